@@ -1,0 +1,52 @@
+# How every Farfell target is compiled.
+
+function(farfell_configure target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise /experimental:c11atomics)
+  else()
+    # Fused multiply-add and fast-math change bits, so they stay off whatever the host project sets.
+    target_compile_options(${target} PRIVATE
+      -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+      -Wall -Wextra -Wshadow -Wvla -Wformat=2
+      $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes -Wfloat-conversion>
+      $<$<BOOL:${FARFELL_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# Makes <name>_objects, to which sources are added, and from it the static library farfell::<alias>
+# and the shared library farfell::<alias>_shared.
+function(farfell_add_library name alias)
+  add_library(${name}_objects OBJECT)
+  farfell_configure(${name}_objects)
+  set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ${FARFELL_PIC})
+  target_include_directories(${name}_objects PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+
+  add_library(${name} STATIC $<TARGET_OBJECTS:${name}_objects>)
+  set_target_properties(${name} PROPERTIES EXPORT_NAME ${alias})
+  add_library(farfell::${alias} ALIAS ${name})
+  set(libraries ${name})
+  if(FARFELL_SHARED)
+    target_compile_definitions(${name}_objects PRIVATE FFL_BUILDING_SHARED)
+    add_library(${name}_shared SHARED $<TARGET_OBJECTS:${name}_objects>)
+    set_target_properties(${name}_shared PROPERTIES
+      OUTPUT_NAME ${name} EXPORT_NAME ${alias}_shared INSTALL_RPATH "$ORIGIN"
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    add_library(farfell::${alias}_shared ALIAS ${name}_shared)
+    list(APPEND libraries ${name}_shared)
+  endif()
+  foreach(library IN LISTS libraries)
+    set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)
+    target_include_directories(${library} PUBLIC
+      $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  endforeach()
+  set(${name}_libraries ${libraries} PARENT_SCOPE)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+  set(FARFELL_PIC OFF)
+else()
+  set(FARFELL_PIC ON)
+endif()

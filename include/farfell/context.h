@@ -1,0 +1,108 @@
+/* Errors, progress, and the context that owns memory, threads and caches.
+ *
+ * Rules for the whole API:
+ * - A call that can fail returns a status and, if `error` is not NULL, describes the failure there.
+ * - A struct that starts with `size` is filled by its init call, given sizeof the struct. It may grow
+ *   at the end in later releases. All other structs are frozen, unless the library owns them.
+ * - Destroy calls accept NULL. */
+#ifndef FARFELL_CONTEXT_H
+#define FARFELL_CONTEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(FFL_BUILDING_SHARED)
+#define FFL_API __declspec(dllexport)
+#elif defined(__GNUC__) && defined(FFL_BUILDING_SHARED)
+#define FFL_API __attribute__((visibility("default")))
+#else
+#define FFL_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FFL_VERSION "0.1.0"
+
+/* The FFL_VERSION that the library was built with. */
+FFL_API const char *ffl_version(void);
+
+typedef enum ffl_status {
+    FFL_OK = 0,
+    FFL_ERROR_ARGUMENT,  /* a NULL, a number out of range, or options that contradict each other */
+    FFL_ERROR_RECIPE,    /* an unknown name, a bad value, a missing input or a cycle */
+    FFL_ERROR_LIMIT,     /* past one of the stated limits */
+    FFL_ERROR_VERSION,   /* made by a newer Farfell */
+    FFL_ERROR_MEMORY,    /* the allocator returned NULL */
+    FFL_ERROR_CANCELLED, /* a monitor asked to stop */
+    FFL_ERROR_IO,        /* a file could not be opened, read or written */
+    FFL_ERROR_FORMAT     /* a file's content is damaged or not understood */
+} ffl_status;
+
+typedef struct ffl_error {
+    int32_t status;    /* the ffl_status that the call returned */
+    int32_t node;      /* the recipe node at fault, or -1 */
+    char field[64];    /* the argument, struct field or parameter at fault, or "" */
+    char message[952]; /* one line of UTF-8 for a person: the cause and, if known, the remedy */
+} ffl_error;
+
+/* Watches a long call. `report` gets the share done, 0 to 1, and returns false to cancel. It is
+ * called often, from any thread that works on the call, but never from two at once. A cancelled call
+ * returns FFL_ERROR_CANCELLED and leaves its output undefined. Every call accepts a NULL monitor. */
+typedef struct ffl_monitor {
+    bool (*report)(void *user, double done);
+    void *user;
+} ffl_monitor;
+
+typedef struct ffl_context_options {
+    uint32_t size;
+    /* Threads that may work on one call, counting the caller. Default 0: one for each core. */
+    uint32_t threads;
+    /* Budget for results kept between calls, such as eroded landmasses. Results in use stay even
+     * if they exceed it. It changes speed, never results. Default 256 MiB. */
+    uint64_t cache_bytes;
+
+    /* Your allocator: both or neither. Called from any thread. `allocate` returns memory aligned as
+     * malloc's, or NULL. `release` gets the size that was asked for. */
+    void *(*allocate)(void *user, size_t bytes);
+    void (*release)(void *user, void *memory, size_t bytes);
+    void *allocator_user;
+
+    /* Your job system, in place of Farfell's own threads: call run(job) exactly once, on any thread,
+     * at any later time. Farfell never waits for a job that has not started, so a busy system only
+     * makes calls slower. The context's memory is released after its last job has run. */
+    void (*submit)(void *user, void (*run)(void *job), void *job);
+    void *submit_user;
+
+    /* Caps the instruction set: "scalar", "sse2", "avx2", "avx512", "neon" or "wasm". Default NULL:
+     * the FARFELL_SIMD environment variable, or else the best that the processor has. */
+    const char *simd;
+} ffl_context_options;
+
+FFL_API void ffl_context_options_init(ffl_context_options *options, size_t size);
+
+/* Shared by recipes and worlds, and safe to use from many threads. */
+typedef struct ffl_context ffl_context;
+
+/* `options` may be NULL for the defaults. */
+FFL_API ffl_status ffl_context_create(const ffl_context_options *options, ffl_context **context,
+                                      ffl_error *error);
+
+/* Recipes and worlds keep their context alive, so the order of destroy calls does not matter. */
+FFL_API void ffl_context_destroy(ffl_context *context);
+
+/* The name of the instruction set in use. */
+FFL_API const char *ffl_context_simd(const ffl_context *context);
+
+/* Calls run(user, i) once for each i below `count` on the context's threads, the calling one among
+ * them, and returns when all are done. `run` may call into Farfell. */
+FFL_API void ffl_context_run(ffl_context *context, size_t count, void (*run)(void *user, size_t i),
+                             void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,16 @@
+/* Farfell's core library in one include. Files and presets are in <farfell/io.h>.
+ *
+ *   recipe --compile--> world --sample(window)--> layers, meshes
+ *
+ * Lengths are metres. Axes are right-handed: +X east, +Y up, +Z south. Row 0 is the north edge.
+ * A sample depends only on recipe, seed, position and spacing: never on the window, the order of
+ * calls, caches, threads or the processor. */
+#ifndef FARFELL_H
+#define FARFELL_H
+
+#include "farfell/context.h"
+#include "farfell/mesh.h"
+#include "farfell/recipe.h"
+#include "farfell/world.h"
+
+#endif

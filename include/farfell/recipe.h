@@ -1,0 +1,150 @@
+/* Recipes: an editable graph of nodes with named parameters, and a seed.
+ * docs/nodes.md lists every node type. A recipe is not safe to edit from two threads at once. */
+#ifndef FARFELL_RECIPE_H
+#define FARFELL_RECIPE_H
+
+#include "farfell/context.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- The node table. The library owns these structs, and they may grow: never copy or index them. */
+
+typedef enum ffl_param_kind {
+    FFL_PARAM_NUMBER,
+    FFL_PARAM_INTEGER,
+    FFL_PARAM_CHOICE, /* one of `choices` */
+    FFL_PARAM_TEXT,
+    FFL_PARAM_LIST,   /* rows of `columns` numbers; empty until set */
+    FFL_PARAM_INPUT,  /* a value for each sample: a node, or one number for all */
+    FFL_PARAM_SECTION /* a node of the type with the parameter's name; its defaults apply until set */
+} ffl_param_kind;
+
+typedef struct ffl_param_info {
+    const char *name;
+    ffl_param_kind kind;
+    const char *unit;           /* such as "m", or "" */
+    double initial;             /* the default number, or the index of the default choice */
+    double low, high;           /* the range of a number, or of each number in a list */
+    const char *help;           /* one line */
+    const char *const *choices; /* ends with NULL */
+    int32_t columns;            /* numbers in a row of a list */
+    int32_t max_rows;           /* most rows in a list */
+    bool required;              /* an input or list with no default */
+} ffl_param_info;
+
+typedef struct ffl_type_info {
+    const char *name;
+    const char *help;
+    int32_t version; /* the newest that this library knows */
+    bool section;    /* holds settings rather than giving a value for each sample */
+} ffl_type_info;
+
+/* Each counts from 0 and returns NULL past the end. */
+FFL_API const ffl_type_info *ffl_type_at(size_t index);
+FFL_API const ffl_param_info *ffl_type_param(const ffl_type_info *type, size_t index);
+
+/* ---- Building */
+
+typedef struct ffl_recipe ffl_recipe;
+
+/* A node's number within its recipe. Every recipe has the root, of type "world": connect the ground
+ * to its input "height". Nodes that the root does not reach are ignored. */
+typedef int32_t ffl_node;
+enum { FFL_NO_NODE = -1, FFL_ROOT = 0 };
+
+FFL_API ffl_status ffl_recipe_create(ffl_context *context, ffl_recipe **recipe, ffl_error *error);
+/* Nodes keep their numbers. Rasters and samplers are shared, not copied. */
+FFL_API ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_error *error);
+FFL_API void ffl_recipe_destroy(ffl_recipe *recipe);
+
+FFL_API void ffl_recipe_set_seed(ffl_recipe *recipe, uint64_t seed);
+
+/* Adds a node with default parameters. A failed edit, here and below, changes nothing. */
+FFL_API ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node,
+                                  ffl_error *error);
+
+/* Sets a number, an integer, or an input to one number. Every node also has the integer "version":
+ * 1 unless set, so that a recipe keeps its ground when a node type gains a new one. */
+FFL_API ffl_status ffl_recipe_set_number(ffl_recipe *recipe, ffl_node node, const char *param,
+                                         double value, ffl_error *error);
+
+/* Sets a choice or text. Every node also has the text "name", a label with no effect on the ground. */
+FFL_API ffl_status ffl_recipe_set_text(ffl_recipe *recipe, ffl_node node, const char *param,
+                                       const char *text, ffl_error *error);
+
+/* Copies `count` numbers, row after row. */
+FFL_API ffl_status ffl_recipe_set_list(ffl_recipe *recipe, ffl_node node, const char *param,
+                                       const double *values, size_t count, ffl_error *error);
+
+/* Feeds `source` to an input or section. One node may feed many. */
+FFL_API ffl_status ffl_recipe_connect(ffl_recipe *recipe, ffl_node node, const char *param,
+                                      ffl_node source, ffl_error *error);
+
+/* ---- Your own data as nodes */
+
+/* The samples of a "heightmap" node. Column i, row j lies at (i * spacing_x, j * spacing_z). */
+typedef struct ffl_raster {
+    uint32_t size;
+    int32_t width, height;
+    uint32_t reserved;
+    double spacing_x, spacing_z; /* default 1 */
+    const float *heights;        /* width * height finite metres, north row first */
+    /* NULL: the heights are copied. Otherwise they are borrowed until release(user) is called, which
+     * happens once, after the last recipe or world lets go; not if attaching fails. */
+    void (*release)(void *user);
+    void *user;
+} ffl_raster;
+
+FFL_API void ffl_raster_init(ffl_raster *raster, size_t size);
+FFL_API ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, const ffl_raster *raster,
+                                         ffl_error *error);
+
+/* The function behind a "callback" node. */
+typedef struct ffl_sampler {
+    uint32_t size;
+    uint32_t reserved;
+    /* Writes the value at each of `count` positions; `spacing` is the detail asked for. Called from
+     * many threads at once. The same question must always get the same answer. Any status but FFL_OK
+     * fails the call that asked. */
+    ffl_status (*sample)(void *user, const double *x, const double *z, size_t count, double spacing,
+                         float *values);
+    void (*release)(void *user); /* optional; called as a raster's is */
+    void *user;
+    double low, high; /* values are held to this range. Default -10000 to 10000 */
+} ffl_sampler;
+
+FFL_API void ffl_sampler_init(ffl_sampler *sampler, size_t size);
+FFL_API ffl_status ffl_recipe_set_sampler(ffl_recipe *recipe, ffl_node node, const ffl_sampler *sampler,
+                                          ffl_error *error);
+
+/* ---- Reading back */
+
+/* Pointers in it last until the recipe is next edited. */
+typedef struct ffl_value {
+    const ffl_param_info *info;
+    double number;      /* a number, an integer, an input with no node, or a choice's index */
+    const char *text;   /* a choice or text; never NULL */
+    const double *list; /* `count` numbers */
+    size_t count;
+    ffl_node source; /* what feeds an input or section, or FFL_NO_NODE */
+    int32_t is_set;  /* 0 while the default applies */
+} ffl_value;
+
+FFL_API uint64_t ffl_recipe_seed(const ffl_recipe *recipe);
+
+/* Nodes are numbered from 0 with no gaps; returns NULL past the last. */
+FFL_API const ffl_type_info *ffl_recipe_type(const ffl_recipe *recipe, ffl_node node);
+
+FFL_API ffl_status ffl_recipe_get(const ffl_recipe *recipe, ffl_node node, const char *param,
+                                  ffl_value *value, ffl_error *error);
+
+/* The one of `names` (which ends with NULL) that `typed` most likely misspells, or NULL. */
+FFL_API const char *ffl_nearest_name(const char *typed, const char *const *names);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

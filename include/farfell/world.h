@@ -1,0 +1,102 @@
+/* Worlds: immutable ground, safe to query from many threads at once.
+ * Once a context's scratch memory and caches are warm, sampling allocates nothing. */
+#ifndef FARFELL_WORLD_H
+#define FARFELL_WORLD_H
+
+#include "farfell/recipe.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The farthest position on each axis, the range of spacings, and the most samples on a side. */
+#define FFL_MAX_POSITION 2e12
+#define FFL_MIN_SPACING 1e-4
+#define FFL_MAX_SPACING 1e7
+#define FFL_MAX_SIDE 1048576
+
+/* A rectangle of samples. Sample (i, j) lies at x = (column + i) * spacing_x, z = (row + j) *
+ * spacing_z, so windows of one spacing agree to the bit on the samples that they share. */
+typedef struct ffl_window {
+    int64_t column, row;
+    int32_t width, height;
+    double spacing_x, spacing_z;
+} ffl_window;
+
+/* FFL_OK if the window is within the limits above. */
+FFL_API ffl_status ffl_window_check(const ffl_window *window, ffl_error *error);
+
+typedef struct ffl_world ffl_world;
+
+/* Checks and compiles the recipe, which may then be edited or destroyed. This is quick: slow work
+ * such as erosion waits until a sample needs it. */
+FFL_API ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_error *error);
+FFL_API void ffl_world_destroy(ffl_world *world);
+
+/* Owned by the world; may grow. */
+typedef struct ffl_world_info {
+    double low, high;  /* no height anywhere lies outside this range */
+    double sea_level;  /* ground below it is under water */
+    double spacing;    /* the reference spacing, for things that stand on the ground */
+    uint64_t key;      /* worlds of one context with equal keys give equal layers */
+    ffl_window extent; /* the samples of the world's heightmap; width 0 if the world is endless */
+} ffl_world_info;
+
+FFL_API const ffl_world_info *ffl_world_get_info(const ffl_world *world);
+
+/* Completes a window that is worth looking at: a heightmap's whole extent, or fine land near the
+ * origin. Sizes and spacings that are 0 get a default, others are kept; column and row are set. */
+FFL_API ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window,
+                                         const ffl_monitor *monitor, ffl_error *error);
+
+/* ---- Layers */
+
+typedef enum ffl_layer {
+    FFL_LAYER_HEIGHT,    /* 1 float: metres; under water, the bed */
+    FFL_LAYER_NORMAL,    /* 3 floats: unit vector, from the four neighbouring samples */
+    FFL_LAYER_SLOPE,     /* 1 float: degrees from level */
+    FFL_LAYER_HILLSHADE, /* 1 byte: light from the north-west, 45 degrees up */
+    FFL_LAYER_COLOUR,    /* 4 bytes: the unlit ground in sRGB, and alpha 255 */
+    FFL_LAYER_RELIEF,    /* 4 bytes: a shaded map with water in sRGB, and alpha 255 */
+    FFL_LAYER_WATER,     /* 1 float: metres of sea, lake or river over the ground; 0 where dry */
+    FFL_LAYER_FLOW       /* 1 float: square metres that drain through the sample; 0 unless eroded */
+} ffl_layer;
+
+typedef enum ffl_channel_type { FFL_CHANNEL_F32, FFL_CHANNEL_U8 } ffl_channel_type;
+
+/* Owned by the library; may grow. */
+typedef struct ffl_layer_info {
+    const char *name;
+    const char *help;
+    ffl_channel_type type;
+    int32_t channels;
+    int32_t bytes; /* of one sample */
+} ffl_layer_info;
+
+/* Layers count from 0; returns NULL past the last. */
+FFL_API const ffl_layer_info *ffl_layer_get_info(ffl_layer layer);
+
+/* Where one layer goes. `data` and `row_stride` must be aligned for the layer's channel type. */
+typedef struct ffl_target {
+    int32_t layer; /* an ffl_layer */
+    int32_t reserved;
+    void *data;
+    size_t row_stride; /* bytes from one row to the next; 0 if rows are packed */
+} ffl_target;
+
+/* Fills each target for the window. Asking for several layers at once shares the work. */
+FFL_API ffl_status ffl_world_sample(const ffl_world *world, const ffl_window *window,
+                                    const ffl_target *targets, size_t target_count,
+                                    const ffl_monitor *monitor, ffl_error *error);
+
+/* Heights at `count` scattered positions, with the bits that a window of that spacing gives there.
+ * `y` may be NULL; otherwise it moves each point's slice through the recipe's 3D noise. */
+FFL_API ffl_status ffl_world_points(const ffl_world *world, const double *x, const double *y,
+                                    const double *z, size_t count, double spacing, float *heights,
+                                    ffl_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,32 @@
+/* Results kept between calls, within the context's budget, least recently used out first.
+ * A result must follow from its key alone, so that eviction changes nothing but speed. */
+#ifndef FFL_BASE_CACHE_H
+#define FFL_BASE_CACHE_H
+
+#include "base/job.h"
+
+typedef struct ffl_cache_key {
+    uint64_t source;     /* the hash of the subgraph behind the result */
+    int32_t kind, level; /* the source's own way to tell its results apart */
+    int64_t x, z;
+} ffl_cache_key;
+
+/* Makes a result as one block from ffl_alloc, and gives its size. */
+typedef ffl_status ffl_cache_maker(ffl_job *job, const void *user, const ffl_cache_key *key,
+                                   void **result, size_t *bytes);
+
+typedef struct ffl_cached {
+    const void *data;
+    struct ffl_cache_entry *entry;
+} ffl_cached;
+
+/* Finds or makes a result, which stays valid until it is released. If another thread is making it,
+ * this one helps with that work rather than repeating it. A maker may ask for other results, so long
+ * as no result needs itself. */
+ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *make,
+                         const void *user, ffl_cached *cached);
+
+/* Clears `cached`. Does nothing if it is already clear. */
+void ffl_cache_release(ffl_context *context, ffl_cached *cached);
+
+#endif

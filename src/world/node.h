@@ -1,0 +1,134 @@
+/* What a node type is made of. A new type is one file in nodes/ and one line in types.c. */
+#ifndef FFL_WORLD_NODE_H
+#define FFL_WORLD_NODE_H
+
+#include "base/job.h"
+#include "farfell/world.h"
+
+enum { FFL_MAX_PARAMS = 24 };
+
+/* The largest magnitude of a value in a recipe. Far below float's limit, so sums stay finite. */
+#define FFL_MAX_VALUE 1e9
+
+/* The samples that a node is asked for: a grid, or scattered points as one row of `width`. */
+typedef struct ffl_domain {
+    ffl_window window;       /* for points, column and row are 0 and the height is 1 */
+    const double *x, *y, *z; /* NULL for a grid; y may be NULL for points too. Readable to the next
+                                multiple of 16 */
+} ffl_domain;
+
+static inline size_t ffl_domain_count(const ffl_domain *domain)
+{
+    return (size_t)domain->window.width * (size_t)domain->window.height;
+}
+
+/* A raster or sampler, shared by the recipes and worlds that use it. */
+typedef struct ffl_attachment {
+    atomic_int references;
+    uint64_t key; /* unique within the context */
+    ffl_raster raster;
+    ffl_sampler sampler;
+    double low, high;
+    void (*release)(void *user);
+    void *user;
+    float *copy; /* of the raster's heights, if they are not borrowed */
+} ffl_attachment;
+
+typedef struct ffl_op ffl_op;
+
+/* One parameter of a compiled node. */
+typedef struct ffl_arg {
+    double number; /* a number, an integer or a choice's index */
+    const double *list;
+    size_t count;
+    const ffl_op *op; /* a section, or an input: one set to a number becomes a constant node */
+    bool is_set;
+} ffl_arg;
+
+/* A compiled node. Immutable once its world is made. */
+struct ffl_op {
+    const struct ffl_node_type *type;
+    ffl_context *context;
+    ffl_arg args[FFL_MAX_PARAMS]; /* in the order of the type's table */
+    const ffl_attachment *attachment;
+    int32_t version;
+    uint64_t seed;               /* the recipe's */
+    uint64_t key;                /* a hash of this node and all behind it, for cache keys */
+    double low, high;            /* bounds on its values; `prepare` sets them */
+    ffl_window extent;           /* of the first heightmap behind it, or width 0; `prepare` may reset */
+    void *state;                 /* the type's own: `state_bytes`, zeroed before `prepare` */
+    struct ffl_program *program; /* set if anything calls ffl_evaluate on this node */
+};
+
+typedef struct ffl_node_type {
+    ffl_type_info info; /* first, so that a pointer to it is a pointer to the type */
+    const ffl_param_info *params;
+    int param_count;
+    /* A bit for each input that `evaluate` samples itself, with ffl_evaluate, at positions of its
+     * own choice. The other inputs arrive ready. All inputs of a section are of this kind. */
+    uint32_t own_inputs;
+    /* How many times over `evaluate` may sample those inputs, for the limit on a recipe's cost.
+     * 0 counts as 1. */
+    int own_input_cost;
+    size_t state_bytes;
+
+    /* Checks what the table cannot, and fills `state`, `low` and `high`. Inputs are prepared. */
+    ffl_status (*prepare)(ffl_op *op, ffl_error *error);
+
+    /* Writes a value for each sample, row after row, packed. `inputs` is indexed by parameter. A
+     * vector may run over the end of an input or of `out`. Scratch memory is rewound afterwards. */
+    ffl_status (*evaluate)(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                           const float *const *inputs, float *out);
+
+    /* Optional, for a type with no ready inputs: as `evaluate`, but straight into a caller's rows,
+     * `stride` floats apart, with nothing written outside them. */
+    ffl_status (*evaluate_rows)(ffl_job *job, const ffl_op *op, const ffl_window *window, float *out,
+                                size_t stride);
+
+    /* Optional, for a type that makes rivers: the depth of fresh water and the catchment, packed.
+     * Either may be NULL. */
+    ffl_status (*hydrology)(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
+                            float *flow);
+} ffl_node_type;
+
+/* The values of one of a type's own inputs, packed, in memory with room for a vector to run over.
+ * Scratch use grows with the domain, so keep it to about 256 x 256 samples. */
+ffl_status ffl_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *out);
+
+/* The same samples as points. A grid's positions are put in scratch memory. */
+ffl_status ffl_domain_points(ffl_job *job, const ffl_domain *domain, ffl_domain *points);
+
+/* Rows of a type's table. */
+#define FFL_NUMBER(name_, unit_, initial_, low_, high_, help_)                                         \
+    {                                                                                                  \
+        name_, FFL_PARAM_NUMBER, unit_, initial_, low_, high_, help_, NULL, 0, 0, false                \
+    }
+#define FFL_INTEGER(name_, initial_, low_, high_, help_)                                               \
+    {                                                                                                  \
+        name_, FFL_PARAM_INTEGER, "", initial_, low_, high_, help_, NULL, 0, 0, false                  \
+    }
+#define FFL_CHOICE(name_, choices_, help_)                                                             \
+    {                                                                                                  \
+        name_, FFL_PARAM_CHOICE, "", 0, 0, 0, help_, choices_, 0, 0, false                             \
+    }
+#define FFL_TEXT(name_, help_)                                                                         \
+    {                                                                                                  \
+        name_, FFL_PARAM_TEXT, "", 0, 0, 0, help_, NULL, 0, 0, false                                   \
+    }
+#define FFL_LIST(name_, unit_, columns_, max_rows_, low_, high_, required_, help_)                     \
+    {                                                                                                  \
+        name_, FFL_PARAM_LIST, unit_, 0, low_, high_, help_, NULL, columns_, max_rows_, required_      \
+    }
+#define FFL_INPUT(name_, unit_, initial_, required_, help_)                                            \
+    {                                                                                                  \
+        name_, FFL_PARAM_INPUT, unit_, initial_, -FFL_MAX_VALUE, FFL_MAX_VALUE, help_, NULL, 0, 0,     \
+            required_                                                                                  \
+    }
+#define FFL_SECTION(name_, help_)                                                                      \
+    {                                                                                                  \
+        name_, FFL_PARAM_SECTION, "", 0, 0, 0, help_, NULL, 0, 0, false                                \
+    }
+#define FFL_SALT FFL_INTEGER("salt", 0, 0, 1e9, "Gives another pattern from the same seed")
+#define FFL_PARAMS(table) .params = (table), .param_count = (int)(sizeof(table) / sizeof((table)[0]))
+
+#endif
