@@ -8,6 +8,7 @@
 #ifndef FARFELL_H
 #define FARFELL_H
 
+#include "farfell/adaptive.h"
 #include "farfell/context.h"
 #include "farfell/mesh.h"
 #include "farfell/recipe.h"
