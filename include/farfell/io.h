@@ -1,0 +1,151 @@
+/* libfarfell_io: presets, recipes as YAML, and raster and mesh files. docs/formats.md has the formats.
+ *
+ * A file that is written appears whole or not at all: after a failure or a cancelled call, what was at
+ * its path is still there. The path "-" is standard output. No call depends on the locale. */
+#ifndef FARFELL_IO_H
+#define FARFELL_IO_H
+
+#include "farfell/mesh.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Hears what a person should know although the call succeeds: a guess, or values that were clipped.
+ * `text` is one line. It is called on the calling thread, and may be NULL. */
+typedef struct ffl_listener {
+    void (*note)(void *user, const char *text);
+    void *user;
+} ffl_listener;
+
+/* ---- Presets */
+
+/* Owned by the library; may grow. */
+typedef struct ffl_preset {
+    const char *name;
+    const char *summary; /* one line */
+    const char *text;    /* the recipe, as YAML */
+} ffl_preset;
+
+/* Counts from 0 and returns NULL past the end. The first is the default. */
+FFL_API const ffl_preset *ffl_preset_at(size_t index);
+
+/* ---- Recipes */
+
+typedef struct ffl_open_options {
+    uint32_t size;
+    /* Overrides, each "PATH=VALUE", applied in order before any heightmap is read. PATH starts at a
+     * key of the recipe's top level, a node's name, or the type of a node that is the only one of its
+     * type: "seed=7", "height.octaves=6", "heightmap.range=0,500". */
+    uint32_t setting_count;
+    const char *const *settings;
+    ffl_listener listener;
+    /* Default 0: a large heightmap is read through once to learn its lowest and highest value.
+     * 1: only what is sampled is read, and the world's `low` and `high` may be far apart. */
+    int32_t partial;
+    /* Default 0: fail unless the recipe compiles, so that the message can name the line.
+     * 1: leave that to ffl_world_create, as when samplers are still to be attached. */
+    int32_t unchecked;
+} ffl_open_options;
+
+FFL_API void ffl_open_options_init(ffl_open_options *options, size_t size);
+
+/* `source` is a preset's name, a recipe file ("-" is standard input) or a heightmap file; NULL is the
+ * default preset. A heightmap gives a recipe of one "heightmap" node. `options` may be NULL. */
+FFL_API ffl_status ffl_recipe_open(ffl_context *context, const char *source,
+                                   const ffl_open_options *options, ffl_recipe **recipe,
+                                   ffl_error *error);
+
+/* As ffl_recipe_open, from YAML in memory. Files that it names are found from the current folder. */
+FFL_API ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t length,
+                                    const ffl_open_options *options, ffl_recipe **recipe,
+                                    ffl_error *error);
+
+/* Writes every parameter, with comments, as YAML that opens to the same ground. */
+FFL_API ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, ffl_error *error);
+
+/* What ffl_recipe_open found in a heightmap file. Owned by the library; may grow. */
+typedef struct ffl_file_info {
+    const char *path;
+    const char *format; /* for a person, such as "PNG, 16-bit grey" */
+    const char *found;  /* for a person: what the file states about itself, a fact a line */
+    double step;        /* metres between the values that the file can hold; 0 if it holds floats */
+    ffl_window extent;  /* where its samples lie in the world */
+    /* Its place on the globe, if `has_transform`: the north-west corner of sample (i, j) is at
+     * (t[0] + i * t[1] + j * t[2], t[3] + i * t[4] + j * t[5]) in `crs`, which is WKT or "". */
+    double transform[6];
+    const char *crs;
+    bool has_transform;
+} ffl_file_info;
+
+/* The file behind the recipe's first heightmap, or NULL. It lasts as long as that heightmap. */
+FFL_API const ffl_file_info *ffl_recipe_file(const ffl_recipe *recipe);
+
+/* ---- Maps */
+
+typedef struct ffl_map_options {
+    uint32_t size;
+    int32_t layer;      /* an ffl_layer; default height */
+    const char *format; /* such as "png"; default NULL: by the path's extension */
+    /* What black and white stand for in a file of integers. Default both 0: the layer's own range,
+     * which for heights is the world's, so that files of one world fit together. */
+    double low, high;
+    int32_t bits; /* of those integers, 8 or 16; default 0: as many as the layer needs */
+    int32_t reserved;
+    const ffl_file_info *place; /* gives a GeoTIFF its georeferencing; may be NULL */
+    ffl_listener listener;
+} ffl_map_options;
+
+FFL_API void ffl_map_options_init(ffl_map_options *options, size_t size);
+
+/* Writes one layer, in bands, and beside it "PATH.json" if the format cannot hold its own scale.
+ * `context` lends its threads. `options` may be NULL. */
+FFL_API ffl_status ffl_write_map(ffl_context *context, const ffl_world *world, const ffl_window *window,
+                                 const char *path, const ffl_map_options *options,
+                                 const ffl_monitor *monitor, ffl_error *error);
+
+/* ---- Meshes */
+
+enum {
+    FFL_WITH_NORMALS = 1,
+    FFL_WITH_TANGENTS = 2,
+    FFL_WITH_UVS = 4,
+    FFL_WITH_COLOURS = 8,
+    FFL_AS_FORMAT = -1 /* what is usual for the file's format */
+};
+
+typedef struct ffl_mesh_options {
+    uint32_t size;
+    int32_t attributes; /* FFL_WITH_ bits; default FFL_AS_FORMAT */
+    const char *format; /* such as "glb"; default NULL: by the path's extension */
+    int32_t topology;   /* these five are as in ffl_mesh */
+    int32_t winding;
+    int32_t diagonal;
+    int32_t axes; /* default FFL_AS_FORMAT: Z up for STL, else glTF's */
+    double uv_repeat;
+    ffl_listener listener;
+} ffl_mesh_options;
+
+FFL_API void ffl_mesh_options_init(ffl_mesh_options *options, size_t size);
+
+/* Writes a mesh of the window, in bands. `context` lends its threads. `options` may be NULL. */
+FFL_API ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world,
+                                  const ffl_window *window, const char *path,
+                                  const ffl_mesh_options *options, const ffl_monitor *monitor,
+                                  ffl_error *error);
+
+/* ---- Pictures: 4 bytes a pixel (red, green, blue, alpha), rows packed, top row first */
+
+/* Writes a PNG. Alpha is left out if every pixel is opaque. */
+FFL_API ffl_status ffl_write_picture(ffl_context *context, const char *path, const uint8_t *pixels,
+                                     int32_t width, int32_t height, ffl_error *error);
+
+/* Reads a PNG of any kind. The caller gives `*pixels` to free(). */
+FFL_API ffl_status ffl_read_picture(const char *path, uint8_t **pixels, int32_t *width, int32_t *height,
+                                    ffl_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
