@@ -1,0 +1,250 @@
+/* A parallel-for is a batch on its owner's stack. The owner works through it too, and at the end
+ * waits only for items that others have begun, so it never depends on a worker becoming free. */
+#include "base/pool.h"
+
+#include "base/context.h"
+#include "base/memory.h"
+
+typedef struct ffl_batch {
+    struct ffl_batch *older;
+    ffl_task *run;
+    void *user;
+    size_t count;
+    atomic_size_t next;
+    ffl_call *call;
+    const ffl_scope *scope;
+    ffl_error *error;
+    ffl_status status; /* under the lock, as is `helpers` */
+    int helpers;
+} batch;
+
+static ffl_status run_item(ffl_job *job, ffl_task *run, void *user, size_t i)
+{
+    FFL_TRY(ffl_job_poll(job));
+    ffl_mark mark = ffl_scratch_mark(job);
+    ffl_status status = run(job, user, i);
+    ffl_scratch_rewind(job, mark);
+    return status;
+}
+
+/* Runs items on the thread that `own` belongs to, until none is left. */
+static void work_through(ffl_job *own, batch *b)
+{
+    ffl_error error;
+    ffl_job job = {own->context, b->call, &error, own->arena, b->scope};
+    for (size_t i; (i = atomic_fetch_add(&b->next, 1)) < b->count;) {
+        ffl_status status = run_item(&job, b->run, b->user, i);
+        if (status == FFL_OK)
+            continue;
+        atomic_store(&b->next, b->count);
+        ffl_mutex_lock(&job.context->lock);
+        if (b->status == FFL_OK) {
+            b->status = status;
+            if (b->error)
+                *b->error = error;
+        }
+        ffl_mutex_unlock(&job.context->lock);
+    }
+    own->arena = job.arena;
+}
+
+static bool is_within(const ffl_scope *scope, const void *result)
+{
+    while (scope && scope->result != result)
+        scope = scope->outer;
+    return scope != NULL;
+}
+
+/* The newest batch with items left, for `result` or, if that is NULL, for anything. The newest is
+ * the most deeply nested, which is what the others are waiting for. */
+static batch *find_batch(const ffl_context *context, const void *result)
+{
+    for (batch *b = context->batches; b; b = b->older)
+        if (atomic_load(&b->next) < b->count && (!result || is_within(b->scope, result)))
+            return b;
+    return NULL;
+}
+
+static bool help(ffl_job *job, const void *result, bool end_job)
+{
+    ffl_context *context = job->context;
+    batch *b = find_batch(context, result);
+    if (!b)
+        return false;
+    b->helpers++;
+    ffl_mutex_unlock(&context->lock);
+    work_through(job, b);
+    if (end_job)
+        ffl_job_end(job);
+    ffl_mutex_lock(&context->lock);
+    if (--b->helpers == 0)
+        ffl_condition_wake_all(&context->changed);
+    return true;
+}
+
+bool ffl_pool_help(ffl_job *job, const void *result)
+{
+    return help(job, result, false);
+}
+
+/* With the context locked: does one piece of any work, or returns false. */
+static bool work_once(ffl_context *context)
+{
+    ffl_job job = {.context = context};
+    if (help(&job, NULL, true))
+        return true;
+    ffl_async *async = context->first_async;
+    if (!async)
+        return false;
+    context->first_async = async->next;
+    ffl_mutex_unlock(&context->lock);
+    async->run(async);
+    ffl_mutex_lock(&context->lock);
+    return true;
+}
+
+static void run_worker(void *user)
+{
+    ffl_context *context = user;
+    ffl_mutex_lock(&context->lock);
+    for (;;) {
+        if (work_once(context))
+            continue;
+        if (context->stopping)
+            break;
+        ffl_condition_wait(&context->has_work, &context->lock);
+    }
+    ffl_mutex_unlock(&context->lock);
+    ffl_context_let_go(context);
+}
+
+static void run_submitted(void *user)
+{
+    ffl_context *context = user;
+    ffl_mutex_lock(&context->lock);
+    while (work_once(context))
+        continue;
+    context->jobs_out--;
+    ffl_mutex_unlock(&context->lock);
+    ffl_context_let_go(context);
+}
+
+/* Unlocks the context, and calls up to `wanted` workers to the work that was just added. */
+static void unlock_and_call_workers(ffl_context *context, size_t wanted)
+{
+    int jobs = 0;
+    if (context->options.submit) {
+        jobs = context->worker_count - context->jobs_out;
+        jobs = (size_t)jobs < wanted ? jobs : (int)wanted;
+        context->jobs_out += jobs;
+        atomic_fetch_add(&context->holds, jobs);
+    }
+    ffl_mutex_unlock(&context->lock);
+    ffl_condition_wake_all(&context->has_work);
+    while (jobs-- > 0)
+        context->options.submit(context->options.submit_user, run_submitted, context);
+}
+
+ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *user)
+{
+    ffl_context *context = job->context;
+    if (count <= 1)
+        return count ? run_item(job, run, user, 0) : FFL_OK;
+
+    /* The batch is a scope of its own, so that its owner can help with work nested in it. */
+    batch b = {.run = run, .user = user, .count = count, .call = job->call, .error = job->error};
+    ffl_scope scope = {&b, job->scope};
+    b.scope = &scope;
+    atomic_init(&b.next, 0);
+    ffl_mutex_lock(&context->lock);
+    b.older = context->batches;
+    context->batches = &b;
+    if (job->scope)
+        ffl_condition_wake_all(&context->changed);
+    unlock_and_call_workers(context, count - 1);
+
+    work_through(job, &b);
+
+    ffl_mutex_lock(&context->lock);
+    batch **link = &context->batches;
+    while (*link != &b)
+        link = &(*link)->older;
+    *link = b.older;
+    while (b.helpers)
+        if (!ffl_pool_help(job, &b))
+            ffl_condition_wait(&context->changed, &context->lock);
+    ffl_mutex_unlock(&context->lock);
+    return b.status;
+}
+
+bool ffl_pool_post(ffl_context *context, ffl_async *async)
+{
+    if (!context->worker_count)
+        return false;
+    async->next = NULL;
+    ffl_mutex_lock(&context->lock);
+    *(context->first_async ? &context->last_async->next : &context->first_async) = async;
+    context->last_async = async;
+    unlock_and_call_workers(context, 1);
+    return true;
+}
+
+int ffl_pool_worker_count(const ffl_context *context)
+{
+    return context->worker_count;
+}
+
+bool ffl_pool_start(ffl_context *context)
+{
+    int wanted = (int)context->options.threads - 1;
+    if (context->options.submit || !wanted) {
+        context->worker_count = wanted;
+        return true;
+    }
+    context->workers = FFL_ALLOC(context, ffl_thread, wanted);
+    if (!context->workers)
+        return false;
+    /* A system that gives fewer threads only makes calls slower. */
+    for (; context->worker_count < wanted; context->worker_count++) {
+        atomic_fetch_add(&context->holds, 1);
+        if (!ffl_thread_start(&context->workers[context->worker_count], run_worker, context)) {
+            atomic_fetch_sub(&context->holds, 1);
+            break;
+        }
+    }
+    return true;
+}
+
+void ffl_pool_stop(ffl_context *context)
+{
+    ffl_mutex_lock(&context->lock);
+    context->stopping = true;
+    ffl_mutex_unlock(&context->lock);
+    ffl_condition_wake_all(&context->has_work);
+    for (int i = 0; context->workers && i < context->worker_count; i++)
+        ffl_thread_finish(&context->workers[i]);
+}
+
+typedef struct plain_loop {
+    void (*run)(void *user, size_t i);
+    void *user;
+} plain_loop;
+
+static ffl_status run_plain(ffl_job *job, void *user, size_t i)
+{
+    (void)job;
+    const plain_loop *loop = user;
+    loop->run(loop->user, i);
+    return FFL_OK;
+}
+
+void ffl_context_run(ffl_context *context, size_t count, void (*run)(void *user, size_t i), void *user)
+{
+    if (!context || !run)
+        return;
+    ffl_job job;
+    ffl_call call;
+    ffl_job_begin(&job, &call, context, NULL, NULL);
+    ffl_parallel_for(&job, count, run_plain, &(plain_loop){run, user});
+    ffl_job_end(&job);
+}

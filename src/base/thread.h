@@ -1,0 +1,45 @@
+/* Threads, locks and conditions over POSIX or Windows. With FFL_NO_THREADS they do nothing. */
+#ifndef FFL_BASE_THREAD_H
+#define FFL_BASE_THREAD_H
+
+#include <stdbool.h>
+
+#if defined(FFL_NO_THREADS) || defined(_WIN32)
+/* Windows' slim locks, conditions and handles are each one pointer. */
+typedef void *ffl_mutex;
+typedef void *ffl_condition;
+typedef void *ffl_thread_handle;
+#else
+#include <pthread.h>
+typedef pthread_mutex_t ffl_mutex;
+typedef pthread_cond_t ffl_condition;
+typedef pthread_t ffl_thread_handle;
+#endif
+
+typedef struct ffl_thread {
+    ffl_thread_handle handle;
+    void (*run)(void *user);
+    void *user;
+} ffl_thread;
+
+void ffl_mutex_init(ffl_mutex *mutex);
+void ffl_mutex_destroy(ffl_mutex *mutex);
+void ffl_mutex_lock(ffl_mutex *mutex);
+void ffl_mutex_unlock(ffl_mutex *mutex);
+
+void ffl_condition_init(ffl_condition *condition);
+void ffl_condition_destroy(ffl_condition *condition);
+void ffl_condition_wait(ffl_condition *condition, ffl_mutex *mutex);
+void ffl_condition_wait_for(ffl_condition *condition, ffl_mutex *mutex, int milliseconds);
+void ffl_condition_wake_all(ffl_condition *condition);
+
+/* `thread` must stay where it is until `run` has begun. Returns false if no thread can be had. */
+bool ffl_thread_start(ffl_thread *thread, void (*run)(void *user), void *user);
+
+/* Waits for the thread to end or, if it is the calling one, lets it go. */
+void ffl_thread_finish(ffl_thread *thread);
+
+/* The cores that this process may use. */
+int ffl_core_count(void);
+
+#endif

@@ -1,0 +1,38 @@
+/* A build without threads: nothing is shared, so there is nothing to lock or wait for. */
+#include "base/thread.h"
+
+#define NOTHING(name, type)                                                                            \
+    void name(type object)                                                                             \
+    {                                                                                                  \
+        (void)object;                                                                                  \
+    }
+
+NOTHING(ffl_mutex_init, ffl_mutex *)
+NOTHING(ffl_mutex_destroy, ffl_mutex *)
+NOTHING(ffl_mutex_lock, ffl_mutex *)
+NOTHING(ffl_mutex_unlock, ffl_mutex *)
+NOTHING(ffl_condition_init, ffl_condition *)
+NOTHING(ffl_condition_destroy, ffl_condition *)
+NOTHING(ffl_condition_wake_all, ffl_condition *)
+NOTHING(ffl_thread_finish, ffl_thread *)
+
+void ffl_condition_wait(ffl_condition *condition, ffl_mutex *mutex)
+{
+    (void)condition, (void)mutex;
+}
+
+void ffl_condition_wait_for(ffl_condition *condition, ffl_mutex *mutex, int milliseconds)
+{
+    (void)condition, (void)mutex, (void)milliseconds;
+}
+
+bool ffl_thread_start(ffl_thread *thread, void (*run)(void *user), void *user)
+{
+    (void)thread, (void)run, (void)user;
+    return false;
+}
+
+int ffl_core_count(void)
+{
+    return 1;
+}
