@@ -1,0 +1,70 @@
+/* One octave of Perlin or simplex noise in 3D (Perlin 2001 and 2002). For kernel files. */
+#ifndef FFL_NOISE_BASIS_3D_H
+#define FFL_NOISE_BASIS_3D_H
+
+#include "noise/lattice.h"
+
+/* An offset times one of the twelve gradients that point to the edges of a cube. */
+FFL_INLINE vf edge_gradient(vu keys, vf a, vf b, vf c)
+{
+    vu hash = full_hash(keys);
+    vi left_out = (vi)((hash & 0xFFFFu) * 3u >> 16);
+    vf first = vf_select(vi_equal(left_out, vi_all(0)), b, a);
+    vf second = vf_select(vi_equal(left_out, vi_all(2)), b, c);
+    return vf_from_bits(vf_bits(first) ^ (hash & 0x80000000u)) +
+           vf_from_bits(vf_bits(second) ^ (hash << 1 & 0x80000000u));
+}
+
+FFL_INLINE vf perlin_3d(const ffl_octave *octave, const place at[FFL_AXES], bool periodic)
+{
+    vu keys[FFL_AXES][2];
+    vf corners[8];
+    FFL_UNROLL
+    for (int i = 0; i < 2 * FFL_AXES; i++)
+        keys[i / 2][i % 2] = line_key(octave, i / 2, at[i / 2].cell, i % 2, periodic);
+    FFL_UNROLL
+    for (int i = 0; i < 8; i++)
+        corners[i] = edge_gradient(keys[0][i & 1] ^ keys[1][i >> 1 & 1] ^ keys[2][i >> 2],
+                                   at[0].t - (float)(i & 1), at[1].t - (float)(i >> 1 & 1),
+                                   at[2].t - (float)(i >> 2));
+    FFL_UNROLL
+    for (int axis = 0; axis < FFL_AXES; axis++) {
+        vf weight = fade(at[axis].t);
+        FFL_UNROLL
+        for (int i = 0; i < 4 >> axis; i++)
+            corners[i] = vf_lerp(corners[2 * i], corners[2 * i + 1], weight);
+    }
+    return corners[0];
+}
+
+/* `at` is in the skewed lattice. A corner is hashed by its unskewed position, in sixths of a cell,
+ * because that is where a period applies. */
+FFL_INLINE vf simplex_3d(const ffl_octave *octave, const place at[FFL_AXES], bool periodic)
+{
+    const vi zero = vi_all(0), one = vi_all(1);
+    vi ab = vi_select(vf_less(at[0].t, at[1].t), one, zero);
+    vi ac = vi_select(vf_less(at[0].t, at[2].t), one, zero);
+    vi bc = vi_select(vf_less(at[1].t, at[2].t), one, zero);
+    /* The simplex's corners step along the axes in order of their fractions, largest first. */
+    vi rank[FFL_AXES] = {ab + ac, 1 - ab + bc, 2 - ac - bc};
+    vu cells = at[0].cell + at[1].cell + at[2].cell;
+    vf fractions = at[0].t + at[1].t + at[2].t, sum = vf_all(0);
+    FFL_UNROLL
+    for (int corner = 0; corner < 4; corner++) {
+        vf offset[FFL_AXES], falloff = vf_all(0.5f), unskew = (fractions - (float)corner) * (1.0f / 6);
+        vu keys = vu_all(0);
+        FFL_UNROLL
+        for (int axis = 0; axis < FFL_AXES; axis++) {
+            vi step = vi_select(vi_less(rank[axis], vi_all(corner)), one, zero);
+            offset[axis] = at[axis].t - vf_from_int(step) - unskew;
+            falloff -= offset[axis] * offset[axis];
+            keys ^= line_key(octave, axis, (at[axis].cell + (vu)step) * 6u - cells, -corner, periodic);
+        }
+        falloff = vf_max(falloff, vf_all(0));
+        falloff *= falloff;
+        sum += falloff * falloff * edge_gradient(keys, offset[0], offset[1], offset[2]);
+    }
+    return sum;
+}
+
+#endif

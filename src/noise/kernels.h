@@ -1,0 +1,27 @@
+/* What noise.c asks of each instruction set. Positions arrive wrapped to the period, and padded. */
+#ifndef FFL_NOISE_KERNELS_H
+#define FFL_NOISE_KERNELS_H
+
+#include "base/simd.h"
+#include "noise/noise.h"
+
+typedef struct ffl_noise_strip {
+    const double *x, *z; /* of each column and row */
+    int width, height;
+    float *out;
+    size_t stride;
+} ffl_noise_strip;
+
+typedef struct ffl_noise_grid_kernels {
+    ffl_status (*strip)(ffl_job *job, const ffl_noise *noise, const ffl_noise_strip *strip);
+} ffl_noise_grid_kernels;
+
+typedef struct ffl_noise_point_kernels {
+    /* `at` is indexed by axis. For 3D simplex noise the positions are already skewed. */
+    void (*points)(const ffl_noise *noise, const double *const at[FFL_AXES], size_t count, float *out);
+} ffl_noise_point_kernels;
+
+FFL_DECLARE_KERNELS(ffl_noise_grid_kernels, ffl_noise_grid);
+FFL_DECLARE_KERNELS(ffl_noise_point_kernels, ffl_noise_point);
+
+#endif
