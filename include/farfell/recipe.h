@@ -67,19 +67,19 @@ FFL_API ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node
 
 /* Sets a number, an integer, or an input to one number. Every node also has the integer "version":
  * 1 unless set, so that a recipe keeps its ground when a node type gains a new one. */
-FFL_API ffl_status ffl_recipe_set_number(ffl_recipe *recipe, ffl_node node, const char *param,
+FFL_API ffl_status ffl_recipe_set_number(ffl_recipe *recipe, ffl_node node, const char *name,
                                          double value, ffl_error *error);
 
 /* Sets a choice or text. Every node also has the text "name", a label with no effect on the ground. */
-FFL_API ffl_status ffl_recipe_set_text(ffl_recipe *recipe, ffl_node node, const char *param,
+FFL_API ffl_status ffl_recipe_set_text(ffl_recipe *recipe, ffl_node node, const char *name,
                                        const char *text, ffl_error *error);
 
 /* Copies `count` numbers, row after row. */
-FFL_API ffl_status ffl_recipe_set_list(ffl_recipe *recipe, ffl_node node, const char *param,
+FFL_API ffl_status ffl_recipe_set_list(ffl_recipe *recipe, ffl_node node, const char *name,
                                        const double *values, size_t count, ffl_error *error);
 
 /* Feeds `source` to an input or section. One node may feed many. */
-FFL_API ffl_status ffl_recipe_connect(ffl_recipe *recipe, ffl_node node, const char *param,
+FFL_API ffl_status ffl_recipe_connect(ffl_recipe *recipe, ffl_node node, const char *name,
                                       ffl_node source, ffl_error *error);
 
 /* ---- Your own data as nodes */
@@ -137,7 +137,7 @@ FFL_API uint64_t ffl_recipe_seed(const ffl_recipe *recipe);
 /* Nodes are numbered from 0 with no gaps; returns NULL past the last. */
 FFL_API const ffl_type_info *ffl_recipe_type(const ffl_recipe *recipe, ffl_node node);
 
-FFL_API ffl_status ffl_recipe_get(const ffl_recipe *recipe, ffl_node node, const char *param,
+FFL_API ffl_status ffl_recipe_get(const ffl_recipe *recipe, ffl_node node, const char *name,
                                   ffl_value *value, ffl_error *error);
 
 /* The one of `names` (which ends with NULL) that `typed` most likely misspells, or NULL. */

@@ -50,7 +50,8 @@ struct ffl_op {
     const struct ffl_node_type *type;
     ffl_context *context;
     ffl_arg args[FFL_MAX_PARAMS]; /* in the order of the type's table */
-    const ffl_attachment *attachment;
+    ffl_attachment *attachment;
+    size_t index; /* among its world's ops */
     int32_t version;
     uint64_t seed;               /* the recipe's */
     uint64_t key;                /* a hash of this node and all behind it, for cache keys */

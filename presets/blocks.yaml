@@ -1,0 +1,16 @@
+# Plains and highlands in whole-metre steps, for block games
+farfell: 1
+seed: 1
+spacing: 1
+view_size: 1024
+height:
+  type: terrace
+  step: 1
+  source:
+    type: blend
+    a: {type: noise, name: low, scale: 256, octaves: 5, persistence: 0.45, factor: 22, offset: 5}
+    b: {type: noise, name: high, scale: 192, octaves: 5, persistence: 0.45, factor: 70, offset: 48, salt: 1}
+    selector: {type: noise, name: selector, scale: 420, octaves: 4, salt: 2}
+    from: 0
+    to: 0.25
+    easing: smooth

@@ -1,0 +1,72 @@
+farfell_add_library(farfell core)
+
+target_sources(farfell_objects PRIVATE
+  base/cache.c
+  base/context.c
+  base/error.c
+  base/job.c
+  base/memory.c
+  base/pool.c
+  base/simd.c
+
+  noise/noise.c
+
+  world/attachment.c
+  world/compile.c
+  world/layers.c
+  world/names.c
+  world/params.c
+  world/program.c
+  world/recipe.c
+  world/sample.c
+  world/tile.c
+  world/types.c
+  world/window.c
+  world/nodes/blend.c
+  world/nodes/callback.c
+  world/nodes/clamp.c
+  world/nodes/combine.c
+  world/nodes/constant.c
+  world/nodes/curve.c
+  world/nodes/noise.c
+  world/nodes/radial.c
+  world/nodes/root.c
+  world/nodes/terrace.c
+  world/nodes/warp.c
+
+  world/surface/layers.c
+
+  mesh/grid.c
+  mesh/query.c
+  mesh/vertex.c
+)
+
+include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
+farfell_add_kernels(
+  noise/grid_kernel.c
+  noise/point_kernel.c
+
+  world/layer_kernel.c
+  world/nodes/kernel.c
+
+  mesh/vertex_kernel.c
+)
+
+set(system_libraries "")
+if(NOT FARFELL_THREADS)
+  target_sources(farfell_objects PRIVATE base/thread_none.c)
+  target_compile_definitions(farfell_objects PRIVATE FFL_NO_THREADS)
+elseif(WIN32)
+  target_sources(farfell_objects PRIVATE base/thread_windows.c)
+else()
+  find_package(Threads REQUIRED)
+  list(APPEND system_libraries Threads::Threads)
+  target_sources(farfell_objects PRIVATE base/thread_posix.c)
+  set_source_files_properties(base/thread_posix.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+endif()
+if(NOT MSVC)
+  list(APPEND system_libraries m)
+endif()
+foreach(library IN LISTS farfell_libraries)
+  target_link_libraries(${library} PRIVATE ${system_libraries})
+endforeach()

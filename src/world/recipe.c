@@ -1,0 +1,160 @@
+/* A recipe's life, and its nodes. */
+#include "world/recipe.h"
+
+#include "base/context.h"
+#include "base/memory.h"
+#include "world/names.h"
+#include "world/types.h"
+
+#include <string.h>
+
+ffl_status ffl_blame(ffl_error *error, ffl_node node, ffl_status status)
+{
+    if (error && status != FFL_OK)
+        error->node = node;
+    return status;
+}
+
+ffl_status ffl_recipe_check_node(const ffl_recipe *recipe, ffl_node node, ffl_error *error)
+{
+    FFL_NEED(recipe, error);
+    if (node < 0 || (size_t)node >= recipe->count)
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "node", "the recipe has no node %d", (int)node);
+    return FFL_OK;
+}
+
+static bool append(ffl_recipe *recipe, const ffl_node_type *type)
+{
+    ffl_recipe_node *nodes =
+        ffl_grow(recipe->context, recipe->nodes, &recipe->capacity, recipe->count + 1, sizeof *nodes);
+    if (!nodes)
+        return false;
+    recipe->nodes = nodes;
+    int count = type->param_count + FFL_COMMON_SETTINGS;
+    ffl_setting *settings = FFL_ALLOC(recipe->context, ffl_setting, count);
+    if (!settings)
+        return false;
+    for (int i = 0; i < count; i++)
+        settings[i] = (ffl_setting){.number = i < type->param_count ? type->params[i].initial : 1,
+                                    .source = FFL_NO_NODE};
+    nodes[recipe->count++] = (ffl_recipe_node){type, settings, NULL};
+    return true;
+}
+
+static ffl_recipe *new_empty(ffl_context *context)
+{
+    ffl_recipe *recipe = FFL_ALLOC_ZEROED(context, ffl_recipe, 1);
+    if (recipe)
+        recipe->context = ffl_context_retain(context);
+    return recipe;
+}
+
+ffl_status ffl_recipe_create(ffl_context *context, ffl_recipe **recipe, ffl_error *error)
+{
+    FFL_NEED(recipe, error);
+    *recipe = NULL;
+    FFL_NEED(context, error);
+    ffl_recipe *made = new_empty(context);
+    if (!made || !append(made, &ffl_world_node)) {
+        ffl_recipe_destroy(made);
+        return FFL_FAIL_MEMORY(error);
+    }
+    *recipe = made;
+    return FFL_OK;
+}
+
+static bool append_copy(ffl_recipe *recipe, const ffl_recipe_node *original)
+{
+    if (!append(recipe, original->type))
+        return false;
+    ffl_recipe_node *node = &recipe->nodes[recipe->count - 1];
+    node->attachment = ffl_attachment_retain(original->attachment);
+    for (int i = 0; i < node->type->param_count + FFL_COMMON_SETTINGS; i++) {
+        ffl_setting *setting = &node->settings[i];
+        *setting = original->settings[i];
+        if (!setting->data)
+            continue;
+        setting->data = ffl_alloc(recipe->context, setting->bytes, 1);
+        if (!setting->data)
+            return false;
+        memcpy(setting->data, original->settings[i].data, setting->bytes);
+    }
+    return true;
+}
+
+ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_error *error)
+{
+    FFL_NEED(copy, error);
+    *copy = NULL;
+    FFL_NEED(recipe, error);
+    ffl_recipe *made = new_empty(recipe->context);
+    if (!made)
+        return FFL_FAIL_MEMORY(error);
+    made->seed = recipe->seed;
+    for (size_t i = 0; i < recipe->count; i++)
+        if (!append_copy(made, &recipe->nodes[i])) {
+            ffl_recipe_destroy(made);
+            return FFL_FAIL_MEMORY(error);
+        }
+    *copy = made;
+    return FFL_OK;
+}
+
+void ffl_recipe_destroy(ffl_recipe *recipe)
+{
+    if (!recipe)
+        return;
+    ffl_context *context = recipe->context;
+    for (size_t n = 0; n < recipe->count; n++) {
+        ffl_recipe_node *node = &recipe->nodes[n];
+        for (int i = 0; i < node->type->param_count + FFL_COMMON_SETTINGS; i++)
+            ffl_free(context, node->settings[i].data);
+        ffl_free(context, node->settings);
+        ffl_attachment_release(context, node->attachment);
+    }
+    ffl_free(context, recipe->nodes);
+    ffl_free(context, recipe);
+    ffl_context_destroy(context);
+}
+
+void ffl_recipe_set_seed(ffl_recipe *recipe, uint64_t seed)
+{
+    if (recipe)
+        recipe->seed = seed;
+}
+
+uint64_t ffl_recipe_seed(const ffl_recipe *recipe)
+{
+    return recipe ? recipe->seed : 0;
+}
+
+ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node, ffl_error *error)
+{
+    FFL_NEED(node, error);
+    *node = FFL_NO_NODE;
+    FFL_NEED(recipe, error);
+    FFL_NEED(type, error);
+    const ffl_node_type *found = ffl_node_type_named(type);
+    if (found == &ffl_world_node)
+        return FFL_FAIL(error, FFL_ERROR_RECIPE, "type",
+                        "only the root of a recipe has the type 'world'");
+    if (!found) {
+        const char *names[64] = {0};
+        for (size_t i = 0, n = 0; ffl_type_at(i) && n + 1 < sizeof names / sizeof *names; i++)
+            if (!ffl_type_at(i)->section)
+                names[n++] = ffl_type_at(i)->name;
+        return ffl_fail_unknown(error, "type", "node type", type, names);
+    }
+    if (recipe->count >= FFL_MAX_NODES)
+        return FFL_FAIL(error, FFL_ERROR_LIMIT, "type", "a recipe holds at most %d nodes",
+                        FFL_MAX_NODES);
+    if (!append(recipe, found))
+        return FFL_FAIL_MEMORY(error);
+    *node = (ffl_node)recipe->count - 1;
+    return FFL_OK;
+}
+
+const ffl_type_info *ffl_recipe_type(const ffl_recipe *recipe, ffl_node node)
+{
+    return ffl_recipe_check_node(recipe, node, NULL) == FFL_OK ? &recipe->nodes[node].type->info : NULL;
+}

@@ -1,0 +1,149 @@
+/* Checking a window, and choosing one that is worth looking at. */
+#include "base/scalar.h"
+#include "world/types.h"
+#include "world/world.h"
+
+enum {
+    DEFAULT_SIDE = 1025,
+    VIEW_CELLS = 32,                  /* the search sees a view as this many cells across */
+    SEARCH_SIDE = 3 * VIEW_CELLS + 1, /* and looks at three views by three */
+    SEARCH_ROUNDS = 4                 /* each four times as wide, while it finds only sea */
+};
+
+static ffl_status check_axis(int64_t first, int32_t count, double spacing, const char *const names[3],
+                             ffl_error *error)
+{
+    if (count < 1 || count > FFL_MAX_SIDE)
+        return FFL_FAIL(error, count < 1 ? FFL_ERROR_ARGUMENT : FFL_ERROR_LIMIT, names[1],
+                        "the %s is %d samples; it must be from 1 to %d", names[1], (int)count,
+                        FFL_MAX_SIDE);
+    if (!(spacing >= FFL_MIN_SPACING && spacing <= FFL_MAX_SPACING))
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, names[2],
+                        "the spacing is %g m; it must be from %g to %g m", spacing, FFL_MIN_SPACING,
+                        FFL_MAX_SPACING);
+    double farthest = ffl_maxd(fabs((double)first), fabs((double)first + count - 1));
+    if (farthest * spacing > FFL_MAX_POSITION)
+        return FFL_FAIL(error, FFL_ERROR_LIMIT, names[0],
+                        "the window reaches %g m from the origin; the limit is %g m",
+                        farthest * spacing, FFL_MAX_POSITION);
+    if (farthest > 0x1p52)
+        return FFL_FAIL(error, FFL_ERROR_LIMIT, names[0],
+                        "a spacing of %g m is too fine to tell samples apart %g m from the origin",
+                        spacing, farthest * spacing);
+    return FFL_OK;
+}
+
+ffl_status ffl_window_check(const ffl_window *window, ffl_error *error)
+{
+    static const char *const ACROSS[] = {"column", "width", "spacing_x"};
+    static const char *const DOWN[] = {"row", "height", "spacing_z"};
+    FFL_NEED(window, error);
+    FFL_TRY(check_axis(window->column, window->width, window->spacing_x, ACROSS, error));
+    return check_axis(window->row, window->height, window->spacing_z, DOWN, error);
+}
+
+/* High land in the middle of the view scores, and land that its edge would cut counts against it, so
+ * that an island gets framed whole. `worth` is 0 for sea. */
+static float score_view(const float *worth)
+{
+    const int half = VIEW_CELLS / 2;
+    float score = 0;
+    for (int j = -half; j <= half; j++)
+        for (int i = -half; i <= half; i++) {
+            float out = (float)ffl_maxi(i * i, j * j) / (float)(half * half);
+            score += worth[j * SEARCH_SIDE + i] * (1 - 1.3f * out);
+        }
+    return score;
+}
+
+/* Returns false if there is no land. */
+static bool pick_view(float *heights, float sea_level, int *best_i, int *best_j)
+{
+    float top = sea_level, best = -INFINITY;
+    for (int i = 0; i < SEARCH_SIDE * SEARCH_SIDE; i++)
+        top = ffl_maxf(top, heights[i]);
+    if (top == sea_level)
+        return false;
+    for (int i = 0; i < SEARCH_SIDE * SEARCH_SIDE; i++)
+        heights[i] = heights[i] > sea_level ? 0.5f + (heights[i] - sea_level) / (top - sea_level) : 0;
+    for (int j = -VIEW_CELLS; j <= VIEW_CELLS; j++)
+        for (int i = -VIEW_CELLS; i <= VIEW_CELLS; i++) {
+            const float *middle = heights + (SEARCH_SIDE / 2 + j) * SEARCH_SIDE + SEARCH_SIDE / 2 + i;
+            if (*middle == 0)
+                continue;
+            /* Among equals, the nearest to the origin. */
+            float score = score_view(middle) + 50 * *middle - 0.002f * (float)(i * i + j * j);
+            if (score > best) {
+                best = score;
+                *best_i = i;
+                *best_j = j;
+            }
+        }
+    return best > -INFINITY;
+}
+
+static ffl_status find_land(ffl_job *job, const ffl_world *world, double *x, double *z)
+{
+    float *heights = FFL_SCRATCH(job, float, SEARCH_SIDE *SEARCH_SIDE);
+    if (!heights)
+        return FFL_FAIL_MEMORY(job->error);
+    double cell = world->root->args[FFL_ROOT_VIEW_SIZE].number / VIEW_CELLS;
+    *x = *z = 0;
+    for (int round = 0, i = 0, j = 0; round < SEARCH_ROUNDS && cell <= FFL_MAX_SPACING; round++) {
+        ffl_window window = {-SEARCH_SIDE / 2, -SEARCH_SIDE / 2, SEARCH_SIDE, SEARCH_SIDE, cell, cell};
+        FFL_TRY(ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
+        if (pick_view(heights, (float)world->info.sea_level, &i, &j)) {
+            *x = i * cell;
+            *z = j * cell;
+            break;
+        }
+        cell *= 4;
+    }
+    return FFL_OK;
+}
+
+static void cover_axis(int64_t first, int32_t count, double spacing, int64_t *new_first,
+                       int32_t *new_count, double new_spacing)
+{
+    const double slack = 1e-6; /* of a sample, for ends that are whole but for rounding */
+    double ratio = spacing / new_spacing, start = ceil((double)first * ratio - slack);
+    *new_first = (int64_t)ffl_clampd(start, -0x1p62, 0x1p62);
+    if (!*new_count)
+        *new_count = (int32_t)ffl_clampd(floor(((double)first + count - 1) * ratio + slack) - start + 1,
+                                         1, INT32_MAX);
+}
+
+ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, const ffl_monitor *monitor,
+                                 ffl_error *error)
+{
+    FFL_NEED(world, error);
+    FFL_NEED(window, error);
+    const ffl_window *extent = &world->info.extent;
+    double usual = world->root->args[FFL_ROOT_VIEW_SIZE].number / (DEFAULT_SIDE - 1);
+    ffl_window w = *window;
+    if (w.spacing_x == 0)
+        w.spacing_x = extent->width ? extent->spacing_x : usual;
+    if (w.spacing_z == 0)
+        w.spacing_z = extent->width ? extent->spacing_z : usual;
+    FFL_TRY(ffl_window_check(&(ffl_window){0, 0, 1, 1, w.spacing_x, w.spacing_z}, error));
+
+    if (extent->width) {
+        cover_axis(extent->column, extent->width, extent->spacing_x, &w.column, &w.width, w.spacing_x);
+        cover_axis(extent->row, extent->height, extent->spacing_z, &w.row, &w.height, w.spacing_z);
+    } else {
+        ffl_job job;
+        ffl_call call;
+        double x = 0, z = 0;
+        ffl_job_begin(&job, &call, world->context, monitor, error);
+        ffl_status status = find_land(&job, world, &x, &z);
+        ffl_job_end(&job);
+        FFL_TRY(status);
+        w.width = w.width ? w.width : DEFAULT_SIDE;
+        w.height = w.height ? w.height : DEFAULT_SIDE;
+        w.column = ffl_floor(x / w.spacing_x + 0.5) - w.width / 2;
+        w.row = ffl_floor(z / w.spacing_z + 0.5) - w.height / 2;
+    }
+    FFL_TRY(ffl_window_check(&w, error));
+    *window = w;
+    return FFL_OK;
+}

@@ -1,0 +1,21 @@
+/* The inside of a world, for the layers of the library above it. */
+#ifndef FFL_WORLD_WORLD_H
+#define FFL_WORLD_WORLD_H
+
+#include "world/node.h"
+
+struct ffl_world {
+    ffl_context *context;
+    ffl_world_info info;
+    const ffl_op *root;
+    const ffl_op *height;
+    const ffl_op *rivers; /* the node that gives water and flow, or NULL */
+    ffl_op **ops;         /* all of them, to free */
+    size_t op_count, op_capacity;
+};
+
+/* ffl_world_sample on an existing job, for a window and targets that are known to be valid. */
+ffl_status ffl_world_fill(ffl_job *job, const ffl_world *world, const ffl_window *window,
+                          const ffl_target *targets, size_t target_count);
+
+#endif
