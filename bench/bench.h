@@ -1,0 +1,48 @@
+/* The benchmark harness. Each suite measures its jobs beside a peer in the same run, and reports the
+ * ratio against its target. Add a suite to the table in main.c. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include "farfell/farfell.h"
+
+/* Runs a call that takes `&error` as its last argument, and exits with its message if it fails. */
+#define MUST(...)                                                                                      \
+    do {                                                                                               \
+        ffl_error error = {0};                                                                         \
+        if ((__VA_ARGS__) != FFL_OK)                                                                   \
+            bench_fail(error.message);                                                                 \
+    } while (0)
+_Noreturn void bench_fail(const char *message);
+
+/* Zeroed, with every page touched, aligned to 64 bytes. Free it with free. */
+void *bench_allocate(size_t bytes);
+
+ffl_context *bench_context(int threads);
+
+/* Adds a node from text such as "noise basis=simplex scale=64 source=@1", and makes it the height. */
+void bench_add_node(ffl_recipe *recipe, const char *text);
+
+/* A world of the nodes in `nodes`, which ends with NULL. */
+ffl_world *bench_world(ffl_context *context, uint64_t seed, const char *const *nodes);
+
+/* Seconds: on the wall, and of this process's processor time. */
+double bench_wall(void);
+double bench_cpu(void);
+
+/* The least time that run(user) takes on `clock`, over several runs and at least a third of a second.
+ */
+double bench_best(double (*clock)(void), void (*run)(void *user), void *user);
+
+/* Processor seconds for one sample of 8-octave stb_perlin_fbm_noise3. */
+double bench_yardstick(void);
+
+/* One line of the report. `ratio` meets the target if it is on the stated side of it. */
+typedef enum bench_side { AT_LEAST, AT_MOST, NO_TARGET } bench_side;
+void bench_report(const char *job, double ratio, const char *unit, bench_side side, double target,
+                  const char *detail_format, ...) __attribute__((format(printf, 6, 7)));
+void bench_skip(const char *job, const char *why);
+
+void bench_noise(void);
+void bench_grid_mesh(void);
+
+#endif

@@ -1,0 +1,58 @@
+/* A 129 x 129 chunk with positions, normals, UVs and 32-bit indices, against copying as many bytes. */
+#include "bench.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 129, VERTICES = SIDE * SIDE, INDICES = 6 * (SIDE - 1) * (SIDE - 1), REPEATS = 20 };
+
+typedef struct chunk {
+    float positions[VERTICES][3], normals[VERTICES][3], uvs[VERTICES][2];
+    uint32_t indices[INDICES];
+} chunk;
+
+typedef struct mesh_run {
+    ffl_world *world;
+    chunk *made, *copy;
+} mesh_run;
+
+static void make_chunks(void *user)
+{
+    const mesh_run *run = user;
+    ffl_mesh mesh;
+    ffl_mesh_init(&mesh, sizeof mesh);
+    mesh.positions.data = run->made->positions;
+    mesh.normals.data = run->made->normals;
+    mesh.uvs.data = run->made->uvs;
+    mesh.indices = run->made->indices;
+    for (int i = 0; i < REPEATS; i++)
+        MUST(ffl_mesh_grid(run->world, &(ffl_window){0, 0, SIDE, SIDE, 1, 1}, &mesh, NULL, &error));
+}
+
+static void copy_chunks(void *user)
+{
+    const mesh_run *run = user;
+    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
+    for (int i = 0; i < REPEATS; i++)
+        copy(run->copy, run->made, sizeof(chunk));
+}
+
+static void report(const char *job, mesh_run *run, bench_side side)
+{
+    double ours = bench_best(bench_cpu, make_chunks, run),
+           theirs = bench_best(bench_cpu, copy_chunks, run);
+    bench_report(job, ours / theirs, "x memcpy", side, 3, "%.0f against %.0f us", 1e6 * ours / REPEATS,
+                 1e6 * theirs / REPEATS);
+    ffl_world_destroy(run->world);
+}
+
+void bench_grid_mesh(void)
+{
+    ffl_context *context = bench_context(1);
+    mesh_run run = {bench_world(context, 1, (const char *[]){"noise factor=120", NULL}),
+                    bench_allocate(sizeof(chunk)), bench_allocate(sizeof(chunk))};
+    report("129 x 129 mesh, noise included", &run, AT_MOST);
+    free(run.made);
+    free(run.copy);
+    ffl_context_destroy(context);
+}

@@ -1,0 +1,43 @@
+/* usage: farfell-bench [SUITE...] */
+#include "bench.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    void (*run)(void);
+} SUITES[] = {
+    {"noise", bench_noise},
+    {"mesh", bench_grid_mesh},
+};
+
+enum { SUITE_COUNT = sizeof SUITES / sizeof *SUITES };
+
+int main(int argc, char **argv)
+{
+    bool wanted[SUITE_COUNT] = {0};
+    for (int a = 1; a < argc; a++) {
+        int s = 0;
+        while (s < SUITE_COUNT && strcmp(argv[a], SUITES[s].name) != 0)
+            s++;
+        if (s == SUITE_COUNT) {
+            fprintf(stderr, "farfell-bench: unknown suite '%s'; the suites are:", argv[a]);
+            for (s = 0; s < SUITE_COUNT; s++)
+                fprintf(stderr, " %s", SUITES[s].name);
+            fputc('\n', stderr);
+            return 2;
+        }
+        wanted[s] = true;
+    }
+    ffl_context *context = bench_context(1);
+    printf("Farfell %s, %s. One yardstick is %.1f ns.\n", ffl_version(), ffl_context_simd(context),
+           1e9 * bench_yardstick());
+    ffl_context_destroy(context);
+    for (int s = 0; s < SUITE_COUNT; s++)
+        if (argc == 1 || wanted[s]) {
+            printf("\n[%s]\n", SUITES[s].name);
+            SUITES[s].run();
+        }
+    return 0;
+}
