@@ -5,7 +5,7 @@
 #ifndef FARFELL_IO_H
 #define FARFELL_IO_H
 
-#include "farfell/mesh.h"
+#include "farfell/adaptive.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -50,9 +50,9 @@ typedef struct ffl_open_options {
 
 FFL_API void ffl_open_options_init(ffl_open_options *options, size_t size);
 
-/* `source` is a preset's name, a recipe file ("-" is standard input) or a heightmap file; NULL is the
+/* `name` is that of a preset, a recipe file ("-" is standard input) or a heightmap file; NULL is the
  * default preset. A heightmap gives a recipe of one "heightmap" node. `options` may be NULL. */
-FFL_API ffl_status ffl_recipe_open(ffl_context *context, const char *source,
+FFL_API ffl_status ffl_recipe_open(ffl_context *context, const char *name,
                                    const ffl_open_options *options, ffl_recipe **recipe,
                                    ffl_error *error);
 
@@ -90,8 +90,8 @@ typedef struct ffl_map_options {
     /* What black and white stand for in a file of integers. Default both 0: the layer's own range,
      * which for heights is the world's, so that files of one world fit together. */
     double low, high;
-    int32_t bits; /* of those integers, 8 or 16; default 0: as many as the layer needs */
-    int32_t reserved;
+    int32_t bits;  /* of those integers, 8 or 16; default 0: as many as the layer needs */
+    int32_t holes; /* 1: in a file of floats, NaN where a heightmap has no data; default 0: filled */
     const ffl_file_info *place; /* gives a GeoTIFF its georeferencing; may be NULL */
     ffl_listener listener;
 } ffl_map_options;
@@ -114,6 +114,11 @@ enum {
     FFL_AS_FORMAT = -1 /* what is usual for the file's format */
 };
 
+typedef struct ffl_mesh_summary {
+    uint64_t vertex_count, triangle_count;
+    double error; /* metres that the mesh lies above or below a sample, at most */
+} ffl_mesh_summary;
+
 typedef struct ffl_mesh_options {
     uint32_t size;
     int32_t attributes; /* FFL_WITH_ bits; default FFL_AS_FORMAT */
@@ -124,6 +129,18 @@ typedef struct ffl_mesh_options {
     int32_t axes; /* default FFL_AS_FORMAT: Z up for STL, else glTF's */
     double uv_repeat;
     ffl_listener listener;
+
+    /* Default 0: the axes' own unit. Otherwise the mesh is scaled to this width from west to east, in
+     * the file's unit (millimetres, to a slicer), and a solid stands at height 0. */
+    double print_width;
+    double exaggerate; /* multiplies heights; default 1 */
+
+    /* Default NULL: a full grid. `max_error` is in the ground's own metres. `skirt` and `base` are
+     * not exaggerated, and are in the file's unit if `print_width` is set. */
+    const ffl_adaptive_options *adaptive;
+    ffl_mesh_summary *summary; /* if not NULL, gets what was written */
+    int32_t holes;             /* 1: leave holes where a heightmap has no data; needs `adaptive` */
+    int32_t bake;              /* 1: a GLB gets normal and colour textures, a texel for each sample */
 } ffl_mesh_options;
 
 FFL_API void ffl_mesh_options_init(ffl_mesh_options *options, size_t size);

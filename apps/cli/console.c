@@ -1,0 +1,135 @@
+#include "console.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 30, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
+static const double bar_delay_s = 0.3, bar_interval_s = 0.1, estimate_after_s = 1;
+
+static atomic_int interrupt;
+
+void cli_error(ffl_error *error, ffl_status status, const char *format, ...)
+{
+    ffl_error made = {.status = (int32_t)status, .node = FFL_NO_NODE};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(made.message, sizeof made.message, format, arguments);
+    va_end(arguments);
+    *error = made;
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+void cli_clear_bar(cli_console *console)
+{
+    if (console->bar_is_shown)
+        fputs("\r\033[K", stderr);
+    console->bar_is_shown = false;
+}
+
+static void draw_bar(cli_console *console, double done)
+{
+    double time = now(), spent = time - console->started;
+    if (spent < bar_delay_s || time - console->drawn < bar_interval_s)
+        return;
+    char bar[BAR_WIDTH + 1] = "", left[32] = "";
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < done * BAR_WIDTH ? '#' : '.';
+    if (spent > estimate_after_s && done > 0.02)
+        snprintf(left, sizeof left, "  %.0f s left", spent * (1 - done) / done);
+    fprintf(stderr, "\r[%s] %3.0f%%%s\033[K", bar, 100 * done, left);
+    console->drawn = time;
+    console->bar_is_shown = true;
+}
+
+static bool report(void *user, double done)
+{
+    cli_console *console = user;
+    if (console->draws_bar)
+        draw_bar(console, done);
+    return atomic_load(&interrupt) == 0;
+}
+
+static void hear(void *user, const char *text)
+{
+    cli_clear_bar(user);
+    fprintf(stderr, "farfell: note: %s\n", text);
+}
+
+void cli_console_init(cli_console *console, bool quiet)
+{
+    *console = (cli_console){.monitor = {report, console},
+                             .listener = {hear, console},
+                             .quiet = quiet,
+                             .draws_bar = !quiet && isatty(STDERR_FILENO),
+                             .started = now()};
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size becomes an ordinary failed write */
+}
+
+static void remember_signal(int number)
+{
+    atomic_store(&interrupt, number);
+}
+
+void cli_catch_interrupts(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+        struct sigaction once = {.sa_handler = remember_signal, .sa_flags = (int)SA_RESETHAND}, before;
+        sigemptyset(&once.sa_mask);
+        if (sigaction(numbers[i], NULL, &before) == 0 &&
+            before.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(numbers[i], &once, NULL);
+    }
+}
+
+void cli_note(cli_console *console, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    console->listener.note(console->listener.user, text);
+}
+
+void cli_summarise(cli_console *console, const char *format, ...)
+{
+    if (console->quiet)
+        return;
+    cli_clear_bar(console);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, " (%.2f s)\n", now() - console->started);
+}
+
+int cli_finish(cli_console *console, ffl_status status, const ffl_error *error)
+{
+    cli_clear_bar(console);
+    if (status == FFL_ERROR_CANCELLED) {
+        fputs("farfell: interrupted; no file was changed\n", stderr);
+        raise(atomic_load(&interrupt)); /* so that a shell's loop stops too */
+        return EXIT_BAD_INPUT;
+    }
+    if (status != FFL_OK) {
+        fprintf(stderr, "farfell: %s\n", error->message);
+        return status == FFL_ERROR_ARGUMENT ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
+    }
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return 0;
+    fprintf(stderr, "farfell: cannot write standard output: %s\n", strerror(errno));
+    return EXIT_BAD_INPUT;
+}

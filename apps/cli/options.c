@@ -1,0 +1,112 @@
+#include "options.h"
+
+#include <string.h>
+
+enum {
+    WRITERS = CLI_MAP | CLI_MESH,
+    SAMPLERS = WRITERS | CLI_INFO,
+    ALL = SAMPLERS | CLI_RECIPE,
+    HELP_COLUMN = 28,
+    MAX_THREADS = 1024
+};
+
+#define AT(field) .offset = offsetof(cli_request, field)
+#define WITHIN(low_, high_) .low = (low_), .high = (high_)
+#define HEADING(text, commands) text, "", commands, .kind = CLI_HEADING
+
+/* clang-format off */
+const cli_option cli_options[] = {
+    {HEADING("Output", ALL)},
+    {"output", "FILE", WRITERS | CLI_RECIPE, CLI_TEXT, "The file to write, or - for standard output", AT(output)},
+    {"format", "F", CLI_MAP, CLI_TEXT, "png, pgm, r16, r32, raw, exr, tif, terrain-rgb or terrarium", AT(format)},
+    {"format", "F", CLI_MESH, CLI_TEXT, "glb, obj, ply or stl; by default, the file's extension", AT(format)},
+    {"json", "", CLI_INFO, CLI_FLAG, "Print JSON", AT(json)},
+    {"layer", "L", CLI_MAP, CLI_LAYER, "Default height; relief is the shaded map. One of:", AT(map.layer)},
+    {"out-range", "LO,HI", CLI_MAP, CLI_PAIR, "What black and white stand for; default: the world's range", AT(out_range), WITHIN(-1e12, 1e12)},
+    {"bits", "N", CLI_MAP, CLI_INTEGER, "8 or 16, for a file of integers", AT(map.bits), WITHIN(8, 16)},
+    {"holes", "", WRITERS, CLI_FLAG, "Leave holes where a heightmap has no data, in place of filling", AT(holes)},
+
+    {HEADING("Window (default: a whole heightmap, or fine land near the origin)", SAMPLERS)},
+    {"origin", "X,Z", SAMPLERS, CLI_PAIR, "The north-west sample, in metres east and south", AT(origin), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
+    {"size", "W[xH]", SAMPLERS, CLI_SIZE, "Samples across and down", AT(size), WITHIN(1, FFL_MAX_SIDE)},
+    {"spacing", "M[xM]", SAMPLERS, CLI_SPACINGS, "Metres between samples", AT(spacing), WITHIN(FFL_MIN_SPACING, FFL_MAX_SPACING)},
+
+    {HEADING("Mesh", CLI_MESH)},
+    {"topology", "list|strip", CLI_MESH, CLI_CHOICE, "Default list", AT(mesh.topology)},
+    {"winding", "ccw|cw", CLI_MESH, CLI_CHOICE, "As seen from above; default: facing up", AT(mesh.winding), .low = FFL_WINDING_CCW},
+    {"diagonal", "nw-se|ne-sw", CLI_MESH, CLI_CHOICE, "The corners that a cell's triangles share; default nw-se", AT(mesh.diagonal)},
+    {"axes", "gltf|unity|unreal|z-up", CLI_MESH, CLI_CHOICE, "Default gltf (Y up), or z-up for STL", AT(mesh.axes)},
+    {"attributes", "LIST", CLI_MESH, CLI_ATTRIBUTES, "Any of normal,tangent,uv,colour; or none", AT(mesh.attributes)},
+    {"uv-repeat", "M", CLI_MESH, CLI_NUMBER, "Repeat UVs every M metres; default: 0 to 1 across", AT(mesh.uv_repeat), WITHIN(0, 1e9)},
+    {"exaggerate", "X", CLI_MESH, CLI_NUMBER, "Multiply heights", AT(mesh.exaggerate), WITHIN(1e-6, 1e6)},
+    {"bake", "", CLI_MESH, CLI_FLAG, "Put normal and colour textures in a GLB", AT(mesh.bake)},
+
+    {HEADING("Fewer triangles, and printing", CLI_MESH)},
+    {"max-error", "M", CLI_MESH, CLI_NUMBER, "Metres that the mesh may miss any sample by", AT(max_error), WITHIN(0, 1e9)},
+    {"max-triangles", "N", CLI_MESH, CLI_COUNT, "The most triangles; the error reached is reported", AT(max_triangles), WITHIN(2, 1e12)},
+    {"effort", "normal|high", CLI_MESH, CLI_CHOICE, "High takes longer, for fewer triangles", AT(effort)},
+    {"skirt", "M", CLI_MESH, CLI_NUMBER, "Hang a wall this far down from the outline", AT(skirt), WITHIN(0, 1e9)},
+    {"base", "M", CLI_MESH, CLI_NUMBER, "Close into a solid, this thick under the lowest point", AT(base), WITHIN(0, 1e9)},
+    {"print-width", "MM", CLI_MESH, CLI_NUMBER, "Scale to this width; --base and --skirt are then in mm too", AT(mesh.print_width), WITHIN(1e-3, 1e6)},
+
+    {HEADING("Recipe", ALL)},
+    {"seed", "N", ALL, CLI_SETTING, "Any whole number below 2^64", .prefix = "seed="},
+    {"set", "PATH=VALUE", ALL, CLI_SETTING, "Override a parameter, such as height.octaves=6; may be repeated", .prefix = ""},
+
+    {HEADING("Facts that a heightmap file does not state", ALL)},
+    {"range", "LO,HI", ALL, CLI_SETTING, "Metres that black and white stand for", .prefix = "heightmap.range="},
+    {"normalize", "LO,HI", ALL, CLI_SETTING, "Stretch the file's lowest and highest value to these", .prefix = "heightmap.normalize="},
+    {"pixel-size", "M[xM]", ALL, CLI_SETTING, "Metres between pixels; default 1", .prefix = "heightmap.pixel_size="},
+    {"raw-size", "WxH", ALL, CLI_SETTING, "Of a file with no header; default: a square", .prefix = "heightmap.raw_size="},
+    {"raw-type", "T", ALL, CLI_SETTING, "u8, u16le, u16be, i16le, i16be or f32", .prefix = "heightmap.raw_type="},
+    {"channel", "C", ALL, CLI_SETTING, "red (the default), green, blue, alpha, or a band from 1", .prefix = "heightmap.channel="},
+    {"encoding", "E", ALL, CLI_SETTING, "terrain-rgb or terrarium, for heights packed in colours", .prefix = "heightmap.encoding="},
+    {"nodata", "V", ALL, CLI_SETTING, "The stored value that marks a void", .prefix = "heightmap.nodata="},
+    {"height-unit", "U", ALL, CLI_SETTING, "metres, feet or us-feet", .prefix = "heightmap.height_unit="},
+
+    {HEADING("Clean-up, applied in this order", ALL)},
+    {"deterrace", "", ALL, CLI_FLAG, "Smooth away the steps of an 8-bit or whole-metre heightmap", AT(deterrace)},
+    {"blur", "M", ALL, CLI_NUMBER, "Gaussian blur; M is its standard deviation in metres", AT(blur), WITHIN(0, 1e6)},
+    {"invert", "", ALL, CLI_FLAG, "Swap high and low", AT(invert)},
+    {"gamma", "G", ALL, CLI_NUMBER, "Raise heights, as shares of their range, to this power", AT(gamma), WITHIN(0.01, 16)},
+    {"border", "M", ALL, CLI_NUMBER, "Add a level frame this wide around a heightmap", AT(border), WITHIN(0, 1e9)},
+    {"border-height", "M", ALL, CLI_NUMBER, "The frame's height; default: the lowest ground", AT(border_height), WITHIN(-1e9, 1e9)},
+
+    {HEADING("General", ALL)},
+    {"threads", "N", ALL, CLI_INTEGER, "Default: one for each core", AT(threads), WITHIN(0, MAX_THREADS)},
+    {"quiet", "", ALL, CLI_FLAG, "No progress bar or summary; notes and errors still show", AT(quiet)},
+    {"help", "", ALL, CLI_FLAG, "Show this", AT(help)},
+    {0},
+};
+/* clang-format on */
+
+void cli_list_layers(char *text, size_t size)
+{
+    const ffl_layer_info *layer;
+    text[0] = '\0';
+    for (int i = 0; (layer = ffl_layer_get_info((ffl_layer)i)); i++)
+        snprintf(text + strlen(text), size - strlen(text), "%s%s", i ? ", " : "", layer->name);
+}
+
+void cli_print_options(FILE *out, unsigned command)
+{
+    for (const cli_option *option = cli_options; option->name; option++) {
+        if (!(option->commands & command))
+            continue;
+        if (option->kind == CLI_HEADING) {
+            fprintf(out, "\n%s:\n", option->name);
+            continue;
+        }
+        const char *letter = strcmp(option->name, "output") == 0 ? "-o, " : "";
+        int used = fprintf(out, "  %s--%s %s", letter, option->name, option->value);
+        if (used >= HELP_COLUMN)
+            fputc('\n', out);
+        fprintf(out, "%*s%s\n", used >= HELP_COLUMN ? HELP_COLUMN : HELP_COLUMN - used, "",
+                option->help);
+        if (option->kind == CLI_LAYER) {
+            char layers[256];
+            cli_list_layers(layers, sizeof layers);
+            fprintf(out, "%*s%s\n", HELP_COLUMN, "", layers);
+        }
+    }
+}

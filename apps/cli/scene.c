@@ -1,0 +1,189 @@
+#include "scene.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A position that is this share of a cell off the lattice was only rounded in print. */
+static const double lattice_tolerance = 1e-6;
+
+/* The library names a bad setting as PATH=VALUE; the user should see what they typed. */
+static void restore_option_name(const cli_request *request, ffl_error *error)
+{
+    for (uint32_t i = 0; i < request->setting_count; i++) {
+        size_t length = strlen(request->settings[i]);
+        if (strncmp(error->message, request->settings[i], length) != 0 || error->message[length] != ':')
+            continue;
+        bool meant_output =
+            request->output && strncmp(request->settings_as_typed[i], "--encoding", 10) == 0;
+        cli_error(error, (ffl_status)error->status, "%s%s%s", request->settings_as_typed[i],
+                  error->message + length,
+                  meant_output ? " (--encoding is for reading; to write one, give --format)" : "");
+        return;
+    }
+}
+
+/* Puts a new node between the ground and the root, and sets `param` unless that is NULL. */
+static ffl_status wrap_ground(cli_scene *scene, const char *type, const char *param, double value,
+                              ffl_node *node)
+{
+    ffl_recipe *recipe = scene->recipe;
+    ffl_value ground;
+    CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "height", &ground, &scene->error));
+    CLI_TRY(ffl_recipe_add(recipe, type, node, &scene->error));
+    CLI_TRY(ground.source == FFL_NO_NODE
+                ? ffl_recipe_set_number(recipe, *node, "input", ground.number, &scene->error)
+                : ffl_recipe_connect(recipe, *node, "input", ground.source, &scene->error));
+    if (param)
+        CLI_TRY(ffl_recipe_set_number(recipe, *node, param, value, &scene->error));
+    return ffl_recipe_connect(recipe, FFL_ROOT, "height", *node, &scene->error);
+}
+
+static ffl_status clean_up(cli_scene *scene)
+{
+    const cli_request *request = &scene->request;
+    const ffl_file_info *file = NULL;
+    ffl_node node;
+    if (request->deterrace)
+        CLI_TRY(wrap_ground(scene, "deterrace", "step", file ? file->step : 0, &node));
+    if (request->blur > 0)
+        CLI_TRY(wrap_ground(scene, "blur", "radius", request->blur, &node));
+    if (request->invert)
+        CLI_TRY(wrap_ground(scene, "invert", NULL, 0, &node));
+    if (!isnan(request->gamma))
+        CLI_TRY(wrap_ground(scene, "gamma", "power", request->gamma, &node));
+    if (isnan(request->border))
+        return isnan(request->border_height)
+                   ? FFL_OK
+                   : CLI_MISUSE(&scene->error, "--border-height needs --border");
+    CLI_TRY(wrap_ground(scene, "border", "width", request->border, &node));
+    return isnan(request->border_height)
+               ? FFL_OK
+               : ffl_recipe_set_list(scene->recipe, node, "level", &request->border_height, 1,
+                                     &scene->error);
+}
+
+ffl_status cli_open_recipe(cli_scene *scene)
+{
+    const cli_request *request = &scene->request;
+    ffl_context_options context;
+    ffl_context_options_init(&context, sizeof context);
+    context.threads = (uint32_t)request->threads;
+    CLI_TRY(ffl_context_create(&context, &scene->context, &scene->error));
+
+    ffl_open_options options;
+    ffl_open_options_init(&options, sizeof options);
+    options.settings = (const char *const *)request->settings;
+    options.setting_count = request->setting_count;
+    options.listener = scene->console.listener;
+    /* Inverting, gamma and a border's level all need the true lowest and highest value. */
+    bool needs_range = request->invert || !isnan(request->gamma) || !isnan(request->border);
+    options.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
+    ffl_status status =
+        ffl_recipe_open(scene->context, request->source, &options, &scene->recipe, &scene->error);
+    if (status != FFL_OK) {
+        restore_option_name(request, &scene->error);
+        return status;
+    }
+    return clean_up(scene);
+}
+
+/* ---- The window. One axis at a time, since a heightmap's cells need not be square. */
+
+typedef struct span {
+    int64_t first;
+    int32_t count;
+    double spacing;
+} span;
+
+static span span_of(const ffl_window *window, int axis)
+{
+    return axis ? (span){window->row, window->height, window->spacing_z}
+                : (span){window->column, window->width, window->spacing_x};
+}
+
+static void snap_origin(cli_scene *scene)
+{
+    ffl_window *window = &scene->window;
+    const double *origin = scene->request.origin;
+    double column = origin[0] / window->spacing_x, row = origin[1] / window->spacing_z;
+    window->column = llround(column);
+    window->row = llround(row);
+    double off = fmax(fabs(column - round(column)), fabs(row - round(row)));
+    if (off > lattice_tolerance + 0x1p-51 * fmax(fabs(column), fabs(row)))
+        cli_note(&scene->console,
+                 "the origin moved to %.15g,%.15g, the nearest multiple of the spacing",
+                 (double)window->column * window->spacing_x, (double)window->row * window->spacing_z);
+}
+
+/* Samples from the window's first to the far edge of the heightmap; 0 or fewer if it starts past it. */
+static double count_to_edge(span window, span extent)
+{
+    double edge = (double)(extent.first + extent.count - 1) * extent.spacing / window.spacing;
+    return floor(edge + lattice_tolerance) - (double)window.first + 1;
+}
+
+static ffl_status place_on_heightmap(cli_scene *scene, const ffl_window *extent)
+{
+    ffl_window *window = &scene->window;
+    bool overhangs = false;
+    for (int axis = 0; axis < 2; axis++) {
+        span own = span_of(window, axis), whole = span_of(extent, axis);
+        double room = count_to_edge(own, whole), start = (double)whole.first * whole.spacing;
+        double before = ceil(start / own.spacing - lattice_tolerance) - (double)own.first;
+        if (own.count == 0)
+            own.count = (int32_t)fmax(1, fmin(room, FFL_MAX_SIDE + 1));
+        if (room < 1 || before >= own.count)
+            return CLI_MISUSE(
+                &scene->error,
+                "--origin puts the window outside the heightmap, whose %s runs from %.12g to %.12g m",
+                axis ? "Z" : "X", start, start + (whole.count - 1) * whole.spacing);
+        overhangs = overhangs || before > 0 || own.count > room;
+        *(axis ? &window->height : &window->width) = own.count;
+    }
+    if (overhangs)
+        cli_note(&scene->console,
+                 "the window reaches past the heightmap, whose edge is repeated there");
+    return FFL_OK;
+}
+
+static double or_else(double value, double fallback)
+{
+    return isnan(value) ? fallback : value;
+}
+
+static ffl_status choose_window(cli_scene *scene)
+{
+    const cli_request *request = &scene->request;
+    const ffl_window *extent = &ffl_world_get_info(scene->world)->extent;
+    ffl_window *window = &scene->window;
+    window->width = (int32_t)or_else(request->size[0], 0);
+    window->height = (int32_t)or_else(request->size[1], window->width);
+    window->spacing_x = or_else(request->spacing[0], 0);
+    window->spacing_z = or_else(request->spacing[1], window->spacing_x);
+    if (isnan(request->origin[0]))
+        return ffl_world_find_window(scene->world, window, &scene->console.monitor, &scene->error);
+    if (extent->width && window->spacing_x == 0) {
+        window->spacing_x = extent->spacing_x;
+        window->spacing_z = extent->spacing_z;
+    }
+    if (!extent->width && (window->width == 0 || window->spacing_x == 0))
+        CLI_TRY(ffl_world_find_window(scene->world, window, &scene->console.monitor, &scene->error));
+    snap_origin(scene);
+    return extent->width ? place_on_heightmap(scene, extent) : FFL_OK;
+}
+
+ffl_status cli_open_window(cli_scene *scene)
+{
+    CLI_TRY(cli_open_recipe(scene));
+    CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
+    CLI_TRY(choose_window(scene));
+    return ffl_window_check(&scene->window, &scene->error);
+}
+
+void cli_scene_free(cli_scene *scene)
+{
+    ffl_world_destroy(scene->world);
+    ffl_recipe_destroy(scene->recipe);
+    ffl_context_destroy(scene->context);
+    cli_request_free(&scene->request);
+}

@@ -1,0 +1,31 @@
+/* The recipe, world and window that a request names. */
+#ifndef FFL_CLI_SCENE_H
+#define FFL_CLI_SCENE_H
+
+#include "console.h"
+#include "request.h"
+
+typedef struct cli_scene {
+    cli_request request;
+    cli_console console;
+    ffl_error error;
+    ffl_context *context;
+    ffl_recipe *recipe;
+    ffl_world *world;
+    ffl_window window;
+} cli_scene;
+
+/* Sets the context and the recipe, with overrides and clean-up applied. */
+ffl_status cli_open_recipe(cli_scene *scene);
+
+/* Sets those, and the world and the window. */
+ffl_status cli_open_window(cli_scene *scene);
+
+void cli_scene_free(cli_scene *scene);
+
+ffl_status cli_map(cli_scene *scene);
+ffl_status cli_mesh(cli_scene *scene);
+ffl_status cli_info(cli_scene *scene);
+ffl_status cli_recipe(cli_scene *scene);
+
+#endif

@@ -1,0 +1,81 @@
+#include "io/formats.h"
+
+#include "io/path.h"
+
+#include <string.h>
+
+#define STARTS_WITH(head, length, magic)                                                               \
+    ((length) >= sizeof(magic) - 1 && memcmp(head, magic, sizeof(magic) - 1) == 0)
+
+static bool is_png(const char *head, size_t length)
+{
+    return STARTS_WITH(head, length, "\x89PNG");
+}
+
+enum { EVERY_ATTRIBUTE = FFL_WITH_NORMALS | FFL_WITH_TANGENTS | FFL_WITH_UVS | FFL_WITH_COLOURS };
+
+static const io_format formats[] = {
+    {"png", "png", is_png, ffl_io_open_png, .write_image = ffl_io_write_png, .floats_as = IO_U16BE,
+     .bytes_as = IO_U8, .max_channels = 4},
+    {"pgm", "pgm", NULL, NULL, .write_image = ffl_io_write_pgm, .floats_as = IO_U16BE,
+     .bytes_as = IO_U8, .max_channels = 1},
+    {"r16", "r16", NULL, NULL, .write_image = ffl_io_write_raw, .floats_as = IO_U16LE,
+     .is_plain = true},
+    {"r32", "r32 f32", NULL, NULL, .write_image = ffl_io_write_raw, .floats_as = IO_F32,
+     .bytes_as = IO_F32, .is_plain = true},
+    {"raw", "raw r8", NULL, NULL, .write_image = ffl_io_write_raw, .floats_as = IO_U16LE,
+     .bytes_as = IO_U8, .is_plain = true},
+    {"exr", "exr", NULL, NULL, IO_SEEKABLE, ffl_io_write_exr, .floats_as = IO_F32},
+    {"terrain-rgb", "", .write_image = ffl_io_write_png, .floats_as = IO_TERRAIN_RGB},
+    {"terrarium", "", .write_image = ffl_io_write_png, .floats_as = IO_TERRARIUM},
+
+    {"glb", "glb", .access = IO_SEEKABLE, .write_mesh = ffl_io_write_glb, .attributes = EVERY_ATTRIBUTE,
+     .usual_attributes = EVERY_ATTRIBUTE, .holds_strips = true, .holds_textures = true},
+    /* Colours on OBJ vertices are an extension that not every reader takes. */
+    {"obj", "obj", .write_mesh = ffl_io_write_obj, .attributes = EVERY_ATTRIBUTE & ~FFL_WITH_TANGENTS,
+     .usual_attributes = FFL_WITH_NORMALS | FFL_WITH_UVS},
+    {"ply", "ply", .write_mesh = ffl_io_write_ply, .attributes = EVERY_ATTRIBUTE & ~FFL_WITH_TANGENTS,
+     .usual_attributes = EVERY_ATTRIBUTE & ~FFL_WITH_TANGENTS},
+    {"stl", "stl", .write_mesh = ffl_io_write_stl, .axes = FFL_AXES_Z_UP},
+};
+
+const io_format *ffl_io_format_of_content(const char *head, size_t length)
+{
+    for (size_t i = 0; i < IO_COUNT(formats); i++)
+        if (formats[i].matches && formats[i].matches(head, length))
+            return &formats[i];
+    return NULL;
+}
+
+const io_format *ffl_io_format_of_extension(const char *path)
+{
+    for (size_t i = 0; i < IO_COUNT(formats); i++)
+        if (formats[i].open && ffl_io_is_among(ffl_io_extension(path), formats[i].extensions))
+            return &formats[i];
+    return NULL;
+}
+
+ffl_status ffl_io_format_to_write(const char *name, const char *path, bool is_mesh,
+                                  const io_format **format, ffl_error *error)
+{
+    const char *word = name ? name + (name[0] == '.') : ffl_io_extension(path);
+    const char *kind = is_mesh ? "mesh" : "map";
+    char known[200] = "";
+    for (size_t i = 0; i < IO_COUNT(formats); i++) {
+        *format = &formats[i];
+        if (is_mesh ? !formats[i].write_mesh : !formats[i].write_image)
+            continue;
+        if (ffl_io_is_among(word, formats[i].extensions) ||
+            (name && ffl_io_is_among(word, formats[i].name)))
+            return FFL_OK;
+        if (name || *formats[i].extensions)
+            ffl_io_list_add(known, sizeof known, formats[i].name);
+    }
+    if (name)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "\"%s\" is not a %s format; they are %s", name, kind,
+                       known);
+    if (strcmp(path, "-") == 0)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "standard output needs --format, one of %s", known);
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s: a %s's name must end in one of %s; or give --format",
+                   path, kind, known);
+}

@@ -1,0 +1,127 @@
+#include "io/number.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each is exact in a double. */
+static const double powers_of_ten[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+enum { EXACT_DIGITS = 15 };
+
+/* Affects only the calling thread. Returns what to give to leave_c_locale. */
+static locale_t enter_c_locale(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : (locale_t)0;
+}
+
+static void leave_c_locale(locale_t before)
+{
+    if (before)
+        freelocale(uselocale(before));
+}
+
+/* Most numbers in a grid file are a few digits and a point: one exact division rounds those rightly. */
+static bool parse_short(const char *text, double *value)
+{
+    bool negative = *text == '-';
+    uint64_t whole = 0;
+    int digits = 0, before_point = -1;
+    for (const char *at = text + negative; *at; at++) {
+        if (*at == '.' && before_point < 0)
+            before_point = digits;
+        else if (*at >= '0' && *at <= '9' && digits++ < EXACT_DIGITS)
+            whole = whole * 10 + (uint64_t)(*at - '0');
+        else
+            return false;
+    }
+    double magnitude = (double)whole / powers_of_ten[before_point < 0 ? 0 : digits - before_point];
+    *value = negative ? -magnitude : magnitude;
+    return digits > 0;
+}
+
+bool ffl_io_parse_number(const char *text, double *value)
+{
+    if (parse_short(text, value))
+        return true;
+    char *end;
+    locale_t before = enter_c_locale();
+    *value = strtod(text, &end);
+    leave_c_locale(before);
+    return end != text && *end == '\0' && isfinite(*value);
+}
+
+bool ffl_io_parse_seed(const char *text, uint64_t *value)
+{
+    if (!isdigit((unsigned char)text[0]))
+        return false;
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, text[1] == 'x' || text[1] == 'X' ? 16 : 10);
+    return *end == '\0' && errno == 0;
+}
+
+static io_numeral with_digits(double value, int digits)
+{
+    io_numeral numeral;
+    locale_t before = enter_c_locale();
+    snprintf(numeral.text, sizeof numeral.text, "%.*g", digits, value);
+    leave_c_locale(before);
+    return numeral;
+}
+
+io_numeral ffl_io_exact(double value)
+{
+    for (int digits = EXACT_DIGITS; digits < 17; digits++) {
+        io_numeral numeral = with_digits(value, digits);
+        double read;
+        if (ffl_io_parse_number(numeral.text, &read) && read == value)
+            return numeral;
+    }
+    return with_digits(value, 17);
+}
+
+io_numeral ffl_io_rounded(double value)
+{
+    return with_digits(value, 7);
+}
+
+static char *put_digits(char *at, uint64_t value, int decimals)
+{
+    char reversed[24];
+    int count = 0;
+    for (; value || count <= decimals; value /= 10)
+        reversed[count++] = (char)('0' + value % 10);
+    while (count--) {
+        *at++ = reversed[count];
+        if (count == decimals && count > 0)
+            *at++ = '.';
+    }
+    return at;
+}
+
+char *ffl_io_put_whole(char *at, uint64_t value)
+{
+    return put_digits(at, value, 0);
+}
+
+char *ffl_io_put_float(char *at, float value)
+{
+    double magnitude = fabs((double)value);
+    for (int decimals = 0; magnitude < 1e9 && decimals <= EXACT_DIGITS; decimals++) {
+        uint64_t whole = (uint64_t)(magnitude * powers_of_ten[decimals] + 0.5);
+        /* Both neighbours must round to the float, or a reader that rounds once might differ. */
+        double read = (double)whole / powers_of_ten[decimals];
+        if ((float)(read * (1 - 1e-15)) != magnitude || (float)(read * (1 + 1e-15)) != magnitude)
+            continue;
+        if (value < 0)
+            *at++ = '-';
+        return put_digits(at, whole, decimals);
+    }
+    return stpcpy(at, with_digits(value, 9).text);
+}

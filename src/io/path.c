@@ -1,0 +1,63 @@
+#include "io/path.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *ffl_io_print(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length < 0 ? NULL : text;
+}
+
+const char *ffl_io_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *ffl_io_extension(const char *path)
+{
+    const char *dot = strrchr(ffl_io_file_name(path), '.');
+    return dot ? dot + 1 : path + strlen(path);
+}
+
+char *ffl_io_with_ending(const char *path, const char *ending)
+{
+    const char *dot = strrchr(ffl_io_file_name(path), '.');
+    return ffl_io_print("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, ending);
+}
+
+char *ffl_io_folder(const char *path)
+{
+    char *relative = ffl_io_print("%.*s.", (int)(ffl_io_file_name(path) - path), path);
+    char *absolute = relative ? realpath(relative, NULL) : NULL;
+    char *folder = absolute ? ffl_io_print("%s%s", absolute, absolute[1] ? "/" : "") : NULL;
+    free(absolute);
+    free(relative);
+    return folder;
+}
+
+/* Not tolower: in a Turkish locale it does not turn I into i. */
+static int lower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool ffl_io_is_among(const char *word, const char *words)
+{
+    while (*words) {
+        size_t length = strcspn(words, " "), same = 0;
+        while (same < length && lower(word[same]) == words[same])
+            same++;
+        if (same == length && word[same] == '\0')
+            return true;
+        words += length + (words[length] == ' ');
+    }
+    return false;
+}

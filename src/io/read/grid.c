@@ -1,0 +1,52 @@
+/* What the readers share. The GDAL module is built with this file too. */
+#include "io/read/grid.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+ffl_status ffl_io_grid_size(io_grid *grid, double width, double height, ffl_error *error)
+{
+    if (!(width >= 1 && height >= 1))
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "its size is %.0f x %.0f, so it holds no samples",
+                       width, height);
+    if (width > FFL_MAX_SIDE || height > FFL_MAX_SIDE)
+        return IO_FAIL(error, FFL_ERROR_LIMIT, "its size is %.0f x %.0f; the limit is %d on a side",
+                       width, height, FFL_MAX_SIDE);
+    grid->width = (int32_t)width;
+    grid->height = (int32_t)height;
+    return FFL_OK;
+}
+
+ffl_status ffl_io_pick_channel(const io_input *input, int count, bool last_is_alpha, int *channel,
+                               ffl_error *error)
+{
+    if (input->packed && count < 3)
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "--encoding is for reading heights packed in 8-bit red, green and blue, which "
+                       "this file has "
+                       "not; to write such a file, give --format");
+    if (input->wants_alpha && !last_is_alpha)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "it has no alpha channel; give another --channel");
+    if (!input->wants_alpha && input->channel > count)
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "it has %d channel%s, so no channel %d; give another --channel", count,
+                       count == 1 ? "" : "s", (int)input->channel);
+    *channel = input->wants_alpha ? count - 1 : input->channel ? input->channel - 1 : 0;
+    return FFL_OK;
+}
+
+ffl_status ffl_io_read_at(int file, uint64_t offset, void *data, size_t bytes, ffl_error *error)
+{
+    for (size_t done = 0; done < bytes;) {
+        ssize_t count = pread(file, (char *)data + done, bytes - done, (off_t)(offset + done));
+        if (count == 0)
+            return IO_FAIL(error, FFL_ERROR_FORMAT,
+                           "the file is cut short, or truncated: it ends after %llu bytes",
+                           (unsigned long long)(offset + done));
+        if (count < 0 && errno != EINTR)
+            return IO_FAIL(error, FFL_ERROR_IO, "cannot read it: %s", strerror(errno));
+        done += count < 0 ? 0 : (size_t)count;
+    }
+    return FFL_OK;
+}

@@ -1,0 +1,78 @@
+/* What the reader of a raster format is given, and what it gives back: stored values as floats, and
+ * whatever the file says about their scale. Messages leave the file's name to the caller. */
+#ifndef FFL_IO_READ_GRID_H
+#define FFL_IO_READ_GRID_H
+
+#include "io/report.h"
+#include "io/sample.h"
+
+typedef struct io_input {
+    const char *path; /* on disk; for a member of an archive, as GDAL knows it */
+    const char *name; /* its own, which may tell its format or its place */
+    int file;         /* stays open for as long as the grid */
+    uint64_t bytes;
+    int32_t channel;  /* from 1, or 0 if none was asked for */
+    bool wants_alpha; /* the channel is alpha, wherever that is */
+    bool packed;      /* give 65536 * red + 256 * green + blue */
+    int32_t raw_width, raw_height;
+    io_sample raw_sample;
+    const ffl_listener *listener;
+} io_input;
+
+typedef struct io_crs {
+    char *text; /* WKT or "EPSG:4326", which the grid owns; NULL if the file names none */
+    char name[96];
+    bool is_angular, is_web_mercator;
+    double unit;        /* metres, or degrees, in one of its units */
+    double height_unit; /* metres in a unit of height; 0 if it does not say */
+    double equator_radius, flattening;
+} io_crs;
+
+typedef struct io_grid {
+    char format[96];
+    int32_t width, height;
+    double white;         /* of a plain image, whose values are shares of this; otherwise 0 */
+    double max_unsigned;  /* if the values are unsigned integers; otherwise 0 */
+    bool is_whole;        /* the values are integers */
+    double scale, offset; /* as the file states them; 1 and 0 by default */
+    bool has_nodata, has_transform;
+    double nodata, transform[6];
+    io_crs crs;
+
+    bool in_order;       /* `read` must be asked for whole rows, from the top, each once */
+    bool is_thread_safe; /* `read` is */
+    bool saw_colour;     /* set by `read`: red was taken from pixels that are not grey */
+    /* Packed rows. NaN stands for a void. */
+    ffl_status (*read)(struct io_grid *grid, const ffl_window *part, float *values, ffl_error *error);
+    void (*close)(void *state); /* called if `state` is set, even if opening fails */
+    void *state;
+} io_grid;
+
+/* Sets the size, if it is within the limits. */
+ffl_status ffl_io_grid_size(io_grid *grid, double width, double height, ffl_error *error);
+
+/* The channel to read, from 0, among `count`. */
+ffl_status ffl_io_pick_channel(const io_input *input, int count, bool last_is_alpha, int *channel,
+                               ffl_error *error);
+
+/* Fails if the file ends first. */
+ffl_status ffl_io_read_at(int file, uint64_t offset, void *data, size_t bytes, ffl_error *error);
+
+/* Finds the input's format, and opens it. */
+ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error);
+
+bool ffl_io_is_pgm(const char *head, size_t length);
+bool ffl_io_is_ascii_grid(const char *head, size_t length);
+bool ffl_io_is_xyz(const char *head, size_t length);
+
+ffl_status ffl_io_open_png(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_pgm(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_raw(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_hgt(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_exr(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_ascii_grid(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_xyz(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_archive(const io_input *input, io_grid *grid, ffl_error *error);
+ffl_status ffl_io_open_with_gdal(const io_input *input, io_grid *grid, ffl_error *error);
+
+#endif

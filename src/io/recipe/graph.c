@@ -1,0 +1,60 @@
+#include "io/recipe/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const ffl_type_info *ffl_io_find_type(const char *name)
+{
+    for (size_t i = 0;; i++) {
+        const ffl_type_info *type = ffl_type_at(i);
+        if (!type || strcmp(type->name, name) == 0)
+            return type;
+    }
+}
+
+const ffl_param_info *ffl_io_find_param(const ffl_type_info *type, const char *name)
+{
+    for (size_t i = 0;; i++) {
+        const ffl_param_info *param = ffl_type_param(type, i);
+        if (!param || strcmp(param->name, name) == 0)
+            return param;
+    }
+}
+
+ffl_value ffl_io_value(const ffl_recipe *recipe, ffl_node node, const char *param)
+{
+    ffl_value value;
+    if (ffl_recipe_get(recipe, node, param, &value, NULL) != FFL_OK)
+        return (ffl_value){.text = "", .source = FFL_NO_NODE};
+    return value;
+}
+
+bool ffl_io_node_is(const ffl_recipe *recipe, ffl_node node, const char *type)
+{
+    return strcmp(ffl_recipe_type(recipe, node)->name, type) == 0;
+}
+
+int32_t *ffl_io_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
+{
+    ffl_node count = 1;
+    while (ffl_recipe_type(recipe, count))
+        count++;
+    *node_count = count;
+    int32_t *uses = calloc(2 * (size_t)count, sizeof *uses);
+    if (!uses)
+        return NULL;
+    ffl_node *waiting = uses + count;
+    size_t waiting_count = 0;
+    waiting[waiting_count++] = FFL_ROOT;
+    uses[FFL_ROOT] = 1;
+    while (waiting_count > 0) {
+        ffl_node node = waiting[--waiting_count];
+        const ffl_param_info *param;
+        for (size_t i = 0; (param = ffl_type_param(ffl_recipe_type(recipe, node), i)); i++) {
+            ffl_node source = ffl_io_value(recipe, node, param->name).source;
+            if (source != FFL_NO_NODE && uses[source]++ == 0)
+                waiting[waiting_count++] = source;
+        }
+    }
+    return uses;
+}

@@ -1,0 +1,186 @@
+/* Opens a source of any kind as a recipe. */
+#include "io/formats.h"
+#include "io/path.h"
+#include "io/recipe/builder.h"
+#include "io/recipe/graph.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_PRESETS = 64 };
+
+static const ffl_open_options default_options = {.size = sizeof(ffl_open_options)};
+
+void ffl_open_options_init(ffl_open_options *options, size_t size)
+{
+    ffl_io_options_give(options, size, &default_options, sizeof default_options);
+}
+
+/* One of `text` and `heightmap` is set. */
+typedef struct source {
+    const char *label;
+    const char *text;
+    size_t length;
+    const char *path; /* of a recipe file, whose heightmaps are found from its folder */
+    const char *heightmap;
+} source;
+
+/* Paths are kept absolute, so that a recipe can be saved anywhere. */
+static ffl_status anchor_path(io_builder *builder, ffl_node node, const char *beside)
+{
+    const char *file = ffl_io_value(builder->recipe, node, "file").text;
+    if (!*file || *file == '/')
+        return FFL_OK;
+    char *folder = ffl_io_folder(beside ? beside : "");
+    char *path = folder ? ffl_io_print("%s%s", folder, file) : NULL;
+    ffl_status status =
+        path ? ffl_recipe_set_text(builder->recipe, node, "file", path, builder->error)
+             : IO_FAIL(builder->error, FFL_ERROR_IO, "cannot find %s: %s", file, strerror(errno));
+    free(path);
+    free(folder);
+    return status;
+}
+
+static ffl_status anchor_paths(io_builder *builder, const char *beside)
+{
+    for (ffl_node node = 0; ffl_recipe_type(builder->recipe, node); node++)
+        if (ffl_io_node_is(builder->recipe, node, "heightmap"))
+            IO_TRY(anchor_path(builder, node, beside));
+    return FFL_OK;
+}
+
+static ffl_status build_heightmap(io_builder *builder, const char *path)
+{
+    ffl_node node;
+    IO_TRY(ffl_recipe_add(builder->recipe, "heightmap", &node, builder->error));
+    IO_TRY(ffl_recipe_set_text(builder->recipe, node, "file", path, builder->error));
+    return ffl_recipe_connect(builder->recipe, FFL_ROOT, "height", node, builder->error);
+}
+
+static ffl_status build(io_builder *builder, const source *from, const ffl_open_options *options)
+{
+    IO_TRY(from->heightmap ? build_heightmap(builder, from->heightmap)
+                           : ffl_io_build_text(builder, from->text, from->length));
+    if (from->path)
+        IO_TRY(anchor_paths(builder, from->path));
+    if (options->setting_count)
+        IO_NEED(options->settings, builder->error);
+    for (uint32_t i = 0; i < options->setting_count; i++)
+        IO_TRY(ffl_io_build_setting(builder, options->settings[i]));
+    IO_TRY(anchor_paths(builder, NULL));
+    if (options->unchecked)
+        return FFL_OK;
+    ffl_world *world;
+    if (ffl_world_create(builder->recipe, &world, builder->error) != FFL_OK)
+        return ffl_io_build_blame(builder);
+    ffl_world_destroy(world);
+    return FFL_OK;
+}
+
+static ffl_status open_source(ffl_context *context, const source *from, const ffl_open_options *given,
+                              ffl_recipe **recipe, ffl_error *error)
+{
+    ffl_open_options options = default_options;
+    IO_TRY(ffl_io_options_take(&options, sizeof options, given, error));
+    ffl_error unseen;
+    io_builder builder = {.label = from->label, .error = error ? error : &unseen};
+    IO_TRY(ffl_recipe_create(context, &builder.recipe, error));
+    ffl_status status = build(&builder, from, &options);
+    ffl_io_builder_free(&builder);
+    if (status == FFL_OK)
+        *recipe = builder.recipe;
+    else
+        ffl_recipe_destroy(builder.recipe);
+    return status;
+}
+
+ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t length,
+                            const ffl_open_options *options, ffl_recipe **recipe, ffl_error *error)
+{
+    IO_NEED(recipe, error);
+    *recipe = NULL;
+    IO_NEED(text, error);
+    return open_source(context, &(source){.label = "recipe", .text = text, .length = length}, options,
+                       recipe, error);
+}
+
+static ffl_status fail_missing(const char *name, int cause, ffl_error *error)
+{
+    if (cause != ENOENT || strpbrk(name, "./"))
+        return IO_FAIL(error, FFL_ERROR_IO, "cannot open %s: %s", name, strerror(cause));
+    const char *names[MAX_PRESETS + 1] = {0};
+    char known[400] = "";
+    for (size_t i = 0; i < MAX_PRESETS && ffl_preset_at(i); i++) {
+        names[i] = ffl_preset_at(i)->name;
+        ffl_io_list_add(known, sizeof known, names[i]);
+    }
+    const char *nearest = ffl_nearest_name(name, names);
+    if (nearest)
+        return IO_FAIL(error, FFL_ERROR_IO, "no preset or file is named \"%s\"; did you mean \"%s\"?",
+                       name, nearest);
+    return IO_FAIL(error, FFL_ERROR_IO, "no preset or file is named \"%s\"; the presets are %s", name,
+                   known);
+}
+
+/* Reads up to `capacity` bytes, and ends them with a zero. */
+static ffl_status read_start(const char *path, char *text, size_t capacity, size_t *length,
+                             ffl_error *error)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    if (!file)
+        return fail_missing(path, errno, error);
+    *length = fread(text, 1, capacity, file);
+    text[*length] = '\0';
+    int cause = ferror(file) ? errno : 0;
+    if (file != stdin)
+        fclose(file);
+    return cause ? IO_FAIL(error, FFL_ERROR_IO, "cannot read %s: %s", path, strerror(cause)) : FFL_OK;
+}
+
+/* Content comes before the extension, which may be wrong. A pipe can only be a recipe, as it cannot be
+ * looked at and then read again. */
+static bool is_recipe_file(const char *path)
+{
+    struct stat facts;
+    char head[IO_HEAD_BYTES + 1];
+    size_t length;
+    if (strcmp(path, "-") == 0 || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) ||
+        read_start(path, head, IO_HEAD_BYTES, &length, NULL) != FFL_OK)
+        return true;
+    bool has_keys = strstr(head, "farfell:") || strstr(head, "height:") || strstr(head, "\"farfell\"");
+    if (has_keys && strlen(head) == length && !strstr(head, "<VRTDataset") && head[0] != 'P')
+        return true;
+    return ffl_io_is_among(ffl_io_extension(path), "yaml yml") &&
+           !ffl_io_format_of_content(head, length);
+}
+
+ffl_status ffl_recipe_open(ffl_context *context, const char *name, const ffl_open_options *options,
+                           ffl_recipe **recipe, ffl_error *error)
+{
+    IO_NEED(recipe, error);
+    *recipe = NULL;
+    const ffl_preset *preset;
+    for (size_t i = 0; (preset = ffl_preset_at(i)); i++) {
+        source from = {.label = preset->name, .text = preset->text, .length = strlen(preset->text)};
+        if (!name || strcmp(name, preset->name) == 0)
+            return open_source(context, &from, options, recipe, error);
+    }
+    IO_NEED(name, error);
+    if (!is_recipe_file(name))
+        return open_source(context, &(source){.heightmap = name}, options, recipe, error);
+
+    char *text = malloc(IO_YAML_MAX_BYTES + 2);
+    if (!text)
+        return IO_FAIL_MEMORY(error);
+    struct stat facts;
+    source from = {.label = strcmp(name, "-") == 0 ? "standard input" : name, .text = text};
+    from.path = stat(name, &facts) == 0 && S_ISREG(facts.st_mode) ? name : NULL;
+    ffl_status status = read_start(name, text, IO_YAML_MAX_BYTES + 1, &from.length, error);
+    if (status == FFL_OK)
+        status = open_source(context, &from, options, recipe, error);
+    free(text);
+    return status;
+}

@@ -1,0 +1,98 @@
+#include "io/sidecar.h"
+
+#include "io/number.h"
+#include "io/path.h"
+
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { SIDECAR_VERSION = 1, MAX_SIDECAR_BYTES = 1 << 20 };
+
+ffl_status ffl_io_write_sidecar(const io_sidecar *sidecar, io_output *output)
+{
+    const ffl_window *window = &sidecar->window;
+    char *text = ffl_io_print(
+        "{\n  \"farfell\": %d,\n  \"layer\": \"%s\",\n  \"width\": %d,\n  \"height\": %d,\n"
+        "  \"channels\": %d,\n  \"type\": \"%s\",\n%s  \"range\": [%s, %s],\n"
+        "  \"spacing\": [%s, %s],\n  \"origin\": [%s, %s]\n}\n",
+        SIDECAR_VERSION, sidecar->layer, (int)window->width, (int)window->height,
+        (int)sidecar->channels, ffl_io_sample_name(sidecar->sample),
+        sidecar->logarithmic ? "  \"scale\": \"log10\",\n" : "", ffl_io_exact(sidecar->low).text,
+        ffl_io_exact(sidecar->high).text, ffl_io_exact(window->spacing_x).text,
+        ffl_io_exact(window->spacing_z).text,
+        ffl_io_exact((double)window->column * window->spacing_x).text,
+        ffl_io_exact((double)window->row * window->spacing_z).text);
+    ffl_status status =
+        text ? ffl_io_output_write(output, text, strlen(text)) : IO_FAIL_MEMORY(output->error);
+    free(text);
+    return status;
+}
+
+static ffl_status unpack(json_t *root, io_sidecar *sidecar, ffl_error *error)
+{
+    ffl_window window = {0};
+    double version, width, height, x, z;
+    const char *type;
+    json_error_t fault;
+    if (json_unpack(root, "{s:F}", "farfell", &version) == 0 && version > SIDECAR_VERSION)
+        return IO_FAIL(error, FFL_ERROR_VERSION, "it was written by a newer Farfell than %s",
+                       FFL_VERSION);
+    if (json_unpack_ex(root, &fault, 0, "{s:F, s:F, s:s, s:[FF!], s:[FF!], s:[FF!]}", "width", &width,
+                       "height", &height, "type", &type, "range", &sidecar->low, &sidecar->high,
+                       "spacing", &window.spacing_x, &window.spacing_z, "origin", &x, &z) != 0)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "%s; mend or delete it", fault.text);
+    sidecar->sample = ffl_io_sample_named(type);
+    if (sidecar->sample == IO_NO_SAMPLE)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "unknown type \"%s\"; mend or delete it", type);
+    if (!(fmin(width, height) >= 1 && fmax(width, height) <= FFL_MAX_SIDE &&
+          fmin(window.spacing_x, window.spacing_z) >= FFL_MIN_SPACING &&
+          fmax(window.spacing_x, window.spacing_z) <= FFL_MAX_SPACING &&
+          fmax(fabs(x), fabs(z)) <= FFL_MAX_POSITION))
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "its size, spacing or origin is out of range; mend or delete it");
+    window.width = (int32_t)width;
+    window.height = (int32_t)height;
+    window.column = llround(x / window.spacing_x);
+    window.row = llround(z / window.spacing_z);
+    sidecar->window = window;
+    return FFL_OK;
+}
+
+static ffl_status load(const char *path, io_sidecar *sidecar, ffl_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size > MAX_SIDECAR_BYTES)
+        return FFL_OK;
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return IO_FAIL(error, FFL_ERROR_IO, "it cannot be opened");
+    char mark[3];
+    if (fread(mark, 1, sizeof mark, file) != sizeof mark ||
+        memcmp(mark, "\xef\xbb\xbf", sizeof mark) != 0)
+        fseek(file, 0, SEEK_SET);
+    json_error_t fault;
+    json_t *root = json_loadf(file, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
+    fclose(file);
+    if (!root)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "line %d: %s; mend or delete it", fault.line,
+                       fault.text);
+    ffl_status status = json_object_get(root, "farfell") ? unpack(root, sidecar, error) : FFL_OK;
+    json_decref(root);
+    return status;
+}
+
+ffl_status ffl_io_read_sidecar(const char *path, io_sidecar *sidecar, ffl_error *error)
+{
+    *sidecar = (io_sidecar){0};
+    char *own_path = ffl_io_print("%s.json", path);
+    if (!own_path)
+        return IO_FAIL_MEMORY(error);
+    ffl_status status = load(own_path, sidecar, error);
+    if (status != FFL_OK)
+        ffl_io_locate(error, "its sidecar %s", ffl_io_file_name(own_path));
+    free(own_path);
+    return status;
+}

@@ -1,0 +1,309 @@
+/* Binary glTF 2.0. Each attribute has its own run of the buffer, filled piece by piece. The JSON needs
+ * the bounds of the positions, so it is written last, into room kept for it. */
+#include "io/number.h"
+#include "io/write/layer_image.h"
+#include "io/write/mesh_source.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { JSON_START = 20, JSON_ROOM = 2560, BUFFER_START = JSON_START + JSON_ROOM + 8 };
+enum { GL_UNSIGNED_SHORT = 5123, GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
+enum {
+    GL_TRIANGLES = 4,
+    GL_TRIANGLE_STRIP = 5,
+    GL_ARRAY_BUFFER = 34962,
+    GL_ELEMENT_ARRAY_BUFFER = 34963
+};
+
+typedef enum view {
+    POSITIONS,
+    NORMALS,
+    TANGENTS,
+    UVS,
+    COLOURS,
+    INDICES,
+    COLOUR_MAP,
+    NORMAL_MAP,
+    VIEWS
+} view;
+
+static const struct {
+    const char *name, *type;
+    int32_t wanted_by; /* an FFL_WITH_ bit, or 0 for always */
+    size_t bytes;
+} attributes[INDICES] = {
+    {"POSITION", "VEC3", 0, 12},
+    {"NORMAL", "VEC3", FFL_WITH_NORMALS, 12},
+    {"TANGENT", "VEC4", FFL_WITH_TANGENTS, 16},
+    {"TEXCOORD_0", "VEC2", FFL_WITH_UVS, 8},
+    {"COLOR_0", "VEC4", FFL_WITH_COLOURS, 8}, /* linear, for which 8 bits are too few */
+};
+
+typedef struct glb_writer {
+    io_mesh *mesh;
+    io_output *output;
+    uint64_t offsets[VIEWS], lengths[VIEWS]; /* within the buffer; length 0 if absent */
+    uint64_t buffer_bytes;
+    size_t index_bytes;
+    float low[3], high[3];
+    uint16_t linear[256], *colours;
+} glb_writer;
+
+static ffl_status add_view(glb_writer *glb, view which, uint64_t bytes)
+{
+    glb->offsets[which] = glb->buffer_bytes;
+    glb->lengths[which] = bytes;
+    glb->buffer_bytes += (bytes + 3) / 4 * 4;
+    if (BUFFER_START + glb->buffer_bytes <= UINT32_MAX)
+        return FFL_OK;
+    return IO_FAIL(glb->mesh->error, FFL_ERROR_LIMIT,
+                   "a mesh of %llu vertices is over the 4 GB limit of a GLB; give --max-error, a "
+                   "smaller --size or "
+                   "fewer --attributes",
+                   (unsigned long long)glb->mesh->vertex_count);
+}
+
+static ffl_status plan_buffer(glb_writer *glb)
+{
+    const io_mesh *mesh = glb->mesh;
+    for (view which = POSITIONS; which < INDICES; which++)
+        if (which == POSITIONS || mesh->options.attributes & attributes[which].wanted_by)
+            IO_TRY(add_view(glb, which, mesh->vertex_count * attributes[which].bytes));
+    glb->index_bytes = mesh->vertex_count <= UINT16_MAX ? 2 : 4; /* index 65535 itself is forbidden */
+    IO_TRY(add_view(glb, INDICES, mesh->index_count * glb->index_bytes));
+    return ffl_io_output_expect(glb->output, BUFFER_START + glb->buffer_bytes);
+}
+
+/* ---- The buffer */
+
+/* Level normals make tangent space the world's own, so the normal map is exact however few the
+ * triangles. A sample is a texel's centre. */
+static void fit_to_textures(const ffl_window *window, io_vertices *vertices)
+{
+    static const float up[3] = {0, 1, 0}, east[4] = {1, 0, 0, 1};
+    for (size_t i = 0; i < vertices->count; i++) {
+        float *uv = vertices->uvs + 2 * i;
+        memcpy(vertices->normals + 3 * i, up, sizeof up);
+        memcpy(vertices->tangents + 4 * i, east, sizeof east);
+        uv[0] = (float)((uv[0] * (window->width - 1.0) + 0.5) / window->width);
+        uv[1] = (float)((uv[1] * (window->height - 1.0) + 0.5) / window->height);
+    }
+}
+
+static void prepare_piece(glb_writer *glb, io_vertices *vertices)
+{
+    for (size_t i = 0; i < vertices->count; i++)
+        for (size_t k = 0; k < 3; k++) {
+            float value = vertices->positions[3 * i + k];
+            glb->low[k] = value < glb->low[k] ? value : glb->low[k];
+            glb->high[k] = value > glb->high[k] ? value : glb->high[k];
+        }
+    for (size_t i = 0; vertices->colours && i < 4 * vertices->count; i++)
+        glb->colours[i] = glb->linear[vertices->colours[i]];
+    if (glb->mesh->options.bake)
+        fit_to_textures(&glb->mesh->window, vertices);
+}
+
+static ffl_status write_vertices(glb_writer *glb)
+{
+    io_vertices piece;
+    for (uint64_t done = 0; done < glb->mesh->vertex_count; done += piece.count) {
+        IO_TRY(ffl_io_next_vertices(glb->mesh, &piece));
+        prepare_piece(glb, &piece);
+        const void *data[INDICES] = {piece.positions, piece.normals, piece.tangents, piece.uvs,
+                                     glb->colours};
+        for (view which = POSITIONS; which < INDICES; which++) {
+            size_t bytes = attributes[which].bytes;
+            if (glb->lengths[which])
+                IO_TRY(ffl_io_output_write_at(glb->output,
+                                              BUFFER_START + glb->offsets[which] + done * bytes,
+                                              data[which], piece.count * bytes));
+        }
+    }
+    return FFL_OK;
+}
+
+static ffl_status pad(io_output *output)
+{
+    return ffl_io_output_write(output, "\0\0\0", (size_t)(-output->position % 4));
+}
+
+static ffl_status write_indices(glb_writer *glb)
+{
+    glb->output->position = BUFFER_START + glb->offsets[INDICES];
+    size_t count;
+    for (uint64_t done = 0; done < glb->mesh->index_count; done += count) {
+        uint32_t *indices;
+        IO_TRY(ffl_io_next_indices(glb->mesh, &indices, &count));
+        for (size_t i = 0; glb->index_bytes == 2 && i < count; i++)
+            memmove((char *)indices + 2 * i, &indices[i], 2);
+        IO_TRY(ffl_io_output_write(glb->output, indices, count * glb->index_bytes));
+    }
+    return pad(glb->output);
+}
+
+static ffl_status write_texture(glb_writer *glb, view which)
+{
+    const io_mesh *mesh = glb->mesh;
+    io_step step;
+    double share = (1 - mesh->progress_to) / 2,
+           from = mesh->progress_to + (which == NORMAL_MAP ? share : 0);
+    io_layer_image texture = {.image = {.context = mesh->context, .channels = 3, .sample = IO_U8},
+                              .world = mesh->world,
+                              .window = mesh->window,
+                              .layer = which == NORMAL_MAP ? FFL_LAYER_NORMAL : FFL_LAYER_COLOUR,
+                              .low = -1,
+                              .high = 1,
+                              .exaggerate = mesh->options.exaggerate,
+                              .monitor = ffl_io_step(&step, mesh->monitor, from, from + share),
+                              .error = mesh->error};
+    uint64_t start = glb->output->position;
+    IO_TRY(ffl_io_write_layer(&texture, ffl_io_write_png, glb->output));
+    IO_TRY(add_view(glb, which, glb->output->position - start));
+    return pad(glb->output);
+}
+
+/* ---- The JSON. It holds no text of the user's. */
+
+static void put_bounds(FILE *json, const char *name, const float *values)
+{
+    fprintf(json, ",\"%s\":[%s,%s,%s]", name, ffl_io_exact(values[0]).text,
+            ffl_io_exact(values[1]).text, ffl_io_exact(values[2]).text);
+}
+
+/* Views and accessors are numbered alike, in the order of `view`, leaving out those that are absent. */
+static int number_of(const glb_writer *glb, view which)
+{
+    int number = 0;
+    for (view earlier = POSITIONS; earlier < which; earlier++)
+        number += glb->lengths[earlier] != 0;
+    return number;
+}
+
+static void put_accessors(const glb_writer *glb, FILE *json)
+{
+    fputs("\"accessors\":[", json);
+    for (view which = POSITIONS; which < INDICES; which++) {
+        if (!glb->lengths[which])
+            continue;
+        fprintf(json, "{\"bufferView\":%d,\"componentType\":%d,\"count\":%llu,\"type\":\"%s\"",
+                number_of(glb, which), which == COLOURS ? GL_UNSIGNED_SHORT : GL_FLOAT,
+                (unsigned long long)glb->mesh->vertex_count, attributes[which].type);
+        if (which == POSITIONS) {
+            put_bounds(json, "min", glb->low);
+            put_bounds(json, "max", glb->high);
+        }
+        fputs(which == COLOURS ? ",\"normalized\":true}," : "},", json);
+    }
+    fprintf(json, "{\"bufferView\":%d,\"componentType\":%d,\"count\":%llu,\"type\":\"SCALAR\"}],",
+            number_of(glb, INDICES), glb->index_bytes == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+            (unsigned long long)glb->mesh->index_count);
+}
+
+static void put_views(const glb_writer *glb, FILE *json)
+{
+    for (view which = POSITIONS; which < VIEWS; which++) {
+        if (!glb->lengths[which])
+            continue;
+        fprintf(json, "%s{\"buffer\":0,\"byteOffset\":%llu,\"byteLength\":%llu",
+                which ? "," : "\"bufferViews\":[", (unsigned long long)glb->offsets[which],
+                (unsigned long long)glb->lengths[which]);
+        if (which <= INDICES)
+            fprintf(json, ",\"target\":%d",
+                    which == INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
+        fputc('}', json);
+    }
+    fprintf(json, "],\"buffers\":[{\"byteLength\":%llu}]", (unsigned long long)glb->buffer_bytes);
+}
+
+/* glTF's default material is metal, which ground is not. */
+static void put_material(const glb_writer *glb, FILE *json)
+{
+    enum { GL_LINEAR = 9729, GL_LINEAR_MIPMAP_LINEAR = 9987, GL_CLAMP_TO_EDGE = 33071 };
+    fputs("\"materials\":[{\"name\":\"ground\",\"pbrMetallicRoughness\":{\"metallicFactor\":0", json);
+    if (!glb->mesh->options.bake) {
+        fputs("}}],", json);
+        return;
+    }
+    fprintf(json,
+            ",\"baseColorTexture\":{\"index\":0}},\"normalTexture\":{\"index\":1}}],"
+            "\"textures\":[{\"sampler\":0,\"source\":0},{\"sampler\":0,\"source\":1}],"
+            "\"samplers\":[{\"magFilter\":%d,\"minFilter\":%d,\"wrapS\":%d,\"wrapT\":%d}],"
+            "\"images\":[{\"name\":\"colour\",\"bufferView\":%d,\"mimeType\":\"image/png\"},"
+            "{\"name\":\"normal\",\"bufferView\":%d,\"mimeType\":\"image/png\"}],",
+            GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE,
+            number_of(glb, COLOUR_MAP), number_of(glb, NORMAL_MAP));
+}
+
+static void put_json(const glb_writer *glb, FILE *json)
+{
+    const ffl_window *window = &glb->mesh->window;
+    fprintf(json,
+            "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Farfell "
+            "%s\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
+            "\"nodes\":[{\"name\":\"terrain\",\"mesh\":0,\"extras\":{\"origin\":[%s,%s]}}],"
+            "\"meshes\":[{\"name\":\"terrain\",\"primitives\":[{\"attributes\":{",
+            FFL_VERSION, ffl_io_exact((double)window->column * window->spacing_x).text,
+            ffl_io_exact((double)window->row * window->spacing_z).text);
+    for (view which = POSITIONS; which < INDICES; which++)
+        if (glb->lengths[which])
+            fprintf(json, "%s\"%s\":%d", which ? "," : "", attributes[which].name,
+                    number_of(glb, which));
+    fprintf(json, "},\"indices\":%d,\"material\":0,\"mode\":%d}]}],", number_of(glb, INDICES),
+            glb->mesh->options.topology == FFL_TOPOLOGY_STRIP ? GL_TRIANGLE_STRIP : GL_TRIANGLES);
+    put_material(glb, json);
+    put_accessors(glb, json);
+    put_views(glb, json);
+    fputc('}', json);
+}
+
+static ffl_status write_head(const glb_writer *glb)
+{
+    enum { MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BUFFER_CHUNK = 0x004e4942 };
+    char head[BUFFER_START];
+    FILE *json = fmemopen(head + JSON_START, JSON_ROOM, "w");
+    if (!json)
+        return IO_FAIL_MEMORY(glb->mesh->error);
+    put_json(glb, json);
+    long length = fflush(json) == 0 ? ftell(json) : JSON_ROOM;
+    fclose(json);
+    if (length < 0 || length >= JSON_ROOM)
+        return IO_FAIL(glb->mesh->error, FFL_ERROR_LIMIT,
+                       "the GLB's JSON outgrew the room kept for it");
+    memset(head + JSON_START + length, ' ', (size_t)(JSON_ROOM - length));
+    uint32_t first[] = {MAGIC, 2, (uint32_t)(BUFFER_START + glb->buffer_bytes), JSON_ROOM, JSON_CHUNK};
+    uint32_t second[] = {(uint32_t)glb->buffer_bytes, BUFFER_CHUNK};
+    memcpy(head, first, sizeof first);
+    memcpy(head + JSON_START + JSON_ROOM, second, sizeof second);
+    return ffl_io_output_write_at(glb->output, 0, head, sizeof head);
+}
+
+static ffl_status write_file(glb_writer *glb)
+{
+    IO_TRY(plan_buffer(glb));
+    IO_TRY(write_vertices(glb));
+    IO_TRY(write_indices(glb));
+    if (glb->mesh->options.bake) {
+        IO_TRY(write_texture(glb, COLOUR_MAP));
+        IO_TRY(write_texture(glb, NORMAL_MAP));
+    }
+    return write_head(glb);
+}
+
+ffl_status ffl_io_write_glb(io_mesh *mesh, io_output *output)
+{
+    glb_writer glb = {mesh, output, .low = {INFINITY, INFINITY, INFINITY},
+                      .high = {-INFINITY, -INFINITY, -INFINITY}};
+    for (int i = 0; i < 256; i++) {
+        double srgb = i / 255.0;
+        glb.linear[i] = (uint16_t)lround(
+            UINT16_MAX * (srgb <= 0.04045 ? srgb / 12.92 : pow((srgb + 0.055) / 1.055, 2.4)));
+    }
+    glb.colours = malloc(mesh->piece_vertices * attributes[COLOURS].bytes);
+    ffl_status status = glb.colours ? write_file(&glb) : IO_FAIL_MEMORY(mesh->error);
+    free(glb.colours);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* What the writer of a raster format is given: rows, a band at a time, already in the file's type. */
+#ifndef FFL_IO_WRITE_IMAGE_H
+#define FFL_IO_WRITE_IMAGE_H
+
+#include "io/output.h"
+#include "io/sample.h"
+
+/* Every band but the last has a multiple of this many rows. */
+enum { IO_BAND_MULTIPLE = 16 };
+
+typedef struct io_image {
+    ffl_context *context; /* for its threads */
+    int32_t width, height, channels;
+    io_sample sample;
+    size_t row_bytes;
+    /* Gives the next band, packed, which lasts until the next call. */
+    ffl_status (*next)(struct io_image *image, const uint8_t **rows, int32_t *count);
+
+    /* For a format that holds its own scale; as in ffl_file_info. */
+    double transform[6];
+    const char *crs;
+    bool has_holes;
+} io_image;
+
+ffl_status ffl_io_write_png(io_image *image, io_output *output);
+ffl_status ffl_io_write_pgm(io_image *image, io_output *output);
+ffl_status ffl_io_write_raw(io_image *image, io_output *output);
+ffl_status ffl_io_write_exr(io_image *image, io_output *output);
+ffl_status ffl_io_write_geotiff(io_image *image, io_output *output);
+
+#endif

@@ -1,0 +1,176 @@
+#include "io/write/mesh_source.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    PIECE_VERTICES = 1 << 18,
+    ADAPTIVE_PIECE = 1 << 16, /* vertices or triangles; small, as the mesh itself is in memory too */
+    MAX_GRID_SIDE = 16385     /* of a square; other shapes may have as many vertices */
+};
+
+/* Rough shares of the time, for the progress bar. */
+static const double baking_share = 0.5, vertex_share = 0.7;
+
+/* ---- Opening */
+
+static double unit_of_axes(const io_mesh *mesh)
+{
+    return mesh->options.axes == FFL_AXES_UNREAL ? 100 : 1;
+}
+
+static ffl_status choose_scale(io_mesh *mesh)
+{
+    int32_t cells = mesh->window.width - 1;
+    if (mesh->options.print_width == 0 || cells < 1)
+        return FFL_OK;
+    mesh->layout.scale =
+        mesh->options.print_width / (cells * mesh->window.spacing_x * unit_of_axes(mesh));
+    return FFL_OK;
+}
+
+static ffl_status open_grid(io_mesh *mesh)
+{
+    const ffl_window *window = &mesh->window;
+    if ((int64_t)window->width * window->height > (int64_t)MAX_GRID_SIDE * MAX_GRID_SIDE)
+        return IO_FAIL(mesh->error, FFL_ERROR_LIMIT,
+                       "a size of %d x %d is over the limit for a grid mesh, %d x %d; give --max-error "
+                       "or a smaller size",
+                       (int)window->width, (int)window->height, MAX_GRID_SIDE, MAX_GRID_SIDE);
+    size_t vertices, indices;
+    IO_TRY(ffl_mesh_grid_counts(window, &mesh->layout, &vertices, &indices, mesh->error));
+    mesh->vertex_count = vertices;
+    mesh->index_count = indices;
+    int32_t rows = PIECE_VERTICES / window->width + 1;
+    mesh->piece_rows = rows < window->height ? rows : window->height;
+    mesh->piece_vertices = (size_t)mesh->piece_rows * (size_t)window->width;
+    mesh->indices = malloc(6 * sizeof(uint32_t) * mesh->piece_vertices);
+    return FFL_OK;
+}
+
+static void *buffer_for(const io_mesh *mesh, int32_t attribute, size_t bytes, bool *has_memory)
+{
+    if (attribute && !(mesh->options.attributes & attribute))
+        return NULL;
+    void *buffer = malloc(mesh->piece_vertices * bytes);
+    *has_memory = *has_memory && buffer;
+    return buffer;
+}
+
+ffl_status ffl_io_mesh_open(io_mesh *mesh)
+{
+    const ffl_mesh_options *options = &mesh->options;
+    ffl_mesh_init(&mesh->layout, sizeof mesh->layout);
+    mesh->layout.topology = options->topology;
+    mesh->layout.winding = options->winding;
+    mesh->layout.diagonal = options->diagonal;
+    mesh->layout.axes = options->axes;
+    mesh->layout.uv_repeat = options->uv_repeat;
+    mesh->progress_to = options->bake ? baking_share : 1;
+    IO_TRY(choose_scale(mesh));
+    if (options->adaptive)
+        return IO_FAIL(mesh->error, FFL_ERROR_ARGUMENT, "this build writes only grid meshes");
+    IO_TRY(open_grid(mesh));
+    bool has_memory = mesh->indices != NULL;
+    mesh->buffers.positions = buffer_for(mesh, 0, 3 * sizeof(float), &has_memory);
+    mesh->buffers.normals = buffer_for(mesh, FFL_WITH_NORMALS, 3 * sizeof(float), &has_memory);
+    mesh->buffers.tangents = buffer_for(mesh, FFL_WITH_TANGENTS, 4 * sizeof(float), &has_memory);
+    mesh->buffers.uvs = buffer_for(mesh, FFL_WITH_UVS, 2 * sizeof(float), &has_memory);
+    mesh->buffers.colours = buffer_for(mesh, FFL_WITH_COLOURS, 4, &has_memory);
+    return has_memory ? FFL_OK : IO_FAIL_MEMORY(mesh->error);
+}
+
+void ffl_io_mesh_close(io_mesh *mesh)
+{
+    free(mesh->buffers.positions);
+    free(mesh->buffers.normals);
+    free(mesh->buffers.tangents);
+    free(mesh->buffers.uvs);
+    free(mesh->buffers.colours);
+    free(mesh->indices);
+}
+
+/* ---- Pieces */
+
+static void stretch_directions(float *directions, size_t stride, size_t count, int up, double stretch)
+{
+    for (size_t i = 0; directions && i < count; i++) {
+        float *direction = directions + i * stride;
+        double parts[3] = {direction[0], direction[1], direction[2]};
+        parts[up] *= stretch;
+        double length = sqrt(parts[0] * parts[0] + parts[1] * parts[1] + parts[2] * parts[2]);
+        for (int k = 0; k < 3; k++)
+            direction[k] = (float)(parts[k] / length);
+    }
+}
+
+static void exaggerate(const io_mesh *mesh, io_vertices *vertices)
+{
+    int up = mesh->options.axes == FFL_AXES_UNREAL || mesh->options.axes == FFL_AXES_Z_UP ? 2 : 1;
+    double stretch = mesh->options.exaggerate;
+    /* The floor's heights were rounded to floats; what is left of them must not be a hair off 0. */
+    double rounding = fabs(mesh->floor) * 0x1p-22;
+    for (size_t i = 0; i < vertices->count; i++) {
+        double height = vertices->positions[3 * i + (size_t)up] * stretch - mesh->floor;
+        vertices->positions[3 * i + (size_t)up] = fabs(height) < rounding ? 0 : (float)height;
+    }
+    stretch_directions(vertices->normals, 3, vertices->count, up, 1 / stretch);
+    stretch_directions(vertices->tangents, 4, vertices->count, up, stretch);
+}
+
+static double progress(const io_mesh *mesh)
+{
+    double done = vertex_share * (double)mesh->vertices_done / (double)mesh->vertex_count +
+                  (1 - vertex_share) * (double)mesh->indices_done / (double)mesh->index_count;
+    return mesh->progress_from + done * (mesh->progress_to - mesh->progress_from);
+}
+
+ffl_status ffl_io_next_vertices(io_mesh *mesh, io_vertices *vertices)
+{
+    uint64_t first = mesh->vertices_done, left = mesh->vertex_count - first;
+    *vertices = mesh->buffers;
+    vertices->count = left < mesh->piece_vertices ? (size_t)left : mesh->piece_vertices;
+    ffl_mesh piece = mesh->layout;
+    piece.positions.data = vertices->positions;
+    piece.normals.data = vertices->normals;
+    piece.tangents.data = vertices->tangents;
+    piece.uvs.data = vertices->uvs;
+    piece.colours.data = vertices->colours;
+
+    io_step step;
+    double before = progress(mesh);
+    mesh->vertices_done += vertices->count;
+    const ffl_monitor *monitor = ffl_io_step(&step, mesh->monitor, before, progress(mesh));
+    {
+        piece.first_row = (int32_t)(first / (uint64_t)mesh->window.width);
+        piece.row_count = (int32_t)(vertices->count / (size_t)mesh->window.width);
+        IO_TRY(ffl_mesh_grid(mesh->world, &mesh->window, &piece, monitor, mesh->error));
+    }
+    if (mesh->options.exaggerate != 1 || mesh->floor != 0)
+        exaggerate(mesh, vertices);
+    return ffl_io_poll(monitor, 1, mesh->error);
+}
+
+ffl_status ffl_io_next_indices(io_mesh *mesh, uint32_t **indices, size_t *count)
+{
+    ffl_mesh piece = mesh->layout;
+    piece.indices = *indices = mesh->indices;
+    {
+        size_t vertices;
+        int32_t left = mesh->window.height - mesh->next_index_row;
+        piece.first_row = mesh->next_index_row;
+        piece.row_count = left < mesh->piece_rows ? left : mesh->piece_rows;
+        mesh->next_index_row += piece.row_count;
+        IO_TRY(ffl_mesh_grid_counts(&mesh->window, &piece, &vertices, count, mesh->error));
+        IO_TRY(ffl_mesh_grid(NULL, &mesh->window, &piece, NULL, mesh->error));
+    }
+    mesh->indices_done += *count;
+    return ffl_io_poll(mesh->monitor, progress(mesh), mesh->error);
+}
+
+void ffl_io_make_v_run_north(const io_mesh *mesh, io_vertices *vertices)
+{
+    bool runs_south = mesh->options.axes == FFL_AXES_GLTF || mesh->options.axes == FFL_AXES_UNREAL;
+    for (size_t i = 0; runs_south && vertices->uvs && i < vertices->count; i++)
+        vertices->uvs[2 * i + 1] = 1 - vertices->uvs[2 * i + 1];
+}

@@ -1,0 +1,94 @@
+/* Binary STL. It has no indices, so the positions that triangles may still need are held in memory: a
+ * few rows of a grid, or all of an adaptive mesh. */
+#include "io/write/mesh_source.h"
+#include "io/write/records.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TITLE_BYTES = 80, FACET_BYTES = 50 };
+
+typedef struct held_positions {
+    float (*positions)[3];
+    uint64_t first, end; /* the vertices that are held */
+    const uint32_t *indices;
+} held_positions;
+
+static char *put_facet(const void *user, size_t i, char *at)
+{
+    const held_positions *held = user;
+    float facet[4][3];
+    double along[3], across[3], normal[3];
+    for (size_t k = 0; k < 3; k++)
+        memcpy(facet[k + 1], held->positions[held->indices[3 * i + k] - held->first], sizeof facet[0]);
+    for (int k = 0; k < 3; k++) {
+        along[k] = (double)facet[2][k] - facet[1][k];
+        across[k] = (double)facet[3][k] - facet[1][k];
+    }
+    normal[0] = along[1] * across[2] - along[2] * across[1];
+    normal[1] = along[2] * across[0] - along[0] * across[2];
+    normal[2] = along[0] * across[1] - along[1] * across[0];
+    double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    double scale = length > 0 ? 1 / length : 0;
+    for (int k = 0; k < 3; k++)
+        facet[0][k] = (float)(normal[k] * scale);
+    at = mempcpy(at, facet, sizeof facet);
+    return mempcpy(at, "\0", 2);
+}
+
+static ffl_status hold_corners(io_mesh *mesh, held_positions *held, size_t count)
+{
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        lowest = held->indices[i] < lowest ? held->indices[i] : lowest;
+        highest = held->indices[i] > highest ? held->indices[i] : highest;
+    }
+    if (!mesh->adaptive && lowest < held->end) {
+        memmove(held->positions, held->positions + (lowest - held->first),
+                (held->end - lowest) * sizeof *held->positions);
+        held->first = lowest;
+    }
+    while (held->end <= highest) {
+        io_vertices piece;
+        IO_TRY(ffl_io_next_vertices(mesh, &piece));
+        memcpy(held->positions + (held->end - held->first), piece.positions,
+               piece.count * sizeof *held->positions);
+        held->end += piece.count;
+    }
+    return FFL_OK;
+}
+
+static ffl_status write_facets(io_mesh *mesh, held_positions *held, io_output *output)
+{
+    size_t count;
+    for (uint64_t done = 0; done < mesh->index_count; done += count) {
+        uint32_t *indices;
+        IO_TRY(ffl_io_next_indices(mesh, &indices, &count));
+        held->indices = indices;
+        IO_TRY(hold_corners(mesh, held, count));
+        IO_TRY(ffl_io_write_records(mesh->context, output, count / 3, FACET_BYTES, put_facet, held));
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_io_write_stl(io_mesh *mesh, io_output *output)
+{
+    uint64_t triangles = mesh->index_count / 3;
+    if (triangles > UINT32_MAX)
+        return IO_FAIL(mesh->error, FFL_ERROR_LIMIT,
+                       "an STL holds fewer than 2^32 triangles; give a larger --max-error");
+    struct {
+        char title[TITLE_BYTES];
+        uint32_t triangles;
+    } header = {"Farfell " FFL_VERSION, (uint32_t)triangles};
+    IO_TRY(ffl_io_output_expect(output, sizeof header + triangles * FACET_BYTES));
+    IO_TRY(ffl_io_output_write(output, &header, sizeof header));
+    /* A grid's triangles reach from one piece of vertices into the next. */
+    size_t most = mesh->adaptive ? (size_t)mesh->vertex_count : 2 * mesh->piece_vertices;
+    held_positions held = {.positions = malloc(most * sizeof *held.positions)};
+    ffl_status status =
+        held.positions ? write_facets(mesh, &held, output) : IO_FAIL_MEMORY(mesh->error);
+    free(held.positions);
+    return status;
+}
