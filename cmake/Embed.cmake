@@ -23,6 +23,11 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+# Makes every embedded file and compiles nothing, for tools that read the sources.
+if(NOT TARGET embedded_files)
+  add_custom_target(embedded_files)
+endif()
+
 function(farfell_embed target name)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
   set(files "")
@@ -36,5 +41,8 @@ function(farfell_embed target name)
     DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     COMMENT "Embedding ${name}" VERBATIM)
   target_sources(${target} PRIVATE ${folder}/${name}.inc)
+  add_custom_target(${target}_${name}_embedded DEPENDS ${folder}/${name}.inc)
+  add_dependencies(${target} ${target}_${name}_embedded)
+  add_dependencies(embedded_files ${target}_${name}_embedded)
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()

@@ -25,4 +25,7 @@ function(farfell_test path)
 endfunction()
 add_custom_target(threaded_tests)
 
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers.py)
+
 farfell_test(mesh/grid)

@@ -1,0 +1,55 @@
+"""usage: tidy.py BUILD_FOLDER FILE...
+
+Runs clang-tidy once on each file, on all cores. A kernel file is checked through its scalar and AVX2
+copies, or the 128-bit one where there is no AVX2. A file that this build leaves out borrows the flags
+of its nearest neighbour.
+"""
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+FLAGS_BY_SUFFIX = {"_windows.c": ["--target=x86_64-w64-mingw32"], "_none.c": ["-DFFL_NO_THREADS"]}
+
+
+def units_of(source: Path, build: Path) -> list[Path]:
+    kernels = build / "src/kernels" / os.path.relpath(source.parent, "src")
+    scalar, *vectors = (kernels / f"{source.stem}_{name}.c" for name in ("scalar", "avx2", "v128"))
+    if not scalar.exists():
+        return [source]
+    return [scalar] + [copy for copy in vectors if copy.exists()][:1]
+
+
+def write_commands(build: Path) -> Path:
+    """Keeps one command for each file: clang-tidy would check it once for every target it is in."""
+    commands = json.loads((build / "compile_commands.json").read_text())
+    folder = build / "tidy"
+    folder.mkdir(exist_ok=True)
+    unique = {command["file"]: command for command in commands}
+    (folder / "compile_commands.json").write_text(json.dumps(list(unique.values())))
+    return folder
+
+
+def passes(unit: Path, commands: Path) -> bool:
+    flags = [flag for end, more in FLAGS_BY_SUFFIX.items() if unit.name.endswith(end) for flag in more]
+    command = ["clang-tidy", "--quiet", "-p", str(commands), str(unit)]
+    run = subprocess.run(command + [f"--extra-arg={flag}" for flag in flags], text=True,
+                         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    if run.returncode:
+        print(run.stdout, end="", flush=True)
+    return run.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1])
+    units = [unit for name in sys.argv[2:] for unit in units_of(Path(name), build)]
+    commands = write_commands(build)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(lambda unit: passes(unit, commands), units))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
