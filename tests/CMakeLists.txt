@@ -28,4 +28,4 @@ add_custom_target(threaded_tests)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers.py)
 
-farfell_test(mesh/grid)
+farfell_test(mesh/grid THREADED)

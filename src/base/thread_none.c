@@ -1,20 +1,20 @@
 /* A build without threads: nothing is shared, so there is nothing to lock or wait for. */
 #include "base/thread.h"
 
-#define NOTHING(name, type)                                                                            \
-    void name(type object)                                                                             \
+#define NOTHING(name, object)                                                                          \
+    void name(ffl_##object *(object))                                                                  \
     {                                                                                                  \
-        (void)object;                                                                                  \
+        (void)(object);                                                                                \
     }
 
-NOTHING(ffl_mutex_init, ffl_mutex *)
-NOTHING(ffl_mutex_destroy, ffl_mutex *)
-NOTHING(ffl_mutex_lock, ffl_mutex *)
-NOTHING(ffl_mutex_unlock, ffl_mutex *)
-NOTHING(ffl_condition_init, ffl_condition *)
-NOTHING(ffl_condition_destroy, ffl_condition *)
-NOTHING(ffl_condition_wake_all, ffl_condition *)
-NOTHING(ffl_thread_finish, ffl_thread *)
+NOTHING(ffl_mutex_init, mutex)
+NOTHING(ffl_mutex_destroy, mutex)
+NOTHING(ffl_mutex_lock, mutex)
+NOTHING(ffl_mutex_unlock, mutex)
+NOTHING(ffl_condition_init, condition)
+NOTHING(ffl_condition_destroy, condition)
+NOTHING(ffl_condition_wake_all, condition)
+NOTHING(ffl_thread_finish, thread)
 
 void ffl_condition_wait(ffl_condition *condition, ffl_mutex *mutex)
 {

@@ -60,6 +60,7 @@ bool ffl_thread_start(ffl_thread *thread, void (*run)(void *user), void *user)
 {
     thread->run = run;
     thread->user = user;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): Windows returns the handle as an integer. */
     thread->handle = (HANDLE)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
     return thread->handle != NULL;
 }

@@ -5,8 +5,7 @@
 #include "world/world.h"
 
 enum { BLOCK = 32 }; /* a ray samples this many cells by this many at a time */
-
-static const double MOST_CELLS = 0x1p24;
+enum { MOST_CELLS = 1 << 24 };
 
 /* The weights of a cell's corners (north-west, north-east, south-west, south-east) at (u, v). */
 static void corner_weights(int diagonal, double u, double v, double w[4])
@@ -191,7 +190,7 @@ static ffl_status march(ffl_job *job, ray *r, ffl_hit *hit)
         cell[axis] = r->home[axis] + ffl_floor(r->start[axis] + r->rate[axis] * t);
     FFL_TRY(load_block(job, r, cell));
     double before = clearance(r, cell, t);
-    for (double crossed = 0; crossed < MOST_CELLS; crossed++) {
+    for (int crossed = 0; crossed < MOST_CELLS; crossed++) {
         double leave[2];
         for (int axis = 0; axis < 2; axis++) {
             double edge = (double)(cell[axis] - r->home[axis] + (r->rate[axis] > 0));

@@ -137,7 +137,8 @@ static void *allocate_on_ledger(void *user, size_t bytes)
     ledger *books = user;
     if (++books->calls == books->fail_at)
         return NULL;
-    long live = books->live_bytes += (long)bytes, peak = books->peak_bytes;
+    long live = atomic_fetch_add(&books->live_bytes, (long)bytes) + (long)bytes;
+    long peak = atomic_load(&books->peak_bytes);
     while (live > peak && !atomic_compare_exchange_weak(&books->peak_bytes, &peak, live))
         continue;
     return malloc(bytes);
