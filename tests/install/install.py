@@ -1,0 +1,124 @@
+"""usage: install.py BUILD_FOLDER. Installs the build, moves it, and uses it as an outside project would."""
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(sys.argv.pop(1)).resolve()
+TOP = Path(__file__).resolve().parents[2]
+CONSUMER = TOP / "tests/install/consumer"
+
+
+def run(*command, **environment):
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    if done.returncode:
+        raise AssertionError(f"{shlex.join(map(str, command))}\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def needed_by(binary):
+    return set(re.findall(r"NEEDED\s+(\S+?)\.so", run("objdump", "-p", binary)))
+
+
+def symbols(library, *options):
+    lines = run("nm", "--portability", *options, library).splitlines()
+    return {line.split()[0].split("@")[0] for line in lines if not line.endswith(":")}
+
+
+class Installed(unittest.TestCase):
+    work: Path
+    prefix: Path
+    lib: Path
+
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.work = Path(folder.name)
+        run("cmake", "--install", BUILD, "--prefix", cls.work / "first")
+        cls.prefix = (cls.work / "first").rename(cls.work / "moved")
+        cls.lib = next(cls.prefix.rglob("libfarfell.a")).parent
+
+    def check_programs(self, core, io, shared, **environment):
+        self.assertIn("128 m wide", run(core, **environment))
+        run(io, f"{io}.png", **environment)
+        self.assertEqual(Path(f"{io}.png").read_bytes()[:4], b"\x89PNG")
+        self.assertEqual("libfarfell" in needed_by(core), shared)
+        self.assertEqual("libfarfell_io" in needed_by(io), shared)
+
+    def test_cmake_package(self):
+        build = self.work / "cmake"
+        run("cmake", "-GNinja", "-S", CONSUMER, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        run("cmake", "--build", build)
+        self.check_programs(build / "core", build / "io", shared=False)
+        self.check_programs(build / "core_shared", build / "io_shared", shared=True)
+
+    def test_pkg_config(self):
+        for shared in (True, False):
+            programs = []
+            for name, source in [("farfell", TOP / "examples/chunk.c"),
+                                 ("farfell_io", CONSUMER / "picture.c")]:
+                flags = run("pkg-config", "--cflags", "--libs", *([] if shared else ["--static"]), name,
+                            PKG_CONFIG_PATH=str(self.lib / "pkgconfig"))
+                if not shared:
+                    flags = re.sub(r"-l(farfell\w*)", r"-l:lib\1.a", flags)
+                programs.append(self.work / f"{name}_{shared}")
+                run("cc", source, "-o", programs[-1], *shlex.split(flags))
+            self.check_programs(programs[0], programs[1], shared, LD_LIBRARY_PATH=str(self.lib))
+
+    def test_package_files_hold_no_absolute_path(self):
+        for path in [*self.lib.glob("pkgconfig/*"), *self.lib.glob("cmake/farfell/*")]:
+            self.assertNotRegex(path.read_text(), f"/usr/lib|{re.escape(str(TOP))}|/first")
+
+    def test_the_program_runs(self):
+        run(self.prefix / "bin/farfell", "mesh", "hills", "--size", "9", "-o", self.work / "a.glb")
+        self.assertEqual((self.work / "a.glb").read_bytes()[:4], b"glTF")
+
+    def test_each_header_stands_alone_in_c_and_cpp(self):
+        names = sorted(path.name for path in (TOP / "include/farfell").iterdir())
+        for language in (["cc", "-xc", "-std=c99"], ["c++", "-xc++", "-std=c++11"]):
+            run(*language, "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
+                f"-I{self.prefix}/include", *(self.prefix / "include/farfell" / name for name in names))
+
+    def declared(self, in_io):
+        headers = [h for h in (self.prefix / "include/farfell").iterdir() if (h.name == "io.h") == in_io]
+        text = "".join(header.read_text() for header in headers)
+        return set(re.findall(r"^FFL_API[^(;]*?(\w+)\(", text, re.MULTILINE))
+
+    def test_cpp_links_to_every_function(self):
+        source = self.work / "all.cpp"
+        source.write_text(
+            "#include <farfell/farfell.h>\n#include <farfell/io.h>\n"
+            + "".join(f"auto *use_{name} = {name};\n" for name in self.declared(False) | self.declared(True))
+            + "int main() {}\n")
+        run("c++", source, f"-I{self.prefix}/include", f"-L{self.lib}", "-lfarfell_io", "-lfarfell",
+            "-o", self.work / "all")
+
+    def test_shared_libraries_export_just_the_public_functions(self):
+        self.assertEqual(symbols(self.lib / "libfarfell.so", "-D", "--defined-only"), self.declared(False))
+        self.assertEqual(symbols(self.lib / "libfarfell_io.so", "-D", "--defined-only"),
+                         self.declared(True))
+
+    def test_static_libraries_keep_to_their_prefix(self):
+        for name in ("libfarfell.a", "libfarfell_io.a"):
+            names = symbols(self.lib / name, "--extern-only", "--defined-only")
+            self.assertEqual({n for n in names if not n.startswith("ffl")}, set())
+
+    def test_the_core_needs_little(self):
+        """No other library, no printing or exit, and none of libm's inexact functions."""
+        self.assertLessEqual(needed_by(self.lib / "libfarfell.so"), {"libc", "libm", "libpthread"})
+        allowed = re.compile(r"_.*|pthread_.*|sched_getaffinity|sysconf|clock_gettime|getenv|malloc|free"
+                             r"|mem.*|str.*|bcmp|v?snprintf|(sqrt|floor|ceil|nextafter)f?")
+        used = symbols(self.lib / "libfarfell.so", "-D", "--undefined-only")
+        self.assertEqual({name for name in used if not allowed.fullmatch(name)}, set())
+
+    def test_the_core_has_no_mutable_globals(self):
+        table = run("objdump", "-t", self.lib / "libfarfell.a")
+        self.assertEqual(re.findall(r" O \.t?(?:bss|data)(?!\.rel\.ro).*", table), [])
+
+
+unittest.main()
