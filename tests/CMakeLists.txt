@@ -27,5 +27,6 @@ add_custom_target(threaded_tests)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers.py)
+add_subdirectory(golden)
 
 farfell_test(mesh/grid THREADED)

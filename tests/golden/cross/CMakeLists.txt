@@ -1,0 +1,9 @@
+# The golden program for a platform that has no cmocka. It takes in Farfell as a game's build would.
+cmake_minimum_required(VERSION 3.21)
+project(golden C)
+add_subdirectory(../../.. farfell)
+
+add_executable(golden ../main.c ../scenes.c ../../support/support.c)
+farfell_configure(golden)
+target_include_directories(golden PRIVATE . ../..)
+target_link_libraries(golden PRIVATE farfell::core m)

@@ -1,0 +1,1 @@
+/* Only the real cmocka needs this header, and WASI has none. */

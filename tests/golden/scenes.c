@@ -1,0 +1,169 @@
+#include "scenes.h"
+
+static uint64_t hash_layer_in(uint64_t hash, const ffl_world *world, ffl_window window, ffl_layer layer)
+{
+    void *data = sample_layer(world, window, layer);
+    hash =
+        hash_bytes(hash, data, (size_t)window.width * window.height * ffl_layer_get_info(layer)->bytes);
+    free(data);
+    return hash;
+}
+
+/* Wide enough for two tiles, so that threads share it. */
+static ffl_window around_origin(const scene *s)
+{
+    return square_cells(-90, -11, 171, 23, s->spacing);
+}
+
+static uint64_t hash_layer(const ffl_world *world, const scene *s)
+{
+    return hash_layer_in(0, world, around_origin(s), (ffl_layer)s->variant);
+}
+
+/* Near the origin, a million kilometres out on oblong cells, and at scattered points. */
+static uint64_t hash_heights(const ffl_world *world, const scene *s)
+{
+    enum { COUNT = 101 };
+    double at[3][COUNT];
+    float heights[COUNT];
+    uint64_t dice = 1;
+    for (int i = 0; i < 3 * COUNT; i++)
+        at[i / COUNT][i % COUNT] = roll_real(&dice, -100, 100) * s->spacing;
+    OK(ffl_world_points(world, at[0], at[1], at[2], COUNT, s->spacing, heights, &error));
+    int64_t far = (int64_t)(1e9 / s->spacing);
+    return hash_layer_in(hash_bytes(hash_layer(world, s), heights, sizeof heights), world,
+                         (ffl_window){far, -far, 19, 21, s->spacing, 0.7 * s->spacing},
+                         FFL_LAYER_HEIGHT);
+}
+
+static uint64_t hash_grid_mesh(const ffl_world *world, const scene *s)
+{
+    ffl_window window = around_origin(s);
+    ffl_mesh mesh;
+    ffl_mesh_init(&mesh, sizeof mesh);
+    mesh.axes = s->variant;
+    mesh.uv_repeat = s->variant ? 7.5 : 0;
+    size_t vertices, indices;
+    OK(ffl_mesh_grid_counts(&window, &mesh, &vertices, &indices, &error));
+    float *buffer = allocate(12 * vertices + indices, sizeof *buffer);
+    mesh.positions.data = buffer;
+    mesh.normals.data = buffer + 3 * vertices;
+    mesh.tangents.data = buffer + 6 * vertices;
+    mesh.uvs.data = buffer + 10 * vertices;
+    mesh.indices = buffer + 12 * vertices;
+    OK(ffl_mesh_grid(world, &window, &mesh, NULL, &error));
+    uint64_t hash = hash_bytes(0, buffer, (12 * vertices + indices) * sizeof *buffer);
+    free(buffer);
+    return hash;
+}
+
+static uint64_t hash_queries(const ffl_world *world, const scene *s)
+{
+    uint64_t hash = 0;
+    for (int i = 0; i < 8; i++) {
+        ffl_lattice lattice = {s->spacing, s->spacing, i % 2, 0};
+        const double origin[3] = {i * 17.3, 60, i * -9.1}, direction[3] = {i - 3, -2, 1};
+        ffl_hit hits[2];
+        OK(ffl_world_probe(world, &lattice, origin[0], origin[2], &hits[0], &error));
+        OK(ffl_world_raycast(world, &lattice, origin, direction, 1e4, &hits[1], &error));
+        hash = hash_bytes(hash, hits, sizeof hits);
+    }
+    return hash;
+}
+
+static uint64_t hash_found_window(const ffl_world *world, const scene *s)
+{
+    (void)s;
+    ffl_window window = {0};
+    OK(ffl_world_find_window(world, &window, NULL, &error));
+    return hash_bytes(0, &window, sizeof window);
+}
+
+#define HILLS "noise scale=60 octaves=4 factor=40"
+#define PAIR HILLS "; noise basis=value scale=35 octaves=2 factor=25 salt=1; "
+#define HEIGHTS(name, nodes)                                                                           \
+    {                                                                                                  \
+        name, nodes, hash_heights, 1.3, FFL_LAYER_HEIGHT                                               \
+    }
+#define LAYER(name, nodes, layer)                                                                      \
+    {                                                                                                  \
+        "layer/" name, nodes, hash_layer, 1.3, layer                                                   \
+    }
+
+const scene SCENES[] = {
+    HEIGHTS("noise/perlin", "noise factor=120 offset=3"),
+    HEIGHTS("noise/perlin-ridged", HILLS " sum=ridged lacunarity=2.17 persistence=0.6"),
+    HEIGHTS("noise/perlin-period", HILLS " period=150"),
+    HEIGHTS("noise/perlin-3d", HILLS " dimensions=3 slice=11"),
+    HEIGHTS("noise/simplex", HILLS " basis=simplex"),
+    HEIGHTS("noise/simplex-period", HILLS " basis=simplex sum=billow period=150"),
+    HEIGHTS("noise/simplex-3d", HILLS " basis=simplex dimensions=3 period=150"),
+    HEIGHTS("noise/value", HILLS " basis=value"),
+    HEIGHTS("noise/cellular-f1", HILLS " basis=cellular"),
+    HEIGHTS("noise/cellular-edge", HILLS " basis=cellular cell=f2-f1"),
+    HEIGHTS("noise/cellular-value", HILLS " basis=cellular cell=value"),
+
+    HEIGHTS("node/arithmetic", PAIR "constant value=0.1; multiply a=@2 b=@3; add a=@1 b=@4"),
+    HEIGHTS("node/min-max", PAIR "min a=@1 b=@2 smooth=6; max a=@3 b=0"),
+    HEIGHTS("node/blend", PAIR "blend a=@1 b=@2 selector=@2 from=-5 to=9 easing=smooth"),
+    HEIGHTS("node/clamp", HILLS "; clamp source=@1 low=-3.3 high=7"),
+    HEIGHTS("node/curve", HILLS "; curve source=@1 points=-20,-5,0,1,3,9,15,8,"),
+    HEIGHTS("node/terrace", HILLS "; terrace source=@1 step=3.3 riser=0.4"),
+    HEIGHTS("node/radial", "radial x=5 z=-7 radius=90 plateau=0.1 inside=80 outside=-9"),
+    HEIGHTS("node/warp", PAIR "warp source=@1 x=@2 distance=20 scale=50 octaves=2"),
+    HEIGHTS("node/callback", "callback"),
+
+    LAYER("normal", HILLS, FFL_LAYER_NORMAL),
+    LAYER("slope", HILLS, FFL_LAYER_SLOPE),
+    LAYER("hillshade", HILLS, FFL_LAYER_HILLSHADE),
+    LAYER("colour", HILLS, FFL_LAYER_COLOUR),
+    LAYER("relief", HILLS, FFL_LAYER_RELIEF),
+    LAYER("water", HILLS, FFL_LAYER_WATER),
+    LAYER("flow", HILLS, FFL_LAYER_FLOW),
+
+    {"mesh/grid-gltf", HILLS, hash_grid_mesh, 1.3, FFL_AXES_GLTF},
+    {"mesh/grid-unreal", HILLS, hash_grid_mesh, 0.3, FFL_AXES_UNREAL},
+    {"mesh/queries", HILLS, hash_queries, 1.3, 0},
+    {"world/find-window", "noise scale=900 octaves=3 offset=-0.1", hash_found_window, 0, 0},
+    {0},
+};
+
+static ffl_status saddle(void *user, const double *x, const double *z, size_t count, double spacing,
+                         float *values)
+{
+    (void)user;
+    for (size_t i = 0; i < count; i++)
+        values[i] = (float)(x[i] * z[i] / 50 + spacing);
+    return FFL_OK;
+}
+
+ffl_world *scene_world(ffl_context *context, const scene *s)
+{
+    ffl_sampler sampler;
+    ffl_sampler_init(&sampler, sizeof sampler);
+    sampler.sample = saddle;
+
+    enum { SIDE = 24 };
+    float heights[SIDE * SIDE];
+    uint64_t dice = 2;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        heights[i] = (float)roll_real(&dice, -10, 30);
+    ffl_raster raster;
+    ffl_raster_init(&raster, sizeof raster);
+    raster.width = raster.height = SIDE;
+    raster.spacing_x = raster.spacing_z = 3;
+    raster.heights = heights;
+
+    ffl_recipe *recipe = new_recipe(context, 0xFA12FE11D00D5EEDu, s->nodes);
+    for (ffl_node node = 0; ffl_recipe_type(recipe, node); node++) {
+        const char *type = ffl_recipe_type(recipe, node)->name;
+        if (strcmp(type, "callback") == 0)
+            OK(ffl_recipe_set_sampler(recipe, node, &sampler, &error));
+        if (strcmp(type, "heightmap") == 0)
+            OK(ffl_recipe_set_raster(recipe, node, &raster, &error));
+    }
+    ffl_world *world;
+    OK(ffl_world_create(recipe, &world, &error));
+    ffl_recipe_destroy(recipe);
+    return world;
+}
