@@ -39,6 +39,19 @@ target_sources(farfell_objects PRIVATE
   mesh/grid.c
   mesh/query.c
   mesh/vertex.c
+  mesh/adaptive/adaptive.c
+  mesh/adaptive/block.c
+  mesh/adaptive/border.c
+  mesh/adaptive/budget.c
+  mesh/adaptive/cover.c
+  mesh/adaptive/exact.c
+  mesh/adaptive/pack.c
+  mesh/adaptive/patch.c
+  mesh/adaptive/read.c
+  mesh/adaptive/refine.c
+  mesh/adaptive/shake.c
+  mesh/adaptive/star.c
+  mesh/adaptive/thin.c
 )
 
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
@@ -50,6 +63,7 @@ farfell_add_kernels(
   world/nodes/kernel.c
 
   mesh/vertex_kernel.c
+  mesh/adaptive/kernel.c
 )
 
 set(system_libraries "")

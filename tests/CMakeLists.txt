@@ -30,3 +30,4 @@ add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE
 add_subdirectory(golden)
 
 farfell_test(mesh/grid THREADED)
+farfell_test(mesh/adaptive_api THREADED SOURCES mesh/inspect.c)

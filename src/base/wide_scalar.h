@@ -33,6 +33,18 @@ FFL_INLINE bool vm_any(vm mask)
     return mask;
 }
 
+/* Lane i as bit i. */
+FFL_INLINE uint32_t vm_bits(vm mask)
+{
+    return mask != 0;
+}
+
+/* The largest lane, where none is NaN. */
+FFL_INLINE float vf_highest(vf v)
+{
+    return v;
+}
+
 FFL_INLINE vu vu_select(vm mask, vu yes, vu no)
 {
     return mask ? yes : no;

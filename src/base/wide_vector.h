@@ -77,6 +77,17 @@ FFL_INLINE bool vm_any(vm mask)
 #endif
 }
 
+FFL_INLINE uint32_t vm_bits(vm mask)
+{
+#if FFL_LANES == 16
+    return mask;
+#elif defined(FFL_X86)
+    return (uint32_t)FFL_X86(movemask_ps)((vf)mask);
+#else
+    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+
 FFL_INLINE vu vu_select(vm mask, vu yes, vu no)
 {
 #if FFL_LANES == 16
@@ -105,6 +116,18 @@ FFL_INLINE vf vf_max(vf a, vf b)
 #else
     return (vf)vu_select(a > b, (vu)a, (vu)b);
 #endif
+}
+
+#define FFL_PARTNER(i, distance) (((i) ^ (distance)) % FFL_LANES)
+
+FFL_INLINE float vf_highest(vf v)
+{
+    if (FFL_LANES > 8)
+        v = vf_max(v, FFL_SHUFFLE(v, v, FFL_PARTNER, 8));
+    if (FFL_LANES > 4)
+        v = vf_max(v, FFL_SHUFFLE(v, v, FFL_PARTNER, 4));
+    v = vf_max(v, FFL_SHUFFLE(v, v, FFL_PARTNER, 2));
+    return vf_max(v, FFL_SHUFFLE(v, v, FFL_PARTNER, 1))[0];
 }
 
 FFL_INLINE vf vf_sqrt(vf v)

@@ -31,13 +31,10 @@ static uint64_t count_indices(const grid *g)
 
 static ffl_status plan_grid(const ffl_window *window, const ffl_mesh *mesh, grid *g, ffl_error *error)
 {
-    FFL_TRY(ffl_window_check(window, error));
+    FFL_TRY(ffl_mesh_check_window(window, error));
     FFL_TRY(ffl_mesh_read(mesh, &g->mesh, error));
     g->window = *window;
     int width = window->width, height = window->height, first = g->mesh.first_row;
-    if (width < 2 || height < 2)
-        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, width < 2 ? "width" : "height",
-                        "a mesh needs at least 2 x 2 samples, not %d x %d", width, height);
     if (first < 0 || first >= height || g->mesh.row_count < 0 || g->mesh.row_count > height - first)
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "first_row",
                         "a band of %d rows from row %d is outside the window's %d rows",

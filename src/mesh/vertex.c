@@ -61,6 +61,16 @@ ffl_status ffl_mesh_read(const ffl_mesh *theirs, ffl_mesh *mesh, ffl_error *erro
     return settle_stride(&mesh->colours, 4, "colours", error);
 }
 
+ffl_status ffl_mesh_check_window(const ffl_window *window, ffl_error *error)
+{
+    FFL_TRY(ffl_window_check(window, error));
+    int width = window->width, height = window->height;
+    if (width < 2 || height < 2)
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, width < 2 ? "width" : "height",
+                        "a mesh needs at least 2 x 2 samples, not %d x %d", width, height);
+    return FFL_OK;
+}
+
 double ffl_mesh_unit(const ffl_mesh *mesh)
 {
     return mesh->axes == FFL_AXES_UNREAL ? 100 * mesh->scale : mesh->scale;

@@ -10,6 +10,9 @@
  * filled in. */
 ffl_status ffl_mesh_read(const ffl_mesh *theirs, ffl_mesh *mesh, ffl_error *error);
 
+/* A valid window of at least 2 x 2 samples. */
+ffl_status ffl_mesh_check_window(const ffl_window *window, ffl_error *error);
+
 /* What a metre becomes in positions. */
 double ffl_mesh_unit(const ffl_mesh *mesh);
 

@@ -1,0 +1,30 @@
+/* The steps that take one block from its samples to a mesh, in order. */
+#ifndef FFL_MESH_ADAPTIVE_STEPS_H
+#define FFL_MESH_ADAPTIVE_STEPS_H
+
+#include "mesh/adaptive/cover.h"
+#include "mesh/adaptive/patch.h"
+
+/* Vertices that are chosen before the inside of a block is looked at, and never change. */
+typedef struct ffl_pins {
+    ffl_point *points;
+    int32_t count;
+} ffl_pins;
+
+/* Chooses the vertices on the block's border and on the rims of holes, the corners among them if they
+ * are covered. Those on a side depend on nothing that the block beyond it does not also see. */
+ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, ffl_pins *pins);
+
+/* Starts the patch again as a triangulation of the pins, without the faces in holes. */
+ffl_status ffl_span_pins(ffl_patch *patch, const ffl_cover *cover, const ffl_pins *pins);
+
+/* Adds vertices until every face fits. */
+ffl_status ffl_refine(ffl_patch *patch);
+
+/* Removes each vertex that the bound can do without. `list` is room for a point for each sample. */
+ffl_status ffl_thin(ffl_patch *patch, ffl_point *list);
+
+/* Moves vertices and flips edges at random, within the bound, and removes what that sets free. */
+ffl_status ffl_shake(ffl_patch *patch, ffl_point *list);
+
+#endif
