@@ -52,6 +52,16 @@ target_sources(farfell_objects PRIVATE
   mesh/adaptive/shake.c
   mesh/adaptive/star.c
   mesh/adaptive/thin.c
+
+  chunks/builders.c
+  chunks/change.c
+  chunks/chunk.c
+  chunks/morph.c
+  chunks/query.c
+  chunks/select.c
+  chunks/stream.c
+  chunks/tree.c
+  chunks/update.c
 )
 
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)

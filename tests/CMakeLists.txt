@@ -31,3 +31,7 @@ add_subdirectory(golden)
 
 farfell_test(mesh/grid THREADED)
 farfell_test(mesh/adaptive_api THREADED SOURCES mesh/inspect.c)
+
+foreach(name builders chunk flight)
+  farfell_test(chunks/${name} THREADED SOURCES chunks/game.c)
+endforeach()

@@ -187,9 +187,19 @@ ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_err
     return FFL_OK;
 }
 
+void ffl_world_retain(const ffl_world *world)
+{
+    atomic_fetch_add(&((ffl_world *)world)->sharers, 1);
+}
+
+void ffl_world_release(const ffl_world *world)
+{
+    ffl_world_destroy((ffl_world *)world);
+}
+
 void ffl_world_destroy(ffl_world *world)
 {
-    if (!world)
+    if (!world || atomic_fetch_sub(&world->sharers, 1) > 0)
         return;
     ffl_context *context = world->context;
     for (size_t n = 0; n < world->op_count; n++) {

@@ -6,6 +6,7 @@
 
 struct ffl_world {
     ffl_context *context;
+    atomic_int sharers; /* holders besides the first */
     ffl_world_info info;
     const ffl_op *root;
     const ffl_op *height;
@@ -13,6 +14,10 @@ struct ffl_world {
     ffl_op **ops;         /* all of them, to free */
     size_t op_count, op_capacity;
 };
+
+/* Keeps a world alive after its owner has destroyed it. Release accepts NULL. */
+void ffl_world_retain(const ffl_world *world);
+void ffl_world_release(const ffl_world *world);
 
 /* ffl_world_sample on an existing job, for a window and targets that are known to be valid. */
 ffl_status ffl_world_fill(ffl_job *job, const ffl_world *world, const ffl_window *window,
