@@ -45,7 +45,9 @@ target_sources(farfell_objects PRIVATE
   mesh/adaptive/budget.c
   mesh/adaptive/cover.c
   mesh/adaptive/exact.c
+  mesh/adaptive/mend.c
   mesh/adaptive/pack.c
+  mesh/adaptive/passes.c
   mesh/adaptive/patch.c
   mesh/adaptive/read.c
   mesh/adaptive/refine.c

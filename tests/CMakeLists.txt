@@ -30,7 +30,9 @@ add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE
 add_subdirectory(golden)
 
 farfell_test(mesh/grid THREADED)
+farfell_test(mesh/adaptive SOURCES mesh/inspect.c)
 farfell_test(mesh/adaptive_api THREADED SOURCES mesh/inspect.c)
+farfell_test(mesh/adaptive_solid SOURCES mesh/inspect.c)
 
 foreach(name builders chunk flight)
   farfell_test(chunks/${name} THREADED SOURCES chunks/game.c)

@@ -1,6 +1,5 @@
 #include "mesh/adaptive/block.h"
 
-#include "base/memory.h"
 #include "base/scalar.h"
 #include "mesh/adaptive/kernels.h"
 #include "world/world.h"
@@ -9,13 +8,6 @@
 
 /* Cells longer than 4 to 1 are treated as that: they are close to being slivers themselves. */
 #define MOST_STRETCH 16.0
-
-typedef struct pass {
-    ffl_adaptive *mesh;
-    double bound;
-    const float *heights;
-    size_t progress;
-} pass;
 
 void ffl_cut_blocks(ffl_adaptive *mesh, int cells)
 {
@@ -35,7 +27,7 @@ ffl_window ffl_block_extent(const ffl_adaptive *mesh, size_t block)
     return extent;
 }
 
-static ffl_status start_patch(ffl_job *job, const pass *p, ffl_window extent, ffl_patch *patch)
+static ffl_status start_patch(ffl_job *job, const ffl_pass *p, ffl_window extent, ffl_patch *patch)
 {
     const ffl_window *window = &p->mesh->window;
     size_t width = (size_t)extent.width, samples = width * (size_t)extent.height;
@@ -110,9 +102,9 @@ static double measure_error(const ffl_patch *patch)
     return most;
 }
 
-static ffl_status make_block(ffl_job *job, void *user, size_t i)
+ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_splits *splits,
+                          ffl_slivers *slivers)
 {
-    const pass *p = user;
     ffl_window extent = ffl_block_extent(p->mesh, i);
     ffl_patch patch;
     ffl_cover cover;
@@ -123,39 +115,13 @@ static ffl_status make_block(ffl_job *job, void *user, size_t i)
     if (!list)
         return FFL_FAIL_MEMORY(job->error);
 
-    FFL_TRY(ffl_choose_pins(&patch, &cover, &pins));
+    FFL_TRY(ffl_choose_pins(&patch, &cover, splits, &pins));
     FFL_TRY(ffl_span_pins(&patch, &cover, &pins));
     FFL_TRY(ffl_refine(&patch));
     FFL_TRY(ffl_thin(&patch, list));
     if (p->mesh->options.effort == FFL_EFFORT_HIGH)
         FFL_TRY(ffl_shake(&patch, list));
+    ffl_mend(&patch, slivers);
     p->mesh->blocks[i].error = measure_error(&patch);
-    FFL_TRY(ffl_pack_block(&patch, &cover, &pins, &p->mesh->options, list, &p->mesh->blocks[i]));
-    atomic_fetch_add(&job->call->done, p->progress);
-    return FFL_OK;
-}
-
-ffl_status ffl_make_blocks(ffl_job *job, ffl_adaptive *mesh, double bound, const float *heights,
-                           size_t progress)
-{
-    size_t count = ffl_block_count(mesh);
-    mesh->blocks = FFL_ALLOC_ZEROED(mesh->context, ffl_block, count);
-    if (!mesh->blocks)
-        return FFL_FAIL_MEMORY(job->error);
-    pass p = {mesh, ffl_mind(bound, FFL_NO_BOUND), heights, progress};
-    FFL_TRY(ffl_parallel_for(job, count, make_block, &p));
-    mesh->info = (ffl_adaptive_info){0};
-    for (size_t i = 0; i < count; i++) {
-        mesh->info.triangle_count += mesh->blocks[i].triangle_count;
-        mesh->info.error = ffl_maxd(mesh->info.error, mesh->blocks[i].error);
-    }
-    return FFL_OK;
-}
-
-void ffl_free_blocks(ffl_adaptive *mesh)
-{
-    for (size_t i = 0; mesh->blocks && i < ffl_block_count(mesh); i++)
-        ffl_free(mesh->context, mesh->blocks[i].vertices);
-    ffl_free(mesh->context, mesh->blocks);
-    mesh->blocks = NULL;
+    return ffl_pack_block(&patch, &cover, &pins, &p->mesh->options, list, &p->mesh->blocks[i]);
 }

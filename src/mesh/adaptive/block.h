@@ -67,6 +67,15 @@ void ffl_cut_blocks(ffl_adaptive *mesh, int cells);
 /* The samples of one block, with its column and row counted from the window's first. */
 ffl_window ffl_block_extent(const ffl_adaptive *mesh, size_t block);
 
+typedef struct ffl_pass {
+    ffl_adaptive *mesh;
+    double bound;
+    const float *heights; /* of the whole window, or NULL to sample the world */
+} ffl_pass;
+
+ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_splits *splits,
+                          ffl_slivers *slivers);
+
 /* Makes the blocks of a mesh that has none, and sets `triangle_count` and `error` in its info.
  * `heights` is the whole window, or NULL to sample the world. Each block adds `progress` to the job's.
  * After a failure the blocks must still be freed. */

@@ -4,8 +4,13 @@
 #include "mesh/adaptive/steps.h"
 
 /* The share of the bound that a side may use. With all of it, samples next to the side would often need
- * vertices of their own, which make slivers. */
-#define SIDE_SHARE 0.7
+ * vertices of their own, which make slivers. The window's border gets less, as it cannot be split
+ * later. */
+#define INNER_SHARE 0.75
+#define OUTER_SHARE 0.5
+
+/* A short segment means fine detail, so the next ones grow by about this factor, and no faster. */
+enum { GRADE = 5 };
 
 /* The farthest sample, up to `last`, that one segment from `first` can reach. Each sample on the way
  * narrows the range of slopes that pass near enough to it. */
@@ -29,24 +34,50 @@ static void pin(ffl_pins *pins, const ffl_cover *cover, int x, int y)
         pins->points[pins->count++] = (ffl_point){(int16_t)x, (int16_t)y};
 }
 
+static int next_mark(const uint8_t *marks, int at)
+{
+    while (!marks[++at])
+        continue;
+    return at;
+}
+
+/* Splits segments that are far longer than the one beside them. Returns whether it did. */
+static bool grade(uint8_t *marks, int end)
+{
+    bool changed = false;
+    for (int before = 0, at = next_mark(marks, 0), after; at < end; before = at, at = after) {
+        after = next_mark(marks, at);
+        int shorter = ffl_mini(at - before, after - at), longer = after - before - shorter;
+        if (longer > 2 * GRADE * shorter) {
+            marks[at + GRADE * (at - before == shorter ? shorter : -shorter)] = 1;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 /* All but the two ends of the side that runs south, or else east, from (x, y). */
 static void pin_side(const ffl_patch *patch, const ffl_cover *cover, int x, int y, bool south,
-                     ffl_pins *pins)
+                     const uint8_t *splits, ffl_pins *pins)
 {
     const float *heights = patch->heights + y * patch->width + x;
     int dx = !south, dy = south, end = (south ? patch->height : patch->width) - 1;
-    for (int at = 0, stop = 0;;) {
-        if (at == stop)
-            for (stop++; stop < end && !ffl_cover_near_hole(cover, x + dx * stop, y + dy * stop);)
-                stop++;
-        at = reach(heights, south ? patch->width : 1, at, stop, SIDE_SHARE * patch->bound);
-        if (at == end)
-            return;
+    bool outer = south ? x == cover->west || x == cover->east : y == cover->north || y == cover->south;
+    double tolerance = (outer ? OUTER_SHARE : INNER_SHARE) * patch->bound;
+    uint8_t marks[FFL_PATCH_MAX_CELLS + 1] = {0};
+    for (int at = 1; at < end; at++)
+        marks[at] = (splits && splits[at]) || ffl_cover_near_hole(cover, x + dx * at, y + dy * at);
+    marks[end] = 1;
+    do {
+        for (int at = 0; at < end; marks[at] = 1)
+            at = reach(heights, south ? patch->width : 1, at, next_mark(marks, at), tolerance);
+    } while (grade(marks, end));
+    for (int at = next_mark(marks, 0); at < end; at = next_mark(marks, at))
         pin(pins, cover, x + dx * at, y + dy * at);
-    }
 }
 
-ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, ffl_pins *pins)
+ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const ffl_splits *splits,
+                           ffl_pins *pins)
 {
     int east = patch->width - 1, south = patch->height - 1;
     int most = cover->holes ? patch->width * patch->height : 2 * (east + south);
@@ -55,10 +86,10 @@ ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, ffl_p
         return FFL_FAIL_MEMORY(patch->job->error);
     for (int corner = 0; corner < 4; corner++)
         pin(pins, cover, corner & 1 ? east : 0, corner & 2 ? south : 0);
-    pin_side(patch, cover, 0, 0, false, pins);
-    pin_side(patch, cover, east, 0, true, pins);
-    pin_side(patch, cover, 0, south, false, pins);
-    pin_side(patch, cover, 0, 0, true, pins);
+    pin_side(patch, cover, 0, 0, false, splits->side[0], pins);
+    pin_side(patch, cover, east, 0, true, splits->side[1], pins);
+    pin_side(patch, cover, 0, south, false, splits->side[2], pins);
+    pin_side(patch, cover, 0, 0, true, splits->side[3], pins);
     for (int y = 1; cover->holes && y < south; y++)
         for (int x = 1; x < east; x++)
             if (ffl_cover_place(cover, x, y) == FFL_PLACE_OUTLINE)

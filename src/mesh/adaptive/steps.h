@@ -11,9 +11,23 @@ typedef struct ffl_pins {
     int32_t count;
 } ffl_pins;
 
+/* For a block's north, east, south and west sides: NULL, or a byte for each sample that is not 0 where
+ * the side must have a vertex. */
+typedef struct ffl_splits {
+    const uint8_t *side[4];
+} ffl_splits;
+
+enum { FFL_MOST_WISHES = 60 };
+
+typedef struct ffl_slivers {
+    int32_t count, out_of, wish_count;
+    ffl_point wishes[FFL_MOST_WISHES]; /* splits that would get rid of some */
+} ffl_slivers;
+
 /* Chooses the vertices on the block's border and on the rims of holes, the corners among them if they
  * are covered. Those on a side depend on nothing that the block beyond it does not also see. */
-ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, ffl_pins *pins);
+ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const ffl_splits *splits,
+                           ffl_pins *pins);
 
 /* Starts the patch again as a triangulation of the pins, without the faces in holes. */
 ffl_status ffl_span_pins(ffl_patch *patch, const ffl_cover *cover, const ffl_pins *pins);
@@ -26,5 +40,8 @@ ffl_status ffl_thin(ffl_patch *patch, ffl_point *list);
 
 /* Moves vertices and flips edges at random, within the bound, and removes what that sets free. */
 ffl_status ffl_shake(ffl_patch *patch, ffl_point *list);
+
+/* Gets rid of the slivers that it can, and reports the others. */
+void ffl_mend(ffl_patch *patch, ffl_slivers *slivers);
 
 #endif
