@@ -34,7 +34,15 @@ target_sources(farfell_objects PRIVATE
   world/nodes/terrace.c
   world/nodes/warp.c
 
+  world/surface/automaton.c
+  world/surface/climate.c
+  world/surface/coarse.c
   world/surface/layers.c
+  world/surface/ledges.c
+  world/surface/rules.c
+  world/surface/scatter.c
+  world/surface/site.c
+  world/surface/strata.c
 
   mesh/grid.c
   mesh/query.c
@@ -73,6 +81,9 @@ farfell_add_kernels(
 
   world/layer_kernel.c
   world/nodes/kernel.c
+  world/surface/cover_kernel.c
+  world/surface/field_kernel.c
+  world/surface/relief_kernel.c
 
   mesh/vertex_kernel.c
   mesh/adaptive/kernel.c

@@ -58,6 +58,7 @@ static uint64_t key_of(const ffl_op *op)
         for (size_t n = 0; n < arg->count; n++)
             key = ffl_hash_double(key, arg->list[n]);
     }
+    key = op->section ? ffl_hash(key, op->section->key) : key;
     return op->attachment ? ffl_hash(key, op->attachment->key) : key;
 }
 
@@ -124,6 +125,23 @@ static ffl_status copy_settings(compiler *c, const ffl_recipe_node *node, ffl_op
     return FFL_OK;
 }
 
+static ffl_status compile_node(compiler *c, ffl_node n, int above);
+
+static ffl_status share_section(compiler *c, ffl_op *op)
+{
+    ffl_node source = c->recipe->nodes[FFL_ROOT].settings[op->type->section].source;
+    if (source == FFL_NO_NODE) {
+        ffl_arg made = {0};
+        FFL_TRY(supply_default(c, &ffl_world_node.params[op->type->section], &made));
+        op->section = made.op;
+        return FFL_OK;
+    }
+    if (!c->visits[source].op)
+        FFL_TRY(compile_node(c, source, 1));
+    op->section = c->visits[source].op;
+    return FFL_OK;
+}
+
 static ffl_status compile_node(compiler *c, ffl_node n, int above)
 {
     const ffl_recipe_node *node = &c->recipe->nodes[n];
@@ -131,6 +149,8 @@ static ffl_status compile_node(compiler *c, ffl_node n, int above)
     if (!op)
         return FFL_FAIL_MEMORY(c->error);
     FFL_TRY(copy_settings(c, node, op));
+    if (node->type->section)
+        FFL_TRY(share_section(c, op));
     int below = 0;
     for (int i = 0; i < node->type->param_count; i++) {
         ffl_node source = node->settings[i].source;

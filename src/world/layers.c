@@ -73,6 +73,12 @@ static const struct {
     [FFL_LAYER_RELIEF] = {{"relief", "A shaded colour map with water", BYTES(4)}, ffl_write_relief},
     [FFL_LAYER_WATER] = {{"water", "Metres of sea, lake or river", FLOATS(1)}, write_water},
     [FFL_LAYER_FLOW] = {{"flow", "Square metres of catchment, on eroded land", FLOATS(1)}, write_flow},
+    [FFL_LAYER_BIOME] = {{"biome", "The number of the biome", BYTES(1)}, ffl_write_biome},
+    [FFL_LAYER_SPLAT] = {{"splat", "Weights of eight materials", BYTES(8)}, ffl_write_splat},
+    [FFL_LAYER_TEMPERATURE] = {{"temperature", "Degrees Celsius", FLOATS(1)}, ffl_write_temperature},
+    [FFL_LAYER_MOISTURE] = {{"moisture", "From 0, desert, to 1", FLOATS(1)}, ffl_write_moisture},
+    [FFL_LAYER_STRATA_SHIFT] = {{"strata_shift", "Metres that rock bands are moved", FLOATS(1)},
+                                ffl_write_strata_shift},
 };
 
 const ffl_layer_info *ffl_layer_get_info(ffl_layer layer)

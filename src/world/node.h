@@ -51,7 +51,8 @@ struct ffl_op {
     ffl_context *context;
     ffl_arg args[FFL_MAX_PARAMS]; /* in the order of the type's table */
     ffl_attachment *attachment;
-    size_t index; /* among its world's ops */
+    const ffl_op *section; /* the one that its type names, or NULL */
+    size_t index;          /* among its world's ops */
     int32_t version;
     uint64_t seed;               /* the recipe's */
     uint64_t key;                /* a hash of this node and all behind it, for cache keys */
@@ -71,6 +72,8 @@ typedef struct ffl_node_type {
     /* How many times over `evaluate` may sample those inputs, for the limit on a recipe's cost.
      * 0 counts as 1. */
     int own_input_cost;
+    /* If not 0, a parameter of the root: a section with no inputs, which this type also reads. */
+    int section;
     size_t state_bytes;
 
     /* Checks what the table cannot, and fills `state`, `low` and `high`. Inputs are prepared. */

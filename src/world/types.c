@@ -6,6 +6,7 @@
 /* clang-format off */
 #define EACH_TYPE(f)                                                                                   \
     f(noise)                                                                                           \
+    f(automaton)                                                                                       \
     f(radial)                                                                                          \
     f(callback)                                                                                        \
     f(add)                                                                                             \
@@ -16,7 +17,12 @@
     f(clamp)                                                                                           \
     f(curve)                                                                                           \
     f(terrace)                                                                                         \
-    f(warp)
+    f(ledges)                                                                                          \
+    f(warp)                                                                                            \
+    f(climate)                                                                                         \
+    f(surface)                                                                                         \
+    f(strata)                                                                                          \
+    f(scatter)
 /* clang-format on */
 
 #define DECLARE(name) extern const ffl_node_type ffl_##name##_node;

@@ -5,7 +5,16 @@
 #include "world/node.h"
 
 /* The root's parameters. */
-enum { FFL_ROOT_HEIGHT, FFL_ROOT_SEA_LEVEL, FFL_ROOT_SPACING, FFL_ROOT_VIEW_SIZE };
+enum {
+    FFL_ROOT_HEIGHT,
+    FFL_ROOT_SEA_LEVEL,
+    FFL_ROOT_SPACING,
+    FFL_ROOT_VIEW_SIZE,
+    FFL_ROOT_CLIMATE,
+    FFL_ROOT_SURFACE,
+    FFL_ROOT_STRATA,
+    FFL_ROOT_SCATTER
+};
 
 extern const ffl_node_type ffl_world_node, ffl_constant_node;
 

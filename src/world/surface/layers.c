@@ -1,42 +1,88 @@
-/* Colour by height, and relief as that colour under hillshade and water. */
 #include "world/surface/layers.h"
 
-#include "base/scalar.h"
+#include "world/surface/coarse.h"
+#include "world/surface/kernels.h"
+
+#include <string.h>
+
+static ffl_status write_rows(ffl_job *job, ffl_tile *tile, ffl_surface_row *make, size_t sample_bytes,
+                             void *out, size_t row_stride)
+{
+    const ffl_site *site;
+    FFL_TRY(ffl_site_of(job, tile, &site));
+    void *row = ffl_scratch(job, sample_bytes * FFL_TILE_MOST);
+    if (!row)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int j = 0; j < tile->window.height; j++) {
+        make(site, j, row);
+        memcpy((char *)out + j * row_stride, row, sample_bytes * (size_t)tile->window.width);
+    }
+    return FFL_OK;
+}
+
+static const ffl_cover_kernels *cover(const ffl_job *job)
+{
+    return FFL_PICK_KERNELS(ffl_cover, job->context);
+}
 
 ffl_status ffl_write_colour(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
-    static const float LOW[3] = {96, 140, 72}, HIGH[3] = {214, 200, 180};
-    FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_HEIGHT));
-    const ffl_world_info *info = &tile->world->info;
-    float sea = (float)info->sea_level, top = ffl_maxf((float)info->high, sea + 1);
+    return write_rows(job, tile, cover(job)->colour, 4, out, row_stride);
+}
+
+ffl_status ffl_write_biome(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
+{
+    return write_rows(job, tile, cover(job)->biome, 1, out, row_stride);
+}
+
+ffl_status ffl_write_splat(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
+{
+    return write_rows(job, tile, cover(job)->splat, FFL_MATERIAL_COUNT, out, row_stride);
+}
+
+ffl_status ffl_write_temperature(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
+{
+    return write_rows(job, tile, cover(job)->temperature, sizeof(float), out, row_stride);
+}
+
+ffl_status ffl_write_moisture(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
+{
+    return write_rows(job, tile, cover(job)->moisture, sizeof(float), out, row_stride);
+}
+
+ffl_status ffl_write_strata_shift(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
+{
+    ffl_domain domain = {.window = tile->window};
+    size_t width = (size_t)tile->window.width;
+    float *shift = FFL_SCRATCH(job, float, ffl_domain_count(&domain));
+    if (!shift)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_strata_shift(job, ffl_section_of(tile->world, FFL_ROOT_STRATA)->state, &domain, shift));
     for (int j = 0; j < tile->window.height; j++)
-        for (int i = 0; i < tile->window.width; i++) {
-            uint8_t *pixel = (uint8_t *)out + j * row_stride + 4 * (size_t)i;
-            float t = ffl_ramp(sea, top, tile->height[j * tile->stride + i]);
-            for (int c = 0; c < 3; c++)
-                pixel[c] = (uint8_t)ffl_lerp(LOW[c], HIGH[c], t);
-            pixel[3] = 255;
-        }
+        memcpy((char *)out + j * row_stride, shift + j * width, width * sizeof *shift);
     return FFL_OK;
 }
 
 ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
-    static const float SHALLOW[3] = {70, 140, 180}, DEEP[3] = {25, 60, 115};
-    uint8_t *shade = FFL_SCRATCH(job, uint8_t, FFL_TILE_MOST * FFL_TILE_MOST);
-    if (!shade)
+    const ffl_site *site;
+    FFL_TRY(ffl_site_of(job, tile, &site));
+    uint32_t *ground = FFL_SCRATCH(job, uint32_t, tile->stride * tile->window.height);
+    uint32_t *row = FFL_SCRATCH(job, uint32_t, FFL_TILE_MOST);
+    if (!ground || !row)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_WATER));
-    FFL_TRY(ffl_write_colour(job, tile, out, row_stride));
-    FFL_TRY(ffl_layer_writer_of(FFL_LAYER_HILLSHADE)(job, tile, shade, FFL_TILE_MOST));
+    /* Hollows are shaded at sizes that suit the picture, so a close view needs a smaller one. */
+    ffl_scene scene = {ground, site->gully, site->valley};
+    double near = ffl_coarse_cell(4.0 * site->spacing);
+    if (2 * near < site->gully.cell) {
+        scene.far = site->gully;
+        FFL_TRY(ffl_surround_of(job, tile, near, &scene.near));
+    }
     for (int j = 0; j < tile->window.height; j++)
-        for (int i = 0; i < tile->window.width; i++) {
-            uint8_t *pixel = (uint8_t *)out + j * row_stride + 4 * (size_t)i;
-            float depth = tile->water[j * tile->stride + i];
-            float light = 0.25f + (float)shade[j * FFL_TILE_MOST + i] / 240;
-            for (int c = 0; c < 3; c++)
-                pixel[c] = (uint8_t)(depth > 0 ? ffl_lerp(SHALLOW[c], DEEP[c], depth / (depth + 30))
-                                               : ffl_minf(255, (float)pixel[c] * light));
-        }
+        cover(job)->ground(site, j, ground + j * tile->stride);
+    for (int j = 0; j < tile->window.height; j++) {
+        FFL_PICK_KERNELS(ffl_relief, job->context)->light(site, &scene, j, row);
+        memcpy((char *)out + j * row_stride, row, sizeof *row * (size_t)tile->window.width);
+    }
     return FFL_OK;
 }

@@ -1,0 +1,249 @@
+/* From a site to climate, biome, materials and colour. Every layer is made from the same `place`, so
+ * they agree. The numbers here are the look of the land, and were tuned by eye. */
+#include "world/surface/kernels.h"
+#include "world/surface/pixel.h"
+
+/* Moisture at the borders between biomes. */
+static const float DESERT_BELOW = 0.16f, SCRUB_BELOW = 0.33f, FOREST_ABOVE = 0.57f,
+                   RAINFOREST_ABOVE = 0.8f;
+/* Degrees above the tree line. */
+static const float TAIGA_BELOW = 4.5f, RAINFOREST_WARMTH = 12;
+static const float SUNNY_SIDE_DEGREES = 2.2f; /* a steep south face is this much warmer to plants */
+static const float BEACH_WIDTHS = 25;         /* a beach is at most this many times as wide as high */
+
+typedef struct place {
+    vf above_sea;
+    vf slope;         /* rise over run, as it would be close up */
+    vf gully, valley; /* from -1 deep in one to 1 on a ridge */
+    vf temperature, moisture;
+    vf warmth, damp; /* the same as plants feel them: with shelter, sun and chance */
+    vf patches, mottle;
+    vf woods; /* above 0 where it is damp enough for forest */
+    vf beach;
+    vm sea, wet;
+} place;
+
+FFL_INLINE vf standing_out(vf height, const ffl_surround *surround, ptrdiff_t at, float gain)
+{
+    return vf_clamp((height - vf_load(surround->height + at)) * (gain / surround->cell), -1, 1);
+}
+
+FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
+{
+    const ffl_tile *tile = s->tile;
+    vf height = vf_load(tile->height + at);
+    vf gx = vf_load(tile->gradient_x + at), gz = vf_load(tile->gradient_z + at);
+    place p = {.above_sea = height - s->sea_level,
+               .slope = vf_sqrt(gx * gx + gz * gz) * s->slope_gain,
+               .gully = standing_out(height, &s->gully, at, 4 * s->slope_gain),
+               .valley = standing_out(height, &s->valley, at, 3 * s->slope_gain),
+               .patches = vf_load(s->patches + at),
+               .mottle = vf_load(s->mottle + at)};
+    /* Elevation files record the sea as exactly 0, so ground at sea level counts as sea. */
+    p.sea = vm_not(vf_less(vf_all(0), p.above_sea));
+    p.wet = p.sea | vf_less(vf_all(0), vf_load(tile->water + at));
+
+    p.temperature = vf_load(s->climate.sea_level_temperature + at) -
+                    vf_max(p.above_sea, vf_all(0)) * s->climate.cooling;
+    vf waterside = vf_min(vf_load(s->waterside + at) * 2.5f, vf_all(1));
+    p.moisture = vf_clamp(vf_load(s->climate.moisture + at) +
+                              s->climate.water * (waterside - 0.3f * p.valley - 0.2f * p.gully),
+                          0, 1);
+
+    vf sunny = vf_clamp(gz * (-1.3f * s->slope_gain), -1, 1);
+    p.warmth = p.temperature + SUNNY_SIDE_DEGREES * 0.5f * sunny + 0.7f * p.patches + 0.6f * p.mottle;
+    p.damp = p.moisture + 0.05f * p.patches + 0.025f * p.mottle - 0.03f * sunny;
+    /* Level ground is left to meadows, and hillsides to trees. */
+    p.woods = p.damp + 0.11f * p.patches + 0.2f * vf_min(p.slope, vf_all(0.4f)) +
+              (0.8f * (s->rules->forest - 0.5f) - 0.05f - FOREST_ABOVE);
+
+    vf sand_top = vf_min(s->rules->beach_height * (1.0f + 0.6f * p.patches + 0.3f * p.mottle),
+                         (p.slope + 0.012f) * (BEACH_WIDTHS * s->rules->beach_height));
+    p.beach = vf_clamp((sand_top - p.above_sea) * (3 / (s->rules->beach_height + 0.01f)), 0, 1);
+    return p;
+}
+
+/* Gives a material its share of the ground that is still free. */
+FFL_INLINE vf take(vf *left, vf share)
+{
+    vf taken = *left * share;
+    *left -= taken;
+    return taken;
+}
+
+/* Bare bank beside a river or lake: a few metres, however wide a sample is. */
+FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at)
+{
+    const float *water = s->tile->water + at;
+    ptrdiff_t stride = s->tile->stride;
+    vf beside =
+        vf_load(water - 1) + vf_load(water + 1) + vf_load(water - stride) + vf_load(water + stride);
+    return one_if(vf_less(vf_all(0), beside)) *
+           (1.6f / (1.5f + s->spacing) < 0.7f ? 1.6f / (1.5f + s->spacing) : 0.7f);
+}
+
+/* Weights that sum to 1. Each material in turn covers part of what the ones before have left. */
+FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_MATERIAL_COUNT])
+{
+    const ffl_cover_rules *r = s->rules;
+    float soft = 1 + 2.5f * s->blur; /* a wide sample holds some of both sides of any border */
+    vf left = vf_all(1), dry = one_if(vm_not(p->wet));
+    vf cold = slide(r->tree_line, r->tree_line - 5, p->warmth), arid = slide(0.36f, 0.08f, p->damp);
+    vf steep = p->slope * (1 / r->rock_slope) + 0.16f * p->gully + 0.11f * p->mottle;
+
+    vf chill = r->snow_line - p->warmth - 1.5f * p->gully;
+    vf slips = vf_ramp(1 - 0.14f * soft, 1 + 0.14f * soft, steep - 0.03f * vf_clamp(chill, 0, 10));
+    w[FFL_MATERIAL_SNOW] =
+        take(&left, vf_ramp(-0.35f * soft, 0.35f * soft, chill) * (1.0f - slips) * dry);
+
+    /* Roots hold soil on slopes that are bare where it is cold or dry. */
+    vf exposed = steep + 0.3f * vf_max(cold, 0.5f * arid) - 0.1f * slide(0, 0.2f, p->woods);
+    w[FFL_MATERIAL_ROCK] = take(&left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
+    vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
+    vf frost = slide(r->snow_line + 3, r->snow_line, p->warmth + p->mottle);
+    vf stream_bed = one_if(p->wet & vm_not(p->sea));
+    vf bank = vf_max(bank_at(s, at), stream_bed) * (1.0f - p->beach);
+    w[FFL_MATERIAL_SCREE] = take(&left, vf_max(vf_max(talus, frost), 0.5f * bank));
+
+    vf dunes = slide(DESERT_BELOW, 0.04f, p->damp) * slide(0.22f, 0.05f, p->slope);
+    w[FFL_MATERIAL_SAND] = take(&left, vf_max(vf_max(p->beach, dunes), one_if(p->sea)));
+    w[FFL_MATERIAL_SOIL] =
+        take(&left, vf_max(slide(SCRUB_BELOW, 0.1f, p->damp + 0.04f * p->mottle), bank));
+
+    vf shelter = p->warmth - r->tree_line - 1.2f * p->gully;
+    vf forest =
+        vf_ramp(-0.022f * soft, 0.022f * soft, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
+    w[FFL_MATERIAL_FOREST] = take(&left, forest * slide(DESERT_BELOW, SCRUB_BELOW, p->damp));
+    vf fringe = slide(-0.07f, 0.02f, p->woods) * slide(-2.5f, 0, shelter) * 0.45f;
+    vf brush = slide(SCRUB_BELOW + 0.1f, SCRUB_BELOW - 0.06f, p->damp - 0.08f * p->mottle);
+    w[FFL_MATERIAL_SCRUB] = take(&left, vf_max(fringe, 0.85f * brush));
+    w[FFL_MATERIAL_GRASS] = left;
+}
+
+FFL_INLINE vi choose(vm mask, ffl_biome biome, vi otherwise)
+{
+    return vi_select(mask, vi_all((int32_t)biome), otherwise);
+}
+
+FFL_INLINE vi biome_of(const ffl_cover_rules *r, const place *p)
+{
+    vf mild = p->warmth - r->tree_line;
+    vm wooded = vf_less(vf_all(0), p->woods);
+    vi b = choose(wooded, FFL_BIOME_FOREST, vi_all(FFL_BIOME_GRASSLAND));
+    b = choose(wooded & vf_less(mild, vf_all(TAIGA_BELOW)), FFL_BIOME_TAIGA, b);
+    b = choose(wooded & vf_less(vf_all(RAINFOREST_WARMTH), mild) &
+                   vf_less(vf_all(RAINFOREST_ABOVE), p->damp),
+               FFL_BIOME_RAINFOREST, b);
+    b = choose(vf_less(p->damp, vf_all(SCRUB_BELOW)), FFL_BIOME_SCRUBLAND, b);
+    b = choose(vf_less(p->damp, vf_all(DESERT_BELOW)), FFL_BIOME_DESERT, b);
+    b = choose(vf_less(mild, vf_all(0)), FFL_BIOME_TUNDRA, b);
+    b = choose(vf_less(vf_all(0.5f), p->beach), FFL_BIOME_BEACH, b);
+    b = choose(vf_less(p->warmth, vf_all(r->snow_line)), FFL_BIOME_SNOWFIELD, b);
+    return choose(p->sea, FFL_BIOME_SEA, choose(p->wet, FFL_BIOME_FRESH_WATER, b));
+}
+
+FFL_INLINE rgb strata_at(const ffl_site *s, ptrdiff_t at, vf slope)
+{
+    float rate = (float)(FFL_STRATA_ROWS / s->strata->period);
+    vf rows = (vf_load(s->tile->height + at) + vf_load(s->strata_shift + at)) * rate;
+    vi row = vi_truncate(vf_floor(vf_clamp(rows, -0x1p30f, 0x1p30f))) & (FFL_STRATA_ROWS - 1);
+    /* A float's exponent is the logarithm that picks the level. */
+    vf spanned = vf_clamp(slope * (1.5f * rate * s->spacing), 1, FFL_STRATA_ROWS);
+    vi level = (vi)(vf_bits(spanned) >> 23) - 127;
+    const float *table = (const float *)s->strata->blurred;
+    return rgb_unpack((vu)vi_truncate(vf_gather(table, level * FFL_STRATA_ROWS + row)));
+}
+
+FFL_INLINE rgb tinted(const float colour[3], const float tint[3], vf amount)
+{
+    const float full[3] = {colour[0] * tint[0], colour[1] * tint[1], colour[2] * tint[2]};
+    return rgb_lerp(rgb_all(colour), rgb_all(full), amount);
+}
+
+FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
+                         const vf w[FFL_MATERIAL_COUNT])
+{
+    static const float STRAW[3] = {1.48f, 1.15f, 1.36f}, NEEDLES[3] = {0.8f, 0.83f, 1.12f};
+    const ffl_cover_rules *r = s->rules;
+    vf mild = p->warmth - r->tree_line;
+    vf parched = vf_max(slide(0.66f, 0.28f, p->damp - 0.05f * p->mottle), 0.7f * slide(2, -4, mild));
+    rgb sum = rgb_scale(tinted(r->colours[FFL_MATERIAL_GRASS], STRAW, parched), w[FFL_MATERIAL_GRASS]);
+    vf conifers = slide(TAIGA_BELOW + 5, TAIGA_BELOW - 2, mild - 3.0f * p->mottle);
+    sum = rgb_add(sum, tinted(r->colours[FFL_MATERIAL_FOREST], NEEDLES, conifers),
+                  w[FFL_MATERIAL_FOREST]);
+    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SCRUB]), w[FFL_MATERIAL_SCRUB]);
+    float stain = s->strata->stain;
+    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SOIL]), w[FFL_MATERIAL_SOIL] * (1 - stain));
+    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SCREE]), w[FFL_MATERIAL_SCREE] * (1 - stain));
+    vf banded = w[FFL_MATERIAL_ROCK] + stain * (w[FFL_MATERIAL_SOIL] + w[FFL_MATERIAL_SCREE]);
+    if (vm_any(vf_less(vf_all(0), banded)))
+        sum = rgb_add(sum, strata_at(s, at, p->slope), banded);
+    sum = rgb_scale(sum, 1.0f + 0.06f * p->mottle);
+    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SAND]), w[FFL_MATERIAL_SAND]);
+    return rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SNOW]), w[FFL_MATERIAL_SNOW]);
+}
+
+#define EACH_PLACE(i, at, site, j)                                                                     \
+    for (ptrdiff_t i = 0, at = (j) * (site)->tile->stride; (i) < (site)->tile->window.width;           \
+         (i) += FFL_LANES, (at) += FFL_LANES)
+
+static void temperature(const ffl_site *site, int j, void *restrict out)
+{
+    EACH_PLACE (i, at, site, j)
+        vf_store((float *)out + i, place_at(site, at).temperature);
+}
+
+static void moisture(const ffl_site *site, int j, void *restrict out)
+{
+    EACH_PLACE (i, at, site, j)
+        vf_store((float *)out + i, place_at(site, at).moisture);
+}
+
+static void biome(const ffl_site *site, int j, void *restrict out)
+{
+    EACH_PLACE (i, at, site, j) {
+        place p = place_at(site, at);
+        vu_store_bytes((uint8_t *)out + i, (vu)biome_of(site->rules, &p));
+    }
+}
+
+/* Rounding the running total, rather than each weight, is what makes the bytes sum to 255. */
+static void splat(const ffl_site *site, int j, void *restrict out)
+{
+    EACH_PLACE (i, at, site, j) {
+        place p = place_at(site, at);
+        vf w[FFL_MATERIAL_COUNT], total = vf_all(0), first, second;
+        weigh(site, at, &p, w);
+        vu given = vu_all(0), words[2] = {given, given};
+        FFL_UNROLL
+        for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
+            total += vf_max(w[m], vf_all(0));
+            vu so_far = m + 1 < FFL_MATERIAL_COUNT ? to_byte(total * 255.0f) : vu_all(255);
+            words[m / 4] |= (so_far - given) << 8 * (m % 4);
+            given = so_far;
+        }
+        vf_zip(vf_from_bits(words[0]), vf_from_bits(words[1]), &first, &second);
+        vu_store((uint32_t *)out + 2 * i, vf_bits(first));
+        vu_store((uint32_t *)out + 2 * i + FFL_LANES, vf_bits(second));
+    }
+}
+
+static void ground(const ffl_site *site, int j, void *restrict out)
+{
+    EACH_PLACE (i, at, site, j) {
+        place p = place_at(site, at);
+        vf w[FFL_MATERIAL_COUNT];
+        weigh(site, at, &p, w);
+        vu_store((uint32_t *)out + i,
+                 rgb_pack(colour_of(site, at, &p, w), to_byte(w[FFL_MATERIAL_FOREST] * 255.0f)));
+    }
+}
+
+static void colour(const ffl_site *site, int j, void *restrict out)
+{
+    ground(site, j, out);
+    for (int i = 0; i < site->tile->window.width; i += FFL_LANES)
+        vu_store((uint32_t *)out + i, vu_load((uint32_t *)out + i) | 0xFF000000u);
+}
+
+const ffl_cover_kernels FFL_KERNELS(ffl_cover) = {temperature, moisture, biome, splat, colour, ground};

@@ -1,0 +1,102 @@
+/* The shaded map: the ground's colour under a warm sun and a blue sky, and water over it. */
+#include "world/normal.h"
+#include "world/surface/kernels.h"
+#include "world/surface/pixel.h"
+
+/* Towards the sun: north-west, and 40 degrees up. */
+static const float SUN_LEVEL = 0.5417f, SUN_UP = 0.6428f;
+/* In linear light. Together they leave open, level ground about its own colour. */
+static const float SUNLIGHT[3] = {1.3f, 1.2f, 1.0f}, SKYLIGHT[3] = {0.24f, 0.29f, 0.39f};
+
+static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {18, 48, 92};
+static const float STREAM[3] = {84, 146, 176}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
+/* Depths at which each colour has half replaced the one before. */
+static const float LAGOON_M = 0.7f, SHELF_M = 10, ABYSS_M = 170, LAKE_M = 5;
+static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file records it as level */
+
+static const float RIVER_WIDTH = 3e-3f; /* metres, over the root of the catchment in square metres */
+
+FFL_INLINE vf saturate(vf v, float half)
+{
+    return v / (v + half);
+}
+
+/* About 1 on open ground, less in hollows that see little sky, and a little more on ridges. */
+FFL_INLINE vf openness(const ffl_site *s, const ffl_scene *scene, ptrdiff_t at, vf height)
+{
+    vf near = (height - vf_load(scene->near.height + at)) * (1.2f / scene->near.cell);
+    vf far = (height - vf_load(scene->far.height + at)) * (1.8f / scene->far.cell);
+    vf rise = (near + far) * s->slope_gain;
+    return 1.0f + 0.55f * rise / (0.7f + vf_abs(rise));
+}
+
+FFL_INLINE rgb lit(const ffl_site *s, rgb ground, vf gx, vf gz, vf slope, vf open)
+{
+    /* Gentle slopes are steepened most, so that plains can be read and mountains do not go black. */
+    vf gain = s->slope_gain * (1.0f + 0.25f / (0.16f + slope * s->slope_gain));
+    direction n = normal_of(gx * gain, gz * gain);
+    vf facing = SUN_UP * n.up - SUN_LEVEL * (n.east + n.south);
+    /* The sun fades out past the edge of the shadow, so that shaded slopes keep their form. */
+    vf sun = 0.5f * (facing + vf_sqrt(facing * facing + 0.03f)) * (0.45f + 0.55f * open);
+    vf sky = (0.45f + 0.55f * n.up) * open;
+    return (rgb){ground.r * vf_sqrt(sun * SUNLIGHT[0] + sky * SKYLIGHT[0]),
+                 ground.g * vf_sqrt(sun * SUNLIGHT[1] + sky * SKYLIGHT[1]),
+                 ground.b * vf_sqrt(sun * SUNLIGHT[2] + sky * SKYLIGHT[2])};
+}
+
+/* 1 under a river or lake. */
+FFL_INLINE vf fresh_at(const ffl_site *s, ptrdiff_t at)
+{
+    return one_if(vf_less(vf_max(s->sea_level - vf_load(s->tile->height + at), vf_all(0)),
+                          vf_load(s->tile->water + at)));
+}
+
+/* A river narrower than a sample is drawn from its catchment, more faintly the narrower it is. */
+FFL_INLINE rgb under_fresh_water(const ffl_site *s, ptrdiff_t at, rgb land)
+{
+    ptrdiff_t stride = s->tile->stride;
+    vf around =
+        fresh_at(s, at - 1) + fresh_at(s, at + 1) + fresh_at(s, at - stride) + fresh_at(s, at + stride);
+    vf here = fresh_at(s, at), cover = 0.6f * here + 0.1f * around;
+    vf width = RIVER_WIDTH * vf_sqrt(vf_load(s->tile->flow + at));
+    vf thread = slide(0.06f, 0.4f, width * (1 / s->spacing)) * slide(1.5f, 4, width);
+    vf depth = vf_load(s->tile->water + at) * here;
+    rgb water = rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M));
+    return rgb_lerp(land, water,
+                    vf_max(cover, 0.9f * thread * slide(2.5f, 1, width * (1 / s->spacing))));
+}
+
+FFL_INLINE rgb under_sea(const ffl_site *s, rgb land, vf depth, vf gx, vf gz, vf slope)
+{
+    vm level = vm_not(vf_less(vf_all(0), vf_abs(depth)));
+    vf offshore = depth / (slope * s->spacing + 1e-6f); /* in samples */
+    vf cover = vf_select(level, vf_all(1), vf_clamp(offshore + 0.5f, 0, 1));
+    depth = vf_select(level, vf_all(UNSOUNDED_M), vf_max(depth, vf_all(0)));
+    rgb water = rgb_lerp(land, rgb_all(LAGOON), 0.3f + 0.7f * saturate(depth, LAGOON_M));
+    water = rgb_lerp(water, rgb_all(SHELF), saturate(depth, SHELF_M));
+    water = rgb_lerp(water, rgb_all(ABYSS), saturate(depth, ABYSS_M));
+    vf bed = vf_clamp((gx + gz) * s->slope_gain, -0.6f, 0.6f); /* the bed's shape shows a little */
+    water = rgb_scale(water, 1.0f + 0.16f * bed);
+    water = rgb_lerp(water, rgb_all(SURF), 0.45f * slide(1.8f, 0.3f, offshore));
+    return rgb_lerp(land, water, cover);
+}
+
+static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *restrict out)
+{
+    const ffl_tile *tile = s->tile;
+    for (int i = 0; i < tile->window.width; i += FFL_LANES) {
+        ptrdiff_t at = j * tile->stride + i;
+        vf height = vf_load(tile->height + at), depth = s->sea_level - height;
+        vf gx = vf_load(tile->gradient_x + at), gz = vf_load(tile->gradient_z + at);
+        vf slope = vf_sqrt(gx * gx + gz * gz);
+        rgb colour = rgb_unpack(vu_load(scene->ground + at));
+        colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height));
+        if (tile->world->rivers)
+            colour = under_fresh_water(s, at, colour);
+        if (vm_any(vf_less(slope * -s->spacing - 1e-6f, depth)))
+            colour = under_sea(s, colour, depth, gx, gz, slope);
+        vu_store(out + i, rgb_pack(colour, vu_all(255)));
+    }
+}
+
+const ffl_relief_kernels FFL_KERNELS(ffl_relief) = {light};

@@ -1,0 +1,119 @@
+#include "world/surface/site.h"
+
+#include "base/scalar.h"
+#include "world/surface/coarse.h"
+
+#include <string.h>
+
+/* Hollows are measured at these sizes, which a close view does not change. A far one widens them. */
+static const double GULLY_CELL_M = 32, VALLEY_CELL_M = 256;
+/* At this spacing, mountain slopes measure 1 / sqrt(2) of what they do close up. */
+static const double FLATTENING_SPACING_M = 150;
+/* A river of this catchment counts half as much as a lake towards `waterside`. */
+static const float HALF_WET_CATCHMENT_M2 = 1.5e6f;
+
+ffl_status ffl_surround_of(ffl_job *job, const ffl_tile *tile, double cell, ffl_surround *surround)
+{
+    ffl_domain coarse = {.window = ffl_coarse_window(&tile->window, cell)};
+    size_t count = ffl_domain_count(&coarse);
+    float *heights = FFL_SCRATCH(job, float, count);
+    if (!heights)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_evaluate(job, tile->world->height, &coarse, heights));
+    surround->cell = (float)cell;
+    return ffl_coarse_spread(job, tile, &coarse.window, heights, &surround->height);
+}
+
+static ffl_status find_waterside(ffl_job *job, const ffl_tile *tile, double cell, const float **field)
+{
+    const ffl_op *rivers = tile->world->rivers;
+    if (!rivers) {
+        *field = tile->flow; /* all 0 */
+        return FFL_OK;
+    }
+    ffl_domain coarse = {.window = ffl_coarse_window(&tile->window, cell)};
+    size_t count = ffl_domain_count(&coarse);
+    float *water = FFL_SCRATCH(job, float, count), *flow = FFL_SCRATCH(job, float, count);
+    if (!water || !flow)
+        return FFL_FAIL_MEMORY(job->error);
+    ffl_mark mark = ffl_scratch_mark(job);
+    FFL_TRY(rivers->type->hydrology(job, rivers, &coarse, water, flow));
+    ffl_scratch_rewind(job, mark);
+    /* A wide cell drains much land by its size alone, so it takes a larger river to wet it. */
+    float half = HALF_WET_CATCHMENT_M2 + 60 * (float)(cell * cell);
+    for (size_t i = 0; i < count; i++)
+        water[i] = water[i] > 0 ? 1 : flow[i] / (flow[i] + half);
+    return ffl_coarse_spread(job, tile, &coarse.window, water, field);
+}
+
+/* Leaves out the octaves that would alias, and sets `lost` to their share of the variance. */
+static ffl_status sample_pattern(ffl_job *job, const ffl_tile *tile, const ffl_noise *full,
+                                 double spacing, const float **field, float *lost)
+{
+    size_t count = (size_t)(tile->stride * tile->window.height);
+    float *values = FFL_SCRATCH(job, float, count);
+    if (!values)
+        return FFL_FAIL_MEMORY(job->error);
+    *field = values;
+    ffl_noise noise = *full;
+    float all = 0, kept = 0;
+    noise.octave_count = 0;
+    for (int i = 0; i < full->octave_count; i++) {
+        all += full->octaves[i].amplitude * full->octaves[i].amplitude;
+        if (full->octaves[i].frequency[FFL_AXIS_X] * spacing <= 0.5) {
+            noise.octave_count++;
+            kept = all;
+        }
+    }
+    *lost = 1 - kept / all;
+    if (noise.octave_count)
+        return ffl_noise_grid(job, &noise, &tile->window, values, (size_t)tile->stride);
+    memset(values, 0, count * sizeof *values);
+    return FFL_OK;
+}
+
+static ffl_status find_strata_shift(ffl_job *job, const ffl_tile *tile, ffl_site *site)
+{
+    ffl_domain domain = {.window = tile->window};
+    domain.window.width = (int32_t)tile->stride;
+    float *shift = FFL_SCRATCH(job, float, ffl_domain_count(&domain));
+    site->strata_shift = shift;
+    return shift ? ffl_strata_shift(job, site->strata, &domain, shift) : FFL_FAIL_MEMORY(job->error);
+}
+
+static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
+{
+    const ffl_world *world = tile->world;
+    double spacing = ffl_maxd(tile->window.spacing_x, tile->window.spacing_z);
+    *site = (ffl_site){.tile = tile,
+                       .rules = ffl_section_of(world, FFL_ROOT_SURFACE)->state,
+                       .strata = ffl_section_of(world, FFL_ROOT_STRATA)->state,
+                       .sea_level = (float)world->info.sea_level,
+                       .spacing = (float)spacing,
+                       .slope_gain = (float)sqrt(1 + spacing / FLATTENING_SPACING_M)};
+    FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_GRADIENT | FFL_FIELD_WATER | FFL_FIELD_FLOW));
+    FFL_TRY(ffl_climate_over(job, tile, &site->climate));
+    double gully = ffl_coarse_cell(ffl_maxd(GULLY_CELL_M, 3 * spacing));
+    double valley = ffl_coarse_cell(ffl_maxd(VALLEY_CELL_M, 4 * gully));
+    FFL_TRY(ffl_surround_of(job, tile, gully, &site->gully));
+    FFL_TRY(ffl_surround_of(job, tile, valley, &site->valley));
+    FFL_TRY(find_waterside(job, tile, gully, &site->waterside));
+    float lost;
+    FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));
+    FFL_TRY(sample_pattern(job, tile, &site->rules->patches, spacing, &site->patches, &lost));
+    site->blur = sqrtf(lost);
+    return find_strata_shift(job, tile, site);
+}
+
+ffl_status ffl_site_of(ffl_job *job, ffl_tile *tile, const ffl_site **site)
+{
+    if (!tile->surface) {
+        ffl_site *made = FFL_SCRATCH(job, ffl_site, 1);
+        if (!made)
+            return FFL_FAIL_MEMORY(job->error);
+        FFL_TRY(gather(job, tile, made));
+        tile->surface = made;
+    }
+    *site = tile->surface;
+    return FFL_OK;
+}

@@ -1,0 +1,34 @@
+/* All that the surface rules read about a tile. Fields have the tile's stride, and no rim. */
+#ifndef FFL_WORLD_SURFACE_SITE_H
+#define FFL_WORLD_SURFACE_SITE_H
+
+#include "world/surface/climate.h"
+#include "world/surface/rules.h"
+
+/* The mean height around each sample, over a width of two or three cells. */
+typedef struct ffl_surround {
+    const float *height;
+    float cell;
+} ffl_surround;
+
+typedef struct ffl_site {
+    const ffl_tile *tile;
+    const ffl_cover_rules *rules;
+    const ffl_strata_rules *strata;
+    float sea_level;
+    float spacing;    /* the larger of the two */
+    float slope_gain; /* restores the steepness that a coarse spacing flattens */
+    float blur;       /* 0 close up, and towards 1 where a sample holds many patches */
+    ffl_climate climate;
+    ffl_surround gully, valley;
+    const float *waterside;        /* 0 to 1: the nearness of rivers and lakes */
+    const float *patches, *mottle; /* noise, with a standard deviation of up to about a half */
+    const float *strata_shift;
+} ffl_site;
+
+/* Gathers the tile's site once, in scratch memory. */
+ffl_status ffl_site_of(ffl_job *job, ffl_tile *tile, const ffl_site **site);
+
+ffl_status ffl_surround_of(ffl_job *job, const ffl_tile *tile, double cell, ffl_surround *surround);
+
+#endif
