@@ -4,6 +4,7 @@ add_executable(farfell-bench
   harness.c
   main.c
   noise.c
+  surface.c
   $<TARGET_OBJECTS:bench_yardstick>
 )
 farfell_configure(farfell-bench)

@@ -44,5 +44,6 @@ void bench_skip(const char *job, const char *why);
 
 void bench_noise(void);
 void bench_grid_mesh(void);
+void bench_surface(void);
 
 #endif

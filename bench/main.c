@@ -10,6 +10,7 @@ static const struct {
 } SUITES[] = {
     {"noise", bench_noise},
     {"mesh", bench_grid_mesh},
+    {"surface", bench_surface},
 };
 
 enum { SUITE_COUNT = sizeof SUITES / sizeof *SUITES };

@@ -39,6 +39,8 @@ target_sources(farfell_objects PRIVATE
   world/surface/coarse.c
   world/surface/layers.c
   world/surface/ledges.c
+  world/surface/props.c
+  world/surface/relief.c
   world/surface/rules.c
   world/surface/scatter.c
   world/surface/site.c

@@ -163,7 +163,7 @@ FFL_INLINE rgb tinted(const float colour[3], const float tint[3], vf amount)
 FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
                          const vf w[FFL_MATERIAL_COUNT])
 {
-    static const float STRAW[3] = {1.48f, 1.15f, 1.36f}, NEEDLES[3] = {0.8f, 0.83f, 1.12f};
+    static const float STRAW[3] = {1.42f, 1.13f, 1.4f}, NEEDLES[3] = {0.8f, 0.83f, 1.12f};
     const ffl_cover_rules *r = s->rules;
     vf mild = p->warmth - r->tree_line;
     vf parched = vf_max(slide(0.66f, 0.28f, p->damp - 0.05f * p->mottle), 0.7f * slide(2, -4, mild));

@@ -30,14 +30,36 @@ typedef struct ffl_cover_kernels {
     ffl_surface_row *ground;
 } ffl_cover_kernels;
 
+/* One row of props seen from above. Each is drawn by taking maxima, so their order does not matter. */
+typedef struct ffl_canopy {
+    float shadow[FFL_TILE_MOST + FFL_MAX_LANES], cover[FFL_TILE_MOST + FFL_MAX_LANES];
+    int32_t crown[FFL_TILE_MOST + FFL_MAX_LANES]; /* a colour, with its height in the top byte */
+} ffl_canopy;
+
+/* Distances are counted from the disc's own first sample, so they are the same in any tile. */
+typedef struct ffl_disc_axis {
+    int start, first, end; /* samples of the tile: the disc's first, and the range to draw */
+    float offset, step;    /* metres from the centre to `start`, and between samples */
+} ffl_disc_axis;
+
+typedef struct ffl_disc {
+    ffl_disc_axis x, z;
+    float radius, edge; /* metres; the edge is a fade */
+} ffl_disc;
+
 /* What relief reads besides the site. */
 typedef struct ffl_scene {
-    const uint32_t *ground; /* with the tile's stride */
     ffl_surround near, far;
+    const ffl_canopy *canopy; /* a row for each of the tile's; NULL if props are too small to draw */
+    float grain;              /* and then, how rough forest looks instead: 0 to 1 */
 } ffl_scene;
 
 typedef struct ffl_relief_kernels {
-    void (*light)(const ffl_site *site, const ffl_scene *scene, int j, uint32_t *out);
+    void (*shadow)(const ffl_disc *disc, ffl_canopy *canopy);
+    /* `height` is from 0 to 1. */
+    void (*crown)(const ffl_disc *disc, const float colour[3], float height, ffl_canopy *canopy);
+    /* Turns a row of `ground` into relief, in place. */
+    void (*light)(const ffl_site *site, const ffl_scene *scene, int j, uint32_t *pixels);
 } ffl_relief_kernels;
 
 FFL_DECLARE_KERNELS(ffl_field_kernels, ffl_field);

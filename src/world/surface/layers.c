@@ -1,6 +1,5 @@
 #include "world/surface/layers.h"
 
-#include "world/surface/coarse.h"
 #include "world/surface/kernels.h"
 
 #include <string.h>
@@ -60,29 +59,5 @@ ffl_status ffl_write_strata_shift(ffl_job *job, ffl_tile *tile, void *out, size_
     FFL_TRY(ffl_strata_shift(job, ffl_section_of(tile->world, FFL_ROOT_STRATA)->state, &domain, shift));
     for (int j = 0; j < tile->window.height; j++)
         memcpy((char *)out + j * row_stride, shift + j * width, width * sizeof *shift);
-    return FFL_OK;
-}
-
-ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
-{
-    const ffl_site *site;
-    FFL_TRY(ffl_site_of(job, tile, &site));
-    uint32_t *ground = FFL_SCRATCH(job, uint32_t, tile->stride * tile->window.height);
-    uint32_t *row = FFL_SCRATCH(job, uint32_t, FFL_TILE_MOST);
-    if (!ground || !row)
-        return FFL_FAIL_MEMORY(job->error);
-    /* Hollows are shaded at sizes that suit the picture, so a close view needs a smaller one. */
-    ffl_scene scene = {ground, site->gully, site->valley};
-    double near = ffl_coarse_cell(4.0 * site->spacing);
-    if (2 * near < site->gully.cell) {
-        scene.far = site->gully;
-        FFL_TRY(ffl_surround_of(job, tile, near, &scene.near));
-    }
-    for (int j = 0; j < tile->window.height; j++)
-        cover(job)->ground(site, j, ground + j * tile->stride);
-    for (int j = 0; j < tile->window.height; j++) {
-        FFL_PICK_KERNELS(ffl_relief, job->context)->light(site, &scene, j, row);
-        memcpy((char *)out + j * row_stride, row, sizeof *row * (size_t)tile->window.width);
-    }
     return FFL_OK;
 }

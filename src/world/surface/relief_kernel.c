@@ -1,4 +1,5 @@
 /* The shaded map: the ground's colour under a warm sun and a blue sky, and water over it. */
+#include "noise/lattice.h"
 #include "world/normal.h"
 #include "world/surface/kernels.h"
 #include "world/surface/pixel.h"
@@ -6,7 +7,7 @@
 /* Towards the sun: north-west, and 40 degrees up. */
 static const float SUN_LEVEL = 0.5417f, SUN_UP = 0.6428f;
 /* In linear light. Together they leave open, level ground about its own colour. */
-static const float SUNLIGHT[3] = {1.3f, 1.2f, 1.0f}, SKYLIGHT[3] = {0.24f, 0.29f, 0.39f};
+static const float SUNLIGHT[3] = {1.22f, 1.16f, 1.03f}, SKYLIGHT[3] = {0.24f, 0.3f, 0.4f};
 
 static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {18, 48, 92};
 static const float STREAM[3] = {84, 146, 176}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
@@ -81,7 +82,69 @@ FFL_INLINE rgb under_sea(const ffl_site *s, rgb land, vf depth, vf gx, vf gz, vf
     return rgb_lerp(land, water, cover);
 }
 
-static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *restrict out)
+FFL_INLINE vf metres_along(const ffl_disc_axis *axis, vi samples)
+{
+    return axis->offset + vf_from_int(samples - axis->start) * axis->step;
+}
+
+/* 1 inside and 0 outside. Squared distance does as well as distance, so near the edge. */
+FFL_INLINE vf disc_cover(const ffl_disc *disc, vf squared)
+{
+    float outer = disc->radius + 0.5f * disc->edge;
+    return vf_clamp((outer * outer - squared) * (0.5f / (outer * disc->edge)), 0, 1);
+}
+
+static void shadow(const ffl_disc *restrict disc, ffl_canopy *restrict canopy)
+{
+    for (int i = disc->x.first; i < disc->x.end; i += FFL_LANES) {
+        vf x = metres_along(&disc->x, vi_count() + i);
+        for (int j = disc->z.first; j < disc->z.end; j++) {
+            vf z = metres_along(&disc->z, vi_all(j));
+            float *to = canopy[j].shadow + i;
+            vf_store(to, vf_max(vf_load(to), disc_cover(disc, x * x + z * z)));
+        }
+    }
+}
+
+static void crown(const ffl_disc *restrict disc, const float colour[3], float height,
+                  ffl_canopy *restrict canopy)
+{
+    const rgb plain = rgb_all(colour);
+    const float unit = 1 / (disc->radius + 0.5f * disc->edge);
+    for (int i = disc->x.first; i < disc->x.end; i += FFL_LANES) {
+        vf x = metres_along(&disc->x, vi_count() + i);
+        for (int j = disc->z.first; j < disc->z.end; j++) {
+            vf z = metres_along(&disc->z, vi_all(j)), squared = x * x + z * z;
+            vf cover = disc_cover(disc, squared), dome = 1.0f - squared * (unit * unit);
+            rgb shaded = rgb_scale(plain, 0.84f + 0.3f * dome - (x + z) * (0.25f * unit));
+            vi top = (vi)rgb_pack(shaded, to_byte((dome + 1.0f) * (60 * height)));
+            ffl_canopy *row = &canopy[j];
+            vi old = vi_load(row->crown + i);
+            vi_store(row->crown + i,
+                     vi_select(vf_less(vf_all(0), cover) & vi_less(old, top), top, old));
+            vf_store(row->cover + i, vf_max(vf_load(row->cover + i), cover));
+        }
+    }
+}
+
+FFL_INLINE rgb with_trees(const ffl_site *s, const ffl_scene *scene, int i, int j, vu pixel)
+{
+    rgb ground = rgb_unpack(pixel);
+    if (scene->canopy) {
+        const ffl_canopy *row = &scene->canopy[j];
+        vf shade = vf_load(row->shadow + i);
+        ground = (rgb){ground.r * (1.0f - 0.42f * shade), ground.g * (1.0f - 0.36f * shade),
+                       ground.b * (1.0f - 0.2f * shade)};
+        return rgb_lerp(ground, rgb_unpack((vu)vi_load(row->crown + i)), vf_load(row->cover + i));
+    }
+    const ffl_window *w = &s->tile->window;
+    vu dice = full_hash(((vu)vi_count() + (uint32_t)(w->column + i)) * 0x9E3779B1u +
+                        (uint32_t)(w->row + j) * 0x6C8E9CF5u);
+    vf speckle = byte_of(dice, 3) - byte_of(dice, 2);
+    return rgb_scale(ground, 1.0f + speckle * byte_of(pixel, 3) * (0.5f / (255 * 255) * scene->grain));
+}
+
+static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *restrict pixels)
 {
     const ffl_tile *tile = s->tile;
     for (int i = 0; i < tile->window.width; i += FFL_LANES) {
@@ -89,14 +152,14 @@ static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *re
         vf height = vf_load(tile->height + at), depth = s->sea_level - height;
         vf gx = vf_load(tile->gradient_x + at), gz = vf_load(tile->gradient_z + at);
         vf slope = vf_sqrt(gx * gx + gz * gz);
-        rgb colour = rgb_unpack(vu_load(scene->ground + at));
+        rgb colour = with_trees(s, scene, i, j, vu_load(pixels + i));
         colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height));
         if (tile->world->rivers)
             colour = under_fresh_water(s, at, colour);
         if (vm_any(vf_less(slope * -s->spacing - 1e-6f, depth)))
             colour = under_sea(s, colour, depth, gx, gz, slope);
-        vu_store(out + i, rgb_pack(colour, vu_all(255)));
+        vu_store(pixels + i, rgb_pack(colour, vu_all(255)));
     }
 }
 
-const ffl_relief_kernels FFL_KERNELS(ffl_relief) = {light};
+const ffl_relief_kernels FFL_KERNELS(ffl_relief) = {shadow, crown, light};

@@ -17,8 +17,8 @@ static const ffl_param_info PARAMS[] = {
     [WOODS] = FFL_NUMBER("woods", "", 0.5, 0, 1, "From open country to forest wherever it can grow"),
     [PATCH_SIZE] =
         FFL_NUMBER("patch_size", "m", 1024, 8, 1e5, "The width of the largest woods and clearings"),
-    [FIRST_COLOUR] = COLOUR("grass", "Red, green and blue; if empty, [116, 146, 72]"),
-    COLOUR("forest", "If empty, [58, 100, 54]"),
+    [FIRST_COLOUR] = COLOUR("grass", "Red, green and blue; if empty, [112, 146, 78]"),
+    COLOUR("forest", "If empty, [60, 100, 60]"),
     COLOUR("scrub", "If empty, [126, 130, 80]"),
     COLOUR("soil", "If empty, [166, 140, 102]"),
     COLOUR("sand", "If empty, [222, 205, 160]"),
@@ -27,7 +27,7 @@ static const ffl_param_info PARAMS[] = {
 };
 
 static const float USUAL_COLOURS[FFL_MATERIAL_COUNT][3] = {
-    {116, 146, 72},  {58, 100, 54},   {126, 130, 80}, {166, 140, 102},
+    {112, 146, 78},  {60, 100, 60},   {126, 130, 80}, {166, 140, 102},
     {222, 205, 160}, {158, 150, 138}, {0, 0, 0},      {240, 243, 248}};
 
 /* Octaves of nearly equal strength, so that there are patches at every scale. */

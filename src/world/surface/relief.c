@@ -1,0 +1,116 @@
+/* The relief layer. Close up, it also draws the scatter's props from above, with their shadows. */
+#include "base/scalar.h"
+#include "world/surface/coarse.h"
+#include "world/surface/kernels.h"
+#include "world/surface/layers.h"
+#include "world/surface/props.h"
+
+#include <string.h>
+
+/* In cells of the scatter. */
+static const double COARSEST_WITH_PROPS = 0.3, WIDEST_CROWN = 0.75, LONGEST_SHADOW = 0.6;
+
+static const struct {
+    float radius, shadow; /* for a size of 1 */
+    ffl_material material;
+    float tint[3];
+} LOOKS[] = {
+    [FFL_PROP_BROADLEAF] = {0.31f, 0.2f, FFL_MATERIAL_FOREST, {1.3f, 1.19f, 1.04f}},
+    [FFL_PROP_CONIFER] = {0.24f, 0.24f, FFL_MATERIAL_FOREST, {0.95f, 0.99f, 1.18f}},
+    [FFL_PROP_BUSH] = {0.7f, 0.3f, FFL_MATERIAL_SCRUB, {0.72f, 0.84f, 0.72f}},
+    [FFL_PROP_ROCK] = {0.5f, 0.25f, FFL_MATERIAL_SCREE, {1.03f, 1.03f, 1.03f}},
+};
+
+typedef struct painter {
+    const ffl_site *site;
+    const ffl_relief_kernels *kernels;
+    double cell;
+    ffl_canopy *canopy;
+} painter;
+
+static ffl_disc_axis disc_axis(double centre, double reach, double spacing, int64_t first, int count)
+{
+    int64_t from = ffl_floor((centre - reach) / spacing) + 1,
+            to = ffl_floor((centre + reach) / spacing) + 1;
+    return (ffl_disc_axis){.start = (int)(from - first),
+                           .first = (int)ffl_maxl(from - first, 0),
+                           .end = (int)ffl_minl(to - first, count),
+                           .offset = (float)((double)from * spacing - centre),
+                           .step = (float)spacing};
+}
+
+static ffl_disc disc_at(const painter *p, double x, double z, float radius)
+{
+    const ffl_window *w = &p->site->tile->window;
+    double reach = radius + 0.6 * p->site->spacing;
+    return (ffl_disc){disc_axis(x, reach, w->spacing_x, w->column, w->width),
+                      disc_axis(z, reach, w->spacing_z, w->row, w->height), radius, p->site->spacing};
+}
+
+static void paint_props(void *user, const ffl_prop *props, size_t count)
+{
+    const painter *p = user;
+    for (const ffl_prop *prop = props; prop < props + count; prop++) {
+        float radius = ffl_minf(prop->size * LOOKS[prop->kind].radius, (float)(WIDEST_CROWN * p->cell));
+        double shadow = ffl_mind(prop->size * LOOKS[prop->kind].shadow, LONGEST_SHADOW * p->cell);
+        ffl_disc disc = disc_at(p, prop->x + shadow, prop->z + shadow, radius);
+        p->kernels->shadow(&disc, p->canopy);
+
+        float shade = 0.86f + (float)(prop->dice & 255) * (0.26f / 255), colour[3];
+        for (int c = 0; c < 3; c++)
+            colour[c] = p->site->rules->colours[LOOKS[prop->kind].material][c] *
+                        LOOKS[prop->kind].tint[c] * shade;
+        if (prop->kind != FFL_PROP_ROCK)
+            colour[0] *= 0.9f + (float)(prop->dice >> 8 & 255) * (0.22f / 255);
+        disc = disc_at(p, prop->x, prop->z, radius);
+        p->kernels->crown(&disc, colour, radius / (float)(WIDEST_CROWN * p->cell), p->canopy);
+    }
+}
+
+static ffl_status paint_canopy(ffl_job *job, const ffl_site *site, double cell, ffl_scene *scene)
+{
+    const ffl_world *world = site->tile->world;
+    const ffl_window *w = &site->tile->window;
+    painter p = {site, FFL_PICK_KERNELS(ffl_relief, job->context), cell,
+                 FFL_SCRATCH(job, ffl_canopy, w->height)};
+    if (!p.canopy)
+        return FFL_FAIL_MEMORY(job->error);
+    scene->canopy = memset(p.canopy, 0, sizeof *p.canopy * (size_t)w->height);
+    double after = WIDEST_CROWN * cell + site->spacing, before = after + LONGEST_SHADOW * cell;
+    ffl_scatter area = {
+        .west = (double)w->column * w->spacing_x - before,
+        .north = (double)w->row * w->spacing_z - before,
+        .east = (double)(w->column + w->width) * w->spacing_x + after,
+        .south = (double)(w->row + w->height) * w->spacing_z + after,
+        /* The reference spacing, unless that would cost as much again as the picture's own ground. */
+        .spacing = ffl_clampd(world->info.spacing, ffl_maxd(2.0 * site->spacing, cell / 16), cell)};
+    return ffl_find_props(job, world, &area, false, paint_props, &p);
+}
+
+ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
+{
+    const ffl_site *site;
+    FFL_TRY(ffl_site_of(job, tile, &site));
+    /* Hollows are shaded at sizes that suit the picture, so a close view needs a smaller one. */
+    ffl_scene scene = {.near = site->gully, .far = site->valley};
+    double near = ffl_coarse_cell(4.0 * site->spacing);
+    if (2 * near < site->gully.cell) {
+        scene.far = site->gully;
+        FFL_TRY(ffl_surround_of(job, tile, near, &scene.near));
+    }
+    double cell =
+        ((const ffl_scatter_rules *)ffl_section_of(tile->world, FFL_ROOT_SCATTER)->state)->cell;
+    if (site->spacing <= COARSEST_WITH_PROPS * cell)
+        FFL_TRY(paint_canopy(job, site, cell, &scene));
+    else
+        scene.grain = (float)(cell / (cell + site->spacing));
+    uint32_t *row = FFL_SCRATCH(job, uint32_t, FFL_TILE_MOST);
+    if (!row)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int j = 0; j < tile->window.height; j++) {
+        FFL_PICK_KERNELS(ffl_cover, job->context)->ground(site, j, row);
+        FFL_PICK_KERNELS(ffl_relief, job->context)->light(site, &scene, j, row);
+        memcpy((char *)out + j * row_stride, row, sizeof *row * (size_t)tile->window.width);
+    }
+    return FFL_OK;
+}
