@@ -23,16 +23,25 @@ target_sources(farfell_objects PRIVATE
   world/types.c
   world/window.c
   world/nodes/blend.c
+  world/nodes/blur.c
+  world/nodes/border.c
   world/nodes/callback.c
   world/nodes/clamp.c
   world/nodes/combine.c
   world/nodes/constant.c
   world/nodes/curve.c
+  world/nodes/deterrace.c
+  world/nodes/heightmap.c
+  world/nodes/levels.c
   world/nodes/noise.c
   world/nodes/radial.c
   world/nodes/root.c
   world/nodes/terrace.c
   world/nodes/warp.c
+  world/raster/fill.c
+  world/raster/plane.c
+  world/raster/pyramid.c
+  world/raster/resample.c
 
   world/surface/automaton.c
   world/surface/climate.c

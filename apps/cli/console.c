@@ -63,7 +63,11 @@ static bool report(void *user, double done)
 
 static void hear(void *user, const char *text)
 {
-    cli_clear_bar(user);
+    cli_console *console = user;
+    for (size_t i = 0; i < sizeof console->advice_taken / sizeof console->advice_taken[0]; i++)
+        if (console->advice_taken[i] && strstr(text, console->advice_taken[i]))
+            return;
+    cli_clear_bar(console);
     fprintf(stderr, "farfell: note: %s\n", text);
 }
 

@@ -23,7 +23,8 @@ typedef struct cli_console {
     ffl_monitor monitor;
     ffl_listener listener;
     bool quiet, draws_bar, bar_is_shown;
-    double started, drawn; /* seconds */
+    const char *advice_taken[2]; /* options that were given; notes that only offer them are dropped */
+    double started, drawn;       /* seconds */
 } cli_console;
 
 void cli_console_init(cli_console *console, bool quiet);

@@ -47,7 +47,8 @@ static ffl_status measure_blocks(cli_scene *scene, float *heights, uint8_t *void
 {
     const ffl_window *window = &scene->window;
     const ffl_monitor *monitor = &scene->console.monitor;
-    ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = heights}};
+    ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = heights},
+                            {.layer = FFL_LAYER_NODATA, .data = voids}};
     for (int32_t j = 0; j < window->height; j += BLOCK_HEIGHT) {
         for (int32_t i = 0; i < window->width; i += BLOCK_WIDTH) {
             ffl_window block = *window;
@@ -55,7 +56,7 @@ static ffl_status measure_blocks(cli_scene *scene, float *heights, uint8_t *void
             block.row += j;
             block.width = window->width - i < BLOCK_WIDTH ? window->width - i : BLOCK_WIDTH;
             block.height = window->height - j < BLOCK_HEIGHT ? window->height - j : BLOCK_HEIGHT;
-            CLI_TRY(ffl_world_sample(scene->world, &block, targets, 1, NULL, &scene->error));
+            CLI_TRY(ffl_world_sample(scene->world, &block, targets, 2, NULL, &scene->error));
             add_block(total, heights, voids, (size_t)block.width * (size_t)block.height);
         }
         monitor->report(monitor->user, (double)j / window->height);
@@ -72,7 +73,7 @@ static ffl_status measure(cli_scene *scene, statistics *total)
                         MAX_INFO_SIDE);
     *total = (statistics){.min = INFINITY, .max = -INFINITY};
     float *heights = malloc(sizeof(float) * BLOCK_WIDTH * BLOCK_HEIGHT);
-    uint8_t *voids = calloc(BLOCK_WIDTH, BLOCK_HEIGHT);
+    uint8_t *voids = malloc((size_t)BLOCK_WIDTH * BLOCK_HEIGHT);
     ffl_status status = heights && voids ? measure_blocks(scene, heights, voids, total)
                                          : CLI_FAIL(&scene->error, FFL_ERROR_MEMORY, "out of memory");
     free(heights);
@@ -87,7 +88,7 @@ static ffl_status print_json(const findings *found)
     const statistics *heights = &found->heights;
     const ffl_window *window = &scene->window;
     const ffl_world_info *world = ffl_world_get_info(scene->world);
-    const ffl_file_info *file = NULL;
+    const ffl_file_info *file = ffl_recipe_file(scene->recipe);
     char seed[24]; /* as text, since many readers of JSON hold only 53 bits */
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_seed(scene->recipe));
     /* json_real gives NULL for what is not finite, which "o?" writes as null. */
@@ -123,7 +124,7 @@ static void print_text(const findings *found)
     const statistics *heights = &found->heights;
     const ffl_window *window = &scene->window;
     const ffl_world_info *world = ffl_world_get_info(scene->world);
-    const ffl_file_info *file = NULL;
+    const ffl_file_info *file = ffl_recipe_file(scene->recipe);
     if (file) {
         print_lines("format", file->format);
         print_lines("found", file->found);

@@ -31,8 +31,8 @@ static ffl_status wrap_ground(cli_scene *scene, const char *type, const char *pa
     CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "height", &ground, &scene->error));
     CLI_TRY(ffl_recipe_add(recipe, type, node, &scene->error));
     CLI_TRY(ground.source == FFL_NO_NODE
-                ? ffl_recipe_set_number(recipe, *node, "input", ground.number, &scene->error)
-                : ffl_recipe_connect(recipe, *node, "input", ground.source, &scene->error));
+                ? ffl_recipe_set_number(recipe, *node, "source", ground.number, &scene->error)
+                : ffl_recipe_connect(recipe, *node, "source", ground.source, &scene->error));
     if (param)
         CLI_TRY(ffl_recipe_set_number(recipe, *node, param, value, &scene->error));
     return ffl_recipe_connect(recipe, FFL_ROOT, "height", *node, &scene->error);
@@ -41,7 +41,7 @@ static ffl_status wrap_ground(cli_scene *scene, const char *type, const char *pa
 static ffl_status clean_up(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
-    const ffl_file_info *file = NULL;
+    const ffl_file_info *file = ffl_recipe_file(scene->recipe);
     ffl_node node;
     if (request->deterrace)
         CLI_TRY(wrap_ground(scene, "deterrace", "step", file ? file->step : 0, &node));
@@ -75,6 +75,8 @@ ffl_status cli_open_recipe(cli_scene *scene)
     options.settings = (const char *const *)request->settings;
     options.setting_count = request->setting_count;
     options.listener = scene->console.listener;
+    scene->console.advice_taken[0] = request->holes ? "--holes" : NULL;
+    scene->console.advice_taken[1] = request->deterrace ? "--deterrace" : NULL;
     /* Inverting, gamma and a border's level all need the true lowest and highest value. */
     bool needs_range = request->invert || !isnan(request->gamma) || !isnan(request->border);
     options.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
@@ -177,6 +179,10 @@ ffl_status cli_open_window(cli_scene *scene)
     CLI_TRY(cli_open_recipe(scene));
     CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
     CLI_TRY(choose_window(scene));
+    double spacing = fmax(scene->window.spacing_x, scene->window.spacing_z);
+    if (scene->request.blur > 0 && 2 * scene->request.blur < spacing)
+        cli_note(&scene->console,
+                 "--blur is in metres, and does nothing below half the spacing of %.6g m", spacing);
     return ffl_window_check(&scene->window, &scene->error);
 }
 

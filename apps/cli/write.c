@@ -31,6 +31,7 @@ ffl_status cli_map(cli_scene *scene)
     CLI_TRY(open_for_writing(scene, "map.png"));
     options.format = request->format;
     options.holes = request->holes;
+    options.place = ffl_recipe_file(scene->recipe);
     options.listener = scene->console.listener;
     const ffl_window *window = &scene->window;
     CLI_TRY(ffl_write_map(scene->context, scene->world, window, request->output, &options,
@@ -46,7 +47,7 @@ ffl_status cli_map(cli_scene *scene)
  */
 static bool wants_adaptive(const cli_request *request, ffl_adaptive_options *options)
 {
-    *options = (ffl_adaptive_options){.size = sizeof *options};
+    ffl_adaptive_options_init(options, sizeof *options);
     options->effort = request->effort;
     options->max_error = fmax(request->max_error, 0);
     options->max_triangles = (uint64_t)fmax(request->max_triangles, 0);

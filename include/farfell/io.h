@@ -76,6 +76,7 @@ typedef struct ffl_file_info {
     double transform[6];
     const char *crs;
     bool has_transform;
+    bool range_is_known; /* false if it was opened as `partial` and not read through */
 } ffl_file_info;
 
 /* The file behind the recipe's first heightmap, or NULL. It lasts as long as that heightmap. */
@@ -92,7 +93,7 @@ typedef struct ffl_map_options {
     double low, high;
     int32_t bits;  /* of those integers, 8 or 16; default 0: as many as the layer needs */
     int32_t holes; /* 1: in a file of floats, NaN where a heightmap has no data; default 0: filled */
-    const ffl_file_info *place; /* gives a GeoTIFF its georeferencing; may be NULL */
+    const ffl_file_info *place; /* the world's file, for georeferencing and range; may be NULL */
     ffl_listener listener;
 } ffl_map_options;
 

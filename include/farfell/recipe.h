@@ -84,17 +84,27 @@ FFL_API ffl_status ffl_recipe_connect(ffl_recipe *recipe, ffl_node node, const c
 
 /* ---- Your own data as nodes */
 
-/* The samples of a "heightmap" node. Column i, row j lies at (i * spacing_x, j * spacing_z). */
+struct ffl_window;
+
+/* The samples of a "heightmap" node. Sample (i, j) lies at ((column + i) * spacing_x, (row + j) *
+ * spacing_z). A NaN is a void: it is filled smoothly, and FFL_LAYER_NODATA marks it. */
 typedef struct ffl_raster {
     uint32_t size;
     int32_t width, height;
     uint32_t reserved;
     double spacing_x, spacing_z; /* default 1 */
-    const float *heights;        /* width * height finite metres, north row first */
+    const float *heights;        /* width * height metres, north row first */
     /* NULL: the heights are copied. Otherwise they are borrowed until release(user) is called, which
      * happens once, after the last recipe or world lets go; not if attaching fails. */
     void (*release)(void *user);
     void *user;
+    int64_t column, row; /* default 0 */
+
+    /* For a raster too large for memory, in place of `heights`: writes a part of it, packed, whose
+     * column and row count from the raster's first sample. Called from many threads at once. What it
+     * gives is held from `low` to `high`, and kept in the context's cache. */
+    ffl_status (*read)(void *user, const struct ffl_window *part, float *heights, ffl_error *error);
+    double low, high; /* default -10000 to 10000 */
 } ffl_raster;
 
 FFL_API void ffl_raster_init(ffl_raster *raster, size_t size);
@@ -136,6 +146,9 @@ FFL_API uint64_t ffl_recipe_seed(const ffl_recipe *recipe);
 
 /* Nodes are numbered from 0 with no gaps; returns NULL past the last. */
 FFL_API const ffl_type_info *ffl_recipe_type(const ffl_recipe *recipe, ffl_node node);
+
+/* The node's raster, which lasts until it is replaced or the recipe destroyed; or NULL. */
+FFL_API const ffl_raster *ffl_recipe_raster(const ffl_recipe *recipe, ffl_node node);
 
 FFL_API ffl_status ffl_recipe_get(const ffl_recipe *recipe, ffl_node node, const char *name,
                                   ffl_value *value, ffl_error *error);

@@ -60,6 +60,7 @@ typedef enum ffl_layer {
     FFL_LAYER_RELIEF,      /* 4 bytes: a shaded map with water in sRGB, and alpha 255 */
     FFL_LAYER_WATER,       /* 1 float: metres of sea, lake or river over the ground; 0 where dry */
     FFL_LAYER_FLOW,        /* 1 float: square metres that drain through the sample; 0 unless eroded */
+    FFL_LAYER_NODATA,      /* 1 byte: 255 where the world's heightmap has a void, which was filled */
     FFL_LAYER_BIOME,       /* 1 byte: an ffl_biome, from surface.h */
     FFL_LAYER_SPLAT,       /* 8 bytes that sum to 255: the weight of each ffl_material */
     FFL_LAYER_TEMPERATURE, /* 1 float: the yearly mean in degrees Celsius */

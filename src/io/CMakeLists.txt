@@ -23,8 +23,18 @@ target_sources(farfell_io_objects PRIVATE
   recipe/setting.c
   recipe/yaml_tree.c
 
+  gdal/link.c
+  read/ascii_grid.c
+  read/exr.c
   read/grid.c
+  read/heightmap.c
+  read/hints.c
   read/png.c
+  read/raw.c
+  read/scale.c
+  read/text.c
+  read/xyz.c
+  read/xyz_points.c
 
   write/exr.c
   write/glb.c
@@ -59,3 +69,28 @@ endforeach()
 list(REMOVE_DUPLICATES presets)
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 farfell_embed(farfell_io_objects presets ${presets})
+
+# GDAL is in a module of its own, which the library looks for at run time.
+set(gdal_module farfell/gdal${CMAKE_SHARED_MODULE_SUFFIX})
+file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(gdal/link.c PROPERTIES COMPILE_DEFINITIONS
+  "IO_GDAL_MODULE=\"${gdal_module}\";IO_LIBRARIES_FROM_PROGRAMS=\"${libraries_from_programs}\";IO_INSTALLED_LIBRARIES=\"${CMAKE_INSTALL_FULL_LIBDIR}\"")
+option(FARFELL_GDAL "Build the GDAL module, if GDAL is installed" ON)
+if(FARFELL_GDAL)
+  unset(__pkg_config_checked_GDAL CACHE) # look again: it may have been installed since
+  pkg_check_modules(GDAL QUIET IMPORTED_TARGET gdal>=3.6)
+endif()
+if(FARFELL_GDAL AND GDAL_FOUND)
+  add_library(farfell_gdal MODULE
+    gdal/local.c gdal/module.c gdal/read.c gdal/write.c path.c read/grid.c report.c)
+  farfell_configure(farfell_gdal)
+  set_target_properties(farfell_gdal PROPERTIES
+    PREFIX "" OUTPUT_NAME gdal LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/farfell)
+  target_compile_definitions(farfell_gdal PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+  target_include_directories(farfell_gdal PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(farfell_gdal PRIVATE PkgConfig::GDAL Threads::Threads m)
+  add_dependencies(farfell_io farfell_gdal)
+  install(TARGETS farfell_gdal LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/farfell)
+else()
+  message(STATUS "No GDAL module: GeoTIFF, zip, VRT, JPEG, BMP and TGA need libgdal-dev")
+endif()

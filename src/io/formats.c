@@ -12,22 +12,53 @@ static bool is_png(const char *head, size_t length)
     return STARTS_WITH(head, length, "\x89PNG");
 }
 
+static bool is_exr(const char *head, size_t length)
+{
+    return STARTS_WITH(head, length, "\x76\x2f\x31\x01");
+}
+
+static bool is_tiff(const char *head, size_t length)
+{
+    return STARTS_WITH(head, length, "II*\0") || STARTS_WITH(head, length, "MM\0*") ||
+           STARTS_WITH(head, length, "II+\0") || STARTS_WITH(head, length, "MM\0+");
+}
+
+static bool is_archive(const char *head, size_t length)
+{
+    return STARTS_WITH(head, length, "PK\3\4") || STARTS_WITH(head, length, "\x1f\x8b\x08");
+}
+
+static bool is_gdal_image(const char *head, size_t length)
+{
+    bool is_bmp = STARTS_WITH(head, length, "BM") && length > 18 && memcmp(head + 15, "\0\0\0", 3) == 0;
+    return is_bmp || STARTS_WITH(head, length, "\xff\xd8\xff") ||
+           memmem(head, length, "<VRTDataset", 11);
+}
+
 enum { EVERY_ATTRIBUTE = FFL_WITH_NORMALS | FFL_WITH_TANGENTS | FFL_WITH_UVS | FFL_WITH_COLOURS };
 
 static const io_format formats[] = {
     {"png", "png", is_png, ffl_io_open_png, .write_image = ffl_io_write_png, .floats_as = IO_U16BE,
      .bytes_as = IO_U8, .max_channels = 4},
-    {"pgm", "pgm", NULL, NULL, .write_image = ffl_io_write_pgm, .floats_as = IO_U16BE,
-     .bytes_as = IO_U8, .max_channels = 1},
-    {"r16", "r16", NULL, NULL, .write_image = ffl_io_write_raw, .floats_as = IO_U16LE,
+    {"pgm", "pgm", ffl_io_is_pgm, ffl_io_open_pgm, .write_image = ffl_io_write_pgm,
+     .floats_as = IO_U16BE, .bytes_as = IO_U8, .max_channels = 1},
+    {"r16", "r16", NULL, ffl_io_open_raw, .write_image = ffl_io_write_raw, .floats_as = IO_U16LE,
      .is_plain = true},
-    {"r32", "r32 f32", NULL, NULL, .write_image = ffl_io_write_raw, .floats_as = IO_F32,
+    {"r32", "r32 f32", NULL, ffl_io_open_raw, .write_image = ffl_io_write_raw, .floats_as = IO_F32,
      .bytes_as = IO_F32, .is_plain = true},
-    {"raw", "raw r8", NULL, NULL, .write_image = ffl_io_write_raw, .floats_as = IO_U16LE,
+    {"raw", "raw r8", NULL, ffl_io_open_raw, .write_image = ffl_io_write_raw, .floats_as = IO_U16LE,
      .bytes_as = IO_U8, .is_plain = true},
-    {"exr", "exr", NULL, NULL, IO_SEEKABLE, ffl_io_write_exr, .floats_as = IO_F32},
+    {"exr", "exr", is_exr, ffl_io_open_exr, IO_SEEKABLE, ffl_io_write_exr, .floats_as = IO_F32},
+    {"tif", "tif tiff", is_tiff, ffl_io_open_with_gdal, IO_NAMED, ffl_io_write_geotiff,
+     .floats_as = IO_F32, .bytes_as = IO_U8, .holds_scale = true},
     {"terrain-rgb", "", .write_image = ffl_io_write_png, .floats_as = IO_TERRAIN_RGB},
     {"terrarium", "", .write_image = ffl_io_write_png, .floats_as = IO_TERRARIUM},
+    {"hgt", "hgt", .open = ffl_io_open_hgt},
+    {"asc", "asc", ffl_io_is_ascii_grid, .open = ffl_io_open_ascii_grid},
+    {"zip", "zip gz", is_archive, .open = ffl_io_open_archive},
+    {"gdal", "vrt bmp jpg jpeg tga bil flt bt dem dt0 dt1 dt2 grd img ter", is_gdal_image,
+     .open = ffl_io_open_with_gdal},
+    {"xyz", "xyz csv", ffl_io_is_xyz, .open = ffl_io_open_xyz},
 
     {"glb", "glb", .access = IO_SEEKABLE, .write_mesh = ffl_io_write_glb, .attributes = EVERY_ATTRIBUTE,
      .usual_attributes = EVERY_ATTRIBUTE, .holds_strips = true, .holds_textures = true},
@@ -53,6 +84,32 @@ const io_format *ffl_io_format_of_extension(const char *path)
         if (formats[i].open && ffl_io_is_among(ffl_io_extension(path), formats[i].extensions))
             return &formats[i];
     return NULL;
+}
+
+/* Content comes before the extension, which may be wrong. */
+ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error)
+{
+    char head[IO_HEAD_BYTES];
+    size_t length = input->bytes < sizeof head ? (size_t)input->bytes : sizeof head;
+    if (length == 0)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "the file is empty");
+    IO_TRY(ffl_io_read_at(input->file, 0, head, length, error));
+    const io_format *format = ffl_io_format_of_content(head, length),
+                    *named = ffl_io_format_of_extension(input->name);
+    bool said_raw = input->raw_width || input->raw_sample;
+    if (said_raw && !(format && format == named))
+        return ffl_io_open_raw(input, grid, error);
+    if (said_raw)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT,
+                       "it has a header, so --raw-size and --raw-type do not apply");
+    /* Other formats in text have rows of numbers too. */
+    if (!format || (format->open == ffl_io_open_xyz && named && named->open == ffl_io_open_with_gdal))
+        format = named;
+    if (format)
+        return format->open(input, grid, error);
+    ffl_status status = ffl_io_open_with_gdal(input, grid, error);
+    return status != FFL_OK && !grid->state ? IO_FAIL(error, FFL_ERROR_FORMAT, IO_UNKNOWN_FORMAT)
+                                            : status;
 }
 
 ffl_status ffl_io_format_to_write(const char *name, const char *path, bool is_mesh,

@@ -21,7 +21,7 @@ static int character_length(const unsigned char *at)
 }
 
 /* Messages quote paths and files' content, which may hold line breaks or terminal escapes. */
-static void make_printable(char *text)
+void ffl_io_make_printable(char *text)
 {
     while (*text) {
         int length = character_length((const unsigned char *)text);
@@ -40,7 +40,7 @@ void ffl_io_error(ffl_error *error, ffl_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(made.message, sizeof made.message, format, arguments);
     va_end(arguments);
-    make_printable(made.message);
+    ffl_io_make_printable(made.message);
     *error = made;
 }
 
@@ -67,7 +67,7 @@ void ffl_io_note(const ffl_listener *listener, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    make_printable(text);
+    ffl_io_make_printable(text);
     listener->note(listener->user, text);
 }
 

@@ -32,6 +32,9 @@ void ffl_io_note(const ffl_listener *listener, const char *format, ...) IO_PRINT
             return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s is NULL", #pointer);                         \
     } while (0)
 
+/* Replaces whatever is not printable UTF-8. */
+void ffl_io_make_printable(char *text);
+
 /* Adds `word` to a list in `text`, after ", " unless it is the first. A full list is cut short. */
 void ffl_io_list_add(char *text, size_t size, const char *word);
 

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-static const ffl_raster RASTER_DEFAULTS = {.size = sizeof(ffl_raster), .spacing_x = 1, .spacing_z = 1};
+static const ffl_raster RASTER_DEFAULTS = {
+    .size = sizeof(ffl_raster), .spacing_x = 1, .spacing_z = 1, .low = -10000, .high = 10000};
 static const ffl_sampler SAMPLER_DEFAULTS = {.size = sizeof(ffl_sampler), .low = -10000, .high = 10000};
 
 void ffl_raster_init(ffl_raster *raster, size_t size)
@@ -64,24 +65,37 @@ static ffl_status attach(ffl_recipe *recipe, ffl_node node, const ffl_attachment
     return FFL_OK;
 }
 
+static ffl_status set_range(ffl_attachment *draft, double low, double high, ffl_error *error)
+{
+    if (!(-FFL_MAX_VALUE <= low && low <= high && high <= FFL_MAX_VALUE))
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "low",
+                        "low and high must be in order, and within %g", FFL_MAX_VALUE);
+    draft->low = (float)low;
+    draft->high = (float)high;
+    return FFL_OK;
+}
+
 static ffl_status measure_raster(ffl_attachment *draft, ffl_error *error)
 {
     const ffl_raster *raster = &draft->raster;
     size_t width = (size_t)raster->width, count = width * (size_t)raster->height;
-    float low = raster->heights[0], high = low;
+    float low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < count; i++) {
         float height = raster->heights[i];
-        if (!(fabsf(height) <= FFL_MAX_VALUE))
-            return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "heights",
-                            "the height at column %zu, row %zu is %s; heights must be within %g m",
-                            i % width, i / width, height != height ? "NaN" : "too large",
-                            FFL_MAX_VALUE);
-        low = ffl_minf(low, height);
-        high = ffl_maxf(high, height);
+        if (height >= low && height <= high)
+            continue;
+        if (fabsf(height) > FFL_MAX_VALUE)
+            return FFL_FAIL(
+                error, FFL_ERROR_ARGUMENT, "heights",
+                "the height at column %zu, row %zu is too large; heights must be within %g m",
+                i % width, i / width, FFL_MAX_VALUE);
+        draft->has_voids |= isnan(height) != 0;
+        low = height < low ? height : low;
+        high = height > high ? height : high;
     }
-    draft->low = low;
-    draft->high = high;
-    return FFL_OK;
+    if (low > high)
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "heights", "every height is NaN");
+    return set_range(draft, low, high, error);
 }
 
 ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, const ffl_raster *raster,
@@ -92,13 +106,15 @@ ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, const ffl_ra
     ffl_attachment draft = {.raster = RASTER_DEFAULTS};
     ffl_raster *r = &draft.raster;
     FFL_TRY(ffl_sized_read(r, sizeof *r, raster, "ffl_raster", error));
-    FFL_NEED(r->heights, error);
-    FFL_TRY(
-        ffl_window_check(&(ffl_window){0, 0, r->width, r->height, r->spacing_x, r->spacing_z}, error));
-    FFL_TRY(measure_raster(&draft, error));
+    if (!r->read)
+        FFL_NEED(r->heights, error);
+    FFL_TRY(ffl_window_check(
+        &(ffl_window){r->column, r->row, r->width, r->height, r->spacing_x, r->spacing_z}, error));
+    draft.has_voids = !r->heights;
+    FFL_TRY(r->heights ? measure_raster(&draft, error) : set_range(&draft, r->low, r->high, error));
     draft.release = r->release;
     draft.user = r->user;
-    if (!r->release) {
+    if (r->heights && !r->release) {
         size_t row_bytes = (size_t)r->width * sizeof(float);
         draft.copy = ffl_alloc(recipe->context, (size_t)r->height, row_bytes);
         if (!draft.copy)
@@ -106,6 +122,13 @@ ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, const ffl_ra
         r->heights = memcpy(draft.copy, r->heights, (size_t)r->height * row_bytes);
     }
     return attach(recipe, node, &draft, error);
+}
+
+const ffl_raster *ffl_recipe_raster(const ffl_recipe *recipe, ffl_node node)
+{
+    bool has_one =
+        check_type(recipe, node, "heightmap", NULL) == FFL_OK && recipe->nodes[node].attachment;
+    return has_one ? &recipe->nodes[node].attachment->raster : NULL;
 }
 
 ffl_status ffl_recipe_set_sampler(ffl_recipe *recipe, ffl_node node, const ffl_sampler *sampler,
@@ -117,11 +140,7 @@ ffl_status ffl_recipe_set_sampler(ffl_recipe *recipe, ffl_node node, const ffl_s
     ffl_sampler *s = &draft.sampler;
     FFL_TRY(ffl_sized_read(s, sizeof *s, sampler, "ffl_sampler", error));
     FFL_NEED(s->sample, error);
-    if (!(-FFL_MAX_VALUE <= s->low && s->low <= s->high && s->high <= FFL_MAX_VALUE))
-        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "low",
-                        "low and high must be in order, and within %g", FFL_MAX_VALUE);
-    draft.low = (float)s->low;
-    draft.high = (float)s->high;
+    FFL_TRY(set_range(&draft, s->low, s->high, error));
     draft.release = s->release;
     draft.user = s->user;
     return attach(recipe, node, &draft, error);

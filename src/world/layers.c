@@ -1,6 +1,7 @@
 /* The table of layers, and the writers of those that need no surface rules. */
 #include "world/surface/layers.h"
 #include "world/layer_kernels.h"
+#include "world/nodes/heightmap.h"
 #include "world/tile.h"
 
 #include <string.h>
@@ -73,6 +74,7 @@ static const struct {
     [FFL_LAYER_RELIEF] = {{"relief", "A shaded colour map with water", BYTES(4)}, ffl_write_relief},
     [FFL_LAYER_WATER] = {{"water", "Metres of sea, lake or river", FLOATS(1)}, write_water},
     [FFL_LAYER_FLOW] = {{"flow", "Square metres of catchment, on eroded land", FLOATS(1)}, write_flow},
+    [FFL_LAYER_NODATA] = {{"nodata", "Where a heightmap has voids", BYTES(1)}, ffl_write_nodata},
     [FFL_LAYER_BIOME] = {{"biome", "The number of the biome", BYTES(1)}, ffl_write_biome},
     [FFL_LAYER_SPLAT] = {{"splat", "Weights of eight materials", BYTES(8)}, ffl_write_splat},
     [FFL_LAYER_TEMPERATURE] = {{"temperature", "Degrees Celsius", FLOATS(1)}, ffl_write_temperature},

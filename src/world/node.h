@@ -31,7 +31,8 @@ typedef struct ffl_attachment {
     double low, high;
     void (*release)(void *user);
     void *user;
-    float *copy; /* of the raster's heights, if they are not borrowed */
+    bool has_voids; /* or may have, if it is read in parts */
+    float *copy;    /* of the raster's heights, if they are not borrowed */
 } ffl_attachment;
 
 typedef struct ffl_op ffl_op;

@@ -8,6 +8,7 @@
     f(noise)                                                                                           \
     f(automaton)                                                                                       \
     f(radial)                                                                                          \
+    f(heightmap)                                                                                       \
     f(callback)                                                                                        \
     f(add)                                                                                             \
     f(multiply)                                                                                        \
@@ -19,6 +20,11 @@
     f(terrace)                                                                                         \
     f(ledges)                                                                                          \
     f(warp)                                                                                            \
+    f(blur)                                                                                            \
+    f(invert)                                                                                          \
+    f(gamma)                                                                                           \
+    f(border)                                                                                          \
+    f(deterrace)                                                                                       \
     f(climate)                                                                                         \
     f(surface)                                                                                         \
     f(strata)                                                                                          \

@@ -112,6 +112,13 @@ const scene SCENES[] = {
     HEIGHTS("node/radial", "radial x=5 z=-7 radius=90 plateau=0.1 inside=80 outside=-9"),
     HEIGHTS("node/warp", PAIR "warp source=@1 x=@2 distance=20 scale=50 octaves=2"),
     HEIGHTS("node/callback", "callback"),
+    HEIGHTS("node/heightmap", "heightmap"),
+    {"node/heightmap-coarse", "heightmap filter=linear", hash_heights, 17, FFL_LAYER_HEIGHT},
+    HEIGHTS("node/blur", HILLS "; blur source=@1 radius=4"),
+    HEIGHTS("node/invert", HILLS "; invert source=@1"),
+    HEIGHTS("node/gamma", HILLS "; gamma source=@1 power=1.7"),
+    HEIGHTS("node/border", "heightmap; border source=@1 width=5 fade=9"),
+    HEIGHTS("node/deterrace", "heightmap; deterrace source=@1 step=12"),
     HEIGHTS("node/automaton", "automaton cell_size=3 factor=20"),
     HEIGHTS("node/ledges", HILLS "; ledges source=@1"),
 
@@ -127,6 +134,7 @@ const scene SCENES[] = {
     LAYER("strata_shift", HILLS, FFL_LAYER_STRATA_SHIFT),
     LAYER("water", HILLS, FFL_LAYER_WATER),
     LAYER("flow", HILLS, FFL_LAYER_FLOW),
+    LAYER("nodata", "heightmap", FFL_LAYER_NODATA),
 
     {"mesh/grid-gltf", HILLS, hash_grid_mesh, 1.3, FFL_AXES_GLTF},
     {"mesh/grid-unreal", HILLS, hash_grid_mesh, 0.3, FFL_AXES_UNREAL},
@@ -154,7 +162,7 @@ ffl_world *scene_world(ffl_context *context, const scene *s)
     float heights[SIDE * SIDE];
     uint64_t dice = 2;
     for (int i = 0; i < SIDE * SIDE; i++)
-        heights[i] = (float)roll_real(&dice, -10, 30);
+        heights[i] = i % SIDE / 4 == 2 && i / SIDE / 4 == 0 ? NAN : (float)roll_real(&dice, -10, 30);
     ffl_raster raster;
     ffl_raster_init(&raster, sizeof raster);
     raster.width = raster.height = SIDE;

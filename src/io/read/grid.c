@@ -2,6 +2,7 @@
 #include "io/read/grid.h"
 
 #include <errno.h>
+#include <float.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -49,4 +50,21 @@ ffl_status ffl_io_read_at(int file, uint64_t offset, void *data, size_t bytes, f
         done += count < 0 ? 0 : (size_t)count;
     }
     return FFL_OK;
+}
+
+float ffl_io_to_float(double value)
+{
+    return value > FLT_MAX ? FLT_MAX : value < -FLT_MAX ? -FLT_MAX : (float)value;
+}
+
+ffl_status ffl_io_assume_wgs84(io_crs *crs, ffl_error *error)
+{
+    *crs = (io_crs){strdup("EPSG:4326"),
+                    "WGS 84",
+                    .is_angular = true,
+                    .unit = 1,
+                    .height_unit = crs->height_unit,
+                    .equator_radius = 6378137,
+                    .flattening = 1 / 298.257223563};
+    return crs->text ? FFL_OK : IO_FAIL_MEMORY(error);
 }

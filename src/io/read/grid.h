@@ -6,6 +6,12 @@
 #include "io/report.h"
 #include "io/sample.h"
 
+#define IO_FOOT 0.3048
+#define IO_SURVEY_FOOT (1200.0 / 3937)
+#define IO_UNKNOWN_FORMAT                                                                              \
+    "it is neither a recipe nor a heightmap in a format that Farfell knows; if it is samples with no " \
+    "header, give --raw-type and --raw-size"
+
 typedef struct io_input {
     const char *path; /* on disk; for a member of an archive, as GDAL knows it */
     const char *name; /* its own, which may tell its format or its place */
@@ -14,6 +20,7 @@ typedef struct io_input {
     int32_t channel;  /* from 1, or 0 if none was asked for */
     bool wants_alpha; /* the channel is alpha, wherever that is */
     bool packed;      /* give 65536 * red + 256 * green + blue */
+    bool is_member;   /* of an archive */
     int32_t raw_width, raw_height;
     io_sample raw_sample;
     const ffl_listener *listener;
@@ -38,6 +45,7 @@ typedef struct io_grid {
     bool has_nodata, has_transform;
     double nodata, transform[6];
     io_crs crs;
+    const char *needs_pixel_size; /* why, if 1 m would be a wrong guess */
 
     bool in_order;       /* `read` must be asked for whole rows, from the top, each once */
     bool is_thread_safe; /* `read` is */
@@ -57,6 +65,14 @@ ffl_status ffl_io_pick_channel(const io_input *input, int count, bool last_is_al
 
 /* Fails if the file ends first. */
 ffl_status ffl_io_read_at(int file, uint64_t offset, void *data, size_t bytes, ffl_error *error);
+
+/* What is too large for a float becomes the largest. */
+float ffl_io_to_float(double value);
+
+ffl_status ffl_io_assume_wgs84(io_crs *crs, ffl_error *error);
+
+/* From "NAME.prj" beside the input, if there is one. */
+ffl_status ffl_io_read_prj(const io_input *input, io_crs *crs, ffl_error *error);
 
 /* Finds the input's format, and opens it. */
 ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error);

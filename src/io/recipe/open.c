@@ -1,6 +1,7 @@
 /* Opens a source of any kind as a recipe. */
 #include "io/formats.h"
 #include "io/path.h"
+#include "io/read/heightmap.h"
 #include "io/recipe/builder.h"
 #include "io/recipe/graph.h"
 
@@ -52,6 +53,25 @@ static ffl_status anchor_paths(io_builder *builder, const char *beside)
     return FFL_OK;
 }
 
+static ffl_status attach_heightmaps(io_builder *builder, const ffl_open_options *options)
+{
+    ffl_node count;
+    int32_t *uses = ffl_io_count_uses(builder->recipe, &count);
+    ffl_status status = uses ? FFL_OK : IO_FAIL_MEMORY(builder->error);
+    for (ffl_node node = 0; status == FFL_OK && node < count; node++) {
+        if (!uses[node] || !ffl_io_node_is(builder->recipe, node, "heightmap") ||
+            !*ffl_io_value(builder->recipe, node, "file").text)
+            continue;
+        if (ffl_io_attach_heightmap(builder->recipe, node, options, builder->error) != FFL_OK) {
+            builder->error->node = node;
+            strcpy(builder->error->field, "file");
+            status = ffl_io_build_blame(builder);
+        }
+    }
+    free(uses);
+    return status;
+}
+
 static ffl_status build_heightmap(io_builder *builder, const char *path)
 {
     ffl_node node;
@@ -70,6 +90,7 @@ static ffl_status build(io_builder *builder, const source *from, const ffl_open_
         IO_NEED(options->settings, builder->error);
     for (uint32_t i = 0; i < options->setting_count; i++)
         IO_TRY(ffl_io_build_setting(builder, options->settings[i]));
+    IO_TRY(attach_heightmaps(builder, options));
     IO_TRY(anchor_paths(builder, NULL));
     if (options->unchecked)
         return FFL_OK;

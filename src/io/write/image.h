@@ -19,7 +19,7 @@ typedef struct io_image {
     /* For a format that holds its own scale; as in ffl_file_info. */
     double transform[6];
     const char *crs;
-    bool has_holes;
+    bool has_holes, in_metres;
 } io_image;
 
 ffl_status ffl_io_write_png(io_image *image, io_output *output);

@@ -84,8 +84,9 @@ static ffl_status next_band(io_image *image, const uint8_t **rows, int32_t *coun
     io_step step;
     const ffl_monitor *monitor = ffl_io_step(&step, layer->monitor, (double)first / image->height,
                                              (double)layer->next_row / image->height);
-    ffl_target targets[] = {{.layer = (int32_t)layer->layer, .data = layer->sampled}};
-    IO_TRY(ffl_world_sample(layer->world, &band, targets, 1, monitor, layer->error));
+    ffl_target targets[] = {{.layer = (int32_t)layer->layer, .data = layer->sampled},
+                            {.layer = FFL_LAYER_NODATA, .data = layer->voids}};
+    IO_TRY(ffl_world_sample(layer->world, &band, targets, layer->voids ? 2 : 1, monitor, layer->error));
     if (layer->converted)
         ffl_context_run(image->context, (size_t)band.height, convert_row, layer);
     uint8_t *result = layer->converted ? layer->converted : layer->sampled;
@@ -112,7 +113,7 @@ ffl_status ffl_io_write_layer(io_layer_image *layer, ffl_status (*write)(io_imag
                     image->sample != (info->type == FFL_CHANNEL_F32 ? IO_F32 : IO_U8);
     layer->sampled = malloc(rows * sampled_row);
     layer->converted = converts ? malloc(rows * image->row_bytes) : NULL;
-    layer->voids = image->has_holes ? calloc(rows, width) : NULL;
+    layer->voids = image->has_holes ? malloc(rows * width) : NULL;
     bool has_memory =
         layer->sampled && (layer->converted || !converts) && (layer->voids || !image->has_holes);
     ffl_status status = has_memory ? write(image, output) : IO_FAIL_MEMORY(layer->error);

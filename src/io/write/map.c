@@ -70,6 +70,7 @@ static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error
                        "only a file of floats can have holes: write tif, exr or r32");
     job->layer.image.sample = sample;
     job->layer.image.has_holes = options->holes;
+    job->layer.image.in_metres = options->layer == FFL_LAYER_HEIGHT;
     return FFL_OK;
 }
 
@@ -116,8 +117,42 @@ static void choose_own_range(io_layer_image *layer)
     default:
         layer->high = ffl_layer_get_info(layer->layer)->type == FFL_CHANNEL_U8 ? UINT8_MAX : 1;
     }
-    if (layer->high <= layer->low) /* flat ground */
-        layer->high = layer->low + 1;
+}
+
+static ffl_status find_extremes(io_image *image, io_output *output)
+{
+    (void)output;
+    io_layer_image *layer = (io_layer_image *)image;
+    float low = INFINITY, high = -INFINITY;
+    for (int32_t row = 0, count; row < image->height; row += count) {
+        const uint8_t *rows;
+        IO_TRY(image->next(image, &rows, &count));
+        const float *values = (const float *)(const void *)rows;
+        for (size_t i = 0; i < (size_t)count * (size_t)image->width; i++) {
+            low = values[i] < low ? values[i] : low;
+            high = values[i] > high ? values[i] : high;
+        }
+    }
+    layer->low = low;
+    layer->high = high;
+    return FFL_OK;
+}
+
+/* For a large file that was not read through, the world's bounds would waste most of the bits. */
+static ffl_status measure_range(map_job *job)
+{
+    io_layer_image probe;
+    memcpy(&probe, &job->layer, sizeof probe);
+    probe.image.sample = IO_F32;
+    probe.image.channels = 1;
+    IO_TRY(ffl_io_write_layer(&probe, find_extremes, NULL));
+    job->layer.low = probe.low;
+    job->layer.high = probe.high;
+    ffl_io_note(&job->options.listener,
+                "only a window of a large file is read, so black and white are the window's own %s and "
+                "%s m; for tiles that match, give --out-range",
+                ffl_io_rounded(probe.low).text, ffl_io_rounded(probe.high).text);
+    return FFL_OK;
 }
 
 static ffl_status choose_range(map_job *job, ffl_error *error)
@@ -128,7 +163,12 @@ static ffl_status choose_range(map_job *job, ffl_error *error)
         layer->low = ffl_io_sample_floor(sample);
         layer->high = layer->low + ffl_io_sample_white(sample) * ffl_io_sample_step(sample);
     } else if (job->options.low == 0 && job->options.high == 0) {
+        const ffl_file_info *file = job->options.place;
         choose_own_range(layer);
+        if (layer->layer == FFL_LAYER_HEIGHT && sample != IO_F32 && file && !file->range_is_known)
+            IO_TRY(measure_range(job));
+        if (layer->high <= layer->low) /* flat ground */
+            layer->high = layer->low + 1;
     } else {
         layer->low = job->options.low;
         layer->high = job->options.high;

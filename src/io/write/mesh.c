@@ -71,7 +71,10 @@ static ffl_status write_to(io_mesh *mesh, const io_format *format, io_output *ou
     IO_TRY(ffl_io_output_commit(output, 1));
     ffl_mesh_summary *summary = mesh->options.summary;
     uint64_t cells = (uint64_t)(mesh->window.width - 1) * (uint64_t)(mesh->window.height - 1);
-    if (summary)
+    if (summary && mesh->adaptive)
+        *summary = (ffl_mesh_summary){mesh->vertex_count, mesh->index_count / 3,
+                                      ffl_adaptive_get_info(mesh->adaptive)->error};
+    else if (summary)
         *summary = (ffl_mesh_summary){mesh->vertex_count, 2 * cells, 0};
     return FFL_OK;
 }

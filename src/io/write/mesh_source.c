@@ -10,7 +10,40 @@ enum {
 };
 
 /* Rough shares of the time, for the progress bar. */
-static const double baking_share = 0.5, vertex_share = 0.7;
+static const double meshing_share = 0.85, baking_share = 0.5, vertex_share = 0.7;
+
+/* ---- Holes */
+
+static ffl_status find_holes(void *user, const ffl_window *part, uint8_t *holes, ffl_error *error)
+{
+    const io_mesh *mesh = user;
+    ffl_target target = {.layer = FFL_LAYER_NODATA, .data = holes};
+    IO_TRY(ffl_world_sample(mesh->world, part, &target, 1, NULL, error));
+    for (size_t i = 0; i < (size_t)part->width * (size_t)part->height; i++)
+        holes[i] = holes[i] != 0;
+    return FFL_OK;
+}
+
+/* Cells from the westmost ground to the eastmost, which with holes may be fewer than the window's. */
+static ffl_status measure_ground(io_mesh *mesh, int32_t *cells)
+{
+    ffl_window band = mesh->window;
+    int32_t west = band.width, east = 0, rows = PIECE_VERTICES / band.width + 1;
+    uint8_t *holes = malloc((size_t)rows * (size_t)band.width);
+    ffl_status status = holes ? FFL_OK : IO_FAIL_MEMORY(mesh->error);
+    for (int32_t left = band.height; status == FFL_OK && left > 0; left -= rows, band.row += rows) {
+        band.height = left < rows ? left : rows;
+        status = find_holes(mesh, &band, holes, mesh->error);
+        for (int32_t i = 0; status == FFL_OK && i < band.width * band.height; i++) {
+            int32_t column = i % band.width;
+            west = !holes[i] && column < west ? column : west;
+            east = !holes[i] && column > east ? column : east;
+        }
+    }
+    free(holes);
+    *cells = east > west ? east - west : 1;
+    return status;
+}
 
 /* ---- Opening */
 
@@ -24,8 +57,41 @@ static ffl_status choose_scale(io_mesh *mesh)
     int32_t cells = mesh->window.width - 1;
     if (mesh->options.print_width == 0 || cells < 1)
         return FFL_OK;
+    if (mesh->options.holes)
+        IO_TRY(measure_ground(mesh, &cells));
     mesh->layout.scale =
         mesh->options.print_width / (cells * mesh->window.spacing_x * unit_of_axes(mesh));
+    return FFL_OK;
+}
+
+static ffl_status open_adaptive(io_mesh *mesh)
+{
+    const ffl_mesh_options *options = &mesh->options;
+    ffl_adaptive_options wanted;
+    ffl_adaptive_options_init(&wanted, sizeof wanted);
+    IO_TRY(ffl_io_options_take(&wanted, sizeof wanted, options->adaptive, mesh->error));
+    double per_metre = mesh->layout.scale * unit_of_axes(mesh);
+    double stretch = options->exaggerate * (options->print_width > 0 ? per_metre : 1);
+    wanted.skirt /= stretch;
+    wanted.base /= stretch;
+    if (options->holes) {
+        wanted.find_holes = find_holes;
+        wanted.holes_user = mesh;
+    }
+    io_step step;
+    mesh->progress_from = meshing_share * mesh->progress_to;
+    IO_TRY(ffl_adaptive_create(mesh->world, &mesh->window, &wanted,
+                               ffl_io_step(&step, mesh->monitor, 0, mesh->progress_from),
+                               &mesh->adaptive, mesh->error));
+    const ffl_adaptive_info *info = ffl_adaptive_get_info(mesh->adaptive);
+    if (info->triangle_count == 0)
+        return IO_FAIL(mesh->error, FFL_ERROR_FORMAT,
+                       "the window is all holes, so there is no mesh to write");
+    mesh->vertex_count = info->vertex_count;
+    mesh->index_count = 3 * info->triangle_count;
+    mesh->piece_vertices = ADAPTIVE_PIECE;
+    mesh->floor = wanted.base > 0 && options->print_width > 0 ? info->low * stretch : 0;
+    mesh->indices = malloc(3 * sizeof(uint32_t) * ADAPTIVE_PIECE);
     return FFL_OK;
 }
 
@@ -68,9 +134,7 @@ ffl_status ffl_io_mesh_open(io_mesh *mesh)
     mesh->layout.uv_repeat = options->uv_repeat;
     mesh->progress_to = options->bake ? baking_share : 1;
     IO_TRY(choose_scale(mesh));
-    if (options->adaptive)
-        return IO_FAIL(mesh->error, FFL_ERROR_ARGUMENT, "this build writes only grid meshes");
-    IO_TRY(open_grid(mesh));
+    IO_TRY(options->adaptive ? open_adaptive(mesh) : open_grid(mesh));
     bool has_memory = mesh->indices != NULL;
     mesh->buffers.positions = buffer_for(mesh, 0, 3 * sizeof(float), &has_memory);
     mesh->buffers.normals = buffer_for(mesh, FFL_WITH_NORMALS, 3 * sizeof(float), &has_memory);
@@ -82,6 +146,7 @@ ffl_status ffl_io_mesh_open(io_mesh *mesh)
 
 void ffl_io_mesh_close(io_mesh *mesh)
 {
+    ffl_adaptive_destroy(mesh->adaptive);
     free(mesh->buffers.positions);
     free(mesh->buffers.normals);
     free(mesh->buffers.tangents);
@@ -141,7 +206,10 @@ ffl_status ffl_io_next_vertices(io_mesh *mesh, io_vertices *vertices)
     double before = progress(mesh);
     mesh->vertices_done += vertices->count;
     const ffl_monitor *monitor = ffl_io_step(&step, mesh->monitor, before, progress(mesh));
-    {
+    if (mesh->adaptive) {
+        IO_TRY(ffl_adaptive_read_vertices(mesh->adaptive, &piece, first, vertices->count, monitor,
+                                          mesh->error));
+    } else {
         piece.first_row = (int32_t)(first / (uint64_t)mesh->window.width);
         piece.row_count = (int32_t)(vertices->count / (size_t)mesh->window.width);
         IO_TRY(ffl_mesh_grid(mesh->world, &mesh->window, &piece, monitor, mesh->error));
@@ -155,7 +223,13 @@ ffl_status ffl_io_next_indices(io_mesh *mesh, uint32_t **indices, size_t *count)
 {
     ffl_mesh piece = mesh->layout;
     piece.indices = *indices = mesh->indices;
-    {
+    if (mesh->adaptive) {
+        uint64_t left = (mesh->index_count - mesh->indices_done) / 3;
+        size_t triangles = left < ADAPTIVE_PIECE ? (size_t)left : ADAPTIVE_PIECE;
+        *count = 3 * triangles;
+        IO_TRY(ffl_adaptive_read_triangles(mesh->adaptive, &piece, mesh->indices_done / 3, triangles,
+                                           mesh->error));
+    } else {
         size_t vertices;
         int32_t left = mesh->window.height - mesh->next_index_row;
         piece.first_row = mesh->next_index_row;

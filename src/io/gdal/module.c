@@ -1,0 +1,148 @@
+/* The module's entry, and archives. */
+#include "io/gdal/module.h"
+
+#include "io/path.h"
+
+#include <cpl_conv.h>
+#include <cpl_http.h>
+#include <cpl_string.h>
+#include <errno.h>
+#include <gdal.h>
+#include <pthread.h>
+#include <unistd.h>
+
+enum { CACHE_BYTES = 128 << 20, COPY_BYTES = 1 << 16, MAX_UNPACKED_GIB = 16 };
+
+/* A program that already uses GDAL keeps its own settings. */
+static void set_up(void)
+{
+    if (GDALGetDriverCount() > 0)
+        return;
+    GDALAllRegister();
+    if (!CPLGetConfigOption("GDAL_CACHEMAX", NULL))
+        GDALSetCacheMax64(CACHE_BYTES);
+}
+
+static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALProgressFunc progress,
+                                   void *progress_user, CPLHTTPFetchWriteFunc write, void *write_user,
+                                   void *user)
+{
+    (void)url, (void)options, (void)progress, (void)progress_user, (void)write, (void)write_user,
+        (void)user;
+    CPLHTTPResult *result = CPLCalloc(1, sizeof *result);
+    result->nStatus = 1;
+    result->pszErrBuf = CPLStrdup("Farfell reads only local files");
+    return result;
+}
+
+static const char *const thread_options[][2] = {
+    {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"}, {"GDAL_VRT_ENABLE_PYTHON", "NO"},
+    {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"}, /* or a JPEG that is cut short reads as grey */
+    {"GTIFF_REPORT_COMPD_CS", "YES"},         /* tells the unit of height */
+    {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
+};
+
+void ffl_gdal_enter(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    pthread_once(&once, set_up);
+    CPLHTTPPushFetchCallback(refuse_fetch, NULL);
+    for (size_t i = 0; i < IO_COUNT(thread_options); i++)
+        CPLSetThreadLocalConfigOption(thread_options[i][0], thread_options[i][1]);
+    CPLErrorReset();
+}
+
+ffl_status ffl_gdal_leave(ffl_status status)
+{
+    for (size_t i = 0; i < IO_COUNT(thread_options); i++)
+        CPLSetThreadLocalConfigOption(thread_options[i][0], NULL);
+    CPLHTTPPopFetchCallback();
+    CPLPopErrorHandler();
+    return status;
+}
+
+const char *ffl_gdal_complaint(void)
+{
+    const char *message = CPLGetLastErrorMsg();
+    return *message ? message : "GDAL gives no reason";
+}
+
+/* ---- Archives */
+
+static ffl_status choose_member(const char *root, bool (*is_wanted)(const char *), char **path,
+                                ffl_error *error)
+{
+    char **names = VSIReadDirRecursive(root), listed[300] = "";
+    const char *chosen = NULL;
+    int count = 0;
+    for (char **name = names; name && *name; name++) {
+        if (ffl_io_file_name(*name)[0] == '.' || !is_wanted(*name)) /* macOS adds "._" twins */
+            continue;
+        chosen = *name;
+        count++;
+        ffl_io_list_add(listed, sizeof listed, *name);
+    }
+    bool is_readable = names != NULL;
+    *path = count == 1 ? ffl_io_print("%s/%s", root, chosen) : NULL;
+    CSLDestroy(names);
+    if (!is_readable)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "the zip file is empty, damaged or cut short");
+    if (count != 1)
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "it holds %d elevation files%s%s; unpack it and name one", count,
+                       count ? ": " : "", listed);
+    return *path ? FFL_OK : IO_FAIL_MEMORY(error);
+}
+
+static ffl_status find_member(const io_input *input, bool (*is_wanted)(const char *), char **path,
+                              ffl_error *error)
+{
+    char first;
+    IO_TRY(ffl_io_read_at(input->file, 0, &first, 1, error));
+    const char *here = input->path[0] == '/' ? "" : "./";
+    if (first == '\x1f') {
+        *path = ffl_io_print("/vsigzip/%s%s", here, input->path);
+        return *path ? FFL_OK : IO_FAIL_MEMORY(error);
+    }
+    char *root = ffl_io_print("/vsizip/{%s%s}", here, input->path);
+    if (!root)
+        return IO_FAIL_MEMORY(error);
+    ffl_gdal_enter();
+    ffl_status status = ffl_gdal_leave(choose_member(root, is_wanted, path, error));
+    free(root);
+    return status;
+}
+
+static ffl_status copy_member(VSILFILE *member, int file, uint64_t *bytes, ffl_error *error)
+{
+    char buffer[COPY_BYTES];
+    for (size_t count; (count = VSIFReadL(buffer, 1, sizeof buffer, member)) > 0; *bytes += count) {
+        if (*bytes >> 30 >= MAX_UNPACKED_GIB)
+            return IO_FAIL(error, FFL_ERROR_LIMIT, "it unpacks to more than the limit of %d GiB",
+                           MAX_UNPACKED_GIB);
+        errno = ENOSPC; /* the cause of a short write */
+        if (write(file, buffer, count) != (ssize_t)count)
+            return IO_FAIL(error, FFL_ERROR_IO, "cannot unpack it into TMPDIR: %s", strerror(errno));
+    }
+    if (CPLGetLastErrorType() >= CE_Failure)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "the archive is damaged or cut short: %s",
+                       ffl_gdal_complaint());
+    return FFL_OK;
+}
+
+static ffl_status unpack(const char *path, int file, uint64_t *bytes, ffl_error *error)
+{
+    *bytes = 0;
+    ffl_gdal_enter();
+    VSILFILE *member = VSIFOpenL(path, "rb");
+    if (!member)
+        return ffl_gdal_leave(IO_FAIL(error, FFL_ERROR_FORMAT, "the archive cannot be unpacked: %s",
+                                      ffl_gdal_complaint()));
+    ffl_status status = copy_member(member, file, bytes, error);
+    VSIFCloseL(member);
+    return ffl_gdal_leave(status);
+}
+
+const io_gdal ffl_gdal_module = {FFL_VERSION, ffl_gdal_open, ffl_gdal_read_crs, ffl_gdal_write_geotiff,
+                                 find_member, unpack};

@@ -1,0 +1,215 @@
+/* Formats whose samples lie in rows with nothing between: raw files, binary PGM and SRTM tiles. */
+#include "io/path.h"
+#include "io/read/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { READ_BYTES = 1 << 16, SRTM_VOID = -32768 };
+
+typedef struct raw_reader {
+    int file;
+    uint64_t start;
+    io_sample sample;
+} raw_reader;
+
+static ffl_status read_run(const raw_reader *reader, uint64_t first, size_t count, float *values,
+                           ffl_error *error)
+{
+    uint8_t buffer[READ_BYTES];
+    size_t bytes = ffl_io_sample_bytes(reader->sample), most = READ_BYTES / bytes;
+    for (size_t done = 0; done < count; done += most) {
+        size_t batch = count - done < most ? count - done : most;
+        IO_TRY(ffl_io_read_at(reader->file, reader->start + (first + done) * bytes, buffer,
+                              batch * bytes, error));
+        ffl_io_decode(reader->sample, buffer, bytes, batch, values + done);
+    }
+    return FFL_OK;
+}
+
+static ffl_status read_values(io_grid *grid, const ffl_window *part, float *values, ffl_error *error)
+{
+    size_t width = (size_t)part->width;
+    uint64_t first = (uint64_t)(part->row * grid->width + part->column);
+    if (part->width == grid->width)
+        return read_run(grid->state, first, width * (size_t)part->height, values, error);
+    for (size_t j = 0; j < (size_t)part->height; j++)
+        IO_TRY(
+            read_run(grid->state, first + j * (uint64_t)grid->width, width, values + j * width, error));
+    return FFL_OK;
+}
+
+static ffl_status start_reading(const io_input *input, uint64_t start, io_sample sample, io_grid *grid,
+                                ffl_error *error)
+{
+    int channel;
+    IO_TRY(ffl_io_pick_channel(input, 1, false, &channel, error));
+    raw_reader *reader = grid->state = malloc(sizeof *reader);
+    if (!reader)
+        return IO_FAIL_MEMORY(error);
+    *reader = (raw_reader){input->file, start, sample};
+    grid->close = free;
+    grid->read = read_values;
+    grid->is_thread_safe = true;
+    grid->is_whole = sample != IO_F32;
+    grid->white = grid->max_unsigned = ffl_io_sample_white(sample);
+    return FFL_OK;
+}
+
+/* The side of a square of this many bytes, or 0. */
+static uint64_t square_side(uint64_t bytes, io_sample sample)
+{
+    uint64_t size = ffl_io_sample_bytes(sample),
+             side = (uint64_t)llround(sqrt((double)bytes / (double)size));
+    return side * side * size == bytes ? side : 0;
+}
+
+static io_sample guess_sample(const io_input *input)
+{
+    const char *extension = ffl_io_extension(input->name);
+    uint64_t samples = (uint64_t)input->raw_width * (uint64_t)input->raw_height;
+    if (input->raw_sample != IO_NO_SAMPLE)
+        return input->raw_sample;
+    if (ffl_io_is_among(extension, "r32 f32"))
+        return IO_F32;
+    if (ffl_io_is_among(extension, "r16 r8"))
+        return extension[1] == '8' ? IO_U8 : IO_U16LE;
+    if (samples)
+        return input->bytes == samples                   ? IO_U8
+               : input->bytes == samples * sizeof(float) ? IO_F32
+                                                         : IO_U16LE;
+    return square_side(input->bytes, IO_U8) ? IO_U8 : IO_U16LE; /* no length is a square of both */
+}
+
+ffl_status ffl_io_open_raw(const io_input *input, io_grid *grid, ffl_error *error)
+{
+    io_sample sample = guess_sample(input);
+    const char *type = ffl_io_sample_name(sample);
+    unsigned long long bytes = input->bytes, side = square_side(bytes, sample);
+    unsigned long long width = input->raw_width ? (uint64_t)input->raw_width : side;
+    unsigned long long height = input->raw_width ? (uint64_t)input->raw_height : side;
+    if (!width)
+        return IO_FAIL(
+            error, FFL_ERROR_FORMAT,
+            "its length, %llu bytes, is not that of a square of %s samples; if the file is whole, give "
+            "--raw-size WxH, and --raw-type if need be",
+            bytes, type);
+    if (width * height * ffl_io_sample_bytes(sample) != bytes)
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "its length is %llu bytes, but a size of %llu x %llu in %s takes %llu; if the "
+                       "file is whole, "
+                       "check --raw-size and --raw-type",
+                       bytes, width, height, type, width * height * ffl_io_sample_bytes(sample));
+    snprintf(grid->format, sizeof grid->format, "raw, %s", type);
+    if (sample == IO_U8 && input->raw_sample == IO_NO_SAMPLE && !input->raw_width && side % 2 == 0)
+        ffl_io_note(input->listener,
+                    "%s: taken as %llu x %llu bytes; if it holds floats, give --raw-type f32",
+                    input->name, side, side);
+    IO_TRY(ffl_io_grid_size(grid, (double)width, (double)height, error));
+    return start_reading(input, 0, sample, grid, error);
+}
+
+/* ---- SRTM */
+
+/* A name such as N42E001 gives the south-west sample. */
+static bool find_corner(const char *name, double *latitude, double *longitude)
+{
+    static const char shape[] = "N00E000";
+    for (; strlen(name) >= sizeof shape - 1; name++) {
+        bool fits = strchr("NSns", name[0]) && strchr("EWew", name[3]);
+        for (size_t i = 0; shape[i]; i++)
+            fits = fits && (shape[i] != '0' || isdigit((unsigned char)name[i]));
+        if (!fits)
+            continue;
+        *latitude = (strchr("Ss", name[0]) ? -1 : 1) * (10 * (name[1] - '0') + name[2] - '0');
+        *longitude = (strchr("Ww", name[3]) ? -1 : 1) *
+                     (100 * (name[4] - '0') + 10 * (name[5] - '0') + name[6] - '0');
+        return *latitude >= -90 && *latitude < 90;
+    }
+    return false;
+}
+
+ffl_status ffl_io_open_hgt(const io_input *input, io_grid *grid, ffl_error *error)
+{
+    enum {
+        POLAR_WIDTH = 1801,
+        POLAR_HEIGHT = 3601
+    }; /* beyond 50 degrees, some tiles are half as dense */
+    bool is_polar = input->bytes == 2ull * POLAR_WIDTH * POLAR_HEIGHT;
+    double side = (double)square_side(input->bytes, IO_I16BE), latitude, longitude;
+    if (side < 2 && !is_polar)
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "its length, %llu bytes, is not that of an SRTM tile of 1201 or 3601 samples a "
+                       "side; it may be "
+                       "cut short",
+                       (unsigned long long)input->bytes);
+    IO_TRY(
+        ffl_io_grid_size(grid, is_polar ? POLAR_WIDTH : side, is_polar ? POLAR_HEIGHT : side, error));
+    snprintf(grid->format, sizeof grid->format, "SRTM tile");
+    grid->has_nodata = true;
+    grid->nodata = SRTM_VOID;
+    double across = 1.0 / (grid->width - 1), down = 1.0 / (grid->height - 1);
+    if (find_corner(ffl_io_file_name(input->name), &latitude, &longitude)) {
+        memcpy(grid->transform,
+               (double[]){longitude - across / 2, across, 0, latitude + 1 + down / 2, 0, -down},
+               sizeof grid->transform);
+        grid->has_transform = true;
+        IO_TRY(ffl_io_assume_wgs84(&grid->crs, error));
+    } else {
+        grid->needs_pixel_size =
+            "an SRTM tile's name, such as N42E001, gives its latitude and so the width of its cells";
+    }
+    return start_reading(input, 0, IO_I16BE, grid, error);
+}
+
+/* ---- PGM */
+
+bool ffl_io_is_pgm(const char *head, size_t length)
+{
+    return length > 3 && head[0] == 'P' && (head[1] == '5' || head[1] == '2') &&
+           isspace((unsigned char)head[2]) &&
+           (isspace((unsigned char)head[3]) || isdigit((unsigned char)head[3]) || head[3] == '#');
+}
+
+ffl_status ffl_io_open_pgm(const io_input *input, io_grid *grid, ffl_error *error)
+{
+    io_text *text;
+    IO_TRY(ffl_io_text_grid_open(input, grid, &text, error));
+    const char *magic;
+    IO_TRY(ffl_io_text_word(text, &magic, error));
+    bool is_binary = strcmp(magic, "P5") == 0;
+    if (!is_binary && strcmp(magic, "P2") != 0)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "not a PGM file: it does not start with P5 or P2");
+    double header[3];
+    for (size_t i = 0; i < IO_COUNT(header); i++) {
+        IO_TRY(ffl_io_text_number(text, &header[i], error));
+        if (header[i] != floor(header[i]) || (i == 2 && (header[i] < 1 || header[i] > UINT16_MAX)))
+            return IO_FAIL(error, FFL_ERROR_FORMAT,
+                           "its header must be width, height and a white from 1 to 65535");
+    }
+    IO_TRY(ffl_io_grid_size(grid, header[0], header[1], error));
+    io_sample sample = header[2] > UINT8_MAX ? IO_U16BE : IO_U8;
+    uint64_t start = ffl_io_text_offset(text), samples = (uint64_t)grid->width * (uint64_t)grid->height;
+    uint64_t needed = start + samples * (is_binary ? ffl_io_sample_bytes(sample) : 1);
+    if (needed > input->bytes)
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "the file is cut short: %llu bytes cannot hold %d x %d pixels",
+                       (unsigned long long)input->bytes, (int)grid->width, (int)grid->height);
+    if (is_binary) {
+        grid->close(text);
+        grid->state = NULL;
+        grid->in_order = false;
+        /* A header that was written with Windows line ends has one more byte. */
+        char ending[2];
+        IO_TRY(ffl_io_read_at(input->file, start - 1, ending, sizeof ending, error));
+        start += needed + 1 == input->bytes && memcmp(ending, "\r\n", 2) == 0;
+        IO_TRY(start_reading(input, start, sample, grid, error));
+    }
+    snprintf(grid->format, sizeof grid->format, "PGM, %d-bit", sample == IO_U8 ? 8 : 16);
+    grid->white = grid->max_unsigned = header[2];
+    grid->is_whole = true;
+    return FFL_OK;
+}
