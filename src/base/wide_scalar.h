@@ -76,6 +76,11 @@ FFL_INLINE vi vi_truncate(vf v)
     return (int32_t)v;
 }
 
+FFL_INLINE vu vu_shift_right(vu v, const uint32_t *bits)
+{
+    return v >> *bits;
+}
+
 FFL_INLINE vu vu_load_bytes(const uint8_t *from)
 {
     return *from;

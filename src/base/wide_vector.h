@@ -151,6 +151,18 @@ FFL_INLINE vi vi_truncate(vf v)
     return __builtin_convertvector(v, vi);
 }
 
+/* A count for each lane, straight from memory, is one operation where a shared count is three. */
+FFL_INLINE vu vu_shift_right(vu v, const uint32_t *bits)
+{
+#if FFL_LANES == 16
+    return (vu)_mm512_srlv_epi32((__m512i)v, _mm512_set1_epi32((int)*bits));
+#elif FFL_LANES == 8
+    return (vu)_mm256_srlv_epi32((__m256i)v, _mm256_set1_epi32((int)*bits));
+#else
+    return v >> *bits;
+#endif
+}
+
 FFL_INLINE vu vu_load_bytes(const uint8_t *from)
 {
 #if FFL_LANES == 16

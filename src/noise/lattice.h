@@ -24,7 +24,7 @@ FFL_INLINE place locate(split *from, const ffl_octave *octave, int axis, const d
     else
         from->whole += from->whole;
     vu moved = from->fraction + octave->offset[axis];
-    return (place){from->whole + (moved >> octave->fraction_bits),
+    return (place){from->whole + vu_shift_right(moved, &octave->fraction_bits),
                    vf_from_int((vi)(moved & octave->fraction_mask)) * octave->fraction_unit};
 }
 
@@ -32,14 +32,13 @@ FFL_INLINE place locate(split *from, const ffl_octave *octave, int axis, const d
  * are wrapped beforehand, so a cell is at most one period below the range and three above it. */
 FFL_INLINE vu line_key(const ffl_octave *octave, int axis, vu cell, int step, bool periodic)
 {
-    static const uint32_t STRIDE[FFL_AXES] = {0x9E3779B1u, 0x6C8E9CF5u, 0xB5297A4Du};
     if (!periodic)
-        return cell * STRIDE[axis] + (octave->key[axis] + (uint32_t)step * STRIDE[axis]);
+        return cell * ffl_key_stride(axis) + octave->key[axis][step - FFL_FIRST_KEY_STEP];
     vi period = vi_all(octave->period[axis]), line = (vi)(cell + (uint32_t)step);
     line = vi_select(vi_less(line, vi_all(0)), line + period, line);
     for (int i = 0; i < 3; i++)
         line = vi_select(vi_less(line, period), line, line - period);
-    return (vu)line * STRIDE[axis] + octave->key[axis];
+    return (vu)line * ffl_key_stride(axis) + octave->key[axis][-FFL_FIRST_KEY_STEP];
 }
 
 /* Only the top few bits are well mixed: enough to pick a gradient. */

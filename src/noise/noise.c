@@ -50,7 +50,9 @@ static void place_octave(ffl_octave *octave, uint64_t seed, uint32_t doublings)
     octave->fraction_unit = 1 / (float)(1u << octave->fraction_bits);
     for (int axis = 0; axis < FFL_AXES; axis++) {
         uint64_t dice = ffl_hash(seed, (uint64_t)axis);
-        octave->key[axis] = (uint32_t)dice;
+        for (int i = 0; i < FFL_KEY_STEPS; i++)
+            octave->key[axis][i] =
+                (uint32_t)dice + (uint32_t)(FFL_FIRST_KEY_STEP + i) * ffl_key_stride(axis);
         /* From 1/16 to 5/16 of a cell: with the split's half, never a whole one. */
         octave->offset[axis] = ((1u << 27) + (uint32_t)(dice >> 35)) >> doublings;
     }

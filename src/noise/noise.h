@@ -32,6 +32,15 @@ typedef struct ffl_noise_settings {
 
 enum { FFL_AXIS_X, FFL_AXIS_Z, FFL_AXIS_Y, FFL_AXES };
 
+/* A lattice line's key is its number times its axis's stride, plus the octave's own key. That last
+ * term is kept for the lines from 3 before to 2 after a cell, which saves the kernels an addition. */
+enum { FFL_FIRST_KEY_STEP = -3, FFL_KEY_STEPS = 6 };
+
+static inline uint32_t ffl_key_stride(int axis)
+{
+    return axis == FFL_AXIS_X ? 0x9E3779B1u : axis == FFL_AXIS_Z ? 0x6C8E9CF5u : 0xB5297A4Du;
+}
+
 /* A position is split once, in double, into a cell and a 31-bit fraction. An octave of exactly twice
  * the frequency of the one before reads the same split one bit further down, at no cost in doubles. */
 typedef struct ffl_octave {
@@ -40,7 +49,7 @@ typedef struct ffl_octave {
     uint32_t fraction_bits, fraction_mask;
     float fraction_unit;
     uint32_t offset[FFL_AXES]; /* moves the lattice, so that octaves do not share their zeros */
-    uint32_t key[FFL_AXES];
+    uint32_t key[FFL_AXES][FFL_KEY_STEPS];
     int32_t period[FFL_AXES]; /* in cells; 0 for none */
     float amplitude;
 } ffl_octave;
