@@ -246,7 +246,7 @@ static void a_budget_stops_at_the_error_asked_for(void **state)
     ffl_world_destroy(world);
 }
 
-static void the_largest_block_can_outgrow_its_first_arrays(void **state)
+static void a_budget_survives_a_count_that_jumps_far_past_it(void **state)
 {
     (void)state;
     ffl_world *world = world_of(context, checks);
@@ -270,7 +270,7 @@ int main(void)
         cmocka_unit_test(tiles_meshed_apart_share_their_borders),
         cmocka_unit_test(a_budget_is_kept_and_nearly_used),
         cmocka_unit_test(a_budget_stops_at_the_error_asked_for),
-        cmocka_unit_test(the_largest_block_can_outgrow_its_first_arrays),
+        cmocka_unit_test(a_budget_survives_a_count_that_jumps_far_past_it),
     };
     context = new_context(2, NULL);
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

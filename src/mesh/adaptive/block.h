@@ -78,7 +78,8 @@ ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_s
 
 /* Makes the blocks of a mesh that has none, and sets `triangle_count` and `error` in its info.
  * `heights` is the whole window, or NULL to sample the world. Each block adds `progress` to the job's.
- * After a failure the blocks must still be freed. */
+ * Blocks far past the budget are counted but not kept. After a failure the blocks must still be freed.
+ */
 ffl_status ffl_make_blocks(ffl_job *job, ffl_adaptive *mesh, double bound, const float *heights,
                            size_t progress);
 void ffl_free_blocks(ffl_adaptive *mesh);

@@ -18,6 +18,8 @@ typedef struct passes {
     ffl_pass pass;
     record *records;
     size_t progress;
+    atomic_size_t triangles; /* made so far in the first pass */
+    atomic_bool hopeless;    /* that is over twice the budget, so blocks are only counted */
     /* A byte for each sample of each line between blocks, borders included; NULL in the first pass. */
     uint8_t *along_rows, *along_columns;
 } passes;
@@ -34,16 +36,24 @@ static uint8_t *side_of(const passes *p, size_t block, int side)
 
 static ffl_status make_block(ffl_job *job, void *user, size_t i)
 {
-    const passes *p = user;
+    passes *p = user;
+    ffl_block *block = &p->pass.mesh->blocks[i];
     if (p->records[i].made)
         return FFL_OK;
-    ffl_free(job->context, p->pass.mesh->blocks[i].vertices);
-    p->pass.mesh->blocks[i] = (ffl_block){0};
+    ffl_free(job->context, block->vertices);
+    *block = (ffl_block){0};
     ffl_splits splits = {{NULL}};
     for (int side = 0; p->along_rows && side < 4; side++)
         splits.side[side] = side_of(p, i, side);
     FFL_TRY(ffl_make_block(job, &p->pass, i, &splits, &p->records[i].slivers));
     p->records[i].made = true;
+    uint64_t budget = p->pass.mesh->options.max_triangles;
+    if (budget && !p->along_rows &&
+        (atomic_fetch_add(&p->triangles, block->triangle_count) + block->triangle_count) / 2 > budget) {
+        atomic_store(&p->hopeless, true);
+        ffl_free(job->context, block->vertices);
+        block->vertices = NULL;
+    }
     atomic_fetch_add(&job->call->done, p->progress);
     return FFL_OK;
 }
@@ -92,7 +102,7 @@ static ffl_status run_passes(ffl_job *job, passes *p)
             mesh->info.error = ffl_maxd(mesh->info.error, mesh->blocks[i].error);
         }
         if (slivers <= faces / TRIANGLES_PER_SLIVER || pass == MOST_PASSES ||
-            p->pass.bound == FFL_NO_BOUND)
+            p->pass.bound == FFL_NO_BOUND || atomic_load(&p->hopeless))
             return FFL_OK;
         if (!p->along_rows) {
             p->along_rows =
