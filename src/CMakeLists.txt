@@ -11,6 +11,25 @@ target_sources(farfell_objects PRIVATE
 
   noise/noise.c
 
+  erosion/channels.c
+  erosion/courses.c
+  erosion/erode.c
+  erosion/flood.c
+  erosion/gain.c
+  erosion/gather.c
+  erosion/ground.c
+  erosion/lakes.c
+  erosion/land.c
+  erosion/landmass.c
+  erosion/layout.c
+  erosion/levels.c
+  erosion/partition.c
+  erosion/refine.c
+  erosion/rivers.c
+  erosion/route.c
+  erosion/sample.c
+  erosion/tiles.c
+
   world/attachment.c
   world/compile.c
   world/layers.c
@@ -33,6 +52,9 @@ target_sources(farfell_objects PRIVATE
   world/nodes/deterrace.c
   world/nodes/heightmap.c
   world/nodes/levels.c
+  world/nodes/erode.c
+  world/nodes/erosion.c
+  world/nodes/landmasses.c
   world/nodes/noise.c
   world/nodes/radial.c
   world/nodes/root.c
@@ -89,6 +111,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
 farfell_add_kernels(
   noise/grid_kernel.c
   noise/point_kernel.c
+
+  erosion/channel_kernel.c
+  erosion/refine_kernel.c
+  erosion/solve_kernel.c
 
   world/layer_kernel.c
   world/nodes/kernel.c

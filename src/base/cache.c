@@ -189,6 +189,14 @@ ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker
     return status;
 }
 
+void ffl_cache_reserve(ffl_context *context, uint64_t bytes)
+{
+    ffl_mutex_lock(&context->lock);
+    if (context->options.cache_bytes < bytes)
+        context->options.cache_bytes = bytes;
+    ffl_mutex_unlock(&context->lock);
+}
+
 void ffl_cache_release(ffl_context *context, ffl_cached *cached)
 {
     if (!cached->entry)

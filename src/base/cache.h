@@ -26,6 +26,9 @@ typedef struct ffl_cached {
 ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *make,
                          const void *user, ffl_cached *cached);
 
+/* Raises the budget to at least `bytes`, for work that would otherwise redo itself without end. */
+void ffl_cache_reserve(ffl_context *context, uint64_t bytes);
+
 /* Clears `cached`. Does nothing if it is already clear. */
 void ffl_cache_release(ffl_context *context, ffl_cached *cached);
 

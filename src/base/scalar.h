@@ -30,6 +30,13 @@ static inline float ffl_lerp(float a, float b, float t)
     return a + t * (b - a);
 }
 
+/* `corner` is the north-west one, in rows `stride` apart. */
+static inline float ffl_bilinear(const float *corner, int stride, float u, float v)
+{
+    return ffl_lerp(ffl_lerp(corner[0], corner[1], u), ffl_lerp(corner[stride], corner[stride + 1], u),
+                    v);
+}
+
 /* 0 at `from`, 1 at `to`, and level at both. */
 static inline float ffl_ramp(float from, float to, float v)
 {

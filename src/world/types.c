@@ -7,6 +7,8 @@
 #define EACH_TYPE(f)                                                                                   \
     f(noise)                                                                                           \
     f(automaton)                                                                                       \
+    f(landmasses)                                                                                      \
+    f(erode)                                                                                           \
     f(radial)                                                                                          \
     f(heightmap)                                                                                       \
     f(callback)                                                                                        \

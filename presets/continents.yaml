@@ -1,0 +1,12 @@
+# Eroded lands of up to 200 km, with long ranges, wide plains and large rivers
+farfell: 1
+seed: 1
+spacing: 2
+view_size: 262144
+height:
+  type: landmasses
+  size: 200000
+  land: 0.42
+  height: 3400
+  ruggedness: 0.45
+  rivers: 0.45

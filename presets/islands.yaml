@@ -1,0 +1,10 @@
+# Mountainous eroded islands of 5 to 40 km, with rivers and lakes, a few km apart
+farfell: 1
+seed: 1
+spacing: 2
+view_size: 32768
+height:
+  type: landmasses
+  size: 40000
+  land: 0.38
+  height: 1900

@@ -1,0 +1,133 @@
+#include "erosion/channels.h"
+
+#include "erosion/courses.h"
+
+static const float HOLDS_A_SAMPLE = 0.75f; /* cells: a circle of this radius always does */
+static const float MOST_APART = 0.7f;      /* cells between bowls */
+static const float MOST_RAGGED = 7;        /* m; the banks' noise then slopes by under a half */
+
+enum { CHANNEL_REACH = 3 }; /* solve cells */
+
+typedef struct cutting {
+    const ffl_land *land;
+    ffl_course course;
+    ffl_box box;
+    float cell;
+    float *noise, *surface, *depth, *flow;
+} cutting;
+
+static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
+{
+    float flat = HOLDS_A_SAMPLE * c->cell, solve_cell = cell_size(c->land->solve_level);
+    return (ffl_bowl){.level = (float)p.level,
+                      .flat = flat,
+                      .plain = ffl_maxf(p.plain, flat),
+                      .bank = 2.2f * solve_cell,
+                      .toe = ffl_clampf(6 * p.slope, 0.06f, 0.7f),
+                      .ragged = ffl_minf(MOST_RAGGED, 0.2f * solve_cell)};
+}
+
+static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
+{
+    float solve_cell = cell_size(c->land->solve_level);
+    float ragged = ffl_minf(MOST_RAGGED, 0.3f * p.width), wet = 0.5f * (p.width - ragged);
+    float flat = ffl_maxf(wet, HOLDS_A_SAMPLE * c->cell);
+    /* A stream much narrower than a cell leaves it dry. */
+    float shown = ffl_ramp(0.15f, 0.6f, p.width / c->cell);
+    return (ffl_bowl){.level = water_step_below(p.level),
+                      .flat = flat,
+                      .plain = flat,
+                      .bank = ffl_minf(7 + 0.45f * p.width + c->cell, solve_cell),
+                      .toe = 0.14f + ffl_minf(2 * p.slope, 0.5f),
+                      .ragged = ragged,
+                      .wet = flat,
+                      .depth = shown * 0.32f * sqrtf(p.width),
+                      .area = p.area};
+}
+
+static float reach_of(const ffl_bowl *bowl)
+{
+    return bowl->plain + bowl->bank + bowl->ragged;
+}
+
+/* The centre is in cells from the box's first sample, as a whole part and a fraction: only the whole
+ * part depends on the box. */
+static void cut_bowl(ffl_job *job, const cutting *c, const ffl_bowl *bowl, const int whole[2],
+                     const float fraction[2])
+{
+    const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
+    float reach = reach_of(bowl) / c->cell;
+    int rows = (int)reach + 1;
+    for (int j = ffl_maxi(-rows, -whole[1]); j <= rows && whole[1] + j < c->box.h; j++) {
+        float south = (float)j - fraction[1];
+        int half = (int)sqrtf(ffl_maxf(reach * reach - south * south, 0)) + 1;
+        int first = ffl_maxi(-half, -whole[0]), end = ffl_mini(half + 1, c->box.w - whole[0]);
+        if (first >= end)
+            continue;
+        ptrdiff_t at = (ptrdiff_t)(whole[1] + j) * c->box.w + whole[0] + first;
+        kernels->cut(bowl,
+                     &(ffl_bowl_row){first, end - first, fraction[0], c->cell, south * c->cell,
+                                     c->noise + at, c->surface + at, c->depth ? c->depth + at : NULL,
+                                     c->flow ? c->flow + at : NULL});
+    }
+}
+
+static ffl_status cut_piece(ffl_job *job, const ffl_piece *piece, void *user)
+{
+    const cutting *c = user;
+    ffl_bowl (*bowl_at)(const cutting *, ffl_course_point) =
+        c->course == FFL_COURSE_VALLEY ? valley_bowl : channel_bowl;
+    const int64_t origin[2] = {(int64_t)(piece->origin_x / c->cell) - c->box.x,
+                               (int64_t)(piece->origin_z / c->cell) - c->box.z};
+    /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
+    double apart = MOST_APART * c->cell, speed = ffl_piece_speed(piece);
+    if (c->course == FFL_COURSE_CHANNEL)
+        apart = ffl_maxd(apart, 0.08f * ffl_minf(piece->start.width, piece->end.width));
+    ffl_bowl first = bowl_at(c, piece->start), last = bowl_at(c, piece->end),
+             middle = bowl_at(c, piece->control);
+    double near =
+        (ffl_maxf(reach_of(&middle), ffl_maxf(reach_of(&first), reach_of(&last))) + speed) / c->cell +
+        2;
+    double x = (double)origin[0] + piece->control.x / c->cell,
+           z = (double)origin[1] + piece->control.z / c->cell;
+    if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
+        return FFL_OK;
+    for (int step = 0, steps = (int)(speed / apart) + 1; step <= steps; step++) {
+        ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
+        ffl_bowl bowl = bowl_at(c, p);
+        const double at[2] = {p.x / c->cell, p.z / c->cell};
+        int whole[2];
+        float fraction[2];
+        for (int axis = 0; axis < 2; axis++) {
+            whole[axis] = (int)(origin[axis] + ffl_floor(at[axis]));
+            fraction[axis] = (float)(at[axis] - (double)ffl_floor(at[axis]));
+        }
+        cut_bowl(job, c, &bowl, whole, fraction);
+    }
+    return FFL_OK;
+}
+
+static ffl_status cut(ffl_job *job, cutting *c, int level, int reach)
+{
+    ffl_mark mark = ffl_scratch_mark(job);
+    FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, level, &c->noise));
+    FFL_TRY(ffl_each_piece(job, c->land, c->course, box_coarser(c->box, c->land->solve_level - level),
+                           reach, cut_piece, c));
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
+{
+    return cut(job,
+               &(cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), NULL, height, NULL, NULL},
+               level, FFL_VALLEY_REACH);
+}
+
+ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
+                            float *depth, float *flow)
+{
+    return cut(job,
+               &(cutting){land, FFL_COURSE_CHANNEL, box, cell_size(level), NULL, surface, depth, flow},
+               level, CHANNEL_REACH);
+}

@@ -1,0 +1,137 @@
+#include "erosion/courses.h"
+
+#include "base/hash.h"
+
+static ffl_course_point between(ffl_course_point a, ffl_course_point b, double t)
+{
+    float f = (float)t;
+    return (ffl_course_point){
+        a.x + t * (b.x - a.x),         a.z + t * (b.z - a.z),         a.level + t * (b.level - a.level),
+        ffl_lerp(a.width, b.width, f), ffl_lerp(a.plain, b.plain, f), ffl_lerp(a.slope, b.slope, f),
+        ffl_lerp(a.area, b.area, f)};
+}
+
+ffl_course_point ffl_piece_at(const ffl_piece *piece, double s)
+{
+    ffl_course_point p =
+        between(between(piece->start, piece->control, s), between(piece->control, piece->end, s), s);
+    double dx = piece->end.x - piece->start.x, dz = piece->end.z - piece->start.z;
+    double bump = 4 * s * (1 - s);
+    double aside = bump * bump * (piece->wiggle[0] + piece->wiggle[1] * 3.5 * (2 * s - 1)) /
+                   (sqrt(dx * dx + dz * dz) + 1e-3);
+    p.x -= aside * dz;
+    p.z += aside * dx;
+    return p;
+}
+
+static double distance(ffl_course_point a, ffl_course_point b)
+{
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
+}
+
+double ffl_piece_speed(const ffl_piece *piece)
+{
+    return 2 * ffl_maxd(distance(piece->start, piece->control), distance(piece->control, piece->end)) +
+           3.1 * fabsf(piece->wiggle[0]) + 7 * fabsf(piece->wiggle[1]);
+}
+
+static ffl_course_point point_of(const ffl_river_node *node, ffl_course course, double cell)
+{
+    bool valley = course == FFL_COURSE_VALLEY;
+    return (ffl_course_point){cell * (valley ? node->valley_x : node->channel_x),
+                              cell * (valley ? node->valley_z : node->channel_z),
+                              valley ? node->floor : node->water,
+                              node->width,
+                              node->plain,
+                              node->slope,
+                              node->area};
+}
+
+/* A tributary keeps its own size until it has joined. */
+static ffl_course_point sized_as(ffl_course_point p, ffl_course_point size)
+{
+    return (ffl_course_point){p.x, p.z, p.level, size.width, size.plain, size.slope, size.area};
+}
+
+static ffl_piece straight(ffl_piece piece, ffl_course_point from, ffl_course_point to)
+{
+    piece.start = from;
+    piece.control = between(from, to, 0.5);
+    piece.end = to;
+    return piece;
+}
+
+int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_course course,
+                  ffl_piece pieces[3])
+{
+    const ffl_river_node *first = &m->nodes[node], *second = &m->nodes[first->next];
+    if (second == first)
+        return 0;
+    const double cell = cell_size(land->solve_level);
+    ffl_course_point a = point_of(first, course, cell), b = point_of(second, course, cell);
+    ffl_course_point c = point_of(&m->nodes[second->next], course, cell);
+    if (!first->is_main) {
+        b = sized_as(b, a);
+        c = sized_as(c, a);
+    }
+    ffl_piece piece = {.origin_x = (double)m->box.x * cell,
+                       .origin_z = (double)m->box.z * cell,
+                       .is_still = first->is_still && second->is_still};
+    int count = 0;
+    if (first->is_start) {
+        ffl_course_point spring = a;
+        spring.width = 0;
+        pieces[count++] = straight(piece, spring, between(a, b, 0.5));
+    }
+    if (second->next == first->next) {
+        pieces[count++] = straight(piece, between(a, b, 0.5), b);
+        return count;
+    }
+    piece.start = between(a, b, 0.5);
+    piece.control = b;
+    piece.end = between(b, c, 0.5);
+    /* Brooks bend on a finer scale than their nodes. */
+    uint64_t dice = ffl_hash(land->settings.seed, (uint64_t)first->sample);
+    float size = course == FFL_COURSE_VALLEY
+                     ? 0
+                     : 0.2f * (float)cell * (1 - ffl_ramp(0.03f, 0.2f, a.width / (float)cell)) /
+                           (1 + 12 * a.slope);
+    piece.wiggle[0] = size * (2 * ffl_hash_unit(dice) - 1);
+    piece.wiggle[1] = 0.5f * size * (2 * ffl_hash_unit(dice << 24) - 1);
+    pieces[count++] = piece;
+    return count;
+}
+
+static ffl_status visit_landmass(ffl_job *job, const ffl_land *land, const ffl_landmass *m,
+                                 ffl_course course, ffl_box near, ffl_piece_visitor *visit, void *user)
+{
+    near = box_overlap(near, m->box);
+    for (int row = (int)(near.z - m->box.z), end = row + near.h; near.w && row < end; row++) {
+        int first = row * m->box.w + (int)(near.x - m->box.x);
+        for (int n = m->row_nodes[row]; n < m->row_nodes[row + 1]; n++) {
+            if (m->nodes[n].sample < first || m->nodes[n].sample >= first + near.w)
+                continue;
+            ffl_piece pieces[3];
+            for (int i = 0, count = ffl_pieces_of(land, m, n, course, pieces); i < count; i++)
+                FFL_TRY(visit(job, &pieces[i], user));
+        }
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_each_piece(ffl_job *job, const ffl_land *land, ffl_course course, ffl_box box, int reach,
+                          ffl_piece_visitor *visit, void *user)
+{
+    ffl_box near = box_grown(box, reach + FFL_NODE_STRAY + 2);
+    ffl_landmass_name *names;
+    int count;
+    FFL_TRY(ffl_landmasses_near(job, land, near, land->solve_level, &names, &count));
+    for (int i = 0; i < count; i++) {
+        ffl_cached cached;
+        FFL_TRY(ffl_landmass_get(job, land, names[i], land->solve_level, &cached));
+        ffl_status status = visit_landmass(job, land, cached.data, course, near, visit, user);
+        ffl_cache_release(job->context, &cached);
+        FFL_TRY(status);
+    }
+    return FFL_OK;
+}

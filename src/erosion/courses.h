@@ -1,0 +1,40 @@
+/* The courses of rivers, as smooth curves through their nodes. */
+#ifndef FFL_EROSION_COURSES_H
+#define FFL_EROSION_COURSES_H
+
+#include "erosion/landmass.h"
+
+typedef struct ffl_course_point {
+    double x, z;  /* metres from the landmass's first sample */
+    double level; /* of the water, or of the valley floor */
+    float width, plain, slope, area;
+} ffl_course_point;
+
+/* A piece is a parabola from the middle of one link to the middle of the next, or a half link at a
+ * spring or a mouth. Its end depends only on the link downstream, so tributaries join with no gap. */
+typedef struct ffl_piece {
+    double origin_x, origin_z; /* of the landmass's first sample, in metres */
+    ffl_course_point start, control, end;
+    bool is_still;
+    float wiggle[2]; /* metres to the side, in one bend and in two; nothing at either end */
+} ffl_piece;
+
+typedef enum ffl_course { FFL_COURSE_VALLEY, FFL_COURSE_CHANNEL } ffl_course;
+
+/* `s` runs from 0 to 1. */
+ffl_course_point ffl_piece_at(const ffl_piece *piece, double s);
+
+/* No step of ds along a piece is longer than ds times this. */
+double ffl_piece_speed(const ffl_piece *piece);
+
+/* Visits each piece of which any part may lie within `reach` solve cells of a box of the solve level.
+ * The pieces of one river come in order downstream only by chance. */
+typedef ffl_status ffl_piece_visitor(ffl_job *job, const ffl_piece *piece, void *user);
+ffl_status ffl_each_piece(ffl_job *job, const ffl_land *land, ffl_course course, ffl_box box, int reach,
+                          ffl_piece_visitor *visit, void *user);
+
+/* The pieces that begin at a node, in order downstream. Returns how many, at most 3. */
+int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_course course,
+                  ffl_piece pieces[3]);
+
+#endif

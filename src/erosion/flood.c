@@ -1,0 +1,121 @@
+/* Priority flood (Barnes, Lehman and Mulla 2014), with buckets of height in place of a heap. Within a
+ * bucket the order is first come, first served, so a spill level can be a bucket's depth too high. */
+#include "erosion/drainage.h"
+
+#include <string.h>
+
+enum { MOST_BUCKETS = 1 << 15, POLL_BUCKETS = 1024 };
+
+typedef struct flood {
+    ffl_terrain *t;
+    ffl_flood_kind kind;
+    int *marks;
+    uint8_t *closed;
+    int *next;         /* links each bucket's samples; 0 ends a list, and is always an outlet */
+    int *first, *last; /* by bucket, and then one more for standing water, which goes before all */
+    int buckets, current;
+    float lowest, rate;
+    int offsets[WAYS];
+} flood;
+
+static void append(flood *f, int bucket, int i)
+{
+    *(f->first[bucket] ? &f->next[f->last[bucket]] : &f->first[bucket]) = i;
+    f->last[bucket] = i;
+    f->next[i] = 0;
+}
+
+static void enqueue(flood *f, int i)
+{
+    float bucket = (f->t->height[i] - f->lowest) * f->rate;
+    append(f, (int)ffl_clampf(bucket, (float)f->current, (float)(f->buckets - 1)), i);
+}
+
+static unsigned open_ways(const flood *f, int i)
+{
+    unsigned open = 0;
+    for (int way = 0; way < WAYS; way++)
+        open |= (unsigned)!f->closed[i + f->offsets[way]] << way;
+    return open;
+}
+
+static void spread(flood *f, int i)
+{
+    static const uint8_t LOWEST_BIT[16] = {0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
+    ffl_terrain *t = f->t;
+    float here = t->height[i], rise = cell_size(t->level) * least_slope(here);
+    for (unsigned open = open_ways(f, i); open; open &= open - 1) {
+        int way = open & 15 ? LOWEST_BIT[open & 15] : 4 + LOWEST_BIT[open >> 4],
+            j = i + f->offsets[way];
+        f->closed[j] = 1;
+        if (f->kind != FFL_FLOOD_LEVEL) {
+            /* An uneven rise keeps rivers from crossing the fill in straight lines. */
+            float dice = (float)(int)((uint32_t)j * (uint32_t)j * 0x9E3779B1u >> 24) * 0x1p-8f;
+            t->height[j] = ffl_maxf(t->height[j], here + rise * (1.5f + 3 * dice * dice));
+        } else if (t->height[j] <= here) {
+            t->height[j] = here;
+            t->way[j] = (uint8_t)((way ^ 1) | WAY_FIXED);
+            f->marks[j] = f->marks[i] ? f->marks[i] : i;
+            append(f, f->buckets, j);
+            continue;
+        }
+        enqueue(f, j);
+    }
+}
+
+static void start(flood *f)
+{
+    const ffl_terrain *t = f->t;
+    int w = t->box.w, count = (int)box_count(t->box);
+    for (int i = 0; i < count; i++)
+        f->closed[i] = f->kind == FFL_FLOOD_BEDS ? !(t->way[i] & WAY_FIXED) : t->way[i] == OUTLET;
+    if (f->kind == FFL_FLOOD_BEDS) {
+        for (const int *sink = f->marks; *sink; sink++) {
+            f->closed[*sink] = 1;
+            enqueue(f, *sink);
+        }
+        return;
+    }
+    for (int i = w + 1; i < count - w - 1; i++) {
+        uint64_t run[3];
+        /* Open sea is skipped six samples at a time. */
+        if (i + w + 7 < count) {
+            for (int row = 0; row < 3; row++)
+                memcpy(&run[row], f->closed + i + (row - 1) * w - 1, sizeof *run);
+            if ((run[0] & run[1] & run[2]) == 0x0101010101010101u) {
+                i += 5;
+                continue;
+            }
+        }
+        if (f->closed[i] && open_ways(f, i))
+            enqueue(f, i);
+    }
+}
+
+ffl_status ffl_flood(ffl_job *job, ffl_terrain *t, ffl_flood_kind kind, int *marks, void *spare)
+{
+    ffl_mark mark = ffl_scratch_mark(job);
+    flood f = {.t = t, .kind = kind, .marks = marks, .closed = t->donors, .next = spare};
+    f.buckets = ffl_clampi(2 * t->land_count, 256, MOST_BUCKETS);
+    f.lowest = t->land->finite ? t->land->low : t->land->deep;
+    f.rate = (float)f.buckets / (t->land->high - f.lowest);
+    f.first = FFL_SCRATCH(job, int, f.buckets + 1);
+    f.last = FFL_SCRATCH(job, int, f.buckets + 1);
+    if (!f.first || !f.last)
+        return FFL_FAIL_MEMORY(job->error);
+    memset(f.first, 0, (size_t)(f.buckets + 1) * sizeof *f.first);
+    for (int way = 0; way < WAYS; way++)
+        f.offsets[way] = way_offset(way, t->box.w);
+    start(&f);
+    for (; f.current < f.buckets; f.current++) {
+        if (f.current % POLL_BUCKETS == 0)
+            FFL_TRY(ffl_job_poll(job));
+        for (int *list; *(list = &f.first[f.first[f.buckets] ? f.buckets : f.current]);) {
+            int i = *list;
+            *list = f.next[i];
+            spread(&f, i);
+        }
+    }
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}

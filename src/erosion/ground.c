@@ -1,0 +1,151 @@
+/* What erosion starts from at each level: where the sea is, and how high the land wants to be. */
+#include "erosion/solve.h"
+
+#include <string.h>
+
+/* A river of this steepness climbs about this many metres, on a landmass of some ten kilometres. */
+static const float METRES_FOR_STEEPNESS = 4000;
+static const float ROCK_CONTRAST = 1.3f;
+
+typedef struct laying {
+    ffl_terrain *t;
+    ffl_landmass_name name;
+} laying;
+
+/* Marks in `way`, while the sea is being found. */
+enum { LAND = 0, SEA_OR_POCKET = 1 };
+
+float ffl_base_level(const ffl_land *land)
+{
+    return land->finite ? ffl_maxf(land->settings.source.low, land->deep) : land->deep;
+}
+
+static ffl_status sample_field(ffl_job *job, const ffl_field *field, ffl_box box, int level,
+                               float **values)
+{
+    *values = FFL_SCRATCH(job, float, box_count(box));
+    if (!*values)
+        return FFL_FAIL_MEMORY(job->error);
+    ffl_window window = box_window(box, level);
+    return field->sample(job, field->user, &window, *values);
+}
+
+/* Ranges run along the zero lines of one noise, and swell into massifs by another. */
+ffl_status ffl_uplift_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                           const float *inland, float **uplift)
+{
+    if (land->settings.uplift.user) {
+        FFL_TRY(sample_field(job, &land->settings.uplift, box, level, uplift));
+        for (size_t i = 0; i < box_count(box); i++)
+            (*uplift)[i] = ffl_clampf((*uplift)[i], 0.01f, 1);
+        return FFL_OK;
+    }
+    float *massifs;
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_RANGES, box, level, uplift));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_MASSIFS, box, level, &massifs));
+    float *u = *uplift;
+    for (size_t i = 0; i < box_count(box); i++) {
+        float range = ffl_maxf(0, 1 - 1.7f * fabsf(u[i])), massif = ffl_ramp(-0.6f, 0.4f, massifs[i]);
+        float interior = ffl_ramp(-0.08f, 0.4f, inland[i]);
+        float lift = (0.3f * interior + 0.7f * range * range) * (0.3f + 0.7f * massif);
+        u[i] = 0.035f + 0.965f * ffl_minf(1, 1.3f * lift * (0.2f + 0.8f * interior));
+    }
+    return FFL_OK;
+}
+
+/* Small landmasses have lower peaks, and none is steeper than its talus allows. */
+static float peak_of(const ffl_land *land, ffl_landmass_name name)
+{
+    float across = sqrtf((float)(name.w * name.h)) * cell_size(land->layout_level);
+    float share = sqrtf(ffl_minf(1, across / (0.6f * (float)land->settings.size)));
+    return ffl_minf(land->relief * share, 0.2f * land->talus * across) *
+           (1 + 2.5f * land->settings.plateaus);
+}
+
+static ffl_status lay_landmass(ffl_job *job, const laying *l, ffl_box box, size_t at)
+{
+    ffl_terrain *t = l->t;
+    float *inland = FFL_SCRATCH(job, float, box_count(box)), *uplift;
+    if (!inland)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_layout_coast(job, t->land, box, t->level, inland, &l->name, t->way + at));
+    FFL_TRY(ffl_uplift_over(job, t->land, box, t->level, inland, &uplift));
+    float peak = peak_of(t->land, l->name);
+    for (size_t i = 0; i < box_count(box); i++) {
+        t->way[at + i] = !t->way[at + i] ? OUTLET : inland[i] > 0 ? LAND : SEA_OR_POCKET;
+        t->area[at + i] = peak * uplift[i];
+        t->height[at + i] = t->land->deep;
+    }
+    return FFL_OK;
+}
+
+/* The sea and all that lies outside the map are outlets, at the source's own height. */
+static ffl_status lay_map(ffl_job *job, const laying *l, ffl_box box, size_t at)
+{
+    ffl_terrain *t = l->t;
+    const ffl_land_settings *s = &t->land->settings;
+    float *source, base = ffl_base_level(t->land);
+    FFL_TRY(sample_field(job, &s->source, box, t->level, &source));
+    double cell = cell_size(t->level);
+    for (int j = 0; j < box.h; j++)
+        for (int i = 0; i < box.w; i++, at++, source++) {
+            double x = (double)(box.x + i) * cell, z = (double)(box.z + j) * cell;
+            bool outside = x < s->west || x > s->east || z < s->north || z > s->south;
+            bool sea = *source <= s->sea_level;
+            t->way[at] = outside || sea ? OUTLET : LAND;
+            t->area[at] = ffl_maxf(*source - base, 0.01f * t->land->relief);
+            t->height[at] = sea ? t->land->deep : *source;
+        }
+    return FFL_OK;
+}
+
+static ffl_status lay_band(ffl_job *job, void *user, size_t band)
+{
+    const laying *l = user;
+    ffl_terrain *t = l->t;
+    ffl_box box = band_box(t, band);
+    size_t at = band * FFL_BAND * (size_t)box.w;
+    float *rock;
+    FFL_TRY((t->land->finite ? lay_map : lay_landmass)(job, l, box, at));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, box, t->level, &rock));
+    for (size_t i = 0; i < box_count(box); i++)
+        t->steepness[at + i] =
+            t->area[at + i] / METRES_FOR_STEEPNESS * ffl_maxf(0.3f, 1 + ROCK_CONTRAST * rock[i]);
+    return FFL_OK;
+}
+
+/* Sea is what the open ocean reaches. Pockets that the coast's noise has cut off count as land, or
+ * rivers would end in them. The queue lies in `height`, which is the same everywhere so far. */
+static void fill_pockets(ffl_terrain *t)
+{
+    int w = t->box.w, count = (int)box_count(t->box), end = 0;
+    for (int i = 0; i < count; i++) {
+        if (t->way[i] != SEA_OR_POCKET || (t->way[i - 1] != OUTLET && t->way[i + 1] != OUTLET &&
+                                           t->way[i - w] != OUTLET && t->way[i + w] != OUTLET))
+            continue;
+        t->way[i] = OUTLET;
+        for (int next = i;;
+             memcpy(&next, &t->height[--end], sizeof next), t->height[end] = t->land->deep) {
+            for (int way = 0; way < WAY_SE; way++) {
+                int j = next + way_offset(way, w);
+                if (t->way[j] == SEA_OR_POCKET) {
+                    t->way[j] = OUTLET;
+                    memcpy(&t->height[end++], &j, sizeof j);
+                }
+            }
+            if (!end)
+                break;
+        }
+    }
+}
+
+ffl_status ffl_lay_ground(ffl_job *job, ffl_terrain *t, ffl_landmass_name name)
+{
+    FFL_TRY(ffl_parallel_for(job, band_count(t), lay_band, &(laying){t, name}));
+    fill_pockets(t);
+    int land_count = 0;
+    for (size_t i = 0, count = box_count(t->box); i < count; i++)
+        land_count += t->way[i] != OUTLET;
+    t->land_count = land_count;
+    return FFL_OK;
+}

@@ -1,0 +1,94 @@
+/* Eroded land: endless landmasses, or one finite map. docs/erosion.md explains the method.
+ *
+ *   layout.c    cuts one global noise into landmasses of bounded size
+ *   solve.c     erodes each landmass whole, coarse to fine, and gives it lakes and rivers
+ *   refine.c    adds finer levels, locally, without ever making a pit
+ *   channels.c  cuts the rivers into any window
+ *   levels.c    keeps each level as cached tiles
+ *
+ * Level n has a sample every 2^n metres, on one lattice for the whole world. The sea is at 0. */
+#ifndef FFL_EROSION_LAND_H
+#define FFL_EROSION_LAND_H
+
+#include "noise/noise.h"
+
+/* Values from a layer above. `sample` writes a window packed, and may run a vector over its end. */
+typedef struct ffl_field {
+    ffl_status (*sample)(ffl_job *job, const void *user, const ffl_window *window, float *out);
+    const void *user; /* NULL if there is no such field */
+    float low, high;
+} ffl_field;
+
+typedef struct ffl_land_settings {
+    uint64_t seed;
+    uint64_t key;                            /* for the cache: differs whenever anything here does */
+    float ruggedness, rivers, lakes, cliffs; /* each 0 to 1 */
+
+    /* Endless landmasses. */
+    double size;
+    float share, height, plateaus;
+    ffl_field coast, uplift;
+
+    /* Or, if there is a source, one finite map. */
+    ffl_field source;
+    double west, north, east, south;
+    float sea_level; /* in the source, and in the result */
+    float fidelity;  /* 0 to 1 */
+} ffl_land_settings;
+
+enum { FFL_FINEST_LEVEL = -2, FFL_CHANNEL_LEVEL = 4 };
+
+typedef enum ffl_land_noise {
+    FFL_NOISE_CRUST,
+    FFL_NOISE_STRAITS,
+    FFL_NOISE_CRUST_BEND_X,
+    FFL_NOISE_CRUST_BEND_Z,
+    FFL_NOISE_COAST_BEND_X,
+    FFL_NOISE_COAST_BEND_Z,
+    FFL_NOISE_COAST,
+    FFL_NOISE_RANGES,
+    FFL_NOISE_MASSIFS,
+    FFL_NOISE_ROCK,
+    FFL_NOISE_SCOOPS,
+    FFL_NOISE_SEA_BED,
+    FFL_NOISE_SURF,
+    FFL_NOISE_BANKS,
+    /* These are sampled in cells rather than metres, from another place at each level. */
+    FFL_NOISE_JITTER,
+    FFL_NOISE_SWELL,
+    FFL_NOISE_CRAGS,
+    FFL_NOISE_PATCHES,
+    FFL_LAND_NOISES
+} ffl_land_noise;
+
+typedef struct ffl_land {
+    ffl_land_settings settings;
+    bool finite;
+    int layout_level; /* the coarsest that is solved */
+    int solve_level;  /* the finest that needs a whole landmass */
+    int span;         /* the most layout cells that a landmass may span */
+    float relief;     /* about the height of the highest peaks over the lowest outlet */
+    float ceiling;    /* peaks are bent softly away from this height above it */
+    float deep;       /* rivers were graded to this height; the sea then rose over their mouths */
+    float abyss;      /* how far the sea bed goes below that */
+    float talus;      /* the steepest ordinary hillside */
+    float river_area; /* the catchment at which a river starts, in square metres */
+    float low, high;  /* bounds on the result */
+    ffl_noise noises[FFL_LAND_NOISES];
+} ffl_land;
+
+ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_error *error);
+
+/* For a finite map: samples that cover it, fine enough to show its valleys. */
+ffl_window ffl_land_extent(const ffl_land *land);
+
+/* The ground or bed, the depth of fresh water on it, and the catchment in square metres. */
+typedef enum ffl_land_layer { FFL_LAND_HEIGHT, FFL_LAND_WATER, FFL_LAND_FLOW } ffl_land_layer;
+
+/* Rows are `stride` floats apart, and nothing is written outside them. */
+ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, ffl_land_layer layer,
+                         const ffl_window *window, float *out, size_t stride);
+ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, ffl_land_layer layer, const double *x,
+                           const double *z, size_t count, double spacing, float *out);
+
+#endif

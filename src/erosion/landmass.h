@@ -1,0 +1,44 @@
+/* A landmass, solved down to one level. A finite map is one landmass. */
+#ifndef FFL_EROSION_LANDMASS_H
+#define FFL_EROSION_LANDMASS_H
+
+#include "base/cache.h"
+#include "erosion/layout.h"
+
+/* A sample that a river runs through. Positions are in cells from the landmass's first sample. */
+typedef struct ffl_river_node {
+    int sample;
+    int next;      /* the node downstream; its own index at a mouth */
+    bool is_start; /* a spring, or a lake's deepest point: a river starts exactly here */
+    bool is_still; /* in a lake */
+    bool is_main;  /* the largest of the rivers that join at `next` */
+    float valley_x, valley_z, channel_x, channel_z;
+    float water; /* never rises downstream */
+    float floor; /* of the valley; always falls downstream */
+    float area, width;
+    float plain; /* metres of flood plain on either side */
+    float slope;
+} ffl_river_node;
+
+/* No node lies further than this from its sample, and no valley reaches further from its node. */
+enum { FFL_NODE_STRAY = 3, FFL_VALLEY_REACH = 5 };
+
+typedef struct ffl_landmass {
+    ffl_box box;
+    const float *height, *steepness;
+    const float *area;    /* 0 at outlets */
+    const uint16_t *lake; /* an index into `lake_levels`; 0, for no lake, has FFL_NO_LAKE */
+    const float *lake_levels;
+    const ffl_river_node *nodes; /* in order of sample; none above the solve level */
+    const int *row_nodes;        /* the first node of each row, and then their count */
+} ffl_landmass;
+
+/* The solved landmass is `cached->data`. */
+ffl_status ffl_landmass_get(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
+                            ffl_cached *cached);
+
+/* As ffl_layout_find, but also for a finite map. */
+ffl_status ffl_landmasses_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                               ffl_landmass_name **names, int *count);
+
+#endif

@@ -1,0 +1,20 @@
+/* The land at each level, as cached tiles. */
+#ifndef FFL_EROSION_LEVELS_H
+#define FFL_EROSION_LEVELS_H
+
+#include "erosion/tiles.h"
+
+/* Ground is what the next finer level is made from: it has no channels, and no water in its lakes. */
+enum { GROUND_HEIGHT, GROUND_AREA, GROUND_STEEPNESS, GROUND_LAKE, GROUND_PLANES };
+extern const ffl_tile_set ffl_ground_tiles;
+
+/* Finished tiles have a plane for each ffl_land_layer. */
+extern const ffl_tile_set ffl_finished_tiles;
+
+/* Makers of ground: below the solve level, and from it up. */
+ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                             float *const *planes);
+ffl_status ffl_gather_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                             float *const *planes);
+
+#endif

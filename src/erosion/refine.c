@@ -1,0 +1,152 @@
+/* A level below the solve level: its parent subdivided, then eroded and weathered within a margin. */
+#include "base/hash.h"
+#include "erosion/channels.h"
+#include "erosion/refine_kernels.h"
+
+#include <string.h>
+
+/* The work at one level, in the order that it is done. */
+typedef struct plan {
+    bool valleys;
+    int detail_steps;
+    ffl_detail detail;
+    int erosion_steps;
+    int shore_steps;
+    int flow_steps;
+} plan;
+
+static plan plan_for(const ffl_land *land, int level)
+{
+    const int depth = land->solve_level - level;
+    const float rugged = 0.4f + 1.2f * land->settings.ruggedness;
+    plan p = {.valleys = depth == 2, .detail_steps = 2, .flow_steps = 1};
+    if (depth <= 2) {
+        p.detail = (ffl_detail){.soften = 0.3f,
+                                .sharpen = 1.0f,
+                                .swell = 0.5f,
+                                .gullies = rugged * (depth == 1 ? 0.0f : 0.8f)};
+        p.erosion_steps = 4;
+        p.flow_steps = 0;
+    } else {
+        float fade = level >= 2 ? 1 : level == 1 ? 0.6f : 0.35f;
+        p.detail = (ffl_detail){.soften = 0.8f,
+                                .sharpen = 1.0f,
+                                .gullies = rugged * fade * 0.7f,
+                                .swell = 0.2f,
+                                .crags = rugged * 0.5f};
+    }
+    p.shore_steps = land->settings.cliffs > 0 && depth >= 2 && depth <= 4 ? 3 : 0;
+    return p;
+}
+
+/* How far in from a sheet's edge the plan spoils it. */
+static int margin_of(const plan *p)
+{
+    return 2 * p->detail_steps + 3 * p->erosion_steps + p->shore_steps + 2 * p->flow_steps;
+}
+
+/* Cleared where steps read before they write, so that the spoiled rim holds only ordinary numbers. */
+static float *new_plane(ffl_job *job, ffl_box box)
+{
+    size_t room = ffl_pad_lanes(2 * (size_t)box.w + 2 + FFL_MAX_LANES), count = box_count(box);
+    float *plane = FFL_SCRATCH(job, float, count + 2 * room);
+    if (!plane)
+        return NULL;
+    memset(plane, 0, room * sizeof *plane);
+    memset(plane + room + count, 0, room * sizeof *plane);
+    return plane + room;
+}
+
+static ffl_status new_sheet(ffl_job *job, const ffl_land *land, ffl_box box, int level, ffl_sheet *s)
+{
+    *s = (ffl_sheet){.box = box,
+                     .count = (int)box_count(box),
+                     .cell = cell_size(level),
+                     .talus = land->talus,
+                     .deep = land->deep,
+                     .sea_level = land->settings.sea_level,
+                     .salt = (uint32_t)ffl_hash(land->settings.seed, (uint64_t)level + 300)};
+    float **const all[] = {s->planes, s->planes + 1, s->planes + 2, s->planes + 3,
+                           &s->rim,   &s->goal,      &s->next,      &s->spare};
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
+        *all[i] = new_plane(job, box);
+        if (!*all[i])
+            return FFL_FAIL_MEMORY(job->error);
+    }
+    return FFL_OK;
+}
+
+static void take_next(ffl_sheet *s, int plane)
+{
+    float *old = s->planes[plane];
+    s->planes[plane] = s->next;
+    s->next = old;
+}
+
+static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, const plan *p, ffl_sheet *s)
+{
+    const ffl_refine_kernels *k = FFL_PICK_KERNELS(ffl_refine, job->context);
+    float *swell, *crags, *patches;
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, s->box, level, &swell));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_CRAGS, s->box, level, &crags));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, s->box, level, &patches));
+    ffl_detail detail = p->detail;
+    detail.swell_noise = swell;
+    detail.crag_noise = crags;
+    detail.patch_noise = patches;
+    k->aim_for_detail(s, &detail);
+    for (int step = 0; step < p->detail_steps; step++) {
+        k->approach(s);
+        take_next(s, GROUND_HEIGHT);
+    }
+    return FFL_OK;
+}
+
+static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, const plan *p,
+                              ffl_sheet *s)
+{
+    const ffl_refine_kernels *k = FFL_PICK_KERNELS(ffl_refine, job->context);
+    k->find_rims(s);
+    if (p->valleys)
+        FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
+    FFL_TRY(add_detail(job, land, level, p, s));
+    for (int step = 0; step < p->erosion_steps; step++) {
+        k->pass_flow(s);
+        take_next(s, GROUND_AREA);
+        k->aim_for_balance(s, 0.6f, land->river_area);
+        k->lower(s);
+        take_next(s, GROUND_HEIGHT);
+    }
+    float *surf = NULL;
+    if (p->shore_steps)
+        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SURF, s->box, level, &surf));
+    for (int step = 0; step < p->shore_steps; step++) {
+        k->aim_for_shore(s, surf, land->settings.cliffs);
+        k->lower(s);
+        take_next(s, GROUND_HEIGHT);
+    }
+    for (int step = 0; step < p->flow_steps; step++) {
+        k->pass_flow(s);
+        take_next(s, GROUND_AREA);
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                             float *const *planes)
+{
+    plan p = plan_for(land, level);
+    ffl_box wide = box_grown(box, (margin_of(&p) + 1) / 2 * 2);
+    ffl_box above =
+        box_grown((ffl_box){wide.x / 2, wide.z / 2, wide.w / 2, wide.h / 2}, FFL_SUBDIVIDE_RIM);
+    ffl_sheet parent, sheet;
+    FFL_TRY(new_sheet(job, land, above, level + 1, &parent));
+    FFL_TRY(
+        ffl_tiles_read(job, land, &ffl_ground_tiles, above, level + 1, parent.planes, (size_t)above.w));
+    FFL_TRY(new_sheet(job, land, wide, level, &sheet));
+    FFL_PICK_KERNELS(ffl_refine, job->context)->subdivide(&parent, &sheet);
+    FFL_TRY(follow_plan(job, land, level, &p, &sheet));
+    for (int plane = 0; plane < GROUND_PLANES; plane++)
+        ffl_copy_box(sheet.planes[plane], wide, planes[plane], box, (size_t)box.w);
+    return FFL_OK;
+}

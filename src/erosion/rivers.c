@@ -1,0 +1,243 @@
+/* Turns the solved tree of ways into rivers: a level, a width and a meandering course for each node. */
+#include "base/hash.h"
+#include "base/memory.h"
+#include "erosion/solve.h"
+
+#include <string.h>
+
+static const float WIDTH_AT_KM2 = 3, WIDEST = 160;
+static const float MEANDER_WIDTHS = 13; /* a meander's length, in widths of its river */
+static const float MOST_SWING = 2.2f;   /* cells to either side of the valley's middle */
+
+enum { SMOOTHING_ROUNDS = 8 };
+
+typedef struct tracing {
+    const ffl_terrain *t;
+    ffl_waters *waters;
+    ffl_river_node *nodes;
+    int count;
+    int *order;    /* each node after the one that it flows to */
+    int *upstream; /* the main river's node above; a spring's own index */
+    float *spare;  /* two for each node */
+} tracing;
+
+static int node_of(const tracing *r, int sample)
+{
+    int low = 0, high = r->count - 1;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (r->nodes[middle].sample < sample)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Marks in `donors` the samples that rivers run through, down to their mouths, and counts them. */
+static int mark_rivers(const ffl_terrain *t, const ffl_waters *waters)
+{
+    int count = (int)box_count(t->box), marked = 0;
+    uint8_t *marks = memset(t->donors, 0, (size_t)count);
+    const float least = t->land->settings.rivers > 0 ? t->land->river_area : INFINITY;
+    for (int n = 0; n < count + waters->lake_count - 1; n++) {
+        if (n < count && t->area[n] < least)
+            continue;
+        for (int i = n < count ? n : waters->sinks[n - count]; !marks[i]; i = receiver_of(t, i)) {
+            marks[i] = 1;
+            marked++;
+        }
+    }
+    return marked;
+}
+
+static void link_nodes(tracing *r)
+{
+    const ffl_terrain *t = r->t;
+    for (int i = 0, n = 0; n < r->count; i++)
+        if (t->donors[i]) {
+            int column = i % t->box.w, row = i / t->box.w;
+            r->upstream[n] = n;
+            r->nodes[n++] = (ffl_river_node){.sample = i,
+                                             .is_still = r->waters->lake[i] != 0,
+                                             .valley_x = (float)column,
+                                             .valley_z = (float)row,
+                                             .area = t->area[i]};
+        }
+    for (int n = 0; n < r->count; n++) {
+        int next = r->nodes[n].next = node_of(r, receiver_of(t, r->nodes[n].sample));
+        if (next != n &&
+            (r->upstream[next] == next || r->nodes[n].area > r->nodes[r->upstream[next]].area))
+            r->upstream[next] = n;
+    }
+    for (int n = 0; n < r->count; n++) {
+        ffl_river_node *node = &r->nodes[n];
+        node->is_start = r->upstream[n] == n;
+        node->is_main = r->upstream[node->next] == n;
+        if (node->next == n)
+            node->area = r->nodes[r->upstream[n]].area;
+    }
+    for (const int *sink = r->waters->sinks; *sink; sink++)
+        r->nodes[node_of(r, *sink)].is_start = true;
+}
+
+/* Follows each river down to one that is listed already, and lists that stretch backwards. */
+static void order_nodes(tracing *r)
+{
+    float *listed = memset(r->spare, 0, (size_t)r->count * sizeof *listed);
+    for (int n = 0, end = 0; n < r->count; n++) {
+        int length = 0;
+        for (int m = n; listed[m] == 0; m = r->nodes[m].next, length++)
+            listed[m] = 1;
+        end += length;
+        for (int m = n, i = 1; i <= length; m = r->nodes[m].next, i++)
+            r->order[end - i] = m;
+    }
+}
+
+/* The highest lake whose shore a valley around this sample could cut into. */
+static float lake_within_reach(const tracing *r, int sample)
+{
+    const int reach = FFL_VALLEY_REACH + FFL_NODE_STRAY + 3, w = r->t->box.w;
+    ffl_box near = box_overlap(box_grown((ffl_box){sample % w, sample / w, 1, 1}, reach),
+                               (ffl_box){0, 0, w, r->t->box.h});
+    float level = FFL_NO_LAKE;
+    for (int64_t z = near.z; z < near.z + near.h; z++) {
+        const uint16_t *row = r->waters->lake + z * w + near.x;
+        uint16_t any = 0;
+        for (int i = 0; i < near.w; i++)
+            any |= row[i];
+        for (int i = 0; any && i < near.w; i++)
+            level = ffl_maxf(level, r->waters->levels[row[i]]);
+    }
+    return level;
+}
+
+static void set_water(tracing *r, ffl_river_node *node)
+{
+    const ffl_terrain *t = r->t;
+    const ffl_river_node *next = &r->nodes[node->next];
+    const float cell = cell_size(t->level), ground = t->height[node->sample];
+    float beyond = ffl_maxf(node->area - 0.8f * t->land->river_area, 0.02f * t->land->river_area);
+    node->width = ffl_minf(WIDTH_AT_KM2 * sqrtf(beyond * 1e-6f), ffl_minf(WIDEST, 2 * cell));
+    if (next == node) {
+        node->water = water_step_below(ground - 0.02f * cell);
+        return;
+    }
+    if (node->is_still) {
+        node->water = r->waters->levels[r->waters->lake[node->sample]] = water_step_below(next->water);
+        return;
+    }
+    /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
+    float fall = ground - t->height[next->sample];
+    float depth = 0.02f * cell + 0.3f * sqrtf(node->width) + (node->is_start ? 0.05f : 0.25f) * fall;
+    node->water = ffl_maxf(ground - depth, next->water + 0.25f * cell * FFL_LEAST_SLOPE);
+    node->slope = ffl_lerp(fall / cell, next->slope, node->is_main ? 0.7f : 0.3f);
+}
+
+/* Near a lake the floor is held above it. That only means that no valley is cut there. */
+static void set_floor(const tracing *r, ffl_river_node *node)
+{
+    const ffl_river_node *next = &r->nodes[node->next];
+    const float cell = cell_size(r->t->level);
+    node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
+    if (r->waters->lake_count > 1)
+        node->floor = ffl_maxf(node->floor, lake_within_reach(r, node->sample) + 0.1f);
+    if (next != node)
+        node->floor = ffl_maxf(node->floor, next->floor + 3 * cell * least_slope(next->floor));
+}
+
+static bool is_pinned(const tracing *r, int n)
+{
+    return r->nodes[n].is_start || r->nodes[n].next == n;
+}
+
+/* Rounds off the lattice's corners: a little for brooks, and more the wider the river. */
+static void smooth_valleys(tracing *r)
+{
+    const int w = r->t->box.w;
+    const float cell = cell_size(r->t->level), most = FFL_NODE_STRAY - MOST_SWING;
+    for (int round = 0; round < SMOOTHING_ROUNDS; round++) {
+        for (int n = 0; n < r->count; n++) {
+            const ffl_river_node *at = &r->nodes[n], *a = &r->nodes[r->upstream[n]],
+                                 *b = &r->nodes[at->next];
+            float pull = is_pinned(r, n)
+                             ? 0
+                             : 0.25f * ffl_clampf(0.8f + 14 * at->width / cell - (float)round, 0, 1);
+            r->spare[2 * n] = at->valley_x + pull * (a->valley_x + b->valley_x - 2 * at->valley_x);
+            r->spare[2 * n + 1] = at->valley_z + pull * (a->valley_z + b->valley_z - 2 * at->valley_z);
+        }
+        for (int n = 0; n < r->count; n++) {
+            int column = r->nodes[n].sample % w, row = r->nodes[n].sample / w;
+            r->nodes[n].valley_x =
+                ffl_clampf(r->spare[2 * n], (float)column - most, (float)column + most);
+            r->nodes[n].valley_z =
+                ffl_clampf(r->spare[2 * n + 1], (float)row - most, (float)row + most);
+        }
+    }
+}
+
+/* Close to sin(2 pi turns). */
+static float wave(float turns)
+{
+    float t = 2 * (turns - floorf(turns)) - 1;
+    return -4 * t * (1 - fabsf(t));
+}
+
+/* Smooth dice along a river, from 0 to 1. */
+static float drift(uint64_t seed, float turns)
+{
+    int64_t whole = ffl_floor(turns);
+    return ffl_lerp(ffl_hash_unit(ffl_hash_cell(seed, whole, 0)),
+                    ffl_hash_unit(ffl_hash_cell(seed, whole + 1, 0)),
+                    ffl_ramp(0, 1, turns - (float)whole));
+}
+
+/* Swings the channel from side to side of its valley, and at twice the rate along it, which opens the
+ * bends into loops. Steep rivers run straight. */
+static void meander(tracing *r, int n)
+{
+    ffl_river_node *node = &r->nodes[n];
+    const ffl_river_node *above = &r->nodes[r->upstream[r->upstream[n]]];
+    const ffl_river_node *below = &r->nodes[r->nodes[node->next].next];
+    const float cell = cell_size(r->t->level);
+    const uint64_t seed = r->t->land->settings.seed;
+    float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 3.6f), *turns = r->spare;
+    turns[n] = node->is_main && node->next != n
+                   ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length
+                   : 512 * ffl_hash_unit(ffl_hash(seed, (uint64_t)node->sample));
+    float swing = ffl_minf(0.3f * MEANDER_WIDTHS * (node->width + 2) / cell, 0.9f * MOST_SWING);
+    swing /= 1 + 45 * node->slope;
+    node->plain = ffl_minf(swing * cell + 0.9f * node->width, (FFL_VALLEY_REACH - 2.5f) * cell);
+    swing *= is_pinned(r, n) || node->is_still ? 0 : 0.35f + 0.65f * drift(seed + 1, 0.7f * turns[n]);
+    float dx = below->valley_x - above->valley_x, dz = below->valley_z - above->valley_z;
+    float scale = swing / (sqrtf(dx * dx + dz * dz) + 0.01f);
+    float across = scale * wave(turns[n]), along = 0.38f * scale * wave(2 * turns[n]);
+    node->channel_x = node->valley_x + along * dx - across * dz;
+    node->channel_z = node->valley_z + along * dz + across * dx;
+}
+
+ffl_status ffl_trace_rivers(ffl_job *job, const ffl_terrain *t, ffl_waters *waters)
+{
+    int count = waters->node_count = mark_rivers(t, waters);
+    waters->nodes = FFL_ALLOC(job->context, ffl_river_node, count);
+    tracing r = {t,
+                 waters,
+                 waters->nodes,
+                 count,
+                 FFL_SCRATCH(job, int, count),
+                 FFL_SCRATCH(job, int, count),
+                 FFL_SCRATCH(job, float, 2 * count)};
+    if (!r.nodes || !r.order || !r.upstream || !r.spare)
+        return FFL_FAIL_MEMORY(job->error);
+    link_nodes(&r);
+    order_nodes(&r);
+    for (int q = 0; q < count; q++)
+        set_water(&r, &r.nodes[r.order[q]]);
+    smooth_valleys(&r);
+    for (int q = 0; q < count; q++) {
+        set_floor(&r, &r.nodes[r.order[q]]);
+        meander(&r, r.order[q]);
+    }
+    return FFL_OK;
+}

@@ -1,0 +1,75 @@
+#include "erosion/tiles.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { TILE_SAMPLES = FFL_TILE * FFL_TILE };
+
+typedef struct reading {
+    const ffl_land *land;
+    const ffl_tile_set *set;
+    ffl_box box, tiles;
+    int level;
+    float *const *planes;
+    size_t stride;
+} reading;
+
+void ffl_copy_box(const float *from, ffl_box from_box, float *to, ffl_box to_box, size_t to_stride)
+{
+    ffl_box both = box_overlap(from_box, to_box);
+    for (int64_t z = both.z; both.w && z < both.z + both.h; z++)
+        memcpy(to + (size_t)(z - to_box.z) * to_stride + (both.x - to_box.x),
+               from + box_index(from_box, both.x, z), (size_t)both.w * sizeof *to);
+}
+
+static ffl_box box_of(const ffl_cache_key *key)
+{
+    return (ffl_box){key->x * FFL_TILE, key->z * FFL_TILE, FFL_TILE, FFL_TILE};
+}
+
+static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                            size_t *bytes)
+{
+    const reading *r = user;
+    FFL_TRY(ffl_job_poll(job));
+    float *tile = FFL_ALLOC(job->context, float, r->set->planes *TILE_SAMPLES),
+          *planes[FFL_MOST_PLANES];
+    if (!tile)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int p = 0; p < r->set->planes; p++)
+        planes[p] = tile + p * TILE_SAMPLES;
+    ffl_status status = r->set->make(job, r->land, box_of(key), key->level, planes);
+    if (status != FFL_OK) {
+        ffl_free(job->context, tile);
+        return status;
+    }
+    *result = tile;
+    *bytes = (size_t)r->set->planes * TILE_SAMPLES * sizeof *tile;
+    return FFL_OK;
+}
+
+static ffl_status read_tile(ffl_job *job, void *user, size_t i)
+{
+    const reading *r = user;
+    ffl_cache_key key = {r->land->settings.key, (int32_t)r->set->kind, r->level,
+                         r->tiles.x + (int64_t)i % r->tiles.w, r->tiles.z + (int64_t)i / r->tiles.w};
+    ffl_cached tile;
+    FFL_TRY(ffl_cache_get(job, &key, make_tile, r, &tile));
+    for (int p = 0; p < r->set->planes; p++)
+        if (r->planes[p])
+            ffl_copy_box((const float *)tile.data + p * TILE_SAMPLES, box_of(&key), r->planes[p],
+                         r->box, r->stride);
+    ffl_cache_release(job->context, &tile);
+    return FFL_OK;
+}
+
+ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, ffl_box box,
+                          int level, float *const *planes, size_t stride)
+{
+    int64_t x = ffl_floor_div(box.x, FFL_TILE), z = ffl_floor_div(box.z, FFL_TILE);
+    ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + box.w - 1, FFL_TILE) - x) + 1,
+                     (int)(ffl_floor_div(box.z + box.h - 1, FFL_TILE) - z) + 1};
+    reading r = {land, set, box, tiles, level, planes, stride};
+    return ffl_parallel_for(job, box_count(tiles), read_tile, &r);
+}

@@ -1,0 +1,33 @@
+/* Planes of four-byte values on a lattice, kept in the cache as square tiles. */
+#ifndef FFL_EROSION_TILES_H
+#define FFL_EROSION_TILES_H
+
+#include "base/cache.h"
+#include "erosion/lattice.h"
+
+enum { FFL_TILE = 128, FFL_MOST_PLANES = 4 };
+
+typedef enum ffl_cached_kind {
+    FFL_CACHED_SEA_LEVEL,
+    FFL_CACHED_LAYOUT,
+    FFL_CACHED_GROUND,
+    FFL_CACHED_FINISHED,
+    FFL_CACHED_LANDMASS /* and up: the rest of the number is the landmass's size */
+} ffl_cached_kind;
+
+typedef struct ffl_tile_set {
+    ffl_cached_kind kind;
+    int planes;
+    /* Fills each plane, packed, for one tile. */
+    ffl_status (*make)(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                       float *const *planes);
+} ffl_tile_set;
+
+/* Copies a box of each plane that has somewhere to go, with rows `stride` floats apart. */
+ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, ffl_box box,
+                          int level, float *const *planes, size_t stride);
+
+/* Copies where two boxes overlap. */
+void ffl_copy_box(const float *from, ffl_box from_box, float *to, ffl_box to_box, size_t to_stride);
+
+#endif

@@ -1,0 +1,46 @@
+#include "world/nodes/erosion.h"
+
+enum { SOURCE, SEA_LEVEL, FIDELITY, AREA, SHARED };
+
+static const ffl_param_info PARAMS[] = {
+    [SOURCE] =
+        FFL_INPUT("source", "m", 0, true, "A rough map of the outline and heights that are wanted"),
+    [SEA_LEVEL] =
+        FFL_NUMBER("sea_level", "m", 0, -1e4, 1e4,
+                   "The source is sea at or below this; with no sea, rivers leave by its edges"),
+    [FIDELITY] = FFL_NUMBER("fidelity", "", 0.6, 0, 1, "How closely the heights follow the source's"),
+    [AREA] = FFL_LIST("area", "m", 4, 1, -1e9, 1e9, false,
+                      "West, north, east and south; by default those of the source's heightmap"),
+    FFL_EROSION_PARAMS,
+};
+
+static ffl_status prepare(ffl_op *op, ffl_error *error)
+{
+    const ffl_arg *args = op->args;
+    const ffl_window *e = &op->extent;
+    ffl_land_settings settings = {.source = ffl_field_of(&args[SOURCE]),
+                                  .sea_level = (float)args[SEA_LEVEL].number,
+                                  .fidelity = (float)args[FIDELITY].number};
+    if (!args[AREA].count && !e->width)
+        return FFL_FAIL(
+            error, FFL_ERROR_RECIPE, "source",
+            "erode needs a finite source: give it a heightmap or an area, or use a landmasses "
+            "node for endless land");
+    const double *area = args[AREA].list;
+    settings.west = area ? area[0] : (double)e->column * e->spacing_x;
+    settings.north = area ? area[1] : (double)e->row * e->spacing_z;
+    settings.east = area ? area[2] : (double)(e->column + e->width - 1) * e->spacing_x;
+    settings.south = area ? area[3] : (double)(e->row + e->height - 1) * e->spacing_z;
+    FFL_TRY(ffl_erosion_prepare(op, SHARED, &settings, error));
+    if (area)
+        op->extent = ffl_land_extent(op->state);
+    return FFL_OK;
+}
+
+const ffl_node_type ffl_erode_node = {
+    .info = {"erode", "Erodes a finite map into land of that outline, with rivers and lakes", 1, false},
+    FFL_PARAMS(PARAMS),
+    .own_inputs = 1u << SOURCE,
+    .prepare = prepare,
+    FFL_EROSION_FUNCTIONS,
+};

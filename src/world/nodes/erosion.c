@@ -1,0 +1,62 @@
+#include "world/nodes/erosion.h"
+
+#include "base/hash.h"
+
+static ffl_status sample_input(ffl_job *job, const void *user, const ffl_window *window, float *out)
+{
+    return ffl_evaluate(job, user, &(ffl_domain){.window = *window}, out);
+}
+
+ffl_field ffl_field_of(const ffl_arg *arg)
+{
+    return (ffl_field){sample_input, arg->is_set ? arg->op : NULL, (float)arg->op->low,
+                       (float)arg->op->high};
+}
+
+ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settings, ffl_error *error)
+{
+    const ffl_arg *args = op->args + shared;
+    settings->seed =
+        ffl_hash(ffl_hash_text(op->seed, "erosion"), (uint64_t)args[FFL_EROSION_SALT].number);
+    settings->key = op->key;
+    settings->ruggedness = (float)args[FFL_RUGGEDNESS].number;
+    settings->rivers = (float)args[FFL_RIVERS].number;
+    settings->lakes = (float)args[FFL_LAKES].number;
+    settings->cliffs = (float)args[FFL_CLIFFS].number;
+    ffl_land *land = op->state;
+    FFL_TRY(ffl_land_init(land, settings, error));
+    op->low = land->low;
+    op->high = land->high;
+    return FFL_OK;
+}
+
+static ffl_status sample(ffl_job *job, const ffl_op *op, ffl_land_layer layer, const ffl_domain *domain,
+                         float *out)
+{
+    const ffl_window *w = &domain->window;
+    if (!domain->x)
+        return ffl_land_grid(job, op->state, layer, w, out, (size_t)w->width);
+    return ffl_land_points(job, op->state, layer, domain->x, domain->z, ffl_domain_count(domain),
+                           w->spacing_x < w->spacing_z ? w->spacing_x : w->spacing_z, out);
+}
+
+ffl_status ffl_erosion_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                                const float *const *inputs, float *out)
+{
+    (void)inputs;
+    return sample(job, op, FFL_LAND_HEIGHT, domain, out);
+}
+
+ffl_status ffl_erosion_evaluate_rows(ffl_job *job, const ffl_op *op, const ffl_window *window,
+                                     float *out, size_t stride)
+{
+    return ffl_land_grid(job, op->state, FFL_LAND_HEIGHT, window, out, stride);
+}
+
+ffl_status ffl_erosion_hydrology(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
+                                 float *flow)
+{
+    if (water)
+        FFL_TRY(sample(job, op, FFL_LAND_WATER, domain, water));
+    return flow ? sample(job, op, FFL_LAND_FLOW, domain, flow) : FFL_OK;
+}

@@ -1,0 +1,36 @@
+/* What the two erosion nodes share. Each keeps an ffl_land as its state. */
+#ifndef FFL_WORLD_NODES_EROSION_H
+#define FFL_WORLD_NODES_EROSION_H
+
+#include "erosion/land.h"
+#include "world/node.h"
+
+/* The last rows of both tables. */
+enum { FFL_RUGGEDNESS, FFL_RIVERS, FFL_LAKES, FFL_CLIFFS, FFL_EROSION_SALT };
+#define FFL_EROSION_PARAMS                                                                             \
+    FFL_NUMBER("ruggedness", "", 0.5, 0, 1, "From smooth hills to steep, broken rock"),                \
+        FFL_NUMBER("rivers", "", 0.5, 0, 1,                                                            \
+                   "How dense the rivers are; 0 for only the outflows of lakes"),                      \
+        FFL_NUMBER("lakes", "", 0.4, 0, 1, "How many lakes, and how large"),                           \
+        FFL_NUMBER("cliffs", "", 0.5, 0, 1,                                                            \
+                   "How much of the coast is cut back into beaches and cliffs"),                       \
+        FFL_SALT
+
+/* A connected or set input as a field, or no field. */
+ffl_field ffl_field_of(const ffl_arg *arg);
+
+/* Completes `settings` from the shared parameters, which start at `shared`, and prepares the op. */
+ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settings, ffl_error *error);
+
+ffl_status ffl_erosion_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                                const float *const *inputs, float *out);
+ffl_status ffl_erosion_evaluate_rows(ffl_job *job, const ffl_op *op, const ffl_window *window,
+                                     float *out, size_t stride);
+ffl_status ffl_erosion_hydrology(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
+                                 float *flow);
+
+#define FFL_EROSION_FUNCTIONS                                                                          \
+    .state_bytes = sizeof(ffl_land), .evaluate = ffl_erosion_evaluate,                                 \
+    .evaluate_rows = ffl_erosion_evaluate_rows, .hydrology = ffl_erosion_hydrology
+
+#endif
