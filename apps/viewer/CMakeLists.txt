@@ -1,0 +1,48 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(VIEWER_NEEDS IMPORTED_TARGET sdl2 epoxy cglm imgui)
+include(CheckLanguage)
+check_language(CXX)
+if(NOT VIEWER_NEEDS_FOUND OR NOT CMAKE_CXX_COMPILER)
+  message(STATUS "Leaving out farfell-view, which needs SDL2, libepoxy, cglm, Dear ImGui and a C++ compiler")
+  return()
+endif()
+enable_language(CXX)
+
+add_executable(farfell-view
+  app.c
+  camera.c
+  document.c
+  export.c
+  failure.c
+  input.c
+  main.c
+  options.c
+  screenshot.c
+  settings.c
+  viewpoint.c
+  window.c
+
+  panel/nodes.c
+  panel/panel.c
+  panel/ui.cpp
+
+  render/chunk_maps.c
+  render/daylight.c
+  render/gl.c
+  render/groves.c
+  render/layer_colours.c
+  render/patterns.c
+  render/prop_models.c
+  render/renderer.c
+  render/shadows.c
+  render/stage.c
+  render/terrain.c
+)
+farfell_configure(farfell-view)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+farfell_embed(farfell-view shaders ${shaders})
+target_compile_features(farfell-view PRIVATE cxx_std_17)
+# Unaligned matrices keep the uniform blocks' structs free of padding on every instruction set.
+target_compile_definitions(farfell-view PRIVATE _DEFAULT_SOURCE CGLM_ALL_UNALIGNED)
+target_include_directories(farfell-view PRIVATE .)
+target_link_libraries(farfell-view PRIVATE farfell::io PkgConfig::VIEWER_NEEDS ${CMAKE_DL_LIBS} m)

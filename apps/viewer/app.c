@@ -1,0 +1,210 @@
+#include "app.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double NOTICE_SECONDS = 5;
+/* A finite map is seen whole from an orbit, however large it is. */
+static const double DISTANCE_PER_MAP_WIDTH = 4;
+
+void app_notify(app *a, bool bad, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(a->notice, sizeof a->notice, format, arguments);
+    va_end(arguments);
+    a->notice_is_bad = bad;
+    a->notice_until = a->clock + NOTICE_SECONDS * (bad ? 2 : 1);
+}
+
+static void hear_note(void *user, const char *text)
+{
+    app *a = user;
+
+    fprintf(stderr, "farfell-view: note: %s\n", text);
+    app_notify(a, false, "%s", text);
+}
+
+static bool find_region(const app *a, ffl_area *region, ffl_error *error)
+{
+    const options *o = a->options;
+    ffl_window w = {.width = o->size[0],
+                    .height = o->size[1],
+                    .spacing_x = o->spacing[0],
+                    .spacing_z = o->spacing[1]};
+    if (ffl_world_find_window(a->document.world, &w, NULL, error) != FFL_OK)
+        return false;
+    region->west = o->has_origin ? o->origin[0] : (double)w.column * w.spacing_x;
+    region->north = o->has_origin ? o->origin[1] : (double)w.row * w.spacing_z;
+    region->east = region->west + (w.width - 1) * w.spacing_x;
+    region->south = region->north + (w.height - 1) * w.spacing_z;
+    return true;
+}
+
+bool app_go_to(app *a, viewpoint kind, ffl_error *error)
+{
+    ffl_area region;
+    float to_sun[3];
+    daylight_sun(a->settings.hour, to_sun);
+    return find_region(a, &region, error) &&
+           viewpoint_find(&a->camera, kind, a->document.world, &region, to_sun, error);
+}
+
+static viewpoint usual_viewpoint(const app *a)
+{
+    return ffl_world_get_info(a->document.world)->extent.width ? VIEWPOINT_ORBIT : VIEWPOINT_AIR;
+}
+
+static bool place_camera(app *a, ffl_error *error)
+{
+    const options *o = a->options;
+    const ffl_window *extent = &ffl_world_get_info(a->document.world)->extent;
+    double map_width = fmax(extent->width * extent->spacing_x, extent->height * extent->spacing_z),
+           ground;
+    if (!o->has_distance)
+        a->settings.distance = fmax(a->settings.distance, DISTANCE_PER_MAP_WIDTH * map_width);
+    a->camera = o->camera;
+    if (!o->has_position)
+        return app_go_to(a, o->viewpoint >= 0 ? (viewpoint)o->viewpoint : usual_viewpoint(a), error);
+    if (!surface_height(a->document.world, a->camera.position[0], a->camera.position[2], &ground,
+                        error))
+        return false;
+    a->camera.position[1] += o->above_ground ? ground : 0;
+    a->camera.altitude = a->camera.position[1] - ground;
+    return true;
+}
+
+static bool read_inputs(app *a, ffl_error *error)
+{
+    const options *o = a->options;
+    ffl_context_options context;
+    ffl_context_options_init(&context, sizeof context);
+    context.threads = (uint32_t)o->threads;
+    /* Without a worker, the window would freeze while a landmass is solved. */
+    if (!o->screenshot && o->threads == 0 && SDL_GetCPUCount() == 1)
+        context.threads = 2;
+    ffl_open_options open;
+    ffl_open_options_init(&open, sizeof open);
+    open.settings = (const char *const *)o->overrides;
+    open.setting_count = o->override_count;
+    open.listener = (ffl_listener){hear_note, a};
+    picture *texture = &a->user_texture;
+    return ffl_context_create(&context, &a->context, error) == FFL_OK &&
+           document_open(&a->document, a->context, o->source, &open, error) &&
+           (!o->texture || ffl_read_picture(o->texture, &texture->pixels, &texture->width,
+                                            &texture->height, error) == FFL_OK);
+}
+
+bool app_open(app *a, const options *o, ffl_error *error)
+{
+    *a = (app){.options = o, .settings = o->settings, .exporter = default_exporter, .show_panel = true};
+    bool visible = !o->screenshot;
+    if (!read_inputs(a, error) || !window_open(&a->window, visible ? o->resolution[0] : 16,
+                                               visible ? o->resolution[1] : 16, visible, error))
+        return false;
+    if (visible && a->window.software && !o->has_quality) {
+        a->settings.quality = QUALITY_LOW;
+        app_notify(a, false, "OpenGL runs in software here, so the quality is low.");
+    }
+    return place_camera(a, error);
+}
+
+void app_close(app *a)
+{
+    export_stop(&a->exporter);
+    stage_destroy(&a->stage);
+    window_close(&a->window);
+    document_close(&a->document);
+    ffl_context_destroy(a->context);
+    free(a->user_texture.pixels);
+}
+
+bool app_stream(app *a, int height, double seconds, patience wait, ffl_error *error)
+{
+    const quality *q = &qualities[a->settings.quality];
+    bool fresh = a->stage.quality != q;
+    if (fresh) {
+        stage_destroy(&a->stage);
+        if (!stage_create(&a->stage, q, a->window.software, &a->user_texture, error))
+            return false;
+    }
+    if (fresh || a->staged_world != a->document.world_number || a->staged_layer != a->settings.layer) {
+        if (!stage_set_world(&a->stage, a->document.world, a->settings.layer, error))
+            return false;
+        a->staged_world = a->document.world_number;
+        a->staged_layer = a->settings.layer;
+    }
+    return stage_update(&a->stage, &a->camera, &a->settings, height, seconds, wait, error);
+}
+
+void app_set_seed(app *a, uint64_t seed)
+{
+    ffl_recipe *edited = document_begin_edit(&a->document);
+    if (!edited)
+        return;
+    ffl_recipe_set_seed(edited, seed);
+    document_commit(&a->document, edited);
+}
+
+static void go_ahead(app *a, question what)
+{
+    ffl_error error;
+    if (what == ASK_QUIT) {
+        a->quit = true;
+    } else if (what == ASK_PRESET) {
+        if (document_switch(&a->document, a->next_preset) && !app_go_to(a, usual_viewpoint(a), &error))
+            app_notify(a, true, "%s", error.message);
+    } else if (what == ASK_EXPORT_OVER) {
+        if (!export_start(&a->exporter, a->context, document_recipe(&a->document), a->camera.position,
+                          &error))
+            app_notify(a, true, "%s", error.message);
+    } else if (what == ASK_SAVE_OVER && document_save(&a->document)) {
+        question next = a->after_saving;
+        a->after_saving = ASK_NOTHING;
+        app_notify(a, false, "Saved %s", a->document.save_path);
+        go_ahead(a, next);
+    }
+}
+
+static void request(app *a, question what, bool would_lose)
+{
+    a->question = would_lose ? what : ASK_NOTHING;
+    if (!would_lose)
+        go_ahead(a, what);
+}
+
+void app_request_quit(app *a)
+{
+    request(a, ASK_QUIT, document_is_unsaved(&a->document));
+}
+
+void app_request_preset(app *a, const char *name)
+{
+    a->next_preset = name;
+    request(a, ASK_PRESET, document_is_unsaved(&a->document));
+}
+
+void app_request_save(app *a)
+{
+    a->after_saving = ASK_NOTHING;
+    request(a, ASK_SAVE_OVER, document_would_overwrite(&a->document));
+}
+
+void app_request_export(app *a)
+{
+    request(a, ASK_EXPORT_OVER, file_exists(a->exporter.path));
+}
+
+void app_answer(app *a, answer reply)
+{
+    question asked = a->question;
+    a->question = ASK_NOTHING;
+    if (reply == ANSWER_GO_AHEAD) {
+        go_ahead(a, asked);
+    } else if (reply == ANSWER_SAVE_FIRST) {
+        a->after_saving = asked;
+        request(a, ASK_SAVE_OVER, document_would_overwrite(&a->document));
+    }
+}

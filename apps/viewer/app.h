@@ -1,0 +1,62 @@
+/* The viewer's state, and what its keys, panel and command line can do to it. */
+#ifndef VIEWER_APP_H
+#define VIEWER_APP_H
+
+#include "document.h"
+#include "export.h"
+#include "failure.h"
+#include "options.h"
+#include "render/stage.h"
+#include "window.h"
+
+/* What waits for the user's answer, because it would lose something. */
+typedef enum question { ASK_NOTHING, ASK_QUIT, ASK_PRESET, ASK_SAVE_OVER, ASK_EXPORT_OVER } question;
+
+typedef struct app {
+    const options *options;
+    ffl_context *context;
+    window window;
+    document document;
+    settings settings;
+    camera camera;
+    picture user_texture;
+    exporter exporter;
+
+    stage stage;
+    unsigned staged_world; /* the document's world_number that the stage has */
+    int staged_layer;
+    int viewpoint; /* the last one gone to */
+
+    question question;
+    question after_saving; /* what a confirmed save goes on to do */
+    const char *next_preset;
+    char notice[1100];
+    bool notice_is_bad;
+    double notice_until;
+
+    bool show_panel, show_keys, wants_screenshot, quit;
+    double clock, frame_seconds;
+} app;
+
+bool app_open(app *a, const options *o, ffl_error *error);
+void app_close(app *a);
+
+/* Brings the stage into line with the document and the settings, and streams. */
+bool app_stream(app *a, int height, double seconds, patience wait, ffl_error *error);
+
+/* Shows a line for a few seconds. */
+void app_notify(app *a, bool bad, const char *format, ...) PRINTF_LIKE(3);
+
+bool app_go_to(app *a, viewpoint kind, ffl_error *error);
+void app_set_seed(app *a, uint64_t seed);
+
+/* Each asks first if something would be lost. */
+void app_request_quit(app *a);
+void app_request_preset(app *a, const char *name);
+void app_request_save(app *a);
+void app_request_export(app *a);
+
+typedef enum answer { ANSWER_CANCEL, ANSWER_GO_AHEAD, ANSWER_SAVE_FIRST } answer;
+void app_answer(app *a, answer reply);
+
+#endif

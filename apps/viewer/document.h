@@ -1,0 +1,76 @@
+/* The recipe being edited: its history, its file, and the last world that it compiled to. */
+#ifndef VIEWER_DOCUMENT_H
+#define VIEWER_DOCUMENT_H
+
+#include <farfell/io.h>
+
+enum { HISTORY_LENGTH = 128, PATH_BYTES = 1024 };
+
+typedef struct revision {
+    ffl_recipe *recipe;
+    unsigned number;
+} revision;
+
+/* Tells one state of a file from another. All zero if there is no such file. */
+typedef struct file_stamp {
+    int64_t seconds, nanoseconds, bytes;
+} file_stamp;
+
+typedef struct document {
+    ffl_context *context;
+    ffl_open_options options; /* the command line's, applied again when the source reloads */
+    char source[PATH_BYTES];
+    char save_path[PATH_BYTES];
+    file_stamp stamp;
+    bool changed_outside; /* and not reloaded, because of unsaved edits */
+    bool unread;          /* the file holds something that is in no revision */
+
+    revision history[HISTORY_LENGTH];
+    int current, count;
+    unsigned last_number, saved_number;
+    bool in_gesture; /* further edits join the current revision */
+
+    ffl_world *world;
+    unsigned world_number; /* counts up with each new world */
+    ffl_error problem;     /* why the file or the latest edit is not what is shown */
+} document;
+
+/* `source` may be NULL for the default preset. `options` must outlive the document. */
+bool document_open(document *d, ffl_context *context, const char *source,
+                   const ffl_open_options *options, ffl_error *error);
+void document_close(document *d);
+
+const ffl_recipe *document_recipe(const document *d);
+bool document_is_unsaved(const document *d);
+
+/* The source without its folder. */
+const char *document_name(const document *d);
+
+/* An edit is made on a copy, which is then committed or destroyed. Commits up to the end of a gesture,
+ * such as one drag of a slider, are undone together. A recipe that does not compile is kept, so that
+ * the next edit can mend it, while the last good world stays. */
+ffl_recipe *document_begin_edit(document *d);
+void document_commit(document *d, ffl_recipe *edited);
+void document_end_gesture(document *d);
+
+/* `steps` is -1 to undo and 1 to redo. */
+bool document_can_step(const document *d, int steps);
+void document_step(document *d, int steps);
+
+/* Opens another source, as a step that can be undone. */
+bool document_switch(document *d, const char *source);
+
+/* Reloads the source if it has changed, unless that would replace unsaved edits. */
+void document_watch(document *d);
+void document_reload(document *d);
+
+/* Whether saving would replace a file that this document has not read. */
+bool document_would_overwrite(const document *d);
+bool document_save(document *d);
+
+/* Saves under a name that is free, which it writes to `path`. */
+bool document_rescue(document *d, char path[PATH_BYTES]);
+
+bool file_exists(const char *path);
+
+#endif

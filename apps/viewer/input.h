@@ -1,0 +1,21 @@
+/* Keys and the mouse. */
+#ifndef VIEWER_INPUT_H
+#define VIEWER_INPUT_H
+
+#include "app.h"
+
+typedef struct key_help {
+    const char *keys, *action;
+} key_help;
+
+extern const key_help key_list[]; /* ends with NULL keys */
+
+typedef struct input {
+    bool looking; /* a button went down outside the panel and is still held */
+    bool interrupted;
+} input;
+
+/* Handles the waiting events, and gives this frame's steering. */
+steering input_gather(input *in, app *a, double seconds);
+
+#endif

@@ -1,0 +1,154 @@
+/* farfell-view: fly over a world and tune it, or take a picture of it. */
+#include "input.h"
+#include "panel/panel.h"
+#include "panel/ui.h"
+#include "screenshot.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const double WATCH_SECONDS = 0.25;
+/* After a longer pause than this, the camera does not leap to make up for it. */
+static const double LONGEST_STEP = 0.25;
+
+static double now(void)
+{
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+static void set_title(const app *a)
+{
+    const document *d = &a->document;
+    char title[PATH_BYTES + 128];
+    snprintf(title, sizeof title, "%s%s%s%s - Farfell", document_name(d),
+             document_is_unsaved(d) ? "*" : "",
+             d->problem.status != FFL_OK ? " (error)"
+             : d->changed_outside        ? " (changed on disk)"
+                                         : "",
+             a->question != ASK_NOTHING ? " (waiting for an answer)" : "");
+    if (strcmp(title, SDL_GetWindowTitle(a->window.handle)) != 0)
+        SDL_SetWindowTitle(a->window.handle, title);
+}
+
+static void snap(app *a, const target *screen)
+{
+    char path[32];
+    ffl_error error;
+    int number = 1;
+    do
+        snprintf(path, sizeof path, "farfell-%04d.png", number++);
+    while (file_exists(path));
+    if (screenshot_take(a, path, screen->width, screen->height, &error))
+        app_notify(a, false, "Saved %s", path);
+    else
+        app_notify(a, true, "%s", error.message);
+    a->wants_screenshot = false;
+}
+
+static void collect_export(app *a)
+{
+    const struct export_task *task = &a->exporter.task;
+    if (!export_collect(&a->exporter))
+        return;
+    if (task->error.status == FFL_OK)
+        app_notify(a, false, "Exported %s", task->path);
+    else
+        app_notify(a, true, "%s", task->error.message);
+}
+
+static bool run_frame(app *a, input *in, double seconds, ffl_error *error)
+{
+    target screen = {0};
+    steering steer = input_gather(in, a, seconds);
+    ui_begin_frame();
+    panel_run(a);
+    camera_move(&a->camera, &steer, a->stage.terrain.stream,
+                ffl_world_get_info(a->document.world)->sea_level, seconds);
+    SDL_GL_GetDrawableSize(a->window.handle, &screen.width, &screen.height);
+    screen.width = screen.width > 0 ? screen.width : 1;
+    screen.height = screen.height > 0 ? screen.height : 1;
+    if (a->wants_screenshot)
+        snap(a, &screen);
+    /* A chunk that cannot be built is no reason to stop: the next edit may mend it. */
+    if (!app_stream(a, screen.height, seconds, DO_NOT_WAIT, error))
+        app_notify(a, true, "%s", error->message);
+    bool drawn = a->stage.terrain.frame &&
+                 stage_draw(&a->stage, &a->camera, &a->settings, a->clock, false, &screen, error);
+    ui_end_frame();
+    SDL_GL_SwapWindow(a->window.handle);
+    return drawn;
+}
+
+/* For an end that could not ask the user: a signal, or a failure of the graphics. */
+static void rescue_edits(app *a)
+{
+    char path[PATH_BYTES];
+    if (a->quit || !document_is_unsaved(&a->document))
+        return;
+    if (document_rescue(&a->document, path))
+        fprintf(stderr, "farfell-view: the unsaved recipe is in %s\n", path);
+    else
+        fprintf(stderr, "farfell-view: the unsaved recipe is lost: %s\n", a->document.problem.message);
+}
+
+static bool interact(app *a, ffl_error *error)
+{
+    input in = {0};
+    bool working = true;
+    double last = now(), next_watch = 0;
+    ui_open(a->window.handle, a->window.context);
+    while (working && !a->quit && !in.interrupted) {
+        double seconds = now() - last;
+        last += seconds;
+        a->clock += seconds;
+        a->frame_seconds += (seconds - a->frame_seconds) * fmin(1, 4 * seconds);
+        if (a->clock > next_watch) {
+            document_watch(&a->document);
+            next_watch = a->clock + WATCH_SECONDS;
+        }
+        collect_export(a);
+        working = run_frame(a, &in, fmin(seconds, LONGEST_STEP), error);
+        set_title(a);
+        if (SDL_GetWindowFlags(a->window.handle) & SDL_WINDOW_MINIMIZED)
+            SDL_WaitEventTimeout(NULL, (int)(WATCH_SECONDS * 1000));
+    }
+    rescue_edits(a);
+    ui_close();
+    return working;
+}
+
+static bool photograph(app *a, ffl_error *error)
+{
+    const options *o = a->options;
+    const camera *c = &a->camera;
+    if (!screenshot_take(a, o->screenshot, o->resolution[0], o->resolution[1], error))
+        return false;
+    if (!o->quiet)
+        fprintf(stderr, "%s: %llu terrain triangles from --camera=%.2f,%.2f,%.2f,%.1f,%.1f\n",
+                o->screenshot, (unsigned long long)a->stage.terrain.triangles, c->position[0],
+                c->position[1], c->position[2], c->heading, c->pitch);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    static options o;
+    static app a;
+    ffl_error error;
+    int status = 0;
+    if (!options_parse(&o, argc, argv, &error)) {
+        status = 2;
+    } else if (o.help) {
+        options_print_help();
+    } else if (o.version) {
+        printf("farfell-view %s\n", ffl_version());
+    } else {
+        status = !(app_open(&a, &o, &error) &&
+                   (o.screenshot ? photograph(&a, &error) : interact(&a, &error)));
+        app_close(&a);
+    }
+    if (status != 0)
+        fprintf(stderr, "farfell-view: %s\n", error.message);
+    options_free(&o);
+    return status;
+}

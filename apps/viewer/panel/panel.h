@@ -1,0 +1,13 @@
+/* What is drawn over the picture. */
+#ifndef VIEWER_PANEL_PANEL_H
+#define VIEWER_PANEL_PANEL_H
+
+#include "app.h"
+
+/* Lays out this frame's windows, and acts on what the user did in them. */
+void panel_run(app *a);
+
+/* A widget for every parameter that the root reaches, from the node table. */
+void panel_nodes(document *d);
+
+#endif

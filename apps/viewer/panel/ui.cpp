@@ -1,0 +1,245 @@
+#include "panel/ui.h"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+#include <imgui_internal.h>
+#include <initializer_list>
+#if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_sdl2.h>
+#else
+#include <backends/imgui_impl_sdl.h>
+#endif
+
+namespace
+{
+
+constexpr float MARGIN = 8, SIDE_WIDTH = 330, LABEL_WIDTH = 125, PARAGRAPH_WIDTH = 440;
+
+void set_style()
+{
+    ImGuiStyle &style = ImGui::GetStyle();
+    style.WindowRounding = 6;
+    style.FrameRounding = style.GrabRounding = 3;
+    style.WindowBorderSize = 0;
+    style.IndentSpacing = 10;
+    const ImVec4 idle(1, 1, 1, 0.09f), hovered(1, 1, 1, 0.18f), accent(0.93f, 0.68f, 0.33f, 0.8f);
+    style.Colors[ImGuiCol_WindowBg] = ImVec4(0.06f, 0.08f, 0.10f, 0.84f);
+    for (int part : {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header})
+        style.Colors[part] = idle;
+    for (int part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                     ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive})
+        style.Colors[part] = hovered;
+    for (int part : {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark,
+                     ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram})
+        style.Colors[part] = accent;
+}
+
+} // namespace
+
+void ui_open(SDL_Window *handle, SDL_GLContext context)
+{
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    set_style();
+    ImGui_ImplSDL2_InitForOpenGL(handle, context);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+void ui_close(void)
+{
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplSDL2_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void ui_handle(const SDL_Event *event)
+{
+    ImGui_ImplSDL2_ProcessEvent(event);
+}
+
+void ui_begin_frame(void)
+{
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplSDL2_NewFrame();
+    ImGui::NewFrame();
+}
+
+void ui_end_frame(void)
+{
+    ImGui::Render();
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool ui_covers(int x, int y)
+{
+    const ImVec2 point(static_cast<float>(x), static_cast<float>(y));
+    for (const ImGuiWindow *window : ImGui::GetCurrentContext()->Windows)
+        if (window->Active && window->Rect().Contains(point))
+            return true;
+    return false;
+}
+
+bool ui_wants_mouse(void)
+{
+    return ImGui::GetIO().WantCaptureMouse;
+}
+
+bool ui_wants_keys(void)
+{
+    return ImGui::GetIO().WantTextInput;
+}
+
+bool ui_is_busy(void)
+{
+    return ImGui::IsAnyItemActive();
+}
+
+void ui_begin_window(const char *name, ui_place place)
+{
+    static const ImVec2 anchors[] = {{0, 0}, {1, 0}, {1, 1}, {0.5f, 1}, {0.5f, 0.5f}};
+    const ImVec2 screen = ImGui::GetIO().DisplaySize, anchor = anchors[place];
+    const ImVec2 room(screen.x - 2 * MARGIN, screen.y - 2 * MARGIN);
+    ImGui::SetNextWindowPos(ImVec2(MARGIN + room.x * anchor.x, MARGIN + room.y * anchor.y), 0, anchor);
+    if (place == UI_LEFT_SIDE)
+        ImGui::SetNextWindowSizeConstraints(ImVec2(SIDE_WIDTH, 0), ImVec2(SIDE_WIDTH, room.y));
+    if (place == UI_MIDDLE)
+        ImGui::SetNextWindowFocus();
+    ImGui::Begin(name, nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PushItemWidth(-LABEL_WIDTH);
+}
+
+void ui_end_window(void)
+{
+    ImGui::PopItemWidth();
+    ImGui::End();
+}
+
+bool ui_section(const char *label, bool open_at_first)
+{
+    return ImGui::CollapsingHeader(label, open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+}
+
+bool ui_begin_branch(const char *id, const char *label, bool open_at_first)
+{
+    return ImGui::TreeNodeEx(id, open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0, "%s", label);
+}
+
+void ui_end_branch(void)
+{
+    ImGui::TreePop();
+}
+
+void ui_push_id(int id)
+{
+    ImGui::PushID(id);
+}
+
+void ui_pop_id(void)
+{
+    ImGui::PopID();
+}
+
+void ui_same_line(void)
+{
+    ImGui::SameLine();
+}
+
+void ui_text(const char *text)
+{
+    ImGui::TextUnformatted(text);
+}
+
+void ui_paragraph(const char *text, bool alarming)
+{
+    ImGui::PushStyleColor(ImGuiCol_Text, alarming ? ImVec4(1, 0.55f, 0.45f, 1) : ImVec4(1, 1, 1, 1));
+    ImGui::PushTextWrapPos(PARAGRAPH_WIDTH);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::PopStyleColor();
+}
+
+void ui_pair(const char *left, const char *right)
+{
+    ImGui::TextDisabled("%s", left);
+    ImGui::SameLine(LABEL_WIDTH - 2 * MARGIN);
+    ImGui::TextUnformatted(right);
+}
+
+void ui_hint(const char *text)
+{
+    if (ImGui::IsItemHovered() && !ImGui::IsItemActive())
+        ImGui::SetTooltip("%s", text);
+}
+
+void ui_progress(double done)
+{
+    ImGui::ProgressBar(static_cast<float>(done), ImVec2(-LABEL_WIDTH, 0));
+}
+
+bool ui_button(const char *label, bool enabled)
+{
+    ImGui::BeginDisabled(!enabled);
+    const bool pressed = ImGui::Button(label);
+    ImGui::EndDisabled();
+    return pressed;
+}
+
+bool ui_checkbox(const char *label, bool *value)
+{
+    return ImGui::Checkbox(label, value);
+}
+
+bool ui_choice(const char *label, int *index, const char *const *names)
+{
+    int count = 0;
+    while (names[count])
+        count++;
+    return ImGui::Combo(label, index, names, count, count);
+}
+
+bool ui_text_field(const char *label, char *text, size_t bytes)
+{
+    return ImGui::InputText(label, text, bytes);
+}
+
+bool ui_text_entry(const char *label, char *text, size_t bytes)
+{
+    return ImGui::InputText(label, text, bytes, ImGuiInputTextFlags_EnterReturnsTrue);
+}
+
+bool ui_unsigned_field(const char *label, uint64_t *value)
+{
+    static const uint64_t step = 1;
+    return ImGui::InputScalar(label, ImGuiDataType_U64, value, &step);
+}
+
+bool ui_slider(const char *label, double *value, double low, double high, const char *format,
+               bool logarithmic)
+{
+    return ImGui::SliderScalar(label, ImGuiDataType_Double, value, &low, &high, format,
+                               logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+}
+
+bool ui_drag(const char *label, double *values, int count, double least_speed, const char *format)
+{
+    constexpr double SHARE_PER_PIXEL = 0.005;
+    bool changed = false;
+    ImGui::PushID(label);
+    ImGui::BeginGroup();
+    ImGui::PushMultiItemsWidths(count, ImGui::CalcItemWidth());
+    for (int i = 0; i < count; i++) {
+        const double speed = ImMax(least_speed, ImAbs(values[i]) * SHARE_PER_PIXEL);
+        ImGui::PushID(i);
+        changed |= ImGui::DragScalar("", ImGuiDataType_Double, &values[i], static_cast<float>(speed),
+                                     nullptr, nullptr, format);
+        ImGui::PopID();
+        ImGui::PopItemWidth();
+        ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    }
+    ImGui::TextUnformatted(label);
+    ImGui::EndGroup();
+    ImGui::PopID();
+    return changed;
+}

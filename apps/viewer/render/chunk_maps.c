@@ -1,0 +1,128 @@
+#include "render/chunk_maps.h"
+
+#include "failure.h"
+#include "render/layer_colours.h"
+#include "settings.h"
+
+#include <farfell/surface.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_SAMPLE_BYTES = 16 };
+
+/* Less than half floats hold. */
+static const float DEEPEST_WATER = 30000;
+/* Turns the bend of the ground, as a change of slope, into the range of a byte about 128. */
+static const float HOLLOWNESS_GAIN = 170;
+
+/* A window one sample wider all round than the maps. */
+typedef struct samples {
+    ffl_window window;
+    float *heights, *water, *shifts;
+    uint8_t *splat, *layer;
+} samples;
+
+void chunk_maps_free(chunk_maps *maps)
+{
+    free(maps->shape);
+    maps->shape = NULL;
+}
+
+/* On dry land beside water, minus the height of the bank: filtering then crosses 0 at the true shore.
+ */
+static float signed_depth(const samples *s, int at)
+{
+    if (s->water[at] > 0)
+        return fminf(s->water[at], DEEPEST_WATER);
+    float cell = (float)s->window.spacing_x, depth = -fminf(cell * 4, DEEPEST_WATER);
+    for (int i = 0; i < 9; i++) {
+        int beside = at + (i / 3 - 1) * s->window.width + i % 3 - 1;
+        if (s->water[beside] > 0) {
+            float bank = s->heights[beside] + s->water[beside] - s->heights[at];
+            /* A river's level falls along it, so ground beside it can be lower and yet dry. */
+            depth = fmaxf(depth, bank < 0 ? bank : -s->water[beside]);
+        }
+    }
+    return depth;
+}
+
+static void fill(chunk_maps *maps, const samples *s, const ffl_world *world, float low, int layer)
+{
+    int side = maps->side, stride = s->window.width, texels = side * side;
+    float per_x = (float)(0.5 / s->window.spacing_x), per_z = (float)(0.5 / s->window.spacing_z);
+    int layer_bytes = ffl_layer_get_info((ffl_layer)layer)->bytes;
+    for (int j = 0; j < side; j++) {
+        int at = (j + 1) * stride + 1, t = j * side;
+        colour_layer((ffl_layer)layer, s->layer + at * layer_bytes, side, ffl_world_get_info(world),
+                     maps->cover + 2 * texels + t);
+        for (int i = 0; i < side; i++, at++, t++) {
+            const float *h = &s->heights[at];
+            float dx = (h[1] - h[-1]) * per_x, dz = (h[stride] - h[-stride]) * per_z;
+            float up = 1 / sqrtf(1 + dx * dx + dz * dz);
+            float bend = (h[1] + h[-1] - 2 * *h) * per_x + (h[stride] + h[-stride] - 2 * *h) * per_z;
+            maps->shape[t][0] = -dx * up;
+            maps->shape[t][1] = -dz * up;
+            maps->shape[t][2] = signed_depth(s, at);
+            maps->shape[t][3] = *h - low;
+            memcpy(maps->cover[t], &s->splat[8 * at], 4);
+            memcpy(maps->cover[texels + t], &s->splat[8 * at + 4], 4);
+            bend *= HOLLOWNESS_GAIN * up;
+            maps->cover[2 * texels + t][3] = (uint8_t)(bend < -128 ? 0 : bend > 127 ? 255 : bend + 128);
+            maps->has_grass |=
+                (s->splat[8 * at + FFL_MATERIAL_GRASS] | s->splat[8 * at + FFL_MATERIAL_SCRUB]) != 0;
+        }
+    }
+}
+
+static void fill_shifts(chunk_maps *maps, const samples *s, int cells, int detail)
+{
+    for (int v = 0; v < (cells + 3) * (cells + 3); v++) {
+        int i = v % (cells + 3), j = v / (cells + 3);
+        i -= (i > 0) + (i == cells + 2);
+        j -= (j > 0) + (j == cells + 2);
+        maps->strata_shifts[v] = s->shifts[(j * detail + 1) * s->window.width + i * detail + 1];
+    }
+}
+
+ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_chunk *chunk, int detail,
+                           int layer, const ffl_monitor *monitor, ffl_error *error)
+{
+    const ffl_window *mesh = &chunk->window;
+    detail = detail < 1 << chunk->level ? detail : 1 << chunk->level;
+    layer = layer == NO_LAYER ? FFL_LAYER_COLOUR : layer;
+    int side = (mesh->width - 1) * detail + 1;
+    size_t texels = (size_t)side * side, count = (size_t)(side + 2) * (side + 2);
+    samples s = {.window = {mesh->column * detail - 1, mesh->row * detail - 1, side + 2, side + 2,
+                            mesh->spacing_x / detail, mesh->spacing_z / detail},
+                 .heights =
+                     malloc(count * (3 * sizeof(float) + FFL_MATERIAL_COUNT + LARGEST_SAMPLE_BYTES))};
+    *maps = (chunk_maps){
+        .side = side,
+        .shape = malloc(texels * (sizeof *maps->shape + COVER_LAYERS * sizeof *maps->cover) +
+                        (size_t)chunk->vertex_count * sizeof(float))};
+    if (!s.heights || !maps->shape) {
+        free(s.heights);
+        return out_of_memory(error);
+    }
+    maps->cover = (uint8_t(*)[4])(maps->shape + texels);
+    maps->strata_shifts = (float *)(maps->cover + COVER_LAYERS * texels);
+    s.water = s.heights + count;
+    s.shifts = s.water + count;
+    s.splat = (uint8_t *)(s.shifts + count);
+    s.layer = s.splat + count * FFL_MATERIAL_COUNT;
+
+    const ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = s.heights},
+                                  {.layer = FFL_LAYER_WATER, .data = s.water},
+                                  {.layer = FFL_LAYER_STRATA_SHIFT, .data = s.shifts},
+                                  {.layer = FFL_LAYER_SPLAT, .data = s.splat},
+                                  {.layer = layer, .data = s.layer}};
+    ffl_status status =
+        ffl_world_sample(world, &s.window, targets, sizeof targets / sizeof *targets, monitor, error);
+    if (status == FFL_OK) {
+        fill(maps, &s, world, chunk->low, layer);
+        fill_shifts(maps, &s, mesh->width - 1, detail);
+    }
+    free(s.heights);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* The textures of one chunk, made on a worker. They are finer than its mesh, which is what keeps
+ * ridges, shores and rivers crisp with few triangles. */
+#ifndef VIEWER_RENDER_CHUNK_MAPS_H
+#define VIEWER_RENDER_CHUNK_MAPS_H
+
+#include <farfell/stream.h>
+
+/* Two layers of splat weights, then the colour with the ground's hollowness in alpha. */
+enum { COVER_LAYERS = 3 };
+
+typedef struct chunk_maps {
+    int side;
+    /* The normal's x and z, the depth of water (below 0 on land), and the height over the chunk's low.
+     */
+    float (*shape)[4];
+    uint8_t (*cover)[4];
+    float *strata_shifts; /* one for each vertex */
+    bool has_grass;
+} chunk_maps;
+
+/* `detail` is the texels to a cell, short of the finest level's spacing. `layer` replaces the colour,
+ * unless it is NO_LAYER. */
+ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_chunk *chunk, int detail,
+                           int layer, const ffl_monitor *monitor, ffl_error *error);
+void chunk_maps_free(chunk_maps *maps);
+
+#endif

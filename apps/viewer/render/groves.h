@@ -1,0 +1,42 @@
+/* The trees and rocks round the camera, streamed in equal squares. Near ones are meshes; the rest are
+ * pictures of those meshes, turned to the eye. */
+#ifndef VIEWER_RENDER_GROVES_H
+#define VIEWER_RENDER_GROVES_H
+
+#include "render/prop_models.h"
+#include "render/terrain.h"
+
+/* The attributes of one prop in shaders/props.glsl. */
+typedef struct instance {
+    float position[3], size;
+    float model, turn, tint, rank;
+} instance;
+
+typedef struct instance_list {
+    instance *items;
+    size_t count, capacity;
+} instance_list;
+
+typedef struct groves {
+    const quality *quality;
+    ffl_stream *stream;
+    const ffl_world *world;
+    const ffl_frame *frame;
+
+    GLuint mesh, mesh_caster, picture, picture_caster;
+    GLuint impostors, models, near_buffer, near_array;
+    int first_vertex[MODEL_COUNT + 1];
+    instance_list near[MODEL_COUNT];
+} groves;
+
+/* Needs the patterns, to draw the pictures. */
+void groves_create(groves *g, shader_kit *kit, const quality *q);
+void groves_destroy(groves *g);
+
+void groves_clear(groves *g);
+bool groves_set_world(groves *g, const ffl_world *world, ffl_error *error);
+bool groves_update(groves *g, const ffl_view *view, patience wait, ffl_error *error);
+
+void groves_draw(groves *g, const pass *p);
+
+#endif

@@ -1,0 +1,199 @@
+#include "render/prop_models.h"
+
+#include "render/patterns.h"
+
+#include <cglm/struct.h>
+
+typedef struct builder {
+    prop_vertex *vertices;
+    int count;
+    uint32_t dice;
+} builder;
+
+static const vec3s UP = {{0, 1, 0}};
+
+static float roll(builder *b, float low, float high)
+{
+    b->dice = b->dice * 1664525u + 1013904223u;
+    return low + (high - low) * (float)(b->dice >> 8) / 16777216;
+}
+
+static vec3s outward(float angle, float rise)
+{
+    return (vec3s){{cosf(angle) * cosf(rise), sinf(rise), sinf(angle) * cosf(rise)}};
+}
+
+static vec3s any_direction(builder *b)
+{
+    float angle = roll(b, 0, 2 * GLM_PIf);
+    return outward(angle, asinf(roll(b, -1, 1)));
+}
+
+static vec3s moved(vec3s from, vec3s direction, float distance)
+{
+    return glms_vec3_add(from, glms_vec3_scale(direction, distance));
+}
+
+static prop_vertex vertex(vec3s position, vec3s normal, float u, float v, int pattern, float openness)
+{
+    normal = glms_vec3_normalize(normal);
+    return (prop_vertex){{position.x, position.y, position.z},
+                         {normal.x, normal.y, normal.z},
+                         {u, v},
+                         (float)pattern,
+                         glm_clamp_zo(openness)};
+}
+
+/* The corners go round the quad's first row, then its second. */
+static void add_quad(builder *b, const prop_vertex corners[4])
+{
+    static const int order[] = {0, 1, 2, 2, 1, 3};
+    for (int i = 0; i < 6 && b->count + 6 - i <= MAX_MODEL_VERTICES; i++)
+        b->vertices[b->count++] = corners[order[i]];
+}
+
+static void add_limb(builder *b, vec3s from, vec3s to, float from_radius, float to_radius, int sides)
+{
+    vec3s along = glms_vec3_normalize(glms_vec3_sub(to, from));
+    vec3s across = glms_vec3_crossn(along, (vec3s){{0.6f, 0, 0.8f}}),
+          third = glms_vec3_cross(along, across);
+    for (int side = 0; side < sides; side++) {
+        prop_vertex corners[4];
+        for (int c = 0; c < 4; c++) {
+            float share = (float)(side + c % 2) / (float)sides, angle = share * 2 * GLM_PIf;
+            vec3s normal = moved(glms_vec3_scale(across, cosf(angle)), third, sinf(angle));
+            vec3s at = c < 2 ? moved(from, normal, from_radius) : moved(to, normal, to_radius);
+            corners[c] = vertex(at, normal, share, at.y * 1.5f, PATTERN_SOIL, 0.8f - at.y * 0.6f);
+        }
+        add_quad(b, corners);
+    }
+}
+
+/* Sprays of leaves over a ball. Their normals lean outwards from the ball and from the whole crown, so
+ * that light falls on the tree's shape and not on each card. */
+static void add_lobe(builder *b, vec3s centre, float radius, vec3s crown, float crown_radius,
+                     int sprays)
+{
+    for (int i = 0; i < sprays; i++) {
+        vec3s out = any_direction(b), middle = moved(centre, out, radius * roll(b, 0.45f, 0.9f));
+        vec3s facing = glms_vec3_normalize(moved(moved(out, any_direction(b), 0.9f), UP, 0.3f));
+        vec3s across = glms_vec3_crossn(facing, any_direction(b)),
+              along = glms_vec3_cross(facing, across);
+        float half = radius * roll(b, 0.5f, 0.72f);
+        prop_vertex corners[4];
+        for (int c = 0; c < 4; c++) {
+            vec3s at = moved(moved(middle, across, c % 2 ? half : -half), along, c < 2 ? -half : half);
+            vec3s from_crown = glms_vec3_divs(glms_vec3_sub(at, crown), crown_radius);
+            vec3s normal =
+                moved(moved(from_crown, glms_vec3_sub(at, centre), 0.8f / radius), facing, 0.45f);
+            corners[c] = vertex(at, normal, (float)(c % 2), c < 2 ? 0 : 1, PATTERN_LEAVES,
+                                0.65f * glms_vec3_norm(from_crown) + 0.35f * from_crown.y + 0.12f);
+        }
+        add_quad(b, corners);
+    }
+}
+
+static void build_broadleaf(builder *b, int variant)
+{
+    enum { LOBES = 15, SPRAYS = 17 };
+    const vec3s crown = {{0, 0.58f, 0}}, fork = {{0.012f, 0.3f, -0.008f}};
+    float width = variant ? 0.23f : 0.31f;
+    add_limb(b, (vec3s){{0, -0.08f, 0}}, fork, 0.027f, 0.018f, 7);
+    for (int i = 0; i < LOBES; i++) {
+        vec3s out = outward((float)i * 2.4f, asinf(1 - 1.75f * (float)i / (LOBES - 1)));
+        float reach = roll(b, 0.7f, 1.08f);
+        vec3s centre = {
+            {out.x * width * reach, crown.y + out.y * 0.27f * reach, out.z * width * reach}};
+        add_limb(b, fork, centre, 0.011f, 0.003f, 3);
+        add_lobe(b, centre, roll(b, 0.105f, 0.15f), crown, 0.4f, SPRAYS);
+    }
+}
+
+static void build_bush(builder *b, int variant)
+{
+    enum { LOBES = 7, SPRAYS = 10 };
+    for (int i = 0; i < LOBES; i++) {
+        vec3s out = outward((float)i * 2.4f, 1.5f - 1.2f * sqrtf((float)i / (LOBES - 1)));
+        vec3s centre = glms_vec3_scale(out, roll(b, 0.3f, variant ? 0.6f : 0.45f));
+        add_lobe(b, centre, roll(b, 0.24f, 0.32f), (vec3s){{0, 0.15f, 0}}, 0.6f, SPRAYS);
+    }
+}
+
+/* A bough droops from the trunk and lifts at its tip; its twigs hang to both sides like a roof. */
+static void add_bough(builder *b, float height, float angle, float length, float droop)
+{
+    vec3s out = outward(angle, 0), side = outward(angle + GLM_PI_2f, 0);
+    for (int part = 0; part < 4; part++) {
+        float hand = part % 2 ? 1 : -1;
+        prop_vertex corners[4];
+        for (int c = 0; c < 4; c++) {
+            float along = ((part < 2 ? 0.0f : 1.0f) + (c < 2 ? 0.0f : 1.0f)) / 2, edge = (float)(c % 2);
+            float drop = droop * (along * 1.5f - along * along * 0.6f) + edge * 0.27f;
+            vec3s at = moved(moved(glms_vec3_scale(UP, height - length * drop), out, length * along),
+                             side, hand * edge * length * 0.36f);
+            vec3s normal = moved(moved(out, UP, 0.55f), side, hand * edge * 0.5f);
+            corners[c] = vertex(at, normal, 0.5f + hand * edge * 0.5f, along, PATTERN_NEEDLES,
+                                along * 0.75f + height * 0.45f - 0.08f);
+        }
+        add_quad(b, corners);
+    }
+}
+
+static void build_conifer(builder *b, int variant)
+{
+    enum { BOUGHS = 84 };
+    float lowest = variant ? 0.27f : 0.15f, width = variant ? 0.19f : 0.235f;
+    add_limb(b, (vec3s){{0, -0.08f, 0}}, (vec3s){{0, 0.99f, 0}}, 0.017f, 0.002f, 6);
+    for (int i = 0; i < BOUGHS; i++) {
+        float share = powf((float)i / (BOUGHS - 1), 0.88f);
+        float length = (0.028f + width * powf(1 - share, 0.9f)) * roll(b, 0.72f, 1.12f);
+        float angle = (float)i * 2.4f + roll(b, -0.4f, 0.4f);
+        add_bough(b, lowest + (0.99f - lowest) * share, angle, length,
+                  roll(b, 0.35f, 0.7f) - 0.5f * share * share);
+    }
+}
+
+/* A ball, cut by planes into facets and half sunk. */
+static void build_rock(builder *b, int variant)
+{
+    enum { CUTS = 16, AROUND = 14, RINGS = 8 };
+    vec3s cuts[CUTS];
+    float depths[CUTS];
+    for (int i = 0; i < CUTS; i++) {
+        cuts[i] = any_direction(b);
+        depths[i] = roll(b, 0.3f, 0.44f);
+    }
+    for (int quad = 0; quad < AROUND * RINGS; quad++) {
+        prop_vertex corners[4];
+        for (int c = 0; c < 4; c++) {
+            int ring = quad / AROUND + c / 2;
+            vec3s out = outward((float)(quad % AROUND + c % 2) * 2 * GLM_PIf / AROUND,
+                                ((float)ring / RINGS - 0.5f) * GLM_PIf);
+            vec3s normal = out;
+            float radius = 0.55f;
+            for (int i = 0; i < CUTS; i++) {
+                float facing = glms_vec3_dot(out, cuts[i]);
+                if (facing * radius > depths[i]) {
+                    radius = depths[i] / facing;
+                    normal = moved(cuts[i], out, 0.3f);
+                }
+            }
+            vec3s at = glms_vec3_scale(out, radius);
+            at.y = at.y * (variant ? 0.65f : 0.9f) + 0.08f;
+            corners[c] = vertex(at, normal, at.x + at.y * 0.6f, at.z - at.y * 0.7f, PATTERN_ROCK,
+                                0.55f + at.y * 2);
+        }
+        add_quad(b, corners);
+    }
+}
+
+int prop_model_build(int model, prop_vertex vertices[MAX_MODEL_VERTICES])
+{
+    static void (*const builders[PROP_KINDS])(builder *, int) = {[FFL_PROP_BROADLEAF] = build_broadleaf,
+                                                                 [FFL_PROP_CONIFER] = build_conifer,
+                                                                 [FFL_PROP_BUSH] = build_bush,
+                                                                 [FFL_PROP_ROCK] = build_rock};
+    builder b = {vertices, 0, 7919u * (uint32_t)(model + 1)};
+    builders[model / MODELS_PER_KIND](&b, model % MODELS_PER_KIND);
+    return b.count;
+}

@@ -1,0 +1,51 @@
+/* Draws a scene: shadow maps, the solid things' surfaces, then light, water, sky and anti-aliasing. */
+#ifndef VIEWER_RENDER_RENDERER_H
+#define VIEWER_RENDER_RENDERER_H
+
+#include "render/daylight.h"
+#include "render/shadows.h"
+#include "settings.h"
+
+typedef struct scene {
+    const camera *eye;
+    const settings *settings;
+    const ffl_world_info *world;
+    double reach;      /* where the ground ends */
+    double tree_reach; /* and where its single trees do */
+    double seconds;    /* for waves and clouds */
+    /* Nothing at all has changed since the last frame, so frames are averaged without limit. */
+    bool still;
+    /* Draws everything solid. Its shaders end with write_surface(), unless the pass is casting. */
+    void (*draw)(void *user, const pass *p);
+    void *user;
+} scene;
+
+typedef struct renderer {
+    const quality *quality;
+    bool software;
+    GLuint light, compose, unlit, accumulate, present, axes;
+    GLuint patterns, frame_buffer, pass_buffer, no_attributes;
+    daylight daylight;
+    shadows shadows;
+
+    target surface; /* also holds the three textures below */
+    GLuint surface_normal, surface_depths, depth;
+    target lit, composed, history[2];
+
+    frame_uniforms frame;
+    mat4 last_screen; /* without jitter */
+    double last_eye[3];
+    unsigned frame_count, history_length;
+} renderer;
+
+/* Sets the defines of `kit`, for the programs of the solid things. */
+void renderer_create(renderer *r, shader_kit *kit, const quality *q, bool software);
+void renderer_destroy(renderer *r);
+
+/* Makes the next frame owe nothing to earlier ones. */
+void renderer_forget(renderer *r);
+
+/* Draws into `output`, whose framebuffer is 0 for the window. Fails if the size is too large. */
+bool renderer_draw(renderer *r, const scene *s, const target *output, ffl_error *error);
+
+#endif

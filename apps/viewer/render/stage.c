@@ -1,0 +1,120 @@
+#include "render/stage.h"
+
+#include "failure.h"
+
+/* Uploads allowed for each second that a frame took: a slow frame hides more of them. */
+enum { ARRIVALS_PER_SECOND = 2400, FEWEST_ARRIVALS = 32 };
+
+static bool upload_user_texture(stage *s, const picture *image, bool software, ffl_error *error)
+{
+    GLint largest;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if (image->width > largest || image->height > largest)
+        return FAIL(error, "the texture is %d x %d pixels; the graphics driver allows %d on a side",
+                    (int)image->width, (int)image->height, (int)largest);
+    s->user_texture =
+        gl_texture(UNIT_USER_TEXTURE, GL_SRGB8_ALPHA8, image->width, image->height, 0, GL_LINEAR);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE,
+                    image->pixels);
+    gl_finish_tiling(GL_TEXTURE_2D, !software);
+    return true;
+}
+
+bool stage_create(stage *s, const quality *q, bool software, const picture *user_texture,
+                  ffl_error *error)
+{
+    shader_kit kit = {.error = error};
+    *s = (stage){.quality = q};
+    if (user_texture->pixels && !upload_user_texture(s, user_texture, software, error))
+        return false;
+    renderer_create(&s->renderer, &kit, q, software);
+    terrain_create(&s->terrain, &kit, q, s->user_texture);
+    groves_create(&s->groves, &kit, q);
+    return !kit.failed;
+}
+
+void stage_destroy(stage *s)
+{
+    if (!s->quality)
+        return;
+    groves_destroy(&s->groves);
+    terrain_destroy(&s->terrain);
+    renderer_destroy(&s->renderer);
+    glDeleteTextures(1, &s->user_texture);
+    *s = (stage){0};
+}
+
+bool stage_set_world(stage *s, const ffl_world *world, int layer, ffl_error *error)
+{
+    return terrain_set_world(&s->terrain, world, layer, error);
+}
+
+/* Props follow the ground that is drawn, and at first leave the workers to it. */
+static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience wait, ffl_error *error)
+{
+    const ffl_frame *ground = s->terrain.frame;
+    bool outdated = !s->groves.stream || s->groves.world != ground->world;
+    if (outdated && !groves_set_world(&s->groves, ground->world, error))
+        return false;
+    if (!s->groves.frame && ground->pending > FEWEST_ARRIVALS)
+        return true;
+    view->distance =
+        eye->altitude > 2 * s->quality->tree_metres ? 1 : fmin(s->quality->tree_metres, view->distance);
+    return groves_update(&s->groves, view, wait, error);
+}
+
+bool stage_update(stage *s, const camera *eye, const settings *shown, int height, double seconds,
+                  patience wait, ffl_error *error)
+{
+    ffl_view view;
+    ffl_view_init(&view, sizeof view);
+    for (int k = 0; k < 3; k++)
+        view.position[k] = eye->position[k];
+    view.distance = shown->distance;
+    view.seconds = seconds;
+    view.focal_pixels = height / (2 * tan(shown->field_of_view * RADIANS_PER_DEGREE / 2));
+    view.max_error = s->quality->max_error;
+    view.max_triangles = s->quality->triangles;
+    view.max_arrivals = FEWEST_ARRIVALS + (int32_t)(fmin(seconds, 1) * ARRIVALS_PER_SECOND);
+    if (!terrain_update(&s->terrain, &view, wait, error))
+        return false;
+    if (shows_props(shown))
+        return update_groves(s, &view, eye, wait, error);
+    groves_clear(&s->groves);
+    return true;
+}
+
+size_t stage_backlog(const stage *s)
+{
+    size_t backlog = 0;
+    const ffl_frame *frames[] = {s->terrain.frame, s->groves.frame};
+    for (int i = 0; i < 2; i++)
+        if (frames[i] && !frames[i]->settled)
+            backlog += frames[i]->pending > 0 ? frames[i]->pending : 1;
+    return backlog;
+}
+
+static void draw_solids(void *user, const pass *p)
+{
+    stage *s = user;
+    /* Props first: they are cheap to shade, and hide much ground that is not. */
+    groves_draw(&s->groves, p);
+    terrain_draw(&s->terrain, p, s->settings);
+}
+
+bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock, bool still,
+                const target *output, ffl_error *error)
+{
+    const ffl_frame *ground = s->terrain.frame;
+    s->settings = shown;
+    scene now = {.eye = eye,
+                 .settings = shown,
+                 .world = ffl_world_get_info(ground->world),
+                 .reach = ground->reach,
+                 .tree_reach = s->groves.frame ? s->groves.frame->reach : 0,
+                 .seconds = clock,
+                 .still = still,
+                 .draw = draw_solids,
+                 .user = s};
+    return renderer_draw(&s->renderer, &now, output, error);
+}

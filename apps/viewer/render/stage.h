@@ -1,0 +1,40 @@
+/* Everything on the graphics card: a world, streamed round a camera and drawn. */
+#ifndef VIEWER_RENDER_STAGE_H
+#define VIEWER_RENDER_STAGE_H
+
+#include "render/groves.h"
+#include "render/renderer.h"
+
+typedef struct picture {
+    uint8_t *pixels; /* as ffl_read_picture gives them; NULL for none */
+    int32_t width, height;
+} picture;
+
+typedef struct stage {
+    const quality *quality;
+    renderer renderer;
+    terrain terrain;
+    groves groves;
+    GLuint user_texture;
+    const settings *settings; /* while drawing */
+} stage;
+
+/* A stage must stay where it is, and be destroyed even if this fails. */
+bool stage_create(stage *s, const quality *q, bool software, const picture *user_texture,
+                  ffl_error *error);
+void stage_destroy(stage *s);
+
+bool stage_set_world(stage *s, const ffl_world *world, int layer, ffl_error *error);
+
+/* Streams for a picture of `height` pixels, `seconds` after the last call. */
+bool stage_update(stage *s, const camera *eye, const settings *shown, int height, double seconds,
+                  patience wait, ffl_error *error);
+
+/* Chunks still to build, or 0 once nothing more will change. */
+size_t stage_backlog(const stage *s);
+
+/* Only after an update. `clock` and `still` are as in `scene`. */
+bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock, bool still,
+                const target *output, ffl_error *error);
+
+#endif

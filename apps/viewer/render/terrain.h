@@ -1,0 +1,45 @@
+/* The streamed ground on the graphics card, and the grass on it. */
+#ifndef VIEWER_RENDER_TERRAIN_H
+#define VIEWER_RENDER_TERRAIN_H
+
+#include "render/gl.h"
+#include "render/uniforms.h"
+#include "settings.h"
+
+#include <farfell/stream.h>
+#include <stdatomic.h>
+
+/* How far a stream is taken by one call. */
+typedef enum patience { DO_NOT_WAIT, WAIT_FOR_ALL } patience;
+
+typedef struct chunk_program {
+    GLuint program;
+    GLint place, morph, map_scales, style, tile;
+} chunk_program;
+
+typedef struct terrain {
+    const quality *quality;
+    ffl_stream *stream;
+    const ffl_frame *frame; /* NULL until the stream's first update */
+    ffl_window extent;      /* of the world that the stream was made for */
+    atomic_int layer;       /* read by workers */
+
+    chunk_program ground, plain, caster, grass;
+    GLuint indices, strata, palette_buffer, user_texture, no_attributes;
+    uint64_t palette_key; /* of the world whose colours are uploaded */
+    size_t index_counts[2];
+    struct sighting *sightings;
+    size_t sighting_capacity;
+    uint64_t triangles; /* that the camera's last pass drew */
+} terrain;
+
+/* `user_texture` replaces the materials, unless it is 0. */
+void terrain_create(terrain *t, shader_kit *kit, const quality *q, GLuint user_texture);
+void terrain_destroy(terrain *t);
+
+/* `layer` is as in the settings. */
+bool terrain_set_world(terrain *t, const ffl_world *world, int layer, ffl_error *error);
+bool terrain_update(terrain *t, const ffl_view *view, patience wait, ffl_error *error);
+void terrain_draw(terrain *t, const pass *p, const settings *shown);
+
+#endif

@@ -1,0 +1,83 @@
+// Sun, shadows and ambient light on what solid things wrote. CASCADES and EFFECTS come from the quality.
+#include "sky"
+
+uniform sampler2D surface_colour, surface_normal, surface_depths;
+uniform sampler2DArrayShadow shadow_maps;
+
+const vec3 GROUND_ALBEDO = vec3(0.12, 0.125, 0.07); // for light that bounces up
+
+// The finest cascade that holds p, or CASCADES if none does. `margin` blurs the change of cascade.
+int cascade_at(vec3 p, float margin)
+{
+    int cascade = CASCADES;
+    for (int i = CASCADES - 1; i >= 0; i--) {
+        vec3 off = abs((to_shadow[i] * vec4(p, 1.0)).xyz - 0.5);
+        if (max(max(off.x, off.y), off.z) < 0.49 - margin)
+            cascade = i;
+    }
+    return cascade;
+}
+
+float sun_visibility(vec3 p, vec3 normal, float noise)
+{
+    int cascade = cascade_at(p, 0.04 * noise);
+    if (cascade == CASCADES)
+        return 1.0;
+    // The mesh that casts is coarser than the normals that are lit, by a few pixels' worth.
+    float lift = shadow_texel_metres[cascade] * 1.2 + length(p) * pixel_angle * 1.5;
+    vec3 at = (to_shadow[cascade] * vec4(p + (normal + to_sun) * lift, 1.0)).xyz;
+#if EFFECTS
+    vec2 arm = vec2(cos(noise * 2.0 * PI), sin(noise * 2.0 * PI)) * 1.4 / vec2(textureSize(shadow_maps, 0));
+    float sum = 0.0;
+    for (int i = 0; i < 4; i++) {
+        sum += texture(shadow_maps, vec4(at.xy + arm, cascade, at.z));
+        arm = vec2(-arm.y, arm.x) * 0.8;
+    }
+    return sum * 0.25;
+#else
+    return texture(shadow_maps, vec4(at.xy, cascade, at.z));
+#endif
+}
+
+// How much sky the surroundings on screen leave open. The radius is a share of the distance, so this
+// darkens the foot of a tree close by and the floor of a valley far off.
+float screen_openness(vec2 at, vec3 p, vec3 normal, float noise)
+{
+    const int TAPS = 8;
+    const float RADIUS = 0.07; // of the screen's height
+    float hidden = 0.0, range = length(p) * pixel_angle * screen_size.y * RADIUS * 2.5;
+    for (int i = 0; i < TAPS; i++) {
+        float share = (float(i) + noise) / TAPS, angle = float(i) * 2.4 + noise * 18.85;
+        vec2 offset = vec2(cos(angle), sin(angle)) * (0.03 + share * share) * RADIUS * screen_size.y;
+        vec2 pixel = clamp(floor(at * screen_size + offset), vec2(0.0), screen_size - 1.0);
+        float depth = texelFetch(surface_depths, ivec2(pixel), 0).x;
+        vec3 to = ray_at((pixel + 0.5) / screen_size) * depth - p;
+        float span = length(to) + 1e-4;
+        hidden += saturate(dot(to, normal) / span - 0.15) * saturate(1.5 - span / range);
+    }
+    return saturate(1.0 - hidden * 2.2 / TAPS);
+}
+
+vec3 ambient_light(vec3 normal)
+{
+    float sunward = dot(normal.xz, normalize(to_sun.xz));
+    vec3 beside = mix(sky_away, sky_sunward, sunward * 0.5 + 0.5);
+    vec3 below = GROUND_ALBEDO * (sun_light * (max(to_sun.y, 0.0) + 0.25 * saturate(-sunward)) + sky_above);
+    return mix(below, mix(beside, sky_above, saturate(normal.y)), normal.y * 0.5 + 0.5);
+}
+
+vec3 lit_surface(vec2 at, vec3 p, float noise)
+{
+    vec4 colour = textureLod(surface_colour, at, 0.0), packed_normal = textureLod(surface_normal, at, 0.0);
+    vec3 albedo = colour.rgb * colour.rgb, normal = normalize(packed_normal.xyz - 0.5), ray = normalize(p);
+    float translucency = packed_normal.w, openness = colour.a;
+#if EFFECTS
+    openness *= screen_openness(at, p, normal, noise);
+#endif
+    float facing = dot(normal, to_sun), wrap = 0.45 * translucency;
+    // Rough ground is brighter at a grazing sun than Lambert's law says.
+    vec3 direct = vec3(pow(saturate((facing + wrap) / (1.0 + wrap)), 0.9));
+    direct += translucency * vec3(0.55, 0.6, 0.2) * pow(saturate(dot(ray, to_sun) * 0.6 + 0.4), 3.0);
+    float sun = sun_visibility(p, normal, noise) * cloud_shadow(p) * mix(1.0, colour.a, 0.6);
+    return albedo * (sun_light * direct * sun + ambient_light(normal) * openness);
+}

@@ -1,0 +1,148 @@
+// Seas, lakes and rivers have no mesh. A ray that ends on a wet bed crossed a level surface on its way,
+// and the bed knows how far overhead that is, so shorelines are exact at every pixel.
+
+uniform sampler2D lit_scene;
+
+const vec3 SEA_ABSORPTION = vec3(0.36, 0.072, 0.052), FRESH_ABSORPTION = vec3(0.55, 0.24, 0.27); // a metre
+const vec3 SEA_ALBEDO = vec3(0.003, 0.022, 0.050), FRESH_ALBEDO = vec3(0.008, 0.036, 0.040);
+const vec3 SHALLOW_ALBEDO = vec3(0.010, 0.135, 0.140);
+const float OPEN_SEA_DEPTH = 1000.0;
+
+struct water_point {
+    vec3 p;
+    float depth;     // straight down to the bed
+    float path;      // along the ray to the bed
+    float salt;      // 1 for the sea
+    float footprint; // metres that a pixel covers
+};
+
+vec4 pattern_at(vec2 p, float period, float layer, float footprint)
+{
+    float texels = footprint / period * float(textureSize(patterns, 0).x);
+    return textureLod(patterns, vec3(p / period, layer), log2(max(texels, 1e-3)) + lod_bias);
+}
+
+vec2 wave_slope(water_point w)
+{
+    vec2 near = w.p.xz + near_anchor, far = w.p.xz + far_anchor;
+    float gusts = smoothstep(0.3, 0.7, pattern_at(far, 4096.0, NOISE, w.footprint).w);
+    float swell = w.salt * (0.3 + 0.7 * smoothstep(0.0, 6.0, w.depth));
+    vec2 slope = slope_of(pattern_at(near + seconds * vec2(0.25, 0.125), 8.0, WAVES, w.footprint)) *
+                 (0.035 + 0.05 * w.salt);
+    slope += unskewed(slope_of(pattern_at(skewed(near) - seconds * vec2(1.5, 0.5), 64.0, WAVES,
+                                          w.footprint * 2.2))) * (0.025 + 0.11 * swell);
+    slope += slope_of(pattern_at(far + seconds * vec2(2.0, -1.0), 256.0, WAVES, w.footprint)) * 0.09 * swell;
+    return slope * (0.55 + 0.75 * gusts);
+}
+
+// Breakers that run up the shallows, and lace where they end.
+float foam(water_point w)
+{
+    vec2 near = w.p.xz + near_anchor;
+    vec4 broad = pattern_at(near, 512.0, NOISE, w.footprint);
+    float lace = pattern_at(near + seconds * 0.125, 16.0, WAVES, w.footprint).w;
+    float roll = fract(sqrt(w.depth) * 1.9 + seconds * 0.125 + broad.x * 3.0);
+    float breaker = pow(1.0 - roll, 3.0) * smoothstep(0.0, 0.04, roll) * smoothstep(0.35, 0.6, broad.y);
+    float amount = breaker * (1.0 - smoothstep(0.6, 2.6, w.depth)) + 0.75 * exp(-w.depth * 9.0);
+    // From afar the surf is a thin line, however coarse the ground that it lies on.
+    float line = 0.5 * exp(-w.depth * 1.2) * smoothstep(0.3, 0.6, broad.y);
+    return w.salt * mix(smoothstep(0.75, 1.15, amount + lace * 0.8), line, smoothstep(0.5, 5.0, w.footprint));
+}
+
+// Follows the reflected ray across the screen. Alpha is 0 if it met only sky.
+vec4 reflected_scene(vec3 p, vec3 ray, float noise)
+{
+    const int STEPS = 20;
+    vec4 start = to_screen * vec4(p, 1.0), along = to_screen * vec4(ray, 0.0);
+    if (along.w < 0.05)
+        return vec4(0.0);
+    // From the water's pixel to the ray's vanishing point; 1 / depth is linear along that line.
+    vec3 from = vec3(start.xy / start.w * 0.5 + 0.5, 1.0 / start.w);
+    vec3 to = vec3(along.xy / along.w * 0.5 + 0.5, 0.0);
+    for (int i = 0; i < STEPS; i++) {
+        float share = (float(i) + noise + 0.05) / (STEPS + 0.1);
+        vec3 at = mix(from, to, share);
+        vec2 depths = textureLod(surface_depths, at.xy, 0.0).xy;
+        // Something much nearer than the water only hides the ray; it is not what the ray meets.
+        if (depths.x > start.w * 0.9 && depths.x * at.z < 1.0 && depths.y <= 0.0) {
+            vec3 met = ray_at(at.xy) * depths.x, through = transmittance(met) / transmittance(p);
+            return vec4(mix(haze_colour(ray), textureLod(lit_scene, at.xy, 0.0).rgb, min(through, 1.0)),
+                        1.0 - smoothstep(0.95, 1.1, at.y));
+        }
+    }
+    return vec4(0.0);
+}
+
+vec3 reflection(water_point w, vec3 ray, vec3 normal, float roughness, float noise)
+{
+    vec3 mirrored = reflect(ray, normal);
+    // Waves too small to see still tilt towards the eye, and so show higher, darker sky.
+    mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + roughness * (0.25 + 1.1 * noise), mirrored.z));
+    vec3 colour = clear_sky(mirrored);
+#if EFFECTS
+    colour = mix(colour, with_clouds(colour, w.p, mirrored, 3, noise), 1.0 - 0.6 * w.salt);
+    vec4 scene = reflected_scene(w.p, mirrored, fract(noise * 7.0));
+    colour = mix(colour, scene.rgb, scene.a);
+#endif
+    return colour;
+}
+
+// The sun on the wavelets, as a GGX highlight.
+float glitter(vec3 ray, vec3 normal, float roughness)
+{
+    vec3 halfway = normalize(to_sun - ray);
+    float a2 = roughness * roughness, cosine = saturate(dot(normal, halfway));
+    float spread = cosine * cosine * (a2 - 1.0) + 1.0;
+    float fresnel = 0.02 + 0.98 * pow(1.0 - saturate(dot(halfway, to_sun)), 5.0);
+    return min(a2 / (spread * spread) * fresnel / (4.0 * max(-ray.y, 0.25)), 20.0);
+}
+
+vec3 refracted_bed(water_point w, vec2 at, vec2 slope, vec3 bed)
+{
+#if EFFECTS
+    vec2 bent = at + slope * min(w.depth, 1.5) * 0.5 / (length(w.p) + 2.0);
+    if (textureLod(surface_depths, bent, 0.0).y > 0.0)
+        bed = textureLod(lit_scene, bent, 0.0).rgb;
+    vec2 under = (w.p + normalize(w.p) * w.path).xz + near_anchor;
+    float a = pattern_at(under + seconds * 0.25, 8.0, WAVES, w.footprint).w;
+    float b = pattern_at(skewed(under) - seconds * 0.5, 16.0, WAVES, w.footprint * 2.2).w;
+    bed *= mix(1.0, 0.7 + 2.2 * a * b, saturate(w.depth * 2.0));
+#endif
+    return bed;
+}
+
+vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
+{
+    vec3 ray = normalize(w.p);
+    vec2 slope = wave_slope(w);
+    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    float unresolved = smoothstep(-5.0, 3.0, log2(w.footprint));
+    float roughness = mix(0.02, 0.04 + 0.13 * w.salt, unresolved);
+    float sun = sun_visibility(w.p, vec3(0.0, 1.0, 0.0), noise) * cloud_shadow(w.p);
+    vec3 daylight = sun_light * max(to_sun.y, 0.0) * (0.35 + 0.65 * sun) + sky_above;
+
+    // Refraction steepens the ray, so light crosses little more than twice the depth.
+    float crossed = w.depth + min(w.path, w.depth * 1.5);
+    vec3 through = exp(-mix(FRESH_ABSORPTION, SEA_ABSORPTION, w.salt) * crossed);
+    vec3 albedo = mix(FRESH_ALBEDO, mix(SEA_ALBEDO, SHALLOW_ALBEDO, exp(-w.depth / 11.0)), w.salt);
+    vec3 colour = mix(albedo * daylight, refracted_bed(w, at, slope, bed), through);
+
+    float fresnel = 0.02 + 0.98 * pow(1.0 - saturate(dot(-ray, normal) + roughness * 0.9), 5.0);
+    colour = mix(colour, reflection(w, ray, normal, roughness * 0.7 * unresolved, noise), fresnel);
+    colour += sun_light * sun * glitter(ray, normal, roughness + 0.03);
+    colour = mix(colour, 0.8 * (sun_light * sun * (max(to_sun.y, 0.0) + 0.15) + sky_above), foam(w));
+    return mix(bed, colour, saturate(w.depth * 30.0));
+}
+
+// Where the ray to a bed point with `depth` of water over it meets the surface.
+water_point water_over(vec3 bed, float depth)
+{
+    float level = bed.y + depth, span = length(bed), sea = sea_level - eye_height;
+    // The depth comes from a finer map than the mesh, so their sum is only near the true level.
+    float salt = 1.0 - smoothstep(1.0, 2.0, (level - sea) / (0.1 + span * pixel_angle * 2.0));
+    level = salt > 0.0 && sea < 0.0 ? sea : level;
+    float share = bed.y < -1e-3 ? clamp(level / bed.y, 1e-4, 1.5) : 1.0;
+    vec3 p = bed * share;
+    float grazing = sqrt(max(abs(bed.y) / span, 0.01));
+    return water_point(p, depth, max(span * (1.0 - share), depth), salt, length(p) * pixel_angle / grazing);
+}

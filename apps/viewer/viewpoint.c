@@ -1,0 +1,260 @@
+#include "viewpoint.h"
+
+#include "failure.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *const viewpoint_names[] = {"air", "summit", "beach", "river", "orbit", NULL};
+
+enum { SIDE = 192, HEADINGS = 16, FAN_RAYS = 5, MOST_CANDIDATES = 900 };
+
+static const double FAN_DEGREES = 15;    /* between the rays that judge a view */
+static const double BEST_SKYLINE = 0.2;  /* rise over run: higher ground crowds the picture */
+static const double BEST_SUN_ANGLE = 85; /* degrees from the heading: side light shows relief */
+static const double EYE_HEIGHT = 2.2;
+static const double SMALLEST_RIVER = 2e6; /* square metres of catchment */
+
+typedef struct survey {
+    ffl_window window;
+    float heights[SIDE * SIDE], water[SIDE * SIDE], flow[SIDE * SIDE];
+    double sea_level, sun_heading;
+    int peak;
+    double relief; /* from the lowest surface to the peak */
+} survey;
+
+typedef struct choice {
+    int at;
+    double lift, heading, score;
+} choice;
+
+static double surface_at(const survey *s, int at)
+{
+    return (double)s->heights[at] + s->water[at];
+}
+
+static double x_of(const survey *s, int at)
+{
+    return (double)(s->window.column + at % SIDE) * s->window.spacing_x;
+}
+
+static double z_of(const survey *s, int at)
+{
+    int row = at / SIDE;
+    return (double)(s->window.row + row) * s->window.spacing_z;
+}
+
+/* `spacing` is rounded up to a power of two, where eroded land is quickest. */
+static bool take_survey(survey *s, const ffl_world *world, double x, double z, double spacing,
+                        ffl_error *error)
+{
+    spacing = exp2(ceil(log2(spacing)));
+    s->window = (ffl_window){(int64_t)floor(x / spacing) - SIDE / 2,
+                             (int64_t)floor(z / spacing) - SIDE / 2,
+                             SIDE,
+                             SIDE,
+                             spacing,
+                             spacing};
+    const ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = s->heights},
+                                  {.layer = FFL_LAYER_WATER, .data = s->water},
+                                  {.layer = FFL_LAYER_FLOW, .data = s->flow}};
+    if (ffl_world_sample(world, &s->window, targets, 3, NULL, error) != FFL_OK)
+        return false;
+    double lowest = INFINITY;
+    s->sea_level = ffl_world_get_info(world)->sea_level;
+    s->peak = SIDE / 2 * SIDE + SIDE / 2;
+    for (int at = 0; at < SIDE * SIDE; at++) {
+        lowest = fmin(lowest, surface_at(s, at));
+        s->peak = s->heights[at] > s->heights[s->peak] ? at : s->peak;
+    }
+    s->relief = fmax(surface_at(s, s->peak) - lowest, spacing);
+    return true;
+}
+
+/* How much there is to see along one ray: the angle that land fills, with more credit for land that is
+ * far off and high, a little for water, and none for a wall in front of the eye. */
+static double judge_ray(const survey *s, int from, double height, double heading)
+{
+    double east = sin(heading * RADIANS_PER_DEGREE), south = -cos(heading * RADIANS_PER_DEGREE);
+    double skyline = -0.45, land = 0, water = 0;
+    int column = from % SIDE, row = from / SIDE;
+    for (int step = 1; step < SIDE; step += 1 + step / 24) {
+        int i = (int)lround(column + east * step), j = (int)lround(row + south * step);
+        if (i < 0 || j < 0 || i >= SIDE || j >= SIDE)
+            break;
+        double run = step * s->window.spacing_x, surface = surface_at(s, j * SIDE + i);
+        double rise = (surface - height) / run, shown = fmax(fmin(rise, BEST_SKYLINE) - skyline, 0);
+        double loftiness = 1 - (surface_at(s, s->peak) - surface) / s->relief;
+        if (s->water[j * SIDE + i] > 0)
+            water += shown;
+        else
+            land += shown * fmin(run / (2.5 * s->relief), 1) * (0.3 + loftiness);
+        skyline = fmax(skyline, rise);
+    }
+    return land + 0.5 * fmin(water, 0.15) + 0.5 * fmin(skyline, 0.06) -
+           2 * fmax(skyline - BEST_SKYLINE, 0);
+}
+
+static void judge_place(const survey *s, int at, double lift, double bonus, choice *best)
+{
+    for (int h = 0; h < HEADINGS; h++) {
+        double heading = h * 360.0 / HEADINGS, score = bonus;
+        for (int ray = -FAN_RAYS / 2; ray <= FAN_RAYS / 2; ray++)
+            score += judge_ray(s, at, surface_at(s, at) + lift, heading + ray * FAN_DEGREES) / FAN_RAYS;
+        score -= fabs(fabs(remainder(heading - s->sun_heading, 360)) - BEST_SUN_ANGLE) * 0.001;
+        if (score > best->score)
+            *best = (choice){at, lift, heading, score};
+    }
+}
+
+static bool is_candidate(const survey *s, viewpoint kind, const ffl_area *region, int at)
+{
+    int i = at % SIDE, j = at / SIDE;
+    if (i < 1 || j < 1 || i > SIDE - 2 || j > SIDE - 2 || x_of(s, at) < region->west ||
+        x_of(s, at) > region->east || z_of(s, at) < region->north || z_of(s, at) > region->south)
+        return false;
+    const float *h = &s->heights[at];
+    double lowest = fminf(fminf(h[-1], h[1]), fminf(h[-SIDE], h[SIDE]));
+    double highest = fmaxf(fmaxf(h[-1], h[1]), fmaxf(h[-SIDE], h[SIDE]));
+    bool gentle = highest - lowest < 0.3 * s->window.spacing_x;
+    if (kind == VIEWPOINT_SUMMIT)
+        return at == s->peak || (*h >= highest && *h > s->heights[s->peak] - 0.4 * s->relief);
+    if (kind == VIEWPOINT_BEACH)
+        return *h < s->sea_level && highest > s->sea_level && gentle;
+    if (kind == VIEWPOINT_RIVER)
+        return s->flow[at] > SMALLEST_RIVER && *h > s->sea_level + 0.01 * s->relief;
+    return i % 7 == 0 && j % 7 == 0;
+}
+
+static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
+{
+    choice best = {.at = -1, .score = -INFINITY};
+    int count = 0, seen = 0;
+    for (int at = 0; at < SIDE * SIDE; at++)
+        count += is_candidate(s, kind, region, at);
+    for (int at = 0; at < SIDE * SIDE; at++) {
+        if (!is_candidate(s, kind, region, at) || seen++ % (1 + count / MOST_CANDIDATES) != 0)
+            continue;
+        double flying =
+            fmax(s->heights[s->peak] - 0.6 * s->relief - surface_at(s, at), 0.3 * s->relief);
+        judge_place(s, at, kind == VIEWPOINT_AIR ? flying : 0.01 * s->relief,
+                    kind == VIEWPOINT_RIVER ? 0.06 * log10f(s->flow[at]) : 0, &best);
+    }
+    return best;
+}
+
+/* How well a dry sample of a fine survey shows water in the given heading. */
+static double judge_bank(const survey *s, int at, double heading)
+{
+    int column = at % SIDE, row = at / SIDE, wet = 0, samples = 0;
+    double nearest = SIDE, rise = 0;
+    for (int ray = -2; ray <= 2; ray++) {
+        double angle = (heading + ray * FAN_DEGREES) * RADIANS_PER_DEGREE;
+        for (int step = 1; step < SIDE / 4; step += 1 + step / 4, samples++) {
+            int beyond =
+                (row - (int)lround(cos(angle) * step)) * SIDE + column + (int)lround(sin(angle) * step);
+            wet += s->water[beyond] > 0;
+            nearest = s->water[beyond] > 0 ? fmin(nearest, step) : nearest;
+            rise = fmax(rise, (s->heights[beyond] - s->heights[at]) / (step * s->window.spacing_x));
+        }
+    }
+    return -fabs((double)wet / samples - 0.55) - 0.05 * nearest - rise;
+}
+
+/* Moves from a place on the coarse survey to the very top, or to the water's edge. */
+static bool step_closer(camera *c, survey *s, viewpoint kind, const ffl_world *world, ffl_error *error)
+{
+    double spacing = fmax(s->window.spacing_x / 48, fmin(s->window.spacing_x, 2));
+    if (!take_survey(s, world, c->position[0], c->position[2], spacing, error))
+        return false;
+    choice best = {.at = s->peak, .score = -INFINITY};
+    for (int j = SIDE / 4; kind != VIEWPOINT_SUMMIT && j < SIDE * 3 / 4; j++) {
+        for (int at = j * SIDE + SIDE / 4; at < j * SIDE + SIDE * 3 / 4; at++) {
+            double score = s->water[at] > 0 ? -INFINITY : judge_bank(s, at, c->heading);
+            if (score > best.score)
+                best = (choice){.at = at, .score = score};
+        }
+    }
+    c->position[0] = x_of(s, best.at);
+    c->position[2] = z_of(s, best.at);
+    return true;
+}
+
+bool surface_height(const ffl_world *world, double x, double z, double *height, ffl_error *error)
+{
+    const ffl_window *extent = &ffl_world_get_info(world)->extent;
+    double spacing_x = extent->width ? extent->spacing_x : 1,
+           spacing_z = extent->width ? extent->spacing_z : 1;
+    ffl_window cell = {
+        (int64_t)floor(x / spacing_x), (int64_t)floor(z / spacing_z), 2, 2, spacing_x, spacing_z};
+    float ground[4], water[4];
+    const ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = ground},
+                                  {.layer = FFL_LAYER_WATER, .data = water}};
+    if (ffl_world_sample(world, &cell, targets, 2, NULL, error) != FFL_OK)
+        return false;
+    *height = -INFINITY;
+    for (int i = 0; i < 4; i++)
+        *height = fmax(*height, (double)ground[i] + water[i]);
+    return true;
+}
+
+static void place_orbit(camera *c, const survey *s, const ffl_area *region)
+{
+    double width = fmax(region->east - region->west, region->south - region->north), right[3], up[3],
+           forward[3];
+    double centre[3] = {(region->west + region->east) / 2, surface_at(s, s->peak) - 0.75 * s->relief,
+                        (region->north + region->south) / 2};
+    *c = (camera){
+        .mode = CAMERA_ORBIT, .pitch = -36, .pace = c->pace, .radius = 1.15 * width + s->relief};
+    camera_axes(c, right, up, forward);
+    for (int k = 0; k < 3; k++)
+        c->position[k] = centre[k] - forward[k] * c->radius;
+    c->altitude = c->position[1] - centre[1];
+}
+
+static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, const ffl_area *region,
+                  ffl_error *error)
+{
+    double width = fmax(region->east - region->west, region->south - region->north), ground;
+    if (!take_survey(s, world, (region->west + region->east) / 2, (region->north + region->south) / 2,
+                     fmax(width / SIDE, FFL_MIN_SPACING), error))
+        return false;
+    choice best = kind == VIEWPOINT_ORBIT ? (choice){.at = -1} : choose(s, kind, region);
+    if (best.at < 0 && (kind == VIEWPOINT_ORBIT || kind == VIEWPOINT_AIR)) {
+        place_orbit(c, s, region);
+        return true;
+    }
+    if (best.at < 0)
+        return FAIL(error, "there is no %s in this part of the world; try another viewpoint or seed",
+                    viewpoint_names[kind]);
+
+    bool flying = kind == VIEWPOINT_AIR;
+    camera found = {
+        .position = {x_of(s, best.at), surface_at(s, best.at) + best.lift, z_of(s, best.at)},
+        .heading = best.heading,
+        .pitch = flying || kind == VIEWPOINT_SUMMIT ? -8 : 3,
+        .altitude = flying                     ? best.lift
+                    : kind == VIEWPOINT_SUMMIT ? 12
+                                               : EYE_HEIGHT,
+        .pace = c->pace};
+    if (!flying) {
+        if (!step_closer(&found, s, kind, world, error) ||
+            !surface_height(world, found.position[0], found.position[2], &ground, error))
+            return false;
+        found.position[1] = ground + found.altitude;
+    }
+    *c = found;
+    return true;
+}
+
+bool viewpoint_find(camera *c, viewpoint kind, const ffl_world *world, const ffl_area *region,
+                    const float to_sun[3], ffl_error *error)
+{
+    survey *s = malloc(sizeof *s);
+    if (!s)
+        return FAIL(error, "out of memory");
+    s->sun_heading = atan2(to_sun[0], -to_sun[2]) / RADIANS_PER_DEGREE;
+    bool found = place(c, s, kind, world, region, error);
+    free(s);
+    return found;
+}

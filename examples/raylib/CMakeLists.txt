@@ -1,0 +1,8 @@
+find_package(raylib 5.5 QUIET)
+if(NOT raylib_FOUND)
+  message(STATUS "Leaving out examples/raylib, which needs raylib 5.5 or later")
+  return()
+endif()
+add_executable(example_raylib endless.c)
+farfell_configure(example_raylib)
+target_link_libraries(example_raylib PRIVATE farfell::io raylib m)

@@ -1,0 +1,92 @@
+"""farfell-view with no display. usage: screenshots.py PROGRAM [TEST...]"""
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from pictures import mean, read_png, share_changed, write_png
+
+PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+HEADLESS = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+BACKGROUND = (0, 0, 0)  # of --show levels
+STEEP = ["hills", "--set", "height.factor=500", "--set", "height.persistence=0.6", "--distance", "3000"]
+
+
+class Screenshots(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_viewer(self, *arguments, **environment):
+        return subprocess.run([PROGRAM, *arguments], cwd=self.folder, env={**HEADLESS, **environment},
+                              capture_output=True, text=True, timeout=300)
+
+    def shoot(self, *arguments):
+        done = self.run_viewer("--quality=low", "--resolution=160x90", "--screenshot=s.png", *arguments)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return read_png(self.folder / "s.png")
+
+    def recipe(self, height):
+        (self.folder / "r.yaml").write_text(f"farfell: 1\nheight: {height}\n")
+        return "r.yaml"
+
+    def test_no_background_shows_through_the_ground(self):
+        for place in ("37,+150,-11", "1000000037,+150,-1000000011"):
+            rows = self.shoot(*STEEP, "--show=levels", f"--camera={place},33,0", "--fov=90",
+                              "--resolution=400x300")
+            self.assertIn(BACKGROUND, rows[0])
+            # A level camera sees each column as one vertical slice: sky, and then only ground.
+            for column in zip(*rows):
+                first = next(y for y, pixel in enumerate(column) if pixel != BACKGROUND)
+                self.assertNotIn(BACKGROUND, column[first + 1:])
+            orders = {tuple(sorted(range(3), key=pixel.__getitem__)) for row in rows for pixel in row}
+            self.assertGreaterEqual(len(orders), 4, "several levels, each of its own hue, should show")
+
+    def test_far_out_looks_like_the_origin(self):
+        # Level ground is the same everywhere, so any difference is a loss of precision.
+        write_png(self.folder / "t.png", [[(255 * ((x // 4 + y // 4) % 2), 0, 90) for x in range(8)]
+                                          for y in range(8)])
+        near, far = (self.shoot(self.recipe(5), "--texture=t.png", "--texture-size=1", "--distance=200",
+                                "--show=bare", f"--camera={x}.3,6.5,{-x}.0,20,-40") for x in (0, 2 ** 30))
+        self.assertLess(share_changed(near, far), 0.002)
+        reds = sorted(pixel[0] for pixel in near[-1])
+        self.assertGreater(reds[-20] - reds[20], 80, "the texture's squares should show")
+
+    def test_strips_and_lists_agree_and_toggles_show(self):
+        view = [*STEEP, "--distance=600", "--layer=slope", "--camera=0,+200,0,0,-60"]
+        plain = self.shoot(*view)
+        self.assertLess(share_changed(plain, self.shoot(*view, "--show=strips")), 0.002)
+        self.assertGreater(share_changed(plain, self.shoot(*view, "--show=wireframe,axes")), 0.1)
+
+    def test_the_full_renderer_draws_sky_over_sea(self):
+        rows = self.shoot(self.recipe(-200), "--quality=high", "--samples=2", "--clouds=0", "--time=12",
+                          "--distance=500", "--camera=0,30,0,0,0", "--resolution=64x36")
+        sky, sea = mean(rows[:6]), mean(rows[-6:])
+        self.assertTrue(sky[2] > sky[1] > sky[0] and sea[2] > sea[0] and sum(sky) > sum(sea) > 30, (sky, sea))
+
+    def test_mistakes_are_explained(self):
+        (self.folder / "bad.yaml").write_text("farfell: 1\nheight: {type: noise, octaves: many}\n")
+        for arguments, status, words in [
+            (["--camra=air"], 2, "--camera"), (["--camera=1,2"], 2, "X,Y,Z"), (["--time"], 2, "needs a value"),
+            (["--resolution=0x5"], 2, "--resolution"), (["--show=levels,wire"], 2, "wireframe"),
+            (["--screenshot=s.jpg"], 2, ".png"), (["hills"], 1, "no display"),
+            (["bad.yaml", "--screenshot=s.png"], 1, "bad.yaml:2"),
+            (["hills", "--texture=none.png", "--screenshot=s.png"], 1, "none.png"),
+            (["hills", "--camera=river", "--screenshot=s.png"], 1, "no river"),
+        ]:
+            with self.subTest(arguments):
+                done = self.run_viewer(*arguments)
+                self.assertEqual(done.returncode, status)
+                self.assertIn(words, done.stderr)
+        done = self.run_viewer("hills", "--screenshot=s.png", MESA_GL_VERSION_OVERRIDE="2.1",
+                               LIBGL_ALWAYS_SOFTWARE="1")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("OpenGL 3.3 is not available", done.stderr)
+        self.assertFalse((self.folder / "s.png").exists())
+
+
+unittest.main()

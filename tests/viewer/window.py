@@ -1,0 +1,143 @@
+"""farfell-view in a window of its own X server, with real keys and a real mouse.
+usage: window.py PROGRAM [TEST...]"""
+import os
+import select
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from pictures import read_png
+
+PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+SKIPPED = 77
+PATIENCE = 120  # seconds; only a failing test waits this long
+RECIPE = "farfell: 1\nseed: 5\nheight: {type: noise, factor: 0, offset: %s}\n"
+SCALE_SLIDER = (120, 204)  # the panel's pixel, for RECIPE
+
+
+class Window(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "480x300x24", "-nolisten", "tcp"],
+                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        cls.addClassCleanup(server.communicate)
+        cls.addClassCleanup(server.terminate)
+        assert server.stdout
+        cls.environment = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip(),
+                           "SDL_VIDEODRIVER": "x11"}
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.file = self.folder / "land.yaml"
+        self.file.write_text(RECIPE % 10)
+        self.viewer = subprocess.Popen([PROGRAM, "land.yaml", "--resolution=480x300", "--quality=low", "--distance=100",
+                                        "--show=levels", "--camera=0,50,0,0,0"],
+                                       cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True)
+        self.addCleanup(self.viewer.communicate)
+        self.addCleanup(self.viewer.kill)
+        self.until(lambda: self.x("search", "--name", "land.yaml"))
+        self.window = self.x("search", "--name", "land.yaml")
+        self.x("mousemove", 400, 200, "windowfocus", "--sync", self.window)
+
+    def x(self, *words):
+        return subprocess.run(["xdotool", *map(str, words)], env=self.environment, capture_output=True,
+                              text=True, timeout=PATIENCE).stdout.strip()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertIsNone(self.viewer.poll(), "the viewer ended")
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+    def until_title(self, title):
+        self.until(lambda: self.x("getwindowname", self.window) == f"{title} - Farfell")
+
+    def camera(self):
+        """X, Y, Z, heading and pitch. The answer also shows that a frame has passed."""
+        self.x("key", "p")
+        self.assertTrue(select.select([self.viewer.stdout], [], [], PATIENCE)[0])
+        assert self.viewer.stdout
+        return [float(v) for v in self.viewer.stdout.readline().removeprefix("--camera=").split(",")]
+
+    def drag(self, start, *moves):
+        for action in (("mousemove", *start), ("mousedown", 1), *(("mousemove_relative", "--", *m) for m in moves),
+                       ("mouseup", 1)):
+            self.x(*action)
+            self.camera()
+            self.camera()
+
+    def test_flying_looking_walking_and_orbiting(self):
+        self.x("keydown", "w")
+        self.until(lambda: self.camera()[2] < -5)
+        self.x("keyup", "w")
+        self.assertEqual(self.camera()[:2], [0, 50])
+
+        self.drag((400, 200), (40, 60))
+        _, _, _, heading, pitch = self.camera()
+        self.assertTrue(3 < heading < 12 and -15 < pitch < -5, (heading, pitch))
+
+        self.x("key", "o", "click", 4)
+        self.until(lambda: 11 < self.camera()[1] < 45)
+        self.x("key", "g")
+        self.until(lambda: self.camera()[1] == 11.7)
+
+        self.x("key", "F12")
+        self.until((self.folder / "farfell-0001.png").exists)
+        self.assertEqual(len(read_png(self.folder / "farfell-0001.png")), 300)
+        self.x("key", "Escape")
+        self.assertEqual(self.viewer.wait(PATIENCE), 0)
+
+    def test_a_slider_edits_and_one_undo_takes_back_the_drag(self):
+        self.drag(SCALE_SLIDER, (20, 0), (20, 0))
+        self.until_title("land.yaml*")
+        self.x("key", "ctrl+z")
+        self.until_title("land.yaml")
+        self.x("key", "ctrl+y", "ctrl+s")
+        self.until(lambda: "scale:" in self.file.read_text())
+        self.until_title("land.yaml")
+        self.assertGreater(float(self.file.read_text().split(" scale:")[1].split()[0]), 600)
+
+        self.x("key", "ctrl+e")
+        self.until((self.folder / "terrain.glb").exists)
+        self.x("key", "ctrl+e")
+        self.until_title("land.yaml (waiting for an answer)")
+
+    def test_the_file_reloads_and_an_error_keeps_the_last_world(self):
+        self.x("key", "g")
+        self.file.write_text(RECIPE % 200)
+        self.until(lambda: self.camera()[1] == 201.7)
+        self.file.write_text(RECIPE % "high")
+        self.until_title("land.yaml (error)")
+        self.assertEqual(self.camera()[1], 201.7)
+        self.file.write_text(RECIPE % 30)
+        self.until(lambda: self.camera()[1] == 31.7)
+        self.until_title("land.yaml")
+
+    def test_unsaved_edits_survive_a_reload_a_quit_and_a_signal(self):
+        self.x("key", "n")
+        self.until_title("land.yaml*")
+        self.file.write_text(RECIPE % 200)
+        self.until_title("land.yaml* (changed on disk)")
+        for key in ("ctrl+s", "Escape"):
+            self.x("key", key)
+            self.until_title("land.yaml* (changed on disk) (waiting for an answer)")
+            self.x("key", "Escape")
+            self.until_title("land.yaml* (changed on disk)")
+        self.viewer.send_signal(signal.SIGTERM)
+        self.viewer.wait(PATIENCE)
+        self.assertIn("seed: 6", (self.folder / "land.unsaved-1.yaml").read_text())
+        self.assertEqual(self.file.read_text(), RECIPE % 200)
+
+
+if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+    print("skipped: needs Xvfb and xdotool")
+    sys.exit(SKIPPED)
+unittest.main()
