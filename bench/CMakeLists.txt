@@ -1,4 +1,5 @@
 add_executable(farfell-bench
+  adaptive_mesh.c
   fastnoise.c
   grid_mesh.c
   harness.c
@@ -15,3 +16,8 @@ target_link_libraries(farfell-bench PRIVATE farfell::core ${CMAKE_DL_LIBS} m)
 add_library(bench_yardstick OBJECT yardstick.c)
 target_compile_options(bench_yardstick PRIVATE -O3 -march=native)
 target_link_libraries(bench_yardstick PRIVATE farfell::core)
+
+# Adaptive meshes are timed as whole processes.
+add_dependencies(farfell-bench farfell_cli)
+set_property(SOURCE adaptive_mesh.c PROPERTY COMPILE_DEFINITIONS
+  FARFELL_PROGRAM="$<TARGET_FILE:farfell_cli>" BENCH_DATA="${PROJECT_SOURCE_DIR}/../shared/data/bench")

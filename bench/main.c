@@ -11,6 +11,8 @@ static const struct {
     {"noise", bench_noise},
     {"mesh", bench_grid_mesh},
     {"surface", bench_surface},
+    {"adaptive", bench_adaptive_mesh},
+    {"adaptive-huge", bench_huge_adaptive_mesh},
 };
 
 enum { SUITE_COUNT = sizeof SUITES / sizeof *SUITES };

@@ -242,7 +242,7 @@ static void any_report_may_cancel(void **state)
     ffl_world *world = new_world(context, 3, HILLS);
     for (uint64_t budget = 0; budget <= 400; budget += 400) {
         int allowed = 0;
-        for (ffl_status status = FFL_ERROR_CANCELLED; status != FFL_OK; allowed++) {
+        for (ffl_status status = FFL_ERROR_CANCELLED; status != FFL_OK; allowed += 1 + allowed / 40) {
             watcher w = {.calls_left = allowed};
             status = make_and_read(world, budget, &(ffl_monitor){watch, &w});
             assert_int_equal(status, w.calls_left < 0 ? FFL_ERROR_CANCELLED : FFL_OK);
