@@ -72,8 +72,8 @@ typedef struct ffl_context_options {
     void *allocator_user;
 
     /* Your job system, in place of Farfell's own threads: call run(job) exactly once, on any thread,
-     * at any later time. Farfell never waits for a job that has not started, so a busy system only
-     * makes calls slower. The context's memory is released after its last job has run. */
+     * later or before returning. Farfell never waits for a job that has not started, so a busy system
+     * only makes calls slower. The context's memory is released after its last job has run. */
     void (*submit)(void *user, void (*run)(void *job), void *job);
     void *submit_user;
 

@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "base/memory.h"
+#include "base/scalar.h"
 
 typedef struct ffl_batch {
     struct ffl_batch *older;
@@ -14,8 +15,9 @@ typedef struct ffl_batch {
     ffl_call *call;
     const ffl_scope *scope;
     ffl_error *error;
-    ffl_status status; /* under the lock, as is `helpers` */
+    ffl_status status; /* under the lock, as are those below */
     int helpers;
+    uintptr_t submitter; /* the owner's thread while it hands jobs to the caller's system, else 0 */
 } batch;
 
 static ffl_status run_item(ffl_job *job, ffl_task *run, void *user, size_t i)
@@ -118,31 +120,76 @@ static void run_worker(void *user)
     ffl_context_let_go(context);
 }
 
-static void run_submitted(void *user)
+/* With the context locked: does all there is to do if `may_work`, and ends a submitted job. */
+static void finish_submitted(ffl_context *context, bool may_work)
 {
-    ffl_context *context = user;
-    ffl_mutex_lock(&context->lock);
-    while (work_once(context))
+    while (may_work && work_once(context))
         continue;
     context->jobs_out--;
     ffl_mutex_unlock(&context->lock);
     ffl_context_let_go(context);
 }
 
-/* Unlocks the context, and calls up to `wanted` workers to the work that was just added. */
-static void unlock_and_call_workers(ffl_context *context, size_t wanted)
+static void run_for_async(void *user)
 {
-    int jobs = 0;
-    if (context->options.submit) {
-        jobs = context->worker_count - context->jobs_out;
-        jobs = (size_t)jobs < wanted ? jobs : (int)wanted;
-        context->jobs_out += jobs;
-        atomic_fetch_add(&context->holds, jobs);
-    }
+    ffl_context *context = user;
+    ffl_mutex_lock(&context->lock);
+    finish_submitted(context, true);
+}
+
+/* A job system whose queue is full may run a job inside `submit`. That thread may be in the middle of
+ * making a result, and would wait for itself if it took up outer work that needs it. It is about to
+ * work through its batch anyway, so such a job does nothing. */
+static void run_for_batch(void *user)
+{
+    ffl_context *context = user;
+    ffl_mutex_lock(&context->lock);
+    const batch *b = context->batches;
+    while (b && b->submitter != ffl_thread_id())
+        b = b->older;
+    finish_submitted(context, !b);
+}
+
+static bool is_submitting(const ffl_context *context)
+{
+    const batch *b = context->batches;
+    while (b && !b->submitter)
+        b = b->older;
+    return b != NULL;
+}
+
+static int jobs_to_spare(const ffl_context *context, size_t wanted)
+{
+    int spare = context->options.submit ? ffl_maxi(context->worker_count - context->jobs_out, 0) : 0;
+    return (size_t)spare < wanted ? spare : (int)wanted;
+}
+
+/* Unlocks the context, and calls our workers, or this many jobs, to the work that was just added. */
+static void unlock_and_call_workers(ffl_context *context, int jobs, void (*run)(void *user))
+{
+    context->jobs_out += jobs;
+    atomic_fetch_add(&context->holds, jobs);
     ffl_mutex_unlock(&context->lock);
     ffl_condition_wake_all(&context->has_work);
     while (jobs-- > 0)
-        context->options.submit(context->options.submit_user, run_submitted, context);
+        context->options.submit(context->options.submit_user, run, context);
+}
+
+static void publish(ffl_context *context, batch *b)
+{
+    ffl_mutex_lock(&context->lock);
+    b->older = context->batches;
+    context->batches = b;
+    if (b->scope->outer)
+        ffl_condition_wake_all(&context->changed);
+    int jobs = jobs_to_spare(context, b->count - 1);
+    b->submitter = jobs ? ffl_thread_id() : 0;
+    unlock_and_call_workers(context, jobs, run_for_batch);
+    if (jobs) {
+        ffl_mutex_lock(&context->lock);
+        b->submitter = 0;
+        ffl_mutex_unlock(&context->lock);
+    }
 }
 
 ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *user)
@@ -156,13 +203,7 @@ ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *use
     ffl_scope scope = {&b, job->scope};
     b.scope = &scope;
     atomic_init(&b.next, 0);
-    ffl_mutex_lock(&context->lock);
-    b.older = context->batches;
-    context->batches = &b;
-    if (job->scope)
-        ffl_condition_wake_all(&context->changed);
-    unlock_and_call_workers(context, count - 1);
-
+    publish(context, &b);
     work_through(job, &b);
 
     ffl_mutex_lock(&context->lock);
@@ -185,7 +226,9 @@ bool ffl_pool_post(ffl_context *context, ffl_async *async)
     ffl_mutex_lock(&context->lock);
     *(context->first_async ? &context->last_async->next : &context->first_async) = async;
     context->last_async = async;
-    unlock_and_call_workers(context, 1);
+    /* Jobs that are still being submitted may do nothing, so they cannot be left to see to this. */
+    unlock_and_call_workers(context, is_submitting(context) ? 1 : jobs_to_spare(context, 1),
+                            run_for_async);
     return true;
 }
 

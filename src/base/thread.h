@@ -3,6 +3,7 @@
 #define FFL_BASE_THREAD_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #if defined(FFL_NO_THREADS) || defined(_WIN32)
 /* Windows' slim locks, conditions and handles are each one pointer. */
@@ -38,6 +39,9 @@ bool ffl_thread_start(ffl_thread *thread, void (*run)(void *user), void *user);
 
 /* Waits for the thread to end or, if it is the calling one, lets it go. */
 void ffl_thread_finish(ffl_thread *thread);
+
+/* Tells the calling thread from all others that are running; never 0. */
+uintptr_t ffl_thread_id(void);
 
 /* The cores that this process may use. */
 int ffl_core_count(void);

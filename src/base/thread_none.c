@@ -32,6 +32,11 @@ bool ffl_thread_start(ffl_thread *thread, void (*run)(void *user), void *user)
     return false;
 }
 
+uintptr_t ffl_thread_id(void)
+{
+    return 1;
+}
+
 int ffl_core_count(void)
 {
     return 1;

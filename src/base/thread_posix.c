@@ -76,6 +76,11 @@ void ffl_thread_finish(ffl_thread *thread)
         pthread_join(thread->handle, NULL);
 }
 
+uintptr_t ffl_thread_id(void)
+{
+    return (uintptr_t)pthread_self();
+}
+
 int ffl_core_count(void)
 {
 #ifdef CPU_COUNT

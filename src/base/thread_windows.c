@@ -72,6 +72,11 @@ void ffl_thread_finish(ffl_thread *thread)
     CloseHandle(thread->handle);
 }
 
+uintptr_t ffl_thread_id(void)
+{
+    return GetCurrentThreadId();
+}
+
 int ffl_core_count(void)
 {
     SYSTEM_INFO info;
