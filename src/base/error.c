@@ -4,6 +4,31 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The bytes of the printable character that starts here, or 0 (RFC 3629, section 4). */
+static int printable_length(const unsigned char *c)
+{
+    if (*c < 0x80)
+        return *c >= ' ' && *c != 0x7F;
+    int length = *c < 0xC2 || *c > 0xF4 ? 0 : *c < 0xE0 ? 2 : *c < 0xF0 ? 3 : 4;
+    int low = *c == 0xE0 ? 0xA0 : *c == 0xF0 ? 0x90 : 0x80;
+    int high = *c == 0xED ? 0x9F : *c == 0xF4 ? 0x8F : 0xBF;
+    for (int i = 1; i < length; i++, low = 0x80, high = 0xBF)
+        if (c[i] < low || c[i] > high)
+            return 0;
+    return length;
+}
+
+/* Messages quote the caller's text, which may hold anything, and may cut it within a character. */
+static void make_printable(char *text)
+{
+    while (*text) {
+        int length = printable_length((const unsigned char *)text);
+        if (!length)
+            *text++ = '?';
+        text += length;
+    }
+}
+
 void ffl_error_set(ffl_error *error, ffl_status status, const char *field, const char *format, ...)
 {
     if (!error)
@@ -15,6 +40,14 @@ void ffl_error_set(ffl_error *error, ffl_status status, const char *field, const
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    make_printable(error->field);
+    make_printable(error->message);
+}
+
+void ffl_error_set_null(ffl_error *error, const char *expression)
+{
+    const char *arrow = strrchr(expression, '>'), *name = arrow ? arrow + 1 : expression;
+    ffl_error_set(error, FFL_ERROR_ARGUMENT, name, "%s is NULL", name);
 }
 
 void ffl_sized_init(void *theirs, size_t their_size, const void *defaults, size_t our_size)

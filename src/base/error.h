@@ -26,11 +26,12 @@ void ffl_error_set(ffl_error *error, ffl_status status, const char *field, const
             return tried_;                                                                             \
     } while (0)
 
-/* Returns from the calling function if the argument `pointer` is NULL. */
+/* Returns from the calling function if `pointer`, an argument or a field of one, is NULL. */
+void ffl_error_set_null(ffl_error *error, const char *expression);
 #define FFL_NEED(pointer, error)                                                                       \
     do {                                                                                               \
         if (!(pointer))                                                                                \
-            return FFL_FAIL(error, FFL_ERROR_ARGUMENT, #pointer, "%s is NULL", #pointer);              \
+            return ffl_error_set_null(error, #pointer), FFL_ERROR_ARGUMENT;                            \
     } while (0)
 
 /* Structs that start with their size. `ffl_sized_init` copies as much of `defaults` as the caller's
