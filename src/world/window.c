@@ -82,24 +82,41 @@ static bool pick_view(float *heights, float sea_level, int *best_i, int *best_j)
     return best > -INFINITY;
 }
 
-static ffl_status find_land(ffl_job *job, const ffl_world *world, double *x, double *z)
+typedef struct search {
+    double x, z; /* the best place so far */
+    bool found;
+    bool at_rim; /* it was the farthest place looked at, so the land may be better beyond */
+} search;
+
+static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell, float *heights,
+                              search *s)
+{
+    int64_t column = ffl_floor(s->x / cell + 0.5), row = ffl_floor(s->z / cell + 0.5);
+    ffl_window window = {
+        column - SEARCH_SIDE / 2, row - SEARCH_SIDE / 2, SEARCH_SIDE, SEARCH_SIDE, cell, cell};
+    FFL_TRY(ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
+    int i = 0, j = 0;
+    if (pick_view(heights, (float)world->info.sea_level, &i, &j))
+        *s = (search){(double)(column + i) * cell, (double)(row + j) * cell, true,
+                      ffl_maxi(i * i, j * j) == VIEW_CELLS * VIEW_CELLS};
+    return FFL_OK;
+}
+
+/* Widens the search until it meets land, then narrows it again: a wide search's cells can be larger
+ * than the whole view. */
+static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
 {
     float *heights = FFL_SCRATCH(job, float, SEARCH_SIDE *SEARCH_SIDE);
     if (!heights)
         return FFL_FAIL_MEMORY(job->error);
     double cell = world->root->args[FFL_ROOT_VIEW_SIZE].number / VIEW_CELLS;
-    *x = *z = 0;
-    for (int round = 0, i = 0, j = 0; round < SEARCH_ROUNDS && cell <= FFL_MAX_SPACING; round++) {
-        ffl_window window = {-SEARCH_SIDE / 2, -SEARCH_SIDE / 2, SEARCH_SIDE, SEARCH_SIDE, cell, cell};
-        FFL_TRY(ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
-        if (pick_view(heights, (float)world->info.sea_level, &i, &j)) {
-            *x = i * cell;
-            *z = j * cell;
-            break;
-        }
-        cell *= 4;
-    }
-    return FFL_OK;
+    int widenings = 0;
+    FFL_TRY(look_around(job, world, cell, heights, s));
+    for (; !s->found && widenings + 1 < SEARCH_ROUNDS && 4 * cell <= FFL_MAX_SPACING; widenings++)
+        FFL_TRY(look_around(job, world, cell *= 4, heights, s));
+    for (; s->found && widenings > 0; widenings--)
+        FFL_TRY(look_around(job, world, cell /= 4, heights, s));
+    return s->at_rim ? look_around(job, world, cell, heights, s) : FFL_OK;
 }
 
 static void cover_axis(int64_t first, int32_t count, double spacing, int64_t *new_first,
@@ -133,15 +150,15 @@ ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, con
     } else {
         ffl_job job;
         ffl_call call;
-        double x = 0, z = 0;
+        search land = {0};
         ffl_job_begin(&job, &call, world->context, monitor, error);
-        ffl_status status = find_land(&job, world, &x, &z);
+        ffl_status status = find_land(&job, world, &land);
         ffl_job_end(&job);
         FFL_TRY(status);
         w.width = w.width ? w.width : DEFAULT_SIDE;
         w.height = w.height ? w.height : DEFAULT_SIDE;
-        w.column = ffl_floor(x / w.spacing_x + 0.5) - w.width / 2;
-        w.row = ffl_floor(z / w.spacing_z + 0.5) - w.height / 2;
+        w.column = ffl_floor(land.x / w.spacing_x + 0.5) - w.width / 2;
+        w.row = ffl_floor(land.z / w.spacing_z + 0.5) - w.height / 2;
     }
     FFL_TRY(ffl_window_check(&w, error));
     *window = w;
