@@ -217,6 +217,19 @@ static ffl_status march(ffl_job *job, ray *r, ffl_hit *hit)
                     "the ray crossed 2^24 cells; use a shorter reach or a wider spacing");
 }
 
+/* False if `v` is zero or not finite. Dividing by its size first keeps the squares within range. */
+static bool make_unit(const double v[3], double unit[3])
+{
+    double size = ffl_maxd(fabs(v[0]), ffl_maxd(fabs(v[1]), fabs(v[2]))), squares = 0;
+    for (int i = 0; i < 3; i++) {
+        unit[i] = v[i] / size;
+        squares += unit[i] * unit[i];
+    }
+    for (int i = 0; i < 3; i++)
+        unit[i] /= sqrt(squares);
+    return squares >= 1;
+}
+
 ffl_status ffl_world_raycast(const ffl_world *world, const ffl_lattice *lattice, const double origin[3],
                              const double direction[3], double reach, ffl_hit *hit, ffl_error *error)
 {
@@ -230,16 +243,15 @@ ffl_status ffl_world_raycast(const ffl_world *world, const ffl_lattice *lattice,
     if (!(fabs(origin[1]) <= FFL_MAX_POSITION))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "origin", "the ray starts at a height of %g",
                         origin[1]);
-    double length =
-        sqrt(direction[0] * direction[0] + direction[1] * direction[1] + direction[2] * direction[2]);
-    if (!(length > 0 && length < INFINITY))
+    double unit[3];
+    if (!make_unit(direction, unit))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "direction",
                         "the ray's direction is zero or not finite");
     if (!(reach >= 0))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "reach", "reach is %g; it must be 0 or more", reach);
-    r.rate[0] = direction[0] / length / lattice->spacing_x;
-    r.rate[1] = direction[2] / length / lattice->spacing_z;
-    r.climb = direction[1] / length;
+    r.rate[0] = unit[0] / lattice->spacing_x;
+    r.rate[1] = unit[2] / lattice->spacing_z;
+    r.climb = unit[1];
     clip_to_world(&r);
     if (r.near > r.far)
         return FFL_OK;
