@@ -12,6 +12,7 @@
 #include "farfell/context.h"
 #include "farfell/mesh.h"
 #include "farfell/recipe.h"
+#include "farfell/stream.h"
 #include "farfell/surface.h"
 #include "farfell/world.h"
 
