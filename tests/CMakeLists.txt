@@ -1,12 +1,13 @@
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC support/support.c)
+add_library(test_support STATIC support/job_system.c support/support.c)
 farfell_configure(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_support PUBLIC _POSIX_C_SOURCE=200809L
   SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
-target_link_libraries(test_support PUBLIC farfell::core PkgConfig::CMOCKA m)
+target_link_libraries(test_support PUBLIC farfell::core PkgConfig::CMOCKA Threads::Threads m)
 
 # farfell_test(mesh/grid [THREADED] [SOURCES ...] [LIBRARIES ...]) builds mesh/grid.c as the program
 # test_mesh_grid. THREADED tests also run under ThreadSanitizer.
@@ -27,9 +28,25 @@ add_custom_target(threaded_tests)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers.py)
+if(FARFELL_INSTALL AND FARFELL_SHARED AND FARFELL_IO)
+  add_test(NAME install/install
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/install/install.py ${PROJECT_BINARY_DIR})
+endif()
 add_subdirectory(golden)
 
+farfell_test(base/cache THREADED)
+farfell_test(base/context)
+farfell_test(base/pool THREADED)
+farfell_test(noise/properties)
+farfell_test(noise/reference)
+farfell_test(world/memory THREADED)
+farfell_test(world/nodes)
+farfell_test(world/random_recipes)
+farfell_test(world/recipe)
+farfell_test(world/sample THREADED)
+farfell_test(world/window)
 farfell_test(mesh/grid THREADED)
+farfell_test(mesh/query)
 farfell_test(mesh/adaptive SOURCES mesh/inspect.c)
 farfell_test(mesh/adaptive_api THREADED SOURCES mesh/inspect.c)
 farfell_test(mesh/adaptive_solid SOURCES mesh/inspect.c)

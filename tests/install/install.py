@@ -106,7 +106,7 @@ class Installed(unittest.TestCase):
     def test_static_libraries_keep_to_their_prefix(self):
         for name in ("libfarfell.a", "libfarfell_io.a"):
             names = symbols(self.lib / name, "--extern-only", "--defined-only")
-            self.assertEqual({n for n in names if not n.startswith("ffl")}, set())
+            self.assertEqual({n for n in names if not n.startswith(("ffl", "FFL_"))}, set())
 
     def test_the_core_needs_little(self):
         """No other library, no printing or exit, and none of libm's inexact functions."""

@@ -21,6 +21,18 @@ ffl_context *new_context(int threads, const char *simd)
     return context;
 }
 
+int share_context(void **state)
+{
+    *state = new_context(2, NULL);
+    return 0;
+}
+
+int destroy_shared_context(void **state)
+{
+    ffl_context_destroy(*state);
+    return 0;
+}
+
 static void set_param(ffl_recipe *recipe, ffl_node node, const char *name, char *value)
 {
     char *end;

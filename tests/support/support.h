@@ -49,6 +49,10 @@ extern const char *const SIMD_CAPS[SIMD_CAP_COUNT];
 /* `simd` may be NULL. */
 ffl_context *new_context(int threads, const char *simd);
 
+/* A group's set-up and tear-down that give each test a context of two threads as its state. */
+int share_context(void **state);
+int destroy_shared_context(void **state);
+
 /* Adds a node from text such as "noise basis=simplex scale=64". A value "@3" connects node 3, and
  * "1,2,3," is a list. */
 ffl_node add_node(ffl_recipe *recipe, const char *text);
