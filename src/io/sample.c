@@ -55,6 +55,11 @@ void ffl_io_decode(io_sample sample, const uint8_t *bytes, size_t stride, size_t
 {
     size_t top = sample == IO_U16LE || sample == IO_I16LE;
     int sign = sample == IO_I16LE || sample == IO_I16BE ? 0x8000 : 0;
+    if (sample == IO_U16BE && stride == 2) { /* as in PNG; a fixed stride can be vectorised */
+        for (size_t i = 0; i < count; i++)
+            values[i] = (float)(bytes[2 * i] << 8 | bytes[2 * i + 1]);
+        return;
+    }
     switch (samples[sample].bytes) {
     case 1:
         for (size_t i = 0; i < count; i++)

@@ -85,9 +85,23 @@ static inline bool is_void(const heightmap *map, float value)
            (value == voids[2]) | (value == voids[3]);
 }
 
+enum { GLANCE_SAMPLES = 256 };
+
+/* Whether these hold a void or a new extreme. Most do not, and unlike the census this is vectorised. */
+static bool holds_news(const heightmap *map, const float *values, const census *found)
+{
+    int news = 0;
+    for (size_t i = 0; i < GLANCE_SAMPLES; i++)
+        news |= is_void(map, values[i]) | (values[i] < found->lowest) | (values[i] > found->highest);
+    return news;
+}
+
 static void take_census(const heightmap *map, const float *values, size_t count, census *found)
 {
     for (size_t i = 0; i < count; i++) {
+        while (i % GLANCE_SAMPLES == 0 && count - i > GLANCE_SAMPLES &&
+               !holds_news(map, values + i, found))
+            i += GLANCE_SAMPLES;
         float value = values[i];
         if (!is_void(map, value)) {
             found->lowest = value < found->lowest ? value : found->lowest;
@@ -110,11 +124,13 @@ static void swap_values(float *a, float *b, size_t count, ptrdiff_t b_step)
 }
 
 /* Stored values in the file's order become metres with north at the top. */
-static void convert(const heightmap *map, float *values, size_t width, size_t height)
+static void convert(const heightmap *restrict map, float *restrict values, size_t width, size_t height)
 {
     const io_scale *scale = &map->scale;
-    for (size_t i = 0; i < width * height; i++)
-        values[i] = is_void(map, values[i]) ? NAN : (float)(values[i] * scale->gain + scale->bias);
+    for (size_t i = 0; i < width * height; i++) {
+        float metres = (float)(values[i] * scale->gain + scale->bias);
+        values[i] = is_void(map, values[i]) ? NAN : metres;
+    }
     for (size_t j = 0; scale->flip_z && j < height / 2; j++)
         swap_values(values + j * width, values + (height - 1 - j) * width, width, 1);
     for (size_t j = 0; scale->flip_x && j < height; j++)
