@@ -57,3 +57,8 @@ endforeach()
 if(TARGET farfell-view)
   add_subdirectory(viewer)
 endif()
+
+
+foreach(name automaton layers scatter strata)
+  farfell_test(world/surface/${name} THREADED)
+endforeach()

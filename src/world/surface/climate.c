@@ -15,7 +15,7 @@ enum { BLOCK = 32, RAYS = 3, MOST_STEPS = 24 };
 
 static const float FULL_SHADOW_M = 700; /* a crest this far above a place gives half the most drought */
 static const float FULL_LIFT_M = 400;   /* and a climb of this much, half the most rain */
-static const float MOST_DROUGHT = 0.7f, MOST_RAIN = 0.5f;
+static const float MOST_DROUGHT = 0.85f, MOST_RAIN = 0.35f;
 static const double FAN_SPREAD = 0.3; /* the outer rays' sideways step for each step upwind */
 static const float VARIETY_DEGREES = 9, VARIETY_MOISTURE = 0.6f;
 
@@ -76,10 +76,11 @@ static fan lay_fan(const ffl_op *op, double cell)
             double aside = (ray - 1) * FAN_SPREAD;
             int x = f.x[ray][k] = (int)ffl_floor((k + 1) * (east + aside * south) + 0.5);
             int z = f.z[ray][k] = (int)ffl_floor((k + 1) * (south - aside * east) + 0.5);
-            f.west = ffl_mini(f.west, x);
-            f.east = ffl_maxi(f.east, x);
-            f.north = ffl_mini(f.north, z);
-            f.south = ffl_maxi(f.south, z);
+            int back = k < f.steps / 4 ? -1 : 0; /* the nearest are also looked at downwind */
+            f.west = ffl_mini(f.west, ffl_mini(x, back * x));
+            f.east = ffl_maxi(f.east, ffl_maxi(x, back * x));
+            f.north = ffl_mini(f.north, ffl_mini(z, back * z));
+            f.south = ffl_maxi(f.south, ffl_maxi(z, back * z));
         }
     return f;
 }
@@ -87,6 +88,14 @@ static fan lay_fan(const ffl_op *op, double cell)
 /* Adds to one row of a block. `land` is at its first point, and holds heights above the sea, or 0. */
 static void blow_over(const ffl_op *op, const fan *f, const float *land, int stride, float *moisture)
 {
+    /* Air stays at the height of the ridges just ahead, so a valley within a range is as wet as they
+     * are. */
+    float level[BLOCK];
+    memcpy(level, land, sizeof level);
+    for (int ray = 0; ray < RAYS; ray++)
+        for (int k = 0; k < f->steps / 4; k++)
+            for (int i = 0; i < BLOCK; i++)
+                level[i] = ffl_maxf(level[i], land[i - f->z[ray][k] * stride - f->x[ray][k]]);
     float shadow[BLOCK] = {0}, upwind[BLOCK] = {0}, sea[BLOCK] = {0}, total = 0;
     for (int ray = 0; ray < RAYS; ray++) {
         float crest[BLOCK] = {0};
@@ -95,7 +104,7 @@ static void blow_over(const ffl_op *op, const fan *f, const float *land, int str
             float far = (float)k / (float)f->steps, weight = 1 - far * far;
             total += weight;
             for (int i = 0; i < BLOCK; i++) {
-                crest[i] = ffl_maxf(crest[i], (there[i] - land[i]) * weight);
+                crest[i] = ffl_maxf(crest[i], (there[i] - level[i]) * weight);
                 upwind[i] += there[i] * weight;
                 sea[i] += there[i] > 0 ? 0 : weight;
             }
@@ -105,7 +114,7 @@ static void blow_over(const ffl_op *op, const fan *f, const float *land, int str
     }
     float strength = (float)op->args[RAIN_SHADOW].number, water = (float)op->args[WATER].number;
     for (int i = 0; i < BLOCK; i++) {
-        float lift = ffl_maxf(land[i] - upwind[i] / total, 0);
+        float lift = ffl_maxf(level[i] - upwind[i] / total, 0);
         moisture[i] += strength * (MOST_RAIN * lift / (lift + FULL_LIFT_M) -
                                    MOST_DROUGHT * shadow[i] / (shadow[i] + FULL_SHADOW_M)) +
                        0.5f * water * sea[i] / total;

@@ -9,7 +9,7 @@ static const float DESERT_BELOW = 0.16f, SCRUB_BELOW = 0.33f, FOREST_ABOVE = 0.5
 /* Degrees above the tree line. */
 static const float TAIGA_BELOW = 4.5f, RAINFOREST_WARMTH = 12;
 static const float SUNNY_SIDE_DEGREES = 2.2f; /* a steep south face is this much warmer to plants */
-static const float BEACH_WIDTHS = 25;         /* a beach is at most this many times as wide as high */
+static const float BEACH_WIDTH_M = 40;
 
 typedef struct place {
     vf above_sea;
@@ -57,9 +57,15 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
     p.woods = p.damp + 0.11f * p.patches + 0.2f * vf_min(p.slope, vf_all(0.4f)) +
               (0.8f * (s->rules->forest - 0.5f) - 0.05f - FOREST_ABOVE);
 
-    vf sand_top = vf_min(s->rules->beach_height * (1.0f + 0.6f * p.patches + 0.3f * p.mottle),
-                         (p.slope + 0.012f) * (BEACH_WIDTHS * s->rules->beach_height));
-    p.beach = vf_clamp((sand_top - p.above_sea) * (3 / (s->rules->beach_height + 0.01f)), 0, 1);
+    /* Low ground is sand only near the sea, and a wide sample is only partly beach. */
+    p.beach = vf_all(0);
+    if (s->seaside) {
+        float top = s->rules->beach_height, rate = 3 / (top + 0.01f);
+        vf reach =
+            (1.0f + 0.6f * p.patches + 0.3f * p.mottle) * slide(0, 0.12f, vf_load(s->seaside + at));
+        p.beach = vf_clamp((top * reach - vf_max(p.above_sea, vf_all(0))) * rate, 0, 1) *
+                  vf_min(vf_all(BEACH_WIDTH_M / s->spacing), vf_all(1));
+    }
     return p;
 }
 
@@ -110,9 +116,9 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     w[FFL_MATERIAL_SOIL] =
         take(&left, vf_max(slide(SCRUB_BELOW, 0.1f, p->damp + 0.04f * p->mottle), bank));
 
+    float edge = 0.018f + 0.15f * s->blur;
     vf shelter = p->warmth - r->tree_line - 1.2f * p->gully;
-    vf forest =
-        vf_ramp(-0.022f * soft, 0.022f * soft, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
+    vf forest = vf_ramp(-edge, edge, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
     w[FFL_MATERIAL_FOREST] = take(&left, forest * slide(DESERT_BELOW, SCRUB_BELOW, p->damp));
     vf fringe = slide(-0.07f, 0.02f, p->woods) * slide(-2.5f, 0, shelter) * 0.45f;
     vf brush = slide(SCRUB_BELOW + 0.1f, SCRUB_BELOW - 0.06f, p->damp - 0.08f * p->mottle);

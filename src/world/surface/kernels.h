@@ -50,6 +50,7 @@ typedef struct ffl_disc {
 /* What relief reads besides the site. */
 typedef struct ffl_scene {
     ffl_surround near, far;
+    const float *shadow_top;  /* ground below this height is in the shadow of other ground */
     const ffl_canopy *canopy; /* a row for each of the tile's; NULL if props are too small to draw */
     float grain;              /* and then, how rough forest looks instead: 0 to 1 */
 } ffl_scene;

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+enum { SHADOW_CELLS = 12 };
+static const float SHADOW_SLOPE = 0.6f; /* rise over run */
+
 /* In cells of the scatter. */
 static const double COARSEST_WITH_PROPS = 0.3, WIDEST_CROWN = 0.75, LONGEST_SHADOW = 0.6;
 
@@ -87,17 +90,43 @@ static ffl_status paint_canopy(ffl_job *job, const ffl_site *site, double cell, 
     return ffl_find_props(job, world, &area, false, paint_props, &p);
 }
 
+/* Sets the scene's near surround and its shadows, which both come from one coarse lattice. Each point
+ * of it looks along the diagonal towards the sun. */
+static ffl_status cast_shadows(ffl_job *job, const ffl_site *site, double cell, ffl_scene *scene)
+{
+    ffl_window inner = ffl_coarse_window(&site->tile->window, cell);
+    ffl_domain outer = {.window = {inner.column - SHADOW_CELLS, inner.row - SHADOW_CELLS,
+                                   inner.width + SHADOW_CELLS, inner.height + SHADOW_CELLS, cell,
+                                   cell}};
+    float *heights = FFL_SCRATCH(job, float, ffl_domain_count(&outer));
+    float *tops = FFL_SCRATCH(job, float, inner.width *inner.height);
+    if (!heights || !tops)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_evaluate(job, site->tile->world->height, &outer, heights));
+    const int stride = outer.window.width;
+    const float drop = SHADOW_SLOPE * (float)cell * 1.4142f / site->slope_gain;
+    for (int j = 0; j < inner.height; j++) {
+        float *top = tops + j * inner.width;
+        const float *here = heights + (j + SHADOW_CELLS) * stride + SHADOW_CELLS;
+        for (int i = 0; i < inner.width; i++)
+            top[i] = here[i] - drop;
+        for (int k = 1; k <= SHADOW_CELLS; k++)
+            for (int i = 0; i < inner.width; i++)
+                top[i] = ffl_maxf(top[i], here[i - k * (stride + 1)] - (float)k * drop);
+    }
+    scene->near.cell = (float)cell;
+    FFL_TRY(ffl_coarse_spread(job, site->tile, &outer.window, heights, &scene->near.height));
+    return ffl_coarse_spread(job, site->tile, &inner, tops, &scene->shadow_top);
+}
+
 ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
     const ffl_site *site;
     FFL_TRY(ffl_site_of(job, tile, &site));
     /* Hollows are shaded at sizes that suit the picture, so a close view needs a smaller one. */
-    ffl_scene scene = {.near = site->gully, .far = site->valley};
-    double near = ffl_coarse_cell(4.0 * site->spacing);
-    if (2 * near < site->gully.cell) {
-        scene.far = site->gully;
-        FFL_TRY(ffl_surround_of(job, tile, near, &scene.near));
-    }
+    double near = ffl_coarse_cell(3.0 * site->spacing);
+    ffl_scene scene = {.far = 2 * near < site->gully.cell ? site->gully : site->valley};
+    FFL_TRY(cast_shadows(job, site, near, &scene));
     double cell =
         ((const ffl_scatter_rules *)ffl_section_of(tile->world, FFL_ROOT_SCATTER)->state)->cell;
     if (site->spacing <= COARSEST_WITH_PROPS * cell)

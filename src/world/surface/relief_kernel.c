@@ -31,14 +31,14 @@ FFL_INLINE vf openness(const ffl_site *s, const ffl_scene *scene, ptrdiff_t at, 
     return 1.0f + 0.55f * rise / (0.7f + vf_abs(rise));
 }
 
-FFL_INLINE rgb lit(const ffl_site *s, rgb ground, vf gx, vf gz, vf slope, vf open)
+FFL_INLINE rgb lit(const ffl_site *s, rgb ground, vf gx, vf gz, vf slope, vf open, vf clear)
 {
     /* Gentle slopes are steepened most, so that plains can be read and mountains do not go black. */
     vf gain = s->slope_gain * (1.0f + 0.25f / (0.16f + slope * s->slope_gain));
     direction n = normal_of(gx * gain, gz * gain);
     vf facing = SUN_UP * n.up - SUN_LEVEL * (n.east + n.south);
     /* The sun fades out past the edge of the shadow, so that shaded slopes keep their form. */
-    vf sun = 0.5f * (facing + vf_sqrt(facing * facing + 0.03f)) * (0.45f + 0.55f * open);
+    vf sun = 0.5f * (facing + vf_sqrt(facing * facing + 0.03f)) * (0.45f + 0.55f * open) * clear;
     vf sky = (0.45f + 0.55f * n.up) * open;
     return (rgb){ground.r * vf_sqrt(sun * SUNLIGHT[0] + sky * SKYLIGHT[0]),
                  ground.g * vf_sqrt(sun * SUNLIGHT[1] + sky * SKYLIGHT[1]),
@@ -78,7 +78,10 @@ FFL_INLINE rgb under_sea(const ffl_site *s, rgb land, vf depth, vf gx, vf gz, vf
     water = rgb_lerp(water, rgb_all(ABYSS), saturate(depth, ABYSS_M));
     vf bed = vf_clamp((gx + gz) * s->slope_gain, -0.6f, 0.6f); /* the bed's shape shows a little */
     water = rgb_scale(water, 1.0f + 0.16f * bed);
-    water = rgb_lerp(water, rgb_all(SURF), 0.45f * slide(1.8f, 0.3f, offshore));
+    water =
+        rgb_lerp(water, rgb_all(SURF),
+                 0.45f * slide(1.8f, 0.3f,
+                               vf_select(level & vf_less(slope, vf_all(1e-6f)), vf_all(2), offshore)));
     return rgb_lerp(land, water, cover);
 }
 
@@ -153,7 +156,9 @@ static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *re
         vf gx = vf_load(tile->gradient_x + at), gz = vf_load(tile->gradient_z + at);
         vf slope = vf_sqrt(gx * gx + gz * gz);
         rgb colour = with_trees(s, scene, i, j, vu_load(pixels + i));
-        colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height));
+        vf buried = (vf_load(scene->shadow_top + at) - height) * (s->slope_gain / scene->near.cell);
+        colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height),
+                     1.0f - 0.8f * vf_ramp(-0.2f, 0.9f, buried));
         if (tile->world->rivers)
             colour = under_fresh_water(s, at, colour);
         if (vm_any(vf_less(slope * -s->spacing - 1e-6f, depth)))

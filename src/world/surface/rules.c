@@ -16,7 +16,7 @@ static const ffl_param_info PARAMS[] = {
     [SNOW_LINE] = FFL_NUMBER("snow_line", "C", -1.5, -100, 100, "Snow lies where it is colder"),
     [WOODS] = FFL_NUMBER("woods", "", 0.5, 0, 1, "From open country to forest wherever it can grow"),
     [PATCH_SIZE] =
-        FFL_NUMBER("patch_size", "m", 1024, 8, 1e5, "The width of the largest woods and clearings"),
+        FFL_NUMBER("patch_size", "m", 2048, 8, 1e5, "The width of the largest woods and clearings"),
     [FIRST_COLOUR] = COLOUR("grass", "Red, green and blue; if empty, [112, 146, 78]"),
     COLOUR("forest", "If empty, [60, 100, 60]"),
     COLOUR("scrub", "If empty, [126, 130, 80]"),
@@ -34,7 +34,7 @@ static const float USUAL_COLOURS[FFL_MATERIAL_COUNT][3] = {
 static ffl_status make_pattern(ffl_noise *noise, uint64_t seed, double scale, int octaves,
                                double persistence, ffl_error *error)
 {
-    const double spread = 3.4; /* brings the standard deviation to about a half */
+    const double spread = 3.8; /* brings the standard deviation to about a half */
     return ffl_noise_init(noise,
                           &(ffl_noise_settings){.seed = seed,
                                                 .octaves = octaves,
@@ -63,8 +63,8 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
             rules->colours[m][c] = colour->count ? (float)colour->list[c] : USUAL_COLOURS[m][c];
         colour++;
     }
-    FFL_TRY(make_pattern(&rules->patches, ffl_hash_text(op->seed, "patches"), size, 7, 0.72, error));
-    return make_pattern(&rules->mottle, ffl_hash_text(op->seed, "mottle"), size / 7, 7, 0.85, error);
+    FFL_TRY(make_pattern(&rules->patches, ffl_hash_text(op->seed, "patches"), size, 8, 0.78, error));
+    return make_pattern(&rules->mottle, ffl_hash_text(op->seed, "mottle"), size / 14, 7, 0.85, error);
 }
 
 const ffl_node_type ffl_surface_node = {

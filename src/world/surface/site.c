@@ -12,7 +12,9 @@ static const double FLATTENING_SPACING_M = 150;
 /* A river of this catchment counts half as much as a lake towards `waterside`. */
 static const float HALF_WET_CATCHMENT_M2 = 1.5e6f;
 
-ffl_status ffl_surround_of(ffl_job *job, const ffl_tile *tile, double cell, ffl_surround *surround)
+/* Unless `seaside` is NULL, it gets the share of sea around each sample. */
+static ffl_status survey(ffl_job *job, const ffl_tile *tile, double cell, ffl_surround *surround,
+                         const float **seaside)
 {
     ffl_domain coarse = {.window = ffl_coarse_window(&tile->window, cell)};
     size_t count = ffl_domain_count(&coarse);
@@ -21,7 +23,16 @@ ffl_status ffl_surround_of(ffl_job *job, const ffl_tile *tile, double cell, ffl_
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_evaluate(job, tile->world->height, &coarse, heights));
     surround->cell = (float)cell;
-    return ffl_coarse_spread(job, tile, &coarse.window, heights, &surround->height);
+    FFL_TRY(ffl_coarse_spread(job, tile, &coarse.window, heights, &surround->height));
+    if (!seaside)
+        return FFL_OK;
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        heights[i] = heights[i] > (float)tile->world->info.sea_level ? 0 : 1;
+        any |= heights[i] > 0;
+    }
+    *seaside = NULL;
+    return any ? ffl_coarse_spread(job, tile, &coarse.window, heights, seaside) : FFL_OK;
 }
 
 static ffl_status find_waterside(ffl_job *job, const ffl_tile *tile, double cell, const float **field)
@@ -46,7 +57,7 @@ static ffl_status find_waterside(ffl_job *job, const ffl_tile *tile, double cell
     return ffl_coarse_spread(job, tile, &coarse.window, water, field);
 }
 
-/* Leaves out the octaves that would alias, and sets `lost` to their share of the variance. */
+/* Fades out the octaves that would be mere speckle, and sets `lost` to their share of the variance. */
 static ffl_status sample_pattern(ffl_job *job, const ffl_tile *tile, const ffl_noise *full,
                                  double spacing, const float **field, float *lost)
 {
@@ -60,10 +71,11 @@ static ffl_status sample_pattern(ffl_job *job, const ffl_tile *tile, const ffl_n
     noise.octave_count = 0;
     for (int i = 0; i < full->octave_count; i++) {
         all += full->octaves[i].amplitude * full->octaves[i].amplitude;
-        if (full->octaves[i].frequency[FFL_AXIS_X] * spacing <= 0.5) {
-            noise.octave_count++;
-            kept = all;
-        }
+        float samples =
+            (float)(1 / (full->octaves[i].frequency[FFL_AXIS_X] * spacing)); /* across a cell */
+        noise.octaves[i].amplitude *= ffl_clampf((samples - 2.5f) / 6, 0, 1);
+        noise.octave_count += noise.octaves[i].amplitude > 0;
+        kept += noise.octaves[i].amplitude * noise.octaves[i].amplitude;
     }
     *lost = 1 - kept / all;
     if (noise.octave_count)
@@ -95,8 +107,8 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
     FFL_TRY(ffl_climate_over(job, tile, &site->climate));
     double gully = ffl_coarse_cell(ffl_maxd(GULLY_CELL_M, 3 * spacing));
     double valley = ffl_coarse_cell(ffl_maxd(VALLEY_CELL_M, 4 * gully));
-    FFL_TRY(ffl_surround_of(job, tile, gully, &site->gully));
-    FFL_TRY(ffl_surround_of(job, tile, valley, &site->valley));
+    FFL_TRY(survey(job, tile, gully, &site->gully, &site->seaside));
+    FFL_TRY(survey(job, tile, valley, &site->valley, NULL));
     FFL_TRY(find_waterside(job, tile, gully, &site->waterside));
     float lost;
     FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));

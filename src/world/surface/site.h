@@ -22,13 +22,12 @@ typedef struct ffl_site {
     ffl_climate climate;
     ffl_surround gully, valley;
     const float *waterside;        /* 0 to 1: the nearness of rivers and lakes */
+    const float *seaside;          /* 0 to 1: the share of sea nearby; NULL for none */
     const float *patches, *mottle; /* noise, with a standard deviation of up to about a half */
     const float *strata_shift;
 } ffl_site;
 
 /* Gathers the tile's site once, in scratch memory. */
 ffl_status ffl_site_of(ffl_job *job, ffl_tile *tile, const ffl_site **site);
-
-ffl_status ffl_surround_of(ffl_job *job, const ffl_tile *tile, double cell, ffl_surround *surround);
 
 #endif

@@ -1,0 +1,309 @@
+/* The surface layers: the same bytes however they are asked for, and land that makes sense. */
+#include "support/support.h"
+
+static const ffl_layer LAYERS[] = {FFL_LAYER_COLOUR,      FFL_LAYER_RELIEF,      FFL_LAYER_BIOME,
+                                   FFL_LAYER_SPLAT,       FFL_LAYER_TEMPERATURE, FFL_LAYER_MOISTURE,
+                                   FFL_LAYER_STRATA_SHIFT};
+
+/* Sea, cliffs, snow, desert and forest, all within a few hundred metres. */
+#define VARIED                                                                                         \
+    "noise scale=170 octaves=1 factor=0.9 offset=0.5 salt=1; noise scale=150 octaves=4 factor=110 "    \
+    "offset=30;"                                                                                       \
+    "climate moisture=@1 cooling=330 temperature=19 reach=600; world climate=@3"
+
+static void assert_part_of(const uint8_t *whole, ffl_window w, const uint8_t *part, ffl_window p,
+                           size_t bytes)
+{
+    for (int j = 0; j < p.height; j++)
+        assert_memory_equal(part + j * p.width * bytes,
+                            whole + ((p.row - w.row + j) * w.width + p.column - w.column) * bytes,
+                            p.width * bytes);
+}
+
+static void check_pieces(const char *nodes, const ffl_window *windows, size_t count)
+{
+    ffl_context *plain = new_context(1, NULL), *others[SIMD_CAP_COUNT];
+    ffl_world *world = new_world(plain, 5, nodes), *twins[SIMD_CAP_COUNT];
+    for (int cap = 0; cap < SIMD_CAP_COUNT; cap++) {
+        ffl_context_options options;
+        ffl_context_options_init(&options, sizeof options);
+        options.simd = SIMD_CAPS[cap];
+        options.threads = 1 + (uint32_t)cap;
+        options.cache_bytes = cap == 2 && !strstr(nodes, "landmass") ? 1 : options.cache_bytes;
+        OK(ffl_context_create(&options, &others[cap], &error));
+        twins[cap] = new_world(others[cap], 5, nodes);
+    }
+    uint64_t dice = 1;
+    for (size_t n = 0; n < count * COUNT_OF(LAYERS); n++) {
+        ffl_window w = windows[n / COUNT_OF(LAYERS)];
+        ffl_layer layer = LAYERS[n % COUNT_OF(LAYERS)];
+        uint8_t *whole = sample_layer(world, w, layer);
+        for (int piece = 0; piece < 2 * SIMD_CAP_COUNT; piece++) {
+            ffl_window p = w;
+            p.width = roll_int(&dice, 1, piece < SIMD_CAP_COUNT ? w.width : 3);
+            p.height = roll_int(&dice, 1, w.height);
+            p.column += roll_int(&dice, 0, w.width - p.width);
+            p.row += roll_int(&dice, 0, w.height - p.height);
+            uint8_t *part = sample_layer(twins[piece % SIMD_CAP_COUNT], p, layer);
+            assert_part_of(whole, w, part, p, (size_t)ffl_layer_get_info(layer)->bytes);
+            free(part);
+        }
+        free(whole);
+    }
+    for (int cap = 0; cap < SIMD_CAP_COUNT; cap++) {
+        ffl_world_destroy(twins[cap]);
+        ffl_context_destroy(others[cap]);
+    }
+    ffl_world_destroy(world);
+    ffl_context_destroy(plain);
+}
+
+static void any_piece_on_any_processor_equals_the_whole(void **state)
+{
+    (void)state;
+    const ffl_window windows[] = {square_cells(-150, -70, 290, 170, 2),
+                                  square_cells(-80, -80, 160, 160, 0.3),
+                                  square_cells(-100, 40, 200, 50, 7),
+                                  {-20, -90, 170, 60, 1.1, 0.37},
+                                  square_cells(-90, -9, 180, 30, 900),
+                                  square_cells(-1000000000, 999999900, 170, 90, 1),
+                                  square_cells(499999999900, -500000000000, 170, 40, 2),
+                                  square_cells(-9, -9, 20, 20, FFL_MAX_SPACING),
+                                  square_cells(-9, -9, 20, 20, FFL_MIN_SPACING)};
+    check_pieces(VARIED, windows, COUNT_OF(windows));
+}
+
+static ffl_world *world_of(const char *nodes)
+{
+    ffl_context *context = new_context(1, NULL);
+    ffl_world *world = new_world(context, 3, nodes);
+    ffl_context_destroy(context);
+    return world;
+}
+
+static void splat_sums_to_255_and_uses_every_material(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of(VARIED);
+    int most[FFL_MATERIAL_COUNT] = {0};
+    const double spacings[] = {0.1, 3, 40, 5000};
+    for (size_t n = 0; n < COUNT_OF(spacings); n++) {
+        uint8_t(*splat)[FFL_MATERIAL_COUNT] =
+            sample_layer(world, square_cells(-200, -200, 400, 400, spacings[n]), FFL_LAYER_SPLAT);
+        for (int i = 0; i < 400 * 400; i++) {
+            int sum = 0;
+            for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
+                sum += splat[i][m];
+                most[m] = splat[i][m] > most[m] ? splat[i][m] : most[m];
+            }
+            assert_int_equal(sum, 255);
+        }
+        free(splat);
+    }
+    for (int m = 0; m < FFL_MATERIAL_COUNT; m++)
+        assert_in_range(most[m], 128, 255);
+    ffl_world_destroy(world);
+}
+
+/* The mean of one channel over a square of 64 x 64 samples around (x, z). */
+static double mean_around(const ffl_world *world, ffl_layer layer, int channel, double x, double z,
+                          double spacing)
+{
+    const ffl_layer_info *info = ffl_layer_get_info(layer);
+    void *data = sample_layer(
+        world, square_cells((int64_t)(x / spacing) - 32, (int64_t)(z / spacing) - 32, 64, 64, spacing),
+        layer);
+    double sum = 0;
+    for (int i = channel; i < 64 * 64 * info->channels; i += info->channels)
+        sum += info->type == FFL_CHANNEL_F32 ? ((float *)data)[i] : (float)((uint8_t *)data)[i];
+    free(data);
+    return sum / (64 * 64);
+}
+
+#define MOUNTAIN "radial radius=8000 inside=2000 outside=50; climate variety=0 "
+
+static void the_lee_side_is_drier_whichever_way_the_wind_blows(void **state)
+{
+    (void)state;
+    const struct {
+        const char *nodes;
+        double x, z; /* upwind of the peak */
+    } winds[] = {{MOUNTAIN "; world climate=@2", -5000, 0},
+                 {MOUNTAIN "wind=0; world climate=@2", 0, -5000},
+                 {MOUNTAIN "wind=135; world climate=@2", 3500, 3500}};
+    for (size_t n = 0; n < COUNT_OF(winds); n++) {
+        ffl_world *world = world_of(winds[n].nodes);
+        double x = winds[n].x, z = winds[n].z;
+        for (int spacing = 2; spacing <= 32; spacing *= 16)
+            assert_between(mean_around(world, FFL_LAYER_MOISTURE, 0, x, z, spacing) -
+                               mean_around(world, FFL_LAYER_MOISTURE, 0, -x, -z, spacing),
+                           0.2, 1);
+        assert_near(mean_around(world, FFL_LAYER_MOISTURE, 0, z, -x, 8),
+                    mean_around(world, FFL_LAYER_MOISTURE, 0, -z, x, 8), 0.02);
+        assert_true(mean_around(world, FFL_LAYER_SPLAT, FFL_MATERIAL_FOREST, x, z, 32) >
+                    100 + mean_around(world, FFL_LAYER_SPLAT, FFL_MATERIAL_FOREST, -x, -z, 32));
+        ffl_world_destroy(world);
+    }
+    ffl_world *calm = world_of(MOUNTAIN "rain_shadow=0; world climate=@2");
+    assert_near(mean_around(calm, FFL_LAYER_MOISTURE, 0, -5000, 0, 8),
+                mean_around(calm, FFL_LAYER_MOISTURE, 0, 5000, 0, 8), 0.01);
+    ffl_world_destroy(calm);
+}
+
+static void a_coast_is_moister_than_the_interior(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of(
+        "radial radius=60000 plateau=0.95 inside=20 outside=-20; climate variety=0; world climate=@2");
+    assert_between(mean_around(world, FFL_LAYER_MOISTURE, 0, -57500, 0, 8) -
+                       mean_around(world, FFL_LAYER_MOISTURE, 0, 0, 0, 8),
+                   0.05, 0.2);
+    ffl_world_destroy(world);
+}
+
+static void temperature_falls_with_height_above_the_sea(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of("noise factor=900; climate variety=0 temperature=21 cooling=10; world "
+                                "climate=@2 sea_level=-40");
+    ffl_window w = square_cells(-30, -30, 60, 60, 11);
+    float *heights = sample_heights(world, w), *degrees = sample_layer(world, w, FFL_LAYER_TEMPERATURE);
+    for (int i = 0; i < 60 * 60; i++)
+        assert_near(degrees[i], 21 - fmax(heights[i] + 40.0, 0) / 100, 1e-4);
+    free(heights);
+    free(degrees);
+    ffl_world_destroy(world);
+}
+
+#define PLAIN(climate) "constant value=100; climate variety=0 cooling=0 " climate "; world climate=@2"
+
+static void each_climate_has_its_biome_and_material(void **state)
+{
+    (void)state;
+    const struct {
+        const char *nodes, *biome, *material;
+    } cases[] = {{PLAIN("temperature=25 moisture=0"), "desert", "sand"},
+                 {PLAIN("temperature=20 moisture=0.26"), "scrubland", "scrub"},
+                 {PLAIN("temperature=14 moisture=0.45"), "grassland", "grass"},
+                 {PLAIN("temperature=14 moisture=0.8"), "forest", "forest"},
+                 {PLAIN("temperature=26 moisture=1"), "rainforest", "forest"},
+                 {PLAIN("temperature=6.5 moisture=0.8"), "taiga", "forest"},
+                 {PLAIN("temperature=2 moisture=0.6"), "tundra", "grass"},
+                 {PLAIN("temperature=-9 moisture=0.6"), "snowfield", "snow"},
+                 {"constant value=-30", "sea", "sand"},
+                 {"constant value=0", "sea", "sand"}};
+    for (size_t n = 0; n < COUNT_OF(cases); n++) {
+        ffl_world *world = world_of(cases[n].nodes);
+        uint8_t *biomes = sample_layer(world, square_cells(0, 0, 64, 64, 50), FFL_LAYER_BIOME);
+        int matches = 0, best = 0;
+        for (int i = 0; i < 64 * 64; i++)
+            matches += strcmp(ffl_biome_name((ffl_biome)biomes[i]), cases[n].biome) == 0;
+        assert_in_range(matches, 64 * 48, 64 * 64);
+        for (int m = 1; m < FFL_MATERIAL_COUNT; m++)
+            if (mean_around(world, FFL_LAYER_SPLAT, m, 0, 0, 50) >
+                mean_around(world, FFL_LAYER_SPLAT, best, 0, 0, 50))
+                best = m;
+        assert_string_equal(ffl_material_name((ffl_material)best), cases[n].material);
+        free(biomes);
+        ffl_world_destroy(world);
+    }
+    assert_null(ffl_biome_name((ffl_biome)(FFL_BIOME_SNOWFIELD + 1)));
+    assert_null(ffl_material_name((ffl_material)FFL_MATERIAL_COUNT));
+}
+
+static void cliffs_are_rock_and_beaches_lie_by_the_sea(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of("noise scale=300 octaves=3 factor=260");
+    ffl_window w = square_cells(-200, -200, 400, 400, 2);
+    float *heights = sample_heights(world, w), *slopes = sample_layer(world, w, FFL_LAYER_SLOPE);
+    uint8_t(*splat)[FFL_MATERIAL_COUNT] = sample_layer(world, w, FFL_LAYER_SPLAT);
+    uint8_t *biomes = sample_layer(world, w, FFL_LAYER_BIOME);
+    int cliffs = 0, flats = 0, beaches = 0;
+    for (int i = 0; i < 400 * 400; i++) {
+        assert_int_equal(biomes[i] == FFL_BIOME_SEA, heights[i] <= 0);
+        if (slopes[i] > 58 && ++cliffs)
+            assert_in_range(splat[i][FFL_MATERIAL_ROCK], 240, 255);
+        if (slopes[i] < 20 && ++flats)
+            assert_int_equal(splat[i][FFL_MATERIAL_ROCK], 0);
+        if (biomes[i] == FFL_BIOME_BEACH && ++beaches)
+            assert_between(heights[i], 0, 7);
+    }
+    assert_true(cliffs > 100 && flats > 100 && beaches > 100);
+    free(heights);
+    free(slopes);
+    free(splat);
+    free(biomes);
+    ffl_world_destroy(world);
+}
+
+static void colours_come_from_the_recipe(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of("constant value=9000; surface snow=200,10,30,; world surface=@2");
+    assert_memory_equal(ffl_world_get_surface(world)->colours[FFL_MATERIAL_SNOW],
+                        ((uint8_t[]){200, 10, 30, 255}), 4);
+    for (int c = 0; c < 4; c++)
+        assert_near(mean_around(world, FFL_LAYER_COLOUR, c, 0, 0, 5),
+                    ffl_world_get_surface(world)->colours[FFL_MATERIAL_SNOW][c], 0);
+    ffl_world_destroy(world);
+}
+
+static void relief_is_lit_from_the_north_west_and_deep_sea_is_dark(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of(
+        "radial radius=4000 inside=1200 outside=-300; climate temperature=-30; world climate=@2");
+    assert_true(mean_around(world, FFL_LAYER_RELIEF, 1, -1200, -1200, 4) >
+                50 + mean_around(world, FFL_LAYER_RELIEF, 1, 1200, 1200, 4));
+    double deep = mean_around(world, FFL_LAYER_RELIEF, 1, 6000, 0, 4);
+    assert_true(mean_around(world, FFL_LAYER_RELIEF, 2, 6000, 0, 4) > 30 + deep);
+    ffl_world_destroy(world);
+    world = world_of("constant value=-3");
+    assert_true(mean_around(world, FFL_LAYER_RELIEF, 1, 0, 0, 4) > 50 + deep);
+    ffl_world_destroy(world);
+}
+
+static void running_out_of_memory_is_an_error_and_a_warm_context_allocates_nothing(void **state)
+{
+    (void)state;
+    static uint8_t pixels[40][40][4];
+    ffl_window w = square_cells(-20, -20, 40, 40, 1);
+    ffl_target target = {.layer = FFL_LAYER_RELIEF, .data = pixels};
+    ffl_status status = FFL_ERROR_MEMORY;
+    for (long nth = 1; status != FFL_OK; nth++) {
+        ledger books = {0};
+        ffl_context_options options = options_with_ledger(&books, 1);
+        ffl_context *context;
+        OK(ffl_context_create(&options, &context, &error));
+        ffl_world *world = new_world(context, 1, VARIED);
+        books.fail_at = books.calls + nth;
+        status = ffl_world_sample(world, &w, &target, 1, NULL, NULL);
+        assert_true(status == FFL_ERROR_MEMORY || (status == FFL_OK && nth > 1));
+        books.fail_at = 0;
+        OK(ffl_world_sample(world, &w, &target, 1, NULL, &error));
+        long calls = books.calls;
+        OK(ffl_world_sample(world, &w, &target, 1, NULL, &error));
+        assert_int_equal(books.calls, calls);
+        ffl_world_destroy(world);
+        ffl_context_destroy(context);
+        assert_int_equal(books.live_bytes, 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_piece_on_any_processor_equals_the_whole),
+        cmocka_unit_test(splat_sums_to_255_and_uses_every_material),
+        cmocka_unit_test(the_lee_side_is_drier_whichever_way_the_wind_blows),
+        cmocka_unit_test(a_coast_is_moister_than_the_interior),
+        cmocka_unit_test(temperature_falls_with_height_above_the_sea),
+        cmocka_unit_test(each_climate_has_its_biome_and_material),
+        cmocka_unit_test(cliffs_are_rock_and_beaches_lie_by_the_sea),
+        cmocka_unit_test(colours_come_from_the_recipe),
+        cmocka_unit_test(relief_is_lit_from_the_north_west_and_deep_sea_is_dark),
+        cmocka_unit_test(running_out_of_memory_is_an_error_and_a_warm_context_allocates_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
