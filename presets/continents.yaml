@@ -10,3 +10,11 @@ height:
   height: 3400
   ruggedness: 0.45
   rivers: 0.45
+climate:
+  temperature: 16
+  cooling: 8.5
+  moisture: 0.53
+  rain_shadow: 0.8
+  reach: 60000
+  variety: 0.5
+  scale: 260000

@@ -8,3 +8,8 @@ height:
   size: 40000
   land: 0.38
   height: 1900
+climate:
+  temperature: 16.5
+  cooling: 14.5       # twice the Earth's, so that these peaks rise from forest to snow
+  reach: 10000
+  variety: 0.15

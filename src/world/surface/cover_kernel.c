@@ -53,9 +53,12 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
     vf sunny = vf_clamp(gz * (-1.3f * s->slope_gain), -1, 1);
     p.warmth = p.temperature + SUNNY_SIDE_DEGREES * 0.5f * sunny + 0.7f * p.patches + 0.6f * p.mottle;
     p.damp = p.moisture + 0.05f * p.patches + 0.025f * p.mottle - 0.03f * sunny;
-    /* Level ground is left to meadows, and hillsides to trees. */
-    p.woods = p.damp + 0.11f * p.patches + 0.2f * vf_min(p.slope, vf_all(0.4f)) +
-              (0.8f * (s->rules->forest - 0.5f) - 0.05f - FOREST_ABOVE);
+    /* Hillsides are left to trees, and level ground, most of all by rivers, to meadows. More rain than
+     * a forest needs adds little, so that wet country still has clearings. */
+    vf surplus = p.damp - FOREST_ABOVE, level = slide(0.3f, 0.03f, p.slope);
+    p.woods = vf_min(surplus, 0.4f * surplus) + 0.11f * p.patches + 0.03f * p.mottle -
+              level * (0.07f + 0.08f * waterside) - 0.03f * p.valley +
+              (0.6f * (s->rules->forest - 0.5f) + 0.025f);
 
     /* Low ground is sand only near the sea, and a wide sample is only partly beach. */
     p.beach = vf_all(0);
@@ -94,16 +97,16 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     const ffl_cover_rules *r = s->rules;
     float soft = 1 + 2.5f * s->blur; /* a wide sample holds some of both sides of any border */
     vf left = vf_all(1), dry = one_if(vm_not(p->wet));
-    vf cold = slide(r->tree_line, r->tree_line - 5, p->warmth), arid = slide(0.36f, 0.08f, p->damp);
-    vf steep = p->slope * (1 / r->rock_slope) + 0.16f * p->gully + 0.11f * p->mottle;
+    vf cold = slide(r->tree_line - 1, r->tree_line - 6, p->warmth), arid = slide(0.36f, 0.08f, p->damp);
+    vf steep = p->slope * (1 / r->rock_slope) + 0.24f * p->gully + 0.12f * p->mottle;
 
     vf chill = r->snow_line - p->warmth - 1.5f * p->gully;
-    vf slips = vf_ramp(1 - 0.14f * soft, 1 + 0.14f * soft, steep - 0.03f * vf_clamp(chill, 0, 10));
+    vf slips = vf_ramp(1.1f - 0.1f * soft, 1.1f + 0.16f * soft, steep - 0.04f * vf_clamp(chill, 0, 8));
     w[FFL_MATERIAL_SNOW] =
         take(&left, vf_ramp(-0.35f * soft, 0.35f * soft, chill) * (1.0f - slips) * dry);
 
     /* Roots hold soil on slopes that are bare where it is cold or dry. */
-    vf exposed = steep + 0.3f * vf_max(cold, 0.5f * arid) - 0.1f * slide(0, 0.2f, p->woods);
+    vf exposed = steep + 0.34f * vf_max(cold, 0.6f * arid) - 0.12f * slide(-0.05f, 0.1f, p->woods);
     w[FFL_MATERIAL_ROCK] = take(&left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
     vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
     vf frost = slide(r->snow_line + 3, r->snow_line, p->warmth + p->mottle);
@@ -169,7 +172,7 @@ FFL_INLINE rgb tinted(const float colour[3], const float tint[3], vf amount)
 FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
                          const vf w[FFL_MATERIAL_COUNT])
 {
-    static const float STRAW[3] = {1.42f, 1.13f, 1.4f}, NEEDLES[3] = {0.8f, 0.83f, 1.12f};
+    static const float STRAW[3] = {1.42f, 1.13f, 1.4f}, NEEDLES[3] = {0.82f, 0.86f, 1.08f};
     const ffl_cover_rules *r = s->rules;
     vf mild = p->warmth - r->tree_line;
     vf parched = vf_max(slide(0.66f, 0.28f, p->damp - 0.05f * p->mottle), 0.7f * slide(2, -4, mild));

@@ -7,12 +7,12 @@
 /* Towards the sun: north-west, and 40 degrees up. */
 static const float SUN_LEVEL = 0.5417f, SUN_UP = 0.6428f;
 /* In linear light. Together they leave open, level ground about its own colour. */
-static const float SUNLIGHT[3] = {1.22f, 1.16f, 1.03f}, SKYLIGHT[3] = {0.24f, 0.3f, 0.4f};
+static const float SUNLIGHT[3] = {1.25f, 1.19f, 1.03f}, SKYLIGHT[3] = {0.3f, 0.37f, 0.5f};
 
-static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {18, 48, 92};
-static const float STREAM[3] = {84, 146, 176}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
+static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {16, 46, 88};
+static const float STREAM[3] = {96, 160, 190}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
 /* Depths at which each colour has half replaced the one before. */
-static const float LAGOON_M = 0.7f, SHELF_M = 10, ABYSS_M = 170, LAKE_M = 5;
+static const float LAGOON_M = 0.7f, SHELF_M = 10, ABYSS_M = 110, LAKE_M = 5;
 static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file records it as level */
 
 static const float RIVER_WIDTH = 3e-3f; /* metres, over the root of the catchment in square metres */
@@ -39,7 +39,8 @@ FFL_INLINE rgb lit(const ffl_site *s, rgb ground, vf gx, vf gz, vf slope, vf ope
     vf facing = SUN_UP * n.up - SUN_LEVEL * (n.east + n.south);
     /* The sun fades out past the edge of the shadow, so that shaded slopes keep their form. */
     vf sun = 0.5f * (facing + vf_sqrt(facing * facing + 0.03f)) * (0.45f + 0.55f * open) * clear;
-    vf sky = (0.45f + 0.55f * n.up) * open;
+    /* The sky is brightest in the north-east, which shows the ridges that run towards the sun. */
+    vf sky = (0.35f + 0.65f * n.up + 0.16f * n.east - 0.22f * n.south) * open;
     return (rgb){ground.r * vf_sqrt(sun * SUNLIGHT[0] + sky * SKYLIGHT[0]),
                  ground.g * vf_sqrt(sun * SUNLIGHT[1] + sky * SKYLIGHT[1]),
                  ground.b * vf_sqrt(sun * SUNLIGHT[2] + sky * SKYLIGHT[2])};
@@ -60,7 +61,7 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, ptrdiff_t at, rgb land)
         fresh_at(s, at - 1) + fresh_at(s, at + 1) + fresh_at(s, at - stride) + fresh_at(s, at + stride);
     vf here = fresh_at(s, at), cover = 0.6f * here + 0.1f * around;
     vf width = RIVER_WIDTH * vf_sqrt(vf_load(s->tile->flow + at));
-    vf thread = slide(0.06f, 0.4f, width * (1 / s->spacing)) * slide(1.5f, 4, width);
+    vf thread = slide(0.04f, 0.26f, width * (s->slope_gain / s->spacing)) * slide(1.5f, 4, width);
     vf depth = vf_load(s->tile->water + at) * here;
     rgb water = rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M));
     return rgb_lerp(land, water,

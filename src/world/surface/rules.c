@@ -9,7 +9,7 @@ enum { ROCK_SLOPE, BEACH_HEIGHT, TREE_LINE, SNOW_LINE, WOODS, PATCH_SIZE, FIRST_
 
 /* Rock has no colour here: it has the strata's. */
 static const ffl_param_info PARAMS[] = {
-    [ROCK_SLOPE] = FFL_NUMBER("rock_slope", "degrees", 42, 1, 89, "Steeper ground is mostly bare rock"),
+    [ROCK_SLOPE] = FFL_NUMBER("rock_slope", "degrees", 45, 1, 89, "Steeper ground is mostly bare rock"),
     [BEACH_HEIGHT] =
         FFL_NUMBER("beach_height", "m", 2.5, 0, 1000, "How far above the sea sand reaches"),
     [TREE_LINE] = FFL_NUMBER("tree_line", "C", 4, -100, 100, "No forest grows where it is colder"),
@@ -18,17 +18,17 @@ static const ffl_param_info PARAMS[] = {
     [PATCH_SIZE] =
         FFL_NUMBER("patch_size", "m", 2048, 8, 1e5, "The width of the largest woods and clearings"),
     [FIRST_COLOUR] = COLOUR("grass", "Red, green and blue; if empty, [112, 146, 78]"),
-    COLOUR("forest", "If empty, [60, 100, 60]"),
+    COLOUR("forest", "If empty, [68, 110, 62]"),
     COLOUR("scrub", "If empty, [126, 130, 80]"),
     COLOUR("soil", "If empty, [166, 140, 102]"),
     COLOUR("sand", "If empty, [222, 205, 160]"),
-    COLOUR("scree", "If empty, [158, 150, 138]"),
+    COLOUR("scree", "If empty, [158, 156, 146]"),
     COLOUR("snow", "If empty, [240, 243, 248]"),
 };
 
 static const float USUAL_COLOURS[FFL_MATERIAL_COUNT][3] = {
-    {112, 146, 78},  {60, 100, 60},   {126, 130, 80}, {166, 140, 102},
-    {222, 205, 160}, {158, 150, 138}, {0, 0, 0},      {240, 243, 248}};
+    {112, 146, 78},  {68, 110, 62},   {126, 130, 80}, {166, 140, 102},
+    {222, 205, 160}, {158, 156, 146}, {0, 0, 0},      {240, 243, 248}};
 
 /* Octaves of nearly equal strength, so that there are patches at every scale. */
 static ffl_status make_pattern(ffl_noise *noise, uint64_t seed, double scale, int octaves,

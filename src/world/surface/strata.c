@@ -24,8 +24,8 @@ static const ffl_param_info PARAMS[] = {
     [SALT] = FFL_SALT,
 };
 
-static const double USUAL_COLOURS[] = {128, 120, 112, 140, 131, 120, 116, 110, 106,
-                                       148, 139, 126, 124, 114, 104, 133, 127, 122};
+static const double USUAL_COLOURS[] = {128, 127, 122, 140, 137, 128, 116, 116, 115,
+                                       148, 145, 135, 124, 120, 112, 132, 132, 130};
 
 static float roll(uint64_t *dice)
 {

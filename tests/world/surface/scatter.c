@@ -98,7 +98,8 @@ static void any_rectangle_and_share_on_any_processor_agrees_with_the_whole(void 
 static void props_stand_on_dry_ground_at_the_spacing_asked_for(void **state)
 {
     (void)state;
-    ffl_world *world = world_on(2, NULL, HILLS "; world spacing=1.5 sea_level=8");
+    ffl_world *world = world_on(
+        2, NULL, HILLS "; climate moisture=0.7 variety=0; world climate=@2 spacing=1.5 sea_level=8");
     for (int coarse = 0; coarse < 2; coarse++) {
         ffl_scatter area = square(-500, -500, 1000);
         area.spacing = coarse ? 16 : 0;
