@@ -95,13 +95,14 @@ FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at)
 FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_MATERIAL_COUNT])
 {
     const ffl_cover_rules *r = s->rules;
-    float soft = 1 + 2.5f * s->blur; /* a wide sample holds some of both sides of any border */
+    float soft = 1 + 2 * s->blur; /* a wide sample holds some of both sides of any border */
     vf left = vf_all(1), dry = one_if(vm_not(p->wet));
-    vf cold = slide(r->tree_line - 1, r->tree_line - 6, p->warmth), arid = slide(0.36f, 0.08f, p->damp);
+    vf cold = slide(r->tree_line, r->tree_line - 4.5f, p->warmth), arid = slide(0.36f, 0.08f, p->damp);
     vf steep = p->slope * (1 / r->rock_slope) + 0.24f * p->gully + 0.12f * p->mottle;
 
     vf chill = r->snow_line - p->warmth - 1.5f * p->gully;
-    vf slips = vf_ramp(1.1f - 0.1f * soft, 1.1f + 0.16f * soft, steep - 0.04f * vf_clamp(chill, 0, 8));
+    vf slips = vf_ramp(0.9f - 0.07f * soft, 0.9f + 0.1f * soft,
+                       steep + 0.2f * p->gully - 0.03f * vf_clamp(chill, 0, 8));
     w[FFL_MATERIAL_SNOW] =
         take(&left, vf_ramp(-0.35f * soft, 0.35f * soft, chill) * (1.0f - slips) * dry);
 
@@ -119,7 +120,7 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     w[FFL_MATERIAL_SOIL] =
         take(&left, vf_max(slide(SCRUB_BELOW, 0.1f, p->damp + 0.04f * p->mottle), bank));
 
-    float edge = 0.018f + 0.15f * s->blur;
+    float edge = 0.018f + 0.17f * s->blur;
     vf shelter = p->warmth - r->tree_line - 1.2f * p->gully;
     vf forest = vf_ramp(-edge, edge, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
     w[FFL_MATERIAL_FOREST] = take(&left, forest * slide(DESERT_BELOW, SCRUB_BELOW, p->damp));

@@ -10,12 +10,22 @@ static const float SUN_LEVEL = 0.5417f, SUN_UP = 0.6428f;
 static const float SUNLIGHT[3] = {1.25f, 1.19f, 1.03f}, SKYLIGHT[3] = {0.3f, 0.37f, 0.5f};
 
 static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {16, 46, 88};
-static const float STREAM[3] = {96, 160, 190}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
+static const float STREAM[3] = {88, 154, 184}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
 /* Depths at which each colour has half replaced the one before. */
 static const float LAGOON_M = 0.7f, SHELF_M = 10, ABYSS_M = 110, LAKE_M = 5;
 static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file records it as level */
 
 static const float RIVER_WIDTH = 3e-3f; /* metres, over the root of the catchment in square metres */
+
+static const float COARSEST_CHANNELS_M = 16;
+
+/* Rolls highlights off towards white, so that sunlit snow keeps its form. */
+FFL_INLINE vf shoulder(vf value)
+{
+    const float knee = 165, white = 2 * 255 - knee;
+    vf over = vf_clamp(value - knee, 0, white - knee);
+    return vf_min(value, vf_all(white)) - over * over * (0.5f / (white - knee));
+}
 
 FFL_INLINE vf saturate(vf v, float half)
 {
@@ -34,16 +44,16 @@ FFL_INLINE vf openness(const ffl_site *s, const ffl_scene *scene, ptrdiff_t at, 
 FFL_INLINE rgb lit(const ffl_site *s, rgb ground, vf gx, vf gz, vf slope, vf open, vf clear)
 {
     /* Gentle slopes are steepened most, so that plains can be read and mountains do not go black. */
-    vf gain = s->slope_gain * (1.0f + 0.25f / (0.16f + slope * s->slope_gain));
+    vf gain = s->slope_gain * (0.9f + 0.25f * s->slope_gain / (0.16f + slope * s->slope_gain));
     direction n = normal_of(gx * gain, gz * gain);
     vf facing = SUN_UP * n.up - SUN_LEVEL * (n.east + n.south);
     /* The sun fades out past the edge of the shadow, so that shaded slopes keep their form. */
     vf sun = 0.5f * (facing + vf_sqrt(facing * facing + 0.03f)) * (0.45f + 0.55f * open) * clear;
     /* The sky is brightest in the north-east, which shows the ridges that run towards the sun. */
     vf sky = (0.35f + 0.65f * n.up + 0.16f * n.east - 0.22f * n.south) * open;
-    return (rgb){ground.r * vf_sqrt(sun * SUNLIGHT[0] + sky * SKYLIGHT[0]),
-                 ground.g * vf_sqrt(sun * SUNLIGHT[1] + sky * SKYLIGHT[1]),
-                 ground.b * vf_sqrt(sun * SUNLIGHT[2] + sky * SKYLIGHT[2])};
+    return (rgb){shoulder(ground.r * vf_sqrt(sun * SUNLIGHT[0] + sky * SKYLIGHT[0])),
+                 shoulder(ground.g * vf_sqrt(sun * SUNLIGHT[1] + sky * SKYLIGHT[1])),
+                 shoulder(ground.b * vf_sqrt(sun * SUNLIGHT[2] + sky * SKYLIGHT[2]))};
 }
 
 /* 1 under a river or lake. */
@@ -53,19 +63,21 @@ FFL_INLINE vf fresh_at(const ffl_site *s, ptrdiff_t at)
                           vf_load(s->tile->water + at)));
 }
 
-/* A river narrower than a sample is drawn from its catchment, more faintly the narrower it is. */
+/* A river narrower than a sample is drawn more faintly the narrower it is: from its water where the
+ * ground has a channel for it, which is a sample wide at least, and else from its catchment alone. */
 FFL_INLINE rgb under_fresh_water(const ffl_site *s, ptrdiff_t at, rgb land)
 {
     ptrdiff_t stride = s->tile->stride;
     vf around =
         fresh_at(s, at - 1) + fresh_at(s, at + 1) + fresh_at(s, at - stride) + fresh_at(s, at + stride);
-    vf here = fresh_at(s, at), cover = 0.6f * here + 0.1f * around;
-    vf width = RIVER_WIDTH * vf_sqrt(vf_load(s->tile->flow + at));
-    vf thread = slide(0.04f, 0.26f, width * (s->slope_gain / s->spacing)) * slide(1.5f, 4, width);
-    vf depth = vf_load(s->tile->water + at) * here;
+    vf here = fresh_at(s, at), depth = vf_load(s->tile->water + at) * here;
+    vf width = RIVER_WIDTH * vf_sqrt(vf_load(s->tile->flow + at)), samples = width * (1 / s->spacing);
+    vf channel = (0.6f * here + 0.1f * around) *
+                 vf_max(slide(-0.3f, 1.2f, samples), slide(2, 4, around + depth * 0.5f));
+    float has_no_channels = s->spacing > COARSEST_CHANNELS_M ? 0.9f : 0;
+    vf thread = slide(0.05f, 0.36f, samples * (s->slope_gain * s->slope_gain)) * has_no_channels;
     rgb water = rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M));
-    return rgb_lerp(land, water,
-                    vf_max(cover, 0.9f * thread * slide(2.5f, 1, width * (1 / s->spacing))));
+    return rgb_lerp(land, water, vf_max(channel, thread));
 }
 
 FFL_INLINE rgb under_sea(const ffl_site *s, rgb land, vf depth, vf gx, vf gz, vf slope)

@@ -10,8 +10,7 @@ enum { ROCK_SLOPE, BEACH_HEIGHT, TREE_LINE, SNOW_LINE, WOODS, PATCH_SIZE, FIRST_
 /* Rock has no colour here: it has the strata's. */
 static const ffl_param_info PARAMS[] = {
     [ROCK_SLOPE] = FFL_NUMBER("rock_slope", "degrees", 45, 1, 89, "Steeper ground is mostly bare rock"),
-    [BEACH_HEIGHT] =
-        FFL_NUMBER("beach_height", "m", 2.5, 0, 1000, "How far above the sea sand reaches"),
+    [BEACH_HEIGHT] = FFL_NUMBER("beach_height", "m", 3, 0, 1000, "How far above the sea sand reaches"),
     [TREE_LINE] = FFL_NUMBER("tree_line", "C", 4, -100, 100, "No forest grows where it is colder"),
     [SNOW_LINE] = FFL_NUMBER("snow_line", "C", -1.5, -100, 100, "Snow lies where it is colder"),
     [WOODS] = FFL_NUMBER("woods", "", 0.5, 0, 1, "From open country to forest wherever it can grow"),

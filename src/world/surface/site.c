@@ -8,7 +8,7 @@
 /* Hollows are measured at these sizes, which a close view does not change. A far one widens them. */
 static const double GULLY_CELL_M = 32, VALLEY_CELL_M = 256;
 /* At this spacing, mountain slopes measure 1 / sqrt(2) of what they do close up. */
-static const double FLATTENING_SPACING_M = 150;
+static const double FLATTENING_SPACING_M = 260;
 /* A river of this catchment counts half as much as a lake towards `waterside`. */
 static const float HALF_WET_CATCHMENT_M2 = 1.5e6f;
 
@@ -113,7 +113,7 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
     float lost;
     FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));
     FFL_TRY(sample_pattern(job, tile, &site->rules->patches, spacing, &site->patches, &lost));
-    site->blur = sqrtf(lost);
+    site->blur = lost;
     return find_strata_shift(job, tile, site);
 }
 

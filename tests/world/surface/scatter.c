@@ -3,7 +3,8 @@
 
 #define HILLS "noise scale=300 octaves=5 factor=90 offset=12"
 #define WOODED(degrees)                                                                                \
-    "constant value=50; climate variety=0 moisture=1 temperature=" #degrees "; world climate=@2"
+    "constant value=50; climate variety=0 moisture=1 temperature=" #degrees                            \
+    "; surface woods=1; world climate=@2 surface=@3"
 
 typedef struct props {
     ffl_prop *at;
@@ -169,7 +170,7 @@ static void climate_and_recipe_choose_the_kinds(void **state)
     assert_near(share_of("constant value=50; climate variety=0 moisture=0; world climate=@2",
                          FFL_PROP_BROADLEAF),
                 0, 0);
-    assert_near(share_of(WOODED(22) "; scatter trees=0.5; world scatter=@3", FFL_PROP_BROADLEAF), 0.46,
+    assert_near(share_of(WOODED(22) "; scatter trees=0.5; world scatter=@4", FFL_PROP_BROADLEAF), 0.46,
                 0.03);
 }
 
