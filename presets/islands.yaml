@@ -13,3 +13,4 @@ climate:
   cooling: 14.5       # twice the Earth's, so that these peaks rise from forest to snow
   reach: 10000
   variety: 0.15
+surface: {woods: 0.42}

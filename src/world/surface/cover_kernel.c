@@ -80,43 +80,46 @@ FFL_INLINE vf take(vf *left, vf share)
     return taken;
 }
 
-/* Bare bank beside a river or lake: a few metres, however wide a sample is. */
+/* Bare ground in and beside rivers and lakes. A stream and its banks are a few metres wide, however
+ * wide a sample is. */
 FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at)
 {
     const float *water = s->tile->water + at;
     ptrdiff_t stride = s->tile->stride;
+    vf depth = vf_load(water);
     vf beside =
         vf_load(water - 1) + vf_load(water + 1) + vf_load(water - stride) + vf_load(water + stride);
-    return one_if(vf_less(vf_all(0), beside)) *
-           (1.6f / (1.5f + s->spacing) < 0.7f ? 1.6f / (1.5f + s->spacing) : 0.7f);
+    float narrow = 1.6f / (1.5f + s->spacing);
+    vf margin = one_if(vf_less(vf_all(0), beside)) + one_if(vf_less(vf_all(0), depth));
+    return vf_clamp(margin * narrow + slide(0.8f, 2, depth), 0, 1);
 }
 
 /* Weights that sum to 1. Each material in turn covers part of what the ones before have left. */
 FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_MATERIAL_COUNT])
 {
     const ffl_cover_rules *r = s->rules;
-    float soft = 1 + 2 * s->blur; /* a wide sample holds some of both sides of any border */
+    float soft = 1 + 2.4f * s->spacing /
+                         (s->spacing + 14); /* a wide sample holds some of both sides of any border */
     vf left = vf_all(1), dry = one_if(vm_not(p->wet));
     vf cold = slide(r->tree_line, r->tree_line - 4.5f, p->warmth), arid = slide(0.36f, 0.08f, p->damp);
     vf steep = p->slope * (1 / r->rock_slope) + 0.24f * p->gully + 0.12f * p->mottle;
 
-    vf chill = r->snow_line - p->warmth - 1.5f * p->gully;
-    vf slips = vf_ramp(0.9f - 0.07f * soft, 0.9f + 0.1f * soft,
-                       steep + 0.2f * p->gully - 0.03f * vf_clamp(chill, 0, 8));
+    vf chill = r->snow_line - p->warmth - 3.0f * p->gully;
+    vf slips = vf_ramp(0.95f - 0.04f * soft, 0.95f + 0.07f * soft,
+                       steep + 0.2f * p->gully - 0.022f * vf_clamp(chill, 0, 10));
     w[FFL_MATERIAL_SNOW] =
-        take(&left, vf_ramp(-0.35f * soft, 0.35f * soft, chill) * (1.0f - slips) * dry);
+        take(&left, vf_ramp(-0.25f * soft, 0.25f * soft, chill) * (1.0f - slips) * dry);
 
     /* Roots hold soil on slopes that are bare where it is cold or dry. */
     vf exposed = steep + 0.34f * vf_max(cold, 0.6f * arid) - 0.12f * slide(-0.05f, 0.1f, p->woods);
     w[FFL_MATERIAL_ROCK] = take(&left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
     vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
     vf frost = slide(r->snow_line + 3, r->snow_line, p->warmth + p->mottle);
-    vf stream_bed = one_if(p->wet & vm_not(p->sea));
-    vf bank = vf_max(bank_at(s, at), stream_bed) * (1.0f - p->beach);
+    vf shore = vf_max(p->beach, one_if(p->sea)), bank = bank_at(s, at) * (1.0f - shore);
     w[FFL_MATERIAL_SCREE] = take(&left, vf_max(vf_max(talus, frost), 0.5f * bank));
 
     vf dunes = slide(DESERT_BELOW, 0.04f, p->damp) * slide(0.22f, 0.05f, p->slope);
-    w[FFL_MATERIAL_SAND] = take(&left, vf_max(vf_max(p->beach, dunes), one_if(p->sea)));
+    w[FFL_MATERIAL_SAND] = take(&left, vf_max(shore, dunes));
     w[FFL_MATERIAL_SOIL] =
         take(&left, vf_max(slide(SCRUB_BELOW, 0.1f, p->damp + 0.04f * p->mottle), bank));
 
@@ -182,9 +185,9 @@ FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
     sum = rgb_add(sum, tinted(r->colours[FFL_MATERIAL_FOREST], NEEDLES, conifers),
                   w[FFL_MATERIAL_FOREST]);
     sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SCRUB]), w[FFL_MATERIAL_SCRUB]);
-    float stain = s->strata->stain;
-    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SOIL]), w[FFL_MATERIAL_SOIL] * (1 - stain));
-    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SCREE]), w[FFL_MATERIAL_SCREE] * (1 - stain));
+    vf stain = s->strata->stain * slide(-0.05f, 0.25f, p->slope); /* level ground has drifted over */
+    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SOIL]), w[FFL_MATERIAL_SOIL] * (1.0f - stain));
+    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SCREE]), w[FFL_MATERIAL_SCREE] * (1.0f - stain));
     vf banded = w[FFL_MATERIAL_ROCK] + stain * (w[FFL_MATERIAL_SOIL] + w[FFL_MATERIAL_SCREE]);
     if (vm_any(vf_less(vf_all(0), banded)))
         sum = rgb_add(sum, strata_at(s, at, p->slope), banded);

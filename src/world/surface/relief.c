@@ -18,8 +18,8 @@ static const struct {
     ffl_material material;
     float tint[3];
 } LOOKS[] = {
-    [FFL_PROP_BROADLEAF] = {0.31f, 0.2f, FFL_MATERIAL_FOREST, {1.3f, 1.19f, 1.04f}},
-    [FFL_PROP_CONIFER] = {0.24f, 0.24f, FFL_MATERIAL_FOREST, {0.95f, 0.99f, 1.18f}},
+    [FFL_PROP_BROADLEAF] = {0.31f, 0.2f, FFL_MATERIAL_FOREST, {1.18f, 1.08f, 1}},
+    [FFL_PROP_CONIFER] = {0.24f, 0.24f, FFL_MATERIAL_FOREST, {0.9f, 0.92f, 1.1f}},
     [FFL_PROP_BUSH] = {0.7f, 0.3f, FFL_MATERIAL_SCRUB, {0.72f, 0.84f, 0.72f}},
     [FFL_PROP_ROCK] = {0.5f, 0.25f, FFL_MATERIAL_SCREE, {1.03f, 1.03f, 1.03f}},
 };

@@ -4,25 +4,26 @@
 #include "world/surface/kernels.h"
 #include "world/surface/pixel.h"
 
-/* Towards the sun: north-west, and 40 degrees up. */
-static const float SUN_LEVEL = 0.5417f, SUN_UP = 0.6428f;
+/* Towards the sun: north-west, and 34 degrees up. */
+static const float SUN_LEVEL = 0.5862f, SUN_UP = 0.5592f;
 /* In linear light. Together they leave open, level ground about its own colour. */
-static const float SUNLIGHT[3] = {1.25f, 1.19f, 1.03f}, SKYLIGHT[3] = {0.3f, 0.37f, 0.5f};
+static const float SUNLIGHT[3] = {1.38f, 1.34f, 1.18f}, SKYLIGHT[3] = {0.3f, 0.37f, 0.5f};
 
 static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {16, 46, 88};
 static const float STREAM[3] = {88, 154, 184}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
 /* Depths at which each colour has half replaced the one before. */
-static const float LAGOON_M = 0.7f, SHELF_M = 10, ABYSS_M = 110, LAKE_M = 5;
+static const float LAGOON_M = 0.7f, SHELF_M = 14, ABYSS_M = 110, LAKE_M = 5;
 static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file records it as level */
 
 static const float RIVER_WIDTH = 3e-3f; /* metres, over the root of the catchment in square metres */
 
 static const float COARSEST_CHANNELS_M = 16;
 
-/* Rolls highlights off towards white, so that sunlit snow keeps its form. */
-FFL_INLINE vf shoulder(vf value)
+/* One channel under linear light, with highlights that roll off towards white. */
+FFL_INLINE vf expose(vf ground, vf light)
 {
-    const float knee = 165, white = 2 * 255 - knee;
+    const float knee = 215, white = 2 * 255 - knee;
+    vf value = ground * vf_sqrt(light);
     vf over = vf_clamp(value - knee, 0, white - knee);
     return vf_min(value, vf_all(white)) - over * over * (0.5f / (white - knee));
 }
@@ -44,16 +45,18 @@ FFL_INLINE vf openness(const ffl_site *s, const ffl_scene *scene, ptrdiff_t at, 
 FFL_INLINE rgb lit(const ffl_site *s, rgb ground, vf gx, vf gz, vf slope, vf open, vf clear)
 {
     /* Gentle slopes are steepened most, so that plains can be read and mountains do not go black. */
-    vf gain = s->slope_gain * (0.9f + 0.25f * s->slope_gain / (0.16f + slope * s->slope_gain));
+    vf gain = s->slope_gain * (0.66f + 0.36f * s->slope_gain / (0.22f + slope * s->slope_gain));
     direction n = normal_of(gx * gain, gz * gain);
     vf facing = SUN_UP * n.up - SUN_LEVEL * (n.east + n.south);
     /* The sun fades out past the edge of the shadow, so that shaded slopes keep their form. */
     vf sun = 0.5f * (facing + vf_sqrt(facing * facing + 0.03f)) * (0.45f + 0.55f * open) * clear;
     /* The sky is brightest in the north-east, which shows the ridges that run towards the sun. */
     vf sky = (0.35f + 0.65f * n.up + 0.16f * n.east - 0.22f * n.south) * open;
-    return (rgb){shoulder(ground.r * vf_sqrt(sun * SUNLIGHT[0] + sky * SKYLIGHT[0])),
-                 shoulder(ground.g * vf_sqrt(sun * SUNLIGHT[1] + sky * SKYLIGHT[1])),
-                 shoulder(ground.b * vf_sqrt(sun * SUNLIGHT[2] + sky * SKYLIGHT[2]))};
+    ground =
+        rgb_scale(ground, 1.0f - 0.12f * slide(110, 245, ground.b)); /* so that snow keeps its form */
+    return (rgb){expose(ground.r, sun * SUNLIGHT[0] + sky * SKYLIGHT[0]),
+                 expose(ground.g, sun * SUNLIGHT[1] + sky * SKYLIGHT[1]),
+                 expose(ground.b, sun * SUNLIGHT[2] + sky * SKYLIGHT[2])};
 }
 
 /* 1 under a river or lake. */
@@ -75,7 +78,7 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, ptrdiff_t at, rgb land)
     vf channel = (0.6f * here + 0.1f * around) *
                  vf_max(slide(-0.3f, 1.2f, samples), slide(2, 4, around + depth * 0.5f));
     float has_no_channels = s->spacing > COARSEST_CHANNELS_M ? 0.9f : 0;
-    vf thread = slide(0.05f, 0.36f, samples * (s->slope_gain * s->slope_gain)) * has_no_channels;
+    vf thread = slide(0.04f, 0.28f, samples * (s->slope_gain * s->slope_gain)) * has_no_channels;
     rgb water = rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M));
     return rgb_lerp(land, water, vf_max(channel, thread));
 }

@@ -17,7 +17,7 @@ static const ffl_param_info PARAMS[] = {
     [PATCH_SIZE] =
         FFL_NUMBER("patch_size", "m", 2048, 8, 1e5, "The width of the largest woods and clearings"),
     [FIRST_COLOUR] = COLOUR("grass", "Red, green and blue; if empty, [112, 146, 78]"),
-    COLOUR("forest", "If empty, [68, 110, 62]"),
+    COLOUR("forest", "If empty, [72, 110, 64]"),
     COLOUR("scrub", "If empty, [126, 130, 80]"),
     COLOUR("soil", "If empty, [166, 140, 102]"),
     COLOUR("sand", "If empty, [222, 205, 160]"),
@@ -26,7 +26,7 @@ static const ffl_param_info PARAMS[] = {
 };
 
 static const float USUAL_COLOURS[FFL_MATERIAL_COUNT][3] = {
-    {112, 146, 78},  {68, 110, 62},   {126, 130, 80}, {166, 140, 102},
+    {112, 146, 78},  {72, 110, 64},   {126, 130, 80}, {166, 140, 102},
     {222, 205, 160}, {158, 156, 146}, {0, 0, 0},      {240, 243, 248}};
 
 /* Octaves of nearly equal strength, so that there are patches at every scale. */
