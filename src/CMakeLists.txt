@@ -23,6 +23,7 @@ target_sources(farfell_objects PRIVATE
   erosion/landmass.c
   erosion/layout.c
   erosion/levels.c
+  erosion/lines.c
   erosion/partition.c
   erosion/refine.c
   erosion/rivers.c
@@ -37,6 +38,7 @@ target_sources(farfell_objects PRIVATE
   world/params.c
   world/program.c
   world/recipe.c
+  world/rivers.c
   world/sample.c
   world/tile.c
   world/types.c

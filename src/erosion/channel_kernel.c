@@ -1,8 +1,6 @@
 #include "base/wide.h"
 #include "erosion/channels.h"
 
-static const float PLAIN_SLOPE = 0.011f;
-
 static void cut(const ffl_bowl *caller_bowl, const ffl_bowl_row *caller_row)
 {
     const ffl_bowl b = *caller_bowl;
@@ -11,12 +9,12 @@ static void cut(const ffl_bowl *caller_bowl, const ffl_bowl_row *caller_row)
         vi lane = vi_count() + i;
         vf east = (vf_from_int(lane + row.first) - row.fraction) * row.cell;
         vf out = vf_sqrt(east * east + row.south * row.south);
-        vf ragged = out - b.ragged * vf_clamp(0.5f + vf_load(row.noise + i), 0, 1);
-        vf up = vf_max(ragged - b.plain, vf_all(0)) * (1 / b.bank);
+        vf noise = vf_clamp(0.45f + 1.3f * vf_load(row.noise + i), 0, 1),
+           ragged = out - b.ragged * noise;
+        vf up = vf_max(out - b.bays * noise - b.plain, vf_all(0)) * (1 / b.bank);
         vm inside = vi_less(lane, vi_all(row.count)) & vf_less(up, vf_all(0.97f));
         vf rise = b.bank * up * (b.toe + 0.35f * up) / vf_max(1.0f - up, vf_all(0.01f));
-        if (!row.depth)
-            rise += PLAIN_SLOPE * vf_max(out - b.flat, vf_all(0));
+        rise += b.apron * vf_max(ragged - b.flat, vf_all(0));
         vf old = vf_load(row.surface + i);
         vf_store(row.surface + i, vf_select(inside, vf_min(old, b.level + rise), old));
         if (!row.depth)

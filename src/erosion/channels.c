@@ -24,7 +24,8 @@ static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
                       .plain = ffl_maxf(p.plain, flat),
                       .bank = 2.2f * solve_cell,
                       .toe = ffl_clampf(6 * p.slope, 0.06f, 0.7f),
-                      .ragged = ffl_minf(MOST_RAGGED, 0.2f * solve_cell)};
+                      .apron = 0.011f,
+                      .bays = ffl_minf(MOST_RAGGED, 0.2f * solve_cell)};
 }
 
 static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
@@ -39,7 +40,9 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
                       .plain = flat,
                       .bank = ffl_minf(7 + 0.45f * p.width + c->cell, solve_cell),
                       .toe = 0.14f + ffl_minf(2 * p.slope, 0.5f),
+                      .apron = 0.06f + ffl_minf(p.slope, 0.3f),
                       .ragged = ragged,
+                      .bays = ffl_minf(MOST_RAGGED, 2.5f + 0.6f * p.width),
                       .wet = flat,
                       .depth = shown * 0.32f * sqrtf(p.width),
                       .area = p.area};
@@ -47,7 +50,7 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
 
 static float reach_of(const ffl_bowl *bowl)
 {
-    return bowl->plain + bowl->bank + bowl->ragged;
+    return bowl->plain + bowl->bank + bowl->bays;
 }
 
 /* The centre is in cells from the box's first sample, as a whole part and a fraction: only the whole
@@ -72,13 +75,10 @@ static void cut_bowl(ffl_job *job, const cutting *c, const ffl_bowl *bowl, const
     }
 }
 
-static ffl_status cut_piece(ffl_job *job, const ffl_piece *piece, void *user)
+static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], const ffl_piece *piece)
 {
-    const cutting *c = user;
     ffl_bowl (*bowl_at)(const cutting *, ffl_course_point) =
         c->course == FFL_COURSE_VALLEY ? valley_bowl : channel_bowl;
-    const int64_t origin[2] = {(int64_t)(piece->origin_x / c->cell) - c->box.x,
-                               (int64_t)(piece->origin_z / c->cell) - c->box.z};
     /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
     double apart = MOST_APART * c->cell, speed = ffl_piece_speed(piece);
     if (c->course == FFL_COURSE_CHANNEL)
@@ -91,7 +91,7 @@ static ffl_status cut_piece(ffl_job *job, const ffl_piece *piece, void *user)
     double x = (double)origin[0] + piece->control.x / c->cell,
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
-        return FFL_OK;
+        return;
     for (int step = 0, steps = (int)(speed / apart) + 1; step <= steps; step++) {
         ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
         ffl_bowl bowl = bowl_at(c, p);
@@ -104,6 +104,17 @@ static ffl_status cut_piece(ffl_job *job, const ffl_piece *piece, void *user)
         }
         cut_bowl(job, c, &bowl, whole, fraction);
     }
+}
+
+static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_box near, void *user)
+{
+    (void)near;
+    const cutting *c = user;
+    const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
+    const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
+    ffl_piece pieces[2];
+    for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
+        cut_piece(job, c, origin, &pieces[i]);
     return FFL_OK;
 }
 
@@ -111,8 +122,8 @@ static ffl_status cut(ffl_job *job, cutting *c, int level, int reach)
 {
     ffl_mark mark = ffl_scratch_mark(job);
     FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, level, &c->noise));
-    FFL_TRY(ffl_each_piece(job, c->land, c->course, box_coarser(c->box, c->land->solve_level - level),
-                           reach, cut_piece, c));
+    FFL_TRY(ffl_each_river_node(job, c->land, box_coarser(c->box, c->land->solve_level - level), reach,
+                                cut_node, c));
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

@@ -17,11 +17,12 @@ ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int 
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow);
 
-/* Level out to `flat`, barely rising out to `plain`, and then ever steeper, from slope `toe` to a
+/* Level out to `flat`, rising at `apron` out to `plain`, and then ever steeper, from slope `toe` to a
  * wall at plain + bank, so that the cut ends with no seam. Distances are metres. */
 typedef struct ffl_bowl {
-    float level, flat, plain, bank, toe;
-    float ragged; /* how far noise may push the bank out */
+    float level, flat, plain, bank, apron, toe;
+    float ragged; /* how far noise may push the edge of the flat out */
+    float bays;   /* and how far the foot of the bank */
     float wet;    /* the radius of the water, or 0 */
     float depth, area;
 } ffl_bowl;

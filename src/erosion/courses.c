@@ -62,7 +62,7 @@ static ffl_piece straight(ffl_piece piece, ffl_course_point from, ffl_course_poi
 }
 
 int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_course course,
-                  ffl_piece pieces[3])
+                  ffl_piece pieces[2])
 {
     const ffl_river_node *first = &m->nodes[node], *second = &m->nodes[first->next];
     if (second == first)
@@ -70,13 +70,11 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     const double cell = cell_size(land->solve_level);
     ffl_course_point a = point_of(first, course, cell), b = point_of(second, course, cell);
     ffl_course_point c = point_of(&m->nodes[second->next], course, cell);
-    if (!first->is_main) {
+    if (!first->is_main)
         b = sized_as(b, a);
-        c = sized_as(c, a);
-    }
-    ffl_piece piece = {.origin_x = (double)m->box.x * cell,
-                       .origin_z = (double)m->box.z * cell,
-                       .is_still = first->is_still && second->is_still};
+    if (!first->is_main || !second->is_main)
+        c = sized_as(c, b);
+    ffl_piece piece = {0};
     int count = 0;
     if (first->is_start) {
         ffl_course_point spring = a;
@@ -94,44 +92,33 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     uint64_t dice = ffl_hash(land->settings.seed, (uint64_t)first->sample);
     float size = course == FFL_COURSE_VALLEY
                      ? 0
-                     : 0.2f * (float)cell * (1 - ffl_ramp(0.03f, 0.2f, a.width / (float)cell)) /
-                           (1 + 12 * a.slope);
+                     : 0.17f * (float)cell * (1 - ffl_ramp(0.03f, 0.2f, a.width / (float)cell)) /
+                           (1 + 3 * a.slope);
     piece.wiggle[0] = size * (2 * ffl_hash_unit(dice) - 1);
     piece.wiggle[1] = 0.5f * size * (2 * ffl_hash_unit(dice << 24) - 1);
     pieces[count++] = piece;
     return count;
 }
 
-static ffl_status visit_landmass(ffl_job *job, const ffl_land *land, const ffl_landmass *m,
-                                 ffl_course course, ffl_box near, ffl_piece_visitor *visit, void *user)
-{
-    near = box_overlap(near, m->box);
-    for (int row = (int)(near.z - m->box.z), end = row + near.h; near.w && row < end; row++) {
-        int first = row * m->box.w + (int)(near.x - m->box.x);
-        for (int n = m->row_nodes[row]; n < m->row_nodes[row + 1]; n++) {
-            if (m->nodes[n].sample < first || m->nodes[n].sample >= first + near.w)
-                continue;
-            ffl_piece pieces[3];
-            for (int i = 0, count = ffl_pieces_of(land, m, n, course, pieces); i < count; i++)
-                FFL_TRY(visit(job, &pieces[i], user));
-        }
-    }
-    return FFL_OK;
-}
-
-ffl_status ffl_each_piece(ffl_job *job, const ffl_land *land, ffl_course course, ffl_box box, int reach,
-                          ffl_piece_visitor *visit, void *user)
+ffl_status ffl_each_river_node(ffl_job *job, const ffl_land *land, ffl_box box, int reach,
+                               ffl_node_visitor *visit, void *user)
 {
     ffl_box near = box_grown(box, reach + FFL_NODE_STRAY + 2);
     ffl_landmass_name *names;
     int count;
     FFL_TRY(ffl_landmasses_near(job, land, near, land->solve_level, &names, &count));
-    for (int i = 0; i < count; i++) {
+    ffl_status status = FFL_OK;
+    for (int i = 0; i < count && status == FFL_OK; i++) {
         ffl_cached cached;
         FFL_TRY(ffl_landmass_get(job, land, names[i], land->solve_level, &cached));
-        ffl_status status = visit_landmass(job, land, cached.data, course, near, visit, user);
+        const ffl_landmass *m = cached.data;
+        ffl_box both = box_overlap(near, m->box);
+        if (box_count(both)) {
+            int first = m->row_nodes[both.z - m->box.z], end = m->row_nodes[both.z - m->box.z + both.h];
+            for (int n = first; n < end && status == FFL_OK; n++)
+                status = is_node_in(m, n, near) ? visit(job, m, n, near, user) : FFL_OK;
+        }
         ffl_cache_release(job->context, &cached);
-        FFL_TRY(status);
     }
-    return FFL_OK;
+    return status;
 }

@@ -13,9 +13,7 @@ typedef struct ffl_course_point {
 /* A piece is a parabola from the middle of one link to the middle of the next, or a half link at a
  * spring or a mouth. Its end depends only on the link downstream, so tributaries join with no gap. */
 typedef struct ffl_piece {
-    double origin_x, origin_z; /* of the landmass's first sample, in metres */
     ffl_course_point start, control, end;
-    bool is_still;
     float wiggle[2]; /* metres to the side, in one bend and in two; nothing at either end */
 } ffl_piece;
 
@@ -27,14 +25,22 @@ ffl_course_point ffl_piece_at(const ffl_piece *piece, double s);
 /* No step of ds along a piece is longer than ds times this. */
 double ffl_piece_speed(const ffl_piece *piece);
 
-/* Visits each piece of which any part may lie within `reach` solve cells of a box of the solve level.
- * The pieces of one river come in order downstream only by chance. */
-typedef ffl_status ffl_piece_visitor(ffl_job *job, const ffl_piece *piece, void *user);
-ffl_status ffl_each_piece(ffl_job *job, const ffl_land *land, ffl_course course, ffl_box box, int reach,
-                          ffl_piece_visitor *visit, void *user);
+static inline bool is_node_in(const ffl_landmass *m, int node, ffl_box box)
+{
+    int64_t x = m->box.x + m->nodes[node].sample % m->box.w,
+            z = m->box.z + m->nodes[node].sample / m->box.w;
+    return x >= box.x && x < box.x + box.w && z >= box.z && z < box.z + box.h;
+}
 
-/* The pieces that begin at a node, in order downstream. Returns how many, at most 3. */
+/* Visits each node whose pieces may come within `reach` cells of a box of the solve level. Those are
+ * the nodes in the wider box `near`. */
+typedef ffl_status ffl_node_visitor(ffl_job *job, const ffl_landmass *m, int node, ffl_box near,
+                                    void *user);
+ffl_status ffl_each_river_node(ffl_job *job, const ffl_land *land, ffl_box box, int reach,
+                               ffl_node_visitor *visit, void *user);
+
+/* The pieces that begin at a node, in order downstream. Returns how many, at most 2. */
 int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_course course,
-                  ffl_piece pieces[3]);
+                  ffl_piece pieces[2]);
 
 #endif

@@ -62,8 +62,8 @@ typedef enum ffl_flood_kind {
     FFL_FLOOD_BEDS     /* as sloping, but only under fixed ways, and toward the samples in `marks` */
 } ffl_flood_kind;
 
-/* For a level flood, `marks` starts as 0 and gets, for each flooded sample, the one over which its
- * hollow spills. For beds it ends with 0. `spare` is a plane's worth of memory. */
+/* For a level flood, `marks` starts as 0 and gets, for each flooded sample, the one by which water
+ * leaves its hollow. For beds it is a list that ends with 0. `spare` is a plane's worth of memory. */
 ffl_status ffl_flood(ffl_job *job, ffl_terrain *t, ffl_flood_kind kind, int *marks, void *spare);
 
 typedef struct ffl_solve_kernels {

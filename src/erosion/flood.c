@@ -12,7 +12,7 @@ typedef struct flood {
     int *marks;
     uint8_t *closed;
     int *next;         /* links each bucket's samples; 0 ends a list, and is always an outlet */
-    int *first, *last; /* by bucket, and then one more for standing water, which goes before all */
+    int *first, *last; /* by bucket, and then one more for the hollow that is being filled */
     int buckets, current;
     float lowest, rate;
     int offsets[WAYS];
@@ -39,6 +39,31 @@ static unsigned open_ways(const flood *f, int i)
     return open;
 }
 
+/* Floods the hollow that starts at `first` whole, so that no other way in can claim part of it. */
+static void fill_level(flood *f, int first, int way_out, float level)
+{
+    ffl_terrain *t = f->t;
+    t->way[first] = (uint8_t)(way_out | WAY_FIXED);
+    append(f, f->buckets, first);
+    for (int i = first; i; i = f->next[i]) {
+        t->height[i] = level;
+        f->marks[i] = first;
+        for (int way = 0; way < WAYS; way++) {
+            int j = i + f->offsets[way];
+            if (f->closed[j])
+                continue;
+            f->closed[j] = 1;
+            if (t->height[j] > level) {
+                enqueue(f, j);
+                continue;
+            }
+            t->way[j] = (uint8_t)((way ^ 1) | WAY_FIXED);
+            append(f, f->buckets, j);
+        }
+    }
+    f->first[f->buckets] = 0;
+}
+
 static void spread(flood *f, int i)
 {
     static const uint8_t LOWEST_BIT[16] = {0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
@@ -53,10 +78,8 @@ static void spread(flood *f, int i)
             float dice = (float)(int)((uint32_t)j * (uint32_t)j * 0x9E3779B1u >> 24) * 0x1p-8f;
             t->height[j] = ffl_maxf(t->height[j], here + rise * (1.5f + 3 * dice * dice));
         } else if (t->height[j] <= here) {
-            t->height[j] = here;
-            t->way[j] = (uint8_t)((way ^ 1) | WAY_FIXED);
-            f->marks[j] = f->marks[i] ? f->marks[i] : i;
-            append(f, f->buckets, j);
+            fill_level(f, j, way ^ 1, here);
+            open = open_ways(f, i) | 1u << way;
             continue;
         }
         enqueue(f, j);
@@ -110,9 +133,9 @@ ffl_status ffl_flood(ffl_job *job, ffl_terrain *t, ffl_flood_kind kind, int *mar
     for (; f.current < f.buckets; f.current++) {
         if (f.current % POLL_BUCKETS == 0)
             FFL_TRY(ffl_job_poll(job));
-        for (int *list; *(list = &f.first[f.first[f.buckets] ? f.buckets : f.current]);) {
-            int i = *list;
-            *list = f.next[i];
+        while (f.first[f.current]) {
+            int i = f.first[f.current];
+            f.first[f.current] = f.next[i];
             spread(&f, i);
         }
     }

@@ -76,8 +76,8 @@ static ffl_status choose_lakes(ffl_job *job, lakes *l)
     const float shallowest = 0.035f * scoop_depth(t->land), lowest = lowest_lake(t->land);
     for (int i = 0; i < count && waters->lake_count < MOST_LAKES; i++) {
         int spill = l->spill[i];
-        if (spill && deepest[spill] == i && t->way[spill] != OUTLET && t->height[i] >= lowest &&
-            t->height[i] - l->bed[i] >= shallowest) {
+        if (spill && deepest[spill] == i && t->way[receiver_of(t, spill)] != OUTLET &&
+            t->height[i] >= lowest && t->height[i] - l->bed[i] >= shallowest) {
             waters->sinks[waters->lake_count - 1] = i;
             waters->lake[i] = (uint16_t)waters->lake_count++;
         }

@@ -98,10 +98,10 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
         [FFL_NOISE_SCOOPS] = {FFL_BASIS_SIMPLEX, 70 * cell, 2, 0.3},
         [FFL_NOISE_SEA_BED] = {FFL_BASIS_PERLIN, 0.2 * size, 6, 0.55},
         [FFL_NOISE_SURF] = {FFL_BASIS_PERLIN, 24 * cell, 5, 0.6},
-        [FFL_NOISE_BANKS] = {FFL_BASIS_PERLIN, 48, 4, 0.55},
+        [FFL_NOISE_BANKS] = {FFL_BASIS_PERLIN, 56, 4, 0.5},
         [FFL_NOISE_JITTER] = {FFL_BASIS_PERLIN, 3.1, 1, 0},
         [FFL_NOISE_SWELL] = {FFL_BASIS_SIMPLEX, 7.3, 1, 0},
-        [FFL_NOISE_CRAGS] = {FFL_BASIS_CELL_F1, 5.3, 1, 0},
+        [FFL_NOISE_CRAGS] = {FFL_BASIS_CELL_EDGE, 8.3, 1, 0},
         [FFL_NOISE_PATCHES] = {FFL_BASIS_PERLIN, 37, 2, 0.5},
     };
     for (int i = 0; i < FFL_LAND_NOISES; i++) {
@@ -128,7 +128,7 @@ ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_
     land->talus = 0.5f + 0.55f * settings->ruggedness;
     /* Each quarter of the range about halves the catchment; small worlds have small rivers. */
     float cell = ffl_minf(cell_size(land->solve_level), 80), sparse = 1.45f - settings->rivers;
-    land->river_area = 125 * cell * ffl_maxf(cell, 24) * sparse * sparse * sparse;
+    land->river_area = 75 * cell * ffl_maxf(cell, 24) * sparse * sparse * sparse;
     land->river_area = ffl_maxf(land->river_area, 12 * cell_size(2 * land->solve_level));
     return make_noises(land, error);
 }

@@ -91,4 +91,8 @@ ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, ffl_land_layer laye
 ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, ffl_land_layer layer, const double *x,
                            const double *z, size_t count, double spacing, float *out);
 
+/* See ffl_world_rivers. */
+ffl_status ffl_land_rivers(ffl_job *job, const ffl_land *land, const ffl_window *window,
+                           ffl_river_visitor *visit, void *user);
+
 #endif

@@ -9,6 +9,7 @@
 typedef struct ffl_river_node {
     int sample;
     int next;      /* the node downstream; its own index at a mouth */
+    int above;     /* the largest river's node upstream; its own index at a spring */
     bool is_start; /* a spring, or a lake's deepest point: a river starts exactly here */
     bool is_still; /* in a lake */
     bool is_main;  /* the largest of the rivers that join at `next` */

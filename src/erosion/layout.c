@@ -9,6 +9,8 @@
 static const float CRUST_BEND = 0.22f; /* of the landmass size: hides the noises' lattices */
 static const float COAST_BEND = 0.95f; /* of a layout cell; under 1, so that owners stay near */
 static const float COAST_ROUGHNESS = 0.14f;
+/* Land keeps this share of a layout cell clear of the layout's sea, so that no strait closes. */
+static const float OPEN_WATER = 0.35f;
 
 enum { INLAND, REACH, BAND = 64 };
 
@@ -213,9 +215,10 @@ ffl_status ffl_layout_coast(ffl_job *job, const ffl_land *land, ffl_box box, int
             float u, v;
             int c = place_in_patch(x0 + i, shift, bend_x[at], &u);
             c += w * place_in_patch(z0 + j, shift, bend_z[at], &v);
-            inland[at] =
-                ffl_bilinear(p.inland + c, w, u, v) +
-                COAST_ROUGHNESS * rough[at] * ffl_minf(1, 3 * ffl_bilinear(solid + c, w, u, v));
+            float firm = ffl_bilinear(solid + c, w, u, v);
+            float value = ffl_bilinear(p.inland + c, w, u, v) +
+                          COAST_ROUGHNESS * rough[at] * ffl_minf(1, 2 * firm);
+            inland[at] = firm > OPEN_WATER ? value : ffl_minf(value, 0);
             if (own)
                 own[at] = ours[c] | ours[c + 1] | ours[c + w] | ours[c + w + 1];
         }

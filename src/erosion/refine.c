@@ -5,12 +5,15 @@
 
 #include <string.h>
 
+enum { DETAIL_STEPS = 2 };
+
 /* The work at one level, in the order that it is done. */
 typedef struct plan {
     bool valleys;
-    int detail_steps;
+    bool detail_last; /* otherwise it goes first, for erosion to work on */
     ffl_detail detail;
     int erosion_steps;
+    int creep_steps;
     int shore_steps;
     int flow_steps;
 } plan;
@@ -19,30 +22,31 @@ static plan plan_for(const ffl_land *land, int level)
 {
     const int depth = land->solve_level - level;
     const float rugged = 0.4f + 1.2f * land->settings.ruggedness;
-    plan p = {.valleys = depth == 2, .detail_steps = 2, .flow_steps = 1};
-    if (depth <= 2) {
-        p.detail = (ffl_detail){.soften = 0.3f,
-                                .sharpen = 1.0f,
-                                .swell = 0.5f,
-                                .gullies = rugged * (depth == 1 ? 0.0f : 0.8f)};
+    plan p = {.valleys = depth == 2, .flow_steps = depth > 1};
+    if (depth == 1) {
+        p.detail = (ffl_detail){.soften = 0.3f, .sharpen = 1, .swell = 0.55f, .gullies = rugged * 0.6f};
         p.erosion_steps = 4;
-        p.flow_steps = 0;
-    } else {
-        float fade = level >= 2 ? 1 : level == 1 ? 0.6f : 0.35f;
-        p.detail = (ffl_detail){.soften = 0.8f,
-                                .sharpen = 1.0f,
-                                .gullies = rugged * fade * 0.7f,
-                                .swell = 0.2f,
-                                .crags = rugged * 0.5f};
+        return p;
     }
-    p.shore_steps = land->settings.cliffs > 0 && depth >= 2 && depth <= 4 ? 3 : 0;
+    /* Ribs fade toward the finest levels, where they would look combed; broken rock takes over. */
+    float fade = level >= 3 ? 1 : level == 2 ? 0.6f : level == 1 ? 0.35f : 0.2f;
+    p.detail = (ffl_detail){.soften = 0.8f,
+                            .sharpen = 1,
+                            .gullies = rugged * fade * 1.5f,
+                            .swell = (0.1f + 0.15f * fade),
+                            .crags = rugged * 0.9f};
+    p.creep_steps = depth == 2 ? 1 : depth == 3 ? (int)1 : 0;
+    p.erosion_steps = depth == 2 ? 2 : 0;
+    p.shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0;
+    p.detail_last = true;
     return p;
 }
 
 /* How far in from a sheet's edge the plan spoils it. */
 static int margin_of(const plan *p)
 {
-    return 2 * p->detail_steps + 3 * p->erosion_steps + p->shore_steps + 2 * p->flow_steps;
+    return 2 * DETAIL_STEPS + 3 * p->erosion_steps + 2 * p->creep_steps + 2 * p->shore_steps +
+           2 * p->flow_steps;
 }
 
 /* Cleared where steps read before they write, so that the spoiled rim holds only ordinary numbers. */
@@ -95,7 +99,7 @@ static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, cons
     detail.crag_noise = crags;
     detail.patch_noise = patches;
     k->aim_for_detail(s, &detail);
-    for (int step = 0; step < p->detail_steps; step++) {
+    for (int step = 0; step < DETAIL_STEPS; step++) {
         k->approach(s);
         take_next(s, GROUND_HEIGHT);
     }
@@ -109,7 +113,8 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     k->find_rims(s);
     if (p->valleys)
         FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
-    FFL_TRY(add_detail(job, land, level, p, s));
+    if (!p->detail_last)
+        FFL_TRY(add_detail(job, land, level, p, s));
     for (int step = 0; step < p->erosion_steps; step++) {
         k->pass_flow(s);
         take_next(s, GROUND_AREA);
@@ -117,11 +122,19 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         k->lower(s);
         take_next(s, GROUND_HEIGHT);
     }
-    float *surf = NULL;
-    if (p->shore_steps)
+    for (int step = 0; step < p->creep_steps; step++) {
+        k->aim_for_creep(s);
+        k->approach(s);
+        take_next(s, GROUND_HEIGHT);
+    }
+    if (p->detail_last)
+        FFL_TRY(add_detail(job, land, level, p, s));
+    if (p->shore_steps) {
+        float *surf;
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SURF, s->box, level, &surf));
+        k->aim_for_shore(s, surf, land->settings.cliffs, p->shore_steps);
+    }
     for (int step = 0; step < p->shore_steps; step++) {
-        k->aim_for_shore(s, surf, land->settings.cliffs);
         k->lower(s);
         take_next(s, GROUND_HEIGHT);
     }

@@ -174,6 +174,12 @@ FFL_INLINE vf height_for_fall(const float *at, int w, vf fall)
     return best;
 }
 
+/* 1 where the land is lifted enough to keep sharp crests, and 0 in the lowlands. */
+FFL_INLINE vf mountain_share(const ffl_sheet *s, int i)
+{
+    return vf_ramp(0.03f, 0.17f, vf_load(s->planes[GROUND_STEEPNESS] + i));
+}
+
 static void aim_for_balance(ffl_sheet *s, float rate, float river_area)
 {
     const float *height = s->planes[GROUND_HEIGHT];
@@ -184,6 +190,21 @@ static void aim_for_balance(ffl_sheet *s, float rate, float river_area)
         vf pull = rate * (1.0f - vf_ramp(0.15f * river_area, 0.5f * river_area, area)) *
                   vf_ramp(s->deep, s->sea_level, h);
         vf_store(s->goal + i, vf_lerp(h, height_for_fall(height + i, s->box.w, s->cell * slope), pull));
+    }
+}
+
+/* Soil creeps on gentle land, and rounds it. */
+static void aim_for_creep(ffl_sheet *s)
+{
+    EACH_VECTOR (i, s->count) {
+        const float *at = s->planes[GROUND_HEIGHT] + i;
+        vf h = vf_load(at), hollow = vf_all(0);
+        FFL_UNROLL
+        for (int way = 0; way < WAYS; way++)
+            hollow += (beside(at, way, s->box.w) - h) * (way < WAY_SE ? 0.18f : 0.07f);
+        vf soft = 1.0f - mountain_share(s, i) *
+                             vf_select(vf_less(hollow, vf_all(0)), vf_all(1), vf_all(0.75f));
+        vf_store(s->goal + i, h + soft * hollow);
     }
 }
 
@@ -206,7 +227,7 @@ FFL_INLINE vf ribs(vu x, vu z, uint32_t salt, vf east, vf south)
     for (int corner = 0; corner < 4; corner++) {
         uint32_t dx = corner % 2, dz = corner / 2;
         vu dice = dice_at((x + dx * SPAN) >> SHIFT, (z + dz * SPAN) >> SHIFT, salt);
-        vf rate = (0.75f + vf_from_int((vi)(dice & 255u)) * (0.5f / 255)) * (1 / 6.5f);
+        vf rate = (0.75f + vf_from_int((vi)(dice & 255u)) * (0.5f / 255)) * (1 / 7.5f);
         vf turns = ((u - (float)(dx * SPAN)) * south - (v - (float)(dz * SPAN)) * east) * rate +
                    vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
         vf weight = (dx ? weight_u : 1.0f - weight_u) * (dz ? weight_v : 1.0f - weight_v);
@@ -241,39 +262,60 @@ static void aim_for_detail(ffl_sheet *s, const ffl_detail *detail)
             vf steepness = vf_load(s->planes[GROUND_STEEPNESS] + i),
                hillside = hillside_slope(steepness, s->talus);
             vf patch = vf_load(d.patch_noise + i), hollow = (2.0f * sides + corners) * (1.0f / 16);
-            vf mountain = vf_ramp(0.3f, 0.6f, hillside),
-               bare = vf_ramp(0.5f, 0.95f, slope + 0.5f * patch);
+            vf mountain = mountain_share(s, i), bare = vf_ramp(0.7f, 1.15f, slope - 0.7f * patch);
 
             vf crest = vf_max(0.0f - hollow, vf_all(0)) * mountain;
             vf short_of = vf_max(height_for_fall(at, w, cell * hillside) - h, vf_all(0));
             vf change = d.soften * (hollow + crest) * (1.0f - 0.6f * bare) +
                         vf_min(short_of, d.sharpen * crest);
-            change += d.swell * cell * held * vf_load(d.swell_noise + i);
-            change -= d.crags * cell * bare * (vf_load(d.crag_noise + i) + 0.15f);
+            change += d.swell * cell * (held * (2.0f - mountain) + 0.02f) * vf_load(d.swell_noise + i);
+            change += d.crags * cell * bare * (vf_load(d.crag_noise + i) + 0.45f);
             if (d.gullies > 0) {
                 vu x = (vu)vi_count() + ((uint32_t)s->box.x + (uint32_t)column);
                 vf rib = ribs(x, vu_all((uint32_t)s->box.z + (uint32_t)row), s->salt, east / slope,
                               south / slope);
-                change += d.gullies * cell * held * vf_ramp(0.05f, 0.55f, slope) *
+                change += d.gullies * cell * held * vf_ramp(-0.05f, 0.3f, slope) *
                           vf_ramp(-0.45f, 0.3f, patch) * (0.55f - rib);
             }
             vf_store_some(s->goal + i, h + change, w - column);
         }
 }
 
-/* Waves plane the land next to the water down to a beach. Each step takes a cell of it, and what is
- * left standing behind is a cliff, as high as the land was steep. */
-static void aim_for_shore(ffl_sheet *s, const float *surf, float cliffs)
+/* Cells from the shore, as far as `steps` of them. Next to the sea it comes from the slope, so that
+ * the shore lies between samples. */
+static const float *distance_inland(ffl_sheet *s, int steps)
 {
-    const float beach_slope = 0.03f, shallows = s->sea_level + 0.2f * (s->deep - s->sea_level);
     const float *height = s->planes[GROUND_HEIGHT];
+    float *distance = s->spare, *next = s->next;
     EACH_VECTOR (i, s->count) {
-        vf h = vf_load(height + i), low = lowest_around(height + i, s->box.w);
-        vf beach = vf_max(height_for_fall(height + i, s->box.w, vf_all(s->cell * beach_slope)),
-                          vf_all(shallows));
-        vf pull = vf_ramp(-0.25f, 0.3f, vf_load(surf + i) + (cliffs - 0.5f)) *
-                  (1.0f - vf_ramp(s->sea_level + 1.5f, s->sea_level + 6, low));
-        vf_store(s->goal + i, vf_lerp(h, beach, pull));
+        vf h = vf_load(height + i) - s->sea_level,
+           low = lowest_around(height + i, s->box.w) - s->sea_level;
+        vf near = vf_max(1.2f * h / (h - low + 1e-3f), vf_all(0));
+        vf_store(distance + i, vf_select(vf_less(h, vf_all(0)), vf_all(0),
+                                         vf_select(vf_less(low, vf_all(0)), near, vf_all(99))));
+    }
+    for (int step = 1; step < steps; step++) {
+        EACH_VECTOR (i, s->count)
+            vf_store(next + i,
+                     vf_min(vf_load(distance + i), height_for_fall(distance + i, s->box.w, vf_all(1))));
+        float *old = distance;
+        distance = next;
+        next = old;
+    }
+    return distance;
+}
+
+/* Waves plane a strip of the land down to a beach. What is left standing behind it is a cliff, as high
+ * as the land was steep. */
+static void aim_for_shore(ffl_sheet *s, const float *surf, float cliffs, int steps)
+{
+    const float beach_slope = 0.045f, *distance = distance_inland(s, steps);
+    EACH_VECTOR (i, s->count) {
+        vf h = vf_load(s->planes[GROUND_HEIGHT] + i), inland = vf_load(distance + i);
+        vf strip =
+            ((float)steps - 1.2f) * vf_ramp(-0.3f, 0.25f, vf_load(surf + i) + 0.8f * (cliffs - 0.5f));
+        vf beach = s->sea_level + (inland - 0.35f * strip) * (beach_slope * s->cell);
+        vf_store(s->goal + i, vf_lerp(beach, h, vf_ramp(-1.1f, 1.1f, inland - strip + 0.3f)));
     }
 }
 
@@ -326,5 +368,6 @@ static void approach(ffl_sheet *s)
     }
 }
 
-const ffl_refine_kernels FFL_KERNELS(ffl_refine) = {
-    subdivide, find_rims, pass_flow, aim_for_balance, aim_for_detail, aim_for_shore, lower, approach};
+const ffl_refine_kernels FFL_KERNELS(ffl_refine) = {subdivide,       find_rims,     pass_flow,
+                                                    aim_for_balance, aim_for_creep, aim_for_detail,
+                                                    aim_for_shore,   lower,         approach};

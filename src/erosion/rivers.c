@@ -16,9 +16,8 @@ typedef struct tracing {
     ffl_waters *waters;
     ffl_river_node *nodes;
     int count;
-    int *order;    /* each node after the one that it flows to */
-    int *upstream; /* the main river's node above; a spring's own index */
-    float *spare;  /* two for each node */
+    int *order;   /* each node after the one that it flows to */
+    float *spare; /* two for each node */
 } tracing;
 
 static int node_of(const tracing *r, int sample)
@@ -57,25 +56,26 @@ static void link_nodes(tracing *r)
     for (int i = 0, n = 0; n < r->count; i++)
         if (t->donors[i]) {
             int column = i % t->box.w, row = i / t->box.w;
-            r->upstream[n] = n;
-            r->nodes[n++] = (ffl_river_node){.sample = i,
-                                             .is_still = r->waters->lake[i] != 0,
-                                             .valley_x = (float)column,
-                                             .valley_z = (float)row,
-                                             .area = t->area[i]};
+            r->nodes[n] = (ffl_river_node){.sample = i,
+                                           .above = n,
+                                           .is_still = r->waters->lake[i] != 0,
+                                           .valley_x = (float)column,
+                                           .valley_z = (float)row,
+                                           .area = t->area[i]};
+            n++;
         }
     for (int n = 0; n < r->count; n++) {
         int next = r->nodes[n].next = node_of(r, receiver_of(t, r->nodes[n].sample));
         if (next != n &&
-            (r->upstream[next] == next || r->nodes[n].area > r->nodes[r->upstream[next]].area))
-            r->upstream[next] = n;
+            (r->nodes[next].above == next || r->nodes[n].area > r->nodes[r->nodes[next].above].area))
+            r->nodes[next].above = n;
     }
     for (int n = 0; n < r->count; n++) {
         ffl_river_node *node = &r->nodes[n];
-        node->is_start = r->upstream[n] == n;
-        node->is_main = r->upstream[node->next] == n;
+        node->is_start = r->nodes[n].above == n;
+        node->is_main = r->nodes[node->next].above == n;
         if (node->next == n)
-            node->area = r->nodes[r->upstream[n]].area;
+            node->area = r->nodes[r->nodes[n].above].area;
     }
     for (const int *sink = r->waters->sinks; *sink; sink++)
         r->nodes[node_of(r, *sink)].is_start = true;
@@ -159,7 +159,7 @@ static void smooth_valleys(tracing *r)
     const float cell = cell_size(r->t->level), most = FFL_NODE_STRAY - MOST_SWING;
     for (int round = 0; round < SMOOTHING_ROUNDS; round++) {
         for (int n = 0; n < r->count; n++) {
-            const ffl_river_node *at = &r->nodes[n], *a = &r->nodes[r->upstream[n]],
+            const ffl_river_node *at = &r->nodes[n], *a = &r->nodes[r->nodes[n].above],
                                  *b = &r->nodes[at->next];
             float pull = is_pinned(r, n)
                              ? 0
@@ -198,21 +198,23 @@ static float drift(uint64_t seed, float turns)
 static void meander(tracing *r, int n)
 {
     ffl_river_node *node = &r->nodes[n];
-    const ffl_river_node *above = &r->nodes[r->upstream[r->upstream[n]]];
+    const ffl_river_node *above = &r->nodes[r->nodes[node->above].above];
     const ffl_river_node *below = &r->nodes[r->nodes[node->next].next];
     const float cell = cell_size(r->t->level);
     const uint64_t seed = r->t->land->settings.seed;
-    float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 3.6f), *turns = r->spare;
+    float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 4.4f), *turns = r->spare;
     turns[n] = node->is_main && node->next != n
                    ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length
                    : 512 * ffl_hash_unit(ffl_hash(seed, (uint64_t)node->sample));
-    float swing = ffl_minf(0.3f * MEANDER_WIDTHS * (node->width + 2) / cell, 0.9f * MOST_SWING);
-    swing /= 1 + 45 * node->slope;
-    node->plain = ffl_minf(swing * cell + 0.9f * node->width, (FFL_VALLEY_REACH - 2.5f) * cell);
+    float swing = ffl_minf(0.42f * MEANDER_WIDTHS * (node->width + 1) / cell, 0.9f * MOST_SWING);
+    swing /= 1 + 35 * node->slope;
+    node->plain = ffl_minf(0.8f * swing * cell + 0.9f * node->width, (FFL_VALLEY_REACH - 2.5f) * cell);
     swing *= is_pinned(r, n) || node->is_still ? 0 : 0.35f + 0.65f * drift(seed + 1, 0.7f * turns[n]);
     float dx = below->valley_x - above->valley_x, dz = below->valley_z - above->valley_z;
     float scale = swing / (sqrtf(dx * dx + dz * dz) + 0.01f);
     float across = scale * wave(turns[n]), along = 0.38f * scale * wave(2 * turns[n]);
+    /* Pools and narrows. */
+    node->width *= 0.8f + 0.4f * drift(seed + 2, 2.3f * turns[n]);
     node->channel_x = node->valley_x + along * dx - across * dz;
     node->channel_z = node->valley_z + along * dz + across * dx;
 }
@@ -226,9 +228,8 @@ ffl_status ffl_trace_rivers(ffl_job *job, const ffl_terrain *t, ffl_waters *wate
                  waters->nodes,
                  count,
                  FFL_SCRATCH(job, int, count),
-                 FFL_SCRATCH(job, int, count),
                  FFL_SCRATCH(job, float, 2 * count)};
-    if (!r.nodes || !r.order || !r.upstream || !r.spare)
+    if (!r.nodes || !r.order || !r.spare)
         return FFL_FAIL_MEMORY(job->error);
     link_nodes(&r);
     order_nodes(&r);
