@@ -12,12 +12,17 @@
 
 #ifdef __GNUC__
 #define FFL_INLINE static inline __attribute__((always_inline, unused))
-#define FFL_UNROLL _Pragma("GCC unroll 16")
 #define FFL_PREFETCH_WRITE(address) __builtin_prefetch(address, 1)
 #else
 #define FFL_INLINE static inline
-#define FFL_UNROLL
 #define FFL_PREFETCH_WRITE(address) ((void)(address))
+#endif
+
+/* Sanitizer builds leave loops rolled, which halves the time that kernels take to compile. */
+#if defined(__GNUC__) && !defined(FFL_NO_UNROLL)
+#define FFL_UNROLL _Pragma("GCC unroll 16")
+#else
+#define FFL_UNROLL
 #endif
 
 #if FFL_LANES == 1
