@@ -2,7 +2,7 @@
 
 Runs clang-tidy once on each file, on all cores. A kernel file is checked through its scalar and AVX2
 copies, or the 128-bit one where there is no AVX2. A file that this build leaves out borrows the flags
-of its nearest neighbour.
+of its nearest neighbour, except an example: one is left out when its engine is not installed.
 """
 import json
 import os
@@ -22,14 +22,14 @@ def units_of(source: Path, build: Path) -> list[Path]:
     return [scalar] + [copy for copy in vectors if copy.exists()][:1]
 
 
-def write_commands(build: Path) -> Path:
+def write_commands(build: Path) -> tuple[Path, set[Path]]:
     """Keeps one command for each file: clang-tidy would check it once for every target it is in."""
     commands = json.loads((build / "compile_commands.json").read_text())
     folder = build / "tidy"
     folder.mkdir(exist_ok=True)
     unique = {command["file"]: command for command in commands}
     (folder / "compile_commands.json").write_text(json.dumps(list(unique.values())))
-    return folder
+    return folder, {Path(name).resolve() for name in unique}
 
 
 def passes(unit: Path, commands: Path) -> bool:
@@ -44,8 +44,13 @@ def passes(unit: Path, commands: Path) -> bool:
 
 def main() -> int:
     build = Path(sys.argv[1])
-    units = [unit for name in sys.argv[2:] for unit in units_of(Path(name), build)]
-    commands = write_commands(build)
+    commands, built = write_commands(build)
+    units = []
+    for name in sys.argv[2:]:
+        if name.startswith("examples/") and Path(name).resolve() not in built:
+            print(f"Skipping {name}, which this build leaves out")
+        else:
+            units += units_of(Path(name), build)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda unit: passes(unit, commands), units))
     return 0 if all(results) else 1
