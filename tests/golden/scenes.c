@@ -79,6 +79,62 @@ static uint64_t hash_found_window(const ffl_world *world, const scene *s)
     return hash_bytes(0, &window, sizeof window);
 }
 
+/* Ground and rivers on land: a wide view, then its middle in close detail. */
+static uint64_t hash_eroded(const ffl_world *world, const scene *s)
+{
+    ffl_window wide = square_cells(0, 0, 171, 65, s->spacing);
+    OK(ffl_world_find_window(world, &wide, NULL, &error));
+    ffl_window close =
+        square_cells((wide.column + 85) * 16, (wide.row + 32) * 16, 40, 40, s->spacing / 16);
+    const ffl_layer layers[] = {FFL_LAYER_HEIGHT, FFL_LAYER_WATER, FFL_LAYER_FLOW};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+        hash = hash_layer_in(hash_layer_in(hash, world, wide, layers[i]), world, close, layers[i]);
+    return hash;
+}
+
+static uint64_t hash_adaptive_mesh(const ffl_world *world, const scene *s)
+{
+    ffl_window window = around_origin(s);
+    ffl_adaptive_options options;
+    ffl_adaptive_options_init(&options, sizeof options);
+    options.max_error = 0.4;
+    options.base = 2;
+    options.effort = s->variant;
+    ffl_adaptive *adaptive;
+    OK(ffl_adaptive_create(world, &window, &options, NULL, &adaptive, &error));
+    size_t vertices = (size_t)ffl_adaptive_get_info(adaptive)->vertex_count;
+    size_t triangles = (size_t)ffl_adaptive_get_info(adaptive)->triangle_count;
+    float *buffer = allocate(3 * (vertices + triangles), sizeof *buffer);
+    ffl_mesh mesh;
+    ffl_mesh_init(&mesh, sizeof mesh);
+    mesh.positions.data = buffer;
+    mesh.indices = buffer + 3 * vertices;
+    OK(ffl_adaptive_read_vertices(adaptive, &mesh, 0, vertices, NULL, &error));
+    OK(ffl_adaptive_read_triangles(adaptive, &mesh, 0, triangles, &error));
+    uint64_t hash = hash_bytes(0, buffer, 3 * (vertices + triangles) * sizeof *buffer);
+    free(buffer);
+    ffl_adaptive_destroy(adaptive);
+    return hash;
+}
+
+static uint64_t hash_props(const ffl_world *world, const scene *s)
+{
+    (void)s;
+    ffl_scatter scatter;
+    ffl_scatter_init(&scatter, sizeof scatter);
+    scatter.west = scatter.north = -100;
+    scatter.east = scatter.south = 100;
+    enum { MOST = 4096 };
+    ffl_prop *props = allocate(MOST, sizeof *props);
+    size_t count;
+    OK(ffl_world_scatter(world, &scatter, props, MOST, &count, NULL, &error));
+    assert_between(count, 10, MOST);
+    uint64_t hash = hash_bytes(0, props, count * sizeof *props);
+    free(props);
+    return hash;
+}
+
 #define HILLS "noise scale=60 octaves=4 factor=40"
 #define PAIR HILLS "; noise basis=value scale=35 octaves=2 factor=25 salt=1; "
 #define HEIGHTS(name, nodes)                                                                           \
@@ -121,6 +177,10 @@ const scene SCENES[] = {
     HEIGHTS("node/deterrace", "heightmap; deterrace source=@1 step=12"),
     HEIGHTS("node/automaton", "automaton cell_size=3 factor=20"),
     HEIGHTS("node/ledges", HILLS "; ledges source=@1"),
+    {"node/landmasses", "landmasses size=4000 height=400; world view_size=3000", hash_eroded, 16, 0},
+    {"node/erode",
+     "radial radius=900 inside=300 outside=-20; erode source=@1 area=-1000,-1000,1000,1000,",
+     hash_eroded, 12, 0},
 
     LAYER("normal", HILLS, FFL_LAYER_NORMAL),
     LAYER("slope", HILLS, FFL_LAYER_SLOPE),
@@ -138,7 +198,10 @@ const scene SCENES[] = {
 
     {"mesh/grid-gltf", HILLS, hash_grid_mesh, 1.3, FFL_AXES_GLTF},
     {"mesh/grid-unreal", HILLS, hash_grid_mesh, 0.3, FFL_AXES_UNREAL},
+    {"mesh/adaptive", HILLS, hash_adaptive_mesh, 1.3, FFL_EFFORT_NORMAL},
+    {"mesh/adaptive-high", HILLS, hash_adaptive_mesh, 1.3, FFL_EFFORT_HIGH},
     {"mesh/queries", HILLS, hash_queries, 1.3, 0},
+    {"world/scatter", "noise scale=300 factor=40 offset=30", hash_props, 0, 0},
     {"world/find-window", "noise scale=900 octaves=3 offset=-0.1", hash_found_window, 0, 0},
     {0},
 };
