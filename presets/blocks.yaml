@@ -14,3 +14,8 @@ height:
     from: 0
     to: 0.25
     easing: smooth
+sea_level: 0.5          # between two steps
+climate: {cooling: 150, temperature: 14, variety: 0.3, scale: 3000, reach: 1500}
+surface: {woods: 0.36, rock_slope: 54, beach_height: 2.6, patch_size: 400}
+strata: {shift_along: x}
+scatter: {cell_size: 5, tree_height: 9}

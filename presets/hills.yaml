@@ -11,3 +11,5 @@ height:
   persistence: 0.5
   factor: 120
   offset: 24
+climate: {moisture: 0.56, variety: 0.05}
+surface: {woods: 0.4, beach_height: 1.5, patch_size: 700}

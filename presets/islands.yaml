@@ -13,4 +13,4 @@ climate:
   cooling: 14.5       # twice the Earth's, so that these peaks rise from forest to snow
   reach: 10000
   variety: 0.15
-surface: {woods: 0.42}
+surface: {woods: 0.44, rock_slope: 43, snow_line: -3}

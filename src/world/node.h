@@ -58,6 +58,7 @@ struct ffl_op {
     uint64_t seed;               /* the recipe's */
     uint64_t key;                /* a hash of this node and all behind it, for cache keys */
     double low, high;            /* bounds on its values; `prepare` sets them */
+    float river_area;            /* with `hydrology`: the catchment in m2 at which rivers start */
     ffl_window extent;           /* of the first heightmap behind it, or width 0; `prepare` may reset */
     void *state;                 /* the type's own: `state_bytes`, zeroed before `prepare` */
     struct ffl_program *program; /* set if anything calls ffl_evaluate on this node */

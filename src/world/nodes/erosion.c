@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 
+#include <math.h>
+
 static ffl_status sample_input(ffl_job *job, const void *user, const ffl_window *window, float *out)
 {
     return ffl_evaluate(job, user, &(ffl_domain){.window = *window}, out);
@@ -27,6 +29,7 @@ ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settin
     FFL_TRY(ffl_land_init(land, settings, error));
     op->low = land->low;
     op->high = land->high;
+    op->river_area = settings->rivers > 0 ? land->river_area : INFINITY;
     return FFL_OK;
 }
 

@@ -114,7 +114,8 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     vf exposed = steep + 0.34f * vf_max(cold, 0.6f * arid) - 0.12f * slide(-0.05f, 0.1f, p->woods);
     w[FFL_MATERIAL_ROCK] = take(&left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
     vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
-    vf frost = slide(r->snow_line + 3, r->snow_line, p->warmth + p->mottle);
+    vf frost =
+        slide(r->snow_line + 4, r->snow_line + 0.5f, p->warmth + 1.5f * p->mottle - 1.5f * p->gully);
     vf shore = vf_max(p->beach, one_if(p->sea)), bank = bank_at(s, at) * (1.0f - shore);
     w[FFL_MATERIAL_SCREE] = take(&left, vf_max(vf_max(talus, frost), 0.5f * bank));
 

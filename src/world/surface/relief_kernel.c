@@ -74,11 +74,12 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, ptrdiff_t at, rgb land)
     vf around =
         fresh_at(s, at - 1) + fresh_at(s, at + 1) + fresh_at(s, at - stride) + fresh_at(s, at + stride);
     vf here = fresh_at(s, at), depth = vf_load(s->tile->water + at) * here;
-    vf width = RIVER_WIDTH * vf_sqrt(vf_load(s->tile->flow + at)), samples = width * (1 / s->spacing);
+    vf flow = vf_load(s->tile->flow + at), samples = vf_sqrt(flow) * (RIVER_WIDTH / s->spacing);
     vf channel = (0.6f * here + 0.1f * around) *
                  vf_max(slide(-0.3f, 1.2f, samples), slide(2, 4, around + depth * 0.5f));
-    float has_no_channels = s->spacing > COARSEST_CHANNELS_M ? 0.9f : 0;
-    vf thread = slide(0.04f, 0.28f, samples * (s->slope_gain * s->slope_gain)) * has_no_channels;
+    float least = s->spacing > COARSEST_CHANNELS_M ? s->tile->world->rivers->river_area : INFINITY;
+    vf thread = slide(0.04f, 0.28f, samples * (s->slope_gain * s->slope_gain)) * 0.9f *
+                one_if(vf_less(vf_all(least), flow));
     rgb water = rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M));
     return rgb_lerp(land, water, vf_max(channel, thread));
 }
