@@ -121,7 +121,7 @@ void app_close(app *a)
     free(a->user_texture.pixels);
 }
 
-bool app_stream(app *a, int height, double seconds, patience wait, ffl_error *error)
+bool app_stream(app *a, int width, int height, double seconds, patience wait, ffl_error *error)
 {
     const quality *q = &qualities[a->settings.quality];
     bool fresh = a->stage.quality != q;
@@ -136,7 +136,7 @@ bool app_stream(app *a, int height, double seconds, patience wait, ffl_error *er
         a->staged_world = a->document.world_number;
         a->staged_layer = a->settings.layer;
     }
-    return stage_update(&a->stage, &a->camera, &a->settings, height, seconds, wait, error);
+    return stage_update(&a->stage, &a->camera, &a->settings, width, height, seconds, wait, error);
 }
 
 void app_set_seed(app *a, uint64_t seed)

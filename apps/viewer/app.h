@@ -42,7 +42,7 @@ bool app_open(app *a, const options *o, ffl_error *error);
 void app_close(app *a);
 
 /* Brings the stage into line with the document and the settings, and streams. */
-bool app_stream(app *a, int height, double seconds, patience wait, ffl_error *error);
+bool app_stream(app *a, int width, int height, double seconds, patience wait, ffl_error *error);
 
 /* Shows a line for a few seconds. */
 void app_notify(app *a, bool bad, const char *format, ...) PRINTF_LIKE(3);

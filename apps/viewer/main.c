@@ -70,7 +70,7 @@ static bool run_frame(app *a, input *in, double seconds, ffl_error *error)
     if (a->wants_screenshot)
         snap(a, &screen);
     /* A chunk that cannot be built is no reason to stop: the next edit may mend it. */
-    if (!app_stream(a, screen.height, seconds, DO_NOT_WAIT, error))
+    if (!app_stream(a, screen.width, screen.height, seconds, DO_NOT_WAIT, error))
         app_notify(a, true, "%s", error->message);
     bool drawn = a->stage.terrain.frame &&
                  stage_draw(&a->stage, &a->camera, &a->settings, a->clock, false, &screen, error);
@@ -125,8 +125,8 @@ static bool photograph(app *a, ffl_error *error)
         return false;
     if (!o->quiet)
         fprintf(stderr, "%s: %llu terrain triangles from --camera=%.2f,%.2f,%.2f,%.1f,%.1f\n",
-                o->screenshot, (unsigned long long)a->stage.terrain.triangles, c->position[0],
-                c->position[1], c->position[2], c->heading, c->pitch);
+                o->screenshot, (unsigned long long)a->stage.triangles, c->position[0], c->position[1],
+                c->position[2], c->heading, c->pitch);
     return true;
 }
 

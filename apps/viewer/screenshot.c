@@ -23,7 +23,7 @@ static bool write_target(app *a, const target *from, const char *path, ffl_error
 
 bool screenshot_take(app *a, const char *path, int width, int height, ffl_error *error)
 {
-    if (!app_stream(a, height, 0, WAIT_FOR_ALL, error))
+    if (!app_stream(a, width, height, 0, WAIT_FOR_ALL, error))
         return false;
     target output = gl_target(UNIT_PICTURE, GL_RGBA8, width, height, GL_NEAREST);
     int frames = a->stage.quality->effects ? a->options->samples : 1;

@@ -9,10 +9,11 @@ typedef enum quality_level { QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH, QUALITY_
 
 /* What a level of quality spends. */
 typedef struct quality {
-    uint64_t triangles; /* of terrain, all round the camera */
+    uint64_t triangles; /* of terrain: the most in sight, and half the most all round the camera */
     double max_error;   /* pixels */
     int map_detail;     /* texels to a cell in each chunk's maps */
     int material_texels;
+    int window_pixels; /* a larger window is drawn this small and stretched; 0 for no limit */
     int cascades, shadow_texels;
     float tree_metres, tree_mesh_metres, grass_metres;
     bool effects; /* ambient occlusion, reflections, light shafts and anti-aliasing */

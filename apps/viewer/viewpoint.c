@@ -2,6 +2,7 @@
 
 #include "failure.h"
 
+#include <farfell/surface.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,13 +13,15 @@ enum { SIDE = 192, HEADINGS = 16, FAN_RAYS = 5, MOST_CANDIDATES = 900 };
 static const double FAN_DEGREES = 15;    /* between the rays that judge a view */
 static const double BEST_SKYLINE = 0.2;  /* rise over run: higher ground crowds the picture */
 static const double BEST_SUN_ANGLE = 85; /* degrees from the heading: side light shows relief */
-static const double EYE_HEIGHT = 2.2;
+static const double EYE_HEIGHT = 2.2, LOWEST_FLIGHT = 150, TREE_HEIGHT = 15;
 static const double SMALLEST_RIVER = 2e6; /* square metres of catchment */
 
 typedef struct survey {
     ffl_window window;
     float heights[SIDE * SIDE], water[SIDE * SIDE], flow[SIDE * SIDE];
-    double sea_level, sun_heading;
+    uint8_t splat[SIDE * SIDE][FFL_MATERIAL_COUNT];
+    bool sunlit[SIDE * SIDE];
+    double sea_level, sun_heading, sun_rise; /* the last is rise over run */
     int peak;
     double relief; /* from the lowest surface to the peak */
 } survey;
@@ -33,6 +36,12 @@ static double surface_at(const survey *s, int at)
     return (double)s->heights[at] + s->water[at];
 }
 
+/* From 0 to 1. */
+static double woods_at(const survey *s, int at)
+{
+    return s->water[at] > 0 ? 0 : s->splat[at][FFL_MATERIAL_FOREST] / 255.0;
+}
+
 static double x_of(const survey *s, int at)
 {
     return (double)(s->window.column + at % SIDE) * s->window.spacing_x;
@@ -42,6 +51,14 @@ static double z_of(const survey *s, int at)
 {
     int row = at / SIDE;
     return (double)(s->window.row + row) * s->window.spacing_z;
+}
+
+/* The sample `steps` along a direction, or -1 if that is off the survey. */
+static int sample_along(int from, double east, double south, int steps)
+{
+    int column = from % SIDE, row = from / SIDE;
+    double i = column + east * steps + 0.5, j = row + south * steps + 0.5;
+    return i < 0 || j < 0 || i >= SIDE || j >= SIDE ? -1 : (int)j * SIDE + (int)i;
 }
 
 /* `spacing` is rounded up to a power of two, where eroded land is quickest. */
@@ -57,8 +74,9 @@ static bool take_survey(survey *s, const ffl_world *world, double x, double z, d
                              spacing};
     const ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = s->heights},
                                   {.layer = FFL_LAYER_WATER, .data = s->water},
-                                  {.layer = FFL_LAYER_FLOW, .data = s->flow}};
-    if (ffl_world_sample(world, &s->window, targets, 3, NULL, error) != FFL_OK)
+                                  {.layer = FFL_LAYER_FLOW, .data = s->flow},
+                                  {.layer = FFL_LAYER_SPLAT, .data = s->splat}};
+    if (ffl_world_sample(world, &s->window, targets, 4, NULL, error) != FFL_OK)
         return false;
     double lowest = INFINITY;
     s->sea_level = ffl_world_get_info(world)->sea_level;
@@ -71,37 +89,52 @@ static bool take_survey(survey *s, const ffl_world *world, double x, double z, d
     return true;
 }
 
+static void find_shadows(survey *s)
+{
+    double east = sin(s->sun_heading * RADIANS_PER_DEGREE),
+           south = -cos(s->sun_heading * RADIANS_PER_DEGREE);
+    for (int at = 0; at < SIDE * SIDE; at++) {
+        s->sunlit[at] = true;
+        for (int step = 1; step < SIDE / 2 && s->sunlit[at]; step += 1 + step / 4) {
+            int beyond = sample_along(at, east, south, step);
+            s->sunlit[at] =
+                beyond < 0 ||
+                s->heights[beyond] < surface_at(s, at) + s->sun_rise * step * s->window.spacing_x;
+        }
+    }
+}
+
 /* How much there is to see along one ray: the angle that land fills, with more credit for land that is
- * far off and high, a little for water, and none for a wall in front of the eye. */
+ * far off, high and sunlit, some for water, and none for a wall in front of the eye. */
 static double judge_ray(const survey *s, int from, double height, double heading)
 {
     double east = sin(heading * RADIANS_PER_DEGREE), south = -cos(heading * RADIANS_PER_DEGREE);
     double skyline = -0.45, land = 0, water = 0;
-    int column = from % SIDE, row = from / SIDE;
     for (int step = 1; step < SIDE; step += 1 + step / 24) {
-        int i = (int)lround(column + east * step), j = (int)lround(row + south * step);
-        if (i < 0 || j < 0 || i >= SIDE || j >= SIDE)
+        int at = sample_along(from, east, south, step);
+        if (at < 0)
             break;
-        double run = step * s->window.spacing_x, surface = surface_at(s, j * SIDE + i);
+        double run = step * s->window.spacing_x, surface = surface_at(s, at);
         double rise = (surface - height) / run, shown = fmax(fmin(rise, BEST_SKYLINE) - skyline, 0);
         double loftiness = 1 - (surface_at(s, s->peak) - surface) / s->relief;
-        if (s->water[j * SIDE + i] > 0)
+        if (s->water[at] > 0)
             water += shown;
         else
-            land += shown * fmin(run / (2.5 * s->relief), 1) * (0.3 + loftiness);
+            land += shown * fmin(run / (3.5 * s->relief), 1) * (0.3 + loftiness) *
+                    (s->sunlit[at] ? 1 : 0.3);
         skyline = fmax(skyline, rise);
     }
-    return land + 0.5 * fmin(water, 0.15) + 0.5 * fmin(skyline, 0.06) -
+    return land + 1.1 * fmin(water, 0.13) + 0.5 * fmin(skyline, 0.06) -
            2 * fmax(skyline - BEST_SKYLINE, 0);
 }
 
 static void judge_place(const survey *s, int at, double lift, double bonus, choice *best)
 {
     for (int h = 0; h < HEADINGS; h++) {
-        double heading = h * 360.0 / HEADINGS, score = bonus;
+        double heading = h * 360.0 / HEADINGS, score = bonus + 0.1 * s->sunlit[at];
         for (int ray = -FAN_RAYS / 2; ray <= FAN_RAYS / 2; ray++)
             score += judge_ray(s, at, surface_at(s, at) + lift, heading + ray * FAN_DEGREES) / FAN_RAYS;
-        score -= fabs(fabs(remainder(heading - s->sun_heading, 360)) - BEST_SUN_ANGLE) * 0.001;
+        score -= fabs(fabs(remainder(heading - s->sun_heading, 360)) - BEST_SUN_ANGLE) * 0.002;
         if (score > best->score)
             *best = (choice){at, lift, heading, score};
     }
@@ -135,10 +168,12 @@ static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
     for (int at = 0; at < SIDE * SIDE; at++) {
         if (!is_candidate(s, kind, region, at) || seen++ % (1 + count / MOST_CANDIDATES) != 0)
             continue;
-        double flying =
-            fmax(s->heights[s->peak] - 0.6 * s->relief - surface_at(s, at), 0.3 * s->relief);
-        judge_place(s, at, kind == VIEWPOINT_AIR ? flying : 0.01 * s->relief,
-                    kind == VIEWPOINT_RIVER ? 0.06 * log10f(s->flow[at]) : 0, &best);
+        double flying = fmax(s->heights[s->peak] - 0.45 * s->relief - surface_at(s, at),
+                             fmax(0.4 * s->relief, LOWEST_FLIGHT));
+        double bonus = kind == VIEWPOINT_RIVER ? 0.06 * log10f(s->flow[at]) : 0;
+        for (int i = 0; kind != VIEWPOINT_AIR && i < 9; i++)
+            bonus -= 0.04 * woods_at(s, at + (i / 3 - 1) * SIDE + i % 3 - 1);
+        judge_place(s, at, kind == VIEWPOINT_AIR ? flying : 0.01 * s->relief, bonus, &best);
     }
     return best;
 }
@@ -146,16 +181,17 @@ static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
 /* How well a dry sample of a fine survey shows water in the given heading. */
 static double judge_bank(const survey *s, int at, double heading)
 {
-    int column = at % SIDE, row = at / SIDE, wet = 0, samples = 0;
+    int wet = 0, samples = 0;
     double nearest = SIDE, rise = 0;
     for (int ray = -2; ray <= 2; ray++) {
         double angle = (heading + ray * FAN_DEGREES) * RADIANS_PER_DEGREE;
         for (int step = 1; step < SIDE / 4; step += 1 + step / 4, samples++) {
-            int beyond =
-                (row - (int)lround(cos(angle) * step)) * SIDE + column + (int)lround(sin(angle) * step);
+            int beyond = sample_along(at, sin(angle), -cos(angle), step);
             wet += s->water[beyond] > 0;
             nearest = s->water[beyond] > 0 ? fmin(nearest, step) : nearest;
-            rise = fmax(rise, (s->heights[beyond] - s->heights[at]) / (step * s->window.spacing_x));
+            rise =
+                fmax(rise, (s->heights[beyond] + TREE_HEIGHT * woods_at(s, beyond) - s->heights[at]) /
+                               (step * s->window.spacing_x));
         }
     }
     return -fabs((double)wet / samples - 0.55) - 0.05 * nearest - rise;
@@ -219,6 +255,7 @@ static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, 
     if (!take_survey(s, world, (region->west + region->east) / 2, (region->north + region->south) / 2,
                      fmax(width / SIDE, FFL_MIN_SPACING), error))
         return false;
+    find_shadows(s);
     choice best = kind == VIEWPOINT_ORBIT ? (choice){.at = -1} : choose(s, kind, region);
     if (best.at < 0 && (kind == VIEWPOINT_ORBIT || kind == VIEWPOINT_AIR)) {
         place_orbit(c, s, region);
@@ -254,6 +291,7 @@ bool viewpoint_find(camera *c, viewpoint kind, const ffl_world *world, const ffl
     if (!s)
         return FAIL(error, "out of memory");
     s->sun_heading = atan2(to_sun[0], -to_sun[2]) / RADIANS_PER_DEGREE;
+    s->sun_rise = to_sun[1] / hypotf(to_sun[0], to_sun[2]);
     bool found = place(c, s, kind, world, region, error);
     free(s);
     return found;

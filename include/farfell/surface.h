@@ -52,6 +52,7 @@ typedef struct ffl_surface_info {
      * FFL_LAYER_STRATA_SHIFT. The shift is slow, so a vertex attribute can carry it. */
     uint8_t strata[FFL_STRATA_ROWS][4];
     double strata_period; /* metres */
+    double strata_stain;  /* the share of the colour of soil and scree that is the strata's */
 } ffl_surface_info;
 
 FFL_API const ffl_surface_info *ffl_world_get_surface(const ffl_world *world);

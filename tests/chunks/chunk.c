@@ -152,6 +152,52 @@ static void plain_mode_gives_equal_chunks_that_agree_with_the_world(void **state
     game_end(&g);
 }
 
+static void a_heightmap_ends_at_its_extent(void **state)
+{
+    (void)state;
+    enum { WIDTH = 38, HEIGHT = 21 };
+    float heights[WIDTH * HEIGHT];
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        heights[i] = (float)(i * 7 % 13);
+    game g;
+    ffl_recipe *recipe;
+    ffl_world *world;
+    ffl_node node;
+    ffl_raster raster;
+    game_begin(&g, 2, NULL, NULL);
+    ffl_raster_init(&raster, sizeof raster);
+    raster.width = WIDTH, raster.height = HEIGHT, raster.heights = heights;
+    raster.spacing_x = 3, raster.spacing_z = 5;
+    OK(ffl_recipe_create(g.context, &recipe, &error));
+    OK(ffl_recipe_add(recipe, "heightmap", &node, &error));
+    OK(ffl_recipe_set_raster(recipe, node, &raster, &error));
+    OK(ffl_recipe_connect(recipe, FFL_ROOT, "height", node, &error));
+    OK(ffl_world_create(recipe, &world, &error));
+    g.options.levels = 0;
+    OK(ffl_stream_create(world, &g.options, &g.stream, &error));
+    ffl_recipe_destroy(recipe);
+    ffl_world_destroy(world);
+    g.view.max_error = 0.01;
+    game_finish(&g);
+
+    for (size_t i = 0; i < g.frame->drawn_count; i++) {
+        const ffl_chunk *chunk = g.frame->drawn[i];
+        for (int v = 0; v < chunk->vertex_count; v++) {
+            assert_in_range((uint64_t)(chunk->x + chunk->positions[3 * v]), 0, (WIDTH - 1) * 3);
+            assert_in_range((uint64_t)(chunk->z + chunk->positions[3 * v + 2]), 0, (HEIGHT - 1) * 5);
+        }
+    }
+    ffl_hit hit;
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        int column = i % WIDTH, row = i / WIDTH;
+        assert_true(ffl_stream_probe(g.stream, column * 3, row * 5, &hit));
+        assert_true(fabs(hit.position[1] - heights[i]) < 1e-5);
+    }
+    assert_false(ffl_stream_probe(g.stream, (WIDTH - 1) * 3 + 0.1, 10, &hit));
+    assert_false(ffl_stream_probe(g.stream, 10, -0.1, &hit));
+    game_end(&g);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +205,7 @@ int main(void)
         cmocka_unit_test(both_topologies_cover_the_chunk_facing_up),
         cmocka_unit_test(queries_see_the_drawn_triangles),
         cmocka_unit_test(plain_mode_gives_equal_chunks_that_agree_with_the_world),
+        cmocka_unit_test(a_heightmap_ends_at_its_extent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,6 +62,22 @@ class Screenshots(unittest.TestCase):
         self.assertLess(share_changed(plain, self.shoot(*view, "--show=strips")), 0.002)
         self.assertGreater(share_changed(plain, self.shoot(*view, "--show=wireframe,axes")), 0.1)
 
+    def test_a_heightmap_is_seen_whole_with_north_away(self):
+        heights = [30.0 if x < 16 and z < 16 else 1.0 for z in range(64) for x in range(64)]
+        (self.folder / "h.r32").write_bytes(struct.pack("<4096f", *heights))
+        rows = self.shoot("h.r32", "--layer=height")
+        high = [(x, y) for y, row in enumerate(rows) for x, (r, g, b) in enumerate(row) if r > b + 60]
+        self.assertTrue(high and all(x < 80 and y < 45 for x, y in high))
+        self.assertEqual({row[x] for row in rows for x in (0, -1)}, {BACKGROUND})
+
+    def test_a_wall_casts_its_shadow_away_from_the_sun(self):
+        heights = [120.0 if abs(x - 32) < 2 else 1.0 for z in range(65) for x in range(65)]
+        (self.folder / "h.r32").write_bytes(struct.pack("<4225f", *heights))
+        rows = self.shoot("h.r32", "--pixel-size=8", "--time=16", "--clouds=0", "--show=bare",
+                          "--camera=256,500,256,0,-90")
+        west, east = (sum(mean([row[x:x + 10] for row in rows[35:55]])) for x in (58, 92))
+        self.assertGreater(west, 1.3 * east)
+
     def test_the_full_renderer_draws_sky_over_sea(self):
         rows = self.shoot(self.recipe(-200), "--quality=high", "--samples=2", "--clouds=0", "--time=12",
                           "--distance=500", "--camera=0,30,0,0,0", "--resolution=64x36")

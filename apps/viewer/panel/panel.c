@@ -134,8 +134,8 @@ static void read_out(const app *a)
     snprintf(text, sizeof text, "%s, %.0f m up, heading %03.0f", camera_mode_names[c->mode],
              c->altitude, c->heading);
     ui_text(text);
-    snprintf(text, sizeof text, "%.2f M triangles, %4zu queued",
-             (double)a->stage.terrain.triangles / 1e6, stage_backlog(&a->stage));
+    snprintf(text, sizeof text, "%.2f M triangles, %4zu queued", (double)a->stage.triangles / 1e6,
+             stage_backlog(&a->stage));
     ui_text(text);
     snprintf(text, sizeof text, "%5.1f ms a frame; H for keys", a->frame_seconds * 1000);
     ui_text(text);

@@ -6,7 +6,7 @@ enum { TABLE_WIDTH = 64, SKY_ROWS = 48 };
 /* A day in late spring at the latitude of Corsica, in radians. */
 static const double LATITUDE = 0.733, DECLINATION = 0.262;
 /* The eye adapts to the light, though not fully, so that dusk is still dusk. */
-static const float EXPOSURE_AT_UNIT_LIGHT = 1.35f, ADAPTATION = 0.72f;
+static const float EXPOSURE_AT_UNIT_LIGHT = 1.15f, ADAPTATION = 0.72f;
 
 void daylight_create(daylight *d, shader_kit *kit)
 {

@@ -95,17 +95,23 @@ static void add_lobe(builder *b, vec3s centre, float radius, vec3s crown, float 
 
 static void build_broadleaf(builder *b, int variant)
 {
-    enum { LOBES = 15, SPRAYS = 17 };
-    const vec3s crown = {{0, 0.58f, 0}}, fork = {{0.012f, 0.3f, -0.008f}};
+    enum { LOBES = 19, SPRAYS = 15, TRUNK_PARTS = 4 };
+    const vec3s crown = {{0, 0.54f, 0}};
     float width = variant ? 0.23f : 0.31f;
-    add_limb(b, (vec3s){{0, -0.08f, 0}}, fork, 0.027f, 0.018f, 7);
+    vec3s joints[TRUNK_PARTS + 1] = {{{0, -0.08f, 0}}};
+    for (int i = 1; i <= TRUNK_PARTS; i++) {
+        joints[i] = moved(glms_vec3_scale(UP, 0.03f + 0.14f * (float)i), outward((float)i * 2.1f, 0),
+                          0.006f * (float)i);
+        add_limb(b, joints[i - 1], joints[i], 0.027f - 0.005f * (float)i, 0.022f - 0.005f * (float)i,
+                 6);
+    }
     for (int i = 0; i < LOBES; i++) {
-        vec3s out = outward((float)i * 2.4f, asinf(1 - 1.75f * (float)i / (LOBES - 1)));
-        float reach = roll(b, 0.7f, 1.08f);
+        float rise = 1 - 1.85f * (float)i / (LOBES - 1), reach = roll(b, 0.65f, 1.1f);
+        vec3s out = outward((float)i * 2.4f, asinf(rise));
         vec3s centre = {
-            {out.x * width * reach, crown.y + out.y * 0.27f * reach, out.z * width * reach}};
-        add_limb(b, fork, centre, 0.011f, 0.003f, 3);
-        add_lobe(b, centre, roll(b, 0.105f, 0.15f), crown, 0.4f, SPRAYS);
+            {out.x * width * reach, crown.y + out.y * 0.31f * reach, out.z * width * reach}};
+        add_limb(b, joints[(int)(2.9f + 1.6f * rise)], centre, 0.007f, 0.002f, 3);
+        add_lobe(b, centre, roll(b, 0.09f, 0.14f), crown, 0.4f, SPRAYS);
     }
 }
 

@@ -29,6 +29,8 @@ void renderer_create(renderer *r, shader_kit *kit, const quality *q, bool softwa
     r->present = gl_program(kit, "present", "");
     r->axes = gl_program(kit, "axes", "");
     r->patterns = patterns_make(kit, q->material_texels, !software);
+    if (!q->effects)
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
     daylight_create(&r->daylight, kit);
     shadows_create(&r->shadows, q->cascades, q->shadow_texels);
 }
@@ -66,8 +68,8 @@ static bool resize(renderer *r, int width, int height, ffl_error *error)
 {
     destroy_targets(r);
     r->history_length = 0;
-    r->composed = gl_target(UNIT_PICTURE, r->quality->effects ? GL_RGBA16F : GL_RGBA8, width, height,
-                            r->quality->effects ? GL_LINEAR : GL_NEAREST);
+    r->composed =
+        gl_target(UNIT_PICTURE, r->quality->effects ? GL_RGBA16F : GL_RGBA8, width, height, GL_LINEAR);
     if (r->quality->effects) {
         r->lit = gl_target(UNIT_LIT_SCENE, GL_RGBA16F, width, height, GL_NEAREST);
         for (int i = 0; i < 2; i++)
@@ -98,13 +100,14 @@ static float halton(unsigned index, unsigned base)
 }
 
 /* Sets the rays, and the matrix from metres about the eye to clip space. `jitter` is in pixels. */
-static void look(frame_uniforms *frame, const scene *s, const float jitter[2], mat4 to_screen)
+static void look(frame_uniforms *frame, const camera *eye, const settings *shown, const float jitter[2],
+                 mat4 to_screen)
 {
     double right[3], up[3], forward[3];
-    camera_axes(s->eye, right, up, forward);
-    double half_y = tan(s->settings->field_of_view * RADIANS_PER_DEGREE / 2);
+    camera_axes(eye, right, up, forward);
+    double half_y = tan(shown->field_of_view * RADIANS_PER_DEGREE / 2);
     double half_x = half_y * frame->screen_size[0] / frame->screen_size[1];
-    double near = fmax(NEAREST, s->eye->altitude * NEAR_PER_ALTITUDE);
+    double near = fmax(NEAREST, eye->altitude * NEAR_PER_ALTITUDE);
     double shift_x = 2 * jitter[0] / frame->screen_size[0],
            shift_y = 2 * jitter[1] / frame->screen_size[1];
     glm_mat4_zero(to_screen);
@@ -133,14 +136,14 @@ static void describe_camera(renderer *r, const scene *s)
     memcpy(r->last_eye, eye, sizeof r->last_eye);
 
     float jitter[2] = {0, 0};
-    look(frame, s, jitter, r->last_screen);
+    look(frame, s->eye, s->settings, jitter, r->last_screen);
     if (r->quality->effects) {
         unsigned index = 1 + (s->still ? r->frame_count : r->frame_count % JITTER_CYCLE);
         jitter[0] = halton(index, 2) - 0.5f;
         jitter[1] = halton(index, 3) - 0.5f;
         frame->noise_phase = (float)fmod(r->frame_count * 0.6180339887, 1);
     }
-    look(frame, s, jitter, frame->to_screen);
+    look(frame, s->eye, s->settings, jitter, frame->to_screen);
     frame->eye_height = (float)eye[1];
     for (int i = 0; i < 2; i++) {
         frame->near_anchor[i] = (float)remainder(eye[2 * i], NEAR_PERIOD);
@@ -198,14 +201,22 @@ static void draw_shadows(renderer *r, const scene *s, bool all)
     gl_set_uniforms(r->frame_buffer, &r->frame, sizeof r->frame);
 }
 
-static void draw_surfaces(renderer *r, const scene *s)
+pass renderer_camera_pass(const camera *eye, const settings *shown, int width, int height)
 {
     pass seeing = {0};
-    memcpy(seeing.eye, s->eye->position, sizeof seeing.eye);
-    glm_mat4_copy(r->frame.to_screen, seeing.uniforms.to_clip);
-    glm_frustum_planes(r->frame.to_screen, seeing.planes);
+    frame_uniforms frame = {.screen_size = {(float)width, (float)height}};
+    look(&frame, eye, shown, (const float[]){0, 0}, seeing.uniforms.to_clip);
+    memcpy(seeing.eye, eye->position, sizeof seeing.eye);
+    glm_frustum_planes(seeing.uniforms.to_clip, seeing.planes);
     /* Single precision cannot find a far plane so much farther than the near one. */
     glm_vec4_zero(seeing.planes[GLM_FAR]);
+    return seeing;
+}
+
+static void draw_surfaces(renderer *r, const scene *s)
+{
+    pass seeing = renderer_camera_pass(s->eye, s->settings, s->width, s->height);
+    glm_mat4_copy(r->frame.to_screen, seeing.uniforms.to_clip);
     glBindFramebuffer(GL_FRAMEBUFFER, r->surface.framebuffer);
     glViewport(0, 0, r->surface.width, r->surface.height);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -230,8 +241,8 @@ static void accumulate(renderer *r, bool still)
 bool renderer_draw(renderer *r, const scene *s, const target *output, ffl_error *error)
 {
     const settings *shown = s->settings;
-    if ((output->width != r->surface.width || output->height != r->surface.height) &&
-        !resize(r, output->width, output->height, error))
+    if ((s->width != r->surface.width || s->height != r->surface.height) &&
+        !resize(r, s->width, s->height, error))
         return false;
     /* The panel draws with the first unit. */
     gl_bind(UNIT_PATTERNS, GL_TEXTURE_2D_ARRAY, r->patterns);

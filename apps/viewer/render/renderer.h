@@ -11,6 +11,7 @@ typedef struct scene {
     const settings *settings;
     const ffl_world_info *world;
     double reach;      /* where the ground ends */
+    int width, height; /* to draw at, before stretching to the output */
     double tree_reach; /* and where its single trees do */
     double seconds;    /* for waves and clouds */
     /* Nothing at all has changed since the last frame, so frames are averaged without limit. */
@@ -41,6 +42,9 @@ typedef struct renderer {
 /* Sets the defines of `kit`, for the programs of the solid things. */
 void renderer_create(renderer *r, shader_kit *kit, const quality *q, bool software);
 void renderer_destroy(renderer *r);
+
+/* What the camera sees, for culling. */
+pass renderer_camera_pass(const camera *eye, const settings *shown, int width, int height);
 
 /* Makes the next frame owe nothing to earlier ones. */
 void renderer_forget(renderer *r);

@@ -5,6 +5,10 @@
 /* Uploads allowed for each second that a frame took: a slow frame hides more of them. */
 enum { ARRIVALS_PER_SECOND = 2400, FEWEST_ARRIVALS = 32 };
 
+/* Shares of the limit on triangles in sight, between which the allowance rests; and its change a
+ * second. */
+static const double CROWDED = 0.94, ROOMY = 0.8, ALLOWANCE_RATE = 0.5;
+
 static bool upload_user_texture(stage *s, const picture *image, bool software, ffl_error *error)
 {
     GLint largest;
@@ -24,7 +28,7 @@ bool stage_create(stage *s, const quality *q, bool software, const picture *user
                   ffl_error *error)
 {
     shader_kit kit = {.error = error};
-    *s = (stage){.quality = q};
+    *s = (stage){.quality = q, .allowance = 2 * (double)q->triangles};
     if (user_texture->pixels && !upload_user_texture(s, user_texture, software, error))
         return false;
     renderer_create(&s->renderer, &kit, q, software);
@@ -49,6 +53,29 @@ bool stage_set_world(stage *s, const ffl_world *world, int layer, ffl_error *err
     return terrain_set_world(&s->terrain, world, layer, error);
 }
 
+/* The stream limits the triangles all round. Where most of them lie in one direction, as from a ship
+ * off a mountainous coast, that limit comes down until those in sight are few enough. */
+static bool update_terrain(stage *s, ffl_view *view, const pass *seeing, patience wait,
+                           ffl_error *error)
+{
+    const double most = (double)s->quality->triangles;
+    bool too_many;
+    do {
+        view->max_triangles = (uint64_t)s->allowance;
+        if (!terrain_update(&s->terrain, view, wait, error))
+            return false;
+        s->triangles = terrain_count(&s->terrain, seeing);
+        double share = (double)s->triangles / most;
+        too_many = share > 1 && s->allowance > most;
+        if (share > (wait == WAIT_FOR_ALL ? 1 : CROWDED))
+            s->allowance *= wait == WAIT_FOR_ALL ? CROWDED / share : 1 - ALLOWANCE_RATE * view->seconds;
+        else if (share < ROOMY)
+            s->allowance *= 1 + ALLOWANCE_RATE * view->seconds;
+        s->allowance = fmax(most * CROWDED, fmin(2 * most, s->allowance));
+    } while (too_many && wait == WAIT_FOR_ALL);
+    return true;
+}
+
 /* Props follow the ground that is drawn, and at first leave the workers to it. */
 static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience wait, ffl_error *error)
 {
@@ -63,8 +90,8 @@ static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience 
     return groves_update(&s->groves, view, wait, error);
 }
 
-bool stage_update(stage *s, const camera *eye, const settings *shown, int height, double seconds,
-                  patience wait, ffl_error *error)
+bool stage_update(stage *s, const camera *eye, const settings *shown, int width, int height,
+                  double seconds, patience wait, ffl_error *error)
 {
     ffl_view view;
     ffl_view_init(&view, sizeof view);
@@ -74,9 +101,9 @@ bool stage_update(stage *s, const camera *eye, const settings *shown, int height
     view.seconds = seconds;
     view.focal_pixels = height / (2 * tan(shown->field_of_view * RADIANS_PER_DEGREE / 2));
     view.max_error = s->quality->max_error;
-    view.max_triangles = s->quality->triangles;
     view.max_arrivals = FEWEST_ARRIVALS + (int32_t)(fmin(seconds, 1) * ARRIVALS_PER_SECOND);
-    if (!terrain_update(&s->terrain, &view, wait, error))
+    pass seeing = renderer_camera_pass(eye, shown, width, height);
+    if (!update_terrain(s, &view, &seeing, wait, error))
         return false;
     if (shows_props(shown))
         return update_groves(s, &view, eye, wait, error);
@@ -107,7 +134,11 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
 {
     const ffl_frame *ground = s->terrain.frame;
     s->settings = shown;
+    int most = output->framebuffer == 0 ? s->quality->window_pixels : 0;
+    double scale = most ? fmin(1, sqrt((double)most / output->width / output->height)) : 1;
     scene now = {.eye = eye,
+                 .width = (int)ceil(output->width * scale),
+                 .height = (int)ceil(output->height * scale),
                  .settings = shown,
                  .world = ffl_world_get_info(ground->world),
                  .reach = ground->reach,

@@ -16,6 +16,8 @@ typedef struct stage {
     terrain terrain;
     groves groves;
     GLuint user_texture;
+    uint64_t triangles;       /* of terrain in sight, at the last update */
+    double allowance;         /* of triangles all round, lowered while too many are in sight */
     const settings *settings; /* while drawing */
 } stage;
 
@@ -26,9 +28,9 @@ void stage_destroy(stage *s);
 
 bool stage_set_world(stage *s, const ffl_world *world, int layer, ffl_error *error);
 
-/* Streams for a picture of `height` pixels, `seconds` after the last call. */
-bool stage_update(stage *s, const camera *eye, const settings *shown, int height, double seconds,
-                  patience wait, ffl_error *error);
+/* Streams for a picture of this size, `seconds` after the last call. */
+bool stage_update(stage *s, const camera *eye, const settings *shown, int width, int height,
+                  double seconds, patience wait, ffl_error *error);
 
 /* Chunks still to build, or 0 once nothing more will change. */
 size_t stage_backlog(const stage *s);

@@ -29,6 +29,7 @@ typedef struct sighting {
 typedef struct palette {
     float colours[FFL_MATERIAL_COUNT][4];
     float strata_mean[3], strata_period;
+    float strata_stain, strata_contrast, padding[2];
 } palette;
 
 static chunk_program make_program(shader_kit *kit, const char *name, const char *defines)
@@ -122,7 +123,7 @@ bool terrain_set_world(terrain *t, const ffl_world *world, int layer, ffl_error 
     ffl_stream_options_init(&options, sizeof options);
     options.cells = CELLS;
     options.colours = 0;
-    options.budget_bytes = t->quality->triangles * 56 + (64 << 20);
+    options.budget_bytes = t->quality->triangles * 112 + (64 << 20);
     options.prepare = prepare;
     options.release = release;
     options.user = t;
@@ -165,13 +166,17 @@ static void upload(const terrain *t, const ffl_chunk *chunk)
 static void upload_palette(const terrain *t)
 {
     const ffl_surface_info *surface = ffl_world_get_surface(t->frame->world);
-    palette p = {.strata_period = (float)surface->strata_period};
+    palette p = {.strata_period = (float)surface->strata_period,
+                 .strata_stain = (float)surface->strata_stain};
     for (int c = 0; c < 3; c++) {
         for (int m = 0; m < FFL_MATERIAL_COUNT; m++)
             p.colours[m][c] = (float)surface->colours[m][c] / 255;
         for (int row = 0; row < FFL_STRATA_ROWS; row++)
             p.strata_mean[c] += (float)surface->strata[row][c] / (255 * FFL_STRATA_ROWS);
     }
+    for (int row = 0; row < FFL_STRATA_ROWS; row++)
+        p.strata_contrast +=
+            fabsf((float)surface->strata[row][1] / 255 - p.strata_mean[1]) / FFL_STRATA_ROWS;
     gl_set_uniforms(t->palette_buffer, &p, sizeof p);
     gl_bind(UNIT_STRATA, GL_TEXTURE_2D, t->strata);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, FFL_STRATA_ROWS, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -220,6 +225,11 @@ static size_t sight_chunks(terrain *t, const pass *p)
     if (count > 1)
         qsort(t->sightings, count, sizeof *t->sightings, nearer_first);
     return count;
+}
+
+uint64_t terrain_count(terrain *t, const pass *p)
+{
+    return sight_chunks(t, p) * t->index_counts[0] / 3;
 }
 
 static void bind_chunk(const chunk_program *program, const ffl_chunk *chunk, const pass *p)
@@ -316,7 +326,6 @@ void terrain_draw(terrain *t, const pass *p, const settings *shown)
         glCullFace(GL_BACK);
         return;
     }
-    t->triangles = count * t->index_counts[0] / 3;
     if (shown->show[SHOW_BACK_FACES])
         glDisable(GL_CULL_FACE);
     if (shown->show[SHOW_WIREFRAME]) {

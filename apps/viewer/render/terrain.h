@@ -30,7 +30,6 @@ typedef struct terrain {
     size_t index_counts[2];
     struct sighting *sightings;
     size_t sighting_capacity;
-    uint64_t triangles; /* that the camera's last pass drew */
 } terrain;
 
 /* `user_texture` replaces the materials, unless it is 0. */
@@ -40,6 +39,8 @@ void terrain_destroy(terrain *t);
 /* `layer` is as in the settings. */
 bool terrain_set_world(terrain *t, const ffl_world *world, int layer, ffl_error *error);
 bool terrain_update(terrain *t, const ffl_view *view, patience wait, ffl_error *error);
+/* The triangles that a pass would draw. */
+uint64_t terrain_count(terrain *t, const pass *p);
 void terrain_draw(terrain *t, const pass *p, const settings *shown);
 
 #endif

@@ -9,7 +9,7 @@ const float PLANET_RADIUS = 6360e3, AIR_TOP = 80e3;
 const float SUN_IRRADIANCE = 3.0 * PI;
 const vec3 OZONE = vec3(1.3e-6, 3.6e-6, 0.17e-6); // spread as the air is, to the same total
 // Stands in for light that has been scattered before, which is bluish and comes from everywhere.
-const vec3 SCATTERED_AGAIN = vec3(0.050, 0.066, 0.090);
+const vec3 SCATTERED_AGAIN = vec3(0.032, 0.046, 0.070);
 
 // The air along a ray to space, in metres at sea-level density (Schueler 2012).
 float column(float scale_height, float height, float cos_zenith)
@@ -63,6 +63,6 @@ void main()
     elevation = length(vec2(elevation, 0.035));
     vec3 ray = vec3(cos(elevation) * cos(azimuth), sin(elevation), cos(elevation) * sin(azimuth));
     vec3 sun = vec3(length(to_sun.xz), to_sun.y, 0.0);
-    result = vec4(at.y > 1.001 ? sunlight_at(500.0, sun.y) * SUN_IRRADIANCE / PI : radiance(ray, sun), 1.0);
+    result = vec4(at.y > 1.001 ? pow(sunlight_at(500.0, sun.y), vec3(1.15)) * 1.1 * SUN_IRRADIANCE / PI : radiance(ray, sun), 1.0);
 }
 #endif

@@ -44,9 +44,9 @@ void main()
     gl_Position = to_clip * vec4(p, 1.0);
 
     vec3 green = mix(material_colours[0].rgb, material_colours[2].rgb, plants.z) + climate_tint(g);
-    colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO * meadow_shade(broad, fine) *
+    colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO * meadow_shade(broad, fine, g.colour.a - 0.5) *
              exp2((own.w - 0.5) * 0.7 + (tuft.w - 0.5) * vec3(0.7, 0.3, 0.2));
-    if (own.w > 0.95)
+    if (own.w > 0.975)
         colour = luminance(colour) * vec3(2.1, 1.6, 0.7);
     normal = normal_of(g) + vec3(lean.x, 0.0, lean.y) * 0.45;
 }

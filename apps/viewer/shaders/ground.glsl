@@ -59,7 +59,9 @@ vec3 blend_colours(vec4 weights, int first)
 vec3 climate_tint(ground g)
 {
     vec3 plain = blend_colours(g.plants, 0) + blend_colours(g.minerals, 4) +
-                 (strata_mean - material_colours[6].rgb) * g.minerals.z;
+                 (strata_mean - material_colours[6].rgb) * g.minerals.z +
+                 ((strata_mean - material_colours[3].rgb) * g.plants.w +
+                  (strata_mean - material_colours[5].rgb) * g.minerals.y) * strata_stain;
     float share = dot(g.plants.xyz, vec3(1.0));
     return clamp((g.colour.rgb - plain) / max(share, 0.5), -0.25, 0.25) * (1.0 - smoothstep(0.0, 0.3, g.minerals.z));
 }
@@ -78,8 +80,8 @@ void sharpen(inout vec4 plants, inout vec4 minerals, vec4 noise, float hollownes
 }
 
 // Lush and dry patches, from noise about 0.
-vec3 meadow_shade(vec4 broad, vec4 fine)
+vec3 meadow_shade(vec4 broad, vec4 fine, float hollowness)
 {
-    float dry = broad.x * 1.1 + fine.y * 1.2;
-    return exp2(dry * vec3(1.0, 0.42, 0.3) + (fine.w + broad.w) * 0.55);
+    float dry = broad.x * 1.5 + fine.y * 1.2 - hollowness * 2.5;
+    return exp2(dry * vec3(1.0, 0.5, 0.4) + (fine.w + broad.w) * 0.9 - vec3(0.22, 0.36, 0.5));
 }

@@ -4,7 +4,9 @@
 uniform sampler2D surface_colour, surface_normal, surface_depths;
 uniform sampler2DArrayShadow shadow_maps;
 
-const vec3 GROUND_ALBEDO = vec3(0.12, 0.125, 0.07); // for light that bounces up
+const vec3 GROUND_ALBEDO = vec3(0.16, 0.15, 0.09); // for light that bounces up
+
+const vec3 AMBIENT_GAIN = vec3(1.55, 1.35, 1.15); // the clear sky's table lacks the light of clouds
 
 // The finest cascade that holds p, or CASCADES if none does. `margin` blurs the change of cascade.
 int cascade_at(vec3 p, float margin)
@@ -79,5 +81,8 @@ vec3 lit_surface(vec2 at, vec3 p, float noise)
     vec3 direct = vec3(pow(saturate((facing + wrap) / (1.0 + wrap)), 0.9));
     direct += translucency * vec3(0.55, 0.6, 0.2) * pow(saturate(dot(ray, to_sun) * 0.6 + 0.4), 3.0);
     float sun = sun_visibility(p, normal, noise) * cloud_shadow(p) * mix(1.0, colour.a, 0.6);
-    return albedo * (sun_light * direct * sun + ambient_light(normal) * openness);
+    // Light that is blocked comes back off the blocker, the more so for bright surfaces and thin leaves.
+    vec3 reached = mix(vec3(openness), vec3(1.0), min(albedo * 1.5 + 0.15 + 0.2 * translucency, 0.8));
+    vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + translucency * (sky_above * 0.3 + sun_light * 0.035);
+    return albedo * (sun_light * direct * sun + ambient * reached);
 }

@@ -99,10 +99,10 @@ vec4 soil(vec2 at)
 
 vec4 sand(vec2 at)
 {
-    vec2 bent = warped(at, 4.0, 0.03, 30), shells = stones(at, 70.0, 0.025, 31);
+    vec2 bent = warped(at, 5.0, 0.04, 30), shells = stones(at, 70.0, 0.025, 31);
     float ripples = sin((bent.x * 17.0 + bent.y * 7.0) * 2.0 * PI) * saturate(0.5 + noise(at, vec2(3.0), 32));
     float grain = fractal(at, vec2(64.0), 3, 1.0, 33);
-    return vec4(0.45 + 0.07 * ripples + 0.012 * grain + 0.2 * shells.x + 0.1 * noise(at, vec2(5.0), 34),
+    return vec4(0.45 + 0.035 * ripples + 0.012 * grain + 0.2 * shells.x + 0.1 * noise(at, vec2(5.0), 34),
                 0.5 + 0.015 * ripples + 0.05 * grain - 0.3 * shells.y, 0.0, 0.0);
 }
 
@@ -151,7 +151,7 @@ vec4 canopy(vec2 at)
 vec4 waves(vec2 at)
 {
     float height = 0.0;
-    vec2 bent = warped(at, 3.0, 0.02, 90);
+    vec2 bent = warped(at, 2.0, 0.008, 90);
     for (int i = 0; i < 40; i++) {
         vec4 random = random4(uvec3(i, 91, 0));
         float count = 3.0 * pow(1.075, float(i)), angle = 0.4 + (random.x - 0.5) * 2.4;
@@ -169,13 +169,13 @@ vec4 waves(vec2 at)
 vec4 leaves(vec2 at)
 {
     vec2 found = vec2(0.0, 0.45);
-    for (int i = 0; i < 110; i++) {
+    for (int i = 0; i < 260; i++) {
         vec4 random = random4(uvec3(i, 100, 0));
         float around = random.x * 2.0 * PI, angle = around + (random.z - 0.5) * 2.0;
-        vec2 from = at - 0.5 - vec2(cos(around), sin(around)) * 0.42 * pow(random.y, 0.6);
-        vec2 leaf = mat2(cos(angle), -sin(angle), sin(angle), cos(angle)) * from / vec2(0.058, 0.03);
+        vec2 from = at - 0.5 - vec2(cos(around), sin(around)) * pow(random.y, 0.6) * (0.38 + 0.07 * sin(around * 5.0));
+        vec2 leaf = mat2(cos(angle), -sin(angle), sin(angle), cos(angle)) * from / vec2(0.04, 0.021);
         if (abs(leaf.y) < 1.0 - leaf.x * leaf.x)
-            found = vec2(1.0, 0.25 + 0.3 * random.w + 0.2 * float(i) / 110.0 + 0.04 * sign(leaf.y));
+            found = vec2(1.0, 0.25 + 0.3 * random.w + 0.2 * float(i) / 260.0 + 0.04 * sign(leaf.y));
     }
     return vec4(found, 0.0, 0.0);
 }

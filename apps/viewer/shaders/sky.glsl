@@ -3,7 +3,7 @@
 
 uniform sampler2D sky_table;
 
-const float CLOUD_BASE = 3200.0, CLOUD_DEPTH = 1100.0, CLOUD_PERIOD = 32768.0;
+const float CLOUD_BASE = 3200.0, CLOUD_DEPTH = 800.0, CLOUD_PERIOD = 32768.0;
 const float WIND = CLOUD_PERIOD / 4096.0; // `seconds` starts again after 4096
 
 vec3 sky_in_table(float cos_azimuth, float sin_elevation)
@@ -30,11 +30,14 @@ float mean_density(float from, float to, float scale_height)
     return abs(a - b) < 0.01 ? exp(-a) : (exp(-a) - exp(-b)) / (b - a);
 }
 
+// The horizon is brighter than the air just in front of a hill, so less air gives the right veil.
+const float GROUND_CLARITY = 0.6;
+
 // The share of light that reaches the camera from p.
 vec3 transmittance(vec3 p)
 {
     float from = eye_height - sea_level, to = from + p.y;
-    return exp(-length(p) * (RAYLEIGH * mean_density(from, to, AIR_HEIGHT) +
+    return exp(-length(p) * (RAYLEIGH * GROUND_CLARITY * mean_density(from, to, AIR_HEIGHT) +
                              mie() * mean_density(from, to, HAZE_HEIGHT)));
 }
 
@@ -45,7 +48,7 @@ float cloud_amount(vec2 p)
 {
     vec2 at = (p + far_anchor + vec2(seconds * WIND, 0.0)) / CLOUD_PERIOD;
     vec4 noise = textureLod(patterns, vec3(at, NOISE), 0.0);
-    return noise.x * 0.75 + noise.y * 0.25 - mix(0.74, 0.36, cloud_cover);
+    return noise.x * 0.75 + noise.y * 0.25 - mix(0.72, 0.30, cloud_cover);
 }
 
 float cloud_shadow(vec3 p)
@@ -54,9 +57,17 @@ float cloud_shadow(vec3 p)
     return 1.0 - 0.8 * smoothstep(0.0, 0.06, cloud_amount(overhead)) * step(0.001, cloud_cover);
 }
 
+// Lumps in three dimensions, from two slices of a flat pattern that stand at an angle.
+float billows(vec2 p, float rise)
+{
+    float y = rise * CLOUD_DEPTH;
+    return (textureLod(patterns, vec3(vec2(p.x, p.y * 0.5 + y) / 4096.0, NOISE), 0.0).z +
+            textureLod(patterns, vec3(vec2(p.y, p.x * 0.5 - y) / 4096.0, NOISE), 0.0).z - 1.0) * 0.1;
+}
+
 float cloud_density(vec2 p, float rise, float billow)
 {
-    float profile = rise * 0.17 + 0.05 * (1.0 - smoothstep(0.0, 0.12, rise));
+    float profile = rise * rise * 0.2 + 0.05 * (1.0 - smoothstep(0.0, 0.12, rise));
     return saturate((cloud_amount(p) - profile + billow) * 22.0);
 }
 
@@ -66,19 +77,18 @@ vec3 with_clouds(vec3 behind, vec3 from, vec3 ray, int steps, float jitter)
     if (ray.y < 0.012 || cloud_cover == 0.0)
         return behind;
     float base = cloud_height() - from.y, mu = dot(ray, to_sun), through = 1.0;
-    float phase = 0.55 + 1.6 * henyey_greenstein(mu, 0.65);
+    float phase = 0.85 + 1.6 * henyey_greenstein(mu, 0.65);
     float stride = min(CLOUD_DEPTH / ray.y, 9000.0) / float(steps);
-    vec3 sum = vec3(0.0), ambient = mix(sky_above, sky_away, 0.4) + sun_light * 0.045;
+    vec3 sum = vec3(0.0), ambient = mix(sky_above, sky_away, 0.3) * 1.25 + sun_light * 0.02;
     for (int i = 0; i < steps; i++) {
         vec3 p = ray * (base / ray.y + (float(i) + jitter) * stride);
         float rise = (p.y - base) / CLOUD_DEPTH;
         p += from;
-        vec2 at = (p.xz + far_anchor + rise * vec2(900.0, 500.0)) / 8192.0;
-        float billow = (textureLod(patterns, vec3(at, NOISE), 0.0).z - 0.5) * 0.16;
+        float billow = billows(p.xz + far_anchor + vec2(seconds * WIND, 0.0), rise);
         float density = cloud_density(p.xz, rise, billow);
         vec3 sunward = to_sun * 420.0;
-        float blocked = cloud_density(p.xz + sunward.xz, rise + sunward.y / CLOUD_DEPTH, billow * 0.5);
-        vec3 light = sun_light * phase * exp(-2.4 * blocked - 0.5 * density) * (0.55 + 0.6 * rise) +
+        float blocked = cloud_density(p.xz + sunward.xz, rise + sunward.y / CLOUD_DEPTH, -billow * 0.3);
+        vec3 light = sun_light * phase * exp(-2.6 * blocked - 0.3 * density) * (0.5 + 1.0 * rise) +
                      ambient * (0.85 + 0.6 * rise);
         float kept = exp(-density * stride / 190.0);
         sum += through * (1.0 - kept) * light;

@@ -62,6 +62,8 @@ void main()
 #else
 uniform sampler2D strata;
 
+const vec3 FOREST_FLOOR = vec3(1.9, 0.95, 0.7); // from the colour of leaves to that of their litter
+
 vec4 pattern(vec2 at, float layer)
 {
     return texture(patterns, vec3(at, layer), lod_bias);
@@ -82,9 +84,11 @@ vec4 rock_detail(vec3 normal, float span)
 #if EFFECTS
     vec3 near = p + vec3(near_anchor.x, eye_height, near_anchor.y);
     vec3 far = p + vec3(far_anchor.x, eye_height, far_anchor.y);
-    float distant = smoothstep(150.0, 500.0, span);
-    vec4 small = rock_at(near / 8.0, weights) * (1.0 - distant);
-    return small + rock_at(near / 64.0, weights) * 0.9 + rock_at(far / 512.0, weights) * (0.25 + 0.6 * distant);
+    // The smallest size has faded out by the distance where the largest fades in, so they share a lookup.
+    const float HANDOVER = 400.0;
+    float ends = smoothstep(0.0, 1.2, abs(log2(span / HANDOVER)));
+    vec4 middle = rock_at(near / 128.0, weights) * (1.0 - 0.6 * smoothstep(600.0, 3000.0, span));
+    return middle + rock_at(span < HANDOVER ? near / 16.0 : far / 1024.0, weights) * ends;
 #else
     return rock_at((p + vec3(near_anchor.x, eye_height, near_anchor.y)) / 128.0, weights);
 #endif
@@ -112,6 +116,30 @@ vec4 loose_detail(vec4 plants, vec4 minerals, vec2 near)
     return vec4(slope.x, 0.0, slope.y, brightness) * saturate((first - second) * 4.0);
 }
 
+// Bands that are faint up close would line distant mountains like ruled paper, so they fade there.
+vec3 strata_colour(float wobble, float patchiness, float span)
+{
+    vec3 band = texture(strata, vec2(0.5, (strata_height + wobble) / strata_period)).rgb;
+    float kept = mix(1.0, saturate(0.22 + patchiness * 1.5), smoothstep(2.0, 16.0, span / strata_period));
+    float vivid = smoothstep(0.04, 0.08, strata_contrast);
+    band = mix(from_srgb(strata_mean), band, max(kept, vivid));
+    // Plain rock weathers to grey.
+    return mix(band, luminance(band) * vec3(0.88, 0.9, 0.86), saturate(0.55 - patchiness * 2.0) * (1.0 - vivid));
+}
+
+// All but rock and crowns, with the weight of each included.
+vec3 loose_colour(ground g, vec4 plants, vec4 minerals, vec3 band, vec4 broad, vec4 fine)
+{
+    float growing = dot(plants.xyz, vec3(1.0)) + 1e-5;
+    vec3 green = blend_colours(vec4(plants.xyz / growing, 0.0), 0) + climate_tint(g);
+    vec3 colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO * meadow_shade(broad, fine, g.colour.a - 0.5) * growing;
+    colour *= mix(vec3(1.0), FOREST_FLOOR, plants.y / growing);
+    vec3 debris = from_srgb(material_colours[3].rgb) * plants.w + from_srgb(material_colours[5].rgb) * minerals.y;
+    debris = mix(debris, band * (plants.w + minerals.y), strata_stain) * exp2(fine.w + broad.y - 0.15);
+    vec3 sand = from_srgb(material_colours[4].rgb) * exp2((fine.w + broad.y) * 0.5 - 0.15);
+    return colour + (debris + sand * minerals.x) * MINERAL_ALBEDO + from_srgb(material_colours[7].rgb) * 0.88 * minerals.w;
+}
+
 void main()
 {
     ground g = ground_at(across);
@@ -121,7 +149,9 @@ void main()
     vec4 fine = pattern(near / 256.0, NOISE) - 0.5, broad = pattern(skewed(far) / 4096.0, NOISE) - 0.5;
     vec4 rock = rock_detail(normal, span), noise = fine * 0.8 + broad * 0.5;
 #if EFFECTS
-    noise += (pattern(skewed(near) / 32.0, NOISE) - 0.5) * 0.6;
+    vec4 close = pattern(skewed(near) / 32.0, NOISE) - 0.5;
+    noise += close * 0.6;
+    fine.yw += close.xz * 0.35;
     // Snow and plants lie on the ledges of the rock.
     noise.w += dot(rock.xyz, vec3(normal.x, normal.y - 1.0, normal.z)) * 0.5 * saturate(g.minerals.z * 3.0);
 #endif
@@ -129,26 +159,26 @@ void main()
     sharpen(plants, minerals, noise, hollowness);
 
     // Woods are single trees up close, over a dark floor, and a pattern of crowns beyond.
-    float crowned = smoothstep(0.35, 0.9, span / max(tree_metres, 1.0));
-    float canopy = plants.y * crowned;
+    float canopy = plants.y * smoothstep(0.35, 0.9, span / max(tree_metres, 1.0));
+    plants.y -= canopy;
     vec4 crowns = pattern(far / 256.0, CANOPY), loose = loose_detail(plants, minerals, near);
-    vec3 tint = climate_tint(g) * dot(plants.xyz, vec3(1.0));
-    vec4 open = vec4(plants.x, plants.y - canopy, plants.zw);
-    float share = dot(open, vec4(1.0)) + 1e-5, loose_share = minerals.x + minerals.y + minerals.w + 1e-5;
-    vec3 green = from_srgb(max(blend_colours(open / share, 0) + tint, 0.0));
-    vec3 colour = green * PLANT_ALBEDO * meadow_shade(broad, fine) * share;
-    colour += from_srgb(blend_colours(vec4(minerals.xy, 0.0, minerals.w) / loose_share, 4)) * MINERAL_ALBEDO *
-              (1.0 + (fine.w + broad.y) * 0.7 * (1.0 - minerals.w)) * loose_share;
-    colour *= max(1.0 + loose.w * 2.0, 0.2);
-    colour += leaf_colour(saturate(0.4 + broad.y * 1.2 + fine.x * 0.5)) * PLANT_ALBEDO * crowns.w * 1.7 * canopy;
-
-    vec4 band = texture(strata, vec2(0.5, (strata_height + fine.y * 3.0 + rock.w * 2.5) / strata_period));
-    vec3 stain = exp2(broad.y * vec3(0.9, 0.7, 0.45) + fine.x * 0.5);
-    colour += band.rgb * MINERAL_ALBEDO * stain * max(1.0 + rock.w * 1.7, 0.2) * minerals.z;
+#if EFFECTS
+    // Hummocks and low shrubs, which keep open hillsides from looking painted.
+    vec4 hummocks = pattern(skewed(far) / 1024.0, SOIL), shrubs = pattern(near / 64.0, SCRUB);
+    float wild = dot(plants.xzw, vec3(1.0)) * smoothstep(20.0, 120.0, span);
+    float shrubby = wild * saturate(0.15 + broad.w * 2.5 + fine.x * 1.5 + plants.z + (1.0 - normal.y) * 1.5);
+    loose.xz += unskewed(slope_of(hummocks)) * 0.4 * (wild + minerals.y) + slope_of(shrubs) * 0.4 * shrubby;
+    loose.w += (hummocks.w - 0.5) * 0.5 * (wild + minerals.y) - saturate(shrubs.z * 3.0 - 1.25) * 0.45 * shrubby;
+#endif
+    vec3 band = strata_colour(fine.y * 3.0 + rock.w * 2.5, broad.x, span);
+    vec3 colour = loose_colour(g, plants, minerals, band, broad, fine) * max(1.0 + loose.w * 2.0, 0.2);
+    colour += leaf_colour(saturate(0.42 + broad.y * 1.2 + fine.x * 0.5 + climate_tint(g).r * 6.0)) * crowns.w * 1.45 * canopy;
+    vec3 weathering = exp2(broad.y * vec3(1.2, 0.95, 0.6) + fine.x * 0.7 - hollowness * 0.8 - 0.2);
+    colour += band * MINERAL_ALBEDO * weathering * max(1.0 + rock.w * 1.7, 0.2) * minerals.z;
 
     vec2 crown_slope = slope_of(crowns) * canopy;
-    vec3 slope = loose.xyz * (1.0 - canopy) + rock.xyz * (minerals.z + 0.25 * minerals.y + 0.08 * minerals.w) +
-                 vec3(crown_slope.x, 0.0, crown_slope.y);
+    vec3 slope = loose.xyz + vec3(crown_slope.x, 0.0, crown_slope.y) +
+                 rock.xyz * dot(vec4(plants.z, minerals.yzw), vec4(0.15, 0.25, 1.0, 0.1));
     normal = normalize(normal - (slope - normal * dot(slope, normal)));
 
     float above_sea = p.y + eye_height - sea_level;

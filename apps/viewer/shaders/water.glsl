@@ -24,15 +24,18 @@ vec4 pattern_at(vec2 p, float period, float layer, float footprint)
 
 vec2 wave_slope(water_point w)
 {
-    vec2 near = w.p.xz + near_anchor, far = w.p.xz + far_anchor;
-    float gusts = smoothstep(0.3, 0.7, pattern_at(far, 4096.0, NOISE, w.footprint).w);
+    vec2 far = w.p.xz + far_anchor;
+    vec4 weather = pattern_at(far, 8192.0, NOISE, max(w.footprint, 200.0));
+    // Bending the patterns slowly hides that they repeat.
+    vec2 bend = weather.xy * 300.0, near = w.p.xz + near_anchor;
+    float gusts = smoothstep(0.3, 0.7, pattern_at(far * vec2(1.0, 2.0), 8192.0, NOISE, w.footprint).y);
     float swell = w.salt * (0.3 + 0.7 * smoothstep(0.0, 6.0, w.depth));
     vec2 slope = slope_of(pattern_at(near + seconds * vec2(0.25, 0.125), 8.0, WAVES, w.footprint)) *
-                 (0.035 + 0.05 * w.salt);
+                 (0.022 + 0.06 * w.salt);
     slope += unskewed(slope_of(pattern_at(skewed(near) - seconds * vec2(1.5, 0.5), 64.0, WAVES,
-                                          w.footprint * 2.2))) * (0.025 + 0.11 * swell);
-    slope += slope_of(pattern_at(far + seconds * vec2(2.0, -1.0), 256.0, WAVES, w.footprint)) * 0.09 * swell;
-    return slope * (0.55 + 0.75 * gusts);
+                                          w.footprint * 2.2))) * (0.012 + 0.11 * swell);
+    slope += slope_of(pattern_at(far + bend + seconds * vec2(2.0, -1.0), 256.0, WAVES, w.footprint)) * 0.07 * swell;
+    return slope * (0.4 + 0.9 * gusts);
 }
 
 // Breakers that run up the shallows, and lace where they end.

@@ -88,6 +88,7 @@ ffl_status ffl_surface_describe(ffl_op *root, ffl_error *error)
     }
     memcpy(info->strata, strata->rows, sizeof info->strata);
     info->strata_period = strata->period;
+    info->strata_stain = strata->stain;
     return FFL_OK;
 }
 
