@@ -171,8 +171,13 @@ static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
         double flying = fmax(s->heights[s->peak] - 0.45 * s->relief - surface_at(s, at),
                              fmax(0.4 * s->relief, LOWEST_FLIGHT));
         double bonus = kind == VIEWPOINT_RIVER ? 0.06 * log10f(s->flow[at]) : 0;
-        for (int i = 0; kind != VIEWPOINT_AIR && i < 9; i++)
-            bonus -= 0.04 * woods_at(s, at + (i / 3 - 1) * SIDE + i % 3 - 1);
+        for (int i = 0; kind != VIEWPOINT_AIR && i < 9; i++) {
+            int beside = at + (i / 3 - 1) * SIDE + i % 3 - 1;
+            bonus -= 0.04 * woods_at(s, beside);
+            bonus -= kind == VIEWPOINT_BEACH
+                         ? 0.2 * (surface_at(s, beside) - s->sea_level) / s->window.spacing_x
+                         : 0;
+        }
         judge_place(s, at, kind == VIEWPOINT_AIR ? flying : 0.01 * s->relief, bonus, &best);
     }
     return best;
@@ -194,7 +199,7 @@ static double judge_bank(const survey *s, int at, double heading)
                                (step * s->window.spacing_x));
         }
     }
-    return -fabs((double)wet / samples - 0.55) - 0.05 * nearest - rise;
+    return -fabs((double)wet / samples - 0.55) - 0.05 * nearest - rise + 0.5 * s->sunlit[at];
 }
 
 /* Moves from a place on the coarse survey to the very top, or to the water's edge. */
@@ -203,6 +208,7 @@ static bool step_closer(camera *c, survey *s, viewpoint kind, const ffl_world *w
     double spacing = fmax(s->window.spacing_x / 48, fmin(s->window.spacing_x, 2));
     if (!take_survey(s, world, c->position[0], c->position[2], spacing, error))
         return false;
+    find_shadows(s);
     choice best = {.at = s->peak, .score = -INFINITY};
     for (int j = SIDE / 4; kind != VIEWPOINT_SUMMIT && j < SIDE * 3 / 4; j++) {
         for (int at = j * SIDE + SIDE / 4; at < j * SIDE + SIDE * 3 / 4; at++) {

@@ -93,6 +93,36 @@ static bool want(selector *s, ffl_quad *quad)
     return true;
 }
 
+/* The neighbour in one of the nine directions. That of a root is made, and wanted, on demand; that of
+ * any other quad exists once the quad's elders are divided. */
+static ffl_quad *neighbour_of(selector *s, const ffl_quad *quad, int direction)
+{
+    if (quad->parent)
+        return quad->around[direction];
+    ffl_quad *root =
+        ffl_tree_add_root(s->tree, quad->key.x + direction % 3 - 1, quad->key.z + direction / 3 - 1);
+    return root && want(s, root) ? root : NULL;
+}
+
+static bool divide(selector *s, ffl_quad *quad);
+
+/* A coarser neighbour would hold a heightmap's edge at its parent's shape, even a neighbour with no
+ * ground; so the void beside a divided square is divided too. */
+static bool divide_void_around(selector *s, const ffl_quad *quad)
+{
+    const ffl_area *own = &quad->area, *map = &s->bounds;
+    bool inland = own->west > map->west && own->east < map->east && own->north > map->north &&
+                  own->south < map->south;
+    if (inland || !ffl_areas_overlap(own, map))
+        return true;
+    for (int direction = 0; direction < 9; direction++) {
+        ffl_quad *other = neighbour_of(s, quad, direction);
+        if (!other || (!ffl_areas_overlap(&other->area, map) && !divide(s, other)))
+            return false;
+    }
+    return true;
+}
+
 /* Wants the quad's children and, to keep levels within one of each other, its eight neighbours. */
 static bool divide(selector *s, ffl_quad *quad)
 {
@@ -102,14 +132,8 @@ static bool divide(selector *s, ffl_quad *quad)
     /* A child's neighbours are the children of the four squares round one corner of its parent. */
     int x = (int)(quad->key.x & 1), z = (int)(quad->key.z & 1);
     for (int i = 0; quad->parent && i < 4; i++) {
-        int dx = x + i % 2, dz = z + i / 2;
-        ffl_quad *elder = quad->parent->around[dz * 3 + dx];
-        if (!quad->parent->parent) {
-            elder = ffl_tree_add_root(tree, quad->parent->key.x + dx - 1, quad->parent->key.z + dz - 1);
-            if (!elder || !want(s, elder))
-                return false;
-        }
-        if (!divide(s, elder))
+        ffl_quad *elder = neighbour_of(s, quad->parent, (z + i / 2) * 3 + x + i % 2);
+        if (!elder || !divide(s, elder))
             return false;
     }
     if (s->out->count + 4 > s->out->max_chunks || !ffl_tree_add_children(tree, quad))
@@ -118,7 +142,7 @@ static bool divide(selector *s, ffl_quad *quad)
     s->leaves -= ffl_areas_overlap(&quad->area, &s->bounds);
     for (int c = 0; c < 4; c++)
         want(s, quad->children[c]);
-    return true;
+    return divide_void_around(s, quad);
 }
 
 static void undo_to(selector *s, size_t count)

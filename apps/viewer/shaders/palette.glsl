@@ -8,7 +8,7 @@ layout(std140) uniform Palette {
 };
 
 // A recipe's colours are chosen to look right unlit on a map. Real plants reflect much less.
-const float PLANT_ALBEDO = 0.52, MINERAL_ALBEDO = 0.66;
+const float PLANT_ALBEDO = 0.52, MINERAL_ALBEDO = 0.66, SNOW_ALBEDO = 0.72;
 
 vec3 leaf_colour(float patchiness)
 {

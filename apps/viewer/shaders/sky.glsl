@@ -68,7 +68,7 @@ float billows(vec2 p, float rise)
 float cloud_density(vec2 p, float rise, float billow)
 {
     float profile = rise * rise * 0.2 + 0.05 * (1.0 - smoothstep(0.0, 0.12, rise));
-    return saturate((cloud_amount(p) - profile + billow) * 22.0);
+    return saturate((cloud_amount(p) - profile + billow) * 18.0);
 }
 
 // Marches the layer of cloud in `steps` slices, in front of `behind`.

@@ -137,7 +137,7 @@ vec3 loose_colour(ground g, vec4 plants, vec4 minerals, vec3 band, vec4 broad, v
     vec3 debris = from_srgb(material_colours[3].rgb) * plants.w + from_srgb(material_colours[5].rgb) * minerals.y;
     debris = mix(debris, band * (plants.w + minerals.y), strata_stain) * exp2(fine.w + broad.y - 0.15);
     vec3 sand = from_srgb(material_colours[4].rgb) * exp2((fine.w + broad.y) * 0.5 - 0.15);
-    return colour + (debris + sand * minerals.x) * MINERAL_ALBEDO + from_srgb(material_colours[7].rgb) * 0.88 * minerals.w;
+    return colour + (debris + sand * minerals.x) * MINERAL_ALBEDO + from_srgb(material_colours[7].rgb) * SNOW_ALBEDO * minerals.w;
 }
 
 void main()
@@ -156,6 +156,9 @@ void main()
     noise.w += dot(rock.xyz, vec3(normal.x, normal.y - 1.0, normal.z)) * 0.5 * saturate(g.minerals.z * 3.0);
 #endif
     vec4 plants = g.plants, minerals = g.minerals;
+    // Crags poke through snow on steep slopes and crests.
+    float crags = minerals.w * saturate((0.84 - normal.y) * 2.6 - hollowness * 1.5 - rock.w * 1.5);
+    minerals.zw += vec2(crags, -crags) * 0.7;
     sharpen(plants, minerals, noise, hollowness);
 
     // Woods are single trees up close, over a dark floor, and a pattern of crowns beyond.
@@ -178,7 +181,7 @@ void main()
 
     vec2 crown_slope = slope_of(crowns) * canopy;
     vec3 slope = loose.xyz + vec3(crown_slope.x, 0.0, crown_slope.y) +
-                 rock.xyz * dot(vec4(plants.z, minerals.yzw), vec4(0.15, 0.25, 1.0, 0.1));
+                 rock.xyz * dot(vec4(plants.z, minerals.yzw), vec4(0.2, 0.4, 1.0, 0.3));
     normal = normalize(normal - (slope - normal * dot(slope, normal)));
 
     float above_sea = p.y + eye_height - sea_level;
