@@ -12,6 +12,7 @@ static const double same_place = 1e-3;     /* of the widest gap: a smaller one i
 
 typedef struct lattice_axis {
     double first, cell, count;
+    bool is_regular; /* most of its lines have points; one stray point makes a finer, empty lattice */
 } lattice_axis;
 
 static int by_value(const void *a, const void *b)
@@ -28,16 +29,20 @@ static lattice_axis find_axis(const io_points *all, int axis, double *sorted)
         if (count == 0 || sorted[count - 1] != all->points[i].at[axis])
             sorted[count++] = all->points[i].at[axis];
     qsort(sorted, count, sizeof *sorted, by_value);
-    double widest = 0, narrowest = INFINITY, cells = 0;
+    double widest = 0, narrowest = INFINITY, cells = 0, gaps = 0, single_gaps = 0;
     for (size_t i = 1; i < count; i++)
         widest = fmax(widest, sorted[i] - sorted[i - 1]);
     for (size_t i = 1; i < count; i++)
         if (sorted[i] - sorted[i - 1] > widest * same_place)
             narrowest = fmin(narrowest, sorted[i] - sorted[i - 1]);
-    for (size_t i = 1; i < count; i++)
-        cells += round((sorted[i] - sorted[i - 1]) / narrowest);
-    return (lattice_axis){sorted[0], cells > 0 ? (sorted[count - 1] - sorted[0]) / cells : 0,
-                          cells + 1};
+    for (size_t i = 1; i < count; i++) {
+        double steps = round((sorted[i] - sorted[i - 1]) / narrowest);
+        cells += steps;
+        gaps += steps >= 1;
+        single_gaps += steps == 1;
+    }
+    return (lattice_axis){sorted[0], cells > 0 ? (sorted[count - 1] - sorted[0]) / cells : 0, cells + 1,
+                          2 * single_gaps >= gaps};
 }
 
 static ffl_status fail_scattered(ffl_error *error)
@@ -83,7 +88,8 @@ static ffl_status make_grid(const io_points *all, io_grid *grid, ffl_error *erro
     if (axes[0].count < 2 || axes[1].count < 2)
         return IO_FAIL(error, FFL_ERROR_FORMAT,
                        "its points lie on one line, and a grid needs two rows and two columns");
-    if (!(axes[0].count * axes[1].count <= (double)all->count * MAX_CELLS_A_POINT))
+    if (!(axes[0].is_regular && axes[1].is_regular &&
+          axes[0].count * axes[1].count <= (double)all->count * MAX_CELLS_A_POINT))
         return fail_scattered(error);
     IO_TRY(ffl_io_grid_size(grid, axes[0].count, axes[1].count, error));
     double west = axes[0].first - axes[0].cell / 2,

@@ -392,8 +392,8 @@ ffl_status ffl_io_build_blame(const io_builder *builder)
     const io_origin *best = NULL;
     for (size_t i = 0; i < builder->origin_count; i++) {
         const io_origin *origin = &builder->origins[i];
-        if (origin->node == error->node &&
-            (!best || (*origin->param && !strcmp(origin->param, error->field))))
+        bool fits = *origin->param ? strcmp(origin->param, error->field) == 0 : !best;
+        if (origin->node == error->node && fits)
             best = origin;
     }
     if (best && (best->setting || builder->label))

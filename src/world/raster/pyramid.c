@@ -3,7 +3,7 @@
 #include "base/scalar.h"
 #include "world/raster/plane.h"
 
-enum { LEVELS_IN_STEP = 3, REDUCED_SIDE = 128 };
+enum { LEVELS_IN_STEP = 3, REDUCED_SIDE = 128, MIN_LEVEL_CELLS = 2 };
 _Static_assert(1 << LEVELS_IN_STEP <= FFL_MAX_STRETCH, "a step must fit the filter");
 
 /* A spacing this near to a level's own is that level's, but for rounding. */
@@ -47,14 +47,19 @@ static int choose_level(int64_t first, int64_t count, double cell, double spacin
 {
     int level = 0;
     double ratio = spacing / cell, span = 1;
-    for (; ratio > 2 - SAME_SPACING && (count - 1) >> (level + 1) > 0; level++) {
+    while (ratio > 2 - SAME_SPACING && (count - 1) >> (level + 1) >= MIN_LEVEL_CELLS) {
+        /* Each level holds a little aliasing near its finest waves, which a filter of less than twice
+         * its cell would let through. */
+        if (ratio > 2 + 2 * SAME_SPACING && ratio < 4 - 2 * SAME_SPACING)
+            break;
         ratio /= 2;
         span *= 2;
+        level++;
     }
     along->cell = cell * span;
     along->first = (double)first / span;
     along->last = ffl_mind((double)(count - 1) / span, (double)((count - 1) >> level) + MAX_OVERHANG);
-    along->stretch = ratio < 1 + SAME_SPACING ? 1 : ffl_mind(ratio, 2);
+    along->stretch = ratio < 1 + SAME_SPACING ? 1 : ffl_mind(ratio, FFL_MAX_STRETCH);
     return level;
 }
 

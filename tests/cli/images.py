@@ -1,0 +1,141 @@
+"""Reading images and raw files, whole and damaged."""
+import math
+import os
+import shutil
+import struct
+from pathlib import Path
+
+from codecs_by_hand import encode_exr, encode_png, pack, png_chunk
+from harness import Case, flat, main, marked, tool
+
+ROWS = marked()
+
+
+class Images(Case):
+    def test_png_samples_are_data(self):
+        gamma = png_chunk(b"gAMA", struct.pack(">I", 45455)) + png_chunk(b"sRGB", b"\0")
+        Path("a.png").write_bytes(encode_png([[v * 200 for v in row] for row in ROWS], 16, chunks=gamma))
+        self.assertEqual(self.heights("a.png --range 0,65535"), [v * 200 for v in flat(ROWS)])
+        Path("a.png").write_bytes(encode_png([[0, 1]], colour_type=3, chunks=png_chunk(b"PLTE", bytes([90, 1, 2, 30, 3, 4]))))
+        self.assertEqual(self.heights("a.png --range 0,255"), [90, 30])
+
+    def test_channels(self):
+        Path("a.png").write_bytes(encode_png([[1, 2, 3, 4, 5, 6, 7, 8]], colour_type=6))
+        self.assertEqual(self.heights("a.png --range 0,255"), [1, 5])
+        self.assertIn("red channel", self.said)
+        for channel, expected in [("g", [2, 6]), ("Blue", [3, 7]), ("alpha", [4, 8]), ("2", [2, 6])]:
+            self.assertEqual(self.heights(f"a.png --range 0,255 --channel {channel}"), expected)
+        self.refused("info a.png --channel 5", 1, "4 channels")
+        self.refused("info a.png --channel pink", 2, "pink")
+
+    def test_scales(self):
+        Path("a.png").write_bytes(encode_png([[51, 102] * 8, [255] * 16]))
+        self.assert_close(self.heights("a.png --pixel-size 10")[:2], [4, 8], 1e-6)
+        self.assertIn("eighth", self.said)
+        self.assertIn("--deterrace", self.said)
+        self.assertEqual(self.heights("a.png --range=-100,400")[:2], [0, 100])
+        self.assertEqual(self.heights("a.png --normalize 0,30")[14:17], [0, 7.5, 30])
+        self.refused("info a.png --range 0,1 --normalize 0,1", 2, "--range", "--normalize")
+        self.refused("info a.png --range 0,nan", 2, "--range")
+        self.refused("info a.png --pixel-size 0", 2, "--pixel-size")
+        Path("flat.png").write_bytes(encode_png([[9, 9], [9, 9]]))
+        self.assertEqual(self.heights("flat.png --normalize 5,30"), [5] * 4)
+        self.farfell("map flat.png --normalize 5,30 -o out.png")
+        self.assertEqual(self.heights("out.png"), [5] * 4)
+
+    def test_pgm(self):
+        values = flat(ROWS)
+        for data, white in [(b"P5 7 5 255\n" + bytes(values), 255), (b"P5\r\n7 5\r\n255\r\n" + bytes(values), 255),
+                            (b"P5\n# by an editor\n7 5\n1000\n" + pack(">H", values), 1000),
+                            (b"P2\r\n# plain\r\n7 5\r\n300\r\n" + " ".join(map(str, values)).encode(), 300)]:
+            Path("a.pgm").write_bytes(data)
+            self.assertEqual(self.heights(f"a.pgm --range 0,{white}"), values)
+
+    def test_raw(self):
+        square = flat(marked(5, 5))
+        for name, kind, options in [("a.raw", "<B", "--range 0,255"), ("a.RAW", "<H", "--range 0,65535"),
+                                    ("a.r16", "<H", "--range 0,65535"), ("a.r32", "<f", ""),
+                                    ("a.raw", ">H", "--raw-type u16be --range 0,65535"), ("a.bin", "<h", "--raw-type i16le")]:
+            Path(name).write_bytes(pack(kind, square))
+            self.assertEqual(self.heights(f"{name} {options}"), square)
+        Path("a.raw").write_bytes(pack("<H", flat(ROWS)))
+        self.assertEqual(self.heights("a.raw --raw-size 7x5 --range 0,65535"), flat(ROWS))
+        self.refused("info a.raw", 1, "a.raw", "70 bytes", "--raw-size")
+        self.refused("info a.raw --raw-size 7x6", 1, "70 bytes", "84")
+        self.refused("info a.bin", 1, "--raw-type")
+
+    def test_nan_is_a_void(self):
+        source = self.save_floats("a.r32", [[1, 2, 3], [2, math.nan, 4], [3, 4, 5]])
+        self.assertEqual(self.info(source)["nodata_count"], 1)
+        self.assertIn("NaN", self.said)
+        self.assertAlmostEqual(self.heights(source)[4], 3, delta=0.01)
+        self.assertTrue(math.isnan(self.heights(source + " --holes")[4]))
+        self.refused("info " + self.save_floats("b.r32", [[math.nan, math.inf]]), 1, "NaN")
+
+    def test_exr_of_each_layout(self):
+        rows, other = marked(37, 21), [[1] * 37] * 21
+        for kind, channels in [("e", {"R": rows, "G": other, "B": other, "A": other}), ("f", {"R": rows, "G": other, "B": other}),
+                               ("e", {"Y": rows}), ("f", {"A": other, "Z": rows})]:
+            Path("a.exr").write_bytes(encode_exr(channels, kind, corner=(-3, 11)))
+            self.assertEqual(self.heights("a.exr"), flat(rows))
+            for compression in ["none", "rle", "zip", "piz", "pxr24"]:
+                tool(f"exrmaketiled -z {compression} -t 16 8 a.exr tiled.exr")
+                self.assertEqual(self.heights("tiled.exr"), flat(rows), compression)
+        Path("a.exr").write_bytes(encode_exr({"Y": [[0, 0.25, 1]]}, "e"))
+        self.assertEqual(self.heights("a.exr --range=-100,100"), [-100, -50, 100])
+
+    def test_names_do_not_matter(self):
+        data = encode_png(ROWS)
+        for name in ["A.PNG", "wrong.tif", "wrong.raw", "wrong.yaml", "none", 'mont "blanc" é\n.png']:
+            Path(name).write_bytes(data)
+            self.assertEqual(self.heights(f"'{name}' --range 0,255"), flat(ROWS))
+            self.assertEqual(self.info(f"'{name}'")["width"], 7)
+            self.farfell(f"recipe '{name}' --range 0,255 -o saved.txt")
+            self.assertEqual(self.heights("saved.txt"), flat(ROWS))
+
+    def test_a_recipe_moves_with_its_heightmap(self):
+        os.mkdir("first")
+        Path("first/a.png").write_bytes(encode_png(ROWS))
+        self.farfell("recipe first/a.png --range 0,255 -o first/a.yaml")
+        shutil.move("first", "second")
+        self.assertEqual(self.heights("second/a.yaml"), flat(ROWS))
+        os.unlink("second/a.png")
+        self.refused("info second/a.yaml", 1, "a.yaml:", "a.png", "No such file")
+
+    def test_cut_and_empty_files(self):
+        for name in ["a.png", "a.pgm", "a.r16", "a.r32", "a.exr"]:
+            self.farfell(f"map hills --size 33 -o {name}")
+            data = Path(name).read_bytes()
+            for length in [0, 3, 11, 40, len(data) // 2, len(data) - 1]:
+                Path(name).write_bytes(data[:length])
+                self.refused(f"mesh {name} -o out.glb", 1, name, "empty" if length == 0 else "")
+
+    def test_damage_and_false_sizes(self):
+        data = bytearray(encode_png(ROWS))
+        data[50] ^= 1
+        for content, word in [(data, "damaged"), (encode_png(ROWS, size=(900000, 900000)), "cut short"),
+                              (encode_png(ROWS, size=(2**31 - 1, 1)), "limit"), (b"P5 900000 900000 255\n1", "cut short")]:
+            Path("a.png").write_bytes(content)
+            self.refused("info a.png", 1, "a.png", word)
+        Path("a.png").write_bytes(encode_png(ROWS))
+        Path("a.png.json").write_text('{"farfell": 1, "width": ')
+        self.refused("info a.png", 1, "a.png.json", "line 1")
+        Path("a.png.json").write_text('{"farfell": 2}')
+        self.refused("info a.png", 1, "newer")
+
+    def test_a_window_of_a_huge_file_reads_only_itself(self):
+        side = 300000
+        with open("huge.r16", "wb") as file:
+            file.truncate(2 * side * side)
+            for j, row in enumerate(ROWS):
+                file.seek(2 * ((250000 + j) * side + 254))
+                file.write(pack("<H", row))
+        self.assertEqual(self.heights("huge.r16 --range 0,65535 --origin 254,250000 --size 7x5"), flat(ROWS))
+
+    def test_a_large_png_goes_through_a_temporary_file(self):
+        self.farfell("map hills --origin 0,0 --spacing 1 --size 4400x4100 --bits 8 --set height.octaves=1 -o large.png")
+        window = "--origin 4300,4000 --spacing 1 --size 100"
+        self.assert_close(self.heights(f"large.png {window}"), self.heights(f"hills --set height.octaves=1 {window}"), 0.48)
+
+
+main()

@@ -1,0 +1,10 @@
+farfell_test(io/recipe LIBRARIES farfell::io)
+farfell_test(io/write LIBRARIES farfell::io)
+
+# A locale with a decimal comma, made here so that the system need not have one.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+file(MAKE_DIRECTORY ${locales})
+add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC
+  COMMAND localedef --no-archive -i de_DE -f ISO-8859-1 ${locales}/de_DE VERBATIM)
+target_sources(test_io_recipe PRIVATE ${locales}/de_DE/LC_NUMERIC)
+target_compile_definitions(test_io_recipe PRIVATE LOCALE_FOLDER="${locales}")
