@@ -10,7 +10,7 @@ height:
   height: 1900
 climate:
   temperature: 16.5
-  cooling: 14.5       # twice the Earth's, so that these peaks rise from forest to snow
+  cooling: 15         # twice the Earth's, so that these peaks rise from forest to snow
   reach: 10000
   variety: 0.15
-surface: {woods: 0.44, rock_slope: 43, snow_line: -3}
+surface: {woods: 0.44, snow_line: -2}

@@ -50,7 +50,8 @@ typedef struct ffl_disc {
 /* What relief reads besides the site. */
 typedef struct ffl_scene {
     ffl_surround near, far;
-    const float *shadow_top;  /* ground below this height is in the shadow of other ground */
+    const float *shadow_top; /* ground below this height is in the shadow of other ground */
+    const float *flow; /* for rivers that the ground has no channels for; NULL if there are none */
     const ffl_canopy *canopy; /* a row for each of the tile's; NULL if props are too small to draw */
     float grain;              /* and then, how rough forest looks instead: 0 to 1 */
 } ffl_scene;

@@ -10,6 +10,8 @@
 enum { SHADOW_CELLS = 12 };
 static const float SHADOW_SLOPE = 0.6f; /* rise over run */
 
+static const double FINEST_WITHOUT_CHANNELS_M = 32;
+
 /* In cells of the scatter. */
 static const double COARSEST_WITH_PROPS = 0.3, WIDEST_CROWN = 0.75, LONGEST_SHADOW = 0.6;
 
@@ -119,6 +121,50 @@ static ffl_status cast_shadows(ffl_job *job, const ffl_site *site, double cell, 
     return ffl_coarse_spread(job, site->tile, &inner, tops, &scene->shadow_top);
 }
 
+/* The first lattice line in or past the stretch of ground that a sample stands for. */
+static int64_t line_from(int64_t index, double spacing, double cell)
+{
+    return ffl_floor(((double)index - 0.5) * spacing / cell) + 1;
+}
+
+/* Rivers run along a lattice of a power of two. Other spacings would step over them and draw dots, so
+ * each sample takes the most that flows through any point of that lattice within it. */
+static ffl_status gather_flow(ffl_job *job, const ffl_site *site, ffl_scene *scene)
+{
+    const ffl_tile *tile = site->tile;
+    const ffl_window *w = &tile->window;
+    double spacing = ffl_maxd(w->spacing_x, w->spacing_z), cell = ffl_coarse_cell(spacing);
+    scene->flow = tile->flow;
+    if (cell <= spacing)
+        return FFL_OK;
+    cell /= 2;
+    int columns[FFL_TILE_MOST + 1], rows[FFL_TILE_MOST + 1];
+    ffl_domain fine = {.window = {line_from(w->column, w->spacing_x, cell),
+                                  line_from(w->row, w->spacing_z, cell), 0, 0, cell, cell}};
+    for (int i = 0; i <= FFL_TILE_MOST; i++) {
+        columns[i] = (int)(line_from(w->column + i, w->spacing_x, cell) - fine.window.column);
+        rows[i] = (int)(line_from(w->row + i, w->spacing_z, cell) - fine.window.row);
+    }
+    int stride = fine.window.width = columns[w->width] + 1;
+    fine.window.height = rows[w->height] + 1;
+    float *flow = FFL_SCRATCH(job, float, ffl_domain_count(&fine));
+    float *most = FFL_SCRATCH(job, float, tile->stride * w->height);
+    if (!flow || !most)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(tile->world->rivers->type->hydrology(job, tile->world->rivers, &fine, NULL, flow));
+    for (int j = 0; j < w->height; j++) {
+        const float *north = flow + rows[j] * stride,
+                    *south = north + (rows[j + 1] - rows[j] > 1 ? stride : 0);
+        for (int i = 0; i < w->width; i++) {
+            int west = columns[i], east = west + (columns[i + 1] - west > 1);
+            most[j * tile->stride + i] =
+                ffl_maxf(ffl_maxf(north[west], north[east]), ffl_maxf(south[west], south[east]));
+        }
+    }
+    scene->flow = most;
+    return FFL_OK;
+}
+
 ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
     const ffl_site *site;
@@ -127,6 +173,8 @@ ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_
     double near = ffl_coarse_cell(3.0 * site->spacing);
     ffl_scene scene = {.far = 2 * near < site->gully.cell ? site->gully : site->valley};
     FFL_TRY(cast_shadows(job, site, near, &scene));
+    if (tile->world->rivers && site->spacing >= FINEST_WITHOUT_CHANNELS_M)
+        FFL_TRY(gather_flow(job, site, &scene));
     double cell =
         ((const ffl_scatter_rules *)ffl_section_of(tile->world, FFL_ROOT_SCATTER)->state)->cell;
     if (site->spacing <= COARSEST_WITH_PROPS * cell)

@@ -17,7 +17,7 @@ static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file reco
 
 static const float RIVER_WIDTH = 3e-3f; /* metres, over the root of the catchment in square metres */
 
-static const float COARSEST_CHANNELS_M = 16;
+static const float THREAD[3] = {92, 160, 208}; /* brighter than a stream, to be seen one sample wide */
 
 /* One channel under linear light, with highlights that roll off towards white. */
 FFL_INLINE vf expose(vf ground, vf light)
@@ -68,7 +68,7 @@ FFL_INLINE vf fresh_at(const ffl_site *s, ptrdiff_t at)
 
 /* A river narrower than a sample is drawn more faintly the narrower it is: from its water where the
  * ground has a channel for it, which is a sample wide at least, and else from its catchment alone. */
-FFL_INLINE rgb under_fresh_water(const ffl_site *s, ptrdiff_t at, rgb land)
+FFL_INLINE rgb under_fresh_water(const ffl_site *s, const ffl_scene *scene, ptrdiff_t at, rgb land)
 {
     ptrdiff_t stride = s->tile->stride;
     vf around =
@@ -77,11 +77,14 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, ptrdiff_t at, rgb land)
     vf flow = vf_load(s->tile->flow + at), samples = vf_sqrt(flow) * (RIVER_WIDTH / s->spacing);
     vf channel = (0.6f * here + 0.1f * around) *
                  vf_max(slide(-0.3f, 1.2f, samples), slide(2, 4, around + depth * 0.5f));
-    float least = s->spacing > COARSEST_CHANNELS_M ? s->tile->world->rivers->river_area : INFINITY;
-    vf thread = slide(0.04f, 0.28f, samples * (s->slope_gain * s->slope_gain)) * 0.9f *
-                one_if(vf_less(vf_all(least), flow));
-    rgb water = rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M));
-    return rgb_lerp(land, water, vf_max(channel, thread));
+    if (scene->flow) {
+        flow = vf_load(scene->flow + at);
+        vf seen = vf_sqrt(flow) * (RIVER_WIDTH * s->slope_gain * s->slope_gain / s->spacing);
+        vm river = vf_less(vf_all(s->tile->world->rivers->river_area), flow);
+        land =
+            rgb_lerp(land, rgb_all(THREAD), vf_sqrt(slide(0.06f, 0.36f, seen)) * 0.9f * one_if(river));
+    }
+    return rgb_lerp(land, rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M)), channel);
 }
 
 FFL_INLINE rgb under_sea(const ffl_site *s, rgb land, vf depth, vf gx, vf gz, vf slope)
@@ -177,7 +180,7 @@ static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *re
         colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height),
                      1.0f - 0.8f * vf_ramp(-0.2f, 0.9f, buried));
         if (tile->world->rivers)
-            colour = under_fresh_water(s, at, colour);
+            colour = under_fresh_water(s, scene, at, colour);
         if (vm_any(vf_less(slope * -s->spacing - 1e-6f, depth)))
             colour = under_sea(s, colour, depth, gx, gz, slope);
         vu_store(pixels + i, rgb_pack(colour, vu_all(255)));

@@ -20,7 +20,8 @@ static void assert_part_of(const uint8_t *whole, ffl_window w, const uint8_t *pa
                             p.width * bytes);
 }
 
-static void check_pieces(const char *nodes, const ffl_window *windows, size_t count)
+static void check_pieces(const char *nodes, const ffl_window *windows, size_t count,
+                         uint64_t least_cache)
 {
     ffl_context *plain = new_context(1, NULL), *others[SIMD_CAP_COUNT];
     ffl_world *world = new_world(plain, 5, nodes), *twins[SIMD_CAP_COUNT];
@@ -29,7 +30,7 @@ static void check_pieces(const char *nodes, const ffl_window *windows, size_t co
         ffl_context_options_init(&options, sizeof options);
         options.simd = SIMD_CAPS[cap];
         options.threads = 1 + (uint32_t)cap;
-        options.cache_bytes = cap == 2 && !strstr(nodes, "landmass") ? 1 : options.cache_bytes;
+        options.cache_bytes = cap == 2 ? least_cache : options.cache_bytes;
         OK(ffl_context_create(&options, &others[cap], &error));
         twins[cap] = new_world(others[cap], 5, nodes);
     }
@@ -70,7 +71,7 @@ static void any_piece_on_any_processor_equals_the_whole(void **state)
                                   square_cells(499999999900, -500000000000, 170, 40, 2),
                                   square_cells(-9, -9, 20, 20, FFL_MAX_SPACING),
                                   square_cells(-9, -9, 20, 20, FFL_MIN_SPACING)};
-    check_pieces(VARIED, windows, COUNT_OF(windows));
+    check_pieces(VARIED, windows, COUNT_OF(windows), 1);
 }
 
 static ffl_world *world_of(const char *nodes)
@@ -79,6 +80,61 @@ static ffl_world *world_of(const char *nodes)
     ffl_world *world = new_world(context, 3, nodes);
     ffl_context_destroy(context);
     return world;
+}
+
+#define ISLAND                                                                                         \
+    "radial radius=2500 inside=500 outside=-60; erode source=@1 area=-3000,-3000,3000,3000, lakes=0 "
+
+static void pieces_of_eroded_land_equal_the_whole(void **state)
+{
+    (void)state;
+    const ffl_window windows[] = {square_cells(-90, -60, 180, 120, 32),
+                                  {-85, -50, 170, 100, 45, 33},
+                                  square_cells(100, -40, 170, 80, 8)};
+    check_pieces(ISLAND, windows, COUNT_OF(windows), 64 << 20);
+}
+
+static bool is_blue(const uint8_t *pixel)
+{
+    return pixel[2] > pixel[0] + 25 && pixel[2] > pixel[1];
+}
+
+static void rivers_show_and_wet_their_valleys_at_any_spacing(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of(ISLAND "rivers=0.8");
+    float *flow = sample_layer(world, square_cells(-64, -64, 128, 128, 32), FFL_LAYER_FLOW);
+    float *heights = sample_heights(world, square_cells(-64, -64, 128, 128, 32));
+    int largest = 0;
+    for (int i = 0; i < 128 * 128; i++)
+        largest = heights[i] > 20 && (heights[largest] <= 20 || flow[i] > flow[largest]) ? i : largest;
+    int column = largest % 128 - 64, row = largest / 128 - 64;
+    const double spacings[] = {1, 4, 16, 32, 45};
+    for (size_t n = 0; n < COUNT_OF(spacings); n++) {
+        double s = spacings[n];
+        int side = (int)(300 / s), blue = 0;
+        ffl_window w = square_cells((int64_t)((column * 32 - 150) / s), (int64_t)((row * 32 - 150) / s),
+                                    side, side, s);
+        uint8_t(*pixels)[4] = sample_layer(world, w, FFL_LAYER_RELIEF);
+        float *moisture = sample_layer(world, w, FFL_LAYER_MOISTURE),
+              *ground = sample_heights(world, w);
+        double sums[2] = {0};
+        int land = 0;
+        for (int i = 0; i < side * side; i++) {
+            bool river = ground[i] > 1 && is_blue(pixels[i]);
+            blue += river;
+            land += !river;
+            sums[river] += moisture[i];
+        }
+        assert_in_range(blue, side / 2, side * side / 2);
+        assert_true(sums[1] / blue > sums[0] / land);
+        free(pixels);
+        free(moisture);
+        free(ground);
+    }
+    free(flow);
+    free(heights);
+    ffl_world_destroy(world);
 }
 
 static void splat_sums_to_255_and_uses_every_material(void **state)
@@ -211,6 +267,25 @@ static void each_climate_has_its_biome_and_material(void **state)
     assert_null(ffl_material_name((ffl_material)FFL_MATERIAL_COUNT));
 }
 
+static void a_far_view_has_about_the_materials_of_a_near_one(void **state)
+{
+    (void)state;
+    ffl_world *world = world_of("radial radius=4000 inside=1500 outside=-60; erode source=@1 "
+                                "area=-4500,-4500,4500,4500,; climate cooling=14; world climate=@3");
+    double shares[2][FFL_MATERIAL_COUNT] = {{0}};
+    for (int far = 0; far < 2; far++) {
+        int side = far ? 96 : 768;
+        uint8_t *splat = sample_layer(
+            world, square_cells(-side / 2, -side / 2, side, side, far ? 64 : 8), FFL_LAYER_SPLAT);
+        for (int i = 0; i < side * side * FFL_MATERIAL_COUNT; i++)
+            shares[far][i % FFL_MATERIAL_COUNT] += splat[i] / (255.0 * side * side);
+        free(splat);
+    }
+    for (int m = 0; m < FFL_MATERIAL_COUNT; m++)
+        assert_near(shares[1][m], shares[0][m], 0.06);
+    ffl_world_destroy(world);
+}
+
 static void cliffs_are_rock_and_beaches_lie_by_the_sea(void **state)
 {
     (void)state;
@@ -295,11 +370,14 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_piece_on_any_processor_equals_the_whole),
+        cmocka_unit_test(pieces_of_eroded_land_equal_the_whole),
+        cmocka_unit_test(rivers_show_and_wet_their_valleys_at_any_spacing),
         cmocka_unit_test(splat_sums_to_255_and_uses_every_material),
         cmocka_unit_test(the_lee_side_is_drier_whichever_way_the_wind_blows),
         cmocka_unit_test(a_coast_is_moister_than_the_interior),
         cmocka_unit_test(temperature_falls_with_height_above_the_sea),
         cmocka_unit_test(each_climate_has_its_biome_and_material),
+        cmocka_unit_test(a_far_view_has_about_the_materials_of_a_near_one),
         cmocka_unit_test(cliffs_are_rock_and_beaches_lie_by_the_sea),
         cmocka_unit_test(colours_come_from_the_recipe),
         cmocka_unit_test(relief_is_lit_from_the_north_west_and_deep_sea_is_dark),

@@ -125,6 +125,30 @@ static void props_stand_on_dry_ground_at_the_spacing_asked_for(void **state)
     ffl_world_destroy(world);
 }
 
+static void nothing_stands_in_a_river_or_lake(void **state)
+{
+    (void)state;
+    ffl_world *world = world_on(
+        2, NULL,
+        "radial radius=1500 inside=150 outside=-20; erode source=@1 area=-2000,-2000,2000,2000, "
+        "lakes=1 rivers=1; scatter bushes=10 rocks=10; world scatter=@3 spacing=4");
+    ffl_window w = square_cells(-300, -300, 601, 601, 4);
+    float *water = sample_layer(world, w, FFL_LAYER_WATER), *heights = sample_heights(world, w);
+    int fresh = 0;
+    for (int i = 0; i < 601 * 601; i++)
+        fresh += water[i] > 0 && heights[i] > 0;
+    props all = find(world, square(-1200, -1200, 2400));
+    assert_true(fresh > 500 && all.count > 5000);
+    for (const ffl_prop *p = all.at; p < all.at + all.count; p++) {
+        const float *corner = water + (int)(p->z / 4 + 300) * 601 + (int)(p->x / 4 + 300);
+        assert_near(corner[0] + corner[1] + corner[601] + corner[602], 0, 0);
+    }
+    free(all.at);
+    free(water);
+    free(heights);
+    ffl_world_destroy(world);
+}
+
 static void a_forest_has_no_clumps_or_gaps_even_when_thinned(void **state)
 {
     (void)state;
@@ -210,6 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_rectangle_and_share_on_any_processor_agrees_with_the_whole),
         cmocka_unit_test(props_stand_on_dry_ground_at_the_spacing_asked_for),
+        cmocka_unit_test(nothing_stands_in_a_river_or_lake),
         cmocka_unit_test(a_forest_has_no_clumps_or_gaps_even_when_thinned),
         cmocka_unit_test(climate_and_recipe_choose_the_kinds),
         cmocka_unit_test(a_short_buffer_is_filled_and_bad_areas_are_refused),
