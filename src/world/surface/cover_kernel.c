@@ -89,8 +89,8 @@ FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at)
     vf depth = vf_load(water);
     vf beside =
         vf_load(water - 1) + vf_load(water + 1) + vf_load(water - stride) + vf_load(water + stride);
-    float narrow = 1.6f / (1.5f + s->spacing);
-    vf margin = one_if(vf_less(vf_all(0), beside)) + one_if(vf_less(vf_all(0), depth));
+    float narrow = 1.4f / (1 + s->spacing);
+    vf margin = slide(0, 0.3f, beside) + one_if(vf_less(vf_all(0), depth));
     return vf_clamp(margin * narrow + slide(0.8f, 2, depth), 0, 1);
 }
 
@@ -180,7 +180,8 @@ FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
     static const float STRAW[3] = {1.42f, 1.13f, 1.4f}, NEEDLES[3] = {0.82f, 0.86f, 1.08f};
     const ffl_cover_rules *r = s->rules;
     vf mild = p->warmth - r->tree_line;
-    vf parched = vf_max(slide(0.66f, 0.28f, p->damp - 0.05f * p->mottle), 0.7f * slide(2, -4, mild));
+    vf parched = vf_max(slide(0.72f, 0.26f, p->damp - 0.13f * p->mottle - 0.06f * p->gully),
+                        0.7f * slide(2, -4, mild));
     rgb sum = rgb_scale(tinted(r->colours[FFL_MATERIAL_GRASS], STRAW, parched), w[FFL_MATERIAL_GRASS]);
     vf conifers = slide(TAIGA_BELOW + 5, TAIGA_BELOW - 2, mild - 3.0f * p->mottle);
     sum = rgb_add(sum, tinted(r->colours[FFL_MATERIAL_FOREST], NEEDLES, conifers),

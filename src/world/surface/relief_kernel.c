@@ -10,7 +10,7 @@ static const float SUN_LEVEL = 0.5862f, SUN_UP = 0.5592f;
 static const float SUNLIGHT[3] = {1.38f, 1.34f, 1.18f}, SKYLIGHT[3] = {0.3f, 0.37f, 0.5f};
 
 static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {16, 46, 88};
-static const float STREAM[3] = {88, 154, 184}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
+static const float STREAM[3] = {82, 150, 190}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
 /* Depths at which each colour has half replaced the one before. */
 static const float LAGOON_M = 0.7f, SHELF_M = 14, ABYSS_M = 110, LAKE_M = 5;
 static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file records it as level */
@@ -75,8 +75,8 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, const ffl_scene *scene, ptrd
         fresh_at(s, at - 1) + fresh_at(s, at + 1) + fresh_at(s, at - stride) + fresh_at(s, at + stride);
     vf here = fresh_at(s, at), depth = vf_load(s->tile->water + at) * here;
     vf flow = vf_load(s->tile->flow + at), samples = vf_sqrt(flow) * (RIVER_WIDTH / s->spacing);
-    vf channel = (0.6f * here + 0.1f * around) *
-                 vf_max(slide(-0.3f, 1.2f, samples), slide(2, 4, around + depth * 0.5f));
+    vf channel = (0.72f * here + 0.07f * around) *
+                 vf_max(vf_sqrt(slide(0, 0.6f, samples)), slide(2, 4, around + depth * 0.5f));
     if (scene->flow) {
         flow = vf_load(scene->flow + at);
         vf seen = vf_sqrt(flow) * (RIVER_WIDTH * s->slope_gain * s->slope_gain / s->spacing);

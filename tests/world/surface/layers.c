@@ -102,13 +102,14 @@ static bool is_blue(const uint8_t *pixel)
 static void rivers_show_and_wet_their_valleys_at_any_spacing(void **state)
 {
     (void)state;
-    ffl_world *world = world_of(ISLAND "rivers=0.8");
-    float *flow = sample_layer(world, square_cells(-64, -64, 128, 128, 32), FFL_LAYER_FLOW);
-    float *heights = sample_heights(world, square_cells(-64, -64, 128, 128, 32));
+    ffl_world *world = world_of("radial radius=8000 inside=700 outside=-60; erode source=@1 "
+                                "area=-8500,-8500,8500,8500, lakes=0");
+    float *flow = sample_layer(world, square_cells(-200, -200, 400, 400, 32), FFL_LAYER_FLOW);
+    float *heights = sample_heights(world, square_cells(-200, -200, 400, 400, 32));
     int largest = 0;
-    for (int i = 0; i < 128 * 128; i++)
+    for (int i = 0; i < 400 * 400; i++)
         largest = heights[i] > 20 && (heights[largest] <= 20 || flow[i] > flow[largest]) ? i : largest;
-    int column = largest % 128 - 64, row = largest / 128 - 64;
+    int column = largest % 400 - 200, row = largest / 400 - 200;
     const double spacings[] = {1, 4, 16, 32, 45};
     for (size_t n = 0; n < COUNT_OF(spacings); n++) {
         double s = spacings[n];
