@@ -246,13 +246,16 @@ static void a_budget_stops_at_the_error_asked_for(void **state)
     ffl_world_destroy(world);
 }
 
-static void a_budget_survives_a_count_that_jumps_far_past_it(void **state)
+static void a_budget_is_used_where_no_smaller_error_fits(void **state)
 {
     (void)state;
     ffl_world *world = world_of(context, checks);
     ffl_adaptive_options options = options_of(0, NULL);
-    options.max_triangles = 100;
-    assert_in_range(check(world, square_cells(0, 0, 2049, 40, 1), options).faces, 2, 100);
+    options.max_triangles = 3000;
+    assert_in_range(check(world, square_cells(0, 0, 200, 150, 1), options).faces, 2700, 3000);
+    /* One large block, whose trials outgrow its first arrays. */
+    options.max_triangles = 23000;
+    assert_in_range(check(world, square_cells(0, 0, 1281, 300, 1), options).faces, 20000, 23000);
     ffl_world_destroy(world);
 }
 
@@ -270,7 +273,7 @@ int main(void)
         cmocka_unit_test(tiles_meshed_apart_share_their_borders),
         cmocka_unit_test(a_budget_is_kept_and_nearly_used),
         cmocka_unit_test(a_budget_stops_at_the_error_asked_for),
-        cmocka_unit_test(a_budget_survives_a_count_that_jumps_far_past_it),
+        cmocka_unit_test(a_budget_is_used_where_no_smaller_error_fits),
     };
     context = new_context(2, NULL);
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

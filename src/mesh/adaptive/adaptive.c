@@ -106,7 +106,7 @@ static ffl_status build(ffl_job *job, ffl_adaptive *mesh)
     } else {
         ffl_cut_blocks(mesh, FFL_BLOCK_CELLS);
         job->call->total = ffl_block_count(mesh);
-        FFL_TRY(ffl_make_blocks(job, mesh, mesh->options.max_error, NULL, 1));
+        FFL_TRY(ffl_make_blocks(job, (ffl_pass){mesh, mesh->options.max_error, .progress = 1}));
     }
     uint64_t triangles = 0;
     for (size_t i = 0; i < ffl_block_count(mesh); i++) {

@@ -41,6 +41,7 @@ static ffl_status start_patch(ffl_job *job, const ffl_pass *p, ffl_window extent
                          .bound = p->bound,
                          .limit = (float)p->bound,
                          .stretch = (float)ffl_clampd(aspect * aspect, 1 / MOST_STRETCH, MOST_STRETCH),
+                         .most_faces = INT32_MAX,
                          .leaving = FFL_SCRATCH(job, int32_t, samples)};
     if (!heights || !patch->leaving)
         return FFL_FAIL_MEMORY(job->error);
@@ -88,14 +89,15 @@ static ffl_status find_cover(ffl_job *job, const ffl_adaptive *mesh, ffl_window 
     return FFL_OK;
 }
 
-/* Verdicts are slightly too high, so only a face whose verdict beats the record is measured. */
+/* A fitting face's verdict is slightly too high, so it is measured only if that beats the record. */
 static double measure_error(const ffl_patch *patch)
 {
     double most = 0;
-    for (int32_t face = 0; face < patch->face_count && most < patch->bound; face++) {
+    for (int32_t face = 0; face < patch->face_count; face++) {
         const ffl_face *f = &patch->faces[face];
         ffl_point worst;
-        if ((patch->states[face] != FFL_FACE_GONE) && f->verdict.error > most)
+        if (patch->states[face] < FFL_FACE_FITS ||
+            (patch->states[face] == FFL_FACE_FITS && f->verdict.error > most && most < patch->bound))
             most = ffl_maxd(
                 most, ffl_exact_error(patch, f->corner[0], f->corner[1], f->corner[2], false, &worst));
     }
@@ -117,7 +119,11 @@ ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_s
 
     FFL_TRY(ffl_choose_pins(&patch, &cover, splits, &pins));
     FFL_TRY(ffl_span_pins(&patch, &cover, &pins));
+    if (p->added_faces)
+        patch.most_faces = patch.face_count + p->added_faces;
     FFL_TRY(ffl_refine(&patch));
+    if (ffl_patch_is_full(&patch) && !p->keeps_unfinished)
+        return FFL_OK;
     FFL_TRY(ffl_thin(&patch, list));
     if (p->mesh->options.effort == FFL_EFFORT_HIGH)
         FFL_TRY(ffl_shake(&patch, list));

@@ -70,18 +70,19 @@ ffl_window ffl_block_extent(const ffl_adaptive *mesh, size_t block);
 typedef struct ffl_pass {
     ffl_adaptive *mesh;
     double bound;
-    const float *heights; /* of the whole window, or NULL to sample the world */
+    const float *heights;    /* of the whole window, or NULL to sample the world */
+    int32_t added_faces;     /* if not 0, the most that refinement may add to a block */
+    bool keeps_unfinished;   /* otherwise, a block that needs more is given up, and has no `vertices` */
+    uint64_t most_triangles; /* if not 0, a mesh with more is given up */
+    size_t progress;         /* what each block adds to the job's */
 } ffl_pass;
 
 ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_splits *splits,
                           ffl_slivers *slivers);
 
-/* Makes the blocks of a mesh that has none, and sets `triangle_count` and `error` in its info.
- * `heights` is the whole window, or NULL to sample the world. Each block adds `progress` to the job's.
- * Blocks far past the budget are counted but not kept. After a failure the blocks must still be freed.
- */
-ffl_status ffl_make_blocks(ffl_job *job, ffl_adaptive *mesh, double bound, const float *heights,
-                           size_t progress);
+/* Makes the blocks of a mesh that has none, and sets `triangle_count` and `error` in its info. A mesh
+ * that is given up has a count of `most_triangles`. After a failure the blocks must still be freed. */
+ffl_status ffl_make_blocks(ffl_job *job, ffl_pass pass);
 void ffl_free_blocks(ffl_adaptive *mesh);
 
 /* Cuts and makes the blocks, with about the least error that `max_triangles` allows. */

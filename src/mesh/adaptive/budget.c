@@ -13,9 +13,13 @@ enum { TRIANGLES_PER_BLOCK = 4000 };
 /* Windows of up to this many samples are sampled once, not for each trial. */
 enum { MOST_KEPT_SAMPLES = 4100 * 4100 };
 
-enum { MOST_TRIALS = 24, PROGRESS_PER_BLOCK = 1024 };
+enum { MOST_TRIALS = 24, MOST_FILLS = 6, PROGRESS_PER_BLOCK = 1024 };
+
+/* A trial is given up at this many times the budget, or twice that before thinning. */
+enum { HOPELESS = 4 };
 
 #define FULL_ENOUGH 0.99    /* of the budget: the search stops here */
+#define TOO_EMPTY 0.5       /* of the budget: a search that ends below this is followed by filling */
 #define AIM 0.996           /* of the budget */
 #define USUAL_POWER 1.5     /* of real terrain's count against 1 / bound */
 #define LONGEST_STEP 3.0    /* halvings of the bound from one trial to the next */
@@ -65,23 +69,31 @@ static double next_bound(const search *s)
     return s->over.bound + gap * (share > 0.01 && share < 0.99 ? share : 0.5);
 }
 
+static void swap_meshes(ffl_adaptive *a, ffl_adaptive *b)
+{
+    ffl_adaptive kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
 /* Keeps the mesh of this bound if it is within the budget and no worse than the best. */
 static ffl_status try_bound(ffl_job *job, search *s, double bound, double log_bound)
 {
     ffl_adaptive made = *s->best;
     size_t blocks = ffl_block_count(&made), left = job->call->total - atomic_load(&job->call->done);
     bool near_end = s->has_over || s->aim - s->within.count < LONGEST_STEP;
+    int64_t hopeless = (int64_t)ffl_mind((double)made.options.max_triangles, 0x1p40) * HOPELESS;
     ffl_status status =
-        ffl_make_blocks(job, &made, bound, s->heights, left / blocks / (near_end ? 3 : 20));
+        ffl_make_blocks(job, (ffl_pass){&made, bound, s->heights,
+                                        .added_faces = (int32_t)ffl_minl(2 * hopeless, INT32_MAX / 2),
+                                        .most_triangles = (uint64_t)hopeless,
+                                        .progress = left / blocks / (near_end ? 3 : 20)});
     s->before = s->last;
     s->last = (trial){log_bound, rough_log((double)made.info.triangle_count)};
     if (status == FFL_OK && made.info.triangle_count <= made.options.max_triangles) {
         s->within = s->last;
-        if (made.info.error <= s->best->info.error) {
-            ffl_adaptive beaten = *s->best;
-            *s->best = made;
-            made = beaten;
-        }
+        if (made.info.error <= s->best->info.error)
+            swap_meshes(s->best, &made);
     } else {
         s->over = s->last;
         s->has_over = true;
@@ -90,10 +102,35 @@ static ffl_status try_bound(ffl_job *job, search *s, double bound, double log_bo
     return status;
 }
 
+/* Where many cliffs are equally high, as in a logo, the count jumps from almost nothing to far past the
+ * budget. A mesh that is stopped on the way has no smaller error, but it does show the shape. */
+static ffl_status fill_budget(ffl_job *job, const search *s)
+{
+    const double budget = (double)s->best->options.max_triangles;
+    double added = budget / (double)ffl_block_count(s->best);
+    ffl_status status = FFL_OK;
+    for (int i = 0; i < MOST_FILLS && status == FFL_OK &&
+                    (double)s->best->info.triangle_count < FULL_ENOUGH * budget;
+         i++) {
+        ffl_adaptive made = *s->best;
+        status =
+            ffl_make_blocks(job, (ffl_pass){&made, rough_power(s->over.bound), s->heights,
+                                            .added_faces = (int32_t)ffl_clampd(added, 1, INT32_MAX / 2),
+                                            .keeps_unfinished = true});
+        uint64_t count = made.info.triangle_count;
+        if (status == FFL_OK && count <= made.options.max_triangles &&
+            count > s->best->info.triangle_count)
+            swap_meshes(s->best, &made);
+        ffl_free_blocks(&made);
+        added *= ffl_mind(AIM * budget / (double)count, HOPELESS);
+    }
+    return status;
+}
+
 static ffl_status run_search(ffl_job *job, ffl_adaptive *mesh, const float *heights)
 {
     const double budget = (double)mesh->options.max_triangles, wanted = mesh->options.max_error;
-    FFL_TRY(ffl_make_blocks(job, mesh, FFL_NO_BOUND, heights, 0));
+    FFL_TRY(ffl_make_blocks(job, (ffl_pass){mesh, FFL_NO_BOUND, .heights = heights}));
     if (mesh->info.triangle_count > mesh->options.max_triangles)
         return FFL_FAIL(
             job->error, FFL_ERROR_LIMIT, "max_triangles",
@@ -115,7 +152,9 @@ static ffl_status run_search(ffl_job *job, ffl_adaptive *mesh, const float *heig
         FFL_TRY(
             try_bound(job, &s, last_resort ? wanted : rough_power(next), last_resort ? finest : next));
     }
-    return FFL_OK;
+    bool jumped = s.has_over && mesh->info.error > wanted &&
+                  (double)mesh->info.triangle_count < TOO_EMPTY * budget;
+    return jumped ? fill_budget(job, &s) : FFL_OK;
 }
 
 ffl_status ffl_meet_budget(ffl_job *job, ffl_adaptive *mesh)

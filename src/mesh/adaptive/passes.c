@@ -17,9 +17,8 @@ typedef struct record {
 typedef struct passes {
     ffl_pass pass;
     record *records;
-    size_t progress;
     atomic_size_t triangles; /* made so far in the first pass */
-    atomic_bool hopeless;    /* that is over twice the budget, so blocks are only counted */
+    atomic_bool given_up;
     /* A byte for each sample of each line between blocks, borders included; NULL in the first pass. */
     uint8_t *along_rows, *along_columns;
 } passes;
@@ -38,7 +37,7 @@ static ffl_status make_block(ffl_job *job, void *user, size_t i)
 {
     passes *p = user;
     ffl_block *block = &p->pass.mesh->blocks[i];
-    if (p->records[i].made)
+    if (p->records[i].made || atomic_load(&p->given_up))
         return FFL_OK;
     ffl_free(job->context, block->vertices);
     *block = (ffl_block){0};
@@ -47,14 +46,11 @@ static ffl_status make_block(ffl_job *job, void *user, size_t i)
         splits.side[side] = side_of(p, i, side);
     FFL_TRY(ffl_make_block(job, &p->pass, i, &splits, &p->records[i].slivers));
     p->records[i].made = true;
-    uint64_t budget = p->pass.mesh->options.max_triangles;
-    if (budget && !p->along_rows &&
-        (atomic_fetch_add(&p->triangles, block->triangle_count) + block->triangle_count) / 2 > budget) {
-        atomic_store(&p->hopeless, true);
-        ffl_free(job->context, block->vertices);
-        block->vertices = NULL;
-    }
-    atomic_fetch_add(&job->call->done, p->progress);
+    size_t count = p->along_rows ? 0 : block->triangle_count;
+    if (!block->vertices || (p->pass.most_triangles &&
+                             atomic_fetch_add(&p->triangles, count) + count > p->pass.most_triangles))
+        atomic_store(&p->given_up, true);
+    atomic_fetch_add(&job->call->done, p->pass.progress);
     return FFL_OK;
 }
 
@@ -92,7 +88,11 @@ static ffl_status run_passes(ffl_job *job, passes *p)
     ffl_adaptive *mesh = p->pass.mesh;
     for (int pass = 1;; pass++) {
         FFL_TRY(ffl_parallel_for(job, ffl_block_count(mesh), make_block, p));
-        p->progress = 0;
+        if (atomic_load(&p->given_up)) {
+            mesh->info.triangle_count = p->pass.most_triangles;
+            return FFL_OK;
+        }
+        p->pass.progress = 0;
         uint64_t slivers = 0, faces = 0;
         mesh->info = (ffl_adaptive_info){0};
         for (size_t i = 0; i < ffl_block_count(mesh); i++) {
@@ -102,7 +102,7 @@ static ffl_status run_passes(ffl_job *job, passes *p)
             mesh->info.error = ffl_maxd(mesh->info.error, mesh->blocks[i].error);
         }
         if (slivers <= faces / TRIANGLES_PER_SLIVER || pass == MOST_PASSES ||
-            p->pass.bound == FFL_NO_BOUND || atomic_load(&p->hopeless))
+            p->pass.bound == FFL_NO_BOUND)
             return FFL_OK;
         if (!p->along_rows) {
             p->along_rows =
@@ -117,13 +117,12 @@ static ffl_status run_passes(ffl_job *job, passes *p)
     }
 }
 
-ffl_status ffl_make_blocks(ffl_job *job, ffl_adaptive *mesh, double bound, const float *heights,
-                           size_t progress)
+ffl_status ffl_make_blocks(ffl_job *job, ffl_pass pass)
 {
+    ffl_adaptive *mesh = pass.mesh;
+    pass.bound = ffl_mind(pass.bound, FFL_NO_BOUND);
     mesh->blocks = FFL_ALLOC_ZEROED(job->context, ffl_block, ffl_block_count(mesh));
-    passes p = {.pass = {mesh, ffl_mind(bound, FFL_NO_BOUND), heights},
-                .records = FFL_ALLOC_ZEROED(job->context, record, ffl_block_count(mesh)),
-                .progress = progress};
+    passes p = {.pass = pass, .records = FFL_ALLOC_ZEROED(job->context, record, ffl_block_count(mesh))};
     ffl_status status = mesh->blocks && p.records ? run_passes(job, &p) : FFL_FAIL_MEMORY(job->error);
     ffl_free(job->context, p.records);
     ffl_free(job->context, p.along_rows);

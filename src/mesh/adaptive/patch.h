@@ -56,6 +56,7 @@ typedef struct ffl_patch {
     uint8_t *states; /* an ffl_face_state for each face */
     int32_t *queue;  /* room for a list of faces */
     int32_t face_count, face_capacity;
+    int32_t most_faces; /* refinement stops here, and may leave faces that do not fit */
 
     /* For each sample, an edge that leaves it, or FFL_NO_EDGE if it is no vertex. Insertion does not
      * keep this up: see ffl_patch_map_vertices. */
@@ -96,6 +97,11 @@ static inline ffl_point ffl_patch_origin(const ffl_patch *patch, int32_t edge)
 static inline int32_t ffl_patch_twin(const ffl_patch *patch, int32_t edge)
 {
     return patch->faces[edge >> 2].twin[edge & 3];
+}
+
+static inline bool ffl_patch_is_full(const ffl_patch *patch)
+{
+    return patch->face_count >= patch->most_faces;
 }
 
 /* `twin` may be FFL_NO_EDGE. */

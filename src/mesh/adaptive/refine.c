@@ -47,8 +47,8 @@ static bool is_ready(const ffl_patch *patch, int32_t face)
 
 static ffl_status meet_bound(ffl_patch *patch)
 {
-    for (int32_t count; (count = judge_faces(patch)) > 0;) {
-        for (int32_t i = 0; i < count; i++) {
+    for (int32_t count; (count = judge_faces(patch)) > 0 && !ffl_patch_is_full(patch);) {
+        for (int32_t i = 0; i < count && !ffl_patch_is_full(patch); i++) {
             int32_t face = patch->queue[i];
             if (is_ready(patch, face))
                 FFL_TRY(ffl_patch_insert(patch, face, patch->faces[face].verdict.worst));
@@ -94,7 +94,9 @@ static ffl_status split_sliver(ffl_patch *patch, int32_t sliver)
 ffl_status ffl_refine(ffl_patch *patch)
 {
     FFL_TRY(meet_bound(patch));
-    for (int round = 0; round < MOST_SLIVER_ROUNDS && patch->bound < FFL_NO_BOUND; round++) {
+    for (int round = 0;
+         round < MOST_SLIVER_ROUNDS && patch->bound < FFL_NO_BOUND && !ffl_patch_is_full(patch);
+         round++) {
         int32_t before = patch->face_count, slivers = 0, faces = 0;
         for (int32_t face = 0; face < before; face++) {
             const ffl_point *c = patch->faces[face].corner;

@@ -32,7 +32,7 @@ ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const
 /* Starts the patch again as a triangulation of the pins, without the faces in holes. */
 ffl_status ffl_span_pins(ffl_patch *patch, const ffl_cover *cover, const ffl_pins *pins);
 
-/* Adds vertices until every face fits. */
+/* Adds vertices until every face fits, or there are `most_faces`. */
 ffl_status ffl_refine(ffl_patch *patch);
 
 /* Removes each vertex that the bound can do without. `list` is room for a point for each sample. */
