@@ -253,7 +253,7 @@ static void a_budget_is_used_where_no_smaller_error_fits(void **state)
     ffl_adaptive_options options = options_of(0, NULL);
     options.max_triangles = 3000;
     assert_in_range(check(world, square_cells(0, 0, 200, 150, 1), options).faces, 2700, 3000);
-    /* One large block, whose trials outgrow its first arrays. */
+    /* Larger blocks, whose trials outgrow their first arrays. */
     options.max_triangles = 23000;
     assert_in_range(check(world, square_cells(0, 0, 1281, 300, 1), options).faces, 20000, 23000);
     ffl_world_destroy(world);

@@ -104,7 +104,7 @@ static double measure_error(const ffl_patch *patch)
     return most;
 }
 
-ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_splits *splits,
+ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_side *sides,
                           ffl_slivers *slivers)
 {
     ffl_window extent = ffl_block_extent(p->mesh, i);
@@ -117,7 +117,7 @@ ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_s
     if (!list)
         return FFL_FAIL_MEMORY(job->error);
 
-    FFL_TRY(ffl_choose_pins(&patch, &cover, splits, &pins));
+    FFL_TRY(ffl_choose_pins(&patch, &cover, sides, &pins));
     FFL_TRY(ffl_span_pins(&patch, &cover, &pins));
     if (p->added_faces)
         patch.most_faces = patch.face_count + p->added_faces;

@@ -77,7 +77,7 @@ typedef struct ffl_pass {
     size_t progress;         /* what each block adds to the job's */
 } ffl_pass;
 
-ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_splits *splits,
+ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_side *sides,
                           ffl_slivers *slivers);
 
 /* Makes the blocks of a mesh that has none, and sets `triangle_count` and `error` in its info. A mesh

@@ -3,12 +3,6 @@
 #include "base/scalar.h"
 #include "mesh/adaptive/steps.h"
 
-/* The share of the bound that a side may use. With all of it, samples next to the side would often need
- * vertices of their own, which make slivers. The window's border gets less, as it cannot be split
- * later. */
-#define INNER_SHARE 0.75
-#define OUTER_SHARE 0.5
-
 /* A short segment means fine detail, so the next ones grow by about this factor, and no faster. */
 enum { GRADE = 5 };
 
@@ -58,15 +52,15 @@ static bool grade(uint8_t *marks, int end)
 
 /* All but the two ends of the side that runs south, or else east, from (x, y). */
 static void pin_side(const ffl_patch *patch, const ffl_cover *cover, int x, int y, bool south,
-                     const uint8_t *splits, ffl_pins *pins)
+                     ffl_side side, ffl_pins *pins)
 {
     const float *heights = patch->heights + y * patch->width + x;
     int dx = !south, dy = south, end = (south ? patch->height : patch->width) - 1;
-    bool outer = south ? x == cover->west || x == cover->east : y == cover->north || y == cover->south;
-    double tolerance = (outer ? OUTER_SHARE : INNER_SHARE) * patch->bound;
+    double tolerance = side.share * patch->bound;
     uint8_t marks[FFL_PATCH_MAX_CELLS + 1] = {0};
     for (int at = 1; at < end; at++)
-        marks[at] = (splits && splits[at]) || ffl_cover_near_hole(cover, x + dx * at, y + dy * at);
+        marks[at] =
+            (side.splits && side.splits[at]) || ffl_cover_near_hole(cover, x + dx * at, y + dy * at);
     marks[end] = 1;
     do {
         for (int at = 0; at < end; marks[at] = 1)
@@ -76,7 +70,7 @@ static void pin_side(const ffl_patch *patch, const ffl_cover *cover, int x, int 
         pin(pins, cover, x + dx * at, y + dy * at);
 }
 
-ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const ffl_splits *splits,
+ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const ffl_side *sides,
                            ffl_pins *pins)
 {
     int east = patch->width - 1, south = patch->height - 1;
@@ -86,10 +80,10 @@ ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const
         return FFL_FAIL_MEMORY(patch->job->error);
     for (int corner = 0; corner < 4; corner++)
         pin(pins, cover, corner & 1 ? east : 0, corner & 2 ? south : 0);
-    pin_side(patch, cover, 0, 0, false, splits->side[0], pins);
-    pin_side(patch, cover, east, 0, true, splits->side[1], pins);
-    pin_side(patch, cover, 0, south, false, splits->side[2], pins);
-    pin_side(patch, cover, 0, 0, true, splits->side[3], pins);
+    pin_side(patch, cover, 0, 0, false, sides[0], pins);
+    pin_side(patch, cover, east, 0, true, sides[1], pins);
+    pin_side(patch, cover, 0, south, false, sides[2], pins);
+    pin_side(patch, cover, 0, 0, true, sides[3], pins);
     for (int y = 1; cover->holes && y < south; y++)
         for (int x = 1; x < east; x++)
             if (ffl_cover_place(cover, x, y) == FFL_PLACE_OUTLINE)

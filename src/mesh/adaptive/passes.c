@@ -9,6 +9,12 @@
 /* Blocks are made again while more than one triangle in this many is a sliver. */
 enum { TRIANGLES_PER_SLIVER = 120, MOST_PASSES = 4 };
 
+/* The share of the bound that a side may use. With all of it, samples next to the side would often need
+ * vertices of their own, which make slivers. The border, which is seldom split later, gets less. */
+#define INNER_SHARE 0.75
+#define BORDER_SHARE 0.5
+#define UNFINISHED_SHARE 0.999
+
 typedef struct record {
     ffl_slivers slivers;
     bool made;
@@ -33,6 +39,23 @@ static uint8_t *side_of(const passes *p, size_t block, int side)
                : p->along_rows + (row + (side == 2)) * (size_t)mesh->window.width + extent.column;
 }
 
+/* The block beyond a side, or NULL. */
+static record *beyond(const passes *p, size_t block, int side)
+{
+    const ffl_adaptive *mesh = p->pass.mesh;
+    int column = (int)(block % (size_t)mesh->columns) + (side == 1) - (side == 3);
+    int row = (int)(block / (size_t)mesh->columns) + (side == 2) - (side == 0);
+    if (column < 0 || column >= mesh->columns || row < 0 || row >= mesh->rows)
+        return NULL;
+    return &p->records[(size_t)row * (size_t)mesh->columns + (size_t)column];
+}
+
+/* The window's own border must match its neighbours', unless a budget has already ruled that out. */
+static bool is_fixed(const passes *p, size_t block, int side)
+{
+    return !beyond(p, block, side) && !p->pass.mesh->options.max_triangles;
+}
+
 static ffl_status make_block(ffl_job *job, void *user, size_t i)
 {
     passes *p = user;
@@ -41,10 +64,13 @@ static ffl_status make_block(ffl_job *job, void *user, size_t i)
         return FFL_OK;
     ffl_free(job->context, block->vertices);
     *block = (ffl_block){0};
-    ffl_splits splits = {{NULL}};
-    for (int side = 0; p->along_rows && side < 4; side++)
-        splits.side[side] = side_of(p, i, side);
-    FFL_TRY(ffl_make_block(job, &p->pass, i, &splits, &p->records[i].slivers));
+    ffl_side sides[4];
+    for (int side = 0; side < 4; side++) {
+        double share = beyond(p, i, side) ? INNER_SHARE : BORDER_SHARE;
+        sides[side] = (ffl_side){p->pass.keeps_unfinished ? UNFINISHED_SHARE : share,
+                                 p->along_rows ? side_of(p, i, side) : NULL};
+    }
+    FFL_TRY(ffl_make_block(job, &p->pass, i, sides, &p->records[i].slivers));
     p->records[i].made = true;
     size_t count = p->along_rows ? 0 : block->triangle_count;
     if (!block->vertices || (p->pass.most_triangles &&
@@ -54,18 +80,15 @@ static ffl_status make_block(ffl_job *job, void *user, size_t i)
     return FFL_OK;
 }
 
-/* The window's own border must match its neighbours', unless a budget has already ruled that out. */
 static bool grant_wish(const passes *p, size_t block, ffl_point at)
 {
-    const ffl_adaptive *mesh = p->pass.mesh;
-    ffl_window extent = ffl_block_extent(mesh, block);
-    int side = at.y == 0 ? 0 : at.x == 0 ? 3 : at.x == extent.width - 1 ? 1 : 2;
-    int column = (int)(block % (size_t)mesh->columns) + (side == 1) - (side == 3);
-    int row = (int)(block / (size_t)mesh->columns) + (side == 2) - (side == 0);
-    if (column >= 0 && column < mesh->columns && row >= 0 && row < mesh->rows)
-        p->records[(size_t)row * (size_t)mesh->columns + (size_t)column].made = false;
-    else if (!mesh->options.max_triangles)
+    int east = ffl_block_extent(p->pass.mesh, block).width - 1;
+    int side = at.y == 0 ? 0 : at.x == 0 ? 3 : at.x == east ? 1 : 2;
+    if (is_fixed(p, block, side))
         return false;
+    record *neighbour = beyond(p, block, side);
+    if (neighbour)
+        neighbour->made = false;
     p->records[block].made = false;
     side_of(p, block, side)[side % 2 ? at.y : at.x] = 1;
     return true;

@@ -11,11 +11,11 @@ typedef struct ffl_pins {
     int32_t count;
 } ffl_pins;
 
-/* For a block's north, east, south and west sides: NULL, or a byte for each sample that is not 0 where
- * the side must have a vertex. */
-typedef struct ffl_splits {
-    const uint8_t *side[4];
-} ffl_splits;
+/* How to simplify one side of a block. They come in fours: north, east, south and west. */
+typedef struct ffl_side {
+    double share;          /* of the bound that it may use; below 1 */
+    const uint8_t *splits; /* NULL, or a byte for each sample: not 0 where there must be a vertex */
+} ffl_side;
 
 enum { FFL_MOST_WISHES = 60 };
 
@@ -26,7 +26,7 @@ typedef struct ffl_slivers {
 
 /* Chooses the vertices on the block's border and on the rims of holes, the corners among them if they
  * are covered. Those on a side depend on nothing that the block beyond it does not also see. */
-ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const ffl_splits *splits,
+ffl_status ffl_choose_pins(const ffl_patch *patch, const ffl_cover *cover, const ffl_side *sides,
                            ffl_pins *pins);
 
 /* Starts the patch again as a triangulation of the pins, without the faces in holes. */
