@@ -20,6 +20,7 @@ enum { HOPELESS = 4 };
 
 #define FULL_ENOUGH 0.99    /* of the budget: the search stops here */
 #define TOO_EMPTY 0.5       /* of the budget: a search that ends below this is followed by filling */
+#define FILL_COST 1.25      /* the most that filling may multiply the error by */
 #define AIM 0.996           /* of the budget */
 #define USUAL_POWER 1.5     /* of real terrain's count against 1 / bound */
 #define LONGEST_STEP 3.0    /* halvings of the bound from one trial to the next */
@@ -108,6 +109,7 @@ static ffl_status fill_budget(ffl_job *job, const search *s)
 {
     const double budget = (double)s->best->options.max_triangles;
     double added = budget / (double)ffl_block_count(s->best);
+    const double most_error = FILL_COST * s->best->info.error;
     ffl_status status = FFL_OK;
     for (int i = 0; i < MOST_FILLS && status == FFL_OK &&
                     (double)s->best->info.triangle_count < FULL_ENOUGH * budget;
@@ -119,7 +121,7 @@ static ffl_status fill_budget(ffl_job *job, const search *s)
                                             .keeps_unfinished = true});
         uint64_t count = made.info.triangle_count;
         if (status == FFL_OK && count <= made.options.max_triangles &&
-            count > s->best->info.triangle_count)
+            count > s->best->info.triangle_count && made.info.error <= most_error)
             swap_meshes(s->best, &made);
         ffl_free_blocks(&made);
         added *= ffl_mind(AIM * budget / (double)count, HOPELESS);
