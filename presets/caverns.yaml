@@ -16,10 +16,10 @@ height:
         distance: 15
         scale: 44
         octaves: 4
-        source: {type: automaton, name: plan, cell_size: 11, fill: 0.48, steps: 5}
+        source: {type: automaton, name: plan, cell_size: 11, fill: 0.5, steps: 5}
     b: {type: noise, name: floor, scale: 150, octaves: 7, persistence: 0.48, factor: 11, offset: 2.6}
-climate: {temperature: 17, cooling: 0, moisture: 0.36, water: 1, variety: 0.05, rain_shadow: 0, reach: 400}
-surface: {beach_height: 0.7, patch_size: 512, woods: 0.3, soil: [170, 152, 124]}
+climate: {temperature: 17, cooling: 0, moisture: 0.31, water: 1, variety: 0.05, rain_shadow: 0, reach: 400}
+surface: {beach_height: 0.7, patch_size: 512, woods: 0.4, soil: [170, 152, 124]}
 strata:
   thickness: 2.2
   hard: 0.4

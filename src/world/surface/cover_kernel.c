@@ -82,7 +82,7 @@ FFL_INLINE vf take(vf *left, vf share)
 
 /* Bare ground in and beside rivers and lakes. A stream and its banks are a few metres wide, however
  * wide a sample is. */
-FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at)
+FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at, vf mottle)
 {
     const float *water = s->tile->water + at;
     ptrdiff_t stride = s->tile->stride;
@@ -91,7 +91,8 @@ FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at)
         vf_load(water - 1) + vf_load(water + 1) + vf_load(water - stride) + vf_load(water + stride);
     float narrow = 1.4f / (1 + s->spacing);
     vf margin = slide(0, 0.3f, beside) + one_if(vf_less(vf_all(0), depth));
-    return vf_clamp(margin * narrow + slide(0.8f, 2, depth), 0, 1);
+    vf bars = s->banks ? vf_load(s->banks + at) * vf_clamp(3.5f + 9.0f * mottle, 0.5f, 12) : vf_all(0);
+    return vf_clamp(margin * narrow + slide(0.8f, 2, depth) + bars, 0, 1);
 }
 
 /* Weights that sum to 1. Each material in turn covers part of what the ones before have left. */
@@ -116,8 +117,9 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
     vf frost =
         slide(r->snow_line + 4, r->snow_line + 0.5f, p->warmth + 1.5f * p->mottle - 1.5f * p->gully);
-    vf shore = vf_max(p->beach, one_if(p->sea)), bank = bank_at(s, at) * (1.0f - shore);
-    w[FFL_MATERIAL_SCREE] = take(&left, vf_max(vf_max(talus, frost), 0.5f * bank));
+    vf shore = vf_max(p->beach, one_if(p->sea)),
+       bank = s->tile->world->rivers ? bank_at(s, at, p->mottle) * (1.0f - shore) : vf_all(0);
+    w[FFL_MATERIAL_SCREE] = take(&left, vf_max(vf_max(talus, frost), 0.65f * bank));
 
     vf dunes = slide(DESERT_BELOW, 0.04f, p->damp) * slide(0.22f, 0.05f, p->slope);
     w[FFL_MATERIAL_SAND] = take(&left, vf_max(shore, dunes));

@@ -10,7 +10,7 @@ static const float SUN_LEVEL = 0.5862f, SUN_UP = 0.5592f;
 static const float SUNLIGHT[3] = {1.38f, 1.34f, 1.18f}, SKYLIGHT[3] = {0.3f, 0.37f, 0.5f};
 
 static const float LAGOON[3] = {92, 178, 184}, SHELF[3] = {44, 118, 160}, ABYSS[3] = {16, 46, 88};
-static const float STREAM[3] = {82, 150, 190}, LAKE[3] = {40, 98, 140}, SURF[3] = {226, 240, 238};
+static const float STREAM[3] = {82, 150, 190}, LAKE[3] = {34, 96, 132}, SURF[3] = {226, 240, 238};
 /* Depths at which each colour has half replaced the one before. */
 static const float LAGOON_M = 0.7f, SHELF_M = 14, ABYSS_M = 110, LAKE_M = 5;
 static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file records it as level */
@@ -84,7 +84,12 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, const ffl_scene *scene, ptrd
         land =
             rgb_lerp(land, rgb_all(THREAD), vf_sqrt(slide(0.06f, 0.36f, seen)) * 0.9f * one_if(river));
     }
-    return rgb_lerp(land, rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth, LAKE_M)), channel);
+    /* Where a river is many samples wide, its shallows show the bed, and it can be as dark as it is. */
+    vf wide = slide(2, 8, samples);
+    channel *= 1.0f - wide * (0.8f - 0.8f * saturate(depth, 0.15f));
+    return rgb_lerp(
+        land, rgb_lerp(rgb_all(STREAM), rgb_all(LAKE), saturate(depth * (1.0f + 9.0f * wide), LAKE_M)),
+        channel);
 }
 
 FFL_INLINE rgb under_sea(const ffl_site *s, rgb land, vf depth, vf gx, vf gz, vf slope)

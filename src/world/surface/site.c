@@ -7,6 +7,8 @@
 
 /* Hollows are measured at these sizes, which a close view does not change. A far one widens them. */
 static const double GULLY_CELL_M = 32, VALLEY_CELL_M = 256;
+static const double BANK_CELL_M = 4;
+static const float FULL_BANK_DEPTH_M = 0.6f; /* shallower streams have narrower banks */
 /* At this spacing, mountain slopes measure 1 / sqrt(2) of what they do close up. */
 static const double FLATTENING_SPACING_M = 260;
 /* A river of this catchment counts half as much as a lake towards `waterside`. */
@@ -55,6 +57,28 @@ static ffl_status find_waterside(ffl_job *job, const ffl_tile *tile, double cell
     for (size_t i = 0; i < count; i++)
         water[i] = water[i] > 0 ? 1 : flow[i] / (flow[i] + half);
     return ffl_coarse_spread(job, tile, &coarse.window, water, field);
+}
+
+/* Only a close view can show banks wider than a sample, so only it looks for them. */
+static ffl_status find_banks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
+{
+    const ffl_op *rivers = tile->world->rivers;
+    if (!rivers || 2 * site->spacing > BANK_CELL_M)
+        return FFL_OK;
+    ffl_domain coarse = {.window = ffl_coarse_window(&tile->window, BANK_CELL_M)};
+    size_t count = ffl_domain_count(&coarse);
+    float *water = FFL_SCRATCH(job, float, count);
+    if (!water)
+        return FFL_FAIL_MEMORY(job->error);
+    ffl_mark mark = ffl_scratch_mark(job);
+    FFL_TRY(rivers->type->hydrology(job, rivers, &coarse, water, NULL));
+    ffl_scratch_rewind(job, mark);
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        water[i] = ffl_minf(water[i] / FULL_BANK_DEPTH_M, 1);
+        any |= water[i] > 0;
+    }
+    return any ? ffl_coarse_spread(job, tile, &coarse.window, water, &site->banks) : FFL_OK;
 }
 
 /* Fades out the octaves that would be mere speckle, and sets `lost` to their share of the variance. */
@@ -110,6 +134,7 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
     FFL_TRY(survey(job, tile, gully, &site->gully, &site->seaside));
     FFL_TRY(survey(job, tile, valley, &site->valley, NULL));
     FFL_TRY(find_waterside(job, tile, gully, &site->waterside));
+    FFL_TRY(find_banks(job, tile, site));
     float lost;
     FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));
     FFL_TRY(sample_pattern(job, tile, &site->rules->patches, spacing, &site->patches, &lost));

@@ -23,6 +23,7 @@ typedef struct ffl_site {
     ffl_surround gully, valley;
     const float *waterside;        /* 0 to 1: the nearness of rivers and lakes */
     const float *seaside;          /* 0 to 1: the share of sea nearby; NULL for none */
+    const float *banks;            /* 0 to 1: fresh water within a few metres; NULL for none */
     const float *patches, *mottle; /* noise, with a standard deviation of up to about a half */
     const float *strata_shift;
 } ffl_site;

@@ -90,7 +90,8 @@ static void pieces_of_eroded_land_equal_the_whole(void **state)
     (void)state;
     const ffl_window windows[] = {square_cells(-90, -60, 180, 120, 32),
                                   {-85, -50, 170, 100, 45, 33},
-                                  square_cells(100, -40, 170, 80, 8)};
+                                  square_cells(100, -40, 170, 80, 8),
+                                  square_cells(800, -200, 60, 400, 2)};
     check_pieces(ISLAND, windows, COUNT_OF(windows), 64 << 20);
 }
 
@@ -340,6 +341,52 @@ static void relief_is_lit_from_the_north_west_and_deep_sea_is_dark(void **state)
     ffl_world_destroy(world);
 }
 
+/* Each number of each section at its least or its most, by the dice. */
+static void extreme_rules_still_give_whole_splats_and_known_biomes(void **state)
+{
+    (void)state;
+    static const char *const SECTIONS[] = {"climate", "surface", "strata", "scatter"};
+    ffl_context *context = new_context(1, NULL);
+    uint64_t dice = 7;
+    for (int round = 0; round < 40; round++) {
+        ffl_recipe *recipe = new_recipe(context, 1,
+                                        round % 4 ? "noise factor=90; ledges source=@1"
+                                                  : "noise factor=9e8; ledges source=@1");
+        for (size_t n = 0; n < COUNT_OF(SECTIONS); n++) {
+            ffl_node node = add_node(recipe, SECTIONS[n]);
+            OK(ffl_recipe_connect(recipe, FFL_ROOT, SECTIONS[n], node, &error));
+            const ffl_param_info *p;
+            for (size_t i = 0; (p = ffl_type_param(ffl_recipe_type(recipe, node), i)); i++)
+                if ((p->kind == FFL_PARAM_NUMBER || p->kind == FFL_PARAM_INPUT) && roll(&dice) % 3)
+                    OK(ffl_recipe_set_number(recipe, node, p->name, roll(&dice) % 2 ? p->low : p->high,
+                                             &error));
+        }
+        ffl_world *world;
+        OK(ffl_world_create(recipe, &world, &error));
+        ffl_window w =
+            square_cells(-9, -9, 19, 19,
+                         (const double[]){FFL_MIN_SPACING, 0.05, 2, 250, FFL_MAX_SPACING}[round % 5]);
+        uint8_t(*splat)[FFL_MATERIAL_COUNT] = sample_layer(world, w, FFL_LAYER_SPLAT);
+        uint8_t *biomes = sample_layer(world, w, FFL_LAYER_BIOME);
+        float *moisture = sample_layer(world, w, FFL_LAYER_MOISTURE);
+        for (int i = 0; i < 19 * 19; i++) {
+            int sum = 0;
+            for (int m = 0; m < FFL_MATERIAL_COUNT; m++)
+                sum += splat[i][m];
+            assert_int_equal(sum, 255);
+            assert_non_null(ffl_biome_name((ffl_biome)biomes[i]));
+            assert_between(moisture[i], 0, 1);
+        }
+        free(sample_layer(world, w, FFL_LAYER_RELIEF));
+        free(splat);
+        free(biomes);
+        free(moisture);
+        ffl_world_destroy(world);
+        ffl_recipe_destroy(recipe);
+    }
+    ffl_context_destroy(context);
+}
+
 static void running_out_of_memory_is_an_error_and_a_warm_context_allocates_nothing(void **state)
 {
     (void)state;
@@ -382,6 +429,7 @@ int main(void)
         cmocka_unit_test(cliffs_are_rock_and_beaches_lie_by_the_sea),
         cmocka_unit_test(colours_come_from_the_recipe),
         cmocka_unit_test(relief_is_lit_from_the_north_west_and_deep_sea_is_dark),
+        cmocka_unit_test(extreme_rules_still_give_whole_splats_and_known_biomes),
         cmocka_unit_test(running_out_of_memory_is_an_error_and_a_warm_context_allocates_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
