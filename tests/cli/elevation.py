@@ -141,6 +141,7 @@ class Elevation(Case):
         for content, *words in [(text("{x},{y},{z}").replace(".", ","), "line 1", "ambiguous"),
                                 (text("{x} {y} {z}") + "1000.5 9000.5 1\n", "line 36", "second"),
                                 (text("{x} {y} {z}") + "1001.1 9000.5 1\n", "regular grid"),
+                                ("x y z\nabout" + text("{x} {y} {z}"), "line 2", "about"),
                                 (text("{x} {y} {z}") + "oops\n", "line 36", "oops")]:
             Path("a.xyz").write_text(content)
             self.refused("info a.xyz", 1, *words)

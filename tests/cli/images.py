@@ -11,6 +11,10 @@ from harness import Case, flat, main, marked, tool
 ROWS = marked()
 
 
+def bytes_read():
+    return int(Path("/proc/self/io").read_text().split()[1])
+
+
 class Images(Case):
     def test_png_samples_are_data(self):
         gamma = png_chunk(b"gAMA", struct.pack(">I", 45455)) + png_chunk(b"sRGB", b"\0")
@@ -131,6 +135,11 @@ class Images(Case):
                 file.seek(2 * ((250000 + j) * side + 254))
                 file.write(pack("<H", row))
         self.assertEqual(self.heights("huge.r16 --range 0,65535 --origin 254,250000 --size 7x5"), flat(ROWS))
+        # A finished child's reads count as its parent's.
+        before = bytes_read()
+        self.farfell("mesh huge.r16 --origin 150000,150000 --size 200 -o a.glb")
+        self.farfell("map huge.r16 --origin 150000,150000 --size 200 --layer relief -o a.png")
+        self.assertLess(bytes_read() - before, 100_000_000)
 
     def test_a_large_png_goes_through_a_temporary_file(self):
         self.farfell("map hills --origin 0,0 --spacing 1 --size 4400x4100 --bits 8 --set height.octaves=1 -o large.png")

@@ -7,7 +7,7 @@
 typedef struct io_text io_text;
 
 /* Close it with free(). */
-ffl_status ffl_io_text_open(const io_input *input, io_text **text, ffl_error *error);
+ffl_status ffl_io_text_open(const io_input *input, io_text **made, ffl_error *error);
 
 /* Opens it as the state of a grid whose values are all the words that are left after its header. */
 ffl_status ffl_io_text_grid_open(const io_input *input, io_grid *grid, io_text **text,

@@ -90,6 +90,17 @@ bool ffl_io_is_xyz(const char *head, size_t length)
     return rows >= ENOUGH_ROWS;
 }
 
+/* A damaged first row must not pass for a title, and be skipped. */
+static bool looks_like_data(const row *fields)
+{
+    int numbers = 0;
+    for (int i = 0; i < fields->count; i++) {
+        const char *field = fields->fields[i];
+        numbers += *field && !field[strspn(field, "0123456789+-.,eE ")] && strpbrk(field, "0123456789");
+    }
+    return numbers >= 2 && numbers >= fields->count - 1;
+}
+
 /* Takes the order of the columns from a line that names all three, or two of just three. */
 static void read_names(table *file, row *fields)
 {
@@ -130,8 +141,8 @@ static ffl_status read_field(table *file, const row *fields, int axis, long long
         return FFL_OK;
     if (!ffl_io_parse_value(field, value) || (axis != Z && isnan(*value)))
         return IO_FAIL(error, FFL_ERROR_FORMAT,
-                       "line %lld: \"%.40s\" is not a number; each row is x, y and a height", line,
-                       field);
+                       "line %lld: \"%.40s\" is not a plain number; each row is x, y and a height",
+                       line, field);
     if (!file->point_line && strchr(field, '.'))
         file->point_line = line;
     if (!file->comma_line && strchr(field, ','))
@@ -188,7 +199,8 @@ static ffl_status read_rows(io_text *text, table *file, ffl_error *error)
         split(line + (is_comment ? strspn(line, " \t#") : 0), &fields);
         if (fields.count == 0 || (in_data && is_comment))
             continue;
-        if (!in_data && (is_comment || !starts_with_numbers(&fields, file->columns)))
+        if (!in_data &&
+            (is_comment || !(looks_like_data(&fields) || starts_with_numbers(&fields, file->columns))))
             read_names(file, &fields);
         else
             IO_TRY(add_point(file, &fields, number, error));

@@ -6,12 +6,13 @@
 #include "io/recipe/graph.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_PRESETS = 64 };
+enum { MAX_PRESETS = 64, CLIMATE_REACH_CELLS = 200 };
 
 static const ffl_open_options default_options = {.size = sizeof(ffl_open_options)};
 
@@ -80,6 +81,28 @@ static ffl_status build_heightmap(io_builder *builder, const char *path)
     return ffl_recipe_connect(builder->recipe, FFL_ROOT, "height", node, builder->error);
 }
 
+/* The climate looks kilometres upwind, which in a large file of fine cells would be to read most of
+ * it for the colours of one small window. */
+static ffl_status shorten_climate_reach(io_builder *builder)
+{
+    ffl_recipe *recipe = builder->recipe;
+    const ffl_raster *raster = ffl_recipe_raster(recipe, FFL_ROOT + 1);
+    ffl_node climate = ffl_io_value(recipe, FFL_ROOT, "climate").source;
+    if (!raster || raster->heights)
+        return FFL_OK;
+    if (climate == FFL_NO_NODE) {
+        IO_TRY(ffl_recipe_add(recipe, "climate", &climate, builder->error));
+        IO_TRY(ffl_recipe_connect(recipe, FFL_ROOT, "climate", climate, builder->error));
+    }
+    ffl_value reach;
+    IO_TRY(ffl_recipe_get(recipe, climate, "reach", &reach, builder->error));
+    double shorter =
+        fmax(CLIMATE_REACH_CELLS * fmin(raster->spacing_x, raster->spacing_z), reach.info->low);
+    return reach.is_set ? FFL_OK
+                        : ffl_recipe_set_number(recipe, climate, "reach", fmin(shorter, reach.number),
+                                                builder->error);
+}
+
 static ffl_status build(io_builder *builder, const source *from, const ffl_open_options *options)
 {
     IO_TRY(from->heightmap ? build_heightmap(builder, from->heightmap)
@@ -92,6 +115,8 @@ static ffl_status build(io_builder *builder, const source *from, const ffl_open_
         IO_TRY(ffl_io_build_setting(builder, options->settings[i]));
     IO_TRY(attach_heightmaps(builder, options));
     IO_TRY(anchor_paths(builder, NULL));
+    if (from->heightmap)
+        IO_TRY(shorten_climate_reach(builder));
     if (options->unchecked)
         return FFL_OK;
     ffl_world *world;
@@ -166,8 +191,8 @@ static ffl_status read_start(const char *path, char *text, size_t capacity, size
 static bool is_recipe_file(const char *path)
 {
     struct stat facts;
-    char head[IO_HEAD_BYTES + 1];
-    size_t length;
+    char head[IO_HEAD_BYTES + 1] = "";
+    size_t length = 0;
     if (strcmp(path, "-") == 0 || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) ||
         read_start(path, head, IO_HEAD_BYTES, &length, NULL) != FFL_OK)
         return true;

@@ -65,7 +65,11 @@ static ffl_status read_stored(ffl_job *job, const ffl_plane *plane, ffl_rect rec
 static ffl_status make_ground(ffl_job *job, const ffl_plane *plane, ffl_rect rect, float *out)
 {
     const planes *own = plane->op->state;
-    FFL_TRY(ffl_plane_read(job, &own->stored, rect, out));
+    /* What a coarse level is made from is read once, and would only flush the cache. */
+    ffl_plane stored = own->stored;
+    if ((int64_t)rect.width * rect.height > RASTER_TILE_SIDE * RASTER_TILE_SIDE)
+        stored.tile_side = 0;
+    FFL_TRY(ffl_plane_read(job, &stored, rect, out));
     int voids = 0, count = plane->op->attachment->has_voids ? rect.width * rect.height : 0;
     for (int i = 0; i < count; i++)
         voids |= out[i] != out[i];

@@ -3,7 +3,14 @@
 #include "base/scalar.h"
 #include "world/raster/plane.h"
 
-enum { LEVELS_IN_STEP = 3, REDUCED_SIDE = 128, MIN_LEVEL_CELLS = 2 };
+enum {
+    LEVELS_IN_STEP = 3,
+    MIN_LEVEL_CELLS = 2,
+    /* A level's tile covers about this many of the finest cells, so that a few coarse samples read
+       little. */
+    TILE_SPAN = 256,
+    MIN_TILE_SIDE = 8
+};
 _Static_assert(1 << LEVELS_IN_STEP <= FFL_MAX_STRETCH, "a step must fit the filter");
 
 /* A spacing this near to a level's own is that level's, but for rounding. */
@@ -17,7 +24,8 @@ static ffl_plane level_of(const ffl_plane *finest, const int level[2])
 {
     if (!level[0] && !level[1])
         return *finest;
-    ffl_plane plane = {finest->op,           reduce, .tile_side = REDUCED_SIDE, FFL_PLANE_REDUCED,
+    int side = ffl_maxi(TILE_SPAN >> ffl_maxi(level[0], level[1]), MIN_TILE_SIDE);
+    ffl_plane plane = {finest->op,           reduce, .tile_side = side, FFL_PLANE_REDUCED,
                        {level[0], level[1]}, finest};
     for (int axis = 0; axis < 2; axis++)
         plane.size[axis] = ((finest->size[axis] - 1) >> level[axis]) + 1;
