@@ -5,12 +5,14 @@ add_executable(farfell-bench
   harness.c
   main.c
   noise.c
+  png.c
   surface.c
   $<TARGET_OBJECTS:bench_yardstick>
 )
 farfell_configure(farfell-bench)
 target_compile_definitions(farfell-bench PRIVATE _DEFAULT_SOURCE)
-target_link_libraries(farfell-bench PRIVATE farfell::core ${CMAKE_DL_LIBS} m)
+find_package(PNG REQUIRED)
+target_link_libraries(farfell-bench PRIVATE farfell::io PNG::PNG ${CMAKE_DL_LIBS} m)
 
 # The yardstick gets the flags that suit it best, not ours.
 add_library(bench_yardstick OBJECT yardstick.c)

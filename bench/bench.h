@@ -45,6 +45,7 @@ void bench_skip(const char *job, const char *why);
 void bench_noise(void);
 void bench_grid_mesh(void);
 void bench_surface(void);
+void bench_png(void);
 void bench_adaptive_mesh(void);
 void bench_huge_adaptive_mesh(void);
 

@@ -11,6 +11,7 @@ static const struct {
     {"noise", bench_noise},
     {"mesh", bench_grid_mesh},
     {"surface", bench_surface},
+    {"png", bench_png},
     {"adaptive", bench_adaptive_mesh},
     {"adaptive-huge", bench_huge_adaptive_mesh},
 };

@@ -198,19 +198,20 @@ static void choose_place(io_layer_image *layer, const ffl_file_info *place)
     layer->image.crs = is_placed ? place->crs : "";
 }
 
-/* Takes `path`, which is NULL if there was no memory for it. */
-static ffl_status add_output(map_job *job, char *path, io_access access, ffl_error *error)
+/* Opens the next output, whose path is NULL if there was no memory for it. */
+static ffl_status open_next(map_job *job, io_access access, ffl_error *error)
 {
-    if (!path)
+    size_t slot = job->output_count;
+    if (!job->paths[slot])
         return IO_FAIL_MEMORY(error);
-    size_t slot = job->output_count++;
-    job->paths[slot] = path;
-    return ffl_io_output_open(&job->outputs[slot], path, access, error);
+    job->output_count++;
+    return ffl_io_output_open(&job->outputs[slot], job->paths[slot], access, error);
 }
 
 static ffl_status open_outputs(map_job *job, const char *path, ffl_error *error)
 {
-    IO_TRY(add_output(job, strdup(path), job->format->access, error));
+    job->paths[0] = ffl_io_print("%s", path);
+    IO_TRY(open_next(job, job->format->access, error));
     bool is_file = job->outputs[0].target != NULL;
     if (job->parts > MAX_PARTS || (job->parts > 1 && !is_file))
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
@@ -218,13 +219,16 @@ static ffl_status open_outputs(map_job *job, const char *path, ffl_error *error)
                        (int)job->parts, job->format->name);
     const char *extension = ffl_io_extension(path);
     int stem = (int)(extension - path) - (*extension != '\0');
-    for (int part = 2; part <= job->parts; part++)
-        IO_TRY(add_output(job, ffl_io_print("%.*s_%d%s", stem, path, part, path + stem),
-                          job->format->access, error));
+    for (int part = 2; part <= job->parts; part++) {
+        job->paths[part - 1] = ffl_io_print("%.*s_%d%s", stem, path, part, path + stem);
+        IO_TRY(open_next(job, job->format->access, error));
+    }
     job->has_sidecar = is_file && !job->format->holds_scale &&
                        (job->info->type == FFL_CHANNEL_F32 || job->format->is_plain);
-    if (job->has_sidecar)
-        IO_TRY(add_output(job, ffl_io_print("%s.json", path), IO_STREAM, error));
+    if (job->has_sidecar) {
+        job->paths[job->parts] = ffl_io_print("%s.json", path);
+        IO_TRY(open_next(job, IO_STREAM, error));
+    }
     const ffl_window *window = &job->layer.window;
     uint64_t values =
         (uint64_t)window->width * (uint64_t)window->height * (uint64_t)job->layer.image.channels;
