@@ -24,7 +24,8 @@ typedef struct png_run {
 static void write_ours(void *user)
 {
     png_run *run = user;
-    MUST(ffl_write_map(run->context, run->world, &(ffl_window){0, 0, SIDE, SIDE, 1, 1}, run->path, &run->options, NULL, &error));
+    MUST(ffl_write_map(run->context, run->world, &(ffl_window){0, 0, SIDE, SIDE, 1, 1}, run->path,
+                       &run->options, NULL, &error));
 }
 
 static void count_bytes(png_structp png, uint8_t *data, size_t bytes)
@@ -58,7 +59,8 @@ static void prepare(png_run *run, const char *preset, double spacing, float *hei
     MUST(ffl_world_create(recipe, &world, &error));
     MUST(ffl_world_find_window(world, &window, NULL, &error));
     MUST(ffl_world_sample(world, &window, &(ffl_target){.data = heights}, 1, NULL, &error));
-    double low = run->options.low = ffl_world_get_info(world)->low, high = run->options.high = ffl_world_get_info(world)->high;
+    double low = run->options.low = ffl_world_get_info(world)->low,
+           high = run->options.high = ffl_world_get_info(world)->high;
     for (size_t i = 0; i < SAMPLES; i++) {
         int level = (int)(0.5 + (heights[i] - low) / (high - low) * UINT16_MAX);
         run->rows[2 * i] = (uint8_t)(level >> 8);
@@ -82,16 +84,18 @@ static void compare(png_run *run, const char *preset, double spacing)
 {
     float *heights = bench_allocate(SAMPLES * sizeof *heights);
     prepare(run, preset, spacing, heights);
-    double ours = bench_best(bench_cpu, write_ours, run), theirs = bench_best(bench_cpu, write_theirs, run);
+    double ours = bench_best(bench_cpu, write_ours, run),
+           theirs = bench_best(bench_cpu, write_theirs, run);
     struct stat written;
     if (stat(run->path, &written) != 0)
         bench_fail("the PNG is missing");
     char job[64];
     snprintf(job, sizeof job, "%s at %g m, speed", preset, spacing);
-    bench_report(job, theirs / ours, "x libpng", AT_LEAST, 5, "%.0f against %.0f ms", 1e3 * ours, 1e3 * theirs);
+    bench_report(job, theirs / ours, "x libpng", AT_LEAST, 5, "%.0f against %.0f ms", 1e3 * ours,
+                 1e3 * theirs);
     snprintf(job, sizeof job, "%s at %g m, size", preset, spacing);
-    bench_report(job, (double)written.st_size / (double)run->their_bytes, "x libpng", AT_MOST, 1.05, "%lld against %zu kB",
-                 (long long)written.st_size / 1000, run->their_bytes / 1000);
+    bench_report(job, (double)written.st_size / (double)run->their_bytes, "x libpng", AT_MOST, 1.05,
+                 "%lld against %zu kB", (long long)written.st_size / 1000, run->their_bytes / 1000);
     ffl_world_destroy(run->world);
     free(heights);
 }

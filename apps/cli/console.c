@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
-static const double bar_delay_s = 0.3, bar_interval_s = 0.1, estimate_after_s = 1;
+static const double BAR_DELAY_S = 0.3, BAR_INTERVAL_S = 0.1, ESTIMATE_AFTER_S = 1;
 
 static atomic_int interrupt;
 
@@ -41,12 +41,12 @@ void cli_clear_bar(cli_console *console)
 static void draw_bar(cli_console *console, double done)
 {
     double time = now(), spent = time - console->started;
-    if (spent < bar_delay_s || time - console->drawn < bar_interval_s)
+    if (spent < BAR_DELAY_S || time - console->drawn < BAR_INTERVAL_S)
         return;
     char bar[BAR_WIDTH + 1] = "", left[32] = "";
     for (int i = 0; i < BAR_WIDTH; i++)
         bar[i] = i < done * BAR_WIDTH ? '#' : '.';
-    if (spent > estimate_after_s && done > 0.02)
+    if (spent > ESTIMATE_AFTER_S && done > 0.02)
         snprintf(left, sizeof left, "  %.0f s left", spent * (1 - done) / done);
     fprintf(stderr, "\r[%s] %3.0f%%%s\033[K", bar, 100 * done, left);
     console->drawn = time;

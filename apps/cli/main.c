@@ -13,7 +13,7 @@ typedef struct command {
     const char *usage, *summary, *examples;
 } command;
 
-static const command commands[] = {
+static const command COMMANDS[] = {
     {"map", CLI_MAP, cli_map, "SOURCE -o FILE", "Write one layer as a raster",
      "  farfell map hills --layer relief -o hills.png\n"
      "  farfell map hills --seed 7 --origin 1e9,-1e9 --size 1009 --spacing 2 -o far.r16\n"
@@ -32,9 +32,9 @@ static const command commands[] = {
      "  farfell recipe hills --set height.octaves=6 -o mine.yaml\n"},
     {"view", 0, NULL, "[SOURCE]", "Fly over the terrain in 3D", "  farfell view ridges\n"},
 };
-enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
+enum { COMMAND_COUNT = sizeof COMMANDS / sizeof COMMANDS[0] };
 
-static const char about_sources[] =
+static const char ABOUT_SOURCES[] =
     "SOURCE is a preset's name, a recipe file or a heightmap file. An output's extension\n"
     "picks its format. Lengths are metres; +X is east, +Z south.\n";
 
@@ -44,10 +44,10 @@ static void print_overview(FILE *out)
           "Usage: farfell COMMAND [SOURCE] [options]\n\n",
           out);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(out, "  %-7s %-16s %s\n", commands[i].name, commands[i].usage, commands[i].summary);
-    fprintf(out, "\n%s\nExamples:\n", about_sources);
+        fprintf(out, "  %-7s %-16s %s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
+    fprintf(out, "\n%s\nExamples:\n", ABOUT_SOURCES);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(out, "%.*s\n", (int)strcspn(commands[i].examples, "\n"), commands[i].examples);
+        fprintf(out, "%.*s\n", (int)strcspn(COMMANDS[i].examples, "\n"), COMMANDS[i].examples);
     fputs("\nfarfell COMMAND --help lists a command's options, and farfell --version the version.\n",
           out);
 }
@@ -55,7 +55,7 @@ static void print_overview(FILE *out)
 static void print_help(const command *chosen)
 {
     printf("Usage: farfell %s %s [options]\n\n%s.\n%s\nExamples:\n%s", chosen->name, chosen->usage,
-           chosen->summary, about_sources, chosen->examples);
+           chosen->summary, ABOUT_SOURCES, chosen->examples);
     cli_print_options(stdout, chosen->bit);
 }
 
@@ -81,8 +81,8 @@ static ffl_status find_command(const char *name, const command **found, ffl_erro
 {
     const char *names[COMMAND_COUNT + 1] = {0};
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        *found = &commands[i];
-        names[i] = commands[i].name;
+        *found = &COMMANDS[i];
+        names[i] = COMMANDS[i].name;
         if (strcmp(name, names[i]) == 0)
             return FFL_OK;
     }

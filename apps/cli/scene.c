@@ -3,8 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+enum { DEFAULT_SIDE = 1025 };
+
 /* A position that is this share of a cell off the lattice was only rounded in print. */
-static const double lattice_tolerance = 1e-6;
+static const double LATTICE_TOLERANCE = 1e-6;
 
 /* The library names a bad setting as PATH=VALUE; the user should see what they typed. */
 static void restore_option_name(const cli_request *request, ffl_error *error)
@@ -111,7 +113,7 @@ static void snap_origin(cli_scene *scene)
     window->column = llround(column);
     window->row = llround(row);
     double off = fmax(fabs(column - round(column)), fabs(row - round(row)));
-    if (off > lattice_tolerance + 0x1p-51 * fmax(fabs(column), fabs(row)))
+    if (off > LATTICE_TOLERANCE + 0x1p-51 * fmax(fabs(column), fabs(row)))
         cli_note(&scene->console,
                  "the origin moved to %.15g,%.15g, the nearest multiple of the spacing",
                  (double)window->column * window->spacing_x, (double)window->row * window->spacing_z);
@@ -121,7 +123,7 @@ static void snap_origin(cli_scene *scene)
 static double count_to_edge(span window, span extent)
 {
     double edge = (double)(extent.first + extent.count - 1) * extent.spacing / window.spacing;
-    return floor(edge + lattice_tolerance) - (double)window.first + 1;
+    return floor(edge + LATTICE_TOLERANCE) - (double)window.first + 1;
 }
 
 static ffl_status place_on_heightmap(cli_scene *scene, const ffl_window *extent)
@@ -131,7 +133,7 @@ static ffl_status place_on_heightmap(cli_scene *scene, const ffl_window *extent)
     for (int axis = 0; axis < 2; axis++) {
         span own = span_of(window, axis), whole = span_of(extent, axis);
         double room = count_to_edge(own, whole), start = (double)whole.first * whole.spacing;
-        double before = ceil(start / own.spacing - lattice_tolerance) - (double)own.first;
+        double before = ceil(start / own.spacing - LATTICE_TOLERANCE) - (double)own.first;
         if (own.count == 0)
             own.count = (int32_t)fmax(1, fmin(room, FFL_MAX_SIDE + 1));
         if (room < 1 || before >= own.count)
@@ -164,12 +166,15 @@ static ffl_status choose_window(cli_scene *scene)
     window->spacing_z = or_else(request->spacing[1], window->spacing_x);
     if (isnan(request->origin[0]))
         return ffl_world_find_window(scene->world, window, &scene->console.monitor, &scene->error);
-    if (extent->width && window->spacing_x == 0) {
-        window->spacing_x = extent->spacing_x;
-        window->spacing_z = extent->spacing_z;
+    /* These are ffl_world_find_window's defaults, without its search for land. */
+    ffl_value view_size;
+    CLI_TRY(ffl_recipe_get(scene->recipe, FFL_ROOT, "view_size", &view_size, &scene->error));
+    if (window->spacing_x == 0) {
+        window->spacing_x = extent->width ? extent->spacing_x : view_size.number / (DEFAULT_SIDE - 1);
+        window->spacing_z = extent->width ? extent->spacing_z : window->spacing_x;
     }
-    if (!extent->width && (window->width == 0 || window->spacing_x == 0))
-        CLI_TRY(ffl_world_find_window(scene->world, window, &scene->console.monitor, &scene->error));
+    if (!extent->width && window->width == 0)
+        window->width = window->height = DEFAULT_SIDE;
     snap_origin(scene);
     return extent->width ? place_on_heightmap(scene, extent) : FFL_OK;
 }

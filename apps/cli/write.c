@@ -36,9 +36,13 @@ ffl_status cli_map(cli_scene *scene)
     const ffl_window *window = &scene->window;
     CLI_TRY(ffl_write_map(scene->context, scene->world, window, request->output, &options,
                           &scene->console.monitor, &scene->error));
-    cli_summarise(&scene->console, "%s: %s, %d x %d samples %.6g m apart, origin %.12g,%.12g",
+    char spacing[64];
+    int used = snprintf(spacing, sizeof spacing, "%.6g", window->spacing_x);
+    if (window->spacing_z != window->spacing_x)
+        snprintf(spacing + used, sizeof spacing - (size_t)used, " x %.6g", window->spacing_z);
+    cli_summarise(&scene->console, "%s: %s, %d x %d samples %s m apart, origin %.12g,%.12g",
                   output_name(request), ffl_layer_get_info((ffl_layer)options.layer)->name,
-                  (int)window->width, (int)window->height, window->spacing_x,
+                  (int)window->width, (int)window->height, spacing,
                   (double)window->column * window->spacing_x, (double)window->row * window->spacing_z);
     return FFL_OK;
 }
@@ -74,7 +78,6 @@ ffl_status cli_mesh(cli_scene *scene)
     options.format = request->format;
     options.holes = request->holes;
     options.summary = &summary;
-    options.listener = scene->console.listener;
     const ffl_window *window = &scene->window;
     CLI_TRY(ffl_write_mesh(scene->context, scene->world, window, request->output, &options,
                            &scene->console.monitor, &scene->error));

@@ -92,7 +92,7 @@ typedef struct ffl_map_options {
      * which for heights is the world's, so that files of one world fit together. */
     double low, high;
     int32_t bits;  /* of those integers, 8 or 16; default 0: as many as the layer needs */
-    int32_t holes; /* 1: in a file of floats, NaN where a heightmap has no data; default 0: filled */
+    int32_t holes; /* 1: NaN, or alpha 0, where a heightmap has no data; default 0: filled */
     const ffl_file_info *place; /* the world's file, for georeferencing and range; may be NULL */
     ffl_listener listener;
 } ffl_map_options;
@@ -129,7 +129,6 @@ typedef struct ffl_mesh_options {
     int32_t diagonal;
     int32_t axes; /* default FFL_AS_FORMAT: Z up for STL, else glTF's */
     double uv_repeat;
-    ffl_listener listener;
 
     /* Default 0: the axes' own unit. Otherwise the mesh is scaled to this width from west to east, in
      * the file's unit (millimetres, to a slicer), and a solid stands at height 0. */

@@ -37,7 +37,7 @@ static bool is_gdal_image(const char *head, size_t length)
 
 enum { EVERY_ATTRIBUTE = FFL_WITH_NORMALS | FFL_WITH_TANGENTS | FFL_WITH_UVS | FFL_WITH_COLOURS };
 
-static const io_format formats[] = {
+static const io_format FORMATS[] = {
     {"png", "png", is_png, ffl_io_open_png, .write_image = ffl_io_write_png, .floats_as = IO_U16BE,
      .bytes_as = IO_U8, .max_channels = 4},
     {"pgm", "pgm", ffl_io_is_pgm, ffl_io_open_pgm, .write_image = ffl_io_write_pgm,
@@ -72,17 +72,17 @@ static const io_format formats[] = {
 
 const io_format *ffl_io_format_of_content(const char *head, size_t length)
 {
-    for (size_t i = 0; i < IO_COUNT(formats); i++)
-        if (formats[i].matches && formats[i].matches(head, length))
-            return &formats[i];
+    for (size_t i = 0; i < IO_COUNT(FORMATS); i++)
+        if (FORMATS[i].matches && FORMATS[i].matches(head, length))
+            return &FORMATS[i];
     return NULL;
 }
 
 const io_format *ffl_io_format_of_extension(const char *path)
 {
-    for (size_t i = 0; i < IO_COUNT(formats); i++)
-        if (formats[i].open && ffl_io_is_among(ffl_io_extension(path), formats[i].extensions))
-            return &formats[i];
+    for (size_t i = 0; i < IO_COUNT(FORMATS); i++)
+        if (FORMATS[i].open && ffl_io_is_among(ffl_io_extension(path), FORMATS[i].extensions))
+            return &FORMATS[i];
     return NULL;
 }
 
@@ -118,15 +118,15 @@ ffl_status ffl_io_format_to_write(const char *name, const char *path, bool is_me
     const char *word = name ? name + (name[0] == '.') : ffl_io_extension(path);
     const char *kind = is_mesh ? "mesh" : "map";
     char known[200] = "";
-    for (size_t i = 0; i < IO_COUNT(formats); i++) {
-        *format = &formats[i];
-        if (is_mesh ? !formats[i].write_mesh : !formats[i].write_image)
+    for (size_t i = 0; i < IO_COUNT(FORMATS); i++) {
+        *format = &FORMATS[i];
+        if (is_mesh ? !FORMATS[i].write_mesh : !FORMATS[i].write_image)
             continue;
-        if (ffl_io_is_among(word, formats[i].extensions) ||
-            (name && ffl_io_is_among(word, formats[i].name)))
+        if (ffl_io_is_among(word, FORMATS[i].extensions) ||
+            (name && ffl_io_is_among(word, FORMATS[i].name)))
             return FFL_OK;
-        if (name || *formats[i].extensions)
-            ffl_io_list_add(known, sizeof known, formats[i].name);
+        if (name || *FORMATS[i].extensions)
+            ffl_io_list_add(known, sizeof known, FORMATS[i].name);
     }
     if (name)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "\"%s\" is not a %s format; they are %s", name, kind,

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Each is exact in a double. */
-static const double powers_of_ten[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+static const double POWERS_OF_TEN[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 enum { EXACT_DIGITS = 15 };
 
@@ -40,7 +40,7 @@ static bool parse_short(const char *text, double *value)
         else
             return false;
     }
-    double magnitude = (double)whole / powers_of_ten[before_point < 0 ? 0 : digits - before_point];
+    double magnitude = (double)whole / POWERS_OF_TEN[before_point < 0 ? 0 : digits - before_point];
     *value = negative ? -magnitude : magnitude;
     return digits > 0;
 }
@@ -114,9 +114,9 @@ char *ffl_io_put_float(char *at, float value)
 {
     double magnitude = fabs((double)value);
     for (int decimals = 0; magnitude < 1e9 && decimals <= EXACT_DIGITS; decimals++) {
-        uint64_t whole = (uint64_t)(magnitude * powers_of_ten[decimals] + 0.5);
+        uint64_t whole = (uint64_t)(magnitude * POWERS_OF_TEN[decimals] + 0.5);
         /* Both neighbours must round to the float, or a reader that rounds once might differ. */
-        double read = (double)whole / powers_of_ten[decimals];
+        double read = (double)whole / POWERS_OF_TEN[decimals];
         if ((float)(read * (1 - 1e-15)) != magnitude || (float)(read * (1 + 1e-15)) != magnitude)
             continue;
         if (value < 0)

@@ -6,7 +6,7 @@ static const struct {
     const char *name;
     size_t bytes;
     double white, step, floor;
-} samples[] = {
+} SAMPLES[] = {
     [IO_NO_SAMPLE] = {"", 0, 0, 0, 0},
     [IO_U8] = {"u8", 1, 255, 0, 0},
     [IO_U16LE] = {"u16le", 2, 65535, 0, 0},
@@ -20,35 +20,35 @@ static const struct {
 
 const char *ffl_io_sample_name(io_sample sample)
 {
-    return samples[sample].name;
+    return SAMPLES[sample].name;
 }
 
 io_sample ffl_io_sample_named(const char *name)
 {
-    for (size_t i = 0; i < sizeof samples / sizeof samples[0]; i++)
-        if (strcmp(samples[i].name, name) == 0)
+    for (size_t i = 0; i < sizeof SAMPLES / sizeof SAMPLES[0]; i++)
+        if (strcmp(SAMPLES[i].name, name) == 0)
             return (io_sample)i;
     return IO_NO_SAMPLE;
 }
 
 size_t ffl_io_sample_bytes(io_sample sample)
 {
-    return samples[sample].bytes;
+    return SAMPLES[sample].bytes;
 }
 
 double ffl_io_sample_white(io_sample sample)
 {
-    return samples[sample].white;
+    return SAMPLES[sample].white;
 }
 
 double ffl_io_sample_step(io_sample sample)
 {
-    return samples[sample].step;
+    return SAMPLES[sample].step;
 }
 
 double ffl_io_sample_floor(io_sample sample)
 {
-    return samples[sample].floor;
+    return SAMPLES[sample].floor;
 }
 
 void ffl_io_decode(io_sample sample, const uint8_t *bytes, size_t stride, size_t count, float *values)
@@ -60,7 +60,7 @@ void ffl_io_decode(io_sample sample, const uint8_t *bytes, size_t stride, size_t
             values[i] = (float)(bytes[2 * i] << 8 | bytes[2 * i + 1]);
         return;
     }
-    switch (samples[sample].bytes) {
+    switch (SAMPLES[sample].bytes) {
     case 1:
         for (size_t i = 0; i < count; i++)
             values[i] = bytes[i * stride];
@@ -83,8 +83,8 @@ size_t ffl_io_encode(io_sample sample, const float *values, size_t count, double
                      uint8_t *bytes)
 {
     enum { BATCH = 256 }; /* rounding and packing in loops of their own lets both be vectorised */
-    double white = samples[sample].white;
-    size_t clipped = 0, width = samples[sample].bytes;
+    double white = SAMPLES[sample].white;
+    size_t clipped = 0, width = SAMPLES[sample].bytes;
     for (size_t done = 0; done < count; done += BATCH, bytes += BATCH * width) {
         size_t batch = count - done < BATCH ? count - done : BATCH;
         int32_t levels[BATCH], outside = 0;

@@ -50,6 +50,10 @@ class Elevation(Case):
         self.assert_close(self.heights("feet.asc"), [v * 1200 / 3937 for v in flat(ROWS)], 1e-5)
         self.assertIn("feet are assumed", self.said)
         self.assertEqual(self.heights("feet.asc --height-unit metres"), flat(ROWS))
+        with zipfile.ZipFile("feet.zip", "w") as archive:
+            archive.write("feet.asc")
+            archive.write("feet.prj")
+        self.assertEqual(self.spacing("feet.zip"), self.spacing("feet.asc"))
         self.assertEqual(self.heights(self.translate("-a_srs EPSG:2263+5703")), flat(ROWS))
         self.assertEqual(self.heights(self.translate("-a_scale 0.5 -a_offset 100")), [100 + v / 2 for v in flat(ROWS)])
 
@@ -93,6 +97,10 @@ class Elevation(Case):
         for name in ["s34w071.HGT", "S34W071.hgt.gz", "'download (1).zip'"]:
             self.assertEqual(self.heights(name)[1:], values[1:])
             self.assertAlmostEqual(self.spacing(name)[0], 111320 / 4 * math.cos(math.radians(33.5)), delta=50)
+        with zipfile.ZipFile("damaged.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=0) as archive:
+            archive.writestr("N00E000.hgt", data)
+        Path("damaged.zip").write_bytes(Path("damaged.zip").read_bytes().replace(data, data[::-1]))
+        self.refused("info damaged.zip", 1, "damaged or cut short")
         os.rename("s34w071.HGT", "andes.hgt")
         self.refused("info andes.hgt", 1, "latitude", "--pixel-size")
         with zipfile.ZipFile("two.zip", "w") as archive:

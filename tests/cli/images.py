@@ -5,7 +5,7 @@ import shutil
 import struct
 from pathlib import Path
 
-from codecs_by_hand import encode_exr, encode_png, pack, png_chunk
+from codecs_by_hand import Png, encode_exr, encode_png, pack, png_chunk
 from harness import Case, flat, main, marked, tool
 
 ROWS = marked()
@@ -74,6 +74,8 @@ class Images(Case):
         self.assertIn("NaN", self.said)
         self.assertAlmostEqual(self.heights(source)[4], 3, delta=0.01)
         self.assertTrue(math.isnan(self.heights(source + " --holes")[4]))
+        self.assertEqual(Png(self.farfell(f"map {source} --holes --layer relief --format png -o -")).values[3::4], [255] * 4 + [0] + [255] * 4)
+        self.refused(f"map {source} --holes -o a.png", 2, "floats")
         self.refused("info " + self.save_floats("b.r32", [[math.nan, math.inf]]), 1, "NaN")
 
     def test_exr_of_each_layout(self):

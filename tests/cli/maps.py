@@ -40,6 +40,8 @@ class Maps(Case):
             self.farfell(f"map {WINDOW} -o {name}")
             self.assertEqual(self.heights(name), self.heights(WINDOW))
             self.assertEqual(self.info(name)["spacing_z"], 8)
+        self.farfell("map hills --origin 0,0 --spacing 0.001 --size 3 -o fine.tif")
+        self.assertEqual(self.info("fine.tif")["spacing_x"], 0.001)
         tool("exrmaketiled -z none -t 64 64 a.exr plain.exr")
         rows = grouped(floats(Path("plain.exr").read_bytes()[-37 * 21 * 12:]), 37)
         for channel in range(3):

@@ -109,6 +109,11 @@ class Windows(Case):
         self.info("hills --origin 0.3,1e9 --spacing 0.1 --size 3")
         self.assertEqual(self.said, "")
 
+    def test_an_origin_changes_no_other_default(self):
+        windows = [self.info("hills"), self.info("hills --origin 0,0")]
+        for key in ["width", "height", "spacing_x", "spacing_z"]:
+            self.assertEqual(*(found[key] for found in windows))
+
     def test_windows_of_a_heightmap(self):
         rows = marked()
         source = self.save_floats("a.r32", rows) + " --pixel-size 10"

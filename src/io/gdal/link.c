@@ -4,6 +4,7 @@
 #include "io/path.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,16 +70,29 @@ ffl_status ffl_io_write_geotiff(io_image *image, io_output *output)
     return module->write_geotiff(image, output);
 }
 
+/* Leaves `text` empty if there is no such file. */
+static void read_small_file(const char *path, bool is_member, char text[MAX_PRJ_BYTES + 1])
+{
+    io_output copy = {.file = -1, .sink = -1};
+    const io_gdal *module;
+    uint64_t bytes;
+    if (!is_member)
+        copy.file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    else if (load_module(&module, NULL) == FFL_OK && ffl_io_spool_open(&copy, NULL) == FFL_OK)
+        module->unpack(path, copy.file, &bytes, NULL);
+    ssize_t length = copy.file < 0 ? 0 : pread(copy.file, text, MAX_PRJ_BYTES, 0);
+    text[length > 0 ? length : 0] = '\0';
+    ffl_io_output_close(&copy);
+}
+
 ffl_status ffl_io_read_prj(const io_input *input, io_crs *crs, ffl_error *error)
 {
     char text[MAX_PRJ_BYTES + 1] = "";
     for (int upper = 0; upper < 2 && !*text; upper++) {
         char *path = ffl_io_with_ending(input->path, upper ? ".PRJ" : ".prj");
-        FILE *file = path ? fopen(path, "rbe") : NULL;
-        if (file) {
-            text[fread(text, 1, MAX_PRJ_BYTES, file)] = '\0';
-            fclose(file);
-        }
+        if (!path)
+            return IO_FAIL_MEMORY(error);
+        read_small_file(path, input->is_member, text);
         free(path);
     }
     const io_gdal *module;

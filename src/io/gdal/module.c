@@ -35,7 +35,7 @@ static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALPr
     return result;
 }
 
-static const char *const thread_options[][2] = {
+static const char *const THREAD_OPTIONS[][2] = {
     {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"}, {"GDAL_VRT_ENABLE_PYTHON", "NO"},
     {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"}, /* or a JPEG that is cut short reads as grey */
     {"GTIFF_REPORT_COMPD_CS", "YES"},         /* tells the unit of height */
@@ -48,15 +48,15 @@ void ffl_gdal_enter(void)
     CPLPushErrorHandler(CPLQuietErrorHandler);
     pthread_once(&once, set_up);
     CPLHTTPPushFetchCallback(refuse_fetch, NULL);
-    for (size_t i = 0; i < IO_COUNT(thread_options); i++)
-        CPLSetThreadLocalConfigOption(thread_options[i][0], thread_options[i][1]);
+    for (size_t i = 0; i < IO_COUNT(THREAD_OPTIONS); i++)
+        CPLSetThreadLocalConfigOption(THREAD_OPTIONS[i][0], THREAD_OPTIONS[i][1]);
     CPLErrorReset();
 }
 
 ffl_status ffl_gdal_leave(ffl_status status)
 {
-    for (size_t i = 0; i < IO_COUNT(thread_options); i++)
-        CPLSetThreadLocalConfigOption(thread_options[i][0], NULL);
+    for (size_t i = 0; i < IO_COUNT(THREAD_OPTIONS); i++)
+        CPLSetThreadLocalConfigOption(THREAD_OPTIONS[i][0], NULL);
     CPLHTTPPopFetchCallback();
     CPLPopErrorHandler();
     return status;
@@ -126,8 +126,7 @@ static ffl_status copy_member(VSILFILE *member, int file, uint64_t *bytes, ffl_e
             return IO_FAIL(error, FFL_ERROR_IO, "cannot unpack it into TMPDIR: %s", strerror(errno));
     }
     if (CPLGetLastErrorType() >= CE_Failure)
-        return IO_FAIL(error, FFL_ERROR_FORMAT, "the archive is damaged or cut short: %s",
-                       ffl_gdal_complaint());
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "the archive is damaged or cut short; fetch it again");
     return FFL_OK;
 }
 

@@ -35,7 +35,7 @@ static ffl_status fill(GDALDatasetH dataset, io_image *image, GDALDataType type,
     set_crs(dataset, image->crs);
     if (image->in_metres)
         GDALSetRasterUnitType(GDALGetRasterBand(dataset, 1), "m");
-    if (image->has_holes)
+    if (image->has_holes && type == GDT_Float32)
         GDALSetRasterNoDataValue(GDALGetRasterBand(dataset, 1), NAN);
     int bytes = GDALGetDataTypeSizeBytes(type);
     for (int32_t row = 0, count; row < image->height; row += count) {

@@ -8,7 +8,7 @@
 
 enum { COLUMNS, ROWS, WEST, SOUTH, WEST_CENTRE, SOUTH_CENTRE, CELL, CELL_X, CELL_Y, NODATA, KEYS };
 
-static const char *const key_names[KEYS] = {"ncols",
+static const char *const KEY_NAMES[KEYS] = {"ncols",
                                             "nrows",
                                             "xllcorner",
                                             "yllcorner",
@@ -34,7 +34,7 @@ static ffl_status read_header(io_text *text, double *values, ffl_error *error)
         double first_height;
         IO_TRY(ffl_io_text_word(text, &word, error));
         int key = 0;
-        while (key < KEYS && !ffl_io_is_among(word, key_names[key]))
+        while (key < KEYS && !ffl_io_is_among(word, KEY_NAMES[key]))
             key++;
         if (key == KEYS && (!*word || ffl_io_parse_value(word, &first_height)))
             break;

@@ -20,8 +20,8 @@
 enum { MAX_IN_MEMORY = 4200 * 4200, SCAN_SAMPLES = 1 << 20, MAX_UNSCANNED_M = 32768 };
 
 /* Many files mark voids with one of these and do not say so. */
-static const float usual_voids[] = {-32768, -32767, -9999, -99999};
-static const float max_stored = 1e9f;
+static const float USUAL_VOIDS[] = {-32768, -32767, -9999, -99999};
+static const float MAX_STORED = 1e9f;
 
 typedef struct heightmap {
     ffl_file_info info;
@@ -30,7 +30,7 @@ typedef struct heightmap {
     io_grid grid;
     pthread_mutex_t lock; /* over the grid */
     io_scale scale;
-    float voids[IO_COUNT(usual_voids)]; /* stored values that mark one; NaN where unused */
+    float voids[IO_COUNT(USUAL_VOIDS)]; /* stored values that mark one; NaN where unused */
     float *heights;                     /* if held in memory */
     io_output spool;                    /* stored values, as the file orders them */
     double low, high;
@@ -70,8 +70,8 @@ static void choose_voids(heightmap *map, const io_hints *hints)
 {
     const io_grid *grid = &map->grid;
     bool guesses = !hints->nodata && !grid->max_unsigned && !hints->sidecar.window.width;
-    for (size_t i = 0; i < IO_COUNT(usual_voids); i++)
-        map->voids[i] = guesses && !grid->has_nodata ? usual_voids[i] : NAN;
+    for (size_t i = 0; i < IO_COUNT(USUAL_VOIDS); i++)
+        map->voids[i] = guesses && !grid->has_nodata ? USUAL_VOIDS[i] : NAN;
     if (hints->nodata || grid->has_nodata)
         map->voids[0] = ffl_io_to_float(hints->nodata ? *hints->nodata : grid->nodata);
     if (grid->has_nodata && !hints->nodata)
@@ -81,7 +81,7 @@ static void choose_voids(heightmap *map, const io_hints *hints)
 static inline bool is_void(const heightmap *map, float value)
 {
     const float *voids = map->voids;
-    return !(fabsf(value) <= max_stored) | (value == voids[0]) | (value == voids[1]) |
+    return !(fabsf(value) <= MAX_STORED) | (value == voids[0]) | (value == voids[1]) |
            (value == voids[2]) | (value == voids[3]);
 }
 
@@ -233,7 +233,7 @@ static ffl_status set_bounds(heightmap *map, const census *found, ffl_error *err
     double ends[2] = {lowest * scale->gain + scale->bias, highest * scale->gain + scale->bias};
     map->low = map->info.range_is_known ? fmin(ends[0], ends[1]) : -MAX_UNSCANNED_M;
     map->high = map->info.range_is_known ? fmax(ends[0], ends[1]) : MAX_UNSCANNED_M;
-    if (!(fabs(ends[0]) <= max_stored && fabs(ends[1]) <= max_stored))
+    if (!(fabs(ends[0]) <= MAX_STORED && fabs(ends[1]) <= MAX_STORED))
         return IO_FAIL(error, FFL_ERROR_LIMIT,
                        "its heights come to %s m, over the limit of 1e9; give --normalize",
                        ffl_io_rounded(fmax(fabs(ends[0]), fabs(ends[1]))).text);

@@ -9,10 +9,10 @@
 
 #define ROUNDED(value) ffl_io_rounded(value).text
 
-static const double radians_per_degree = M_PI / 180;
-static const double white_per_side = 1.0 / 8;
-static const double lowest_on_earth = -12000, highest_on_earth = 10000;
-static const double wide_latitude_span =
+static const double RADIANS_PER_DEGREE = M_PI / 180;
+static const double WHITE_PER_SIDE = 1.0 / 8;
+static const double LOWEST_ON_EARTH = -12000, HIGHEST_ON_EARTH = 10000;
+static const double WIDE_LATITUDE_SPAN =
     10; /* degrees, over which one east-west scale is plainly off */
 
 void ffl_io_state_fact(io_scale *scale, const char *format, ...)
@@ -64,19 +64,19 @@ static void measure_degrees(const io_grid *grid, const io_hints *hints, io_scale
     const double *t = scale->transform;
     ffl_window *extent = &scale->extent;
     double latitude = (t[3] + t[4] * grid->width / 2 + t[5] * grid->height / 2) * crs->unit;
-    double sine = sin(latitude * radians_per_degree),
+    double sine = sin(latitude * RADIANS_PER_DEGREE),
            eccentric = crs->flattening * (2 - crs->flattening);
     double narrowing = 1 - eccentric * sine * sine, east_radius = crs->equator_radius / sqrt(narrowing);
     ffl_io_state_fact(scale, "cells of %s x %s degrees, around latitude %s",
                       ROUNDED(extent->spacing_x * crs->unit), ROUNDED(extent->spacing_z * crs->unit),
                       ROUNDED(latitude));
-    if (extent->spacing_z * crs->unit * grid->height > wide_latitude_span && !hints->pixel_size[0])
+    if (extent->spacing_z * crs->unit * grid->height > WIDE_LATITUDE_SPAN && !hints->pixel_size[0])
         ffl_io_note(hints->listener,
                     "%s spans many degrees of latitude; its east-west scale is true only at %s",
                     hints->name, ROUNDED(latitude));
     extent->spacing_x *=
-        crs->unit * radians_per_degree * east_radius * cos(latitude * radians_per_degree);
-    extent->spacing_z *= crs->unit * radians_per_degree * east_radius * (1 - eccentric) / narrowing;
+        crs->unit * RADIANS_PER_DEGREE * east_radius * cos(latitude * RADIANS_PER_DEGREE);
+    extent->spacing_z *= crs->unit * RADIANS_PER_DEGREE * east_radius * (1 - eccentric) / narrowing;
 }
 
 static void measure_lengths(const io_grid *grid, const io_hints *hints, io_scale *scale)
@@ -205,7 +205,7 @@ static void use_encoding(const io_hints *hints, io_sample encoding, double lowes
     scale->gain = ffl_io_sample_step(encoding);
     scale->bias = ffl_io_sample_floor(encoding);
     double low = lowest * scale->gain + scale->bias, high = highest * scale->gain + scale->bias;
-    if (low < lowest_on_earth || high > highest_on_earth)
+    if (low < LOWEST_ON_EARTH || high > HIGHEST_ON_EARTH)
         ffl_io_note(hints->listener,
                     "%s gives implausible heights as %s, %s to %s m; try --encoding %s", hints->name,
                     ffl_io_sample_name(encoding), ROUNDED(low), ROUNDED(high),
@@ -233,7 +233,7 @@ static ffl_status find_heights(const io_grid *grid, const io_hints *hints, doubl
         map_range(scale, 0, grid->white, hints->sidecar.low, hints->sidecar.high);
     } else if (is_image) {
         const ffl_window *extent = &scale->extent;
-        double top = white_per_side *
+        double top = WHITE_PER_SIDE *
                      fmax(extent->width * extent->spacing_x, extent->height * extent->spacing_z);
         map_range(scale, 0, grid->white, 0, top);
         ffl_io_note(hints->listener,

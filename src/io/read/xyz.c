@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum { MAX_CELLS_A_POINT = 50 }; /* sparser than this is scattered points, not a clipped grid */
-static const double max_cell_error = 0.15; /* how far rounded coordinates may lie off the grid */
-static const double same_place = 1e-3;     /* of the widest gap: a smaller one is rounding */
+static const double MAX_CELL_ERROR = 0.15; /* how far rounded coordinates may lie off the grid */
+static const double SAME_PLACE = 1e-3;     /* of the widest gap: a smaller one is rounding */
 
 typedef struct lattice_axis {
     double first, cell, count;
@@ -33,7 +33,7 @@ static lattice_axis find_axis(const io_points *all, int axis, double *sorted)
     for (size_t i = 1; i < count; i++)
         widest = fmax(widest, sorted[i] - sorted[i - 1]);
     for (size_t i = 1; i < count; i++)
-        if (sorted[i] - sorted[i - 1] > widest * same_place)
+        if (sorted[i] - sorted[i - 1] > widest * SAME_PLACE)
             narrowest = fmin(narrowest, sorted[i] - sorted[i - 1]);
     for (size_t i = 1; i < count; i++) {
         double steps = round((sorted[i] - sorted[i - 1]) / narrowest);
@@ -63,7 +63,7 @@ static ffl_status place_points(const io_points *all, const lattice_axis *axes, i
     for (const io_point *point = all->points; point < all->points + all->count; point++) {
         double x = (point->at[0] - axes[0].first) / axes[0].cell,
                y = (point->at[1] - axes[1].first) / axes[1].cell;
-        if (!(fabs(x - round(x)) <= max_cell_error && fabs(y - round(y)) <= max_cell_error))
+        if (!(fabs(x - round(x)) <= MAX_CELL_ERROR && fabs(y - round(y)) <= MAX_CELL_ERROR))
             return fail_scattered(error);
         float *cell =
             &heights[(size_t)(grid->height - 1 - lround(y)) * (size_t)grid->width + (size_t)lround(x)];

@@ -14,11 +14,11 @@
 
 enum { MAX_PRESETS = 64, CLIMATE_REACH_CELLS = 200 };
 
-static const ffl_open_options default_options = {.size = sizeof(ffl_open_options)};
+static const ffl_open_options DEFAULT_OPTIONS = {.size = sizeof(ffl_open_options)};
 
 void ffl_open_options_init(ffl_open_options *options, size_t size)
 {
-    ffl_io_options_give(options, size, &default_options, sizeof default_options);
+    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
 }
 
 /* One of `text` and `heightmap` is set. */
@@ -129,7 +129,7 @@ static ffl_status build(io_builder *builder, const source *from, const ffl_open_
 static ffl_status open_source(ffl_context *context, const source *from, const ffl_open_options *given,
                               ffl_recipe **recipe, ffl_error *error)
 {
-    ffl_open_options options = default_options;
+    ffl_open_options options = DEFAULT_OPTIONS;
     IO_TRY(ffl_io_options_take(&options, sizeof options, given, error));
     ffl_error unseen;
     io_builder builder = {.label = from->label, .error = error ? error : &unseen};

@@ -34,7 +34,7 @@ static const struct {
     const char *name, *type;
     int32_t wanted_by; /* an FFL_WITH_ bit, or 0 for always */
     size_t bytes;
-} attributes[INDICES] = {
+} ATTRIBUTES[INDICES] = {
     {"POSITION", "VEC3", 0, 12},
     {"NORMAL", "VEC3", FFL_WITH_NORMALS, 12},
     {"TANGENT", "VEC4", FFL_WITH_TANGENTS, 16},
@@ -70,8 +70,8 @@ static ffl_status plan_buffer(glb_writer *glb)
 {
     const io_mesh *mesh = glb->mesh;
     for (view which = POSITIONS; which < INDICES; which++)
-        if (which == POSITIONS || mesh->options.attributes & attributes[which].wanted_by)
-            IO_TRY(add_view(glb, which, mesh->vertex_count * attributes[which].bytes));
+        if (which == POSITIONS || mesh->options.attributes & ATTRIBUTES[which].wanted_by)
+            IO_TRY(add_view(glb, which, mesh->vertex_count * ATTRIBUTES[which].bytes));
     glb->index_bytes = mesh->vertex_count <= UINT16_MAX ? 2 : 4; /* index 65535 itself is forbidden */
     IO_TRY(add_view(glb, INDICES, mesh->index_count * glb->index_bytes));
     return ffl_io_output_expect(glb->output, BUFFER_START + glb->buffer_bytes);
@@ -116,7 +116,7 @@ static ffl_status write_vertices(glb_writer *glb)
         const void *data[INDICES] = {piece.positions, piece.normals, piece.tangents, piece.uvs,
                                      glb->colours};
         for (view which = POSITIONS; which < INDICES; which++) {
-            size_t bytes = attributes[which].bytes;
+            size_t bytes = ATTRIBUTES[which].bytes;
             if (glb->lengths[which])
                 IO_TRY(ffl_io_output_write_at(glb->output,
                                               BUFFER_START + glb->offsets[which] + done * bytes,
@@ -191,7 +191,7 @@ static void put_accessors(const glb_writer *glb, FILE *json)
             continue;
         fprintf(json, "{\"bufferView\":%d,\"componentType\":%d,\"count\":%llu,\"type\":\"%s\"",
                 number_of(glb, which), which == COLOURS ? GL_UNSIGNED_SHORT : GL_FLOAT,
-                (unsigned long long)glb->mesh->vertex_count, attributes[which].type);
+                (unsigned long long)glb->mesh->vertex_count, ATTRIBUTES[which].type);
         if (which == POSITIONS) {
             put_bounds(json, "min", glb->low);
             put_bounds(json, "max", glb->high);
@@ -250,7 +250,7 @@ static void put_json(const glb_writer *glb, FILE *json)
             ffl_io_exact((double)window->row * window->spacing_z).text);
     for (view which = POSITIONS; which < INDICES; which++)
         if (glb->lengths[which])
-            fprintf(json, "%s\"%s\":%d", which ? "," : "", attributes[which].name,
+            fprintf(json, "%s\"%s\":%d", which ? "," : "", ATTRIBUTES[which].name,
                     number_of(glb, which));
     fprintf(json, "},\"indices\":%d,\"material\":0,\"mode\":%d}]}],", number_of(glb, INDICES),
             glb->mesh->options.topology == FFL_TOPOLOGY_STRIP ? GL_TRIANGLE_STRIP : GL_TRIANGLES);
@@ -302,7 +302,7 @@ ffl_status ffl_io_write_glb(io_mesh *mesh, io_output *output)
         glb.linear[i] = (uint16_t)lround(
             UINT16_MAX * (srgb <= 0.04045 ? srgb / 12.92 : pow((srgb + 0.055) / 1.055, 2.4)));
     }
-    glb.colours = malloc(mesh->piece_vertices * attributes[COLOURS].bytes);
+    glb.colours = malloc(mesh->piece_vertices * ATTRIBUTES[COLOURS].bytes);
     ffl_status status = glb.colours ? write_file(&glb) : IO_FAIL_MEMORY(mesh->error);
     free(glb.colours);
     return status;

@@ -65,11 +65,16 @@ static void convert_row(void *user, size_t row)
     }
 }
 
-static void cut_holes(const io_layer_image *layer, float *values, size_t samples)
+/* Floats become NaN, and pictures transparent. */
+static void cut_holes(const io_layer_image *layer, uint8_t *values, size_t samples)
 {
     size_t channels = (size_t)layer->image.channels;
-    for (size_t i = 0; i < samples * channels; i++)
-        values[i] = layer->voids[i / channels] ? NAN : values[i];
+    for (size_t i = 0; i < samples; i++) {
+        if (layer->voids[i] && layer->image.sample != IO_F32)
+            values[4 * i + 3] = 0;
+        for (size_t k = 0; layer->voids[i] && layer->image.sample == IO_F32 && k < channels; k++)
+            memcpy(values + (i * channels + k) * sizeof(float), &(float){NAN}, sizeof(float));
+    }
 }
 
 static ffl_status next_band(io_image *image, const uint8_t **rows, int32_t *count)
@@ -91,7 +96,7 @@ static ffl_status next_band(io_image *image, const uint8_t **rows, int32_t *coun
         ffl_context_run(image->context, (size_t)band.height, convert_row, layer);
     uint8_t *result = layer->converted ? layer->converted : layer->sampled;
     if (layer->voids)
-        cut_holes(layer, (float *)result, (size_t)band.width * (size_t)band.height);
+        cut_holes(layer, result, (size_t)band.width * (size_t)band.height);
     *rows = result;
     return ffl_io_poll(monitor, 1, layer->error);
 }

@@ -18,11 +18,11 @@ enum {
     MAX_FLOW_DIGITS = 12 /* a million square kilometres */
 };
 
-static const ffl_map_options default_options = {.size = sizeof(ffl_map_options)};
+static const ffl_map_options DEFAULT_OPTIONS = {.size = sizeof(ffl_map_options)};
 
 void ffl_map_options_init(ffl_map_options *options, size_t size)
 {
-    ffl_io_options_give(options, size, &default_options, sizeof default_options);
+    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
 }
 
 typedef struct map_job {
@@ -40,6 +40,12 @@ typedef struct map_job {
 static bool is_packed(io_sample sample)
 {
     return sample == IO_TERRAIN_RGB || sample == IO_TERRARIUM;
+}
+
+/* Whether its fourth channel is alpha. */
+static bool is_picture(int32_t layer)
+{
+    return layer == FFL_LAYER_COLOUR || layer == FFL_LAYER_RELIEF;
 }
 
 static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error)
@@ -65,9 +71,9 @@ static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
                        "--out-range does not apply to the layer %s in the format %s", job->info->name,
                        format->name);
-    if (options->holes && sample != IO_F32)
+    if (options->holes && sample != IO_F32 && !is_picture(options->layer))
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
-                       "only a file of floats can have holes: write tif, exr or r32");
+                       "holes need a file of floats (tif, exr or r32), or the layer colour or relief");
     job->layer.image.sample = sample;
     job->layer.image.has_holes = options->holes;
     job->layer.image.in_metres = options->layer == FFL_LAYER_HEIGHT;
@@ -77,8 +83,7 @@ static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error
 static void choose_channels(map_job *job)
 {
     int32_t channels = job->info->channels, most = job->format->max_channels;
-    bool is_opaque = job->options.layer == FFL_LAYER_COLOUR || job->options.layer == FFL_LAYER_RELIEF;
-    if (is_opaque && !job->format->is_plain)
+    if (is_picture(job->options.layer) && !job->options.holes && !job->format->is_plain)
         channels = 3;
     job->parts = most ? (channels + most - 1) / most : 1;
     job->layer.image.channels = job->parts > 1 ? most : channels;
@@ -195,7 +200,7 @@ static void choose_place(io_layer_image *layer, const ffl_file_info *place)
         layer->image.transform[k + 1] = from[k + 1] * across;
         layer->image.transform[k + 2] = from[k + 2] * down;
     }
-    layer->image.crs = is_placed ? place->crs : "";
+    layer->image.crs = is_placed ? place->crs : "LOCAL_CS[\"Farfell world\",UNIT[\"metre\",1]]";
 }
 
 /* Opens the next output, whose path is NULL if there was no memory for it. */
@@ -320,7 +325,7 @@ ffl_status ffl_write_map(ffl_context *context, const ffl_world *world, const ffl
     IO_NEED(window, error);
     IO_NEED(path, error);
     map_job job = {
-        .options = default_options,
+        .options = DEFAULT_OPTIONS,
         .layer = {.image.context = context, .world = world, .window = *window, .error = error}};
     IO_TRY(ffl_io_options_take(&job.options, sizeof job.options, options, error));
     ffl_status status = write_map(&job, path, monitor, error);

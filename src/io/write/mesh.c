@@ -2,16 +2,16 @@
 #include "io/formats.h"
 
 enum { MAX_TEXTURE_SIDE = 16384 }; /* what graphics cards take */
-static const double max_factor = 1e6;
+static const double MAX_FACTOR = 1e6;
 
-static const ffl_mesh_options default_options = {.size = sizeof(ffl_mesh_options),
+static const ffl_mesh_options DEFAULT_OPTIONS = {.size = sizeof(ffl_mesh_options),
                                                  .attributes = FFL_AS_FORMAT,
                                                  .axes = FFL_AS_FORMAT,
                                                  .exaggerate = 1};
 
 void ffl_mesh_options_init(ffl_mesh_options *options, size_t size)
 {
-    ffl_io_options_give(options, size, &default_options, sizeof default_options);
+    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
 }
 
 static ffl_status settle_baking(io_mesh *mesh, const io_format *format)
@@ -56,9 +56,9 @@ static ffl_status settle_options(io_mesh *mesh, const io_format *format)
                        "only a full grid can be a strip, not an adaptive mesh or a solid");
     if (options->holes && !options->adaptive)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "only an adaptive mesh can have holes");
-    if (!(options->exaggerate >= 1 / max_factor && options->exaggerate <= max_factor))
+    if (!(options->exaggerate >= 1 / MAX_FACTOR && options->exaggerate <= MAX_FACTOR))
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "exaggerate must be from 1e-6 to 1e6");
-    if (!(options->print_width >= 0 && options->print_width <= max_factor))
+    if (!(options->print_width >= 0 && options->print_width <= MAX_FACTOR))
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "print_width must be from 0 to 1e6");
     return FFL_OK;
 }
@@ -87,7 +87,7 @@ ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world, const ff
     IO_NEED(world, error);
     IO_NEED(window, error);
     IO_NEED(path, error);
-    io_mesh mesh = {context, world, *window, default_options, .monitor = monitor, .error = error};
+    io_mesh mesh = {context, world, *window, DEFAULT_OPTIONS, .monitor = monitor, .error = error};
     const io_format *format;
     IO_TRY(ffl_io_options_take(&mesh.options, sizeof mesh.options, options, error));
     IO_TRY(ffl_window_check(window, error));

@@ -10,7 +10,7 @@ enum {
 };
 
 /* Rough shares of the time, for the progress bar. */
-static const double meshing_share = 0.85, baking_share = 0.5, vertex_share = 0.7;
+static const double MESHING_SHARE = 0.85, BAKING_SHARE = 0.5, VERTEX_SHARE = 0.7;
 
 /* ---- Holes */
 
@@ -79,7 +79,7 @@ static ffl_status open_adaptive(io_mesh *mesh)
         wanted.holes_user = mesh;
     }
     io_step step;
-    mesh->progress_from = meshing_share * mesh->progress_to;
+    mesh->progress_from = MESHING_SHARE * mesh->progress_to;
     IO_TRY(ffl_adaptive_create(mesh->world, &mesh->window, &wanted,
                                ffl_io_step(&step, mesh->monitor, 0, mesh->progress_from),
                                &mesh->adaptive, mesh->error));
@@ -132,7 +132,7 @@ ffl_status ffl_io_mesh_open(io_mesh *mesh)
     mesh->layout.diagonal = options->diagonal;
     mesh->layout.axes = options->axes;
     mesh->layout.uv_repeat = options->uv_repeat;
-    mesh->progress_to = options->bake ? baking_share : 1;
+    mesh->progress_to = options->bake ? BAKING_SHARE : 1;
     IO_TRY(choose_scale(mesh));
     IO_TRY(options->adaptive ? open_adaptive(mesh) : open_grid(mesh));
     bool has_memory = mesh->indices != NULL;
@@ -185,8 +185,8 @@ static void exaggerate(const io_mesh *mesh, io_vertices *vertices)
 
 static double progress(const io_mesh *mesh)
 {
-    double done = vertex_share * (double)mesh->vertices_done / (double)mesh->vertex_count +
-                  (1 - vertex_share) * (double)mesh->indices_done / (double)mesh->index_count;
+    double done = VERTEX_SHARE * (double)mesh->vertices_done / (double)mesh->vertex_count +
+                  (1 - VERTEX_SHARE) * (double)mesh->indices_done / (double)mesh->index_count;
     return mesh->progress_from + done * (mesh->progress_to - mesh->progress_from);
 }
 
