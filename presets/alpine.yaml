@@ -6,7 +6,7 @@ view_size: 32768
 height:
   type: landmasses
   size: 90000
-  land: 0.55
+  land: 0.5
   height: 4300
   ruggedness: 0.75
   lakes: 0.55

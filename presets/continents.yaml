@@ -6,7 +6,7 @@ view_size: 262144
 height:
   type: landmasses
   size: 200000
-  land: 0.42
+  land: 0.33
   height: 3400
   ruggedness: 0.45
   rivers: 0.45

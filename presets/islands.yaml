@@ -6,7 +6,7 @@ view_size: 32768
 height:
   type: landmasses
   size: 40000
-  land: 0.38
+  land: 0.37
   height: 1900
 climate:
   temperature: 16.5

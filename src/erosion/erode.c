@@ -10,6 +10,8 @@ enum {
     FINEST_STEPS = 8
 }; /* layout cells of sea around a landmass; steps at the solve level */
 
+/* The sea reaches at most this many solve cells up a valley, or it would drown whole plains. */
+static const float ESTUARY_CELLS = 16;
 static const float DAMPING = 0.33f;
 static const float JITTER = 1.15f; /* parent cells by which a level reads its parent askew */
 
@@ -108,8 +110,12 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const
         return FFL_FAIL_MEMORY(job->error);
     for (int q = 0; q < b->outlets; q++)
         balanced[q] = t->height[b->sample[q]];
-    for (int q = b->outlets; q < b->count; q++)
-        balanced[q] = balanced[b->below[q]] + cell * run_of(t, b, q) * balanced[q];
+    const float sea = t->land->settings.sea_level;
+    const float estuary = (sea - t->land->deep) / (ESTUARY_CELLS * cell_size(t->land->solve_level));
+    for (int q = b->outlets; q < b->count; q++) {
+        float below = balanced[b->below[q]], run = cell * run_of(t, b, q);
+        balanced[q] = ffl_maxf(below + run * balanced[q], ffl_minf(below + run * estuary, sea));
+    }
     float most = t->land->ceiling;
     FFL_PICK_KERNELS(ffl_solve, job->context)->cap_heights(balanced, base, most, b->count, height);
     for (int q = 0; q < b->outlets; q++)

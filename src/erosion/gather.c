@@ -33,7 +33,7 @@ static ffl_status lay_ocean(ffl_job *job, const gathering *g)
         FFL_TRY(ffl_uplift_over(job, land, g->box, g->level, height, &uplift));
     }
     for (size_t i = 0; i < box_count(g->box); i++) {
-        float inland = height[i] - 0.02f;
+        float inland = height[i] - 0.05f;
         height[i] = uplift && inland > 0
                         ? land->relief * (0.1f + 0.75f * uplift[i]) * ffl_minf(4 * inland, 1)
                         : sea_bed(land, -height[i], ffl_maxf(noise[i], -0.7f));
@@ -59,7 +59,12 @@ static ffl_status lay_surroundings(ffl_job *job, const gathering *g)
             double beyond =
                 ffl_maxd(ffl_maxd(s->west - x, x - s->east), ffl_maxd(s->north - z, z - s->south));
             float fall = ffl_clampf(FALL_BEYOND_MAP * (float)beyond, 0, 0.05f * land->relief);
-            *height = *source <= s->sea_level ? ffl_minf(*source, land->deep) : *source - fall;
+            /* Nearer in, the solved map knows how far the land is. */
+            bool open_sea = g->level > land->layout_level ||
+                            beyond > FFL_SHELF_CELLS * cell_size(land->layout_level);
+            *height = *source > s->sea_level
+                          ? *source - fall
+                          : ffl_minf(*source, land->deep - (open_sea ? land->abyss : 0));
         }
     return FFL_OK;
 }

@@ -1,4 +1,5 @@
 /* What erosion starts from at each level: where the sea is, and how high the land wants to be. */
+#include "base/memory.h"
 #include "erosion/solve.h"
 
 #include <string.h>
@@ -45,9 +46,9 @@ ffl_status ffl_uplift_over(ffl_job *job, const ffl_land *land, ffl_box box, int 
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_MASSIFS, box, level, &massifs));
     float *u = *uplift;
     for (size_t i = 0; i < box_count(box); i++) {
-        float range = ffl_maxf(0, 1 - 1.7f * fabsf(u[i])), massif = ffl_ramp(-0.6f, 0.4f, massifs[i]);
+        float range = ffl_maxf(0, 1 - 1.7f * fabsf(u[i])), massif = ffl_ramp(-0.85f, 0.35f, massifs[i]);
         float interior = ffl_ramp(-0.08f, 0.4f, inland[i]);
-        float lift = (0.3f * interior + 0.7f * range * range) * (0.3f + 0.7f * massif);
+        float lift = (0.36f * interior * massif + 0.7f * range * range) * (0.3f + 0.7f * massif);
         u[i] = 0.035f + 0.965f * ffl_minf(1, 1.3f * lift * (0.2f + 0.8f * interior));
     }
     return FFL_OK;
@@ -79,13 +80,34 @@ static ffl_status lay_landmass(ffl_job *job, const laying *l, ffl_box box, size_
     return FFL_OK;
 }
 
+/* The source read through a slight warp, which turns a painted outline into a coast. */
+static ffl_status sample_roughened(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                   float **values)
+{
+    const float most = land->settings.roughen * cell_size(land->layout_level - level);
+    const int rim = (int)most + 2;
+    float *source, *bend_z;
+    FFL_TRY(sample_field(job, &land->settings.source, box_grown(box, rim), level, &source));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_COAST_BEND_X, box, level, values));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_COAST_BEND_Z, box, level, &bend_z));
+    float *value = *values;
+    for (int j = 0, w = box.w + 2 * rim; j < box.h; j++)
+        for (int i = 0; i < box.w; i++, value++, bend_z++) {
+            float u = (float)rim + most * ffl_clampf(1.8f * *value, -1, 1);
+            float v = (float)rim + most * ffl_clampf(1.8f * *bend_z, -1, 1);
+            *value = ffl_bilinear(source + (j + (int)v) * w + i + (int)u, w, u - (float)(int)u,
+                                  v - (float)(int)v);
+        }
+    return FFL_OK;
+}
+
 /* The sea and all that lies outside the map are outlets, at the source's own height. */
 static ffl_status lay_map(ffl_job *job, const laying *l, ffl_box box, size_t at)
 {
     ffl_terrain *t = l->t;
     const ffl_land_settings *s = &t->land->settings;
     float *source, base = ffl_base_level(t->land);
-    FFL_TRY(sample_field(job, &s->source, box, t->level, &source));
+    FFL_TRY(sample_roughened(job, t->land, box, t->level, &source));
     double cell = cell_size(t->level);
     for (int j = 0; j < box.h; j++)
         for (int i = 0; i < box.w; i++, at++, source++) {
@@ -147,5 +169,29 @@ ffl_status ffl_lay_ground(ffl_job *job, ffl_terrain *t, ffl_landmass_name name)
     for (size_t i = 0, count = box_count(t->box); i < count; i++)
         land_count += t->way[i] != OUTLET;
     t->land_count = land_count;
+    return FFL_OK;
+}
+
+ffl_status ffl_deepen_sea(ffl_job *job, ffl_terrain *t)
+{
+    const int w = t->box.w, count = (int)box_count(t->box);
+    const float rate = 1 / (FFL_SHELF_CELLS * cell_size(t->land->layout_level - t->level));
+    float *offshore = FFL_ALLOC(job->context, float, count);
+    if (!offshore)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int i = 0; i < count; i++)
+        offshore[i] = t->way[i] == OUTLET ? 1 : 0;
+    /* A chamfer distance: one sweep down the rows, and one back. */
+    static const int BEHIND[] = {WAY_W, WAY_N, WAY_NW, WAY_NE};
+    for (int back = 0; back < 2; back++)
+        for (int n = w + 1; n < count - w - 1; n++) {
+            float *at = offshore + (back ? count - 1 - n : n);
+            for (int k = 0; k < 4; k++)
+                *at = ffl_minf(*at, at[way_offset(BEHIND[k] ^ back, w)] + rate * way_length(BEHIND[k]));
+        }
+    for (int i = 0; i < count; i++)
+        if (t->way[i] == OUTLET && t->height[i] == t->land->deep)
+            t->height[i] -= t->land->abyss * (0.3f * offshore[i] + 0.7f * ffl_ramp(0, 1, offshore[i]));
+    ffl_free(job->context, offshore);
     return FFL_OK;
 }

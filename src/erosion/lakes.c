@@ -41,10 +41,12 @@ static ffl_status scoop_band(ffl_job *job, void *user, size_t band)
     ffl_terrain *t = l->t;
     ffl_box box = band_box(t, band);
     size_t at = band * FFL_BAND * (size_t)box.w;
-    float *noise, amount = t->land->settings.lakes, rim = 0.62f - 0.55f * amount;
+    float *noise, *district, amount = t->land->settings.lakes;
     float deepest = amount > 0 ? scoop_depth(t->land) : 0, lowest = lowest_lake(t->land);
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_SCOOPS, box, t->level, &noise));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_LAKELAND, box, t->level, &district));
     for (size_t i = 0; i < box_count(box); i++, at++) {
+        float rim = 0.68f - 0.65f * amount - 0.4f * district[i];
         float room = t->way[at] == OUTLET ? 0 : ffl_clampf(0.8f * (t->height[at] - lowest), 0, deepest);
         l->bed[at] = t->height[at] -= room * ffl_ramp(rim, rim + 0.4f, noise[i]);
         l->spill[at] = 0;
@@ -120,7 +122,20 @@ static ffl_status restore_beds(ffl_job *job, lakes *l)
             t->way[i] &= WAY_MASK;
         }
     }
-    return ffl_flood(job, t, FFL_FLOOD_BEDS, waters->sinks, l->spill);
+    /* Above the solve level nothing is refined, and no channel would cut through a bed that rose. */
+    if (t->level > t->land->solve_level)
+        return FFL_OK;
+    FFL_TRY(ffl_flood(job, t, FFL_FLOOD_BEDS, waters->sinks, l->spill));
+    /* That raised parts of each bed. None may come up to the level, or it could dam the shore. */
+    float *excess = memset(l->bed, 0, (size_t)waters->lake_count * sizeof *excess);
+    for (int i = 0; i < count; i++) {
+        int lake = waters->lake[i];
+        if (lake)
+            excess[lake] = ffl_maxf(excess[lake], t->height[i] - waters->levels[lake] + FFL_WATER_STEP);
+    }
+    for (int i = 0; i < count; i++)
+        t->height[i] -= excess[waters->lake[i]];
+    return FFL_OK;
 }
 
 static bool may_join_lake(const ffl_terrain *t, const ffl_waters *waters, int i, int lake)

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 
 enum {
-    MOST_SPAN = 48,       /* layout cells; a landmass spans from half of this up */
+    MOST_SPAN = 50,       /* layout cells; a landmass spans from half of this up */
     MOST_MAP_CELLS = 800, /* across a finite map, at its solve level, where 128 m cells allow */
     COARSEST_SOLVE = 7    /* local refinement looks streaky if it starts from wider cells */
 };
@@ -86,16 +86,18 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
         double persistence;
     } SHAPES[FFL_LAND_NOISES] = {
         [FFL_NOISE_CRUST] = {FFL_BASIS_SIMPLEX, 0.62 * size, 5, 0.5},
-        [FFL_NOISE_STRAITS] = {FFL_BASIS_CELL_EDGE, 0.5 * size, 1, 0},
-        [FFL_NOISE_CRUST_BEND_X] = {FFL_BASIS_PERLIN, 0.6 * size, 3, 0.5},
-        [FFL_NOISE_CRUST_BEND_Z] = {FFL_BASIS_PERLIN, 0.6 * size, 3, 0.5},
+        [FFL_NOISE_STRAITS] = {FFL_BASIS_CELL_EDGE, 0.56 * size, 1, 0},
+        [FFL_NOISE_OCEANS] = {FFL_BASIS_SIMPLEX, 11 * size, 3, 0.55},
+        [FFL_NOISE_CRUST_BEND_X] = {FFL_BASIS_PERLIN, 0.6 * size, 4, 0.58},
+        [FFL_NOISE_CRUST_BEND_Z] = {FFL_BASIS_PERLIN, 0.6 * size, 4, 0.58},
         [FFL_NOISE_COAST_BEND_X] = {FFL_BASIS_PERLIN, 2 * layout, coastal, 0.5},
         [FFL_NOISE_COAST_BEND_Z] = {FFL_BASIS_PERLIN, 2 * layout, coastal, 0.5},
         [FFL_NOISE_COAST] = {FFL_BASIS_SIMPLEX, 2 * layout, coastal, 0.55},
         [FFL_NOISE_RANGES] = {FFL_BASIS_SIMPLEX, 0.85 * size, 3, 0.35},
         [FFL_NOISE_MASSIFS] = {FFL_BASIS_SIMPLEX, 0.5 * size, 2, 0.5},
         [FFL_NOISE_ROCK] = {FFL_BASIS_PERLIN, 40 * cell, 4, 0.7},
-        [FFL_NOISE_SCOOPS] = {FFL_BASIS_SIMPLEX, 70 * cell, 2, 0.3},
+        [FFL_NOISE_SCOOPS] = {FFL_BASIS_SIMPLEX, 80 * cell, 2, 0.3},
+        [FFL_NOISE_LAKELAND] = {FFL_BASIS_SIMPLEX, 420 * cell, 1, 0},
         [FFL_NOISE_SEA_BED] = {FFL_BASIS_PERLIN, 0.2 * size, 6, 0.55},
         [FFL_NOISE_SURF] = {FFL_BASIS_PERLIN, 24 * cell, 5, 0.6},
         [FFL_NOISE_BANKS] = {FFL_BASIS_PERLIN, 56, 4, 0.5},

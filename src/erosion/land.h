@@ -34,6 +34,7 @@ typedef struct ffl_land_settings {
     double west, north, east, south;
     float sea_level; /* in the source, and in the result */
     float fidelity;  /* 0 to 1 */
+    float roughen;   /* layout cells by which the source is warped */
 } ffl_land_settings;
 
 enum { FFL_FINEST_LEVEL = -2, FFL_CHANNEL_LEVEL = 4 };
@@ -41,6 +42,7 @@ enum { FFL_FINEST_LEVEL = -2, FFL_CHANNEL_LEVEL = 4 };
 typedef enum ffl_land_noise {
     FFL_NOISE_CRUST,
     FFL_NOISE_STRAITS,
+    FFL_NOISE_OCEANS,
     FFL_NOISE_CRUST_BEND_X,
     FFL_NOISE_CRUST_BEND_Z,
     FFL_NOISE_COAST_BEND_X,
@@ -50,6 +52,7 @@ typedef enum ffl_land_noise {
     FFL_NOISE_MASSIFS,
     FFL_NOISE_ROCK,
     FFL_NOISE_SCOOPS,
+    FFL_NOISE_LAKELAND,
     FFL_NOISE_SEA_BED,
     FFL_NOISE_SURF,
     FFL_NOISE_BANKS,

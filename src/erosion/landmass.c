@@ -58,6 +58,8 @@ static ffl_status solve(ffl_job *job, const void *user, const ffl_cache_key *key
     ffl_status status = ffl_erode(job, r->land, r->name, key->level, &t);
     if (status == FFL_OK)
         status = ffl_add_waters(job, &t, &waters);
+    if (status == FFL_OK && r->land->finite)
+        status = ffl_deepen_sea(job, &t);
     if (status == FFL_OK) {
         packer p = {0};
         pack_landmass(&p, &t, &waters);

@@ -6,11 +6,13 @@
 
 #include <string.h>
 
-static const float CRUST_BEND = 0.22f; /* of the landmass size: hides the noises' lattices */
+static const float CRUST_BEND = 0.3f;  /* of the landmass size: hides the noises' lattices */
 static const float COAST_BEND = 0.95f; /* of a layout cell; under 1, so that owners stay near */
 static const float COAST_ROUGHNESS = 0.14f;
 /* Land keeps this share of a layout cell clear of the layout's sea, so that no strait closes. */
 static const float OPEN_WATER = 0.35f;
+/* Open oceans part the archipelagos, but not within this many landmass sizes of the origin. */
+static const float HOME_WATERS = 2.5f, OCEAN_DEPTH = 1.1f;
 
 enum { INLAND, REACH, BAND = 64 };
 
@@ -34,10 +36,10 @@ static ffl_status own_crust(ffl_job *job, const ffl_land *land, ffl_box box, int
         x[i] = z[i] = 0;
     FFL_TRY(ffl_noise_points(job, &land->noises[FFL_NOISE_STRAITS], x, NULL, z, count, straits));
     FFL_TRY(ffl_noise_points(job, &land->noises[FFL_NOISE_CRUST], x, NULL, z, count, bend_x));
-    float parting = 0.15f + 1.5f * land->settings.share * land->settings.share;
+    float parting = 0.3f + 6.0f * land->settings.share * land->settings.share;
     for (size_t i = 0; i < count; i++) {
         float apart = 0.5f + 0.5f * straits[i];
-        crust[i] = bend_x[i] + parting * 1.3f * apart / (apart + 0.3f);
+        crust[i] = (bend_x[i] + parting * 1.3f * apart / (apart + 0.2f)) / (0.8f + 0.5f * parting);
     }
     return FFL_OK;
 }
@@ -75,7 +77,7 @@ static ffl_status make_sea_level(ffl_job *job, const void *user, const ffl_cache
     (void)key;
     enum { SIDE = 96, HALVINGS = 16 };
     const ffl_land *land = user;
-    const float lost_to_straits = 1.04f + 0.35f * land->settings.share * land->settings.share;
+    const float lost_to_straits = 1.12f + 0.25f * land->settings.share;
     float *crust = FFL_SCRATCH(job, float, SIDE *SIDE), low = -1, high = 3;
     if (!crust)
         return FFL_FAIL_MEMORY(job->error);
@@ -105,8 +107,15 @@ ffl_status ffl_layout_crust(ffl_job *job, const ffl_land *land, ffl_box box, int
     FFL_TRY(ffl_cache_get(job, &key, make_sea_level, land, &cached));
     float sea_level = *(const float *)cached.data;
     ffl_cache_release(job->context, &cached);
-    for (size_t i = 0; i < box_count(box); i++)
-        inland[i] -= sea_level;
+    float *oceans;
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OCEANS, box, level, &oceans));
+    const double rate = cell_size(level) / land->settings.size;
+    for (int j = 0, at = 0; j < box.h; j++)
+        for (int i = 0; i < box.w; i++, at++) {
+            float x = (float)((double)(box.x + i) * rate), z = (float)((double)(box.z + j) * rate);
+            float away = ffl_ramp(HOME_WATERS, 3 * HOME_WATERS, sqrtf(x * x + z * z));
+            inland[at] -= sea_level + OCEAN_DEPTH * away * ffl_ramp(-0.05f, -0.85f, oceans[at]);
+        }
     return FFL_OK;
 }
 

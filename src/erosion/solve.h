@@ -10,6 +10,10 @@
 ffl_status ffl_lay_ground(ffl_job *job, ffl_terrain *t, ffl_landmass_name name);
 float ffl_base_level(const ffl_land *land);
 
+/* For a solved map: lets its sea fall to the abyss over this many layout cells from the land. */
+#define FFL_SHELF_CELLS 2.0f
+ffl_status ffl_deepen_sea(ffl_job *job, ffl_terrain *t);
+
 /* How strongly land is lifted, from 0 to 1, given how far inland it is. In scratch memory. */
 ffl_status ffl_uplift_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                            const float *inland, float **uplift);

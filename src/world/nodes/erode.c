@@ -1,6 +1,6 @@
 #include "world/nodes/erosion.h"
 
-enum { SOURCE, SEA_LEVEL, FIDELITY, AREA, SHARED };
+enum { SOURCE, SEA_LEVEL, FIDELITY, ROUGHEN, AREA, SHARED };
 
 static const ffl_param_info PARAMS[] = {
     [SOURCE] =
@@ -9,6 +9,8 @@ static const ffl_param_info PARAMS[] = {
         FFL_NUMBER("sea_level", "m", 0, -1e4, 1e4,
                    "The source is sea at or below this; with no sea, rivers leave by its edges"),
     [FIDELITY] = FFL_NUMBER("fidelity", "", 0.6, 0, 1, "How closely the heights follow the source's"),
+    [ROUGHEN] =
+        FFL_NUMBER("roughen", "", 0.5, 0, 1, "Frays the outline into bays and headlands; 0 keeps it"),
     [AREA] = FFL_LIST("area", "m", 4, 1, -1e9, 1e9, false,
                       "West, north, east and south; by default those of the source's heightmap"),
     FFL_EROSION_PARAMS,
@@ -20,7 +22,8 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
     const ffl_window *e = &op->extent;
     ffl_land_settings settings = {.source = ffl_field_of(&args[SOURCE]),
                                   .sea_level = (float)args[SEA_LEVEL].number,
-                                  .fidelity = (float)args[FIDELITY].number};
+                                  .fidelity = (float)args[FIDELITY].number,
+                                  .roughen = (float)args[ROUGHEN].number};
     if (!args[AREA].count && !e->width)
         return FFL_FAIL(
             error, FFL_ERROR_RECIPE, "source",

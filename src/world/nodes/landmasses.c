@@ -4,7 +4,8 @@ enum { SIZE, LAND, HEIGHT, PLATEAUS, COAST, UPLIFT, SHARED };
 
 static const ffl_param_info PARAMS[] = {
     [SIZE] = FFL_NUMBER("size", "m", 40000, 2000, 200000, "The most that a landmass spans"),
-    [LAND] = FFL_NUMBER("land", "", 0.35, 0.02, 0.6, "The share of the world that is land"),
+    [LAND] =
+        FFL_NUMBER("land", "", 0.35, 0.02, 0.6, "The share that is land, away from the open oceans"),
     [HEIGHT] = FFL_NUMBER("height", "m", 1800, 10, 9000,
                           "The highest peaks come near this, on landmasses wide enough to carry them"),
     [PLATEAUS] = FFL_NUMBER("plateaus", "", 0, 0, 1,
