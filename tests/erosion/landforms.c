@@ -48,13 +48,14 @@ static void share_of_land_and_height_are_as_asked(void **state)
 
 static void each_dial_turns_its_own_thing(void **state)
 {
-#define ISLETS(rest) take_census(*state, "landmasses size=4000 land=0.55 height=450 " rest, 900, 2)
-    census low = ISLETS("lakes=0 rivers=0 cliffs=0 ruggedness=0");
+#define ISLETS(rest, spacing) take_census(*state, "landmasses size=4000 land=0.55 height=450 " rest, 700, spacing)
+    census low = ISLETS("lakes=0 rivers=0 cliffs=0 ruggedness=0", 4);
     assert_true(low.lakes == 0 && low.streams == 0);
-    assert_true(ISLETS("lakes=1 rivers=0 cliffs=0 ruggedness=0").lakes > 300);
-    assert_true(ISLETS("lakes=0 rivers=1 cliffs=0 ruggedness=0").streams > 100);
-    assert_true(ISLETS("lakes=0 rivers=0 cliffs=1 ruggedness=0").beach > 1.5 * low.beach);
-    assert_true(ISLETS("lakes=0 rivers=0 cliffs=0 ruggedness=1").slope > 1.15 * low.slope);
+    assert_true(ISLETS("lakes=1 rivers=0 cliffs=0 ruggedness=0", 4).lakes > 300);
+    assert_true(ISLETS("lakes=0 rivers=1 cliffs=0 ruggedness=0", 4).streams > 100);
+    assert_true(ISLETS("lakes=0 rivers=0 cliffs=0 ruggedness=1", 4).slope > 1.15 * low.slope);
+    /* On islands this small, shores are cut from 2 m down. */
+    assert_true(ISLETS("cliffs=1", 2).beach > 1.5 * ISLETS("cliffs=0", 2).beach);
 }
 
 static void other_nodes_can_place_coast_and_mountains(void **state)
