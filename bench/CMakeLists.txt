@@ -1,10 +1,12 @@
 add_executable(farfell-bench
   adaptive_mesh.c
+  erosion.c
   fastnoise.c
   grid_mesh.c
   harness.c
   main.c
   noise.c
+  process.c
   png.c
   surface.c
   $<TARGET_OBJECTS:bench_yardstick>
@@ -19,7 +21,7 @@ add_library(bench_yardstick OBJECT yardstick.c)
 target_compile_options(bench_yardstick PRIVATE -O3 -march=native)
 target_link_libraries(bench_yardstick PRIVATE farfell::core)
 
-# Adaptive meshes are timed as whole processes.
+# Some jobs are timed as whole processes.
 add_dependencies(farfell-bench farfell_cli)
-set_property(SOURCE adaptive_mesh.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE adaptive_mesh.c erosion.c PROPERTY COMPILE_DEFINITIONS
   FARFELL_PROGRAM="$<TARGET_FILE:farfell_cli>" BENCH_DATA="${PROJECT_SOURCE_DIR}/../shared/data/bench")

@@ -33,6 +33,13 @@ double bench_cpu(void);
  */
 double bench_best(double (*clock)(void), void (*run)(void *user), void *user);
 
+typedef struct bench_usage {
+    double wall, cpu, mebibytes;
+} bench_usage;
+
+/* Runs a program, with its standard output thrown away. `arguments` ends with NULL. */
+bench_usage bench_process(const char *const *arguments);
+
 /* Processor seconds for one sample of 8-octave stb_perlin_fbm_noise3. */
 double bench_yardstick(void);
 
@@ -44,6 +51,7 @@ void bench_skip(const char *job, const char *why);
 
 void bench_noise(void);
 void bench_grid_mesh(void);
+void bench_erosion(void);
 void bench_surface(void);
 void bench_png(void);
 void bench_adaptive_mesh(void);

@@ -10,6 +10,7 @@ static const struct {
 } SUITES[] = {
     {"noise", bench_noise},
     {"mesh", bench_grid_mesh},
+    {"erosion", bench_erosion},
     {"surface", bench_surface},
     {"png", bench_png},
     {"adaptive", bench_adaptive_mesh},

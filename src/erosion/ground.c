@@ -6,7 +6,7 @@
 
 /* A river of this steepness climbs about this many metres, on a landmass of some ten kilometres. */
 static const float METRES_FOR_STEEPNESS = 4000;
-static const float ROCK_CONTRAST = 1.3f;
+static const float ROCK_CONTRAST = 1.9f;
 
 typedef struct laying {
     ffl_terrain *t;
@@ -46,10 +46,10 @@ ffl_status ffl_uplift_over(ffl_job *job, const ffl_land *land, ffl_box box, int 
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_MASSIFS, box, level, &massifs));
     float *u = *uplift;
     for (size_t i = 0; i < box_count(box); i++) {
-        float range = ffl_maxf(0, 1 - 1.7f * fabsf(u[i])), massif = ffl_ramp(-0.85f, 0.35f, massifs[i]);
+        float range = ffl_maxf(0, 1 - 1.7f * fabsf(u[i])), massif = ffl_ramp(-0.55f, 0.45f, massifs[i]);
         float interior = ffl_ramp(-0.08f, 0.4f, inland[i]);
         float lift = (0.36f * interior * massif + 0.7f * range * range) * (0.3f + 0.7f * massif);
-        u[i] = 0.035f + 0.965f * ffl_minf(1, 1.3f * lift * (0.2f + 0.8f * interior));
+        u[i] = 0.035f + 0.965f * ffl_minf(1, 1.4f * lift * (0.2f + 0.8f * interior));
     }
     return FFL_OK;
 }

@@ -94,7 +94,7 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
         [FFL_NOISE_COAST_BEND_Z] = {FFL_BASIS_PERLIN, 2 * layout, coastal, 0.5},
         [FFL_NOISE_COAST] = {FFL_BASIS_SIMPLEX, 2 * layout, coastal, 0.55},
         [FFL_NOISE_RANGES] = {FFL_BASIS_SIMPLEX, 0.85 * size, 3, 0.35},
-        [FFL_NOISE_MASSIFS] = {FFL_BASIS_SIMPLEX, 0.5 * size, 2, 0.5},
+        [FFL_NOISE_MASSIFS] = {FFL_BASIS_SIMPLEX, 0.5 * size, 4, 0.7},
         [FFL_NOISE_ROCK] = {FFL_BASIS_PERLIN, 40 * cell, 4, 0.7},
         [FFL_NOISE_SCOOPS] = {FFL_BASIS_SIMPLEX, 80 * cell, 2, 0.3},
         [FFL_NOISE_LAKELAND] = {FFL_BASIS_SIMPLEX, 420 * cell, 1, 0},

@@ -8,7 +8,7 @@
 /* Lowland hills are gentle however small the catchment; only mountains reach the full talus slope. */
 FFL_INLINE vf hillside_slope(vf steepness, float talus)
 {
-    return talus * (0.12f + 1.1f * steepness / (steepness + 0.14f));
+    return talus * (0.12f + 1.3f * steepness / (steepness + 0.21f));
 }
 
 /* Stream power in balance with uplift (Braun and Willett 2013): slope = steepness * km2^-0.4375, an
