@@ -195,7 +195,7 @@ static ffl_status describe_band(io_grid *grid, ffl_error *error)
     grid->offset = GDALGetRasterOffset(reader->band, NULL);
     IO_TRY(describe_crs(GDALGetSpatialRef(reader->dataset), &grid->crs, error));
     double unit = unit_named(GDALGetRasterUnitType(reader->band));
-    grid->crs.height_unit = unit ? unit : grid->crs.height_unit;
+    grid->crs.height_unit = unit > 0 ? unit : grid->crs.height_unit;
     return FFL_OK;
 }
 

@@ -69,7 +69,7 @@ static void release(void *user)
 static void choose_voids(heightmap *map, const io_hints *hints)
 {
     const io_grid *grid = &map->grid;
-    bool guesses = !hints->nodata && !grid->max_unsigned && !hints->sidecar.window.width;
+    bool guesses = !hints->nodata && grid->max_unsigned == 0 && !hints->sidecar.window.width;
     for (size_t i = 0; i < IO_COUNT(USUAL_VOIDS); i++)
         map->voids[i] = guesses && !grid->has_nodata ? USUAL_VOIDS[i] : NAN;
     if (hints->nodata || grid->has_nodata)

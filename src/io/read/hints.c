@@ -17,7 +17,7 @@ static ffl_status read_channel(const char *word, io_input *input, ffl_error *err
     for (size_t i = 0; i < IO_COUNT(colours); i++)
         number = ffl_io_is_among(word, colours[i]) ? (double)i + 1 : number;
     input->wants_alpha = number == 4;
-    if (*word && !number &&
+    if (*word && number == 0 &&
         !(ffl_io_parse_number(word, &number) && number >= 1 && number <= MAX_CHANNEL &&
           number == floor(number)))
         return IO_FAIL(

@@ -70,7 +70,7 @@ static void measure_degrees(const io_grid *grid, const io_hints *hints, io_scale
     ffl_io_state_fact(scale, "cells of %s x %s degrees, around latitude %s",
                       ROUNDED(extent->spacing_x * crs->unit), ROUNDED(extent->spacing_z * crs->unit),
                       ROUNDED(latitude));
-    if (extent->spacing_z * crs->unit * grid->height > WIDE_LATITUDE_SPAN && !hints->pixel_size[0])
+    if (extent->spacing_z * crs->unit * grid->height > WIDE_LATITUDE_SPAN && hints->pixel_size[0] == 0)
         ffl_io_note(hints->listener,
                     "%s spans many degrees of latitude; its east-west scale is true only at %s",
                     hints->name, ROUNDED(latitude));
@@ -94,7 +94,7 @@ static void measure_lengths(const io_grid *grid, const io_hints *hints, io_scale
     extent->spacing_z *= unit;
     double stretch =
         cosh((scale->transform[3] + scale->transform[5] * grid->height / 2) / crs->equator_radius);
-    if (crs->is_web_mercator && stretch > 1.01 && !hints->pixel_size[0])
+    if (crs->is_web_mercator && stretch > 1.01 && hints->pixel_size[0] == 0)
         ffl_io_note(hints->listener,
                     "%s is in Web Mercator, which stretches the ground %s times here; --pixel-size %s "
                     "undoes that",
@@ -110,7 +110,7 @@ static ffl_status measure_cells(io_grid *grid, const io_hints *hints, double rel
     scale->extent.spacing_z = hypot(t[2], t[5]);
     if (grid->crs.text) {
         ffl_io_state_fact(scale, "coordinate system %s", grid->crs.name);
-    } else if (!hints->pixel_size[0] && is_plainly_in_degrees(grid, t, relief)) {
+    } else if (hints->pixel_size[0] == 0 && is_plainly_in_degrees(grid, t, relief)) {
         ffl_io_note(hints->listener,
                     "%s names no coordinate system; its cells are assumed to be in degrees. If not, "
                     "give --pixel-size",
@@ -140,13 +140,13 @@ static ffl_status find_extent(io_grid *grid, const io_hints *hints, double relie
                     hints->name, (int)stated->width, (int)stated->height);
     } else if (grid->has_transform) {
         IO_TRY(measure_cells(grid, hints, relief, scale, error));
-    } else if (grid->needs_pixel_size && !hints->pixel_size[0]) {
+    } else if (grid->needs_pixel_size && hints->pixel_size[0] == 0) {
         return IO_FAIL(error, FFL_ERROR_FORMAT, "%s; restore the name, or give --pixel-size",
                        grid->needs_pixel_size);
-    } else if (!hints->pixel_size[0]) {
+    } else if (hints->pixel_size[0] == 0) {
         ffl_io_state_fact(scale, "no pixel size, so 1 m is assumed");
     }
-    if (hints->pixel_size[0]) {
+    if (hints->pixel_size[0] > 0) {
         extent->spacing_x = hints->pixel_size[0];
         extent->spacing_z = hints->pixel_size[1];
     }
@@ -169,12 +169,12 @@ static void map_range(io_scale *scale, double from_low, double from_high, double
 static double choose_height_unit(const io_grid *grid, const io_hints *hints, io_scale *scale)
 {
     const io_crs *crs = &grid->crs;
-    if (hints->height_unit)
+    if (hints->height_unit > 0)
         return hints->height_unit;
-    if (crs->height_unit && crs->height_unit != 1)
+    if (crs->height_unit > 0 && crs->height_unit != 1)
         ffl_io_state_fact(scale, "heights in units of %s m", ROUNDED(crs->height_unit));
-    if (crs->height_unit || !crs->text || crs->is_angular || fabs(crs->unit - 0.3048) > 1e-4)
-        return crs->height_unit ? crs->height_unit : 1;
+    if (crs->height_unit > 0 || !crs->text || crs->is_angular || fabs(crs->unit - 0.3048) > 1e-4)
+        return crs->height_unit > 0 ? crs->height_unit : 1;
     ffl_io_note(hints->listener,
                 "%s has cells in feet and states no unit of height; feet are assumed. If not, give "
                 "--height-unit metres",
@@ -216,16 +216,16 @@ static ffl_status find_heights(const io_grid *grid, const io_hints *hints, doubl
                                double highest, io_scale *scale, ffl_error *error)
 {
     bool is_image = grid->white > 0 && grid->scale == 1 && grid->offset == 0 &&
-                    !grid->crs.height_unit && !hints->height_unit;
+                    grid->crs.height_unit == 0 && hints->height_unit == 0;
     if (hints->normalize) {
         map_range(scale, lowest, highest, hints->normalize[0], hints->normalize[1]);
-    } else if (hints->range && (hints->encoding || (!grid->max_unsigned &&
+    } else if (hints->range && (hints->encoding || (grid->max_unsigned == 0 &&
                                                     (grid->is_whole || lowest < -1 || highest > 2)))) {
         return IO_FAIL(
             error, FFL_ERROR_FORMAT,
             "it holds heights, with no black or white for --range; to rescale it, give --normalize");
     } else if (hints->range) {
-        map_range(scale, 0, grid->max_unsigned ? grid->max_unsigned : 1, hints->range[0],
+        map_range(scale, 0, grid->max_unsigned > 0 ? grid->max_unsigned : 1, hints->range[0],
                   hints->range[1]);
     } else if (hints->encoding) {
         use_encoding(hints, hints->encoding, lowest, highest, scale);
