@@ -8,7 +8,7 @@ static const float DESERT_BELOW = 0.16f, SCRUB_BELOW = 0.33f, FOREST_ABOVE = 0.5
                    RAINFOREST_ABOVE = 0.8f;
 /* Degrees above the tree line. */
 static const float TAIGA_BELOW = 4.5f, RAINFOREST_WARMTH = 12;
-static const float SUNNY_SIDE_DEGREES = 2.2f; /* a steep south face is this much warmer to plants */
+static const float SUNNY_SIDE_DEGREES = 1.1f; /* a steep south face is this much warmer to plants */
 static const float BEACH_WIDTH_M = 40;
 
 typedef struct place {
@@ -51,7 +51,7 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
                           0, 1);
 
     vf sunny = vf_clamp(gz * (-1.3f * s->slope_gain), -1, 1);
-    p.warmth = p.temperature + SUNNY_SIDE_DEGREES * 0.5f * sunny + 0.7f * p.patches + 0.6f * p.mottle;
+    p.warmth = p.temperature + SUNNY_SIDE_DEGREES * sunny + 0.7f * p.patches + 0.6f * p.mottle;
     p.damp = p.moisture + 0.05f * p.patches + 0.025f * p.mottle - 0.03f * sunny;
     /* Hillsides are left to trees, and level ground, most of all by rivers, to meadows. More rain than
      * a forest needs adds little, so that wet country still has clearings. */
@@ -95,39 +95,45 @@ FFL_INLINE vf bank_at(const ffl_site *s, ptrdiff_t at, vf mottle)
     return vf_clamp(margin * narrow + slide(0.8f, 2, depth) + bars, 0, 1);
 }
 
-/* Weights that sum to 1. Each material in turn covers part of what the ones before have left. */
-FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_MATERIAL_COUNT])
+/* Snow, rock and loose stone. `soft` widens every border. */
+FFL_INLINE void weigh_mountain(const ffl_cover_rules *r, const place *p, float soft, vf bank, vf *left,
+                               vf w[FFL_MATERIAL_COUNT])
 {
-    const ffl_cover_rules *r = s->rules;
-    float soft = 1 + 2.4f * s->spacing /
-                         (s->spacing + 14); /* a wide sample holds some of both sides of any border */
-    vf left = vf_all(1), dry = one_if(vm_not(p->wet));
     vf cold = slide(r->tree_line, r->tree_line - 4.5f, p->warmth), arid = slide(0.36f, 0.08f, p->damp);
     vf steep = p->slope * (1 / r->rock_slope) + 0.24f * p->gully + 0.12f * p->mottle;
 
+    /* Snow lingers in gullies, and clings to steeper ground the colder it is. */
     vf chill = r->snow_line - p->warmth - 3.0f * p->gully;
     vf slips = vf_ramp(0.95f - 0.04f * soft, 0.95f + 0.07f * soft,
                        steep + 0.2f * p->gully - 0.022f * vf_clamp(chill, 0, 10));
-    w[FFL_MATERIAL_SNOW] =
-        take(&left, vf_ramp(-0.25f * soft, 0.25f * soft, chill) * (1.0f - slips) * dry);
+    w[FFL_MATERIAL_SNOW] = take(left, vf_ramp(-0.25f * soft, 0.25f * soft, chill) * (1.0f - slips) *
+                                          one_if(vm_not(p->wet)));
 
     /* Roots hold soil on slopes that are bare where it is cold or dry. */
     vf exposed = steep + 0.34f * vf_max(cold, 0.6f * arid) - 0.12f * slide(-0.05f, 0.1f, p->woods);
-    w[FFL_MATERIAL_ROCK] = take(&left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
+    w[FFL_MATERIAL_ROCK] = take(left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
     vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
     vf frost =
         slide(r->snow_line + 4, r->snow_line + 0.5f, p->warmth + 1.5f * p->mottle - 1.5f * p->gully);
-    vf shore = vf_max(p->beach, one_if(p->sea)),
-       bank = s->tile->world->rivers ? bank_at(s, at, p->mottle) * (1.0f - shore) : vf_all(0);
-    w[FFL_MATERIAL_SCREE] = take(&left, vf_max(vf_max(talus, frost), 0.65f * bank));
+    w[FFL_MATERIAL_SCREE] = take(left, vf_max(vf_max(talus, frost), 0.65f * bank));
+}
+
+/* Weights that sum to 1. Each material in turn covers part of what the ones before have left. */
+FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_MATERIAL_COUNT])
+{
+    /* A wide sample holds some of both sides of any border. */
+    float soft = 1 + 2.4f * s->spacing / (s->spacing + 14), edge = 0.018f + 0.17f * s->blur;
+    vf left = vf_all(1), shore = vf_max(p->beach, one_if(p->sea));
+    vf bank = s->tile->world->rivers ? bank_at(s, at, p->mottle) * (1.0f - shore) : vf_all(0);
+    weigh_mountain(s->rules, p, soft, bank, &left, w);
 
     vf dunes = slide(DESERT_BELOW, 0.04f, p->damp) * slide(0.22f, 0.05f, p->slope);
     w[FFL_MATERIAL_SAND] = take(&left, vf_max(shore, dunes));
     w[FFL_MATERIAL_SOIL] =
         take(&left, vf_max(slide(SCRUB_BELOW, 0.1f, p->damp + 0.04f * p->mottle), bank));
 
-    float edge = 0.018f + 0.17f * s->blur;
-    vf shelter = p->warmth - r->tree_line - 1.2f * p->gully;
+    /* Forest climbs highest in gullies, and has a fringe of scrub. */
+    vf shelter = p->warmth - s->rules->tree_line - 1.2f * p->gully;
     vf forest = vf_ramp(-edge, edge, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
     w[FFL_MATERIAL_FOREST] = take(&left, forest * slide(DESERT_BELOW, SCRUB_BELOW, p->damp));
     vf fringe = slide(-0.07f, 0.02f, p->woods) * slide(-2.5f, 0, shelter) * 0.45f;
@@ -200,25 +206,24 @@ FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
     return rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SNOW]), w[FFL_MATERIAL_SNOW]);
 }
 
-#define EACH_PLACE(i, at, site, j)                                                                     \
-    for (ptrdiff_t i = 0, at = (j) * (site)->tile->stride; (i) < (site)->tile->window.width;           \
-         (i) += FFL_LANES, (at) += FFL_LANES)
+#define EACH_VECTOR(i, site) for (int i = 0; (i) < (site)->tile->window.width; (i) += FFL_LANES)
 
 static void temperature(const ffl_site *site, int j, void *restrict out)
 {
-    EACH_PLACE (i, at, site, j)
-        vf_store((float *)out + i, place_at(site, at).temperature);
+    EACH_VECTOR (i, site)
+        vf_store((float *)out + i, place_at(site, j * site->tile->stride + i).temperature);
 }
 
 static void moisture(const ffl_site *site, int j, void *restrict out)
 {
-    EACH_PLACE (i, at, site, j)
-        vf_store((float *)out + i, place_at(site, at).moisture);
+    EACH_VECTOR (i, site)
+        vf_store((float *)out + i, place_at(site, j * site->tile->stride + i).moisture);
 }
 
 static void biome(const ffl_site *site, int j, void *restrict out)
 {
-    EACH_PLACE (i, at, site, j) {
+    EACH_VECTOR (i, site) {
+        ptrdiff_t at = j * site->tile->stride + i;
         place p = place_at(site, at);
         vu_store_bytes((uint8_t *)out + i, (vu)biome_of(site->rules, &p));
     }
@@ -227,7 +232,8 @@ static void biome(const ffl_site *site, int j, void *restrict out)
 /* Rounding the running total, rather than each weight, is what makes the bytes sum to 255. */
 static void splat(const ffl_site *site, int j, void *restrict out)
 {
-    EACH_PLACE (i, at, site, j) {
+    EACH_VECTOR (i, site) {
+        ptrdiff_t at = j * site->tile->stride + i;
         place p = place_at(site, at);
         vf w[FFL_MATERIAL_COUNT], total = vf_all(0), first, second;
         weigh(site, at, &p, w);
@@ -247,7 +253,8 @@ static void splat(const ffl_site *site, int j, void *restrict out)
 
 static void ground(const ffl_site *site, int j, void *restrict out)
 {
-    EACH_PLACE (i, at, site, j) {
+    EACH_VECTOR (i, site) {
+        ptrdiff_t at = j * site->tile->stride + i;
         place p = place_at(site, at);
         vf w[FFL_MATERIAL_COUNT];
         weigh(site, at, &p, w);
@@ -259,7 +266,7 @@ static void ground(const ffl_site *site, int j, void *restrict out)
 static void colour(const ffl_site *site, int j, void *restrict out)
 {
     ground(site, j, out);
-    for (int i = 0; i < site->tile->window.width; i += FFL_LANES)
+    EACH_VECTOR (i, site)
         vu_store((uint32_t *)out + i, vu_load((uint32_t *)out + i) | 0xFF000000u);
 }
 

@@ -3,6 +3,8 @@
 
 #include "base/hash.h"
 
+#include <math.h>
+
 enum { ROCK_SLOPE, BEACH_HEIGHT, TREE_LINE, SNOW_LINE, WOODS, PATCH_SIZE, FIRST_COLOUR };
 
 #define COLOUR(name, help) FFL_LIST(name, "sRGB", 3, 1, 0, 255, false, help)
@@ -83,7 +85,7 @@ ffl_status ffl_surface_describe(ffl_op *root, ffl_error *error)
     for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
         for (int c = 0; c < 3; c++)
             info->colours[m][c] = m == FFL_MATERIAL_ROCK ? (uint8_t)(mean_rock >> 8 * c)
-                                                         : (uint8_t)(cover->colours[m][c] + 0.5f);
+                                                         : (uint8_t)floorf(cover->colours[m][c] + 0.5f);
         info->colours[m][3] = 255;
     }
     memcpy(info->strata, strata->rows, sizeof info->strata);

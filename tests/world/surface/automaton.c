@@ -24,7 +24,7 @@ static void step(float *cells, const char *birth, const char *survival)
             for (int n = 0; n < 9; n++)
                 around += cells[(j + n / 3 - 1) * SIDE + i + n % 3 - 1];
             next[j * SIDE + i] =
-                strchr(cells[j * SIDE + i] ? survival : birth, '0' + (int)around) != NULL;
+                strchr(cells[j * SIDE + i] > 0 ? survival : birth, '0' + (int)around) != NULL;
         }
     memcpy(cells, next, sizeof *next * SIDE * SIDE);
     free(next);
