@@ -2,6 +2,7 @@ add_executable(farfell-bench
   adaptive_mesh.c
   erosion.c
   fastnoise.c
+  flight.c
   grid_mesh.c
   harness.c
   main.c

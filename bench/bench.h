@@ -52,6 +52,8 @@ void bench_skip(const char *job, const char *why);
 void bench_noise(void);
 void bench_grid_mesh(void);
 void bench_erosion(void);
+void bench_first_picture(void);
+void bench_flight(void);
 void bench_surface(void);
 void bench_png(void);
 void bench_adaptive_mesh(void);

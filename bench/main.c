@@ -15,6 +15,8 @@ static const struct {
     {"png", bench_png},
     {"adaptive", bench_adaptive_mesh},
     {"adaptive-huge", bench_huge_adaptive_mesh},
+    {"picture", bench_first_picture},
+    {"flight", bench_flight},
 };
 
 enum { SUITE_COUNT = sizeof SUITES / sizeof *SUITES };

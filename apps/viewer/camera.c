@@ -117,6 +117,10 @@ void camera_move(camera *c, const steering *steer, const ffl_stream *ground, dou
         orbit(c, steer, seconds);
     double floor = camera_measure_altitude(c, ground, sea_level);
     double lowest = floor + (c->mode == CAMERA_WALK ? EYE_HEIGHT : FLYING_CLEARANCE);
+    bool steered = steer->forward != 0 || steer->right != 0 || steer->up != 0 || steer->wheel != 0;
+    if (steer->loading && !steered && c->mode == CAMERA_FLY &&
+        hypot(c->velocity[0], c->velocity[2]) < 1)
+        return;
     c->position[1] = fmax(lowest, fmin(floor + MAX_HEIGHT, c->position[1]));
     c->altitude = c->position[1] - floor;
 }

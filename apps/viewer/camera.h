@@ -27,6 +27,7 @@ typedef struct steering {
     double turn, tilt;         /* degrees */
     double wheel;              /* notches */
     bool fast;
+    bool loading; /* coarse ground may stand higher than the true ground, and must not lift the eye */
 } steering;
 
 /* Unit vectors. */

@@ -2,9 +2,12 @@
 
 #include "failure.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static file_stamp stamp_of(const char *path)
 {
@@ -136,8 +139,32 @@ void document_commit(document *d, ffl_recipe *edited)
     d->in_gesture = true;
 }
 
+/* Heightmap files are read only when a recipe is opened, so the recipe takes a trip through a file. */
+static void reread_heightmaps(document *d)
+{
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_BYTES];
+    snprintf(path, sizeof path, "%s/farfell-XXXXXX.yaml", folder && *folder ? folder : "/tmp");
+    int descriptor = mkstemps(path, (int)strlen(".yaml"));
+    if (descriptor < 0) {
+        describe_failure(&d->problem, "cannot make %.800s: %s", path, strerror(errno));
+        return;
+    }
+    close(descriptor);
+    ffl_open_options options = d->options;
+    options.setting_count = 0;
+    ffl_recipe *recipe;
+    if (ffl_recipe_save(document_recipe(d), path, &d->problem) == FFL_OK &&
+        ffl_recipe_open(d->context, path, &options, &recipe, &d->problem) == FFL_OK)
+        push(d, recipe);
+    remove(path);
+}
+
 void document_end_gesture(document *d)
 {
+    if (d->reread && d->in_gesture)
+        reread_heightmaps(d);
+    d->reread = false;
     d->in_gesture = false;
 }
 

@@ -29,6 +29,7 @@ typedef struct document {
     int current, count;
     unsigned last_number, saved_number;
     bool in_gesture; /* further edits join the current revision */
+    bool reread;     /* the gesture changed how a heightmap file is read */
 
     ffl_world *world;
     unsigned world_number; /* counts up with each new world */

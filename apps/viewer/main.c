@@ -60,6 +60,7 @@ static bool run_frame(app *a, input *in, double seconds, ffl_error *error)
 {
     target screen = {0};
     steering steer = input_gather(in, a, seconds);
+    steer.loading = !a->stage.terrain.frame || !a->stage.terrain.frame->settled;
     ui_begin_frame();
     panel_run(a);
     camera_move(&a->camera, &steer, a->stage.terrain.stream,

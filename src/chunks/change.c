@@ -104,6 +104,7 @@ static bool advance_replacement(ffl_stream *stream, const ffl_view *view)
     size_t room = stream->capacity - stream->full_chunks;
     selection->max_chunks = room < stream->full_chunks ? room : stream->full_chunks;
     selection->share = stream->options.draft;
+    selection->guide = stream->shown;
     ffl_select(tree, view, selection);
     while (ffl_morph_step(tree, 1))
         continue;

@@ -73,6 +73,28 @@ static double error_in_pixels(const selector *s, const ffl_quad *quad)
     return view->focal_pixels * error / (sqrt(level2 + dy * dy) + s->finest * 0.125);
 }
 
+/* Takes the bounds and error of the same square in another tree, if that has it loaded. */
+static bool borrow_shape(const ffl_tree *guide, ffl_quad *quad)
+{
+    if (!guide)
+        return false;
+    int depth = guide->forest->shape.levels - 1 - quad->key.level;
+    const ffl_quad *root = quad;
+    while (root->parent)
+        root = root->parent;
+    const ffl_quad *twin = ffl_tree_find_root(guide, root->key.x, root->key.z);
+    while (twin && depth-- > 0)
+        twin = twin->children[((uint64_t)quad->key.z >> depth & 1) * 2 +
+                              ((uint64_t)quad->key.x >> depth & 1)];
+    if (!twin || !twin->block)
+        return false;
+    quad->low = twin->low;
+    quad->high = twin->high;
+    quad->error = twin->error;
+    quad->empty = twin->empty;
+    return true;
+}
+
 static bool want(selector *s, ffl_quad *quad)
 {
     uint32_t selection = s->tree->selection;
@@ -85,7 +107,7 @@ static bool want(selector *s, ffl_quad *quad)
     s->leaves += ffl_areas_overlap(&quad->area, &s->bounds);
     if (quad->built && !quad->block)
         ffl_quad_adopt(s->tree->forest, quad);
-    if (quad->block && !quad->empty && quad->key.level > 0) {
+    if (quad->key.level > 0 && (quad->block || borrow_shape(s->out->guide, quad)) && !quad->empty) {
         double pixels = error_in_pixels(s, quad) * (quad->divided == selection - 1 ? HYSTERESIS : 1);
         if (pixels > s->view->max_error)
             heap_push(s, (ffl_candidate){(float)pixels, quad});

@@ -12,7 +12,10 @@ typedef struct ffl_candidate {
 
 typedef struct ffl_selection {
     size_t max_chunks;
-    double share;        /* of the view's triangles to use */
+    double share; /* of the view's triangles to use */
+    /* May be NULL. Stands in for chunks that are not built yet, so that all levels can be asked for at
+     * once rather than one a frame. */
+    const ffl_tree *guide;
     ffl_candidate *heap; /* working memory, for `max_chunks` */
 
     ffl_quad **wanted; /* room for `max_chunks`; the most urgent first */

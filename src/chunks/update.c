@@ -119,6 +119,7 @@ static void step(ffl_stream *stream, const ffl_view *view, double amount, size_t
 
     selection->max_chunks = stream->full_chunks;
     selection->share = 1;
+    selection->guide = NULL;
     ffl_select(stream->shown, view, selection);
     stream->reach = selection->reach;
     do

@@ -11,13 +11,14 @@ import time
 import unittest
 from pathlib import Path
 
-from pictures import read_png
+from pictures import read_png, write_png
 
 PROGRAM = str(Path(sys.argv.pop(1)).resolve())
 SKIPPED = 77
 PATIENCE = 120  # seconds; only a failing test waits this long
 RECIPE = "farfell: 1\nseed: 5\nheight: {type: noise, factor: 0, offset: %s}\n"
-SCALE_SLIDER = (120, 204)  # the panel's pixel, for RECIPE
+# Pixels of the panel.
+SCALE_SLIDER, RANGE_BRANCH, RANGE_HIGH = (120, 204), (60, 178), (160, 198)
 
 
 class Window(unittest.TestCase):
@@ -109,6 +110,15 @@ class Window(unittest.TestCase):
         self.until((self.folder / "terrain.glb").exists)
         self.x("key", "ctrl+e")
         self.until_title("land.yaml (waiting for an answer)")
+
+    def test_a_heightmap_is_read_again_when_its_facts_are_edited(self):
+        write_png(self.folder / "flat.png", [[(255, 255, 255)] * 8] * 8)
+        self.x("key", "g")
+        self.file.write_text("farfell: 1\nheight: {type: heightmap, file: flat.png, range: [0, 100]}\n")
+        self.until(lambda: self.camera()[1] == 101.7)
+        self.drag(RANGE_BRANCH)
+        self.drag(RANGE_HIGH, (30, 0))
+        self.until(lambda: self.camera()[1] > 105)
 
     def test_the_file_reloads_and_an_error_keeps_the_last_world(self):
         self.x("key", "g")

@@ -10,6 +10,9 @@ enum { MAX_DEPTH = 64, OPEN_DEPTH = 2, MAX_SHOWN_ROWS = 64 };
 /* A range more than this many times its default, or its unit, is a limit and not a guide. */
 static const double WIDEST_LINEAR_RANGE = 64;
 
+/* A list's first row counts up by this, which makes a valid range or point. */
+static const double FIRST_ROW_STEP = 100;
+
 /* A node, or a section that its defaults stand for until it is edited. */
 typedef struct owner {
     document *document;
@@ -49,6 +52,7 @@ static void apply(const owner *o, const ffl_value *value)
         document_commit(d, edited);
     else
         ffl_recipe_destroy(edited);
+    d->reread |= strcmp(o->type->name, "heightmap") == 0;
 }
 
 static bool edit_number(const ffl_param_info *info, double *number)
@@ -76,6 +80,8 @@ static void edit_list(const owner *o, ffl_value value)
     double *numbers = calloc(value.count + columns, sizeof *numbers);
     if (!numbers)
         return;
+    for (size_t i = 0; i < columns; i++)
+        numbers[i] = FIRST_ROW_STEP * (double)i + (info->low > 0);
     if (rows > 0) {
         memcpy(numbers, value.list, value.count * sizeof *numbers);
         memcpy(numbers + value.count, value.list + value.count - columns, columns * sizeof *numbers);

@@ -9,6 +9,8 @@ enum { ARRIVALS_PER_SECOND = 2400, FEWEST_ARRIVALS = 32 };
  * second. */
 static const double CROWDED = 0.94, ROOMY = 0.8, ALLOWANCE_RATE = 0.5;
 
+static const double TREE_EASING_SECONDS = 0.4;
+
 static bool upload_user_texture(stage *s, const picture *image, bool software, ffl_error *error)
 {
     GLint largest;
@@ -87,7 +89,11 @@ static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience 
         return true;
     view->distance =
         eye->altitude > 2 * s->quality->tree_metres ? 1 : fmin(s->quality->tree_metres, view->distance);
-    return groves_update(&s->groves, view, wait, error);
+    s->tree_reach = s->groves.frame ? s->tree_reach : 0;
+    bool updated = groves_update(&s->groves, view, wait, error);
+    double eased = wait == WAIT_FOR_ALL ? 1 : 1 - exp(-view->seconds / TREE_EASING_SECONDS);
+    s->tree_reach += (s->groves.frame->reach - s->tree_reach) * eased;
+    return updated;
 }
 
 bool stage_update(stage *s, const camera *eye, const settings *shown, int width, int height,
@@ -142,7 +148,7 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
                  .settings = shown,
                  .world = ffl_world_get_info(ground->world),
                  .reach = ground->reach,
-                 .tree_reach = s->groves.frame ? s->groves.frame->reach : 0,
+                 .tree_reach = s->groves.frame ? s->tree_reach : 0,
                  .seconds = clock,
                  .still = still,
                  .draw = draw_solids,

@@ -17,6 +17,7 @@ typedef struct stage {
     groves groves;
     GLuint user_texture;
     uint64_t triangles;       /* of terrain in sight, at the last update */
+    double tree_reach;        /* follows the props' reach, smoothly */
     double allowance;         /* of triangles all round, lowered while too many are in sight */
     const settings *settings; /* while drawing */
 } stage;

@@ -168,7 +168,8 @@ void main()
 #if EFFECTS
     // Hummocks and low shrubs, which keep open hillsides from looking painted.
     vec4 hummocks = pattern(skewed(far) / 1024.0, SOIL), shrubs = pattern(near / 64.0, SCRUB);
-    float wild = dot(plants.xzw, vec3(1.0)) * smoothstep(20.0, 120.0, span);
+    float desert = minerals.x * smoothstep(6.0, 20.0, p.y + eye_height - sea_level);
+    float wild = (dot(plants.xzw, vec3(1.0)) + 0.7 * desert) * smoothstep(20.0, 120.0, span);
     float shrubby = wild * saturate(0.15 + broad.w * 2.5 + fine.x * 1.5 + plants.z + (1.0 - normal.y) * 1.5);
     loose.xz += unskewed(slope_of(hummocks)) * 0.4 * (wild + minerals.y) + slope_of(shrubs) * 0.4 * shrubby;
     loose.w += (hummocks.w - 0.5) * 0.5 * (wild + minerals.y) - saturate(shrubs.z * 3.0 - 1.25) * 0.45 * shrubby;

@@ -43,13 +43,15 @@ float foam(water_point w)
 {
     vec2 near = w.p.xz + near_anchor;
     vec4 broad = pattern_at(near, 512.0, NOISE, w.footprint);
-    float lace = pattern_at(near + seconds * 0.125, 16.0, WAVES, w.footprint).w;
+    float lace = pattern_at(near + seconds * 0.125, 8.0, WAVES, w.footprint).w * 0.6 +
+                 pattern_at(skewed(near), 16.0, NOISE, w.footprint * 2.2).w * 0.8 - 0.3;
     float roll = fract(sqrt(w.depth) * 1.9 + seconds * 0.125 + broad.x * 3.0);
-    float breaker = pow(1.0 - roll, 3.0) * smoothstep(0.0, 0.04, roll) * smoothstep(0.35, 0.6, broad.y);
-    float amount = breaker * (1.0 - smoothstep(0.6, 2.6, w.depth)) + 0.75 * exp(-w.depth * 9.0);
+    float breaker = pow(1.0 - roll, 4.0) * smoothstep(0.0, 0.03, roll) * smoothstep(0.35, 0.6, broad.y);
+    float amount = max(0.8 * breaker * (1.0 - smoothstep(0.6, 2.6, w.depth)), 0.7 * exp(-w.depth * 14.0));
+    float close = smoothstep(0.68, 1.1, amount + lace) * 0.9;
     // From afar the surf is a thin line, however coarse the ground that it lies on.
     float line = 0.5 * exp(-w.depth * 1.2) * smoothstep(0.3, 0.6, broad.y);
-    return w.salt * mix(smoothstep(0.75, 1.15, amount + lace * 0.8), line, smoothstep(0.5, 5.0, w.footprint));
+    return w.salt * mix(close, line, smoothstep(0.5, 5.0, w.footprint));
 }
 
 // Follows the reflected ray across the screen. Alpha is 0 if it met only sky.

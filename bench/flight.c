@@ -1,0 +1,258 @@
+/* A scripted 1000 km flight with the stream's default settings, and how soon a picture appears.
+ *
+ * The flight runs on a simulated 60 Hz clock, or it would take hours. One thread plays both the game
+ * and its only worker, and each is timed apart; the worker takes no new work until the clock has caught
+ * up with what it has spent. In every 100 km, 5 km are flown low over land, and the rest high and fast.
+ */
+#include "bench.h"
+
+#include "farfell/io.h"
+#include "farfell/stream.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { LEGS = 10, MAX_FRAMES = 100000 };
+
+static const double FRAME = 1.0 / 60, LEG = 100000, LOW_STRETCH = 5000;
+static const double LOW_SPEED = 100, LOW_HEIGHT = 10, HIGH_SPEED = 1500, HIGH_HEIGHT = 600;
+static const double EAST = 0.8, SOUTH = 0.6; /* the heading */
+/* Half the viewer's picture at a distance of 1: 50 degrees high, 16 to 9. */
+static const double HALF_HEIGHT = 0.4663, HALF_WIDTH = 0.829;
+
+typedef struct flight {
+    void (*run)(void *job);
+    void *job;
+    size_t bytes, peak_bytes, first_leg_peak;
+    double update_seconds[MAX_FRAMES];
+    size_t frames, low_frames, sharp_frames, holed_frames;
+    double debt, low_work, longest_job, triangles;
+} flight;
+
+static void *allocate(void *user, size_t bytes)
+{
+    flight *f = user;
+    f->bytes += bytes;
+    f->peak_bytes = f->bytes > f->peak_bytes ? f->bytes : f->peak_bytes;
+    return malloc(bytes);
+}
+
+static void release(void *user, void *memory, size_t bytes)
+{
+    ((flight *)user)->bytes -= bytes;
+    free(memory);
+}
+
+/* A context of two threads has one job out at a time. */
+static void submit(void *user, void (*run)(void *job), void *job)
+{
+    flight *f = user;
+    f->run = run;
+    f->job = job;
+}
+
+static double work(flight *f)
+{
+    double start = bench_cpu();
+    void (*run)(void *job) = f->run;
+    f->run = NULL;
+    if (run)
+        run(f->job);
+    return bench_cpu() - start;
+}
+
+static ffl_world *open_world(ffl_context *context, const char *preset, const char *setting)
+{
+    ffl_open_options options;
+    ffl_recipe *recipe;
+    ffl_world *world;
+    ffl_open_options_init(&options, sizeof options);
+    options.settings = &setting;
+    options.setting_count = setting != NULL;
+    MUST(ffl_recipe_open(context, preset, &options, &recipe, &error));
+    MUST(ffl_world_create(recipe, &world, &error));
+    ffl_recipe_destroy(recipe);
+    return world;
+}
+
+static ffl_view view_of_land(const ffl_world *world, double height)
+{
+    ffl_view view;
+    ffl_window land = {0};
+    ffl_view_init(&view, sizeof view);
+    MUST(ffl_world_find_window(world, &land, NULL, &error));
+    view.position[0] = ((double)land.column + land.width / 2.0) * land.spacing_x;
+    view.position[2] = ((double)land.row + land.height / 2.0) * land.spacing_z;
+    float ground;
+    MUST(ffl_world_points(world, &view.position[0], NULL, &view.position[2], 1, 256, &ground, &error));
+    view.position[1] = fmaxf(ground, 0) + height;
+    return view;
+}
+
+/* For a level camera along the heading: no side of its pyramid has the whole chunk outside. */
+static bool is_in_sight(const ffl_chunk *chunk, const double eye[3])
+{
+    bool inside[4] = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        double x = chunk->x + (corner & 1) * chunk->size_x - eye[0];
+        double z = chunk->z + (corner >> 1) * chunk->size_z - eye[2];
+        double ahead = x * EAST + z * SOUTH, aside = z * EAST - x * SOUTH;
+        inside[0] |= aside < ahead * HALF_WIDTH;
+        inside[1] |= -aside < ahead * HALF_WIDTH;
+        inside[2] |= chunk->low - eye[1] < ahead * HALF_HEIGHT;
+        inside[3] |= eye[1] - chunk->high < ahead * HALF_HEIGHT;
+    }
+    return inside[0] && inside[1] && inside[2] && inside[3];
+}
+
+static void inspect(flight *f, const ffl_stream *stream, const ffl_frame *frame, const ffl_view *view,
+                    bool low)
+{
+    size_t indices, in_sight = 0;
+    const double *eye = view->position;
+    ffl_stream_indices(stream, FFL_TOPOLOGY_LIST, &indices);
+    for (size_t i = 0; i < frame->drawn_count; i++) {
+        const ffl_chunk *c = frame->drawn[i];
+        in_sight += is_in_sight(c, eye);
+        f->sharp_frames += low && c->level == 0 && eye[0] >= c->x && eye[0] < c->x + c->size_x &&
+                           eye[2] >= c->z && eye[2] < c->z + c->size_z;
+    }
+    f->triangles = fmax(f->triangles, (double)(in_sight * indices) / 3);
+    f->low_frames += low;
+    f->holed_frames += frame->reach < view->distance;
+}
+
+static void fly_leg(flight *f, ffl_stream *stream, ffl_view *view)
+{
+    double *eye = view->position, flown = 0, flown_low = 0;
+    while (flown < LEG && f->frames < MAX_FRAMES) {
+        ffl_hit ground;
+        const ffl_frame *frame;
+        bool found = ffl_stream_probe(stream, eye[0], eye[2], &ground);
+        bool low = found && flown_low < LOW_STRETCH && ground.position[1] > 0;
+        double step = (low ? LOW_SPEED : HIGH_SPEED) * FRAME;
+        flown += step;
+        flown_low += low ? step : 0;
+        eye[0] += EAST * step;
+        eye[1] = fmax(ground.position[1], 0) + (low ? LOW_HEIGHT : HIGH_HEIGHT);
+        eye[2] += SOUTH * step;
+
+        double start = bench_cpu();
+        MUST(ffl_stream_update(stream, view, &frame, &error));
+        f->update_seconds[f->frames++] = bench_cpu() - start;
+        inspect(f, stream, frame, view, low);
+
+        double spent = f->debt > 0 ? 0 : work(f);
+        f->debt = fmax(f->debt + spent - FRAME, 0);
+        f->low_work += low ? spent : 0;
+        f->longest_job = fmax(f->longest_job, spent);
+    }
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void report_flight(flight *f)
+{
+    qsort(f->update_seconds, f->frames, sizeof *f->update_seconds, ascending);
+    double p99 = f->update_seconds[f->frames * 99 / 100], low_frames = (double)f->low_frames;
+    bench_report("update, 99th percentile", 100 * p99 / FRAME, "% of a frame", AT_MOST, 2,
+                 "%.0f us; median %.0f, worst %.0f, of %zu", 1e6 * p99,
+                 1e6 * f->update_seconds[f->frames / 2], 1e6 * f->update_seconds[f->frames - 1],
+                 f->frames);
+    bench_report("one worker at 100 m/s, 10 m up", f->low_work / (low_frames * FRAME), "of its time",
+                 AT_MOST, 1, "1 m ground underfoot in %.1f%% of frames",
+                 100 * (double)f->sharp_frames / low_frames);
+    bench_report("horizon nearer than 50 km", 100 * (double)f->holed_frames / (double)f->frames,
+                 "% of frames", NO_TARGET, 0, "the worker's longest turn took %.2f s", f->longest_job);
+    bench_report("peak memory", (double)f->peak_bytes / 1e6, "MB", AT_MOST, 512, "caches included");
+    bench_report("peak memory, against the first 100 km",
+                 (double)f->peak_bytes / (double)f->first_leg_peak, "x", AT_MOST, 1.1,
+                 "%.0f MB by then", (double)f->first_leg_peak / 1e6);
+    bench_report("most triangles in sight", f->triangles / 1e6, "million", AT_MOST, 1.5,
+                 "skirts included");
+}
+
+static void long_flight(const char *preset)
+{
+    flight *f = bench_allocate(sizeof *f);
+    ffl_context_options options;
+    ffl_context_options_init(&options, sizeof options);
+    options.threads = 2;
+    options.allocate = allocate;
+    options.release = release;
+    options.submit = submit;
+    options.allocator_user = options.submit_user = f;
+    ffl_context *context;
+    ffl_stream *stream;
+    const ffl_frame *frame;
+    MUST(ffl_context_create(&options, &context, &error));
+    ffl_world *world = open_world(context, preset, NULL);
+    ffl_view view = view_of_land(world, LOW_HEIGHT);
+    MUST(ffl_stream_create(world, NULL, &stream, &error));
+    MUST(ffl_stream_finish(stream, &view, NULL, &frame, &error));
+    for (int leg = 0; leg < LEGS; leg++) {
+        fly_leg(f, stream, &view);
+        f->first_leg_peak = leg == 0 ? f->peak_bytes : f->first_leg_peak;
+    }
+    report_flight(f);
+    ffl_stream_destroy(stream);
+    ffl_world_destroy(world);
+    ffl_context_destroy(context);
+    work(f);
+    free(f);
+}
+
+static const ffl_frame *next_frame(ffl_stream *stream, const ffl_view *view)
+{
+    const ffl_frame *frame;
+    MUST(ffl_stream_update(stream, view, &frame, &error));
+    nanosleep(&(struct timespec){0, (long)(FRAME * 1e9)}, NULL);
+    return frame;
+}
+
+/* On the wall's clock, with one real worker and 60 updates a second. */
+static void time_pictures(const char *preset, const char *edit, double first_aim, double edit_aim)
+{
+    double start = bench_wall(), cpu = bench_cpu();
+    ffl_context *context = bench_context(2);
+    ffl_world *world = open_world(context, preset, NULL);
+    ffl_view view = view_of_land(world, HIGH_HEIGHT);
+    ffl_stream *stream;
+    MUST(ffl_stream_create(world, NULL, &stream, &error));
+    while (next_frame(stream, &view)->reach < view.distance)
+        continue;
+    double first = bench_wall() - start, first_cpu = bench_cpu() - cpu;
+    while (!next_frame(stream, &view)->settled)
+        continue;
+    bench_report("first ground to the horizon", first, "s", AT_MOST, first_aim,
+                 "%s: %.2f s of work; full detail after %.2f s, %.2f of work", preset, first_cpu,
+                 bench_wall() - start, bench_cpu() - cpu);
+
+    start = bench_wall();
+    cpu = bench_cpu();
+    ffl_world *edited = open_world(context, preset, edit);
+    MUST(ffl_stream_set_world(stream, edited, NULL, &error));
+    while (next_frame(stream, &view)->world != edited)
+        continue;
+    bench_report("slider to new ground", bench_wall() - start - FRAME, "s", AT_MOST, edit_aim,
+                 "%s, %s: %.2f s of work", preset, edit, bench_cpu() - cpu);
+    ffl_stream_destroy(stream);
+    ffl_world_destroy(edited);
+    ffl_world_destroy(world);
+    ffl_context_destroy(context);
+}
+
+void bench_first_picture(void)
+{
+    time_pictures("hills", "height.persistence=0.55", 1, 0.1);
+    time_pictures("islands", "height.height=1700", 2, 1);
+}
+
+void bench_flight(void)
+{
+    long_flight("islands");
+}
