@@ -296,7 +296,7 @@ bool viewpoint_find(camera *c, viewpoint kind, const ffl_world *world, const ffl
     survey *s = malloc(sizeof *s);
     if (!s)
         return FAIL(error, "out of memory");
-    s->sun_heading = atan2(to_sun[0], -to_sun[2]) / RADIANS_PER_DEGREE;
+    s->sun_heading = atan2f(to_sun[0], -to_sun[2]) / RADIANS_PER_DEGREE;
     s->sun_rise = to_sun[1] / hypotf(to_sun[0], to_sun[2]);
     bool found = place(c, s, kind, world, region, error);
     free(s);

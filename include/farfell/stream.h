@@ -102,7 +102,7 @@ typedef struct ffl_view {
     double seconds;  /* since the last update. Default 1/60 */
 
     /* Chunks split until their estimated error on screen is under `max_error` pixels (default 1.5),
-     * worst first, or until the ground all round has `max_triangles` (default 3 million). */
+     * worst first, or until the ground all round has `max_triangles` (default 2.4 million). */
     double focal_pixels; /* viewport height / (2 tan(vertical field of view / 2)). Default 935 */
     double max_error;
     uint64_t max_triangles;

@@ -48,6 +48,7 @@ static void move_corner(stepper *s, ffl_quad *leaf, int corner)
     for (int i = 0; i < 4; i++) {
         ffl_quad *sharer = sharers[i];
         sharer->morph[3 - i] = morph;
+        sharer->described = false;
         sharer->moved_corners = (sharer->moved_step == step ? sharer->moved_corners : 0) | 8 >> i;
         sharer->moved_step = step;
     }
@@ -77,6 +78,7 @@ static void split(ffl_quad *quad)
     for (int c = 0; c < 4; c++) {
         ffl_quad *child = quad->children[c];
         child->shown = true;
+        child->described = false;
         child->in_view = quad->in_view;
         for (int corner = 0; corner < 4; corner++)
             child->morph[corner] = 1;

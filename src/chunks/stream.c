@@ -133,7 +133,7 @@ static ffl_status equip(ffl_stream *stream, const ffl_world *world, ffl_error *e
     bool complete =
         stream->forest.quads && stream->selection.heap && stream->selection.wanted && stream->queue;
     ffl_chunk_list *lists[] = {&stream->fresh, &stream->arrived, &stream->freed, &stream->drawn};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; i < sizeof lists / sizeof(ffl_chunk_list *); i++) {
         lists[i]->chunks = FFL_ALLOC(context, ffl_chunk *, capacity);
         complete &= lists[i]->chunks != NULL;
     }
@@ -214,7 +214,7 @@ void ffl_stream_destroy(ffl_stream *stream)
     ffl_mutex_unlock(&stream->lock);
     if (last)
         ffl_stream_free_shell(stream);
-    for (size_t i = 0; i < sizeof worlds / sizeof *worlds; i++)
+    for (size_t i = 0; i < sizeof worlds / sizeof(ffl_world *); i++)
         ffl_world_release(worlds[i]);
 }
 

@@ -26,6 +26,14 @@ static void link(ffl_quad *quad, int direction, ffl_quad *neighbour)
         neighbour->around[8 - direction] = quad;
 }
 
+void ffl_forest_warm(const ffl_forest *forest)
+{
+    enum { CACHE_LINE = 64 };
+    const volatile char *bytes = (const volatile char *)forest->quads;
+    for (size_t at = 0; at < forest->quads_touched * sizeof(ffl_quad); at += CACHE_LINE)
+        (void)bytes[at];
+}
+
 void ffl_forest_drop(ffl_forest *forest, ffl_block *block)
 {
     if (!block)
@@ -51,7 +59,9 @@ void ffl_quad_adopt(ffl_forest *forest, ffl_quad *quad)
     ffl_forest_drop(forest, quad->block);
     ffl_block *block = quad->block = quad->built;
     quad->built = NULL;
-    quad->stale = false;
+    quad->stale = quad->described = false;
+    for (int c = 0; c < 4 && quad->children[c]; c++)
+        quad->children[c]->described = false;
     quad->low = block->chunk.low;
     quad->high = block->chunk.high;
     quad->error = block->error;

@@ -30,6 +30,7 @@ typedef struct ffl_quad {
     float low, high, error; /* copied from the block, so that selection stays within the quads */
     bool empty;
     bool in_view;
+    bool described; /* its chunk has its present morph and parent, and need not be touched */
     ffl_chunk_key key;
     ffl_area area;
     ffl_block *block;
@@ -84,6 +85,10 @@ void ffl_quad_cancel(ffl_forest *forest, ffl_quad *quad);
 
 /* Makes `built` the quad's block. */
 void ffl_quad_adopt(ffl_forest *forest, ffl_quad *quad);
+
+/* Reads the quads in order. The caller's frame has pushed them out of the processor's caches, and one
+ * sweep brings them back much faster than the tree's pointers would, one miss at a time. */
+void ffl_forest_warm(const ffl_forest *forest);
 
 void ffl_forest_drop(ffl_forest *forest, ffl_block *block);
 void ffl_tree_remove_children(ffl_tree *tree, ffl_quad *quad);

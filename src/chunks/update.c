@@ -23,7 +23,7 @@ static const ffl_view default_view = {.size = sizeof(ffl_view),
                                       .seconds = 1.0 / 60,
                                       .focal_pixels = 935,
                                       .max_error = 1.5,
-                                      .max_triangles = 3000000};
+                                      .max_triangles = 2400000};
 
 void ffl_view_init(ffl_view *view, size_t size)
 {
@@ -177,8 +177,11 @@ static void list_drawn(ffl_stream *stream, ffl_quad *quad, const ffl_view *view)
             list_drawn(stream, quad->children[c], view);
     } else if (quad->in_view && !quad->empty) {
         ffl_chunk *chunk = &quad->block->chunk;
-        memcpy(chunk->morph, quad->morph, sizeof chunk->morph);
-        chunk->parent = quad->parent ? &quad->parent->block->chunk : NULL;
+        if (!quad->described) {
+            memcpy(chunk->morph, quad->morph, sizeof chunk->morph);
+            chunk->parent = quad->parent ? &quad->parent->block->chunk : NULL;
+            quad->described = true;
+        }
         stream->drawn.chunks[stream->drawn.count++] = chunk;
     }
 }
@@ -234,6 +237,7 @@ ffl_status ffl_stream_update(ffl_stream *stream, const ffl_view *view, const ffl
     FFL_TRY(begin_frame(stream, view, &own, frame, error));
     double morph_seconds = stream->options.morph_seconds;
     ffl_mutex_lock(&stream->lock);
+    ffl_forest_warm(&stream->forest);
     step(stream, &own, morph_seconds > 0 ? own.seconds / morph_seconds : INFINITY,
          (size_t)own.max_arrivals);
     sweep(stream);

@@ -22,6 +22,8 @@ SCALE_SLIDER, RANGE_BRANCH, RANGE_HIGH = (120, 204), (60, 178), (160, 198)
 
 
 class Window(unittest.TestCase):
+    environment: dict[str, str]
+
     @classmethod
     def setUpClass(cls):
         server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "480x300x24", "-nolisten", "tcp"],

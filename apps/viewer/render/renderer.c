@@ -38,7 +38,7 @@ void renderer_create(renderer *r, shader_kit *kit, const quality *q, bool softwa
 static void destroy_targets(renderer *r)
 {
     target *targets[] = {&r->surface, &r->lit, &r->composed, &r->history[0], &r->history[1]};
-    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++)
+    for (size_t i = 0; i < sizeof targets / sizeof(target *); i++)
         gl_target_destroy(targets[i]);
     glDeleteTextures(3, (GLuint[]){r->surface_normal, r->surface_depths, r->depth});
     r->surface_normal = r->surface_depths = r->depth = 0;

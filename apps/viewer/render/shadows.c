@@ -33,8 +33,8 @@ static double radius_of(const shadows *s, int index, double altitude, double rea
 
 static void aim(cascade *c, const camera *eye, const float to_sun[3], int texels)
 {
-    camera sun = {.heading = atan2(to_sun[0], -to_sun[2]) / RADIANS_PER_DEGREE + 180,
-                  .pitch = -asin(to_sun[1]) / RADIANS_PER_DEGREE};
+    camera sun = {.heading = atan2f(to_sun[0], -to_sun[2]) / RADIANS_PER_DEGREE + 180,
+                  .pitch = -asinf(to_sun[1]) / RADIANS_PER_DEGREE};
     double right[3], up[3], forward[3];
     camera_axes(&sun, c->axes[0], c->axes[1], c->axes[2]);
     camera_axes(eye, right, up, forward);
