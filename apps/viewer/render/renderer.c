@@ -60,7 +60,7 @@ void renderer_destroy(renderer *r)
 
 void renderer_forget(renderer *r)
 {
-    r->history_length = 0;
+    r->history_length = r->frame_count = 0;
     r->shadows.cascades[0].radius = 0;
 }
 
@@ -139,9 +139,9 @@ static void describe_camera(renderer *r, const scene *s)
     look(frame, s->eye, s->settings, jitter, r->last_screen);
     if (r->quality->effects) {
         unsigned index = 1 + (s->still ? r->frame_count : r->frame_count % JITTER_CYCLE);
-        jitter[0] = halton(index, 2) - 0.5f;
+        jitter[0] = halton(index, 5) - 0.5f;
         jitter[1] = halton(index, 3) - 0.5f;
-        frame->noise_phase = (float)fmod(r->frame_count * 0.6180339887, 1);
+        frame->noise_phase = halton(r->frame_count, 2);
     }
     look(frame, s->eye, s->settings, jitter, frame->to_screen);
     frame->eye_height = (float)eye[1];

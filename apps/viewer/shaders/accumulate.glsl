@@ -39,6 +39,6 @@ void main()
         if (clip.w <= 0.0 || any(greaterThan(abs(at - 0.5), vec2(0.5))))
             share = 1.0;
     }
-    result = vec4(share < 1.0 ? mix(before, now.rgb, share) : now.rgb, 1.0);
+    result = vec4(share < 1.0 ? mix(before, now.rgb, share) : now.rgb, now.a > 0.0);
 }
 #endif

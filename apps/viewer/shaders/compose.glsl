@@ -63,9 +63,10 @@ void main()
         colour = through_haze(colour, p, noise);
     if (presence < 1.0) {
         vec3 sky = ray.y > 0.0 ? clear_sky(ray) + sun_disc(ray) : haze_colour(ray);
-        sky = with_clouds(sky, vec3(0.0), ray, EFFECTS == 1 ? 14 : 2, EFFECTS == 1 ? noise : 0.3);
+        sky = with_clouds(sky, vec3(0.0), ray, EFFECTS == 1 ? 20 : 2, EFFECTS == 1 ? noise : 0.3);
         colour = mix(sky, colour, presence);
     }
+    colour *= 1.06 - 0.45 * dot(uv - 0.5, uv - 0.5); // as a lens does
     result = vec4(toned(colour), presence > 0.0 ? min(length(p) / length(axis_ray), 60000.0) : 0.0);
 }
 #endif

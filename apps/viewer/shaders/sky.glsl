@@ -88,7 +88,8 @@ vec3 with_clouds(vec3 behind, vec3 from, vec3 ray, int steps, float jitter)
         float density = cloud_density(p.xz, rise, billow);
         vec3 sunward = to_sun * 420.0;
         float blocked = cloud_density(p.xz + sunward.xz, rise + sunward.y / CLOUD_DEPTH, -billow * 0.3);
-        vec3 light = sun_light * phase * exp(-2.6 * blocked - 0.3 * density) * (0.5 + 1.0 * rise) +
+        vec3 light = sun_light * phase * exp(-3.0 * blocked - 0.3 * density) * (0.4 + 1.2 * rise) *
+                     saturate(0.8 + billow * 9.0) +
                      ambient * (0.85 + 0.6 * rise);
         float kept = exp(-density * stride / 190.0);
         sum += through * (1.0 - kept) * light;
