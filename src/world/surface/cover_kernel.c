@@ -14,6 +14,7 @@ static const float BEACH_WIDTH_M = 40;
 typedef struct place {
     vf above_sea;
     vf slope;         /* rise over run, as it would be close up */
+    vf crest;         /* on a sharp ridge, whose slope measures 0, the slope of its sides */
     vf gully, valley; /* from -1 deep in one to 1 on a ridge */
     vf temperature, moisture;
     vf warmth, damp; /* the same as plants feel them: with shelter, sun and chance */
@@ -39,6 +40,10 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
                .valley = standing_out(height, &s->valley, at, 3 * s->slope_gain),
                .patches = vf_load(s->patches + at),
                .mottle = vf_load(s->mottle + at)};
+    const float *here = tile->height + at;
+    vf around = vf_load(here - 1) + vf_load(here + 1) + vf_load(here - tile->stride) +
+                vf_load(here + tile->stride);
+    p.crest = vf_max((4.0f * height - around) * (0.5f / s->spacing), vf_all(0));
     /* Elevation files record the sea as exactly 0, so ground at sea level counts as sea. */
     p.sea = vm_not(vf_less(vf_all(0), p.above_sea));
     p.wet = p.sea | vf_less(vf_all(0), vf_load(tile->water + at));
@@ -104,8 +109,9 @@ FFL_INLINE void weigh_mountain(const ffl_cover_rules *r, const place *p, float s
 
     /* Snow lingers in gullies, and clings to steeper ground the colder it is. */
     vf chill = r->snow_line - p->warmth - 3.0f * p->gully;
-    vf slips = vf_ramp(0.95f - 0.04f * soft, 0.95f + 0.07f * soft,
-                       steep + 0.2f * p->gully - 0.022f * vf_clamp(chill, 0, 10));
+    vf scoured = p->crest * (0.5f / r->rock_slope) + 0.3f * p->patches;
+    vf slips = vf_ramp(1.08f - 0.07f * soft, 1.08f + 0.11f * soft,
+                       steep + scoured - 0.035f * vf_clamp(chill, 0, 10));
     w[FFL_MATERIAL_SNOW] = take(left, vf_ramp(-0.25f * soft, 0.25f * soft, chill) * (1.0f - slips) *
                                           one_if(vm_not(p->wet)));
 
