@@ -155,7 +155,7 @@ static bool is_candidate(const survey *s, viewpoint kind, const ffl_area *region
     if (kind == VIEWPOINT_BEACH)
         return *h < s->sea_level && highest > s->sea_level && gentle;
     if (kind == VIEWPOINT_RIVER)
-        return s->flow[at] > SMALLEST_RIVER && *h > s->sea_level + 0.01 * s->relief;
+        return s->flow[at] > SMALLEST_RIVER && *h > s->sea_level + 0.025 * s->relief;
     return i % 7 == 0 && j % 7 == 0;
 }
 
@@ -170,7 +170,7 @@ static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
             continue;
         double flying = fmax(s->heights[s->peak] - 0.45 * s->relief - surface_at(s, at),
                              fmax(0.4 * s->relief, LOWEST_FLIGHT));
-        double bonus = kind == VIEWPOINT_RIVER ? 0.06 * log10f(s->flow[at]) : 0;
+        double bonus = kind == VIEWPOINT_RIVER ? 0.1 * log10f(s->flow[at]) : 0;
         for (int i = 0; kind != VIEWPOINT_AIR && i < 9; i++) {
             int beside = at + (i / 3 - 1) * SIDE + i % 3 - 1;
             bonus -= 0.04 * woods_at(s, beside);
@@ -245,9 +245,9 @@ static void place_orbit(camera *c, const survey *s, const ffl_area *region)
     double width = fmax(region->east - region->west, region->south - region->north), right[3], up[3],
            forward[3];
     double centre[3] = {(region->west + region->east) / 2, surface_at(s, s->peak) - 0.75 * s->relief,
-                        (region->north + region->south) / 2};
+                        region->north * 0.4 + region->south * 0.6};
     *c = (camera){
-        .mode = CAMERA_ORBIT, .pitch = -36, .pace = c->pace, .radius = 1.15 * width + s->relief};
+        .mode = CAMERA_ORBIT, .pitch = -36, .pace = c->pace, .radius = 0.95 * width + s->relief};
     camera_axes(c, right, up, forward);
     for (int k = 0; k < 3; k++)
         c->position[k] = centre[k] - forward[k] * c->radius;

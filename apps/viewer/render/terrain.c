@@ -15,6 +15,9 @@ enum { CELLS = 32, GRASS_TILE_METRES = 8, BLADES_ON_NEAR_TILE = 24000 };
 /* Grass thins out with the square of the distance beyond this; also in shaders/grass.glsl. */
 static const double GRASS_FULL_METRES = 5;
 
+/* A heightmap stands on a block this thick, as a share of its width. */
+static const double BASE_SHARE = 0.015;
+
 typedef struct gpu_chunk {
     chunk_maps maps;
     GLuint vertex_array, vertices, shape, cover;
@@ -29,7 +32,7 @@ typedef struct sighting {
 typedef struct palette {
     float colours[FFL_MATERIAL_COUNT][4];
     float strata_mean[3], strata_period;
-    float strata_stain, strata_contrast, padding[2];
+    float strata_stain, strata_contrast, base_height, padding;
 } palette;
 
 static chunk_program make_program(shader_kit *kit, const char *name, const char *defines)
@@ -37,6 +40,7 @@ static chunk_program make_program(shader_kit *kit, const char *name, const char 
     GLuint p = gl_program(kit, name, defines);
     return (chunk_program){p,
                            glGetUniformLocation(p, "place"),
+                           glGetUniformLocation(p, "walls"),
                            glGetUniformLocation(p, "corner_morph"),
                            glGetUniformLocation(p, "map_scales"),
                            glGetUniformLocation(p, "style"),
@@ -106,8 +110,8 @@ static void upload_indices(terrain *t)
 
 static bool same_extent(const ffl_window *a, const ffl_window *b)
 {
-    return a->width == b->width && a->height == b->height && a->spacing_x == b->spacing_x &&
-           a->spacing_z == b->spacing_z;
+    return a->column == b->column && a->row == b->row && a->width == b->width &&
+           a->height == b->height && a->spacing_x == b->spacing_x && a->spacing_z == b->spacing_z;
 }
 
 bool terrain_set_world(terrain *t, const ffl_world *world, int layer, ffl_error *error)
@@ -177,6 +181,8 @@ static void upload_palette(const terrain *t)
     for (int row = 0; row < FFL_STRATA_ROWS; row++)
         p.strata_contrast +=
             fabsf((float)surface->strata[row][1] / 255 - p.strata_mean[1]) / FFL_STRATA_ROWS;
+    p.base_height = (float)(ffl_world_get_info(t->frame->world)->low -
+                            BASE_SHARE * t->extent.width * t->extent.spacing_x);
     gl_set_uniforms(t->palette_buffer, &p, sizeof p);
     gl_bind(UNIT_STRATA, GL_TEXTURE_2D, t->strata);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, FFL_STRATA_ROWS, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -251,15 +257,29 @@ static void bind_chunk(const chunk_program *program, const ffl_chunk *chunk, con
     gl_bind(UNIT_PARENT_COVER_MAP, GL_TEXTURE_2D_ARRAY, parent->cover);
 }
 
+/* Tells the shader which sides of the chunk are a heightmap's edge: west, north, east, south. */
+static void mark_walls(const terrain *t, const chunk_program *program, const ffl_chunk *chunk)
+{
+    const ffl_window *map = &t->extent;
+    int64_t scale = (int64_t)1 << chunk->level;
+    int64_t west = chunk->window.column * scale - map->column,
+            north = chunk->window.row * scale - map->row;
+    if (map->width > 0)
+        glUniform4i(program->walls, west <= 0, north <= 0, west + CELLS * scale >= map->width - 1,
+                    north + CELLS * scale >= map->height - 1);
+}
+
 static void draw_chunks(const terrain *t, const chunk_program *program, size_t count, const pass *p,
                         bool strips)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes its offsets as pointers. */
     const void *first_index = (const void *)(strips ? t->index_counts[0] * sizeof(uint16_t) : 0);
     glUseProgram(program->program);
+    glUniform4i(program->walls, 0, 0, 0, 0);
     for (size_t i = 0; i < count; i++) {
         const ffl_chunk *chunk = t->sightings[i].chunk;
         bind_chunk(program, chunk, p);
+        mark_walls(t, program, chunk);
         glBindVertexArray(((const gpu_chunk *)chunk->user)->vertex_array);
         glDrawElements(strips ? GL_TRIANGLE_STRIP : GL_TRIANGLES, (GLsizei)t->index_counts[strips],
                        GL_UNSIGNED_SHORT, first_index);

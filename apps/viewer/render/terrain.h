@@ -14,7 +14,7 @@ typedef enum patience { DO_NOT_WAIT, WAIT_FOR_ALL } patience;
 
 typedef struct chunk_program {
     GLuint program;
-    GLint place, morph, map_scales, style, tile;
+    GLint place, walls, morph, map_scales, style, tile;
 } chunk_program;
 
 typedef struct terrain {

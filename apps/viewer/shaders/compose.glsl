@@ -62,7 +62,8 @@ void main()
     if (presence > 0.0)
         colour = through_haze(colour, p, noise);
     if (presence < 1.0) {
-        vec3 sky = ray.y > 0.0 ? clear_sky(ray) + sun_disc(ray) : haze_colour(ray);
+        vec3 sky = ray.y > 0.0 ? clear_sky(ray) + sun_disc(ray)
+                               : mix(haze_colour(ray), sky_above * 0.3, 1.0 - exp(ray.y * 6.0));
         sky = with_clouds(sky, vec3(0.0), ray, EFFECTS == 1 ? 20 : 2, EFFECTS == 1 ? noise : 0.3);
         colour = mix(sky, colour, presence);
     }

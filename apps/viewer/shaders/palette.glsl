@@ -4,7 +4,7 @@
 layout(std140) uniform Palette {
     vec4 material_colours[8];
     vec3 strata_mean;   float strata_period;
-    float strata_stain; float strata_contrast;
+    float strata_stain; float strata_contrast;  float base_height; // of the block under a heightmap
 };
 
 // A recipe's colours are chosen to look right unlit on a map. Real plants reflect much less.

@@ -37,7 +37,9 @@ const float GROUND_CLARITY = 0.6;
 vec3 transmittance(vec3 p)
 {
     float from = eye_height - sea_level, to = from + p.y;
-    return exp(-length(p) * (RAYLEIGH * GROUND_CLARITY * mean_density(from, to, AIR_HEIGHT) +
+    // From very high up the whole land would be as blue as it is from orbit, and no use to look at.
+    float thinning = max(1.0, from / 4000.0);
+    return exp(-length(p) / thinning * (RAYLEIGH * GROUND_CLARITY * mean_density(from, to, AIR_HEIGHT) +
                              mie() * mean_density(from, to, HAZE_HEIGHT)));
 }
 

@@ -8,12 +8,18 @@ layout(location = 1) in float parent_height;
 layout(location = 2) in float strata_shift;
 out vec3 p;
 out vec2 across;
-out float strata_height;
+out float strata_height, wall;
+uniform ivec4 walls; // 1 for each side, from the west round by the north, where a heightmap ends
+
+const int SIDE = 35; // vertices, with the skirt
 
 void main()
 {
     across = position.xz / place[0].zw;
     float height = mix(position.y, parent_height, morph_at(across));
+    ivec2 vertex = ivec2(gl_VertexID % SIDE, gl_VertexID / SIDE);
+    wall = min(dot(vec4(walls), vec4(equal(vertex.xyxy, ivec4(0, 0, SIDE - 1, SIDE - 1)))), 1.0);
+    height = wall > 0.0 ? base_height : height;
     p = vec3(place[0].x + position.x, height - eye_height, place[0].y + position.z);
     strata_height = height + strata_shift;
     gl_Position = to_clip * vec4(p, 1.0);
@@ -26,7 +32,7 @@ void main() {}
 #include "surface"
 in vec3 p;
 in vec2 across;
-in float strata_height;
+in float strata_height, wall;
 
 // How much a picture from the east, from above and from the south each show, so cliffs are not stretched.
 vec3 projection_weights(vec3 normal)
@@ -188,7 +194,11 @@ void main()
     float above_sea = p.y + eye_height - sea_level;
     float wet = max(1.0 - smoothstep(0.15, 0.55, above_sea + fine.x * 0.5), smoothstep(-0.25, -0.05, g.shape.z));
     float openness = saturate(1.0 - hollowness * 0.9) * mix(1.0, 0.35 + crowns.z, canopy);
-    write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy), g.shape.z);
+    vec3 facet = normalize(cross(dFdx(p), dFdy(p)));
+    if (wall > 0.0)
+        write_surface(band * 0.3, 1.0, facet, 0.0, 0.0);
+    else
+        write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy), g.shape.z);
 }
 #endif
 #endif
