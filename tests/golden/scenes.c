@@ -136,6 +136,9 @@ static uint64_t hash_props(const ffl_world *world, const scene *s)
 }
 
 #define HILLS "noise scale=60 octaves=4 factor=40"
+#define CLIMES                                                                                         \
+    "noise scale=150 octaves=1 factor=0.9 offset=0.5; noise scale=90 octaves=3 factor=40 offset=12; "  \
+    "climate moisture=@1 cooling=900 reach=300; world climate=@3"
 #define PAIR HILLS "; noise basis=value scale=35 octaves=2 factor=25 salt=1; "
 #define HEIGHTS(name, nodes)                                                                           \
     {                                                                                                  \
@@ -185,12 +188,12 @@ const scene SCENES[] = {
     LAYER("normal", HILLS, FFL_LAYER_NORMAL),
     LAYER("slope", HILLS, FFL_LAYER_SLOPE),
     LAYER("hillshade", HILLS, FFL_LAYER_HILLSHADE),
-    LAYER("colour", HILLS, FFL_LAYER_COLOUR),
-    LAYER("relief", HILLS, FFL_LAYER_RELIEF),
-    LAYER("biome", HILLS, FFL_LAYER_BIOME),
-    LAYER("splat", HILLS, FFL_LAYER_SPLAT),
-    LAYER("temperature", HILLS, FFL_LAYER_TEMPERATURE),
-    LAYER("moisture", HILLS, FFL_LAYER_MOISTURE),
+    LAYER("colour", CLIMES, FFL_LAYER_COLOUR),
+    LAYER("relief", CLIMES, FFL_LAYER_RELIEF),
+    LAYER("biome", CLIMES, FFL_LAYER_BIOME),
+    LAYER("splat", CLIMES, FFL_LAYER_SPLAT),
+    LAYER("temperature", CLIMES, FFL_LAYER_TEMPERATURE),
+    LAYER("moisture", CLIMES, FFL_LAYER_MOISTURE),
     LAYER("strata_shift", HILLS, FFL_LAYER_STRATA_SHIFT),
     LAYER("water", HILLS, FFL_LAYER_WATER),
     LAYER("flow", HILLS, FFL_LAYER_FLOW),

@@ -212,7 +212,7 @@ FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
     return rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SNOW]), w[FFL_MATERIAL_SNOW]);
 }
 
-#define EACH_VECTOR(i, site) for (int i = 0; (i) < (site)->tile->window.width; (i) += FFL_LANES)
+#define EACH_VECTOR(i, site) for (int32_t i = 0; (i) < (site)->tile->window.width; (i) += FFL_LANES)
 
 static void temperature(const ffl_site *site, int j, void *restrict out)
 {
