@@ -12,6 +12,9 @@ enum {
 
 /* The sea reaches at most this many solve cells up a valley, or it would drown whole plains. */
 static const float ESTUARY_CELLS = 16;
+/* A river that leaves the mountains needs slope to carry their gravel, so it keeps this share of the
+ * mean steepness of its catchment. */
+static const float CARRIED_STEEPNESS = 0.24f;
 static const float DAMPING = 0.33f;
 static const float JITTER = 1.15f; /* parent cells by which a level reads its parent askew */
 
@@ -85,10 +88,18 @@ static ffl_status seed_band(ffl_job *job, void *user, size_t band)
 static float *slopes_of(ffl_job *job, const ffl_terrain *t, const ffl_basins *b)
 {
     float *slope = FFL_SCRATCH(job, float, b->count + FFL_MAX_LANES);
-    if (!slope)
+    float *load = FFL_SCRATCH(job, float, b->count);
+    if (!slope || !load)
         return NULL;
-    for (int q = 0; q < b->count + FFL_MAX_LANES; q++)
-        slope[q] = q < b->count ? t->steepness[b->sample[q]] : 1;
+    for (int q = 0; q < b->count; q++)
+        slope[q] = load[q] = t->steepness[b->sample[q]];
+    for (int q = b->count - 1; q >= b->outlets; q--)
+        load[b->below[q]] += load[q];
+    const float cell_area = cell_size(2 * t->level);
+    for (int q = 0; q < b->count; q++)
+        slope[q] = ffl_lerp(slope[q], load[q] * cell_area / b->area[q], CARRIED_STEEPNESS);
+    for (int q = b->count; q < b->count + FFL_MAX_LANES; q++)
+        slope[q] = 1;
     FFL_PICK_KERNELS(ffl_solve, job->context)
         ->stable_slopes(slope, b->area, t->land->talus, b->count, slope);
     return slope;
@@ -144,7 +155,7 @@ static ffl_status deposit(ffl_job *job, ffl_terrain *t, const ffl_basins *b, con
         int i = b->sample[q];
         float depth = 0, below = t->height[b->sample[b->below[q]]], size = b->area[q] / brook;
         if (size > 1)
-            depth = 1.4f * finest * ffl_minf(t->steepness[i], 0.25f) *
+            depth = finest * ffl_minf(t->steepness[i], 0.25f) *
                     sqrtf(sqrtf(ffl_minf(size, 100))) * ffl_ramp(1, 16, size);
         float fill = ffl_maxf(ffl_minf(0.55f * slope[q], 0.025f), 1.5f * least_slope(below));
         t->height[i] = ffl_maxf(t->height[i] + ffl_minf(depth, 0.4f * (t->height[i] - base)),

@@ -11,12 +11,12 @@ FFL_INLINE vf hillside_slope(vf steepness, float talus)
     return talus * (0.12f + 1.3f * steepness / (steepness + 0.21f));
 }
 
-/* Stream power in balance with uplift (Braun and Willett 2013): slope = steepness * km2^-0.4375, an
+/* Stream power in balance with uplift (Braun and Willett 2013): slope = steepness * km2^-0.375, an
  * exponent that needs only square roots, bent softly toward the slope of a hillside. */
 FFL_INLINE vf stable_slope(vf steepness, vf area, float talus)
 {
     vf root = vf_sqrt(area * 1e-6f), most = hillside_slope(steepness, talus);
-    vf rise = steepness * vf_sqrt(vf_sqrt(vf_sqrt(root)));
+    vf rise = steepness * vf_sqrt(vf_sqrt(root));
     return rise * most / vf_sqrt(rise * rise + most * most * (root * root));
 }
 

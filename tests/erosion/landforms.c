@@ -77,6 +77,70 @@ static void other_nodes_can_place_coast_and_mountains(void **state)
     ffl_world_destroy(world);
 }
 
+typedef struct reach {
+    float height;
+    int sample;
+} reach;
+
+static int highest_first(const void *a, const void *b)
+{
+    float p = ((const reach *)a)->height, q = ((const reach *)b)->height;
+    return (p < q) - (p > q);
+}
+
+/* Routes by steepest descent, and fits slope ~ area^-concavity through the medians of two ranges of
+ * catchment. Real land gives 0.25 to 0.6, and plain noise about 0.1. */
+static void measure_drainage(const float *height, int side, double *concavity, double *straight)
+{
+    int count = side * side, *to = allocate(count, sizeof *to), *area = allocate(count, sizeof *area);
+    reach *order = allocate(count, sizeof *order), *bins[2] = {allocate(count, sizeof *order), allocate(count, sizeof *order)};
+    float *slope = allocate(count, sizeof *slope);
+    for (int i = 0; i < count; i++) {
+        order[i] = (reach){height[i], to[i] = i};
+        bool inside = i > side && i < count - side - 1 && (i + 1) % side > 1 && height[i] > 0;
+        for (int n = 0; inside && n < 9; n++) {
+            int j = i + (n / 3 - 1) * side + n % 3 - 1;
+            float fall = (height[i] - height[j]) / (n % 2 ? 1 : sqrtf(2));
+            to[i] = fall > slope[i] ? j : to[i];
+            slope[i] = fmaxf(slope[i], fall);
+        }
+    }
+    qsort(order, count, sizeof *order, highest_first);
+    int sizes[2] = {0}, channels = 0, straights = 0;
+    for (int q = 0; q < count; q++) {
+        int i = order[q].sample, run = 0;
+        if (to[i] == i)
+            continue;
+        area[to[i]] += ++area[i];
+        int bin = area[i] >= 10 && area[i] < 20 ? 0 : area[i] >= 300 && area[i] < 600 ? 1 : -1;
+        if (bin >= 0)
+            bins[bin][sizes[bin]++].height = slope[i];
+        for (int j = i; area[i] >= 30 && run < 8 && to[j] - j == to[i] - i; j = to[j])
+            run++;
+        channels += area[i] >= 30;
+        straights += run == 8;
+    }
+    for (int bin = 0; bin < 2; bin++)
+        qsort(bins[bin], sizes[bin], sizeof *order, highest_first);
+    *concavity = log((double)bins[0][sizes[0] / 2].height / bins[1][sizes[1] / 2].height) / log(30);
+    *straight = (double)straights / channels;
+    free(to), free(area), free(order), free(slope), free(bins[0]), free(bins[1]);
+}
+
+static void rivers_are_concave_and_seldom_straight(void **state)
+{
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        ffl_world *world = new_world(*state, seed, "landmasses land=0.37 height=1900");
+        float *surface = sample_surface(world, window_around(0, 0, 400, 128));
+        double concavity, straight;
+        measure_drainage(surface, 400, &concavity, &straight);
+        assert_between(concavity, 0.25, 0.6);
+        assert_between(straight, 0, 0.05);
+        free(surface);
+        ffl_world_destroy(world);
+    }
+}
+
 typedef struct tally {
     const ffl_world *world;
     int lines, wet, wide, lake_points;
@@ -218,6 +282,7 @@ int main(void)
         cmocka_unit_test(share_of_land_and_height_are_as_asked),
         cmocka_unit_test(each_dial_turns_its_own_thing),
         cmocka_unit_test(other_nodes_can_place_coast_and_mountains),
+        cmocka_unit_test(rivers_are_concave_and_seldom_straight),
         cmocka_unit_test(river_lines_lie_on_the_water_and_widen_downstream),
         cmocka_unit_test(a_blob_becomes_an_island_of_that_outline_and_height),
         cmocka_unit_test(a_map_with_no_sea_drains_off_its_edges),
