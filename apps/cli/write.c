@@ -84,7 +84,7 @@ ffl_status cli_mesh(cli_scene *scene)
     char error[64] = "";
     if (options.adaptive)
         snprintf(error, sizeof error, ", largest error %.6g m", summary.error);
-    if (summary.error > request->max_error)
+    if (adaptive.max_triangles && summary.error > request->max_error)
         cli_note(&scene->console, "--max-triangles leaves too few to keep --max-error%s", error);
     cli_summarise(&scene->console, "%s: %llu triangles, %llu vertices%s, from %d x %d samples",
                   output_name(request), (unsigned long long)summary.triangle_count,

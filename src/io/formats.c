@@ -102,6 +102,9 @@ ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *err
     if (said_raw)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
                        "it has a header, so --raw-size and --raw-type do not apply");
+    bool has_header_file = named && named->open == ffl_io_open_with_gdal && !named->write_image;
+    if (!format && !has_header_file && !(named && named->is_plain) && ffl_io_is_named_as_hgt(input))
+        return ffl_io_open_hgt(input, grid, error);
     /* Other formats in text have rows of numbers too. */
     if (!format || (format->open == ffl_io_open_xyz && named && named->open == ffl_io_open_with_gdal))
         format = named;

@@ -101,6 +101,8 @@ class Elevation(Case):
             archive.writestr("N00E000.hgt", data)
         Path("damaged.zip").write_bytes(Path("damaged.zip").read_bytes().replace(data, data[::-1]))
         self.refused("info damaged.zip", 1, "damaged or cut short")
+        Path("N01E001.dat").write_bytes(pack(">h", [-7]) * 1201**2)
+        self.assertEqual(self.info("N01E001.dat")["max"], -7)
         os.rename("s34w071.HGT", "andes.hgt")
         self.refused("info andes.hgt", 1, "latitude", "--pixel-size")
         with zipfile.ZipFile("two.zip", "w") as archive:

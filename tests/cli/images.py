@@ -1,6 +1,7 @@
 """Reading images and raw files, whole and damaged."""
 import math
 import os
+import re
 import shutil
 import struct
 from pathlib import Path
@@ -67,6 +68,14 @@ class Images(Case):
         self.refused("info a.raw", 1, "a.raw", "70 bytes", "--raw-size")
         self.refused("info a.raw --raw-size 7x6", 1, "70 bytes", "84")
         self.refused("info a.bin", 1, "--raw-type")
+
+    def test_a_wrong_guess_at_a_raw_type_gets_a_note(self):
+        ground = self.heights("hills --size 200")
+        for kind, scale, advice in [("<H", 200, None), (">H", 200, "u16be"), ("<f", 1, "f32"), ("<B", 1, None)]:
+            values = [(height + 96) * scale for height in ground]
+            Path("a.raw").write_bytes(pack(kind, values if kind == "<f" else [int(value) for value in values]))
+            self.info("a.raw")
+            self.assertEqual(re.findall(r"--raw-type (\w+)", self.said), [advice] if advice else [])
 
     def test_nan_is_a_void(self):
         source = self.save_floats("a.r32", [[1, 2, 3], [2, math.nan, 4], [3, 4, 5]])

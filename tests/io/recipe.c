@@ -79,6 +79,27 @@ static void yaml_means_the_same_as_the_calls(void **state)
         assert_int_equal(hash_of_text(spellings[i], NULL), expected);
 }
 
+/* A section that `first` leaves at its defaults is FFL_NO_NODE there. */
+static void check_same_node(const ffl_recipe *first, ffl_node own, const ffl_recipe *second,
+                            ffl_node twin)
+{
+    const ffl_type_info *type = ffl_recipe_type(second, twin);
+    assert_true(own == FFL_NO_NODE ? type->section : ffl_recipe_type(first, own) == type);
+    const ffl_param_info *param;
+    for (size_t i = 0; (param = ffl_type_param(type, i)); i++) {
+        ffl_value a = {.number = param->initial, .source = FFL_NO_NODE}, b;
+        if (own != FFL_NO_NODE)
+            OK(ffl_recipe_get(first, own, param->name, &a, &error));
+        OK(ffl_recipe_get(second, twin, param->name, &b, &error));
+        assert_true(a.number == b.number && a.count == b.count);
+        assert_memory_equal(a.list, b.list, a.count * sizeof(double));
+        if (b.source == FFL_NO_NODE)
+            assert_int_equal(a.source, FFL_NO_NODE);
+        else
+            check_same_node(first, a.source, second, b.source);
+    }
+}
+
 static void presets_open_and_survive_saving(void **state)
 {
     (void)state;
@@ -89,7 +110,14 @@ static void presets_open_and_survive_saving(void **state)
         assert_true(strlen(preset->summary) > 10);
         OK(ffl_recipe_open(context, preset->name, NULL, &recipe, &error));
         ffl_recipe *again = saved_and_opened(recipe);
-        assert_int_equal(hash_of(again), hash_of(recipe));
+        check_same_node(recipe, FFL_ROOT, again, FFL_ROOT);
+        assert_int_equal(ffl_recipe_seed(again), ffl_recipe_seed(recipe));
+        if (count == 0) { /* eroded land is slow to sample, so only the default is */
+            assert_int_equal(hash_of(again), hash_of(recipe));
+        } else {
+            ffl_recipe_destroy(again);
+            ffl_recipe_destroy(recipe);
+        }
     }
     assert_true(count >= 4);
 }

@@ -77,6 +77,7 @@ ffl_status ffl_io_read_prj(const io_input *input, io_crs *crs, ffl_error *error)
 /* Finds the input's format, and opens it. */
 ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error);
 
+bool ffl_io_is_named_as_hgt(const io_input *input);
 bool ffl_io_is_pgm(const char *head, size_t length);
 bool ffl_io_is_ascii_grid(const char *head, size_t length);
 bool ffl_io_is_xyz(const char *head, size_t length);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { READ_BYTES = 1 << 16, SRTM_VOID = -32768 };
+enum { READ_BYTES = 1 << 16, GLANCE_BYTES = 4096, MUCH_ROUGHER = 3, SRTM_VOID = -32768 };
 
 typedef struct raw_reader {
     int file;
@@ -84,6 +84,34 @@ static io_sample guess_sample(const io_input *input)
     return square_side(input->bytes, IO_U8) ? IO_U8 : IO_U16LE; /* no length is a square of both */
 }
 
+/* The mean step between neighbours, as a share of their spread: small for ground, large for noise. */
+static double roughness(const uint8_t *bytes, size_t length, io_sample sample)
+{
+    float values[GLANCE_BYTES], low = INFINITY, high = -INFINITY;
+    size_t size = ffl_io_sample_bytes(sample), count = length / size;
+    double steps = 0;
+    ffl_io_decode(sample, bytes, size, count, values);
+    for (size_t i = 1; i < count; i++) {
+        steps += fabs((double)values[i] - values[i - 1]);
+        low = fminf(low, values[i]);
+        high = fmaxf(high, values[i]);
+    }
+    return high > low && high - low < 1e6 ? steps / (double)count / (high - low) : NAN;
+}
+
+/* A length cannot tell byte order, nor bytes from floats; but read the wrong way, ground is noise. */
+static ffl_status doubt_guess(const io_input *input, io_sample guess, ffl_error *error)
+{
+    uint8_t bytes[GLANCE_BYTES];
+    size_t length = input->bytes < sizeof bytes ? (size_t)input->bytes : sizeof bytes;
+    IO_TRY(ffl_io_read_at(input->file, (input->bytes - length) / 8 * 4, bytes, length, error));
+    io_sample other = guess == IO_U8 ? IO_F32 : IO_U16BE;
+    if (roughness(bytes, length, guess) > MUCH_ROUGHER * roughness(bytes, length, other))
+        ffl_io_note(input->listener, "%s looks like noise as %s, and like ground with --raw-type %s",
+                    input->name, ffl_io_sample_name(guess), ffl_io_sample_name(other));
+    return FFL_OK;
+}
+
 ffl_status ffl_io_open_raw(const io_input *input, io_grid *grid, ffl_error *error)
 {
     io_sample sample = guess_sample(input);
@@ -104,10 +132,8 @@ ffl_status ffl_io_open_raw(const io_input *input, io_grid *grid, ffl_error *erro
                        "check --raw-size and --raw-type",
                        bytes, width, height, type, width * height * ffl_io_sample_bytes(sample));
     snprintf(grid->format, sizeof grid->format, "raw, %s", type);
-    if (sample == IO_U8 && input->raw_sample == IO_NO_SAMPLE && !input->raw_width && side % 2 == 0)
-        ffl_io_note(input->listener,
-                    "%s: taken as %llu x %llu bytes; if it holds floats, give --raw-type f32",
-                    input->name, side, side);
+    if (input->raw_sample == IO_NO_SAMPLE && sample != IO_F32)
+        IO_TRY(doubt_guess(input, sample, error));
     IO_TRY(ffl_io_grid_size(grid, (double)width, (double)height, error));
     return start_reading(input, 0, sample, grid, error);
 }
@@ -130,6 +156,13 @@ static bool find_corner(const char *name, double *latitude, double *longitude)
         return *latitude >= -90 && *latitude < 90;
     }
     return false;
+}
+
+bool ffl_io_is_named_as_hgt(const io_input *input)
+{
+    double latitude, longitude;
+    uint64_t side = square_side(input->bytes, IO_I16BE);
+    return (side == 1201 || side == 3601) && find_corner(input->name, &latitude, &longitude);
 }
 
 ffl_status ffl_io_open_hgt(const io_input *input, io_grid *grid, ffl_error *error)
