@@ -115,6 +115,7 @@ farfell_add_kernels(
   noise/point_kernel.c
 
   erosion/channel_kernel.c
+  erosion/goal_kernel.c
   erosion/refine_kernel.c
   erosion/solve_kernel.c
 

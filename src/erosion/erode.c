@@ -14,7 +14,7 @@ enum {
 static const float ESTUARY_CELLS = 16;
 /* A river that leaves the mountains needs slope to carry their gravel, so it keeps this share of the
  * mean steepness of its catchment. */
-static const float CARRIED_STEEPNESS = 0.24f;
+static const float CARRIED_STEEPNESS = 0.15f;
 static const float DAMPING = 0.33f;
 static const float JITTER = 1.15f; /* parent cells by which a level reads its parent askew */
 

@@ -98,7 +98,7 @@ static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, cons
     detail.swell_noise = swell;
     detail.crag_noise = crags;
     detail.patch_noise = patches;
-    k->aim_for_detail(s, &detail);
+    FFL_PICK_KERNELS(ffl_goal, job->context)->aim_for_detail(s, &detail);
     for (int step = 0; step < DETAIL_STEPS; step++) {
         k->approach(s);
         take_next(s, GROUND_HEIGHT);
@@ -110,6 +110,7 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
                               ffl_sheet *s)
 {
     const ffl_refine_kernels *k = FFL_PICK_KERNELS(ffl_refine, job->context);
+    const ffl_goal_kernels *goals = FFL_PICK_KERNELS(ffl_goal, job->context);
     k->find_rims(s);
     if (p->valleys)
         FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
@@ -118,12 +119,12 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     for (int step = 0; step < p->erosion_steps; step++) {
         k->pass_flow(s);
         take_next(s, GROUND_AREA);
-        k->aim_for_balance(s, 0.6f, land->river_area);
+        goals->aim_for_balance(s, 0.6f, land->river_area);
         k->lower(s);
         take_next(s, GROUND_HEIGHT);
     }
     for (int step = 0; step < p->creep_steps; step++) {
-        k->aim_for_creep(s);
+        goals->aim_for_creep(s);
         k->approach(s);
         take_next(s, GROUND_HEIGHT);
     }
@@ -132,7 +133,7 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     if (p->shore_steps) {
         float *surf;
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SURF, s->box, level, &surf));
-        k->aim_for_shore(s, surf, land->settings.cliffs, p->shore_steps);
+        goals->aim_for_shore(s, surf, land->settings.cliffs, p->shore_steps);
     }
     for (int step = 0; step < p->shore_steps; step++) {
         k->lower(s);

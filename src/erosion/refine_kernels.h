@@ -42,20 +42,23 @@ typedef struct ffl_refine_kernels {
     /* Rim 2. Passes each catchment on to the lower neighbours, into `next`. */
     void (*pass_flow)(ffl_sheet *sheet);
 
-    /* These set `goal`, with rims of 1, 1, 2 and `steps`. */
-    void (*aim_for_balance)(ffl_sheet *sheet, float rate, float river_area);
-    void (*aim_for_creep)(ffl_sheet *sheet);
-    void (*aim_for_detail)(ffl_sheet *sheet, const ffl_detail *detail);
-    void (*aim_for_shore)(ffl_sheet *sheet, const float *surf, float cliffs, int steps);
-
     /* These move heights toward `goal` as far as drainage allows, into `next`. `lower` only lowers,
      * and has a rim of 1; `approach` has 2. The first such move may share its rim with the goal's. */
     void (*lower)(ffl_sheet *sheet);
     void (*approach)(ffl_sheet *sheet);
 } ffl_refine_kernels;
 
+typedef struct ffl_goal_kernels {
+    /* These set `goal`, with rims of 1, 1, 2 and `steps`. */
+    void (*aim_for_balance)(ffl_sheet *sheet, float rate, float river_area);
+    void (*aim_for_creep)(ffl_sheet *sheet);
+    void (*aim_for_detail)(ffl_sheet *sheet, const ffl_detail *detail);
+    void (*aim_for_shore)(ffl_sheet *sheet, const float *surf, float cliffs, int steps);
+} ffl_goal_kernels;
+
 enum { FFL_SUBDIVIDE_RIM = 2 };
 
 FFL_DECLARE_KERNELS(ffl_refine_kernels, ffl_refine);
+FFL_DECLARE_KERNELS(ffl_goal_kernels, ffl_goal);
 
 #endif

@@ -1,0 +1,168 @@
+/* What the land should look like. Goals are free to make pits: the moves toward them never do. */
+#include "erosion/stencil.h"
+#include "erosion/stream_power.h"
+
+/* The height from which the steepest way down, in any direction, falls `fall` in a cell. Solving this
+ * over the eight facets around a sample makes round cones and straight crests, at any angle. */
+FFL_INLINE vf height_for_fall(const float *at, int w, vf fall)
+{
+    static const int CORNERS[4][2] = {
+        {WAY_SE, WAY_NE}, {WAY_NW, WAY_SW}, {WAY_SE, WAY_SW}, {WAY_NW, WAY_NE}};
+    vf best = vf_all(INFINITY);
+    FFL_UNROLL
+    for (int way = 0; way < WAY_SE; way++) {
+        vf side = beside(at, way, w),
+           corner = vf_min(beside(at, CORNERS[way][0], w), beside(at, CORNERS[way][1], w));
+        vf spent = vf_min(vf_max(side - corner, vf_all(0)), 0.70710678f * fall);
+        best = vf_min(best,
+                      vf_min(side + vf_sqrt(fall * fall - spent * spent), corner + 1.41421356f * fall));
+    }
+    return best;
+}
+
+/* 1 where the land is lifted enough to keep sharp crests, and 0 in the lowlands. */
+FFL_INLINE vf mountain_share(const ffl_sheet *s, int i)
+{
+    return vf_ramp(0.03f, 0.17f, vf_load(s->planes[GROUND_STEEPNESS] + i));
+}
+
+static void aim_for_balance(ffl_sheet *s, float rate, float river_area)
+{
+    const float *height = s->planes[GROUND_HEIGHT];
+    EACH_VECTOR (i, s->count) {
+        vf h = vf_load(height + i), area = vf_load(s->planes[GROUND_AREA] + i);
+        vf slope = stable_slope(vf_load(s->planes[GROUND_STEEPNESS] + i), 4.0f * area + 1.0f, s->talus);
+        /* The solve has fixed the rivers' levels, and the sea does not erode. */
+        vf pull = rate * (1.0f - vf_ramp(0.15f * river_area, 0.5f * river_area, area)) *
+                  vf_ramp(s->deep, s->sea_level, h);
+        vf_store(s->goal + i, vf_lerp(h, height_for_fall(height + i, s->box.w, s->cell * slope), pull));
+    }
+}
+
+/* Soil creeps on gentle land, and rounds it. */
+static void aim_for_creep(ffl_sheet *s)
+{
+    EACH_VECTOR (i, s->count) {
+        const float *at = s->planes[GROUND_HEIGHT] + i;
+        vf h = vf_load(at), hollow = vf_all(0);
+        FFL_UNROLL
+        for (int way = 0; way < WAYS; way++)
+            hollow += (beside(at, way, s->box.w) - h) * (way < WAY_SE ? 0.18f : 0.07f);
+        vf soft = 1.0f - mountain_share(s, i) *
+                             vf_select(vf_less(hollow, vf_all(0)), vf_all(1), vf_all(0.75f));
+        vf_store(s->goal + i, h + soft * hollow);
+    }
+}
+
+/* Close to sin(2 pi turns). */
+FFL_INLINE vf wave(vf turns)
+{
+    vf t = turns - (turns + 0x1.8p23f - 0x1.8p23f);
+    return t * (8.0f - 16.0f * vf_abs(t));
+}
+
+/* Ribs that run along the slope: 0 on a sharp crest, 1 in a round furrow. Four nearby lattice points
+ * each send out a wave across the slope, and the phase of their sum is used (Tricard et al. 2019). */
+FFL_INLINE vf ribs(vu x, vu z, uint32_t salt, vf east, vf south)
+{
+    enum { SHIFT = 3, SPAN = 1 << SHIFT };
+    vf u = vf_from_int((vi)(x & (SPAN - 1u))), v = vf_from_int((vi)(z & (SPAN - 1u)));
+    vf weight_u = vf_ramp(0, SPAN, u), weight_v = vf_ramp(0, SPAN, v), cosine = vf_all(0),
+       sine = vf_all(0);
+    FFL_UNROLL
+    for (int corner = 0; corner < 4; corner++) {
+        uint32_t dx = corner % 2, dz = corner / 2;
+        vu dice = dice_at((x + dx * SPAN) >> SHIFT, (z + dz * SPAN) >> SHIFT, salt);
+        vf rate = (0.75f + vf_from_int((vi)(dice & 255u)) * (0.5f / 255)) * (1 / 7.5f);
+        vf turns = ((u - (float)(dx * SPAN)) * south - (v - (float)(dz * SPAN)) * east) * rate +
+                   vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
+        vf weight = (dx ? weight_u : 1.0f - weight_u) * (dz ? weight_v : 1.0f - weight_v);
+        cosine += weight * wave(turns + 0.25f);
+        sine += weight * wave(turns);
+    }
+    vf length = vf_sqrt(cosine * cosine + sine * sine + 1e-9f);
+    vf rib = vf_sqrt(vf_max(0.5f - 0.5f * cosine / length, vf_all(0)));
+    return vf_lerp(vf_all(0.6f), rib, vf_min(2.5f * length, vf_all(1)));
+}
+
+static void aim_for_detail(ffl_sheet *s, const ffl_detail *detail)
+{
+    const ffl_detail d = *detail;
+    const int w = s->box.w;
+    const float cell = s->cell;
+    for (int row = 0; row < s->box.h; row++)
+        EACH_VECTOR (column, w) {
+            int i = row * w + column;
+            const float *at = s->planes[GROUND_HEIGHT] + i;
+            vf h = vf_load(at), near[WAYS], sides = vf_all(0), corners = vf_all(0);
+            FFL_UNROLL
+            for (int way = 0; way < WAYS; way++) {
+                near[way] = beside(at, way, w) - h;
+                *(way < WAY_SE ? &sides : &corners) += near[way];
+            }
+            vf falling = near[WAY_SE] - near[WAY_NW], rising = near[WAY_NE] - near[WAY_SW];
+            vf east = (vf_load(at + 2) - vf_load(at - 2) + falling + rising) * (0.125f / cell);
+            vf south = (vf_load(at + 2 * w) - vf_load(at - 2 * w) + falling - rising) * (0.125f / cell);
+            vf slope = vf_sqrt(east * east + south * south + 1e-12f),
+               held = vf_min(slope, vf_all(s->talus));
+            vf steepness = vf_load(s->planes[GROUND_STEEPNESS] + i),
+               hillside = hillside_slope(steepness, s->talus);
+            vf patch = vf_load(d.patch_noise + i), hollow = (2.0f * sides + corners) * (1.0f / 16);
+            vf mountain = mountain_share(s, i), bare = vf_ramp(0.7f, 1.15f, slope - 0.7f * patch);
+
+            vf crest = vf_max(0.0f - hollow, vf_all(0)) * mountain;
+            vf short_of = vf_max(height_for_fall(at, w, cell * hillside) - h, vf_all(0));
+            vf change = d.soften * (hollow + crest) * (1.0f - 0.6f * bare) +
+                        vf_min(short_of, d.sharpen * crest);
+            change += d.swell * cell * (held * (2.0f - mountain) + 0.02f) * vf_load(d.swell_noise + i);
+            change += d.crags * cell * bare * (vf_load(d.crag_noise + i) + 0.45f);
+            if (d.gullies > 0) {
+                vu x = (vu)vi_count() + ((uint32_t)s->box.x + (uint32_t)column);
+                vf rib = ribs(x, vu_all((uint32_t)s->box.z + (uint32_t)row), s->salt, east / slope,
+                              south / slope);
+                change += d.gullies * cell * held * vf_ramp(-0.05f, 0.3f, slope) *
+                          vf_ramp(-0.45f, 0.3f, patch) * (0.55f - rib);
+            }
+            vf_store_some(s->goal + i, h + change, w - column);
+        }
+}
+
+/* Cells from the shore, as far as `steps` of them. Next to the sea it comes from the slope, so that
+ * the shore lies between samples. */
+static const float *distance_inland(ffl_sheet *s, int steps)
+{
+    const float *height = s->planes[GROUND_HEIGHT];
+    float *distance = s->spare, *next = s->next;
+    EACH_VECTOR (i, s->count) {
+        vf h = vf_load(height + i) - s->sea_level,
+           low = lowest_around(height + i, s->box.w) - s->sea_level;
+        vf near = vf_max(1.2f * h / (h - low + 1e-3f), vf_all(0));
+        vf_store(distance + i, vf_select(vf_less(h, vf_all(0)), vf_all(0),
+                                         vf_select(vf_less(low, vf_all(0)), near, vf_all(99))));
+    }
+    for (int step = 1; step < steps; step++) {
+        EACH_VECTOR (i, s->count)
+            vf_store(next + i,
+                     vf_min(vf_load(distance + i), height_for_fall(distance + i, s->box.w, vf_all(1))));
+        float *old = distance;
+        distance = next;
+        next = old;
+    }
+    return distance;
+}
+
+/* Waves plane a strip of the land down to a beach. What is left standing behind it is a cliff, as high
+ * as the land was steep. */
+static void aim_for_shore(ffl_sheet *s, const float *surf, float cliffs, int steps)
+{
+    const float beach_slope = 0.045f, *distance = distance_inland(s, steps);
+    EACH_VECTOR (i, s->count) {
+        vf h = vf_load(s->planes[GROUND_HEIGHT] + i), inland = vf_load(distance + i);
+        vf strip =
+            ((float)steps - 1.2f) * vf_ramp(-0.3f, 0.25f, vf_load(surf + i) + 0.8f * (cliffs - 0.5f));
+        vf beach = s->sea_level + (inland - 0.35f * strip) * (beach_slope * s->cell);
+        vf_store(s->goal + i, vf_lerp(beach, h, vf_ramp(-1.1f, 1.1f, inland - strip + 0.3f)));
+    }
+}
+
+const ffl_goal_kernels FFL_KERNELS(ffl_goal) = {aim_for_balance, aim_for_creep, aim_for_detail, aim_for_shore};
