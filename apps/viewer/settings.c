@@ -14,7 +14,7 @@ const settings default_settings = {.quality = QUALITY_HIGH,
 const char *const quality_names[] = {"low", "medium", "high", "ultra", NULL};
 
 const quality qualities[] = {
-    [QUALITY_LOW] = {.triangles = 250000,
+    [QUALITY_LOW] = {.triangles = 400000,
                      .max_error = 8,
                      .map_detail = 2,
                      .material_texels = 128,
