@@ -1,5 +1,6 @@
 #include "app.h"
 
+#include <stb_image.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,6 +77,22 @@ static bool place_camera(app *a, ffl_error *error)
     return true;
 }
 
+/* The library reads PNG; stb adds the other formats that textures come in. Both allocate with malloc.
+ */
+static bool read_texture(const char *path, picture *texture, ffl_error *error)
+{
+    ffl_status status =
+        ffl_read_picture(path, &texture->pixels, &texture->width, &texture->height, error);
+    if (status != FFL_ERROR_FORMAT)
+        return status == FFL_OK;
+    int width, height, channels;
+    uint8_t *pixels = stbi_load(path, &width, &height, &channels, 4);
+    if (!pixels)
+        return FAIL(error, "%s is not a PNG, JPEG, TGA or BMP picture, or is damaged", path);
+    *texture = (picture){pixels, width, height};
+    return true;
+}
+
 static bool read_inputs(app *a, ffl_error *error)
 {
     const options *o = a->options;
@@ -90,11 +107,9 @@ static bool read_inputs(app *a, ffl_error *error)
     open.settings = (const char *const *)o->overrides;
     open.setting_count = o->override_count;
     open.listener = (ffl_listener){hear_note, a};
-    picture *texture = &a->user_texture;
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
            document_open(&a->document, a->context, o->source, &open, error) &&
-           (!o->texture || ffl_read_picture(o->texture, &texture->pixels, &texture->width,
-                                            &texture->height, error) == FFL_OK);
+           (!o->texture || read_texture(o->texture, &a->user_texture, error));
 }
 
 bool app_open(app *a, const options *o, ffl_error *error)

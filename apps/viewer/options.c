@@ -207,7 +207,7 @@ static const option table[] = {
     {"time", "HOUR", "Time of day; default 16.9", read_reals, AT(settings.hour), WITHIN(FIRST_HOUR, LAST_HOUR)},
     {"clouds", "SHARE", "Default 0.4", read_reals, AT(settings.clouds), WITHIN(0, 1)},
     {"haze", "AMOUNT", "Default 1", read_reals, AT(settings.haze), WITHIN(0, MAX_HAZE)},
-    {"texture", "FILE", "Repeat this PNG over the ground, in place of the materials", read_path, AT(texture)},
+    {"texture", "FILE", "Repeat this PNG, JPEG, TGA or BMP over the ground, in place of the materials", read_path, AT(texture)},
     {"texture-size", "M", "Metres that it covers; default 16", read_reals, AT(settings.texture_metres), WITHIN(0.01, 1e6)},
     {"layer", "L", "Colour the ground by any layer that farfell map has", read_layer, AT(settings.layer)},
     {"show", "LIST", "Any of wireframe,levels,back-faces,strips,axes,bare", read_toggles, AT(settings.show)},

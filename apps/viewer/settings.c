@@ -15,8 +15,8 @@ const char *const quality_names[] = {"low", "medium", "high", "ultra", NULL};
 
 const quality qualities[] = {
     [QUALITY_LOW] = {.triangles = 400000,
-                     .max_error = 8,
-                     .map_detail = 2,
+                     .max_error = 7,
+                     .map_detail = 4,
                      .material_texels = 128,
                      .window_pixels = 640 * 360,
                      .cascades = 1,

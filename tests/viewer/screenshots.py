@@ -56,6 +56,13 @@ class Screenshots(unittest.TestCase):
         reds = sorted(pixel[0] for pixel in near[-1])
         self.assertGreater(reds[-20] - reds[20], 80, "the texture's squares should show")
 
+    def test_a_texture_need_not_be_a_png(self):
+        tga = struct.pack("<BBB9xHHBB", 0, 0, 2, 1, 1, 24, 0) + bytes([200, 20, 220])
+        (self.folder / "t.tga").write_bytes(tga)
+        red, green, blue = mean(self.shoot(self.recipe(5), "--texture=t.tga", "--distance=200", "--show=bare",
+                                           "--camera=0,9,0,0,-90"))
+        self.assertGreater(min(red, blue), 2 * green)
+
     def test_strips_and_lists_agree_and_toggles_show(self):
         view = [*STEEP, "--distance=600", "--layer=slope", "--camera=0,+200,0,0,-60"]
         plain = self.shoot(*view)

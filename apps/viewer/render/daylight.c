@@ -8,15 +8,14 @@ static const double LATITUDE = 0.733, DECLINATION = 0.262;
 /* The eye adapts to the light, though not fully, so that dusk is still dusk. */
 static const float EXPOSURE_AT_UNIT_LIGHT = 1.15f, ADAPTATION = 0.72f;
 
-void daylight_create(daylight *d, shader_kit *kit)
+void daylight_create(sky *d, shader_kit *kit)
 {
-    *d =
-        (daylight){.program = gl_program(kit, "atmosphere", ""),
-                   .table = gl_target(UNIT_SKY_TABLE, GL_RGBA16F, TABLE_WIDTH, SKY_ROWS + 1, GL_LINEAR),
-                   .hour = -1};
+    *d = (sky){.program = gl_program(kit, "atmosphere", ""),
+               .table = gl_target(UNIT_SKY_TABLE, GL_RGBA16F, TABLE_WIDTH, SKY_ROWS + 1, GL_LINEAR),
+               .hour = -1};
 }
 
-void daylight_destroy(daylight *d)
+void daylight_destroy(sky *d)
 {
     glDeleteProgram(d->program);
     gl_target_destroy(&d->table);
@@ -48,7 +47,7 @@ static void gather(vec4 table[][TABLE_WIDTH], float up, float sunward, vec3 ligh
     glm_vec3_divs(light, total, light);
 }
 
-bool daylight_update(daylight *d, double hour, double haze, frame_uniforms *frame, GLuint frame_buffer)
+bool daylight_update(sky *d, double hour, double haze, frame_uniforms *frame, GLuint frame_buffer)
 {
     if (hour == d->hour && haze == d->haze)
         return false;

@@ -5,20 +5,20 @@
 #include "render/gl.h"
 #include "render/uniforms.h"
 
-typedef struct daylight {
+typedef struct sky {
     GLuint program;
     target table;
     double hour, haze; /* that the table was drawn for */
-} daylight;
+} sky;
 
-void daylight_create(daylight *d, shader_kit *kit);
-void daylight_destroy(daylight *d);
+void daylight_create(sky *d, shader_kit *kit);
+void daylight_destroy(sky *d);
 
 /* The unit vector towards the sun. */
 void daylight_sun(double hour, float to_sun[3]);
 
 /* If the hour or the haze is new: redraws the table, sets the sun, the sky's light and the exposure in
  * `frame`, and returns true. */
-bool daylight_update(daylight *d, double hour, double haze, frame_uniforms *frame, GLuint frame_buffer);
+bool daylight_update(sky *d, double hour, double haze, frame_uniforms *frame, GLuint frame_buffer);
 
 #endif

@@ -31,7 +31,7 @@ void renderer_create(renderer *r, shader_kit *kit, const quality *q, bool softwa
     r->patterns = patterns_make(kit, q->material_texels, !software);
     if (!q->effects)
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
-    daylight_create(&r->daylight, kit);
+    daylight_create(&r->sky, kit);
     shadows_create(&r->shadows, q->cascades, q->shadow_texels);
 }
 
@@ -51,7 +51,7 @@ void renderer_destroy(renderer *r)
         glDeleteProgram(programs[i]);
     destroy_targets(r);
     shadows_destroy(&r->shadows);
-    daylight_destroy(&r->daylight);
+    daylight_destroy(&r->sky);
     glDeleteTextures(1, &r->patterns);
     glDeleteBuffers(2, (GLuint[]){r->frame_buffer, r->pass_buffer});
     glDeleteVertexArrays(1, &r->no_attributes);
@@ -247,8 +247,7 @@ bool renderer_draw(renderer *r, const scene *s, const target *output, ffl_error 
     /* The panel draws with the first unit. */
     gl_bind(UNIT_PATTERNS, GL_TEXTURE_2D_ARRAY, r->patterns);
     describe_scene(r, s);
-    bool sun_moved =
-        daylight_update(&r->daylight, shown->hour, shown->haze, &r->frame, r->frame_buffer);
+    bool sun_moved = daylight_update(&r->sky, shown->hour, shown->haze, &r->frame, r->frame_buffer);
     gl_set_uniforms(r->frame_buffer, &r->frame, sizeof r->frame);
 
     bool unlit = shown->show[SHOW_LEVELS] || shown->layer != NO_LAYER;

@@ -26,7 +26,7 @@ typedef struct renderer {
     bool software;
     GLuint light, compose, unlit, accumulate, present, axes;
     GLuint patterns, frame_buffer, pass_buffer, no_attributes;
-    daylight daylight;
+    sky sky;
     shadows shadows;
 
     target surface; /* also holds the three textures below */

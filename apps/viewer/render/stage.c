@@ -96,6 +96,12 @@ static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience 
     return updated;
 }
 
+static double window_scale(const stage *s, int width, int height)
+{
+    int most = s->quality->window_pixels;
+    return most ? fmin(1, sqrt((double)most / width / height)) : 1;
+}
+
 bool stage_update(stage *s, const camera *eye, const settings *shown, int width, int height,
                   double seconds, patience wait, ffl_error *error)
 {
@@ -105,7 +111,8 @@ bool stage_update(stage *s, const camera *eye, const settings *shown, int width,
         view.position[k] = eye->position[k];
     view.distance = shown->distance;
     view.seconds = seconds;
-    view.focal_pixels = height / (2 * tan(shown->field_of_view * RADIANS_PER_DEGREE / 2));
+    view.focal_pixels = height * (wait == WAIT_FOR_ALL ? 1 : window_scale(s, width, height)) /
+                        (2 * tan(shown->field_of_view * RADIANS_PER_DEGREE / 2));
     view.max_error = s->quality->max_error;
     view.max_arrivals = FEWEST_ARRIVALS + (int32_t)(fmin(seconds, 1) * ARRIVALS_PER_SECOND);
     pass seeing = renderer_camera_pass(eye, shown, width, height);
@@ -140,8 +147,7 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
 {
     const ffl_frame *ground = s->terrain.frame;
     s->settings = shown;
-    int most = output->framebuffer == 0 ? s->quality->window_pixels : 0;
-    double scale = most ? fmin(1, sqrt((double)most / output->width / output->height)) : 1;
+    double scale = output->framebuffer == 0 ? window_scale(s, output->width, output->height) : 1;
     scene now = {.eye = eye,
                  .width = (int)ceil(output->width * scale),
                  .height = (int)ceil(output->height * scale),

@@ -64,7 +64,7 @@ void main()
     if (presence < 1.0) {
         vec3 sky = ray.y > 0.0 ? clear_sky(ray) + sun_disc(ray)
                                : mix(haze_colour(ray), sky_above * 0.3, 1.0 - exp(ray.y * 6.0));
-        sky = with_clouds(sky, vec3(0.0), ray, EFFECTS == 1 ? 20 : 2, EFFECTS == 1 ? noise : 0.3);
+        sky = EFFECTS == 1 ? with_clouds(sky, vec3(0.0), ray, 20, noise) : with_flat_clouds(sky, ray);
         colour = mix(sky, colour, presence);
     }
     colour *= 1.06 - 0.45 * dot(uv - 0.5, uv - 0.5); // as a lens does

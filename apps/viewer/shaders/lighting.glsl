@@ -80,7 +80,7 @@ vec3 lit_surface(vec2 at, vec3 p, float noise)
     // Rough ground is brighter at a grazing sun than Lambert's law says.
     vec3 direct = vec3(pow(saturate((facing + wrap) / (1.0 + wrap)), 0.9));
     direct += translucency * vec3(0.55, 0.6, 0.2) * pow(saturate(dot(ray, to_sun) * 0.6 + 0.4), 3.0);
-    float sun = sun_visibility(p, normal, noise) * cloud_shadow(p) * mix(1.0, colour.a, 0.6);
+    float sun = sun_visibility(p, normal, noise) * (EFFECTS == 1 ? cloud_shadow(p) : 1.0) * mix(1.0, colour.a, 0.6);
     // Light that is blocked comes back off the blocker, the more so for bright surfaces and thin leaves.
     vec3 reached = mix(vec3(openness), vec3(1.0), min(albedo * 1.5 + 0.15 + 0.2 * translucency, 0.8));
     vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + translucency * (sky_above * 0.3 + sun_light * 0.035);

@@ -73,6 +73,14 @@ float cloud_density(vec2 p, float rise, float billow)
     return saturate((cloud_amount(p) - profile + billow) * 18.0);
 }
 
+// One flat layer, from one lookup.
+vec3 with_flat_clouds(vec3 behind, vec3 ray)
+{
+    float amount = cloud_amount(ray.xz * cloud_height() / max(ray.y, 0.01)) - 0.03;
+    vec3 light = sun_light * mix(0.75, 0.25, saturate(amount * 6.0)) + sky_above;
+    return mix(behind, light, saturate(amount * 14.0) * smoothstep(0.02, 0.2, ray.y) * step(0.001, cloud_cover));
+}
+
 // Marches the layer of cloud in `steps` slices, in front of `behind`.
 vec3 with_clouds(vec3 behind, vec3 from, vec3 ray, int steps, float jitter)
 {

@@ -65,6 +65,20 @@ void main()
     write_surface(colour, 1.0, normal, 0.0, g.shape.z);
 }
 
+#elif !EFFECTS
+// For software rendering, where each lookup costs: the world's own colour, and one pattern over it.
+void main()
+{
+    vec2 at = across * (1.0 - map_scales.x) + 0.5 * map_scales.x;
+    ground g = ground(textureLod(shape_map, at, 0.0), vec4(0.0), vec4(0.0), textureLod(cover_map, vec3(at, 2.0), 0.0));
+    vec3 normal = normal_of(g), near = p + vec3(near_anchor.x, eye_height, near_anchor.y);
+    bool steep = normal.y < 0.72;
+    vec2 projected = !steep ? near.xz : abs(normal.x) > abs(normal.z) ? near.zy : near.xy;
+    float grain = texture(patterns, vec3(projected / 16.0, steep ? ROCK : SOIL)).w;
+    vec3 colour = g.colour.rgb * g.colour.rgb * mix(0.3, MINERAL_ALBEDO, g.colour.r) * (0.25 + 1.5 * grain);
+    write_surface(colour, 1.4 - g.colour.a * 0.9, normal, 0.0, g.shape.z);
+}
+
 #else
 uniform sampler2D strata;
 
@@ -87,7 +101,6 @@ vec4 rock_at(vec3 at, vec3 weights)
 vec4 rock_detail(vec3 normal, float span)
 {
     vec3 weights = projection_weights(normal);
-#if EFFECTS
     vec3 near = p + vec3(near_anchor.x, eye_height, near_anchor.y);
     vec3 far = p + vec3(far_anchor.x, eye_height, far_anchor.y);
     // The smallest size has faded out by the distance where the largest fades in, so they share a lookup.
@@ -95,9 +108,6 @@ vec4 rock_detail(vec3 normal, float span)
     float ends = smoothstep(0.0, 1.2, abs(log2(span / HANDOVER)));
     vec4 middle = rock_at(near / 128.0, weights) * (1.0 - 0.6 * smoothstep(600.0, 3000.0, span));
     return middle + rock_at(span < HANDOVER ? near / 16.0 : far / 1024.0, weights) * ends;
-#else
-    return rock_at((p + vec3(near_anchor.x, eye_height, near_anchor.y)) / 128.0, weights);
-#endif
 }
 
 // The pattern of the strongest material but rock, which fades where another is as strong.
@@ -113,12 +123,10 @@ vec4 loose_detail(vec4 plants, vec4 minerals, vec2 near)
     vec4 small = pattern(near / 4.0, layer);
     vec2 slope = slope_of(small);
     float brightness = small.w - 0.5;
-#if EFFECTS
     vec4 large = pattern(skewed(near) / 64.0, layer);
     float share = layer == SAND ? 0.12 : 0.55;
     slope += unskewed(slope_of(large)) * share;
     brightness += (large.w - 0.5) * share;
-#endif
     return vec4(slope.x, 0.0, slope.y, brightness) * saturate((first - second) * 4.0);
 }
 
@@ -154,13 +162,11 @@ void main()
     float span = length(p), hollowness = g.colour.a - 0.5;
     vec4 fine = pattern(near / 256.0, NOISE) - 0.5, broad = pattern(skewed(far) / 4096.0, NOISE) - 0.5;
     vec4 rock = rock_detail(normal, span), noise = fine * 0.8 + broad * 0.5;
-#if EFFECTS
     vec4 close = pattern(skewed(near) / 32.0, NOISE) - 0.5;
     noise += close * 0.6;
     fine.yw += close.xz * 0.35;
     // Snow and plants lie on the ledges of the rock.
     noise.w += dot(rock.xyz, vec3(normal.x, normal.y - 1.0, normal.z)) * 0.5 * saturate(g.minerals.z * 3.0);
-#endif
     vec4 plants = g.plants, minerals = g.minerals;
     // Crags poke through snow on steep slopes and crests.
     float crags = minerals.w * saturate((0.84 - normal.y) * 2.6 - hollowness * 1.5 - rock.w * 1.5);
@@ -171,7 +177,6 @@ void main()
     float canopy = plants.y * smoothstep(0.35, 0.9, span / max(tree_metres, 1.0));
     plants.y -= canopy;
     vec4 crowns = pattern(far / 256.0, CANOPY), loose = loose_detail(plants, minerals, near);
-#if EFFECTS
     // Hummocks and low shrubs, which keep open hillsides from looking painted.
     vec4 hummocks = pattern(skewed(far) / 1024.0, SOIL), shrubs = pattern(near / 64.0, SCRUB);
     float desert = minerals.x * smoothstep(6.0, 20.0, p.y + eye_height - sea_level);
@@ -179,7 +184,6 @@ void main()
     float shrubby = wild * saturate(0.15 + broad.w * 2.5 + fine.x * 1.5 + plants.z + (1.0 - normal.y) * 1.5);
     loose.xz += unskewed(slope_of(hummocks)) * 0.4 * (wild + minerals.y) + slope_of(shrubs) * 0.4 * shrubby;
     loose.w += (hummocks.w - 0.5) * 0.5 * (wild + minerals.y) - saturate(shrubs.z * 3.0 - 1.25) * 0.45 * shrubby;
-#endif
     vec3 band = strata_colour(fine.y * 3.0 + rock.w * 2.5, broad.x, span);
     vec3 colour = loose_colour(g, plants, minerals, band, broad, fine) * max(1.0 + loose.w * 2.0, 0.2);
     colour += leaf_colour(saturate(0.42 + broad.y * 1.2 + fine.x * 0.5 + climate_tint(g).r * 6.0)) * crowns.w * 1.45 * canopy;

@@ -119,11 +119,12 @@ vec3 refracted_bed(water_point w, vec2 at, vec2 slope, vec3 bed)
 vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
 {
     vec3 ray = normalize(w.p);
-    vec2 slope = wave_slope(w);
+    vec2 slope = EFFECTS == 1 ? wave_slope(w)
+                              : slope_of(pattern_at(w.p.xz + near_anchor + seconds, 32.0, WAVES, w.footprint)) * 0.1;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     float unresolved = smoothstep(-5.0, 3.0, log2(w.footprint));
     float roughness = mix(0.02, 0.04 + 0.13 * w.salt, unresolved);
-    float sun = sun_visibility(w.p, vec3(0.0, 1.0, 0.0), noise) * cloud_shadow(w.p);
+    float sun = EFFECTS == 1 ? sun_visibility(w.p, vec3(0.0, 1.0, 0.0), noise) * cloud_shadow(w.p) : 1.0;
     vec3 daylight = sun_light * max(to_sun.y, 0.0) * (0.35 + 0.65 * sun) + sky_above;
 
     // Refraction steepens the ray, so light crosses little more than twice the depth.
@@ -135,7 +136,8 @@ vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
     float fresnel = 0.02 + 0.98 * pow(1.0 - saturate(dot(-ray, normal) + roughness * 0.9), 5.0);
     colour = mix(colour, reflection(w, ray, normal, roughness * 0.7 * unresolved, noise), fresnel);
     colour += sun_light * sun * glitter(ray, normal, roughness + 0.03);
-    colour = mix(colour, 0.8 * (sun_light * sun * (max(to_sun.y, 0.0) + 0.15) + sky_above), foam(w));
+    colour = mix(colour, 0.8 * (sun_light * sun * (max(to_sun.y, 0.0) + 0.15) + sky_above),
+                 EFFECTS == 1 ? foam(w) : 0.5 * w.salt * exp(-w.depth * 5.0));
     return mix(bed, colour, saturate(w.depth * 30.0));
 }
 
