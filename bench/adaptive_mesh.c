@@ -3,13 +3,10 @@
  * PNGs, whose samples run from 0 to 65535. */
 #include "bench.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { PATH_BYTES = 1024, RUNS = 5, STL_HEADER_BYTES = 84, STL_TRIANGLE_BYTES = 50 };
@@ -32,25 +29,12 @@ typedef struct workshop {
     char folder[PATH_BYTES / 2], mesh[PATH_BYTES];
 } workshop;
 
-/* Runs a program with its standard output thrown away, and keeps its least time in `best`. */
+/* Runs a program, and keeps its least time in `best`. */
 static void run(const char *const *arguments, cost *best)
 {
-    double start = bench_wall();
-    pid_t child = fork();
-    if (child == 0) {
-        int sink = open("/dev/null", O_WRONLY);
-        if (sink >= 0 && dup2(sink, STDOUT_FILENO) >= 0)
-            execv(arguments[0], (char *const *)arguments);
-        perror(arguments[0]);
-        _exit(127);
-    }
-    int status;
-    struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) != child || status != 0)
-        bench_fail("a program that was being measured failed");
-    double took = bench_wall() - start;
-    best->seconds = best->seconds > 0 ? fmin(best->seconds, took) : took;
-    best->mebibytes = fmax(best->mebibytes, (double)usage.ru_maxrss / 1024);
+    bench_usage used = bench_process(arguments);
+    best->seconds = best->seconds > 0 ? fmin(best->seconds, used.wall) : used.wall;
+    best->mebibytes = fmax(best->mebibytes, used.mebibytes);
 }
 
 static void run_to_stl(const workshop *w, const char *const *arguments, cost *best)

@@ -5,6 +5,7 @@
 
 enum {
     GROUP = 4,        /* vectors summed side by side, to share each row weight and hide latency */
+    WIDE_GROUP = 8,   /* for the one blend that is short enough to leave the registers */
     PREFETCH_ROWS = 4 /* rows of the output are far apart, which defeats the processor's own guess */
 };
 
@@ -135,7 +136,7 @@ FFL_INLINE void enter_cells(const ffl_noise *noise, variant v, strip_state *s, i
 FFL_INLINE void sum_group(const ffl_noise *noise, variant v, const strip_state *s, int row, int first,
                           int group, float *out, int room)
 {
-    vf sums[GROUP];
+    vf sums[WIDE_GROUP];
     FFL_UNROLL
     for (int i = 0; i < group; i++)
         sums[i] = vf_all(0);
@@ -173,6 +174,9 @@ FFL_INLINE void sum_rows(const ffl_noise *noise, variant v, strip_state *s,
         if (s->entered[row])
             enter_cells(noise, v, s, row);
         int i = 0;
+        for (; v.levels_apart && FFL_LANES > 1 && (i + WIDE_GROUP) * FFL_LANES <= width;
+             i += WIDE_GROUP)
+            sum_group(noise, v, s, row, i, WIDE_GROUP, out + i * FFL_LANES, 0);
         for (; (i + GROUP) * FFL_LANES <= width; i += GROUP)
             sum_group(noise, v, s, row, i, GROUP, out + i * FFL_LANES, 0);
         for (; i < s->vectors; i++)
