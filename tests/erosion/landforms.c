@@ -48,7 +48,8 @@ static void share_of_land_and_height_are_as_asked(void **state)
 
 static void each_dial_turns_its_own_thing(void **state)
 {
-#define ISLETS(rest, spacing) take_census(*state, "landmasses size=4000 land=0.55 height=450 " rest, 700, spacing)
+#define ISLETS(rest, spacing)                                                                          \
+    take_census(*state, "landmasses size=4000 land=0.55 height=450 " rest, 700, spacing)
     census low = ISLETS("lakes=0 rivers=0 cliffs=0 ruggedness=0", 4);
     assert_true(low.lakes == 0 && low.streams == 0);
     assert_true(ISLETS("lakes=1 rivers=0 cliffs=0 ruggedness=0", 4).lakes > 300);
@@ -93,7 +94,8 @@ static int highest_first(const void *a, const void *b)
 static void measure_drainage(const float *height, int side, double *concavity, double *straight)
 {
     int count = side * side, *to = allocate(count, sizeof *to), *area = allocate(count, sizeof *area);
-    reach *order = allocate(count, sizeof *order), *bins[2] = {allocate(count, sizeof *order), allocate(count, sizeof *order)};
+    reach *order = allocate(count, sizeof *order),
+          *bins[2] = {allocate(count, sizeof *order), allocate(count, sizeof *order)};
     float *slope = allocate(count, sizeof *slope);
     for (int i = 0; i < count; i++) {
         order[i] = (reach){height[i], to[i] = i};
@@ -181,6 +183,9 @@ static void river_lines_lie_on_the_water_and_widen_downstream(void **state)
     assert_true(find_place(world, window_around(0, 0, 300, 32), FFL_LAYER_FLOW, 3e6f, &dice, at));
     ffl_window window = window_around(at[0], at[1], 750, 4);
     tally t = {.world = world};
+    OK(ffl_world_rivers(world, &window, check_line, &t, NULL, &error));
+    assert_true(find_place(world, window_around(0, 0, 400, 32), FFL_LAYER_WATER, 5, &dice, at));
+    window = window_around(at[0], at[1], 250, 4);
     OK(ffl_world_rivers(world, &window, check_line, &t, NULL, &error));
     assert_true(t.lines > 10 && t.wide > 10 && t.lake_points > 0);
     assert_true(t.wet > 0.9 * t.wide);

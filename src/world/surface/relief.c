@@ -177,7 +177,9 @@ ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_
         FFL_TRY(gather_flow(job, site, &scene));
     double cell =
         ((const ffl_scatter_rules *)ffl_section_of(tile->world, FFL_ROOT_SCATTER)->state)->cell;
-    if (site->spacing <= COARSEST_WITH_PROPS * cell)
+    /* A map of someone's own heights is there to show them, so no trees hide it. */
+    bool plain_map = tile->world->info.extent.width && !tile->world->rivers;
+    if (site->spacing <= COARSEST_WITH_PROPS * cell && !plain_map)
         FFL_TRY(paint_canopy(job, site, cell, &scene));
     else
         scene.grain = (float)(cell / (cell + site->spacing));

@@ -114,9 +114,10 @@ static void rivers_show_and_wet_their_valleys_at_any_spacing(void **state)
     const double spacings[] = {1, 4, 16, 32, 45};
     for (size_t n = 0; n < COUNT_OF(spacings); n++) {
         double s = spacings[n];
-        int side = (int)(300 / s), blue = 0;
-        ffl_window w = square_cells((int64_t)((column * 32 - 150) / s), (int64_t)((row * 32 - 150) / s),
-                                    side, side, s);
+        /* Moisture varies over about four samples, so the window has to hold several times that. */
+        int side = (int)fmax(300 / s, 24), blue = 0;
+        ffl_window w = square_cells((int64_t)(column * 32 / s) - side / 2,
+                                    (int64_t)(row * 32 / s) - side / 2, side, side, s);
         uint8_t(*pixels)[4] = sample_layer(world, w, FFL_LAYER_RELIEF);
         float *moisture = sample_layer(world, w, FFL_LAYER_MOISTURE),
               *ground = sample_heights(world, w);
