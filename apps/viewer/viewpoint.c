@@ -120,7 +120,7 @@ static double judge_ray(const survey *s, int from, double height, double heading
         if (s->water[at] > 0)
             water += shown;
         else
-            land += shown * fmin(run / (3.5 * s->relief), 1) * (0.3 + loftiness) *
+            land += shown * fmin(run / (2.8 * s->relief), 1) * (0.3 + loftiness) *
                     (s->sunlit[at] ? 1 : 0.3);
         skyline = fmax(skyline, rise);
     }
@@ -168,8 +168,8 @@ static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
     for (int at = 0; at < SIDE * SIDE; at++) {
         if (!is_candidate(s, kind, region, at) || seen++ % (1 + count / MOST_CANDIDATES) != 0)
             continue;
-        double flying = fmax(s->heights[s->peak] - 0.45 * s->relief - surface_at(s, at),
-                             fmax(0.4 * s->relief, LOWEST_FLIGHT));
+        double flying = fmax(s->heights[s->peak] - 0.6 * s->relief - surface_at(s, at),
+                             fmax(0.33 * s->relief, LOWEST_FLIGHT));
         double bonus = kind == VIEWPOINT_RIVER ? 0.1 * log10f(s->flow[at]) : 0;
         for (int i = 0; kind != VIEWPOINT_AIR && i < 9; i++) {
             int beside = at + (i / 3 - 1) * SIDE + i % 3 - 1;
@@ -187,19 +187,21 @@ static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
 static double judge_bank(const survey *s, int at, double heading)
 {
     int wet = 0, samples = 0;
-    double nearest = SIDE, rise = 0;
+    double nearest = SIDE, rise = 0, level = -INFINITY;
     for (int ray = -2; ray <= 2; ray++) {
         double angle = (heading + ray * FAN_DEGREES) * RADIANS_PER_DEGREE;
         for (int step = 1; step < SIDE / 4; step += 1 + step / 4, samples++) {
             int beyond = sample_along(at, sin(angle), -cos(angle), step);
             wet += s->water[beyond] > 0;
+            level = s->water[beyond] > 0 ? fmax(level, surface_at(s, beyond)) : level;
             nearest = s->water[beyond] > 0 ? fmin(nearest, step) : nearest;
             rise =
                 fmax(rise, (s->heights[beyond] + TREE_HEIGHT * woods_at(s, beyond) - s->heights[at]) /
                                (step * s->window.spacing_x));
         }
     }
-    return -fabs((double)wet / samples - 0.55) - 0.05 * nearest - rise + 0.5 * s->sunlit[at];
+    return -fabs((double)wet / samples - 0.55) - 0.05 * nearest - rise + 0.5 * s->sunlit[at] -
+           0.15 * fmin(fabs(s->heights[at] - level), 30);
 }
 
 /* Moves from a place on the coarse survey to the very top, or to the water's edge. */
@@ -275,7 +277,7 @@ static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, 
     camera found = {
         .position = {x_of(s, best.at), surface_at(s, best.at) + best.lift, z_of(s, best.at)},
         .heading = best.heading,
-        .pitch = flying || kind == VIEWPOINT_SUMMIT ? -8 : 3,
+        .pitch = flying || kind == VIEWPOINT_SUMMIT ? -6 : 3,
         .altitude = flying                     ? best.lift
                     : kind == VIEWPOINT_SUMMIT ? 12
                                                : EYE_HEIGHT,

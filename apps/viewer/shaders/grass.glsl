@@ -33,8 +33,8 @@ void main()
                  (1.0 - smoothstep(0.6, 1.0, span / grass_metres));
     if (g.shape.z > -0.08 || any(greaterThan(abs(across - 0.5), vec2(0.5))))
         size = 0.0;
-    float height = (0.1 + 0.3 * own.z * own.z) * exp2(close.y * 3.0 + tuft.w - 0.4) * size;
-    float width = 0.0055 * pow(kept, -0.45) * step(0.001, size);
+    float height = (0.13 + 0.34 * own.z * own.z) * exp2(close.y * 3.0 + tuft.w - 0.4) * size;
+    float width = 0.0075 * pow(kept, -0.45) * step(0.001, size);
     float gust = sin(seconds * PI * 0.5 + (close.x + fine.w) * 14.0);
 
     rise = float(corner == 2);

@@ -6,7 +6,7 @@ uniform sampler2DArrayShadow shadow_maps;
 
 const vec3 GROUND_ALBEDO = vec3(0.16, 0.15, 0.09); // for light that bounces up
 
-const vec3 AMBIENT_GAIN = vec3(1.55, 1.35, 1.15); // the clear sky's table lacks the light of clouds
+const vec3 AMBIENT_GAIN = vec3(1.5, 1.25, 1.28); // the clear sky's table lacks the light of clouds
 
 // The finest cascade that holds p, or CASCADES if none does. `margin` blurs the change of cascade.
 int cascade_at(vec3 p, float margin)
@@ -83,6 +83,7 @@ vec3 lit_surface(vec2 at, vec3 p, float noise)
     float sun = sun_visibility(p, normal, noise) * (EFFECTS == 1 ? cloud_shadow(p) : 1.0) * mix(1.0, colour.a, 0.6);
     // Light that is blocked comes back off the blocker, the more so for bright surfaces and thin leaves.
     vec3 reached = mix(vec3(openness), vec3(1.0), min(albedo * 1.5 + 0.15 + 0.2 * translucency, 0.8));
-    vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + translucency * (sky_above * 0.3 + sun_light * 0.035);
+    vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + sun_light * 0.012 +
+                   translucency * (sky_above * 0.3 + sun_light * 0.015);
     return albedo * (sun_light * direct * sun + ambient * reached);
 }

@@ -56,7 +56,8 @@ float cloud_amount(vec2 p)
 float cloud_shadow(vec3 p)
 {
     vec2 overhead = p.xz + to_sun.xz / max(to_sun.y, 0.1) * (cloud_height() - p.y);
-    return 1.0 - 0.8 * smoothstep(0.0, 0.06, cloud_amount(overhead)) * step(0.001, cloud_cover);
+    return 1.0 - 0.8 * smoothstep(0.0, 0.06, cloud_amount(overhead)) * step(0.001, cloud_cover) *
+                 smoothstep(0.1, 0.3, to_sun.y);
 }
 
 // Lumps in three dimensions, from two slices of a flat pattern that stand at an angle.

@@ -25,15 +25,15 @@ vec4 pattern_at(vec2 p, float period, float layer, float footprint)
 vec2 wave_slope(water_point w)
 {
     vec2 far = w.p.xz + far_anchor;
-    vec4 weather = pattern_at(far, 8192.0, NOISE, max(w.footprint, 200.0));
+    vec2 phase = far * (2.0 * PI / 8192.0), near = w.p.xz + near_anchor;
     // Bending the patterns slowly hides that they repeat.
-    vec2 bend = weather.xy * 300.0, near = w.p.xz + near_anchor;
+    vec2 bend = 30.0 * sin(phase.yx * 7.0 + 2.0 * sin(phase * 3.0)) + 9.0 * sin(skewed(phase) * 11.0);
     float gusts = smoothstep(0.3, 0.7, pattern_at(far * vec2(1.0, 2.0), 8192.0, NOISE, w.footprint).y);
     float swell = w.salt * (0.3 + 0.7 * smoothstep(0.0, 6.0, w.depth));
     vec2 slope = slope_of(pattern_at(near + seconds * vec2(0.25, 0.125), 8.0, WAVES, w.footprint)) *
-                 (0.022 + 0.06 * w.salt);
-    slope += unskewed(slope_of(pattern_at(skewed(near) - seconds * vec2(1.5, 0.5), 64.0, WAVES,
-                                          w.footprint * 2.2))) * (0.012 + 0.11 * swell);
+                 (0.016 + 0.06 * w.salt);
+    slope += unskewed(slope_of(pattern_at(skewed(near) + bend.yx - seconds * vec2(1.5, 0.5), 64.0, WAVES,
+                                          w.footprint * 2.2))) * (0.008 + 0.11 * swell);
     slope += slope_of(pattern_at(far + bend + seconds * vec2(2.0, -1.0), 256.0, WAVES, w.footprint)) * 0.07 * swell;
     return slope * (0.4 + 0.9 * gusts);
 }
@@ -65,8 +65,9 @@ vec4 reflected_scene(vec3 p, vec3 ray, float noise)
     vec3 from = vec3(start.xy / start.w * 0.5 + 0.5, 1.0 / start.w);
     vec3 to = vec3(along.xy / along.w * 0.5 + 0.5, 0.0);
     for (int i = 0; i < STEPS; i++) {
-        float share = (float(i) + noise + 0.05) / (STEPS + 0.1);
-        vec3 at = mix(from, to, share);
+        // Ever longer steps, to reach mountains from water that is a few metres off.
+        float share = (float(i) + noise + 0.1) / STEPS;
+        vec3 at = mix(to, from, pow(min(start.w / reach, 0.25), share * share));
         vec2 depths = textureLod(surface_depths, at.xy, 0.0).xy;
         // Something much nearer than the water only hides the ray; it is not what the ray meets.
         if (depths.x > start.w * 0.9 && depths.x * at.z < 1.0 && depths.y <= 0.0) {
@@ -85,21 +86,21 @@ vec3 reflection(water_point w, vec3 ray, vec3 normal, float roughness, float noi
     mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + roughness * (0.25 + 1.1 * noise), mirrored.z));
     vec3 colour = clear_sky(mirrored);
 #if EFFECTS
-    colour = mix(colour, with_clouds(colour, w.p, mirrored, 3, noise), 1.0 - 0.6 * w.salt);
+    colour = mix(colour, with_clouds(colour, w.p, mirrored, 5, noise), 1.0 - 0.6 * w.salt);
     vec4 scene = reflected_scene(w.p, mirrored, fract(noise * 7.0));
     colour = mix(colour, scene.rgb, scene.a);
 #endif
     return colour;
 }
 
-// The sun on the wavelets, as a GGX highlight.
+// The sun on wavelets whose slopes have a normal distribution (Cox and Munk 1954).
 float glitter(vec3 ray, vec3 normal, float roughness)
 {
     vec3 halfway = normalize(to_sun - ray);
-    float a2 = roughness * roughness, cosine = saturate(dot(normal, halfway));
-    float spread = cosine * cosine * (a2 - 1.0) + 1.0;
+    float variance = roughness * roughness, cosine2 = pow(max(dot(normal, halfway), 0.01), 2.0);
+    float facets = exp((cosine2 - 1.0) / (cosine2 * variance)) / (variance * cosine2 * cosine2);
     float fresnel = 0.02 + 0.98 * pow(1.0 - saturate(dot(halfway, to_sun)), 5.0);
-    return min(a2 / (spread * spread) * fresnel / (4.0 * max(-ray.y, 0.25)), 20.0);
+    return min(facets * fresnel / (4.0 * max(-ray.y, 0.25)), 20.0);
 }
 
 vec3 refracted_bed(water_point w, vec2 at, vec2 slope, vec3 bed)
@@ -123,7 +124,7 @@ vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
                               : slope_of(pattern_at(w.p.xz + near_anchor + seconds, 32.0, WAVES, w.footprint)) * 0.1;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     float unresolved = smoothstep(-5.0, 3.0, log2(w.footprint));
-    float roughness = mix(0.02, 0.04 + 0.13 * w.salt, unresolved);
+    float roughness = mix(0.015, 0.022 + 0.15 * w.salt, unresolved);
     float sun = EFFECTS == 1 ? sun_visibility(w.p, vec3(0.0, 1.0, 0.0), noise) * cloud_shadow(w.p) : 1.0;
     vec3 daylight = sun_light * max(to_sun.y, 0.0) * (0.35 + 0.65 * sun) + sky_above;
 
