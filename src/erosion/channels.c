@@ -38,7 +38,8 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
     return (ffl_bowl){.level = water_step_below(p.level),
                       .flat = flat,
                       .plain = flat,
-                      .bank = ffl_minf(7 + 0.45f * p.width + c->cell + p.slope * solve_cell, solve_cell),
+                      .bank =
+                          ffl_minf(7 + 0.45f * p.width + c->cell + p.slope * solve_cell, solve_cell),
                       .toe = 0.14f + ffl_minf(2 * p.slope, 0.5f),
                       .apron = 0.06f + ffl_minf(p.slope, 0.3f),
                       .ragged = ragged,

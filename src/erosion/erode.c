@@ -155,8 +155,8 @@ static ffl_status deposit(ffl_job *job, ffl_terrain *t, const ffl_basins *b, con
         int i = b->sample[q];
         float depth = 0, below = t->height[b->sample[b->below[q]]], size = b->area[q] / brook;
         if (size > 1)
-            depth = finest * ffl_minf(t->steepness[i], 0.25f) *
-                    sqrtf(sqrtf(ffl_minf(size, 100))) * ffl_ramp(1, 16, size);
+            depth = finest * ffl_minf(t->steepness[i], 0.25f) * sqrtf(sqrtf(ffl_minf(size, 100))) *
+                    ffl_ramp(1, 16, size);
         float fill = ffl_maxf(ffl_minf(0.55f * slope[q], 0.025f), 1.5f * least_slope(below));
         t->height[i] = ffl_maxf(t->height[i] + ffl_minf(depth, 0.4f * (t->height[i] - base)),
                                 below + cell * run_of(t, b, q) * fill);

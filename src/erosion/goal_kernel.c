@@ -165,4 +165,5 @@ static void aim_for_shore(ffl_sheet *s, const float *surf, float cliffs, int ste
     }
 }
 
-const ffl_goal_kernels FFL_KERNELS(ffl_goal) = {aim_for_balance, aim_for_creep, aim_for_detail, aim_for_shore};
+const ffl_goal_kernels FFL_KERNELS(ffl_goal) = {aim_for_balance, aim_for_creep, aim_for_detail,
+                                                aim_for_shore};

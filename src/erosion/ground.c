@@ -2,8 +2,6 @@
 #include "base/memory.h"
 #include "erosion/solve.h"
 
-#include <string.h>
-
 /* A river of this steepness climbs about this many metres, on a landmass of some ten kilometres. */
 static const float METRES_FOR_STEEPNESS = 4000;
 static const float ROCK_CONTRAST = 1.9f;
@@ -137,34 +135,34 @@ static ffl_status lay_band(ffl_job *job, void *user, size_t band)
 }
 
 /* Sea is what the open ocean reaches. Pockets that the coast's noise has cut off count as land, or
- * rivers would end in them. The queue lies in `height`, which is the same everywhere so far. */
-static void fill_pockets(ffl_terrain *t)
+ * rivers would end in them. */
+static ffl_status fill_pockets(ffl_job *job, ffl_terrain *t)
 {
-    int w = t->box.w, count = (int)box_count(t->box), end = 0;
+    const int w = t->box.w, count = (int)box_count(t->box);
+    uint8_t *way = t->way;
+    int *stack = FFL_ALLOC(job->context, int, count), end = 0;
+    if (!stack)
+        return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < count; i++) {
-        if (t->way[i] != SEA_OR_POCKET || (t->way[i - 1] != OUTLET && t->way[i + 1] != OUTLET &&
-                                           t->way[i - w] != OUTLET && t->way[i + w] != OUTLET))
+        if (way[i] != SEA_OR_POCKET || (way[i - 1] != OUTLET && way[i + 1] != OUTLET &&
+                                        way[i - w] != OUTLET && way[i + w] != OUTLET))
             continue;
-        t->way[i] = OUTLET;
-        for (int next = i;;
-             memcpy(&next, &t->height[--end], sizeof next), t->height[end] = t->land->deep) {
-            for (int way = 0; way < WAY_SE; way++) {
-                int j = next + way_offset(way, w);
-                if (t->way[j] == SEA_OR_POCKET) {
-                    t->way[j] = OUTLET;
-                    memcpy(&t->height[end++], &j, sizeof j);
-                }
-            }
-            if (!end)
-                break;
+        way[stack[end++] = i] = OUTLET;
+        while (end) {
+            int at = stack[--end];
+            for (int side = 0; side < WAY_SE; side++)
+                if (way[at + way_offset(side, w)] == SEA_OR_POCKET)
+                    way[stack[end++] = at + way_offset(side, w)] = OUTLET;
         }
     }
+    ffl_free(job->context, stack);
+    return FFL_OK;
 }
 
 ffl_status ffl_lay_ground(ffl_job *job, ffl_terrain *t, ffl_landmass_name name)
 {
     FFL_TRY(ffl_parallel_for(job, band_count(t), lay_band, &(laying){t, name}));
-    fill_pockets(t);
+    FFL_TRY(fill_pockets(job, t));
     int land_count = 0;
     for (size_t i = 0, count = box_count(t->box); i < count; i++)
         land_count += t->way[i] != OUTLET;

@@ -33,9 +33,9 @@ static plan plan_for(const ffl_land *land, int level)
     p.detail = (ffl_detail){.soften = 0.8f,
                             .sharpen = 1,
                             .gullies = rugged * fade * 1.5f,
-                            .swell = (0.1f + 0.15f * fade),
+                            .swell = 0.1f + 0.15f * fade,
                             .crags = rugged * 0.9f};
-    p.creep_steps = depth == 2 ? 1 : depth == 3 ? (int)1 : 0;
+    p.creep_steps = depth <= 3;
     p.erosion_steps = depth == 2 ? 2 : 0;
     p.shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0;
     p.detail_last = true;

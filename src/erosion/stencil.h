@@ -5,7 +5,7 @@
 #include "base/wide.h"
 #include "erosion/refine_kernels.h"
 
-#define EACH_VECTOR(i, count) for (int i = 0; (i) < (count); (i) += FFL_LANES)
+#define EACH_VECTOR(i, count) for (int32_t i = 0; (i) < (count); (i) += FFL_LANES)
 
 FFL_INLINE vf beside(const float *at, int way, int width)
 {
