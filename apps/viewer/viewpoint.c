@@ -105,7 +105,7 @@ static void find_shadows(survey *s)
 }
 
 /* How much there is to see along one ray: the angle that land fills, with more credit for land that is
- * far off, high and sunlit, some for water, and none for a wall in front of the eye. */
+ * far off, high and sunlit, some for a little water, and none for a wall in front of the eye. */
 static double judge_ray(const survey *s, int from, double height, double heading)
 {
     double east = sin(heading * RADIANS_PER_DEGREE), south = -cos(heading * RADIANS_PER_DEGREE);
@@ -124,7 +124,7 @@ static double judge_ray(const survey *s, int from, double height, double heading
                     (s->sunlit[at] ? 1 : 0.3);
         skyline = fmax(skyline, rise);
     }
-    return land + 1.1 * fmin(water, 0.13) + 0.5 * fmin(skyline, 0.06) -
+    return land + 1.1 * fmin(water, 0.13) - fmax(water - 0.16, 0) + 0.5 * fmin(skyline, 0.06) -
            2 * fmax(skyline - BEST_SKYLINE, 0);
 }
 

@@ -26,7 +26,8 @@ class Window(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls):
-        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "480x300x24", "-nolisten", "tcp"],
+        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "480x300x24", "-nolisten", "tcp",
+                                   "-noreset"],
                                   stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         cls.addClassCleanup(server.communicate)
         cls.addClassCleanup(server.terminate)

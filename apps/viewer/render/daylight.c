@@ -6,7 +6,7 @@ enum { TABLE_WIDTH = 64, SKY_ROWS = 48 };
 /* A day in late spring at the latitude of Corsica, in radians. */
 static const double LATITUDE = 0.733, DECLINATION = 0.262;
 /* The eye adapts to the light, though not fully, so that dusk is still dusk. */
-static const float EXPOSURE_AT_UNIT_LIGHT = 1.25f, ADAPTATION = 0.88f;
+static const float EXPOSURE_AT_UNIT_LIGHT = 1.3f, ADAPTATION = 0.88f;
 
 void daylight_create(sky *d, shader_kit *kit)
 {
@@ -64,8 +64,8 @@ bool daylight_update(sky *d, double hour, double haze, frame_uniforms *frame, GL
     gather(table, 1, 0, frame->sky_above);
     gather(table, 0, 1, frame->sky_sunward);
     gather(table, 0, -1, frame->sky_away);
-    float light =
-        frame->sun_light[1] * (0.3f + 0.7f * fmaxf(frame->to_sun[1], 0)) + frame->sky_above[1];
+    float light = frame->sun_light[1] * (0.3f + 0.7f * fmaxf(frame->to_sun[1], 0)) +
+                  0.6f * (frame->sky_above[1] + frame->sky_sunward[0]);
     frame->exposure = EXPOSURE_AT_UNIT_LIGHT * powf(light + 0.06f, -ADAPTATION);
     return true;
 }

@@ -112,5 +112,5 @@ vec3 with_clouds(vec3 behind, vec3 from, vec3 ray, int steps, float jitter)
 
 vec3 sun_disc(vec3 ray)
 {
-    return sun_light * 60.0 * smoothstep(0.99993, 0.99996, dot(ray, to_sun));
+    return (sun_light + 0.15 * sun_light.r) * 60.0 * smoothstep(0.99993, 0.99996, dot(ray, to_sun));
 }
