@@ -63,6 +63,7 @@ void main()
     elevation = length(vec2(elevation, 0.035));
     vec3 ray = vec3(cos(elevation) * cos(azimuth), sin(elevation), cos(elevation) * sin(azimuth));
     vec3 sun = vec3(length(to_sun.xz), to_sun.y, 0.0);
-    result = vec4(at.y > 1.001 ? pow(sunlight_at(500.0, sun.y), vec3(1.1, 1.25, 1.35)) * 1.15 * SUN_IRRADIANCE / PI : radiance(ray, sun), 1.0);
+    result = vec4(at.y > 1.001 ? pow(sunlight_at(500.0, sun.y), vec3(1.1, 1.25, 1.35)) * 1.15 *
+                  SUN_IRRADIANCE / PI : radiance(ray, sun), 1.0);
 }
 #endif

@@ -38,7 +38,8 @@ uniform sampler2DArray patterns;
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 float luminance(vec3 colour) { return dot(colour, vec3(0.2126, 0.7152, 0.0722)); }
 vec3 from_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
-vec3 to_srgb(vec3 c) { return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c)); }
+vec3 to_srgb(vec3 c) { return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055,
+                                  step(0.0031308, c)); }
 vec2 slope_of(vec4 pattern) { return (pattern.xy - 0.5) * 4.0; }
 
 // Turns by 27 degrees and shrinks by 2.2, yet keeps a texture's period.

@@ -16,7 +16,8 @@ void main()
     // Blades of one tuft are far apart in number, so tufts thin out evenly.
     vec4 tuft = random4(uvec3(blade % 1500, tile.z, 2));
     vec2 lean = vec2(cos(own.x * 2.0 * PI), sin(own.x * 2.0 * PI));
-    vec2 root = tile.xy + fract(tuft.xy + lean * own.y * 0.014) * TILE_METRES, near = root + near_anchor;
+    vec2 root = tile.xy + fract(tuft.xy + lean * own.y * 0.014) * TILE_METRES,
+                near = root + near_anchor;
     vec2 across = (root - place[0].xy) / place[0].zw;
     ground g = read_maps(shape_map, cover_map, across, map_scales.x);
     vec3 p = vec3(root.x, place[1].z + g.shape.w - eye_height, root.y);
@@ -29,7 +30,8 @@ void main()
 
     float span = length(p), kept = pow(FULL_METRES / max(span, FULL_METRES), 2.0);
     float cover = dot(plants, vec4(1.0, 0.3, 0.45, 0.05));
-    float size = saturate((cover - tuft.z * 0.9) * 5.0) * saturate((1.0 - float(blade) / (tile.w * kept)) * 4.0) *
+    float size = saturate((cover - tuft.z * 0.9) * 5.0) *
+                 saturate((1.0 - float(blade) / (tile.w * kept)) * 4.0) *
                  (1.0 - smoothstep(0.6, 1.0, span / grass_metres));
     if (g.shape.z > -0.08 || any(greaterThan(abs(across - 0.5), vec2(0.5))))
         size = 0.0;
@@ -39,7 +41,8 @@ void main()
 
     rise = float(corner == 2);
     p.xz += corner == 2 ? (lean * (0.15 + 0.6 * own.y) + vec2(0.15, 0.05) * (1.0 + gust)) * height
-                        : normalize(vec2(-root.y, root.x) + lean * span * 0.6) * width * float(2 * corner - 1);
+                        : normalize(vec2(-root.y, root.x) + lean * span * 0.6) * width *
+                            float(2 * corner - 1);
     p.y += corner == 2 ? height : -0.03;
     gl_Position = to_clip * vec4(p, 1.0);
 
@@ -58,6 +61,7 @@ in float rise;
 
 void main()
 {
-    write_surface(colour * mix(0.8, 1.45, rise), mix(0.6, 1.0, saturate(rise * 1.5)), normalize(normal), 0.67, 0.0);
+    write_surface(colour * mix(0.8, 1.45, rise), mix(0.6, 1.0, saturate(rise * 1.5)),
+                  normalize(normal), 0.67, 0.0);
 }
 #endif

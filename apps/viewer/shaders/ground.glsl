@@ -35,7 +35,8 @@ ground ground_at(vec2 across)
 #if EFFECTS
     float morph = morph_at(across);
     if (morph > 0.0) {
-        ground parent = read_maps(parent_shape_map, parent_cover_map, (across + place[1].xy) * 0.5, map_scales.y);
+        ground parent = read_maps(parent_shape_map, parent_cover_map, (across + place[1].xy) * 0.5,
+                                  map_scales.y);
         own = ground(vec4(mix(own.shape.xyz, parent.shape.xyz, morph), own.shape.w),
                      mix(own.plants, parent.plants, morph), mix(own.minerals, parent.minerals, morph),
                      mix(own.colour, parent.colour, morph));
@@ -63,13 +64,15 @@ vec3 climate_tint(ground g)
                  ((strata_mean - material_colours[3].rgb) * g.plants.w +
                   (strata_mean - material_colours[5].rgb) * g.minerals.y) * strata_stain;
     float share = dot(g.plants.xyz, vec3(1.0));
-    return clamp((g.colour.rgb - plain) / max(share, 0.5), -0.25, 0.25) * (1.0 - smoothstep(0.0, 0.3, g.minerals.z));
+    return clamp((g.colour.rgb - plain) / max(share, 0.5), -0.25, 0.25) *
+           (1.0 - smoothstep(0.0, 0.3, g.minerals.z));
 }
 
 // Weights change slowly across the maps. Noise breaks each change up into patches with clear edges.
 void sharpen(inout vec4 plants, inout vec4 minerals, vec4 noise, float hollowness)
 {
-    plants *= exp2(vec4(noise.x, noise.y, -noise.x, noise.w) * 4.5 + hollowness * vec4(1.0, 1.0, 0.0, 0.0));
+    plants *= exp2(vec4(noise.x, noise.y, -noise.x, noise.w) * 4.5 +
+                   hollowness * vec4(1.0, 1.0, 0.0, 0.0));
     minerals *= exp2(vec4(noise.y * 0.3, noise.z, -noise.w - noise.y, noise.w) * 4.5 +
                      hollowness * vec4(0.0, 2.0, -3.0, 3.0));
     plants *= plants;

@@ -1,4 +1,5 @@
-// Sun, shadows and ambient light on what solid things wrote. CASCADES and EFFECTS come from the quality.
+// Sun, shadows and ambient light on what solid things wrote. CASCADES and EFFECTS come from the
+// quality.
 #include "sky"
 
 uniform sampler2D surface_colour, surface_normal, surface_depths;
@@ -29,7 +30,8 @@ float sun_visibility(vec3 p, vec3 normal, float noise)
     float lift = shadow_texel_metres[cascade] * 1.2 + length(p) * pixel_angle * 1.5;
     vec3 at = (to_shadow[cascade] * vec4(p + (normal + to_sun) * lift, 1.0)).xyz;
 #if EFFECTS
-    vec2 arm = vec2(cos(noise * 2.0 * PI), sin(noise * 2.0 * PI)) * 1.4 / vec2(textureSize(shadow_maps, 0));
+    vec2 arm = vec2(cos(noise * 2.0 * PI), sin(noise * 2.0 * PI)) * 1.4 /
+               vec2(textureSize(shadow_maps, 0));
     float sum = 0.0;
     for (int i = 0; i < 4; i++) {
         sum += texture(shadow_maps, vec4(at.xy + arm, cascade, at.z));
@@ -64,14 +66,17 @@ vec3 ambient_light(vec3 normal)
 {
     float sunward = dot(normal.xz, normalize(to_sun.xz));
     vec3 beside = mix(sky_away, sky_sunward, sunward * 0.5 + 0.5);
-    vec3 below = GROUND_ALBEDO * (sun_light * (max(to_sun.y, 0.0) + 0.25 * saturate(-sunward)) + sky_above);
+    vec3 below = GROUND_ALBEDO * (sun_light * (max(to_sun.y, 0.0) + 0.25 * saturate(-sunward)) +
+                                  sky_above);
     return mix(below, mix(beside, sky_above, saturate(normal.y)), normal.y * 0.5 + 0.5);
 }
 
 vec3 lit_surface(vec2 at, vec3 p, float noise)
 {
-    vec4 colour = textureLod(surface_colour, at, 0.0), packed_normal = textureLod(surface_normal, at, 0.0);
-    vec3 albedo = colour.rgb * colour.rgb, normal = normalize(packed_normal.xyz - 0.5), ray = normalize(p);
+    vec4 colour = textureLod(surface_colour, at, 0.0),
+                  packed_normal = textureLod(surface_normal, at, 0.0);
+    vec3 albedo = colour.rgb * colour.rgb, normal = normalize(packed_normal.xyz - 0.5),
+                  ray = normalize(p);
     float translucency = packed_normal.w, openness = colour.a;
 #if EFFECTS
     openness *= screen_openness(at, p, normal, noise);
@@ -80,8 +85,10 @@ vec3 lit_surface(vec2 at, vec3 p, float noise)
     // Rough ground is brighter at a grazing sun than Lambert's law says.
     vec3 direct = vec3(pow(saturate((facing + wrap) / (1.0 + wrap)), 0.9));
     direct += translucency * vec3(0.55, 0.6, 0.2) * pow(saturate(dot(ray, to_sun) * 0.6 + 0.4), 3.0);
-    float sun = sun_visibility(p, normal, noise) * (EFFECTS == 1 ? cloud_shadow(p) : 1.0) * mix(1.0, colour.a, 0.6);
-    // Light that is blocked comes back off the blocker, the more so for bright surfaces and thin leaves.
+    float sun = sun_visibility(p, normal, noise) * (EFFECTS == 1 ? cloud_shadow(p) : 1.0) *
+                mix(1.0, colour.a, 0.6);
+    // Light that is blocked comes back off the blocker, the more so for bright surfaces and
+    // thin leaves.
     vec3 reached = mix(vec3(openness), vec3(1.0), min(albedo * 1.5 + 0.15 + 0.2 * translucency, 0.8));
     vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + sun_light * 0.012 +
                    translucency * (sky_above * 0.3 + sun_light * 0.015);

@@ -12,5 +12,6 @@ const float PLANT_ALBEDO = 0.52, MINERAL_ALBEDO = 0.66, SNOW_ALBEDO = 0.72;
 
 vec3 leaf_colour(float patchiness)
 {
-    return from_srgb(material_colours[1].rgb) * mix(vec3(0.7, 0.62, 0.55), vec3(1.75, 1.08, 0.42), patchiness);
+    return from_srgb(material_colours[1].rgb) *
+           mix(vec3(0.7, 0.62, 0.55), vec3(1.75, 1.08, 0.42), patchiness);
 }

@@ -10,7 +10,8 @@ vec4 cell_random(vec2 cell, vec2 period, int salt)
 // Gradient noise, about -1 to 1, with `period` cells across the texture.
 float noise(vec2 at, vec2 period, int salt)
 {
-    vec2 cell = floor(at * period), f = at * period - cell, fade = f * f * f * (f * (f * 6.0 - 15.0) + 10.0);
+    vec2 cell = floor(at * period), f = at * period - cell,
+                fade = f * f * f * (f * (f * 6.0 - 15.0) + 10.0);
     vec4 corners;
     for (int i = 0; i < 4; i++) {
         vec2 corner = vec2(i & 1, i >> 1);
@@ -57,7 +58,8 @@ cell nearest_cell(vec2 at, vec2 period, int salt)
 
 vec2 warped(vec2 at, float period, float amount, int salt)
 {
-    return at + amount * vec2(fractal(at, vec2(period), 3, 0.5, salt), fractal(at, vec2(period), 3, 0.5, salt + 7));
+    return at + amount * vec2(fractal(at, vec2(period), 3, 0.5, salt),
+                              fractal(at, vec2(period), 3, 0.5, salt + 7));
 }
 
 // Rounded stones in `share` of the cells: their height, and their brightness about 0.
@@ -72,7 +74,8 @@ vec2 stones(vec2 at, float period, float share, int salt)
 vec4 grass(vec2 at)
 {
     vec2 swept = warped(at, 12.0, 0.012, 1);
-    float blades = fractal(swept, vec2(160.0, 48.0), 2, 0.7, 2), tufts = fractal(at, vec2(12.0), 4, 0.7, 5);
+    float blades = fractal(swept, vec2(160.0, 48.0), 2, 0.7, 2),
+                   tufts = fractal(at, vec2(12.0), 4, 0.7, 5);
     return vec4(0.5 + 0.16 * tufts + 0.08 * blades, 0.5 + 0.12 * tufts + 0.16 * blades, 0.0, 0.0);
 }
 
@@ -100,9 +103,11 @@ vec4 soil(vec2 at)
 vec4 sand(vec2 at)
 {
     vec2 bent = warped(at, 5.0, 0.04, 30), shells = stones(at, 70.0, 0.025, 31);
-    float ripples = sin((bent.x * 17.0 + bent.y * 7.0) * 2.0 * PI) * saturate(0.5 + noise(at, vec2(3.0), 32));
+    float ripples = sin((bent.x * 17.0 + bent.y * 7.0) * 2.0 * PI) *
+                    saturate(0.5 + noise(at, vec2(3.0), 32));
     float grain = fractal(at, vec2(64.0), 3, 1.0, 33);
-    return vec4(0.45 + 0.035 * ripples + 0.012 * grain + 0.2 * shells.x + 0.1 * noise(at, vec2(5.0), 34),
+    return vec4(0.45 + 0.035 * ripples + 0.012 * grain + 0.2 * shells.x +
+                0.1 * noise(at, vec2(5.0), 34),
                 0.5 + 0.015 * ripples + 0.05 * grain - 0.3 * shells.y, 0.0, 0.0);
 }
 
@@ -112,7 +117,8 @@ vec4 scree(vec2 at)
     vec2 large = stones(bent, 11.0, 0.4, 41), small = stones(bent, 34.0, 0.9, 42) * vec2(0.4, 1.0);
     vec2 top = large.x > small.x ? large : small;
     float grain = fractal(at, vec2(32.0), 4, 0.7, 43);
-    return vec4(0.3 + top.x * 0.8 + 0.015 * grain, 0.33 + 0.22 * sqrt(top.x) + 0.35 * top.y + 0.06 * grain, 0.0, 0.0);
+    return vec4(0.3 + top.x * 0.8 + 0.015 * grain,
+                0.33 + 0.22 * sqrt(top.x) + 0.35 * top.y + 0.06 * grain, 0.0, 0.0);
 }
 
 // Fractured blocks within blocks, each with a tilted face, weathered in streaks.
@@ -123,13 +129,17 @@ vec4 rock(vec2 at)
     for (int i = 0; i < 4; i++, period = floor(period * 2.3), weight *= 0.48) {
         cell block = nearest_cell(bent, period, 51 + i);
         float joint = smoothstep(0.0, 0.14, block.edge);
-        height += weight * (dot(block.offset, block.random.xy - 0.5) * 0.55 + (block.random.z - 0.5) * 0.25) * joint;
+        height += weight * (dot(block.offset, block.random.xy - 0.5) * 0.55 +
+                            (block.random.z - 0.5) * 0.25) * joint;
         height += weight * 0.22 * (min(block.edge, 0.5) - 0.25);
         tone += sqrt(weight) * ((block.random.w - 0.5) * 0.13 -
-                                0.2 * (1.0 - smoothstep(0.0, 0.06, block.edge)) * saturate(noise(at, period, 56) + 0.3));
+                                0.2 * (1.0 - smoothstep(0.0, 0.06, block.edge)) *
+                                    saturate(noise(at, period, 56) + 0.3));
     }
-    float grain = fractal(at, vec2(8.0), 6, 0.68, 60), streaks = fractal(at, vec2(28.0, 3.0), 3, 0.6, 67);
-    return vec4(0.5 + height * 0.6 + 0.045 * grain, 0.52 + tone + 0.07 * grain + 0.05 * streaks + 0.15 * height, 0.0, 0.0);
+    float grain = fractal(at, vec2(8.0), 6, 0.68, 60),
+                  streaks = fractal(at, vec2(28.0, 3.0), 3, 0.6, 67);
+    return vec4(0.5 + height * 0.6 + 0.045 * grain,
+                0.52 + tone + 0.07 * grain + 0.05 * streaks + 0.15 * height, 0.0, 0.0);
 }
 
 vec4 snow(vec2 at)
@@ -144,7 +154,8 @@ vec4 canopy(vec2 at)
     cell crown = nearest_cell(warped(at, 32.0, 0.003, 80), vec2(26.0), 81);
     float dome = saturate(1.0 - dot(crown.offset, crown.offset) * 2.2) * (0.55 + 0.45 * crown.random.x);
     float stands = fractal(at, vec2(4.0), 3, 0.6, 82);
-    return vec4(0.15 + 0.65 * dome + 0.13 * stands, 0.2 + 0.42 * dome + 0.25 * crown.random.y * dome + 0.05 * stands, 0.0, 0.0);
+    return vec4(0.15 + 0.65 * dome + 0.13 * stands,
+                0.2 + 0.42 * dome + 0.25 * crown.random.y * dome + 0.05 * stands, 0.0, 0.0);
 }
 
 // Sharp-crested waves of many lengths; the brightness is a net of foam or caustics.
@@ -172,7 +183,8 @@ vec4 leaves(vec2 at)
     for (int i = 0; i < 260; i++) {
         vec4 random = random4(uvec3(i, 100, 0));
         float around = random.x * 2.0 * PI, angle = around + (random.z - 0.5) * 2.0;
-        vec2 from = at - 0.5 - vec2(cos(around), sin(around)) * pow(random.y, 0.6) * (0.38 + 0.07 * sin(around * 5.0));
+        vec2 from = at - 0.5 - vec2(cos(around), sin(around)) * pow(random.y, 0.6) *
+                    (0.38 + 0.07 * sin(around * 5.0));
         vec2 leaf = mat2(cos(angle), -sin(angle), sin(angle), cos(angle)) * from / vec2(0.04, 0.021);
         if (abs(leaf.y) < 1.0 - leaf.x * leaf.x)
             found = vec2(1.0, 0.25 + 0.3 * random.w + 0.2 * float(i) / 260.0 + 0.04 * sign(leaf.y));
@@ -186,19 +198,24 @@ vec4 needles(vec2 at)
     float across = abs(at.x - 0.5) * 2.0, side = step(0.5, at.x);
     float along = (at.y - across * 0.33) * 11.0 + side * 0.5;
     vec4 random = random4(uvec3(floor(along) + 20.0, side, 110));
-    float outline = saturate(at.y * 4.0 + 0.25) * sqrt(saturate((0.98 - at.y) * 1.5)) * (0.65 + 0.35 * random.x);
+    float outline = saturate(at.y * 4.0 + 0.25) * sqrt(saturate((0.98 - at.y) * 1.5)) *
+                    (0.65 + 0.35 * random.x);
     float bristles = noise(at, vec2(90.0, 60.0), 111);
-    float twig = 0.46 * sqrt(saturate((outline - across) * 3.0)) + 0.16 * bristles - abs(fract(along) - 0.5);
+    float twig = 0.46 * sqrt(saturate((outline - across) * 3.0)) + 0.16 * bristles -
+                 abs(fract(along) - 0.5);
     bool covered = across < outline && (twig > 0.0 || across < 0.05);
-    return vec4(covered, 0.3 + 0.22 * across + 0.14 * at.y + 0.12 * random.y + 0.1 * bristles, 0.0, 0.0);
+    return vec4(covered, 0.3 + 0.22 * across + 0.14 * at.y + 0.12 * random.y + 0.1 * bristles, 0.0,
+                0.0);
 }
 
 vec4 frond(vec2 at)
 {
     float across = abs(at.x - 0.5) * 2.0, along = (at.y - across * 0.14) * 26.0;
     float outline = sqrt(saturate(at.y * 5.0 - 0.4)) * sqrt(saturate((1.0 - at.y) * 2.0)) * 0.97;
-    bool covered = across < 0.04 || abs(fract(along) - 0.5) < 0.46 * sqrt(saturate(1.0 - across / (outline + 1e-3)));
-    return vec4(covered, 0.4 + 0.2 * random4(uvec3(floor(along) + 20.0, 0, 120)).x + 0.2 * step(across, 0.04), 0.0, 0.0);
+    bool covered = across < 0.04 || abs(fract(along) - 0.5) < 0.46 *
+                   sqrt(saturate(1.0 - across / (outline + 1e-3)));
+    return vec4(covered, 0.4 + 0.2 * random4(uvec3(floor(along) + 20.0, 0, 120)).x +
+                0.2 * step(across, 0.04), 0.0, 0.0);
 }
 
 vec4 noises(vec2 at)
@@ -206,7 +223,8 @@ vec4 noises(vec2 at)
     float billows = 0.0, weight = 0.55;
     for (int i = 0; i < 4; i++, weight *= 0.5)
         billows += weight * (0.43 - length(nearest_cell(at, vec2(8 << i), 150 + i).offset));
-    return 0.5 + vec4(0.23 * fractal(at, vec2(7.0), 7, 0.56, 130), 0.23 * fractal(at, vec2(3.0), 7, 0.62, 140),
+    return 0.5 + vec4(0.23 * fractal(at, vec2(7.0), 7, 0.56, 130),
+                      0.23 * fractal(at, vec2(3.0), 7, 0.62, 140),
                       billows * 1.3, 0.23 * fractal(at, vec2(5.0), 7, 0.7, 160));
 }
 

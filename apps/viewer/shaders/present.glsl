@@ -10,7 +10,8 @@ void main()
     vec3 colour = own.rgb;
 #if EFFECTS
     vec2 corner = 0.5 / screen_size;
-    vec3 around = textureLod(picture, uv + corner, 0.0).rgb + textureLod(picture, uv - corner, 0.0).rgb +
+    vec3 around = textureLod(picture, uv + corner, 0.0).rgb +
+                  textureLod(picture, uv - corner, 0.0).rgb +
                   textureLod(picture, uv + vec2(corner.x, -corner.y), 0.0).rgb +
                   textureLod(picture, uv - vec2(corner.x, -corner.y), 0.0).rgb;
     // The sky, whose alpha is 0, has only the grain of its clouds to lose.

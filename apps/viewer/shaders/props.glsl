@@ -11,7 +11,8 @@ vec3 picture_frame(int kind, float elevation)
 {
     if (kind == CONIFER)
         return vec3(0.47, 0.28, mix(0.55, 0.3, pow(sin(elevation), 2.0)));
-    return kind == BROADLEAF ? vec3(0.48, 0.5, 0.55) : kind == BUSH ? vec3(0.35, 0.85, 0.7) : vec3(0.08, 0.55, 0.55);
+    return kind == BROADLEAF ? vec3(0.48, 0.5, 0.55) : kind == BUSH ? vec3(0.35, 0.85, 0.7) :
+           vec3(0.08, 0.55, 0.55);
 }
 
 #ifdef VERTEX
@@ -24,10 +25,12 @@ vec3 prop_colour(vec3 foot)
     vec4 broad = textureLod(patterns, vec3(skewed(foot.xz + far_anchor) / 4096.0, NOISE), 0.0) - 0.5;
     if (kind == BOULDER)
         return from_srgb(mix(strata_mean, material_colours[5].rgb, variety.z)) * MINERAL_ALBEDO;
-    vec3 leaf = leaf_colour(saturate(0.4 + broad.y * 1.2 + (variety.z - 0.5) * 0.8)) * exp2(fract(variety.z * 16.0) * 0.6 - 0.3);
+    vec3 leaf = leaf_colour(saturate(0.4 + broad.y * 1.2 + (variety.z - 0.5) * 0.8)) *
+                exp2(fract(variety.z * 16.0) * 0.6 - 0.3);
     if (kind == CONIFER)
         return leaf * vec3(0.5, 0.6, 0.85);
-    return kind == BUSH ? mix(leaf, from_srgb(material_colours[2].rgb) * 0.55, 0.45) : leaf * vec3(0.88, 0.85, 0.8);
+    return kind == BUSH ? mix(leaf, from_srgb(material_colours[2].rgb) * 0.55, 0.45) :
+           leaf * vec3(0.88, 0.85, 0.8);
 }
 
 // Some trees are stouter than others.
@@ -41,7 +44,8 @@ const vec3 BARK = vec3(0.085, 0.072, 0.056);
 // `shading` is the brightness, the share that is leaf or stone, and the openness.
 void write_prop(vec3 colour, vec3 shading, vec3 normal, bool stone)
 {
-    write_surface(mix(BARK, colour, shading.y) * shading.x * 2.0, 0.3 + 0.7 * shading.z, normalize(normal),
+    write_surface(mix(BARK, colour, shading.y) * shading.x * 2.0, 0.3 + 0.7 * shading.z,
+                  normalize(normal),
                   stone ? 0.0 : shading.y * 0.67, 0.0);
 }
 #endif

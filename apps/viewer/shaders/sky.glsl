@@ -8,8 +8,10 @@ const float WIND = CLOUD_PERIOD / 4096.0; // `seconds` starts again after 4096
 
 vec3 sky_in_table(float cos_azimuth, float sin_elevation)
 {
-    vec2 at = vec2(acos(clamp(cos_azimuth, -1.0, 1.0)) / PI, sqrt(asin(saturate(sin_elevation)) * 2.0 / PI));
-    return textureLod(sky_table, (at * (SKY_TABLE_SIZE - vec2(1.0, 2.0)) + 0.5) / SKY_TABLE_SIZE, 0.0).rgb;
+    vec2 at = vec2(acos(clamp(cos_azimuth, -1.0, 1.0)) / PI,
+                   sqrt(asin(saturate(sin_elevation)) * 2.0 / PI));
+    return textureLod(sky_table, (at * (SKY_TABLE_SIZE - vec2(1.0, 2.0)) + 0.5) / SKY_TABLE_SIZE,
+                      0.0).rgb;
 }
 
 // What endless haze looks like along a ray. It is the horizon's colour, so that the two meet unseen.
@@ -79,7 +81,8 @@ vec3 with_flat_clouds(vec3 behind, vec3 ray)
 {
     float amount = cloud_amount(ray.xz * cloud_height() / max(ray.y, 0.01)) - 0.03;
     vec3 light = sun_light * mix(0.75, 0.25, saturate(amount * 6.0)) + sky_above;
-    return mix(behind, light, saturate(amount * 14.0) * smoothstep(0.02, 0.2, ray.y) * step(0.001, cloud_cover));
+    return mix(behind, light, saturate(amount * 14.0) * smoothstep(0.02, 0.2, ray.y) *
+               step(0.001, cloud_cover));
 }
 
 // Marches the layer of cloud in `steps` slices, in front of `behind`.

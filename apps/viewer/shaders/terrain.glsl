@@ -34,7 +34,8 @@ in vec3 p;
 in vec2 across;
 in float strata_height, wall;
 
-// How much a picture from the east, from above and from the south each show, so cliffs are not stretched.
+// How much a picture from the east, from above and from the south each show, so cliffs are not
+// stretched.
 vec3 projection_weights(vec3 normal)
 {
     vec3 weights = max(abs(normal) - 0.35, 0.0);
@@ -53,8 +54,10 @@ void main()
     ground g = ground_at(across);
     vec3 normal = normal_of(g), colour = vec3(0.012);
     vec3 at = (p + vec3(tile.x, eye_height, tile.y)) / tile.z;
-    vec3 picture = mat3(texture(user_texture, at.zy * vec2(1.0, -1.0)).rgb, texture(user_texture, at.xz).rgb,
-                        texture(user_texture, at.xy * vec2(1.0, -1.0)).rgb) * projection_weights(normal);
+    vec3 picture = mat3(texture(user_texture, at.zy * vec2(1.0, -1.0)).rgb,
+                        texture(user_texture, at.xz).rgb,
+                        texture(user_texture, at.xy * vec2(1.0, -1.0)).rgb) *
+                            projection_weights(normal);
     if (style == STYLE_LEVELS)
         colour = 0.45 + 0.35 * cos((place[1].w + morph_at(across)) * 1.1 + vec3(0.0, 2.1, 4.2)) -
                  0.04 * abs(place[1].x - place[1].y);
@@ -70,12 +73,14 @@ void main()
 void main()
 {
     vec2 at = across * (1.0 - map_scales.x) + 0.5 * map_scales.x;
-    ground g = ground(textureLod(shape_map, at, 0.0), vec4(0.0), vec4(0.0), textureLod(cover_map, vec3(at, 2.0), 0.0));
+    ground g = ground(textureLod(shape_map, at, 0.0), vec4(0.0), vec4(0.0),
+                      textureLod(cover_map, vec3(at, 2.0), 0.0));
     vec3 normal = normal_of(g), near = p + vec3(near_anchor.x, eye_height, near_anchor.y);
     bool steep = normal.y < 0.72;
     vec2 projected = !steep ? near.xz : abs(normal.x) > abs(normal.z) ? near.zy : near.xy;
     float grain = texture(patterns, vec3(projected / 16.0, steep ? ROCK : SOIL)).w;
-    vec3 colour = g.colour.rgb * g.colour.rgb * mix(0.3, MINERAL_ALBEDO, g.colour.r) * (0.25 + 1.5 * grain);
+    vec3 colour = g.colour.rgb * g.colour.rgb * mix(0.3, MINERAL_ALBEDO, g.colour.r) *
+                  (0.25 + 1.5 * grain);
     write_surface(colour, 1.4 - g.colour.a * 0.9, normal, 0.0, g.shape.z);
 }
 
@@ -93,7 +98,8 @@ vec4 pattern(vec2 at, float layer)
 vec4 rock_at(vec3 at, vec3 weights)
 {
     vec4 east = pattern(at.zy, ROCK), above = pattern(at.xz, ROCK), south = pattern(at.xy, ROCK);
-    vec2 a = slope_of(east) * weights.x, b = slope_of(above) * weights.y, c = slope_of(south) * weights.z;
+    vec2 a = slope_of(east) * weights.x, b = slope_of(above) * weights.y,
+             c = slope_of(south) * weights.z;
     return vec4(b.x + c.x, a.y + c.y, a.x + b.y, dot(vec3(east.w, above.w, south.w), weights) - 0.5);
 }
 
@@ -103,7 +109,8 @@ vec4 rock_detail(vec3 normal, float span)
     vec3 weights = projection_weights(normal);
     vec3 near = p + vec3(near_anchor.x, eye_height, near_anchor.y);
     vec3 far = p + vec3(far_anchor.x, eye_height, far_anchor.y);
-    // The smallest size has faded out by the distance where the largest fades in, so they share a lookup.
+    // The smallest size has faded out by the distance where the largest fades in, so they share
+    // a lookup.
     const float HANDOVER = 400.0;
     float ends = smoothstep(0.0, 1.2, abs(log2(span / HANDOVER)));
     vec4 middle = rock_at(near / 128.0, weights) * (1.0 - 0.6 * smoothstep(600.0, 3000.0, span));
@@ -113,7 +120,8 @@ vec4 rock_detail(vec3 normal, float span)
 // The pattern of the strongest material but rock, which fades where another is as strong.
 vec4 loose_detail(vec4 plants, vec4 minerals, vec2 near)
 {
-    float weights[8] = float[](plants.x, plants.y, plants.z, plants.w, minerals.x, minerals.y, 0.0, minerals.w);
+    float weights[8] = float[](plants.x, plants.y, plants.z, plants.w, minerals.x, minerals.y, 0.0,
+                               minerals.w);
     float first = 0.0, second = 0.0, layer = 0.0;
     for (int m = 0; m < 8; m++) {
         second = max(second, min(weights[m], first));
@@ -134,11 +142,13 @@ vec4 loose_detail(vec4 plants, vec4 minerals, vec2 near)
 vec3 strata_colour(float wobble, float patchiness, float span)
 {
     vec3 band = texture(strata, vec2(0.5, (strata_height + wobble) / strata_period)).rgb;
-    float kept = mix(1.0, saturate(0.22 + patchiness * 1.5), smoothstep(2.0, 16.0, span / strata_period));
+    float kept = mix(1.0, saturate(0.22 + patchiness * 1.5),
+                     smoothstep(2.0, 16.0, span / strata_period));
     float vivid = smoothstep(0.04, 0.08, strata_contrast);
     band = mix(from_srgb(strata_mean), band, max(kept, vivid));
     // Plain rock weathers to grey.
-    return mix(band, luminance(band) * vec3(0.88, 0.9, 0.86), saturate(0.55 - patchiness * 2.0) * (1.0 - vivid));
+    return mix(band, luminance(band) * vec3(0.88, 0.9, 0.86),
+               saturate(0.55 - patchiness * 2.0) * (1.0 - vivid));
 }
 
 // All but rock and crowns, with the weight of each included.
@@ -146,12 +156,15 @@ vec3 loose_colour(ground g, vec4 plants, vec4 minerals, vec3 band, vec4 broad, v
 {
     float growing = dot(plants.xyz, vec3(1.0)) + 1e-5;
     vec3 green = blend_colours(vec4(plants.xyz / growing, 0.0), 0) + climate_tint(g);
-    vec3 colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO * meadow_shade(broad, fine, g.colour.a - 0.5) * growing;
+    vec3 colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO *
+                  meadow_shade(broad, fine, g.colour.a - 0.5) * growing;
     colour *= mix(vec3(1.0), FOREST_FLOOR, plants.y / growing);
-    vec3 debris = from_srgb(material_colours[3].rgb) * plants.w + from_srgb(material_colours[5].rgb) * minerals.y;
+    vec3 debris = from_srgb(material_colours[3].rgb) * plants.w +
+                  from_srgb(material_colours[5].rgb) * minerals.y;
     debris = mix(debris, band * (plants.w + minerals.y), strata_stain) * exp2(fine.w + broad.y - 0.15);
     vec3 sand = from_srgb(material_colours[4].rgb) * exp2((fine.w + broad.y) * 0.5 - 0.15);
-    return colour + (debris + sand * minerals.x) * MINERAL_ALBEDO + from_srgb(material_colours[7].rgb) * SNOW_ALBEDO * minerals.w;
+    return colour + (debris + sand * minerals.x) * MINERAL_ALBEDO +
+           from_srgb(material_colours[7].rgb) * SNOW_ALBEDO * minerals.w;
 }
 
 void main()
@@ -166,7 +179,8 @@ void main()
     noise += close * 0.6;
     fine.yw += close.xz * 0.35;
     // Snow and plants lie on the ledges of the rock.
-    noise.w += dot(rock.xyz, vec3(normal.x, normal.y - 1.0, normal.z)) * 0.5 * saturate(g.minerals.z * 3.0);
+    noise.w += dot(rock.xyz, vec3(normal.x, normal.y - 1.0, normal.z)) * 0.5 *
+               saturate(g.minerals.z * 3.0);
     vec4 plants = g.plants, minerals = g.minerals;
     // Crags poke through snow on steep slopes and crests.
     float crags = minerals.w * saturate((0.84 - normal.y) * 2.6 - hollowness * 1.5 - rock.w * 1.5);
@@ -181,12 +195,16 @@ void main()
     vec4 hummocks = pattern(skewed(far) / 1024.0, SOIL), shrubs = pattern(near / 64.0, SCRUB);
     float desert = minerals.x * smoothstep(6.0, 20.0, p.y + eye_height - sea_level);
     float wild = (dot(plants.xzw, vec3(1.0)) + 0.7 * desert) * smoothstep(20.0, 120.0, span);
-    float shrubby = wild * saturate(0.15 + broad.w * 2.5 + fine.x * 1.5 + plants.z + (1.0 - normal.y) * 1.5);
-    loose.xz += unskewed(slope_of(hummocks)) * 0.4 * (wild + minerals.y) + slope_of(shrubs) * 0.4 * shrubby;
-    loose.w += (hummocks.w - 0.5) * 0.5 * (wild + minerals.y) - saturate(shrubs.z * 3.0 - 1.25) * 0.45 * shrubby;
+    float shrubby = wild * saturate(0.15 + broad.w * 2.5 + fine.x * 1.5 + plants.z +
+                                    (1.0 - normal.y) * 1.5);
+    loose.xz += unskewed(slope_of(hummocks)) * 0.4 * (wild + minerals.y) +
+                slope_of(shrubs) * 0.4 * shrubby;
+    loose.w += (hummocks.w - 0.5) * 0.5 * (wild + minerals.y) -
+               saturate(shrubs.z * 3.0 - 1.25) * 0.45 * shrubby;
     vec3 band = strata_colour(fine.y * 3.0 + rock.w * 2.5, broad.x, span);
     vec3 colour = loose_colour(g, plants, minerals, band, broad, fine) * max(1.0 + loose.w * 2.0, 0.2);
-    colour += leaf_colour(saturate(0.42 + broad.y * 1.2 + fine.x * 0.5 + climate_tint(g).r * 6.0)) * crowns.w * 1.45 * canopy;
+    colour += leaf_colour(saturate(0.42 + broad.y * 1.2 + fine.x * 0.5 + climate_tint(g).r * 6.0)) *
+              crowns.w * 1.45 * canopy;
     vec3 weathering = exp2(broad.y * vec3(1.2, 0.95, 0.6) + fine.x * 0.7 - hollowness * 0.8 - 0.2);
     colour += band * MINERAL_ALBEDO * weathering * max(1.0 + rock.w * 1.7, 0.2) * minerals.z;
 
@@ -196,13 +214,15 @@ void main()
     normal = normalize(normal - (slope - normal * dot(slope, normal)));
 
     float above_sea = p.y + eye_height - sea_level;
-    float wet = max(1.0 - smoothstep(0.15, 0.55, above_sea + fine.x * 0.5), smoothstep(-0.25, -0.05, g.shape.z));
+    float wet = max(1.0 - smoothstep(0.15, 0.55, above_sea + fine.x * 0.5),
+                    smoothstep(-0.25, -0.05, g.shape.z));
     float openness = saturate(1.0 - hollowness * 0.9) * mix(1.0, 0.35 + crowns.z, canopy);
     vec3 facet = normalize(cross(dFdx(p), dFdy(p)));
     if (wall > 0.0)
         write_surface(band * 0.3, 1.0, facet, 0.0, 0.0);
     else
-        write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy), g.shape.z);
+        write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy),
+                      g.shape.z);
 }
 #endif
 #endif

@@ -3,7 +3,8 @@
 
 uniform sampler2D lit_scene;
 
-const vec3 SEA_ABSORPTION = vec3(0.36, 0.072, 0.052), FRESH_ABSORPTION = vec3(0.55, 0.24, 0.27); // a metre
+// A metre.
+const vec3 SEA_ABSORPTION = vec3(0.36, 0.072, 0.052), FRESH_ABSORPTION = vec3(0.55, 0.24, 0.27);
 const vec3 SEA_ALBEDO = vec3(0.003, 0.022, 0.050), FRESH_ALBEDO = vec3(0.008, 0.036, 0.040);
 const vec3 SHALLOW_ALBEDO = vec3(0.010, 0.135, 0.140);
 const float OPEN_SEA_DEPTH = 1000.0;
@@ -32,9 +33,11 @@ vec2 wave_slope(water_point w)
     float swell = w.salt * (0.3 + 0.7 * smoothstep(0.0, 6.0, w.depth));
     vec2 slope = slope_of(pattern_at(near + seconds * vec2(0.25, 0.125), 8.0, WAVES, w.footprint)) *
                  (0.016 + 0.06 * w.salt);
-    slope += unskewed(slope_of(pattern_at(skewed(near) + bend.yx - seconds * vec2(1.5, 0.5), 64.0, WAVES,
+    slope += unskewed(slope_of(pattern_at(skewed(near) + bend.yx - seconds * vec2(1.5, 0.5), 64.0,
+                                          WAVES,
                                           w.footprint * 2.2))) * (0.008 + 0.11 * swell);
-    slope += slope_of(pattern_at(far + bend + seconds * vec2(2.0, -1.0), 256.0, WAVES, w.footprint)) * 0.07 * swell;
+    slope += slope_of(pattern_at(far + bend + seconds * vec2(2.0, -1.0), 256.0, WAVES, w.footprint)) *
+             0.07 * swell;
     return slope * (0.4 + 0.9 * gusts);
 }
 
@@ -47,7 +50,8 @@ float foam(water_point w)
                  pattern_at(skewed(near), 16.0, NOISE, w.footprint * 2.2).w * 0.8 - 0.3;
     float roll = fract(sqrt(w.depth) * 1.9 + seconds * 0.125 + broad.x * 3.0);
     float breaker = pow(1.0 - roll, 4.0) * smoothstep(0.0, 0.03, roll) * smoothstep(0.35, 0.6, broad.y);
-    float amount = max(0.8 * breaker * (1.0 - smoothstep(0.6, 2.6, w.depth)), 0.7 * exp(-w.depth * 14.0));
+    float amount = max(0.8 * breaker * (1.0 - smoothstep(0.6, 2.6, w.depth)),
+                       0.7 * exp(-w.depth * 14.0));
     float close = smoothstep(0.68, 1.1, amount + lace) * 0.9;
     // From afar the surf is a thin line, however coarse the ground that it lies on.
     float line = 0.5 * exp(-w.depth * 1.2) * smoothstep(0.3, 0.6, broad.y);
@@ -83,7 +87,8 @@ vec3 reflection(water_point w, vec3 ray, vec3 normal, float roughness, float noi
 {
     vec3 mirrored = reflect(ray, normal);
     // Waves too small to see still tilt towards the eye, and so show higher, darker sky.
-    mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + roughness * (0.25 + 1.1 * noise), mirrored.z));
+    mirrored = normalize(vec3(mirrored.x, abs(mirrored.y) + roughness * (0.25 + 1.1 * noise),
+                              mirrored.z));
     vec3 colour = clear_sky(mirrored);
 #if EFFECTS
     colour = mix(colour, with_clouds(colour, w.p, mirrored, 5, noise), 1.0 - 0.6 * w.salt);
@@ -121,11 +126,13 @@ vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
 {
     vec3 ray = normalize(w.p);
     vec2 slope = EFFECTS == 1 ? wave_slope(w)
-                              : slope_of(pattern_at(w.p.xz + near_anchor + seconds, 32.0, WAVES, w.footprint)) * 0.1;
+                              : slope_of(pattern_at(w.p.xz + near_anchor + seconds, 32.0, WAVES,
+                                  w.footprint)) * 0.1;
     vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
     float unresolved = smoothstep(-5.0, 3.0, log2(w.footprint));
     float roughness = mix(0.015, 0.022 + 0.15 * w.salt, unresolved);
-    float sun = EFFECTS == 1 ? sun_visibility(w.p, vec3(0.0, 1.0, 0.0), noise) * cloud_shadow(w.p) : 1.0;
+    float sun = EFFECTS == 1 ? sun_visibility(w.p, vec3(0.0, 1.0, 0.0), noise) * cloud_shadow(w.p) :
+                1.0;
     vec3 daylight = sun_light * max(to_sun.y, 0.0) * (0.35 + 0.65 * sun) + sky_above;
 
     // Refraction steepens the ray, so light crosses little more than twice the depth.
@@ -152,5 +159,6 @@ water_point water_over(vec3 bed, float depth)
     float share = bed.y < -1e-3 ? clamp(level / bed.y, 1e-4, 1.5) : 1.0;
     vec3 p = bed * share;
     float grazing = sqrt(max(abs(bed.y) / span, 0.01));
-    return water_point(p, depth, max(span * (1.0 - share), depth), salt, length(p) * pixel_angle / grazing);
+    return water_point(p, depth, max(span * (1.0 - share), depth), salt,
+                       length(p) * pixel_angle / grazing);
 }
