@@ -66,14 +66,16 @@ float cloud_shadow(vec3 p)
 float billows(vec2 p, float rise)
 {
     float y = rise * CLOUD_DEPTH;
-    return (textureLod(patterns, vec3(vec2(p.x, p.y * 0.5 + y) / 4096.0, NOISE), 0.0).z +
-            textureLod(patterns, vec3(vec2(p.y, p.x * 0.5 - y) / 4096.0, NOISE), 0.0).z - 1.0) * 0.1;
+    vec2 first = vec2(p.x, p.y * 0.5 + y), second = vec2(p.y, p.x * 0.5 - y);
+    float wisps = textureLod(patterns, vec3((p + vec2(y, -y)) / 2048.0, NOISE), 0.0).w - 0.5;
+    return (textureLod(patterns, vec3(first / 4096.0, NOISE), 0.0).z +
+            textureLod(patterns, vec3(second / 4096.0, NOISE), 0.0).z - 1.0) * 0.1 + wisps * 0.09;
 }
 
 float cloud_density(vec2 p, float rise, float billow)
 {
     float profile = rise * rise * 0.2 + 0.05 * (1.0 - smoothstep(0.0, 0.12, rise));
-    return saturate((cloud_amount(p) - profile + billow) * 18.0);
+    return saturate((cloud_amount(p) - profile + billow) * 26.0);
 }
 
 // One flat layer, from one lookup.
