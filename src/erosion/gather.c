@@ -32,11 +32,11 @@ static ffl_status lay_ocean(ffl_job *job, const gathering *g)
         FFL_TRY(ffl_layout_crust(job, land, g->box, g->level, height));
         FFL_TRY(ffl_uplift_over(job, land, g->box, g->level, height, &uplift));
     }
+    const float peak = ffl_peak_of(land, 0.5f * (float)land->settings.size);
     for (size_t i = 0; i < box_count(g->box); i++) {
         float inland = height[i] - 0.05f;
-        height[i] = uplift && inland > 0
-                        ? land->relief * (0.1f + 0.75f * uplift[i]) * ffl_minf(4 * inland, 1)
-                        : sea_bed(land, -height[i], ffl_maxf(noise[i], -0.7f));
+        height[i] = uplift && inland > 0 ? peak * (0.02f + 0.58f * uplift[i]) * ffl_minf(4 * inland, 1)
+                                         : sea_bed(land, -height[i], ffl_maxf(noise[i], -0.7f));
     }
     return FFL_OK;
 }

@@ -52,13 +52,10 @@ ffl_status ffl_uplift_over(ffl_job *job, const ffl_land *land, ffl_box box, int 
     return FFL_OK;
 }
 
-/* Small landmasses have lower peaks, and none is steeper than its talus allows. */
-static float peak_of(const ffl_land *land, ffl_landmass_name name)
+float ffl_peak_of(const ffl_land *land, float across)
 {
-    float across = sqrtf((float)(name.w * name.h)) * cell_size(land->layout_level);
     float share = sqrtf(ffl_minf(1, across / (0.6f * (float)land->settings.size)));
-    return ffl_minf(land->relief * share, 0.2f * land->talus * across) *
-           (1 + 2.5f * land->settings.plateaus);
+    return ffl_minf(land->relief * share, 0.2f * land->talus * across);
 }
 
 static ffl_status lay_landmass(ffl_job *job, const laying *l, ffl_box box, size_t at)
@@ -69,7 +66,8 @@ static ffl_status lay_landmass(ffl_job *job, const laying *l, ffl_box box, size_
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_layout_coast(job, t->land, box, t->level, inland, &l->name, t->way + at));
     FFL_TRY(ffl_uplift_over(job, t->land, box, t->level, inland, &uplift));
-    float peak = peak_of(t->land, l->name);
+    float across = sqrtf((float)(l->name.w * l->name.h)) * cell_size(t->land->layout_level);
+    float peak = ffl_peak_of(t->land, across) * (1 + 2.5f * t->land->settings.plateaus);
     for (size_t i = 0; i < box_count(box); i++) {
         t->way[at + i] = !t->way[at + i] ? OUTLET : inland[i] > 0 ? LAND : SEA_OR_POCKET;
         t->area[at + i] = peak * uplift[i];
@@ -99,7 +97,7 @@ static ffl_status sample_roughened(ffl_job *job, const ffl_land *land, ffl_box b
     return FFL_OK;
 }
 
-/* The sea and all that lies outside the map are outlets, at the source's own height. */
+/* All that lies outside the map is an outlet, at the source's own height. */
 static ffl_status lay_map(ffl_job *job, const laying *l, ffl_box box, size_t at)
 {
     ffl_terrain *t = l->t;
@@ -112,7 +110,7 @@ static ffl_status lay_map(ffl_job *job, const laying *l, ffl_box box, size_t at)
             double x = (double)(box.x + i) * cell, z = (double)(box.z + j) * cell;
             bool outside = x < s->west || x > s->east || z < s->north || z > s->south;
             bool sea = *source <= s->sea_level;
-            t->way[at] = outside || sea ? OUTLET : LAND;
+            t->way[at] = outside ? OUTLET : sea ? SEA_OR_POCKET : LAND;
             t->area[at] = ffl_maxf(*source - base, 0.01f * t->land->relief);
             t->height[at] = sea ? t->land->deep : *source;
         }

@@ -41,14 +41,16 @@ static ffl_status scale_map(ffl_land *land, ffl_error *error)
     ffl_land_settings *s = &land->settings;
     s->size = ffl_maxd(s->east - s->west, s->south - s->north);
     if (ffl_mind(s->east - s->west, s->south - s->north) < SMALLEST_MAP_M || s->size > LARGEST_MAP_M)
-        return FFL_FAIL(error, FFL_ERROR_LIMIT, "source",
-                        "the map is %g x %g m; erosion takes sides from %g m to %g km, so check its "
-                        "pixel size",
-                        s->east - s->west, s->south - s->north, SMALLEST_MAP_M, LARGEST_MAP_M / 1000);
+        return FFL_FAIL(
+            error, FFL_ERROR_LIMIT, "source",
+            "the map is %g x %g m; erosion takes sides from %g m to %g km, so check its shape and "
+            "pixel size",
+            s->east - s->west, s->south - s->north, SMALLEST_MAP_M, LARGEST_MAP_M / 1000);
     if (s->source.high <= s->sea_level)
-        return FFL_FAIL(error, FFL_ERROR_RECIPE, "source",
-                        "nothing to erode: the source's highest point, %g m, is not above sea_level",
-                        s->source.high);
+        return FFL_FAIL(
+            error, FFL_ERROR_RECIPE, "source",
+            "nothing to erode: the source's highest point, %g m, is not above the sea; lower sea_level",
+            s->source.high);
     if (s->source.high > HIGHEST_M || s->sea_level < -HIGHEST_M)
         return FFL_FAIL(error, FFL_ERROR_LIMIT, "source",
                         "erosion takes heights within %g m of 0, not %g m; check the map's range",

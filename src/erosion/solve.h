@@ -14,6 +14,9 @@ float ffl_base_level(const ffl_land *land);
 #define FFL_SHELF_CELLS 2.0f
 ffl_status ffl_deepen_sea(ffl_job *job, ffl_terrain *t);
 
+/* Small landmasses have lower peaks, and none is steeper than its talus allows. */
+float ffl_peak_of(const ffl_land *land, float across);
+
 /* How strongly land is lifted, from 0 to 1, given how far inland it is. In scratch memory. */
 ffl_status ffl_uplift_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                            const float *inland, float **uplift);

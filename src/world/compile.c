@@ -38,6 +38,7 @@ static ffl_op *new_op(compiler *c, const ffl_node_type *type)
     op->type = type;
     op->context = world->context;
     op->seed = c->recipe->seed;
+    op->sea_level = c->recipe->nodes[FFL_ROOT].settings[FFL_ROOT_SEA_LEVEL].number;
     op->version = 1;
     op->index = world->op_count;
     ops[world->op_count++] = op;

@@ -56,6 +56,7 @@ struct ffl_op {
     size_t index;          /* among its world's ops */
     int32_t version;
     uint64_t seed;               /* the recipe's */
+    double sea_level;            /* the recipe's; a type that uses it folds it into `key` */
     uint64_t key;                /* a hash of this node and all behind it, for cache keys */
     double low, high;            /* bounds on its values; `prepare` sets them */
     float river_area;            /* with `hydrology`: the catchment in m2 at which rivers start */

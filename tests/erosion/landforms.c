@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 typedef struct census {
-    double land, peak, lakes, streams, slope, beach;
+    double land, mean, peak, lakes, streams, slope, beach;
 } census;
 
 static census take_census(ffl_context *context, const char *nodes, int side, double spacing)
@@ -22,12 +22,14 @@ static census take_census(ffl_context *context, const char *nodes, int side, dou
         if (height[i] <= 0)
             continue;
         c.land++;
+        c.mean += height[i];
         c.peak = fmax(c.peak, height[i]);
         c.lakes += water[i] > 1;
         c.streams += water[i] > 0 && water[i] <= 1;
         c.slope += slope[i];
     }
     c.slope /= c.land;
+    c.mean /= c.land;
     c.land /= side * side;
     free(height), free(water), free(slope);
     ffl_world_destroy(world);
@@ -221,6 +223,35 @@ static void a_blob_becomes_an_island_of_that_outline_and_height(void **state)
     ffl_world_destroy(blob), ffl_world_destroy(island);
 }
 
+static void a_frayed_coast_and_a_raised_sea_trap_no_water(void **state)
+{
+    ffl_world *world =
+        new_world(*state, 1,
+                  "radial radius=800 plateau=0.99 inside=200 outside=64; radial radius=150 inside=0 "
+                  "outside=900; min a=@1 b=@2;"
+                  "erode source=@3 roughen=1 area=-1000,-1000,1000,1000,; world sea_level=64");
+    for (int spacing = 16; spacing >= 4; spacing /= 2) {
+        ffl_window window = window_around(0, 0, 2000 / spacing, spacing);
+        float *surface = sample_surface(world, window);
+        assert_true(surface[0] == 64);
+        assert_int_equal(count_trapped(surface, window.width, window.height), 0);
+        free(surface);
+    }
+    ffl_world_destroy(world);
+}
+
+static void views_too_coarse_to_solve_have_about_the_same_heights(void **state)
+{
+    const char *const nodes[] = {"landmasses size=2000", "landmasses size=40000"};
+    const double layout[] = {64, 1024};
+    for (int n = 0; n < 2; n++) {
+        census solved = take_census(*state, nodes[n], 200, layout[n]),
+               likeness = take_census(*state, nodes[n], 100, 2 * layout[n]);
+        assert_between(likeness.land / solved.land, 0.75, 1.33);
+        assert_between(likeness.mean / solved.mean, 0.6, 1.6);
+    }
+}
+
 static void a_map_with_no_sea_drains_off_its_edges(void **state)
 {
     enum { SIDE = 65 };
@@ -290,6 +321,8 @@ int main(void)
         cmocka_unit_test(rivers_are_concave_and_seldom_straight),
         cmocka_unit_test(river_lines_lie_on_the_water_and_widen_downstream),
         cmocka_unit_test(a_blob_becomes_an_island_of_that_outline_and_height),
+        cmocka_unit_test(a_frayed_coast_and_a_raised_sea_trap_no_water),
+        cmocka_unit_test(views_too_coarse_to_solve_have_about_the_same_heights),
         cmocka_unit_test(a_map_with_no_sea_drains_off_its_edges),
         cmocka_unit_test(settings_that_cannot_make_land_are_refused),
     };

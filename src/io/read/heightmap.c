@@ -259,7 +259,8 @@ static void tell_of_values(const heightmap *map, const io_hints *hints, const ce
                     "%s is in colour, and its red channel is used; --channel picks another, and "
                     "--encoding reads terrain-rgb or terrarium",
                     hints->name);
-    else if (grid->max_unsigned > 0 && grid->max_unsigned <= UINT8_MAX && !hints->encoding)
+    else if (grid->max_unsigned > 0 && grid->max_unsigned <= UINT8_MAX && !hints->encoding &&
+             map->info.step > 0)
         ffl_io_note(hints->listener,
                     "%s has 8-bit heights, which show as terraces %s m high; --deterrace smooths them",
                     hints->name, ffl_io_rounded(round(map->info.step * 1e3) / 1e3).text);

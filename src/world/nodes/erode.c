@@ -1,13 +1,11 @@
+#include "base/hash.h"
 #include "world/nodes/erosion.h"
 
-enum { SOURCE, SEA_LEVEL, FIDELITY, ROUGHEN, AREA, SHARED };
+enum { SOURCE, FIDELITY, ROUGHEN, AREA, SHARED };
 
 static const ffl_param_info PARAMS[] = {
-    [SOURCE] =
-        FFL_INPUT("source", "m", 0, true, "A rough map of the outline and heights that are wanted"),
-    [SEA_LEVEL] =
-        FFL_NUMBER("sea_level", "m", 0, -1e4, 1e4,
-                   "The source is sea at or below this; with no sea, rivers leave by its edges"),
+    [SOURCE] = FFL_INPUT("source", "m", 0, true,
+                         "A rough map of the wanted outline and heights; sea at or below sea_level"),
     [FIDELITY] = FFL_NUMBER("fidelity", "", 0.6, 0, 1, "How closely the heights follow the source's"),
     [ROUGHEN] =
         FFL_NUMBER("roughen", "", 0.5, 0, 1, "Frays the outline into bays and headlands; 0 keeps it"),
@@ -21,7 +19,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
     const ffl_arg *args = op->args;
     const ffl_window *e = &op->extent;
     ffl_land_settings settings = {.source = ffl_field_of(&args[SOURCE]),
-                                  .sea_level = (float)args[SEA_LEVEL].number,
+                                  .sea_level = (float)op->sea_level,
                                   .fidelity = (float)args[FIDELITY].number,
                                   .roughen = (float)args[ROUGHEN].number};
     if (!args[AREA].count && !e->width)
@@ -34,6 +32,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
     settings.north = area ? area[1] : (double)e->row * e->spacing_z;
     settings.east = area ? area[2] : (double)(e->column + e->width - 1) * e->spacing_x;
     settings.south = area ? area[3] : (double)(e->row + e->height - 1) * e->spacing_z;
+    op->key = ffl_hash_double(op->key, op->sea_level);
     FFL_TRY(ffl_erosion_prepare(op, SHARED, &settings, error));
     if (area)
         op->extent = ffl_land_extent(op->state);

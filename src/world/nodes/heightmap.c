@@ -107,7 +107,8 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
 }
 
 const ffl_node_type ffl_heightmap_node = {
-    {"heightmap", "An elevation file or raster; beyond it, its edge is repeated", 1, false},
+    {"heightmap", "An elevation file or raster; beyond it, its edge at that spacing is repeated", 1,
+     false},
     FFL_PARAMS(PARAMS),
     .state_bytes = sizeof(planes),
     .prepare = prepare,
