@@ -37,7 +37,9 @@ ground ground_at(vec2 across)
     if (morph > 0.0) {
         ground parent = read_maps(parent_shape_map, parent_cover_map, (across + place[1].xy) * 0.5,
                                   map_scales.y);
-        own = ground(vec4(mix(own.shape.xyz, parent.shape.xyz, morph), own.shape.w),
+        // The height gives way to the depth, so that the water's level stays where it is.
+        vec3 shape = mix(own.shape.xyz, parent.shape.xyz, morph);
+        own = ground(vec4(shape, own.shape.w + own.shape.z - shape.z),
                      mix(own.plants, parent.plants, morph), mix(own.minerals, parent.minerals, morph),
                      mix(own.colour, parent.colour, morph));
     }

@@ -217,12 +217,14 @@ void main()
     float wet = max(1.0 - smoothstep(0.15, 0.55, above_sea + fine.x * 0.5),
                     smoothstep(-0.25, -0.05, g.shape.z));
     float openness = saturate(1.0 - hollowness * 0.9) * mix(1.0, 0.35 + crowns.z, canopy);
+    // The maps draw the shore; further out the depth is to the mesh, which keeps the surface level.
+    float to_mesh = max(place[1].z + g.shape.w + g.shape.z - eye_height - p.y, 0.5);
+    float depth = mix(g.shape.z, to_mesh, smoothstep(0.5, 2.0, g.shape.z));
     vec3 facet = normalize(cross(dFdx(p), dFdy(p)));
     if (wall > 0.0)
         write_surface(band * 0.3, 1.0, facet, 0.0, 0.0);
     else
-        write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy),
-                      g.shape.z);
+        write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy), depth);
 }
 #endif
 #endif
