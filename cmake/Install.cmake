@@ -45,11 +45,12 @@ function(farfell_install_library name description requires)
 endfunction()
 
 farfell_install_library(farfell "${PROJECT_DESCRIPTION}" "")
-install(DIRECTORY include/farfell TYPE INCLUDE PATTERN io.h EXCLUDE)
+install(DIRECTORY include/farfell TYPE INCLUDE PATTERN io.h EXCLUDE PATTERN export.h EXCLUDE)
 if(FARFELL_IO)
   farfell_install_library(farfell_io "Farfell's recipes, heightmaps and meshes as files"
                           "farfell = ${PROJECT_VERSION}")
-  install(FILES include/farfell/io.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/farfell)
+  install(FILES include/farfell/io.h include/farfell/export.h
+    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/farfell)
 endif()
 
 get_directory_property(folders SUBDIRECTORIES)

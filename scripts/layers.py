@@ -12,13 +12,15 @@ from collections.abc import Iterator
 
 CORE = [f"src/{name}" for name in "base noise erosion world mesh chunks rail".split()]
 PUBLIC = "include/farfell"
-IO_HEADER = f"{PUBLIC}/io.h"
+IO_HEADERS = (f"{PUBLIC}/io.h", f"{PUBLIC}/export.h")
 UNRESTRICTED = {"tests", "bench", "fuzz"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 
 def layer_of(path: str) -> str:
     folders = path.split("/")[:-1]
+    if path in IO_HEADERS:
+        return "src/io"
     return "/".join(folders[: 2 if path.startswith(("src/", "apps/", "include/")) else 1])
 
 
@@ -33,7 +35,7 @@ def resolve(source: str, name: str) -> str | None:
 
 def may_include(layer: str, header: str) -> bool:
     other = layer_of(header)
-    if header == IO_HEADER:
+    if header in IO_HEADERS:
         return layer not in CORE and layer != PUBLIC
     if layer in CORE and other in CORE:
         return CORE.index(other) <= CORE.index(layer)

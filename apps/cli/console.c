@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum { BAR_WIDTH = 30, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
-static const double BAR_DELAY_S = 0.3, BAR_INTERVAL_S = 0.1, ESTIMATE_AFTER_S = 1;
+static const double BAR_DELAY_S = 0.3, BAR_INTERVAL_S = 0.1, ESTIMATE_AFTER_S = 1, MINUTE_S = 60;
 
 static atomic_int interrupt;
 
@@ -46,8 +46,12 @@ static void draw_bar(cli_console *console, double done)
     char bar[BAR_WIDTH + 1] = "", left[32] = "";
     for (int i = 0; i < BAR_WIDTH; i++)
         bar[i] = i < done * BAR_WIDTH ? '#' : '.';
-    if (spent > ESTIMATE_AFTER_S && done > 0.02)
-        snprintf(left, sizeof left, "  %.0f s left", spent * (1 - done) / done);
+    if (spent > ESTIMATE_AFTER_S && (done > 0.02 || (done > 0 && spent > MINUTE_S))) {
+        double seconds = spent * (1 - done) / done;
+        bool is_long = seconds > 3 * MINUTE_S;
+        snprintf(left, sizeof left, "  %.0f %s left", is_long ? seconds / MINUTE_S : seconds,
+                 is_long ? "min" : "s");
+    }
     fprintf(stderr, "\r[%s] %3.0f%%%s\033[K", bar, 100 * done, left);
     console->drawn = time;
     console->bar_is_shown = true;
@@ -124,7 +128,8 @@ int cli_finish(cli_console *console, ffl_status status, const ffl_error *error)
 {
     cli_clear_bar(console);
     if (status == FFL_ERROR_CANCELLED) {
-        fputs("farfell: interrupted; no file was changed\n", stderr);
+        fprintf(stderr, "farfell: interrupted; %s\n",
+                console->after_interrupt ? console->after_interrupt : "no file was changed");
         raise(atomic_load(&interrupt)); /* so that a shell's loop stops too */
         return EXIT_BAD_INPUT;
     }

@@ -24,6 +24,7 @@ typedef struct cli_console {
     ffl_listener listener;
     bool quiet, draws_bar, bar_is_shown;
     const char *advice_taken[2]; /* options that were given; notes that only offer them are dropped */
+    const char *after_interrupt; /* what has become of the output, if not nothing */
     double started, drawn;       /* seconds */
 } cli_console;
 

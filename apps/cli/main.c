@@ -23,6 +23,12 @@ static const command COMMANDS[] = {
      "  farfell mesh ridges --size 513 -o ridges.glb\n"
      "  farfell mesh heights.png --range 0,800 --pixel-size 10 --max-error 1 --bake -o light.glb\n"
      "  farfell mesh dem.tif --max-triangles 500000 --print-width 150 --base 3 -o print.stl\n"},
+    {"export", CLI_EXPORT, cli_export, "SOURCE -o DIR",
+     "Write tiles, and all else that an engine needs",
+     "  farfell export islands --for unreal --tiles 4x4 -o unreal\n"
+     "  farfell export dem.tif --for unity --size 2049 -o unity\n"
+     "  farfell export alpine --for godot --tiles 16x16 --shard 3/8 -o godot\n"},
+    {"check", CLI_CHECK, cli_check, "DIR", "List what an export lacks", "  farfell check unreal\n"},
     {"info", CLI_INFO, cli_info, "SOURCE", "Show size, scale and heights, and what was assumed",
      "  farfell info dem.tif\n"
      "  farfell info atolls --seed 3 --json\n"},
@@ -55,7 +61,7 @@ static void print_overview(FILE *out)
 static void print_help(const command *chosen)
 {
     printf("Usage: farfell %s %s [options]\n\n%s.\n%s\nExamples:\n%s", chosen->name, chosen->usage,
-           chosen->summary, ABOUT_SOURCES, chosen->examples);
+           chosen->summary, chosen->bit == CLI_CHECK ? "" : ABOUT_SOURCES, chosen->examples);
     cli_print_options(stdout, chosen->bit);
 }
 

@@ -5,7 +5,7 @@
 enum {
     WRITERS = CLI_MAP | CLI_MESH,
     SAMPLERS = WRITERS | CLI_INFO,
-    ALL = SAMPLERS | CLI_RECIPE,
+    ALL = SAMPLERS | CLI_RECIPE | CLI_EXPORT,
     HELP_COLUMN = 28,
     MAX_THREADS = 1024
 };
@@ -18,11 +18,14 @@ enum {
 const cli_option cli_options[] = {
     {HEADING("Output", ALL)},
     {"output", "FILE", WRITERS | CLI_RECIPE, CLI_TEXT, "The file to write, or - for standard output", AT(output)},
+    {"output", "DIR", CLI_EXPORT, CLI_TEXT, "The folder to fill; an unfinished export there goes on", AT(output)},
+    {"for", "TARGET", CLI_EXPORT, CLI_TEXT, "unreal, unity or godot", AT(target)},
+    {"props", "SHARE", CLI_EXPORT, CLI_NUMBER, "How many of the trees and rocks to list, 0 to 1; default 1", AT(export.props), WITHIN(0, 1)},
     {"format", "F", CLI_MAP, CLI_TEXT, "png, pgm, r16, r32, raw, exr, tif, terrain-rgb or terrarium", AT(format)},
     {"format", "F", CLI_MESH, CLI_TEXT, "glb, obj, ply or stl; by default, the file's extension", AT(format)},
     {"json", "", CLI_INFO, CLI_FLAG, "Print JSON", AT(json)},
     {"layer", "L", CLI_MAP, CLI_LAYER, "Default height; relief is the shaded map. One of:", AT(map.layer)},
-    {"out-range", "LO,HI", CLI_MAP, CLI_PAIR, "What black and white stand for; default: the world's range", AT(out_range), WITHIN(-1e12, 1e12)},
+    {"out-range", "LO,HI", CLI_MAP | CLI_EXPORT, CLI_PAIR, "What black and white stand for; default: the world's range", AT(out_range), WITHIN(-1e12, 1e12)},
     {"bits", "N", CLI_MAP, CLI_INTEGER, "8 or 16, for a file of integers", AT(map.bits), WITHIN(8, 16)},
     {"holes", "", WRITERS, CLI_FLAG, "Leave holes where a heightmap has no data, in place of filling", AT(holes)},
 
@@ -30,6 +33,13 @@ const cli_option cli_options[] = {
     {"origin", "X,Z", SAMPLERS, CLI_PAIR, "The north-west sample, in metres east and south", AT(origin), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
     {"size", "W[xH]", SAMPLERS, CLI_SIZE, "Samples across and down", AT(size), WITHIN(1, FFL_MAX_SIDE)},
     {"spacing", "M[xM]", SAMPLERS, CLI_SPACINGS, "Metres between samples", AT(spacing), WITHIN(FFL_MIN_SPACING, FFL_MAX_SPACING)},
+
+    {HEADING("Tiles (default: over a whole heightmap, or one on fine land near the origin)", CLI_EXPORT)},
+    {"tiles", "CxR", CLI_EXPORT, CLI_SIZE, "Columns and rows of tiles", AT(tiles), WITHIN(1, FFL_MAX_SIDE)},
+    {"size", "N", CLI_EXPORT, CLI_SIZE, "Samples on a tile's side; the default suits the target", AT(size), WITHIN(1, FFL_MAX_SIDE)},
+    {"origin", "X,Z", CLI_EXPORT, CLI_PAIR, "The north-west sample, in metres east and south", AT(origin), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
+    {"spacing", "M[xM]", CLI_EXPORT, CLI_SPACINGS, "Metres between samples; default: the source's own", AT(spacing), WITHIN(FFL_MIN_SPACING, FFL_MAX_SPACING)},
+    {"shard", "K/N", CLI_EXPORT, CLI_TEXT, "Make only share K of N, counting from 0", AT(shard)},
 
     {HEADING("Mesh", CLI_MESH)},
     {"topology", "list|strip", CLI_MESH, CLI_CHOICE, "Default list", AT(mesh.topology)},
@@ -72,10 +82,10 @@ const cli_option cli_options[] = {
     {"border", "M", ALL, CLI_NUMBER, "Add a level frame this wide around a heightmap", AT(border), WITHIN(0, 1e9)},
     {"border-height", "M", ALL, CLI_NUMBER, "The frame's height; default: the lowest ground", AT(border_height), WITHIN(-1e9, 1e9)},
 
-    {HEADING("General", ALL)},
+    {HEADING("General", ALL | CLI_CHECK)},
     {"threads", "N", ALL, CLI_INTEGER, "Default: one for each core", AT(threads), WITHIN(0, MAX_THREADS)},
-    {"quiet", "", ALL, CLI_FLAG, "No progress bar or summary; notes and errors still show", AT(quiet)},
-    {"help", "", ALL, CLI_FLAG, "Show this", AT(help)},
+    {"quiet", "", ALL | CLI_CHECK, CLI_FLAG, "No progress bar or summary; notes and errors still show", AT(quiet)},
+    {"help", "", ALL | CLI_CHECK, CLI_FLAG, "Show this", AT(help)},
     {0},
 };
 /* clang-format on */

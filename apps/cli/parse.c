@@ -194,6 +194,7 @@ static void set_defaults(cli_request *request)
     }
     ffl_map_options_init(&request->map, sizeof request->map);
     ffl_mesh_options_init(&request->mesh, sizeof request->mesh);
+    ffl_export_options_init(&request->export, sizeof request->export);
 }
 
 ffl_status cli_parse(const char *name, unsigned command, int count, char **words, cli_request *request,
@@ -209,7 +210,7 @@ ffl_status cli_parse(const char *name, unsigned command, int count, char **words
             if (request->source)
                 return CLI_MISUSE(error, "%s takes one source, and got \"%s\" and \"%s\"%s", name,
                                   request->source, word,
-                                  command == CLI_INFO ? "" : "; an output goes after -o");
+                                  command & (CLI_INFO | CLI_CHECK) ? "" : "; an output goes after -o");
             request->source = word;
         } else {
             const cli_option *option;

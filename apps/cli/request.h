@@ -2,12 +2,12 @@
 #ifndef FFL_CLI_REQUEST_H
 #define FFL_CLI_REQUEST_H
 
-#include "farfell/io.h"
+#include "farfell/export.h"
 
 #include <stdio.h>
 
 /* Bits, so that an option can belong to several commands. */
-enum { CLI_MAP = 1, CLI_MESH = 2, CLI_INFO = 4, CLI_RECIPE = 8 };
+enum { CLI_MAP = 1, CLI_MESH = 2, CLI_INFO = 4, CLI_RECIPE = 8, CLI_EXPORT = 16, CLI_CHECK = 32 };
 
 enum { CLI_MAX_SETTINGS = 256 };
 
@@ -31,6 +31,10 @@ typedef struct cli_request {
     int32_t effort;
     ffl_map_options map;
     ffl_mesh_options mesh;
+
+    const char *target, *shard;
+    double tiles[2];
+    ffl_export_options export;
 } cli_request;
 
 /* `words` follow the command's name. Free the request whether or not this succeeds. */

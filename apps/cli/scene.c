@@ -79,8 +79,10 @@ ffl_status cli_open_recipe(cli_scene *scene)
     options.listener = scene->console.listener;
     scene->console.advice_taken[0] = request->holes ? "--holes" : NULL;
     scene->console.advice_taken[1] = request->deterrace ? "--deterrace" : NULL;
-    /* Inverting, gamma and a border's level all need the true lowest and highest value. */
-    bool needs_range = request->invert || !isnan(request->gamma) || !isnan(request->border);
+    /* Inverting, gamma, a border's level and an export's range need the true lowest and highest value.
+     */
+    bool needs_range =
+        request->target || request->invert || !isnan(request->gamma) || !isnan(request->border);
     options.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
     ffl_status status =
         ffl_recipe_open(scene->context, request->source, &options, &scene->recipe, &scene->error);
@@ -155,7 +157,7 @@ static double or_else(double value, double fallback)
     return isnan(value) ? fallback : value;
 }
 
-static ffl_status choose_window(cli_scene *scene)
+ffl_status cli_choose_window(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
     const ffl_window *extent = &ffl_world_get_info(scene->world)->extent;
@@ -183,7 +185,7 @@ ffl_status cli_open_window(cli_scene *scene)
 {
     CLI_TRY(cli_open_recipe(scene));
     CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
-    CLI_TRY(choose_window(scene));
+    CLI_TRY(cli_choose_window(scene));
     double spacing = fmax(scene->window.spacing_x, scene->window.spacing_z);
     if (scene->request.blur > 0 && 2 * scene->request.blur < spacing)
         cli_note(&scene->console,

@@ -18,13 +18,18 @@ typedef struct cli_scene {
 /* Sets the context and the recipe, with overrides and clean-up applied. */
 ffl_status cli_open_recipe(cli_scene *scene);
 
-/* Sets those, and the world and the window. */
+/* Sets the window, once there is a world. */
+ffl_status cli_choose_window(cli_scene *scene);
+
+/* Sets the context, the recipe, the world and the window. */
 ffl_status cli_open_window(cli_scene *scene);
 
 void cli_scene_free(cli_scene *scene);
 
 ffl_status cli_map(cli_scene *scene);
 ffl_status cli_mesh(cli_scene *scene);
+ffl_status cli_export(cli_scene *scene);
+ffl_status cli_check(cli_scene *scene);
 ffl_status cli_info(cli_scene *scene);
 ffl_status cli_recipe(cli_scene *scene);
 

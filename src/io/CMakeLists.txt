@@ -36,6 +36,14 @@ target_sources(farfell_io_objects PRIVATE
   read/xyz.c
   read/xyz_points.c
 
+  export/export.c
+  export/features.c
+  export/folder.c
+  export/heightmaps.c
+  export/manifest.c
+  export/plan.c
+  export/preview.c
+
   write/exr.c
   write/glb.c
   write/layer_image.c

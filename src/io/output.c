@@ -257,3 +257,23 @@ ffl_status ffl_io_write_file(const char *path, const void *data, size_t bytes, f
     ffl_io_output_close(&output);
     return status;
 }
+
+ffl_status ffl_io_write_new_file(const char *path, const void *data, size_t bytes, ffl_error *error)
+{
+    struct stat old;
+    if (lstat(path, &old) == 0)
+        return FFL_OK;
+    io_output output;
+    ffl_status status = ffl_io_output_open(&output, path, IO_STREAM, error);
+    if (status == FFL_OK)
+        status = ffl_io_output_write(&output, data, bytes);
+    if (status == FFL_OK)
+        status = finish(&output);
+    /* A link never replaces a file. Renaming is for file systems that have no links. */
+    if (status == FFL_OK && output.target && output.temporary &&
+        link(output.temporary, output.target) != 0 && errno != EEXIST &&
+        rename(output.temporary, output.target) != 0)
+        status = fail(&output, errno);
+    ffl_io_output_close(&output);
+    return status;
+}

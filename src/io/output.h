@@ -41,6 +41,9 @@ void ffl_io_output_close(io_output *output);
 /* Open, write, commit and close. */
 ffl_status ffl_io_write_file(const char *path, const void *data, size_t bytes, ffl_error *error);
 
+/* The same, but a file that is there already stays, even one that another process has just made. */
+ffl_status ffl_io_write_new_file(const char *path, const void *data, size_t bytes, ffl_error *error);
+
 /* A private file in TMPDIR that vanishes when it is closed. Write to it as to any output. */
 ffl_status ffl_io_spool_open(io_output *spool, ffl_error *error);
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness import PROGRAM, TOP, Case, main, marked
 
-COMMANDS = ["map", "mesh", "info", "recipe"]
+COMMANDS = ["map", "mesh", "export", "check", "info", "recipe"]
 
 
 class Options(Case):

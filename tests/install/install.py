@@ -85,14 +85,14 @@ class Installed(unittest.TestCase):
                 f"-I{self.prefix}/include", *(self.prefix / "include/farfell" / name for name in names))
 
     def declared(self, in_io):
-        headers = [h for h in (self.prefix / "include/farfell").iterdir() if (h.name == "io.h") == in_io]
+        headers = [h for h in (self.prefix / "include/farfell").iterdir() if (h.name in ("io.h", "export.h")) == in_io]
         text = "".join(header.read_text() for header in headers)
         return set(re.findall(r"^FFL_API[^(;]*?(\w+)\(", text, re.MULTILINE))
 
     def test_cpp_links_to_every_function(self):
         source = self.work / "all.cpp"
         source.write_text(
-            "#include <farfell/farfell.h>\n#include <farfell/io.h>\n"
+            "#include <farfell/farfell.h>\n#include <farfell/export.h>\n"
             + "".join(f"auto *use_{name} = {name};\n" for name in self.declared(False) | self.declared(True))
             + "int main() {}\n")
         run("c++", source, f"-I{self.prefix}/include", f"-L{self.lib}", "-lfarfell_io", "-lfarfell",

@@ -1,4 +1,6 @@
 /* A recipe as full, commented YAML. */
+#include "io/recipe/save.h"
+
 #include "io/number.h"
 #include "io/output.h"
 #include "io/path.h"
@@ -269,25 +271,33 @@ static bool print_recipe(printer *print, char **text, size_t *length)
     return fclose(print->text) == 0 && whole;
 }
 
+ffl_status ffl_io_recipe_text(const ffl_recipe *recipe, const char *path, char **text, size_t *length,
+                              ffl_error *error)
+{
+    printer print = {.recipe = recipe};
+    int32_t *uses = ffl_io_count_uses(recipe, &print.count);
+    char *folder = strcmp(path, "-") == 0 ? NULL : ffl_io_folder(path);
+    print.uses = uses;
+    print.folder = folder;
+    print.nodes = calloc((size_t)print.count, sizeof *print.nodes);
+    bool is_whole = uses && print.nodes && print_recipe(&print, text, length);
+    for (ffl_node node = 0; print.nodes && node < print.count; node++)
+        free(print.nodes[node].name);
+    free(print.nodes);
+    free(folder);
+    free(uses);
+    return is_whole ? FFL_OK : IO_FAIL_MEMORY(error);
+}
+
 ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, ffl_error *error)
 {
     IO_NEED(recipe, error);
     IO_NEED(path, error);
-    printer print = {.recipe = recipe};
-    int32_t *uses = ffl_io_count_uses(recipe, &print.count);
-    char *folder = strcmp(path, "-") == 0 ? NULL : ffl_io_folder(path), *text = NULL;
+    char *text = NULL;
     size_t length = 0;
-    print.uses = uses;
-    print.folder = folder;
-    print.nodes = calloc((size_t)print.count, sizeof *print.nodes);
-    ffl_status status = uses && print.nodes && print_recipe(&print, &text, &length)
-                            ? ffl_io_write_file(path, text, length, error)
-                            : IO_FAIL_MEMORY(error);
-    for (ffl_node node = 0; print.nodes && node < print.count; node++)
-        free(print.nodes[node].name);
-    free(print.nodes);
+    ffl_status status = ffl_io_recipe_text(recipe, path, &text, &length, error);
+    if (status == FFL_OK)
+        status = ffl_io_write_file(path, text, length, error);
     free(text);
-    free(folder);
-    free(uses);
     return status;
 }

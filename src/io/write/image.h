@@ -22,6 +22,15 @@ typedef struct io_image {
     bool has_holes, in_metres;
 } io_image;
 
+/* An image that is all in memory, packed. */
+typedef struct io_whole_image {
+    io_image image;
+    const uint8_t *rows;
+} io_whole_image;
+
+io_whole_image ffl_io_whole_image(ffl_context *context, const void *rows, int32_t width, int32_t height,
+                                  int32_t channels, io_sample sample);
+
 ffl_status ffl_io_write_png(io_image *image, io_output *output);
 ffl_status ffl_io_write_pgm(io_image *image, io_output *output);
 ffl_status ffl_io_write_raw(io_image *image, io_output *output);

@@ -1,19 +1,22 @@
-/* ffl_write_picture. */
+/* Images that are all in memory, and ffl_write_picture. */
 #include "io/write/image.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct picture {
-    io_image image;
-    const uint8_t *rows;
-} picture;
-
 static ffl_status all_rows(io_image *image, const uint8_t **rows, int32_t *count)
 {
-    *rows = ((picture *)image)->rows;
+    *rows = ((io_whole_image *)image)->rows;
     *count = image->height;
     return FFL_OK;
+}
+
+io_whole_image ffl_io_whole_image(ffl_context *context, const void *rows, int32_t width, int32_t height,
+                                  int32_t channels, io_sample sample)
+{
+    size_t row_bytes = (size_t)width * (size_t)channels * ffl_io_sample_bytes(sample);
+    return (io_whole_image){{context, width, height, channels, sample, row_bytes, .next = all_rows},
+                            rows};
 }
 
 static bool is_opaque(const uint8_t *pixels, size_t count)
@@ -38,9 +41,8 @@ ffl_status ffl_write_picture(ffl_context *context, const char *path, const uint8
     for (size_t i = 0; without_alpha && i < count; i++)
         memcpy(without_alpha + 3 * i, pixels + 4 * i, 3);
     int32_t channels = without_alpha ? 3 : 4;
-    picture whole = {
-        {context, width, height, channels, IO_U8, (size_t)width * (size_t)channels, .next = all_rows},
-        without_alpha ? without_alpha : pixels};
+    io_whole_image whole = ffl_io_whole_image(context, without_alpha ? without_alpha : pixels, width,
+                                              height, channels, IO_U8);
     io_output output;
     ffl_status status = ffl_io_output_open(&output, path, IO_STREAM, error);
     if (status == FFL_OK)

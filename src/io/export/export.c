@@ -1,0 +1,255 @@
+/* ffl_export: shares the tiles out among shards and threads, and finishes a folder that is whole. */
+#include "io/export/folder.h"
+#include "io/number.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    CURVE_SIDE = IO_MAX_TILES,
+    MAX_WORKERS = 256,
+    SAMPLES_IN_HAND = 1 << 25 /* of all the tiles being made at once: about a gigabyte */
+};
+
+static const ffl_export_options DEFAULT_OPTIONS = {.size = sizeof(ffl_export_options),
+                                                   .columns = 1,
+                                                   .rows = 1,
+                                                   .shard_count = 1,
+                                                   .max_error = -1,
+                                                   .props = -1};
+
+void ffl_export_options_init(ffl_export_options *options, size_t size)
+{
+    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
+}
+
+/* ---- The order of tiles. Any stretch of a Hilbert curve is compact, so a shard meets few landmasses,
+ * and a tile finds its neighbour's in the cache. */
+
+typedef struct stop {
+    int64_t distance;
+    int32_t column, row;
+} stop;
+
+static int64_t distance_on_curve(int32_t x, int32_t y)
+{
+    int64_t distance = 0;
+    for (int32_t half = CURVE_SIDE / 2; half; half /= 2) {
+        int east = x >= half, south = y >= half;
+        distance = 4 * distance + ((3 * east) ^ south);
+        int32_t i = x % half, j = y % half;
+        x = south ? i : east ? half - 1 - j : j;
+        y = south ? j : east ? half - 1 - i : i;
+    }
+    return distance;
+}
+
+static int compare_stops(const void *a, const void *b)
+{
+    int64_t first = ((const stop *)a)->distance, second = ((const stop *)b)->distance;
+    return (first > second) - (first < second);
+}
+
+/* ---- One tile */
+
+static ffl_status sample_tile(io_tile *tile, void **memory)
+{
+    const io_target *target = tile->job->target;
+    const bool wanted[] = {true, target->has_normals, target->usual_levels > 0,
+                           true, target->has_splat,   true};
+    static const ffl_layer layers[] = {FFL_LAYER_HEIGHT, FFL_LAYER_NORMAL, FFL_LAYER_WATER,
+                                       FFL_LAYER_COLOUR, FFL_LAYER_SPLAT,  FFL_LAYER_RELIEF};
+    size_t samples = (size_t)tile->window.width * (size_t)tile->window.height, bytes = 0, count = 0;
+    for (size_t i = 0; i < IO_COUNT(layers); i++)
+        bytes += wanted[i] ? samples * (size_t)ffl_layer_get_info(layers[i])->bytes : 0;
+    uint8_t *next = *memory = *memory ? *memory : malloc(bytes);
+    if (!next)
+        return IO_FAIL_MEMORY(tile->error);
+    void *data[IO_COUNT(layers)] = {0};
+    ffl_target targets[IO_COUNT(layers)];
+    for (size_t i = 0; i < IO_COUNT(layers); i++) {
+        if (!wanted[i])
+            continue;
+        data[i] = next;
+        targets[count++] = (ffl_target){.layer = (int32_t)layers[i], .data = next};
+        next += samples * (size_t)ffl_layer_get_info(layers[i])->bytes;
+    }
+    tile->heights = data[0];
+    tile->normals = data[1];
+    tile->water = data[2];
+    tile->colours = data[3];
+    tile->splat = data[4];
+    tile->relief = data[5];
+    return ffl_world_sample(tile->job->world, &tile->window, targets, count, tile->monitor,
+                            tile->error);
+}
+
+/* `*memory` is kept from one tile to the next. */
+static ffl_status make_tile(io_tile *tile, void **memory)
+{
+    IO_TRY(sample_tile(tile, memory));
+    IO_TRY(ffl_io_write_thumbnail(tile));
+    IO_TRY(tile->job->target->write_tile(tile));
+    IO_TRY(ffl_io_write_rivers(tile));
+    if (tile->job->options.props > 0)
+        IO_TRY(ffl_io_write_props(tile));
+    return ffl_io_write_record(tile);
+}
+
+/* ---- A shard */
+
+typedef struct shard {
+    const io_export *job;
+    const ffl_monitor *monitor;
+    stop *stops;
+    int32_t count;
+
+    pthread_mutex_t lock; /* over the rest, and the monitor */
+    int32_t next, done;
+    size_t clipped;
+    ffl_error error;
+} shard;
+
+static bool goes_on(void *user, double done)
+{
+    (void)done;
+    shard *work = user;
+    pthread_mutex_lock(&work->lock);
+    if (work->error.status == FFL_OK)
+        ffl_io_poll(work->monitor, (double)work->done / work->count, &work->error);
+    bool is_well = work->error.status == FFL_OK;
+    pthread_mutex_unlock(&work->lock);
+    return is_well;
+}
+
+static void make_tiles(void *user, size_t worker)
+{
+    (void)worker;
+    shard *work = user;
+    const io_export *job = work->job;
+    void *memory = NULL;
+    pthread_mutex_lock(&work->lock);
+    while (work->error.status == FFL_OK && work->next < work->count) {
+        stop at = work->stops[work->next++];
+        pthread_mutex_unlock(&work->lock);
+        ffl_error error = {0};
+        ffl_monitor monitor = {goes_on, work};
+        io_tile tile = {job, at.column, at.row, job->first_tile, &monitor, .error = &error};
+        tile.window.column += (int64_t)at.column * job->step;
+        tile.window.row += (int64_t)at.row * job->step;
+        ffl_status status = make_tile(&tile, &memory);
+        json_decref(tile.pieces);
+        pthread_mutex_lock(&work->lock);
+        work->done++;
+        work->clipped += tile.clipped;
+        if (status != FFL_OK && work->error.status == FFL_OK)
+            work->error = error;
+    }
+    pthread_mutex_unlock(&work->lock);
+    free(memory);
+}
+
+static json_t *read_record(const io_export *job, int32_t column, int32_t row)
+{
+    return ffl_io_read_record(job->folder, ffl_io_tile_name(job, column, row).text, job->key);
+}
+
+/* Lists the tiles of the shard that are still to be made. */
+static ffl_status choose_tiles(shard *work, ffl_export_summary *summary, ffl_error *error)
+{
+    const ffl_export_options *options = &work->job->options;
+    int64_t total = (int64_t)options->columns * options->rows;
+    for (int32_t i = 0; i < total; i++) {
+        int32_t column = i % options->columns, row = i / options->columns;
+        work->stops[i] = (stop){distance_on_curve(column, row), column, row};
+    }
+    qsort(work->stops, (size_t)total, sizeof *work->stops, compare_stops);
+    int64_t end = total * (options->shard + 1) / options->shard_count;
+    for (int64_t i = total * options->shard / options->shard_count; i < end; i++) {
+        IO_TRY(ffl_io_poll(work->monitor, 0, error));
+        json_t *record = read_record(work->job, work->stops[i].column, work->stops[i].row);
+        if (record && ffl_io_record_holds(work->job->folder, record, &(ffl_listener){0})) {
+            summary->kept++;
+            work->clipped += (size_t)json_integer_value(json_object_get(record, "clipped"));
+        } else {
+            work->stops[work->count++] = work->stops[i];
+        }
+        json_decref(record);
+    }
+    return FFL_OK;
+}
+
+static ffl_status run_shard(shard *work, ffl_export_summary *summary, ffl_error *error)
+{
+    const io_export *job = work->job;
+    IO_TRY(choose_tiles(work, summary, error));
+    int32_t workers = SAMPLES_IN_HAND / (job->first_tile.width * job->first_tile.height) + 1;
+    workers = workers < work->count ? workers : work->count;
+    ffl_context_run(job->context, (size_t)(workers < MAX_WORKERS ? workers : MAX_WORKERS), make_tiles,
+                    work);
+    if (work->error.status != FFL_OK) {
+        if (error)
+            *error = work->error;
+        return (ffl_status)work->error.status;
+    }
+    summary->made = work->count;
+    if (work->clipped)
+        ffl_io_note(&job->options.listener,
+                    "%zu heights lay outside %s to %s and were clipped; widen --out-range to keep them",
+                    work->clipped, ffl_io_exact(job->options.low).text,
+                    ffl_io_exact(job->options.high).text);
+    return FFL_OK;
+}
+
+/* Each shard writes its records before it looks at the others', so the last sees them all. Should two
+ * see them all, they write the same bytes. */
+static ffl_status finish_if_whole(const io_export *job, ffl_export_summary *summary, ffl_error *error)
+{
+    for (int32_t i = 0; i < job->options.columns * job->options.rows; i++) {
+        json_t *record = read_record(job, i % job->options.columns, i / job->options.columns);
+        summary->missing += !record;
+        json_decref(record);
+    }
+    if (summary->missing)
+        return FFL_OK;
+    if (job->target->write_index)
+        IO_TRY(job->target->write_index(job, error));
+    return ffl_io_write_preview(job, error);
+}
+
+static ffl_status run(io_export *job, const ffl_recipe *recipe, const char *target,
+                      const ffl_monitor *monitor, ffl_error *error)
+{
+    IO_TRY(ffl_io_export_settle(job, target, error));
+    json_object_seed(0); /* before there are threads */
+    IO_TRY(ffl_io_export_claim(job, recipe, error));
+    ffl_export_summary summary = {0};
+    shard work = {job, monitor, .lock = PTHREAD_MUTEX_INITIALIZER};
+    work.stops = calloc((size_t)job->options.columns * (size_t)job->options.rows, sizeof *work.stops);
+    ffl_status status = work.stops ? run_shard(&work, &summary, error) : IO_FAIL_MEMORY(error);
+    free(work.stops);
+    pthread_mutex_destroy(&work.lock);
+    IO_TRY(status);
+    IO_TRY(finish_if_whole(job, &summary, error));
+    if (job->options.summary)
+        *job->options.summary = summary;
+    return FFL_OK;
+}
+
+ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char *target,
+                      const ffl_window *first_tile, const char *folder,
+                      const ffl_export_options *options, const ffl_monitor *monitor, ffl_error *error)
+{
+    IO_NEED(context, error);
+    IO_NEED(recipe, error);
+    IO_NEED(first_tile, error);
+    IO_NEED(folder, error);
+    io_export job = {context, .folder = folder, .options = DEFAULT_OPTIONS, .first_tile = *first_tile};
+    IO_TRY(ffl_io_options_take(&job.options, sizeof job.options, options, error));
+    ffl_world *world;
+    IO_TRY(ffl_world_create(recipe, &world, error));
+    job.world = world;
+    ffl_status status = run(&job, recipe, target, monitor, error);
+    ffl_world_destroy(world);
+    return status;
+}

@@ -1,0 +1,95 @@
+/* What the parts of an export share: its settled options, its target, and the tile in hand. */
+#ifndef FFL_IO_EXPORT_JOB_H
+#define FFL_IO_EXPORT_JOB_H
+
+#include "farfell/export.h"
+#include "io/write/image.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+enum { IO_MAX_TILES = 1 << 18, IO_MAX_LEVELS = 6, IO_NAME_BYTES = 64 };
+
+typedef struct io_name {
+    char text[IO_NAME_BYTES];
+} io_name;
+
+typedef struct io_export {
+    ffl_context *context;
+    const ffl_world *world;
+    const struct io_target *target;
+    const char *folder;
+    ffl_export_options options; /* with no default left unsettled */
+    ffl_window first_tile;
+    int32_t step;   /* samples from one tile to the next */
+    json_int_t key; /* the manifest's checksum, which ties records to these settings */
+} io_export;
+
+typedef struct io_tile {
+    const io_export *job;
+    int32_t column, row; /* from the north-west */
+    ffl_window window;
+    const ffl_monitor *monitor; /* only cancels */
+    ffl_error *error;
+
+    /* Layers. Those that the target does not ask for are NULL. */
+    float *heights, *normals, *water;
+    uint8_t *colours, *splat, *relief;
+
+    /* For its record. */
+    size_t clipped;
+    json_t *pieces; /* of each mesh: [lowest height, highest height, error] */
+} io_tile;
+
+typedef struct io_target {
+    const char *name;
+    const int32_t *sides; /* ascending, ending with 0; NULL for any */
+    int32_t usual_side;
+    int32_t overlap; /* samples that neighbours share */
+    ffl_axes axes;
+    int32_t usual_levels; /* 0 unless tiles are meshes */
+    bool has_range, has_normals, has_splat, needs_square_cells, is_tileset;
+    /* The target's own files of a tile, with "*" for the tile's name. Empty past the last. */
+    io_name (*file)(const io_export *job, int32_t index);
+    ffl_status (*write_tile)(io_tile *tile);
+    /* Prints how to import, and returns the same numbers for the manifest. */
+    json_t *(*explain)(const io_export *job, FILE *text);
+    /* Writes tileset.json; NULL if there is none. */
+    ffl_status (*write_index)(const io_export *job, ffl_error *error);
+} io_target;
+
+extern const io_target ffl_io_unreal, ffl_io_unity, ffl_io_godot;
+
+/* ---- plan.c */
+
+/* Checks the options of a job whose other fields are set, and fills in their defaults. */
+ffl_status ffl_io_export_settle(io_export *job, const char *target, ffl_error *error);
+
+io_name ffl_io_name(const char *format, ...) IO_PRINTF(1);
+io_name ffl_io_tile_name(const io_export *job, int32_t column, int32_t row);
+io_name ffl_io_tile_file(const char *pattern, const char *tile_name);
+
+/* As a target's `file`, but with the files that every target has before its own. */
+io_name ffl_io_export_file(const io_export *job, int32_t index);
+
+/* From metres east and south of the export's first sample, and a height, to the target's axes. */
+void ffl_io_export_place(const io_export *job, double east, double height, double south, double *out);
+
+/* Where the engine is to put the tile. */
+void ffl_io_tile_position(const io_export *job, int32_t column, int32_t row, double *out);
+
+/* ---- manifest.c: makes the folder this export's, or finds that it is, and sets the key. */
+ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, ffl_error *error);
+
+/* ---- features.c */
+#define IO_PROPS_FILE "props_*.csv"
+#define IO_RIVERS_FILE "rivers_*.csv"
+ffl_status ffl_io_write_props(const io_tile *tile);
+ffl_status ffl_io_write_rivers(const io_tile *tile);
+
+/* ---- preview.c */
+#define IO_THUMBNAIL_FILE "records/*.png"
+ffl_status ffl_io_write_thumbnail(const io_tile *tile);
+ffl_status ffl_io_write_preview(const io_export *job, ffl_error *error);
+
+#endif

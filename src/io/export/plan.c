@@ -1,0 +1,211 @@
+/* The table of targets, and what follows from the options alone: sizes, names and places. */
+#include "io/export/job.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+#include <strings.h>
+
+static const io_target *const TARGETS[] = {&ffl_io_unreal, &ffl_io_unity, &ffl_io_godot};
+
+enum { MAX_MESH_SIDE = 4097 };
+static const double MAX_SCATTERED_M = 8200; /* a wider tile would list millions of props */
+static const double USUAL_ERROR_IN_CELLS = 0.25;
+
+static ffl_status find_target(const char *name, const io_target **target, ffl_error *error)
+{
+    IO_NEED(name, error);
+    char names[128] = "";
+    for (size_t i = 0; i < IO_COUNT(TARGETS); i++) {
+        *target = TARGETS[i];
+        if (strcasecmp(name, TARGETS[i]->name) == 0)
+            return FFL_OK;
+        ffl_io_list_add(names, sizeof names, TARGETS[i]->name);
+    }
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--for takes one of %s; not \"%s\"", names, name);
+}
+
+static ffl_status check_side(const io_target *target, int32_t side, ffl_error *error)
+{
+    const int32_t *above = target->sides;
+    if (!above)
+        return side >= 2 && side <= MAX_MESH_SIDE
+                   ? FFL_OK
+                   : IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s takes a --size from 2 to %d, not %d",
+                             target->name, MAX_MESH_SIDE, (int)side);
+    while (*above && *above < side)
+        above++;
+    if (*above && *above == side)
+        return FFL_OK;
+    if (*above && above > target->sides)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT,
+                       "%s takes no tiles of --size %d; the nearest are %d and %d", target->name,
+                       (int)side, (int)above[-1], (int)*above);
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s takes no tiles of --size %d; the nearest is %d",
+                   target->name, (int)side, (int)(*above ? *above : above[-1]));
+}
+
+ffl_status ffl_export_tiling(const char *target, int32_t cover, int32_t *side, int32_t *step,
+                             ffl_error *error)
+{
+    IO_NEED(side, error);
+    IO_NEED(step, error);
+    const io_target *found;
+    IO_TRY(find_target(target, &found, error));
+    if (*side == 0) {
+        *side = found->usual_side;
+        for (const int32_t *other = found->sides; other && *other; other++)
+            *side = cover > 0 && *other >= cover && *other < *side ? *other : *side;
+        if (!found->sides && cover > 1 && cover < *side)
+            *side = cover;
+    }
+    *step = *side - found->overlap;
+    return check_side(found, *side, error);
+}
+
+static ffl_status check_tiles(const io_export *job, ffl_error *error)
+{
+    const ffl_export_options *options = &job->options;
+    ffl_window last = job->first_tile;
+    IO_TRY(ffl_window_check(&last, error));
+    if (last.width != last.height)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "tiles are square; give --size one number");
+    IO_TRY(check_side(job->target, last.width, error));
+    if (job->target->needs_square_cells && last.spacing_x != last.spacing_z)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s needs square cells; give --spacing one number",
+                       job->target->name);
+    if (options->columns < 1 || options->rows < 1 ||
+        (int64_t)options->columns * options->rows > IO_MAX_TILES)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "an export has from 1 to %d tiles, not %d x %d",
+                       IO_MAX_TILES, (int)options->columns, (int)options->rows);
+    if (options->shard < 0 || options->shard >= options->shard_count)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--shard takes K/N with K from 0 to N - 1, not %d/%d",
+                       (int)options->shard, (int)options->shard_count);
+    last.column += (int64_t)(options->columns - 1) * job->step;
+    last.row += (int64_t)(options->rows - 1) * job->step;
+    return ffl_window_check(&last, error);
+}
+
+static ffl_status settle_range(io_export *job, ffl_error *error)
+{
+    ffl_export_options *options = &job->options;
+    const ffl_world_info *world = ffl_world_get_info(job->world);
+    if (options->low == 0 && options->high == 0) {
+        options->low = floor(world->low); /* whole metres are easier to type */
+        options->high = fmax(ceil(world->high), options->low + 1);
+    } else if (!job->target->has_range) {
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--out-range does not apply to %s, which gets metres",
+                       job->target->name);
+    }
+    if (!isfinite(options->high - options->low) || options->low >= options->high)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--out-range takes LO,HI with LO below HI");
+    return FFL_OK;
+}
+
+static ffl_status settle_meshes(io_export *job, ffl_error *error)
+{
+    ffl_export_options *options = &job->options;
+    if (!job->target->usual_levels)
+        return options->levels || options->grid || options->split || options->quantize ||
+                       options->compress || options->max_error >= 0
+                   ? IO_FAIL(error, FFL_ERROR_ARGUMENT,
+                             "%s gets heightmaps, so the options for meshes do not apply",
+                             job->target->name)
+                   : FFL_OK;
+    if (options->grid && (options->max_error >= 0 || job->target->is_tileset))
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--grid is for gltf, and cannot go with --max-error");
+    if (!isfinite(options->max_error))
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--max-error must be a finite number");
+    double cell = fmin(job->first_tile.spacing_x, job->first_tile.spacing_z);
+    if (options->max_error < 0)
+        options->max_error = options->grid ? 0 : USUAL_ERROR_IN_CELLS * cell;
+    options->levels = options->levels ? options->levels : job->target->usual_levels;
+    if (options->levels < 1 || options->levels > IO_MAX_LEVELS)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--levels is from 1 to %d", IO_MAX_LEVELS);
+    int coarsest = 1 << (options->levels - 1);
+    if (job->step % coarsest)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT,
+                       "%d levels need a --size of one more than a multiple of %d, such as %d",
+                       (int)options->levels, coarsest, (job->step / coarsest + 1) * coarsest + 1);
+    return FFL_OK;
+}
+
+ffl_status ffl_io_export_settle(io_export *job, const char *target, ffl_error *error)
+{
+    ffl_export_options *options = &job->options;
+    IO_TRY(find_target(target, &job->target, error));
+    job->step = job->first_tile.width - job->target->overlap;
+    IO_TRY(check_tiles(job, error));
+    IO_TRY(settle_range(job, error));
+    IO_TRY(settle_meshes(job, error));
+    if (!(options->props <= 1))
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--props is a share, from 0 to 1");
+    if (options->props >= 0)
+        return FFL_OK;
+    double width = job->step * fmax(job->first_tile.spacing_x, job->first_tile.spacing_z);
+    options->props = width <= MAX_SCATTERED_M ? 1 : 0;
+    if (options->props == 0)
+        ffl_io_note(&options->listener,
+                    "tiles are %ld km wide, so no trees or rocks are listed; --props 0.01 lists some",
+                    lround(width / 1000));
+    return FFL_OK;
+}
+
+/* ---- Names */
+
+io_name ffl_io_name(const char *format, ...)
+{
+    io_name name;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name.text, sizeof name.text, format, arguments);
+    va_end(arguments);
+    return name;
+}
+
+io_name ffl_io_tile_name(const io_export *job, int32_t column, int32_t row)
+{
+    return job->target->axes == FFL_AXES_UNITY
+               ? ffl_io_name("%d_%d", (int)column, (int)(job->options.rows - 1 - row))
+               : ffl_io_name("x%d_y%d", (int)column, (int)row);
+}
+
+io_name ffl_io_tile_file(const char *pattern, const char *tile_name)
+{
+    int before = (int)strcspn(pattern, "*");
+    return ffl_io_name("%.*s%s%s", before, pattern, tile_name,
+                       pattern + before + (pattern[before] == '*'));
+}
+
+io_name ffl_io_export_file(const io_export *job, int32_t index)
+{
+    const char *shared[] = {IO_THUMBNAIL_FILE, IO_RIVERS_FILE, IO_PROPS_FILE};
+    int32_t count = job->options.props > 0 ? 3 : 2;
+    return index < count ? ffl_io_name("%s", shared[index]) : job->target->file(job, index - count);
+}
+
+/* ---- Places */
+
+void ffl_io_export_place(const io_export *job, double east, double height, double south, double *out)
+{
+    double length = (double)job->options.rows * job->step * job->first_tile.spacing_z;
+    const double places[][3] = {[FFL_AXES_GLTF] = {east, height, south},
+                                [FFL_AXES_UNITY] = {east, height, length - south},
+                                [FFL_AXES_UNREAL] = {100 * east, 100 * south, 100 * height},
+                                [FFL_AXES_Z_UP] = {east, 0 - south, height}};
+    memcpy(out, places[job->target->axes], sizeof places[0]);
+}
+
+void ffl_io_tile_position(const io_export *job, int32_t column, int32_t row, double *out)
+{
+    const ffl_export_options *options = &job->options;
+    double height = 0;
+    if (job->target->axes == FFL_AXES_UNREAL) /* the actor's height is that of the value 32768 */
+        height = options->low + (options->high - options->low) * 32768 / UINT16_MAX;
+    if (job->target->axes == FFL_AXES_UNITY) { /* a terrain rises from its south-west corner */
+        height = options->low;
+        row++;
+    }
+    ffl_io_export_place(job, (double)column * job->step * job->first_tile.spacing_x, height,
+                        (double)row * job->step * job->first_tile.spacing_z, out);
+}
