@@ -41,7 +41,8 @@ farfell_test(noise/properties)
 farfell_test(noise/reference)
 farfell_test(erosion/drainage SOURCES erosion/survey.c)
 farfell_test(erosion/landforms SOURCES erosion/survey.c)
-farfell_test(erosion/tiling THREADED SOURCES erosion/survey.c)
+farfell_test(erosion/solving THREADED SOURCES erosion/survey.c)
+farfell_test(erosion/tiling SOURCES erosion/survey.c)
 farfell_test(world/memory THREADED)
 farfell_test(world/nodes)
 farfell_test(world/random_recipes)
@@ -61,8 +62,9 @@ if(TARGET farfell-view)
   add_subdirectory(viewer)
 endif()
 
-
-foreach(name automaton layers scatter strata)
+# The golden test covers the surface layers on several threads.
+farfell_test(world/surface/layers)
+foreach(name automaton scatter strata)
   farfell_test(world/surface/${name} THREADED)
 endforeach()
 

@@ -1,0 +1,99 @@
+/* Solves that are shared between threads, cancelled, or short of memory. */
+#include "erosion/survey.h"
+
+static const char *const ISLETS = "landmasses size=2500 height=350 lakes=0.8 land=0.5";
+
+static bool count_down(void *user, double done)
+{
+    (void)done;
+    return --*(int *)user > 0;
+}
+
+static void a_solve_that_is_cancelled_or_short_of_memory_leaves_no_trace(void **state)
+{
+    (void)state;
+    ffl_context *plain = new_context(1, NULL);
+    ffl_world *reference = new_world(plain, 11, ISLETS);
+    ffl_context_destroy(plain);
+    uint64_t dice = 4;
+    double at[2];
+    assert_true(find_place(reference, window_around(0, 0, 100, 8), FFL_LAYER_HEIGHT, 20, &dice, at));
+    ffl_window window = window_around(at[0], at[1], 16, 4);
+    float *expected = sample_heights(reference, window), heights[16 * 16];
+    for (int cancel = 0; cancel < 2; cancel++) {
+        ledger books = {0};
+        /* A second thread would redo a solve that lacked memory once, and so end the series early. */
+        ffl_context_options options = options_with_ledger(&books, cancel ? 2 : 1);
+        ffl_context *context;
+        OK(ffl_context_create(&options, &context, &error));
+        ffl_world *world = new_world(context, 11, ISLETS);
+        int failures = 0;
+        for (int step = 1;; step += 1 + step / 6, failures++) {
+            int left = step;
+            books.fail_at = cancel ? 0 : books.calls + step;
+            ffl_status status =
+                ffl_world_sample(world, &window, &(ffl_target){.data = heights}, 1,
+                                 cancel ? &(ffl_monitor){count_down, &left} : NULL, NULL);
+            if (status == FFL_OK)
+                break;
+            assert_int_equal(status, cancel ? FFL_ERROR_CANCELLED : FFL_ERROR_MEMORY);
+        }
+        assert_true(failures > 10);
+        assert_memory_equal(heights, expected, sizeof heights);
+        ffl_world_destroy(world);
+        ffl_context_destroy(context);
+        assert_int_equal(books.live_bytes, 0);
+    }
+    free(expected);
+    ffl_world_destroy(reference);
+}
+
+static ffl_status count_uplift(void *user, const double *x, const double *z, size_t count,
+                               double spacing, float *values)
+{
+    (void)x, (void)z, (void)spacing;
+    *(atomic_long *)user += (long)count;
+    for (size_t i = 0; i < count; i++)
+        values[i] = 0.7f;
+    return FFL_OK;
+}
+
+/* Every solve samples its uplift, so the samples that it asks for count the solves. */
+static long uplift_samples(int threads, bool twice)
+{
+    atomic_long count = 0;
+    ffl_context *context = new_context(threads, NULL);
+    ffl_recipe *recipe = new_recipe(context, 11, "callback; landmasses size=2500 height=350 uplift=@1");
+    ffl_sampler sampler;
+    ffl_sampler_init(&sampler, sizeof sampler);
+    sampler.sample = count_uplift;
+    sampler.user = &count;
+    OK(ffl_recipe_set_sampler(recipe, 1, &sampler, &error));
+    for (int round = 0; round <= twice; round++) {
+        ffl_world *world;
+        OK(ffl_recipe_set_number(recipe, FFL_ROOT, "sea_level", round, &error));
+        OK(ffl_world_create(recipe, &world, &error));
+        free(sample_heights(world, square_cells(-250, -250, 500, 500, 4)));
+        ffl_world_destroy(world);
+    }
+    ffl_recipe_destroy(recipe);
+    ffl_context_destroy(context);
+    return count;
+}
+
+static void a_landmass_is_solved_once_for_all_threads_and_worlds(void **state)
+{
+    (void)state;
+    long alone = uplift_samples(1, false);
+    assert_true(alone > 0);
+    assert_int_equal(uplift_samples(4, true), alone);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_solve_that_is_cancelled_or_short_of_memory_leaves_no_trace),
+        cmocka_unit_test(a_landmass_is_solved_once_for_all_threads_and_worlds),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
