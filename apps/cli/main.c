@@ -27,6 +27,7 @@ static const command COMMANDS[] = {
      "Write tiles, and all else that an engine needs",
      "  farfell export islands --for unreal --tiles 4x4 -o unreal\n"
      "  farfell export dem.tif --for unity --size 2049 -o unity\n"
+     "  farfell export hills --for 3dtiles --tiles 2x2 --quantize --compress -o web\n"
      "  farfell export alpine --for godot --tiles 16x16 --shard 3/8 -o godot\n"},
     {"check", CLI_CHECK, cli_check, "DIR", "List what an export lacks", "  farfell check unreal\n"},
     {"info", CLI_INFO, cli_info, "SOURCE", "Show size, scale and heights, and what was assumed",

@@ -19,7 +19,7 @@ const cli_option cli_options[] = {
     {HEADING("Output", ALL)},
     {"output", "FILE", WRITERS | CLI_RECIPE, CLI_TEXT, "The file to write, or - for standard output", AT(output)},
     {"output", "DIR", CLI_EXPORT, CLI_TEXT, "The folder to fill; an unfinished export there goes on", AT(output)},
-    {"for", "TARGET", CLI_EXPORT, CLI_TEXT, "unreal, unity or godot", AT(target)},
+    {"for", "TARGET", CLI_EXPORT, CLI_TEXT, "unreal, unity, godot, gltf or 3dtiles", AT(target)},
     {"props", "SHARE", CLI_EXPORT, CLI_NUMBER, "How many of the trees and rocks to list, 0 to 1; default 1", AT(export.props), WITHIN(0, 1)},
     {"format", "F", CLI_MAP, CLI_TEXT, "png, pgm, r16, r32, raw, exr, tif, terrain-rgb or terrarium", AT(format)},
     {"format", "F", CLI_MESH, CLI_TEXT, "glb, obj, ply or stl; by default, the file's extension", AT(format)},
@@ -40,6 +40,14 @@ const cli_option cli_options[] = {
     {"origin", "X,Z", CLI_EXPORT, CLI_PAIR, "The north-west sample, in metres east and south", AT(origin), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
     {"spacing", "M[xM]", CLI_EXPORT, CLI_SPACINGS, "Metres between samples; default: the source's own", AT(spacing), WITHIN(FFL_MIN_SPACING, FFL_MAX_SPACING)},
     {"shard", "K/N", CLI_EXPORT, CLI_TEXT, "Make only share K of N, counting from 0", AT(shard)},
+
+    {HEADING("Meshes, for gltf and 3dtiles", CLI_EXPORT)},
+    {"max-error", "M", CLI_EXPORT, CLI_NUMBER, "Metres that a mesh may miss any sample by; default: spacing / 4", AT(max_error), WITHIN(0, 1e9)},
+    {"grid", "", CLI_EXPORT, CLI_FLAG, "Make every sample a vertex; for gltf", AT(export.grid)},
+    {"levels", "N", CLI_EXPORT, CLI_INTEGER, "Levels of detail; default 1, or 3 for 3dtiles", AT(export.levels), WITHIN(1, 6)},
+    {"split", "", CLI_EXPORT, CLI_FLAG, "At most 65,535 vertices in a primitive", AT(export.split)},
+    {"quantize", "", CLI_EXPORT, CLI_FLAG, "Store vertices as small integers", AT(export.quantize)},
+    {"compress", "", CLI_EXPORT, CLI_FLAG, "Compress geometry with meshoptimizer", AT(export.compress)},
 
     {HEADING("Mesh", CLI_MESH)},
     {"topology", "list|strip", CLI_MESH, CLI_CHOICE, "Default list", AT(mesh.topology)},

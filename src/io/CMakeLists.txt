@@ -4,6 +4,7 @@ pkg_check_modules(IO_PACKAGES REQUIRED yaml-0.1 libpng zlib libdeflate jansson)
 # Only OpenEXR's C library is wanted; its package files would bring in the C++ ones.
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
 list(FILTER EXR_LINK_LIBRARIES INCLUDE REGEX "OpenEXRCore")
+find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 farfell_add_library(farfell_io io)
 target_sources(farfell_io_objects PRIVATE
@@ -41,6 +42,9 @@ target_sources(farfell_io_objects PRIVATE
   export/folder.c
   export/heightmaps.c
   export/manifest.c
+  export/meshes.c
+  export/piece.c
+  export/piece_glb.c
   export/plan.c
   export/preview.c
 
@@ -61,7 +65,8 @@ target_sources(farfell_io_objects PRIVATE
 target_compile_definitions(farfell_io_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_include_directories(farfell_io_objects SYSTEM PRIVATE ${IO_PACKAGES_INCLUDE_DIRS} ${EXR_INCLUDE_DIRS})
 
-set(io_libraries ${IO_PACKAGES_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
+set(io_libraries ${IO_PACKAGES_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${MESHOPTIMIZER_LIBRARY}
+  Threads::Threads ${CMAKE_DL_LIBS} m)
 target_link_libraries(farfell_io PUBLIC farfell PRIVATE ${io_libraries})
 if(FARFELL_SHARED)
   target_link_libraries(farfell_io_shared PUBLIC farfell_shared PRIVATE ${io_libraries})

@@ -58,7 +58,7 @@ typedef struct io_target {
     ffl_status (*write_index)(const io_export *job, ffl_error *error);
 } io_target;
 
-extern const io_target ffl_io_unreal, ffl_io_unity, ffl_io_godot;
+extern const io_target ffl_io_unreal, ffl_io_unity, ffl_io_godot, ffl_io_gltf, ffl_io_3dtiles;
 
 /* ---- plan.c */
 

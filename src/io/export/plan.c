@@ -6,7 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-static const io_target *const TARGETS[] = {&ffl_io_unreal, &ffl_io_unity, &ffl_io_godot};
+static const io_target *const TARGETS[] = {&ffl_io_unreal, &ffl_io_unity, &ffl_io_godot, &ffl_io_gltf,
+                                           &ffl_io_3dtiles};
 
 enum { MAX_MESH_SIDE = 4097 };
 static const double MAX_SCATTERED_M = 8200; /* a wider tile would list millions of props */

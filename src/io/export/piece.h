@@ -1,0 +1,42 @@
+/* One GLB of a mesh export: a square of a tile, at one level of detail. */
+#ifndef FFL_IO_EXPORT_PIECE_H
+#define FFL_IO_EXPORT_PIECE_H
+
+#include "io/export/job.h"
+
+typedef struct io_vertex {
+    uint16_t i, j; /* samples from the piece's north-west corner */
+    float height;
+} io_vertex;
+
+/* Triangles, counter-clockwise from above. */
+typedef struct io_shape {
+    io_vertex *vertices;
+    uint32_t *indices;
+    size_t vertex_count, index_count;
+} io_shape;
+
+typedef struct io_piece {
+    const io_tile *tile;
+    int32_t west, north, cells; /* in the tile's samples */
+    int32_t level;              /* 0 is the finest; a texel is 2^level samples */
+    io_shape ground, water;
+    double error;               /* metres, of an adaptive mesh */
+    uint8_t *colours, *normals; /* RGB textures, `texels` on a side */
+    int32_t texels;
+} io_piece;
+
+/* The error that adaptive meshes of a level keep within. */
+double ffl_io_level_error(const io_export *job, int32_t level);
+
+/* Fills all from `ground` on. Free the piece whether or not this succeeds. */
+ffl_status ffl_io_piece_make(io_piece *piece);
+void ffl_io_piece_free(io_piece *piece);
+
+/* Metres between the heights that a GLB can hold; 0 unless it is quantized. */
+double ffl_io_height_step(const io_export *job);
+
+/* May reorder the triangles. */
+ffl_status ffl_io_piece_write(io_piece *piece, const char *path);
+
+#endif
