@@ -118,7 +118,7 @@ class Meshes(Case):
             self.assertTrue(all(max(hem) <= min(top) for hem, top in zip(zip(*hems), zip(*tops))))
 
     def test_textures_lie_on_their_samples(self):
-        self.farfell(f"export {LAND} --for gltf --size 17 -o out")
+        self.farfell(f"export {LAND} --for gltf --size 17 --grid -o out")
         tile = Tile("out/terrain_x0_y0.glb")
         attributes = tile.json["meshes"][0]["primitives"][0]["attributes"]
         self.assert_close(flat(tile.read(attributes["TEXCOORD_0"])),
@@ -130,7 +130,11 @@ class Meshes(Case):
     def test_water_covers_the_wet_samples_at_its_level(self):
         self.farfell(f"export {LAND} --for gltf --size 65 -o out")
         wet = [at for at, depth in self.layer(65, 65, "water").items() if depth > 0]
-        water = Tile("out/terrain_x0_y0.glb").water
+        tile = Tile("out/terrain_x0_y0.glb")
+        painted = grouped(Png(tile.view(tile.json["images"][0]["bufferView"])).values, 3)
+        bare = grouped(self.farfell(f"map {LAND} --size 65 --layer colour --format raw -o -"), 4)
+        self.assertEqual([(k % 65, k // 65) for k in range(65 * 65) if painted[k] != bare[k][:3]], wet)
+        water = tile.water
         drawn = drape(water)
         self.assert_close([drawn[at] for at in wet], [0] * len(wet), 0.003)
         self.assertTrue(0 < len(water) < len(wet) and len(drawn) < 2 * len(wet))

@@ -192,6 +192,14 @@ static size_t trace_water(const io_piece *piece, io_shape *shape)
 
 /* ---- Textures */
 
+/* An adaptive mesh may stray by more than a stream is deep, and hide its surface. */
+static int32_t ground_colour(const io_tile *tile, size_t at, size_t channel)
+{
+    static const int32_t water[3] = {48, 92, 112};
+    int32_t dry = tile->colours[4 * at + channel];
+    return tile->water[at] > 0 && !tile->job->options.grid ? (dry + 2 * water[channel]) / 3 : dry;
+}
+
 /* A texel on the tile's edge is averaged only along that edge, so that neighbours agree on it. */
 static void make_texel(io_piece *piece, int32_t x, int32_t y)
 {
@@ -204,7 +212,7 @@ static void make_texel(io_piece *piece, int32_t x, int32_t y)
     for (int32_t v = j - down; v <= j + down; v++)
         for (int32_t u = i - across; u <= i + across; u++)
             for (size_t k = 0, at = sample_at(piece, u, v); k < 3; k++) {
-                colour[k] += tile->colours[4 * at + k];
+                colour[k] += ground_colour(tile, at, k);
                 normal[k] += tile->normals[3 * at + k];
             }
     float scale = 127.5f / sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
