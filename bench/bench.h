@@ -56,6 +56,7 @@ void bench_first_picture(void);
 void bench_flight(void);
 void bench_surface(void);
 void bench_png(void);
+void bench_export(void);
 void bench_adaptive_mesh(void);
 void bench_huge_adaptive_mesh(void);
 

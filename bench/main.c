@@ -13,6 +13,7 @@ static const struct {
     {"erosion", bench_erosion},
     {"surface", bench_surface},
     {"png", bench_png},
+    {"export", bench_export},
     {"adaptive", bench_adaptive_mesh},
     {"adaptive-huge", bench_huge_adaptive_mesh},
     {"picture", bench_first_picture},
