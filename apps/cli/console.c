@@ -72,7 +72,8 @@ static void hear(void *user, const char *text)
         if (console->advice_taken[i] && strstr(text, console->advice_taken[i]))
             return;
     cli_clear_bar(console);
-    fprintf(stderr, "farfell: note: %s\n", text);
+    const char *end = console->advice_of_no_use ? strstr(text, console->advice_of_no_use) : NULL;
+    fprintf(stderr, "farfell: note: %.*s\n", (int)(end ? (size_t)(end - text) : strlen(text)), text);
 }
 
 void cli_console_init(cli_console *console, bool quiet)

@@ -23,9 +23,10 @@ typedef struct cli_console {
     ffl_monitor monitor;
     ffl_listener listener;
     bool quiet, draws_bar, bar_is_shown;
-    const char *advice_taken[2]; /* options that were given; notes that only offer them are dropped */
-    const char *after_interrupt; /* what has become of the output, if not nothing */
-    double started, drawn;       /* seconds */
+    const char *advice_taken[2];  /* options that were given; notes that only offer them are dropped */
+    const char *advice_of_no_use; /* offers an option that the command lacks; notes end before it */
+    const char *after_interrupt;  /* what has become of the output, if not nothing */
+    double started, drawn;        /* seconds */
 } cli_console;
 
 void cli_console_init(cli_console *console, bool quiet);

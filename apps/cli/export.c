@@ -53,6 +53,8 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     if (world->extent.width)
         CLI_TRY(cli_choose_window(scene));
     int32_t cover = window->width > window->height ? window->width : window->height;
+    while (cover && options->levels && (cover - 1) % (1 << (options->levels - 1)))
+        cover++; /* each level halves the cells */
     CLI_TRY(ffl_export_tiling(request->target, cover, &side, &step, &scene->error));
     int32_t shared = side - step;
     if (world->extent.width && isnan(request->tiles[0])) {
@@ -79,6 +81,7 @@ ffl_status cli_export(cli_scene *scene)
     ffl_export_options options;
     ffl_export_summary summary;
     CLI_TRY(read_options(scene, &options));
+    scene->console.advice_of_no_use = "; --holes";
     CLI_TRY(cli_open_recipe(scene));
     CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
     CLI_TRY(place_tiles(scene, &options));

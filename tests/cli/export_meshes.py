@@ -183,6 +183,11 @@ class Meshes(Case):
         done = subprocess.run(["node", TOP / "tests/cli/validate.mjs", *files], capture_output=True, text=True)
         self.assertEqual((len(files), done.returncode, done.stdout), (15, 0, ""), done.stderr)
 
+    def test_a_small_heightmap_with_a_void_just_works(self):
+        rows = [[float("nan") if i == j == 5 else i + j for i in range(16)] for j in range(16)]
+        self.farfell(f"export {self.save_floats('a.r32', rows)} --for gltf --levels 3 -o out")
+        self.assertRegex(self.said, "filled smoothly\n(.|\n)*1 x 1 tiles of 17 samples")
+
     def test_bad_usage(self):
         for words, hint in [("unity --quantize", "meshes"), ("gltf --size 100 --levels 3", "101"), ("3dtiles --grid", "gltf"),
                             ("gltf --grid --max-error 1", "--grid"), ("gltf --size 1", "from 2"), ("3dtiles --size 100", "65 and 129")]:
