@@ -1,5 +1,6 @@
 #include "world/tile.h"
 
+#include "base/pool.h"
 #include "base/scalar.h"
 #include "world/layer_kernels.h"
 
@@ -11,6 +12,7 @@ typedef struct tiling {
     const ffl_world *world;
     const ffl_window *window;
     int tile_height, across, down;
+    size_t count, runs, run_length;
     bool counts_progress;
     ffl_tile_visitor *visit;
     const void *user;
@@ -22,9 +24,14 @@ static int tile_count(int samples, int side)
     return ffl_maxi(1, (samples - SLACK + side - 1) / side);
 }
 
-static ffl_status visit_tile(ffl_job *job, void *user, size_t i)
+/* Tiles that are worked on at once come from runs far apart. Neighbours need the same cached parents,
+ * and one thread would mostly wait for the other to make them. */
+static ffl_status visit_tile(ffl_job *job, void *user, size_t turn)
 {
     const tiling *t = user;
+    size_t i = turn % t->runs * t->run_length + turn / t->runs;
+    if (i >= t->count)
+        return FFL_OK;
     int across = (int)(i % (size_t)t->across), down = (int)(i / (size_t)t->across);
     ffl_tile tile = {.world = t->world,
                      .window = *t->window,
@@ -48,12 +55,14 @@ ffl_status ffl_each_tile(ffl_job *job, const ffl_world *world, const ffl_window 
     t.tile_height = tall ? TALL_SIDE : TILE_SIDE;
     t.across = tile_count(window->width, TILE_SIDE);
     t.down = tile_count(window->height, t.tile_height);
-    size_t count = (size_t)t.across * (size_t)t.down;
+    t.count = (size_t)t.across * (size_t)t.down;
+    t.runs = (size_t)ffl_minl((int64_t)t.count, ffl_pool_worker_count(job->context) + 1);
+    t.run_length = (t.count + t.runs - 1) / t.runs;
     /* Outside any scope, no other thread is working on this call. */
     t.counts_progress = !job->scope && !job->call->total;
     if (t.counts_progress)
-        job->call->total = count;
-    return ffl_parallel_for(job, count, visit_tile, &t);
+        job->call->total = t.count;
+    return ffl_parallel_for(job, t.runs * t.run_length, visit_tile, &t);
 }
 
 static ffl_domain with_rim(const ffl_tile *tile)
