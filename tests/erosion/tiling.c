@@ -1,5 +1,4 @@
-/* The same bytes for any tiling, order, thread count, instruction set and cache.
- */
+/* The same bytes for any tiling, order, thread count, instruction set and cache. */
 #include "erosion/levels.h"
 #include "erosion/survey.h"
 #include "world/world.h"
