@@ -160,8 +160,11 @@ static void aim_for_shore(ffl_sheet *s, const float *surf, float cliffs, int ste
         vf h = vf_load(s->planes[GROUND_HEIGHT] + i), inland = vf_load(distance + i);
         vf strip =
             ((float)steps - 1.2f) * vf_ramp(-0.3f, 0.25f, vf_load(surf + i) + 0.8f * (cliffs - 0.5f));
-        vf beach = s->sea_level + (inland - 0.35f * strip) * (beach_slope * s->cell);
-        vf_store(s->goal + i, vf_lerp(beach, h, vf_ramp(-1.1f, 1.1f, inland - strip + 0.3f)));
+        /* On a steep coast the sea comes right up to the foot, and the face is sheerer. */
+        vf bold = vf_ramp(0.12f, 0.4f, (h - s->sea_level) / (s->cell * (inland + 0.5f)));
+        vf beach = s->sea_level + (inland - (0.35f + 0.6f * bold) * strip) * (beach_slope * s->cell);
+        vf behind = (inland - strip + 0.3f) / (1.1f - 0.4f * bold);
+        vf_store(s->goal + i, vf_lerp(beach, h, vf_ramp(-1, 1, behind)));
     }
 }
 
