@@ -15,6 +15,7 @@
 #include "farfell/recipe.h"
 #include "farfell/stream.h"
 #include "farfell/surface.h"
+#include "farfell/track.h"
 #include "farfell/world.h"
 
 #endif
