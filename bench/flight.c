@@ -111,7 +111,7 @@ static void inspect(flight *f, const ffl_stream *stream, const ffl_frame *frame,
 {
     size_t indices, in_sight = 0;
     const double *eye = view->position;
-    ffl_stream_indices(stream, FFL_TOPOLOGY_LIST, &indices);
+    ffl_stream_get_indices(stream, FFL_TOPOLOGY_LIST, &indices);
     for (size_t i = 0; i < frame->drawn_count; i++) {
         const ffl_chunk *c = frame->drawn[i];
         in_sight += is_in_sight(c, eye);

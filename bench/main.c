@@ -39,7 +39,7 @@ int main(int argc, char **argv)
         wanted[s] = true;
     }
     ffl_context *context = bench_context(1);
-    printf("Farfell %s, %s. One yardstick is %.1f ns.\n", ffl_version(), ffl_context_simd(context),
+    printf("Farfell %s, %s. One yardstick is %.1f ns.\n", ffl_version(), ffl_context_get_simd(context),
            1e9 * bench_yardstick());
     ffl_context_destroy(context);
     for (int s = 0; s < SUITE_COUNT; s++)

@@ -15,7 +15,7 @@ enum { SIDE = 1024, SAMPLES = SIDE * SIDE };
 typedef struct png_run {
     ffl_context *context;
     ffl_world *world;
-    ffl_map_options options;
+    ffl_write_map_options options;
     const char *path;
     uint8_t *rows;
     size_t their_bytes;
@@ -107,7 +107,7 @@ void bench_png(void)
         bench_fail("cannot make a folder in /tmp");
     snprintf(path, sizeof path, "%s/heights.png", folder);
     png_run run = {bench_context(1), .path = path, .rows = bench_allocate((size_t)2 * SAMPLES)};
-    ffl_map_options_init(&run.options, sizeof run.options);
+    ffl_write_map_options_init(&run.options, sizeof run.options);
     compare(&run, "hills", 2);
     compare(&run, "ridges", 4);
     compare(&run, "islands", 2);

@@ -15,6 +15,29 @@ function(farfell_configure target)
   endif()
 endfunction()
 
+# A DLL exports what its public headers declare, by a list rather than by marks on the functions. So
+# the static library, which has the same objects, adds no exports to the programs that link it.
+function(farfell_export_from_dll name)
+  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/farfell/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(exports "EXPORTS\n")
+  foreach(header IN LISTS headers)
+    file(STRINGS ${header} first_line LIMIT_COUNT 1)
+    string(REGEX MATCH "_io" suffix "${first_line}")
+    file(STRINGS ${header} declarations REGEX "^FFL_API ")
+    string(REGEX MATCHALL "ffl_[a-z0-9_]+\\(" functions "${declarations}")
+    if(functions AND name STREQUAL "farfell${suffix}")
+      string(REGEX REPLACE "\\(;?" "\n" functions "${functions}")
+      string(APPEND exports "${functions}")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT ${name}.def CONTENT "${exports}")
+  target_sources(${name}_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.def)
+  if(MSVC) # whose import library has the name that a static one would
+    set_target_properties(${name} PROPERTIES OUTPUT_NAME ${name}_static)
+  endif()
+endfunction()
+
 # Makes <name>_objects, to which sources are added, and from it the static library farfell::<alias>
 # and the shared library farfell::<alias>_shared.
 function(farfell_add_library name alias)
@@ -34,6 +57,10 @@ function(farfell_add_library name alias)
     set_target_properties(${name}_shared PROPERTIES
       OUTPUT_NAME ${name} EXPORT_NAME ${alias}_shared INSTALL_RPATH "$ORIGIN"
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    target_compile_definitions(${name}_shared INTERFACE FFL_SHARED)
+    if(WIN32)
+      farfell_export_from_dll(${name})
+    endif()
     add_library(farfell::${alias}_shared ALIAS ${name}_shared)
     list(APPEND libraries ${name}_shared)
   endif()

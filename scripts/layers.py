@@ -3,7 +3,8 @@
 Run from the top of the tree. Fails if a file includes what its layer may not:
 - a layer of the core includes itself, the layers before it, and the core's public headers;
 - src/io, each program and the examples include their own files and the public headers;
-- public headers include only each other.
+- public headers include only each other;
+- src/shared, a few headers of inline functions, is open to all but the examples and public headers.
 """
 import os
 import re
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 
 CORE = [f"src/{name}" for name in "base noise erosion world mesh chunks rail".split()]
 PUBLIC = "include/farfell"
+SHARED = "src/shared"
 IO_HEADERS = (f"{PUBLIC}/io.h", f"{PUBLIC}/export.h")
 UNRESTRICTED = {"tests", "bench", "fuzz"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
@@ -36,7 +38,9 @@ def resolve(source: str, name: str) -> str | None:
 def may_include(layer: str, header: str) -> bool:
     other = layer_of(header)
     if header in IO_HEADERS:
-        return layer not in CORE and layer != PUBLIC
+        return layer not in (*CORE, PUBLIC, SHARED)
+    if other == SHARED:
+        return layer not in (PUBLIC, "examples")
     if layer in CORE and other in CORE:
         return CORE.index(other) <= CORE.index(layer)
     return other in (layer, PUBLIC)
@@ -46,7 +50,7 @@ def faults(source: str) -> Iterator[str]:
     layer = layer_of(source)
     if layer in UNRESTRICTED:
         return
-    if layer not in (*CORE, PUBLIC, "src/io", "examples") and not layer.startswith("apps/"):
+    if layer not in (*CORE, PUBLIC, SHARED, "src/io", "examples") and not layer.startswith("apps/"):
         yield f"{source}: {layer} is not a layer; give it a place in scripts/layers.py"
         return
     with open(source, encoding="utf-8") as lines:

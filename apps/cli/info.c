@@ -88,9 +88,9 @@ static ffl_status print_json(const findings *found)
     const statistics *heights = &found->heights;
     const ffl_window *window = &scene->window;
     const ffl_world_info *world = ffl_world_get_info(scene->world);
-    const ffl_file_info *file = ffl_recipe_file(scene->recipe);
+    const ffl_file_info *file = ffl_recipe_get_file(scene->recipe);
     char seed[24]; /* as text, since many readers of JSON hold only 53 bits */
-    snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_seed(scene->recipe));
+    snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_get_seed(scene->recipe));
     /* json_real gives NULL for what is not finite, which "o?" writes as null. */
     json_t *root = json_pack(
         "{s:i, s:i, s:o?, s:o?, s:o?, s:I, s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:s, s:o?, s:o?, s:O}",
@@ -124,12 +124,12 @@ static void print_text(const findings *found)
     const statistics *heights = &found->heights;
     const ffl_window *window = &scene->window;
     const ffl_world_info *world = ffl_world_get_info(scene->world);
-    const ffl_file_info *file = ffl_recipe_file(scene->recipe);
+    const ffl_file_info *file = ffl_recipe_get_file(scene->recipe);
     if (file) {
         print_lines("format", file->format);
         print_lines("found", file->found);
     } else {
-        printf("seed      %llu\n", (unsigned long long)ffl_recipe_seed(scene->recipe));
+        printf("seed      %llu\n", (unsigned long long)ffl_recipe_get_seed(scene->recipe));
         printf("world     heights within %.7g to %.7g m, sea level %.7g m\n", world->low, world->high,
                world->sea_level);
     }

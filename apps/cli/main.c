@@ -1,5 +1,6 @@
 /* farfell: finds the command, and prints help. */
 #include "scene.h"
+#include "shared/spelling.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,6 +1,7 @@
 /* Words of a command line to a request. */
 #include "console.h"
 #include "options.h"
+#include "shared/spelling.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -192,8 +193,8 @@ static void set_defaults(cli_request *request)
             memcpy((char *)request + option->offset, (double[]){NAN, NAN},
                    (is_pair ? 2 : 1) * sizeof(double));
     }
-    ffl_map_options_init(&request->map, sizeof request->map);
-    ffl_mesh_options_init(&request->mesh, sizeof request->mesh);
+    ffl_write_map_options_init(&request->map, sizeof request->map);
+    ffl_write_mesh_options_init(&request->mesh, sizeof request->mesh);
     ffl_export_options_init(&request->export, sizeof request->export);
 }
 

@@ -29,8 +29,8 @@ typedef struct cli_request {
     int32_t holes;
     double out_range[2], max_error, max_triangles, skirt, base;
     int32_t effort;
-    ffl_map_options map;
-    ffl_mesh_options mesh;
+    ffl_write_map_options map;
+    ffl_write_mesh_options mesh;
 
     const char *target, *shard;
     double tiles[2];

@@ -43,7 +43,7 @@ static ffl_status wrap_ground(cli_scene *scene, const char *type, const char *pa
 static ffl_status clean_up(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
-    const ffl_file_info *file = ffl_recipe_file(scene->recipe);
+    const ffl_file_info *file = ffl_recipe_get_file(scene->recipe);
     ffl_node node;
     if (request->deterrace)
         CLI_TRY(wrap_ground(scene, "deterrace", "step", file ? file->step : 0, &node));

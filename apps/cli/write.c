@@ -21,7 +21,7 @@ static const char *output_name(const cli_request *request)
 ffl_status cli_map(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
-    ffl_map_options options = request->map;
+    ffl_write_map_options options = request->map;
     if (!isnan(request->out_range[0])) {
         options.low = request->out_range[0];
         options.high = request->out_range[1];
@@ -31,7 +31,7 @@ ffl_status cli_map(cli_scene *scene)
     CLI_TRY(open_for_writing(scene, "map.png"));
     options.format = request->format;
     options.holes = request->holes;
-    options.place = ffl_recipe_file(scene->recipe);
+    options.place = ffl_recipe_get_file(scene->recipe);
     options.listener = scene->console.listener;
     const ffl_window *window = &scene->window;
     CLI_TRY(ffl_write_map(scene->context, scene->world, window, request->output, &options,
@@ -64,7 +64,7 @@ static bool wants_adaptive(const cli_request *request, ffl_adaptive_options *opt
 ffl_status cli_mesh(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
-    ffl_mesh_options options = request->mesh;
+    ffl_write_mesh_options options = request->mesh;
     ffl_adaptive_options adaptive;
     ffl_mesh_summary summary;
     options.adaptive = wants_adaptive(request, &adaptive) ? &adaptive : NULL;

@@ -1,5 +1,6 @@
 #include "app.h"
 
+#include <errno.h>
 #include <stb_image.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -81,12 +82,12 @@ static bool place_camera(app *a, ffl_error *error)
  */
 static bool read_texture(const char *path, picture *texture, ffl_error *error)
 {
-    ffl_status status =
-        ffl_read_picture(path, &texture->pixels, &texture->width, &texture->height, error);
-    if (status != FFL_ERROR_FORMAT)
-        return status == FFL_OK;
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return FAIL(error, "cannot open %s: %s", path, strerror(errno));
     int width, height, channels;
-    uint8_t *pixels = stbi_load(path, &width, &height, &channels, 4);
+    uint8_t *pixels = stbi_load_from_file(file, &width, &height, &channels, 4);
+    fclose(file);
     if (!pixels)
         return FAIL(error, "%s is not a PNG, JPEG, TGA or BMP picture, or is damaged", path);
     *texture = (picture){pixels, width, height};

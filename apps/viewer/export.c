@@ -29,8 +29,8 @@ static int run(void *user)
     exporter *e = user;
     struct export_task *t = &e->task;
     ffl_monitor monitor = {report, e};
-    ffl_map_options map;
-    ffl_map_options_init(&map, sizeof map);
+    ffl_write_map_options map;
+    ffl_write_map_options_init(&map, sizeof map);
     map.layer = t->layer;
     t->error.status =
         export_is_mesh(t->path)

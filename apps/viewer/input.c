@@ -79,7 +79,7 @@ static void press(app *a, SDL_Keysym key)
         next_viewpoint(a);
         break;
     case SDLK_n:
-        app_set_seed(a, ffl_recipe_seed(document_recipe(&a->document)) + 1);
+        app_set_seed(a, ffl_recipe_get_seed(document_recipe(&a->document)) + 1);
         document_end_gesture(&a->document);
         break;
     case SDLK_l:

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "failure.h"
+#include "shared/spelling.h"
 
 #include <math.h>
 #include <stdio.h>

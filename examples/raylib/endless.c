@@ -26,7 +26,7 @@ static Mesh *upload(const ffl_stream *stream, const ffl_chunk *chunk)
 {
     size_t index_count;
     Mesh *mesh = MemAlloc(sizeof *mesh);
-    mesh->indices = (unsigned short *)ffl_stream_indices(stream, FFL_TOPOLOGY_LIST, &index_count);
+    mesh->indices = (unsigned short *)ffl_stream_get_indices(stream, FFL_TOPOLOGY_LIST, &index_count);
     mesh->triangleCount = (int)index_count / 3;
     mesh->vertexCount = chunk->vertex_count;
     mesh->vertices = (float *)chunk->positions;
@@ -69,7 +69,7 @@ int main(int argc, char **argv)
     ffl_view view;
     ffl_view_init(&view, sizeof view);
     view.distance = DISTANCE;
-    view.max_error = 4;
+    view.max_error_pixels = 4;
     double *eye = view.position, sea = ffl_world_get_info(world)->sea_level;
     eye[0] = ((double)start.column + start.width * 0.5) * start.spacing_x;
     eye[1] = sea + 500;

@@ -2,9 +2,17 @@
  *
  * Rules for the whole API:
  * - A call that can fail returns a status and, if `error` is not NULL, describes the failure there.
- * - A struct that starts with `size` is filled by its init call, given sizeof the struct. It may grow
- *   at the end in later releases. All other structs are frozen, unless the library owns them.
- * - Destroy calls accept NULL. */
+ *   A `monitor` may always be NULL too; any other pointer only where its comment says so.
+ * - A struct that starts with `size` must be filled by its init call, given sizeof the struct, before
+ *   you set its fields. It may grow at the end in later releases, with defaults that change nothing.
+ * - A struct that "may grow" is the library's: read it through the pointer, and never copy or index it.
+ *   All other structs are frozen.
+ * - No struct has hidden padding or a field whose size depends on compiler flags. A flag is an int32_t
+ *   of 0 or 1, and an enum's value is held in an int32_t. Leave `reserved` fields 0.
+ * - Later releases may add values to any enum.
+ * - A call keeps no pointer that it is given, but callbacks and their `user`, unless it says so.
+ *   Callbacks must return: no longjmp or exception may pass through Farfell.
+ * - Text is UTF-8. Destroy calls accept NULL. */
 #ifndef FARFELL_CONTEXT_H
 #define FARFELL_CONTEXT_H
 
@@ -12,19 +20,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(FFL_BUILDING_SHARED)
-#define FFL_API __declspec(dllexport)
-#elif defined(__GNUC__) && defined(FFL_BUILDING_SHARED)
+/* Users of the Windows DLL may define FFL_SHARED, as CMake's farfell::core_shared does, to save a jump
+ * in each call. A build system with its own export macro may define FFL_API as that. */
+#ifndef FFL_API
+#if defined(_WIN32) && defined(FFL_SHARED)
+#define FFL_API __declspec(dllimport)
+#elif !defined(_WIN32) && defined(__GNUC__) && (defined(FFL_SHARED) || defined(FFL_BUILDING_SHARED))
 #define FFL_API __attribute__((visibility("default")))
 #else
 #define FFL_API
+#endif
 #endif
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define FFL_VERSION "0.1.0"
+#define FFL_VERSION "1.0.0"
+#define FFL_VERSION_NUMBER 10000 /* major * 10000 + minor * 100 + patch, for #if */
 
 /* The FFL_VERSION that the library was built with. */
 FFL_API const char *ffl_version(void);
@@ -50,7 +63,7 @@ typedef struct ffl_error {
 
 /* Watches a long call. `report` gets the share done, 0 to 1, and returns false to cancel. It is
  * called often, from any thread that works on the call, but never from two at once. A cancelled call
- * returns FFL_ERROR_CANCELLED and leaves its output undefined. Every call accepts a NULL monitor. */
+ * returns FFL_ERROR_CANCELLED and leaves its output undefined. */
 typedef struct ffl_monitor {
     bool (*report)(void *user, double done);
     void *user;
@@ -84,7 +97,8 @@ typedef struct ffl_context_options {
 
 FFL_API void ffl_context_options_init(ffl_context_options *options, size_t size);
 
-/* Shared by recipes and worlds, and safe to use from many threads. */
+/* Owns the allocator, the threads and the cache. Shared by recipes and worlds, and safe to use from
+ * many threads. */
 typedef struct ffl_context ffl_context;
 
 /* `options` may be NULL for the defaults. */
@@ -94,8 +108,8 @@ FFL_API ffl_status ffl_context_create(const ffl_context_options *options, ffl_co
 /* Recipes and worlds keep their context alive, so the order of destroy calls does not matter. */
 FFL_API void ffl_context_destroy(ffl_context *context);
 
-/* The name of the instruction set in use. */
-FFL_API const char *ffl_context_simd(const ffl_context *context);
+/* The name of the instruction set in use, as `simd` takes it. */
+FFL_API const char *ffl_context_get_simd(const ffl_context *context);
 
 /* Calls run(user, i) once for each i below `count` on the context's threads, the calling one among
  * them, and returns when all are done. `run` may call into Farfell. */

@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+/* A `target` is "unreal", "unity", "godot", "gltf" or "3dtiles". */
+
 /* Checks `*side`, the samples on a tile's side, against what the target takes. If it is 0, sets it to
  * the target's usual size, or to a smaller one that still holds `cover` samples if that is above 0.
  * `*step` gets the samples from one tile's first to the next one's. */
@@ -37,6 +39,7 @@ typedef struct ffl_export_options {
     double props;     /* share of the props to list; default -1: all, or none if tiles are vast */
     ffl_export_summary *summary; /* may be NULL */
     ffl_listener listener;
+    void *reserved_pointer;
 } ffl_export_options;
 
 FFL_API void ffl_export_options_init(ffl_export_options *options, size_t size);

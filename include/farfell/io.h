@@ -5,7 +5,7 @@
 #ifndef FARFELL_IO_H
 #define FARFELL_IO_H
 
-#include "farfell/adaptive.h"
+#include "farfell/farfell.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -69,40 +69,40 @@ typedef struct ffl_file_info {
     const char *path;
     const char *format; /* for a person, such as "PNG, 16-bit grey" */
     const char *found;  /* for a person: what the file states about itself, a fact a line */
+    const char *crs;    /* WKT, or "" */
     double step;        /* metres between the values that the file can hold; 0 if it holds floats */
     ffl_window extent;  /* where its samples lie in the world */
     /* Its place on the globe, if `has_transform`: the north-west corner of sample (i, j) is at
-     * (t[0] + i * t[1] + j * t[2], t[3] + i * t[4] + j * t[5]) in `crs`, which is WKT or "". */
+     * (t[0] + i * t[1] + j * t[2], t[3] + i * t[4] + j * t[5]) in `crs`. */
     double transform[6];
-    const char *crs;
-    bool has_transform;
-    bool range_is_known; /* false if it was opened as `partial` and not read through */
+    int32_t has_transform;
+    int32_t range_is_known; /* 0 if it was opened as `partial` and not read through */
 } ffl_file_info;
 
 /* The file behind the recipe's first heightmap, or NULL. It lasts as long as that heightmap. */
-FFL_API const ffl_file_info *ffl_recipe_file(const ffl_recipe *recipe);
+FFL_API const ffl_file_info *ffl_recipe_get_file(const ffl_recipe *recipe);
 
 /* ---- Maps */
 
-typedef struct ffl_map_options {
+typedef struct ffl_write_map_options {
     uint32_t size;
-    int32_t layer;      /* an ffl_layer; default height */
-    const char *format; /* such as "png"; default NULL: by the path's extension */
+    int32_t layer; /* an ffl_layer; default height */
     /* What black and white stand for in a file of integers. Default both 0: the layer's own range,
      * which for heights is the world's, so that files of one world fit together. */
     double low, high;
-    int32_t bits;  /* of those integers, 8 or 16; default 0: as many as the layer needs */
-    int32_t holes; /* 1: NaN, or alpha 0, where a heightmap has no data; default 0: filled */
+    int32_t bits;       /* of those integers, 8 or 16; default 0: as many as the layer needs */
+    int32_t holes;      /* 1: NaN, or alpha 0, where a heightmap has no data; default 0: filled */
+    const char *format; /* such as "png"; default NULL: by the path's extension */
     const ffl_file_info *place; /* the world's file, for georeferencing and range; may be NULL */
     ffl_listener listener;
-} ffl_map_options;
+} ffl_write_map_options;
 
-FFL_API void ffl_map_options_init(ffl_map_options *options, size_t size);
+FFL_API void ffl_write_map_options_init(ffl_write_map_options *options, size_t size);
 
 /* Writes one layer, in bands, and beside it "PATH.json" if the format cannot hold its own scale.
  * `context` lends its threads. `options` may be NULL. */
 FFL_API ffl_status ffl_write_map(ffl_context *context, const ffl_world *world, const ffl_window *window,
-                                 const char *path, const ffl_map_options *options,
+                                 const char *path, const ffl_write_map_options *options,
                                  const ffl_monitor *monitor, ffl_error *error);
 
 /* ---- Meshes */
@@ -120,10 +120,9 @@ typedef struct ffl_mesh_summary {
     double error; /* metres that the mesh lies above or below a sample, at most */
 } ffl_mesh_summary;
 
-typedef struct ffl_mesh_options {
+typedef struct ffl_write_mesh_options {
     uint32_t size;
     int32_t attributes; /* FFL_WITH_ bits; default FFL_AS_FORMAT */
-    const char *format; /* such as "glb"; default NULL: by the path's extension */
     int32_t topology;   /* these five are as in ffl_mesh */
     int32_t winding;
     int32_t diagonal;
@@ -135,31 +134,31 @@ typedef struct ffl_mesh_options {
     double print_width;
     double exaggerate; /* multiplies heights; default 1 */
 
+    int32_t holes;      /* 1: leave holes where a heightmap has no data; needs `adaptive` */
+    int32_t bake;       /* 1: a GLB gets normal and colour textures, a texel for each sample */
+    const char *format; /* such as "glb"; default NULL: by the path's extension */
+
     /* Default NULL: a full grid. `max_error` is in the ground's own metres. `skirt` and `base` are
      * not exaggerated, and are in the file's unit if `print_width` is set. */
     const ffl_adaptive_options *adaptive;
     ffl_mesh_summary *summary; /* if not NULL, gets what was written */
-    int32_t holes;             /* 1: leave holes where a heightmap has no data; needs `adaptive` */
-    int32_t bake;              /* 1: a GLB gets normal and colour textures, a texel for each sample */
-} ffl_mesh_options;
+    void *reserved_pointer;
+} ffl_write_mesh_options;
 
-FFL_API void ffl_mesh_options_init(ffl_mesh_options *options, size_t size);
+FFL_API void ffl_write_mesh_options_init(ffl_write_mesh_options *options, size_t size);
 
 /* Writes a mesh of the window, in bands. `context` lends its threads. `options` may be NULL. */
 FFL_API ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world,
                                   const ffl_window *window, const char *path,
-                                  const ffl_mesh_options *options, const ffl_monitor *monitor,
+                                  const ffl_write_mesh_options *options, const ffl_monitor *monitor,
                                   ffl_error *error);
 
-/* ---- Pictures: 4 bytes a pixel (red, green, blue, alpha), rows packed, top row first */
+/* ---- Pictures */
 
-/* Writes a PNG. Alpha is left out if every pixel is opaque. */
+/* Writes a PNG from 4 bytes a pixel (red, green, blue, alpha), rows packed, top row first. Alpha is
+ * left out if every pixel is opaque. */
 FFL_API ffl_status ffl_write_picture(ffl_context *context, const char *path, const uint8_t *pixels,
                                      int32_t width, int32_t height, ffl_error *error);
-
-/* Reads a PNG of any kind. The caller gives `*pixels` to free(). */
-FFL_API ffl_status ffl_read_picture(const char *path, uint8_t **pixels, int32_t *width, int32_t *height,
-                                    ffl_error *error);
 
 #ifdef __cplusplus
 }

@@ -58,6 +58,7 @@ typedef struct ffl_mesh {
     ffl_attribute uvs;       /* 2 floats */
     ffl_attribute colours;   /* 4 bytes, as FFL_LAYER_COLOUR */
     void *indices;           /* NULL to leave out: windows of one size can share them */
+    void *reserved_pointer;
 } ffl_mesh;
 
 FFL_API void ffl_mesh_init(ffl_mesh *mesh, size_t size);

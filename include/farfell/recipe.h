@@ -1,5 +1,5 @@
 /* Recipes: an editable graph of nodes with named parameters, and a seed.
- * docs/nodes.md lists every node type. A recipe is not safe to edit from two threads at once. */
+ * docs/nodes.md lists every node type. While a recipe is being edited, no other thread may use it. */
 #ifndef FARFELL_RECIPE_H
 #define FARFELL_RECIPE_H
 
@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* ---- The node table. The library owns these structs, and they may grow: never copy or index them. */
+/* ---- The node table. Its structs last as long as the library, and may grow. */
 
 typedef enum ffl_param_kind {
     FFL_PARAM_NUMBER,
@@ -23,27 +23,27 @@ typedef enum ffl_param_kind {
 
 typedef struct ffl_param_info {
     const char *name;
-    ffl_param_kind kind;
     const char *unit;           /* such as "m", or "" */
+    const char *help;           /* one line */
+    const char *const *choices; /* ends with NULL; NULL unless this is a choice */
     double initial;             /* the default number, or the index of the default choice */
     double low, high;           /* the range of a number, or of each number in a list */
-    const char *help;           /* one line */
-    const char *const *choices; /* ends with NULL */
+    int32_t kind;               /* an ffl_param_kind */
     int32_t columns;            /* numbers in a row of a list */
     int32_t max_rows;           /* most rows in a list */
-    bool required;              /* an input or list with no default */
+    int32_t required;           /* 1 for an input or list with no default */
 } ffl_param_info;
 
 typedef struct ffl_type_info {
     const char *name;
     const char *help;
     int32_t version; /* the newest that this library knows */
-    bool section;    /* holds settings rather than giving a value for each sample */
+    int32_t section; /* 1 if it holds settings rather than giving a value for each sample */
 } ffl_type_info;
 
 /* Each counts from 0 and returns NULL past the end. */
 FFL_API const ffl_type_info *ffl_type_at(size_t index);
-FFL_API const ffl_param_info *ffl_type_param(const ffl_type_info *type, size_t index);
+FFL_API const ffl_param_info *ffl_param_at(const ffl_type_info *type, size_t index);
 
 /* ---- Building */
 
@@ -54,6 +54,7 @@ typedef struct ffl_recipe ffl_recipe;
 typedef int32_t ffl_node;
 enum { FFL_NO_NODE = -1, FFL_ROOT = 0 };
 
+/* An empty recipe, with seed 0. */
 FFL_API ffl_status ffl_recipe_create(ffl_context *context, ffl_recipe **recipe, ffl_error *error);
 /* Nodes keep their numbers. Rasters and samplers are shared, not copied. */
 FFL_API ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_error *error);
@@ -61,7 +62,8 @@ FFL_API void ffl_recipe_destroy(ffl_recipe *recipe);
 
 FFL_API void ffl_recipe_set_seed(ffl_recipe *recipe, uint64_t seed);
 
-/* Adds a node with default parameters. A failed edit, here and below, changes nothing. */
+/* Adds a node of a `type` such as "noise", with default parameters. A failed edit, here and below,
+ * changes nothing. */
 FFL_API ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node,
                                   ffl_error *error);
 
@@ -92,22 +94,23 @@ typedef struct ffl_raster {
     uint32_t size;
     int32_t width, height;
     uint32_t reserved;
+    int64_t column, row;         /* default 0 */
     double spacing_x, spacing_z; /* default 1 */
-    const float *heights;        /* width * height metres, north row first */
-    /* NULL: the heights are copied. Otherwise they are borrowed until release(user) is called, which
-     * happens once, after the last recipe or world lets go; not if attaching fails. */
-    void (*release)(void *user);
-    void *user;
-    int64_t column, row; /* default 0 */
+    double low, high;            /* what `read` gives is held to this range. Default -10000 to 10000 */
 
+    const float *heights; /* width * height metres, north row first */
     /* For a raster too large for memory, in place of `heights`: writes a part of it, packed, whose
      * column and row count from the raster's first sample. Called from many threads at once. What it
-     * gives is held from `low` to `high`, and kept in the context's cache. */
+     * gives is kept in the context's cache. */
     ffl_status (*read)(void *user, const struct ffl_window *part, float *heights, ffl_error *error);
-    double low, high; /* default -10000 to 10000 */
+    /* NULL: `heights` is copied. Otherwise it is borrowed until release(user) is called, which happens
+     * once, after the last recipe or world lets go; not if attaching fails. */
+    void (*release)(void *user);
+    void *user;
 } ffl_raster;
 
 FFL_API void ffl_raster_init(ffl_raster *raster, size_t size);
+/* Gives a "heightmap" node its samples, in place of any that it had. */
 FFL_API ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, const ffl_raster *raster,
                                          ffl_error *error);
 
@@ -115,17 +118,19 @@ FFL_API ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, cons
 typedef struct ffl_sampler {
     uint32_t size;
     uint32_t reserved;
+    double low, high; /* values are held to this range. Default -10000 to 10000 */
     /* Writes the value at each of `count` positions; `spacing` is the detail asked for. Called from
      * many threads at once. The same question must always get the same answer. Any status but FFL_OK
-     * fails the call that asked. */
+     * fails the call that asked, with the message, if any, that was put in `error`. */
     ffl_status (*sample)(void *user, const double *x, const double *z, size_t count, double spacing,
-                         float *values);
+                         float *values, ffl_error *error);
     void (*release)(void *user); /* optional; called as a raster's is */
     void *user;
-    double low, high; /* values are held to this range. Default -10000 to 10000 */
+    void *reserved_pointer;
 } ffl_sampler;
 
 FFL_API void ffl_sampler_init(ffl_sampler *sampler, size_t size);
+/* Gives a "callback" node its function, in place of any that it had. */
 FFL_API ffl_status ffl_recipe_set_sampler(ffl_recipe *recipe, ffl_node node, const ffl_sampler *sampler,
                                           ffl_error *error);
 
@@ -133,8 +138,8 @@ FFL_API ffl_status ffl_recipe_set_sampler(ffl_recipe *recipe, ffl_node node, con
 
 /* Pointers in it last until the recipe is next edited. */
 typedef struct ffl_value {
+    double number; /* a number, an integer, an input with no node, or a choice's index */
     const ffl_param_info *info;
-    double number;      /* a number, an integer, an input with no node, or a choice's index */
     const char *text;   /* a choice or text; never NULL */
     const double *list; /* `count` numbers */
     size_t count;
@@ -142,19 +147,17 @@ typedef struct ffl_value {
     int32_t is_set;  /* 0 while the default applies */
 } ffl_value;
 
-FFL_API uint64_t ffl_recipe_seed(const ffl_recipe *recipe);
+FFL_API uint64_t ffl_recipe_get_seed(const ffl_recipe *recipe);
 
 /* Nodes are numbered from 0 with no gaps; returns NULL past the last. */
-FFL_API const ffl_type_info *ffl_recipe_type(const ffl_recipe *recipe, ffl_node node);
+FFL_API const ffl_type_info *ffl_recipe_get_type(const ffl_recipe *recipe, ffl_node node);
 
 /* The node's raster, which lasts until it is replaced or the recipe destroyed; or NULL. */
-FFL_API const ffl_raster *ffl_recipe_raster(const ffl_recipe *recipe, ffl_node node);
+FFL_API const ffl_raster *ffl_recipe_get_raster(const ffl_recipe *recipe, ffl_node node);
 
+/* Any parameter that can be set, "name" and "version" too. */
 FFL_API ffl_status ffl_recipe_get(const ffl_recipe *recipe, ffl_node node, const char *name,
                                   ffl_value *value, ffl_error *error);
-
-/* The one of `names` (which ends with NULL) that `typed` most likely misspells, or NULL. */
-FFL_API const char *ffl_nearest_name(const char *typed, const char *const *names);
 
 #ifdef __cplusplus
 }

@@ -19,13 +19,14 @@ extern "C" {
  * `window`; the outer ring repeats the edge lower down, as a skirt. Vertices beyond a heightmap's
  * extent are drawn in to its edge. */
 typedef struct ffl_chunk {
-    void *user;        /* NULL at first */
     ffl_window window; /* cells + 1 samples on a side */
     double x, z;       /* the north-west corner; vertices are relative to it, and Y is the height */
     double size_x, size_z;
     float low, high; /* bounds on Y at any morph, without the skirt */
     int32_t level;   /* 0 is the finest; each level doubles the spacing */
     int32_t vertex_count;
+
+    void *user; /* NULL at first */
 
     const float *positions; /* 3 floats a vertex */
     const float *normals;   /* 3 floats */
@@ -70,6 +71,7 @@ typedef struct ffl_stream_options {
      * before its memory goes: always within your call to update, finish or destroy. */
     void (*release)(void *user, ffl_chunk *chunk);
     void *user;
+    void *reserved_pointer;
 } ffl_stream_options;
 
 FFL_API void ffl_stream_options_init(ffl_stream_options *options, size_t size);
@@ -84,27 +86,22 @@ FFL_API ffl_status ffl_stream_create(const ffl_world *world, const ffl_stream_op
 FFL_API void ffl_stream_destroy(ffl_stream *stream);
 
 /* The indices that all chunks share, counter-clockwise from above. They last as long as the stream. */
-FFL_API const uint16_t *ffl_stream_indices(const ffl_stream *stream, ffl_topology topology,
-                                           size_t *count);
+FFL_API const uint16_t *ffl_stream_get_indices(const ffl_stream *stream, ffl_topology topology,
+                                               size_t *count);
 
 /* ---- Each frame */
-
-/* A rectangle of ground, in metres. */
-typedef struct ffl_area {
-    double west, north, east, south;
-} ffl_area;
 
 typedef struct ffl_view {
     uint32_t size;
     int32_t max_arrivals; /* chunks begun between two updates, which bounds your uploads. Default 64 */
-    double position[3];
-    double distance; /* metres, measured level. Default 50,000 */
-    double seconds;  /* since the last update. Default 1/60 */
+    double position[3];   /* of the eye */
+    double distance;      /* metres, measured level. Default 50,000 */
+    double seconds;       /* since the last update. Default 1/60 */
 
-    /* Chunks split until their estimated error on screen is under `max_error` pixels (default 1.5),
+    /* Chunks split until their estimated error on screen is under `max_error_pixels` (default 1.5),
      * worst first, or until the ground all round has `max_triangles` (default 2.4 million). */
     double focal_pixels; /* viewport height / (2 tan(vertical field of view / 2)). Default 935 */
-    double max_error;
+    double max_error_pixels;
     uint64_t max_triangles;
 
     /* Places to load ahead of need, such as a teleport's far end or the ground under a distant body:
@@ -127,10 +124,11 @@ typedef struct ffl_frame {
     /* The drawn ground has no hole within this many metres. It is the view distance, except at the
      * start, after a jump to ground that is not loaded, or where the budget is too small. */
     double reach;
-    const ffl_world *world; /* the one that is drawn */
     uint64_t bytes;         /* charged to the budget */
+    const ffl_world *world; /* the one that is drawn */
     size_t pending;         /* chunks known to be needed and not yet built */
-    bool settled;           /* nothing more will change until the view or the world does */
+    int32_t settled;        /* 1: nothing more will change until the view or the world does */
+    int32_t reserved;
 } ffl_frame;
 
 /* Never waits for a chunk. If the context has no workers, it builds two chunks itself.

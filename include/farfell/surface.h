@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* The values of FFL_LAYER_BIOME. Later releases may add more. */
+/* The values of FFL_LAYER_BIOME. */
 typedef enum ffl_biome {
     FFL_BIOME_SEA,
     FFL_BIOME_FRESH_WATER,
@@ -59,7 +59,6 @@ FFL_API const ffl_surface_info *ffl_world_get_surface(const ffl_world *world);
 
 /* ---- Scatter */
 
-/* Later releases may add more. */
 typedef enum ffl_prop_kind {
     FFL_PROP_BROADLEAF,
     FFL_PROP_CONIFER,

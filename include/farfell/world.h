@@ -26,11 +26,17 @@ typedef struct ffl_window {
 /* FFL_OK if the window is within the limits above. */
 FFL_API ffl_status ffl_window_check(const ffl_window *window, ffl_error *error);
 
+/* A rectangle of ground, in metres. */
+typedef struct ffl_area {
+    double west, north, east, south;
+} ffl_area;
+
 typedef struct ffl_world ffl_world;
 
 /* Checks and compiles the recipe, which may then be edited or destroyed. This is quick: slow work
  * such as erosion waits until a sample needs it. */
 FFL_API ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_error *error);
+/* No other call on the world may be under way. */
 FFL_API void ffl_world_destroy(ffl_world *world);
 
 /* Owned by the world; may grow. */
@@ -74,9 +80,10 @@ typedef enum ffl_channel_type { FFL_CHANNEL_F32, FFL_CHANNEL_U8 } ffl_channel_ty
 typedef struct ffl_layer_info {
     const char *name;
     const char *help;
-    ffl_channel_type type;
+    int32_t type; /* an ffl_channel_type */
     int32_t channels;
     int32_t bytes; /* of one sample */
+    int32_t reserved;
 } ffl_layer_info;
 
 /* Layers count from 0; returns NULL past the last. */
@@ -90,7 +97,8 @@ typedef struct ffl_target {
     size_t row_stride; /* bytes from one row to the next; 0 if rows are packed */
 } ffl_target;
 
-/* Fills each target for the window. Asking for several layers at once shares the work. */
+/* Fills each target with width * height samples, north row first. Asking for several layers at once
+ * shares the work. */
 FFL_API ffl_status ffl_world_sample(const ffl_world *world, const ffl_window *window,
                                     const ffl_target *targets, size_t target_count,
                                     const ffl_monitor *monitor, ffl_error *error);

@@ -123,7 +123,7 @@ ffl_simd ffl_context_simd_level(const ffl_context *context)
     return context->simd;
 }
 
-const char *ffl_context_simd(const ffl_context *context)
+const char *ffl_context_get_simd(const ffl_context *context)
 {
     return ffl_simd_name(context ? context->simd : FFL_SIMD_SCALAR);
 }

@@ -2,7 +2,7 @@
 #ifndef FFL_BASE_ERROR_H
 #define FFL_BASE_ERROR_H
 
-#include "farfell/context.h"
+#include "shared/sized.h"
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define FFL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -34,9 +34,7 @@ void ffl_error_set_null(ffl_error *error, const char *expression);
             return ffl_error_set_null(error, #pointer), FFL_ERROR_ARGUMENT;                            \
     } while (0)
 
-/* Structs that start with their size. `ffl_sized_init` copies as much of `defaults` as the caller's
- * struct holds. `ffl_sized_read` copies the caller's over `ours`, which holds the defaults. */
-void ffl_sized_init(void *theirs, size_t their_size, const void *defaults, size_t our_size);
+/* As ffl_sized_copy, with a message that names the `type`. */
 ffl_status ffl_sized_read(void *ours, size_t our_size, const void *theirs, const char *type,
                           ffl_error *error);
 

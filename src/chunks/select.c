@@ -61,7 +61,8 @@ static double error_in_pixels(const selector *s, const ffl_quad *quad)
 {
     const ffl_view *view = s->view;
     if (touches_place(view, &quad->area))
-        return view->max_error + view->focal_pixels * (quad->area.east - quad->area.west) / s->finest;
+        return view->max_error_pixels +
+               view->focal_pixels * (quad->area.east - quad->area.west) / s->finest;
     double level2 = ffl_area_distance2(&quad->area, view->position[0], view->position[2]);
     if (level2 > s->distance * s->distance)
         return 0;
@@ -109,7 +110,7 @@ static bool want(selector *s, ffl_quad *quad)
         ffl_quad_adopt(s->tree->forest, quad);
     if (quad->key.level > 0 && (quad->block || borrow_shape(s->out->guide, quad)) && !quad->empty) {
         double pixels = error_in_pixels(s, quad) * (quad->divided == selection - 1 ? HYSTERESIS : 1);
-        if (pixels > s->view->max_error)
+        if (pixels > s->view->max_error_pixels)
             heap_push(s, (ffl_candidate){(float)pixels, quad});
     }
     return true;

@@ -218,7 +218,7 @@ void ffl_stream_destroy(ffl_stream *stream)
         ffl_world_release(worlds[i]);
 }
 
-const uint16_t *ffl_stream_indices(const ffl_stream *stream, ffl_topology topology, size_t *count)
+const uint16_t *ffl_stream_get_indices(const ffl_stream *stream, ffl_topology topology, size_t *count)
 {
     bool valid = stream && (topology == FFL_TOPOLOGY_LIST || topology == FFL_TOPOLOGY_STRIP);
     if (count)

@@ -22,7 +22,7 @@ static const ffl_view default_view = {.size = sizeof(ffl_view),
                                       .distance = 50000,
                                       .seconds = 1.0 / 60,
                                       .focal_pixels = 935,
-                                      .max_error = 1.5,
+                                      .max_error_pixels = 1.5,
                                       .max_triangles = 2400000};
 
 void ffl_view_init(ffl_view *view, size_t size)
@@ -63,7 +63,7 @@ static ffl_status read_view(const ffl_view *theirs, ffl_view *view, ffl_error *e
         double value;
     } positive[] = {{"distance", view->distance},
                     {"focal_pixels", view->focal_pixels},
-                    {"max_error", view->max_error},
+                    {"max_error_pixels", view->max_error_pixels},
                     {"max_arrivals", view->max_arrivals},
                     {"max_triangles", (double)view->max_triangles}};
     for (size_t i = 0; i < sizeof positive / sizeof *positive; i++)

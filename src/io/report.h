@@ -3,6 +3,8 @@
 #define FFL_IO_REPORT_H
 
 #include "farfell/io.h"
+#include "shared/printable.h"
+#include "shared/sized.h"
 
 #define IO_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define IO_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -32,15 +34,10 @@ void ffl_io_note(const ffl_listener *listener, const char *format, ...) IO_PRINT
             return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s is NULL", #pointer);                         \
     } while (0)
 
-/* Replaces whatever is not printable UTF-8. */
-void ffl_io_make_printable(char *text);
-
 /* Adds `word` to a list in `text`, after ", " unless it is the first. A full list is cut short. */
 void ffl_io_list_add(char *text, size_t size, const char *word);
 
-/* Option structs that start with their size: `give` fills a caller's from the defaults, and `take`
- * lays a caller's, which may be NULL, over the defaults in `ours`. */
-void ffl_io_options_give(void *theirs, size_t their_size, const void *defaults, size_t our_size);
+/* As ffl_sized_copy, with a message. `theirs` may be NULL. */
 ffl_status ffl_io_options_take(void *ours, size_t our_size, const void *theirs, ffl_error *error);
 
 /* Shows one step of a long job, the share `from` to `to` of it, to the monitor of the whole. */

@@ -124,7 +124,7 @@ ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, const ffl_ra
     return attach(recipe, node, &draft, error);
 }
 
-const ffl_raster *ffl_recipe_raster(const ffl_recipe *recipe, ffl_node node)
+const ffl_raster *ffl_recipe_get_raster(const ffl_recipe *recipe, ffl_node node)
 {
     bool has_one =
         check_type(recipe, node, "heightmap", NULL) == FFL_OK && recipe->nodes[node].attachment;

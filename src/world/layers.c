@@ -59,8 +59,8 @@ static ffl_status write_hillshade(ffl_job *job, ffl_tile *tile, void *out, size_
                           row_stride);
 }
 
-#define FLOATS(channels) FFL_CHANNEL_F32, channels, 4 * (channels)
-#define BYTES(channels) FFL_CHANNEL_U8, channels, channels
+#define FLOATS(channels) FFL_CHANNEL_F32, channels, 4 * (channels), 0
+#define BYTES(channels) FFL_CHANNEL_U8, channels, channels, 0
 
 static const struct {
     ffl_layer_info info;

@@ -106,35 +106,23 @@ ffl_status ffl_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain
 ffl_status ffl_domain_points(ffl_job *job, const ffl_domain *domain, ffl_domain *points);
 
 /* Rows of a type's table. */
-#define FFL_NUMBER(name_, unit_, initial_, low_, high_, help_)                                         \
+#define FFL_PARAM(kind_, name_, unit_, help_, ...)                                                     \
     {                                                                                                  \
-        name_, FFL_PARAM_NUMBER, unit_, initial_, low_, high_, help_, NULL, 0, 0, false                \
+        .kind = FFL_PARAM_##kind_, .name = (name_), .unit = (unit_), .help = (help_), __VA_ARGS__      \
     }
-#define FFL_INTEGER(name_, initial_, low_, high_, help_)                                               \
-    {                                                                                                  \
-        name_, FFL_PARAM_INTEGER, "", initial_, low_, high_, help_, NULL, 0, 0, false                  \
-    }
-#define FFL_CHOICE(name_, choices_, help_)                                                             \
-    {                                                                                                  \
-        name_, FFL_PARAM_CHOICE, "", 0, 0, 0, help_, choices_, 0, 0, false                             \
-    }
-#define FFL_TEXT(name_, help_)                                                                         \
-    {                                                                                                  \
-        name_, FFL_PARAM_TEXT, "", 0, 0, 0, help_, NULL, 0, 0, false                                   \
-    }
-#define FFL_LIST(name_, unit_, columns_, max_rows_, low_, high_, required_, help_)                     \
-    {                                                                                                  \
-        name_, FFL_PARAM_LIST, unit_, 0, low_, high_, help_, NULL, columns_, max_rows_, required_      \
-    }
-#define FFL_INPUT(name_, unit_, initial_, required_, help_)                                            \
-    {                                                                                                  \
-        name_, FFL_PARAM_INPUT, unit_, initial_, -FFL_MAX_VALUE, FFL_MAX_VALUE, help_, NULL, 0, 0,     \
-            required_                                                                                  \
-    }
-#define FFL_SECTION(name_, help_)                                                                      \
-    {                                                                                                  \
-        name_, FFL_PARAM_SECTION, "", 0, 0, 0, help_, NULL, 0, 0, false                                \
-    }
+#define FFL_NUMBER(name, unit, initial_, low_, high_, help)                                            \
+    FFL_PARAM(NUMBER, name, unit, help, .initial = (initial_), .low = (low_), .high = (high_))
+#define FFL_INTEGER(name, initial_, low_, high_, help)                                                 \
+    FFL_PARAM(INTEGER, name, "", help, .initial = (initial_), .low = (low_), .high = (high_))
+#define FFL_CHOICE(name, choices_, help) FFL_PARAM(CHOICE, name, "", help, .choices = (choices_))
+#define FFL_TEXT(name, help) FFL_PARAM(TEXT, name, "", help, .required = false)
+#define FFL_LIST(name, unit, columns_, max_rows_, low_, high_, required_, help)                        \
+    FFL_PARAM(LIST, name, unit, help, .low = (low_), .high = (high_), .columns = (columns_),           \
+              .max_rows = (max_rows_), .required = (required_))
+#define FFL_INPUT(name, unit, initial_, required_, help)                                               \
+    FFL_PARAM(INPUT, name, unit, help, .initial = (initial_), .low = -FFL_MAX_VALUE,                   \
+              .high = FFL_MAX_VALUE, .required = (required_))
+#define FFL_SECTION(name, help) FFL_PARAM(SECTION, name, "", help, .required = false)
 #define FFL_SALT FFL_INTEGER("salt", 0, 0, 1e9, "Gives another pattern from the same seed")
 #define FFL_PARAMS(table) .params = (table), .param_count = (int)(sizeof(table) / sizeof((table)[0]))
 

@@ -192,7 +192,7 @@ ffl_status ffl_recipe_get(const ffl_recipe *recipe, ffl_node node, const char *n
     param p;
     FFL_TRY(find(recipe, node, name, &p, error));
     const ffl_setting *s = p.setting;
-    *value = (ffl_value){p.info, s->number, "", NULL, 0, s->source, s->is_set};
+    *value = (ffl_value){s->number, p.info, "", NULL, 0, s->source, s->is_set};
     if (p.info->kind == FFL_PARAM_CHOICE)
         value->text = p.info->choices[(int)s->number];
     if (p.info->kind == FFL_PARAM_TEXT && s->data)

@@ -123,7 +123,7 @@ void ffl_recipe_set_seed(ffl_recipe *recipe, uint64_t seed)
         recipe->seed = seed;
 }
 
-uint64_t ffl_recipe_seed(const ffl_recipe *recipe)
+uint64_t ffl_recipe_get_seed(const ffl_recipe *recipe)
 {
     return recipe ? recipe->seed : 0;
 }
@@ -154,7 +154,7 @@ ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node, 
     return FFL_OK;
 }
 
-const ffl_type_info *ffl_recipe_type(const ffl_recipe *recipe, ffl_node node)
+const ffl_type_info *ffl_recipe_get_type(const ffl_recipe *recipe, ffl_node node)
 {
     return ffl_recipe_check_node(recipe, node, NULL) == FFL_OK ? &recipe->nodes[node].type->info : NULL;
 }

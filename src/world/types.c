@@ -58,7 +58,7 @@ const ffl_type_info *ffl_type_at(size_t index)
     return type ? &type->info : NULL;
 }
 
-const ffl_param_info *ffl_type_param(const ffl_type_info *type, size_t index)
+const ffl_param_info *ffl_param_at(const ffl_type_info *type, size_t index)
 {
     const ffl_node_type *full = (const ffl_node_type *)type;
     return full && index < (size_t)full->param_count ? &full->params[index] : NULL;

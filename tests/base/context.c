@@ -47,7 +47,7 @@ static void callers_built_against_older_and_newer_headers_work(void **state)
 static const char *simd_under(const char *option)
 {
     ffl_context *context = new_context(1, option);
-    const char *name = ffl_context_simd(context);
+    const char *name = ffl_context_get_simd(context);
     ffl_context_destroy(context);
     return name;
 }

@@ -109,7 +109,7 @@ static void any_allocation_may_fail(void **state)
         game g;
         ffl_error error;
         game_begin(&g, 1, NULL, NULL);
-        g.view.max_error = 200;
+        g.view.max_error_pixels = 200;
         ffl_world *world = hills_world(g.context, (hills){0});
         g.books.fail_at = g.books.calls + 1 + allowed;
         ffl_status status = ffl_stream_create(world, &g.options, &g.stream, &error);
@@ -166,7 +166,7 @@ static void bad_arguments_are_named(void **state)
     REFUSES_VIEW(position[0], 2e12);
     REFUSES_VIEW(distance, 0);
     REFUSES_VIEW(seconds, -1);
-    REFUSES_VIEW(max_error, INFINITY);
+    REFUSES_VIEW(max_error_pixels, INFINITY);
     REFUSES_VIEW(max_arrivals, -1);
     REFUSES_VIEW(place_count, 257);
 

@@ -61,7 +61,7 @@ static void both_topologies_cover_the_chunk_facing_up(void **state)
     const ffl_chunk *chunk = g.frame->drawn[0];
     for (int strip = 0; strip < 2; strip++) {
         size_t count;
-        const uint16_t *indices = ffl_stream_indices(g.stream, (ffl_topology)strip, &count);
+        const uint16_t *indices = ffl_stream_get_indices(g.stream, (ffl_topology)strip, &count);
         double area = 0;
         for (size_t i = 0; i + 2 < count; i += strip ? 1 : 3) {
             const float *a = &chunk->positions[3 * indices[i]],
@@ -177,7 +177,7 @@ static void a_heightmap_ends_at_its_extent(void **state)
     OK(ffl_stream_create(world, &g.options, &g.stream, &error));
     ffl_recipe_destroy(recipe);
     ffl_world_destroy(world);
-    g.view.max_error = 0.01;
+    g.view.max_error_pixels = 0.01;
     game_finish(&g);
 
     for (size_t i = 0; i < g.frame->drawn_count; i++) {

@@ -15,8 +15,9 @@ float hills_height(const hills *shape, double x, double z, double spacing)
 }
 
 static ffl_status sample_hills(void *user, const double *x, const double *z, size_t count,
-                               double spacing, float *values)
+                               double spacing, float *values, ffl_error *error)
 {
+    (void)error;
     for (size_t i = 0; i < count; i++)
         values[i] = hills_height(user, x[i], z[i], spacing);
     return FFL_OK;
@@ -83,7 +84,7 @@ void game_begin(game *g, int threads, job_system *submit, void *user)
     g->options.user = g;
     ffl_view_init(&g->view, sizeof g->view);
     g->view.distance = 500;
-    g->view.max_error = 20;
+    g->view.max_error_pixels = 20;
     g->view.position[1] = hills_height(&(hills){0}, 0, 0, 1) + 2;
 }
 

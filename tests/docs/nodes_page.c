@@ -60,7 +60,7 @@ int main(void)
         if (type->version > 1)
             printf(" Its newest version is %d.", (int)type->version);
         const ffl_param_info *param;
-        for (size_t k = 0; (param = ffl_type_param(type, k)); k++) {
+        for (size_t k = 0; (param = ffl_param_at(type, k)); k++) {
             printf("%s\n| `%s` | ",
                    k ? "" : "\n\n| Key | Default | Takes | Meaning |\n|---|---|---|---|", param->name);
             print_values(param);

@@ -49,8 +49,9 @@ static void a_solve_that_is_cancelled_or_short_of_memory_leaves_no_trace(void **
 }
 
 static ffl_status count_uplift(void *user, const double *x, const double *z, size_t count,
-                               double spacing, float *values)
+                               double spacing, float *values, ffl_error *error)
 {
+    (void)error;
     (void)x, (void)z, (void)spacing;
     *(atomic_long *)user += (long)count;
     for (size_t i = 0; i < count; i++)

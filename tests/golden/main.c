@@ -56,8 +56,8 @@ static int count_differences(int threads, const char *simd, uint64_t *hashes)
         ffl_world_destroy(world);
         *hashes = *hashes ? *hashes : hash;
         if (hash != *hashes) {
-            fprintf(stderr, "%s differs with %s on %d threads\n", s->name, ffl_context_simd(context),
-                    threads);
+            fprintf(stderr, "%s differs with %s on %d threads\n", s->name,
+                    ffl_context_get_simd(context), threads);
             count++;
         }
     }
@@ -76,7 +76,7 @@ int main(int argc, char **argv)
     const char *last = "";
     for (int cap = 0; cap < SIMD_CAP_COUNT; cap++) {
         ffl_context *context = new_context(1, SIMD_CAPS[cap]);
-        const char *simd = ffl_context_simd(context);
+        const char *simd = ffl_context_get_simd(context);
         ffl_context_destroy(context);
         if (strcmp(simd, last) != 0)
             faults += count_differences(1 + cap, simd, hashes);

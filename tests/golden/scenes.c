@@ -210,8 +210,9 @@ const scene SCENES[] = {
 };
 
 static ffl_status saddle(void *user, const double *x, const double *z, size_t count, double spacing,
-                         float *values)
+                         float *values, ffl_error *error)
 {
+    (void)error;
     (void)user;
     for (size_t i = 0; i < count; i++)
         values[i] = (float)(x[i] * z[i] / 50 + spacing);
@@ -236,8 +237,8 @@ ffl_world *scene_world(ffl_context *context, const scene *s)
     raster.heights = heights;
 
     ffl_recipe *recipe = new_recipe(context, 0xFA12FE11D00D5EEDu, s->nodes);
-    for (ffl_node node = 0; ffl_recipe_type(recipe, node); node++) {
-        const char *type = ffl_recipe_type(recipe, node)->name;
+    for (ffl_node node = 0; ffl_recipe_get_type(recipe, node); node++) {
+        const char *type = ffl_recipe_get_type(recipe, node)->name;
         if (strcmp(type, "callback") == 0)
             OK(ffl_recipe_set_sampler(recipe, node, &sampler, &error));
         if (strcmp(type, "heightmap") == 0)

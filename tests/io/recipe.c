@@ -83,10 +83,10 @@ static void yaml_means_the_same_as_the_calls(void **state)
 static void check_same_node(const ffl_recipe *first, ffl_node own, const ffl_recipe *second,
                             ffl_node twin)
 {
-    const ffl_type_info *type = ffl_recipe_type(second, twin);
-    assert_true(own == FFL_NO_NODE ? type->section : ffl_recipe_type(first, own) == type);
+    const ffl_type_info *type = ffl_recipe_get_type(second, twin);
+    assert_true(own == FFL_NO_NODE ? type->section : ffl_recipe_get_type(first, own) == type);
     const ffl_param_info *param;
-    for (size_t i = 0; (param = ffl_type_param(type, i)); i++) {
+    for (size_t i = 0; (param = ffl_param_at(type, i)); i++) {
         ffl_value a = {.number = param->initial, .source = FFL_NO_NODE}, b;
         if (own != FFL_NO_NODE)
             OK(ffl_recipe_get(first, own, param->name, &a, &error));
@@ -111,7 +111,7 @@ static void presets_open_and_survive_saving(void **state)
         OK(ffl_recipe_open(context, preset->name, NULL, &recipe, &error));
         ffl_recipe *again = saved_and_opened(recipe);
         check_same_node(recipe, FFL_ROOT, again, FFL_ROOT);
-        assert_int_equal(ffl_recipe_seed(again), ffl_recipe_seed(recipe));
+        assert_int_equal(ffl_recipe_get_seed(again), ffl_recipe_get_seed(recipe));
         if (count == 0) { /* eroded land is slow to sample, so only the default is */
             assert_int_equal(hash_of(again), hash_of(recipe));
         } else {
@@ -140,7 +140,7 @@ static void awkward_numbers_names_and_graphs_survive_saving(void **state)
     }
     ffl_recipe *again = saved_and_opened(recipe);
     int named = 0;
-    for (ffl_node node = 0; ffl_recipe_type(again, node); node++) {
+    for (ffl_node node = 0; ffl_recipe_get_type(again, node); node++) {
         ffl_value name;
         OK(ffl_recipe_get(again, node, "name", &name, &error));
         named += strcmp(name.text, names[0]) == 0 || strcmp(name.text, names[5]) == 0;

@@ -2,6 +2,7 @@
  * themselves are tested through the command line. */
 #include "farfell/io.h"
 #include "io/number.h"
+#include "io/read/picture.h"
 #include "support/support.h"
 
 #include <dirent.h>
@@ -42,8 +43,8 @@ static ffl_status write_either(ffl_context *context, const ffl_world *world, con
         return ffl_write_map(context, world, &window, name, NULL, &monitor, NULL);
     ffl_adaptive_options adaptive;
     ffl_adaptive_options_init(&adaptive, sizeof adaptive);
-    ffl_mesh_options options;
-    ffl_mesh_options_init(&options, sizeof options);
+    ffl_write_mesh_options options;
+    ffl_write_mesh_options_init(&options, sizeof options);
     options.bake = strcmp(name, "baked.glb") == 0;
     options.adaptive = options.bake ? &adaptive : NULL;
     return ffl_write_mesh(context, world, &window, name, &options, &monitor, NULL);
@@ -92,7 +93,7 @@ static void pictures_come_back_as_they_were(void **state)
                 i % 4 == 3 && round % 2 ? 255 : (uint8_t)(i / 4 % width + roll_int(&dice, 0, grain));
         int32_t read_width, read_height;
         OK(ffl_write_picture(context, "a.png", pixels, width, height, &error));
-        OK(ffl_read_picture("a.png", &read, &read_width, &read_height, &error));
+        OK(ffl_io_read_picture("a.png", &read, &read_width, &read_height, &error));
         assert_true(read_width == width && read_height == height);
         assert_memory_equal(read, pixels, (size_t)4 * width * height);
         free(read);
@@ -102,9 +103,9 @@ static void pictures_come_back_as_they_were(void **state)
     int32_t side;
     assert_int_equal(truncate("a.png", 50), 0);
     REFUSED(FFL_ERROR_FORMAT, "a.png: the file is cut short",
-            ffl_read_picture("a.png", &read, &side, &side, &error));
+            ffl_io_read_picture("a.png", &read, &side, &side, &error));
     assert_int_equal(unlink("a.png"), 0);
-    REFUSED(FFL_ERROR_IO, "a.png", ffl_read_picture("a.png", &read, &side, &side, &error));
+    REFUSED(FFL_ERROR_IO, "a.png", ffl_io_read_picture("a.png", &read, &side, &side, &error));
     ffl_context_destroy(context);
 }
 

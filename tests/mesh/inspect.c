@@ -1,8 +1,9 @@
 #include "mesh/inspect.h"
 
 static ffl_status sample_shape(void *user, const double *x, const double *z, size_t count,
-                               double spacing, float *values)
+                               double spacing, float *values, ffl_error *error)
 {
+    (void)error;
     (void)spacing;
     shape *height = *(shape **)user;
     for (size_t i = 0; i < count; i++)

@@ -80,7 +80,7 @@ ffl_recipe *new_recipe(ffl_context *context, uint64_t seed, const char *nodes)
     for (const char *next = nodes; next; next = strchr(next, ';')) {
         next += *next == ';';
         ffl_node node = add_node(recipe, next);
-        if (!ffl_recipe_type(recipe, node)->section)
+        if (!ffl_recipe_get_type(recipe, node)->section)
             OK(ffl_recipe_connect(recipe, FFL_ROOT, "height", node, &error));
     }
     return recipe;

@@ -352,7 +352,7 @@ static void bad_rasters_and_missing_ones_are_refused(void **state)
     REFUSED(FFL_ERROR_ARGUMENT, "NaN", ffl_recipe_set_raster(recipe, 1, &raster, &error));
     raster.heights = (float[]){0, INFINITY};
     REFUSED(FFL_ERROR_ARGUMENT, "column 1", ffl_recipe_set_raster(recipe, 1, &raster, &error));
-    assert_null(ffl_recipe_raster(recipe, 1));
+    assert_null(ffl_recipe_get_raster(recipe, 1));
     ffl_recipe_destroy(recipe);
     ffl_context_destroy(context);
 }

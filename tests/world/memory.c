@@ -6,8 +6,9 @@
 enum { WIDTH = 170, HEIGHT = 6, COUNT = WIDTH * HEIGHT, MOST_LAYERS = 32, MOST_BYTES = 16 };
 
 static ffl_status tilt(void *user, const double *x, const double *z, size_t count, double spacing,
-                       float *values)
+                       float *values, ffl_error *error)
 {
+    (void)error;
     (void)user, (void)spacing;
     for (size_t i = 0; i < count; i++)
         values[i] = (float)((x[i] + z[i]) / 9);

@@ -122,8 +122,9 @@ static void shapes(void **state)
 }
 
 static ffl_status give_position(void *axis, const double *x, const double *z, size_t count,
-                                double spacing, float *values)
+                                double spacing, float *values, ffl_error *error)
 {
+    (void)error;
     const char *name = axis;
     for (size_t i = 0; i < count; i++)
         values[i] = (float)(*name == 'x' ? x[i] : *name == 'z' ? z[i] : spacing);
@@ -168,9 +169,10 @@ static void a_callback_gets_positions_and_spacing_and_is_held_to_its_range(void 
 }
 
 static ffl_status misbehave(void *status, const double *x, const double *z, size_t count,
-                            double spacing, float *values)
+                            double spacing, float *values, ffl_error *error)
 {
     (void)z, (void)spacing;
+    strcpy(error->message, "no disk");
     for (size_t i = 0; i < count; i++)
         values[i] = x[i] == 3 ? NAN : 0;
     return *(const ffl_status *)status;
@@ -186,7 +188,8 @@ static void a_callback_that_fails_or_gives_nan_fails_the_call(void **state)
     ffl_world *world = world_on(*state, "callback", &sampler);
     const double x = 3, z = 8;
     float height;
-    REFUSED(FFL_ERROR_IO, "callback", ffl_world_points(world, &x, NULL, &z, 1, 1, &height, &error));
+    REFUSED(FFL_ERROR_IO, "failed: no disk",
+            ffl_world_points(world, &x, NULL, &z, 1, 1, &height, &error));
     status = FFL_OK;
     REFUSED(FFL_ERROR_ARGUMENT, "NaN at 3, 8",
             ffl_world_points(world, &x, NULL, &z, 1, 1, &height, &error));

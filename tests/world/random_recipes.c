@@ -34,7 +34,7 @@ static ffl_world *random_world(ffl_context *context, uint64_t dice)
     for (int left = roll_int(&dice, 1, 5); left > 0; left--) {
         ffl_node node = add_node(recipe, TYPES[roll_int(&dice, 0, COUNT_OF(TYPES) - 1)]);
         const ffl_param_info *p;
-        for (size_t i = 0; (p = ffl_type_param(ffl_recipe_type(recipe, node), i)); i++)
+        for (size_t i = 0; (p = ffl_param_at(ffl_recipe_get_type(recipe, node), i)); i++)
             set_at_random(recipe, node, p, &dice);
         OK(ffl_recipe_connect(recipe, FFL_ROOT, "height", node, &error));
     }

@@ -26,7 +26,7 @@ static void every_parameter_has_help_and_keeps_to_its_range(void **state)
     for (size_t t = 0; (type = ffl_type_at(t)); t++) {
         ffl_node node = add_node(recipe, type->name);
         const ffl_param_info *p;
-        for (size_t i = 0; (p = ffl_type_param(type, i)); i++) {
+        for (size_t i = 0; (p = ffl_param_at(type, i)); i++) {
             assert_true(*type->help && *p->help && !strchr(p->help, '\n'));
             assert_ptr_equal(value_of(recipe, node, p->name).info, p);
             if (p->kind != FFL_PARAM_NUMBER && p->kind != FFL_PARAM_INTEGER &&
@@ -56,14 +56,14 @@ static void a_copy_reads_back_the_same_and_stands_alone(void **state)
     assert_int_equal(value_of(recipe, 2, "source").source, FFL_NO_NODE);
     ffl_recipe_destroy(recipe);
 
-    assert_true(ffl_recipe_seed(copy) == UINT64_MAX);
+    assert_true(ffl_recipe_get_seed(copy) == UINT64_MAX);
     assert_string_equal(value_of(copy, 1, "basis").text, "value");
     assert_string_equal(value_of(copy, 1, "name").text, "base");
     assert_true(value_of(copy, 1, "basis").is_set && !value_of(copy, 1, "scale").is_set);
     assert_int_equal(value_of(copy, 2, "source").source, 1);
     assert_int_equal(value_of(copy, 2, "points").count, 4);
     assert_near(value_of(copy, 2, "points").list[3], 3, 0);
-    assert_null(ffl_recipe_type(copy, 3));
+    assert_null(ffl_recipe_get_type(copy, 3));
     OK(compile(copy, &error));
 }
 
@@ -92,7 +92,7 @@ static void a_bad_edit_names_the_cause_and_the_nearest_name(void **state)
     REFUSED(FFL_ERROR_ARGUMENT, "no node -1", ffl_recipe_set_number(r, -1, "scale", 3, &error));
     REFUSED(FFL_ERROR_ARGUMENT, "NULL", ffl_recipe_set_number(r, 1, NULL, 3, &error));
     REFUSED(FFL_ERROR_ARGUMENT, "NULL", ffl_recipe_add(NULL, "noise", &node, &error));
-    assert_null(ffl_recipe_type(r, 3));
+    assert_null(ffl_recipe_get_type(r, 3));
     ffl_recipe_destroy(r);
 }
 
@@ -200,8 +200,9 @@ static void the_key_follows_the_ground_and_not_labels_or_numbering(void **state)
 }
 
 static ffl_status level_ground(void *user, const double *x, const double *z, size_t count,
-                               double spacing, float *values)
+                               double spacing, float *values, ffl_error *error)
 {
+    (void)error;
     (void)user, (void)x, (void)z, (void)spacing;
     memset(values, 0, count * sizeof *values);
     return FFL_OK;

@@ -118,7 +118,7 @@ static void show_branch(const owner *o, const ffl_value *value)
 {
     const ffl_param_info *info = value->info;
     const ffl_type_info *type = value->source != FFL_NO_NODE
-                                    ? ffl_recipe_type(document_recipe(o->document), value->source)
+                                    ? ffl_recipe_get_type(document_recipe(o->document), value->source)
                                     : type_named(info->name);
     if (!type || o->depth == MAX_DEPTH)
         return;
@@ -168,7 +168,7 @@ static void show_params(const owner *o)
 {
     for (int round = 0; round < 2; round++) {
         const ffl_param_info *info;
-        for (size_t i = 0; (info = ffl_type_param(o->type, i)); i++) {
+        for (size_t i = 0; (info = ffl_param_at(o->type, i)); i++) {
             ffl_value value = {
                 .info = info, .number = info->initial, .text = "", .source = FFL_NO_NODE};
             if (o->node != FFL_NO_NODE)
@@ -186,5 +186,5 @@ static void show_params(const owner *o)
 
 void panel_nodes(document *d)
 {
-    show_params(&(owner){d, FFL_ROOT, ffl_recipe_type(document_recipe(d), FFL_ROOT), NULL, 0});
+    show_params(&(owner){d, FFL_ROOT, ffl_recipe_get_type(document_recipe(d), FFL_ROOT), NULL, 0});
 }

@@ -34,7 +34,7 @@ static void recipe_section(app *a)
 {
     document *d = &a->document;
     choose_preset(a);
-    uint64_t seed = ffl_recipe_seed(document_recipe(d));
+    uint64_t seed = ffl_recipe_get_seed(document_recipe(d));
     if (ui_unsigned_field("seed", &seed))
         app_set_seed(a, seed);
     ui_text_field("save as", d->save_path, sizeof d->save_path);

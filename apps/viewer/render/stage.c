@@ -113,7 +113,7 @@ bool stage_update(stage *s, const camera *eye, const settings *shown, int width,
     view.seconds = seconds;
     view.focal_pixels = height * (wait == WAIT_FOR_ALL ? 1 : window_scale(s, width, height)) /
                         (2 * tan(shown->field_of_view * RADIANS_PER_DEGREE / 2));
-    view.max_error = s->quality->max_error;
+    view.max_error_pixels = s->quality->max_error;
     view.max_arrivals = FEWEST_ARRIVALS + (int32_t)(fmin(seconds, 1) * ARRIVALS_PER_SECOND);
     pass seeing = renderer_camera_pass(eye, shown, width, height);
     if (!update_terrain(s, &view, &seeing, wait, error))

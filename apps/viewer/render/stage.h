@@ -6,7 +6,7 @@
 #include "render/renderer.h"
 
 typedef struct picture {
-    uint8_t *pixels; /* as ffl_read_picture gives them; NULL for none */
+    uint8_t *pixels; /* 4 bytes each, from malloc; NULL for none */
     int32_t width, height;
 } picture;
 

@@ -98,8 +98,8 @@ static void release(void *user, ffl_chunk *chunk)
 
 static void upload_indices(terrain *t)
 {
-    const uint16_t *list = ffl_stream_indices(t->stream, FFL_TOPOLOGY_LIST, &t->index_counts[0]);
-    const uint16_t *strip = ffl_stream_indices(t->stream, FFL_TOPOLOGY_STRIP, &t->index_counts[1]);
+    const uint16_t *list = ffl_stream_get_indices(t->stream, FFL_TOPOLOGY_LIST, &t->index_counts[0]);
+    const uint16_t *strip = ffl_stream_get_indices(t->stream, FFL_TOPOLOGY_STRIP, &t->index_counts[1]);
     GLsizeiptr list_bytes = (GLsizeiptr)t->index_counts[0] * 2,
                strip_bytes = (GLsizeiptr)t->index_counts[1] * 2;
     glBindBuffer(GL_COPY_WRITE_BUFFER, t->indices);

@@ -20,7 +20,7 @@ static const ffl_export_options DEFAULT_OPTIONS = {.size = sizeof(ffl_export_opt
 
 void ffl_export_options_init(ffl_export_options *options, size_t size)
 {
-    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
+    ffl_sized_init(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
 }
 
 /* ---- The order of tiles. Any stretch of a Hilbert curve is compact, so a shard meets few landmasses,

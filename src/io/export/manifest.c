@@ -43,8 +43,8 @@ static ffl_status make_folders(const char *folder, ffl_error *error)
 static json_int_t fingerprint_rasters(const ffl_recipe *recipe)
 {
     uint32_t crc = 0;
-    for (ffl_node node = 0; ffl_recipe_type(recipe, node); node++) {
-        const ffl_raster *raster = ffl_recipe_raster(recipe, node);
+    for (ffl_node node = 0; ffl_recipe_get_type(recipe, node); node++) {
+        const ffl_raster *raster = ffl_recipe_get_raster(recipe, node);
         ffl_value file;
         struct stat facts;
         if (!raster)

@@ -1,5 +1,6 @@
 /* The preview: each tile leaves a thumbnail beside its record, and the last shard joins them. */
 #include "io/export/folder.h"
+#include "io/read/picture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static ffl_status paste(const io_export *job, int32_t column, int32_t row, uint8
     io_path path = ffl_io_tile_path(job, column, row, IO_THUMBNAIL_FILE);
     int32_t side = thumbnail_side(job), width, height;
     uint8_t *pixels;
-    IO_TRY(ffl_read_picture(path.text, &pixels, &width, &height, error));
+    IO_TRY(ffl_io_read_picture(path.text, &pixels, &width, &height, error));
     bool fits = width == side && height == side;
     for (int32_t j = 0; fits && j < side; j++)
         memcpy(preview + 4 * side * ((row * side + j) * job->options.columns + column),

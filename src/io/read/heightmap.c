@@ -297,10 +297,13 @@ static ffl_status load(heightmap *map, const ffl_recipe *recipe, ffl_node node,
     if (is_small || grid->in_order || !options->partial || hints.normalize)
         IO_TRY(scan(map, &found, error));
     IO_TRY(ffl_io_find_scale(grid, &hints, found.lowest, found.highest, &map->scale, error));
-    map->info = (ffl_file_info){map->path,          grid->format,
-                                map->scale.found,   grid->is_whole ? fabs(map->scale.gain) : 0,
-                                map->scale.extent,  .crs = grid->crs.text ? grid->crs.text : "",
-                                grid->has_transform};
+    map->info = (ffl_file_info){.path = map->path,
+                                .format = grid->format,
+                                .found = map->scale.found,
+                                .step = grid->is_whole ? fabs(map->scale.gain) : 0,
+                                .extent = map->scale.extent,
+                                .crs = grid->crs.text ? grid->crs.text : "",
+                                .has_transform = grid->has_transform};
     memcpy(map->info.transform, map->scale.transform, sizeof map->info.transform);
     IO_TRY(set_bounds(map, &found, error));
     if (map->heights)
@@ -351,10 +354,10 @@ ffl_status ffl_io_attach_heightmap(ffl_recipe *recipe, ffl_node node, const ffl_
     return status;
 }
 
-const ffl_file_info *ffl_recipe_file(const ffl_recipe *recipe)
+const ffl_file_info *ffl_recipe_get_file(const ffl_recipe *recipe)
 {
-    for (ffl_node node = 0; recipe && ffl_recipe_type(recipe, node); node++) {
-        const ffl_raster *raster = ffl_recipe_raster(recipe, node);
+    for (ffl_node node = 0; recipe && ffl_recipe_get_type(recipe, node); node++) {
+        const ffl_raster *raster = ffl_recipe_get_raster(recipe, node);
         if (raster && raster->release == release)
             return &((const heightmap *)raster->user)->info;
     }

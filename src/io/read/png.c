@@ -1,5 +1,6 @@
 /* Reads PNG of every kind. Samples are data, so gamma and colour profiles are ignored. */
 #include "io/read/grid.h"
+#include "io/read/picture.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -207,8 +208,8 @@ static ffl_status read_picture(png_reader *reader, io_grid *size)
     return guarded(reader, read_end);
 }
 
-ffl_status ffl_read_picture(const char *path, uint8_t **pixels, int32_t *width, int32_t *height,
-                            ffl_error *error)
+ffl_status ffl_io_read_picture(const char *path, uint8_t **pixels, int32_t *width, int32_t *height,
+                               ffl_error *error)
 {
     IO_NEED(path, error);
     IO_NEED(pixels, error);

@@ -22,7 +22,7 @@ void ffl_io_state_fact(io_scale *scale, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(fact, sizeof fact, format, arguments);
     va_end(arguments);
-    ffl_io_make_printable(fact);
+    ffl_make_printable(fact);
     size_t used = strlen(scale->found);
     if (used + strlen(fact) + 2 <= sizeof scale->found)
         stpcpy(stpcpy(scale->found + used, used ? "\n" : ""), fact);

@@ -2,6 +2,7 @@
 
 #include "io/number.h"
 #include "io/recipe/graph.h"
+#include "shared/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +75,7 @@ ffl_status ffl_io_fail_unknown_key(const ffl_type_info *type, const char *key, f
     size_t count = is_root ? 6 : 3;
     char known[400] = "";
     const ffl_param_info *param;
-    for (size_t i = 0; count + 1 < MAX_KEYS_OF_TYPE && (param = ffl_type_param(type, i)); i++) {
+    for (size_t i = 0; count + 1 < MAX_KEYS_OF_TYPE && (param = ffl_param_at(type, i)); i++) {
         names[count++] = param->name;
         ffl_io_list_add(known, sizeof known, param->name);
     }
@@ -295,7 +296,7 @@ static ffl_status check_format(const io_builder *builder, const io_yaml *value)
 
 ffl_status ffl_io_build_key(io_builder *builder, ffl_node node, const io_yaml *key, io_yaml *value)
 {
-    const ffl_type_info *type = ffl_recipe_type(builder->recipe, node);
+    const ffl_type_info *type = ffl_recipe_get_type(builder->recipe, node);
     const ffl_param_info *param = ffl_io_find_param(type, key->text);
     if (value->is_null)
         value->line = key->line;

@@ -15,7 +15,7 @@ const ffl_type_info *ffl_io_find_type(const char *name)
 const ffl_param_info *ffl_io_find_param(const ffl_type_info *type, const char *name)
 {
     for (size_t i = 0;; i++) {
-        const ffl_param_info *param = ffl_type_param(type, i);
+        const ffl_param_info *param = ffl_param_at(type, i);
         if (!param || strcmp(param->name, name) == 0)
             return param;
     }
@@ -31,13 +31,13 @@ ffl_value ffl_io_value(const ffl_recipe *recipe, ffl_node node, const char *para
 
 bool ffl_io_node_is(const ffl_recipe *recipe, ffl_node node, const char *type)
 {
-    return strcmp(ffl_recipe_type(recipe, node)->name, type) == 0;
+    return strcmp(ffl_recipe_get_type(recipe, node)->name, type) == 0;
 }
 
 int32_t *ffl_io_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
 {
     ffl_node count = 1;
-    while (ffl_recipe_type(recipe, count))
+    while (ffl_recipe_get_type(recipe, count))
         count++;
     *node_count = count;
     int32_t *uses = calloc(2 * (size_t)count, sizeof *uses);
@@ -50,7 +50,7 @@ int32_t *ffl_io_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
     while (waiting_count > 0) {
         ffl_node node = waiting[--waiting_count];
         const ffl_param_info *param;
-        for (size_t i = 0; (param = ffl_type_param(ffl_recipe_type(recipe, node), i)); i++) {
+        for (size_t i = 0; (param = ffl_param_at(ffl_recipe_get_type(recipe, node), i)); i++) {
             ffl_node source = ffl_io_value(recipe, node, param->name).source;
             if (source != FFL_NO_NODE && uses[source]++ == 0)
                 waiting[waiting_count++] = source;

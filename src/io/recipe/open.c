@@ -4,6 +4,7 @@
 #include "io/read/heightmap.h"
 #include "io/recipe/builder.h"
 #include "io/recipe/graph.h"
+#include "shared/spelling.h"
 
 #include <errno.h>
 #include <math.h>
@@ -18,7 +19,7 @@ static const ffl_open_options DEFAULT_OPTIONS = {.size = sizeof(ffl_open_options
 
 void ffl_open_options_init(ffl_open_options *options, size_t size)
 {
-    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
+    ffl_sized_init(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
 }
 
 /* One of `text` and `heightmap` is set. */
@@ -48,7 +49,7 @@ static ffl_status anchor_path(io_builder *builder, ffl_node node, const char *be
 
 static ffl_status anchor_paths(io_builder *builder, const char *beside)
 {
-    for (ffl_node node = 0; ffl_recipe_type(builder->recipe, node); node++)
+    for (ffl_node node = 0; ffl_recipe_get_type(builder->recipe, node); node++)
         if (ffl_io_node_is(builder->recipe, node, "heightmap"))
             IO_TRY(anchor_path(builder, node, beside));
     return FFL_OK;
@@ -86,7 +87,7 @@ static ffl_status build_heightmap(io_builder *builder, const char *path)
 static ffl_status shorten_climate_reach(io_builder *builder)
 {
     ffl_recipe *recipe = builder->recipe;
-    const ffl_raster *raster = ffl_recipe_raster(recipe, FFL_ROOT + 1);
+    const ffl_raster *raster = ffl_recipe_get_raster(recipe, FFL_ROOT + 1);
     ffl_node climate = ffl_io_value(recipe, FFL_ROOT, "climate").source;
     if (!raster || raster->heights)
         return FFL_OK;

@@ -47,7 +47,7 @@ static bool choose_name(printer *print, ffl_node node)
     const char *given = ffl_io_value(print->recipe, node, "name").text;
     if (!*given && !print->nodes[node].listed)
         return true;
-    const char *stem = *given ? given : ffl_recipe_type(print->recipe, node)->name;
+    const char *stem = *given ? given : ffl_recipe_get_type(print->recipe, node)->name;
     char *name = strdup(stem);
     for (int suffix = 2; name && is_taken(print, name); suffix++) {
         free(name);
@@ -62,7 +62,7 @@ static bool choose_name(printer *print, ffl_node node)
 static void plan(printer *print, ffl_node node, int depth, bool repeated)
 {
     const ffl_param_info *param;
-    for (size_t i = 0; (param = ffl_type_param(ffl_recipe_type(print->recipe, node), i)); i++) {
+    for (size_t i = 0; (param = ffl_param_at(ffl_recipe_get_type(print->recipe, node), i)); i++) {
         ffl_node source = ffl_io_value(print->recipe, node, param->name).source;
         if (source == FFL_NO_NODE)
             continue;
@@ -195,7 +195,7 @@ static void put_param(printer *print, ffl_node node, const ffl_value *value, int
         end_line(print, param);
     } else {
         end_line(print, param);
-        put_keys(print, ffl_recipe_type(print->recipe, value->source), value->source, depth + 1);
+        put_keys(print, ffl_recipe_get_type(print->recipe, value->source), value->source, depth + 1);
     }
 }
 
@@ -223,7 +223,7 @@ static void put_keys(printer *print, const ffl_type_info *type, ffl_node node, i
     /* Plain values come before nested nodes, so that they stay near their own node's type. */
     for (int nested = 0; nested < 2; nested++) {
         const ffl_param_info *param;
-        for (size_t i = 0; (param = ffl_type_param(type, i)); i++) {
+        for (size_t i = 0; (param = ffl_param_at(type, i)); i++) {
             ffl_value value = value_or_default(print, node, param);
             bool nests = param->kind == FFL_PARAM_SECTION ||
                          (value.source != FFL_NO_NODE && !print->nodes[value.source].listed);
@@ -236,10 +236,10 @@ static void put_keys(printer *print, const ffl_type_info *type, ffl_node node, i
 static void put_recipe(printer *print)
 {
     char seed[24];
-    snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_seed(print->recipe));
+    snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_get_seed(print->recipe));
     put_line(print, 0, "farfell", "1", "The version of the recipe format");
     put_line(print, 0, "seed", seed, "Any whole number below 2^64");
-    put_keys(print, ffl_recipe_type(print->recipe, FFL_ROOT), FFL_ROOT, 0);
+    put_keys(print, ffl_recipe_get_type(print->recipe, FFL_ROOT), FFL_ROOT, 0);
     bool is_first = true;
     for (ffl_node node = 0; node < print->count; node++) {
         if (!print->nodes[node].listed)
@@ -252,7 +252,7 @@ static void put_recipe(printer *print)
         fputs("  ", print->text);
         put_text(print, print->nodes[node].name);
         fputs(":\n", print->text);
-        put_keys(print, ffl_recipe_type(print->recipe, node), node, 2);
+        put_keys(print, ffl_recipe_get_type(print->recipe, node), node, 2);
     }
 }
 

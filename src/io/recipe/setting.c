@@ -31,7 +31,7 @@ static ffl_status find_only_of_type(const io_builder *builder, const char *type,
 /* Moves `node` along one step of a path. A section that is still at its defaults is made. */
 static ffl_status follow(io_builder *builder, const char *step, bool is_first, ffl_node *node)
 {
-    const ffl_type_info *type = ffl_recipe_type(builder->recipe, *node);
+    const ffl_type_info *type = ffl_recipe_get_type(builder->recipe, *node);
     const ffl_param_info *param = ffl_io_find_param(type, step);
     if (!param && is_first && ffl_io_named_node(builder, step) != FFL_NO_NODE) {
         *node = ffl_io_named_node(builder, step);
@@ -97,7 +97,7 @@ static ffl_status apply(io_builder *builder, char *path)
     }
     io_yaml_tree tree = {0};
     io_yaml key = {.text = path}, literal = {.text = text, .is_null = !*text, .built = FFL_NO_NODE};
-    const ffl_param_info *param = ffl_io_find_param(ffl_recipe_type(builder->recipe, node), path);
+    const ffl_param_info *param = ffl_io_find_param(ffl_recipe_get_type(builder->recipe, node), path);
     ffl_status status = misused(builder, parse_value(param, text, &tree, builder->error));
     if (status == FFL_OK)
         status = ffl_io_build_key(builder, node, &key, tree.root ? tree.root : &literal);

@@ -18,17 +18,17 @@ enum {
     MAX_FLOW_DIGITS = 12 /* a million square kilometres */
 };
 
-static const ffl_map_options DEFAULT_OPTIONS = {.size = sizeof(ffl_map_options)};
+static const ffl_write_map_options DEFAULT_OPTIONS = {.size = sizeof(ffl_write_map_options)};
 
-void ffl_map_options_init(ffl_map_options *options, size_t size)
+void ffl_write_map_options_init(ffl_write_map_options *options, size_t size)
 {
-    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
+    ffl_sized_init(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
 }
 
 typedef struct map_job {
     const io_format *format;
     const ffl_layer_info *info;
-    ffl_map_options options;
+    ffl_write_map_options options;
     io_layer_image layer; /* the pattern for each part */
     int32_t parts;
     bool has_sidecar;
@@ -51,7 +51,7 @@ static bool is_picture(int32_t layer)
 static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error)
 {
     const io_format *format = job->format;
-    const ffl_map_options *options = &job->options;
+    const ffl_write_map_options *options = &job->options;
     bool of_floats = job->info->type == FFL_CHANNEL_F32;
     io_sample sample = of_floats ? format->floats_as : format->bytes_as;
     if (sample == IO_NO_SAMPLE || (format->max_channels == 1 && job->info->channels > 1) ||
@@ -317,8 +317,8 @@ static ffl_status write_map(map_job *job, const char *path, const ffl_monitor *m
 }
 
 ffl_status ffl_write_map(ffl_context *context, const ffl_world *world, const ffl_window *window,
-                         const char *path, const ffl_map_options *options, const ffl_monitor *monitor,
-                         ffl_error *error)
+                         const char *path, const ffl_write_map_options *options,
+                         const ffl_monitor *monitor, ffl_error *error)
 {
     IO_NEED(context, error);
     IO_NEED(world, error);

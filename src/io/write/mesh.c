@@ -4,19 +4,19 @@
 enum { MAX_TEXTURE_SIDE = 16384 }; /* what graphics cards take */
 static const double MAX_FACTOR = 1e6;
 
-static const ffl_mesh_options DEFAULT_OPTIONS = {.size = sizeof(ffl_mesh_options),
-                                                 .attributes = FFL_AS_FORMAT,
-                                                 .axes = FFL_AS_FORMAT,
-                                                 .exaggerate = 1};
+static const ffl_write_mesh_options DEFAULT_OPTIONS = {.size = sizeof(ffl_write_mesh_options),
+                                                       .attributes = FFL_AS_FORMAT,
+                                                       .axes = FFL_AS_FORMAT,
+                                                       .exaggerate = 1};
 
-void ffl_mesh_options_init(ffl_mesh_options *options, size_t size)
+void ffl_write_mesh_options_init(ffl_write_mesh_options *options, size_t size)
 {
-    ffl_io_options_give(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
+    ffl_sized_init(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
 }
 
 static ffl_status settle_baking(io_mesh *mesh, const io_format *format)
 {
-    ffl_mesh_options *options = &mesh->options;
+    ffl_write_mesh_options *options = &mesh->options;
     if (!format->holds_textures)
         return IO_FAIL(mesh->error, FFL_ERROR_ARGUMENT,
                        "the format %s holds no textures; bake into a glb", format->name);
@@ -34,7 +34,7 @@ static ffl_status settle_baking(io_mesh *mesh, const io_format *format)
 
 static ffl_status settle_options(io_mesh *mesh, const io_format *format)
 {
-    ffl_mesh_options *options = &mesh->options;
+    ffl_write_mesh_options *options = &mesh->options;
     ffl_error *error = mesh->error;
     if (options->axes == FFL_AS_FORMAT)
         options->axes = format->axes;
@@ -80,8 +80,8 @@ static ffl_status write_to(io_mesh *mesh, const io_format *format, io_output *ou
 }
 
 ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world, const ffl_window *window,
-                          const char *path, const ffl_mesh_options *options, const ffl_monitor *monitor,
-                          ffl_error *error)
+                          const char *path, const ffl_write_mesh_options *options,
+                          const ffl_monitor *monitor, ffl_error *error)
 {
     IO_NEED(context, error);
     IO_NEED(world, error);

@@ -66,7 +66,7 @@ static ffl_status choose_scale(io_mesh *mesh)
 
 static ffl_status open_adaptive(io_mesh *mesh)
 {
-    const ffl_mesh_options *options = &mesh->options;
+    const ffl_write_mesh_options *options = &mesh->options;
     ffl_adaptive_options wanted;
     ffl_adaptive_options_init(&wanted, sizeof wanted);
     IO_TRY(ffl_io_options_take(&wanted, sizeof wanted, options->adaptive, mesh->error));
@@ -125,7 +125,7 @@ static void *buffer_for(const io_mesh *mesh, int32_t attribute, size_t bytes, bo
 
 ffl_status ffl_io_mesh_open(io_mesh *mesh)
 {
-    const ffl_mesh_options *options = &mesh->options;
+    const ffl_write_mesh_options *options = &mesh->options;
     ffl_mesh_init(&mesh->layout, sizeof mesh->layout);
     mesh->layout.topology = options->topology;
     mesh->layout.winding = options->winding;

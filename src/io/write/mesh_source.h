@@ -15,7 +15,7 @@ typedef struct io_mesh {
     ffl_context *context;
     const ffl_world *world;
     ffl_window window;
-    ffl_mesh_options options; /* with attributes and axes settled */
+    ffl_write_mesh_options options; /* with attributes and axes settled */
     uint64_t vertex_count, index_count;
     const ffl_monitor *monitor;
     ffl_error *error;

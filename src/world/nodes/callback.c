@@ -21,10 +21,14 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
     FFL_TRY(ffl_domain_points(job, domain, &points));
     const ffl_window *w = &points.window;
     size_t count = ffl_domain_count(domain);
-    ffl_status status = sampler->sample(sampler->user, points.x, points.z, count,
-                                        w->spacing_x < w->spacing_z ? w->spacing_x : w->spacing_z, out);
+    ffl_error theirs;
+    theirs.message[0] = '\0';
+    ffl_status status =
+        sampler->sample(sampler->user, points.x, points.z, count,
+                        w->spacing_x < w->spacing_z ? w->spacing_x : w->spacing_z, out, &theirs);
     if (status != FFL_OK)
-        return FFL_FAIL(job->error, status, "sample", "a callback node's function failed");
+        return FFL_FAIL(job->error, status, "sample", "a callback node's function failed%s%.800s",
+                        *theirs.message ? ": " : "", theirs.message);
     for (size_t i = 0; i < count; i++)
         if (out[i] != out[i])
             return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, "sample",

@@ -357,7 +357,7 @@ static void extreme_rules_still_give_whole_splats_and_known_biomes(void **state)
             ffl_node node = add_node(recipe, SECTIONS[n]);
             OK(ffl_recipe_connect(recipe, FFL_ROOT, SECTIONS[n], node, &error));
             const ffl_param_info *p;
-            for (size_t i = 0; (p = ffl_type_param(ffl_recipe_type(recipe, node), i)); i++)
+            for (size_t i = 0; (p = ffl_param_at(ffl_recipe_get_type(recipe, node), i)); i++)
                 if ((p->kind == FFL_PARAM_NUMBER || p->kind == FFL_PARAM_INPUT) && roll(&dice) % 3)
                     OK(ffl_recipe_set_number(recipe, node, p->name, roll(&dice) % 2 ? p->low : p->high,
                                              &error));
