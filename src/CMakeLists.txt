@@ -4,6 +4,7 @@ target_sources(farfell_objects PRIVATE
   base/cache.c
   base/context.c
   base/error.c
+  base/float_mode.c
   base/job.c
   base/memory.c
   base/pool.c

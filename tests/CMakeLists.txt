@@ -36,6 +36,7 @@ add_subdirectory(golden)
 
 farfell_test(base/cache THREADED)
 farfell_test(base/context)
+farfell_test(base/float_mode THREADED)
 farfell_test(base/pool THREADED)
 farfell_test(noise/properties)
 farfell_test(noise/reference)

@@ -12,6 +12,9 @@
  * - Later releases may add values to any enum.
  * - A call keeps no pointer that it is given, but callbacks and their `user`, unless it says so.
  *   Callbacks must return: no longjmp or exception may pass through Farfell.
+ * - A thread's floating-point mode (rounding, flush-to-zero) changes no result, and is left as it was.
+ *   Monitors, visitors, `submit` and a stream's callbacks run in the mode of the context's creator, and
+ *   callbacks whose answers shape results run in the default mode. The allocator must not change it.
  * - Text is UTF-8. Destroy calls accept NULL. */
 #ifndef FARFELL_CONTEXT_H
 #define FARFELL_CONTEXT_H

@@ -72,6 +72,8 @@ ffl_status ffl_context_create(const ffl_context_options *options, ffl_context **
     memset(made, 0, sizeof *made);
     made->options = settled;
     made->simd = simd;
+    made->host_mode = ffl_float_swap(FFL_FLOAT_DEFAULT);
+    ffl_float_swap(made->host_mode);
     atomic_init(&made->users, 1);
     atomic_init(&made->holds, 1);
     atomic_init(&made->serial, 0);
@@ -116,6 +118,11 @@ void ffl_context_let_go(ffl_context *context)
 uint32_t ffl_context_serial(ffl_context *context)
 {
     return atomic_fetch_add(&context->serial, 1);
+}
+
+ffl_float_mode ffl_host_float_mode(const ffl_context *context)
+{
+    return context->host_mode;
 }
 
 ffl_simd ffl_context_simd_level(const ffl_context *context)

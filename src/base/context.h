@@ -9,6 +9,7 @@
 struct ffl_context {
     ffl_context_options options;
     ffl_simd simd;
+    ffl_float_mode host_mode;
     atomic_int users;       /* the creator, recipes and worlds: the last one stops the workers */
     atomic_int holds;       /* users as one, and each worker or submitted job: the last frees all */
     atomic_uint serial;     /* see ffl_context_serial */

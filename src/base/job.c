@@ -74,8 +74,12 @@ ffl_status ffl_job_poll(ffl_job *job)
     ffl_call *call = job->call;
     if (call->monitor.report && !atomic_exchange(&call->reporting, true)) {
         double done = call->total ? (double)atomic_load(&call->done) / (double)call->total : 0;
-        if (!atomic_load(&call->stopped) &&
-            !call->monitor.report(call->monitor.user, done < 1 ? done : 1))
+        done = done < 1 ? done : 1;
+        bool go_on = !atomic_load(&call->stopped);
+        if (go_on)
+            FFL_CALL_HOST(job->context->host_mode,
+                          go_on = call->monitor.report(call->monitor.user, done));
+        if (!go_on)
             atomic_store(&call->stopped, true);
         atomic_store(&call->reporting, false);
     }

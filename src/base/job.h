@@ -4,6 +4,7 @@
 #define FFL_BASE_JOB_H
 
 #include "base/error.h"
+#include "base/float_mode.h"
 
 #include <stdatomic.h>
 

@@ -108,6 +108,7 @@ static bool work_once(ffl_context *context)
 static void run_worker(void *user)
 {
     ffl_context *context = user;
+    ffl_float_swap(FFL_FLOAT_DEFAULT); /* a thread may inherit its maker's mode */
     ffl_mutex_lock(&context->lock);
     for (;;) {
         if (work_once(context))
@@ -123,8 +124,10 @@ static void run_worker(void *user)
 /* With the context locked: does all there is to do if `may_work`, and ends a submitted job. */
 static void finish_submitted(ffl_context *context, bool may_work)
 {
+    ffl_float_mode host = ffl_float_swap(FFL_FLOAT_DEFAULT);
     while (may_work && work_once(context))
         continue;
+    ffl_float_swap(host);
     context->jobs_out--;
     ffl_mutex_unlock(&context->lock);
     ffl_context_let_go(context);
@@ -172,7 +175,8 @@ static void unlock_and_call_workers(ffl_context *context, int jobs, void (*run)(
     ffl_mutex_unlock(&context->lock);
     ffl_condition_wake_all(&context->has_work);
     while (jobs-- > 0)
-        context->options.submit(context->options.submit_user, run, context);
+        FFL_CALL_HOST(context->host_mode,
+                      context->options.submit(context->options.submit_user, run, context));
 }
 
 static void publish(ffl_context *context, batch *b)
@@ -277,12 +281,13 @@ static ffl_status run_plain(ffl_job *job, void *user, size_t i)
 {
     (void)job;
     const plain_loop *loop = user;
-    loop->run(loop->user, i);
+    FFL_CALL_HOST(FFL_FLOAT_DEFAULT, loop->run(loop->user, i));
     return FFL_OK;
 }
 
 void ffl_context_run(ffl_context *context, size_t count, void (*run)(void *user, size_t i), void *user)
 {
+    FFL_VOID_IN_DEFAULT_MODE(ffl_context_run(context, count, run, user));
     if (!context || !run)
         return;
     ffl_job job;

@@ -1,5 +1,6 @@
 /* Takes squares from the queue and builds their chunks, on workers or on the caller's thread. */
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "chunks/state.h"
 #include "world/world.h"
@@ -26,8 +27,10 @@ static ffl_status build(const ffl_stream *stream, const ffl_world *world, ffl_ch
     FFL_TRY(ffl_chunk_build(stream->context, world, &stream->forest.shape, key, monitor, block, error));
     if ((*block)->empty || !stream->options.prepare)
         return FFL_OK;
-    ffl_status status =
-        stream->options.prepare(stream->options.user, world, &(*block)->chunk, monitor, error);
+    ffl_status status;
+    FFL_CALL_HOST(ffl_host_float_mode(stream->context),
+                  status = stream->options.prepare(stream->options.user, world, &(*block)->chunk,
+                                                   monitor, error));
     if (status != FFL_OK && error->status == FFL_OK)
         ffl_error_set(error, status, "prepare", "the stream's prepare function failed");
     return status;

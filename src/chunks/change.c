@@ -1,6 +1,7 @@
 /* Changes of world. A small one rebuilds the stale chunks of the shown tree; a large one grows a second
  * tree. Either way nothing new is shown until all of it can be, so two worlds never meet at a seam. */
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "chunks/morph.h"
 #include "chunks/state.h"
 #include "world/world.h"
@@ -135,6 +136,7 @@ bool ffl_stream_advance_change(ffl_stream *stream, const ffl_view *view)
 ffl_status ffl_stream_set_world(ffl_stream *stream, const ffl_world *world, const ffl_area *changed,
                                 ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_stream_set_world(stream, world, changed, error));
     FFL_NEED(stream, error);
     FFL_NEED(world, error);
     if (world->context != stream->context)

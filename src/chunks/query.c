@@ -1,4 +1,5 @@
 /* Probes and rays on the chunks that are shown. */
+#include "base/float_mode.h"
 #include "chunks/state.h"
 
 #include <math.h>
@@ -148,6 +149,7 @@ static void cast_at_quad(ray *r, const ffl_quad *quad)
 bool ffl_stream_raycast(const ffl_stream *stream, const double origin[3], const double direction[3],
                         double reach, ffl_hit *hit)
 {
+    FFL_IN_DEFAULT_MODE(bool, ffl_stream_raycast(stream, origin, direction, reach, hit));
     if (!hit)
         return false;
     *hit = (ffl_hit){0};
@@ -183,6 +185,7 @@ static bool probe_quad(const ffl_quad *quad, double x, double z, ffl_hit *hit)
 
 bool ffl_stream_probe(const ffl_stream *stream, double x, double z, ffl_hit *hit)
 {
+    FFL_IN_DEFAULT_MODE(bool, ffl_stream_probe(stream, x, z, hit));
     if (!hit)
         return false;
     *hit = (ffl_hit){0};

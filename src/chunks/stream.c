@@ -1,5 +1,6 @@
 /* A stream's options, birth and death. */
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "chunks/state.h"
 #include "world/world.h"
@@ -143,6 +144,7 @@ static ffl_status equip(ffl_stream *stream, const ffl_world *world, ffl_error *e
 ffl_status ffl_stream_create(const ffl_world *world, const ffl_stream_options *options,
                              ffl_stream **stream, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_stream_create(world, options, stream, error));
     FFL_NEED(stream, error);
     *stream = NULL;
     FFL_NEED(world, error);

@@ -1,5 +1,6 @@
 /* One frame of a stream: choose, morph, queue, and tell the caller. */
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "chunks/morph.h"
 #include "chunks/state.h"
@@ -79,7 +80,8 @@ static ffl_status read_view(const ffl_view *theirs, ffl_view *view, ffl_error *e
 void ffl_stream_release(ffl_stream *stream, ffl_chunk *chunk)
 {
     if (chunk->user && stream->options.release)
-        stream->options.release(stream->options.user, chunk);
+        FFL_CALL_HOST(ffl_host_float_mode(stream->context),
+                      stream->options.release(stream->options.user, chunk));
     ffl_free(stream->context, chunk);
 }
 
@@ -233,6 +235,7 @@ static ffl_status begin_frame(ffl_stream *stream, const ffl_view *theirs, ffl_vi
 ffl_status ffl_stream_update(ffl_stream *stream, const ffl_view *view, const ffl_frame **frame,
                              ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_stream_update(stream, view, frame, error));
     ffl_view own;
     FFL_TRY(begin_frame(stream, view, &own, frame, error));
     double morph_seconds = stream->options.morph_seconds;
@@ -272,6 +275,7 @@ static bool work(ffl_stream *stream, const ffl_monitor *monitor)
 ffl_status ffl_stream_finish(ffl_stream *stream, const ffl_view *view, const ffl_monitor *monitor,
                              const ffl_frame **frame, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_stream_finish(stream, view, monitor, frame, error));
     ffl_view own;
     FFL_TRY(begin_frame(stream, view, &own, frame, error));
     ffl_mutex_lock(&stream->lock);

@@ -11,6 +11,7 @@ typedef struct drawing {
     double west, north, east, south, spacing;
     ffl_river_visitor *visit;
     void *user;
+    ffl_float_mode host_mode;
     ffl_river_point *points; /* the line so far; its last point is the pen, even if it is outside */
     size_t count, capacity;
 } drawing;
@@ -18,7 +19,7 @@ typedef struct drawing {
 static void end_line(drawing *d)
 {
     if (d->count >= 2)
-        d->visit(d->user, d->points, d->count);
+        FFL_CALL_HOST(d->host_mode, d->visit(d->user, d->points, d->count));
     d->count = 0;
 }
 
@@ -85,6 +86,7 @@ ffl_status ffl_land_rivers(ffl_job *job, const ffl_land *land, const ffl_window 
                            ffl_river_visitor *visit, void *user)
 {
     drawing d = {.land = land,
+                 .host_mode = ffl_host_float_mode(job->context),
                  .west = (double)window->column * window->spacing_x,
                  .north = (double)window->row * window->spacing_z,
                  .east = (double)(window->column + window->width - 1) * window->spacing_x,

@@ -8,6 +8,7 @@ find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 farfell_add_library(farfell_io io)
 target_sources(farfell_io_objects PRIVATE
+  float_mode.c
   formats.c
   number.c
   output.c

@@ -1,4 +1,5 @@
 /* Grid meshes: a vertex for each sample, and two triangles for each cell. */
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "mesh/vertex.h"
 #include "world/tile.h"
@@ -58,6 +59,8 @@ static ffl_status plan_grid(const ffl_window *window, const ffl_mesh *mesh, grid
 ffl_status ffl_mesh_grid_counts(const ffl_window *window, const ffl_mesh *mesh, size_t *vertex_count,
                                 size_t *index_count, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_mesh_grid_counts(window, mesh, vertex_count, index_count, error));
     grid g;
     FFL_TRY(plan_grid(window, mesh, &g, error));
     if (vertex_count)
@@ -144,6 +147,7 @@ static ffl_status write_vertices(ffl_job *job, ffl_tile *tile, const void *user)
 ffl_status ffl_mesh_grid(const ffl_world *world, const ffl_window *window, const ffl_mesh *mesh,
                          const ffl_monitor *monitor, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_mesh_grid(world, window, mesh, monitor, error));
     grid g;
     FFL_TRY(plan_grid(window, mesh, &g, error));
     const ffl_mesh *m = &g.mesh;

@@ -1,5 +1,6 @@
 /* Probes and ray casts on the triangles of a grid mesh that is never built.
  * Positions are counted in cells from a nearby sample, so precision does not fall with distance. */
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "farfell/mesh.h"
 #include "world/world.h"
@@ -88,6 +89,7 @@ static ffl_status locate(const ffl_lattice *lattice, double x, double z, int64_t
 ffl_status ffl_world_probe(const ffl_world *world, const ffl_lattice *lattice, double x, double z,
                            ffl_hit *hit, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_probe(world, lattice, x, z, hit, error));
     FFL_NEED(world, error);
     FFL_NEED(hit, error);
     *hit = (ffl_hit){0};
@@ -233,6 +235,8 @@ static bool make_unit(const double v[3], double unit[3])
 ffl_status ffl_world_raycast(const ffl_world *world, const ffl_lattice *lattice, const double origin[3],
                              const double direction[3], double reach, ffl_hit *hit, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_world_raycast(world, lattice, origin, direction, reach, hit, error));
     FFL_NEED(world, error);
     FFL_NEED(origin, error);
     FFL_NEED(direction, error);

@@ -1,5 +1,6 @@
 /* The caller's rasters and samplers, attached to nodes. */
 #include "base/context.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "world/recipe.h"
@@ -101,6 +102,7 @@ static ffl_status measure_raster(ffl_attachment *draft, ffl_error *error)
 ffl_status ffl_recipe_set_raster(ffl_recipe *recipe, ffl_node node, const ffl_raster *raster,
                                  ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_recipe_set_raster(recipe, node, raster, error));
     FFL_TRY(check_type(recipe, node, "heightmap", error));
     FFL_NEED(raster, error);
     ffl_attachment draft = {.raster = RASTER_DEFAULTS};
@@ -134,6 +136,7 @@ const ffl_raster *ffl_recipe_get_raster(const ffl_recipe *recipe, ffl_node node)
 ffl_status ffl_recipe_set_sampler(ffl_recipe *recipe, ffl_node node, const ffl_sampler *sampler,
                                   ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_recipe_set_sampler(recipe, node, sampler, error));
     FFL_TRY(check_type(recipe, node, "callback", error));
     FFL_NEED(sampler, error);
     ffl_attachment draft = {.sampler = SAMPLER_DEFAULTS};

@@ -1,5 +1,6 @@
 /* From a recipe to a world. */
 #include "base/context.h"
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/scalar.h"
@@ -179,6 +180,7 @@ static ffl_status compile_node(compiler *c, ffl_node n, int above)
 
 ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_create(recipe, world, error));
     FFL_NEED(world, error);
     *world = NULL;
     FFL_NEED(recipe, error);

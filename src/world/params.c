@@ -1,4 +1,5 @@
 /* Setting and reading parameters, checked against the node table. */
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "world/names.h"
 #include "world/recipe.h"
@@ -156,6 +157,7 @@ static ffl_status set_source(param p, const ffl_recipe *recipe, ffl_node source,
 ffl_status ffl_recipe_set_number(ffl_recipe *recipe, ffl_node node, const char *name, double value,
                                  ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_recipe_set_number(recipe, node, name, value, error));
     param p;
     FFL_TRY(find(recipe, node, name, &p, error));
     return ffl_blame(error, node, set_number(p, value, error));
@@ -172,6 +174,7 @@ ffl_status ffl_recipe_set_text(ffl_recipe *recipe, ffl_node node, const char *na
 ffl_status ffl_recipe_set_list(ffl_recipe *recipe, ffl_node node, const char *name,
                                const double *values, size_t count, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_recipe_set_list(recipe, node, name, values, count, error));
     param p;
     FFL_TRY(find(recipe, node, name, &p, error));
     return ffl_blame(error, node, set_list(p, values, count, error));

@@ -1,4 +1,5 @@
 /* Sampling windows and scattered points. */
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "base/simd.h"
 #include "world/tile.h"
@@ -82,6 +83,8 @@ static ffl_status check_target(const ffl_target *target, const ffl_window *windo
 ffl_status ffl_world_sample(const ffl_world *world, const ffl_window *window, const ffl_target *targets,
                             size_t target_count, const ffl_monitor *monitor, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_world_sample(world, window, targets, target_count, monitor, error));
     FFL_NEED(world, error);
     FFL_TRY(ffl_window_check(window, error));
     if (!target_count)
@@ -136,6 +139,7 @@ static ffl_status sample_batch(ffl_job *job, void *user, size_t batch)
 ffl_status ffl_world_points(const ffl_world *world, const double *x, const double *y, const double *z,
                             size_t count, double spacing, float *heights, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_points(world, x, y, z, count, spacing, heights, error));
     FFL_NEED(world, error);
     FFL_TRY(ffl_window_check(&(ffl_window){0, 0, 1, 1, spacing, spacing}, error));
     if (!count)

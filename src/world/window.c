@@ -1,4 +1,5 @@
 /* Checking a window, and choosing one that is worth looking at. */
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "world/types.h"
 #include "world/world.h"
@@ -35,6 +36,7 @@ static ffl_status check_axis(int64_t first, int32_t count, double spacing, const
 
 ffl_status ffl_window_check(const ffl_window *window, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_window_check(window, error));
     static const char *const ACROSS[] = {"column", "width", "spacing_x"};
     static const char *const DOWN[] = {"row", "height", "spacing_z"};
     FFL_NEED(window, error);
@@ -133,6 +135,7 @@ static void cover_axis(int64_t first, int32_t count, double spacing, int64_t *ne
 ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, const ffl_monitor *monitor,
                                  ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_find_window(world, window, monitor, error));
     FFL_NEED(world, error);
     FFL_NEED(window, error);
     const ffl_window *extent = &world->info.extent;

@@ -1,5 +1,6 @@
 /* ffl_export: shares the tiles out among shards and threads, and finishes a folder that is whole. */
 #include "io/export/folder.h"
+#include "io/float_mode.h"
 #include "io/number.h"
 
 #include <pthread.h>
@@ -240,6 +241,8 @@ ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char
                       const ffl_window *first_tile, const char *folder,
                       const ffl_export_options *options, const ffl_monitor *monitor, ffl_error *error)
 {
+    IO_IN_DEFAULT_MODE(
+        ffl_export(context, recipe, target, first_tile, folder, options, monitor, error));
     IO_NEED(context, error);
     IO_NEED(recipe, error);
     IO_NEED(first_tile, error);

@@ -1,4 +1,5 @@
 #include "io/export/folder.h"
+#include "io/float_mode.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -155,6 +156,7 @@ static ffl_status check_against(const char *folder, const json_t *manifest, json
 ffl_status ffl_export_check(const char *folder, const ffl_listener *faults, const ffl_monitor *monitor,
                             ffl_error *error)
 {
+    IO_IN_DEFAULT_MODE(ffl_export_check(folder, faults, monitor, error));
     IO_NEED(folder, error);
     io_path path = ffl_io_join(folder, "manifest.json");
     json_t *manifest = json_load_file(path.text, 0, NULL);

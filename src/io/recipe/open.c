@@ -1,4 +1,5 @@
 /* Opens a source of any kind as a recipe. */
+#include "io/float_mode.h"
 #include "io/formats.h"
 #include "io/path.h"
 #include "io/read/heightmap.h"
@@ -147,6 +148,7 @@ static ffl_status open_source(ffl_context *context, const source *from, const ff
 ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t length,
                             const ffl_open_options *options, ffl_recipe **recipe, ffl_error *error)
 {
+    IO_IN_DEFAULT_MODE(ffl_recipe_parse(context, text, length, options, recipe, error));
     IO_NEED(recipe, error);
     *recipe = NULL;
     IO_NEED(text, error);
@@ -207,6 +209,7 @@ static bool is_recipe_file(const char *path)
 ffl_status ffl_recipe_open(ffl_context *context, const char *name, const ffl_open_options *options,
                            ffl_recipe **recipe, ffl_error *error)
 {
+    IO_IN_DEFAULT_MODE(ffl_recipe_open(context, name, options, recipe, error));
     IO_NEED(recipe, error);
     *recipe = NULL;
     const ffl_preset *preset;

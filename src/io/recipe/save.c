@@ -1,6 +1,7 @@
 /* A recipe as full, commented YAML. */
 #include "io/recipe/save.h"
 
+#include "io/float_mode.h"
 #include "io/number.h"
 #include "io/output.h"
 #include "io/path.h"
@@ -291,6 +292,7 @@ ffl_status ffl_io_recipe_text(const ffl_recipe *recipe, const char *path, char *
 
 ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, ffl_error *error)
 {
+    IO_IN_DEFAULT_MODE(ffl_recipe_save(recipe, path, error));
     IO_NEED(recipe, error);
     IO_NEED(path, error);
     char *text = NULL;

@@ -1,4 +1,5 @@
 /* ffl_write_map: chooses how a layer is stored, and writes its files together. */
+#include "io/float_mode.h"
 #include "io/formats.h"
 #include "io/number.h"
 #include "io/path.h"
@@ -320,6 +321,7 @@ ffl_status ffl_write_map(ffl_context *context, const ffl_world *world, const ffl
                          const char *path, const ffl_write_map_options *options,
                          const ffl_monitor *monitor, ffl_error *error)
 {
+    IO_IN_DEFAULT_MODE(ffl_write_map(context, world, window, path, options, monitor, error));
     IO_NEED(context, error);
     IO_NEED(world, error);
     IO_NEED(window, error);

@@ -1,5 +1,6 @@
 /* Making an adaptive mesh: the options, and joining the blocks into one list of vertices. */
 #include "base/context.h"
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "mesh/adaptive/block.h"
@@ -131,6 +132,8 @@ ffl_status ffl_adaptive_create(const ffl_world *world, const ffl_window *window,
                                const ffl_adaptive_options *options, const ffl_monitor *monitor,
                                ffl_adaptive **adaptive, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_adaptive_create(world, window, options, monitor, adaptive, error));
     FFL_NEED(adaptive, error);
     *adaptive = NULL;
     FFL_NEED(world, error);

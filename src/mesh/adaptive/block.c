@@ -1,5 +1,6 @@
 #include "mesh/adaptive/block.h"
 
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "mesh/adaptive/kernels.h"
 #include "world/world.h"
@@ -78,7 +79,9 @@ static ffl_status find_cover(ffl_job *job, const ffl_adaptive *mesh, ffl_window 
         return FFL_FAIL_MEMORY(job->error);
     memset(holes, 0, samples);
     ffl_error theirs = {.node = -1, .field = "find_holes", .message = "find_holes failed"};
-    ffl_status status = mesh->options.find_holes(mesh->options.holes_user, &extent, holes, &theirs);
+    ffl_status status;
+    FFL_CALL_HOST(FFL_FLOAT_DEFAULT,
+                  status = mesh->options.find_holes(mesh->options.holes_user, &extent, holes, &theirs));
     if (status != FFL_OK)
         return FFL_FAIL(job->error, status, theirs.field, "%s", theirs.message);
     int any = 0;

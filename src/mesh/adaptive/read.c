@@ -1,4 +1,5 @@
 /* Reading ranges of an adaptive mesh into the caller's buffers. */
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "mesh/adaptive/block.h"
 #include "mesh/vertex.h"
@@ -184,6 +185,8 @@ ffl_status ffl_adaptive_read_vertices(const ffl_adaptive *adaptive, const ffl_me
                                       uint64_t first, size_t count, const ffl_monitor *monitor,
                                       ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_adaptive_read_vertices(adaptive, mesh, first, count, monitor, error));
     reading r;
     FFL_TRY(start_reading(adaptive, mesh, first, count, false, &r, error));
     size_t end_block = r.first_block;

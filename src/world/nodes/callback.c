@@ -23,9 +23,10 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
     size_t count = ffl_domain_count(domain);
     ffl_error theirs;
     theirs.message[0] = '\0';
-    ffl_status status =
-        sampler->sample(sampler->user, points.x, points.z, count,
-                        w->spacing_x < w->spacing_z ? w->spacing_x : w->spacing_z, out, &theirs);
+    double spacing = w->spacing_x < w->spacing_z ? w->spacing_x : w->spacing_z;
+    ffl_status status;
+    FFL_CALL_HOST(FFL_FLOAT_DEFAULT, status = sampler->sample(sampler->user, points.x, points.z, count,
+                                                              spacing, out, &theirs));
     if (status != FFL_OK)
         return FFL_FAIL(job->error, status, "sample", "a callback node's function failed%s%.800s",
                         *theirs.message ? ": " : "", theirs.message);

@@ -1,6 +1,7 @@
 /* Ground from a raster. */
 #include "world/nodes/heightmap.h"
 
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "world/raster/plane.h"
 
@@ -53,7 +54,8 @@ static ffl_status read_stored(ffl_job *job, const ffl_plane *plane, ffl_rect rec
     const ffl_raster *raster = &plane->op->attachment->raster;
     ffl_window part = {rect.x, rect.z, rect.width, rect.height, raster->spacing_x, raster->spacing_z};
     ffl_error error = {.message = "a raster could not be read"};
-    ffl_status status = raster->read(raster->user, &part, out, &error);
+    ffl_status status;
+    FFL_CALL_HOST(FFL_FLOAT_DEFAULT, status = raster->read(raster->user, &part, out, &error));
     if (status != FFL_OK)
         return FFL_FAIL(job->error, status, "read", "%s", error.message);
     float low = (float)plane->op->low, high = (float)plane->op->high;

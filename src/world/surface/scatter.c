@@ -1,4 +1,5 @@
 /* The "scatter" section, and the public way to its props. */
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/scalar.h"
 #include "world/surface/props.h"
@@ -91,6 +92,8 @@ ffl_status ffl_world_scatter(const ffl_world *world, const ffl_scatter *scatter,
                              size_t capacity, size_t *count, const ffl_monitor *monitor,
                              ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_world_scatter(world, scatter, props, capacity, count, monitor, error));
     FFL_NEED(count, error);
     *count = 0;
     FFL_NEED(world, error);
