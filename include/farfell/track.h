@@ -28,7 +28,7 @@ FFL_API const char *ffl_track_material_name(ffl_track_material material);
 typedef enum ffl_track_detail {
     FFL_TRACK_NEAR,   /* sleepers and profiled rails: for the nearest 200 m or so */
     FFL_TRACK_MIDDLE, /* plain rails on a plain bed: to about 1.5 km */
-    FFL_TRACK_FAR     /* outlines, and nothing inside tunnels */
+    FFL_TRACK_FAR     /* outlines, with no rails or lamps */
 } ffl_track_detail;
 
 /* Sizes that vehicles and renderers need, in metres. Owned by the library; may grow. */
@@ -44,7 +44,8 @@ typedef struct ffl_track_info {
 FFL_API const ffl_track_info *ffl_track_get_info(ffl_way way);
 
 /* A part of a line to mesh. Spans that share an end and a detail join exactly, as do a main line's
- * legs. A sleeper, pier, portal or building is whole in one span, and may reach past that span's ends.
+ * legs. A sleeper, pier, arch, portal or building is whole in one span, and may reach past that span's
+ * ends.
  */
 typedef struct ffl_track_span {
     uint32_t size;

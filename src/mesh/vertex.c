@@ -17,8 +17,8 @@ static ffl_status check_choice(int32_t value, int32_t last, const char *name, ff
     return FFL_OK;
 }
 
-static ffl_status settle_stride(ffl_attribute *attribute, size_t bytes, const char *name,
-                                ffl_error *error)
+ffl_status ffl_mesh_settle_stride(ffl_attribute *attribute, size_t bytes, const char *name,
+                                  ffl_error *error)
 {
     if (!attribute->stride)
         attribute->stride = bytes;
@@ -54,11 +54,11 @@ ffl_status ffl_mesh_read(const ffl_mesh *theirs, ffl_mesh *mesh, ffl_error *erro
                         FFL_MAX_POSITION);
     if (mesh->winding == FFL_WINDING_NATIVE)
         mesh->winding = mesh->axes == FFL_AXES_UNITY ? FFL_WINDING_CW : FFL_WINDING_CCW;
-    FFL_TRY(settle_stride(&mesh->positions, 12, "positions", error));
-    FFL_TRY(settle_stride(&mesh->normals, 12, "normals", error));
-    FFL_TRY(settle_stride(&mesh->tangents, 16, "tangents", error));
-    FFL_TRY(settle_stride(&mesh->uvs, 8, "uvs", error));
-    return settle_stride(&mesh->colours, 4, "colours", error);
+    FFL_TRY(ffl_mesh_settle_stride(&mesh->positions, 12, "positions", error));
+    FFL_TRY(ffl_mesh_settle_stride(&mesh->normals, 12, "normals", error));
+    FFL_TRY(ffl_mesh_settle_stride(&mesh->tangents, 16, "tangents", error));
+    FFL_TRY(ffl_mesh_settle_stride(&mesh->uvs, 8, "uvs", error));
+    return ffl_mesh_settle_stride(&mesh->colours, 4, "colours", error);
 }
 
 ffl_status ffl_mesh_check_window(const ffl_window *window, ffl_error *error)

@@ -10,6 +10,10 @@
  * filled in. */
 ffl_status ffl_mesh_read(const ffl_mesh *theirs, ffl_mesh *mesh, ffl_error *error);
 
+/* Checks an attribute of `bytes` a vertex, and fills in its stride if that is 0. */
+ffl_status ffl_mesh_settle_stride(ffl_attribute *attribute, size_t bytes, const char *name,
+                                  ffl_error *error);
+
 /* A valid window of at least 2 x 2 samples. */
 ffl_status ffl_mesh_check_window(const ffl_window *window, ffl_error *error);
 
