@@ -1,4 +1,5 @@
 /* The public calls for track meshes: they check a span, and walk its stretches. */
+#include "base/float_mode.h"
 #include "mesh/vertex.h"
 #include "rail/track/builder.h"
 
@@ -84,6 +85,7 @@ static track_builder count(track_builder b)
 ffl_status ffl_track_counts(const ffl_line *line, const ffl_track_span *span, size_t *vertex_count,
                             size_t *index_count, ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_track_counts(line, span, vertex_count, index_count, error));
     track_builder b;
     FFL_TRY(begin(&b, line, span, error));
     b = count(b);
@@ -97,6 +99,7 @@ ffl_status ffl_track_counts(const ffl_line *line, const ffl_track_span *span, si
 ffl_status ffl_track_mesh(const ffl_line *line, const ffl_track_span *span, const ffl_mesh *mesh,
                           ffl_error *error)
 {
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_track_mesh(line, span, mesh, error));
     track_builder b;
     FFL_TRY(begin(&b, line, span, error));
     FFL_TRY(ffl_mesh_read(mesh, &b.mesh, error));

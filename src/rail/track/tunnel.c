@@ -94,7 +94,7 @@ static void build_face(const portal *p, const track_frame *frame, double along, 
     int steps = VAULT_STEPS[b->span.detail];
     track_corner last = {-half_width, p->foot, TRACK_NOTHING, TRACK_UPRIGHT};
     for (int i = 0; i <= steps + 1; i++) {
-        track_corner next = i <= steps ? on_vault(b, i, 0.1) : (track_corner){.right = half_width};
+        track_corner next = i <= steps ? on_vault(b, i, 0) : (track_corner){.right = half_width};
         bool is_beside = i == 0 || i > steps;
         const track_vector strip[] = {
             ffl_track_place(frame, along, last.right, is_beside ? p->foot : last.up),
