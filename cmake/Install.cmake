@@ -33,6 +33,8 @@ endfunction()
 
 function(farfell_install_library name description requires)
   install(TARGETS ${name} EXPORT farfell)
+  farfell_public_headers(${name} headers)
+  install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/farfell)
   if(FARFELL_SHARED)
     install(TARGETS ${name}_shared EXPORT farfell)
     farfell_export_dependencies(${name} private_flags)
@@ -45,30 +47,22 @@ function(farfell_install_library name description requires)
 endfunction()
 
 farfell_install_library(farfell "${PROJECT_DESCRIPTION}" "")
-install(DIRECTORY include/farfell TYPE INCLUDE PATTERN io.h EXCLUDE PATTERN export.h EXCLUDE)
 if(FARFELL_IO)
   farfell_install_library(farfell_io "Farfell's recipes, heightmaps and meshes as files"
                           "farfell = ${PROJECT_VERSION}")
-  install(FILES include/farfell/io.h include/farfell/export.h
-    DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/farfell)
 endif()
 
-get_directory_property(folders SUBDIRECTORIES)
-foreach(folder IN LISTS folders)
-  file(RELATIVE_PATH place ${PROJECT_SOURCE_DIR} ${folder})
-  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
-  foreach(target IN LISTS targets)
-    get_target_property(type ${target} TYPE)
-    if(place MATCHES "^apps/" AND type STREQUAL "EXECUTABLE")
-      install(TARGETS ${target})
-    endif()
-  endforeach()
+foreach(program IN ITEMS farfell_cli farfell-view)
+  if(TARGET ${program})
+    install(TARGETS ${program})
+  endif()
 endforeach()
 
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
 install(EXPORT farfell NAMESPACE farfell:: FILE farfell-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/farfell-config.cmake.in farfell-config.cmake @ONLY)
-# The API only ever grows, so any later release will do.
-write_basic_package_version_file(farfell-config-version.cmake COMPATIBILITY AnyNewerVersion)
+# The API only grows within a major version, which is also the shared libraries' SOVERSION.
+write_basic_package_version_file(farfell-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/farfell-config.cmake
               ${PROJECT_BINARY_DIR}/farfell-config-version.cmake DESTINATION ${package_folder})

@@ -29,8 +29,10 @@ add_custom_target(threaded_tests)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers.py)
 if(FARFELL_INSTALL AND FARFELL_SHARED AND FARFELL_IO)
-  add_test(NAME install/install
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/install/install.py ${PROJECT_BINARY_DIR})
+  foreach(name fetch_content install packages recipe_as_c)
+    add_test(NAME install/${name}
+      COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/install/${name}.py ${PROJECT_BINARY_DIR})
+  endforeach()
 endif()
 add_subdirectory(golden)
 

@@ -26,7 +26,7 @@ static const command COMMANDS[] = {
      "  farfell mesh dem.tif --max-triangles 500000 --print-width 150 --base 3 -o print.stl\n"},
     {"export", CLI_EXPORT, cli_export, "SOURCE -o DIR",
      "Write tiles, and all else that an engine needs",
-     "  farfell export islands --for unreal --tiles 4x4 -o unreal\n"
+     "  farfell export islands --for unreal --tiles 2x2 -o unreal\n"
      "  farfell export dem.tif --for unity --size 2049 -o unity\n"
      "  farfell export hills --for 3dtiles --tiles 2x2 --quantize --compress -o web\n"
      "  farfell export alpine --for godot --tiles 16x16 --shard 3/8 -o godot\n"},
@@ -37,7 +37,8 @@ static const command COMMANDS[] = {
     {"recipe", CLI_RECIPE, cli_recipe, "[SOURCE]",
      "Print a full, commented recipe, or list the presets",
      "  farfell recipe\n"
-     "  farfell recipe hills --set height.octaves=6 -o mine.yaml\n"},
+     "  farfell recipe hills --set height.octaves=6 -o mine.yaml\n"
+     "  farfell recipe islands --format c -o islands.c\n"},
     {"view", 0, NULL, "[SOURCE]", "Fly over the terrain in 3D", "  farfell view ridges\n"},
 };
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof COMMANDS[0] };
@@ -52,7 +53,7 @@ static void print_overview(FILE *out)
           "Usage: farfell COMMAND [SOURCE] [options]\n\n",
           out);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(out, "  %-7s %-16s %s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
+        fprintf(out, "  %-7s %-15s  %s\n", COMMANDS[i].name, COMMANDS[i].usage, COMMANDS[i].summary);
     fprintf(out, "\n%s\nExamples:\n", ABOUT_SOURCES);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         fprintf(out, "%.*s\n", (int)strcspn(COMMANDS[i].examples, "\n"), COMMANDS[i].examples);

@@ -7,6 +7,7 @@ enum {
     SAMPLERS = WRITERS | CLI_INFO,
     ALL = SAMPLERS | CLI_RECIPE | CLI_EXPORT,
     HELP_COLUMN = 28,
+    HELP_WIDTH = 64,
     MAX_THREADS = 1024
 };
 
@@ -19,14 +20,15 @@ const cli_option cli_options[] = {
     {HEADING("Output", ALL)},
     {"output", "FILE", WRITERS | CLI_RECIPE, CLI_TEXT, "The file to write, or - for standard output", AT(output)},
     {"output", "DIR", CLI_EXPORT, CLI_TEXT, "The folder to fill; an unfinished export there goes on", AT(output)},
-    {"for", "TARGET", CLI_EXPORT, CLI_TEXT, "unreal, unity, godot, gltf or 3dtiles", AT(target)},
+    {"for", "unreal|unity|godot|gltf|3dtiles", CLI_EXPORT, CLI_TEXT, "The engine, or the kind of tiles", AT(target)},
     {"props", "SHARE", CLI_EXPORT, CLI_NUMBER, "How many of the trees and rocks to list, 0 to 1; default 1", AT(export.props), WITHIN(0, 1)},
-    {"format", "F", CLI_MAP, CLI_TEXT, "png, pgm, r16, r32, raw, exr, tif, terrain-rgb or terrarium", AT(format)},
-    {"format", "F", CLI_MESH, CLI_TEXT, "glb, obj, ply or stl; by default, the file's extension", AT(format)},
+    {"format", "png|pgm|r16|r32|raw|exr|tif|terrain-rgb|terrarium", CLI_MAP, CLI_TEXT, "Default: by the file's extension", AT(format)},
+    {"format", "glb|obj|ply|stl", CLI_MESH, CLI_TEXT, "Default: by the file's extension", AT(format)},
+    {"format", "yaml|c", CLI_RECIPE, CLI_TEXT, "c gives the calls that build it with the core library alone", AT(format)},
     {"json", "", CLI_INFO, CLI_FLAG, "Print JSON", AT(json)},
     {"layer", "L", CLI_MAP, CLI_LAYER, "Default height; relief is the shaded map. One of:", AT(map.layer)},
     {"out-range", "LO,HI", CLI_MAP | CLI_EXPORT, CLI_PAIR, "What black and white stand for; default: the world's range", AT(out_range), WITHIN(-1e12, 1e12)},
-    {"bits", "N", CLI_MAP, CLI_INTEGER, "8 or 16, for a file of integers", AT(map.bits), WITHIN(8, 16)},
+    {"bits", "8|16", CLI_MAP, CLI_INTEGER, "For a file of integers", AT(map.bits), WITHIN(8, 16)},
     {"holes", "", WRITERS, CLI_FLAG, "Leave holes where a heightmap has no data, in place of filling", AT(holes)},
 
     {HEADING("Window (default: a whole heightmap, or fine land near the origin)", SAMPLERS)},
@@ -50,7 +52,7 @@ const cli_option cli_options[] = {
     {"compress", "", CLI_EXPORT, CLI_FLAG, "Compress geometry with meshoptimizer", AT(export.compress)},
 
     {HEADING("Mesh", CLI_MESH)},
-    {"topology", "list|strip", CLI_MESH, CLI_CHOICE, "Default list", AT(mesh.topology)},
+    {"topology", "list|strip", CLI_MESH, CLI_CHOICE, "A strip is for a full grid in a GLB; default list", AT(mesh.topology)},
     {"winding", "ccw|cw", CLI_MESH, CLI_CHOICE, "As seen from above; default: facing up", AT(mesh.winding), .low = FFL_WINDING_CCW},
     {"diagonal", "nw-se|ne-sw", CLI_MESH, CLI_CHOICE, "The corners that a cell's triangles share; default nw-se", AT(mesh.diagonal)},
     {"axes", "gltf|unity|unreal|z-up", CLI_MESH, CLI_CHOICE, "Default gltf (Y up), or z-up for STL", AT(mesh.axes)},
@@ -76,11 +78,11 @@ const cli_option cli_options[] = {
     {"normalize", "LO,HI", ALL, CLI_SETTING, "Stretch the file's lowest and highest value to these", .prefix = "heightmap.normalize="},
     {"pixel-size", "M[xM]", ALL, CLI_SETTING, "Metres between pixels; default 1", .prefix = "heightmap.pixel_size="},
     {"raw-size", "WxH", ALL, CLI_SETTING, "Of a file with no header; default: a square", .prefix = "heightmap.raw_size="},
-    {"raw-type", "T", ALL, CLI_SETTING, "u8, u16le, u16be, i16le, i16be or f32", .prefix = "heightmap.raw_type="},
+    {"raw-type", "u8|u16le|u16be|i16le|i16be|f32", ALL, CLI_SETTING, "Of a file with no header; default: by its extension and length", .prefix = "heightmap.raw_type="},
     {"channel", "C", ALL, CLI_SETTING, "red (the default), green, blue, alpha, or a band from 1", .prefix = "heightmap.channel="},
-    {"encoding", "E", ALL, CLI_SETTING, "terrain-rgb or terrarium, for heights packed in colours", .prefix = "heightmap.encoding="},
+    {"encoding", "terrain-rgb|terrarium", ALL, CLI_SETTING, "For heights packed in colours", .prefix = "heightmap.encoding="},
     {"nodata", "V", ALL, CLI_SETTING, "The stored value that marks a void", .prefix = "heightmap.nodata="},
-    {"height-unit", "U", ALL, CLI_SETTING, "metres, feet or us-feet", .prefix = "heightmap.height_unit="},
+    {"height-unit", "metres|feet|us-feet", ALL, CLI_SETTING, "Of the stored values; default: the file's own, or metres", .prefix = "heightmap.height_unit="},
 
     {HEADING("Clean-up, applied in this order", ALL)},
     {"deterrace", "", ALL, CLI_FLAG, "Smooth away the steps of an 8-bit or whole-metre heightmap", AT(deterrace)},
@@ -91,9 +93,9 @@ const cli_option cli_options[] = {
     {"border-height", "M", ALL, CLI_NUMBER, "The frame's height; default: the lowest ground", AT(border_height), WITHIN(-1e9, 1e9)},
 
     {HEADING("General", ALL | CLI_CHECK)},
-    {"threads", "N", ALL, CLI_INTEGER, "Default: one for each core", AT(threads), WITHIN(0, MAX_THREADS)},
+    {"threads", "N", ALL, CLI_INTEGER, "Never changes the result; default: one for each core", AT(threads), WITHIN(0, MAX_THREADS)},
     {"quiet", "", ALL | CLI_CHECK, CLI_FLAG, "No progress bar or summary; notes and errors still show", AT(quiet)},
-    {"help", "", ALL | CLI_CHECK, CLI_FLAG, "Show this", AT(help)},
+    {"help", "", ALL | CLI_CHECK, CLI_FLAG, "Show the options", AT(help)},
     {0},
 };
 /* clang-format on */
@@ -106,6 +108,18 @@ void cli_list_layers(char *text, size_t size)
         snprintf(text + strlen(text), size - strlen(text), "%s%s", i ? ", " : "", layer->name);
 }
 
+static void print_wrapped(FILE *out, const char *text)
+{
+    while (*text) {
+        int length = (int)strlen(text);
+        if (length > HELP_WIDTH)
+            for (length = HELP_WIDTH; length > 1 && text[length] != ' ';)
+                length--;
+        fprintf(out, "%*s%.*s\n", HELP_COLUMN, "", length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
 void cli_print_options(FILE *out, unsigned command)
 {
     for (const cli_option *option = cli_options; option->name; option++) {
@@ -115,7 +129,10 @@ void cli_print_options(FILE *out, unsigned command)
             fprintf(out, "\n%s:\n", option->name);
             continue;
         }
-        const char *letter = strcmp(option->name, "output") == 0 ? "-o, " : "";
+        const char *letter = !strcmp(option->name, "output")  ? "-o, "
+                             : !strcmp(option->name, "quiet") ? "-q, "
+                             : !strcmp(option->name, "help")  ? "-h, "
+                                                              : "";
         int used = fprintf(out, "  %s--%s %s", letter, option->name, option->value);
         if (used >= HELP_COLUMN)
             fputc('\n', out);
@@ -124,7 +141,7 @@ void cli_print_options(FILE *out, unsigned command)
         if (option->kind == CLI_LAYER) {
             char layers[256];
             cli_list_layers(layers, sizeof layers);
-            fprintf(out, "%*s%s\n", HELP_COLUMN, "", layers);
+            print_wrapped(out, layers);
         }
     }
 }

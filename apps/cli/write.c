@@ -96,9 +96,10 @@ ffl_status cli_mesh(cli_scene *scene)
 ffl_status cli_recipe(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
-    if (request->source || request->output || request->setting_count) {
+    if (request->source || request->output || request->format || request->setting_count) {
         CLI_TRY(cli_open_recipe(scene));
-        return ffl_recipe_save(scene->recipe, request->output ? request->output : "-", &scene->error);
+        return ffl_recipe_save(scene->recipe, request->output ? request->output : "-", request->format,
+                               &scene->error);
     }
     const ffl_preset *preset;
     for (size_t i = 0; (preset = ffl_preset_at(i)); i++)

@@ -154,7 +154,7 @@ static void reread_heightmaps(document *d)
     ffl_open_options options = d->options;
     options.setting_count = 0;
     ffl_recipe *recipe;
-    if (ffl_recipe_save(document_recipe(d), path, &d->problem) == FFL_OK &&
+    if (ffl_recipe_save(document_recipe(d), path, "yaml", &d->problem) == FFL_OK &&
         ffl_recipe_open(d->context, path, &options, &recipe, &d->problem) == FFL_OK)
         push(d, recipe);
     remove(path);
@@ -225,7 +225,7 @@ bool document_would_overwrite(const document *d)
 bool document_save(document *d)
 {
     ffl_error error;
-    if (ffl_recipe_save(document_recipe(d), d->save_path, &error) != FFL_OK) {
+    if (ffl_recipe_save(document_recipe(d), d->save_path, "yaml", &error) != FFL_OK) {
         d->problem = error;
         return false;
     }
@@ -245,7 +245,7 @@ bool document_rescue(document *d, char path[PATH_BYTES])
     for (int i = 1; i < 1000; i++) {
         snprintf(path, PATH_BYTES, "%.*s.unsaved-%d.yaml", stem, d->save_path, i);
         if (!file_exists(path))
-            return ffl_recipe_save(document_recipe(d), path, &d->problem) == FFL_OK;
+            return ffl_recipe_save(document_recipe(d), path, "yaml", &d->problem) == FFL_OK;
     }
     return FAIL(&d->problem, "there are too many files like %.900s", path);
 }

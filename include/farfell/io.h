@@ -61,8 +61,11 @@ FFL_API ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size
                                     const ffl_open_options *options, ffl_recipe **recipe,
                                     ffl_error *error);
 
-/* Writes every parameter, with comments, as YAML that opens to the same ground. */
-FFL_API ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, ffl_error *error);
+/* Writes the recipe so that it gives the same ground. The format "yaml" has every parameter, with
+ * comments; "c" is a function that builds it with the core library alone. NULL means "c" if the path
+ * ends in .c, .h or .cpp, and otherwise "yaml". */
+FFL_API ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, const char *format,
+                                   ffl_error *error);
 
 /* What ffl_recipe_open found in a heightmap file. Owned by the library; may grow. */
 typedef struct ffl_file_info {

@@ -18,6 +18,7 @@ target_sources(farfell_io_objects PRIVATE
   sidecar.c
 
   recipe/builder.c
+  recipe/c_source.c
   recipe/graph.c
   recipe/open.c
   recipe/presets.c

@@ -24,7 +24,7 @@ class Options(Case):
     def test_the_manual_names_every_option(self):
         manual = (TOP / "docs/command-line.md").read_text()
         for command in COMMANDS:
-            for option in re.findall(r"^  (?:-o, )?(--[a-z-]+)", self.farfell(f"{command} --help").decode(), re.M):
+            for option in re.findall(r"^  (?:-., )?(--[a-z-]+)", self.farfell(f"{command} --help").decode(), re.M):
                 self.assertRegex(manual, f"{option}[ `]")
 
     def test_the_recipes_page_works(self):

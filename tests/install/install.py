@@ -1,23 +1,13 @@
 """usage: install.py BUILD_FOLDER. Installs the build, moves it, and uses it as an outside project would."""
-import os
 import re
 import shlex
-import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-BUILD = Path(sys.argv.pop(1)).resolve()
-TOP = Path(__file__).resolve().parents[2]
+from outside import BUILD, TOP, run
+
 CONSUMER = TOP / "tests/install/consumer"
-
-
-def run(*command, **environment):
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
-    if done.returncode:
-        raise AssertionError(f"{shlex.join(map(str, command))}\n{done.stdout}{done.stderr}")
-    return done.stdout
 
 
 def needed_by(binary):
@@ -84,8 +74,22 @@ class Installed(unittest.TestCase):
             run(*language, "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
                 f"-I{self.prefix}/include", *(self.prefix / "include/farfell" / name for name in names))
 
+    def test_no_struct_has_hidden_padding(self):
+        """So that each can grow at its end, and other languages can declare it."""
+        text = "".join(header.read_text() for header in (self.prefix / "include/farfell").iterdir())
+        structs = re.findall(r"^typedef struct (\w+) \{(.*?)^\}", text, re.M | re.S)
+        self.assertGreater(len(structs), 30)
+        sizes_vary = "|".join(["bool", "long", *re.findall(r"^typedef enum (\w+)", text, re.M)])
+        for name, body in structs:
+            self.assertNotRegex(body, rf"(?m)^ +({sizes_vary}) +\w", name)
+        source = self.work / "structs.c"
+        source.write_text("#include <farfell/export.h>\n" + "".join(f"{name} a_{name};\n" for name, _ in structs))
+        for target in ("x86_64-linux", "i386-linux", "wasm32"):
+            run("clang", f"--target={target}", "-ffreestanding", "-fsyntax-only", "-Wpadded", "-Werror",
+                f"-I{self.prefix}/include", source)
+
     def declared(self, in_io):
-        headers = [h for h in (self.prefix / "include/farfell").iterdir() if (h.name in ("io.h", "export.h")) == in_io]
+        headers = [h for h in (self.prefix / "include/farfell").iterdir() if h.read_text().startswith("/* libfarfell_io") == in_io]
         text = "".join(header.read_text() for header in headers)
         return set(re.findall(r"^FFL_API[^(;]*?(\w+)\(", text, re.MULTILINE))
 

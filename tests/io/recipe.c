@@ -45,7 +45,7 @@ static uint64_t hash_of_text(const char *text, const char *setting)
 static ffl_recipe *saved_and_opened(const ffl_recipe *recipe)
 {
     ffl_recipe *again;
-    OK(ffl_recipe_save(recipe, saved_path, &error));
+    OK(ffl_recipe_save(recipe, saved_path, NULL, &error));
     OK(ffl_recipe_open(context, saved_path, NULL, &again, &error));
     return again;
 }

@@ -5,6 +5,7 @@
 #include "io/number.h"
 #include "io/output.h"
 #include "io/path.h"
+#include "io/recipe/c_source.h"
 #include "io/recipe/graph.h"
 
 #include <stdio.h>
@@ -290,14 +291,20 @@ ffl_status ffl_io_recipe_text(const ffl_recipe *recipe, const char *path, char *
     return is_whole ? FFL_OK : IO_FAIL_MEMORY(error);
 }
 
-ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, ffl_error *error)
+ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, const char *format,
+                           ffl_error *error)
 {
-    IO_IN_DEFAULT_MODE(ffl_recipe_save(recipe, path, error));
+    IO_IN_DEFAULT_MODE(ffl_recipe_save(recipe, path, format, error));
     IO_NEED(recipe, error);
     IO_NEED(path, error);
+    if (format && !ffl_io_is_among(format, "yaml yml c"))
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "\"%s\" is not a recipe format; they are yaml, c",
+                       format);
+    bool is_c = ffl_io_is_among(format ? format : ffl_io_extension(path), "c h cpp");
     char *text = NULL;
     size_t length = 0;
-    ffl_status status = ffl_io_recipe_text(recipe, path, &text, &length, error);
+    ffl_status status = is_c ? ffl_io_recipe_c_source(recipe, &text, &length, error)
+                             : ffl_io_recipe_text(recipe, path, &text, &length, error);
     if (status == FFL_OK)
         status = ffl_io_write_file(path, text, length, error);
     free(text);

@@ -1,7 +1,7 @@
 # A project outside Farfell's build that uses each installed library.
 cmake_minimum_required(VERSION 3.21)
 project(consumer C)
-find_package(farfell 0.1 REQUIRED)
+find_package(farfell 1.0 REQUIRED)
 
 foreach(form IN ITEMS "" _shared)
   add_executable(core${form} ../../../examples/chunk.c)
