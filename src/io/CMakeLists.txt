@@ -52,6 +52,7 @@ target_sources(farfell_io_objects PRIVATE
 
   write/exr.c
   write/glb.c
+  write/gltf.c
   write/layer_image.c
   write/map.c
   write/mesh.c

@@ -110,6 +110,17 @@ char *ffl_io_put_whole(char *at, uint64_t value)
     return put_digits(at, value, 0);
 }
 
+char *ffl_io_put_fixed(char *at, double value, int decimals)
+{
+    /* In two parts, since the product of a large value would be rounded. */
+    double whole = floor(fabs(value)), scale = POWERS_OF_TEN[decimals];
+    uint64_t digits =
+        (uint64_t)whole * (uint64_t)scale + (uint64_t)llround((fabs(value) - whole) * scale);
+    if (value < 0 && digits)
+        *at++ = '-';
+    return put_digits(at, digits, decimals);
+}
+
 char *ffl_io_put_float(char *at, float value)
 {
     double magnitude = fabs((double)value);

@@ -27,4 +27,7 @@ enum { IO_FLOAT_CHARS = 24 };
 char *ffl_io_put_float(char *at, float value);
 char *ffl_io_put_whole(char *at, uint64_t value);
 
+/* With so many decimals, and 18 digits at most in all. */
+char *ffl_io_put_fixed(char *at, double value, int decimals);
+
 #endif

@@ -185,20 +185,31 @@ ffl_status ffl_io_output_write_at(io_output *output, uint64_t offset, const void
     return write_all(output, output->file, (int64_t)offset, data, bytes);
 }
 
+static ffl_status copy_all(io_output *output, int to, int from)
+{
+    char buffer[COPY_BYTES];
+    for (off_t offset = 0;;) {
+        ssize_t count = pread(from, buffer, sizeof buffer, offset);
+        if (count <= 0)
+            return count == 0 ? FFL_OK : fail(output, errno);
+        IO_TRY(write_all(output, to, -1, buffer, (size_t)count));
+        offset += count;
+    }
+}
+
+ffl_status ffl_io_output_copy(io_output *stream, const io_output *spool)
+{
+    stream->position += spool->position;
+    return copy_all(stream, stream->file, spool->file);
+}
+
 static ffl_status drain_spool(io_output *output)
 {
     if (output->temporary) { /* another library may have put a new file at that name */
         close(output->file);
         output->file = open(output->temporary, O_RDONLY | O_CLOEXEC);
     }
-    char buffer[COPY_BYTES];
-    for (off_t offset = 0;;) {
-        ssize_t count = pread(output->file, buffer, sizeof buffer, offset);
-        if (count <= 0)
-            return count == 0 ? FFL_OK : fail(output, errno);
-        IO_TRY(write_all(output, output->sink, -1, buffer, (size_t)count));
-        offset += count;
-    }
+    return copy_all(output, output->sink, output->file);
 }
 
 /* Does everything that can still fail for want of space. */

@@ -32,6 +32,9 @@ ffl_status ffl_io_output_expect(io_output *output, uint64_t bytes);
 ffl_status ffl_io_output_write(io_output *output, const void *data, size_t bytes);
 ffl_status ffl_io_output_write_at(io_output *output, uint64_t offset, const void *data, size_t bytes);
 
+/* Appends all that was written to a spool, to an output that was opened as a stream. */
+ffl_status ffl_io_output_copy(io_output *stream, const io_output *spool);
+
 /* Puts files that belong together in place, none before all are whole. */
 ffl_status ffl_io_output_commit(io_output *outputs, size_t count);
 

@@ -18,12 +18,8 @@ typedef struct table {
 /* A comma and three decimals, whatever the locale. */
 static void put_number(table *csv, double value)
 {
-    char text[2 * IO_FLOAT_CHARS] = ",-";
-    uint64_t thousandths = (uint64_t)llround(fabs(value) * 1000);
-    char *end = ffl_io_put_whole(text + 1 + (value < 0 && thousandths), thousandths / 1000);
-    *end++ = '.';
-    for (unsigned digit = 100; digit; digit /= 10)
-        *end++ = (char)('0' + thousandths / digit % 10);
+    char text[IO_FLOAT_CHARS + 1] = ",";
+    char *end = ffl_io_put_fixed(text + 1, value, 3);
     fwrite(text, 1, (size_t)(end - text), csv->file);
 }
 

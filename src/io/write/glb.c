@@ -1,6 +1,7 @@
 /* Binary glTF 2.0. Each attribute has its own run of the buffer, filled piece by piece. The JSON needs
  * the bounds of the positions, so it is written last, into room kept for it. */
 #include "io/number.h"
+#include "io/write/gltf.h"
 #include "io/write/layer_image.h"
 #include "io/write/mesh_source.h"
 
@@ -10,13 +11,7 @@
 #include <string.h>
 
 enum { JSON_START = 20, JSON_ROOM = 2560, BUFFER_START = JSON_START + JSON_ROOM + 8 };
-enum { GL_UNSIGNED_SHORT = 5123, GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
-enum {
-    GL_TRIANGLES = 4,
-    GL_TRIANGLE_STRIP = 5,
-    GL_ARRAY_BUFFER = 34962,
-    GL_ELEMENT_ARRAY_BUFFER = 34963
-};
+enum { GL_TRIANGLES = 4, GL_TRIANGLE_STRIP = 5 };
 
 typedef enum view {
     POSITIONS,
@@ -297,11 +292,7 @@ ffl_status ffl_io_write_glb(io_mesh *mesh, io_output *output)
 {
     glb_writer glb = {mesh, output, .low = {INFINITY, INFINITY, INFINITY},
                       .high = {-INFINITY, -INFINITY, -INFINITY}};
-    for (int i = 0; i < 256; i++) {
-        double srgb = i / 255.0;
-        glb.linear[i] = (uint16_t)lround(
-            UINT16_MAX * (srgb <= 0.04045 ? srgb / 12.92 : pow((srgb + 0.055) / 1.055, 2.4)));
-    }
+    ffl_io_gltf_linear_colours(glb.linear);
     glb.colours = malloc(mesh->piece_vertices * ATTRIBUTES[COLOURS].bytes);
     ffl_status status = glb.colours ? write_file(&glb) : IO_FAIL_MEMORY(mesh->error);
     free(glb.colours);
