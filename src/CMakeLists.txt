@@ -41,6 +41,7 @@ target_sources(farfell_objects PRIVATE
   world/recipe.c
   world/rivers.c
   world/sample.c
+  world/swath.c
   world/tile.c
   world/types.c
   world/window.c
@@ -61,6 +62,7 @@ target_sources(farfell_objects PRIVATE
   world/nodes/noise.c
   world/nodes/radial.c
   world/nodes/root.c
+  world/nodes/stamp.c
   world/nodes/terrace.c
   world/nodes/warp.c
   world/raster/fill.c
@@ -108,6 +110,34 @@ target_sources(farfell_objects PRIVATE
   chunks/stream.c
   chunks/tree.c
   chunks/update.c
+
+  rail/country.c
+  rail/line.c
+  rail/main/course.c
+  rail/main/draw.c
+  rail/main/earthworks.c
+  rail/main/joint.c
+  rail/main/legs.c
+  rail/main/pieces.c
+  rail/main/railway.c
+  rail/main/trace.c
+  rail/plan/atlas.c
+  rail/plan/guide.c
+  rail/plan/lay.c
+  rail/plan/outlook.c
+  rail/plan/profile.c
+  rail/plan/relax.c
+  rail/plan/search.c
+  rail/plan/stake.c
+  rail/plan/structures.c
+  rail/route.c
+  rail/track/bridge.c
+  rail/track/builder.c
+  rail/track/station.c
+  rail/track/sweep.c
+  rail/track/track.c
+  rail/track/tunnel.c
+  rail/track/way.c
 )
 
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)

@@ -24,7 +24,8 @@ typedef enum ffl_structure {
 /* "at_grade", "cutting", "embankment", "bridge" or "tunnel"; NULL past the last. */
 FFL_API const char *ffl_structure_name(ffl_structure structure);
 
-/* Immutable, and safe to query from many threads. It may outlive its world. */
+/* Immutable, and safe to query from many threads. Whoever asked for it destroys it; it may
+ * outlive its world. */
 typedef struct ffl_line ffl_line;
 
 FFL_API void ffl_line_destroy(ffl_line *line);
@@ -39,16 +40,17 @@ typedef struct ffl_stretch {
 /* Owned by the line; may grow. */
 typedef struct ffl_line_info {
     double length;
-    double steepest_grade;           /* metres of rise or fall a metre */
-    double tightest_radius;          /* infinite if the line is straight */
-    double west, north, east, south; /* bounds of its middle */
-    const ffl_stretch *stretches;    /* in order, from 0 to `length`; no two in a row are alike */
+    double steepest_grade;        /* metres of rise or fall a metre */
+    double tightest_radius;       /* infinite if the line is straight */
+    ffl_area bounds;              /* of its middle */
+    const ffl_stretch *stretches; /* in order, from 0 to `length`; no two in a row are alike */
     size_t stretch_count;
     /* Metres of platform at the line's start and at its end; 0 where there is no station. A platform is
      * straight and level, and runs on as far along the neighbouring leg. */
     double platforms[2];
-    double bed_depth; /* metres from the running surface down to the levelled ground */
-    int32_t way;      /* an ffl_way */
+    double bed_depth;  /* metres from the running surface down to the levelled ground */
+    int32_t way;       /* an ffl_way */
+    int32_t loop_legs; /* for a leg of a loop, how many legs the loop has; otherwise 0 */
 } ffl_line_info;
 
 FFL_API const ffl_line_info *ffl_line_get_info(const ffl_line *line);
@@ -66,7 +68,7 @@ typedef struct ffl_line_point {
     int32_t reserved;
 } ffl_line_point;
 
-/* `distance` is held from 0 to the line's length. Quick, and allocates nothing. */
+/* `distance` is held from 0 to the line's length, and NaN is 0. Quick, and allocates nothing. */
 FFL_API void ffl_line_at(const ffl_line *line, double distance, ffl_line_point *point);
 
 /* ---- From one place to another */
@@ -83,7 +85,8 @@ typedef struct ffl_route_options {
 FFL_API void ffl_route_options_init(ffl_route_options *options, size_t size);
 
 /* The cheapest line by length, grade, curvature, earthworks and water. On a heightmap it stays within
- * the map. If there is none, this returns FFL_ERROR_LIMIT, and the error's field names the limit. */
+ * the map. If there is none, this returns FFL_ERROR_LIMIT, and the error's field is the limit
+ * that cannot be met: "max_grade" or "min_radius". */
 FFL_API ffl_status ffl_world_route(const ffl_world *world, const ffl_route_options *options,
                                    ffl_line **line, const ffl_monitor *monitor, ffl_error *error);
 

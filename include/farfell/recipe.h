@@ -32,6 +32,8 @@ typedef struct ffl_param_info {
     int32_t columns;            /* numbers in a row of a list */
     int32_t max_rows;           /* most rows in a list */
     int32_t required;           /* 1 for an input or list with no default */
+    int32_t optional;           /* 1 for a section that has no effect on the ground until it is set */
+    int32_t reserved;
 } ffl_param_info;
 
 typedef struct ffl_type_info {

@@ -7,6 +7,7 @@
 #include "world/program.h"
 #include "world/recipe.h"
 #include "world/types.h"
+#include "world/works.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -178,6 +179,27 @@ static ffl_status compile_node(compiler *c, ffl_node n, int above)
     return ffl_blame(c->error, n, finish(c, op));
 }
 
+static ffl_status describe(ffl_world *world, const ffl_op *root, ffl_error *error)
+{
+    world->root = root;
+    world->height = world->natural = root->args[FFL_ROOT_HEIGHT].op;
+    world->rivers = ffl_program_find_rivers(world->natural);
+    world->info = (ffl_world_info){.sea_level = root->args[FFL_ROOT_SEA_LEVEL].number,
+                                   .spacing = root->args[FFL_ROOT_SPACING].number,
+                                   .key = root->key,
+                                   .extent = world->natural->extent};
+    const ffl_arg *railway = &root->args[FFL_ROOT_RAILWAY];
+    ffl_op *works = world->ops[railway->op->index];
+    FFL_TRY(works->type->works->bind(works, world, railway->is_set, error));
+    if (railway->is_set) {
+        FFL_TRY(ffl_program_build(works, world->op_count, error));
+        world->height = world->works = works;
+    }
+    world->info.low = world->height->low;
+    world->info.high = world->height->high;
+    return FFL_OK;
+}
+
 ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_error *error)
 {
     FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_create(recipe, world, error));
@@ -193,19 +215,13 @@ ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_err
     ffl_status status = c.visits ? compile_node(&c, FFL_ROOT, 0) : FFL_FAIL_MEMORY(error);
     const ffl_op *root = c.visits ? c.visits[FFL_ROOT].op : NULL;
     ffl_free(context, c.visits);
+    if (status == FFL_OK && root)
+        status = ffl_blame(error, recipe->nodes[FFL_ROOT].settings[FFL_ROOT_RAILWAY].source,
+                           describe(made, root, error));
     if (status != FFL_OK || !root) {
         ffl_world_destroy(made);
         return status;
     }
-    made->root = root;
-    made->height = root->args[FFL_ROOT_HEIGHT].op;
-    made->rivers = ffl_program_find_rivers(made->height);
-    made->info = (ffl_world_info){.low = made->height->low,
-                                  .high = made->height->high,
-                                  .sea_level = root->args[FFL_ROOT_SEA_LEVEL].number,
-                                  .spacing = root->args[FFL_ROOT_SPACING].number,
-                                  .key = root->key,
-                                  .extent = made->height->extent};
     *world = made;
     return FFL_OK;
 }

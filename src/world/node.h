@@ -96,6 +96,9 @@ typedef struct ffl_node_type {
      * Either may be NULL. */
     ffl_status (*hydrology)(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
                             float *flow);
+
+    /* For a section that builds on the ground, with `evaluate`: see world/works.h. */
+    const struct ffl_works *works;
 } ffl_node_type;
 
 /* The values of one of a type's own inputs, packed, in memory with room for a vector to run over.

@@ -21,6 +21,7 @@
     f(curve)                                                                                           \
     f(terrace)                                                                                         \
     f(ledges)                                                                                          \
+    f(stamp)                                                                                           \
     f(warp)                                                                                            \
     f(blur)                                                                                            \
     f(invert)                                                                                          \
@@ -30,7 +31,8 @@
     f(climate)                                                                                         \
     f(surface)                                                                                         \
     f(strata)                                                                                          \
-    f(scatter)
+    f(scatter)                                                                                         \
+    f(railway)
 /* clang-format on */
 
 #define DECLARE(name) extern const ffl_node_type ffl_##name##_node;

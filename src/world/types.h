@@ -13,7 +13,8 @@ enum {
     FFL_ROOT_CLIMATE,
     FFL_ROOT_SURFACE,
     FFL_ROOT_STRATA,
-    FFL_ROOT_SCATTER
+    FFL_ROOT_SCATTER,
+    FFL_ROOT_RAILWAY
 };
 
 extern const ffl_node_type ffl_world_node, ffl_constant_node;

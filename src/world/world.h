@@ -9,9 +9,11 @@ struct ffl_world {
     atomic_int sharers; /* holders besides the first */
     ffl_world_info info;
     const ffl_op *root;
-    const ffl_op *height;
-    const ffl_op *rivers; /* the node that gives water and flow, or NULL */
-    ffl_op **ops;         /* all of them, to free */
+    const ffl_op *natural; /* the recipe's "height" */
+    const ffl_op *works;   /* the section that builds on it, or NULL */
+    const ffl_op *height;  /* the finished ground: one of those two */
+    const ffl_op *rivers;  /* the node that gives water and flow, or NULL */
+    ffl_op **ops;          /* all of them, to free */
     size_t op_count, op_capacity;
 };
 

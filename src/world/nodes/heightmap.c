@@ -158,7 +158,7 @@ static ffl_status mark_row(ffl_job *job, const ffl_plane *stored, const int64_t 
 ffl_status ffl_write_nodata(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
     const ffl_window *window = &tile->window;
-    const ffl_op *op = find_heightmap(tile->world->height);
+    const ffl_op *op = find_heightmap(tile->world->natural);
     for (int j = 0; j < window->height; j++)
         memset((uint8_t *)out + j * row_stride, 0, (size_t)window->width);
     if (!op || !op->attachment->has_voids)

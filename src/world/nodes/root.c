@@ -13,6 +13,8 @@ static const ffl_param_info PARAMS[] = {
     [FFL_ROOT_SURFACE] = FFL_SECTION("surface", "Materials and their colours"),
     [FFL_ROOT_STRATA] = FFL_SECTION("strata", "Bands of rock"),
     [FFL_ROOT_SCATTER] = FFL_SECTION("scatter", "Trees, bushes and boulders"),
+    [FFL_ROOT_RAILWAY] = FFL_PARAM(SECTION, "railway", "",
+                                   "If present, the ground carries the main line", .optional = true),
 };
 
 const ffl_node_type ffl_world_node = {

@@ -135,7 +135,7 @@ static ffl_status add_wind(ffl_job *job, const ffl_world *world, const ffl_windo
     float *land = FFL_SCRATCH(job, float, count);
     if (!land)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_evaluate(job, world->height, &around, land));
+    FFL_TRY(ffl_evaluate(job, world->natural, &around, land));
     for (size_t i = 0; i < count; i++)
         land[i] = ffl_maxf(land[i] - (float)world->info.sea_level, 0);
     int stride = around.window.width;
@@ -198,7 +198,7 @@ ffl_status ffl_climate_over(ffl_job *job, const ffl_tile *tile, ffl_climate *cli
     float *values = FFL_SCRATCH(job, float, FIELDS *w.width *w.height);
     if (!values)
         return FFL_FAIL_MEMORY(job->error);
-    uint64_t ground = ffl_hash_double(world->height->key, world->info.sea_level);
+    uint64_t ground = ffl_hash_double(world->natural->key, world->info.sea_level);
     ffl_cache_key key = {.source = ffl_hash_double(ffl_hash(op->key, ground), l.cell)};
     for (key.z = ffl_floor_div(w.row, BLOCK); key.z * BLOCK < w.row + w.height; key.z++)
         for (key.x = ffl_floor_div(w.column, BLOCK); key.x * BLOCK < w.column + w.width; key.x++) {

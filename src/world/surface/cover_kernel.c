@@ -131,7 +131,9 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     float soft = 1 + 2.4f * s->spacing / (s->spacing + 14), edge = 0.018f + 0.17f * s->blur;
     vf left = vf_all(1), shore = vf_max(p->beach, one_if(p->sea));
     vf bank = s->tile->world->rivers ? bank_at(s, at, p->mottle) * (1.0f - shore) : vf_all(0);
+    vf ballast = s->ballast ? take(&left, vf_load(s->ballast + at)) : vf_all(0);
     weigh_mountain(s->rules, p, soft, bank, &left, w);
+    w[FFL_MATERIAL_SCREE] += ballast;
 
     vf dunes = slide(DESERT_BELOW, 0.04f, p->damp) * slide(0.22f, 0.05f, p->slope);
     w[FFL_MATERIAL_SAND] = take(&left, vf_max(shore, dunes));
@@ -141,6 +143,8 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     /* Forest climbs highest in gullies, and has a fringe of scrub. */
     vf shelter = p->warmth - s->rules->tree_line - 1.2f * p->gully;
     vf forest = vf_ramp(-edge, edge, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
+    if (s->clearing)
+        forest *= 1.0f - vf_load(s->clearing + at);
     w[FFL_MATERIAL_FOREST] = take(&left, forest * slide(DESERT_BELOW, SCRUB_BELOW, p->damp));
     vf fringe = slide(-0.07f, 0.02f, p->woods) * slide(-2.5f, 0, shelter) * 0.45f;
     vf brush = slide(SCRUB_BELOW + 0.1f, SCRUB_BELOW - 0.06f, p->damp - 0.08f * p->mottle);

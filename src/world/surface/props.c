@@ -113,6 +113,20 @@ static bool stand(const ground *g, const spot *s, ffl_prop *prop)
     return east * east + south * south <= most * most;
 }
 
+/* The spot is at least as far out of a clearing as any corner of its cell, less the way between them.
+ */
+static bool is_clear_of_works(const ground *g, const spot *s)
+{
+    const float *past = g->site->marks.past_clearing;
+    for (int corner = 0; past && corner < 4; corner++) {
+        int east = corner % 2, south = corner / 2;
+        double away = sqrt((s->u - east) * (s->u - east) + (s->v - south) * (s->v - south));
+        if (past[(s->j + south) * g->tile.stride + s->i + east] > away * g->tile.window.spacing_x)
+            return true;
+    }
+    return !past;
+}
+
 static float chance_of(const float chances[FFL_MATERIAL_COUNT], const uint8_t *splat)
 {
     float sum = 0;
@@ -164,7 +178,7 @@ static bool settle(const ffl_job *job, const search *all, ground *g, const spot 
     }
     *prop = (ffl_prop){
         .x = s->x, .z = s->z, .kind = kind_at(all->rules, g->splat[j][i], sixteen_bits(s->dice, 2))};
-    if (prop->kind < 0 || !stand(g, s, prop))
+    if (prop->kind < 0 || !stand(g, s, prop) || !is_clear_of_works(g, s))
         return false;
     grow(all->rules, g, s, prop);
     prop->rank = all->ranked ? rank_of(all->rules, s->column, s->row, 1) : 0;

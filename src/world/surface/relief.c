@@ -191,5 +191,6 @@ ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_
         FFL_PICK_KERNELS(ffl_relief, job->context)->light(site, &scene, j, row);
         memcpy((char *)out + j * row_stride, row, sizeof *row * (size_t)tile->window.width);
     }
-    return FFL_OK;
+    const ffl_op *works = tile->world->works;
+    return works ? works->type->works->draw(job, works, &tile->window, out, row_stride) : FFL_OK;
 }

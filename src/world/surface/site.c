@@ -23,7 +23,7 @@ static ffl_status survey(ffl_job *job, const ffl_tile *tile, double cell, ffl_su
     float *heights = FFL_SCRATCH(job, float, count);
     if (!heights)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_evaluate(job, tile->world->height, &coarse, heights));
+    FFL_TRY(ffl_evaluate(job, tile->world->natural, &coarse, heights));
     surround->cell = (float)cell;
     FFL_TRY(ffl_coarse_spread(job, tile, &coarse.window, heights, &surround->height));
     if (!seaside)
@@ -117,6 +117,36 @@ static ffl_status find_strata_shift(ffl_job *job, const ffl_tile *tile, ffl_site
     return shift ? ffl_strata_shift(job, site->strata, &domain, shift) : FFL_FAIL_MEMORY(job->error);
 }
 
+/* The share of each sample that lies within an edge, for a strip that is about `width` across. */
+static ffl_status share_within(ffl_job *job, const ffl_site *site, const float *past, float width,
+                               const float **field)
+{
+    size_t count = (size_t)(site->tile->stride * site->tile->window.height);
+    float *shares = FFL_SCRATCH(job, float, count);
+    if (!shares)
+        return FFL_FAIL_MEMORY(job->error);
+    float soft = ffl_maxf(site->spacing, 0.2f * width),
+          most = ffl_minf(1.5f * width / site->spacing, 1);
+    for (size_t i = 0; i < count; i++)
+        shares[i] = most * ffl_clampf(0.5f - past[i] / soft, 0, 1);
+    *field = shares;
+    return FFL_OK;
+}
+
+static ffl_status find_works(ffl_job *job, const ffl_tile *tile, ffl_site *site)
+{
+    const ffl_op *works = tile->world->works;
+    if (!works)
+        return FFL_OK;
+    ffl_window window = tile->window;
+    window.width = (int32_t)tile->stride;
+    FFL_TRY(works->type->works->mark(job, works, &window, &site->marks));
+    if (!site->marks.past_ballast)
+        return FFL_OK;
+    FFL_TRY(share_within(job, site, site->marks.past_ballast, 6, &site->ballast));
+    return share_within(job, site, site->marks.past_clearing, 18, &site->clearing);
+}
+
 static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
 {
     const ffl_world *world = tile->world;
@@ -135,6 +165,7 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
     FFL_TRY(survey(job, tile, valley, &site->valley, NULL));
     FFL_TRY(find_waterside(job, tile, gully, &site->waterside));
     FFL_TRY(find_banks(job, tile, site));
+    FFL_TRY(find_works(job, tile, site));
     float lost;
     FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));
     FFL_TRY(sample_pattern(job, tile, &site->rules->patches, spacing, &site->patches, &lost));

@@ -4,6 +4,7 @@
 
 #include "world/surface/climate.h"
 #include "world/surface/rules.h"
+#include "world/works.h"
 
 /* The mean height around each sample, over a width of two or three cells. */
 typedef struct ffl_surround {
@@ -26,6 +27,8 @@ typedef struct ffl_site {
     const float *banks;            /* 0 to 1: fresh water within a few metres; NULL for none */
     const float *patches, *mottle; /* noise, with a standard deviation of up to about a half */
     const float *strata_shift;
+    ffl_marks marks;
+    const float *ballast, *clearing; /* 0 to 1: the share of the sample; NULL for none */
 } ffl_site;
 
 /* Gathers the tile's site once, in scratch memory. */

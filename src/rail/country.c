@@ -1,0 +1,68 @@
+#include "rail/country.h"
+
+#include "base/simd.h"
+#include "world/swath.h"
+
+#include <string.h>
+
+/* In a wider cell, the flow of a stream no longer says that the cell is wet. */
+static const double COARSEST_WITH_STREAMS_M = 32;
+
+ffl_country ffl_country_of(const ffl_world *world)
+{
+    const ffl_window *e = &world->natural->extent;
+    ffl_country country = {.ground = world->natural,
+                           .rivers = world->rivers,
+                           .sea_level = world->info.sea_level,
+                           .spacing = world->info.spacing,
+                           .finite = e->width > 0,
+                           .map = bounds_grown((ffl_area){0}, FFL_MAX_POSITION)};
+    if (country.finite)
+        country.map = ffl_domain_area(&(ffl_domain){.window = *e});
+    return country;
+}
+
+ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
+                             ffl_soundings *soundings)
+{
+    size_t count = ffl_domain_count(domain), padded = ffl_pad_lanes(count);
+    ffl_soundings s = {FFL_SCRATCH(job, float, padded), FFL_SCRATCH(job, float, padded),
+                       FFL_SCRATCH(job, bool, count)};
+    ffl_mark mark = ffl_scratch_mark(job);
+    float *flow = FFL_SCRATCH(job, float, padded);
+    if (!s.ground || !s.water || !s.wet || !flow)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_job_poll(job));
+    FFL_TRY(ffl_evaluate(job, country->ground, domain, s.ground));
+    const ffl_op *rivers = country->rivers;
+    bool streams = rivers && domain->window.spacing_x <= COARSEST_WITH_STREAMS_M;
+    if (rivers)
+        FFL_TRY(rivers->type->hydrology(job, rivers, domain, s.water, streams ? flow : NULL));
+    else
+        memset(s.water, 0, count * sizeof *s.water);
+    const float sea_level = (float)country->sea_level;
+    for (size_t i = 0; i < count; i++) {
+        s.water[i] = ffl_maxf(s.water[i], sea_level - s.ground[i]);
+        s.wet[i] =
+            s.water[i] > 0 || s.ground[i] <= sea_level || (streams && flow[i] >= rivers->river_area);
+    }
+    ffl_scratch_rewind(job, mark);
+    *soundings = s;
+    return FFL_OK;
+}
+
+ffl_status ffl_country_sound_at(ffl_job *job, const ffl_country *country, const ffl_xz *places,
+                                int count, double spacing, ffl_soundings *soundings)
+{
+    size_t padded = ffl_pad_lanes((size_t)count);
+    double *x = FFL_SCRATCH(job, double, padded), *z = FFL_SCRATCH(job, double, padded);
+    if (!x || !z)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < padded; i++) {
+        ffl_xz place = places[i < (size_t)count ? i : 0];
+        x[i] = place.x;
+        z[i] = place.z;
+    }
+    ffl_domain domain = {{0, 0, count, 1, spacing, spacing}, x, NULL, z};
+    return ffl_country_sound(job, country, &domain, soundings);
+}

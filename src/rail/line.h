@@ -1,0 +1,34 @@
+/* The inside of a line: one block of memory, which can be cached and copied. */
+#ifndef FFL_RAIL_LINE_H
+#define FFL_RAIL_LINE_H
+
+#include "base/job.h"
+#include "farfell/line.h"
+#include "rail/xz.h"
+
+/* The line at one of its evenly spaced distances. */
+typedef struct ffl_peg {
+    ffl_xz at; /* from the line's origin, so that far lines are as smooth as near ones */
+    ffl_xz heading;
+    double y;
+    float grade, curvature, ground, water;
+} ffl_peg;
+
+struct ffl_line {
+    ffl_context *context; /* held by a line that a caller owns; NULL in the cache */
+    size_t bytes;
+    ffl_line_info info;
+    ffl_xz origin;
+    double step; /* metres between pegs */
+    int peg_count;
+    ffl_peg pegs[]; /* and then the stretches */
+};
+
+/* Makes a line of these pegs, given the structure that runs from each to the next. */
+ffl_status ffl_line_make(ffl_job *job, const ffl_line *head, const ffl_peg *pegs,
+                         const uint8_t *structures, ffl_line **line);
+
+/* A copy for a caller to own. */
+ffl_status ffl_line_hand_out(ffl_job *job, const ffl_line *line, ffl_line **copy);
+
+#endif

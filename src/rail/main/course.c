@@ -1,0 +1,352 @@
+/* Regions and sections: where the main line runs, to within a kilometre or so. */
+#include "base/memory.h"
+#include "rail/main/trace.h"
+
+enum {
+    REGION_SECTIONS = 8,
+    STRIDE_CELLS = 40,   /* a section's lattice */
+    REGION_COARSER = 16, /* and a region's, against that */
+    SECTION_ROWS = 2 * 110 + 1,
+    REGION_ROWS = 2 * 70 + 1,
+    LOOP_COLUMNS = 512
+};
+
+static const double STRIDE_M = 10240, RADII_IN_STRIDE = 32;
+/* A milestone is within this share of a stride of its even place. */
+static const double PLAY = 0.25;
+/* As shares of a stride: how far a joint may be from its milestone, and a leg from the course. */
+static const double SHIFT = 0.09, CORRIDOR = 0.35;
+/* A loop needs a map this many radii across, and is free to wander on one of the second size. */
+static const double LEAST_MAP_RADII = 8, ROOMY_MAP_RADII = 40;
+
+static double map_side(const ffl_railway *r)
+{
+    const ffl_area *map = &r->country.map;
+    return ffl_mind(map->east - map->west, map->south - map->north);
+}
+
+/* The least line between joints whose milestones are this far apart, less what must be level. */
+static double room_to_climb(const ffl_railway *r, double apart)
+{
+    /* On a loop, the way may be a chord of the ellipse's inner edge and tighter end. */
+    double shortcut =
+        r->loop_legs ? 0.6 * ffl_mind(r->radii.x, r->radii.z) / ffl_maxd(r->radii.x, r->radii.z) : 1;
+    return shortcut * apart - 2 * (r->shift + r->straight + ffl_vertical_curve(&r->standard));
+}
+
+/* The most that two such milestones may differ in height. */
+static double allowance(const ffl_railway *r, double apart)
+{
+    return ffl_maxd(0.9 * r->standard.max_grade * room_to_climb(r, apart) - 2 * r->tolerance, 0);
+}
+
+void ffl_railway_measure(ffl_railway *r)
+{
+    const double radius = r->standard.min_radius;
+    r->stride = STRIDE_M;
+    while (r->stride < RADII_IN_STRIDE * radius)
+        r->stride *= 2;
+    r->last_leg = (int64_t)(FFL_MAX_POSITION / r->stride) - 4;
+    r->straight = ffl_mind(100, radius / 3);
+    r->freedom = 1;
+    if (r->country.finite) {
+        const ffl_area *map = &r->country.map;
+        double side = map_side(r);
+        r->freedom =
+            ffl_clampd((side / radius - LEAST_MAP_RADII) / (ROOMY_MAP_RADII - LEAST_MAP_RADII), 0, 1);
+        double longest = side * (1 + 0.5 * r->freedom);
+        double most = FFL_MOST_LOOP_LEGS * r->stride / 2; /* so that legs keep their usual length */
+        r->centre = (ffl_xz){0.5 * (map->west + map->east), 0.5 * (map->north + map->south)};
+        r->radii = (ffl_xz){0.5 * ffl_mind(ffl_mind(map->east - map->west, longest), most),
+                            0.5 * ffl_mind(ffl_mind(map->south - map->north, longest), most)};
+        double round = 3.1416 * FFL_LOOP_MIDDLE * (r->radii.x + r->radii.z);
+        r->loop_legs = (int)ffl_clampd(round / r->stride + 0.5, 4, FFL_MOST_LOOP_LEGS);
+        r->stride = round / r->loop_legs;
+    }
+    r->shift = SHIFT * r->stride * r->freedom * (r->loop_legs ? 0.6 : 1);
+    r->tolerance = 0.2 * r->standard.max_grade *
+                   ffl_maxd(room_to_climb(r, (1 - 2 * PLAY * r->freedom) * r->stride), 0);
+}
+
+ffl_status ffl_railway_check(const ffl_railway *r, ffl_error *error)
+{
+    if (!r->loop_legs || map_side(r) >= LEAST_MAP_RADII * r->standard.min_radius)
+        return FFL_OK;
+    return FFL_FAIL(
+        error, FFL_ERROR_LIMIT, "min_radius",
+        "the map is %g m across, and a loop of railway with a min_radius of %g m needs %g m; "
+        "lower railway.min_radius, or give the map a larger pixel size",
+        map_side(r), r->standard.min_radius, LEAST_MAP_RADII * r->standard.min_radius);
+}
+
+static double cell_of(const ffl_railway *r)
+{
+    return r->stride / STRIDE_CELLS;
+}
+
+/* ---- The line's home, from which the strides are counted */
+
+static ffl_status make_home(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                            size_t *bytes)
+{
+    (void)key;
+    const ffl_railway *r = user;
+    ffl_trace_point home;
+    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, (ffl_xz){1.5 * r->stride, 1.5 * r->stride},
+                             cell_of(r), &home));
+    return ffl_keep_copy(job, &home, sizeof home, result, bytes);
+}
+
+static ffl_status find_home(ffl_job *job, const ffl_railway *r, ffl_trace_point *home)
+{
+    return ffl_railway_recall(job, r, FFL_CACHED_HOME, 0, make_home, home, sizeof *home);
+}
+
+/* ---- Regions */
+
+typedef struct region {
+    ffl_xz ends[REGION_SECTIONS + 1]; /* of its sections, roughly */
+} region;
+
+/* Where a region starts: among the most land, within a quarter of its length of the home's row. */
+static ffl_status region_start(ffl_job *job, const ffl_railway *r, ffl_xz home, int64_t number,
+                               ffl_xz *start)
+{
+    enum { AROUND = 4, CHOICES = 20, COLUMNS = 2 * AROUND + 1, ROWS = 2 * (CHOICES + AROUND) + 1 };
+    const double cell = 2 * REGION_COARSER * cell_of(r);
+    *start = (ffl_xz){home.x + (double)number * REGION_SECTIONS * FFL_SECTION_LEGS * r->stride, home.z};
+    if (number == 0)
+        return FFL_OK;
+    ffl_domain domain = {.window = {ffl_floor(start->x / cell) - AROUND,
+                                    ffl_floor(start->z / cell) - ROWS / 2, COLUMNS, ROWS, cell, cell}};
+    ffl_soundings s;
+    FFL_TRY(ffl_country_sound(job, &r->country, &domain, &s));
+    int most = -1, best = 0;
+    for (int choice = -CHOICES; choice <= CHOICES; choice++) {
+        int worth = CHOICES * CHOICES - choice * choice;
+        for (int i = 0; i < COLUMNS * COLUMNS; i++)
+            worth += s.wet[(CHOICES + choice) * COLUMNS + i] ? 0 : 100;
+        if (worth > most) {
+            most = worth;
+            best = choice;
+        }
+    }
+    start->z += best * cell;
+    return FFL_OK;
+}
+
+static ffl_status make_region(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                              size_t *bytes)
+{
+    enum { SECTION_COLUMNS = FFL_SECTION_LEGS * STRIDE_CELLS / REGION_COARSER };
+    const ffl_railway *r = user;
+    ffl_trace_point home, points[REGION_SECTIONS * SECTION_COLUMNS + 1];
+    ffl_chart chart = {.railway = r,
+                       .columns = REGION_SECTIONS * SECTION_COLUMNS + 1,
+                       .rows = REGION_ROWS,
+                       .cell = REGION_COARSER * cell_of(r),
+                       .swerve = 1};
+    FFL_TRY(find_home(job, r, &home));
+    FFL_TRY(region_start(job, r, home.at, key->x, &chart.from));
+    FFL_TRY(region_start(job, r, home.at, key->x + 1, &chart.to));
+    FFL_TRY(ffl_trace(job, &chart, points));
+    region made;
+    for (int i = 0; i <= REGION_SECTIONS; i++)
+        made.ends[i] = points[i * SECTION_COLUMNS].at;
+    return ffl_keep_copy(job, &made, sizeof made, result, bytes);
+}
+
+static ffl_status rough_ends(ffl_job *job, const ffl_railway *r, int64_t section, ffl_xz ends[2])
+{
+    int64_t number = ffl_floor_div(section, REGION_SECTIONS);
+    region found;
+    FFL_TRY(ffl_railway_recall(job, r, FFL_CACHED_REGION, number, make_region, &found, sizeof found));
+    for (int i = 0; i < 2; i++)
+        ends[i] = found.ends[section - number * REGION_SECTIONS + i];
+    return FFL_OK;
+}
+
+/* ---- Sections */
+
+static double height_for(const ffl_railway *r, const ffl_trace_point *point)
+{
+    return ffl_maxd(point->top + 2, r->country.sea_level + FFL_CLEARANCE_M + 2);
+}
+
+/* How far a section's end may be from where its region put it. */
+static ffl_xz end_reach(const ffl_railway *r)
+{
+    return (ffl_xz){PLAY * r->stride, 1.2 * r->stride};
+}
+
+/* All sections end within one band of heights, which any of them can climb through. */
+static ffl_status settle_end(ffl_job *job, const ffl_railway *r, int64_t section, ffl_xz rough,
+                             ffl_milestone *end)
+{
+    ffl_trace_point point;
+    FFL_TRY(section ? ffl_find_lowland(job, r, rough, end_reach(r), cell_of(r), &point)
+                    : find_home(job, r, &point));
+    const ffl_op *ground = r->country.ground;
+    double band = FFL_SECTION_LEGS * allowance(r, (1 - 2 * PLAY / FFL_SECTION_LEGS) * r->stride);
+    double lowest = height_for(r, &(ffl_trace_point){.top = (float)ground->low});
+    if (ground->low > r->country.sea_level)
+        lowest = ffl_maxd(lowest, 0.5 * (ground->low + ground->high) - 0.7 * band);
+    *end = (ffl_milestone){
+        point.at, ffl_clampd(height_for(r, &point), lowest, lowest + band), {1, 0}, {1, 0}};
+    return FFL_OK;
+}
+
+/* The cheapest stretch of the course near each even place. */
+static int choose_column(const ffl_trace_point *points, double even, double play)
+{
+    int best = (int)(even + 0.5);
+    float least = INFINITY;
+    for (int column = (int)ceil(even - play); column <= (int)(even + play); column++) {
+        float cost = points[column].cost + 0.3f * (points[column - 1].cost + points[column + 1].cost) +
+                     (float)(0.3 * fabs(column - even) / (play + 1));
+        if (cost < least) {
+            least = cost;
+            best = column;
+        }
+    }
+    return best;
+}
+
+/* The first and last milestones are set, and are close enough in height. */
+static void set_milestones(const ffl_chart *chart, const ffl_trace_point *points, int legs,
+                           double first_even, ffl_section *s)
+{
+    enum { HEADING_COLUMNS = 5 };
+    const ffl_railway *r = chart->railway;
+    const int last = chart->columns - 1;
+    const double stride = chart->loop ? (double)last / legs : STRIDE_CELLS;
+    int columns[FFL_MOST_LOOP_LEGS + 1] = {0};
+    double allowances[FFL_MOST_LOOP_LEGS] = {0}, left = 0;
+    for (int i = 1; i <= legs; i++) {
+        columns[i] = i < legs
+                         ? choose_column(points, first_even + i * stride, PLAY * r->freedom * stride)
+                         : last;
+        left += allowances[i - 1] = allowance(r, (columns[i] - columns[i - 1]) * r->stride / stride);
+    }
+    for (int i = 1; i < legs; i++) {
+        const ffl_trace_point *p = &points[columns[i]];
+        double before = s->milestones[i - 1].y, end = s->milestones[legs].y;
+        left = ffl_maxd(left - allowances[i - 1], 0);
+        double y = ffl_clampd(height_for(r, p), before - allowances[i - 1], before + allowances[i - 1]);
+        s->milestones[i] = (ffl_milestone){
+            p->at, ffl_clampd(y, end - left, end + left),
+            chart->loop ? ffl_loop_forward(r, (double)columns[i] / last) : (ffl_xz){1, 0},
+            xz_unit(xz_sub(p[HEADING_COLUMNS].at, p[-HEADING_COLUMNS].at))};
+    }
+    for (int i = 0; i < legs; i++) {
+        ffl_area area = bounds_at(points[columns[i]].at);
+        for (int column = columns[i]; column <= columns[i + 1]; column++)
+            area = bounds_with(area, points[column].at);
+        ffl_area wide = bounds_grown(area, CORRIDOR * r->stride);
+        if (!chart->loop) {
+            wide.west = area.west - r->shift - 1;
+            wide.east = area.east + r->shift + 1;
+        }
+        s->corridors[i] = chart->loop ? bounds_overlap(wide, r->country.map) : wide;
+    }
+}
+
+static ffl_status chart_section(ffl_job *job, const ffl_railway *r, int64_t number, ffl_chart *chart,
+                                ffl_milestone ends[2], double *first_even)
+{
+    if (r->loop_legs) {
+        double cell = r->stride * r->loop_legs / LOOP_COLUMNS;
+        int rows = (int)(FFL_LOOP_SPREAD * r->freedom * 0.5 * (r->radii.x + r->radii.z) / cell);
+        *chart = (ffl_chart){r, LOOP_COLUMNS + 1, 2 * rows + 1, cell, 1, .loop = true};
+        return FFL_OK;
+    }
+    ffl_xz rough[2];
+    FFL_TRY(rough_ends(job, r, number, rough));
+    for (int i = 0; i < 2; i++)
+        FFL_TRY(settle_end(job, r, number + i, rough[i], &ends[i]));
+    int columns = (int)((ends[1].at.x - ends[0].at.x) / cell_of(r)) + 1;
+    *chart = (ffl_chart){r, columns, SECTION_ROWS, cell_of(r), 2, ends[0].at, ends[1].at, false};
+    *first_even = (rough[0].x - ends[0].at.x) / cell_of(r);
+    return FFL_OK;
+}
+
+static ffl_status make_section(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                               size_t *bytes)
+{
+    const ffl_railway *r = user;
+    ffl_chart chart;
+    ffl_milestone ends[2];
+    double first_even = 0;
+    FFL_TRY(chart_section(job, r, key->x, &chart, ends, &first_even));
+    ffl_trace_point *points = FFL_SCRATCH(job, ffl_trace_point, chart.columns);
+    if (!points)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_trace(job, &chart, points));
+    if (chart.loop) {
+        /* It may start on a summit, from which it could never get down. */
+        double mean = 0, reach = 0.25 * r->loop_legs * allowance(r, r->stride);
+        for (int i = 0; i < chart.columns; i++)
+            mean += height_for(r, &points[i]) / chart.columns;
+        ffl_xz forward = ffl_loop_forward(r, 0);
+        ends[0] = ends[1] =
+            (ffl_milestone){points->at, ffl_clampd(height_for(r, points), mean - reach, mean + reach),
+                            forward, forward};
+    }
+    *bytes = sizeof(ffl_section) + (size_t)chart.columns * sizeof(ffl_xz);
+    ffl_section *s = *result = ffl_alloc_zeroed(job->context, *bytes, 1);
+    if (!s)
+        return FFL_FAIL_MEMORY(job->error);
+    int legs = chart.loop ? r->loop_legs : FFL_SECTION_LEGS;
+    s->milestones[0] = ends[0];
+    s->milestones[legs] = ends[1];
+    set_milestones(&chart, points, legs, first_even, s);
+    s->course_count = chart.columns;
+    for (int i = 0; i < chart.columns; i++)
+        s->course[i] = points[i].at;
+    return FFL_OK;
+}
+
+ffl_status ffl_section_of_leg(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_cached *section,
+                              int *place)
+{
+    int legs = r->loop_legs ? r->loop_legs : FFL_SECTION_LEGS;
+    *place = (int)((leg % legs + legs) % legs);
+    ffl_cache_key key = {
+        .source = r->key, .kind = FFL_CACHED_SECTION, .x = r->loop_legs ? 0 : ffl_floor_div(leg, legs)};
+    return ffl_cache_get(job, &key, make_section, r, section);
+}
+
+ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *r, ffl_area area, int64_t *first,
+                            int64_t *last)
+{
+    *first = 0;
+    *last = r->loop_legs - 1;
+    if (r->loop_legs)
+        return FFL_OK;
+    ffl_trace_point home;
+    FFL_TRY(find_home(job, r, &home));
+    const double stray = PLAY + SHIFT + 0.01, most = (double)r->last_leg;
+    *first = ffl_floor(ffl_clampd((area.west - home.at.x) / r->stride - stray, -most, most));
+    *last = ffl_floor(ffl_clampd((area.east - home.at.x) / r->stride + stray, -most, most));
+    return FFL_OK;
+}
+
+ffl_status ffl_corridor_meets(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_area area,
+                              bool *meets)
+{
+    *meets = false;
+    if (!r->loop_legs) {
+        /* Ground far from the line does not wait for a section. */
+        ffl_xz ends[2];
+        FFL_TRY(rough_ends(job, r, ffl_floor_div(leg, FFL_SECTION_LEGS), ends));
+        double reach = end_reach(r).z + 0.5 * SECTION_ROWS * cell_of(r) + CORRIDOR * r->stride;
+        if (!bounds_meet(bounds_grown(bounds_with(bounds_at(ends[0]), ends[1]), reach), area))
+            return FFL_OK;
+    }
+    ffl_cached section;
+    int place;
+    FFL_TRY(ffl_section_of_leg(job, r, leg, &section, &place));
+    *meets = bounds_meet(((const ffl_section *)section.data)->corridors[place], area);
+    ffl_cache_release(job->context, &section);
+    return FFL_OK;
+}

@@ -1,0 +1,205 @@
+/* The ground under the main line: raised to its embankments, and then cut down to clear the track.
+ *
+ * A mesh joins samples up to a diagonal apart, so the level floor of a cutting is wider than the track
+ * by that much. Then no triangle can rise through the track, at any spacing that has earthworks. */
+#include "base/simd.h"
+#include "rail/main/pieces.h"
+
+#include <string.h>
+
+enum { MOST_POINTS = 256 };
+
+static const double COARSEST_M = 64; /* at wider spacings the track is too fine to see */
+static const double TRACK_M = 2.2, BED_M = 4, YARD_M = 10; /* half widths */
+static const double BALLAST_M = 3, CLEARING_M = 9, YARD_CLEARING_M = 18;
+/* Rise over run at the foot of a slope. Both steepen into walls, and so end within SLOPES_M. */
+static const double CUT_SLOPE = 1, FILL_SLOPE = 0.62, WALL_M = 9, SLOPES_M = 60;
+static const double END_SLOPE = 4; /* at a portal or an abutment */
+static const double FILL_END_M = 1;
+static const double WIDEST_BATCH_M = 2000;
+
+typedef struct shaping {
+    const ffl_domain *domain;
+    double diagonal;
+    float lowest, highest; /* of the natural ground here, which bounds how far a slope can matter */
+    const float *ground;
+    float *heights;
+    bool filled;
+} shaping;
+
+static double diagonal_of(const ffl_window *w)
+{
+    return sqrt(w->spacing_x * w->spacing_x + w->spacing_z * w->spacing_z);
+}
+
+static bool is_too_coarse(const ffl_window *w)
+{
+    return ffl_maxd(w->spacing_x, w->spacing_z) > COARSEST_M;
+}
+
+/* How far a slope has risen, or fallen, `out` metres beside its foot and `past` metres beyond its end.
+ */
+static double rise(double out, double past, double slope)
+{
+    double beside = ffl_maxd(out, 0), wall = beside / WALL_M;
+    return beside * slope + wall * wall * wall * 0.5 + END_SLOPE * ffl_maxd(past, 0);
+}
+
+/* `sense` is 1 to cut and -1 to fill. Samples that the swath leaves out would not have changed. */
+static void stamp_piece(shaping *s, const ffl_piece *p, double level, double ends, double slope,
+                        int sense)
+{
+    double depth = sense * ((sense > 0 ? s->highest : s->lowest) - p->y) +
+                   fabs(p->grade) * (p->segment.length + ends + SLOPES_M) + 1;
+    if (depth <= 0)
+        return;
+    ffl_swath swath = ffl_swath_of(s->domain, &p->segment, level + ffl_mind(depth / slope, SLOPES_M),
+                                   ends + ffl_mind(depth / END_SLOPE, SLOPES_M));
+    while (ffl_swath_next(&swath)) {
+        double past = ffl_maxd(-swath.along, swath.along - p->segment.length) - ends;
+        float y = (float)(p->y + p->grade * swath.along +
+                          sense * rise(fabs(swath.across) - level, past, slope));
+        float *to = &s->heights[swath.index];
+        *to = sense > 0 ? ffl_minf(*to, y) : ffl_maxf(*to, y);
+        s->filled |= sense < 0 && y > s->ground[swath.index];
+    }
+}
+
+static void fill_piece(void *user, const ffl_piece *p)
+{
+    shaping *s = user;
+    if (p->structure != FFL_STRUCTURE_TUNNEL && p->structure != FFL_STRUCTURE_BRIDGE)
+        stamp_piece(s, p, p->at_station ? YARD_M : BED_M, FILL_END_M, FILL_SLOPE, -1);
+}
+
+static void cut_piece(void *user, const ffl_piece *p)
+{
+    shaping *s = user;
+    double level = ffl_maxd(p->at_station ? YARD_M : BED_M, TRACK_M + s->diagonal);
+    if (p->structure != FFL_STRUCTURE_TUNNEL)
+        stamp_piece(s, p, level, ffl_maxd(s->diagonal, 1), CUT_SLOPE, 1);
+}
+
+/* No fill goes into fresh water, so no embankment dams a river. */
+static ffl_status spare_water(ffl_job *job, const ffl_op *rivers, shaping *s)
+{
+    size_t count = ffl_domain_count(s->domain);
+    float *water = FFL_SCRATCH(job, float, ffl_pad_lanes(count));
+    if (!water)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(rivers->type->hydrology(job, rivers, s->domain, water, NULL));
+    for (size_t i = 0; i < count; i++)
+        s->heights[i] = water[i] > 0 ? s->ground[i] : s->heights[i];
+    return FFL_OK;
+}
+
+static void measure_ground(shaping *s, const float *heights)
+{
+    s->lowest = s->highest = heights[0];
+    for (size_t i = 0; i < ffl_domain_count(s->domain); i++) {
+        s->lowest = ffl_minf(s->lowest, heights[i]);
+        s->highest = ffl_maxf(s->highest, heights[i]);
+    }
+}
+
+static void note_piece(void *user, const ffl_piece *p)
+{
+    *(bool *)user |= p->structure != FFL_STRUCTURE_TUNNEL;
+}
+
+static ffl_status shape(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *heights)
+{
+    const ffl_railway *r = op->state;
+    size_t count = ffl_domain_count(domain);
+    shaping s = {.domain = domain, .diagonal = diagonal_of(&domain->window), .heights = heights};
+    double reach = YARD_M + s.diagonal + SLOPES_M;
+    bool near = false;
+    FFL_TRY(ffl_each_piece(job, r, domain, reach, note_piece, &near));
+    if (!near)
+        return FFL_OK;
+    ffl_mark mark = ffl_scratch_mark(job);
+    float *ground = FFL_SCRATCH(job, float, count);
+    if (!ground)
+        return FFL_FAIL_MEMORY(job->error);
+    s.ground = memcpy(ground, heights, count * sizeof *ground);
+    measure_ground(&s, heights);
+    FFL_TRY(ffl_each_piece(job, r, domain, reach, fill_piece, &s));
+    if (s.filled && r->country.rivers)
+        FFL_TRY(spare_water(job, r->country.rivers, &s));
+    measure_ground(&s, heights);
+    FFL_TRY(ffl_each_piece(job, r, domain, reach, cut_piece, &s));
+    for (size_t i = 0; i < count; i++)
+        heights[i] = ffl_clampf(heights[i], (float)op->low, (float)op->high);
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+/* Scattered points are halved until they lie close together, so that only legs near them are planned.
+ */
+static ffl_status shape_points(ffl_job *job, const ffl_op *op, ffl_domain points, float *heights)
+{
+    ffl_area area = ffl_domain_area(&points);
+    int count = points.window.width, half = count / 2;
+    if (count <= MOST_POINTS &&
+        ffl_maxd(area.east - area.west, area.south - area.north) <= WIDEST_BATCH_M)
+        return shape(job, op, &points, heights);
+    points.window.width = half;
+    FFL_TRY(shape_points(job, op, points, heights));
+    points.window.width = count - half;
+    points.x += half;
+    points.z += half;
+    return shape_points(job, op, points, heights + half);
+}
+
+ffl_status ffl_railway_shape(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                             const float *const *inputs, float *out)
+{
+    (void)inputs;
+    FFL_TRY(ffl_evaluate(job, ((const ffl_railway *)op->state)->country.ground, domain, out));
+    if (is_too_coarse(&domain->window))
+        return FFL_OK;
+    return domain->x ? shape_points(job, op, *domain, out) : shape(job, op, domain, out);
+}
+
+typedef struct marking {
+    ffl_domain domain;
+    double reach;
+    float *past_ballast, *past_clearing;
+} marking;
+
+static void mark_piece(void *user, const ffl_piece *p)
+{
+    const marking *m = user;
+    if (p->structure == FFL_STRUCTURE_TUNNEL)
+        return;
+    ffl_swath swath = ffl_swath_of(&m->domain, &p->segment, m->reach, m->reach);
+    while (ffl_swath_next(&swath)) {
+        double apart = ffl_swath_distance(&swath);
+        float *clearing = &m->past_clearing[swath.index], *ballast = &m->past_ballast[swath.index];
+        *clearing =
+            ffl_minf(*clearing, (float)(apart - (p->at_station ? YARD_CLEARING_M : CLEARING_M)));
+        if (p->structure != FFL_STRUCTURE_BRIDGE)
+            *ballast = ffl_minf(*ballast, (float)(apart - BALLAST_M));
+    }
+}
+
+ffl_status ffl_railway_mark(ffl_job *job, const ffl_op *op, const ffl_window *window, ffl_marks *marks)
+{
+    double far = 2 * diagonal_of(window) + FFL_MARKS_REACH_M;
+    marking m = {.domain = {.window = *window}, .reach = YARD_CLEARING_M + far};
+    bool near = false;
+    *marks = (ffl_marks){0};
+    if (!is_too_coarse(window))
+        FFL_TRY(ffl_each_piece(job, op->state, &m.domain, m.reach, note_piece, &near));
+    if (!near)
+        return FFL_OK;
+    size_t count = ffl_domain_count(&m.domain);
+    m.past_ballast = FFL_SCRATCH(job, float, count);
+    m.past_clearing = FFL_SCRATCH(job, float, count);
+    if (!m.past_ballast || !m.past_clearing)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < count; i++)
+        m.past_ballast[i] = m.past_clearing[i] = (float)far;
+    *marks = (ffl_marks){m.past_ballast, m.past_clearing};
+    return ffl_each_piece(job, op->state, &m.domain, m.reach, mark_piece, &m);
+}

@@ -1,0 +1,177 @@
+/* Where two legs meet: at a station, if there is dry and level ground for one near the milestone. */
+#include "rail/main/railway.h"
+#include "rail/plan/atlas.h"
+
+enum {
+    BLOCKS = 7,     /* across the search; the best of each block is a candidate */
+    BLOCK_SIDE = 4, /* places */
+    CANDIDATES = BLOCKS * BLOCKS,
+    INSPECTIONS = 10,
+    PROBES = 12,    /* along the line each way, when a place is judged */
+    SOUNDINGS = 160 /* and when it is inspected */
+};
+
+static const double APPROACH = 6;       /* straights: how far each way the ground counts */
+static const double LEVEL_WITHIN_M = 5; /* a station's ground is this near its rails */
+static const double YARD_HALF_WIDTH_M = 10;
+static const double PLATFORM_SHARE = 0.8;   /* of the straight */
+static const float INLAND_COST = 1 / 40.0f; /* for each metre of height, which favours the coast */
+
+typedef struct site {
+    ffl_xz at, heading;
+    double y;
+    float cost;
+} site;
+
+typedef struct siting {
+    const ffl_railway *railway;
+    ffl_milestone milestone;
+    ffl_brief brief; /* only as much as the atlas reads */
+    double lowest, highest;
+    site candidates[CANDIDATES];
+} siting;
+
+/* How far the line can have climbed at this distance from the joint. */
+static double climb_within(const ffl_railway *r, double distance)
+{
+    double level = r->straight + 0.8 * ffl_vertical_curve(&r->standard);
+    return 0.8 * r->standard.max_grade * ffl_maxd(fabs(distance) - level, 0);
+}
+
+static site judge(const siting *s, ffl_atlas *atlas, ffl_xz at, ffl_xz heading)
+{
+    const ffl_railway *r = s->railway;
+    site place = {at, heading, ffl_clampd(ffl_atlas_at(atlas, at).top + 1.5, s->lowest, s->highest), 0};
+    for (int i = -PROBES; i <= PROBES; i++) {
+        double along = i * APPROACH * r->straight / PROBES, climb = climb_within(r, along);
+        ffl_terrain t = ffl_atlas_at(atlas, xz_step(at, heading, along));
+        double y = ffl_clampd(t.top + t.wet * FFL_CLEARANCE_M, place.y - climb, place.y + climb);
+        float cost = ffl_terrain_cost(&t, y);
+        place.cost += fabs(along) <= r->straight ? 4 * (cost + 10 * t.wet) : cost;
+    }
+    place.cost = place.cost / (2 * PROBES) + INLAND_COST * (float)(place.y - s->lowest) +
+                 (float)(2 * (1 - xz_dot(heading, s->milestone.heading)));
+    return place;
+}
+
+static void find_candidates(siting *s, ffl_atlas *atlas)
+{
+    enum { SIDE = BLOCKS * BLOCK_SIDE, TURNS = 5 };
+    const ffl_railway *r = s->railway;
+    ffl_xz headings[TURNS];
+    for (int turn = 0; turn < TURNS; turn++)
+        headings[turn] = xz_turned(s->milestone.forward, r->freedom * (2 * turn + 1 - TURNS) / 32);
+    for (int i = 0; i < CANDIDATES; i++)
+        s->candidates[i] = (site){.cost = INFINITY};
+    for (int j = 0; j < SIDE; j++)
+        for (int i = 0; i < SIDE; i++) {
+            ffl_xz out = {(2.0 * i + 1) / SIDE - 1, (2.0 * j + 1) / SIDE - 1};
+            /* Sixteenths of a metre stay exact however far out the line runs. */
+            ffl_xz at = {floor(16 * 0.98 * r->shift * out.x) / 16,
+                         floor(16 * 0.98 * r->shift * out.z) / 16};
+            site *best = &s->candidates[j / BLOCK_SIDE * BLOCKS + i / BLOCK_SIDE];
+            for (int turn = 0; turn < TURNS && xz_dot(out, out) <= 1; turn++) {
+                site place = judge(s, atlas, at, headings[turn]);
+                place.cost += (float)(0.3 * xz_dot(out, out));
+                *best = place.cost < best->cost ? place : *best;
+            }
+        }
+}
+
+typedef enum verdict { DROWNED, PASSABLE, STATION } verdict;
+
+/* Looks at the true ground, and raises the place to clear any water that the line could not. */
+static ffl_status inspect(ffl_job *job, const siting *s, site *place, verdict *result)
+{
+    enum { COUNT = 3 * (2 * SOUNDINGS + 1) };
+    const ffl_railway *r = s->railway;
+    const double step = 2 * r->straight / SOUNDINGS;
+    ffl_xz places[COUNT];
+    double along[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        int n = i / 3 - SOUNDINGS;
+        along[i] = n * step;
+        ffl_xz middle = xz_step(xz_add(s->brief.origin, place->at), place->heading, along[i]);
+        places[i] = xz_step(middle, xz_right_of(place->heading), (i % 3 - 1) * YARD_HALF_WIDTH_M);
+    }
+    ffl_mark mark = ffl_scratch_mark(job);
+    ffl_soundings found;
+    FFL_TRY(ffl_country_sound_at(job, &r->country, places, COUNT, r->country.spacing, &found));
+    double low = INFINITY, high = -INFINITY, water = -INFINITY;
+    bool dry = true;
+    for (int i = 0; i < COUNT; i++) {
+        if (found.wet[i] && found.ground[i] - FFL_COVER_M < place->y)
+            water = ffl_maxd(water, found.ground[i] + found.water[i] + FFL_CLEARANCE_M);
+        if (fabs(along[i]) > r->straight)
+            continue;
+        low = ffl_mind(low, found.ground[i]);
+        high = ffl_maxd(high, found.ground[i]);
+        dry &= !found.wet[i];
+    }
+    ffl_scratch_rewind(job, mark);
+    place->y =
+        ffl_clampd(ffl_maxd(water, dry ? 0.5 * (low + high) + 1 : place->y), s->lowest, s->highest);
+    bool level = place->y - low <= LEVEL_WITHIN_M + 1 && high - place->y <= LEVEL_WITHIN_M;
+    *result = water > place->y ? DROWNED : dry && level ? STATION : PASSABLE;
+    return FFL_OK;
+}
+
+static ffl_status choose(ffl_job *job, siting *s, ffl_end *joint)
+{
+    const ffl_railway *r = s->railway;
+    verdict best = DROWNED;
+    for (int n = 0; n < INSPECTIONS && best != STATION; n++) {
+        site *next = s->candidates;
+        for (site *other = next; other < s->candidates + CANDIDATES; other++)
+            next = other->cost < next->cost ? other : next;
+        verdict found;
+        FFL_TRY(inspect(job, s, next, &found));
+        next->cost = INFINITY;
+        if (n > 0 && found <= best)
+            continue;
+        best = found;
+        *joint = (ffl_end){.at = xz_add(s->brief.origin, next->at),
+                           .y = next->y,
+                           .straight = r->straight,
+                           .heading = next->heading,
+                           .forward = s->milestone.forward,
+                           .platform = found == STATION ? PLATFORM_SHARE * r->straight : 0};
+    }
+    return FFL_OK;
+}
+
+static ffl_status make_joint(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                             size_t *bytes)
+{
+    const ffl_railway *r = user;
+    ffl_cached section;
+    int place;
+    FFL_TRY(ffl_section_of_leg(job, r, key->x, &section, &place));
+    siting s = {.railway = r, .milestone = ((const ffl_section *)section.data)->milestones[place]};
+    ffl_cache_release(job->context, &section);
+    s.brief =
+        (ffl_brief){.country = &r->country,
+                    .origin = {floor(16 * s.milestone.at.x) / 16, floor(16 * s.milestone.at.z) / 16}};
+    s.lowest = ffl_maxd(s.milestone.y - r->tolerance,
+                        ffl_mind(s.milestone.y, r->country.sea_level + FFL_CLEARANCE_M + 1));
+    s.highest = s.milestone.y + r->tolerance;
+    ffl_atlas atlas;
+    ffl_status status = ffl_atlas_open(&atlas, job, &s.brief,
+                                       bounds_grown((ffl_area){0}, r->shift + APPROACH * r->straight),
+                                       ffl_maxd(r->straight / 6, r->shift / 64));
+    if (status == FFL_OK) {
+        find_candidates(&s, &atlas);
+        status = atlas.status;
+    }
+    ffl_atlas_close(&atlas);
+    FFL_TRY(status);
+    ffl_end joint;
+    FFL_TRY(choose(job, &s, &joint));
+    return ffl_keep_copy(job, &joint, sizeof joint, result, bytes);
+}
+
+ffl_status ffl_joint_before(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_end *joint)
+{
+    return ffl_railway_recall(job, r, FFL_CACHED_JOINT, r->loop_legs ? leg % r->loop_legs : leg,
+                              make_joint, joint, sizeof *joint);
+}

@@ -1,0 +1,139 @@
+/* The legs of the main line. */
+#include "base/float_mode.h"
+#include "rail/main/railway.h"
+#include "world/swath.h"
+#include "world/types.h"
+
+enum {
+    EFFORT = 1 << 18,
+    MOST_TRIMMED = 16 /* legs at each end of a wide window that are checked against it */
+};
+
+static ffl_status make_leg(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                           size_t *bytes)
+{
+    const ffl_railway *r = user;
+    ffl_brief brief = {.country = &r->country, .standard = r->standard, .effort = EFFORT};
+    FFL_TRY(ffl_joint_before(job, r, key->x, &brief.from));
+    FFL_TRY(ffl_joint_before(job, r, key->x + 1, &brief.to));
+    ffl_cached section;
+    int place;
+    FFL_TRY(ffl_section_of_leg(job, r, key->x, &section, &place));
+    brief.origin = brief.from.at;
+    brief.fence = bounds_from(((const ffl_section *)section.data)->corridors[place], brief.origin);
+    ffl_cache_release(job->context, &section);
+    brief.from.at = (ffl_xz){0, 0};
+    brief.to.at = xz_sub(brief.to.at, brief.origin);
+    ffl_line *line;
+    FFL_TRY(ffl_lay_line(job, &brief, &line));
+    line->info.loop_legs = r->loop_legs;
+    *result = line;
+    *bytes = line->bytes;
+    return FFL_OK;
+}
+
+static ffl_status get_leg(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_cached *cached)
+{
+    int legs = r->loop_legs;
+    ffl_cache_key key = {
+        .source = r->key, .kind = FFL_CACHED_LEG, .x = legs ? (leg % legs + legs) % legs : leg};
+    return ffl_cache_get(job, &key, make_leg, r, cached);
+}
+
+ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *r, ffl_area area,
+                               ffl_leg_visitor *visit, void *user)
+{
+    int64_t first, last;
+    FFL_TRY(ffl_legs_abreast(job, r, area, &first, &last));
+    for (int64_t leg = first; leg <= last; leg++) {
+        bool meets;
+        FFL_TRY(ffl_corridor_meets(job, r, leg, area, &meets));
+        if (!meets)
+            continue;
+        ffl_cached cached;
+        FFL_TRY(get_leg(job, r, leg, &cached));
+        const ffl_line *line = cached.data;
+        if (bounds_meet(line->info.bounds, area))
+            visit(user, line);
+        ffl_cache_release(job->context, &cached);
+    }
+    return FFL_OK;
+}
+
+static const ffl_railway *railway_of(const ffl_world *world)
+{
+    return world->root->args[FFL_ROOT_RAILWAY].op->state;
+}
+
+ffl_status ffl_world_leg(const ffl_world *world, int64_t leg, ffl_line **line,
+                         const ffl_monitor *monitor, ffl_error *error)
+{
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_leg(world, leg, line, monitor, error));
+    FFL_NEED(line, error);
+    *line = NULL;
+    FFL_NEED(world, error);
+    const ffl_railway *r = railway_of(world);
+    FFL_TRY(ffl_railway_check(r, error));
+    if (!r->loop_legs && (leg < -r->last_leg || leg > r->last_leg))
+        return FFL_FAIL(error, FFL_ERROR_LIMIT, "leg",
+                        "leg %.0f is past the edge of the world; the last is %.0f either way",
+                        (double)leg, (double)r->last_leg);
+    ffl_job job;
+    ffl_call call;
+    ffl_cached cached = {0};
+    ffl_job_begin(&job, &call, world->context, monitor, error);
+    ffl_status status = get_leg(&job, r, leg, &cached);
+    if (status == FFL_OK)
+        status = ffl_line_hand_out(&job, cached.data, line);
+    ffl_cache_release(job.context, &cached);
+    ffl_job_end(&job);
+    return status;
+}
+
+static ffl_status nearest_leg(ffl_job *job, const ffl_railway *r, ffl_xz place, int64_t *leg)
+{
+    if (!r->loop_legs)
+        return ffl_legs_abreast(job, r, bounds_at(place), leg, &(int64_t){0});
+    ffl_cached cached;
+    FFL_TRY(ffl_section_of_leg(job, r, 0, &cached, &(int){0}));
+    const ffl_milestone *m = ((const ffl_section *)cached.data)->milestones;
+    *leg = 0;
+    for (int i = 1; i < r->loop_legs; i++)
+        *leg = xz_distance(m[i].at, place) < xz_distance(m[*leg].at, place) ? i : *leg;
+    ffl_cache_release(job->context, &cached);
+    return FFL_OK;
+}
+
+static ffl_status find_legs(ffl_job *job, const ffl_railway *r, ffl_area area, int64_t *first,
+                            int64_t *count)
+{
+    int64_t last, most = r->loop_legs ? r->loop_legs : MOST_TRIMMED;
+    FFL_TRY(ffl_legs_abreast(job, r, area, first, &last));
+    bool meets = false;
+    for (int64_t n = 0; n < most && !meets && *first <= last; n++, *first += !meets)
+        FFL_TRY(ffl_corridor_meets(job, r, *first, area, &meets));
+    meets = false;
+    for (int64_t n = 0; n < most && !meets && *first <= last; n++, last -= !meets)
+        FFL_TRY(ffl_corridor_meets(job, r, last, area, &meets));
+    *count = last - *first + 1;
+    ffl_xz middle = {0.5 * (area.west + area.east), 0.5 * (area.north + area.south)};
+    return *count ? FFL_OK : nearest_leg(job, r, middle, first);
+}
+
+ffl_status ffl_world_find_legs(const ffl_world *world, const ffl_window *window, int64_t *first,
+                               int64_t *count, const ffl_monitor *monitor, ffl_error *error)
+{
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_find_legs(world, window, first, count, monitor, error));
+    FFL_NEED(world, error);
+    FFL_NEED(first, error);
+    FFL_NEED(count, error);
+    FFL_TRY(ffl_window_check(window, error));
+    FFL_TRY(ffl_railway_check(railway_of(world), error));
+    ffl_job job;
+    ffl_call call;
+    ffl_job_begin(&job, &call, world->context, monitor, error);
+    ffl_status status = find_legs(&job, railway_of(world),
+                                  ffl_domain_area(&(ffl_domain){.window = *window}), first, count);
+    ffl_job_end(&job);
+    return status;
+}

@@ -1,0 +1,88 @@
+#include "rail/plan/atlas.h"
+
+#include "base/memory.h"
+
+enum { PAGE = 64, SIDE = PAGE + 1, READ = SIDE + 2 };
+
+static const double SNAG_RADIUS_M = 150;
+static const float SNAG_COST = 60;
+
+ffl_status ffl_atlas_open(ffl_atlas *atlas, ffl_job *job, const ffl_brief *brief, ffl_area bounds,
+                          double detail)
+{
+    double cell = 1;
+    while (2 * cell <= detail)
+        cell *= 2;
+    ffl_xz origin = brief->origin;
+    *atlas = (ffl_atlas){.job = job,
+                         .brief = brief,
+                         .cell = cell,
+                         .column = ffl_floor((origin.x + bounds.west) / cell),
+                         .row = ffl_floor((origin.z + bounds.north) / cell),
+                         .across = (int)((bounds.east - bounds.west) / cell + 2) / PAGE + 1,
+                         .down = (int)((bounds.south - bounds.north) / cell + 2) / PAGE + 1};
+    atlas->corner = xz_sub((ffl_xz){(double)atlas->column * cell, (double)atlas->row * cell}, origin);
+    atlas->pages =
+        ffl_alloc_zeroed(job->context, (size_t)atlas->across * (size_t)atlas->down, sizeof(void *));
+    return atlas->pages ? FFL_OK : FFL_FAIL_MEMORY(job->error);
+}
+
+void ffl_atlas_close(ffl_atlas *atlas)
+{
+    for (int i = 0; atlas->pages && i < atlas->across * atlas->down; i++)
+        ffl_free(atlas->job->context, atlas->pages[i]);
+    ffl_free(atlas->job->context, atlas->pages);
+}
+
+static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain **page)
+{
+    ffl_job *job = atlas->job;
+    ffl_domain domain = {.window = {atlas->column + across * PAGE - 1, atlas->row + down * PAGE - 1,
+                                    READ, READ, atlas->cell, atlas->cell}};
+    ffl_soundings s;
+    FFL_TRY(ffl_country_sound(job, atlas->brief->country, &domain, &s));
+    ffl_terrain *next = *page = FFL_ALLOC(job->context, ffl_terrain, SIDE * SIDE);
+    if (!next)
+        return FFL_FAIL_MEMORY(job->error);
+    float *top = s.ground, rate = (float)(0.5 / atlas->cell);
+    for (int i = 0; i < READ * READ; i++)
+        top[i] += s.water[i];
+    for (int j = 1; j <= SIDE; j++)
+        for (int at = j * READ + 1; at <= j * READ + SIDE; at++) {
+            float east = (top[at + 1] - top[at - 1]) * rate,
+                  south = (top[at + READ] - top[at - READ]) * rate;
+            *next++ = (ffl_terrain){top[at], east * east + south * south, s.wet[at], 0};
+        }
+    return FFL_OK;
+}
+
+static float toll_at(const ffl_brief *brief, ffl_xz at)
+{
+    double toll = 0;
+    for (int i = 0; i < brief->snag_count; i++) {
+        ffl_xz apart = xz_scale(xz_sub(at, brief->snags[i]), 1 / SNAG_RADIUS_M);
+        toll += ffl_maxd(1 - xz_dot(apart, apart), 0);
+    }
+    return SNAG_COST * (float)toll;
+}
+
+ffl_terrain ffl_atlas_at(ffl_atlas *atlas, ffl_xz at)
+{
+    double rate = 1 / atlas->cell;
+    double x = ffl_clampd((at.x - atlas->corner.x) * rate, 0, atlas->across * PAGE - 0.5);
+    double z = ffl_clampd((at.z - atlas->corner.z) * rate, 0, atlas->down * PAGE - 0.5);
+    int i = (int)x, j = (int)z;
+    ffl_terrain **page = &atlas->pages[j / PAGE * atlas->across + i / PAGE];
+    if (!*page && atlas->status == FFL_OK) {
+        ffl_mark mark = ffl_scratch_mark(atlas->job);
+        atlas->status = read_page(atlas, i / PAGE, j / PAGE, page);
+        ffl_scratch_rewind(atlas->job, mark);
+    }
+    if (!*page)
+        return (ffl_terrain){0};
+    const ffl_terrain *n = *page + j % PAGE * SIDE + i % PAGE, *s = n + SIDE;
+    float u = (float)(x - i), v = (float)(z - j);
+#define BETWEEN(field) ffl_lerp(ffl_lerp(n->field, n[1].field, u), ffl_lerp(s->field, s[1].field, u), v)
+    return (ffl_terrain){BETWEEN(top), BETWEEN(slope_squared), BETWEEN(wet), toll_at(atlas->brief, at)};
+#undef BETWEEN
+}

@@ -1,0 +1,95 @@
+/* The steps that plan a line. brief.h gives their order. */
+#ifndef FFL_RAIL_PLAN_STEPS_H
+#define FFL_RAIL_PLAN_STEPS_H
+
+#include "rail/plan/atlas.h"
+
+/* Its points come from ffl_grow. */
+typedef struct ffl_path {
+    ffl_waypoint *points;
+    size_t count, capacity;
+} ffl_path;
+
+ffl_status ffl_path_add(ffl_job *job, ffl_path *path, ffl_waypoint point);
+
+/* ---- The search */
+
+typedef struct ffl_quest {
+    ffl_waypoint from, to;
+    ffl_xz from_heading, to_heading; /* (0, 0) for any */
+    ffl_area bounds;
+    double step;  /* metres between the path's points */
+    double grade; /* the most to use */
+} ffl_quest;
+
+/* A guess at the cost from any place in the quest's bounds to its goal, in scratch memory. */
+typedef struct ffl_outlook {
+    ffl_xz corner;
+    double rate; /* cells a metre */
+    int across, down;
+    float *costs;
+} ffl_outlook;
+
+ffl_status ffl_look_out(ffl_atlas *atlas, const ffl_quest *quest, ffl_outlook *outlook);
+float ffl_outlook_at(const ffl_outlook *outlook, ffl_xz at);
+
+/* The shortest step in which a line can turn by one of the search's headings, with room to spare. */
+double ffl_finest_step(const ffl_standard *standard);
+
+/* Adds the points after `from`, the last of them within a step of `to`; or none, if it finds no way. */
+ffl_status ffl_search(ffl_job *job, const ffl_brief *brief, const ffl_quest *quest, ffl_path *path);
+
+/* ---- Guides: rough paths from one end exactly to the other */
+
+/* Leaves the path empty if it finds no way. */
+ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grade, ffl_path *path);
+ffl_status ffl_guide_plainly(ffl_job *job, const ffl_brief *brief, ffl_path *path);
+
+/* ---- The spline */
+
+/* The control points of a uniform cubic B-spline, about evenly spaced, in scratch memory. There is one
+ * more beyond each end, placed so that the curve stops exactly at the end with no curvature. */
+typedef struct ffl_spline {
+    ffl_waypoint *points;
+    int count;
+} ffl_spline;
+
+/* With `fit`, the spline is also moved to where it is cheaper to build. */
+ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, bool fit,
+                     ffl_spline *spline);
+
+/* ---- Pegs */
+
+/* What lies under a peg, from one edge of the line to the other. */
+typedef struct ffl_footing {
+    float lowest; /* ground */
+    float level;  /* the highest water, if wet */
+    bool wet;
+} ffl_footing;
+
+/* In scratch memory. */
+typedef struct ffl_stakes {
+    ffl_peg *pegs;
+    ffl_footing *footings;
+    uint8_t *structures;
+    int count;
+    double step, length;
+} ffl_stakes;
+
+/* Sets each peg's place, heading and curvature, and its height as the spline has it. */
+ffl_status ffl_stake_out(ffl_job *job, const ffl_brief *brief, const ffl_spline *spline,
+                         ffl_stakes *stakes);
+ffl_status ffl_sound_stakes(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
+
+/* Whether the line is long enough to get from one end's height to the other's. */
+bool ffl_has_room_to_climb(const ffl_brief *brief, double length);
+
+/* Sets each peg's final height and grade. */
+ffl_status ffl_find_profile(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
+
+ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
+
+/* Whether the peg is in water, or too close under it for a tunnel. */
+bool ffl_is_drowned(const ffl_stakes *stakes, int peg);
+
+#endif

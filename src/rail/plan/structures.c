@@ -1,0 +1,111 @@
+/* What carries the line from each peg to the next. */
+#include "rail/plan/steps.h"
+
+#include <string.h>
+
+/* A structure needs the first depth or height somewhere, and then lasts while it has the second. */
+static const double TUNNEL_M[] = {16, 10}, BRIDGE_M[] = {12, 6}, EARTHWORKS_M[] = {2, 1};
+static const double SHORTEST_TUNNEL_M = 30, SHORTEST_BRIDGE_M = 20;
+static const double BANK_M = 6; /* a bridge reaches this far past the water, if the bank lets it */
+static const double BRIDGE_GAP_M = 30; /* bridges closer than this become one */
+static const double LEAST_CLEARANCE_M = 0.25;
+
+typedef struct choice {
+    ffl_stakes *stakes;
+    double bed_depth;
+    int count;
+} choice;
+
+typedef double measure(const choice *c, int i);
+
+static double cover(const choice *c, int i)
+{
+    const ffl_stakes *s = c->stakes;
+    return ffl_mind(s->footings[i].lowest - s->pegs[i].y, s->footings[i + 1].lowest - s->pegs[i + 1].y);
+}
+
+static double height(const choice *c, int i)
+{
+    const ffl_peg *peg = &c->stakes->pegs[i];
+    return ffl_mind(peg->y - peg->ground, peg[1].y - peg[1].ground) - c->bed_depth;
+}
+
+static double depth(const choice *c, int i)
+{
+    const ffl_peg *peg = &c->stakes->pegs[i];
+    return ffl_mind(peg->ground - peg->y, peg[1].ground - peg[1].y) + c->bed_depth;
+}
+
+static bool is_wet(const choice *c, int i)
+{
+    return c->stakes->footings[i].wet || c->stakes->footings[i + 1].wet;
+}
+
+/* Gives the structure to each run that measures enough, or that is long enough to clear water. */
+static void mark_runs(const choice *c, measure *of, const double needs[2], double shortest,
+                      ffl_structure structure)
+{
+    for (int first = 0, end; first < c->count; first = end + 1) {
+        bool wet = false, enough = false;
+        for (end = first; end < c->count && of(c, end) >= needs[1]; end++) {
+            wet |= is_wet(c, end);
+            enough |= of(c, end) >= needs[0];
+        }
+        if ((enough && (end - first) * c->stakes->step >= shortest) || (wet && shortest > 0))
+            memset(c->stakes->structures + first, structure, (size_t)(end - first));
+    }
+}
+
+static void bridge_water(const choice *c)
+{
+    uint8_t *structures = c->stakes->structures;
+    int reach = (int)(BANK_M / c->stakes->step) + 1;
+    for (int i = 0; i < c->count; i++) {
+        if (!is_wet(c, i) || structures[i] == FFL_STRUCTURE_TUNNEL)
+            continue;
+        structures[i] = FFL_STRUCTURE_BRIDGE;
+        for (int sense = -1; sense <= 1; sense += 2)
+            for (int n = 1, at = i + sense; n <= reach && at >= 0 && at < c->count && height(c, at) > 0;
+                 n++, at += sense)
+                structures[at] = FFL_STRUCTURE_BRIDGE;
+    }
+}
+
+static void join_bridges(const choice *c)
+{
+    uint8_t *structures = c->stakes->structures;
+    for (int i = 0, after = -1; i < c->count; i++) {
+        if (structures[i] == FFL_STRUCTURE_BRIDGE) {
+            if (after >= 0 && (i - after) * c->stakes->step < BRIDGE_GAP_M)
+                memset(structures + after, FFL_STRUCTURE_BRIDGE, (size_t)(i - after));
+            after = i + 1;
+        } else if (height(c, i) <= 0) {
+            after = -1;
+        }
+    }
+}
+
+ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes)
+{
+    choice c = {stakes, ffl_bed_depth(&brief->standard), stakes->count - 1};
+    stakes->structures = FFL_SCRATCH(job, uint8_t, c.count);
+    if (!stakes->structures)
+        return FFL_FAIL_MEMORY(job->error);
+    memset(stakes->structures, FFL_STRUCTURE_AT_GRADE, (size_t)c.count);
+    mark_runs(&c, depth, EARTHWORKS_M, 0, FFL_STRUCTURE_CUTTING);
+    mark_runs(&c, height, EARTHWORKS_M, 0, FFL_STRUCTURE_EMBANKMENT);
+    mark_runs(&c, cover, TUNNEL_M, SHORTEST_TUNNEL_M, FFL_STRUCTURE_TUNNEL);
+    mark_runs(&c, height, BRIDGE_M, SHORTEST_BRIDGE_M, FFL_STRUCTURE_BRIDGE);
+    bridge_water(&c);
+    join_bridges(&c);
+    return FFL_OK;
+}
+
+bool ffl_is_drowned(const ffl_stakes *stakes, int peg)
+{
+    const ffl_footing *footing = &stakes->footings[peg];
+    const uint8_t *structures = stakes->structures;
+    return footing->wet && stakes->pegs[peg].y < footing->level + LEAST_CLEARANCE_M &&
+           (structures[ffl_maxi(peg - 1, 0)] != FFL_STRUCTURE_TUNNEL ||
+            structures[ffl_mini(peg, stakes->count - 2)] != FFL_STRUCTURE_TUNNEL);
+}
