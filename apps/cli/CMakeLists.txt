@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-add_executable(farfell_cli console.c export.c info.c main.c options.c parse.c scene.c write.c)
+add_executable(farfell_cli console.c export.c info.c main.c options.c parse.c route.c scene.c write.c)
 farfell_configure(farfell_cli)
 set_target_properties(farfell_cli PROPERTIES OUTPUT_NAME farfell)
 target_compile_definitions(farfell_cli PRIVATE _GNU_SOURCE)

@@ -31,6 +31,10 @@ static const command COMMANDS[] = {
      "  farfell export hills --for 3dtiles --tiles 2x2 --quantize --compress -o web\n"
      "  farfell export alpine --for godot --tiles 16x16 --shard 3/8 -o godot\n"},
     {"check", CLI_CHECK, cli_check, "DIR", "List what an export lacks", "  farfell check unreal\n"},
+    {"route", CLI_ROUTE, cli_route, "SOURCE -o FILE", "Plan a railway or a road, and write it",
+     "  farfell route islands --length 20000 -o line.csv\n"
+     "  farfell route hills --from 0,0 --to 3000,1000 --way road -o road.geojson\n"
+     "  farfell route hills --leg 2 --west --length 2000 -o track.glb\n"},
     {"info", CLI_INFO, cli_info, "SOURCE", "Show size, scale and heights, and what was assumed",
      "  farfell info dem.tif\n"
      "  farfell info atolls --seed 3 --json\n"},

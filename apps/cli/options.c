@@ -5,7 +5,7 @@
 enum {
     WRITERS = CLI_MAP | CLI_MESH,
     SAMPLERS = WRITERS | CLI_INFO,
-    ALL = SAMPLERS | CLI_RECIPE | CLI_EXPORT,
+    ALL = SAMPLERS | CLI_RECIPE | CLI_EXPORT | CLI_ROUTE,
     HELP_COLUMN = 28,
     HELP_WIDTH = 64,
     MAX_THREADS = 1024
@@ -19,12 +19,14 @@ enum {
 const cli_option cli_options[] = {
     {HEADING("Output", ALL)},
     {"output", "FILE", WRITERS | CLI_RECIPE, CLI_TEXT, "The file to write, or - for standard output", AT(output)},
+    {"output", "FILE", CLI_ROUTE, CLI_TEXT, "The file to write, or -; without one, only the summary is printed", AT(output)},
     {"output", "DIR", CLI_EXPORT, CLI_TEXT, "The folder to fill; an unfinished export there goes on", AT(output)},
     {"for", "unreal|unity|godot|gltf|3dtiles", CLI_EXPORT, CLI_TEXT, "The engine, or the kind of tiles", AT(target)},
     {"props", "SHARE", CLI_EXPORT, CLI_NUMBER, "How many of the trees and rocks to list, 0 to 1; default 1", AT(export.props), WITHIN(0, 1)},
     {"format", "png|pgm|r16|r32|raw|exr|tif|terrain-rgb|terrarium", CLI_MAP, CLI_TEXT, "Default: by the file's extension", AT(format)},
     {"format", "glb|obj|ply|stl", CLI_MESH, CLI_TEXT, "Default: by the file's extension", AT(format)},
     {"format", "yaml|c", CLI_RECIPE, CLI_TEXT, "c gives the calls that build it with the core library alone", AT(format)},
+    {"format", "csv|geojson|glb", CLI_ROUTE, CLI_TEXT, "Default: by the file's extension", AT(format)},
     {"json", "", CLI_INFO, CLI_FLAG, "Print JSON", AT(json)},
     {"layer", "L", CLI_MAP, CLI_LAYER, "Default height; relief is the shaded map. One of:", AT(map.layer)},
     {"out-range", "LO,HI", CLI_MAP | CLI_EXPORT, CLI_PAIR, "What black and white stand for; default: the world's range", AT(out_range), WITHIN(-1e12, 1e12)},
@@ -69,9 +71,30 @@ const cli_option cli_options[] = {
     {"base", "M", CLI_MESH, CLI_NUMBER, "Close into a solid, this thick under the lowest point", AT(base), WITHIN(0, 1e9)},
     {"print-width", "MM", CLI_MESH, CLI_NUMBER, "Scale to this width; --base and --skirt are then in mm too", AT(mesh.print_width), WITHIN(1e-3, 1e6)},
 
+    {HEADING("From one place to another", CLI_ROUTE)},
+    {"from", "X,Z", CLI_ROUTE, CLI_PAIR, "The start, in metres east and south", AT(from), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
+    {"to", "X,Z", CLI_ROUTE, CLI_PAIR, "The end, 10 m to 200 km away", AT(to), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
+    {"way", "rail|road", CLI_ROUTE, CLI_CHOICE, "Default rail", AT(way)},
+
+    {HEADING("Or the world's main line", CLI_ROUTE)},
+    {"length", "M", CLI_ROUTE, CLI_NUMBER, "Metres of it; default: one leg, of some 12 km", AT(length), WITHIN(1, 1e8)},
+    {"leg", "N", CLI_ROUTE, CLI_COUNT, "Start where this leg does; default 0, and higher legs lie east", AT(leg), WITHIN(-1e9, 1e9)},
+    {"west", "", CLI_ROUTE, CLI_FLAG, "Go the other way, toward lower legs", AT(line.west)},
+
+    {HEADING("Limits", CLI_ROUTE)},
+    {"max-grade", "G", CLI_ROUTE, CLI_NUMBER, "Metres of rise a metre; default 0.035, or 0.1 for a road", AT(max_grade), WITHIN(0.001, 0.5)},
+    {"min-radius", "M", CLI_ROUTE, CLI_NUMBER, "Of curves; default 300, or 15 for a road", AT(min_radius), WITHIN(5, 5000)},
+
+    {HEADING("Track, in a GLB (it fits farfell mesh with the same window)", CLI_ROUTE)},
+    {"detail", "near|middle|far", CLI_ROUTE, CLI_CHOICE, "Default: near up to 25 km, middle up to 200 km", AT(line.detail)},
+    {"origin", "X,Z", CLI_ROUTE, CLI_PAIR, "The window's north-west sample, which is the file's 0", AT(origin), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
+    {"size", "W[xH]", CLI_ROUTE, CLI_SIZE, "The window's samples across and down", AT(size), WITHIN(1, FFL_MAX_SIDE)},
+    {"spacing", "M[xM]", CLI_ROUTE, CLI_SPACINGS, "Metres between them", AT(spacing), WITHIN(FFL_MIN_SPACING, FFL_MAX_SPACING)},
+
     {HEADING("Recipe", ALL)},
     {"seed", "N", ALL, CLI_SETTING, "Any whole number below 2^64", .prefix = "seed="},
     {"set", "PATH=VALUE", ALL, CLI_SETTING, "Override a parameter, such as height.octaves=6; may be repeated", .prefix = ""},
+    {"railway", "", ALL, CLI_FLAG, "Shape the ground to carry the main line", AT(railway)},
 
     {HEADING("Facts that a heightmap file does not state", ALL)},
     {"range", "LO,HI", ALL, CLI_SETTING, "Metres that black and white stand for", .prefix = "heightmap.range="},

@@ -195,6 +195,7 @@ static void set_defaults(cli_request *request)
     }
     ffl_write_map_options_init(&request->map, sizeof request->map);
     ffl_write_mesh_options_init(&request->mesh, sizeof request->mesh);
+    ffl_write_line_options_init(&request->line, sizeof request->line);
     ffl_export_options_init(&request->export, sizeof request->export);
 }
 

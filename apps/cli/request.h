@@ -7,7 +7,15 @@
 #include <stdio.h>
 
 /* Bits, so that an option can belong to several commands. */
-enum { CLI_MAP = 1, CLI_MESH = 2, CLI_INFO = 4, CLI_RECIPE = 8, CLI_EXPORT = 16, CLI_CHECK = 32 };
+enum {
+    CLI_MAP = 1,
+    CLI_MESH = 2,
+    CLI_INFO = 4,
+    CLI_RECIPE = 8,
+    CLI_EXPORT = 16,
+    CLI_CHECK = 32,
+    CLI_ROUTE = 64
+};
 
 enum { CLI_MAX_SETTINGS = 256 };
 
@@ -35,6 +43,10 @@ typedef struct cli_request {
     const char *target, *shard;
     double tiles[2];
     ffl_export_options export;
+
+    int32_t railway, way;
+    double from[2], to[2], length, leg, max_grade, min_radius;
+    ffl_write_line_options line;
 } cli_request;
 
 /* `words` follow the command's name. Free the request whether or not this succeeds. */

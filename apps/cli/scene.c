@@ -40,6 +40,17 @@ static ffl_status wrap_ground(cli_scene *scene, const char *type, const char *pa
     return ffl_recipe_connect(recipe, FFL_ROOT, "height", *node, &scene->error);
 }
 
+ffl_status cli_add_railway(cli_scene *scene, ffl_node *railway)
+{
+    ffl_value section;
+    CLI_TRY(ffl_recipe_get(scene->recipe, FFL_ROOT, "railway", &section, &scene->error));
+    *railway = section.source;
+    if (*railway != FFL_NO_NODE)
+        return FFL_OK;
+    CLI_TRY(ffl_recipe_add(scene->recipe, "railway", railway, &scene->error));
+    return ffl_recipe_connect(scene->recipe, FFL_ROOT, "railway", *railway, &scene->error);
+}
+
 static ffl_status clean_up(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
@@ -90,6 +101,9 @@ ffl_status cli_open_recipe(cli_scene *scene)
         restore_option_name(request, &scene->error);
         return status;
     }
+    ffl_node railway;
+    if (request->railway)
+        CLI_TRY(cli_add_railway(scene, &railway));
     return clean_up(scene);
 }
 

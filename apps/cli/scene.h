@@ -18,6 +18,9 @@ typedef struct cli_scene {
 /* Sets the context and the recipe, with overrides and clean-up applied. */
 ffl_status cli_open_recipe(cli_scene *scene);
 
+/* Finds the recipe's section "railway", and adds it if there is none. */
+ffl_status cli_add_railway(cli_scene *scene, ffl_node *railway);
+
 /* Sets the window, once there is a world. */
 ffl_status cli_choose_window(cli_scene *scene);
 
@@ -29,6 +32,7 @@ void cli_scene_free(cli_scene *scene);
 ffl_status cli_map(cli_scene *scene);
 ffl_status cli_mesh(cli_scene *scene);
 ffl_status cli_export(cli_scene *scene);
+ffl_status cli_route(cli_scene *scene);
 ffl_status cli_check(cli_scene *scene);
 ffl_status cli_info(cli_scene *scene);
 ffl_status cli_recipe(cli_scene *scene);

@@ -96,7 +96,8 @@ ffl_status cli_mesh(cli_scene *scene)
 ffl_status cli_recipe(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
-    if (request->source || request->output || request->format || request->setting_count) {
+    if (request->source || request->output || request->format || request->setting_count ||
+        request->railway) {
         CLI_TRY(cli_open_recipe(scene));
         return ffl_recipe_save(scene->recipe, request->output ? request->output : "-", request->format,
                                &scene->error);

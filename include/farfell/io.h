@@ -156,6 +156,41 @@ FFL_API ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world,
                                   const ffl_write_mesh_options *options, const ffl_monitor *monitor,
                                   ffl_error *error);
 
+/* ---- Railways and roads */
+
+typedef struct ffl_line_summary {
+    double length, steepest_grade;
+    double tightest_radius; /* infinite if it is straight */
+    double on_land;         /* the share of its length, 0 to 1, that is not over water */
+    double shares[8];       /* of each ffl_structure */
+} ffl_line_summary;
+
+typedef struct ffl_write_line_options {
+    uint32_t size;
+    /* The main line is written from the start of `leg`, toward higher legs or, if `west` is 1, lower
+     * ones, for `length` metres: 1 to 1e8. Default all 0, and a length of 0 is that of one leg. */
+    int32_t west;
+    int64_t leg;
+    double length;
+
+    double origin_x, origin_z; /* the place in the world that a GLB counts from; default 0 */
+    int32_t detail;            /* of a GLB, an ffl_track_detail; default -1: by the length */
+    int32_t reserved;
+
+    const ffl_line *line;       /* written whole, in place of the main line; default NULL */
+    const char *format;         /* "csv", "geojson" or "glb"; default NULL: by the path's extension */
+    const ffl_file_info *place; /* the world's file, for georeferencing; may be NULL */
+    ffl_line_summary *summary;  /* if not NULL, gets what was written */
+} ffl_write_line_options;
+
+FFL_API void ffl_write_line_options_init(ffl_write_line_options *options, size_t size);
+
+/* Writes a line as a table, as map features or as a mesh of its track; see docs/route.md. With a NULL
+ * `path` it only fills the summary. `options` may be NULL, and so may `world` if they give a line. */
+FFL_API ffl_status ffl_write_line(const ffl_world *world, const char *path,
+                                  const ffl_write_line_options *options, const ffl_monitor *monitor,
+                                  ffl_error *error);
+
 /* ---- Pictures */
 
 /* Writes a PNG from 4 bytes a pixel (red, green, blue, alpha), rows packed, top row first. Alpha is

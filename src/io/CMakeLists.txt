@@ -49,6 +49,12 @@ target_sources(farfell_io_objects PRIVATE
   export/piece_glb.c
   export/plan.c
   export/preview.c
+  export/rails.c
+
+  line/course.c
+  line/line.c
+  line/text.c
+  line/track.c
 
   write/exr.c
   write/glb.c

@@ -61,13 +61,17 @@ static const io_format FORMATS[] = {
     {"xyz", "xyz csv", ffl_io_is_xyz, .open = ffl_io_open_xyz},
 
     {"glb", "glb", .access = IO_SEEKABLE, .write_mesh = ffl_io_write_glb, .attributes = EVERY_ATTRIBUTE,
-     .usual_attributes = EVERY_ATTRIBUTE, .holds_strips = true, .holds_textures = true},
+     .usual_attributes = EVERY_ATTRIBUTE, .holds_strips = true, .holds_textures = true,
+     .write_line = ffl_io_write_line_glb},
     /* Colours on OBJ vertices are an extension that not every reader takes. */
     {"obj", "obj", .write_mesh = ffl_io_write_obj, .attributes = EVERY_ATTRIBUTE & ~FFL_WITH_TANGENTS,
      .usual_attributes = FFL_WITH_NORMALS | FFL_WITH_UVS},
     {"ply", "ply", .write_mesh = ffl_io_write_ply, .attributes = EVERY_ATTRIBUTE & ~FFL_WITH_TANGENTS,
      .usual_attributes = EVERY_ATTRIBUTE & ~FFL_WITH_TANGENTS},
     {"stl", "stl", .write_mesh = ffl_io_write_stl, .axes = FFL_AXES_Z_UP},
+
+    {"csv", "csv", .write_line = ffl_io_write_line_csv},
+    {"geojson", "geojson json", .write_line = ffl_io_write_line_geojson},
 };
 
 const io_format *ffl_io_format_of_content(const char *head, size_t length)
@@ -115,15 +119,18 @@ ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *err
                                             : status;
 }
 
-ffl_status ffl_io_format_to_write(const char *name, const char *path, bool is_mesh,
+ffl_status ffl_io_format_to_write(const char *name, const char *path, io_product product,
                                   const io_format **format, ffl_error *error)
 {
     const char *word = name ? name + (name[0] == '.') : ffl_io_extension(path);
-    const char *kind = is_mesh ? "mesh" : "map";
+    const char *kind =
+        (const char *[]){[IO_MAP] = "map", [IO_MESH] = "mesh", [IO_LINE] = "route"}[product];
     char known[200] = "";
     for (size_t i = 0; i < IO_COUNT(FORMATS); i++) {
         *format = &FORMATS[i];
-        if (is_mesh ? !FORMATS[i].write_mesh : !FORMATS[i].write_image)
+        if (product == IO_MAP    ? !FORMATS[i].write_image
+            : product == IO_MESH ? !FORMATS[i].write_mesh
+                                 : !FORMATS[i].write_line)
             continue;
         if (ffl_io_is_among(word, FORMATS[i].extensions) ||
             (name && ffl_io_is_among(word, FORMATS[i].name)))

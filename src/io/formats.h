@@ -2,6 +2,7 @@
 #ifndef FFL_IO_FORMATS_H
 #define FFL_IO_FORMATS_H
 
+#include "io/line/course.h"
 #include "io/read/grid.h"
 #include "io/write/image.h"
 #include "io/write/mesh_source.h"
@@ -28,14 +29,18 @@ typedef struct io_format {
     int32_t attributes, usual_attributes; /* FFL_WITH_ bits */
     int32_t axes;
     bool holds_strips, holds_textures;
+
+    ffl_status (*write_line)(io_course *course, io_output *output); /* as a stream */
 } io_format;
+
+typedef enum io_product { IO_MAP, IO_MESH, IO_LINE } io_product;
 
 /* Each returns a format that can be read, or NULL. */
 const io_format *ffl_io_format_of_content(const char *head, size_t length);
 const io_format *ffl_io_format_of_extension(const char *path);
 
 /* The format to write: the one named, or if `name` is NULL the one of the path's extension. */
-ffl_status ffl_io_format_to_write(const char *name, const char *path, bool is_mesh,
+ffl_status ffl_io_format_to_write(const char *name, const char *path, io_product product,
                                   const io_format **format, ffl_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "io/export/folder.h"
 #include "io/float_mode.h"
 #include "io/number.h"
+#include "io/recipe/graph.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -92,6 +93,8 @@ static ffl_status make_tile(io_tile *tile, void **memory)
     IO_TRY(ffl_io_write_thumbnail(tile));
     IO_TRY(tile->job->target->write_tile(tile));
     IO_TRY(ffl_io_write_rivers(tile));
+    if (tile->job->has_railway)
+        IO_TRY(ffl_io_write_rails(tile));
     if (tile->job->options.props > 0)
         IO_TRY(ffl_io_write_props(tile));
     return ffl_io_write_record(tile);
@@ -221,6 +224,7 @@ static ffl_status finish_if_whole(const io_export *job, ffl_export_summary *summ
 static ffl_status run(io_export *job, const ffl_recipe *recipe, const char *target,
                       const ffl_monitor *monitor, ffl_error *error)
 {
+    job->has_railway = ffl_io_value(recipe, FFL_ROOT, "railway").source != FFL_NO_NODE;
     IO_TRY(ffl_io_export_settle(job, target, error));
     json_object_seed(0); /* before there are threads */
     IO_TRY(ffl_io_export_claim(job, recipe, error));

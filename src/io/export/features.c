@@ -1,4 +1,4 @@
-/* A tile's props and rivers, as CSV in the target's axes and units. */
+/* A tile's props, rivers and rails, as CSV in the target's axes and units. */
 #include "farfell/surface.h"
 #include "io/export/folder.h"
 #include "io/number.h"
@@ -12,7 +12,7 @@ typedef struct table {
     const io_tile *tile;
     FILE *file;
     char *text;
-    size_t bytes, rivers;
+    size_t bytes, lines;
 } table;
 
 /* A comma and three decimals, whatever the locale. */
@@ -104,11 +104,11 @@ static void put_river(void *user, const ffl_river_point *points, size_t count)
 {
     table *csv = user;
     for (const ffl_river_point *point = points; point < points + count; point++) {
-        fprintf(csv->file, "%zu", csv->rivers);
+        fprintf(csv->file, "%zu", csv->lines);
         put_place_and_size(csv, point->x, point->level, point->z, point->width);
         fprintf(csv->file, ",%d\n", (int)point->in_lake);
     }
-    csv->rivers++;
+    csv->lines++;
 }
 
 static ffl_status fill_rivers(table *csv)
@@ -119,6 +119,28 @@ static ffl_status fill_rivers(table *csv)
                             tile->error);
 }
 
+static ffl_status put_rails(void *user, const io_run *run)
+{
+    table *csv = user;
+    for (int64_t step = run->first; step <= run->last; step++) {
+        double distance = ffl_io_run_distance(run, step);
+        ffl_line_point at;
+        ffl_line_at(run->line, distance, &at);
+        fprintf(csv->file, "%zu", csv->lines);
+        put_place_and_size(csv, at.x, at.y, at.z, distance);
+        fprintf(csv->file, ",%lld,%s\n", (long long)run->leg,
+                ffl_structure_name((ffl_structure)at.structure));
+    }
+    csv->lines++;
+    return FFL_OK;
+}
+
+static ffl_status fill_rails(table *csv)
+{
+    fputs("line,x,y,z,distance,leg,structure\n", csv->file);
+    return ffl_io_each_run(csv->tile, 0, 0, csv->tile->job->step, put_rails, csv);
+}
+
 ffl_status ffl_io_write_props(const io_tile *tile)
 {
     return write_table(tile, IO_PROPS_FILE, fill_props);
@@ -127,4 +149,9 @@ ffl_status ffl_io_write_props(const io_tile *tile)
 ffl_status ffl_io_write_rivers(const io_tile *tile)
 {
     return write_table(tile, IO_RIVERS_FILE, fill_rivers);
+}
+
+ffl_status ffl_io_write_rails(const io_tile *tile)
+{
+    return write_table(tile, IO_RAILS_FILE, fill_rails);
 }

@@ -23,6 +23,7 @@ typedef struct io_export {
     ffl_window first_tile;
     int32_t step;   /* samples from one tile to the next */
     json_int_t key; /* the manifest's checksum, which ties records to these settings */
+    bool has_railway;
 } io_export;
 
 typedef struct io_tile {
@@ -38,7 +39,7 @@ typedef struct io_tile {
 
     /* For its record. */
     size_t clipped;
-    json_t *pieces; /* of each mesh: [lowest height, highest height, error] */
+    json_t *pieces; /* of each mesh: [lowest height, highest height, error, overhang] */
 } io_tile;
 
 typedef struct io_target {
@@ -84,8 +85,25 @@ ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, ffl_err
 /* ---- features.c */
 #define IO_PROPS_FILE "props_*.csv"
 #define IO_RIVERS_FILE "rivers_*.csv"
+#define IO_RAILS_FILE "rails_*.csv"
 ffl_status ffl_io_write_props(const io_tile *tile);
 ffl_status ffl_io_write_rivers(const io_tile *tile);
+ffl_status ffl_io_write_rails(const io_tile *tile);
+
+/* ---- rails.c */
+
+/* An unbroken part of a leg, from the start of step `first` to that of step `last`. */
+typedef struct io_run {
+    const ffl_line *line;
+    int64_t leg, steps, first, last;
+} io_run;
+
+double ffl_io_run_distance(const io_run *run, int64_t step);
+
+/* Visits the main line's runs within a square of the tile's cells. */
+typedef ffl_status io_run_visitor(void *user, const io_run *run);
+ffl_status ffl_io_each_run(const io_tile *tile, int32_t west, int32_t north, int32_t cells,
+                           io_run_visitor *visit, void *user);
 
 /* ---- preview.c */
 #define IO_THUMBNAIL_FILE "records/*.png"

@@ -81,7 +81,7 @@ static json_t *list_tiles(const io_export *job, FILE *text)
             return NULL;
         }
     }
-    fputs("\nThe props and rivers in the CSV files have the same axes, units and origin.\n", text);
+    fputs("\nThe points in the CSV files have the same axes, units and origin.\n", text);
     return tiles;
 }
 

@@ -50,7 +50,26 @@ static json_t *measure(const io_piece *piece)
             low = fmin(low, shapes[k]->vertices[i].height);
             high = fmax(high, shapes[k]->vertices[i].height);
         }
-    return json_pack("[fff]", low - rounding, high + rounding, piece->error + rounding);
+    low -= rounding;
+    high += rounding;
+    double error = piece->error + rounding, overhang = 0;
+    const io_track *track = &piece->track;
+    if (track->node_count) {
+        /* The height of what each detail leaves out, so that a viewer refines over level ground too. */
+        static const double LEFT_OUT[] = {[FFL_TRACK_MIDDLE] = 0.25, [FFL_TRACK_FAR] = 4};
+        const io_tile *tile = piece->tile;
+        low = fmin(low, track->low[1]);
+        high = fmax(high, track->high[1]);
+        error = piece->level ? fmax(error, LEFT_OUT[track->detail]) : error;
+        for (int k = 0; k < 3; k += 2) {
+            double spacing = k ? tile->window.spacing_z : tile->window.spacing_x;
+            double first = (double)(k ? tile->row : tile->column) * tile->job->step +
+                           (k ? piece->north : piece->west);
+            overhang = fmax(overhang, fmax(first * spacing - track->low[k],
+                                           track->high[k] - (first + piece->cells) * spacing));
+        }
+    }
+    return json_pack("[ffff]", low, high, error, overhang);
 }
 
 static ffl_status write_piece(io_piece *piece, const char *pattern)
@@ -58,10 +77,11 @@ static ffl_status write_piece(io_piece *piece, const char *pattern)
     const io_tile *tile = piece->tile;
     IO_TRY(ffl_io_poll(tile->monitor, 0, tile->error));
     IO_TRY(ffl_io_piece_make(piece));
+    IO_TRY(
+        ffl_io_piece_write(piece, ffl_io_tile_path(tile->job, tile->column, tile->row, pattern).text));
     if (tile->pieces && json_array_append_new(tile->pieces, measure(piece)) != 0)
         return IO_FAIL_MEMORY(tile->error);
-    return ffl_io_piece_write(piece,
-                              ffl_io_tile_path(tile->job, tile->column, tile->row, pattern).text);
+    return FFL_OK;
 }
 
 static ffl_status write_pieces(io_tile *tile)
@@ -90,6 +110,7 @@ typedef struct node {
     double west, north, east, south;
     double low, high, error;
     json_t *children;
+    double overhang; /* metres that track reaches past its sides */
 } node;
 
 static void adopt(node *parent, const node *child, json_t *json)
@@ -97,6 +118,7 @@ static void adopt(node *parent, const node *child, json_t *json)
     parent->low = fmin(parent->low, child->low);
     parent->high = fmax(parent->high, child->high);
     parent->error = fmax(parent->error, child->error);
+    parent->overhang = fmax(parent->overhang, child->overhang);
     if (json_array_append_new(parent->children, json) != 0) {
         json_decref(parent->children);
         parent->children = NULL;
@@ -109,6 +131,8 @@ static json_t *bounding_box(const io_export *job, const node *at)
            half_y = (at->south - at->north) / 2 * job->first_tile.spacing_z, centre[3];
     ffl_io_export_place(job, at->west * job->first_tile.spacing_x + half_x, (at->low + at->high) / 2,
                         at->north * job->first_tile.spacing_z + half_y, centre);
+    half_x += at->overhang;
+    half_y += at->overhang;
     /* Positions are floats, and a box of level ground must still have some height. */
     double margin = fmax(half_x, half_y) * 0x1p-21;
     return json_pack("{s[fff fff fff fff]}", "box", centre[0], centre[1], centre[2], half_x + margin,
@@ -124,8 +148,8 @@ static json_t *describe_square(const io_export *job, int32_t column, int32_t row
                   .north = (double)row * job->step + at.y * cells};
     own->east = own->west + cells;
     own->south = own->north + cells;
-    if (json_unpack(json_array_get(json_object_get(record, "pieces"), (size_t)number_of(at)), "[FFF]",
-                    &own->low, &own->high, &own->error) != 0)
+    if (json_unpack(json_array_get(json_object_get(record, "pieces"), (size_t)number_of(at)), "[FFFF]",
+                    &own->low, &own->high, &own->error, &own->overhang) != 0)
         return NULL;
     bool is_leaf = at.depth + 1 == job->options.levels;
     own->children = is_leaf ? NULL : json_array();
@@ -170,7 +194,8 @@ static json_t *describe_block(const io_export *job, int32_t column, int32_t row,
                   INFINITY,
                   -INFINITY,
                   0,
-                  json_array()};
+                  json_array(),
+                  0};
     for (int32_t k = 0; k < 4; k++) {
         int32_t left = k % 2 ? columns / 2 : 0, width = k % 2 ? columns - left : columns / 2;
         int32_t top = k / 2 ? rows / 2 : 0, height = k / 2 ? rows - top : rows / 2;

@@ -3,6 +3,7 @@
 #define FFL_IO_EXPORT_PIECE_H
 
 #include "io/export/job.h"
+#include "io/line/track.h"
 
 typedef struct io_vertex {
     uint16_t i, j; /* samples from the piece's north-west corner */
@@ -24,6 +25,7 @@ typedef struct io_piece {
     double error;               /* metres, of an adaptive mesh */
     uint8_t *colours, *normals; /* RGB textures, `texels` on a side */
     int32_t texels;
+    io_track track; /* has its bounds once the piece is written */
 } io_piece;
 
 /* The error that adaptive meshes of a level keep within. */
@@ -36,7 +38,7 @@ void ffl_io_piece_free(io_piece *piece);
 /* Metres between the heights that a GLB can hold; 0 unless it is quantized. */
 double ffl_io_height_step(const io_export *job);
 
-/* May reorder the triangles. */
+/* Adds the track, if there is a railway. May reorder the triangles. */
 ffl_status ffl_io_piece_write(io_piece *piece, const char *path);
 
 #endif

@@ -192,6 +192,35 @@ static void add_mesh(glb *file, int mesh, const char *name, io_shape *shape)
     ffl_io_gltf_add_to_scene(&file->document, node);
 }
 
+/* ---- Track */
+
+static ffl_status add_run(void *user, const io_run *run)
+{
+    return ffl_io_add_track(user, run->line, ffl_io_run_distance(run, run->first),
+                            ffl_io_run_distance(run, run->last));
+}
+
+static ffl_status add_track(glb *file)
+{
+    /* The widest cells, in metres, of ground that each detail is worth drawing on. */
+    static const double NEAR_CELL = 8, MIDDLE_CELL = 32;
+    io_piece *piece = file->piece;
+    const io_tile *tile = piece->tile;
+    const ffl_window *first = &tile->job->first_tile;
+    double cell = fmax(first->spacing_x, first->spacing_z);
+    int32_t detail = piece->level + (cell > NEAR_CELL) + (cell > MIDDLE_CELL);
+    piece->track = (io_track){&file->document,
+                              detail < FFL_TRACK_FAR ? detail : FFL_TRACK_FAR,
+                              (double)first->column * first->spacing_x,
+                              (double)first->row * first->spacing_z,
+                              tile->monitor,
+                              .error = tile->error};
+    ffl_status status =
+        ffl_io_each_run(tile, piece->west, piece->north, piece->cells, add_run, &piece->track);
+    piece->track.file = NULL;
+    return status;
+}
+
 /* ---- The file */
 
 static ffl_status add_image(glb *file, const char *name, const uint8_t *pixels)
@@ -223,6 +252,8 @@ static ffl_status fill(glb *file)
     add_mesh(file, GROUND, "terrain", &piece->ground);
     if (piece->water.index_count)
         add_mesh(file, WATER, "water", &piece->water);
+    if (piece->tile->job->has_railway)
+        IO_TRY(add_track(file));
     IO_TRY(add_image(file, "colour", piece->colours));
     return add_image(file, "normal", piece->normals);
 }

@@ -12,6 +12,8 @@ static const io_target *const TARGETS[] = {&ffl_io_unreal, &ffl_io_unity, &ffl_i
 enum { MAX_MESH_SIDE = 4097 };
 static const double MAX_SCATTERED_M = 8200; /* a wider tile would list millions of props */
 static const double USUAL_ERROR_IN_CELLS = 0.25;
+/* Where samples are fine enough to carry a railway, a mesh must not stray up through its ballast. */
+static const double CELL_THAT_BEDS_TRACK = 4, ERROR_UNDER_TRACK = 0.3;
 
 static ffl_status find_target(const char *name, const io_target **target, ffl_error *error)
 {
@@ -118,8 +120,11 @@ static ffl_status settle_meshes(io_export *job, ffl_error *error)
     if (!isfinite(options->max_error))
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--max-error must be a finite number");
     double cell = fmin(job->first_tile.spacing_x, job->first_tile.spacing_z);
+    double usual = USUAL_ERROR_IN_CELLS * cell;
+    if (job->has_railway && cell <= CELL_THAT_BEDS_TRACK)
+        usual = fmin(usual, ERROR_UNDER_TRACK);
     if (options->max_error < 0)
-        options->max_error = options->grid ? 0 : USUAL_ERROR_IN_CELLS * cell;
+        options->max_error = options->grid ? 0 : usual;
     options->levels = options->levels ? options->levels : job->target->usual_levels;
     if (options->levels < 1 || options->levels > IO_MAX_LEVELS)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--levels is from 1 to %d", IO_MAX_LEVELS);
@@ -180,8 +185,12 @@ io_name ffl_io_tile_file(const char *pattern, const char *tile_name)
 
 io_name ffl_io_export_file(const io_export *job, int32_t index)
 {
-    const char *shared[] = {IO_THUMBNAIL_FILE, IO_RIVERS_FILE, IO_PROPS_FILE};
-    int32_t count = job->options.props > 0 ? 3 : 2;
+    const char *shared[4] = {IO_THUMBNAIL_FILE, IO_RIVERS_FILE};
+    int32_t count = 2;
+    if (job->options.props > 0)
+        shared[count++] = IO_PROPS_FILE;
+    if (job->has_railway)
+        shared[count++] = IO_RAILS_FILE;
     return index < count ? ffl_io_name("%s", shared[index]) : job->target->file(job, index - count);
 }
 

@@ -8,6 +8,9 @@
 /* Every band but the last has a multiple of this many rows. */
 enum { IO_BAND_MULTIPLE = 16 };
 
+/* Of a world that has no place on the globe: metres east and north. */
+#define IO_LOCAL_CRS "LOCAL_CS[\"Farfell world\",UNIT[\"metre\",1]]"
+
 typedef struct io_image {
     ffl_context *context; /* for its threads */
     int32_t width, height, channels;

@@ -201,7 +201,7 @@ static void choose_place(io_layer_image *layer, const ffl_file_info *place)
         layer->image.transform[k + 1] = from[k + 1] * across;
         layer->image.transform[k + 2] = from[k + 2] * down;
     }
-    layer->image.crs = is_placed ? place->crs : "LOCAL_CS[\"Farfell world\",UNIT[\"metre\",1]]";
+    layer->image.crs = is_placed ? place->crs : IO_LOCAL_CRS;
 }
 
 /* Opens the next output, whose path is NULL if there was no memory for it. */
@@ -302,7 +302,7 @@ static ffl_status write_map(map_job *job, const char *path, const ffl_monitor *m
     job->info = ffl_layer_get_info(job->layer.layer);
     if (!job->info)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "there is no layer %d", (int)job->options.layer);
-    IO_TRY(ffl_io_format_to_write(job->options.format, path, false, &job->format, error));
+    IO_TRY(ffl_io_format_to_write(job->options.format, path, IO_MAP, &job->format, error));
     IO_TRY(choose_sample(job, path, error));
     IO_TRY(choose_range(job, error));
     choose_channels(job);

@@ -93,7 +93,7 @@ ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world, const ff
     const io_format *format;
     IO_TRY(ffl_io_options_take(&mesh.options, sizeof mesh.options, options, error));
     IO_TRY(ffl_window_check(window, error));
-    IO_TRY(ffl_io_format_to_write(mesh.options.format, path, true, &format, error));
+    IO_TRY(ffl_io_format_to_write(mesh.options.format, path, IO_MESH, &format, error));
     IO_TRY(settle_options(&mesh, format));
     io_output output;
     ffl_status status = ffl_io_output_open(&output, path, format->access, error);

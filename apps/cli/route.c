@@ -1,0 +1,162 @@
+/* The command route. */
+#include "scene.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+/* Past this, a GLB that counted from the default window would lose millimetres in a 32-bit engine. */
+static const double FAR_FROM_WINDOW = 50e3;
+
+static bool is_between_points(const cli_request *request)
+{
+    return !isnan(request->from[0]) || !isnan(request->to[0]);
+}
+
+static bool writes_glb(const cli_request *request)
+{
+    const char *dot = request->output ? strrchr(request->output, '.') : NULL;
+    const char *format = request->format ? request->format : dot ? dot : "";
+    return strcasecmp(format + (format[0] == '.'), "glb") == 0;
+}
+
+static bool names_window(const cli_request *request)
+{
+    return !isnan(request->origin[0]) || !isnan(request->size[0]) || !isnan(request->spacing[0]);
+}
+
+static ffl_status check_request(const cli_request *request, ffl_error *error)
+{
+    bool has_ends = is_between_points(request);
+    if (has_ends && (isnan(request->from[0]) || isnan(request->to[0])))
+        return CLI_MISUSE(error, "a route needs both --from X,Z and --to X,Z");
+    if (has_ends && (!isnan(request->length) || !isnan(request->leg) || request->line.west))
+        return CLI_MISUSE(
+            error,
+            "--length, --leg and --west are for the main line, and cannot go with --from and --to");
+    if (!has_ends && request->way == FFL_WAY_ROAD)
+        return CLI_MISUSE(error, "the main line is a railway; a road needs --from X,Z and --to X,Z");
+    if (!request->output && request->format)
+        return CLI_MISUSE(error, "--format needs an output, such as -o -");
+    if (!writes_glb(request) && (names_window(request) || request->line.detail >= 0))
+        return CLI_MISUSE(error, "--detail, --origin, --size and --spacing are for a .glb");
+    return FFL_OK;
+}
+
+/* The main line's limits are its recipe's. */
+static ffl_status set_limit(cli_scene *scene, const char *option, const char *param, double value)
+{
+    if (isnan(value))
+        return FFL_OK;
+    ffl_node railway;
+    CLI_TRY(cli_add_railway(scene, &railway));
+    ffl_error cause;
+    if (ffl_recipe_set_number(scene->recipe, railway, param, value, &cause) != FFL_OK)
+        return CLI_MISUSE(&scene->error, "%s: %s", option, cause.message);
+    return FFL_OK;
+}
+
+static ffl_status plan_route(cli_scene *scene, ffl_line **line)
+{
+    const cli_request *request = &scene->request;
+    ffl_route_options options;
+    ffl_route_options_init(&options, sizeof options);
+    options.way = request->way;
+    options.from_x = request->from[0];
+    options.from_z = request->from[1];
+    options.to_x = request->to[0];
+    options.to_z = request->to[1];
+    options.max_grade = fmax(request->max_grade, 0);
+    options.min_radius = fmax(request->min_radius, 0);
+    ffl_status status =
+        ffl_world_route(scene->world, &options, line, &scene->console.monitor, &scene->error);
+    const char *field = status == FFL_ERROR_LIMIT ? scene->error.field : "";
+    if (!strcmp(field, "max_grade") || !strcmp(field, "min_radius")) {
+        ffl_error cause = scene->error;
+        cli_error(&scene->error, status, "%s: %s", field[1] == 'a' ? "--max-grade" : "--min-radius",
+                  cause.message);
+    }
+    return status;
+}
+
+/* The same as that of `farfell mesh` with these options, so that the two files fit. */
+static ffl_status choose_origin(cli_scene *scene, ffl_write_line_options *options)
+{
+    const ffl_window *window = &scene->window;
+    CLI_TRY(cli_choose_window(scene));
+    options->origin_x = (double)window->column * window->spacing_x;
+    options->origin_z = (double)window->row * window->spacing_z;
+    if (names_window(&scene->request) || ffl_world_get_info(scene->world)->extent.width)
+        return FFL_OK;
+    ffl_line *leg = NULL;
+    if (!options->line)
+        CLI_TRY(
+            ffl_world_leg(scene->world, options->leg, &leg, &scene->console.monitor, &scene->error));
+    ffl_line_point start;
+    ffl_line_at(leg ? leg : options->line, 0, &start);
+    ffl_line_destroy(leg);
+    double reach = FAR_FROM_WINDOW + window->width * window->spacing_x;
+    if (hypot(start.x - options->origin_x, start.z - options->origin_z) > reach) {
+        options->origin_x = round(start.x / window->spacing_x) * window->spacing_x;
+        options->origin_z = round(start.z / window->spacing_z) * window->spacing_z;
+        cli_note(&scene->console,
+                 "the line is far out, so the file counts from its start; for ground that fits, give "
+                 "farfell mesh --origin %.15g,%.15g",
+                 options->origin_x, options->origin_z);
+    }
+    return FFL_OK;
+}
+
+static void print_summary(FILE *out, const ffl_line_summary *summary)
+{
+    fprintf(out, "length          %.1f m\n", summary->length);
+    fprintf(out, "steepest grade  %.2f%%\n", 100 * summary->steepest_grade);
+    if (isinf(summary->tightest_radius))
+        fputs("tightest curve  none\n", out);
+    else
+        fprintf(out, "tightest curve  %.1f m radius\n", summary->tightest_radius);
+    for (int i = 0; ffl_structure_name((ffl_structure)i); i++)
+        fprintf(out, "%-15s %.1f%%\n", ffl_structure_name((ffl_structure)i), 100 * summary->shares[i]);
+    fprintf(out, "on land         %.1f%%\n", 100 * summary->on_land);
+}
+
+static ffl_status write_line(cli_scene *scene, const ffl_line *line)
+{
+    const cli_request *request = &scene->request;
+    ffl_line_summary summary;
+    ffl_write_line_options options = request->line;
+    options.line = line;
+    options.length = fmax(request->length, 0);
+    options.leg = isnan(request->leg) ? 0 : (int64_t)request->leg;
+    options.format = request->format;
+    options.place = ffl_recipe_get_file(scene->recipe);
+    options.summary = &summary;
+    if (writes_glb(request))
+        CLI_TRY(choose_origin(scene, &options));
+    CLI_TRY(ffl_write_line(scene->world, request->output, &options, &scene->console.monitor,
+                           &scene->error));
+    cli_clear_bar(&scene->console);
+    if (!request->output || !request->quiet)
+        print_summary(request->output ? stderr : stdout, &summary);
+    return FFL_OK;
+}
+
+ffl_status cli_route(cli_scene *scene)
+{
+    const cli_request *request = &scene->request;
+    CLI_TRY(check_request(request, &scene->error));
+    scene->console.advice_of_no_use = "; --holes";
+    CLI_TRY(cli_open_recipe(scene));
+    if (!is_between_points(request)) {
+        CLI_TRY(set_limit(scene, "--max-grade", "max_grade", request->max_grade));
+        CLI_TRY(set_limit(scene, "--min-radius", "min_radius", request->min_radius));
+    }
+    CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
+    cli_catch_interrupts();
+    ffl_line *line = NULL;
+    if (is_between_points(request))
+        CLI_TRY(plan_route(scene, &line));
+    ffl_status status = write_line(scene, line);
+    ffl_line_destroy(line);
+    return status;
+}
