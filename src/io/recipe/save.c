@@ -173,7 +173,8 @@ static void put_param(printer *print, ffl_node node, const ffl_value *value, int
     const ffl_param_info *param = value->info;
     bool is_empty = (param->kind == FFL_PARAM_LIST && value->count == 0) ||
                     (param->kind == FFL_PARAM_TEXT && !*value->text) ||
-                    (param->required && !value->is_set);
+                    (param->required && !value->is_set) ||
+                    (param->optional && value->source == FFL_NO_NODE);
     print->line_start = ftell(print->text);
     fprintf(print->text, "%*s%s%s:", 2 * depth, "", is_empty ? "# " : "", param->name);
     if (is_empty) {
