@@ -1,10 +1,18 @@
 # How every Farfell target is compiled.
 
+if(CMAKE_C_COMPILER_ID STREQUAL "MSVC" AND MSVC_VERSION LESS 1935)
+  message(FATAL_ERROR "Farfell needs C atomics, which came in Visual Studio 2022 version 17.5")
+endif()
+
 function(farfell_configure target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise /experimental:c11atomics)
+    # Before Visual Studio 2022 /fp:precise fuses multiply-adds, and in clang-cl it still does.
+    target_compile_options(${target} PRIVATE /fp:precise
+      $<IF:$<C_COMPILER_ID:Clang>,/clang:-ffp-contract=off,/experimental:c11atomics>
+      $<$<BOOL:${FARFELL_WERROR}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
   else()
     # Fused multiply-add and fast-math change bits, so they stay off whatever the host project sets.
     target_compile_options(${target} PRIVATE
@@ -12,6 +20,9 @@ function(farfell_configure target)
       -Wall -Wextra -Wshadow -Wvla -Wformat=2
       $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes -Wfloat-conversion>
       $<$<BOOL:${FARFELL_WERROR}>:-Werror>)
+    if(MINGW) # whose isfinite and isnan macros draw this warning
+      target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    endif()
   endif()
 endfunction()
 

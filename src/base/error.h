@@ -4,7 +4,7 @@
 
 #include "shared/sized.h"
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32))
 #define FFL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #else
 #define FFL_PRINTF(format_at)

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# usage: compare.sh COMMAND...
-# Passes if the command succeeds and prints hashes.txt.
+# usage: compare.sh HASHES COMMAND...
+# Passes if the command succeeds and prints that file.
 set -o pipefail
-"$@" | diff -U0 "$(dirname "$0")/hashes.txt" - && exit
-echo "If the change is meant, run: cmake --build build/check --target renew_golden" >&2
+"${@:2}" | diff -U0 --strip-trailing-cr "$1" - && exit
+echo "Ground that was released must not change. For a new scene or recipe, run:" >&2
+echo "  cmake --build build/check --target renew_golden" >&2
 exit 1

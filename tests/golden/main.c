@@ -1,7 +1,9 @@
-/* usage: test_golden [INSTRUCTION_SET]
- * Prints each scene's hash. Fails if any instruction set or thread count gives another, if a node type
- * or layer has no scene, or if the best instruction set here is not the one named. */
+/* usage: test_golden [--once] [INSTRUCTION_SET]
+ * Prints each scene's hash. Fails if any instruction set, thread count or floating-point mode gives
+ * another, if a node type or layer has no scene, or if the best instruction set here is not the one
+ * named. With --once, for slow builds, only that set is tried, on many threads and in a host's mode. */
 #include "scenes.h"
+#include "support/float_mode.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -46,9 +48,10 @@ static int count_uncovered(void)
 }
 
 /* The first call fills `hashes`; later ones count the scenes that differ from it. */
-static int count_differences(int threads, const char *simd, uint64_t *hashes)
+static int count_differences(int threads, const char *simd, uint32_t mode, uint64_t *hashes)
 {
     int count = 0;
+    call_in_float_mode(mode);
     ffl_context *context = new_context(threads, simd);
     for (const scene *s = SCENES; s->name; s++, hashes++) {
         ffl_world *world = scene_world(context, s);
@@ -67,6 +70,8 @@ static int count_differences(int threads, const char *simd, uint64_t *hashes)
 
 int main(int argc, char **argv)
 {
+    bool once = argc > 1 && strcmp(argv[1], "--once") == 0;
+    const char *best = argv[1 + once];
     size_t scene_count = 0;
     while (SCENES[scene_count].name)
         scene_count++;
@@ -78,13 +83,15 @@ int main(int argc, char **argv)
         ffl_context *context = new_context(1, SIMD_CAPS[cap]);
         const char *simd = ffl_context_get_simd(context);
         ffl_context_destroy(context);
-        if (strcmp(simd, last) != 0)
-            faults += count_differences(1 + cap, simd, hashes);
+        if (!once && strcmp(simd, last) != 0)
+            faults += count_differences(1 + cap, simd, 0, hashes);
         last = simd;
     }
-    faults += count_differences(1, last, hashes) + count_differences(7, last, hashes);
-    if (argc > 1 && strcmp(argv[1], last) != 0) {
-        fprintf(stderr, "the best instruction set is %s, not %s\n", last, argv[1]);
+    if (!once && strcmp(last, "scalar") != 0)
+        faults += count_differences(1, last, 0, hashes);
+    faults += count_differences(7, last, MODE_FLUSH | MODE_UP | MODE_TRAPS, hashes);
+    if (best && strcmp(best, last) != 0) {
+        fprintf(stderr, "the best instruction set is %s, not %s\n", last, best);
         faults++;
     }
 

@@ -135,6 +135,51 @@ static uint64_t hash_props(const ffl_world *world, const scene *s)
     return hash;
 }
 
+static void hash_river(void *user, const ffl_river_point *points, size_t count)
+{
+    uint64_t *hash = user;
+    *hash = hash_bytes(*hash, points, count * sizeof *points);
+}
+
+static uint64_t hash_rivers(const ffl_world *world, const scene *s)
+{
+    ffl_window window = square_cells(-64, -64, 128, 128, s->spacing);
+    uint64_t hash = 0;
+    OK(ffl_world_rivers(world, &window, hash_river, &hash, NULL, &error));
+    assert_true(hash != 0);
+    return hash;
+}
+
+/* Chunks are built in the background. Their order in a frame is not promised, so hashes are summed. */
+static uint64_t hash_chunks(const ffl_world *world, const scene *s)
+{
+    ffl_stream_options options;
+    ffl_stream_options_init(&options, sizeof options);
+    options.cells = 8;
+    options.levels = 3;
+    options.spacing_x = options.spacing_z = s->spacing;
+    ffl_view view;
+    ffl_view_init(&view, sizeof view);
+    view.position[1] = 60;
+    view.distance = 40;
+    ffl_stream *stream;
+    const ffl_frame *frame;
+    OK(ffl_stream_create(world, &options, &stream, &error));
+    OK(ffl_stream_finish(stream, &view, NULL, &frame, &error));
+    assert_true(frame->settled && frame->drawn_count > 4);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < frame->drawn_count; i++) {
+        const ffl_chunk *chunk = frame->drawn[i];
+        size_t floats = (size_t)chunk->vertex_count * sizeof(float);
+        uint64_t hash = hash_bytes(0, chunk->positions, 3 * floats);
+        hash = hash_bytes(hash, chunk->normals, 3 * floats);
+        hash = hash_bytes(hash, chunk->parent_heights, floats);
+        sum += hash_bytes(hash, chunk->colours, floats);
+    }
+    ffl_stream_destroy(stream);
+    return sum;
+}
+
 #define HILLS "noise scale=60 octaves=4 factor=40"
 #define CLIMES                                                                                         \
     "noise scale=150 octaves=1 factor=0.9 offset=0.5; noise scale=90 octaves=3 factor=40 offset=12; "  \
@@ -204,6 +249,11 @@ const scene SCENES[] = {
     {"mesh/adaptive", HILLS, hash_adaptive_mesh, 1.3, FFL_EFFORT_NORMAL},
     {"mesh/adaptive-high", HILLS, hash_adaptive_mesh, 1.3, FFL_EFFORT_HIGH},
     {"mesh/queries", HILLS, hash_queries, 1.3, 0},
+    {"world/chunks", HILLS, hash_chunks, 1.3, 0},
+    {"world/rivers",
+     "radial radius=500 inside=200 outside=-20; erode source=@1 rivers=1 area=-600,-600,600,600,",
+     hash_rivers, 10, 0},
+    HEIGHTS("world/denormals", "noise scale=60 factor=1e-20; multiply a=@1 b=1e-19"),
     {"world/scatter", "noise scale=300 factor=40 offset=30", hash_props, 0, 0},
     {"world/find-window", "noise scale=900 octaves=3 offset=-0.1", hash_found_window, 0, 0},
     {0},

@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include "support/float_mode.h"
+
 #include <stdio.h>
 
 const char *const SIMD_CAPS[SIMD_CAP_COUNT] = {"scalar", "sse2", "avx2", "avx512"};
@@ -8,6 +10,29 @@ void check_between(double actual, double low, double high, const char *what, con
 {
     if (!(actual >= low && actual <= high))
         fail_msg("%s:%d: %s is %.10g, not from %.10g to %.10g", file, line, what, actual, low, high);
+}
+
+static uint32_t mode_of_calls;
+
+void call_in_float_mode(uint32_t mode)
+{
+    mode_of_calls = mode;
+}
+
+void begin_call(void)
+{
+    if (mode_of_calls)
+        set_float_mode(mode_of_calls);
+}
+
+void end_call(const char *call)
+{
+    if (!mode_of_calls)
+        return;
+    uint32_t mode = get_float_mode();
+    set_float_mode(0);
+    if (mode != mode_of_calls)
+        fail_msg("%s changed the floating-point mode", call);
 }
 
 ffl_context *new_context(int threads, const char *simd)

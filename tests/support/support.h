@@ -16,11 +16,19 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* From now on, OK makes its calls in this mode of float_mode.h, and checks that they leave it set. */
+void call_in_float_mode(uint32_t mode);
+void begin_call(void);
+void end_call(const char *call);
+
 /* Runs a call that takes `&error` as its last argument, and fails the test with its message. */
 #define OK(...)                                                                                        \
     do {                                                                                               \
         ffl_error error = {0};                                                                         \
-        if ((__VA_ARGS__) != FFL_OK) {                                                                 \
+        begin_call();                                                                                  \
+        ffl_status ok_status = (__VA_ARGS__);                                                          \
+        end_call(#__VA_ARGS__);                                                                        \
+        if (ok_status != FFL_OK) {                                                                     \
             fail_msg("%s", error.message);                                                             \
             abort();                                                                                   \
         }                                                                                              \
