@@ -136,8 +136,11 @@ static ffl_status write_line(cli_scene *scene, const ffl_line *line)
     CLI_TRY(ffl_write_line(scene->world, request->output, &options, &scene->console.monitor,
                            &scene->error));
     cli_clear_bar(&scene->console);
-    if (!request->output || !request->quiet)
-        print_summary(request->output ? stderr : stdout, &summary);
+    if (request->output && request->quiet)
+        return FFL_OK;
+    print_summary(request->output ? stderr : stdout, &summary);
+    if (writes_glb(request))
+        fprintf(stderr, "origin          %.15g,%.15g\n", options.origin_x, options.origin_z);
     return FFL_OK;
 }
 
