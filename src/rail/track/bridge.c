@@ -6,10 +6,11 @@ static const double CORNICE = -1, CROWN = -1.75; /* the deck's underside, and an
 static const double PARAPET = 0.7;
 static const double SPANDREL = 0.4, PILASTER = 0.8; /* how far each lies outside the parapet's inside */
 static const double RING = 0.7;                     /* the depth of an arch's stones */
-static const double BATTER = 0.017; /* each face of a pier spreads this much for a metre down */
-static const double FOOTING = 6;    /* under the ground in the middle, for piers on a slope */
-static const double ABUTMENT = 3.5; /* its length behind the bridge's end */
-static const double LEAST_BAY = 16, SEA_BAY = 30, MOST_BAY = 44;
+static const double BATTER = 0.017;   /* each face of a pier spreads this much for a metre down */
+static const double FOOTING = 6;      /* under the ground in the middle, for piers on a slope */
+static const double ABUTMENT = 3.5;   /* its length behind the bridge's end */
+static const double WING_SLOPE = 1.4; /* across, for each metre down */
+static const double LEAST_BAY = 16, MOST_BAY = 44;
 static const double MOST_SHIFT = 0.35;       /* of a bay, that a pier moves to stand on dry ground */
 static const double LEAST_OPENING = 1.5;     /* a narrower gap between piers is walled up */
 static const double LAMPS_FROM_LENGTH = 150; /* shorter bridges have none */
@@ -53,7 +54,7 @@ static void choose_bays(arcade *a)
         height += clearance(&at) / PROBES;
         wet += at.water > 0 ? 1.0 / PROBES : 0;
     }
-    double bay = ffl_clampd(10 + 0.5 * height, LEAST_BAY + wet * (SEA_BAY - LEAST_BAY), MOST_BAY);
+    double bay = ffl_clampd(10 + 0.5 * height + 10 * wet, LEAST_BAY, MOST_BAY);
     a->bays = ffl_maxl(ffl_floor(length / bay + 0.5), 1);
     a->bay = length / (double)a->bays;
 }
@@ -169,6 +170,24 @@ static void build_posts(const arcade *a, const pier *p, bool has_lamps)
     }
 }
 
+/* Walls across the line that hold back the end of the embankment. */
+static void build_wings(const arcade *a, const pier *p)
+{
+    double drop = ffl_maxd(p->frame.point.y - p->frame.point.ground + CORNICE, 0) + 0.5;
+    for (int side = -1; side <= 1; side += 2) {
+        track_vector foot[4], top[4], coping[4];
+        for (int k = 0; k < 4; k++) {
+            double along = (k + 1) / 2 % 2 ? 0.5 : -0.5, fall = k / 2 ? drop : 0;
+            double right = side * (p->half_width + WING_SLOPE * fall);
+            foot[k] = ffl_track_place(&p->frame, along, right, -drop - FOOTING);
+            top[k] = ffl_track_place(&p->frame, along, right, -0.3 - fall);
+            coping[k] = ffl_track_place(&p->frame, along, right, 0.1 - fall);
+        }
+        ffl_track_solid(a->b, TRACK_STONE, foot, top, 4, TRACK_SIDES);
+        ffl_track_solid(a->b, TRACK_DRESSED_STONE, top, coping, 4, TRACK_TOP);
+    }
+}
+
 static void build_pier(const arcade *a, int64_t number, double distance)
 {
     const track_stretch *stretch = a->stretch;
@@ -180,6 +199,10 @@ static void build_pier(const arcade *a, int64_t number, double distance)
     if (number == a->bays)
         p.front = stretch->after == TRACK_LINE_END ? 0 : ABUTMENT;
     build_shaft(a->b, &p, distance);
+    if (ffl_track_is_on_ground(number == 0         ? stretch->before
+                               : number == a->bays ? stretch->after
+                                                   : stretch->structure))
+        build_wings(a, &p);
     if (a->b->span.detail != FFL_TRACK_FAR)
         build_posts(
             a, &p, number % 2 && number < a->bays && stretch->end - stretch->start > LAMPS_FROM_LENGTH);

@@ -154,6 +154,8 @@ typedef struct track_stretch {
     int32_t structure, before, after;
 } track_stretch;
 
+bool ffl_track_is_on_ground(int32_t structure);
+
 /* From the middle of the line to a bridge's parapet. */
 double ffl_track_deck_half_width(const track_builder *b);
 

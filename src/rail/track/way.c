@@ -38,7 +38,7 @@ static int outline_top(const track_builder *b, track_corner *corners)
     return count;
 }
 
-static bool is_on_ground(int32_t structure)
+bool ffl_track_is_on_ground(int32_t structure)
 {
     return structure != FFL_STRUCTURE_BRIDGE && structure != FFL_STRUCTURE_TUNNEL &&
            structure != TRACK_LINE_END;
@@ -50,7 +50,7 @@ void ffl_track_bed(track_builder *b, const track_stretch *stretch)
 {
     bool is_tunnel = stretch->structure == FFL_STRUCTURE_TUNNEL, is_road = b->info->way == FFL_WAY_ROAD;
     track_corner corners[TRACK_MAX_CORNERS];
-    if (!is_on_ground(stretch->structure)) {
+    if (!ffl_track_is_on_ground(stretch->structure)) {
         double wall = is_tunnel ? b->sizes->bore_radius : ffl_track_deck_half_width(b);
         corners[0] = (track_corner){-wall - 0.1, is_road ? -0.05 : -0.42, TRACK_GRAVEL,
                                     is_road ? TRACK_CANTED : TRACK_UPRIGHT};
@@ -63,9 +63,9 @@ void ffl_track_bed(track_builder *b, const track_stretch *stretch)
     corners[0] = (track_corner){reach - BURIED, toe - BURIED, TRACK_EARTH, TRACK_GROUNDED};
     corners[1] = (track_corner){reach, toe, TRACK_GRAVEL, TRACK_UPRIGHT};
     ffl_track_sweep(b, stretch->start, stretch->end, corners, count);
-    if (!is_on_ground(stretch->before))
+    if (!ffl_track_is_on_ground(stretch->before))
         ffl_track_cap(b, TRACK_EARTH, stretch->start, -1, corners, count);
-    if (!is_on_ground(stretch->after))
+    if (!ffl_track_is_on_ground(stretch->after))
         ffl_track_cap(b, TRACK_EARTH, stretch->end, 1, corners, count);
 }
 
