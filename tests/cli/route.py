@@ -258,7 +258,8 @@ class Routes(Case):
     def test_a_tilesets_boxes_hold_its_track(self):
         source, _, _ = self.window_on_line(64)
         self.farfell(f"export {source} --for 3dtiles --size 33 --tiles 2x2 --levels 2 --quantize --compress -o web")
-        nodes, with_track = [(json.loads(Path("web/tileset.json").read_text())["root"], [])], 0
+        nodes: list[tuple[dict, list]] = [(json.loads(Path("web/tileset.json").read_text())["root"], [])]
+        with_track = 0
         for node, outer in nodes:
             boxes = [node["boundingVolume"]["box"], *outer]
             nodes += [(child, boxes) for child in node.get("children", [])]

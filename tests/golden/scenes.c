@@ -71,6 +71,57 @@ static uint64_t hash_queries(const ffl_world *world, const scene *s)
     return hash;
 }
 
+static uint64_t hash_track_near(uint64_t hash, const ffl_line *line, double distance, int detail)
+{
+    ffl_track_span span;
+    ffl_track_span_init(&span, sizeof span);
+    span.detail = detail;
+    span.start = distance - 20;
+    span.end = distance + 60;
+    size_t vertices, indices;
+    OK(ffl_track_counts(line, &span, &vertices, &indices, &error));
+    float *buffer = allocate(8 * vertices + indices, sizeof *buffer);
+    ffl_mesh mesh;
+    ffl_mesh_init(&mesh, sizeof mesh);
+    mesh.positions.data = buffer;
+    mesh.normals.data = buffer + 3 * vertices;
+    mesh.colours.data = buffer + 6 * vertices;
+    span.materials.data = buffer + 7 * vertices;
+    mesh.indices = buffer + 8 * vertices;
+    OK(ffl_track_mesh(line, &span, &mesh, &error));
+    hash = hash_bytes(hash, buffer, (8 * vertices + indices) * sizeof *buffer);
+    free(buffer);
+    return hash;
+}
+
+enum { STATION = -1 }; /* a variant, beside each ffl_way */
+
+/* At each detail: a leg's station, or where a line through a steep islet first meets each structure. */
+static uint64_t hash_track(const ffl_world *world, const scene *s)
+{
+    ffl_route_options options;
+    ffl_route_options_init(&options, sizeof options);
+    options.way = s->variant;
+    options.from_x = -200;
+    options.to_x = 200;
+    options.to_z = 30;
+    options.min_radius = 1000;
+    ffl_line *line;
+    OK(s->variant == STATION ? ffl_world_leg(world, 0, &line, NULL, &error)
+                             : ffl_world_route(world, &options, &line, NULL, &error));
+    const ffl_line_info *info = ffl_line_get_info(line);
+    uint64_t hash = 0;
+    unsigned seen = 0;
+    for (const ffl_stretch *at = info->stretches; at < info->stretches + info->stretch_count; at++) {
+        for (int detail = 0; detail <= FFL_TRACK_FAR && !(seen >> at->structure & 1); detail++)
+            hash = hash_track_near(hash, line, at->start, detail);
+        seen |= 1u << at->structure;
+    }
+    assert_true(s->variant == STATION ? info->platforms[0] > 0 : seen >> FFL_STRUCTURE_BRIDGE == 3);
+    ffl_line_destroy(line);
+    return hash;
+}
+
 static uint64_t hash_found_window(const ffl_world *world, const scene *s)
 {
     (void)s;
@@ -254,6 +305,9 @@ const scene SCENES[] = {
      "radial radius=500 inside=200 outside=-20; erode source=@1 rivers=1 area=-600,-600,600,600,",
      hash_rivers, 10, 0},
     HEIGHTS("world/denormals", "noise scale=60 factor=1e-20; multiply a=@1 b=1e-19"),
+    {"track/rail", "radial radius=170 inside=150 outside=-20", hash_track, 0, FFL_WAY_RAIL},
+    {"track/road", "radial radius=170 inside=150 outside=-20", hash_track, 0, FFL_WAY_ROAD},
+    {"track/station", "constant value=20", hash_track, 0, STATION},
     {"world/scatter", "noise scale=300 factor=40 offset=30", hash_props, 0, 0},
     {"world/find-window", "noise scale=900 octaves=3 offset=-0.1", hash_found_window, 0, 0},
     {0},
