@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* ---- The node table. Its structs last as long as the library, and may grow. */
+/* ---- The node table. Its structs last as long as the library. */
 
 typedef enum ffl_param_kind {
     FFL_PARAM_NUMBER,
@@ -21,6 +21,7 @@ typedef enum ffl_param_kind {
     FFL_PARAM_SECTION /* a node of the type with the parameter's name; its defaults apply until set */
 } ffl_param_kind;
 
+/* Owned by the library; may grow. */
 typedef struct ffl_param_info {
     const char *name;
     const char *unit;           /* such as "m", or "" */
@@ -36,6 +37,7 @@ typedef struct ffl_param_info {
     int32_t reserved;
 } ffl_param_info;
 
+/* Owned by the library; may grow. */
 typedef struct ffl_type_info {
     const char *name;
     const char *help;

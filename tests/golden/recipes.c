@@ -89,6 +89,26 @@ static uint64_t hash_props(uint64_t hash, const ffl_world *world)
     return hash_bytes(hash, props, count * sizeof *props);
 }
 
+/* The first leg of the main line, and the ground that was shaped beside it. */
+static uint64_t hash_railway(uint64_t hash, const ffl_world *world)
+{
+    enum { COUNT = 200 };
+    ffl_line *line;
+    OK(ffl_world_leg(world, 0, &line, NULL, &error));
+    double x[COUNT], z[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        ffl_line_point point;
+        ffl_line_at(line, ffl_line_get_info(line)->length * i / COUNT, &point);
+        hash = hash_bytes(hash, &point, sizeof point);
+        x[i] = point.x;
+        z[i] = point.z + i % 16;
+    }
+    ffl_line_destroy(line);
+    float heights[COUNT];
+    OK(ffl_world_points(world, x, NULL, z, COUNT, 2, heights, &error));
+    return hash_bytes(hash, heights, sizeof heights);
+}
+
 /* A heightmap's extent, or else `view_size` about the origin: the default window may improve. */
 static void describe(const char *path, uint32_t mode, bool *reached, char *line, size_t size)
 {
@@ -110,10 +130,12 @@ static void describe(const char *path, uint32_t mode, bool *reached, char *line,
     free(heights);
     assert_true(high > low);
     uint64_t ground = hash_layers(world, window, GROUND, COUNT_OF(GROUND));
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    if (strncmp(name, "railway", strlen("railway")) == 0)
+        ground = hash_railway(ground, world);
     uint64_t cover = hash_props(hash_layers(world, window, COVER, COUNT_OF(COVER)), world);
-    const char *name = strrchr(path, '/');
-    snprintf(line, size, "%016" PRIx64 " %016" PRIx64 " %s, %.2f to %.2f m", ground, cover,
-             name ? name + 1 : path, low, high);
+    snprintf(line, size, "%016" PRIx64 " %016" PRIx64 " %s, %.2f to %.2f m", ground, cover, name, low,
+             high);
     ffl_world_destroy(world);
     ffl_context_destroy(context);
 }
