@@ -80,7 +80,7 @@ def library_facts(library: Path) -> Iterator[Fact]:
 
 def option_facts(command: str, help_text: str) -> Iterator[Fact]:
     for letter, name, value in re.findall(r"^  (?:(-\w), )?(--[\w-]+)(?: (\S+))?", help_text, re.MULTILINE):
-        for spelling in filter(None, (letter, name)):
+        for spelling in [letter, name] if letter else [name]:
             yield f"option {command} {spelling}", "takes a value" if value else "flag"
         if "|" in value:
             yield from ((f"option {command} {name}={word}", "choice") for word in value.split("|"))
