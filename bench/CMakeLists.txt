@@ -10,6 +10,7 @@ add_executable(farfell-bench
   noise.c
   process.c
   png.c
+  ride.c
   surface.c
   $<TARGET_OBJECTS:bench_yardstick>
 )

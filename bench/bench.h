@@ -54,6 +54,7 @@ void bench_grid_mesh(void);
 void bench_erosion(void);
 void bench_first_picture(void);
 void bench_flight(void);
+void bench_ride(void);
 void bench_surface(void);
 void bench_png(void);
 void bench_export(void);

@@ -18,6 +18,7 @@ static const struct {
     {"adaptive-huge", bench_huge_adaptive_mesh},
     {"picture", bench_first_picture},
     {"flight", bench_flight},
+    {"ride", bench_ride},
 };
 
 enum { SUITE_COUNT = sizeof SUITES / sizeof *SUITES };

@@ -138,6 +138,9 @@ target_sources(farfell_objects PRIVATE
   rail/track/track.c
   rail/track/tunnel.c
   rail/track/way.c
+  rail/train.c
+  rail/train_forces.c
+  rail/train_legs.c
 )
 
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)

@@ -16,6 +16,7 @@
 #include "farfell/stream.h"
 #include "farfell/surface.h"
 #include "farfell/track.h"
+#include "farfell/train.h"
 #include "farfell/world.h"
 
 #endif

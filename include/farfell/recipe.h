@@ -84,7 +84,7 @@ FFL_API ffl_status ffl_recipe_set_text(ffl_recipe *recipe, ffl_node node, const 
 FFL_API ffl_status ffl_recipe_set_list(ffl_recipe *recipe, ffl_node node, const char *name,
                                        const double *values, size_t count, ffl_error *error);
 
-/* Feeds `source` to an input or section. One node may feed many. */
+/* Feeds `source` to an input or section. One node may feed many. FFL_NO_NODE takes a section out. */
 FFL_API ffl_status ffl_recipe_connect(ffl_recipe *recipe, ffl_node node, const char *name,
                                       ffl_node source, ffl_error *error);
 

@@ -144,6 +144,11 @@ static ffl_status set_source(param p, const ffl_recipe *recipe, ffl_node source,
 {
     if (p.info->kind != FFL_PARAM_INPUT && p.info->kind != FFL_PARAM_SECTION)
         return fail_kind(p, "a node", error);
+    if (p.info->kind == FFL_PARAM_SECTION && source == FFL_NO_NODE) {
+        p.setting->source = FFL_NO_NODE;
+        p.setting->is_set = false;
+        return FFL_OK;
+    }
     FFL_TRY(ffl_recipe_check_node(recipe, source, error));
     const ffl_type_info *type = &recipe->nodes[source].type->info;
     if (p.info->kind == FFL_PARAM_SECTION ? strcmp(type->name, p.info->name) != 0 : type->section)
