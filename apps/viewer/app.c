@@ -1,5 +1,7 @@
 #include "app.h"
 
+#include "journey.h"
+
 #include <errno.h>
 #include <stb_image.h>
 #include <stdarg.h>
@@ -45,11 +47,18 @@ static bool find_region(const app *a, ffl_area *region, ffl_error *error)
     return true;
 }
 
+void app_set_camera_mode(app *a, camera_mode mode)
+{
+    journey_step_off(a);
+    camera_set_mode(&a->camera, mode, a->stage.terrain.stream);
+}
+
 bool app_go_to(app *a, viewpoint kind, ffl_error *error)
 {
     ffl_area region;
     float to_sun[3];
     daylight_sun(a->settings.hour, to_sun);
+    journey_step_off(a);
     return find_region(a, &region, error) &&
            viewpoint_find(&a->camera, kind, a->document.world, &region, to_sun, error);
 }
@@ -68,6 +77,10 @@ static bool place_camera(app *a, ffl_error *error)
     if (!o->has_distance)
         a->settings.distance = fmax(a->settings.distance, DISTANCE_PER_MAP_WIDTH * map_width);
     a->camera = o->camera;
+    if (!journey_open(a, error))
+        return false;
+    if (a->ride.aboard)
+        return true;
     if (!o->has_position)
         return app_go_to(a, o->viewpoint >= 0 ? (viewpoint)o->viewpoint : usual_viewpoint(a), error);
     if (!surface_height(a->document.world, a->camera.position[0], a->camera.position[2], &ground,
@@ -109,7 +122,7 @@ static bool read_inputs(app *a, ffl_error *error)
     open.setting_count = o->override_count;
     open.listener = (ffl_listener){hear_note, a};
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
-           document_open(&a->document, a->context, o->source, &open, error) &&
+           document_open(&a->document, a->context, o->source, &open, o->train, error) &&
            (!o->texture || read_texture(o->texture, &a->user_texture, error));
 }
 
@@ -130,6 +143,7 @@ bool app_open(app *a, const options *o, ffl_error *error)
 void app_close(app *a)
 {
     export_stop(&a->exporter);
+    journey_close(a);
     stage_destroy(&a->stage);
     window_close(&a->window);
     document_close(&a->document);
@@ -147,11 +161,13 @@ bool app_stream(app *a, int width, int height, double seconds, patience wait, ff
             return false;
     }
     if (fresh || a->staged_world != a->document.world_number || a->staged_layer != a->settings.layer) {
-        if (!stage_set_world(&a->stage, a->document.world, a->settings.layer, error))
+        if (!stage_set_world(&a->stage, a->document.world, a->document.has_railway, a->settings.layer,
+                             error))
             return false;
         a->staged_world = a->document.world_number;
         a->staged_layer = a->settings.layer;
     }
+    a->stage.train = a->ride.shown;
     return stage_update(&a->stage, &a->camera, &a->settings, width, height, seconds, wait, error);
 }
 
@@ -170,11 +186,11 @@ static void go_ahead(app *a, question what)
     if (what == ASK_QUIT) {
         a->quit = true;
     } else if (what == ASK_PRESET) {
-        if (document_switch(&a->document, a->next_preset) && !app_go_to(a, usual_viewpoint(a), &error))
+        if (document_switch(&a->document, a->next_preset) && !a->ride.aboard &&
+            !app_go_to(a, usual_viewpoint(a), &error))
             app_notify(a, true, "%s", error.message);
     } else if (what == ASK_EXPORT_OVER) {
-        if (!export_start(&a->exporter, a->context, document_recipe(&a->document), a->camera.position,
-                          &error))
+        if (!export_start(&a->exporter, a->context, a->document.shown, a->camera.position, &error))
             app_notify(a, true, "%s", error.message);
     } else if (what == ASK_SAVE_OVER && document_save(&a->document)) {
         question next = a->after_saving;

@@ -2,11 +2,13 @@
 #ifndef VIEWER_APP_H
 #define VIEWER_APP_H
 
+#include "boarding.h"
 #include "document.h"
 #include "export.h"
 #include "failure.h"
 #include "options.h"
 #include "render/stage.h"
+#include "ride.h"
 #include "window.h"
 
 /* What waits for the user's answer, because it would lose something. */
@@ -26,6 +28,10 @@ typedef struct app {
     unsigned staged_world; /* the document's world_number that the stage has */
     int staged_layer;
     int viewpoint; /* the last one gone to */
+
+    ride ride;
+    boarding boarding;
+    unsigned ridden_world; /* the world_number that the train is on */
 
     question question;
     question after_saving; /* what a confirmed save goes on to do */
@@ -47,7 +53,10 @@ bool app_stream(app *a, int width, int height, double seconds, patience wait, ff
 /* Shows a line for a few seconds. */
 void app_notify(app *a, bool bad, const char *format, ...) PRINTF_LIKE(3);
 
+/* Both step off the train. */
+void app_set_camera_mode(app *a, camera_mode mode);
 bool app_go_to(app *a, viewpoint kind, ffl_error *error);
+
 void app_set_seed(app *a, uint64_t seed);
 
 /* Each asks first if something would be lost. */

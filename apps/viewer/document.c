@@ -3,6 +3,7 @@
 #include "failure.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,15 +52,75 @@ const char *document_name(const document *d)
     return name;
 }
 
-static void compile(document *d)
+static ffl_node railway_of(const ffl_recipe *recipe)
 {
+    ffl_value section = {.source = FFL_NO_NODE};
+    ffl_recipe_get(recipe, FFL_ROOT, "railway", &section, NULL);
+    return section.source;
+}
+
+/* A world knows how large its map is, so one is made first with the tightest curves allowed. */
+static ffl_status fit_railway(document *d, ffl_recipe *recipe, ffl_world **world)
+{
+    const double share_of_side = 0.1;
+    ffl_node railway = railway_of(recipe);
+    ffl_value radius;
+    ffl_error *error = &d->problem;
+    if (ffl_recipe_get(recipe, railway, "min_radius", &radius, error) != FFL_OK ||
+        ffl_recipe_set_number(recipe, railway, "min_radius", radius.info->low, error) != FFL_OK ||
+        ffl_world_create(recipe, world, error) != FFL_OK)
+        return (ffl_status)error->status;
+    const ffl_window *map = &ffl_world_get_info(*world)->extent;
+    double side = fmin((map->width - 1) * map->spacing_x, (map->height - 1) * map->spacing_z);
+    double fitted = fmax(floor(side * share_of_side), radius.info->low);
+    ffl_world_destroy(*world);
+    char note[128];
+    snprintf(note, sizeof note, "the map is small, so the railway is shown with a min_radius of %g m",
+             fitted);
+    if (fitted != d->fitted_radius)
+        d->options.listener.note(d->options.listener.user, note);
+    d->fitted_radius = fitted;
+    error->status = ffl_recipe_set_number(recipe, railway, "min_radius", fitted, error);
+    return error->status == FFL_OK ? ffl_world_create(recipe, world, error) : (ffl_status)error->status;
+}
+
+static bool make_world(document *d, ffl_recipe *recipe, ffl_world **world)
+{
+    ffl_node railway = railway_of(recipe);
+    if (railway == FFL_NO_NODE && d->lends_railway &&
+        (ffl_recipe_add(recipe, "railway", &railway, &d->problem) != FFL_OK ||
+         ffl_recipe_connect(recipe, FFL_ROOT, "railway", railway, &d->problem) != FFL_OK))
+        return false;
+    ffl_status status = ffl_world_create(recipe, world, &d->problem);
+    if (status == FFL_ERROR_LIMIT && d->lends_railway && strcmp(d->problem.field, "min_radius") == 0)
+        status = fit_railway(d, recipe, world);
+    return status == FFL_OK;
+}
+
+static bool compile(document *d)
+{
+    ffl_recipe *shown = NULL;
     ffl_world *world;
     d->problem.status = FFL_OK;
-    if (ffl_world_create(document_recipe(d), &world, &d->problem) != FFL_OK)
-        return;
+    if (ffl_recipe_copy(document_recipe(d), &shown, &d->problem) != FFL_OK ||
+        !make_world(d, shown, &world)) {
+        ffl_recipe_destroy(shown);
+        return false;
+    }
+    ffl_recipe_destroy(d->shown);
     ffl_world_destroy(d->world);
+    d->shown = shown;
+    d->has_railway = railway_of(shown) != FFL_NO_NODE;
     d->world = world;
     d->world_number++;
+    return true;
+}
+
+bool document_lend_railway(document *d)
+{
+    d->lends_railway = true;
+    d->lends_railway = d->has_railway || compile(d);
+    return d->lends_railway;
 }
 
 static void push(document *d, ffl_recipe *recipe)
@@ -110,9 +171,9 @@ static bool load(document *d, const char *source, const ffl_open_options *option
 }
 
 bool document_open(document *d, ffl_context *context, const char *source,
-                   const ffl_open_options *options, ffl_error *error)
+                   const ffl_open_options *options, bool lend_railway, ffl_error *error)
 {
-    *d = (document){.context = context, .options = *options};
+    *d = (document){.context = context, .options = *options, .lends_railway = lend_railway};
     if (load(d, source ? source : ffl_preset_at(0)->name, options))
         return true;
     *error = d->problem;
@@ -124,7 +185,9 @@ void document_close(document *d)
     while (d->count > 0)
         ffl_recipe_destroy(d->history[--d->count].recipe);
     ffl_world_destroy(d->world);
+    ffl_recipe_destroy(d->shown);
     d->world = NULL;
+    d->shown = NULL;
 }
 
 ffl_recipe *document_begin_edit(document *d)

@@ -31,6 +31,12 @@ typedef struct document {
     bool in_gesture; /* further edits join the current revision */
     bool reread;     /* the gesture changed how a heightmap file is read */
 
+    /* A ride needs a railway that fits. What is added for it is no edit, and is not saved. */
+    bool lends_railway;
+    double fitted_radius; /* the last that was noted */
+
+    ffl_recipe *shown; /* what the world was made from */
+    bool has_railway;
     ffl_world *world;
     unsigned world_number; /* counts up with each new world */
     ffl_error problem;     /* why the file or the latest edit is not what is shown */
@@ -38,7 +44,7 @@ typedef struct document {
 
 /* `source` may be NULL for the default preset. `options` must outlive the document. */
 bool document_open(document *d, ffl_context *context, const char *source,
-                   const ffl_open_options *options, ffl_error *error);
+                   const ffl_open_options *options, bool lend_railway, ffl_error *error);
 void document_close(document *d);
 
 const ffl_recipe *document_recipe(const document *d);
@@ -53,6 +59,9 @@ const char *document_name(const document *d);
 ffl_recipe *document_begin_edit(document *d);
 void document_commit(document *d, ffl_recipe *edited);
 void document_end_gesture(document *d);
+
+/* Returns whether the world now has a railway. */
+bool document_lend_railway(document *d);
 
 /* `steps` is -1 to undo and 1 to redo. */
 bool document_can_step(const document *d, int steps);

@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include "journey.h"
 #include "panel/ui.h"
 
 #include <stdio.h>
@@ -9,6 +10,7 @@ const key_help key_list[] = {{"Drag, arrows", "Look around"},
                              {"E Space, Q", "Up or jump, down"},
                              {"Wheel", "Speed of flight, or zoom"},
                              {"F G O", "Fly, walk, orbit"},
+                             {"T", "Ride the train"},
                              {"V", "Next viewpoint"},
                              {"N", "Next seed"},
                              {"[ ]", "Earlier, later"},
@@ -21,6 +23,18 @@ const key_help key_list[] = {{"Drag, arrows", "Look around"},
                              {"Esc", "Quit"},
                              {NULL, NULL}};
 
+const key_help train_key_list[] = {{"W, S", "Throttle, brake"},
+                                   {"Space", "Full brake"},
+                                   {"A D, X", "Cruise slower, faster, on or off"},
+                                   {"R", "Reverser"},
+                                   {"C", "Chase, cab or trackside"},
+                                   {"Drag, wheel", "Look around, come closer"},
+                                   {"T", "Step off"},
+                                   {"[ ]", "Earlier, later"},
+                                   {"P, F12", "Copy this view, screenshot"},
+                                   {"Tab, H", "Show the panel, these keys"},
+                                   {NULL, NULL}};
+
 static const double DEGREES_PER_PIXEL_PER_FOV = 0.003, KEY_DEGREES_PER_SECOND = 70, HOUR_STEP = 0.25;
 
 static void print_camera(app *a)
@@ -29,6 +43,13 @@ static void print_camera(app *a)
     char text[160];
     snprintf(text, sizeof text, "--camera=%.2f,%.2f,%.2f,%.1f,%.1f", c->position[0], c->position[1],
              c->position[2], c->heading, c->pitch);
+    const ride *r = &a->ride;
+    const gaze *g = &r->gazes[r->view];
+    if (r->aboard && r->shown.state)
+        snprintf(text, sizeof text,
+                 "--camera=%s --leg=%lld --at=%.1f --speed=%.1f --look=%.1f,%.1f,%.0f",
+                 ride_view_names[r->view], (long long)r->state->leg, r->state->distance,
+                 r->state->speed * KMH_PER_MPS, g->turn, g->tilt, g->reach);
     puts(text);
     fflush(stdout);
     SDL_SetClipboardText(text);
@@ -59,21 +80,38 @@ static void press_with_control(app *a, SDL_Keycode key, bool shift)
         app_request_quit(a);
 }
 
+static void press_aboard(ride *r, SDL_Keysym key)
+{
+    if (key.scancode == SDL_SCANCODE_A || key.scancode == SDL_SCANCODE_D)
+        ride_change_cruise(r, key.scancode == SDL_SCANCODE_D ? 1 : -1);
+    else if (key.sym == SDLK_SPACE)
+        ride_work_levers(r, &(steering){.up = 1}, 0);
+    else if (key.sym == SDLK_x)
+        ride_toggle_cruise(r);
+    else if (key.sym == SDLK_r)
+        r->controls.reverser = -r->controls.reverser;
+    else if (key.sym == SDLK_c)
+        r->view = (r->view + 1) % RIDE_VIEWS;
+}
+
 static void press(app *a, SDL_Keysym key)
 {
     settings *s = &a->settings;
     int digit = (int)key.scancode - SDL_SCANCODE_1;
     if (digit >= 0 && digit < TOGGLE_COUNT)
         s->show[digit] = !s->show[digit];
+    if (a->ride.aboard)
+        press_aboard(&a->ride, key);
     switch (key.sym) {
+    case SDLK_t:
+        journey_toggle(a);
+        break;
     case SDLK_f:
     case SDLK_g:
     case SDLK_o:
-        camera_set_mode(&a->camera,
-                        key.sym == SDLK_f   ? CAMERA_FLY
-                        : key.sym == SDLK_g ? CAMERA_WALK
-                                            : CAMERA_ORBIT,
-                        a->stage.terrain.stream);
+        app_set_camera_mode(a, key.sym == SDLK_f   ? CAMERA_FLY
+                               : key.sym == SDLK_g ? CAMERA_WALK
+                                                   : CAMERA_ORBIT);
         break;
     case SDLK_v:
         next_viewpoint(a);
@@ -115,7 +153,9 @@ static void handle_key(app *a, const SDL_KeyboardEvent *event)
 {
     SDL_Keycode key = event->keysym.sym;
     bool saves = a->question == ASK_QUIT || a->question == ASK_PRESET;
-    bool repeatable = key == SDLK_LEFTBRACKET || key == SDLK_RIGHTBRACKET;
+    bool repeatable = key == SDLK_LEFTBRACKET || key == SDLK_RIGHTBRACKET ||
+                      event->keysym.scancode == SDL_SCANCODE_A ||
+                      event->keysym.scancode == SDL_SCANCODE_D;
     if (event->repeat && !repeatable)
         return;
     if (a->question == ASK_NOTHING && event->keysym.mod & (KMOD_CTRL | KMOD_GUI))

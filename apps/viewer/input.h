@@ -8,7 +8,7 @@ typedef struct key_help {
     const char *keys, *action;
 } key_help;
 
-extern const key_help key_list[]; /* ends with NULL keys */
+extern const key_help key_list[], train_key_list[]; /* each ends with NULL keys */
 
 typedef struct input {
     bool looking; /* a button went down outside the panel and is still held */

@@ -1,5 +1,6 @@
 /* farfell-view: fly over a world and tune it, or take a picture of it. */
 #include "input.h"
+#include "journey.h"
 #include "panel/panel.h"
 #include "panel/ui.h"
 #include "screenshot.h"
@@ -63,8 +64,10 @@ static bool run_frame(app *a, input *in, double seconds, ffl_error *error)
     steer.loading = !a->stage.terrain.frame || !a->stage.terrain.frame->settled;
     ui_begin_frame();
     panel_run(a);
-    camera_move(&a->camera, &steer, a->stage.terrain.stream,
-                ffl_world_get_info(a->document.world)->sea_level, seconds);
+    journey_run(a, &steer, seconds);
+    if (!a->ride.aboard)
+        camera_move(&a->camera, &steer, a->stage.terrain.stream,
+                    ffl_world_get_info(a->document.world)->sea_level, seconds);
     SDL_GL_GetDrawableSize(a->window.handle, &screen.width, &screen.height);
     screen.width = screen.width > 0 ? screen.width : 1;
     screen.height = screen.height > 0 ? screen.height : 1;
@@ -122,6 +125,10 @@ static bool photograph(app *a, ffl_error *error)
 {
     const options *o = a->options;
     const camera *c = &a->camera;
+    /* A camera on the train keeps clear of the ground, so it must see that first. */
+    if (a->ride.aboard && !app_stream(a, o->resolution[0], o->resolution[1], 0, WAIT_FOR_ALL, error))
+        return false;
+    journey_settle_camera(a);
     if (!screenshot_take(a, o->screenshot, o->resolution[0], o->resolution[1], error))
         return false;
     if (!o->quiet)

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "failure.h"
+#include "ride.h"
 #include "shared/spelling.h"
 
 #include <math.h>
@@ -174,12 +175,18 @@ static bool read_camera(options *o, const option *row, const char *text, ffl_err
     double n[5] = {0, 0, 0, 0, -10};
     const char *comma = strchr(text, ',');
     o->has_position = comma != NULL;
+    for (int view = 0; view < RIDE_VIEWS; view++)
+        if (strcmp(text, ride_view_names[view]) == 0) {
+            o->ride_view = view;
+            o->viewpoint = -1;
+            return o->train = true;
+        }
     if (!comma && find_name(row, text, viewpoint_names, &o->viewpoint, error))
         return true;
     if (split_numbers(text, ',', n, 5) < 3 || !comma)
         return FAIL(error,
-                    "--camera takes X,Y,Z[,HEADING[,PITCH]] or one of air, summit, beach, river and "
-                    "orbit, not '%s'",
+                    "--camera takes X,Y,Z[,HEADING[,PITCH]] or one of air, summit, beach, river, "
+                    "orbit, cab, chase and trackside, not '%s'",
                     text);
     if (fabs(n[0]) > FARTHEST_CAMERA || fabs(n[1]) > 1e7 || fabs(n[2]) > FARTHEST_CAMERA ||
         fabs(n[4]) > 90)
@@ -192,6 +199,23 @@ static bool read_camera(options *o, const option *row, const char *text, ffl_err
     return true;
 }
 
+static bool read_train_number(options *o, const option *row, const char *text, ffl_error *error)
+{
+    double numbers[2];
+    if (!read_numbers(row, text, field(o, row) == &o->leg, numbers, error))
+        return false;
+    *(double *)field(o, row) = numbers[0];
+    return o->train = true;
+}
+
+static bool read_look(options *o, const option *row, const char *text, ffl_error *error)
+{
+    o->train = true;
+    o->look_count = split_numbers(text, ',', o->look, 3);
+    return (o->look_count >= 2 && fabs(o->look[1]) <= 90) ||
+           FAIL(error, "--look takes %s, with a tilt of -90 to 90, not '%s'", row->value, text);
+}
+
 #define AT(member) .offset = offsetof(options, member)
 #define WITHIN(low_, high_) .low = (low_), .high = (high_)
 
@@ -201,8 +225,8 @@ static const option table[] = {
     {"screenshot", "FILE", "Write a PNG at full detail and exit; needs no display", read_screenshot, AT(screenshot)},
     {"resolution", "WxH", "Of the window or the screenshot; default 1280x720", read_integers, AT(resolution), WITHIN(1, MAX_RESOLUTION)},
     {"samples", "N", "Frames averaged in a screenshot; default 8", read_integers, AT(samples), WITHIN(1, 1024)},
-    {"quality", "Q", "low, medium, high or ultra; default high, or low in a window with no GPU", read_quality, AT(settings.quality)},
-    {"camera", "WHERE", "air, summit, beach, river, orbit, or X,Y,Z[,HEADING[,PITCH]]; +Y is over the ground", read_camera, AT(camera)},
+    {"quality", "low|medium|high|ultra", "Default high, or low in a window with no GPU", read_quality, AT(settings.quality)},
+    {"camera", "WHERE", "air, summit, beach, river, orbit, cab, chase, trackside, or X,Y,Z[,HEADING[,PITCH]]; +Y is over the ground", read_camera, AT(camera)},
     {"fov", "DEGREES", "Vertical field of view; default 50", read_reals, AT(settings.field_of_view), WITHIN(MIN_FIELD_OF_VIEW, MAX_FIELD_OF_VIEW)},
     {"distance", "M", "View distance; default 50000", read_reals, AT(settings.distance), WITHIN(MIN_DISTANCE, MAX_DISTANCE)},
     {"time", "HOUR", "Time of day; default 16.9", read_reals, AT(settings.hour), WITHIN(FIRST_HOUR, LAST_HOUR)},
@@ -212,6 +236,13 @@ static const option table[] = {
     {"texture-size", "M", "Metres that it covers; default 16", read_reals, AT(settings.texture_metres), WITHIN(0.01, 1e6)},
     {"layer", "L", "Colour the ground by any layer that farfell map has", read_layer, AT(settings.layer)},
     {"show", "LIST", "Any of wireframe,levels,back-faces,strips,axes,bare", read_toggles, AT(settings.show)},
+
+    {.help = "The train (each of these starts it, as does --camera cab, chase or trackside)"},
+    {"train", NULL, "Ride the main line, with a railway added if the recipe has none", read_flag, AT(train)},
+    {"at", "M", "Metres along the line; default: at the first station", read_train_number, AT(at), WITHIN(-1e7, 1e7)},
+    {"leg", "N", "The leg of the line that --at counts from; default 0", read_train_number, AT(leg), WITHIN(-1e7, 1e7)},
+    {"speed", "KMH", "To start at and hold; below 0 to go backward. Default: pull away", read_train_number, AT(speed), WITHIN(-TOP_KMH, TOP_KMH)},
+    {"look", "TURN,TILT[,M]", "Degrees from the way ahead, and the chase camera's distance", read_look, AT(look)},
 
     {.help = "Where to look for a viewpoint (default: a whole heightmap, or fine land near the origin)"},
     {"origin", "X,Z", "The north-west corner, in metres east and south", read_reals, AT(origin), WITHIN(-1e12, 1e12)},
@@ -254,7 +285,13 @@ void options_print_help(void)
             continue;
         }
         int used = printf("  --%s %s", row->name, row->value ? row->value : "");
-        printf("%*s%s\n", *row->help ? HELP_COLUMN - used : 0, "", row->help);
+        if (used >= HELP_COLUMN)
+            putchar('\n');
+        printf("%*s%s\n",
+               !*row->help          ? 0
+               : used < HELP_COLUMN ? HELP_COLUMN - used
+                                    : HELP_COLUMN,
+               "", row->help);
     }
 }
 
@@ -284,6 +321,8 @@ bool options_parse(options *o, int argc, char **argv, ffl_error *error)
                    .resolution = {1280, 720},
                    .samples = 8,
                    .camera.pace = 1,
+                   .at = NAN,
+                   .speed = NAN,
                    .viewpoint = -1};
     if (!o->overrides)
         return FAIL(error, "out of memory");

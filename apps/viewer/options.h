@@ -16,6 +16,11 @@ typedef struct options {
     int viewpoint; /* -1 for the usual one */
     bool has_position, above_ground;
 
+    bool train;
+    int ride_view, look_count;
+    double leg, at, speed; /* the last two are NaN for the usual */
+    double look[3];
+
     /* Where viewpoints are looked for; 0 for the world's own choice. */
     double origin[2], spacing[2];
     int size[2];

@@ -16,6 +16,7 @@ typedef struct quality {
     int window_pixels; /* a larger window is drawn this small and stretched; 0 for no limit */
     int cascades, shadow_texels;
     float tree_metres, tree_mesh_metres, grass_metres;
+    float sleeper_metres, track_metres;
     bool effects; /* ambient occlusion, reflections, light shafts and anti-aliasing */
 } quality;
 

@@ -114,6 +114,22 @@ static const ffl_type_info *type_named(const char *name)
 
 static void show_params(const owner *o);
 
+/* An optional section has a switch, as being there at all is what changes the ground. */
+static bool switch_section(const owner *section)
+{
+    document *d = section->document;
+    bool present = section->node != FFL_NO_NODE, switched = ui_checkbox("in the recipe", &present);
+    ffl_recipe *edited = switched ? document_begin_edit(d) : NULL;
+    ffl_node node;
+    if (edited && (present ? find_or_add(edited, section, &node, &d->problem)
+                           : ffl_recipe_connect(edited, section->parent->node, section->type->name,
+                                                FFL_NO_NODE, &d->problem) == FFL_OK))
+        document_commit(d, edited);
+    else
+        ffl_recipe_destroy(edited);
+    return switched;
+}
+
 static void show_branch(const owner *o, const ffl_value *value)
 {
     const ffl_param_info *info = value->info;
@@ -127,7 +143,9 @@ static void show_branch(const owner *o, const ffl_value *value)
     bool open = ui_begin_branch(info->name, label, !type->section && o->depth < OPEN_DEPTH);
     ui_hint(type->help);
     if (open) {
-        show_params(&(owner){o->document, value->source, type, o, o->depth + 1});
+        const owner branch = {o->document, value->source, type, o, o->depth + 1};
+        if (!info->optional || !switch_section(&branch))
+            show_params(&branch);
         ui_end_branch();
     }
 }

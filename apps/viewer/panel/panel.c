@@ -1,6 +1,7 @@
 #include "panel/panel.h"
 
 #include "input.h"
+#include "journey.h"
 #include "panel/ui.h"
 
 #include <stdio.h>
@@ -66,7 +67,9 @@ static void view_section(app *a)
     int mode = a->camera.mode;
     ffl_error error;
     if (ui_choice("camera", &mode, camera_mode_names))
-        camera_set_mode(&a->camera, (camera_mode)mode, a->stage.terrain.stream);
+        app_set_camera_mode(a, (camera_mode)mode);
+    if (ui_button(a->ride.aboard ? "Step off the train (T)" : "Ride the train (T)", true))
+        journey_toggle(a);
     if (ui_choice("go to", &a->viewpoint, viewpoint_names) &&
         !app_go_to(a, (viewpoint)a->viewpoint, &error))
         app_notify(a, true, "%s", error.message);
@@ -142,10 +145,10 @@ static void read_out(const app *a)
     ui_end_window();
 }
 
-static void keys_window(void)
+static void keys_window(const app *a)
 {
     ui_begin_window("keys", UI_BOTTOM_RIGHT);
-    for (const key_help *key = key_list; key->keys; key++)
+    for (const key_help *key = a->ride.aboard ? train_key_list : key_list; key->keys; key++)
         ui_pair(key->keys, key->action);
     ui_end_window();
 }
@@ -196,12 +199,14 @@ static void ask(app *a)
 
 void panel_run(app *a)
 {
-    if (a->show_panel) {
+    if (a->show_panel)
         side_panel(a);
+    if (a->ride.aboard || a->boarding.thread)
+        panel_hud(a);
+    else if (a->show_panel)
         read_out(a);
-    }
     if (a->show_keys)
-        keys_window();
+        keys_window(a);
     messages(a);
     if (a->question != ASK_NOTHING)
         ask(a);

@@ -9,5 +9,6 @@ void panel_run(app *a);
 
 /* A widget for every parameter that the root reaches, from the node table. */
 void panel_nodes(document *d);
+void panel_hud(const app *a);
 
 #endif

@@ -14,6 +14,9 @@ namespace
 {
 
 constexpr float MARGIN = 8, SIDE_WIDTH = 330, LABEL_WIDTH = 125, PARAGRAPH_WIDTH = 440;
+constexpr float DIAL_WIDTH = 200, LARGE_FONT_PIXELS = 39;
+constexpr ImU32 AMBER = IM_COL32(237, 173, 84, 255), RED = IM_COL32(255, 105, 85, 255),
+                FAINT = IM_COL32(255, 255, 255, 36);
 
 void set_style()
 {
@@ -40,6 +43,12 @@ void ui_open(SDL_Window *handle, SDL_GLContext context)
 {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
+    ImFontConfig large;
+    large.SizePixels = LARGE_FONT_PIXELS;
+    large.OversampleH = 1;
+    large.PixelSnapH = true;
+    ImGui::GetIO().Fonts->AddFontDefault();
+    ImGui::GetIO().Fonts->AddFontDefault(&large);
     set_style();
     ImGui_ImplSDL2_InitForOpenGL(handle, context);
     ImGui_ImplOpenGL3_Init("#version 330 core");
@@ -176,6 +185,50 @@ void ui_hint(const char *text)
 void ui_progress(double done)
 {
     ImGui::ProgressBar(static_cast<float>(done), ImVec2(-LABEL_WIDTH, 0));
+}
+
+void ui_dial(double value, double mark, double top, const char *unit)
+{
+    constexpr float RADIUS = 62, FIRST = 0.8f * IM_PI, SWEEP = 1.4f * IM_PI;
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 centre(corner.x + DIAL_WIDTH / 2, corner.y + RADIUS + MARGIN);
+    const auto angle = [top](double at) {
+        return FIRST + SWEEP * static_cast<float>(ImMin(at / top, 1.0));
+    };
+    const auto point = [centre](float turn, float reach) {
+        return ImVec2(centre.x + ImCos(turn) * reach, centre.y + ImSin(turn) * reach);
+    };
+    list->PathArcTo(centre, RADIUS, FIRST, angle(top), 48);
+    list->PathStroke(FAINT, 0, 6);
+    list->PathArcTo(centre, RADIUS, FIRST, angle(value), 48);
+    list->PathStroke(AMBER, 0, 6);
+    for (int i = 0; i <= 6; i++)
+        list->AddLine(point(angle(top * i / 6), RADIUS - 12), point(angle(top * i / 6), RADIUS - 6),
+                      FAINT, 2);
+    if (mark > 0)
+        list->AddLine(point(angle(mark), RADIUS - 7), point(angle(mark), RADIUS + 7), IM_COL32_WHITE,
+                      3);
+
+    char figures[16];
+    ImFormatString(figures, sizeof figures, "%.0f", value);
+    ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[1]);
+    list->AddText(ImVec2(centre.x - ImGui::CalcTextSize(figures).x / 2, centre.y - 26), IM_COL32_WHITE,
+                  figures);
+    ImGui::PopFont();
+    list->AddText(ImVec2(centre.x - ImGui::CalcTextSize(unit).x / 2, centre.y + 16),
+                  ImGui::GetColorU32(ImGuiCol_TextDisabled), unit);
+    ImGui::Dummy(ImVec2(DIAL_WIDTH, 1.7f * RADIUS + MARGIN));
+}
+
+void ui_meter(const char *label, double share, bool alarming)
+{
+    ImGui::TextDisabled("%s", label);
+    ImGui::SameLine(LABEL_WIDTH - 2 * MARGIN);
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, alarming ? RED : AMBER);
+    ImGui::ProgressBar(static_cast<float>(share),
+                       ImVec2(DIAL_WIDTH - LABEL_WIDTH + 3 * MARGIN, ImGui::GetFontSize()), "");
+    ImGui::PopStyleColor();
 }
 
 bool ui_button(const char *label, bool enabled)

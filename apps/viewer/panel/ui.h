@@ -49,6 +49,9 @@ void ui_pair(const char *left, const char *right);
 /* Shown while the pointer rests on the last widget. */
 void ui_hint(const char *text);
 void ui_progress(double done);
+/* A round gauge from 0 to `top`, with a mark unless that is 0. */
+void ui_dial(double value, double mark, double top, const char *unit);
+void ui_meter(const char *label, double share, bool alarming);
 
 /* Each returns whether it was pressed or changed. */
 bool ui_button(const char *label, bool enabled);

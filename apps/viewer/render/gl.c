@@ -196,3 +196,10 @@ void gl_float_attribute(GLuint location, int count, size_t stride, size_t offset
     glVertexAttribPointer(location, count, GL_FLOAT, GL_FALSE, (GLsizei)stride, (const void *)offset);
     glVertexAttribDivisor(location, per_instance);
 }
+
+void gl_whole_attribute(GLuint location, int count, GLenum type, size_t stride, size_t offset)
+{
+    glEnableVertexAttribArray(location);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes its offsets as pointers. */
+    glVertexAttribIPointer(location, count, type, (GLsizei)stride, (const void *)offset);
+}

@@ -63,7 +63,8 @@ void gl_fill(const target *t, GLuint program);
 GLuint gl_uniform_buffer(uniform_block block);
 void gl_set_uniforms(GLuint buffer, const void *data, size_t bytes);
 
-/* Points an attribute of the bound vertex array at floats in the bound buffer. */
+/* Points an attribute of the bound vertex array at floats, or at whole numbers, in the bound buffer. */
 void gl_float_attribute(GLuint location, int count, size_t stride, size_t offset, bool per_instance);
+void gl_whole_attribute(GLuint location, int count, GLenum type, size_t stride, size_t offset);
 
 #endif

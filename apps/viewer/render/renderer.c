@@ -151,6 +151,24 @@ static void describe_camera(renderer *r, const scene *s)
     }
 }
 
+/* After the camera. On a steady curve the whole train moves as its locomotive does. */
+static void describe_train(renderer *r, const scene *s)
+{
+    frame_uniforms *frame = &r->frame;
+    memcpy(frame->lamps, s->lamps, sizeof frame->lamps);
+    glm_vec4_zero(frame->headlight_aim);
+    if (!s->train->state)
+        return;
+    ffl_pose pose = leading_pose(s->train);
+    mat4 placement, to_model;
+    pose_matrix(&pose, s->eye->position, placement);
+    glm_mat4_inv(placement, to_model);
+    glm_mat4_mul(r->last_train, to_model, frame->to_last_screen_aboard);
+    glm_mat4_mul(r->last_screen, placement, r->last_train);
+    glm_mat4_mulv(placement, (vec4){VEHICLE_LENGTH / 2, HEADLIGHT_HEIGHT, 0, 1}, frame->headlight);
+    glm_vec4_copy(placement[0], frame->headlight_aim);
+}
+
 static void describe_scene(renderer *r, const scene *s)
 {
     frame_uniforms *frame = &r->frame;
@@ -169,6 +187,7 @@ static void describe_scene(renderer *r, const scene *s)
     /* Anti-aliasing lets textures be sharper, which makes up for software's lack of anisotropy. */
     frame->lod_bias = !q->effects ? 0 : r->software ? -1.25f : -0.5f;
     describe_camera(r, s);
+    describe_train(r, s);
 }
 
 static void draw_pass(renderer *r, const scene *s, const pass *p)
@@ -178,9 +197,12 @@ static void draw_pass(renderer *r, const scene *s, const pass *p)
     s->draw(s->user, p);
 }
 
-/* Cascade i is redrawn on every 2^i-th frame, and never two wide ones on the same frame. */
-static bool is_due(const renderer *r, int index)
+/* Cascade i is redrawn on every 2^i-th frame, and never two wide ones on the same frame. A train's
+ * shadow must keep up with it, so then the second is drawn as often as the first. */
+static bool is_due(const renderer *r, const scene *s, int index)
 {
+    if (index == 1 && s->train->state)
+        return true;
     unsigned period = r->shadows.count == 1 ? 8 : 1u << index;
     return r->frame_count % period == period / 2;
 }
@@ -190,7 +212,7 @@ static void draw_shadows(renderer *r, const scene *s, bool all)
     /* Casters nearer the sun than the map's depth reaches still cast. */
     glEnable(GL_DEPTH_CLAMP);
     for (int i = 0; i < r->shadows.count; i++) {
-        if (!all && (s->still || !is_due(r, i)))
+        if (!all && (s->still || !is_due(r, s, i)))
             continue;
         pass casting;
         shadows_begin(&r->shadows, i, s->eye, r->frame.to_sun, s->settings->distance, &casting);

@@ -4,6 +4,7 @@
 
 #include "render/daylight.h"
 #include "render/shadows.h"
+#include "render/stock.h"
 #include "settings.h"
 
 typedef struct scene {
@@ -14,6 +15,8 @@ typedef struct scene {
     int width, height; /* to draw at, before stretching to the output */
     double tree_reach; /* and where its single trees do */
     double seconds;    /* for waves and clouds */
+    const shown_train *train;
+    float lamps[MAX_LAMPS][4]; /* as in the frame's uniforms */
     /* Nothing at all has changed since the last frame, so frames are averaged without limit. */
     bool still;
     /* Draws everything solid. Its shaders end with write_surface(), unless the pass is casting. */
@@ -36,6 +39,7 @@ typedef struct renderer {
     frame_uniforms frame;
     mat4 last_screen; /* without jitter */
     double last_eye[3];
+    mat4 last_train; /* from the leading locomotive to the last screen */
     unsigned frame_count, history_length;
 } renderer;
 

@@ -10,6 +10,8 @@ enum { ARRIVALS_PER_SECOND = 2400, FEWEST_ARRIVALS = 32 };
 static const double CROWDED = 0.94, ROOMY = 0.8, ALLOWANCE_RATE = 0.5;
 
 static const double TREE_EASING_SECONDS = 0.4;
+/* Only the lamps round a point this far in front of the camera give light. */
+static const double LAMP_LEAD_METRES = 50;
 
 static bool upload_user_texture(stage *s, const picture *image, bool software, ffl_error *error)
 {
@@ -34,8 +36,9 @@ bool stage_create(stage *s, const quality *q, bool software, const picture *user
     if (user_texture->pixels && !upload_user_texture(s, user_texture, software, error))
         return false;
     renderer_create(&s->renderer, &kit, q, software);
-    terrain_create(&s->terrain, &kit, q, s->user_texture);
+    terrain_create(&s->terrain, &kit, q, &s->railway.clear, s->user_texture);
     groves_create(&s->groves, &kit, q);
+    s->kit = kit;
     return !kit.failed;
 }
 
@@ -43,6 +46,8 @@ void stage_destroy(stage *s)
 {
     if (!s->quality)
         return;
+    stock_destroy(&s->stock);
+    railway_destroy(&s->railway);
     groves_destroy(&s->groves);
     terrain_destroy(&s->terrain);
     renderer_destroy(&s->renderer);
@@ -50,8 +55,10 @@ void stage_destroy(stage *s)
     *s = (stage){0};
 }
 
-bool stage_set_world(stage *s, const ffl_world *world, int layer, ffl_error *error)
+bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, int layer, ffl_error *error)
 {
+    s->wanted = world;
+    s->wants_railway = has_railway;
     return terrain_set_world(&s->terrain, world, layer, error);
 }
 
@@ -96,6 +103,24 @@ static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience 
     return updated;
 }
 
+/* The track changes when the ground that is drawn does. */
+static bool update_railway(stage *s, const ffl_view *view, patience wait, ffl_error *error)
+{
+    const ffl_world *drawn = s->terrain.frame->world;
+    s->kit.error = error;
+    if (s->wants_railway && !s->railway.quality) {
+        railway_create(&s->railway, &s->kit, s->quality);
+        if (!stock_create(&s->stock, &s->kit))
+            return false;
+    }
+    if (drawn != s->railway.world)
+        railway_clear(&s->railway);
+    if (!s->railway.world && drawn == s->wanted && s->wants_railway &&
+        !railway_set_world(&s->railway, drawn, error))
+        return false;
+    return !s->railway.world || railway_update(&s->railway, view, wait, error);
+}
+
 static double window_scale(const stage *s, int width, int height)
 {
     int most = s->quality->window_pixels;
@@ -116,7 +141,12 @@ bool stage_update(stage *s, const camera *eye, const settings *shown, int width,
     view.max_error_pixels = s->quality->max_error;
     view.max_arrivals = FEWEST_ARRIVALS + (int32_t)(fmin(seconds, 1) * ARRIVALS_PER_SECOND);
     pass seeing = renderer_camera_pass(eye, shown, width, height);
+    view.places = s->train.ahead;
+    view.place_count = wait == WAIT_FOR_ALL ? 0 : s->train.ahead_count;
     if (!update_terrain(s, &view, &seeing, wait, error))
+        return false;
+    view.place_count = 0;
+    if (!update_railway(s, &view, wait, error))
         return false;
     if (shows_props(shown))
         return update_groves(s, &view, eye, wait, error);
@@ -127,8 +157,9 @@ bool stage_update(stage *s, const camera *eye, const settings *shown, int width,
 size_t stage_backlog(const stage *s)
 {
     size_t backlog = 0;
-    const ffl_frame *frames[] = {s->terrain.frame, s->groves.frame};
-    for (int i = 0; i < 2; i++)
+    const ffl_frame *frames[] = {s->terrain.frame, s->groves.frame, s->railway.levels[0].frame,
+                                 s->railway.levels[1].frame, s->railway.levels[2].frame};
+    for (size_t i = 0; i < sizeof frames / sizeof(void *); i++)
         if (frames[i] && !frames[i]->settled)
             backlog += frames[i]->pending > 0 ? frames[i]->pending : 1;
     return backlog;
@@ -137,7 +168,9 @@ size_t stage_backlog(const stage *s)
 static void draw_solids(void *user, const pass *p)
 {
     stage *s = user;
-    /* Props first: they are cheap to shade, and hide much ground that is not. */
+    stock_draw(&s->stock, &s->train, p);
+    railway_draw(&s->railway, p);
+    /* Props before the ground: they are cheap to shade, and hide much ground that is not. */
     groves_draw(&s->groves, p);
     terrain_draw(&s->terrain, p, s->settings);
 }
@@ -156,8 +189,14 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
                  .reach = ground->reach,
                  .tree_reach = s->groves.frame ? s->tree_reach : 0,
                  .seconds = clock,
+                 .train = &s->train,
                  .still = still,
                  .draw = draw_solids,
                  .user = s};
+    double right[3], up[3], lit[3];
+    camera_axes(eye, right, up, lit);
+    for (int k = 0; k < 3; k++)
+        lit[k] = eye->position[k] + lit[k] * LAMP_LEAD_METRES;
+    railway_find_lamps(&s->railway, eye->position, lit, now.lamps);
     return renderer_draw(&s->renderer, &now, output, error);
 }

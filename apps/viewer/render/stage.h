@@ -3,6 +3,7 @@
 #define VIEWER_RENDER_STAGE_H
 
 #include "render/groves.h"
+#include "render/railway.h"
 #include "render/renderer.h"
 
 typedef struct picture {
@@ -15,6 +16,12 @@ typedef struct stage {
     renderer renderer;
     terrain terrain;
     groves groves;
+    railway railway;
+    stock stock;
+    shader_kit kit;          /* for the railway and the train, which are made when first needed */
+    shown_train train;       /* set by the owner before each update */
+    const ffl_world *wanted; /* the latest world, and whether it has a railway */
+    bool wants_railway;
     GLuint user_texture;
     uint64_t triangles;       /* of terrain in sight, at the last update */
     double tree_reach;        /* follows the props' reach, smoothly */
@@ -27,7 +34,7 @@ bool stage_create(stage *s, const quality *q, bool software, const picture *user
                   ffl_error *error);
 void stage_destroy(stage *s);
 
-bool stage_set_world(stage *s, const ffl_world *world, int layer, ffl_error *error);
+bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, int layer, ffl_error *error);
 
 /* Streams for a picture of this size, `seconds` after the last call. */
 bool stage_update(stage *s, const camera *eye, const settings *shown, int width, int height,

@@ -44,12 +44,16 @@ static chunk_program make_program(shader_kit *kit, const char *name, const char 
                            glGetUniformLocation(p, "corner_morph"),
                            glGetUniformLocation(p, "map_scales"),
                            glGetUniformLocation(p, "style"),
-                           glGetUniformLocation(p, "tile")};
+                           glGetUniformLocation(p, "tile"),
+                           glGetUniformLocation(p, "bed"),
+                           bore_uniforms_find(p)};
 }
 
-void terrain_create(terrain *t, shader_kit *kit, const quality *q, GLuint user_texture)
+void terrain_create(terrain *t, shader_kit *kit, const quality *q, const clearances *clear,
+                    GLuint user_texture)
 {
     *t = (terrain){.quality = q,
+                   .clear = clear,
                    .ground = make_program(kit, "terrain", ""),
                    .plain = make_program(kit, "terrain", "#define PLAIN\n"),
                    .caster = make_program(kit, "terrain", "#define CASTER\n"),
@@ -280,6 +284,8 @@ static void draw_chunks(const terrain *t, const chunk_program *program, size_t c
         const ffl_chunk *chunk = t->sightings[i].chunk;
         bind_chunk(program, chunk, p);
         mark_walls(t, program, chunk);
+        if (p->uniforms.casting == 0)
+            clearances_set_bores(t->clear, &program->bores, chunk, p->eye);
         glBindVertexArray(((const gpu_chunk *)chunk->user)->vertex_array);
         glDrawElements(strips ? GL_TRIANGLE_STRIP : GL_TRIANGLES, (GLsizei)t->index_counts[strips],
                        GL_UNSIGNED_SHORT, first_index);
@@ -315,6 +321,7 @@ static void draw_grass(const terrain *t, const ffl_chunk *chunk, const pass *p)
         double share = pow(GRASS_FULL_METRES / fmax(distance, GRASS_FULL_METRES), 2);
         glUniform4f(t->grass.tile, (float)(column * size - p->eye[0]), (float)(row * size - p->eye[2]),
                     (float)(((int64_t)column & 127) + 128 * ((int64_t)row & 127)), BLADES_ON_NEAR_TILE);
+        clearances_set_bed(t->clear, t->grass.bed, (column + 0.5) * size, (row + 0.5) * size, p->eye);
         glDrawArrays(GL_TRIANGLES, 0, 3 * (GLsizei)(BLADES_ON_NEAR_TILE * share));
     }
 }

@@ -2,7 +2,7 @@
 #ifndef VIEWER_RENDER_TERRAIN_H
 #define VIEWER_RENDER_TERRAIN_H
 
-#include "render/gl.h"
+#include "render/clearances.h"
 #include "render/uniforms.h"
 #include "settings.h"
 
@@ -14,11 +14,13 @@ typedef enum patience { DO_NOT_WAIT, WAIT_FOR_ALL } patience;
 
 typedef struct chunk_program {
     GLuint program;
-    GLint place, walls, morph, map_scales, style, tile;
+    GLint place, walls, morph, map_scales, style, tile, bed;
+    bore_uniforms bores;
 } chunk_program;
 
 typedef struct terrain {
     const quality *quality;
+    const clearances *clear;
     ffl_stream *stream;
     const ffl_frame *frame; /* NULL until the stream's first update */
     ffl_window extent;      /* of the world that the stream was made for */
@@ -33,7 +35,8 @@ typedef struct terrain {
 } terrain;
 
 /* `user_texture` replaces the materials, unless it is 0. */
-void terrain_create(terrain *t, shader_kit *kit, const quality *q, GLuint user_texture);
+void terrain_create(terrain *t, shader_kit *kit, const quality *q, const clearances *clear,
+                    GLuint user_texture);
 void terrain_destroy(terrain *t);
 
 /* `layer` is as in the settings. */

@@ -4,7 +4,7 @@
 
 #include <cglm/cglm.h>
 
-enum { MAX_CASCADES = 4 };
+enum { MAX_CASCADES = 4, MAX_LAMPS = 20 };
 
 #define NEAR_PERIOD 1024.0
 #define FAR_PERIOD 131072.0
@@ -24,6 +24,9 @@ typedef struct frame_uniforms {
     float near_anchor[2], far_anchor[2];
     float screen_size[2], noise_phase, open_sea;
     float tree_metres, tree_mesh_metres, grass_metres, lod_bias;
+    mat4 to_last_screen_aboard;
+    float headlight[4], headlight_aim[4];
+    float lamps[MAX_LAMPS][4];
 } frame_uniforms;
 
 typedef struct pass_uniforms {

@@ -27,7 +27,8 @@ void main()
     vec3 before = textureLod(history, uv, 0.0).rgb;
     float share = new_share;
     if (!still) {
-        vec4 clip = to_last_screen * vec4(ray_at(uv) * (now.a > 0.0 ? now.a : 1e6), 1.0);
+        vec4 clip = (now.a < 0.0 ? to_last_screen_aboard : to_last_screen) *
+                    vec4(ray_at(uv) * (now.a != 0.0 ? abs(now.a) : 1e6), 1.0);
         vec2 at = clip.xy / clip.w * 0.5 + 0.5;
         vec3 low = now.rgb, high = now.rgb;
         for (int i = 0; i < 9; i++) {
@@ -39,6 +40,6 @@ void main()
         if (clip.w <= 0.0 || any(greaterThan(abs(at - 0.5), vec2(0.5))))
             share = 1.0;
     }
-    result = vec4(share < 1.0 ? mix(before, now.rgb, share) : now.rgb, now.a > 0.0);
+    result = vec4(share < 1.0 ? mix(before, now.rgb, share) : now.rgb, now.a != 0.0);
 }
 #endif

@@ -1,4 +1,5 @@
-// Puts together ground, water, sky and haze. Alpha is the depth of what is seen, or 0 for the sky.
+// Puts together ground, water, sky and haze. Alpha is the depth of what is seen: 0 for the sky, and
+// negative for the train.
 #include "screen"
 #ifdef FRAGMENT
 #include "lighting"
@@ -69,5 +70,6 @@ void main()
     }
     colour *= 1.06 - 0.45 * dot(uv - 0.5, uv - 0.5); // as a lens does
     result = vec4(toned(colour), presence > 0.0 ? min(length(p) / length(axis_ray), 60000.0) : 0.0);
+    result.a *= unpacked_finish(depths.y).aboard ? -1.0 : 1.0;
 }
 #endif

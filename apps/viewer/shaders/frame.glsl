@@ -18,6 +18,10 @@ layout(std140) uniform Frame {
     vec2 near_anchor;   vec2 far_anchor;
     vec2 screen_size;   float noise_phase;      float open_sea;
     float tree_metres;  float tree_mesh_metres; float grass_metres;  float lod_bias;
+    mat4 to_last_screen_aboard; // for what moves with the train
+    vec3 headlight;
+    vec3 headlight_aim;         // zero with no train
+    vec4 lamps[20];             // the nearest in tunnels, each with its strength
 };
 
 // Mirrors pass_uniforms.
@@ -40,6 +44,7 @@ float luminance(vec3 colour) { return dot(colour, vec3(0.2126, 0.7152, 0.0722));
 vec3 from_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
 vec3 to_srgb(vec3 c) { return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055,
                                   step(0.0031308, c)); }
+float dusk() { return 1.0 - smoothstep(0.0, 0.12, to_sun.y); }
 vec2 slope_of(vec4 pattern) { return (pattern.xy - 0.5) * 4.0; }
 
 // Turns by 27 degrees and shrinks by 2.2, yet keeps a texture's period.

@@ -4,6 +4,7 @@
 
 #ifdef VERTEX
 uniform vec4 tile; // its corner, its number, and how many blades it has up close
+uniform vec4 bed[2]; // a point of the railway; the way across it, and the half width kept clear
 out vec3 colour, normal;
 out float rise;
 
@@ -35,6 +36,8 @@ void main()
                  (1.0 - smoothstep(0.6, 1.0, span / grass_metres));
     if (g.shape.z > -0.08 || any(greaterThan(abs(across - 0.5), vec2(0.5))))
         size = 0.0;
+    if (abs(p.y - bed[0].y) < 3.0 && bed[1].z > 0.0)
+        size *= saturate(abs(dot(root - bed[0].xz, bed[1].xy)) - bed[1].z);
     float height = (0.13 + 0.34 * own.z * own.z) * exp2(close.y * 3.0 + tuft.w - 0.4) * size;
     float width = 0.0075 * pow(kept, -0.45) * step(0.001, size);
     float gust = sin(seconds * PI * 0.5 + (close.x + fine.w) * 14.0);

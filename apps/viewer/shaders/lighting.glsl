@@ -1,6 +1,8 @@
 // Sun, shadows and ambient light on what solid things wrote. CASCADES and EFFECTS come from the
 // quality.
 #include "sky"
+#include "finish"
+#include "lamps"
 
 uniform sampler2D surface_colour, surface_normal, surface_depths;
 uniform sampler2DArrayShadow shadow_maps;
@@ -71,6 +73,18 @@ vec3 ambient_light(vec3 normal)
     return mix(below, mix(beside, sky_above, saturate(normal.y)), normal.y * 0.5 + 0.5);
 }
 
+// What paint, glass and steel mirror: the sky, a plain land beneath it, and the sun.
+vec3 mirrored_light(vec3 ray, vec3 normal, float gloss, float sun)
+{
+    vec3 mirrored = reflect(ray, normal);
+    float blur = mix(0.5, 0.03, gloss), sharpness = exp2(3.0 + 8.0 * gloss);
+    vec3 land = GROUND_ALBEDO * 0.6 * (sun_light * max(to_sun.y, 0.0) + sky_above);
+    vec3 sky = clear_sky(vec3(mirrored.x, max(mirrored.y, blur), mirrored.z));
+    float glint = pow(saturate(dot(normalize(to_sun - ray), normal)), sharpness) * sharpness / 8.0;
+    return mix(land, sky, smoothstep(-blur, blur, mirrored.y - 0.04)) +
+           sun_light * sun * glint * saturate(dot(normal, to_sun));
+}
+
 vec3 lit_surface(vec2 at, vec3 p, float noise)
 {
     vec4 colour = textureLod(surface_colour, at, 0.0),
@@ -92,5 +106,16 @@ vec3 lit_surface(vec2 at, vec3 p, float noise)
     vec3 reached = mix(vec3(openness), vec3(1.0), min(albedo * 1.5 + 0.15 + 0.2 * translucency, 0.8));
     vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + sun_light * 0.012 +
                    translucency * (sky_above * 0.3 + sun_light * 0.015);
-    return albedo * (sun_light * direct * sun + ambient * reached);
+    vec3 daylight = sun_light * direct * sun + ambient * reached;
+    finish f = unpacked_finish(textureLod(surface_depths, at, 0.0).y);
+    if (f.gloss + f.glow + f.enclosure == 0.0 && dusk() == 0.0)
+        return albedo * daylight;
+
+    vec3 shine;
+    float open = (1.0 - f.enclosure) * (1.0 - f.enclosure);
+    vec3 diffuse = albedo * (daylight * open + lamp_light(p, normal, f, shine) * (0.3 + 0.7 * openness));
+    float grazing = pow(1.0 - saturate(dot(-ray, normal)), 5.0);
+    float mirror = f.metal ? 0.45 : mix(0.06, 0.4, grazing) * f.gloss;
+    return mix(diffuse, mirrored_light(ray, normal, f.gloss, sun) * open * openness, mirror) +
+           shine * mirror * 3.0 + albedo * f.glow * f.glow * BRIGHTEST_GLOW / exposure;
 }

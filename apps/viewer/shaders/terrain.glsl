@@ -30,6 +30,7 @@ void main() {}
 
 #else
 #include "surface"
+#include "bores"
 in vec3 p;
 in vec2 across;
 in float strata_height, wall;
@@ -49,7 +50,7 @@ uniform int style;
 uniform vec3 tile; // the camera's place within the user's texture, and its period
 uniform sampler2D user_texture;
 
-void main()
+void shade()
 {
     ground g = ground_at(across);
     vec3 normal = normal_of(g), colour = vec3(0.012);
@@ -70,7 +71,7 @@ void main()
 
 #elif !EFFECTS
 // For software rendering, where each lookup costs: the world's own colour, and one pattern over it.
-void main()
+void shade()
 {
     vec2 at = across * (1.0 - map_scales.x) + 0.5 * map_scales.x;
     ground g = ground(textureLod(shape_map, at, 0.0), vec4(0.0), vec4(0.0),
@@ -167,7 +168,7 @@ vec3 loose_colour(ground g, vec4 plants, vec4 minerals, vec3 band, vec4 broad, v
            from_srgb(material_colours[7].rgb) * SNOW_ALBEDO * minerals.w;
 }
 
-void main()
+void shade()
 {
     ground g = ground_at(across);
     vec3 normal = normal_of(g);
@@ -227,4 +228,11 @@ void main()
         write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy), depth);
 }
 #endif
+
+void main()
+{
+    shade();
+    if (is_in_bore(p))
+        discard;
+}
 #endif
