@@ -540,6 +540,61 @@ FFL_API ffl_status ffl_track_counts(const ffl_line *line, const ffl_track_span *
 FFL_API ffl_status ffl_track_mesh(const ffl_line *line, const ffl_track_span *span,
                                   const ffl_mesh *mesh, ffl_error *error);
 
+/* farfell/train.h */
+typedef struct ffl_train_options {
+    uint32_t size;
+    int32_t vehicles;
+    double vehicle_length;
+    double bogie_spacing;
+    double mass;
+    double power;
+    double pull;
+    double braking;
+    double top_speed;
+    int64_t leg;
+    double distance;
+    double speed;
+} ffl_train_options;
+FFL_API void ffl_train_options_init(ffl_train_options *options, size_t size);
+typedef struct ffl_train ffl_train;
+FFL_API ffl_status ffl_train_create(const ffl_world *world, const ffl_train_options *options,
+                                    ffl_train **train, ffl_error *error);
+FFL_API void ffl_train_destroy(ffl_train *train);
+typedef struct ffl_train_controls {
+    uint32_t size;
+    int32_t reverser;
+    double throttle;
+    double brake;
+    double cruise;
+} ffl_train_controls;
+FFL_API void ffl_train_controls_init(ffl_train_controls *controls, size_t size);
+typedef struct ffl_pose {
+    double position[3], forward[3], up[3];
+} ffl_pose;
+typedef struct ffl_vehicle {
+    ffl_pose body;
+    ffl_pose bogies[2];
+} ffl_vehicle;
+typedef struct ffl_train_state {
+    int64_t leg;
+    double distance;
+    double travelled;
+    double speed;
+    double grade;
+    double throttle, brake;
+    double laid[2];
+    double to_station[2];
+    const ffl_vehicle *vehicles;
+    size_t vehicle_count;
+    int32_t held;
+    int32_t reserved;
+} ffl_train_state;
+FFL_API ffl_status ffl_train_update(ffl_train *train, const ffl_train_controls *controls,
+                                    double seconds, const ffl_train_state **state, ffl_error *error);
+FFL_API ffl_status ffl_train_finish(ffl_train *train, const ffl_monitor *monitor,
+                                    const ffl_train_state **state, ffl_error *error);
+FFL_API bool ffl_train_look(const ffl_train *train, double ahead, ffl_line_point *point);
+
 /* farfell/io.h */
 typedef struct ffl_listener {
     void (*note)(void *user, const char *text);

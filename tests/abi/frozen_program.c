@@ -272,6 +272,37 @@ static void railways(void **state)
     ffl_line_destroy(line);
 }
 
+static void trains(void **state)
+{
+    (void)state;
+    FILLED(ffl_train_options, options);
+    options->vehicles = 3;
+    options->distance = 500;
+    ffl_train *train;
+    const ffl_train_state *now;
+    OK(ffl_train_create(world, options, &train, &error));
+    OK(ffl_train_finish(train, NULL, &now, &error));
+    FILLED(ffl_train_controls, controls);
+    controls->throttle = 1;
+    OK(ffl_train_update(train, controls, 10, &now, &error));
+    assert_true(now->vehicle_count == 3 && now->speed > 1 && now->leg == 0);
+    assert_near(now->distance, 500 + now->travelled);
+    assert_true(now->vehicles[2].body.up[1] > 0.9);
+    ffl_line_point front;
+    assert_true(ffl_train_look(train, 0, &front));
+    assert_true(fabs(front.x - now->vehicles[0].bogies[0].position[0]) < options->vehicle_length);
+    ffl_train_destroy(train);
+
+    int64_t first, count;
+    ffl_window around = {(int64_t)front.x - 5, (int64_t)front.z - 5, 10, 10, 1, 1};
+    OK(ffl_world_find_legs(world, &around, &first, &count, NULL, &error));
+    assert_true(first <= 0 && first + count > 0);
+    ffl_line *leg;
+    OK(ffl_world_leg(world, 0, &leg, NULL, &error));
+    assert_int_equal(ffl_line_get_info(leg)->loop_legs, 0);
+    ffl_line_destroy(leg);
+}
+
 static void files(void **state)
 {
     (void)state;
@@ -322,7 +353,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(contexts), cmocka_unit_test(recipes),  cmocka_unit_test(worlds),
         cmocka_unit_test(meshes),   cmocka_unit_test(surfaces), cmocka_unit_test(streams),
-        cmocka_unit_test(railways), cmocka_unit_test(files),    cmocka_unit_test(exports),
+        cmocka_unit_test(railways), cmocka_unit_test(trains),   cmocka_unit_test(files),
+        cmocka_unit_test(exports),
     };
     return cmocka_run_group_tests(tests, make_world, destroy_world);
 }
