@@ -37,7 +37,12 @@ function(farfell_add_kernels)
       string(REGEX REPLACE "\\.c$" "_${set}.c" copy "${CMAKE_CURRENT_BINARY_DIR}/kernels/${kernel}")
       file(CONFIGURE OUTPUT ${copy} CONTENT
         "#define FFL_KERNEL_SET ${set}\n#define FFL_LANES ${${set}_lanes}\n#include \"${kernel}\" /* NOLINT(bugprone-suspicious-include) */\n")
-      set_source_files_properties(${copy} PROPERTIES COMPILE_OPTIONS "${${set}_flags}")
+      set(flags ${${set}_flags})
+      # On x86, gcc interleaves independent chains of operations only when asked to.
+      if(kernel STREQUAL "noise/point_kernel.c" AND set STREQUAL avx512 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        list(APPEND flags -fschedule-insns -fsched-pressure)
+      endif()
+      set_source_files_properties(${copy} PROPERTIES COMPILE_OPTIONS "${flags}")
       target_sources(farfell_objects PRIVATE ${copy})
     endforeach()
   endforeach()

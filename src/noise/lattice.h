@@ -17,15 +17,25 @@ typedef struct place {
 } place;
 
 /* Call for each octave in turn, with the same `from`. */
-FFL_INLINE place locate(split *from, const ffl_octave *octave, int axis, const double *position)
+FFL_INLINE void advance(split *from, const ffl_octave *octave, int axis, const double *position)
 {
     if (octave->doublings == 0)
         vu_split(position, octave->frequency[axis], &from->whole, &from->fraction);
     else
         from->whole += from->whole;
+}
+
+FFL_INLINE place place_of(const split *from, const ffl_octave *octave, int axis)
+{
     vu moved = from->fraction + octave->offset[axis];
     return (place){from->whole + vu_shift_right(moved, &octave->fraction_bits),
                    vf_from_int((vi)(moved & octave->fraction_mask)) * octave->fraction_unit};
+}
+
+FFL_INLINE place locate(split *from, const ffl_octave *octave, int axis, const double *position)
+{
+    advance(from, octave, axis, position);
+    return place_of(from, octave, axis);
 }
 
 /* What the lattice line `cell + step` adds to the hash of each point on it. With a period, positions

@@ -1,43 +1,81 @@
-/* Noise at scattered positions: every octave from scratch, a vector of points at a time. */
+/* Noise at scattered positions: every octave from scratch. */
 #include "noise/basis_2d.h"
 #include "noise/basis_3d.h"
 #include "noise/kernels.h"
 
-FFL_INLINE vf sum_2d(const ffl_noise *noise, variant v, bool periodic, const double *x, const double *z)
+/* An octave of one vector is a long chain of operations that wait for each other. So several vectors
+ * take each step together, as many as the registers hold. */
+enum { GROUP = FFL_LANES == 16 ? 4 : FFL_LANES > 1 ? 2 : 1 };
+
+#define EACH_VECTOR(i)                                                                                 \
+    FFL_UNROLL                                                                                         \
+    for (int i = 0; (i) < group; (i)++)
+
+typedef struct running_sum {
+    split from_x, from_z;
+    vf sum, levels;
+} running_sum;
+
+FFL_INLINE void add_octave(const ffl_noise *noise, variant v, bool periodic, const ffl_octave *octave,
+                           int group, running_sum *sums)
 {
-    split split_x = {0}, split_z = {0};
-    vf sum = vf_all(0), levels = vf_all(0);
-    for (int o = 0; o < noise->octave_count; o++) {
-        const ffl_octave *octave = &noise->octaves[o];
-        column c;
-        make_column(&c, v.basis, octave, locate(&split_x, octave, FFL_AXIS_X, x), periodic);
-        place row = locate(&split_z, octave, FFL_AXIS_Z, z);
-        vf terms[MAX_ROWS][MAX_TERMS], weights[MAX_WEIGHTS];
-        FFL_UNROLL
-        for (int r = 0; r < row_count(v.basis); r++)
-            make_terms(terms[r], v.basis, &c, octave->amplitude,
-                       line_key(octave, FFL_AXIS_Z, row.cell, first_line(v.basis) + r, periodic),
-                       row.cell + (uint32_t)r);
-        join_rows(v.basis, terms[0], terms[1]);
-        make_weights(weights, v.basis, row.t);
-        const vf *const rows[MAX_ROWS] = {terms[0], terms[1], terms[2]};
-        sum += blend(v, rows, weights, octave->amplitude, fold_mask(noise));
-        if (v.levels_apart)
-            levels += terms[0][LEVEL];
+    column columns[GROUP];
+    place across[GROUP], down[GROUP];
+    vf terms[GROUP][MAX_ROWS][MAX_TERMS], weights[GROUP][MAX_WEIGHTS];
+    EACH_VECTOR (i) {
+        across[i] = place_of(&sums[i].from_x, octave, FFL_AXIS_X);
+        down[i] = place_of(&sums[i].from_z, octave, FFL_AXIS_Z);
     }
-    return v.levels_apart ? sum + levels : sum;
+    EACH_VECTOR (i)
+        make_column(&columns[i], v.basis, octave, across[i], periodic);
+    EACH_VECTOR (i)
+        make_weights(weights[i], v.basis, down[i].t);
+    FFL_UNROLL
+    for (int r = 0; r < row_count(v.basis); r++) {
+        EACH_VECTOR (i)
+            make_terms(terms[i][r], v.basis, &columns[i], octave->amplitude,
+                       line_key(octave, FFL_AXIS_Z, down[i].cell, first_line(v.basis) + r, periodic),
+                       down[i].cell + (uint32_t)r);
+    }
+    EACH_VECTOR (i) {
+        join_rows(v.basis, terms[i][0], terms[i][1]);
+        const vf *const rows[MAX_ROWS] = {terms[i][0], terms[i][1], terms[i][2]};
+        sums[i].sum += blend(v, rows, weights[i], octave->amplitude, fold_mask(noise));
+        if (v.levels_apart)
+            sums[i].levels += terms[i][0][LEVEL];
+    }
+}
+
+FFL_INLINE void sum_2d(const ffl_noise *noise, variant v, bool periodic, int group, const double *x,
+                       const double *z, float *out)
+{
+    running_sum sums[GROUP];
+    EACH_VECTOR (i)
+        sums[i] = (running_sum){.sum = vf_all(0)};
+    for (int o = 0; o < noise->octave_count; o++) {
+        EACH_VECTOR (i) {
+            advance(&sums[i].from_x, &noise->octaves[o], FFL_AXIS_X, x + i * FFL_LANES);
+            advance(&sums[i].from_z, &noise->octaves[o], FFL_AXIS_Z, z + i * FFL_LANES);
+        }
+        add_octave(noise, v, periodic, &noise->octaves[o], group, sums);
+    }
+    EACH_VECTOR (i) {
+        vf sum = v.levels_apart ? sums[i].sum + sums[i].levels : sums[i].sum;
+        vf_store(out + i * FFL_LANES, sum * noise->gain + noise->bias);
+    }
 }
 
 FFL_INLINE void points_2d(const ffl_noise *noise, variant v, const double *x, const double *z,
                           size_t count, float *out)
 {
-    /* Plain Perlin sums are what gets warped most, so they have a loop that knows of no period. */
+    /* Perlin noise is what gets warped most, so it has a loop that knows of no period. */
     bool periodic = noise->period > 0;
-    for (size_t i = 0; i < count; i += FFL_LANES) {
-        vf sum = v.levels_apart && !periodic ? sum_2d(noise, v, false, x + i, z + i)
-                                             : sum_2d(noise, v, periodic, x + i, z + i);
-        vf_store(out + i, sum * noise->gain + noise->bias);
-    }
+    size_t i = 0;
+    for (; v.basis == FFL_BASIS_PERLIN && !periodic && i + GROUP * FFL_LANES <= count;
+         i += GROUP * FFL_LANES)
+        sum_2d(noise, v, false, GROUP, x + i, z + i, out + i);
+    for (; i < count; i += FFL_LANES)
+        sum_2d(noise, v, periodic, 1, x + i, z + i, out + i);
 }
 
 static void points_3d(const ffl_noise *noise, const double *const at[FFL_AXES], size_t count,

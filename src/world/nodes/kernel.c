@@ -79,10 +79,13 @@ static void curve(const float *in, const float *rows, int row_count, size_t coun
 }
 
 /* Plain loops: compilers widen these well, and wide.h has no doubles. */
-static void displace(const double *from, const float *offset, const float *extra, size_t count,
-                     double *to)
+static void displace(const double *from, bool same_for_all, const float *offset, const float *extra,
+                     size_t count, double *to)
 {
-    for (size_t i = 0; i < count; i++)
+    const double first = *from;
+    for (size_t i = 0; same_for_all && i < count; i++)
+        to[i] = first + offset[i];
+    for (size_t i = 0; !same_for_all && i < count; i++)
         to[i] = from[i] + offset[i];
     for (size_t i = 0; extra && i < count; i++)
         to[i] += extra[i];

@@ -19,8 +19,8 @@ typedef struct ffl_node_kernels {
     /* Each row is x, 1 / the run to the next x, and the four terms of a cubic over that run. */
     void (*curve)(const float *in, const float *rows, int row_count, size_t count, float *out);
     /* Moves positions by offset + extra, and extra may be NULL. Writes exactly `count`. */
-    void (*displace)(const double *from, const float *offset, const float *extra, size_t count,
-                     double *to);
+    void (*displace)(const double *from, bool same_for_all, const float *offset, const float *extra,
+                     size_t count, double *to);
 } ffl_node_kernels;
 
 enum { FFL_CURVE_COLUMNS = 6 };

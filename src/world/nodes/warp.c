@@ -53,12 +53,12 @@ static ffl_status move_axis(ffl_job *job, const ffl_op *op, const ffl_domain *do
     for (int i = 0; !domain->x && axis == 0 && i < w->width; i++)
         row[i] = ((double)w->column + i) * w->spacing_x;
     for (int j = 0; j < w->height; j++) {
-        double z = (double)(w->row + j) * w->spacing_z;
-        for (size_t i = 0; !domain->x && axis == 1 && i < width; i++)
-            row[i] = z;
+        bool same_for_all = !domain->x && axis == 1;
+        if (same_for_all)
+            row[0] = (double)(w->row + j) * w->spacing_z;
         FFL_PICK_KERNELS(ffl_node, job->context)
-            ->displace(from, offset + j * width, has_extra ? extra + j * width : NULL, width,
-                       to + j * width);
+            ->displace(from, same_for_all, offset + j * width, has_extra ? extra + j * width : NULL,
+                       width, to + j * width);
     }
     for (size_t i = count; i < ffl_pad_lanes(count); i++)
         to[i] = 0;
