@@ -90,9 +90,12 @@ static void start(flood *f)
 {
     const ffl_terrain *t = f->t;
     int w = t->box.w, count = (int)box_count(t->box);
+    const bool beds = f->kind == FFL_FLOOD_BEDS;
+    const uint8_t *way = t->way;
+    uint8_t *closed = f->closed;
     for (int i = 0; i < count; i++)
-        f->closed[i] = f->kind == FFL_FLOOD_BEDS ? !(t->way[i] & WAY_FIXED) : t->way[i] == OUTLET;
-    if (f->kind == FFL_FLOOD_BEDS) {
+        closed[i] = beds ? !(way[i] & WAY_FIXED) : way[i] == OUTLET;
+    if (beds) {
         for (const int *sink = f->marks; *sink; sink++) {
             f->closed[*sink] = 1;
             enqueue(f, *sink);

@@ -27,20 +27,26 @@ static int locate(const ffl_gains *gains, int i, int count, float *fraction)
 static void measure(const ffl_gains *gains, const ffl_terrain *t, float *sums)
 {
     int side = gains->side, step = 1 + ffl_maxi(t->box.w, t->box.h) / MEASURED_SIDE;
+    float whole = 0; /* for a grid of one gain, which needs no weights */
     memset(sums, 0, GAINS * sizeof *sums);
     for (int j = 0; j < t->box.h; j += step)
         for (int i = 0; i < t->box.w; i += step) {
             if (t->way[j * t->box.w + i] == OUTLET)
                 continue;
             float u, v, power = ffl_maxf(t->area[j * t->box.w + i] / t->land->relief, 1e-3f);
+            power *= power;
+            power *= power;
+            whole += power;
+            if (side == 1)
+                continue;
             float *sum = sums + locate(gains, j, t->box.h, &v) * side + locate(gains, i, t->box.w, &u);
-            power *= power;
-            power *= power;
             sum[0] += power * (1 - u) * (1 - v);
             sum[1] += power * u * (1 - v);
             sum[side] += power * (1 - u) * v;
             sum[side + 1] += power * u * v;
         }
+    if (side == 1)
+        sums[0] = whole;
 }
 
 typedef struct scaling {

@@ -188,13 +188,13 @@ ffl_status ffl_layout_find(ffl_job *job, const ffl_land *land, ffl_box box, int 
 
 /* A position in the patch, for a sample of a finer level moved by up to a layout cell. Only the
  * fraction is a float, so the result does not depend on where the patch starts. */
-static int place_in_patch(int64_t within, int shift, float bend, float *fraction)
+static inline int place_in_patch(int within, int shift, float bend, float *fraction)
 {
     float moved = (float)(within & ((1 << shift) - 1)) / (float)(1 << shift) +
                   ffl_clampf(1.6f * bend, -1, 1) * COAST_BEND;
     int whole = (int)(moved + 2) - 2;
     *fraction = ffl_maxf(moved - (float)whole, 0);
-    return (int)(within >> shift) + whole;
+    return (within >> shift) + whole;
 }
 
 /* Landmasses are 8-connected, so no layout cell has corners of two of them. Roughness fades out with
@@ -211,26 +211,34 @@ ffl_status ffl_layout_coast(ffl_job *job, const ffl_land *land, ffl_box box, int
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_COAST, box, level, &rough));
     float *solid = FFL_SCRATCH(job, float, box_count(p.box));
     uint8_t *ours = FFL_SCRATCH(job, uint8_t, box_count(p.box));
-    if (!solid || !ours)
+    int *corners = FFL_SCRATCH(job, int, box_count(box));
+    if (!solid || !ours || !corners)
         return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < (int)box_count(p.box); i++) {
         solid[i] = p.reach[i] != 0;
         ours[i] = name && p.reach[i] && same_box(owner_at(&p, i), *name);
     }
     const int shift = land->layout_level - level, w = p.box.w;
-    const int64_t x0 = box.x - p.box.x * (1 << shift), z0 = box.z - p.box.z * (1 << shift);
-    for (int j = 0, at = 0; j < box.h; j++)
-        for (int i = 0; i < box.w; i++, at++) {
-            float u, v;
-            int c = place_in_patch(x0 + i, shift, bend_x[at], &u);
-            c += w * place_in_patch(z0 + j, shift, bend_z[at], &v);
-            float firm = ffl_bilinear(solid + c, w, u, v);
-            float value = ffl_bilinear(p.inland + c, w, u, v) +
-                          COAST_ROUGHNESS * rough[at] * ffl_minf(1, 2 * firm);
-            inland[at] = firm > OPEN_WATER ? value : ffl_minf(value, 0);
-            if (own)
-                own[at] = ours[c] | ours[c + 1] | ours[c + w] | ours[c + w + 1];
-        }
+    const int x0 = (int)(box.x - p.box.x * (1 << shift)), z0 = (int)(box.z - p.box.z * (1 << shift));
+    /* Apart from the look-ups, compilers can widen this loop. The bends become fractions of a cell. */
+    for (int j = 0; j < box.h; j++) {
+        float *restrict u = bend_x + j * box.w, *restrict v = bend_z + j * box.w;
+        for (int i = 0; i < box.w; i++)
+            corners[j * box.w + i] = place_in_patch(x0 + i, shift, u[i], &u[i]) +
+                                     w * place_in_patch(z0 + j, shift, v[i], &v[i]);
+    }
+    for (size_t at = 0; at < box_count(box); at++) {
+        int c = corners[at];
+        inland[at] = ffl_bilinear(p.inland + c, w, bend_x[at], bend_z[at]);
+        bend_x[at] = ffl_bilinear(solid + c, w, bend_x[at], bend_z[at]);
+        if (own)
+            own[at] = ours[c] | ours[c + 1] | ours[c + w] | ours[c + w + 1];
+    }
+    const float *firm = bend_x;
+    for (size_t at = 0; at < box_count(box); at++) {
+        float value = inland[at] + COAST_ROUGHNESS * rough[at] * ffl_minf(1, 2 * firm[at]);
+        inland[at] = firm[at] > OPEN_WATER ? value : ffl_minf(value, 0);
+    }
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

@@ -61,6 +61,7 @@ typedef struct draining {
     int *parent;      /* -1 while under water */
     extent *extents;  /* of each root */
     float *sea_level; /* of each root; above 0 once it has stopped growing */
+    int offsets[WAYS];
 } draining;
 
 static void surface(draining *d, int i, float value)
@@ -68,11 +69,14 @@ static void surface(draining *d, int i, float value)
     int roots[WAYS], count = 0;
     extent all = extent_at(i, d->side);
     bool stop = false;
-    for (int way = 0; way < WAYS; way++) {
-        int j = i + way_offset(way, d->side);
-        if (d->parent[j] < 0)
-            continue;
-        int root = roots[count++] = root_of(d->parent, j);
+    /* Most dry neighbours have one parent, so it is listed once, with no branch to mispredict. */
+    for (int way = 0, last = -1; way < WAYS; way++) {
+        int parent = roots[count] = d->parent[i + d->offsets[way]];
+        count += (parent >= 0) & (parent != last);
+        last = parent >= 0 ? parent : last;
+    }
+    for (int n = 0; n < count; n++) {
+        int root = roots[n] = root_of(d->parent, roots[n]);
         all = joined(all, d->extents[root]);
         stop |= d->sea_level[root] > 0;
     }
@@ -160,8 +164,14 @@ ffl_status ffl_partition(ffl_job *job, float *inland, int side, int span, uint32
     int count = side * side;
     ffl_mark mark = ffl_scratch_mark(job);
     int *order = FFL_SCRATCH(job, int, count);
-    draining d = {side, span, FFL_SCRATCH(job, int, count), FFL_SCRATCH(job, extent, count),
-                  FFL_SCRATCH(job, float, count)};
+    draining d = {side,
+                  span,
+                  FFL_SCRATCH(job, int, count),
+                  FFL_SCRATCH(job, extent, count),
+                  FFL_SCRATCH(job, float, count),
+                  {0}};
+    for (int way = 0; way < WAYS; way++)
+        d.offsets[way] = way_offset(way, side);
     if (!order || !d.parent || !d.extents || !d.sea_level)
         return FFL_FAIL_MEMORY(job->error);
     drain(&d, inland, order);

@@ -43,6 +43,28 @@ static ffl_status find_donors(ffl_job *job, void *user, size_t band)
     return FFL_OK;
 }
 
+/* Lists the outlets that water arrives at. They lie along coasts, so runs of eight samples that are all
+ * inland or all open sea are skipped. */
+static int find_mouths(const ffl_terrain *t, int first, int end, int *restrict mouths)
+{
+    enum { RUN = sizeof(uint64_t) };
+    int count = 0;
+    for (int start = first; start < end; start += RUN) {
+        uint64_t ways = UINT64_MAX, donors = UINT64_MAX;
+        if (start + RUN <= end) {
+            memcpy(&ways, t->way + start, RUN);
+            memcpy(&donors, t->donors + start, RUN);
+        }
+        if (!donors || !(ways & OUTLET * 0x0101010101010101u))
+            continue;
+        for (int i = start; i < ffl_mini(start + RUN, end); i++) {
+            mouths[count] = i;
+            count += (t->way[i] == OUTLET) & (t->donors[i] != 0);
+        }
+    }
+    return count;
+}
+
 /* The basins whose outlets lie in the band. */
 static ffl_status walk_basins(ffl_job *job, void *user, size_t band)
 {
@@ -54,10 +76,7 @@ static ffl_status walk_basins(ffl_job *job, void *user, size_t band)
     if (!sample || !below)
         return FFL_FAIL_MEMORY(job->error);
     for (inner_rows(t, band, 1, &row, &end); row < end; row++)
-        for (int i = row * w + 1; i < (row + 1) * w - 1; i++) {
-            sample[count] = i;
-            count += (t->way[i] == OUTLET) & (t->donors[i] != 0);
-        }
+        count += find_mouths(t, row * w + 1, (row + 1) * w - 1, sample + count);
     ffl_basins basins = {.outlets = count, .sample = sample, .below = below};
     for (int q = 0; q < count; q++) {
         int i = sample[q], donors = t->donors[i], found[WAYS];

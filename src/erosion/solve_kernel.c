@@ -39,7 +39,8 @@ static void choose_ways(const float *height, int width, uint32_t x, uint32_t z, 
 }
 
 /* Plain bytes, which compilers widen further than wide.h could. */
-static void find_donors(const uint8_t *restrict way, int width, int count, uint8_t *restrict donors)
+FFL_INLINE void donors_of_run(const uint8_t *restrict way, int width, int count,
+                              uint8_t *restrict donors)
 {
     for (int i = 0; i < count; i++) {
         uint8_t bits = 0;
@@ -47,6 +48,18 @@ static void find_donors(const uint8_t *restrict way, int width, int count, uint8
         for (int k = 0; k < WAYS; k++)
             bits |= (way[i + way_offset(k, width)] & WAY_MASK) == (k ^ 1) ? 1 << k : 0;
         donors[i] = bits;
+    }
+}
+
+/* The last run overlaps the one before, since a remainder would be done a byte at a time. */
+static void find_donors(const uint8_t *restrict way, int width, int count, uint8_t *restrict donors)
+{
+    enum { RUN = FFL_LANES > 4 ? 32 : 16 };
+    if (count < RUN)
+        donors_of_run(way, width, count, donors);
+    for (int i = 0; count >= RUN && i < count; i += RUN) {
+        int start = ffl_mini(i, count - RUN);
+        donors_of_run(way + start, width, RUN, donors + start);
     }
 }
 
