@@ -33,6 +33,7 @@ target_sources(farfell_io_objects PRIVATE
   read/heightmap.c
   read/hints.c
   read/png.c
+  read/png_whole.c
   read/raw.c
   read/scale.c
   read/text.c

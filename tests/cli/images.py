@@ -1,9 +1,11 @@
 """Reading images and raw files, whole and damaged."""
 import math
 import os
+import random
 import re
 import shutil
 import struct
+import zlib
 from pathlib import Path
 
 from codecs_by_hand import Png, encode_exr, encode_png, pack, png_chunk
@@ -23,6 +25,25 @@ class Images(Case):
         self.assertEqual(self.heights("a.png --range 0,65535"), [v * 200 for v in flat(ROWS)])
         Path("a.png").write_bytes(encode_png([[0, 1]], colour_type=3, chunks=png_chunk(b"PLTE", bytes([90, 1, 2, 30, 3, 4]))))
         self.assertEqual(self.heights("a.png --range 0,255"), [90, 30])
+
+    def test_png_filters_and_chunks(self):
+        dice, width, height = random.Random(1), 23, 40
+        ending = png_chunk(b"tEXt", b"a\0b") + png_chunk(b"IEND", b"")
+        for depth, colour_type, channels in [(8, 0, 1), (16, 0, 1), (8, 2, 3), (16, 6, 4)]:
+            def png(last_filter):
+                filters = [depth // 8 + 2, *(dice.randrange(5) for _ in range(height - 2)), last_filter]
+                packed = zlib.compress(b"".join(
+                    bytes([f, *dice.choices([0, 1, 2, 128, 254, 255], k=width * channels * depth // 8)]) for f in filters))
+                head = encode_png([[0] * channels], depth, colour_type, size=(width, height))[:33]
+                parts = packed[:9], b"", packed[9:]
+                return head + b"".join(png_chunk(b"IDAT", part) for part in parts) + ending
+            good = png(4)
+            Path("a.png").write_bytes(good)
+            self.assertEqual(self.heights(f"a.png --range 0,{2**depth - 1} --channel {channels}"),
+                             list(Png(good).values[channels - 1::channels]))
+            for bad in (png(5), good[:-12], good[:50] + bytes([good[50] ^ 1]) + good[51:]):
+                Path("a.png").write_bytes(bad)
+                self.refused("info a.png --range 0,1", 1, "a.png")
 
     def test_channels(self):
         Path("a.png").write_bytes(encode_png([[1, 2, 3, 4, 5, 6, 7, 8]], colour_type=6))

@@ -1,6 +1,7 @@
 /* Reads PNG of every kind. Samples are data, so gamma and colour profiles are ignored. */
 #include "io/read/grid.h"
 #include "io/read/picture.h"
+#include "io/read/png_whole.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_DEFLATE_RATIO = 1032, MAX_WHOLE_BYTES = 1 << 30 };
+enum { MAX_DEFLATE_RATIO = 1032, MAX_WHOLE_BYTES = 1 << 30, CHUNK_HEAD = 8 };
 
 typedef struct png_reader {
     png_structp png;
@@ -22,7 +23,9 @@ typedef struct png_reader {
     ffl_status status;
     bool is_interlaced;
     size_t row_bytes;
-    uint8_t *rows; /* one, or all if they are interlaced */
+    uint8_t *rows;          /* one, or all if they are interlaced */
+    uint8_t *whole;         /* all, if ffl_io_read_whole_png could make them */
+    bool is_stored_plainly; /* in whole bytes, with no palette or interlacing */
     int channels, channel;
     io_sample sample;
     bool watches_colour;
@@ -150,17 +153,24 @@ static ffl_status read_values(io_grid *grid, const ffl_window *part, float *valu
     reader->error = error;
     if (reader->is_interlaced && part->row == 0)
         IO_TRY(guarded(reader, read_all_rows));
+    if (reader->is_stored_plainly && part->row == 0)
+        reader->whole = ffl_io_read_whole_png(
+            &(io_png_pixels){reader->file, reader->offset - CHUNK_HEAD, reader->bytes, stride,
+                             reader->row_bytes, (size_t)grid->height});
     for (int64_t j = part->row; j < part->row + part->height; j++, values += width) {
-        if (!reader->is_interlaced)
+        if (!reader->is_interlaced && !reader->whole)
             IO_TRY(guarded(reader, read_row));
-        const uint8_t *row = reader->rows + (reader->is_interlaced ? (size_t)j * reader->row_bytes : 0);
+        const uint8_t *row =
+            reader->whole ? reader->whole + (size_t)j * (reader->row_bytes + 1) + 1
+                          : reader->rows + (reader->is_interlaced ? (size_t)j * reader->row_bytes : 0);
         ffl_io_decode(reader->sample, row + (size_t)reader->channel * bytes, stride, width, values);
         for (size_t i = 0; reader->sample == IO_TERRAIN_RGB && reader->channels == 4 && i < width; i++)
             values[i] = row[4 * i + 3] ? values[i] : NAN;
         if (reader->watches_colour && !grid->saw_colour)
             grid->saw_colour = has_colour(row, width, stride, bytes);
     }
-    return part->row + part->height == grid->height ? guarded(reader, read_end) : FFL_OK;
+    return part->row + part->height == grid->height && !reader->whole ? guarded(reader, read_end)
+                                                                      : FFL_OK;
 }
 
 static void close_reader(void *state)
@@ -168,6 +178,7 @@ static void close_reader(void *state)
     png_reader *reader = state;
     png_destroy_read_struct(&reader->png, &reader->info, NULL);
     free(reader->rows);
+    free(reader->whole);
     free(reader);
 }
 
@@ -184,6 +195,7 @@ ffl_status ffl_io_open_png(const io_input *input, io_grid *grid, ffl_error *erro
         depth = png_get_bit_depth(reader->png, reader->info);
     snprintf(grid->format, sizeof grid->format, "PNG, %d-bit %s", depth, kinds[kind]);
     IO_TRY(guarded(reader, keep_stored_values));
+    reader->is_stored_plainly = depth >= 8 && kind != PNG_COLOR_TYPE_PALETTE && !reader->is_interlaced;
     reader->channels = png_get_channels(reader->png, reader->info);
     IO_TRY(ffl_io_pick_channel(input, depth == 16 && input->packed ? 1 : reader->channels,
                                reader->channels % 2 == 0, &reader->channel, error));
