@@ -57,6 +57,7 @@ void bench_flight(void);
 void bench_ride(void);
 void bench_surface(void);
 void bench_png(void);
+void bench_huge_map(void);
 void bench_export(void);
 void bench_adaptive_mesh(void);
 void bench_huge_adaptive_mesh(void);

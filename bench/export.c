@@ -1,4 +1,5 @@
-/* farfell export, as whole processes: that cost follows the tile and not the export, and threads. */
+/* Large outputs, as whole processes: that cost follows the band or tile and not the whole, and threads.
+ */
 #include "bench.h"
 
 #include <ftw.h>
@@ -25,6 +26,15 @@ static bench_usage export_tiles(const char *tiles, const char *threads)
                          "--tiles", tiles, "--threads", threads, "--quiet", "-o", folder, NULL});
     nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     return usage;
+}
+
+void bench_huge_map(void)
+{
+    bench_usage usage =
+        bench_process((const char *[]){FARFELL_PROGRAM, "map", "hills", "--size", "32768", "--format",
+                                       "r16", "--out-range=-200,200", "--quiet", "-o", "-", NULL});
+    bench_report("A 32768 x 32768 map, peak memory", usage.mebibytes * 0x1p20 / 1e6, "MB", AT_MOST, 500,
+                 "%.1f s", usage.wall);
 }
 
 void bench_export(void)

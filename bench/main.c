@@ -13,6 +13,7 @@ static const struct {
     {"erosion", bench_erosion},
     {"surface", bench_surface},
     {"png", bench_png},
+    {"map-huge", bench_huge_map},
     {"export", bench_export},
     {"adaptive", bench_adaptive_mesh},
     {"adaptive-huge", bench_huge_adaptive_mesh},

@@ -6,6 +6,9 @@
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 typedef struct command {
     const char *name;
@@ -137,8 +140,19 @@ static ffl_status run(cli_scene *scene, int count, char **words)
     return chosen->run(scene);
 }
 
+/* Erosion frees and allocates planes level after level, and each page that went back to the system
+ * faults in again. The planes of the largest landmasses still go back, so the peak does not rise. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 int main(int count, char **words)
 {
+    keep_freed_memory();
     cli_scene scene = {0};
     ffl_status status = run(&scene, count, words);
     cli_scene_free(&scene);
