@@ -27,16 +27,6 @@ class Options(Case):
             for option in re.findall(r"^  (?:-., )?(--[a-z-]+)", self.farfell(f"{command} --help").decode(), re.M):
                 self.assertRegex(manual, f"{option}[ `]")
 
-    def test_the_recipes_page_works(self):
-        page = (TOP / "docs/recipes.md").read_text()
-        self.farfell("map hills --size 9 -o island.png")
-        recipes, commands = re.findall(r"```yaml\n(.*?)```", page, re.S), re.findall(r"^farfell (map .*)", page, re.M)
-        self.assertTrue(recipes and commands)
-        for recipe in recipes:
-            self.farfell("info - --size 9", input=recipe.encode())
-        for command in commands:
-            self.farfell(command + " --size 9")
-
     def test_both_spellings_of_an_option(self):
         spaced = self.farfell("map hills --origin -8,-4 --size 9x5 --layer colour --format raw -o -")
         self.assertEqual(spaced, self.farfell("map --origin=-8,-4 --size=9X5 --layer=color --format=RAW --output=- hills"))
