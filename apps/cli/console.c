@@ -1,5 +1,7 @@
 #include "console.h"
 
+#include "shared/printable.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -21,6 +23,7 @@ void cli_error(ffl_error *error, ffl_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(made.message, sizeof made.message, format, arguments);
     va_end(arguments);
+    ffl_make_printable(made.message);
     *error = made;
 }
 

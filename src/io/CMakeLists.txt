@@ -8,8 +8,10 @@ find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 farfell_add_library(farfell_io io)
 target_sources(farfell_io_objects PRIVATE
+  buffer.c
   float_mode.c
   formats.c
+  json.c
   number.c
   output.c
   path.c
@@ -20,6 +22,7 @@ target_sources(farfell_io_objects PRIVATE
   recipe/builder.c
   recipe/c_source.c
   recipe/graph.c
+  recipe/lookalikes.c
   recipe/open.c
   recipe/presets.c
   recipe/save.c

@@ -58,12 +58,17 @@ bool ffl_io_parse_number(const char *text, double *value)
 
 bool ffl_io_parse_seed(const char *text, uint64_t *value)
 {
-    if (!isdigit((unsigned char)text[0]))
-        return false;
     char *end;
     errno = 0;
-    *value = strtoull(text, &end, text[1] == 'x' || text[1] == 'X' ? 16 : 10);
-    return *end == '\0' && errno == 0;
+    *value = strtoull(text, &end, text[0] == '0' && (text[1] == 'x' || text[1] == 'X') ? 16 : 10);
+    if (isdigit((unsigned char)text[0]) && *end == '\0')
+        return errno == 0;
+    double number; /* such as 1e3; only while no two whole numbers read the same */
+    if (!ffl_io_parse_number(text, &number) || number < 0 || number >= 0x1p53 ||
+        number != floor(number))
+        return false;
+    *value = (uint64_t)number;
+    return true;
 }
 
 static io_numeral with_digits(double value, int digits)

@@ -8,7 +8,7 @@
 /* False unless all of `text` is one finite number. */
 bool ffl_io_parse_number(const char *text, double *value);
 
-/* False unless all of `text` is a whole number, decimal or 0x, that fits. */
+/* False unless all of `text` is a whole number that fits, such as 7, 0x7 or 7e3. */
 bool ffl_io_parse_seed(const char *text, uint64_t *value);
 
 typedef struct io_numeral {

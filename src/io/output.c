@@ -18,19 +18,14 @@ static ffl_status fail(const io_output *output, int cause)
     const char *remedy = cause == ENOENT                      ? "; make its folder first"
                          : cause == ENOSPC || cause == EDQUOT ? "; free some space or write elsewhere"
                                                               : "";
-    return IO_FAIL(output->error, FFL_ERROR_IO, "cannot write %s: %s%s", output->path, strerror(cause),
-                   remedy);
+    return IO_FAIL(output->error, IO_STATUS_OF(cause), "cannot write %s: %s%s", output->path,
+                   strerror(cause), remedy);
 }
 
 static const char *spool_folder(void)
 {
     const char *folder = getenv("TMPDIR");
     return folder && *folder ? folder : "/tmp";
-}
-
-static void descriptor_path(int file, char path[32])
-{
-    snprintf(path, 32, "/proc/self/fd/%d", file);
 }
 
 /* Gives the data a hidden name in `folder`: the open nameless file, or else a new empty one. */
@@ -42,9 +37,7 @@ static ffl_status take_name(io_output *output, const char *folder)
             return IO_FAIL_MEMORY(output->error);
         bool taken;
         if (output->file >= 0) {
-            char source[32];
-            descriptor_path(output->file, source);
-            taken = linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+            taken = linkat(AT_FDCWD, output->descriptor_path, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
         } else {
             output->file =
                 open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, output->target ? 0666 : 0600);
@@ -62,16 +55,16 @@ static ffl_status take_name(io_output *output, const char *folder)
     return fail(output, EEXIST);
 }
 
-static ffl_status create_in(io_output *output, const char *folder, bool named)
+static ffl_status create_in(io_output *output, const char *folder)
 {
 #ifdef O_TMPFILE
-    if (!named && access("/proc/self/fd", X_OK) == 0) {
+    if (access("/proc/self/fd", X_OK) == 0) {
         output->file = open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
+        snprintf(output->descriptor_path, sizeof output->descriptor_path, "/proc/self/fd/%d",
+                 output->file);
         if (output->file >= 0)
             return FFL_OK;
     }
-#else
-    (void)named;
 #endif
     return take_name(output, folder);
 }
@@ -102,7 +95,7 @@ static ffl_status open_device(io_output *output, int device, io_access access)
         return FFL_OK;
     }
     output->sink = device;
-    return create_in(output, spool_folder(), access == IO_NAMED);
+    return create_in(output, spool_folder());
 }
 
 ffl_status ffl_io_output_open(io_output *output, const char *path, io_access access, ffl_error *error)
@@ -128,7 +121,7 @@ ffl_status ffl_io_output_open(io_output *output, const char *path, io_access acc
     char *folder = output->target ? ffl_io_folder(output->target) : NULL;
     if (!folder)
         return fail(output, errno);
-    ffl_status status = create_in(output, folder, access == IO_NAMED);
+    ffl_status status = create_in(output, folder);
     free(folder);
     if (status == FFL_OK && exists)
         (void)fchmod(output->file, old.st_mode & 0777); /* some file systems have no modes */
@@ -138,7 +131,7 @@ ffl_status ffl_io_output_open(io_output *output, const char *path, io_access acc
 ffl_status ffl_io_spool_open(io_output *spool, ffl_error *error)
 {
     *spool = (io_output){.path = "a temporary file in TMPDIR", .file = -1, .sink = -1, .error = error};
-    IO_TRY(create_in(spool, spool_folder(), false));
+    IO_TRY(create_in(spool, spool_folder()));
     if (spool->temporary)
         unlink(spool->temporary);
     free(spool->temporary);

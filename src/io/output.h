@@ -9,15 +9,16 @@
 typedef enum io_access {
     IO_STREAM,
     IO_SEEKABLE,
-    IO_NAMED /* `temporary` is a path for another library to write to */
+    IO_NAMED /* another library writes to `temporary`, or if that is NULL to `descriptor_path` */
 } io_access;
 
 typedef struct io_output {
-    const char *path; /* as the user gave it, for messages */
-    char *target;     /* the file to replace, with links followed; NULL for a pipe or device */
-    char *temporary;  /* while the data has a name of its own */
-    int file;         /* where writes go */
-    int sink;         /* the pipe or device that `file` is a spool for, or -1 */
+    const char *path;         /* as the user gave it, for messages */
+    char *target;             /* the file to replace, with links followed; NULL for a pipe or device */
+    char *temporary;          /* while the data has a name of its own */
+    char descriptor_path[32]; /* reaches the data while it has none */
+    int file;                 /* where writes go */
+    int sink;                 /* the pipe or device that `file` is a spool for, or -1 */
     bool seekable;
     uint64_t position; /* where the next write goes; may be set if the output is seekable */
     ffl_error *error;

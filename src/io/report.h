@@ -6,6 +6,8 @@
 #include "shared/printable.h"
 #include "shared/sized.h"
 
+#include <errno.h>
+
 #define IO_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define IO_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -20,6 +22,9 @@ void ffl_io_note(const ffl_listener *listener, const char *format, ...) IO_PRINT
 /* Fills `error` and is `status`. A macro, so that analysers see which status comes back. */
 #define IO_FAIL(error, status, ...) (ffl_io_error(error, status, __VA_ARGS__), (status))
 #define IO_FAIL_MEMORY(error) IO_FAIL(error, FFL_ERROR_MEMORY, "out of memory")
+
+/* The status for an errno. */
+#define IO_STATUS_OF(cause) ((cause) == ENOMEM ? FFL_ERROR_MEMORY : FFL_ERROR_IO)
 
 #define IO_TRY(call)                                                                                   \
     do {                                                                                               \

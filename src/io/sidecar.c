@@ -1,9 +1,9 @@
 #include "io/sidecar.h"
 
+#include "io/json.h"
 #include "io/number.h"
 #include "io/path.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,16 +34,18 @@ ffl_status ffl_io_write_sidecar(const io_sidecar *sidecar, io_output *output)
 static ffl_status unpack(json_t *root, io_sidecar *sidecar, ffl_error *error)
 {
     ffl_window window = {0};
-    double version, width, height, x, z;
+    double width, height, x, z;
     const char *type;
     json_error_t fault;
-    if (json_unpack(root, "{s:F}", "farfell", &version) == 0 && version > SIDECAR_VERSION)
+    if (json_number_value(json_object_get(root, "farfell")) > SIDECAR_VERSION)
         return IO_FAIL(error, FFL_ERROR_VERSION, "it was written by a newer Farfell than %s",
                        FFL_VERSION);
     if (json_unpack_ex(root, &fault, 0, "{s:F, s:F, s:s, s:[FF!], s:[FF!], s:[FF!]}", "width", &width,
                        "height", &height, "type", &type, "range", &sidecar->low, &sidecar->high,
                        "spacing", &window.spacing_x, &window.spacing_z, "origin", &x, &z) != 0)
-        return IO_FAIL(error, FFL_ERROR_FORMAT, "%s; mend or delete it", fault.text);
+        return json_error_code(&fault) == json_error_out_of_memory
+                   ? IO_FAIL_MEMORY(error)
+                   : IO_FAIL(error, FFL_ERROR_FORMAT, "%s; mend or delete it", fault.text);
     sidecar->sample = ffl_io_sample_named(type);
     if (sidecar->sample == IO_NO_SAMPLE)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "unknown type \"%s\"; mend or delete it", type);
@@ -66,20 +68,14 @@ static ffl_status load(const char *path, io_sidecar *sidecar, ffl_error *error)
     struct stat facts;
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size > MAX_SIDECAR_BYTES)
         return FFL_OK;
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return IO_FAIL(error, FFL_ERROR_IO, "it cannot be opened");
-    char mark[3];
-    if (fread(mark, 1, sizeof mark, file) != sizeof mark ||
-        memcmp(mark, "\xef\xbb\xbf", sizeof mark) != 0)
-        fseek(file, 0, SEEK_SET);
-    json_error_t fault;
-    json_t *root = json_loadf(file, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
-    fclose(file);
-    if (!root)
-        return IO_FAIL(error, FFL_ERROR_FORMAT, "line %d: %s; mend or delete it", fault.line,
-                       fault.text);
-    ffl_status status = json_object_get(root, "farfell") ? unpack(root, sidecar, error) : FFL_OK;
+    json_t *root;
+    ffl_error fault;
+    ffl_status status =
+        ffl_io_load_json(path, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &root, &fault);
+    if (status != FFL_OK)
+        return IO_FAIL(error, status, "%s%s", fault.message,
+                       status == FFL_ERROR_FORMAT ? "; mend or delete it" : "");
+    status = json_object_get(root, "farfell") ? unpack(root, sidecar, error) : FFL_OK;
     json_decref(root);
     return status;
 }

@@ -153,9 +153,11 @@ static void make_tiles(void *user, size_t worker)
     free(memory);
 }
 
-static json_t *read_record(const io_export *job, int32_t column, int32_t row)
+static ffl_status read_record(const io_export *job, int32_t column, int32_t row, json_t **record,
+                              ffl_error *error)
 {
-    return ffl_io_read_record(job->folder, ffl_io_tile_name(job, column, row).text, job->key);
+    return ffl_io_read_record(job->folder, ffl_io_tile_name(job, column, row).text, job->key, record,
+                              error);
 }
 
 /* Lists the tiles of the shard that are still to be made. */
@@ -171,7 +173,8 @@ static ffl_status choose_tiles(shard *work, ffl_export_summary *summary, ffl_err
     int64_t end = total * (options->shard + 1) / options->shard_count;
     for (int64_t i = total * options->shard / options->shard_count; i < end; i++) {
         IO_TRY(ffl_io_poll(work->monitor, 0, error));
-        json_t *record = read_record(work->job, work->stops[i].column, work->stops[i].row);
+        json_t *record;
+        IO_TRY(read_record(work->job, work->stops[i].column, work->stops[i].row, &record, error));
         if (record && ffl_io_record_holds(work->job->folder, record, &(ffl_listener){0})) {
             summary->kept++;
             work->clipped += (size_t)json_integer_value(json_object_get(record, "clipped"));
@@ -210,7 +213,8 @@ static ffl_status run_shard(shard *work, ffl_export_summary *summary, ffl_error 
 static ffl_status finish_if_whole(const io_export *job, ffl_export_summary *summary, ffl_error *error)
 {
     for (int32_t i = 0; i < job->options.columns * job->options.rows; i++) {
-        json_t *record = read_record(job, i % job->options.columns, i / job->options.columns);
+        json_t *record;
+        IO_TRY(read_record(job, i % job->options.columns, i / job->options.columns, &record, error));
         summary->missing += !record;
         json_decref(record);
     }

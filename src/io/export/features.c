@@ -1,5 +1,6 @@
 /* A tile's props, rivers and rails, as CSV in the target's axes and units. */
 #include "farfell/surface.h"
+#include "io/buffer.h"
 #include "io/export/folder.h"
 #include "io/number.h"
 
@@ -11,8 +12,7 @@ enum { FIRST_GUESS_OF_PROPS = 1 << 18 };
 typedef struct table {
     const io_tile *tile;
     FILE *file;
-    char *text;
-    size_t bytes, lines;
+    size_t lines;
 } table;
 
 /* A comma and three decimals, whatever the locale. */
@@ -37,20 +37,17 @@ static void put_place_and_size(table *csv, double x, double height, double z, do
 
 static ffl_status write_table(const io_tile *tile, const char *pattern, ffl_status (*fill)(table *))
 {
-    table csv = {.tile = tile};
-    csv.file = open_memstream(&csv.text, &csv.bytes);
-    if (!csv.file)
-        return IO_FAIL_MEMORY(tile->error);
-    ffl_status status = fill(&csv);
-    bool is_whole = !ferror(csv.file);
-    is_whole = fclose(csv.file) == 0 && is_whole;
+    io_buffer buffer;
+    bool is_whole = ffl_io_buffer_open(&buffer);
+    ffl_status status = is_whole ? fill(&(table){tile, buffer.file, 0}) : FFL_OK;
+    is_whole = is_whole && ffl_io_buffer_close(&buffer);
     if (status == FFL_OK)
         status =
             is_whole
                 ? ffl_io_write_file(ffl_io_tile_path(tile->job, tile->column, tile->row, pattern).text,
-                                    csv.text, csv.bytes, tile->error)
+                                    buffer.text, buffer.bytes, tile->error)
                 : IO_FAIL_MEMORY(tile->error);
-    free(csv.text);
+    free(buffer.text);
     return status;
 }
 

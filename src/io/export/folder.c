@@ -1,9 +1,11 @@
 #include "io/export/folder.h"
 #include "io/float_mode.h"
 
+#include <fcntl.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 io_path ffl_io_join(const char *folder, const char *name)
@@ -21,22 +23,24 @@ io_path ffl_io_tile_path(const io_export *job, int32_t column, int32_t row, cons
 
 bool ffl_io_checksum(const char *path, json_int_t *crc)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
         return false;
+    struct stat facts;
     char buffer[1 << 15];
     uint32_t sum = 0;
-    for (size_t count; (count = fread(buffer, 1, sizeof buffer, file));)
-        sum = libdeflate_crc32(sum, buffer, count);
-    bool is_whole = !ferror(file);
-    fclose(file);
+    ssize_t count = -1;
+    if (fstat(file, &facts) == 0 && S_ISREG(facts.st_mode))
+        while ((count = read(file, buffer, sizeof buffer)) > 0)
+            sum = libdeflate_crc32(sum, buffer, (size_t)count);
+    close(file);
     *crc = sum;
-    return is_whole;
+    return count == 0;
 }
 
 ffl_status ffl_io_save_json(const char *path, json_t *json, ffl_error *error)
 {
-    char *text = json ? json_dumps(json, JSON_COMPACT) : NULL;
+    char *text = ffl_io_json_text(json, JSON_COMPACT);
     ffl_status status =
         text ? ffl_io_write_file(path, text, strlen(text), error) : IO_FAIL_MEMORY(error);
     free(text);
@@ -79,29 +83,55 @@ static ffl_status list_files(const io_tile *tile, json_t *files)
     return FFL_OK;
 }
 
+/* A record's own "key" is the checksum of its other fields, carried on from the manifest's. So it holds
+ * only for these settings, and only as it was written. False without memory. */
+static bool find_key(const json_t *other_fields, json_int_t manifest_key, json_int_t *key)
+{
+    char *text = ffl_io_json_text(other_fields, JSON_COMPACT);
+    if (!text)
+        return false;
+    *key = libdeflate_crc32((uint32_t)manifest_key, text, strlen(text));
+    free(text);
+    return true;
+}
+
+static json_t *make_record(const io_tile *tile, json_t *files)
+{
+    json_t *record = json_pack("{sI sO* sO}", "clipped", (json_int_t)tile->clipped, "pieces",
+                               tile->pieces, "crc32", files);
+    json_int_t key;
+    if (find_key(record, tile->job->key, &key) &&
+        json_object_set_new(record, "key", json_integer(key)) == 0)
+        return record;
+    json_decref(record);
+    return NULL;
+}
+
 ffl_status ffl_io_write_record(const io_tile *tile)
 {
     json_t *files = json_object();
     ffl_status status = list_files(tile, files);
     if (status == FFL_OK)
-        status = ffl_io_save_json(
-            ffl_io_tile_path(tile->job, tile->column, tile->row, IO_RECORD_FILE).text,
-            json_pack("{sI sI sO* sO}", "key", tile->job->key, "clipped", (json_int_t)tile->clipped,
-                      "pieces", tile->pieces, "crc32", files),
-            tile->error);
+        status =
+            ffl_io_save_json(ffl_io_tile_path(tile->job, tile->column, tile->row, IO_RECORD_FILE).text,
+                             make_record(tile, files), tile->error);
     json_decref(files);
     return status;
 }
 
-json_t *ffl_io_read_record(const char *folder, const char *tile_name, json_int_t key)
+ffl_status ffl_io_read_record(const char *folder, const char *tile_name, json_int_t key,
+                              json_t **record, ffl_error *error)
 {
     io_path path = ffl_io_join(folder, ffl_io_tile_file(IO_RECORD_FILE, tile_name).text);
-    json_t *record = json_load_file(path.text, 0, NULL);
-    if (json_integer_value(json_object_get(record, "key")) == key &&
-        json_object_size(json_object_get(record, "crc32")))
-        return record;
-    json_decref(record);
-    return NULL;
+    bool has_memory = ffl_io_load_json(path.text, 0, record, NULL) != FFL_ERROR_MEMORY;
+    json_int_t stated = json_integer_value(json_object_get(*record, "key")), found = -1;
+    if (json_object_del(*record, "key") == 0)
+        has_memory = find_key(*record, key, &found);
+    if (found != stated || found < 0) {
+        json_decref(*record);
+        *record = NULL;
+    }
+    return has_memory ? FFL_OK : IO_FAIL_MEMORY(error);
 }
 
 bool ffl_io_record_holds(const char *folder, const json_t *record, const ffl_listener *faults)
@@ -132,7 +162,9 @@ static ffl_status check_against(const char *folder, const json_t *manifest, json
     for (size_t i = 0; i < count; i++) {
         IO_TRY(ffl_io_poll(monitor, (double)i / (double)count, error));
         const char *name = json_string_value(json_object_get(json_array_get(tiles, i), "name"));
-        json_t *record = name ? ffl_io_read_record(folder, name, key) : NULL;
+        json_t *record = NULL;
+        if (name)
+            IO_TRY(ffl_io_read_record(folder, name, key, &record, error));
         if (!record)
             ffl_io_note(faults, "missing: tile %s", name ? name : "with no name");
         bad_tiles += !record || !ffl_io_record_holds(folder, record, faults);
@@ -159,7 +191,9 @@ ffl_status ffl_export_check(const char *folder, const ffl_listener *faults, cons
     IO_IN_DEFAULT_MODE(ffl_export_check(folder, faults, monitor, error));
     IO_NEED(folder, error);
     io_path path = ffl_io_join(folder, "manifest.json");
-    json_t *manifest = json_load_file(path.text, 0, NULL);
+    json_t *manifest;
+    if (ffl_io_load_json(path.text, 0, &manifest, NULL) == FFL_ERROR_MEMORY)
+        return IO_FAIL_MEMORY(error);
     json_int_t key;
     ffl_status status =
         json_object_get(manifest, "farfell") && json_array_size(json_object_get(manifest, "tiles")) &&

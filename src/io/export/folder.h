@@ -29,8 +29,9 @@ ffl_status ffl_io_save_image(const io_tile *tile, const char *pattern, const voi
 
 ffl_status ffl_io_write_record(const io_tile *tile);
 
-/* NULL unless the tile has a record with this key. */
-json_t *ffl_io_read_record(const char *folder, const char *tile_name, json_int_t key);
+/* Gives NULL unless the tile has an undamaged record for the manifest with this key. */
+ffl_status ffl_io_read_record(const char *folder, const char *tile_name, json_int_t key,
+                              json_t **record, ffl_error *error);
 
 /* Whether each file of the record is as it was written. `faults` hears of those that are not. */
 bool ffl_io_record_holds(const char *folder, const json_t *record, const ffl_listener *faults);

@@ -3,9 +3,9 @@
 #define FFL_IO_EXPORT_JOB_H
 
 #include "farfell/export.h"
+#include "io/json.h"
 #include "io/write/image.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 enum { IO_MAX_TILES = 1 << 18, IO_MAX_LEVELS = 6, IO_NAME_BYTES = 64 };

@@ -1,5 +1,6 @@
 /* The manifest holds all that decides an export's bytes, and nothing else. It is written first, and
  * only where none of the export's names is taken. From then on those names are the export's own. */
+#include "io/buffer.h"
 #include "io/export/folder.h"
 #include "io/number.h"
 #include "io/recipe/save.h"
@@ -17,8 +18,9 @@ static const char *const AXES[] = {[FFL_AXES_GLTF] = "metres; X east, Y up, Z so
 
 typedef struct claim {
     io_export *job;
-    char *recipe, *instructions, *text;
-    size_t recipe_bytes, instruction_bytes;
+    char *recipe, *text;
+    size_t recipe_bytes;
+    io_buffer instructions;
     json_t *manifest;
     ffl_error *error;
 } claim;
@@ -90,7 +92,10 @@ static json_t *list_tile_files(const io_export *job)
     json_t *files = json_pack("[s]", IO_RECORD_FILE);
     io_name pattern;
     for (int32_t i = 0; (pattern = ffl_io_export_file(job, i)).text[0]; i++)
-        json_array_append_new(files, json_string(pattern.text));
+        if (json_array_append_new(files, json_string(pattern.text)) != 0) {
+            json_decref(files);
+            return NULL;
+        }
     return files;
 }
 
@@ -101,26 +106,23 @@ static ffl_status describe(claim *own, const ffl_recipe *recipe)
     const ffl_window *first = &job->first_tile;
     IO_TRY(ffl_io_recipe_text(recipe, ffl_io_join(job->folder, "recipe.yaml").text, &own->recipe,
                               &own->recipe_bytes, own->error));
-    FILE *text = open_memstream(&own->instructions, &own->instruction_bytes);
-    if (!text)
+    if (!ffl_io_buffer_open(&own->instructions))
         return IO_FAIL_MEMORY(own->error);
+    FILE *text = own->instructions.file;
     json_t *numbers = job->target->explain(job, text), *tiles = list_tiles(job, text);
-    bool is_whole = fclose(text) == 0;
-    json_error_t fault;
-    own->manifest = json_pack_ex(
-        &fault, 0, "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf ss sI so s[ssss*] so so}", "farfell",
-        1, "generator", "Farfell " FFL_VERSION, "target", job->target->name, "axes",
-        AXES[job->target->axes], "size", first->width, "columns", options->columns, "rows",
-        options->rows, "spacing", first->spacing_x, first->spacing_z, "origin",
-        (double)first->column * first->spacing_x, (double)first->row * first->spacing_z, "range",
-        options->low, options->high, "sea_level", ffl_world_get_info(job->world)->sea_level, "props",
-        options->props, "recipe", own->recipe, "heightmaps", fingerprint_rasters(recipe), "import",
-        numbers, "files", "IMPORT.txt", "recipe.yaml", "preview.png",
-        job->target->write_index ? "tileset.json" : NULL, "tile_files", list_tile_files(job), "tiles",
-        tiles);
-    if (!own->manifest)
-        return IO_FAIL(own->error, FFL_ERROR_FORMAT, "cannot make the manifest: %s", fault.text);
-    own->text = json_dumps(own->manifest, JSON_INDENT(1));
+    bool is_whole = ffl_io_buffer_close(&own->instructions);
+    json_t *files = json_pack(job->target->write_index ? "[ssss]" : "[sss]", "IMPORT.txt",
+                              "recipe.yaml", "preview.png", "tileset.json");
+    own->manifest = json_pack(
+        "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf ss sI so so so so}", "farfell", 1, "generator",
+        "Farfell " FFL_VERSION, "target", job->target->name, "axes", AXES[job->target->axes], "size",
+        first->width, "columns", options->columns, "rows", options->rows, "spacing", first->spacing_x,
+        first->spacing_z, "origin", (double)first->column * first->spacing_x,
+        (double)first->row * first->spacing_z, "range", options->low, options->high, "sea_level",
+        ffl_world_get_info(job->world)->sea_level, "props", options->props, "recipe", own->recipe,
+        "heightmaps", fingerprint_rasters(recipe), "import", numbers, "files", files, "tile_files",
+        list_tile_files(job), "tiles", tiles);
+    own->text = ffl_io_json_text(own->manifest, JSON_INDENT(1));
     return own->text && is_whole ? FFL_OK : IO_FAIL_MEMORY(own->error);
 }
 
@@ -152,7 +154,9 @@ static io_name find_taken_name(const claim *own)
 
 static ffl_status compare_manifests(const claim *own, const char *path)
 {
-    json_t *old = json_load_file(path, 0, NULL), *ours = own->manifest;
+    json_t *old, *ours = own->manifest;
+    if (ffl_io_load_json(path, 0, &old, NULL) == FFL_ERROR_MEMORY)
+        return IO_FAIL_MEMORY(own->error);
     char differences[256] = "";
     for (void *at = json_object_iter(ours); at; at = json_object_iter_next(ours, at))
         if (!json_equal(json_object_iter_value(at), json_object_get(old, json_object_iter_key(at))))
@@ -160,8 +164,9 @@ static ffl_status compare_manifests(const claim *own, const char *path)
     bool is_export = json_object_get(old, "farfell") != NULL;
     json_decref(old);
     if (!is_export || !ffl_io_checksum(path, &own->job->key))
-        return IO_FAIL(own->error, FFL_ERROR_IO,
-                       "%s is not Farfell's, and would be overwritten; choose another folder", path);
+        return IO_FAIL(
+            own->error, FFL_ERROR_IO,
+            "%s is damaged or not Farfell's, and would be overwritten; choose another folder", path);
     if (*differences)
         return IO_FAIL(own->error, FFL_ERROR_IO,
                        "%s holds an export with other settings (its manifest differs in: %s); choose "
@@ -188,8 +193,8 @@ static ffl_status take_folder(const claim *own)
     IO_TRY(make_folders(ffl_io_join(folder, "records").text, own->error));
     IO_TRY(ffl_io_write_new_file(ffl_io_join(folder, "recipe.yaml").text, own->recipe,
                                  own->recipe_bytes, own->error));
-    return ffl_io_write_new_file(ffl_io_join(folder, "IMPORT.txt").text, own->instructions,
-                                 own->instruction_bytes, own->error);
+    return ffl_io_write_new_file(ffl_io_join(folder, "IMPORT.txt").text, own->instructions.text,
+                                 own->instructions.bytes, own->error);
 }
 
 ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, ffl_error *error)
@@ -202,7 +207,7 @@ ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, ffl_err
     if (status == FFL_OK)
         status = take_folder(&own);
     free(own.recipe);
-    free(own.instructions);
+    free(own.instructions.text);
     free(own.text);
     json_decref(own.manifest);
     return status;

@@ -139,7 +139,7 @@ static json_t *bounding_box(const io_export *job, const node *at)
                      0.0, 0.0, 0.0, half_y + margin, 0.0, 0.0, 0.0, (at->high - at->low) / 2 + margin);
 }
 
-/* These two return NULL if a record is damaged, or without memory. */
+/* These two return NULL if a record is gone, or without memory. */
 static json_t *describe_square(const io_export *job, int32_t column, int32_t row, const json_t *record,
                                square at, node *own)
 {
@@ -180,8 +180,9 @@ static json_t *describe_block(const io_export *job, int32_t column, int32_t row,
                               int32_t rows, node *own)
 {
     if (columns == 1 && rows == 1) {
-        json_t *record =
-            ffl_io_read_record(job->folder, ffl_io_tile_name(job, column, row).text, job->key);
+        json_t *record;
+        ffl_io_read_record(job->folder, ffl_io_tile_name(job, column, row).text, job->key, &record,
+                           NULL);
         json_t *json = describe_square(job, column, row, record, (square){0}, own);
         json_decref(record);
         return json;
@@ -215,9 +216,10 @@ static ffl_status write_tileset(const io_export *job, ffl_error *error)
     node whole;
     json_t *root = describe_block(job, 0, 0, job->options.columns, job->options.rows, &whole);
     if (!root)
-        return IO_FAIL(error, FFL_ERROR_FORMAT,
-                       "cannot make the tileset: memory is short, or a file in %s/records is damaged",
-                       job->folder);
+        return IO_FAIL(
+            error, FFL_ERROR_MEMORY,
+            "cannot make the tileset: memory is short, or a file in %s/records has just changed",
+            job->folder);
     return ffl_io_save_json(ffl_io_join(job->folder, "tileset.json").text,
                             json_pack("{s{ss} sf so}", "asset", "version", "1.1", "geometricError",
                                       error_of_nothing(job, &whole), "root", root),

@@ -240,7 +240,9 @@ static ffl_status add_image(glb *file, const char *name, const uint8_t *pixels)
                                   ffl_io_gltf_add(&file->document, "bufferViews",
                                                   ffl_io_gltf_store(&file->document, png, bytes))));
     else if (status == FFL_OK)
-        status = IO_FAIL(piece->tile->error, FFL_ERROR_IO, "cannot read a texture back from TMPDIR");
+        status =
+            png ? IO_FAIL(piece->tile->error, FFL_ERROR_IO, "cannot read a texture back from TMPDIR")
+                : IO_FAIL_MEMORY(piece->tile->error);
     free(png);
     ffl_io_output_close(&spool);
     return status;

@@ -1,10 +1,10 @@
 /* The table of targets, and what follows from the options alone: sizes, names and places. */
 #include "io/export/job.h"
+#include "io/path.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
-#include <strings.h>
 
 static const io_target *const TARGETS[] = {&ffl_io_unreal, &ffl_io_unity, &ffl_io_godot, &ffl_io_gltf,
                                            &ffl_io_3dtiles};
@@ -21,7 +21,7 @@ static ffl_status find_target(const char *name, const io_target **target, ffl_er
     char names[128] = "";
     for (size_t i = 0; i < IO_COUNT(TARGETS); i++) {
         *target = TARGETS[i];
-        if (strcasecmp(name, TARGETS[i]->name) == 0)
+        if (ffl_io_is_among(name, TARGETS[i]->name))
             return FFL_OK;
         ffl_io_list_add(names, sizeof names, TARGETS[i]->name);
     }

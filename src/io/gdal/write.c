@@ -68,8 +68,9 @@ ffl_status ffl_gdal_write_geotiff(io_image *image, const io_output *output)
     ffl_gdal_enter();
     CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED",
                                   "NO"); /* no stray .aux.xml beside the temporary */
-    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), output->temporary, image->width,
-                                      image->height, image->channels, type, (char **)options);
+    const char *path = output->temporary ? output->temporary : output->descriptor_path;
+    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), path, image->width, image->height,
+                                      image->channels, type, (char **)options);
     ffl_status status = dataset ? fill(dataset, image, type, output) : fail(output);
     if (dataset)
         GDALClose(dataset);

@@ -1,9 +1,9 @@
 /* A course as CSV or GeoJSON. */
+#include "io/json.h"
 #include "io/line/course.h"
 #include "io/number.h"
 #include "io/write/image.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -180,12 +180,15 @@ static ffl_status put_system(writer *text)
     long code = find_epsg(crs);
     if (code == WGS_84)
         return FFL_OK;
+    errno = 0;
     json_t *name = code ? json_sprintf("urn:ogc:def:crs:EPSG::%ld", code) : json_string(crs);
-    char *json = json_dumps(name, JSON_ENCODE_ANY);
+    if (!name && errno != ENOMEM)
+        return IO_FAIL(text->output->error, FFL_ERROR_FORMAT,
+                       "the heightmap's coordinate system is not UTF-8");
+    char *json = ffl_io_json_text(name, JSON_ENCODE_ANY);
     json_decref(name);
     if (!json)
-        return IO_FAIL(text->output->error, FFL_ERROR_FORMAT,
-                       "the heightmap's coordinate system is not UTF-8, or memory is short");
+        return IO_FAIL_MEMORY(text->output->error);
     put(text, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
     ffl_status status = flush(text);
     if (status == FFL_OK)

@@ -51,6 +51,10 @@ static ffl_status check(const exr_reader *reader, exr_result_t result, ffl_error
 {
     if (result == EXR_ERR_SUCCESS)
         return FFL_OK;
+    /* The library gives most failed allocations the code for damage. */
+    if (result == EXR_ERR_OUT_OF_MEMORY || errno == ENOMEM ||
+        strcmp(reader->complaint, exr_get_default_error_message(EXR_ERR_OUT_OF_MEMORY)) == 0)
+        return IO_FAIL_MEMORY(error);
     if (result == EXR_ERR_FEATURE_NOT_IMPLEMENTED)
         return IO_FAIL(error, FFL_ERROR_FORMAT,
                        "OpenEXR cannot unpack its compression here; save it with ZIP or PIZ");
@@ -127,6 +131,7 @@ static exr_result_t decode_chunk(io_grid *grid, int across, int down)
 static ffl_status read_values(io_grid *grid, const ffl_window *part, float *values, ffl_error *error)
 {
     exr_reader *reader = grid->state;
+    errno = 0;
     for (int64_t row = part->row; row < part->row + part->height; row++, values += grid->width) {
         int64_t down = row / reader->chunk_height;
         for (int across = 0;
@@ -225,6 +230,7 @@ ffl_status ffl_io_open_exr(const io_input *input, io_grid *grid, ffl_error *erro
     setup.read_fn = read_bytes;
     setup.size_fn = measure;
     setup.error_handler_fn = keep_complaint;
+    errno = 0;
     IO_TRY(check(reader, exr_start_read(&reader->file, input->path, &setup), error));
     IO_TRY(choose_channel(input, reader, grid, error));
     return find_chunks(reader, grid, error);

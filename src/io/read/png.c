@@ -34,8 +34,10 @@ typedef struct png_reader {
 static void on_error(png_structp png, const char *message)
 {
     png_reader *reader = png_get_error_ptr(png);
-    if (reader->status == FFL_OK)
-        reader->status = IO_FAIL(reader->error, FFL_ERROR_FORMAT, "the PNG is damaged: %s", message);
+    if (reader->status == FFL_OK) /* libpng and zlib have only their words to tell the two apart */
+        reader->status = strstr(message, "memory") ? IO_FAIL_MEMORY(reader->error)
+                                                   : IO_FAIL(reader->error, FFL_ERROR_FORMAT,
+                                                             "the PNG is damaged: %s", message);
     png_longjmp(png, 1);
 }
 

@@ -167,6 +167,11 @@ long long ffl_io_text_line_number(const io_text *text)
     return text->item_line;
 }
 
+bool ffl_io_text_ended_line(const io_text *text)
+{
+    return text->previous == '\n' || text->previous == '\r' || text->previous == DOS_END;
+}
+
 uint64_t ffl_io_text_offset(const io_text *text)
 {
     return text->buffer_start + text->at;

@@ -29,6 +29,9 @@ bool ffl_io_parse_value(const char *word, double *value);
 /* Of the last line or word. */
 long long ffl_io_text_line_number(const io_text *text);
 
+/* Whether what has been read so far ends with a whole line. */
+bool ffl_io_text_ended_line(const io_text *text);
+
 /* Of the byte after the one that ended the last word. */
 uint64_t ffl_io_text_offset(const io_text *text);
 

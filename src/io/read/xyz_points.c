@@ -215,6 +215,9 @@ ffl_status ffl_io_read_points(const io_input *input, io_points *points, ffl_erro
     ffl_status status = ffl_io_text_open(input, &text, error);
     if (status == FFL_OK)
         status = read_rows(text, &file, error);
+    if (status == FFL_OK && !ffl_io_text_ended_line(text))
+        ffl_io_note(input->listener,
+                    "the last line of %s has no line end, so the file may be cut short", input->name);
     free(text);
     return status;
 }

@@ -1,13 +1,14 @@
 #include "io/recipe/builder.h"
 
 #include "io/number.h"
+#include "io/path.h"
 #include "io/recipe/graph.h"
 #include "shared/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, MAX_KEYS_OF_TYPE = 64, MAX_ORIGINS = 1 << 15 };
+enum { FORMAT_VERSION = 1, MAX_KEYS_OF_TYPE = 64 };
 
 /* A fault in a setting is the caller's wrong argument, not the recipe's. */
 static ffl_status place(const io_builder *builder, const char *setting, int line, ffl_status status)
@@ -37,10 +38,6 @@ static ffl_status at(const io_builder *builder, const io_yaml *where, ffl_status
 static ffl_status remember(io_builder *builder, ffl_node node, const char *param, const io_yaml *where,
                            const char *name)
 {
-    if (builder->origin_count == MAX_ORIGINS)
-        return at(
-            builder, where,
-            IO_FAIL(builder->error, FFL_ERROR_LIMIT, "the recipe has more than %d keys", MAX_ORIGINS));
     if (builder->origin_count == builder->origin_capacity) {
         size_t capacity = 2 * builder->origin_capacity + 32;
         io_origin *origins = realloc(builder->origins, capacity * sizeof *origins);
@@ -55,21 +52,20 @@ static ffl_status remember(io_builder *builder, ffl_node node, const char *param
     return name && !copy ? IO_FAIL_MEMORY(builder->error) : FFL_OK;
 }
 
-static bool names_node(const io_origin *origin)
-{
-    return origin->name && !*origin->param;
-}
-
 ffl_node ffl_io_named_node(const io_builder *builder, const char *name)
 {
-    for (size_t i = 0; i < builder->origin_count; i++)
-        if (names_node(&builder->origins[i]) && strcmp(builder->origins[i].name, name) == 0)
-            return builder->origins[i].node;
-    return FFL_NO_NODE;
+    const json_t *node = json_object_get(builder->names, name);
+    return node ? (ffl_node)json_integer_value(node) : FFL_NO_NODE;
 }
 
 ffl_status ffl_io_fail_unknown_key(const ffl_type_info *type, const char *key, ffl_error *error)
 {
+    if (*key && !key[strspn(key, "0123456789")]) /* as "{scale: 0,5}" makes */
+        return IO_FAIL(error, FFL_ERROR_RECIPE,
+                       "unknown key \"%s\"; write decimals with a point, and no commas", key);
+    if (strpbrk(key, ":="))
+        return IO_FAIL(error, FFL_ERROR_RECIPE,
+                       "unknown key \"%s\"; put a colon and a space between a key and its value", key);
     const char *names[MAX_KEYS_OF_TYPE] = {"name", "version", "type", "farfell", "seed", "nodes"};
     bool is_root = strcmp(type->name, "world") == 0;
     size_t count = is_root ? 6 : 3;
@@ -179,7 +175,10 @@ static ffl_status set_name(io_builder *builder, ffl_node node, const io_yaml *na
         return FAIL_AT(builder, name, "two nodes are named \"%s\"", name->text);
     IO_TRY(at(builder, name,
               ffl_recipe_set_text(builder->recipe, node, "name", name->text, builder->error)));
-    return remember(builder, node, "", name, name->text);
+    builder->names = builder->names ? builder->names : json_object();
+    if (json_object_set_new_nocheck(builder->names, name->text, json_integer(node)) != 0)
+        return IO_FAIL_MEMORY(builder->error);
+    return FFL_OK;
 }
 
 /* ---- Nodes */
@@ -195,6 +194,17 @@ static ffl_status build_keys(io_builder *builder, ffl_node node, const io_yaml *
     return FFL_OK;
 }
 
+static ffl_status fail_for_type(const io_builder *builder, const io_yaml *mapping)
+{
+    for (size_t i = 0; i < mapping->count; i += 2) {
+        const io_yaml *key = mapping->items[i];
+        if (ffl_io_is_among(key->text, "type") || strncmp(key->text, "type:", 5) == 0)
+            return FAIL_AT(builder, key,
+                           "write \"type: \" in small letters and with a space, not \"%s\"", key->text);
+    }
+    return FAIL_AT(builder, mapping, "this node has no type; add a line such as \"type: noise\"");
+}
+
 /* `section` is the type of a mapping that names none, or NULL. */
 static ffl_status build_node(io_builder *builder, io_yaml *mapping, const char *section)
 {
@@ -204,7 +214,7 @@ static ffl_status build_node(io_builder *builder, io_yaml *mapping, const char *
     if (type)
         IO_TRY(need_scalar(builder, "type", type));
     else if (!section)
-        return FAIL_AT(builder, mapping, "this node has no type; add a line such as \"type: noise\"");
+        return fail_for_type(builder, mapping);
     IO_TRY(at(
         builder, type ? type : mapping,
         ffl_recipe_add(builder->recipe, type ? type->text : section, &mapping->built, builder->error)));
@@ -326,13 +336,13 @@ ffl_status ffl_io_build_key(io_builder *builder, ffl_node node, const io_yaml *k
 
 static ffl_status fail_unknown_name(const io_builder *builder, const io_origin *link)
 {
-    const char **names = calloc(builder->origin_count + 1, sizeof(const char *));
+    const char **names = calloc(json_object_size(builder->names) + 1, sizeof(const char *));
     if (!names)
         return IO_FAIL_MEMORY(builder->error);
     size_t count = 0;
-    for (size_t i = 0; i < builder->origin_count; i++)
-        if (names_node(&builder->origins[i]))
-            names[count++] = builder->origins[i].name;
+    for (void *at = json_object_iter(builder->names); at;
+         at = json_object_iter_next(builder->names, at))
+        names[count++] = json_object_iter_key(at);
     const char *nearest = ffl_nearest_name(link->name, names);
     free(names);
     if (nearest)
@@ -349,7 +359,7 @@ ffl_status ffl_io_build_links(io_builder *builder)
 {
     for (size_t i = 0; i < builder->origin_count; i++) {
         io_origin *link = &builder->origins[i];
-        if (!link->name || names_node(link))
+        if (!link->name)
             continue;
         ffl_node source = ffl_io_named_node(builder, link->name);
         IO_TRY(place(builder, link->setting, link->line,
@@ -409,4 +419,5 @@ void ffl_io_builder_free(io_builder *builder)
     for (size_t i = 0; i < builder->origin_count; i++)
         free(builder->origins[i].name);
     free(builder->origins);
+    json_decref(builder->names);
 }

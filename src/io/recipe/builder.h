@@ -2,6 +2,7 @@
 #ifndef FFL_IO_RECIPE_BUILDER_H
 #define FFL_IO_RECIPE_BUILDER_H
 
+#include "io/json.h"
 #include "io/recipe/yaml_tree.h"
 
 /* Where a node, or one of its parameters, was given. */
@@ -10,7 +11,7 @@ typedef struct io_origin {
     const char *param;   /* from the node table, or "" for the node itself */
     const char *setting; /* or NULL, for a line of the recipe */
     int line;
-    char *name; /* a name that the node is given, or that the parameter waits for; or NULL */
+    char *name; /* of a node that the parameter waits for; or NULL */
 } io_origin;
 
 typedef struct io_builder {
@@ -19,6 +20,7 @@ typedef struct io_builder {
     const char *setting; /* the one being applied, or NULL */
     io_origin *origins;
     size_t origin_count, origin_capacity;
+    json_t *names;    /* of nodes, with their numbers; NULL until there is one */
     ffl_error *error; /* never NULL */
 } io_builder;
 

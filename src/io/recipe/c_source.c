@@ -2,6 +2,7 @@
  * user wrote appears only within string literals. */
 #include "io/recipe/c_source.h"
 
+#include "io/buffer.h"
 #include "io/number.h"
 #include "io/recipe/graph.h"
 
@@ -171,13 +172,15 @@ ffl_status ffl_io_recipe_c_source(const ffl_recipe *recipe, char **text, size_t 
     c_printer print = {.recipe = recipe};
     int32_t *uses = ffl_io_count_uses(recipe, &print.count);
     print.uses = uses;
-    print.text = uses ? open_memstream(text, length) : NULL;
-    bool is_whole = print.text != NULL;
+    io_buffer buffer = {0};
+    bool is_whole = uses && ffl_io_buffer_open(&buffer);
     if (is_whole) {
+        print.text = buffer.file;
         put_source(&print);
-        is_whole = !ferror(print.text);
-        is_whole = fclose(print.text) == 0 && is_whole && *text;
+        is_whole = ffl_io_buffer_close(&buffer);
     }
+    *text = buffer.text;
+    *length = buffer.bytes;
     free(uses);
     return is_whole ? FFL_OK : IO_FAIL_MEMORY(error);
 }

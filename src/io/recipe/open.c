@@ -3,16 +3,20 @@
 #include "io/formats.h"
 #include "io/path.h"
 #include "io/read/heightmap.h"
+#include "io/read/text.h"
 #include "io/recipe/builder.h"
 #include "io/recipe/graph.h"
+#include "io/recipe/lookalikes.h"
 #include "shared/spelling.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { MAX_PRESETS = 64, CLIMATE_REACH_CELLS = 200 };
 
@@ -40,9 +44,10 @@ static ffl_status anchor_path(io_builder *builder, ffl_node node, const char *be
         return FFL_OK;
     char *folder = ffl_io_folder(beside ? beside : "");
     char *path = folder ? ffl_io_print("%s%s", folder, file) : NULL;
-    ffl_status status =
-        path ? ffl_recipe_set_text(builder->recipe, node, "file", path, builder->error)
-             : IO_FAIL(builder->error, FFL_ERROR_IO, "cannot find %s: %s", file, strerror(errno));
+    int cause = errno;
+    ffl_status status = path ? ffl_recipe_set_text(builder->recipe, node, "file", path, builder->error)
+                             : IO_FAIL(builder->error, IO_STATUS_OF(cause), "cannot find %s: %s", file,
+                                       strerror(cause));
     free(path);
     free(folder);
     return status;
@@ -137,6 +142,8 @@ static ffl_status open_source(ffl_context *context, const source *from, const ff
     io_builder builder = {.label = from->label, .error = error ? error : &unseen};
     IO_TRY(ffl_recipe_create(context, &builder.recipe, error));
     ffl_status status = build(&builder, from, &options);
+    if (status != FFL_OK && status != FFL_ERROR_MEMORY && status != FFL_ERROR_ARGUMENT && from->text)
+        ffl_io_mention_lookalike(from->text, from->length, builder.error);
     ffl_io_builder_free(&builder);
     if (status == FFL_OK)
         *recipe = builder.recipe;
@@ -159,7 +166,7 @@ ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t lengt
 static ffl_status fail_missing(const char *name, int cause, ffl_error *error)
 {
     if (cause != ENOENT || strpbrk(name, "./"))
-        return IO_FAIL(error, FFL_ERROR_IO, "cannot open %s: %s", name, strerror(cause));
+        return IO_FAIL(error, IO_STATUS_OF(cause), "cannot open %s: %s", name, strerror(cause));
     const char *names[MAX_PRESETS + 1] = {0};
     char known[400] = "";
     for (size_t i = 0; i < MAX_PRESETS && ffl_preset_at(i); i++) {
@@ -194,13 +201,17 @@ static ffl_status read_start(const char *path, char *text, size_t capacity, size
 static bool is_recipe_file(const char *path)
 {
     struct stat facts;
-    char head[IO_HEAD_BYTES + 1] = "";
-    size_t length = 0;
-    if (strcmp(path, "-") == 0 || stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) ||
-        read_start(path, head, IO_HEAD_BYTES, &length, NULL) != FFL_OK)
+    char head[IO_HEAD_BYTES], plain[IO_HEAD_BYTES + 1];
+    bool is_ordinary = strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    int file = is_ordinary ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
         return true;
-    bool has_keys = strstr(head, "farfell:") || strstr(head, "height:") || strstr(head, "\"farfell\"");
-    if (has_keys && strlen(head) == length && !strstr(head, "<VRTDataset") && head[0] != 'P')
+    ssize_t count = read(file, head, sizeof head);
+    size_t length = count > 0 ? (size_t)count : 0;
+    close(file);
+    if (ffl_io_text_head(head, length, plain, sizeof plain) && !strstr(plain, "<vrtdataset") &&
+        !ffl_io_is_pgm(head, length) &&
+        (strstr(plain, "farfell:") || strstr(plain, "height:") || strstr(plain, "\"farfell\"")))
         return true;
     return ffl_io_is_among(ffl_io_extension(path), "yaml yml") &&
            !ffl_io_format_of_content(head, length);

@@ -1,12 +1,15 @@
 /* A recipe as full, commented YAML. */
 #include "io/recipe/save.h"
 
+#include "io/buffer.h"
 #include "io/float_mode.h"
+#include "io/json.h"
 #include "io/number.h"
 #include "io/output.h"
 #include "io/path.h"
 #include "io/recipe/c_source.h"
 #include "io/recipe/graph.h"
+#include "io/recipe/yaml_tree.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +31,7 @@ typedef struct printer {
     const int32_t *uses;
     printed_node *nodes;
     ffl_node count;
+    json_t *taken;      /* each name so far, with the last suffix that was tried on it */
     const char *folder; /* of the file being written, or NULL */
     FILE *text;
     long line_start;
@@ -38,10 +42,7 @@ typedef struct printer {
 static bool is_taken(const printer *print, const char *name)
 {
     double number;
-    for (ffl_node node = 0; node < print->count; node++)
-        if (print->nodes[node].name && strcmp(print->nodes[node].name, name) == 0)
-            return true;
-    return ffl_io_parse_number(name, &number);
+    return json_object_get(print->taken, name) || ffl_io_parse_number(name, &number);
 }
 
 static bool choose_name(printer *print, ffl_node node)
@@ -51,12 +52,15 @@ static bool choose_name(printer *print, ffl_node node)
         return true;
     const char *stem = *given ? given : ffl_recipe_get_type(print->recipe, node)->name;
     char *name = strdup(stem);
-    for (int suffix = 2; name && is_taken(print, name); suffix++) {
+    json_t *last_tried = json_object_get(print->taken, stem);
+    for (int suffix = last_tried ? (int)json_integer_value(last_tried) : 1;
+         name && is_taken(print, name);) {
         free(name);
-        name = ffl_io_print("%s_%d", stem, suffix);
+        name = ffl_io_print("%s_%d", stem, ++suffix);
+        json_integer_set(last_tried, suffix);
     }
     print->nodes[node].name = name;
-    return name != NULL;
+    return name && json_object_set_new_nocheck(print->taken, name, json_integer(1)) == 0;
 }
 
 /* Decides which nodes are listed. A section is written out wherever it is used, so whatever feeds a
@@ -97,6 +101,8 @@ static void put_text(printer *print, const char *text)
             fprintf(print->text, "\\x%02x", *at);
         else if (*at == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) /* YAML's other control characters */
             fprintf(print->text, "\\x%02x", *++at);
+        else if (*at == 0xe2 && at[1] == 0x80 && (at[2] | 1) == 0xa9) /* and its other line ends */
+            fputs(*(at += 2) == 0xa8 ? "\\L" : "\\P", print->text);
         else
             fputc(*at, print->text);
     }
@@ -266,12 +272,29 @@ static bool print_recipe(printer *print, char **text, size_t *length)
     for (ffl_node node = 0; node < print->count; node++)
         if (print->uses[node] && !choose_name(print, node))
             return false;
-    print->text = open_memstream(text, length);
-    if (!print->text)
-        return false;
-    put_recipe(print);
-    bool whole = !ferror(print->text);
-    return fclose(print->text) == 0 && whole;
+    io_buffer buffer;
+    bool is_open = ffl_io_buffer_open(&buffer);
+    print->text = buffer.file;
+    if (is_open)
+        put_recipe(print);
+    bool is_whole = is_open && ffl_io_buffer_close(&buffer);
+    *text = buffer.text;
+    *length = buffer.bytes;
+    return is_whole;
+}
+
+/* The C API can make what YAML cannot hold, such as a path that is not UTF-8. */
+static ffl_status check_readable(const char *text, size_t length, ffl_error *error)
+{
+    io_yaml_tree tree;
+    ffl_status status = ffl_io_yaml_parse(text, length, &tree, error);
+    ffl_io_yaml_free(&tree);
+    if (status == FFL_ERROR_FORMAT)
+        return IO_FAIL(error, status,
+                       "a name or path in the recipe is not UTF-8 text, or is too long for YAML");
+    if (status == FFL_ERROR_LIMIT)
+        ffl_io_locate(error, "as YAML, the recipe could not be opened again");
+    return status;
 }
 
 ffl_status ffl_io_recipe_text(const ffl_recipe *recipe, const char *path, char **text, size_t *length,
@@ -279,17 +302,21 @@ ffl_status ffl_io_recipe_text(const ffl_recipe *recipe, const char *path, char *
 {
     printer print = {.recipe = recipe};
     int32_t *uses = ffl_io_count_uses(recipe, &print.count);
+    errno = 0;
     char *folder = strcmp(path, "-") == 0 ? NULL : ffl_io_folder(path);
+    bool is_whole = folder || errno != ENOMEM;
+    print.taken = json_object();
     print.uses = uses;
     print.folder = folder;
     print.nodes = calloc((size_t)print.count, sizeof *print.nodes);
-    bool is_whole = uses && print.nodes && print_recipe(&print, text, length);
+    is_whole = is_whole && uses && print.nodes && print.taken && print_recipe(&print, text, length);
     for (ffl_node node = 0; print.nodes && node < print.count; node++)
         free(print.nodes[node].name);
     free(print.nodes);
+    json_decref(print.taken);
     free(folder);
     free(uses);
-    return is_whole ? FFL_OK : IO_FAIL_MEMORY(error);
+    return is_whole ? check_readable(*text, *length, error) : IO_FAIL_MEMORY(error);
 }
 
 ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, const char *format,

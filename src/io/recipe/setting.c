@@ -2,6 +2,7 @@
 #include "io/path.h"
 #include "io/recipe/builder.h"
 #include "io/recipe/graph.h"
+#include "io/recipe/lookalikes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,6 +114,8 @@ ffl_status ffl_io_build_setting(io_builder *builder, const char *setting)
         return IO_FAIL_MEMORY(builder->error);
     builder->setting = setting;
     ffl_status status = apply(builder, copy);
+    if (status == FFL_ERROR_ARGUMENT)
+        ffl_io_mention_lookalike(setting, strlen(setting), builder->error);
     builder->setting = NULL;
     free(copy);
     return status;

@@ -25,7 +25,7 @@ typedef struct tree_parser {
 static ffl_status fail_syntax(tree_parser *parser)
 {
     const yaml_parser_t *yaml = &parser->yaml;
-    if (yaml->error == YAML_MEMORY_ERROR)
+    if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem) /* some allocations fail unnamed */
         return IO_FAIL_MEMORY(parser->error);
     if (yaml->error == YAML_READER_ERROR) {
         parser->tree->error_line = 1;
@@ -37,6 +37,11 @@ static ffl_status fail_syntax(tree_parser *parser)
     parser->tree->error_line = (int)yaml->problem_mark.line + 1;
     if (yaml->buffer.pointer && *yaml->buffer.pointer == '\t')
         return IO_FAIL(parser->error, FFL_ERROR_FORMAT, "YAML does not allow a tab here; use spaces");
+    if (strcmp(yaml->problem, "could not find expected ':'") == 0) {
+        parser->tree->error_line = (int)yaml->context_mark.line + 1;
+        return IO_FAIL(parser->error, FFL_ERROR_FORMAT,
+                       "bad YAML: put a colon and a space between a key and its value");
+    }
     if (!yaml->context)
         return IO_FAIL(parser->error, FFL_ERROR_FORMAT,
                        "bad YAML: %s; check the indentation and colons", yaml->problem);

@@ -46,6 +46,8 @@ static ffl_status check(const exr_writer *writer, exr_result_t result)
 {
     if (result == EXR_ERR_SUCCESS || writer->output_status != FFL_OK)
         return writer->output_status;
+    if (result == EXR_ERR_OUT_OF_MEMORY)
+        return IO_FAIL_MEMORY(writer->output->error);
     return IO_FAIL(writer->output->error, FFL_ERROR_IO, "cannot write %s: %s", writer->output->path,
                    exr_get_default_error_message(result));
 }

@@ -14,8 +14,9 @@ static void need(io_gltf *file, bool had_memory)
 
 ffl_status ffl_io_gltf_open(io_gltf *file, const char *json, ffl_error *error)
 {
-    *file = (io_gltf){.json = json_loads(json, 0, NULL)};
+    *file = (io_gltf){0};
     IO_TRY(ffl_io_spool_open(&file->buffer, error));
+    IO_TRY(ffl_io_parse_json(json, strlen(json), 0, &file->json, error));
     ffl_io_gltf_set(file, file->json, "asset",
                     json_pack("{ss ss}", "version", "2.0", "generator", "Farfell " FFL_VERSION));
     ffl_io_gltf_set(file, file->json, "scene", json_integer(0));
@@ -171,10 +172,11 @@ ffl_status ffl_io_gltf_write(io_gltf *file, io_output *output)
                                   "extensions", "EXT_meshopt_compression", "fallback", 1));
     for (int k = 0; k < 2 && (file->quantize || file->compress); k++)
         ffl_io_gltf_set(file, file->json, k ? "extensionsRequired" : "extensionsUsed",
-                        json_pack("[s*s*]", file->quantize ? "KHR_mesh_quantization" : NULL,
-                                  file->compress ? "EXT_meshopt_compression" : NULL));
+                        json_pack(file->quantize && file->compress ? "[ss]" : "[s]",
+                                  file->quantize ? "KHR_mesh_quantization" : "EXT_meshopt_compression",
+                                  "EXT_meshopt_compression"));
     IO_TRY(file->status);
-    char *json = json_dumps(file->json, JSON_COMPACT);
+    char *json = ffl_io_json_text(file->json, JSON_COMPACT);
     ffl_status status = json ? write_chunks(file, json, output) : IO_FAIL_MEMORY(output->error);
     free(json);
     return status;

@@ -3,9 +3,8 @@
 #ifndef FFL_IO_WRITE_GLTF_H
 #define FFL_IO_WRITE_GLTF_H
 
+#include "io/json.h"
 #include "io/output.h"
-
-#include <jansson.h>
 
 enum { GL_BYTE = 5120, GL_UNSIGNED_SHORT = 5123, GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
 enum { GL_ARRAY_BUFFER = 34962, GL_ELEMENT_ARRAY_BUFFER = 34963 };

@@ -262,14 +262,22 @@ static ffl_status write_parts(map_job *job, const ffl_monitor *monitor)
     return job->has_sidecar ? ffl_io_write_sidecar(&sidecar, &job->outputs[job->parts]) : FFL_OK;
 }
 
-/* The sidecar of the file that was replaced would give the new one a false scale. */
-static void remove_old_sidecar(const char *path)
+/* The sidecar of a file that is replaced would give the new one a false scale. It is looked for first,
+ * so that nothing can fail between replacing the one and removing the other. */
+static ffl_status commit(map_job *job, const char *path, ffl_error *error)
 {
-    io_sidecar old;
-    char *own_path = ffl_io_print("%s.json", path);
-    if (own_path && ffl_io_read_sidecar(path, &old, NULL) == FFL_OK && old.window.width)
-        unlink(own_path);
-    free(own_path);
+    io_sidecar old = {0};
+    if (!job->has_sidecar && job->outputs[0].target &&
+        ffl_io_read_sidecar(path, &old, NULL) == FFL_ERROR_MEMORY)
+        return IO_FAIL_MEMORY(error);
+    char *stale = old.window.width ? ffl_io_print("%s.json", path) : NULL;
+    if (old.window.width && !stale)
+        return IO_FAIL_MEMORY(error);
+    ffl_status status = ffl_io_output_commit(job->outputs, job->output_count);
+    if (status == FFL_OK && stale)
+        unlink(stale);
+    free(stale);
+    return status;
 }
 
 static void tell_of_result(const map_job *job)
@@ -310,9 +318,7 @@ static ffl_status write_map(map_job *job, const char *path, const ffl_monitor *m
     IO_TRY(open_outputs(job, path, error));
     IO_TRY(write_parts(job, monitor));
     IO_TRY(ffl_io_poll(monitor, 1, error));
-    IO_TRY(ffl_io_output_commit(job->outputs, job->output_count));
-    if (!job->has_sidecar && job->outputs[0].target)
-        remove_old_sidecar(path);
+    IO_TRY(commit(job, path, error));
     tell_of_result(job);
     return FFL_OK;
 }

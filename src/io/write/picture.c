@@ -37,10 +37,12 @@ ffl_status ffl_write_picture(ffl_context *context, const char *path, const uint8
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "a picture cannot be %d x %d", (int)width,
                        (int)height);
     size_t count = (size_t)width * (size_t)height;
-    uint8_t *without_alpha = is_opaque(pixels, count) ? malloc(3 * count) : NULL;
+    int32_t channels = is_opaque(pixels, count) ? 3 : 4;
+    uint8_t *without_alpha = channels == 3 ? malloc(3 * count) : NULL;
+    if (channels == 3 && !without_alpha)
+        return IO_FAIL_MEMORY(error);
     for (size_t i = 0; without_alpha && i < count; i++)
         memcpy(without_alpha + 3 * i, pixels + 4 * i, 3);
-    int32_t channels = without_alpha ? 3 : 4;
     io_whole_image whole = ffl_io_whole_image(context, without_alpha ? without_alpha : pixels, width,
                                               height, channels, IO_U8);
     io_output output;

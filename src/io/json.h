@@ -1,0 +1,19 @@
+/* JSON to and from files. Jansson by itself takes want of memory for a damaged file, and may print on
+ * past a gap. */
+#ifndef FFL_IO_JSON_H
+#define FFL_IO_JSON_H
+
+#include "io/report.h"
+
+#include <jansson.h>
+
+/* `flags` are Jansson's. Fails with FFL_ERROR_IO if there is no ordinary file to read, and with
+ * FFL_ERROR_FORMAT if it is not JSON. Messages leave the file's name to the caller. */
+ffl_status ffl_io_load_json(const char *path, size_t flags, json_t **json, ffl_error *error);
+ffl_status ffl_io_parse_json(const char *text, size_t bytes, size_t flags, json_t **json,
+                             ffl_error *error);
+
+/* Free it with free. NULL without memory, or if `json` is NULL. */
+char *ffl_io_json_text(const json_t *json, size_t flags);
+
+#endif
