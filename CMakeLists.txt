@@ -11,6 +11,7 @@ option(FARFELL_IO "Build libfarfell_io and the programs" ${PROJECT_IS_TOP_LEVEL}
 option(FARFELL_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FARFELL_TESTS "Build the tests and examples" OFF)
 option(FARFELL_BENCH "Build the benchmarks" OFF)
+option(FARFELL_FUZZ "Build the libFuzzer programs with the tests; see the fuzz preset" OFF)
 option(FARFELL_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
