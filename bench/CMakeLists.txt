@@ -5,6 +5,7 @@ add_executable(farfell-bench
   fastnoise.c
   flight.c
   grid_mesh.c
+  growth.c
   harness.c
   main.c
   noise.c
@@ -26,6 +27,6 @@ target_link_libraries(bench_yardstick PRIVATE farfell::core)
 
 # Some jobs are timed as whole processes.
 add_dependencies(farfell-bench farfell_cli)
-set_property(SOURCE adaptive_mesh.c erosion.c export.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE adaptive_mesh.c erosion.c export.c growth.c PROPERTY COMPILE_DEFINITIONS
   FARFELL_PROGRAM="$<TARGET_FILE:farfell_cli>" BENCH_DATA="${PROJECT_SOURCE_DIR}/../shared/data/bench")
 set_property(SOURCE export.c APPEND PROPERTY COMPILE_DEFINITIONS _XOPEN_SOURCE=700)

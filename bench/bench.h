@@ -59,6 +59,7 @@ void bench_surface(void);
 void bench_png(void);
 void bench_huge_map(void);
 void bench_export(void);
+void bench_growth(void);
 void bench_adaptive_mesh(void);
 void bench_huge_adaptive_mesh(void);
 

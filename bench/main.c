@@ -15,6 +15,7 @@ static const struct {
     {"png", bench_png},
     {"map-huge", bench_huge_map},
     {"export", bench_export},
+    {"growth", bench_growth},
     {"adaptive", bench_adaptive_mesh},
     {"adaptive-huge", bench_huge_adaptive_mesh},
     {"picture", bench_first_picture},

@@ -146,7 +146,9 @@ ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, con
         w.spacing_x = extent->width ? extent->spacing_x : usual;
     if (w.spacing_z == 0)
         w.spacing_z = extent->width ? extent->spacing_z : usual;
-    FFL_TRY(ffl_window_check(&(ffl_window){0, 0, 1, 1, w.spacing_x, w.spacing_z}, error));
+    int32_t width = w.width ? w.width : 1, height = w.height ? w.height : 1;
+    FFL_TRY(ffl_window_check(
+        &(ffl_window){-(width / 2), -(height / 2), width, height, w.spacing_x, w.spacing_z}, error));
 
     if (extent->width) {
         cover_axis(extent->column, extent->width, extent->spacing_x, &w.column, &w.width, w.spacing_x);

@@ -1,5 +1,9 @@
 # The command line, end to end. validate.mjs needs "npm ci" in this folder, which scripts/test runs.
-foreach(name elevation export export_meshes images maps meshes real_data route usage)
+set(names elevation export export_meshes images maps meshes real_data route usage)
+if(NOT CMAKE_C_FLAGS MATCHES "sanitize") # the sanitizers cannot start under a cap on memory
+  list(APPEND names limits)
+endif()
+foreach(name IN LISTS names)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
   set_tests_properties(cli/${name} PROPERTIES
     ENVIRONMENT FARFELL=$<TARGET_FILE:farfell_cli> SKIP_RETURN_CODE 77 TIMEOUT 600)

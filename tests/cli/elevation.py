@@ -191,8 +191,10 @@ class Elevation(Case):
             archive.write("a.tif")
         self.assertEqual(self.heights("a.zip"), self.heights("a.png"))
         for name in ["a.jpg", "a.tif", "a.bmp", "a.zip"]:
-            Path(name).write_bytes(Path(name).read_bytes()[:Path(name).stat().st_size * 2 // 3])
-            self.refused(f"map {name} -o out.png", 1, name, "cut short")
+            whole = Path(name).read_bytes()
+            for length, words in (len(whole) * 2 // 3, "cut short"), (9, ""), (len(whole) - 9, ""):
+                Path(name).write_bytes(whole[:length])
+                self.refused(f"map {name} -o out.png", 1, name, words)
 
     def test_without_gdal_the_message_says_what_to_install(self):
         without = os.environ | {"FARFELL_GDAL_MODULE": "/nowhere/gdal.so"}

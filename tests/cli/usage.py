@@ -149,7 +149,8 @@ class Outputs(Case):
             time.sleep(0.005)
 
     def test_an_interrupt_changes_nothing(self):
-        for name, number in [("a.png", signal.SIGINT), ("a.tif", signal.SIGTERM), ("a.glb", signal.SIGKILL)]:
+        for name, number in [("a.png", signal.SIGINT), ("a.tif", signal.SIGTERM), ("a.glb", signal.SIGKILL),
+                             ("a.tif", signal.SIGKILL)]:
             self.farfell(self.command_for(name, 5))
             before = self.files()
             process = subprocess.Popen([PROGRAM, *self.command_for(name, "2000x20000").split()], stderr=subprocess.DEVNULL,

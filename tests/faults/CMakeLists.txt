@@ -3,6 +3,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
 
+farfell_test(faults/limits)
 farfell_test(faults/core SOURCES core_calls.c sites.c)
 foreach(name reading writing)
   farfell_test(faults/${name} SOURCES sites.c traps.c
