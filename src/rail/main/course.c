@@ -19,6 +19,9 @@ static const double SHIFT = 0.09, CORRIDOR = 0.35;
 /* A loop needs a map this many radii across, and is free to wander on one of the second size. */
 static const double LEAST_MAP_RADII = 8, ROOMY_MAP_RADII = 40;
 
+/* If all ground near the origin costs more than this, the line starts further off. */
+static const float DEAREST_HOME = 3;
+
 static double map_side(const ffl_railway *r)
 {
     const ffl_area *map = &r->country.map;
@@ -28,10 +31,7 @@ static double map_side(const ffl_railway *r)
 /* The least line between joints whose milestones are this far apart, less what must be level. */
 static double room_to_climb(const ffl_railway *r, double apart)
 {
-    /* On a loop, the way may be a chord of the ellipse's inner edge and tighter end. */
-    double shortcut =
-        r->loop_legs ? 0.6 * ffl_mind(r->radii.x, r->radii.z) / ffl_maxd(r->radii.x, r->radii.z) : 1;
-    return shortcut * apart - 2 * (r->shift + r->straight + ffl_vertical_curve(&r->standard));
+    return apart - 2 * (r->shift + r->straight + ffl_vertical_curve(&r->standard));
 }
 
 /* The most that two such milestones may differ in height. */
@@ -64,8 +64,10 @@ void ffl_railway_measure(ffl_railway *r)
         r->stride = round / r->loop_legs;
     }
     r->shift = SHIFT * r->stride * r->freedom * (r->loop_legs ? 0.6 : 1);
-    r->tolerance = 0.2 * r->standard.max_grade *
-                   ffl_maxd(room_to_climb(r, (1 - 2 * PLAY * r->freedom) * r->stride), 0);
+    /* On a loop, the way may be a chord of the ellipse's inner edge and tighter end. */
+    double shortcut = r->loop_legs ? 0.4 : 1,
+           nearest = shortcut * (1 - 2 * PLAY * r->freedom) * r->stride;
+    r->tolerance = 0.2 * r->standard.max_grade * ffl_maxd(room_to_climb(r, nearest), 0);
 }
 
 ffl_status ffl_railway_check(const ffl_railway *r, ffl_error *error)
@@ -91,9 +93,13 @@ static ffl_status make_home(ffl_job *job, const void *user, const ffl_cache_key 
 {
     (void)key;
     const ffl_railway *r = user;
+    const ffl_xz near = {1.5 * r->stride, 1.5 * r->stride}, far = xz_scale(near, 8);
     ffl_trace_point home;
-    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, (ffl_xz){1.5 * r->stride, 1.5 * r->stride},
-                             cell_of(r), &home));
+    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, near, cell_of(r), &home));
+    if (home.cost > DEAREST_HOME) {
+        FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, far, REGION_COARSER * cell_of(r), &home));
+        FFL_TRY(ffl_find_lowland(job, r, home.at, near, cell_of(r), &home));
+    }
     return ffl_keep_copy(job, &home, sizeof home, result, bytes);
 }
 
@@ -170,7 +176,7 @@ static ffl_status rough_ends(ffl_job *job, const ffl_railway *r, int64_t section
 
 static double height_for(const ffl_railway *r, const ffl_trace_point *point)
 {
-    return ffl_maxd(point->top + 2, r->country.sea_level + FFL_CLEARANCE_M + 2);
+    return ffl_maxd(point->top + 2, r->country.sea_level + FFL_OVER_SEA_M);
 }
 
 /* How far a section's end may be from where its region put it. */
@@ -226,7 +232,8 @@ static void set_milestones(const ffl_chart *chart, const ffl_trace_point *points
         columns[i] = i < legs
                          ? choose_column(points, first_even + i * stride, PLAY * r->freedom * stride)
                          : last;
-        left += allowances[i - 1] = allowance(r, (columns[i] - columns[i - 1]) * r->stride / stride);
+        left += allowances[i - 1] =
+            allowance(r, xz_distance(points[columns[i]].at, points[columns[i - 1]].at));
     }
     for (int i = 1; i < legs; i++) {
         const ffl_trace_point *p = &points[columns[i]];

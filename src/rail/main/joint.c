@@ -11,8 +11,9 @@ enum {
     SOUNDINGS = 160 /* and when it is inspected */
 };
 
-static const double APPROACH = 6;       /* straights: how far each way the ground counts */
-static const double LEVEL_WITHIN_M = 5; /* a station's ground is this near its rails */
+static const double APPROACH = 6; /* straights: how far each way the ground counts */
+/* A station's ground is this near its rails, or at a pinch the second. */
+static const double LEVEL_WITHIN_M = 5, ROUGH_WITHIN_M = 13;
 static const double YARD_HALF_WIDTH_M = 10;
 static const double PLATFORM_SHARE = 0.8;   /* of the straight */
 static const float INLAND_COST = 1 / 40.0f; /* for each metre of height, which favours the coast */
@@ -41,7 +42,9 @@ static double climb_within(const ffl_railway *r, double distance)
 static site judge(const siting *s, ffl_atlas *atlas, ffl_xz at, ffl_xz heading)
 {
     const ffl_railway *r = s->railway;
-    site place = {at, heading, ffl_clampd(ffl_atlas_at(atlas, at).top + 1.5, s->lowest, s->highest), 0};
+    ffl_terrain here = ffl_atlas_at(atlas, at);
+    double above = ffl_lerp(1.5f, FFL_OVER_SEA_M, here.wet);
+    site place = {at, heading, ffl_clampd(here.top + above, s->lowest, s->highest), 0};
     for (int i = -PROBES; i <= PROBES; i++) {
         double along = i * APPROACH * r->straight / PROBES, climb = climb_within(r, along);
         ffl_terrain t = ffl_atlas_at(atlas, xz_step(at, heading, along));
@@ -56,11 +59,12 @@ static site judge(const siting *s, ffl_atlas *atlas, ffl_xz at, ffl_xz heading)
 
 static void find_candidates(siting *s, ffl_atlas *atlas)
 {
-    enum { SIDE = BLOCKS * BLOCK_SIDE, TURNS = 5 };
+    enum { SIDE = BLOCKS * BLOCK_SIDE, TURNS = 6 };
     const ffl_railway *r = s->railway;
     ffl_xz headings[TURNS];
-    for (int turn = 0; turn < TURNS; turn++)
-        headings[turn] = xz_turned(s->milestone.forward, r->freedom * (2 * turn + 1 - TURNS) / 32);
+    for (int turn = 0; turn + 1 < TURNS; turn++)
+        headings[turn] = xz_turned(s->milestone.forward, r->freedom * (2 * turn + 2 - TURNS) / 32);
+    headings[TURNS - 1] = r->freedom < 1 ? s->milestone.forward : s->milestone.heading;
     for (int i = 0; i < CANDIDATES; i++)
         s->candidates[i] = (site){.cost = INFINITY};
     for (int j = 0; j < SIDE; j++)
@@ -78,7 +82,7 @@ static void find_candidates(siting *s, ffl_atlas *atlas)
         }
 }
 
-typedef enum verdict { DROWNED, PASSABLE, STATION } verdict;
+typedef enum verdict { DROWNED, PASSABLE, ROUGH_STATION, STATION } verdict;
 
 /* Looks at the true ground, and raises the place to clear any water that the line could not. */
 static ffl_status inspect(ffl_job *job, const siting *s, site *place, verdict *result)
@@ -111,8 +115,11 @@ static ffl_status inspect(ffl_job *job, const siting *s, site *place, verdict *r
     ffl_scratch_rewind(job, mark);
     place->y =
         ffl_clampd(ffl_maxd(water, dry ? 0.5 * (low + high) + 1 : place->y), s->lowest, s->highest);
-    bool level = place->y - low <= LEVEL_WITHIN_M + 1 && high - place->y <= LEVEL_WITHIN_M;
-    *result = water > place->y ? DROWNED : dry && level ? STATION : PASSABLE;
+    double off = ffl_maxd(place->y - 1 - low, high - place->y);
+    *result = water > place->y               ? DROWNED
+              : !dry || off > ROUGH_WITHIN_M ? PASSABLE
+              : off > LEVEL_WITHIN_M         ? ROUGH_STATION
+                                             : STATION;
     return FFL_OK;
 }
 
@@ -135,7 +142,7 @@ static ffl_status choose(ffl_job *job, siting *s, ffl_end *joint)
                            .straight = r->straight,
                            .heading = next->heading,
                            .forward = s->milestone.forward,
-                           .platform = found == STATION ? PLATFORM_SHARE * r->straight : 0};
+                           .platform = found >= ROUGH_STATION ? PLATFORM_SHARE * r->straight : 0};
     }
     return FFL_OK;
 }

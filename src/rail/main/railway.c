@@ -12,7 +12,7 @@ static const double EARTHWORKS_M = 16;
 static const ffl_param_info PARAMS[] = {
     [MAX_GRADE] = FFL_NUMBER("max_grade", "", FFL_RAIL_GRADE, 0.005, 0.2,
                              "The steepest rise or fall: 0.035 is 3.5%"),
-    [MIN_RADIUS] = FFL_NUMBER("min_radius", "m", FFL_RAIL_RADIUS_M, 20, 2000, "The tightest curve"),
+    [MIN_RADIUS] = FFL_NUMBER("min_radius", "m", FFL_RAIL_RADIUS_M, 10, 2000, "The tightest curve"),
 };
 
 ffl_status ffl_keep_copy(ffl_job *job, const void *value, size_t size, void **result, size_t *bytes)

@@ -4,7 +4,8 @@
  * valleys. */
 static const float DOUBLE_COST_HEIGHT_M = 150;
 static const float SLOPE_COST = 9;
-static const float DEAREST_LAND = FFL_TUNNEL_COST;
+/* Well above a tunnel's cost, since nobody wants to ride through a whole range in the dark. */
+static const float DEAREST_LAND = 2.5f * FFL_TUNNEL_COST;
 
 ffl_xz ffl_loop_at(const ffl_railway *r, double round, double out)
 {
@@ -58,7 +59,7 @@ static ffl_status sound_column(ffl_job *job, void *user, size_t column)
     FFL_TRY(ffl_country_sound_at(job, &c->railway->country, places, c->rows, c->cell, &s));
     for (int row = 0; row < c->rows; row++)
         l->points[column * (size_t)c->rows + (size_t)row] =
-            (ffl_trace_point){places[row], s.ground[row] + s.water[row], s.wet[row]};
+            (ffl_trace_point){places[row], s.ground[row] + s.water[row], 0, s.wet[row]};
     return FFL_OK;
 }
 
@@ -90,7 +91,7 @@ static ffl_status survey(ffl_job *job, lattice *l)
                           fabsf(point_near(l, column, level + 1)->top - p->top);
             /* A wide cell has valleys that it cannot show. */
             float blur = ffl_minf(1, 512 / (float)c->cell);
-            p->cost = cost_of((p->top - lowest) * blur, rises / (float)(4 * c->cell), p->cost > 0);
+            p->cost = cost_of((p->top - lowest) * blur, rises / (float)(4 * c->cell), p->wet);
         }
     return FFL_OK;
 }
@@ -102,6 +103,18 @@ static float step_cost(const ffl_chart *c, const ffl_trace_point *a, const ffl_t
     float rate =
         ffl_maxf(0.5f * (a->cost + b->cost), ffl_dry_cost(-ffl_maxf(excess, 0) * 128 / length, 0));
     return rate * length;
+}
+
+/* The lattice knows few headings, and would leave a dog-leg in the middle of a strait. */
+static void straighten_crossings(ffl_trace_point *points, int count)
+{
+    for (int shore = 0, next; shore + 1 < count; shore = next) {
+        for (next = shore + 1; next + 1 < count && points[next].wet;)
+            next++;
+        ffl_xz way = xz_sub(points[next].at, points[shore].at);
+        for (int i = shore + 1; i < next; i++)
+            points[i].at.z = points[shore].at.z + way.z * (i - shore) / (next - shore);
+    }
 }
 
 ffl_status ffl_trace(ffl_job *job, const ffl_chart *c, ffl_trace_point *points)
@@ -137,6 +150,8 @@ ffl_status ffl_trace(ffl_job *job, const ffl_chart *c, ffl_trace_point *points)
         points[column] = l.points[column * c->rows + row];
         row = column ? befores[column * c->rows + row] : 0;
     }
+    if (c->swerve > 1)
+        straighten_crossings(points, c->columns);
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

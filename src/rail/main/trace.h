@@ -20,6 +20,7 @@ typedef struct ffl_trace_point {
     ffl_xz at;
     float top;  /* of the ground or water */
     float cost; /* of a metre of line there */
+    bool wet;
 } ffl_trace_point;
 
 /* Writes a point for each column. */

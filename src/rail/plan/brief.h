@@ -86,6 +86,7 @@ static inline double ffl_trespass(const ffl_brief *b, ffl_xz at)
 #define FFL_VIADUCT_COST 4.5f
 #define FFL_OVER_WATER_COST 6.0f
 #define FFL_CLEARANCE_M 3.6f /* from water up to the line, before vertical curves take their share */
+#define FFL_OVER_SEA_M 9.0f  /* the height that a viaduct would have by choice */
 #define FFL_COVER_M 13.5f    /* from water down to a line that tunnels under it, likewise */
 
 /* `above` is the line's height over the ground, and `slope_squared` the ground's. */

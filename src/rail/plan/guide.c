@@ -8,6 +8,7 @@ enum {
     FINER = 4,          /* from one pass to the next */
     PIECE_STEPS = 24,
     PIECE_MARGIN = 6,
+    PIECE_EFFORT = 1 << 17,
     BLEND_STEPS = 8, /* over which the search's last miss is made up */
     PLAIN_POINTS = 256
 };
@@ -46,6 +47,7 @@ static ffl_status refine(ffl_job *job, const ffl_brief *brief, const ffl_quest *
     for (size_t piece = 0; piece < pieces; piece++) {
         size_t first = steps * piece / pieces, last = steps * (piece + 1) / pieces, had = fine->count;
         ffl_quest q = *whole;
+        q.effort = PIECE_EFFORT;
         q.from = fine->points[had - 1];
         if (piece > 0)
             q.from_heading = heading_into(fine, had - 1);
@@ -122,7 +124,8 @@ ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grad
                        .to_heading = brief->to.heading,
                        .bounds = brief->fence,
                        .step = ffl_finest_step(&brief->standard),
-                       .grade = grade};
+                       .grade = grade,
+                       .effort = brief->effort};
     ffl_path middle = {0};
     ffl_status status = search_in_passes(job, brief, quest, &middle);
     if (status == FFL_OK && middle.count) {

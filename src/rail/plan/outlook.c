@@ -45,8 +45,10 @@ static void spread(ffl_outlook *o, const ffl_quest *q, cell *cells, ffl_heap *he
                 ffl_maxf(fabsf(cells[next].top - cells[at].top) - (float)q->grade * lengths[n], 0);
             float rate = ffl_maxf(0.5f * (cells[at].cost + cells[next].cost), ffl_dry_cost(-excess, 0));
             float cost = o->costs[at] + rate * lengths[n];
-            if (cost < o->costs[next])
+            if (cost < o->costs[next]) {
+                o->lengths[next] = o->lengths[at] + lengths[n];
                 ffl_heap_push(heap, o->costs[next] = cost, next);
+            }
         }
     }
 }
@@ -63,16 +65,18 @@ ffl_status ffl_look_out(ffl_atlas *atlas, const ffl_quest *q, ffl_outlook *o)
                        .down = goal_j + (int)((q->bounds.south - q->to.at.z) / q->step) + 3};
     int count = o->across * o->down;
     o->costs = FFL_SCRATCH(job, float, count);
+    o->lengths = FFL_SCRATCH(job, float, count);
     ffl_mark mark = ffl_scratch_mark(job);
     cell *cells = FFL_SCRATCH(job, cell, count);
     ffl_heap heap = {FFL_SCRATCH(job, uint64_t, count * NEIGHBOURS / 2 + 1), 0};
-    if (!o->costs || !cells || !heap.entries)
+    if (!o->costs || !o->lengths || !cells || !heap.entries)
         return FFL_FAIL_MEMORY(job->error);
     double direct = xz_distance(q->from.at, q->to.at) + q->step;
     for (int j = 0, at = 0; j < o->down; j++)
         for (int i = 0; i < o->across; i++, at++) {
             cells[at] = survey_cell(atlas, q, xz_step(o->corner, (ffl_xz){i, j}, q->step), direct);
             o->costs[at] = INFINITY;
+            o->lengths[at] = 0;
         }
     FFL_TRY(atlas->status);
     int goal = goal_j * o->across + goal_i;
@@ -82,10 +86,12 @@ ffl_status ffl_look_out(ffl_atlas *atlas, const ffl_quest *q, ffl_outlook *o)
     return FFL_OK;
 }
 
-float ffl_outlook_at(const ffl_outlook *o, ffl_xz at)
+void ffl_outlook_at(const ffl_outlook *o, ffl_xz at, float *cost, float *length)
 {
     double x = ffl_clampd((at.x - o->corner.x) * o->rate, 0, o->across - 1.5);
     double z = ffl_clampd((at.z - o->corner.z) * o->rate, 0, o->down - 1.5);
     int i = (int)x, j = (int)z;
-    return ffl_bilinear(o->costs + j * o->across + i, o->across, (float)(x - i), (float)(z - j));
+    float u = (float)(x - i), v = (float)(z - j);
+    *cost = ffl_bilinear(o->costs + j * o->across + i, o->across, u, v);
+    *length = ffl_bilinear(o->lengths + j * o->across + i, o->across, u, v);
 }

@@ -14,7 +14,8 @@ enum {
 static const double GRADE_SHARE = 0.99; /* so that rounded figures are within the limit too */
 static const float GRADE_COST = 0.5f;
 static const float DROWNING_COST = 300; /* a metre: more than any earthworks that could avoid it */
-static const float SPRAY_M = 9, SPRAY_COST = 0.03f; /* the line would sooner be this far over the sea */
+static const float SPRAY_COST =
+    0.1f; /* for each metre, squared, that a viaduct is lower than it likes */
 
 typedef struct ladder {
     int peg;
@@ -98,7 +99,7 @@ static void add_costs(const profile *p, int i, float *costs)
         s->pegs[l->peg].ground + s->pegs[l->peg].water + (float)ffl_bed_depth(&p->brief->standard);
     float bottom = (float)height_of(p, l, 0), rung = (float)p->rung;
     for (int r = 0; r < RUNGS; r++) {
-        float y = bottom + (float)r * rung, spray = ffl_maxf(sea_level + SPRAY_M - y, 0);
+        float y = bottom + (float)r * rung, spray = ffl_maxf(sea_level + FFL_OVER_SEA_M - y, 0);
         float drowned = ffl_minf(level + FFL_CLEARANCE_M - y, y - (bed - FFL_COVER_M));
         drowned = ffl_maxf(ffl_maxf(drowned, 0), sea_level + FFL_CLEARANCE_M - y);
         costs[r] += DROWNING_COST * drowned + (s->pegs[l->peg].ground > sea_level

@@ -22,16 +22,16 @@ static const double SPARE_RADIUS = 1.15; /* leaves room to ease into curves */
 static const float TURN_COST = 0.3f, GRADE_COST = 0.25f;
 /* How much the outlook counts against the cost so far, at first and after each loss of patience. */
 static const float FIRST_HASTE = 1.15f, MORE_HASTE = 1.3f;
-static const float CLIMB_COST = 1.5f; /* the least that a metre of a long climb is expected to cost */
-
-typedef struct state {
-    ffl_waypoint point;
-    uint64_t key;
-    float cost, outlook;
-    int32_t before;
-    int16_t heading; /* -1 for any */
-    bool closed;
-} state;
+/* The least that a metre of detour to gain height is expected to cost. */
+static const float DETOUR_COST = 2.5f;
+ffl_waypoint point;
+uint64_t key;
+float cost, outlook;
+int32_t before;
+int16_t heading; /* -1 for any */
+bool closed;
+}
+state;
 
 typedef struct search {
     const ffl_brief *brief;
@@ -68,14 +68,12 @@ static uint64_t key_of(const search *s, const state *next)
     return storey << 36 | row << 20 | column << 4 | (uint64_t)next->heading;
 }
 
-static void offer(search *s, state *next, float outlook)
+static void offer(search *s, state *next)
 {
     next->key = key_of(s, next);
-    uint32_t mask = 2 * (uint32_t)s->brief->effort - 1, at = (uint32_t)ffl_mix(next->key) & mask;
+    uint32_t mask = 2 * (uint32_t)s->quest->effort - 1, at = (uint32_t)ffl_mix(next->key) & mask;
     while (s->slots[at] && s->states[s->slots[at] - 1].key != next->key)
         at = (at + 1) & mask;
-    float climb = (float)(fabs(next->point.y - s->quest->to.y) / s->quest->grade);
-    next->outlook = ffl_maxf(outlook, CLIMB_COST * climb);
     if (s->slots[at]) {
         const state *rival = &s->states[s->slots[at] - 1];
         if (rival->closed || rival->cost + rival->outlook <= next->cost + next->outlook)
@@ -103,7 +101,11 @@ static void step_from(search *s, int from, int heading, int turn)
     double low = ffl_maxd(y - s->rise, s->lowest), high = y + s->rise;
     double near = ffl_clampd(end->top + end->wet * (FFL_CLEARANCE_M + 2), low, high);
     const double heights[] = {near, high, low};
-    float outlook = ffl_outlook_at(&s->outlook, to), bend = (float)turn / (float)s->turn;
+    float outlook, left, bend = (float)turn / (float)s->turn;
+    ffl_outlook_at(&s->outlook, to, &outlook, &left);
+    float detour_rate = ffl_maxf(1.5f * outlook / (left + (float)step), DETOUR_COST);
+    /* The way is seldom quite as long as the outlook's, which zigzags over its cells. */
+    left = 0.9f * left;
     for (int h = 0; h < 3; h++) {
         if (h > 0 && fabs(heights[h] - near) < 0.5 * s->rise)
             continue;
@@ -111,11 +113,13 @@ static void step_from(search *s, int from, int heading, int turn)
         for (int i = 0; i < SAMPLES; i++)
             rate += ffl_terrain_cost(&under[i], y + (heights[h] - y) * (i + 1) / SAMPLES);
         rate = rate / SAMPLES + TURN_COST * bend * bend + GRADE_COST * steep * steep;
+        float climb = (float)(fabs(heights[h] - s->quest->to.y) / s->quest->grade);
         state next = {.point = {to, heights[h]},
                       .cost = old->cost + rate * (float)step,
+                      .outlook = outlook + detour_rate * ffl_maxf(climb - left, 0),
                       .before = from,
                       .heading = (int16_t)heading};
-        offer(s, &next, outlook);
+        offer(s, &next);
     }
 }
 
@@ -150,7 +154,7 @@ static void hasten(search *s)
 /* Sets `last` to the state that arrived, or to -1. */
 static ffl_status explore(ffl_job *job, search *s, int *last)
 {
-    const int effort = s->brief->effort;
+    const int effort = s->quest->effort;
     *last = -1;
     for (int round = 1, turns = 0; s->open.count && s->count + MOST_NEW < effort; turns++) {
         if (s->count > effort / PATIENCE * round || s->open.count + MOST_NEW > 2 * effort) {
@@ -189,7 +193,7 @@ static ffl_status retrace(ffl_job *job, const search *s, int last, ffl_path *pat
 static ffl_status run(ffl_job *job, search *s, ffl_path *path)
 {
     const ffl_quest *q = s->quest;
-    const size_t effort = (size_t)s->brief->effort;
+    const size_t effort = (size_t)s->quest->effort;
     FFL_TRY(ffl_atlas_open(&s->atlas, job, s->brief, q->bounds, q->step / SAMPLES));
     FFL_TRY(ffl_look_out(&s->atlas, q, &s->outlook));
     s->states = FFL_SCRATCH(job, state, effort);

@@ -20,6 +20,7 @@ typedef struct ffl_quest {
     ffl_area bounds;
     double step;  /* metres between the path's points */
     double grade; /* the most to use */
+    int effort;   /* the most states to hold: a power of two */
 } ffl_quest;
 
 /* A guess at the cost from any place in the quest's bounds to its goal, in scratch memory. */
@@ -27,11 +28,12 @@ typedef struct ffl_outlook {
     ffl_xz corner;
     double rate; /* cells a metre */
     int across, down;
-    float *costs;
+    float *costs, *lengths;
 } ffl_outlook;
 
 ffl_status ffl_look_out(ffl_atlas *atlas, const ffl_quest *quest, ffl_outlook *outlook);
-float ffl_outlook_at(const ffl_outlook *outlook, ffl_xz at);
+/* Sets the cost, and the length of the way that has it. */
+void ffl_outlook_at(const ffl_outlook *outlook, ffl_xz at, float *cost, float *length);
 
 /* The shortest step in which a line can turn by one of the search's headings, with room to spare. */
 double ffl_finest_step(const ffl_standard *standard);

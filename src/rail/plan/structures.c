@@ -13,7 +13,7 @@ static const double LEAST_CLEARANCE_M = 0.25;
 typedef struct choice {
     ffl_stakes *stakes;
     double bed_depth;
-    int count;
+    int first, count; /* the pegs that may be given a structure */
 } choice;
 
 typedef double measure(const choice *c, int i);
@@ -45,7 +45,7 @@ static bool is_wet(const choice *c, int i)
 static void mark_runs(const choice *c, measure *of, const double needs[2], double shortest,
                       ffl_structure structure)
 {
-    for (int first = 0, end; first < c->count; first = end + 1) {
+    for (int first = c->first, end; first < c->count; first = end + 1) {
         bool wet = false, enough = false;
         for (end = first; end < c->count && of(c, end) >= needs[1]; end++) {
             wet |= is_wet(c, end);
@@ -74,7 +74,7 @@ static void bridge_water(const choice *c)
 static void join_bridges(const choice *c)
 {
     uint8_t *structures = c->stakes->structures;
-    for (int i = 0, after = -1; i < c->count; i++) {
+    for (int i = c->first, after = -1; i < c->count; i++) {
         if (structures[i] == FFL_STRUCTURE_BRIDGE) {
             if (after >= 0 && (i - after) * c->stakes->step < BRIDGE_GAP_M)
                 memset(structures + after, FFL_STRUCTURE_BRIDGE, (size_t)(i - after));
@@ -87,17 +87,21 @@ static void join_bridges(const choice *c)
 
 ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes)
 {
-    choice c = {stakes, ffl_bed_depth(&brief->standard), stakes->count - 1};
+    choice c = {stakes, ffl_bed_depth(&brief->standard), 0, stakes->count - 1};
     stakes->structures = FFL_SCRATCH(job, uint8_t, c.count);
     if (!stakes->structures)
         return FFL_FAIL_MEMORY(job->error);
     memset(stakes->structures, FFL_STRUCTURE_AT_GRADE, (size_t)c.count);
     mark_runs(&c, depth, EARTHWORKS_M, 0, FFL_STRUCTURE_CUTTING);
     mark_runs(&c, height, EARTHWORKS_M, 0, FFL_STRUCTURE_EMBANKMENT);
-    mark_runs(&c, cover, TUNNEL_M, SHORTEST_TUNNEL_M, FFL_STRUCTURE_TUNNEL);
-    mark_runs(&c, height, BRIDGE_M, SHORTEST_BRIDGE_M, FFL_STRUCTURE_BRIDGE);
+    /* A station stands on the ground. */
+    choice open = c;
+    open.first += (int)ceil(brief->from.platform / stakes->step);
+    open.count -= (int)ceil(brief->to.platform / stakes->step);
+    mark_runs(&open, cover, TUNNEL_M, SHORTEST_TUNNEL_M, FFL_STRUCTURE_TUNNEL);
+    mark_runs(&open, height, BRIDGE_M, SHORTEST_BRIDGE_M, FFL_STRUCTURE_BRIDGE);
     bridge_water(&c);
-    join_bridges(&c);
+    join_bridges(&open);
     return FFL_OK;
 }
 
