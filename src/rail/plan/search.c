@@ -24,6 +24,8 @@ static const float TURN_COST = 0.3f, GRADE_COST = 0.25f;
 static const float FIRST_HASTE = 1.15f, MORE_HASTE = 1.3f;
 /* The least that a metre of detour to gain height is expected to cost. */
 static const float DETOUR_COST = 2.5f;
+
+typedef struct state {
 ffl_waypoint point;
 uint64_t key;
 float cost, outlook;

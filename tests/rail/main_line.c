@@ -1,0 +1,150 @@
+/* The endless main line, and its loop on a heightmap. */
+#include "rail/surveyor.h"
+
+#include <stdio.h>
+
+#define ISLANDS "landmasses size=40000 land=0.37 height=1900"
+#define ATOLLS "noise scale=3000 octaves=4 factor=120 offset=5"
+
+static void check_join(const ffl_line *before, const ffl_line *after)
+{
+    const ffl_line_info *a = ffl_line_get_info(before), *b = ffl_line_get_info(after);
+    ffl_line_point end = point_at(before, a->length), start = point_at(after, 0);
+    assert_true(end.x == start.x && end.y == start.y && end.z == start.z);
+    assert_true(end.heading_x == start.heading_x && end.heading_z == start.heading_z);
+    assert_true(a->platforms[1] == b->platforms[0]);
+    const ffl_line_point sides[] = {point_at(before, a->length - a->platforms[1]),
+                                    point_at(after, b->platforms[0]), end, start};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        assert_near(sides[i].y, start.y, 1e-6);
+        assert_near(sides[i].grade, 0, 1e-6);
+        assert_near(sides[i].curvature, 0, 1e-6);
+        assert_true(b->platforms[0] == 0 || sides[i].water == 0);
+    }
+}
+
+/* Returns how many of the legs start at a station. */
+static int check_legs(const ffl_world *world, int64_t first, int count, double max_grade,
+                      double min_radius, tally *sums)
+{
+    int stations = 0;
+    ffl_line *before = NULL;
+    for (int64_t leg = first; leg < first + count; leg++) {
+        ffl_line *line = new_leg(world, leg);
+        survey_line(line, world, max_grade, min_radius, sums);
+        if (before)
+            check_join(before, line);
+        stations += ffl_line_get_info(line)->platforms[0] > 0;
+        ffl_line_destroy(before);
+        before = line;
+    }
+    ffl_line_destroy(before);
+    return stations;
+}
+
+static void on_islands_the_line_keeps_to_the_land_and_near_the_ground(void **state)
+{
+    for (uint64_t seed = 7; seed <= 8; seed++) {
+        ffl_world *world = new_world(*state, seed, ISLANDS);
+        tally sums = {0};
+        assert_true(check_legs(world, 0, 3, 0.035, 300, &sums) >= 2);
+        assert_between(sums.on_land / sums.length, 0.4, 1);
+        assert_between(sums.near_ground / sums.on_land, 0.7, 1);
+        ffl_world_destroy(world);
+    }
+}
+
+/* Across the ends of sections and regions, and out to the edge of the world. */
+static void legs_join_everywhere(void **state)
+{
+    const int64_t firsts[] = {-1, 7, 63, -64 * 1500 - 1, 97656250};
+    for (size_t i = 0; i < COUNT_OF(firsts); i++) {
+        ffl_world *world = new_world(*state, i, ATOLLS);
+        check_legs(world, firsts[i], 2, 0.035, 300, &(tally){0});
+        ffl_line *line;
+        REFUSED(FFL_ERROR_LIMIT, "edge of the world", ffl_world_leg(world, INT64_MIN, &line, NULL, &error));
+        ffl_world_destroy(world);
+    }
+}
+
+static void any_ground_carries_the_line(void **state)
+{
+    const struct {
+        const char *nodes;
+        double max_grade, min_radius;
+    } cases[] = {
+        {"noise scale=9000 octaves=5 factor=9000 offset=9000", 0.035, 300},
+        {"noise scale=300 octaves=2 factor=600", 0.01, 900},
+        {"noise scale=2000 octaves=3 factor=300 offset=100", 0.12, 60},
+        {"constant value=-500", 0.035, 300},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char nodes[256];
+        snprintf(nodes, sizeof nodes, "railway max_grade=%g min_radius=%g; %s; world railway=@1",
+                 cases[i].max_grade, cases[i].min_radius, cases[i].nodes);
+        ffl_world *world = new_world(*state, i, nodes), *natural = new_world(*state, i, cases[i].nodes);
+        ffl_line *line = new_leg(world, (int64_t)i);
+        survey_line(line, natural, cases[i].max_grade, cases[i].min_radius, &(tally){0});
+        ffl_line_destroy(line);
+        ffl_world_destroy(world);
+        ffl_world_destroy(natural);
+    }
+}
+
+static void a_heightmap_gets_a_loop_within_its_edges(void **state)
+{
+    uint64_t dice = 11;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        double width = 2400 + 1100 * (double)(seed * seed) / 4, depth = width * roll_real(&dice, 1, 3);
+        ffl_world *world = new_map(*state, seed, width, depth, roll_real(&dice, 20, 600), NULL);
+        ffl_line *first = new_leg(world, 0);
+        int legs = ffl_line_get_info(first)->loop_legs;
+        assert_between(legs, 4, 48);
+        check_legs(world, -1, legs + 1, 0.035, 300, &(tally){0});
+        for (int leg = 1; leg <= legs; leg++) {
+            ffl_line *line = new_leg(world, leg);
+            const ffl_area *b = &ffl_line_get_info(line)->bounds;
+            assert_true(b->west > 0 && b->north > 0 && b->east < width && b->south < depth);
+            assert_true((hash_line(line) == hash_line(first)) == (leg == legs));
+            ffl_line_destroy(line);
+        }
+        ffl_line_destroy(first);
+        ffl_world_destroy(world);
+    }
+    ffl_world *small = new_map(*state, 1, 2300, 5000, 50, NULL);
+    ffl_line *line;
+    REFUSED(FFL_ERROR_LIMIT, "needs 2400 m", ffl_world_leg(small, 0, &line, NULL, &error));
+    ffl_world_destroy(small);
+}
+
+static void find_legs_finds_each_leg_where_it_runs(void **state)
+{
+    ffl_world *world = new_world(*state, 1, ATOLLS);
+    int64_t first, count;
+    for (int64_t leg = 7; leg <= 8; leg++) {
+        ffl_line *line = new_leg(world, leg);
+        for (int i = 0; i <= 20; i++) {
+            ffl_line_point p = point_at(line, ffl_line_get_info(line)->length * i / 20);
+            ffl_window spot = square_cells(llround(p.x), llround(p.z), 1, 1, 1);
+            OK(ffl_world_find_legs(world, &spot, &first, &count, NULL, &error));
+            assert_true(first <= leg && leg < first + count && count <= 2);
+            spot.row += 1000000;
+            OK(ffl_world_find_legs(world, &spot, &first, &count, NULL, &error));
+            assert_true(count == 0 && llabs(first - leg) <= 1);
+        }
+        ffl_line_destroy(line);
+    }
+    ffl_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(on_islands_the_line_keeps_to_the_land_and_near_the_ground),
+        cmocka_unit_test(legs_join_everywhere),
+        cmocka_unit_test(any_ground_carries_the_line),
+        cmocka_unit_test(a_heightmap_gets_a_loop_within_its_edges),
+        cmocka_unit_test(find_legs_finds_each_leg_where_it_runs),
+    };
+    return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
+}

@@ -1,0 +1,29 @@
+/* Checks on a line by separate arithmetic, from its positions alone and the world's own layers. */
+#ifndef TESTS_RAIL_SURVEYOR_H
+#define TESTS_RAIL_SURVEYOR_H
+
+#include "support/support.h"
+
+/* Metres of line. */
+typedef struct tally {
+    double length, on_land, near_ground;
+    double structures[FFL_STRUCTURE_TUNNEL + 1];
+    double tightest_radius;
+} tally;
+
+ffl_line_point point_at(const ffl_line *line, double distance);
+
+/* Grade, radius and easing; that the line's own figures are true; that each structure suits the ground
+ * of `natural`; and that water is bridged. Adds to `sums`. */
+void survey_line(const ffl_line *line, const ffl_world *natural, double max_grade, double min_radius,
+                 tally *sums);
+
+uint64_t hash_line(const ffl_line *line);
+
+ffl_line *new_leg(const ffl_world *world, int64_t leg);
+
+/* Rough ground of that size, as a heightmap, with these parameters for a railway unless NULL. */
+ffl_world *new_map(ffl_context *context, uint64_t seed, double width, double depth, double relief,
+                   const char *railway);
+
+#endif
