@@ -47,7 +47,7 @@ static ffl_status check_ends(const ffl_country *country, const ffl_xz ends[2], f
                             map->south);
     double apart = xz_distance(ends[0], ends[1]);
     if (apart < NEAREST_M || apart > FARTHEST_M)
-        return FFL_FAIL(error, apart < NEAREST_M ? FFL_ERROR_ARGUMENT : FFL_ERROR_LIMIT, "to_x",
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "to_x",
                         "the ends are %g m apart; they must be from %.0f m to %.0f km apart", apart,
                         NEAREST_M, FARTHEST_M / 1000);
     return FFL_OK;

@@ -122,6 +122,19 @@ static uint64_t hash_track(const ffl_world *world, const scene *s)
     return hash;
 }
 
+static uint64_t hash_built(const ffl_world *world, const scene *s)
+{
+    const ffl_layer layers[] = {FFL_LAYER_HEIGHT, FFL_LAYER_SPLAT, FFL_LAYER_RELIEF};
+    const ffl_window map = square_cells(-5, -5, 45, 45, s->spacing);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        void *samples = sample_layer(world, map, layers[i]);
+        hash = hash_bytes(hash, samples, (size_t)ffl_layer_get_info(layers[i])->bytes * 45 * 45);
+        free(samples);
+    }
+    return hash;
+}
+
 static uint64_t hash_found_window(const ffl_world *world, const scene *s)
 {
     (void)s;
@@ -266,6 +279,14 @@ const scene SCENES[] = {
     HEIGHTS("node/terrace", HILLS "; terrace source=@1 step=3.3 riser=0.4"),
     HEIGHTS("node/radial", "radial x=5 z=-7 radius=90 plateau=0.1 inside=80 outside=-9"),
     HEIGHTS("node/warp", PAIR "warp source=@1 x=@2 distance=20 scale=50 octaves=2"),
+    HEIGHTS("node/stamp", HILLS
+            "; stamp source=@1 radius=20 height=3; stamp source=@2 shape=polygon mode=raise height=9 "
+            "points=-50,-9,40,-30,11,44,; stamp source=@3 shape=path points=-60,30,9,7,-5,-50, "
+            "heights=1,8,2,"),
+    {"node/railway",
+     "railway min_radius=10; noise scale=60 octaves=3 factor=20 offset=6; heightmap; border source=@3 "
+     "width=20; add a=@4 b=@2; world railway=@1",
+     hash_built, 2, 0},
     HEIGHTS("node/callback", "callback"),
     HEIGHTS("node/heightmap", "heightmap"),
     {"node/heightmap-coarse", "heightmap filter=linear", hash_heights, 17, FFL_LAYER_HEIGHT},

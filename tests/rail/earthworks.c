@@ -41,7 +41,8 @@ static ffl_window around(const ffl_line_point *p, int side, double spacing)
 static ffl_line_point amid(const site *s, ffl_structure structure)
 {
     ffl_stretch best = {0};
-    for (const ffl_stretch *t = s->info->stretches; t < s->info->stretches + s->info->stretch_count; t++)
+    for (const ffl_stretch *t = s->info->stretches; t < s->info->stretches + s->info->stretch_count;
+         t++)
         if (t->structure == (int32_t)structure && t->end - t->start > best.end - best.start)
             best = *t;
     assert_true(best.end > best.start);
@@ -127,8 +128,8 @@ static void check_tiles(const ffl_world *world, ffl_window w, ffl_layer layer, u
                                        roll_int(dice, 1, w.height - j), w.spacing_x);
         uint8_t *tile = sample_layer(world, part, layer);
         for (int row = 0; row < part.height; row++)
-            assert_memory_equal(tile + bytes * row * part.width, whole + bytes * ((j + row) * w.width + i),
-                                bytes * (size_t)part.width);
+            assert_memory_equal(tile + bytes * row * part.width,
+                                whole + bytes * ((j + row) * w.width + i), bytes * (size_t)part.width);
         free(tile);
     }
     free(whole);

@@ -62,7 +62,8 @@ static void legs_join_everywhere(void **state)
         ffl_world *world = new_world(*state, i, ATOLLS);
         check_legs(world, firsts[i], 2, 0.035, 300, &(tally){0});
         ffl_line *line;
-        REFUSED(FFL_ERROR_LIMIT, "edge of the world", ffl_world_leg(world, INT64_MIN, &line, NULL, &error));
+        REFUSED(FFL_ERROR_LIMIT, "edge of the world",
+                ffl_world_leg(world, INT64_MIN, &line, NULL, &error));
         ffl_world_destroy(world);
     }
 }

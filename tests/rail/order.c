@@ -48,6 +48,7 @@ static void order_threads_cache_and_earthworks_change_no_leg(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(order_threads_cache_and_earthworks_change_no_leg)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(order_threads_cache_and_earthworks_change_no_leg)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* Lines between two places. */
 #include "rail/surveyor.h"
 
-#define LAKELAND "noise scale=1800 octaves=5 factor=160 offset=25"
+#define LAKELAND "noise scale=1400 octaves=5 factor=220 offset=25"
 
 static ffl_route_options between(ffl_way way, double from_x, double from_z, double to_x, double to_z)
 {
@@ -21,8 +21,14 @@ static ffl_line_point check_route(const ffl_world *world, ffl_route_options o, t
     ffl_line *line;
     OK(ffl_world_route(world, &o, &line, NULL, &error));
     bool rail = o.way == FFL_WAY_RAIL;
-    survey_line(line, world, o.max_grade > 0 ? o.max_grade : rail ? 0.035 : 0.1,
-                o.min_radius > 0 ? o.min_radius : rail ? 300 : 15, sums);
+    survey_line(line, world,
+                o.max_grade > 0 ? o.max_grade
+                : rail          ? 0.035
+                                : 0.1,
+                o.min_radius > 0 ? o.min_radius
+                : rail           ? 300
+                                 : 15,
+                sums);
     ffl_line_point start = point_at(line, -1), end = point_at(line, INFINITY);
     assert_true(start.x == o.from_x && start.z == o.from_z);
     assert_near(hypot(end.x - o.to_x, end.z - o.to_z), 0, 1e-3);
@@ -68,10 +74,11 @@ static void on_a_plain_the_line_is_straight(void **state)
 
 static void a_line_goes_round_a_hill_and_a_lake_but_through_a_range(void **state)
 {
-    const char *const obstacles[] = {"radial x=2500 z=100 radius=800 inside=500 outside=20",
-                                     "radial x=2500 z=100 radius=800 plateau=0.8 inside=-30 outside=8",
-                                     "constant value=20; stamp source=@1 shape=path height=400 width=200 "
-                                     "blend=150 points=2500,-1e5,2500,1e5,"};
+    const char *const obstacles[] = {
+        "radial x=2500 z=100 radius=800 inside=500 outside=20",
+        "radial x=2500 z=100 radius=800 plateau=0.8 inside=-30 outside=8",
+        "constant value=20; stamp source=@1 shape=path height=400 width=200 "
+        "blend=150 points=2500,-1e5,2500,1e5,"};
     for (int i = 0; i < 3; i++) {
         ffl_world *world = new_world(*state, 1, obstacles[i]);
         tally sums = {0};
@@ -97,6 +104,18 @@ static void a_road_climbs_a_hillside_in_hairpins(void **state)
     ffl_world_destroy(world);
 }
 
+/* Down a cone that is far too steep for any straight line. */
+static void lines_wind_to_gain_height(void **state)
+{
+    ffl_world *world = new_world(*state, 1, "radial radius=700 inside=260 outside=10");
+    for (int way = 0; way < 2; way++) {
+        tally sums = {0};
+        check_route(world, between((ffl_way)way, 0, 0, 800, 100), &sums);
+        assert_between(sums.length * (way == FFL_WAY_RAIL ? 0.035 : 0.1), 250, 400);
+    }
+    ffl_world_destroy(world);
+}
+
 static void a_long_road_is_found_in_passes(void **state)
 {
     ffl_world *world = new_world(*state, 3, "noise scale=2500 octaves=3 factor=150 offset=150");
@@ -107,7 +126,8 @@ static void a_long_road_is_found_in_passes(void **state)
     ffl_world_destroy(world);
 }
 
-static void check_refusal(const ffl_world *world, ffl_route_options o, ffl_status status, const char *field)
+static void check_refusal(const ffl_world *world, ffl_route_options o, ffl_status status,
+                          const char *field)
 {
     ffl_line *line = (ffl_line *)&o;
     ffl_error error;
@@ -128,7 +148,7 @@ static void an_impossible_request_names_its_limit(void **state)
     check_refusal(peak, o, FFL_ERROR_ARGUMENT, "min_radius");
     check_refusal(peak, between((ffl_way)2, 0, 0, 1000, 0), FFL_ERROR_ARGUMENT, "way");
     check_refusal(peak, between(FFL_WAY_RAIL, 0, 0, 0, 0), FFL_ERROR_ARGUMENT, "to_x");
-    check_refusal(peak, between(FFL_WAY_RAIL, 0, 0, 3e5, 0), FFL_ERROR_LIMIT, "to_x");
+    check_refusal(peak, between(FFL_WAY_RAIL, 0, 0, 3e5, 0), FFL_ERROR_ARGUMENT, "to_x");
     check_refusal(peak, between(FFL_WAY_RAIL, NAN, 0, 9, 0), FFL_ERROR_ARGUMENT, "from_x");
     ffl_world_destroy(peak);
 
@@ -157,6 +177,7 @@ int main(void)
         cmocka_unit_test(on_a_plain_the_line_is_straight),
         cmocka_unit_test(a_line_goes_round_a_hill_and_a_lake_but_through_a_range),
         cmocka_unit_test(a_road_climbs_a_hillside_in_hairpins),
+        cmocka_unit_test(lines_wind_to_gain_height),
         cmocka_unit_test(a_long_road_is_found_in_passes),
         cmocka_unit_test(an_impossible_request_names_its_limit),
     };

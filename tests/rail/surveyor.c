@@ -35,11 +35,14 @@ static void check_geometry(const ffl_line_point *p, double step, double max_grad
     assert_true(p[1].cant * p[1].curvature >= 0 && fabs(p[1].cant) <= 0.1);
 }
 
-static void check_structure(const ffl_line_point *p, const ffl_world *natural)
+static void check_structure(const ffl_line *line, double distance, const ffl_world *natural)
 {
+    const ffl_line_point here = point_at(line, distance), *p = &here;
+    double roughness = fmax(fabs(point_at(line, distance - 2).ground - p->ground),
+                            fabs(point_at(line, distance + 2).ground - p->ground));
     const ffl_world_info *info = ffl_world_get_info(natural);
-    ffl_window cell = square_cells(llround(p->x / info->spacing), llround(p->z / info->spacing), 1, 1,
-                                   info->spacing);
+    ffl_window cell =
+        square_cells(llround(p->x / info->spacing), llround(p->z / info->spacing), 1, 1, info->spacing);
     float ground, water, bed;
     const ffl_target targets[] = {{.layer = FFL_LAYER_WATER, .data = &water}, {.data = &bed}};
     OK(ffl_world_sample(natural, &cell, targets, 2, NULL, &error));
@@ -57,7 +60,7 @@ static void check_structure(const ffl_line_point *p, const ffl_world *natural)
     if (p->structure == FFL_STRUCTURE_EMBANKMENT)
         assert_true(above > 1);
     if (p->structure == FFL_STRUCTURE_AT_GRADE)
-        assert_near(above, 0, 5);
+        assert_near(above, 0, 2.8 + roughness);
 }
 
 static void check_stretches(const ffl_line *line, tally *sums)
@@ -73,6 +76,22 @@ static void check_stretches(const ffl_line *line, tally *sums)
     assert_true(info->stretches[info->stretch_count - 1].end == info->length);
 }
 
+static void check_crossings(const ffl_line *line, double min_radius)
+{
+    const double length = ffl_line_get_info(line)->length, step = 4;
+    for (int a = 0; a * step < length; a++) {
+        ffl_line_point p = point_at(line, a * step);
+        for (int b = a + (int)(6 * min_radius / step); b * step < length; b++) {
+            ffl_line_point q = point_at(line, b * step);
+            const ffl_line_point *upper = p.y > q.y ? &p : &q, *lower = p.y > q.y ? &q : &p;
+            if (apart(&p, &q) < step)
+                assert_true(upper->y - lower->y > 6.5 && (upper->structure == FFL_STRUCTURE_BRIDGE ||
+                                                          lower->structure == FFL_STRUCTURE_TUNNEL));
+            b += (int)fmax(apart(&p, &q) / step - 2, 0);
+        }
+    }
+}
+
 void survey_line(const ffl_line *line, const ffl_world *natural, double max_grade, double min_radius,
                  tally *sums)
 {
@@ -84,7 +103,7 @@ void survey_line(const ffl_line *line, const ffl_world *natural, double max_grad
         p[2] = point_at(line, n * step);
         check_geometry(p, step, max_grade, min_radius);
         if (n % (int)(9.7 / step) == 0)
-            check_structure(p + 1, natural);
+            check_structure(line, (n - 1) * step, natural);
         assert_between(p->x, info->bounds.west - 0.1, info->bounds.east + 0.1);
         assert_between(p->z, info->bounds.north - 0.1, info->bounds.south + 0.1);
         steepest = fmax(steepest, fabs(p[1].y - p[0].y) / step);
@@ -97,6 +116,7 @@ void survey_line(const ffl_line *line, const ffl_world *natural, double max_grad
     sums->length += info->length;
     sums->tightest_radius = info->tightest_radius;
     check_stretches(line, sums);
+    check_crossings(line, min_radius);
 }
 
 uint64_t hash_line(const ffl_line *line)

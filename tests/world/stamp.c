@@ -43,12 +43,14 @@ static void check_stamp(void *context, const char *params, shape *outside, int m
 {
     static const char *const MODES[] = {"level", "raise", "lower", "cut", "fill"};
     char nodes[256];
-    snprintf(nodes, sizeof nodes, GROUND "; stamp source=@1 height=7 blend=15 mode=%s %s", MODES[mode], params);
+    snprintf(nodes, sizeof nodes, GROUND "; stamp source=@1 height=7 blend=15 mode=%s %s", MODES[mode],
+             params);
     ffl_world *bare = new_world(context, 1, GROUND), *world = new_world(context, 1, nodes);
     float *ground = sample_heights(bare, WINDOW), *actual = sample_heights(world, WINDOW);
     for (int i = 0; i < COUNT; i++) {
         int64_t column = WINDOW.column + i % SIDE, row = WINDOW.row + i / SIDE;
-        double x = (double)column * WINDOW.spacing_x, z = (double)row * WINDOW.spacing_z, h, g = ground[i];
+        double x = (double)column * WINDOW.spacing_x, z = (double)row * WINDOW.spacing_z, h,
+               g = ground[i];
         double t = fmin(fmax(outside(x, z, &h) / 15, 0), 1), faded = t * t * (3 - 2 * t);
         const double wholes[] = {h, g + h, g - h, fmin(g, h), fmax(g, h)};
         if (!isnan(h))
@@ -70,7 +72,8 @@ static void each_shape_in_each_mode(void **state)
 {
     for (int mode = 0; mode < 5; mode++) {
         check_stamp(*state, "x=5 z=-8 radius=30", disc, mode);
-        check_stamp(*state, "shape=polygon x=10 points=-50,-50,-10,-50,-10,10,50,10,50,50,-50,50,", polygon, mode);
+        check_stamp(*state, "shape=polygon x=10 points=-50,-50,-10,-50,-10,10,50,10,50,50,-50,50,",
+                    polygon, mode);
         check_stamp(*state, "shape=path width=12 points=-50,0,30,0,30,60, heights=0,8,-4,", path, mode);
     }
 }

@@ -176,7 +176,8 @@ static ffl_status rough_ends(ffl_job *job, const ffl_railway *r, int64_t section
 
 static double height_for(const ffl_railway *r, const ffl_trace_point *point)
 {
-    return ffl_maxd(point->top + 2, r->country.sea_level + FFL_OVER_SEA_M);
+    double over_sea = point->wet ? FFL_OVER_SEA_M : FFL_CLEARANCE_M + 2;
+    return ffl_maxd(point->top + 2, r->country.sea_level + over_sea);
 }
 
 /* How far a section's end may be from where its region put it. */
@@ -218,6 +219,34 @@ static int choose_column(const ffl_trace_point *points, double even, double play
     return best;
 }
 
+/* Lowers each milestone until its neighbours can reach it: a line would sooner tunnel through a summit
+ * than cross the next valley on stilts. Then an endless line's are moved within reach of its fixed
+ * ends. */
+static void set_heights(const ffl_railway *r, ffl_milestone *m, int legs)
+{
+    double allowances[FFL_MOST_LOOP_LEGS] = {0}, whole = 0;
+    for (int i = 0; i < legs; i++)
+        whole += allowances[i] = allowance(r, xz_distance(m[i].at, m[i + 1].at));
+    const double first = m->y, last = m[legs].y;
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < legs; i++)
+            m[i + 1].y = ffl_mind(m[i + 1].y, m[i].y + allowances[i]);
+        for (int i = legs - 1; i >= 0; i--)
+            m[i].y = ffl_mind(m[i].y, m[i + 1].y + allowances[i]);
+        if (r->loop_legs)
+            m->y = m[legs].y = ffl_mind(m->y, m[legs].y);
+    }
+    if (r->loop_legs)
+        return;
+    double passed = 0;
+    for (int i = 1; i < legs; i++) {
+        passed += allowances[i - 1];
+        m[i].y = ffl_maxd(m[i].y, ffl_maxd(first - passed, last - (whole - passed)));
+    }
+    m->y = first;
+    m[legs].y = last;
+}
+
 /* The first and last milestones are set, and are close enough in height. */
 static void set_milestones(const ffl_chart *chart, const ffl_trace_point *points, int legs,
                            double first_even, ffl_section *s)
@@ -227,24 +256,16 @@ static void set_milestones(const ffl_chart *chart, const ffl_trace_point *points
     const int last = chart->columns - 1;
     const double stride = chart->loop ? (double)last / legs : STRIDE_CELLS;
     int columns[FFL_MOST_LOOP_LEGS + 1] = {0};
-    double allowances[FFL_MOST_LOOP_LEGS] = {0}, left = 0;
-    for (int i = 1; i <= legs; i++) {
-        columns[i] = i < legs
-                         ? choose_column(points, first_even + i * stride, PLAY * r->freedom * stride)
-                         : last;
-        left += allowances[i - 1] =
-            allowance(r, xz_distance(points[columns[i]].at, points[columns[i - 1]].at));
-    }
+    columns[legs] = last;
     for (int i = 1; i < legs; i++) {
+        columns[i] = choose_column(points, first_even + i * stride, PLAY * r->freedom * stride);
         const ffl_trace_point *p = &points[columns[i]];
-        double before = s->milestones[i - 1].y, end = s->milestones[legs].y;
-        left = ffl_maxd(left - allowances[i - 1], 0);
-        double y = ffl_clampd(height_for(r, p), before - allowances[i - 1], before + allowances[i - 1]);
         s->milestones[i] = (ffl_milestone){
-            p->at, ffl_clampd(y, end - left, end + left),
+            p->at, height_for(r, p),
             chart->loop ? ffl_loop_forward(r, (double)columns[i] / last) : (ffl_xz){1, 0},
             xz_unit(xz_sub(p[HEADING_COLUMNS].at, p[-HEADING_COLUMNS].at))};
     }
+    set_heights(r, s->milestones, legs);
     for (int i = 0; i < legs; i++) {
         ffl_area area = bounds_at(points[columns[i]].at);
         for (int column = columns[i]; column <= columns[i + 1]; column++)
@@ -290,14 +311,8 @@ static ffl_status make_section(ffl_job *job, const void *user, const ffl_cache_k
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_trace(job, &chart, points));
     if (chart.loop) {
-        /* It may start on a summit, from which it could never get down. */
-        double mean = 0, reach = 0.25 * r->loop_legs * allowance(r, r->stride);
-        for (int i = 0; i < chart.columns; i++)
-            mean += height_for(r, &points[i]) / chart.columns;
         ffl_xz forward = ffl_loop_forward(r, 0);
-        ends[0] = ends[1] =
-            (ffl_milestone){points->at, ffl_clampd(height_for(r, points), mean - reach, mean + reach),
-                            forward, forward};
+        ends[0] = ends[1] = (ffl_milestone){points->at, height_for(r, points), forward, forward};
     }
     *bytes = sizeof(ffl_section) + (size_t)chart.columns * sizeof(ffl_xz);
     ffl_section *s = *result = ffl_alloc_zeroed(job->context, *bytes, 1);

@@ -59,7 +59,7 @@ typedef struct ffl_brief {
     ffl_end from, to;
     ffl_area fence;
     int effort; /* the most states that one search may hold: a power of two */
-    /* Places where an earlier try could get neither over nor under water. */
+    /* Places where an earlier try could get neither over nor under water, or its own track. */
     ffl_xz snags[FFL_MOST_SNAGS];
     int snag_count;
 } ffl_brief;
@@ -86,7 +86,7 @@ static inline double ffl_trespass(const ffl_brief *b, ffl_xz at)
 #define FFL_VIADUCT_COST 4.5f
 #define FFL_OVER_WATER_COST 6.0f
 #define FFL_CLEARANCE_M 3.6f /* from water up to the line, before vertical curves take their share */
-#define FFL_OVER_SEA_M 9.0f  /* the height that a viaduct would have by choice */
+#define FFL_OVER_SEA_M 14.0f /* the height that a viaduct would have by choice */
 #define FFL_COVER_M 13.5f    /* from water down to a line that tunnels under it, likewise */
 
 /* `above` is the line's height over the ground, and `slope_squared` the ground's. */

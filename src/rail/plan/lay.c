@@ -11,7 +11,7 @@ static const double SNAGS_APART_M = 100;
 typedef struct tries {
     ffl_brief *brief;
     ffl_line *best;
-    int drowned;    /* pegs of the best */
+    int faults;     /* faulty pegs of the best */
     bool too_tight; /* one try could not be eased to the radius */
 } tries;
 
@@ -31,19 +31,19 @@ static bool keeps_to_limits(tries *t, const ffl_stakes *stakes)
     return ffl_has_room_to_climb(brief, stakes->length);
 }
 
-/* Returns how many pegs are drowned, and has later tries keep away from them. */
+/* Returns how many pegs are faulty, and has later tries keep away from them. */
 static int note_snags(ffl_brief *brief, const ffl_stakes *stakes)
 {
-    int drowned = 0, latest = -1;
+    int faults = 0, latest = -1;
     for (int i = 0; i < stakes->count; i++) {
-        if (!ffl_is_drowned(stakes, i))
+        if (!stakes->footings[i].faulty)
             continue;
-        drowned++;
+        faults++;
         if (brief->snag_count < FFL_MOST_SNAGS &&
             (latest < 0 || (i - latest) * stakes->step > SNAGS_APART_M))
             brief->snags[brief->snag_count++] = stakes->pegs[latest = i].at;
     }
-    return drowned;
+    return faults;
 }
 
 static ffl_status follow(ffl_job *job, tries *t, const ffl_path *guide, bool fit)
@@ -58,11 +58,11 @@ static ffl_status follow(ffl_job *job, tries *t, const ffl_path *guide, bool fit
     FFL_TRY(ffl_sound_stakes(job, brief, &stakes));
     FFL_TRY(ffl_find_profile(job, brief, &stakes));
     FFL_TRY(ffl_choose_structures(job, brief, &stakes));
-    int drowned = note_snags(brief, &stakes);
-    if (t->best && drowned >= t->drowned)
+    int faults = note_snags(brief, &stakes);
+    if (t->best && faults >= t->faults)
         return FFL_OK;
     ffl_free(job->context, t->best);
-    t->drowned = drowned;
+    t->faults = faults;
     ffl_line head = {.info = {.length = stakes.length,
                               .platforms = {brief->from.platform, brief->to.platform},
                               .bed_depth = ffl_bed_depth(&brief->standard),
@@ -77,10 +77,11 @@ static ffl_status try_each(ffl_job *job, tries *t, ffl_path *guide)
 {
     const ffl_brief *brief = t->brief;
     double direct = xz_distance(brief->from.at, brief->to.at);
+    bool plain = ffl_has_room_to_climb(brief, direct);
     /* Over a few steps, a search has nothing to offer but a detour to gain height. */
-    bool brief_hop =
-        direct < 3 * ffl_finest_step(&brief->standard) && ffl_has_room_to_climb(brief, direct);
-    for (int n = brief_hop ? SEARCHES : 0; n < SEARCHES + 2 && (!t->best || t->drowned); n++) {
+    int first = plain && direct < 3 * ffl_finest_step(&brief->standard) ? SEARCHES : 0;
+    /* After the searches comes the plain curve: fitted to the ground, and at last as it is. */
+    for (int n = first; n < SEARCHES + (plain ? 2 : 0) && (!t->best || t->faults); n++) {
         ffl_mark mark = ffl_scratch_mark(job);
         guide->count = 0;
         if (n < SEARCHES)

@@ -11,6 +11,9 @@ static const int8_t OFFSETS[NEIGHBOURS][2] = {{1, 0},  {2, 1},  {1, 1},  {1, 2},
 /* A line is seldom longer than this many times the straight way. */
 static const double WINDING = 1.5;
 
+/* A step that is too steep is seldom alone: the line falls behind the ground for about this far. */
+static const double HILLSIDE_M = 200;
+
 typedef struct cell {
     float top, cost;
     bool done;
@@ -32,6 +35,7 @@ static void spread(ffl_outlook *o, const ffl_quest *q, cell *cells, ffl_heap *he
     float lengths[NEIGHBOURS];
     for (int n = 0; n < NEIGHBOURS; n++)
         lengths[n] = (float)(q->step * xz_length((ffl_xz){OFFSETS[n][0], OFFSETS[n][1]}));
+    const float pile = (float)ffl_maxd(HILLSIDE_M / q->step, 1);
     while (heap->count) {
         int at = ffl_heap_pop(heap), i = at % o->across, j = at / o->across;
         if (cells[at].done)
@@ -43,7 +47,8 @@ static void spread(ffl_outlook *o, const ffl_quest *q, cell *cells, ffl_heap *he
                 continue;
             float excess =
                 ffl_maxf(fabsf(cells[next].top - cells[at].top) - (float)q->grade * lengths[n], 0);
-            float rate = ffl_maxf(0.5f * (cells[at].cost + cells[next].cost), ffl_dry_cost(-excess, 0));
+            float rate =
+                ffl_maxf(0.5f * (cells[at].cost + cells[next].cost), ffl_dry_cost(-excess * pile, 0));
             float cost = o->costs[at] + rate * lengths[n];
             if (cost < o->costs[next]) {
                 o->lengths[next] = o->lengths[at] + lengths[n];

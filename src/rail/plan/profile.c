@@ -14,8 +14,8 @@ enum {
 static const double GRADE_SHARE = 0.99; /* so that rounded figures are within the limit too */
 static const float GRADE_COST = 0.5f;
 static const float DROWNING_COST = 300; /* a metre: more than any earthworks that could avoid it */
-static const float SPRAY_COST =
-    0.1f; /* for each metre, squared, that a viaduct is lower than it likes */
+/* For each metre, squared, that a viaduct is lower over the sea than it likes. */
+static const float SPRAY_COST = 0.03f;
 
 typedef struct ladder {
     int peg;

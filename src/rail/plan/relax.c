@@ -13,7 +13,7 @@ static const double BEND_COST = 0.5, JERK_COST = 2, GRADE_COST = 0.25;
 /* Shares of the limits at which a steep penalty starts. Jerk is the change in curvature from one
  * control point to the next. */
 static const double SHARPEST = 0.95, MOST_JERK = 0.6, STEEPEST = 0.93;
-static const double FIRST_PENALTY = 1000;
+static const double FIRST_PENALTY = 1000, STEEP_PENALTY = 200;
 
 typedef struct band {
     const ffl_brief *brief;
@@ -87,17 +87,32 @@ static ffl_status spread_along(ffl_job *job, band *b, const ffl_waypoint *guide,
     return FFL_OK;
 }
 
-static void blur(band *b, int passes)
+static void blur(const band *b, ffl_waypoint *points, int passes)
 {
     for (int pass = 0; pass < passes; pass++) {
-        ffl_waypoint before = b->points[b->first - 1];
+        ffl_waypoint before = points[b->first - 1];
         for (int i = b->first; i <= b->last; i++) {
-            ffl_waypoint here = b->points[i];
-            b->points[i] = mixed(here, mixed(before, b->points[i + 1], 0.5), 0.5);
+            ffl_waypoint here = points[i];
+            points[i] = mixed(here, mixed(before, points[i + 1], 0.5), 0.5);
             before = here;
         }
     }
-    set_outer_points(b);
+}
+
+/* Rounds the search's corners, over about half of its step each way. A blur alone would also tighten
+ * and shorten every bend, so what it took away is blurred in turn and given back. */
+static ffl_status round_corners(ffl_job *job, band *b)
+{
+    double corner = ffl_mind(ffl_finest_step(&b->brief->standard) / b->spacing, 16);
+    int passes = (int)(corner * corner) + 1;
+    ffl_waypoint *twice = FFL_SCRATCH(job, ffl_waypoint, b->count);
+    if (!twice)
+        return FFL_FAIL_MEMORY(job->error);
+    blur(b, b->points, passes);
+    blur(b, memcpy(twice, b->points, (size_t)b->count * sizeof *twice), passes);
+    for (int i = b->first; i <= b->last; i++)
+        b->points[i].at = mixed(twice[i], b->points[i], 2).at;
+    return FFL_OK;
 }
 
 /* The spline's curvature at a control point, as a share of the limit. */
@@ -121,12 +136,12 @@ static double cost_at(const band *b, int i, double bend, double next_bend)
     const ffl_waypoint *p = b->points + i;
     double length = xz_distance(p->at, p[1].at) + 1e-9, jerk = next_bend - bend;
     double steep = (p[1].y - p->y) / (length * brief->standard.max_grade);
-    double faults = over(bend, SHARPEST) + over(jerk, MOST_JERK) + 0.2 * over(steep, STEEPEST) +
-                    over(length / b->spacing - 1, 0.3);
+    double faults = over(bend, SHARPEST) + over(jerk, MOST_JERK) + over(length / b->spacing - 1, 0.3);
     if (i >= b->first && i <= b->last)
         faults += over(ffl_maxd(ffl_trespass(brief, p->at), 0) / b->spacing, 0) +
                   over(ffl_maxd(ffl_lowest(brief) - p->y, 0), 0);
     double rate = BEND_COST * bend * bend + JERK_COST * jerk * jerk + GRADE_COST * steep * steep;
+    rate += STEEP_PENALTY * over(steep, STEEPEST);
     if (b->atlas) {
         ffl_waypoint middle = mixed(*p, p[1], 0.5);
         ffl_terrain t = ffl_atlas_at(b->atlas, middle.at);
@@ -222,14 +237,13 @@ ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide
 {
     band b = {.brief = brief};
     FFL_TRY(spread_along(job, &b, guide->points, guide->count));
-    /* Rounds the search's corners over about half a step each way. */
-    double step = ffl_finest_step(&brief->standard), corner = ffl_mind(step / b.spacing, 16);
-    blur(&b, (int)(0.6 * corner * corner) + 1);
+    FFL_TRY(round_corners(job, &b));
     FFL_TRY(spread_along(job, &b, b.points, (size_t)b.count));
-    ffl_atlas atlas = {0};
+    ffl_atlas atlas = {.job = job};
     ffl_status status = FFL_OK;
     if (fit) {
-        status = ffl_atlas_open(&atlas, job, brief, brief->fence, step / 6);
+        status =
+            ffl_atlas_open(&atlas, job, brief, brief->fence, ffl_finest_step(&brief->standard) / 6);
         b.atlas = &atlas;
     }
     if (status == FFL_OK)

@@ -21,19 +21,18 @@ enum {
 static const double SPARE_RADIUS = 1.15; /* leaves room to ease into curves */
 static const float TURN_COST = 0.3f, GRADE_COST = 0.25f;
 /* How much the outlook counts against the cost so far, at first and after each loss of patience. */
-static const float FIRST_HASTE = 1.15f, MORE_HASTE = 1.3f;
+static const float HASTES[PATIENCE + 1] = {1.15f, 1.5f, 2, 3, 5, 10, 25, 100, 100};
 /* The least that a metre of detour to gain height is expected to cost. */
-static const float DETOUR_COST = 2.5f;
+static const float DETOUR_COST = 1.5f;
 
 typedef struct state {
-ffl_waypoint point;
-uint64_t key;
-float cost, outlook;
-int32_t before;
-int16_t heading; /* -1 for any */
-bool closed;
-}
-state;
+    ffl_waypoint point;
+    uint64_t key;
+    float cost, outlook;
+    int32_t before;
+    int16_t heading; /* -1 for any */
+    bool closed;
+} state;
 
 typedef struct search {
     const ffl_brief *brief;
@@ -43,7 +42,8 @@ typedef struct search {
     ffl_xz headings[HEADINGS];
     int turn;
     double rise, lowest;
-    float haste;
+    float haste, turn_cost;
+    float winding_cost; /* of a metre, if even the best way is too short for the climb; otherwise 0 */
     state *states;
     int count;
     int32_t *slots; /* twice the effort: one more than the number of a state, or 0 */
@@ -87,6 +87,18 @@ static void offer(search *s, state *next)
     ffl_heap_push(&s->open, next->cost + s->haste * next->outlook, s->slots[at] - 1);
 }
 
+/* Adds to the outlook what it takes to get from `y` to the goal's height, with `left` metres to go. */
+static float with_climb(const search *s, float outlook, float left, double y)
+{
+    float climb = (float)(fabs(y - s->quest->to.y) / s->quest->grade);
+    if (s->winding_cost > 0)
+        return ffl_maxf(outlook, s->winding_cost * climb);
+    /* A detour that was not called for would be a whole circle, on ground not chosen for it. The way is
+     * seldom quite as long as the outlook's, which zigzags over its cells. */
+    float rate = ffl_maxf(outlook / (left + (float)s->quest->step), DETOUR_COST);
+    return outlook + 1.5f * rate * ffl_maxf(climb - 0.9f * left, 0);
+}
+
 /* Tries three heights for the step: nearest the ground, and the steepest climb and fall. */
 static void step_from(search *s, int from, int heading, int turn)
 {
@@ -103,22 +115,18 @@ static void step_from(search *s, int from, int heading, int turn)
     double low = ffl_maxd(y - s->rise, s->lowest), high = y + s->rise;
     double near = ffl_clampd(end->top + end->wet * (FFL_CLEARANCE_M + 2), low, high);
     const double heights[] = {near, high, low};
-    float outlook, left, bend = (float)turn / (float)s->turn;
+    float outlook, left, bend = s->turn_cost * (float)(turn * turn);
     ffl_outlook_at(&s->outlook, to, &outlook, &left);
-    float detour_rate = ffl_maxf(1.5f * outlook / (left + (float)step), DETOUR_COST);
-    /* The way is seldom quite as long as the outlook's, which zigzags over its cells. */
-    left = 0.9f * left;
     for (int h = 0; h < 3; h++) {
         if (h > 0 && fabs(heights[h] - near) < 0.5 * s->rise)
             continue;
         float steep = (float)((heights[h] - y) / s->rise), rate = 0;
         for (int i = 0; i < SAMPLES; i++)
             rate += ffl_terrain_cost(&under[i], y + (heights[h] - y) * (i + 1) / SAMPLES);
-        rate = rate / SAMPLES + TURN_COST * bend * bend + GRADE_COST * steep * steep;
-        float climb = (float)(fabs(heights[h] - s->quest->to.y) / s->quest->grade);
+        rate = rate / SAMPLES + bend + GRADE_COST * steep * steep;
         state next = {.point = {to, heights[h]},
                       .cost = old->cost + rate * (float)step,
-                      .outlook = outlook + detour_rate * ffl_maxf(climb - left, 0),
+                      .outlook = with_climb(s, outlook, left, heights[h]),
                       .before = from,
                       .heading = (int16_t)heading};
         offer(s, &next);
@@ -144,9 +152,9 @@ static bool has_arrived(const search *s, const state *at)
            xz_dot(s->headings[at->heading], q->to_heading) > (s->turn > 1 ? 0.7 : 0.9);
 }
 
-static void hasten(search *s)
+static void hasten(search *s, int round)
 {
-    s->haste *= MORE_HASTE;
+    s->haste = HASTES[ffl_mini(round, PATIENCE)];
     s->open.count = 0;
     for (int i = 0; i < s->count; i++)
         if (!s->states[i].closed)
@@ -160,8 +168,7 @@ static ffl_status explore(ffl_job *job, search *s, int *last)
     *last = -1;
     for (int round = 1, turns = 0; s->open.count && s->count + MOST_NEW < effort; turns++) {
         if (s->count > effort / PATIENCE * round || s->open.count + MOST_NEW > 2 * effort) {
-            round++;
-            hasten(s);
+            hasten(s, round++);
             continue;
         }
         if (turns % 4096 == 0)
@@ -204,6 +211,10 @@ static ffl_status run(ffl_job *job, search *s, ffl_path *path)
     if (!s->states || !s->slots || !s->open.entries)
         return FFL_FAIL_MEMORY(job->error);
     memset(s->slots, 0, 2 * effort * sizeof *s->slots);
+    float cost, length;
+    ffl_outlook_at(&s->outlook, q->from.at, &cost, &length);
+    if (fabs(q->to.y - q->from.y) > q->grade * length)
+        s->winding_cost = ffl_clampf(cost / (length + (float)q->step), DETOUR_COST, FFL_VIADUCT_COST);
     bool any = xz_dot(q->from_heading, q->from_heading) == 0;
     ffl_xz first = any ? xz_unit(xz_sub(q->to.at, q->from.at)) : q->from_heading;
     for (int i = 0; i < HEADINGS; i++)
@@ -222,7 +233,8 @@ ffl_status ffl_search(ffl_job *job, const ffl_brief *brief, const ffl_quest *que
                 .turn = (int)ffl_clampd(quest->step / turning_step(&brief->standard), 1, SHARPEST_TURN),
                 .rise = quest->grade * quest->step,
                 .lowest = ffl_lowest(brief),
-                .haste = FIRST_HASTE};
+                .haste = HASTES[0],
+                .turn_cost = TURN_COST * (float)(ffl_finest_step(&brief->standard) / quest->step)};
     ffl_mark mark = ffl_scratch_mark(job);
     ffl_status status = run(job, &s, path);
     ffl_atlas_close(&s.atlas);

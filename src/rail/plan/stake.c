@@ -108,7 +108,7 @@ static ffl_status sound_batch(ffl_job *job, void *user, size_t batch)
     FFL_TRY(
         ffl_country_sound_at(job, brief->country, places, LANES * count, brief->country->spacing, &s));
     for (int i = 0; i < count; i++) {
-        ffl_footing footing = {INFINITY, -INFINITY, false};
+        ffl_footing footing = {INFINITY, -INFINITY, false, false};
         for (int at = LANES * i; at < LANES * (i + 1); at++) {
             footing.lowest = ffl_minf(footing.lowest, s.ground[at]);
             if (s.wet[at])

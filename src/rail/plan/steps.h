@@ -67,6 +67,7 @@ typedef struct ffl_footing {
     float lowest; /* ground */
     float level;  /* the highest water, if wet */
     bool wet;
+    bool faulty; /* the line is in water here, or too close under it, or runs into itself */
 } ffl_footing;
 
 /* In scratch memory. */
@@ -89,9 +90,7 @@ bool ffl_has_room_to_climb(const ffl_brief *brief, double length);
 /* Sets each peg's final height and grade. */
 ffl_status ffl_find_profile(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
 
+/* Also finds the faulty footings. */
 ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
-
-/* Whether the peg is in water, or too close under it for a tunnel. */
-bool ffl_is_drowned(const ffl_stakes *stakes, int peg);
 
 #endif

@@ -10,6 +10,8 @@ static const double BANK_M = 6; /* a bridge reaches this far past the water, if 
 static const double BRIDGE_GAP_M = 30; /* bridges closer than this become one */
 static const double LEAST_CLEARANCE_M = 0.25;
 
+static const double ABREAST_M = 8, HEADROOM_M = 7; /* two tracks need one or the other between them */
+
 typedef struct choice {
     ffl_stakes *stakes;
     double bed_depth;
@@ -85,6 +87,46 @@ static void join_bridges(const choice *c)
     }
 }
 
+/* Where the line passes over itself in the open, the upper track needs a bridge across the lower's
+ * slopes. */
+static void cross_over(const choice *c, int upper, int lower, double apart)
+{
+    ffl_stakes *s = c->stakes;
+    double headroom = s->pegs[upper].y - s->pegs[lower].y;
+    s->footings[upper].faulty |= apart < ABREAST_M && headroom < HEADROOM_M;
+    if (apart < ABREAST_M + 0.5 * ffl_mind(headroom, BRIDGE_M[0]) && headroom >= HEADROOM_M &&
+        s->structures[upper] != FFL_STRUCTURE_TUNNEL && s->structures[lower] != FFL_STRUCTURE_TUNNEL)
+        s->structures[upper] = FFL_STRUCTURE_BRIDGE;
+}
+
+static void bridge_crossings(const choice *c, double min_radius)
+{
+    const ffl_stakes *s = c->stakes;
+    const double near = ABREAST_M + BRIDGE_M[0];
+    for (int a = 0; a < c->count; a++)
+        /* It takes more than half a circle to come back, and a peg that is far off rules out its next
+         * few. */
+        for (int b = a + (int)(ffl_maxd(4 * min_radius, 2 * near) / s->step); b < c->count; b++) {
+            double apart = xz_distance(s->pegs[a].at, s->pegs[b].at);
+            bool over = s->pegs[a].y > s->pegs[b].y;
+            if (apart < near)
+                cross_over(c, over ? a : b, over ? b : a, apart);
+            else
+                b += (int)((apart - near) / s->step);
+        }
+}
+
+static void find_drowned(const choice *c)
+{
+    ffl_stakes *s = c->stakes;
+    for (int i = 0; i <= c->count; i++) {
+        ffl_footing *footing = &s->footings[i];
+        footing->faulty |= footing->wet && s->pegs[i].y < footing->level + LEAST_CLEARANCE_M &&
+                           (s->structures[ffl_maxi(i - 1, 0)] != FFL_STRUCTURE_TUNNEL ||
+                            s->structures[ffl_mini(i, c->count - 1)] != FFL_STRUCTURE_TUNNEL);
+    }
+}
+
 ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes)
 {
     choice c = {stakes, ffl_bed_depth(&brief->standard), 0, stakes->count - 1};
@@ -101,15 +143,8 @@ ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stake
     mark_runs(&open, cover, TUNNEL_M, SHORTEST_TUNNEL_M, FFL_STRUCTURE_TUNNEL);
     mark_runs(&open, height, BRIDGE_M, SHORTEST_BRIDGE_M, FFL_STRUCTURE_BRIDGE);
     bridge_water(&c);
+    bridge_crossings(&c, brief->standard.min_radius);
     join_bridges(&open);
+    find_drowned(&c);
     return FFL_OK;
-}
-
-bool ffl_is_drowned(const ffl_stakes *stakes, int peg)
-{
-    const ffl_footing *footing = &stakes->footings[peg];
-    const uint8_t *structures = stakes->structures;
-    return footing->wet && stakes->pegs[peg].y < footing->level + LEAST_CLEARANCE_M &&
-           (structures[ffl_maxi(peg - 1, 0)] != FFL_STRUCTURE_TUNNEL ||
-            structures[ffl_mini(peg, stakes->count - 2)] != FFL_STRUCTURE_TUNNEL);
 }
