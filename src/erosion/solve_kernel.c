@@ -7,7 +7,7 @@ FFL_INLINE void store_some_bytes(uint8_t *to, vu v, int count)
 {
     uint8_t last[FFL_LANES];
     vu_store_bytes(count >= FFL_LANES ? to : last, v);
-    if (count < FFL_LANES)
+    if (count > 0 && count < FFL_LANES)
         memcpy(to, last, (size_t)count);
 }
 

@@ -61,7 +61,7 @@ done
 
 cmake -GNinja -S "$here" -B "$build" --no-warn-unused-cli -DFARFELL_WERROR=ON \
     -DCMAKE_C_COMPILER="$compiler" -DCMAKE_C_FLAGS="$flags" "${options[@]}" >/dev/null
-cmake --build "$build" --target "$target" >"$build/log" || { cat "$build/log" && exit 1; }
+cmake --build "$build" --target "$target" -- --quiet >"$build/log" || { cat "$build/log" && exit 1; }
 if [[ $target != golden ]]; then
     x86_64-w64-mingw32-gcc -O2 -I"$here" -I"$here/../.." -I"$here/../../../include" "$here"/../{main,scenes}.c \
         "$here/../../support/support.c" "$library" -Wl,-u,___chkstk_ms,--defsym,__chkstk=___chkstk_ms -o "$program"
