@@ -14,7 +14,7 @@ static void place_camera(app *a, const steering *steer, double seconds)
     float to_sun[3];
     daylight_sun(a->settings.hour, to_sun);
     if (a->ride.aboard && a->ride.shown.state)
-        ride_place_camera(&a->ride, &a->camera, steer, a->stage.terrain.stream, to_sun, seconds);
+        ride_place_camera(&a->ride, &a->camera, steer, &a->stage, to_sun, seconds);
 }
 
 void journey_settle_camera(app *a)

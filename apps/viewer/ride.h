@@ -3,8 +3,7 @@
 #define VIEWER_RIDE_H
 
 #include "camera.h"
-#include "render/stock.h"
-#include "render/terrain.h"
+#include "render/stage.h"
 
 #define KMH_PER_MPS 3.6
 #define TOP_KMH 300.0
@@ -59,9 +58,9 @@ bool ride_look(const ride *r, double ahead, ffl_line_point *point);
 double ride_to_mouth(const ride *r, double ahead, double way, double limit);
 bool ride_in_tunnel(const ride *r, double ahead);
 
-/* Only while the train is shown. `ground` may be NULL, and with no `seconds` the camera goes straight
- * to its place. */
-void ride_place_camera(ride *r, camera *c, const steering *steer, const ffl_stream *ground,
+/* Only while the train is shown. The camera keeps clear of what `scenery` has loaded, and with no
+ * `seconds` goes straight to its place. */
+void ride_place_camera(ride *r, camera *c, const steering *steer, const stage *scenery,
                        const float to_sun[3], double seconds);
 
 #endif

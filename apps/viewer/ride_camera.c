@@ -4,12 +4,13 @@
 #include <string.h>
 
 const char *const ride_view_names[] = {"chase", "cab", "trackside", NULL};
-const gaze usual_gazes[RIDE_VIEWS] = {[RIDE_CHASE] = {16, -15, 95}, [RIDE_CAB] = {0, -5, 0}};
+const gaze usual_gazes[RIDE_VIEWS] = {[RIDE_CHASE] = {-24, -9, 80}, [RIDE_CAB] = {0, -5, 0}};
 
 static const double TRAIN_LENGTH = TRAIN_VEHICLES * VEHICLE_LENGTH, BODY_HEIGHT = 2.2;
 static const double CLEARANCE = 1.7, WHEEL_FACTOR = 1.2, NEAREST_CHASE = 14, FARTHEST_CHASE = 3000;
 /* The chase comes down behind the train over this distance before a tunnel, and follows it through. */
 static const double SWOOP_METRES = 180, TAIL_GAP = 15, TAIL_HEIGHT = 4.7, TAIL_ASIDE = -1.3;
+static const double CROWN_RADIUS = 6;
 static const double RISING_SECONDS = 0.3, SINKING_SECONDS = 2.5;
 
 static double clamp(double x, double low, double high)
@@ -32,9 +33,10 @@ static void beside(const ffl_line_point *p, double right, double up, double posi
     position[2] = p->z + p->heading_x * right;
 }
 
-static double ground_at(const ffl_stream *ground, double x, double z)
+static double ground_at(const stage *scenery, double x, double z)
 {
     ffl_hit hit;
+    const ffl_stream *ground = scenery->terrain.stream;
     return ground && ffl_stream_probe(ground, x, z, &hit) ? hit.position[1] : -INFINITY;
 }
 
@@ -58,15 +60,17 @@ static void sit_in_cab(const ride *r, camera *c)
     c->pitch += r->gazes[RIDE_CAB].tilt;
 }
 
-/* How much higher `eye` would have to be to see `focus` over the ground. */
-static double lift_to_see(const ffl_stream *ground, const double eye[3], const double focus[3])
+/* How much higher `eye` would have to be to see `focus` over the ground and the nearer trees. */
+static double lift_to_see(const stage *scenery, const double eye[3], const double focus[3])
 {
     enum { PROBES = 10 };
     double lift = 0;
     for (int i = PROBES / 3; i <= PROBES; i++) {
         double t = (double)i / PROBES;
-        double top =
-            ground_at(ground, focus[0] + (eye[0] - focus[0]) * t, focus[2] + (eye[2] - focus[2]) * t);
+        double x = focus[0] + (eye[0] - focus[0]) * t, z = focus[2] + (eye[2] - focus[2]) * t;
+        double top = ground_at(scenery, x, z);
+        if (i > PROBES * 2 / 3)
+            top = fmax(top, groves_top(&scenery->groves, x, z, CROWN_RADIUS));
         lift = fmax(lift, focus[1] + (top - focus[1]) / t + CLEARANCE - eye[1]);
     }
     return lift;
@@ -82,7 +86,7 @@ static double gap_to_tunnel(const ride *r)
                 ride_to_mouth(r, -span, -1, SWOOP_METRES));
 }
 
-static void chase(ride *r, camera *c, const ffl_stream *ground, double seconds)
+static void chase(ride *r, camera *c, const stage *scenery, double seconds)
 {
     const gaze *g = &r->gazes[RIDE_CHASE];
     ffl_line_point head = line_at(r, 0), waist = line_at(r, -TRAIN_LENGTH / 2);
@@ -101,7 +105,7 @@ static void chase(ride *r, camera *c, const ffl_stream *ground, double seconds)
     if (cos(g->turn * RADIANS_PER_DEGREE) > 0)
         c->position[1] = fmax(c->position[1], focus[1] + 4 - 2 * fmax(aside - 3, 0));
 
-    double lift = fmin(lift_to_see(ground, c->position, focus), g->reach);
+    double lift = fmin(lift_to_see(scenery, c->position, focus), g->reach);
     double lag = lift > r->lift ? RISING_SECONDS : SINKING_SECONDS;
     r->lift = seconds > 0 ? lift + (r->lift - lift) * exp(-seconds / lag) : lift;
     c->position[1] += r->lift;
@@ -115,13 +119,13 @@ static void chase(ride *r, camera *c, const ffl_stream *ground, double seconds)
         c->position[k] = eye[k] + (c->position[k] - eye[k]) * (k == 1 ? free : free * free);
         focus[k] = view[k] + (focus[k] - view[k]) * free;
     }
-    double under = ground_at(ground, c->position[0], c->position[2]) + CLEARANCE - c->position[1];
+    double under = ground_at(scenery, c->position[0], c->position[2]) + CLEARANCE - c->position[1];
     c->position[1] += fmax(under, 0) * fmin(gap / TAIL_GAP, 1);
     look_at(c, focus);
 }
 
 /* A place that the train will pass in a few seconds, on its sunny side if the ground allows. */
-static void choose_spot(ride *r, const ffl_stream *ground, const float to_sun[3], double gone)
+static void choose_spot(ride *r, const stage *scenery, const float to_sun[3], double gone)
 {
     double lead = clamp(fabs(r->state->speed) * 5, 28, 300);
     /* Within sight: short of the mouth of a tunnel that the train is heading into. */
@@ -144,22 +148,24 @@ static void choose_spot(ride *r, const ffl_stream *ground, const float to_sun[3]
         beside(&p, clamp(p.y - p.ground - p.water, 8, 26) * side, 5, spot);
     else
         beside(&p, 6.5 * side, 2.4, spot);
-    if (!r->trackside.in_tunnel && ground_at(ground, spot[0], spot[2]) > p.y + 4)
-        beside(&p, 3.4 * side, 3, spot);
+    bool hemmed_in = ground_at(scenery, spot[0], spot[2]) > p.y + 4 ||
+                     groves_top(&scenery->groves, spot[0], spot[2], CROWN_RADIUS) > spot[1];
+    if (hemmed_in && !r->trackside.in_tunnel && !at_station)
+        beside(&p, 3.6 * side, 3, spot);
 }
 
-static void stand_by(ride *r, camera *c, const ffl_stream *ground, const float to_sun[3],
+static void stand_by(ride *r, camera *c, const stage *scenery, const float to_sun[3],
                      double seconds)
 {
     double gone = r->shown.backing ? -r->state->travelled : r->state->travelled, focus[3];
     double past = gone - r->trackside.travelled;
     if (!r->trackside.chosen || seconds == 0 || past > TRAIN_LENGTH + 70 || past < -500)
-        choose_spot(r, ground, to_sun, gone);
+        choose_spot(r, scenery, to_sun, gone);
     past = gone - r->trackside.travelled;
     memcpy(c->position, r->trackside.position, sizeof c->position);
     if (!r->trackside.in_tunnel)
         c->position[1] =
-            fmax(c->position[1], ground_at(ground, c->position[0], c->position[2]) + CLEARANCE);
+            fmax(c->position[1], ground_at(scenery, c->position[0], c->position[2]) + CLEARANCE);
     /* The eye follows the head in, rests on the carriages, and then turns after the tail. */
     double share = glm_smooth((float)clamp((past + 10) / (TRAIN_LENGTH + 20), 0, 1));
     ffl_line_point subject = line_at(r, -10 - (TRAIN_LENGTH - 20) * share);
@@ -167,7 +173,7 @@ static void stand_by(ride *r, camera *c, const ffl_stream *ground, const float t
     look_at(c, focus);
 }
 
-void ride_place_camera(ride *r, camera *c, const steering *steer, const ffl_stream *ground,
+void ride_place_camera(ride *r, camera *c, const steering *steer, const stage *scenery,
                        const float to_sun[3], double seconds)
 {
     gaze *g = &r->gazes[r->view];
@@ -178,9 +184,9 @@ void ride_place_camera(ride *r, camera *c, const steering *steer, const ffl_stre
     if (r->view == RIDE_CAB)
         sit_in_cab(r, c);
     else if (r->view == RIDE_CHASE)
-        chase(r, c, ground, seconds);
+        chase(r, c, scenery, seconds);
     else
-        stand_by(r, c, ground, to_sun, seconds);
+        stand_by(r, c, scenery, to_sun, seconds);
     /* The near plane and the shadows go by the altitude, and the train is what is nearest. */
     c->altitude = fmax(c->position[1] - line_at(r, 0).y, 1);
     c->mode = CAMERA_FLY;

@@ -91,11 +91,33 @@ class Screenshots(unittest.TestCase):
         sky, sea = mean(rows[:6]), mean(rows[-6:])
         self.assertTrue(sky[2] > sky[1] > sky[0] and sea[2] > sea[0] and sum(sky) > sum(sea) > 30, (sky, sea))
 
+    def test_the_train_shows_from_each_camera(self):
+        def red_share(*arguments):
+            rows = self.shoot(self.recipe(5), "--distance=300", "--show=bare", "--at=500", "--time=12", *arguments)
+            return sum(r > 60 and r > 2 * g for row in rows for r, g, _ in row) / (160 * 90), rows
+
+        self.assertGreater(red_share("--look=-90,-5,14")[0], 0.05)
+        self.assertGreater(red_share("--camera=trackside")[0], 0.002)
+        share, rows = red_share("--camera=cab")
+        sky, desk = mean([row[60:100] for row in rows[14:22]]), mean(rows[-18:])
+        self.assertTrue(share < 0.01 and sky[2] > 150 and max(desk) < 110, (share, sky, desk))
+
+    def test_a_small_map_gets_a_tighter_loop(self):
+        (self.folder / "h.r32").write_bytes(struct.pack("<f", 9) * 65 * 65)
+        shot = ["h.r32", "--train", "--quality=low", "--resolution=64x36", "--screenshot=s.png", "--show=bare"]
+        done = self.run_viewer(*shot, "--pixel-size=10", "--at=5000")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("min_radius of 64 m", done.stderr)
+        done = self.run_viewer(*shot)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("larger pixel size", done.stderr)
+
     def test_mistakes_are_explained(self):
         (self.folder / "bad.yaml").write_text("farfell: 1\nheight: {type: noise, octaves: many}\n")
         for arguments, status, words in [
             (["--camra=air"], 2, "--camera"), (["--camera=1,2"], 2, "X,Y,Z"), (["--time"], 2, "needs a value"),
             (["--resolution=0x5"], 2, "--resolution"), (["--show=levels,wire"], 2, "wireframe"),
+            (["--look=5"], 2, "TURN,TILT"), (["--speed=301"], 2, "300"), (["--leg=1.5"], 2, "whole"),
             (["--screenshot=s.jpg"], 2, ".png"), (["hills"], 1, "no display"),
             (["bad.yaml", "--screenshot=s.png"], 1, "bad.yaml:2"),
             (["hills", "--texture=none.png", "--screenshot=s.png"], 1, "none.png"),

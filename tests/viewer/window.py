@@ -71,6 +71,14 @@ class Window(unittest.TestCase):
         assert self.viewer.stdout
         return [float(v) for v in self.viewer.stdout.readline().removeprefix("--camera=").split(",")]
 
+    def ride(self):
+        """The options that P prints aboard the train, or None."""
+        self.x("key", "p")
+        self.assertTrue(select.select([self.viewer.stdout], [], [], PATIENCE)[0])
+        assert self.viewer.stdout
+        found = dict(word.removeprefix("--").split("=") for word in self.viewer.stdout.readline().split())
+        return found if "speed" in found else None
+
     def drag(self, start, *moves):
         for action in (("mousemove", *start), ("mousedown", 1), *(("mousemove_relative", "--", *m) for m in moves),
                        ("mouseup", 1)):
@@ -98,6 +106,35 @@ class Window(unittest.TestCase):
         self.assertEqual(len(read_png(self.folder / "farfell-0001.png")), 300)
         self.x("key", "Escape")
         self.assertEqual(self.viewer.wait(PATIENCE), 0)
+
+    def test_boarding_driving_and_stepping_off(self):
+        def speed():
+            return float(self.ride()["speed"])
+
+        self.x("key", "t")
+        self.until(self.ride)
+        self.until(lambda: speed() > 3)
+        self.x("key", "space")
+        self.until(lambda: speed() == 0)
+        stopped = self.ride()
+        self.assertEqual(self.x("getwindowname", self.window), "land.yaml - Farfell")
+
+        self.x("key", "r", "c", "keydown", "w")
+        self.until(lambda: speed() < -2)
+        self.x("keyup", "w")
+        self.assertEqual((stopped["camera"], self.ride()["camera"]), ("chase", "cab"))
+        self.x("keydown", "s")
+        self.until(lambda: speed() == 0)
+        self.x("keyup", "s")
+        self.assertLess(float(self.ride()["at"]), float(stopped["at"]))
+
+        # The train goes on in an edited world, and the railway that it was lent is not saved.
+        self.x("key", "r", "d", "n", "ctrl+s")
+        self.until(lambda: "seed: 6" in self.file.read_text())
+        self.assertNotRegex(self.file.read_text(), "(?m)^railway:")
+        self.until(lambda: float((self.ride() or {"speed": 0})["speed"]) > 3)
+        self.x("key", "t")
+        self.assertIsNone(self.ride())
 
     def test_a_slider_edits_and_one_undo_takes_back_the_drag(self):
         self.drag(SCALE_SLIDER, (20, 0), (20, 0))

@@ -223,6 +223,22 @@ bool groves_update(groves *g, const ffl_view *view, patience wait, ffl_error *er
     return status == FFL_OK;
 }
 
+double groves_top(const groves *g, double x, double z, double radius)
+{
+    double top = -INFINITY;
+    for (size_t i = 0; g->frame && i < g->frame->drawn_count; i++) {
+        const ffl_chunk *chunk = g->frame->drawn[i];
+        const grove *own = chunk->user;
+        double east = x - chunk->x, south = z - chunk->z;
+        if (!own || fmin(east, south) < -radius || fmax(east, south) > GROVE_METRES + radius)
+            continue;
+        for (const instance *prop = own->items; prop < own->items + own->count; prop++)
+            if (fabs(prop->position[0] - east) < radius && fabs(prop->position[2] - south) < radius)
+                top = fmax(top, prop->position[1] + prop->size);
+    }
+    return top;
+}
+
 static void append(instance_list *list, instance item)
 {
     if (list->count == list->capacity) {

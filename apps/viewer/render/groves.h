@@ -37,6 +37,9 @@ void groves_clear(groves *g);
 bool groves_set_world(groves *g, const ffl_world *world, ffl_error *error);
 bool groves_update(groves *g, const ffl_view *view, patience wait, ffl_error *error);
 
+/* The top of the tallest prop within `radius` of a point; minus infinity if none is loaded there. */
+double groves_top(const groves *g, double x, double z, double radius);
+
 void groves_draw(groves *g, const pass *p);
 
 #endif

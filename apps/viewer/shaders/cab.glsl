@@ -10,12 +10,12 @@ const float DIAL_TOP_SPEED = 320.0 / 3.6, DIAL_SWEEP = 2.3;
 float figures(vec2 at, float value, float size, int least_digits)
 {
     const int DIGITS[10] = int[](0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F);
-    float along = at.x / (size * 1.6) + 1.5;
+    float along = at.x / (size * 1.7) + 1.5;
     int place = 2 - int(floor(along)), number = int(min(value + 0.5, 999.0));
     int rest = place == 2 ? number / 100 : place == 1 ? number / 10 : number;
     if (place < 0 || place > 2 || (rest == 0 && place >= least_digits))
         return 0.0;
-    return fill((glyph(vec2((fract(along) - 0.5) * 1.6, at.y / size), DIGITS[rest % 10]) - 0.14) * size);
+    return fill((glyph(vec2((fract(along) - 0.5) * 1.7, at.y / size), DIGITS[rest % 10]) - 0.14) * size);
 }
 
 vec2 dial_direction(float speed)
@@ -50,8 +50,9 @@ vec3 route_screen(vec2 at)
     vec3 light = ICE * stroke(line(at, vec2(-0.07, -0.03 - route.y * 0.5), vec2(0.07, -0.03 + route.y * 0.5)), 0.0012);
     light += AMBER * fill(length(at - vec2(0.0, -0.03)) - 0.005);
     if (route.x < 99900.0)
-        light += CHALK * (figures(at - vec2(0.0, 0.025), route.x / 100.0, 0.015, 2) +
-                          fill(length(at - vec2(0.012, 0.005)) - 0.002));
+        light += CHALK * (figures(at - vec2(-0.016, 0.025), floor(route.x / 1000.0), 0.015, 1) +
+                          fill(length(at - vec2(0.024, 0.01)) - 0.0025) +
+                          figures(at - vec2(0.018, 0.025), mod(floor(route.x / 100.0), 10.0), 0.015, 1));
     return light;
 }
 

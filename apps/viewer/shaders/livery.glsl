@@ -1,7 +1,7 @@
 // The outside of the train, painted from its place on the model, so that it is crisp at any distance.
 
 const vec3 CRIMSON = vec3(0.40, 0.012, 0.014), CREAM = vec3(0.70, 0.62, 0.46);
-const vec3 GRAPHITE = vec3(0.035, 0.037, 0.042), SILVER = vec3(0.33, 0.34, 0.35), JET = vec3(0.008);
+const vec3 GRAPHITE = vec3(0.035, 0.037, 0.042), SILVER = vec3(0.24, 0.245, 0.25), JET = vec3(0.008);
 const vec3 SALOON_LIGHT = vec3(1.0, 0.72, 0.40);
 
 const float BOGIE_PLACE = 7.5, SEAT_PITCH = 1.9;
@@ -72,7 +72,7 @@ vec3 saloon(vec3 m, vec3 ray, float daylight)
 
 paint carriage(vec3 m, vec3 ray, float enclosed)
 {
-    paint p = body_colours(m, 0.0, 3.6 - m.y);
+    paint p = body_colours(m, 0.0, 3.85 - m.y);
     float x = abs(m.x), door = box(vec2(x - 9.75, m.y - 2.2), vec2(0.48, 1.08), 0.1);
     coat(p, JET, 0.9, fill(box(vec2(x, m.y - 2.68), vec2(7.85, 0.5), 0.3)));
     coat(p, CREAM, 0.7, fill(door));
@@ -96,7 +96,7 @@ float name_on_side(vec3 m)
 paint locomotive(vec3 m, bool leading)
 {
     float z = abs(m.z), sweep = 0.85 * pow(saturate((m.x - 4.5) / 6.5), 2.4);
-    paint p = body_colours(m, sweep, overlap(3.6 - m.y, m.x - 6.2 + z * z * 0.9, 0.05));
+    paint p = body_colours(m, sweep, overlap(3.85 - m.y, m.x - 5.6 + z * z * 0.9, 0.05));
     float grille = max(box(vec2(mod(m.x + 9.8, 2.3) - 1.15, m.y - 2.68), vec2(1.0, 0.44), 0.1),
                        between(m.x, -9.8, -0.6));
     float slat = mix(fract(m.y * 11.0), 0.5, saturate(pen * 14.0));

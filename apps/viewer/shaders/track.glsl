@@ -87,6 +87,9 @@ void main()
         // Weed and wet stone where the water reaches.
         albedo *= mix(vec3(0.3, 0.33, 0.22), vec3(1.0), smoothstep(0.3, 1.5, stains.y - depth));
     }
+    // Water takes its colour from the depth of what it covers, so a pier must soon give way to the bed.
+    if (depth > (EFFECTS == 1 ? 2.5 * pow(dither(gl_FragCoord.xy), 2.0) : 0.3))
+        discard;
     vec2 slope = slope_of(stones) * bumps;
     n = normalize(n - (level ? vec3(slope.x, 0.0, slope.y) : vec3(0.0, slope.y, 0.0)));
     write_surface(albedo, saturate(openness), n, 0.0, depth > 0.0 ? depth : packed_finish(f));
