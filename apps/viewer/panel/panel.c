@@ -157,9 +157,13 @@ static void messages(app *a)
 {
     document *d = &a->document;
     bool noticed = a->clock < a->notice_until;
-    if (!noticed && d->problem.status == FFL_OK && !d->changed_outside)
+    const ffl_frame *ground = a->stage.terrain.frame;
+    bool bare = ground && !ground->settled && ground->reach < MIN_DISTANCE;
+    if (!noticed && !bare && d->problem.status == FFL_OK && !d->changed_outside)
         return;
     ui_begin_window("messages", UI_BOTTOM_MIDDLE);
+    if (bare)
+        ui_text("Making the land here...");
     if (noticed)
         ui_paragraph(a->notice, a->notice_is_bad);
     if (d->problem.status != FFL_OK)

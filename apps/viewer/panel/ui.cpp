@@ -27,6 +27,7 @@ void set_style()
     style.IndentSpacing = 10;
     const ImVec4 idle(1, 1, 1, 0.09f), hovered(1, 1, 1, 0.18f), accent(0.93f, 0.68f, 0.33f, 0.8f);
     style.Colors[ImGuiCol_WindowBg] = ImVec4(0.06f, 0.08f, 0.10f, 0.84f);
+    style.Colors[ImGuiCol_TextDisabled] = ImVec4(0.66f, 0.69f, 0.72f, 1);
     for (int part : {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header})
         style.Colors[part] = idle;
     for (int part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,

@@ -10,6 +10,8 @@ enum { ARRIVALS_PER_SECOND = 2400, FEWEST_ARRIVALS = 32 };
 static const double CROWDED = 0.94, ROOMY = 0.8, ALLOWANCE_RATE = 0.5;
 
 static const double TREE_EASING_SECONDS = 0.4;
+/* The train shows from close by, even while there is no ground yet. */
+static const double TRAIN_REACH = 250;
 /* Only the lamps round a point this far in front of the camera give light. */
 static const double LAMP_LEAD_METRES = 50;
 
@@ -186,7 +188,7 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
                  .height = (int)ceil(output->height * scale),
                  .settings = shown,
                  .world = ffl_world_get_info(ground->world),
-                 .reach = ground->reach,
+                 .reach = fmax(ground->reach, s->train.state ? TRAIN_REACH : 0),
                  .tree_reach = s->groves.frame ? s->tree_reach : 0,
                  .seconds = clock,
                  .train = &s->train,
