@@ -13,6 +13,7 @@ add_executable(farfell-bench
   png.c
   ride.c
   surface.c
+  worker.c
   $<TARGET_OBJECTS:bench_yardstick>
 )
 farfell_configure(farfell-bench)

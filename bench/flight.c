@@ -4,7 +4,7 @@
  * and its only worker, and each is timed apart; the worker takes no new work until the clock has caught
  * up with what it has spent. In every 100 km, 5 km are flown low over land, and the rest high and fast.
  */
-#include "bench.h"
+#include "worker.h"
 
 #include "farfell/io.h"
 #include "farfell/stream.h"
@@ -22,45 +22,12 @@ static const double EAST = 0.8, SOUTH = 0.6; /* the heading */
 static const double HALF_HEIGHT = 0.4663, HALF_WIDTH = 0.829;
 
 typedef struct flight {
-    void (*run)(void *job);
-    void *job;
-    size_t bytes, peak_bytes, first_leg_peak;
+    bench_worker worker;
+    size_t first_leg_peak;
     double update_seconds[MAX_FRAMES];
     size_t frames, low_frames, sharp_frames, holed_frames;
     double debt, low_work, longest_job, triangles;
 } flight;
-
-static void *allocate(void *user, size_t bytes)
-{
-    flight *f = user;
-    f->bytes += bytes;
-    f->peak_bytes = f->bytes > f->peak_bytes ? f->bytes : f->peak_bytes;
-    return malloc(bytes);
-}
-
-static void release(void *user, void *memory, size_t bytes)
-{
-    ((flight *)user)->bytes -= bytes;
-    free(memory);
-}
-
-/* A context of two threads has one job out at a time. */
-static void submit(void *user, void (*run)(void *job), void *job)
-{
-    flight *f = user;
-    f->run = run;
-    f->job = job;
-}
-
-static double work(flight *f)
-{
-    double start = bench_cpu();
-    void (*run)(void *job) = f->run;
-    f->run = NULL;
-    if (run)
-        run(f->job);
-    return bench_cpu() - start;
-}
 
 static ffl_world *open_world(ffl_context *context, const char *preset, const char *setting)
 {
@@ -143,7 +110,7 @@ static void fly_leg(flight *f, ffl_stream *stream, ffl_view *view)
         f->update_seconds[f->frames++] = bench_cpu() - start;
         inspect(f, stream, frame, view, low);
 
-        double spent = f->debt > 0 ? 0 : work(f);
+        double spent = f->debt > 0 ? 0 : bench_work(&f->worker);
         f->debt = fmax(f->debt + spent - FRAME, 0);
         f->low_work += low ? spent : 0;
         f->longest_job = fmax(f->longest_job, spent);
@@ -168,9 +135,10 @@ static void report_flight(flight *f)
                  100 * (double)f->sharp_frames / low_frames);
     bench_report("horizon nearer than 50 km", 100 * (double)f->holed_frames / (double)f->frames,
                  "% of frames", NO_TARGET, 0, "the worker's longest turn took %.2f s", f->longest_job);
-    bench_report("peak memory", (double)f->peak_bytes / 1e6, "MB", AT_MOST, 512, "caches included");
+    bench_report("peak memory", (double)f->worker.peak_bytes / 1e6, "MB", AT_MOST, 512,
+                 "caches included");
     bench_report("peak memory, against the first 100 km",
-                 (double)f->peak_bytes / (double)f->first_leg_peak, "x", AT_MOST, 1.1,
+                 (double)f->worker.peak_bytes / (double)f->first_leg_peak, "x", AT_MOST, 1.1,
                  "%.0f MB by then", (double)f->first_leg_peak / 1e6);
     bench_report("most triangles in sight", f->triangles / 1e6, "million", AT_MOST, 1.5,
                  "skirts included");
@@ -179,30 +147,22 @@ static void report_flight(flight *f)
 static void long_flight(const char *preset)
 {
     flight *f = bench_allocate(sizeof *f);
-    ffl_context_options options;
-    ffl_context_options_init(&options, sizeof options);
-    options.threads = 2;
-    options.allocate = allocate;
-    options.release = release;
-    options.submit = submit;
-    options.allocator_user = options.submit_user = f;
-    ffl_context *context;
+    ffl_context *context = bench_worker_context(&f->worker);
     ffl_stream *stream;
     const ffl_frame *frame;
-    MUST(ffl_context_create(&options, &context, &error));
     ffl_world *world = open_world(context, preset, NULL);
     ffl_view view = view_of_land(world, LOW_HEIGHT);
     MUST(ffl_stream_create(world, NULL, &stream, &error));
     MUST(ffl_stream_finish(stream, &view, NULL, &frame, &error));
     for (int leg = 0; leg < LEGS; leg++) {
         fly_leg(f, stream, &view);
-        f->first_leg_peak = leg == 0 ? f->peak_bytes : f->first_leg_peak;
+        f->first_leg_peak = leg == 0 ? f->worker.peak_bytes : f->first_leg_peak;
     }
     report_flight(f);
     ffl_stream_destroy(stream);
     ffl_world_destroy(world);
     ffl_context_destroy(context);
-    work(f);
+    bench_work(&f->worker);
     free(f);
 }
 

@@ -2,7 +2,7 @@
  *
  * The ride runs on a simulated clock, as the flight does: the one worker's results are held back until
  * the clock has caught up with the time that it spent on them. */
-#include "bench.h"
+#include "worker.h"
 
 #include "farfell/io.h"
 
@@ -12,44 +12,6 @@
 enum { TIMED_LEGS = 8 };
 
 static const double RIDE = 1000e3, TOP_SPEED = 300 / 3.6, FRAME = 1.0 / 60;
-
-typedef struct rider {
-    void (*run)(void *job);
-    void *job;
-    size_t bytes, peak_bytes;
-} rider;
-
-static void *allocate(void *user, size_t bytes)
-{
-    rider *r = user;
-    r->bytes += bytes;
-    r->peak_bytes = r->bytes > r->peak_bytes ? r->bytes : r->peak_bytes;
-    return malloc(bytes);
-}
-
-static void release(void *user, void *memory, size_t bytes)
-{
-    ((rider *)user)->bytes -= bytes;
-    free(memory);
-}
-
-/* A context of two threads has one job out at a time. */
-static void submit(void *user, void (*run)(void *job), void *job)
-{
-    rider *r = user;
-    r->run = run;
-    r->job = job;
-}
-
-static double work(rider *r)
-{
-    double start = bench_cpu();
-    void (*run)(void *job) = r->run;
-    r->run = NULL;
-    if (run)
-        run(r->job);
-    return bench_cpu() - start;
-}
 
 static ffl_world *islands(ffl_context *context, double max_grade)
 {
@@ -111,7 +73,7 @@ static double derailment(const ffl_train *train, const ffl_train_options *o, con
     return worst;
 }
 
-static void ride(rider *r, const ffl_world *world)
+static void ride(bench_worker *r, const ffl_world *world)
 {
     ffl_train_options options;
     ffl_train_controls controls;
@@ -133,7 +95,7 @@ static void ride(rider *r, const ffl_world *world)
         debt = fmax(debt - FRAME, 0);
         if (debt == 0) {
             end_of_track = s->travelled + s->laid[0];
-            debt = r->run ? work(r) : 0;
+            debt = r->run ? bench_work(r) : 0;
         }
         least_margin = fmin(least_margin, end_of_track - s->travelled);
         held += s->held || end_of_track - s->travelled < s->speed * s->speed / (2 * options.braking);
@@ -154,19 +116,11 @@ static void ride(rider *r, const ffl_world *world)
 void bench_ride(void)
 {
     time_laying();
-    rider r = {0};
-    ffl_context_options options;
-    ffl_context_options_init(&options, sizeof options);
-    options.threads = 2;
-    options.allocate = allocate;
-    options.release = release;
-    options.submit = submit;
-    options.allocator_user = options.submit_user = &r;
-    ffl_context *context;
-    MUST(ffl_context_create(&options, &context, &error));
+    bench_worker r = {0};
+    ffl_context *context = bench_worker_context(&r);
     ffl_world *world = islands(context, 0.035);
     ride(&r, world);
     ffl_world_destroy(world);
     ffl_context_destroy(context);
-    work(&r);
+    bench_work(&r);
 }

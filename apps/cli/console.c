@@ -1,6 +1,6 @@
 #include "console.h"
 
-#include "shared/printable.h"
+#include "shared/describe.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -18,13 +18,10 @@ static atomic_int interrupt;
 
 void cli_error(ffl_error *error, ffl_status status, const char *format, ...)
 {
-    ffl_error made = {.status = (int32_t)status, .node = FFL_NO_NODE};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made.message, sizeof made.message, format, arguments);
+    ffl_describe(error, status, "", format, arguments);
     va_end(arguments);
-    ffl_make_printable(made.message);
-    *error = made;
 }
 
 static double now(void)

@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include "shared/printable.h"
+#include "shared/describe.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,17 +8,10 @@
 
 void ffl_error_set(ffl_error *error, ffl_status status, const char *field, const char *format, ...)
 {
-    if (!error)
-        return;
-    error->status = status;
-    error->node = -1;
-    snprintf(error->field, sizeof error->field, "%s", field);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    ffl_describe(error, status, field, format, arguments);
     va_end(arguments);
-    ffl_make_printable(error->field);
-    ffl_make_printable(error->message);
 }
 
 void ffl_error_set_null(ffl_error *error, const char *expression)

@@ -1,20 +1,17 @@
 #include "io/report.h"
 
+#include "shared/describe.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 void ffl_io_error(ffl_error *error, ffl_status status, const char *format, ...)
 {
-    if (!error)
-        return;
-    ffl_error made = {.status = (int32_t)status, .node = FFL_NO_NODE};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(made.message, sizeof made.message, format, arguments);
+    ffl_describe(error, status, "", format, arguments);
     va_end(arguments);
-    ffl_make_printable(made.message);
-    *error = made;
 }
 
 void ffl_io_locate(ffl_error *error, const char *format, ...)

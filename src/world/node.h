@@ -65,6 +65,13 @@ struct ffl_op {
     struct ffl_program *program; /* set if anything calls ffl_evaluate on this node */
 };
 
+/* For a `prepare` whose values stay within those of one input. */
+static inline void ffl_take_range(ffl_op *op, int input)
+{
+    op->low = op->args[input].op->low;
+    op->high = op->args[input].op->high;
+}
+
 typedef struct ffl_node_type {
     ffl_type_info info; /* first, so that a pointer to it is a pointer to the type */
     const ffl_param_info *params;

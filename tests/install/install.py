@@ -1,11 +1,10 @@
 """usage: install.py BUILD_FOLDER. Installs the build, moves it, and uses it as an outside project would."""
 import re
 import shlex
-import tempfile
 import unittest
 from pathlib import Path
 
-from outside import BUILD, TOP, run
+from outside import BUILD, TOP, InEmptyFolder, run
 
 CONSUMER = TOP / "tests/install/consumer"
 
@@ -19,16 +18,15 @@ def symbols(library, *options):
     return {line.split()[0].split("@")[0] for line in lines if not line.endswith(":")}
 
 
-class Installed(unittest.TestCase):
+class Installed(InEmptyFolder):
     work: Path
     prefix: Path
     lib: Path
 
     @classmethod
     def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.work = Path(folder.name)
+        super().setUpClass()
+        cls.work = Path.cwd()
         run("cmake", "--install", BUILD, "--prefix", cls.work / "first")
         cls.prefix = (cls.work / "first").rename(cls.work / "moved")
         cls.lib = next(cls.prefix.rglob("libfarfell.a")).parent

@@ -27,8 +27,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
     if (radius > 0 && radius < FFL_MIN_SPACING * DEVIATION)
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "radius",
                         "a blur's radius must be 0, or at least %g m", 2 * FFL_MIN_SPACING);
-    op->low = op->args[SOURCE].op->low;
-    op->high = op->args[SOURCE].op->high;
+    ffl_take_range(op, SOURCE);
     return FFL_OK;
 }
 

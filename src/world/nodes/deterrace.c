@@ -122,8 +122,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
     if (!op->extent.width)
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "source",
                         "a deterrace node needs a heightmap behind its source");
-    op->low = op->args[SOURCE].op->low;
-    op->high = op->args[SOURCE].op->high;
+    ffl_take_range(op, SOURCE);
     return FFL_OK;
 }
 

@@ -7,8 +7,7 @@ enum { SOURCE, POWER, POWER_FRACTION_BITS = 20 };
 static ffl_status keep_range(ffl_op *op, ffl_error *error)
 {
     (void)error;
-    op->low = op->args[SOURCE].op->low;
-    op->high = op->args[SOURCE].op->high;
+    ffl_take_range(op, SOURCE);
     return FFL_OK;
 }
 

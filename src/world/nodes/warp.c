@@ -28,8 +28,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
                                                      .persistence = 0.5,
                                                      .factor = op->args[DISTANCE].number},
                                error));
-    op->low = op->args[SOURCE].op->low;
-    op->high = op->args[SOURCE].op->high;
+    ffl_take_range(op, SOURCE);
     return FFL_OK;
 }
 
