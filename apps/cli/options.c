@@ -108,12 +108,12 @@ const cli_option cli_options[] = {
     {"height-unit", "metres|feet|us-feet", ALL, CLI_SETTING, "Of the stored values; default: the file's own, or metres", .prefix = "heightmap.height_unit="},
 
     {HEADING("Clean-up, applied in this order", ALL)},
-    {"deterrace", "", ALL, CLI_FLAG, "Smooth away the steps of an 8-bit or whole-metre heightmap", AT(deterrace)},
-    {"blur", "M", ALL, CLI_NUMBER, "Gaussian blur; M is its standard deviation in metres", AT(blur), WITHIN(0, 1e6)},
-    {"invert", "", ALL, CLI_FLAG, "Swap high and low", AT(invert)},
-    {"gamma", "G", ALL, CLI_NUMBER, "Raise heights, as shares of their range, to this power", AT(gamma), WITHIN(0.01, 16)},
-    {"border", "M", ALL, CLI_NUMBER, "Add a level frame this wide around a heightmap", AT(border), WITHIN(0, 1e9)},
-    {"border-height", "M", ALL, CLI_NUMBER, "The frame's height; default: the lowest ground", AT(border_height), WITHIN(-1e9, 1e9)},
+    {"deterrace", "", ALL, CLI_FLAG, "Smooth away the steps of an 8-bit or whole-metre heightmap", AT(clean_up.deterrace)},
+    {"blur", "M", ALL, CLI_NUMBER, "Gaussian blur; M is its standard deviation in metres", AT(clean_up.blur), WITHIN(0, 1e6)},
+    {"invert", "", ALL, CLI_FLAG, "Swap high and low", AT(clean_up.invert)},
+    {"gamma", "G", ALL, CLI_NUMBER, "Raise heights, as shares of their range, to this power", AT(clean_up.gamma), WITHIN(0.01, 16)},
+    {"border", "M", ALL, CLI_NUMBER, "Add a level frame this wide around a heightmap", AT(clean_up.border), WITHIN(0, 1e9)},
+    {"border-height", "M", ALL, CLI_NUMBER, "The frame's height; default: the lowest ground", AT(clean_up.border_height), WITHIN(-1e9, 1e9)},
 
     {HEADING("General", ALL | CLI_CHECK)},
     {"threads", "N", ALL, CLI_INTEGER, "Never changes the result; default: one for each core", AT(threads), WITHIN(0, MAX_THREADS)},

@@ -2,6 +2,8 @@
 #ifndef FFL_CLI_REQUEST_H
 #define FFL_CLI_REQUEST_H
 
+#include "shared/clean_up.h"
+
 #include "farfell/export.h"
 
 #include <stdio.h>
@@ -31,8 +33,7 @@ typedef struct cli_request {
     char *settings_as_typed[CLI_MAX_SETTINGS];
     uint32_t setting_count;
 
-    double blur, gamma, border, border_height;
-    int32_t deterrace, invert;
+    ffl_clean_up clean_up;
 
     int32_t holes;
     double out_range[2], max_error, max_triangles, skirt, base;

@@ -24,22 +24,6 @@ static void restore_option_name(const cli_request *request, ffl_error *error)
     }
 }
 
-/* Puts a new node between the ground and the root, and sets `param` unless that is NULL. */
-static ffl_status wrap_ground(cli_scene *scene, const char *type, const char *param, double value,
-                              ffl_node *node)
-{
-    ffl_recipe *recipe = scene->recipe;
-    ffl_value ground;
-    CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "height", &ground, &scene->error));
-    CLI_TRY(ffl_recipe_add(recipe, type, node, &scene->error));
-    CLI_TRY(ground.source == FFL_NO_NODE
-                ? ffl_recipe_set_number(recipe, *node, "source", ground.number, &scene->error)
-                : ffl_recipe_connect(recipe, *node, "source", ground.source, &scene->error));
-    if (param)
-        CLI_TRY(ffl_recipe_set_number(recipe, *node, param, value, &scene->error));
-    return ffl_recipe_connect(recipe, FFL_ROOT, "height", *node, &scene->error);
-}
-
 ffl_status cli_add_railway(cli_scene *scene, ffl_node *railway)
 {
     ffl_value section;
@@ -53,26 +37,11 @@ ffl_status cli_add_railway(cli_scene *scene, ffl_node *railway)
 
 static ffl_status clean_up(cli_scene *scene)
 {
-    const cli_request *request = &scene->request;
+    const ffl_clean_up *asked = &scene->request.clean_up;
     const ffl_file_info *file = ffl_recipe_get_file(scene->recipe);
-    ffl_node node;
-    if (request->deterrace)
-        CLI_TRY(wrap_ground(scene, "deterrace", "step", file ? file->step : 0, &node));
-    if (request->blur > 0)
-        CLI_TRY(wrap_ground(scene, "blur", "radius", request->blur, &node));
-    if (request->invert)
-        CLI_TRY(wrap_ground(scene, "invert", NULL, 0, &node));
-    if (!isnan(request->gamma))
-        CLI_TRY(wrap_ground(scene, "gamma", "power", request->gamma, &node));
-    if (isnan(request->border))
-        return isnan(request->border_height)
-                   ? FFL_OK
-                   : CLI_MISUSE(&scene->error, "--border-height needs --border");
-    CLI_TRY(wrap_ground(scene, "border", "width", request->border, &node));
-    return isnan(request->border_height)
-               ? FFL_OK
-               : ffl_recipe_set_list(scene->recipe, node, "level", &request->border_height, 1,
-                                     &scene->error);
+    if (isnan(asked->border) && !isnan(asked->border_height))
+        return CLI_MISUSE(&scene->error, "--border-height needs --border");
+    return ffl_clean_up_apply(asked, scene->recipe, file ? file->step : 0, &scene->error);
 }
 
 ffl_status cli_open_recipe(cli_scene *scene)
@@ -89,11 +58,11 @@ ffl_status cli_open_recipe(cli_scene *scene)
     options.setting_count = request->setting_count;
     options.listener = scene->console.listener;
     scene->console.advice_taken[0] = request->holes ? "--holes" : NULL;
-    scene->console.advice_taken[1] = request->deterrace ? "--deterrace" : NULL;
+    scene->console.advice_taken[1] = request->clean_up.deterrace ? "--deterrace" : NULL;
     /* Inverting, gamma, a border's level and an export's range need the true lowest and highest value.
      */
-    bool needs_range =
-        request->target || request->invert || !isnan(request->gamma) || !isnan(request->border);
+    bool needs_range = request->target || request->clean_up.invert || !isnan(request->clean_up.gamma) ||
+                       !isnan(request->clean_up.border);
     options.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
     ffl_status status =
         ffl_recipe_open(scene->context, request->source, &options, &scene->recipe, &scene->error);
@@ -201,7 +170,7 @@ ffl_status cli_open_window(cli_scene *scene)
     CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
     CLI_TRY(cli_choose_window(scene));
     double spacing = fmax(scene->window.spacing_x, scene->window.spacing_z);
-    if (scene->request.blur > 0 && 2 * scene->request.blur < spacing)
+    if (scene->request.clean_up.blur > 0 && 2 * scene->request.clean_up.blur < spacing)
         cli_note(&scene->console,
                  "--blur is in metres, and does nothing below half the spacing of %.6g m", spacing);
     return ffl_window_check(&scene->window, &scene->error);

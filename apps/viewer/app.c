@@ -122,7 +122,8 @@ static bool read_inputs(app *a, ffl_error *error)
     open.setting_count = o->override_count;
     open.listener = (ffl_listener){hear_note, a};
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
-           document_open(&a->document, a->context, o->source, &open, o->train, error) &&
+           document_open(&a->document, a->context, o->source, &open, &o->clean_up,
+                         o->train || o->railway, error) &&
            (!o->texture || read_texture(o->texture, &a->user_texture, error));
 }
 

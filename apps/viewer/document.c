@@ -148,7 +148,8 @@ static void suggest_save_path(document *d)
                  dot ? (int)(dot - name) : (int)strlen(name), name);
 }
 
-static bool load(document *d, const char *source, const ffl_open_options *options)
+static bool load(document *d, const char *source, const ffl_open_options *options,
+                 const ffl_clean_up *clean_up)
 {
     char path[PATH_BYTES];
     if (strlen(source) >= sizeof path - sizeof ".unsaved-000.yaml")
@@ -159,6 +160,12 @@ static bool load(document *d, const char *source, const ffl_open_options *option
     ffl_recipe *recipe;
     if (ffl_recipe_open(d->context, path, options, &recipe, &d->problem) != FFL_OK)
         return false;
+    const ffl_file_info *file = ffl_recipe_get_file(recipe);
+    if (clean_up &&
+        ffl_clean_up_apply(clean_up, recipe, file ? file->step : 0, &d->problem) != FFL_OK) {
+        ffl_recipe_destroy(recipe);
+        return false;
+    }
     bool is_another = strcmp(d->source, path) != 0;
     memcpy(d->source, path, sizeof path);
     if (is_another)
@@ -171,10 +178,12 @@ static bool load(document *d, const char *source, const ffl_open_options *option
 }
 
 bool document_open(document *d, ffl_context *context, const char *source,
-                   const ffl_open_options *options, bool lend_railway, ffl_error *error)
+                   const ffl_open_options *options, const ffl_clean_up *clean_up, bool lend_railway,
+                   ffl_error *error)
 {
-    *d = (document){.context = context, .options = *options, .lends_railway = lend_railway};
-    if (load(d, source ? source : ffl_preset_at(0)->name, options))
+    *d = (document){
+        .context = context, .options = *options, .clean_up = clean_up, .lends_railway = lend_railway};
+    if (load(d, source ? source : ffl_preset_at(0)->name, options, clean_up))
         return true;
     *error = d->problem;
     return false;
@@ -251,16 +260,18 @@ bool document_switch(document *d, const char *source)
     ffl_open_options options = d->options;
     options.setting_count = 0;
     unsigned before = d->last_number;
-    bool loaded = load(d, source, &options);
-    if (d->last_number != before)
+    bool loaded = load(d, source, &options, NULL);
+    if (d->last_number != before) {
         d->options = options;
+        d->clean_up = NULL;
+    }
     return loaded;
 }
 
 void document_reload(document *d)
 {
     d->changed_outside = false;
-    load(d, d->source, &d->options);
+    load(d, d->source, &d->options, d->clean_up);
 }
 
 void document_watch(document *d)
@@ -295,6 +306,7 @@ bool document_save(document *d)
     memcpy(d->source, d->save_path, sizeof d->source);
     d->stamp = stamp_of(d->source);
     d->options.setting_count = 0;
+    d->clean_up = NULL;
     d->changed_outside = d->in_gesture = d->unread = false;
     d->saved_number = d->history[d->current].number;
     d->problem.status = FFL_OK;

@@ -2,6 +2,8 @@
 #ifndef VIEWER_DOCUMENT_H
 #define VIEWER_DOCUMENT_H
 
+#include "shared/clean_up.h"
+
 #include <farfell/io.h>
 
 enum { HISTORY_LENGTH = 128, PATH_BYTES = 1024 };
@@ -18,7 +20,8 @@ typedef struct file_stamp {
 
 typedef struct document {
     ffl_context *context;
-    ffl_open_options options; /* the command line's, applied again when the source reloads */
+    ffl_open_options options;     /* the command line's, applied again when the source reloads */
+    const ffl_clean_up *clean_up; /* likewise, or NULL */
     char source[PATH_BYTES];
     char save_path[PATH_BYTES];
     file_stamp stamp;
@@ -42,9 +45,10 @@ typedef struct document {
     ffl_error problem;     /* why the file or the latest edit is not what is shown */
 } document;
 
-/* `source` may be NULL for the default preset. `options` must outlive the document. */
+/* `source` may be NULL for the default preset. `options` and `clean_up` must outlive the document. */
 bool document_open(document *d, ffl_context *context, const char *source,
-                   const ffl_open_options *options, bool lend_railway, ffl_error *error);
+                   const ffl_open_options *options, const ffl_clean_up *clean_up, bool lend_railway,
+                   ffl_error *error);
 void document_close(document *d);
 
 const ffl_recipe *document_recipe(const document *d);

@@ -96,6 +96,12 @@ static bool read_flag(options *o, const option *row, const char *text, ffl_error
     return !text || FAIL(error, "--%s takes no value", row->name);
 }
 
+static bool read_whole_flag(options *o, const option *row, const char *text, ffl_error *error)
+{
+    *(int32_t *)field(o, row) = 1;
+    return !text || FAIL(error, "--%s takes no value", row->name);
+}
+
 static bool read_path(options *o, const option *row, const char *text, ffl_error *error)
 {
     *(const char **)field(o, row) = text;
@@ -252,6 +258,7 @@ static const option table[] = {
     {.help = "Recipe"},
     {"seed", "N", "Any whole number below 2^64", read_override, .prefix = "seed="},
     {"set", "PATH=VALUE", "Override a parameter, such as height.octaves=6; may be repeated", read_override, .prefix = ""},
+    {"railway", NULL, "Show the main line, even if the recipe has no railway", read_flag, AT(railway)},
 
     {.help = "Facts that a heightmap file does not state (see farfell map --help)"},
     {"range", "LO,HI", "", read_override, .prefix = "heightmap.range="},
@@ -263,6 +270,14 @@ static const option table[] = {
     {"encoding", "E", "", read_override, .prefix = "heightmap.encoding="},
     {"nodata", "V", "", read_override, .prefix = "heightmap.nodata="},
     {"height-unit", "U", "", read_override, .prefix = "heightmap.height_unit="},
+
+    {.help = "Clean-up, applied in this order"},
+    {"deterrace", NULL, "Smooth away the steps of an 8-bit or whole-metre heightmap", read_whole_flag, AT(clean_up.deterrace)},
+    {"blur", "M", "Gaussian blur; M is its standard deviation in metres", read_reals, AT(clean_up.blur), WITHIN(0, 1e6)},
+    {"invert", NULL, "Swap high and low", read_whole_flag, AT(clean_up.invert)},
+    {"gamma", "G", "Raise heights, as shares of their range, to this power", read_reals, AT(clean_up.gamma), WITHIN(0.01, 16)},
+    {"border", "M", "Add a level frame this wide around a heightmap", read_reals, AT(clean_up.border), WITHIN(0, 1e9)},
+    {"border-height", "M", "The frame's height; default: the lowest ground", read_reals, AT(clean_up.border_height), WITHIN(-1e9, 1e9)},
 
     {.help = "General"},
     {"threads", "N", "Default: one for each core", read_integers, AT(threads), WITHIN(0, 1024)},
@@ -321,6 +336,7 @@ bool options_parse(options *o, int argc, char **argv, ffl_error *error)
                    .resolution = {1280, 720},
                    .samples = 8,
                    .camera.pace = 1,
+                   .clean_up = {.gamma = NAN, .border = NAN, .border_height = NAN},
                    .at = NAN,
                    .speed = NAN,
                    .viewpoint = -1};
@@ -344,7 +360,8 @@ bool options_parse(options *o, int argc, char **argv, ffl_error *error)
                 return false;
         }
     }
-    return true;
+    return !isnan(o->clean_up.border) || isnan(o->clean_up.border_height) ||
+           FAIL(error, "--border-height needs --border");
 }
 
 void options_free(options *o)

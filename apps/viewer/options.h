@@ -3,12 +3,14 @@
 #define VIEWER_OPTIONS_H
 
 #include "settings.h"
+#include "shared/clean_up.h"
 #include "viewpoint.h"
 
 typedef struct options {
     const char *source, *screenshot, *texture;
     char **overrides; /* "PATH=VALUE", for ffl_open_options */
     uint32_t override_count;
+    ffl_clean_up clean_up;
     settings settings;
     int resolution[2], samples, threads;
 
@@ -16,7 +18,7 @@ typedef struct options {
     int viewpoint; /* -1 for the usual one */
     bool has_position, above_ground;
 
-    bool train;
+    bool train, railway;
     int ride_view, look_count;
     double leg, at, speed; /* the last two are NaN for the usual */
     double look[3];

@@ -154,8 +154,7 @@ static void choose_spot(ride *r, const stage *scenery, const float to_sun[3], do
         beside(&p, 3.6 * side, 3, spot);
 }
 
-static void stand_by(ride *r, camera *c, const stage *scenery, const float to_sun[3],
-                     double seconds)
+static void stand_by(ride *r, camera *c, const stage *scenery, const float to_sun[3], double seconds)
 {
     double gone = r->shown.backing ? -r->state->travelled : r->state->travelled, focus[3];
     double past = gone - r->trackside.travelled;

@@ -22,7 +22,7 @@ typedef struct ffl_train_options {
     double power;     /* watts at the wheels. Default 8,000,000 */
     double pull;      /* the most newtons that the wheels can give. Default 330,000 */
     double braking;   /* metres a second lost each second at full brake, on the level. Default 1.2 */
-    double top_speed; /* the motors give nothing beyond it; up to 200. Default 300 km/h */
+    double top_speed; /* the motors give nothing beyond it; up to 200. Default 83.3 (300 km/h) */
 
     /* Where the front starts. Default 0. The distance may run on into other legs, by up to 10,000 km
      * either way, but each leg on the way must then be planned. */
@@ -82,8 +82,8 @@ typedef struct ffl_train_state {
     const ffl_vehicle *vehicles; /* from the front */
     size_t vehicle_count;        /* 0 until there is track under all of them; time stands still too */
 
-    int32_t
-        held; /* 1 if this update slowed or stopped the train, to keep it on the track that is laid */
+    /* 1 if this update slowed or stopped the train, to keep it on the track that is laid. */
+    int32_t held;
     int32_t reserved;
 } ffl_train_state;
 

@@ -76,6 +76,8 @@ class Screenshots(unittest.TestCase):
         high = [(x, y) for y, row in enumerate(rows) for x, (r, g, b) in enumerate(row) if r > b + 60]
         self.assertTrue(high and all(x < 80 and y < 45 for x, y in high))
         self.assertEqual({row[x] for row in rows for x in (0, -1)}, {BACKGROUND})
+        inverted = self.shoot("h.r32", "--layer=height", "--invert")
+        self.assertGreater(sum(r > b + 60 for row in inverted for r, _, b in row), 4 * len(high))
 
     def test_a_wall_casts_its_shadow_away_from_the_sun(self):
         heights = [120.0 if abs(x - 32) < 2 else 1.0 for z in range(65) for x in range(65)]

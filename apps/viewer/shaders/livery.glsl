@@ -1,6 +1,6 @@
 // The outside of the train, painted from its place on the model, so that it is crisp at any distance.
 
-const vec3 CRIMSON = vec3(0.40, 0.012, 0.014), CREAM = vec3(0.70, 0.62, 0.46);
+const vec3 CRIMSON = vec3(0.31, 0.009, 0.012), CREAM = vec3(0.70, 0.62, 0.46);
 const vec3 GRAPHITE = vec3(0.035, 0.037, 0.042), SILVER = vec3(0.24, 0.245, 0.25), JET = vec3(0.008);
 const vec3 SALOON_LIGHT = vec3(1.0, 0.72, 0.40);
 

@@ -80,7 +80,7 @@ void main()
         albedo *= exp2(stains.y * 0.3);
         f.gloss = 0.15;
     } else {
-        albedo *= (0.75 + 0.5 * stones.w) * exp2((stains.x + stains.z) * vec3(0.7, 0.8, 0.95));
+        albedo *= (0.55 + 0.55 * stones.w) * exp2((stains.x + stains.z) * vec3(1.1, 1.2, 1.3));
         bumps = 0.12;
         if (material != SLEEPER && (material == PAVING || !level))
             albedo *= blockwork(at, level ? vec2(1.0) : vec2(1.0, 0.5), pixel);
