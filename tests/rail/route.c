@@ -63,7 +63,7 @@ static void routes_keep_to_their_limits(void **state)
 static void on_a_plain_the_line_is_straight(void **state)
 {
     ffl_world *world = new_world(*state, 1, "constant value=20");
-    for (double length = 10; length < 20000; length *= 9) {
+    for (int length = 10; length < 20000; length *= 9) {
         tally sums = {0};
         check_route(world, between(FFL_WAY_RAIL, 3, 4, 3 + 0.6 * length, 4 - 0.8 * length), &sums);
         assert_near(sums.length, length, 1e-3 * length);
