@@ -31,21 +31,36 @@ ffl_status ffl_io_write_sidecar(const io_sidecar *sidecar, io_output *output)
     return status;
 }
 
-static ffl_status unpack(json_t *root, io_sidecar *sidecar, ffl_error *error)
+/* A number, or if `second` is given a list of two. */
+static ffl_status read_numbers(const json_t *root, const char *key, double *first, double *second,
+                               ffl_error *error)
+{
+    const json_t *value = json_object_get(root, key);
+    const json_t *a = second ? json_array_get(value, 0) : value, *b = json_array_get(value, 1);
+    if (!json_is_number(a) || (second && (!json_is_number(b) || json_array_size(value) != 2)))
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "\"%s\" must be %s, with no quotes; mend or delete it",
+                       key, second ? "a list of two numbers" : "a number");
+    *first = json_number_value(a);
+    if (second)
+        *second = json_number_value(b);
+    return FFL_OK;
+}
+
+static ffl_status unpack(const json_t *root, io_sidecar *sidecar, ffl_error *error)
 {
     ffl_window window = {0};
-    double width, height, x, z;
-    const char *type;
-    json_error_t fault;
-    if (json_number_value(json_object_get(root, "farfell")) > SIDECAR_VERSION)
+    double version, width, height, x, z;
+    IO_TRY(read_numbers(root, "farfell", &version, NULL, error));
+    if (version > SIDECAR_VERSION)
         return IO_FAIL(error, FFL_ERROR_VERSION, "it was written by a newer Farfell than %s",
                        FFL_VERSION);
-    if (json_unpack_ex(root, &fault, 0, "{s:F, s:F, s:s, s:[FF!], s:[FF!], s:[FF!]}", "width", &width,
-                       "height", &height, "type", &type, "range", &sidecar->low, &sidecar->high,
-                       "spacing", &window.spacing_x, &window.spacing_z, "origin", &x, &z) != 0)
-        return json_error_code(&fault) == json_error_out_of_memory
-                   ? IO_FAIL_MEMORY(error)
-                   : IO_FAIL(error, FFL_ERROR_FORMAT, "%s; mend or delete it", fault.text);
+    IO_TRY(read_numbers(root, "width", &width, NULL, error));
+    IO_TRY(read_numbers(root, "height", &height, NULL, error));
+    IO_TRY(read_numbers(root, "range", &sidecar->low, &sidecar->high, error));
+    IO_TRY(read_numbers(root, "spacing", &window.spacing_x, &window.spacing_z, error));
+    IO_TRY(read_numbers(root, "origin", &x, &z, error));
+    const char *type = json_string_value(json_object_get(root, "type"));
+    type = type ? type : "";
     sidecar->sample = ffl_io_sample_named(type);
     if (sidecar->sample == IO_NO_SAMPLE)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "unknown type \"%s\"; mend or delete it", type);

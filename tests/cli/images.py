@@ -156,6 +156,10 @@ class Images(Case):
         Path("a.png").write_bytes(encode_png(ROWS))
         Path("a.png.json").write_text('{"farfell": 1, "width": ')
         self.refused("info a.png", 1, "a.png.json", "line 1")
+        Path("a.png.json").write_text('{"farfell": 1, "width": 7, "height": 5, "range": [0, "9"]}')
+        self.refused("info a.png", 1, "a.png.json", '"range" must be a list of two numbers')
+        Path("a.png.json").write_text('{"farfell": 1}', encoding="utf-16")
+        self.refused("info a.png", 1, "a.png.json", "UTF-16")
         Path("a.png.json").write_text('{"farfell": 2}')
         self.refused("info a.png", 1, "newer")
 

@@ -74,7 +74,7 @@ class Maps(Case):
             self.assertIn(f"try --encoding {name}", self.said)
 
     def test_every_layer_makes_a_png_with_nothing_clipped(self):
-        layers = self.farfell("map --help").decode().split("One of:\n")[1].splitlines()[0].replace(",", "").split()
+        layers = self.farfell("map --help").decode().split("One of:\n")[1].split("  --")[0].replace(",", "").split()
         self.assertLessEqual({"height", "normal", "slope", "hillshade", "colour", "relief"}, set(layers))
         for layer in layers:
             self.farfell(f"map {WINDOW} --layer {layer} -o {layer}.png")

@@ -135,7 +135,7 @@ class Outputs(Case):
 
         for name in self.NAMES:
             self.farfell(self.command_for(name, 5))
-            self.refused(self.command_for(name, 300), 1, "cannot write", name, preexec_fn=leave_little_room)
+            self.refused(self.command_for(name, 300), 1, "cannot write", name, "File too large", preexec_fn=leave_little_room)
         self.refused("map hills --size 50 --format png -o /dev/full", 1, "No space")
         self.refused("map hills --size 50 -o nowhere/a.png", 1, "nowhere/a.png", "folder")
         with open("/dev/full", "w") as full:

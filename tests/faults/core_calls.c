@@ -161,6 +161,23 @@ static ffl_status find_leg(attempt *a)
     return absorb_line(a, line);
 }
 
+static ffl_status drive(attempt *a)
+{
+    ffl_train *train;
+    ffl_train_controls controls;
+    ffl_train_controls_init(&controls, sizeof controls);
+    controls.throttle = 1;
+    const ffl_train_state *state;
+    FFL_TRY(ffl_train_create(a->world, NULL, &train, a->error));
+    ffl_status status = ffl_train_finish(train, a->monitor, &state, a->error);
+    if (status == FFL_OK)
+        status = ffl_train_update(train, &controls, 1, &state, a->error);
+    if (status == FFL_OK)
+        absorb(a, state->vehicles, state->vehicle_count * sizeof *state->vehicles);
+    ffl_train_destroy(train);
+    return status;
+}
+
 #define LOOP "heightmap; railway min_radius=40; world railway=@2"
 #define MAP "heightmap; blur source=@1 radius=3"
 #define CLEANED_MAP MAP "; deterrace source=@2 step=5; gamma source=@3; border source=@4 width=5"
@@ -183,5 +200,6 @@ const core_call CORE_CALLS[] = {
     {"find a route", "noise octaves=2 scale=90 factor=12 offset=5", 1, 0, find_route},
     {"find a leg", "noise octaves=1 scale=3000 factor=40 offset=30", 1, 0, find_leg},
     {"sample under a loop", LOOP, 40, 20, sample},
+    {"drive a train", LOOP, 40, 20, drive},
     {0},
 };

@@ -126,6 +126,20 @@ static void points_cut_within_a_line_are_refused_or_doubted(void **state)
     }
 }
 
+static void a_row_with_spaced_thousands_is_not_taken_for_a_title(void **state)
+{
+    (void)state;
+    static const char TEXT[] = "x;y;z\n1\xc2\xa0"
+                               "000;2\xc2\xa0"
+                               "000;5\n";
+    ffl_recipe *recipe;
+    save_file("spaced.csv", TEXT, strlen(TEXT));
+    REFUSED(FFL_ERROR_FORMAT,
+            "line 2: \"1\xc2\xa0"
+            "000\" is not a plain number",
+            ffl_recipe_open(context, "spaced.csv", NULL, &recipe, &error));
+}
+
 static ffl_status export_tile(ffl_error *error)
 {
     ffl_recipe *recipe = new_recipe(context, 0, "constant value=5");
@@ -213,6 +227,7 @@ int main(void)
         cmocka_unit_test(want_of_memory_is_never_taken_for_a_damaged_file),
         cmocka_unit_test(a_cut_file_is_refused_unless_nothing_was_lost),
         cmocka_unit_test(points_cut_within_a_line_are_refused_or_doubted),
+        cmocka_unit_test(a_row_with_spaced_thousands_is_not_taken_for_a_title),
         cmocka_unit_test(a_cut_file_of_an_export_is_found_and_made_again),
         cmocka_unit_test(checking_an_export_may_lack_memory_or_be_cancelled),
     };

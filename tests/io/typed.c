@@ -108,6 +108,7 @@ static void these_name_their_cause(void **state)
         {"height:\n  Type: noise", ":2:", "small letters"},
         {"Farfell: 1\nHeight: 3", ":1:", "did you mean \"farfell\""},
         {START "  scale: 3\n  scale: 3", ":6:", "\"scale\" is repeated"},
+        {"```yaml\n" START "```", ":1:", "remove the lines"},
         {START "seed: 2", ":5:", "\"seed\" is repeated"},
         {"height: {type: noise, scale:3}", ":1:", "a colon and a space"},
         {START "  scale:3\n  octaves: 2", ":5:", "a colon and a space"},

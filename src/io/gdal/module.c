@@ -42,10 +42,20 @@ static const char *const THREAD_OPTIONS[][2] = {
     {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"},
 };
 
+static _Thread_local char first_failure[200];
+
+static void keep_first_failure(CPLErr level, CPLErrorNum number, const char *message)
+{
+    (void)number;
+    if (level >= CE_Failure && !*first_failure)
+        snprintf(first_failure, sizeof first_failure, "%s", message);
+}
+
 void ffl_gdal_enter(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    CPLPushErrorHandler(CPLQuietErrorHandler);
+    *first_failure = '\0';
+    CPLPushErrorHandler(keep_first_failure);
     pthread_once(&once, set_up);
     CPLHTTPPushFetchCallback(refuse_fetch, NULL);
     for (size_t i = 0; i < IO_COUNT(THREAD_OPTIONS); i++)
@@ -66,6 +76,11 @@ const char *ffl_gdal_complaint(void)
 {
     const char *message = CPLGetLastErrorMsg();
     return *message ? message : "GDAL gives no reason";
+}
+
+const char *ffl_gdal_first_complaint(void)
+{
+    return *first_failure ? first_failure : ffl_gdal_complaint();
 }
 
 /* ---- Archives */

@@ -31,6 +31,9 @@ ffl_status ffl_gdal_leave(ffl_status status);
 /* GDAL's own words for its last failure. */
 const char *ffl_gdal_complaint(void);
 
+/* The first since ffl_gdal_enter: when a write fails, the later ones are only its consequences. */
+const char *ffl_gdal_first_complaint(void);
+
 /* The drivers that may be used; ends with NULL. */
 extern const char *const ffl_gdal_drivers[];
 

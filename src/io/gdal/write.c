@@ -11,7 +11,7 @@ enum { TILE_SIDE = 256 }; /* GDAL's default */
 static ffl_status fail(const io_output *output)
 {
     return IO_FAIL(output->error, FFL_ERROR_IO, "cannot write %s: %s", output->path,
-                   ffl_gdal_complaint());
+                   ffl_gdal_first_complaint());
 }
 
 /* Heights are written in metres, whatever unit the input's own had, so its vertical part is left out.

@@ -93,10 +93,12 @@ bool ffl_io_is_xyz(const char *head, size_t length)
 /* A damaged first row must not pass for a title, and be skipped. */
 static bool looks_like_data(const row *fields)
 {
+    static const char numeric[] =
+        "0123456789+-.,eE' \xc2\xa0\xe2\x80\xaf"; /* with marks between thousands */
     int numbers = 0;
     for (int i = 0; i < fields->count; i++) {
         const char *field = fields->fields[i];
-        numbers += *field && !field[strspn(field, "0123456789+-.,eE ")] && strpbrk(field, "0123456789");
+        numbers += *field && !field[strspn(field, numeric)] && strpbrk(field, "0123456789");
     }
     return numbers >= 2 && numbers >= fields->count - 1;
 }

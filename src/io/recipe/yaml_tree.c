@@ -37,6 +37,9 @@ static ffl_status fail_syntax(tree_parser *parser)
     parser->tree->error_line = (int)yaml->problem_mark.line + 1;
     if (yaml->buffer.pointer && *yaml->buffer.pointer == '\t')
         return IO_FAIL(parser->error, FFL_ERROR_FORMAT, "YAML does not allow a tab here; use spaces");
+    if (yaml->buffer.pointer && *yaml->buffer.pointer == '`')
+        return IO_FAIL(parser->error, FFL_ERROR_FORMAT,
+                       "``` is Markdown, not YAML; remove the lines that start with it");
     if (strcmp(yaml->problem, "could not find expected ':'") == 0) {
         parser->tree->error_line = (int)yaml->context_mark.line + 1;
         return IO_FAIL(parser->error, FFL_ERROR_FORMAT,
