@@ -158,7 +158,7 @@ static void time_processes(ffl_window middle)
     bench_report("4096 x 4096 at 2 m, whole command", cpu / (4096 * 4096) / bench_yardstick(),
                  "yardsticks", AT_MOST, 1.5, "%.2f s", cpu);
     bench_usage first = least_of((const char *[]){FARFELL_PROGRAM, "map", "islands", "--threads", "1",
-                                                  "--quiet", "-o", path, NULL});
+                                                  "--format", "png", "--quiet", "-o", path, NULL});
     bench_report("farfell map islands, from cold", first.cpu, "s", NO_TARGET, 0, "%.0f MiB",
                  first.mebibytes);
     const char *sketch = getenv("FARFELL_EROSION_SKETCH");
