@@ -7,9 +7,9 @@
  * take each step together, as many as the registers hold. */
 enum { GROUP = FFL_LANES == 16 ? 4 : FFL_LANES > 1 ? 2 : 1 };
 
-#define EACH_VECTOR(i)                                                                                 \
+#define EACH_IN_GROUP(group)                                                                           \
     FFL_UNROLL                                                                                         \
-    for (int i = 0; (i) < group; (i)++)
+    for (int i = 0; i < (group); i++)
 
 typedef struct running_sum {
     split from_x, from_z;
@@ -22,22 +22,22 @@ FFL_INLINE void add_octave(const ffl_noise *noise, variant v, bool periodic, con
     column columns[GROUP];
     place across[GROUP], down[GROUP];
     vf terms[GROUP][MAX_ROWS][MAX_TERMS], weights[GROUP][MAX_WEIGHTS];
-    EACH_VECTOR (i) {
+    EACH_IN_GROUP (group) {
         across[i] = place_of(&sums[i].from_x, octave, FFL_AXIS_X);
         down[i] = place_of(&sums[i].from_z, octave, FFL_AXIS_Z);
     }
-    EACH_VECTOR (i)
+    EACH_IN_GROUP (group)
         make_column(&columns[i], v.basis, octave, across[i], periodic);
-    EACH_VECTOR (i)
+    EACH_IN_GROUP (group)
         make_weights(weights[i], v.basis, down[i].t);
     FFL_UNROLL
     for (int r = 0; r < row_count(v.basis); r++) {
-        EACH_VECTOR (i)
+        EACH_IN_GROUP (group)
             make_terms(terms[i][r], v.basis, &columns[i], octave->amplitude,
                        line_key(octave, FFL_AXIS_Z, down[i].cell, first_line(v.basis) + r, periodic),
                        down[i].cell + (uint32_t)r);
     }
-    EACH_VECTOR (i) {
+    EACH_IN_GROUP (group) {
         join_rows(v.basis, terms[i][0], terms[i][1]);
         const vf *const rows[MAX_ROWS] = {terms[i][0], terms[i][1], terms[i][2]};
         sums[i].sum += blend(v, rows, weights[i], octave->amplitude, fold_mask(noise));
@@ -50,16 +50,16 @@ FFL_INLINE void sum_2d(const ffl_noise *noise, variant v, bool periodic, int gro
                        const double *z, float *out)
 {
     running_sum sums[GROUP];
-    EACH_VECTOR (i)
+    EACH_IN_GROUP (group)
         sums[i] = (running_sum){.sum = vf_all(0)};
     for (int o = 0; o < noise->octave_count; o++) {
-        EACH_VECTOR (i) {
+        EACH_IN_GROUP (group) {
             advance(&sums[i].from_x, &noise->octaves[o], FFL_AXIS_X, x + i * FFL_LANES);
             advance(&sums[i].from_z, &noise->octaves[o], FFL_AXIS_Z, z + i * FFL_LANES);
         }
         add_octave(noise, v, periodic, &noise->octaves[o], group, sums);
     }
-    EACH_VECTOR (i) {
+    EACH_IN_GROUP (group) {
         vf sum = v.levels_apart ? sums[i].sum + sums[i].levels : sums[i].sum;
         vf_store(out + i * FFL_LANES, sum * noise->gain + noise->bias);
     }

@@ -19,7 +19,7 @@ import zipfile
 from pathlib import Path
 
 BUILD = Path(sys.argv.pop(1)).resolve()
-FULL = "--full" in sys.argv and not sys.argv.remove("--full")
+FULL = "--full" in sys.argv
 TOP = Path(__file__).resolve().parents[2]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?:^<!-- given: ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -59,7 +59,7 @@ def to_run(line):
     if FULL or command in ("check", "recipe", "route") or command.startswith("-"):
         return line
     if command == "export":
-        side = SMALLEST_TILE[re.search(r"--for (\w+)", options)[1]]
+        side = SMALLEST_TILE[words[words.index("--for") + 1]]
         return f"{line} --size {side} --spacing 256" + " --tiles 3x3" * ("--shard" in options)
     return f"{line} --size 33" + " --spacing 256" * ("--railway" not in options)
 
@@ -75,6 +75,8 @@ def anchors_of(page):
 
 
 class Manual(unittest.TestCase):
+    work: Path
+
     @classmethod
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory()
@@ -159,4 +161,4 @@ class Manual(unittest.TestCase):
         self.assertEqual(set(PAGES) - linked, set())
 
 
-unittest.main()
+unittest.main(argv=[word for word in sys.argv if word != "--full"])

@@ -6,11 +6,24 @@ using uint8 = uint8_t;
 
 template <class T> struct TArray {
     T *items;
-    void SetNumUninitialized(int32) {}
-    void Add(const T &) {}
-    T *GetData() { return items; }
-    const T *begin() const { return items; }
-    const T *end() const { return items; }
+    void SetNumUninitialized(int32)
+    {
+    }
+    void Add(const T &)
+    {
+    }
+    T *GetData()
+    {
+        return items;
+    }
+    const T *begin() const
+    {
+        return items;
+    }
+    const T *end() const
+    {
+        return items;
+    }
 };
 struct FVector3f {
     float X, Y, Z;
@@ -29,9 +42,9 @@ struct FColor {
     FColor(uint8 red, uint8 green, uint8 blue);
 };
 struct UProceduralMeshComponent {
-    void CreateMeshSection(int32 section, const TArray<FVector> &vertices, const TArray<int32> &triangles,
-                           const TArray<FVector> &normals, const TArray<FVector2D> &uvs,
-                           const TArray<FColor> &colours, const TArray<struct FProcMeshTangent> &tangents,
-                           bool collision);
+    void CreateMeshSection(int32 section, const TArray<FVector> &vertices,
+                           const TArray<int32> &triangles, const TArray<FVector> &normals,
+                           const TArray<FVector2D> &uvs, const TArray<FColor> &colours,
+                           const TArray<struct FProcMeshTangent> &tangents, bool collision);
     void SetRelativeLocation(FVector place);
 };

@@ -8,15 +8,15 @@ from outside import BUILD, TOP, InEmptyFolder, run
 
 FARFELL = BUILD / "bin/farfell"
 WINDOW = ["--origin=0,0", "--size=33", "--spacing=256"]
-STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{TOP}/include", "-I."]
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{TOP}/include"]
 
 
 class RecipeAsC(InEmptyFolder):
     def check(self, *source, flags=()):
         """Returns the name that the program found on the first node."""
         Path("recipe.c").write_text(run(FARFELL, "recipe", *source, "--format", "c"))
-        run("cc", "-std=c99", *STRICT, *flags, TOP / "tests/install/consumer/dump.c", BUILD / "lib/libfarfell.a",
-            "-lm", "-pthread", "-o", "dump")
+        run("cc", "-std=c99", *STRICT, *flags, "recipe.c", TOP / "tests/install/consumer/dump.c",
+            BUILD / "lib/libfarfell.a", "-lm", "-pthread", "-o", "dump")
         name = run("./dump")
         run(FARFELL, "map", *source, *WINDOW, "-o", "heights.r32")
         run(FARFELL, "map", *source, *WINDOW, "--layer=colour", "-o", "colours.raw")
@@ -41,7 +41,7 @@ class RecipeAsC(InEmptyFolder):
             "  points: [[-1e9, -0.0], [-100.00000000000001, 1e-300], [0.30000000000000004, 77.7], [1e9, 1e9]]\n"
             "  source: {type: add, a: &n {type: noise, basis: simplex, scale: 333.33333333333331, factor: 90}, b: *n}\n")
         self.assertEqual(self.check("odd.yaml"), name)
-        numbers = re.search(r"\[\] = \{(.*?)\}", Path("recipe.c").read_text(), re.S)[1].split(",")
+        numbers = re.findall(r"\[\] = \{(.*?)\}", Path("recipe.c").read_text(), re.S)[0].split(",")
         self.assertEqual([float(n) for n in numbers],
                          [-1e9, 0, -100.00000000000001, 1e-300, 0.30000000000000004, 77.7, 1e9, 1e9])
 

@@ -1,9 +1,14 @@
-/* Builds the recipe in "recipe.c" with the core alone. Writes a small window's heights to "heights" and
- * its colours to "colours", and prints the name of node 1. A heightmap is read from "raster". */
-#include "recipe.c" /* NOLINT(bugprone-suspicious-include) */
-
+/* Builds a recipe that was printed as C, with the core alone. Writes a small window's heights to
+ * "heights" and its colours to "colours", and prints the name of node 1. A heightmap is read from
+ * "raster". */
 #include <farfell/world.h>
 #include <stdio.h>
+
+#ifdef WITH_RASTER
+ffl_status build_recipe(ffl_recipe *recipe, const ffl_raster *raster, ffl_error *error);
+#else
+ffl_status build_recipe(ffl_recipe *recipe, ffl_error *error);
+#endif
 
 enum { SIDE = 33, SPACING = 256 };
 static float heights[SIDE * SIDE];
