@@ -51,7 +51,7 @@ for word in ${1//-/ }; do
         unset CMAKE_C_COMPILER_LAUNCHER # ccache 4.7 loses clang-cl's output
         ;;
     fastmath) # as a game's build may set for everything in it; linking so also sets flush-to-zero
-        flags+=" -O3 -ffast-math -ffp-contract=fast -funsigned-char"
+        flags+=" -O3 -ffast-math -ffp-contract=fast -funsigned-char -Wno-overriding-t-option"
         ((${#runner[@]})) || flags+=" -march=native"
         ;;
     lto) flags+=" -flto" options+=(-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld) ;;
