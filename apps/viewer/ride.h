@@ -29,7 +29,7 @@ typedef struct ride {
     bool aboard; /* the camera follows the train */
     int view;    /* a ride_view */
     gaze gazes[RIDE_VIEWS];
-    double lift; /* of the chase, to see over the ground */
+    double lift, tuck; /* of the chase: metres up, and the share of its turn given up, to see the train */
     struct {
         bool chosen, in_tunnel;
         double position[3], travelled; /* when the train's head is level with it */

@@ -6,12 +6,14 @@
 const char *const ride_view_names[] = {"chase", "cab", "trackside", NULL};
 const gaze usual_gazes[RIDE_VIEWS] = {[RIDE_CHASE] = {-24, -9, 80}, [RIDE_CAB] = {0, -5, 0}};
 
+enum { PROBES = 10 }; /* along a line of sight */
+
 static const double TRAIN_LENGTH = TRAIN_VEHICLES * VEHICLE_LENGTH, BODY_HEIGHT = 2.2;
 static const double CLEARANCE = 1.7, WHEEL_FACTOR = 1.2, NEAREST_CHASE = 14, FARTHEST_CHASE = 3000;
 /* The chase comes down behind the train over this distance before a tunnel, and follows it through. */
 static const double SWOOP_METRES = 180, TAIL_GAP = 15, TAIL_HEIGHT = 4.7, TAIL_ASIDE = -1.3;
 static const double CROWN_RADIUS = 6;
-static const double RISING_SECONDS = 0.3, SINKING_SECONDS = 2.5;
+static const double LIFTING_SECONDS = 0.5, TUCKING_SECONDS = 1.5, SETTLING_SECONDS = 3.5;
 
 static double clamp(double x, double low, double high)
 {
@@ -63,7 +65,6 @@ static void sit_in_cab(const ride *r, camera *c)
 /* How much higher `eye` would have to be to see `focus` over the ground and the nearer trees. */
 static double lift_to_see(const stage *scenery, const double eye[3], const double focus[3])
 {
-    enum { PROBES = 10 };
     double lift = 0;
     for (int i = PROBES / 3; i <= PROBES; i++) {
         double t = (double)i / PROBES;
@@ -86,39 +87,71 @@ static double gap_to_tunnel(const ride *r)
                 ride_to_mouth(r, -span, -1, SWOOP_METRES));
 }
 
-static void chase(ride *r, camera *c, const stage *scenery, double seconds)
+/* The share of the way from `focus` to `eye` that runs through trees. */
+static double share_in_trees(const stage *scenery, const double eye[3], const double focus[3])
+{
+    int hits = 0;
+    for (int i = 1; i <= PROBES; i++) {
+        double at[3];
+        for (int k = 0; k < 3; k++)
+            at[k] = focus[k] + (eye[k] - focus[k]) * i / PROBES;
+        hits += groves_top(&scenery->groves, at[0], at[2], CROWN_RADIUS) > at[1];
+    }
+    return (double)hits / PROBES;
+}
+
+static void ease(double *value, double goal, double seconds, double rising_seconds)
+{
+    double lag = goal > *value ? rising_seconds : SETTLING_SECONDS;
+    *value = seconds > 0 ? goal + (*value - goal) * exp(-seconds / lag) : goal;
+}
+
+static void stand_off(const ride *r, camera *c, const double focus[3], double turn)
 {
     const gaze *g = &r->gazes[RIDE_CHASE];
     ffl_line_point head = line_at(r, 0), waist = line_at(r, -TRAIN_LENGTH / 2);
-    /* From close by the locomotive is the subject, and from afar the whole train. */
-    ffl_line_point subject = line_at(r, -clamp(g->reach * 0.3, 6, TRAIN_LENGTH / 2));
-    double focus[3], right[3], up[3], forward[3];
-    beside(&subject, 0, BODY_HEIGHT + g->reach * 0.04, focus);
+    double right[3], up[3], forward[3];
     face(c, head.x - waist.x, 0, head.z - waist.z);
-    c->heading += g->turn;
+    c->heading += turn;
     c->pitch = g->tilt;
     camera_axes(c, right, up, forward);
     for (int k = 0; k < 3; k++)
         c->position[k] = focus[k] - forward[k] * g->reach;
     /* Straight behind and low, it would be among the carriages. */
-    double aside = fabs(sin(g->turn * RADIANS_PER_DEGREE)) * g->reach;
-    if (cos(g->turn * RADIANS_PER_DEGREE) > 0)
+    double aside = fabs(sin(turn * RADIANS_PER_DEGREE)) * g->reach;
+    if (fabs(turn) < 90)
         c->position[1] = fmax(c->position[1], focus[1] + 4 - 2 * fmax(aside - 3, 0));
+}
 
-    double lift = fmin(lift_to_see(scenery, c->position, focus), g->reach);
-    double lag = lift > r->lift ? RISING_SECONDS : SINKING_SECONDS;
-    r->lift = seconds > 0 ? lift + (r->lift - lift) * exp(-seconds / lag) : lift;
-    c->position[1] += r->lift;
-
-    double gap = gap_to_tunnel(r), free = glm_smooth((float)(gap / SWOOP_METRES)), eye[3], view[3];
+/* It sinks last and rises first, so it clears the train and the cutting. */
+static void swoop(const ride *r, double gap, double position[3], double focus[3])
+{
+    double open = glm_smooth((float)(gap / SWOOP_METRES)), eye[3], view[3];
     ffl_line_point behind = line_at(r, -TRAIN_LENGTH - TAIL_GAP), tail = line_at(r, 20 - TRAIN_LENGTH);
     beside(&behind, TAIL_ASIDE, TAIL_HEIGHT, eye);
     beside(&tail, 0, BODY_HEIGHT, view);
-    /* It rises before it moves aside or forward, so it clears the train and the cutting. */
     for (int k = 0; k < 3; k++) {
-        c->position[k] = eye[k] + (c->position[k] - eye[k]) * (k == 1 ? free : free * free);
-        focus[k] = view[k] + (focus[k] - view[k]) * free;
+        position[k] = eye[k] + (position[k] - eye[k]) * (k == 1 ? open : open * open);
+        focus[k] = view[k] + (focus[k] - view[k]) * open;
     }
+}
+
+static void chase(ride *r, camera *c, const stage *scenery, double seconds)
+{
+    const gaze *g = &r->gazes[RIDE_CHASE];
+    /* From close by the locomotive is the subject, and from afar the whole train. */
+    ffl_line_point subject = line_at(r, -clamp(g->reach * 0.3, 6, TRAIN_LENGTH / 2));
+    double focus[3];
+    beside(&subject, 0, BODY_HEIGHT + g->reach * 0.04, focus);
+    stand_off(r, c, focus, g->turn);
+    /* In a wood, a camera that is behind the train swings in to look along the clearing. */
+    ease(&r->tuck, fmin(3 * share_in_trees(scenery, c->position, focus), 1), seconds, TUCKING_SECONDS);
+    stand_off(r, c, focus, g->turn * (1 - 0.85 * r->tuck * clamp(3 - fabs(g->turn) / 20, 0, 1)));
+    ease(&r->lift, fmin(lift_to_see(scenery, c->position, focus), g->reach), seconds, LIFTING_SECONDS);
+    c->position[1] += r->lift;
+
+    double gap = gap_to_tunnel(r);
+    swoop(r, gap, c->position, focus);
     double under = ground_at(scenery, c->position[0], c->position[2]) + CLEARANCE - c->position[1];
     c->position[1] += fmax(under, 0) * fmin(gap / TAIL_GAP, 1);
     look_at(c, focus);
@@ -141,7 +174,7 @@ static void choose_spot(ride *r, const stage *scenery, const float to_sun[3], do
     r->trackside.travelled = gone + lead;
     r->trackside.in_tunnel = p.structure == FFL_STRUCTURE_TUNNEL;
     if (r->trackside.in_tunnel)
-        beside(&p, 2.45 * side, 1.9, spot);
+        beside(&p, p.curvature > 0 ? 2.2 : -2.2, 1.6, spot);
     else if (at_station)
         beside(&p, 3 * side, 2.7, spot);
     else if (p.structure == FFL_STRUCTURE_BRIDGE)
