@@ -54,6 +54,23 @@ static void on_islands_the_line_keeps_to_the_land_and_near_the_ground(void **sta
     }
 }
 
+/* The best ground for this station has a brook 225 m off, where the line is still level. */
+static void a_station_leaves_room_to_bridge_a_stream(void **state)
+{
+    ffl_world *world = new_world(
+        *state, 9, "landmasses size=200000 land=0.33 height=3400 ruggedness=0.45 rivers=0.45");
+    ffl_line *line = new_leg(world, 10);
+    int wet = 0;
+    for (int metres = 0; metres < ffl_line_get_info(line)->length; metres++) {
+        ffl_line_point p = point_at(line, metres);
+        wet += p.water > 0;
+        assert_true(p.water == 0 || p.structure == FFL_STRUCTURE_TUNNEL || p.y > p.ground + p.water);
+    }
+    assert_true(wet > 0);
+    ffl_line_destroy(line);
+    ffl_world_destroy(world);
+}
+
 /* Across the ends of sections and regions, and out to the edge of the world. */
 static void legs_join_everywhere(void **state)
 {
@@ -142,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_islands_the_line_keeps_to_the_land_and_near_the_ground),
+        cmocka_unit_test(a_station_leaves_room_to_bridge_a_stream),
         cmocka_unit_test(legs_join_everywhere),
         cmocka_unit_test(any_ground_carries_the_line),
         cmocka_unit_test(a_heightmap_gets_a_loop_within_its_edges),

@@ -8,12 +8,15 @@ enum {
     CANDIDATES = BLOCKS * BLOCKS,
     INSPECTIONS = 10,
     PROBES = 12,    /* along the line each way, when a place is judged */
-    SOUNDINGS = 160 /* and when it is inspected */
+    SOUNDINGS = 160 /* and when it is inspected: so many near it, and as many again further out */
 };
 
 static const double APPROACH = 6; /* straights: how far each way the ground counts */
 /* A station's ground is this near its rails, or at a pinch the second. */
 static const double LEVEL_WITHIN_M = 5, ROUGH_WITHIN_M = 13;
+/* Past the level, a line cannot yet turn aside from water for this many straights. */
+static const double COMMITTED = 1.5;
+static const double BARE_CLEARANCE_M = 1; /* over such water */
 static const double YARD_HALF_WIDTH_M = 10;
 static const double PLATFORM_SHARE = 0.8;   /* of the straight */
 static const float INLAND_COST = 1 / 40.0f; /* for each metre of height, which favours the coast */
@@ -32,11 +35,15 @@ typedef struct siting {
     site candidates[CANDIDATES];
 } siting;
 
+static double level_length(const ffl_railway *r)
+{
+    return r->straight + 0.8 * ffl_vertical_curve(&r->standard);
+}
+
 /* How far the line can have climbed at this distance from the joint. */
 static double climb_within(const ffl_railway *r, double distance)
 {
-    double level = r->straight + 0.8 * ffl_vertical_curve(&r->standard);
-    return 0.8 * r->standard.max_grade * ffl_maxd(fabs(distance) - level, 0);
+    return 0.8 * r->standard.max_grade * ffl_maxd(fabs(distance) - level_length(r), 0);
 }
 
 static site judge(const siting *s, ffl_atlas *atlas, ffl_xz at, ffl_xz heading)
@@ -84,29 +91,40 @@ static void find_candidates(siting *s, ffl_atlas *atlas)
 
 typedef enum verdict { DROWNED, PASSABLE, ROUGH_STATION, STATION } verdict;
 
+/* How far from the joint the nth sounding is. */
+static double sounding_at(const ffl_railway *r, int n)
+{
+    const double near = 2 * r->straight, far = level_length(r) + COMMITTED * r->straight;
+    int beyond = n - ffl_clampi(n, -SOUNDINGS, SOUNDINGS);
+    return (n - beyond) * (near / SOUNDINGS) + beyond * ((far - near) / SOUNDINGS);
+}
+
 /* Looks at the true ground, and raises the place to clear any water that the line could not. */
 static ffl_status inspect(ffl_job *job, const siting *s, site *place, verdict *result)
 {
-    enum { COUNT = 3 * (2 * SOUNDINGS + 1) };
+    enum { MIDDLE = 2 * SOUNDINGS, COUNT = 3 * (2 * MIDDLE + 1) };
     const ffl_railway *r = s->railway;
-    const double step = 2 * r->straight / SOUNDINGS;
-    ffl_xz places[COUNT];
-    double along[COUNT];
+    ffl_mark mark = ffl_scratch_mark(job);
+    ffl_xz *places = FFL_SCRATCH(job, ffl_xz, COUNT);
+    if (!places)
+        return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < COUNT; i++) {
-        int n = i / 3 - SOUNDINGS;
-        along[i] = n * step;
-        ffl_xz middle = xz_step(xz_add(s->brief.origin, place->at), place->heading, along[i]);
+        ffl_xz middle =
+            xz_step(xz_add(s->brief.origin, place->at), place->heading, sounding_at(r, i / 3 - MIDDLE));
         places[i] = xz_step(middle, xz_right_of(place->heading), (i % 3 - 1) * YARD_HALF_WIDTH_M);
     }
-    ffl_mark mark = ffl_scratch_mark(job);
     ffl_soundings found;
     FFL_TRY(ffl_country_sound_at(job, &r->country, places, COUNT, r->country.spacing, &found));
     double low = INFINITY, high = -INFINITY, water = -INFINITY;
     bool dry = true;
     for (int i = 0; i < COUNT; i++) {
-        if (found.wet[i] && found.ground[i] - FFL_COVER_M < place->y)
-            water = ffl_maxd(water, found.ground[i] + found.water[i] + FFL_CLEARANCE_M);
-        if (fabs(along[i]) > r->straight)
+        double along = fabs(sounding_at(r, i / 3 - MIDDLE));
+        bool near = along <= 2 * r->straight;
+        double climb = near ? 0 : climb_within(r, along);
+        if (found.wet[i] && found.ground[i] - FFL_COVER_M < place->y - climb)
+            water = ffl_maxd(water, found.ground[i] + found.water[i] +
+                                        (near ? FFL_CLEARANCE_M : BARE_CLEARANCE_M - climb));
+        if (along > r->straight)
             continue;
         low = ffl_mind(low, found.ground[i]);
         high = ffl_maxd(high, found.ground[i]);
