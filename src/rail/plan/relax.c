@@ -69,8 +69,9 @@ static ffl_status spread_along(ffl_job *job, band *b, const ffl_waypoint *guide,
     b->spacing = length / (b->count - 1);
     b->points = FFL_SCRATCH(job, ffl_waypoint, b->count + 2);
     b->costs = FFL_SCRATCH(job, double, b->count);
-    if (!b->points++ || !b->costs)
+    if (!b->points || !b->costs)
         return FFL_FAIL_MEMORY(job->error);
+    b->points++;
     double passed = 0;
     for (size_t i = 0, at = 0; i < (size_t)b->count; i++) {
         double wanted = (double)i * b->spacing, piece = xz_distance(guide[at].at, guide[at + 1].at);
