@@ -108,6 +108,11 @@ class Routes(Case):
             self.assertEqual((level(rows[0]), level(rows[-1])), ((400, -800), (5200, 1600)))
             self.assertAlmostEqual(rows[-1]["ground"], self.heights("land.yaml --origin 5200,1600 --size 1 --spacing 4")[0], delta=0.01)
 
+    def test_a_road_keeps_its_grade_from_row_to_row_round_hairpins(self):
+        rows = self.route("ridges --seed 11 --from 53595,40380 --to 53618,39642 --way road")
+        self.assertLess(tightest(rows), 18)
+        self.assertLessEqual(max(abs(b["y"] - a["y"]) / math.dist(level(a), level(b)) for a, b in zip(rows, rows[1:])), 0.1)
+
     def test_with_no_output_the_summary_is_the_data(self):
         summary = printed(self.farfell("route land.yaml --length 2000").decode())
         self.assertEqual((summary["length"], self.said), (2000, ""))

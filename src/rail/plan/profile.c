@@ -12,6 +12,8 @@ enum {
 };
 
 static const double GRADE_SHARE = 0.99; /* so that rounded figures are within the limit too */
+/* And so that it holds between points 10 m apart, whose chord cuts a hairpin short. */
+static const double HAIRPIN_GRADE_SHARE = 0.975, HAIRPIN_M = 25;
 static const float GRADE_COST = 0.5f;
 static const float DROWNING_COST = 300; /* a metre: more than any earthworks that could avoid it */
 /* For each metre, squared, that a viaduct is lower over the sea than it likes. */
@@ -33,6 +35,11 @@ typedef struct profile {
     double rung;
 } profile;
 
+static double usable_grade(const ffl_standard *standard)
+{
+    return (standard->min_radius < HAIRPIN_M ? HAIRPIN_GRADE_SHARE : GRADE_SHARE) * standard->max_grade;
+}
+
 /* A vertical curve reaches this far each way, so it must not start closer to a level end. */
 static double level_length(const ffl_brief *brief, const ffl_end *end)
 {
@@ -47,7 +54,7 @@ static double free_length(const ffl_brief *brief, double length)
 bool ffl_has_room_to_climb(const ffl_brief *brief, double length)
 {
     double rise = fabs(brief->to.y - brief->from.y);
-    return rise == 0 || rise <= GRADE_SHARE * brief->standard.max_grade * free_length(brief, length);
+    return rise == 0 || rise <= usable_grade(&brief->standard) * free_length(brief, length);
 }
 
 /* Returns false if the rungs are too coarse for the room there is to climb. */
@@ -59,7 +66,7 @@ static bool place_ladders(profile *p)
     if (last - first < 2)
         return false;
     /* The drift is up to half a rung, and takes its share of the grade. */
-    p->rung = GRADE_SHARE * b->standard.max_grade * p->step / (CLIMB + 0.5 / (last - first));
+    p->rung = usable_grade(&b->standard) * p->step / (CLIMB + 0.5 / (last - first));
     double rungs = floor((b->to.y - b->from.y) / p->rung + 0.5);
     if (fabs(rungs) > CLIMB * (last - first))
         return false;
