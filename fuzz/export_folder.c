@@ -23,7 +23,7 @@ static ffl_status export_tile(ffl_context *context, ffl_error *error)
 static char *edited(const char *original, input *bytes)
 {
     char *text = allocate(strlen(original) + bytes->left + 1, 1);
-    strcpy(text, original);
+    memcpy(text, original, strlen(original) + 1);
     while (bytes->left) {
         size_t length = strlen(text), place = take_bits(bytes, 16) % (length + 1);
         size_t dropped = take_bits(bytes, 8) % (length - place + 1);

@@ -26,12 +26,12 @@ static void attach_raster(ffl_recipe *recipe, double across, double relief, inpu
     OK(ffl_recipe_set_raster(recipe, 1, &raster, &error));
 }
 
-/* The ends lie in a square `across` metres wide. A loop needs a map. */
+/* The ends lie in a square `across` metres wide. A loop needs a map, of 8 radii or more. */
 static ffl_world *take_world(ffl_context *context, ffl_route_options *route, bool is_loop, input *bytes)
 {
     static const double CORNERS[] = {0, -3000, 1e9, -FFL_MAX_POSITION};
     bool is_map = take_int(bytes, 0, 1) || is_loop;
-    double across = route->min_radius * take_scale(bytes, 0.5, 24);
+    double across = route->min_radius * take_scale(bytes, is_loop ? 8.01 : 0.5, 24);
     double relief = across * route->max_grade * take_scale(bytes, 0.01, 8);
     double corner = is_map ? 0 : CORNERS[take_int(bytes, 0, COUNT_OF(CORNERS) - 1)];
     double *ends[] = {&route->from_x, &route->from_z, &route->to_x, &route->to_z};

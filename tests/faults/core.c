@@ -71,7 +71,8 @@ static ffl_status read_slope_with_voids(void *user, const ffl_window *part, floa
     (void)user, (void)error;
     for (int i = 0; i < part->width * part->height; i++) {
         int64_t x = part->column + i % part->width, z = part->row + i / part->width;
-        heights[i] = x / 4 == 1 && z / 4 == 1 ? NAN : (float)(9 + (x * x + 3 * z * z) % 700 / 100);
+        int64_t metres = 9 + (x * x + 3 * z * z) % 700 / 100;
+        heights[i] = x / 4 == 1 && z / 4 == 1 ? NAN : (float)metres;
     }
     return FFL_OK;
 }

@@ -131,7 +131,8 @@ static bool meet_fault(const job *work, fault kind, long nth)
     static const struct {
         ffl_status status;
         const char *words;
-    } CAUSES[] = {[NO_MEMORY] = {FFL_ERROR_MEMORY, "memory"},
+    } CAUSES[] = {[NO_FAULT] = {FFL_OK, ""},
+                  [NO_MEMORY] = {FFL_ERROR_MEMORY, "memory"},
                   [CANCELLED] = {FFL_ERROR_CANCELLED, "cancelled"},
                   [DISK_FULL] = {FFL_ERROR_IO, "No space"}};
     if (kind == KILLED) {
