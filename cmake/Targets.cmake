@@ -20,7 +20,11 @@ function(farfell_configure target)
       -Wall -Wextra -Wshadow -Wvla -Wformat=2
       $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes -Wfloat-conversion>
       $<$<BOOL:${FARFELL_WERROR}>:-Werror>)
-    if(MINGW) # whose isfinite and isnan macros draw this warning
+    if(MINGW)
+      # Its library's sqrt, which an unoptimised build calls, works on the x87 and so rounds twice.
+      target_compile_definitions(${target} PRIVATE
+        $<$<COMPILE_LANGUAGE:C>:sqrt=__builtin_sqrt sqrtf=__builtin_sqrtf>)
+      # Its isfinite and isnan macros draw this warning.
       target_compile_options(${target} PRIVATE -Wno-float-conversion)
     endif()
   endif()
