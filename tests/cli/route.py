@@ -260,6 +260,12 @@ class Routes(Case):
         for row in (row for row in inside if row["structure"] != "tunnel"):
             self.assertLess(drawn[tuple(round((at - start) / 4) for at, start in zip(level(row), origin))], row["y"] - 0.2)
 
+    def test_a_note_says_when_the_ground_may_hide_the_track(self):
+        for n, (words, noted) in enumerate([("--railway --spacing 16", True), ("--railway --spacing 4", False),
+                                            ("--railway --spacing 16 --max-error 0.5", False), ("--spacing 16", False)]):
+            self.farfell(f"export land.yaml {words} --for gltf --size 9 -o {n}")
+            self.assertEqual("hide the track in places; --max-error 0.5 " in self.said, noted, words)
+
     def test_a_tilesets_boxes_hold_its_track(self):
         source, _, _ = self.window_on_line(64)
         self.farfell(f"export {source} --for 3dtiles --size 33 --tiles 2x2 --levels 2 --quantize --compress -o web")

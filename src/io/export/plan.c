@@ -1,5 +1,6 @@
 /* The table of targets, and what follows from the options alone: sizes, names and places. */
 #include "io/export/job.h"
+#include "io/number.h"
 #include "io/path.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ static const double MAX_SCATTERED_M = 8200; /* a wider tile would list millions 
 static const double USUAL_ERROR_IN_CELLS = 0.25;
 /* Where samples are fine enough to carry a railway, a mesh must not stray up through its ballast. */
 static const double CELL_THAT_BEDS_TRACK = 4, ERROR_UNDER_TRACK = 0.3;
+static const double ERROR_THAT_HIDES_TRACK = 0.5;
 
 static ffl_status find_target(const char *name, const io_target **target, ffl_error *error)
 {
@@ -125,6 +127,11 @@ static ffl_status settle_meshes(io_export *job, ffl_error *error)
         usual = fmin(usual, ERROR_UNDER_TRACK);
     if (options->max_error < 0)
         options->max_error = options->grid ? 0 : usual;
+    if (job->has_railway && options->max_error > ERROR_THAT_HIDES_TRACK)
+        ffl_io_note(&options->listener,
+                    "the ground may hide the track in places; --max-error %s keeps it under, at "
+                    "spacings up to 64 m",
+                    ffl_io_rounded(ERROR_THAT_HIDES_TRACK).text);
     options->levels = options->levels ? options->levels : job->target->usual_levels;
     if (options->levels < 1 || options->levels > IO_MAX_LEVELS)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--levels is from 1 to %d", IO_MAX_LEVELS);
