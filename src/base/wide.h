@@ -12,8 +12,10 @@
 
 #ifdef __GNUC__
 #define FFL_INLINE static inline __attribute__((always_inline, unused))
+#define FFL_PREFETCH_WRITE(address) __builtin_prefetch(address, 1)
 #else
 #define FFL_INLINE static inline
+#define FFL_PREFETCH_WRITE(address) ((void)(address))
 #endif
 
 /* Sanitizer builds leave loops rolled, which halves the time that kernels take to compile. */

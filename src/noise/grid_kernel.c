@@ -4,21 +4,21 @@
 #include "noise/kernels.h"
 
 enum {
-    GROUP = 4,      /* vectors summed side by side, to share each row weight and hide latency */
-    WIDE_GROUP = 8, /* for the one blend that is short enough to leave the registers */
-    PAIR = 2 /* rows in the same cells that share that blend's loads, where there are 32 registers */
+    GROUP = 4,        /* vectors summed side by side, to share each row weight and hide latency */
+    WIDE_GROUP = 8,   /* for the one blend that is short enough to leave the registers */
+    PREFETCH_ROWS = 4 /* rows of the output are far apart, which defeats the processor's own guess */
 };
 
 typedef struct octave_state {
     vf *rows[MAX_ROWS]; /* the terms of each lattice row in use, north first, vector after vector */
     column *columns;
+    vf *levels;     /* LEVEL summed over this octave and those before it */
     uint32_t *cell; /* of each row of samples */
     float *weights; /* MAX_WEIGHTS runs, each with one for every row of samples */
 } octave_state;
 
 typedef struct strip_state {
     octave_state octaves[FFL_MAX_OCTAVES];
-    vf *levels;        /* the north rows' LEVEL, summed over the octaves */
     uint32_t *entered; /* for each row of samples, a bit for each octave that is in a new cell */
     int vectors, padded_height;
 } strip_state;
@@ -26,8 +26,7 @@ typedef struct strip_state {
 static bool allocate(ffl_job *job, const ffl_noise *noise, strip_state *s)
 {
     s->entered = FFL_SCRATCH(job, uint32_t, s->padded_height);
-    s->levels = FFL_SCRATCH(job, vf, s->vectors);
-    bool all = s->entered && s->levels;
+    bool all = s->entered;
     for (int o = 0; o < noise->octave_count; o++) {
         octave_state *state = &s->octaves[o];
         for (int r = 0; r < row_count(noise->basis); r++) {
@@ -35,9 +34,10 @@ static bool allocate(ffl_job *job, const ffl_noise *noise, strip_state *s)
             all = all && state->rows[r];
         }
         state->columns = FFL_SCRATCH(job, column, s->vectors);
+        state->levels = FFL_SCRATCH(job, vf, s->vectors);
         state->cell = FFL_SCRATCH(job, uint32_t, s->padded_height);
         state->weights = FFL_SCRATCH(job, float, MAX_WEIGHTS * s->padded_height);
-        all = all && state->columns && state->cell && state->weights;
+        all = all && state->columns && state->levels && state->cell && state->weights;
     }
     return all;
 }
@@ -111,24 +111,6 @@ FFL_INLINE int lowest_bit(uint32_t bits)
 #endif
 }
 
-/* For `group` vectors from `first`. Adding all octaves anew is quicker than storing running sums. */
-FFL_INLINE void sum_levels(const ffl_noise *noise, const strip_state *s, int first, int group)
-{
-    vf sums[WIDE_GROUP];
-    FFL_UNROLL
-    for (int i = 0; i < group; i++)
-        sums[i] = vf_all(0);
-    for (int o = 0; o < noise->octave_count; o++) {
-        const vf *north = s->octaves[o].rows[0] + first * term_count(FFL_BASIS_PERLIN);
-        FFL_UNROLL
-        for (int i = 0; i < group; i++)
-            sums[i] += north[i * term_count(FFL_BASIS_PERLIN) + LEVEL];
-    }
-    FFL_UNROLL
-    for (int i = 0; i < group; i++)
-        s->levels[first + i] = sums[i];
-}
-
 FFL_INLINE void enter_cells(const ffl_noise *noise, variant v, strip_state *s, int row)
 {
     int first = first_line(v.basis), last = first + row_count(v.basis) - 1, vectors = s->vectors;
@@ -142,78 +124,63 @@ FFL_INLINE void enter_cells(const ffl_noise *noise, variant v, strip_state *s, i
                 push_row(v.basis, &noise->octaves[o], state, vectors, cell, step, false);
         push_row(v.basis, &noise->octaves[o], state, vectors, cell, last, true);
     }
-    int i = 0;
-    for (; v.levels_apart && i + WIDE_GROUP <= vectors; i += WIDE_GROUP)
-        sum_levels(noise, s, i, WIDE_GROUP);
-    for (; v.levels_apart && i < vectors; i++)
-        sum_levels(noise, s, i, 1);
+    for (int o = lowest_bit(s->entered[row]); v.levels_apart && o < noise->octave_count; o++) {
+        const vf *north = s->octaves[o].rows[0], *before = o ? s->octaves[o - 1].levels : NULL;
+        vf *levels = s->octaves[o].levels;
+        for (int i = 0; i < vectors; i++)
+            levels[i] = (before ? before[i] : vf_all(0)) + north[i * term_count(v.basis) + LEVEL];
+    }
 }
 
-/* Writes `group` vectors, from vector `first`, of `depth` rows that lie in the same cells. `room` is
- * the columns left from there. */
-FFL_INLINE void sum_group(const ffl_noise *noise, variant v, const strip_state *s, int row, int depth,
-                          int first, int group, const ffl_noise_strip *strip)
+/* Writes `group` vectors of one row, from vector `first`; `room` is the columns left from there. */
+FFL_INLINE void sum_group(const ffl_noise *noise, variant v, const strip_state *s, int row, int first,
+                          int group, float *out, int room)
 {
-    vf sums[PAIR][WIDE_GROUP];
+    vf sums[WIDE_GROUP];
     FFL_UNROLL
-    for (int i = 0; i < depth * group; i++)
-        sums[i / group][i % group] = vf_all(0);
+    for (int i = 0; i < group; i++)
+        sums[i] = vf_all(0);
     for (int o = 0; o < noise->octave_count; o++) {
         const octave_state *state = &s->octaves[o];
-        vf weights[PAIR][MAX_WEIGHTS];
+        vf weights[MAX_WEIGHTS];
         FFL_UNROLL
-        for (int w = 0; w < depth * MAX_WEIGHTS; w++)
-            weights[w % depth][w / depth] =
-                vf_all(state->weights[w / depth * s->padded_height + row + w % depth]);
+        for (int w = 0; w < MAX_WEIGHTS; w++)
+            weights[w] = vf_all(state->weights[w * s->padded_height + row]);
         FFL_UNROLL
         for (int i = 0; i < group; i++) {
             size_t at = ((size_t)first + i) * term_count(v.basis);
             const vf *const rows[MAX_ROWS] = {state->rows[0] + at, state->rows[1] + at,
                                               state->rows[row_count(v.basis) - 1] + at};
-            FFL_UNROLL
-            for (int j = 0; j < depth; j++)
-                sums[j][i] += blend(v, rows, weights[j], noise->octaves[o].amplitude, fold_mask(noise));
+            sums[i] += blend(v, rows, weights, noise->octaves[o].amplitude, fold_mask(noise));
         }
     }
-    const vf *levels = s->levels + first;
+    const vf *levels = s->octaves[noise->octave_count - 1].levels + first;
     const vf gain = vf_all(noise->gain), bias = vf_all(noise->bias);
-    const size_t stride = strip->stride;
-    float *out = strip->out + (size_t)row * stride + first * FFL_LANES;
     FFL_UNROLL
-    for (int k = 0; k < depth * group; k++) {
-        int j = k / group, i = k % group;
-        vf sum = v.levels_apart ? sums[j][i] + levels[i] : sums[j][i];
-        vf_store_some(out + j * stride + i * FFL_LANES, sum * gain + bias,
-                      group == 1 ? strip->width - first * FFL_LANES : FFL_LANES);
+    for (int i = 0; i < group; i++) {
+        vf sum = v.levels_apart ? sums[i] + levels[i] : sums[i];
+        vf_store_some(out + i * FFL_LANES, sum * gain + bias, group == 1 ? room : FFL_LANES);
     }
-}
-
-FFL_INLINE void sum_row(const ffl_noise *noise, variant v, const strip_state *s, int row, int first,
-                        const ffl_noise_strip *strip)
-{
-    const int whole = strip->width / FFL_LANES;
-    int i = first;
-    for (; v.levels_apart && FFL_LANES > 1 && i + WIDE_GROUP <= whole; i += WIDE_GROUP)
-        sum_group(noise, v, s, row, 1, i, WIDE_GROUP, strip);
-    for (; i + GROUP <= whole; i += GROUP)
-        sum_group(noise, v, s, row, 1, i, GROUP, strip);
-    for (; i < s->vectors; i++)
-        sum_group(noise, v, s, row, 1, i, 1, strip);
 }
 
 FFL_INLINE void sum_rows(const ffl_noise *noise, variant v, strip_state *s,
                          const ffl_noise_strip *strip)
 {
-    for (int row = 0; row < strip->height;) {
+    const int width = strip->width, floats_in_line = 16;
+    for (int row = 0; row < strip->height; row++) {
+        float *out = strip->out + (size_t)row * strip->stride;
+        for (int i = 0; i < width && row + PREFETCH_ROWS < strip->height; i += floats_in_line)
+            FFL_PREFETCH_WRITE(out + PREFETCH_ROWS * strip->stride + i);
         if (s->entered[row])
             enter_cells(noise, v, s, row);
-        bool paired =
-            v.levels_apart && FFL_LANES == 16 && row + 1 < strip->height && !s->entered[row + 1];
-        int done = 0;
-        for (; paired && (done + WIDE_GROUP) * FFL_LANES <= strip->width; done += WIDE_GROUP)
-            sum_group(noise, v, s, row, PAIR, done, WIDE_GROUP, strip);
-        for (int end = row + (paired ? PAIR : 1); row < end; row++)
-            sum_row(noise, v, s, row, done, strip);
+        int i = 0;
+        for (; v.levels_apart && FFL_LANES > 1 && (i + WIDE_GROUP) * FFL_LANES <= width;
+             i += WIDE_GROUP)
+            sum_group(noise, v, s, row, i, WIDE_GROUP, out + i * FFL_LANES, 0);
+        for (; (i + GROUP) * FFL_LANES <= width; i += GROUP)
+            sum_group(noise, v, s, row, i, GROUP, out + i * FFL_LANES, 0);
+        for (; i < s->vectors; i++)
+            sum_group(noise, v, s, row, i, 1, out + i * FFL_LANES, width - i * FFL_LANES);
     }
 }
 
