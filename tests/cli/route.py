@@ -260,6 +260,14 @@ class Routes(Case):
         for row in (row for row in inside if row["structure"] != "tunnel"):
             self.assertLess(drawn[tuple(round((at - start) / 4) for at, start in zip(level(row), origin))], row["y"] - 0.2)
 
+    def test_coarser_levels_keep_their_track_over_their_ground(self):
+        source, _, _ = self.window_on_line(64)
+        self.farfell(f"export {source} --for gltf --size 65 --levels 3 -o far")
+        paths = ("terrain", "lod1", "lod2")
+        tops = [max(y for _, y, _ in flat(Tile(f"far/{name}_x0_y0.glb").triangles("track"))) for name in paths]
+        self.assertAlmostEqual(tops[1] - tops[0], 4 * 0.3 - 0.3, delta=0.2)
+        self.assertAlmostEqual(tops[2] - tops[0], 16 * 0.3 - 0.3, delta=0.3)
+
     def test_a_note_says_when_the_ground_may_hide_the_track(self):
         for n, (words, noted) in enumerate([("--railway --spacing 16", True), ("--railway --spacing 4", False),
                                             ("--railway --spacing 16 --max-error 0.5", False), ("--spacing 16", False)]):

@@ -60,7 +60,7 @@ static json_t *measure(const io_piece *piece)
         const io_tile *tile = piece->tile;
         low = fmin(low, track->low[1]);
         high = fmax(high, track->high[1]);
-        error = piece->level ? fmax(error, LEFT_OUT[track->detail]) : error;
+        error = piece->level ? fmax(error, track->lift + LEFT_OUT[track->detail]) : error;
         for (int k = 0; k < 3; k += 2) {
             double spacing = k ? tile->window.spacing_z : tile->window.spacing_x;
             double first = (double)(k ? tile->row : tile->column) * tile->job->step +

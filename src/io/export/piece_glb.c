@@ -215,6 +215,8 @@ static ffl_status add_track(glb *file)
                               (double)first->row * first->spacing_z,
                               tile->monitor,
                               .error = tile->error};
+    /* Coarser ground may rise this much further, and would cut the line into dashes. */
+    piece->track.lift = ffl_io_level_error(tile->job, piece->level) - ffl_io_level_error(tile->job, 0);
     ffl_status status =
         ffl_io_each_run(tile, piece->west, piece->north, piece->cells, add_run, &piece->track);
     piece->track.file = NULL;
