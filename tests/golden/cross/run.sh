@@ -25,7 +25,9 @@ for word in ${1//-/ }; do
     windows)
         compiler=x86_64-w64-mingw32-gcc runner=("$here/wine.sh" "$build/../wine") program+=.exe
         options+=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64
-                  -DCMAKE_C_COMPILER_TARGET=x86_64-w64-mingw32)
+                  -DCMAKE_C_COMPILER_TARGET=x86_64-w64-mingw32
+                  # Clang 14 does not find Debian's libgcc by itself.
+                  -DCMAKE_EXE_LINKER_FLAGS="-L$(dirname "$("$compiler" -print-libgcc-file-name)")")
         ;;
     dll) options+=(-DFARFELL_SHARED=ON) ;;
     wasm)
