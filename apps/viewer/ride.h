@@ -28,8 +28,10 @@ typedef struct ride {
 
     bool aboard; /* the camera follows the train */
     int view;    /* a ride_view */
+    int last_view;
     gaze gazes[RIDE_VIEWS];
-    double lift, tuck; /* of the chase: metres up, and the share of its turn given up, to see the train */
+    double lift,
+        tuck; /* of the chase: metres up, and the share of its turn given up, to see the train */
     struct {
         bool chosen, in_tunnel;
         double position[3], travelled; /* when the train's head is level with it */

@@ -170,7 +170,7 @@ static void choose_spot(ride *r, const stage *scenery, const float to_sun[3], do
     double *spot = r->trackside.position;
     bool at_station = fabs(r->state->to_station[r->shown.backing] - lead) < TRAIN_LENGTH ||
                       r->state->to_station[!r->shown.backing] + lead < TRAIN_LENGTH;
-    r->trackside.chosen = true;
+    r->trackside.chosen = r->shown.cut = true;
     r->trackside.travelled = gone + lead;
     r->trackside.in_tunnel = p.structure == FFL_STRUCTURE_TUNNEL;
     if (r->trackside.in_tunnel)
@@ -212,6 +212,8 @@ void ride_place_camera(ride *r, camera *c, const steering *steer, const stage *s
     g->turn = remainder(g->turn + steer->turn, 360);
     g->tilt = clamp(g->tilt + steer->tilt, -85, r->view == RIDE_CAB ? 60 : 0);
     g->reach = clamp(g->reach * pow(WHEEL_FACTOR, -steer->wheel), NEAREST_CHASE, FARTHEST_CHASE);
+    r->shown.cut = r->view != r->last_view;
+    r->last_view = r->view;
     r->trackside.chosen &= r->view == RIDE_TRACKSIDE;
     if (r->view == RIDE_CAB)
         sit_in_cab(r, c);

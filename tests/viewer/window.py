@@ -19,6 +19,8 @@ PATIENCE = 120  # seconds; only a failing test waits this long
 RECIPE = "farfell: 1\nseed: 5\nheight: {type: noise, factor: 0, offset: %s}\n"
 # Pixels of the panel.
 SCALE_SLIDER, RANGE_BRANCH, RANGE_HIGH = (120, 204), (60, 178), (160, 198)
+HEIGHT_BRANCH = (60, 138)
+RAILWAY_BRANCH, RAILWAY_SWITCH = (60, 232), (36, 252)  # when it is scrolled to the end
 
 
 class Window(unittest.TestCase):
@@ -150,6 +152,19 @@ class Window(unittest.TestCase):
         self.until((self.folder / "terrain.glb").exists)
         self.x("key", "ctrl+e")
         self.until_title("land.yaml (waiting for an answer)")
+
+    def test_the_railway_is_switched_in_and_out_of_the_recipe(self):
+        self.drag(HEIGHT_BRANCH)
+        self.x("click", "--repeat", 4, 5)
+        for _ in range(8):
+            self.camera()
+        self.drag(RAILWAY_BRANCH)
+        for present in (True, False):
+            self.drag(RAILWAY_SWITCH)
+            self.until_title("land.yaml*")
+            self.x("key", "ctrl+s")
+            self.until_title("land.yaml")
+            self.assertEqual("\nrailway:" in self.file.read_text(), present)
 
     def test_a_heightmap_is_read_again_when_its_facts_are_edited(self):
         write_png(self.folder / "flat.png", [[(255, 255, 255)] * 8] * 8)

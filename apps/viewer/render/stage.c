@@ -61,7 +61,7 @@ bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, int lay
 {
     s->wanted = world;
     s->wants_railway = has_railway;
-    return terrain_set_world(&s->terrain, world, layer, error);
+    return terrain_set_world(&s->terrain, world, has_railway, layer, error);
 }
 
 /* The stream limits the triangles all round. Where most of them lie in one direction, as from a ship
@@ -200,5 +200,7 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
     for (int k = 0; k < 3; k++)
         lit[k] = eye->position[k] + lit[k] * LAMP_LEAD_METRES;
     railway_find_lamps(&s->railway, eye->position, lit, now.lamps);
+    if (s->train.cut && !still)
+        renderer_forget(&s->renderer);
     return renderer_draw(&s->renderer, &now, output, error);
 }

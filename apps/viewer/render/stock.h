@@ -17,6 +17,7 @@ typedef struct shown_train {
     double enclosure[TRAIN_VEHICLES + 1]; /* at each coupling, from the front */
     bool backing;                         /* the rear locomotive leads */
     bool from_cab;                        /* the camera is in the one that leads */
+    bool cut;                             /* the camera has just jumped */
     double cruise;
     ffl_area ahead[2]; /* ground that will be needed soon */
     size_t ahead_count;

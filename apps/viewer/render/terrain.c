@@ -15,6 +15,9 @@ enum { CELLS = 32, GRASS_TILE_METRES = 8, BLADES_ON_NEAR_TILE = 24000 };
 /* Grass thins out with the square of the distance beyond this; also in shaders/grass.glsl. */
 static const double GRASS_FULL_METRES = 5;
 
+static const double RAILWAY_SPACING = 2;
+enum { MOST_HALVINGS = 10 };
+
 /* A heightmap stands on a block this thick, as a share of its width. */
 static const double BASE_SHARE = 0.015;
 
@@ -118,9 +121,21 @@ static bool same_extent(const ffl_window *a, const ffl_window *b)
            a->height == b->height && a->spacing_x == b->spacing_x && a->spacing_z == b->spacing_z;
 }
 
-bool terrain_set_world(terrain *t, const ffl_world *world, int layer, ffl_error *error)
+/* A heightmap's own cells are often too wide to hold a cutting, and would bury the track. */
+static ffl_window finest_lattice(const ffl_world *world, bool has_railway)
 {
-    const ffl_window *extent = &ffl_world_get_info(world)->extent;
+    ffl_window w = ffl_world_get_info(world)->extent;
+    for (int i = 0;
+         i < MOST_HALVINGS && has_railway && fmax(w.spacing_x, w.spacing_z) > RAILWAY_SPACING; i++)
+        w = (ffl_window){2 * w.column,     2 * w.row,       2 * w.width - 1,
+                         2 * w.height - 1, w.spacing_x / 2, w.spacing_z / 2};
+    return w;
+}
+
+bool terrain_set_world(terrain *t, const ffl_world *world, bool has_railway, int layer,
+                       ffl_error *error)
+{
+    const ffl_window lattice = finest_lattice(world, has_railway), *extent = &lattice;
     atomic_store(&t->layer, layer);
     if (t->stream && same_extent(extent, &t->extent))
         return ffl_stream_set_world(t->stream, world, NULL, error) == FFL_OK;
@@ -131,6 +146,8 @@ bool terrain_set_world(terrain *t, const ffl_world *world, int layer, ffl_error 
     ffl_stream_options_init(&options, sizeof options);
     options.cells = CELLS;
     options.colours = 0;
+    options.spacing_x = extent->spacing_x;
+    options.spacing_z = extent->spacing_z;
     options.budget_bytes = t->quality->triangles * 112 + (64 << 20);
     options.prepare = prepare;
     options.release = release;

@@ -23,7 +23,7 @@ typedef struct terrain {
     const clearances *clear;
     ffl_stream *stream;
     const ffl_frame *frame; /* NULL until the stream's first update */
-    ffl_window extent;      /* of the world that the stream was made for */
+    ffl_window extent;      /* of the heightmap, in samples of the stream's finest level */
     atomic_int layer;       /* read by workers */
 
     chunk_program ground, plain, caster, grass;
@@ -40,7 +40,8 @@ void terrain_create(terrain *t, shader_kit *kit, const quality *q, const clearan
 void terrain_destroy(terrain *t);
 
 /* `layer` is as in the settings. */
-bool terrain_set_world(terrain *t, const ffl_world *world, int layer, ffl_error *error);
+bool terrain_set_world(terrain *t, const ffl_world *world, bool has_railway, int layer,
+                       ffl_error *error);
 bool terrain_update(terrain *t, const ffl_view *view, patience wait, ffl_error *error);
 /* The triangles that a pass would draw. */
 uint64_t terrain_count(terrain *t, const pass *p);
