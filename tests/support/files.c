@@ -12,7 +12,9 @@ int enter_scratch_folder(void **state)
 {
     (void)state;
     const char *folder = getenv("TMPDIR");
-    snprintf(scratch, sizeof scratch, "%s/farfell-test-XXXXXX", folder && *folder ? folder : "/tmp");
+    if (!folder || !*folder) /* replacing a file on a disk may wait for the disk */
+        folder = access("/dev/shm", W_OK) == 0 ? "/dev/shm" : "/tmp";
+    snprintf(scratch, sizeof scratch, "%s/farfell-test-XXXXXX", folder);
     return getcwd(home, sizeof home) && mkdtemp(scratch) ? chdir(scratch) : -1;
 }
 

@@ -5,7 +5,7 @@
 
 #include "support/support.h"
 
-/* A group's set-up and tear-down: make an empty folder in TMPDIR and go there; go back and remove it.
+/* A group's set-up and tear-down: make an empty temporary folder and go there; go back and remove it.
  */
 int enter_scratch_folder(void **state);
 int leave_scratch_folder(void **state);
