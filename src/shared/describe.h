@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 /* `error` may be NULL, and the arguments may quote its old message. */
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32))
 __attribute__((format(printf, 4, 0)))
 #endif
 static inline void

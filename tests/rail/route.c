@@ -77,8 +77,8 @@ static void a_line_goes_round_a_hill_and_a_lake_but_through_a_range(void **state
     const char *const obstacles[] = {
         "radial x=2500 z=100 radius=800 inside=500 outside=20",
         "radial x=2500 z=100 radius=800 plateau=0.8 inside=-30 outside=8",
-        "constant value=20; stamp source=@1 shape=path height=400 width=200 "
-        "blend=150 points=2500,-1e5,2500,1e5,"};
+        ("constant value=20; stamp source=@1 shape=path height=400 width=200 "
+         "blend=150 points=2500,-1e5,2500,1e5,")};
     for (int i = 0; i < 3; i++) {
         ffl_world *world = new_world(*state, 1, obstacles[i]);
         tally sums = {0};
