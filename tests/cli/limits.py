@@ -51,7 +51,7 @@ class Limits(Case):
         self.assertFalse(Path("out").exists())
 
     def test_lines(self):
-        self.past("route islands --from 0,0 --to 200001,0", "200 km")
+        self.past("route islands --from 0,0 --to 200001,0", "200 km", 2)
         self.past("route islands --length 1.1e8", "100000000", 2)
         self.past("route islands --leg 1e9", "edge of the world")
         for detail, most in ("near", 200), ("middle", 1000), ("far", 4000):

@@ -12,7 +12,7 @@ def publish():
     """A repository of the working tree, as its commits may lack the latest edits."""
     shutil.copytree(TOP, "origin", ignore=shutil.ignore_patterns(".git", "build", "out", "node_modules", "images"))
     git = ["git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@invalid", "-c", "commit.gpgsign=false"]
-    for step in (["init"], ["add", "."], ["commit", "-m", "Farfell"], ["tag", "v1.0.0"]):
+    for step in (["init", "--initial-branch=main"], ["add", "."], ["commit", "-m", "Farfell"]):
         run(*git, *step)
     return Path("origin").resolve().as_uri()
 
