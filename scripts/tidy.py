@@ -1,4 +1,4 @@
-"""usage: tidy.py BUILD_FOLDER FILE...
+"""usage: tidy.py BUILD_FOLDER ANALYSER_STEPS FILE...
 
 Runs clang-tidy once on each file, on all cores. A kernel file is checked through its scalar and AVX2
 copies, or the 128-bit one where there is no AVX2. A file that this build leaves out borrows the flags
@@ -32,8 +32,9 @@ def write_commands(build: Path) -> tuple[Path, set[Path]]:
     return folder, {Path(name).resolve() for name in unique}
 
 
-def passes(unit: Path, commands: Path) -> bool:
+def passes(unit: Path, commands: Path, analyser_steps: int) -> bool:
     flags = [flag for end, more in FLAGS_BY_SUFFIX.items() if unit.name.endswith(end) for flag in more]
+    flags += ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={analyser_steps}"]
     command = ["clang-tidy", "--quiet", "-p", str(commands), str(unit)]
     run = subprocess.run(command + [f"--extra-arg={flag}" for flag in flags], text=True,
                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
@@ -43,16 +44,16 @@ def passes(unit: Path, commands: Path) -> bool:
 
 
 def main() -> int:
-    build = Path(sys.argv[1])
+    build, analyser_steps = Path(sys.argv[1]), int(sys.argv[2])
     commands, built = write_commands(build)
     units = []
-    for name in sys.argv[2:]:
+    for name in sys.argv[3:]:
         if name.startswith("examples/") and Path(name).resolve() not in built:
             print(f"Skipping {name}, which this build leaves out")
         else:
             units += units_of(Path(name), build)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(lambda unit: passes(unit, commands), units))
+        results = list(pool.map(lambda unit: passes(unit, commands, analyser_steps), units))
     return 0 if all(results) else 1
 
 
