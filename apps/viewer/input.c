@@ -175,8 +175,12 @@ static void handle(input *in, app *a, const SDL_Event *event, steering *steer)
         in->interrupted = true;
     } else if (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_CLOSE) {
         app_request_quit(a);
-    } else if (event->type == SDL_KEYDOWN && !ui_wants_keys()) {
-        handle_key(a, &event->key);
+    } else if (event->type == SDL_KEYDOWN) {
+        bool *taken = &in->taken[event->key.keysym.scancode];
+        if (!event->key.repeat)
+            *taken = ui_wants_keys() || event->key.keysym.mod & (KMOD_CTRL | KMOD_GUI);
+        if (!ui_wants_keys() && !(event->key.repeat && *taken))
+            handle_key(a, &event->key);
     } else if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
         in->looking =
             event->type == SDL_MOUSEBUTTONDOWN && !ui_covers(event->button.x, event->button.y);
@@ -203,7 +207,10 @@ steering input_gather(input *in, app *a, double seconds)
     if (ui_wants_keys() || SDL_GetModState() & (KMOD_CTRL | KMOD_GUI))
         return steer;
     /* By position, so that the four stay together on any layout. */
-    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    const Uint8 *down = SDL_GetKeyboardState(NULL);
+    bool held[SDL_NUM_SCANCODES];
+    for (int key = 0; key < SDL_NUM_SCANCODES; key++)
+        held[key] = down[key] && !in->taken[key];
     steer.forward = held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S];
     steer.right = held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A];
     steer.up = (held[SDL_SCANCODE_E] || held[SDL_SCANCODE_SPACE]) - held[SDL_SCANCODE_Q];

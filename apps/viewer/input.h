@@ -13,6 +13,9 @@ extern const key_help key_list[], train_key_list[]; /* each ends with NULL keys 
 typedef struct input {
     bool looking; /* a button went down outside the panel and is still held */
     bool interrupted;
+    /* Keys that went down for a shortcut or the panel. They do not steer, though Ctrl is let go first.
+     */
+    bool taken[SDL_NUM_SCANCODES];
 } input;
 
 /* Handles the waiting events, and gives this frame's steering. */

@@ -109,6 +109,14 @@ class Window(unittest.TestCase):
         self.x("key", "Escape")
         self.assertEqual(self.viewer.wait(PATIENCE), 0)
 
+    def test_a_shortcut_does_not_steer_when_control_is_let_go_first(self):
+        before = self.camera()
+        self.x("keydown", "ctrl", "keydown", "s", "keyup", "ctrl")
+        self.assertEqual([self.camera() for _ in range(3)], [before] * 3)
+        self.x("keyup", "s", "keydown", "s")
+        self.until(lambda: self.camera()[2] > before[2])
+        self.x("keyup", "s")
+
     def test_boarding_driving_and_stepping_off(self):
         def speed():
             return float(self.ride()["speed"])
