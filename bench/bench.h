@@ -40,6 +40,10 @@ typedef struct bench_usage {
 /* Runs a program, with its standard output thrown away. `arguments` ends with NULL. */
 bench_usage bench_process(const char *const *arguments);
 
+/* Runs a suite in a process of its own. A child's peak memory starts from what its parent holds, so
+ * the heap that one suite leaves would hide the next one's figures. */
+void bench_apart(void (*suite)(void));
+
 /* Processor seconds for one sample of 8-octave stb_perlin_fbm_noise3. */
 double bench_yardstick(void);
 

@@ -48,7 +48,7 @@ int main(int argc, char **argv)
     for (int s = 0; s < SUITE_COUNT; s++)
         if (argc == 1 || wanted[s]) {
             printf("\n[%s]\n", SUITES[s].name);
-            SUITES[s].run();
+            bench_apart(SUITES[s].run);
         }
     return 0;
 }

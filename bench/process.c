@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,4 +30,17 @@ bench_usage bench_process(const char *const *arguments)
         bench_fail("a program that was being measured failed");
     return (bench_usage){bench_wall() - start, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
                          (double)usage.ru_maxrss / 1024};
+}
+
+void bench_apart(void (*suite)(void))
+{
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0) {
+        suite();
+        exit(0);
+    }
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
+        bench_fail("a suite failed");
 }
