@@ -72,25 +72,23 @@ static void write_run(const ffl_mesh *caller_mesh, const ffl_vertex_run *caller_
     const ffl_mesh mesh = *caller_mesh;
     const ffl_vertex_run run = *caller_run;
     const float unit = (float)ffl_mesh_unit(caller_mesh);
-    for (int i = 0; i < run.count; i += FFL_LANES) {
-        size_t vertex = run.first + (size_t)i;
-        int left = run.count - i;
-        if (mesh.positions.data)
-            write_triples(mesh.positions, mesh.axes, vertex, left,
-                          (direction){vf_load(run.east + i), vf_load(run.height + i) * unit,
-                                      run.one_row ? vf_all(*run.south) : vf_load(run.south + i)});
-        if (mesh.normals.data)
-            write_triples(mesh.normals, mesh.axes, vertex, left,
-                          normal_of(vf_load(run.gradient_x + i), vf_load(run.gradient_z + i)));
-        if (mesh.tangents.data)
-            write_tangents(mesh.tangents, mesh.axes, vertex, left, vf_load(run.gradient_x + i));
-        if (mesh.uvs.data) {
-            float spare[2 * FFL_LANES];
-            outlet o = open_outlet(mesh.uvs, vertex, 2, left, spare);
-            store_zipped(o.packed, vf_load(run.u + i),
-                         run.one_row ? vf_all(*run.v) : vf_load(run.v + i));
-            deal(o, 2, left, spare);
-        }
+    /* A loop for each attribute is short enough that one vector's root and division overlap the next's.
+     */
+    for (int i = 0; mesh.positions.data && i < run.count; i += FFL_LANES)
+        write_triples(mesh.positions, mesh.axes, run.first + (size_t)i, run.count - i,
+                      (direction){vf_load(run.east + i), vf_load(run.height + i) * unit,
+                                  run.one_row ? vf_all(*run.south) : vf_load(run.south + i)});
+    for (int i = 0; mesh.normals.data && i < run.count; i += FFL_LANES)
+        write_triples(mesh.normals, mesh.axes, run.first + (size_t)i, run.count - i,
+                      normal_of(vf_load(run.gradient_x + i), vf_load(run.gradient_z + i)));
+    for (int i = 0; mesh.tangents.data && i < run.count; i += FFL_LANES)
+        write_tangents(mesh.tangents, mesh.axes, run.first + (size_t)i, run.count - i,
+                       vf_load(run.gradient_x + i));
+    for (int i = 0; mesh.uvs.data && i < run.count; i += FFL_LANES) {
+        float spare[2 * FFL_LANES];
+        outlet o = open_outlet(mesh.uvs, run.first + (size_t)i, 2, run.count - i, spare);
+        store_zipped(o.packed, vf_load(run.u + i), run.one_row ? vf_all(*run.v) : vf_load(run.v + i));
+        deal(o, 2, run.count - i, spare);
     }
     for (size_t i = 0; mesh.colours.data && i < (size_t)run.count; i++)
         memcpy((char *)mesh.colours.data + (run.first + i) * mesh.colours.stride, run.colours + 4 * i,
