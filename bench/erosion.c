@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { RUNS = 3, TILE = 256, TILES = 8, MAP = 256, MAP_CELL_M = 2048 };
+enum { RUNS = 7, TILE = 256, TILES = 8, MAP = 256, MAP_CELL_M = 2048 };
 
 static const char *const ISLANDS[] = {"landmasses land=0.37 height=1900", NULL};
 

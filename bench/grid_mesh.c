@@ -1,10 +1,12 @@
 /* A 129 x 129 chunk with positions, normals, UVs and 32-bit indices, against copying as many bytes. */
 #include "bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 129, VERTICES = SIDE * SIDE, INDICES = 6 * (SIDE - 1) * (SIDE - 1), REPEATS = 20 };
+enum { SIDE = 129, VERTICES = SIDE * SIDE, INDICES = 6 * (SIDE - 1) * (SIDE - 1) };
+enum { REPEATS = 20, ROUNDS = 8 };
 
 typedef struct chunk {
     float positions[VERTICES][3], normals[VERTICES][3], uvs[VERTICES][2];
@@ -37,22 +39,20 @@ static void copy_chunks(void *user)
         copy(run->copy, run->made, sizeof(chunk));
 }
 
-static void report(const char *job, mesh_run *run, bench_side side)
-{
-    double ours = bench_best(bench_cpu, make_chunks, run),
-           theirs = bench_best(bench_cpu, copy_chunks, run);
-    bench_report(job, ours / theirs, "x memcpy", side, 3, "%.0f against %.0f us", 1e6 * ours / REPEATS,
-                 1e6 * theirs / REPEATS);
-    ffl_world_destroy(run->world);
-}
-
 void bench_grid_mesh(void)
 {
     ffl_context *context = bench_context(1);
     mesh_run run = {bench_world(context, 1, (const char *[]){"noise factor=120", NULL}),
                     bench_allocate(sizeof(chunk)), bench_allocate(sizeof(chunk))};
-    report("129 x 129 mesh, noise included", &run, AT_MOST);
+    double ours = INFINITY, theirs = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        ours = fmin(ours, bench_best(bench_cpu, make_chunks, &run));
+        theirs = fmin(theirs, bench_best(bench_cpu, copy_chunks, &run));
+    }
+    bench_report("129 x 129 mesh, noise included", ours / theirs, "x memcpy", AT_MOST, 3,
+                 "%.0f against %.0f us", 1e6 * ours / REPEATS, 1e6 * theirs / REPEATS);
     free(run.made);
     free(run.copy);
+    ffl_world_destroy(run.world);
     ffl_context_destroy(context);
 }

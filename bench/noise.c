@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SIDE = 1024, ROUNDS = 3 };
+enum { SIDE = 1024, ROUNDS = 8 };
 
 static const struct {
     const char *name;
