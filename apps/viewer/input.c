@@ -35,6 +35,7 @@ const key_help train_key_list[] = {{"W, S", "Throttle, brake"},
                                    {"Tab, H", "Show the panel, these keys"},
                                    {NULL, NULL}};
 
+enum { SHORTCUT_MODIFIERS = KMOD_CTRL | KMOD_GUI };
 static const double DEGREES_PER_PIXEL_PER_FOV = 0.003, KEY_DEGREES_PER_SECOND = 70, HOUR_STEP = 0.25;
 
 static void print_camera(app *a)
@@ -158,7 +159,7 @@ static void handle_key(app *a, const SDL_KeyboardEvent *event)
                       event->keysym.scancode == SDL_SCANCODE_D;
     if (event->repeat && !repeatable)
         return;
-    if (a->question == ASK_NOTHING && event->keysym.mod & (KMOD_CTRL | KMOD_GUI))
+    if (a->question == ASK_NOTHING && event->keysym.mod & SHORTCUT_MODIFIERS)
         press_with_control(a, key, event->keysym.mod & KMOD_SHIFT);
     else if (a->question == ASK_NOTHING)
         press(a, event->keysym);
@@ -178,7 +179,7 @@ static void handle(input *in, app *a, const SDL_Event *event, steering *steer)
     } else if (event->type == SDL_KEYDOWN) {
         bool *taken = &in->taken[event->key.keysym.scancode];
         if (!event->key.repeat)
-            *taken = ui_wants_keys() || event->key.keysym.mod & (KMOD_CTRL | KMOD_GUI);
+            *taken = ui_wants_keys() || event->key.keysym.mod & SHORTCUT_MODIFIERS;
         if (!ui_wants_keys() && !(event->key.repeat && *taken))
             handle_key(a, &event->key);
     } else if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
@@ -204,7 +205,7 @@ steering input_gather(input *in, app *a, double seconds)
             ui_handle(&event);
         handle(in, a, &event, &steer);
     }
-    if (ui_wants_keys() || SDL_GetModState() & (KMOD_CTRL | KMOD_GUI))
+    if (ui_wants_keys() || SDL_GetModState() & SHORTCUT_MODIFIERS)
         return steer;
     /* By position, so that the four stay together on any layout. */
     const Uint8 *down = SDL_GetKeyboardState(NULL);

@@ -13,8 +13,7 @@ extern const key_help key_list[], train_key_list[]; /* each ends with NULL keys 
 typedef struct input {
     bool looking; /* a button went down outside the panel and is still held */
     bool interrupted;
-    /* Keys that went down for a shortcut or the panel. They do not steer, though Ctrl is let go first.
-     */
+    /* Keys that went down for a shortcut or the panel. They never steer, even once Ctrl is up. */
     bool taken[SDL_NUM_SCANCODES];
 } input;
 

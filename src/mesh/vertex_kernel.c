@@ -72,8 +72,7 @@ static void write_run(const ffl_mesh *caller_mesh, const ffl_vertex_run *caller_
     const ffl_mesh mesh = *caller_mesh;
     const ffl_vertex_run run = *caller_run;
     const float unit = (float)ffl_mesh_unit(caller_mesh);
-    /* A loop for each attribute is short enough that one vector's root and division overlap the next's.
-     */
+    /* A loop for each attribute is short, so one vector's root and division overlap the next's. */
     for (int i = 0; mesh.positions.data && i < run.count; i += FFL_LANES)
         write_triples(mesh.positions, mesh.axes, run.first + (size_t)i, run.count - i,
                       (direction){vf_load(run.east + i), vf_load(run.height + i) * unit,
