@@ -14,7 +14,7 @@ from collections.abc import Iterator
 CORE = [f"src/{name}" for name in "base noise erosion world mesh chunks rail".split()]
 PUBLIC = "include/farfell"
 SHARED = "src/shared"
-IO_HEADERS = (f"{PUBLIC}/io.h", f"{PUBLIC}/export.h")
+IO_HEADERS = [f"{PUBLIC}/{name}.h" for name in ("io", "export", "heightmap", "text")]
 UNRESTRICTED = {"tests", "bench", "fuzz"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 

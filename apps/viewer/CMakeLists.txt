@@ -8,46 +8,8 @@ if(NOT VIEWER_NEEDS_FOUND OR NOT CMAKE_CXX_COMPILER)
 endif()
 enable_language(CXX)
 
-add_executable(farfell-view
-  app.c
-  boarding.c
-  camera.c
-  document.c
-  export.c
-  failure.c
-  input.c
-  journey.c
-  main.c
-  options.c
-  ride.c
-  ride_camera.c
-  screenshot.c
-  settings.c
-  viewpoint.c
-  window.c
-
-  panel/hud.c
-  panel/nodes.c
-  panel/panel.c
-  panel/ui.cpp
-
-  render/chunk_maps.c
-  render/clearances.c
-  render/daylight.c
-  render/gl.c
-  render/groves.c
-  render/layer_colours.c
-  render/patterns.c
-  render/prop_models.c
-  render/railway.c
-  render/renderer.c
-  render/shadows.c
-  render/stage.c
-  render/stock.c
-  render/stock_models.c
-  render/terrain.c
-  render/track_squares.c
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+add_executable(farfell-view ${sources})
 farfell_configure(farfell-view)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 farfell_embed(farfell-view shaders ${shaders})

@@ -5,85 +5,12 @@
 #ifndef FARFELL_IO_H
 #define FARFELL_IO_H
 
-#include "farfell/farfell.h"
+#include "farfell/heightmap.h"
+#include "farfell/text.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* Hears what a person should know although the call succeeds: a guess, or values that were clipped.
- * `text` is one line. It is called on the calling thread, and may be NULL. */
-typedef struct ffl_listener {
-    void (*note)(void *user, const char *text);
-    void *user;
-} ffl_listener;
-
-/* ---- Presets */
-
-/* Owned by the library; may grow. */
-typedef struct ffl_preset {
-    const char *name;
-    const char *summary; /* one line */
-    const char *text;    /* the recipe, as YAML */
-} ffl_preset;
-
-/* Counts from 0 and returns NULL past the end. The first is the default. */
-FFL_API const ffl_preset *ffl_preset_at(size_t index);
-
-/* ---- Recipes */
-
-typedef struct ffl_open_options {
-    uint32_t size;
-    /* Overrides, each "PATH=VALUE", applied in order before any heightmap is read. PATH starts at a
-     * key of the recipe's top level, a node's name, or the type of a node that is the only one of its
-     * type: "seed=7", "height.octaves=6", "heightmap.range=0,500". */
-    uint32_t setting_count;
-    const char *const *settings;
-    ffl_listener listener;
-    /* Default 0: a large heightmap is read through once to learn its lowest and highest value.
-     * 1: only what is sampled is read, and the world's `low` and `high` may be far apart. */
-    int32_t partial;
-    /* Default 0: fail unless the recipe compiles, so that the message can name the line.
-     * 1: leave that to ffl_world_create, as when samplers are still to be attached. */
-    int32_t unchecked;
-} ffl_open_options;
-
-FFL_API void ffl_open_options_init(ffl_open_options *options, size_t size);
-
-/* `name` is that of a preset, a recipe file ("-" is standard input) or a heightmap file; NULL is the
- * default preset. A heightmap gives a recipe of one "heightmap" node. `options` may be NULL. */
-FFL_API ffl_status ffl_recipe_open(ffl_context *context, const char *name,
-                                   const ffl_open_options *options, ffl_recipe **recipe,
-                                   ffl_error *error);
-
-/* As ffl_recipe_open, from YAML in memory. Files that it names are found from the current folder. */
-FFL_API ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t length,
-                                    const ffl_open_options *options, ffl_recipe **recipe,
-                                    ffl_error *error);
-
-/* Writes the recipe so that it gives the same ground. The format "yaml" has every parameter, with
- * comments; "c" is a function that builds it with the core library alone. NULL means "c" if the path
- * ends in .c, .h or .cpp, and otherwise "yaml". */
-FFL_API ffl_status ffl_recipe_save(const ffl_recipe *recipe, const char *path, const char *format,
-                                   ffl_error *error);
-
-/* What ffl_recipe_open found in a heightmap file. Owned by the library; may grow. */
-typedef struct ffl_file_info {
-    const char *path;
-    const char *format; /* for a person, such as "PNG, 16-bit grey" */
-    const char *found;  /* for a person: what the file states about itself, a fact a line */
-    const char *crs;    /* WKT, or "" */
-    double step;        /* metres between the values that the file can hold; 0 if it holds floats */
-    ffl_window extent;  /* where its samples lie in the world */
-    /* Its place on the globe, if `has_transform`: the north-west corner of sample (i, j) is at
-     * (t[0] + i * t[1] + j * t[2], t[3] + i * t[4] + j * t[5]) in `crs`. */
-    double transform[6];
-    int32_t has_transform;
-    int32_t range_is_known; /* 0 if it was opened as `partial` and not read through */
-} ffl_file_info;
-
-/* The file behind the recipe's first heightmap, or NULL. It lasts as long as that heightmap. */
-FFL_API const ffl_file_info *ffl_recipe_get_file(const ffl_recipe *recipe);
 
 /* ---- Maps */
 

@@ -7,74 +7,9 @@ list(FILTER EXR_LINK_LIBRARIES INCLUDE REGEX "OpenEXRCore")
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 farfell_add_library(farfell_io io)
-target_sources(farfell_io_objects PRIVATE
-  buffer.c
-  float_mode.c
-  formats.c
-  json.c
-  number.c
-  output.c
-  path.c
-  report.c
-  sample.c
-  sidecar.c
-
-  recipe/builder.c
-  recipe/c_source.c
-  recipe/graph.c
-  recipe/lookalikes.c
-  recipe/open.c
-  recipe/presets.c
-  recipe/save.c
-  recipe/setting.c
-  recipe/yaml_tree.c
-
-  gdal/link.c
-  read/ascii_grid.c
-  read/exr.c
-  read/grid.c
-  read/heightmap.c
-  read/hints.c
-  read/png.c
-  read/png_whole.c
-  read/raw.c
-  read/scale.c
-  read/text.c
-  read/xyz.c
-  read/xyz_points.c
-
-  export/export.c
-  export/features.c
-  export/folder.c
-  export/heightmaps.c
-  export/manifest.c
-  export/meshes.c
-  export/piece.c
-  export/piece_glb.c
-  export/plan.c
-  export/preview.c
-  export/rails.c
-
-  line/course.c
-  line/line.c
-  line/text.c
-  line/track.c
-
-  write/exr.c
-  write/glb.c
-  write/gltf.c
-  write/layer_image.c
-  write/map.c
-  write/mesh.c
-  write/mesh_source.c
-  write/obj.c
-  write/picture.c
-  write/ply.c
-  write/png.c
-  write/raw.c
-  write/records.c
-  write/stl.c
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
+list(FILTER sources EXCLUDE REGEX "^gdal/")
+target_sources(farfell_io_objects PRIVATE ${sources} gdal/link.c)
 target_compile_definitions(farfell_io_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_include_directories(farfell_io_objects SYSTEM PRIVATE ${IO_PACKAGES_INCLUDE_DIRS} ${EXR_INCLUDE_DIRS})
 

@@ -1,7 +1,9 @@
 # The command line, end to end. validate.mjs needs "npm ci" in this folder, which scripts/test runs.
-set(names elevation export export_meshes images maps meshes real_data route usage)
-if(NOT CMAKE_C_FLAGS MATCHES "sanitize") # the sanitizers cannot start under a cap on memory
-  list(APPEND names limits)
+file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py)
+list(TRANSFORM names REPLACE "\\.py$" "")
+list(REMOVE_ITEM names codecs_by_hand harness)
+if(CMAKE_C_FLAGS MATCHES "sanitize") # the sanitizers cannot start under a cap on memory
+  list(REMOVE_ITEM names limits)
 endif()
 foreach(name IN LISTS names)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)

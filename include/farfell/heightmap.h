@@ -1,0 +1,33 @@
+/* libfarfell_io: what is known of the heightmap files that a recipe reads. */
+#ifndef FARFELL_HEIGHTMAP_H
+#define FARFELL_HEIGHTMAP_H
+
+#include "farfell/text.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What ffl_recipe_open found in a heightmap file. Owned by the library; may grow. */
+typedef struct ffl_file_info {
+    const char *path;
+    const char *format; /* for a person, such as "PNG, 16-bit grey" */
+    const char *found;  /* for a person: what the file states about itself, a fact a line */
+    const char *crs;    /* WKT, or "" */
+    double step;        /* metres between the values that the file can hold; 0 if it holds floats */
+    ffl_window extent;  /* where its samples lie in the world */
+    /* Its place on the globe, if `has_transform`: the north-west corner of sample (i, j) is at
+     * (t[0] + i * t[1] + j * t[2], t[3] + i * t[4] + j * t[5]) in `crs`. */
+    double transform[6];
+    int32_t has_transform;
+    int32_t range_is_known; /* 0 if it was opened as `partial` and not read through */
+} ffl_file_info;
+
+/* The file behind the recipe's first heightmap, or NULL. It lasts as long as that heightmap. */
+FFL_API const ffl_file_info *ffl_recipe_get_file(const ffl_recipe *recipe);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

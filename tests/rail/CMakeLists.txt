@@ -1,0 +1,6 @@
+foreach(name earthworks main_line route)
+  farfell_test(rail/${name} SOURCES surveyor.c)
+endforeach()
+farfell_test(rail/order THREADED SOURCES surveyor.c)
+farfell_test(rail/track)
+farfell_test(rail/train THREADED)
