@@ -21,6 +21,11 @@ typedef struct ffl_file_info {
     double transform[6];
     int32_t has_transform;
     int32_t range_is_known; /* 0 if it was opened as `partial` and not read through */
+    /* Every local file that the heights depend on, each once: `path` first, then in the order of their
+     * names its sidecar, .prj, world file and .aux.xml, and all that a VRT draws on. An archive stands
+     * for its members. */
+    const char *const *files;
+    size_t file_count;
 } ffl_file_info;
 
 /* The file behind the recipe's first heightmap, or NULL. It lasts as long as that heightmap. */

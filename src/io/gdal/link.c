@@ -93,7 +93,10 @@ ffl_status ffl_io_read_prj(const io_input *input, io_crs *crs, ffl_error *error)
         if (!path)
             return IO_FAIL_MEMORY(error);
         read_small_file(path, input->is_member, text);
+        ffl_status status =
+            *text && !input->is_member ? ffl_io_files_add(input->files, path, error) : FFL_OK;
         free(path);
+        IO_TRY(status);
     }
     const io_gdal *module;
     if (*text && load_module(&module, NULL) == FFL_OK)

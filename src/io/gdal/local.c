@@ -14,7 +14,50 @@ const char *const ffl_gdal_drivers[] = {
     "JP2OpenJPEG", "SRTMHGT", "AAIGrid", "XYZ",  "EHdr",     "ENVI", "HFA", "USGSDEM", "DTED",
     "GSAG",        "GSBG",    "GS7BG",   "BT",   "Terragen", "SAGA", NULL};
 
-static ffl_status check_file(const char *path, int depth, int *sources, ffl_error *error);
+typedef struct walk {
+    int count;
+    io_files *files;
+} walk;
+
+static ffl_status check_file(const char *path, int depth, walk *sources, ffl_error *error);
+
+/* Cuts a path such as /vsizip/tiles.zip/a.tif down to the archive's own. */
+static char *file_on_disk(char *path)
+{
+    if (!STARTS_WITH(path, "/vsi"))
+        return path;
+    path = strchr(path + 1, '/') + 1;
+    if (*path == '{' && strchr(path, '}')) {
+        *strrchr(path, '}') = '\0';
+        return path + 1;
+    }
+    VSIStatBufL facts;
+    while (VSIStatL(path, &facts) != 0 && strrchr(path, '/'))
+        *strrchr(path, '/') = '\0';
+    return path;
+}
+
+ffl_status ffl_gdal_list_files(void *dataset, io_files *files, ffl_error *error)
+{
+    char **paths = GDALGetFileList(dataset);
+    ffl_status status = FFL_OK;
+    for (char **path = paths; path && *path && status == FFL_OK; path++)
+        status = ffl_io_files_add(files, file_on_disk(*path), error);
+    CSLDestroy(paths);
+    return status;
+}
+
+/* A source may have a header or an .aux.xml of its own. */
+static ffl_status list_source(const char *path, io_files *files, ffl_error *error)
+{
+    GDALDatasetH source = GDALOpenEx(path, GDAL_OF_RASTER, ffl_gdal_drivers, NULL, NULL);
+    if (!source)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "its source %s is damaged or cut short: %s", path,
+                       ffl_gdal_complaint());
+    ffl_status status = ffl_gdal_list_files(source, files, error);
+    GDALClose(source);
+    return status;
+}
 
 static bool is_local(const char *path)
 {
@@ -23,7 +66,7 @@ static bool is_local(const char *path)
     return !strstr(inner, "/vsi") && !strstr(inner, "://") && !strchr(inner, '<');
 }
 
-static ffl_status check_source(const char *vrt, const CPLXMLNode *element, int depth, int *sources,
+static ffl_status check_source(const char *vrt, const CPLXMLNode *element, int depth, walk *sources,
                                ffl_error *error)
 {
     const char *name = CPLGetXMLValue(element, NULL, "");
@@ -31,7 +74,7 @@ static ffl_status check_source(const char *vrt, const CPLXMLNode *element, int d
     char *path = CPLStrdup(is_relative ? CPLProjectRelativeFilename(CPLGetPath(vrt), name) : name);
     VSIStatBufL facts;
     ffl_status status = FFL_OK;
-    if (++*sources > MAX_SOURCES)
+    if (++sources->count > MAX_SOURCES)
         status = IO_FAIL(error, FFL_ERROR_LIMIT, "it has more than %d sources", MAX_SOURCES);
     else if (!is_local(name))
         status =
@@ -44,11 +87,13 @@ static ffl_status check_source(const char *vrt, const CPLXMLNode *element, int d
                          "its source %s is not in a raster format that Farfell reads", path);
     else
         status = check_file(path, depth + 1, sources, error);
+    if (status == FFL_OK)
+        status = list_source(path, sources->files, error);
     CPLFree(path);
     return status;
 }
 
-static ffl_status check_elements(const char *vrt, const CPLXMLNode *node, int depth, int *sources,
+static ffl_status check_elements(const char *vrt, const CPLXMLNode *node, int depth, walk *sources,
                                  ffl_error *error)
 {
     for (; node; node = node->psNext) {
@@ -66,7 +111,7 @@ static ffl_status check_elements(const char *vrt, const CPLXMLNode *node, int de
     return FFL_OK;
 }
 
-static ffl_status check_file(const char *path, int depth, int *sources, ffl_error *error)
+static ffl_status check_file(const char *path, int depth, walk *sources, ffl_error *error)
 {
     if (!GDALIdentifyDriverEx(path, GDAL_OF_RASTER, (const char *const[]){"VRT", NULL}, NULL))
         return FFL_OK;
@@ -82,8 +127,8 @@ static ffl_status check_file(const char *path, int depth, int *sources, ffl_erro
     return status;
 }
 
-ffl_status ffl_gdal_check_local(const char *path, ffl_error *error)
+ffl_status ffl_gdal_check_local(const char *path, io_files *files, ffl_error *error)
 {
-    int sources = 0;
+    walk sources = {0, files};
     return check_file(path, 0, &sources, error);
 }

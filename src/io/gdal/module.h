@@ -38,7 +38,10 @@ const char *ffl_gdal_first_complaint(void);
 extern const char *const ffl_gdal_drivers[];
 
 /* Fails unless the file, and all that it refers to if it is a VRT, are local files of those drivers. */
-ffl_status ffl_gdal_check_local(const char *path, ffl_error *error);
+ffl_status ffl_gdal_check_local(const char *path, io_files *files, ffl_error *error);
+
+/* Adds the files on disk that a GDALDatasetH is read from. */
+ffl_status ffl_gdal_list_files(void *dataset, io_files *files, ffl_error *error);
 
 ffl_status ffl_gdal_open(const io_input *input, io_grid *grid, ffl_error *error);
 ffl_status ffl_gdal_read_crs(const char *text, io_crs *crs, ffl_error *error);

@@ -202,7 +202,7 @@ static ffl_status describe_band(io_grid *grid, ffl_error *error)
 static ffl_status open_dataset(const io_input *input, const char *path, io_grid *grid, ffl_error *error)
 {
     gdal_reader *reader = grid->state;
-    IO_TRY(ffl_gdal_check_local(path, error));
+    IO_TRY(ffl_gdal_check_local(path, input->files, error));
     CPLErrorReset();
     reader->dataset = GDALOpenEx(path, GDAL_OF_RASTER | GDAL_OF_READONLY, ffl_gdal_drivers, NULL, NULL);
     if (!reader->dataset && CPLGetLastErrorType() < CE_Failure)
@@ -216,6 +216,7 @@ static ffl_status open_dataset(const io_input *input, const char *path, io_grid 
     grid->has_transform = GDALGetGeoTransform(reader->dataset, grid->transform) == CE_None &&
                           !(t[0] == 0 && t[1] == 1 && t[3] == 0 && t[5] == 1) && /* GDAL's "none" */
                           !EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(reader->dataset)), "BMP");
+    IO_TRY(ffl_gdal_list_files(reader->dataset, input->files, error));
     IO_TRY(choose_band(input, grid, error));
     return describe_band(grid, error);
 }

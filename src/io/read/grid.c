@@ -3,8 +3,60 @@
 
 #include <errno.h>
 #include <float.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+ffl_status ffl_io_files_add(io_files *files, const char *path, ffl_error *error)
+{
+    if (files->count == files->capacity) {
+        size_t capacity = 2 * files->capacity + 4;
+        char **paths = realloc(files->paths, capacity * sizeof *paths);
+        if (!paths)
+            return IO_FAIL_MEMORY(error);
+        files->paths = paths;
+        files->capacity = capacity;
+    }
+    files->paths[files->count] = strdup(path);
+    if (!files->paths[files->count])
+        return IO_FAIL_MEMORY(error);
+    files->count++;
+    return FFL_OK;
+}
+
+/* GDAL is given relative paths with "./" in front. */
+static const char *undotted(const char *path)
+{
+    while (path[0] == '.' && path[1] == '/')
+        path += 2;
+    return path;
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(undotted(*(char *const *)a), undotted(*(char *const *)b));
+}
+
+void ffl_io_files_tidy(io_files *files)
+{
+    char **paths = files->paths;
+    size_t kept = 1;
+    qsort(paths + 1, files->count - 1, sizeof *paths, by_name);
+    for (size_t i = 1; i < files->count; i++) {
+        if (by_name(&paths[i], &paths[0]) != 0 && by_name(&paths[i], &paths[kept - 1]) != 0)
+            paths[kept++] = paths[i];
+        else
+            free(paths[i]);
+    }
+    files->count = kept;
+}
+
+void ffl_io_files_free(io_files *files)
+{
+    for (size_t i = 0; i < files->count; i++)
+        free(files->paths[i]);
+    free(files->paths);
+}
 
 ffl_status ffl_io_grid_size(io_grid *grid, double width, double height, ffl_error *error)
 {

@@ -12,6 +12,12 @@
     "it is neither a recipe nor a heightmap in a format that Farfell knows; if it is samples with no " \
     "header, give --raw-type and --raw-size"
 
+/* The files that a heightmap was made from. */
+typedef struct io_files {
+    char **paths;
+    size_t count, capacity;
+} io_files;
+
 typedef struct io_input {
     const char *path; /* on disk; for a member of an archive, as GDAL knows it */
     const char *name; /* its own, which may tell its format or its place */
@@ -24,6 +30,7 @@ typedef struct io_input {
     int32_t raw_width, raw_height;
     io_sample raw_sample;
     const ffl_listener *listener;
+    io_files *files; /* gets each other file that is read */
 } io_input;
 
 typedef struct io_crs {
@@ -55,6 +62,12 @@ typedef struct io_grid {
     void (*close)(void *state); /* called if `state` is set, even if opening fails */
     void *state;
 } io_grid;
+
+ffl_status ffl_io_files_add(io_files *files, const char *path, ffl_error *error);
+
+/* Sorts all but the first, and drops repeats. */
+void ffl_io_files_tidy(io_files *files);
+void ffl_io_files_free(io_files *files);
 
 /* Sets the size, if it is within the limits. */
 ffl_status ffl_io_grid_size(io_grid *grid, double width, double height, ffl_error *error);

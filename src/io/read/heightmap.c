@@ -26,6 +26,7 @@ static const float MAX_STORED = 1e9f;
 typedef struct heightmap {
     ffl_file_info info;
     char *path;
+    io_files files;
     int file;
     io_grid grid;
     pthread_mutex_t lock; /* over the grid */
@@ -61,6 +62,7 @@ static void release(void *user)
     free(map->grid.crs.text);
     free(map->heights);
     free(map->path);
+    ffl_io_files_free(&map->files);
     free(map);
 }
 
@@ -283,9 +285,11 @@ static ffl_status load(heightmap *map, const ffl_recipe *recipe, ffl_node node,
                        const ffl_open_options *options, ffl_error *error)
 {
     io_grid *grid = &map->grid;
-    io_input input = {map->path, ffl_io_file_name(map->path), .listener = &options->listener};
+    io_input input = {map->path, ffl_io_file_name(map->path), .listener = &options->listener,
+                      .files = &map->files};
     io_hints hints = {input.name, .listener = &options->listener};
     IO_TRY(open_file(map, &input, error));
+    IO_TRY(ffl_io_files_add(&map->files, map->path, error));
     IO_TRY(ffl_io_gather_hints(recipe, node, &input, &hints, error));
     IO_TRY(ffl_io_open_grid(&input, grid, error));
     if (input.packed)
@@ -297,7 +301,10 @@ static ffl_status load(heightmap *map, const ffl_recipe *recipe, ffl_node node,
     if (is_small || grid->in_order || !options->partial || hints.normalize)
         IO_TRY(scan(map, &found, error));
     IO_TRY(ffl_io_find_scale(grid, &hints, found.lowest, found.highest, &map->scale, error));
+    ffl_io_files_tidy(&map->files);
     map->info = (ffl_file_info){.path = map->path,
+                                .files = (const char *const *)map->files.paths,
+                                .file_count = map->files.count,
                                 .format = grid->format,
                                 .found = map->scale.found,
                                 .step = grid->is_whole ? fabs(map->scale.gain) : 0,

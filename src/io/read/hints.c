@@ -6,6 +6,7 @@
 #include "io/recipe/graph.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_CHANNEL = 65535 };
@@ -39,6 +40,14 @@ static void read_pair(const ffl_recipe *recipe, ffl_node node, const char *param
     ffl_value value = ffl_io_value(recipe, node, param);
     pair[0] = value.count ? value.list[0] : 0;
     pair[1] = value.count ? value.list[value.count - 1] : 0;
+}
+
+static ffl_status list_sidecar(const io_input *input, ffl_error *error)
+{
+    char *path = ffl_io_print("%s.json", input->path);
+    ffl_status status = path ? ffl_io_files_add(input->files, path, error) : IO_FAIL_MEMORY(error);
+    free(path);
+    return status;
 }
 
 static void apply_sidecar(io_input *input, io_hints *hints)
@@ -85,6 +94,8 @@ ffl_status ffl_io_gather_hints(const ffl_recipe *recipe, ffl_node node, io_input
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
                        "--encoding uses three channels, so --channel cannot be given with it");
     IO_TRY(ffl_io_read_sidecar(input->path, &hints->sidecar, error));
+    if (hints->sidecar.window.width)
+        IO_TRY(list_sidecar(input, error));
     apply_sidecar(input, hints);
     input->packed = hints->encoding != IO_NO_SAMPLE;
     return FFL_OK;
