@@ -43,13 +43,14 @@ if(FARFELL_GDAL)
 endif()
 if(FARFELL_GDAL AND GDAL_FOUND)
   add_library(farfell_gdal MODULE
-    gdal/local.c gdal/module.c gdal/read.c gdal/write.c path.c read/grid.c report.c)
+    gdal/local.c gdal/module.c gdal/read.c gdal/write.c os/posix_files.c os/posix_process.c
+    path.c read/grid.c report.c)
   farfell_configure(farfell_gdal)
   set_target_properties(farfell_gdal PROPERTIES
     PREFIX "" OUTPUT_NAME gdal LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/farfell)
   target_compile_definitions(farfell_gdal PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
   target_include_directories(farfell_gdal PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(farfell_gdal PRIVATE PkgConfig::GDAL Threads::Threads m)
+  target_link_libraries(farfell_gdal PRIVATE PkgConfig::GDAL Threads::Threads ${CMAKE_DL_LIBS} m)
   add_dependencies(farfell_io farfell_gdal)
   install(TARGETS farfell_gdal LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/farfell)
 else()

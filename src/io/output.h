@@ -3,6 +3,7 @@
 #ifndef FFL_IO_OUTPUT_H
 #define FFL_IO_OUTPUT_H
 
+#include "io/os/os.h"
 #include "io/report.h"
 
 /* What a format's writer needs. For a pipe or device, all but a stream are spooled until whole. */

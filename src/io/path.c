@@ -1,5 +1,7 @@
 #include "io/path.h"
 
+#include "io/os/os.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,18 +9,24 @@
 
 char *ffl_io_print(const char *format, ...)
 {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    return length < 0 ? NULL : text;
+    char *text = length < 0 ? NULL : malloc((size_t)length + 1);
+    va_start(arguments, format);
+    if (text)
+        vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 const char *ffl_io_file_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && !ffl_os_is_separator(name[-1]))
+        name--;
+    return name;
 }
 
 const char *ffl_io_extension(const char *path)
@@ -36,8 +44,9 @@ char *ffl_io_with_ending(const char *path, const char *ending)
 char *ffl_io_folder(const char *path)
 {
     char *relative = ffl_io_print("%.*s.", (int)(ffl_io_file_name(path) - path), path);
-    char *absolute = relative ? realpath(relative, NULL) : NULL;
-    char *folder = absolute ? ffl_io_print("%s%s", absolute, absolute[1] ? "/" : "") : NULL;
+    char *absolute = relative ? ffl_os_real_path(relative) : NULL;
+    char *folder =
+        absolute ? ffl_io_print("%s%s", absolute, *ffl_io_file_name(absolute) ? "/" : "") : NULL;
     free(absolute);
     free(relative);
     return folder;

@@ -1,8 +1,9 @@
 #include "io/write/gltf.h"
 
+#include "io/os/os.h"
+
 #include <math.h>
 #include <meshoptimizer.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,8 +90,8 @@ static void choose_codecs(void)
 static json_t *store_compressed(io_gltf *file, const void *data, size_t count, size_t stride,
                                 bool is_index)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_codecs);
+    static os_once once;
+    ffl_os_once(&once, choose_codecs);
     size_t room = is_index ? meshopt_encodeIndexBufferBound(count, count)
                            : meshopt_encodeVertexBufferBound(count, stride);
     unsigned char *packed = malloc(room);

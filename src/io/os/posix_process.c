@@ -1,0 +1,92 @@
+#include "io/os/os.h"
+
+#include <dlfcn.h>
+#include <locale.h>
+#include <pthread.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+long ffl_os_process_id(void)
+{
+    return (long)getpid();
+}
+
+/* Elsewhere than on Linux, the loader gives a program's whole path as that of a library linked into it.
+ */
+void ffl_os_program_path(char path[OS_MAX_PATH])
+{
+    ssize_t length = readlink("/proc/self/exe", path, OS_MAX_PATH - 1);
+    path[length > 0 ? length : 0] = '\0';
+}
+
+void ffl_os_library_path(char path[OS_MAX_PATH])
+{
+    static const char anchor = 0;
+    Dl_info library = {0};
+    snprintf(path, OS_MAX_PATH, "%s", dladdr(&anchor, &library) ? library.dli_fname : "");
+}
+
+void *ffl_os_module_symbol(const char *path, const char *symbol, const char **why)
+{
+    void *module = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    void *found = module ? dlsym(module, symbol) : NULL;
+    *why = found ? "" : dlerror();
+    return found;
+}
+
+void *ffl_os_enter_c_locale(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : NULL;
+}
+
+void ffl_os_leave_c_locale(void *entered)
+{
+    if (entered)
+        freelocale(uselocale(entered));
+}
+
+/* ---- Threads */
+
+_Static_assert(sizeof(pthread_mutex_t) <= sizeof(os_lock) &&
+                   _Alignof(pthread_mutex_t) <= _Alignof(os_lock),
+               "an os_lock holds a mutex");
+
+static pthread_mutex_t *mutex_in(os_lock *lock)
+{
+    return (pthread_mutex_t *)(void *)lock;
+}
+
+void ffl_os_lock_init(os_lock *lock)
+{
+    pthread_mutex_init(mutex_in(lock), NULL);
+}
+
+void ffl_os_lock_destroy(os_lock *lock)
+{
+    pthread_mutex_destroy(mutex_in(lock));
+}
+
+void ffl_os_lock(os_lock *lock)
+{
+    pthread_mutex_lock(mutex_in(lock));
+}
+
+void ffl_os_unlock(os_lock *lock)
+{
+    pthread_mutex_unlock(mutex_in(lock));
+}
+
+void ffl_os_once(os_once *once, void (*work)(void))
+{
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    if (atomic_load(once))
+        return;
+    pthread_mutex_lock(&turn);
+    if (!atomic_load(once))
+        work();
+    atomic_store(once, true);
+    pthread_mutex_unlock(&turn);
+}
