@@ -1,0 +1,5 @@
+add_subdirectory(cli)
+if(FARFELL_VIEWER)
+  add_subdirectory(viewer)
+endif()
+add_subdirectory(manual)
