@@ -64,6 +64,22 @@ typedef struct ffl_error {
     char message[952]; /* one line of UTF-8 for a person: the cause and, if known, the remedy */
 } ffl_error;
 
+/* Messages and notes mention a parameter, which is a recipe's key or a field of an options struct, in
+ * backquotes: "it has no header; give `raw_size`". Two that go together are one mention: `low,high`.
+ * A program with its own names for them, such as options or labels, can show those instead. */
+typedef struct ffl_message_parts {
+    char field[64];       /* the first parameter that is mentioned, or "" */
+    uint32_t fact_length; /* bytes before the "; " that starts the advice about it, or all of them */
+    uint32_t reserved;
+} ffl_message_parts;
+
+FFL_API void ffl_message_split(const char *message, ffl_message_parts *parts);
+
+/* Copies `message` to `text`, of `size` bytes, with what `name` returns in place of each mention. It
+ * gets the words between the backquotes, and returns NULL to leave a mention as it is. */
+FFL_API void ffl_message_rename(const char *message, const char *(*name)(void *user, const char *words),
+                                void *user, char *text, size_t size);
+
 /* Watches a long call. `report` gets the share done, 0 to 1, and returns false to cancel. It is
  * called often, from any thread that works on the call, but never from two at once. A cancelled call
  * returns FFL_ERROR_CANCELLED and leaves its output undefined. */

@@ -9,7 +9,8 @@ extern "C" {
 #endif
 
 /* Hears what a person should know although the call succeeds: a guess, or values that were clipped.
- * `text` is one line. It is called on the calling thread, and may be NULL. */
+ * `text` is one line, which ffl_message_split takes apart. It is called on the calling thread, and may
+ * be NULL. */
 typedef struct ffl_listener {
     void (*note)(void *user, const char *text);
     void *user;
@@ -43,6 +44,9 @@ typedef struct ffl_open_options {
     /* Default 0: fail unless the recipe compiles, so that the message can name the line.
      * 1: leave that to ffl_world_create, as when samplers are still to be attached. */
     int32_t unchecked;
+    /* Default NULL: a message about a setting starts with the setting. Otherwise it starts with the
+     * setting's label, such as the option that a user typed; there is one for each setting. */
+    const char *const *setting_labels;
 } ffl_open_options;
 
 FFL_API void ffl_open_options_init(ffl_open_options *options, size_t size);
@@ -57,6 +61,10 @@ FFL_API ffl_status ffl_recipe_open(ffl_context *context, const char *name,
 FFL_API ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t length,
                                     const ffl_open_options *options, ffl_recipe **recipe,
                                     ffl_error *error);
+
+/* The files that the recipe was made from: its own, then each heightmap with the files beside it.
+ * Counts from 0 and returns NULL past the end. A path lasts until the recipe is next edited. */
+FFL_API const char *ffl_recipe_input_at(const ffl_recipe *recipe, size_t index);
 
 /* Writes the recipe so that it gives the same ground. The format "yaml" has every parameter, with
  * comments; "c" is a function that builds it with the core library alone. NULL means "c" if the path

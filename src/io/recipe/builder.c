@@ -3,6 +3,7 @@
 #include "io/number.h"
 #include "io/path.h"
 #include "io/recipe/graph.h"
+#include "shared/describe.h"
 #include "shared/spelling.h"
 
 #include <stdlib.h>
@@ -19,6 +20,10 @@ static ffl_status place(const io_builder *builder, const char *setting, int line
         ffl_io_locate(builder->error, "%s", setting);
         status = FFL_ERROR_ARGUMENT;
     } else {
+        /* The remedy is a key of the recipe, whatever the caller names it. */
+        size_t length;
+        for (char *at = builder->error->message; (at = (char *)ffl_find_mention(at, &length));)
+            at[0] = at[length + 1] = '"';
         ffl_io_locate(builder->error, "%s:%d", builder->label, line);
         status = status == FFL_ERROR_ARGUMENT ? FFL_ERROR_RECIPE : status;
     }

@@ -26,8 +26,8 @@ typedef struct io_builder {
 
 ffl_status ffl_io_build_text(io_builder *builder, const char *text, size_t length);
 
-/* Applies "PATH=VALUE". */
-ffl_status ffl_io_build_setting(io_builder *builder, const char *setting);
+/* Applies "PATH=VALUE". `label` stands for it in messages, and may be NULL. */
+ffl_status ffl_io_build_setting(io_builder *builder, const char *setting, const char *label);
 
 /* Says in the error, which names a node and a field, where they were given. Returns its status. */
 ffl_status ffl_io_build_blame(const io_builder *builder);

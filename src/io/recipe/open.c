@@ -72,8 +72,11 @@ static ffl_status attach_heightmaps(io_builder *builder, const ffl_open_options 
             continue;
         if (ffl_io_attach_heightmap(builder->recipe, node, options, builder->error) != FFL_OK) {
             builder->error->node = node;
+            ffl_error cause = *builder->error;
             strcpy(builder->error->field, "file");
             status = ffl_io_build_blame(builder);
+            if (*cause.field)
+                strcpy(builder->error->field, cause.field);
         }
     }
     free(uses);
@@ -119,7 +122,8 @@ static ffl_status build(io_builder *builder, const source *from, const ffl_open_
     if (options->setting_count)
         IO_NEED(options->settings, builder->error);
     for (uint32_t i = 0; i < options->setting_count; i++)
-        IO_TRY(ffl_io_build_setting(builder, options->settings[i]));
+        IO_TRY(ffl_io_build_setting(builder, options->settings[i],
+                                    options->setting_labels ? options->setting_labels[i] : NULL));
     IO_TRY(attach_heightmaps(builder, options));
     IO_TRY(anchor_paths(builder, NULL));
     if (from->heightmap)
@@ -244,4 +248,10 @@ ffl_status ffl_recipe_open(ffl_context *context, const char *name, const ffl_ope
         status = open_source(context, &from, options, recipe, error);
     free(text);
     return status;
+}
+
+const char *ffl_recipe_input_at(const ffl_recipe *recipe, size_t index)
+{
+    const ffl_file_info *file = ffl_recipe_get_file(recipe);
+    return file && index < file->file_count ? file->files[index] : NULL;
 }

@@ -106,13 +106,13 @@ static ffl_status apply(io_builder *builder, char *path)
     return status == FFL_OK ? ffl_io_build_links(builder) : status;
 }
 
-ffl_status ffl_io_build_setting(io_builder *builder, const char *setting)
+ffl_status ffl_io_build_setting(io_builder *builder, const char *setting, const char *label)
 {
     IO_NEED(setting, builder->error);
     char *copy = strdup(setting);
     if (!copy)
         return IO_FAIL_MEMORY(builder->error);
-    builder->setting = setting;
+    builder->setting = label ? label : setting;
     ffl_status status = apply(builder, copy);
     if (status == FFL_ERROR_ARGUMENT)
         ffl_io_mention_lookalike(setting, strlen(setting), builder->error);
