@@ -1,7 +1,7 @@
 /* ffl_write_line: checks the options, and joins a course to a format. */
-#include "io/float_mode.h"
 #include "io/formats.h"
 #include "io/number.h"
+#include "shared/float_mode.h"
 
 #include <math.h>
 
@@ -94,7 +94,7 @@ ffl_status ffl_write_line(const ffl_world *world, const char *path,
                           const ffl_write_line_options *options, const ffl_monitor *monitor,
                           ffl_error *error)
 {
-    IO_IN_DEFAULT_MODE(ffl_write_line(world, path, options, monitor, error));
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_write_line(world, path, options, monitor, error));
     io_course course = {world, DEFAULT_OPTIONS, .monitor = monitor, .error = error};
     IO_TRY(ffl_io_options_take(&course.options, sizeof course.options, options, error));
     if (!course.options.line)

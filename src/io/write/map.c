@@ -1,10 +1,10 @@
 /* ffl_write_map: chooses how a layer is stored, and writes its files together. */
-#include "io/float_mode.h"
 #include "io/formats.h"
 #include "io/number.h"
 #include "io/path.h"
 #include "io/sidecar.h"
 #include "io/write/layer_image.h"
+#include "shared/float_mode.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -327,7 +327,8 @@ ffl_status ffl_write_map(ffl_context *context, const ffl_world *world, const ffl
                          const char *path, const ffl_write_map_options *options,
                          const ffl_monitor *monitor, ffl_error *error)
 {
-    IO_IN_DEFAULT_MODE(ffl_write_map(context, world, window, path, options, monitor, error));
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_write_map(context, world, window, path, options, monitor, error));
     IO_NEED(context, error);
     IO_NEED(world, error);
     IO_NEED(window, error);

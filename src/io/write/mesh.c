@@ -1,6 +1,6 @@
 /* ffl_write_mesh: checks the options against the format, and joins a source to a writer. */
-#include "io/float_mode.h"
 #include "io/formats.h"
+#include "shared/float_mode.h"
 
 enum { MAX_TEXTURE_SIDE = 16384 }; /* what graphics cards take */
 static const double MAX_FACTOR = 1e6;
@@ -84,7 +84,8 @@ ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world, const ff
                           const char *path, const ffl_write_mesh_options *options,
                           const ffl_monitor *monitor, ffl_error *error)
 {
-    IO_IN_DEFAULT_MODE(ffl_write_mesh(context, world, window, path, options, monitor, error));
+    FFL_IN_DEFAULT_MODE(ffl_status,
+                        ffl_write_mesh(context, world, window, path, options, monitor, error));
     IO_NEED(context, error);
     IO_NEED(world, error);
     IO_NEED(window, error);
