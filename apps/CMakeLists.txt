@@ -1,4 +1,3 @@
-add_subdirectory(request)
 add_subdirectory(cli)
 if(FARFELL_VIEWER)
   add_subdirectory(viewer)

@@ -1,5 +1,7 @@
 #include "console.h"
 
+#include "shared/describe.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -9,10 +11,18 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 30 };
+enum { BAR_WIDTH = 30, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
 static const double BAR_DELAY_S = 0.3, BAR_INTERVAL_S = 0.1, ESTIMATE_AFTER_S = 1, MINUTE_S = 60;
 
 static atomic_int interrupt;
+
+void cli_error(ffl_error *error, ffl_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ffl_describe(error, status, "", format, arguments);
+    va_end(arguments);
+}
 
 static double now(void)
 {

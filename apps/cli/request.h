@@ -1,46 +1,39 @@
-/* What a command line asks for. */
-#ifndef FFL_REQUEST_REQUEST_H
-#define FFL_REQUEST_REQUEST_H
+/* What a command line asks for, and the table of options that fills it. */
+#ifndef FFL_CLI_REQUEST_H
+#define FFL_CLI_REQUEST_H
 
-#include "failure.h"
-#include "source.h"
-#include "view.h"
+#include "shared/clean_up.h"
 
 #include "farfell/export.h"
 
-#include <math.h>
 #include <stdio.h>
 
 /* Bits, so that an option can belong to several commands. */
-typedef enum cli_command_bit {
+enum {
     CLI_MAP = 1,
     CLI_MESH = 2,
     CLI_INFO = 4,
     CLI_RECIPE = 8,
     CLI_EXPORT = 16,
     CLI_CHECK = 32,
-    CLI_ROUTE = 64,
-    CLI_VIEW = 128
-} cli_command_bit;
+    CLI_ROUTE = 64
+};
 
-typedef struct cli_command {
-    const char *name;
-    cli_command_bit bit;
-    const char *usage, *summary, *examples;
-} cli_command;
-
-/* Ends with a NULL name. */
-extern const cli_command cli_commands[];
+enum { CLI_MAX_SETTINGS = 256 };
 
 /* A number that was not given is NaN, and a choice or count 0, unless the library has its own default.
  */
 typedef struct cli_request {
-    const cli_command *command;
     const char *source, *output, *format;
-    cli_changes changes;
     double origin[2], size[2], spacing[2];
     int32_t threads;
-    int32_t quiet, json, help, version;
+    int32_t quiet, json, help;
+
+    char *settings[CLI_MAX_SETTINGS];
+    char *settings_as_typed[CLI_MAX_SETTINGS];
+    uint32_t setting_count;
+
+    ffl_clean_up clean_up;
 
     int32_t holes;
     double out_range[2], max_error, max_triangles, skirt, base;
@@ -55,23 +48,13 @@ typedef struct cli_request {
     int32_t railway, way;
     double from[2], to[2], length, leg, max_grade, min_radius;
     ffl_write_line_options line;
-
-    cli_view view;
 } cli_request;
 
-static inline double or_else(double value, double fallback)
-{
-    return isnan(value) ? fallback : value;
-}
-
-ffl_status cli_find_command(const char *name, const cli_command **found, ffl_error *error);
-
 /* `words` follow the command's name. Free the request whether or not this succeeds. */
-ffl_status cli_parse(const cli_command *command, int count, char **words, cli_request *request,
+ffl_status cli_parse(const char *name, unsigned command, int count, char **words, cli_request *request,
                      ffl_error *error);
 void cli_request_free(cli_request *request);
 
-void cli_print_overview(FILE *out);
-void cli_print_help(const cli_command *command);
+void cli_print_options(FILE *out, unsigned command);
 
 #endif
