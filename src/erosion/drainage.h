@@ -2,69 +2,29 @@
 #ifndef FFL_EROSION_DRAINAGE_H
 #define FFL_EROSION_DRAINAGE_H
 
-#include "base/simd.h"
-#include "erosion/lattice.h"
+#include "erosion/terrain.h"
 
-/* A sample's byte in `way` is a way down, or OUTLET: the sea, or the outside of a map. WAY_FIXED is
- * added to a way across standing water, which routing then leaves alone. */
-enum { OUTLET = WAY_NONE, WAY_FIXED = 16, WAY_MASK = 15 };
+/* Sets each receiver from the heights, and visits every basin, several at once. Each land sample must
+ * have a lower neighbour or a fixed way. */
+ffl_status ffl_drain(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *visit, void *user);
 
-/* The two outermost rows and columns are always outlets. */
-typedef struct ffl_terrain {
-    const ffl_land *land;
-    ffl_box box;
-    int level;
-    float *height;
-    float *steepness; /* the slope of a river with one square kilometre of catchment */
-    float *area;      /* catchment after the last routing; until then a spare plane */
-    uint8_t *way;
-    uint8_t *donors; /* a bit for each way from which water arrives */
-    int land_count;
-} ffl_terrain;
-
-static inline int receiver_of(const ffl_terrain *t, int i)
+/* From entry `q` of the basins: 1, or the diagonal of a cell. */
+static inline float cells_to_receiver(const ffl_terrain *t, const ffl_basins *b, int q)
 {
-    return t->way[i] == OUTLET ? i : i + way_offset(t->way[i] & WAY_MASK, t->box.w);
+    static const float LENGTHS[2] = {1, 1.41421356f};
+    return LENGTHS[t->receiver[b->sample[q]] >> 2 & 1];
 }
 
-/* Work on a terrain is shared out in bands of this many rows. */
-enum { FFL_BAND = 32 };
+/* The slope at which each entry is in balance with the uplift, in scratch memory; NULL if that ran out.
+ */
+float *ffl_stable_slopes(ffl_job *job, const ffl_terrain *t, const ffl_basins *basins);
 
-static inline size_t band_count(const ffl_terrain *t)
-{
-    return (size_t)(t->box.h + FFL_BAND - 1) / FFL_BAND;
-}
+/* Fills each hollow level, and fixes the ways across it. Each flooded sample's `spill` becomes the one
+ * by which water leaves its hollow. */
+ffl_status ffl_flood_level(ffl_job *job, ffl_terrain *t, int *spill);
 
-static inline ffl_box band_box(const ffl_terrain *t, size_t band)
-{
-    int row = (int)band * FFL_BAND;
-    return (ffl_box){t->box.x, t->box.z + row, t->box.w, ffl_mini(FFL_BAND, t->box.h - row)};
-}
-
-/* Whole river basins, listed so that each sample comes after the one that it drains to. */
-typedef struct ffl_basins {
-    int outlets, count; /* the first `outlets` entries are outlets */
-    const int *sample;
-    const int *below; /* where in the list the receiver is */
-    float *area;
-} ffl_basins;
-
-/* Finds the ways down, and visits every basin, several at once. Each land sample must have a lower
- * neighbour or a fixed way. */
-typedef ffl_status ffl_basin_visitor(ffl_job *job, ffl_terrain *t, const ffl_basins *basins,
-                                     const void *user);
-ffl_status ffl_route(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *visit, const void *user);
-
-/* What a priority flood does to a hollow. */
-typedef enum ffl_flood_kind {
-    FFL_FLOOD_SLOPING, /* fills it with ground that drains */
-    FFL_FLOOD_LEVEL,   /* fills it level, fixes the ways across, and notes where it spills */
-    FFL_FLOOD_BEDS     /* as sloping, but only under fixed ways, and toward the samples in `marks` */
-} ffl_flood_kind;
-
-/* For a level flood, `marks` starts as 0 and gets, for each flooded sample, the one by which water
- * leaves its hollow. For beds it is a list that ends with 0. `spare` is a plane's worth of memory. */
-ffl_status ffl_flood(ffl_job *job, ffl_terrain *t, ffl_flood_kind kind, int *marks, void *spare);
+/* Raises the ground under fixed ways until it drains to the lakes' sinks. */
+ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t);
 
 typedef struct ffl_solve_kernels {
     /* Each does `count` samples of one row, which starts at column x of row z. */

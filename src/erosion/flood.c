@@ -6,10 +6,12 @@
 
 enum { MOST_BUCKETS = 1 << 15, POLL_BUCKETS = 1024 };
 
+typedef enum flood_kind { SLOPING, LEVEL, BEDS } flood_kind;
+
 typedef struct flood {
     ffl_terrain *t;
-    ffl_flood_kind kind;
-    int *marks;
+    flood_kind kind;
+    int *spill;
     uint8_t *closed;
     int *next;         /* links each bucket's samples; 0 ends a list, and is always an outlet */
     int *first, *last; /* by bucket, and then one more for the hollow that is being filled */
@@ -43,11 +45,11 @@ static unsigned open_ways(const flood *f, int i)
 static void fill_level(flood *f, int first, int way_out, float level)
 {
     ffl_terrain *t = f->t;
-    t->way[first] = (uint8_t)(way_out | WAY_FIXED);
+    t->receiver[first] = (uint8_t)(way_out | WAY_FIXED);
     append(f, f->buckets, first);
     for (int i = first; i; i = f->next[i]) {
         t->height[i] = level;
-        f->marks[i] = first;
+        f->spill[i] = first;
         for (int way = 0; way < WAYS; way++) {
             int j = i + f->offsets[way];
             if (f->closed[j])
@@ -57,7 +59,7 @@ static void fill_level(flood *f, int first, int way_out, float level)
                 enqueue(f, j);
                 continue;
             }
-            t->way[j] = (uint8_t)((way ^ 1) | WAY_FIXED);
+            t->receiver[j] = (uint8_t)((way ^ 1) | WAY_FIXED);
             append(f, f->buckets, j);
         }
     }
@@ -73,7 +75,7 @@ static void spread(flood *f, int i)
         int way = open & 15 ? LOWEST_BIT[open & 15] : 4 + LOWEST_BIT[open >> 4],
             j = i + f->offsets[way];
         f->closed[j] = 1;
-        if (f->kind != FFL_FLOOD_LEVEL) {
+        if (f->kind != LEVEL) {
             /* An uneven rise keeps rivers from crossing the fill in straight lines. */
             float dice = (float)(int)((uint32_t)j * (uint32_t)j * 0x9E3779B1u >> 24) * 0x1p-8f;
             t->height[j] = ffl_maxf(t->height[j], here + rise * (1.5f + 3 * dice * dice));
@@ -90,13 +92,13 @@ static void start(flood *f)
 {
     const ffl_terrain *t = f->t;
     int w = t->box.w, count = (int)box_count(t->box);
-    const bool beds = f->kind == FFL_FLOOD_BEDS;
-    const uint8_t *way = t->way;
+    const bool beds = f->kind == BEDS;
+    const uint8_t *way = t->receiver;
     uint8_t *closed = f->closed;
     for (int i = 0; i < count; i++)
         closed[i] = beds ? !(way[i] & WAY_FIXED) : way[i] == OUTLET;
     if (beds) {
-        for (const int *sink = f->marks; *sink; sink++) {
+        for (const int *sink = t->lake_sinks; *sink; sink++) {
             f->closed[*sink] = 1;
             enqueue(f, *sink);
         }
@@ -118,16 +120,18 @@ static void start(flood *f)
     }
 }
 
-ffl_status ffl_flood(ffl_job *job, ffl_terrain *t, ffl_flood_kind kind, int *marks, void *spare)
+static ffl_status run_flood(ffl_job *job, ffl_terrain *t, flood_kind kind, int *spill)
 {
     ffl_mark mark = ffl_scratch_mark(job);
-    flood f = {.t = t, .kind = kind, .marks = marks, .closed = t->donors, .next = spare};
+    flood f = {.t = t, .kind = kind, .spill = spill};
     f.buckets = ffl_clampi(2 * t->land_count, 256, MOST_BUCKETS);
-    f.lowest = t->land->finite ? t->land->low : t->land->deep;
+    f.lowest = t->land->lowest_outlet;
     f.rate = (float)f.buckets / (t->land->high - f.lowest);
     f.first = FFL_SCRATCH(job, int, f.buckets + 1);
     f.last = FFL_SCRATCH(job, int, f.buckets + 1);
-    if (!f.first || !f.last)
+    f.closed = FFL_SCRATCH(job, uint8_t, box_count(t->box));
+    f.next = FFL_SCRATCH(job, int, box_count(t->box));
+    if (!f.first || !f.last || !f.closed || !f.next)
         return FFL_FAIL_MEMORY(job->error);
     memset(f.first, 0, (size_t)(f.buckets + 1) * sizeof *f.first);
     for (int way = 0; way < WAYS; way++)
@@ -145,3 +149,21 @@ ffl_status ffl_flood(ffl_job *job, ffl_terrain *t, ffl_flood_kind kind, int *mar
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }
+
+ffl_status ffl_flood_level(ffl_job *job, ffl_terrain *t, int *spill)
+{
+    return run_flood(job, t, LEVEL, spill);
+}
+
+ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t)
+{
+    return run_flood(job, t, BEDS, NULL);
+}
+
+static ffl_status fill_hollows(ffl_job *job, ffl_terrain *t)
+{
+    return run_flood(job, t, SLOPING, NULL);
+}
+
+const ffl_stage ffl_fill_hollows = {.run = fill_hollows,
+                                    .planes = {&ffl_height_plane, &ffl_receiver_plane}};

@@ -1,7 +1,7 @@
 /* Eroded land: endless landmasses, or one finite map. docs/erosion.md explains the method.
  *
  *   layout.c    cuts one global noise into landmasses of bounded size
- *   solve.c     erodes each landmass whole, coarse to fine, and gives it lakes and rivers
+ *   stages.h    erodes each landmass whole, coarse to fine, and gives it lakes and rivers
  *   refine.c    adds finer levels, locally, without ever making a pit
  *   channels.c  cuts the rivers into any window
  *   levels.c    keeps each level as cached tiles
@@ -10,6 +10,7 @@
 #ifndef FFL_EROSION_LAND_H
 #define FFL_EROSION_LAND_H
 
+#include "erosion/stages.h"
 #include "noise/noise.h"
 
 /* Values from a layer above. `sample` writes a window packed, and may run a vector over its end. */
@@ -19,17 +20,23 @@ typedef struct ffl_field {
     float low, high;
 } ffl_field;
 
-typedef struct ffl_land_settings {
-    uint64_t seed;
-    uint64_t key;                            /* for the cache: differs whenever anything here does */
-    float ruggedness, rivers, lakes, cliffs; /* each 0 to 1 */
+/* See geography.h. */
+extern const struct ffl_geography ffl_endless_geography, ffl_map_geography;
 
-    /* Endless landmasses. */
+#define FFL_DECLARE_LAND_PARAM(name, ...) float name;
+
+typedef struct ffl_land_settings {
+    const struct ffl_geography *geography;
+    uint64_t seed;
+    uint64_t key; /* for the cache: differs whenever anything here does */
+    FFL_LAND_PARAMS(FFL_DECLARE_LAND_PARAM)
+
+    /* For endless landmasses. */
     double size;
     float share, height, plateaus;
     ffl_field coast, uplift;
 
-    /* Or, if there is a source, one finite map. */
+    /* For one finite map. */
     ffl_field source;
     double west, north, east, south;
     float sea_level; /* in the source, and in the result */
@@ -38,6 +45,11 @@ typedef struct ffl_land_settings {
 } ffl_land_settings;
 
 enum { FFL_FINEST_LEVEL = -2, FFL_CHANNEL_LEVEL = 4 };
+
+enum {
+    FFL_MOST_SPAN = 50,    /* layout cells; a landmass spans from half of this up */
+    FFL_COARSEST_SOLVE = 7 /* local refinement looks streaky if it starts from wider cells */
+};
 
 typedef enum ffl_land_noise {
     FFL_NOISE_CRUST,
@@ -66,17 +78,19 @@ typedef enum ffl_land_noise {
 
 typedef struct ffl_land {
     ffl_land_settings settings;
-    bool finite;
-    int layout_level; /* the coarsest that is solved */
-    int solve_level;  /* the finest that needs a whole landmass */
-    int span;         /* the most layout cells that a landmass may span */
-    float relief;     /* about the height of the highest peaks over the lowest outlet */
-    float ceiling;    /* peaks are bent softly away from this height above it */
-    float deep;       /* rivers were graded to this height; the sea then rose over their mouths */
-    float abyss;      /* how far the sea bed goes below that */
-    float talus;      /* the steepest ordinary hillside */
-    float river_area; /* the catchment at which a river starts, in square metres */
-    float low, high;  /* bounds on the result */
+    int layout_level;    /* the coarsest that is solved */
+    int solve_level;     /* the finest that needs a whole landmass */
+    int span;            /* the most layout cells that a landmass may span */
+    float relief;        /* about the height of the highest peaks over the lowest outlet */
+    float ceiling;       /* peaks are bent softly away from this height above it */
+    float deep;          /* rivers were graded to this height; the sea then rose over their mouths */
+    float abyss;         /* how far the sea bed goes below that */
+    float base;          /* targets are measured from this height */
+    float lowest_outlet; /* no outlet lies below this height */
+    int gain_side;       /* points on a side of the grid on which heights are held to their target */
+    float talus;         /* the steepest ordinary hillside */
+    float river_area;    /* the catchment at which a river starts, in square metres */
+    float low, high;     /* bounds on the result */
     ffl_noise noises[FFL_LAND_NOISES];
 } ffl_land;
 

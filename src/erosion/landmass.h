@@ -4,6 +4,7 @@
 
 #include "base/cache.h"
 #include "erosion/layout.h"
+#include "erosion/planes.h"
 
 /* A sample that a river runs through. Positions are in cells from the landmass's first sample. */
 typedef struct ffl_river_node {
@@ -27,18 +28,19 @@ enum { FFL_NODE_STRAY = 3, FFL_VALLEY_REACH = 5 };
 typedef struct ffl_landmass {
     ffl_box box;
     const float *height, *steepness;
-    const float *area;    /* 0 at outlets */
+    const float *area;    /* the catchment; 0 at outlets */
     const uint16_t *lake; /* an index into `lake_levels`; 0, for no lake, has FFL_NO_LAKE */
     const float *lake_levels;
     const ffl_river_node *nodes; /* in order of sample; none above the solve level */
     const int *row_nodes;        /* the first node of each row, and then their count */
+    ffl_planes planes;           /* all that were kept, those above among them */
 } ffl_landmass;
 
 /* The solved landmass is `cached->data`. */
 ffl_status ffl_landmass_get(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
                             ffl_cached *cached);
 
-/* As ffl_layout_find, but also for a finite map. */
+/* The landmasses that may have land in a box of any level up to the layout's, in scratch memory. */
 ffl_status ffl_landmasses_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                ffl_landmass_name **names, int *count);
 

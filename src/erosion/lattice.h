@@ -47,6 +47,15 @@ static inline float cell_size(int level)
     return level >= 0 ? (float)((int64_t)1 << level) : 1 / (float)(1 << -level);
 }
 
+/* The finest level whose cells are at least this wide. */
+static inline int level_of_at_least(double metres)
+{
+    int level = 0;
+    while (cell_size(level) < metres)
+        level++;
+    return level;
+}
+
 static inline ffl_window box_window(ffl_box b, int level)
 {
     return (ffl_window){b.x, b.z, b.w, b.h, cell_size(level), cell_size(level)};

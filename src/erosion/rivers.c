@@ -1,7 +1,7 @@
 /* Turns the solved tree of ways into rivers: a level, a width and a meandering course for each node. */
 #include "base/hash.h"
 #include "base/memory.h"
-#include "erosion/solve.h"
+#include "erosion/terrain.h"
 
 #include <string.h>
 
@@ -11,9 +11,11 @@ static const float MOST_SWING = 2.2f;   /* cells to either side of the valley's 
 
 enum { SMOOTHING_ROUNDS = 8 };
 
+/* Whether a river runs through each sample. */
+static const ffl_plane MARKS = {sizeof(uint8_t), .kept = false};
+
 typedef struct tracing {
-    const ffl_terrain *t;
-    ffl_waters *waters;
+    ffl_terrain *t;
     ffl_river_node *nodes;
     int count;
     int *order;   /* each node after the one that it flows to */
@@ -33,16 +35,15 @@ static int node_of(const tracing *r, int sample)
     return low;
 }
 
-/* Marks in `donors` the samples that rivers run through, down to their mouths, and counts them. */
-static int mark_rivers(const ffl_terrain *t, const ffl_waters *waters)
+/* Marks the samples that rivers run through, down to their mouths, and counts them. */
+static int mark_rivers(const ffl_terrain *t, uint8_t *marks)
 {
     int count = (int)box_count(t->box), marked = 0;
-    uint8_t *marks = memset(t->donors, 0, (size_t)count);
     const float least = t->land->settings.rivers > 0 ? t->land->river_area : INFINITY;
-    for (int n = 0; n < count + waters->lake_count - 1; n++) {
-        if (n < count && t->area[n] < least)
+    for (int n = 0; n < count + t->lake_count - 1; n++) {
+        if (n < count && t->catchment[n] < least)
             continue;
-        for (int i = n < count ? n : waters->sinks[n - count]; !marks[i]; i = receiver_of(t, i)) {
+        for (int i = n < count ? n : t->lake_sinks[n - count]; !marks[i]; i = receiver_of(t, i)) {
             marks[i] = 1;
             marked++;
         }
@@ -50,18 +51,18 @@ static int mark_rivers(const ffl_terrain *t, const ffl_waters *waters)
     return marked;
 }
 
-static void link_nodes(tracing *r)
+static void link_nodes(tracing *r, const uint8_t *marks)
 {
     const ffl_terrain *t = r->t;
     for (int i = 0, n = 0; n < r->count; i++)
-        if (t->donors[i]) {
+        if (marks[i]) {
             int column = i % t->box.w, row = i / t->box.w;
             r->nodes[n] = (ffl_river_node){.sample = i,
                                            .above = n,
-                                           .is_still = r->waters->lake[i] != 0,
+                                           .is_still = r->t->lake[i] != 0,
                                            .valley_x = (float)column,
                                            .valley_z = (float)row,
-                                           .area = t->area[i]};
+                                           .area = t->catchment[i]};
             n++;
         }
     for (int n = 0; n < r->count; n++) {
@@ -77,7 +78,7 @@ static void link_nodes(tracing *r)
         if (node->next == n)
             node->area = r->nodes[r->nodes[n].above].area;
     }
-    for (const int *sink = r->waters->sinks; *sink; sink++)
+    for (const int *sink = r->t->lake_sinks; *sink; sink++)
         r->nodes[node_of(r, *sink)].is_start = true;
 }
 
@@ -103,12 +104,12 @@ static float lake_within_reach(const tracing *r, int sample)
                                (ffl_box){0, 0, w, r->t->box.h});
     float level = FFL_NO_LAKE;
     for (int64_t z = near.z; z < near.z + near.h; z++) {
-        const uint16_t *row = r->waters->lake + z * w + near.x;
+        const uint16_t *row = r->t->lake + z * w + near.x;
         uint16_t any = 0;
         for (int i = 0; i < near.w; i++)
             any |= row[i];
         for (int i = 0; any && i < near.w; i++)
-            level = ffl_maxf(level, r->waters->levels[row[i]]);
+            level = ffl_maxf(level, r->t->lake_levels[row[i]]);
     }
     return level;
 }
@@ -125,7 +126,7 @@ static void set_water(tracing *r, ffl_river_node *node)
         return;
     }
     if (node->is_still) {
-        node->water = r->waters->levels[r->waters->lake[node->sample]] = water_step_below(next->water);
+        node->water = r->t->lake_levels[r->t->lake[node->sample]] = water_step_below(next->water);
         return;
     }
     /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
@@ -141,7 +142,7 @@ static void set_floor(const tracing *r, ffl_river_node *node)
     const ffl_river_node *next = &r->nodes[node->next];
     const float cell = cell_size(r->t->level);
     node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
-    if (r->waters->lake_count > 1)
+    if (r->t->lake_count > 1)
         node->floor = ffl_maxf(node->floor, lake_within_reach(r, node->sample) + 0.1f);
     if (next != node)
         node->floor = ffl_maxf(node->floor, next->floor + 3 * cell * least_slope(next->floor));
@@ -219,19 +220,16 @@ static void meander(tracing *r, int n)
     node->channel_z = node->valley_z + along * dz + across * dx;
 }
 
-ffl_status ffl_trace_rivers(ffl_job *job, const ffl_terrain *t, ffl_waters *waters)
+/* Also lowers each lake's level to that of the river that leaves it. */
+static ffl_status trace_rivers(ffl_job *job, ffl_terrain *t)
 {
-    int count = waters->node_count = mark_rivers(t, waters);
-    waters->nodes = FFL_ALLOC(job->context, ffl_river_node, count);
-    tracing r = {t,
-                 waters,
-                 waters->nodes,
-                 count,
-                 FFL_SCRATCH(job, int, count),
-                 FFL_SCRATCH(job, float, 2 * count)};
+    uint8_t *marks = ffl_plane_in(&t->planes, &MARKS);
+    int count = t->node_count = mark_rivers(t, marks);
+    t->nodes = FFL_ALLOC(job->context, ffl_river_node, count);
+    tracing r = {t, t->nodes, count, FFL_SCRATCH(job, int, count), FFL_SCRATCH(job, float, 2 * count)};
     if (!r.nodes || !r.order || !r.spare)
         return FFL_FAIL_MEMORY(job->error);
-    link_nodes(&r);
+    link_nodes(&r, marks);
     order_nodes(&r);
     for (int q = 0; q < count; q++)
         set_water(&r, &r.nodes[r.order[q]]);
@@ -242,3 +240,7 @@ ffl_status ffl_trace_rivers(ffl_job *job, const ffl_terrain *t, ffl_waters *wate
     }
     return FFL_OK;
 }
+
+const ffl_stage ffl_trace_rivers = {
+    .run = trace_rivers,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_catchment_plane, &ffl_lake_plane, &MARKS}};

@@ -18,7 +18,8 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
 {
     const ffl_arg *args = op->args;
     const ffl_window *e = &op->extent;
-    ffl_land_settings settings = {.source = ffl_field_of(&args[SOURCE]),
+    ffl_land_settings settings = {.geography = &ffl_map_geography,
+                                  .source = ffl_field_of(&args[SOURCE]),
                                   .sea_level = (float)op->sea_level,
                                   .fidelity = (float)args[FIDELITY].number,
                                   .roughen = (float)args[ROUGHEN].number};

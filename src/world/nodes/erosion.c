@@ -17,14 +17,12 @@ ffl_field ffl_field_of(const ffl_arg *arg)
 
 ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settings, ffl_error *error)
 {
-    const ffl_arg *args = op->args + shared;
-    settings->seed =
-        ffl_hash(ffl_hash_text(op->seed, "erosion"), (uint64_t)args[FFL_EROSION_SALT].number);
+    const ffl_arg *arg = op->args + shared;
+#define READ(name, ...) settings->name = (float)arg++->number;
+    FFL_LAND_PARAMS(READ)
+    const ffl_arg *salt = arg;
+    settings->seed = ffl_hash(ffl_hash_text(op->seed, "erosion"), (uint64_t)salt->number);
     settings->key = op->key;
-    settings->ruggedness = (float)args[FFL_RUGGEDNESS].number;
-    settings->rivers = (float)args[FFL_RIVERS].number;
-    settings->lakes = (float)args[FFL_LAKES].number;
-    settings->cliffs = (float)args[FFL_CLIFFS].number;
     ffl_land *land = op->state;
     FFL_TRY(ffl_land_init(land, settings, error));
     op->low = land->low;

@@ -6,15 +6,8 @@
 #include "world/node.h"
 
 /* The last rows of both tables. */
-enum { FFL_RUGGEDNESS, FFL_RIVERS, FFL_LAKES, FFL_CLIFFS, FFL_EROSION_SALT };
-#define FFL_EROSION_PARAMS                                                                             \
-    FFL_NUMBER("ruggedness", "", 0.5, 0, 1, "From smooth hills to steep, broken rock"),                \
-        FFL_NUMBER("rivers", "", 0.5, 0, 1,                                                            \
-                   "How dense the rivers are; 0 for only the outflows of lakes"),                      \
-        FFL_NUMBER("lakes", "", 0.4, 0, 1, "How many lakes, and how large"),                           \
-        FFL_NUMBER("cliffs", "", 0.5, 0, 1,                                                            \
-                   "How much of the coast is cut back into beaches and cliffs"),                       \
-        FFL_SALT
+#define FFL_LAND_PARAM_ROW(name, ...) FFL_NUMBER(#name, __VA_ARGS__),
+#define FFL_EROSION_PARAMS FFL_LAND_PARAMS(FFL_LAND_PARAM_ROW) FFL_SALT
 
 /* A connected or set input as a field, or no field. */
 ffl_field ffl_field_of(const ffl_arg *arg);

@@ -21,7 +21,8 @@ static const ffl_param_info PARAMS[] = {
 static ffl_status prepare(ffl_op *op, ffl_error *error)
 {
     const ffl_arg *args = op->args;
-    ffl_land_settings settings = {.size = args[SIZE].number,
+    ffl_land_settings settings = {.geography = &ffl_endless_geography,
+                                  .size = args[SIZE].number,
                                   .share = (float)args[LAND].number,
                                   .height = (float)args[HEIGHT].number,
                                   .plateaus = (float)args[PLATEAUS].number,

@@ -1,0 +1,61 @@
+/* Rivers cut the land. Draining it alternates with a damped move toward the heights at which rivers on
+ * those courses would be in balance with the uplift. */
+#include "erosion/drainage.h"
+
+enum {
+    FINEST_STEPS = 8,
+    STEADY_STEPS = 5
+}; /* at the solve level; the last ones leave the gains alone */
+
+/* The sea reaches at most this many solve cells up a valley, or it would drown whole plains. */
+static const float ESTUARY_CELLS = 16;
+static const float DAMPING = 0.33f;
+
+/* The height above land->base at which each sample would be in balance. */
+static const ffl_plane REACHED = {sizeof(float), .kept = false};
+
+static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    float *reached = user;
+    const float cell = cell_size(t->level), base = t->land->base;
+    float *balanced = ffl_stable_slopes(job, t, b),
+          *height = FFL_SCRATCH(job, float, b->count + FFL_MAX_LANES);
+    if (!balanced || !height)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int q = 0; q < b->outlets; q++)
+        balanced[q] = t->height[b->sample[q]];
+    const float sea = t->land->settings.sea_level;
+    const float estuary = (sea - t->land->deep) / (ESTUARY_CELLS * cell_size(t->land->solve_level));
+    for (int q = b->outlets; q < b->count; q++) {
+        float below = balanced[b->below[q]], run = cell * cells_to_receiver(t, b, q);
+        balanced[q] = ffl_maxf(below + run * balanced[q], ffl_minf(below + run * estuary, sea));
+    }
+    float most = t->land->ceiling;
+    FFL_PICK_KERNELS(ffl_solve, job->context)->cap_heights(balanced, base, most, b->count, height);
+    for (int q = 0; q < b->outlets; q++)
+        height[q] = balanced[q];
+    for (int q = b->outlets; q < b->count; q++) {
+        int i = b->sample[q];
+        float below = height[b->below[q]];
+        t->height[i] = height[q] =
+            ffl_maxf(ffl_lerp(t->height[i], height[q], DAMPING), below + cell * least_slope(below));
+        reached[i] = balanced[q] - base;
+    }
+    return FFL_OK;
+}
+
+static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
+{
+    float *reached = ffl_plane_in(&t->planes, &REACHED);
+    int steps = FINEST_STEPS + 4 * ffl_mini(t->level - t->land->solve_level, 3);
+    for (int step = 0; step < steps; step++) {
+        FFL_TRY(ffl_drain(job, t, relax, reached));
+        if (step < steps - STEADY_STEPS)
+            FFL_TRY(ffl_correct_gains(job, t, reached));
+    }
+    return FFL_OK;
+}
+
+const ffl_stage ffl_cut_to_balance = {
+    .run = cut_to_balance,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &REACHED}};

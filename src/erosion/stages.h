@@ -1,0 +1,33 @@
+/* How a landmass is solved: its stages, in order, and the parameters that they read.
+ * docs/solver.md explains them, and how to add one. */
+#ifndef FFL_EROSION_STAGES_H
+#define FFL_EROSION_STAGES_H
+
+/* The list is run once for each level, from the layout's down to the one that was asked for. A row
+ * names an ffl_stage, and when it runs: at EVERY_LEVEL, at the LAST_LEVEL, or only at the SOLVE_LEVEL.
+ */
+#define FFL_STAGES(STAGE)                                                                              \
+    STAGE(ffl_lay_ground, EVERY_LEVEL)      /* ground.c: the coast, the outlets and the uplift */      \
+    STAGE(ffl_guess_steepness, EVERY_LEVEL) /* ground.c: from the uplift and the rock */               \
+    STAGE(ffl_apply_gains, EVERY_LEVEL)     /* gain.c: what coarser levels found wrong with that */    \
+    STAGE(ffl_inherit_heights, EVERY_LEVEL) /* ground.c: from the level above */                       \
+    STAGE(ffl_fill_hollows, EVERY_LEVEL)    /* flood.c: from here on, all land drains */               \
+    STAGE(ffl_cut_to_balance, EVERY_LEVEL)  /* balance.c: rivers cut the valleys */                    \
+    STAGE(ffl_silt_valleys, LAST_LEVEL)     /* silt.c */                                               \
+    STAGE(ffl_scoop_hollows, LAST_LEVEL)    /* lakes.c */                                              \
+    STAGE(ffl_flood_lakes, LAST_LEVEL)      /* lakes.c: every hollow becomes a lake or a plain */      \
+    STAGE(ffl_settle_water, LAST_LEVEL)     /* lakes.c: the final catchments */                        \
+    STAGE(ffl_trace_rivers, SOLVE_LEVEL)    /* rivers.c */                                             \
+    STAGE(ffl_restore_beds, LAST_LEVEL)     /* lakes.c */                                              \
+    STAGE(ffl_widen_lakes, LAST_LEVEL)      /* lakes.c */                                              \
+    STAGE(ffl_deepen_sea, LAST_LEVEL)       /* map.c */
+
+/* Each row is a parameter of both erosion nodes, and a float in ffl_land_settings: its name, unit,
+ * default, range and help. Saved recipes keep their ground, so a new one's default changes nothing. */
+#define FFL_LAND_PARAMS(PARAM)                                                                         \
+    PARAM(ruggedness, "", 0.5, 0, 1, "From smooth hills to steep, broken rock")                        \
+    PARAM(rivers, "", 0.5, 0, 1, "How dense the rivers are; 0 for only the outflows of lakes")         \
+    PARAM(lakes, "", 0.4, 0, 1, "How many lakes, and how large")                                       \
+    PARAM(cliffs, "", 0.5, 0, 1, "How much of the coast is cut back into beaches and cliffs")
+
+#endif

@@ -1,0 +1,162 @@
+/* Runs the stages, level by level, and gives each the planes that it names. */
+#include "erosion/drainage.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { MARGIN = 3, BAND_ROWS = 32 }; /* the margin is layout cells of sea around a landmass */
+
+const ffl_plane ffl_height_plane = {sizeof(float), .kept = true};
+const ffl_plane ffl_receiver_plane = {sizeof(uint8_t), .kept = false};
+const ffl_plane ffl_target_plane = {sizeof(float), .kept = false};
+const ffl_plane ffl_steepness_plane = {sizeof(float), .kept = true};
+const ffl_plane ffl_catchment_plane = {sizeof(float), .kept = true};
+const ffl_plane ffl_lake_plane = {sizeof(uint16_t), .kept = true};
+
+/* A level that is one of these is also those before it. */
+typedef enum occasion { EVERY_LEVEL, LAST_LEVEL, SOLVE_LEVEL } occasion;
+
+#define ROW(stage, when) {&(stage), when},
+static const struct {
+    const ffl_stage *stage;
+    occasion when;
+} ROWS[] = {FFL_STAGES(ROW)};
+
+enum {
+    ROW_COUNT = sizeof ROWS / sizeof *ROWS,
+    MOST_NAMED = sizeof ROWS->stage->planes / sizeof(void *)
+};
+
+typedef struct banding {
+    ffl_terrain *t;
+    ffl_band_task *run;
+    void *user;
+} banding;
+
+static ffl_status run_band(ffl_job *job, void *user, size_t i)
+{
+    const banding *b = user;
+    const ffl_box box = b->t->box;
+    const int row = (int)i * BAND_ROWS;
+    return b->run(job, b->t, (ffl_box){box.x, box.z + row, box.w, ffl_mini(BAND_ROWS, box.h - row)},
+                  row * box.w, b->user);
+}
+
+ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void *user)
+{
+    return ffl_parallel_for(job, (size_t)(t->box.h + BAND_ROWS - 1) / BAND_ROWS, run_band,
+                            &(banding){t, run, user});
+}
+
+static ffl_status clear_new_planes(ffl_job *job, ffl_terrain *t, ffl_box band, int first,
+                                   void *old_count)
+{
+    (void)job;
+    for (int i = *(const int *)old_count; i < t->planes.count; i++) {
+        size_t bytes = t->planes.names[i]->bytes;
+        memset((char *)t->planes.values[i] + (size_t)first * bytes, 0, box_count(band) * bytes);
+    }
+    return FFL_OK;
+}
+
+static void take_short_cuts(ffl_terrain *t)
+{
+    t->height = ffl_plane_in(&t->planes, &ffl_height_plane);
+    t->receiver = ffl_plane_in(&t->planes, &ffl_receiver_plane);
+    t->target = ffl_plane_in(&t->planes, &ffl_target_plane);
+    t->steepness = ffl_plane_in(&t->planes, &ffl_steepness_plane);
+    t->catchment = ffl_plane_in(&t->planes, &ffl_catchment_plane);
+    t->lake = ffl_plane_in(&t->planes, &ffl_lake_plane);
+}
+
+static ffl_status make_planes(ffl_job *job, ffl_terrain *t, const ffl_stage *stage)
+{
+    ffl_planes *p = &t->planes;
+    int old_count = p->count;
+    for (int i = 0; i < MOST_NAMED && stage->planes[i]; i++) {
+        if (ffl_plane_in(p, stage->planes[i]))
+            continue;
+        if (p->count == FFL_MOST_LIVE_PLANES)
+            return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "", "erosion needs over %d planes at once",
+                            FFL_MOST_LIVE_PLANES);
+        p->values[p->count] = ffl_alloc(job->context, box_count(t->box), stage->planes[i]->bytes);
+        if (!p->values[p->count])
+            return FFL_FAIL_MEMORY(job->error);
+        p->names[p->count++] = stage->planes[i];
+    }
+    take_short_cuts(t);
+    return p->count > old_count ? ffl_each_band(job, t, clear_new_planes, &old_count) : FFL_OK;
+}
+
+/* Frees the planes that are neither kept nor named by one of the `count` stages to come. */
+static void free_spent_planes(ffl_context *context, ffl_terrain *t, const ffl_stage *const *stages,
+                              int count)
+{
+    ffl_planes *p = &t->planes;
+    for (int i = p->count - 1; i >= 0; i--) {
+        bool needed = p->names[i]->kept;
+        for (int n = 0; n < count * MOST_NAMED; n++)
+            needed |= stages[n / MOST_NAMED]->planes[n % MOST_NAMED] == p->names[i];
+        if (needed)
+            continue;
+        ffl_free(context, p->values[i]);
+        p->names[i] = p->names[--p->count];
+        p->values[i] = p->values[p->count];
+    }
+    take_short_cuts(t);
+}
+
+static ffl_status solve_level(ffl_job *job, ffl_terrain *t, occasion now)
+{
+    const ffl_stage *stages[ROW_COUNT];
+    int count = 0;
+    for (int i = 0; i < ROW_COUNT; i++)
+        if (ROWS[i].when <= now && (!ROWS[i].stage->is_wanted || ROWS[i].stage->is_wanted(t->land)))
+            stages[count++] = ROWS[i].stage;
+    const ffl_mark mark = ffl_scratch_mark(job);
+    for (int i = 0; i < count; i++) {
+        FFL_TRY(make_planes(job, t, stages[i]));
+        if (stages[i]->each_band)
+            FFL_TRY(ffl_each_band(job, t, stages[i]->each_band, NULL));
+        if (stages[i]->each_basin)
+            FFL_TRY(ffl_drain(job, t, stages[i]->each_basin, NULL));
+        if (stages[i]->run)
+            FFL_TRY(stages[i]->run(job, t));
+        ffl_scratch_rewind(job, mark);
+        free_spent_planes(job->context, t, stages + i + 1, count - i - 1);
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_solve_terrain(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
+                             ffl_terrain *t)
+{
+    const ffl_box wide = box_grown(name, MARGIN);
+    ffl_status status = FFL_OK;
+    *t = (ffl_terrain){0};
+    for (int at = land->layout_level, scale = 1; at >= level && status == FFL_OK; at--, scale *= 2) {
+        ffl_terrain parent = *t;
+        *t = (ffl_terrain){.land = land,
+                           .name = name,
+                           .parent = scale > 1 ? &parent : NULL,
+                           .box = {wide.x * scale, wide.z * scale, wide.w * scale, wide.h * scale},
+                           .level = at};
+        status = solve_level(job, t,
+                             at > level               ? EVERY_LEVEL
+                             : at > land->solve_level ? LAST_LEVEL
+                                                      : SOLVE_LEVEL);
+        t->parent = NULL;
+        ffl_terrain_free(job->context, &parent);
+    }
+    return status;
+}
+
+void ffl_terrain_free(ffl_context *context, ffl_terrain *t)
+{
+    for (int i = 0; i < t->planes.count; i++)
+        ffl_free(context, t->planes.values[i]);
+    ffl_free(context, t->lake_levels);
+    ffl_free(context, t->lake_sinks);
+    ffl_free(context, t->nodes);
+}

@@ -1,0 +1,92 @@
+/* A landmass while it is solved, and the stages that work on it. stages.h lists them. */
+#ifndef FFL_EROSION_TERRAIN_H
+#define FFL_EROSION_TERRAIN_H
+
+#include "erosion/landmass.h"
+
+/* A sample's receiver is the way to the neighbour that it drains to, or OUTLET: the sea, or the outside
+ * of a map. WAY_FIXED is added to a way across standing water, which ffl_drain then leaves alone. */
+enum { OUTLET = WAY_NONE, WAY_FIXED = 16, WAY_MASK = 15 };
+
+enum { FFL_MOST_GAINS = 33 };
+
+/* Factors on the steepness, on a grid of land->gain_side points a side. See gain.c. */
+typedef struct ffl_gains {
+    float total[FFL_MOST_GAINS * FFL_MOST_GAINS];  /* so far, over all levels */
+    float wanted[FFL_MOST_GAINS * FFL_MOST_GAINS]; /* the measure of this level's target */
+} ffl_gains;
+
+extern const ffl_plane ffl_height_plane, ffl_receiver_plane, ffl_target_plane, ffl_steepness_plane,
+    ffl_catchment_plane, ffl_lake_plane;
+
+/* One level. The two outermost rows and columns are always outlets. */
+typedef struct ffl_terrain {
+    const ffl_land *land;
+    ffl_landmass_name name;
+    const struct ffl_terrain *parent; /* the same ground at twice the spacing; NULL at first */
+    ffl_box box;
+    int level;
+    int land_count; /* the samples that are not outlets */
+
+    ffl_planes planes;
+    /* Short cuts to the planes that most stages share. */
+    float *height;
+    uint8_t *receiver;
+    float *target;    /* how high above land->base the land should roughly be */
+    float *steepness; /* the slope of a river with one square kilometre of catchment */
+    float *catchment; /* square metres; 0 at outlets */
+    uint16_t *lake;   /* a number, or 0 for no lake */
+
+    ffl_gains gains;
+    int lake_count;     /* counting number 0 */
+    float *lake_levels; /* by number */
+    int *lake_sinks;    /* each lake's deepest sample, from lake 1, and then 0 */
+    ffl_river_node *nodes;
+    int node_count;
+} ffl_terrain;
+
+/* Whole river basins, listed so that each sample comes after the one that it drains to. */
+typedef struct ffl_basins {
+    int outlets, count; /* the first `outlets` entries are outlets */
+    const int *sample;
+    const int *below;       /* where in the list the receiver is */
+    const float *catchment; /* square metres */
+} ffl_basins;
+
+typedef ffl_status ffl_basin_visitor(ffl_job *job, ffl_terrain *t, const ffl_basins *basins,
+                                     void *user);
+
+/* `first` is the index of the band's first sample. */
+typedef ffl_status ffl_band_task(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user);
+
+typedef struct ffl_stage {
+    /* The work, as one or more of these, in this order. Scratch memory is rewound after them. */
+    ffl_band_task *each_band;
+    ffl_basin_visitor *each_basin;
+    ffl_status (*run)(ffl_job *job, ffl_terrain *t);
+    /* What it reads or writes. A plane is made, all zeros, for the first stage of a level that names
+     * it, and is freed after the last unless it is kept. */
+    const ffl_plane *planes[8];
+    bool (*is_wanted)(const ffl_land *land); /* NULL for always */
+} ffl_stage;
+
+#define FFL_DECLARE_STAGE(stage, when) extern const ffl_stage stage;
+FFL_STAGES(FFL_DECLARE_STAGE)
+
+/* Runs the stages down to `level`, leaving the kept planes. Free the terrain also after a failure. */
+ffl_status ffl_solve_terrain(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
+                             ffl_terrain *t);
+void ffl_terrain_free(ffl_context *context, ffl_terrain *t);
+
+/* Shares the terrain among threads, in bands of whole rows. */
+ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void *user);
+
+static inline int receiver_of(const ffl_terrain *t, int i)
+{
+    return t->receiver[i] == OUTLET ? i : i + way_offset(t->receiver[i] & WAY_MASK, t->box.w);
+}
+
+/* Corrects the steepness, given the heights above land->base that it would lead to. */
+ffl_status ffl_correct_gains(ffl_job *job, ffl_terrain *t, const float *reached);
+
+#endif
