@@ -11,7 +11,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-CORE = [f"src/{name}" for name in "base noise erosion world mesh chunks rail".split()]
+CORE = [f"src/{name}" for name in "base noise erosion world mesh chunks rail catalog".split()]
 PUBLIC = "include/farfell"
 SHARED = "src/shared"
 IO_HEADERS = [f"{PUBLIC}/{name}.h" for name in ("io", "export", "heightmap", "text")]

@@ -1,7 +1,7 @@
 farfell_add_library(farfell core)
 
 # Every file in a layer's folder is built. One whose name ends in kernel.c is built for each instruction set.
-set(layers base noise erosion world mesh chunks rail)
+set(layers base noise erosion world mesh chunks rail catalog)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
 set(kernels ${sources})

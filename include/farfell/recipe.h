@@ -60,6 +60,10 @@ enum { FFL_NO_NODE = -1, FFL_ROOT = 0 };
 
 /* An empty recipe, with seed 0. */
 FFL_API ffl_status ffl_recipe_create(ffl_context *context, ffl_recipe **recipe, ffl_error *error);
+/* The same, for a recipe that cannot have the section "railway". A program that uses the static
+ * library, makes its recipes this way, and calls neither ffl_type_at nor anything in line.h, is linked
+ * without the route planner. */
+FFL_API ffl_status ffl_recipe_create_lean(ffl_context *context, ffl_recipe **recipe, ffl_error *error);
 /* Nodes keep their numbers. Rasters and samplers are shared, not copied. */
 FFL_API ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_error *error);
 FFL_API void ffl_recipe_destroy(ffl_recipe *recipe);

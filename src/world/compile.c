@@ -6,8 +6,6 @@
 #include "base/scalar.h"
 #include "world/program.h"
 #include "world/recipe.h"
-#include "world/types.h"
-#include "world/works.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -71,7 +69,8 @@ static ffl_status finish(compiler *c, ffl_op *op);
 static ffl_status supply_default(compiler *c, const ffl_param_info *info, ffl_arg *arg)
 {
     bool section = info->kind == FFL_PARAM_SECTION;
-    ffl_op *op = new_op(c, section ? ffl_node_type_named(info->name) : &ffl_constant_node);
+    ffl_op *op =
+        new_op(c, section ? ffl_node_type_named(c->recipe->catalog, info->name) : &ffl_constant_node);
     if (!op)
         return FFL_FAIL_MEMORY(c->error);
     if (!section)
@@ -89,7 +88,7 @@ static ffl_status finish(compiler *c, ffl_op *op)
         ffl_arg *arg = &op->args[i];
         if (info->required && !arg->is_set)
             return FFL_FAIL(c->error, FFL_ERROR_RECIPE, info->name, "the %s needs its '%s'",
-                            type == &ffl_world_node ? "recipe" : type->info.name, info->name);
+                            type == &c->recipe->catalog->root ? "recipe" : type->info.name, info->name);
         if (!arg->op && (info->kind == FFL_PARAM_INPUT || info->kind == FFL_PARAM_SECTION))
             FFL_TRY(supply_default(c, info, arg));
         if (!arg->op)
@@ -135,7 +134,7 @@ static ffl_status share_section(compiler *c, ffl_op *op)
     ffl_node source = c->recipe->nodes[FFL_ROOT].settings[op->type->section].source;
     if (source == FFL_NO_NODE) {
         ffl_arg made = {0};
-        FFL_TRY(supply_default(c, &ffl_world_node.params[op->type->section], &made));
+        FFL_TRY(supply_default(c, &c->recipe->catalog->root.params[op->type->section], &made));
         op->section = made.op;
         return FFL_OK;
     }
@@ -179,22 +178,22 @@ static ffl_status compile_node(compiler *c, ffl_node n, int above)
     return ffl_blame(c->error, n, finish(c, op));
 }
 
-static ffl_status describe(ffl_world *world, const ffl_op *root, ffl_error *error)
+static ffl_status describe(ffl_world *world, const ffl_recipe *recipe, const ffl_op *root,
+                           ffl_error *error)
 {
     world->root = root;
-    world->height = world->natural = root->args[FFL_ROOT_HEIGHT].op;
+    world->natural = root->args[FFL_ROOT_HEIGHT].op;
     world->rivers = ffl_program_find_rivers(world->natural);
     world->info = (ffl_world_info){.sea_level = root->args[FFL_ROOT_SEA_LEVEL].number,
                                    .spacing = root->args[FFL_ROOT_SPACING].number,
                                    .key = root->key,
                                    .extent = world->natural->extent};
-    const ffl_arg *railway = &root->args[FFL_ROOT_RAILWAY];
-    ffl_op *works = world->ops[railway->op->index];
-    FFL_TRY(works->type->works->bind(works, world, railway->is_set, error));
-    if (railway->is_set) {
-        FFL_TRY(ffl_program_build(works, world->op_count, error));
-        world->height = world->works = works;
-    }
+    int section;
+    ffl_status status = ffl_features_gather(&world->features, world, &section, error);
+    if (status != FFL_OK)
+        return ffl_blame(
+            error, section < 0 ? FFL_ROOT : recipe->nodes[FFL_ROOT].settings[section].source, status);
+    world->height = world->features.count ? &world->features.ground : world->natural;
     world->info.low = world->height->low;
     world->info.high = world->height->high;
     return FFL_OK;
@@ -216,8 +215,7 @@ ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_err
     const ffl_op *root = c.visits ? c.visits[FFL_ROOT].op : NULL;
     ffl_free(context, c.visits);
     if (status == FFL_OK && root)
-        status = ffl_blame(error, recipe->nodes[FFL_ROOT].settings[FFL_ROOT_RAILWAY].source,
-                           describe(made, root, error));
+        status = describe(made, recipe, root, error);
     if (status != FFL_OK || !root) {
         ffl_world_destroy(made);
         return status;
@@ -250,6 +248,7 @@ void ffl_world_destroy(ffl_world *world)
         ffl_free(context, op->program);
         ffl_free(context, op);
     }
+    ffl_features_free(context, &world->features);
     ffl_free(context, world->ops);
     ffl_free(context, world);
     ffl_context_destroy(context);

@@ -36,6 +36,7 @@ typedef struct ffl_attachment {
 } ffl_attachment;
 
 typedef struct ffl_op ffl_op;
+typedef struct ffl_features ffl_features;
 
 /* One parameter of a compiled node. */
 typedef struct ffl_arg {
@@ -104,8 +105,10 @@ typedef struct ffl_node_type {
     ffl_status (*hydrology)(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
                             float *flow);
 
-    /* For a section that builds on the ground, with `evaluate`: see world/works.h. */
-    const struct ffl_works *works;
+    /* Optional, for a section of the root that builds on the ground: see world/features/feature.h.
+     * Called if the recipe has the section, once the rest of the world is compiled. */
+    ffl_status (*add_features)(ffl_op *op, const ffl_world *world, ffl_features *list,
+                               ffl_error *error);
 } ffl_node_type;
 
 /* The values of one of a type's own inputs, packed, in memory with room for a vector to run over.

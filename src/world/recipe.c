@@ -4,7 +4,6 @@
 #include "base/context.h"
 #include "base/memory.h"
 #include "world/names.h"
-#include "world/types.h"
 
 #include <string.h>
 
@@ -41,26 +40,32 @@ static bool append(ffl_recipe *recipe, const ffl_node_type *type)
     return true;
 }
 
-static ffl_recipe *new_empty(ffl_context *context)
+static ffl_recipe *new_empty(const ffl_catalog *catalog, ffl_context *context)
 {
     ffl_recipe *recipe = FFL_ALLOC_ZEROED(context, ffl_recipe, 1);
     if (recipe)
-        recipe->context = ffl_context_retain(context);
+        *recipe = (ffl_recipe){.context = ffl_context_retain(context), .catalog = catalog};
     return recipe;
 }
 
-ffl_status ffl_recipe_create(ffl_context *context, ffl_recipe **recipe, ffl_error *error)
+ffl_status ffl_recipe_create_from(const ffl_catalog *catalog, ffl_context *context, ffl_recipe **recipe,
+                                  ffl_error *error)
 {
     FFL_NEED(recipe, error);
     *recipe = NULL;
     FFL_NEED(context, error);
-    ffl_recipe *made = new_empty(context);
-    if (!made || !append(made, &ffl_world_node)) {
+    ffl_recipe *made = new_empty(catalog, context);
+    if (!made || !append(made, &catalog->root)) {
         ffl_recipe_destroy(made);
         return FFL_FAIL_MEMORY(error);
     }
     *recipe = made;
     return FFL_OK;
+}
+
+ffl_status ffl_recipe_create_lean(ffl_context *context, ffl_recipe **recipe, ffl_error *error)
+{
+    return ffl_recipe_create_from(&ffl_lean_catalog, context, recipe, error);
 }
 
 static bool append_copy(ffl_recipe *recipe, const ffl_recipe_node *original)
@@ -87,7 +92,7 @@ ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_erro
     FFL_NEED(copy, error);
     *copy = NULL;
     FFL_NEED(recipe, error);
-    ffl_recipe *made = new_empty(recipe->context);
+    ffl_recipe *made = new_empty(recipe->catalog, recipe->context);
     if (!made)
         return FFL_FAIL_MEMORY(error);
     made->seed = recipe->seed;
@@ -134,15 +139,18 @@ ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node, 
     *node = FFL_NO_NODE;
     FFL_NEED(recipe, error);
     FFL_NEED(type, error);
-    const ffl_node_type *found = ffl_node_type_named(type);
-    if (found == &ffl_world_node)
+    const ffl_node_type *found = ffl_node_type_named(recipe->catalog, type);
+    if (found == &recipe->catalog->root)
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "type",
                         "only the root of a recipe has the type 'world'");
     if (!found) {
         const char *names[64] = {0};
-        for (size_t i = 0, n = 0; ffl_type_at(i) && n + 1 < sizeof names / sizeof *names; i++)
-            if (!ffl_type_at(i)->section)
-                names[n++] = ffl_type_at(i)->name;
+        const ffl_node_type *known;
+        for (size_t i = 0, n = 0;
+             (known = ffl_node_type_at(recipe->catalog, i)) && n + 1 < sizeof names / sizeof *names;
+             i++)
+            if (!known->info.section)
+                names[n++] = known->info.name;
         return ffl_fail_unknown(error, "type", "node type", type, names);
     }
     if (recipe->count >= FFL_MAX_NODES)

@@ -2,7 +2,7 @@
 #ifndef FFL_WORLD_RECIPE_H
 #define FFL_WORLD_RECIPE_H
 
-#include "world/node.h"
+#include "world/types.h"
 
 enum { FFL_MAX_NODES = 4096 };
 
@@ -25,10 +25,15 @@ typedef struct ffl_recipe_node {
 
 struct ffl_recipe {
     ffl_context *context;
+    const ffl_catalog *catalog;
     uint64_t seed;
     ffl_recipe_node *nodes;
     size_t count, capacity;
 };
+
+/* ffl_recipe_create, for a recipe that may use the types of `catalog`. */
+ffl_status ffl_recipe_create_from(const ffl_catalog *catalog, ffl_context *context, ffl_recipe **recipe,
+                                  ffl_error *error);
 
 /* Fails unless the recipe has this node. */
 ffl_status ffl_recipe_check_node(const ffl_recipe *recipe, ffl_node node, ffl_error *error);

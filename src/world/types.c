@@ -31,33 +31,37 @@
     f(climate)                                                                                         \
     f(surface)                                                                                         \
     f(strata)                                                                                          \
-    f(scatter)                                                                                         \
-    f(railway)
+    f(scatter)
 /* clang-format on */
 
 #define DECLARE(name) extern const ffl_node_type ffl_##name##_node;
 #define LIST(name) &ffl_##name##_node,
 
 EACH_TYPE(DECLARE)
-static const ffl_node_type *const TYPES[] = {&ffl_world_node, &ffl_constant_node, EACH_TYPE(LIST) NULL};
+static const ffl_node_type *const TYPES[] = {&ffl_constant_node, EACH_TYPE(LIST)};
 
-const ffl_node_type *ffl_node_type_at(size_t index)
-{
-    return index < sizeof TYPES / sizeof(void *) ? TYPES[index] : NULL;
-}
+static const ffl_param_info ROOT_PARAMS[] = {FFL_ROOT_PARAMS};
+static const ffl_node_type *const NONE[] = {NULL};
+const ffl_catalog ffl_lean_catalog = {FFL_ROOT_TYPE(ROOT_PARAMS), NONE};
 
-const ffl_node_type *ffl_node_type_named(const char *name)
+const ffl_node_type *ffl_node_type_at(const ffl_catalog *catalog, size_t index)
 {
-    const ffl_node_type *const *type = TYPES;
-    while (*type && strcmp((*type)->info.name, name) != 0)
+    const size_t own = sizeof TYPES / sizeof(void *);
+    if (index <= own)
+        return index ? TYPES[index - 1] : &catalog->root;
+    const ffl_node_type *const *type = catalog->added;
+    for (size_t i = own + 1; i < index && *type; i++)
         type++;
     return *type;
 }
 
-const ffl_type_info *ffl_type_at(size_t index)
+const ffl_node_type *ffl_node_type_named(const ffl_catalog *catalog, const char *name)
 {
-    const ffl_node_type *type = ffl_node_type_at(index);
-    return type ? &type->info : NULL;
+    for (size_t i = 0;; i++) {
+        const ffl_node_type *type = ffl_node_type_at(catalog, i);
+        if (!type || strcmp(type->info.name, name) == 0)
+            return type;
+    }
 }
 
 const ffl_param_info *ffl_param_at(const ffl_type_info *type, size_t index)

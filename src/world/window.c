@@ -2,7 +2,6 @@
 #include "base/float_mode.h"
 #include "base/scalar.h"
 #include "world/types.h"
-#include "world/works.h"
 #include "world/world.h"
 
 enum {
@@ -158,8 +157,8 @@ ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, con
         ffl_call call;
         search land = {0};
         ffl_job_begin(&job, &call, world->context, monitor, error);
-        const ffl_op *works = world->works;
-        ffl_status status = works ? works->type->works->find_sight(&job, works, &land.x, &land.z)
+        const ffl_feature *sight = ffl_features_first_sight(&world->features);
+        ffl_status status = sight ? sight->type->find_sight(&job, sight, &land.x, &land.z)
                                   : find_land(&job, world, &land);
         ffl_job_end(&job);
         FFL_TRY(status);

@@ -2,7 +2,7 @@
 #ifndef FFL_WORLD_WORLD_H
 #define FFL_WORLD_WORLD_H
 
-#include "world/node.h"
+#include "world/features/list.h"
 
 struct ffl_world {
     ffl_context *context;
@@ -10,8 +10,8 @@ struct ffl_world {
     ffl_world_info info;
     const ffl_op *root;
     const ffl_op *natural; /* the recipe's "height" */
-    const ffl_op *works;   /* the section that builds on it, or NULL */
-    const ffl_op *height;  /* the finished ground: one of those two */
+    ffl_features features; /* what is built on it */
+    const ffl_op *height;  /* the finished ground: `natural`, if there are no features */
     const ffl_op *rivers;  /* the node that gives water and flow, or NULL */
     ffl_op **ops;          /* all of them, to free */
     size_t op_count, op_capacity;

@@ -98,8 +98,8 @@ static void paint_sample(const drawing *d, const nearness *n, uint8_t *pixel)
     paint(d, pixel, PAPER, n->station, (DOT - RING) * s, symbol);
 }
 
-ffl_status ffl_railway_draw(ffl_job *job, const ffl_op *op, const ffl_window *window, void *pixels,
-                            size_t row_stride)
+ffl_status ffl_railway_draw(ffl_job *job, const ffl_feature *feature, const ffl_window *window,
+                            void *pixels, size_t row_stride)
 {
     drawing d = {.domain = {.window = *window},
                  .spacing = ffl_maxd(window->spacing_x, window->spacing_z)};
@@ -114,8 +114,8 @@ ffl_status ffl_railway_draw(ffl_job *job, const ffl_op *op, const ffl_window *wi
     for (size_t i = 0; i < count; i++)
         d.near[i] = (nearness){far, far, far, false};
     FFL_TRY(d.spacing > COARSEST_WITH_LEGS_M
-                ? note_courses(job, op->state, &d)
-                : ffl_each_piece(job, op->state, &d.domain, d.reach, note_piece, &d));
+                ? note_courses(job, feature->state, &d)
+                : ffl_each_piece(job, feature->state, &d.domain, d.reach, note_piece, &d));
     for (size_t i = 0; i < count; i++)
         if (ffl_minf(d.near[i].open, d.near[i].tunnel) < far)
             paint_sample(&d, &d.near[i], (uint8_t *)pixels + i / width * row_stride + i % width * 4);

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-enum { MOST_POINTS = 256 };
-
 static const double COARSEST_M = 64; /* at wider spacings the track is too fine to see */
 static const double TRACK_M = 2.2, BED_M = 4, YARD_M = 10; /* half widths */
 static const double BALLAST_M = 3, CLEARING_M = 9, YARD_CLEARING_M = 18;
@@ -16,7 +14,6 @@ static const double BALLAST_M = 3, CLEARING_M = 9, YARD_CLEARING_M = 18;
 static const double CUT_SLOPE = 1, FILL_SLOPE = 0.62, WALL_M = 9, SLOPES_M = 60;
 static const double END_SLOPE = 4; /* at a portal or an abutment */
 static const double FILL_END_M = 1;
-static const double WIDEST_BATCH_M = 2000;
 
 typedef struct shaping {
     const ffl_domain *domain;
@@ -107,9 +104,12 @@ static void note_piece(void *user, const ffl_piece *p)
     *(bool *)user |= p->structure != FFL_STRUCTURE_TUNNEL;
 }
 
-static ffl_status shape(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *heights)
+ffl_status ffl_railway_shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,
+                             float *heights)
 {
-    const ffl_railway *r = op->state;
+    if (is_too_coarse(&domain->window))
+        return FFL_OK;
+    const ffl_railway *r = feature->state;
     size_t count = ffl_domain_count(domain);
     shaping s = {.domain = domain, .diagonal = diagonal_of(&domain->window), .heights = heights};
     double reach = YARD_M + s.diagonal + SLOPES_M;
@@ -117,7 +117,6 @@ static ffl_status shape(ffl_job *job, const ffl_op *op, const ffl_domain *domain
     FFL_TRY(ffl_each_piece(job, r, domain, reach, note_piece, &near));
     if (!near)
         return FFL_OK;
-    ffl_mark mark = ffl_scratch_mark(job);
     float *ground = FFL_SCRATCH(job, float, count);
     if (!ground)
         return FFL_FAIL_MEMORY(job->error);
@@ -129,42 +128,14 @@ static ffl_status shape(ffl_job *job, const ffl_op *op, const ffl_domain *domain
     measure_ground(&s, heights);
     FFL_TRY(ffl_each_piece(job, r, domain, reach, cut_piece, &s));
     for (size_t i = 0; i < count; i++)
-        heights[i] = ffl_clampf(heights[i], (float)op->low, (float)op->high);
-    ffl_scratch_rewind(job, mark);
+        heights[i] = ffl_clampf(heights[i], (float)feature->low, (float)feature->high);
     return FFL_OK;
-}
-
-/* Scattered points are halved until they lie close together, so that only legs near them are planned.
- */
-static ffl_status shape_points(ffl_job *job, const ffl_op *op, ffl_domain points, float *heights)
-{
-    ffl_area area = ffl_domain_area(&points);
-    int count = points.window.width, half = count / 2;
-    if (count <= MOST_POINTS &&
-        ffl_maxd(area.east - area.west, area.south - area.north) <= WIDEST_BATCH_M)
-        return shape(job, op, &points, heights);
-    points.window.width = half;
-    FFL_TRY(shape_points(job, op, points, heights));
-    points.window.width = count - half;
-    points.x += half;
-    points.z += half;
-    return shape_points(job, op, points, heights + half);
-}
-
-ffl_status ffl_railway_shape(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
-                             const float *const *inputs, float *out)
-{
-    (void)inputs;
-    FFL_TRY(ffl_evaluate(job, ((const ffl_railway *)op->state)->country.ground, domain, out));
-    if (is_too_coarse(&domain->window))
-        return FFL_OK;
-    return domain->x ? shape_points(job, op, *domain, out) : shape(job, op, domain, out);
 }
 
 typedef struct marking {
     ffl_domain domain;
     double reach;
-    float *past_ballast, *past_clearing;
+    ffl_marks *marks;
 } marking;
 
 static void mark_piece(void *user, const ffl_piece *p)
@@ -175,7 +146,8 @@ static void mark_piece(void *user, const ffl_piece *p)
     ffl_swath swath = ffl_swath_of(&m->domain, &p->segment, m->reach, m->reach);
     while (ffl_swath_next(&swath)) {
         double apart = ffl_swath_distance(&swath);
-        float *clearing = &m->past_clearing[swath.index], *ballast = &m->past_ballast[swath.index];
+        float *clearing = &m->marks->past_clearing[swath.index],
+              *ballast = &m->marks->past_stone[swath.index];
         *clearing =
             ffl_minf(*clearing, (float)(apart - (p->at_station ? YARD_CLEARING_M : CLEARING_M)));
         if (p->structure != FFL_STRUCTURE_BRIDGE)
@@ -183,23 +155,15 @@ static void mark_piece(void *user, const ffl_piece *p)
     }
 }
 
-ffl_status ffl_railway_mark(ffl_job *job, const ffl_op *op, const ffl_window *window, ffl_marks *marks)
+ffl_status ffl_railway_mark(ffl_job *job, const ffl_feature *feature, const ffl_window *window,
+                            ffl_marks *marks)
 {
-    double far = 2 * diagonal_of(window) + FFL_MARKS_REACH_M;
-    marking m = {.domain = {.window = *window}, .reach = YARD_CLEARING_M + far};
+    marking m = {{.window = *window}, YARD_CLEARING_M + ffl_marks_far(window), marks};
     bool near = false;
-    *marks = (ffl_marks){0};
     if (!is_too_coarse(window))
-        FFL_TRY(ffl_each_piece(job, op->state, &m.domain, m.reach, note_piece, &near));
+        FFL_TRY(ffl_each_piece(job, feature->state, &m.domain, m.reach, note_piece, &near));
     if (!near)
         return FFL_OK;
-    size_t count = ffl_domain_count(&m.domain);
-    m.past_ballast = FFL_SCRATCH(job, float, count);
-    m.past_clearing = FFL_SCRATCH(job, float, count);
-    if (!m.past_ballast || !m.past_clearing)
-        return FFL_FAIL_MEMORY(job->error);
-    for (size_t i = 0; i < count; i++)
-        m.past_ballast[i] = m.past_clearing[i] = (float)far;
-    *marks = (ffl_marks){m.past_ballast, m.past_clearing};
-    return ffl_each_piece(job, op->state, &m.domain, m.reach, mark_piece, &m);
+    FFL_TRY(ffl_marks_need(job, window, marks));
+    return ffl_each_piece(job, feature->state, &m.domain, m.reach, mark_piece, &m);
 }

@@ -2,7 +2,6 @@
 #include "base/float_mode.h"
 #include "rail/main/railway.h"
 #include "world/swath.h"
-#include "world/types.h"
 
 enum {
     EFFORT = 1 << 18,
@@ -60,11 +59,6 @@ ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *r, ffl_area area
     return FFL_OK;
 }
 
-static const ffl_railway *railway_of(const ffl_world *world)
-{
-    return world->root->args[FFL_ROOT_RAILWAY].op->state;
-}
-
 ffl_status ffl_world_leg(const ffl_world *world, int64_t leg, ffl_line **line,
                          const ffl_monitor *monitor, ffl_error *error)
 {
@@ -72,7 +66,7 @@ ffl_status ffl_world_leg(const ffl_world *world, int64_t leg, ffl_line **line,
     FFL_NEED(line, error);
     *line = NULL;
     FFL_NEED(world, error);
-    const ffl_railway *r = railway_of(world);
+    const ffl_railway railway = ffl_railway_of(world), *r = &railway;
     FFL_TRY(ffl_railway_check(r, error));
     if (!r->loop_legs && (leg < -r->last_leg || leg > r->last_leg))
         return FFL_FAIL(error, FFL_ERROR_LIMIT, "leg",
@@ -128,12 +122,13 @@ ffl_status ffl_world_find_legs(const ffl_world *world, const ffl_window *window,
     FFL_NEED(first, error);
     FFL_NEED(count, error);
     FFL_TRY(ffl_window_check(window, error));
-    FFL_TRY(ffl_railway_check(railway_of(world), error));
+    const ffl_railway railway = ffl_railway_of(world);
+    FFL_TRY(ffl_railway_check(&railway, error));
     ffl_job job;
     ffl_call call;
     ffl_job_begin(&job, &call, world->context, monitor, error);
-    ffl_status status = find_legs(&job, railway_of(world),
-                                  ffl_domain_area(&(ffl_domain){.window = *window}), first, count);
+    ffl_status status =
+        find_legs(&job, &railway, ffl_domain_area(&(ffl_domain){.window = *window}), first, count);
     ffl_job_end(&job);
     return status;
 }

@@ -35,40 +35,60 @@ ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_rail
     return FFL_OK;
 }
 
-static ffl_status bind(ffl_op *op, const ffl_world *world, bool built, ffl_error *error)
+ffl_railway ffl_railway_of(const ffl_world *world)
 {
-    ffl_railway *r = op->state;
-    r->country = ffl_country_of(world);
-    r->standard = (ffl_standard){FFL_WAY_RAIL, op->args[MAX_GRADE].number, op->args[MIN_RADIUS].number};
-    const double behind[] = {r->standard.max_grade, r->standard.min_radius, r->country.sea_level,
-                             r->country.spacing, op->version};
-    r->key = ffl_hash_text(world->natural->key, "railway");
+    ffl_railway r = {.country = ffl_country_of(world),
+                     .standard = {FFL_WAY_RAIL, FFL_RAIL_GRADE, FFL_RAIL_RADIUS_M}};
+    int version = 1;
+    for (int i = 0; i < world->root->type->param_count; i++) {
+        const ffl_op *op = world->root->args[i].op;
+        if (op && op->type == &ffl_railway_node) {
+            r.standard.max_grade = op->args[MAX_GRADE].number;
+            r.standard.min_radius = op->args[MIN_RADIUS].number;
+            version = op->version;
+        }
+    }
+    const double behind[] = {r.standard.max_grade, r.standard.min_radius, r.country.sea_level,
+                             r.country.spacing, version};
+    r.key = ffl_hash_text(world->natural->key, "railway");
     for (size_t i = 0; i < sizeof behind / sizeof *behind; i++)
-        r->key = ffl_hash_double(r->key, behind[i]);
-    ffl_railway_measure(r);
-    op->key = r->key;
-    op->extent = world->natural->extent;
-    op->low = world->natural->low - EARTHWORKS_M;
-    op->high = world->natural->high + EARTHWORKS_M;
-    return built ? ffl_railway_check(r, error) : FFL_OK;
+        r.key = ffl_hash_double(r.key, behind[i]);
+    ffl_railway_measure(&r);
+    return r;
 }
 
-static ffl_status find_sight(ffl_job *job, const ffl_op *op, double *x, double *z)
+static ffl_status find_sight(ffl_job *job, const ffl_feature *feature, double *x, double *z)
 {
     ffl_end first;
-    FFL_TRY(ffl_joint_before(job, op->state, 0, &first));
+    FFL_TRY(ffl_joint_before(job, feature->state, 0, &first));
     *x = first.at.x;
     *z = first.at.z;
     return FFL_OK;
 }
 
-static const ffl_works WORKS = {bind, ffl_railway_mark, ffl_railway_draw, find_sight};
+static const ffl_feature_type MAIN_LINE = {ffl_railway_shape, ffl_railway_mark, ffl_railway_draw,
+                                           find_sight};
+
+/* The line may run anywhere. Which legs are near a window follows from their numbers. */
+static ffl_status add_features(ffl_op *op, const ffl_world *world, ffl_features *list, ffl_error *error)
+{
+    ffl_railway *r = op->state;
+    *r = ffl_railway_of(world);
+    FFL_TRY(ffl_railway_check(r, error));
+    const ffl_op *under = ffl_features_ground(list);
+    ffl_feature line = {.type = &MAIN_LINE,
+                        .state = r,
+                        .area = bounds_grown((ffl_area){0}, FFL_MAX_POSITION),
+                        .key = r->key,
+                        .low = under->low - EARTHWORKS_M,
+                        .high = under->high + EARTHWORKS_M};
+    return ffl_features_add(list, &line, error);
+}
 
 const ffl_node_type ffl_railway_node = {
     .info = {"railway", "The main line, with its cuttings, embankments and ballast in the ground", 1,
              true},
     FFL_PARAMS(PARAMS),
     .state_bytes = sizeof(ffl_railway),
-    .evaluate = ffl_railway_shape,
-    .works = &WORKS,
+    .add_features = add_features,
 };

@@ -13,7 +13,6 @@
 
 #include "base/cache.h"
 #include "rail/plan/brief.h"
-#include "world/works.h"
 
 enum { FFL_SECTION_LEGS = 8, FFL_MOST_LOOP_LEGS = 48 };
 
@@ -39,6 +38,11 @@ typedef struct ffl_railway {
     int loop_legs;        /* 0 if the line is endless */
     ffl_xz centre, radii; /* of the ellipse that a loop keeps within */
 } ffl_railway;
+
+extern const ffl_node_type ffl_railway_node;
+
+/* The world's main line, whether or not its recipe has the section. */
+ffl_railway ffl_railway_of(const ffl_world *world);
 
 /* Completes a railway that has its country and standard. */
 void ffl_railway_measure(ffl_railway *railway);
@@ -80,12 +84,13 @@ typedef void ffl_leg_visitor(void *user, const ffl_line *leg);
 ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *railway, ffl_area area,
                                ffl_leg_visitor *visit, void *user);
 
-/* The section's parts of ffl_works. */
-ffl_status ffl_railway_shape(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
-                             const float *const *inputs, float *out);
-ffl_status ffl_railway_mark(ffl_job *job, const ffl_op *op, const ffl_window *window, ffl_marks *marks);
-ffl_status ffl_railway_draw(ffl_job *job, const ffl_op *op, const ffl_window *window, void *pixels,
-                            size_t row_stride);
+/* The railway as a feature. */
+ffl_status ffl_railway_shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,
+                             float *heights);
+ffl_status ffl_railway_mark(ffl_job *job, const ffl_feature *feature, const ffl_window *window,
+                            ffl_marks *marks);
+ffl_status ffl_railway_draw(ffl_job *job, const ffl_feature *feature, const ffl_window *window,
+                            void *pixels, size_t row_stride);
 
 /* Copies a result that is a plain struct into a block for the cache. */
 ffl_status ffl_keep_copy(ffl_job *job, const void *value, size_t size, void **result, size_t *bytes);

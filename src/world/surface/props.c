@@ -115,7 +115,7 @@ static bool stand(const ground *g, const spot *s, ffl_prop *prop)
 
 /* The spot is at least as far out of a clearing as any corner of its cell, less the way between them.
  */
-static bool is_clear_of_works(const ground *g, const spot *s)
+static bool is_clear_of_features(const ground *g, const spot *s)
 {
     const float *past = g->site->marks.past_clearing;
     for (int corner = 0; past && corner < 4; corner++) {
@@ -178,7 +178,7 @@ static bool settle(const ffl_job *job, const search *all, ground *g, const spot 
     }
     *prop = (ffl_prop){
         .x = s->x, .z = s->z, .kind = kind_at(all->rules, g->splat[j][i], sixteen_bits(s->dice, 2))};
-    if (prop->kind < 0 || !stand(g, s, prop) || !is_clear_of_works(g, s))
+    if (prop->kind < 0 || !stand(g, s, prop) || !is_clear_of_features(g, s))
         return false;
     grow(all->rules, g, s, prop);
     prop->rank = all->ranked ? rank_of(all->rules, s->column, s->row, 1) : 0;

@@ -191,6 +191,5 @@ ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_
         FFL_PICK_KERNELS(ffl_relief, job->context)->light(site, &scene, j, row);
         memcpy((char *)out + j * row_stride, row, sizeof *row * (size_t)tile->window.width);
     }
-    const ffl_op *works = tile->world->works;
-    return works ? works->type->works->draw(job, works, &tile->window, out, row_stride) : FFL_OK;
+    return ffl_features_draw(job, &tile->world->features, &tile->window, out, row_stride);
 }

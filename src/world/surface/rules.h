@@ -38,9 +38,6 @@ static inline const ffl_op *ffl_section_of(const ffl_world *world, int root_para
     return world->root->args[root_param].op;
 }
 
-/* The root's `prepare`: fills its state, an ffl_surface_info. */
-ffl_status ffl_surface_describe(ffl_op *root, ffl_error *error);
-
 /* The strata's shift for each sample, written as a node's `evaluate` does. */
 ffl_status ffl_strata_shift(ffl_job *job, const ffl_strata_rules *strata, const ffl_domain *domain,
                             float *out);

@@ -133,17 +133,14 @@ static ffl_status share_within(ffl_job *job, const ffl_site *site, const float *
     return FFL_OK;
 }
 
-static ffl_status find_works(ffl_job *job, const ffl_tile *tile, ffl_site *site)
+static ffl_status find_marks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
 {
-    const ffl_op *works = tile->world->works;
-    if (!works)
-        return FFL_OK;
     ffl_window window = tile->window;
     window.width = (int32_t)tile->stride;
-    FFL_TRY(works->type->works->mark(job, works, &window, &site->marks));
-    if (!site->marks.past_ballast)
+    FFL_TRY(ffl_features_mark(job, &tile->world->features, &window, &site->marks));
+    if (!site->marks.past_stone)
         return FFL_OK;
-    FFL_TRY(share_within(job, site, site->marks.past_ballast, 6, &site->ballast));
+    FFL_TRY(share_within(job, site, site->marks.past_stone, 6, &site->ballast));
     return share_within(job, site, site->marks.past_clearing, 18, &site->clearing);
 }
 
@@ -165,7 +162,7 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
     FFL_TRY(survey(job, tile, valley, &site->valley, NULL));
     FFL_TRY(find_waterside(job, tile, gully, &site->waterside));
     FFL_TRY(find_banks(job, tile, site));
-    FFL_TRY(find_works(job, tile, site));
+    FFL_TRY(find_marks(job, tile, site));
     float lost;
     FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));
     FFL_TRY(sample_pattern(job, tile, &site->rules->patches, spacing, &site->patches, &lost));

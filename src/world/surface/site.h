@@ -2,9 +2,9 @@
 #ifndef FFL_WORLD_SURFACE_SITE_H
 #define FFL_WORLD_SURFACE_SITE_H
 
+#include "world/features/feature.h"
 #include "world/surface/climate.h"
 #include "world/surface/rules.h"
-#include "world/works.h"
 
 /* The mean height around each sample, over a width of two or three cells. */
 typedef struct ffl_surround {
