@@ -70,6 +70,9 @@ FFL_API void ffl_recipe_destroy(ffl_recipe *recipe);
 
 FFL_API void ffl_recipe_set_seed(ffl_recipe *recipe, uint64_t seed);
 
+/* Records the file that the recipe was read from. It has no effect on the ground. */
+FFL_API ffl_status ffl_recipe_set_path(ffl_recipe *recipe, const char *path, ffl_error *error);
+
 /* Adds a node of a `type` such as "noise", with default parameters. A failed edit, here and below,
  * changes nothing. */
 FFL_API ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node,
@@ -156,6 +159,8 @@ typedef struct ffl_value {
 } ffl_value;
 
 FFL_API uint64_t ffl_recipe_get_seed(const ffl_recipe *recipe);
+/* "" until it is set. */
+FFL_API const char *ffl_recipe_get_path(const ffl_recipe *recipe);
 
 /* Nodes are numbered from 0 with no gaps; returns NULL past the last. */
 FFL_API const ffl_type_info *ffl_recipe_get_type(const ffl_recipe *recipe, ffl_node node);

@@ -96,11 +96,13 @@ ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_erro
     if (!made)
         return FFL_FAIL_MEMORY(error);
     made->seed = recipe->seed;
-    for (size_t i = 0; i < recipe->count; i++)
-        if (!append_copy(made, &recipe->nodes[i])) {
-            ffl_recipe_destroy(made);
-            return FFL_FAIL_MEMORY(error);
-        }
+    bool copied = !recipe->path || ffl_recipe_set_path(made, recipe->path, NULL) == FFL_OK;
+    for (size_t i = 0; copied && i < recipe->count; i++)
+        copied = append_copy(made, &recipe->nodes[i]);
+    if (!copied) {
+        ffl_recipe_destroy(made);
+        return FFL_FAIL_MEMORY(error);
+    }
     *copy = made;
     return FFL_OK;
 }
@@ -118,6 +120,7 @@ void ffl_recipe_destroy(ffl_recipe *recipe)
         ffl_attachment_release(context, node->attachment);
     }
     ffl_free(context, recipe->nodes);
+    ffl_free(context, recipe->path);
     ffl_free(context, recipe);
     ffl_context_destroy(context);
 }
@@ -131,6 +134,25 @@ void ffl_recipe_set_seed(ffl_recipe *recipe, uint64_t seed)
 uint64_t ffl_recipe_get_seed(const ffl_recipe *recipe)
 {
     return recipe ? recipe->seed : 0;
+}
+
+ffl_status ffl_recipe_set_path(ffl_recipe *recipe, const char *path, ffl_error *error)
+{
+    FFL_NEED(recipe, error);
+    FFL_NEED(path, error);
+    size_t bytes = strlen(path) + 1;
+    char *copy = FFL_ALLOC(recipe->context, char, bytes);
+    if (!copy)
+        return FFL_FAIL_MEMORY(error);
+    memcpy(copy, path, bytes);
+    ffl_free(recipe->context, recipe->path);
+    recipe->path = copy;
+    return FFL_OK;
+}
+
+const char *ffl_recipe_get_path(const ffl_recipe *recipe)
+{
+    return recipe && recipe->path ? recipe->path : "";
 }
 
 ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node, ffl_error *error)

@@ -27,6 +27,7 @@ struct ffl_recipe {
     ffl_context *context;
     const ffl_catalog *catalog;
     uint64_t seed;
+    char *path; /* or NULL */
     ffl_recipe_node *nodes;
     size_t count, capacity;
 };
