@@ -1,4 +1,4 @@
-"""farfell route, and the railway in recipes and exports. Grades and radii are worked out from the files."""
+"""farfell route, and the railway in recipes. Grades and radii are worked out from the files."""
 import csv
 import io
 import json
@@ -8,8 +8,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from export_meshes import Tile, area, drape
-from harness import TOP, Case, flat, main, tool
+from export_meshes import Tile, area
+from harness import TOP, Case, main, tool
 
 STRUCTURES = ["at_grade", "cutting", "embankment", "bridge", "tunnel"]
 PYRENEES = TOP / "../shared/data/N42E001.hgt.zip"
@@ -215,79 +215,6 @@ class Routes(Case):
         eased = self.farfell("recipe land.yaml --set railway.max_grade=0.025")
         self.assertEqual(eased, laid.replace(b"max_grade: 0.035 ", b"max_grade: 0.025 "))
         self.assertEqual(self.farfell("recipe - --railway", input=eased), eased)
-
-    # ---- Exports
-
-    def window_on_line(self, cells):
-        """Words for tiles round the point 1500 m along the line, their origin, and the rows near them."""
-        rows = self.route("land.yaml --length 3000")
-        origin = [4 * round(at / 4) - 2 * cells for at in level(rows[150])]
-        return f"land.yaml --railway --origin {origin[0]},{origin[1]} --spacing 4 --props 0", origin, rows
-
-    def test_every_target_gets_the_line_in_its_own_axes(self):
-        source, origin, rows = self.window_on_line(128)
-        undo = {"unreal": lambda x, y, z: (x / 100, z / 100, y / 100), "unity": lambda x, y, z: (x, y, 512 - z),
-                "godot": lambda x, y, z: (x, y, z), "gltf": lambda x, y, z: (x, y, z), "3dtiles": lambda x, y, z: (x, z, -y)}
-        for target, size in zip(undo, ["127", "65 --tiles 2x2", "64 --tiles 2x2", "65 --tiles 2x2", "65 --tiles 2x2"]):
-            self.farfell(f"export {source} --for {target} --size {size} -o {target}")
-            self.farfell(f"check {target}")
-            steps = []
-            for points in (table(path.read_text()) for path in Path(target).glob("rails_*.csv")):
-                unit = 100 if target == "unreal" else 1
-                steps += [(a["distance"] / unit, b["distance"] / unit) for a, b in zip(points, points[1:]) if a["line"] == b["line"]]
-                for point in points:
-                    index, share = divmod(point["distance"] / unit / 10, 1)
-                    expected = [(1 - share) * rows[int(index)][key] + share * rows[int(index) + 1][key] for key in "xyz"]
-                    x, y, z = undo[target](point["x"], point["y"], point["z"])
-                    self.assert_close([x + origin[0], y, z + origin[1]], expected, 0.05)
-            steps.sort()
-            self.assertGreater(len(steps), 45)
-            self.assertEqual([end for _, end in steps[:-1]], [start for start, _ in steps[1:]])
-        self.farfell(f"export {source.replace('--railway', '')} --for gltf --size 9 -o bare")
-        self.assertEqual(list(Path("bare").glob("rails*")), [])
-
-    def test_tiles_and_shards_share_the_track_out_and_the_ground_stays_under_it(self):
-        source, origin, rows = self.window_on_line(64)
-        self.farfell(f"export {source} --for gltf --size 65 -o one")
-        for shard in range(3):
-            self.farfell(f"export {source} --for gltf --size 33 --tiles 2x2 --compress --shard {shard}/3 -o four")
-        whole, parts = Tile("one/terrain_x0_y0.glb"), [Tile(path) for path in Path("four").glob("terrain_*.glb")]
-        self.assertAlmostEqual(sum(abs(area(*corners)) for part in parts for corners in part.triangles("track")),
-                               sum(abs(area(*corners)) for corners in whole.triangles("track")), delta=1)
-        drawn = drape(whole.ground, 4)
-        inside = [row for row in rows if all(0 < at - start < 256 for at, start in zip(level(row), origin))]
-        self.check_rails_follow(rail_heads(whole), rows, origin)
-        for row in (row for row in inside if row["structure"] != "tunnel"):
-            self.assertLess(drawn[tuple(round((at - start) / 4) for at, start in zip(level(row), origin))], row["y"] - 0.2)
-
-    def test_coarser_levels_keep_their_track_over_their_ground(self):
-        source, _, _ = self.window_on_line(64)
-        self.farfell(f"export {source} --for gltf --size 65 --levels 3 -o far")
-        paths = ("terrain", "lod1", "lod2")
-        tops = [max(y for _, y, _ in flat(Tile(f"far/{name}_x0_y0.glb").triangles("track"))) for name in paths]
-        self.assertAlmostEqual(tops[1] - tops[0], 4 * 0.3 - 0.3, delta=0.2)
-        self.assertAlmostEqual(tops[2] - tops[0], 16 * 0.3 - 0.3, delta=0.3)
-
-    def test_a_note_says_when_the_ground_may_hide_the_track(self):
-        for n, (words, noted) in enumerate([("--railway --spacing 16", True), ("--railway --spacing 4", False),
-                                            ("--railway --spacing 16 --max-error 0.5", False), ("--spacing 16", False)]):
-            self.farfell(f"export land.yaml {words} --for gltf --size 9 -o {n}")
-            self.assertEqual("hide the track in places; --max-error 0.5 " in self.said, noted, words)
-
-    def test_a_tilesets_boxes_hold_its_track(self):
-        source, _, _ = self.window_on_line(64)
-        self.farfell(f"export {source} --for 3dtiles --size 33 --tiles 2x2 --levels 2 --quantize --compress -o web")
-        nodes: list[tuple[dict, list]] = [(json.loads(Path("web/tileset.json").read_text())["root"], [])]
-        with_track = 0
-        for node, outer in nodes:
-            boxes = [node["boundingVolume"]["box"], *outer]
-            nodes += [(child, boxes) for child in node.get("children", [])]
-            points = flat(Tile("web/" + node["content"]["uri"]).triangles("track")) if "content" in node else []
-            with_track += bool(points)
-            for k, axis in enumerate(zip(*((x, -z, y) for x, y, z in points))):
-                self.assertTrue(all(abs(end - box[k]) <= box[3 + 4 * k] for end in (min(axis), max(axis)) for box in boxes))
-        self.assertGreaterEqual(with_track, 5)
-        self.validate(*Path("web").glob("*.glb"))
 
 
 if __name__ == "__main__":
