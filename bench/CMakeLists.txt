@@ -11,6 +11,7 @@ add_executable(farfell-bench
   noise.c
   process.c
   png.c
+  report.c
   ride.c
   surface.c
   worker.c
@@ -31,3 +32,12 @@ add_dependencies(farfell-bench farfell_cli)
 set_property(SOURCE adaptive_mesh.c erosion.c export.c growth.c PROPERTY COMPILE_DEFINITIONS
   FARFELL_PROGRAM="$<TARGET_FILE:farfell_cli>" BENCH_DATA="${PROJECT_SOURCE_DIR}/../shared/data/bench")
 set_property(SOURCE export.c APPEND PROPERTY COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
+
+if(FARFELL_TESTS)
+  add_executable(test_bench_report ../tests/bench/report.c report.c)
+  farfell_configure(test_bench_report)
+  target_compile_definitions(test_bench_report PRIVATE _DEFAULT_SOURCE)
+  target_include_directories(test_bench_report PRIVATE .)
+  target_link_libraries(test_bench_report PRIVATE test_support)
+  add_test(NAME bench/report COMMAND test_bench_report)
+endif()

@@ -84,7 +84,7 @@ static void compare(const workshop *w, const char *hmm, const char *input, size_
                  "%.0f against %.0f", one.triangles, theirs.triangles);
     bench_report(job_name(i, "high effort", name), high_saving, "% fewer", NO_TARGET, 0,
                  "%.0f, in %.3f s", high.triangles, high.seconds);
-    bench_report(job_name(i, "one thread", name), theirs.seconds / one.seconds, "x hmm", AT_LEAST, 2,
+    bench_report(job_name(i, "one thread", name), theirs.seconds / one.seconds, "x hmm", AT_LEAST, 5,
                  "%.3f against %.3f s", one.seconds, theirs.seconds);
     bench_report(job_name(i, "two threads", name), theirs.seconds / two.seconds, "x hmm", AT_LEAST, 3.5,
                  "%.3f against %.3f s", two.seconds, theirs.seconds);

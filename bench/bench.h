@@ -4,6 +4,7 @@
 #define BENCH_H
 
 #include "farfell/farfell.h"
+#include "report.h"
 
 /* Runs a call that takes `&error` as its last argument, and exits with its message if it fails. */
 #define MUST(...)                                                                                      \
@@ -12,7 +13,6 @@
         if ((__VA_ARGS__) != FFL_OK)                                                                   \
             bench_fail(error.message);                                                                 \
     } while (0)
-_Noreturn void bench_fail(const char *message);
 
 /* Zeroed, with every page touched, aligned to 64 bytes. Free it with free. */
 void *bench_allocate(size_t bytes);
@@ -40,18 +40,8 @@ typedef struct bench_usage {
 /* Runs a program, with its standard output thrown away. `arguments` ends with NULL. */
 bench_usage bench_process(const char *const *arguments);
 
-/* Runs a suite in a process of its own. A child's peak memory starts from what its parent holds, so
- * the heap that one suite leaves would hide the next one's figures. */
-void bench_apart(void (*suite)(void));
-
 /* Processor seconds for one sample of 8-octave stb_perlin_fbm_noise3. */
 double bench_yardstick(void);
-
-/* One line of the report. `ratio` meets the target if it is on the stated side of it. */
-typedef enum bench_side { AT_LEAST, AT_MOST, NO_TARGET } bench_side;
-void bench_report(const char *job, double ratio, const char *unit, bench_side side, double target,
-                  const char *detail_format, ...) __attribute__((format(printf, 6, 7)));
-void bench_skip(const char *job, const char *why);
 
 void bench_noise(void);
 void bench_grid_mesh(void);

@@ -1,5 +1,4 @@
-/* Eroded land. FARFELL_EROSION_SKETCH is the path of the scalar prototype of the method, whose
- * arguments are SEED X Z SIZE LEVEL OUT.r32. */
+/* Eroded land: warm tiles, cold starts and whole commands. */
 #include "bench.h"
 
 #include <math.h>
@@ -7,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { RUNS = 7, TILE = 256, TILES = 8, MAP = 256, MAP_CELL_M = 2048 };
+enum { RUNS = 7, TILE = 256, TILES = 8 };
 
 static const char *const ISLANDS[] = {"landmasses land=0.37 height=1900", NULL};
 
@@ -77,75 +76,6 @@ static bench_usage least_of(const char *const *arguments)
     return best;
 }
 
-/* Floods away the landmass at sample i, and returns how many samples it had. */
-static int sink_landmass(float *map, int i, int *top)
-{
-    static int queue[MAP * MAP];
-    int end = 0;
-    float highest = map[i];
-    *top = i;
-    map[queue[end++] = i] = 0;
-    for (int q = 0; q < end; q++)
-        for (int n = 0; n < 9; n++) {
-            int x = queue[q] % MAP + n % 3 - 1, z = queue[q] / MAP + n / 3 - 1, j = z * MAP + x;
-            if (x < 0 || z < 0 || x >= MAP || z >= MAP || map[j] <= 0)
-                continue;
-            if (map[j] > highest)
-                highest = map[ *top = j];
-            map[queue[end++] = j] = 0;
-        }
-    return end;
-}
-
-typedef struct landmass {
-    char x[24], z[24], both[48]; /* its summit, in metres */
-    double km2;
-} landmass;
-
-/* The largest in a map that starts at the origin. */
-static landmass largest_in(const char *path)
-{
-    static float map[MAP * MAP];
-    FILE *file = fopen(path, "rb");
-    if (!file || fread(map, sizeof map, 1, file) != 1 || fclose(file))
-        bench_fail("a map of landmasses could not be read");
-    int most = 0, summit = 0;
-    for (int i = 0, top = 0; i < MAP * MAP; i++) {
-        int count = map[i] > 0 ? sink_landmass(map, i, &top) : 0;
-        summit = count > most ? top : summit;
-        most = count > most ? count : most;
-    }
-    landmass found = {.km2 = most * 1e-6 * MAP_CELL_M * MAP_CELL_M};
-    snprintf(found.x, sizeof found.x, "%d", summit % MAP * MAP_CELL_M);
-    snprintf(found.z, sizeof found.z, "%d", summit / MAP * MAP_CELL_M);
-    snprintf(found.both, sizeof found.both, "%s,%s", found.x, found.z);
-    return found;
-}
-
-#define FARFELL_MAP(preset, origin, size, spacing, path)                                               \
-    (const char *[])                                                                                   \
-    {                                                                                                  \
-        FARFELL_PROGRAM, "map", preset, "--origin", origin, "--size", size, "--spacing", spacing,      \
-            "--threads", "1", "--quiet", "--format", "r32", "-o", path, NULL                           \
-    }
-
-/* Each solves the largest landmass near its origin at 128 m, as a whole process. */
-static void compare_solves(const char *sketch, const char *path)
-{
-    bench_process((const char *[]){sketch, "1", "0", "0", "256", "11", path, NULL});
-    landmass theirs = largest_in(path);
-    bench_usage their =
-        least_of((const char *[]){sketch, "1", theirs.x, theirs.z, "1", "7", path, NULL});
-    bench_process(FARFELL_MAP("continents", "0,0", "256", "2048", path));
-    landmass ours = largest_in(path);
-    bench_usage our = least_of(FARFELL_MAP("continents", ours.both, "1", "128", "-"));
-    bench_report("Solving a landmass, for each km2", their.cpu / theirs.km2 / (our.cpu / ours.km2),
-                 "x the sketch", AT_LEAST, 3, "%.0f km2 in %.2f s against %.0f km2 in %.2f s", ours.km2,
-                 our.cpu, theirs.km2, their.cpu);
-    bench_report("Its memory, for each km2", our.mebibytes / ours.km2 / (their.mebibytes / theirs.km2),
-                 "x the sketch", AT_MOST, 0.5, "%.0f against %.0f MiB", our.mebibytes, their.mebibytes);
-}
-
 static void time_processes(ffl_window middle)
 {
     char origin[64], path[] = "/tmp/farfell-bench-XXXXXX", sidecar[sizeof path + 8];
@@ -154,18 +84,16 @@ static void time_processes(ffl_window middle)
     int file = mkstemp(path);
     if (file < 0 || close(file))
         bench_fail("no temporary file could be made");
-    double cpu = least_of(FARFELL_MAP("islands", origin, "4096", "2", path)).cpu;
+    double cpu = least_of((const char *[]){FARFELL_PROGRAM, "map", "islands", "--origin", origin,
+                                           "--size", "4096", "--spacing", "2", "--threads", "1",
+                                           "--quiet", "--format", "r32", "-o", path, NULL})
+                     .cpu;
     bench_report("4096 x 4096 at 2 m, whole command", cpu / (4096 * 4096) / bench_yardstick(),
                  "yardsticks", AT_MOST, 1.5, "%.2f s", cpu);
     bench_usage first = least_of((const char *[]){FARFELL_PROGRAM, "map", "islands", "--threads", "1",
                                                   "--format", "png", "--quiet", "-o", path, NULL});
     bench_report("farfell map islands, from cold", first.cpu, "s", NO_TARGET, 0, "%.0f MiB",
                  first.mebibytes);
-    const char *sketch = getenv("FARFELL_EROSION_SKETCH");
-    if (sketch)
-        compare_solves(sketch, path);
-    else
-        bench_skip("Solving a landmass", "set FARFELL_EROSION_SKETCH to the built prototype");
     snprintf(sidecar, sizeof sidecar, "%s.json", path);
     unlink(sidecar);
     unlink(path);
@@ -184,8 +112,8 @@ void bench_erosion(void)
         two = fmin(two, time_cold(wide, 2, out));
     }
     bench_report("256 x 256 tiles at 2 m, parents cached", tiles / samples / bench_yardstick(),
-                 "yardsticks", AT_MOST, 0.5, "%.1f ns a sample", 1e9 * tiles / samples);
-    bench_report("A cold island at 8 m, two threads", one / two, "x one thread", AT_LEAST, 1.6,
+                 "yardsticks", AT_MOST, 0.25, "%.1f ns a sample", 1e9 * tiles / samples);
+    bench_report("A cold island at 8 m, two threads", one / two, "x one thread", AT_LEAST, 1.8,
                  "%.2f against %.2f s", two, one);
     free(out);
 }

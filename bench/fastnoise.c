@@ -20,6 +20,9 @@ static struct {
     bool (*set_hybrid)(void *node, int input, float value);
     void (*grid)(const void *node, float *out, float x, float y, int width, int height, float step_x,
                  float step_y, int seed, float *range);
+    void (*points)(const void *node, float *out, int count, const float *x, const float *y,
+                   const float *z, float offset_x, float offset_y, float offset_z, int seed,
+                   float *range);
 } peer;
 
 static void bind(void *library, const char *name, void *function)
@@ -50,6 +53,7 @@ bool fastnoise_open(void)
     bind(library, "fnSetNodeLookup", &peer.set_source);
     bind(library, "fnSetHybridFloat", &peer.set_hybrid);
     bind(library, "fnGenUniformGrid2D", &peer.grid);
+    bind(library, "fnGenPositionArray3D", &peer.points);
     return true;
 }
 
@@ -69,19 +73,23 @@ static int variable(const void *node, const char *name)
     bench_fail("FastNoise2 lacks a setting that the benchmark needs");
 }
 
-typedef struct grid_run {
+typedef struct peer_run {
     const void *node;
-    int side;
+    const fastnoise_samples *at;
     float *out;
-} grid_run;
+} peer_run;
 
-static void run_grid(void *user)
+static void run_peer(void *user)
 {
-    const grid_run *run = user;
-    peer.grid(run->node, run->out, 0, 0, run->side, run->side, 1, 1, 1, NULL);
+    const peer_run *run = user;
+    const fastnoise_samples *at = run->at;
+    if (at->x)
+        peer.points(run->node, run->out, at->side * at->side, at->x, at->y, at->z, 0, 0, 0, 1, NULL);
+    else
+        peer.grid(run->node, run->out, 0, 0, at->side, at->side, 1, 1, 1, NULL);
 }
 
-double fastnoise_time(const fastnoise_job *job, int side, float *out)
+double fastnoise_time(const fastnoise_job *job, const fastnoise_samples *at, float *out)
 {
     void *nodes[3] = {create(job->basis)};
     int count = 1;
@@ -99,7 +107,7 @@ double fastnoise_time(const fastnoise_job *job, int side, float *out)
     }
     if (!set)
         bench_fail("FastNoise2 refused a setting");
-    double seconds = bench_best(bench_cpu, run_grid, &(grid_run){nodes[count - 1], side, out});
+    double seconds = bench_best(bench_cpu, run_peer, &(peer_run){nodes[count - 1], at, out});
     while (count--)
         peer.destroy(nodes[count]);
     return seconds;

@@ -13,7 +13,13 @@ typedef struct fastnoise_job {
     float warp; /* distance of one octave of warp, or 0 */
 } fastnoise_job;
 
-/* Processor seconds to fill side x side samples, at 8 octaves if there is a fractal. */
-double fastnoise_time(const fastnoise_job *job, int side, float *out);
+/* Side x side samples: a grid at 1 m if `x` is NULL, or else as many points in 3D. */
+typedef struct fastnoise_samples {
+    int side;
+    const float *x, *y, *z;
+} fastnoise_samples;
+
+/* Processor seconds to fill those samples, at 8 octaves if there is a fractal. */
+double fastnoise_time(const fastnoise_job *job, const fastnoise_samples *at, float *out);
 
 #endif

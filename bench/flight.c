@@ -209,7 +209,7 @@ static void time_pictures(const char *preset, const char *edit, double first_aim
 void bench_first_picture(void)
 {
     time_pictures("hills", "height.persistence=0.55", 1, 0.1);
-    time_pictures("islands", "height.height=1700", 2, 1);
+    time_pictures("islands", "height.height=1700", 2, 0.1);
 }
 
 void bench_flight(void)

@@ -1,16 +1,9 @@
 #include "bench.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-void bench_fail(const char *message)
-{
-    fprintf(stderr, "farfell-bench: %s\n", message);
-    exit(1);
-}
 
 void *bench_allocate(size_t bytes)
 {
@@ -87,25 +80,4 @@ double bench_best(double (*clock)(void), void (*run)(void *user), void *user)
         best = took < best ? took : best;
     }
     return best;
-}
-
-void bench_report(const char *job, double ratio, const char *unit, bench_side side, double target,
-                  const char *detail_format, ...)
-{
-    char goal[32] = "";
-    if (side != NO_TARGET)
-        snprintf(goal, sizeof goal, "%s %g %s", side == AT_LEAST ? ">=" : "<=", target,
-                 (side == AT_LEAST ? ratio >= target : ratio <= target) ? "met" : "MISSED");
-    printf("%-40s %8.3g %-16s %-16s ", job, ratio, unit, goal);
-    va_list arguments;
-    va_start(arguments, detail_format);
-    vprintf(detail_format, arguments);
-    va_end(arguments);
-    putchar('\n');
-    fflush(stdout);
-}
-
-void bench_skip(const char *job, const char *why)
-{
-    printf("%-40s skipped: %s\n", job, why);
 }

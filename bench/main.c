@@ -1,4 +1,5 @@
-/* usage: farfell-bench [SUITE...] */
+/* usage: farfell-bench [SUITE...]
+ * Ends with the targets that were missed, and fails if there are any. */
 #include "bench.h"
 
 #include <stdio.h>
@@ -46,9 +47,7 @@ int main(int argc, char **argv)
            1e9 * bench_yardstick());
     ffl_context_destroy(context);
     for (int s = 0; s < SUITE_COUNT; s++)
-        if (argc == 1 || wanted[s]) {
-            printf("\n[%s]\n", SUITES[s].name);
-            bench_apart(SUITES[s].run);
-        }
-    return 0;
+        if (argc == 1 || wanted[s])
+            bench_run_suite(SUITES[s].name, SUITES[s].run);
+    return bench_list_misses();
 }

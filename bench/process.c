@@ -31,16 +31,3 @@ bench_usage bench_process(const char *const *arguments)
     return (bench_usage){bench_wall() - start, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
                          (double)usage.ru_maxrss / 1024};
 }
-
-void bench_apart(void (*suite)(void))
-{
-    fflush(stdout);
-    pid_t child = fork();
-    if (child == 0) {
-        suite();
-        exit(0);
-    }
-    int status;
-    if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
-        bench_fail("a suite failed");
-}
