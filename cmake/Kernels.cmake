@@ -39,7 +39,7 @@ function(farfell_add_kernels)
         "#define FFL_KERNEL_SET ${set}\n#define FFL_LANES ${${set}_lanes}\n#include \"${kernel}\" /* NOLINT(bugprone-suspicious-include) */\n")
       set(flags ${${set}_flags})
       # On x86, gcc interleaves independent chains of operations only when asked to.
-      if(kernel STREQUAL "noise/point_kernel.c" AND set STREQUAL avx512 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+      if(kernel MATCHES "^noise/(point|sheet)_" AND set MATCHES "^avx" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         list(APPEND flags -fschedule-insns -fsched-pressure)
       endif()
       set_source_files_properties(${copy} PROPERTIES COMPILE_OPTIONS "${flags}")

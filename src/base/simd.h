@@ -28,6 +28,14 @@ static inline size_t ffl_pad_lanes(size_t count)
     return (count + FFL_MAX_LANES - 1) / FFL_MAX_LANES * FFL_MAX_LANES;
 }
 
+/* Microsoft's compiler builds kernel files as C++ (see wide_intrinsic.hpp), which has no compound
+ * literals. So they and their headers write FFL_LITERAL(type){...} for (type){...}. */
+#ifdef __cplusplus
+#define FFL_LITERAL(type) type
+#else
+#define FFL_LITERAL(type) (type)
+#endif
+
 #define FFL_PASTE_(a, b) a##_##b
 #define FFL_PASTE(a, b) FFL_PASTE_(a, b)
 #define FFL_KERNELS(name) FFL_PASTE(name, FFL_KERNEL_SET)

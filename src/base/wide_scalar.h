@@ -33,6 +33,12 @@ FFL_INLINE bool vm_any(vm mask)
     return mask;
 }
 
+/* Whether any lane of `v` has any of `bits`. */
+FFL_INLINE bool vu_any(vu v, vu bits)
+{
+    return (v & bits) != 0;
+}
+
 /* Lane i as bit i. */
 FFL_INLINE uint32_t vm_bits(vm mask)
 {

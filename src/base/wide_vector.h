@@ -77,6 +77,17 @@ FFL_INLINE bool vm_any(vm mask)
 #endif
 }
 
+FFL_INLINE bool vu_any(vu v, vu bits)
+{
+#if FFL_LANES == 16
+    return _mm512_test_epi32_mask((__m512i)v, (__m512i)bits) != 0;
+#elif FFL_LANES == 8
+    return !_mm256_testz_si256((__m256i)v, (__m256i)bits);
+#else
+    return vm_any((v & bits) != 0);
+#endif
+}
+
 FFL_INLINE uint32_t vm_bits(vm mask)
 {
 #if FFL_LANES == 16

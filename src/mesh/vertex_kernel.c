@@ -14,7 +14,7 @@ FFL_INLINE outlet open_outlet(ffl_attribute attribute, size_t vertex, int floats
 {
     char *at = (char *)attribute.data + vertex * attribute.stride;
     bool direct = attribute.stride == floats * sizeof(float) && left >= FFL_LANES;
-    return (outlet){at, attribute.stride, direct ? (float *)(void *)at : spare};
+    return FFL_LITERAL(outlet){at, attribute.stride, direct ? (float *)(void *)at : spare};
 }
 
 FFL_INLINE void deal(outlet o, int floats, int left, const float *spare)
@@ -58,7 +58,7 @@ FFL_INLINE void write_tangents(ffl_attribute attribute, int axes, size_t vertex,
     float spare[4 * FFL_LANES];
     vf east = 1.0f / vf_sqrt(gradient_x * gradient_x + 1.0f), xyz[3], xz[2], yw[2];
     outlet o = open_outlet(attribute, vertex, 4, left, spare);
-    in_axes(axes, (direction){east, gradient_x * east, vf_all(0)}, xyz);
+    in_axes(axes, FFL_LITERAL(direction){east, gradient_x * east, vf_all(0)}, xyz);
     vf_zip(xyz[0], xyz[2], &xz[0], &xz[1]);
     vf_zip(xyz[1], vf_all(axes == FFL_AXES_UNITY ? -1.0f : 1.0f), &yw[0], &yw[1]);
     store_zipped(o.packed, xz[0], yw[0]);
@@ -74,9 +74,10 @@ static void write_run(const ffl_mesh *caller_mesh, const ffl_vertex_run *caller_
     const float unit = (float)ffl_mesh_unit(caller_mesh);
     /* A loop for each attribute is short, so one vector's root and division overlap the next's. */
     for (int i = 0; mesh.positions.data && i < run.count; i += FFL_LANES)
-        write_triples(mesh.positions, mesh.axes, run.first + (size_t)i, run.count - i,
-                      (direction){vf_load(run.east + i), vf_load(run.height + i) * unit,
-                                  run.one_row ? vf_all(*run.south) : vf_load(run.south + i)});
+        write_triples(
+            mesh.positions, mesh.axes, run.first + (size_t)i, run.count - i,
+            FFL_LITERAL(direction){vf_load(run.east + i), vf_load(run.height + i) * unit,
+                                   run.one_row ? vf_all(*run.south) : vf_load(run.south + i)});
     for (int i = 0; mesh.normals.data && i < run.count; i += FFL_LANES)
         write_triples(mesh.normals, mesh.axes, run.first + (size_t)i, run.count - i,
                       normal_of(vf_load(run.gradient_x + i), vf_load(run.gradient_z + i)));

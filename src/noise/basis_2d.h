@@ -112,15 +112,21 @@ FFL_INLINE void cellular_terms(vf *terms, ffl_basis basis, const column *c, vu r
  * for Perlin the slope in z. */
 enum { LEVEL, RISE, SLOPE };
 
+/* From the gradients, in x and in z, of the row's two corners. */
+FFL_INLINE void perlin_terms(vf *terms, const column *c, const vf west[2], const vf east[2])
+{
+    terms[LEVEL] = west[0] * c->west_s + east[0] * c->east_s;
+    terms[SLOPE] = west[1] * c->west + east[1] * c->east;
+}
+
 FFL_INLINE void make_terms(vf *terms, ffl_basis basis, const column *c, float amplitude, vu row_key,
                            vu row)
 {
     if (basis == FFL_BASIS_PERLIN) {
-        vf west_x, west_z, east_x, east_z;
-        gradient(c->key[0] ^ row_key, &west_x, &west_z);
-        gradient(c->key[1] ^ row_key, &east_x, &east_z);
-        terms[LEVEL] = west_x * c->west_s + east_x * c->east_s;
-        terms[SLOPE] = west_z * c->west + east_z * c->east;
+        vf west[2], east[2];
+        gradient(c->key[0] ^ row_key, &west[0], &west[1]);
+        gradient(c->key[1] ^ row_key, &east[0], &east[1]);
+        perlin_terms(terms, c, west, east);
     } else if (basis == FFL_BASIS_VALUE) {
         terms[LEVEL] = signed_unit(full_hash(c->key[0] ^ row_key)) * c->west +
                        signed_unit(full_hash(c->key[1] ^ row_key)) * c->east;

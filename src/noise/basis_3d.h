@@ -8,9 +8,10 @@
 FFL_INLINE vf edge_gradient(vu keys, vf a, vf b, vf c)
 {
     vu hash = full_hash(keys);
-    vi left_out = (vi)((hash & 0xFFFFu) * 3u >> 16);
-    vf first = vf_select(vi_equal(left_out, vi_all(0)), b, a);
-    vf second = vf_select(vi_equal(left_out, vi_all(2)), b, c);
+    /* Which third of its range the low half lies in picks the axis that is left out. */
+    vi low = (vi)(hash & 0xFFFFu);
+    vf first = vf_select(vi_less(vi_all(0xFFFF / 3), low), a, b);
+    vf second = vf_select(vi_less(vi_all(0xFFFF / 3 * 2), low), b, c);
     return vf_from_bits(vf_bits(first) ^ (hash & 0x80000000u)) +
            vf_from_bits(vf_bits(second) ^ (hash << 1 & 0x80000000u));
 }
@@ -41,12 +42,11 @@ FFL_INLINE vf perlin_3d(const ffl_octave *octave, const place at[FFL_AXES], bool
  * because that is where a period applies. */
 FFL_INLINE vf simplex_3d(const ffl_octave *octave, const place at[FFL_AXES], bool periodic)
 {
-    const vi zero = vi_all(0), one = vi_all(1);
-    vi ab = vi_select(vf_less(at[0].t, at[1].t), one, zero);
-    vi ac = vi_select(vf_less(at[0].t, at[2].t), one, zero);
-    vi bc = vi_select(vf_less(at[1].t, at[2].t), one, zero);
-    /* The simplex's corners step along the axes in order of their fractions, largest first. */
-    vi rank[FFL_AXES] = {ab + ac, 1 - ab + bc, 2 - ac - bc};
+    vm ab = vf_less(at[0].t, at[1].t), ac = vf_less(at[0].t, at[2].t), bc = vf_less(at[1].t, at[2].t);
+    /* The simplex's corners step along the axes in order of their fractions, largest first. The first
+     * corner has taken no step and the last all three; these are the steps of the two between. */
+    const vm stepped[2][FFL_AXES] = {{vm_not(ab | ac), ab & vm_not(bc), ac & bc},
+                                     {vm_not(ab & ac), ab | vm_not(bc), ac | bc}};
     vu cells = at[0].cell + at[1].cell + at[2].cell;
     vf fractions = at[0].t + at[1].t + at[2].t, sum = vf_all(0);
     FFL_UNROLL
@@ -55,10 +55,15 @@ FFL_INLINE vf simplex_3d(const ffl_octave *octave, const place at[FFL_AXES], boo
         vu keys = vu_all(0);
         FFL_UNROLL
         for (int axis = 0; axis < FFL_AXES; axis++) {
-            vi step = vi_select(vi_less(rank[axis], vi_all(corner)), one, zero);
-            offset[axis] = at[axis].t - vf_from_int(step) - unskew;
+            place before = {at[axis].cell * 6u - cells, at[axis].t},
+                  after = {before.cell + 6u, before.t - 1.0f};
+            place here = corner == 0 ? before : after;
+            if (corner == 1 || corner == 2)
+                here = FFL_LITERAL(place){vu_select(stepped[corner - 1][axis], after.cell, before.cell),
+                                          vf_select(stepped[corner - 1][axis], after.t, before.t)};
+            offset[axis] = here.t - unskew;
             falloff -= offset[axis] * offset[axis];
-            keys ^= line_key(octave, axis, (at[axis].cell + (vu)step) * 6u - cells, -corner, periodic);
+            keys ^= line_key(octave, axis, here.cell, -corner, periodic);
         }
         falloff = vf_max(falloff, vf_all(0));
         falloff *= falloff;

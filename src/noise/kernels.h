@@ -19,9 +19,24 @@ typedef struct ffl_noise_grid_kernels {
 typedef struct ffl_noise_point_kernels {
     /* `at` is indexed by axis. For 3D simplex noise the positions are already skewed. */
     void (*points)(const ffl_noise *noise, const double *const at[FFL_AXES], size_t count, float *out);
+    /* Writes the three axes one after another. */
+    void (*skew)(const double *const at[FFL_AXES], size_t count, double *out);
 } ffl_noise_point_kernels;
+
+/* Points in rows, each near the one in the row before, as a warp leaves a grid's. */
+typedef struct ffl_noise_sheet {
+    const double *x, *z;
+    size_t width, height; /* the width is at least FFL_MAX_LANES */
+    int slow_octaves;     /* how many, from the first, seldom change cell from one row to the next */
+} ffl_noise_sheet;
+
+typedef struct ffl_noise_sheet_kernels {
+    /* For Perlin noise in 2D, whose every octave doubles the one before. */
+    void (*sheet)(const ffl_noise *noise, const ffl_noise_sheet *sheet, float *out);
+} ffl_noise_sheet_kernels;
 
 FFL_DECLARE_KERNELS(ffl_noise_grid_kernels, ffl_noise_grid);
 FFL_DECLARE_KERNELS(ffl_noise_point_kernels, ffl_noise_point);
+FFL_DECLARE_KERNELS(ffl_noise_sheet_kernels, ffl_noise_sheet);
 
 #endif

@@ -28,8 +28,8 @@ FFL_INLINE void advance(split *from, const ffl_octave *octave, int axis, const d
 FFL_INLINE place place_of(const split *from, const ffl_octave *octave, int axis)
 {
     vu moved = from->fraction + octave->offset[axis];
-    return (place){from->whole + vu_shift_right(moved, &octave->fraction_bits),
-                   vf_from_int((vi)(moved & octave->fraction_mask)) * octave->fraction_unit};
+    return FFL_LITERAL(place){from->whole + vu_shift_right(moved, &octave->fraction_bits),
+                              vf_from_int((vi)(moved & octave->fraction_mask)) * octave->fraction_unit};
 }
 
 FFL_INLINE place locate(split *from, const ffl_octave *octave, int axis, const double *position)

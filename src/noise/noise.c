@@ -11,6 +11,9 @@ enum {
     STRIP_HEIGHT = 1024
 };
 
+/* Where keeping a cell's gradients from row to row was measured to pay. */
+enum { SLOW_ROWS_IN_CELL = 4, SHEET_LEAST_SLOW_OCTAVES = 3, SHEET_LEAST_ROWS = 8 };
+
 static const double SMALLEST_CELL_M = 1e-3; /* keeps the farthest position under 2^51 cells */
 static const double MOST_CELLS_IN_PERIOD = 0x1p27;
 static const double SIMPLEX_ROW_HEIGHT = 0.8660254037844386;
@@ -118,13 +121,15 @@ ffl_status ffl_noise_grid(ffl_job *job, const ffl_noise *noise, const ffl_window
 {
     const ffl_noise_grid_kernels *kernels = FFL_PICK_KERNELS(ffl_noise_grid, job->context);
     double x[STRIP_WIDTH + STRIP_SLACK], z[STRIP_HEIGHT];
+    /* Simplex noise has twice as many terms as Perlin. */
+    int width = noise->basis == FFL_BASIS_SIMPLEX ? STRIP_WIDTH / 2 : STRIP_WIDTH;
     ffl_noise_strip strip = {.x = x, .z = z, .stride = stride};
     for (int row = 0; row < window->height; row += strip.height) {
         strip.height = ffl_mini(window->height - row, STRIP_HEIGHT);
         lay_out(noise, window->row + row, window->spacing_z, strip.height, z);
         for (int column = 0; column < window->width; column += strip.width) {
             int left = window->width - column;
-            strip.width = left > STRIP_WIDTH + STRIP_SLACK ? STRIP_WIDTH : left;
+            strip.width = left > width + STRIP_SLACK ? width : left;
             strip.out = out + (size_t)row * stride + column;
             lay_out(noise, window->column + column, window->spacing_x, strip.width, x);
             ffl_mark mark = ffl_scratch_mark(job);
@@ -135,28 +140,66 @@ ffl_status ffl_noise_grid(ffl_job *job, const ffl_noise *noise, const ffl_window
     return FFL_OK;
 }
 
+static double apart(const double *x, const double *z, size_t i, size_t j)
+{
+    return fabs(x[i] - x[j]) + fabs(z[i] - z[j]);
+}
+
+/* Whether the points are worth taking as a sheet. A row ends where the next point is back beside the
+ * first. Both kernels give the same bits for any points, so a wrong guess only costs time. */
+static bool find_sheet(const ffl_noise *noise, const double *x, const double *z, size_t count,
+                       ffl_noise_sheet *sheet)
+{
+    if (noise->basis != FFL_BASIS_PERLIN || noise->octave_count < 2 || !noise->octaves[1].doublings)
+        return false;
+    size_t width = 2, widest = count / SHEET_LEAST_ROWS;
+    while (width <= widest && apart(x, z, width, 0) >= apart(x, z, width, width - 1) / 2)
+        width++;
+    if (width < FFL_MAX_LANES || width > widest)
+        return false;
+    *sheet = (ffl_noise_sheet){x, z, width, count / width, 0};
+    size_t middle = sheet->height / 2 * width + width / 2;
+    double step = (apart(x, z, width, 0) + apart(x, z, middle, middle - width)) / 2;
+    double cells_in_step = step * noise->octaves[0].frequency[FFL_AXIS_X];
+    for (; sheet->slow_octaves < noise->octave_count && cells_in_step * SLOW_ROWS_IN_CELL < 1;
+         cells_in_step *= 2)
+        sheet->slow_octaves++;
+    return sheet->slow_octaves >= ffl_mini(noise->octave_count, SHEET_LEAST_SLOW_OCTAVES);
+}
+
 ffl_status ffl_noise_points(ffl_job *job, const ffl_noise *noise, const double *x, const double *y,
                             const double *z, size_t count, float *out)
 {
+    ffl_noise_sheet sheet;
+    if (find_sheet(noise, x, z, count, &sheet)) {
+        FFL_PICK_KERNELS(ffl_noise_sheet, job->context)->sheet(noise, &sheet, out);
+        /* What is left is less than a row, and starts on a whole vector to stay within the padding. */
+        size_t done = sheet.width * sheet.height / FFL_MAX_LANES * FFL_MAX_LANES;
+        x += done, z += done, out += done, count -= done;
+    }
+
+    const ffl_noise_point_kernels *kernels = FFL_PICK_KERNELS(ffl_noise_point, job->context);
     const double *at[FFL_AXES] = {x, z, y};
+    size_t padded = ffl_pad_lanes(count);
     ffl_mark mark = ffl_scratch_mark(job);
-    if (noise->period > 0 || noise->basis == FFL_BASIS_SIMPLEX_3D) {
-        size_t padded = ffl_pad_lanes(count);
-        double *moved = FFL_SCRATCH(job, double, FFL_AXES *padded);
+    for (int axis = 0; noise->period > 0 && axis < (noise->basis >= FFL_BASIS_PERLIN_3D ? 3 : 2);
+         axis++) {
+        double *moved = FFL_SCRATCH(job, double, padded);
         if (!moved)
             return FFL_FAIL_MEMORY(job->error);
-        for (int axis = 0; axis < (noise->basis >= FFL_BASIS_PERLIN_3D ? 3 : 2); axis++) {
-            for (size_t i = 0; i < padded; i++)
-                moved[axis * padded + i] = wrapped(noise, at[axis][i]);
-            at[axis] = moved + axis * padded;
-        }
-        for (size_t i = 0; i < padded && noise->basis == FFL_BASIS_SIMPLEX_3D; i++) {
-            double skew = (moved[i] + moved[padded + i] + moved[2 * padded + i]) / 3;
-            for (int axis = 0; axis < FFL_AXES; axis++)
-                moved[axis * padded + i] += skew;
-        }
+        for (size_t i = 0; i < padded; i++)
+            moved[i] = wrapped(noise, at[axis][i]);
+        at[axis] = moved;
     }
-    FFL_PICK_KERNELS(ffl_noise_point, job->context)->points(noise, at, count, out);
+    if (noise->basis == FFL_BASIS_SIMPLEX_3D) {
+        double *skewed = FFL_SCRATCH(job, double, FFL_AXES *padded);
+        if (!skewed)
+            return FFL_FAIL_MEMORY(job->error);
+        kernels->skew(at, padded, skewed);
+        for (int axis = 0; axis < FFL_AXES; axis++)
+            at[axis] = skewed + axis * padded;
+    }
+    kernels->points(noise, at, count, out);
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

@@ -51,7 +51,7 @@ FFL_INLINE void sum_2d(const ffl_noise *noise, variant v, bool periodic, int gro
 {
     running_sum sums[GROUP];
     EACH_IN_GROUP (group)
-        sums[i] = (running_sum){.sum = vf_all(0)};
+        sums[i] = FFL_LITERAL(running_sum){.sum = vf_all(0)};
     for (int o = 0; o < noise->octave_count; o++) {
         EACH_IN_GROUP (group) {
             advance(&sums[i].from_x, &noise->octaves[o], FFL_AXIS_X, x + i * FFL_LANES);
@@ -78,8 +78,8 @@ FFL_INLINE void points_2d(const ffl_noise *noise, variant v, const double *x, co
         sum_2d(noise, v, periodic, 1, x + i, z + i, out + i);
 }
 
-static void points_3d(const ffl_noise *noise, const double *const at[FFL_AXES], size_t count,
-                      float *out)
+FFL_INLINE void points_3d(const ffl_noise *noise, ffl_basis basis, bool periodic,
+                          const double *const at[FFL_AXES], size_t count, float *out)
 {
     for (size_t i = 0; i < count; i += FFL_LANES) {
         split splits[FFL_AXES] = {0};
@@ -90,9 +90,8 @@ static void points_3d(const ffl_noise *noise, const double *const at[FFL_AXES], 
             FFL_UNROLL
             for (int axis = 0; axis < FFL_AXES; axis++)
                 places[axis] = locate(&splits[axis], octave, axis, at[axis] + i);
-            vf value = noise->basis == FFL_BASIS_PERLIN_3D
-                           ? perlin_3d(octave, places, noise->period > 0)
-                           : simplex_3d(octave, places, noise->period > 0);
+            vf value = basis == FFL_BASIS_PERLIN_3D ? perlin_3d(octave, places, periodic)
+                                                    : simplex_3d(octave, places, periodic);
             sum += vf_from_bits(vf_bits(value * octave->amplitude) & fold_mask(noise));
         }
         vf_store(out + i, sum * noise->gain + noise->bias);
@@ -101,11 +100,27 @@ static void points_3d(const ffl_noise *noise, const double *const at[FFL_AXES], 
 
 static void points(const ffl_noise *noise, const double *const at[FFL_AXES], size_t count, float *out)
 {
-    if (noise->basis >= FFL_BASIS_PERLIN_3D) {
-        points_3d(noise, at, count, out);
-        return;
+    if (noise->basis < FFL_BASIS_PERLIN_3D) {
+        WITH_VARIANT(noise, points_2d(noise, v, at[FFL_AXIS_X], at[FFL_AXIS_Z], count, out))
+    } else if (noise->period > 0) {
+        points_3d(noise, noise->basis, true, at, count, out);
+    } else if (noise->basis == FFL_BASIS_PERLIN_3D) {
+        points_3d(noise, FFL_BASIS_PERLIN_3D, false, at, count, out);
+    } else {
+        points_3d(noise, FFL_BASIS_SIMPLEX_3D, false, at, count, out);
     }
-    WITH_VARIANT(noise, points_2d(noise, v, at[FFL_AXIS_X], at[FFL_AXIS_Z], count, out))
 }
 
-const ffl_noise_point_kernels FFL_KERNELS(ffl_noise_point) = {points};
+/* From plain space to the lattice of 3D simplex noise. Compilers widen this loop by themselves. */
+static void skew(const double *const at[FFL_AXES], size_t count, double *restrict out)
+{
+    const double *restrict x = at[0], *restrict z = at[1], *restrict y = at[2];
+    for (size_t i = 0; i < count; i++) {
+        double shift = (x[i] + z[i] + y[i]) / 3;
+        out[i] = x[i] + shift;
+        out[count + i] = z[i] + shift;
+        out[2 * count + i] = y[i] + shift;
+    }
+}
+
+const ffl_noise_point_kernels FFL_KERNELS(ffl_noise_point) = {points, skew};

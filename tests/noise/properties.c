@@ -109,6 +109,38 @@ static void grids_and_points_give_the_same_bits_on_every_instruction_set(void **
         ffl_context_destroy(contexts[cap]);
 }
 
+/* Points in rows, as a warp leaves them, take a kernel that keeps gradients from row to row. */
+static void points_give_the_same_bits_in_rows_as_one_at_a_time(void **state)
+{
+    (void)state;
+    enum { MOST = 1500 };
+    static const char *const NOISES[] = {"noise", "noise sum=ridged octaves=3",
+                                         "noise octaves=18 persistence=1"};
+    uint64_t dice = 5;
+    for (int n = 0; n < 6 * SIMD_CAP_COUNT; n++) {
+        ffl_context *context = new_context(1, SIMD_CAPS[n % SIMD_CAP_COUNT]);
+        ffl_world *world = new_world(context, (uint64_t)n, NOISES[n % 3]);
+        int width = (int)roll_real(&dice, 16, n % 5 ? 22 : 150), count = MOST - n;
+        double x[MOST], z[MOST], step = roll_real(&dice, 0.2, 12), far = n % 7 ? 300 : 1e11;
+        double west = roll_real(&dice, -far, far), north = roll_real(&dice, -far, far);
+        for (int i = 0; i < count; i++) {
+            int column = i % width, row = i / width;
+            x[i] = west + step * (column + 2 * sin(0.1 * row));
+            z[i] = north + step * (row + sin(0.2 * column));
+            /* A point that leaps by whole cells keeps its place within them. */
+            if (i > 4 * width && i % 97 == 0)
+                (i % 2 ? x : z)[i] += 1024;
+        }
+        float together[MOST], alone[MOST];
+        OK(ffl_world_points(world, x, NULL, z, (size_t)count, 1, together, &error));
+        for (int i = 0; i < count; i++)
+            OK(ffl_world_points(world, x + i, NULL, z + i, 1, 1, alone + i, &error));
+        assert_memory_equal(together, alone, (size_t)count * sizeof *alone);
+        ffl_world_destroy(world);
+        ffl_context_destroy(context);
+    }
+}
+
 static void one_octave_stays_within_one_and_uses_most_of_it(void **state)
 {
     enum { SIDE = 600 };
@@ -320,6 +352,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(grids_and_points_give_the_same_bits_on_every_instruction_set),
+        cmocka_unit_test(points_give_the_same_bits_in_rows_as_one_at_a_time),
         cmocka_unit_test(one_octave_stays_within_one_and_uses_most_of_it),
         cmocka_unit_test(sums_weigh_their_octaves_as_documented),
         cmocka_unit_test(each_octave_is_finer_by_the_lacunarity),

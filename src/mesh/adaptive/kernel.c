@@ -100,7 +100,7 @@ static ffl_verdict judge(const ffl_patch *patch, ffl_point a, ffl_point b, ffl_p
     /* By Pick's theorem, the smallest triangles hold no sample but their corners. */
     int32_t area = ffl_turn(a, b, c);
     if (area == 1)
-        return (ffl_verdict){0, a};
+        return FFL_LITERAL(ffl_verdict){0, a};
 
     float base = ffl_patch_height(patch, a);
     const plane p = {a,
