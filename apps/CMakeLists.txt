@@ -1,3 +1,4 @@
+add_subdirectory(request)
 add_subdirectory(cli)
 if(FARFELL_VIEWER)
   add_subdirectory(viewer)

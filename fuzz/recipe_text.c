@@ -2,7 +2,7 @@
  * opens must be sampled within its bounds, and keep its ground when saved. */
 #include "harness.h"
 
-#include "cli/request.h"
+#include "request/request.h"
 
 enum { MOST_WORDS = 32 };
 static const double SURVEY_SECONDS = 0.01;
@@ -26,8 +26,8 @@ static void try_recipe(ffl_context *context, const char *text, const cli_request
 {
     ffl_open_options options;
     ffl_open_options_init(&options, sizeof options);
-    options.settings = (const char *const *)request->settings;
-    options.setting_count = request->setting_count;
+    options.settings = (const char *const *)request->changes.settings;
+    options.setting_count = request->changes.setting_count;
     ffl_recipe *recipe, *again;
     ffl_error refusal = {0};
     if (!succeeded(ffl_recipe_parse(context, text, strlen(text), &options, &recipe, &refusal),
@@ -51,7 +51,9 @@ void try_input(ffl_context *context, input bytes)
     has_picture = true;
 
     char *text = take_text(&bytes, '\0'), *words[MOST_WORDS];
-    unsigned command = 1u << take_int(&bytes, 0, 5);
+    const cli_command *command = cli_commands;
+    for (unsigned bit = 1u << take_int(&bytes, 0, 7); command->bit != bit;)
+        command++;
     bool is_confined = !may_hold_slash(text);
     int count = 0;
     for (; bytes.left && count < MOST_WORDS; count++) {
@@ -60,7 +62,7 @@ void try_input(ffl_context *context, input bytes)
     }
     cli_request request;
     ffl_error error = {0};
-    if (succeeded(cli_parse("it", command, count, words, &request, &error), &error) && is_confined)
+    if (succeeded(cli_parse(command, count, words, &request, &error), &error) && is_confined)
         try_recipe(context, text, &request);
     cli_request_free(&request);
     while (count)

@@ -1,7 +1,5 @@
 #include "console.h"
 
-#include "shared/describe.h"
-
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -11,18 +9,10 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 30, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2 };
+enum { BAR_WIDTH = 30 };
 static const double BAR_DELAY_S = 0.3, BAR_INTERVAL_S = 0.1, ESTIMATE_AFTER_S = 1, MINUTE_S = 60;
 
 static atomic_int interrupt;
-
-void cli_error(ffl_error *error, ffl_status status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    ffl_describe(error, status, "", format, arguments);
-    va_end(arguments);
-}
 
 static double now(void)
 {
@@ -68,20 +58,19 @@ static bool report(void *user, double done)
 static void hear(void *user, const char *text)
 {
     cli_console *console = user;
-    for (size_t i = 0; i < sizeof console->advice_taken / sizeof console->advice_taken[0]; i++)
-        if (console->advice_taken[i] && strstr(text, console->advice_taken[i]))
-            return;
+    cli_text note = cli_word_note(console->request, text);
+    if (!*note.text)
+        return;
     cli_clear_bar(console);
-    const char *end = console->advice_of_no_use ? strstr(text, console->advice_of_no_use) : NULL;
-    fprintf(stderr, "farfell: note: %.*s\n", (int)(end ? (size_t)(end - text) : strlen(text)), text);
+    fprintf(stderr, "farfell: note: %s\n", note.text);
 }
 
-void cli_console_init(cli_console *console, bool quiet)
+void cli_console_init(cli_console *console, const cli_request *request)
 {
     *console = (cli_console){.monitor = {report, console},
                              .listener = {hear, console},
-                             .quiet = quiet,
-                             .draws_bar = !quiet && isatty(STDERR_FILENO),
+                             .request = request,
+                             .draws_bar = !request->quiet && isatty(STDERR_FILENO),
                              .started = now()};
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size becomes an ordinary failed write */
 }
@@ -115,7 +104,7 @@ void cli_note(cli_console *console, const char *format, ...)
 
 void cli_summarise(cli_console *console, const char *format, ...)
 {
-    if (console->quiet)
+    if (console->request->quiet)
         return;
     cli_clear_bar(console);
     va_list arguments;
@@ -135,7 +124,7 @@ int cli_finish(cli_console *console, ffl_status status, const ffl_error *error)
         return EXIT_BAD_INPUT;
     }
     if (status != FFL_OK) {
-        fprintf(stderr, "farfell: %s\n", error->message);
+        fprintf(stderr, "farfell: %s\n", cli_word_error(console->request, error).text);
         return status == FFL_ERROR_ARGUMENT ? EXIT_BAD_USAGE : EXIT_BAD_INPUT;
     }
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -23,10 +23,8 @@ static ffl_status read_options(cli_scene *scene, ffl_export_options *options)
         return CLI_MISUSE(&scene->error, "no target is named; add one, such as --for unreal");
     if (!request->output)
         return CLI_MISUSE(&scene->error, "no folder is named; add one, such as -o terrain");
-    if (!isnan(request->size[1]) && request->size[1] != request->size[0])
+    if (!isnan(request->size[0]) && request->size[1] != request->size[0])
         return CLI_MISUSE(&scene->error, "tiles are square; give --size one number, and --tiles CxR");
-    if (request->out_range[0] >= request->out_range[1])
-        return CLI_MISUSE(&scene->error, "--out-range takes LO,HI with LO below HI");
     *options = request->export;
     if (!isnan(request->out_range[0])) {
         options->low = request->out_range[0];
@@ -34,10 +32,9 @@ static ffl_status read_options(cli_scene *scene, ffl_export_options *options)
     }
     if (!isnan(request->tiles[0])) {
         options->columns = (int32_t)request->tiles[0];
-        options->rows = isnan(request->tiles[1]) ? options->columns : (int32_t)request->tiles[1];
+        options->rows = (int32_t)request->tiles[1];
     }
-    if (!isnan(request->max_error))
-        options->max_error = request->max_error;
+    options->max_error = or_else(request->max_error, options->max_error);
     options->listener = scene->console.listener;
     return request->shard ? read_shard(request->shard, options, &scene->error) : FFL_OK;
 }
@@ -48,7 +45,7 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     cli_request *request = &scene->request;
     ffl_window *window = &scene->window;
     const ffl_world_info *world = ffl_world_get_info(scene->world);
-    int32_t side = isnan(request->size[0]) ? 0 : (int32_t)request->size[0], step;
+    int32_t side = (int32_t)or_else(request->size[0], 0), step;
     request->size[0] = request->size[1] = NAN;
     if (world->extent.width)
         CLI_TRY(cli_choose_window(scene));
@@ -66,7 +63,7 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     if (!world->extent.width) {
         request->size[0] = fmin(width, FFL_MAX_SIDE);
         request->size[1] = fmin(height, FFL_MAX_SIDE);
-        request->spacing[0] = isnan(request->spacing[0]) ? world->spacing : request->spacing[0];
+        request->spacing[0] = or_else(request->spacing[0], world->spacing);
         CLI_TRY(cli_choose_window(scene));
     } else if (width > window->width || height > window->height) {
         cli_note(&scene->console, "the tiles reach past the heightmap, whose edge is repeated there");
@@ -81,7 +78,6 @@ ffl_status cli_export(cli_scene *scene)
     ffl_export_options options;
     ffl_export_summary summary;
     CLI_TRY(read_options(scene, &options));
-    scene->console.advice_of_no_use = "; --holes";
     CLI_TRY(cli_open_recipe(scene));
     CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
     CLI_TRY(place_tiles(scene, &options));

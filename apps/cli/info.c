@@ -23,7 +23,9 @@ typedef struct findings {
 static void keep_note(void *user, const char *text)
 {
     findings *found = user;
-    json_array_append_new(found->notes, json_string(text));
+    cli_text note = cli_word_note(&found->scene->request, text);
+    if (*note.text)
+        json_array_append_new(found->notes, json_string(note.text));
     found->console.note(found->console.user, text);
 }
 
@@ -89,19 +91,21 @@ static ffl_status print_json(const findings *found)
     const ffl_window *window = &scene->window;
     const ffl_world_info *world = ffl_world_get_info(scene->world);
     const ffl_file_info *file = ffl_recipe_get_file(scene->recipe);
+    bool knows_range = !file || file->range_is_known;
     char seed[24]; /* as text, since many readers of JSON hold only 53 bits */
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_get_seed(scene->recipe));
     /* json_real gives NULL for what is not finite, which "o?" writes as null. */
     json_t *root = json_pack(
-        "{s:i, s:i, s:o?, s:o?, s:o?, s:I, s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:s, s:o?, s:o?, s:O}",
+        "{s:i, s:i, s:o?, s:o?, s:o?, s:I, s:f, s:f, s:f, s:f, s:o?, s:o?, s:f, s:s, s:o?, s:o?, s:O}",
         "width", window->width, "height", window->height, "min", json_real(heights->min), "max",
         json_real(heights->max), "mean",
         json_real(heights->count ? heights->sum / (double)heights->count : NAN), "nodata_count",
         (json_int_t)heights->voids, "spacing_x", window->spacing_x, "spacing_z", window->spacing_z,
         "origin_x", (double)window->column * window->spacing_x, "origin_z",
-        (double)window->row * window->spacing_z, "world_low", world->low, "world_high", world->high,
-        "sea_level", world->sea_level, "seed", seed, "format", json_string(file ? file->format : NULL),
-        "found", json_string(file ? file->found : NULL), "notes", found->notes);
+        (double)window->row * window->spacing_z, "world_low", json_real(knows_range ? world->low : NAN),
+        "world_high", json_real(knows_range ? world->high : NAN), "sea_level", world->sea_level, "seed",
+        seed, "format", json_string(file ? file->format : NULL), "found",
+        json_string(file ? file->found : NULL), "notes", found->notes);
     if (!root)
         return CLI_FAIL(&scene->error, FFL_ERROR_MEMORY, "out of memory");
     json_dumpf(root, stdout, JSON_INDENT(2));

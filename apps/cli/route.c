@@ -49,7 +49,7 @@ static ffl_status set_limit(cli_scene *scene, const char *option, const char *pa
     if (isnan(value))
         return FFL_OK;
     ffl_node railway;
-    CLI_TRY(cli_add_railway(scene, &railway));
+    CLI_TRY(cli_add_railway(scene->recipe, &railway, &scene->error));
     ffl_error cause;
     if (ffl_recipe_set_number(scene->recipe, railway, param, value, &cause) != FFL_OK)
         return CLI_MISUSE(&scene->error, "%s: %s", option, cause.message);
@@ -127,7 +127,7 @@ static ffl_status write_line(cli_scene *scene, const ffl_line *line)
     ffl_write_line_options options = request->line;
     options.line = line;
     options.length = fmax(request->length, 0);
-    options.leg = isnan(request->leg) ? 0 : (int64_t)request->leg;
+    options.leg = (int64_t)or_else(request->leg, 0);
     options.format = request->format;
     options.place = ffl_recipe_get_file(scene->recipe);
     options.summary = &summary;
@@ -148,7 +148,6 @@ ffl_status cli_route(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
     CLI_TRY(check_request(request, &scene->error));
-    scene->console.advice_of_no_use = "; --holes";
     CLI_TRY(cli_open_recipe(scene));
     if (!is_between_points(request)) {
         CLI_TRY(set_limit(scene, "--max-grade", "max_grade", request->max_grade));

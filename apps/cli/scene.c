@@ -1,79 +1,27 @@
 #include "scene.h"
 
-#include <math.h>
-#include <string.h>
-
 enum { DEFAULT_SIDE = 1025 };
 
 /* A position that is this share of a cell off the lattice was only rounded in print. */
 static const double LATTICE_TOLERANCE = 1e-6;
 
-/* The library names a bad setting as PATH=VALUE; the user should see what they typed. */
-static void restore_option_name(const cli_request *request, ffl_error *error)
-{
-    for (uint32_t i = 0; i < request->setting_count; i++) {
-        size_t length = strlen(request->settings[i]);
-        if (strncmp(error->message, request->settings[i], length) != 0 || error->message[length] != ':')
-            continue;
-        bool meant_output =
-            request->output && strncmp(request->settings_as_typed[i], "--encoding", 10) == 0;
-        cli_error(error, (ffl_status)error->status, "%s%s%s", request->settings_as_typed[i],
-                  error->message + length,
-                  meant_output ? " (--encoding is for reading; to write one, give --format)" : "");
-        return;
-    }
-}
-
-ffl_status cli_add_railway(cli_scene *scene, ffl_node *railway)
-{
-    ffl_value section;
-    CLI_TRY(ffl_recipe_get(scene->recipe, FFL_ROOT, "railway", &section, &scene->error));
-    *railway = section.source;
-    if (*railway != FFL_NO_NODE)
-        return FFL_OK;
-    CLI_TRY(ffl_recipe_add(scene->recipe, "railway", railway, &scene->error));
-    return ffl_recipe_connect(scene->recipe, FFL_ROOT, "railway", *railway, &scene->error);
-}
-
-static ffl_status clean_up(cli_scene *scene)
-{
-    const ffl_clean_up *asked = &scene->request.clean_up;
-    const ffl_file_info *file = ffl_recipe_get_file(scene->recipe);
-    if (isnan(asked->border) && !isnan(asked->border_height))
-        return CLI_MISUSE(&scene->error, "--border-height needs --border");
-    return ffl_clean_up_apply(asked, scene->recipe, file ? file->step : 0, &scene->error);
-}
-
 ffl_status cli_open_recipe(cli_scene *scene)
 {
-    const cli_request *request = &scene->request;
+    cli_request *request = &scene->request;
     ffl_context_options context;
     ffl_context_options_init(&context, sizeof context);
     context.threads = (uint32_t)request->threads;
     CLI_TRY(ffl_context_create(&context, &scene->context, &scene->error));
 
-    ffl_open_options options;
-    ffl_open_options_init(&options, sizeof options);
-    options.settings = (const char *const *)request->settings;
-    options.setting_count = request->setting_count;
-    options.listener = scene->console.listener;
-    scene->console.advice_taken[0] = request->holes ? "--holes" : NULL;
-    scene->console.advice_taken[1] = request->clean_up.deterrace ? "--deterrace" : NULL;
-    /* Inverting, gamma, a border's level and an export's range need the true lowest and highest value.
-     */
-    bool needs_range = request->target || request->clean_up.invert || !isnan(request->clean_up.gamma) ||
-                       !isnan(request->clean_up.border);
-    options.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
-    ffl_status status =
-        ffl_recipe_open(scene->context, request->source, &options, &scene->recipe, &scene->error);
-    if (status != FFL_OK) {
-        restore_option_name(request, &scene->error);
-        return status;
-    }
+    const ffl_clean_up *clean_up = &request->changes.clean_up;
+    /* These need the true lowest and highest value of a heightmap, however little of it is sampled. */
+    bool needs_range = request->command->bit & (CLI_EXPORT | CLI_ROUTE) || request->railway ||
+                       clean_up->invert || !isnan(clean_up->gamma) || !isnan(clean_up->border);
+    request->changes.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
+    CLI_TRY(cli_open_source(scene->context, request->source, &request->changes, scene->console.listener,
+                            &scene->recipe, &scene->error));
     ffl_node railway;
-    if (request->railway)
-        CLI_TRY(cli_add_railway(scene, &railway));
-    return clean_up(scene);
+    return request->railway ? cli_add_railway(scene->recipe, &railway, &scene->error) : FFL_OK;
 }
 
 /* ---- The window. One axis at a time, since a heightmap's cells need not be square. */
@@ -135,11 +83,6 @@ static ffl_status place_on_heightmap(cli_scene *scene, const ffl_window *extent)
     return FFL_OK;
 }
 
-static double or_else(double value, double fallback)
-{
-    return isnan(value) ? fallback : value;
-}
-
 ffl_status cli_choose_window(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
@@ -170,7 +113,7 @@ ffl_status cli_open_window(cli_scene *scene)
     CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
     CLI_TRY(cli_choose_window(scene));
     double spacing = fmax(scene->window.spacing_x, scene->window.spacing_z);
-    if (scene->request.clean_up.blur > 0 && 2 * scene->request.clean_up.blur < spacing)
+    if (scene->request.changes.clean_up.blur > 0 && 2 * scene->request.changes.clean_up.blur < spacing)
         cli_note(&scene->console,
                  "--blur is in metres, and does nothing below half the spacing of %.6g m", spacing);
     return ffl_window_check(&scene->window, &scene->error);

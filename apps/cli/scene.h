@@ -3,7 +3,7 @@
 #define FFL_CLI_SCENE_H
 
 #include "console.h"
-#include "request.h"
+#include "request/request.h"
 
 typedef struct cli_scene {
     cli_request request;
@@ -17,9 +17,6 @@ typedef struct cli_scene {
 
 /* Sets the context and the recipe, with overrides and clean-up applied. */
 ffl_status cli_open_recipe(cli_scene *scene);
-
-/* Finds the recipe's section "railway", and adds it if there is none. */
-ffl_status cli_add_railway(cli_scene *scene, ffl_node *railway);
 
 /* Sets the window, once there is a world. */
 ffl_status cli_choose_window(cli_scene *scene);

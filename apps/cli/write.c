@@ -25,8 +25,6 @@ ffl_status cli_map(cli_scene *scene)
     if (!isnan(request->out_range[0])) {
         options.low = request->out_range[0];
         options.high = request->out_range[1];
-        if (options.low >= options.high)
-            return CLI_MISUSE(&scene->error, "--out-range takes LO,HI with LO below HI");
     }
     CLI_TRY(open_for_writing(scene, "map.png"));
     options.format = request->format;
@@ -96,7 +94,7 @@ ffl_status cli_mesh(cli_scene *scene)
 ffl_status cli_recipe(cli_scene *scene)
 {
     const cli_request *request = &scene->request;
-    if (request->source || request->output || request->format || request->setting_count ||
+    if (request->source || request->output || request->format || request->changes.setting_count ||
         request->railway) {
         CLI_TRY(cli_open_recipe(scene));
         return ffl_recipe_save(scene->recipe, request->output ? request->output : "-", request->format,

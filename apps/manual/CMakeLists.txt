@@ -1,17 +1,17 @@
-# The man page and shell completion are made from the programs' own help, so they cannot drift from it.
+# The man page and shell completion are made from the programs' table of options.
 if(NOT FARFELL_INSTALL OR CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES "sanitize=")
   return()
 endif()
 
-add_executable(make_manual completion.c help.c main.c man.c)
+add_executable(make_manual completion.c main.c man.c)
 farfell_configure(make_manual)
-target_compile_definitions(make_manual PRIVATE _GNU_SOURCE)
+target_link_libraries(make_manual PRIVATE farfell_request)
 set_target_properties(make_manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(made farfell.1 farfell.bash farfell.zsh farfell.fish)
 add_custom_command(OUTPUT ${made}
-  COMMAND make_manual $<TARGET_FILE:farfell_cli> ${made}
-  DEPENDS make_manual farfell_cli $<TARGET_NAME_IF_EXISTS:farfell-view>
+  COMMAND make_manual ${made}
+  DEPENDS make_manual
   COMMENT "Making the man page and shell completion" VERBATIM)
 add_custom_target(manual ALL DEPENDS ${made})
 

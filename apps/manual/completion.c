@@ -1,30 +1,22 @@
 /* Completion of commands, options, their values and presets, for bash, zsh and fish. */
-#include "help.h"
+#include "manual.h"
 
 #include <string.h>
 
-#define EACH_COMMAND(command, all)                                                                     \
-    for (const help_command *(command) = (all)->commands;                                              \
-         (command) < (all)->commands + (all)->command_count; (command)++)
-#define EACH_OPTION(row, command)                                                                      \
-    for (const help_row *(row) = (command)->rows; (row) < (command)->rows + (command)->row_count;      \
-         (row)++)                                                                                      \
-        if (*(row)->name)
-
-static bool takes_path(const help_row *row)
+static bool takes_path(const cli_option *row)
 {
     return strcmp(row->value, "FILE") == 0 || strcmp(row->value, "DIR") == 0;
 }
 
-static bool takes_source(const help_command *command)
+static bool takes_source(const cli_command *command)
 {
     return strstr(command->usage, "SOURCE") != NULL;
 }
 
-static void put_presets(FILE *out, const help *all)
+static void put_presets(FILE *out)
 {
-    for (int i = 0; i < all->preset_count; i++)
-        fprintf(out, "%s%s", i ? " " : "", all->presets[i].name);
+    for (size_t i = 0; ffl_preset_at(i); i++)
+        fprintf(out, "%s%s", i ? " " : "", ffl_preset_at(i)->name);
 }
 
 /* For use between single quotes. Each of `special` gets a backslash. */
@@ -61,7 +53,7 @@ static const char BASH_END[] =
     "}\n"
     "complete -F _farfell farfell farfell-view\n";
 
-static void put_bash_command(FILE *out, const help *all, const help_command *command)
+static void put_bash_command(FILE *out, const cli_command *command)
 {
     EACH_OPTION (row, command) {
         if (!*row->value)
@@ -69,48 +61,48 @@ static void put_bash_command(FILE *out, const help *all, const help_command *com
         fprintf(out, "    '%s --%s '*", command->name, row->name);
         if (row->letter)
             fprintf(out, " | '%s -%c '*", command->name, row->letter);
-        fprintf(out, ") words='%s' files=%d ;;\n", row->choices, takes_path(row));
+        fprintf(out, ") words='%s' files=%d ;;\n", cli_choices(row, " ").text, takes_path(row));
     }
     fprintf(out, "    '%s '*' -'*) words='", command->name);
     EACH_OPTION (row, command)
         fprintf(out, "--%s ", row->name);
     fprintf(out, "' ;;\n    '%s '*) files=1 words='", command->name);
     if (takes_source(command))
-        put_presets(out, all);
+        put_presets(out);
     fputs("' ;;\n", out);
 }
 
-void write_bash_completion(FILE *out, const help *all)
+void write_bash_completion(FILE *out)
 {
     fprintf(out, "%s    'help '*) words='--help --version", BASH_START);
-    EACH_COMMAND (command, all)
+    EACH_COMMAND (command)
         fprintf(out, " %s", command->name);
     fputs("' ;;\n", out);
-    EACH_COMMAND (command, all)
-        put_bash_command(out, all, command);
+    EACH_COMMAND (command)
+        put_bash_command(out, command);
     fputs(BASH_END, out);
 }
 
 /* ---- zsh */
 
-static void put_zsh_option(FILE *out, const help_row *row, const char *word)
+static void put_zsh_option(FILE *out, const cli_option *row, const char *word)
 {
-    fprintf(out, "        '%s%s[", strcmp(row->name, "set") == 0 ? "*" : "", word);
-    put_quoted(out, row->text, "[]\\");
+    fprintf(out, "        '%s%s[", row->adds_up ? "*" : "", word);
+    put_quoted(out, row->help, "[]\\");
     fputc(']', out);
-    if (*row->choices)
-        fprintf(out, ":%s:(%s)", row->name, row->choices);
+    if (*cli_choices(row, " ").text)
+        fprintf(out, ":%s:(%s)", row->name, cli_choices(row, " ").text);
     else if (*row->value)
         fprintf(out, ":%s:%s", row->value, takes_path(row) ? "_files" : " ");
     fputs("' \\\n", out);
 }
 
-void write_zsh_completion(FILE *out, const help *all)
+void write_zsh_completion(FILE *out)
 {
     fputs("#compdef farfell farfell-view\nlocal -a commands presets=(", out);
-    put_presets(out, all);
+    put_presets(out);
     fputs(")\ncommands=(\n", out);
-    EACH_COMMAND (command, all) {
+    EACH_COMMAND (command) {
         fprintf(out, "    '%s:", command->name);
         put_quoted(out, command->summary, "");
         fputs("'\n", out);
@@ -119,10 +111,10 @@ void write_zsh_completion(FILE *out, const help *all)
           "elif ((CURRENT == 2)); then\n    _describe command commands\n    return\n"
           "else\n    shift words\n    ((CURRENT--))\nfi\ncase $words[1] in\n",
           out);
-    EACH_COMMAND (command, all) {
+    EACH_COMMAND (command) {
         fprintf(out, "%s)\n    _arguments -S \\\n", command->name);
         EACH_OPTION (row, command) {
-            char word[WORD + 4];
+            char word[64];
             snprintf(word, sizeof word, "--%s%s", row->name, *row->value ? "=" : "");
             put_zsh_option(out, row, word);
             if (row->letter)
@@ -136,10 +128,10 @@ void write_zsh_completion(FILE *out, const help *all)
 
 /* ---- fish */
 
-void write_fish_completion(FILE *out, const help *all)
+void write_fish_completion(FILE *out)
 {
-    EACH_COMMAND (command, all) {
-        char start[2 * WORD];
+    EACH_COMMAND (command) {
+        char start[128];
         snprintf(start, sizeof start, "complete -c farfell -n '__fish_seen_subcommand_from %.64s'",
                  command->name);
         fprintf(out, "complete -c farfell -n __fish_use_subcommand -f -a %s -d '", command->name);
@@ -147,7 +139,7 @@ void write_fish_completion(FILE *out, const help *all)
         fputs("'\n", out);
         if (takes_source(command)) {
             fprintf(out, "%s -a '", start);
-            put_presets(out, all);
+            put_presets(out);
             fputs("'\n", out);
         }
         EACH_OPTION (row, command) {
@@ -155,9 +147,9 @@ void write_fish_completion(FILE *out, const help *all)
             if (row->letter)
                 fprintf(out, " -s %c", row->letter);
             if (*row->value)
-                fprintf(out, takes_path(row) ? " -r%s" : " -x -a '%s'", row->choices);
+                fprintf(out, takes_path(row) ? " -r%s" : " -x -a '%s'", cli_choices(row, " ").text);
             fputs(" -d '", out);
-            put_quoted(out, row->text, "\\");
+            put_quoted(out, row->help, "\\");
             fputs("'\n", out);
         }
     }

@@ -1,5 +1,5 @@
 /* farfell(1), in roff. */
-#include "help.h"
+#include "manual.h"
 
 #include <string.h>
 
@@ -34,87 +34,77 @@ static void put(FILE *out, const char *before, const char *text)
     }
 }
 
-static bool rows_match(const help_row *a, const help_row *b)
+/* The next heading, or the table's end. */
+static const cli_option *end_of_group(const cli_option *heading)
 {
-    return !strcmp(a->name, b->name) && !strcmp(a->value, b->value) && !strcmp(a->text, b->text);
+    const cli_option *end = heading + 1;
+    while (end->name && end->kind != CLI_HEADING)
+        end++;
+    return end;
 }
 
-/* The rows of the group that starts with this heading, itself included. */
-static int group_length(const help_command *command, int heading)
+/* An earlier command with the same options under this heading, or NULL. */
+static const cli_command *shown_before(const cli_command *command, const cli_option *heading)
 {
-    int length = 1;
-    while (heading + length < command->row_count && *command->rows[heading + length].name)
-        length++;
-    return length;
-}
-
-/* An earlier command with the same options as this group, or NULL. */
-static const help_command *shown_before(const help *all, const help_command *command, int heading)
-{
-    int length = group_length(command, heading);
-    for (const help_command *other = all->commands; other < command; other++)
-        for (int start = 0; start < other->row_count; start++) {
-            bool same = !*other->rows[start].name && group_length(other, start) == length;
-            for (int i = 1; same && i < length; i++)
-                same = rows_match(&other->rows[start + i], &command->rows[heading + i]);
-            if (same)
-                return other;
-        }
+    for (const cli_command *other = cli_commands; other < command; other++) {
+        bool same = true;
+        for (const cli_option *row = heading; row < end_of_group(heading); row++)
+            same = same && !(row->commands & other->bit) == !(row->commands & command->bit);
+        if (same)
+            return other;
+    }
     return NULL;
 }
 
-static void put_group(FILE *out, const help *all, const help_command *command, int heading)
+static void put_group(FILE *out, const cli_command *command, const cli_option *heading)
 {
-    const help_command *earlier = shown_before(all, command, heading);
-    put(out, ".PP\n\\fI", command->rows[heading].text);
+    const cli_command *earlier = shown_before(command, heading);
+    put(out, ".PP\n\\fI", heading->name);
     fputs("\\fR\n", out);
     if (earlier)
         fprintf(out, ".RS\nAs for \\fB%s\\fR:\n", earlier->name);
-    for (int i = 1; i < group_length(command, heading); i++) {
-        const help_row *row = &command->rows[heading + i];
+    for (const cli_option *row = heading + 1; row < end_of_group(heading); row++) {
+        if (!(row->commands & command->bit))
+            continue;
         fputs(earlier ? "" : ".TP\n", out);
         if (row->letter && !earlier)
             fprintf(out, "\\fB\\-%c\\fR, ", row->letter);
         put(out, "\\fB\\-\\-", row->name);
         if (!earlier) {
             put(out, "\\fR \\fI", row->value);
-            put(out, "\\fR\n", row->text);
+            put(out, "\\fR\n", cli_describe(row).text);
         }
         fputs("\\fR\n", out);
     }
     fputs(earlier ? ".RE\n" : "", out);
 }
 
-void write_man_page(FILE *out, const help *all)
+void write_man_page(FILE *out)
 {
-    const help_command *end = all->commands + all->command_count;
-    fprintf(out,
-            ".TH FARFELL 1 \"\" \"Farfell %s\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n"
-            ".SH NAME\nfarfell, farfell\\-view \\- terrain from a seed or an elevation file\n"
-            ".SH SYNOPSIS\n",
-            all->version);
-    for (const help_command *command = all->commands; command < end; command++) {
+    fputs(".TH FARFELL 1 \"\" \"Farfell " FFL_VERSION "\" \"User Commands\"\n.nr HY 0\n.nh\n.ad l\n"
+          ".SH NAME\nfarfell, farfell\\-view \\- terrain from a seed or an elevation file\n"
+          ".SH SYNOPSIS\n",
+          out);
+    EACH_COMMAND (command) {
         put(out, "\\fBfarfell ", command->name);
         put(out, "\\fR ", command->usage);
         fputs(" [options]\n.br\n", out);
     }
-    put(out, ".SH DESCRIPTION\n", all->about);
-    fputs("\nOptions take \\fB\\-\\-name value\\fR or \\fB\\-\\-name=value\\fR.\n.SH COMMANDS\n", out);
-    for (const help_command *command = all->commands; command < end; command++) {
+    put(out, ".SH DESCRIPTION\n", cli_about_sources);
+    fputs("Options take \\fB\\-\\-name value\\fR or \\fB\\-\\-name=value\\fR.\n.SH COMMANDS\n", out);
+    EACH_COMMAND (command) {
         put(out, ".SS farfell ", command->name);
         put(out, "\n", command->summary);
-        fputs(".\n", out);
-        if (*command->examples) {
-            put(out, ".PP\n.EX\n", command->examples);
-            fputs("\n.EE\n", out);
-        }
-        for (int i = 0; i < command->row_count; i += group_length(command, i))
-            put_group(out, all, command, i);
+        put(out, ".\n.PP\n.EX\n", command->examples);
+        fputs(".EE\n", out);
+        for (const cli_option *heading = cli_options; heading->name; heading = end_of_group(heading))
+            if (heading->commands & command->bit)
+                put_group(out, command, heading);
     }
     fputs(".SH PRESETS\n", out);
-    for (int i = 0; i < all->preset_count; i++) {
-        put(out, ".TP\n.B ", all->presets[i].name);
-        put(out, "\n", all->presets[i].summary);
+    for (size_t i = 0; ffl_preset_at(i); i++) {
+        put(out, ".TP\n.B ", ffl_preset_at(i)->name);
+        put(out, "\n", ffl_preset_at(i)->summary);
         fputc('\n', out);
     }
     fputs(ENDING, out);

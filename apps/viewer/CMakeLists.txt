@@ -16,5 +16,5 @@ farfell_embed(farfell-view shaders ${shaders})
 target_compile_features(farfell-view PRIVATE cxx_std_17)
 # Unaligned matrices keep the uniform blocks' structs free of padding on every instruction set.
 target_compile_definitions(farfell-view PRIVATE _DEFAULT_SOURCE CGLM_ALL_UNALIGNED)
-target_include_directories(farfell-view PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(farfell-view PRIVATE farfell::io PkgConfig::VIEWER_NEEDS ${CMAKE_DL_LIBS} m)
+target_include_directories(farfell-view PRIVATE .)
+target_link_libraries(farfell-view PRIVATE farfell_request PkgConfig::VIEWER_NEEDS ${CMAKE_DL_LIBS})

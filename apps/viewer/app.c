@@ -26,22 +26,24 @@ void app_notify(app *a, bool bad, const char *format, ...)
 static void hear_note(void *user, const char *text)
 {
     app *a = user;
-
-    fprintf(stderr, "farfell-view: note: %s\n", text);
-    app_notify(a, false, "%s", text);
+    cli_text note = cli_word_note(a->request, text);
+    if (!*note.text)
+        return;
+    fprintf(stderr, "farfell-view: note: %s\n", note.text);
+    app_notify(a, false, "%s", note.text);
 }
 
 static bool find_region(const app *a, ffl_area *region, ffl_error *error)
 {
-    const options *o = a->options;
-    ffl_window w = {.width = o->size[0],
-                    .height = o->size[1],
-                    .spacing_x = o->spacing[0],
-                    .spacing_z = o->spacing[1]};
+    const cli_request *r = a->request;
+    ffl_window w = {.width = (int32_t)or_else(r->size[0], 0),
+                    .height = (int32_t)or_else(r->size[1], 0),
+                    .spacing_x = or_else(r->spacing[0], 0),
+                    .spacing_z = or_else(r->spacing[1], 0)};
     if (ffl_world_find_window(a->document.world, &w, NULL, error) != FFL_OK)
         return false;
-    region->west = o->has_origin ? o->origin[0] : (double)w.column * w.spacing_x;
-    region->north = o->has_origin ? o->origin[1] : (double)w.row * w.spacing_z;
+    region->west = or_else(r->origin[0], (double)w.column * w.spacing_x);
+    region->north = or_else(r->origin[1], (double)w.row * w.spacing_z);
     region->east = region->west + (w.width - 1) * w.spacing_x;
     region->south = region->north + (w.height - 1) * w.spacing_z;
     return true;
@@ -70,23 +72,28 @@ static viewpoint usual_viewpoint(const app *a)
 
 static bool place_camera(app *a, ffl_error *error)
 {
-    const options *o = a->options;
+    const cli_camera *asked = &a->request->view.camera;
+    const double *pose = asked->pose;
     const ffl_window *extent = &ffl_world_get_info(a->document.world)->extent;
     double map_width = fmax(extent->width * extent->spacing_x, extent->height * extent->spacing_z),
            ground;
-    if (!o->has_distance)
+    if (isnan(a->request->view.distance))
         a->settings.distance = fmax(a->settings.distance, DISTANCE_PER_MAP_WIDTH * map_width);
-    a->camera = o->camera;
+    a->camera = (camera){.pace = 1};
     if (!journey_open(a, error))
         return false;
     if (a->ride.aboard)
         return true;
-    if (!o->has_position)
-        return app_go_to(a, o->viewpoint >= 0 ? (viewpoint)o->viewpoint : usual_viewpoint(a), error);
+    if (isnan(pose[0]))
+        return app_go_to(a, asked->named >= 0 ? (viewpoint)asked->named : usual_viewpoint(a), error);
+    a->camera = (camera){.position = {pose[0], pose[1], pose[2]},
+                         .heading = or_else(pose[3], 0),
+                         .pitch = or_else(pose[4], -10),
+                         .pace = 1};
     if (!surface_height(a->document.world, a->camera.position[0], a->camera.position[2], &ground,
                         error))
         return false;
-    a->camera.position[1] += o->above_ground ? ground : 0;
+    a->camera.position[1] += asked->above_ground ? ground : 0;
     a->camera.altitude = a->camera.position[1] - ground;
     return true;
 }
@@ -109,32 +116,39 @@ static bool read_texture(const char *path, picture *texture, ffl_error *error)
 
 static bool read_inputs(app *a, ffl_error *error)
 {
-    const options *o = a->options;
+    const cli_request *r = a->request;
     ffl_context_options context;
     ffl_context_options_init(&context, sizeof context);
-    context.threads = (uint32_t)o->threads;
+    context.threads = (uint32_t)r->threads;
     /* Without a worker, the window would freeze while a landmass is solved. */
-    if (!o->screenshot && o->threads == 0 && SDL_GetCPUCount() == 1)
+    if (!r->view.screenshot && r->threads == 0 && SDL_GetCPUCount() == 1)
         context.threads = 2;
     ffl_open_options open;
     ffl_open_options_init(&open, sizeof open);
-    open.settings = (const char *const *)o->overrides;
-    open.setting_count = o->override_count;
+    open.settings = (const char *const *)r->changes.settings;
+    open.setting_count = r->changes.setting_count;
+    open.setting_labels = (const char *const *)r->changes.settings_as_typed;
     open.listener = (ffl_listener){hear_note, a};
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
-           document_open(&a->document, a->context, o->source, &open, &o->clean_up,
-                         o->train || o->railway, error) &&
-           (!o->texture || read_texture(o->texture, &a->user_texture, error));
+           document_open(&a->document, a->context, r->source, &open, &r->changes.clean_up,
+                         r->view.train || r->railway, error) &&
+           (!r->view.texture || read_texture(r->view.texture, &a->user_texture, error));
 }
 
-bool app_open(app *a, const options *o, ffl_error *error)
+bool app_open(app *a, const cli_request *request, ffl_error *error)
 {
-    *a = (app){.options = o, .settings = o->settings, .exporter = default_exporter, .show_panel = true};
-    bool visible = !o->screenshot;
-    if (!read_inputs(a, error) || !window_open(&a->window, visible ? o->resolution[0] : 16,
-                                               visible ? o->resolution[1] : 16, visible, error))
+    const cli_view *asked = &request->view;
+    *a = (app){.request = request,
+               .resolution = {(int)or_else(asked->resolution[0], 1280),
+                              (int)or_else(asked->resolution[1], 720)},
+               .settings = settings_for(asked),
+               .exporter = default_exporter,
+               .show_panel = true};
+    bool visible = !asked->screenshot;
+    if (!read_inputs(a, error) || !window_open(&a->window, visible ? a->resolution[0] : 16,
+                                               visible ? a->resolution[1] : 16, visible, error))
         return false;
-    if (visible && a->window.software && !o->has_quality) {
+    if (visible && a->window.software && asked->quality < 0) {
         a->settings.quality = QUALITY_LOW;
         app_notify(a, false, "OpenGL runs in software here, so the quality is low.");
     }
@@ -201,7 +215,7 @@ static void go_ahead(app *a, question what)
     }
 }
 
-static void request(app *a, question what, bool would_lose)
+static void attempt(app *a, question what, bool would_lose)
 {
     a->question = would_lose ? what : ASK_NOTHING;
     if (!would_lose)
@@ -210,24 +224,24 @@ static void request(app *a, question what, bool would_lose)
 
 void app_request_quit(app *a)
 {
-    request(a, ASK_QUIT, document_is_unsaved(&a->document));
+    attempt(a, ASK_QUIT, document_is_unsaved(&a->document));
 }
 
 void app_request_preset(app *a, const char *name)
 {
     a->next_preset = name;
-    request(a, ASK_PRESET, document_is_unsaved(&a->document));
+    attempt(a, ASK_PRESET, document_is_unsaved(&a->document));
 }
 
 void app_request_save(app *a)
 {
     a->after_saving = ASK_NOTHING;
-    request(a, ASK_SAVE_OVER, document_would_overwrite(&a->document));
+    attempt(a, ASK_SAVE_OVER, document_would_overwrite(&a->document));
 }
 
 void app_request_export(app *a)
 {
-    request(a, ASK_EXPORT_OVER, file_exists(a->exporter.path));
+    attempt(a, ASK_EXPORT_OVER, file_exists(a->exporter.path));
 }
 
 void app_answer(app *a, answer reply)
@@ -238,6 +252,6 @@ void app_answer(app *a, answer reply)
         go_ahead(a, asked);
     } else if (reply == ANSWER_SAVE_FIRST) {
         a->after_saving = asked;
-        request(a, ASK_SAVE_OVER, document_would_overwrite(&a->document));
+        attempt(a, ASK_SAVE_OVER, document_would_overwrite(&a->document));
     }
 }

@@ -6,16 +6,18 @@
 #include "document.h"
 #include "export.h"
 #include "failure.h"
-#include "options.h"
 #include "render/stage.h"
+#include "request/request.h"
 #include "ride.h"
+#include "viewpoint.h"
 #include "window.h"
 
 /* What waits for the user's answer, because it would lose something. */
 typedef enum question { ASK_NOTHING, ASK_QUIT, ASK_PRESET, ASK_SAVE_OVER, ASK_EXPORT_OVER } question;
 
 typedef struct app {
-    const options *options;
+    const cli_request *request;
+    int resolution[2]; /* that was asked for */
     ffl_context *context;
     window window;
     document document;
@@ -44,7 +46,7 @@ typedef struct app {
     double clock, frame_seconds;
 } app;
 
-bool app_open(app *a, const options *o, ffl_error *error);
+bool app_open(app *a, const cli_request *request, ffl_error *error);
 void app_close(app *a);
 
 /* Brings the stage into line with the document and the settings, and streams. */

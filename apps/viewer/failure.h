@@ -1,25 +1,17 @@
-/* The viewer reports its own failures as the library does. */
+/* Failures of the viewer's own functions, which mostly return a bool. */
 #ifndef VIEWER_FAILURE_H
 #define VIEWER_FAILURE_H
 
-#include <farfell/context.h>
+#include "request/failure.h"
 
-#if defined(__GNUC__) && !defined(_WIN32)
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#else
-#define PRINTF_LIKE(format_at)
-#endif
-
-void describe_failure(ffl_error *error, const char *format, ...) PRINTF_LIKE(2);
+#define describe_failure(error, ...) cli_error(error, FFL_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* Fills `error` and is false. A macro, so that analysers see the value. */
 #define FAIL(error, ...) (describe_failure(error, __VA_ARGS__), false)
 
 static inline ffl_status out_of_memory(ffl_error *error)
 {
-    describe_failure(error, "out of memory");
-    error->status = FFL_ERROR_MEMORY;
-    return FFL_ERROR_MEMORY;
+    return CLI_FAIL(error, FFL_ERROR_MEMORY, "out of memory");
 }
 
 #endif

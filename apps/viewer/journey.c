@@ -24,23 +24,24 @@ void journey_settle_camera(app *a)
 
 bool journey_open(app *a, ffl_error *error)
 {
-    const options *o = a->options;
+    const cli_view *o = &a->request->view;
     ride *r = &a->ride;
     ride_init(r);
     if (!o->train)
         return true;
-    r->aboard = !o->has_position && o->viewpoint < 0;
-    r->view = o->ride_view;
-    if (o->look_count > 0)
-        r->gazes[r->view] =
-            (gaze){o->look[0], o->look[1], o->look_count > 2 ? o->look[2] : r->gazes[r->view].reach};
-    double speed = isnan(o->speed) ? 0 : o->speed / KMH_PER_MPS;
+    int named = o->camera.named;
+    r->aboard = named >= CLI_FIRST_RIDE_CAMERA || (named < 0 && isnan(o->camera.pose[0]));
+    r->view = named >= CLI_FIRST_RIDE_CAMERA ? named - CLI_FIRST_RIDE_CAMERA : RIDE_CHASE;
+    gaze *g = &r->gazes[r->view];
+    *g = (gaze){or_else(o->look[0], g->turn), or_else(o->look[1], g->tilt),
+                or_else(o->look[2], g->reach)};
+    double speed = or_else(o->speed, 0) / KMH_PER_MPS;
     r->chooses_cruise = isnan(o->speed);
     r->controls.reverser = speed < 0 ? -1 : 1;
     r->controls.cruise = fabs(speed);
     r->controls.brake = o->speed == 0;
     a->show_panel = !r->aboard;
-    if (!start(a, (int64_t)o->leg, isnan(o->at) ? stopping_place() : o->at, speed, error) ||
+    if (!start(a, (int64_t)or_else(o->leg, 0), or_else(o->at, stopping_place()), speed, error) ||
         !ride_update(r, 0, WAIT_FOR_ALL, error))
         return false;
     journey_settle_camera(a);

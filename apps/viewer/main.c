@@ -123,40 +123,42 @@ static bool interact(app *a, ffl_error *error)
 
 static bool photograph(app *a, ffl_error *error)
 {
-    const options *o = a->options;
+    const char *path = a->request->view.screenshot;
     const camera *c = &a->camera;
     /* A camera on the train keeps clear of the ground, so it must see that first. */
-    if (a->ride.aboard && !app_stream(a, o->resolution[0], o->resolution[1], 0, WAIT_FOR_ALL, error))
+    if (a->ride.aboard && !app_stream(a, a->resolution[0], a->resolution[1], 0, WAIT_FOR_ALL, error))
         return false;
     journey_settle_camera(a);
-    if (!screenshot_take(a, o->screenshot, o->resolution[0], o->resolution[1], error))
+    if (!screenshot_take(a, path, a->resolution[0], a->resolution[1], error))
         return false;
-    if (!o->quiet)
-        fprintf(stderr, "%s: %llu terrain triangles from --camera=%.2f,%.2f,%.2f,%.1f,%.1f\n",
-                o->screenshot, (unsigned long long)a->stage.triangles, c->position[0], c->position[1],
-                c->position[2], c->heading, c->pitch);
+    if (!a->request->quiet)
+        fprintf(stderr, "%s: %llu terrain triangles from --camera=%.2f,%.2f,%.2f,%.1f,%.1f\n", path,
+                (unsigned long long)a->stage.triangles, c->position[0], c->position[1], c->position[2],
+                c->heading, c->pitch);
     return true;
 }
 
 int main(int argc, char **argv)
 {
-    static options o;
+    static cli_request request;
     static app a;
+    const cli_command *view;
     ffl_error error;
     int status = 0;
-    if (!options_parse(&o, argc, argv, &error)) {
-        status = 2;
-    } else if (o.help) {
-        options_print_help();
-    } else if (o.version) {
+    if (cli_find_command("view", &view, &error) != FFL_OK ||
+        cli_parse(view, argc - 1, argv + 1, &request, &error) != FFL_OK) {
+        status = EXIT_BAD_USAGE;
+    } else if (request.help) {
+        cli_print_help(view);
+    } else if (request.version) {
         printf("farfell-view %s\n", ffl_version());
     } else {
-        status = !(app_open(&a, &o, &error) &&
-                   (o.screenshot ? photograph(&a, &error) : interact(&a, &error)));
+        status = !(app_open(&a, &request, &error) &&
+                   (request.view.screenshot ? photograph(&a, &error) : interact(&a, &error)));
         app_close(&a);
     }
     if (status != 0)
-        fprintf(stderr, "farfell-view: %s\n", error.message);
-    options_free(&o);
+        fprintf(stderr, "farfell-view: %s\n", cli_word_error(&request, &error).text);
+    cli_request_free(&request);
     return status;
 }

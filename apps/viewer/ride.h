@@ -6,7 +6,6 @@
 #include "render/stage.h"
 
 #define KMH_PER_MPS 3.6
-#define TOP_KMH 300.0
 
 typedef enum ride_view { RIDE_CHASE, RIDE_CAB, RIDE_TRACKSIDE, RIDE_VIEWS } ride_view;
 

@@ -26,7 +26,7 @@ bool screenshot_take(app *a, const char *path, int width, int height, ffl_error 
     if (!app_stream(a, width, height, 0, WAIT_FOR_ALL, error))
         return false;
     target output = gl_target(UNIT_PICTURE, GL_RGBA8, width, height, GL_NEAREST);
-    int frames = a->stage.quality->effects ? a->options->samples : 1;
+    int frames = a->stage.quality->effects ? a->request->view.samples : 1;
     bool drawn = true;
     renderer_forget(&a->stage.renderer);
     for (int frame = 0; drawn && frame < frames; frame++)

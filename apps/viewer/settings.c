@@ -1,15 +1,21 @@
 #include "settings.h"
 
-#include <stddef.h>
+#include "request/request.h"
 
-const settings default_settings = {.quality = QUALITY_HIGH,
-                                   .layer = NO_LAYER,
-                                   .distance = 50000,
-                                   .hour = 16.9,
-                                   .clouds = 0.4,
-                                   .haze = 1,
-                                   .field_of_view = 50,
-                                   .texture_metres = 16};
+settings settings_for(const cli_view *asked)
+{
+    settings s = {.quality = asked->quality < 0 ? QUALITY_HIGH : asked->quality,
+                  .layer = asked->layer < 0 ? NO_LAYER : asked->layer,
+                  .distance = or_else(asked->distance, 50000),
+                  .hour = or_else(asked->hour, 16.9),
+                  .clouds = or_else(asked->clouds, 0.4),
+                  .haze = or_else(asked->haze, 1),
+                  .field_of_view = or_else(asked->field_of_view, 50),
+                  .texture_metres = or_else(asked->texture_metres, 16)};
+    for (int i = 0; i < TOGGLE_COUNT; i++)
+        s.show[i] = asked->show >> i & 1;
+    return s;
+}
 
 const char *const quality_names[] = {"low", "medium", "high", "ultra", NULL};
 
@@ -62,10 +68,10 @@ const quality qualities[] = {
 };
 
 const toggle_info toggles[TOGGLE_COUNT] = {
-    [SHOW_WIREFRAME] = {"wireframe", "Wireframe (1)"},
-    [SHOW_LEVELS] = {"levels", "Detail levels (2)"},
-    [SHOW_BACK_FACES] = {"back-faces", "Back faces, not culled (3)"},
-    [SHOW_STRIPS] = {"strips", "Strips, not lists (4)"},
-    [SHOW_AXES] = {"axes", "Axes cross (5)"},
-    [SHOW_BARE] = {"bare", "No trees, rocks or grass (6)"},
+    [SHOW_WIREFRAME] = {"Wireframe (1)"},
+    [SHOW_LEVELS] = {"Detail levels (2)"},
+    [SHOW_BACK_FACES] = {"Back faces, not culled (3)"},
+    [SHOW_STRIPS] = {"Strips, not lists (4)"},
+    [SHOW_AXES] = {"Axes cross (5)"},
+    [SHOW_BARE] = {"No trees, rocks or grass (6)"},
 };

@@ -2,8 +2,7 @@
 #ifndef VIEWER_SETTINGS_H
 #define VIEWER_SETTINGS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "request/view.h"
 
 typedef enum quality_level { QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH, QUALITY_ULTRA } quality_level;
 
@@ -20,6 +19,7 @@ typedef struct quality {
     bool effects; /* ambient occlusion, reflections, light shafts and anti-aliasing */
 } quality;
 
+/* In the order of the choices of --show. */
 typedef enum toggle {
     SHOW_WIREFRAME,
     SHOW_LEVELS,
@@ -31,7 +31,6 @@ typedef enum toggle {
 } toggle;
 
 typedef struct toggle_info {
-    const char *name;  /* for --show */
     const char *label; /* for the panel */
 } toggle_info;
 
@@ -55,15 +54,9 @@ static inline bool shows_props(const settings *s)
     return !s->show[SHOW_BARE] && !s->show[SHOW_LEVELS] && s->layer == NO_LAYER;
 }
 
-#define FIRST_HOUR 5.0
-#define LAST_HOUR 19.0
-#define MIN_DISTANCE 100.0
-#define MAX_DISTANCE 200000.0
-#define MAX_HAZE 8.0
-#define MIN_FIELD_OF_VIEW 10.0
-#define MAX_FIELD_OF_VIEW 110.0
+/* The usual ones, but for what the command line says. */
+settings settings_for(const cli_view *asked);
 
-extern const settings default_settings;
 extern const char *const quality_names[]; /* ends with NULL */
 extern const quality qualities[];
 extern const toggle_info toggles[TOGGLE_COUNT];

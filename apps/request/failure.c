@@ -2,10 +2,10 @@
 
 #include "shared/describe.h"
 
-void describe_failure(ffl_error *error, const char *format, ...)
+void cli_error(ffl_error *error, ffl_status status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    ffl_describe(error, FFL_ERROR_ARGUMENT, "", format, arguments);
+    ffl_describe(error, status, "", format, arguments);
     va_end(arguments);
 }

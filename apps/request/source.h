@@ -1,0 +1,27 @@
+/* The one way from a command line's source and options to a recipe. */
+#ifndef FFL_REQUEST_SOURCE_H
+#define FFL_REQUEST_SOURCE_H
+
+#include "shared/clean_up.h"
+
+#include "farfell/io.h"
+
+enum { CLI_MAX_SETTINGS = 256 };
+
+/* What the options change in a source. */
+typedef struct cli_changes {
+    char *settings[CLI_MAX_SETTINGS]; /* each "PATH=VALUE" */
+    char *settings_as_typed[CLI_MAX_SETTINGS];
+    uint32_t setting_count;
+    ffl_clean_up clean_up;
+    bool partial; /* as in ffl_open_options */
+} cli_changes;
+
+/* `name` is as for ffl_recipe_open, and `changes` may be NULL. */
+ffl_status cli_open_source(ffl_context *context, const char *name, const cli_changes *changes,
+                           ffl_listener listener, ffl_recipe **recipe, ffl_error *error);
+
+/* Finds the recipe's section "railway", and adds it if there is none. */
+ffl_status cli_add_railway(ffl_recipe *recipe, ffl_node *railway, ffl_error *error);
+
+#endif
