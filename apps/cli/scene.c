@@ -13,7 +13,7 @@ ffl_status cli_open_recipe(cli_scene *scene)
     context.threads = (uint32_t)request->threads;
     CLI_TRY(ffl_context_create(&context, &scene->context, &scene->error));
 
-    const ffl_clean_up *clean_up = &request->changes.clean_up;
+    const cli_clean_up *clean_up = &request->changes.clean_up;
     /* These need the true lowest and highest value of a heightmap, however little of it is sampled. */
     bool needs_range = request->command->bit & (CLI_EXPORT | CLI_ROUTE) || request->railway ||
                        clean_up->invert || !isnan(clean_up->gamma) || !isnan(clean_up->border);

@@ -2,18 +2,22 @@
 #ifndef FFL_REQUEST_SOURCE_H
 #define FFL_REQUEST_SOURCE_H
 
-#include "shared/clean_up.h"
-
 #include "farfell/io.h"
 
 enum { CLI_MAX_SETTINGS = 256 };
+
+/* Each becomes a node on top of the ground. A number that was not given is NaN. */
+typedef struct cli_clean_up {
+    double blur, gamma, border, border_height;
+    int32_t deterrace, invert;
+} cli_clean_up;
 
 /* What the options change in a source. */
 typedef struct cli_changes {
     char *settings[CLI_MAX_SETTINGS]; /* each "PATH=VALUE" */
     char *settings_as_typed[CLI_MAX_SETTINGS];
     uint32_t setting_count;
-    ffl_clean_up clean_up;
+    cli_clean_up clean_up;
     bool partial; /* as in ffl_open_options */
 } cli_changes;
 

@@ -123,14 +123,8 @@ static bool read_inputs(app *a, ffl_error *error)
     /* Without a worker, the window would freeze while a landmass is solved. */
     if (!r->view.screenshot && r->threads == 0 && SDL_GetCPUCount() == 1)
         context.threads = 2;
-    ffl_open_options open;
-    ffl_open_options_init(&open, sizeof open);
-    open.settings = (const char *const *)r->changes.settings;
-    open.setting_count = r->changes.setting_count;
-    open.setting_labels = (const char *const *)r->changes.settings_as_typed;
-    open.listener = (ffl_listener){hear_note, a};
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
-           document_open(&a->document, a->context, r->source, &open, &r->changes.clean_up,
+           document_open(&a->document, a->context, r->source, &r->changes, (ffl_listener){hear_note, a},
                          r->view.train || r->railway, error) &&
            (!r->view.texture || read_texture(r->view.texture, &a->user_texture, error));
 }

@@ -78,7 +78,7 @@ static ffl_status fit_railway(document *d, ffl_recipe *recipe, ffl_world **world
     snprintf(note, sizeof note, "the map is small, so the railway is shown with a min_radius of %g m",
              fitted);
     if (fitted != d->fitted_radius)
-        d->options.listener.note(d->options.listener.user, note);
+        d->listener.note(d->listener.user, note);
     d->fitted_radius = fitted;
     error->status = ffl_recipe_set_number(recipe, railway, "min_radius", fitted, error);
     return error->status == FFL_OK ? ffl_world_create(recipe, world, error) : (ffl_status)error->status;
@@ -86,10 +86,8 @@ static ffl_status fit_railway(document *d, ffl_recipe *recipe, ffl_world **world
 
 static bool make_world(document *d, ffl_recipe *recipe, ffl_world **world)
 {
-    ffl_node railway = railway_of(recipe);
-    if (railway == FFL_NO_NODE && d->lends_railway &&
-        (ffl_recipe_add(recipe, "railway", &railway, &d->problem) != FFL_OK ||
-         ffl_recipe_connect(recipe, FFL_ROOT, "railway", railway, &d->problem) != FFL_OK))
+    ffl_node railway;
+    if (d->lends_railway && cli_add_railway(recipe, &railway, &d->problem) != FFL_OK)
         return false;
     ffl_status status = ffl_world_create(recipe, world, &d->problem);
     if (status == FFL_ERROR_LIMIT && d->lends_railway && strcmp(d->problem.field, "min_radius") == 0)
@@ -148,8 +146,7 @@ static void suggest_save_path(document *d)
                  dot ? (int)(dot - name) : (int)strlen(name), name);
 }
 
-static bool load(document *d, const char *source, const ffl_open_options *options,
-                 const ffl_clean_up *clean_up)
+static bool load(document *d, const char *source, const cli_changes *changes)
 {
     char path[PATH_BYTES];
     if (strlen(source) >= sizeof path - sizeof ".unsaved-000.yaml")
@@ -158,14 +155,8 @@ static bool load(document *d, const char *source, const ffl_open_options *option
     /* Taken first, so that a change while the file is being read is noticed later. */
     file_stamp stamp = stamp_of(path);
     ffl_recipe *recipe;
-    if (ffl_recipe_open(d->context, path, options, &recipe, &d->problem) != FFL_OK)
+    if (cli_open_source(d->context, path, changes, d->listener, &recipe, &d->problem) != FFL_OK)
         return false;
-    const ffl_file_info *file = ffl_recipe_get_file(recipe);
-    if (clean_up &&
-        ffl_clean_up_apply(clean_up, recipe, file ? file->step : 0, &d->problem) != FFL_OK) {
-        ffl_recipe_destroy(recipe);
-        return false;
-    }
     bool is_another = strcmp(d->source, path) != 0;
     memcpy(d->source, path, sizeof path);
     if (is_another)
@@ -177,13 +168,12 @@ static bool load(document *d, const char *source, const ffl_open_options *option
     return d->problem.status == FFL_OK;
 }
 
-bool document_open(document *d, ffl_context *context, const char *source,
-                   const ffl_open_options *options, const ffl_clean_up *clean_up, bool lend_railway,
-                   ffl_error *error)
+bool document_open(document *d, ffl_context *context, const char *source, const cli_changes *changes,
+                   ffl_listener listener, bool lend_railway, ffl_error *error)
 {
     *d = (document){
-        .context = context, .options = *options, .clean_up = clean_up, .lends_railway = lend_railway};
-    if (load(d, source ? source : ffl_preset_at(0)->name, options, clean_up))
+        .context = context, .changes = changes, .listener = listener, .lends_railway = lend_railway};
+    if (load(d, source ? source : ffl_preset_at(0)->name, changes))
         return true;
     *error = d->problem;
     return false;
@@ -223,11 +213,9 @@ static void reread_heightmaps(document *d)
         return;
     }
     close(descriptor);
-    ffl_open_options options = d->options;
-    options.setting_count = 0;
     ffl_recipe *recipe;
     if (ffl_recipe_save(document_recipe(d), path, "yaml", &d->problem) == FFL_OK &&
-        ffl_recipe_open(d->context, path, &options, &recipe, &d->problem) == FFL_OK)
+        cli_open_source(d->context, path, NULL, d->listener, &recipe, &d->problem) == FFL_OK)
         push(d, recipe);
     remove(path);
 }
@@ -257,21 +245,17 @@ void document_step(document *d, int steps)
 bool document_switch(document *d, const char *source)
 {
     /* The command line's overrides were meant for the first source. */
-    ffl_open_options options = d->options;
-    options.setting_count = 0;
     unsigned before = d->last_number;
-    bool loaded = load(d, source, &options, NULL);
-    if (d->last_number != before) {
-        d->options = options;
-        d->clean_up = NULL;
-    }
+    bool loaded = load(d, source, NULL);
+    if (d->last_number != before)
+        d->changes = NULL;
     return loaded;
 }
 
 void document_reload(document *d)
 {
     d->changed_outside = false;
-    load(d, d->source, &d->options, d->clean_up);
+    load(d, d->source, d->changes);
 }
 
 void document_watch(document *d)
@@ -305,8 +289,7 @@ bool document_save(document *d)
     }
     memcpy(d->source, d->save_path, sizeof d->source);
     d->stamp = stamp_of(d->source);
-    d->options.setting_count = 0;
-    d->clean_up = NULL;
+    d->changes = NULL;
     d->changed_outside = d->in_gesture = d->unread = false;
     d->saved_number = d->history[d->current].number;
     d->problem.status = FFL_OK;

@@ -2,9 +2,7 @@
 #ifndef VIEWER_DOCUMENT_H
 #define VIEWER_DOCUMENT_H
 
-#include "shared/clean_up.h"
-
-#include <farfell/io.h>
+#include "request/source.h"
 
 enum { HISTORY_LENGTH = 128, PATH_BYTES = 1024 };
 
@@ -20,8 +18,8 @@ typedef struct file_stamp {
 
 typedef struct document {
     ffl_context *context;
-    ffl_open_options options;     /* the command line's, applied again when the source reloads */
-    const ffl_clean_up *clean_up; /* likewise, or NULL */
+    const cli_changes *changes; /* the command line's, made again when the source reloads; or NULL */
+    ffl_listener listener;
     char source[PATH_BYTES];
     char save_path[PATH_BYTES];
     file_stamp stamp;
@@ -45,10 +43,9 @@ typedef struct document {
     ffl_error problem;     /* why the file or the latest edit is not what is shown */
 } document;
 
-/* `source` may be NULL for the default preset. `options` and `clean_up` must outlive the document. */
-bool document_open(document *d, ffl_context *context, const char *source,
-                   const ffl_open_options *options, const ffl_clean_up *clean_up, bool lend_railway,
-                   ffl_error *error);
+/* `source` may be NULL for the default preset. `changes` must outlive the document. */
+bool document_open(document *d, ffl_context *context, const char *source, const cli_changes *changes,
+                   ffl_listener listener, bool lend_railway, ffl_error *error);
 void document_close(document *d);
 
 const ffl_recipe *document_recipe(const document *d);
