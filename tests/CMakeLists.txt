@@ -28,6 +28,8 @@ add_custom_target(threaded_tests)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME scripts/layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/layers.py)
+add_test(NAME scripts/install_packages
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install_packages.py)
 if(FARFELL_INSTALL AND FARFELL_SHARED AND FARFELL_IO)
   foreach(name fetch_content install packages recipe_as_c)
     add_test(NAME install/${name}

@@ -23,23 +23,23 @@ static inline ptrdiff_t box_index(ffl_box b, int64_t x, int64_t z)
 
 static inline ffl_box box_grown(ffl_box b, int by)
 {
-    return (ffl_box){b.x - by, b.z - by, b.w + 2 * by, b.h + 2 * by};
+    return FFL_LITERAL(ffl_box){b.x - by, b.z - by, b.w + 2 * by, b.h + 2 * by};
 }
 
 /* Its width or height is 0 or less if there is none. */
 static inline ffl_box box_overlap(ffl_box a, ffl_box b)
 {
     int64_t x = ffl_maxl(a.x, b.x), z = ffl_maxl(a.z, b.z);
-    return (ffl_box){x, z, (int)ffl_maxl(0, ffl_minl(a.x + a.w, b.x + b.w) - x),
-                     (int)ffl_maxl(0, ffl_minl(a.z + a.h, b.z + b.h) - z)};
+    return FFL_LITERAL(ffl_box){x, z, (int)ffl_maxl(0, ffl_minl(a.x + a.w, b.x + b.w) - x),
+                                (int)ffl_maxl(0, ffl_minl(a.z + a.h, b.z + b.h) - z)};
 }
 
 /* The samples, `levels` levels up, that surround the box. */
 static inline ffl_box box_coarser(ffl_box b, int levels)
 {
     int64_t step = (int64_t)1 << levels, x = ffl_floor_div(b.x, step), z = ffl_floor_div(b.z, step);
-    return (ffl_box){x, z, (int)(ffl_floor_div(b.x + b.w - 1, step) - x) + 2,
-                     (int)(ffl_floor_div(b.z + b.h - 1, step) - z) + 2};
+    return FFL_LITERAL(ffl_box){x, z, (int)(ffl_floor_div(b.x + b.w - 1, step) - x) + 2,
+                                (int)(ffl_floor_div(b.z + b.h - 1, step) - z) + 2};
 }
 
 static inline float cell_size(int level)
@@ -58,7 +58,7 @@ static inline int level_of_at_least(double metres)
 
 static inline ffl_window box_window(ffl_box b, int level)
 {
-    return (ffl_window){b.x, b.z, b.w, b.h, cell_size(level), cell_size(level)};
+    return FFL_LITERAL(ffl_window){b.x, b.z, b.w, b.h, cell_size(level), cell_size(level)};
 }
 
 /* The eight ways out of a sample: the four sides, then the corners. way ^ 1 is the way back. */

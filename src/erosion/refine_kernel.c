@@ -32,10 +32,11 @@ FFL_INLINE link link_from(const ffl_sheet *parent, int i, int way)
     /* A cubic rings beside a crease. The harmonic mean of the two bends keeps the faces flat. */
     vf size = vf_abs(bend_a) + vf_abs(bend_b);
     vf harmonic = (bend_a * vf_abs(bend_b) + bend_b * vf_abs(bend_a)) / (size + 1e-9f);
-    return (link){vf_min(a, b), vf_max(a, b),
-                  0.5f * (a + b) + 0.025f * (bend_a + bend_b) + 0.085f * harmonic, size,
-                  vi_equal((vi)vf_bits(vf_load(parent->spare + i)), vi_all(way)) |
-                      vi_equal((vi)vf_bits(vf_load(parent->spare + i + step)), vi_all(way ^ 1))};
+    return FFL_LITERAL(link){
+        vf_min(a, b), vf_max(a, b), 0.5f * (a + b) + 0.025f * (bend_a + bend_b) + 0.085f * harmonic,
+        size,
+        vi_equal((vi)vf_bits(vf_load(parent->spare + i)), vi_all(way)) |
+            vi_equal((vi)vf_bits(vf_load(parent->spare + i + step)), vi_all(way ^ 1))};
 }
 
 /* Holds a new sample below the top of a way down, and in deep sea between two deep ones. */

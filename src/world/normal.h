@@ -11,7 +11,7 @@ typedef struct direction {
 FFL_INLINE direction normal_of(vf gradient_x, vf gradient_z)
 {
     vf up = 1.0f / vf_sqrt(gradient_x * gradient_x + gradient_z * gradient_z + 1.0f);
-    return (direction){0.0f - gradient_x * up, up, 0.0f - gradient_z * up};
+    return FFL_LITERAL(direction){0.0f - gradient_x * up, up, 0.0f - gradient_z * up};
 }
 
 #endif

@@ -10,8 +10,8 @@ typedef struct spline {
 FFL_INLINE spline spline_at(vf t)
 {
     vf s = 1.0f - t;
-    return (spline){s * s * s * (1 / 6.0f), 2 / 3.0f - s * s * (1.0f - 0.5f * s),
-                    t * t * t * (1 / 6.0f)};
+    return FFL_LITERAL(spline){s * s * s * (1 / 6.0f), 2 / 3.0f - s * s * (1.0f - 0.5f * s),
+                               t * t * t * (1 / 6.0f)};
 }
 
 FFL_INLINE vf weigh(spline w, vf a, vf b, vf c, vf d)

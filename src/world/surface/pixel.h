@@ -10,23 +10,23 @@ typedef struct rgb {
 
 FFL_INLINE rgb rgb_all(const float colour[3])
 {
-    return (rgb){vf_all(colour[0]), vf_all(colour[1]), vf_all(colour[2])};
+    return FFL_LITERAL(rgb){vf_all(colour[0]), vf_all(colour[1]), vf_all(colour[2])};
 }
 
 FFL_INLINE rgb rgb_lerp(rgb a, rgb b, vf t)
 {
-    return (rgb){vf_lerp(a.r, b.r, t), vf_lerp(a.g, b.g, t), vf_lerp(a.b, b.b, t)};
+    return FFL_LITERAL(rgb){vf_lerp(a.r, b.r, t), vf_lerp(a.g, b.g, t), vf_lerp(a.b, b.b, t)};
 }
 
 FFL_INLINE rgb rgb_scale(rgb a, vf factor)
 {
-    return (rgb){a.r * factor, a.g * factor, a.b * factor};
+    return FFL_LITERAL(rgb){a.r * factor, a.g * factor, a.b * factor};
 }
 
 /* sum + a * weight */
 FFL_INLINE rgb rgb_add(rgb sum, rgb a, vf weight)
 {
-    return (rgb){sum.r + a.r * weight, sum.g + a.g * weight, sum.b + a.b * weight};
+    return FFL_LITERAL(rgb){sum.r + a.r * weight, sum.g + a.g * weight, sum.b + a.b * weight};
 }
 
 FFL_INLINE vf byte_of(vu pixel, int index)
@@ -36,7 +36,7 @@ FFL_INLINE vf byte_of(vu pixel, int index)
 
 FFL_INLINE rgb rgb_unpack(vu pixel)
 {
-    return (rgb){byte_of(pixel, 0), byte_of(pixel, 1), byte_of(pixel, 2)};
+    return FFL_LITERAL(rgb){byte_of(pixel, 0), byte_of(pixel, 1), byte_of(pixel, 2)};
 }
 
 FFL_INLINE vu to_byte(vf v)

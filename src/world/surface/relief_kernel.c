@@ -54,9 +54,9 @@ FFL_INLINE rgb lit(const ffl_site *s, rgb ground, vf gx, vf gz, vf slope, vf ope
     vf sky = (0.35f + 0.65f * n.up + 0.16f * n.east - 0.22f * n.south) * open;
     ground =
         rgb_scale(ground, 1.0f - 0.12f * slide(110, 245, ground.b)); /* so that snow keeps its form */
-    return (rgb){expose(ground.r, sun * SUNLIGHT[0] + sky * SKYLIGHT[0]),
-                 expose(ground.g, sun * SUNLIGHT[1] + sky * SKYLIGHT[1]),
-                 expose(ground.b, sun * SUNLIGHT[2] + sky * SKYLIGHT[2])};
+    return FFL_LITERAL(rgb){expose(ground.r, sun * SUNLIGHT[0] + sky * SKYLIGHT[0]),
+                            expose(ground.g, sun * SUNLIGHT[1] + sky * SKYLIGHT[1]),
+                            expose(ground.b, sun * SUNLIGHT[2] + sky * SKYLIGHT[2])};
 }
 
 /* 1 under a river or lake. */
@@ -161,8 +161,8 @@ FFL_INLINE rgb with_trees(const ffl_site *s, const ffl_scene *scene, int i, int 
     if (scene->canopy) {
         const ffl_canopy *row = &scene->canopy[j];
         vf shade = vf_load(row->shadow + i);
-        ground = (rgb){ground.r * (1.0f - 0.42f * shade), ground.g * (1.0f - 0.36f * shade),
-                       ground.b * (1.0f - 0.2f * shade)};
+        ground = FFL_LITERAL(rgb){ground.r * (1.0f - 0.42f * shade), ground.g * (1.0f - 0.36f * shade),
+                                  ground.b * (1.0f - 0.2f * shade)};
         return rgb_lerp(ground, rgb_unpack((vu)vi_load(row->crown + i)), vf_load(row->cover + i));
     }
     const ffl_window *w = &s->tile->window;
