@@ -1,3 +1,13 @@
+/* Least recently used out first is the worst order for work that goes round more results than fit: each
+ * is thrown out just before it is needed, and a landmass would be solved again for every tile. So
+ * results that are in use are held, past the budget if need be.
+ *
+ * Use is told from history. Time here is `demand`: the bytes of the results that were made for callers,
+ * leaving out those that their sources made along the way. An evicted result leaves a ghost. If it is
+ * made again, and little was demanded since its last use compared with what it cost, it gets a lease of
+ * several such gaps, which each use renews. A lease that was too short is followed by a much longer
+ * one, so a result is made only a few times. Large results are too dear to make even twice: the latest
+ * few of each source are held on trial, for as long as calls keep using them. */
 #include "base/cache.h"
 
 #include "base/context.h"
@@ -7,9 +17,24 @@
 
 enum {
     FIRST_BUCKETS = 256,
-    ENTRY_BYTES = 384, /* what an entry costs beside its result, with both blocks' padding */
+    ENTRY_BYTES = 416, /* what an entry costs beside its result, with both blocks' padding */
     POLL_MS = 10       /* how often a waiting thread asks its monitor */
 };
+
+enum {
+    GHOSTS = 1024,
+    WORTH = 64, /* a result is held over gaps of up to this many times its cost */
+    GAPS_IN_LEASE = 4,
+    LEAST_LEASE = 4 << 20, /* some twenty tiles */
+    MOST_DEMAND = 1 << 18, /* for one result, so that a large one does not end all leases */
+    LARGE_BYTES = 1 << 20,
+    MOST_ON_TRIAL = 4, /* for each source: as many landmasses as meet in a tile */
+    TRIAL_CALLS = 2
+};
+
+typedef struct ffl_cache_ghost {
+    uint64_t hash, used, until; /* it gives up its place to a ghost that is worth keeping for longer */
+} ghost;
 
 typedef enum entry_state { MAKING, READY, FAILED } entry_state;
 
@@ -19,17 +44,26 @@ typedef struct ffl_cache_entry {
     struct ffl_cache_entry *older, *newer; /* while nobody uses it */
     void *data;
     size_t bytes;
+    uint64_t cost;  /* its bytes, and the cost of all that had to be made for it */
+    uint64_t used;  /* the demand when it was last released */
+    uint64_t lease; /* it is held until this much more has been demanded */
+    uint64_t call;  /* the count of making calls when it was last released */
+    bool on_trial;
     int users;
     entry_state state;
 } entry;
 
 /* Everything static here runs with the context locked. */
 
-static entry **bucket_of(const ffl_context *context, const ffl_cache_key *key)
+static uint64_t hash_of(const ffl_cache_key *key)
 {
     uint64_t hash = ffl_hash(key->source, (uint64_t)(uint32_t)key->kind << 32 | (uint32_t)key->level);
-    hash = ffl_hash(ffl_hash(hash, (uint64_t)key->x), (uint64_t)key->z);
-    return &context->buckets[hash & (context->bucket_count - 1)];
+    return ffl_hash(ffl_hash(hash, (uint64_t)key->x), (uint64_t)key->z);
+}
+
+static entry **bucket_of(const ffl_context *context, const ffl_cache_key *key)
+{
+    return &context->buckets[hash_of(key) & (context->bucket_count - 1)];
 }
 
 static entry **find(const ffl_context *context, const ffl_cache_key *key)
@@ -48,6 +82,10 @@ static bool make_room_in_table(ffl_context *context)
 {
     if (context->entry_count < context->bucket_count)
         return true;
+    if (!context->ghosts)
+        context->ghosts = FFL_ALLOC_ZEROED(context, ghost, GHOSTS);
+    if (!context->ghosts)
+        return false;
     entry **old = context->buckets;
     size_t old_count = context->bucket_count, count = old_count ? 2 * old_count : FIRST_BUCKETS;
     entry **buckets = ffl_alloc_zeroed(context, count, sizeof(void *));
@@ -72,22 +110,98 @@ static void leave_table(ffl_context *context, entry *e)
     context->entry_count--;
 }
 
-static void leave_queue(ffl_context *context, entry *e)
+static ffl_cache_queue *queue_of(ffl_context *context, const entry *e)
 {
-    *(e->older ? &e->older->newer : &context->oldest) = e->newer;
-    *(e->newer ? &e->newer->older : &context->newest) = e->older;
+    return e->lease || e->on_trial ? &context->held : &context->idle;
 }
 
-static void evict_down_to(ffl_context *context, uint64_t budget)
+static void join_queue(ffl_context *context, entry *e)
 {
-    for (entry *e = context->oldest, *next; e && context->cached_bytes > budget; e = next) {
-        next = e->newer;
-        leave_queue(context, e);
-        leave_table(context, e);
-        context->cached_bytes -= e->bytes + ENTRY_BYTES;
-        ffl_free(context, e->data);
-        ffl_free(context, e);
+    ffl_cache_queue *queue = queue_of(context, e);
+    e->older = queue->newest;
+    e->newer = NULL;
+    *(e->older ? &e->older->newer : &queue->oldest) = e;
+    queue->newest = e;
+    queue->bytes += e->bytes + ENTRY_BYTES;
+}
+
+static void leave_queue(ffl_cache_queue *queue, entry *e)
+{
+    *(e->older ? &e->older->newer : &queue->oldest) = e->newer;
+    *(e->newer ? &e->newer->older : &queue->newest) = e->older;
+    queue->bytes -= e->bytes + ENTRY_BYTES;
+}
+
+static void evict_oldest(ffl_context *context, ffl_cache_queue *queue)
+{
+    entry *e = queue->oldest;
+    ghost left = {hash_of(&e->key), e->used, e->used + WORTH * e->cost};
+    if (context->ghosts[left.hash % GHOSTS].until <= left.until)
+        context->ghosts[left.hash % GHOSTS] = left;
+    leave_queue(queue, e);
+    leave_table(context, e);
+    context->cached_bytes -= e->bytes + ENTRY_BYTES;
+    ffl_free(context, e->data);
+    ffl_free(context, e);
+}
+
+static void keep_to_budget(ffl_context *context)
+{
+    while (context->cached_bytes > context->options.cache_bytes &&
+           context->idle.bytes > context->reserved_bytes)
+        evict_oldest(context, &context->idle);
+}
+
+/* For a result that is needed `gap` after its last use. */
+static void extend_lease(entry *e, uint64_t gap)
+{
+    if (gap <= WORTH * e->cost && e->lease < LEAST_LEASE + GAPS_IN_LEASE * gap)
+        e->lease = LEAST_LEASE + GAPS_IN_LEASE * gap;
+}
+
+static void end_lapsed_holds(ffl_context *context, const entry *made)
+{
+    int kin = made->on_trial;
+    for (entry *e = context->held.newest, *next; e; e = next) {
+        next = e->older;
+        kin += e->on_trial && e->key.source == made->key.source;
+        if (context->making_calls - e->call > TRIAL_CALLS ||
+            (e->key.source == made->key.source && kin > MOST_ON_TRIAL))
+            e->on_trial = false;
+        if (context->demand - e->used > e->lease)
+            e->lease = 0;
+        if (queue_of(context, e) == &context->idle) {
+            leave_queue(&context->held, e);
+            join_queue(context, e);
+        }
     }
+}
+
+/* Counts a result that has just been made, and was asked for when the demand was `asked`. */
+static void admit(ffl_job *job, entry *e, uint64_t asked)
+{
+    ffl_context *context = job->context;
+    const ffl_scope *outer = job->scope;
+    while (outer && !outer->entry)
+        outer = outer->outer;
+    e->cost += e->bytes;
+    if (outer)
+        outer->entry->cost += e->cost;
+    if (!outer || outer->entry->key.source != e->key.source)
+        context->demand += e->bytes < MOST_DEMAND ? e->bytes : MOST_DEMAND;
+    context->making_calls += !job->call->has_made;
+    job->call->has_made = true;
+
+    uint64_t hash = hash_of(&e->key);
+    ghost *former = &context->ghosts[hash % GHOSTS];
+    if (former->hash == hash) {
+        extend_lease(e, asked - former->used);
+        *former = (ghost){0};
+    }
+    e->on_trial = e->bytes >= LARGE_BYTES;
+    context->cached_bytes += e->bytes + ENTRY_BYTES;
+    end_lapsed_holds(context, e);
+    keep_to_budget(context);
 }
 
 static void stop_using(ffl_context *context, entry *e)
@@ -98,11 +212,10 @@ static void stop_using(ffl_context *context, entry *e)
         ffl_free(context, e);
         return;
     }
-    e->older = context->newest;
-    e->newer = NULL;
-    *(e->older ? &e->older->newer : &context->oldest) = e;
-    context->newest = e;
-    evict_down_to(context, context->options.cache_bytes);
+    e->used = context->demand;
+    e->call = context->making_calls;
+    join_queue(context, e);
+    keep_to_budget(context);
 }
 
 static ffl_status make_entry(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *make,
@@ -116,9 +229,10 @@ static ffl_status make_entry(ffl_job *job, const ffl_cache_key *key, ffl_cache_m
     e->users = 1;
     *find(context, key) = e;
     context->entry_count++;
+    const uint64_t asked = context->demand;
     ffl_mutex_unlock(&context->lock);
 
-    ffl_scope scope = {e, job->scope};
+    ffl_scope scope = {e, job->scope, e};
     ffl_mark mark = ffl_scratch_mark(job);
     job->scope = &scope;
     ffl_status status = make(job, user, key, &e->data, &e->bytes);
@@ -135,8 +249,7 @@ static ffl_status make_entry(ffl_job *job, const ffl_cache_key *key, ffl_cache_m
         return status;
     }
     e->state = READY;
-    context->cached_bytes += e->bytes + ENTRY_BYTES;
-    evict_down_to(context, context->options.cache_bytes);
+    admit(job, e, asked);
     *made = e;
     return FFL_OK;
 }
@@ -166,8 +279,11 @@ static ffl_status get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *m
         entry *e = *find(context, key);
         if (!e)
             return make_entry(job, key, make, user, got);
-        if (e->users++ == 0)
-            leave_queue(context, e);
+        if (e->users++ == 0) {
+            leave_queue(queue_of(context, e), e);
+            if (e->lease)
+                extend_lease(e, context->demand - e->used);
+        }
         ffl_status status = wait_for(job, e);
         if (status == FFL_OK && e->state == READY) {
             *got = e;
@@ -192,8 +308,8 @@ ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker
 void ffl_cache_reserve(ffl_context *context, uint64_t bytes)
 {
     ffl_mutex_lock(&context->lock);
-    if (context->options.cache_bytes < bytes)
-        context->options.cache_bytes = bytes;
+    if (context->reserved_bytes < bytes)
+        context->reserved_bytes = bytes;
     ffl_mutex_unlock(&context->lock);
 }
 
@@ -209,6 +325,8 @@ void ffl_cache_release(ffl_context *context, ffl_cached *cached)
 
 void ffl_cache_free(ffl_context *context)
 {
-    evict_down_to(context, 0);
+    while (context->idle.oldest || context->held.oldest)
+        evict_oldest(context, context->idle.oldest ? &context->idle : &context->held);
+    ffl_free(context, context->ghosts);
     ffl_free(context, context->buckets);
 }

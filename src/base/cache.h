@@ -1,5 +1,6 @@
-/* Results kept between calls, within the context's budget, least recently used out first.
- * A result must follow from its key alone, so that eviction changes nothing but speed. */
+/* Results kept between calls, within the context's budget, least recently used out first. Those that
+ * work keeps coming back to are held past the budget. A result must follow from its key alone, so that
+ * eviction changes nothing but speed. */
 #ifndef FFL_BASE_CACHE_H
 #define FFL_BASE_CACHE_H
 
@@ -26,7 +27,7 @@ typedef struct ffl_cached {
 ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *make,
                          const void *user, ffl_cached *cached);
 
-/* Raises the budget to at least `bytes`, for work that would otherwise redo itself without end. */
+/* Leaves at least `bytes` for results that are not held, whatever the budget. */
 void ffl_cache_reserve(ffl_context *context, uint64_t bytes);
 
 /* Clears `cached`. Does nothing if it is already clear. */

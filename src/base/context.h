@@ -6,6 +6,11 @@
 #include "base/simd.h"
 #include "base/thread.h"
 
+typedef struct ffl_cache_queue {
+    struct ffl_cache_entry *oldest, *newest;
+    uint64_t bytes;
+} ffl_cache_queue;
+
 struct ffl_context {
     ffl_context_options options;
     ffl_simd simd;
@@ -28,8 +33,10 @@ struct ffl_context {
 
     struct ffl_cache_entry **buckets;
     size_t bucket_count, entry_count;
-    struct ffl_cache_entry *oldest, *newest; /* the entries that nobody uses */
-    uint64_t cached_bytes;
+    ffl_cache_queue idle, held; /* the entries that nobody is reading; only idle ones are evicted */
+    struct ffl_cache_ghost *ghosts;
+    uint64_t cached_bytes, reserved_bytes;
+    uint64_t demand, making_calls; /* see cache.c */
 };
 
 /* Adds a user; ffl_context_destroy removes one. */

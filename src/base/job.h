@@ -15,6 +15,7 @@ typedef struct ffl_call {
     atomic_bool reporting; /* held while the monitor runs */
     atomic_size_t done;    /* progress is done / total; whoever knows the work sets both */
     size_t total;
+    bool has_made; /* a result for the cache; under the context's lock */
 } ffl_call;
 
 /* Names a result that is being made, within the one that needs it. A thread that waits for that
@@ -22,6 +23,7 @@ typedef struct ffl_call {
 typedef struct ffl_scope {
     const void *result;
     const struct ffl_scope *outer;
+    struct ffl_cache_entry *entry; /* the result, if it is one for the cache */
 } ffl_scope;
 
 typedef struct ffl_job {

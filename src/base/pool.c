@@ -204,7 +204,7 @@ ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *use
 
     /* The batch is a scope of its own, so that its owner can help with work nested in it. */
     batch b = {.run = run, .user = user, .count = count, .call = job->call, .error = job->error};
-    ffl_scope scope = {&b, job->scope};
+    ffl_scope scope = {&b, job->scope, NULL};
     b.scope = &scope;
     atomic_init(&b.next, 0);
     publish(context, &b);

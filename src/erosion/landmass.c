@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* With less cache than this, tiles of one request would evict each other's parents, and the work
- * would double with each level. */
+/* With less cache than this, tiles of one request would evict each other's parents, and most
+ * would be made twice. */
 static const size_t WORKING_BYTES = (size_t)32 << 20;
 
 typedef struct request {
@@ -65,7 +65,6 @@ static ffl_status solve(ffl_job *job, const void *user, const ffl_cache_key *key
             pack_landmass(&(packer){*result, 0}, &t);
         else
             status = FFL_FAIL_MEMORY(job->error);
-        ffl_cache_reserve(job->context, WORKING_BYTES + 2 * *bytes);
     }
     ffl_terrain_free(job->context, &t);
     return status;
