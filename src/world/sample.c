@@ -2,11 +2,12 @@
 #include "base/float_mode.h"
 #include "base/scalar.h"
 #include "base/simd.h"
+#include "world/spread.h"
 #include "world/tile.h"
 
 #include <string.h>
 
-enum { POINTS_IN_BATCH = 2048 };
+enum { POINTS_IN_BATCH = 2048, POINTS_IN_ORDER = 1 << 19 };
 
 typedef struct request {
     const ffl_target *targets;
@@ -103,10 +104,16 @@ ffl_status ffl_world_sample(const ffl_world *world, const ffl_window *window, co
 typedef struct scatter {
     const ffl_op *op;
     const double *at[3]; /* x, y or NULL, z */
-    size_t count;
+    size_t first, count;
+    int *order; /* of the `count` points from `first`, or NULL for their own */
     double spacing;
     float *heights;
 } scatter;
+
+static size_t point_at(const scatter *s, size_t turn)
+{
+    return s->first + (s->order ? (size_t)s->order[turn] : turn);
+}
 
 static ffl_status sample_batch(ffl_job *job, void *user, size_t batch)
 {
@@ -121,18 +128,35 @@ static ffl_status sample_batch(ffl_job *job, void *user, size_t batch)
         return FFL_FAIL_MEMORY(job->error);
     for (int axis = 0; axis < 3; axis++)
         for (size_t i = 0; s->at[axis] && i < padded; i++) {
-            double value = copies[axis * padded + i] = i < count ? s->at[axis][first + i] : 0;
+            double value = copies[axis * padded + i] =
+                i < count ? s->at[axis][point_at(s, first + i)] : 0;
             if (!(fabs(value) <= FFL_MAX_POSITION))
                 return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, NAMES[axis],
-                                "%s[%zu] is %g; positions must be within %g m", NAMES[axis], first + i,
-                                value, FFL_MAX_POSITION);
+                                "%s[%zu] is %g; positions must be within %g m", NAMES[axis],
+                                point_at(s, first + i), value, FFL_MAX_POSITION);
         }
     ffl_domain domain = {{0, 0, (int32_t)count, 1, s->spacing, s->spacing},
                          copies,
                          s->at[1] ? copies + padded : NULL,
                          copies + 2 * padded};
     FFL_TRY(ffl_evaluate(job, s->op, &domain, heights));
-    memcpy(s->heights + first, heights, count * sizeof *heights);
+    if (!s->order)
+        memcpy(s->heights + s->first + first, heights, count * sizeof *heights);
+    for (size_t i = 0; s->order && i < count; i++)
+        s->heights[point_at(s, first + i)] = heights[i];
+    return FFL_OK;
+}
+
+static ffl_status sample_points(ffl_job *job, scatter s, size_t count)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    for (; s.first < count; s.first += s.count) {
+        s.count = count - s.first < POINTS_IN_ORDER ? count - s.first : POINTS_IN_ORDER;
+        FFL_TRY(ffl_order_for(job, s.op, s.at[0] + s.first, s.at[2] + s.first, (int)s.count, s.spacing,
+                              &s.order));
+        FFL_TRY(ffl_parallel_for(job, (s.count - 1) / POINTS_IN_BATCH + 1, sample_batch, &s));
+        ffl_scratch_rewind(job, mark);
+    }
     return FFL_OK;
 }
 
@@ -147,11 +171,11 @@ ffl_status ffl_world_points(const ffl_world *world, const double *x, const doubl
     FFL_NEED(x, error);
     FFL_NEED(z, error);
     FFL_NEED(heights, error);
-    scatter s = {world->height, {x, y, z}, count, spacing, heights};
+    scatter s = {world->height, {x, y, z}, .spacing = spacing, .heights = heights};
     ffl_job job;
     ffl_call call;
     ffl_job_begin(&job, &call, world->context, NULL, error);
-    ffl_status status = ffl_parallel_for(&job, (count - 1) / POINTS_IN_BATCH + 1, sample_batch, &s);
+    ffl_status status = sample_points(&job, s, count);
     ffl_job_end(&job);
     return status;
 }

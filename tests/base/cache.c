@@ -94,6 +94,49 @@ static void the_least_recently_used_goes_first_and_one_in_use_stays(void **state
     assert_int_equal(atomic_load(&books.live_bytes), 0);
 }
 
+/* As the rows of a window go round the landmasses that they cross. */
+static void results_that_are_gone_round_are_held_only_while_that_lasts(void **state)
+{
+    (void)state;
+    enum { ROUND = 20, LAPS = 10 };
+    ledger books = {0};
+    bench b = {.context = context_with_room_for(3.5, &books, 1), .make = make_plain};
+    for (int i = 0; i < LAPS * ROUND; i++)
+        is_made_afresh(&b, (ffl_cache_key){.x = i % ROUND});
+    assert_between(atomic_load(&b.made), ROUND, 2.2 * ROUND);
+    for (int x = ROUND; x < 300; x++)
+        assert_true(is_made_afresh(&b, (ffl_cache_key){.x = x}));
+    assert_between(atomic_load(&books.peak_bytes), 0, (ROUND + 2) * RESULT_BYTES);
+    assert_between(atomic_load(&books.live_bytes), 0, 3.5 * RESULT_BYTES);
+
+    /* Coming back after a long journey is not going round. */
+    for (int x = 0; x < 300; x++)
+        is_made_afresh(&b, (ffl_cache_key){.x = x});
+    assert_between(atomic_load(&books.live_bytes), 0, 3.5 * RESULT_BYTES);
+    ffl_context_destroy(b.context);
+}
+
+static ffl_status make_large(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                             size_t *bytes)
+{
+    FFL_TRY(make_plain(job, user, key, result, bytes));
+    *bytes = 8 << 20;
+    return FFL_OK;
+}
+
+static void large_results_are_let_go_when_calls_move_on(void **state)
+{
+    (void)state;
+    ledger books = {0};
+    bench b = {.context = context_with_room_for(0, &books, 1), .make = make_large};
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        assert_true(is_made_afresh(&b, (ffl_cache_key){.source = seed}));
+        assert_false(is_made_afresh(&b, (ffl_cache_key){.source = seed}));
+    }
+    assert_between(atomic_load(&books.peak_bytes), 0, 4.5 * RESULT_BYTES);
+    ffl_context_destroy(b.context);
+}
+
 /* ---- Two callers, with no workers: a rival starts making a result, and this thread asks for it. */
 
 static void *ask_as_rival(void *b)
@@ -259,6 +302,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_part_of_the_key_tells_results_apart),
         cmocka_unit_test(the_least_recently_used_goes_first_and_one_in_use_stays),
+        cmocka_unit_test(results_that_are_gone_round_are_held_only_while_that_lasts),
+        cmocka_unit_test(large_results_are_let_go_when_calls_move_on),
         cmocka_unit_test(a_second_caller_helps_with_the_one_solve),
         cmocka_unit_test(cancelling_either_caller_leaves_the_other_alone),
         cmocka_unit_test(results_that_need_each_other_are_made_once_on_any_threads),

@@ -1,4 +1,4 @@
-foreach(name drainage landforms tiling)
+foreach(name costs drainage landforms tiling)
   farfell_test(erosion/${name} SOURCES survey.c)
 endforeach()
 farfell_test(erosion/solving THREADED SOURCES survey.c)
