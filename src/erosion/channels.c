@@ -6,8 +6,6 @@ static const float HOLDS_A_SAMPLE = 0.75f; /* cells: a circle of this radius alw
 static const float MOST_APART = 0.7f;      /* cells between bowls */
 static const float MOST_RAGGED = 7;        /* m; the banks' noise then slopes by under a half */
 
-enum { CHANNEL_REACH = 3 }; /* solve cells */
-
 typedef struct cutting {
     const ffl_land *land;
     ffl_course course;
@@ -141,5 +139,5 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
 {
     return cut(job,
                &(cutting){land, FFL_COURSE_CHANNEL, box, cell_size(level), NULL, surface, depth, flow},
-               level, CHANNEL_REACH);
+               level, FFL_CHANNEL_REACH);
 }

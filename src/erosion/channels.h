@@ -17,6 +17,31 @@ ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int 
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow);
 
+enum { FFL_CHANNEL_REACH = 3 }; /* the solve cells from its node that a channel's cut may reach */
+
+static inline float ffl_river_width(float area)
+{
+    return ffl_minf(3e-3f * sqrtf(area), 160);
+}
+
+static inline float ffl_channel_depth(float width)
+{
+    return 0.32f * sqrtf(width);
+}
+
+/* From this catchment up a river is three quarters of a cell wide, and shows at the level. */
+static inline float ffl_least_shown_area(int level)
+{
+    return 62500 * cell_size(2 * level);
+}
+
+/* Levels above FFL_CHANNEL_LEVEL have valleys but no channels. There a river that shows is a film of
+ * this depth on the valley's floor, along the course that finer levels cut. */
+#define FFL_FILM_M 0.125f
+
+/* Puts minus the river's catchment in `depth`, at each dry sample under a film. */
+ffl_status ffl_paint_films(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *depth);
+
 /* Level out to `flat`, rising at `apron` out to `plain`, and then ever steeper, from slope `toe` to a
  * wall at plain + bank, so that the cut ends with no seam. Distances are metres. */
 typedef struct ffl_bowl {

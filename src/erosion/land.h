@@ -5,6 +5,8 @@
  *   refine.c    adds finer levels, locally, without ever making a pit
  *   channels.c  cuts the rivers into any window
  *   levels.c    keeps each level as cached tiles
+ *   sample.h    reads them at any spacing
+ *   water/      keeps lakes and rivers right where other nodes reshape the land
  *
  * Level n has a sample every 2^n metres, on one lattice for the whole world. The sea is at 0. */
 #ifndef FFL_EROSION_LAND_H
@@ -12,6 +14,8 @@
 
 #include "erosion/stages.h"
 #include "noise/noise.h"
+
+#include <math.h>
 
 /* Values from a layer above. `sample` writes a window packed, and may run a vector over its end. */
 typedef struct ffl_field {
@@ -99,17 +103,10 @@ ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_
 /* For a finite map: samples that cover it, fine enough to show its valleys. */
 ffl_window ffl_land_extent(const ffl_land *land);
 
-/* The ground or bed, the depth of fresh water on it, and the catchment in square metres. */
-typedef enum ffl_land_layer { FFL_LAND_HEIGHT, FFL_LAND_WATER, FFL_LAND_FLOW } ffl_land_layer;
-
-/* Rows are `stride` floats apart, and nothing is written outside them. */
-ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, ffl_land_layer layer,
-                         const ffl_window *window, float *out, size_t stride);
-ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, ffl_land_layer layer, const double *x,
-                           const double *z, size_t count, double spacing, float *out);
-
-/* See ffl_world_rivers. */
-ffl_status ffl_land_rivers(ffl_job *job, const ffl_land *land, const ffl_window *window,
-                           ffl_river_visitor *visit, void *user);
+/* The catchment in square metres above which water runs as a river. */
+static inline float ffl_least_river(const ffl_land *land)
+{
+    return land->settings.rivers > 0 ? land->river_area : INFINITY;
+}
 
 #endif

@@ -13,8 +13,8 @@ static ffl_status make_ground(ffl_job *job, const ffl_land *land, ffl_box box, i
 static ffl_status make_finished(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                 float *const *planes)
 {
-    float *surface = planes[FFL_LAND_HEIGHT], *depth = planes[FFL_LAND_WATER],
-          *flow = planes[FFL_LAND_FLOW];
+    float *surface = planes[FINISHED_HEIGHT], *depth = planes[FINISHED_DEPTH],
+          *flow = planes[FINISHED_FLOW];
     size_t count = box_count(box);
     float *bed = FFL_SCRATCH(job, float, count), *lake = FFL_SCRATCH(job, float, count);
     if (!bed || !lake)
@@ -30,8 +30,10 @@ static ffl_status make_finished(ffl_job *job, const ffl_land *land, ffl_box box,
     for (size_t i = 0; i < count; i++)
         depth[i] = ffl_maxf(depth[i], surface[i] - bed[i]);
     FFL_PICK_KERNELS(ffl_channel, job->context)->dig(surface, depth, land->low, land->high, count);
+    if (level > FFL_CHANNEL_LEVEL && level <= land->solve_level)
+        FFL_TRY(ffl_paint_films(job, land, box, level, depth));
     return FFL_OK;
 }
 
 const ffl_tile_set ffl_ground_tiles = {FFL_CACHED_GROUND, GROUND_PLANES, make_ground};
-const ffl_tile_set ffl_finished_tiles = {FFL_CACHED_FINISHED, 3, make_finished};
+const ffl_tile_set ffl_finished_tiles = {FFL_CACHED_FINISHED, FINISHED_PLANES, make_finished};

@@ -8,7 +8,9 @@
 enum { GROUND_HEIGHT, GROUND_AREA, GROUND_STEEPNESS, GROUND_LAKE, GROUND_PLANES };
 extern const ffl_tile_set ffl_ground_tiles;
 
-/* Finished tiles have a plane for each ffl_land_layer. */
+/* A finished tile's height is the bed under any water. Where a river is only a film, its depth is
+ * instead minus its catchment: see ffl_paint_films. */
+enum { FINISHED_HEIGHT, FINISHED_DEPTH, FINISHED_FLOW, FINISHED_PLANES };
 extern const ffl_tile_set ffl_finished_tiles;
 
 /* Makers of ground: below the solve level, and from it up. */

@@ -1,30 +1,54 @@
-/* The land at any spacing, from the coarsest level that is at least as fine. */
+#include "erosion/sample.h"
+
+#include "erosion/channels.h"
 #include "erosion/levels.h"
 
 enum { BLOCK = 192 }; /* the most samples on a side that one read for points takes */
 
-static int level_for(double spacing)
-{
-    int level = FFL_FINEST_LEVEL;
-    while (cell_size(level + 1) <= spacing)
-        level++;
-    return level;
-}
-
 typedef struct patch {
     ffl_box box;
-    float *planes[3];
+    float *planes[FINISHED_PLANES];
 } patch;
 
 static ffl_status read_patch(ffl_job *job, const ffl_land *land, ffl_box box, int level, patch *p)
 {
     p->box = box;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < FINISHED_PLANES; i++) {
         p->planes[i] = FFL_SCRATCH(job, float, box_count(box));
         if (!p->planes[i])
             return FFL_FAIL_MEMORY(job->error);
     }
     return ffl_tiles_read(job, land, &ffl_finished_tiles, box, level, p->planes, (size_t)box.w);
+}
+
+static ffl_land_planes moved_on(ffl_land_planes p, size_t by)
+{
+    return (ffl_land_planes){p.height ? p.height + by : NULL, p.water ? p.water + by : NULL,
+                             p.flow ? p.flow + by : NULL, p.as_dug};
+}
+
+/* A river that shows at this level carries its valley's water, wherever it wanders on the floor. So dry
+ * ground has no catchment as large as that of such a river. */
+typedef struct dry_flow {
+    float from, most;
+} dry_flow;
+
+static dry_flow dry_flow_at(const ffl_land *land, int level)
+{
+    if (level > land->solve_level || !(land->settings.rivers > 0))
+        return (dry_flow){INFINITY, INFINITY};
+    return (dry_flow){ffl_maxf(4 * land->river_area, ffl_least_shown_area(level)), land->river_area};
+}
+
+/* These two take a finished tile's depth and flow. */
+static float seen_water(float depth)
+{
+    return depth < 0 ? FFL_FILM_M : depth;
+}
+
+static float seen_flow(dry_flow dry, float depth, float flow)
+{
+    return depth == 0 && flow >= dry.from ? dry.most : ffl_maxf(flow, -depth);
 }
 
 /* `corners` are north-west, north-east, south-west and south-east. */
@@ -38,34 +62,56 @@ static double on_triangles(const double corners[4], bool falling, double u, doub
                       : c[3] + (1 - u) * (c[2] - c[3]) + (1 - v) * (c[1] - c[3]);
 }
 
-/* Each cell is two triangles, split along its lower diagonal, which keeps every way down open. */
-static float value_at(const patch *p, ffl_land_layer layer, double x, double z)
+typedef struct spot {
+    float bed, dug, water;
+} spot;
+
+/* Each cell is two triangles, split along its lower diagonal, which keeps every way down open. At a
+ * shore the water takes its level from the wet corners alone, or it would lean up the bank. */
+static spot between_samples(const patch *p, ptrdiff_t at, double u, double v)
 {
-    int64_t column = ffl_floor(x), row = ffl_floor(z);
-    double u = x - (double)column, v = z - (double)row, surface[4], depth[4];
-    ptrdiff_t at = box_index(p->box, column, row);
-    if (layer == FFL_LAND_FLOW)
-        return p->planes[layer][at + (u > 0.5) + (v > 0.5) * p->box.w];
-    if (u == 0 && v == 0)
-        return p->planes[layer][at];
+    double surface[4], depth[4], wet[4], level[4];
     for (int c = 0; c < 4; c++) {
         ptrdiff_t i = at + c % 2 + c / 2 * p->box.w;
-        depth[c] = p->planes[FFL_LAND_WATER][i];
-        surface[c] = p->planes[FFL_LAND_HEIGHT][i] + p->planes[FFL_LAND_WATER][i];
+        float dug = ffl_maxf(p->planes[FINISHED_DEPTH][i], 0);
+        depth[c] = dug;
+        surface[c] = p->planes[FINISHED_HEIGHT][i] + dug;
     }
     bool falling = surface[0] + surface[3] <= surface[1] + surface[2];
     float top = (float)on_triangles(surface, falling, u, v);
-    float water = water_step_below(on_triangles(depth, falling, u, v)), bed = top - water;
-    if (bed + water != top)
-        return layer == FFL_LAND_HEIGHT ? top : 0;
-    return layer == FFL_LAND_HEIGHT ? bed : water;
+    float dug = water_step_below(on_triangles(depth, falling, u, v)), bed = top - dug;
+    if (dug == 0 || bed + dug != top)
+        return (spot){top, 0, 0};
+    for (int c = 0; c < 4; c++) {
+        wet[c] = depth[c] > 0;
+        level[c] = wet[c] * surface[c];
+    }
+    float stands = (float)(on_triangles(level, falling, u, v) / on_triangles(wet, falling, u, v));
+    return (spot){bed, dug, stands < top ? ffl_maxf(stands - bed, 0) : dug};
+}
+
+static void sample_patch(const patch *p, dry_flow dry, double x, double z, ffl_land_planes out,
+                         size_t i)
+{
+    int64_t column = ffl_floor(x), row = ffl_floor(z);
+    double u = x - (double)column, v = z - (double)row;
+    ptrdiff_t at = box_index(p->box, column, row), nearest = at + (u > 0.5) + (v > 0.5) * p->box.w;
+    float depth = p->planes[FINISHED_DEPTH][nearest], flow = p->planes[FINISHED_FLOW][nearest];
+    spot s = u == 0 && v == 0 ? (spot){p->planes[FINISHED_HEIGHT][at], ffl_maxf(depth, 0), depth}
+                              : between_samples(p, at, u, v);
+    if (out.height)
+        out.height[i] = s.bed;
+    if (out.water)
+        out.water[i] = out.as_dug ? s.dug : s.water > 0 ? s.water : seen_water(ffl_minf(depth, 0));
+    if (out.flow)
+        out.flow[i] = out.as_dug ? flow : seen_flow(dry, depth, flow);
 }
 
 /* Samples that lie close together share one read; others are halved until they do. */
-ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, ffl_land_layer layer, const double *x,
-                           const double *z, size_t count, double spacing, float *out)
+ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
+                           size_t count, double spacing, ffl_land_planes out)
 {
-    int level = level_for(spacing);
+    int level = ffl_level_for(spacing);
     double rate = 1.0 / cell_size(level), west = x[0], east = x[0], north = z[0], south = z[0];
     for (size_t i = 1; i < count; i++) {
         west = ffl_mind(west, x[i]);
@@ -75,9 +121,10 @@ ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, ffl_land_layer la
     }
     double across = (east - west) * rate + 2, down = (south - north) * rate + 2;
     if (ffl_maxd(across, down) > 2 * BLOCK || across * down > 16.0 * (double)count + 256) {
-        FFL_TRY(ffl_land_points(job, land, layer, x, z, count / 2, spacing, out));
-        return ffl_land_points(job, land, layer, x + count / 2, z + count / 2, count - count / 2,
-                               spacing, out + count / 2);
+        size_t half = count / 2;
+        FFL_TRY(ffl_land_points(job, land, x, z, half, spacing, out));
+        return ffl_land_points(job, land, x + half, z + half, count - half, spacing,
+                               moved_on(out, half));
     }
     int64_t column = ffl_floor(west * rate), row = ffl_floor(north * rate);
     ffl_box box = {column, row, (int)(ffl_floor(east * rate) - column) + 2,
@@ -85,30 +132,54 @@ ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, ffl_land_layer la
     ffl_mark mark = ffl_scratch_mark(job);
     patch p;
     FFL_TRY(read_patch(job, land, box, level, &p));
+    const dry_flow dry = dry_flow_at(land, level);
     for (size_t i = 0; i < count; i++)
-        out[i] = value_at(&p, layer, x[i] * rate, z[i] * rate);
+        sample_patch(&p, dry, x[i] * rate, z[i] * rate, out, i);
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }
 
-ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, ffl_land_layer layer,
-                         const ffl_window *window, float *out, size_t stride)
+static ffl_status read_lattice(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                               ffl_land_planes out, size_t stride)
+{
+    ffl_mark mark = ffl_scratch_mark(job);
+    float *depths = out.water;
+    if (out.flow && !depths && !(depths = FFL_SCRATCH(job, float, stride *(size_t)box.h)))
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_tiles_read(job, land, &ffl_finished_tiles, box, level,
+                           (float *[]){out.height, depths, out.flow}, stride));
+    const dry_flow dry = dry_flow_at(land, level);
+    for (int j = 0; depths && j < box.h; j++) {
+        float *restrict depth = depths + j * stride;
+        if (out.flow && !out.as_dug) {
+            float *restrict flow = out.flow + j * stride;
+            for (int i = 0; i < box.w; i++)
+                flow[i] = seen_flow(dry, depth[i], flow[i]);
+        }
+        for (int i = 0; level > FFL_CHANNEL_LEVEL && i < box.w; i++)
+            depth[i] = out.as_dug ? ffl_maxf(depth[i], 0) : seen_water(depth[i]);
+    }
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, const ffl_window *window,
+                         ffl_land_planes out, size_t stride)
 {
     const double spacing = ffl_mind(window->spacing_x, window->spacing_z);
-    const int level = level_for(spacing);
-    if (window->spacing_x == cell_size(level) && window->spacing_z == cell_size(level)) {
-        float *planes[3] = {0};
-        planes[layer] = out;
-        return ffl_tiles_read(job, land, &ffl_finished_tiles,
-                              (ffl_box){window->column, window->row, window->width, window->height},
-                              level, planes, stride);
-    }
-    enum { ROWS = 32, COLUMNS = 64 };
+    const int level = ffl_level_for(spacing);
+    if (window->spacing_x == cell_size(level) && window->spacing_z == cell_size(level))
+        return read_lattice(job, land,
+                            (ffl_box){window->column, window->row, window->width, window->height},
+                            level, out, stride);
+    enum { ROWS = 32, COLUMNS = 64, MOST = ROWS * COLUMNS };
     ffl_mark mark = ffl_scratch_mark(job);
-    double *x = FFL_SCRATCH(job, double, ROWS *COLUMNS), *z = FFL_SCRATCH(job, double, ROWS *COLUMNS);
-    float *values = FFL_SCRATCH(job, float, ROWS *COLUMNS);
+    double *x = FFL_SCRATCH(job, double, MOST), *z = FFL_SCRATCH(job, double, MOST);
+    float *values = FFL_SCRATCH(job, float, 3 * MOST), *const to[] = {out.height, out.water, out.flow};
     if (!x || !z || !values)
         return FFL_FAIL_MEMORY(job->error);
+    const ffl_land_planes block = {values, out.water ? values + MOST : NULL,
+                                   out.flow ? values + 2 * MOST : NULL, out.as_dug};
     const ffl_box whole = {0, 0, window->width, window->height};
     for (int row = 0; row < whole.h; row += ROWS)
         for (int column = 0; column < whole.w; column += COLUMNS) {
@@ -118,8 +189,10 @@ ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, ffl_land_layer laye
                     x[at] = (double)(window->column + column + i) * window->spacing_x;
                     z[at] = (double)(window->row + row + j) * window->spacing_z;
                 }
-            FFL_TRY(ffl_land_points(job, land, layer, x, z, box_count(part), spacing, values));
-            ffl_copy_box(values, part, out, whole, stride);
+            FFL_TRY(ffl_land_points(job, land, x, z, box_count(part), spacing, block));
+            for (int plane = 0; plane < 3; plane++)
+                if (to[plane])
+                    ffl_copy_box(values + plane * MOST, part, to[plane], whole, stride);
         }
     ffl_scratch_rewind(job, mark);
     return FFL_OK;

@@ -1,6 +1,7 @@
 #include "rail/country.h"
 
 #include "base/simd.h"
+#include "world/nodes/erosion.h"
 #include "world/swath.h"
 
 #include <string.h>
@@ -8,11 +9,21 @@
 /* In a wider cell, the flow of a stream no longer says that the cell is wet. */
 static const double COARSEST_WITH_STREAMS_M = 32;
 
+/* A saved recipe keeps its line, so a line is laid along the valleys of one eroded node, whatever other
+ * nodes then do to their water. */
+static const ffl_op *find_valleys(const ffl_world *world)
+{
+    for (size_t i = 0; i < world->water.count; i++)
+        if (!world->water.steps[i].outer && ffl_path_source(&world->water.steps[i]))
+            return world->water.steps[i].through;
+    return NULL;
+}
+
 ffl_country ffl_country_of(const ffl_world *world)
 {
     const ffl_window *e = &world->natural->extent;
     ffl_country country = {.ground = world->natural,
-                           .rivers = world->rivers,
+                           .rivers = find_valleys(world),
                            .sea_level = world->info.sea_level,
                            .spacing = world->info.spacing,
                            .finite = e->width > 0,
@@ -37,14 +48,16 @@ ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl
     const ffl_op *rivers = country->rivers;
     bool streams = rivers && domain->window.spacing_x <= COARSEST_WITH_STREAMS_M;
     if (rivers)
-        FFL_TRY(rivers->type->hydrology(job, rivers, domain, s.water, streams ? flow : NULL));
+        FFL_TRY(ffl_erosion_sample(
+            job, rivers, domain,
+            (ffl_land_planes){NULL, s.water, streams ? flow : NULL, .as_dug = true}));
     else
         memset(s.water, 0, count * sizeof *s.water);
     const float sea_level = (float)country->sea_level;
     for (size_t i = 0; i < count; i++) {
         s.water[i] = ffl_maxf(s.water[i], sea_level - s.ground[i]);
-        s.wet[i] =
-            s.water[i] > 0 || s.ground[i] <= sea_level || (streams && flow[i] >= rivers->river_area);
+        s.wet[i] = s.water[i] > 0 || s.ground[i] <= sea_level ||
+                   (streams && flow[i] >= ffl_least_river(rivers->state));
     }
     ffl_scratch_rewind(job, mark);
     *soundings = s;

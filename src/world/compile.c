@@ -97,7 +97,10 @@ static ffl_status finish(compiler *c, ffl_op *op)
             FFL_TRY(ffl_program_build(c->world->ops[arg->op->index], c->world->op_count, c->error));
         if (!op->extent.width)
             op->extent = arg->op->extent;
+        if (ffl_is_ready_input(type, i) || (i == 0 && type->water != FFL_WATER_FOLLOWS))
+            op->has_water |= arg->op->has_water;
     }
+    op->has_water |= type->water == FFL_WATER_MADE;
     op->key = key_of(op);
     if (type->prepare)
         FFL_TRY(type->prepare(op, c->error));
@@ -183,7 +186,7 @@ static ffl_status describe(ffl_world *world, const ffl_recipe *recipe, const ffl
 {
     world->root = root;
     world->natural = root->args[FFL_ROOT_HEIGHT].op;
-    world->rivers = ffl_program_find_rivers(world->natural);
+    FFL_TRY(ffl_find_water_paths(world->natural, &world->water, error));
     world->info = (ffl_world_info){.sea_level = root->args[FFL_ROOT_SEA_LEVEL].number,
                                    .spacing = root->args[FFL_ROOT_SPACING].number,
                                    .key = root->key,
@@ -248,6 +251,7 @@ void ffl_world_destroy(ffl_world *world)
         ffl_free(context, op->program);
         ffl_free(context, op);
     }
+    ffl_free(context, world->water.steps);
     ffl_features_free(context, &world->features);
     ffl_free(context, world->ops);
     ffl_free(context, world);

@@ -60,7 +60,7 @@ struct ffl_op {
     double sea_level;            /* the recipe's; a type that uses it folds it into `key` */
     uint64_t key;                /* a hash of this node and all behind it, for cache keys */
     double low, high;            /* bounds on its values; `prepare` sets them */
-    float river_area;            /* with `hydrology`: the catchment in m2 at which rivers start */
+    bool has_water;              /* some comes through it, from a node that makes it */
     ffl_window extent;           /* of the first heightmap behind it, or width 0; `prepare` may reset */
     void *state;                 /* the type's own: `state_bytes`, zeroed before `prepare` */
     struct ffl_program *program; /* set if anything calls ffl_evaluate on this node */
@@ -72,6 +72,15 @@ static inline void ffl_take_range(ffl_op *op, int input)
     op->low = op->args[input].op->low;
     op->high = op->args[input].op->high;
 }
+
+/* What a type does to lakes and rivers. The last two are for a type whose first parameter is a source
+ * that it samples itself; water in any other of a type's own inputs ends there. */
+typedef enum ffl_water_role {
+    FFL_WATER_FOLLOWS, /* the water of its ready inputs is reshaped as their ground is */
+    FFL_WATER_MADE,    /* its state is an ffl_land, with water of its own */
+    FFL_WATER_MOVED,   /* it reads the source elsewhere, and the water comes along */
+    FFL_WATER_SMOOTHED /* it changes the source in place, and the water rises or falls with its bed */
+} ffl_water_role;
 
 typedef struct ffl_node_type {
     ffl_type_info info; /* first, so that a pointer to it is a pointer to the type */
@@ -100,10 +109,9 @@ typedef struct ffl_node_type {
     ffl_status (*evaluate_rows)(ffl_job *job, const ffl_op *op, const ffl_window *window, float *out,
                                 size_t stride);
 
-    /* Optional, for a type that makes rivers: the depth of fresh water and the catchment, packed.
-     * Either may be NULL. */
-    ffl_status (*hydrology)(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
-                            float *flow);
+    ffl_water_role water;
+    /* With FFL_WATER_MOVED: where each sample reads the source. Writes to the next multiple of 16. */
+    ffl_status (*move)(ffl_job *job, const ffl_op *op, const ffl_domain *domain, double *x, double *z);
 
     /* Optional, for a section of the root that builds on the ground: see world/features/feature.h.
      * Called if the recipe has the section, once the rest of the world is compiled. */

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/simd.h"
 
+#include <string.h>
+
 /* Node evaluations for one sample. Reuse is free within a program, but a node such as warp runs its
  * source's program afresh, and nesting those can multiply the work without bound. */
 static const double MOST_COST = 20000;
@@ -94,15 +96,18 @@ ffl_status ffl_program_build(ffl_op *op, size_t op_count, ffl_error *error)
     return FFL_OK;
 }
 
-const ffl_op *ffl_program_find_rivers(const ffl_op *op)
+const ffl_op *ffl_program_step(const ffl_op *op, int index)
 {
-    for (int s = 0; s < op->program->step_count; s++)
-        if (op->program->steps[s].op->type->hydrology)
-            return op->program->steps[s].op;
-    return NULL;
+    return index < op->program->step_count ? op->program->steps[index].op : NULL;
 }
 
 ffl_status ffl_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *out)
+{
+    return ffl_evaluate_given(job, op, domain, NULL, out);
+}
+
+ffl_status ffl_evaluate_given(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                              const ffl_op *given, float *out)
 {
     const ffl_program *program = op->program;
     size_t size = ffl_pad_lanes(ffl_domain_count(domain)) + FFL_MAX_LANES;
@@ -117,7 +122,10 @@ ffl_status ffl_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain
         for (int i = 0; i < next->op->type->param_count; i++)
             inputs[i] = next->inputs[i] < 0 ? NULL : buffers + size * (size_t)next->inputs[i];
         float *to = s + 1 < program->step_count ? buffers + size * (size_t)next->buffer : out;
-        FFL_TRY(next->op->type->evaluate(job, next->op, domain, inputs, to));
+        if (next->op == given)
+            memmove(to, out, ffl_domain_count(domain) * sizeof *to);
+        else
+            FFL_TRY(next->op->type->evaluate(job, next->op, domain, inputs, to));
         ffl_scratch_rewind(job, mark);
     }
     ffl_scratch_rewind(job, start);

@@ -8,9 +8,13 @@
 /* Sets op->program, if it is not yet set. Every op behind it has an `index` below `op_count`. */
 ffl_status ffl_program_build(ffl_op *op, size_t op_count, ffl_error *error);
 
-/* The first node with rivers in op's program, or NULL. One under a warp is not in the program, and
- * rightly so: its rivers are not where its valleys end up. */
-const ffl_op *ffl_program_find_rivers(const ffl_op *op);
+/* The nodes of op's program in order, from 0; NULL past the end. */
+const ffl_op *ffl_program_step(const ffl_op *op, int step);
+
+/* As ffl_evaluate, as if the node `given`, which has no ready inputs, gave what `out` holds at first.
+ */
+ffl_status ffl_evaluate_given(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                              const ffl_op *given, float *out);
 
 /* Whether parameter `i` is an input that arrives evaluated. */
 static inline bool ffl_is_ready_input(const ffl_node_type *type, int i)

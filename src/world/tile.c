@@ -3,8 +3,7 @@
 #include "base/pool.h"
 #include "base/scalar.h"
 #include "world/layer_kernels.h"
-
-#include <string.h>
+#include "world/water/water.h"
 
 enum { TILE_SIDE = 128, TALL_SIDE = 512, SLACK = FFL_TILE_MOST - TILE_SIDE };
 
@@ -110,28 +109,23 @@ static ffl_status make_gradients(ffl_job *job, ffl_tile *tile)
     return FFL_OK;
 }
 
-static ffl_status make_water_and_flow(ffl_job *job, ffl_tile *tile, bool with_water, bool with_flow)
+static ffl_status make_waters(ffl_job *job, ffl_tile *tile, unsigned fields)
 {
+    const float **const wanted[] = {fields & FFL_FIELD_WATER ? &tile->water : NULL,
+                                    fields & FFL_FIELD_FLOW ? &tile->flow : NULL,
+                                    fields & FFL_FIELD_STREAMS ? &tile->streams : NULL};
+    float *made[3] = {0};
+    for (int i = 0; i < 3; i++)
+        if (wanted[i] && !*wanted[i] && !(made[i] = new_field(job, tile, wanted[i])))
+            return FFL_FAIL_MEMORY(job->error);
+    if (!made[0] && !made[1] && !made[2])
+        return FFL_OK;
     ffl_domain domain = with_rim(tile);
-    size_t count = ffl_domain_count(&domain);
-    float *water = with_water ? new_field(job, tile, &tile->water) : NULL;
-    float *flow = with_flow ? new_field(job, tile, &tile->flow) : NULL;
-    if ((with_water && !water) || (with_flow && !flow))
-        return FFL_FAIL_MEMORY(job->error);
-    const ffl_op *rivers = tile->world->rivers;
-    if (rivers) {
-        ffl_mark mark = ffl_scratch_mark(job);
-        FFL_TRY(rivers->type->hydrology(job, rivers, &domain, water, flow));
-        ffl_scratch_rewind(job, mark);
-    } else {
-        if (water)
-            memset(water, 0, count * sizeof *water);
-        if (flow)
-            memset(flow, 0, count * sizeof *flow);
-    }
-    if (water)
+    FFL_TRY(ffl_sample_water(job, tile->world, &domain, (ffl_water_planes){made[0], made[1], made[2]}));
+    if (made[0])
         FFL_PICK_KERNELS(ffl_layer, job->context)
-            ->flood(tile->height - tile->stride - 1, (float)tile->world->info.sea_level, count, water);
+            ->flood(tile->height - tile->stride - 1, (float)tile->world->info.sea_level,
+                    ffl_domain_count(&domain), made[0]);
     return FFL_OK;
 }
 
@@ -146,7 +140,5 @@ ffl_status ffl_tile_need(ffl_job *job, ffl_tile *tile, unsigned fields)
     }
     if (!tile->gradient_x && fields & FFL_FIELD_GRADIENT)
         FFL_TRY(make_gradients(job, tile));
-    bool water = !tile->water && fields & FFL_FIELD_WATER,
-         flow = !tile->flow && fields & FFL_FIELD_FLOW;
-    return water || flow ? make_water_and_flow(job, tile, water, flow) : FFL_OK;
+    return make_waters(job, tile, fields);
 }

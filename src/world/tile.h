@@ -13,6 +13,7 @@ enum {
     FFL_FIELD_GRADIENT = 2,
     FFL_FIELD_WATER = 4,
     FFL_FIELD_FLOW = 8,
+    FFL_FIELD_STREAMS = 16,
 };
 
 typedef struct ffl_tile {
@@ -26,7 +27,7 @@ typedef struct ffl_tile {
     const float *height;
     const float *gradient_x, *gradient_z; /* metres of rise a metre east, and south */
     const float *water;                   /* depth of sea or fresh water */
-    const float *flow;
+    const float *flow, *streams;          /* see ffl_water_planes */
 
     void *surface; /* whatever the surface layers share; NULL until one of them sets it */
 } ffl_tile;

@@ -3,6 +3,7 @@
 #define FFL_WORLD_WORLD_H
 
 #include "world/features/list.h"
+#include "world/water/paths.h"
 
 struct ffl_world {
     ffl_context *context;
@@ -12,7 +13,7 @@ struct ffl_world {
     const ffl_op *natural; /* the recipe's "height" */
     ffl_features features; /* what is built on it */
     const ffl_op *height;  /* the finished ground: `natural`, if there are no features */
-    const ffl_op *rivers;  /* the node that gives water and flow, or NULL */
+    ffl_water_paths water; /* none if the world has no fresh water */
     ffl_op **ops;          /* all of them, to free */
     size_t op_count, op_capacity;
 };

@@ -1,6 +1,7 @@
 /* usage: test_golden_recipes FILE...
- * Opens each stored recipe or heightmap, and prints hashes of its ground and of what covers it. Fails
- * if a node type or section is in none of them, or if a host's floating-point mode changes a hash. */
+ * Opens each stored recipe or heightmap, and prints hashes of its ground, its water and its cover.
+ * Fails if a node type or section is in none of them, or if a host's floating-point mode changes a
+ * hash. */
 #include "farfell/io.h"
 #include "support/float_mode.h"
 #include "support/support.h"
@@ -112,8 +113,8 @@ static uint64_t hash_railway(uint64_t hash, const ffl_world *world)
 /* A heightmap's extent, or else `view_size` about the origin: the default window may improve. */
 static void describe(const char *path, uint32_t mode, bool *reached, char *line, size_t size)
 {
-    static const ffl_layer GROUND[] = {FFL_LAYER_HEIGHT, FFL_LAYER_WATER, FFL_LAYER_FLOW,
-                                       FFL_LAYER_NODATA};
+    static const ffl_layer GROUND[] = {FFL_LAYER_HEIGHT, FFL_LAYER_NODATA};
+    static const ffl_layer WATER[] = {FFL_LAYER_WATER, FFL_LAYER_FLOW};
     static const ffl_layer COVER[] = {FFL_LAYER_BIOME,    FFL_LAYER_SPLAT,
                                       FFL_LAYER_COLOUR,   FFL_LAYER_TEMPERATURE,
                                       FFL_LAYER_MOISTURE, FFL_LAYER_STRATA_SHIFT};
@@ -134,8 +135,8 @@ static void describe(const char *path, uint32_t mode, bool *reached, char *line,
     if (strncmp(name, "railway", strlen("railway")) == 0)
         ground = hash_railway(ground, world);
     uint64_t cover = hash_props(hash_layers(world, window, COVER, COUNT_OF(COVER)), world);
-    snprintf(line, size, "%016" PRIx64 " %016" PRIx64 " %s, %.2f to %.2f m", ground, cover, name, low,
-             high);
+    snprintf(line, size, "%016" PRIx64 " %016" PRIx64 " %016" PRIx64 " %s, %.2f to %.2f m", ground,
+             hash_layers(world, window, WATER, COUNT_OF(WATER)), cover, name, low, high);
     ffl_world_destroy(world);
     ffl_context_destroy(context);
 }

@@ -4,6 +4,7 @@
  * by that much. Then no triangle can rise through the track, at any spacing that has earthworks. */
 #include "base/simd.h"
 #include "rail/main/pieces.h"
+#include "world/nodes/erosion.h"
 
 #include <string.h>
 
@@ -84,7 +85,8 @@ static ffl_status spare_water(ffl_job *job, const ffl_op *rivers, shaping *s)
     float *water = FFL_SCRATCH(job, float, ffl_pad_lanes(count));
     if (!water)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(rivers->type->hydrology(job, rivers, s->domain, water, NULL));
+    FFL_TRY(
+        ffl_erosion_sample(job, rivers, s->domain, (ffl_land_planes){.water = water, .as_dug = true}));
     for (size_t i = 0; i < count; i++)
         s->heights[i] = water[i] > 0 ? s->ground[i] : s->heights[i];
     return FFL_OK;

@@ -50,4 +50,5 @@ const ffl_node_type ffl_blur_node = {
     .own_input_cost = 4,
     .prepare = prepare,
     .evaluate = evaluate,
+    .water = FFL_WATER_SMOOTHED,
 };

@@ -141,4 +141,5 @@ const ffl_node_type ffl_deterrace_node = {
     .own_input_cost = 3,
     .prepare = prepare,
     .evaluate = evaluate,
+    .water = FFL_WATER_SMOOTHED,
 };

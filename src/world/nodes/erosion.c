@@ -2,8 +2,6 @@
 
 #include "base/hash.h"
 
-#include <math.h>
-
 static ffl_status sample_input(ffl_job *job, const void *user, const ffl_window *window, float *out)
 {
     return ffl_evaluate(job, user, &(ffl_domain){.window = *window}, out);
@@ -27,37 +25,28 @@ ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settin
     FFL_TRY(ffl_land_init(land, settings, error));
     op->low = land->low;
     op->high = land->high;
-    op->river_area = settings->rivers > 0 ? land->river_area : INFINITY;
     return FFL_OK;
 }
 
-static ffl_status sample(ffl_job *job, const ffl_op *op, ffl_land_layer layer, const ffl_domain *domain,
-                         float *out)
+ffl_status ffl_erosion_sample(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                              ffl_land_planes out)
 {
     const ffl_window *w = &domain->window;
     if (!domain->x)
-        return ffl_land_grid(job, op->state, layer, w, out, (size_t)w->width);
-    return ffl_land_points(job, op->state, layer, domain->x, domain->z, ffl_domain_count(domain),
-                           w->spacing_x < w->spacing_z ? w->spacing_x : w->spacing_z, out);
+        return ffl_land_grid(job, op->state, w, out, (size_t)w->width);
+    return ffl_land_points(job, op->state, domain->x, domain->z, ffl_domain_count(domain),
+                           ffl_mind(w->spacing_x, w->spacing_z), out);
 }
 
 ffl_status ffl_erosion_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
                                 const float *const *inputs, float *out)
 {
     (void)inputs;
-    return sample(job, op, FFL_LAND_HEIGHT, domain, out);
+    return ffl_erosion_sample(job, op, domain, (ffl_land_planes){.height = out});
 }
 
 ffl_status ffl_erosion_evaluate_rows(ffl_job *job, const ffl_op *op, const ffl_window *window,
                                      float *out, size_t stride)
 {
-    return ffl_land_grid(job, op->state, FFL_LAND_HEIGHT, window, out, stride);
-}
-
-ffl_status ffl_erosion_hydrology(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
-                                 float *flow)
-{
-    if (water)
-        FFL_TRY(sample(job, op, FFL_LAND_WATER, domain, water));
-    return flow ? sample(job, op, FFL_LAND_FLOW, domain, flow) : FFL_OK;
+    return ffl_land_grid(job, op->state, window, (ffl_land_planes){.height = out}, stride);
 }

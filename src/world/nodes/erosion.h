@@ -2,7 +2,7 @@
 #ifndef FFL_WORLD_NODES_EROSION_H
 #define FFL_WORLD_NODES_EROSION_H
 
-#include "erosion/land.h"
+#include "erosion/sample.h"
 #include "world/node.h"
 
 /* The last rows of both tables. */
@@ -19,11 +19,11 @@ ffl_status ffl_erosion_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain
                                 const float *const *inputs, float *out);
 ffl_status ffl_erosion_evaluate_rows(ffl_job *job, const ffl_op *op, const ffl_window *window,
                                      float *out, size_t stride);
-ffl_status ffl_erosion_hydrology(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *water,
-                                 float *flow);
+ffl_status ffl_erosion_sample(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                              ffl_land_planes out);
 
 #define FFL_EROSION_FUNCTIONS                                                                          \
     .state_bytes = sizeof(ffl_land), .evaluate = ffl_erosion_evaluate,                                 \
-    .evaluate_rows = ffl_erosion_evaluate_rows, .hydrology = ffl_erosion_hydrology
+    .evaluate_rows = ffl_erosion_evaluate_rows, .water = FFL_WATER_MADE
 
 #endif

@@ -65,6 +65,12 @@ static ffl_status move_axis(ffl_job *job, const ffl_op *op, const ffl_domain *do
     return FFL_OK;
 }
 
+static ffl_status move(ffl_job *job, const ffl_op *op, const ffl_domain *domain, double *x, double *z)
+{
+    FFL_TRY(move_axis(job, op, domain, 0, x));
+    return move_axis(job, op, domain, 1, z);
+}
+
 static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
                            const float *const *inputs, float *out)
 {
@@ -73,8 +79,7 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
     double *x = FFL_SCRATCH(job, double, padded), *z = FFL_SCRATCH(job, double, padded);
     if (!x || !z)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(move_axis(job, op, domain, 0, x));
-    FFL_TRY(move_axis(job, op, domain, 1, z));
+    FFL_TRY(move(job, op, domain, x, z));
     ffl_domain moved = {
         {0, 0, (int32_t)count, 1, domain->window.spacing_x, domain->window.spacing_z}, x, domain->y, z};
     return ffl_evaluate(job, op->args[SOURCE].op, &moved, out);
@@ -87,4 +92,6 @@ const ffl_node_type ffl_warp_node = {
     .state_bytes = 2 * sizeof(ffl_noise),
     .prepare = prepare,
     .evaluate = evaluate,
+    .water = FFL_WATER_MOVED,
+    .move = move,
 };

@@ -4,6 +4,7 @@
 #include "world/surface/kernels.h"
 #include "world/surface/layers.h"
 #include "world/surface/props.h"
+#include "world/water/water.h"
 
 #include <string.h>
 
@@ -134,7 +135,7 @@ static ffl_status gather_flow(ffl_job *job, const ffl_site *site, ffl_scene *sce
     const ffl_tile *tile = site->tile;
     const ffl_window *w = &tile->window;
     double spacing = ffl_maxd(w->spacing_x, w->spacing_z), cell = ffl_coarse_cell(spacing);
-    scene->flow = tile->flow;
+    scene->flow = tile->streams;
     if (cell <= spacing)
         return FFL_OK;
     cell /= 2;
@@ -151,7 +152,7 @@ static ffl_status gather_flow(ffl_job *job, const ffl_site *site, ffl_scene *sce
     float *most = FFL_SCRATCH(job, float, tile->stride * w->height);
     if (!flow || !most)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(tile->world->rivers->type->hydrology(job, tile->world->rivers, &fine, NULL, flow));
+    FFL_TRY(ffl_sample_water(job, tile->world, &fine, (ffl_water_planes){.streams = flow}));
     for (int j = 0; j < w->height; j++) {
         const float *north = flow + rows[j] * stride,
                     *south = north + (rows[j + 1] - rows[j] > 1 ? stride : 0);
@@ -167,18 +168,21 @@ static ffl_status gather_flow(ffl_job *job, const ffl_site *site, ffl_scene *sce
 
 ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
+    const bool has_water = tile->world->water.count;
+    if (has_water)
+        FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_WATER | FFL_FIELD_FLOW | FFL_FIELD_STREAMS));
     const ffl_site *site;
     FFL_TRY(ffl_site_of(job, tile, &site));
     /* Hollows are shaded at sizes that suit the picture, so a close view needs a smaller one. */
     double near = ffl_coarse_cell(3.0 * site->spacing);
     ffl_scene scene = {.far = 2 * near < site->gully.cell ? site->gully : site->valley};
     FFL_TRY(cast_shadows(job, site, near, &scene));
-    if (tile->world->rivers && site->spacing >= FINEST_WITHOUT_CHANNELS_M)
+    if (has_water && site->spacing >= FINEST_WITHOUT_CHANNELS_M)
         FFL_TRY(gather_flow(job, site, &scene));
     double cell =
         ((const ffl_scatter_rules *)ffl_section_of(tile->world, FFL_ROOT_SCATTER)->state)->cell;
     /* A map of someone's own heights is there to show them, so no trees hide it. */
-    bool plain_map = tile->world->info.extent.width && !tile->world->rivers;
+    bool plain_map = tile->world->info.extent.width && !has_water;
     if (site->spacing <= COARSEST_WITH_PROPS * cell && !plain_map)
         FFL_TRY(paint_canopy(job, site, cell, &scene));
     else

@@ -80,7 +80,7 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, const ffl_scene *scene, ptrd
     if (scene->flow) {
         flow = vf_load(scene->flow + at);
         vf seen = vf_sqrt(flow) * (RIVER_WIDTH * s->slope_gain * s->slope_gain / s->spacing);
-        vm river = vf_less(vf_all(s->tile->world->rivers->river_area), flow);
+        vm river = vf_less(vf_all(0), flow);
         land =
             rgb_lerp(land, rgb_all(THREAD), vf_sqrt(slide(0.06f, 0.36f, seen)) * 0.9f * one_if(river));
     }
@@ -184,7 +184,7 @@ static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *re
         vf buried = (vf_load(scene->shadow_top + at) - height) * (s->slope_gain / scene->near.cell);
         colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height),
                      1.0f - 0.8f * vf_ramp(-0.2f, 0.9f, buried));
-        if (tile->world->rivers)
+        if (tile->world->water.count)
             colour = under_fresh_water(s, scene, at, colour);
         if (vm_any(vf_less(slope * -s->spacing - 1e-6f, depth)))
             colour = under_sea(s, colour, depth, gx, gz, slope);

@@ -2,6 +2,7 @@
 
 #include "base/scalar.h"
 #include "world/surface/coarse.h"
+#include "world/water/water.h"
 
 #include <string.h>
 
@@ -37,10 +38,10 @@ static ffl_status survey(ffl_job *job, const ffl_tile *tile, double cell, ffl_su
     return any ? ffl_coarse_spread(job, tile, &coarse.window, heights, seaside) : FFL_OK;
 }
 
-static ffl_status find_waterside(ffl_job *job, const ffl_tile *tile, double cell, const float **field)
+static ffl_status find_waterside(ffl_job *job, ffl_tile *tile, double cell, const float **field)
 {
-    const ffl_op *rivers = tile->world->rivers;
-    if (!rivers) {
+    if (!tile->world->water.count) {
+        FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_FLOW));
         *field = tile->flow; /* all 0 */
         return FFL_OK;
     }
@@ -49,9 +50,7 @@ static ffl_status find_waterside(ffl_job *job, const ffl_tile *tile, double cell
     float *water = FFL_SCRATCH(job, float, count), *flow = FFL_SCRATCH(job, float, count);
     if (!water || !flow)
         return FFL_FAIL_MEMORY(job->error);
-    ffl_mark mark = ffl_scratch_mark(job);
-    FFL_TRY(rivers->type->hydrology(job, rivers, &coarse, water, flow));
-    ffl_scratch_rewind(job, mark);
+    FFL_TRY(ffl_sample_water(job, tile->world, &coarse, (ffl_water_planes){water, flow, NULL}));
     /* A wide cell drains much land by its size alone, so it takes a larger river to wet it. */
     float half = HALF_WET_CATCHMENT_M2 + 60 * (float)(cell * cell);
     for (size_t i = 0; i < count; i++)
@@ -62,17 +61,14 @@ static ffl_status find_waterside(ffl_job *job, const ffl_tile *tile, double cell
 /* Only a close view can show banks wider than a sample, so only it looks for them. */
 static ffl_status find_banks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
 {
-    const ffl_op *rivers = tile->world->rivers;
-    if (!rivers || 2 * site->spacing > BANK_CELL_M)
+    if (!tile->world->water.count || 2 * site->spacing > BANK_CELL_M)
         return FFL_OK;
     ffl_domain coarse = {.window = ffl_coarse_window(&tile->window, BANK_CELL_M)};
     size_t count = ffl_domain_count(&coarse);
     float *water = FFL_SCRATCH(job, float, count);
     if (!water)
         return FFL_FAIL_MEMORY(job->error);
-    ffl_mark mark = ffl_scratch_mark(job);
-    FFL_TRY(rivers->type->hydrology(job, rivers, &coarse, water, NULL));
-    ffl_scratch_rewind(job, mark);
+    FFL_TRY(ffl_sample_water(job, tile->world, &coarse, (ffl_water_planes){.water = water}));
     bool any = false;
     for (size_t i = 0; i < count; i++) {
         water[i] = ffl_minf(water[i] / FULL_BANK_DEPTH_M, 1);
@@ -154,7 +150,7 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
                        .sea_level = (float)world->info.sea_level,
                        .spacing = (float)spacing,
                        .slope_gain = (float)sqrt(1 + spacing / FLATTENING_SPACING_M)};
-    FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_GRADIENT | FFL_FIELD_WATER | FFL_FIELD_FLOW));
+    FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_GRADIENT | FFL_FIELD_WATER));
     FFL_TRY(ffl_climate_over(job, tile, &site->climate));
     double gully = ffl_coarse_cell(ffl_maxd(GULLY_CELL_M, 3 * spacing));
     double valley = ffl_coarse_cell(ffl_maxd(VALLEY_CELL_M, 4 * gully));

@@ -1,0 +1,229 @@
+/* Rivers as polylines. Up to the solve level they are the land's own courses. Each level above it is
+ * solved afresh and has other valleys, so there the lines follow that level's flow. */
+#include "base/memory.h"
+#include "erosion/channels.h"
+#include "erosion/water/grading.h"
+
+#include <float.h>
+
+enum { MOST_CELLS_ACROSS = 1 << 15 };
+
+/* Above the solve level, a river starts where this many samples drain, as it does on the relief map. */
+static const float LEAST_CELLS = 40;
+
+typedef struct drawing {
+    ffl_grading grading;
+    ffl_area area;
+    double spacing;
+    ffl_line_visitor *visit;
+    void *user;
+    ffl_river_point *points; /* the line so far; its last point is the pen, even if it is outside */
+    size_t count, capacity;
+} drawing;
+
+static ffl_status end_line(ffl_job *job, drawing *d)
+{
+    size_t count = d->count;
+    d->count = 0;
+    return count >= 2 ? d->visit(job, d->user, d->points, count) : FFL_OK;
+}
+
+static ffl_status draw_to(ffl_job *job, drawing *d, ffl_river_point point)
+{
+    const ffl_river_point *last = d->count ? &d->points[d->count - 1] : NULL;
+    if (last && (!ffl_touches(d->area, last, &point) || point.level > last->level))
+        FFL_TRY(end_line(job, d));
+    ffl_river_point *points =
+        ffl_grow(job->context, d->points, &d->capacity, d->count + 1, sizeof point);
+    if (!points)
+        return FFL_FAIL_MEMORY(job->error);
+    d->points = points;
+    points[d->count++] = point;
+    return FFL_OK;
+}
+
+/* A graded reach has closer steps than a line needs, so some are passed over. Its ends and those of
+ * its water are kept. */
+static ffl_status draw_reach(ffl_job *job, drawing *d, const ffl_reach *reach)
+{
+    for (int i = d->count > 0; i < reach->count; i++) {
+        const ffl_river_step *s = &reach->steps[i];
+        bool is_spring = i == 0 && s->width == 0 && reach->count > 1 && ffl_is_wet(s + 1);
+        if (!ffl_is_wet(s) && !is_spring) {
+            FFL_TRY(end_line(job, d));
+            continue;
+        }
+        if (d->grading.lift && d->count && i + 1 < reach->count && ffl_is_wet(s + 1)) {
+            double dx = s->x - d->points[d->count - 1].x, dz = s->z - d->points[d->count - 1].z;
+            if (dx * dx + dz * dz < 0.5 * d->spacing * d->spacing)
+                continue;
+        }
+        FFL_TRY(
+            draw_to(job, d, (ffl_river_point){s->x, s->z, s->level, s->width, s->area, s->in_lake}));
+    }
+    return FFL_OK;
+}
+
+/* Draws the river that starts at this node, or that comes into the box here. */
+static ffl_status draw_course(ffl_job *job, const ffl_landmass *m, int first, ffl_box near, void *user)
+{
+    drawing *d = user;
+    if (m->nodes[first].above != first && is_node_in(m, m->nodes[first].above, near))
+        return FFL_OK;
+    d->grading.landmass = m;
+    for (int n = first;; n = m->nodes[n].next) {
+        const ffl_river_node *node = &m->nodes[n];
+        ffl_reach reach;
+        if (d->grading.lift)
+            FFL_TRY(ffl_grade_reach(job, &d->grading, n, &reach));
+        else
+            ffl_lay_reach(d->grading.land, m, n, d->spacing, &reach);
+        FFL_TRY(draw_reach(job, d, &reach));
+        if (node->next == n || !node->is_main || !is_node_in(m, node->next, near))
+            break;
+    }
+    FFL_TRY(end_line(job, d));
+    return ffl_job_poll(job);
+}
+
+static float surface_at(const ffl_landmass *m, int i)
+{
+    return ffl_maxf(m->height[i], m->lake_levels[m->lake[i]]);
+}
+
+/* The neighbour that takes a sample's flow: of those that are no higher and drain more, the one that
+ * drains least; or else the sea. Returns the sample itself if there is none. */
+static int next_sample(const ffl_landmass *m, int i)
+{
+    int next = i;
+    float least = INFINITY;
+    for (int way = 0; m->area[i] > 0 && way < WAYS; way++) {
+        int j = i + way_offset(way, m->box.w);
+        float area = m->area[j] > 0 ? m->area[j] : FLT_MAX;
+        if (area > m->area[i] && area < least &&
+            (area == FLT_MAX || surface_at(m, j) <= surface_at(m, i))) {
+            least = area;
+            next = j;
+        }
+    }
+    return next;
+}
+
+static bool is_sample_in(const ffl_landmass *m, int i, ffl_box box)
+{
+    return box_count(
+        box_overlap(box, (ffl_box){m->box.x + i % m->box.w, m->box.z + i / m->box.w, 1, 1}));
+}
+
+/* The largest river in the box that flows to this sample, or the sample itself. */
+static int sample_above(const ffl_landmass *m, int i, float least, ffl_box box)
+{
+    int above = i;
+    for (int way = 0; way < WAYS; way++) {
+        int j = i + way_offset(way, m->box.w);
+        if (m->area[j] >= least && (above == i || m->area[j] > m->area[above]) &&
+            next_sample(m, j) == i && is_sample_in(m, j, box))
+            above = j;
+    }
+    return above;
+}
+
+/* Its level is that of the water or ground there, lifted, or FFL_NOWHERE if the lift ends its flow. */
+static ffl_status point_at(ffl_job *job, const drawing *d, int i, float area, ffl_river_point *point)
+{
+    const ffl_grading *g = &d->grading;
+    const ffl_landmass *m = g->landmass;
+    const double cell = cell_size(g->level);
+    const int64_t column = m->box.x + i % m->box.w, row = m->box.z + i / m->box.w;
+    double x[FFL_MAX_LANES] = {(double)column * cell}, z[FFL_MAX_LANES] = {(double)row * cell};
+    float bed, water, flow, lifted[2 * FFL_MAX_LANES] = {0};
+    FFL_TRY(
+        ffl_land_points(job, g->land, x, z, 1, cell, (ffl_land_planes){&bed, &water, &flow, false}));
+    float surface = bed + water, level = surface;
+    if (g->lift) {
+        enum { SURFACE, BED, ABOVE, PROBES };
+        for (int k = 0; k < PROBES; k++) {
+            x[k] = x[0];
+            z[k] = z[0];
+            lifted[k] = k == BED ? bed : surface + (k == ABOVE);
+        }
+        FFL_TRY(g->lift->apply(job, g->lift->user, x, z, PROBES, cell, lifted));
+        FFL_TRY(ffl_regrade_water(
+            job, g->land, g->lift,
+            &(ffl_lifted){1, cell, x, z, &surface, lifted + SURFACE, lifted + BED, &water, &flow}));
+        bool runs = water > 0 ||
+                    (lifted[ABOVE] > lifted[SURFACE] && (flow > g->land->river_area || !m->area[i]));
+        level = runs ? lifted[BED] + water : FFL_NOWHERE;
+    }
+    *point = (ffl_river_point){x[0], z[0], level, ffl_river_width(area), area, water > 0};
+    return FFL_OK;
+}
+
+static ffl_status draw_flow(ffl_job *job, drawing *d, ffl_box box)
+{
+    const ffl_landmass *m = d->grading.landmass;
+    const float least =
+        ffl_maxf(d->grading.land->river_area, LEAST_CELLS * cell_size(2 * d->grading.level));
+    box = box_overlap(box, m->box);
+    for (size_t n = 0; n < box_count(box); n++) {
+        int i = (int)box_index(m->box, box.x + (int64_t)n % box.w, box.z + (int64_t)n / box.w);
+        if (m->area[i] < least || sample_above(m, i, least, box) != i)
+            continue;
+        float area = 0;
+        for (bool last = false;;) {
+            ffl_river_point point;
+            area = last ? area : m->area[i];
+            FFL_TRY(point_at(job, d, i, area, &point));
+            FFL_TRY(point.level > FFL_NOWHERE ? draw_to(job, d, point) : end_line(job, d));
+            int next = next_sample(m, i);
+            if (last || next == i)
+                break;
+            last =
+                !m->area[next] || !is_sample_in(m, next, box) || sample_above(m, next, least, box) != i;
+            i = next;
+        }
+        FFL_TRY(end_line(job, d));
+        FFL_TRY(ffl_job_poll(job));
+    }
+    return FFL_OK;
+}
+
+static ffl_status draw_flows(ffl_job *job, drawing *d, ffl_box box)
+{
+    const ffl_land *land = d->grading.land;
+    ffl_landmass_name *names;
+    int count;
+    FFL_TRY(ffl_landmasses_near(job, land, box, d->grading.level, &names, &count));
+    for (int i = 0; i < count; i++) {
+        ffl_cached cached;
+        FFL_TRY(ffl_landmass_get(job, land, names[i], d->grading.level, &cached));
+        d->grading.landmass = cached.data;
+        ffl_status status = draw_flow(job, d, box);
+        ffl_cache_release(job->context, &cached);
+        FFL_TRY(status);
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_land_rivers(ffl_job *job, const ffl_land *land, const ffl_lift *lift, ffl_area area,
+                           double spacing, ffl_line_visitor *visit, void *user)
+{
+    drawing d = {{land, lift, NULL, ffl_level_for(spacing)}, area, spacing, visit, user, NULL, 0, 0};
+    const int level = ffl_solved_level(land, d.grading.level);
+    if (level > land->layout_level || (level > land->solve_level && !(land->settings.rivers > 0)))
+        return FFL_OK;
+    const double cell = cell_size(level),
+                 across = ffl_maxd(area.east - area.west, area.south - area.north);
+    if (across > MOST_CELLS_ACROSS * cell)
+        return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "window",
+                        "the rivers of %g km were asked for; at this spacing, ask for %g km at a time",
+                        across / 1000, MOST_CELLS_ACROSS * cell / 1000);
+    int64_t x = ffl_floor(area.west / cell), z = ffl_floor(area.north / cell);
+    ffl_box box = {x, z, (int)(ffl_floor(area.east / cell) - x) + 2,
+                   (int)(ffl_floor(area.south / cell) - z) + 2};
+    ffl_status status = level == land->solve_level
+                            ? ffl_each_river_node(job, land, box, 2, draw_course, &d)
+                            : draw_flows(job, &d, box_grown(box, 1));
+    ffl_free(job->context, d.points);
+    return status;
+}

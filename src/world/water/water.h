@@ -1,0 +1,17 @@
+/* The fresh water of a world's natural ground, from every path by which some comes. */
+#ifndef FFL_WORLD_WATER_WATER_H
+#define FFL_WORLD_WATER_WATER_H
+
+#include "world/world.h"
+
+/* Packed, with room for a vector to run over. Any may be NULL. */
+typedef struct ffl_water_planes {
+    float *water;   /* the depth */
+    float *flow;    /* the catchment, in square metres */
+    float *streams; /* the same where it is enough for a river, and else 0 */
+} ffl_water_planes;
+
+ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_domain *domain,
+                            ffl_water_planes out);
+
+#endif
