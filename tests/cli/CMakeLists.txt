@@ -1,7 +1,7 @@
 # The command line, end to end. validate.mjs needs "npm ci" in this folder, which scripts/test runs.
 file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py)
 list(TRANSFORM names REPLACE "\\.py$" "")
-list(REMOVE_ITEM names codecs_by_hand harness)
+list(REMOVE_ITEM names codecs_by_hand harness source_options)
 if(CMAKE_C_FLAGS MATCHES "sanitize") # the sanitizers cannot start under a cap on memory
   list(REMOVE_ITEM names limits)
 endif()
