@@ -15,7 +15,7 @@ float sunlit_share(vec3 p, float noise)
     for (int i = 0; i < STEPS; i++) {
         vec3 at = (to_shadow[CASCADES - 1] * vec4(p * ((float(i) + noise) / STEPS), 1.0)).xyz;
         bool inside = all(lessThan(abs(at - 0.5), vec3(0.5)));
-        sum += inside ? texture(shadow_maps, vec4(at.xy, CASCADES - 1, at.z)) : 1.0;
+        sum += inside ? sunlit_at(at.xy, CASCADES - 1, at.z) : 1.0;
     }
     return sum / STEPS;
 #else

@@ -11,6 +11,12 @@ const vec3 GROUND_ALBEDO = vec3(0.16, 0.15, 0.09); // for light that bounces up
 
 const vec3 AMBIENT_GAIN = vec3(1.5, 1.25, 1.28); // the clear sky's table lacks the light of clouds
 
+// texture() would take derivatives, which are undefined in a branch, and these maps have no textureLod.
+float sunlit_at(vec2 at, int cascade, float depth)
+{
+    return textureGrad(shadow_maps, vec4(at, cascade, depth), vec2(0.0), vec2(0.0));
+}
+
 // The finest cascade that holds p, or CASCADES if none does. `margin` blurs the change of cascade.
 int cascade_at(vec3 p, float margin)
 {
@@ -36,12 +42,12 @@ float sun_visibility(vec3 p, vec3 normal, float noise)
                vec2(textureSize(shadow_maps, 0));
     float sum = 0.0;
     for (int i = 0; i < 4; i++) {
-        sum += texture(shadow_maps, vec4(at.xy + arm, cascade, at.z));
+        sum += sunlit_at(at.xy + arm, cascade, at.z);
         arm = vec2(-arm.y, arm.x) * 0.8;
     }
     return sum * 0.25;
 #else
-    return texture(shadow_maps, vec4(at.xy, cascade, at.z));
+    return sunlit_at(at.xy, cascade, at.z);
 #endif
 }
 

@@ -46,10 +46,14 @@ flat in vec3 right, towards;
 void main()
 {
     vec4 shading = texture(impostors, at, lod_bias);
+#ifndef CASTER
+    // Before the discard, since choosing a level needs the pixels beside this one.
+    vec3 packed_normal = texture(impostors, at + vec3(0.0, 0.0, 1.0), lod_bias).xyz;
+#endif
     if (shading.a < 0.4)
         discard;
 #ifndef CASTER
-    vec3 normal = texture(impostors, at + vec3(0.0, 0.0, 1.0), lod_bias).xyz / shading.a - 0.5;
+    vec3 normal = packed_normal / shading.a - 0.5;
     vec3 up = normalize(vec3(0.0, 1.0, 0.0) - towards * towards.y);
     write_prop(colour.rgb, shading.rgb / shading.a, mat3(right, up, towards) * normal, colour.a > 0.5);
 #endif

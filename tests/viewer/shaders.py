@@ -1,0 +1,65 @@
+"""No shader takes a derivative where a pixel's neighbours may have gone another way.
+
+GLSL leaves that undefined, also where texture() takes one to choose a level. Software renderers hide the
+fault and graphics cards show it as sparkling edges, so it is found by analysis: spirv-lint's.
+"""
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SHADERS = Path(__file__).resolve().parents[2] / "apps/viewer/shaders"
+TOOLS = ("glslangValidator", "spirv-opt", "spirv-lint")
+
+
+def expanded(name):
+    return re.sub(r'#include "(\w+)"', lambda found: expanded(found[1]), (SHADERS / f"{name}.glsl").read_text())
+
+
+def run(*command, text=None):
+    done = subprocess.run(command, input=text, capture_output=True, text=True)
+    if done.returncode:
+        raise AssertionError(done.stdout + done.stderr)
+    return done.stdout + done.stderr
+
+
+def divergent_derivatives(source):
+    with tempfile.TemporaryDirectory() as folder:
+        code = f"{folder}/shader.spv"
+        run("glslangValidator", "--stdin", "-S", "frag", "-G", "--auto-map-locations", "--auto-map-bindings", "-o", code,
+            text=f"#version 330 core\n{source}")
+        # The analysis follows values only within one function, and not through variables.
+        run("spirv-opt", "--skip-validation", "--merge-return", "--inline-entry-points-exhaustive",
+            "--eliminate-dead-functions", "--private-to-local", "--scalar-replacement=0", "--ssa-rewrite", code, "-o", code)
+        return run("spirv-lint", code).count("derivative with divergent control flow")
+
+
+class Shaders(unittest.TestCase):
+    def test_the_analysis_finds_each_kind_of_fault(self):
+        start = "uniform sampler2D t; uniform float u; in vec2 p; out vec4 c; vec4 f() { return texture(t, p); }"
+        for body, faults in [("if (p.x > 0.0) discard; c = f();", 1), ("c = vec4(0); if (p.x > 0.0) c.xy = dFdx(p);", 1),
+                             ("c = vec4(0); if (p.x > 0.0) return; c = f();", 1),
+                             ("c = f(); if (c.a < 0.5) discard;", 0), ("c = vec4(0); if (u > 0.0) c = f();", 0)]:
+            self.assertEqual(divergent_derivatives(f"{start} void main() {{ {body} }}"), faults, body)
+
+    def test_every_variant_of_every_shader(self):
+        texts = {path.stem: path.read_text() for path in SHADERS.glob("*.glsl")}
+        included = set(re.findall(r'#include "(\w+)"', "".join(texts.values())))
+        programs = sorted(set(texts) - included)
+        self.assertIn("prop_picture", programs)
+        for name in programs:
+            source = expanded(name)
+            for variant in ["USUAL", *(word for word in ("CASTER", "PLAIN", "BAKE") if word in texts[name])]:
+                for effects in (0, 1) if "EFFECTS" in source else (1,):
+                    with self.subTest(f"{name} {variant} EFFECTS={effects}"):
+                        defines = ["FRAGMENT", variant, f"EFFECTS {effects}", "CASCADES 4", "PATTERN rock"]
+                        self.assertEqual(divergent_derivatives("".join(f"#define {d}\n" for d in defines) + source), 0)
+
+
+if not all(map(shutil.which, TOOLS)):
+    print("skipped: needs glslang-tools and spirv-tools")
+    sys.exit(77)
+unittest.main()
