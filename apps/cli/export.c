@@ -55,8 +55,8 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     CLI_TRY(ffl_export_tiling(request->target, cover, &side, &step, &scene->error));
     int32_t shared = side - step;
     if (world->extent.width && isnan(request->tiles[0])) {
-        options->columns = (int32_t)fmax(1, ceil((double)(window->width - shared) / step));
-        options->rows = (int32_t)fmax(1, ceil((double)(window->height - shared) / step));
+        options->columns = (int32_t)fmax(1, ceil((double)(window->width - 1) / step));
+        options->rows = (int32_t)fmax(1, ceil((double)(window->height - 1) / step));
     }
     double width = (double)options->columns * step + shared,
            height = (double)options->rows * step + shared;
@@ -68,6 +68,11 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     } else if (width > window->width || height > window->height) {
         cli_note(&scene->console, "the tiles reach past the heightmap, whose edge is repeated there");
     }
+    if (world->extent.width && isnan(request->tiles[0]) &&
+        (width < window->width || height < window->height))
+        cli_note(
+            &scene->console,
+            "Terrain3D's regions share no edge, so the heightmap's last row or column is left out");
     window->width = window->height = side;
     return FFL_OK;
 }

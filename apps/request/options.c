@@ -19,7 +19,7 @@ const cli_option cli_options[] = {
     {"output", "FILE", CLI_ROUTE, CLI_TEXT, "The file to write, or -; without one, only the summary is printed", AT(output), .letter = 'o'},
     {"output", "DIR", CLI_EXPORT, CLI_TEXT, "The folder to fill; an unfinished export there goes on", AT(output), .letter = 'o'},
     {"for", "unreal|unity|godot|gltf|3dtiles", CLI_EXPORT, CLI_TEXT, "The engine, or the kind of tiles", AT(target), .parameter = "target"},
-    {"props", "SHARE", CLI_EXPORT, CLI_NUMBER, "How many of the trees and rocks to list, 0 to 1; default 1", AT(export.props), WITHIN(0, 1)},
+    {"props", "SHARE", CLI_EXPORT, CLI_NUMBER, "How many of the trees and rocks to list, 0 to 1; default: all, or on a tile over 8 km wide as many as 8 km would hold", AT(export.props), WITHIN(0, 1)},
     {"format", "png|pgm|r16|r32|raw|exr|tif|terrain-rgb|terrarium", CLI_MAP, CLI_TEXT, "Default: by the file's extension", AT(format)},
     {"format", "glb|obj|ply|stl", CLI_MESH, CLI_TEXT, "Default: by the file's extension", AT(format)},
     {"format", "yaml|c", CLI_RECIPE, CLI_TEXT, "c gives the calls that build it with the core library alone", AT(format)},
