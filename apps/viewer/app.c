@@ -98,8 +98,6 @@ static bool place_camera(app *a, ffl_error *error)
     return true;
 }
 
-/* The library reads PNG; stb adds the other formats that textures come in. Both allocate with malloc.
- */
 static bool read_texture(const char *path, picture *texture, ffl_error *error)
 {
     FILE *file = fopen(path, "rb");

@@ -32,6 +32,7 @@ bool journey_open(app *a, ffl_error *error)
     int named = o->camera.named;
     r->aboard = named >= CLI_FIRST_RIDE_CAMERA || (named < 0 && isnan(o->camera.pose[0]));
     r->view = named >= CLI_FIRST_RIDE_CAMERA ? named - CLI_FIRST_RIDE_CAMERA : RIDE_CHASE;
+    r->departing = r->view == RIDE_CHASE && isnan(o->at) && isnan(o->look[0]);
     gaze *g = &r->gazes[r->view];
     *g = (gaze){or_else(o->look[0], g->turn), or_else(o->look[1], g->tilt),
                 or_else(o->look[2], g->reach)};

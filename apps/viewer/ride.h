@@ -28,6 +28,7 @@ typedef struct ride {
     bool aboard; /* the camera follows the train */
     int view;    /* a ride_view */
     int last_view;
+    bool departing; /* the chase starts ahead of the train, and swings round as it leaves the station */
     gaze gazes[RIDE_VIEWS];
     double lift,
         tuck; /* of the chase: metres up, and the share of its turn given up, to see the train */

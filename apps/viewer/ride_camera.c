@@ -12,6 +12,10 @@ static const double TRAIN_LENGTH = TRAIN_VEHICLES * VEHICLE_LENGTH, BODY_HEIGHT 
 static const double CLEARANCE = 1.7, WHEEL_FACTOR = 1.2, NEAREST_CHASE = 14, FARTHEST_CHASE = 3000;
 /* The chase comes down behind the train over this distance before a tunnel, and follows it through. */
 static const double SWOOP_METRES = 180, TAIL_GAP = 15, TAIL_HEIGHT = 4.7, TAIL_ASIDE = -1.3;
+/* From behind, a station's canopies hide the train. It is clear of them by the time that the chase,
+ * swinging round from here, sees it from the side. */
+static const gaze DEPARTURE_GAZE = {-152, -6, 40};
+static const double DEPARTURE_METRES = 240;
 static const double CROWN_RADIUS = 6;
 static const double LIFTING_SECONDS = 0.5, TUCKING_SECONDS = 1.5, SETTLING_SECONDS = 3.5;
 
@@ -205,9 +209,23 @@ static void stand_by(ride *r, camera *c, const stage *scenery, const float to_su
     look_at(c, focus);
 }
 
+static void see_off(ride *r, const steering *steer)
+{
+    const gaze *from = &DEPARTURE_GAZE, *to = &usual_gazes[RIDE_CHASE];
+    double share = glm_smooth((float)fmin(fabs(r->state->travelled) / DEPARTURE_METRES, 1));
+    r->gazes[RIDE_CHASE] = (gaze){from->turn + (to->turn - from->turn) * share,
+                                  from->tilt + (to->tilt - from->tilt) * share,
+                                  from->reach + (to->reach - from->reach) * share};
+    bool is_taken_over =
+        r->view == RIDE_CHASE && (steer->turn != 0 || steer->tilt != 0 || steer->wheel != 0);
+    r->departing = share < 1 && !is_taken_over;
+}
+
 void ride_place_camera(ride *r, camera *c, const steering *steer, const stage *scenery,
                        const float to_sun[3], double seconds)
 {
+    if (r->departing)
+        see_off(r, steer);
     gaze *g = &r->gazes[r->view];
     g->turn = remainder(g->turn + steer->turn, 360);
     g->tilt = clamp(g->tilt + steer->tilt, -85, r->view == RIDE_CAB ? 60 : 0);
