@@ -7,7 +7,9 @@ target_link_libraries(test_abi_frozen_program PRIVATE
 add_test(NAME abi/frozen_program COMMAND sh -c "rm -rf written && mkdir written && cd written && exec \"$0\""
   $<TARGET_FILE:test_abi_frozen_program>)
 
-if(NOT FARFELL_SHARED OR NOT TARGET farfell-view)
+add_test(NAME abi/breaches COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/breaches.py)
+if(NOT FARFELL_SHARED)
+  farfell_skip(abi/pins "it reads what the shared libraries export, and they are not built")
   return()
 endif()
 
@@ -17,8 +19,7 @@ target_link_libraries(abi_tables PRIVATE farfell::io_shared)
 
 set(pins Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/pins.py)
 add_test(NAME abi/pins COMMAND ${pins} check ${PROJECT_BINARY_DIR})
-add_test(NAME abi/breaches COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/breaches.py)
 foreach(action IN ITEMS renew reset)
   add_custom_target(${action}_pins COMMAND ${pins} ${action} ${PROJECT_BINARY_DIR})
-  add_dependencies(${action}_pins abi_tables farfell_cli farfell-view)
+  add_dependencies(${action}_pins abi_tables farfell_cli)
 endforeach()

@@ -90,7 +90,7 @@ def command_facts(programs: Path) -> Iterator[Fact]:
     farfell = programs / "farfell"
     overview = run(farfell, "--help").split("Examples:")[0]
     for command in re.findall(r"^  ([a-z]+) ", overview, re.MULTILINE):
-        yield from option_facts(command, run(farfell, command, "--help"))
+        yield from option_facts(command, run(farfell, "help", command))
     for key in json.loads(run(farfell, "info", "hills", "--size", "2", "--json")):
         yield f"key of info --json {key}", "present"
 

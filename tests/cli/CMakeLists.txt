@@ -8,5 +8,6 @@ endif()
 foreach(name IN LISTS names)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py)
   set_tests_properties(cli/${name} PROPERTIES
-    ENVIRONMENT FARFELL=$<TARGET_FILE:farfell_cli> SKIP_RETURN_CODE 77 TIMEOUT 600)
+    ENVIRONMENT FARFELL=$<TARGET_FILE:farfell_cli> SKIP_RETURN_CODE 77 TIMEOUT 600
+    SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=") # what ran passed, but not all of it ran
 endforeach()

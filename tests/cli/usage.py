@@ -9,8 +9,9 @@ import time
 from pathlib import Path
 
 from harness import PROGRAM, TOP, Case, main, marked
+from source_options import listed_options
 
-COMMANDS = ["map", "mesh", "export", "check", "info", "recipe"]
+COMMANDS = ["map", "mesh", "export", "check", "route", "info", "recipe"]
 
 
 class Options(Case):
@@ -23,9 +24,13 @@ class Options(Case):
 
     def test_the_manual_names_every_option(self):
         manual = (TOP / "docs/command-line.md").read_text()
-        for command in COMMANDS:
-            for option in re.findall(r"^  (?:-., )?(--[a-z-]+)", self.farfell(f"{command} --help").decode(), re.M):
-                self.assertRegex(manual, f"{option}[ `]")
+        own_pages = dict.fromkeys(COMMANDS, "") | {
+            "route": (TOP / "docs/route.md").read_text(),
+            "view": (TOP / "docs/viewer.md").read_text() + (TOP / "docs/train.md").read_text()}
+        for command in own_pages:
+            options = listed_options(self.farfell(f"help {command}").decode())
+            self.assertIn("--help", options)
+            self.assertEqual([name for name in options if not re.search(f"{name}[ `]", manual + own_pages[command])], [])
 
     def test_both_spellings_of_an_option(self):
         spaced = self.farfell("map hills --origin -8,-4 --size 9x5 --layer colour --format raw -o -")

@@ -1,6 +1,13 @@
-foreach(name screenshots window)
+add_test(NAME viewer/shaders COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/shaders.py)
+set_tests_properties(viewer/shaders PROPERTIES SKIP_RETURN_CODE 77)
+
+foreach(name options screenshots window)
+  if(NOT TARGET farfell-view)
+    farfell_skip(viewer/${name} "the viewer is not built")
+    continue()
+  endif()
   add_test(NAME viewer/${name}
-           COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py $<TARGET_FILE:farfell-view>)
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py $<TARGET_FILE:farfell-view>)
   # Mesa and X keep memory to the end, from libraries that are unloaded before a leak check could name them.
   set_tests_properties(viewer/${name} PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -1,39 +1,17 @@
 """farfell-view with no display. usage: screenshots.py PROGRAM [TEST...]"""
-import os
+import re
 import struct
-import subprocess
-import sys
-import tempfile
 import unittest
-from pathlib import Path
+from collections import Counter
 
-from pictures import mean, read_png, share_changed, write_png
+from headless import Case
+from pictures import mean, share_changed, write_png
 
-PROGRAM = str(Path(sys.argv.pop(1)).resolve())
-HEADLESS = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
 BACKGROUND = (0, 0, 0)  # of --show levels
 STEEP = ["hills", "--set", "height.factor=500", "--set", "height.persistence=0.6", "--distance", "3000"]
 
 
-class Screenshots(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def run_viewer(self, *arguments, **environment):
-        return subprocess.run([PROGRAM, *arguments], cwd=self.folder, env={**HEADLESS, **environment},
-                              capture_output=True, text=True, timeout=300)
-
-    def shoot(self, *arguments):
-        done = self.run_viewer("--quality=low", "--resolution=160x90", "--screenshot=s.png", *arguments)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return read_png(self.folder / "s.png")
-
-    def recipe(self, height):
-        (self.folder / "r.yaml").write_text(f"farfell: 1\nheight: {height}\n")
-        return "r.yaml"
-
+class Screenshots(Case):
     def test_no_background_shows_through_the_ground(self):
         for place in ("37,+150,-11", "1000000037,+150,-1000000011"):
             rows = self.shoot(*STEEP, "--show=levels", f"--camera={place},33,0", "--fov=90",
@@ -63,11 +41,21 @@ class Screenshots(unittest.TestCase):
                                            "--camera=0,9,0,0,-90"))
         self.assertGreater(min(red, blue), 2 * green)
 
-    def test_strips_and_lists_agree_and_toggles_show(self):
-        view = [*STEEP, "--distance=600", "--layer=slope", "--camera=0,+200,0,0,-60"]
-        plain = self.shoot(*view)
-        self.assertLess(share_changed(plain, self.shoot(*view, "--show=strips")), 0.002)
-        self.assertGreater(share_changed(plain, self.shoot(*view, "--show=wireframe,axes")), 0.1)
+    def triangles_drawn(self, *arguments):
+        """The picture, and the indexed draws that reached Mesa, counted by whether they were strips."""
+        rows = self.shoot(*arguments, LIBGL_ALWAYS_SOFTWARE="1", GALLIUM_TRACE="calls.xml")
+        modes = re.findall(r"'pipe_draw_info'><member name='index_size'><uint>2<.*?'mode'><\w+>(\w+)",
+                           (self.folder / "calls.xml").read_text(errors="replace"))
+        return rows, Counter(mode == "5" or mode.endswith("TRIANGLE_STRIP") for mode in modes)
+
+    def test_strips_replace_lists_and_give_the_same_picture(self):
+        for style in ("--layer=slope", "--time=16"):  # the second also draws shadows
+            view = [*STEEP, "--distance=300", "--show=bare", "--camera=0,+200,0,0,-60", style]
+            as_lists, lists = self.triangles_drawn(*view)
+            as_strips, strips = self.triangles_drawn(*view, "--show=strips")
+            self.assertGreater(lists[False], 3)
+            self.assertEqual((lists[True], strips[False], strips[True]), (0, 0, lists[False]))
+            self.assertLess(share_changed(as_lists, as_strips), 0.002)
 
     def test_a_heightmap_is_seen_whole_with_north_away(self):
         heights = [30.0 if x < 16 and z < 16 else 1.0 for z in range(64) for x in range(64)]
@@ -104,6 +92,11 @@ class Screenshots(unittest.TestCase):
         sky, desk = mean([row[60:100] for row in rows[14:22]]), mean(rows[-18:])
         self.assertTrue(share < 0.01 and sky[2] > 150 and max(desk) < 110, (share, sky, desk))
 
+    def test_the_station_does_not_hide_the_train_as_a_ride_starts(self):
+        rows = self.shoot(self.recipe(5), "--train", "--distance=300", "--show=bare", "--time=12")
+        middle = [pixel for row in rows[35:60] for pixel in row[60:100]]
+        self.assertGreater(sum(r > 60 and r > 2 * g for r, g, _ in middle) / len(middle), 0.07)
+
     def test_a_small_map_gets_a_tighter_loop(self):
         (self.folder / "h.r32").write_bytes(struct.pack("<f", 9) * 65 * 65)
         shot = ["h.r32", "--train", "--quality=low", "--resolution=64x36", "--screenshot=s.png", "--show=bare"]
@@ -120,7 +113,9 @@ class Screenshots(unittest.TestCase):
             (["--camra=air"], 2, "--camera"), (["--camera=1,2"], 2, "X,Y,Z"), (["--time"], 2, "needs a value"),
             (["--resolution=0x5"], 2, "--resolution"), (["--show=levels,wire"], 2, "wireframe"),
             (["--look=5"], 2, "TURN,TILT"), (["--speed=301"], 2, "300"), (["--leg=1.5"], 2, "whole"),
-            (["--screenshot=s.jpg"], 2, ".png"), (["hills"], 1, "no display"),
+            (["--screenshot=s.jpg"], 2, ".png"), (["hills"], 1, "no display"), (["-o", "s.png"], 2, "--screenshot"),
+            (["--look=5,91"], 2, "tilt"), (["--camera=0,0,0,0,91"], 2, "pitch"), (["--set=octaves"], 2, "PATH=VALUE"),
+            (["--border-height=3"], 2, "--border"), (["hills", "--seed=-1", "--screenshot=s.png"], 1, "--seed -1"),
             (["bad.yaml", "--screenshot=s.png"], 1, "bad.yaml:2"),
             (["hills", "--texture=none.png", "--screenshot=s.png"], 1, "none.png"),
             (["hills", "--camera=river", "--screenshot=s.png"], 1, "no river"),
