@@ -7,6 +7,7 @@ project(farfell VERSION ${version} LANGUAGES C
 
 option(FARFELL_THREADS "Use threads" ON)
 option(FARFELL_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})
+option(FARFELL_TEXT "Build libfarfell_text, even without libfarfell_io" OFF)
 option(FARFELL_IO "Build libfarfell_io and the programs" ${PROJECT_IS_TOP_LEVEL})
 option(FARFELL_VIEWER "Build the viewer with the programs, if what it needs is installed" ON)
 option(FARFELL_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -29,6 +30,9 @@ include(cmake/Embed.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
+if(FARFELL_TEXT OR FARFELL_IO)
+  add_subdirectory(src/text)
+endif()
 if(FARFELL_IO)
   add_subdirectory(src/io)
   add_subdirectory(apps)

@@ -47,6 +47,10 @@ function(farfell_install_library name description requires)
 endfunction()
 
 farfell_install_library(farfell "${PROJECT_DESCRIPTION}" "")
+if(TARGET farfell_text)
+  farfell_install_library(farfell_text "Farfell's presets, and recipes as YAML in memory"
+                          "farfell = ${PROJECT_VERSION}")
+endif()
 if(FARFELL_IO)
   farfell_install_library(farfell_io "Farfell's recipes, heightmaps and meshes as files"
                           "farfell = ${PROJECT_VERSION}")

@@ -28,7 +28,7 @@ if(TARGET farfell-view) # which loads OpenGL at run time
 endif()
 if(FARFELL_IO) # to link its static library
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libdeflate-dev, libjansson-dev, libmeshoptimizer-dev, libopenexr-dev, libpng-dev, libyaml-dev")
+    "libdeflate-dev, libicu-dev, libjansson-dev, libmeshoptimizer-dev, libopenexr-dev, libpng-dev, libyaml-dev")
 endif()
 
 set(CPACK_SOURCE_GENERATOR TGZ)

@@ -6,7 +6,7 @@
 #define FARFELL_IO_H
 
 #include "farfell/heightmap.h"
-#include "farfell/text.h"
+#include "farfell/recipe_file.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IO_PACKAGES REQUIRED yaml-0.1 libpng zlib libdeflate jansson)
+pkg_check_modules(IO_PACKAGES REQUIRED libpng zlib libdeflate jansson)
 # Only OpenEXR's C library is wanted; its package files would bring in the C++ ones.
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
 list(FILTER EXR_LINK_LIBRARIES INCLUDE REGEX "OpenEXRCore")
@@ -13,23 +13,16 @@ target_sources(farfell_io_objects PRIVATE ${sources} gdal/link.c)
 target_compile_definitions(farfell_io_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_include_directories(farfell_io_objects SYSTEM PRIVATE ${IO_PACKAGES_INCLUDE_DIRS} ${EXR_INCLUDE_DIRS})
 
-set(io_libraries ${IO_PACKAGES_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${MESHOPTIMIZER_LIBRARY}
+set(io_libraries ${farfell_text_needs} ${IO_PACKAGES_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${MESHOPTIMIZER_LIBRARY}
   Threads::Threads ${CMAKE_DL_LIBS} m)
+# It holds all of libfarfell_text, so a program links one library or the other.
+foreach(library IN LISTS farfell_io_libraries)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:farfell_text_objects>)
+endforeach()
 target_link_libraries(farfell_io PUBLIC farfell PRIVATE ${io_libraries})
 if(FARFELL_SHARED)
   target_link_libraries(farfell_io_shared PUBLIC farfell_shared PRIVATE ${io_libraries})
 endif()
-
-# The default preset comes first.
-file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.yaml)
-foreach(name IN ITEMS hills islands)
-  if(${PROJECT_SOURCE_DIR}/presets/${name}.yaml IN_LIST presets)
-    list(PREPEND presets ${PROJECT_SOURCE_DIR}/presets/${name}.yaml)
-  endif()
-endforeach()
-list(REMOVE_DUPLICATES presets)
-include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
-farfell_embed(farfell_io_objects presets ${presets})
 
 # GDAL is in a module of its own, which the library looks for at run time.
 set(gdal_module farfell/gdal${CMAKE_SHARED_MODULE_SUFFIX})

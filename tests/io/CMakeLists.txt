@@ -1,3 +1,6 @@
+foreach(name library edits random_edits)
+  farfell_test(text/${name} LIBRARIES farfell::text)
+endforeach()
 farfell_test(io/recipe LIBRARIES farfell::io)
 farfell_test(io/typed LIBRARIES farfell::io)
 farfell_test(io/write LIBRARIES farfell::io)

@@ -1,170 +1,85 @@
 /* Opens a source of any kind as a recipe. */
-#include "io/float_mode.h"
 #include "io/formats.h"
+#include "io/os/os.h"
 #include "io/path.h"
 #include "io/read/heightmap.h"
 #include "io/read/text.h"
-#include "io/recipe/builder.h"
-#include "io/recipe/graph.h"
-#include "io/recipe/lookalikes.h"
+#include "shared/float_mode.h"
 #include "shared/spelling.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { MAX_PRESETS = 64, CLIMATE_REACH_CELLS = 200 };
+enum { MAX_PRESETS = 64 };
 
-static const ffl_open_options DEFAULT_OPTIONS = {.size = sizeof(ffl_open_options)};
-
-void ffl_open_options_init(ffl_open_options *options, size_t size)
+static ffl_status settle(const ffl_open_options *given, ffl_open_options *options, ffl_error *error)
 {
-    ffl_sized_init(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
+    ffl_open_options_init(options, sizeof *options);
+    IO_TRY(ffl_io_options_take(options, sizeof *options, given, error));
+    options->size = sizeof *options;
+    if (!options->load)
+        options->load = ffl_load_heightmap_file;
+    return FFL_OK;
 }
 
-/* One of `text` and `heightmap` is set. */
-typedef struct source {
-    const char *label;
-    const char *text;
-    size_t length;
-    const char *path; /* of a recipe file, whose heightmaps are found from its folder */
-    const char *heightmap;
-} source;
-
-/* Paths are kept absolute, so that a recipe can be saved anywhere. */
-static ffl_status anchor_path(io_builder *builder, ffl_node node, const char *beside)
+static ffl_status fail_to_find(const char *path, ffl_error *error)
 {
-    const char *file = ffl_io_value(builder->recipe, node, "file").text;
-    if (!*file || *file == '/')
-        return FFL_OK;
-    char *folder = ffl_io_folder(beside ? beside : "");
-    char *path = folder ? ffl_io_print("%s%s", folder, file) : NULL;
     int cause = errno;
-    ffl_status status = path ? ffl_recipe_set_text(builder->recipe, node, "file", path, builder->error)
-                             : IO_FAIL(builder->error, IO_STATUS_OF(cause), "cannot find %s: %s", file,
-                                       strerror(cause));
+    return IO_FAIL(error, IO_STATUS_OF(cause), "cannot find %s: %s", path, strerror(cause));
+}
+
+ffl_status ffl_load_heightmap_file(void *user, ffl_recipe *recipe, ffl_node node,
+                                   const ffl_open_options *options, ffl_error *error)
+{
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_load_heightmap_file(user, recipe, node, options, error));
+    ffl_open_options settled;
+    IO_TRY(settle(options, &settled, error));
+    ffl_value file;
+    IO_TRY(ffl_recipe_get(recipe, node, "file", &file, error));
+    ffl_error unseen;
+    IO_TRY(ffl_io_attach_heightmap(recipe, node, &settled, error ? error : &unseen));
+    if (ffl_os_is_absolute(file.text))
+        return FFL_OK;
+    /* So that the recipe can be saved anywhere. */
+    char *folder = ffl_io_folder("");
+    char *path = folder ? ffl_io_print("%s%s", folder, file.text) : NULL;
+    ffl_status status =
+        path ? ffl_recipe_set_text(recipe, node, "file", path, error) : fail_to_find(file.text, error);
     free(path);
     free(folder);
-    return status;
-}
-
-static ffl_status anchor_paths(io_builder *builder, const char *beside)
-{
-    for (ffl_node node = 0; ffl_recipe_get_type(builder->recipe, node); node++)
-        if (ffl_io_node_is(builder->recipe, node, "heightmap"))
-            IO_TRY(anchor_path(builder, node, beside));
-    return FFL_OK;
-}
-
-static ffl_status attach_heightmaps(io_builder *builder, const ffl_open_options *options)
-{
-    ffl_node count;
-    int32_t *uses = ffl_io_count_uses(builder->recipe, &count);
-    ffl_status status = uses ? FFL_OK : IO_FAIL_MEMORY(builder->error);
-    for (ffl_node node = 0; status == FFL_OK && node < count; node++) {
-        if (!uses[node] || !ffl_io_node_is(builder->recipe, node, "heightmap") ||
-            !*ffl_io_value(builder->recipe, node, "file").text)
-            continue;
-        if (ffl_io_attach_heightmap(builder->recipe, node, options, builder->error) != FFL_OK) {
-            builder->error->node = node;
-            ffl_error cause = *builder->error;
-            strcpy(builder->error->field, "file");
-            status = ffl_io_build_blame(builder);
-            if (*cause.field)
-                strcpy(builder->error->field, cause.field);
-        }
-    }
-    free(uses);
-    return status;
-}
-
-static ffl_status build_heightmap(io_builder *builder, const char *path)
-{
-    ffl_node node;
-    IO_TRY(ffl_recipe_add(builder->recipe, "heightmap", &node, builder->error));
-    IO_TRY(ffl_recipe_set_text(builder->recipe, node, "file", path, builder->error));
-    return ffl_recipe_connect(builder->recipe, FFL_ROOT, "height", node, builder->error);
-}
-
-/* The climate looks kilometres upwind, which in a large file of fine cells would be to read most of
- * it for the colours of one small window. */
-static ffl_status shorten_climate_reach(io_builder *builder)
-{
-    ffl_recipe *recipe = builder->recipe;
-    const ffl_raster *raster = ffl_recipe_get_raster(recipe, FFL_ROOT + 1);
-    ffl_node climate = ffl_io_value(recipe, FFL_ROOT, "climate").source;
-    if (!raster || raster->heights)
-        return FFL_OK;
-    if (climate == FFL_NO_NODE) {
-        IO_TRY(ffl_recipe_add(recipe, "climate", &climate, builder->error));
-        IO_TRY(ffl_recipe_connect(recipe, FFL_ROOT, "climate", climate, builder->error));
-    }
-    ffl_value reach;
-    IO_TRY(ffl_recipe_get(recipe, climate, "reach", &reach, builder->error));
-    double shorter =
-        fmax(CLIMATE_REACH_CELLS * fmin(raster->spacing_x, raster->spacing_z), reach.info->low);
-    return reach.is_set ? FFL_OK
-                        : ffl_recipe_set_number(recipe, climate, "reach", fmin(shorter, reach.number),
-                                                builder->error);
-}
-
-static ffl_status build(io_builder *builder, const source *from, const ffl_open_options *options)
-{
-    IO_TRY(from->heightmap ? build_heightmap(builder, from->heightmap)
-                           : ffl_io_build_text(builder, from->text, from->length));
-    if (from->path)
-        IO_TRY(anchor_paths(builder, from->path));
-    if (options->setting_count)
-        IO_NEED(options->settings, builder->error);
-    for (uint32_t i = 0; i < options->setting_count; i++)
-        IO_TRY(ffl_io_build_setting(builder, options->settings[i],
-                                    options->setting_labels ? options->setting_labels[i] : NULL));
-    IO_TRY(attach_heightmaps(builder, options));
-    IO_TRY(anchor_paths(builder, NULL));
-    if (from->heightmap)
-        IO_TRY(shorten_climate_reach(builder));
-    if (options->unchecked)
-        return FFL_OK;
-    ffl_world *world;
-    if (ffl_world_create(builder->recipe, &world, builder->error) != FFL_OK)
-        return ffl_io_build_blame(builder);
-    ffl_world_destroy(world);
-    return FFL_OK;
-}
-
-static ffl_status open_source(ffl_context *context, const source *from, const ffl_open_options *given,
-                              ffl_recipe **recipe, ffl_error *error)
-{
-    ffl_open_options options = DEFAULT_OPTIONS;
-    IO_TRY(ffl_io_options_take(&options, sizeof options, given, error));
-    ffl_error unseen;
-    io_builder builder = {.label = from->label, .error = error ? error : &unseen};
-    IO_TRY(ffl_recipe_create(context, &builder.recipe, error));
-    ffl_status status = build(&builder, from, &options);
-    if (status != FFL_OK && status != FFL_ERROR_MEMORY && status != FFL_ERROR_ARGUMENT && from->text)
-        ffl_io_mention_lookalike(from->text, from->length, builder.error);
-    ffl_io_builder_free(&builder);
-    if (status == FFL_OK)
-        *recipe = builder.recipe;
-    else
-        ffl_recipe_destroy(builder.recipe);
     return status;
 }
 
 ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t length,
                             const ffl_open_options *options, ffl_recipe **recipe, ffl_error *error)
 {
-    IO_IN_DEFAULT_MODE(ffl_recipe_parse(context, text, length, options, recipe, error));
     IO_NEED(recipe, error);
     *recipe = NULL;
-    IO_NEED(text, error);
-    return open_source(context, &(source){.label = "recipe", .text = text, .length = length}, options,
-                       recipe, error);
+    ffl_open_options settled;
+    IO_TRY(settle(options, &settled, error));
+    return ffl_recipe_read(context, text, length, &settled, recipe, error);
+}
+
+static ffl_status fill_with_heightmap(ffl_recipe *recipe, const char *path, ffl_error *error)
+{
+    ffl_node node;
+    IO_TRY(ffl_recipe_add(recipe, "heightmap", &node, error));
+    int32_t newest = ffl_recipe_get_type(recipe, node)->version;
+    if (newest > 1)
+        IO_TRY(ffl_recipe_set_number(recipe, node, "version", newest, error));
+    IO_TRY(ffl_recipe_set_text(recipe, node, "file", path, error));
+    return ffl_recipe_connect(recipe, FFL_ROOT, "height", node, error);
+}
+
+static ffl_status open_heightmap(ffl_context *context, const char *path,
+                                 const ffl_open_options *options, ffl_recipe **recipe, ffl_error *error)
+{
+    ffl_recipe *bare;
+    IO_TRY(ffl_recipe_create(context, &bare, error));
+    ffl_status status = fill_with_heightmap(bare, path, error);
+    if (status == FFL_OK)
+        status = ffl_recipe_apply(bare, options, recipe, error);
+    ffl_recipe_destroy(bare);
+    return status;
 }
 
 static ffl_status fail_missing(const char *name, int cause, ffl_error *error)
@@ -189,30 +104,27 @@ static ffl_status fail_missing(const char *name, int cause, ffl_error *error)
 static ffl_status read_start(const char *path, char *text, size_t capacity, size_t *length,
                              ffl_error *error)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    FILE *file = ffl_os_open_stream(path);
     if (!file)
         return fail_missing(path, errno, error);
     *length = fread(text, 1, capacity, file);
     text[*length] = '\0';
     int cause = ferror(file) ? errno : 0;
-    if (file != stdin)
-        fclose(file);
+    fclose(file);
     return cause ? IO_FAIL(error, FFL_ERROR_IO, "cannot read %s: %s", path, strerror(cause)) : FFL_OK;
 }
 
 /* Content comes before the extension, which may be wrong. A pipe can only be a recipe, as it cannot be
  * looked at and then read again. */
-static bool is_recipe_file(const char *path)
+static bool is_recipe_file(const char *path, os_kind kind)
 {
-    struct stat facts;
     char head[IO_HEAD_BYTES], plain[IO_HEAD_BYTES + 1];
-    bool is_ordinary = strcmp(path, "-") != 0 && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
-    int file = is_ordinary ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int file = kind == OS_FILE ? ffl_os_open(path) : -1;
     if (file < 0)
-        return true;
-    ssize_t count = read(file, head, sizeof head);
+        return kind != OS_FOLDER;
+    int64_t count = ffl_os_read_at(file, 0, head, sizeof head);
     size_t length = count > 0 ? (size_t)count : 0;
-    close(file);
+    ffl_os_close(file);
     if (ffl_io_text_head(head, length, plain, sizeof plain) && !strstr(plain, "<vrtdataset") &&
         !ffl_io_is_pgm(head, length) &&
         (strstr(plain, "farfell:") || strstr(plain, "height:") || strstr(plain, "\"farfell\"")))
@@ -221,37 +133,59 @@ static bool is_recipe_file(const char *path)
            !ffl_io_format_of_content(head, length);
 }
 
+static ffl_status open_text(ffl_context *context, const char *name, os_kind kind,
+                            ffl_open_options options, ffl_recipe **recipe, ffl_error *error)
+{
+    char *folder = kind == OS_FILE ? ffl_io_folder(name) : NULL;
+    if (kind == OS_FILE && !folder)
+        return fail_to_find(name, error);
+    options.folder = options.folder ? options.folder : folder;
+    if (!options.label)
+        options.label = strcmp(name, "-") == 0 ? "standard input" : name;
+    size_t length = 0;
+    char *text = malloc(FFL_MAX_RECIPE_BYTES + 2);
+    ffl_status status =
+        text ? read_start(name, text, FFL_MAX_RECIPE_BYTES + 1, &length, error) : IO_FAIL_MEMORY(error);
+    if (status == FFL_OK)
+        status = ffl_recipe_read(context, text, length, &options, recipe, error);
+    if (status == FFL_OK && kind == OS_FILE)
+        status = ffl_recipe_set_path(*recipe, name, error);
+    if (status != FFL_OK) {
+        ffl_recipe_destroy(*recipe);
+        *recipe = NULL;
+    }
+    free(text);
+    free(folder);
+    return status;
+}
+
 ffl_status ffl_recipe_open(ffl_context *context, const char *name, const ffl_open_options *options,
                            ffl_recipe **recipe, ffl_error *error)
 {
-    IO_IN_DEFAULT_MODE(ffl_recipe_open(context, name, options, recipe, error));
     IO_NEED(recipe, error);
     *recipe = NULL;
+    ffl_open_options settled;
+    IO_TRY(settle(options, &settled, error));
     const ffl_preset *preset;
     for (size_t i = 0; (preset = ffl_preset_at(i)); i++) {
-        source from = {.label = preset->name, .text = preset->text, .length = strlen(preset->text)};
-        if (!name || strcmp(name, preset->name) == 0)
-            return open_source(context, &from, options, recipe, error);
+        if (name && strcmp(name, preset->name) != 0)
+            continue;
+        settled.label = settled.label ? settled.label : preset->name;
+        return ffl_recipe_read(context, preset->text, strlen(preset->text), &settled, recipe, error);
     }
     IO_NEED(name, error);
-    if (!is_recipe_file(name))
-        return open_source(context, &(source){.heightmap = name}, options, recipe, error);
-
-    char *text = malloc(IO_YAML_MAX_BYTES + 2);
-    if (!text)
-        return IO_FAIL_MEMORY(error);
-    struct stat facts;
-    source from = {.label = strcmp(name, "-") == 0 ? "standard input" : name, .text = text};
-    from.path = stat(name, &facts) == 0 && S_ISREG(facts.st_mode) ? name : NULL;
-    ffl_status status = read_start(name, text, IO_YAML_MAX_BYTES + 1, &from.length, error);
-    if (status == FFL_OK)
-        status = open_source(context, &from, options, recipe, error);
-    free(text);
-    return status;
+    os_facts facts = {.kind = OS_DEVICE};
+    if (strcmp(name, "-") != 0)
+        ffl_os_path_facts(name, &facts);
+    return is_recipe_file(name, facts.kind)
+               ? open_text(context, name, facts.kind, settled, recipe, error)
+               : open_heightmap(context, name, &settled, recipe, error);
 }
 
 const char *ffl_recipe_input_at(const ffl_recipe *recipe, size_t index)
 {
+    if (*ffl_recipe_get_path(recipe) && index-- == 0)
+        return ffl_recipe_get_path(recipe);
     const ffl_file_info *file = ffl_recipe_get_file(recipe);
     return file && index < file->file_count ? file->files[index] : NULL;
 }

@@ -1,12 +1,10 @@
 /* The output compiles as C99 and as C++. Identifiers are made from the node table alone, and whatever a
  * user wrote appears only within string literals. */
-#include "io/recipe/c_source.h"
+#include "text/print.h"
 
-#include "io/buffer.h"
-#include "io/number.h"
-#include "io/recipe/graph.h"
+#include "text/graph.h"
+#include "text/number.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,39 +14,39 @@ typedef struct c_printer {
     const ffl_recipe *recipe;
     const int32_t *uses;
     ffl_node count;
-    FILE *text;
+    ffl_text_out *text;
 } c_printer;
 
 /* Octal escapes end after three digits, whatever follows. A question mark could start a trigraph. */
-static void put_string(FILE *out, const char *text)
+static void put_string(ffl_text_out *out, const char *text)
 {
-    fputc('"', out);
+    ffl_text_add(out, "\"");
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (strchr("\"\\?", *at))
-            fprintf(out, "\\%c", *at);
+            ffl_text_add(out, "\\%c", *at);
         else if (*at < ' ' || *at > '~')
-            fprintf(out, "\\%03o", *at);
+            ffl_text_add(out, "\\%03o", *at);
         else
-            fputc(*at, out);
+            ffl_text_add(out, "%c", *at);
     }
-    fputc('"', out);
+    ffl_text_add(out, "\"");
 }
 
 /* As an integer literal, a long number could overflow, and minus zero would lose its sign. */
-static void put_number(FILE *out, double value)
+static void put_number(ffl_text_out *out, double value)
 {
-    io_numeral numeral = ffl_io_exact(value);
+    text_numeral numeral = ffl_number_exact(value);
     bool needs_point = !strpbrk(numeral.text, ".e") &&
                        (strlen(numeral.text) > LONGEST_INT_LITERAL || strcmp(numeral.text, "-0") == 0);
-    fprintf(out, "%s%s", numeral.text, needs_point ? ".0" : "");
+    ffl_text_add(out, "%s%s", numeral.text, needs_point ? ".0" : "");
 }
 
 static void put_variable(const c_printer *print, ffl_node node)
 {
     if (node == FFL_ROOT)
-        fputs("FFL_ROOT", print->text);
+        ffl_text_add(print->text, "FFL_ROOT");
     else
-        fprintf(print->text, "%s_%d", ffl_recipe_get_type(print->recipe, node)->name, (int)node);
+        ffl_text_add(print->text, "%s_%d", ffl_recipe_get_type(print->recipe, node)->name, (int)node);
 }
 
 /* "raster" or "sampler" for a node that the caller must feed, or NULL. */
@@ -56,56 +54,59 @@ static const char *attachment_of(const c_printer *print, ffl_node node)
 {
     if (!print->uses[node])
         return NULL;
-    if (ffl_io_node_is(print->recipe, node, "heightmap"))
+    if (ffl_graph_node_is(print->recipe, node, "heightmap"))
         return "raster";
-    return ffl_io_node_is(print->recipe, node, "callback") ? "sampler" : NULL;
+    return ffl_graph_node_is(print->recipe, node, "callback") ? "sampler" : NULL;
 }
 
-static void put_table(FILE *out, ffl_node node, const char *name, const ffl_value *value)
+static void put_table(ffl_text_out *out, ffl_node node, const char *name, const ffl_value *value)
 {
     size_t columns = value->info->columns > 1 ? (size_t)value->info->columns : value->count;
-    fprintf(out, "    static const double list_%d_%s[] = {", (int)node, name);
+    ffl_text_add(out, "    static const double list_%d_%s[] = {", (int)node, name);
     for (size_t i = 0; i < value->count; i++) {
-        fputs(i == 0 ? "" : ",", out);
-        fputs(value->count > columns && i % columns == 0 ? "\n        " : i ? " " : "", out);
+        ffl_text_add(out, "%s", i == 0 ? "" : ",");
+        ffl_text_add(out, "%s",
+                     value->count > columns && i % columns == 0 ? "\n        "
+                     : i                                        ? " "
+                                                                : "");
         put_number(out, value->list[i]);
     }
-    fputs("};\n", out);
+    ffl_text_add(out, "};\n");
 }
 
 static void put_setting(const c_printer *print, ffl_node node, const char *name)
 {
-    FILE *out = print->text;
-    ffl_value value = ffl_io_value(print->recipe, node, name);
+    ffl_text_out *out = print->text;
+    ffl_value value = ffl_graph_value(print->recipe, node, name);
     if (!value.is_set)
         return;
     bool is_list = value.info->kind == FFL_PARAM_LIST;
     bool is_text = value.info->kind == FFL_PARAM_TEXT || value.info->kind == FFL_PARAM_CHOICE;
     if (is_list)
         put_table(out, node, name, &value);
-    fprintf(out, "    RECIPE_TRY(ffl_recipe_%s(recipe, ",
-            value.source != FFL_NO_NODE ? "connect"
-            : is_list                   ? "set_list"
-            : is_text                   ? "set_text"
-                                        : "set_number");
+    ffl_text_add(out, "    RECIPE_TRY(ffl_recipe_%s(recipe, ",
+                 value.source != FFL_NO_NODE ? "connect"
+                 : is_list                   ? "set_list"
+                 : is_text                   ? "set_text"
+                                             : "set_number");
     put_variable(print, node);
-    fprintf(out, ", \"%s\", ", name);
+    ffl_text_add(out, ", \"%s\", ", name);
     if (value.source != FFL_NO_NODE)
         put_variable(print, value.source);
     else if (is_list)
-        fprintf(out, "list_%d_%s, %zu", (int)node, name, value.count);
+        ffl_text_add(out, "list_%d_%s, %zu", (int)node, name, value.count);
     else if (is_text)
         put_string(out, value.text);
     else
         put_number(out, value.number);
-    fputs(", error));\n", out);
+    ffl_text_add(out, ", error));\n");
 }
 
 /* What is not set keeps its default, which no later release changes. */
 static void put_settings(const c_printer *print, ffl_node node)
 {
     const ffl_param_info *param;
-    fputc('\n', print->text);
+    ffl_text_add(print->text, "\n");
     put_setting(print, node, "name");
     put_setting(print, node, "version");
     for (size_t i = 0; (param = ffl_param_at(ffl_recipe_get_type(print->recipe, node), i)); i++)
@@ -113,74 +114,68 @@ static void put_settings(const c_printer *print, ffl_node node)
     const char *attachment = attachment_of(print, node);
     if (!attachment)
         return;
-    fprintf(print->text, "    RECIPE_TRY(ffl_recipe_set_%s(recipe, ", attachment);
+    ffl_text_add(print->text, "    RECIPE_TRY(ffl_recipe_set_%s(recipe, ", attachment);
     put_variable(print, node);
-    fprintf(print->text, ", %s_%d, error));\n", attachment, (int)node);
+    ffl_text_add(print->text, ", %s_%d, error));\n", attachment, (int)node);
 }
 
 static void put_heading(const c_printer *print)
 {
-    FILE *out = print->text;
-    fputs("/* Fills a new recipe from ffl_recipe_create. It needs only Farfell's core library.", out);
+    ffl_text_out *out = print->text;
+    ffl_text_add(out,
+                 "/* Fills a new recipe from ffl_recipe_create. It needs only Farfell's core library.");
     for (ffl_node node = 0; node < print->count; node++) {
         const ffl_raster *raster =
             print->uses[node] ? ffl_recipe_get_raster(print->recipe, node) : NULL;
         if (raster)
-            fprintf(
+            ffl_text_add(
                 out,
                 "\n * Give raster_%d the heightmap in metres, with width %d, height %d, column %lld, "
                 "row %lld,\n * spacing_x %s and spacing_z %s.",
                 (int)node, (int)raster->width, (int)raster->height, (long long)raster->column,
-                (long long)raster->row, ffl_io_exact(raster->spacing_x).text,
-                ffl_io_exact(raster->spacing_z).text);
+                (long long)raster->row, ffl_number_exact(raster->spacing_x).text,
+                ffl_number_exact(raster->spacing_z).text);
     }
-    fputs(" */\nffl_status build_recipe(ffl_recipe *recipe, ", out);
+    ffl_text_add(out, " */\nffl_status build_recipe(ffl_recipe *recipe, ");
     for (ffl_node node = 0; node < print->count; node++) {
         const char *attachment = attachment_of(print, node);
         if (attachment)
-            fprintf(out, "const ffl_%s *%s_%d, ", attachment, attachment, (int)node);
+            ffl_text_add(out, "const ffl_%s *%s_%d, ", attachment, attachment, (int)node);
     }
-    fputs("ffl_error *error)\n", out);
+    ffl_text_add(out, "ffl_error *error)\n");
 }
 
 static void put_source(const c_printer *print)
 {
-    FILE *out = print->text;
-    fputs("#include <farfell/recipe.h>\n\n"
-          "#define RECIPE_TRY(call) if ((status = (call)) != FFL_OK) return status\n\n",
-          out);
+    ffl_text_out *out = print->text;
+    ffl_text_add(out, "#include <farfell/recipe.h>\n\n"
+                      "#define RECIPE_TRY(call) if ((status = (call)) != FFL_OK) return status\n\n");
     put_heading(print);
-    fprintf(out, "{\n    ffl_status status = FFL_OK;\n    ffl_recipe_set_seed(recipe, %lluULL);\n",
-            (unsigned long long)ffl_recipe_get_seed(print->recipe));
+    ffl_text_add(out, "{\n    ffl_status status = FFL_OK;\n    ffl_recipe_set_seed(recipe, %lluULL);\n",
+                 (unsigned long long)ffl_recipe_get_seed(print->recipe));
     for (ffl_node node = 1; node < print->count; node++) {
         if (!print->uses[node])
             continue;
         const char *type = ffl_recipe_get_type(print->recipe, node)->name;
-        fprintf(out,
-                "    ffl_node %s_%d;\n    RECIPE_TRY(ffl_recipe_add(recipe, \"%s\", &%s_%d, error));\n",
-                type, (int)node, type, type, (int)node);
+        ffl_text_add(
+            out,
+            "    ffl_node %s_%d;\n    RECIPE_TRY(ffl_recipe_add(recipe, \"%s\", &%s_%d, error));\n",
+            type, (int)node, type, type, (int)node);
     }
     for (ffl_node node = 0; node < print->count; node++)
         if (print->uses[node])
             put_settings(print, node);
-    fputs("    return status;\n}\n\n#undef RECIPE_TRY\n", out);
+    ffl_text_add(out, "    return status;\n}\n\n#undef RECIPE_TRY\n");
 }
 
-ffl_status ffl_io_recipe_c_source(const ffl_recipe *recipe, char **text, size_t *length,
-                                  ffl_error *error)
+ffl_status ffl_print_c(const ffl_recipe *recipe, ffl_text_out *out, ffl_error *error)
 {
-    c_printer print = {.recipe = recipe};
-    int32_t *uses = ffl_io_count_uses(recipe, &print.count);
+    c_printer print = {.recipe = recipe, .text = out};
+    int32_t *uses = ffl_graph_count_uses(recipe, &print.count);
+    if (!uses)
+        return TEXT_FAIL_MEMORY(error);
     print.uses = uses;
-    io_buffer buffer = {0};
-    bool is_whole = uses && ffl_io_buffer_open(&buffer);
-    if (is_whole) {
-        print.text = buffer.file;
-        put_source(&print);
-        is_whole = ffl_io_buffer_close(&buffer);
-    }
-    *text = buffer.text;
-    *length = buffer.bytes;
+    put_source(&print);
     free(uses);
-    return is_whole ? FFL_OK : IO_FAIL_MEMORY(error);
+    return FFL_OK;
 }

@@ -1,4 +1,4 @@
-#include "farfell/io.h"
+#include "farfell/text.h"
 
 #define FFL_EMBEDDED(name, summary, ...) {name, summary, (const char[]){__VA_ARGS__}},
 

@@ -1,0 +1,30 @@
+# libyaml comes from FARFELL_YAML, a target of the host project, or else from pkg-config.
+set(FARFELL_YAML "" CACHE STRING "A target that gives libyaml; empty: ask pkg-config")
+if(FARFELL_YAML)
+  set(yaml_libraries ${FARFELL_YAML})
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(YAML REQUIRED yaml-0.1)
+  set(yaml_libraries ${YAML_LINK_LIBRARIES})
+endif()
+if(NOT MSVC)
+  list(APPEND yaml_libraries m)
+endif()
+
+farfell_add_library(farfell_text text)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(farfell_text_objects PRIVATE ${sources})
+target_include_directories(farfell_text_objects SYSTEM PRIVATE ${YAML_INCLUDE_DIRS})
+target_link_libraries(farfell_text_objects PRIVATE ${FARFELL_YAML})
+
+# The default preset comes first.
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/presets/*.yaml)
+list(PREPEND presets ${PROJECT_SOURCE_DIR}/presets/islands.yaml ${PROJECT_SOURCE_DIR}/presets/hills.yaml)
+list(REMOVE_DUPLICATES presets)
+farfell_embed(farfell_text_objects presets ${presets})
+
+target_link_libraries(farfell_text PUBLIC farfell PRIVATE ${yaml_libraries})
+if(FARFELL_SHARED)
+  target_link_libraries(farfell_text_shared PUBLIC farfell_shared PRIVATE ${yaml_libraries})
+endif()
+set(farfell_text_needs ${yaml_libraries} PARENT_SCOPE)

@@ -1,0 +1,28 @@
+/* Questions about a recipe's graph, answered from the node table. */
+#ifndef FFL_TEXT_GRAPH_H
+#define FFL_TEXT_GRAPH_H
+
+#include "farfell/recipe.h"
+
+const ffl_type_info *ffl_graph_find_type(const char *name);
+const ffl_param_info *ffl_graph_find_param(const ffl_type_info *type, const char *name);
+
+/* Of a parameter that the node is known to have. */
+ffl_value ffl_graph_value(const ffl_recipe *recipe, ffl_node node, const char *param);
+
+/* The same, or the default if `node` is FFL_NO_NODE, as a section that was left out is. */
+ffl_value ffl_graph_value_or_default(const ffl_recipe *recipe, ffl_node node,
+                                     const ffl_param_info *param);
+
+/* Whether two values of one parameter are the same number, text or list. Sources are not compared. */
+bool ffl_graph_same_value(const ffl_value *a, const ffl_value *b);
+
+ffl_node ffl_graph_count(const ffl_recipe *recipe);
+
+bool ffl_graph_node_is(const ffl_recipe *recipe, ffl_node node, const char *type);
+
+/* For each node, how many inputs and sections it feeds on the way to the root: 0 if it is unused, and
+ * 1 for the root. The caller frees the result, which is NULL without memory. */
+int32_t *ffl_graph_count_uses(const ffl_recipe *recipe, ffl_node *node_count);
+
+#endif
