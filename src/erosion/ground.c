@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "erosion/geography.h"
 
+#include <string.h>
+
 /* A river of this steepness climbs about this many metres, on a landmass of some ten kilometres. */
 static const float METRES_FOR_STEEPNESS = 4000;
 static const float ROCK_CONTRAST = 1.9f;
@@ -17,9 +19,11 @@ static ffl_status fill_pockets(ffl_job *job, ffl_terrain *t)
     int *stack = FFL_SCRATCH(job, int, count), end = 0;
     if (!stack)
         return FFL_FAIL_MEMORY(job->error);
-    for (int i = 0; i < count; i++) {
-        if (way[i] != FFL_SEA_IF_OPEN || (way[i - 1] != OUTLET && way[i + 1] != OUTLET &&
-                                          way[i - w] != OUTLET && way[i + w] != OUTLET))
+    for (const uint8_t *low = way; (low = memchr(low, FFL_SEA_IF_OPEN, (size_t)(way + count - low)));
+         low++) {
+        const int i = (int)(low - way);
+        if (way[i - 1] != OUTLET && way[i + 1] != OUTLET && way[i - w] != OUTLET &&
+            way[i + w] != OUTLET)
             continue;
         way[stack[end++] = i] = OUTLET;
         while (end) {

@@ -14,6 +14,24 @@ static const ffl_plane BED = {sizeof(float), .kept = false};
 /* See ffl_flood_level. */
 static const ffl_plane SPILL = {sizeof(int), .kept = false};
 
+/* The round in which a sample of shore joined its lake. */
+static const ffl_plane ROUND = {sizeof(uint8_t), .kept = false};
+
+/* The first sample from `i` on with a fixed way, or else the count. Most are dry, and skipped in runs.
+ */
+static int next_flooded(const ffl_terrain *t, int i)
+{
+    const int count = (int)box_count(t->box);
+    for (uint64_t run; i < count && !(t->receiver[i] & WAY_FIXED);) {
+        memcpy(&run, t->receiver + ffl_mini(i, count - 8), sizeof run);
+        i += run & WAY_FIXED * 0x0101010101010101u ? 1 : 8;
+    }
+    return ffl_mini(i, count);
+}
+
+#define EACH_FLOODED(i, t)                                                                             \
+    for (int i = next_flooded(t, 0); (i) < (int)box_count((t)->box); (i) = next_flooded(t, (i) + 1))
+
 static float scoop_depth(const ffl_land *land)
 {
     return ffl_minf(2.2f * cell_size(land->solve_level), 0.12f * land->relief);
@@ -44,20 +62,31 @@ static ffl_status scoop_band(ffl_job *job, ffl_terrain *t, ffl_box box, int at, 
 const ffl_stage ffl_scoop_hollows = {.each_band = scoop_band,
                                      .planes = {&ffl_height_plane, &ffl_receiver_plane}};
 
+static ffl_status note_bed(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    memcpy((float *)ffl_plane_in(&t->planes, &BED) + first, t->height + first,
+           box_count(band) * sizeof(float));
+    return FFL_OK;
+}
+
 /* Hollows that are deep enough become lakes; the rest stay filled. */
 static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
 {
-    int count = (int)box_count(t->box), *spill = ffl_plane_in(&t->planes, &SPILL), spills = 0;
-    const float *bed = memcpy(ffl_plane_in(&t->planes, &BED), t->height, (size_t)count * sizeof *bed);
+    int *spill = ffl_plane_in(&t->planes, &SPILL), spills = 0;
+    const float *bed = ffl_plane_in(&t->planes, &BED);
     FFL_TRY(ffl_flood_level(job, t, spill));
-    int *deepest = FFL_SCRATCH(job, int, count); /* at each spill, its hollow's deepest sample */
+    int *deepest =
+        FFL_SCRATCH(job, int, box_count(t->box)); /* at each spill, its hollow's deepest sample */
     if (!deepest)
         return FFL_FAIL_MEMORY(job->error);
-    memset(deepest, 0, (size_t)count * sizeof *deepest);
-    for (int i = 0; i < count; i++) {
+    EACH_FLOODED (i, t) {
+        deepest[i] = 0;
+    }
+    EACH_FLOODED (i, t) {
         int *best = &deepest[spill[i]];
-        spills += spill[i] && !*best;
-        if (spill[i] && (!*best || bed[i] < bed[*best]))
+        spills += !*best;
+        if (!*best || bed[i] < bed[*best])
             *best = i;
     }
     t->lake_levels = FFL_ALLOC(job->context, float, spills + 1);
@@ -67,20 +96,22 @@ static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
     t->lake_levels[0] = FFL_NO_LAKE;
     t->lake_count = 1;
     const float shallowest = 0.035f * scoop_depth(t->land), lowest = lowest_lake(t->land);
-    for (int i = 0; i < count && t->lake_count < MOST_LAKES; i++) {
-        if (spill[i] && deepest[spill[i]] == i && t->receiver[receiver_of(t, spill[i])] != OUTLET &&
-            t->height[i] >= lowest && t->height[i] - bed[i] >= shallowest) {
+    EACH_FLOODED (i, t) {
+        if (t->lake_count < MOST_LAKES && deepest[spill[i]] == i &&
+            t->receiver[receiver_of(t, spill[i])] != OUTLET && t->height[i] >= lowest &&
+            t->height[i] - bed[i] >= shallowest) {
             t->lake_sinks[t->lake_count - 1] = i;
             t->lake[i] = (uint16_t)t->lake_count++;
         }
     }
-    for (int i = 0; i < count; i++)
-        if (spill[i])
-            t->lake[i] = t->lake[deepest[spill[i]]];
+    EACH_FLOODED (i, t) {
+        t->lake[i] = t->lake[deepest[spill[i]]];
+    }
     return FFL_OK;
 }
 
 const ffl_stage ffl_flood_lakes = {
+    .each_band = note_bed,
     .run = flood_lakes,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &BED, &SPILL}};
 
@@ -111,8 +142,7 @@ static ffl_status restore_beds(ffl_job *job, ffl_terrain *t)
     if (t->lake_count == 1)
         return FFL_OK;
     const float *bed = ffl_plane_in(&t->planes, &BED);
-    int count = (int)box_count(t->box);
-    for (int i = 0; i < count; i++) {
+    EACH_FLOODED (i, t) {
         if (t->lake[i]) {
             float level = t->lake_levels[t->lake[i]];
             t->height[i] = ffl_minf(bed[i], level) - ffl_maxf(t->height[i] - level, FFL_WATER_STEP);
@@ -129,13 +159,13 @@ static ffl_status restore_beds(ffl_job *job, ffl_terrain *t)
     if (!excess)
         return FFL_FAIL_MEMORY(job->error);
     memset(excess, 0, (size_t)t->lake_count * sizeof *excess);
-    for (int i = 0; i < count; i++) {
+    EACH_FLOODED (i, t) {
         int lake = t->lake[i];
-        if (lake)
-            excess[lake] = ffl_maxf(excess[lake], t->height[i] - t->lake_levels[lake] + FFL_WATER_STEP);
+        excess[lake] = ffl_maxf(excess[lake], t->height[i] - t->lake_levels[lake] + FFL_WATER_STEP);
     }
-    for (int i = 0; i < count; i++)
+    EACH_FLOODED (i, t) {
         t->height[i] -= excess[t->lake[i]];
+    }
     return FFL_OK;
 }
 
@@ -156,23 +186,22 @@ static bool may_join_lake(const ffl_terrain *t, int i, int lake)
 /* Extends each lake's samples a little up its shores, so that finer levels have room to move them. */
 static ffl_status widen_lakes(ffl_job *job, ffl_terrain *t)
 {
-    int count = (int)box_count(t->box);
-    uint8_t *round = FFL_SCRATCH(job, uint8_t, count); /* in which each sample joined */
-    if (!round)
-        return FFL_FAIL_MEMORY(job->error);
-    memset(round, 0, (size_t)count);
-    for (int r = 0; r < SHORE_ROOM && t->lake_count > 1; r++)
-        for (int i = 0; i < count; i++)
+    (void)job;
+    uint8_t *round = ffl_plane_in(&t->planes, &ROUND);
+    for (int r = 0; r < SHORE_ROOM; r++)
+        EACH_FLOODED (i, t) {
             for (int way = 0; t->lake[i] && round[i] == r && way < WAYS; way++) {
                 int j = i + way_offset(way, t->box.w);
                 if (!t->lake[j] && t->receiver[j] != OUTLET && receiver_of(t, j) == i &&
                     may_join_lake(t, j, t->lake[i])) {
                     t->lake[j] = t->lake[i];
                     round[j] = (uint8_t)(r + 1);
+                    t->receiver[j] |= WAY_FIXED;
                 }
             }
+        }
     return FFL_OK;
 }
 
-const ffl_stage ffl_widen_lakes = {.run = widen_lakes,
-                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane}};
+const ffl_stage ffl_widen_lakes = {
+    .run = widen_lakes, .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &ROUND}};

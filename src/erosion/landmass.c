@@ -31,7 +31,7 @@ static void pack_landmass(packer *p, const ffl_terrain *t)
 {
     ffl_landmass *packed = pack(p, NULL, 1, sizeof *packed), m = {.box = t->box, .planes = t->planes};
     for (int i = 0; i < m.planes.count; i++)
-        m.planes.values[i] = pack(p, t->planes.values[i], box_count(t->box), m.planes.names[i]->bytes);
+        m.planes.values[i] = pack(p, NULL, box_count(t->box), m.planes.names[i]->bytes);
     m.height = ffl_plane_in(&m.planes, &ffl_height_plane);
     m.steepness = ffl_plane_in(&m.planes, &ffl_steepness_plane);
     m.area = ffl_plane_in(&m.planes, &ffl_catchment_plane);
@@ -50,22 +50,40 @@ static void pack_landmass(packer *p, const ffl_terrain *t)
     *packed = m;
 }
 
+static ffl_status copy_planes(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *landmass)
+{
+    (void)job;
+    const ffl_planes *to = &((ffl_landmass *)landmass)->planes;
+    for (int i = 0; i < to->count; i++) {
+        size_t bytes = to->names[i]->bytes, at = (size_t)first * bytes;
+        memcpy((char *)to->values[i] + at, (char *)t->planes.values[i] + at, box_count(band) * bytes);
+    }
+    return FFL_OK;
+}
+
+static ffl_status keep(ffl_job *job, ffl_terrain *t, void **result, size_t *bytes)
+{
+    packer p = {0};
+    pack_landmass(&p, t);
+    *bytes = p.used;
+    *result = ffl_alloc(job->context, *bytes, 1);
+    if (!*result)
+        return FFL_FAIL_MEMORY(job->error);
+    pack_landmass(&(packer){*result, 0}, t);
+    ffl_status status = ffl_each_band(job, t, copy_planes, *result);
+    if (status != FFL_OK)
+        ffl_free(job->context, *result);
+    return status;
+}
+
 static ffl_status solve(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
                         size_t *bytes)
 {
     const request *r = user;
     ffl_terrain t;
     ffl_status status = ffl_solve_terrain(job, r->land, r->name, key->level, &t);
-    if (status == FFL_OK) {
-        packer p = {0};
-        pack_landmass(&p, &t);
-        *bytes = p.used;
-        *result = ffl_alloc(job->context, *bytes, 1);
-        if (*result)
-            pack_landmass(&(packer){*result, 0}, &t);
-        else
-            status = FFL_FAIL_MEMORY(job->error);
-    }
+    if (status == FFL_OK)
+        status = keep(job, &t, result, bytes);
     ffl_terrain_free(job->context, &t);
     return status;
 }

@@ -9,7 +9,7 @@ static const float WIDTH_AT_KM2 = 3, WIDEST = 160;
 static const float MEANDER_WIDTHS = 13; /* a meander's length, in widths of its river */
 static const float MOST_SWING = 2.2f;   /* cells to either side of the valley's middle */
 
-enum { SMOOTHING_ROUNDS = 8 };
+enum { SMOOTHING_ROUNDS = 8, NODES_IN_RUN = 1024 };
 
 /* Whether a river runs through each sample. */
 static const ffl_plane MARKS = {sizeof(uint8_t), .kept = false};
@@ -18,16 +18,35 @@ typedef struct tracing {
     ffl_terrain *t;
     ffl_river_node *nodes;
     int count;
+    int *samples; /* each node's */
     int *order;   /* each node after the one that it flows to */
     float *spare; /* two for each node */
+    int round;    /* of smoothing */
+    void (*step)(const struct tracing *r, int n);
 } tracing;
+
+static ffl_status step_run(ffl_job *job, void *user, size_t run)
+{
+    (void)job;
+    const tracing *r = user;
+    for (int n = (int)run * NODES_IN_RUN, end = ffl_mini(n + NODES_IN_RUN, r->count); n < end; n++)
+        r->step(r, n);
+    return FFL_OK;
+}
+
+/* For steps that may be taken in any order. */
+static ffl_status each_node(ffl_job *job, tracing *r, void (*step)(const tracing *r, int n))
+{
+    r->step = step;
+    return ffl_parallel_for(job, (size_t)(r->count + NODES_IN_RUN - 1) / NODES_IN_RUN, step_run, r);
+}
 
 static int node_of(const tracing *r, int sample)
 {
     int low = 0, high = r->count - 1;
     while (low < high) {
         int middle = (low + high) / 2;
-        if (r->nodes[middle].sample < sample)
+        if (r->samples[middle] < sample)
             low = middle + 1;
         else
             high = middle;
@@ -35,38 +54,57 @@ static int node_of(const tracing *r, int sample)
     return low;
 }
 
-/* Marks the samples that rivers run through, down to their mouths, and counts them. */
-static int mark_rivers(const ffl_terrain *t, uint8_t *marks)
+/* Catchments grow downstream, so these marks run on down to the coast. */
+static ffl_status mark_large(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    uint8_t *restrict marks = (uint8_t *)ffl_plane_in(&t->planes, &MARKS) + first;
+    const float *restrict catchment = t->catchment + first;
+    const float least = t->land->settings.rivers > 0 ? t->land->river_area : INFINITY;
+    for (size_t i = 0; i < box_count(band); i++)
+        marks[i] = catchment[i] >= least;
+    return FFL_OK;
+}
+
+/* The first marked sample from `i` on, or else the count. */
+static int next_marked(const ffl_terrain *t, const uint8_t *marks, int i)
+{
+    const uint8_t *found = memchr(marks + i, 1, box_count(t->box) - (size_t)i);
+    return found ? (int)(found - marks) : (int)box_count(t->box);
+}
+
+/* Adds the rivers out of lakes, and the mouths, and counts all marks. */
+static int finish_marks(const ffl_terrain *t, uint8_t *marks)
 {
     int count = (int)box_count(t->box), marked = 0;
-    const float least = t->land->settings.rivers > 0 ? t->land->river_area : INFINITY;
-    for (int n = 0; n < count + t->lake_count - 1; n++) {
-        if (n < count && t->catchment[n] < least)
-            continue;
-        for (int i = n < count ? n : t->lake_sinks[n - count]; !marks[i]; i = receiver_of(t, i)) {
+    for (const int *sink = t->lake_sinks; *sink; sink++)
+        for (int i = *sink; !marks[i]; i = receiver_of(t, i))
             marks[i] = 1;
-            marked++;
-        }
+    for (int i = next_marked(t, marks, 0); i < count; i = next_marked(t, marks, i + 1)) {
+        int below = receiver_of(t, i);
+        marked += 1 + (below < i && !marks[below]);
+        marks[below] = 1;
     }
     return marked;
 }
 
-static void link_nodes(tracing *r, const uint8_t *marks)
+static void begin_node(const tracing *r, int n)
 {
     const ffl_terrain *t = r->t;
-    for (int i = 0, n = 0; n < r->count; i++)
-        if (marks[i]) {
-            int column = i % t->box.w, row = i / t->box.w;
-            r->nodes[n] = (ffl_river_node){.sample = i,
-                                           .above = n,
-                                           .is_still = r->t->lake[i] != 0,
-                                           .valley_x = (float)column,
-                                           .valley_z = (float)row,
-                                           .area = t->catchment[i]};
-            n++;
-        }
+    const int i = r->samples[n], column = i % t->box.w, row = i / t->box.w;
+    r->nodes[n] = (ffl_river_node){.sample = i,
+                                   .next = node_of(r, receiver_of(t, i)),
+                                   .above = n,
+                                   .is_still = t->lake[i] != 0,
+                                   .valley_x = (float)column,
+                                   .valley_z = (float)row,
+                                   .area = t->catchment[i]};
+}
+
+static void link_nodes(tracing *r)
+{
     for (int n = 0; n < r->count; n++) {
-        int next = r->nodes[n].next = node_of(r, receiver_of(t, r->nodes[n].sample));
+        int next = r->nodes[n].next;
         if (next != n &&
             (r->nodes[next].above == next || r->nodes[n].area > r->nodes[r->nodes[next].above].area))
             r->nodes[next].above = n;
@@ -137,15 +175,13 @@ static void set_water(tracing *r, ffl_river_node *node)
 }
 
 /* Near a lake the floor is held above it. That only means that no valley is cut there. */
-static void set_floor(const tracing *r, ffl_river_node *node)
+static void set_floor(const tracing *r, int n)
 {
-    const ffl_river_node *next = &r->nodes[node->next];
+    ffl_river_node *node = &r->nodes[n];
     const float cell = cell_size(r->t->level);
     node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
     if (r->t->lake_count > 1)
         node->floor = ffl_maxf(node->floor, lake_within_reach(r, node->sample) + 0.1f);
-    if (next != node)
-        node->floor = ffl_maxf(node->floor, next->floor + 3 * cell * least_slope(next->floor));
 }
 
 static bool is_pinned(const tracing *r, int n)
@@ -154,28 +190,22 @@ static bool is_pinned(const tracing *r, int n)
 }
 
 /* Rounds off the lattice's corners: a little for brooks, and more the wider the river. */
-static void smooth_valleys(tracing *r)
+static void smooth_valley(const tracing *r, int n)
 {
-    const int w = r->t->box.w;
-    const float cell = cell_size(r->t->level), most = FFL_NODE_STRAY - MOST_SWING;
-    for (int round = 0; round < SMOOTHING_ROUNDS; round++) {
-        for (int n = 0; n < r->count; n++) {
-            const ffl_river_node *at = &r->nodes[n], *a = &r->nodes[r->nodes[n].above],
-                                 *b = &r->nodes[at->next];
-            float pull = is_pinned(r, n)
-                             ? 0
-                             : 0.25f * ffl_clampf(0.8f + 14 * at->width / cell - (float)round, 0, 1);
-            r->spare[2 * n] = at->valley_x + pull * (a->valley_x + b->valley_x - 2 * at->valley_x);
-            r->spare[2 * n + 1] = at->valley_z + pull * (a->valley_z + b->valley_z - 2 * at->valley_z);
-        }
-        for (int n = 0; n < r->count; n++) {
-            int column = r->nodes[n].sample % w, row = r->nodes[n].sample / w;
-            r->nodes[n].valley_x =
-                ffl_clampf(r->spare[2 * n], (float)column - most, (float)column + most);
-            r->nodes[n].valley_z =
-                ffl_clampf(r->spare[2 * n + 1], (float)row - most, (float)row + most);
-        }
-    }
+    const ffl_river_node *at = &r->nodes[n], *a = &r->nodes[at->above], *b = &r->nodes[at->next];
+    const float cell = cell_size(r->t->level);
+    float pull =
+        is_pinned(r, n) ? 0 : 0.25f * ffl_clampf(0.8f + 14 * at->width / cell - (float)r->round, 0, 1);
+    r->spare[2 * n] = at->valley_x + pull * (a->valley_x + b->valley_x - 2 * at->valley_x);
+    r->spare[2 * n + 1] = at->valley_z + pull * (a->valley_z + b->valley_z - 2 * at->valley_z);
+}
+
+static void move_valley(const tracing *r, int n)
+{
+    const int column = r->samples[n] % r->t->box.w, row = r->samples[n] / r->t->box.w;
+    const float most = FFL_NODE_STRAY - MOST_SWING;
+    r->nodes[n].valley_x = ffl_clampf(r->spare[2 * n], (float)column - most, (float)column + most);
+    r->nodes[n].valley_z = ffl_clampf(r->spare[2 * n + 1], (float)row - most, (float)row + most);
 }
 
 /* Close to sin(2 pi turns). */
@@ -194,19 +224,31 @@ static float drift(uint64_t seed, float turns)
                     ffl_ramp(0, 1, turns - (float)whole));
 }
 
+/* From the node below: makes the floor fall, and counts in `spare` the meanders from the river's end.
+ */
+static void climb_to(const tracing *r, int n)
+{
+    ffl_river_node *node = &r->nodes[n];
+    const float cell = cell_size(r->t->level), below = r->nodes[node->next].floor;
+    const uint64_t seed = r->t->land->settings.seed;
+    if (node->next != n)
+        node->floor = ffl_maxf(node->floor, below + 3 * cell * least_slope(below));
+    float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 4.4f), *turns = r->spare;
+    turns[n] = node->is_main && node->next != n
+                   ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length
+                   : 512 * ffl_hash_unit(ffl_hash(seed, (uint64_t)node->sample));
+}
+
 /* Swings the channel from side to side of its valley, and at twice the rate along it, which opens the
  * bends into loops. Steep rivers run straight. */
-static void meander(tracing *r, int n)
+static void meander(const tracing *r, int n)
 {
     ffl_river_node *node = &r->nodes[n];
     const ffl_river_node *above = &r->nodes[r->nodes[node->above].above];
     const ffl_river_node *below = &r->nodes[r->nodes[node->next].next];
     const float cell = cell_size(r->t->level);
     const uint64_t seed = r->t->land->settings.seed;
-    float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 4.4f), *turns = r->spare;
-    turns[n] = node->is_main && node->next != n
-                   ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length
-                   : 512 * ffl_hash_unit(ffl_hash(seed, (uint64_t)node->sample));
+    const float *turns = r->spare;
     float swing = ffl_minf(0.42f * MEANDER_WIDTHS * (node->width + 1) / cell, 0.9f * MOST_SWING);
     swing /= 1 + 35 * node->slope;
     node->plain = ffl_minf(0.8f * swing * cell + 0.9f * node->width, (FFL_VALLEY_REACH - 2.5f) * cell);
@@ -224,23 +266,34 @@ static void meander(tracing *r, int n)
 static ffl_status trace_rivers(ffl_job *job, ffl_terrain *t)
 {
     uint8_t *marks = ffl_plane_in(&t->planes, &MARKS);
-    int count = t->node_count = mark_rivers(t, marks);
+    int count = t->node_count = finish_marks(t, marks);
     t->nodes = FFL_ALLOC(job->context, ffl_river_node, count);
-    tracing r = {t, t->nodes, count, FFL_SCRATCH(job, int, count), FFL_SCRATCH(job, float, 2 * count)};
-    if (!r.nodes || !r.order || !r.spare)
+    tracing r = {t,
+                 t->nodes,
+                 count,
+                 FFL_SCRATCH(job, int, count),
+                 FFL_SCRATCH(job, int, count),
+                 .spare = FFL_SCRATCH(job, float, 2 * count)};
+    if (!r.nodes || !r.samples || !r.order || !r.spare)
         return FFL_FAIL_MEMORY(job->error);
-    link_nodes(&r, marks);
+    for (int n = 0; n < count; n++)
+        r.samples[n] = next_marked(t, marks, n ? r.samples[n - 1] + 1 : 0);
+    FFL_TRY(each_node(job, &r, begin_node));
+    link_nodes(&r);
     order_nodes(&r);
     for (int q = 0; q < count; q++)
         set_water(&r, &r.nodes[r.order[q]]);
-    smooth_valleys(&r);
-    for (int q = 0; q < count; q++) {
-        set_floor(&r, &r.nodes[r.order[q]]);
-        meander(&r, r.order[q]);
+    for (; r.round < SMOOTHING_ROUNDS; r.round++) {
+        FFL_TRY(each_node(job, &r, smooth_valley));
+        FFL_TRY(each_node(job, &r, move_valley));
     }
-    return FFL_OK;
+    FFL_TRY(each_node(job, &r, set_floor));
+    for (int q = 0; q < count; q++)
+        climb_to(&r, r.order[q]);
+    return each_node(job, &r, meander);
 }
 
 const ffl_stage ffl_trace_rivers = {
+    .each_band = mark_large,
     .run = trace_rivers,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_catchment_plane, &ffl_lake_plane, &MARKS}};
