@@ -1,5 +1,6 @@
 #include "erosion/points.h"
 
+#include "erosion/sample.h"
 #include "erosion/tiles.h"
 
 enum { POINTS_FOR_A_JUMP = 32 }; /* with fewer jumps than one in so many, points are left in order */
@@ -54,18 +55,10 @@ static ffl_status group_in_squares(ffl_job *job, const double *x, const double *
     return FFL_OK;
 }
 
-static int level_for(double spacing)
-{
-    int level = FFL_FINEST_LEVEL;
-    while (cell_size(level + 1) <= spacing)
-        level++;
-    return level;
-}
-
 ffl_status ffl_order_points(ffl_job *job, const double *x, const double *z, int count, double spacing,
                             int **order)
 {
-    const double side = FFL_TILE * cell_size(level_for(spacing));
+    const double side = FFL_TILE * cell_size(ffl_level_for(spacing));
     int jumps = 0, squares;
     for (int i = 1; i < count; i++)
         jumps += (fabs(x[i] - x[i - 1]) > 2 * side) | (fabs(z[i] - z[i - 1]) > 2 * side);
@@ -80,7 +73,7 @@ ffl_status ffl_order_points(ffl_job *job, const double *x, const double *z, int 
 ffl_status ffl_add_land_work(ffl_job *job, const ffl_land *land, const double *x, const double *z,
                              int count, double spacing, double *work)
 {
-    const int finest = level_for(spacing), solved = ffl_maxi(finest, land->solve_level);
+    const int finest = ffl_level_for(spacing), solved = ffl_maxi(finest, land->solve_level);
     int squares;
     for (int level = finest; level <= solved; level++) {
         FFL_TRY(group_in_squares(job, x, z, count, FFL_TILE * cell_size(level), NULL, &squares));

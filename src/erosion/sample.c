@@ -2,6 +2,7 @@
 
 #include "erosion/channels.h"
 #include "erosion/levels.h"
+#include "erosion/points.h"
 
 enum { BLOCK = 192 }; /* the most samples on a side that one read for points takes */
 
@@ -108,8 +109,8 @@ static void sample_patch(const patch *p, dry_flow dry, double x, double z, ffl_l
 }
 
 /* Samples that lie close together share one read; others are halved until they do. */
-ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
-                           size_t count, double spacing, ffl_land_planes out)
+static ffl_status read_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
+                              size_t count, double spacing, ffl_land_planes out)
 {
     int level = ffl_level_for(spacing);
     double rate = 1.0 / cell_size(level), west = x[0], east = x[0], north = z[0], south = z[0];
@@ -122,9 +123,8 @@ ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, 
     double across = (east - west) * rate + 2, down = (south - north) * rate + 2;
     if (ffl_maxd(across, down) > 2 * BLOCK || across * down > 16.0 * (double)count + 256) {
         size_t half = count / 2;
-        FFL_TRY(ffl_land_points(job, land, x, z, half, spacing, out));
-        return ffl_land_points(job, land, x + half, z + half, count - half, spacing,
-                               moved_on(out, half));
+        FFL_TRY(read_points(job, land, x, z, half, spacing, out));
+        return read_points(job, land, x + half, z + half, count - half, spacing, moved_on(out, half));
     }
     int64_t column = ffl_floor(west * rate), row = ffl_floor(north * rate);
     ffl_box box = {column, row, (int)(ffl_floor(east * rate) - column) + 2,
@@ -135,6 +135,31 @@ ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, 
     const dry_flow dry = dry_flow_at(land, level);
     for (size_t i = 0; i < count; i++)
         sample_patch(&p, dry, x[i] * rate, z[i] * rate, out, i);
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
+                           size_t count, double spacing, ffl_land_planes out)
+{
+    ffl_mark mark = ffl_scratch_mark(job);
+    int *order;
+    FFL_TRY(ffl_order_points(job, x, z, (int)count, spacing, &order));
+    if (!order)
+        return read_points(job, land, x, z, count, spacing, out);
+    double *at = FFL_SCRATCH(job, double, 2 * count);
+    float *values = FFL_SCRATCH(job, float, 3 * count), *const to[] = {out.height, out.water, out.flow};
+    if (!at || !values)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < count; i++) {
+        at[i] = x[order[i]];
+        at[count + i] = z[order[i]];
+    }
+    FFL_TRY(read_points(job, land, at, at + count, count, spacing,
+                        (ffl_land_planes){values, values + count, values + 2 * count, out.as_dug}));
+    for (int plane = 0; plane < 3; plane++)
+        for (size_t i = 0; to[plane] && i < count; i++)
+            to[plane][order[i]] = values[plane * count + i];
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

@@ -71,7 +71,7 @@ static ffl_status work_of(ffl_job *job, const visit *lands, const ffl_domain *do
 }
 
 ffl_status ffl_check_spread(ffl_job *job, const ffl_op *source, const ffl_domain *domain,
-                            const ffl_domain *moved, double range)
+                            const double *x, const double *z, double range)
 {
     const double spacing = ffl_mind(domain->window.spacing_x, domain->window.spacing_z);
     if (range <= HARMLESS_RANGE * spacing)
@@ -80,7 +80,7 @@ ffl_status ffl_check_spread(ffl_job *job, const ffl_op *source, const ffl_domain
     survey s = {0};
     double before = 0, after = 0;
     FFL_TRY(find_lands(job, &s, source, spacing));
-    FFL_TRY(work_of(job, s.lands, moved, &after));
+    FFL_TRY(work_of(job, s.lands, &(ffl_domain){domain->window, x, NULL, z}, &after));
     if (after > MOST_WORK)
         FFL_TRY(work_of(job, s.lands, domain, &before));
     ffl_scratch_rewind(job, mark);

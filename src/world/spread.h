@@ -8,9 +8,10 @@
 ffl_status ffl_order_for(ffl_job *job, const ffl_op *op, const double *x, const double *z, int count,
                          double spacing, int **order);
 
-/* For a warp that has moved the samples of `domain` apart, by up to `range` metres. Fails if `source`
- * would have to erode far more land for them than before, and more than anyone would wait for. */
+/* For a warp that has moved the samples of `domain` to `x` and `z`, apart by up to `range` metres.
+ * Fails if `source` would have to erode far more land for them than before, and more than anyone would
+ * wait for. */
 ffl_status ffl_check_spread(ffl_job *job, const ffl_op *source, const ffl_domain *domain,
-                            const ffl_domain *moved, double range);
+                            const double *x, const double *z, double range);
 
 #endif

@@ -101,11 +101,71 @@ static void scattered_points_are_taken_place_by_place(void **state)
     assert_between(small.peak_bytes, 0, 0.7 * ample.peak_bytes);
 }
 
+static void sample_wide_warp(const ffl_world *world)
+{
+    enum { SIDE = 13 };
+    float *heights = sample_heights(world, square_cells(0, 0, SIDE, SIDE, 8));
+    float *alone = sample_heights(world, square_cells(SIDE - 1, SIDE - 1, 1, 1, 8));
+    assert_true(*alone == heights[SIDE * SIDE - 1]);
+    free(alone);
+    free(heights);
+}
+
+static void a_warp_takes_its_points_place_by_place(void **state)
+{
+    (void)state;
+    const char *nodes =
+        "callback; landmasses size=2000 land=0.5 uplift=@1; warp source=@2 distance=11000 scale=9";
+    cost ample = cost_of(nodes, AMPLE, 1, sample_wide_warp),
+         small = cost_of(nodes, 0, 1, sample_wide_warp);
+    assert_between(small.solved, ample.solved, 1.5 * ample.solved);
+    assert_between(small.peak_bytes, 0, 0.7 * ample.peak_bytes);
+}
+
+static bool count_down(void *polls, double done)
+{
+    (void)done;
+    return --*(int *)polls > 0;
+}
+
+static ffl_status sample_briefly(ffl_context *context, const char *nodes, double spacing)
+{
+    static float heights[65 * 65];
+    int polls = 30000;
+    ffl_error error;
+    ffl_world *world = new_world(context, 1, nodes);
+    ffl_window window = square_cells(0, 0, 65, 65, spacing);
+    ffl_status status = ffl_world_sample(world, &window, &(ffl_target){.data = heights}, 1,
+                                         &(ffl_monitor){count_down, &polls}, &error);
+    if (status == FFL_ERROR_LIMIT)
+        assert_string_equal(error.field, "distance");
+    ffl_world_destroy(world);
+    return status;
+}
+
+static void a_warp_is_refused_only_if_it_scatters_over_too_much_land(void **state)
+{
+    assert_int_equal(sample_briefly(*state, "landmasses; warp source=@1 distance=1e7", 8),
+                     FFL_ERROR_LIMIT);
+    assert_int_equal(sample_briefly(*state, "landmasses; warp source=@1 distance=1e7", 1024),
+                     FFL_ERROR_LIMIT);
+    assert_int_equal(
+        sample_briefly(*state, "landmasses; blur source=@1 radius=20; warp source=@2 distance=1e7", 8),
+        FFL_ERROR_LIMIT);
+    assert_int_equal(
+        sample_briefly(*state, "landmasses size=2000; warp source=@1 distance=1e7 scale=1e8", 8),
+        FFL_OK);
+    assert_int_equal(sample_briefly(*state, "landmasses size=2000; warp source=@1 x=1e7", 8), FFL_OK);
+    assert_int_equal(sample_briefly(*state, "noise; warp source=@1 distance=1e7", 8), FFL_OK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lands_that_outgrow_the_cache_are_solved_once),
         cmocka_unit_test(scattered_points_are_taken_place_by_place),
+        cmocka_unit_test(a_warp_takes_its_points_place_by_place),
+        cmocka_unit_test(a_warp_is_refused_only_if_it_scatters_over_too_much_land),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
 }

@@ -192,7 +192,7 @@ static void river_lines_lie_on_the_water_and_widen_downstream(void **state)
     assert_true(t.lines > 10 && t.wide > 10 && t.lake_points > 0);
     assert_true(t.wet > 0.9 * t.wide);
     assert_true(t.large_width / t.large_count > 2 * t.small_width / t.small_count);
-    window = window_around(0, 0, 1000, 1000);
+    window = window_around(0, 0, 1000000, 4);
     REFUSED(FFL_ERROR_LIMIT, "at a time",
             ffl_world_rivers(world, &window, check_line, &t, NULL, &error));
     ffl_world_destroy(world);

@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "world/nodes/kernels.h"
 #include "world/nodes/noise.h"
+#include "world/spread.h"
 
 enum { SOURCE, DISTANCE, SCALE, OCTAVES, X, Z, SALT };
 
@@ -68,7 +69,11 @@ static ffl_status move_axis(ffl_job *job, const ffl_op *op, const ffl_domain *do
 static ffl_status move(ffl_job *job, const ffl_op *op, const ffl_domain *domain, double *x, double *z)
 {
     FFL_TRY(move_axis(job, op, domain, 0, x));
-    return move_axis(job, op, domain, 1, z);
+    FFL_TRY(move_axis(job, op, domain, 1, z));
+    const ffl_op *east = op->args[X].op, *south = op->args[Z].op;
+    double range =
+        2 * op->args[DISTANCE].number + (east->high - east->low) + (south->high - south->low);
+    return ffl_check_spread(job, op->args[SOURCE].op, domain, x, z, range);
 }
 
 static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
