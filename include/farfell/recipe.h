@@ -118,6 +118,9 @@ typedef struct ffl_raster {
      * once, after the last recipe or world lets go; not if attaching fails. */
     void (*release)(void *user);
     void *user;
+    /* May be NULL. With `read`: true only if every sample of the part is a void, which is then not
+     * read. It makes the gaps of a sparse mosaic cheap. Called from many threads at once. */
+    bool (*is_void)(void *user, const struct ffl_window *part);
 } ffl_raster;
 
 FFL_API void ffl_raster_init(ffl_raster *raster, size_t size);

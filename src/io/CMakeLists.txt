@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IO_PACKAGES REQUIRED libpng zlib libdeflate jansson)
+pkg_check_modules(IO_PACKAGES REQUIRED libpng zlib libdeflate jansson icu-uc)
 # Only OpenEXR's C library is wanted; its package files would bring in the C++ ones.
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
 list(FILTER EXR_LINK_LIBRARIES INCLUDE REGEX "OpenEXRCore")
@@ -36,7 +36,8 @@ if(FARFELL_GDAL)
 endif()
 if(FARFELL_GDAL AND GDAL_FOUND)
   add_library(farfell_gdal MODULE
-    gdal/local.c gdal/module.c gdal/read.c gdal/write.c os/posix_files.c os/posix_process.c
+    gdal/aux_xml.c gdal/crs.c gdal/local.c gdal/module.c gdal/read.c gdal/subdataset.c gdal/write.c
+    os/posix_files.c os/posix_process.c
     path.c read/grid.c report.c)
   farfell_configure(farfell_gdal)
   set_target_properties(farfell_gdal PROPERTIES

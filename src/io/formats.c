@@ -1,7 +1,9 @@
 #include "io/formats.h"
 
+#include "io/os/os.h"
 #include "io/path.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define STARTS_WITH(head, length, magic)                                                               \
@@ -31,8 +33,10 @@ static bool is_archive(const char *head, size_t length)
 static bool is_gdal_image(const char *head, size_t length)
 {
     bool is_bmp = STARTS_WITH(head, length, "BM") && length > 18 && memcmp(head + 15, "\0\0\0", 3) == 0;
-    return is_bmp || STARTS_WITH(head, length, "\xff\xd8\xff") ||
-           memmem(head, length, "<VRTDataset", 11);
+    for (size_t i = 0; i < length; i++)
+        if (head[i] == '<' && STARTS_WITH(head + i, length - i, "<VRTDataset"))
+            return true;
+    return is_bmp || STARTS_WITH(head, length, "\xff\xd8\xff");
 }
 
 enum { EVERY_ATTRIBUTE = FFL_WITH_NORMALS | FFL_WITH_TANGENTS | FFL_WITH_UVS | FFL_WITH_COLOURS };
@@ -90,8 +94,34 @@ const io_format *ffl_io_format_of_extension(const char *path)
     return NULL;
 }
 
+/* Samples with no header of their own may have ENVI's or Esri's beside them. */
+static bool has_hdr(const io_input *input)
+{
+    char path[OS_MAX_PATH];
+    int stem = (int)(ffl_io_extension(input->path) - input->path);
+    snprintf(path, sizeof path, "%.*shdr", stem, input->path);
+    bool is_there = ffl_os_may_read(path);
+    snprintf(path, sizeof path, "%s.hdr", input->path);
+    return is_there || ffl_os_may_read(path);
+}
+
+/* For a file that only GDAL may know. Leaves the grid unopened if it does not. */
+static bool opens_with_gdal(const io_input *input, io_grid *grid)
+{
+    io_grid trial = *grid;
+    if (ffl_io_open_with_gdal(input, &trial, NULL) == FFL_OK) {
+        *grid = trial;
+        return true;
+    }
+    if (trial.state)
+        trial.close(trial.state);
+    free(trial.crs.text);
+    return false;
+}
+
 /* Content comes before the extension, which may be wrong. */
-ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error)
+static ffl_status open_by_format(const io_input *input, io_grid *grid, const io_format **used,
+                                 ffl_error *error)
 {
     char head[IO_HEAD_BYTES];
     size_t length = input->bytes < sizeof head ? (size_t)input->bytes : sizeof head;
@@ -105,18 +135,30 @@ ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *err
         return ffl_io_open_raw(input, grid, error);
     if (said_raw)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
-                       "it has a header, so --raw-size and --raw-type do not apply");
+                       "it has a header, so `raw_size` and `raw_type` do not apply");
     bool has_header_file = named && named->open == ffl_io_open_with_gdal && !named->write_image;
     if (!format && !has_header_file && !(named && named->is_plain) && ffl_io_is_named_as_hgt(input))
         return ffl_io_open_hgt(input, grid, error);
     /* Other formats in text have rows of numbers too. */
     if (!format || (format->open == ffl_io_open_xyz && named && named->open == ffl_io_open_with_gdal))
         format = named;
+    if (format && format->open == ffl_io_open_raw && has_hdr(input) && opens_with_gdal(input, grid))
+        return FFL_OK;
+    *used = format;
     if (format)
         return format->open(input, grid, error);
     ffl_status status = ffl_io_open_with_gdal(input, grid, error);
     return status != FFL_OK && !grid->state ? IO_FAIL(error, FFL_ERROR_FORMAT, IO_UNKNOWN_FORMAT)
                                             : status;
+}
+
+ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error)
+{
+    const io_format *used = NULL;
+    IO_TRY(open_by_format(input, grid, &used, error));
+    /* An archive's member has been through here itself. */
+    return used && used->open == ffl_io_open_archive ? FFL_OK
+                                                     : ffl_io_read_companions(input, grid, error);
 }
 
 ffl_status ffl_io_format_to_write(const char *name, const char *path, io_product product,
@@ -142,7 +184,7 @@ ffl_status ffl_io_format_to_write(const char *name, const char *path, io_product
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "\"%s\" is not a %s format; they are %s", name, kind,
                        known);
     if (strcmp(path, "-") == 0)
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "standard output needs --format, one of %s", known);
-    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s: a %s's name must end in one of %s; or give --format",
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "standard output needs `format`, one of %s", known);
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s: a %s's name must end in one of %s; or give `format`",
                    path, kind, known);
 }

@@ -1,8 +1,9 @@
 #include "io/number.h"
 
+#include "io/os/os.h"
+
 #include <ctype.h>
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,19 +13,6 @@
 static const double POWERS_OF_TEN[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 enum { EXACT_DIGITS = 15 };
-
-/* Affects only the calling thread. Returns what to give to leave_c_locale. */
-static locale_t enter_c_locale(void)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : (locale_t)0;
-}
-
-static void leave_c_locale(locale_t before)
-{
-    if (before)
-        freelocale(uselocale(before));
-}
 
 /* Most numbers in a grid file are a few digits and a point: one exact division rounds those rightly. */
 static bool parse_short(const char *text, double *value)
@@ -50,9 +38,9 @@ bool ffl_io_parse_number(const char *text, double *value)
     if (parse_short(text, value))
         return true;
     char *end;
-    locale_t before = enter_c_locale();
+    void *before = ffl_os_enter_c_locale();
     *value = strtod(text, &end);
-    leave_c_locale(before);
+    ffl_os_leave_c_locale(before);
     return end != text && *end == '\0' && isfinite(*value);
 }
 
@@ -74,9 +62,9 @@ bool ffl_io_parse_seed(const char *text, uint64_t *value)
 static io_numeral with_digits(double value, int digits)
 {
     io_numeral numeral;
-    locale_t before = enter_c_locale();
+    void *before = ffl_os_enter_c_locale();
     snprintf(numeral.text, sizeof numeral.text, "%.*g", digits, value);
-    leave_c_locale(before);
+    ffl_os_leave_c_locale(before);
     return numeral;
 }
 
@@ -139,5 +127,7 @@ char *ffl_io_put_float(char *at, float value)
             *at++ = '-';
         return put_digits(at, whole, decimals);
     }
-    return stpcpy(at, with_digits(value, 9).text);
+    io_numeral numeral = with_digits(value, 9);
+    size_t length = strlen(numeral.text);
+    return (char *)memcpy(at, numeral.text, length + 1) + length;
 }

@@ -1,6 +1,7 @@
 /* The module's entry, and archives. */
 #include "io/gdal/module.h"
 
+#include "io/os/os.h"
 #include "io/path.h"
 
 #include <cpl_conv.h>
@@ -8,18 +9,17 @@
 #include <cpl_string.h>
 #include <errno.h>
 #include <gdal.h>
-#include <pthread.h>
-#include <unistd.h>
 
 enum { CACHE_BYTES = 128 << 20, COPY_BYTES = 1 << 16, MAX_UNPACKED_GIB = 16 };
 
 /* A program that already uses GDAL keeps its own settings. */
 static void set_up(void)
 {
-    if (GDALGetDriverCount() > 0)
-        return;
-    GDALAllRegister();
-    if (!CPLGetConfigOption("GDAL_CACHEMAX", NULL))
+    bool is_ours = GDALGetDriverCount() == 0;
+    if (is_ours)
+        GDALAllRegister();
+    ffl_gdal_choose_drivers(is_ours);
+    if (is_ours && !CPLGetConfigOption("GDAL_CACHEMAX", NULL))
         GDALSetCacheMax64(CACHE_BYTES);
 }
 
@@ -53,10 +53,10 @@ static void keep_first_failure(CPLErr level, CPLErrorNum number, const char *mes
 
 void ffl_gdal_enter(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static os_once once;
     *first_failure = '\0';
     CPLPushErrorHandler(keep_first_failure);
-    pthread_once(&once, set_up);
+    ffl_os_once(&once, set_up);
     CPLHTTPPushFetchCallback(refuse_fetch, NULL);
     for (size_t i = 0; i < IO_COUNT(THREAD_OPTIONS); i++)
         CPLSetThreadLocalConfigOption(THREAD_OPTIONS[i][0], THREAD_OPTIONS[i][1]);
@@ -85,19 +85,28 @@ const char *ffl_gdal_first_complaint(void)
 
 /* ---- Archives */
 
+static bool is_other_raster(const char *root, const char *name)
+{
+    return !ffl_io_is_among(ffl_io_extension(name), "jpg jpeg pdf xml hdr prj txt") &&
+           ffl_gdal_is_raster(CPLFormFilename(root, name, NULL));
+}
+
 static ffl_status choose_member(const char *root, bool (*is_wanted)(const char *), char **path,
                                 ffl_error *error)
 {
     char **names = VSIReadDirRecursive(root), listed[300] = "";
     const char *chosen = NULL;
     int count = 0;
-    for (char **name = names; name && *name; name++) {
-        if (ffl_io_file_name(*name)[0] == '.' || !is_wanted(*name)) /* macOS adds "._" twins */
-            continue;
-        chosen = *name;
-        count++;
-        ffl_io_list_add(listed, sizeof listed, *name);
-    }
+    /* GDAL also takes previews and headers for rasters, so it is asked only if no name tells. */
+    for (int turn = 0; turn < 2 && count == 0; turn++)
+        for (char **name = names; name && *name; name++) {
+            if (ffl_io_file_name(*name)[0] == '.' || /* macOS adds "._" twins */
+                !(turn ? is_other_raster(root, *name) : is_wanted(*name)))
+                continue;
+            chosen = *name;
+            count++;
+            ffl_io_list_add(listed, sizeof listed, *name);
+        }
     bool is_readable = names != NULL;
     *path = count == 1 ? ffl_io_print("%s/%s", root, chosen) : NULL;
     CSLDestroy(names);
@@ -115,7 +124,7 @@ static ffl_status find_member(const io_input *input, bool (*is_wanted)(const cha
 {
     char first;
     IO_TRY(ffl_io_read_at(input->file, 0, &first, 1, error));
-    const char *here = input->path[0] == '/' ? "" : "./";
+    const char *here = ffl_os_is_absolute(input->path) ? "" : "./";
     if (first == '\x1f') {
         *path = ffl_io_print("/vsigzip/%s%s", here, input->path);
         return *path ? FFL_OK : IO_FAIL_MEMORY(error);
@@ -136,8 +145,7 @@ static ffl_status copy_member(VSILFILE *member, int file, uint64_t *bytes, ffl_e
         if (*bytes >> 30 >= MAX_UNPACKED_GIB)
             return IO_FAIL(error, FFL_ERROR_LIMIT, "it unpacks to more than the limit of %d GiB",
                            MAX_UNPACKED_GIB);
-        errno = ENOSPC; /* the cause of a short write */
-        if (write(file, buffer, count) != (ssize_t)count)
+        if (!ffl_os_write(file, buffer, count))
             return IO_FAIL(error, FFL_ERROR_IO, "cannot unpack it into TMPDIR: %s", strerror(errno));
     }
     if (CPLGetLastErrorType() >= CE_Failure)
@@ -158,5 +166,6 @@ static ffl_status unpack(const char *path, int file, uint64_t *bytes, ffl_error 
     return ffl_gdal_leave(status);
 }
 
-const io_gdal ffl_gdal_module = {FFL_VERSION, ffl_gdal_open, ffl_gdal_read_crs, ffl_gdal_write_geotiff,
-                                 find_member, unpack};
+const io_gdal ffl_gdal_module = {
+    FFL_VERSION,           ffl_gdal_open,          ffl_gdal_read_crs, ffl_gdal_read_aux_xml,
+    ffl_gdal_measure_cell, ffl_gdal_write_geotiff, find_member,       unpack};

@@ -10,6 +10,9 @@ typedef struct io_gdal {
     const char *version;
     ffl_status (*open)(const io_input *input, io_grid *grid, ffl_error *error);
     ffl_status (*read_crs)(const char *text, io_crs *crs, ffl_error *error);
+    ffl_status (*read_aux_xml)(const char *text, const io_input *input, io_grid *grid,
+                               ffl_error *error);
+    bool (*measure_cell)(const io_grid *grid, double metres[2]);
     ffl_status (*write_geotiff)(io_image *image, const io_output *output);
     /* The path, as GDAL knows it, of the one elevation file in a zip or gzip file. The caller frees it.
      */
@@ -34,15 +37,34 @@ const char *ffl_gdal_complaint(void);
 /* The first since ffl_gdal_enter: when a write fails, the later ones are only its consequences. */
 const char *ffl_gdal_first_complaint(void);
 
-/* The drivers that may be used; ends with NULL. */
-extern const char *const ffl_gdal_drivers[];
+/* Once, at the start. Drivers for services are removed if nothing else in the program uses GDAL. */
+void ffl_gdal_choose_drivers(bool is_ours);
 
-/* Fails unless the file, and all that it refers to if it is a VRT, are local files of those drivers. */
+/* These use only the drivers for local files. The first gives a GDALDatasetH, or NULL. */
+void *ffl_gdal_open_local(const char *name);
+bool ffl_gdal_is_raster(const char *name);
+
+/* Fails unless the file, and all that it refers to if it is a VRT, are local files, which it lists. */
 ffl_status ffl_gdal_check_local(const char *path, io_files *files, ffl_error *error);
 
 /* Adds the files on disk that a GDALDatasetH is read from. */
 ffl_status ffl_gdal_list_files(void *dataset, io_files *files, ffl_error *error);
 
+/* GDAL's name for the raster of that short name, or if `wanted` is NULL for the one that holds heights.
+ * It lasts as long as the dataset. */
+ffl_status ffl_gdal_choose_subdataset(void *dataset, const char *wanted, const char **chosen,
+                                      ffl_error *error);
+
+/* Of an OGRSpatialReferenceH, which may be NULL. A unit of height that `crs` already has stays. */
+ffl_status ffl_gdal_describe_crs(void *system, io_crs *crs, ffl_error *error);
+
+/* An OGRSpatialReferenceH to destroy, or NULL: that of the text, with heights in metres up from its
+ * datum. */
+void *ffl_gdal_crs_in_metres(const char *text);
+
+ffl_status ffl_gdal_read_aux_xml(const char *text, const io_input *input, io_grid *grid,
+                                 ffl_error *error);
+bool ffl_gdal_measure_cell(const io_grid *grid, double metres[2]);
 ffl_status ffl_gdal_open(const io_input *input, io_grid *grid, ffl_error *error);
 ffl_status ffl_gdal_read_crs(const char *text, io_crs *crs, ffl_error *error);
 ffl_status ffl_gdal_write_geotiff(io_image *image, const io_output *output);

@@ -1,15 +1,15 @@
-/* Rasters and coordinate systems through GDAL. */
+/* Rasters through GDAL. */
 #include "io/gdal/module.h"
 
+#include "io/os/os.h"
 #include "io/path.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <gdal.h>
 #include <math.h>
-#include <ogr_srs_api.h>
 
-enum { PALETTE_SIZE = 256 };
+enum { PALETTE_SIZE = 256, USUAL_TILE_SIDE = 512 };
 
 typedef struct gdal_reader {
     GDALDatasetH dataset;
@@ -17,54 +17,6 @@ typedef struct gdal_reader {
     bool packed, has_palette, watches_colour;
     float palette[PALETTE_SIZE];
 } gdal_reader;
-
-/* ---- Coordinate systems */
-
-static ffl_status describe_crs(OGRSpatialReferenceH system, io_crs *crs, ffl_error *error)
-{
-    char *text = NULL;
-    if (!system || OSRExportToWktEx(system, &text, (const char *const[]){"FORMAT=WKT2_2019", NULL}) !=
-                       OGRERR_NONE) {
-        CPLFree(text);
-        return FFL_OK;
-    }
-    crs->is_web_mercator = strstr(text, "Pseudo Mercator") || strstr(text, "Pseudo-Mercator");
-    crs->text = strdup(text);
-    CPLFree(text);
-    snprintf(crs->name, sizeof crs->name, "%s",
-             OSRGetName(system) ? OSRGetName(system) : "with no name");
-    crs->is_angular = OSRIsGeographic(system);
-    crs->unit = crs->is_angular ? OSRGetAngularUnits(system, NULL) * 180 / M_PI
-                                : OSRGetLinearUnits(system, NULL);
-    crs->height_unit = OSRIsVertical(system) ? OSRGetTargetLinearUnits(system, "VERT_CS", NULL) : 0;
-    crs->equator_radius = OSRGetSemiMajor(system, NULL);
-    crs->flattening = 1 - OSRGetSemiMinor(system, NULL) / crs->equator_radius;
-    return crs->text ? FFL_OK : IO_FAIL_MEMORY(error);
-}
-
-ffl_status ffl_gdal_read_crs(const char *text, io_crs *crs, ffl_error *error)
-{
-    ffl_gdal_enter();
-    OGRSpatialReferenceH system = OSRNewSpatialReference(NULL);
-    char **lines = CSLTokenizeString2(text, "\r\n", 0);
-    bool is_understood = lines[0] && OSRImportFromESRI(system, lines) == OGRERR_NONE;
-    ffl_status status = is_understood ? describe_crs(system, crs, error) : FFL_OK;
-    CSLDestroy(lines);
-    OSRDestroySpatialReference(system);
-    return ffl_gdal_leave(status);
-}
-
-static double unit_named(const char *name)
-{
-    if (ffl_io_is_among(name, "m metre metres meter meters"))
-        return 1;
-    if (ffl_io_is_among(name, "ft foot feet") || EQUAL(name, "international foot"))
-        return IO_FOOT;
-    if (ffl_io_is_among(name, "us-ft ftus foot_us us_survey_foot") ||
-        STARTS_WITH_CI(name, "US survey f"))
-        return IO_SURVEY_FOOT;
-    return EQUAL(name, "cm") ? 0.01 : EQUAL(name, "mm") ? 0.001 : EQUAL(name, "km") ? 1000 : 0;
-}
 
 /* ---- Values */
 
@@ -94,8 +46,8 @@ static ffl_status read_bands(io_grid *grid, const ffl_window *part, float *value
         for (size_t i = 0; i < count; i++)
             values[i] = values[i] * 256 + spare[i];
     }
-    if (reader->watches_colour && !grid->saw_colour) {
-        IO_TRY(read_band(GDALGetRasterBand(reader->dataset, 3), part, spare, error));
+    for (int band = 2; reader->watches_colour && !grid->saw_colour && band <= 3; band++) {
+        IO_TRY(read_band(GDALGetRasterBand(reader->dataset, band), part, spare, error));
         grid->saw_colour = memcmp(values, spare, count * sizeof *spare) != 0;
     }
     if (reader->mask)
@@ -114,6 +66,19 @@ static ffl_status read_values(io_grid *grid, const ffl_window *part, float *valu
     ffl_status status = ffl_gdal_leave(read_bands(grid, part, values, spare, error));
     free(spare);
     return status;
+}
+
+/* The gaps of a mosaic, and the blocks that a sparse GeoTIFF leaves out. */
+static bool is_blank(io_grid *grid, const ffl_window *part, float *value)
+{
+    const gdal_reader *reader = grid->state;
+    ffl_gdal_enter();
+    bool is_empty = GDALGetDataCoverageStatus(reader->band, (int)part->column, (int)part->row,
+                                              part->width, part->height, GDAL_DATA_COVERAGE_STATUS_DATA,
+                                              NULL) == GDAL_DATA_COVERAGE_STATUS_EMPTY;
+    ffl_gdal_leave(FFL_OK);
+    return is_empty &&
+           read_values(grid, &(ffl_window){part->column, part->row, 1, 1, 1, 1}, value, NULL) == FFL_OK;
 }
 
 static void close_reader(void *state)
@@ -139,12 +104,29 @@ static void load_palette(gdal_reader *reader, GDALColorTableH table, int channel
     }
 }
 
-static ffl_status choose_band(const io_input *input, io_grid *grid, ffl_error *error)
+/* A netCDF file of one variable opens as that. */
+static void find_named_band(GDALDatasetH dataset, io_input *input)
+{
+    for (int i = 1; input->variable && i <= GDALGetRasterCount(dataset); i++) {
+        GDALRasterBandH band = GDALGetRasterBand(dataset, i);
+        const char *names[] = {GDALGetDescription(band),
+                               GDALGetMetadataItem(band, "NETCDF_VARNAME", NULL),
+                               GDALGetMetadataItem(dataset, "IDENTIFIER", NULL)};
+        for (size_t k = 0; input->variable && k < IO_COUNT(names); k++)
+            if (names[k] && EQUAL(names[k], input->variable)) {
+                input->channel = i;
+                input->variable = NULL;
+            }
+    }
+}
+
+static ffl_status choose_band(io_input *input, io_grid *grid, ffl_error *error)
 {
     gdal_reader *reader = grid->state;
     int count = GDALGetRasterCount(reader->dataset), channel;
     if (count < 1)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "it has no raster bands");
+    find_named_band(reader->dataset, input);
     reader->band = GDALGetRasterBand(reader->dataset, 1);
     bool of_bytes = GDALGetRasterDataType(reader->band) == GDT_Byte;
     bool has_alpha =
@@ -185,39 +167,66 @@ static ffl_status describe_band(io_grid *grid, ffl_error *error)
     grid->is_whole = GDALDataTypeIsInteger(type);
     grid->max_unsigned =
         grid->is_whole && !GDALDataTypeIsSigned(type) && bits <= 16 ? ldexp(1, bits) - 1 : 0;
-    bool is_picture = ffl_io_is_among(name, "bmp jpeg tga png gif webp pnm");
+    bool is_picture = ffl_io_is_among(name, "bmp jpeg tga png gif biggif webp pnm heif avif jpegxl");
     grid->white = is_picture || !grid->has_transform ? grid->max_unsigned : 0;
-    grid->in_order = ffl_io_is_among(name, "jpeg png gif");
+    grid->in_order = ffl_io_is_among(name, "jpeg png gif biggif");
+    int block_width;
+    GDALGetBlockSize(reader->band, &block_width, &grid->block_height);
+    grid->block_height = EQUAL(name, "VRT") ? USUAL_TILE_SIDE : grid->block_height;
     int has_nodata = 0;
     grid->nodata = GDALGetRasterNoDataValue(reader->band, &has_nodata);
-    grid->has_nodata = has_nodata && !is_picture && !reader->has_palette && !reader->packed;
+    has_nodata = has_nodata && !reader->has_palette && !reader->packed;
+    grid->has_nodata = has_nodata && !is_picture;
+    grid->has_clear_value = has_nodata && is_picture;
     grid->scale = GDALGetRasterScale(reader->band, NULL);
     grid->offset = GDALGetRasterOffset(reader->band, NULL);
-    IO_TRY(describe_crs(GDALGetSpatialRef(reader->dataset), &grid->crs, error));
-    double unit = unit_named(GDALGetRasterUnitType(reader->band));
-    grid->crs.height_unit = unit > 0 ? unit : grid->crs.height_unit;
-    return FFL_OK;
+    grid->crs.height_unit = ffl_io_unit_named(GDALGetRasterUnitType(reader->band));
+    /* As the CF conventions of netCDF have them. */
+    const char *positive = GDALGetMetadataItem(reader->band, "positive", NULL);
+    grid->crs.holds_depths = positive && EQUAL(positive, "down");
+    for (char **item = GDALGetMetadata(reader->dataset, NULL); item && *item; item++)
+        grid->crs.is_angular |= grid->has_transform && strstr(*item, "#units=degrees_north") &&
+                                !GDALGetMetadata(reader->dataset, "GEOLOCATION");
+    return ffl_gdal_describe_crs(GDALGetSpatialRef(reader->dataset), &grid->crs, error);
 }
 
-static ffl_status open_dataset(const io_input *input, const char *path, io_grid *grid, ffl_error *error)
+static ffl_status open_named(const char *name, GDALDatasetH *dataset, ffl_error *error)
+{
+    *dataset = ffl_gdal_open_local(name);
+    if (!*dataset && CPLGetLastErrorType() < CE_Failure)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, IO_UNKNOWN_FORMAT);
+    return *dataset ? FFL_OK
+                    : IO_FAIL(error, FFL_ERROR_FORMAT, "the file is damaged or cut short: %s",
+                              ffl_gdal_complaint());
+}
+
+static ffl_status open_raster(io_input *input, const char *path, gdal_reader *reader, ffl_error *error)
+{
+    IO_TRY(ffl_gdal_check_local(path, input->files, error));
+    IO_TRY(open_named(path, &reader->dataset, error));
+    IO_TRY(ffl_gdal_list_files(reader->dataset, input->files, error));
+    if (GDALGetRasterCount(reader->dataset) > 0)
+        return FFL_OK;
+    GDALDatasetH container = reader->dataset;
+    const char *name = NULL;
+    IO_TRY(ffl_gdal_choose_subdataset(container, input->variable, &name, error));
+    input->variable = NULL;
+    ffl_status status = open_named(name, &reader->dataset, error);
+    GDALClose(container);
+    return status;
+}
+
+static ffl_status open_dataset(io_input input, const char *path, io_grid *grid, ffl_error *error)
 {
     gdal_reader *reader = grid->state;
-    IO_TRY(ffl_gdal_check_local(path, input->files, error));
-    CPLErrorReset();
-    reader->dataset = GDALOpenEx(path, GDAL_OF_RASTER | GDAL_OF_READONLY, ffl_gdal_drivers, NULL, NULL);
-    if (!reader->dataset && CPLGetLastErrorType() < CE_Failure)
-        return IO_FAIL(error, FFL_ERROR_FORMAT, IO_UNKNOWN_FORMAT);
-    if (!reader->dataset)
-        return IO_FAIL(error, FFL_ERROR_FORMAT, "the file is damaged or cut short: %s",
-                       ffl_gdal_complaint());
+    IO_TRY(open_raster(&input, path, reader, error));
     IO_TRY(ffl_io_grid_size(grid, GDALGetRasterXSize(reader->dataset),
                             GDALGetRasterYSize(reader->dataset), error));
     const double *t = grid->transform;
     grid->has_transform = GDALGetGeoTransform(reader->dataset, grid->transform) == CE_None &&
                           !(t[0] == 0 && t[1] == 1 && t[3] == 0 && t[5] == 1) && /* GDAL's "none" */
                           !EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(reader->dataset)), "BMP");
-    IO_TRY(ffl_gdal_list_files(reader->dataset, input->files, error));
-    IO_TRY(choose_band(input, grid, error));
+    IO_TRY(choose_band(&input, grid, error));
     return describe_band(grid, error);
 }
 
@@ -226,11 +235,13 @@ ffl_status ffl_gdal_open(const io_input *input, io_grid *grid, ffl_error *error)
     grid->state = calloc(1, sizeof(gdal_reader));
     grid->close = close_reader;
     grid->read = read_values;
+    grid->is_blank = is_blank;
+    grid->is_from_gdal = true;
     /* With a slash in front, no file's name can be taken for a driver's prefix. */
-    char *path = ffl_io_print("%s%s", input->path[0] == '/' ? "" : "./", input->path);
+    char *path = ffl_io_print("%s%s", ffl_os_is_absolute(input->path) ? "" : "./", input->path);
     ffl_gdal_enter();
     ffl_status status =
-        path && grid->state ? open_dataset(input, path, grid, error) : IO_FAIL_MEMORY(error);
+        path && grid->state ? open_dataset(*input, path, grid, error) : IO_FAIL_MEMORY(error);
     free(path);
     return ffl_gdal_leave(status);
 }

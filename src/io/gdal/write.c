@@ -14,17 +14,11 @@ static ffl_status fail(const io_output *output)
                    ffl_gdal_first_complaint());
 }
 
-/* Heights are written in metres, whatever unit the input's own had, so its vertical part is left out.
- */
 static void set_crs(GDALDatasetH dataset, const char *text)
 {
-    OGRSpatialReferenceH system = OSRNewSpatialReference(NULL);
-    if (*text && OSRSetFromUserInput(system, text) == OGRERR_NONE) {
-        if (OSRIsVertical(system) && OSRGetTargetLinearUnits(system, "VERT_CS", NULL) != 1)
-            OSRStripVertical(system);
-        OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
+    OGRSpatialReferenceH system = ffl_gdal_crs_in_metres(text);
+    if (system)
         GDALSetSpatialRef(dataset, system);
-    }
     OSRDestroySpatialReference(system);
 }
 

@@ -40,6 +40,7 @@ static inline bool ffl_os_is_same_file(const os_facts *a, const os_facts *b)
 
 /* By anything, even a link that leads nowhere. */
 bool ffl_os_name_is_taken(const char *path);
+bool ffl_os_is_link(const char *path);
 bool ffl_os_may_read(const char *path);
 bool ffl_os_may_write(const char *path);
 
@@ -57,6 +58,9 @@ FILE *ffl_os_open_stream(const char *path);
 /* Gives fewer than `bytes` only at the end of the file. Threads may share the file. */
 int64_t ffl_os_read_at(int file, uint64_t offset, void *data, size_t bytes);
 
+/* Whether that run of a sparse file was never written. False where that cannot be known. */
+bool ffl_os_is_hole(int file, uint64_t offset, uint64_t bytes);
+
 /* Takes -1 too. Fails only if something that was written is lost. */
 bool ffl_os_close(int file);
 
@@ -67,6 +71,9 @@ bool ffl_os_redirect(int file, int source);
 
 /* For reading and writing. Fails with EEXIST if the name is taken. */
 int ffl_os_create(const char *path, bool is_private);
+
+/* Removes a file that either create call made, unless a process of this machine still has it open. */
+void ffl_os_remove_if_abandoned(const char *path);
 
 /* A file in `folder` that vanishes when it is closed, unless it was given a name. Other libraries can
  * open it as `alias`. Many systems have no such thing. */
@@ -118,7 +125,8 @@ const char *ffl_os_temporary_folder(void);
 
 /* ---- The process */
 
-long ffl_os_process_id(void);
+enum { OS_MAX_MACHINE_NAME = 256 };
+void ffl_os_machine_name(char name[OS_MAX_MACHINE_NAME]);
 
 /* The running program's file, and the one that holds this library. Empty if not known. */
 void ffl_os_program_path(char path[OS_MAX_PATH]);

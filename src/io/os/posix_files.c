@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -59,6 +60,12 @@ bool ffl_os_name_is_taken(const char *path)
     return lstat(path, &found) == 0;
 }
 
+bool ffl_os_is_link(const char *path)
+{
+    struct stat found;
+    return lstat(path, &found) == 0 && S_ISLNK(found.st_mode);
+}
+
 bool ffl_os_may_read(const char *path)
 {
     return faccessat(AT_FDCWD, path, R_OK, AT_EACCESS) == 0;
@@ -109,6 +116,20 @@ int64_t ffl_os_read_at(int file, uint64_t offset, void *data, size_t bytes)
     return (int64_t)done;
 }
 
+bool ffl_os_is_hole(int file, uint64_t offset, uint64_t bytes)
+{
+#ifdef SEEK_DATA
+    os_facts facts;
+    off_t data = lseek(file, (off_t)offset, SEEK_DATA);
+    if (data >= 0)
+        return (uint64_t)data >= offset + bytes;
+    return errno == ENXIO && ffl_os_file_facts(file, &facts) && offset + bytes <= facts.bytes;
+#else
+    (void)file, (void)offset, (void)bytes;
+    return false;
+#endif
+}
+
 bool ffl_os_close(int file)
 {
     return file < 0 || settle(close(file)) == 0;
@@ -121,9 +142,31 @@ bool ffl_os_redirect(int file, int source)
 
 /* ---- Writing */
 
+static bool is_at(int file, const char *path)
+{
+    os_facts opened, named;
+    return ffl_os_file_facts(file, &opened) && ffl_os_path_facts(path, &named) &&
+           ffl_os_is_same_file(&opened, &named);
+}
+
+/* A new file is locked for as long as it is open, and only the holder of the lock removes its name. On
+ * a file system with no locks, nothing counts as abandoned. */
 int ffl_os_create(const char *path, bool is_private)
 {
-    return settle(open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666));
+    int file = settle(open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? 0600 : 0666));
+    if (file < 0 || (flock(file, LOCK_EX | LOCK_NB) == 0 ? is_at(file, path) : errno != EWOULDBLOCK))
+        return file;
+    close(file); /* another process took it for abandoned, before the lock */
+    errno = EEXIST;
+    return -1;
+}
+
+void ffl_os_remove_if_abandoned(const char *path)
+{
+    int file = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) == 0 && is_at(file, path))
+        unlink(path);
+    ffl_os_close(file);
 }
 
 int ffl_os_create_nameless(const char *folder, char alias[OS_ALIAS_BYTES])
@@ -133,6 +176,8 @@ int ffl_os_create_nameless(const char *folder, char alias[OS_ALIAS_BYTES])
 #ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) == 0)
         file = open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
+    if (file >= 0)
+        (void)flock(file, LOCK_EX | LOCK_NB);
 #else
     (void)folder;
 #endif

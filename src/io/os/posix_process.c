@@ -8,9 +8,11 @@
 #include <xlocale.h>
 #endif
 
-long ffl_os_process_id(void)
+void ffl_os_machine_name(char name[OS_MAX_MACHINE_NAME])
 {
-    return (long)getpid();
+    if (gethostname(name, OS_MAX_MACHINE_NAME) != 0)
+        name[0] = '\0';
+    name[OS_MAX_MACHINE_NAME - 1] = '\0';
 }
 
 /* Elsewhere than on Linux, the loader gives a program's whole path as that of a library linked into it.

@@ -23,7 +23,8 @@ bool ffl_io_is_ascii_grid(const char *head, size_t length)
 {
     char plain[512];
     return ffl_io_text_head(head, length, plain, sizeof plain) && strstr(plain, "ncols") &&
-           strstr(plain, "nrows");
+           strstr(plain, "nrows") &&
+           !strstr(plain, "begin_of_head"); /* an ISG grid has these keys too */
 }
 
 static ffl_status read_header(io_text *text, double *values, ffl_error *error)
@@ -43,7 +44,7 @@ static ffl_status read_header(io_text *text, double *values, ffl_error *error)
                 error, FFL_ERROR_FORMAT, "line %lld: \"%.40s\" is %s", ffl_io_text_line_number(text),
                 word, key < KEYS ? "repeated" : "neither a number nor a key of an ASCII grid's header");
         seen[key] = true;
-        IO_TRY(ffl_io_text_number(text, &values[key], error));
+        IO_TRY(ffl_io_text_number(text, key <= ROWS, &values[key], error));
     }
     ffl_io_text_put_back(text);
     return FFL_OK;
@@ -81,5 +82,5 @@ ffl_status ffl_io_open_ascii_grid(const io_input *input, io_grid *grid, ffl_erro
     grid->has_nodata = !isnan(header[NODATA]);
     grid->nodata = header[NODATA];
     snprintf(grid->format, sizeof grid->format, "ASCII grid");
-    return ffl_io_read_prj(input, &grid->crs, error);
+    return FFL_OK;
 }

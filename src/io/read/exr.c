@@ -1,5 +1,6 @@
 /* Reads one channel of an OpenEXR file's first part: scan lines or tiles, of halves, floats or
  * integers. */
+#include "io/os/os.h"
 #include "io/path.h"
 #include "io/read/grid.h"
 
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_STRIP_SAMPLES = 1 << 28 };
 
@@ -29,7 +29,7 @@ static int64_t read_bytes(exr_const_context_t file, void *user, void *data, uint
 {
     (void)file;
     (void)report;
-    return pread(((exr_reader *)user)->descriptor, data, bytes, (off_t)offset);
+    return ffl_os_read_at(((exr_reader *)user)->descriptor, offset, data, bytes);
 }
 
 static int64_t measure(exr_const_context_t file, void *user)

@@ -10,7 +10,7 @@
 #define IO_SURVEY_FOOT (1200.0 / 3937)
 #define IO_UNKNOWN_FORMAT                                                                              \
     "it is neither a recipe nor a heightmap in a format that Farfell knows; if it is samples with no " \
-    "header, give --raw-type and --raw-size"
+    "header, give `raw_type` and `raw_size`"
 
 /* The files that a heightmap was made from. */
 typedef struct io_files {
@@ -29,6 +29,11 @@ typedef struct io_input {
     bool is_member;   /* of an archive */
     int32_t raw_width, raw_height;
     io_sample raw_sample;
+    const char *variable;  /* the name of the band, or of one raster among several; NULL if not given */
+    char decimal_mark;     /* 0 if not given */
+    bool has_sidecar;      /* which says all that is known of the file */
+    bool has_pixel_size;   /* so the file need not tell it */
+    bool is_first_version; /* of the node: where a file can be read two ways, that version's is kept */
     const ffl_listener *listener;
     io_files *files; /* gets each other file that is read */
 } io_input;
@@ -36,8 +41,9 @@ typedef struct io_input {
 typedef struct io_crs {
     char *text; /* WKT or "EPSG:4326", which the grid owns; NULL if the file names none */
     char name[96];
-    bool is_angular, is_web_mercator;
-    double unit;        /* metres, or degrees, in one of its units */
+    bool is_angular;
+    bool holds_depths;  /* its vertical axis points down */
+    double unit;        /* metres, or degrees, in one of its units; 0 if it does not say */
     double height_unit; /* metres in a unit of height; 0 if it does not say */
     double equator_radius, flattening;
 } io_crs;
@@ -50,13 +56,18 @@ typedef struct io_grid {
     bool is_whole;        /* the values are integers */
     double scale, offset; /* as the file states them; 1 and 0 by default */
     bool has_nodata, has_transform;
+    bool has_clear_value; /* `nodata` is a picture's transparent grey, which is a void only on a map */
+    bool is_from_gdal;
     double nodata, transform[6];
     io_crs crs;
     const char *needs_pixel_size; /* why, if 1 m would be a wrong guess */
 
-    bool in_order;       /* `read` must be asked for whole rows, from the top, each once */
-    bool is_thread_safe; /* `read` is */
-    bool saw_colour;     /* set by `read`: red was taken from pixels that are not grey */
+    bool in_order;        /* `read` must be asked for whole rows, from the top, each once */
+    bool is_thread_safe;  /* `read` is */
+    bool saw_colour;      /* set by `read`: red was taken from pixels that are not grey */
+    int32_t block_height; /* rows that are best read together; 0 for one */
+    /* May be NULL. Whether the part is known to hold one value, without reading it. */
+    bool (*is_blank)(struct io_grid *grid, const ffl_window *part, float *value);
     /* Packed rows. NaN stands for a void. */
     ffl_status (*read)(struct io_grid *grid, const ffl_window *part, float *values, ffl_error *error);
     void (*close)(void *state); /* called if `state` is set, even if opening fails */
@@ -84,8 +95,11 @@ float ffl_io_to_float(double value);
 
 ffl_status ffl_io_assume_wgs84(io_crs *crs, ffl_error *error);
 
-/* From "NAME.prj" beside the input, if there is one. */
-ffl_status ffl_io_read_prj(const io_input *input, io_crs *crs, ffl_error *error);
+/* Metres in a unit of length such as "ft", or 0. */
+double ffl_io_unit_named(const char *name);
+
+/* Adds what the input's world file, .aux.xml and .prj say to an open grid. */
+ffl_status ffl_io_read_companions(const io_input *input, io_grid *grid, ffl_error *error);
 
 /* Finds the input's format, and opens it. */
 ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error);

@@ -4,7 +4,7 @@
 
 #include "io/read/scale.h"
 
-/* `input` has its path and length. Pointers in the hints last until the recipe is edited. */
+/* `input` has its path. Pointers in the hints last until the recipe is edited. */
 ffl_status ffl_io_gather_hints(const ffl_recipe *recipe, ffl_node node, io_input *input,
                                io_hints *hints, ffl_error *error);
 

@@ -1,16 +1,14 @@
 /* Reads PNG of every kind. Samples are data, so gamma and colour profiles are ignored. */
+#include "io/os/os.h"
 #include "io/read/grid.h"
 #include "io/read/picture.h"
 #include "io/read/png_whole.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_DEFLATE_RATIO = 1032, MAX_WHOLE_BYTES = 1 << 30, CHUNK_HEAD = 8 };
 
@@ -152,6 +150,8 @@ static ffl_status read_values(io_grid *grid, const ffl_window *part, float *valu
     png_reader *reader = grid->state;
     size_t width = (size_t)grid->width, stride = reader->row_bytes / width,
            bytes = stride / (size_t)reader->channels;
+    bool hides_clear = reader->channels % 2 == 0 && reader->channel < reader->channels - 1 &&
+                       (reader->sample == IO_TERRAIN_RGB || grid->has_transform);
     reader->error = error;
     if (reader->is_interlaced && part->row == 0)
         IO_TRY(guarded(reader, read_all_rows));
@@ -166,8 +166,10 @@ static ffl_status read_values(io_grid *grid, const ffl_window *part, float *valu
             reader->whole ? reader->whole + (size_t)j * (reader->row_bytes + 1) + 1
                           : reader->rows + (reader->is_interlaced ? (size_t)j * reader->row_bytes : 0);
         ffl_io_decode(reader->sample, row + (size_t)reader->channel * bytes, stride, width, values);
-        for (size_t i = 0; reader->sample == IO_TERRAIN_RGB && reader->channels == 4 && i < width; i++)
-            values[i] = row[4 * i + 3] ? values[i] : NAN;
+        for (size_t i = 0; hides_clear && i < width; i++) {
+            const uint8_t *alpha = row + (i + 1) * stride - bytes;
+            values[i] = alpha[0] || alpha[bytes - 1] ? values[i] : NAN;
+        }
         if (reader->watches_colour && !grid->saw_colour)
             grid->saw_colour = has_colour(row, width, stride, bytes);
     }
@@ -196,6 +198,10 @@ ffl_status ffl_io_open_png(const io_input *input, io_grid *grid, ffl_error *erro
     int kind = png_get_color_type(reader->png, reader->info),
         depth = png_get_bit_depth(reader->png, reader->info);
     snprintf(grid->format, sizeof grid->format, "PNG, %d-bit %s", depth, kinds[kind]);
+    png_color_16p clear;
+    grid->has_clear_value =
+        kind == PNG_COLOR_TYPE_GRAY && png_get_tRNS(reader->png, reader->info, NULL, NULL, &clear);
+    grid->nodata = grid->has_clear_value ? clear->gray : 0;
     IO_TRY(guarded(reader, keep_stored_values));
     reader->is_stored_plainly = depth >= 8 && kind != PNG_COLOR_TYPE_PALETTE && !reader->is_interlaced;
     reader->channels = png_get_channels(reader->png, reader->info);
@@ -211,10 +217,10 @@ ffl_status ffl_io_open_png(const io_input *input, io_grid *grid, ffl_error *erro
 
 static ffl_status read_picture(png_reader *reader, io_grid *size)
 {
-    struct stat facts;
-    if (reader->file < 0 || fstat(reader->file, &facts) != 0)
+    os_facts facts;
+    if (reader->file < 0 || !ffl_os_file_facts(reader->file, &facts))
         return IO_FAIL(reader->error, FFL_ERROR_IO, "%s", strerror(errno));
-    reader->bytes = (uint64_t)facts.st_size;
+    reader->bytes = facts.bytes;
     IO_TRY(begin(reader, size));
     IO_TRY(guarded(reader, ask_for_rgba));
     IO_TRY(make_room(reader, (size_t)size->height));
@@ -230,10 +236,9 @@ ffl_status ffl_io_read_picture(const char *path, uint8_t **pixels, int32_t *widt
     IO_NEED(width, error);
     IO_NEED(height, error);
     io_grid size = {0};
-    png_reader reader = {.file = open(path, O_RDONLY | O_CLOEXEC), .error = error};
+    png_reader reader = {.file = ffl_os_open(path), .error = error};
     ffl_status status = read_picture(&reader, &size);
-    if (reader.file >= 0)
-        close(reader.file);
+    ffl_os_close(reader.file);
     png_destroy_read_struct(&reader.png, &reader.info, NULL);
     *pixels = status == FFL_OK ? reader.rows : NULL;
     *width = size.width;

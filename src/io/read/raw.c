@@ -1,5 +1,7 @@
 /* Formats whose samples lie in rows with nothing between: raw files, binary PGM and SRTM tiles. */
+#include "io/os/os.h"
 #include "io/path.h"
+#include "io/read/raw_layout.h"
 #include "io/read/text.h"
 
 #include <ctype.h>
@@ -8,12 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { READ_BYTES = 1 << 16, GLANCE_BYTES = 4096, MUCH_ROUGHER = 3, SRTM_VOID = -32768 };
+enum { READ_BYTES = 1 << 16, SRTM_VOID = -32768 };
 
 typedef struct raw_reader {
     int file;
     uint64_t start;
     io_sample sample;
+    bool is_swapped; /* its floats are big-endian */
 } raw_reader;
 
 static ffl_status read_run(const raw_reader *reader, uint64_t first, size_t count, float *values,
@@ -25,15 +28,30 @@ static ffl_status read_run(const raw_reader *reader, uint64_t first, size_t coun
         size_t batch = count - done < most ? count - done : most;
         IO_TRY(ffl_io_read_at(reader->file, reader->start + (first + done) * bytes, buffer,
                               batch * bytes, error));
+        if (reader->is_swapped)
+            ffl_io_swap_floats(buffer, batch);
         ffl_io_decode(reader->sample, buffer, bytes, batch, values + done);
     }
     return FFL_OK;
+}
+
+static bool is_blank(io_grid *grid, const ffl_window *part, float *value)
+{
+    const raw_reader *reader = grid->state;
+    uint64_t row_bytes = (uint64_t)grid->width * ffl_io_sample_bytes(reader->sample);
+    *value = 0;
+    return ffl_os_is_hole(reader->file, reader->start + (uint64_t)part->row * row_bytes,
+                          (uint64_t)part->height * row_bytes);
 }
 
 static ffl_status read_values(io_grid *grid, const ffl_window *part, float *values, ffl_error *error)
 {
     size_t width = (size_t)part->width;
     uint64_t first = (uint64_t)(part->row * grid->width + part->column);
+    if (is_blank(grid, part, values)) {
+        memset(values, 0, width * (size_t)part->height * sizeof *values);
+        return FFL_OK;
+    }
     if (part->width == grid->width)
         return read_run(grid->state, first, width * (size_t)part->height, values, error);
     for (size_t j = 0; j < (size_t)part->height; j++)
@@ -50,92 +68,26 @@ static ffl_status start_reading(const io_input *input, uint64_t start, io_sample
     raw_reader *reader = grid->state = malloc(sizeof *reader);
     if (!reader)
         return IO_FAIL_MEMORY(error);
-    *reader = (raw_reader){input->file, start, sample};
+    *reader = (raw_reader){input->file, start, sample, false};
     grid->close = free;
     grid->read = read_values;
+    grid->is_blank = is_blank;
     grid->is_thread_safe = true;
     grid->is_whole = sample != IO_F32;
     grid->white = grid->max_unsigned = ffl_io_sample_white(sample);
     return FFL_OK;
 }
 
-/* The side of a square of this many bytes, or 0. */
-static uint64_t square_side(uint64_t bytes, io_sample sample)
-{
-    uint64_t size = ffl_io_sample_bytes(sample),
-             side = (uint64_t)llround(sqrt((double)bytes / (double)size));
-    return side * side * size == bytes ? side : 0;
-}
-
-static io_sample guess_sample(const io_input *input)
-{
-    const char *extension = ffl_io_extension(input->name);
-    uint64_t samples = (uint64_t)input->raw_width * (uint64_t)input->raw_height;
-    if (input->raw_sample != IO_NO_SAMPLE)
-        return input->raw_sample;
-    if (ffl_io_is_among(extension, "r32 f32"))
-        return IO_F32;
-    if (ffl_io_is_among(extension, "r16 r8"))
-        return extension[1] == '8' ? IO_U8 : IO_U16LE;
-    if (samples)
-        return input->bytes == samples                   ? IO_U8
-               : input->bytes == samples * sizeof(float) ? IO_F32
-                                                         : IO_U16LE;
-    return square_side(input->bytes, IO_U8) ? IO_U8 : IO_U16LE; /* no length is a square of both */
-}
-
-/* The mean step between neighbours, as a share of their spread: small for ground, large for noise. */
-static double roughness(const uint8_t *bytes, size_t length, io_sample sample)
-{
-    float values[GLANCE_BYTES], low = INFINITY, high = -INFINITY;
-    size_t size = ffl_io_sample_bytes(sample), count = length / size;
-    double steps = 0;
-    ffl_io_decode(sample, bytes, size, count, values);
-    for (size_t i = 1; i < count; i++) {
-        steps += fabs((double)values[i] - values[i - 1]);
-        low = fminf(low, values[i]);
-        high = fmaxf(high, values[i]);
-    }
-    return high > low && high - low < 1e6 ? steps / (double)count / (high - low) : NAN;
-}
-
-/* A length cannot tell byte order, nor bytes from floats; but read the wrong way, ground is noise. */
-static ffl_status doubt_guess(const io_input *input, io_sample guess, ffl_error *error)
-{
-    uint8_t bytes[GLANCE_BYTES];
-    size_t length = input->bytes < sizeof bytes ? (size_t)input->bytes : sizeof bytes;
-    IO_TRY(ffl_io_read_at(input->file, (input->bytes - length) / 8 * 4, bytes, length, error));
-    io_sample other = guess == IO_U8 ? IO_F32 : IO_U16BE;
-    if (roughness(bytes, length, guess) > MUCH_ROUGHER * roughness(bytes, length, other))
-        ffl_io_note(input->listener, "%s looks like noise as %s, and like ground with --raw-type %s",
-                    input->name, ffl_io_sample_name(guess), ffl_io_sample_name(other));
-    return FFL_OK;
-}
-
 ffl_status ffl_io_open_raw(const io_input *input, io_grid *grid, ffl_error *error)
 {
-    io_sample sample = guess_sample(input);
-    const char *type = ffl_io_sample_name(sample);
-    unsigned long long bytes = input->bytes, side = square_side(bytes, sample);
-    unsigned long long width = input->raw_width ? (uint64_t)input->raw_width : side;
-    unsigned long long height = input->raw_width ? (uint64_t)input->raw_height : side;
-    if (!width)
-        return IO_FAIL(
-            error, FFL_ERROR_FORMAT,
-            "its length, %llu bytes, is not that of a square of %s samples; if the file is whole, give "
-            "--raw-size WxH, and --raw-type if need be",
-            bytes, type);
-    if (width * height * ffl_io_sample_bytes(sample) != bytes)
-        return IO_FAIL(error, FFL_ERROR_FORMAT,
-                       "its length is %llu bytes, but a size of %llu x %llu in %s takes %llu; if the "
-                       "file is whole, "
-                       "check --raw-size and --raw-type",
-                       bytes, width, height, type, width * height * ffl_io_sample_bytes(sample));
-    snprintf(grid->format, sizeof grid->format, "raw, %s", type);
-    if (input->raw_sample == IO_NO_SAMPLE && sample != IO_F32)
-        IO_TRY(doubt_guess(input, sample, error));
-    IO_TRY(ffl_io_grid_size(grid, (double)width, (double)height, error));
-    return start_reading(input, 0, sample, grid, error);
+    io_raw_layout layout;
+    IO_TRY(ffl_io_find_raw_layout(input, &layout, error));
+    snprintf(grid->format, sizeof grid->format, "raw, %s%s", ffl_io_sample_name(layout.sample),
+             layout.is_swapped ? ", big-endian" : "");
+    IO_TRY(ffl_io_grid_size(grid, (double)layout.width, (double)layout.height, error));
+    IO_TRY(start_reading(input, 0, layout.sample, grid, error));
+    ((raw_reader *)grid->state)->is_swapped = layout.is_swapped;
+    return FFL_OK;
 }
 
 /* ---- SRTM */
@@ -161,7 +113,7 @@ static bool find_corner(const char *name, double *latitude, double *longitude)
 bool ffl_io_is_named_as_hgt(const io_input *input)
 {
     double latitude, longitude;
-    uint64_t side = square_side(input->bytes, IO_I16BE);
+    uint64_t side = ffl_io_square_side(input->bytes, IO_I16BE);
     return (side == 1201 || side == 3601) && find_corner(input->name, &latitude, &longitude);
 }
 
@@ -172,7 +124,7 @@ ffl_status ffl_io_open_hgt(const io_input *input, io_grid *grid, ffl_error *erro
         POLAR_HEIGHT = 3601
     }; /* beyond 50 degrees, some tiles are half as dense */
     bool is_polar = input->bytes == 2ull * POLAR_WIDTH * POLAR_HEIGHT;
-    double side = (double)square_side(input->bytes, IO_I16BE), latitude, longitude;
+    double side = (double)ffl_io_square_side(input->bytes, IO_I16BE), latitude, longitude;
     if (side < 2 && !is_polar)
         return IO_FAIL(error, FFL_ERROR_FORMAT,
                        "its length, %llu bytes, is not that of an SRTM tile of 1201 or 3601 samples a "
@@ -218,7 +170,7 @@ ffl_status ffl_io_open_pgm(const io_input *input, io_grid *grid, ffl_error *erro
         return IO_FAIL(error, FFL_ERROR_FORMAT, "not a PGM file: it does not start with P5 or P2");
     double header[3];
     for (size_t i = 0; i < IO_COUNT(header); i++) {
-        IO_TRY(ffl_io_text_number(text, &header[i], error));
+        IO_TRY(ffl_io_text_number(text, false, &header[i], error));
         if (header[i] != floor(header[i]) || (i == 2 && (header[i] < 1 || header[i] > UINT16_MAX)))
             return IO_FAIL(error, FFL_ERROR_FORMAT,
                            "its header must be width, height and a white from 1 to 65535");

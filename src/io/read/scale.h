@@ -12,6 +12,7 @@ typedef struct io_hints {
     double pixel_size[2]; /* 0 if not given */
     double height_unit;   /* metres; 0 if not given */
     io_sample encoding;
+    bool is_first_version; /* of the node */
     io_sidecar sidecar;
     const ffl_listener *listener;
 } io_hints;
@@ -29,7 +30,21 @@ void ffl_io_state_fact(io_scale *scale, const char *format, ...) IO_PRINTF(2);
 /* Sets the flips and the transform, which need no values. */
 void ffl_io_orient(const io_grid *grid, io_scale *scale);
 
-/* Sets the rest. `lowest` and `highest` are stored values, or NaN if they are not known. */
+/* Sets the extent. `relief` is the span of the file's heights. */
+ffl_status ffl_io_find_extent(io_grid *grid, const io_hints *hints, double relief, io_scale *scale,
+                              ffl_error *error);
+
+/* Whether only its relief can tell if the file's cells are in degrees. */
+bool ffl_io_may_be_in_degrees(const io_grid *grid, const io_hints *hints, const io_scale *scale);
+
+/* Whether stored values come to heights on Earth. */
+bool ffl_io_is_plausible(io_sample encoding, double lowest, double highest);
+
+/* Whether the scale might change if the file held values beyond these stored ones. */
+bool ffl_io_needs_true_range(const io_grid *grid, const io_hints *hints, const io_scale *scale,
+                             double lowest, double highest);
+
+/* Sets the extent and the rest. `lowest` and `highest` are stored values. */
 ffl_status ffl_io_find_scale(io_grid *grid, const io_hints *hints, double lowest, double highest,
                              io_scale *scale, ffl_error *error);
 

@@ -1,65 +1,53 @@
 #include "io/read/text.h"
 
 #include "io/number.h"
-#include "io/path.h"
+#include "io/read/unicode.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 1 << 16, MAX_LINE = 4096, MAX_NUMBER = 64, END = -1, DOS_END = 0x1a };
+enum { CHUNK_BYTES = 1 << 15, HEAD_BYTES = 4096, MAX_LINE = 4096, END = -1, DOS_END = 0x1a };
 
 struct io_text {
-    int file;
-    uint64_t bytes, buffer_start;
-    size_t at, filled;
-    size_t unit, low_byte; /* of a character: its bytes, and which holds ASCII */
+    io_input input; /* its file and length */
+    io_decoder decoder;
+    io_notation notation;
+    uint64_t taken;    /* bytes of the file */
+    size_t at, filled; /* in the buffer */
     long long line, item_line;
     int previous;
     bool is_put_back;
     ffl_status status;
     ffl_error *error;
     char item[MAX_LINE + 1];
-    uint8_t buffer[BUFFER_BYTES];
+    char chunk[CHUNK_BYTES], buffer[IO_TEXT_ROOM(CHUNK_BYTES)];
 };
-
-/* Returns the length of the byte order mark. */
-static size_t read_mark(const void *head, size_t length, size_t *unit, size_t *low_byte)
-{
-    *low_byte = length >= 2 && memcmp(head, "\xfe\xff", 2) == 0;
-    *unit = *low_byte || (length >= 2 && memcmp(head, "\xff\xfe", 2) == 0) ? 2 : 1;
-    return *unit == 2 ? 2 : length >= 3 && memcmp(head, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
-
-static int character_at(const uint8_t *at, size_t unit, size_t low_byte)
-{
-    return unit == 2 && at[1 - low_byte] ? '?' : at[low_byte];
-}
 
 static bool refill(io_text *text)
 {
-    text->buffer_start += text->filled;
-    uint64_t left = text->bytes - text->buffer_start;
-    text->at = 0;
-    text->filled = left < BUFFER_BYTES ? (size_t)left : BUFFER_BYTES;
-    if (text->status == FFL_OK)
-        text->status =
-            ffl_io_read_at(text->file, text->buffer_start, text->buffer, text->filled, text->error);
-    if (text->status != FFL_OK)
-        text->filled = 0;
-    return text->filled >= text->unit;
+    text->at = text->filled = 0;
+    while (text->status == FFL_OK && !text->filled && text->taken < text->input.bytes) {
+        uint64_t left = text->input.bytes - text->taken;
+        size_t count = left < CHUNK_BYTES ? (size_t)left : CHUNK_BYTES;
+        text->status = ffl_io_read_at(text->input.file, text->taken, text->chunk, count, text->error);
+        if (text->status == FFL_OK && text->taken == 0)
+            text->status = ffl_io_decoder_open(&text->decoder, text->chunk, count, text->error);
+        if (text->status == FFL_OK)
+            text->filled =
+                ffl_io_decode_text(&text->decoder, text->chunk, count, count == left, text->buffer);
+        text->taken += count;
+    }
+    return text->filled > 0;
 }
 
 /* Each kind of line end comes as one '\n'. */
 static inline int next_character(io_text *text)
 {
     for (;;) {
-        if (text->at + text->unit > text->filled && !refill(text))
+        if (text->at == text->filled && !refill(text))
             return END;
-        int character = character_at(text->buffer + text->at, text->unit, text->low_byte),
-            previous = text->previous;
-        text->at += text->unit;
+        int character = (uint8_t)text->buffer[text->at++], previous = text->previous;
         text->previous = character;
         if (character != '\r' && character != '\n')
             return character == DOS_END ? ' ' : character ? character : '?';
@@ -78,13 +66,16 @@ ffl_status ffl_io_text_open(const io_input *input, io_text **made, ffl_error *er
     io_text *text = *made = calloc(1, sizeof *text);
     if (!text)
         return IO_FAIL_MEMORY(error);
-    text->file = input->file;
-    text->bytes = input->bytes;
+    text->input = (io_input){.file = input->file, .bytes = input->bytes};
     text->line = 1;
-    text->error = error;
-    refill(text);
-    text->at = read_mark(text->buffer, text->filled, &text->unit, &text->low_byte);
-    return text->status;
+    return FFL_OK;
+}
+
+void ffl_io_text_close(void *text)
+{
+    if (text)
+        ffl_io_decoder_close(&((io_text *)text)->decoder);
+    free(text);
 }
 
 ffl_status ffl_io_text_line(io_text *text, char **line, ffl_error *error)
@@ -131,35 +122,30 @@ void ffl_io_text_put_back(io_text *text)
     text->is_put_back = true;
 }
 
-bool ffl_io_parse_value(const char *word, double *value)
+static ffl_status next_number(io_text *text, const char **word, ffl_error *error)
 {
-    if (ffl_io_parse_number(word, value))
-        return true;
-    *value = NAN;
-    if (ffl_io_is_among(word, "nan -nan +nan na n/a #n/a null nodata"))
-        return true;
-    char pointed[MAX_NUMBER];
-    char *comma =
-        snprintf(pointed, sizeof pointed, "%s", word) < MAX_NUMBER ? strchr(pointed, ',') : NULL;
-    if (!comma || comma == pointed || !comma[1])
-        return false;
-    *comma = '.';
-    return ffl_io_parse_number(pointed, value);
+    IO_TRY(ffl_io_text_word(text, word, error));
+    return **word ? FFL_OK
+                  : IO_FAIL(error, FFL_ERROR_FORMAT,
+                            "the file is cut short: it ends on line %lld, where a number should be",
+                            text->line);
 }
 
-ffl_status ffl_io_text_number(io_text *text, double *value, ffl_error *error)
+/* A header is often written with another decimal mark than the heights, so it is asked last. */
+ffl_status ffl_io_text_number(io_text *text, bool is_count, double *value, ffl_error *error)
 {
     const char *word;
-    IO_TRY(ffl_io_text_word(text, &word, error));
-    if (!*word)
-        return IO_FAIL(error, FFL_ERROR_FORMAT,
-                       "the file is cut short: it ends on line %lld, where a number should be",
-                       text->line);
-    if (!ffl_io_parse_value(word, value))
-        return IO_FAIL(error, FFL_ERROR_FORMAT,
-                       "line %lld: \"%.40s\" is not a number; values are parted by spaces",
-                       text->item_line, word);
-    return FFL_OK;
+    IO_TRY(next_number(text, &word, error));
+    bool has_comma = strchr(word, ',') != NULL;
+    if (ffl_io_reads_two_ways(word) && (has_comma || is_count || text->notation.is_stated)) {
+        io_notation of_count = {has_comma ? '.' : ',', .is_stated = true};
+        return ffl_io_read_value(is_count ? &of_count : &text->notation, word, IO_EAST, text->item_line,
+                                 value, error);
+    }
+    return ffl_io_parse_value(word, value)
+               ? FFL_OK
+               : IO_FAIL(error, FFL_ERROR_FORMAT, "line %lld: \"%.40s\" is not a number",
+                         text->item_line, word);
 }
 
 long long ffl_io_text_line_number(const io_text *text)
@@ -174,15 +160,17 @@ bool ffl_io_text_ended_line(const io_text *text)
 
 uint64_t ffl_io_text_offset(const io_text *text)
 {
-    return text->buffer_start + text->at;
+    return text->taken - text->filled + text->at;
 }
 
 static ffl_status read_words(io_grid *grid, const ffl_window *part, float *values, ffl_error *error)
 {
     io_text *text = grid->state;
     for (size_t i = 0; i < (size_t)part->width * (size_t)part->height; i++) {
+        const char *word;
         double value;
-        IO_TRY(ffl_io_text_number(text, &value, error));
+        IO_TRY(next_number(text, &word, error));
+        IO_TRY(ffl_io_read_value(&text->notation, word, IO_UP, text->item_line, &value, error));
         values[i] = ffl_io_to_float(value);
     }
     const char *extra = "";
@@ -195,27 +183,64 @@ static ffl_status read_words(io_grid *grid, const ffl_window *part, float *value
     return FFL_OK;
 }
 
+/* A word that is no number is a key, and the next is its value. */
+static ffl_status weigh_words(io_text *text, io_notation *notation, ffl_error *error)
+{
+    for (bool follows_key = false; !notation->mark;) {
+        const char *word;
+        double value;
+        IO_TRY(ffl_io_text_word(text, &word, error));
+        if (!*word)
+            break;
+        bool is_number = ffl_io_parse_value(word, &value);
+        if (is_number && follows_key) {
+            io_notation own = {.is_surveying = true};
+            IO_TRY(ffl_io_read_value(&own, word, IO_EAST, text->item_line, &value, error));
+            notation->header_has_commas |= own.mark == ',';
+        } else if (is_number) {
+            IO_TRY(ffl_io_read_value(notation, word, IO_UP, text->item_line, &value, error));
+        }
+        follows_key = !is_number;
+    }
+    return FFL_OK;
+}
+
+static ffl_status survey_words(void *user, ffl_error *error)
+{
+    io_text *text = user, *again;
+    ffl_status status = ffl_io_text_open(&text->input, &again, error);
+    if (status == FFL_OK)
+        status = weigh_words(again, &text->notation, error);
+    ffl_io_text_close(again);
+    return status;
+}
+
 ffl_status ffl_io_text_grid_open(const io_input *input, io_grid *grid, io_text **text, ffl_error *error)
 {
-    ffl_status status = ffl_io_text_open(input, text, error);
+    IO_TRY(ffl_io_text_open(input, text, error));
+    (*text)->notation = ffl_io_notation(input, survey_words, *text);
     grid->state = *text;
-    grid->close = free;
+    grid->close = ffl_io_text_close;
     grid->read = read_words;
     grid->in_order = true;
-    return status;
+    return FFL_OK;
 }
 
 bool ffl_io_text_head(const char *head, size_t length, char *plain, size_t size)
 {
-    size_t unit, low_byte, used = 0;
-    for (size_t at = read_mark(head, length, &unit, &low_byte); at + unit <= length && used + 1 < size;
-         at += unit) {
-        int character = character_at((const uint8_t *)head + at, unit, low_byte);
-        if (character < ' ' && (!character || !strchr("\t\r\n\x1a", character)))
-            return false;
-        plain[used++] =
-            (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
+    char text[IO_TEXT_ROOM(HEAD_BYTES)];
+    io_decoder decoder;
+    bool is_text = ffl_io_decoder_open(&decoder, head, length, NULL) == FFL_OK;
+    length = is_text ? ffl_io_decode_text(&decoder, head, length < HEAD_BYTES ? length : HEAD_BYTES,
+                                          false, text)
+                     : 0;
+    ffl_io_decoder_close(&decoder);
+    length = length < size ? length : size - 1;
+    for (size_t i = 0; i < length; i++) {
+        int character = (uint8_t)text[i];
+        is_text = is_text && (character >= ' ' || (character && strchr("\t\r\n\x1a", character)));
+        plain[i] = (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
     }
-    plain[used] = '\0';
-    return true;
+    plain[length] = '\0';
+    return is_text;
 }

@@ -121,7 +121,8 @@ ffl_status ffl_io_open_xyz(const io_input *input, io_grid *grid, ffl_error *erro
     if (status == FFL_OK)
         status = make_grid(&all, grid, error);
     free(all.points);
-    IO_TRY(status);
-    IO_TRY(ffl_io_read_prj(input, &grid->crs, error));
-    return all.in_degrees && !grid->crs.text ? ffl_io_assume_wgs84(&grid->crs, error) : FFL_OK;
+    grid->crs.is_angular = all.in_degrees;
+    grid->crs.unit = all.in_degrees ? 1 : all.units[IO_EAST];
+    grid->crs.height_unit = all.units[IO_UP];
+    return status;
 }

@@ -4,10 +4,18 @@
 #include "io/read/text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FIELDS = 64, MAX_TITLE_LINES = 100, MAX_POINTS = 1 << 27, X = 0, Y, Z };
+enum {
+    MAX_FIELDS = 64,
+    MAX_TITLE_LINES = 100,
+    MAX_POINTS = 1 << 27,
+    X = IO_EAST,
+    Y = IO_NORTH,
+    Z = IO_UP
+};
 
 typedef struct row {
     char *fields[MAX_FIELDS];
@@ -15,9 +23,11 @@ typedef struct row {
 } row;
 
 typedef struct table {
-    int columns[3];                   /* of x, y and z */
-    int width;                        /* fields in the header that named them, or 0 */
-    long long point_line, comma_line; /* where each decimal mark was first seen */
+    int columns[3]; /* of x, y and z */
+    int width;      /* fields in the header that named them, or 0 */
+    io_notation *notation;
+    size_t rows;
+    bool is_survey; /* of the notation; no points are kept */
     io_points *points;
 } table;
 
@@ -36,15 +46,18 @@ static const char *choose_separators(const char *line)
         return ";";
     if (strchr(line, '|'))
         return "|";
-    int words = 0, commas = 0;
+    int words = 0, commas = 0, tab_runs = 0;
     bool comma_stands_apart = false;
     for (const char *at = line; *at; at++) {
         words += !strchr(" \t", *at) && (at == line || strchr(" \t", at[-1]));
         commas += *at == ',';
+        tab_runs += words && *at == '\t' && at[1] && at[1] != '\t';
         bool between_digits =
             at > line && at[-1] >= '0' && at[-1] <= '9' && at[1] >= '0' && at[1] <= '9';
         comma_stands_apart = comma_stands_apart || (*at == ',' && !between_digits);
     }
+    if (tab_runs >= 2 && !comma_stands_apart)
+        return "\t";
     if (commas >= 2 && (comma_stands_apart || words < 3))
         return ",";
     return strchr(line + strspn(line, " \t"), ' ') || !strchr(line, '\t') ? " \t" : "\t";
@@ -103,24 +116,72 @@ static bool looks_like_data(const row *fields)
     return numbers >= 2 && numbers >= fields->count - 1;
 }
 
-/* Takes the order of the columns from a line that names all three, or two of just three. */
-static void read_names(table *file, row *fields)
+/* The unit of length that any word of the text names, or 0. */
+static double find_unit(const char *text, bool *in_degrees)
+{
+    static const char between[] = " \t_()[]{}/,.:;=";
+    double unit = 0;
+    bool is_survey = false;
+    while (*(text += strspn(text, between))) {
+        char word[32];
+        size_t length = strcspn(text, between);
+        snprintf(word, sizeof word, "%.*s", (int)length, text);
+        unit = unit != 0 ? unit : ffl_io_unit_named(word);
+        is_survey = is_survey || ffl_io_is_among(word, "us survey");
+        *in_degrees = *in_degrees || ffl_io_is_among(word, u8"lat latitude deg degree degrees \u00b0");
+        text += length;
+    }
+    return unit == IO_FOOT && is_survey ? IO_SURVEY_FOOT : unit;
+}
+
+/* The axis that a column's name or its first word stands for, or -1. */
+static int find_axis(const char *field)
 {
     static const char *const names[3] = {
         "x east easting e lon long lng longitude point_x xcoord rechtswert",
         "y north northing n lat latitude point_y ycoord hochwert",
-        "z h height elev elevation alt altitude value grid_code point_z band1 band_1"};
-    int columns[3] = {-1, -1, -1}, found = 0;
-    bool in_degrees = false;
-    for (int i = 0; i < fields->count; i++) {
-        char *name = fields->fields[i] + strspn(fields->fields[i], "#/ ");
-        name[strcspn(name, " ([")] = '\0';
+        "z h height heights elev elevation elevations alt altitude value grid_code point_z band1 "
+        "band_1"};
+    static const char *const enders[] = {" ([", " ([_/.:"};
+    field += strspn(field, "#/ ");
+    for (size_t i = 0; i < IO_COUNT(enders); i++) {
+        char name[32];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(field, enders[i]), field);
+        /* Only a unit may follow, so that z_error is not taken for z. */
+        bool in_degrees = false;
+        if (i > 0 && find_unit(field + strlen(name), &in_degrees) == 0 && !in_degrees)
+            break;
         for (int axis = X; axis <= Z; axis++)
-            if (columns[axis] < 0 && ffl_io_is_among(name, names[axis])) {
-                columns[axis] = i;
-                found++;
-            }
-        in_degrees = in_degrees || ffl_io_is_among(name, "lat latitude");
+            if (ffl_io_is_among(name, names[axis]))
+                return axis;
+    }
+    return -1;
+}
+
+/* Where spaces part the fields, a unit in brackets has become a field of its own. */
+static void rejoin_units(row *fields)
+{
+    int kept = 1;
+    for (int i = 1; i < fields->count; i++) {
+        char *name = fields->fields[kept - 1], *field = fields->fields[i];
+        if (*field && strchr("([", *field) && *name && !strpbrk(name, "(["))
+            memset(name + strlen(name), ' ', (size_t)(field - name) - strlen(name));
+        else
+            fields->fields[kept++] = field;
+    }
+    fields->count = kept;
+}
+
+/* Takes the order of the columns from a line that names all three, or two of just three. */
+static bool read_names(table *file, const row *fields)
+{
+    int columns[3] = {-1, -1, -1}, found = 0;
+    for (int i = 0; i < fields->count; i++) {
+        int axis = find_axis(fields->fields[i]);
+        if (axis >= 0 && columns[axis] < 0) {
+            columns[axis] = i;
+            found++;
+        }
     }
     for (int axis = X; found == 2 && fields->count == 3 && axis <= Z; axis++)
         if (columns[axis] < 0) {
@@ -128,10 +189,38 @@ static void read_names(table *file, row *fields)
             found++;
         }
     if (found < 3)
-        return;
+        return false;
     memcpy(file->columns, columns, sizeof columns);
     file->width = fields->count;
-    file->points->in_degrees = in_degrees;
+    return true;
+}
+
+/* A line above the points: their columns' names, their units, or a title such as "Heights in feet". */
+static void read_heading(table *file, row *fields)
+{
+    io_points *all = file->points;
+    rejoin_units(fields);
+    bool has_names = read_names(file, fields), in_degrees = false, is_about_height = false;
+    double last_unit = 0;
+    for (int i = 0; i < fields->count; i++) {
+        double unit = find_unit(fields->fields[i], &in_degrees);
+        is_about_height = is_about_height || find_axis(fields->fields[i]) == Z;
+        last_unit = unit != 0 && is_about_height ? unit : last_unit;
+    }
+    all->units[Z] = !has_names && last_unit != 0 ? last_unit : all->units[Z];
+    if (fields->count != (file->width ? file->width : 3))
+        return;
+    double units[3];
+    bool are_degrees[3] = {false};
+    for (int axis = X; axis <= Z; axis++)
+        units[axis] = find_unit(fields->fields[file->columns[axis]], &are_degrees[axis]);
+    /* Three words of a title are not columns; but a name with its unit in brackets is. */
+    bool are_units = (units[X] != 0 || are_degrees[X]) && units[Y] == units[X];
+    for (int axis = X; axis <= Z; axis++)
+        if (units[axis] != 0 &&
+            (has_names || are_units || strpbrk(fields->fields[file->columns[axis]], "([_")))
+            all->units[axis] = units[axis];
+    all->in_degrees = all->in_degrees || ((has_names || are_units) && are_degrees[Y]);
 }
 
 static ffl_status read_field(table *file, const row *fields, int axis, long long line, double *value,
@@ -141,21 +230,11 @@ static ffl_status read_field(table *file, const row *fields, int axis, long long
     *value = NAN;
     if (axis == Z && !*field)
         return FFL_OK;
-    if (!ffl_io_parse_value(field, value) || (axis != Z && isnan(*value)))
-        return IO_FAIL(error, FFL_ERROR_FORMAT,
-                       "line %lld: \"%.40s\" is not a plain number; each row is x, y and a height",
-                       line, field);
-    if (!file->point_line && strchr(field, '.'))
-        file->point_line = line;
-    if (!file->comma_line && strchr(field, ','))
-        file->comma_line = line;
-    if (file->point_line && file->comma_line)
-        return IO_FAIL(
-            error, FFL_ERROR_FORMAT,
-            "a number on line %lld has a comma and one on line %lld a point, so the decimal mark is "
-            "ambiguous; save it with no thousands separators",
-            file->comma_line, file->point_line);
-    return FFL_OK;
+    IO_TRY(ffl_io_read_value(file->notation, field, (io_column)axis, line, value, error));
+    return axis != Z && isnan(*value)
+               ? IO_FAIL(error, FFL_ERROR_FORMAT, "line %lld has \"%.40s\" in place of x or y", line,
+                         field)
+               : FFL_OK;
 }
 
 static ffl_status add_point(table *file, const row *fields, long long line, ffl_error *error)
@@ -170,6 +249,9 @@ static ffl_status add_point(table *file, const row *fields, long long line, ffl_
     double values[3];
     for (int axis = X; axis <= Z; axis++)
         IO_TRY(read_field(file, fields, axis, line, &values[axis], error));
+    file->rows++;
+    if (file->is_survey)
+        return FFL_OK;
     if (all->count == MAX_POINTS)
         return IO_FAIL(error, FFL_ERROR_LIMIT, "it has more than %d points; convert it to GeoTIFF",
                        MAX_POINTS);
@@ -188,12 +270,12 @@ static ffl_status add_point(table *file, const row *fields, long long line, ffl_
 
 static ffl_status read_rows(io_text *text, table *file, ffl_error *error)
 {
-    for (;;) {
+    while (!file->is_survey || !file->notation->mark) {
         char *line;
         row fields;
         IO_TRY(ffl_io_text_line(text, &line, error));
         long long number = ffl_io_text_line_number(text);
-        bool in_data = file->points->count > 0;
+        bool in_data = file->rows > 0;
         if (!line || (!in_data && number > MAX_TITLE_LINES))
             return in_data ? FFL_OK
                            : IO_FAIL(error, FFL_ERROR_FORMAT, "it has no rows of x, y and a height");
@@ -203,16 +285,35 @@ static ffl_status read_rows(io_text *text, table *file, ffl_error *error)
             continue;
         if (!in_data &&
             (is_comment || !(looks_like_data(&fields) || starts_with_numbers(&fields, file->columns))))
-            read_names(file, &fields);
+            read_heading(file, &fields);
         else
             IO_TRY(add_point(file, &fields, number, error));
     }
+    return FFL_OK;
+}
+
+typedef struct survey {
+    const io_input *input;
+    io_notation notation;
+} survey;
+
+static ffl_status survey_rows(void *user, ffl_error *error)
+{
+    survey *of = user;
+    io_text *text;
+    table file = {{X, Y, Z}, .notation = &of->notation, .is_survey = true, .points = &(io_points){0}};
+    ffl_status status = ffl_io_text_open(of->input, &text, error);
+    if (status == FFL_OK)
+        status = read_rows(text, &file, error);
+    ffl_io_text_close(text);
+    return status;
 }
 
 ffl_status ffl_io_read_points(const io_input *input, io_points *points, ffl_error *error)
 {
     io_text *text;
-    table file = {{X, Y, Z}, .points = points};
+    survey numbers = {input, ffl_io_notation(input, survey_rows, &numbers)};
+    table file = {{X, Y, Z}, .notation = &numbers.notation, .points = points};
     *points = (io_points){0};
     ffl_status status = ffl_io_text_open(input, &text, error);
     if (status == FFL_OK)
@@ -220,6 +321,6 @@ ffl_status ffl_io_read_points(const io_input *input, io_points *points, ffl_erro
     if (status == FFL_OK && !ffl_io_text_ended_line(text))
         ffl_io_note(input->listener,
                     "the last line of %s has no line end, so the file may be cut short", input->name);
-    free(text);
+    ffl_io_text_close(text);
     return status;
 }

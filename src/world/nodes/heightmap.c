@@ -13,6 +13,7 @@ static const char *const FILTERS[] = {[FFL_CATMULL_ROM] = "cubic", [FFL_TENT] = 
 static const char *const RAW_TYPES[] = {"auto", "u8", "u16le", "u16be", "i16le", "i16be", "f32", NULL};
 static const char *const ENCODINGS[] = {"plain", "terrain-rgb", "terrarium", NULL};
 static const char *const HEIGHT_UNITS[] = {"auto", "metres", "feet", "us-feet", NULL};
+static const char *const DECIMAL_MARKS[] = {"auto", "point", "comma", NULL};
 
 /* All but the filter tell libfarfell_io how to read the file, when it opens a recipe. */
 static const ffl_param_info PARAMS[] = {
@@ -26,11 +27,13 @@ static const ffl_param_info PARAMS[] = {
     FFL_LIST("raw_size", "", 1, 2, 1, FFL_MAX_SIDE, false,
              "The width and height of a file with no header"),
     FFL_CHOICE("raw_type", RAW_TYPES, "The samples of a file with no header"),
-    FFL_TEXT("channel", "red, green, blue, alpha, or a band's number from 1"),
+    FFL_TEXT("channel", "red, green, blue, alpha, a band's number from 1, or a raster's name"),
     FFL_CHOICE("encoding", ENCODINGS, "How heights are packed in red, green and blue"),
-    FFL_LIST("nodata", "", 1, 1, -1e39, 1e39, false, "The stored value that marks a void"),
+    FFL_LIST("nodata", "", 1, 1, -1e39, 1e39, false, "The height that marks a void"),
     FFL_CHOICE("height_unit", HEIGHT_UNITS, "Of the file's values"),
     [FILTER] = FFL_CHOICE("filter", FILTERS, "How the ground runs between samples"),
+    FFL_CHOICE("decimal_mark", DECIMAL_MARKS,
+               "Of a text file whose numbers, such as 1,200, read two ways"),
 };
 
 typedef struct planes {
@@ -109,7 +112,7 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
 }
 
 const ffl_node_type ffl_heightmap_node = {
-    {"heightmap", "An elevation file or raster; beyond it, its edge at that spacing is repeated", 1,
+    {"heightmap", "An elevation file or raster; beyond it, its edge at that spacing is repeated", 2,
      false},
     FFL_PARAMS(PARAMS),
     .state_bytes = sizeof(planes),

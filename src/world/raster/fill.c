@@ -1,6 +1,7 @@
 /* Fills voids with a membrane stretched from their rims: a cascadic multigrid.
  * A level starts from the filled level above it, and relaxes a fixed number of times. A sweep
  * carries influence one cell, so a margin of as many cells makes any rectangle exact. */
+#include "base/float_mode.h"
 #include "base/scalar.h"
 #include "world/raster/plane.h"
 
@@ -9,8 +10,9 @@
 enum {
     SWEEPS = 24,
     MEANS_SIDE = 32, /* small, so that a small void reads little of a large file */
-    HUGE_SAMPLES = 1 << 26,
-    HUGE_TOP_LEVEL = 6 /* in a huge raster, voids much wider than 2^this sink to sea level */
+    /* A tile of this level is made straight from the raster. What lies between would flood the cache
+       when a void is wide, and push out the coarse tiles, each of which costs a long read. */
+    STREAMED_LEVEL = 5
 };
 
 /* Richardson's second-order step: near 2 it reaches farthest, near 1 it damps ripples soonest. */
@@ -23,15 +25,51 @@ static ffl_rect grown(const ffl_plane *plane, ffl_rect rect, int margin)
                       (int)(ffl_minl(rect.z + rect.height + margin, plane->size[1]) - z)};
 }
 
+/* Whether the raster knows that a rectangle of a level has no data, without reading it. */
+static bool is_known_void(const ffl_plane *plane, ffl_rect rect)
+{
+    const ffl_raster *raster = &plane->op->attachment->raster;
+    if (!raster->is_void || raster->heights)
+        return false;
+    int level = plane->level[0];
+    int64_t x = rect.x << level, z = rect.z << level;
+    ffl_window part = {x,
+                       z,
+                       (int32_t)ffl_minl((int64_t)rect.width << level, raster->width - x),
+                       (int32_t)ffl_minl((int64_t)rect.height << level, raster->height - z),
+                       raster->spacing_x,
+                       raster->spacing_z};
+    bool is_void;
+    FFL_CALL_HOST(FFL_FLOAT_DEFAULT, is_void = raster->is_void(raster->user, &part));
+    return is_void;
+}
+
+static ffl_status read_uncached(ffl_job *job, const ffl_plane *plane, ffl_rect rect, float *out)
+{
+    ffl_plane chain[STREAMED_LEVEL];
+    for (int i = 0; i < STREAMED_LEVEL; i++, plane = plane->finer) {
+        chain[i] = *plane;
+        chain[i].tile_side = 0;
+        chain[i].finer = i + 1 < STREAMED_LEVEL ? &chain[i + 1] : NULL;
+    }
+    return ffl_plane_read(job, chain, rect, out);
+}
+
 /* Each cell is the mean of those of its four children that have data. */
 static ffl_status make_means(ffl_job *job, const ffl_plane *plane, ffl_rect rect, float *out)
 {
+    if (plane->level[0] >= STREAMED_LEVEL && is_known_void(plane, rect)) {
+        for (int i = 0; i < rect.width * rect.height; i++)
+            out[i] = NAN;
+        return FFL_OK;
+    }
     ffl_rect below =
         grown(plane->finer, (ffl_rect){2 * rect.x, 2 * rect.z, 2 * rect.width, 2 * rect.height}, 0);
     float *children = FFL_SCRATCH(job, float, below.width *below.height);
     if (!children)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_plane_read(job, plane->finer, below, children));
+    bool is_streamed = plane->level[0] == STREAMED_LEVEL && !plane->op->attachment->raster.heights;
+    FFL_TRY((is_streamed ? read_uncached : ffl_plane_read)(job, plane->finer, below, children));
     for (int j = 0; j < rect.height; j++)
         for (int i = 0; i < rect.width; i++) {
             float sum = 0, count = 0;
@@ -120,14 +158,6 @@ static void sweep(const float *known, const float *now, float *restrict other, i
     }
 }
 
-static bool is_top(const ffl_plane *plane)
-{
-    const ffl_window *extent = &plane->op->extent;
-    return plane->size[0] * plane->size[1] == 1 ||
-           (plane->level[0] == HUGE_TOP_LEVEL &&
-            (int64_t)extent->width * extent->height > HUGE_SAMPLES);
-}
-
 static ffl_status fill(ffl_job *job, const ffl_plane *plane, ffl_rect rect, float *out)
 {
     FFL_TRY(ffl_plane_read(job, plane, rect, out));
@@ -141,7 +171,7 @@ static ffl_status fill(ffl_job *job, const ffl_plane *plane, ffl_rect rect, floa
     if (!known || !turns[0] || !turns[1])
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_plane_read(job, plane, work, known));
-    if (is_top(plane)) {
+    if (plane->size[0] * plane->size[1] == 1) { /* nothing has data */
         float sea = (float)ffl_clampd(0, plane->op->low, plane->op->high);
         for (int i = 0; i < count; i++)
             turns[0][i] = isnan(known[i]) ? sea : known[i];
