@@ -1,7 +1,8 @@
 /* libfarfell_io: presets, recipes as YAML, and raster and mesh files. docs/formats.md has the formats.
  *
- * A file that is written appears whole or not at all: after a failure or a cancelled call, what was at
- * its path is still there. The path "-" is standard output. No call depends on the locale. */
+ * A file that is written appears whole or not at all, and is on the disk when the call returns. After a
+ * failure or a cancelled call, what was at its path is still there. No call replaces a file that the
+ * world's heightmaps came from. The path "-" is standard output. No call depends on the locale. */
 #ifndef FARFELL_IO_H
 #define FARFELL_IO_H
 
@@ -11,6 +12,11 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Fails if `path` is, by any name or link, one of the recipe's inputs (see ffl_recipe_input_at) or the
+ * file on standard input. Call it before slow work: the calls below know only the world's heightmaps.
+ */
+FFL_API ffl_status ffl_output_check(const ffl_recipe *recipe, const char *path, ffl_error *error);
 
 /* ---- Maps */
 
@@ -108,6 +114,8 @@ typedef struct ffl_write_line_options {
     const char *format;         /* "csv", "geojson" or "glb"; default NULL: by the path's extension */
     const ffl_file_info *place; /* the world's file, for georeferencing; may be NULL */
     ffl_line_summary *summary;  /* if not NULL, gets what was written */
+    double
+        *tallest_bridge; /* if not NULL, gets the most that a deck stands over ground or water, or 0 */
 } ffl_write_line_options;
 
 FFL_API void ffl_write_line_options_init(ffl_write_line_options *options, size_t size);

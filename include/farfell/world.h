@@ -50,6 +50,9 @@ typedef struct ffl_world_info {
 
 FFL_API const ffl_world_info *ffl_world_get_info(const ffl_world *world);
 
+/* The rasters of the world's heightmap nodes. Counts from 0 and returns NULL past the end. */
+FFL_API const ffl_raster *ffl_world_get_raster(const ffl_world *world, size_t index);
+
 /* Completes a window that is worth looking at: a heightmap's whole extent, or fine land near the
  * origin. Sizes and spacings that are 0 get a default, others are kept; column and row are set. */
 FFL_API ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window,

@@ -1,13 +1,11 @@
 #include "io/json.h"
 
+#include "io/number.h"
 #include "io/read/grid.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MAX_JSON_BYTES = 1 << 28 }; /* several times the manifest of the largest export */
 
@@ -50,13 +48,13 @@ ffl_status ffl_io_parse_json(const char *text, size_t bytes, size_t flags, json_
 
 static ffl_status load(int file, size_t flags, json_t **json, ffl_error *error)
 {
-    struct stat facts;
-    if (file < 0 || fstat(file, &facts) != 0)
+    os_facts facts;
+    if (file < 0 || !ffl_os_file_facts(file, &facts))
         return IO_FAIL(error, FFL_ERROR_IO, "%s", strerror(errno));
-    if (!S_ISREG(facts.st_mode) || facts.st_size > MAX_JSON_BYTES)
+    if (facts.kind != OS_FILE || facts.bytes > MAX_JSON_BYTES)
         return IO_FAIL(error, FFL_ERROR_IO, "it is not an ordinary file of up to %d MiB",
                        MAX_JSON_BYTES >> 20);
-    size_t bytes = (size_t)facts.st_size;
+    size_t bytes = (size_t)facts.bytes;
     char *text = malloc(bytes + 1);
     ffl_status status = text ? ffl_io_read_at(file, 0, text, bytes, error) : IO_FAIL_MEMORY(error);
     if (status == FFL_OK)
@@ -68,10 +66,9 @@ static ffl_status load(int file, size_t flags, json_t **json, ffl_error *error)
 ffl_status ffl_io_load_json(const char *path, size_t flags, json_t **json, ffl_error *error)
 {
     *json = NULL;
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = ffl_os_open(path);
     ffl_status status = load(file, flags, json, error);
-    if (file >= 0)
-        close(file);
+    ffl_os_close(file);
     return status;
 }
 
@@ -83,4 +80,58 @@ char *ffl_io_json_text(const json_t *json, size_t flags)
         return text;
     free(text);
     return NULL;
+}
+
+ffl_status ffl_io_write_json(json_t *json, size_t flags, io_output *output)
+{
+    char *text = ffl_io_json_text(json, flags);
+    json_decref(json);
+    ffl_status status =
+        text ? ffl_io_output_write(output, text, strlen(text)) : IO_FAIL_MEMORY(output->error);
+    free(text);
+    return status;
+}
+
+/* The significant digits at which a number, or each in a list, reads back the same. */
+static int digits_for(const json_t *json)
+{
+    enum { USUAL_DIGITS = 15, ALL_DIGITS = 17 };
+    int digits = json_is_object(json) ? ALL_DIGITS : USUAL_DIGITS;
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        int needed = digits_for(json_array_get(json, i));
+        digits = needed > digits ? needed : digits;
+    }
+    if (!json_is_real(json))
+        return digits;
+    io_numeral numeral = ffl_io_exact(json_real_value(json));
+    int count = 0;
+    for (const char *at = numeral.text + strspn(numeral.text, "-0."); *at && *at != 'e'; at++)
+        count += *at != '.';
+    return count > USUAL_DIGITS ? ALL_DIGITS : USUAL_DIGITS;
+}
+
+static ffl_status write_members(json_t *json, io_output *output)
+{
+    const char *before = "{\n  ";
+    for (void *at = json_object_iter(json); at;
+         at = json_object_iter_next(json, at), before = ",\n  ") {
+        json_t *value = json_object_iter_value(at);
+        IO_TRY(ffl_io_output_write(output, before, strlen(before)));
+        IO_TRY(ffl_io_write_json(json_pack("{sO}", json_object_iter_key(at), value),
+                                 JSON_EMBED | (size_t)JSON_REAL_PRECISION(digits_for(value)), output));
+    }
+    return ffl_io_output_write(output, "\n}\n", 3);
+}
+
+ffl_status ffl_io_write_json_for_people(json_t *json, io_output *output)
+{
+    ffl_status status = json ? write_members(json, output) : IO_FAIL_MEMORY(output->error);
+    json_decref(json);
+    return status;
+}
+
+json_t *ffl_io_json_number(double value)
+{
+    bool is_whole = value == floor(value) && fabs(value) < 0x1p53;
+    return is_whole ? json_integer((json_int_t)value) : json_real(value);
 }

@@ -3,7 +3,7 @@
 #ifndef FFL_IO_JSON_H
 #define FFL_IO_JSON_H
 
-#include "io/report.h"
+#include "io/output.h"
 
 #include <jansson.h>
 
@@ -15,5 +15,13 @@ ffl_status ffl_io_parse_json(const char *text, size_t bytes, size_t flags, json_
 
 /* Free it with free. NULL without memory, or if `json` is NULL. */
 char *ffl_io_json_text(const json_t *json, size_t flags);
+
+/* Both take over `json`, which is NULL if there was no memory for it. The second is for an object: it
+ * gives each member a line, and numbers no needless digits. */
+ffl_status ffl_io_write_json(json_t *json, size_t flags, io_output *output);
+ffl_status ffl_io_write_json_for_people(json_t *json, io_output *output);
+
+/* A whole number is printed with no point. */
+json_t *ffl_io_json_number(double value);
 
 #endif

@@ -52,6 +52,11 @@ char *ffl_io_folder(const char *path)
     return folder;
 }
 
+bool ffl_io_is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 /* Not tolower: in a Turkish locale it does not turn I into i. */
 static int lower(char letter)
 {

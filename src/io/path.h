@@ -19,6 +19,8 @@ char *ffl_io_with_ending(const char *path, const char *ending);
  * is no such folder. */
 char *ffl_io_folder(const char *path);
 
+bool ffl_io_is_standard_output(const char *path);
+
 /* Whether `word` is among the lower-case `words`, which are parted by spaces. Ignores letter case. */
 bool ffl_io_is_among(const char *word, const char *words);
 

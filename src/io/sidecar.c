@@ -1,35 +1,15 @@
 #include "io/sidecar.h"
 
 #include "io/json.h"
-#include "io/number.h"
 #include "io/path.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-enum { SIDECAR_VERSION = 1, MAX_SIDECAR_BYTES = 1 << 20 };
+enum { SIDECAR_VERSION = 1, INTERIM_VERSION = 2, MAX_SIDECAR_BYTES = 1 << 20 };
 
-ffl_status ffl_io_write_sidecar(const io_sidecar *sidecar, io_output *output)
-{
-    const ffl_window *window = &sidecar->window;
-    char *text = ffl_io_print(
-        "{\n  \"farfell\": %d,\n  \"layer\": \"%s\",\n  \"width\": %d,\n  \"height\": %d,\n"
-        "  \"channels\": %d,\n  \"type\": \"%s\",\n%s  \"range\": [%s, %s],\n"
-        "  \"spacing\": [%s, %s],\n  \"origin\": [%s, %s]\n}\n",
-        SIDECAR_VERSION, sidecar->layer, (int)window->width, (int)window->height,
-        (int)sidecar->channels, ffl_io_sample_name(sidecar->sample),
-        sidecar->logarithmic ? "  \"scale\": \"log10\",\n" : "", ffl_io_exact(sidecar->low).text,
-        ffl_io_exact(sidecar->high).text, ffl_io_exact(window->spacing_x).text,
-        ffl_io_exact(window->spacing_z).text,
-        ffl_io_exact((double)window->column * window->spacing_x).text,
-        ffl_io_exact((double)window->row * window->spacing_z).text);
-    ffl_status status =
-        text ? ffl_io_output_write(output, text, strlen(text)) : IO_FAIL_MEMORY(output->error);
-    free(text);
-    return status;
-}
+/* ---- Reading */
 
 /* A number, or if `second` is given a list of two. */
 static ffl_status read_numbers(const json_t *root, const char *key, double *first, double *second,
@@ -78,32 +58,153 @@ static ffl_status unpack(const json_t *root, io_sidecar *sidecar, ffl_error *err
     return FFL_OK;
 }
 
-static ffl_status load(const char *path, io_sidecar *sidecar, ffl_error *error)
+/* `*root` is NULL if there is no small file at the path. */
+static ffl_status load(const char *own_path, json_t **root, ffl_error *error)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size > MAX_SIDECAR_BYTES)
+    *root = NULL;
+    os_facts facts;
+    ffl_os_path_facts(own_path, &facts);
+    if (facts.kind != OS_FILE || facts.bytes > MAX_SIDECAR_BYTES)
         return FFL_OK;
-    json_t *root;
     ffl_error fault;
     ffl_status status =
-        ffl_io_load_json(path, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &root, &fault);
+        ffl_io_load_json(own_path, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, root, &fault);
+    return status == FFL_OK ? FFL_OK
+                            : IO_FAIL(error, status, "%s%s", fault.message,
+                                      status == FFL_ERROR_FORMAT ? "; mend or delete it" : "");
+}
+
+/* The rasters that an interim sidecar chooses among; NULL for any other. */
+static json_t *choices_of(const json_t *root)
+{
+    bool is_interim = json_number_value(json_object_get(root, "farfell")) == INTERIM_VERSION;
+    return is_interim ? json_object_get(root, "replacing") : NULL;
+}
+
+static ffl_status choose(const json_t *choices, const char *raster, const json_t **chosen,
+                         ffl_error *error)
+{
+    uint32_t crc;
+    bool is_read = ffl_io_checksum_file(raster, &crc);
+    for (size_t i = 0; is_read && i < json_array_size(choices); i++) {
+        const json_t *choice = json_array_get(choices, i);
+        *chosen = json_object_get(choice, "sidecar");
+        if (json_number_value(json_object_get(choice, "crc32")) == crc)
+            return FFL_OK;
+    }
+    return IO_FAIL(
+        error, FFL_ERROR_FORMAT,
+        "it was left by a write that was stopped, and the map has changed since; replace its "
+        "text with the \"sidecar\" in it that fits, or write the map again");
+}
+
+static ffl_status read_beside(const char *raster, io_sidecar *sidecar, ffl_error *error)
+{
+    char *own_path = ffl_io_print("%s.json", raster);
+    if (!own_path)
+        return IO_FAIL_MEMORY(error);
+    json_t *root;
+    ffl_status status = load(own_path, &root, error);
+    const json_t *chosen = root;
+    if (choices_of(root))
+        status = choose(choices_of(root), raster, &chosen, error);
+    if (status == FFL_OK && json_object_get(chosen, "farfell"))
+        status = unpack(chosen, sidecar, error);
     if (status != FFL_OK)
-        return IO_FAIL(error, status, "%s%s", fault.message,
-                       status == FFL_ERROR_FORMAT ? "; mend or delete it" : "");
-    status = json_object_get(root, "farfell") ? unpack(root, sidecar, error) : FFL_OK;
+        ffl_io_locate(error, "its sidecar %s", ffl_io_file_name(own_path));
     json_decref(root);
+    free(own_path);
     return status;
 }
 
 ffl_status ffl_io_read_sidecar(const char *path, io_sidecar *sidecar, ffl_error *error)
 {
     *sidecar = (io_sidecar){0};
-    char *own_path = ffl_io_print("%s.json", path);
-    if (!own_path)
-        return IO_FAIL_MEMORY(error);
-    ffl_status status = load(own_path, sidecar, error);
-    if (status != FFL_OK)
-        ffl_io_locate(error, "its sidecar %s", ffl_io_file_name(own_path));
-    free(own_path);
+    IO_TRY(read_beside(path, sidecar, error));
+    if (sidecar->window.width || !ffl_os_is_link(path))
+        return FFL_OK;
+    char *target = ffl_os_follow_links(path);
+    ffl_status status = target ? read_beside(target, sidecar, error) : IO_FAIL_MEMORY(error);
+    sidecar->is_beside_target = sidecar->window.width != 0;
+    free(target);
     return status;
+}
+
+/* ---- Replacing */
+
+/* Recipes and manifests have the key "farfell" too, but no "width". */
+ffl_status ffl_io_find_sidecar(const char *own_path, json_t **old, bool *is_foreign, ffl_error *error)
+{
+    if (load(own_path, old, NULL) == FFL_ERROR_MEMORY)
+        return IO_FAIL_MEMORY(error);
+    if (!choices_of(*old) && !(json_object_get(*old, "farfell") && json_object_get(*old, "width"))) {
+        json_decref(*old);
+        *old = NULL;
+    }
+    os_facts facts;
+    *is_foreign =
+        !*old && ffl_os_path_facts(own_path, &facts) && (facts.kind != OS_FILE || facts.bytes);
+    return FFL_OK;
+}
+
+static json_t *pack_pair(double first, double second)
+{
+    return json_pack("[oo]", ffl_io_json_number(first), ffl_io_json_number(second));
+}
+
+static json_t *pack(const io_sidecar *sidecar)
+{
+    const ffl_window *window = &sidecar->window;
+    json_t *json = json_pack(
+        "{si ss si si si ss so so so}", "farfell", SIDECAR_VERSION, "layer", sidecar->layer, "width",
+        (int)window->width, "height", (int)window->height, "channels", (int)sidecar->channels, "type",
+        ffl_io_sample_name(sidecar->sample), "range", pack_pair(sidecar->low, sidecar->high), "spacing",
+        pack_pair(window->spacing_x, window->spacing_z), "origin",
+        pack_pair((double)window->column * window->spacing_x, (double)window->row * window->spacing_z));
+    if (!sidecar->logarithmic || json_object_set_new(json, "scale", json_string("log10")) == 0)
+        return json;
+    json_decref(json);
+    return NULL;
+}
+
+ffl_status ffl_io_write_sidecar(const io_sidecar *sidecar, io_output *output)
+{
+    return ffl_io_write_json_for_people(pack(sidecar), output);
+}
+
+bool ffl_io_sidecar_changes(const json_t *old, const io_sidecar *sidecar)
+{
+    io_sidecar was;
+    const char *layer = json_string_value(json_object_get(old, "layer"));
+    if (!layer || !sidecar || unpack(old, &was, NULL) != FFL_OK)
+        return old || sidecar;
+    const ffl_window *a = &was.window, *b = &sidecar->window;
+    return a->column != b->column || a->row != b->row || a->width != b->width ||
+           a->height != b->height || a->spacing_x != b->spacing_x || a->spacing_z != b->spacing_z ||
+           was.sample != sidecar->sample || was.low != sidecar->low || was.high != sidecar->high ||
+           strcmp(layer, sidecar->layer) != 0;
+}
+
+static bool add_choice(json_t *choices, uint32_t crc, json_t *sidecar)
+{
+    return json_array_append_new(
+               choices, json_pack("{sI so}", "crc32", (json_int_t)crc, "sidecar", sidecar)) == 0;
+}
+
+/* The old sidecar may itself be an interim one. */
+ffl_status ffl_io_write_interim_sidecar(json_t *old, const io_sidecar *sidecar, io_output *raster,
+                                        io_output *output)
+{
+    uint32_t crc;
+    IO_TRY(ffl_io_output_checksum(raster, &crc));
+    json_t *choices = json_array();
+    bool is_whole = add_choice(choices, crc, sidecar ? pack(sidecar) : json_null());
+    if (is_whole && json_is_array(choices_of(old)))
+        is_whole = json_array_extend(choices, choices_of(old)) == 0;
+    else if (is_whole && ffl_io_checksum_file(raster->target, &crc))
+        is_whole = add_choice(choices, crc, old ? json_incref(old) : json_null());
+    json_t *json =
+        is_whole ? json_pack("{si sO}", "farfell", INTERIM_VERSION, "replacing", choices) : NULL;
+    json_decref(choices);
+    return ffl_io_write_json_for_people(json, output);
 }

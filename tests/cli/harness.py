@@ -80,4 +80,5 @@ class Case(unittest.TestCase):
 
     def assert_close(self, actual, expected, tolerance):
         self.assertEqual(len(actual), len(expected))
-        self.assertLessEqual(max(abs(a - b) for a, b in zip(actual, expected)), tolerance)
+        pairs = enumerate(zip(actual, expected))
+        self.assertEqual([(i, a, b) for i, (a, b) in pairs if not abs(a - b) <= tolerance][:5], [])

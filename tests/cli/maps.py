@@ -60,6 +60,14 @@ class Maps(Case):
         self.assertIn("3 values", self.said)
         self.assertEqual(png("a.png").values, [0, 0, 32768, 65535, 65535, 65535])
 
+    def test_nothing_is_clipped_to_a_range_that_was_not_asked_for(self):
+        source = self.save_floats("a.r32", [[-10900, 0, 50], [100, 101, 200]])
+        self.refused(f"map {source} --format terrain-rgb -o a.png", 1, "1 values", "-10000")
+        source = self.save_floats("a.r32", [[30000, 0, 50], [100, 101, 200]])
+        self.refused(f"map {source} --layer temperature -o a.png", 1, "-100", "--out-range")
+        self.farfell(f"map {source} --layer temperature --out-range=-300,100 -o a.png")
+        self.assertNotIn("clipped", self.said)
+
     def test_packed_heights_follow_their_published_rules(self):
         truth = self.heights(WINDOW)
         for name, step, rule in [("terrain-rgb", 0.1, lambda r, g, b: -10000 + 0.1 * (65536 * r + 256 * g + b)),
@@ -109,11 +117,6 @@ class Maps(Case):
             return int(status.split("VmHWM:")[1].split()[0])
 
         self.assertLess(peak_kib(8192), peak_kib(1024) + 8192)
-
-    def test_a_stale_sidecar_goes(self):
-        self.farfell(f"map {WINDOW} -o a.png")
-        self.farfell(f"map {WINDOW} --layer relief -o a.png")
-        self.assertFalse(Path("a.png.json").exists())
 
     def test_clean_up_options(self):
         source = self.save_floats("a.r32", [[100, 150], [200, 300]])

@@ -56,7 +56,7 @@ static void vast_jobs_are_refused_at_once(void **state)
     REFUSED(FFL_ERROR_LIMIT, "1048576",
             ffl_adaptive_create(world, &wide, &tolerance, &monitor, &mesh, &error));
     REFUSED(FFL_ERROR_LIMIT, "1048576", ffl_world_find_window(world, &wide, &monitor, &error));
-    wide = square_cells(0, 0, 1000, 1000, 1e5);
+    wide = square_cells(0, 0, 1000000, 1000000, 16);
     REFUSED(FFL_ERROR_LIMIT, "at a time",
             ffl_world_rivers(world, &wide, ignore_river, NULL, &monitor, &error));
 

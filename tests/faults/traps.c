@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 enum { MOST_CHANCES = 1 << 16 };
@@ -113,6 +114,7 @@ int __real_linkat(int from_folder, const char *from, int to_folder, const char *
 int __wrap_linkat(int from_folder, const char *from, int to_folder, const char *to, int flags);
 int __real_mkdir(const char *path, mode_t mode);
 int __wrap_mkdir(const char *path, mode_t mode);
+int __wrap_fsync(int file);
 
 static int fail_for_space(void)
 {
@@ -148,6 +150,14 @@ int __wrap_linkat(int from_folder, const char *from, int to_folder, const char *
 {
     return springs(DISK_FULL) ? fail_for_space()
                               : __real_linkat(from_folder, from, to_folder, to, flags);
+}
+
+/* A network's disk may be found full only now. These tests cut no power, so nothing need be flushed. */
+int __wrap_fsync(int file)
+{
+    struct stat facts;
+    return fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) && springs(DISK_FULL) ? fail_for_space()
+                                                                                    : 0;
 }
 
 int __wrap_mkdir(const char *path, mode_t mode)

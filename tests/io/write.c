@@ -3,13 +3,12 @@
 #include "farfell/io.h"
 #include "io/number.h"
 #include "io/read/picture.h"
-#include "support/support.h"
+#include "support/files.h"
 
 #include <dirent.h>
+#include <fenv.h>
 #include <stdio.h>
 #include <unistd.h>
-
-static char folder[] = "written-XXXXXX";
 
 static int count_files(void)
 {
@@ -129,16 +128,61 @@ static void numbers_as_text_agree_with_the_c_library(void **state)
         assert_false(ffl_io_parse_number(not_numbers[i], &(double){0}));
 }
 
-static int enter_folder(void **state)
+static void no_writer_replaces_a_heightmap_of_its_world(void **state)
 {
     (void)state;
-    return mkdtemp(folder) ? chdir(folder) : -1;
+    static const char TEXT[] =
+        "farfell: 1\nheight: {type: add, a: {type: heightmap, file: a.pgm}, b: "
+        "{type: heightmap, file: b.pgm}}";
+    save_file("a.pgm", "P5 2 2 255 abcd", 15);
+    save_file("b.pgm", "P5 2 2 255 efgh", 15);
+    uint64_t before = hash_tree(".");
+    ffl_context *context = new_context(1, NULL);
+    ffl_recipe *recipe;
+    ffl_world *world;
+    OK(ffl_recipe_parse(context, TEXT, strlen(TEXT), NULL, &recipe, &error));
+    OK(ffl_world_create(recipe, &world, &error));
+    REFUSED(FFL_ERROR_ARGUMENT, "an input", ffl_recipe_save(recipe, "b.pgm", NULL, &error));
+    ffl_recipe_destroy(recipe);
+    ffl_window window = square_cells(0, 0, 2, 2, 1);
+    ffl_write_mesh_options mesh;
+    ffl_write_mesh_options_init(&mesh, sizeof mesh);
+    mesh.format = "stl";
+    ffl_write_line_options line;
+    ffl_write_line_options_init(&line, sizeof line);
+    line.format = "csv";
+    REFUSED(FFL_ERROR_ARGUMENT, "an input",
+            ffl_write_map(context, world, &window, "b.pgm", NULL, NULL, &error));
+    REFUSED(FFL_ERROR_ARGUMENT, "an input",
+            ffl_write_mesh(context, world, &window, "a.pgm", &mesh, NULL, &error));
+    REFUSED(FFL_ERROR_ARGUMENT, "an input", ffl_write_line(world, "b.pgm", &line, NULL, &error));
+    assert_int_equal(hash_tree("."), before);
+    ffl_world_destroy(world);
+    ffl_context_destroy(context);
 }
 
-static int leave_folder(void **state)
+static void the_rounding_mode_changes_no_digit(void **state)
 {
     (void)state;
-    return chdir("..") || rmdir(folder);
+    ffl_context *context = new_context(1, NULL);
+    ffl_recipe *recipe = new_recipe(context, 1, "noise octaves=1 scale=90 factor=30.1");
+    ffl_world *world;
+    OK(ffl_world_create(recipe, &world, &error));
+    ffl_window window = square_cells(7, 3, 5, 5, 0.1);
+    static const int MODES[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
+    uint64_t hashes[COUNT_OF(MODES)];
+    for (size_t i = 0; i < COUNT_OF(MODES); i++) {
+        fesetround(MODES[i]);
+        OK(ffl_write_map(context, world, &window, "a.r16", NULL, NULL, &error));
+        OK(ffl_write_mesh(context, world, &window, "a.glb", NULL, NULL, &error));
+        assert_int_equal(fegetround(), MODES[i]);
+        fesetround(FE_TONEAREST);
+        hashes[i] = hash_tree(".");
+        assert_int_equal(hashes[i], hashes[0]);
+    }
+    ffl_world_destroy(world);
+    ffl_recipe_destroy(recipe);
+    ffl_context_destroy(context);
 }
 
 int main(void)
@@ -146,7 +190,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cancelling_at_any_call_leaves_no_file),
         cmocka_unit_test(pictures_come_back_as_they_were),
+        cmocka_unit_test(no_writer_replaces_a_heightmap_of_its_world),
+        cmocka_unit_test(the_rounding_mode_changes_no_digit),
         cmocka_unit_test(numbers_as_text_agree_with_the_c_library),
     };
-    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -29,8 +29,9 @@ bool ffl_io_part_stretch(const io_part *part, size_t index, ffl_stretch *stretch
 }
 
 /* Shares are kept as metres until the walk is over. */
-static void survey(ffl_line_summary *summary, const io_part *part, bool is_whole)
+static void survey(io_course *course, const io_part *part, bool is_whole)
 {
+    ffl_line_summary *summary = &course->summary;
     const ffl_line_info *info = ffl_line_get_info(part->line);
     ffl_stretch stretch;
     for (size_t i = 0; ffl_io_part_stretch(part, i, &stretch); i++)
@@ -42,6 +43,8 @@ static void survey(ffl_line_summary *summary, const io_part *part, bool is_whole
         ffl_line_at(part->line, ffl_io_on_line(part, part->start + ((double)i + 0.5) * step), &at);
         summary->on_land += at.water > 0 ? 0 : step;
         summary->steepest_grade = fmax(summary->steepest_grade, fabs(at.grade));
+        if (at.structure == FFL_STRUCTURE_BRIDGE)
+            course->tallest_bridge = fmax(course->tallest_bridge, at.y - at.ground - at.water);
         if (at.curvature != 0)
             summary->tightest_radius = fmin(summary->tightest_radius, 1 / fabs(at.curvature));
     }
@@ -92,7 +95,7 @@ ffl_status ffl_io_walk(io_course *course, ffl_status (*visit)(void *user, const 
         double whole_end = part.start + ffl_line_get_info(part.line)->length;
         part.end = fmin(whole_end, length);
         part.is_last = part.end == length;
-        survey(summary, &part, part.end == whole_end);
+        survey(course, &part, part.end == whole_end);
         ffl_status status = visit ? visit(user, &part) : FFL_OK;
         ffl_io_course_release(course, part.line);
         IO_TRY(status);

@@ -9,6 +9,7 @@ typedef struct io_course {
     const ffl_world *world;
     ffl_write_line_options options; /* with the length and the detail settled */
     ffl_line_summary summary;       /* of the parts walked so far */
+    double tallest_bridge;
     const ffl_monitor *monitor;
     ffl_error *error;
 } io_course;

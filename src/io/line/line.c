@@ -1,5 +1,6 @@
 /* ffl_write_line: checks the options, and joins a course to a format. */
 #include "io/formats.h"
+#include "io/inputs.h"
 #include "io/number.h"
 #include "shared/float_mode.h"
 
@@ -29,7 +30,7 @@ static ffl_status settle_length(io_course *course)
     ffl_write_line_options *options = &course->options;
     if (options->line && (options->length != 0 || options->leg || options->west))
         return IO_FAIL(course->error, FFL_ERROR_ARGUMENT,
-                       "a line is written whole; length, leg and west are for the main line");
+                       "a line is written whole; `length`, `leg` and `west` are for the main line");
     if (options->leg < -MOST_LEG || options->leg > MOST_LEG)
         return IO_FAIL(course->error, FFL_ERROR_ARGUMENT, "leg %lld is past the end of the world",
                        (long long)options->leg);
@@ -49,7 +50,7 @@ static ffl_status settle_track(io_course *course)
     ffl_write_line_options *options = &course->options;
     if (options->detail < -1 || options->detail > FFL_TRACK_FAR)
         return IO_FAIL(course->error, FFL_ERROR_ARGUMENT,
-                       "detail is %d, which is not an ffl_track_detail", (int)options->detail);
+                       "`detail` is %d, which is not an ffl_track_detail", (int)options->detail);
     if (!(fabs(options->origin_x) <= FFL_MAX_POSITION && fabs(options->origin_z) <= FFL_MAX_POSITION))
         return IO_FAIL(course->error, FFL_ERROR_ARGUMENT,
                        "the origin must be within 2e12 m on each axis");
@@ -62,7 +63,7 @@ static ffl_status settle_track(io_course *course)
                    "a GLB holds at most %s km of track at %s detail, not %s km; give %s",
                    ffl_io_rounded(DETAILS[options->detail].most / 1000).text,
                    DETAILS[options->detail].name, ffl_io_rounded(options->length / 1000).text,
-                   options->detail == FFL_TRACK_FAR ? "a shorter --length" : "a coarser --detail");
+                   options->detail == FFL_TRACK_FAR ? "a shorter `length`" : "a coarser `detail`");
 }
 
 static ffl_status write_to(io_course *course, const io_format *format, io_output *output)
@@ -71,7 +72,7 @@ static ffl_status write_to(io_course *course, const io_format *format, io_output
     if (format->write_mesh)
         IO_TRY(settle_track(course));
     else if (course->options.detail != DEFAULT_OPTIONS.detail)
-        return IO_FAIL(course->error, FFL_ERROR_ARGUMENT, "--detail is for a glb, not %s",
+        return IO_FAIL(course->error, FFL_ERROR_ARGUMENT, "`detail` is for a glb, not %s",
                        format->name);
     IO_TRY(format->write_line(course, output));
     IO_TRY(ffl_io_poll(course->monitor, 1, course->error));
@@ -82,6 +83,7 @@ static ffl_status write_file(io_course *course, const char *path)
 {
     const io_format *format;
     IO_TRY(ffl_io_format_to_write(course->options.format, path, IO_LINE, &format, course->error));
+    IO_TRY(ffl_io_check_world(course->world, course->options.place, path, course->error));
     io_output output;
     ffl_status status = ffl_io_output_open(&output, path, IO_STREAM, course->error);
     if (status == FFL_OK)
@@ -107,5 +109,7 @@ ffl_status ffl_write_line(const ffl_world *world, const char *path,
     }
     if (course.options.summary)
         *course.options.summary = course.summary;
+    if (course.options.tallest_bridge)
+        *course.options.tallest_bridge = course.tallest_bridge;
     return FFL_OK;
 }

@@ -1,16 +1,14 @@
 /* Binary glTF 2.0. Each attribute has its own run of the buffer, filled piece by piece. The JSON needs
  * the bounds of the positions, so it is written last, into room kept for it. */
-#include "io/number.h"
 #include "io/write/gltf.h"
 #include "io/write/layer_image.h"
 #include "io/write/mesh_source.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { JSON_START = 20, JSON_ROOM = 2560, BUFFER_START = JSON_START + JSON_ROOM + 8 };
+enum { JSON_ROOM = 2560, BUFFER_START = GLB_HEADER_BYTES + JSON_ROOM };
 enum { GL_TRIANGLES = 4, GL_TRIANGLE_STRIP = 5 };
 
 typedef enum view {
@@ -55,9 +53,8 @@ static ffl_status add_view(glb_writer *glb, view which, uint64_t bytes)
     if (BUFFER_START + glb->buffer_bytes <= UINT32_MAX)
         return FFL_OK;
     return IO_FAIL(glb->mesh->error, FFL_ERROR_LIMIT,
-                   "a mesh of %llu vertices is over the 4 GB limit of a GLB; give --max-error, a "
-                   "smaller --size or "
-                   "fewer --attributes",
+                   "a mesh of %llu vertices is over the 4 GB limit of a GLB; give `max_error`, a "
+                   "smaller `size` or fewer `attributes`",
                    (unsigned long long)glb->mesh->vertex_count);
 }
 
@@ -161,13 +158,7 @@ static ffl_status write_texture(glb_writer *glb, view which)
     return pad(glb->output);
 }
 
-/* ---- The JSON. It holds no text of the user's. */
-
-static void put_bounds(FILE *json, const char *name, const float *values)
-{
-    fprintf(json, ",\"%s\":[%s,%s,%s]", name, ffl_io_exact(values[0]).text,
-            ffl_io_exact(values[1]).text, ffl_io_exact(values[2]).text);
-}
+/* ---- The JSON. Each part is NULL if there was no memory for it. */
 
 /* Views and accessors are numbered alike, in the order of `view`, leaving out those that are absent. */
 static int number_of(const glb_writer *glb, view which)
@@ -178,102 +169,99 @@ static int number_of(const glb_writer *glb, view which)
     return number;
 }
 
-static void put_accessors(const glb_writer *glb, FILE *json)
+static json_t *pack_corner(const float *at)
 {
-    fputs("\"accessors\":[", json);
-    for (view which = POSITIONS; which < INDICES; which++) {
-        if (!glb->lengths[which])
-            continue;
-        fprintf(json, "{\"bufferView\":%d,\"componentType\":%d,\"count\":%llu,\"type\":\"%s\"",
-                number_of(glb, which), which == COLOURS ? GL_UNSIGNED_SHORT : GL_FLOAT,
-                (unsigned long long)glb->mesh->vertex_count, ATTRIBUTES[which].type);
-        if (which == POSITIONS) {
-            put_bounds(json, "min", glb->low);
-            put_bounds(json, "max", glb->high);
-        }
-        fputs(which == COLOURS ? ",\"normalized\":true}," : "},", json);
-    }
-    fprintf(json, "{\"bufferView\":%d,\"componentType\":%d,\"count\":%llu,\"type\":\"SCALAR\"}],",
-            number_of(glb, INDICES), glb->index_bytes == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-            (unsigned long long)glb->mesh->index_count);
+    return json_pack("[fff]", (double)at[0], (double)at[1], (double)at[2]);
 }
 
-static void put_views(const glb_writer *glb, FILE *json)
+static json_t *pack_accessor(const glb_writer *glb, view which)
 {
-    for (view which = POSITIONS; which < VIEWS; which++) {
-        if (!glb->lengths[which])
-            continue;
-        fprintf(json, "%s{\"buffer\":0,\"byteOffset\":%llu,\"byteLength\":%llu",
-                which ? "," : "\"bufferViews\":[", (unsigned long long)glb->offsets[which],
-                (unsigned long long)glb->lengths[which]);
-        if (which <= INDICES)
-            fprintf(json, ",\"target\":%d",
-                    which == INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
-        fputc('}', json);
-    }
-    fprintf(json, "],\"buffers\":[{\"byteLength\":%llu}]", (unsigned long long)glb->buffer_bytes);
+    int number = number_of(glb, which);
+    json_int_t count =
+        (json_int_t)(which == INDICES ? glb->mesh->index_count : glb->mesh->vertex_count);
+    if (which == POSITIONS)
+        return json_pack("{si si sI ss so so}", "bufferView", number, "componentType", GL_FLOAT,
+                         "count", count, "type", ATTRIBUTES[which].type, "min", pack_corner(glb->low),
+                         "max", pack_corner(glb->high));
+    int component = which == COLOURS        ? GL_UNSIGNED_SHORT
+                    : which != INDICES      ? GL_FLOAT
+                    : glb->index_bytes == 2 ? GL_UNSIGNED_SHORT
+                                            : GL_UNSIGNED_INT;
+    return json_pack("{si si sI ss so*}", "bufferView", number, "componentType", component, "count",
+                     count, "type", which == INDICES ? "SCALAR" : ATTRIBUTES[which].type, "normalized",
+                     which == COLOURS ? json_true() : NULL);
+}
+
+static json_t *pack_view(const glb_writer *glb, view which)
+{
+    return json_pack(which > INDICES ? "{si sI sI}" : "{si sI sI si}", "buffer", 0, "byteOffset",
+                     (json_int_t)glb->offsets[which], "byteLength", (json_int_t)glb->lengths[which],
+                     "target", which == INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
+}
+
+static json_t *pack_textures(const glb_writer *glb)
+{
+    enum { GL_LINEAR = 9729, GL_LINEAR_MIPMAP_LINEAR = 9987, GL_CLAMP_TO_EDGE = 33071 };
+    return json_pack("{s[{ss s{si s{si}} s{si}}] s[{si si}{si si}] s[{si si si si}] "
+                     "s[{ss si ss}{ss si ss}]}",
+                     "materials", "name", "ground", "pbrMetallicRoughness", "metallicFactor", 0,
+                     "baseColorTexture", "index", 0, "normalTexture", "index", 1, "textures", "sampler",
+                     0, "source", 0, "sampler", 0, "source", 1, "samplers", "magFilter", GL_LINEAR,
+                     "minFilter", GL_LINEAR_MIPMAP_LINEAR, "wrapS", GL_CLAMP_TO_EDGE, "wrapT",
+                     GL_CLAMP_TO_EDGE, "images", "name", "colour", "bufferView",
+                     number_of(glb, COLOUR_MAP), "mimeType", "image/png", "name", "normal",
+                     "bufferView", number_of(glb, NORMAL_MAP), "mimeType", "image/png");
 }
 
 /* glTF's default material is metal, which ground is not. */
-static void put_material(const glb_writer *glb, FILE *json)
-{
-    enum { GL_LINEAR = 9729, GL_LINEAR_MIPMAP_LINEAR = 9987, GL_CLAMP_TO_EDGE = 33071 };
-    fputs("\"materials\":[{\"name\":\"ground\",\"pbrMetallicRoughness\":{\"metallicFactor\":0", json);
-    if (!glb->mesh->options.bake) {
-        fputs("}}],", json);
-        return;
-    }
-    fprintf(json,
-            ",\"baseColorTexture\":{\"index\":0}},\"normalTexture\":{\"index\":1}}],"
-            "\"textures\":[{\"sampler\":0,\"source\":0},{\"sampler\":0,\"source\":1}],"
-            "\"samplers\":[{\"magFilter\":%d,\"minFilter\":%d,\"wrapS\":%d,\"wrapT\":%d}],"
-            "\"images\":[{\"name\":\"colour\",\"bufferView\":%d,\"mimeType\":\"image/png\"},"
-            "{\"name\":\"normal\",\"bufferView\":%d,\"mimeType\":\"image/png\"}],",
-            GL_LINEAR, GL_LINEAR_MIPMAP_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE,
-            number_of(glb, COLOUR_MAP), number_of(glb, NORMAL_MAP));
-}
-
-static void put_json(const glb_writer *glb, FILE *json)
+static json_t *pack_document(const glb_writer *glb)
 {
     const ffl_window *window = &glb->mesh->window;
-    fprintf(json,
-            "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Farfell "
-            "%s\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
-            "\"nodes\":[{\"name\":\"terrain\",\"mesh\":0,\"extras\":{\"origin\":[%s,%s]}}],"
-            "\"meshes\":[{\"name\":\"terrain\",\"primitives\":[{\"attributes\":{",
-            FFL_VERSION, ffl_io_exact((double)window->column * window->spacing_x).text,
-            ffl_io_exact((double)window->row * window->spacing_z).text);
-    for (view which = POSITIONS; which < INDICES; which++)
+    json_t *attributes = json_object(), *accessors = json_array(), *views = json_array();
+    int failed = 0;
+    for (view which = POSITIONS; which < VIEWS; which++) {
+        if (glb->lengths[which] && which < INDICES)
+            failed |= json_object_set_new(attributes, ATTRIBUTES[which].name,
+                                          json_integer(number_of(glb, which)));
+        if (glb->lengths[which] && which <= INDICES)
+            failed |= json_array_append_new(accessors, pack_accessor(glb, which));
         if (glb->lengths[which])
-            fprintf(json, "%s\"%s\":%d", which ? "," : "", ATTRIBUTES[which].name,
-                    number_of(glb, which));
-    fprintf(json, "},\"indices\":%d,\"material\":0,\"mode\":%d}]}],", number_of(glb, INDICES),
-            glb->mesh->options.topology == FFL_TOPOLOGY_STRIP ? GL_TRIANGLE_STRIP : GL_TRIANGLES);
-    put_material(glb, json);
-    put_accessors(glb, json);
-    put_views(glb, json);
-    fputc('}', json);
+            failed |= json_array_append_new(views, pack_view(glb, which));
+    }
+    json_t *node =
+        json_pack("{ss si s{s[ff]}}", "name", "terrain", "mesh", 0, "extras", "origin",
+                  (double)window->column * window->spacing_x, (double)window->row * window->spacing_z);
+    json_t *mesh =
+        json_pack("{ss s[{so si si si}]}", "name", "terrain", "primitives", "attributes", attributes,
+                  "indices", number_of(glb, INDICES), "material", 0, "mode",
+                  glb->mesh->options.topology == FFL_TOPOLOGY_STRIP ? GL_TRIANGLE_STRIP : GL_TRIANGLES);
+    json_t *document = json_pack(
+        "{s{ss ss} si s[{s[i]}] s[o] s[o] s[{ss s{si}}] so so s[{sI}]}", "asset", "version", "2.0",
+        "generator", "Farfell " FFL_VERSION, "scene", 0, "scenes", "nodes", 0, "nodes", node, "meshes",
+        mesh, "materials", "name", "ground", "pbrMetallicRoughness", "metallicFactor", 0, "accessors",
+        accessors, "bufferViews", views, "buffers", "byteLength", (json_int_t)glb->buffer_bytes);
+    if (glb->mesh->options.bake)
+        failed |= json_object_update_new(document, pack_textures(glb));
+    if (!failed)
+        return document;
+    json_decref(document);
+    return NULL;
 }
 
 static ffl_status write_head(const glb_writer *glb)
 {
-    enum { MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BUFFER_CHUNK = 0x004e4942 };
-    char head[BUFFER_START];
-    FILE *json = fmemopen(head + JSON_START, JSON_ROOM, "w");
+    json_t *document = pack_document(glb);
+    char *json = ffl_io_json_text(document, JSON_COMPACT);
+    json_decref(document);
     if (!json)
         return IO_FAIL_MEMORY(glb->mesh->error);
-    put_json(glb, json);
-    long length = fflush(json) == 0 ? ftell(json) : JSON_ROOM;
-    fclose(json);
-    if (length < 0 || length >= JSON_ROOM)
-        return IO_FAIL(glb->mesh->error, FFL_ERROR_LIMIT,
-                       "the GLB's JSON outgrew the room kept for it");
-    memset(head + JSON_START + length, ' ', (size_t)(JSON_ROOM - length));
-    uint32_t first[] = {MAGIC, 2, (uint32_t)(BUFFER_START + glb->buffer_bytes), JSON_ROOM, JSON_CHUNK};
-    uint32_t second[] = {(uint32_t)glb->buffer_bytes, BUFFER_CHUNK};
-    memcpy(head, first, sizeof first);
-    memcpy(head + JSON_START + JSON_ROOM, second, sizeof second);
-    return ffl_io_output_write_at(glb->output, 0, head, sizeof head);
+    glb->output->position = 0;
+    ffl_status status =
+        strlen(json) <= JSON_ROOM
+            ? ffl_io_gltf_write_head(json, JSON_ROOM, glb->buffer_bytes, glb->output)
+            : IO_FAIL(glb->mesh->error, FFL_ERROR_LIMIT, "the GLB's JSON outgrew the room kept for it");
+    free(json);
+    return status;
 }
 
 static ffl_status write_file(glb_writer *glb)

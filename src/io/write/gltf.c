@@ -1,6 +1,6 @@
 #include "io/write/gltf.h"
 
-#include "io/os/os.h"
+#include "io/path.h"
 
 #include <math.h>
 #include <meshoptimizer.h>
@@ -146,21 +146,24 @@ void ffl_io_gltf_linear_colours(uint16_t linear[256])
 
 /* ---- The file */
 
-static ffl_status write_chunks(const io_gltf *file, const char *json, io_output *output)
+ffl_status ffl_io_gltf_write_head(const char *json, size_t room, uint64_t buffer_bytes,
+                                  io_output *output)
 {
-    enum { MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BUFFER_CHUNK = 0x004e4942, HEADER_BYTES = 28 };
-    size_t length = strlen(json), padded = (length + 3) / 4 * 4;
-    uint64_t bytes = HEADER_BYTES + padded + file->buffer.position;
+    enum { MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BUFFER_CHUNK = 0x004e4942 };
+    uint64_t bytes = GLB_HEADER_BYTES + room + buffer_bytes;
     if (bytes > UINT32_MAX)
         return IO_FAIL(output->error, FFL_ERROR_LIMIT, "%s would be over the 4 GB limit of a GLB",
                        output->path);
-    uint32_t first[] = {MAGIC, 2, (uint32_t)bytes, (uint32_t)padded, JSON_CHUNK};
-    uint32_t second[] = {(uint32_t)file->buffer.position, BUFFER_CHUNK};
-    IO_TRY(ffl_io_output_write(output, first, sizeof first));
-    IO_TRY(ffl_io_output_write(output, json, length));
-    IO_TRY(ffl_io_output_write(output, "   ", padded - length));
-    IO_TRY(ffl_io_output_write(output, second, sizeof second));
-    return ffl_io_output_copy(output, &file->buffer);
+    char *padded = ffl_io_print("%-*s", (int)room, json);
+    if (!padded)
+        return IO_FAIL_MEMORY(output->error);
+    uint32_t first[] = {MAGIC, 2, (uint32_t)bytes, (uint32_t)room, JSON_CHUNK};
+    uint32_t second[] = {(uint32_t)buffer_bytes, BUFFER_CHUNK};
+    ffl_status status = ffl_io_output_write(output, first, sizeof first);
+    if (status == FFL_OK)
+        status = ffl_io_output_write(output, padded, room);
+    free(padded);
+    return status == FFL_OK ? ffl_io_output_write(output, second, sizeof second) : status;
 }
 
 ffl_status ffl_io_gltf_write(io_gltf *file, io_output *output)
@@ -178,7 +181,9 @@ ffl_status ffl_io_gltf_write(io_gltf *file, io_output *output)
                                   "EXT_meshopt_compression"));
     IO_TRY(file->status);
     char *json = ffl_io_json_text(file->json, JSON_COMPACT);
-    ffl_status status = json ? write_chunks(file, json, output) : IO_FAIL_MEMORY(output->error);
+    ffl_status status =
+        json ? ffl_io_gltf_write_head(json, (strlen(json) + 3) / 4 * 4, file->buffer.position, output)
+             : IO_FAIL_MEMORY(output->error);
     free(json);
-    return status;
+    return status == FFL_OK ? ffl_io_output_copy(output, &file->buffer) : status;
 }

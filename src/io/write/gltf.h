@@ -40,6 +40,11 @@ void ffl_io_gltf_set_bounds(io_gltf *file, json_t *accessor, const float *low, c
 /* Does not commit the output. */
 ffl_status ffl_io_gltf_write(io_gltf *file, io_output *output);
 
+/* All of a GLB that comes before its buffer: the headers, and the JSON padded to fill `room`. */
+enum { GLB_HEADER_BYTES = 28 };
+ffl_status ffl_io_gltf_write_head(const char *json, size_t room, uint64_t buffer_bytes,
+                                  io_output *output);
+
 /* glTF's vertex colours are linear, for which 8 bits are too few. This is the value of each sRGB byte.
  */
 void ffl_io_gltf_linear_colours(uint16_t linear[256]);

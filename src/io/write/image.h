@@ -35,6 +35,9 @@ io_whole_image ffl_io_whole_image(ffl_context *context, const void *rows, int32_
                                   int32_t channels, io_sample sample);
 
 ffl_status ffl_io_write_png(io_image *image, io_output *output);
+/* Whether the file has four 8-bit channels and is as that call wrote it, not saved by anything since.
+ */
+bool ffl_io_is_own_rgba_png(const char *path);
 ffl_status ffl_io_write_pgm(io_image *image, io_output *output);
 ffl_status ffl_io_write_raw(io_image *image, io_output *output);
 ffl_status ffl_io_write_exr(io_image *image, io_output *output);

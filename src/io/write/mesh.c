@@ -1,5 +1,6 @@
 /* ffl_write_mesh: checks the options against the format, and joins a source to a writer. */
 #include "io/formats.h"
+#include "io/inputs.h"
 #include "shared/float_mode.h"
 
 enum { MAX_TEXTURE_SIDE = 16384 }; /* what graphics cards take */
@@ -24,10 +25,10 @@ static ffl_status settle_baking(io_mesh *mesh, const io_format *format)
     if (options->attributes != FFL_AS_FORMAT || options->uv_repeat != 0 ||
         options->axes != FFL_AXES_GLTF)
         return IO_FAIL(mesh->error, FFL_ERROR_ARGUMENT,
-                       "--bake cannot be given with --attributes, --uv-repeat or --axes");
+                       "`bake` cannot be given with `attributes`, `uv_repeat` or `axes`");
     if (mesh->window.width > MAX_TEXTURE_SIDE || mesh->window.height > MAX_TEXTURE_SIDE)
         return IO_FAIL(mesh->error, FFL_ERROR_LIMIT,
-                       "a baked texture may be at most %d on a side; give a smaller --size",
+                       "a baked texture may be at most %d on a side; give a smaller `size`",
                        MAX_TEXTURE_SIDE);
     options->attributes = FFL_WITH_NORMALS | FFL_WITH_TANGENTS | FFL_WITH_UVS;
     return FFL_OK;
@@ -58,9 +59,9 @@ static ffl_status settle_options(io_mesh *mesh, const io_format *format)
     if (options->holes && !options->adaptive)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "only an adaptive mesh can have holes");
     if (!(options->exaggerate >= 1 / MAX_FACTOR && options->exaggerate <= MAX_FACTOR))
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "exaggerate must be from 1e-6 to 1e6");
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`exaggerate` must be from 1e-6 to 1e6");
     if (!(options->print_width >= 0 && options->print_width <= MAX_FACTOR))
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "print_width must be from 0 to 1e6");
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`print_width` must be from 0 to 1e6");
     return FFL_OK;
 }
 
@@ -96,6 +97,7 @@ ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world, const ff
     IO_TRY(ffl_window_check(window, error));
     IO_TRY(ffl_io_format_to_write(mesh.options.format, path, IO_MESH, &format, error));
     IO_TRY(settle_options(&mesh, format));
+    IO_TRY(ffl_io_check_world(world, NULL, path, error));
     io_output output;
     ffl_status status = ffl_io_output_open(&output, path, format->access, error);
     if (status == FFL_OK)

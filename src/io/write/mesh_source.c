@@ -100,8 +100,8 @@ static ffl_status open_grid(io_mesh *mesh)
     const ffl_window *window = &mesh->window;
     if ((int64_t)window->width * window->height > (int64_t)MAX_GRID_SIDE * MAX_GRID_SIDE)
         return IO_FAIL(mesh->error, FFL_ERROR_LIMIT,
-                       "a size of %d x %d is over the limit for a grid mesh, %d x %d; give --max-error "
-                       "or a smaller size",
+                       "a size of %d x %d is over the limit for a grid mesh, %d x %d; give `max_error` "
+                       "or a smaller `size`",
                        (int)window->width, (int)window->height, MAX_GRID_SIDE, MAX_GRID_SIDE);
     size_t vertices, indices;
     IO_TRY(ffl_mesh_grid_counts(window, &mesh->layout, &vertices, &indices, mesh->error));

@@ -1,5 +1,6 @@
 /* Images that are all in memory, and ffl_write_picture. */
 #include "io/write/image.h"
+#include "io/write/raster_files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,13 +46,13 @@ ffl_status ffl_write_picture(ffl_context *context, const char *path, const uint8
         memcpy(without_alpha + 3 * i, pixels + 4 * i, 3);
     io_whole_image whole = ffl_io_whole_image(context, without_alpha ? without_alpha : pixels, width,
                                               height, channels, IO_U8);
-    io_output output;
-    ffl_status status = ffl_io_output_open(&output, path, IO_STREAM, error);
+    io_raster_files files = {0};
+    ffl_status status = ffl_io_raster_open(&files, path, IO_STREAM, 1, false, &(io_inputs){0}, error);
     if (status == FFL_OK)
-        status = ffl_io_write_png(&whole.image, &output);
+        status = ffl_io_write_png(&whole.image, &files.parts[0]);
     if (status == FFL_OK)
-        status = ffl_io_output_commit(&output, 1);
-    ffl_io_output_close(&output);
+        status = ffl_io_raster_commit(&files, NULL);
+    ffl_io_raster_close(&files);
     free(without_alpha);
     return status;
 }

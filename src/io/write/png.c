@@ -17,6 +17,8 @@ enum {
     JOIN_BYTES = 5
 };
 
+static const uint8_t ZLIB_HEADER[] = {0x78, 0x01};
+
 typedef enum filter { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH } filter;
 
 typedef struct strip {
@@ -199,7 +201,7 @@ static ffl_status write_chunk(io_output *output, const char *type, const uint8_t
 
 static ffl_status write_header(const io_image *image, io_output *output)
 {
-    static const uint8_t colour_types[] = {0, 0, 4, 2, 6}, zlib_header[] = {0x78, 0x01};
+    static const uint8_t colour_types[] = {0, 0, 4, 2, 6};
     size_t sample_bytes = ffl_io_sample_bytes(image->sample);
     uint8_t header[13] = {[8] = sample_bytes == 2 ? 16 : 8,
                           colour_types[sample_bytes == 3 ? 3 : image->channels]};
@@ -207,7 +209,21 @@ static ffl_status write_header(const io_image *image, io_output *output)
     put_big_endian(header + 4, (uint32_t)image->height);
     IO_TRY(ffl_io_output_write(output, "\x89PNG\r\n\x1a\n", 8));
     IO_TRY(write_chunk(output, "IHDR", header, sizeof header));
-    return write_chunk(output, "IDAT", zlib_header, sizeof zlib_header);
+    return write_chunk(output, "IDAT", ZLIB_HEADER, sizeof ZLIB_HEADER);
+}
+
+/* It is known by a first IDAT chunk that holds the zlib header alone, straight after IHDR. */
+bool ffl_io_is_own_rgba_png(const char *path)
+{
+    enum { DEPTH_AT = 24, DATA_AT = 33, DATA_BYTES = CHUNK_HEAD + sizeof ZLIB_HEADER + CHUNK_TAIL };
+    uint8_t head[DATA_AT + DATA_BYTES], expected[DATA_BYTES];
+    memcpy(expected + CHUNK_HEAD, ZLIB_HEADER, sizeof ZLIB_HEADER);
+    seal_chunk(expected, "IDAT", sizeof ZLIB_HEADER);
+    int file = ffl_os_open(path);
+    bool is_read = file >= 0 && ffl_os_read_at(file, 0, head, sizeof head) == sizeof head;
+    ffl_os_close(file);
+    return is_read && head[DEPTH_AT] == 8 && head[DEPTH_AT + 1] == 6 &&
+           memcmp(head + DATA_AT, expected, sizeof expected) == 0;
 }
 
 static ffl_status write_band(encoder *png, ffl_context *context, uint32_t *adler, io_output *output)

@@ -77,7 +77,7 @@ ffl_status ffl_io_write_stl(io_mesh *mesh, io_output *output)
     uint64_t triangles = mesh->index_count / 3;
     if (triangles > UINT32_MAX)
         return IO_FAIL(mesh->error, FFL_ERROR_LIMIT,
-                       "an STL holds fewer than 2^32 triangles; give a larger --max-error");
+                       "an STL holds fewer than 2^32 triangles; give a larger `max_error`");
     struct {
         char title[TITLE_BYTES];
         uint32_t triangles;
