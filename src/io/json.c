@@ -2,6 +2,7 @@
 
 #include "io/number.h"
 #include "io/read/grid.h"
+#include "io/read/unicode.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,12 +32,9 @@ ffl_status ffl_io_parse_json(const char *text, size_t bytes, size_t flags, json_
                              ffl_error *error)
 {
     *json = NULL;
-    if (bytes >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
-        return IO_FAIL(error, FFL_ERROR_FORMAT, "it is UTF-16, and JSON must be saved as UTF-8");
-    size_t mark = bytes >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     json_error_t fault;
     errno = 0;
-    feed from = {text + mark, text + bytes, false};
+    feed from = {text, text + bytes, false};
     *json = json_load_callback(give_character, &from, flags, &fault);
     if (from.lacked_memory || errno == ENOMEM) {
         json_decref(*json);
@@ -54,11 +52,14 @@ static ffl_status load(int file, size_t flags, json_t **json, ffl_error *error)
     if (facts.kind != OS_FILE || facts.bytes > MAX_JSON_BYTES)
         return IO_FAIL(error, FFL_ERROR_IO, "it is not an ordinary file of up to %d MiB",
                        MAX_JSON_BYTES >> 20);
-    size_t bytes = (size_t)facts.bytes;
-    char *text = malloc(bytes + 1);
-    ffl_status status = text ? ffl_io_read_at(file, 0, text, bytes, error) : IO_FAIL_MEMORY(error);
+    size_t count = (size_t)facts.bytes, length;
+    char *bytes = malloc(count + 1), *text = NULL;
+    ffl_status status = bytes ? ffl_io_read_at(file, 0, bytes, count, error) : IO_FAIL_MEMORY(error);
     if (status == FFL_OK)
-        status = ffl_io_parse_json(text, bytes, flags, json, error);
+        status = ffl_io_to_utf8(bytes, count, &text, &length, error);
+    free(bytes);
+    if (status == FFL_OK)
+        status = ffl_io_parse_json(text, length, flags, json, error);
     free(text);
     return status;
 }
