@@ -11,7 +11,7 @@ extern "C" {
 /* A `target` is "unreal", "unity", "godot", "gltf" or "3dtiles". */
 
 /* Checks `*side`, the samples on a tile's side, against what the target takes. If it is 0, sets it to
- * the target's usual size, or to a smaller one that still holds `cover` samples if that is above 0.
+ * the target's usual size, or to one that better suits a map `cover` samples wide if that is above 0.
  * `*step` gets the samples from one tile's first to the next one's. */
 FFL_API ffl_status ffl_export_tiling(const char *target, int32_t cover, int32_t *side, int32_t *step,
                                      ffl_error *error);
@@ -36,7 +36,7 @@ typedef struct ffl_export_options {
     double max_error; /* metres, at the finest level; default -1: a quarter of the spacing */
 
     double low, high; /* what black and white stand for; default both 0: the world's range */
-    double props;     /* share of the props to list; default -1: all, or none if tiles are vast */
+    double props;     /* share of the props to list; default -1: all, or fewer on wide tiles */
     ffl_export_summary *summary; /* may be NULL */
     ffl_listener listener;
     void *reserved_pointer;
@@ -45,7 +45,8 @@ typedef struct ffl_export_options {
 FFL_API void ffl_export_options_init(ffl_export_options *options, size_t size);
 
 /* Writes the tiles that `folder` lacks, and makes the folder if need be. `first_tile` is the square
- * north-west one. A folder that holds another export is refused. After a failure, finished tiles stay.
+ * north-west one. A folder that holds another export is refused. A file that has changed since it was
+ * written is kept as saved_NAME, and the listener hears of it. After a failure, finished tiles stay.
  * Processes may work on one folder at once. `options` may be NULL. */
 FFL_API ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char *target,
                               const ffl_window *first_tile, const char *folder,
@@ -53,7 +54,8 @@ FFL_API ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, co
                               ffl_error *error);
 
 /* Reads an export through. `faults`, which may be NULL, hears of each thing that is missing or
- * damaged, and if there is any the status is FFL_ERROR_FORMAT. */
+ * changed, and if there is any the status is FFL_ERROR_FORMAT. It also hears of edits to the texts that
+ * an export leaves alone, such as IMPORT.txt, which are no failure. */
 FFL_API ffl_status ffl_export_check(const char *folder, const ffl_listener *faults,
                                     const ffl_monitor *monitor, ffl_error *error);
 

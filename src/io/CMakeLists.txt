@@ -24,6 +24,9 @@ if(FARFELL_SHARED)
   target_link_libraries(farfell_io_shared PUBLIC farfell_shared PRIVATE ${io_libraries})
 endif()
 
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+farfell_embed(farfell_io_objects godot export/import_terrain3d.gd)
+
 # GDAL is in a module of its own, which the library looks for at run time.
 set(gdal_module farfell/gdal${CMAKE_SHARED_MODULE_SUFFIX})
 file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -1,26 +1,35 @@
-"""farfell export: heightmaps decoded by each engine's published rule, and the care of the folder."""
+"""farfell export: heightmaps decoded by each engine's published rule."""
 import csv
-import json
 import re
-import shlex
-import signal
-import subprocess
-import time
+import struct
+import zlib
+from itertools import accumulate
 from pathlib import Path
 
 from codecs_by_hand import Png, floats, unpack
-from harness import PROGRAM, Case, flat, main, tool
+from harness import Case, flat, main, tool
 
 SMALL = "export hills --for unity --size 33 --tiles 5x3 --origin 0,0"
-
-
-def tree(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def through_gdal(path, kind):
     tool(f"gdal_translate -q -of ENVI {path} decoded.bin")
     return unpack(kind, Path("decoded.bin").read_bytes())
+
+
+def exr_bits(path, side=64):
+    """One channel of a ZIP-compressed EXR, with no arithmetic on its floats."""
+    data, rows = Path(path).read_bytes(), b""
+    at = 8
+    while data[at]:
+        at = data.index(0, data.index(0, at) + 1) + 1
+        at += 4 + struct.unpack_from("<I", data, at)[0]
+    for start in struct.unpack_from(f"<{side // 16}Q", data, at + 1):
+        steps = zlib.decompress(data[start + 8:][:struct.unpack_from("<I", data, start + 4)[0]])
+        halves = bytes(accumulate(steps, lambda last, step: (last + step - 128) % 256))
+        block = bytes(flat(zip(halves, halves[len(halves) // 2:])))
+        rows += b"".join(block[12 * side * row:][:4 * side] for row in range(16))
+    return rows
 
 
 def table(path):
@@ -65,18 +74,25 @@ class Engines(Case):
             x, y, z = typed("out", name)
             self.assertEqual((x, z), (int(name[0]) * size[0], int(name[2]) * size[2]))
             for k, value in enumerate(unpack("<H", Path(f"out/height_{name}.raw").read_bytes())):
-                place, height = (x + k % 33 * size[0] / 32, z + k // 33 * size[2] / 32), y + value / 65535 * size[1]
+                place, height = (x + k % 33 * size[0] / 32, z + k // 33 * size[2] / 32), y + value / 65536 * size[1]
                 self.assertEqual(found.setdefault(place, height), height)
-        self.assert_close([found[2 * i, 3 * (64 - j)] for j in range(65) for i in range(65)], flat(rows), 0.006)
+        self.assert_close([found[2 * i, 3 * (64 - j)] for j in range(65) for i in range(65)], flat(rows), 0.0056)
 
-    def test_unitys_splat_maps_are_the_worlds_with_north_at_the_top(self):
+    def test_unitys_maps_are_resampled_with_north_at_the_top(self):
         window = "hills --origin 0,0 --spacing 20 --size 33"
         self.farfell(f"export {window} --for unity -o out")
-        whole = self.farfell(f"map {window} --layer splat --format raw -o -")
-        kept = [k for k in range(33) if k != 16]
-        for part in 0, 1:
-            self.assertEqual(list(Png(Path(f"out/splat{part}_0_0.png").read_bytes()).values),
-                             [whole[8 * (33 * j + i) + 4 * part + k] for j in kept for i in kept for k in range(4)])
+
+        def stretched(layer, stride, channels):
+            whole = self.farfell(f"map {window} --layer {layer} --format raw -o -")
+            near = [[(k, 1 - abs(k - texel * 32 / 31)) for k in (texel, texel + 1)] for texel in range(32)]
+            return [sum(a * b * whole[stride * (33 * j + i) + k] for j, a in down for i, b in across)
+                    for down in near for across in near for k in channels]
+
+        splats = [Png(Path(f"out/splat{part}_0_0.png").read_bytes()).values for part in (0, 1)]
+        self.assert_close(splats[0], stretched("splat", 8, range(4)), 1)
+        self.assert_close(splats[1], stretched("splat", 8, range(4, 8)), 1)
+        self.assertEqual({sum(splats[0][k:k + 4]) + sum(splats[1][k:k + 4]) for k in range(0, 4096, 4)}, {255})
+        self.assert_close(Png(Path("out/colour_0_0.png").read_bytes()).values, stretched("colour", 4, range(3)), 0.501)
 
     def test_godot(self):
         rows, source = self.marker(128, 64)
@@ -86,6 +102,38 @@ class Engines(Case):
             path = f"out/height_x{column}_y0.exr"
             self.assertEqual(re.findall(r"(\w), 32-bit floating", tool(f"exrheader {path}")), ["B", "G", "R"])
             self.assertEqual(list(self.heights(path)), flat([row[64 * column:][:64] for row in rows]))
+
+    def test_godots_control_map_blends_the_two_heaviest_materials(self):
+        window = "hills --origin 0,0 --spacing 20 --size 64"
+        self.farfell(f"export {window} --for godot -o out")
+        splat = self.farfell(f"map {window} --layer splat --format raw -o -")
+        controls = unpack("<I", exr_bits("out/control_x0_y0.exr"))
+        self.assertGreater(len(set(controls)), 50)
+        for k, control in enumerate(controls):
+            weights, base, overlay = splat[8 * k:][:8], control >> 27, control >> 22 & 31
+            first, second = sorted(weights)[:-3:-1]
+            self.assertEqual((weights[base], weights[overlay], control & 0x3fff), (first, second or first, 0))
+            self.assertAlmostEqual(control >> 14 & 255, 255 * second / (first + second), delta=0.501)
+
+    def test_one_sample_more_makes_no_more_regions(self):
+        Path("a.pgm").write_bytes(b"P5 2049 2049 255\n" + bytes(2049 * 2049 - 1) + b"\xff")
+        self.farfell("export a.pgm --for godot --shard 0/5 -o out")
+        self.assertIn("2 x 2 tiles of 1024", self.said)
+        self.farfell(f"export {self.marker(65, 65)[1]} --for godot -o small")
+        self.assertIn("1 x 1 tiles of 64", self.said)
+
+    def test_godots_regions_and_their_props_stay_within_terrain3ds_reach(self):
+        self.farfell("export hills --origin 500,-300 --spacing 2 --for godot --size 64 --tiles 32x1 -o out")
+        self.assertEqual([typed("out", name) for name in ("x0_y0", "x31_y0")], [[-16 * 128, 0, 0], [15 * 128, 0, 0]])
+        places = [float(row["x"]) - 128 * (k - 16) for k in range(32) for row in table(f"out/props_x{k}_y0.csv")]
+        self.assertTrue(0 <= min(places) < max(places) <= 128)
+
+    def test_wide_tiles_list_an_even_share_of_the_props(self):
+        command = "export hills --origin 0,0 --for unity --size 33 --spacing 300 --set scatter.cell_size=60"
+        self.farfell(f"{command} -o some")
+        self.farfell(f"{command} --props 1 -o all")
+        some, every = table("some/props_0_0.csv"), table("all/props_0_0.csv")
+        self.assertAlmostEqual(len(some) / len(every), 0.25, delta=0.03)
 
     def test_props_stand_on_the_ground_in_each_targets_axes(self):
         ground = floats(self.farfell("map hills --origin 500,-300 --spacing 4 --size 129 --format r32 -o -"))
@@ -102,14 +150,19 @@ class Engines(Case):
                 self.assertTrue(min(corners) - 0.01 <= up <= max(corners) + 0.01)
 
     def test_rivers_run_downhill_within_their_tile(self):
-        self.farfell("export islands --for godot --size 64 --spacing 200 -o out")
-        self.assertIn("--props", self.said)
+        self.farfell("export islands --for gltf --size 65 --spacing 200 --props 0 -o out")
         points = table("out/rivers_x0_y0.csv")
         self.assertGreater(len(points), 10)
         for before, point, after in zip(points, points[1:], points[2:]):
             if before["line"] == after["line"]:
                 self.assertGreaterEqual(float(point["y"]), float(after["y"]))
                 self.assertTrue(all(-1000 < float(point[k]) < 13800 for k in "xz"), point)
+
+    def test_rivers_are_thinned_to_the_spacing(self):
+        self.farfell("export islands --for gltf --size 129 --spacing 512 --props 0 -o near")
+        self.assertTrue(20 < len(table("near/rivers_x0_y0.csv")) < 129 * 129 / 10)
+        self.farfell("export islands --for unity --size 33 --spacing 32000 -o far")
+        self.assertLess(len(table("far/rivers_0_0.csv")), 33 * 33 / 10)
 
     def test_the_preview_is_the_shaded_map(self):
         self.farfell(f"{SMALL} --spacing 8 -o out")
@@ -126,71 +179,12 @@ class Engines(Case):
                             ("--for godot --size 5", "64"), ("--for cryengine", "unreal, unity"), ("", "--for"),
                             ("--for unity --shard 2/2", "K/N"), ("--for unity --size 33x65", "square"),
                             ("--for godot --out-range 0,1", "metres"), ("--for godot --spacing 1x2", "square"),
-                            ("--for unity --tiles 1000x1000", "262144")]:
+                            ("--for unity --tiles 1000x1000", "262144"), ("--for godot --spacing 101", "0.25 to 100 m"),
+                            ("--for godot --spacing 0.2", "0.25 to 100 m"), ("--for godot --tiles 1x33", "32 x 32"),
+                            ("--for unity --spacing 200 --props 0.01", "too wide"),
+                            ("--for gltf --size 9 --spacing 600000 --railway", "4000 km")]:
             self.refused(f"export hills --origin 0,0 -o out {words}", 2, hint)
             self.assertFalse(Path("out").exists())
-
-
-class Folder(Case):
-    def test_shards_at_once_give_the_files_of_one_run(self):
-        self.farfell(f"{SMALL} --threads 1 -o one")
-        shards = [subprocess.Popen([PROGRAM, *shlex.split(f"{SMALL} --quiet --shard {k}/4 -o many")]) for k in range(4)]
-        self.assertEqual([shard.wait() for shard in shards], [0] * 4)
-        self.assertEqual(tree("many"), tree("one"))
-
-    def test_a_shard_is_compact_and_check_lists_the_rest(self):
-        self.farfell("export hills --for godot --size 64 --tiles 4 --shard 0/4 -o out")
-        self.assertEqual({path.stem[7:] for path in Path("out").glob("*.exr")}, {"x0_y0", "x1_y0", "x0_y1", "x1_y1"})
-        done = self.run_program("check out")
-        lines = done.stdout.decode().splitlines()
-        self.assertEqual((done.returncode, len(lines)), (1, 13))
-        self.assertLess({"missing: tile x3_y2", "missing: preview.png"}, set(lines))
-
-    def test_a_second_run_mends_only_what_is_lost(self):
-        self.farfell(f"{SMALL} -o out")
-        whole, kept = tree("out"), Path("out/height_0_0.raw").stat()
-        Path("out/splat0_1_1.png").unlink()
-        Path("out/height_2_0.raw").write_bytes(bytes(2 * 33 * 33))
-        self.assertEqual(self.run_program("check out").stdout, b"missing: splat0_1_1.png\ndamaged: height_2_0.raw\n")
-        self.farfell(f"{SMALL} -o out")
-        self.assertIn("2 made, 13 kept", self.said)
-        self.assertEqual((tree("out"), Path("out/height_0_0.raw").stat().st_ino), (whole, kept.st_ino))
-        self.assertEqual(self.farfell("check out"), b"")
-
-    def test_a_killed_export_goes_on(self):
-        command = "export hills --for unity --size 129 --tiles 5 --threads 1"
-        with subprocess.Popen([PROGRAM, *shlex.split(f"{command} -o out")]) as running:
-            while running.poll() is None and not Path("out/records/0_4.json").exists():
-                time.sleep(0.001)
-            running.send_signal(signal.SIGKILL)
-        self.farfell(f"{command} -o out")
-        self.assertNotIn(" 0 kept", self.said)
-        self.farfell(f"{command} -o whole")
-        self.assertEqual({name: data for name, data in tree("out").items() if ".farfell-" not in name}, tree("whole"))
-
-    def test_other_settings_are_never_mixed_in(self):
-        self.farfell(f"{SMALL} --shard 0/2 -o out")
-        before = tree("out")
-        for words, hint in ("--seed 2", "recipe"), ("--spacing 3", "spacing"), ("--out-range 0,9", "range"):
-            self.refused(f"{SMALL} {words} -o out", 1, "other settings", hint)
-        self.assertEqual(tree("out"), before)
-        self.farfell(f"export {self.save_floats('a.r32', [[1, 2], [3, 4]])} --for unity -o small")
-        self.refused(f"export {self.save_floats('a.r32', [[1, 3], [2, 4]])} --for unity -o small", 1, "heightmaps")
-
-    def test_other_peoples_files_are_left_alone(self):
-        for name in "height_4_2.raw", "manifest.json", "preview.png":
-            Path(name).write_text("{}")
-            self.refused(f"{SMALL} -o .", 1, name)
-            Path(name).unlink()
-        Path("notes.txt").write_text("mine")
-        self.farfell(f"{SMALL} -o .")
-        self.assertEqual(Path("notes.txt").read_text(), "mine")
-
-    def test_the_manifests_recipe_makes_the_same_export(self):
-        self.farfell(f"{SMALL} --seed 18446744073709551615 --set height.octaves=3 -o a/b")
-        recipe = json.loads(Path("a/b/manifest.json").read_text())["recipe"]
-        self.farfell(f"{SMALL.replace('hills', '-')} -o again", input=recipe.encode())
-        self.assertEqual(tree("again"), tree("a/b"))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,14 @@
 /* ffl_export: shares the tiles out among shards and threads, and finishes a folder that is whole. */
 #include "io/export/folder.h"
-#include "io/float_mode.h"
 #include "io/number.h"
-#include "io/recipe/graph.h"
+#include "shared/float_mode.h"
+#include "text/graph.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum {
     CURVE_SIDE = IO_MAX_TILES,
-    MAX_WORKERS = 256,
+    MAX_WORKERS = 64,         /* each holds a batch of files open */
     SAMPLES_IN_HAND = 1 << 25 /* of all the tiles being made at once: about a gigabyte */
 };
 
@@ -97,7 +96,22 @@ static ffl_status make_tile(io_tile *tile, void **memory)
         IO_TRY(ffl_io_write_rails(tile));
     if (tile->job->options.props > 0)
         IO_TRY(ffl_io_write_props(tile));
-    return ffl_io_write_record(tile);
+    return ffl_io_write_record(&tile->files, ffl_io_tile_name(tile->job, tile->column, tile->row).text,
+                               tile->job->key, tile->clipped, tile->pieces);
+}
+
+/* Lets the tile replace the files that release 1.0 made for it, if they are untouched. */
+static ffl_status make_or_upgrade_tile(io_tile *tile, const uint32_t *old_key, void **memory)
+{
+    json_t *old = NULL;
+    if (old_key)
+        IO_TRY(ffl_io_read_record(tile->job->folder,
+                                  ffl_io_tile_name(tile->job, tile->column, tile->row).text, *old_key,
+                                  &old, tile->error));
+    tile->files.replaceable = json_object_get(old, "crc32");
+    ffl_status status = make_tile(tile, memory);
+    json_decref(old);
+    return status;
 }
 
 /* ---- A shard */
@@ -107,10 +121,12 @@ typedef struct shard {
     const ffl_monitor *monitor;
     stop *stops;
     int32_t count;
+    const uint32_t *old_key; /* NULL unless release 1.0 began the folder */
 
-    pthread_mutex_t lock; /* over the rest, and the monitor */
+    os_lock lock; /* over the rest, and the monitor */
     int32_t next, done;
     size_t clipped;
+    json_t *saved; /* as in a batch */
     ffl_error error;
 } shard;
 
@@ -118,11 +134,11 @@ static bool goes_on(void *user, double done)
 {
     (void)done;
     shard *work = user;
-    pthread_mutex_lock(&work->lock);
+    ffl_os_lock(&work->lock);
     if (work->error.status == FFL_OK)
         ffl_io_poll(work->monitor, (double)work->done / work->count, &work->error);
     bool is_well = work->error.status == FFL_OK;
-    pthread_mutex_unlock(&work->lock);
+    ffl_os_unlock(&work->lock);
     return is_well;
 }
 
@@ -132,24 +148,33 @@ static void make_tiles(void *user, size_t worker)
     shard *work = user;
     const io_export *job = work->job;
     void *memory = NULL;
-    pthread_mutex_lock(&work->lock);
+    ffl_os_lock(&work->lock);
     while (work->error.status == FFL_OK && work->next < work->count) {
         stop at = work->stops[work->next++];
-        pthread_mutex_unlock(&work->lock);
+        ffl_os_unlock(&work->lock);
         ffl_error error = {0};
         ffl_monitor monitor = {goes_on, work};
-        io_tile tile = {job, at.column, at.row, job->first_tile, &monitor, .error = &error};
+        io_tile tile = {job,
+                        at.column,
+                        at.row,
+                        job->first_tile,
+                        &monitor,
+                        .error = &error,
+                        .files = {job->folder, &error}};
         tile.window.column += (int64_t)at.column * job->step;
         tile.window.row += (int64_t)at.row * job->step;
-        ffl_status status = make_tile(&tile, &memory);
+        ffl_status status = make_or_upgrade_tile(&tile, work->old_key, &memory);
         json_decref(tile.pieces);
-        pthread_mutex_lock(&work->lock);
+        ffl_os_lock(&work->lock);
         work->done++;
         work->clipped += tile.clipped;
+        if (tile.files.saved && json_object_update(work->saved, tile.files.saved) != 0)
+            status = IO_FAIL_MEMORY(&error);
+        ffl_io_batch_close(&tile.files);
         if (status != FFL_OK && work->error.status == FFL_OK)
             work->error = error;
     }
-    pthread_mutex_unlock(&work->lock);
+    ffl_os_unlock(&work->lock);
     free(memory);
 }
 
@@ -194,6 +219,7 @@ static ffl_status run_shard(shard *work, ffl_export_summary *summary, ffl_error 
     workers = workers < work->count ? workers : work->count;
     ffl_context_run(job->context, (size_t)(workers < MAX_WORKERS ? workers : MAX_WORKERS), make_tiles,
                     work);
+    ffl_io_note_saved(&job->options.listener, work->saved);
     if (work->error.status != FFL_OK) {
         if (error)
             *error = work->error;
@@ -202,10 +228,18 @@ static ffl_status run_shard(shard *work, ffl_export_summary *summary, ffl_error 
     summary->made = work->count;
     if (work->clipped)
         ffl_io_note(&job->options.listener,
-                    "%zu heights lay outside %s to %s and were clipped; widen --out-range to keep them",
+                    "%zu heights lay outside %s to %s and were clipped; widen `low,high` to keep them",
                     work->clipped, ffl_io_exact(job->options.low).text,
                     ffl_io_exact(job->options.high).text);
     return FFL_OK;
+}
+
+static ffl_status write_whole(const io_export *job, io_batch *files)
+{
+    if (job->target->write_index)
+        IO_TRY(job->target->write_index(job, files));
+    IO_TRY(ffl_io_write_preview(job, files));
+    return ffl_io_write_record(files, IO_WHOLE, job->key, 0, NULL);
 }
 
 /* Each shard writes its records before it looks at the others', so the last sees them all. Should two
@@ -220,24 +254,32 @@ static ffl_status finish_if_whole(const io_export *job, ffl_export_summary *summ
     }
     if (summary->missing)
         return FFL_OK;
-    if (job->target->write_index)
-        IO_TRY(job->target->write_index(job, error));
-    return ffl_io_write_preview(job, error);
+    io_batch files = {job->folder, .error = error};
+    ffl_status status = write_whole(job, &files);
+    ffl_io_note_saved(&job->options.listener, files.saved);
+    ffl_io_batch_close(&files);
+    return status;
 }
 
 static ffl_status run(io_export *job, const ffl_recipe *recipe, const char *target,
                       const ffl_monitor *monitor, ffl_error *error)
 {
-    job->has_railway = ffl_io_value(recipe, FFL_ROOT, "railway").source != FFL_NO_NODE;
-    IO_TRY(ffl_io_export_settle(job, target, error));
+    job->file = ffl_recipe_get_file(recipe);
+    job->has_railway = ffl_graph_value(recipe, FFL_ROOT, "railway").source != FFL_NO_NODE;
+    IO_TRY(ffl_io_export_settle(job, target, monitor, error));
     json_object_seed(0); /* before there are threads */
-    IO_TRY(ffl_io_export_claim(job, recipe, error));
+    IO_TRY(ffl_io_export_claim(job, recipe, monitor, error));
     ffl_export_summary summary = {0};
-    shard work = {job, monitor, .lock = PTHREAD_MUTEX_INITIALIZER};
+    uint32_t old_key;
+    shard work = {job, monitor, .old_key = ffl_io_find_old_key(job->folder, &old_key) ? &old_key : NULL,
+                  .saved = json_object()};
+    ffl_os_lock_init(&work.lock);
     work.stops = calloc((size_t)job->options.columns * (size_t)job->options.rows, sizeof *work.stops);
-    ffl_status status = work.stops ? run_shard(&work, &summary, error) : IO_FAIL_MEMORY(error);
+    ffl_status status =
+        work.stops && work.saved ? run_shard(&work, &summary, error) : IO_FAIL_MEMORY(error);
     free(work.stops);
-    pthread_mutex_destroy(&work.lock);
+    json_decref(work.saved);
+    ffl_os_lock_destroy(&work.lock);
     IO_TRY(status);
     IO_TRY(finish_if_whole(job, &summary, error));
     if (job->options.summary)
@@ -249,8 +291,8 @@ ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char
                       const ffl_window *first_tile, const char *folder,
                       const ffl_export_options *options, const ffl_monitor *monitor, ffl_error *error)
 {
-    IO_IN_DEFAULT_MODE(
-        ffl_export(context, recipe, target, first_tile, folder, options, monitor, error));
+    FFL_IN_DEFAULT_MODE(
+        ffl_status, ffl_export(context, recipe, target, first_tile, folder, options, monitor, error));
     IO_NEED(context, error);
     IO_NEED(recipe, error);
     IO_NEED(first_tile, error);

@@ -1,67 +1,89 @@
 /* A tile's props, rivers and rails, as CSV in the target's axes and units. */
 #include "farfell/surface.h"
-#include "io/buffer.h"
+#include "io/export/corridor.h"
 #include "io/export/folder.h"
 #include "io/number.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-enum { FIRST_GUESS_OF_PROPS = 1 << 18 };
+enum { FIRST_GUESS_OF_PROPS = 1 << 18, MOST_NUMBERS = 4 };
+static const double DEGREES_IN_A_RADIAN = 57.29577951308232;
 
 typedef struct table {
     const io_tile *tile;
-    FILE *file;
+    ffl_text_out text;
     size_t lines;
 } table;
 
-/* A comma and three decimals, whatever the locale. */
-static void put_number(table *csv, double value)
+/* Each after a comma, with three decimals whatever the locale. */
+static void put_numbers(table *csv, const double *values, size_t count)
 {
-    char text[IO_FLOAT_CHARS + 1] = ",";
-    char *end = ffl_io_put_fixed(text + 1, value, 3);
-    fwrite(text, 1, (size_t)(end - text), csv->file);
+    char text[MOST_NUMBERS * (IO_FLOAT_CHARS + 1)], *end = text;
+    for (size_t i = 0; i < count; i++) {
+        *end = ',';
+        end = ffl_io_put_fixed(end + 1, values[i], 3);
+    }
+    ffl_text_add(&csv->text, "%.*s", (int)(end - text), text);
 }
 
 static void put_place_and_size(table *csv, double x, double height, double z, double size)
 {
     const io_export *job = csv->tile->job;
     const ffl_window *first = &job->first_tile;
-    double place[3];
+    double place[MOST_NUMBERS] = {[3] = job->target->axes == FFL_AXES_UNREAL ? 100 * size : size};
     ffl_io_export_place(job, x - (double)first->column * first->spacing_x, height,
                         z - (double)first->row * first->spacing_z, place);
-    for (int k = 0; k < 3; k++)
-        put_number(csv, place[k]);
-    put_number(csv, job->target->axes == FFL_AXES_UNREAL ? 100 * size : size);
+    put_numbers(csv, place, IO_COUNT(place));
 }
 
-static ffl_status write_table(const io_tile *tile, const char *pattern, ffl_status (*fill)(table *))
+static ffl_status write_table(io_tile *tile, const char *pattern, ffl_status (*fill)(table *))
 {
-    io_buffer buffer;
-    bool is_whole = ffl_io_buffer_open(&buffer);
-    ffl_status status = is_whole ? fill(&(table){tile, buffer.file, 0}) : FFL_OK;
-    is_whole = is_whole && ffl_io_buffer_close(&buffer);
+    table csv = {.tile = tile};
+    ffl_status status = fill(&csv);
     if (status == FFL_OK)
-        status =
-            is_whole
-                ? ffl_io_write_file(ffl_io_tile_path(tile->job, tile->column, tile->row, pattern).text,
-                                    buffer.text, buffer.bytes, tile->error)
-                : IO_FAIL_MEMORY(tile->error);
-    free(buffer.text);
+        status = csv.text.lacked_memory
+                     ? IO_FAIL_MEMORY(tile->error)
+                     : ffl_io_batch_add_text(&tile->files, ffl_io_own_file(tile, pattern).text,
+                                             csv.text.text);
+    free(csv.text.text);
     return status;
 }
 
-static ffl_status find_props(const io_tile *tile, ffl_prop **props, size_t *count)
+static ffl_scatter scatter_of(const io_export *job, const ffl_window *window)
 {
-    const ffl_window *window = &tile->window;
     ffl_scatter scatter;
     ffl_scatter_init(&scatter, sizeof scatter);
     scatter.west = (double)window->column * window->spacing_x;
     scatter.north = (double)window->row * window->spacing_z;
-    scatter.east = (double)(window->column + tile->job->step) * window->spacing_x;
-    scatter.south = (double)(window->row + tile->job->step) * window->spacing_z;
-    scatter.share = tile->job->options.props;
+    scatter.east = (double)(window->column + job->step) * window->spacing_x;
+    scatter.south = (double)(window->row + job->step) * window->spacing_z;
+    scatter.share = job->options.props;
     scatter.spacing = window->spacing_x; /* so that they stand on the ground that is exported */
+    return scatter;
+}
+
+static bool stop_at_once(void *user, double done)
+{
+    (void)user;
+    (void)done;
+    return false;
+}
+
+ffl_status ffl_io_check_props(const io_export *job, ffl_error *error)
+{
+    ffl_scatter scatter = scatter_of(job, &job->first_tile);
+    if (ffl_world_scatter(job->world, &scatter, NULL, 0, &(size_t){0},
+                          &(ffl_monitor){stop_at_once, NULL}, NULL) != FFL_ERROR_LIMIT)
+        return FFL_OK;
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT,
+                   "tiles of %s m are too wide to list their trees and rocks; give `props` 0, or a "
+                   "smaller `size` or `spacing`",
+                   ffl_io_rounded(scatter.east - scatter.west).text);
+}
+
+static ffl_status find_props(const io_tile *tile, ffl_prop **props, size_t *count)
+{
+    ffl_scatter scatter = scatter_of(tile->job, &tile->window);
     *count = FIRST_GUESS_OF_PROPS;
     for (size_t capacity = 0; capacity < *count;) {
         capacity = *count;
@@ -83,16 +105,22 @@ static ffl_status fill_props(table *csv)
                                         [FFL_PROP_ROCK] = "rock"};
     ffl_prop *props = NULL;
     size_t count;
-    ffl_status status = find_props(csv->tile, &props, &count);
-    fputs("kind,x,y,z,size,yaw,rank\n", csv->file);
+    const io_tile *tile = csv->tile;
+    io_corridor fitted = {0}; /* only meshes are fitted to the track */
+    ffl_status status = find_props(tile, &props, &count);
+    if (status == FFL_OK && tile->job->target->usual_levels)
+        status = ffl_io_corridor_make(&fitted, tile, 0, 0, tile->job->step, 0);
+    ffl_text_add(&csv->text, "kind,x,y,z,size,yaw,rank\n");
     for (size_t i = 0; status == FFL_OK && i < count; i++) {
         const ffl_prop *prop = &props[i];
-        fputs((size_t)prop->kind < IO_COUNT(kinds) ? kinds[prop->kind] : "other", csv->file);
-        put_place_and_size(csv, prop->x, prop->y, prop->z, prop->size);
-        put_number(csv, prop->turn * (180 / M_PI));
-        put_number(csv, prop->rank);
-        fputc('\n', csv->file);
+        ffl_text_add(&csv->text, "%s",
+                     (size_t)prop->kind < IO_COUNT(kinds) ? kinds[prop->kind] : "other");
+        double ground = ffl_io_corridor_ground(&fitted, (io_place){prop->x, prop->y, prop->z});
+        put_place_and_size(csv, prop->x, ground, prop->z, prop->size);
+        put_numbers(csv, (const double[]){prop->turn * DEGREES_IN_A_RADIAN, prop->rank}, 2);
+        ffl_text_add(&csv->text, "\n");
     }
+    ffl_io_corridor_free(&fitted);
     free(props);
     return status;
 }
@@ -101,9 +129,9 @@ static void put_river(void *user, const ffl_river_point *points, size_t count)
 {
     table *csv = user;
     for (const ffl_river_point *point = points; point < points + count; point++) {
-        fprintf(csv->file, "%zu", csv->lines);
+        ffl_text_add(&csv->text, "%zu", csv->lines);
         put_place_and_size(csv, point->x, point->level, point->z, point->width);
-        fprintf(csv->file, ",%d\n", (int)point->in_lake);
+        ffl_text_add(&csv->text, ",%d\n", (int)point->in_lake);
     }
     csv->lines++;
 }
@@ -111,7 +139,7 @@ static void put_river(void *user, const ffl_river_point *points, size_t count)
 static ffl_status fill_rivers(table *csv)
 {
     const io_tile *tile = csv->tile;
-    fputs("line,x,y,z,width,in_lake\n", csv->file);
+    ffl_text_add(&csv->text, "line,x,y,z,width,in_lake\n");
     return ffl_world_rivers(tile->job->world, &tile->window, put_river, csv, tile->monitor,
                             tile->error);
 }
@@ -123,10 +151,10 @@ static ffl_status put_rails(void *user, const io_run *run)
         double distance = ffl_io_run_distance(run, step);
         ffl_line_point at;
         ffl_line_at(run->line, distance, &at);
-        fprintf(csv->file, "%zu", csv->lines);
+        ffl_text_add(&csv->text, "%zu", csv->lines);
         put_place_and_size(csv, at.x, at.y, at.z, distance);
-        fprintf(csv->file, ",%lld,%s\n", (long long)run->leg,
-                ffl_structure_name((ffl_structure)at.structure));
+        ffl_text_add(&csv->text, ",%lld,%s\n", (long long)run->leg,
+                     ffl_structure_name((ffl_structure)at.structure));
     }
     csv->lines++;
     return FFL_OK;
@@ -134,21 +162,21 @@ static ffl_status put_rails(void *user, const io_run *run)
 
 static ffl_status fill_rails(table *csv)
 {
-    fputs("line,x,y,z,distance,leg,structure\n", csv->file);
+    ffl_text_add(&csv->text, "line,x,y,z,distance,leg,structure\n");
     return ffl_io_each_run(csv->tile, 0, 0, csv->tile->job->step, put_rails, csv);
 }
 
-ffl_status ffl_io_write_props(const io_tile *tile)
+ffl_status ffl_io_write_props(io_tile *tile)
 {
     return write_table(tile, IO_PROPS_FILE, fill_props);
 }
 
-ffl_status ffl_io_write_rivers(const io_tile *tile)
+ffl_status ffl_io_write_rivers(io_tile *tile)
 {
     return write_table(tile, IO_RIVERS_FILE, fill_rivers);
 }
 
-ffl_status ffl_io_write_rails(const io_tile *tile)
+ffl_status ffl_io_write_rails(io_tile *tile)
 {
     return write_table(tile, IO_RAILS_FILE, fill_rails);
 }

@@ -1,5 +1,5 @@
-/* The targets that take heightmaps: Unreal's Landscape, Unity's Terrain and Godot's Terrain3D. The
- * tile's shaded map has been used by now, so its four bytes a sample hold each image in turn. */
+/* The targets that take 16-bit heightmaps: Unreal's Landscape and Unity's Terrain. The tile's shaded
+ * map has been used by now, so its four bytes a sample hold each image in turn. */
 #include "farfell/surface.h"
 #include "io/export/folder.h"
 #include "io/number.h"
@@ -14,29 +14,20 @@ static void encode_heights(io_tile *tile, io_sample sample, bool south_first)
                                        tile->relief + 2 * side * (south_first ? side - 1 - j : j));
 }
 
-static ffl_status save(const io_tile *tile, int32_t file, const void *pixels, int32_t side,
-                       int32_t channels, io_sample sample, ffl_status (*write)(io_image *, io_output *))
+static ffl_status save(io_tile *tile, int32_t file, const void *pixels, int32_t side, int32_t channels,
+                       io_sample sample, io_image_writer *write)
 {
     return ffl_io_save_image(tile, tile->job->target->file(tile->job, file).text, pixels, side,
                              channels, sample, write);
 }
 
-/* Saves `channels` of every `stride` bytes as a PNG. A `side` of one less than the tile's leaves out
- * the middle row and column: edges still match, and no texel is over half a sample from its place. */
-static ffl_status save_channels(const io_tile *tile, int32_t file, const uint8_t *from, size_t stride,
+/* Saves `channels` of every `stride` bytes as a PNG. */
+static ffl_status save_channels(io_tile *tile, int32_t file, const uint8_t *from, size_t stride,
                                 size_t channels, int32_t side)
 {
-    size_t full = (size_t)tile->window.width, count = (size_t)side, skip = full - count;
-    for (size_t j = 0; j < count; j++) {
-        const uint8_t *row = from + (j + (j >= count / 2 ? skip : 0)) * full * stride;
-        uint8_t *out = tile->relief + j * count * channels;
-        for (size_t k = 0; k < channels; k++) {
-            for (size_t i = 0; i < count / 2; i++)
-                out[i * channels + k] = row[i * stride + k];
-            for (size_t i = count / 2; i < count; i++)
-                out[i * channels + k] = row[(i + skip) * stride + k];
-        }
-    }
+    for (size_t k = 0; k < channels; k++)
+        for (size_t i = 0; i < (size_t)side * (size_t)side; i++)
+            tile->relief[i * channels + k] = from[i * stride + k];
     return save(tile, file, tile->relief, side, (int32_t)channels, IO_U8, ffl_io_write_png);
 }
 
@@ -73,7 +64,7 @@ static ffl_status write_unreal(io_tile *tile)
     return FFL_OK;
 }
 
-static json_t *explain_unreal(const io_export *job, FILE *text)
+static json_t *explain_unreal(const io_export *job, ffl_text_out *text)
 {
     const ffl_window *window = &job->first_tile;
     /* A step of the heightmap is Z scale / 128 centimetres. */
@@ -81,21 +72,21 @@ static json_t *explain_unreal(const io_export *job, FILE *text)
                        100 * 128 * (job->options.high - job->options.low) / UINT16_MAX};
     int quads = job->step % 63 ? 127 : 63, sections = job->step > 1000 ? 2 : 1;
     int components = job->step / (quads * sections);
-    fprintf(text,
-            "Unreal Engine: Landscape mode > Manage > New > Import from File, for each tile.\n"
-            "If asked whether to use a tiled image, say no: these tiles share their edges.\n\n"
-            "  Heightmap File          height_TILE.png (%d x %d)\n"
-            "  Flip Y Axis             off\n"
-            "  Scale                   X %s  Y %s  Z %s\n"
-            "  Section Size            %d x %d quads\n"
-            "  Sections Per Component  %d x %d\n"
-            "  Number of Components    %d x %d\n"
-            "  Layers                  weight_MATERIAL_TILE.png, weight-blended\n\n"
-            "After the import, set the Landscape actor's Location to the tile's position.\n"
-            "colour_TILE.png is sRGB. normal_TILE.png is in world space, with green down.\n",
-            (int)window->width, (int)window->width, ffl_io_exact(scale[0]).text,
-            ffl_io_exact(scale[1]).text, ffl_io_exact(scale[2]).text, quads, quads, sections, sections,
-            components, components);
+    ffl_text_add(text,
+                 "Unreal Engine: Landscape mode > Manage > New > Import from File, for each tile.\n"
+                 "If asked whether to use a tiled image, say no: these tiles share their edges.\n\n"
+                 "  Heightmap File          height_TILE.png (%d x %d)\n"
+                 "  Flip Y Axis             off\n"
+                 "  Scale                   X %s  Y %s  Z %s\n"
+                 "  Section Size            %d x %d quads\n"
+                 "  Sections Per Component  %d x %d\n"
+                 "  Number of Components    %d x %d\n"
+                 "  Layers                  weight_MATERIAL_TILE.png, weight-blended\n\n"
+                 "After the import, set the Landscape actor's Location to the tile's position.\n"
+                 "colour_TILE.png is sRGB. normal_TILE.png is in world space, with green down.\n",
+                 (int)window->width, (int)window->width, ffl_io_exact(scale[0]).text,
+                 ffl_io_exact(scale[1]).text, ffl_io_exact(scale[2]).text, quads, quads, sections,
+                 sections, components, components);
     return json_pack("{s[fff] si si si}", "scale", scale[0], scale[1], scale[2], "section_quads", quads,
                      "sections", sections, "components", components);
 }
@@ -124,37 +115,64 @@ static io_name unity_file(const io_export *job, int32_t index)
     return ffl_io_name("%s", index < UNITY_FILES ? files[index] : "");
 }
 
+/* Stretches a square of `side` texels over one of `side` + 1 samples, in place. Unity puts the outer
+ * texels' centres on the terrain's edges, so those keep their samples and match the neighbour's. With
+ * `is_weights`, each channel takes up the rounding of those before it, and their sum holds. */
+static inline void resample(uint8_t *pixels, size_t side, size_t channels, bool is_weights)
+{
+    float step = 1.0f / (float)(side - 1);
+    for (size_t j = 0; j < side; j++)
+        for (size_t i = 0; i < side; i++) {
+            const uint8_t *north = pixels + (j * (side + 1) + i) * channels,
+                          *south = north + (side + 1) * channels;
+            float x = i + 1 < side ? (float)i * step : 1, y = j + 1 < side ? (float)j * step : 1;
+            float values[FFL_MATERIAL_COUNT], owed = 0.5f;
+            for (size_t k = 0; k < channels; k++)
+                values[k] = (1 - y) * ((1 - x) * (float)north[k] + x * (float)north[channels + k]) +
+                            y * ((1 - x) * (float)south[k] + x * (float)south[channels + k]);
+            for (size_t k = 0; k < channels; k++) {
+                int32_t whole = (int32_t)(values[k] + owed);
+                owed += is_weights ? values[k] - (float)whole : 0;
+                pixels[(j * side + i) * channels + k] = (uint8_t)whole;
+            }
+        }
+}
+
 static ffl_status write_unity(io_tile *tile)
 {
     int32_t side = tile->window.width;
     encode_heights(tile, IO_U16LE, true);
     IO_TRY(save(tile, UNITY_HEIGHT, tile->relief, side, 1, IO_U16LE, ffl_io_write_raw));
+    resample(tile->splat, (size_t)side - 1, FFL_MATERIAL_COUNT, true);
+    resample(tile->colours, (size_t)side - 1, 4, false);
     for (int32_t i = 0; i < FFL_MATERIAL_COUNT / 4; i++)
         IO_TRY(save_channels(tile, UNITY_SPLATS + i, tile->splat + 4 * i, FFL_MATERIAL_COUNT, 4,
                              side - 1));
     return save_channels(tile, UNITY_COLOUR, tile->colours, 4, 3, side - 1);
 }
 
-static json_t *explain_unity(const io_export *job, FILE *text)
+static json_t *explain_unity(const io_export *job, ffl_text_out *text)
 {
     const ffl_window *window = &job->first_tile;
-    double size[3] = {job->step * window->spacing_x, job->options.high - job->options.low,
+    /* Unity reads a value as a share of 65536, so the terrain is one step taller than the range. */
+    double size[3] = {job->step * window->spacing_x,
+                      (job->options.high - job->options.low) * 65536 / UINT16_MAX,
                       job->step * window->spacing_z};
-    fprintf(text,
-            "Unity: make a Terrain for each tile, then Terrain Settings > Import Raw.\n\n"
-            "  File             height_TILE.raw\n"
-            "  Depth            Bit 16\n"
-            "  Resolution       %d\n"
-            "  Byte Order       Windows\n"
-            "  Flip Vertically  off\n"
-            "  Terrain Size     X %s  Y %s  Z %s\n\n"
-            "Set the Terrain's Position to the tile's, and its Control Texture Resolution to %d.\n"
-            "Import the splat maps with sRGB and Alpha Is Transparency off. Their layers are:\n",
-            (int)window->width, ffl_io_exact(size[0]).text, ffl_io_exact(size[1]).text,
-            ffl_io_exact(size[2]).text, (int)job->step);
+    ffl_text_add(text,
+                 "Unity: make a Terrain for each tile, then Terrain Settings > Import Raw.\n\n"
+                 "  File             height_TILE.raw\n"
+                 "  Depth            Bit 16\n"
+                 "  Resolution       %d\n"
+                 "  Byte Order       Windows\n"
+                 "  Flip Vertically  off\n"
+                 "  Terrain Size     X %s  Y %s  Z %s\n\n"
+                 "Set the Terrain's Position to the tile's, and its Control Texture Resolution to %d.\n"
+                 "Import the splat maps with sRGB and Alpha Is Transparency off. Their layers are:\n",
+                 (int)window->width, ffl_io_exact(size[0]).text, ffl_io_exact(size[1]).text,
+                 ffl_io_exact(size[2]).text, (int)job->step);
     for (int i = 0; i < FFL_MATERIAL_COUNT; i++)
-        fprintf(text, "  splat%d_TILE.png  %c  %s\n", i / 4, "RGBA"[i % 4],
-                ffl_material_name((ffl_material)i));
+        ffl_text_add(text, "  splat%d_TILE.png  %c  %s\n", i / 4, "RGBA"[i % 4],
+                     ffl_material_name((ffl_material)i));
     return json_pack("{s[fff]}", "terrain_size", size[0], size[1], size[2]);
 }
 
@@ -168,52 +186,3 @@ const io_target ffl_io_unity = {.name = "unity",
                                 .file = unity_file,
                                 .write_tile = write_unity,
                                 .explain = explain_unity};
-
-/* ---- Godot */
-
-enum { GODOT_HEIGHT, GODOT_COLOUR };
-enum { NEUTRAL_ROUGHNESS = 128 }; /* Terrain3D reads a colour map's alpha as a change of roughness */
-
-static io_name godot_file(const io_export *job, int32_t index)
-{
-    (void)job;
-    return ffl_io_name("%s", index == GODOT_HEIGHT   ? "height_*.exr"
-                             : index == GODOT_COLOUR ? "colour_*.png"
-                                                     : "");
-}
-
-static ffl_status write_godot(io_tile *tile)
-{
-    int32_t side = tile->window.width;
-    IO_TRY(save(tile, GODOT_HEIGHT, tile->heights, side, 1, IO_F32, ffl_io_write_exr));
-    for (int32_t i = 0; i < side * side; i++)
-        tile->colours[4 * i + 3] = NEUTRAL_ROUGHNESS;
-    return save(tile, GODOT_COLOUR, tile->colours, side, 4, IO_U8, ffl_io_write_png);
-}
-
-static json_t *explain_godot(const io_export *job, FILE *text)
-{
-    fprintf(text,
-            "Godot with Terrain3D: open addons/terrain_3d/tools/importer.tscn and select Importer.\n\n"
-            "  Region Size       %d\n"
-            "  Vertex Spacing    %s\n\n"
-            "Then Run Import for each tile, and save.\n\n"
-            "  Height File Name  height_TILE.exr\n"
-            "  Color File Name   colour_TILE.png\n"
-            "  Import Position   the tile's X and Z\n"
-            "  Import Scale      1\n"
-            "  Height Offset     0\n\n"
-            "Terrain3D reaches 16 regions from its origin. If there are more tiles on an axis, take\n"
-            "the same whole number of tiles off every position.\n",
-            (int)job->step, ffl_io_exact(job->first_tile.spacing_x).text);
-    return json_pack("{si sf}", "region_size", job->step, "vertex_spacing", job->first_tile.spacing_x);
-}
-
-const io_target ffl_io_godot = {.name = "godot",
-                                .sides = (const int32_t[]){64, 128, 256, 512, 1024, 2048, 0},
-                                .usual_side = 1024,
-                                .axes = FFL_AXES_GLTF,
-                                .needs_square_cells = true,
-                                .file = godot_file,
-                                .write_tile = write_godot,
-                                .explain = explain_godot};

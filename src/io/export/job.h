@@ -3,12 +3,17 @@
 #define FFL_IO_EXPORT_JOB_H
 
 #include "farfell/export.h"
-#include "io/json.h"
-#include "io/write/image.h"
-
-#include <stdio.h>
+#include "io/export/batch.h"
+#include "shared/text_out.h"
 
 enum { IO_MAX_TILES = 1 << 18, IO_MAX_LEVELS = 6, IO_NAME_BYTES = 64 };
+
+#define IO_RECORDS "records" /* the folder of the files that are only Farfell's */
+
+/* Metres. Earthworks in cells this fine, and a mesh this true to them, leave a track's ballast clear.
+ */
+#define IO_CELL_THAT_BEDS_TRACK 4.0
+#define IO_ERROR_UNDER_TRACK 0.3
 
 typedef struct io_name {
     char text[IO_NAME_BYTES];
@@ -17,13 +22,14 @@ typedef struct io_name {
 typedef struct io_export {
     ffl_context *context;
     const ffl_world *world;
+    const ffl_file_info *file; /* of its first heightmap, or NULL */
     const struct io_target *target;
     const char *folder;
     ffl_export_options options; /* with no default left unsettled */
     ffl_window first_tile;
-    int32_t step;   /* samples from one tile to the next */
-    json_int_t key; /* the manifest's checksum, which ties records to these settings */
-    bool has_railway;
+    int32_t step; /* samples from one tile to the next */
+    uint32_t key; /* the manifest's checksum, which ties records to these settings */
+    bool has_railway, has_usual_range;
 } io_export;
 
 typedef struct io_tile {
@@ -37,6 +43,8 @@ typedef struct io_tile {
     float *heights, *normals, *water;
     uint8_t *colours, *splat, *relief;
 
+    io_batch files;
+
     /* For its record. */
     size_t clipped;
     json_t *pieces; /* of each mesh: [lowest height, highest height, error, overhang] */
@@ -46,17 +54,21 @@ typedef struct io_target {
     const char *name;
     const int32_t *sides; /* ascending, ending with 0; NULL for any */
     int32_t usual_side;
-    int32_t overlap; /* samples that neighbours share */
+    int32_t overlap;    /* samples that neighbours share */
+    int32_t most_tiles; /* on an axis, half of them each side of the origin; 0 for no such limit */
     ffl_axes axes;
     int32_t usual_levels; /* 0 unless tiles are meshes */
-    bool has_range, has_normals, has_splat, needs_square_cells, is_tileset;
+    bool has_range, has_normals, has_splat, is_tileset;
+    const char *script_name, *script; /* that imports the export; NULL if there is none */
+    /* Refuses what the engine cannot take; may be NULL. */
+    ffl_status (*check)(const io_export *job, ffl_error *error);
     /* The target's own files of a tile, with "*" for the tile's name. Empty past the last. */
     io_name (*file)(const io_export *job, int32_t index);
     ffl_status (*write_tile)(io_tile *tile);
     /* Prints how to import, and returns the same numbers for the manifest. */
-    json_t *(*explain)(const io_export *job, FILE *text);
+    json_t *(*explain)(const io_export *job, ffl_text_out *text);
     /* Writes tileset.json; NULL if there is none. */
-    ffl_status (*write_index)(const io_export *job, ffl_error *error);
+    ffl_status (*write_index)(const io_export *job, io_batch *files);
 } io_target;
 
 extern const io_target ffl_io_unreal, ffl_io_unity, ffl_io_godot, ffl_io_gltf, ffl_io_3dtiles;
@@ -64,11 +76,15 @@ extern const io_target ffl_io_unreal, ffl_io_unity, ffl_io_godot, ffl_io_gltf, f
 /* ---- plan.c */
 
 /* Checks the options of a job whose other fields are set, and fills in their defaults. */
-ffl_status ffl_io_export_settle(io_export *job, const char *target, ffl_error *error);
+ffl_status ffl_io_export_settle(io_export *job, const char *target, const ffl_monitor *monitor,
+                                ffl_error *error);
 
 io_name ffl_io_name(const char *format, ...) IO_PRINTF(1);
 io_name ffl_io_tile_name(const io_export *job, int32_t column, int32_t row);
 io_name ffl_io_tile_file(const char *pattern, const char *tile_name);
+
+/* The name of one of the tile's files. */
+io_name ffl_io_own_file(const io_tile *tile, const char *pattern);
 
 /* As a target's `file`, but with the files that every target has before its own. */
 io_name ffl_io_export_file(const io_export *job, int32_t index);
@@ -76,21 +92,33 @@ io_name ffl_io_export_file(const io_export *job, int32_t index);
 /* From metres east and south of the export's first sample, and a height, to the target's axes. */
 void ffl_io_export_place(const io_export *job, double east, double height, double south, double *out);
 
+/* The samples of a square of the tile's cells. */
+ffl_window ffl_io_tile_square(const io_tile *tile, int32_t west, int32_t north, int32_t cells);
+
 /* Where the engine is to put the tile. */
 void ffl_io_tile_position(const io_export *job, int32_t column, int32_t row, double *out);
 
 /* ---- manifest.c: makes the folder this export's, or finds that it is, and sets the key. */
-ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, ffl_error *error);
+ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, const ffl_monitor *monitor,
+                               ffl_error *error);
 
 /* ---- features.c */
 #define IO_PROPS_FILE "props_*.csv"
 #define IO_RIVERS_FILE "rivers_*.csv"
 #define IO_RAILS_FILE "rails_*.csv"
-ffl_status ffl_io_write_props(const io_tile *tile);
-ffl_status ffl_io_write_rivers(const io_tile *tile);
-ffl_status ffl_io_write_rails(const io_tile *tile);
+
+/* Fails, with no work, if the props of a tile could not be listed. */
+ffl_status ffl_io_check_props(const io_export *job, ffl_error *error);
+ffl_status ffl_io_write_props(io_tile *tile);
+ffl_status ffl_io_write_rivers(io_tile *tile);
+ffl_status ffl_io_write_rails(io_tile *tile);
 
 /* ---- rails.c */
+
+/* Visits the legs of the main line that may come within the window. */
+typedef ffl_status io_leg_visitor(void *user, int64_t leg, const ffl_line *line);
+ffl_status ffl_io_each_leg(const io_tile *tile, const ffl_window *window, io_leg_visitor *visit,
+                           void *user);
 
 /* An unbroken part of a leg, from the start of step `first` to that of step `last`. */
 typedef struct io_run {
@@ -106,8 +134,8 @@ ffl_status ffl_io_each_run(const io_tile *tile, int32_t west, int32_t north, int
                            io_run_visitor *visit, void *user);
 
 /* ---- preview.c */
-#define IO_THUMBNAIL_FILE "records/*.png"
-ffl_status ffl_io_write_thumbnail(const io_tile *tile);
-ffl_status ffl_io_write_preview(const io_export *job, ffl_error *error);
+#define IO_THUMBNAIL_FILE IO_RECORDS "/*.png"
+ffl_status ffl_io_write_thumbnail(io_tile *tile);
+ffl_status ffl_io_write_preview(const io_export *job, io_batch *files);
 
 #endif

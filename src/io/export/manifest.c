@@ -1,15 +1,13 @@
 /* The manifest holds all that decides an export's bytes, and nothing else. It is written first, and
- * only where none of the export's names is taken. From then on those names are the export's own. */
-#include "io/buffer.h"
+ * only where none of the export's names is taken. Its texts are for people, who may edit them. */
 #include "io/export/folder.h"
 #include "io/number.h"
+#include "io/read/heightmap.h"
 #include "io/recipe/save.h"
 
-#include <errno.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char *const AXES[] = {[FFL_AXES_GLTF] = "metres; X east, Y up, Z south",
                                    [FFL_AXES_UNITY] = "metres; X east, Y up, Z north",
@@ -20,7 +18,7 @@ typedef struct claim {
     io_export *job;
     char *recipe, *text;
     size_t recipe_bytes;
-    io_buffer instructions;
+    ffl_text_out instructions;
     json_t *manifest;
     ffl_error *error;
 } claim;
@@ -29,61 +27,60 @@ static ffl_status make_folders(const char *folder, ffl_error *error)
 {
     io_path path = ffl_io_join(folder, "");
     for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
-        struct stat facts;
         *slash = '\0';
-        int cause = mkdir(path.text, 0777) == 0 ? 0 : errno;
-        if (cause && (stat(path.text, &facts) != 0 || !S_ISDIR(facts.st_mode)))
+        if (!ffl_os_make_folder(path.text))
             return IO_FAIL(error, FFL_ERROR_IO, "cannot make the folder %s: %s", path.text,
-                           strerror(cause));
+                           strerror(errno));
         *slash = '/';
     }
     return FFL_OK;
 }
 
-/* The recipe names its heightmaps but does not hold them. One too large for memory is known by its
- * file's length and date. */
-static json_int_t fingerprint_rasters(const ffl_recipe *recipe)
+typedef struct fingerprints {
+    uint32_t heights, files;
+} fingerprints;
+
+/* The recipe names its heightmaps but does not hold them. One in memory is known by its heights, and a
+ * larger one by the bytes of every file behind it. */
+static ffl_status fingerprint(const ffl_raster *raster, const ffl_monitor *monitor,
+                              fingerprints *prints, ffl_error *error)
 {
-    uint32_t crc = 0;
-    for (ffl_node node = 0; ffl_recipe_get_type(recipe, node); node++) {
-        const ffl_raster *raster = ffl_recipe_get_raster(recipe, node);
-        ffl_value file;
-        struct stat facts;
-        if (!raster)
-            continue;
-        double shape[] = {raster->width,     raster->height,         raster->spacing_x,
-                          raster->spacing_z, (double)raster->column, (double)raster->row};
-        crc = libdeflate_crc32(crc, shape, sizeof shape);
-        if (raster->heights)
-            crc = libdeflate_crc32(crc, raster->heights,
-                                   sizeof(float) * (size_t)raster->width * (size_t)raster->height);
-        else if (ffl_recipe_get(recipe, node, "file", &file, NULL) == FFL_OK &&
-                 stat(file.text, &facts) == 0)
-            crc =
-                libdeflate_crc32(crc, (int64_t[]){facts.st_size, facts.st_mtime}, 2 * sizeof(int64_t));
+    double shape[] = {raster->width,     raster->height,         raster->spacing_x,
+                      raster->spacing_z, (double)raster->column, (double)raster->row};
+    prints->heights = libdeflate_crc32(prints->heights, shape, sizeof shape);
+    if (raster->heights)
+        prints->heights =
+            libdeflate_crc32(prints->heights, raster->heights,
+                             sizeof(float) * (size_t)raster->width * (size_t)raster->height);
+    const ffl_file_info *large = raster->heights ? NULL : ffl_io_file_of(raster);
+    for (size_t i = 0; large && i < large->file_count; i++) {
+        IO_TRY(ffl_io_poll(monitor, 0, error));
+        uint32_t crc;
+        if (ffl_io_checksum_file(large->files[i], &crc))
+            prints->files = libdeflate_crc32(prints->files, &crc, sizeof crc);
     }
-    return crc;
+    return FFL_OK;
 }
 
 /* Also prints them. */
-static json_t *list_tiles(const io_export *job, FILE *text)
+static json_t *list_tiles(const io_export *job, ffl_text_out *text)
 {
     json_t *tiles = json_array();
-    fprintf(text, "\nPositions (%s):\n", AXES[job->target->axes]);
+    ffl_text_add(text, "\nPositions (%s):\n", AXES[job->target->axes]);
     for (int32_t i = 0; i < job->options.columns * job->options.rows; i++) {
         int32_t column = i % job->options.columns, row = i / job->options.columns;
         io_name name = ffl_io_tile_name(job, column, row);
         double at[3];
         ffl_io_tile_position(job, column, row, at);
-        fprintf(text, "  %-10s X %s  Y %s  Z %s\n", name.text, ffl_io_exact(at[0]).text,
-                ffl_io_exact(at[1]).text, ffl_io_exact(at[2]).text);
+        ffl_text_add(text, "  %-10s X %s  Y %s  Z %s\n", name.text, ffl_io_exact(at[0]).text,
+                     ffl_io_exact(at[1]).text, ffl_io_exact(at[2]).text);
         if (json_array_append_new(
                 tiles, json_pack("{ss s[fff]}", "name", name.text, "position", at[0], at[1], at[2]))) {
             json_decref(tiles);
             return NULL;
         }
     }
-    fputs("\nThe points in the CSV files have the same axes, units and origin.\n", text);
+    ffl_text_add(text, "\nThe points in the CSV files have the same axes, units and origin.\n");
     return tiles;
 }
 
@@ -99,37 +96,67 @@ static json_t *list_tile_files(const io_export *job)
     return files;
 }
 
-static ffl_status describe(claim *own, const ffl_recipe *recipe)
+/* The files that are written at the start, and never again while they are there. */
+enum { TEXTS = 3 };
+typedef struct text_file {
+    const char *name, *text;
+} text_file;
+
+static text_file text_at(const claim *own, int index)
+{
+    const text_file texts[TEXTS] = {{"IMPORT.txt", own->instructions.text},
+                                    {"recipe.yaml", own->recipe},
+                                    {own->job->target->script_name, own->job->target->script}};
+    return index < TEXTS ? texts[index] : (text_file){0};
+}
+
+static json_t *list_texts(const claim *own)
+{
+    json_t *texts = json_object();
+    text_file file;
+    for (int i = 0; (file = text_at(own, i)).name; i++)
+        if (!file.text ||
+            json_object_set_new(texts, file.name,
+                                json_integer(libdeflate_crc32(0, file.text, strlen(file.text)))) != 0) {
+            json_decref(texts);
+            return NULL;
+        }
+    return texts;
+}
+
+static ffl_status describe(claim *own, const ffl_recipe *recipe, const ffl_monitor *monitor)
 {
     const io_export *job = own->job;
     const ffl_export_options *options = &job->options;
     const ffl_window *first = &job->first_tile;
     IO_TRY(ffl_io_recipe_text(recipe, ffl_io_join(job->folder, "recipe.yaml").text, &own->recipe,
                               &own->recipe_bytes, own->error));
-    if (!ffl_io_buffer_open(&own->instructions))
-        return IO_FAIL_MEMORY(own->error);
-    FILE *text = own->instructions.file;
-    json_t *numbers = job->target->explain(job, text), *tiles = list_tiles(job, text);
-    bool is_whole = ffl_io_buffer_close(&own->instructions);
-    json_t *files = json_pack(job->target->write_index ? "[ssss]" : "[sss]", "IMPORT.txt",
-                              "recipe.yaml", "preview.png", "tileset.json");
+    fingerprints prints = {0};
+    for (ffl_node node = 0; ffl_recipe_get_type(recipe, node); node++)
+        if (ffl_recipe_get_raster(recipe, node))
+            IO_TRY(fingerprint(ffl_recipe_get_raster(recipe, node), monitor, &prints, own->error));
+    json_t *numbers = job->target->explain(job, &own->instructions),
+           *tiles = list_tiles(job, &own->instructions);
+    json_t *files =
+        json_pack("[sss s* s*]", "IMPORT.txt", "recipe.yaml", "preview.png",
+                  job->target->write_index ? "tileset.json" : NULL, job->target->script_name);
     own->manifest = json_pack(
-        "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf ss sI so so so so}", "farfell", 1, "generator",
-        "Farfell " FFL_VERSION, "target", job->target->name, "axes", AXES[job->target->axes], "size",
-        first->width, "columns", options->columns, "rows", options->rows, "spacing", first->spacing_x,
-        first->spacing_z, "origin", (double)first->column * first->spacing_x,
-        (double)first->row * first->spacing_z, "range", options->low, options->high, "sea_level",
-        ffl_world_get_info(job->world)->sea_level, "props", options->props, "recipe", own->recipe,
-        "heightmaps", fingerprint_rasters(recipe), "import", numbers, "files", files, "tile_files",
-        list_tile_files(job), "tiles", tiles);
+        "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf ss sI sI so so so so so}", "farfell",
+        IO_EXPORT_FORMAT, "generator", "Farfell " FFL_VERSION, "target", job->target->name, "axes",
+        AXES[job->target->axes], "size", first->width, "columns", options->columns, "rows",
+        options->rows, "spacing", first->spacing_x, first->spacing_z, "origin",
+        (double)first->column * first->spacing_x, (double)first->row * first->spacing_z, "range",
+        options->low, options->high, "sea_level", ffl_world_get_info(job->world)->sea_level, "props",
+        options->props, "recipe", own->recipe, "heightmaps", (json_int_t)prints.heights,
+        "heightmap_files", (json_int_t)prints.files, "import", numbers, "files", files, "texts",
+        list_texts(own), "tile_files", list_tile_files(job), "tiles", tiles);
     own->text = ffl_io_json_text(own->manifest, JSON_INDENT(1));
-    return own->text && is_whole ? FFL_OK : IO_FAIL_MEMORY(own->error);
+    return own->text && !own->instructions.lacked_memory ? FFL_OK : IO_FAIL_MEMORY(own->error);
 }
 
 static bool is_taken(const char *folder, const char *name)
 {
-    struct stat facts;
-    return lstat(ffl_io_join(folder, name).text, &facts) == 0;
+    return ffl_os_name_is_taken(ffl_io_join(folder, name).text);
 }
 
 /* The first of the export's names that is in use, or an empty one. */
@@ -152,21 +179,22 @@ static io_name find_taken_name(const claim *own)
     return (io_name){""};
 }
 
-static ffl_status compare_manifests(const claim *own, const char *path)
+static ffl_status compare_manifests(const claim *own, json_t *old, bool is_of_release_1)
 {
-    json_t *old, *ours = own->manifest;
-    if (ffl_io_load_json(path, 0, &old, NULL) == FFL_ERROR_MEMORY)
-        return IO_FAIL_MEMORY(own->error);
+    json_t *ours = json_copy(own->manifest);
+    bool has_memory = json_object_size(ours) == json_object_size(own->manifest);
+    if (is_of_release_1)
+        ffl_io_excuse_release(own->job, old, ours);
     char differences[256] = "";
-    for (void *at = json_object_iter(ours); at; at = json_object_iter_next(ours, at))
-        if (!json_equal(json_object_iter_value(at), json_object_get(old, json_object_iter_key(at))))
-            ffl_io_list_add(differences, sizeof differences, json_object_iter_key(at));
-    bool is_export = json_object_get(old, "farfell") != NULL;
-    json_decref(old);
-    if (!is_export || !ffl_io_checksum(path, &own->job->key))
-        return IO_FAIL(
-            own->error, FFL_ERROR_IO,
-            "%s is damaged or not Farfell's, and would be overwritten; choose another folder", path);
+    for (void *at = json_object_iter(ours); at; at = json_object_iter_next(ours, at)) {
+        const char *key = json_object_iter_key(at);
+        if (strcmp(key, "texts") != 0 &&
+            !json_equal(json_object_iter_value(at), json_object_get(old, key)))
+            ffl_io_list_add(differences, sizeof differences, key);
+    }
+    json_decref(ours);
+    if (!has_memory)
+        return IO_FAIL_MEMORY(own->error);
     if (*differences)
         return IO_FAIL(own->error, FFL_ERROR_IO,
                        "%s holds an export with other settings (its manifest differs in: %s); choose "
@@ -175,35 +203,69 @@ static ffl_status compare_manifests(const claim *own, const char *path)
     return FFL_OK;
 }
 
+static ffl_status adopt_manifest(const claim *own, json_t *old, const char *path)
+{
+    const json_t *format = json_object_get(old, "farfell");
+    if (!format)
+        return IO_FAIL(
+            own->error, FFL_ERROR_IO,
+            "%s is damaged or not Farfell's, and would be overwritten; choose another folder", path);
+    bool is_of_release_1 = json_integer_value(format) == 1;
+    IO_TRY(compare_manifests(own, old, is_of_release_1));
+    IO_TRY(make_folders(ffl_io_join(own->job->folder, IO_RECORDS).text, own->error));
+    if (is_of_release_1) {
+        IO_TRY(ffl_io_upgrade_folder(own->job, old, own->manifest, own->instructions.text, own->error));
+        IO_TRY(ffl_io_write_file(path, own->text, strlen(own->text), own->error));
+    }
+    return ffl_io_checksum_file(path, &own->job->key)
+               ? FFL_OK
+               : IO_FAIL(own->error, FFL_ERROR_IO, "cannot read %s", path);
+}
+
+static ffl_status write_texts(const claim *own)
+{
+    const io_export *job = own->job;
+    text_file file;
+    for (int i = 0; (file = text_at(own, i)).name; i++) {
+        IO_TRY(ffl_io_write_new_file(ffl_io_join(job->folder, file.name).text, file.text,
+                                     strlen(file.text), own->error));
+        if (ffl_io_text_is_edited(job->folder, own->manifest, file.name))
+            ffl_io_note(&job->options.listener, "%s was edited, and is left as it is", file.name);
+    }
+    return FFL_OK;
+}
+
 static ffl_status take_folder(const claim *own)
 {
     const char *folder = own->job->folder;
-    io_path path = ffl_io_join(folder, "manifest.json");
-    if (!is_taken(folder, "manifest.json")) {
+    io_path path = ffl_io_join(folder, IO_MANIFEST);
+    if (!is_taken(folder, IO_MANIFEST)) {
         io_name taken = find_taken_name(own);
         if (!taken.text[0])
             IO_TRY(ffl_io_write_new_file(path.text, own->text, strlen(own->text), own->error));
-        else if (!is_taken(folder, "manifest.json")) /* or else another shard has just begun */
+        else if (!is_taken(folder, IO_MANIFEST)) /* or else another shard has just begun */
             return IO_FAIL(own->error, FFL_ERROR_IO,
                            "%s/%s is not this export's, and would be overwritten; move it, or choose "
                            "another folder",
                            folder, taken.text);
     }
-    IO_TRY(compare_manifests(own, path.text));
-    IO_TRY(make_folders(ffl_io_join(folder, "records").text, own->error));
-    IO_TRY(ffl_io_write_new_file(ffl_io_join(folder, "recipe.yaml").text, own->recipe,
-                                 own->recipe_bytes, own->error));
-    return ffl_io_write_new_file(ffl_io_join(folder, "IMPORT.txt").text, own->instructions.text,
-                                 own->instructions.bytes, own->error);
+    json_t *old;
+    if (ffl_io_load_json(path.text, 0, &old, NULL) == FFL_ERROR_MEMORY)
+        return IO_FAIL_MEMORY(own->error);
+    ffl_status status = adopt_manifest(own, old, path.text);
+    json_decref(old);
+    IO_TRY(status);
+    return write_texts(own);
 }
 
-ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, ffl_error *error)
+ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, const ffl_monitor *monitor,
+                               ffl_error *error)
 {
     if (!*job->folder || strcmp(job->folder, "-") == 0)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "an export is many files; name a folder for them");
     IO_TRY(make_folders(job->folder, error));
     claim own = {job, .error = error};
-    ffl_status status = describe(&own, recipe);
+    ffl_status status = describe(&own, recipe, monitor);
     if (status == FFL_OK)
         status = take_folder(&own);
     free(own.recipe);

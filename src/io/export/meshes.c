@@ -60,7 +60,7 @@ static json_t *measure(const io_piece *piece)
         const io_tile *tile = piece->tile;
         low = fmin(low, track->low[1]);
         high = fmax(high, track->high[1]);
-        error = piece->level ? fmax(error, track->lift + LEFT_OUT[track->detail]) : error;
+        error = piece->level ? fmax(error, LEFT_OUT[track->detail]) : error;
         for (int k = 0; k < 3; k += 2) {
             double spacing = k ? tile->window.spacing_z : tile->window.spacing_x;
             double first = (double)(k ? tile->row : tile->column) * tile->job->step +
@@ -77,8 +77,7 @@ static ffl_status write_piece(io_piece *piece, const char *pattern)
     const io_tile *tile = piece->tile;
     IO_TRY(ffl_io_poll(tile->monitor, 0, tile->error));
     IO_TRY(ffl_io_piece_make(piece));
-    IO_TRY(
-        ffl_io_piece_write(piece, ffl_io_tile_path(tile->job, tile->column, tile->row, pattern).text));
+    IO_TRY(ffl_io_piece_write(piece, pattern));
     if (tile->pieces && json_array_append_new(tile->pieces, measure(piece)) != 0)
         return IO_FAIL_MEMORY(tile->error);
     return FFL_OK;
@@ -211,42 +210,44 @@ static json_t *describe_block(const io_export *job, int32_t column, int32_t row,
                      own->error, "refine", "REPLACE", "children", own->children);
 }
 
-static ffl_status write_tileset(const io_export *job, ffl_error *error)
+static ffl_status write_tileset(const io_export *job, io_batch *files)
 {
     node whole;
     json_t *root = describe_block(job, 0, 0, job->options.columns, job->options.rows, &whole);
     if (!root)
         return IO_FAIL(
-            error, FFL_ERROR_MEMORY,
+            files->error, FFL_ERROR_MEMORY,
             "cannot make the tileset: memory is short, or a file in %s/records has just changed",
             job->folder);
-    return ffl_io_save_json(ffl_io_join(job->folder, "tileset.json").text,
-                            json_pack("{s{ss} sf so}", "asset", "version", "1.1", "geometricError",
-                                      error_of_nothing(job, &whole), "root", root),
-                            error);
+    return ffl_io_batch_add_json(files, "tileset.json",
+                                 json_pack("{s{ss} sf so}", "asset", "version", "1.1", "geometricError",
+                                           error_of_nothing(job, &whole), "root", root));
 }
 
 /* ---- Instructions */
 
-static json_t *explain(const io_export *job, FILE *text)
+static json_t *explain(const io_export *job, ffl_text_out *text)
 {
     const ffl_export_options *options = &job->options;
-    fputs(job->target->is_tileset
-              ? "3D Tiles 1.1: serve this folder and open tileset.json. It is in local metres with Z\n"
-                "up. Its errors are true heights, so ask your viewer for 1 or 2 pixels of error.\n\n"
-              : "glTF 2.0: import terrain_TILE.glb at scale 1. Each file holds its own position.\n"
-                "lodN_TILE.glb, if there is one, is the same tile at level N.\n\n",
-          text);
-    fprintf(
+    ffl_text_add(
+        text, "%s",
+        job->target->is_tileset
+            ? "3D Tiles 1.1: serve this folder and open tileset.json. It is in local metres with Z\n"
+              "up. Its errors are true heights, so ask your viewer for 1 or 2 pixels of error.\n\n"
+            : "glTF 2.0: import terrain_TILE.glb at scale 1. Each file holds its own position.\n"
+              "lodN_TILE.glb, if there is one, is the same tile at level N.\n\n");
+    ffl_text_add(
         text, "  Tile size  X %s  %c %s\n", ffl_io_exact(job->step * job->first_tile.spacing_x).text,
         job->target->is_tileset ? 'Y' : 'Z', ffl_io_exact(job->step * job->first_tile.spacing_z).text);
     for (int32_t level = 0; !options->grid && level < options->levels; level++)
-        fprintf(text, "  Level %d    within %s m of every sample\n", (int)level,
-                ffl_io_rounded(ffl_io_level_error(job, level) + ffl_io_height_step(job) / 2).text);
+        ffl_text_add(text, "  Level %d    within %s m of every sample\n", (int)level,
+                     ffl_io_rounded(ffl_io_level_error(job, level) + ffl_io_height_step(job) / 2).text);
+    if (job->has_railway)
+        ffl_text_add(text, "\nBeside the railway, the ground is fitted to the track instead.\n");
     if (options->quantize)
-        fputs("\nThe reader needs KHR_mesh_quantization.\n", text);
+        ffl_text_add(text, "\nThe reader needs KHR_mesh_quantization.\n");
     if (options->compress)
-        fputs("\nThe reader needs EXT_meshopt_compression.\n", text);
+        ffl_text_add(text, "\nThe reader needs EXT_meshopt_compression.\n");
     return json_pack("{si sf sb sb sb sb}", "levels", options->levels, "max_error", options->max_error,
                      "grid", options->grid, "split", options->split, "quantize", options->quantize,
                      "compress", options->compress);

@@ -1,35 +1,23 @@
 /* The ground, water and textures of a piece. */
 #include "io/export/piece.h"
 
+#include "io/export/corridor.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 static const double LEAST_ERROR_IN_CELLS = 0.25; /* so that coarse levels of an exact mesh are coarse */
 static const float LEVEL_WITHIN_M = 0.002f;      /* the rounding of ground plus depth */
+static const double UNDER_ANY_BED_M = 5;         /* from the rails at a link's start */
 
 static size_t sample_at(const io_piece *piece, int32_t i, int32_t j)
 {
     return (size_t)(piece->north + j) * (size_t)piece->tile->window.width + (size_t)(piece->west + i);
 }
 
-static ffl_status reserve(const io_piece *piece, io_shape *shape, size_t vertices, size_t indices)
-{
-    shape->vertices = malloc((vertices + 1) * sizeof *shape->vertices);
-    shape->indices = malloc((indices + 1) * sizeof *shape->indices);
-    return shape->vertices && shape->indices ? FFL_OK : IO_FAIL_MEMORY(piece->tile->error);
-}
-
 static uint32_t add_vertex(io_shape *shape, int32_t i, int32_t j, float height)
 {
-    shape->vertices[shape->vertex_count] = (io_vertex){(uint16_t)i, (uint16_t)j, height};
-    return (uint32_t)shape->vertex_count++;
-}
-
-static void add_quad(io_shape *shape, uint32_t nw, uint32_t ne, uint32_t sw, uint32_t se)
-{
-    const uint32_t corners[] = {nw, se, ne, nw, sw, se};
-    for (size_t k = 0; k < IO_COUNT(corners); k++)
-        shape->indices[shape->index_count++] = corners[k];
+    return ffl_io_shape_vertex(shape, (io_vertex){(float)i, (float)j, height});
 }
 
 /* ---- Adaptive ground */
@@ -49,7 +37,8 @@ static ffl_status read_adaptive(io_piece *piece, const ffl_adaptive *adaptive, f
     const io_tile *tile = piece->tile;
     const ffl_adaptive_info *info = ffl_adaptive_get_info(adaptive);
     size_t vertices = (size_t)info->vertex_count, triangles = (size_t)info->triangle_count;
-    IO_TRY(reserve(piece, &piece->ground, vertices, 3 * triangles));
+    if (!ffl_io_shape_reserve(&piece->ground, vertices, 3 * triangles))
+        return IO_FAIL_MEMORY(tile->error);
     ffl_mesh mesh;
     ffl_mesh_init(&mesh, sizeof mesh);
     mesh.indices = piece->ground.indices;
@@ -68,16 +57,10 @@ static ffl_status read_adaptive(io_piece *piece, const ffl_adaptive *adaptive, f
 static ffl_status make_adaptive(io_piece *piece)
 {
     const io_tile *tile = piece->tile;
-    int32_t coarsest = tile->job->options.levels - 1;
-    ffl_window window = tile->window;
-    window.column += piece->west;
-    window.row += piece->north;
-    window.width = window.height = piece->cells + 1;
+    ffl_window window = ffl_io_tile_square(tile, piece->west, piece->north, piece->cells);
     ffl_adaptive_options options;
     ffl_adaptive_options_init(&options, sizeof options);
     options.max_error = ffl_io_level_error(tile->job, piece->level);
-    if (coarsest) /* this edge may be too high by its error, and any neighbour's too low by its own */
-        options.skirt = options.max_error + ffl_io_level_error(tile->job, coarsest);
     ffl_adaptive *adaptive;
     IO_TRY(ffl_adaptive_create(tile->job->world, &window, &options, tile->monitor, &adaptive,
                                tile->error));
@@ -90,53 +73,61 @@ static ffl_status make_adaptive(io_piece *piece)
 
 /* ---- Grid ground */
 
-/* The sample that lies `along` samples round the outline, counter-clockwise from the north-west. */
-static io_vertex on_outline(const io_piece *piece, int32_t along)
+static void make_grid(io_piece *piece)
+{
+    io_shape *shape = &piece->ground;
+    uint32_t side = (uint32_t)piece->texels;
+    ffl_io_shape_reserve(shape, (size_t)side * (side + 4), (size_t)6 * side * (side + 4));
+    for (int32_t j = 0; j <= piece->cells; j += 1 << piece->level)
+        for (int32_t i = 0; i <= piece->cells; i += 1 << piece->level) {
+            uint32_t se = add_vertex(shape, i, j, piece->tile->heights[sample_at(piece, i, j)]);
+            if (i && j)
+                ffl_io_shape_quad(shape, se - side - 1, se - side, se - 1, se);
+        }
+}
+
+/* ---- Skirts */
+
+/* The height that lies `along` samples round the outline, counter-clockwise from the north-west. */
+static float on_outline(const io_piece *piece, int32_t along)
 {
     int32_t n = piece->cells, side = (along > n) + (along > 2 * n) + (along > 3 * n);
     const int32_t k = along - side * n, i[] = {0, k, n, n - k}, j[] = {k, n, n - k, 0};
-    return (io_vertex){(uint16_t)i[side], (uint16_t)j[side],
-                       piece->tile->heights[sample_at(piece, i[side], j[side])]};
+    return piece->tile->heights[sample_at(piece, i[side], j[side])];
 }
 
-/* Twice the most that the outline of any level strays, which is the most that two of them can part. */
-static float grid_skirt(const io_piece *piece)
+/* The most that this outline can be too high, and any neighbour's too low. */
+static double skirt_depth(const io_piece *piece)
 {
+    const io_export *job = piece->tile->job;
+    if (!job->options.grid)
+        return ffl_io_level_error(job, piece->level) + ffl_io_level_error(job, job->options.levels - 1);
     float stray = 0;
-    for (int32_t stride = 2; stride < 1 << piece->tile->job->options.levels; stride *= 2)
+    for (int32_t stride = 2; stride < 1 << job->options.levels; stride *= 2)
         for (int32_t along = 0; along < 4 * piece->cells; along++) {
             int32_t past = along % stride;
-            float from = on_outline(piece, along - past).height,
-                  to = on_outline(piece, along - past + stride).height;
+            float from = on_outline(piece, along - past), to = on_outline(piece, along - past + stride);
             float drawn = from + (to - from) * (float)past / (float)stride;
-            stray = fmaxf(stray, fabsf(drawn - on_outline(piece, along).height));
+            stray = fmaxf(stray, fabsf(drawn - on_outline(piece, along)));
         }
     return 2 * stray;
 }
 
-static ffl_status make_grid(io_piece *piece)
+/* Beside a railway a neighbour's outline may be cut down to the bed, farthest at the coarsest level. */
+static ffl_status add_skirt(io_piece *piece)
 {
-    io_shape *shape = &piece->ground;
-    int32_t level = piece->level;
-    uint32_t side = (uint32_t)piece->texels, cells = side - 1;
-    IO_TRY(reserve(piece, shape, (size_t)side * (side + 4), (size_t)6 * cells * (cells + 4)));
-    for (int32_t j = 0; j <= piece->cells; j += 1 << level)
-        for (int32_t i = 0; i <= piece->cells; i += 1 << level) {
-            uint32_t se = add_vertex(shape, i, j, piece->tile->heights[sample_at(piece, i, j)]);
-            if (i && j)
-                add_quad(shape, se - side - 1, se - side, se - 1, se);
-        }
-    float skirt = grid_skirt(piece);
-    uint32_t last_top = 0;
-    for (int32_t along = 0; skirt > 0 && along <= 4 * piece->cells; along += 1 << level) {
-        io_vertex at = on_outline(piece, along);
-        uint32_t top = (uint32_t)(at.j >> level) * side + (uint32_t)(at.i >> level);
-        uint32_t bottom = add_vertex(shape, at.i, at.j, at.height - skirt);
-        if (along)
-            add_quad(shape, last_top, top, bottom - 1, bottom);
-        last_top = top;
-    }
-    return FFL_OK;
+    io_corridor widest;
+    ffl_status status = ffl_io_corridor_make(&widest, piece->tile, piece->west, piece->north,
+                                             piece->cells, piece->tile->job->options.levels - 1);
+    double depth = skirt_depth(piece), top = INFINITY;
+    for (size_t k = 0; k < widest.count; k++)
+        top = fmin(top, widest.links[k].rails - UNDER_ANY_BED_M);
+    for (int32_t along = 0; widest.count && along < 4 * piece->cells; along++)
+        top = fmin(top, on_outline(piece, along));
+    ffl_io_corridor_free(&widest);
+    if (depth > 0 || top < INFINITY)
+        ffl_io_shape_add_skirt(&piece->ground, piece->cells, depth, top);
+    return status;
 }
 
 /* ---- Water */
@@ -166,12 +157,10 @@ static bool is_level_with(const float *levels, float level)
     return true;
 }
 
-/* Returns how many quads there are, and adds them to `shape` unless that is NULL. Each run of level
- * cells along a row is one quad. */
-static size_t trace_water(const io_piece *piece, io_shape *shape)
+/* Each run of level cells along a row is one quad. */
+static void make_water(io_piece *piece)
 {
     int32_t stride = 1 << piece->level;
-    size_t quads = 0;
     for (int32_t j = 0; j < piece->cells; j += stride)
         for (int32_t i = 0, end; i < piece->cells; i = end) {
             float levels[4], next[4];
@@ -181,13 +170,11 @@ static size_t trace_water(const io_piece *piece, io_shape *shape)
             while (end < piece->cells && is_level_with(levels, levels[0]) &&
                    find_levels(piece, end, j, next) && is_level_with(next, levels[0]))
                 end += stride;
-            for (int k = 0; shape && k < 4; k++)
-                add_vertex(shape, k % 2 ? end : i, j + k / 2 * stride, levels[k]);
-            uint32_t first = (uint32_t)(4 * quads++);
-            if (shape)
-                add_quad(shape, first, first + 1, first + 2, first + 3);
+            uint32_t corners[4];
+            for (int k = 0; k < 4; k++)
+                corners[k] = add_vertex(&piece->water, k % 2 ? end : i, j + k / 2 * stride, levels[k]);
+            ffl_io_shape_quad(&piece->water, corners[0], corners[1], corners[2], corners[3]);
         }
-    return quads;
 }
 
 /* ---- Textures */
@@ -223,6 +210,24 @@ static void make_texel(io_piece *piece, int32_t x, int32_t y)
     }
 }
 
+static ffl_status make_shapes(io_piece *piece, const io_corridor *corridor)
+{
+    const ffl_export_options *options = &piece->tile->job->options;
+    if (options->grid)
+        make_grid(piece);
+    else
+        IO_TRY(make_adaptive(piece));
+    ffl_io_bed_track(corridor, &piece->ground);
+    if (options->levels > 1)
+        IO_TRY(add_skirt(piece));
+    ffl_io_clear_way(corridor, &piece->ground, false);
+    make_water(piece);
+    ffl_io_clear_way(corridor, &piece->water, true);
+    return piece->ground.lacked_memory || piece->water.lacked_memory
+               ? IO_FAIL_MEMORY(piece->tile->error)
+               : FFL_OK;
+}
+
 ffl_status ffl_io_piece_make(io_piece *piece)
 {
     int32_t texels = piece->texels = (piece->cells >> piece->level) + 1;
@@ -233,18 +238,19 @@ ffl_status ffl_io_piece_make(io_piece *piece)
     for (int32_t y = 0; y < texels; y++)
         for (int32_t x = 0; x < texels; x++)
             make_texel(piece, x, y);
-    size_t quads = trace_water(piece, NULL);
-    IO_TRY(reserve(piece, &piece->water, 4 * quads, 6 * quads));
-    trace_water(piece, &piece->water);
-    return piece->tile->job->options.grid ? make_grid(piece) : make_adaptive(piece);
+    io_corridor corridor;
+    ffl_status status = ffl_io_corridor_make(&corridor, piece->tile, piece->west, piece->north,
+                                             piece->cells, piece->level);
+    if (status == FFL_OK)
+        status = make_shapes(piece, &corridor);
+    ffl_io_corridor_free(&corridor);
+    return status;
 }
 
 void ffl_io_piece_free(io_piece *piece)
 {
-    free(piece->ground.vertices);
-    free(piece->ground.indices);
-    free(piece->water.vertices);
-    free(piece->water.indices);
+    ffl_io_shape_free(&piece->ground);
+    ffl_io_shape_free(&piece->water);
     free(piece->colours);
     free(piece->normals);
 }

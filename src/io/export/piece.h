@@ -3,22 +3,11 @@
 #define FFL_IO_EXPORT_PIECE_H
 
 #include "io/export/job.h"
+#include "io/export/shape.h"
 #include "io/line/track.h"
 
-typedef struct io_vertex {
-    uint16_t i, j; /* samples from the piece's north-west corner */
-    float height;
-} io_vertex;
-
-/* Triangles, counter-clockwise from above. */
-typedef struct io_shape {
-    io_vertex *vertices;
-    uint32_t *indices;
-    size_t vertex_count, index_count;
-} io_shape;
-
 typedef struct io_piece {
-    const io_tile *tile;
+    io_tile *tile;
     int32_t west, north, cells; /* in the tile's samples */
     int32_t level;              /* 0 is the finest; a texel is 2^level samples */
     io_shape ground, water;
@@ -39,6 +28,6 @@ void ffl_io_piece_free(io_piece *piece);
 double ffl_io_height_step(const io_export *job);
 
 /* Adds the track, if there is a railway. May reorder the triangles. */
-ffl_status ffl_io_piece_write(io_piece *piece, const char *path);
+ffl_status ffl_io_piece_write(io_piece *piece, const char *pattern);
 
 #endif

@@ -8,7 +8,6 @@
 #include <meshoptimizer.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { GROUND, WATER }; /* as meshes, nodes and materials */
 enum { POSITION, NORMAL, TANGENT, TEXCOORD, ATTRIBUTE_COUNT, MAX_STRIDE = 16 };
@@ -55,9 +54,15 @@ static quantizer choose_steps(const io_export *job)
     return (quantizer){per_cell, {across, fmax(across, finest), window->spacing_z / per_cell}};
 }
 
+/* Ground that is fitted to a track needs finer steps than 16 bits give. */
+static bool is_quantized(const io_export *job, int attribute)
+{
+    return job->options.quantize && (attribute != POSITION || !job->has_railway);
+}
+
 double ffl_io_height_step(const io_export *job)
 {
-    return job->options.quantize ? choose_steps(job).unit[1] : 0;
+    return is_quantized(job, POSITION) ? choose_steps(job).unit[1] : 0;
 }
 
 /* ---- Meshes */
@@ -67,7 +72,7 @@ static void evaluate(const glb *file, int attribute, io_vertex at, float *values
 {
     const io_piece *piece = file->piece;
     const quantizer *steps = &file->steps;
-    bool quantize = file->options->quantize;
+    bool quantize = is_quantized(file->piece->tile->job, attribute);
     if (attribute == POSITION && quantize) {
         double height = round((at.height - file->options->low) / steps->unit[1]);
         values[0] = (float)(at.i * steps->per_cell);
@@ -91,7 +96,7 @@ static void evaluate(const glb *file, int attribute, io_vertex at, float *values
 
 static int add_attribute(glb *file, int attribute, const io_shape *part, uint8_t *scratch)
 {
-    bool quantize = file->options->quantize;
+    bool quantize = is_quantized(file->piece->tile->job, attribute);
     int component = quantize ? ATTRIBUTES[attribute].quantized_as : GL_FLOAT;
     size_t stride = ATTRIBUTES[attribute].stride[quantize];
     float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
@@ -159,7 +164,7 @@ static json_t *make_primitives(glb *file, int mesh, io_shape *shape)
         meshopt_optimizeVertexCache(shape->indices, shape->indices, shape->index_count, count);
     uint32_t *numbers = calloc(count, sizeof *numbers), taken = 0;
     uint8_t *scratch = malloc(count * MAX_STRIDE);
-    io_shape part = {malloc(count * sizeof *part.vertices), shape->indices, 0, 0};
+    io_shape part = {malloc(count * sizeof *part.vertices), .indices = shape->indices};
     json_t *primitives = numbers && scratch && part.vertices ? json_array() : NULL;
     while (numbers && primitives && part.indices < shape->indices + shape->index_count) {
         take_part(shape, most, numbers, taken, &part);
@@ -177,6 +182,7 @@ static void add_mesh(glb *file, int mesh, const char *name, io_shape *shape)
 {
     const io_tile *tile = file->piece->tile;
     const double *unit = file->steps.unit;
+    bool quantize = is_quantized(tile->job, POSITION);
     io_name label =
         ffl_io_name("%s_%s", name, ffl_io_tile_name(tile->job, tile->column, tile->row).text);
     ffl_io_gltf_add(
@@ -185,9 +191,9 @@ static void add_mesh(glb *file, int mesh, const char *name, io_shape *shape)
     json_t *node =
         json_pack("{ss si s[fff]}", "name", label.text, "mesh", mesh, "translation",
                   ((double)tile->column * tile->job->step + file->piece->west) * tile->window.spacing_x,
-                  file->options->quantize ? file->options->low : 0.0,
+                  quantize ? file->options->low : 0.0,
                   ((double)tile->row * tile->job->step + file->piece->north) * tile->window.spacing_z);
-    if (file->options->quantize)
+    if (quantize)
         ffl_io_gltf_set(&file->document, node, "scale", json_pack("[fff]", unit[0], unit[1], unit[2]));
     ffl_io_gltf_add_to_scene(&file->document, node);
 }
@@ -215,8 +221,6 @@ static ffl_status add_track(glb *file)
                               (double)first->row * first->spacing_z,
                               tile->monitor,
                               .error = tile->error};
-    /* Coarser ground may rise this much further, and would cut the line into dashes. */
-    piece->track.lift = ffl_io_level_error(tile->job, piece->level) - ffl_io_level_error(tile->job, 0);
     ffl_status status =
         ffl_io_each_run(tile, piece->west, piece->north, piece->cells, add_run, &piece->track);
     piece->track.file = NULL;
@@ -236,7 +240,7 @@ static ffl_status add_image(glb *file, const char *name, const uint8_t *pixels)
         status = ffl_io_write_png(&image.image, &spool);
     size_t bytes = (size_t)spool.position;
     void *png = status == FFL_OK ? malloc(bytes) : NULL;
-    if (png && pread(spool.file, png, bytes, 0) == (ssize_t)bytes)
+    if (png && ffl_os_read_at(spool.file, 0, png, bytes) == (int64_t)bytes)
         ffl_io_gltf_add(&file->document, "images",
                         json_pack("{ss ss si}", "name", name, "mimeType", "image/png", "bufferView",
                                   ffl_io_gltf_add(&file->document, "bufferViews",
@@ -262,19 +266,12 @@ static ffl_status fill(glb *file)
     return add_image(file, "normal", piece->normals);
 }
 
-static ffl_status save(io_gltf *document, const char *path, ffl_error *error)
+static ffl_status write_document(void *user, io_output *output)
 {
-    io_output output;
-    ffl_status status = ffl_io_output_open(&output, path, IO_STREAM, error);
-    if (status == FFL_OK)
-        status = ffl_io_gltf_write(document, &output);
-    if (status == FFL_OK)
-        status = ffl_io_output_commit(&output, 1);
-    ffl_io_output_close(&output);
-    return status;
+    return ffl_io_gltf_write(user, output);
 }
 
-ffl_status ffl_io_piece_write(io_piece *piece, const char *path)
+ffl_status ffl_io_piece_write(io_piece *piece, const char *pattern)
 {
     const io_export *job = piece->tile->job;
     glb file = {piece, &job->options, .steps = choose_steps(job)};
@@ -284,7 +281,8 @@ ffl_status ffl_io_piece_write(io_piece *piece, const char *path)
     if (status == FFL_OK)
         status = fill(&file);
     if (status == FFL_OK)
-        status = save(&file.document, path, piece->tile->error);
+        status = ffl_io_batch_add(&piece->tile->files, ffl_io_own_file(piece->tile, pattern).text,
+                                  write_document, &file.document);
     ffl_io_gltf_close(&file.document);
     return status;
 }

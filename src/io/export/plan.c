@@ -2,6 +2,7 @@
 #include "io/export/job.h"
 #include "io/number.h"
 #include "io/path.h"
+#include "io/read/heightmap.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -11,11 +12,9 @@ static const io_target *const TARGETS[] = {&ffl_io_unreal, &ffl_io_unity, &ffl_i
                                            &ffl_io_3dtiles};
 
 enum { MAX_MESH_SIDE = 4097 };
-static const double MAX_SCATTERED_M = 8200; /* a wider tile would list millions of props */
+static const double FULLY_SCATTERED_M = 8200;    /* a wider tile would list millions of props */
+static const double WIDEST_WITH_RAILWAY_M = 4e6; /* some 300 legs, each of which must be planned */
 static const double USUAL_ERROR_IN_CELLS = 0.25;
-/* Where samples are fine enough to carry a railway, a mesh must not stray up through its ballast. */
-static const double CELL_THAT_BEDS_TRACK = 4, ERROR_UNDER_TRACK = 0.3;
-static const double ERROR_THAT_HIDES_TRACK = 0.5;
 
 static ffl_status find_target(const char *name, const io_target **target, ffl_error *error)
 {
@@ -27,7 +26,7 @@ static ffl_status find_target(const char *name, const io_target **target, ffl_er
             return FFL_OK;
         ffl_io_list_add(names, sizeof names, TARGETS[i]->name);
     }
-    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--for takes one of %s; not \"%s\"", names, name);
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`target` takes one of %s; not \"%s\"", names, name);
 }
 
 static ffl_status check_side(const io_target *target, int32_t side, ffl_error *error)
@@ -36,7 +35,7 @@ static ffl_status check_side(const io_target *target, int32_t side, ffl_error *e
     if (!above)
         return side >= 2 && side <= MAX_MESH_SIDE
                    ? FFL_OK
-                   : IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s takes a --size from 2 to %d, not %d",
+                   : IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s takes a `size` from 2 to %d, not %d",
                              target->name, MAX_MESH_SIDE, (int)side);
     while (*above && *above < side)
         above++;
@@ -44,9 +43,9 @@ static ffl_status check_side(const io_target *target, int32_t side, ffl_error *e
         return FFL_OK;
     if (*above && above > target->sides)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
-                       "%s takes no tiles of --size %d; the nearest are %d and %d", target->name,
+                       "%s takes no tiles of `size` %d; the nearest are %d and %d", target->name,
                        (int)side, (int)above[-1], (int)*above);
-    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s takes no tiles of --size %d; the nearest is %d",
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s takes no tiles of `size` %d; the nearest is %d",
                    target->name, (int)side, (int)(*above ? *above : above[-1]));
 }
 
@@ -58,9 +57,14 @@ ffl_status ffl_export_tiling(const char *target, int32_t cover, int32_t *side, i
     const io_target *found;
     IO_TRY(find_target(target, &found, error));
     if (*side == 0) {
+        /* Tiles that share no edge leave out a last sample, rather than double in size for it. */
+        int32_t needed = cover - (found->overlap == 0);
         *side = found->usual_side;
-        for (const int32_t *other = found->sides; other && *other; other++)
-            *side = cover > 0 && *other >= cover && *other < *side ? *other : *side;
+        for (const int32_t *other = found->sides; other && *other; other++) {
+            bool is_too_small = found->most_tiles && *side * found->most_tiles < needed;
+            if (cover > 0 && (*other < *side ? *other >= needed : is_too_small))
+                *side = *other;
+        }
         if (!found->sides && cover > 1 && cover < *side)
             *side = cover;
     }
@@ -74,36 +78,37 @@ static ffl_status check_tiles(const io_export *job, ffl_error *error)
     ffl_window last = job->first_tile;
     IO_TRY(ffl_window_check(&last, error));
     if (last.width != last.height)
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "tiles are square; give --size one number");
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "tiles are square; give `size` one number");
     IO_TRY(check_side(job->target, last.width, error));
-    if (job->target->needs_square_cells && last.spacing_x != last.spacing_z)
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s needs square cells; give --spacing one number",
-                       job->target->name);
+    if (job->target->check)
+        IO_TRY(job->target->check(job, error));
     if (options->columns < 1 || options->rows < 1 ||
         (int64_t)options->columns * options->rows > IO_MAX_TILES)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "an export has from 1 to %d tiles, not %d x %d",
                        IO_MAX_TILES, (int)options->columns, (int)options->rows);
     if (options->shard < 0 || options->shard >= options->shard_count)
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--shard takes K/N with K from 0 to N - 1, not %d/%d",
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`shard` takes K/N with K from 0 to N - 1, not %d/%d",
                        (int)options->shard, (int)options->shard_count);
     last.column += (int64_t)(options->columns - 1) * job->step;
     last.row += (int64_t)(options->rows - 1) * job->step;
     return ffl_window_check(&last, error);
 }
 
-static ffl_status settle_range(io_export *job, ffl_error *error)
+static ffl_status settle_range(io_export *job, const ffl_monitor *monitor, ffl_error *error)
 {
     ffl_export_options *options = &job->options;
-    const ffl_world_info *world = ffl_world_get_info(job->world);
-    if (options->low == 0 && options->high == 0) {
-        options->low = floor(world->low); /* whole metres are easier to type */
-        options->high = fmax(ceil(world->high), options->low + 1);
+    job->has_usual_range = options->low == 0 && options->high == 0;
+    if (job->has_usual_range) {
+        IO_TRY(
+            ffl_io_height_range(job->world, job->file, monitor, &options->low, &options->high, error));
+        options->low = floor(options->low); /* whole metres are easier to type */
+        options->high = fmax(ceil(options->high), options->low + 1);
     } else if (!job->target->has_range) {
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--out-range does not apply to %s, which gets metres",
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`low,high` does not apply to %s, which gets metres",
                        job->target->name);
     }
     if (!isfinite(options->high - options->low) || options->low >= options->high)
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--out-range takes LO,HI with LO below HI");
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`low,high` takes LO,HI with LO below HI");
     return FFL_OK;
 }
 
@@ -118,50 +123,78 @@ static ffl_status settle_meshes(io_export *job, ffl_error *error)
                              job->target->name)
                    : FFL_OK;
     if (options->grid && (options->max_error >= 0 || job->target->is_tileset))
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--grid is for gltf, and cannot go with --max-error");
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`grid` is for gltf, and cannot go with `max_error`");
     if (!isfinite(options->max_error))
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--max-error must be a finite number");
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`max_error` must be a finite number");
     double cell = fmin(job->first_tile.spacing_x, job->first_tile.spacing_z);
     double usual = USUAL_ERROR_IN_CELLS * cell;
-    if (job->has_railway && cell <= CELL_THAT_BEDS_TRACK)
-        usual = fmin(usual, ERROR_UNDER_TRACK);
+    if (job->has_railway && cell <= IO_CELL_THAT_BEDS_TRACK)
+        usual = fmin(usual, IO_ERROR_UNDER_TRACK);
     if (options->max_error < 0)
         options->max_error = options->grid ? 0 : usual;
-    if (job->has_railway && options->max_error > ERROR_THAT_HIDES_TRACK)
-        ffl_io_note(&options->listener,
-                    "the ground may hide the track in places; --max-error %s keeps it under, at "
-                    "spacings up to 64 m",
-                    ffl_io_rounded(ERROR_THAT_HIDES_TRACK).text);
     options->levels = options->levels ? options->levels : job->target->usual_levels;
     if (options->levels < 1 || options->levels > IO_MAX_LEVELS)
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--levels is from 1 to %d", IO_MAX_LEVELS);
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`levels` is from 1 to %d", IO_MAX_LEVELS);
     int coarsest = 1 << (options->levels - 1);
     if (job->step % coarsest)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
-                       "%d levels need a --size of one more than a multiple of %d, such as %d",
+                       "%d levels need a `size` of one more than a multiple of %d, such as %d",
                        (int)options->levels, coarsest, (job->step / coarsest + 1) * coarsest + 1);
     return FFL_OK;
 }
 
-ffl_status ffl_io_export_settle(io_export *job, const char *target, ffl_error *error)
+static double tile_width(const io_export *job)
+{
+    return job->step * fmax(job->first_tile.spacing_x, job->first_tile.spacing_z);
+}
+
+static ffl_status settle_props(io_export *job, ffl_error *error)
 {
     ffl_export_options *options = &job->options;
+    if (!(options->props <= 1))
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`props` is a share, from 0 to 1");
+    if (options->props >= 0)
+        return options->props > 0 ? ffl_io_check_props(job, error) : FFL_OK;
+    /* Props of a share 4^-n are spread most evenly. */
+    int halvings = 0;
+    while (ldexp(tile_width(job), -halvings) > FULLY_SCATTERED_M)
+        halvings++;
+    options->props = ldexp(1, -2 * halvings);
+    if (ffl_io_check_props(job, NULL) != FFL_OK) {
+        options->props = 0;
+        ffl_io_note(&options->listener, "tiles are too wide to list their trees and rocks");
+    } else if (halvings) {
+        ffl_io_note(&options->listener,
+                    "tiles are %ld km wide, so one tree or rock in %ld is listed; `props` 1 lists all",
+                    lround(tile_width(job) / 1000), lround(1 / options->props));
+    }
+    return FFL_OK;
+}
+
+static ffl_status check_railway(const io_export *job, const ffl_monitor *monitor, ffl_error *error)
+{
+    if (!ffl_world_get_info(job->world)->extent.width && tile_width(job) > WIDEST_WITH_RAILWAY_M)
+        return IO_FAIL(
+            error, FFL_ERROR_ARGUMENT,
+            "with a railway a tile may be %ld km wide, not %ld; give a smaller `size` or `spacing`",
+            lround(WIDEST_WITH_RAILWAY_M / 1000), lround(tile_width(job) / 1000));
+    /* This fails if the world has no room for a line. */
+    ffl_window corner = job->first_tile;
+    corner.width = corner.height = 1;
+    return ffl_world_find_legs(job->world, &corner, &(int64_t){0}, &(int64_t){0}, monitor, error);
+}
+
+ffl_status ffl_io_export_settle(io_export *job, const char *target, const ffl_monitor *monitor,
+                                ffl_error *error)
+{
     IO_TRY(find_target(target, &job->target, error));
     job->step = job->first_tile.width - job->target->overlap;
     IO_TRY(check_tiles(job, error));
-    IO_TRY(settle_range(job, error));
+    IO_TRY(settle_range(job, monitor, error));
     IO_TRY(settle_meshes(job, error));
-    if (!(options->props <= 1))
-        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "--props is a share, from 0 to 1");
-    if (options->props >= 0)
-        return FFL_OK;
-    double width = job->step * fmax(job->first_tile.spacing_x, job->first_tile.spacing_z);
-    options->props = width <= MAX_SCATTERED_M ? 1 : 0;
-    if (options->props == 0)
-        ffl_io_note(&options->listener,
-                    "tiles are %ld km wide, so no trees or rocks are listed; --props 0.01 lists some",
-                    lround(width / 1000));
-    return FFL_OK;
+    if (job->has_railway)
+        IO_TRY(check_railway(job, monitor, error));
+    return settle_props(job, error);
 }
 
 /* ---- Names */
@@ -190,6 +223,11 @@ io_name ffl_io_tile_file(const char *pattern, const char *tile_name)
                        pattern + before + (pattern[before] == '*'));
 }
 
+io_name ffl_io_own_file(const io_tile *tile, const char *pattern)
+{
+    return ffl_io_tile_file(pattern, ffl_io_tile_name(tile->job, tile->column, tile->row).text);
+}
+
 io_name ffl_io_export_file(const io_export *job, int32_t index)
 {
     const char *shared[4] = {IO_THUMBNAIL_FILE, IO_RIVERS_FILE};
@@ -203,8 +241,24 @@ io_name ffl_io_export_file(const io_export *job, int32_t index)
 
 /* ---- Places */
 
+ffl_window ffl_io_tile_square(const io_tile *tile, int32_t west, int32_t north, int32_t cells)
+{
+    const ffl_window *whole = &tile->window;
+    return (ffl_window){whole->column + west, whole->row + north, cells + 1, cells + 1,
+                        whole->spacing_x,     whole->spacing_z};
+}
+
+/* Tiles start at the origin, unless they would then pass the engine's limit. */
+static double samples_before_origin(const io_export *job, int32_t tiles)
+{
+    int32_t room = job->target->most_tiles / 2;
+    return room && tiles > room ? (double)(tiles - room) * job->step : 0;
+}
+
 void ffl_io_export_place(const io_export *job, double east, double height, double south, double *out)
 {
+    east -= samples_before_origin(job, job->options.columns) * job->first_tile.spacing_x;
+    south -= samples_before_origin(job, job->options.rows) * job->first_tile.spacing_z;
     double length = (double)job->options.rows * job->step * job->first_tile.spacing_z;
     const double places[][3] = {[FFL_AXES_GLTF] = {east, height, south},
                                 [FFL_AXES_UNITY] = {east, height, length - south},

@@ -28,7 +28,7 @@ static void average(const io_tile *tile, int32_t side, int32_t x, int32_t y, uin
         pixel[k] = (uint8_t)(sums[k] / count);
 }
 
-ffl_status ffl_io_write_thumbnail(const io_tile *tile)
+ffl_status ffl_io_write_thumbnail(io_tile *tile)
 {
     int32_t side = thumbnail_side(tile->job);
     uint8_t *pixels = malloc(3 * (size_t)side * (size_t)side);
@@ -45,30 +45,35 @@ ffl_status ffl_io_write_thumbnail(const io_tile *tile)
 static ffl_status paste(const io_export *job, int32_t column, int32_t row, uint8_t *preview,
                         ffl_error *error)
 {
-    io_path path = ffl_io_tile_path(job, column, row, IO_THUMBNAIL_FILE);
+    io_path path = ffl_io_join(
+        job->folder, ffl_io_tile_file(IO_THUMBNAIL_FILE, ffl_io_tile_name(job, column, row).text).text);
     int32_t side = thumbnail_side(job), width, height;
     uint8_t *pixels;
     IO_TRY(ffl_io_read_picture(path.text, &pixels, &width, &height, error));
     bool fits = width == side && height == side;
-    for (int32_t j = 0; fits && j < side; j++)
-        memcpy(preview + 4 * side * ((row * side + j) * job->options.columns + column),
-               pixels + 4 * side * j, 4 * (size_t)side);
+    for (int32_t i = 0; fits && i < side * side; i++)
+        memcpy(preview +
+                   3 * (side * ((row * side + i / side) * job->options.columns + column) + i % side),
+               pixels + 4 * i, 3);
     free(pixels);
     return fits ? FFL_OK
-                : IO_FAIL(error, FFL_ERROR_FORMAT, "%s is damaged; export again without --shard",
+                : IO_FAIL(error, FFL_ERROR_FORMAT, "%s is damaged; export again without `shard`",
                           path.text);
 }
 
-ffl_status ffl_io_write_preview(const io_export *job, ffl_error *error)
+ffl_status ffl_io_write_preview(const io_export *job, io_batch *files)
 {
+    ffl_error *error = files->error;
     int32_t side = thumbnail_side(job), columns = job->options.columns, rows = job->options.rows;
-    uint8_t *preview = calloc((size_t)(columns * side) * (size_t)(rows * side), 4);
+    uint8_t *preview = calloc((size_t)(columns * side) * (size_t)(rows * side), 3);
     ffl_status status = preview ? FFL_OK : IO_FAIL_MEMORY(error);
     for (int32_t i = 0; status == FFL_OK && i < columns * rows; i++)
         status = paste(job, i % columns, i / columns, preview, error);
     if (status == FFL_OK)
-        status = ffl_write_picture(job->context, ffl_io_join(job->folder, "preview.png").text, preview,
-                                   columns * side, rows * side, error);
+        status = ffl_io_batch_add_image(
+            files, "preview.png",
+            ffl_io_whole_image(job->context, preview, columns * side, rows * side, 3, IO_U8),
+            ffl_io_write_png);
     free(preview);
     return status;
 }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-enum { MAX_LEGS = 256 }; /* in one tile */
 static const double STEP = 10;
 
 double ffl_io_run_distance(const io_run *run, int64_t step)
@@ -24,14 +23,36 @@ static bool holds(const ffl_window *window, const io_run *run, int64_t step)
            at.z < (double)(window->row + window->height - 1) * window->spacing_z;
 }
 
-static ffl_status visit_leg(const ffl_window *window, io_run *run, io_run_visitor *visit, void *user)
+typedef struct walk {
+    ffl_window window;
+    io_run_visitor *visit;
+    void *user;
+} walk;
+
+static ffl_status visit_runs(void *user, int64_t leg, const ffl_line *line)
 {
-    run->steps = llround(fmax(ffl_line_get_info(run->line)->length / STEP, 1));
-    for (run->first = 0; run->first < run->steps; run->first = run->last + 1) {
-        for (run->last = run->first; run->last < run->steps && holds(window, run, run->last);)
-            run->last++;
-        if (run->last > run->first)
-            IO_TRY(visit(user, run));
+    const walk *own = user;
+    io_run run = {line, leg, .steps = llround(fmax(ffl_line_get_info(line)->length / STEP, 1))};
+    for (; run.first < run.steps; run.first = run.last + 1) {
+        for (run.last = run.first; run.last < run.steps && holds(&own->window, &run, run.last);)
+            run.last++;
+        if (run.last > run.first)
+            IO_TRY(own->visit(own->user, &run));
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_io_each_leg(const io_tile *tile, const ffl_window *window, io_leg_visitor *visit,
+                           void *user)
+{
+    int64_t first, count;
+    IO_TRY(ffl_world_find_legs(tile->job->world, window, &first, &count, tile->monitor, tile->error));
+    for (int64_t leg = first; leg < first + count; leg++) {
+        ffl_line *line;
+        IO_TRY(ffl_world_leg(tile->job->world, leg, &line, tile->monitor, tile->error));
+        ffl_status status = visit(user, leg, line);
+        ffl_line_destroy(line);
+        IO_TRY(status);
     }
     return FFL_OK;
 }
@@ -39,23 +60,6 @@ static ffl_status visit_leg(const ffl_window *window, io_run *run, io_run_visito
 ffl_status ffl_io_each_run(const io_tile *tile, int32_t west, int32_t north, int32_t cells,
                            io_run_visitor *visit, void *user)
 {
-    ffl_window window = tile->window;
-    window.column += west;
-    window.row += north;
-    window.width = window.height = cells + 1;
-    int64_t first, count;
-    IO_TRY(ffl_world_find_legs(tile->job->world, &window, &first, &count, tile->monitor, tile->error));
-    if (count > MAX_LEGS)
-        return IO_FAIL(
-            tile->error, FFL_ERROR_LIMIT,
-            "a tile may hold %d legs of railway, not %lld; give a smaller --size or --spacing",
-            MAX_LEGS, (long long)count);
-    for (int64_t leg = first; leg < first + count; leg++) {
-        ffl_line *line;
-        IO_TRY(ffl_world_leg(tile->job->world, leg, &line, tile->monitor, tile->error));
-        ffl_status status = visit_leg(&window, &(io_run){.line = line, .leg = leg}, visit, user);
-        ffl_line_destroy(line);
-        IO_TRY(status);
-    }
-    return FFL_OK;
+    walk own = {ffl_io_tile_square(tile, west, north, cells), visit, user};
+    return ffl_io_each_leg(tile, &own.window, visit_runs, &own);
 }

@@ -111,7 +111,6 @@ static ffl_status add_span(io_track *track, const ffl_line *line, double start, 
     span.start = start;
     span.end = end;
     span.origin[0] = track->origin_x + round(middle.x - track->origin_x);
-    span.origin[1] = -track->lift;
     span.origin[2] = track->origin_z + round(middle.z - track->origin_z);
     primitive parts[IO_TRACK_MATERIALS] = {0};
     for (unsigned i = 0; ffl_track_material_name((ffl_track_material)i); i++) {

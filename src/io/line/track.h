@@ -13,7 +13,6 @@ typedef struct io_track {
     double origin_x, origin_z; /* the place in the world that is the file's 0 */
     const ffl_monitor *monitor;
     ffl_error *error;
-    double lift; /* metres by which the track is drawn too high */
 
     int32_t node_count;
     double low[3],
