@@ -78,11 +78,10 @@ class Maps(Case):
             Path(f"{name}.png.json").unlink()
             self.assert_close(self.heights(f"{name}.png --encoding {name}"), truth, step / 2 + 1e-4)
             other = "terrarium" if name == "terrain-rgb" else "terrain-rgb"
-            self.info(f"{name}.png --encoding {other}")
-            self.assertIn(f"try --encoding {name}", self.said)
+            self.refused(f"info {name}.png --encoding {other}", 1, f"--encoding {name}")
 
     def test_every_layer_makes_a_png_with_nothing_clipped(self):
-        layers = self.farfell("map --help").decode().split("One of:\n")[1].split("  --")[0].replace(",", "").split()
+        layers = self.farfell("map --help").decode().split("  --layer L")[1].split("One of:")[1].split("  --")[0].replace(",", "").split()
         self.assertLessEqual({"height", "normal", "slope", "hillshade", "colour", "relief"}, set(layers))
         for layer in layers:
             self.farfell(f"map {WINDOW} --layer {layer} -o {layer}.png")

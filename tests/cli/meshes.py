@@ -151,7 +151,7 @@ class Meshes(Case):
         validate = ["node", str(TOP / "tests/cli/validate.mjs")]
         done = subprocess.run(validate + [f"{n}.glb" for n in range(len(kinds))], capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        Path("bad.glb").write_bytes(Path("0.glb").read_bytes().replace(b'"min":[0,', b'"min":[1,'))
+        Path("bad.glb").write_bytes(Path("0.glb").read_bytes().replace(b'"min":[0.0,', b'"min":[1.0,'))
         self.assertIn("ACCESSOR_MIN_MISMATCH", subprocess.run(validate + ["bad.glb"], capture_output=True, text=True).stdout)
 
 

@@ -117,17 +117,24 @@ void ffl_io_raster_close(io_raster_files *files)
 static ffl_status draft_sidecar(struct io_sidecar_files *own, const io_sidecar *sidecar,
                                 io_output *raster, bool replaces)
 {
-    own->has_interim = replaces && ffl_io_sidecar_changes(own->old, sidecar);
+    bool changes = ffl_io_sidecar_changes(own->old, sidecar);
+    own->has_interim = replaces && changes;
     if (own->has_interim) {
         IO_TRY(ffl_io_output_open(&own->interim, own->last.path, IO_OVER_LINK, raster->error));
         IO_TRY(ffl_io_write_interim_sidecar(own->old, sidecar, raster, &own->interim));
     }
-    return sidecar ? ffl_io_write_sidecar(sidecar, &own->last) : FFL_OK;
+    if (!sidecar)
+        return FFL_OK;
+    IO_TRY(ffl_io_write_sidecar(sidecar, &own->last));
+    uint32_t old_crc, crc;
+    IO_TRY(ffl_io_output_checksum(&own->last, &crc));
+    own->stays = !changes && ffl_io_checksum_file(own->last.target, &old_crc) && crc == old_crc;
+    return FFL_OK;
 }
 
 static ffl_status settle_sidecar(struct io_sidecar_files *own, const io_sidecar *sidecar)
 {
-    return sidecar ? ffl_io_output_commit(&own->last, 1) : ffl_io_output_remove(&own->last);
+    return sidecar ? ffl_io_output_commit(&own->last, !own->stays) : ffl_io_output_remove(&own->last);
 }
 
 /* Each commit is on the disk before the next begins. A sidecar that needs no interim goes first: either
@@ -142,7 +149,7 @@ ffl_status ffl_io_raster_commit(io_raster_files *files, const io_sidecar *sideca
     IO_TRY(ffl_io_output_prepare(files->parts, files->part_count));
     for (own = files->sidecars; own < end; own++) {
         IO_TRY(ffl_io_output_prepare(&own->interim, own->has_interim));
-        IO_TRY(ffl_io_output_prepare(&own->last, sidecar != NULL));
+        IO_TRY(ffl_io_output_prepare(&own->last, sidecar && !own->stays));
     }
 
     for (own = files->sidecars; own < end; own++)

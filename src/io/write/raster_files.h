@@ -15,8 +15,8 @@ typedef struct io_raster_files {
     struct io_sidecar_files {
         struct json_t *old;
         io_output interim, last;
-        bool has_interim;
-    } sidecars[2]; /* beside the raster, and beside a link to it */
+        bool has_interim, stays; /* one that would be written just as it is needs no flush */
+    } sidecars[2];               /* beside the raster, and beside a link to it */
     size_t sidecar_count;
 } io_raster_files;
 
