@@ -291,6 +291,27 @@ static void a_second_kill_loses_nothing_and_a_change_after_one_is_refused(void *
     assert_true(interims >= 2);
 }
 
+static bool write_meanwhile(void *user, double done)
+{
+    (void)done;
+    *(int *)user += write_map(&LOW, "out/a.png") == FFL_OK;
+    return true;
+}
+
+static void a_draft_in_use_is_not_tidied_away(void **state)
+{
+    (void)state;
+    disk.lacks_nameless = true;
+    start_with(&NONE, "out/a.png");
+    OK(ffl_write_map(context, world, &WIDE.window, "out/a.png", NULL, NULL, &error));
+    uint64_t alone = hash_tree("out");
+    int others = 0;
+    OK(ffl_write_map(context, world, &WIDE.window, "out/a.png", NULL,
+                     &(ffl_monitor){write_meanwhile, &others}, &error));
+    assert_true(others > 0);
+    assert_int_equal(hash_tree("out"), alone);
+}
+
 static int set_up(void **state)
 {
     context = new_context(1, NULL);
@@ -314,6 +335,7 @@ int main(void)
         {"a call fails", a_map_is_the_old_or_the_new_at_its_own_scale, NULL, NULL, &(stop){FAILS}},
         {"power cut", a_map_is_the_old_or_the_new_at_its_own_scale, NULL, NULL, &(stop){POWER_CUT}},
         cmocka_unit_test(a_second_kill_loses_nothing_and_a_change_after_one_is_refused),
+        cmocka_unit_test(a_draft_in_use_is_not_tidied_away),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -22,7 +22,8 @@ typedef struct face_lines {
 static char *put_vertex(const void *user, size_t i, char *at)
 {
     const vertex_lines *lines = user;
-    at = stpcpy(at, lines->keyword);
+    for (const char *letter = lines->keyword; *letter; letter++)
+        *at++ = *letter;
     for (size_t k = 0; k < lines->count; k++) {
         *at++ = ' ';
         at = ffl_io_put_float(at, lines->values[i * lines->count + k]);

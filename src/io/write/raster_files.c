@@ -117,6 +117,11 @@ void ffl_io_raster_close(io_raster_files *files)
 static ffl_status draft_sidecar(struct io_sidecar_files *own, const io_sidecar *sidecar,
                                 io_output *raster, bool replaces)
 {
+    bool is_foreign; /* it is read again, for it may have changed while the raster was made */
+    json_decref(own->old);
+    IO_TRY(ffl_io_find_sidecar(own->last.path, &own->old, &is_foreign, raster->error));
+    if (is_foreign)
+        return fail_taken(own->last.path, "sidecar", raster->path, raster->error);
     bool changes = ffl_io_sidecar_changes(own->old, sidecar);
     own->has_interim = replaces && changes;
     if (own->has_interim) {
