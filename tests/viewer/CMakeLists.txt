@@ -12,3 +12,10 @@ foreach(name options screenshots window)
   set_tests_properties(viewer/${name} PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endforeach()
+
+if(TARGET farfell-view)
+  farfell_test(viewer/jump LIBRARIES farfell_viewer)
+  set_tests_properties(viewer/jump PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+else()
+  farfell_skip(viewer/jump "the viewer is not built")
+endif()

@@ -87,6 +87,13 @@ static bool update_terrain(stage *s, ffl_view *view, const pass *seeing, patienc
     return true;
 }
 
+/* At the start and after a jump the screen is blank as far as the coarsest ground is missing. One grove
+ * or one square of track can hold a worker for seconds, so they wait. */
+static bool lacks_horizon(const stage *s, const ffl_view *view)
+{
+    return s->terrain.frame->reach < view->distance && s->terrain.frame->pending > 0;
+}
+
 /* Props follow the ground that is drawn, and at first leave the workers to it. */
 static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience wait, ffl_error *error)
 {
@@ -94,7 +101,7 @@ static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience 
     bool outdated = !s->groves.stream || s->groves.world != ground->world;
     if (outdated && !groves_set_world(&s->groves, ground->world, error))
         return false;
-    if (!s->groves.frame && ground->pending > FEWEST_ARRIVALS)
+    if (lacks_horizon(s, view) || (!s->groves.frame && ground->pending > FEWEST_ARRIVALS))
         return true;
     view->distance =
         eye->altitude > 2 * s->quality->tree_metres ? 1 : fmin(s->quality->tree_metres, view->distance);
@@ -120,7 +127,8 @@ static bool update_railway(stage *s, const ffl_view *view, patience wait, ffl_er
     if (!s->railway.world && drawn == s->wanted && s->wants_railway &&
         !railway_set_world(&s->railway, drawn, error))
         return false;
-    return !s->railway.world || railway_update(&s->railway, view, wait, error);
+    return !s->railway.world || lacks_horizon(s, view) ||
+           railway_update(&s->railway, view, wait, error);
 }
 
 static double window_scale(const stage *s, int width, int height)
