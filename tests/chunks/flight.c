@@ -98,7 +98,7 @@ static void detail_never_pops(void **state)
             double height = chunk_height(chunk, x, z, -1);
             double travel = 0;
             for (int v = 0; v < chunk->vertex_count; v++)
-                travel = fmax(travel, fabsf(chunk->positions[3 * v + 1] - chunk->parent_heights[v]));
+                travel = worse(travel, fabsf(chunk->positions[3 * v + 1] - chunk->parent_heights[v]));
             if (frame > 0) {
                 /* A corner in a hurry goes 4/64 of its way in a frame. */
                 assert_true(fabs(height - heights[i]) <= travels[i] / 16 + 1e-4);

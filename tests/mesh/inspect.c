@@ -146,7 +146,7 @@ static void inspect_face(const specimen *m, const uint32_t *triangle, uint8_t *h
             if (on_sample && is_hole(m, x, z))
                 fail_msg("a triangle touches the hole at %d, %d", x, z);
             if (on_sample)
-                found->error = fmax(found->error, fabs(height / area - m->heights[z * width + x]));
+                found->error = worse(found->error, fabs(height / area - m->heights[z * width + x]));
         }
     found->faces++;
     found->slivers += is_sliver(m, c);

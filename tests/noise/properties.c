@@ -219,8 +219,8 @@ static void there_are_no_steps_at_cell_edges_axes_or_the_end_of_a_period(void **
                          square_cells(first, first, SIDE, SIDE, spacing));
             float most = 0;
             for (int i = 0; i < SIDE * (SIDE - 1); i++)
-                most = fmaxf(fmaxf(most, fabsf(v[i + SIDE] - v[i])),
-                             i % SIDE ? fabsf(v[i] - v[i - 1]) : 0);
+                most = (float)worse(worse(most, fabsf(v[i + SIDE] - v[i])),
+                                    i % SIDE ? fabsf(v[i] - v[i - 1]) : 0);
             /* Fitting a period may stretch cells, by up to a sixth here. */
             assert_between(most / spacing, 1, BASES[b].steepest * (n == 1 ? 1.17 : 1));
             free(v);
@@ -333,12 +333,12 @@ static void cells_are_unrelated_at_any_distance(void **state)
             for (int east = south ? -NEAR : 1; east <= NEAR; east++)
                 if (abs(east) >= SHARING || south >= SHARING)
                     worst =
-                        fmax(worst, fabs(correlation(v + NEAR, v + NEAR, SIDE, STRIDE, east, south)));
+                        worse(worst, fabs(correlation(v + NEAR, v + NEAR, SIDE, STRIDE, east, south)));
         for (int n = 0; n < 3 * 16; n++) {
             int64_t shift = INT64_C(32) << n / 3;
             float *other = sample_heights(
                 world, square_cells(n % 3 == 1 ? 0 : shift, n % 3 ? shift : 0, STRIDE, SIDE, 1));
-            worst = fmax(worst, fabs(correlation(v, other, SIDE, STRIDE, 0, 0)));
+            worst = worse(worst, fabs(correlation(v, other, SIDE, STRIDE, 0, 0)));
             free(other);
         }
         if (worst > 0.06)

@@ -50,6 +50,12 @@ void end_call(const char *call);
 void check_between(double actual, double low, double high, const char *what, const char *file,
                    int line);
 
+/* As fmax, but a NaN stays, so that the worst of many errors cannot hide one. */
+static inline double worse(double a, double b)
+{
+    return a > b || a != a ? a : b;
+}
+
 /* Each is a valid cap on any machine. */
 enum { SIMD_CAP_COUNT = 4 };
 extern const char *const SIMD_CAPS[SIMD_CAP_COUNT];

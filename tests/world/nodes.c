@@ -228,8 +228,8 @@ static void a_warp_moves_each_axis_by_its_own_noise_and_inputs(void **state)
         inputs at = position_of(i);
         assert_near(steered_x[i], at.x + a[i], 1e-5);
         assert_near(steered_z[i], at.z - 7, 0);
-        most_x = fmax(most_x, fabs(x[i] - at.x));
-        most_z = fmax(most_z, fabs(z[i] - at.z));
+        most_x = worse(most_x, fabs(x[i] - at.x));
+        most_z = worse(most_z, fabs(z[i] - at.z));
         xz += (x[i] - at.x) * (z[i] - at.z);
         xx += (x[i] - at.x) * (x[i] - at.x);
     }

@@ -53,8 +53,8 @@ static void the_shift_is_bounded_and_can_follow_x_alone(void **state)
             sample_layer(world, square_cells(-100, -100, SIDE, SIDE, 50), FFL_LAYER_STRATA_SHIFT);
         double most = 0, most_along_z = 0;
         for (int i = SIDE; i < SAMPLES; i++) {
-            most = fmax(most, fabsf(shift[i]));
-            most_along_z = fmax(most_along_z, fabsf(shift[i] - shift[i - SIDE]));
+            most = worse(most, fabsf(shift[i]));
+            most_along_z = worse(most_along_z, fabsf(shift[i] - shift[i - SIDE]));
         }
         assert_between(most, 2, 4);
         assert_int_equal(most_along_z == 0, x_alone);
