@@ -12,6 +12,7 @@ SOURCE_OPTIONS = [
     ("colour.ppm --pixel-size 20 --encoding terrain-rgb", ["--encoding terrarium"]),
     ("whole.raw --pixel-size 20 --raw-type u16le --normalize 0,30 --blur 20", ["--raw-size 32x8", "--raw-type u16be"]),
     ("wave.r32 --pixel-size 20", ["--nodata 20", "--height-unit feet", "--border 40"]),
+    ("marks.asc --normalize 0,30 --decimal-mark point", ["--decimal-mark comma"]),
     ("wave.r32 --pixel-size 20 --border 200", ["--border-height 35"]),
 ]
 
@@ -27,4 +28,6 @@ def make_sources(folder):
     (folder / "whole.raw").write_bytes(struct.pack("<256H", *(37 * value for value in wave)))
     (folder / "grey.pgm").write_bytes(b"P5 16 16 255\n" + bytes(wave))
     (folder / "colour.ppm").write_bytes(b"P6 16 16 255\n" + bytes(v for value in wave for v in (1, 135 + value // 20, value)))
+    (folder / "marks.asc").write_text("ncols 16\nnrows 16\nxllcorner 0\nyllcorner 0\ncellsize 20\n" +
+                                      " ".join("1,200" if value > 20 else "900" for value in wave) + "\n")
     (folder / "flat.yaml").write_text("farfell: 1\nheight: 5\n")

@@ -74,6 +74,25 @@ class Options(Case):
         ]:
             with self.subTest(command):
                 self.refused(command, 2, *words)
+                self.assertNotIn("`", self.said, "a parameter of the library should be shown as its option")
+
+    def test_messages_name_the_options_that_the_command_has(self):
+        Path("odd.r16").write_bytes(bytes(30))
+        self.refused("info odd.r16", 1, "--raw-size", "--raw-type")
+        Path("odd.yaml").write_text("farfell: 1\nheight: {type: heightmap, file: odd.r16}\n")
+        self.refused("info odd.yaml", 1, "odd.yaml:2", '"raw_size"')
+
+        source = self.save_floats("void.r32", [[1, 2, 3], [4, float("nan"), 6], [7, 8, 9]])
+        self.farfell(f"map {source} -o a.r32")
+        self.assertRegex(self.said, "no data.*; --holes")
+        self.farfell(f"map {source} -o a.r32 --holes")
+        self.assertNotIn("note", self.said)
+        self.farfell(f"recipe {source}")
+        self.assertRegex(self.said, "no data[^;]*$")
+        self.assertIn("--holes", self.info(source)["notes"][0])
+
+    def test_recipe_ignores_no_option_for_want_of_a_source(self):
+        self.assertIn(b"type: invert", self.farfell("recipe --invert"))
 
     def test_absurd_sizes_are_refused(self):
         self.refused("map hills --size 1000000 -o a.png", 1, "limit")
