@@ -107,7 +107,7 @@ static ffl_status choose_origin(cli_scene *scene, ffl_write_line_options *option
     return FFL_OK;
 }
 
-static void print_summary(FILE *out, const ffl_line_summary *summary)
+static void print_summary(FILE *out, const ffl_line_summary *summary, double tallest_bridge)
 {
     fprintf(out, "length          %.1f m\n", summary->length);
     fprintf(out, "steepest grade  %.2f%%\n", 100 * summary->steepest_grade);
@@ -115,6 +115,10 @@ static void print_summary(FILE *out, const ffl_line_summary *summary)
         fputs("tightest curve  none\n", out);
     else
         fprintf(out, "tightest curve  %.1f m radius\n", summary->tightest_radius);
+    if (tallest_bridge > 0)
+        fprintf(out, "tallest bridge  %.1f m\n", tallest_bridge);
+    else
+        fputs("tallest bridge  none\n", out);
     for (int i = 0; ffl_structure_name((ffl_structure)i); i++)
         fprintf(out, "%-15s %.1f%%\n", ffl_structure_name((ffl_structure)i), 100 * summary->shares[i]);
     fprintf(out, "on land         %.1f%%\n", 100 * summary->on_land);
@@ -124,6 +128,7 @@ static ffl_status write_line(cli_scene *scene, const ffl_line *line)
 {
     const cli_request *request = &scene->request;
     ffl_line_summary summary;
+    double tallest_bridge;
     ffl_write_line_options options = request->line;
     options.line = line;
     options.length = fmax(request->length, 0);
@@ -131,6 +136,7 @@ static ffl_status write_line(cli_scene *scene, const ffl_line *line)
     options.format = request->format;
     options.place = ffl_recipe_get_file(scene->recipe);
     options.summary = &summary;
+    options.tallest_bridge = &tallest_bridge;
     if (writes_glb(request))
         CLI_TRY(choose_origin(scene, &options));
     CLI_TRY(ffl_write_line(scene->world, request->output, &options, &scene->console.monitor,
@@ -138,7 +144,7 @@ static ffl_status write_line(cli_scene *scene, const ffl_line *line)
     cli_clear_bar(&scene->console);
     if (request->output && request->quiet)
         return FFL_OK;
-    print_summary(request->output ? stderr : stdout, &summary);
+    print_summary(request->output ? stderr : stdout, &summary, tallest_bridge);
     if (writes_glb(request))
         fprintf(stderr, "origin          %.15g,%.15g\n", options.origin_x, options.origin_z);
     return FFL_OK;

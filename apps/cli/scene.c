@@ -20,6 +20,9 @@ ffl_status cli_open_recipe(cli_scene *scene)
     request->changes.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
     CLI_TRY(cli_open_source(scene->context, request->source, &request->changes, scene->console.listener,
                             &scene->recipe, &scene->error));
+    /* An export's output is a folder, and it guards the files in there itself. */
+    if (request->output && request->command->bit != CLI_EXPORT)
+        CLI_TRY(ffl_output_check(scene->recipe, request->output, &scene->error));
     ffl_node railway;
     return request->railway ? cli_add_railway(scene->recipe, &railway, &scene->error) : FFL_OK;
 }

@@ -15,7 +15,8 @@ typedef struct cli_scene {
     ffl_window window;
 } cli_scene;
 
-/* Sets the context and the recipe, with overrides and clean-up applied. */
+/* Sets the context and the recipe, with overrides and clean-up applied. Refuses an output that is one
+ * of its inputs. */
 ffl_status cli_open_recipe(cli_scene *scene);
 
 /* Sets the window, once there is a world. */

@@ -93,15 +93,15 @@ ffl_status cli_mesh(cli_scene *scene)
 
 ffl_status cli_recipe(cli_scene *scene)
 {
-    const cli_request *request = &scene->request;
+    cli_request *request = &scene->request;
     const cli_clean_up *clean_up = &request->changes.clean_up;
     bool cleans_up = clean_up->deterrace || clean_up->invert || !isnan(clean_up->blur) ||
                      !isnan(clean_up->gamma) || !isnan(clean_up->border);
     if (request->source || request->output || request->format || request->changes.setting_count ||
         request->railway || cleans_up) {
+        request->output = request->output ? request->output : "-";
         CLI_TRY(cli_open_recipe(scene));
-        return ffl_recipe_save(scene->recipe, request->output ? request->output : "-", request->format,
-                               &scene->error);
+        return ffl_recipe_save(scene->recipe, request->output, request->format, &scene->error);
     }
     const ffl_preset *preset;
     for (size_t i = 0; (preset = ffl_preset_at(i)); i++)

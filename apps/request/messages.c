@@ -43,7 +43,7 @@ cli_text cli_word_error(const cli_request *request, const ffl_error *error)
     cli_text worded;
     ffl_message_rename(error->message, name_option, &r, worded.text, sizeof worded.text);
     size_t used = strlen(worded.text);
-    if (r.commands == CLI_MAP && !strcmp(error->field, "encoding") && !strstr(worded.text, "--format"))
+    if (r.commands == CLI_MAP && !strcmp(error->field, "encoding") && !strchr(error->message, '`'))
         snprintf(worded.text + used, sizeof worded.text - used,
                  " (--encoding is for reading; to write one, give --format)");
     return worded;

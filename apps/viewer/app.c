@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const double NOTICE_SECONDS = 5;
 /* A finite map is seen whole from an orbit, however large it is. */
@@ -112,6 +113,17 @@ static bool read_texture(const char *path, picture *texture, ffl_error *error)
     return true;
 }
 
+static bool spares_inputs(const app *a, const char *screenshot, ffl_error *error)
+{
+    const char *texture = a->request->view.texture;
+    struct stat in, out;
+    if (texture && stat(texture, &in) == 0 && stat(screenshot, &out) == 0 && in.st_dev == out.st_dev &&
+        in.st_ino == out.st_ino)
+        return FAIL(error, "%s is the input given as --texture; write the screenshot elsewhere",
+                    screenshot);
+    return ffl_output_check(document_recipe(&a->document), screenshot, error) == FFL_OK;
+}
+
 static bool read_inputs(app *a, ffl_error *error)
 {
     const cli_request *r = a->request;
@@ -124,6 +136,7 @@ static bool read_inputs(app *a, ffl_error *error)
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
            document_open(&a->document, a->context, r->source, &r->changes, (ffl_listener){hear_note, a},
                          r->view.train || r->railway, error) &&
+           (!r->view.screenshot || spares_inputs(a, r->view.screenshot, error)) &&
            (!r->view.texture || read_texture(r->view.texture, &a->user_texture, error));
 }
 

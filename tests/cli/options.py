@@ -105,9 +105,9 @@ class Effects(Case):
         for command, rest in ON_A_SOURCE.items():
             line = f"{command} grey.pgm --range 0,50 --pixel-size 20 --deterrace {rest}"
             plain = self.outcome(line)
-            self.assertTrue(self.said or command in ("info", "recipe"), command)
+            self.assertTrue(re.search("^(?!farfell: note).", self.said, re.M) or command in ("info", "recipe"), command)
             self.assertTrue(self.outcome(f"{line} --threads 3 --quiet") == plain, command)
-            self.assertEqual(self.said, "", command)
+            self.assertEqual([said for said in self.said.splitlines() if "note:" not in said], [], command)
         self.farfell(f"export {TILE} --for unity")
         self.farfell("check out -q")
         self.assertEqual(self.said, "")

@@ -107,6 +107,18 @@ class Screenshots(Case):
         self.assertEqual(done.returncode, 1)
         self.assertIn("larger pixel size", done.stderr)
 
+    def test_a_screenshot_replaces_no_input(self):
+        write_png(self.folder / "in.png", [[(x, x, x) for x in range(8)]] * 8)
+        (self.folder / "link.png").symlink_to("in.png")
+        before = (self.folder / "in.png").read_bytes()
+        for source in (["in.png"], [self.recipe("{type: heightmap, file: in.png}")], ["hills", "--texture=in.png"]):
+            for output in ("in.png", "link.png"):
+                # With no OpenGL to be had, only a refusal that comes first can name the input.
+                done = self.run_viewer(*source, "--screenshot", output, MESA_GL_VERSION_OVERRIDE="2.1",
+                                       LIBGL_ALWAYS_SOFTWARE="1")
+                self.assertEqual((done.returncode, (self.folder / "in.png").read_bytes()), (1, before))
+                self.assertRegex(done.stderr, f"{output}.*input")
+
     def test_mistakes_are_explained(self):
         (self.folder / "bad.yaml").write_text("farfell: 1\nheight: {type: noise, octaves: many}\n")
         for arguments, status, words in [
