@@ -26,7 +26,7 @@ def exr_bits(path, side=64):
         at += 4 + struct.unpack_from("<I", data, at)[0]
     for start in struct.unpack_from(f"<{side // 16}Q", data, at + 1):
         steps = zlib.decompress(data[start + 8:][:struct.unpack_from("<I", data, start + 4)[0]])
-        halves = bytes(accumulate(steps, lambda last, step: (last + step - 128) % 256))
+        halves = bytes([(total - 128 * k) % 256 for k, total in enumerate(accumulate(steps))])
         block = bytes(flat(zip(halves, halves[len(halves) // 2:])))
         rows += b"".join(block[12 * side * row:][:4 * side] for row in range(16))
     return rows

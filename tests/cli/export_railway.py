@@ -55,11 +55,11 @@ def beside(a, b, share, right, up=0.0):
 
 
 class Fitting(Case):
-    def export(self, spacing, words):
-        """Makes two tiles whose shared edge crosses the line's first tunnel, and gives the line's steps."""
+    def export(self, spacing, words, crossed="tunnel"):
+        """Makes two tiles whose shared edge crosses the line's first such structure, and gives the line's steps."""
         Path("steep.yaml").write_text(STEEP)
         rows = table(self.farfell("route steep.yaml --length 1000 --format csv -o -").decode())
-        inside = [row for row in rows if row["structure"] == "tunnel"][5]
+        inside = [row for row in rows if row["structure"] == crossed][5]
         origin = ",".join(str(spacing * (round(inside[k] / spacing) - cells)) for k, cells in (("x", 32), ("z", 12)))
         self.out = Path(f"out{spacing}")
         self.farfell(f"export steep.yaml --origin {origin} --spacing {spacing} --size 33 --tiles 2x1 {words} -o {self.out}")
@@ -112,6 +112,20 @@ class Fitting(Case):
             rims = [a for a, b in edges if (b, a) not in edges and 0 < a[0] < 64 * spacing and 0 < a[2] < 32 * spacing]
             self.assertTrue(rims)
             self.assertLess(max(min(math.dist(at[::2], level(mouth)) for mouth in mouths) for at in rims), 22)
+
+    def test_skirts_close_the_gap_between_fitted_levels(self):
+        self.export(8, "--for gltf --levels 3 --grid --props 0", "cutting")
+        tops, hems = [], []
+        for tile in (Tile(self.out / f"{name}_x{x}_y0.glb") for x in (0, 1) for name in ("terrain", "lod1", "lod2")):
+            ground = Ground(tile.ground, [{"x": 256, "z": z} for z in range(0, 256, 32)])
+            tops += [max(ground.heights(256, z)) for z in range(1, 256)]
+            edge = [at for at in tile.points if at[0] == 256]
+            hems += [min(y for _, y, z in edge if z == at[2]) for at in edge]
+        self.assertLess(max(hems), min(tops))
+
+    def test_a_map_too_small_for_a_line_is_refused_before_any_work(self):
+        self.refused(f"export {self.save_floats('a.r32', [[1, 2], [3, 4]])} --railway --for gltf -o out", 2, "min_radius")
+        self.assertFalse(Path("out").exists())
 
     def test_props_stand_on_the_fitted_ground(self):
         self.export(16, "--for gltf --grid")

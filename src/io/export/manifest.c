@@ -137,9 +137,9 @@ static ffl_status describe(claim *own, const ffl_recipe *recipe, const ffl_monit
             IO_TRY(fingerprint(ffl_recipe_get_raster(recipe, node), monitor, &prints, own->error));
     json_t *numbers = job->target->explain(job, &own->instructions),
            *tiles = list_tiles(job, &own->instructions);
+    const char *extra = job->target->write_index ? "tileset.json" : job->target->script_name;
     json_t *files =
-        json_pack("[sss s* s*]", "IMPORT.txt", "recipe.yaml", "preview.png",
-                  job->target->write_index ? "tileset.json" : NULL, job->target->script_name);
+        json_pack(extra ? "[ssss]" : "[sss]", "IMPORT.txt", "recipe.yaml", "preview.png", extra);
     own->manifest = json_pack(
         "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf ss sI sI so so so so so}", "farfell",
         IO_EXPORT_FORMAT, "generator", "Farfell " FFL_VERSION, "target", job->target->name, "axes",
