@@ -9,7 +9,7 @@ SOURCE_OPTIONS = [
     ("grey.pgm --pixel-size 20", ["--range 0,70", "--normalize 0,40", "--pixel-size 30x20"]),
     ("grey.pgm --pixel-size 20 --range 0,60", ["--deterrace", "--blur 30", "--invert", "--gamma 2"]),
     ("colour.ppm --pixel-size 20 --range 0,60", ["--channel green"]),
-    ("packed.ppm --pixel-size 20 --encoding none", ["--encoding terrain-rgb"]),
+    ("packed.ppm --pixel-size 20 --encoding plain", ["--encoding terrain-rgb"]),
     ("whole.raw --pixel-size 20 --raw-type u16le --normalize 0,30 --blur 20", ["--raw-size 32x8", "--raw-type u16be"]),
     ("wave.r32 --pixel-size 20", ["--nodata 20", "--height-unit feet", "--border 40"]),
     ("marks.asc --normalize 0,30 --decimal-mark point", ["--decimal-mark comma"]),
