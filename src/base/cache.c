@@ -28,7 +28,7 @@ enum {
     LEAST_LEASE = 4 << 20, /* some twenty tiles */
     MOST_DEMAND = 1 << 18, /* for one result, so that a large one does not end all leases */
     LARGE_BYTES = 1 << 20,
-    MOST_ON_TRIAL = 4, /* for each source: as many landmasses as meet in a tile */
+    MOST_ON_TRIAL = 4, /* times a source's largest, for the landmasses that meet in a tile */
     TRIAL_CALLS = 2
 };
 
@@ -159,14 +159,22 @@ static void extend_lease(entry *e, uint64_t gap)
         e->lease = LEAST_LEASE + GAPS_IN_LEASE * gap;
 }
 
+static size_t bytes_on_trial(const entry *e, uint64_t source)
+{
+    return e->on_trial && e->key.source == source ? e->bytes : 0;
+}
+
 static void end_lapsed_holds(ffl_context *context, const entry *made)
 {
-    int kin = made->on_trial;
+    const uint64_t source = made->key.source;
+    uint64_t newer = bytes_on_trial(made, source), largest = newer;
+    for (const entry *e = context->held.newest; e; e = e->older)
+        largest = largest > bytes_on_trial(e, source) ? largest : bytes_on_trial(e, source);
     for (entry *e = context->held.newest, *next; e; e = next) {
         next = e->older;
-        kin += e->on_trial && e->key.source == made->key.source;
+        newer += bytes_on_trial(e, source);
         if (context->making_calls - e->call > TRIAL_CALLS ||
-            (e->key.source == made->key.source && kin > MOST_ON_TRIAL))
+            (e->key.source == source && newer > MOST_ON_TRIAL * largest))
             e->on_trial = false;
         if (context->demand - e->used > e->lease)
             e->lease = 0;
