@@ -20,7 +20,7 @@ typedef struct ffl_file_info {
      * (t[0] + i * t[1] + j * t[2], t[3] + i * t[4] + j * t[5]) in `crs`. */
     double transform[6];
     int32_t has_transform;
-    int32_t range_is_known; /* 0 if it was opened as `partial` and not read through */
+    int32_t range_is_known; /* 0 if it is huge, was opened as `partial`, and was not read through */
     /* Every local file that the heights depend on, each once: `path` first, then in the order of their
      * names its sidecar, .prj, world file and .aux.xml, and all that a VRT draws on. An archive stands
      * for its members. */

@@ -2,8 +2,6 @@
 
 #include "io/os/os.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,21 +42,6 @@ bool ffl_io_parse_number(const char *text, double *value)
     return end != text && *end == '\0' && isfinite(*value);
 }
 
-bool ffl_io_parse_seed(const char *text, uint64_t *value)
-{
-    char *end;
-    errno = 0;
-    *value = strtoull(text, &end, text[0] == '0' && (text[1] == 'x' || text[1] == 'X') ? 16 : 10);
-    if (isdigit((unsigned char)text[0]) && *end == '\0')
-        return errno == 0;
-    double number; /* such as 1e3; only while no two whole numbers read the same */
-    if (!ffl_io_parse_number(text, &number) || number < 0 || number >= 0x1p53 ||
-        number != floor(number))
-        return false;
-    *value = (uint64_t)number;
-    return true;
-}
-
 static io_numeral with_digits(double value, int digits)
 {
     io_numeral numeral;
@@ -70,13 +53,7 @@ static io_numeral with_digits(double value, int digits)
 
 io_numeral ffl_io_exact(double value)
 {
-    for (int digits = EXACT_DIGITS; digits < 17; digits++) {
-        io_numeral numeral = with_digits(value, digits);
-        double read;
-        if (ffl_io_parse_number(numeral.text, &read) && read == value)
-            return numeral;
-    }
-    return with_digits(value, 17);
+    return ffl_number_exact(value);
 }
 
 io_numeral ffl_io_rounded(double value)

@@ -2,18 +2,12 @@
 #ifndef FFL_IO_NUMBER_H
 #define FFL_IO_NUMBER_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "text/number.h"
 
-/* False unless all of `text` is one finite number. */
+/* As ffl_number_parse, but quick enough for a file of millions. */
 bool ffl_io_parse_number(const char *text, double *value);
 
-/* False unless all of `text` is a whole number that fits, such as 7, 0x7 or 7e3. */
-bool ffl_io_parse_seed(const char *text, uint64_t *value);
-
-typedef struct io_numeral {
-    char text[32];
-} io_numeral;
+typedef text_numeral io_numeral;
 
 /* The fewest digits that read back as the same double. */
 io_numeral ffl_io_exact(double value);

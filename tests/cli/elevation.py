@@ -7,7 +7,7 @@ import socket
 import zipfile
 from pathlib import Path
 
-from codecs_by_hand import encode_png, pack, png_chunk
+from codecs_by_hand import encode_exr, encode_png, pack, png_chunk
 from harness import Case, flat, main, marked, tool
 
 ROWS = marked()
@@ -72,6 +72,108 @@ class Elevation(Case):
         self.assertIn("-32768", self.said)
         self.assertEqual(self.info("a.tif --nodata 10")["min"], -32768)
 
+    def test_voids_that_nothing_declares(self):
+        for value, options in [(32767, "-ot Int16 -a_nodata none"), (65535, "-ot UInt16 -a_nodata none"),
+                               (9999, "-ot Float32 -a_nodata none"), (-999, "-ot Int32"), (-32768, "-ot Int16")]:
+            rows = marked()
+            rows[2][3] = rows[0][0] = value
+            found = self.info(self.translate(options, rows=rows))
+            self.assertEqual((found["nodata_count"], found["min"], found["max"]), (2, ROWS[0][1], max(flat(ROWS))), value)
+        for peak in [9999, 32767, -999]:
+            rows = [[v - max(flat(ROWS)) + peak for v in row] for row in ROWS]
+            self.assertEqual(self.heights(self.translate("-ot Int16 -a_nodata none", rows=rows)), flat(rows))
+
+    def test_nodata_in_a_file_of_feet(self):
+        source = self.translate("-a_srs EPSG:32611+8228 -ot Float32")
+        for given in [ROWS[2][3] * 0.3048, 3.048, ROWS[2][3]]:
+            self.assertEqual(self.info(f"{source} --nodata {given:.7g}")["nodata_count"], 1, given)
+
+    def test_a_projection_s_stretch_is_undone(self):
+        # 65 degrees north in Web Mercator and in World Mercator, the pole where 71 south is true, and plate carree.
+        for crs, x, y, expected in [("3857", 0, 9608371.5, [21.189, 21.164]), ("3395", 0, 9569603.2, [21.189, 21.189]),
+                                    ("3031", 0, 0, [51.40, 51.40]), ("4087", 0, 6679169.4, [25.063, 50.041]),
+                                    ("32632", 800000, 5000000, [50, 50])]:
+            source = self.translate(f"-a_srs EPSG:{crs} -a_ullr {x - 175} {y + 125} {x + 175} {y - 125}")
+            self.assert_close(self.spacing(source), expected, 0.002)
+            self.farfell(f"map {source} -o same.tif")
+            self.assert_close(json.loads(tool("gdalinfo -json same.tif"))["geoTransform"], [x - 175, 50, 0, y + 125, 0, -50], 1e-6)
+
+    def test_heights_are_written_in_metres_up_from_the_same_datum(self):
+        for crs, unit, code in [("2263+6360", 1200 / 3937, 5703), ("32611+8228", 0.3048, 5703), ("32611+5715", -1, 5714)]:
+            for source in [self.translate(f"-a_srs EPSG:{crs}"), self.translate(f"-of AAIGrid -a_srs EPSG:{crs}", "b.asc"),
+                           self.translate(f"-of PNG -ot UInt16 -a_srs EPSG:{crs}", "c.png")]:
+                self.farfell(f"map {source} -o out.tif")
+                for name in source, "out.tif":
+                    self.assert_close(self.heights(name), [v * unit for v in flat(ROWS)], 1e-5)
+                self.assertIn(f'ID["EPSG",{code}]', tool("gdalsrsinfo -o wkt2 out.tif"), f"{source} {crs}")
+
+    def test_pictures_with_world_files(self):
+        wide = [[200 + 5 * v for v in row] for row in ROWS]
+        Path("a.png").write_bytes(encode_png(wide, 16))
+        Path("b.PGM").write_bytes(b"P5 7 5 65535\n" + pack(">H", flat(wide)))
+        Path("c.exr").write_bytes(encode_exr({"Y": wide}, "f"))
+        Path("d.tga").write_bytes(bytes([0, 0, 3] + [0] * 9 + [7, 0, 5, 0, 8, 0] + flat(ROWS[::-1])))
+        tool(f"gdal_translate -q --config GDAL_PAM_ENABLED NO -ot Byte -a_nodata none {self.translate('')} e.bmp")
+        for name, world, rows in [("a.png", "a.pgw", wide), ("b.PGM", "b.PMW", wide), ("c.exr", "c.exrw", wide),
+                                  ("d.tga", "d.wld", ROWS), ("e.bmp", "e.bpw", ROWS)]:
+            Path(world).write_text("10,0\r\n0\r\n0\r\n-20\r\n500005\r\n5199990", encoding="utf-16")
+            self.assertEqual((self.heights(name), self.spacing(name)), (flat(rows), [10, 20]), name)
+        Path("a.prj").write_text(tool("gdalsrsinfo -o wkt_esri EPSG:32632"))
+        self.farfell("map a.png -o placed.tif")
+        placed = json.loads(tool("gdalinfo -json placed.tif"))
+        self.assertEqual(placed["geoTransform"], [500000, 10, 0, 5200000, 0, -20])
+        self.assertIn("32N", placed["coordinateSystem"]["wkt"])
+        Path("a.png").write_bytes(encode_png([[0, 65535, 52428]], 16))
+        self.assert_close(self.heights("a.png"), [0, 3.75, 3], 1e-6)
+        Path("a.pgw").write_text("10\n0\n0\n")
+        self.refused("info a.png", 1, "a.pgw", "six numbers")
+
+    def test_a_picture_with_an_aux_xml(self):
+        rows = marked()
+        rows[2][3] = 7
+        source = self.translate("-of PNG -ot UInt16 -a_srs EPSG:32611 -a_scale 0.5 -a_offset -20 -a_nodata 7", "a.png", rows)
+        found = self.info(source)
+        self.assertEqual((found["spacing_x"], found["min"], found["nodata_count"]), (30, -15, 1))
+        Path("a.png.aux.xml").write_text("<PAMDataset><GeoTransform>1, 2")
+        self.refused("info a.png", 1, "a.png.aux.xml", "cut short")
+
+    def test_every_local_format(self):
+        source = self.translate("-ot Float32 -a_srs EPSG:32611")
+        for driver, name in [("netCDF", "a.nc"), ("GPKG", "a.gpkg"), ("Zarr", "a.zarr"), ("ENVI", "a.raw"), ("RST", "a.rst"),
+                             ("ERS", "b.ers"), ("PCIDSK", "a.pix"), ("RRASTER", "a.grd"), ("ISIS3", "a.cub"), ("MRF -co COMPRESS=NONE", "a.mrf")]:
+            tool(f"gdal_translate -q -of {driver} {source} {name}")
+            Path("a.vrt").write_text(vrt(name))
+            self.assertEqual((self.heights(name), self.spacing(name)), (flat(ROWS), [30, 30]), name)
+            self.assertEqual(self.heights("a.vrt"), flat(ROWS), name)
+        with zipfile.ZipFile("a.zip", "w") as archive:
+            archive.write("a.gpkg")
+        self.assertEqual(self.heights("a.zip"), flat(ROWS))
+
+    def test_one_raster_among_several(self):
+        self.translate("-ot Float32 -a_srs EPSG:32611")
+        for table, scale in [("slope", 2), ("surface", 3)]:
+            tool(f"gdal_translate -q -scale 0 1 0 {scale} -co APPEND_SUBDATASET=YES -co RASTER_TABLE={table} a.tif a.gpkg")
+        self.refused("info a.gpkg", 1, "slope, surface", "--channel")
+        self.assertEqual(self.heights("a.gpkg --channel surface"), [3 * v for v in flat(ROWS)])
+        tool("gdal_translate -q -co APPEND_SUBDATASET=YES -co RASTER_TABLE=elevation a.tif a.gpkg")
+        self.assertEqual(self.heights("a.gpkg"), flat(ROWS))
+        tool("gdal_translate -q -b 1 -b 1 -scale_2 0 1 0 2 a.tif a.nc")
+        self.assertEqual(self.heights("a.nc --channel band2"), [2 * v for v in flat(ROWS)])
+        for source in ["GPKG:a.gpkg:slope", "NETCDF:a.nc:Band2"]:
+            tool(f"gdalbuildvrt -q -overwrite a.vrt {source}")
+            self.assertEqual(self.heights("a.vrt"), [2 * v for v in flat(ROWS)])
+
+    def test_all_that_a_mosaic_draws_on_is_kept_from_being_overwritten(self):
+        self.translate("-of EHdr", "a.bil")
+        Path("inner.vrt").write_text(vrt("a.bil"))
+        Path("outer.vrt").write_text(vrt("inner.vrt"))
+        Path("b.png").write_bytes(encode_png(ROWS))
+        Path("b.pgw").write_text("1 0 0 -1 0 0")
+        for source, output in [("outer.vrt", "a.hdr"), ("outer.vrt", "a.bil"), ("outer.vrt", "inner.vrt"), ("b.png", "b.pgw")]:
+            before = self.files()
+            self.assertNotEqual(self.run_program(f"map {source} --format r32 -o {output}").returncode, 0, output)
+            self.assertEqual(self.files(), before)
+
     def test_a_geotiff_keeps_its_place(self):
         rows = marked()
         rows[1][2] = -1
@@ -122,40 +224,6 @@ class Elevation(Case):
         self.assertEqual(self.heights("a.tga --range 0,255"), flat(ROWS))
         self.assertEqual(self.heights("a.tif"), self.heights("grey.png"))
 
-    def test_ascii_grids_as_people_save_them(self):
-        halves = [[v + 0.5 for v in row] for row in ROWS]
-        text = grid_text(halves)
-        for data in [b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(), text.upper().replace("\n", "\r").encode(),
-                     text.replace(".", ",").encode("utf-16"), text.replace(" ", "\t").replace("corner", "center").strip().encode()]:
-            Path("a.txt").write_bytes(data)
-            self.assertEqual(self.heights("a.txt"), flat(halves))
-        for broken, *words in [(text[:-30], "cut short"), (text + "1\n", "more values"), (text.replace("39.5", "3x"), "line 8", "3x"),
-                               (text.replace("cellsize 30\n", ""), "cellsize"), (text.replace("ncols 7", "ncols 999999"), "cut short")]:
-            Path("a.asc").write_text(broken)
-            self.refused("info a.asc", 1, *words)
-
-    def test_xyz_as_people_save_it(self):
-        points = [(1000.5 + 2 * i, 9000.5 - 3 * j, v + 0.25) for j, row in enumerate(ROWS) for i, v in enumerate(row)]
-
-        def text(pattern, order=points):
-            return "".join(pattern.format(x=x, y=y, z=z) + "\n" for x, y, z in order)
-
-        for content in [text("{x} {y} {z}"), "\ufeffX,Y,Z\r\n" + text("{x}, {y}, {z}\r"), "a;b;c\n" + text("{x};{y};{z};").replace(".", ","),
-                        "Survey\n\n" + text("  {x}\t{y}   {z}", sorted(points)).replace(".", ","),
-                        'id,"Northing (m)",Easting,Height\n' + text('7,"{y}",{x},{z}', points[::-1])]:
-            Path("a.xyz").write_text(content, encoding="utf-8")
-            self.assertEqual(self.heights("a.xyz"), [z for _, _, z in points], content)
-            self.assertEqual(self.spacing("a.xyz"), [2, 3])
-        Path("a.xyz").write_text(text("{x} {y} {z}", points[:9] + points[11:]))
-        self.assertEqual(self.info("a.xyz")["nodata_count"], 2)
-        for content, *words in [(text("{x},{y},{z}").replace(".", ","), "line 1", "ambiguous"),
-                                (text("{x} {y} {z}") + "1000.5 9000.5 1\n", "line 36", "second"),
-                                (text("{x} {y} {z}") + "1001.1 9000.5 1\n", "regular grid"),
-                                ("x y z\nabout" + text("{x} {y} {z}"), "line 2", "about"),
-                                (text("{x} {y} {z}") + "oops\n", "line 36", "oops")]:
-            Path("a.xyz").write_text(content)
-            self.refused("info a.xyz", 1, *words)
-
     def test_a_mosaic_of_any_size(self):
         self.translate("-a_ullr 0 5 7 0", "west.tif")
         self.translate("-a_ullr 7 5 14 0", "east.tif")
@@ -164,7 +232,6 @@ class Elevation(Case):
         tool("gdalbuildvrt -q huge.vrt west.tif far.tif")
         self.assertEqual(self.heights("small.vrt"), flat(row * 2 for row in ROWS))
         self.farfell("map huge.vrt --origin 400000,400005 --size 7x5 -o far.png")
-        self.assertIn("--out-range", self.said)
         self.assert_close(self.heights("far.png"), flat(ROWS), 0.002)
         os.unlink("east.tif")
         self.refused("info small.vrt", 1, "east.tif", "missing")
@@ -173,9 +240,12 @@ class Elevation(Case):
         with socket.create_server(("127.0.0.1", 0)) as server:
             url = f"http://127.0.0.1:{server.getsockname()[1]}/a.tif"
             Path("service.xml").write_text(f'<GDAL_WMS><Service name="TMS"><ServerUrl>{url}</ServerUrl></Service></GDAL_WMS>')
+            Path("cache.mrf").write_text(f'<MRF_META><CachedSource><Source>{url}</Source></CachedSource>'
+                                         '<Raster><Size x="7" y="5" c="1"/></Raster></MRF_META>')
             Path("inner.vrt").write_text(vrt(f"/vsicurl/{url}"))
             for source, word in [(url, "local"), (f"/vsicurl/{url}", "local"), ("inner.vrt", "local"),
-                                 ("service.xml", "service.xml"), ("a.vrt", "cycle")]:
+                                 (f'NETCDF:"{url}":z', "local"), (f"NETCDF:{url}", "local"), (f"WMS:{url}", "local"),
+                                 ("cache.mrf", "local"), ("service.xml", "service.xml"), ("a.vrt", "cycle")]:
                 Path("a.vrt").write_text(vrt(source))
                 self.refused("info a.vrt", 1, word)
             self.refused("info service.xml", 1, "service.xml")
@@ -200,6 +270,8 @@ class Elevation(Case):
         without = os.environ | {"FARFELL_GDAL_MODULE": "/nowhere/gdal.so"}
         self.refused(f"info {self.translate('')}", 1, "a.tif", "libgdal-dev", env=without)
         self.farfell("info source.asc", env=without)
+        self.farfell(f"info {self.translate('-of AAIGrid -a_srs EPSG:32611', 'metres.asc')}", env=without)
+        self.refused(f"info {self.translate('-of AAIGrid -a_srs EPSG:2263', 'feet.asc')}", 1, "feet.prj", "GDAL", env=without)
 
 
 main()

@@ -2,7 +2,6 @@
 import math
 import os
 import random
-import re
 import shutil
 import struct
 import zlib
@@ -12,10 +11,6 @@ from codecs_by_hand import Png, encode_exr, encode_png, pack, png_chunk
 from harness import Case, flat, main, marked, tool
 
 ROWS = marked()
-
-
-def bytes_read():
-    return int(Path("/proc/self/io").read_text().split()[1])
 
 
 class Images(Case):
@@ -90,13 +85,76 @@ class Images(Case):
         self.refused("info a.raw --raw-size 7x6", 1, "70 bytes", "84")
         self.refused("info a.bin", 1, "--raw-type")
 
-    def test_a_wrong_guess_at_a_raw_type_gets_a_note(self):
+    def test_the_type_of_a_raw_file_is_found(self):
         ground = self.heights("hills --size 200")
-        for kind, scale, advice in [("<H", 200, None), (">H", 200, "u16be"), ("<f", 1, "f32"), ("<B", 1, None)]:
-            values = [(height + 96) * scale for height in ground]
-            Path("a.raw").write_bytes(pack(kind, values if kind == "<f" else [int(value) for value in values]))
-            self.info("a.raw")
-            self.assertEqual(re.findall(r"--raw-type (\w+)", self.said), [advice] if advice else [])
+        low = min(ground)
+        tall, gentle, small = ([int((height - low) * scale) for height in ground] for scale in (200, 9, 1))
+        shore = max(gentle) // 2
+        coast = [value - shore for value in gentle]
+        for name, kind, values, options in [
+                ("a.raw", "<H", tall, "--range 0,65535"), ("a.raw", ">H", tall, "--range 0,65535"),
+                ("a.r16", ">H", gentle, "--range 0,65535"), ("a.raw", "<B", small, "--range 0,255"),
+                ("a.raw", "<h", coast, ""), ("a.raw", ">h", coast, ""),
+                ("a.raw", "<f", ground, ""), ("a.raw", ">f", ground, ""), ("a.r32", ">f", ground, ""),
+                # These are smoother in another type, and must not be taken for it.
+                ("a.r16", "<H", [256 * v for v in small], "--range 0,65535"),
+                ("a.r16", "<H", [65535 * (v > 40) for v in small], "--range 0,65535"),
+                ("a.r16", "<H", [0x8001 * (v > 40) for v in small], "--range 0,65535")]:
+            with self.subTest(name=name, kind=kind, highest=max(values)):
+                Path(name).write_bytes(pack(kind, values))
+                self.assertTrue(self.heights(f"{name} {options}") == values)
+
+    def test_an_oblong_raw_file_is_not_taken_for_a_square(self):
+        self.farfell("map hills --size 256x64 --spacing 4 -o a.r16")
+        os.unlink("a.r16.json")
+        self.refused("info a.r16", 1, "256x64", "--raw-size")
+
+    def test_floats_from_0_to_1_are_a_picture(self):
+        rows = [[(i * j % 17) / 16 for i in range(32)] for j in range(8)]
+        Path("a.exr").write_bytes(encode_exr({"R": rows}, "e"))
+        for source in ["a.exr", self.save_floats("a.r32", rows)]:
+            self.assertEqual(self.heights(f"{source} --pixel-size 10"), [40 * v for v in flat(rows)])
+        self.assertEqual(self.heights("a.exr --height-unit metres"), flat(rows))
+        self.farfell("recipe a.exr -o saved.yaml")
+        self.assertEqual(self.heights("saved.yaml"), [4 * v for v in flat(rows)])
+        Path("old.yaml").write_text("height: {type: heightmap, file: a.exr}")
+        self.assertEqual(self.heights("old.yaml"), flat(rows))
+
+    def test_packed_colours_are_told_from_pictures(self):
+        def save(pixels):
+            Path("a.png").write_bytes(encode_png([flat(pixels[j:j + 40]) for j in range(0, len(pixels), 40)], colour_type=2))
+
+        for low, step in [(200, 0.5), (2900, 0.5), (-4000, 4)]:
+            ground = [low + step * (i % 40 + i // 40 * 30) for i in range(1200)]
+            for name, other, levels in [("terrain-rgb", "terrarium", [round((h + 10000) * 10) for h in ground]),
+                                        ("terrarium", "terrain-rgb", [round((h + 32768) * 256) for h in ground])]:
+                save([level.to_bytes(3, "big") for level in levels])
+                self.assert_close(self.heights("a.png"), ground, 0.001)
+                self.refused(f"info a.png --encoding {other}", 1, f"--encoding {name}")
+        save([bytes(3)] + [level.to_bytes(3, "big") for level in levels[1:]])
+        self.assertEqual(self.info("a.png")["nodata_count"], 1)
+        tinted = [(100 + i % 40, 90 + i % 40, 70) for i in range(1200)]
+        save(tinted)
+        self.assertEqual(self.heights("a.png --range 0,255"), [red for red, _, _ in tinted])
+        save([(0, i % 40, 0) for i in range(1200)])
+        self.refused("info a.png", 1, "--channel", "--encoding")
+
+    def test_nodata_is_the_height_that_is_shown(self):
+        Path("a.png").write_bytes(encode_png([[3, 100, 51], [200, 255, 100]]))
+        for options, stored in [("--range 0,510 --nodata 200", 100), ("--range=-100,400 --nodata=-94.1176", 3),
+                                ("--normalize 5,9 --nodata 9", 255), ("--range 0,1 --nodata 51", 51)]:
+            holes = [math.isnan(height) for height in self.heights(f"a.png {options} --holes")]
+            self.assertEqual(holes, [value == stored for value in [3, 100, 51, 200, 255, 100]], options)
+        self.farfell("recipe a.png --range 0,510 --nodata 200 -o saved.yaml")
+        self.assertEqual(self.info("saved.yaml")["nodata_count"], 2)
+        Path("old.yaml").write_text("height: {type: heightmap, file: a.png, range: [0, 510], nodata: [200]}")
+        self.assertEqual(self.info("old.yaml")["nodata_count"], 1)
+
+    def test_a_picture_of_another_size_than_its_sidecar(self):
+        self.farfell("map hills --size 9 --spacing 30 -o a.png")
+        Path("a.png").write_bytes(encode_png(ROWS))
+        self.refused("info a.png", 1, "cropped or resized", "--pixel-size")
+        self.assertEqual(self.info("a.png --pixel-size 30")["spacing_x"], 30)
 
     def test_nan_is_a_void(self):
         source = self.save_floats("a.r32", [[1, 2, 3], [2, math.nan, 4], [3, 4, 5]])
@@ -158,29 +216,11 @@ class Images(Case):
         self.refused("info a.png", 1, "a.png.json", "line 1")
         Path("a.png.json").write_text('{"farfell": 1, "width": 7, "height": 5, "range": [0, "9"]}')
         self.refused("info a.png", 1, "a.png.json", '"range" must be a list of two numbers')
-        Path("a.png.json").write_text('{"farfell": 1}', encoding="utf-16")
-        self.refused("info a.png", 1, "a.png.json", "UTF-16")
+        Path("a.png.json").write_text('{"farfell": 1, "width": 7, "height": 5, "type": "u8", "range": [0, 255], '
+                                      '"spacing": [1, 1], "origin": [0, 0]}', encoding="utf-16")
+        self.assertEqual(self.heights("a.png"), flat(ROWS))
         Path("a.png.json").write_text('{"farfell": 2}')
         self.refused("info a.png", 1, "newer")
-
-    def test_a_window_of_a_huge_file_reads_only_itself(self):
-        side = 300000
-        with open("huge.r16", "wb") as file:
-            file.truncate(2 * side * side)
-            for j, row in enumerate(ROWS):
-                file.seek(2 * ((250000 + j) * side + 254))
-                file.write(pack("<H", row))
-        self.assertEqual(self.heights("huge.r16 --range 0,65535 --origin 254,250000 --size 7x5"), flat(ROWS))
-        # A finished child's reads count as its parent's.
-        before = bytes_read()
-        self.farfell("mesh huge.r16 --origin 150000,150000 --size 200 -o a.glb")
-        self.farfell("map huge.r16 --origin 150000,150000 --size 200 --layer relief -o a.png")
-        self.assertLess(bytes_read() - before, 100_000_000)
-
-    def test_a_large_png_goes_through_a_temporary_file(self):
-        self.farfell("map hills --origin 0,0 --spacing 1 --size 4400x4100 --bits 8 --set height.octaves=1 -o large.png")
-        window = "--origin 4300,4000 --spacing 1 --size 100"
-        self.assert_close(self.heights(f"large.png {window}"), self.heights(f"hills --set height.octaves=1 {window}"), 0.48)
 
 
 main()

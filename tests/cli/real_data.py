@@ -1,8 +1,9 @@
 """Public elevation files and PngSuite, against the values that GDAL gives for them."""
 import csv
+import json
 import math
 
-from harness import TOP, Case, main, skip_all
+from harness import TOP, Case, main, skip_all, tool
 
 DATA = TOP / "../shared/data"
 if not DATA.is_dir():
@@ -30,7 +31,11 @@ class RealData(Case):
             if row["pixel_y"] != "-":
                 in_degrees = "degree" in row["unit"] or row["file"] == "srtmgl3_boulder.asc"
                 expected = -float(row["pixel_y"]) * (math.radians(6371000) if in_degrees else 1)
-                self.assertAlmostEqual(found["spacing_z"] / expected, 1, delta=0.006 if in_degrees else 1e-6)
+                is_mercator = "3857" in row["unit"]
+                if is_mercator:
+                    _, latitude = json.loads(tool(f"gdalinfo -json '{DATA / row['file']}'"))["wgs84Extent"]["coordinates"][0][0]
+                    expected *= math.cos(math.radians(latitude))
+                self.assertAlmostEqual(found["spacing_z"] / expected, 1, delta=0.006 if in_degrees or is_mercator else 1e-6)
 
     def test_pngsuite(self):
         rows = {row["file"]: row for row in truth(DATA / "pngsuite")}

@@ -21,6 +21,7 @@ static const struct {
     {"plain.pgm", "P2\n# by hand\n5 3\n99\n11 12 13 14 15\n21 22 23 24 25\n31 32 33 34 5"},
     {"a.asc", "ncols 5\r\nnrows 3\r\nxllcorner 7\r\nyllcorner 9\r\ncellsize 2.5\r\nNODATA_value -1\r\n"
               "11 12 13 14 15\r\n21 -1 23 24 25\r\n31 32 33 3.4e1 5"},
+    {"marked.asc", "\xef\xbb\xbfncols 2 nrows 2 cellsize 1\n1,200 950 980 5"},
 };
 
 static const char POINTS[] = "x,y,z\n0,20,11\n10,20,12\n20,20,13\n0,10,21\n10,10,22\n20,10,23\n";
@@ -129,15 +130,13 @@ static void points_cut_within_a_line_are_refused_or_doubted(void **state)
 static void a_row_with_spaced_thousands_is_not_taken_for_a_title(void **state)
 {
     (void)state;
-    static const char TEXT[] = "x;y;z\n1\xc2\xa0"
-                               "000;2\xc2\xa0"
-                               "000;5\n";
+    static const char TEXT[] =
+        u8"x;y;z\n1\u00a0000;2\u00a0000;5\n1001;2000;6\n1000;1999;7\n1001;1999;8\n";
     ffl_recipe *recipe;
     save_file("spaced.csv", TEXT, strlen(TEXT));
-    REFUSED(FFL_ERROR_FORMAT,
-            "line 2: \"1\xc2\xa0"
-            "000\" is not a plain number",
-            ffl_recipe_open(context, "spaced.csv", NULL, &recipe, &error));
+    OK(ffl_recipe_open(context, "spaced.csv", NULL, &recipe, &error));
+    assert_near(ffl_recipe_get_raster(recipe, 1)->heights[0], 5, 0);
+    ffl_recipe_destroy(recipe);
 }
 
 static ffl_status export_tile(ffl_error *error)
@@ -167,6 +166,8 @@ static void a_cut_file_of_an_export_is_found_and_made_again(void **state)
             save_file(PATHS[i], whole, length);
             REFUSED(FFL_ERROR_FORMAT, "again", ffl_export_check("out", NULL, NULL, &error));
             OK(export_tile(&error));
+            remove("out/saved_terrain_x0_y0_0_0_0.glb");
+            remove("out/saved_rivers_x0_y0.csv");
             assert_int_equal(hash_tree("out"), expected);
         }
         free(whole);

@@ -72,7 +72,7 @@ static double worst_error(ffl_world *world, ffl_window window, shape *expected)
             double truth = expected((int)((window.column + i) * window.spacing_x),
                                     (int)((window.row + j) * window.spacing_z));
             assert_true(isfinite(heights[j * window.width + i]));
-            worst = fmax(worst, fabs(heights[j * window.width + i] - truth));
+            worst = worse(worst, fabs(heights[j * window.width + i] - truth));
         }
     free(heights);
     ffl_world_destroy(world);

@@ -114,16 +114,21 @@ bool ffl_gdal_measure_cell(const io_grid *grid, double metres[2])
 /* The registry's system for metres up from the datum, which a GeoTIFF can name by its code; or NULL. */
 static OGRSpatialReferenceH find_metric_twin(const char *datum)
 {
-    enum { SAME_BUT_FOR_NAME = 70 };
-    OGRSpatialReferenceH wanted = OSRNewSpatialReference(NULL), twin = NULL;
-    OSRSetVertCS(wanted, "unknown", datum, GEOID_BASED);
-    int count = 0, *confidences = NULL;
-    OGRSpatialReferenceH *matches = OSRFindMatches(wanted, NULL, &count, &confidences);
-    if (count > 0 && confidences[0] >= SAME_BUT_FOR_NAME)
-        twin = OSRClone(matches[0]);
-    OSRFreeSRSArray(matches);
-    CPLFree(confidences);
-    OSRDestroySpatialReference(wanted);
+    OSRCRSInfo **all = OSRGetCRSInfoListFromDatabase("EPSG", NULL, NULL);
+    OGRSpatialReferenceH twin = NULL;
+    for (OSRCRSInfo **info = all; info && *info && !twin; info++) {
+        if ((*info)->eType != OSR_CRS_TYPE_VERTICAL || (*info)->bDeprecated ||
+            !strstr((*info)->pszName, "height"))
+            continue;
+        twin = OSRNewSpatialReference(NULL);
+        OSRImportFromEPSG(twin, (int)strtol((*info)->pszCode, NULL, 10));
+        const char *own = OSRGetAttrValue(twin, "VERT_DATUM", 0);
+        if (!own || !EQUAL(own, datum) || OSRGetTargetLinearUnits(twin, "VERT_CS", NULL) != 1) {
+            OSRDestroySpatialReference(twin);
+            twin = NULL;
+        }
+    }
+    OSRDestroyCRSInfoList(all);
     return twin;
 }
 

@@ -22,9 +22,10 @@ static const char *const KEY_NAMES[KEYS] = {"ncols",
 bool ffl_io_is_ascii_grid(const char *head, size_t length)
 {
     char plain[512];
-    return ffl_io_text_head(head, length, plain, sizeof plain) && strstr(plain, "ncols") &&
-           strstr(plain, "nrows") &&
-           !strstr(plain, "begin_of_head"); /* an ISG grid has these keys too */
+    const char *key =
+        ffl_io_text_head(head, length, plain, sizeof plain) ? strstr(plain, "ncols") : NULL;
+    /* Other formats have the same keys, with a sign after each. */
+    return key && strstr(plain, "nrows") && key[strspn(key, "ncols \t")] != '=';
 }
 
 static ffl_status read_header(io_text *text, double *values, ffl_error *error)

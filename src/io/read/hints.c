@@ -40,11 +40,13 @@ static void read_pair(const ffl_recipe *recipe, ffl_node node, const char *param
     pair[1] = value.count ? value.list[value.count - 1] : 0;
 }
 
-static ffl_status list_sidecar(const io_input *input, ffl_error *error)
+static ffl_status list_sidecar(const io_input *input, const io_sidecar *sidecar, ffl_error *error)
 {
-    char *path = ffl_io_print("%s.json", input->path);
+    char *raster = sidecar->is_beside_target ? ffl_os_follow_links(input->path) : strdup(input->path);
+    char *path = raster ? ffl_io_print("%s.json", raster) : NULL;
     ffl_status status = path ? ffl_io_files_add(input->files, path, error) : IO_FAIL_MEMORY(error);
     free(path);
+    free(raster);
     return status;
 }
 
@@ -101,7 +103,7 @@ ffl_status ffl_io_gather_hints(const ffl_recipe *recipe, ffl_node node, io_input
     IO_TRY(ffl_io_read_sidecar(input->path, &hints->sidecar, error));
     input->has_sidecar = hints->sidecar.window.width > 0;
     if (input->has_sidecar)
-        IO_TRY(list_sidecar(input, error));
+        IO_TRY(list_sidecar(input, &hints->sidecar, error));
     apply_sidecar(input, hints);
     input->packed = hints->encoding != IO_NO_SAMPLE;
     return FFL_OK;

@@ -190,23 +190,19 @@ static ffl_status feel_down(const io_input *input, const io_raw_layout *layout, 
     return FFL_OK;
 }
 
-/* A map four times as wide as it is tall, or as tall as it is wide, has the length of a square. */
+/* A map four times as wide as it is tall has the length of a square. */
 static ffl_status doubt_square(const io_input *input, const io_raw_layout *layout, glance *seen,
                                ffl_error *error)
 {
-    uint64_t side = layout->width, widths[] = {2 * side, side / 2};
-    double as_square, as_other;
+    unsigned long long side = layout->width;
+    double as_square, as_wide;
     IO_TRY(feel_down(input, layout, side, seen, &as_square, error));
-    for (size_t i = 0; i < IO_COUNT(widths); i++) {
-        IO_TRY(feel_down(input, layout, widths[i], seen, &as_other, error));
-        if (as_other > 0 && as_square > MUCH_ROUGHER * as_other)
-            return IO_FAIL(
-                error, FFL_ERROR_FORMAT,
-                "its length is that of a square of %llu, but its rows fit together better as "
-                "%llux%llu; give `raw_size`",
-                (unsigned long long)side, (unsigned long long)widths[i],
-                (unsigned long long)(side * side / widths[i]));
-    }
+    IO_TRY(feel_down(input, layout, 2 * side, seen, &as_wide, error));
+    if (as_wide > 0 && as_square > MUCH_ROUGHER * as_wide)
+        return IO_FAIL(error, FFL_ERROR_FORMAT,
+                       "its length is that of a square of %llu, but its rows fit together better as "
+                       "%llux%llu; give `raw_size`",
+                       side, 2 * side, side / 2);
     return FFL_OK;
 }
 

@@ -26,11 +26,21 @@ void ffl_io_store_init(io_store *store)
     ffl_os_lock_init(&store->lock);
 }
 
+/* Some of GDAL's formats, such as Zarr, are folders. */
+static ffl_status open_folder(const io_input *input, io_grid *grid, ffl_error *error)
+{
+    ffl_status status = ffl_io_open_with_gdal(input, grid, error);
+    bool is_raster = grid->width > 0;
+    return status == FFL_OK || is_raster
+               ? status
+               : IO_FAIL(error, FFL_ERROR_IO, "it is a directory, and GDAL reads no raster from it");
+}
+
 ffl_status ffl_io_store_open(io_store *store, io_input input, ffl_error *error)
 {
     os_facts facts;
     if (ffl_os_path_facts(input.path, &facts) && facts.kind == OS_FOLDER)
-        return ffl_io_open_with_gdal(&input, &store->grid, error);
+        return open_folder(&input, &store->grid, error);
     store->file = input.file = ffl_os_open(input.path);
     if (store->file < 0 || !ffl_os_file_facts(store->file, &facts))
         return IO_FAIL(error, IO_STATUS_OF(errno), "%s", strerror(errno));

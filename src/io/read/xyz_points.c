@@ -268,6 +268,16 @@ static ffl_status add_point(table *file, const row *fields, long long line, ffl_
     return FFL_OK;
 }
 
+/* A spreadsheet's errors, such as #DIV/0! and #N/A, start as comments do. */
+static bool starts_comment(const char *text)
+{
+    if (*text != '#')
+        return false;
+    size_t capitals = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    char after = text[1 + capitals];
+    return !(capitals > 0 && (after == '!' || after == '?')) && strncmp(text, "#N/A", 4) != 0;
+}
+
 static ffl_status read_rows(io_text *text, table *file, ffl_error *error)
 {
     while (!file->is_survey || !file->notation->mark) {
@@ -279,7 +289,7 @@ static ffl_status read_rows(io_text *text, table *file, ffl_error *error)
         if (!line || (!in_data && number > MAX_TITLE_LINES))
             return in_data ? FFL_OK
                            : IO_FAIL(error, FFL_ERROR_FORMAT, "it has no rows of x, y and a height");
-        bool is_comment = line[strspn(line, " \t")] == '#';
+        bool is_comment = starts_comment(line + strspn(line, " \t"));
         split(line + (is_comment ? strspn(line, " \t#") : 0), &fields);
         if (fields.count == 0 || (in_data && is_comment))
             continue;

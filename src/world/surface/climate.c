@@ -13,6 +13,10 @@
 enum { TEMPERATURE, COOLING, MOISTURE, WIND, RAIN_SHADOW, REACH, WATER, VARIETY, SCALE, SALT };
 enum { BLOCK = 32, RAYS = 3, MOST_STEPS = 24 };
 
+/* Each cell of a large heightmap's lattice is a long read, so a close view of one takes small blocks.
+ */
+enum { SMALL_BLOCK = 4, LARGE_SAMPLES = 1 << 26, CLOSE_SAMPLES_A_CELL = 64 };
+
 static const float FULL_SHADOW_M = 700; /* a crest this far above a place gives half the most drought */
 static const float FULL_LIFT_M = 400;   /* and a climb of this much, half the most rain */
 static const float MOST_DROUGHT = 0.85f, MOST_RAIN = 0.35f;
@@ -86,15 +90,16 @@ static fan lay_fan(const ffl_op *op, double cell)
 }
 
 /* Adds to one row of a block. `land` is at its first point, and holds heights above the sea, or 0. */
-static void blow_over(const ffl_op *op, const fan *f, const float *land, int stride, float *moisture)
+static void blow_over(const ffl_op *op, const fan *f, const float *land, int stride, int side,
+                      float *moisture)
 {
     /* Air stays at the height of the ridges just ahead, so a valley within a range is as wet as they
      * are. */
     float level[BLOCK];
-    memcpy(level, land, sizeof level);
+    memcpy(level, land, (size_t)side * sizeof *level);
     for (int ray = 0; ray < RAYS; ray++)
         for (int k = 0; k < f->steps / 4; k++)
-            for (int i = 0; i < BLOCK; i++)
+            for (int i = 0; i < side; i++)
                 level[i] = ffl_maxf(level[i], land[i - f->z[ray][k] * stride - f->x[ray][k]]);
     float shadow[BLOCK] = {0}, upwind[BLOCK] = {0}, sea[BLOCK] = {0}, total = 0;
     for (int ray = 0; ray < RAYS; ray++) {
@@ -103,17 +108,17 @@ static void blow_over(const ffl_op *op, const fan *f, const float *land, int str
             const float *there = land + f->z[ray][k] * stride + f->x[ray][k];
             float far = (float)k / (float)f->steps, weight = 1 - far * far;
             total += weight;
-            for (int i = 0; i < BLOCK; i++) {
+            for (int i = 0; i < side; i++) {
                 crest[i] = ffl_maxf(crest[i], (there[i] - level[i]) * weight);
                 upwind[i] += there[i] * weight;
                 sea[i] += there[i] > 0 ? 0 : weight;
             }
         }
-        for (int i = 0; i < BLOCK; i++)
+        for (int i = 0; i < side; i++)
             shadow[i] += crest[i] / RAYS;
     }
     float strength = (float)op->args[RAIN_SHADOW].number, water = (float)op->args[WATER].number;
-    for (int i = 0; i < BLOCK; i++) {
+    for (int i = 0; i < side; i++) {
         float lift = ffl_maxf(level[i] - upwind[i] / total, 0);
         moisture[i] += strength * (MOST_RAIN * lift / (lift + FULL_LIFT_M) -
                                    MOST_DROUGHT * shadow[i] / (shadow[i] + FULL_SHADOW_M)) +
@@ -138,15 +143,16 @@ static ffl_status add_wind(ffl_job *job, const ffl_world *world, const ffl_windo
     FFL_TRY(ffl_evaluate(job, world->natural, &around, land));
     for (size_t i = 0; i < count; i++)
         land[i] = ffl_maxf(land[i] - (float)world->info.sea_level, 0);
-    int stride = around.window.width;
-    for (int j = 0; j < BLOCK; j++)
-        blow_over(op, &f, land + (j - f.north) * stride - f.west, stride, moisture + j * BLOCK);
+    int stride = around.window.width, side = window->width;
+    for (int j = 0; j < side; j++)
+        blow_over(op, &f, land + (j - f.north) * stride - f.west, stride, side, moisture + j * side);
     return FFL_OK;
 }
 
 typedef struct lattice {
     const ffl_world *world;
     double cell;
+    int side; /* of a block, whose rows are packed */
 } lattice;
 
 static ffl_status make_block(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
@@ -154,7 +160,8 @@ static ffl_status make_block(ffl_job *job, const void *user, const ffl_cache_key
 {
     const lattice *l = user;
     const ffl_op *op = ffl_section_of(l->world, FFL_ROOT_CLIMATE);
-    ffl_domain domain = {.window = {key->x * BLOCK, key->z * BLOCK, BLOCK, BLOCK, l->cell, l->cell}};
+    ffl_domain domain = {
+        .window = {key->x * l->side, key->z * l->side, l->side, l->side, l->cell, l->cell}};
     block *work = FFL_SCRATCH(job, block, 1);
     float *region = FFL_SCRATCH(job, float, BLOCK *BLOCK);
     if (!work || !region)
@@ -162,8 +169,9 @@ static ffl_status make_block(ffl_job *job, const void *user, const ffl_cache_key
     for (int f = 0; f < FIELDS; f++) {
         const ffl_op *input = op->args[f == WARMTH ? TEMPERATURE : MOISTURE].op;
         FFL_TRY(ffl_evaluate(job, input, &domain, work->values[f]));
-        FFL_TRY(ffl_noise_grid(job, (const ffl_noise *)op->state + f, &domain.window, region, BLOCK));
-        for (int i = 0; i < BLOCK * BLOCK; i++)
+        FFL_TRY(ffl_noise_grid(job, (const ffl_noise *)op->state + f, &domain.window, region,
+                               (size_t)l->side));
+        for (int i = 0; i < l->side * l->side; i++)
             work->values[f][i] += region[i];
     }
     FFL_TRY(add_wind(job, l->world, &domain.window, work->values[WETNESS]));
@@ -177,14 +185,15 @@ static ffl_status make_block(ffl_job *job, const void *user, const ffl_cache_key
 }
 
 /* Copies the part of a block that lies in the window, whose fields are packed one after the other. */
-static void copy_block(const block *from, const ffl_cache_key *key, const ffl_window *w, float *values)
+static void copy_block(const block *from, int side, const ffl_cache_key *key, const ffl_window *w,
+                       float *values)
 {
-    int left = (int)(key->x * BLOCK - w->column), top = (int)(key->z * BLOCK - w->row);
-    int first = ffl_maxi(left, 0), count = ffl_mini(left + BLOCK, w->width) - first;
+    int left = (int)(key->x * side - w->column), top = (int)(key->z * side - w->row);
+    int first = ffl_maxi(left, 0), count = ffl_mini(left + side, w->width) - first;
     for (int f = 0; f < FIELDS; f++)
-        for (int j = ffl_maxi(top, 0); j < ffl_mini(top + BLOCK, w->height); j++)
+        for (int j = ffl_maxi(top, 0); j < ffl_mini(top + side, w->height); j++)
             memcpy(values + (f * w->height + j) * w->width + first,
-                   &from->values[f][(j - top) * BLOCK + first - left], (size_t)count * sizeof *values);
+                   &from->values[f][(j - top) * side + first - left], (size_t)count * sizeof *values);
 }
 
 ffl_status ffl_climate_over(ffl_job *job, const ffl_tile *tile, ffl_climate *climate)
@@ -193,19 +202,24 @@ ffl_status ffl_climate_over(ffl_job *job, const ffl_tile *tile, ffl_climate *cli
     const ffl_op *op = ffl_section_of(world, FFL_ROOT_CLIMATE);
     /* A far view gets a coarser lattice, so that climate never costs more than the ground itself. */
     double spacing = ffl_maxd(tile->window.spacing_x, tile->window.spacing_z);
-    lattice l = {world, ffl_coarse_cell(ffl_maxd(op->args[REACH].number / MOST_STEPS, 4 * spacing))};
+    lattice l = {world, ffl_coarse_cell(ffl_maxd(op->args[REACH].number / MOST_STEPS, 4 * spacing)),
+                 BLOCK};
+    const ffl_window *extent = &world->info.extent;
+    bool is_large = (int64_t)extent->width * extent->height > LARGE_SAMPLES;
+    if (is_large && l.cell >= CLOSE_SAMPLES_A_CELL * spacing)
+        l.side = SMALL_BLOCK;
     ffl_window w = ffl_coarse_window(&tile->window, l.cell);
     float *values = FFL_SCRATCH(job, float, FIELDS *w.width *w.height);
     if (!values)
         return FFL_FAIL_MEMORY(job->error);
     uint64_t ground = ffl_hash_double(world->natural->key, world->info.sea_level);
-    ffl_cache_key key = {.source = ffl_hash_double(ffl_hash(op->key, ground), l.cell)};
-    for (key.z = ffl_floor_div(w.row, BLOCK); key.z * BLOCK < w.row + w.height; key.z++)
-        for (key.x = ffl_floor_div(w.column, BLOCK); key.x * BLOCK < w.column + w.width; key.x++) {
+    ffl_cache_key key = {.source = ffl_hash_double(ffl_hash(op->key, ground), l.cell), .level = l.side};
+    for (key.z = ffl_floor_div(w.row, l.side); key.z * l.side < w.row + w.height; key.z++)
+        for (key.x = ffl_floor_div(w.column, l.side); key.x * l.side < w.column + w.width; key.x++) {
             ffl_cached cached;
             ffl_mark mark = ffl_scratch_mark(job);
             FFL_TRY(ffl_cache_get(job, &key, make_block, &l, &cached));
-            copy_block(cached.data, &key, &w, values);
+            copy_block(cached.data, l.side, &key, &w, values);
             ffl_cache_release(job->context, &cached);
             ffl_scratch_rewind(job, mark);
         }
