@@ -1,5 +1,6 @@
 /* What people type: a recipe as YAML, then after a zero byte a command line, one word to a line. What
- * opens must be sampled within its bounds, and keep its ground when saved. */
+ * opens must be sampled within its bounds, and keep its ground when saved, in full or into its own
+ * text. */
 #include "harness.h"
 
 #include "request/request.h"
@@ -33,9 +34,15 @@ static void try_recipe(ffl_context *context, const char *text, const cli_request
     if (!succeeded(ffl_recipe_parse(context, text, strlen(text), &options, &recipe, &refusal),
                    &refusal))
         return;
-    if (succeeded(ffl_recipe_save(recipe, "saved.yaml", NULL, &refusal), &refusal)) {
+    ffl_print_options saving;
+    ffl_print_options_init(&saving, sizeof saving);
+    saving.original_length = strlen(text);
+    uint64_t before = ground_of(recipe);
+    for (int edits = 0; edits < 2; edits++, saving.original = text) {
+        if (!succeeded(ffl_recipe_save_with(recipe, "saved.yaml", &saving, &refusal), &refusal))
+            continue;
         OK(ffl_recipe_open(context, "saved.yaml", NULL, &again, &error));
-        uint64_t before = ground_of(recipe), after = before ? ground_of(again) : 0;
+        uint64_t after = before ? ground_of(again) : 0;
         assert_true(!after || after == before);
         ffl_recipe_destroy(again);
     }

@@ -92,9 +92,9 @@ typedef struct ffl_context_options {
     uint32_t size;
     /* Threads that may work on one call, counting the caller. Default 0: one for each core. */
     uint32_t threads;
-    /* Budget for results kept between calls, such as eroded landmasses. Results in use stay even
-     * if they exceed it, and erosion raises it to 32 MiB plus twice its largest landmass if it is
-     * less. It changes speed, never results. Default 256 MiB. */
+    /* Budget for results kept between calls, such as eroded landmasses. Results that the work keeps
+     * coming back to stay even if they exceed it, and erosion always has 32 MiB beside those. It
+     * changes speed, never results. Default 256 MiB. */
     uint64_t cache_bytes;
 
     /* Your allocator: both or neither. Called from any thread. `allocate` returns memory aligned as

@@ -205,7 +205,8 @@ static bool restack(pass *p, text_entry entry, ffl_node had, ffl_node wanted)
     const ffl_param_info *param, *over = NULL;
     text_entry under = {0};
     int best = 0;
-    for (size_t i = 0; (param = ffl_param_at(type, i)); i++) {
+    bool is_new = namesake(p, wanted) == FFL_NO_NODE;
+    for (size_t i = 0; is_new && (param = ffl_param_at(type, i)); i++) {
         int score =
             likeness(p, had, ffl_graph_value(p->wanted, wanted, param->name).source, true, LOOK_BELOW);
         if (score > best)
@@ -252,12 +253,10 @@ static void compare_input(pass *p, ffl_node node, const char *input, ffl_node ha
         add_pair(p, (pair){had, wanted, entry});
     } else {
         ffl_node named = namesake(p, wanted);
-        bool stacks = entry.key && had != FFL_NO_NODE && (named == FFL_NO_NODE || holds_node(entry));
-        if (stacks && restack(p, entry, had, wanted))
-            ;
-        else if (named != FFL_NO_NODE)
+        bool is_moved = entry.key && had != FFL_NO_NODE && restack(p, entry, had, wanted);
+        if (!is_moved && named != FFL_NO_NODE)
             refer(p, node, input, named);
-        else
+        else if (!is_moved)
             set(p, node,
                 (text_new){TEXT_FORM_NODE, input,
                            .text = ffl_recipe_get_type(p->wanted, wanted)->name});

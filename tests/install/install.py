@@ -31,7 +31,10 @@ class Installed(InEmptyFolder):
         cls.prefix = (cls.work / "first").rename(cls.work / "moved")
         cls.lib = next(cls.prefix.rglob("libfarfell.a")).parent
 
-    def check_programs(self, core, io, shared, **environment):
+    def check_programs(self, core, text, io, shared, **environment):
+        self.assertIn("seed: 7 ", run(text, **environment))
+        self.assertEqual("libfarfell_text" in needed_by(text), shared)
+        self.assertLessEqual(needed_by(text), {"libfarfell_text", "libfarfell", "libyaml-0", "libc", "libm", "libpthread"})
         self.assertIn("128 m wide", run(core, **environment))
         run(io, f"{io}.png", **environment)
         self.assertEqual(Path(f"{io}.png").read_bytes()[:4], b"\x89PNG")
@@ -42,13 +45,13 @@ class Installed(InEmptyFolder):
         build = self.work / "cmake"
         run("cmake", "-GNinja", "-S", CONSUMER, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
         run("cmake", "--build", build)
-        self.check_programs(build / "core", build / "io", shared=False)
-        self.check_programs(build / "core_shared", build / "io_shared", shared=True)
+        self.check_programs(build / "core", build / "text", build / "io", shared=False)
+        self.check_programs(build / "core_shared", build / "text_shared", build / "io_shared", shared=True)
 
     def test_pkg_config(self):
         for shared in (True, False):
             programs = []
-            for name, source in [("farfell", TOP / "examples/chunk.c"),
+            for name, source in [("farfell", TOP / "examples/chunk.c"), ("farfell_text", CONSUMER / "preset.c"),
                                  ("farfell_io", CONSUMER / "picture.c")]:
                 flags = run("pkg-config", "--cflags", "--libs", *([] if shared else ["--static"]), name,
                             PKG_CONFIG_PATH=str(self.lib / "pkgconfig"))
@@ -56,10 +59,12 @@ class Installed(InEmptyFolder):
                     flags = re.sub(r"-l(farfell\w*)", r"-l:lib\1.a", flags)
                 programs.append(self.work / f"{name}_{shared}")
                 run("cc", source, "-o", programs[-1], *shlex.split(flags))
-            self.check_programs(programs[0], programs[1], shared, LD_LIBRARY_PATH=str(self.lib))
+            self.check_programs(*programs, shared=shared, LD_LIBRARY_PATH=str(self.lib))
 
     def test_package_files_hold_no_absolute_path(self):
-        for path in [*self.lib.glob("pkgconfig/*"), *self.lib.glob("cmake/farfell/*")]:
+        paths = [*self.lib.glob("pkgconfig/*"), *self.lib.glob("cmake/farfell/*")]
+        self.assertLessEqual({"farfell_io.pc", "farfell-targets.cmake"}, {path.name for path in paths})
+        for path in paths:
             self.assertNotRegex(path.read_text(), f"/usr/lib|{re.escape(str(TOP))}|/first")
 
     def test_the_program_runs(self):
@@ -86,8 +91,10 @@ class Installed(InEmptyFolder):
             run("clang", f"--target={target}", "-ffreestanding", "-fsyntax-only", "-Wpadded", "-Werror",
                 f"-I{self.prefix}/include", source)
 
-    def declared(self, in_io):
-        headers = [h for h in (self.prefix / "include/farfell").iterdir() if h.read_text().startswith("/* libfarfell_io") == in_io]
+    def declared(self, *libraries):
+        """A header's first line names its library, unless that is the core."""
+        headers = [h for h in (self.prefix / "include/farfell").iterdir()
+                   if re.match(r"(?:/\* libfarfell_(\w+))?", h.read_text()).groups("core")[0] in libraries]
         text = "".join(header.read_text() for header in headers)
         return set(re.findall(r"^FFL_API[^(;]*?(\w+)\(", text, re.MULTILINE))
 
@@ -95,18 +102,18 @@ class Installed(InEmptyFolder):
         source = self.work / "all.cpp"
         source.write_text(
             "#include <farfell/farfell.h>\n#include <farfell/export.h>\n"
-            + "".join(f"auto *use_{name} = {name};\n" for name in self.declared(False) | self.declared(True))
+            + "".join(f"auto *use_{name} = {name};\n" for name in self.declared("core", "text", "io"))
             + "int main() {}\n")
         run("c++", source, f"-I{self.prefix}/include", f"-L{self.lib}", "-lfarfell_io", "-lfarfell",
             "-o", self.work / "all")
 
     def test_shared_libraries_export_just_the_public_functions(self):
-        self.assertEqual(symbols(self.lib / "libfarfell.so", "-D", "--defined-only"), self.declared(False))
-        self.assertEqual(symbols(self.lib / "libfarfell_io.so", "-D", "--defined-only"),
-                         self.declared(True))
+        self.assertEqual(symbols(self.lib / "libfarfell.so", "-D", "--defined-only"), self.declared("core"))
+        self.assertEqual(symbols(self.lib / "libfarfell_io.so", "-D", "--defined-only"), self.declared("text", "io"))
+        self.assertEqual(symbols(self.lib / "libfarfell_text.so", "-D", "--defined-only"), self.declared("text"))
 
     def test_static_libraries_keep_to_their_prefix(self):
-        for name in ("libfarfell.a", "libfarfell_io.a"):
+        for name in ("libfarfell.a", "libfarfell_text.a", "libfarfell_io.a"):
             names = symbols(self.lib / name, "--extern-only", "--defined-only")
             self.assertEqual({n for n in names if not n.startswith(("ffl", "FFL_"))}, set())
 
@@ -116,6 +123,13 @@ class Installed(InEmptyFolder):
         allowed = re.compile(r"_.*|pthread_.*|sched_getaffinity|sysconf|clock_gettime|getenv|malloc|free"
                              r"|mem.*|str.*|bcmp|v?snprintf|(sqrt|floor|ceil|nextafter)f?")
         used = symbols(self.lib / "libfarfell.so", "-D", "--undefined-only")
+        self.assertEqual({name for name in used if not allowed.fullmatch(name)}, set())
+
+    def test_the_text_library_needs_only_libyaml_and_iso_c_without_files(self):
+        allowed = re.compile(r"_.*|ffl_.*|yaml_.*|(m|c|re)alloc|free|qsort|floor|v?snprintf|bcmp|mem(chr|cmp|cpy|move|set)"
+                             r"|str(chr|n?cmp|cpy|c?spn|len|pbrk|str|tod|toull)")
+        used = symbols(self.lib / "libfarfell_text.so", "-D", "--undefined-only")
+        self.assertIn("yaml_parser_parse", used)
         self.assertEqual({name for name in used if not allowed.fullmatch(name)}, set())
 
     def test_the_core_has_no_mutable_globals(self):

@@ -160,6 +160,10 @@ static void reconnect(ffl_recipe *recipe, ffl_node node, const ffl_param_info *i
     int kind = roll_int(dice, 0, 6);
     if (kind < 4)
         OK(ffl_recipe_add(recipe, NEW[kind][0], &source, &error));
+    if (kind < 4 && NEW[kind][1]) /* no text can take back an input that "<<" gives */
+        OK(ffl_recipe_set_number(recipe, source, NEW[kind][1], 1, &error));
+    if (kind == 2)
+        OK(ffl_recipe_set_number(recipe, source, "a", 2, &error));
     if (kind < 4 && NEW[kind][1] && old != FFL_NO_NODE)
         OK(ffl_recipe_connect(recipe, source, NEW[kind][1], old, &error));
     if (kind == 4 && old != FFL_NO_NODE)

@@ -186,6 +186,11 @@ const char *ffl_recipe_input_at(const ffl_recipe *recipe, size_t index)
 {
     if (*ffl_recipe_get_path(recipe) && index-- == 0)
         return ffl_recipe_get_path(recipe);
-    const ffl_file_info *file = ffl_recipe_get_file(recipe);
-    return file && index < file->file_count ? file->files[index] : NULL;
+    for (ffl_node node = 0; ffl_recipe_get_type(recipe, node); node++) {
+        const ffl_file_info *file = ffl_io_file_of(ffl_recipe_get_raster(recipe, node));
+        if (file && index < file->file_count)
+            return file->files[index];
+        index -= file ? file->file_count : 0;
+    }
+    return NULL;
 }

@@ -1,5 +1,6 @@
 #include "io/recipe/save.h"
 
+#include "io/inputs.h"
 #include "io/output.h"
 #include "io/path.h"
 #include "shared/float_mode.h"
@@ -37,6 +38,7 @@ ffl_status ffl_recipe_save_with(const ffl_recipe *recipe, const char *path,
     IO_NEED(path, error);
     ffl_print_options settled = {0};
     IO_TRY(ffl_io_options_take(&settled, sizeof settled, options, error));
+    IO_TRY(ffl_io_check_heightmaps(recipe, path, error));
     if (!settled.format && ffl_io_is_among(ffl_io_extension(path), "c h cpp"))
         settled.format = "c";
     ffl_text_out out = {0};
