@@ -2,13 +2,11 @@
 
 #include "failure.h"
 
-#include <errno.h>
+#include <SDL.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static file_stamp stamp_of(const char *path)
 {
@@ -25,6 +23,22 @@ static file_stamp stamp_of(const char *path)
 static bool same_stamp(file_stamp a, file_stamp b)
 {
     return a.seconds == b.seconds && a.nanoseconds == b.nanoseconds && a.bytes == b.bytes;
+}
+
+/* It has no bytes if the file cannot be read, or is too large for a recipe. */
+static file_text text_of(const char *path)
+{
+    file_text text = {0};
+    int64_t bytes = stamp_of(path).bytes;
+    if (bytes > 0 && bytes <= FFL_MAX_RECIPE_BYTES)
+        text.bytes = SDL_LoadFile(path, &text.length);
+    return text;
+}
+
+static void keep_yaml(document *d, const char *path)
+{
+    SDL_free(d->yaml.bytes);
+    d->yaml = text_of(path);
 }
 
 bool file_exists(const char *path)
@@ -139,7 +153,7 @@ static void push(document *d, ffl_recipe *recipe)
 static void suggest_save_path(document *d)
 {
     const char *name = document_name(d), *dot = strrchr(name, '.');
-    if (dot && (strcmp(dot, ".yaml") == 0 || strcmp(dot, ".yml") == 0))
+    if (d->yaml.bytes)
         memcpy(d->save_path, d->source, sizeof d->save_path);
     else
         snprintf(d->save_path, sizeof d->save_path, "%.*s.yaml",
@@ -159,10 +173,11 @@ static bool load(document *d, const char *source, const cli_changes *changes)
         return false;
     bool is_another = strcmp(d->source, path) != 0;
     memcpy(d->source, path, sizeof path);
+    keep_yaml(d, ffl_recipe_get_path(recipe));
     if (is_another)
         suggest_save_path(d);
     d->stamp = stamp;
-    d->changed_outside = d->in_gesture = d->unread = false;
+    d->changed_outside = d->in_gesture = d->unread = d->reread = false;
     push(d, recipe);
     d->saved_number = d->last_number;
     return d->problem.status == FFL_OK;
@@ -185,6 +200,8 @@ void document_close(document *d)
         ffl_recipe_destroy(d->history[--d->count].recipe);
     ffl_world_destroy(d->world);
     ffl_recipe_destroy(d->shown);
+    SDL_free(d->yaml.bytes);
+    d->yaml.bytes = NULL;
     d->world = NULL;
     d->shown = NULL;
 }
@@ -201,30 +218,28 @@ void document_commit(document *d, ffl_recipe *edited)
     d->in_gesture = true;
 }
 
-/* Heightmap files are read only when a recipe is opened, so the recipe takes a trip through a file. */
-static void reread_heightmaps(document *d)
+static bool reread_heightmaps(document *d)
 {
-    const char *folder = getenv("TMPDIR");
-    char path[PATH_BYTES];
-    snprintf(path, sizeof path, "%s/farfell-XXXXXX.yaml", folder && *folder ? folder : "/tmp");
-    int descriptor = mkstemps(path, (int)strlen(".yaml"));
-    if (descriptor < 0) {
-        describe_failure(&d->problem, "cannot make %.800s: %s", path, strerror(errno));
-        return;
+    ffl_open_options options;
+    ffl_open_options_init(&options, sizeof options);
+    options.listener = d->listener;
+    ffl_recipe *recipe = document_begin_edit(d);
+    for (ffl_node node = 0; recipe && ffl_recipe_get_type(recipe, node); node++) {
+        if (ffl_recipe_get_raster(recipe, node) &&
+            ffl_load_heightmap_file(NULL, recipe, node, &options, &d->problem) != FFL_OK) {
+            ffl_recipe_destroy(recipe);
+            return false;
+        }
     }
-    close(descriptor);
-    ffl_recipe *recipe;
-    if (ffl_recipe_save(document_recipe(d), path, "yaml", &d->problem) == FFL_OK &&
-        cli_open_source(d->context, path, NULL, d->listener, &recipe, &d->problem) == FFL_OK)
+    if (recipe)
         push(d, recipe);
-    remove(path);
+    return recipe;
 }
 
 void document_end_gesture(document *d)
 {
     if (d->reread && d->in_gesture)
-        reread_heightmaps(d);
-    d->reread = false;
+        d->reread = !reread_heightmaps(d);
     d->in_gesture = false;
 }
 
@@ -272,27 +287,77 @@ void document_watch(document *d)
         document_reload(d);
 }
 
+static bool saves_to_source(const document *d)
+{
+    return strcmp(d->save_path, d->source) == 0;
+}
+
 bool document_would_overwrite(const document *d)
 {
-    if (strcmp(d->save_path, d->source) != 0)
+    if (!saves_to_source(d))
         return file_exists(d->save_path);
     file_stamp stamp = stamp_of(d->source);
     return stamp.bytes > 0 && (d->unread || !same_stamp(stamp, d->stamp));
 }
 
+bool document_would_merge(const document *d)
+{
+    return saves_to_source(d) && d->yaml.bytes &&
+           (d->changed_outside || !same_stamp(stamp_of(d->source), d->stamp));
+}
+
+/* As an edit of `original`, or in full if that has no bytes. */
+static bool write_yaml(document *d, const char *path, file_text original, file_text base)
+{
+    ffl_print_options options;
+    ffl_print_options_init(&options, sizeof options);
+    options.format = "yaml";
+    options.original = original.bytes;
+    options.original_length = original.length;
+    options.base = base.bytes;
+    options.base_length = base.length;
+    return ffl_recipe_save_with(document_recipe(d), path, &options, &d->problem) == FFL_OK;
+}
+
+/* A copy gets the comments of the recipe's own file, which Undo may have gone back to. */
+static bool write_copy(document *d, const char *path)
+{
+    const file_text none = {0};
+    file_text earlier = d->yaml.bytes ? none : text_of(ffl_recipe_get_path(document_recipe(d)));
+    bool is_saved =
+        write_yaml(d, path, d->yaml.bytes ? d->yaml : earlier, none) || write_yaml(d, path, none, none);
+    SDL_free(earlier.bytes);
+    return is_saved;
+}
+
+/* If the file is gone, or no longer a recipe, the text that was last read stands in for it. */
+static bool write_source(document *d, bool merges)
+{
+    const file_text none = {0};
+    file_text now = text_of(d->source);
+    bool is_saved = (now.bytes && write_yaml(d, d->source, now, merges ? d->yaml : none)) ||
+                    write_yaml(d, d->source, d->yaml, none);
+    SDL_free(now.bytes);
+    return is_saved;
+}
+
 bool document_save(document *d)
 {
-    ffl_error error;
-    if (ffl_recipe_save(document_recipe(d), d->save_path, "yaml", &error) != FFL_OK) {
-        d->problem = error;
+    bool merges = document_would_merge(d);
+    if (!(saves_to_source(d) ? write_source(d, merges) : write_copy(d, d->save_path)))
         return false;
-    }
     memcpy(d->source, d->save_path, sizeof d->source);
     d->stamp = stamp_of(d->source);
+    keep_yaml(d, d->source);
     d->changes = NULL;
     d->changed_outside = d->in_gesture = d->unread = false;
     d->saved_number = d->history[d->current].number;
     d->problem.status = FFL_OK;
+    /* The file is an input now, which no export may replace. */
+    ffl_recipe_set_path(d->history[d->current].recipe, d->source, &d->problem);
+    ffl_recipe_set_path(d->shown, d->source, &d->problem);
+    if (merges)
+        document_reload(d);
     return true;
 }
 
@@ -303,7 +368,7 @@ bool document_rescue(document *d, char path[PATH_BYTES])
     for (int i = 1; i < 1000; i++) {
         snprintf(path, PATH_BYTES, "%.*s.unsaved-%d.yaml", stem, d->save_path, i);
         if (!file_exists(path))
-            return ffl_recipe_save(document_recipe(d), path, "yaml", &d->problem) == FFL_OK;
+            return write_copy(d, path);
     }
     return FAIL(&d->problem, "there are too many files like %.900s", path);
 }

@@ -16,6 +16,11 @@ typedef struct file_stamp {
     int64_t seconds, nanoseconds, bytes;
 } file_stamp;
 
+typedef struct file_text {
+    char *bytes;
+    size_t length;
+} file_text;
+
 typedef struct document {
     ffl_context *context;
     const cli_changes *changes; /* the command line's, made again when the source reloads; or NULL */
@@ -23,6 +28,7 @@ typedef struct document {
     char source[PATH_BYTES];
     char save_path[PATH_BYTES];
     file_stamp stamp;
+    file_text yaml; /* the source as it was last read or saved; no bytes unless it is a recipe file */
     bool changed_outside; /* and not reloaded, because of unsaved edits */
     bool unread;          /* the file holds something that is in no revision */
 
@@ -30,7 +36,7 @@ typedef struct document {
     int current, count;
     unsigned last_number, saved_number;
     bool in_gesture; /* further edits join the current revision */
-    bool reread;     /* the gesture changed how a heightmap file is read */
+    bool reread;     /* a heightmap's keys have changed since it was read */
 
     /* A ride needs a railway that fits. What is added for it is no edit, and is not saved. */
     bool lends_railway;
@@ -77,6 +83,11 @@ void document_reload(document *d);
 
 /* Whether saving would replace a file that this document has not read. */
 bool document_would_overwrite(const document *d);
+
+/* Whether that file is the source, so that saving would keep the changes made to it meanwhile. */
+bool document_would_merge(const document *d);
+
+/* A recipe file keeps its comments and layout: only the values that differ are written. */
 bool document_save(document *d);
 
 /* Saves under a name that is free, which it writes to `path`. */

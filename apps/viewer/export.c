@@ -32,6 +32,7 @@ static int run(void *user)
     ffl_write_map_options map;
     ffl_write_map_options_init(&map, sizeof map);
     map.layer = t->layer;
+    map.place = t->place;
     t->error.status =
         export_is_mesh(t->path)
             ? ffl_write_mesh(t->context, t->world, &t->window, t->path, NULL, &monitor, &t->error)
@@ -59,10 +60,12 @@ bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, c
                     FFL_MAX_SIDE, FFL_MIN_SPACING);
     *t = (struct export_task){
         .context = context,
+        .place = ffl_recipe_get_file(recipe),
         .window = {0, 0, (int32_t)e->samples, (int32_t)e->samples, e->spacing, e->spacing},
         .layer = e->layer};
     memcpy(t->path, e->path, sizeof t->path);
-    if (ffl_world_create(recipe, &t->world, error) != FFL_OK)
+    if (ffl_output_check(recipe, t->path, error) != FFL_OK ||
+        ffl_world_create(recipe, &t->world, error) != FFL_OK)
         return false;
     const ffl_window *map = &ffl_world_get_info(t->world)->extent;
     const double endless[] = {-INFINITY, INFINITY};

@@ -1,92 +1,22 @@
 """farfell-view in a window of its own X server, with real keys and a real mouse.
 usage: window.py PROGRAM [TEST...]"""
-import os
-import select
-import shutil
+import re
 import signal
-import subprocess
-import sys
-import tempfile
-import time
 import unittest
-from pathlib import Path
 
+from on_screen import PATIENCE, RECIPE, OnScreen
 from pictures import read_png, write_png
 
-PROGRAM = str(Path(sys.argv.pop(1)).resolve())
-SKIPPED = 77
-PATIENCE = 120  # seconds; only a failing test waits this long
-RECIPE = "farfell: 1\nseed: 5\nheight: {type: noise, factor: 0, offset: %s}\n"
 # Pixels of the panel.
 SCALE_SLIDER, RANGE_BRANCH, RANGE_HIGH = (120, 204), (60, 178), (160, 198)
 HEIGHT_BRANCH = (60, 138)
 RAILWAY_BRANCH, RAILWAY_SWITCH = (60, 232), (36, 252)  # when it is scrolled to the end
 
 
-class Window(unittest.TestCase):
-    environment: dict[str, str]
-
-    @classmethod
-    def setUpClass(cls):
-        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "480x300x24", "-nolisten", "tcp",
-                                   "-noreset"],
-                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-        cls.addClassCleanup(server.communicate)
-        cls.addClassCleanup(server.terminate)
-        assert server.stdout
-        cls.environment = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip(),
-                           "SDL_VIDEODRIVER": "x11"}
-
+class Window(OnScreen):
     def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-        self.file = self.folder / "land.yaml"
-        self.file.write_text(RECIPE % 10)
-        self.viewer = subprocess.Popen([PROGRAM, "land.yaml", "--resolution=480x300", "--quality=low", "--distance=100",
-                                        "--show=levels", "--camera=0,50,0,0,0"],
-                                       cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True)
-        self.addCleanup(self.viewer.communicate)
-        self.addCleanup(self.viewer.kill)
-        self.until(lambda: self.x("search", "--name", "land.yaml"))
-        self.window = self.x("search", "--name", "land.yaml")
-        self.x("mousemove", 400, 200, "windowfocus", "--sync", self.window)
-
-    def x(self, *words):
-        return subprocess.run(["xdotool", *map(str, words)], env=self.environment, capture_output=True,
-                              text=True, timeout=PATIENCE).stdout.strip()
-
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            self.assertIsNone(self.viewer.poll(), "the viewer ended")
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
-
-    def until_title(self, title):
-        self.until(lambda: self.x("getwindowname", self.window) == f"{title} - Farfell")
-
-    def camera(self):
-        """X, Y, Z, heading and pitch. The answer also shows that a frame has passed."""
-        self.x("key", "p")
-        self.assertTrue(select.select([self.viewer.stdout], [], [], PATIENCE)[0])
-        assert self.viewer.stdout
-        return [float(v) for v in self.viewer.stdout.readline().removeprefix("--camera=").split(",")]
-
-    def ride(self):
-        """The options that P prints aboard the train, or None."""
-        self.x("key", "p")
-        self.assertTrue(select.select([self.viewer.stdout], [], [], PATIENCE)[0])
-        assert self.viewer.stdout
-        found = dict(word.removeprefix("--").split("=") for word in self.viewer.stdout.readline().split())
-        return found if "speed" in found else None
-
-    def drag(self, start, *moves):
-        for action in (("mousemove", *start), ("mousedown", 1), *(("mousemove_relative", "--", *m) for m in moves),
-                       ("mouseup", 1)):
-            self.x(*action)
-            self.camera()
-            self.camera()
+        super().setUp()
+        self.start("land.yaml")
 
     def test_flying_looking_walking_and_orbiting(self):
         self.x("keydown", "w")
@@ -154,7 +84,7 @@ class Window(unittest.TestCase):
         self.x("key", "ctrl+y", "ctrl+s")
         self.until(lambda: "scale:" in self.file.read_text())
         self.until_title("land.yaml")
-        self.assertGreater(float(self.file.read_text().split(" scale:")[1].split()[0]), 600)
+        self.assertGreater(float(re.search(r" scale: ([\d.]+)", self.file.read_text())[1]), 600)
 
         self.x("key", "ctrl+e")
         self.until((self.folder / "terrain.glb").exists)
@@ -210,7 +140,4 @@ class Window(unittest.TestCase):
         self.assertEqual(self.file.read_text(), RECIPE % 200)
 
 
-if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-    print("skipped: needs Xvfb and xdotool")
-    sys.exit(SKIPPED)
 unittest.main()

@@ -90,8 +90,8 @@ static void export_section(app *a)
     exporter *e = &a->exporter;
     char text[64];
     ui_text_field("file", e->path, sizeof e->path);
-    ui_hint(
-        "The extension picks the format: .glb, .obj or .stl for a mesh; .png, .exr or .r32 for a map");
+    ui_hint("The extension picks the format: .glb, .obj or .stl for a mesh; .png, .tif, .exr or .r32 "
+            "for a map");
     if (!export_is_mesh(e->path))
         choose_layer("layer", &e->layer, NULL);
     ui_slider("samples", &e->samples, 33, 8193, "%.0f", true);
@@ -183,8 +183,11 @@ static void ask(app *a)
 {
     char text[PATH_BYTES + 64];
     bool unsaved = a->question == ASK_QUIT || a->question == ASK_PRESET;
+    bool merges = a->question == ASK_SAVE_OVER && document_would_merge(&a->document);
     snprintf(text, sizeof text,
-             unsaved ? "The recipe has changes that are not saved to %s." : "Replace %s?",
+             unsaved  ? "The recipe has changes that are not saved to %s."
+             : merges ? "%s has changed on disk. Add your edits to it?"
+                      : "Replace %s?",
              a->question == ASK_EXPORT_OVER ? a->exporter.path : a->document.save_path);
     ui_begin_window("question", UI_MIDDLE);
     ui_paragraph(text, false);
@@ -193,7 +196,7 @@ static void ask(app *a)
             app_answer(a, ANSWER_SAVE_FIRST);
         ui_same_line();
     }
-    if (ui_button(unsaved ? "Discard" : "Replace (Enter)", true))
+    if (ui_button(unsaved ? "Discard" : merges ? "Save (Enter)" : "Replace (Enter)", true))
         app_answer(a, ANSWER_GO_AHEAD);
     ui_same_line();
     if (ui_button("Cancel (Esc)", true))
