@@ -131,9 +131,8 @@ static void numbers_as_text_agree_with_the_c_library(void **state)
 static void no_writer_replaces_a_heightmap_of_its_world(void **state)
 {
     (void)state;
-    static const char TEXT[] =
-        "farfell: 1\nheight: {type: add, a: {type: heightmap, file: a.pgm}, b: "
-        "{type: heightmap, file: b.pgm}}";
+    static const char TEXT[] = "farfell: 1\nheight: {type: add, a: {type: heightmap, file: a.pgm}, b: "
+                               "{type: heightmap, file: b.pgm}}";
     save_file("a.pgm", "P5 2 2 255 abcd", 15);
     save_file("b.pgm", "P5 2 2 255 efgh", 15);
     uint64_t before = hash_tree(".");

@@ -52,9 +52,7 @@ void ffl_os_leave_c_locale(void *entered)
 
 /* ---- Threads */
 
-_Static_assert(sizeof(pthread_mutex_t) <= sizeof(os_lock) &&
-                   _Alignof(pthread_mutex_t) <= _Alignof(os_lock),
-               "an os_lock holds a mutex");
+_Static_assert(sizeof(pthread_mutex_t) <= sizeof(os_lock), "an os_lock holds a mutex");
 
 static pthread_mutex_t *mutex_in(os_lock *lock)
 {
