@@ -10,19 +10,52 @@
 #endif
 
 #if defined(FFL_HAVE_AVX)
+#ifdef _MSC_VER
+#include <intrin.h>
+#else
 #include <cpuid.h>
+#endif
+
+typedef struct cpuid_answer {
+    unsigned a, b, c, d;
+} cpuid_answer;
+
+static cpuid_answer ask_cpuid(int leaf)
+{
+    cpuid_answer r;
+#ifdef _MSC_VER
+    int words[4];
+    __cpuidex(words, leaf, 0);
+    memcpy(&r, words, sizeof r);
+#else
+    __cpuid_count(leaf, 0, r.a, r.b, r.c, r.d);
+#endif
+    return r;
+}
+
+/* The registers that the system saves when it changes thread. */
+static unsigned saved_registers(void)
+{
+#ifdef _MSC_VER
+    return (unsigned)_xgetbv(0);
+#else
+    unsigned low, high;
+    __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+#endif
+}
 
 static ffl_simd best_available(void)
 {
-    enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 };
-    const unsigned avx512 = bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
-    unsigned a, b, c, d, saved;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !(c & bit_AVX))
+    enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6, OSXSAVE_AND_AVX = 1 << 27 | 1 << 28, AVX2 = 1 << 5 };
+    const unsigned avx512 = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31; /* F, DQ, BW and VL */
+    if (ask_cpuid(0).a < 7 || (ask_cpuid(1).c & OSXSAVE_AND_AVX) != OSXSAVE_AND_AVX)
         return FFL_SIMD_128;
-    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
-    if ((saved & SAVES_YMM) != SAVES_YMM || !__get_cpuid_count(7, 0, &a, &b, &c, &d) || !(b & bit_AVX2))
+    unsigned saved = saved_registers(), has = ask_cpuid(7).b;
+    if ((saved & SAVES_YMM) != SAVES_YMM || !(has & AVX2))
         return FFL_SIMD_128;
-    return (saved & SAVES_ZMM) == SAVES_ZMM && (b & avx512) == avx512 ? FFL_SIMD_AVX512 : FFL_SIMD_AVX2;
+    return (saved & SAVES_ZMM) == SAVES_ZMM && (has & avx512) == avx512 ? FFL_SIMD_AVX512
+                                                                        : FFL_SIMD_AVX2;
 }
 #else
 static ffl_simd best_available(void)

@@ -10,16 +10,23 @@
 #include <math.h>
 #include <string.h>
 
-#ifdef __GNUC__
-#define FFL_INLINE static inline __attribute__((always_inline, unused))
+/* clang-cl has the GNU extensions, but does not say so. */
+#if defined(__GNUC__) || (defined(__clang__) && defined(_MSC_VER))
+#define FFL_GNU_C
+#define FFL_ALWAYS_INLINE inline __attribute__((always_inline, unused))
 #define FFL_PREFETCH_WRITE(address) __builtin_prefetch(address, 1)
 #else
-#define FFL_INLINE static inline
+#ifdef _MSC_VER
+#define FFL_ALWAYS_INLINE __forceinline
+#else
+#define FFL_ALWAYS_INLINE inline
+#endif
 #define FFL_PREFETCH_WRITE(address) ((void)(address))
 #endif
+#define FFL_INLINE static FFL_ALWAYS_INLINE
 
 /* Sanitizer builds leave loops rolled, which halves the time that kernels take to compile. */
-#if defined(__GNUC__) && !defined(FFL_NO_UNROLL)
+#if defined(FFL_GNU_C) && !defined(FFL_NO_UNROLL)
 #define FFL_UNROLL _Pragma("GCC unroll 16")
 #else
 #define FFL_UNROLL
@@ -27,6 +34,8 @@
 
 #if FFL_LANES == 1
 #include "base/wide_scalar.h"
+#elif defined(__cplusplus)
+#include "base/wide_intrinsic.hpp"
 #else
 #include "base/wide_vector.h"
 #endif
@@ -35,7 +44,7 @@
     FFL_INLINE vector vector##_load(const type *from)                                                  \
     {                                                                                                  \
         vector v;                                                                                      \
-        memcpy(&v, from, sizeof v);                                                                    \
+        memcpy((void *)&v, from, sizeof v);                                                            \
         return v;                                                                                      \
     }                                                                                                  \
     FFL_INLINE void vector##_store(type to[], vector v)                                                \
@@ -56,7 +65,7 @@
     }                                                                                                  \
     FFL_INLINE vector vector##_all(type value)                                                         \
     {                                                                                                  \
-        return value - (vector){0};                                                                    \
+        return value - FFL_LITERAL(vector){0};                                                         \
     }
 
 FFL_DEFINE_MOVES(vf, float)
@@ -68,20 +77,6 @@ FFL_INLINE vi vi_count(void)
 {
     static const int32_t COUNT[FFL_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vi_load(COUNT);
-}
-
-FFL_INLINE vu vf_bits(vf v)
-{
-    vu bits;
-    memcpy(&bits, &v, sizeof bits);
-    return bits;
-}
-
-FFL_INLINE vf vf_from_bits(vu bits)
-{
-    vf v;
-    memcpy(&v, &bits, sizeof v);
-    return v;
 }
 
 FFL_INLINE vf vf_select(vm mask, vf yes, vf no)

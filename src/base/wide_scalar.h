@@ -1,5 +1,5 @@
 /* The primitives of wide.h for one lane, in plain C. This is their definition; the vector forms in
- * wide_vector.h only do the same faster. */
+ * wide_vector.h and wide_intrinsic.hpp only do the same faster. */
 #ifndef FFL_BASE_WIDE_SCALAR_H
 #define FFL_BASE_WIDE_SCALAR_H
 
@@ -7,6 +7,20 @@ typedef float vf;
 typedef int32_t vi;
 typedef uint32_t vu;
 typedef int vm; /* combine with & and |; negate with vm_not */
+
+FFL_INLINE vu vf_bits(vf v)
+{
+    vu bits;
+    memcpy(&bits, &v, sizeof bits);
+    return bits;
+}
+
+FFL_INLINE vf vf_from_bits(vu bits)
+{
+    vf v;
+    memcpy(&v, &bits, sizeof v);
+    return v;
+}
 
 FFL_INLINE vm vf_less(vf a, vf b)
 {

@@ -46,6 +46,16 @@ typedef vi vm;
 #define FFL_BY_MASK_KIND(in_register, in_lanes) (in_lanes)
 #endif
 
+FFL_INLINE vu vf_bits(vf v)
+{
+    return (vu)v;
+}
+
+FFL_INLINE vf vf_from_bits(vu bits)
+{
+    return (vf)bits;
+}
+
 FFL_INLINE vm vf_less(vf a, vf b)
 {
     return FFL_BY_MASK_KIND(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), a < b);

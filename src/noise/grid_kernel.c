@@ -101,7 +101,7 @@ FFL_INLINE void push_row(ffl_basis basis, const ffl_octave *octave, octave_state
 
 FFL_INLINE int lowest_bit(uint32_t bits)
 {
-#ifdef __GNUC__
+#ifdef FFL_GNU_C
     return __builtin_ctz(bits);
 #else
     int i = 0;

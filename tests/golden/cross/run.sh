@@ -46,12 +46,13 @@ for word in ${1//-/ }; do
     msvc) # clang-cl, on MinGW's C library
         compiler=$(dirname "$(realpath "$(command -v clang)")")/clang-cl
         flags="/O2 /arch:AVX2 /GS- /Zl -imsvc /usr/x86_64-w64-mingw32/include"
-        flags+=" /FI$here/mingw_for_clang_cl.h" simd=(scalar) target=farfell
+        flags+=" /FI$here/mingw_for_clang_cl.h" target=farfell
         runner=("$here/wine.sh" "$build/../wine") program+=.exe library=$build/farfell/src/farfell.lib
         options+=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY
                   -DCMAKE_BUILD_TYPE=None -DCMAKE_MSVC_RUNTIME_LIBRARY=)
         unset CMAKE_C_COMPILER_LAUNCHER # ccache 4.7 loses clang-cl's output
         ;;
+    intrinsics) options+=(-DFARFELL_INTRINSICS=ON) ;; # the kernels that Microsoft's compiler gets
     fastmath) # as a game's build may set for everything in it; linking so also sets flush-to-zero
         flags+=" -O3 -ffast-math -ffp-contract=fast -funsigned-char -Wno-overriding-t-option"
         ((${#runner[@]})) || flags+=" -march=native"
