@@ -26,7 +26,8 @@ typedef struct ffl_water_paths {
 /* The land that a path starts at, or NULL if this step is not its first. */
 static inline const ffl_land *ffl_path_source(const ffl_water_path *step)
 {
-    return step->through->type->water == FFL_WATER_MADE ? step->through->state : NULL;
+    return (const ffl_land *)(step->through->type->water == FFL_WATER_MADE ? step->through->state
+                                                                           : NULL);
 }
 
 /* Free `paths->steps` either way. */
