@@ -30,7 +30,7 @@ static int next_flooded(const ffl_terrain *t, int i)
 }
 
 #define EACH_FLOODED(i, t)                                                                             \
-    for (int i = next_flooded(t, 0); (i) < (int)box_count((t)->box); (i) = next_flooded(t, (i) + 1))
+    for (int32_t i = next_flooded(t, 0); (i) < (int)box_count((t)->box); (i) = next_flooded(t, (i) + 1))
 
 static float scoop_depth(const ffl_land *land)
 {
