@@ -1,4 +1,5 @@
 /* Overrides of the form PATH=VALUE. */
+#include "shared/printable.h"
 #include "shared/text_out.h"
 #include "text/builder.h"
 #include "text/graph.h"
@@ -103,6 +104,17 @@ static ffl_status apply(text_builder *builder, char *path)
     return status == FFL_OK ? ffl_build_links(builder) : status;
 }
 
+/* Unless the error has a field already, it is the last step of the path. */
+static void name_field(const char *setting, ffl_error *error)
+{
+    const char *end = setting + strcspn(setting, "="), *key = end;
+    while (key > setting && key[-1] != '.')
+        key--;
+    if (!*error->field)
+        snprintf(error->field, sizeof error->field, "%.*s", (int)(end - key), key);
+    ffl_make_printable(error->field);
+}
+
 ffl_status ffl_build_setting(text_builder *builder, const char *setting, const char *label)
 {
     TEXT_NEED(setting, builder->error);
@@ -111,8 +123,10 @@ ffl_status ffl_build_setting(text_builder *builder, const char *setting, const c
         return TEXT_FAIL_MEMORY(builder->error);
     builder->setting = label ? label : setting;
     ffl_status status = apply(builder, copy);
-    if (status == FFL_ERROR_ARGUMENT)
+    if (status == FFL_ERROR_ARGUMENT) {
         ffl_text_mention_lookalike(setting, strlen(setting), builder->error);
+        name_field(setting, builder->error);
+    }
     builder->setting = NULL;
     free(copy);
     return status;

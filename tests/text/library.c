@@ -114,6 +114,16 @@ static void a_bad_setting_is_named_by_its_label(void **state)
             ffl_recipe_read(*state, ON_A_MAP, strlen(ON_A_MAP), &options, &recipe, &error));
 }
 
+static void a_bad_setting_names_its_parameter(void **state)
+{
+    ffl_open_options options = with_assets(NULL, (const char *[]){"heightmap.encoding=0.5"});
+    ffl_recipe *recipe;
+    ffl_error fault;
+    assert_int_equal(ffl_recipe_read(*state, "height: 1", 9, &options, &recipe, &fault),
+                     FFL_ERROR_ARGUMENT);
+    assert_string_equal(fault.field, "encoding");
+}
+
 static const char *own_name(void *user, const char *words)
 {
     return strcmp(words, "low,high") == 0 ? user : NULL;
@@ -166,6 +176,7 @@ int main(void)
         cmocka_unit_test(a_host_loads_its_own_heightmaps),
         cmocka_unit_test(a_failure_to_load_names_the_key_and_its_line),
         cmocka_unit_test(a_bad_setting_is_named_by_its_label),
+        cmocka_unit_test(a_bad_setting_names_its_parameter),
         cmocka_unit_test(a_host_renames_parameters_and_finds_the_advice),
         cmocka_unit_test(a_preset_survives_a_trip_through_memory),
     };
