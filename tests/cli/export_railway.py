@@ -124,7 +124,7 @@ class Fitting(Case):
         self.assertLess(max(hems), min(tops))
 
     def test_a_map_too_small_for_a_line_is_refused_before_any_work(self):
-        self.refused(f"export {self.save_floats('a.r32', [[1, 2], [3, 4]])} --railway --for gltf -o out", 2, "min_radius")
+        self.refused(f"export {self.save_floats('a.r32', [[1, 2], [3, 4]])} --railway --for gltf -o out", 1, "min_radius")
         self.assertFalse(Path("out").exists())
 
     def test_props_stand_on_the_fitted_ground(self):

@@ -4,6 +4,8 @@
 #include "io/export/folder.h"
 #include "io/number.h"
 
+#include <string.h>
+
 static void encode_heights(io_tile *tile, io_sample sample, bool south_first)
 {
     const ffl_export_options *options = &tile->job->options;
@@ -25,9 +27,12 @@ static ffl_status save(io_tile *tile, int32_t file, const void *pixels, int32_t 
 static ffl_status save_channels(io_tile *tile, int32_t file, const uint8_t *from, size_t stride,
                                 size_t channels, int32_t side)
 {
-    for (size_t k = 0; k < channels; k++)
-        for (size_t i = 0; i < (size_t)side * (size_t)side; i++)
-            tile->relief[i * channels + k] = from[i * stride + k];
+    uint8_t *restrict out = tile->relief;
+    for (size_t j = 0, count = (size_t)side; j < count;
+         j++, from += count * stride, out += count * channels)
+        for (size_t k = 0; k < channels; k++)
+            for (size_t i = 0; i < count; i++)
+                out[i * channels + k] = from[i * stride + k];
     return save(tile, file, tile->relief, side, (int32_t)channels, IO_U8, ffl_io_write_png);
 }
 
@@ -126,6 +131,12 @@ static inline void resample(uint8_t *pixels, size_t side, size_t channels, bool 
             const uint8_t *north = pixels + (j * (side + 1) + i) * channels,
                           *south = north + (side + 1) * channels;
             float x = i + 1 < side ? (float)i * step : 1, y = j + 1 < side ? (float)j * step : 1;
+            uint8_t *texel = pixels + (j * side + i) * channels;
+            if (memcmp(north, north + channels, channels) == 0 &&
+                memcmp(north, south, 2 * channels) == 0) {
+                memmove(texel, north, channels);
+                continue;
+            }
             float values[FFL_MATERIAL_COUNT], owed = 0.5f;
             for (size_t k = 0; k < channels; k++)
                 values[k] = (1 - y) * ((1 - x) * (float)north[k] + x * (float)north[channels + k]) +
@@ -133,7 +144,7 @@ static inline void resample(uint8_t *pixels, size_t side, size_t channels, bool 
             for (size_t k = 0; k < channels; k++) {
                 int32_t whole = (int32_t)(values[k] + owed);
                 owed += is_weights ? values[k] - (float)whole : 0;
-                pixels[(j * side + i) * channels + k] = (uint8_t)whole;
+                texel[k] = (uint8_t)whole;
             }
         }
 }
