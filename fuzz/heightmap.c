@@ -26,6 +26,9 @@ static const char *const SETTINGS[][2] = {
     {"heightmap.height_unit=feet"},
     {"heightmap.raw_size=3,2"},
     {"heightmap.raw_size=4,3", "heightmap.raw_type=i16be"},
+    {"heightmap.version=2"},
+    {"heightmap.version=2", "heightmap.nodata=0.5"},
+    {"heightmap.decimal_mark=comma"},
 };
 
 /* Otherwise libpng would turn nearly every mutation away at the door. */

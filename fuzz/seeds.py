@@ -105,6 +105,9 @@ def heightmaps() -> Iterator[bytes]:
     for name in range(5, 11):
         yield case(name, struct.pack("<4f", 1, 2, -9999, 4) * (2 if name > 7 else 1), 3)
     yield case(5, bytes(range(24)), 11)
+    yield case(6, struct.pack(">1024h", *(9 * i - 900 for i in range(1024))), 12)
+    yield case(3, png(8, 2), 13)
+    yield case(2, 'x,y,z (ft)\n0,0,950\n1,0,"1,200"\n0,1,980\n1,1,"1\u202f050"\n'.encode("utf-8-sig"), 12)
     yield case(7, struct.pack("<4f", 1, 2, 3, 4), 0, sidecar("f32"))
 
 

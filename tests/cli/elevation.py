@@ -107,6 +107,18 @@ class Elevation(Case):
                     self.assert_close(self.heights(name), [v * unit for v in flat(ROWS)], 1e-5)
                 self.assertIn(f'ID["EPSG",{code}]', tool("gdalsrsinfo -o wkt2 out.tif"), f"{source} {crs}")
 
+    def test_feet_that_are_easy_to_miss(self):
+        feet = [v * 1200 / 3937 for v in flat(ROWS)]
+        self.translate("-of VRT -a_srs '+proj=utm +zone=11 +datum=WGS84 +vunits=us-ft'", "three_axes.vrt")
+        self.farfell("map three_axes.vrt -o out.tif")
+        self.assertNotIn("foot", tool("gdalinfo out.tif"))
+        self.translate("-a_srs EPSG:32611+6360")
+        Path("mosaic.vrt").write_text(vrt("a.tif", extra="<GeoTransform>0,30,0,0,0,-30</GeoTransform>"))
+        Path("metres.vrt").write_text(Path("mosaic.vrt").read_text().replace("Simple", "Complex").replace(
+            "</SourceFilename>", f"</SourceFilename><ScaleRatio>{1200 / 3937}</ScaleRatio>"))
+        for name in ["three_axes.vrt", "out.tif", "mosaic.vrt", "metres.vrt"]:
+            self.assert_close(self.heights(name), feet, 1e-5)
+
     def test_pictures_with_world_files(self):
         wide = [[200 + 5 * v for v in row] for row in ROWS]
         Path("a.png").write_bytes(encode_png(wide, 16))

@@ -18,6 +18,21 @@ static bool points_down(OGRSpatialReferenceH system)
     return way == OAO_Down;
 }
 
+/* Metres in the unit of its third axis, or 0. GDAL tells that only of a compound system. */
+static double find_height_unit(OGRSpatialReferenceH system)
+{
+    if (OSRIsVertical(system))
+        return OSRGetTargetLinearUnits(system, "VERT_CS", NULL);
+    char *text = NULL;
+    OSRExportToWktEx(system, &text, AS_WKT2);
+    const char *at = text && OSRGetAxesCount(system) == 3 ? strstr(text, "ORDER[3]") : NULL;
+    at = at ? strstr(at, "LENGTHUNIT[") : NULL;
+    at = at ? strstr(at, "\",") : NULL;
+    double unit = at ? CPLAtof(at + 2) : 0;
+    CPLFree(text);
+    return unit;
+}
+
 ffl_status ffl_gdal_describe_crs(void *system, io_crs *crs, ffl_error *error)
 {
     char *text = NULL;
@@ -32,8 +47,7 @@ ffl_status ffl_gdal_describe_crs(void *system, io_crs *crs, ffl_error *error)
     crs->is_angular = OSRIsGeographic(system);
     crs->unit = crs->is_angular ? OSRGetAngularUnits(system, NULL) * 180 / M_PI
                                 : OSRGetLinearUnits(system, NULL);
-    if (crs->height_unit == 0 && OSRIsVertical(system))
-        crs->height_unit = OSRGetTargetLinearUnits(system, "VERT_CS", NULL);
+    crs->height_unit = crs->height_unit > 0 ? crs->height_unit : find_height_unit(system);
     crs->holds_depths = crs->holds_depths || points_down(system);
     crs->equator_radius = OSRGetSemiMajor(system, NULL);
     crs->flattening = 1 - OSRGetSemiMinor(system, NULL) / crs->equator_radius;
@@ -139,8 +153,12 @@ void *ffl_gdal_crs_in_metres(const char *text)
         OSRDestroySpatialReference(system);
         return NULL;
     }
-    if (OSRIsCompound(system) &&
-        (OSRGetTargetLinearUnits(system, "VERT_CS", NULL) != 1 || points_down(system))) {
+    double unit = find_height_unit(system);
+    bool is_foreign = unit > 0 && (unit != 1 || points_down(system));
+    if (is_foreign &&
+        !OSRIsCompound(system)) { /* it counts from the ellipsoid, and has no datum to keep */
+        OSRDemoteTo2D(system, NULL);
+    } else if (is_foreign) {
         const char *named = OSRGetAttrValue(system, "VERT_DATUM", 0);
         char datum[200], name[400];
         snprintf(datum, sizeof datum, "%s", named ? named : "unknown");

@@ -113,6 +113,8 @@ ffl_status ffl_gdal_list_files(void *dataset, io_files *files, ffl_error *error)
 typedef struct walk {
     int count;
     io_files *files;
+    io_lineage first;
+    bool changes_values;
 } walk;
 
 static ffl_status check_file(const char *path, int depth, walk *sources, ffl_error *error);
@@ -155,6 +157,11 @@ static ffl_status check_source(const char *name, const char *path, int depth, wa
     if (!source)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "its source %s is not in a local raster format", name);
     ffl_status status = ffl_gdal_list_files(source, sources->files, error);
+    if (sources->first.scale == 0 && GDALGetRasterCount(source) > 0) {
+        GDALRasterBandH band = GDALGetRasterBand(source, 1);
+        sources->first = (io_lineage){ffl_io_unit_named(GDALGetRasterUnitType(band)),
+                                      GDALGetRasterScale(band, NULL)};
+    }
     GDALClose(source);
     return status;
 }
@@ -190,6 +197,8 @@ static ffl_status check_elements(const char *vrt, const CPLXMLNode *parent, cons
         if (node->eType != CXT_Element && node->eType != CXT_Attribute)
             continue;
         const char *text = CPLGetXMLValue(node, NULL, "");
+        sources->changes_values |= ffl_io_is_among(
+            node->pszValue, "scaleratio exponent lut pixelfunctiontype gdalwarpoptions");
         if (EQUAL(node->pszValue, "SourceFilename") || EQUAL(node->pszValue, "SourceDataset")) {
             bool is_raw = parent && EQUAL(parent->pszValue, "VRTRasterBand") &&
                           EQUAL(CPLGetXMLValue(parent, "subClass", ""), "VRTRawRasterBand");
@@ -220,7 +229,11 @@ static ffl_status check_file(const char *path, int depth, walk *sources, ffl_err
     return status;
 }
 
-ffl_status ffl_gdal_check_local(const char *path, io_files *files, ffl_error *error)
+ffl_status ffl_gdal_check_local(const char *path, io_files *files, io_lineage *lineage,
+                                ffl_error *error)
 {
-    return check_file(path, 0, &(walk){0, files}, error);
+    walk sources = {.files = files};
+    IO_TRY(check_file(path, 0, &sources, error));
+    *lineage = sources.changes_values ? (io_lineage){0} : sources.first;
+    return FFL_OK;
 }

@@ -44,8 +44,15 @@ void ffl_gdal_choose_drivers(bool is_ours);
 void *ffl_gdal_open_local(const char *name);
 bool ffl_gdal_is_raster(const char *name);
 
+/* What the first source of a VRT says of its heights, which gdalbuildvrt does not copy. */
+typedef struct io_lineage {
+    double height_unit,
+        scale; /* 0 if there is no source, it names no unit, or the VRT changes values */
+} io_lineage;
+
 /* Fails unless the file, and all that it refers to if it is a VRT, are local files, which it lists. */
-ffl_status ffl_gdal_check_local(const char *path, io_files *files, ffl_error *error);
+ffl_status ffl_gdal_check_local(const char *path, io_files *files, io_lineage *lineage,
+                                ffl_error *error);
 
 /* Adds the files on disk that a GDALDatasetH is read from. */
 ffl_status ffl_gdal_list_files(void *dataset, io_files *files, ffl_error *error);

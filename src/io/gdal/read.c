@@ -14,6 +14,7 @@ enum { PALETTE_SIZE = 256, USUAL_TILE_SIDE = 512 };
 typedef struct gdal_reader {
     GDALDatasetH dataset;
     GDALRasterBandH band, mask;
+    io_lineage lineage;
     bool packed, has_palette, watches_colour;
     float palette[PALETTE_SIZE];
 } gdal_reader;
@@ -187,7 +188,10 @@ static ffl_status describe_band(io_grid *grid, ffl_error *error)
     for (char **item = GDALGetMetadata(reader->dataset, NULL); item && *item; item++)
         grid->crs.is_angular |= grid->has_transform && strstr(*item, "#units=degrees_north") &&
                                 !GDALGetMetadata(reader->dataset, "GEOLOCATION");
-    return ffl_gdal_describe_crs(GDALGetSpatialRef(reader->dataset), &grid->crs, error);
+    IO_TRY(ffl_gdal_describe_crs(GDALGetSpatialRef(reader->dataset), &grid->crs, error));
+    if (grid->crs.height_unit == 0 && grid->scale == reader->lineage.scale)
+        grid->crs.height_unit = reader->lineage.height_unit;
+    return FFL_OK;
 }
 
 static ffl_status open_named(const char *name, GDALDatasetH *dataset, ffl_error *error)
@@ -202,7 +206,7 @@ static ffl_status open_named(const char *name, GDALDatasetH *dataset, ffl_error 
 
 static ffl_status open_raster(io_input *input, const char *path, gdal_reader *reader, ffl_error *error)
 {
-    IO_TRY(ffl_gdal_check_local(path, input->files, error));
+    IO_TRY(ffl_gdal_check_local(path, input->files, &reader->lineage, error));
     IO_TRY(open_named(path, &reader->dataset, error));
     IO_TRY(ffl_gdal_list_files(reader->dataset, input->files, error));
     if (GDALGetRasterCount(reader->dataset) > 0)

@@ -166,10 +166,26 @@ static ffl_status read_marked(io_notation *notation, const char *word, io_column
     return FFL_OK;
 }
 
+/* Many a large grid holds nothing else. */
+static bool parse_whole(const char *word, double *value)
+{
+    enum { MOST_DIGITS = 9 };
+    const char *digits = word + (*word == '-');
+    int32_t whole = 0, count = 0;
+    for (; count < MOST_DIGITS && digits[count] >= '0' && digits[count] <= '9'; count++)
+        whole = 10 * whole + (digits[count] - '0');
+    *value = digits == word ? whole : -(double)whole;
+    return count > 0 && !digits[count];
+}
+
 ffl_status ffl_io_read_value(io_notation *notation, const char *word, io_column column, long long line,
                              double *value, ffl_error *error)
 {
-    if (!ffl_io_parse_number(word, value) || (notation->mark != '.' && strchr(word, '.')))
+    bool is_plain =
+        notation->mark == '.'
+            ? ffl_io_parse_number(word, value)
+            : parse_whole(word, value) || (!strchr(word, '.') && ffl_io_parse_number(word, value));
+    if (!is_plain)
         return read_marked(notation, word, column, line, value, error);
     if (notation->is_surveying)
         count_hundreds(notation, column, *value);
