@@ -91,21 +91,42 @@ static spot between_samples(const patch *p, ptrdiff_t at, double u, double v)
     return (spot){bed, dug, stands < top ? ffl_maxf(stands - bed, 0) : dug};
 }
 
+/* The corner whose water a place has: the nearest, or for a place beside water, the wet one with most
+ * flow. A film spreads a little, so that no spacing steps over it. */
+static ptrdiff_t corner_for(const patch *p, ptrdiff_t at, double u, double v, bool is_wet)
+{
+    const float *depth = p->planes[FINISHED_DEPTH], *flow = p->planes[FINISHED_FLOW];
+    ptrdiff_t best = at + (u > 0.5) + (v > 0.5) * p->box.w;
+    if (depth[best] != 0)
+        return best;
+    for (int c = 0; c < 4; c++) {
+        ptrdiff_t i = at + c % 2 + c / 2 * p->box.w;
+        bool counts =
+            is_wet ? depth[i] > 0 : depth[i] < 0 && fabs(u - c % 2) < 0.8 && fabs(v - (c > 1)) < 0.8;
+        best = counts && (depth[best] == 0 || flow[i] > flow[best]) ? i : best;
+    }
+    return best;
+}
+
 static void sample_patch(const patch *p, dry_flow dry, double x, double z, ffl_land_planes out,
                          size_t i)
 {
+    const float *depth = p->planes[FINISHED_DEPTH], *flow = p->planes[FINISHED_FLOW];
     int64_t column = ffl_floor(x), row = ffl_floor(z);
     double u = x - (double)column, v = z - (double)row;
-    ptrdiff_t at = box_index(p->box, column, row), nearest = at + (u > 0.5) + (v > 0.5) * p->box.w;
-    float depth = p->planes[FINISHED_DEPTH][nearest], flow = p->planes[FINISHED_FLOW][nearest];
-    spot s = u == 0 && v == 0 ? (spot){p->planes[FINISHED_HEIGHT][at], ffl_maxf(depth, 0), depth}
-                              : between_samples(p, at, u, v);
+    ptrdiff_t at = box_index(p->box, column, row);
+    spot s = u == 0 && v == 0
+                 ? (spot){p->planes[FINISHED_HEIGHT][at], ffl_maxf(depth[at], 0), depth[at]}
+                 : between_samples(p, at, u, v);
     if (out.height)
         out.height[i] = s.bed;
+    if (!out.water && !out.flow)
+        return;
+    at = out.as_dug ? at + (u > 0.5) + (v > 0.5) * p->box.w : corner_for(p, at, u, v, s.water > 0);
     if (out.water)
-        out.water[i] = out.as_dug ? s.dug : s.water > 0 ? s.water : seen_water(ffl_minf(depth, 0));
+        out.water[i] = out.as_dug ? s.dug : s.water > 0 ? s.water : seen_water(ffl_minf(depth[at], 0));
     if (out.flow)
-        out.flow[i] = out.as_dug ? flow : seen_flow(dry, depth, flow);
+        out.flow[i] = out.as_dug ? flow[at] : seen_flow(dry, depth[at], flow[at]);
 }
 
 /* Samples that lie close together share one read; others are halved until they do. */

@@ -15,7 +15,8 @@ int count_trapped(const float *surface, int width, int height)
     int count = width * height, end = 0, *queue = allocate(count, sizeof *queue);
     bool *drains = allocate(count, sizeof *drains);
     for (int i = 0; i < count; i++)
-        if (i < width || i >= count - width || i % width == 0 || i % width == width - 1) {
+        if (i < width || i >= count - width || i % width == 0 || i % width == width - 1 ||
+            surface[i] == -INFINITY) {
             drains[i] = true;
             queue[end++] = i;
         }

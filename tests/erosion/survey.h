@@ -7,7 +7,8 @@
 /* Height plus water, added in float as a user would. */
 float *sample_surface(const ffl_world *world, ffl_window window);
 
-/* The samples from which no path that never climbs reaches the border. Reports the first. */
+/* The samples from which no path that never climbs reaches the border, or a sample of -INFINITY.
+ * Reports the first. */
 int count_trapped(const float *surface, int width, int height);
 
 /* A window of this shape centred on (x, z). */

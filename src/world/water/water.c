@@ -9,14 +9,33 @@ typedef struct carried {
     float *water, *flow, *say;
 } carried;
 
-static ffl_status carry(ffl_job *job, const ffl_water_path *path, const ffl_domain *domain, carried out)
+/* For a path that changes no height. */
+static ffl_status take(ffl_job *job, const ffl_water_path *path, const ffl_domain *source,
+                       float sea_level, carried out)
+{
+    const ffl_land *land = ffl_path_source(path);
+    ffl_land_planes planes = {NULL, out.water, out.flow, false};
+    if (sea_level >= land->settings.sea_level)
+        return ffl_erosion_sample(job, path->through, source, planes);
+    ffl_domain points;
+    FFL_TRY(ffl_domain_points(job, source, &points));
+    const size_t count = ffl_domain_count(source);
+    if (!(planes.height = FFL_SCRATCH(job, float, count)))
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_erosion_sample(job, path->through, source, planes));
+    return ffl_flood_shelf(job, land, sea_level, points.x, points.z, count,
+                           ffl_mind(points.window.spacing_x, points.window.spacing_z), planes.height,
+                           out.water);
+}
+
+static ffl_status carry(ffl_job *job, const ffl_water_path *path, const ffl_domain *domain,
+                        float sea_level, carried out)
 {
     ffl_domain *places, points;
     FFL_TRY(ffl_path_inward(job, path, domain, &places));
     const ffl_domain *source = &places[path->depth];
     if (!path->reshapes)
-        return ffl_erosion_sample(job, path->through, source,
-                                  (ffl_land_planes){NULL, out.water, out.flow, false});
+        return take(job, path, source, sea_level, out);
     const size_t count = ffl_domain_count(domain), bytes = count * sizeof(float);
     float *ground = FFL_SCRATCH(job, float, count), *surface = FFL_SCRATCH(job, float, count);
     float *lifted = FFL_SCRATCH(job, float, count);
@@ -93,7 +112,7 @@ ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_doma
         const ffl_water_path *path = &world->water.steps[n];
         if (!ffl_path_source(path))
             continue;
-        FFL_TRY(carry(job, path, domain, first ? all : one));
+        FFL_TRY(carry(job, path, domain, (float)world->info.sea_level, first ? all : one));
         ffl_scratch_rewind(job, mark);
         const float river_area = ffl_least_river(ffl_path_source(path));
         for (size_t i = 0; first && out.streams && i < count; i++)
