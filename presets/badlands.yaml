@@ -19,7 +19,7 @@ height:
         height: 350
         plateaus: 0.3
         ruggedness: 0.75
-        rivers: 0       # dry washes: water would not follow the reshaped ground
+        rivers: 0       # dry washes
         lakes: 0
         cliffs: 0
         uplift: {type: noise, scale: 2200, octaves: 2, factor: 0.9, offset: 0.6}

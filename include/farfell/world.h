@@ -116,7 +116,7 @@ FFL_API ffl_status ffl_world_points(const ffl_world *world, const double *x, con
 
 typedef struct ffl_river_point {
     double x, z;
-    float level;     /* of the water, as the erosion node gives it; never rises downstream */
+    float level;     /* of the water; never rises downstream */
     float width;     /* metres */
     float catchment; /* square metres */
     int32_t in_lake; /* 1 where the river crosses a lake */
@@ -127,8 +127,9 @@ typedef void ffl_river_visitor(void *user, const ffl_river_point *points, size_t
 
 /* Calls `visit`, on the calling thread, with the middle of each river that crosses the window, with
  * points about a sample apart or wider. A line runs from a spring or from just outside the window, to
- * the sea, to a point of the river that it joins, or to just outside. A world with no erosion has no
- * rivers. The window may be up to 25 times a landmass's `size` across. */
+ * the sea, to a point of the river that it joins, to where it runs dry, or to just outside. A coarse
+ * window gets only the larger rivers, on its own ground; see docs/water.md. A world with no erosion has
+ * no rivers. A window of up to 16,384 square samples on a side is never too wide. */
 FFL_API ffl_status ffl_world_rivers(const ffl_world *world, const ffl_window *window,
                                     ffl_river_visitor *visit, void *user, const ffl_monitor *monitor,
                                     ffl_error *error);

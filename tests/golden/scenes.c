@@ -248,6 +248,9 @@ static uint64_t hash_chunks(const ffl_world *world, const scene *s)
 #define CLIMES                                                                                         \
     "noise scale=150 octaves=1 factor=0.9 offset=0.5; noise scale=90 octaves=3 factor=40 offset=12; "  \
     "climate moisture=@1 cooling=900 reach=300; world climate=@3"
+#define RESHAPED                                                                                       \
+    "landmasses size=4000 height=400; warp source=@1 distance=40; noise scale=90 octaves=2; add a=@2 " \
+    "b=@3; world view_size=3000"
 #define PAIR HILLS "; noise basis=value scale=35 octaves=2 factor=25 salt=1; "
 #define HEIGHTS(name, nodes)                                                                           \
     {                                                                                                  \
@@ -325,6 +328,11 @@ const scene SCENES[] = {
     {"world/rivers",
      "radial radius=500 inside=200 outside=-20; erode source=@1 rivers=1 area=-600,-600,600,600,",
      hash_rivers, 10, 0},
+    {"water/reshaped", RESHAPED, hash_eroded, 16, 0},
+    {"water/reshaped-lines", RESHAPED, hash_rivers, 10, 0},
+    {"water/coarse-lines", RESHAPED, hash_rivers, 32, 0},
+    {"water/low-sea", "landmasses size=2000 height=200; world view_size=3000 sea_level=-8", hash_layer,
+     64, FFL_LAYER_WATER},
     HEIGHTS("world/denormals", "noise scale=60 factor=1e-20; multiply a=@1 b=1e-19"),
     {"track/rail", "radial radius=170 inside=150 outside=-20", hash_track, 0, FFL_WAY_RAIL},
     {"track/road", "radial radius=170 inside=150 outside=-20", hash_track, 0, FFL_WAY_ROAD},

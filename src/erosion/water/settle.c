@@ -224,7 +224,7 @@ ffl_status ffl_regrade_water(ffl_job *job, const ffl_land *land, const ffl_lift 
     for (size_t i = 0; i < at->count; i++)
         if (at->water[i] > 0)
             s.wets[s.count++] = (wet){.index = i, .apart = INFINITY};
-        else if (at->flow && at->flow[i] > land->river_area)
+        else if (at->flow && at->flow[i] > ffl_least_river(land))
             streams[stream_count++] = i;
     if (s.count)
         FFL_TRY(settle(job, s));
