@@ -59,7 +59,7 @@ class Installed(InEmptyFolder):
                     flags = re.sub(r"-l(farfell\w*)", r"-l:lib\1.a", flags)
                 programs.append(self.work / f"{name}_{shared}")
                 run("cc", source, "-o", programs[-1], *shlex.split(flags))
-            self.check_programs(*programs, shared=shared, LD_LIBRARY_PATH=str(self.lib))
+            self.check_programs(programs[0], programs[1], programs[2], shared, LD_LIBRARY_PATH=str(self.lib))
 
     def test_package_files_hold_no_absolute_path(self):
         paths = [*self.lib.glob("pkgconfig/*"), *self.lib.glob("cmake/farfell/*")]
@@ -94,7 +94,7 @@ class Installed(InEmptyFolder):
     def declared(self, *libraries):
         """A header's first line names its library, unless that is the core."""
         headers = [h for h in (self.prefix / "include/farfell").iterdir()
-                   if re.match(r"(?:/\* libfarfell_(\w+))?", h.read_text()).groups("core")[0] in libraries]
+                   if (re.findall(r"\A/\* libfarfell_(\w+)", h.read_text()) or ["core"])[0] in libraries]
         text = "".join(header.read_text() for header in headers)
         return set(re.findall(r"^FFL_API[^(;]*?(\w+)\(", text, re.MULTILINE))
 

@@ -2,6 +2,8 @@
 #include "farfell/text.h"
 #include "support/support.h"
 
+#include <stdio.h>
+
 enum { ROOM = 2048 };
 
 static ffl_recipe *read_text(ffl_context *context, const char *text, size_t length,
@@ -14,7 +16,8 @@ static ffl_recipe *read_text(ffl_context *context, const char *text, size_t leng
     options.unchecked = 1;
     options.folder = "/maps/";
     options.settings = each;
-    for (char *at = strtok(strcpy(parted, settings), ";"); at; at = strtok(NULL, ";"))
+    snprintf(parted, sizeof parted, "%s", settings);
+    for (char *at = strtok(parted, ";"); at; at = strtok(NULL, ";"))
         each[options.setting_count++] = at;
     ffl_recipe *recipe;
     OK(ffl_recipe_read(context, text, length, &options, &recipe, &error));

@@ -37,10 +37,10 @@ class OnScreen(unittest.TestCase):
         self.file = self.folder / "land.yaml"
         self.file.write_text(RECIPE % 10)
 
-    def start(self, source, *options):
+    def start(self, source, *options, **environment):
         self.viewer = subprocess.Popen([PROGRAM, source, "--resolution=480x300", "--quality=low", "--distance=100",
                                         "--show=levels", "--camera=0,50,0,0,0", *options],
-                                       cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, text=True)
+                                       cwd=self.folder, env=self.environment | environment, stdout=subprocess.PIPE, text=True)
         self.addCleanup(self.viewer.communicate)
         self.addCleanup(self.viewer.kill)
         self.until(lambda: self.x("search", "--name", source))

@@ -73,8 +73,7 @@ class Saving(OnScreen):
     def test_a_heightmap_is_edited_with_no_temporary_file(self):
         write_png(self.folder / "flat.png", [[(255, 255, 255)] * 8] * 8)
         self.file.write_text("height: {type: heightmap, file: flat.png, range: [0, 100]}\n")
-        self.environment = {**self.environment, "TMPDIR": str(self.folder / "missing")}
-        self.start("land.yaml")
+        self.start("land.yaml", TMPDIR=str(self.folder / "missing"))
         self.x("key", "g")
         self.until(lambda: self.camera()[1] == 101.7)
         self.drag(RANGE_BRANCH)

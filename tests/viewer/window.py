@@ -84,7 +84,7 @@ class Window(OnScreen):
         self.x("key", "ctrl+y", "ctrl+s")
         self.until(lambda: "scale:" in self.file.read_text())
         self.until_title("land.yaml")
-        self.assertGreater(float(re.search(r" scale: ([\d.]+)", self.file.read_text())[1]), 600)
+        self.assertGreater(float(re.findall(r" scale: ([\d.]+)", self.file.read_text())[0]), 600)
 
         self.x("key", "ctrl+e")
         self.until((self.folder / "terrain.glb").exists)
