@@ -42,7 +42,7 @@ def recipe_texts() -> Iterator[bytes]:
 
 def recipe_words() -> list[str]:
     names = quoted_words("src/world/nodes/*.c", "src/world/surface/*.c", "src/rail/*.c")
-    options = re.findall(r'^ *\{"([a-z-]+)"', (TOP / "apps/cli/options.c").read_text(), re.MULTILINE)
+    options = re.findall(r'^ *\{"([a-z-]+)"', (TOP / "apps/request/options.c").read_text(), re.MULTILINE)
     return [*names, *(f"\n--{name}\n" for name in options), *NUMBERS, "type: ", "name: ", "nodes:",
             "version: ", "<<: ", "&n ", "*n", "\n  ", "{type: noise}", "\\u2028", "\u00a0", "\u201c"]
 

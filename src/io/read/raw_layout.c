@@ -99,7 +99,7 @@ static texture feel(const glance *seen, io_raw_layout as)
         for (size_t i = 1; i < count; i++) {
             if (is_mark(values[i - 1]) || is_mark(values[i]))
                 continue;
-            double a = fmin(values[i - 1], values[i]), b = fmax(values[i - 1], values[i]);
+            double a = fminf(values[i - 1], values[i]), b = fmaxf(values[i - 1], values[i]);
             bool is_carry = floor(b / 256) - floor(a / 256) == 1;
             low = fmin(low, a);
             high = fmax(high, b);

@@ -228,7 +228,7 @@ ffl_status ffl_io_text_grid_open(const io_input *input, io_grid *grid, io_text *
 
 bool ffl_io_text_head(const char *head, size_t length, char *plain, size_t size)
 {
-    char text[IO_TEXT_ROOM(HEAD_BYTES)];
+    char text[IO_TEXT_ROOM(HEAD_BYTES)] = "";
     io_decoder decoder;
     bool is_text = ffl_io_decoder_open(&decoder, head, length, NULL) == FFL_OK;
     length = is_text ? ffl_io_decode_text(&decoder, head, length < HEAD_BYTES ? length : HEAD_BYTES,
