@@ -13,13 +13,16 @@ enum { LARGEST_SAMPLE_BYTES = 16 };
 
 /* Less than half floats hold. */
 static const float DEEPEST_WATER = 30000;
+static const double FINEST_WITHOUT_CHANNELS = 32;
+static const float FILM = 0.125f;         /* the depth of a river there; see docs/water.md */
+static const float RIVER_DEPTH = 0.0175f; /* metres, over the fourth root of the catchment */
 /* Turns the bend of the ground, as a change of slope, into the range of a byte about 128. */
 static const float HOLLOWNESS_GAIN = 170;
 
 /* A window one sample wider all round than the maps. */
 typedef struct samples {
     ffl_window window;
-    float *heights, *water, *shifts;
+    float *heights, *water, *flow, *shifts;
     uint8_t *splat, *layer;
 } samples;
 
@@ -27,6 +30,15 @@ void chunk_maps_free(chunk_maps *maps)
 {
     free(maps->shape);
     maps->shape = NULL;
+}
+
+/* Coarse ground has no channels, so its rivers are films, which would be drawn as clear as glass. They
+ * get the depth that they have close up. */
+static void deepen_rivers(const samples *s, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (s->water[i] == FILM)
+            s->water[i] = fmaxf(s->water[i], RIVER_DEPTH * sqrtf(sqrtf(s->flow[i])));
 }
 
 /* On dry land beside water, minus the height of the bank: filtering then crosses 0 at the true shore.
@@ -96,7 +108,7 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
     samples s = {.window = {mesh->column * detail - 1, mesh->row * detail - 1, side + 2, side + 2,
                             mesh->spacing_x / detail, mesh->spacing_z / detail},
                  .heights =
-                     malloc(count * (3 * sizeof(float) + FFL_MATERIAL_COUNT + LARGEST_SAMPLE_BYTES))};
+                     malloc(count * (4 * sizeof(float) + FFL_MATERIAL_COUNT + LARGEST_SAMPLE_BYTES))};
     *maps = (chunk_maps){
         .side = side,
         .shape = malloc(texels * (sizeof *maps->shape + COVER_LAYERS * sizeof *maps->cover) +
@@ -108,7 +120,8 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
     maps->cover = (uint8_t(*)[4])(maps->shape + texels);
     maps->strata_shifts = (float *)(maps->cover + COVER_LAYERS * texels);
     s.water = s.heights + count;
-    s.shifts = s.water + count;
+    s.flow = s.water + count;
+    s.shifts = s.flow + count;
     s.splat = (uint8_t *)(s.shifts + count);
     s.layer = s.splat + count * FFL_MATERIAL_COUNT;
 
@@ -116,10 +129,14 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
                                   {.layer = FFL_LAYER_WATER, .data = s.water},
                                   {.layer = FFL_LAYER_STRATA_SHIFT, .data = s.shifts},
                                   {.layer = FFL_LAYER_SPLAT, .data = s.splat},
-                                  {.layer = layer, .data = s.layer}};
-    ffl_status status =
-        ffl_world_sample(world, &s.window, targets, sizeof targets / sizeof *targets, monitor, error);
+                                  {.layer = layer, .data = s.layer},
+                                  {.layer = FFL_LAYER_FLOW, .data = s.flow}};
+    const bool is_coarse = s.window.spacing_x >= FINEST_WITHOUT_CHANNELS;
+    ffl_status status = ffl_world_sample(world, &s.window, targets,
+                                         sizeof targets / sizeof *targets - !is_coarse, monitor, error);
     if (status == FFL_OK) {
+        if (is_coarse)
+            deepen_rivers(&s, count);
         fill(maps, &s, world, chunk->low, layer);
         fill_shifts(maps, &s, mesh->width - 1, detail);
     }

@@ -151,8 +151,8 @@ static ffl_status point_at(ffl_job *job, const drawing *d, int i, float area, ff
         FFL_TRY(ffl_regrade_water(
             job, g->land, g->lift,
             &(ffl_lifted){1, cell, x, z, &surface, lifted + SURFACE, lifted + BED, &water, &flow}));
-        bool runs = water > 0 ||
-                    (lifted[ABOVE] > lifted[SURFACE] && (flow > g->land->river_area || !m->area[i]));
+        bool runs = water > 0 || (lifted[ABOVE] > lifted[SURFACE] &&
+                                  (flow > g->land->river_area || m->area[i] == 0));
         level = runs ? lifted[BED] + water : FFL_NOWHERE;
     }
     *point = (ffl_river_point){x[0], z[0], level, ffl_river_width(area), area, water > 0};
@@ -178,8 +178,8 @@ static ffl_status draw_flow(ffl_job *job, drawing *d, ffl_box box)
             int next = next_sample(m, i);
             if (last || next == i)
                 break;
-            last =
-                !m->area[next] || !is_sample_in(m, next, box) || sample_above(m, next, least, box) != i;
+            last = m->area[next] == 0 || !is_sample_in(m, next, box) ||
+                   sample_above(m, next, least, box) != i;
             i = next;
         }
         FFL_TRY(end_line(job, d));
