@@ -6,6 +6,7 @@ of its nearest neighbour, except an example: one is left out when its engine is 
 """
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,8 @@ def write_commands(build: Path) -> tuple[Path, set[Path]]:
     commands = json.loads((build / "compile_commands.json").read_text())
     folder = build / "tidy"
     folder.mkdir(exist_ok=True)
+    for command in commands:  # clang refuses gcc's scheduling flags
+        command["command"] = re.sub(r" -fsched\S*", "", command["command"])
     unique = {command["file"]: command for command in commands}
     (folder / "compile_commands.json").write_text(json.dumps(list(unique.values())))
     return folder, {Path(name).resolve() for name in unique}

@@ -24,6 +24,8 @@
 #define FFL_REGISTER(kind) __m128##kind
 #endif
 
+#define FFL_WIDE_NAMESPACE FFL_KERNELS(ffl_wide)
+
 /* Defines both `a OP b` and `a OP= b`. A scalar on either side is spread by the constructor. */
 #define FFL_OPERATOR(type, op, right, result)                                                          \
     friend FFL_ALWAYS_INLINE type operator op(type a, right b)                                         \
@@ -35,100 +37,99 @@
         a = a op b;                                                                                    \
     }
 
-namespace FFL_KERNELS(ffl_wide)
+namespace FFL_WIDE_NAMESPACE
 {
 
-    typedef FFL_REGISTER() float_register;
-    typedef FFL_REGISTER(i) int_register;
-    typedef FFL_REGISTER(d) double_register;
+typedef FFL_REGISTER() float_register;
+typedef FFL_REGISTER(i) int_register;
+typedef FFL_REGISTER(d) double_register;
 
-    struct vf {
-        float_register r;
-        vf() = default;
-        FFL_ALWAYS_INLINE vf(float_register value) : r(value)
-        {
-        }
-        FFL_ALWAYS_INLINE vf(float value) : r(FFL_X86(set1_ps)(value))
-        {
-        }
-        FFL_OPERATOR(vf, +, vf, FFL_X86(add_ps)(a.r, b.r))
-        FFL_OPERATOR(vf, -, vf, FFL_X86(sub_ps)(a.r, b.r))
-        FFL_OPERATOR(vf, *, vf, FFL_X86(mul_ps)(a.r, b.r))
-        FFL_OPERATOR(vf, /, vf, FFL_X86(div_ps)(a.r, b.r))
-        FFL_ALWAYS_INLINE vf operator-() const
-        {
-            return FFL_X86(xor_ps)(r, FFL_X86(set1_ps)(-0.0f));
-        }
-    };
-
-    FFL_INLINE int_register low_products(int_register a, int_register b)
+struct vf {
+    float_register r;
+    vf() = default;
+    FFL_ALWAYS_INLINE vf(float_register value) : r(value)
     {
-#if FFL_LANES == 4 /* SSE2 multiplies only the even lanes */
-        __m128i even = _mm_mul_epu32(a, b),
-                odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
-        return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, _MM_SHUFFLE(0, 0, 2, 0)),
-                                  _mm_shuffle_epi32(odd, _MM_SHUFFLE(0, 0, 2, 0)));
-#else
-        return FFL_X86(mullo_epi32)(a, b);
-#endif
     }
+    FFL_ALWAYS_INLINE vf(float value) : r(FFL_X86(set1_ps)(value))
+    {
+    }
+    FFL_OPERATOR(vf, +, vf, FFL_X86(add_ps)(a.r, b.r))
+    FFL_OPERATOR(vf, -, vf, FFL_X86(sub_ps)(a.r, b.r))
+    FFL_OPERATOR(vf, *, vf, FFL_X86(mul_ps)(a.r, b.r))
+    FFL_OPERATOR(vf, /, vf, FFL_X86(div_ps)(a.r, b.r))
+    FFL_ALWAYS_INLINE vf operator-() const
+    {
+        return FFL_X86(xor_ps)(r, FFL_X86(set1_ps)(-0.0f));
+    }
+};
 
-    template <typename lane> struct integers {
-        int_register r;
-        integers() = default;
-        FFL_ALWAYS_INLINE integers(int_register value) : r(value)
-        {
-        }
-        FFL_ALWAYS_INLINE integers(lane value) : r(FFL_X86(set1_epi32)((int)value))
-        {
-        }
-        template <typename other>
-        FFL_ALWAYS_INLINE explicit integers(integers<other> value) : r(value.r)
-        {
-        }
-        FFL_OPERATOR(integers, +, integers, FFL_X86(add_epi32)(a.r, b.r))
-        FFL_OPERATOR(integers, -, integers, FFL_X86(sub_epi32)(a.r, b.r))
-        FFL_OPERATOR(integers, *, integers, low_products(a.r, b.r))
-        FFL_OPERATOR(integers, &, integers, FFL_X86_SI(and_si)(a.r, b.r))
-        FFL_OPERATOR(integers, |, integers, FFL_X86_SI(or_si)(a.r, b.r))
-        FFL_OPERATOR(integers, ^, integers, FFL_X86_SI(xor_si)(a.r, b.r))
-        FFL_OPERATOR(integers, <<, int, FFL_X86(slli_epi32)(a.r, b))
-        FFL_OPERATOR(integers, >>, int,
-                     (lane)-1 > 0 ? FFL_X86(srli_epi32)(a.r, b) : FFL_X86(srai_epi32)(a.r, b))
-        FFL_ALWAYS_INLINE integers operator~() const
-        {
-            return *this ^ (lane)-1;
-        }
-        FFL_ALWAYS_INLINE integers operator-() const
-        {
-            return (lane)0 - *this;
-        }
-    };
+FFL_INLINE int_register low_products(int_register a, int_register b)
+{
+#if FFL_LANES == 4 /* SSE2 multiplies only the even lanes */
+    __m128i even = _mm_mul_epu32(a, b),
+            odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
+    return _mm_unpacklo_epi32(_mm_shuffle_epi32(even, _MM_SHUFFLE(0, 0, 2, 0)),
+                              _mm_shuffle_epi32(odd, _MM_SHUFFLE(0, 0, 2, 0)));
+#else
+    return FFL_X86(mullo_epi32)(a, b);
+#endif
+}
 
-    typedef integers<int32_t> vi;
-    typedef integers<uint32_t> vu;
+template <typename lane> struct integers {
+    int_register r;
+    integers() = default;
+    FFL_ALWAYS_INLINE integers(int_register value) : r(value)
+    {
+    }
+    FFL_ALWAYS_INLINE integers(lane value) : r(FFL_X86(set1_epi32)((int)value))
+    {
+    }
+    template <typename other> FFL_ALWAYS_INLINE explicit integers(integers<other> value) : r(value.r)
+    {
+    }
+    FFL_OPERATOR(integers, +, integers, FFL_X86(add_epi32)(a.r, b.r))
+    FFL_OPERATOR(integers, -, integers, FFL_X86(sub_epi32)(a.r, b.r))
+    FFL_OPERATOR(integers, *, integers, low_products(a.r, b.r))
+    FFL_OPERATOR(integers, &, integers, FFL_X86_SI(and_si)(a.r, b.r))
+    FFL_OPERATOR(integers, |, integers, FFL_X86_SI(or_si)(a.r, b.r))
+    FFL_OPERATOR(integers, ^, integers, FFL_X86_SI(xor_si)(a.r, b.r))
+    FFL_OPERATOR(integers, <<, int, FFL_X86(slli_epi32)(a.r, b))
+    FFL_OPERATOR(integers, >>, int,
+                 (lane)-1 > 0 ? FFL_X86(srli_epi32)(a.r, b) : FFL_X86(srai_epi32)(a.r, b))
+    FFL_ALWAYS_INLINE integers operator~() const
+    {
+        return *this ^ (lane)-1;
+    }
+    FFL_ALWAYS_INLINE integers operator-() const
+    {
+        return (lane)0 - *this;
+    }
+};
+
+typedef integers<int32_t> vi;
+typedef integers<uint32_t> vu;
 
 #if FFL_LANES == 16
-    struct vm {
-        __mmask16 r;
-        vm() = default;
-        FFL_ALWAYS_INLINE vm(__mmask16 value) : r(value)
-        {
-        }
-        FFL_OPERATOR(vm, &, vm, _mm512_kand(a.r, b.r))
-        FFL_OPERATOR(vm, |, vm, _mm512_kor(a.r, b.r))
-        FFL_ALWAYS_INLINE vm operator~() const
-        {
-            return _mm512_knot(r);
-        }
-    };
+struct vm {
+    __mmask16 r;
+    vm() = default;
+    FFL_ALWAYS_INLINE vm(__mmask16 value) : r(value)
+    {
+    }
+    FFL_OPERATOR(vm, &, vm, _mm512_kand(a.r, b.r))
+    FFL_OPERATOR(vm, |, vm, _mm512_kor(a.r, b.r))
+    FFL_ALWAYS_INLINE vm operator~() const
+    {
+        return _mm512_knot(r);
+    }
+};
 #else
-    typedef vi vm;
+typedef vi vm;
 #endif
 
-} // namespace )
+} // namespace FFL_WIDE_NAMESPACE
 
-using namespace FFL_KERNELS(ffl_wide);
+using namespace FFL_WIDE_NAMESPACE;
 
 FFL_INLINE vu vf_bits(vf v)
 {
