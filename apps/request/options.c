@@ -128,7 +128,7 @@ const cli_option cli_options[] = {
     {"raw-size", "WxH", ALL, CLI_SETTING, "Of a file with no header; default: a square", .prefix = "heightmap.raw_size="},
     {"raw-type", "u8|u16le|u16be|i16le|i16be|f32", ALL, CLI_SETTING, "Of a file with no header; default: found from its name and content", .prefix = "heightmap.raw_type="},
     {"channel", "C", ALL, CLI_SETTING, "red (the default), green, blue, alpha, a band from 1, or the name of a variable or table", .prefix = "heightmap.channel="},
-    {"encoding", "terrain-rgb|terrarium|plain", ALL, CLI_SETTING, "For heights packed in colours; default: found from the picture", .prefix = "heightmap.encoding="},
+    {"encoding", "terrain-rgb|terrarium", ALL, CLI_SETTING, "For heights packed in colours; default: found from the picture", .prefix = "heightmap.encoding="},
     {"nodata", "V", ALL, CLI_SETTING, "The height that marks a void, as farfell info shows it; default: the file's own", .prefix = "heightmap.nodata="},
     {"decimal-mark", "point|comma", ALL, CLI_SETTING, "Of a text file whose numbers, such as 1,200, could be read two ways", .prefix = "heightmap.decimal_mark="},
     {"height-unit", "metres|feet|us-feet", ALL, CLI_SETTING, "Of the stored values; default: the file's own, or metres", .prefix = "heightmap.height_unit="},

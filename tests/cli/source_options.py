@@ -8,8 +8,7 @@ SOURCE_OPTIONS = [
     ("hills", ["--seed 7", "--set height.octaves=2"]),
     ("grey.pgm --pixel-size 20", ["--range 0,70", "--normalize 0,40", "--pixel-size 30x20"]),
     ("grey.pgm --pixel-size 20 --range 0,60", ["--deterrace", "--blur 30", "--invert", "--gamma 2"]),
-    ("colour.ppm --pixel-size 20 --range 0,60", ["--channel green"]),
-    ("packed.ppm --pixel-size 20 --encoding plain", ["--encoding terrain-rgb"]),
+    ("colour.ppm --pixel-size 20 --normalize 0,30", ["--channel green", "--encoding terrain-rgb"]),
     ("whole.raw --pixel-size 20 --raw-type u16le --normalize 0,30 --blur 20", ["--raw-size 32x8", "--raw-type u16be"]),
     ("wave.r32 --pixel-size 20", ["--nodata 20", "--height-unit feet", "--border 40"]),
     ("marks.asc --normalize 0,30 --decimal-mark point", ["--decimal-mark comma"]),
@@ -27,8 +26,7 @@ def make_sources(folder):
     (folder / "void.r32").write_bytes(struct.pack("<256f", *wave[:100], math.nan, *wave[101:]))
     (folder / "whole.raw").write_bytes(struct.pack("<256H", *(37 * value for value in wave)))
     (folder / "grey.pgm").write_bytes(b"P5 16 16 255\n" + bytes(wave))
-    (folder / "colour.ppm").write_bytes(b"P6 16 16 255\n" + bytes(v for value in wave for v in (value, 90 - value, 7)))
-    (folder / "packed.ppm").write_bytes(b"P6 16 16 255\n" + bytes(v for value in wave for v in (1, 135 + value // 20, value)))
+    (folder / "colour.ppm").write_bytes(b"P6 16 16 255\n" + bytes(v for value in wave for v in (60 + (value > 20), 6 * value, 7)))
     (folder / "marks.asc").write_text("ncols 16\nnrows 16\nxllcorner 0\nyllcorner 0\ncellsize 20\n" +
                                       " ".join("1,200" if value > 20 else "900" for value in wave) + "\n")
     (folder / "flat.yaml").write_text("farfell: 1\nheight: 5\n")

@@ -60,6 +60,7 @@ class Options(Case):
             ("map hills -o a.png --set height.scale=0", "--set height.scale=0", "scale"),
             ("map hills -o a.png --set octaves", "PATH=VALUE"),
             ("map hills -o a.png --range 0,1", "--range", "no heightmap"),
+            ("map hills -o a.png --encoding terrarium", "--encoding", "--format"),
             ("map hills -o a.png --out-range 5,5", "--out-range"),
             ("map hills -o a.r32 --out-range 0,5", "--out-range", "r32"),
             ("map hills -o a.pgm --layer relief", "pgm", "relief"),

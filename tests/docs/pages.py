@@ -65,8 +65,9 @@ def to_run(line):
     if FULL or command in ("check", "recipe", "route") or command.startswith("-"):
         return line
     if command == "export":
-        side = SMALLEST_TILE[words[words.index("--for") + 1]]
-        return f"{line} --size {side} --spacing 256" + " --tiles 3x3" * ("--shard" in options)
+        target = words[words.index("--for") + 1]
+        spacing = 100 if target == "godot" else 256  # the most that Terrain3D takes
+        return f"{line} --size {SMALLEST_TILE[target]} --spacing {spacing}" + " --tiles 3x3" * ("--shard" in options)
     return f"{line} --size 33" + " --spacing 256" * ("--railway" not in options)
 
 
