@@ -140,8 +140,8 @@ static int find_axis(const char *field)
     static const char *const names[3] = {
         "x east easting e lon long lng longitude point_x xcoord rechtswert",
         "y north northing n lat latitude point_y ycoord hochwert",
-        "z h height heights elev elevation elevations alt altitude value grid_code point_z band1 "
-        "band_1"};
+        ("z h height heights elev elevation elevations alt altitude value grid_code point_z band1 "
+         "band_1")};
     static const char *const enders[] = {" ([", " ([_/.:"};
     field += strspn(field, "#/ ");
     for (size_t i = 0; i < IO_COUNT(enders); i++) {
