@@ -14,8 +14,8 @@ enum { LARGEST_SAMPLE_BYTES = 16 };
 /* Less than half floats hold. */
 static const float DEEPEST_WATER = 30000;
 static const double FINEST_WITHOUT_CHANNELS = 32;
-static const float FILM = 0.125f;         /* the depth of a river there; see docs/water.md */
-static const float RIVER_DEPTH = 0.0175f; /* metres, over the fourth root of the catchment */
+/* Far off, a river is drawn a sample wide while it is truly this share of one. */
+static const double THINNEST_RIVER = 0.25;
 /* Turns the bend of the ground, as a change of slope, into the range of a byte about 128. */
 static const float HOLLOWNESS_GAIN = 170;
 
@@ -32,13 +32,46 @@ void chunk_maps_free(chunk_maps *maps)
     maps->shape = NULL;
 }
 
-/* Coarse ground has no channels, so its rivers are films, which would be drawn as clear as glass. They
- * get the depth that they have close up. */
-static void deepen_rivers(const samples *s, size_t count)
+static float depth_of_river(float width)
 {
-    for (size_t i = 0; i < count; i++)
-        if (s->water[i] == FILM)
-            s->water[i] = fmaxf(s->water[i], RIVER_DEPTH * sqrtf(sqrtf(s->flow[i])));
+    return 0.32f * sqrtf(width);
+}
+
+static void draw_river(void *user, const ffl_river_point *points, size_t count)
+{
+    const samples *s = user;
+    const ffl_window *w = &s->window;
+    for (const ffl_river_point *p = points + 1; p < points + count; p++) {
+        if (p->in_lake || p->width < THINNEST_RIVER * w->spacing_x)
+            continue;
+        double east = (p->x - p[-1].x) / w->spacing_x, south = (p->z - p[-1].z) / w->spacing_z;
+        double radius = fmax(0.5 * p->width / w->spacing_x, 0.71);
+        for (int step = 0, steps = (int)(3 * hypot(east, south)) + 1; step <= steps; step++) {
+            double x = p[-1].x / w->spacing_x - (double)w->column + east * step / steps;
+            double z = p[-1].z / w->spacing_z - (double)w->row + south * step / steps;
+            for (int j = (int)fmax(z - radius, 0); j <= z + radius && j < w->height; j++)
+                for (int i = (int)fmax(x - radius, 0); i <= x + radius && i < w->width; i++)
+                    if (hypot(i - x, j - z) < radius)
+                        s->water[j * w->width + i] =
+                            fmaxf(s->water[j * w->width + i], depth_of_river(p->width));
+        }
+    }
+}
+
+/* Coarse ground has no channels. A wide river there is a film, which would be drawn as clear as glass,
+ * and a narrower one is only a line. Both get the depth that they have close up. */
+static ffl_status deepen_rivers(const ffl_world *world, samples *s, const ffl_monitor *monitor,
+                                ffl_error *error)
+{
+    const ffl_target flow = {.layer = FFL_LAYER_FLOW, .data = s->flow};
+    ffl_status status = ffl_world_sample(world, &s->window, &flow, 1, monitor, error);
+    for (int i = 0; status == FFL_OK && i < s->window.width * s->window.height; i++) {
+        float width = 3e-3f * sqrtf(s->flow[i]);
+        if (s->water[i] > 0 && width > THINNEST_RIVER * s->window.spacing_x)
+            s->water[i] = fmaxf(s->water[i], depth_of_river(width));
+    }
+    return status == FFL_OK ? ffl_world_rivers(world, &s->window, draw_river, s, monitor, error)
+                            : status;
 }
 
 /* On dry land beside water, minus the height of the bank: filtering then crosses 0 at the true shore.
@@ -129,14 +162,12 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
                                   {.layer = FFL_LAYER_WATER, .data = s.water},
                                   {.layer = FFL_LAYER_STRATA_SHIFT, .data = s.shifts},
                                   {.layer = FFL_LAYER_SPLAT, .data = s.splat},
-                                  {.layer = layer, .data = s.layer},
-                                  {.layer = FFL_LAYER_FLOW, .data = s.flow}};
-    const bool is_coarse = s.window.spacing_x >= FINEST_WITHOUT_CHANNELS;
-    ffl_status status = ffl_world_sample(world, &s.window, targets,
-                                         sizeof targets / sizeof *targets - !is_coarse, monitor, error);
+                                  {.layer = layer, .data = s.layer}};
+    ffl_status status =
+        ffl_world_sample(world, &s.window, targets, sizeof targets / sizeof *targets, monitor, error);
+    if (status == FFL_OK && s.window.spacing_x >= FINEST_WITHOUT_CHANNELS)
+        status = deepen_rivers(world, &s, monitor, error);
     if (status == FFL_OK) {
-        if (is_coarse)
-            deepen_rivers(&s, count);
         fill(maps, &s, world, chunk->low, layer);
         fill_shifts(maps, &s, mesh->width - 1, detail);
     }

@@ -219,7 +219,9 @@ void shade()
                     smoothstep(-0.25, -0.05, g.shape.z));
     float openness = saturate(1.0 - hollowness * 0.9) * mix(1.0, 0.35 + crowns.z, canopy);
     // The maps draw the shore; further out the depth is to the mesh, which keeps the surface level.
-    float to_mesh = max(place[1].z + g.shape.w + g.shape.z - eye_height - p.y, 0.5);
+    // A far mesh may be too coarse for a river's channel, so there the maps' depth counts for more.
+    float least = clamp(length(p) * 0.003, 0.5, max(g.shape.z, 0.5));
+    float to_mesh = max(place[1].z + g.shape.w + g.shape.z - eye_height - p.y, least);
     float depth = mix(g.shape.z, to_mesh, smoothstep(0.5, 2.0, g.shape.z));
     vec3 facet = normalize(cross(dFdx(p), dFdy(p)));
     if (wall > 0.0)
