@@ -6,6 +6,7 @@ object that was built there uses a symbol that its layer may not:
 - a layer of the core uses itself and the layers before it, and includes the core's public headers;
 - src/text, src/io, each program and the examples use their own files and the public API;
 - src/io also uses src/text, and the programs use apps/request;
+- in src/text and src/io, only src/io/os includes headers of the operating system;
 - public headers include only each other;
 - src/shared, a few headers of inline functions, is open to all but the examples and public headers.
 """
@@ -27,10 +28,12 @@ IO = "src/io"
 REQUEST = "apps/request"
 # The public headers that are not the core's, and the library of each.
 UPPER_HEADERS = {f"{PUBLIC}/{name}.h": layer
-                 for name, layer in [("text", TEXT), ("io", IO), ("export", IO), ("heightmap", IO)]}
+                 for name, layer in [("text", TEXT), ("io", IO), ("export", IO), ("heightmap", IO), ("recipe_file", IO)]}
 UNRESTRICTED = {"tests", "bench", "fuzz"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 KERNEL_COPY = re.compile(r".*/src/kernels/(.*kernel)_\w+\.c$")  # the build makes one for each instruction set
+SYSTEM_HEADER = re.compile(r"(unistd|fcntl|pthread|dlfcn|dirent|strings|poll|spawn|glob|fnmatch|libgen|iconv"
+                           r"|langinfo|xlocale|windows|sys/.*)\.h")
 API = re.compile(r"^FFL_API [^(;]*?(\w+)\s*\(", re.MULTILINE)
 
 
@@ -78,6 +81,8 @@ def include_faults(source: str) -> Iterator[str]:
         for number, line in enumerate(lines, 1):
             match = INCLUDE.match(line)
             header = resolve(source, match[1]) if match else None
+            if match and layer in (IO, TEXT) and not source.startswith(f"{IO}/os/") and SYSTEM_HEADER.fullmatch(match[1]):
+                yield f"{source}:{number}: only {IO}/os may include {match[1]}"
             if header and not may_include(layer, header):
                 yield f"{source}:{number}: {layer} may not include {header}"
 

@@ -70,7 +70,7 @@ class Includes(unittest.TestCase):
             ("src/noise/a.c", '"farfell/world.h"'), ("src/base/a.c", "<math.h>"),
             ("src/io/a.c", '"io/file.h"'), ("src/io/a.c", '"farfell/io.h"'),
             ("apps/cli/a.c", '"options.h"'), ("tests/a.c", '"base/job.h"'),
-            ("src/text/a.c", '"farfell/text.h"'), ("src/io/a.c", '"text/tree.h"'),
+            ("src/text/a.c", '"farfell/text.h"'), ("src/io/os/a.c", "<unistd.h>"), ("src/io/a.c", '"text/tree.h"'),
             ("apps/viewer/a.c", '"request/table.h"'), ("apps/request/a.c", '"farfell/io.h"'),
         ]:
             with self.subTest(source=source, included=included):
@@ -84,6 +84,7 @@ class Includes(unittest.TestCase):
             ("apps/cli/a.c", '"io/file.h"'), ("apps/viewer/a.cpp", '"../cli/options.h"'),
             ("examples/a.c", '"world/node.h"'), ("include/farfell/a.h", '"base/job.h"'),
             ("src/text/a.c", '"farfell/io.h"'), ("src/text/a.c", '"io/file.h"'), ("src/world/a.c", '"farfell/text.h"'),
+            ("src/io/read/a.c", "<unistd.h>"), ("src/text/a.c", "<sys/stat.h>"),
             ("apps/cli/a.c", '"text/tree.h"'), ("apps/request/a.c", '"cli/options.h"'), ("src/io/a.c", '"request/table.h"'),
         ]:
             with self.subTest(source=source, included=included):
