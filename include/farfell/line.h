@@ -80,13 +80,16 @@ typedef struct ffl_route_options {
     double from_x, from_z, to_x, to_z;
     double max_grade;  /* 0.001 to 0.5. Default 0: 0.035 for rail, 0.1 for a road */
     double min_radius; /* 5 to 5000 m. Default 0: 300 m for rail, 15 m for a road */
+    /* The most that a bridge may stand over the ground or water: 10 to 10000 m. Default 0: 120 m for
+     * rail, 60 m for a road. */
+    double max_deck;
 } ffl_route_options;
 
 FFL_API void ffl_route_options_init(ffl_route_options *options, size_t size);
 
 /* The cheapest line by length, grade, curvature, earthworks and water. On a heightmap it stays within
  * the map. If there is none, this returns FFL_ERROR_LIMIT, and the error's field is the limit
- * that cannot be met: "max_grade" or "min_radius". */
+ * that cannot be met: "max_grade", "min_radius" or "max_deck". */
 FFL_API ffl_status ffl_world_route(const ffl_world *world, const ffl_route_options *options,
                                    ffl_line **line, const ffl_monitor *monitor, ffl_error *error);
 
@@ -98,7 +101,8 @@ FFL_API ffl_status ffl_world_route(const ffl_world *world, const ffl_route_optio
  * origin, and higher numbers lie east. On a heightmap the line is a loop, so the legs repeat. */
 
 /* Any leg may be asked for, in any order and from any thread. It may take a second or so, and is then
- * kept in the context's cache. A heightmap that is too small for a loop gives FFL_ERROR_LIMIT. */
+ * kept in the context's cache. A heightmap that is too small for a loop gives FFL_ERROR_LIMIT, and so
+ * does a leg that can get neither over nor under the water in its way. */
 FFL_API ffl_status ffl_world_leg(const ffl_world *world, int64_t leg, ffl_line **line,
                                  const ffl_monitor *monitor, ffl_error *error);
 

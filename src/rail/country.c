@@ -3,14 +3,13 @@
 #include "base/simd.h"
 #include "world/nodes/erosion.h"
 #include "world/swath.h"
+#include "world/water/water.h"
 
 #include <string.h>
 
 /* In a wider cell, the flow of a stream no longer says that the cell is wet. */
 static const double COARSEST_WITH_STREAMS_M = 32;
 
-/* A saved recipe keeps its line, so a line is laid along the valleys of one eroded node, whatever other
- * nodes then do to their water. */
 static const ffl_op *find_valleys(const ffl_world *world)
 {
     for (size_t i = 0; i < world->water.count; i++)
@@ -19,11 +18,13 @@ static const ffl_op *find_valleys(const ffl_world *world)
     return NULL;
 }
 
-ffl_country ffl_country_of(const ffl_world *world)
+ffl_country ffl_country_of(const ffl_world *world, ffl_which_water water)
 {
     const ffl_window *e = &world->natural->extent;
-    ffl_country country = {.ground = world->natural,
-                           .rivers = find_valleys(world),
+    ffl_country country = {.world = world,
+                           .ground = world->natural,
+                           .valleys = find_valleys(world),
+                           .water = water,
                            .sea_level = world->info.sea_level,
                            .spacing = world->info.spacing,
                            .finite = e->width > 0,
@@ -31,6 +32,27 @@ ffl_country ffl_country_of(const ffl_world *world)
     if (country.finite)
         country.map = ffl_domain_area(&(ffl_domain){.window = *e});
     return country;
+}
+
+ffl_status ffl_country_water(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
+                             float *water, float *streams)
+{
+    const size_t count = ffl_domain_count(domain);
+    if (country->water == FFL_WATER_SEEN)
+        return ffl_sample_water(job, country->world, domain,
+                                (ffl_water_planes){.water = water, .streams = streams});
+    if (!country->valleys) {
+        memset(water, 0, count * sizeof *water);
+        if (streams)
+            memset(streams, 0, count * sizeof *streams);
+        return FFL_OK;
+    }
+    FFL_TRY(ffl_erosion_sample(job, country->valleys, domain,
+                               (ffl_land_planes){NULL, water, streams, .as_dug = true}));
+    const float least = ffl_least_river(country->valleys->state);
+    for (size_t i = 0; streams && i < count; i++)
+        streams[i] = streams[i] >= least ? streams[i] : 0;
+    return FFL_OK;
 }
 
 ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
@@ -45,19 +67,12 @@ ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_job_poll(job));
     FFL_TRY(ffl_evaluate(job, country->ground, domain, s.ground));
-    const ffl_op *rivers = country->rivers;
-    bool streams = rivers && domain->window.spacing_x <= COARSEST_WITH_STREAMS_M;
-    if (rivers)
-        FFL_TRY(ffl_erosion_sample(
-            job, rivers, domain,
-            (ffl_land_planes){NULL, s.water, streams ? flow : NULL, .as_dug = true}));
-    else
-        memset(s.water, 0, count * sizeof *s.water);
+    bool streams = domain->window.spacing_x <= COARSEST_WITH_STREAMS_M;
+    FFL_TRY(ffl_country_water(job, country, domain, s.water, streams ? flow : NULL));
     const float sea_level = (float)country->sea_level;
     for (size_t i = 0; i < count; i++) {
         s.water[i] = ffl_maxf(s.water[i], sea_level - s.ground[i]);
-        s.wet[i] = s.water[i] > 0 || s.ground[i] <= sea_level ||
-                   (streams && flow[i] >= ffl_least_river(rivers->state));
+        s.wet[i] = s.water[i] > 0 || s.ground[i] <= sea_level || (streams && flow[i] > 0);
     }
     ffl_scratch_rewind(job, mark);
     *soundings = s;

@@ -5,15 +5,30 @@
 #include "rail/xz.h"
 #include "world/world.h"
 
+typedef enum ffl_which_water {
+    FFL_WATER_SEEN, /* the world's own layer */
+    /* The water of one eroded node, whatever other nodes then do to it. The main line is laid along
+     * that node's valleys, since a saved recipe keeps its line. */
+    FFL_WATER_DUG
+} ffl_which_water;
+
 typedef struct ffl_country {
-    const ffl_op *ground, *rivers; /* `rivers` may be NULL */
+    const ffl_world *world;
+    const ffl_op *ground;
+    const ffl_op *valleys; /* the node whose water is the dug water, or NULL */
+    ffl_which_water water;
     double sea_level;
     double spacing; /* the reference spacing */
     bool finite;
     ffl_area map; /* where a line may go */
 } ffl_country;
 
-ffl_country ffl_country_of(const ffl_world *world);
+ffl_country ffl_country_of(const ffl_world *world, ffl_which_water water);
+
+/* The depth of fresh water and, if `streams` is not NULL, the catchment where that is enough for a
+ * river, and else 0. Packed, with room for a vector to run over. */
+ffl_status ffl_country_water(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
+                             float *water, float *streams);
 
 /* Packed, in scratch memory. */
 typedef struct ffl_soundings {

@@ -4,7 +4,7 @@
 
 #include "base/job.h"
 #include "farfell/line.h"
-#include "rail/xz.h"
+#include "rail/country.h"
 
 /* The line at one of its evenly spaced distances. */
 typedef struct ffl_peg {
@@ -14,6 +14,12 @@ typedef struct ffl_peg {
     float grade, curvature, ground, water;
 } ffl_peg;
 
+/* The line's height over the ground or water. */
+static inline double ffl_peg_deck(const ffl_peg *peg)
+{
+    return peg->y - peg->ground - peg->water;
+}
+
 struct ffl_line {
     ffl_context *context; /* held by a line that a caller owns; NULL in the cache */
     size_t bytes;
@@ -21,7 +27,8 @@ struct ffl_line {
     ffl_xz origin;
     double step; /* metres between pegs */
     int peg_count;
-    ffl_peg pegs[]; /* and then the stretches */
+    ffl_which_water water; /* that its bridges cross */
+    ffl_peg pegs[];        /* and then the stretches */
 };
 
 /* Makes a line of these pegs, given the structure that runs from each to the next. */

@@ -113,6 +113,12 @@ class Routes(Case):
         self.assertLess(tightest(rows), 18)
         self.assertLessEqual(max(abs(b["y"] - a["y"]) / math.dist(level(a), level(b)) for a, b in zip(rows, rows[1:])), 0.1)
 
+    def test_a_road_winds_up_a_cone_on_the_ground(self):
+        Path("cone.yaml").write_text("farfell: 1\nheight: {type: radial, radius: 600, inside: 400, outside: 10}\n")
+        rows = self.route("cone.yaml --from 0,900 --to 0,0 --way road")
+        self.assertGreater(sum(abs(row["y"] - row["ground"]) <= 8 for row in rows), 0.9 * len(rows))
+        self.assertLess(max(row["y"] - row["ground"] for row in rows), 60)
+
     def test_with_no_output_the_summary_is_the_data(self):
         summary = printed(self.farfell("route land.yaml --length 2000").decode())
         self.assertEqual((summary["length"], self.said), (2000, ""))

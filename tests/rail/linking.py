@@ -26,7 +26,7 @@ class Linking(unittest.TestCase):
         self.assertEqual(symbols(LEAN) & RAIL, set())
 
     def test_any_other_has_the_planner(self):
-        self.assertIn("ffl_lay_line", symbols(FULL) & RAIL)
+        self.assertIn("ffl_lay_leg", symbols(FULL) & RAIL)
 
     def test_they_differ_only_in_the_railway(self):
         full, lean = output(FULL), output(LEAN)

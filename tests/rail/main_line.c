@@ -71,6 +71,71 @@ static void a_station_leaves_room_to_bridge_a_stream(void **state)
     ffl_world_destroy(world);
 }
 
+static void check_above_water(const ffl_line *line, const ffl_world *world)
+{
+    for (int metres = 0; metres < ffl_line_get_info(line)->length; metres += 2) {
+        ffl_line_point p = point_at(line, metres);
+        ffl_window cell = square_cells(llround(p.x / 2), llround(p.z / 2), 1, 1, 2);
+        float water, bed;
+        const ffl_target targets[] = {{.layer = FFL_LAYER_WATER, .data = &water}, {.data = &bed}};
+        OK(ffl_world_sample(world, &cell, targets, 2, NULL, &error));
+        assert_true(water == 0 || p.y > bed + water ||
+                    (p.structure == FFL_STRUCTURE_TUNNEL && p.y < bed - 6));
+    }
+}
+
+/* The line is laid along the valleys as they were dug, and the warp then moves their streams. One of
+ * those now runs across the approach to the station that ends leg 2. */
+static void a_leg_that_the_worlds_own_water_drowns_is_laid_again(void **state)
+{
+    ffl_world *world = new_world(*state, 2, WARPED_LAKES);
+    ffl_line *legs[3];
+    for (int i = 0; i < 3; i++) {
+        legs[i] = new_leg(world, i + 1);
+        check_above_water(legs[i], world);
+        if (i > 0)
+            check_join(legs[i - 1], legs[i]);
+    }
+    assert_near(ffl_line_get_info(legs[0])->length, 12406, 0.5); /* as released, since it is dry */
+    for (int i = 0; i < 3; i++)
+        ffl_line_destroy(legs[i]);
+    ffl_world_destroy(world);
+}
+
+/* The map has only just room for the loop, and streams run all over it. */
+static void check_cramped_loop(ffl_context *context, uint64_t seed, double max_grade, tally *sums)
+{
+    ffl_recipe *recipe = new_map_recipe(context, seed, 3000, 3000, 200);
+    add_node(recipe, "erode source=@1");
+    set_params(recipe, FFL_ROOT, "height=@2");
+    ffl_world *natural, *world;
+    OK(ffl_world_create(recipe, &natural, &error));
+    OK(ffl_recipe_set_number(recipe, add_node(recipe, "railway"), "max_grade", max_grade, &error));
+    set_params(recipe, FFL_ROOT, "railway=@3");
+    OK(ffl_world_create(recipe, &world, &error));
+    ffl_line *before = new_leg(world, -1);
+    for (int leg = 0; leg < 4; leg++) {
+        ffl_line *line = new_leg(world, leg);
+        survey_line(line, natural, max_grade, 300, sums);
+        check_join(before, line);
+        ffl_line_destroy(before);
+        before = line;
+    }
+    ffl_line_destroy(before);
+    ffl_world_destroy(world);
+    ffl_world_destroy(natural);
+    ffl_recipe_destroy(recipe);
+}
+
+static void a_cramped_loop_clears_its_streams(void **state)
+{
+    tally sums = {.may_be_tight = true};
+    check_cramped_loop(*state, 0, 0.035, &sums); /* which has to be lifted */
+    check_cramped_loop(*state, 1, 0.005, &sums);
+    check_cramped_loop(*state, 3, 0.035, &sums); /* which passes close under a stream */
+    assert_true(sums.shallow_tunnel > 0);
+}
+
 /* Across the ends of sections and regions, and out to the edge of the world. */
 static void legs_join_everywhere(void **state)
 {
@@ -155,11 +220,58 @@ static void find_legs_finds_each_leg_where_it_runs(void **state)
     ffl_world_destroy(world);
 }
 
+static ffl_status count_fine_samples(void *user, const double *x, const double *z, size_t count,
+                                     double spacing, float *values, ffl_error *error)
+{
+    (void)x;
+    (void)z;
+    (void)error;
+    *(size_t *)user += spacing == 2 ? count : 0;
+    for (size_t i = 0; i < count; i++)
+        values[i] = 30;
+    return FFL_OK;
+}
+
+/* On eroded land, the ground that one long leg needs can push the leg before it out of any cache. */
+static void a_window_plans_each_leg_once_however_small_the_cache(void **state)
+{
+    (void)state;
+    size_t samples[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        ffl_context_options options;
+        ffl_context_options_init(&options, sizeof options);
+        options.threads = 1;
+        options.cache_bytes = i ? 100000 : options.cache_bytes;
+        ffl_context *context;
+        OK(ffl_context_create(&options, &context, &error));
+        ffl_recipe *recipe = new_recipe(context, 1, "railway; callback; world railway=@1");
+        ffl_sampler sampler;
+        ffl_sampler_init(&sampler, sizeof sampler);
+        sampler.low = sampler.high = 30;
+        sampler.sample = count_fine_samples;
+        sampler.user = &samples[i];
+        OK(ffl_recipe_set_sampler(recipe, 2, &sampler, &error));
+        ffl_world *world;
+        OK(ffl_world_create(recipe, &world, &error));
+        ffl_window spot = square_cells(0, 0, 3, 3, 8);
+        OK(ffl_world_find_window(world, &spot, NULL, &error));
+        free(sample_heights(world, spot));
+        ffl_world_destroy(world);
+        ffl_recipe_destroy(recipe);
+        ffl_context_destroy(context);
+    }
+    assert_true(samples[0] > 30000);
+    assert_between((double)samples[1], 0, 1.5 * (double)samples[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_islands_the_line_keeps_to_the_land_and_near_the_ground),
         cmocka_unit_test(a_station_leaves_room_to_bridge_a_stream),
+        cmocka_unit_test(a_leg_that_the_worlds_own_water_drowns_is_laid_again),
+        cmocka_unit_test(a_cramped_loop_clears_its_streams),
+        cmocka_unit_test(a_window_plans_each_leg_once_however_small_the_cache),
         cmocka_unit_test(legs_join_everywhere),
         cmocka_unit_test(any_ground_carries_the_line),
         cmocka_unit_test(a_heightmap_gets_a_loop_within_its_edges),

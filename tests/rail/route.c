@@ -29,6 +29,7 @@ static ffl_line_point check_route(const ffl_world *world, ffl_route_options o, t
                 : rail           ? 300
                                  : 15,
                 sums);
+    assert_between(sums->tallest_deck, 0, o.max_deck > 0 ? o.max_deck : rail ? 120 : 60);
     ffl_line_point start = point_at(line, -1), end = point_at(line, INFINITY);
     assert_true(start.x == o.from_x && start.z == o.from_z);
     assert_near(hypot(end.x - o.to_x, end.z - o.to_z), 0, 1e-3);
@@ -53,6 +54,7 @@ static void routes_keep_to_their_limits(void **state)
             o.max_grade = roll_real(&dice, 0.02, 0.2);
             o.min_radius = roll_real(&dice, 10, 500);
         }
+        sums.tallest_deck = 0;
         check_route(world, o, &sums);
         ffl_world_destroy(world);
     }
@@ -110,9 +112,69 @@ static void lines_wind_to_gain_height(void **state)
     ffl_world *world = new_world(*state, 1, "radial radius=700 inside=260 outside=10");
     for (int way = 0; way < 2; way++) {
         tally sums = {0};
-        check_route(world, between((ffl_way)way, 0, 0, 800, 100), &sums);
+        ffl_route_options o = between((ffl_way)way, 0, 0, 800, 100);
+        o.max_deck =
+            way == FFL_WAY_RAIL ? 300 : 0; /* a train cannot turn until it is far from the summit */
+        check_route(world, o, &sums);
         assert_between(sums.length * (way == FFL_WAY_RAIL ? 0.035 : 0.1), 250, 400);
     }
+    ffl_world_destroy(world);
+}
+
+static void a_road_winds_up_a_steep_cone_on_the_ground(void **state)
+{
+    const char *const cones[] = {"radial radius=1500 inside=900 outside=10",
+                                 "radial radius=300 inside=600 outside=10"};
+    for (int i = 0; i < 2; i++) {
+        ffl_world *world = new_world(*state, 1, cones[i]);
+        tally sums = {0};
+        check_route(world, between(FFL_WAY_ROAD, 0, i ? 400 : 3500, 0, 0), &sums);
+        assert_between(sums.within_8_m / sums.length, 0.9, 1);
+        ffl_world_destroy(world);
+    }
+}
+
+static void in_mountains_roads_keep_to_the_ground_and_no_deck_is_high(void **state)
+{
+    uint64_t dice = 3;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        ffl_world *world =
+            new_world(*state, seed, "noise sum=ridged scale=2500 octaves=5 factor=500 offset=700");
+        double x = roll_real(&dice, 1000, 2000), z = roll_real(&dice, -2000, 2000);
+        tally road = {0};
+        check_route(world, between(FFL_WAY_ROAD, 0, 0, x, z), &road);
+        assert_between(road.within_8_m / road.length, 0.85, 1);
+        check_route(world, between(FFL_WAY_RAIL, 0, 0, 2 * x, 2 * z), &(tally){0});
+        ffl_world_destroy(world);
+    }
+}
+
+/* Two plateaus, with a gorge between them that is 200 m deep and has no end. */
+static void a_gorge_is_crossed_as_high_as_max_deck_allows(void **state)
+{
+    ffl_world *world = new_world(*state, 1,
+                                 "constant value=220; stamp source=@1 shape=path height=20 width=40 "
+                                 "blend=80 points=400,-1e5,400,1e5,");
+    ffl_route_options o = between(FFL_WAY_RAIL, -3000, 0, 4000, 0);
+    tally usual = {0}, high = {0};
+    check_route(world, o, &usual);
+    o.max_deck = 250;
+    check_route(world, o, &high);
+    assert_between(high.tallest_deck, 180, 250);
+    ffl_world_destroy(world);
+}
+
+/* The warp carries the lakes and rivers away from where they were dug. */
+static void a_route_bridges_the_water_that_is_seen(void **state)
+{
+    ffl_world *world = new_world(*state, 2, WARPED_LAKES);
+    ffl_window view = {0};
+    OK(ffl_world_find_window(world, &view, NULL, &error));
+    double x = (double)(view.column + view.width / 2) * view.spacing_x,
+           z = (double)(view.row + view.height / 2) * view.spacing_z;
+    tally sums = {0};
+    check_route(world, between(FFL_WAY_ROAD, x - 1500, z, x + 1500, z + 1000), &sums);
+    assert_true(sums.structures[FFL_STRUCTURE_BRIDGE] > 0);
     ffl_world_destroy(world);
 }
 
@@ -140,6 +202,11 @@ static void an_impossible_request_names_its_limit(void **state)
 {
     ffl_world *peak = new_world(*state, 1, "radial radius=1000 inside=2000 outside=10");
     ffl_route_options o = between(FFL_WAY_RAIL, 0, 0, 1000, 0);
+    check_refusal(peak, o, FFL_ERROR_LIMIT, "max_deck");
+    o.max_deck = 5;
+    check_refusal(peak, o, FFL_ERROR_ARGUMENT, "max_deck");
+    o.max_deck = 0;
+    o.max_grade = 0.004;
     check_refusal(peak, o, FFL_ERROR_LIMIT, "max_grade");
     o.max_grade = 3.5;
     check_refusal(peak, o, FFL_ERROR_ARGUMENT, "max_grade");
@@ -178,6 +245,10 @@ int main(void)
         cmocka_unit_test(a_line_goes_round_a_hill_and_a_lake_but_through_a_range),
         cmocka_unit_test(a_road_climbs_a_hillside_in_hairpins),
         cmocka_unit_test(lines_wind_to_gain_height),
+        cmocka_unit_test(a_road_winds_up_a_steep_cone_on_the_ground),
+        cmocka_unit_test(in_mountains_roads_keep_to_the_ground_and_no_deck_is_high),
+        cmocka_unit_test(a_gorge_is_crossed_as_high_as_max_deck_allows),
+        cmocka_unit_test(a_route_bridges_the_water_that_is_seen),
         cmocka_unit_test(a_long_road_is_found_in_passes),
         cmocka_unit_test(an_impossible_request_names_its_limit),
     };

@@ -54,7 +54,7 @@ static void check_structure(const ffl_line *line, double distance, const ffl_wor
         assert_true(p->y > bed + water);
     }
     if (p->structure == FFL_STRUCTURE_TUNNEL)
-        assert_true(above <= -9.9 && p->y > info->sea_level);
+        assert_true(above <= -6.8 && p->y > info->sea_level);
     if (p->structure == FFL_STRUCTURE_CUTTING)
         assert_true(above < 0);
     if (p->structure == FFL_STRUCTURE_EMBANKMENT)
@@ -108,12 +108,17 @@ void survey_line(const ffl_line *line, const ffl_world *natural, double max_grad
         assert_between(p->z, info->bounds.north - 0.1, info->bounds.south + 0.1);
         steepest = fmax(steepest, fabs(p[1].y - p[0].y) / step);
         sharpest = fmax(sharpest, fabs(curvature_through(p)));
+        sums->within_8_m += fabs(p->y - p->ground - p->water) <= 8 ? step : 0;
+        sums->tallest_deck = fmax(sums->tallest_deck, p->y - p->ground - p->water);
+        sums->shallow_tunnel +=
+            p->structure == FFL_STRUCTURE_TUNNEL && p->y - p->ground > -9.9 ? step : 0;
         sums->on_land += p->ground > sea_level ? step : 0;
         sums->near_ground += p->ground > sea_level && fabs(p->y - p->ground) <= 15 ? step : 0;
     }
     assert_near(info->steepest_grade, steepest, 0.05 * max_grade);
     assert_near(min_radius / info->tightest_radius, sharpest * min_radius, 0.08);
     sums->length += info->length;
+    assert_true(sums->may_be_tight || sums->shallow_tunnel == 0);
     sums->tightest_radius = info->tightest_radius;
     check_stretches(line, sums);
     check_crossings(line, min_radius);
@@ -136,8 +141,8 @@ ffl_line *new_leg(const ffl_world *world, int64_t leg)
     return line;
 }
 
-ffl_world *new_map(ffl_context *context, uint64_t seed, double width, double depth, double relief,
-                   const char *railway)
+ffl_recipe *new_map_recipe(ffl_context *context, uint64_t seed, double width, double depth,
+                           double relief)
 {
     enum { SIDE = 65 };
     ffl_world *noise = new_world(context, seed, "noise scale=24 octaves=4 offset=0.25");
@@ -154,6 +159,13 @@ ffl_world *new_map(ffl_context *context, uint64_t seed, double width, double dep
     ffl_recipe *recipe = new_recipe(context, seed, "heightmap");
     OK(ffl_recipe_set_raster(recipe, 1, &raster, &error));
     free(heights);
+    return recipe;
+}
+
+ffl_world *new_map(ffl_context *context, uint64_t seed, double width, double depth, double relief,
+                   const char *railway)
+{
+    ffl_recipe *recipe = new_map_recipe(context, seed, width, depth, relief);
     if (railway) {
         ffl_node section = add_node(recipe, railway);
         OK(ffl_recipe_connect(recipe, FFL_ROOT, "railway", section, &error));

@@ -4,11 +4,17 @@
 
 #include "support/support.h"
 
+#define WARPED_LAKES                                                                                   \
+    "landmasses size=20000 land=0.5 height=700 lakes=0.9; warp source=@1 distance=400 scale=3000"
+
 /* Metres of line. */
 typedef struct tally {
     double length, on_land, near_ground;
     double structures[FFL_STRUCTURE_TUNNEL + 1];
     double tightest_radius;
+    double within_8_m, tallest_deck; /* of the ground or water, and over it */
+    double shallow_tunnel;           /* under less than 10 m of ground */
+    bool may_be_tight;               /* set by the caller, to allow that */
 } tally;
 
 ffl_line_point point_at(const ffl_line *line, double distance);
@@ -22,7 +28,10 @@ uint64_t hash_line(const ffl_line *line);
 
 ffl_line *new_leg(const ffl_world *world, int64_t leg);
 
-/* Rough ground of that size, as a heightmap, with these parameters for a railway unless NULL. */
+/* A recipe of rough ground of that size, as a heightmap. It is node 1. */
+ffl_recipe *new_map_recipe(ffl_context *context, uint64_t seed, double width, double depth,
+                           double relief);
+/* Its world, with these parameters for a railway unless NULL. */
 ffl_world *new_map(ffl_context *context, uint64_t seed, double width, double depth, double relief,
                    const char *railway);
 

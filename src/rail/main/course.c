@@ -105,7 +105,8 @@ static ffl_status make_home(ffl_job *job, const void *user, const ffl_cache_key 
 
 static ffl_status find_home(ffl_job *job, const ffl_railway *r, ffl_trace_point *home)
 {
-    return ffl_railway_recall(job, r, FFL_CACHED_HOME, 0, make_home, home, sizeof *home);
+    return ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_HOME}, make_home, home,
+                              sizeof *home);
 }
 
 /* ---- Regions */
@@ -166,7 +167,8 @@ static ffl_status rough_ends(ffl_job *job, const ffl_railway *r, int64_t section
 {
     int64_t number = ffl_floor_div(section, REGION_SECTIONS);
     region found;
-    FFL_TRY(ffl_railway_recall(job, r, FFL_CACHED_REGION, number, make_region, &found, sizeof found));
+    FFL_TRY(ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_REGION, .x = number},
+                               make_region, &found, sizeof found));
     for (int i = 0; i < 2; i++)
         ends[i] = found.ends[section - number * REGION_SECTIONS + i];
     return FFL_OK;
@@ -336,6 +338,27 @@ ffl_status ffl_section_of_leg(ffl_job *job, const ffl_railway *r, int64_t leg, f
     ffl_cache_key key = {
         .source = r->key, .kind = FFL_CACHED_SECTION, .x = r->loop_legs ? 0 : ffl_floor_div(leg, legs)};
     return ffl_cache_get(job, &key, make_section, r, section);
+}
+
+ffl_status ffl_joint_heights(ffl_job *job, const ffl_railway *r, int64_t leg, double *lowest,
+                             double *highest)
+{
+    *lowest = -INFINITY;
+    *highest = INFINITY;
+    for (int after = 0; after < 2; after++) {
+        ffl_cached section;
+        int place;
+        FFL_TRY(ffl_section_of_leg(job, r, leg - 1 + after, &section, &place));
+        const ffl_milestone *m = ((const ffl_section *)section.data)->milestones + place;
+        /* Each end of a leg may take half of what the leg could still climb. */
+        double middle = 0.5 * (m[0].y + m[1].y),
+               half = 0.5 * allowance(r, xz_distance(m[0].at, m[1].at)) + r->tolerance;
+        double own = m[!after].y;
+        *lowest = ffl_maxd(*lowest, ffl_mind(middle - half, own - r->tolerance));
+        *highest = ffl_mind(*highest, ffl_maxd(middle + half, own + r->tolerance));
+        ffl_cache_release(job->context, &section);
+    }
+    return FFL_OK;
 }
 
 ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *r, ffl_area area, int64_t *first,

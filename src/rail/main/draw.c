@@ -35,9 +35,8 @@ static void note_station(const drawing *d, ffl_xz at)
             ffl_minf(d->near[swath.index].station, (float)ffl_swath_distance(&swath));
 }
 
-static void note_piece(void *user, const ffl_piece *p)
+static void note_piece(const drawing *d, const ffl_piece *p)
 {
-    const drawing *d = user;
     ffl_swath swath = ffl_swath_of(&d->domain, &p->segment, d->reach, d->reach);
     while (ffl_swath_next(&swath)) {
         nearness *n = &d->near[swath.index];
@@ -113,9 +112,12 @@ ffl_status ffl_railway_draw(ffl_job *job, const ffl_feature *feature, const ffl_
     const float far = (float)d.reach;
     for (size_t i = 0; i < count; i++)
         d.near[i] = (nearness){far, far, far, false};
+    const ffl_piece *pieces = NULL;
     FFL_TRY(d.spacing > COARSEST_WITH_LEGS_M
                 ? note_courses(job, feature->state, &d)
-                : ffl_each_piece(job, feature->state, &d.domain, d.reach, note_piece, &d));
+                : ffl_find_pieces(job, feature->state, &d.domain, d.reach, &pieces));
+    for (const ffl_piece *p = pieces; p; p = p->next)
+        note_piece(&d, p);
     for (size_t i = 0; i < count; i++)
         if (ffl_minf(d.near[i].open, d.near[i].tunnel) < far)
             paint_sample(&d, &d.near[i], (uint8_t *)pixels + i / width * row_stride + i % width * 4);

@@ -4,7 +4,6 @@
  * by that much. Then no triangle can rise through the track, at any spacing that has earthworks. */
 #include "base/simd.h"
 #include "rail/main/pieces.h"
-#include "world/nodes/erosion.h"
 
 #include <string.h>
 
@@ -20,7 +19,7 @@ typedef struct shaping {
     const ffl_domain *domain;
     double diagonal;
     float lowest, highest; /* of the natural ground here, which bounds how far a slope can matter */
-    const float *ground;
+    const float *ground;   /* before the fill */
     float *heights;
     bool filled;
 } shaping;
@@ -63,33 +62,11 @@ static void stamp_piece(shaping *s, const ffl_piece *p, double level, double end
     }
 }
 
-static void fill_piece(void *user, const ffl_piece *p)
+static void cut_piece(shaping *s, const ffl_piece *p)
 {
-    shaping *s = user;
-    if (p->structure != FFL_STRUCTURE_TUNNEL && p->structure != FFL_STRUCTURE_BRIDGE)
-        stamp_piece(s, p, p->at_station ? YARD_M : BED_M, FILL_END_M, FILL_SLOPE, -1);
-}
-
-static void cut_piece(void *user, const ffl_piece *p)
-{
-    shaping *s = user;
     double level = ffl_maxd(p->at_station ? YARD_M : BED_M, TRACK_M + s->diagonal);
     if (p->structure != FFL_STRUCTURE_TUNNEL)
         stamp_piece(s, p, level, ffl_maxd(s->diagonal, 1), CUT_SLOPE, 1);
-}
-
-/* No fill goes into fresh water, so no embankment dams a river. */
-static ffl_status spare_water(ffl_job *job, const ffl_op *rivers, shaping *s)
-{
-    size_t count = ffl_domain_count(s->domain);
-    float *water = FFL_SCRATCH(job, float, ffl_pad_lanes(count));
-    if (!water)
-        return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(
-        ffl_erosion_sample(job, rivers, s->domain, (ffl_land_planes){.water = water, .as_dug = true}));
-    for (size_t i = 0; i < count; i++)
-        s->heights[i] = water[i] > 0 ? s->ground[i] : s->heights[i];
-    return FFL_OK;
 }
 
 static void measure_ground(shaping *s, const float *heights)
@@ -101,35 +78,63 @@ static void measure_ground(shaping *s, const float *heights)
     }
 }
 
-static void note_piece(void *user, const ffl_piece *p)
+/* Raises the embankments of the legs that bridge the country's water. No fill goes into that water, so
+ * no embankment dams a river. */
+static ffl_status fill(ffl_job *job, shaping *s, const ffl_country *country, const ffl_piece *pieces)
 {
-    *(bool *)user |= p->structure != FFL_STRUCTURE_TUNNEL;
+    while (pieces && pieces->water != country->water)
+        pieces = pieces->next;
+    if (!pieces)
+        return FFL_OK;
+    size_t count = ffl_domain_count(s->domain);
+    float *ground = FFL_SCRATCH(job, float, count),
+          *water = FFL_SCRATCH(job, float, ffl_pad_lanes(count));
+    if (!ground || !water)
+        return FFL_FAIL_MEMORY(job->error);
+    s->ground = memcpy(ground, s->heights, count * sizeof *ground);
+    s->filled = false;
+    measure_ground(s, ground);
+    for (const ffl_piece *p = pieces; p; p = p->next)
+        if (p->water == country->water && p->structure != FFL_STRUCTURE_TUNNEL &&
+            p->structure != FFL_STRUCTURE_BRIDGE)
+            stamp_piece(s, p, p->at_station ? YARD_M : BED_M, FILL_END_M, FILL_SLOPE, -1);
+    if (!s->filled)
+        return FFL_OK;
+    FFL_TRY(ffl_country_water(job, country, s->domain, water, NULL));
+    for (size_t i = 0; i < count; i++)
+        s->heights[i] = water[i] > 0 ? ground[i] : s->heights[i];
+    return FFL_OK;
+}
+
+/* Lists the pieces near the domain, from the first that is not in a tunnel. */
+static ffl_status find_open_pieces(ffl_job *job, const ffl_railway *r, const ffl_domain *domain,
+                                   double reach, const ffl_piece **first)
+{
+    *first = NULL;
+    if (!is_too_coarse(&domain->window))
+        FFL_TRY(ffl_find_pieces(job, r, domain, reach, first));
+    while (*first && (*first)->structure == FFL_STRUCTURE_TUNNEL)
+        *first = (*first)->next;
+    return FFL_OK;
 }
 
 ffl_status ffl_railway_shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,
                              float *heights)
 {
-    if (is_too_coarse(&domain->window))
-        return FFL_OK;
     const ffl_railway *r = feature->state;
-    size_t count = ffl_domain_count(domain);
     shaping s = {.domain = domain, .diagonal = diagonal_of(&domain->window), .heights = heights};
-    double reach = YARD_M + s.diagonal + SLOPES_M;
-    bool near = false;
-    FFL_TRY(ffl_each_piece(job, r, domain, reach, note_piece, &near));
-    if (!near)
+    const ffl_piece *pieces;
+    FFL_TRY(find_open_pieces(job, r, domain, YARD_M + s.diagonal + SLOPES_M, &pieces));
+    if (!pieces)
         return FFL_OK;
-    float *ground = FFL_SCRATCH(job, float, count);
-    if (!ground)
-        return FFL_FAIL_MEMORY(job->error);
-    s.ground = memcpy(ground, heights, count * sizeof *ground);
+    ffl_country country = r->country;
+    FFL_TRY(fill(job, &s, &country, pieces));
+    country.water = FFL_WATER_SEEN;
+    FFL_TRY(fill(job, &s, &country, pieces));
     measure_ground(&s, heights);
-    FFL_TRY(ffl_each_piece(job, r, domain, reach, fill_piece, &s));
-    if (s.filled && r->country.rivers)
-        FFL_TRY(spare_water(job, r->country.rivers, &s));
-    measure_ground(&s, heights);
-    FFL_TRY(ffl_each_piece(job, r, domain, reach, cut_piece, &s));
-    for (size_t i = 0; i < count; i++)
+    for (const ffl_piece *p = pieces; p; p = p->next)
+        cut_piece(&s, p);
+    for (size_t i = 0; i < ffl_domain_count(domain); i++)
         heights[i] = ffl_clampf(heights[i], (float)feature->low, (float)feature->high);
     return FFL_OK;
 }
@@ -140,9 +145,8 @@ typedef struct marking {
     ffl_marks *marks;
 } marking;
 
-static void mark_piece(void *user, const ffl_piece *p)
+static void mark_piece(const marking *m, const ffl_piece *p)
 {
-    const marking *m = user;
     if (p->structure == FFL_STRUCTURE_TUNNEL)
         return;
     ffl_swath swath = ffl_swath_of(&m->domain, &p->segment, m->reach, m->reach);
@@ -161,11 +165,11 @@ ffl_status ffl_railway_mark(ffl_job *job, const ffl_feature *feature, const ffl_
                             ffl_marks *marks)
 {
     marking m = {{.window = *window}, YARD_CLEARING_M + ffl_marks_far(window), marks};
-    bool near = false;
-    if (!is_too_coarse(window))
-        FFL_TRY(ffl_each_piece(job, feature->state, &m.domain, m.reach, note_piece, &near));
-    if (!near)
-        return FFL_OK;
-    FFL_TRY(ffl_marks_need(job, window, marks));
-    return ffl_each_piece(job, feature->state, &m.domain, m.reach, mark_piece, &m);
+    const ffl_piece *pieces;
+    FFL_TRY(find_open_pieces(job, feature->state, &m.domain, m.reach, &pieces));
+    if (pieces)
+        FFL_TRY(ffl_marks_need(job, window, marks));
+    for (const ffl_piece *p = pieces; p; p = p->next)
+        mark_piece(&m, p);
+    return FFL_OK;
 }

@@ -15,7 +15,7 @@ static const double APPROACH = 6; /* straights: how far each way the ground coun
 /* A station's ground is this near its rails, or at a pinch the second. */
 static const double LEVEL_WITHIN_M = 5, ROUGH_WITHIN_M = 13;
 /* Past the level, a line cannot yet turn aside from water for this many straights. */
-static const double COMMITTED = 1.5;
+static const double COMMITTED = 1.5, WARY = 4;
 static const double BARE_CLEARANCE_M = 1; /* over such water */
 static const double YARD_HALF_WIDTH_M = 10;
 static const double PLATFORM_SHARE = 0.8;   /* of the straight */
@@ -30,8 +30,9 @@ typedef struct site {
 typedef struct siting {
     const ffl_railway *railway;
     ffl_milestone milestone;
-    ffl_brief brief; /* only as much as the atlas reads */
+    ffl_brief brief; /* only its country and origin */
     double lowest, highest;
+    bool is_wary; /* it looks further along the line, and counts on less of a climb */
     site candidates[CANDIDATES];
 } siting;
 
@@ -56,7 +57,7 @@ static site judge(const siting *s, ffl_atlas *atlas, ffl_xz at, ffl_xz heading)
         double along = i * APPROACH * r->straight / PROBES, climb = climb_within(r, along);
         ffl_terrain t = ffl_atlas_at(atlas, xz_step(at, heading, along));
         double y = ffl_clampd(t.top + t.wet * FFL_CLEARANCE_M, place.y - climb, place.y + climb);
-        float cost = ffl_terrain_cost(&t, y);
+        float cost = ffl_terrain_cost(&FFL_MAIN_TARIFF, &t, y);
         place.cost += fabs(along) <= r->straight ? 4 * (cost + 10 * t.wet) : cost;
     }
     place.cost = place.cost / (2 * PROBES) + INLAND_COST * (float)(place.y - s->lowest) +
@@ -92,9 +93,11 @@ static void find_candidates(siting *s, ffl_atlas *atlas)
 typedef enum verdict { DROWNED, PASSABLE, ROUGH_STATION, STATION } verdict;
 
 /* How far from the joint the nth sounding is. */
-static double sounding_at(const ffl_railway *r, int n)
+static double sounding_at(const siting *s, int n)
 {
-    const double near = 2 * r->straight, far = level_length(r) + COMMITTED * r->straight;
+    const ffl_railway *r = s->railway;
+    const double near = 2 * r->straight,
+                 far = level_length(r) + (s->is_wary ? WARY : COMMITTED) * r->straight;
     int beyond = n - ffl_clampi(n, -SOUNDINGS, SOUNDINGS);
     return (n - beyond) * (near / SOUNDINGS) + beyond * ((far - near) / SOUNDINGS);
 }
@@ -110,17 +113,17 @@ static ffl_status inspect(ffl_job *job, const siting *s, site *place, verdict *r
         return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < COUNT; i++) {
         ffl_xz middle =
-            xz_step(xz_add(s->brief.origin, place->at), place->heading, sounding_at(r, i / 3 - MIDDLE));
+            xz_step(xz_add(s->brief.origin, place->at), place->heading, sounding_at(s, i / 3 - MIDDLE));
         places[i] = xz_step(middle, xz_right_of(place->heading), (i % 3 - 1) * YARD_HALF_WIDTH_M);
     }
     ffl_soundings found;
-    FFL_TRY(ffl_country_sound_at(job, &r->country, places, COUNT, r->country.spacing, &found));
+    FFL_TRY(ffl_country_sound_at(job, &s->brief.country, places, COUNT, r->country.spacing, &found));
     double low = INFINITY, high = -INFINITY, water = -INFINITY;
     bool dry = true;
     for (int i = 0; i < COUNT; i++) {
-        double along = fabs(sounding_at(r, i / 3 - MIDDLE));
+        double along = fabs(sounding_at(s, i / 3 - MIDDLE));
         bool near = along <= 2 * r->straight;
-        double climb = near ? 0 : climb_within(r, along);
+        double climb = near ? 0 : (s->is_wary ? 0.7 : 1) * climb_within(r, along);
         if (found.wet[i] && found.ground[i] - FFL_COVER_M < place->y - climb)
             water = ffl_maxd(water, found.ground[i] + found.water[i] +
                                         (near ? FFL_CLEARANCE_M : BARE_CLEARANCE_M - climb));
@@ -141,14 +144,16 @@ static ffl_status inspect(ffl_job *job, const siting *s, site *place, verdict *r
     return FFL_OK;
 }
 
-static ffl_status choose(ffl_job *job, siting *s, ffl_end *joint)
+static ffl_status choose(ffl_job *job, siting *s, int inspections, ffl_end *joint)
 {
     const ffl_railway *r = s->railway;
     verdict best = DROWNED;
-    for (int n = 0; n < INSPECTIONS && best != STATION; n++) {
+    for (int n = 0; n < inspections && best != STATION; n++) {
         site *next = s->candidates;
         for (site *other = next; other < s->candidates + CANDIDATES; other++)
             next = other->cost < next->cost ? other : next;
+        if (n > 0 && next->cost == INFINITY)
+            break;
         verdict found;
         FFL_TRY(inspect(job, s, next, &found));
         next->cost = INFINITY;
@@ -165,8 +170,38 @@ static ffl_status choose(ffl_job *job, siting *s, ffl_end *joint)
     return FFL_OK;
 }
 
-static ffl_status make_joint(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
-                             size_t *bytes)
+static ffl_status search(ffl_job *job, siting *s, int inspections, ffl_end *joint)
+{
+    const ffl_railway *r = s->railway;
+    ffl_atlas atlas;
+    ffl_status status = ffl_atlas_open(&atlas, job, &s->brief,
+                                       bounds_grown((ffl_area){0}, r->shift + APPROACH * r->straight),
+                                       ffl_maxd(r->straight / 6, r->shift / 64));
+    if (status == FFL_OK) {
+        find_candidates(s, &atlas);
+        status = atlas.status;
+    }
+    ffl_atlas_close(&atlas);
+    FFL_TRY(status);
+    return choose(job, s, inspections, joint);
+}
+
+static ffl_status find_site(ffl_job *job, siting s, ffl_joint *joint)
+{
+    const ffl_end *end = &joint->end;
+    FFL_TRY(search(job, &s, s.is_wary ? CANDIDATES : INSPECTIONS, &joint->end));
+    s.brief.country.water = FFL_WATER_SEEN;
+    s.lowest = s.highest = end->y;
+    verdict found;
+    FFL_TRY(
+        inspect(job, &s, &(site){xz_sub(end->at, s.brief.origin), end->heading, end->y, 0}, &found));
+    joint->is_risky = found == DROWNED;
+    return FFL_OK;
+}
+
+/* The key's level is the water to go by. */
+static ffl_status make_site(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                            size_t *bytes)
 {
     const ffl_railway *r = user;
     ffl_cached section;
@@ -175,28 +210,30 @@ static ffl_status make_joint(ffl_job *job, const void *user, const ffl_cache_key
     siting s = {.railway = r, .milestone = ((const ffl_section *)section.data)->milestones[place]};
     ffl_cache_release(job->context, &section);
     s.brief =
-        (ffl_brief){.country = &r->country,
+        (ffl_brief){.country = r->country,
                     .origin = {floor(16 * s.milestone.at.x) / 16, floor(16 * s.milestone.at.z) / 16}};
-    s.lowest = ffl_maxd(s.milestone.y - r->tolerance,
-                        ffl_mind(s.milestone.y, r->country.sea_level + FFL_CLEARANCE_M + 1));
+    s.brief.country.water = (ffl_which_water)key->level;
+    const double least = ffl_mind(s.milestone.y, r->country.sea_level + FFL_CLEARANCE_M + 1);
+    s.lowest = ffl_maxd(s.milestone.y - r->tolerance, least);
     s.highest = s.milestone.y + r->tolerance;
-    ffl_atlas atlas;
-    ffl_status status = ffl_atlas_open(&atlas, job, &s.brief,
-                                       bounds_grown((ffl_area){0}, r->shift + APPROACH * r->straight),
-                                       ffl_maxd(r->straight / 6, r->shift / 64));
-    if (status == FFL_OK) {
-        find_candidates(&s, &atlas);
-        status = atlas.status;
+    s.is_wary = key->level == FFL_WATER_SEEN;
+    if (s.is_wary) {
+        FFL_TRY(ffl_joint_heights(job, r, key->x, &s.lowest, &s.highest));
+        s.lowest = ffl_maxd(s.lowest, least);
     }
-    ffl_atlas_close(&atlas);
-    FFL_TRY(status);
-    ffl_end joint;
-    FFL_TRY(choose(job, &s, &joint));
+    ffl_joint joint, deep;
+    FFL_TRY(find_site(job, s, &joint));
+    if (s.is_wary && joint.is_risky) {
+        s.highest = s.lowest; /* to pass under the water instead */
+        FFL_TRY(find_site(job, s, &deep));
+        joint = deep.is_risky ? joint : deep;
+    }
     return ffl_keep_copy(job, &joint, sizeof joint, result, bytes);
 }
 
-ffl_status ffl_joint_before(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_end *joint)
+ffl_status ffl_site_joint(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_which_water water,
+                          ffl_joint *joint)
 {
-    return ffl_railway_recall(job, r, FFL_CACHED_JOINT, r->loop_legs ? leg % r->loop_legs : leg,
-                              make_joint, joint, sizeof *joint);
+    ffl_cache_key key = {.kind = FFL_CACHED_SITE, .level = (int32_t)water, .x = ffl_leg_number(r, leg)};
+    return ffl_railway_recall(job, r, key, make_site, joint, sizeof *joint);
 }

@@ -3,28 +3,24 @@
 #include "rail/main/railway.h"
 #include "world/swath.h"
 
-enum {
-    EFFORT = 1 << 18,
-    MOST_TRIMMED = 16 /* legs at each end of a wide window that are checked against it */
-};
+enum { MOST_TRIMMED = 16 }; /* legs at each end of a wide window that are checked against it */
 
 static ffl_status make_leg(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
                            size_t *bytes)
 {
     const ffl_railway *r = user;
-    ffl_brief brief = {.country = &r->country, .standard = r->standard, .effort = EFFORT};
-    FFL_TRY(ffl_joint_before(job, r, key->x, &brief.from));
-    FFL_TRY(ffl_joint_before(job, r, key->x + 1, &brief.to));
-    ffl_cached section;
-    int place;
-    FFL_TRY(ffl_section_of_leg(job, r, key->x, &section, &place));
-    brief.origin = brief.from.at;
-    brief.fence = bounds_from(((const ffl_section *)section.data)->corridors[place], brief.origin);
-    ffl_cache_release(job->context, &section);
-    brief.from.at = (ffl_xz){0, 0};
-    brief.to.at = xz_sub(brief.to.at, brief.origin);
+    ffl_end from, to;
     ffl_line *line;
-    FFL_TRY(ffl_lay_line(job, &brief, &line));
+    FFL_TRY(ffl_joint_before(job, r, key->x, &from));
+    FFL_TRY(ffl_joint_before(job, r, key->x + 1, &to));
+    FFL_TRY(ffl_lay_between(job, r, key->x, from, to, &line));
+    if (!line)
+        return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_grade",
+                        "leg %.0f of the railway, from %.0f,%.0f, can get neither over nor under the "
+                        "water in its way at a grade of %g%% "
+                        "and a radius of %g m; raise railway.max_grade or lower railway.min_radius",
+                        (double)key->x, from.at.x, from.at.z, 100 * r->standard.max_grade,
+                        r->standard.min_radius);
     line->info.loop_legs = r->loop_legs;
     *result = line;
     *bytes = line->bytes;
@@ -33,9 +29,7 @@ static ffl_status make_leg(ffl_job *job, const void *user, const ffl_cache_key *
 
 static ffl_status get_leg(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_cached *cached)
 {
-    int legs = r->loop_legs;
-    ffl_cache_key key = {
-        .source = r->key, .kind = FFL_CACHED_LEG, .x = legs ? (leg % legs + legs) % legs : leg};
+    ffl_cache_key key = {.source = r->key, .kind = FFL_CACHED_LEG, .x = ffl_leg_number(r, leg)};
     return ffl_cache_get(job, &key, make_leg, r, cached);
 }
 
@@ -52,9 +46,9 @@ ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *r, ffl_area area
         ffl_cached cached;
         FFL_TRY(get_leg(job, r, leg, &cached));
         const ffl_line *line = cached.data;
-        if (bounds_meet(line->info.bounds, area))
-            visit(user, line);
+        ffl_status status = bounds_meet(line->info.bounds, area) ? visit(user, line) : FFL_OK;
         ffl_cache_release(job->context, &cached);
+        FFL_TRY(status);
     }
     return FFL_OK;
 }

@@ -11,11 +11,14 @@ typedef struct ffl_piece {
     double y, grade; /* of the levelled ground, from its start */
     ffl_structure structure;
     bool at_station;
+    ffl_which_water water; /* that its leg bridges */
+    const struct ffl_piece *next;
 } ffl_piece;
 
-/* Calls `visit` with each piece within `reach` of the domain. Pieces do not depend on the domain. */
-typedef void ffl_piece_visitor(void *user, const ffl_piece *piece);
-ffl_status ffl_each_piece(ffl_job *job, const ffl_railway *railway, const ffl_domain *domain,
-                          double reach, ffl_piece_visitor *visit, void *user);
+/* Lists the pieces within `reach` of the domain, in scratch memory; NULL if there are none. Pieces do
+ * not depend on the domain. Each leg is asked for once, since planning one may push another out of the
+ * cache. */
+ffl_status ffl_find_pieces(ffl_job *job, const ffl_railway *railway, const ffl_domain *domain,
+                           double reach, const ffl_piece **first);
 
 #endif

@@ -24,11 +24,11 @@ ffl_status ffl_keep_copy(ffl_job *job, const void *value, size_t size, void **re
     return FFL_OK;
 }
 
-ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_railway_cached kind,
-                              int64_t number, ffl_cache_maker *make, void *value, size_t size)
+ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_cache_key key,
+                              ffl_cache_maker *make, void *value, size_t size)
 {
     ffl_cached cached;
-    ffl_cache_key key = {.source = railway->key, .kind = (int32_t)kind, .x = number};
+    key.source = railway->key;
     FFL_TRY(ffl_cache_get(job, &key, make, railway, &cached));
     memcpy(value, cached.data, size);
     ffl_cache_release(job->context, &cached);
@@ -37,8 +37,8 @@ ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_rail
 
 ffl_railway ffl_railway_of(const ffl_world *world)
 {
-    ffl_railway r = {.country = ffl_country_of(world),
-                     .standard = {FFL_WAY_RAIL, FFL_RAIL_GRADE, FFL_RAIL_RADIUS_M}};
+    ffl_railway r = {.country = ffl_country_of(world, FFL_WATER_DUG),
+                     .standard = {FFL_WAY_RAIL, FFL_RAIL_GRADE, FFL_RAIL_RADIUS_M, INFINITY}};
     int version = 1;
     for (int i = 0; i < world->root->type->param_count; i++) {
         const ffl_op *op = world->root->args[i].op;

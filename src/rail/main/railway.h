@@ -3,11 +3,12 @@
  *   course.c      regions of 8 sections keep to the archipelagos; sections of 8 legs find the straits,
  *                 shores and valleys, and set a milestone between each two legs
  *   joint.c       finds level ground for a station near a milestone, within a bounded move
+ *   mend.c        moves a joint where water stops one of its legs
  *   legs.c        routes from one joint to the next, between their gates
  *   earthworks.c  shapes the ground to the legs
  *
  * Milestones are never further apart in height than the plain curve between any two joints near them
- * could climb. So every leg can be built, whatever the ground, with no word from its neighbours. */
+ * could climb. So no leg is too steep, whatever the ground, with no word from its neighbours. */
 #ifndef FFL_RAIL_MAIN_RAILWAY_H
 #define FFL_RAIL_MAIN_RAILWAY_H
 
@@ -20,6 +21,9 @@ typedef enum ffl_railway_cached {
     FFL_CACHED_HOME,
     FFL_CACHED_REGION,
     FFL_CACHED_SECTION,
+    FFL_CACHED_SITE,
+    FFL_CACHED_TRIAL,
+    FFL_CACHED_LIFT,
     FFL_CACHED_JOINT,
     FFL_CACHED_LEG
 } ffl_railway_cached;
@@ -43,6 +47,12 @@ extern const ffl_node_type ffl_railway_node;
 
 /* The world's main line, whether or not its recipe has the section. */
 ffl_railway ffl_railway_of(const ffl_world *world);
+
+/* The legs of a loop repeat. */
+static inline int64_t ffl_leg_number(const ffl_railway *r, int64_t leg)
+{
+    return r->loop_legs ? (leg % r->loop_legs + r->loop_legs) % r->loop_legs : leg;
+}
 
 /* Completes a railway that has its country and standard. */
 void ffl_railway_measure(ffl_railway *railway);
@@ -69,6 +79,11 @@ typedef struct ffl_section {
 ffl_status ffl_section_of_leg(ffl_job *job, const ffl_railway *railway, int64_t leg,
                               ffl_cached *section, int *place);
 
+/* The widest range of heights for the joint before a leg, in which it cannot make either leg too steep.
+ */
+ffl_status ffl_joint_heights(ffl_job *job, const ffl_railway *railway, int64_t leg, double *lowest,
+                             double *highest);
+
 /* The legs whose corridors may meet an area, going by their numbers alone. */
 ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *railway, ffl_area area, int64_t *first,
                             int64_t *last);
@@ -76,11 +91,25 @@ ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *railway, ffl_area a
 ffl_status ffl_corridor_meets(ffl_job *job, const ffl_railway *railway, int64_t leg, ffl_area area,
                               bool *meets);
 
+typedef struct ffl_joint {
+    ffl_end end;
+    bool is_risky; /* the world's water comes so near that a leg may not clear it */
+} ffl_joint;
+
+/* The best place for the joint before a leg, going by the dug water; or, for a joint that must move, by
+ * the seen water, with more care and more freedom in height. */
+ffl_status ffl_site_joint(ffl_job *job, const ffl_railway *railway, int64_t leg, ffl_which_water water,
+                          ffl_joint *joint);
+
+/* `line` is NULL if no leg between these ends clears the water. */
+ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *railway, int64_t leg, ffl_end from,
+                           ffl_end to, ffl_line **line);
+
 /* Where the leg starts, in the world's own metres. */
 ffl_status ffl_joint_before(ffl_job *job, const ffl_railway *railway, int64_t leg, ffl_end *joint);
 
 /* Calls `visit` with each leg that comes within the area, in order. */
-typedef void ffl_leg_visitor(void *user, const ffl_line *leg);
+typedef ffl_status ffl_leg_visitor(void *user, const ffl_line *leg);
 ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *railway, ffl_area area,
                                ffl_leg_visitor *visit, void *user);
 
@@ -95,8 +124,8 @@ ffl_status ffl_railway_draw(ffl_job *job, const ffl_feature *feature, const ffl_
 /* Copies a result that is a plain struct into a block for the cache. */
 ffl_status ffl_keep_copy(ffl_job *job, const void *value, size_t size, void **result, size_t *bytes);
 
-/* Finds or makes such a result, and copies it out. */
-ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_railway_cached kind,
-                              int64_t number, ffl_cache_maker *make, void *value, size_t size);
+/* Finds or makes such a result, and copies it out. The key's source is the railway. */
+ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_cache_key key,
+                              ffl_cache_maker *make, void *value, size_t size);
 
 #endif

@@ -5,7 +5,7 @@
 static const float DOUBLE_COST_HEIGHT_M = 150;
 static const float SLOPE_COST = 9;
 /* Well above a tunnel's cost, since nobody wants to ride through a whole range in the dark. */
-static const float DEAREST_LAND = 2.5f * FFL_TUNNEL_COST;
+static const float DEAREST_LAND = 16.25f;
 
 ffl_xz ffl_loop_at(const ffl_railway *r, double round, double out)
 {
@@ -23,7 +23,7 @@ ffl_xz ffl_loop_forward(const ffl_railway *r, double round)
 static float cost_of(float above_lowest, float slope, bool wet)
 {
     if (wet)
-        return FFL_OVER_WATER_COST;
+        return FFL_MAIN_TARIFF.over_water;
     return ffl_minf(1 + SLOPE_COST * slope + above_lowest / DOUBLE_COST_HEIGHT_M, DEAREST_LAND);
 }
 
@@ -100,8 +100,8 @@ static float step_cost(const ffl_chart *c, const ffl_trace_point *a, const ffl_t
 {
     float length = (float)xz_distance(a->at, b->at);
     float excess = fabsf(a->top - b->top) - (float)c->railway->standard.max_grade * length;
-    float rate =
-        ffl_maxf(0.5f * (a->cost + b->cost), ffl_dry_cost(-ffl_maxf(excess, 0) * 128 / length, 0));
+    float rate = ffl_maxf(0.5f * (a->cost + b->cost),
+                          ffl_dry_cost(&FFL_MAIN_TARIFF, -ffl_maxf(excess, 0) * 128 / length, 0));
     return rate * length;
 }
 

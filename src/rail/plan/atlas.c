@@ -40,7 +40,7 @@ static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain 
     ffl_domain domain = {.window = {atlas->column + across * PAGE - 1, atlas->row + down * PAGE - 1,
                                     READ, READ, atlas->cell, atlas->cell}};
     ffl_soundings s;
-    FFL_TRY(ffl_country_sound(job, atlas->brief->country, &domain, &s));
+    FFL_TRY(ffl_country_sound(job, &atlas->brief->country, &domain, &s));
     ffl_terrain *next = *page = FFL_ALLOC(job->context, ffl_terrain, SIDE * SIDE);
     if (!next)
         return FFL_FAIL_MEMORY(job->error);

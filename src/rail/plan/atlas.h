@@ -32,10 +32,10 @@ void ffl_atlas_close(ffl_atlas *atlas);
 ffl_terrain ffl_atlas_at(ffl_atlas *atlas, ffl_xz at);
 
 /* Of a metre of line at height `y`. */
-static inline float ffl_terrain_cost(const ffl_terrain *t, double y)
+static inline float ffl_terrain_cost(const ffl_tariff *tariff, const ffl_terrain *t, double y)
 {
-    float above = (float)y - t->top, dry = ffl_dry_cost(above, t->slope_squared);
-    return t->toll + (t->wet > 0 ? ffl_lerp(dry, ffl_wet_cost(above), t->wet) : dry);
+    float above = (float)y - t->top, dry = ffl_dry_cost(tariff, above, t->slope_squared);
+    return t->toll + (t->wet > 0 ? ffl_lerp(dry, ffl_wet_cost(tariff, above), t->wet) : dry);
 }
 
 #endif

@@ -27,6 +27,15 @@ ffl_status ffl_path_add(ffl_job *job, ffl_path *path, ffl_waypoint point)
     return FFL_OK;
 }
 
+void ffl_path_reverse(ffl_path *path, size_t first)
+{
+    for (size_t a = first, b = path->count; a + 1 < b; a++, b--) {
+        ffl_waypoint kept = path->points[a];
+        path->points[a] = path->points[b - 1];
+        path->points[b - 1] = kept;
+    }
+}
+
 static ffl_xz heading_into(const ffl_path *path, size_t i)
 {
     return xz_unit(xz_sub(path->points[i].at, path->points[i - 1].at));
@@ -116,7 +125,8 @@ static ffl_status add_ends(ffl_job *job, const ffl_brief *brief, const ffl_path 
     return brief->to.straight > 0 ? ffl_path_add(job, path, past_straight(&brief->to, 0)) : FFL_OK;
 }
 
-ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grade, ffl_path *path)
+ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grade, int beam,
+                               ffl_path *path)
 {
     ffl_quest quest = {.from = past_straight(&brief->from, 1),
                        .to = past_straight(&brief->to, -1),
@@ -127,9 +137,18 @@ ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grad
                        .grade = grade,
                        .effort = brief->effort};
     ffl_path middle = {0};
-    ffl_status status = search_in_passes(job, brief, quest, &middle);
+    /* From a summit any way leads down, while most ways up end in the air. */
+    bool backward = ffl_is_route(brief) && quest.from.y < quest.to.y;
+    if (backward) {
+        quest.to = quest.from;
+        quest.from = past_straight(&brief->to, 0);
+    }
+    ffl_status status = beam ? ffl_search_contours(job, brief, &quest, beam, &middle)
+                             : search_in_passes(job, brief, quest, &middle);
     if (status == FFL_OK && middle.count) {
         blend_to(&middle, quest.to);
+        if (backward)
+            ffl_path_reverse(&middle, 0);
         status = add_ends(job, brief, &middle, path);
     }
     ffl_free(job->context, middle.points);

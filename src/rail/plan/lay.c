@@ -1,23 +1,29 @@
-/* Runs the steps, checks what comes out against the limits, and tries again where it falls short. */
+/* Runs the steps, checks what comes out against the limits, and tries again where it falls short. A
+ * line with a flaw is never handed over: see ffl_footing. */
 #include "base/memory.h"
 #include "rail/plan/steps.h"
 
-enum { SEARCHES = 4 };
+enum { SEARCHES = 4, NARROWEST_BEAM = 32 };
 
 static const double RADIUS_SHARE = 0.99; /* so that rounded figures are within the limit too */
 static const double GRADE_SHARES[SEARCHES] = {0.9, 0.85, 0.78, 0.7}; /* the rest is for the profile */
 static const double SNAGS_APART_M = 100;
+static const double NIMBLE_RADIUS_M = 50; /* a line with curves this tight can follow most ground */
 
+/* A run of tries, each of which keeps away from the faults of those before. */
 typedef struct tries {
-    ffl_brief *brief;
+    ffl_brief brief;
+    ffl_path guide;
     ffl_line *best;
-    int faults;     /* faulty pegs of the best */
-    bool too_tight; /* one try could not be eased to the radius */
+    int faults, flaws;  /* pegs of the best */
+    double cost;        /* of the best */
+    bool too_tight;     /* one try could not be eased to the radius */
+    bool heeds_no_deck; /* the search does not, and leaves it to the profile to keep bridges low */
 } tries;
 
 static bool keeps_to_limits(tries *t, const ffl_stakes *stakes)
 {
-    const ffl_brief *brief = t->brief;
+    const ffl_brief *brief = &t->brief;
     for (int i = 0; i < stakes->count; i++) {
         const ffl_peg *peg = &stakes->pegs[i];
         bool turns_back = i > 0 && xz_dot(peg->heading, peg[-1].heading) < 0.9;
@@ -46,87 +52,231 @@ static int note_snags(ffl_brief *brief, const ffl_stakes *stakes)
     return faults;
 }
 
-static ffl_status follow(ffl_job *job, tries *t, const ffl_path *guide, bool fit)
+static ffl_status keep(ffl_job *job, tries *t, const ffl_stakes *stakes, int faults)
 {
-    ffl_brief *brief = t->brief;
-    ffl_spline spline;
-    ffl_stakes stakes;
-    FFL_TRY(ffl_relax(job, brief, guide, fit, &spline));
-    FFL_TRY(ffl_stake_out(job, brief, &spline, &stakes));
-    if (!keeps_to_limits(t, &stakes))
-        return FFL_OK;
-    FFL_TRY(ffl_sound_stakes(job, brief, &stakes));
-    FFL_TRY(ffl_find_profile(job, brief, &stakes));
-    FFL_TRY(ffl_choose_structures(job, brief, &stakes));
-    int faults = note_snags(brief, &stakes);
-    if (t->best && faults >= t->faults)
-        return FFL_OK;
-    ffl_free(job->context, t->best);
+    const ffl_brief *brief = &t->brief;
     t->faults = faults;
-    ffl_line head = {.info = {.length = stakes.length,
+    t->flaws = 0;
+    t->cost = 0;
+    for (int i = 0; i < stakes->count; i++) {
+        ffl_peg *peg = &stakes->pegs[i];
+        peg->water = stakes->footings[i].seen_depth;
+        ffl_terrain under = {.top = peg->ground + peg->water, .wet = peg->water > 0};
+        t->cost += stakes->step * ffl_terrain_cost(&brief->tariff, &under, peg->y);
+        t->flaws += stakes->footings[i].flawed;
+    }
+    ffl_line head = {.info = {.length = stakes->length,
                               .platforms = {brief->from.platform, brief->to.platform},
                               .bed_depth = ffl_bed_depth(&brief->standard),
                               .way = (int32_t)brief->standard.way},
                      .origin = brief->origin,
-                     .step = stakes.step,
-                     .peg_count = stakes.count};
-    return ffl_line_make(job, &head, stakes.pegs, stakes.structures, &t->best);
+                     .step = stakes->step,
+                     .peg_count = stakes->count,
+                     .water = brief->country.water};
+    ffl_free(job->context, t->best);
+    return ffl_line_make(job, &head, stakes->pegs, stakes->structures, &t->best);
 }
 
-static ffl_status try_each(ffl_job *job, tries *t, ffl_path *guide)
+static ffl_status follow_guide(ffl_job *job, tries *t, ffl_fitting fitting)
 {
-    const ffl_brief *brief = t->brief;
-    double direct = xz_distance(brief->from.at, brief->to.at);
-    bool plain = ffl_has_room_to_climb(brief, direct);
-    /* Over a few steps, a search has nothing to offer but a detour to gain height. */
-    int first = plain && direct < 3 * ffl_finest_step(&brief->standard) ? SEARCHES : 0;
-    /* After the searches comes the plain curve: fitted to the ground, and at last as it is. */
-    for (int n = first; n < SEARCHES + (plain ? 2 : 0) && (!t->best || t->faults); n++) {
-        ffl_mark mark = ffl_scratch_mark(job);
-        guide->count = 0;
-        if (n < SEARCHES)
-            FFL_TRY(
-                ffl_guide_by_search(job, brief, GRADE_SHARES[n] * brief->standard.max_grade, guide));
-        else
-            FFL_TRY(ffl_guide_plainly(job, brief, guide));
-        if (guide->count)
-            FFL_TRY(follow(job, t, guide, n <= SEARCHES));
-        else
-            n = SEARCHES - 1; /* a gentler grade would do no better */
-        ffl_scratch_rewind(job, mark);
+    ffl_brief *brief = &t->brief;
+    ffl_mark mark = ffl_scratch_mark(job);
+    ffl_spline spline;
+    ffl_stakes stakes;
+    FFL_TRY(ffl_relax(job, brief, &t->guide, fitting, &spline));
+    FFL_TRY(ffl_stake_out(job, brief, &spline, &stakes));
+    if (keeps_to_limits(t, &stakes)) {
+        FFL_TRY(ffl_sound_stakes(job, brief, &stakes));
+        FFL_TRY(ffl_find_profile(job, brief, &stakes));
+        FFL_TRY(ffl_choose_structures(job, brief, &stakes));
+        int faults = note_snags(brief, &stakes);
+        if (!t->best || faults < t->faults)
+            FFL_TRY(keep(job, t, &stakes, faults));
+    }
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+static bool is_done(const tries *t)
+{
+    return t->best && !t->faults;
+}
+
+static bool is_sound(const tries *t)
+{
+    return t->best && !t->flaws;
+}
+
+static bool can_go_straight(const ffl_brief *b)
+{
+    return ffl_has_room_to_climb(b, xz_distance(b->from.at, b->to.at));
+}
+
+/* Over a few steps, a search has nothing to offer but a detour to gain height. */
+static bool is_worth_a_search(const ffl_brief *b)
+{
+    return !can_go_straight(b) ||
+           xz_distance(b->from.at, b->to.at) >= 3 * ffl_finest_step(&b->standard);
+}
+
+static ffl_status try_contours(ffl_job *job, tries *t)
+{
+    for (int n = 1; n < SEARCHES && is_worth_a_search(&t->brief) && !is_done(t); n++) {
+        t->guide.count = 0;
+        FFL_TRY(ffl_guide_by_search(job, &t->brief,
+                                    GRADE_SHARES[ffl_mini(n, 2)] * t->brief.standard.max_grade,
+                                    NARROWEST_BEAM << (n - 1), &t->guide));
+        if (t->guide.count)
+            FFL_TRY(follow_guide(job, t, FFL_FIT_APART));
     }
     return FFL_OK;
 }
 
-static ffl_status explain(const tries *t, ffl_error *error)
+static ffl_brief with_any_deck(ffl_brief brief)
 {
-    const ffl_brief *b = t->brief;
-    double rise = fabs(b->to.y - b->from.y), direct = xz_distance(b->from.at, b->to.at);
-    double room = ffl_mind(b->fence.east - b->fence.west, b->fence.south - b->fence.north);
-    if (ffl_has_room_to_climb(b, direct))
-        return FFL_FAIL(error, FFL_ERROR_LIMIT, "min_radius",
-                        "the map has no room for curves with a radius of %g m; lower min_radius",
-                        b->standard.min_radius);
-    bool cramped = t->too_tight || room < 3 * b->standard.min_radius;
-    return FFL_FAIL(
-        error, FFL_ERROR_LIMIT, cramped ? "min_radius" : "max_grade",
-        "the ends are %.0f m apart and differ by %.0f m in height, which takes %.0f m of line "
-        "at a grade of %g%%, and no way was found to wind so far with a radius of %g m; "
-        "raise max_grade or lower min_radius",
-        direct, rise, rise / b->standard.max_grade, 100 * b->standard.max_grade,
-        b->standard.min_radius);
+    brief.standard.max_deck = brief.tariff.deck = INFINITY;
+    return brief;
 }
 
-ffl_status ffl_lay_line(ffl_job *job, ffl_brief *brief, ffl_line **line)
+static ffl_status try_freely(ffl_job *job, tries *t, int searches)
 {
-    tries t = {.brief = brief};
-    ffl_path guide = {0};
-    ffl_status status = try_each(job, &t, &guide);
-    ffl_free(job->context, guide.points);
-    if (status != FFL_OK) {
-        ffl_free(job->context, t.best);
-        return status;
+    for (int n = 0; n < searches && is_worth_a_search(&t->brief) && !is_done(t); n++) {
+        t->guide.count = 0;
+        const ffl_brief brief = t->heeds_no_deck ? with_any_deck(t->brief) : t->brief;
+        FFL_TRY(
+            ffl_guide_by_search(job, &brief, GRADE_SHARES[n] * brief.standard.max_grade, 0, &t->guide));
+        if (!t->guide.count)
+            break; /* a gentler grade would do no better */
+        FFL_TRY(follow_guide(job, t, FFL_FIT));
     }
-    *line = t.best;
-    return t.best ? FFL_OK : explain(&t, job->error);
+    /* Then the plain curve: fitted to the ground, and at last as it is. */
+    for (int n = 0; n < 2 && can_go_straight(&t->brief) && !is_done(t); n++) {
+        t->guide.count = 0;
+        FFL_TRY(ffl_guide_plainly(job, &t->brief, &t->guide));
+        FFL_TRY(follow_guide(job, t, n ? FFL_NO_FIT : FFL_FIT));
+    }
+    return FFL_OK;
+}
+
+/* Drops the line and the snags. */
+static tries *afresh(ffl_job *job, tries *t, const ffl_brief *brief)
+{
+    ffl_free(job->context, t->best);
+    *t = (tries){.brief = *brief, .guide = t->guide};
+    return t;
+}
+
+/* The last resort: a low bridge over water, or a shallow tunnel under it. */
+static ffl_status try_tightly(ffl_job *job, tries *t, ffl_brief brief)
+{
+    /* With what a vertical curve takes off a crest, or adds in a sag. */
+    float rounding = (float)(0.3 * brief.standard.max_grade * ffl_vertical_curve(&brief.standard));
+    brief.tariff.clearance = 1 + rounding;
+    brief.tariff.cover = (float)ffl_least_cover(&brief.standard) + rounding;
+    brief.is_tight = true;
+    return try_freely(job, afresh(job, t, &brief), SEARCHES);
+}
+
+static ffl_status hand_over(ffl_job *job, tries *t, ffl_status status, ffl_line **line)
+{
+    ffl_free(job->context, t->guide.points);
+    *line = status == FFL_OK && is_sound(t) ? t->best : NULL;
+    if (!*line)
+        ffl_free(job->context, t->best);
+    return status;
+}
+
+static ffl_status try_for_leg(ffl_job *job, tries *t, ffl_brief brief)
+{
+    FFL_TRY(try_freely(job, afresh(job, t, &brief), SEARCHES));
+    brief.country.water = FFL_WATER_SEEN;
+    if (!is_sound(t) && t->flaws != t->faults)
+        FFL_TRY(try_freely(job, afresh(job, t, &brief), SEARCHES));
+    return is_sound(t) ? FFL_OK : try_tightly(job, t, brief);
+}
+
+ffl_status ffl_lay_leg(ffl_job *job, const ffl_brief *brief, ffl_line **line)
+{
+    tries t = {0};
+    return hand_over(job, &t, try_for_leg(job, &t, *brief), line);
+}
+
+static double tallest_deck(const ffl_line *line)
+{
+    double tallest = 0;
+    for (int i = 0; i < line->peg_count; i++)
+        tallest = ffl_maxd(tallest, ffl_peg_deck(&line->pegs[i]));
+    return tallest;
+}
+
+/* Finds which limit is in the way. */
+static ffl_status explain(ffl_job *job, tries *t, const ffl_brief *b)
+{
+    const ffl_standard *s = &b->standard;
+    const bool was_flawed = t->best, too_tight = t->too_tight;
+    const ffl_brief any_deck = with_any_deck(*b);
+    FFL_TRY(try_freely(job, afresh(job, t, &any_deck), SEARCHES));
+    if (is_sound(t) && tallest_deck(t->best) <= s->max_deck)
+        return FFL_OK;
+    if (is_sound(t))
+        return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_deck",
+                        "with a radius of %g m, no line was found with its bridges under %g m, but one "
+                        "with a bridge of %.0f m; raise `max_deck`, lower `min_radius`, or move an end "
+                        "off the steep ground",
+                        s->min_radius, s->max_deck, tallest_deck(t->best));
+    if (was_flawed || t->best)
+        return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_grade",
+                        "at a grade of %g%%, no line was found that clears both the water and itself; "
+                        "raise `max_grade`, or move an end",
+                        100 * s->max_grade);
+    if (can_go_straight(b))
+        return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "min_radius",
+                        "the map has no room for curves with a radius of %g m; lower `min_radius`",
+                        s->min_radius);
+    double rise = fabs(b->to.y - b->from.y),
+           room = ffl_mind(b->fence.east - b->fence.west, b->fence.south - b->fence.north);
+    return FFL_FAIL(
+        job->error, FFL_ERROR_LIMIT, too_tight || room < 3 * s->min_radius ? "min_radius" : "max_grade",
+        "the ends are %.0f m apart and differ by %.0f m in height, which takes %.0f m of line "
+        "at a grade of %g%%, and no way was found to wind so far with a radius of %g m; "
+        "raise `max_grade` or lower `min_radius`",
+        xz_distance(b->from.at, b->to.at), rise, rise / s->max_grade, 100 * s->max_grade,
+        s->min_radius);
+}
+
+/* A line whose curves are too wide to follow the ground may do better through it. */
+static ffl_status try_for_route(ffl_job *job, tries *t, tries *other, const ffl_brief *brief)
+{
+    FFL_TRY(try_contours(job, afresh(job, other, brief)));
+    if (!is_sound(other) || brief->standard.min_radius > NIMBLE_RADIUS_M)
+        FFL_TRY(try_freely(job, afresh(job, t, brief), is_sound(other) ? 1 : SEARCHES));
+    if (is_sound(other) && (!is_sound(t) || other->cost < t->cost)) {
+        tries dearer = *t;
+        *t = *other;
+        *other = dearer;
+    }
+    if (t->best && t->flaws)
+        FFL_TRY(try_tightly(job, t, *brief));
+    /* A search sees a gorge too late to start down a long ramp to it. */
+    if (!t->best) {
+        const bool too_tight = t->too_tight;
+        afresh(job, t, brief)->heeds_no_deck = true;
+        t->brief.is_tight = true;
+        FFL_TRY(try_freely(job, t, 2));
+        t->too_tight |= too_tight;
+        if (!is_sound(t)) {
+            ffl_free(job->context, t->best);
+            t->best = NULL;
+        }
+    }
+    return is_sound(t) ? FFL_OK : explain(job, t, brief);
+}
+
+ffl_status ffl_lay_route(ffl_job *job, const ffl_brief *brief, ffl_line **line)
+{
+    tries t = {0}, other = {0};
+    ffl_status status = try_for_route(job, &t, &other, brief);
+    ffl_free(job->context, other.guide.points);
+    ffl_free(job->context, other.best);
+    return hand_over(job, &t, status, line);
 }

@@ -3,10 +3,9 @@
 #include "rail/plan/heap.h"
 #include "rail/plan/steps.h"
 
-enum { NEIGHBOURS = 16 };
-static const int8_t OFFSETS[NEIGHBOURS][2] = {{1, 0},  {2, 1},  {1, 1},  {1, 2},   {0, 1},   {-1, 2},
-                                              {-1, 1}, {-2, 1}, {-1, 0}, {-2, -1}, {-1, -1}, {-1, -2},
-                                              {0, -1}, {1, -2}, {1, -1}, {2, -1}};
+const int8_t FFL_NEIGHBOUR_OFFSETS[FFL_NEIGHBOURS][2] = {
+    {1, 0},  {2, 1},   {1, 1},   {1, 2},   {0, 1},  {-1, 2}, {-1, 1}, {-2, 1},
+    {-1, 0}, {-2, -1}, {-1, -1}, {-1, -2}, {0, -1}, {1, -2}, {1, -1}, {2, -1}};
 
 /* A line is seldom longer than this many times the straight way. */
 static const double WINDING = 1.5;
@@ -27,28 +26,31 @@ static cell survey_cell(ffl_atlas *atlas, const ffl_quest *q, ffl_xz at, double 
            to = winding * q->grade * xz_distance(at, q->to.at);
     double y = ffl_clampd(t.top + t.wet * FFL_CLEARANCE_M, ffl_maxd(q->from.y - from, q->to.y - to),
                           ffl_mind(q->from.y + from, q->to.y + to));
-    return (cell){t.top, ffl_terrain_cost(&t, y), false};
+    return (cell){t.top, ffl_terrain_cost(&atlas->brief->tariff, &t, y), false};
 }
 
-static void spread(ffl_outlook *o, const ffl_quest *q, cell *cells, ffl_heap *heap)
+static void spread(ffl_outlook *o, const ffl_tariff *tariff, const ffl_quest *q, cell *cells,
+                   ffl_heap *heap)
 {
-    float lengths[NEIGHBOURS];
-    for (int n = 0; n < NEIGHBOURS; n++)
-        lengths[n] = (float)(q->step * xz_length((ffl_xz){OFFSETS[n][0], OFFSETS[n][1]}));
+    float lengths[FFL_NEIGHBOURS];
+    for (int n = 0; n < FFL_NEIGHBOURS; n++)
+        lengths[n] = (float)(q->step * xz_length((ffl_xz){FFL_NEIGHBOUR_OFFSETS[n][0],
+                                                          FFL_NEIGHBOUR_OFFSETS[n][1]}));
     const float pile = (float)ffl_maxd(HILLSIDE_M / q->step, 1);
     while (heap->count) {
         int at = ffl_heap_pop(heap), i = at % o->across, j = at / o->across;
         if (cells[at].done)
             continue;
         cells[at].done = true;
-        for (int n = 0; n < NEIGHBOURS; n++) {
-            int x = i + OFFSETS[n][0], z = j + OFFSETS[n][1], next = z * o->across + x;
+        for (int n = 0; n < FFL_NEIGHBOURS; n++) {
+            int x = i + FFL_NEIGHBOUR_OFFSETS[n][0], z = j + FFL_NEIGHBOUR_OFFSETS[n][1],
+                next = z * o->across + x;
             if (x < 0 || x >= o->across || z < 0 || z >= o->down || cells[next].done)
                 continue;
             float excess =
                 ffl_maxf(fabsf(cells[next].top - cells[at].top) - (float)q->grade * lengths[n], 0);
-            float rate =
-                ffl_maxf(0.5f * (cells[at].cost + cells[next].cost), ffl_dry_cost(-excess * pile, 0));
+            float rate = ffl_maxf(0.5f * (cells[at].cost + cells[next].cost),
+                                  ffl_dry_cost(tariff, -excess * pile, 0));
             float cost = o->costs[at] + rate * lengths[n];
             if (cost < o->costs[next]) {
                 o->lengths[next] = o->lengths[at] + lengths[n];
@@ -73,7 +75,7 @@ ffl_status ffl_look_out(ffl_atlas *atlas, const ffl_quest *q, ffl_outlook *o)
     o->lengths = FFL_SCRATCH(job, float, count);
     ffl_mark mark = ffl_scratch_mark(job);
     cell *cells = FFL_SCRATCH(job, cell, count);
-    ffl_heap heap = {FFL_SCRATCH(job, uint64_t, count * NEIGHBOURS / 2 + 1), 0};
+    ffl_heap heap = {FFL_SCRATCH(job, uint64_t, count * FFL_NEIGHBOURS / 2 + 1), 0};
     if (!o->costs || !o->lengths || !cells || !heap.entries)
         return FFL_FAIL_MEMORY(job->error);
     double direct = xz_distance(q->from.at, q->to.at) + q->step;
@@ -86,7 +88,7 @@ ffl_status ffl_look_out(ffl_atlas *atlas, const ffl_quest *q, ffl_outlook *o)
     FFL_TRY(atlas->status);
     int goal = goal_j * o->across + goal_i;
     ffl_heap_push(&heap, o->costs[goal] = 0, goal);
-    spread(o, q, cells, &heap);
+    spread(o, &atlas->brief->tariff, q, cells, &heap);
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

@@ -6,14 +6,16 @@
 #include <string.h>
 
 enum {
-    CLIMB = 4,   /* the most rungs in one step */
-    RUNGS = 640, /* in a ladder, which is centred on the spline's height */
+    CLIMB = 4,              /* the most rungs in one step */
+    RUNGS = 640,            /* in a ladder, which is centred on the spline's height */
+    MOST_RUNGS = 4 * RUNGS, /* in a tight spot */
     STEPS_IN_CURVE = 8
 };
 
 static const double GRADE_SHARE = 0.99; /* so that rounded figures are within the limit too */
 /* And so that it holds between points 10 m apart, whose chord cuts a hairpin short. */
 static const double HAIRPIN_GRADE_SHARE = 0.975, HAIRPIN_M = 25;
+static const double DECK_SHARE = 0.93; /* the rest is for the ground between ladders */
 static const float GRADE_COST = 0.5f;
 static const float DROWNING_COST = 300; /* a metre: more than any earthworks that could avoid it */
 /* For each metre, squared, that a viaduct is lower over the sea than it likes. */
@@ -33,6 +35,7 @@ typedef struct profile {
     int count;
     double step; /* metres between ladders */
     double rung;
+    int rungs;
 } profile;
 
 static double usable_grade(const ffl_standard *standard)
@@ -70,6 +73,7 @@ static bool place_ladders(profile *p)
     double rungs = floor((b->to.y - b->from.y) / p->rung + 0.5);
     if (fabs(rungs) > CLIMB * (last - first))
         return false;
+    p->rungs = b->is_tight ? MOST_RUNGS : RUNGS;
     int32_t middle = 0, goal = (int32_t)rungs;
     for (int i = 0; i < p->count; i++) {
         int peg = (int)((int64_t)i * (p->stakes->count - 1) / (p->count - 1));
@@ -81,7 +85,7 @@ static bool place_ladders(profile *p)
                                          goal - left, goal + left);
         double done = ffl_clampd((double)(i - first) / (last - first), 0, 1);
         p->ladders[i] =
-            (ladder){peg, middle - RUNGS / 2, (b->to.y - b->from.y - rungs * p->rung) * done,
+            (ladder){peg, middle - p->rungs / 2, (b->to.y - b->from.y - rungs * p->rung) * done,
                      i <= first || i >= last};
     }
     return true;
@@ -96,7 +100,9 @@ static void add_costs(const profile *p, int i, float *costs)
 {
     const ladder *l = &p->ladders[i];
     const ffl_stakes *s = p->stakes;
-    float level = -INFINITY, bed = INFINITY, sea_level = (float)p->brief->country->sea_level;
+    const ffl_tariff prices = p->brief->tariff, *tariff = &prices;
+    const int rungs = p->rungs;
+    float level = -INFINITY, bed = INFINITY, sea_level = (float)p->brief->country.sea_level;
     for (int peg = l[i > 0 ? -1 : 0].peg; peg <= l[i + 1 < p->count].peg; peg++)
         if (s->footings[peg].wet) {
             level = ffl_maxf(level, s->footings[peg].level);
@@ -104,52 +110,58 @@ static void add_costs(const profile *p, int i, float *costs)
         }
     float top =
         s->pegs[l->peg].ground + s->pegs[l->peg].water + (float)ffl_bed_depth(&p->brief->standard);
+    const float highest = (float)(DECK_SHARE * p->brief->standard.max_deck);
     float bottom = (float)height_of(p, l, 0), rung = (float)p->rung;
-    for (int r = 0; r < RUNGS; r++) {
+    for (int r = 0; r < rungs; r++) {
         float y = bottom + (float)r * rung, spray = ffl_maxf(sea_level + FFL_OVER_SEA_M - y, 0);
-        float drowned = ffl_minf(level + FFL_CLEARANCE_M - y, y - (bed - FFL_COVER_M));
-        drowned = ffl_maxf(ffl_maxf(drowned, 0), sea_level + FFL_CLEARANCE_M - y);
+        float drowned = ffl_minf(level + tariff->clearance - y, y - (bed - tariff->cover));
+        drowned = ffl_maxf(ffl_maxf(drowned, 0), sea_level + tariff->clearance - y);
+        drowned = ffl_maxf(drowned, y - top - highest); /* which is as bad */
         costs[r] += DROWNING_COST * drowned + (s->pegs[l->peg].ground > sea_level
-                                                   ? ffl_dry_cost(y - top, 0)
-                                                   : SPRAY_COST * spray * spray + (y - top) / 30);
+                                                   ? ffl_dry_cost(tariff, y - top, 0)
+                                                   : SPRAY_COST * spray * spray + (y - top) / 30 +
+                                                         ffl_deck_cost(tariff, y - top));
     }
-    for (int r = 0; l->held && r < RUNGS; r++)
-        costs[r] = r == RUNGS / 2 ? costs[r] : INFINITY;
+    for (int r = 0; l->held && r < rungs; r++)
+        costs[r] = r == rungs / 2 ? costs[r] : INFINITY;
 }
 
 /* Writes each ladder's height to `heights`. */
 static ffl_status climb(ffl_job *job, const profile *p, double *heights)
 {
     enum { RIM = 2 * CLIMB };
-    int8_t(*moves)[RUNGS] = ffl_scratch(job, sizeof *moves * (size_t)p->count);
+    const int rungs = p->rungs;
+    int8_t *moves = FFL_SCRATCH(job, int8_t, (size_t)rungs * (size_t)p->count);
     if (!moves)
         return FFL_FAIL_MEMORY(job->error);
-    float before[RUNGS + 2 * RIM], costs[RUNGS] = {0};
-    for (int r = 0; r < RUNGS + 2 * RIM; r++)
+    float before[MOST_RUNGS + 2 * RIM], costs[MOST_RUNGS] = {0};
+    int32_t best[MOST_RUNGS];
+    for (int r = 0; r < rungs + 2 * RIM; r++)
         before[r] = INFINITY;
     add_costs(p, 0, costs);
     for (int i = 1; i < p->count; i++) {
-        float base = costs[RUNGS / 2]; /* keeps the sums small, and so precise */
-        for (int r = 0; r < RUNGS; r++) {
+        float base = costs[rungs / 2]; /* keeps the sums small, and so precise */
+        for (int r = 0; r < rungs; r++) {
             before[RIM + r] = costs[r] - base;
             costs[r] = INFINITY;
+            best[r] = 0;
         }
-        int32_t best[RUNGS] = {0}, shift = p->ladders[i].bottom - p->ladders[i - 1].bottom;
+        int32_t shift = p->ladders[i].bottom - p->ladders[i - 1].bottom;
         for (int move = -CLIMB; move <= CLIMB; move++) {
             const float *from = before + RIM + shift - move;
             float toll = GRADE_COST * (float)(move * move) / (CLIMB * CLIMB);
-            for (int r = 0; r < RUNGS; r++) {
+            for (int r = 0; r < rungs; r++) {
                 best[r] = from[r] + toll < costs[r] ? move : best[r];
                 costs[r] = ffl_minf(from[r] + toll, costs[r]);
             }
         }
-        for (int r = 0; r < RUNGS; r++)
-            moves[i][r] = (int8_t)(best[r] - shift);
+        for (int r = 0; r < rungs; r++)
+            moves[(size_t)i * (size_t)rungs + (size_t)r] = (int8_t)(best[r] - shift);
         add_costs(p, i, costs);
     }
-    for (int i = p->count - 1, rung = RUNGS / 2; i >= 0; i--) {
+    for (int i = p->count - 1, rung = rungs / 2; i >= 0; i--) {
         heights[i] = height_of(p, &p->ladders[i], rung);
-        rung -= i > 0 ? moves[i][rung] : 0;
+        rung -= i > 0 ? moves[(size_t)i * (size_t)rungs + (size_t)rung] : 0;
     }
     return FFL_OK;
 }

@@ -13,7 +13,19 @@ static const double BEND_COST = 0.5, JERK_COST = 2, GRADE_COST = 0.25;
 /* Shares of the limits at which a steep penalty starts. Jerk is the change in curvature from one
  * control point to the next. */
 static const double SHARPEST = 0.95, MOST_JERK = 0.6, STEEPEST = 0.93;
-static const double FIRST_PENALTY = 1000, STEEP_PENALTY = 200;
+static const double FIRST_PENALTY = 1000, STEEP_PENALTY = 200, LEASH_PENALTY = 4;
+
+/* A squeezed hairpin is sharper between its control points than at them. */
+static const double HAIRPIN_SPARE = 1.06;
+/* Two parts of a line keep this far apart, or else this far above and below. */
+static const double ABREAST_M = 12, HEADROOM_M = 16;
+static const double LONGEST_LEASH_M = 60; /* any longer, and a point goes free */
+
+/* How far a point may stray from where the guide put it. */
+typedef struct leash {
+    ffl_xz from;
+    double length;
+} leash;
 
 typedef struct band {
     const ffl_brief *brief;
@@ -22,8 +34,10 @@ typedef struct band {
     int count;
     int first, last; /* the points that may move */
     double spacing;
+    double radius; /* the least */
     double penalty;
-    ffl_atlas *atlas; /* NULL to ignore the ground */
+    ffl_atlas *atlas;      /* NULL to ignore the ground */
+    struct leash *leashes; /* of each point, or NULL */
 } band;
 
 static double spacing_for(const ffl_standard *standard)
@@ -116,13 +130,38 @@ static ffl_status round_corners(ffl_job *job, band *b)
     return FFL_OK;
 }
 
+/* Where the line comes back on itself, each side may take half of the room between them. Otherwise both
+ * would be drawn to the same good ground. */
+static ffl_status tie_leashes(ffl_job *job, band *b)
+{
+    b->leashes = FFL_SCRATCH(job, leash, b->count);
+    if (!b->leashes)
+        return FFL_FAIL_MEMORY(job->error);
+    const double near = ABREAST_M + 2 * LONGEST_LEASH_M;
+    const ffl_waypoint *p = b->points;
+    for (int i = 0; i < b->count; i++)
+        b->leashes[i] = (leash){p[i].at, INFINITY};
+    for (int i = 0; i < b->count; i++)
+        for (int j = i + 1; j < b->count; j++) {
+            double apart = xz_distance(p[i].at, p[j].at),
+                   length = ffl_maxd(0.5 * (apart - ABREAST_M), 1);
+            if (apart > near) {
+                j += (int)((apart - near) / b->spacing);
+            } else if (apart < 0.5 * (j - i) * b->spacing && fabs(p[i].y - p[j].y) < HEADROOM_M) {
+                b->leashes[i].length = ffl_mind(b->leashes[i].length, length);
+                b->leashes[j].length = ffl_mind(b->leashes[j].length, length);
+            }
+        }
+    return FFL_OK;
+}
+
 /* The spline's curvature at a control point, as a share of the limit. */
 static double bend_at(const band *b, int i)
 {
     const ffl_waypoint *p = b->points + i;
     ffl_xz in = xz_sub(p->at, p[-1].at), out = xz_sub(p[1].at, p->at);
     double speed = 0.5 * xz_length(xz_add(in, out)) + 1e-9;
-    return xz_leftward(in, out) / (speed * speed * speed) * b->brief->standard.min_radius;
+    return xz_leftward(in, out) / (speed * speed * speed) * b->radius;
 }
 
 static double over(double value, double limit)
@@ -143,10 +182,12 @@ static double cost_at(const band *b, int i, double bend, double next_bend)
                   over(ffl_maxd(ffl_lowest(brief) - p->y, 0), 0);
     double rate = BEND_COST * bend * bend + JERK_COST * jerk * jerk + GRADE_COST * steep * steep;
     rate += STEEP_PENALTY * over(steep, STEEPEST);
+    if (b->leashes && b->leashes[i].length < LONGEST_LEASH_M)
+        rate += LEASH_PENALTY * over(xz_distance(p->at, b->leashes[i].from), b->leashes[i].length);
     if (b->atlas) {
         ffl_waypoint middle = mixed(*p, p[1], 0.5);
         ffl_terrain t = ffl_atlas_at(b->atlas, middle.at);
-        rate += ffl_terrain_cost(&t, middle.y);
+        rate += ffl_terrain_cost(&brief->tariff, &t, middle.y);
     }
     return length * rate + b->spacing * b->penalty * faults;
 }
@@ -233,16 +274,19 @@ static ffl_status improve(ffl_job *job, band *b)
     return FFL_OK;
 }
 
-ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, bool fit,
+ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, ffl_fitting fitting,
                      ffl_spline *spline)
 {
-    band b = {.brief = brief};
+    band b = {.brief = brief,
+              .radius = (fitting == FFL_FIT_APART ? HAIRPIN_SPARE : 1) * brief->standard.min_radius};
     FFL_TRY(spread_along(job, &b, guide->points, guide->count));
     FFL_TRY(round_corners(job, &b));
     FFL_TRY(spread_along(job, &b, b.points, (size_t)b.count));
+    if (fitting == FFL_FIT_APART)
+        FFL_TRY(tie_leashes(job, &b));
     ffl_atlas atlas = {.job = job};
     ffl_status status = FFL_OK;
-    if (fit) {
+    if (fitting != FFL_NO_FIT) {
         status =
             ffl_atlas_open(&atlas, job, brief, brief->fence, ffl_finest_step(&brief->standard) / 6);
         b.atlas = &atlas;

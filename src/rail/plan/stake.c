@@ -66,7 +66,9 @@ ffl_status ffl_stake_out(ffl_job *job, const ffl_brief *brief, const ffl_spline 
         span s = span_at(spline->points + i);
         length += length_to(&s, 1);
     }
-    int steps = (int)(length / ffl_mind(2, brief->standard.min_radius / 8)) + 1;
+    /* A route swings in and out of its curves more quickly than the main line. */
+    double longest = brief->standard.min_radius / (ffl_is_route(brief) ? 16 : 8);
+    int steps = (int)(length / ffl_mind(2, longest)) + 1;
     *stakes = (ffl_stakes){.pegs = FFL_SCRATCH(job, ffl_peg, steps + 1),
                            .count = steps + 1,
                            .step = length / steps,
@@ -104,15 +106,22 @@ static ffl_status sound_batch(ffl_job *job, void *user, size_t batch)
         places[i] =
             xz_add(brief->origin, xz_step(pegs[i / LANES].at, xz_right_of(pegs[i / LANES].heading),
                                           (i % LANES - 1) * HALF_WIDTH_M));
-    ffl_soundings s;
-    FFL_TRY(
-        ffl_country_sound_at(job, brief->country, places, LANES * count, brief->country->spacing, &s));
+    ffl_country country = brief->country;
+    ffl_soundings s, seen;
+    FFL_TRY(ffl_country_sound_at(job, &country, places, LANES * count, country.spacing, &s));
+    seen = s;
+    if (country.water != FFL_WATER_SEEN && country.world->water.count) {
+        country.water = FFL_WATER_SEEN;
+        FFL_TRY(ffl_country_sound_at(job, &country, places, LANES * count, country.spacing, &seen));
+    }
     for (int i = 0; i < count; i++) {
-        ffl_footing footing = {INFINITY, -INFINITY, false, false};
+        ffl_footing footing = {INFINITY, -INFINITY, -INFINITY, .seen_depth = seen.water[LANES * i + 1]};
         for (int at = LANES * i; at < LANES * (i + 1); at++) {
             footing.lowest = ffl_minf(footing.lowest, s.ground[at]);
             if (s.wet[at])
                 footing.level = ffl_maxf(footing.level, s.ground[at] + s.water[at]);
+            if (seen.wet[at])
+                footing.seen_level = ffl_maxf(footing.seen_level, seen.ground[at] + seen.water[at]);
             footing.wet |= s.wet[at];
         }
         stakes->footings[first + i] = footing;

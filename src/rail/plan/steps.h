@@ -11,6 +11,8 @@ typedef struct ffl_path {
 } ffl_path;
 
 ffl_status ffl_path_add(ffl_job *job, ffl_path *path, ffl_waypoint point);
+/* Turns round the points from `first` on. */
+void ffl_path_reverse(ffl_path *path, size_t first);
 
 /* ---- The search */
 
@@ -22,6 +24,13 @@ typedef struct ffl_quest {
     double grade; /* the most to use */
     int effort;   /* the most states to hold: a power of two */
 } ffl_quest;
+
+/* What a search adds to the cost of a metre at the steepest grade. */
+#define FFL_GRADE_COST 0.25f
+
+/* The steps across and down from a cell of a lattice. */
+enum { FFL_NEIGHBOURS = 16 };
+extern const int8_t FFL_NEIGHBOUR_OFFSETS[FFL_NEIGHBOURS][2];
 
 /* A guess at the cost from any place in the quest's bounds to its goal, in scratch memory. */
 typedef struct ffl_outlook {
@@ -41,10 +50,17 @@ double ffl_finest_step(const ffl_standard *standard);
 /* Adds the points after `from`, the last of them within a step of `to`; or none, if it finds no way. */
 ffl_status ffl_search(ffl_job *job, const ffl_brief *brief, const ffl_quest *quest, ffl_path *path);
 
+/* Fills an empty path, from `from` to within a step of `to`, unless it finds no way. A wider `beam` is
+ * slower and surer. */
+ffl_status ffl_search_contours(ffl_job *job, const ffl_brief *brief, const ffl_quest *quest, int beam,
+                               ffl_path *path);
+
 /* ---- Guides: rough paths from one end exactly to the other */
 
-/* Leaves the path empty if it finds no way. */
-ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grade, ffl_path *path);
+/* Along the contours, with that `beam`, or freely if it is 0. Leaves the path empty if it finds no way.
+ */
+ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grade, int beam,
+                               ffl_path *path);
 ffl_status ffl_guide_plainly(ffl_job *job, const ffl_brief *brief, ffl_path *path);
 
 /* ---- The spline */
@@ -56,8 +72,13 @@ typedef struct ffl_spline {
     int count;
 } ffl_spline;
 
-/* With `fit`, the spline is also moved to where it is cheaper to build. */
-ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, bool fit,
+typedef enum ffl_fitting {
+    FFL_NO_FIT,
+    FFL_FIT,      /* the spline is also moved to where it is cheaper to build */
+    FFL_FIT_APART /* the same, but never into another part of itself */
+} ffl_fitting;
+
+ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, ffl_fitting fitting,
                      ffl_spline *spline);
 
 /* ---- Pegs */
@@ -66,8 +87,12 @@ ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide
 typedef struct ffl_footing {
     float lowest; /* ground */
     float level;  /* the highest water, if wet */
+    float seen_level,
+        seen_depth; /* the same of the world's own water, or -infinity; and its depth in the middle */
     bool wet;
-    bool faulty; /* the line is in water here, or too close under it, or runs into itself */
+    /* A flaw is where the line is in the world's own water or too close under it, runs into itself, or
+     * is too high. A fault is the same, but of the water that the brief plans on. */
+    bool flawed, faulty;
 } ffl_footing;
 
 /* In scratch memory. */

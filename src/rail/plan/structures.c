@@ -9,6 +9,7 @@ static const double SHORTEST_TUNNEL_M = 30, SHORTEST_BRIDGE_M = 20;
 static const double BANK_M = 6; /* a bridge reaches this far past the water, if the bank lets it */
 static const double BRIDGE_GAP_M = 30; /* bridges closer than this become one */
 static const double LEAST_CLEARANCE_M = 0.25;
+static const double DECK_SHARE = 0.99; /* so that rounded figures are within the limit too */
 
 static const double ABREAST_M = 8, HEADROOM_M = 7; /* two tracks need one or the other between them */
 
@@ -116,14 +117,18 @@ static void bridge_crossings(const choice *c, double min_radius)
         }
 }
 
-static void find_drowned(const choice *c)
+/* So far, the faults are where the line runs into itself. */
+static void find_faults(const choice *c, double max_deck)
 {
     ffl_stakes *s = c->stakes;
     for (int i = 0; i <= c->count; i++) {
         ffl_footing *footing = &s->footings[i];
-        footing->faulty |= footing->wet && s->pegs[i].y < footing->level + LEAST_CLEARANCE_M &&
-                           (s->structures[ffl_maxi(i - 1, 0)] != FFL_STRUCTURE_TUNNEL ||
-                            s->structures[ffl_mini(i, c->count - 1)] != FFL_STRUCTURE_TUNNEL);
+        bool open = s->structures[ffl_maxi(i - 1, 0)] != FFL_STRUCTURE_TUNNEL ||
+                    s->structures[ffl_mini(i, c->count - 1)] != FFL_STRUCTURE_TUNNEL;
+        footing->faulty |= ffl_peg_deck(&s->pegs[i]) > DECK_SHARE * max_deck;
+        footing->flawed =
+            footing->faulty || (open && s->pegs[i].y < footing->seen_level + LEAST_CLEARANCE_M);
+        footing->faulty |= open && s->pegs[i].y < footing->level + LEAST_CLEARANCE_M;
     }
 }
 
@@ -141,10 +146,13 @@ ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stake
     open.first += (int)ceil(brief->from.platform / stakes->step);
     open.count -= (int)ceil(brief->to.platform / stakes->step);
     mark_runs(&open, cover, TUNNEL_M, SHORTEST_TUNNEL_M, FFL_STRUCTURE_TUNNEL);
+    if (brief->is_tight)
+        mark_runs(&open, cover, (double[]){INFINITY, ffl_least_cover(&brief->standard)},
+                  SHORTEST_TUNNEL_M, FFL_STRUCTURE_TUNNEL);
     mark_runs(&open, height, BRIDGE_M, SHORTEST_BRIDGE_M, FFL_STRUCTURE_BRIDGE);
     bridge_water(&c);
     bridge_crossings(&c, brief->standard.min_radius);
     join_bridges(&open);
-    find_drowned(&c);
+    find_faults(&c, brief->standard.max_deck);
     return FFL_OK;
 }
