@@ -1,5 +1,5 @@
 /* The samples of a domain that lie in a rectangle around a straight segment: the one means by which
- * stamps and the railway reach the ground. A sample is in or out, and gets its distances, by its own
+ * stamps and features reach the ground. A sample is in or out, and gets its distances, by its own
  * position alone, so tiles, points and whole windows agree to the bit. */
 #ifndef FFL_WORLD_SWATH_H
 #define FFL_WORLD_SWATH_H
