@@ -213,6 +213,11 @@ static void see_off(ride *r, const steering *steer)
 {
     const gaze *from = &DEPARTURE_GAZE, *to = &usual_gazes[RIDE_CHASE];
     double share = glm_smooth((float)fmin(fabs(r->state->travelled) / DEPARTURE_METRES, 1));
+    /* Near a tunnel the chase closes in behind, and from ahead it would pass through the train. */
+    double clear = SWOOP_METRES + DEPARTURE_METRES / 2;
+    if (r->state->travelled == 0 &&
+        (gap_to_tunnel(r) < SWOOP_METRES - 1 || ride_to_mouth(r, 0, 1, clear) < clear))
+        share = 1;
     r->gazes[RIDE_CHASE] = (gaze){from->turn + (to->turn - from->turn) * share,
                                   from->tilt + (to->tilt - from->tilt) * share,
                                   from->reach + (to->reach - from->reach) * share};
