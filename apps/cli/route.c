@@ -36,6 +36,8 @@ static ffl_status check_request(const cli_request *request, ffl_error *error)
             "--length, --leg and --west are for the main line, and cannot go with --from and --to");
     if (!has_ends && request->way == FFL_WAY_ROAD)
         return CLI_MISUSE(error, "the main line is a railway; a road needs --from X,Z and --to X,Z");
+    if (!has_ends && !isnan(request->max_deck))
+        return CLI_MISUSE(error, "--max-deck is for a line between --from X,Z and --to X,Z");
     if (!request->output && request->format)
         return CLI_MISUSE(error, "--format needs an output, such as -o -");
     if (!writes_glb(request) && (names_window(request) || request->line.detail >= 0))
@@ -68,15 +70,8 @@ static ffl_status plan_route(cli_scene *scene, ffl_line **line)
     options.to_z = request->to[1];
     options.max_grade = fmax(request->max_grade, 0);
     options.min_radius = fmax(request->min_radius, 0);
-    ffl_status status =
-        ffl_world_route(scene->world, &options, line, &scene->console.monitor, &scene->error);
-    const char *field = status == FFL_ERROR_LIMIT ? scene->error.field : "";
-    if (!strcmp(field, "max_grade") || !strcmp(field, "min_radius")) {
-        ffl_error cause = scene->error;
-        cli_error(&scene->error, status, "%s: %s", field[1] == 'a' ? "--max-grade" : "--min-radius",
-                  cause.message);
-    }
-    return status;
+    options.max_deck = or_else(request->max_deck, 0);
+    return ffl_world_route(scene->world, &options, line, &scene->console.monitor, &scene->error);
 }
 
 /* The same as that of `farfell mesh` with these options, so that the two files fit. */

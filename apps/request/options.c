@@ -72,6 +72,7 @@ const cli_option cli_options[] = {
     {"from", "X,Z", CLI_ROUTE, CLI_PAIR, "The start, in metres east and south", AT(from), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
     {"to", "X,Z", CLI_ROUTE, CLI_PAIR, "The end, 10 m to 200 km away", AT(to), WITHIN(-FFL_MAX_POSITION, FFL_MAX_POSITION)},
     {"way", "rail|road", CLI_ROUTE, CLI_CHOICE, "Default rail", AT(way)},
+    {"max-deck", "M", CLI_ROUTE, CLI_NUMBER, "The tallest bridge; default 120, or 60 for a road", AT(max_deck), WITHIN(10, 10000)},
 
     {HEADING("Or the world's main line", CLI_ROUTE)},
     {"length", "M", CLI_ROUTE, CLI_NUMBER, "Metres of it; default: one leg, of some 12 km", AT(length), WITHIN(1, 1e8)},

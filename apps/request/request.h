@@ -53,7 +53,7 @@ typedef struct cli_request {
     ffl_export_options export;
 
     int32_t railway, way;
-    double from[2], to[2], length, leg, max_grade, min_radius;
+    double from[2], to[2], length, leg, max_grade, min_radius, max_deck;
     ffl_write_line_options line;
 
     cli_view view;

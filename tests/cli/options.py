@@ -37,7 +37,7 @@ OWN_OPTIONS = {
                (f"{TILE} --for gltf", ["--max-error 30", "--grid", "--levels 2", "--quantize", "--compress"]),
                ("flat.yaml --size 257 --for gltf --grid --props 0 -o out", ["--split"])],
     "route": [(f"{ROAD} --format csv -o -", ["--output b.csv", "--format geojson", "--from 50,0", "--to 900,0",
-                                            "--way road", "--max-grade 0.005"]),
+                                            "--way road", "--max-grade 0.005", "--max-deck 15"]),
               (f"{ROAD} --way road --format csv -o -", ["--min-radius 200"]),
               (f"{LINE} --format csv -o -", ["--length 200", "--leg 1", "--west"]),
               (f"{LINE} --length 20 --format glb -o -", ["--detail far", "--origin 64,0", "--size 9", "--spacing 3"])],
