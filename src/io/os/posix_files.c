@@ -27,7 +27,7 @@ static int settle(int result)
 
 static bool translate(int result, const struct stat *from, os_facts *facts)
 {
-    *facts = (os_facts){OS_MISSING};
+    *facts = (os_facts){.kind = OS_MISSING};
     if (result != 0)
         return false;
     *facts = (os_facts){S_ISREG(from->st_mode)   ? OS_FILE
