@@ -82,6 +82,8 @@ static ffl_status open_member(const io_gdal *module, io_input *member, io_grid *
 {
     const io_format *format = ffl_io_format_of_extension(member->name);
     if (format && format->open == ffl_io_open_with_gdal) {
+        /* The CRC comes last, and GDAL may never read that far. */
+        IO_TRY(module->unpack(member->path, -1, &member->bytes, error));
         IO_TRY(module->open(member, grid, error));
         return ffl_io_read_companions(member, grid, error);
     }

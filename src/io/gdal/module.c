@@ -9,6 +9,7 @@
 #include <cpl_string.h>
 #include <errno.h>
 #include <gdal.h>
+#include <unzip.h>
 
 enum { CACHE_BYTES = 128 << 20, COPY_BYTES = 1 << 16, MAX_UNPACKED_GIB = 16 };
 
@@ -119,6 +120,31 @@ static ffl_status choose_member(const char *root, bool (*is_wanted)(const char *
     return *path ? FFL_OK : IO_FAIL_MEMORY(error);
 }
 
+static ffl_status fail_damaged(ffl_error *error)
+{
+    return IO_FAIL(error, FFL_ERROR_FORMAT, "the archive is damaged or cut short; fetch it again");
+}
+
+/* GDAL checks the CRC only of members that are compressed. */
+static ffl_status check_stored_members(const char *path, ffl_error *error)
+{
+    char buffer[COPY_BYTES];
+    unzFile zip = unzOpen64(path);
+    bool is_whole = true;
+    for (int at = unzGoToFirstFile(zip); at == UNZ_OK && is_whole; at = unzGoToNextFile(zip)) {
+        unz_file_info64 member;
+        if (unzGetCurrentFileInfo64(zip, &member, NULL, 0, NULL, 0, NULL, 0) != UNZ_OK ||
+            member.compression_method != 0)
+            continue;
+        int count = unzOpenCurrentFile(zip) == UNZ_OK ? 1 : -1;
+        while (count > 0)
+            count = unzReadCurrentFile(zip, buffer, sizeof buffer);
+        is_whole = unzCloseCurrentFile(zip) == UNZ_OK && count == 0;
+    }
+    unzClose(zip);
+    return is_whole ? FFL_OK : fail_damaged(error);
+}
+
 static ffl_status find_member(const io_input *input, bool (*is_wanted)(const char *), char **path,
                               ffl_error *error)
 {
@@ -129,6 +155,7 @@ static ffl_status find_member(const io_input *input, bool (*is_wanted)(const cha
         *path = ffl_io_print("/vsigzip/%s%s", here, input->path);
         return *path ? FFL_OK : IO_FAIL_MEMORY(error);
     }
+    IO_TRY(check_stored_members(input->path, error));
     char *root = ffl_io_print("/vsizip/{%s%s}", here, input->path);
     if (!root)
         return IO_FAIL_MEMORY(error);
@@ -145,12 +172,10 @@ static ffl_status copy_member(VSILFILE *member, int file, uint64_t *bytes, ffl_e
         if (*bytes >> 30 >= MAX_UNPACKED_GIB)
             return IO_FAIL(error, FFL_ERROR_LIMIT, "it unpacks to more than the limit of %d GiB",
                            MAX_UNPACKED_GIB);
-        if (!ffl_os_write(file, buffer, count))
+        if (file >= 0 && !ffl_os_write(file, buffer, count))
             return IO_FAIL(error, FFL_ERROR_IO, "cannot unpack it into TMPDIR: %s", strerror(errno));
     }
-    if (CPLGetLastErrorType() >= CE_Failure)
-        return IO_FAIL(error, FFL_ERROR_FORMAT, "the archive is damaged or cut short; fetch it again");
-    return FFL_OK;
+    return CPLGetLastErrorType() >= CE_Failure ? fail_damaged(error) : FFL_OK;
 }
 
 static ffl_status unpack(const char *path, int file, uint64_t *bytes, ffl_error *error)

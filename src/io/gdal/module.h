@@ -18,7 +18,7 @@ typedef struct io_gdal {
      */
     ffl_status (*find_member)(const io_input *input, bool (*is_wanted)(const char *name), char **path,
                               ffl_error *error);
-    /* Copies such a member to an open file. */
+    /* Copies such a member to an open file; with a file of -1, only checks that it is whole. */
     ffl_status (*unpack)(const char *path, int file, uint64_t *bytes, ffl_error *error);
 } io_gdal;
 
