@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static ffl_status read_shard(const char *text, ffl_export_options *options, ffl_error *error)
 {
@@ -47,6 +48,10 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     const ffl_world_info *world = ffl_world_get_info(scene->world);
     int32_t side = (int32_t)or_else(request->size[0], 0), step;
     request->size[0] = request->size[1] = NAN;
+    /* Terrain3D has one spacing for both axes, and the finer loses nothing. */
+    if (world->extent.spacing_x != world->extent.spacing_z && !strcasecmp(request->target, "godot"))
+        request->spacing[0] =
+            or_else(request->spacing[0], fmin(world->extent.spacing_x, world->extent.spacing_z));
     if (world->extent.width)
         CLI_TRY(cli_choose_window(scene));
     int32_t cover = window->width > window->height ? window->width : window->height;

@@ -103,6 +103,12 @@ class Engines(Case):
             self.assertEqual(re.findall(r"(\w), 32-bit floating", tool(f"exrheader {path}")), ["B", "G", "R"])
             self.assertEqual(list(self.heights(path)), flat([row[64 * column:][:64] for row in rows]))
 
+    def test_godot_gets_square_cells_from_oblong_ones(self):
+        source = f"{self.marker(64, 32)[1]} --pixel-size 2x4"
+        self.farfell(f"export {source} --for godot -o out")
+        self.assertIn("1 x 1 tiles of 64 samples 2 m apart", self.said)
+        self.assertEqual(self.heights("out/height_x0_y0.exr")[:64 * 63], self.heights(f"{source} --spacing 2")[:64 * 63])
+
     def test_godots_control_map_blends_the_two_heaviest_materials(self):
         window = "hills --origin 0,0 --spacing 20 --size 64"
         self.farfell(f"export {window} --for godot -o out")
