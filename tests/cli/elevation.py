@@ -83,6 +83,12 @@ class Elevation(Case):
             rows = [[v - max(flat(ROWS)) + peak for v in row] for row in ROWS]
             self.assertEqual(self.heights(self.translate("-ot Int16 -a_nodata none", rows=rows)), flat(rows))
 
+    def test_open_sea_with_undeclared_voids(self):
+        rows = [[32767 * (v == ROWS[1][1]) for v in row] for row in ROWS]
+        self.assertEqual(self.heights(self.translate("-ot Int16 -a_nodata none", rows=rows)), [0] * len(flat(ROWS)))
+        mask = [[65535 * (v > 0) for v in row] for row in rows]
+        self.assertEqual(self.heights(self.translate("-ot UInt16 -a_nodata none", rows=mask)), flat(mask))
+
     def test_nodata_in_a_file_of_feet(self):
         source = self.translate("-a_srs EPSG:32611+8228 -ot Float32")
         for given in [ROWS[2][3] * 0.3048, 3.048, ROWS[2][3]]:
@@ -223,6 +229,21 @@ class Elevation(Case):
             archive.writestr("N00E000.hgt", data)
             archive.writestr("N00E001.hgt", data)
         self.refused("info two.zip", 1, "N00E000.hgt, N00E001.hgt")
+
+    def test_a_changed_sample_in_an_archive_is_noticed(self):
+        tool(f"gdaladdo -q {self.translate('-ot Float32 -outsize 600 600')} 2")  # so its end is never read
+        data = Path("a.tif").read_bytes()
+        Path("a.tif.gz").write_bytes(gzip.compress(data, 0))
+        for name, method in [("stored.zip", zipfile.ZIP_STORED), ("deflated.zip", zipfile.ZIP_DEFLATED)]:
+            with zipfile.ZipFile(name, "w", method, compresslevel=0) as archive:
+                archive.write("a.tif")
+        for name in ["a.tif.gz", "stored.zip", "deflated.zip"]:
+            with self.subTest(name):
+                self.assertEqual(self.info(name)["max"], max(flat(ROWS)))
+                damaged = bytearray(Path(name).read_bytes())
+                damaged[20000] ^= 1
+                Path(name).write_bytes(damaged)
+                self.refused(f"info {name}", 1, "damaged or cut short")
 
     def test_pictures(self):
         Path("grey.png").write_bytes(encode_png(ROWS))

@@ -99,15 +99,27 @@ class Images(Case):
                 # These are smoother in another type, and must not be taken for it.
                 ("a.r16", "<H", [256 * v for v in small], "--range 0,65535"),
                 ("a.r16", "<H", [65535 * (v > 40) for v in small], "--range 0,65535"),
+                ("a.r16", "<H", [65280 * (v > 40) for v in small], "--range 0,65535"),
+                ("a.r16", "<H", [65000 if v > 40 else v for v in small], "--range 0,65535"),
                 ("a.r16", "<H", [0x8001 * (v > 40) for v in small], "--range 0,65535")]:
             with self.subTest(name=name, kind=kind, highest=max(values)):
                 Path(name).write_bytes(pack(kind, values))
                 self.assertTrue(self.heights(f"{name} {options}") == values)
 
     def test_an_oblong_raw_file_is_not_taken_for_a_square(self):
-        self.farfell("map hills --size 256x64 --spacing 4 -o a.r16")
-        os.unlink("a.r16.json")
-        self.refused("info a.r16", 1, "256x64", "--raw-size")
+        for size in ["256x64", "64x256", "320x180", "180x320", "225x81"]:
+            self.farfell(f"map hills --size {size} --spacing 4 -o a.r16")
+            os.unlink("a.r16.json")
+            self.refused("info a.r16", 1, size, "--raw-size")
+
+    def test_a_square_raw_file_with_a_pattern_is_no_oblong(self):
+        turn = 2 * math.pi / 120
+        for k, height in enumerate([lambda i, j: j, lambda i, j: i + j, lambda i, j: j + math.sin(i) / 99,
+                                    lambda i, j: math.sin(2 * turn * i) * math.cos(2 * turn * j) * 50,
+                                    lambda i, j: math.sin(6 * turn * i) * 50 + j,
+                                    lambda i, j: math.hypot(i - 60, j - 60), lambda i, j: (i // 15 + j // 15) % 2 * 9]):
+            Path("a.r32").write_bytes(pack("<f", [height(i, j) for j in range(120) for i in range(120)]))
+            self.assertEqual(self.info("a.r32")["width"], 120, k)
 
     def test_floats_from_0_to_1_are_a_picture(self):
         rows = [[(i * j % 17) / 16 for i in range(32)] for j in range(8)]
@@ -133,6 +145,9 @@ class Images(Case):
                 self.refused(f"info a.png --encoding {other}", 1, f"--encoding {name}")
         save([bytes(3)] + [level.to_bytes(3, "big") for level in levels[1:]])
         self.assertEqual(self.info("a.png")["nodata_count"], 1)
+        self.refused("info a.png --range 0,255", 1, "--normalize", "--channel")
+        Path("old.yaml").write_text("height: {type: heightmap, file: a.png, range: [0, 255]}")
+        self.assertEqual(self.heights("old.yaml")[1:], [level >> 16 for level in levels[1:]])
         tinted = [(100 + i % 40, 90 + i % 40, 70) for i in range(1200)]
         save(tinted)
         self.assertEqual(self.heights("a.png --range 0,255"), [red for red, _, _ in tinted])

@@ -100,7 +100,10 @@ io_verdict ffl_io_census_verdict(const io_census *census, const io_grid *grid)
             continue;
         bool is_far = value < census->lowest - gap || value > census->highest + gap;
         verdict.rests_on_suspects = verdict.rests_on_suspects || is_far;
-        if (is_far && census->lowest < census->highest) { /* a mask of two values has no voids */
+        /* Two values make a mask, which has no voids; but on a map, they are a tile of open sea. */
+        bool is_sea =
+            census->lowest == census->highest && grid->has_transform && value != grid->max_unsigned;
+        if (is_far && (census->lowest < census->highest || is_sea)) {
             verdict.voids += census->suspects[i];
             verdict.undeclared = value;
         } else {

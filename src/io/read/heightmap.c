@@ -189,7 +189,8 @@ static ffl_status open_store(heightmap *map, const io_input *input, const io_hin
 static ffl_status unpack_colours(heightmap *map, io_input *input, io_hints *hints, ffl_error *error)
 {
     const io_grid *grid = &map->store.grid;
-    if (!grid->saw_colour || grid->max_unsigned != UINT8_MAX || input->has_sidecar)
+    bool is_known_picture = hints->range && hints->is_first_version;
+    if (!grid->saw_colour || grid->max_unsigned != UINT8_MAX || input->has_sidecar || is_known_picture)
         return FFL_OK;
     IO_TRY(ffl_io_find_encoding(input, hints->range != NULL, &hints->encoding, error));
     input->packed = hints->encoding != IO_NO_SAMPLE;

@@ -11,7 +11,8 @@ enum {
     RUN_BYTES = 2048,
     FEWEST_BYTES = 128, /* that can show anything */
     MUCH_ROUGHER = 3,
-    SMALL_STEP = 1024 /* of the 65536 that a 16-bit sample can take */
+    MOST_WIDENING = 4, /* of a square, for an oblong of its length */
+    SMALL_STEP = 128   /* of the 65536 that a 16-bit sample can take */
 };
 
 /* Runs of bytes from all through the file. */
@@ -60,27 +61,23 @@ static io_sample usual_sample(const io_input *input)
                                                    : IO_U16LE; /* no length is a square of both */
 }
 
-/* The last run ends `spare` bytes before the file does; all start `shift` bytes later. */
-static ffl_status take_glance(const io_input *input, uint64_t spare, uint64_t shift, glance *seen,
-                              ffl_error *error)
+static ffl_status take_glance(const io_input *input, glance *seen, ffl_error *error)
 {
-    uint64_t room = input->bytes - spare;
-    seen->run_bytes = room < RUN_BYTES ? (size_t)room / 4 * 4 : RUN_BYTES;
+    seen->run_bytes = input->bytes < RUN_BYTES ? (size_t)input->bytes / 4 * 4 : RUN_BYTES;
     for (uint64_t i = 0; i < RUNS; i++)
-        IO_TRY(ffl_io_read_at(input->file, (room - seen->run_bytes) / 4 * i / (RUNS - 1) * 4 + shift,
+        IO_TRY(ffl_io_read_at(input->file, (input->bytes - seen->run_bytes) / 4 * i / (RUNS - 1) * 4,
                               seen->runs[i], seen->run_bytes, error));
     return FFL_OK;
 }
 
-static size_t decode_run(const glance *seen, int run, const io_raw_layout *as, float *values)
+static void decode(const uint8_t *run, size_t count, const io_raw_layout *as, float *values)
 {
     uint8_t bytes[RUN_BYTES];
-    size_t size = ffl_io_sample_bytes(as->sample), count = seen->run_bytes / size;
-    memcpy(bytes, seen->runs[run], seen->run_bytes);
+    size_t size = ffl_io_sample_bytes(as->sample);
+    memcpy(bytes, run, count * size);
     if (as->is_swapped)
         ffl_io_swap_floats(bytes, count);
     ffl_io_decode(as->sample, bytes, size, count, values);
-    return count;
 }
 
 /* NaN and the largest floats are left out, since they mark voids. */
@@ -95,7 +92,8 @@ static texture feel(const glance *seen, io_raw_layout as)
     double low = INFINITY, high = -INFINITY, pairs = 0, carries = 0;
     for (int run = 0; run < RUNS; run++) {
         float values[RUN_BYTES];
-        size_t count = decode_run(seen, run, &as, values);
+        size_t count = seen->run_bytes / ffl_io_sample_bytes(as.sample);
+        decode(seen->runs[run], count, &as, values);
         for (size_t i = 1; i < count; i++) {
             if (is_mark(values[i - 1]) || is_mark(values[i]))
                 continue;
@@ -167,42 +165,61 @@ static void choose_sample(const io_input *input, const glance *seen, io_raw_layo
     layout->is_swapped = is_swapped && layout->sample == IO_F32;
 }
 
-/* The mean step from a sample to the one so many later. */
+/* How ill rows of this width would fit together. Each sample counts the lesser of its steps to the rows
+ * above and below, so a cliff counts for nothing, and nor does a map that repeats itself. */
 static ffl_status feel_down(const io_input *input, const io_raw_layout *layout, uint64_t width,
-                            glance *seen, double *steps, ffl_error *error)
+                            double *steps, ffl_error *error)
 {
-    float values[RUNS][RUN_BYTES / 4], later[RUN_BYTES];
-    uint64_t size = ffl_io_sample_bytes(layout->sample), spare = 2 * layout->width * size;
-    size_t count = 0;
+    uint8_t bytes[RUN_BYTES];
+    float rows[3][RUN_BYTES / 4];
+    uint64_t size = ffl_io_sample_bytes(layout->sample),
+             room = layout->width * (layout->width - 3 * MOST_WIDENING);
+    size_t count = room < IO_COUNT(rows[0]) ? (size_t)room : IO_COUNT(rows[0]);
     *steps = 0;
-    for (int turn = 0; turn < 2; turn++) {
-        IO_TRY(take_glance(input, spare, turn ? width * size : 0, seen, error));
-        for (int run = 0; run < RUNS; run++) {
-            count = decode_run(seen, run, layout, later);
-            count = count < IO_COUNT(values[run]) ? count : IO_COUNT(values[run]);
-            if (turn == 0)
-                memcpy(values[run], later, count * sizeof *later);
-            for (size_t i = 0; turn && i < count; i++)
-                *steps +=
-                    is_mark(later[i]) || is_mark(values[run][i]) ? 0 : fabsf(later[i] - values[run][i]);
+    for (uint64_t run = 0; run < RUNS; run++) {
+        for (uint64_t j = 0; j < IO_COUNT(rows); j++) {
+            IO_TRY(ffl_io_read_at(input->file, ((room - count) * run / (RUNS - 1) + j * width) * size,
+                                  bytes, count * size, error));
+            decode(bytes, count, layout, rows[j]);
         }
+        for (size_t i = 0; i < count; i++)
+            if (!is_mark(rows[0][i]) && !is_mark(rows[1][i]) && !is_mark(rows[2][i]))
+                *steps += fminf(fabsf(rows[1][i] - rows[0][i]), fabsf(rows[2][i] - rows[1][i]));
     }
     return FFL_OK;
 }
 
-/* A map four times as wide as it is tall has the length of a square. */
-static ffl_status doubt_square(const io_input *input, const io_raw_layout *layout, glance *seen,
-                               ffl_error *error)
+/* Many an oblong, such as 1920 x 1080, has the length of a square. At the true width rows fit far
+ * better than at widths near it. One of half the square's width fits only twice as well as the square,
+ * whose rows are then every second one. */
+static ffl_status doubt_square(const io_input *input, const io_raw_layout *layout, ffl_error *error)
 {
-    unsigned long long side = layout->width;
-    double as_square, as_wide;
-    IO_TRY(feel_down(input, layout, side, seen, &as_square, error));
-    IO_TRY(feel_down(input, layout, 2 * side, seen, &as_wide, error));
-    if (as_wide > 0 && as_square > MUCH_ROUGHER * as_wide)
+    unsigned long long side = layout->width, best = side;
+    double as_square;
+    IO_TRY(feel_down(input, layout, side, &as_square, error));
+    double least = as_square;
+    for (uint64_t width = (side + 1) / 2; width <= MOST_WIDENING * side; width++) {
+        double steps, narrower, wider;
+        if (side * side % width)
+            continue;
+        IO_TRY(feel_down(input, layout, width, &steps, error));
+        double share = steps / as_square;
+        bool is_better =
+            2 * width == side ? share > 0.25 && share < 0.75 : share > 0 && share * MUCH_ROUGHER < 1;
+        if (!is_better || steps >= least)
+            continue;
+        IO_TRY(feel_down(input, layout, width - width / 4, &narrower, error));
+        IO_TRY(feel_down(input, layout, width + width / 4, &wider, error));
+        if (fmin(narrower, wider) > MUCH_ROUGHER * steps) {
+            best = width;
+            least = steps;
+        }
+    }
+    if (best != side)
         return IO_FAIL(error, FFL_ERROR_FORMAT,
                        "its length is that of a square of %llu, but its rows fit together better as "
                        "%llux%llu; give `raw_size`",
-                       side, 2 * side, side / 2);
+                       side, best, side * side / best);
     return FFL_OK;
 }
 
@@ -210,9 +227,9 @@ ffl_status ffl_io_find_raw_layout(const io_input *input, io_raw_layout *layout, 
 {
     enum { SMALLEST_DOUBTED = 32 };
     *layout = (io_raw_layout){.sample = usual_sample(input)};
-    glance seen;
     if (input->bytes >= FEWEST_BYTES && !input->has_sidecar) {
-        IO_TRY(take_glance(input, 0, 0, &seen, error));
+        glance seen;
+        IO_TRY(take_glance(input, &seen, error));
         choose_sample(input, &seen, layout);
     }
     const char *type = ffl_io_sample_name(layout->sample);
@@ -231,7 +248,6 @@ ffl_status ffl_io_find_raw_layout(const io_input *input, io_raw_layout *layout, 
                        "its length is %llu bytes, but a size of %llu x %llu in %s takes %llu; if the "
                        "file is whole, check `raw_size` and `raw_type`",
                        bytes, width, height, type, needed);
-    bool is_doubted =
-        !input->raw_width && !input->is_first_version && side % 2 == 0 && side >= SMALLEST_DOUBTED;
-    return is_doubted ? doubt_square(input, layout, &seen, error) : FFL_OK;
+    bool is_doubted = !input->raw_width && !input->is_first_version && side >= SMALLEST_DOUBTED;
+    return is_doubted ? doubt_square(input, layout, error) : FFL_OK;
 }

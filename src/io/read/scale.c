@@ -129,7 +129,8 @@ static ffl_status find_heights(const io_grid *grid, const io_hints *hints, doubl
                                                     (grid->is_whole || lowest < -1 || highest > 2)))) {
         return IO_FAIL(
             error, FFL_ERROR_FORMAT,
-            "it holds heights, with no black or white for `range`; to rescale it, give `normalize`");
+            "it holds heights, with no black or white for `range`; to rescale it, give `normalize`%s",
+            hints->encoding ? ", or to read one colour as a picture, `channel`" : "");
     } else if (hints->range) {
         map_range(scale, 0, grid->max_unsigned > 0 ? grid->max_unsigned : 1, hints->range[0],
                   hints->range[1]);
