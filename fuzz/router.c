@@ -99,6 +99,15 @@ static void check_line(const ffl_world *world, const ffl_line *line, const ffl_r
     OK(ffl_track_counts(line, &span, &(size_t){0}, &(size_t){0}, &error));
 }
 
+static void check_decks(const ffl_line *line, const ffl_route_options *route)
+{
+    for (int step = 0; step <= STEPS; step++) {
+        ffl_line_point at;
+        ffl_line_at(line, ffl_line_get_info(line)->length * step / STEPS, &at);
+        assert_true(at.y - at.ground - at.water <= (route->way == FFL_WAY_RAIL ? 120 : 60));
+    }
+}
+
 static void check_ends(const ffl_line *line, const ffl_route_options *route)
 {
     ffl_line_point from, to;
@@ -125,8 +134,10 @@ void try_input(ffl_context *context, input bytes)
                 : ffl_world_route(world, &route, &line, hurried(PLAN_SECONDS), &error);
     if (succeeded(status, &error)) {
         check_line(world, line, &route);
-        if (!is_loop)
+        if (!is_loop) {
             check_ends(line, &route);
+            check_decks(line, &route);
+        }
         ffl_line_destroy(line);
     }
     ffl_world_destroy(world);

@@ -119,6 +119,13 @@ class Routes(Case):
         self.assertGreater(sum(abs(row["y"] - row["ground"]) <= 8 for row in rows), 0.9 * len(rows))
         self.assertLess(max(row["y"] - row["ground"] for row in rows), 60)
 
+    def test_a_train_off_a_summit_needs_a_taller_bridge_and_the_summary_gives_it(self):
+        Path("cone.yaml").write_text("farfell: 1\nheight: {type: radial, radius: 700, inside: 260, outside: 10}\n")
+        self.refused("route cone.yaml --from 800,100 --to 0,0 -o a.csv", 1, "--max-deck")
+        tallest = max(row["y"] - row["ground"] for row in self.route("cone.yaml --from 800,100 --to 0,0 --max-deck 300"))
+        self.assertTrue(120 < tallest < 300, tallest)
+        self.assertAlmostEqual(printed(self.said)["tallest bridge"], tallest, delta=1)
+
     def test_with_no_output_the_summary_is_the_data(self):
         summary = printed(self.farfell("route land.yaml --length 2000").decode())
         self.assertEqual((summary["length"], self.said), (2000, ""))

@@ -170,11 +170,23 @@ static void a_route_bridges_the_water_that_is_seen(void **state)
     ffl_world *world = new_world(*state, 2, WARPED_LAKES);
     ffl_window view = {0};
     OK(ffl_world_find_window(world, &view, NULL, &error));
-    double x = (double)(view.column + view.width / 2) * view.spacing_x,
-           z = (double)(view.row + view.height / 2) * view.spacing_z;
+    double x = ((double)view.column + 0.5 * (view.width - 1)) * view.spacing_x,
+           z = ((double)view.row + 0.5 * (view.height - 1)) * view.spacing_z;
     tally sums = {0};
     check_route(world, between(FFL_WAY_ROAD, x - 1500, z, x + 1500, z + 1000), &sums);
     assert_true(sums.structures[FFL_STRUCTURE_BRIDGE] > 0);
+    ffl_world_destroy(world);
+}
+
+static void close_ends_that_are_too_steep_for_a_straight_line_are_joined(void **state)
+{
+    ffl_world *world = new_world(*state, 1,
+                                 "constant value=1; stamp source=@1 shape=path width=5000 blend=0 "
+                                 "points=0,-2000,0,2000, heights=100,900,");
+    for (int apart = 11; apart < 100; apart += 17) {
+        check_route(world, between(FFL_WAY_ROAD, 0, 0, 0.8 * apart, 0.6 * apart), &(tally){0});
+        check_route(world, between(FFL_WAY_RAIL, 0, 0, 4 * apart, apart), &(tally){0});
+    }
     ffl_world_destroy(world);
 }
 
@@ -249,6 +261,7 @@ int main(void)
         cmocka_unit_test(in_mountains_roads_keep_to_the_ground_and_no_deck_is_high),
         cmocka_unit_test(a_gorge_is_crossed_as_high_as_max_deck_allows),
         cmocka_unit_test(a_route_bridges_the_water_that_is_seen),
+        cmocka_unit_test(close_ends_that_are_too_steep_for_a_straight_line_are_joined),
         cmocka_unit_test(a_long_road_is_found_in_passes),
         cmocka_unit_test(an_impossible_request_names_its_limit),
     };

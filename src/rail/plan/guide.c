@@ -15,6 +15,7 @@ enum {
 
 /* A coarse pass leaves this share of the grade to the next, whose way may be shorter. */
 static const double SPARE_GRADE = 0.06;
+static const double ARC_SPARE = 1.3; /* times the radius, which leaves room to ease in and out */
 
 ffl_status ffl_path_add(ffl_job *job, ffl_path *path, ffl_waypoint point)
 {
@@ -172,4 +173,28 @@ ffl_status ffl_guide_plainly(ffl_job *job, const ffl_brief *brief, ffl_path *pat
     }
     points[PLAIN_POINTS] = b;
     return add_ends(job, brief, &(ffl_path){.points = points, .count = PLAIN_POINTS + 1}, path);
+}
+
+ffl_status ffl_guide_by_arc(ffl_job *job, const ffl_brief *brief, double grade, int side,
+                            ffl_path *path)
+{
+    const ffl_end *a = &brief->from, *b = &brief->to;
+    const ffl_xz chord = xz_sub(b->at, a->at);
+    for (int n = 1; n < PLAIN_POINTS; n++) {
+        const double circle = (double)n / PLAIN_POINTS; /* the share of one that the arc is */
+        const ffl_xz half_turn = xz_turned((ffl_xz){1, 0}, 0.5 * circle);
+        const double radius = 0.5 * xz_length(chord) / half_turn.z;
+        if (radius < ARC_SPARE * brief->standard.min_radius ||
+            grade * 6.2831853 * circle * radius < fabs(b->y - a->y))
+            continue;
+        ffl_xz centre = xz_step(xz_step(a->at, chord, 0.5), xz_right_of(xz_unit(chord)),
+                                side * radius * half_turn.x);
+        for (int i = 0; i < PLAIN_POINTS; i++) {
+            double t = (double)i / PLAIN_POINTS;
+            ffl_xz at = xz_add(centre, xz_turned(xz_sub(a->at, centre), side * circle * t));
+            FFL_TRY(ffl_path_add(job, path, (ffl_waypoint){at, a->y + (b->y - a->y) * t}));
+        }
+        return ffl_path_add(job, path, (ffl_waypoint){b->at, b->y});
+    }
+    return FFL_OK;
 }

@@ -17,6 +17,7 @@ typedef struct tries {
     ffl_line *best;
     int faults, flaws;  /* pegs of the best */
     double cost;        /* of the best */
+    bool is_drowned;    /* the best is, somewhere */
     bool too_tight;     /* one try could not be eased to the radius */
     bool heeds_no_deck; /* the search does not, and leaves it to the profile to keep bridges low */
 } tries;
@@ -58,12 +59,14 @@ static ffl_status keep(ffl_job *job, tries *t, const ffl_stakes *stakes, int fau
     t->faults = faults;
     t->flaws = 0;
     t->cost = 0;
+    t->is_drowned = false;
     for (int i = 0; i < stakes->count; i++) {
         ffl_peg *peg = &stakes->pegs[i];
         peg->water = stakes->footings[i].seen_depth;
         ffl_terrain under = {.top = peg->ground + peg->water, .wet = peg->water > 0};
         t->cost += stakes->step * ffl_terrain_cost(&brief->tariff, &under, peg->y);
         t->flaws += stakes->footings[i].flawed;
+        t->is_drowned |= stakes->footings[i].flawed && stakes->footings[i].wet;
     }
     ffl_line head = {.info = {.length = stakes->length,
                               .platforms = {brief->from.platform, brief->to.platform},
@@ -155,6 +158,16 @@ static ffl_status try_freely(ffl_job *job, tries *t, int searches)
         FFL_TRY(ffl_guide_plainly(job, &t->brief, &t->guide));
         FFL_TRY(follow_guide(job, t, n ? FFL_NO_FIT : FFL_FIT));
     }
+    /* Ends that are too steep for that may still be too close for a search's steps. */
+    for (int side = 1;
+         side >= -1 && ffl_is_route(&t->brief) && !can_go_straight(&t->brief) && !is_done(t);
+         side -= 2) {
+        t->guide.count = 0;
+        FFL_TRY(ffl_guide_by_arc(job, &t->brief, GRADE_SHARES[1] * t->brief.standard.max_grade, side,
+                                 &t->guide));
+        if (t->guide.count)
+            FFL_TRY(follow_guide(job, t, FFL_NO_FIT));
+    }
     return FFL_OK;
 }
 
@@ -215,7 +228,7 @@ static ffl_status explain(ffl_job *job, tries *t, const ffl_brief *b)
     const ffl_standard *s = &b->standard;
     const bool was_flawed = t->best, too_tight = t->too_tight;
     const ffl_brief any_deck = with_any_deck(*b);
-    FFL_TRY(try_freely(job, afresh(job, t, &any_deck), SEARCHES));
+    FFL_TRY(try_freely(job, afresh(job, t, &any_deck), 2));
     if (is_sound(t) && tallest_deck(t->best) <= s->max_deck)
         return FFL_OK;
     if (is_sound(t))
@@ -255,7 +268,7 @@ static ffl_status try_for_route(ffl_job *job, tries *t, tries *other, const ffl_
         *t = *other;
         *other = dearer;
     }
-    if (t->best && t->flaws)
+    if (t->is_drowned)
         FFL_TRY(try_tightly(job, t, *brief));
     /* A search sees a gorge too late to start down a long ramp to it. */
     if (!t->best) {

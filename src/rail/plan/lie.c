@@ -232,10 +232,12 @@ static ffl_status each_pass(ffl_job *job, survey *s, ffl_path *corridor)
     const ffl_area *b = &s->quest->bounds;
     const double finest = s->quest->step;
     double width = ffl_maxd(b->east - b->west, b->south - b->north) / CELLS_ACROSS;
-    for (ffl_mark mark = ffl_scratch_mark(job); width > 1.5 * finest; width /= FINER) {
+    const ffl_mark mark = ffl_scratch_mark(job);
+    while (width > 1.5 * finest) {
         FFL_TRY(pass(job, s, width, corridor));
         FFL_TRY(follow(job, s, corridor));
         ffl_scratch_rewind(job, mark);
+        width /= FINER;
     }
     return pass(job, s, finest, corridor);
 }

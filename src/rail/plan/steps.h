@@ -62,6 +62,10 @@ ffl_status ffl_search_contours(ffl_job *job, const ffl_brief *brief, const ffl_q
 ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grade, int beam,
                                ffl_path *path);
 ffl_status ffl_guide_plainly(ffl_job *job, const ffl_brief *brief, ffl_path *path);
+/* The shortest arc of a circle that is long enough at this grade, curving right if `side` is 1 and left
+ * if it is -1. Leaves the path empty if there is none. */
+ffl_status ffl_guide_by_arc(ffl_job *job, const ffl_brief *brief, double grade, int side,
+                            ffl_path *path);
 
 /* ---- The spline */
 
