@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #define LAND "landmasses size=9000 land=0.6 height=450 lakes=0.9 rivers=0.7"
+#define STEEP "landmasses size=14000 land=0.6 rivers=0.7"
 
 enum { SIDE = 200, COUNT = SIDE * SIDE };
 
@@ -373,10 +374,11 @@ static void coarse_lines_lie_on_the_coarse_ground_and_are_few(void **state)
 /* The sea itself is level only to a float's rounding, so it is marked as the outlet that it is. */
 static void a_raised_or_lowered_sea_still_drains(void **state)
 {
-    static const float LEVELS[] = {31.7f, -4, -25};
+    static const float LEVELS[] = {31.7f, -4, -25, -25};
+    static const char *const AFTER[] = {"", "", "", "; multiply a=@1 b=1.5"};
     for (size_t i = 0; i < COUNT_OF(LEVELS); i++) {
         char nodes[200];
-        snprintf(nodes, sizeof nodes, LAND "; world sea_level=%.9g", LEVELS[i]);
+        snprintf(nodes, sizeof nodes, LAND "%s; world sea_level=%.9g", AFTER[i], LEVELS[i]);
         ffl_world *world = new_world(*state, 1, nodes);
         for (int spacing = 16; spacing >= 8; spacing /= 2) {
             enum { WIDE = 600 };
@@ -396,6 +398,43 @@ static void a_raised_or_lowered_sea_still_drains(void **state)
     }
 }
 
+static void a_lowered_sea_leaves_no_lakes_on_other_ground(void **state)
+{
+    ffl_world *world =
+        new_world(*state, 1,
+                  LAND "; noise scale=300 factor=9 offset=10; blend a=@1 b=@2 selector=1; "
+                       "world sea_level=-25");
+    assert_int_equal(count_fresh(world, window_around(0, 0, 100, 64)), 0);
+    ffl_world_destroy(world);
+}
+
+static void look_for_surface(void *user, const ffl_river_point *points, size_t count)
+{
+    watch *w = user;
+    for (const ffl_river_point *p = points; p < points + count; p++) {
+        assert_true(p == points || p->level <= p[-1].level);
+        ffl_window cell = square_cells((int64_t)floor(p->x / w->spacing),
+                                       (int64_t)floor(p->z / w->spacing), 2, 2, w->spacing);
+        float *top = sample_surface(w->world, cell);
+        w->points++;
+        w->agreeing += p->level < fmaxf(fmaxf(top[0], top[1]), fmaxf(top[2], top[3])) + 1;
+        free(top);
+    }
+}
+
+static void lines_do_not_float_over_steep_streams(void **state)
+{
+    static const char *const NODES[] = {STEEP, STEEP "; multiply a=@1 b=1.5"};
+    for (size_t i = 0; i < COUNT_OF(NODES); i++) {
+        watch w = {new_world(*state, 1, NODES[i]), 4, 0, 0};
+        ffl_window window = window_around(0, 0, 1000, w.spacing);
+        OK(ffl_world_rivers(w.world, &window, look_for_surface, &w, NULL, &error));
+        assert_true(w.points > 1000);
+        assert_between(w.agreeing, 0.99 * w.points, w.points);
+        ffl_world_destroy((ffl_world *)w.world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -407,6 +446,8 @@ int main(void)
         cmocka_unit_test(a_river_wider_than_a_sample_shows_at_any_spacing),
         cmocka_unit_test(coarse_lines_lie_on_the_coarse_ground_and_are_few),
         cmocka_unit_test(a_raised_or_lowered_sea_still_drains),
+        cmocka_unit_test(a_lowered_sea_leaves_no_lakes_on_other_ground),
+        cmocka_unit_test(lines_do_not_float_over_steep_streams),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
 }

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-enum { MOST_CELLS_ACROSS = 1 << 15 };
+enum { MOST_CELLS_ACROSS = 1 << 15, STEP_ROOM = 2 * FFL_MOST_PIECE_STEPS + 2 * FFL_MAX_LANES };
 
 /* Above the solve level, a river starts where this many samples drain, as it does on the relief map. */
 static const float LEAST_CELLS = 40;
@@ -42,6 +42,11 @@ static ffl_status draw_to(ffl_job *job, drawing *d, ffl_river_point point)
     return FFL_OK;
 }
 
+static ffl_river_point point_of(const ffl_river_step *s)
+{
+    return (ffl_river_point){s->x, s->z, s->level, s->width, s->area, s->in_lake};
+}
+
 /* A graded reach has closer steps than a line needs, so some are passed over. Its ends and those of
  * its water are kept. */
 static ffl_status draw_reach(ffl_job *job, drawing *d, const ffl_reach *reach)
@@ -58,10 +63,78 @@ static ffl_status draw_reach(ffl_job *job, drawing *d, const ffl_reach *reach)
             if (dx * dx + dz * dz < 0.5 * d->spacing * d->spacing)
                 continue;
         }
-        FFL_TRY(
-            draw_to(job, d, (ffl_river_point){s->x, s->z, s->level, s->width, s->area, s->in_lake}));
+        FFL_TRY(draw_to(job, d, point_of(s)));
     }
     return FFL_OK;
+}
+
+static ffl_status lay_reach(ffl_job *job, const drawing *d, int node, ffl_reach *reach)
+{
+    if (d->grading.lift)
+        return ffl_grade_reach(job, &d->grading, node, reach);
+    ffl_lay_reach(d->grading.land, d->grading.landmass, node, d->spacing, reach);
+    return FFL_OK;
+}
+
+/* The surface that is sampled at each step, where that is under the step's level. */
+static ffl_status find_surfaces(ffl_job *job, const ffl_grading *g, const ffl_reach *reach,
+                                float surfaces[STEP_ROOM])
+{
+    const size_t count = (size_t)reach->count;
+    double x[STEP_ROOM] = {0}, z[STEP_ROOM] = {0};
+    float depths[STEP_ROOM];
+    for (size_t i = 0; i < count; i++) {
+        x[i] = reach->steps[i].x;
+        z[i] = reach->steps[i].z;
+    }
+    FFL_TRY(ffl_land_points(job, g->land, x, z, count, cell_size(g->level),
+                            (ffl_land_planes){surfaces, depths, NULL, true}));
+    for (size_t i = 0; i < count; i++)
+        surfaces[i] += depths[i];
+    if (g->lift)
+        FFL_TRY(g->lift->apply(job, g->lift->user, x, z, count, cell_size(g->level), surfaces));
+    for (size_t i = 0; i < count; i++) {
+        const ffl_river_step *step = &reach->steps[i];
+        surfaces[i] = step->in_lake ? step->level : ffl_minf(surfaces[i], step->level);
+    }
+    return FFL_OK;
+}
+
+/* On a steep stream, each bowl of the channel also cuts the ground above it, so the water lies under
+ * the course's own level. A step is lowered onto it, but not under the next step. That is a chain of
+ * clamps, as in reaches.c, so only a short way downstream matters. */
+static ffl_status lower_onto_water(ffl_job *job, const drawing *d, int node, ffl_reach *reach)
+{
+    const ffl_river_node *nodes = d->grading.landmass->nodes;
+    float low = -INFINITY, high = INFINITY, surfaces[STEP_ROOM] = {0};
+    for (ffl_reach below; low < high && nodes[node].next != node;) {
+        node = nodes[node].next;
+        FFL_TRY(lay_reach(job, d, node, &below));
+        if (below.count)
+            FFL_TRY(find_surfaces(job, &d->grading, &below, surfaces));
+        for (int i = 0; i < below.count; i++) {
+            const float least = ffl_clampf(surfaces[i], low, high);
+            high = ffl_clampf(below.steps[i].level, low, high);
+            low = least;
+        }
+    }
+    FFL_TRY(find_surfaces(job, &d->grading, reach, surfaces));
+    for (int i = reach->count - 1; i >= 0; i--) {
+        ffl_river_step *step = &reach->steps[i];
+        step->bed = ffl_is_wet(step) ? FFL_NOWHERE : INFINITY;
+        step->level = low = ffl_clampf(low, surfaces[i], step->level);
+    }
+    return FFL_OK;
+}
+
+static bool is_reach_in(ffl_area area, const ffl_reach *reach)
+{
+    for (int i = 1; i < reach->count; i++) {
+        const ffl_river_point a = point_of(&reach->steps[i - 1]), b = point_of(&reach->steps[i]);
+        if (ffl_touches(area, &a, &b))
+            return true;
+    }
+    return false;
 }
 
 /* Draws the river that starts at this node, or that comes into the box here. */
@@ -74,11 +147,11 @@ static ffl_status draw_course(ffl_job *job, const ffl_landmass *m, int first, ff
     for (int n = first;; n = m->nodes[n].next) {
         const ffl_river_node *node = &m->nodes[n];
         ffl_reach reach;
-        if (d->grading.lift)
-            FFL_TRY(ffl_grade_reach(job, &d->grading, n, &reach));
-        else
-            ffl_lay_reach(d->grading.land, m, n, d->spacing, &reach);
-        FFL_TRY(draw_reach(job, d, &reach));
+        FFL_TRY(lay_reach(job, d, n, &reach));
+        const bool is_in = is_reach_in(d->area, &reach);
+        if (is_in && d->grading.level <= ffl_mini(d->grading.land->solve_level, FFL_CHANNEL_LEVEL))
+            FFL_TRY(lower_onto_water(job, d, n, &reach));
+        FFL_TRY(is_in ? draw_reach(job, d, &reach) : end_line(job, d));
         if (node->next == n || !node->is_main || !is_node_in(m, node->next, near))
             break;
     }

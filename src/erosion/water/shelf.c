@@ -35,11 +35,12 @@ typedef struct sheet {
 
 typedef struct shelf {
     const ffl_land *land;
+    const ffl_lift *lift; /* or NULL */
     float sea_level;
 } shelf;
 
 typedef struct flood {
-    float *surface;
+    float *own, *surface; /* the land's, and that lifted */
     bool *closed;
     int *heap, count;
 } flood;
@@ -76,19 +77,37 @@ static int pop(flood *f)
     return lowest;
 }
 
-/* The sheet's outermost samples are closed, and those just inside them are outlets, as is the sea. The
- * higher land drains by itself, and is left out. */
-static void start(const shelf *s, flood *f)
+/* Lifts one row of the sheet, and closes what cannot be in a pond: the two outermost samples all round,
+ * the sea, the higher land, which drains by itself, and ground in which this land has no say. */
+static ffl_status lay_row(ffl_job *job, const shelf *s, const ffl_cache_key *key, int row, flood *f)
 {
-    for (int i = 0; i < COUNT; i++) {
-        int edge =
-            ffl_mini(ffl_mini(i % SIDE, SIDE - 1 - i % SIDE), ffl_mini(i / SIDE, SIDE - 1 - i / SIDE));
-        bool is_bared = f->surface[i] > s->sea_level && f->surface[i] <= highest_pond(s->land);
-        f->closed[i] = edge < 2 || !is_bared;
+    const double cell = cell_size(key->level);
+    double *x = FFL_SCRATCH(job, double, 2 * SIDE), *z = FFL_SCRATCH(job, double, 2 * SIDE);
+    float *lifted = FFL_SCRATCH(job, float, 2 * SIDE);
+    if (!x || !z || !lifted)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int n = 0; n < 2 * SIDE; n++) {
+        const int column = n / 2;
+        x[n] = (double)(key->x * HALF + column) * cell;
+        z[n] = (double)(key->z * HALF + row) * cell;
+        lifted[n] = f->own[row * SIDE + column] + (float)(n % 2);
     }
+    if (s->lift)
+        FFL_TRY(s->lift->apply(job, s->lift->user, x, z, 2 * SIDE, cell, lifted));
+    for (int column = 0, i = row * SIDE; column < SIDE; column++, i++, lifted += 2) {
+        f->surface[i] = lifted[0];
+        f->closed[i] = ffl_mini(column, row) < 2 || ffl_maxi(column, row) >= SIDE - 2 ||
+                       lifted[0] <= s->sea_level || f->own[i] > highest_pond(s->land) ||
+                       lifted[1] <= lifted[0];
+    }
+    return ffl_job_poll(job);
+}
+
+/* Every closed sample beside an open one is an outlet, at its own height. */
+static void start(flood *f)
+{
     for (int i = SIDE; i < COUNT - SIDE; i++) {
-        if (!f->closed[i] || i % SIDE == 0 || i % SIDE == SIDE - 1 ||
-            f->surface[i] > highest_pond(s->land))
+        if (!f->closed[i] || i % SIDE == 0 || i % SIDE == SIDE - 1)
             continue;
         bool is_shore = false;
         for (int way = 0; way < WAYS; way++)
@@ -120,7 +139,8 @@ static int spread(const shelf *s, flood *f, int spill, int *queue)
             if (f->closed[j])
                 continue;
             f->closed[j] = true;
-            is_hollow |= f->surface[j] < ffl_minf(f->surface[queue[q]], s->land->settings.sea_level);
+            is_hollow |=
+                f->surface[j] < f->surface[queue[q]] && f->own[j] < s->land->settings.sea_level;
             if (f->surface[j] <= level)
                 queue[end++] = j;
             else
@@ -145,21 +165,26 @@ static ffl_status make_sheet(ffl_job *job, const void *user, const ffl_cache_key
                              size_t *bytes)
 {
     const shelf *s = user;
-    flood f = {FFL_SCRATCH(job, float, COUNT), FFL_SCRATCH(job, bool, COUNT),
-               FFL_SCRATCH(job, int, COUNT), 0};
-    float *depth = FFL_SCRATCH(job, float, COUNT);
+    flood f = {FFL_SCRATCH(job, float, COUNT), FFL_SCRATCH(job, float, COUNT),
+               FFL_SCRATCH(job, bool, COUNT), FFL_SCRATCH(job, int, COUNT), 0};
+    float *depth = f.surface; /* until the rows are laid */
     int *queue = FFL_SCRATCH(job, int, COUNT);
     sheet *made = ffl_scratch(job, sizeof *made + (MOST_PONDS + 1) * sizeof(pond));
-    if (!f.surface || !f.closed || !f.heap || !depth || !queue || !made)
+    if (!f.surface || !f.closed || !f.heap || !f.own || !queue || !made)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_tiles_read(job, s->land, &ffl_finished_tiles,
                            (ffl_box){key->x * HALF, key->z * HALF, SIDE, SIDE}, key->level,
-                           (float *[]){f.surface, depth, NULL}, SIDE));
+                           (float *[]){f.own, depth, NULL}, SIDE));
     for (int i = 0; i < COUNT; i++) {
-        f.surface[i] += ffl_maxf(depth[i], 0);
+        f.own[i] += ffl_maxf(depth[i], 0);
         made->pond_at[i] = 0;
     }
-    start(s, &f);
+    ffl_mark mark = ffl_scratch_mark(job);
+    for (int row = 0; row < SIDE; row++) {
+        FFL_TRY(lay_row(job, s, key, row, &f));
+        ffl_scratch_rewind(job, mark);
+    }
+    start(&f);
     int last = 0;
     made->ponds[0] = (pond){FFL_NO_LAKE, false};
     while (f.count && last < MOST_PONDS) {
@@ -200,8 +225,9 @@ static ffl_status look_up(ffl_job *job, const shelf *s, int level, bool only_wid
     held->x = square_x;
     held->z = square_z;
     for (int i = 0; i < 4; i++) {
-        ffl_cache_key key = {ffl_hash_double(s->land->settings.key, s->sea_level), FFL_CACHED_SHELF,
-                             level, square_x - i % 2, square_z - i / 2};
+        ffl_cache_key key = {
+            ffl_hash_double(s->lift ? s->lift->key : s->land->settings.key, s->sea_level),
+            FFL_CACHED_SHELF, level, square_x - i % 2, square_z - i / 2};
         if (!held->sheets[i].data)
             FFL_TRY(ffl_cache_get(job, &key, make_sheet, s, &held->sheets[i]));
         const sheet *over = held->sheets[i].data;
@@ -215,23 +241,23 @@ static ffl_status look_up(ffl_job *job, const shelf *s, int level, bool only_wid
     return FFL_OK;
 }
 
-ffl_status ffl_flood_shelf(ffl_job *job, const ffl_land *land, float sea_level, const double *x,
-                           const double *z, size_t count, double spacing, const float *ground,
-                           float *water)
+ffl_status ffl_flood_shelf(ffl_job *job, const ffl_land *land, const ffl_lift *lift, float sea_level,
+                           const ffl_lifted *samples)
 {
-    const shelf s = {land, sea_level};
-    const int first = ffl_maxi(ffl_level_for(spacing), FINEST_LEVEL);
+    const ffl_lifted *at = samples;
+    const shelf s = {land, lift, sea_level};
+    const int first = ffl_maxi(ffl_level_for(at->spacing), FINEST_LEVEL);
     ffl_status status = FFL_OK;
     for (int level = first; status == FFL_OK && (level == first || level <= land->solve_level + 1);
          level += LEVEL_STEP) {
         stack held = {0};
-        for (size_t i = 0; i < count && status == FFL_OK; i++) {
-            if (ground[i] <= sea_level || ground[i] > highest_pond(land))
+        for (size_t i = 0; i < at->count && status == FFL_OK; i++) {
+            if (at->ground[i] <= sea_level || at->surface[i] > highest_pond(land))
                 continue;
             float stands = FFL_NO_LAKE;
-            status = look_up(job, &s, level, level > first, x[i] / cell_size(level),
-                             z[i] / cell_size(level), &held, &stands);
-            water[i] = ffl_maxf(water[i], stands - ground[i]);
+            status = look_up(job, &s, level, level > first, at->x[i] / cell_size(level),
+                             at->z[i] / cell_size(level), &held, &stands);
+            at->water[i] = ffl_maxf(at->water[i], stands - at->ground[i]);
         }
         release(job->context, &held);
     }

@@ -35,10 +35,10 @@ typedef struct ffl_lifted {
 ffl_status ffl_regrade_water(ffl_job *job, const ffl_land *land, const ffl_lift *lift,
                              const ffl_lifted *samples);
 
-/* For a sea below the land's own: deepens `water` to fill the hollows of the bared sea bed. */
-ffl_status ffl_flood_shelf(ffl_job *job, const ffl_land *land, float sea_level, const double *x,
-                           const double *z, size_t count, double spacing, const float *ground,
-                           float *water);
+/* For a sea below the land's own: deepens `water` to fill the hollows of the bared sea bed. `lift` is
+ * NULL for the land as it is. */
+ffl_status ffl_flood_shelf(ffl_job *job, const ffl_land *land, const ffl_lift *lift, float sea_level,
+                           const ffl_lifted *samples);
 
 /* Whether the water between two points of a line may lie in the area. */
 static inline bool ffl_touches(ffl_area area, const ffl_river_point *a, const ffl_river_point *b)

@@ -9,67 +9,67 @@ typedef struct carried {
     float *water, *flow, *say;
 } carried;
 
-/* For a path that changes no height. */
-static ffl_status take(ffl_job *job, const ffl_water_path *path, const ffl_domain *source,
-                       float sea_level, carried out)
+/* Lifts `ground`, which `at` also points to, and the water on it. */
+static ffl_status reshape(ffl_job *job, const ffl_water_path *path, const ffl_domain *places,
+                          ffl_lifted at, float *ground, float *say)
 {
-    const ffl_land *land = ffl_path_source(path);
-    ffl_land_planes planes = {NULL, out.water, out.flow, false};
-    if (sea_level >= land->settings.sea_level)
-        return ffl_erosion_sample(job, path->through, source, planes);
-    ffl_domain points;
-    FFL_TRY(ffl_domain_points(job, source, &points));
-    const size_t count = ffl_domain_count(source);
-    if (!(planes.height = FFL_SCRATCH(job, float, count)))
+    float *lifted = FFL_SCRATCH(job, float, at.count);
+    if (!lifted)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_erosion_sample(job, path->through, source, planes));
-    return ffl_flood_shelf(job, land, sea_level, points.x, points.z, count,
-                           ffl_mind(points.window.spacing_x, points.window.spacing_z), planes.height,
-                           out.water);
+    at.lifted_surface = memcpy(lifted, at.surface, at.count * sizeof *lifted);
+    bool wet = false;
+    for (size_t i = 0; i < at.count; i++) {
+        wet |= at.water[i] > 0;
+        say[i] = ground[i] + 1;
+    }
+    FFL_TRY(ffl_path_carry(job, path, places, ground));
+    if (wet)
+        FFL_TRY(ffl_path_carry(job, path, places, lifted));
+    if (at.flow)
+        FFL_TRY(ffl_path_carry(job, path, places, say));
+    for (size_t i = 0; at.flow && i < at.count; i++) {
+        say[i] -= ground[i];
+        at.flow[i] = say[i] > 0 || at.water[i] > 0 ? at.flow[i] : 0;
+    }
+    const ffl_lift lift = ffl_path_lift(path);
+    FFL_TRY(ffl_regrade_water(job, ffl_path_source(path), &lift, &at));
+    for (size_t i = 0; at.flow && i < at.count; i++)
+        at.flow[i] = say[i] > 0 || at.water[i] > 0 ? at.flow[i] : 0;
+    return FFL_OK;
 }
 
 static ffl_status carry(ffl_job *job, const ffl_water_path *path, const ffl_domain *domain,
                         float sea_level, carried out)
 {
+    const ffl_land *land = ffl_path_source(path);
+    const bool bares = sea_level < land->settings.sea_level;
     ffl_domain *places, points;
     FFL_TRY(ffl_path_inward(job, path, domain, &places));
     const ffl_domain *source = &places[path->depth];
-    if (!path->reshapes)
-        return take(job, path, source, sea_level, out);
-    const size_t count = ffl_domain_count(domain), bytes = count * sizeof(float);
-    float *ground = FFL_SCRATCH(job, float, count), *surface = FFL_SCRATCH(job, float, count);
-    float *lifted = FFL_SCRATCH(job, float, count);
-    if (!ground || !surface || !lifted)
+    ffl_land_planes own = {NULL, out.water, out.flow, false};
+    if (!path->reshapes && !bares)
+        return ffl_erosion_sample(job, path->through, source, own);
+    const size_t count = ffl_domain_count(domain);
+    float *ground = own.height = FFL_SCRATCH(job, float, count),
+          *surface = FFL_SCRATCH(job, float, count);
+    if (!ground || !surface)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_erosion_sample(job, path->through, source,
-                               (ffl_land_planes){ground, out.water, out.flow, false}));
+    FFL_TRY(ffl_erosion_sample(job, path->through, source, own));
     bool wet = false;
     for (size_t i = 0; i < count; i++) {
         surface[i] = ground[i] + out.water[i];
         wet |= out.water[i] > 0;
     }
-    if (!wet && !out.flow)
+    if (!wet && !out.flow && !bares)
         return FFL_OK;
-    for (size_t i = 0; out.flow && i < count; i++)
-        out.say[i] = ground[i] + 1;
-    FFL_TRY(ffl_path_carry(job, path, places, ground));
-    if (wet)
-        FFL_TRY(ffl_path_carry(job, path, places, memcpy(lifted, surface, bytes)));
-    if (out.flow)
-        FFL_TRY(ffl_path_carry(job, path, places, out.say));
-    for (size_t i = 0; out.flow && i < count; i++) {
-        out.say[i] -= ground[i];
-        out.flow[i] = out.say[i] > 0 || out.water[i] > 0 ? out.flow[i] : 0;
-    }
     FFL_TRY(ffl_domain_points(job, source, &points));
+    const double spacing = ffl_mind(points.window.spacing_x, points.window.spacing_z);
+    const ffl_lifted at = {count,   spacing, points.x,  points.z, surface,
+                           surface, ground,  out.water, out.flow};
+    if (path->reshapes)
+        FFL_TRY(reshape(job, path, places, at, ground, out.say));
     const ffl_lift lift = ffl_path_lift(path);
-    FFL_TRY(ffl_regrade_water(
-        job, ffl_path_source(path), &lift,
-        &(ffl_lifted){count, ffl_mind(points.window.spacing_x, points.window.spacing_z), points.x,
-                      points.z, surface, lifted, ground, out.water, out.flow}));
-    for (size_t i = 0; out.flow && i < count; i++)
-        out.flow[i] = out.say[i] > 0 || out.water[i] > 0 ? out.flow[i] : 0;
-    return FFL_OK;
+    return bares ? ffl_flood_shelf(job, land, path->reshapes ? &lift : NULL, sea_level, &at) : FFL_OK;
 }
 
 /* A sample has the deepest water of any path, and the flow of that path. A dry one has the flow of the
