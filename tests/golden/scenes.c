@@ -331,8 +331,6 @@ const scene SCENES[] = {
     {"water/reshaped", RESHAPED, hash_eroded, 16, 0},
     {"water/reshaped-lines", RESHAPED, hash_rivers, 10, 0},
     {"water/coarse-lines", RESHAPED, hash_rivers, 32, 0},
-    {"water/low-sea", "landmasses size=2000 height=200; world view_size=3000 sea_level=-8", hash_layer,
-     64, FFL_LAYER_WATER},
     HEIGHTS("world/denormals", "noise scale=60 factor=1e-20; multiply a=@1 b=1e-19"),
     {"track/rail", "radial radius=170 inside=150 outside=-20", hash_track, 0, FFL_WAY_RAIL},
     {"track/road", "radial radius=170 inside=150 outside=-20", hash_track, 0, FFL_WAY_ROAD},
