@@ -83,14 +83,14 @@ class Folder(Case):
         self.assertEqual(tree("out"), whole)
 
     def test_a_large_heightmap_is_known_by_every_file_behind_it(self):
-        def mosaic(name):
+        def mosaic(name, side):
             Path(f"{name}.vrt").write_text(
-                '<VRTDataset rasterXSize="4300" rasterYSize="4300"><VRTRasterBand dataType="Byte" band="1"><SimpleSource>'
+                f'<VRTDataset rasterXSize="{side}" rasterYSize="{side}"><VRTRasterBand dataType="Byte" band="1"><SimpleSource>'
                 f'<SourceFilename relativeToVRT="1">{name}.pgm</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>')
             Path(f"{name}.pgm").write_bytes(b"P5 2 2 255\n\0\1\2\xff")
             return f"{{type: heightmap, file: {name}.vrt, range: [0, 255]}}"
 
-        Path("two.yaml").write_text(f"farfell: 1\nheight: {{type: max, a: {mosaic('a')}, b: {mosaic('b')}}}\n")
+        Path("two.yaml").write_text(f"farfell: 1\nheight: {{type: max, a: {mosaic('a', 4300)}, b: {mosaic('b', 16400)}}}\n")
         command = "export two.yaml --for unity --size 33 --tiles 2 --props 0 --shard 0/5 -o out"
         self.farfell(command)
         for member in Path("a.pgm"), Path("b.pgm"):
@@ -98,6 +98,7 @@ class Folder(Case):
             member.write_bytes(before.replace(b"\1", b"\7"))
             self.refused(command, 1, "heightmap_files")
             member.write_bytes(before)
+        Path("a.pgm.aux.xml").write_text('<PAMDataset><Metadata><MDI key="STATISTICS_MEAN">9</MDI></Metadata></PAMDataset>')
         Path("two.yaml").write_text(Path("two.yaml").read_text() + "# only a comment\n")
         self.farfell(command)
 

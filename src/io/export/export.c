@@ -160,7 +160,7 @@ static void make_tiles(void *user, size_t worker)
                         job->first_tile,
                         &monitor,
                         .error = &error,
-                        .files = {job->folder, &error}};
+                        .files = {.folder = job->folder, .error = &error}};
         tile.window.column += (int64_t)at.column * job->step;
         tile.window.row += (int64_t)at.row * job->step;
         ffl_status status = make_or_upgrade_tile(&tile, work->old_key, &memory);

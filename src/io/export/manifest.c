@@ -40,8 +40,34 @@ typedef struct fingerprints {
     uint32_t heights, files;
 } fingerprints;
 
-/* The recipe names its heightmaps but does not hold them. One in memory is known by its heights, and a
- * larger one by the bytes of every file behind it. */
+static ffl_status checksum_by_bands(const ffl_raster *raster, const ffl_monitor *monitor, uint32_t *crc,
+                                    ffl_error *error)
+{
+    enum { BAND_SAMPLES = 1 << 22 };
+    int32_t rows = BAND_SAMPLES / raster->width;
+    float *heights = malloc(BAND_SAMPLES * sizeof *heights);
+    ffl_status status = heights ? FFL_OK : IO_FAIL_MEMORY(error);
+    for (int32_t row = 0; status == FFL_OK && row < raster->height; row += rows) {
+        ffl_window band = {0,
+                           row,
+                           raster->width,
+                           raster->height - row < rows ? raster->height - row : rows,
+                           raster->spacing_x,
+                           raster->spacing_z};
+        status = raster->read(raster->user, &band, heights, error);
+        if (status != FFL_OK)
+            break;
+        *crc =
+            libdeflate_crc32(*crc, heights, sizeof *heights * (size_t)band.width * (size_t)band.height);
+        status = ffl_io_poll(monitor, 0, error);
+    }
+    free(heights);
+    return status;
+}
+
+/* The recipe names its heightmaps but does not hold them. Each is known by its heights, which stay the
+ * same when a GIS adds statistics or overviews; or, if it is too large to decode for this, by the bytes
+ * of every file behind it. */
 static ffl_status fingerprint(const ffl_raster *raster, const ffl_monitor *monitor,
                               fingerprints *prints, ffl_error *error)
 {
@@ -53,6 +79,8 @@ static ffl_status fingerprint(const ffl_raster *raster, const ffl_monitor *monit
             libdeflate_crc32(prints->heights, raster->heights,
                              sizeof(float) * (size_t)raster->width * (size_t)raster->height);
     const ffl_file_info *large = raster->heights ? NULL : ffl_io_file_of(raster);
+    if (large && (int64_t)raster->width * raster->height <= IO_MAX_ALWAYS_READ)
+        return checksum_by_bands(raster, monitor, &prints->files, error);
     for (size_t i = 0; large && i < large->file_count; i++) {
         IO_TRY(ffl_io_poll(monitor, 0, error));
         uint32_t crc;

@@ -10,9 +10,6 @@
 
 #include <stdlib.h>
 
-/* A file of up to this many samples is read through in seconds, so it always is. */
-enum { MAX_ALWAYS_COUNTED = 1 << 28 };
-
 /* Bounds on a file that was only glanced at. It is read through if the glance comes near them. */
 static const double UNCOUNTED_M = 1e7, FAR_BELOW_UNCOUNTED_M = 1e5;
 
@@ -241,7 +238,7 @@ static ffl_status use_nodata(heightmap *map, const io_hints *hints, ffl_error *e
 static bool may_stay_uncounted(const heightmap *map, const ffl_recipe *recipe, ffl_node node)
 {
     const io_grid *grid = &map->store.grid;
-    return (int64_t)grid->width * grid->height > MAX_ALWAYS_COUNTED &&
+    return (int64_t)grid->width * grid->height > IO_MAX_ALWAYS_READ &&
            ffl_graph_value(recipe, FFL_ROOT, "height").source == node &&
            ffl_graph_value(recipe, FFL_ROOT, "railway").source == FFL_NO_NODE;
 }

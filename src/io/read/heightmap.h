@@ -3,6 +3,9 @@
 
 #include "io/report.h"
 
+/* A file of up to this many samples is read through in seconds, so it always is. */
+enum { IO_MAX_ALWAYS_READ = 1 << 28 };
+
 /* Opens the file that a heightmap node names, and gives the node its raster. */
 ffl_status ffl_io_attach_heightmap(ffl_recipe *recipe, ffl_node node, const ffl_open_options *options,
                                    ffl_error *error);
