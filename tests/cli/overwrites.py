@@ -103,9 +103,11 @@ class Overwrites(Case):
         self.farfell(f"map {WINDOW} --out-range=-900,900 -o real.png")
         os.symlink("real.png", "link.png")
         self.assertEqual(self.heights("link.png"), self.heights("real.png"))
-        self.farfell(f"map {WINDOW} -o link.png")
-        for name in ["real.png", "link.png"]:
-            self.assert_close(self.heights(name), self.heights(WINDOW), 0.01)
+        shutil.copy("real.png.json", "link.png.json")
+        for output in ["-o link.png", "--out-range=-600,600 -o real.png"]:
+            self.farfell(f"map {WINDOW} {output}")
+            for name in ["real.png", "link.png"]:
+                self.assert_close(self.heights(name), self.heights(WINDOW), 0.01)
 
     def test_a_shared_sidecar_stays_with_its_other_map(self):
         self.farfell(f"map {WINDOW} -o a.png")

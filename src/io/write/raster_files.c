@@ -50,18 +50,19 @@ static ffl_status open_sidecar(io_raster_files *files, const char *path, bool is
     return ffl_io_output_open(&own->last, path, IO_OVER_LINK, error);
 }
 
-/* A raster that is written through a link can be read by either name. */
+/* The sidecar goes beside the real file, where either name finds it. One beside a link is removed: it
+ * would go stale as soon as the raster was written by its real name. */
 static ffl_status open_sidecars(io_raster_files *files, bool is_wanted, const io_inputs *inputs)
 {
     const io_output *raster = &files->parts[0];
     char *own = ffl_io_print("%s.json", raster->target), *links = ffl_io_print("%s.json", raster->path);
     ffl_status status =
         own && links ? open_sidecar(files, own, is_wanted, inputs) : IO_FAIL_MEMORY(raster->error);
-    if (status == FFL_OK && strcmp(own, links) != 0) {
+    if (status == FFL_OK && ffl_os_is_link(raster->path)) {
         os_facts one, other;
         bool follows_own = ffl_os_is_link(links) && ffl_os_path_facts(own, &one) &&
                            ffl_os_path_facts(links, &other) && ffl_os_is_same_file(&one, &other);
-        status = follows_own ? FFL_OK : open_sidecar(files, links, is_wanted, inputs);
+        status = follows_own ? FFL_OK : open_sidecar(files, links, false, inputs);
     }
     free(own);
     free(links);
@@ -114,9 +115,9 @@ void ffl_io_raster_close(io_raster_files *files)
 
 /* ---- Committing */
 
-static ffl_status draft_sidecar(struct io_sidecar_files *own, const io_sidecar *sidecar,
-                                io_output *raster, bool replaces)
+static ffl_status draft_sidecar(struct io_sidecar_files *own, io_output *raster, bool replaces)
 {
+    const io_sidecar *sidecar = own->content;
     bool is_foreign; /* it is read again, for it may have changed while the raster was made */
     json_decref(own->old);
     IO_TRY(ffl_io_find_sidecar(own->last.path, &own->old, &is_foreign, raster->error));
@@ -137,9 +138,10 @@ static ffl_status draft_sidecar(struct io_sidecar_files *own, const io_sidecar *
     return FFL_OK;
 }
 
-static ffl_status settle_sidecar(struct io_sidecar_files *own, const io_sidecar *sidecar)
+static ffl_status settle_sidecar(struct io_sidecar_files *own)
 {
-    return sidecar ? ffl_io_output_commit(&own->last, !own->stays) : ffl_io_output_remove(&own->last);
+    return own->content ? ffl_io_output_commit(&own->last, !own->stays)
+                        : ffl_io_output_remove(&own->last);
 }
 
 /* Each commit is on the disk before the next begins. A sidecar that needs no interim goes first: either
@@ -149,22 +151,22 @@ ffl_status ffl_io_raster_commit(io_raster_files *files, const io_sidecar *sideca
     io_output *raster = &files->parts[0];
     struct io_sidecar_files *own, *end = files->sidecars + files->sidecar_count;
     bool replaces = raster->target && ffl_os_name_is_taken(raster->target);
+    files->sidecars[0].content = sidecar;
     for (own = files->sidecars; own < end; own++)
-        IO_TRY(draft_sidecar(own, sidecar, raster, replaces));
+        IO_TRY(draft_sidecar(own, raster, replaces));
     IO_TRY(ffl_io_output_prepare(files->parts, files->part_count));
     for (own = files->sidecars; own < end; own++) {
         IO_TRY(ffl_io_output_prepare(&own->interim, own->has_interim));
-        IO_TRY(ffl_io_output_prepare(&own->last, sidecar && !own->stays));
+        IO_TRY(ffl_io_output_prepare(&own->last, own->content && !own->stays));
     }
 
     for (own = files->sidecars; own < end; own++)
-        IO_TRY(own->has_interim ? ffl_io_output_commit(&own->interim, 1)
-                                : settle_sidecar(own, sidecar));
+        IO_TRY(own->has_interim ? ffl_io_output_commit(&own->interim, 1) : settle_sidecar(own));
     if (replaces)
         IO_TRY(remove_gdal_files(raster, NULL));
     IO_TRY(ffl_io_output_commit(files->parts, files->part_count));
     for (own = files->sidecars; own < end; own++)
         if (own->has_interim)
-            IO_TRY(settle_sidecar(own, sidecar));
+            IO_TRY(settle_sidecar(own));
     return FFL_OK;
 }

@@ -14,6 +14,7 @@ typedef struct io_raster_files {
     size_t part_count;
     struct io_sidecar_files {
         struct json_t *old;
+        const io_sidecar *content; /* NULL if the old one is only to go */
         io_output interim, last;
         bool has_interim, stays; /* one that would be written just as it is needs no flush */
     } sidecars[2];               /* beside the raster, and beside a link to it */
