@@ -89,6 +89,12 @@ class Elevation(Case):
         mask = [[65535 * (v > 0) for v in row] for row in rows]
         self.assertEqual(self.heights(self.translate("-ot UInt16 -a_nodata none", rows=mask)), flat(mask))
 
+    def test_integers_that_fill_32_bits_are_not_taken_for_voids(self):
+        self.refused(f"info {self.translate(f'-ot UInt32 -a_nodata none -scale 0 {max(flat(ROWS))} 0 4e9')}", 1, "1e9")
+        rows = marked()
+        rows[2][3] = rows[0][0] = -2**31
+        self.assertEqual(self.info(self.translate("-ot Int32 -a_nodata none", rows=rows))["nodata_count"], 2)
+
     def test_nodata_in_a_file_of_feet(self):
         source = self.translate("-a_srs EPSG:32611+8228 -ot Float32")
         for given in [ROWS[2][3] * 0.3048, 3.048, ROWS[2][3]]:

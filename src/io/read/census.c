@@ -58,6 +58,10 @@ static uint64_t *tally_of(io_census *census, float value)
 void ffl_io_census_add_copies(io_census *census, float value, uint64_t copies)
 {
     uint64_t *tally = tally_of(census, value);
+    if (tally == &census->too_large) {
+        census->large_vary = census->large_vary || (*tally && value != census->last_large);
+        census->last_large = value;
+    }
     if (tally) {
         *tally += copies;
     } else {

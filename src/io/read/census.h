@@ -20,6 +20,8 @@ typedef struct io_census {
     io_marks marks;
     float lowest, highest; /* of values that are no mark; infinite while there are none */
     uint64_t sure[IO_MARKS], suspects[IO_SUSPECTS], not_numbers, too_large;
+    float last_large;
+    bool large_vary; /* so they are no mark */
 } io_census;
 
 typedef struct io_verdict {

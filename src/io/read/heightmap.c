@@ -320,6 +320,10 @@ static ffl_status load(heightmap *map, const ffl_recipe *recipe, ffl_node node,
         ffl_io_state_fact(&map->scale, "no-data value %s", ffl_io_rounded(grid->nodata).text);
     if (!options->partial || !may_stay_uncounted(map, recipe, node))
         IO_TRY(count_all(map, NULL, error));
+    if (grid->is_whole && map->census.large_vary && !hints.is_first_version)
+        return IO_FAIL(error, FFL_ERROR_LIMIT,
+                       "its integers pass the limit of 1e9; rescale it first, as "
+                       "gdal_translate -ot Float32 -scale 0 4294967295 0 1 does");
     if (map->is_counted && map->verdict.lowest > map->verdict.highest)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "it holds no heights: every sample is no-data or NaN");
     IO_TRY(
