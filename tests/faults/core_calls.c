@@ -183,14 +183,19 @@ static ffl_status drive(attempt *a)
 #define CLEANED_MAP MAP "; deterrace source=@2 step=5; gamma source=@3; border source=@4 width=5"
 #define CAVES                                                                                          \
     "automaton cell_size=3 factor=20; ledges source=@1; stamp source=@2 shape=path points=0,0,9,4,"
+#define ISLET "landmasses size=2500 height=350 lakes=0.8 land=0.5"
 #define CONE "radial radius=400 inside=200 outside=-20; erode source=@1 area=-400,-400,400,400,"
+/* The warp brings a river's way into a lake to the origin. */
+#define RESHAPED ISLET "; warp source=@1 distance=5 x=1280 z=1520; multiply a=@2 b=1.5"
 
 const core_call CORE_CALLS[] = {
     {"sample a heightmap", CLEANED_MAP, 1, 1, sample},
     {"sample a heightmap from afar", MAP, 40, 1, sample},
     {"sample an automaton", CAVES, 2, 0, sample},
     {"sample eroded ground", CONE, 16, 0, sample},
-    {"find rivers", "landmasses size=2500 height=350 lakes=0.8 land=0.5", 60, 0, find_rivers},
+    {"find rivers", ISLET, 60, 0, find_rivers},
+    {"sample reshaped water", RESHAPED, 4, 0, sample},
+    {"find reshaped rivers", RESHAPED, 4, 0, find_rivers},
     {"find a window", "noise octaves=2", 4, 0, find_window},
     {"query", MAP, 1, 1, query},
     {"scatter", MAP, 1, 1, scatter},

@@ -44,5 +44,21 @@ class FetchContent(InEmptyFolder):
         self.assertIn("libc6-dev", owners)
         self.assertEqual([o for o in owners if not re.match("libc6-dev|linux-libc-dev|libgcc-|libclang-", o)], [])
 
+        self.check_the_text_library_needs_only_libyaml()
+
+    def check_the_text_library_needs_only_libyaml(self):
+        """Goes on in the same build folder, so that the core is not built again."""
+        shutil.copy(TOP / "tests/install/consumer/preset.c", "game")
+        with Path("game/CMakeLists.txt").open("a") as lists:
+            lists.write("add_library(own_yaml INTERFACE)\ntarget_link_libraries(own_yaml INTERFACE yaml)\n"
+                        "add_executable(preset preset.c)\ntarget_link_libraries(preset PRIVATE farfell::text)\n")
+        for options in (["-DFARFELL_YAML=own_yaml", "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON"],
+                        ["-DFARFELL_YAML=", "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=OFF"]):
+            run("cmake", "build", "-DFARFELL_TEXT=ON", *options)
+            run("cmake", "--build", "build")
+            self.assertIn("seed: 7 ", run("build/preset"))
+            linked = re.findall(r" (?:-l|/usr/\S*/lib)(\w+)", run("ninja", "-Cbuild", "-t", "commands", "preset"))
+            self.assertEqual(set(linked) - {"m", "pthread"}, {"yaml"})
+
 
 unittest.main()
