@@ -1,10 +1,6 @@
 #include "io/number.h"
 
-#include "io/os/os.h"
-
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Each is exact in a double. */
@@ -33,22 +29,7 @@ static bool parse_short(const char *text, double *value)
 
 bool ffl_io_parse_number(const char *text, double *value)
 {
-    if (parse_short(text, value))
-        return true;
-    char *end;
-    void *before = ffl_os_enter_c_locale();
-    *value = strtod(text, &end);
-    ffl_os_leave_c_locale(before);
-    return end != text && *end == '\0' && isfinite(*value);
-}
-
-static io_numeral with_digits(double value, int digits)
-{
-    io_numeral numeral;
-    void *before = ffl_os_enter_c_locale();
-    snprintf(numeral.text, sizeof numeral.text, "%.*g", digits, value);
-    ffl_os_leave_c_locale(before);
-    return numeral;
+    return parse_short(text, value) || ffl_number_parse(text, value);
 }
 
 io_numeral ffl_io_exact(double value)
@@ -58,7 +39,7 @@ io_numeral ffl_io_exact(double value)
 
 io_numeral ffl_io_rounded(double value)
 {
-    return with_digits(value, 7);
+    return ffl_number_rounded(value, 7);
 }
 
 static char *put_digits(char *at, uint64_t value, int decimals)
@@ -104,7 +85,7 @@ char *ffl_io_put_float(char *at, float value)
             *at++ = '-';
         return put_digits(at, whole, decimals);
     }
-    io_numeral numeral = with_digits(value, 9);
+    io_numeral numeral = ffl_number_rounded(value, 9);
     size_t length = strlen(numeral.text);
     return (char *)memcpy(at, numeral.text, length + 1) + length;
 }

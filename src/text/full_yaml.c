@@ -1,9 +1,9 @@
 /* A recipe as full, commented YAML. */
 #include "text/print.h"
 
+#include "text/builder.h"
 #include "text/graph.h"
 #include "text/number.h"
-#include "text/yaml_tree.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +25,7 @@ typedef struct printer {
     const int32_t *uses;
     printed_node *nodes;
     ffl_node count;
+    text_builder taken; /* holds only the names that were chosen */
     const char *folder; /* of the file being written, or NULL */
     ffl_text_out *text;
     size_t line_start;
@@ -34,10 +35,8 @@ typedef struct printer {
 
 static printed_node *owner_of(const printer *print, const char *name)
 {
-    for (ffl_node node = 0; node < print->count; node++)
-        if (print->nodes[node].name && strcmp(print->nodes[node].name, name) == 0)
-            return &print->nodes[node];
-    return NULL;
+    ffl_node node = ffl_build_named_node(&print->taken, name);
+    return node == FFL_NO_NODE ? NULL : &print->nodes[node];
 }
 
 static bool choose_name(printer *print, ffl_node node)
@@ -57,7 +56,7 @@ static bool choose_name(printer *print, ffl_node node)
     }
     print->nodes[node].name = name.text;
     print->nodes[node].suffix = 1;
-    return !name.lacked_memory;
+    return !name.lacked_memory && ffl_build_add_name(&print->taken, node, name.text) == FFL_OK;
 }
 
 /* Decides which nodes are listed. A section is written out wherever it is used, so whatever feeds a
@@ -242,7 +241,7 @@ static ffl_status check_readable(const char *text, size_t length, ffl_error *err
 ffl_status ffl_print_full(const ffl_recipe *recipe, const char *folder, ffl_text_out *out,
                           ffl_error *error)
 {
-    printer print = {.recipe = recipe, .folder = folder, .text = out};
+    printer print = {.recipe = recipe, .folder = folder, .text = out, .taken.error = error};
     int32_t *uses = ffl_graph_count_uses(recipe, &print.count);
     print.uses = uses;
     print.nodes = calloc((size_t)print.count, sizeof *print.nodes);
@@ -255,6 +254,7 @@ ffl_status ffl_print_full(const ffl_recipe *recipe, const char *folder, ffl_text
         put_recipe(&print);
     for (ffl_node node = 0; print.nodes && node < print.count; node++)
         free(print.nodes[node].name);
+    ffl_builder_free(&print.taken);
     free(print.nodes);
     free(uses);
     return is_whole && !out->lacked_memory ? check_readable(out->text, out->bytes, error)

@@ -21,11 +21,15 @@ static text_numeral local_point(void)
 
 bool ffl_number_parse(const char *text, double *value)
 {
+    char *end;
+    *value = strtod(text, &end);
+    if (end != text && *end == '\0' && text[strspn(text, "0123456789+-.eE")] == '\0')
+        return isfinite(*value);
     text_numeral point = local_point();
     size_t whole = strcspn(text, ".");
     if (strlen(text) > LONGEST_NUMBER || (strcmp(point.text, ".") != 0 && strstr(text, point.text)))
         return false;
-    char local[LONGEST_NUMBER + sizeof point], *end;
+    char local[LONGEST_NUMBER + sizeof point];
     snprintf(local, sizeof local, "%.*s%s%s", (int)whole, text, text[whole] ? point.text : "",
              text[whole] ? text + whole + 1 : "");
     *value = strtod(local, &end);
@@ -46,14 +50,10 @@ bool ffl_number_parse_seed(const char *text, uint64_t *value)
     return true;
 }
 
-text_numeral ffl_number_exact(double value)
+text_numeral ffl_number_rounded(double value, int digits)
 {
-    enum { ALWAYS_ENOUGH = 17 };
     text_numeral numeral, point = local_point();
-    int digits = DBL_DIG;
-    do
-        snprintf(numeral.text, sizeof numeral.text, "%.*g", digits, value);
-    while (digits++ < ALWAYS_ENOUGH && strtod(numeral.text, NULL) != value);
+    snprintf(numeral.text, sizeof numeral.text, "%.*g", digits, value);
     char *at = strstr(numeral.text, point.text);
     if (at) {
         const char *fraction = at + strlen(point.text);
@@ -61,4 +61,15 @@ text_numeral ffl_number_exact(double value)
         *at = '.';
     }
     return numeral;
+}
+
+text_numeral ffl_number_exact(double value)
+{
+    enum { ALWAYS_ENOUGH = 17 };
+    for (int digits = DBL_DIG;; digits++) {
+        text_numeral numeral = ffl_number_rounded(value, digits);
+        double read;
+        if (digits == ALWAYS_ENOUGH || (ffl_number_parse(numeral.text, &read) && read == value))
+            return numeral;
+    }
 }

@@ -15,6 +15,8 @@ typedef struct text_numeral {
     char text[40];
 } text_numeral;
 
+text_numeral ffl_number_rounded(double value, int digits);
+
 /* The fewest digits that read back as the same double. */
 text_numeral ffl_number_exact(double value);
 

@@ -4,6 +4,7 @@
 #include "text/builder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 ffl_status ffl_build_place(const text_builder *builder, const char *setting, int line,
                            ffl_status status)
@@ -59,23 +60,40 @@ const text_origin *ffl_build_find_origin(const text_builder *builder, ffl_node n
     return best;
 }
 
+/* How many of the names, which are kept in order, come before this one. */
+static size_t rank_of(const text_builder *builder, const char *name)
+{
+    size_t low = 0;
+    for (size_t high = builder->name_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(builder->names[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 ffl_status ffl_build_add_name(text_builder *builder, ffl_node node, const char *name)
 {
+    if (ffl_build_named_node(builder, name) != FFL_NO_NODE)
+        return FFL_OK;
     text_name *names = ffl_text_grow(builder->names, builder->name_count, sizeof *names);
     builder->names = names ? names : builder->names;
     char *copy = names ? ffl_text_copy(name) : NULL;
     if (!copy)
         return TEXT_FAIL_MEMORY(builder->error);
-    names[builder->name_count++] = (text_name){copy, node};
+    size_t at = rank_of(builder, name);
+    memmove(names + at + 1, names + at, (builder->name_count++ - at) * sizeof *names);
+    names[at] = (text_name){copy, node};
     return FFL_OK;
 }
 
 ffl_node ffl_build_named_node(const text_builder *builder, const char *name)
 {
-    for (size_t i = 0; i < builder->name_count; i++)
-        if (strcmp(builder->names[i].name, name) == 0)
-            return builder->names[i].node;
-    return FFL_NO_NODE;
+    size_t at = rank_of(builder, name);
+    bool found = at < builder->name_count && strcmp(builder->names[at].name, name) == 0;
+    return found ? builder->names[at].node : FFL_NO_NODE;
 }
 
 static ffl_status fail_unknown_name(const text_builder *builder, const text_origin *link)

@@ -136,10 +136,6 @@ void ffl_os_library_path(char path[OS_MAX_PATH]);
  * which lasts until this thread's next call. */
 void *ffl_os_module_symbol(const char *path, const char *symbol, const char **why);
 
-/* Between these, the calling thread reads and prints numbers with a full stop. */
-void *ffl_os_enter_c_locale(void);
-void ffl_os_leave_c_locale(void *entered);
-
 /* ---- Threads. The context's pool starts them. */
 
 /* It must not move between its init and its destroy. */

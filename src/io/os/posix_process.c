@@ -1,12 +1,8 @@
 #include "io/os/os.h"
 
 #include <dlfcn.h>
-#include <locale.h>
 #include <pthread.h>
 #include <unistd.h>
-#ifdef __APPLE__
-#include <xlocale.h>
-#endif
 
 void ffl_os_machine_name(char name[OS_MAX_MACHINE_NAME])
 {
@@ -36,18 +32,6 @@ void *ffl_os_module_symbol(const char *path, const char *symbol, const char **wh
     void *found = module ? dlsym(module, symbol) : NULL;
     *why = found ? "" : dlerror();
     return found;
-}
-
-void *ffl_os_enter_c_locale(void)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : NULL;
-}
-
-void ffl_os_leave_c_locale(void *entered)
-{
-    if (entered)
-        freelocale(uselocale(entered));
 }
 
 /* ---- Threads */
