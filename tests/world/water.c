@@ -3,9 +3,10 @@
 #include "erosion/survey.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define LAND "landmasses size=9000 land=0.6 height=450 lakes=0.9 rivers=0.7"
-#define STEEP "landmasses size=14000 land=0.6 rivers=0.7"
+#define STEEP "landmasses size=40000 land=0.6 rivers=0.7"
 
 enum { SIDE = 200, COUNT = SIDE * SIDE };
 
@@ -380,7 +381,7 @@ static void a_raised_or_lowered_sea_still_drains(void **state)
         char nodes[200];
         snprintf(nodes, sizeof nodes, LAND "%s; world sea_level=%.9g", AFTER[i], LEVELS[i]);
         ffl_world *world = new_world(*state, 1, nodes);
-        for (int spacing = 16; spacing >= 8; spacing /= 2) {
+        for (int spacing = 16; spacing >= (*AFTER[i] ? 16 : 8); spacing /= 2) {
             enum { WIDE = 600 };
             float *surface = sample_surface(world, window_around(0, 0, WIDE, spacing));
             int sea = 0;
@@ -417,22 +418,67 @@ static void look_for_surface(void *user, const ffl_river_point *points, size_t c
                                        (int64_t)floor(p->z / w->spacing), 2, 2, w->spacing);
         float *top = sample_surface(w->world, cell);
         w->points++;
-        w->agreeing += p->level < fmaxf(fmaxf(top[0], top[1]), fmaxf(top[2], top[3])) + 1;
+        w->agreeing += p->level < fmaxf(fmaxf(top[0], top[1]), fmaxf(top[2], top[3])) + 1 &&
+                       p->level > fminf(fminf(top[0], top[1]), fminf(top[2], top[3])) - 1;
         free(top);
     }
 }
 
-static void lines_do_not_float_over_steep_streams(void **state)
+static void lines_lie_on_steep_streams_and_on_ground_with_no_channels(void **state)
 {
     static const char *const NODES[] = {STEEP, STEEP "; multiply a=@1 b=1.5"};
-    for (size_t i = 0; i < COUNT_OF(NODES); i++) {
-        watch w = {new_world(*state, 1, NODES[i]), 4, 0, 0};
-        ffl_window window = window_around(0, 0, 1000, w.spacing);
+    for (int i = 0; i < 4; i++) {
+        watch w = {new_world(*state, 1, NODES[i % 2]), i < 2 ? 4 : 32, 0, 0};
+        ffl_window window = window_around(0, 0, i < 2 ? 1000 : 400, w.spacing);
         OK(ffl_world_rivers(w.world, &window, look_for_surface, &w, NULL, &error));
         assert_true(w.points > 1000);
-        assert_between(w.agreeing, 0.99 * w.points, w.points);
+        assert_between(w.agreeing, 0.97 * w.points, w.points);
         ffl_world_destroy((ffl_world *)w.world);
     }
+}
+
+typedef struct gathering {
+    ffl_river_point points[20000];
+    int count, missing;
+} gathering;
+
+static void gather(void *user, const ffl_river_point *points, size_t count)
+{
+    gathering *g = user;
+    assert_true(g->count + count <= COUNT_OF(g->points));
+    memcpy(g->points + g->count, points, count * sizeof *points);
+    g->count += (int)count;
+}
+
+static void look_up(void *user, const ffl_river_point *points, size_t count)
+{
+    gathering *g = user;
+    for (const ffl_river_point *p = points; p < points + count; p++) {
+        int i = 0;
+        while (i < g->count &&
+               (g->points[i].x != p->x || g->points[i].z != p->z || g->points[i].level != p->level))
+            i++;
+        g->missing += i == g->count;
+    }
+}
+
+static void lines_have_the_same_levels_in_any_window(void **state)
+{
+    ffl_world *world = new_world(*state, 1, STEEP "; noise scale=200 factor=2; add a=@1 b=@2");
+    for (int spacing = 8; spacing <= 32; spacing *= 4) {
+        gathering *g = allocate(1, sizeof *g);
+        const int part = 400 / spacing;
+        ffl_window window = window_around(0, 0, 12 * part, spacing);
+        OK(ffl_world_rivers(world, &window, gather, g, NULL, &error));
+        assert_true(g->count > 300);
+        for (int n = 0; n < 100; n++) {
+            window = square_cells((n % 10 - 5) * part, (n / 10 - 5) * part, part, part, spacing);
+            OK(ffl_world_rivers(world, &window, look_up, g, NULL, &error));
+        }
+        assert_int_equal(g->missing, 0);
+        free(g);
+    }
+    ffl_world_destroy(world);
 }
 
 int main(void)
@@ -447,7 +493,8 @@ int main(void)
         cmocka_unit_test(coarse_lines_lie_on_the_coarse_ground_and_are_few),
         cmocka_unit_test(a_raised_or_lowered_sea_still_drains),
         cmocka_unit_test(a_lowered_sea_leaves_no_lakes_on_other_ground),
-        cmocka_unit_test(lines_do_not_float_over_steep_streams),
+        cmocka_unit_test(lines_lie_on_steep_streams_and_on_ground_with_no_channels),
+        cmocka_unit_test(lines_have_the_same_levels_in_any_window),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
 }

@@ -76,7 +76,7 @@ static ffl_status lay_reach(ffl_job *job, const drawing *d, int node, ffl_reach 
     return FFL_OK;
 }
 
-/* The surface that is sampled at each step, where that is under the step's level. */
+/* The surface that is sampled at each step of a reach, which has some. */
 static ffl_status find_surfaces(ffl_job *job, const ffl_grading *g, const ffl_reach *reach,
                                 float surfaces[STEP_ROOM])
 {
@@ -91,38 +91,49 @@ static ffl_status find_surfaces(ffl_job *job, const ffl_grading *g, const ffl_re
                             (ffl_land_planes){surfaces, depths, NULL, true}));
     for (size_t i = 0; i < count; i++)
         surfaces[i] += depths[i];
-    if (g->lift)
-        FFL_TRY(g->lift->apply(job, g->lift->user, x, z, count, cell_size(g->level), surfaces));
-    for (size_t i = 0; i < count; i++) {
-        const ffl_river_step *step = &reach->steps[i];
-        surfaces[i] = step->in_lake ? step->level : ffl_minf(surfaces[i], step->level);
-    }
-    return FFL_OK;
+    return g->lift ? g->lift->apply(job, g->lift->user, x, z, count, cell_size(g->level), surfaces)
+                   : FFL_OK;
 }
 
-/* On a steep stream, each bowl of the channel also cuts the ground above it, so the water lies under
- * the course's own level. A step is lowered onto it, but not under the next step. That is a chain of
- * clamps, as in reaches.c, so only a short way downstream matters. */
-static ffl_status lower_onto_water(ffl_job *job, const drawing *d, int node, ffl_reach *reach)
+/* `level`, held between the step's own and the surface, if that is on the side to which it may move. */
+static float draped(float level, const ffl_river_step *step, float surface, bool rises)
+{
+    if (step->in_lake)
+        return step->level;
+    return rises ? ffl_clampf(level, step->level, ffl_maxf(surface, step->level))
+                 : ffl_clampf(level, ffl_minf(surface, step->level), step->level);
+}
+
+/* A course's own level is not quite that of the sampled surface. In a steep channel the water lies
+ * lower, as each bowl also cuts the ground above it: a step sinks onto it, but not under the next step.
+ * With no channel the ground lies higher: a step rises onto it, but not over the step before. Either is
+ * a chain of clamps, as in reaches.c, so only a short way along the river matters. */
+static ffl_status drape(ffl_job *job, const drawing *d, int node, ffl_reach *reach)
 {
     const ffl_river_node *nodes = d->grading.landmass->nodes;
+    const bool rises = d->grading.level > FFL_CHANNEL_LEVEL;
     float low = -INFINITY, high = INFINITY, surfaces[STEP_ROOM] = {0};
-    for (ffl_reach below; low < high && nodes[node].next != node;) {
-        node = nodes[node].next;
-        FFL_TRY(lay_reach(job, d, node, &below));
-        if (below.count)
-            FFL_TRY(find_surfaces(job, &d->grading, &below, surfaces));
-        for (int i = 0; i < below.count; i++) {
-            const float least = ffl_clampf(surfaces[i], low, high);
-            high = ffl_clampf(below.steps[i].level, low, high);
+    for (int on; low < high && (on = rises ? nodes[node].above : nodes[node].next) != node; node = on) {
+        ffl_reach beyond;
+        FFL_TRY(lay_reach(job, d, on, &beyond));
+        if (beyond.count)
+            FFL_TRY(find_surfaces(job, &d->grading, &beyond, surfaces));
+        for (int n = 0; n < beyond.count; n++) {
+            const int i = rises ? beyond.count - 1 - n : n;
+            const ffl_river_step *step = &beyond.steps[i];
+            const float least = ffl_clampf(draped(-INFINITY, step, surfaces[i], rises), low, high);
+            high = ffl_clampf(draped(INFINITY, step, surfaces[i], rises), low, high);
             low = least;
         }
     }
     FFL_TRY(find_surfaces(job, &d->grading, reach, surfaces));
-    for (int i = reach->count - 1; i >= 0; i--) {
+    float level = rises ? high : low;
+    for (int n = 0; n < reach->count; n++) {
+        const int i = rises ? n : reach->count - 1 - n;
         ffl_river_step *step = &reach->steps[i];
+        level = draped(level, step, surfaces[i], rises);
         step->bed = ffl_is_wet(step) ? FFL_NOWHERE : INFINITY;
-        step->level = low = ffl_clampf(low, surfaces[i], step->level);
+        step->level = level;
     }
     return FFL_OK;
 }
@@ -149,8 +160,9 @@ static ffl_status draw_course(ffl_job *job, const ffl_landmass *m, int first, ff
         ffl_reach reach;
         FFL_TRY(lay_reach(job, d, n, &reach));
         const bool is_in = is_reach_in(d->area, &reach);
-        if (is_in && d->grading.level <= ffl_mini(d->grading.land->solve_level, FFL_CHANNEL_LEVEL))
-            FFL_TRY(lower_onto_water(job, d, n, &reach));
+        if (is_in &&
+            (d->grading.level <= FFL_CHANNEL_LEVEL || d->grading.level < d->grading.land->solve_level))
+            FFL_TRY(drape(job, d, n, &reach));
         FFL_TRY(is_in ? draw_reach(job, d, &reach) : end_line(job, d));
         if (node->next == n || !node->is_main || !is_node_in(m, node->next, near))
             break;
