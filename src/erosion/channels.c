@@ -2,9 +2,8 @@
 
 #include "erosion/courses.h"
 
-static const float HOLDS_A_SAMPLE = 0.75f; /* cells: a circle of this radius always does */
-static const float MOST_APART = 0.7f;      /* cells between bowls */
-static const float MOST_RAGGED = 7;        /* m; the banks' noise then slopes by under a half */
+static const float MOST_APART = 0.7f; /* cells between bowls */
+static const float MOST_RAGGED = 7;   /* m; the banks' noise then slopes by under a half */
 
 typedef struct cutting {
     const ffl_land *land;

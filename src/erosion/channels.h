@@ -19,6 +19,8 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
 
 enum { FFL_CHANNEL_REACH = 3 }; /* the solve cells from its node that a channel's cut may reach */
 
+#define HOLDS_A_SAMPLE 0.75f /* cells: a circle of this radius always does */
+
 static inline float ffl_river_width(float area)
 {
     return ffl_minf(3e-3f * sqrtf(area), 160);

@@ -2,8 +2,6 @@
 #include "erosion/channels.h"
 #include "erosion/courses.h"
 
-static const float HOLDS_A_SAMPLE = 0.75f; /* cells: a circle of this radius always does */
-
 typedef struct painting {
     const ffl_land *land;
     ffl_box box;

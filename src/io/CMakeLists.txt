@@ -41,7 +41,7 @@ if(FARFELL_GDAL AND GDAL_FOUND)
   add_library(farfell_gdal MODULE
     gdal/aux_xml.c gdal/crs.c gdal/local.c gdal/module.c gdal/read.c gdal/subdataset.c gdal/write.c
     os/posix_files.c os/posix_process.c
-    path.c read/grid.c report.c)
+    path.c read/grid.c report.c ../text/report.c)
   farfell_configure(farfell_gdal)
   set_target_properties(farfell_gdal PROPERTIES
     PREFIX "" OUTPUT_NAME gdal LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/farfell)

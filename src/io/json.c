@@ -104,7 +104,7 @@ static int digits_for(const json_t *json)
     }
     if (!json_is_real(json))
         return digits;
-    io_numeral numeral = ffl_io_exact(json_real_value(json));
+    text_numeral numeral = ffl_number_exact(json_real_value(json));
     int count = 0;
     for (const char *at = numeral.text + strspn(numeral.text, "-0."); *at && *at != 'e'; at++)
         count += *at != '.';

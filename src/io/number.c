@@ -32,12 +32,7 @@ bool ffl_io_parse_number(const char *text, double *value)
     return parse_short(text, value) || ffl_number_parse(text, value);
 }
 
-io_numeral ffl_io_exact(double value)
-{
-    return ffl_number_exact(value);
-}
-
-io_numeral ffl_io_rounded(double value)
+text_numeral ffl_io_rounded(double value)
 {
     return ffl_number_rounded(value, 7);
 }
@@ -85,7 +80,7 @@ char *ffl_io_put_float(char *at, float value)
             *at++ = '-';
         return put_digits(at, whole, decimals);
     }
-    io_numeral numeral = ffl_number_rounded(value, 9);
+    text_numeral numeral = ffl_number_rounded(value, 9);
     size_t length = strlen(numeral.text);
     return (char *)memcpy(at, numeral.text, length + 1) + length;
 }

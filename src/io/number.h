@@ -7,13 +7,8 @@
 /* As ffl_number_parse, but quick enough for a file of millions. */
 bool ffl_io_parse_number(const char *text, double *value);
 
-typedef text_numeral io_numeral;
-
-/* The fewest digits that read back as the same double. */
-io_numeral ffl_io_exact(double value);
-
 /* Seven digits, for a message. */
-io_numeral ffl_io_rounded(double value);
+text_numeral ffl_io_rounded(double value);
 
 /* Writes at most IO_FLOAT_CHARS that read back as the same float, and returns their end. Several
  * times as quick as printf. */

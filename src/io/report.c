@@ -1,18 +1,8 @@
 #include "io/report.h"
 
-#include "shared/describe.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-void ffl_io_error(ffl_error *error, ffl_status status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    ffl_describe(error, status, "", format, arguments);
-    va_end(arguments);
-}
 
 void ffl_io_locate(ffl_error *error, const char *format, ...)
 {
@@ -23,9 +13,7 @@ void ffl_io_locate(ffl_error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
-    ffl_error placed;
-    ffl_io_error(&placed, (ffl_status)error->status, "%s: %s", place, error->message);
-    memcpy(error->message, placed.message, sizeof placed.message);
+    ffl_text_locate(error, place, 0);
 }
 
 void ffl_io_note(const ffl_listener *listener, const char *format, ...)
@@ -45,16 +33,6 @@ void ffl_io_list_add(char *text, size_t size, const char *word)
 {
     size_t used = strlen(text);
     snprintf(text + used, size - used, "%s%s", used ? ", " : "", word);
-}
-
-ffl_status ffl_io_options_take(void *ours, size_t our_size, const void *theirs, ffl_error *error)
-{
-    ffl_status status = theirs ? ffl_sized_copy(ours, our_size, theirs) : FFL_OK;
-    if (status == FFL_ERROR_ARGUMENT)
-        return IO_FAIL(error, status, "the options were not filled by their init call");
-    if (status != FFL_OK)
-        return IO_FAIL(error, status, "the options use a field from a Farfell newer than " FFL_VERSION);
-    return FFL_OK;
 }
 
 static bool report_step(void *user, double done)

@@ -118,7 +118,7 @@ static void numbers_as_text_agree_with_the_c_library(void **state)
         char *end = ffl_io_put_float(text, (float)value);
         *end = '\0';
         assert_true(end - text <= IO_FLOAT_CHARS && strtof(text, NULL) == (float)value);
-        assert_true(strtod(ffl_io_exact(value).text, NULL) == value);
+        assert_true(strtod(ffl_number_exact(value).text, NULL) == value);
         snprintf(text, sizeof text, "%.*f", i % 12, value);
         assert_true(ffl_io_parse_number(text, &parsed) && parsed == strtod(text, NULL));
     }

@@ -229,8 +229,8 @@ static ffl_status run_shard(shard *work, ffl_export_summary *summary, ffl_error 
     if (work->clipped)
         ffl_io_note(&job->options.listener,
                     "%zu heights lay outside %s to %s and were clipped; widen `low,high` to keep them",
-                    work->clipped, ffl_io_exact(job->options.low).text,
-                    ffl_io_exact(job->options.high).text);
+                    work->clipped, ffl_number_exact(job->options.low).text,
+                    ffl_number_exact(job->options.high).text);
     return FFL_OK;
 }
 
@@ -298,7 +298,7 @@ ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char
     IO_NEED(first_tile, error);
     IO_NEED(folder, error);
     io_export job = {context, .folder = folder, .options = DEFAULT_OPTIONS, .first_tile = *first_tile};
-    IO_TRY(ffl_io_options_take(&job.options, sizeof job.options, options, error));
+    IO_TRY(ffl_text_take_options(&job.options, sizeof job.options, options, error));
     ffl_world *world;
     IO_TRY(ffl_world_create(recipe, &world, error));
     job.world = world;

@@ -82,7 +82,7 @@ static json_t *explain(const io_export *job, ffl_text_out *text)
         "  2. Add a Terrain3D node, and choose an empty Data Directory for it.\n"
         "  3. Attach the script, set its Export Folder to this folder, and press Import.\n\n"
         "It sets Region Size to %d and Vertex Spacing to %s. Give the terrain these textures:\n\n",
-        job->target->script_name, (int)job->step, ffl_io_exact(job->first_tile.spacing_x).text);
+        job->target->script_name, (int)job->step, ffl_number_exact(job->first_tile.spacing_x).text);
     for (int i = 0; i < FFL_MATERIAL_COUNT; i++)
         ffl_text_add(text, "  %d  %s\n", i, ffl_material_name((ffl_material)i));
     ffl_text_add(

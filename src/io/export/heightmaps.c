@@ -89,9 +89,9 @@ static json_t *explain_unreal(const io_export *job, ffl_text_out *text)
                  "  Layers                  weight_MATERIAL_TILE.png, weight-blended\n\n"
                  "After the import, set the Landscape actor's Location to the tile's position.\n"
                  "colour_TILE.png is sRGB. normal_TILE.png is in world space, with green down.\n",
-                 (int)window->width, (int)window->width, ffl_io_exact(scale[0]).text,
-                 ffl_io_exact(scale[1]).text, ffl_io_exact(scale[2]).text, quads, quads, sections,
-                 sections, components, components);
+                 (int)window->width, (int)window->width, ffl_number_exact(scale[0]).text,
+                 ffl_number_exact(scale[1]).text, ffl_number_exact(scale[2]).text, quads, quads,
+                 sections, sections, components, components);
     return json_pack("{s[fff] si si si}", "scale", scale[0], scale[1], scale[2], "section_quads", quads,
                      "sections", sections, "components", components);
 }
@@ -179,8 +179,8 @@ static json_t *explain_unity(const io_export *job, ffl_text_out *text)
                  "  Terrain Size     X %s  Y %s  Z %s\n\n"
                  "Set the Terrain's Position to the tile's, and its Control Texture Resolution to %d.\n"
                  "Import the splat maps with sRGB and Alpha Is Transparency off. Their layers are:\n",
-                 (int)window->width, ffl_io_exact(size[0]).text, ffl_io_exact(size[1]).text,
-                 ffl_io_exact(size[2]).text, (int)job->step);
+                 (int)window->width, ffl_number_exact(size[0]).text, ffl_number_exact(size[1]).text,
+                 ffl_number_exact(size[2]).text, (int)job->step);
     for (int i = 0; i < FFL_MATERIAL_COUNT; i++)
         ffl_text_add(text, "  splat%d_TILE.png  %c  %s\n", i / 4, "RGBA"[i % 4],
                      ffl_material_name((ffl_material)i));

@@ -100,8 +100,8 @@ static json_t *list_tiles(const io_export *job, ffl_text_out *text)
         io_name name = ffl_io_tile_name(job, column, row);
         double at[3];
         ffl_io_tile_position(job, column, row, at);
-        ffl_text_add(text, "  %-10s X %s  Y %s  Z %s\n", name.text, ffl_io_exact(at[0]).text,
-                     ffl_io_exact(at[1]).text, ffl_io_exact(at[2]).text);
+        ffl_text_add(text, "  %-10s X %s  Y %s  Z %s\n", name.text, ffl_number_exact(at[0]).text,
+                     ffl_number_exact(at[1]).text, ffl_number_exact(at[2]).text);
         if (json_array_append_new(
                 tiles, json_pack("{ss s[fff]}", "name", name.text, "position", at[0], at[1], at[2]))) {
             json_decref(tiles);

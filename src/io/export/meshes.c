@@ -236,9 +236,10 @@ static json_t *explain(const io_export *job, ffl_text_out *text)
               "up. Its errors are true heights, so ask your viewer for 1 or 2 pixels of error.\n\n"
             : "glTF 2.0: import terrain_TILE.glb at scale 1. Each file holds its own position.\n"
               "lodN_TILE.glb, if there is one, is the same tile at level N.\n\n");
-    ffl_text_add(
-        text, "  Tile size  X %s  %c %s\n", ffl_io_exact(job->step * job->first_tile.spacing_x).text,
-        job->target->is_tileset ? 'Y' : 'Z', ffl_io_exact(job->step * job->first_tile.spacing_z).text);
+    ffl_text_add(text, "  Tile size  X %s  %c %s\n",
+                 ffl_number_exact(job->step * job->first_tile.spacing_x).text,
+                 job->target->is_tileset ? 'Y' : 'Z',
+                 ffl_number_exact(job->step * job->first_tile.spacing_z).text);
     for (int32_t level = 0; !options->grid && level < options->levels; level++)
         ffl_text_add(text, "  Level %d    within %s m of every sample\n", (int)level,
                      ffl_io_rounded(ffl_io_level_error(job, level) + ffl_io_height_step(job) / 2).text);

@@ -98,7 +98,7 @@ ffl_status ffl_write_line(const ffl_world *world, const char *path,
 {
     FFL_IN_DEFAULT_MODE(ffl_status, ffl_write_line(world, path, options, monitor, error));
     io_course course = {world, DEFAULT_OPTIONS, .monitor = monitor, .error = error};
-    IO_TRY(ffl_io_options_take(&course.options, sizeof course.options, options, error));
+    IO_TRY(ffl_text_take_options(&course.options, sizeof course.options, options, error));
     if (!course.options.line)
         IO_NEED(world, error);
     if (path) {

@@ -14,7 +14,7 @@ enum { MAX_PRESETS = 64 };
 static ffl_status settle(const ffl_open_options *given, ffl_open_options *options, ffl_error *error)
 {
     ffl_open_options_init(options, sizeof *options);
-    IO_TRY(ffl_io_options_take(options, sizeof *options, given, error));
+    IO_TRY(ffl_text_take_options(options, sizeof *options, given, error));
     options->size = sizeof *options;
     if (!options->load)
         options->load = ffl_load_heightmap_file;

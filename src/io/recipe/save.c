@@ -37,7 +37,7 @@ ffl_status ffl_recipe_save_with(const ffl_recipe *recipe, const char *path,
     IO_NEED(recipe, error);
     IO_NEED(path, error);
     ffl_print_options settled = {0};
-    IO_TRY(ffl_io_options_take(&settled, sizeof settled, options, error));
+    IO_TRY(ffl_text_take_options(&settled, sizeof settled, options, error));
     IO_TRY(ffl_io_check_heightmaps(recipe, path, error));
     if (!settled.format && ffl_io_is_among(ffl_io_extension(path), "c h cpp"))
         settled.format = "c";

@@ -238,7 +238,7 @@ static void tell_of_result(const map_job *job)
 {
     const io_layer_image *layer = &job->layer;
     const ffl_listener *listener = &job->options.listener;
-    io_numeral low = ffl_io_exact(layer->low), high = ffl_io_exact(layer->high);
+    text_numeral low = ffl_number_exact(layer->low), high = ffl_number_exact(layer->high);
     bool is_scaled = job->info->type == FFL_CHANNEL_F32 && layer->image.sample != IO_F32;
     if (job->clipped)
         ffl_io_note(listener, "%zu values lay outside %s to %s and were clipped", job->clipped,
@@ -289,7 +289,7 @@ ffl_status ffl_write_map(ffl_context *context, const ffl_world *world, const ffl
     map_job job = {
         .options = DEFAULT_OPTIONS,
         .layer = {.image.context = context, .world = world, .window = *window, .error = error}};
-    IO_TRY(ffl_io_options_take(&job.options, sizeof job.options, options, error));
+    IO_TRY(ffl_text_take_options(&job.options, sizeof job.options, options, error));
     ffl_status status = write_map(&job, path, monitor, error);
     ffl_io_raster_close(&job.files);
     return status;

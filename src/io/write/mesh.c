@@ -93,7 +93,7 @@ ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world, const ff
     IO_NEED(path, error);
     io_mesh mesh = {context, world, *window, DEFAULT_OPTIONS, .monitor = monitor, .error = error};
     const io_format *format;
-    IO_TRY(ffl_io_options_take(&mesh.options, sizeof mesh.options, options, error));
+    IO_TRY(ffl_text_take_options(&mesh.options, sizeof mesh.options, options, error));
     IO_TRY(ffl_window_check(window, error));
     IO_TRY(ffl_io_format_to_write(mesh.options.format, path, IO_MESH, &format, error));
     IO_TRY(settle_options(&mesh, format));

@@ -69,7 +69,7 @@ static ffl_status open_adaptive(io_mesh *mesh)
     const ffl_write_mesh_options *options = &mesh->options;
     ffl_adaptive_options wanted;
     ffl_adaptive_options_init(&wanted, sizeof wanted);
-    IO_TRY(ffl_io_options_take(&wanted, sizeof wanted, options->adaptive, mesh->error));
+    IO_TRY(ffl_text_take_options(&wanted, sizeof wanted, options->adaptive, mesh->error));
     double per_metre = mesh->layout.scale * unit_of_axes(mesh);
     double stretch = options->exaggerate * (options->print_width > 0 ? per_metre : 1);
     wanted.skirt /= stretch;
