@@ -39,8 +39,9 @@ ffl_status ffl_country_water(ffl_job *job, const ffl_country *country, const ffl
 {
     const size_t count = ffl_domain_count(domain);
     if (country->water == FFL_WATER_SEEN)
-        return ffl_sample_water(job, country->world, domain,
-                                (ffl_water_planes){.water = water, .streams = streams});
+        return ffl_sample_water(
+            job, country->world, domain,
+            (ffl_water_planes){.water = water, .streams = streams, .is_survey = true});
     if (!country->valleys) {
         memset(water, 0, count * sizeof *water);
         if (streams)

@@ -121,7 +121,8 @@ static ffl_status make_waters(ffl_job *job, ffl_tile *tile, unsigned fields)
     if (!made[0] && !made[1] && !made[2])
         return FFL_OK;
     ffl_domain domain = with_rim(tile);
-    FFL_TRY(ffl_sample_water(job, tile->world, &domain, (ffl_water_planes){made[0], made[1], made[2]}));
+    FFL_TRY(ffl_sample_water(job, tile->world, &domain,
+                             (ffl_water_planes){made[0], made[1], made[2], false}));
     if (made[0])
         FFL_PICK_KERNELS(ffl_layer, job->context)
             ->flood(tile->height - tile->stride - 1, (float)tile->world->info.sea_level,

@@ -50,7 +50,8 @@ static ffl_status find_waterside(ffl_job *job, ffl_tile *tile, double cell, cons
     float *water = FFL_SCRATCH(job, float, count), *flow = FFL_SCRATCH(job, float, count);
     if (!water || !flow)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_sample_water(job, tile->world, &coarse, (ffl_water_planes){water, flow, NULL}));
+    FFL_TRY(
+        ffl_sample_water(job, tile->world, &coarse, (ffl_water_planes){.water = water, .flow = flow}));
     /* A wide cell drains much land by its size alone, so it takes a larger river to wet it. */
     float half = HALF_WET_CATCHMENT_M2 + 60 * (float)(cell * cell);
     for (size_t i = 0; i < count; i++)

@@ -39,7 +39,7 @@ static ffl_status reshape(ffl_job *job, const ffl_water_path *path, const ffl_do
 }
 
 static ffl_status carry(ffl_job *job, const ffl_water_path *path, const ffl_domain *domain,
-                        float sea_level, carried out)
+                        float sea_level, bool is_survey, carried out)
 {
     const ffl_land *land = ffl_path_source(path);
     const bool bares = sea_level < land->settings.sea_level;
@@ -64,10 +64,11 @@ static ffl_status carry(ffl_job *job, const ffl_water_path *path, const ffl_doma
         return FFL_OK;
     FFL_TRY(ffl_domain_points(job, source, &points));
     const double spacing = ffl_mind(points.window.spacing_x, points.window.spacing_z);
-    const ffl_lifted at = {count,   spacing, points.x,  points.z, surface,
-                           surface, ground,  out.water, out.flow};
+    ffl_lifted at = {count, spacing, points.x, points.z, surface, surface, ground, out.water, out.flow};
     if (path->reshapes)
         FFL_TRY(reshape(job, path, places, at, ground, out.say));
+    if (is_survey)
+        at.spacing = ffl_maxd(spacing, cell_size(land->solve_level));
     const ffl_lift lift = ffl_path_lift(path);
     return bares ? ffl_flood_shelf(job, land, path->reshapes ? &lift : NULL, sea_level, &at) : FFL_OK;
 }
@@ -107,12 +108,14 @@ ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_doma
     if (!flows)
         all.flow = one.flow = NULL;
     ffl_mark mark = ffl_scratch_mark(job);
+    /* A main line is laid over a bared sea bed as over dry land, so that bed must then stay dry. */
+    const float sea_level = world->features.count ? INFINITY : (float)world->info.sea_level;
     bool first = true;
     for (size_t n = 0; n < world->water.count; n++) {
         const ffl_water_path *path = &world->water.steps[n];
         if (!ffl_path_source(path))
             continue;
-        FFL_TRY(carry(job, path, domain, (float)world->info.sea_level, first ? all : one));
+        FFL_TRY(carry(job, path, domain, sea_level, out.is_survey, first ? all : one));
         ffl_scratch_rewind(job, mark);
         const float river_area = ffl_least_river(ffl_path_source(path));
         for (size_t i = 0; first && out.streams && i < count; i++)
