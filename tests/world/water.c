@@ -36,7 +36,7 @@ static bool is_fresh(const view *v, int i)
 static void mark_link(view *v, const ffl_river_point *a, const ffl_river_point *b)
 {
     const double cell = v->window.spacing_x, length = hypot(b->x - a->x, b->z - a->z);
-    const double reach = (0.8 * fmax(a->width, b->width) + length) / cell + 3;
+    const double reach = (0.8 * fmaxf(a->width, b->width) + length) / cell + 3;
     const double x = b->x / cell - (double)v->window.column, z = b->z / cell - (double)v->window.row;
     for (int j = (int)fmax(z - reach, 0); j <= z + reach && j < SIDE; j++)
         for (int i = (int)fmax(x - reach, 0); i <= x + reach && i < SIDE; i++) {
