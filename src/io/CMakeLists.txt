@@ -35,7 +35,7 @@ set_source_files_properties(gdal/link.c PROPERTIES COMPILE_DEFINITIONS
 option(FARFELL_GDAL "Build the GDAL module, if GDAL is installed" ON)
 if(FARFELL_GDAL)
   unset(__pkg_config_checked_GDAL CACHE) # look again: it may have been installed since
-  pkg_check_modules(GDAL QUIET IMPORTED_TARGET gdal>=3.6 minizip)
+  pkg_check_modules(GDAL QUIET IMPORTED_TARGET gdal>=3.6 libtiff-4 minizip)
 endif()
 if(FARFELL_GDAL AND GDAL_FOUND)
   add_library(farfell_gdal MODULE
@@ -51,5 +51,5 @@ if(FARFELL_GDAL AND GDAL_FOUND)
   add_dependencies(farfell_io farfell_gdal)
   install(TARGETS farfell_gdal LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/farfell)
 else()
-  message(STATUS "No GDAL module: GeoTIFF, zip, VRT, JPEG, BMP and TGA need libgdal-dev and libminizip-dev")
+  message(STATUS "No GDAL module: GeoTIFF, zip, VRT, JPEG, BMP and TGA need libgdal-dev, libtiff-dev and libminizip-dev")
 endif()

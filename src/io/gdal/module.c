@@ -9,16 +9,26 @@
 #include <cpl_string.h>
 #include <errno.h>
 #include <gdal.h>
+#include <tiffio.h>
 #include <unzip.h>
 
 enum { CACHE_BYTES = 128 << 20, COPY_BYTES = 1 << 16, MAX_UNPACKED_GIB = 16 };
+
+/* Newer GDALs leave the cause of a failed write to libtiff, which would print it. */
+static void pass_on_tiff_error(const char *module, const char *format, va_list arguments)
+{
+    (void)module;
+    CPLErrorV(CE_Failure, CPLE_FileIO, format, arguments);
+}
 
 /* A program that already uses GDAL keeps its own settings. */
 static void set_up(void)
 {
     bool is_ours = GDALGetDriverCount() == 0;
-    if (is_ours)
+    if (is_ours) {
+        TIFFSetErrorHandler(pass_on_tiff_error);
         GDALAllRegister();
+    }
     ffl_gdal_choose_drivers(is_ours);
     if (is_ours && !CPLGetConfigOption("GDAL_CACHEMAX", NULL))
         GDALSetCacheMax64(CACHE_BYTES);
