@@ -9,7 +9,7 @@
 ffl_status ffl_program_build(ffl_op *op, size_t op_count, ffl_error *error);
 
 /* The nodes of op's program in order, from 0; NULL past the end. */
-const ffl_op *ffl_program_step(const ffl_op *op, int step);
+const ffl_op *ffl_program_step(const ffl_op *op, int index);
 
 /* As ffl_evaluate, as if the node `given`, which has no ready inputs, gave what `out` holds at first.
  */

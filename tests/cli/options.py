@@ -21,7 +21,7 @@ TILE = "hills --size 33 --spacing 8 -o out"
 LIGHT = "hills --size 17 --spacing 32 --format glb -o -"
 
 # For each command: what it is given first, and options of which each must then change what it gives.
-OWN_OPTIONS = {
+OWN_OPTIONS: dict[str, list[tuple[str, list[str]]]] = {
     "map": [("hills --size 5 -o a.png", ["--output b.png", "--format pgm", "--layer slope", "--out-range -900,900",
                                           "--bits 8", "--origin 640,0", "--size 6", "--spacing 3"]),
             ("void.r32 --format r32 -o -", ["--holes"])],

@@ -48,7 +48,7 @@ class Options(Case):
 
     def place(self, line):
         self.picture(line)
-        return re.search("--camera=(.*)", self.said)[1]
+        return re.findall("--camera=(.*)", self.said)[0]
 
     def assert_each_changes(self, cases, outcome):
         for start, options in cases:

@@ -60,6 +60,6 @@ typedef struct ffl_reach {
 void ffl_lay_reach(const ffl_land *land, const ffl_landmass *m, int node, double spacing,
                    ffl_reach *reach);
 
-ffl_status ffl_grade_reach(ffl_job *job, const ffl_grading *g, int node, ffl_reach *reach);
+ffl_status ffl_grade_reach(ffl_job *job, const ffl_grading *sampled, int node, ffl_reach *reach);
 
 #endif
