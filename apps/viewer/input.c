@@ -69,10 +69,16 @@ static void next_viewpoint(app *a)
     app_notify(a, true, "%s", error.message);
 }
 
+static void step_history(app *a, int steps)
+{
+    ui_let_go();
+    document_step(&a->document, steps);
+}
+
 static void press_with_control(app *a, SDL_Keycode key, bool shift)
 {
     if (key == SDLK_z || key == SDLK_y)
-        document_step(&a->document, key == SDLK_y || shift ? 1 : -1);
+        step_history(a, key == SDLK_y || shift ? 1 : -1);
     else if (key == SDLK_s)
         app_request_save(a);
     else if (key == SDLK_e)

@@ -104,6 +104,11 @@ bool ui_is_busy(void)
     return ImGui::IsAnyItemActive();
 }
 
+void ui_let_go(void)
+{
+    ImGui::ClearActiveID();
+}
+
 void ui_begin_window(const char *name, ui_place place)
 {
     static const ImVec2 anchors[] = {{0, 0}, {1, 0}, {1, 1}, {0.5f, 1}, {0.5f, 0.5f}};

@@ -22,6 +22,8 @@ bool ui_wants_mouse(void);
 bool ui_wants_keys(void);
 /* Whether a widget is being dragged or typed in. */
 bool ui_is_busy(void);
+/* Ends any drag. Otherwise a slider that is still held would write its value over an undo. */
+void ui_let_go(void);
 
 typedef enum ui_place {
     UI_LEFT_SIDE,
