@@ -7,7 +7,7 @@ from pathlib import Path
 
 from export_meshes import Tile, area, drape
 from harness import TOP, Case, flat, main
-from route import RECIPE, level, table
+from route import RECIPE, check_rails_follow, level, table
 
 # Steep enough for tunnels, viaducts and tight bends within a few kilometres.
 STEEP = "farfell: 1\nseed: 5\nheight: {type: noise, scale: 500, octaves: 4, factor: 200, offset: 90}\nrailway: {}\n"
@@ -150,16 +150,6 @@ class Sharing(Case):
         done = subprocess.run(["node", TOP / "tests/cli/validate.mjs", *files], capture_output=True, text=True)
         self.assertEqual((done.returncode, done.stdout), (0, ""), done.stderr)
 
-    def check_rails_follow(self, heads, rows, origin):
-        self.assertGreater(len(heads), len(rows))
-        for corners in heads[::23]:
-            x, y, z = (sum(axis) / 3 for axis in zip(*corners))
-            at = (x + origin[0], z + origin[1])
-            a, b = min(zip(rows, rows[1:]), key=lambda pair: math.dist(level(pair[0]), at) + math.dist(level(pair[1]), at))
-            across = ((b["x"] - a["x"]) * (at[1] - a["z"]) - (b["z"] - a["z"]) * (at[0] - a["x"])) / math.dist(level(a), level(b))
-            self.assertAlmostEqual(abs(across), 0.75, delta=0.13)
-            self.assertAlmostEqual(y, (a["y"] + b["y"]) / 2, delta=0.45)
-
     def window_on_line(self, cells):
         """Words for tiles round the point 1500 m along the line, their origin, and the rows near them."""
         rows = self.route("land.yaml --length 3000")
@@ -198,7 +188,7 @@ class Sharing(Case):
                                sum(abs(area(*corners)) for corners in whole.triangles("track")), delta=1)
         drawn = drape(whole.ground, 4)
         inside = [row for row in rows if all(0 < at - start < 256 for at, start in zip(level(row), origin))]
-        self.check_rails_follow(rail_heads(whole), rows, origin)
+        check_rails_follow(self, rail_heads(whole), rows, origin)
         for row in (row for row in inside if row["structure"] != "tunnel"):
             self.assertLess(drawn[tuple(round((at - start) / 4) for at, start in zip(level(row), origin))], row["y"] - 0.2)
 

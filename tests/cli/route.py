@@ -50,6 +50,17 @@ def rail_heads(tile):
     return [corners for corners in tile.triangles("track") if area(*corners) > 0.02]
 
 
+def check_rails_follow(case, heads, rows, origin):
+    case.assertGreater(len(heads), len(rows))
+    for corners in heads[::23]:
+        x, y, z = (sum(axis) / 3 for axis in zip(*corners))
+        at = (x + origin[0], z + origin[1])
+        a, b = min(zip(rows, rows[1:]), key=lambda pair: math.dist(level(pair[0]), at) + math.dist(level(pair[1]), at))
+        across = ((b["x"] - a["x"]) * (at[1] - a["z"]) - (b["z"] - a["z"]) * (at[0] - a["x"])) / math.dist(level(a), level(b))
+        case.assertAlmostEqual(abs(across), 0.75, delta=0.13)
+        case.assertAlmostEqual(y, (a["y"] + b["y"]) / 2, delta=0.45)
+
+
 class Routes(Case):
     def setUp(self):
         super().setUp()
@@ -175,16 +186,6 @@ class Routes(Case):
         self.assert_close(features[0]["geometry"]["coordinates"][0][:2] + features[-1]["geometry"]["coordinates"][-1][:2],
                           [1.13, 42.41, 1.395, 42.325], 1e-7)
 
-    def check_rails_follow(self, heads, rows, origin):
-        self.assertGreater(len(heads), len(rows))
-        for corners in heads[::23]:
-            x, y, z = (sum(axis) / 3 for axis in zip(*corners))
-            at = (x + origin[0], z + origin[1])
-            a, b = min(zip(rows, rows[1:]), key=lambda pair: math.dist(level(pair[0]), at) + math.dist(level(pair[1]), at))
-            across = ((b["x"] - a["x"]) * (at[1] - a["z"]) - (b["z"] - a["z"]) * (at[0] - a["x"])) / math.dist(level(a), level(b))
-            self.assertAlmostEqual(abs(across), 0.75, delta=0.13)
-            self.assertAlmostEqual(y, (a["y"] + b["y"]) / 2, delta=0.45)
-
     def test_a_glb_fits_the_mesh_of_the_same_window(self):
         rows = self.route("land.yaml --length 600")
         for name, window in enumerate(["--size 9", "--origin 1001,-333 --spacing 16 --size 9"]):
@@ -192,7 +193,7 @@ class Routes(Case):
             self.farfell(f"mesh land.yaml {window} -o ground.glb")
             ground = Path("ground.glb").read_bytes()
             origin = json.loads(ground[20:20 + int.from_bytes(ground[12:16], "little")])["nodes"][0]["extras"]["origin"]
-            self.check_rails_follow(rail_heads(Tile(f"{name}.glb")), rows, origin)
+            check_rails_follow(self, rail_heads(Tile(f"{name}.glb")), rows, origin)
         self.farfell("route land.yaml --length 14000 --west --detail far -o far.glb")
         self.farfell("route land.yaml --from 400,-800 --to 2000,0 --way road -o road.glb")
         self.validate("0.glb", "far.glb", "road.glb")
@@ -203,7 +204,7 @@ class Routes(Case):
         origin = tile.json["scenes"][0]["extras"]["origin"]
         self.assertIn(f"--origin {origin[0]:.15g},{origin[1]:.15g}", self.said)
         self.assertTrue(origin[0] > 1e11 and all(abs(v) < 500 for node in tile.json["nodes"] for v in node["translation"]))
-        self.check_rails_follow(rail_heads(tile), self.route("land.yaml --leg 50000000 --length 400"), origin)
+        check_rails_follow(self, rail_heads(tile), self.route("land.yaml --leg 50000000 --length 400"), origin)
 
     def test_an_impossible_route_names_its_limit(self):
         source = self.save_floats("cliff.r32", [[0] * 10 + [900] * 10] * 20) + " --pixel-size 20"
