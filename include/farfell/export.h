@@ -40,6 +40,11 @@ typedef struct ffl_export_options {
     ffl_export_summary *summary; /* may be NULL */
     ffl_listener listener;
     void *reserved_pointer;
+
+    int32_t no_masks; /* 1: leave out the masks and the lakes' outlines */
+    /* 1: on the globe, the world's heights count from the ellipsoid already; default 0: they count from
+     * the datum that its heightmap names, or else from sea level */
+    int32_t ellipsoid_heights;
 } ffl_export_options;
 
 FFL_API void ffl_export_options_init(ffl_export_options *options, size_t size);
