@@ -1,7 +1,8 @@
-/* Railways and roads: the cheapest line between two points, and a world's endless main line.
+/* Railways and roads: the cheapest line from place to place, the roads among a recipe's features, and a
+ * world's endless main line.
  *
- * Lines are planned on the natural ground, so a railway in the recipe changes none of them. They have
- * the same bits everywhere. Distances along a line are measured level. */
+ * Lines are planned on the ground as it is before any road or railway is built. They have the same bits
+ * everywhere. Distances along a line are measured level. */
 #ifndef FARFELL_LINE_H
 #define FARFELL_LINE_H
 
@@ -51,6 +52,7 @@ typedef struct ffl_line_info {
     double bed_depth;  /* metres from the running surface down to the levelled ground */
     int32_t way;       /* an ffl_way */
     int32_t loop_legs; /* for a leg of a loop, how many legs the loop has; otherwise 0 */
+    double width;      /* of the carriageway, or between the inner faces of the rails */
 } ffl_line_info;
 
 FFL_API const ffl_line_info *ffl_line_get_info(const ffl_line *line);
@@ -83,6 +85,10 @@ typedef struct ffl_route_options {
     /* The most that a bridge may stand over the ground or water: 10 to 10000 m. Default 0: 120 m for
      * rail, 60 m for a road. */
     double max_deck;
+    /* Up to 10000 places to pass through on the way, as pairs of x and z. Where they are too close
+     * together for its curves, the line may miss them by up to `min_radius`. */
+    const double *via;
+    size_t via_count;
 } ffl_route_options;
 
 FFL_API void ffl_route_options_init(ffl_route_options *options, size_t size);
@@ -92,6 +98,27 @@ FFL_API void ffl_route_options_init(ffl_route_options *options, size_t size);
  * that cannot be met: "max_grade", "min_radius" or "max_deck". */
 FFL_API ffl_status ffl_world_route(const ffl_world *world, const ffl_route_options *options,
                                    ffl_line **line, const ffl_monitor *monitor, ffl_error *error);
+
+/* ---- Roads in the recipe
+ *
+ * These are its features of type "road", which may also be railways. Each is planned when it is first
+ * needed, and then kept in the context's cache. One that cannot be built gives FFL_ERROR_LIMIT. */
+
+FFL_API size_t ffl_world_count_roads(const ffl_world *world);
+
+/* `number` counts the recipe's roads from 0, and `name` may be empty. The line lasts until this
+ * returns. Any status but FFL_OK ends the visits, and is returned. */
+typedef ffl_status ffl_road_visitor(void *user, size_t number, const char *name, const ffl_line *line);
+
+/* Calls `visit`, on the calling thread and in the recipe's order, with each road whose bounds meet the
+ * window; or with all, if that is NULL. Roads that are far from the window are not planned. */
+FFL_API ffl_status ffl_world_roads(const ffl_world *world, const ffl_window *window,
+                                   ffl_road_visitor *visit, void *user, const ffl_monitor *monitor,
+                                   ffl_error *error);
+
+/* The line of the first road with this name. */
+FFL_API ffl_status ffl_world_road(const ffl_world *world, const char *name, ffl_line **line,
+                                  const ffl_monitor *monitor, ffl_error *error);
 
 /* ---- The main line
  *

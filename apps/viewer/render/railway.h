@@ -19,6 +19,7 @@ typedef struct track_level {
 typedef struct railway {
     const quality *quality;
     const ffl_world *world; /* NULL while there is none to draw */
+    bool has_main_line;     /* besides its roads */
     track_level levels[TRACK_DETAILS];
     GLuint program, caster;
     clearances clear; /* what the ground and the grass must leave free */
