@@ -2,6 +2,7 @@
 #include "farfell/surface.h"
 #include "io/export/corridor.h"
 #include "io/export/folder.h"
+#include "io/export/table.h"
 #include "io/number.h"
 
 #include <stdlib.h>
@@ -9,14 +10,8 @@
 enum { FIRST_GUESS_OF_PROPS = 1 << 18, MOST_NUMBERS = 4 };
 static const double DEGREES_IN_A_RADIAN = 57.29577951308232;
 
-typedef struct table {
-    const io_tile *tile;
-    ffl_text_out text;
-    size_t lines;
-} table;
-
 /* Each after a comma, with three decimals whatever the locale. */
-static void put_numbers(table *csv, const double *values, size_t count)
+static void put_numbers(io_table *csv, const double *values, size_t count)
 {
     char text[MOST_NUMBERS * (IO_FLOAT_CHARS + 1)], *end = text;
     for (size_t i = 0; i < count; i++) {
@@ -26,7 +21,7 @@ static void put_numbers(table *csv, const double *values, size_t count)
     ffl_text_add(&csv->text, "%.*s", (int)(end - text), text);
 }
 
-static void put_place_and_size(table *csv, double x, double height, double z, double size)
+void ffl_io_table_place(io_table *csv, double x, double height, double z, double size)
 {
     const io_export *job = csv->tile->job;
     const ffl_window *first = &job->first_tile;
@@ -36,9 +31,9 @@ static void put_place_and_size(table *csv, double x, double height, double z, do
     put_numbers(csv, place, IO_COUNT(place));
 }
 
-static ffl_status write_table(io_tile *tile, const char *pattern, ffl_status (*fill)(table *))
+ffl_status ffl_io_write_table(io_tile *tile, const char *pattern, ffl_status (*fill)(io_table *))
 {
-    table csv = {.tile = tile};
+    io_table csv = {.tile = tile};
     ffl_status status = fill(&csv);
     if (status == FFL_OK)
         status = csv.text.lacked_memory
@@ -97,7 +92,7 @@ static ffl_status find_props(const io_tile *tile, ffl_prop **props, size_t *coun
     return FFL_OK;
 }
 
-static ffl_status fill_props(table *csv)
+static ffl_status fill_props(io_table *csv)
 {
     static const char *const kinds[] = {[FFL_PROP_BROADLEAF] = "broadleaf",
                                         [FFL_PROP_CONIFER] = "conifer",
@@ -116,7 +111,7 @@ static ffl_status fill_props(table *csv)
         ffl_text_add(&csv->text, "%s",
                      (size_t)prop->kind < IO_COUNT(kinds) ? kinds[prop->kind] : "other");
         double ground = ffl_io_corridor_ground(&fitted, (io_place){prop->x, prop->y, prop->z});
-        put_place_and_size(csv, prop->x, ground, prop->z, prop->size);
+        ffl_io_table_place(csv, prop->x, ground, prop->z, prop->size);
         put_numbers(csv, (const double[]){prop->turn * DEGREES_IN_A_RADIAN, prop->rank}, 2);
         ffl_text_add(&csv->text, "\n");
     }
@@ -127,16 +122,16 @@ static ffl_status fill_props(table *csv)
 
 static void put_river(void *user, const ffl_river_point *points, size_t count)
 {
-    table *csv = user;
+    io_table *csv = user;
     for (const ffl_river_point *point = points; point < points + count; point++) {
         ffl_text_add(&csv->text, "%zu", csv->lines);
-        put_place_and_size(csv, point->x, point->level, point->z, point->width);
+        ffl_io_table_place(csv, point->x, point->level, point->z, point->width);
         ffl_text_add(&csv->text, ",%d\n", (int)point->in_lake);
     }
     csv->lines++;
 }
 
-static ffl_status fill_rivers(table *csv)
+static ffl_status fill_rivers(io_table *csv)
 {
     const io_tile *tile = csv->tile;
     ffl_text_add(&csv->text, "line,x,y,z,width,in_lake\n");
@@ -146,13 +141,13 @@ static ffl_status fill_rivers(table *csv)
 
 static ffl_status put_rails(void *user, const io_run *run)
 {
-    table *csv = user;
+    io_table *csv = user;
     for (int64_t step = run->first; step <= run->last; step++) {
         double distance = ffl_io_run_distance(run, step);
         ffl_line_point at;
         ffl_line_at(run->line, distance, &at);
         ffl_text_add(&csv->text, "%zu", csv->lines);
-        put_place_and_size(csv, at.x, at.y, at.z, distance);
+        ffl_io_table_place(csv, at.x, at.y, at.z, distance);
         ffl_text_add(&csv->text, ",%lld,%s\n", (long long)run->leg,
                      ffl_structure_name((ffl_structure)at.structure));
     }
@@ -160,7 +155,7 @@ static ffl_status put_rails(void *user, const io_run *run)
     return FFL_OK;
 }
 
-static ffl_status fill_rails(table *csv)
+static ffl_status fill_rails(io_table *csv)
 {
     ffl_text_add(&csv->text, "line,x,y,z,distance,leg,structure\n");
     return ffl_io_each_run(csv->tile, 0, 0, csv->tile->job->step, put_rails, csv);
@@ -168,15 +163,15 @@ static ffl_status fill_rails(table *csv)
 
 ffl_status ffl_io_write_props(io_tile *tile)
 {
-    return write_table(tile, IO_PROPS_FILE, fill_props);
+    return ffl_io_write_table(tile, IO_PROPS_FILE, fill_props);
 }
 
 ffl_status ffl_io_write_rivers(io_tile *tile)
 {
-    return write_table(tile, IO_RIVERS_FILE, fill_rivers);
+    return ffl_io_write_table(tile, IO_RIVERS_FILE, fill_rivers);
 }
 
 ffl_status ffl_io_write_rails(io_tile *tile)
 {
-    return write_table(tile, IO_RAILS_FILE, fill_rails);
+    return ffl_io_write_table(tile, IO_RAILS_FILE, fill_rails);
 }

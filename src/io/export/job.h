@@ -30,6 +30,7 @@ typedef struct io_export {
     int32_t step; /* samples from one tile to the next */
     uint32_t key; /* the manifest's checksum, which ties records to these settings */
     bool has_railway, has_usual_range;
+    bool has_lines; /* a railway or a road */
 } io_export;
 
 typedef struct io_tile {

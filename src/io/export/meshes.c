@@ -243,8 +243,8 @@ static json_t *explain(const io_export *job, ffl_text_out *text)
     for (int32_t level = 0; !options->grid && level < options->levels; level++)
         ffl_text_add(text, "  Level %d    within %s m of every sample\n", (int)level,
                      ffl_io_rounded(ffl_io_level_error(job, level) + ffl_io_height_step(job) / 2).text);
-    if (job->has_railway)
-        ffl_text_add(text, "\nBeside the railway, the ground is fitted to the track instead.\n");
+    if (job->has_lines)
+        ffl_text_add(text, "\nBeside a road or railway, the ground is fitted to it instead.\n");
     if (options->quantize)
         ffl_text_add(text, "\nThe reader needs KHR_mesh_quantization.\n");
     if (options->compress)

@@ -57,7 +57,7 @@ static quantizer choose_steps(const io_export *job)
 /* Ground that is fitted to a track needs finer steps than 16 bits give. */
 static bool is_quantized(const io_export *job, int attribute)
 {
-    return job->options.quantize && (attribute != POSITION || !job->has_railway);
+    return job->options.quantize && (attribute != POSITION || !job->has_lines);
 }
 
 double ffl_io_height_step(const io_export *job)
@@ -260,7 +260,7 @@ static ffl_status fill(glb *file)
     add_mesh(file, GROUND, "terrain", &piece->ground);
     if (piece->water.index_count)
         add_mesh(file, WATER, "water", &piece->water);
-    if (piece->tile->job->has_railway)
+    if (piece->tile->job->has_lines)
         IO_TRY(add_track(file));
     IO_TRY(add_image(file, "colour", piece->colours));
     return add_image(file, "normal", piece->normals);

@@ -128,7 +128,7 @@ static ffl_status settle_meshes(io_export *job, ffl_error *error)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`max_error` must be a finite number");
     double cell = fmin(job->first_tile.spacing_x, job->first_tile.spacing_z);
     double usual = USUAL_ERROR_IN_CELLS * cell;
-    if (job->has_railway && cell <= IO_CELL_THAT_BEDS_TRACK)
+    if (job->has_lines && cell <= IO_CELL_THAT_BEDS_TRACK)
         usual = fmin(usual, IO_ERROR_UNDER_TRACK);
     if (options->max_error < 0)
         options->max_error = options->grid ? 0 : usual;
