@@ -61,20 +61,22 @@ FFL_API ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *win
 /* ---- Layers */
 
 typedef enum ffl_layer {
-    FFL_LAYER_HEIGHT,      /* 1 float: metres; under water, the bed */
-    FFL_LAYER_NORMAL,      /* 3 floats: unit vector, from the four neighbouring samples */
-    FFL_LAYER_SLOPE,       /* 1 float: degrees from level */
-    FFL_LAYER_HILLSHADE,   /* 1 byte: light from the north-west, 45 degrees up */
-    FFL_LAYER_COLOUR,      /* 4 bytes: the unlit ground in sRGB, and alpha 255 */
-    FFL_LAYER_RELIEF,      /* 4 bytes: a shaded map with water in sRGB, and alpha 255 */
-    FFL_LAYER_WATER,       /* 1 float: metres of sea, lake or river over the ground; 0 where dry */
-    FFL_LAYER_FLOW,        /* 1 float: square metres that drain through the sample; 0 unless eroded */
-    FFL_LAYER_NODATA,      /* 1 byte: 255 where the world's heightmap has a void, which was filled */
-    FFL_LAYER_BIOME,       /* 1 byte: an ffl_biome, from surface.h */
-    FFL_LAYER_SPLAT,       /* 8 bytes that sum to 255: the weight of each ffl_material */
-    FFL_LAYER_TEMPERATURE, /* 1 float: the yearly mean in degrees Celsius */
-    FFL_LAYER_MOISTURE,    /* 1 float: from 0, desert, to 1, rainforest */
-    FFL_LAYER_STRATA_SHIFT /* 1 float: metres to add to a height to find its rock band */
+    FFL_LAYER_HEIGHT,       /* 1 float: metres; under water, the bed */
+    FFL_LAYER_NORMAL,       /* 3 floats: unit vector, from the four neighbouring samples */
+    FFL_LAYER_SLOPE,        /* 1 float: degrees from level */
+    FFL_LAYER_HILLSHADE,    /* 1 byte: light from the north-west, 45 degrees up */
+    FFL_LAYER_COLOUR,       /* 4 bytes: the unlit ground in sRGB, and alpha 255 */
+    FFL_LAYER_RELIEF,       /* 4 bytes: a shaded map with water in sRGB, and alpha 255 */
+    FFL_LAYER_WATER,        /* 1 float: metres of sea, lake or river over the ground; 0 where dry */
+    FFL_LAYER_FLOW,         /* 1 float: square metres that drain through it; see docs/water.md */
+    FFL_LAYER_NODATA,       /* 1 byte: 255 where the world's heightmap has a void, which was filled */
+    FFL_LAYER_BIOME,        /* 1 byte: an ffl_biome, from surface.h */
+    FFL_LAYER_SPLAT,        /* 8 bytes that sum to 255: the weight of each ffl_material */
+    FFL_LAYER_TEMPERATURE,  /* 1 float: the yearly mean in degrees Celsius */
+    FFL_LAYER_MOISTURE,     /* 1 float: from 0, desert, to 1, rainforest */
+    FFL_LAYER_STRATA_SHIFT, /* 1 float: metres to add to a height to find its rock band */
+    FFL_LAYER_WEAR,         /* 1 float: metres that a carve node cut from its source */
+    FFL_LAYER_DEPOSIT       /* 1 float: metres of scree and silt that it laid on what was left */
 } ffl_layer;
 
 typedef enum ffl_channel_type { FFL_CHANNEL_F32, FFL_CHANNEL_U8 } ffl_channel_type;

@@ -3,6 +3,7 @@
 #include "world/layer_kernels.h"
 #include "world/nodes/heightmap.h"
 #include "world/tile.h"
+#include "world/wear.h"
 
 #include <string.h>
 
@@ -73,7 +74,7 @@ static const struct {
     [FFL_LAYER_COLOUR] = {{"colour", "The unlit ground", BYTES(4)}, ffl_write_colour},
     [FFL_LAYER_RELIEF] = {{"relief", "A shaded colour map with water", BYTES(4)}, ffl_write_relief},
     [FFL_LAYER_WATER] = {{"water", "Metres of sea, lake or river", FLOATS(1)}, write_water},
-    [FFL_LAYER_FLOW] = {{"flow", "Square metres of catchment, on eroded land", FLOATS(1)}, write_flow},
+    [FFL_LAYER_FLOW] = {{"flow", "Square metres of catchment", FLOATS(1)}, write_flow},
     [FFL_LAYER_NODATA] = {{"nodata", "Where a heightmap has voids", BYTES(1)}, ffl_write_nodata},
     [FFL_LAYER_BIOME] = {{"biome", "The number of the biome", BYTES(1)}, ffl_write_biome},
     [FFL_LAYER_SPLAT] = {{"splat", "Weights of eight materials", BYTES(8)}, ffl_write_splat},
@@ -81,6 +82,9 @@ static const struct {
     [FFL_LAYER_MOISTURE] = {{"moisture", "From 0, desert, to 1", FLOATS(1)}, ffl_write_moisture},
     [FFL_LAYER_STRATA_SHIFT] = {{"strata_shift", "Metres that rock bands are moved", FLOATS(1)},
                                 ffl_write_strata_shift},
+    [FFL_LAYER_WEAR] = {{"wear", "Metres that carving cut away", FLOATS(1)}, ffl_write_wear},
+    [FFL_LAYER_DEPOSIT] = {{"deposit", "Metres of scree and silt from carving", FLOATS(1)},
+                           ffl_write_deposit},
 };
 
 const ffl_layer_info *ffl_layer_get_info(ffl_layer layer)
