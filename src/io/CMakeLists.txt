@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IO_PACKAGES REQUIRED libpng zlib libdeflate jansson icu-uc)
+pkg_check_modules(IO_PACKAGES REQUIRED libpng libjpeg zlib libdeflate jansson icu-uc)
 # Only OpenEXR's C library is wanted; its package files would bring in the C++ ones.
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
 list(FILTER EXR_LINK_LIBRARIES INCLUDE REGEX "OpenEXRCore")

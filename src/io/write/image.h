@@ -38,6 +38,8 @@ ffl_status ffl_io_write_png(io_image *image, io_output *output);
 /* Whether the file has four 8-bit channels and is as that call wrote it, not saved by anything since.
  */
 bool ffl_io_is_own_rgba_png(const char *path);
+/* Of three 8-bit channels. */
+ffl_status ffl_io_write_jpeg(io_image *image, io_output *output);
 ffl_status ffl_io_write_pgm(io_image *image, io_output *output);
 ffl_status ffl_io_write_raw(io_image *image, io_output *output);
 ffl_status ffl_io_write_exr(io_image *image, io_output *output);
