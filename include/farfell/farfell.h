@@ -10,6 +10,7 @@
 
 #include "farfell/adaptive.h"
 #include "farfell/context.h"
+#include "farfell/features.h"
 #include "farfell/line.h"
 #include "farfell/mesh.h"
 #include "farfell/recipe.h"

@@ -33,7 +33,7 @@ typedef struct ffl_param_info {
     int32_t columns;            /* numbers in a row of a list */
     int32_t max_rows;           /* most rows in a list */
     int32_t required;           /* 1 for an input or list with no default */
-    int32_t optional;           /* 1 for a section that has no effect on the ground until it is set */
+    int32_t optional;           /* 1 for a section or number that has no effect until it is set */
     int32_t reserved;
 } ffl_param_info;
 
@@ -42,7 +42,7 @@ typedef struct ffl_type_info {
     const char *name;
     const char *help;
     int32_t version; /* the newest that this library knows */
-    int32_t section; /* 1 if it holds settings rather than giving a value for each sample */
+    int32_t section; /* 1 if it is a feature or holds settings, and gives no value for a sample */
 } ffl_type_info;
 
 /* Each counts from 0 and returns NULL past the end. */
@@ -94,6 +94,10 @@ FFL_API ffl_status ffl_recipe_set_list(ffl_recipe *recipe, ffl_node node, const 
 /* Feeds `source` to an input or section. One node may feed many. FFL_NO_NODE takes a section out. */
 FFL_API ffl_status ffl_recipe_connect(ffl_recipe *recipe, ffl_node node, const char *name,
                                       ffl_node source, ffl_error *error);
+
+/* Gives any parameter its default again. */
+FFL_API ffl_status ffl_recipe_unset(ffl_recipe *recipe, ffl_node node, const char *name,
+                                    ffl_error *error);
 
 /* ---- Your own data as nodes */
 

@@ -56,8 +56,9 @@ typedef struct ffl_open_options {
     /* Put before each relative `file` in the text, so it ends in a slash. Default NULL: nothing is. */
     const char *folder;
     /* The loader. It is called for each "heightmap" node that names a file and shapes the ground. It
-     * reads the node's keys with ffl_recipe_get, and calls ffl_recipe_set_raster. Any status but FFL_OK
-     * fails the call, with the message, if any, that was put in `error`. */
+     * reads the node's keys with ffl_recipe_get, and calls ffl_recipe_set_raster. Then it is called for
+     * each feature that has "longitude", "degrees" or "file", and sets its list "located". Any status
+     * but FFL_OK fails the call, with the message, if any, that was put in `error`. */
     ffl_status (*load)(void *user, ffl_recipe *recipe, ffl_node node,
                        const struct ffl_open_options *options, ffl_error *error);
     void *load_user;

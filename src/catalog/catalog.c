@@ -4,12 +4,15 @@
 #include "rail/main/railway.h"
 #include "world/recipe.h"
 
+extern const ffl_node_type ffl_place_node;
+
 static const ffl_param_info ROOT_PARAMS[] = {
     FFL_ROOT_PARAMS,
     FFL_PARAM(SECTION, "railway", "", "If present, the ground carries the main line", .optional = true),
+    FFL_PARAM(SECTION, "place", "", "If present, where the world lies on the globe", .optional = true),
 };
 
-static const ffl_node_type *const ADDED[] = {&ffl_railway_node, NULL};
+static const ffl_node_type *const ADDED[] = {&ffl_railway_node, &ffl_place_node, NULL};
 static const ffl_catalog CATALOG = {FFL_ROOT_TYPE(ROOT_PARAMS), ADDED};
 
 const ffl_type_info *ffl_type_at(size_t index)

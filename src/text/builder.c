@@ -28,9 +28,10 @@ ffl_status ffl_fail_unknown_key(const ffl_type_info *type, const char *key, ffl_
         return TEXT_FAIL(error, FFL_ERROR_RECIPE,
                          "unknown key \"%s\"; put a colon and a space between a key and its value",
                          key);
-    const char *names[MAX_KEYS_OF_TYPE] = {"name", "version", "type", "farfell", "seed", "nodes"};
+    const char *names[MAX_KEYS_OF_TYPE] = {"name", "version", "type",    "farfell",
+                                           "seed", "nodes",   "features"};
     bool is_root = strcmp(type->name, "world") == 0;
-    size_t count = is_root ? 6 : 3;
+    size_t count = is_root ? 7 : 3;
     char known[400] = "";
     const ffl_param_info *param;
     for (size_t i = 0; count + 1 < MAX_KEYS_OF_TYPE && (param = ffl_param_at(type, i)); i++) {
@@ -134,12 +135,14 @@ static ffl_status set_name(text_builder *builder, ffl_node node, const text_valu
     if (ffl_number_parse(name->text, &number))
         return FAIL_AT(builder, name, "the name \"%s\" would be taken for a number; use a word",
                        name->text);
-    ffl_node owner = ffl_build_named_node(builder, name->text);
+    /* Nothing is fed by a feature, so several may share a name. */
+    bool is_feature = ffl_graph_is_feature(builder->recipe, node);
+    ffl_node owner = is_feature ? FFL_NO_NODE : ffl_build_named_node(builder, name->text);
     if (owner != FFL_NO_NODE && owner != node)
         return FAIL_AT(builder, name, "two nodes are named \"%s\"", name->text);
     TEXT_TRY(at(builder, name,
                 ffl_recipe_set_text(builder->recipe, node, "name", name->text, builder->error)));
-    return ffl_build_add_name(builder, node, name->text);
+    return is_feature ? FFL_OK : ffl_build_add_name(builder, node, name->text);
 }
 
 /* ---- Nodes */
@@ -155,7 +158,7 @@ static ffl_status build_keys(text_builder *builder, ffl_node node, const text_va
     return FFL_OK;
 }
 
-static ffl_status fail_for_type(const text_builder *builder, const text_value *mapping)
+static ffl_status fail_for_type(const text_builder *builder, const text_value *mapping, bool is_feature)
 {
     for (size_t i = 0; i < mapping->count; i += 2) {
         const text_value *key = mapping->items[i].value;
@@ -163,7 +166,8 @@ static ffl_status fail_for_type(const text_builder *builder, const text_value *m
             return FAIL_AT(builder, key,
                            "write \"type: \" in small letters and with a space, not \"%s\"", key->text);
     }
-    return FAIL_AT(builder, mapping, "this node has no type; add a line such as \"type: noise\"");
+    return FAIL_AT(builder, mapping, "this %s has no type; add a line such as \"type: %s\"",
+                   is_feature ? "feature" : "node", is_feature ? "pad" : "noise");
 }
 
 /* `section` is the type of a mapping that names none, or NULL. */
@@ -175,7 +179,10 @@ static ffl_status build_node(text_builder *builder, text_value *mapping, const c
     if (type)
         TEXT_TRY(need_scalar(builder, "type", type));
     else if (!section)
-        return fail_for_type(builder, mapping);
+        return fail_for_type(builder, mapping, false);
+    if (type && ffl_type_is_feature(ffl_graph_find_type(type->text)))
+        return FAIL_AT(builder, type, "a %s is a feature: put it in the top level's list \"features\"",
+                       type->text);
     TEXT_TRY(at(
         builder, type ? type : mapping,
         ffl_recipe_add(builder->recipe, type ? type->text : section, &mapping->built, builder->error)));
@@ -219,6 +226,66 @@ static ffl_status set_param(text_builder *builder, ffl_node node, const ffl_para
         return at(builder, value,
                   ffl_recipe_set_text(builder->recipe, node, param->name, value->text, builder->error));
     }
+}
+
+/* ---- Features */
+
+static ffl_status fail_feature_type(const text_builder *builder, const text_value *type)
+{
+    const char *names[MAX_KEYS_OF_TYPE] = {0};
+    char all[200] = "";
+    const ffl_type_info *known;
+    for (size_t i = 0, count = 0; count + 1 < MAX_KEYS_OF_TYPE && (known = ffl_type_at(i)); i++)
+        if (ffl_type_is_feature(known)) {
+            snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s", count ? ", " : "",
+                     known->name);
+            names[count++] = known->name;
+        }
+    const char *nearest = ffl_nearest_name(type->text, names);
+    if (nearest)
+        return FAIL_AT(builder, type, "unknown type of feature \"%s\"; did you mean \"%s\"?",
+                       type->text, nearest);
+    return FAIL_AT(builder, type, "unknown type of feature \"%s\"; use one of: %s", type->text, all);
+}
+
+ffl_status ffl_build_feature(text_builder *builder, text_value *mapping)
+{
+    if (mapping->kind != TEXT_MAPPING)
+        return FAIL_AT(builder, mapping,
+                       "a feature is a mapping, such as {type: pad, x: 0, z: 0, radius: 50}");
+    if (mapping->built != FFL_NO_NODE)
+        return FAIL_AT(builder, mapping, "this is used twice; to copy a feature, write {<<: *NAME}");
+    const text_value *type = ffl_tree_find(mapping, "type");
+    if (!type)
+        return fail_for_type(builder, mapping, true);
+    TEXT_TRY(need_scalar(builder, "type", type));
+    if (!ffl_type_is_feature(ffl_graph_find_type(type->text)))
+        return fail_feature_type(builder, type);
+    TEXT_TRY(at(builder, type,
+                ffl_recipe_add(builder->recipe, type->text, &mapping->built, builder->error)));
+    TEXT_TRY(ffl_recipe_set_line(builder->recipe, mapping->built, builder->setting ? 0 : mapping->line,
+                                 builder->error));
+    TEXT_TRY(ffl_build_remember(builder, mapping->built, "", mapping, NULL));
+    const text_value *name = ffl_tree_find(mapping, "name");
+    builder->feature_type = type->text;
+    builder->feature_name = name ? name->text : "";
+    ffl_status status = build_keys(builder, mapping->built, mapping);
+    builder->feature_type = NULL;
+    return status;
+}
+
+/* In place of any that the recipe had. */
+static ffl_status build_features(text_builder *builder, const text_value *list)
+{
+    if (list->kind != TEXT_LIST && !list->is_null)
+        return FAIL_AT(builder, list,
+                       "features takes a list: start each with a dash, as in \"- type: pad\"");
+    for (size_t i = ffl_graph_feature_count(builder->recipe); i-- > 0;)
+        TEXT_TRY(ffl_recipe_remove_feature(builder->recipe, ffl_recipe_feature_at(builder->recipe, i),
+                                           builder->error));
+    for (size_t i = 0; i < list->count; i++)
+        TEXT_TRY(ffl_build_feature(builder, list->items[i].value));
+    return FFL_OK;
 }
 
 /* ---- The top level */
@@ -292,6 +359,8 @@ ffl_status ffl_build_key(text_builder *builder, ffl_node node, const text_value 
         return check_format(builder, value);
     if (node == FFL_ROOT && strcmp(key->text, "nodes") == 0)
         return build_named_nodes(builder, value);
+    if (node == FFL_ROOT && strcmp(key->text, "features") == 0)
+        return build_features(builder, value);
     return at(builder, key, ffl_fail_unknown_key(type, key->text, builder->error));
 }
 

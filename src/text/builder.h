@@ -20,8 +20,9 @@ typedef struct text_name {
 
 typedef struct text_builder {
     ffl_recipe *recipe;
-    const char *label;   /* of the text, for messages; NULL if there is none */
-    const char *setting; /* the label of the one being applied, or NULL */
+    const char *label;                       /* of the text, for messages; NULL if there is none */
+    const char *setting;                     /* the label of the one being applied, or NULL */
+    const char *feature_type, *feature_name; /* of the feature being read; the first is else NULL */
     text_tree tree;
     text_origin *origins;
     text_name *names;
@@ -37,6 +38,9 @@ ffl_status ffl_build_setting(text_builder *builder, const char *setting, const c
 
 ffl_status ffl_build_key(text_builder *builder, ffl_node node, const text_value *key,
                          text_value *value);
+
+/* Adds one to the end of the list. */
+ffl_status ffl_build_feature(text_builder *builder, text_value *mapping);
 
 /* Fills the error only, with no place. */
 ffl_status ffl_fail_unknown_key(const ffl_type_info *type, const char *key, ffl_error *error);

@@ -111,6 +111,7 @@ static void put_settings(const c_printer *print, ffl_node node)
     put_setting(print, node, "version");
     for (size_t i = 0; (param = ffl_param_at(ffl_recipe_get_type(print->recipe, node), i)); i++)
         put_setting(print, node, param->name);
+    put_setting(print, node, "located");
     const char *attachment = attachment_of(print, node);
     if (!attachment)
         return;
@@ -145,6 +146,15 @@ static void put_heading(const c_printer *print)
     ffl_text_add(out, "ffl_error *error)\n");
 }
 
+static void put_adding(const c_printer *print, ffl_node node)
+{
+    const char *type = ffl_recipe_get_type(print->recipe, node)->name;
+    ffl_text_add(
+        print->text,
+        "    ffl_node %s_%d;\n    RECIPE_TRY(ffl_recipe_add(recipe, \"%s\", &%s_%d, error));\n", type,
+        (int)node, type, type, (int)node);
+}
+
 static void put_source(const c_printer *print)
 {
     ffl_text_out *out = print->text;
@@ -153,15 +163,11 @@ static void put_source(const c_printer *print)
     put_heading(print);
     ffl_text_add(out, "{\n    ffl_status status = FFL_OK;\n    ffl_recipe_set_seed(recipe, %lluULL);\n",
                  (unsigned long long)ffl_recipe_get_seed(print->recipe));
-    for (ffl_node node = 1; node < print->count; node++) {
-        if (!print->uses[node])
-            continue;
-        const char *type = ffl_recipe_get_type(print->recipe, node)->name;
-        ffl_text_add(
-            out,
-            "    ffl_node %s_%d;\n    RECIPE_TRY(ffl_recipe_add(recipe, \"%s\", &%s_%d, error));\n",
-            type, (int)node, type, type, (int)node);
-    }
+    for (ffl_node node = 1; node < print->count; node++)
+        if (print->uses[node] && !ffl_graph_is_feature(print->recipe, node))
+            put_adding(print, node);
+    for (size_t i = 0; ffl_recipe_feature_at(print->recipe, i) != FFL_NO_NODE; i++)
+        put_adding(print, ffl_recipe_feature_at(print->recipe, i));
     for (ffl_node node = 0; node < print->count; node++)
         if (print->uses[node])
             put_settings(print, node);

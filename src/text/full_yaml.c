@@ -42,7 +42,7 @@ static printed_node *owner_of(const printer *print, const char *name)
 static bool choose_name(printer *print, ffl_node node)
 {
     const char *given = ffl_graph_value(print->recipe, node, "name").text;
-    if (!*given && !print->nodes[node].listed)
+    if ((!*given && !print->nodes[node].listed) || ffl_graph_is_feature(print->recipe, node))
         return true;
     const char *stem = *given ? given : ffl_recipe_get_type(print->recipe, node)->name;
     printed_node *first = owner_of(print, stem);
@@ -201,6 +201,39 @@ static void put_keys(printer *print, const ffl_type_info *type, ffl_node node, i
     }
 }
 
+/* One line each, with only the keys that are set, so that thousands fit in a file. */
+static void put_feature(printer *print, ffl_node node)
+{
+    ffl_text_out *out = print->text;
+    const ffl_type_info *type = ffl_recipe_get_type(print->recipe, node);
+    ffl_text_add(out, "  - {type: %s", type->name);
+    const ffl_param_info *param;
+    for (size_t i = 0; (param = ffl_graph_any_param(print->recipe, type, i)); i++) {
+        ffl_value value = ffl_graph_value(print->recipe, node, param->name);
+        if (!value.is_set)
+            continue;
+        ffl_text_add(out, ", %s: ", param->name);
+        size_t columns = param->max_rows > 1 ? (size_t)param->columns : 1;
+        if (value.source != FFL_NO_NODE) {
+            ffl_print_scalar(out, print->nodes[value.source].name);
+        } else if (param->kind == FFL_PARAM_LIST) {
+            for (size_t n = 0; n < value.count; n++)
+                ffl_text_add(out, "%s%s%s%s", n ? ", " : "[",
+                             columns > 1 && n % columns == 0 ? "[" : "",
+                             ffl_number_exact(value.list[n]).text,
+                             columns > 1 && (n + 1) % columns == 0 ? "]" : "");
+            ffl_text_add(out, "]");
+        } else if (*value.text) {
+            ffl_print_scalar(out, strcmp(param->name, "file") == 0
+                                      ? ffl_portable_path(print->folder, value.text)
+                                      : value.text);
+        } else {
+            ffl_text_add(out, "%s", ffl_number_exact(value.number).text);
+        }
+    }
+    ffl_text_add(out, "}\n");
+}
+
 static void put_recipe(printer *print)
 {
     char seed[24];
@@ -208,6 +241,13 @@ static void put_recipe(printer *print)
     put_line(print, 0, "farfell", "1", "The version of the recipe format");
     put_line(print, 0, "seed", seed, "Any whole number below 2^64");
     put_keys(print, ffl_recipe_get_type(print->recipe, FFL_ROOT), FFL_ROOT, 0);
+    for (size_t i = 0; ffl_recipe_feature_at(print->recipe, i) != FFL_NO_NODE; i++) {
+        if (i == 0) {
+            begin_line(print, 0, "features");
+            begin_comment(print, "Built on the ground, in this order\n");
+        }
+        put_feature(print, ffl_recipe_feature_at(print->recipe, i));
+    }
     bool is_first = true;
     for (ffl_node node = 0; node < print->count; node++) {
         if (!print->nodes[node].listed)
@@ -248,6 +288,8 @@ ffl_status ffl_print_full(const ffl_recipe *recipe, const char *folder, ffl_text
     bool is_whole = uses && print.nodes;
     if (is_whole)
         plan(&print, FFL_ROOT, 0, false);
+    for (size_t i = 0; is_whole && ffl_recipe_feature_at(recipe, i) != FFL_NO_NODE; i++)
+        plan(&print, ffl_recipe_feature_at(recipe, i), MAX_NESTING, false);
     for (ffl_node node = 0; is_whole && node < print.count; node++)
         is_whole = !uses[node] || choose_name(&print, node);
     if (is_whole)

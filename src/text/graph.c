@@ -21,6 +21,13 @@ const ffl_param_info *ffl_graph_find_param(const ffl_type_info *type, const char
     }
 }
 
+const ffl_param_info *ffl_graph_any_param(const ffl_recipe *recipe, const ffl_type_info *type,
+                                          size_t index)
+{
+    return index < 2 ? ffl_graph_value(recipe, FFL_ROOT, index ? "version" : "name").info
+                     : ffl_param_at(type, index - 2);
+}
+
 ffl_value ffl_graph_value(const ffl_recipe *recipe, ffl_node node, const char *param)
 {
     ffl_value value;
@@ -43,7 +50,8 @@ bool ffl_graph_same_value(const ffl_value *a, const ffl_value *b)
     if (a->info->kind == FFL_PARAM_TEXT)
         return strcmp(a->text, b->text) == 0;
     if (a->info->kind != FFL_PARAM_LIST)
-        return a->number == b->number && (!a->info->required || a->is_set == b->is_set);
+        return a->number == b->number &&
+               (!(a->info->required || a->info->optional) || a->is_set == b->is_set);
     size_t same = 0;
     while (same < a->count && same < b->count && a->list[same] == b->list[same])
         same++;
@@ -56,6 +64,19 @@ ffl_node ffl_graph_count(const ffl_recipe *recipe)
     while (ffl_recipe_get_type(recipe, count))
         count++;
     return count;
+}
+
+size_t ffl_graph_feature_count(const ffl_recipe *recipe)
+{
+    size_t count = 0;
+    while (ffl_recipe_feature_at(recipe, count) != FFL_NO_NODE)
+        count++;
+    return count;
+}
+
+bool ffl_graph_is_feature(const ffl_recipe *recipe, ffl_node node)
+{
+    return ffl_type_is_feature(ffl_recipe_get_type(recipe, node));
 }
 
 bool ffl_graph_node_is(const ffl_recipe *recipe, ffl_node node, const char *type)
@@ -73,6 +94,8 @@ int32_t *ffl_graph_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
     size_t waiting_count = 0;
     waiting[waiting_count++] = FFL_ROOT;
     uses[FFL_ROOT] = 1;
+    for (ffl_node feature; (feature = ffl_recipe_feature_at(recipe, waiting_count - 1)) != FFL_NO_NODE;)
+        uses[waiting[waiting_count++] = feature] = 1;
     while (waiting_count > 0) {
         ffl_node node = waiting[--waiting_count];
         const ffl_param_info *param;

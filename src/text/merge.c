@@ -35,13 +35,6 @@ static ffl_status store(const merger *m, ffl_node node, const ffl_value *value)
     return ffl_recipe_set_number(m->theirs, node, param->name, value->number, m->error);
 }
 
-/* The node's parameters, and then the two that every node has. */
-static const ffl_param_info *param_at(const merger *m, const ffl_type_info *type, size_t index)
-{
-    return index < 2 ? ffl_graph_value(m->ours, FFL_ROOT, index ? "name" : "version").info
-                     : ffl_param_at(type, index - 2);
-}
-
 /* Gives `node` of theirs our value, with any nodes that feed it. */
 static ffl_status graft(merger *m, ffl_node node, const ffl_value *value)
 {
@@ -53,7 +46,7 @@ static ffl_status graft(merger *m, ffl_node node, const ffl_value *value)
     bool is_new = !*copy;
     if (is_new)
         TEXT_TRY(ffl_recipe_add(m->theirs, type->name, copy, m->error));
-    for (size_t i = 0; is_new && (param = param_at(m, type, i)); i++) {
+    for (size_t i = 0; is_new && (param = ffl_graph_any_param(m->ours, type, i)); i++) {
         ffl_value own = ffl_graph_value(m->ours, value->source, param->name);
         if (own.is_set)
             TEXT_TRY(graft(m, *copy, &own));
@@ -72,7 +65,7 @@ static bool is_unedited(const merger *m, const ffl_value *base, const ffl_value 
         return m->seen[base->source] == ours->source;
     m->seen[base->source] = ours->source;
     const ffl_param_info *param;
-    for (size_t i = 0; (param = param_at(m, type, i)); i++) {
+    for (size_t i = 0; (param = ffl_graph_any_param(m->ours, type, i)); i++) {
         ffl_value before = ffl_graph_value(m->base, base->source, param->name);
         ffl_value after = ffl_graph_value(m->ours, ours->source, param->name);
         if (!is_unedited(m, &before, &after))
@@ -118,7 +111,7 @@ static ffl_status merge_param(merger *m, trio node, const ffl_param_info *param)
 static ffl_status merge_node(merger *m, trio node)
 {
     const ffl_param_info *param;
-    for (size_t i = 0; (param = param_at(m, type_of(m->theirs, node.theirs), i)); i++)
+    for (size_t i = 0; (param = ffl_graph_any_param(m->ours, type_of(m->theirs, node.theirs), i)); i++)
         TEXT_TRY(merge_param(m, node, param));
     return FFL_OK;
 }

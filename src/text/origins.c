@@ -12,6 +12,12 @@ ffl_status ffl_build_place(const text_builder *builder, const char *setting, int
     ffl_error *error = builder->error;
     if (status == FFL_OK || status == FFL_ERROR_MEMORY)
         return status;
+    if (builder->feature_type && *builder->feature_name) {
+        char feature[160];
+        snprintf(feature, sizeof feature, "%s \"%.100s\"", builder->feature_type,
+                 builder->feature_name);
+        ffl_text_locate(error, feature, 0);
+    }
     if (setting) { /* the caller's wrong argument, and not the recipe's */
         ffl_text_locate(error, setting, 0);
         status = FFL_ERROR_ARGUMENT;

@@ -26,9 +26,7 @@ ffl_status ffl_anchor_paths(ffl_recipe *recipe, const char *folder, ffl_error *e
 {
     ffl_status status = FFL_OK;
     for (ffl_node node = 0; folder && status == FFL_OK && ffl_recipe_get_type(recipe, node); node++) {
-        const char *file = ffl_graph_node_is(recipe, node, "heightmap")
-                               ? ffl_graph_value(recipe, node, "file").text
-                               : "";
+        const char *file = ffl_graph_value(recipe, node, "file").text;
         if (!*file || is_absolute(file))
             continue;
         ffl_text_out path = {0};
@@ -42,11 +40,17 @@ ffl_status ffl_anchor_paths(ffl_recipe *recipe, const char *folder, ffl_error *e
 
 static bool needs_loading(const text_builder *builder, ffl_node node)
 {
+    if (ffl_graph_is_feature(builder->recipe, node))
+        return ffl_graph_value(builder->recipe, node, "degrees").is_set ||
+               ffl_graph_value(builder->recipe, node, "longitude").is_set ||
+               ffl_graph_value(builder->recipe, node, "file").is_set;
     if (!ffl_graph_node_is(builder->recipe, node, "heightmap") ||
         !*ffl_graph_value(builder->recipe, node, "file").text)
         return false;
-    for (size_t i = 0; i < builder->origin_count; i++)
-        if (builder->origins[i].node == node)
+    for (const text_origin *o = builder->origins; o && o < builder->origins + builder->origin_count;
+         o++)
+        if (o->node == node || ffl_graph_node_is(builder->recipe, o->node, "place") ||
+            strcmp(o->param, "place") == 0)
             return true;
     return !ffl_recipe_get_raster(builder->recipe, node);
 }
@@ -81,9 +85,11 @@ static ffl_status load_heightmaps(const text_builder *builder, const ffl_open_op
     ffl_node count;
     int32_t *uses = ffl_graph_count_uses(builder->recipe, &count);
     ffl_status status = uses ? FFL_OK : TEXT_FAIL_MEMORY(builder->error);
-    for (ffl_node node = 0; status == FFL_OK && node < count; node++)
-        if (uses[node] && needs_loading(builder, node))
-            status = load(builder, node, options);
+    for (int features = 0; features < 2; features++) /* which are placed on the heightmaps */
+        for (ffl_node node = 0; status == FFL_OK && node < count; node++)
+            if (uses[node] && ffl_graph_is_feature(builder->recipe, node) == features &&
+                needs_loading(builder, node))
+                status = load(builder, node, options);
     free(uses);
     return status;
 }
@@ -157,7 +163,8 @@ ffl_status ffl_recipe_apply(const ffl_recipe *recipe, const ffl_open_options *op
     ffl_status status = FFL_OK;
     for (ffl_node node = 0; status == FFL_OK && ffl_recipe_get_type(recipe, node); node++) {
         const char *name = ffl_graph_value(recipe, node, "name").text;
-        status = *name ? ffl_build_add_name(&builder, node, name) : FFL_OK;
+        status = *name && !ffl_graph_is_feature(recipe, node) ? ffl_build_add_name(&builder, node, name)
+                                                              : FFL_OK;
     }
     return hand_over(&builder, status == FFL_OK ? finish(&builder, &settled) : status, changed, error);
 }

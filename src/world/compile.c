@@ -181,6 +181,36 @@ static ffl_status compile_node(compiler *c, ffl_node n, int above)
     return ffl_blame(c->error, n, finish(c, op));
 }
 
+/* A feature's inputs get no constants in place of numbers, since features may be many. */
+static ffl_status compile_feature(compiler *c, ffl_node n)
+{
+    const ffl_recipe_node *node = &c->recipe->nodes[n];
+    ffl_op *op = new_op(c, node->type);
+    if (!op)
+        return FFL_FAIL_MEMORY(c->error);
+    FFL_TRY(copy_settings(c, node, op));
+    for (int i = 0; i < node->type->param_count; i++) {
+        ffl_node source = node->settings[i].source;
+        if (source == FFL_NO_NODE)
+            continue;
+        if (!c->visits[source].op)
+            FFL_TRY(compile_node(c, source, 1));
+        op->args[i].op = c->visits[source].op;
+        FFL_TRY(ffl_blame(c->error, source,
+                          ffl_program_build(c->visits[source].op, c->world->op_count, c->error)));
+    }
+    op->key = key_of(op);
+    return ffl_features_list(&c->world->features, c->recipe, n, op, c->error);
+}
+
+static ffl_status compile_all(compiler *c)
+{
+    FFL_TRY(compile_node(c, FFL_ROOT, 0));
+    for (size_t i = 0; i < c->recipe->feature_count; i++)
+        FFL_TRY(compile_feature(c, c->recipe->features[i]));
+    return FFL_OK;
+}
+
 static ffl_status describe(ffl_world *world, const ffl_recipe *recipe, const ffl_op *root,
                            ffl_error *error)
 {
@@ -194,8 +224,10 @@ static ffl_status describe(ffl_world *world, const ffl_recipe *recipe, const ffl
     int section;
     ffl_status status = ffl_features_gather(&world->features, world, &section, error);
     if (status != FFL_OK)
-        return ffl_blame(
-            error, section < 0 ? FFL_ROOT : recipe->nodes[FFL_ROOT].settings[section].source, status);
+        return section < 0 ? status
+                           : ffl_blame(error, recipe->nodes[FFL_ROOT].settings[section].source, status);
+    if (world->features.listed)
+        world->info.key = ffl_hash(root->key, world->features.ground.key);
     world->height = world->features.count ? &world->features.ground : world->natural;
     world->info.low = world->height->low;
     world->info.high = world->height->high;
@@ -214,7 +246,7 @@ ffl_status ffl_world_create(const ffl_recipe *recipe, ffl_world **world, ffl_err
         return FFL_FAIL_MEMORY(error);
     made->context = ffl_context_retain(context);
     compiler c = {recipe, made, FFL_ALLOC_ZEROED(context, visit, recipe->count), error};
-    ffl_status status = c.visits ? compile_node(&c, FFL_ROOT, 0) : FFL_FAIL_MEMORY(error);
+    ffl_status status = c.visits ? compile_all(&c) : FFL_FAIL_MEMORY(error);
     const ffl_op *root = c.visits ? c.visits[FFL_ROOT].op : NULL;
     ffl_free(context, c.visits);
     if (status == FFL_OK && root)

@@ -117,6 +117,9 @@ typedef struct ffl_node_type {
      * Called if the recipe has the section, once the rest of the world is compiled. */
     ffl_status (*add_features)(ffl_op *op, const ffl_world *world, ffl_features *list,
                                ffl_error *error);
+
+    /* Set for a type of the recipe's list of features, which then has no `prepare` or `evaluate`. */
+    const struct ffl_feature_type *feature;
 } ffl_node_type;
 
 /* The values of one of a type's own inputs, packed, in memory with room for a vector to run over.

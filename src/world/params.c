@@ -1,6 +1,7 @@
 /* Setting and reading parameters, checked against the node table. */
 #include "base/float_mode.h"
 #include "base/memory.h"
+#include "world/features/feature.h"
 #include "world/names.h"
 #include "world/recipe.h"
 
@@ -13,6 +14,8 @@ enum { LONGEST_TEXT = 4096 };
 static const ffl_param_info COMMON[FFL_COMMON_SETTINGS] = {
     [FFL_VERSION_AFTER] = FFL_INTEGER("version", 1, 1, 1e9, "The version of the node's type"),
     [FFL_NAME_AFTER] = FFL_TEXT("name", "A label, by which other nodes can use this one"),
+    [FFL_LOCATED_AFTER] = FFL_LIST("located", "m", 2, FFL_MOST_POINTS, -FFL_MAX_POSITION,
+                                   FFL_MAX_POSITION, false, "Where degrees or a file put a feature"),
 };
 
 typedef struct param {
@@ -29,7 +32,7 @@ static ffl_status find(const ffl_recipe *recipe, ffl_node node, const char *name
     FFL_NEED(name, error);
     const ffl_node_type *type = recipe->nodes[node].type;
     const char *names[FFL_MAX_PARAMS + FFL_COMMON_SETTINGS + 1] = {0};
-    for (int i = 0; i < type->param_count + FFL_COMMON_SETTINGS; i++) {
+    for (int i = 0; i < type->param_count + FFL_COMMON_SETTINGS - !type->feature; i++) {
         const ffl_param_info *info =
             i < type->param_count ? &type->params[i] : &COMMON[i - type->param_count];
         names[i] = info->name;
@@ -191,6 +194,15 @@ ffl_status ffl_recipe_connect(ffl_recipe *recipe, ffl_node node, const char *nam
     param p;
     FFL_TRY(find(recipe, node, name, &p, error));
     return ffl_blame(error, node, set_source(p, recipe, source, error));
+}
+
+ffl_status ffl_recipe_unset(ffl_recipe *recipe, ffl_node node, const char *name, ffl_error *error)
+{
+    param p;
+    FFL_TRY(find(recipe, node, name, &p, error));
+    ffl_free(p.context, p.setting->data);
+    *p.setting = (ffl_setting){.number = p.info->initial, .source = FFL_NO_NODE};
+    return FFL_OK;
 }
 
 ffl_status ffl_recipe_get(const ffl_recipe *recipe, ffl_node node, const char *name, ffl_value *value,

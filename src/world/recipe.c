@@ -29,6 +29,13 @@ static bool append(ffl_recipe *recipe, const ffl_node_type *type)
     if (!nodes)
         return false;
     recipe->nodes = nodes;
+    if (type->feature) {
+        ffl_node *features = ffl_grow(recipe->context, recipe->features, &recipe->feature_capacity,
+                                      recipe->feature_nodes + 1, sizeof *features);
+        if (!features)
+            return false;
+        recipe->features = features;
+    }
     int count = type->param_count + FFL_COMMON_SETTINGS;
     ffl_setting *settings = FFL_ALLOC(recipe->context, ffl_setting, count);
     if (!settings)
@@ -36,7 +43,11 @@ static bool append(ffl_recipe *recipe, const ffl_node_type *type)
     for (int i = 0; i < count; i++)
         settings[i] = (ffl_setting){.number = i < type->param_count ? type->params[i].initial : 1,
                                     .source = FFL_NO_NODE};
-    nodes[recipe->count++] = (ffl_recipe_node){type, settings, NULL};
+    if (type->feature) {
+        recipe->feature_nodes++;
+        recipe->features[recipe->feature_count++] = (ffl_node)recipe->count;
+    }
+    nodes[recipe->count++] = (ffl_recipe_node){type, settings, NULL, 0};
     return true;
 }
 
@@ -74,6 +85,7 @@ static bool append_copy(ffl_recipe *recipe, const ffl_recipe_node *original)
         return false;
     ffl_recipe_node *node = &recipe->nodes[recipe->count - 1];
     node->attachment = ffl_attachment_retain(original->attachment);
+    node->line = original->line;
     for (int i = 0; i < node->type->param_count + FFL_COMMON_SETTINGS; i++) {
         ffl_setting *setting = &node->settings[i];
         *setting = original->settings[i];
@@ -103,6 +115,9 @@ ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_erro
         ffl_recipe_destroy(made);
         return FFL_FAIL_MEMORY(error);
     }
+    made->feature_count = recipe->feature_count;
+    for (size_t i = 0; i < recipe->feature_count; i++)
+        made->features[i] = recipe->features[i];
     *copy = made;
     return FFL_OK;
 }
@@ -120,6 +135,7 @@ void ffl_recipe_destroy(ffl_recipe *recipe)
         ffl_attachment_release(context, node->attachment);
     }
     ffl_free(context, recipe->nodes);
+    ffl_free(context, recipe->features);
     ffl_free(context, recipe->path);
     ffl_free(context, recipe);
     ffl_context_destroy(context);
@@ -175,7 +191,10 @@ ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node, 
                 names[n++] = known->info.name;
         return ffl_fail_unknown(error, "type", "node type", type, names);
     }
-    if (recipe->count >= FFL_MAX_NODES)
+    if (found->feature && recipe->feature_nodes >= FFL_MAX_FEATURES)
+        return FFL_FAIL(error, FFL_ERROR_LIMIT, "type", "a recipe holds at most %d features",
+                        FFL_MAX_FEATURES);
+    if (!found->feature && recipe->count - recipe->feature_nodes >= FFL_MAX_NODES)
         return FFL_FAIL(error, FFL_ERROR_LIMIT, "type", "a recipe holds at most %d nodes",
                         FFL_MAX_NODES);
     if (!append(recipe, found))
@@ -187,4 +206,49 @@ ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node *node, 
 const ffl_type_info *ffl_recipe_get_type(const ffl_recipe *recipe, ffl_node node)
 {
     return ffl_recipe_check_node(recipe, node, NULL) == FFL_OK ? &recipe->nodes[node].type->info : NULL;
+}
+
+/* ---- The list of features */
+
+ffl_node ffl_recipe_feature_at(const ffl_recipe *recipe, size_t index)
+{
+    return recipe && index < recipe->feature_count ? recipe->features[index] : FFL_NO_NODE;
+}
+
+static ffl_status check_feature(const ffl_recipe *recipe, ffl_node node, ffl_error *error)
+{
+    FFL_TRY(ffl_recipe_check_node(recipe, node, error));
+    if (!recipe->nodes[node].type->feature)
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "feature", "node %d is a %s, which is not a feature",
+                        (int)node, recipe->nodes[node].type->info.name);
+    return FFL_OK;
+}
+
+ffl_status ffl_recipe_remove_feature(ffl_recipe *recipe, ffl_node feature, ffl_error *error)
+{
+    FFL_TRY(check_feature(recipe, feature, error));
+    ffl_node *list = recipe->features;
+    size_t after = recipe->feature_count;
+    while (after > 0 && list[after - 1] != feature)
+        after--;
+    if (after)
+        memmove(list + after - 1, list + after, (recipe->feature_count-- - after) * sizeof *list);
+    return FFL_OK;
+}
+
+ffl_status ffl_recipe_move_feature(ffl_recipe *recipe, ffl_node feature, size_t index, ffl_error *error)
+{
+    FFL_TRY(ffl_recipe_remove_feature(recipe, feature, error));
+    index = index < recipe->feature_count ? index : recipe->feature_count;
+    ffl_node *at = recipe->features + index;
+    memmove(at + 1, at, (recipe->feature_count++ - index) * sizeof *at);
+    *at = feature;
+    return FFL_OK;
+}
+
+ffl_status ffl_recipe_set_line(ffl_recipe *recipe, ffl_node feature, int32_t line, ffl_error *error)
+{
+    FFL_TRY(check_feature(recipe, feature, error));
+    recipe->nodes[feature].line = line > 0 ? line : 0;
+    return FFL_OK;
 }

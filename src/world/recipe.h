@@ -14,13 +14,14 @@ typedef struct ffl_setting {
     bool is_set;
 } ffl_setting;
 
-/* After a node's own settings come the two that every node has. */
-enum { FFL_VERSION_AFTER, FFL_NAME_AFTER, FFL_COMMON_SETTINGS };
+/* After a node's own settings come the two that every node has, and one that every feature has. */
+enum { FFL_VERSION_AFTER, FFL_NAME_AFTER, FFL_LOCATED_AFTER, FFL_COMMON_SETTINGS };
 
 typedef struct ffl_recipe_node {
     const ffl_node_type *type;
     ffl_setting *settings;
     ffl_attachment *attachment;
+    int32_t line;
 } ffl_recipe_node;
 
 struct ffl_recipe {
@@ -30,6 +31,9 @@ struct ffl_recipe {
     char *path; /* or NULL */
     ffl_recipe_node *nodes;
     size_t count, capacity;
+    size_t feature_nodes; /* of those nodes */
+    ffl_node *features;   /* the list, with room for all of them */
+    size_t feature_count, feature_capacity;
 };
 
 /* ffl_recipe_create, for a recipe that may use the types of `catalog`. */

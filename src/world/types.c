@@ -31,7 +31,8 @@
     f(climate)                                                                                         \
     f(surface)                                                                                         \
     f(strata)                                                                                          \
-    f(scatter)
+    f(scatter)                                                                                         \
+    f(pad)
 /* clang-format on */
 
 #define DECLARE(name) extern const ffl_node_type ffl_##name##_node;
@@ -68,4 +69,9 @@ const ffl_param_info *ffl_param_at(const ffl_type_info *type, size_t index)
 {
     const ffl_node_type *full = (const ffl_node_type *)type;
     return full && index < (size_t)full->param_count ? &full->params[index] : NULL;
+}
+
+bool ffl_type_is_feature(const ffl_type_info *type)
+{
+    return type && ((const ffl_node_type *)type)->feature;
 }

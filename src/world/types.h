@@ -2,6 +2,7 @@
 #ifndef FFL_WORLD_TYPES_H
 #define FFL_WORLD_TYPES_H
 
+#include "farfell/features.h"
 #include "farfell/surface.h"
 #include "world/node.h"
 

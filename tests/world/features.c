@@ -66,7 +66,7 @@ static ffl_status draw(ffl_job *job, const ffl_feature *feature, const ffl_windo
     return FFL_OK;
 }
 
-static const ffl_feature_type PLOT = {shape, mark, draw, NULL};
+static const ffl_feature_type PLOT = {.shape = shape, .mark = mark, .draw = draw};
 
 static ffl_status add_plots(ffl_op *op, const ffl_world *world, ffl_features *list, ffl_error *error)
 {
@@ -76,7 +76,7 @@ static ffl_status add_plots(ffl_op *op, const ffl_world *world, ffl_features *li
         if (p->half < 0)
             return FFL_FAIL(error, FFL_ERROR_RECIPE, "places", "a plot is inside out");
         ffl_area area = {p->x - p->half, p->z - p->half, p->x + p->half, p->z + p->half};
-        ffl_feature feature = {&PLOT, p, area, hash_bytes(0, p, sizeof *p), 0, 2 * p->height};
+        ffl_feature feature = {&PLOT, p, area, hash_bytes(0, p, sizeof *p), 0, .high = 2 * p->height};
         FFL_TRY(ffl_features_add(list, &feature, error));
     }
     return FFL_OK;

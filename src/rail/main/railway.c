@@ -66,8 +66,11 @@ static ffl_status find_sight(ffl_job *job, const ffl_feature *feature, double *x
     return FFL_OK;
 }
 
-static const ffl_feature_type MAIN_LINE = {ffl_railway_shape, ffl_railway_mark, ffl_railway_draw,
-                                           find_sight};
+static const ffl_feature_type MAIN_LINE = {.shape = ffl_railway_shape,
+                                           .mark = ffl_railway_mark,
+                                           .draw = ffl_railway_draw,
+                                           .find_sight = find_sight,
+                                           .phase = FFL_PHASE_WAYS};
 
 /* The line may run anywhere. Which legs are near a window follows from their numbers. */
 static ffl_status add_features(ffl_op *op, const ffl_world *world, ffl_features *list, ffl_error *error)

@@ -3,7 +3,7 @@
 #include "world/features/index.h"
 
 #include "base/memory.h"
-#include "base/scalar.h"
+#include "world/features/footprint.h"
 
 typedef struct ffl_index_entry {
     ffl_area own, branch; /* the second holds this entry and all below it */
@@ -35,12 +35,6 @@ static void sort(uint64_t *values, size_t count)
     }
 }
 
-static ffl_area joined(ffl_area a, ffl_area b)
-{
-    return (ffl_area){ffl_mind(a.west, b.west), ffl_mind(a.north, b.north), ffl_maxd(a.east, b.east),
-                      ffl_maxd(a.south, b.south)};
-}
-
 static bool meet(const ffl_area *a, const ffl_area *b)
 {
     return a->west <= b->east && b->west <= a->east && a->north <= b->south && b->north <= a->south;
@@ -70,8 +64,8 @@ static void build(areas all, uint64_t *keys, entry *entries, size_t count)
         return;
     ffl_area branch = area_of(all, keys[0]), centres = centre_of(branch);
     for (size_t i = 1; i < count; i++) {
-        branch = joined(branch, area_of(all, keys[i]));
-        centres = joined(centres, centre_of(area_of(all, keys[i])));
+        branch = ffl_area_joined(branch, area_of(all, keys[i]));
+        centres = ffl_area_joined(centres, centre_of(area_of(all, keys[i])));
     }
     double wide = centres.east - centres.west, deep = centres.south - centres.north;
     for (size_t i = 0; i < count && (wide > 0 || deep > 0); i++) {
@@ -134,4 +128,42 @@ ffl_status ffl_area_index_find(ffl_job *job, const ffl_area_index *index, ffl_ar
     search(index->entries, index->count, &area, found);
     sort(found->numbers, found->count);
     return FFL_OK;
+}
+
+enum { BATCH = 1024 };
+
+/* The lowest numbers found from `least` up. A full batch keeps its lower half, and lowers `end`. */
+typedef struct batch {
+    uint64_t numbers[BATCH], least, end;
+    size_t count;
+} batch;
+
+static void collect(const entry *entries, size_t count, const ffl_area *area, batch *b)
+{
+    size_t middle = count / 2;
+    if (!count || !meet(&entries[middle].branch, area))
+        return;
+    const entry *e = &entries[middle];
+    if (e->number >= b->least && e->number < b->end && meet(&e->own, area))
+        b->numbers[b->count++] = e->number;
+    if (b->count == BATCH) {
+        sort(b->numbers, BATCH);
+        b->end = b->numbers[b->count = BATCH / 2];
+    }
+    collect(entries, middle, area, b);
+    collect(e + 1, count - middle - 1, area, b);
+}
+
+void ffl_area_index_visit(const ffl_area_index *index, ffl_area area,
+                          void (*visit)(void *user, size_t number), void *user)
+{
+    batch b;
+    for (b.least = 0; b.least < UINT64_MAX; b.least = b.end) {
+        b.count = 0;
+        b.end = UINT64_MAX;
+        collect(index->entries, index->count, &area, &b);
+        sort(b.numbers, b.count);
+        for (size_t i = 0; i < b.count; i++)
+            visit(user, (size_t)b.numbers[i]);
+    }
 }

@@ -24,4 +24,8 @@ typedef struct ffl_found {
 ffl_status ffl_area_index_find(ffl_job *job, const ffl_area_index *index, ffl_area area,
                                ffl_found *found);
 
+/* Calls `visit` with the same numbers in the same order, and needs no memory. */
+void ffl_area_index_visit(const ffl_area_index *index, ffl_area area,
+                          void (*visit)(void *user, size_t number), void *user);
+
 #endif

@@ -150,6 +150,12 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     vf brush = slide(SCRUB_BELOW + 0.1f, SCRUB_BELOW - 0.06f, p->damp - 0.08f * p->mottle);
     w[FFL_MATERIAL_SCRUB] = take(&left, vf_max(fringe, 0.85f * brush));
     w[FFL_MATERIAL_GRASS] = left;
+    if (s->painted)
+        for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
+            w[m] *= 1.0f - vf_load(s->painted + at);
+            if (s->marks.paint[m])
+                w[m] += vf_load(s->marks.paint[m] + at);
+        }
 }
 
 FFL_INLINE vi choose(vm mask, ffl_biome biome, vi otherwise)

@@ -130,11 +130,27 @@ static ffl_status share_within(ffl_job *job, const ffl_site *site, const float *
     return FFL_OK;
 }
 
+static ffl_status sum_paint(ffl_job *job, ffl_site *site)
+{
+    size_t count = (size_t)(site->tile->stride * site->tile->window.height);
+    for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
+        const float *paint = site->marks.paint[m], *before = site->painted;
+        float *sum = paint ? FFL_SCRATCH(job, float, count) : NULL;
+        if (paint && !sum)
+            return FFL_FAIL_MEMORY(job->error);
+        for (size_t i = 0; paint && i < count; i++)
+            sum[i] = ffl_minf(paint[i] + (before ? before[i] : 0), 1);
+        site->painted = paint ? sum : before;
+    }
+    return FFL_OK;
+}
+
 static ffl_status find_marks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
 {
     ffl_window window = tile->window;
     window.width = (int32_t)tile->stride;
     FFL_TRY(ffl_features_mark(job, &tile->world->features, &window, &site->marks));
+    FFL_TRY(sum_paint(job, site));
     if (!site->marks.past_stone)
         return FFL_OK;
     FFL_TRY(share_within(job, site, site->marks.past_stone, 6, &site->ballast));

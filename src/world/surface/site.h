@@ -2,7 +2,7 @@
 #ifndef FFL_WORLD_SURFACE_SITE_H
 #define FFL_WORLD_SURFACE_SITE_H
 
-#include "world/features/feature.h"
+#include "world/features/marks.h"
 #include "world/surface/climate.h"
 #include "world/surface/rules.h"
 
@@ -28,7 +28,7 @@ typedef struct ffl_site {
     const float *patches, *mottle; /* noise, with a standard deviation of up to about a half */
     const float *strata_shift;
     ffl_marks marks;
-    const float *ballast, *clearing; /* 0 to 1: the share of the sample; NULL for none */
+    const float *ballast, *clearing, *painted; /* 0 to 1: the share of the sample; NULL for none */
 } ffl_site;
 
 /* Gathers the tile's site once, in scratch memory. */
