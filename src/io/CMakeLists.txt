@@ -38,9 +38,9 @@ if(FARFELL_GDAL)
   pkg_check_modules(GDAL QUIET IMPORTED_TARGET gdal>=3.6 libtiff-4 minizip)
 endif()
 if(FARFELL_GDAL AND GDAL_FOUND)
-  add_library(farfell_gdal MODULE
-    gdal/aux_xml.c gdal/crs.c gdal/local.c gdal/module.c gdal/read.c gdal/subdataset.c gdal/write.c
-    os/posix_files.c os/posix_process.c
+  file(GLOB gdal_sources CONFIGURE_DEPENDS gdal/*.c)
+  list(FILTER gdal_sources EXCLUDE REGEX "/link\\.c$")
+  add_library(farfell_gdal MODULE ${gdal_sources} os/posix_files.c os/posix_process.c
     path.c read/grid.c report.c ../text/report.c)
   farfell_configure(farfell_gdal)
   set_target_properties(farfell_gdal PROPERTIES
