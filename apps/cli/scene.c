@@ -1,7 +1,5 @@
 #include "scene.h"
 
-enum { DEFAULT_SIDE = 1025 };
-
 /* A position that is this share of a cell off the lattice was only rounded in print. */
 static const double LATTICE_TOLERANCE = 1e-6;
 
@@ -16,13 +14,16 @@ ffl_status cli_open_recipe(cli_scene *scene)
     const cli_clean_up *clean_up = &request->changes.clean_up;
     /* These need the true lowest and highest value of a heightmap, however little of it is sampled. */
     bool needs_range = request->command->bit & (CLI_EXPORT | CLI_ROUTE) || request->railway ||
-                       clean_up->invert || !isnan(clean_up->gamma) || !isnan(clean_up->border);
+                       clean_up->invert || clean_up->carve || !isnan(clean_up->carve_depth) ||
+                       !isnan(clean_up->gamma) || !isnan(clean_up->border);
     request->changes.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
     CLI_TRY(cli_open_source(scene->context, request->source, &request->changes, scene->console.listener,
                             &scene->recipe, &scene->error));
     /* An export's output is a folder, and it guards the files in there itself. */
     if (request->output && request->command->bit != CLI_EXPORT)
         CLI_TRY(ffl_output_check(scene->recipe, request->output, &scene->error));
+    CLI_TRY(ffl_place_create(scene->recipe, &scene->place, &scene->error));
+    CLI_TRY(cli_locate_points(request, scene->place, &scene->error));
     ffl_node railway;
     return request->railway ? cli_add_railway(scene->recipe, &railway, &scene->error) : FFL_OK;
 }
@@ -77,7 +78,9 @@ static ffl_status place_on_heightmap(cli_scene *scene, const ffl_window *extent)
                 &scene->error,
                 "--origin puts the window outside the heightmap, whose %s runs from %.12g to %.12g m",
                 axis ? "Z" : "X", start, start + (whole.count - 1) * whole.spacing);
-        overhangs = overhangs || before > 0 || own.count > room;
+        /* A cut's window may pass its last sample by less than a cell. */
+        double grace = ffl_place_get_info(scene->place)->cut ? ceil(whole.spacing / own.spacing) : 0;
+        overhangs = overhangs || before > grace || own.count > room + grace;
         *(axis ? &window->height : &window->width) = own.count;
     }
     if (overhangs)
@@ -88,7 +91,8 @@ static ffl_status place_on_heightmap(cli_scene *scene, const ffl_window *extent)
 
 ffl_status cli_choose_window(cli_scene *scene)
 {
-    const cli_request *request = &scene->request;
+    cli_request *request = &scene->request;
+    CLI_TRY(cli_frame_cut(request, scene->place, scene->world, &scene->error));
     const ffl_window *extent = &ffl_world_get_info(scene->world)->extent;
     ffl_window *window = &scene->window;
     window->width = (int32_t)or_else(request->size[0], 0);
@@ -101,11 +105,12 @@ ffl_status cli_choose_window(cli_scene *scene)
     ffl_value view_size;
     CLI_TRY(ffl_recipe_get(scene->recipe, FFL_ROOT, "view_size", &view_size, &scene->error));
     if (window->spacing_x == 0) {
-        window->spacing_x = extent->width ? extent->spacing_x : view_size.number / (DEFAULT_SIDE - 1);
+        window->spacing_x =
+            extent->width ? extent->spacing_x : view_size.number / (CLI_DEFAULT_SIDE - 1);
         window->spacing_z = extent->width ? extent->spacing_z : window->spacing_x;
     }
     if (!extent->width && window->width == 0)
-        window->width = window->height = DEFAULT_SIDE;
+        window->width = window->height = CLI_DEFAULT_SIDE;
     snap_origin(scene);
     return extent->width ? place_on_heightmap(scene, extent) : FFL_OK;
 }
@@ -125,6 +130,7 @@ ffl_status cli_open_window(cli_scene *scene)
 void cli_scene_free(cli_scene *scene)
 {
     ffl_world_destroy(scene->world);
+    ffl_place_destroy(scene->place);
     ffl_recipe_destroy(scene->recipe);
     ffl_context_destroy(scene->context);
     cli_request_free(&scene->request);

@@ -11,12 +11,13 @@ typedef struct cli_scene {
     ffl_error error;
     ffl_context *context;
     ffl_recipe *recipe;
+    ffl_place *place;
     ffl_world *world;
     ffl_window window;
 } cli_scene;
 
-/* Sets the context and the recipe, with overrides and clean-up applied. Refuses an output that is one
- * of its inputs. */
+/* Sets the context, the recipe with overrides and clean-up applied, and the place. Refuses an output
+ * that is one of its inputs. */
 ffl_status cli_open_recipe(cli_scene *scene);
 
 /* Sets the window, once there is a world. */

@@ -39,8 +39,8 @@ const cli_command cli_commands[] = {
 };
 
 const char cli_about_sources[] =
-    "SOURCE is a preset's name, a recipe file or a heightmap file. An output's extension\n"
-    "picks its format. Lengths are metres; +X is east, +Z south.\n";
+    "SOURCE is a preset's name, a recipe file, or heightmaps: a file, several, or a folder.\n"
+    "An output's extension picks its format. Lengths are metres; +X is east, +Z south.\n";
 
 ffl_status cli_find_command(const char *name, const cli_command **found, ffl_error *error)
 {

@@ -31,7 +31,7 @@ static const char *name_option(void *user, const char *words)
 {
     renaming *r = user;
     const cli_option *option = option_for(words, r->commands);
-    if (!option || (r->is_of_a_node && option->kind != CLI_SETTING))
+    if (!option || (r->is_of_a_node && !option->prefix))
         return NULL;
     snprintf(r->name, sizeof r->name, "--%s", option->name);
     return r->name;

@@ -13,11 +13,14 @@ typedef enum cli_kind {
     CLI_LAYER,    /* int32_t */
     CLI_WORDS,    /* int32_t: a bit for each choice in a list, but for those past `high` */
     CLI_SETTING,  /* goes to the recipe, after `prefix` */
+    CLI_DEGREES,  /* a setting of a longitude and a latitude */
+    CLI_BOUNDS,   /* a setting of four degrees, or of the place's file */
     CLI_CAMERA,   /* cli_camera */
     CLI_INTEGER,  /* int32_t. It and the numbers that follow are from `low` to `high` */
     CLI_NUMBER,   /* double */
     CLI_COUNT,    /* double, and whole */
     CLI_PAIR,     /* two doubles: A,B */
+    CLI_POINT,    /* likewise, or degrees with their hemispheres */
     CLI_TRIPLE,   /* three doubles: A,B or A,B,C */
     CLI_SPACINGS, /* two doubles: AxB, or A for both */
     CLI_SIZE,     /* likewise, and whole */

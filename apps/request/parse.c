@@ -1,10 +1,12 @@
 /* Words of a command line to a request. */
+#include "degrees.h"
 #include "options.h"
 #include "shared/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { MAX_OPTIONS = 128, MAX_NUMBERS = 5 };
 
@@ -20,7 +22,7 @@ static const struct shape {
     [CLI_NUMBER] = {"", 1, 1, false},     [CLI_COUNT] = {"", 1, 1, true},
     [CLI_PAIR] = {",", 2, 2, false},      [CLI_TRIPLE] = {",", 2, 3, false},
     [CLI_SPACINGS] = {"xX", 1, 2, false}, [CLI_SIZE] = {"xX", 1, 2, true},
-    [CLI_PIXELS] = {"xX", 2, 2, true},
+    [CLI_PIXELS] = {"xX", 2, 2, true},    [CLI_POINT] = {",", 2, 2, false},
 };
 
 static ffl_status fail_value(const cli_option *option, const char *text, const char *wanted,
@@ -133,27 +135,66 @@ static ffl_status read_camera(const cli_option *option, const char *text, cli_ca
     return FFL_OK;
 }
 
-static ffl_status add_setting(const cli_option *option, const char *text, cli_changes *changes,
-                              ffl_error *error)
+/* `text` is as it was typed. */
+static ffl_status add_setting(const cli_option *option, const char *text, const char *prefix,
+                              const char *value, cli_changes *changes, ffl_error *error)
 {
     if (changes->setting_count == CLI_MAX_SETTINGS)
         return CLI_MISUSE(error, "more than %d settings; put them in a recipe file", CLI_MAX_SETTINGS);
     bool is_size = strchr(option->value, 'x') != NULL;
     /* A size of 0,5 might be a half. */
-    if ((is_size && strchr(text, ',')) || (!*option->prefix && !strchr(text, '=')))
+    if ((is_size && strchr(text, ',')) || (!*prefix && !strchr(text, '=')))
         return fail_value(option, text, option->value, error);
     char *setting, *as_typed;
-    if (asprintf(&setting, "%s%s", option->prefix, text) < 0)
+    if (asprintf(&setting, "%s%s", prefix, value) < 0)
         return CLI_FAIL(error, FFL_ERROR_MEMORY, "out of memory");
     if (asprintf(&as_typed, "--%s %s", option->name, text) < 0) {
         free(setting);
         return CLI_FAIL(error, FFL_ERROR_MEMORY, "out of memory");
     }
-    char *cross = is_size ? strpbrk(setting + strlen(option->prefix), "xX") : NULL;
+    char *cross = is_size ? strpbrk(setting + strlen(prefix), "xX") : NULL;
     if (cross)
         *cross = ',';
     changes->settings[changes->setting_count] = setting;
     changes->settings_as_typed[changes->setting_count++] = as_typed;
+    return FFL_OK;
+}
+
+static ffl_status add_degrees(const cli_option *option, const char *text, cli_changes *changes,
+                              ffl_error *error)
+{
+    bool is_box = option->kind == CLI_BOUNDS;
+    double d[4];
+    char value[128];
+    changes->cuts = changes->cuts || strcmp(option->name, "place") != 0;
+    if (cli_scan_degrees(text, is_box ? 4 : 2, d, &(bool){false})) {
+        snprintf(value, sizeof value, is_box ? "%.17g,%.17g,%.17g,%.17g" : "%.17g,%.17g", d[0], d[1],
+                 is_box ? d[2] : 0, is_box ? d[3] : 0);
+        return add_setting(option, text, option->prefix, value, changes, error);
+    }
+    if (is_box && (access(text, F_OK) == 0 || (*text && !strchr(text, ','))))
+        return add_setting(option, text, "place.file=", text, changes, error);
+    return fail_value(option, text,
+                      is_box ? "WEST,SOUTH,EAST,NORTH in degrees, or a file"
+                             : "LON,LAT in degrees, or the like of 42.67N,1.44E",
+                      error);
+}
+
+static ffl_status read_point(const cli_option *option, const char *text, cli_request *request,
+                             ffl_error *error)
+{
+    if (option->adds_up && request->via_count == CLI_MAX_VIAS)
+        return CLI_MISUSE(error, "--%s can be given %d times; put more points in a file for --along",
+                          option->name, CLI_MAX_VIAS);
+    size_t offset = option->offset + (option->adds_up ? 2 * request->via_count++ * sizeof(double) : 0);
+    double *point = (double *)((char *)request + offset);
+    for (size_t i = 0; i < request->degree_count; i++)
+        if (request->in_degrees[i] == offset)
+            request->in_degrees[i] = request->in_degrees[--request->degree_count];
+    bool is_marked;
+    if (!cli_scan_degrees(text, 2, point, &is_marked) || !is_marked)
+        return read_numbers(option, text, "X,Z in metres, or the like of 42.67N,1.44E", point, error);
+    request->in_degrees[request->degree_count++] = offset;
     return FFL_OK;
 }
 
@@ -176,7 +217,12 @@ static ffl_status read_value(const cli_option *option, const char *text, cli_req
     case CLI_CAMERA:
         return read_camera(option, text, field, error);
     case CLI_SETTING:
-        return add_setting(option, text, &request->changes, error);
+        return add_setting(option, text, option->prefix, text, &request->changes, error);
+    case CLI_DEGREES:
+    case CLI_BOUNDS:
+        return add_degrees(option, text, &request->changes, error);
+    case CLI_POINT:
+        return read_point(option, text, request, error);
     default:
         return read_numbers(option, text, option->value, field, error);
     }
@@ -249,6 +295,33 @@ static ffl_status finish(cli_request *request, ffl_error *error)
     return FFL_OK;
 }
 
+/* Only files can be joined. */
+static ffl_status add_source(const char *word, cli_request *request, ffl_error *error)
+{
+    const cli_command *command = request->command;
+    if (!request->source) {
+        request->source = word;
+        return FFL_OK;
+    }
+    if (command->bit == CLI_CHECK)
+        return CLI_MISUSE(error, "check takes one folder, and got \"%s\" and \"%s\"", request->source,
+                          word);
+    const char *stray = access(word, F_OK) != 0                                   ? word
+                        : !request->sources && access(request->source, F_OK) != 0 ? request->source
+                                                                                  : NULL;
+    if (stray)
+        return CLI_MISUSE(error,
+                          "%s takes one source, or several heightmap files, and \"%s\" is no file%s",
+                          command->name, stray,
+                          command->bit & (CLI_INFO | CLI_VIEW) ? "" : "; an output goes after -o");
+    char *all;
+    if (asprintf(&all, "%s\n%s", request->source, word) < 0)
+        return CLI_FAIL(error, FFL_ERROR_MEMORY, "out of memory");
+    free(request->sources);
+    request->source = request->sources = all;
+    return FFL_OK;
+}
+
 ffl_status cli_parse(const cli_command *command, int count, char **words, cli_request *request,
                      ffl_error *error)
 {
@@ -259,13 +332,7 @@ ffl_status cli_parse(const cli_command *command, int count, char **words, cli_re
         if (!options_ended && strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (options_ended || word[0] != '-' || !word[1]) {
-            if (request->source)
-                return CLI_MISUSE(error, "%s takes one source, and got \"%s\" and \"%s\"%s",
-                                  command->name, request->source, word,
-                                  command->bit & (CLI_INFO | CLI_CHECK | CLI_VIEW)
-                                      ? ""
-                                      : "; an output goes after -o");
-            request->source = word;
+            CLI_TRY(add_source(word, request, error));
         } else {
             const cli_option *option;
             CLI_TRY(find_option(command, word, &option, error));
@@ -287,6 +354,7 @@ ffl_status cli_parse(const cli_command *command, int count, char **words, cli_re
 
 void cli_request_free(cli_request *request)
 {
+    free(request->sources);
     for (uint32_t i = 0; i < request->changes.setting_count; i++) {
         free(request->changes.settings[i]);
         free(request->changes.settings_as_typed[i]);

@@ -11,6 +11,8 @@
 #include <math.h>
 #include <stdio.h>
 
+enum { CLI_DEFAULT_SIDE = 1025, CLI_MAX_VIAS = 64 };
+
 /* Bits, so that an option can belong to several commands. */
 typedef enum cli_command_bit {
     CLI_MAP = 1,
@@ -36,7 +38,8 @@ extern const cli_command cli_commands[];
  */
 typedef struct cli_request {
     const cli_command *command;
-    const char *source, *output, *format;
+    const char *source, *output, *format, *edits;
+    char *sources; /* several, one a line, which `source` then is too */
     cli_changes changes;
     double origin[2], size[2], spacing[2];
     int32_t threads;
@@ -47,6 +50,8 @@ typedef struct cli_request {
     int32_t effort;
     ffl_write_map_options map;
     ffl_write_mesh_options mesh;
+    const char *drape, *outline, *track;
+    double bed[2], track_width, track_height;
 
     const char *target, *shard;
     double tiles[2];
@@ -54,7 +59,12 @@ typedef struct cli_request {
 
     int32_t railway, way;
     double from[2], to[2], length, leg, max_grade, min_radius, max_deck;
+    double via[2 * CLI_MAX_VIAS];
+    size_t via_count;
+    const char *along, *feature;
     ffl_write_line_options line;
+
+    size_t in_degrees[CLI_MAX_VIAS + 2], degree_count; /* the offsets of points not yet in metres */
 
     cli_view view;
 } cli_request;
@@ -74,6 +84,14 @@ ffl_status cli_find_command(const char *name, const cli_command **found, ffl_err
 ffl_status cli_parse(const cli_command *command, int count, char **words, cli_request *request,
                      ffl_error *error);
 void cli_request_free(cli_request *request);
+
+/* Turns the points that were given in degrees into the world's metres. */
+ffl_status cli_locate_points(cli_request *request, const ffl_place *place, ffl_error *error);
+
+/* If the place has a cut and the request no origin, sets its origin, size and spacing to show the cut.
+ */
+ffl_status cli_frame_cut(cli_request *request, const ffl_place *place, const ffl_world *world,
+                         ffl_error *error);
 
 /* A message of the library's, with the command's options in place of the parameters that it mentions.
  * A note loses advice that the command cannot follow, and is empty if its advice was taken. */

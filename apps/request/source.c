@@ -3,6 +3,7 @@
 #include "failure.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Puts a new node between the ground and the root, and sets `param` unless that is NULL. */
 static ffl_status wrap_ground(ffl_recipe *recipe, const char *type, const char *param, double value,
@@ -30,6 +31,8 @@ static ffl_status clean_up(const cli_clean_up *c, ffl_recipe *recipe, ffl_error 
                  {c->blur > 0, "blur", "radius", c->blur},
                  {c->invert, "invert", NULL, 0},
                  {!isnan(c->gamma), "gamma", "power", c->gamma},
+                 {c->carve || !isnan(c->carve_depth), "carve", isnan(c->carve_depth) ? NULL : "depth",
+                  c->carve_depth},
                  {!isnan(c->border), "border", "width", c->border}};
     ffl_node node = FFL_NO_NODE;
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
@@ -38,6 +41,71 @@ static ffl_status clean_up(const cli_clean_up *c, ffl_recipe *recipe, ffl_error 
     if (isnan(c->border_height))
         return FFL_OK;
     return ffl_recipe_set_list(recipe, node, "level", &c->border_height, 1, error);
+}
+
+static ffl_status load_nothing(void *user, ffl_recipe *recipe, ffl_node node,
+                               const ffl_open_options *options, ffl_error *error)
+{
+    (void)user, (void)recipe, (void)node, (void)options, (void)error;
+    return FFL_OK;
+}
+
+static bool is_set(const ffl_recipe *recipe, ffl_node node, const char *key)
+{
+    ffl_value value;
+    return ffl_recipe_get(recipe, node, key, &value, NULL) == FFL_OK && value.is_set;
+}
+
+/* Whether something stands so many metres from a heightmap's corner, which a cut would move. */
+static bool counts_from_corner(const ffl_recipe *recipe, ffl_node place)
+{
+    bool has_file = false, has_position = false;
+    const ffl_type_info *type;
+    for (ffl_node node = 0; (type = ffl_recipe_get_type(recipe, node)); node++) {
+        has_file = has_file || strcmp(type->name, "heightmap") == 0;
+        has_position = has_position || is_set(recipe, node, "x") || is_set(recipe, node, "z") ||
+                       is_set(recipe, node, "points");
+    }
+    return has_file && has_position && !is_set(recipe, place, "origin");
+}
+
+/* Makes way for the command line's cut, which takes the place of the recipe's own. */
+static ffl_status clear_cut(ffl_recipe *recipe, ffl_error *error)
+{
+    static const char *const KEYS[] = {"bounds", "centre", "width", "file"};
+    ffl_value section, cut;
+    CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "place", &section, error));
+    ffl_node place = section.source;
+    if (place == FFL_NO_NODE) {
+        CLI_TRY(ffl_recipe_add(recipe, "place", &place, error));
+        CLI_TRY(ffl_recipe_connect(recipe, FFL_ROOT, "place", place, error));
+    }
+    CLI_TRY(ffl_recipe_get(recipe, place, "cut", &cut, error));
+    bool must_stay = strcmp(cut.text, "files") == 0 && counts_from_corner(recipe, place);
+    for (size_t i = 0; i < sizeof KEYS / sizeof *KEYS; i++) {
+        if (must_stay && is_set(recipe, place, KEYS[i]))
+            return CLI_MISUSE(error, "the recipe's positions count from the corner of its own cut, so "
+                                     "another would move them; choose a part with --origin and --size");
+        CLI_TRY(ffl_recipe_unset(recipe, place, KEYS[i], error));
+    }
+    return must_stay ? ffl_recipe_set_text(recipe, place, "cut", "window", error) : FFL_OK;
+}
+
+static ffl_status open_for_cut(ffl_context *context, const char *name, ffl_open_options options,
+                               ffl_recipe **recipe, ffl_error *error)
+{
+    ffl_open_options bare;
+    ffl_open_options_init(&bare, sizeof bare);
+    bare.unchecked = 1;
+    bare.load = load_nothing;
+    options.load = ffl_load_heightmap_file;
+    ffl_recipe *uncut;
+    CLI_TRY(ffl_recipe_open(context, name, &bare, &uncut, error));
+    ffl_status status = clear_cut(uncut, error);
+    if (status == FFL_OK)
+        status = ffl_recipe_apply(uncut, &options, recipe, error);
+    ffl_recipe_destroy(uncut);
+    return status;
 }
 
 ffl_status cli_open_source(ffl_context *context, const char *name, const cli_changes *changes,
@@ -52,7 +120,8 @@ ffl_status cli_open_source(ffl_context *context, const char *name, const cli_cha
         options.setting_labels = (const char *const *)changes->settings_as_typed;
         options.partial = changes->partial;
     }
-    CLI_TRY(ffl_recipe_open(context, name, &options, recipe, error));
+    CLI_TRY(changes && changes->cuts ? open_for_cut(context, name, options, recipe, error)
+                                     : ffl_recipe_open(context, name, &options, recipe, error));
     ffl_status status = changes ? clean_up(&changes->clean_up, *recipe, error) : FFL_OK;
     if (status != FFL_OK) {
         ffl_recipe_destroy(*recipe);

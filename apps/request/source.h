@@ -8,8 +8,8 @@ enum { CLI_MAX_SETTINGS = 256 };
 
 /* Each becomes a node on top of the ground. A number that was not given is NaN. */
 typedef struct cli_clean_up {
-    double blur, gamma, border, border_height;
-    int32_t deterrace, invert;
+    double blur, gamma, carve_depth, border, border_height;
+    int32_t deterrace, invert, carve;
 } cli_clean_up;
 
 /* What the options change in a source. */
@@ -18,6 +18,7 @@ typedef struct cli_changes {
     char *settings_as_typed[CLI_MAX_SETTINGS];
     uint32_t setting_count;
     cli_clean_up clean_up;
+    bool cuts;    /* one of the settings cuts out an area */
     bool partial; /* as in ffl_open_options */
 } cli_changes;
 

@@ -6,7 +6,7 @@
 #ifndef FARFELL_IO_H
 #define FARFELL_IO_H
 
-#include "farfell/heightmap.h"
+#include "farfell/place.h"
 #include "farfell/recipe_file.h"
 
 #ifdef __cplusplus

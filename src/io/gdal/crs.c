@@ -8,8 +8,6 @@
 
 static const char *const AS_WKT2[] = {"FORMAT=WKT2_2019", NULL};
 
-enum { GEOID_BASED = 2005 }; /* a kind of vertical datum, in WKT 1 */
-
 static bool points_down(OGRSpatialReferenceH system)
 {
     OGRAxisOrientation way = OAO_Other;

@@ -29,7 +29,7 @@ static void find_module(char path[OS_MAX_PATH])
 }
 
 /* The module stays loaded: GDAL cannot be unloaded safely. */
-ffl_status ffl_io_load_gdal(const io_gdal **module, ffl_error *error)
+ffl_status ffl_io_load_gdal_for(const char *task, const io_gdal **module, ffl_error *error)
 {
     char path[OS_MAX_PATH];
     const char *why;
@@ -38,13 +38,18 @@ ffl_status ffl_io_load_gdal(const io_gdal **module, ffl_error *error)
     if (!*module)
         return IO_FAIL(
             error, FFL_ERROR_IO,
-            "this format needs Farfell's GDAL module. Install GDAL (on Debian or Ubuntu: apt install "
+            "to %s, Farfell needs its GDAL module. Install GDAL (on Debian or Ubuntu: apt install "
             "libgdal-dev), then build Farfell again. (%s)",
-            why);
+            task, why);
     if (strcmp((*module)->version, FFL_VERSION) != 0)
         return IO_FAIL(error, FFL_ERROR_VERSION, "the GDAL module %s is of Farfell %s, not %s", path,
                        (*module)->version, FFL_VERSION);
     return FFL_OK;
+}
+
+ffl_status ffl_io_load_gdal(const io_gdal **module, ffl_error *error)
+{
+    return ffl_io_load_gdal_for("use this format", module, error);
 }
 
 ffl_status ffl_io_open_with_gdal(const io_input *input, io_grid *grid, ffl_error *error)

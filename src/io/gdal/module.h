@@ -6,6 +6,28 @@
 #include "io/read/grid.h"
 #include "io/write/image.h"
 
+/* Gets one part of a shape, whose `crs` is NULL for longitude and latitude. */
+typedef ffl_status io_part_taker(void *user, const ffl_shape_part *part, const char *crs);
+
+/* Those of io/place/convert.h, which says what they do. */
+typedef struct io_geodesy {
+    ffl_status (*convert)(const char *from, const char *to, double *points, double *heights,
+                          size_t count, ffl_error *error);
+    ffl_status (*name_crs)(const char *text, io_crs *crs, ffl_error *error);
+    ffl_status (*local_crs)(const char *like, const double centre[2], io_crs *crs, ffl_error *error);
+    ffl_status (*sea_level_crs)(const char *like, io_crs *crs, ffl_error *error);
+    bool (*is_same_crs)(const char *a, const char *b);
+} io_geodesy;
+
+typedef struct io_drapery {
+    /* Close what it gives whether or not it succeeds. `*spacing` is that of the picture's pixels. */
+    ffl_status (*open)(const ffl_place_info *place, const char *path, const ffl_area *area,
+                       io_files *files, void **picture, double *spacing, ffl_error *error);
+    ffl_status (*sample)(void *picture, const ffl_area *area, int32_t width, int32_t height,
+                         uint8_t *pixels, ffl_error *error);
+    void (*close)(void *picture);
+} io_drapery;
+
 typedef struct io_gdal {
     const char *version;
     ffl_status (*open)(const io_input *input, io_grid *grid, ffl_error *error);
@@ -20,12 +42,18 @@ typedef struct io_gdal {
                               ffl_error *error);
     /* Copies such a member to an open file; with a file of -1, only checks that it is whole. */
     ffl_status (*unpack)(const char *path, int file, uint64_t *bytes, ffl_error *error);
+    /* Of a GeoJSON, GPX or KML file, which is given as UTF-8. */
+    ffl_status (*read_shapes)(char *text, io_part_taker *take, void *user, ffl_error *error);
+    const io_geodesy *geodesy;
+    const io_drapery *drapery;
 } io_gdal;
 
 /* The module's one exported symbol. */
 extern __attribute__((visibility("default"))) const io_gdal ffl_gdal_module;
 
 /* ---- Within the module */
+
+enum { GEOID_BASED = 2005 }; /* a kind of vertical datum, in WKT 1 */
 
 /* Every use of GDAL lies between these. They keep it quiet, and off the network, on this thread. */
 void ffl_gdal_enter(void);
@@ -69,6 +97,10 @@ ffl_status ffl_gdal_describe_crs(void *system, io_crs *crs, ffl_error *error);
  * datum. */
 void *ffl_gdal_crs_in_metres(const char *text);
 
+extern const io_geodesy ffl_gdal_geodesy;
+extern const io_drapery ffl_gdal_drapery;
+
+ffl_status ffl_gdal_read_shapes(char *text, io_part_taker *take, void *user, ffl_error *error);
 ffl_status ffl_gdal_read_aux_xml(const char *text, const io_input *input, io_grid *grid,
                                  ffl_error *error);
 bool ffl_gdal_measure_cell(const io_grid *grid, double metres[2]);

@@ -31,6 +31,7 @@ typedef struct io_input {
     io_sample raw_sample;
     const char *variable;  /* the name of the band, or of one raster among several; NULL if not given */
     char decimal_mark;     /* 0 if not given */
+    const double *nodata;  /* as the user gave it, or NULL */
     bool has_sidecar;      /* which says all that is known of the file */
     bool has_pixel_size;   /* so the file need not tell it */
     bool is_first_version; /* of the node: where a file can be read two ways, that version's is kept */

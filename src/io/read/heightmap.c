@@ -397,7 +397,9 @@ ffl_status ffl_io_height_range(const ffl_world *world, const ffl_file_info *file
     *high = ffl_world_get_info(world)->high;
     if (!file || file->range_is_known || *low != -UNCOUNTED_M || *high != UNCOUNTED_M)
         return FFL_OK;
-    heightmap *map = (heightmap *)file;
+    heightmap *map = (heightmap *)ffl_io_file_of(ffl_world_get_raster(world, 0));
+    if (!map)
+        return FFL_OK;
     io_verdict verdict;
     IO_TRY(get_verdict(map, monitor, &verdict, error));
     if (verdict.lowest > verdict.highest)

@@ -77,7 +77,7 @@ ffl_status ffl_io_gather_hints(const ffl_recipe *recipe, ffl_node node, io_input
                                                     : 0;
     hints->range = list_or_null(recipe, node, "range");
     hints->normalize = list_or_null(recipe, node, "normalize");
-    hints->nodata = list_or_null(recipe, node, "nodata");
+    input->nodata = hints->nodata = list_or_null(recipe, node, "nodata");
     hints->encoding = ffl_io_sample_named(ffl_graph_value(recipe, node, "encoding").text);
     read_pair(recipe, node, "pixel_size", hints->pixel_size);
     if (hints->range && hints->normalize)
