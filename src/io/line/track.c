@@ -93,6 +93,8 @@ static ffl_status add_primitive(io_track *track, const ffl_line *line, ffl_track
     ffl_status status = ffl_track_mesh(line, &span, &mesh, track->error);
     const double translation[] = {span.origin[0] - track->origin_x, 0,
                                   span.origin[2] - track->origin_z};
+    if (status == FFL_OK && track->bend)
+        track->bend(track->bend_user, translation, part.positions, part.normals, count);
     if (status == FFL_OK)
         ffl_io_gltf_append(track->file, primitives,
                            store_primitive(track, &part, material, translation));

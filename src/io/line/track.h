@@ -18,6 +18,11 @@ typedef struct io_track {
     double low[3],
         high[3]; /* of all that has been added, in the file; unset while there are no nodes */
     int materials[IO_TRACK_MATERIALS]; /* 1 + the index in the file; 0 until one is used */
+
+    /* Curves the track with the Earth; may be NULL. */
+    void (*bend)(const void *user, const double *translation, float *positions, float *normals,
+                 size_t count);
+    const void *bend_user;
 } io_track;
 
 ffl_status ffl_io_add_track(io_track *track, const ffl_line *line, double start, double end);
