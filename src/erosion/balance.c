@@ -58,4 +58,5 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
 
 const ffl_stage ffl_cut_to_balance = {
     .run = cut_to_balance,
-    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &REACHED}};
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &REACHED},
+    .is_wanted = ffl_is_raised};

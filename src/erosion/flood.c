@@ -166,4 +166,5 @@ static ffl_status fill_hollows(ffl_job *job, ffl_terrain *t)
 }
 
 const ffl_stage ffl_fill_hollows = {.run = fill_hollows,
-                                    .planes = {&ffl_height_plane, &ffl_receiver_plane}};
+                                    .planes = {&ffl_height_plane, &ffl_receiver_plane},
+                                    .is_wanted = ffl_is_raised};

@@ -70,7 +70,9 @@ static ffl_status apply_gains(ffl_job *job, ffl_terrain *t)
 }
 
 const ffl_stage ffl_apply_gains = {
-    .run = apply_gains, .planes = {&ffl_receiver_plane, &ffl_target_plane, &ffl_steepness_plane}};
+    .run = apply_gains,
+    .planes = {&ffl_receiver_plane, &ffl_target_plane, &ffl_steepness_plane},
+    .is_wanted = ffl_is_raised};
 
 ffl_status ffl_correct_gains(ffl_job *job, ffl_terrain *t, const float *reached)
 {

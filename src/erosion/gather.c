@@ -24,7 +24,9 @@ static ffl_status set_in(ffl_job *job, void *user, size_t index)
         for (int64_t x = both.x; x < both.x + both.w; x++) {
             ptrdiff_t from = box_index(m->box, x, z), to = box_index(g->box, x, z);
             if (m->area[from] == 0) {
-                if (g->land->settings.geography->owns_sea)
+                if (ffl_is_carved(g->land))
+                    g->planes[GROUND_HEIGHT][to] = m->height[from];
+                else if (g->land->settings.geography->owns_sea)
                     g->planes[GROUND_HEIGHT][to] =
                         ffl_minf(g->planes[GROUND_HEIGHT][to], m->height[from]);
                 continue;
@@ -45,7 +47,7 @@ ffl_status ffl_gather_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
     FFL_TRY(land->settings.geography->surround(job, land, box, level, planes[GROUND_HEIGHT]));
     for (size_t i = 0; i < box_count(box); i++) {
         planes[GROUND_AREA][i] = cell_size(level) * cell_size(level);
-        planes[GROUND_STEEPNESS][i] = SEA_STEEPNESS;
+        planes[GROUND_STEEPNESS][i] = ffl_is_carved(land) ? 0 : SEA_STEEPNESS;
         planes[GROUND_LAKE][i] = FFL_NO_LAKE;
     }
     if (level > land->layout_level)

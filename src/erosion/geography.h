@@ -9,7 +9,8 @@
 enum { FFL_LAND = 0, FFL_SEA_IF_OPEN = 1 };
 
 typedef struct ffl_geography {
-    /* Chooses the land's levels, heights and bounds from its settings. */
+    /* Chooses the land's levels, heights and bounds from its settings. It may also set the catchment at
+     * which rivers of middling density start. */
     ffl_status (*scale)(ffl_land *land, ffl_error *error);
     /* See ffl_landmasses_near. */
     ffl_status (*find)(ffl_job *job, const ffl_land *land, ffl_box box, int level,
@@ -23,6 +24,10 @@ typedef struct ffl_geography {
     float bumps;        /* how uneven the first level starts, as a share of the target */
     float target_share; /* valleys take the rest, so that peaks come out near the target */
 } ffl_geography;
+
+/* `find`, for one finite map. */
+ffl_status ffl_find_map(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                        ffl_landmass_name **names, int *count);
 
 /* A field over a box, in scratch memory. */
 ffl_status ffl_field_over(ffl_job *job, const ffl_field *field, ffl_box box, int level, float **values);

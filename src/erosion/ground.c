@@ -62,7 +62,8 @@ static ffl_status guess_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 }
 
 const ffl_stage ffl_guess_steepness = {.each_band = guess_band,
-                                       .planes = {&ffl_target_plane, &ffl_steepness_plane}};
+                                       .planes = {&ffl_target_plane, &ffl_steepness_plane},
+                                       .is_wanted = ffl_is_raised};
 
 /* Reading the parent through a warp bends its straight rivers, and bumps give new ones a start. */
 static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void *user)
@@ -96,4 +97,5 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
 
 const ffl_stage ffl_inherit_heights = {
     .each_band = inherit_band,
-    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane, &ffl_steepness_plane}};
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane, &ffl_steepness_plane},
+    .is_wanted = ffl_is_raised};

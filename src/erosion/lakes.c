@@ -3,7 +3,7 @@
  * What finer levels rely on: a lake's bed drains to one sample, its sink, from which a river leaves at
  * the lake's level; and every sample next to a lake's own is at or above that level. */
 #include "base/memory.h"
-#include "erosion/drainage.h"
+#include "erosion/carve/solve.h"
 
 #include <string.h>
 
@@ -60,7 +60,8 @@ static ffl_status scoop_band(ffl_job *job, ffl_terrain *t, ffl_box box, int at, 
 }
 
 const ffl_stage ffl_scoop_hollows = {.each_band = scoop_band,
-                                     .planes = {&ffl_height_plane, &ffl_receiver_plane}};
+                                     .planes = {&ffl_height_plane, &ffl_receiver_plane},
+                                     .is_wanted = ffl_is_raised};
 
 static ffl_status note_bed(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
@@ -70,7 +71,15 @@ static ffl_status note_bed(ffl_job *job, ffl_terrain *t, ffl_box band, int first
     return FFL_OK;
 }
 
-/* Hollows that are deep enough become lakes; the rest stay filled. */
+/* Whether the hollow whose deepest sample this is becomes a lake. The rest stay filled. */
+static bool holds_lake(const ffl_terrain *t, int i, float bed)
+{
+    const uint8_t *ponded = ffl_plane_in(&t->planes, &ffl_ponded_plane);
+    if (ponded)
+        return ponded[i] && t->height[i] > bed;
+    return t->height[i] >= lowest_lake(t->land) && t->height[i] - bed >= 0.035f * scoop_depth(t->land);
+}
+
 static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
 {
     int *spill = ffl_plane_in(&t->planes, &SPILL), spills = 0;
@@ -95,11 +104,9 @@ static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
         return FFL_FAIL_MEMORY(job->error);
     t->lake_levels[0] = FFL_NO_LAKE;
     t->lake_count = 1;
-    const float shallowest = 0.035f * scoop_depth(t->land), lowest = lowest_lake(t->land);
     EACH_FLOODED (i, t) {
         if (t->lake_count < MOST_LAKES && deepest[spill[i]] == i &&
-            t->receiver[receiver_of(t, spill[i])] != OUTLET && t->height[i] >= lowest &&
-            t->height[i] - bed[i] >= shallowest) {
+            t->receiver[receiver_of(t, spill[i])] != OUTLET && holds_lake(t, i, bed[i])) {
             t->lake_sinks[t->lake_count - 1] = i;
             t->lake[i] = (uint16_t)t->lake_count++;
         }
@@ -126,7 +133,7 @@ static ffl_status settle(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
         if (t->lake[i])
             t->height[i] = t->lake_levels[t->lake[i]] = -water_step_below(-below);
         else
-            t->height[i] = ffl_maxf(t->height[i], below + 1.5f * cell * least_slope(below));
+            t->height[i] = ffl_maxf(t->height[i], ffl_just_above(t, i, below, 1.5f * cell));
         t->catchment[i] = b->catchment[q];
     }
     return FFL_OK;

@@ -56,11 +56,14 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
 ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_error *error)
 {
     land->settings = *settings;
+    land->river_area = 0;
     FFL_TRY(settings->geography->scale(land, error));
     land->talus = 0.5f + 0.55f * settings->ruggedness;
     /* Each quarter of the range about halves the catchment; small worlds have small rivers. */
     float cell = ffl_minf(cell_size(land->solve_level), 80), sparse = 1.45f - settings->rivers;
-    land->river_area = 75 * cell * ffl_maxf(cell, 24) * sparse * sparse * sparse;
+    if (land->river_area == 0)
+        land->river_area = 75 * cell * ffl_maxf(cell, 24);
+    land->river_area = land->river_area * sparse * sparse * sparse;
     land->river_area = ffl_maxf(land->river_area, 12 * cell_size(2 * land->solve_level));
     return make_noises(land, error);
 }
@@ -82,6 +85,5 @@ ffl_status ffl_field_over(ffl_job *job, const ffl_field *field, ffl_box box, int
     *values = FFL_SCRATCH(job, float, box_count(box));
     if (!*values)
         return FFL_FAIL_MEMORY(job->error);
-    ffl_window window = box_window(box, level);
-    return field->sample(job, field->user, &window, *values);
+    return field->sample(job, field->user, &(ffl_places){.window = box_window(box, level)}, *values);
 }

@@ -2,6 +2,7 @@
  *
  *   layout.c    cuts one global noise into landmasses of bounded size
  *   stages.h    erodes each landmass whole, coarse to fine, and gives it lakes and rivers
+ *   carve/      the stages and finer levels of land that keeps to its source
  *   refine.c    adds finer levels, locally, without ever making a pit
  *   channels.c  cuts the rivers into any window
  *   levels.c    keeps each level as cached tiles
@@ -17,15 +18,21 @@
 
 #include <math.h>
 
-/* Values from a layer above. `sample` writes a window packed, and may run a vector over its end. */
+/* A grid, or points as one row of `window.width`. */
+typedef struct ffl_places {
+    ffl_window window;
+    const double *x, *z; /* NULL for a grid. Readable to the next multiple of 16 */
+} ffl_places;
+
+/* Values from a layer above. `sample` writes them packed, and may run a vector over their end. */
 typedef struct ffl_field {
-    ffl_status (*sample)(ffl_job *job, const void *user, const ffl_window *window, float *out);
+    ffl_status (*sample)(ffl_job *job, const void *user, const ffl_places *places, float *out);
     const void *user; /* NULL if there is no such field */
     float low, high;
 } ffl_field;
 
 /* See geography.h. */
-extern const struct ffl_geography ffl_endless_geography, ffl_map_geography;
+extern const struct ffl_geography ffl_endless_geography, ffl_map_geography, ffl_carved_geography;
 
 #define FFL_DECLARE_LAND_PARAM(name, ...) float name;
 
@@ -46,6 +53,14 @@ typedef struct ffl_land_settings {
     float sea_level; /* in the source, and in the result */
     float fidelity;  /* 0 to 1 */
     float roughen;   /* layout cells by which the source is warped */
+
+    /* For a map that is carved. */
+    ffl_field protect;
+    float depth;      /* the most that ground moves; below 0 to suit the source */
+    float sediment;   /* 0 to 1 */
+    ffl_window cells; /* of the source's heightmap, or width 0 */
+    bool is_inset;    /* the source goes on beyond the map, so carving fades out towards its edge */
+    bool only_drains; /* finds the water on the source, and leaves its heights as they are */
 } ffl_land_settings;
 
 enum { FFL_FINEST_LEVEL = -2, FFL_CHANNEL_LEVEL = 4 };
@@ -99,6 +114,17 @@ typedef struct ffl_land {
 } ffl_land;
 
 ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_error *error);
+
+/* Carved land keeps to its source. All other land is raised to a target. */
+static inline bool ffl_is_carved(const ffl_land *land)
+{
+    return land->settings.geography == &ffl_carved_geography;
+}
+
+static inline bool ffl_is_raised(const ffl_land *land)
+{
+    return !ffl_is_carved(land);
+}
 
 /* For a finite map: samples that cover it, fine enough to show its valleys. */
 ffl_window ffl_land_extent(const ffl_land *land);

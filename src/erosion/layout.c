@@ -51,7 +51,7 @@ static ffl_status given_crust(ffl_job *job, const ffl_land *land, ffl_box box, i
     if (!values)
         return FFL_FAIL_MEMORY(job->error);
     ffl_window window = box_window(box, level);
-    FFL_TRY(coast->sample(job, coast->user, &window, values));
+    FFL_TRY(coast->sample(job, coast->user, &(ffl_places){.window = window}, values));
     /* A mask that stops at 0 still gets a sea. */
     for (size_t i = 0; i < box_count(box); i++)
         crust[i] = values[i] == 0 ? -0.1f : ffl_maxf(values[i] / coast->high, -1);

@@ -5,8 +5,9 @@
 static ffl_status make_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                               float *const *planes)
 {
-    return (level < land->solve_level ? ffl_refine_ground : ffl_gather_ground)(job, land, box, level,
-                                                                               planes);
+    if (level >= land->solve_level)
+        return ffl_gather_ground(job, land, box, level, planes);
+    return (ffl_is_carved(land) ? ffl_refine_carved : ffl_refine_ground)(job, land, box, level, planes);
 }
 
 /* Lakes are filled before channels are cut, so that a lake can never dam a river. */

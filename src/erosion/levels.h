@@ -6,6 +6,8 @@
 
 /* Ground is what the next finer level is made from: it has no channels, and no water in its lakes. */
 enum { GROUND_HEIGHT, GROUND_AREA, GROUND_STEEPNESS, GROUND_LAKE, GROUND_PLANES };
+/* Carved land has no steepness. It keeps the depth of its scree and silt in that plane. */
+enum { GROUND_SEDIMENT = GROUND_STEEPNESS };
 extern const ffl_tile_set ffl_ground_tiles;
 
 /* A finished tile's height is the bed under any water. Where a river is only a film, its depth is
@@ -15,6 +17,8 @@ extern const ffl_tile_set ffl_finished_tiles;
 
 /* Makers of ground: below the solve level, and from it up. */
 ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                             float *const *planes);
+ffl_status ffl_refine_carved(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                              float *const *planes);
 ffl_status ffl_gather_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                              float *const *planes);

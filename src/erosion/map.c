@@ -59,8 +59,8 @@ ffl_window ffl_land_extent(const ffl_land *land)
                         cell};
 }
 
-static ffl_status find(ffl_job *job, const ffl_land *land, ffl_box box, int level,
-                       ffl_landmass_name **names, int *count)
+ffl_status ffl_find_map(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                        ffl_landmass_name **names, int *count)
 {
     (void)box, (void)level;
     *names = FFL_SCRATCH(job, ffl_landmass_name, 1);
@@ -140,7 +140,7 @@ static ffl_status surround(ffl_job *job, const ffl_land *land, ffl_box box, int 
 }
 
 const ffl_geography ffl_map_geography = {
-    scale, find, lay, surround, .owns_sea = true, .bumps = 0.1f, .target_share = 0.86f};
+    scale, ffl_find_map, lay, surround, .owns_sea = true, .bumps = 0.1f, .target_share = 0.86f};
 
 static ffl_status deepen_sea(ffl_job *job, ffl_terrain *t)
 {

@@ -1,9 +1,6 @@
 /* A level below the solve level: its parent subdivided, then eroded and weathered within a margin. */
-#include "base/hash.h"
 #include "erosion/channels.h"
-#include "erosion/refine_kernels.h"
-
-#include <string.h>
+#include "erosion/sheet.h"
 
 enum { DETAIL_STEPS = 2 };
 
@@ -49,44 +46,6 @@ static int margin_of(const plan *p)
            2 * p->flow_steps;
 }
 
-/* Cleared where steps read before they write, so that the spoiled rim holds only ordinary numbers. */
-static float *new_plane(ffl_job *job, ffl_box box)
-{
-    size_t room = ffl_pad_lanes(2 * (size_t)box.w + 2 + FFL_MAX_LANES), count = box_count(box);
-    float *plane = FFL_SCRATCH(job, float, count + 2 * room);
-    if (!plane)
-        return NULL;
-    memset(plane, 0, room * sizeof *plane);
-    memset(plane + room + count, 0, room * sizeof *plane);
-    return plane + room;
-}
-
-static ffl_status new_sheet(ffl_job *job, const ffl_land *land, ffl_box box, int level, ffl_sheet *s)
-{
-    *s = (ffl_sheet){.box = box,
-                     .count = (int)box_count(box),
-                     .cell = cell_size(level),
-                     .talus = land->talus,
-                     .deep = land->deep,
-                     .sea_level = land->settings.sea_level,
-                     .salt = (uint32_t)ffl_hash(land->settings.seed, (uint64_t)level + 300)};
-    float **const all[] = {s->planes, s->planes + 1, s->planes + 2, s->planes + 3,
-                           &s->rim,   &s->goal,      &s->next,      &s->spare};
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
-        *all[i] = new_plane(job, box);
-        if (!*all[i])
-            return FFL_FAIL_MEMORY(job->error);
-    }
-    return FFL_OK;
-}
-
-static void take_next(ffl_sheet *s, int plane)
-{
-    float *old = s->planes[plane];
-    s->planes[plane] = s->next;
-    s->next = old;
-}
-
 static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, const plan *p, ffl_sheet *s)
 {
     const ffl_refine_kernels *k = FFL_PICK_KERNELS(ffl_refine, job->context);
@@ -101,7 +60,7 @@ static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, cons
     FFL_PICK_KERNELS(ffl_goal, job->context)->aim_for_detail(s, &detail);
     for (int step = 0; step < DETAIL_STEPS; step++) {
         k->approach(s);
-        take_next(s, GROUND_HEIGHT);
+        ffl_take_next(s, GROUND_HEIGHT);
     }
     return FFL_OK;
 }
@@ -118,15 +77,15 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         FFL_TRY(add_detail(job, land, level, p, s));
     for (int step = 0; step < p->erosion_steps; step++) {
         k->pass_flow(s);
-        take_next(s, GROUND_AREA);
+        ffl_take_next(s, GROUND_AREA);
         goals->aim_for_balance(s, 0.6f, land->river_area);
         k->lower(s);
-        take_next(s, GROUND_HEIGHT);
+        ffl_take_next(s, GROUND_HEIGHT);
     }
     for (int step = 0; step < p->creep_steps; step++) {
         goals->aim_for_creep(s);
         k->approach(s);
-        take_next(s, GROUND_HEIGHT);
+        ffl_take_next(s, GROUND_HEIGHT);
     }
     if (p->detail_last)
         FFL_TRY(add_detail(job, land, level, p, s));
@@ -137,11 +96,11 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     }
     for (int step = 0; step < p->shore_steps; step++) {
         k->lower(s);
-        take_next(s, GROUND_HEIGHT);
+        ffl_take_next(s, GROUND_HEIGHT);
     }
     for (int step = 0; step < p->flow_steps; step++) {
         k->pass_flow(s);
-        take_next(s, GROUND_AREA);
+        ffl_take_next(s, GROUND_AREA);
     }
     return FFL_OK;
 }
@@ -150,17 +109,10 @@ ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
                              float *const *planes)
 {
     plan p = plan_for(land, level);
-    ffl_box wide = box_grown(box, (margin_of(&p) + 1) / 2 * 2);
-    ffl_box above =
-        box_grown((ffl_box){wide.x / 2, wide.z / 2, wide.w / 2, wide.h / 2}, FFL_SUBDIVIDE_RIM);
     ffl_sheet parent, sheet;
-    FFL_TRY(new_sheet(job, land, above, level + 1, &parent));
-    FFL_TRY(
-        ffl_tiles_read(job, land, &ffl_ground_tiles, above, level + 1, parent.planes, (size_t)above.w));
-    FFL_TRY(new_sheet(job, land, wide, level, &sheet));
-    FFL_PICK_KERNELS(ffl_refine, job->context)->subdivide(&parent, &sheet);
+    FFL_TRY(ffl_begin_sheet(job, land, box, level, margin_of(&p), &parent, &sheet));
     FFL_TRY(follow_plan(job, land, level, &p, &sheet));
     for (int plane = 0; plane < GROUND_PLANES; plane++)
-        ffl_copy_box(sheet.planes[plane], wide, planes[plane], box, (size_t)box.w);
+        ffl_copy_box(sheet.planes[plane], sheet.box, planes[plane], box, (size_t)box.w);
     return FFL_OK;
 }

@@ -159,8 +159,9 @@ static void set_water(tracing *r, ffl_river_node *node)
     const float cell = cell_size(t->level), ground = t->height[node->sample];
     float beyond = ffl_maxf(node->area - 0.8f * t->land->river_area, 0.02f * t->land->river_area);
     node->width = ffl_minf(WIDTH_AT_KM2 * sqrtf(beyond * 1e-6f), ffl_minf(WIDEST, 2 * cell));
+    const float deepest = t->room ? 0.12f * t->room[node->sample] : INFINITY;
     if (next == node) {
-        node->water = water_step_below(ground - 0.02f * cell);
+        node->water = water_step_below(ground - ffl_minf(0.02f * cell, deepest));
         return;
     }
     if (node->is_still) {
@@ -170,7 +171,8 @@ static void set_water(tracing *r, ffl_river_node *node)
     /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
     float fall = ground - t->height[next->sample];
     float depth = 0.02f * cell + 0.3f * sqrtf(node->width) + (node->is_start ? 0.05f : 0.25f) * fall;
-    node->water = ffl_maxf(ground - depth, next->water + 0.25f * cell * FFL_LEAST_SLOPE);
+    node->water = ffl_maxf(ground - ffl_minf(depth, deepest),
+                           next->water + (t->room ? 0 : 0.25f * cell * FFL_LEAST_SLOPE));
     node->slope = ffl_lerp(fall / cell, next->slope, node->is_main ? 0.7f : 0.3f);
 }
 

@@ -1,5 +1,6 @@
 #include "erosion/sample.h"
 
+#include "erosion/carve/source.h"
 #include "erosion/channels.h"
 #include "erosion/levels.h"
 #include "erosion/points.h"
@@ -160,8 +161,8 @@ static ffl_status read_points(ffl_job *job, const ffl_land *land, const double *
     return FFL_OK;
 }
 
-ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
-                           size_t count, double spacing, ffl_land_planes out)
+static ffl_status read_scatter(ffl_job *job, const ffl_land *land, const double *x, const double *z,
+                               size_t count, double spacing, ffl_land_planes out)
 {
     ffl_mark mark = ffl_scratch_mark(job);
     int *order;
@@ -235,11 +236,51 @@ ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, const ffl_window *w
                     x[at] = (double)(window->column + column + i) * window->spacing_x;
                     z[at] = (double)(window->row + row + j) * window->spacing_z;
                 }
-            FFL_TRY(ffl_land_points(job, land, x, z, box_count(part), spacing, block));
+            FFL_TRY(read_scatter(job, land, x, z, box_count(part), spacing, block));
             for (int plane = 0; plane < 3; plane++)
                 if (to[plane])
                     ffl_copy_box(values + plane * MOST, part, to[plane], whole, stride);
         }
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+/* Carved land is held to its bound last of all, at the very places and spacing that were asked for. */
+ffl_status ffl_land_at(ffl_job *job, const ffl_land *land, const ffl_places *at, ffl_land_planes out)
+{
+    const ffl_window *w = &at->window;
+    const size_t count = (size_t)w->width * (size_t)w->height;
+    const ffl_mark mark = ffl_scratch_mark(job);
+    const bool is_held = ffl_is_carved(land);
+    if (is_held && !out.height && !(out.height = FFL_SCRATCH(job, float, count)))
+        return FFL_FAIL_MEMORY(job->error);
+    if (is_held && out.water && !out.flow && !(out.flow = FFL_SCRATCH(job, float, count)))
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(
+        at->x ? read_scatter(job, land, at->x, at->z, count, ffl_mind(w->spacing_x, w->spacing_z), out)
+              : ffl_land_grid(job, land, w, out, (size_t)w->width));
+    if (is_held)
+        FFL_TRY(ffl_hold_to_source(job, land, at, out));
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
+                           size_t count, double spacing, ffl_land_planes out)
+{
+    if (ffl_is_raised(land))
+        return read_scatter(job, land, x, z, count, spacing, out);
+    const ffl_mark mark = ffl_scratch_mark(job);
+    const size_t padded = ffl_pad_lanes(count);
+    double *at = FFL_SCRATCH(job, double, 2 * padded);
+    if (!at)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < padded; i++) {
+        at[i] = x[i < count ? i : 0];
+        at[padded + i] = z[i < count ? i : 0];
+    }
+    FFL_TRY(ffl_land_at(
+        job, land, &(ffl_places){{0, 0, (int32_t)count, 1, spacing, spacing}, at, at + padded}, out));
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

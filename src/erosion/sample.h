@@ -22,7 +22,11 @@ static inline int ffl_level_for(double spacing)
     return level;
 }
 
-/* Rows are `stride` floats apart, and nothing is written outside them. */
+/* Packed. */
+ffl_status ffl_land_at(ffl_job *job, const ffl_land *land, const ffl_places *at, ffl_land_planes out);
+
+/* Rows are `stride` floats apart, and nothing is written outside them. Carved land is not yet held to
+ * its bound. */
 ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, const ffl_window *window,
                          ffl_land_planes out, size_t stride);
 ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,

@@ -24,4 +24,6 @@ static ffl_status deposit(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
 }
 
 const ffl_stage ffl_silt_valleys = {
-    .each_basin = deposit, .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane}};
+    .each_basin = deposit,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane},
+    .is_wanted = ffl_is_raised};

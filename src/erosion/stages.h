@@ -7,23 +7,30 @@
  * names an ffl_stage, and when it runs: at EVERY_LEVEL, at the LAST_LEVEL, or only at the SOLVE_LEVEL.
  */
 #define FFL_STAGES(STAGE)                                                                              \
-    STAGE(ffl_lay_ground, EVERY_LEVEL)      /* ground.c: the coast, the outlets and the uplift */      \
-    STAGE(ffl_guess_steepness, EVERY_LEVEL) /* ground.c: from the uplift and the rock */               \
-    STAGE(ffl_apply_gains, EVERY_LEVEL)     /* gain.c: what coarser levels found wrong with that */    \
-    STAGE(ffl_inherit_heights, EVERY_LEVEL) /* ground.c: from the level above */                       \
-    STAGE(ffl_fill_hollows, EVERY_LEVEL)    /* flood.c: from here on, all land drains */               \
-    STAGE(ffl_cut_to_balance, EVERY_LEVEL)  /* balance.c: rivers cut the valleys */                    \
-    STAGE(ffl_silt_valleys, LAST_LEVEL)     /* silt.c */                                               \
-    STAGE(ffl_scoop_hollows, LAST_LEVEL)    /* lakes.c */                                              \
-    STAGE(ffl_flood_lakes, LAST_LEVEL)      /* lakes.c: every hollow becomes a lake or a plain */      \
-    STAGE(ffl_settle_water, LAST_LEVEL)     /* lakes.c: the final catchments */                        \
-    STAGE(ffl_trace_rivers, SOLVE_LEVEL)    /* rivers.c */                                             \
-    STAGE(ffl_restore_beds, LAST_LEVEL)     /* lakes.c */                                              \
-    STAGE(ffl_widen_lakes, LAST_LEVEL)      /* lakes.c */                                              \
-    STAGE(ffl_deepen_sea, LAST_LEVEL)       /* map.c */
+    STAGE(ffl_lay_ground, EVERY_LEVEL)        /* ground.c: the coast, the outlets and the uplift */    \
+    STAGE(ffl_guess_steepness, EVERY_LEVEL)   /* ground.c: from the uplift and the rock */             \
+    STAGE(ffl_apply_gains, EVERY_LEVEL)       /* gain.c: what coarser levels found wrong with that */  \
+    STAGE(ffl_inherit_heights, EVERY_LEVEL)   /* ground.c: from the level above */                     \
+    STAGE(ffl_fill_hollows, EVERY_LEVEL)      /* flood.c: from here on, all land drains */             \
+    STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
+    STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c: carved land runs these instead */      \
+    STAGE(ffl_breach_hollows, EVERY_LEVEL) /* carve/breach.c: all land drains, or is under a lake */   \
+    STAGE(ffl_cut_gullies, EVERY_LEVEL)    /* carve/gullies.c */                                       \
+    STAGE(ffl_spread_fans, LAST_LEVEL)     /* carve/fans.c */                                          \
+    STAGE(ffl_empty_hollows, EVERY_LEVEL)  /* carve/breach.c */                                        \
+    STAGE(ffl_silt_valleys, LAST_LEVEL)    /* silt.c */                                                \
+    STAGE(ffl_scoop_hollows, LAST_LEVEL)   /* lakes.c */                                               \
+    STAGE(ffl_flood_lakes, LAST_LEVEL)     /* lakes.c: every hollow becomes a lake or a plain */       \
+    STAGE(ffl_settle_water, LAST_LEVEL)    /* lakes.c: the final catchments */                         \
+    STAGE(ffl_trace_rivers, SOLVE_LEVEL)   /* rivers.c */                                              \
+    STAGE(ffl_hold_rivers, SOLVE_LEVEL)    /* carve/rivers.c: keeps their bends within the bound */    \
+    STAGE(ffl_restore_beds, LAST_LEVEL)    /* lakes.c */                                               \
+    STAGE(ffl_widen_lakes, LAST_LEVEL)     /* lakes.c */                                               \
+    STAGE(ffl_deepen_sea, LAST_LEVEL)      /* map.c */
 
-/* Each row is a parameter of both erosion nodes, and a float in ffl_land_settings: its name, unit,
- * default, range and help. Saved recipes keep their ground, so a new one's default changes nothing. */
+/* Each row is a parameter of `landmasses` and `erode`, and a float in ffl_land_settings: its name,
+ * unit, default, range and help. Saved recipes keep their ground, so a new one's default changes
+ * nothing. */
 #define FFL_LAND_PARAMS(PARAM)                                                                         \
     PARAM(ruggedness, "", 0.5, 0, 1, "From smooth hills to steep, broken rock")                        \
     PARAM(rivers, "", 0.5, 0, 1, "How dense the rivers are; 0 for only the outflows of lakes")         \

@@ -13,6 +13,7 @@ const ffl_plane ffl_target_plane = {sizeof(float), .kept = false};
 const ffl_plane ffl_steepness_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_catchment_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_lake_plane = {sizeof(uint16_t), .kept = true};
+const ffl_plane ffl_room_plane = {sizeof(float), .kept = false};
 
 /* A level that is one of these is also those before it. */
 typedef enum occasion { EVERY_LEVEL, LAST_LEVEL, SOLVE_LEVEL } occasion;
@@ -68,6 +69,7 @@ static void take_short_cuts(ffl_terrain *t)
     t->steepness = ffl_plane_in(&t->planes, &ffl_steepness_plane);
     t->catchment = ffl_plane_in(&t->planes, &ffl_catchment_plane);
     t->lake = ffl_plane_in(&t->planes, &ffl_lake_plane);
+    t->room = ffl_plane_in(&t->planes, &ffl_room_plane);
 }
 
 static ffl_status make_planes(ffl_job *job, ffl_terrain *t, const ffl_stage *stage)

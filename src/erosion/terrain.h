@@ -17,7 +17,7 @@ typedef struct ffl_gains {
 } ffl_gains;
 
 extern const ffl_plane ffl_height_plane, ffl_receiver_plane, ffl_target_plane, ffl_steepness_plane,
-    ffl_catchment_plane, ffl_lake_plane;
+    ffl_catchment_plane, ffl_lake_plane, ffl_room_plane;
 
 /* One level. The two outermost rows and columns are always outlets. */
 typedef struct ffl_terrain {
@@ -32,10 +32,12 @@ typedef struct ffl_terrain {
     /* Short cuts to the planes that most stages share. */
     float *height;
     uint8_t *receiver;
-    float *target;    /* how high above land->base the land should roughly be */
+    float
+        *target; /* how high above land->base the land should roughly be; for carved land, its source */
     float *steepness; /* the slope of a river with one square kilometre of catchment */
     float *catchment; /* square metres; 0 at outlets */
     uint16_t *lake;   /* a number, or 0 for no lake */
+    float *room;      /* of carved land: how far the solve may move a sample from its target */
 
     ffl_gains gains;
     int lake_count;     /* counting number 0 */

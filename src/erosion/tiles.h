@@ -16,6 +16,7 @@ typedef enum ffl_cached_kind {
     FFL_CACHED_LAKE_LEVEL,
     FFL_CACHED_REACH,
     FFL_CACHED_SHELF,
+    FFL_CACHED_SURVEY,
     FFL_CACHED_LANDMASS /* and up: the rest of the number is the landmass's size */
 } ffl_cached_kind;
 

@@ -3,7 +3,7 @@
 #include "base/scalar.h"
 #include "erosion/points.h"
 
-extern const ffl_node_type ffl_blur_node, ffl_erode_node, ffl_landmasses_node;
+extern const ffl_node_type ffl_blur_node;
 
 /* In samples solved, for one tile of a window: about half a minute of one processor. */
 static const double MOST_WORK = 0x1p26;
@@ -25,7 +25,7 @@ typedef struct survey {
 /* Lists the erosion nodes behind `op`, in scratch memory. */
 static ffl_status find_lands(ffl_job *job, survey *s, const ffl_op *op, double spacing)
 {
-    const bool is_land = op->type == &ffl_erode_node || op->type == &ffl_landmasses_node;
+    const bool is_land = op->type->water == FFL_WATER_MADE;
     visit **list = &s->visited[op->index % LISTS], *v = *list;
     while (v && v->op != op)
         v = v->next;

@@ -9,6 +9,7 @@
     f(automaton)                                                                                       \
     f(landmasses)                                                                                      \
     f(erode)                                                                                           \
+    f(carve)                                                                                           \
     f(radial)                                                                                          \
     f(heightmap)                                                                                       \
     f(callback)                                                                                        \

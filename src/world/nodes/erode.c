@@ -29,10 +29,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
             "erode needs a finite source: give it a heightmap or an area, or use a landmasses "
             "node for endless land");
     const double *area = args[AREA].list;
-    settings.west = area ? area[0] : (double)e->column * e->spacing_x;
-    settings.north = area ? area[1] : (double)e->row * e->spacing_z;
-    settings.east = area ? area[2] : (double)(e->column + e->width - 1) * e->spacing_x;
-    settings.south = area ? area[3] : (double)(e->row + e->height - 1) * e->spacing_z;
+    ffl_set_map_area(area, e, &settings);
     op->key = ffl_hash_double(op->key, op->sea_level);
     FFL_TRY(ffl_erosion_prepare(op, SHARED, &settings, error));
     if (area)

@@ -2,9 +2,9 @@
 
 #include "base/hash.h"
 
-static ffl_status sample_input(ffl_job *job, const void *user, const ffl_window *window, float *out)
+static ffl_status sample_input(ffl_job *job, const void *user, const ffl_places *places, float *out)
 {
-    return ffl_evaluate(job, user, &(ffl_domain){.window = *window}, out);
+    return ffl_evaluate(job, user, &(ffl_domain){places->window, places->x, NULL, places->z}, out);
 }
 
 ffl_field ffl_field_of(const ffl_arg *arg)
@@ -13,12 +13,25 @@ ffl_field ffl_field_of(const ffl_arg *arg)
                        (float)arg->op->high};
 }
 
+void ffl_set_map_area(const double *area, const ffl_window *extent, ffl_land_settings *settings)
+{
+    const ffl_window *e = extent;
+    settings->west = area ? area[0] : (double)e->column * e->spacing_x;
+    settings->north = area ? area[1] : (double)e->row * e->spacing_z;
+    settings->east = area ? area[2] : (double)(e->column + e->width - 1) * e->spacing_x;
+    settings->south = area ? area[3] : (double)(e->row + e->height - 1) * e->spacing_z;
+}
+
 ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settings, ffl_error *error)
 {
     const ffl_arg *arg = op->args + shared;
 #define READ(name, ...) settings->name = (float)arg++->number;
     FFL_LAND_PARAMS(READ)
-    const ffl_arg *salt = arg;
+    return ffl_make_land(op, arg, settings, error);
+}
+
+ffl_status ffl_make_land(ffl_op *op, const ffl_arg *salt, ffl_land_settings *settings, ffl_error *error)
+{
     settings->seed = ffl_hash(ffl_hash_text(op->seed, "erosion"), (uint64_t)salt->number);
     settings->key = op->key;
     ffl_land *land = op->state;
@@ -31,11 +44,7 @@ ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settin
 ffl_status ffl_erosion_sample(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
                               ffl_land_planes out)
 {
-    const ffl_window *w = &domain->window;
-    if (!domain->x)
-        return ffl_land_grid(job, op->state, w, out, (size_t)w->width);
-    return ffl_land_points(job, op->state, domain->x, domain->z, ffl_domain_count(domain),
-                           ffl_mind(w->spacing_x, w->spacing_z), out);
+    return ffl_land_at(job, op->state, &(ffl_places){domain->window, domain->x, domain->z}, out);
 }
 
 ffl_status ffl_erosion_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,

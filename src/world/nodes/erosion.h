@@ -1,16 +1,23 @@
-/* What the two erosion nodes share. Each keeps an ffl_land as its state. */
+/* What the erosion nodes share. Each keeps an ffl_land as its state. */
 #ifndef FFL_WORLD_NODES_EROSION_H
 #define FFL_WORLD_NODES_EROSION_H
 
 #include "erosion/sample.h"
 #include "world/node.h"
 
-/* The last rows of both tables. */
+/* The last rows of the tables of `landmasses` and `erode`. */
 #define FFL_LAND_PARAM_ROW(name, ...) FFL_NUMBER(#name, __VA_ARGS__),
 #define FFL_EROSION_PARAMS FFL_LAND_PARAMS(FFL_LAND_PARAM_ROW) FFL_SALT
 
 /* A connected or set input as a field, or no field. */
 ffl_field ffl_field_of(const ffl_arg *arg);
+
+/* From a node's `area`, or from the extent if that is NULL. */
+void ffl_set_map_area(const double *area, const ffl_window *extent, ffl_land_settings *settings);
+
+/* Gives `settings` their seed and key, and prepares the op. */
+ffl_status ffl_make_land(ffl_op *op, const ffl_arg *salt, ffl_land_settings *settings,
+                         ffl_error *error);
 
 /* Completes `settings` from the shared parameters, which start at `shared`, and prepares the op. */
 ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settings, ffl_error *error);

@@ -1,0 +1,213 @@
+/* Cuts a way out of each hollow where the bound allows (after Lindsay 2016), and floods the rest.
+ *
+ * A flood from the outlets, lowest ground first, gives each sample a way back over the lowest pass.
+ * Where the floor of the bound along that way is low enough, a pit's height is carried down it. */
+#include "erosion/carve/solve.h"
+
+#include <string.h>
+
+enum { WORD = 64, MOST_BUCKETS = WORD * WORD * WORD, POLL_SAMPLES = 1 << 16, UNSEEN = 255 };
+
+/* A pit may be filled by this share of its room, to meet the cut. */
+static const float FILLED_SHARE = 0.25f;
+
+const ffl_plane ffl_uncut_plane = {sizeof(float), .kept = false};
+const ffl_plane ffl_cut_plane = {sizeof(float), .kept = false};
+const ffl_plane ffl_ponded_plane = {sizeof(uint8_t), .kept = false};
+
+/* Samples by buckets of height, first come first served within one. Three tiers of bits find the
+ * lowest. */
+typedef struct queue {
+    int *next, *first, *last;
+    uint64_t top, middle[WORD], bottom[WORD * WORD];
+    float lowest, rate, highest_bucket;
+} queue;
+
+static int lowest_bit(uint64_t word)
+{
+    const float alone = (float)(word & (0 - word));
+    uint32_t bits;
+    memcpy(&bits, &alone, sizeof bits);
+    return (int)(bits >> 23) - 127;
+}
+
+static void push(queue *q, int i, float height)
+{
+    const int b = (int)ffl_clampf((height - q->lowest) * q->rate, 0, q->highest_bucket);
+    const uint64_t bit = (uint64_t)1 << b % WORD;
+    *(q->bottom[b / WORD] & bit ? &q->next[q->last[b]] : &q->first[b]) = i;
+    q->last[b] = i;
+    q->bottom[b / WORD] |= bit;
+    q->middle[b / WORD / WORD] |= (uint64_t)1 << b / WORD % WORD;
+    q->top |= (uint64_t)1 << b / WORD / WORD;
+}
+
+static int pop(queue *q)
+{
+    const int high = lowest_bit(q->top), word = high * WORD + lowest_bit(q->middle[high]);
+    const int b = word * WORD + lowest_bit(q->bottom[word]), i = q->first[b];
+    if (i != q->last[b])
+        q->first[b] = q->next[i];
+    else if (!(q->bottom[word] &= q->bottom[word] - 1) && !(q->middle[high] &= q->middle[high] - 1))
+        q->top &= q->top - 1;
+    return i;
+}
+
+typedef struct breach {
+    ffl_terrain *t;
+    uint8_t *back; /* by sample: the way by which the flood came */
+    int *order;    /* of the land, as it was reached */
+    int offsets[WAYS];
+} breach;
+
+static ffl_status flood(ffl_job *job, const breach *b)
+{
+    const ffl_terrain *t = b->t;
+    const int w = t->box.w, count = (int)box_count(t->box), buckets = ffl_mini(4 * count, MOST_BUCKETS);
+    const ffl_mark mark = ffl_scratch_mark(job);
+    queue *q = FFL_SCRATCH(job, queue, 1);
+    int *links = FFL_SCRATCH(job, int, count + 2 * buckets), reached = 0;
+    if (!q || !links)
+        return FFL_FAIL_MEMORY(job->error);
+    memset(q, 0, sizeof *q);
+    q->next = links;
+    q->first = links + count;
+    q->last = q->first + buckets;
+    q->lowest = ffl_maxf(t->land->low, t->land->deep);
+    q->rate = (float)buckets / (t->land->high - q->lowest + 1e-3f);
+    q->highest_bucket = (float)(buckets - 1);
+    for (int i = 0; i < count; i++)
+        b->back[i] = t->receiver[i] == OUTLET ? OUTLET : UNSEEN;
+    for (int i = w + 1; i < count - w - 1; i++) {
+        const uint8_t *at = b->back + i;
+        if (*at == OUTLET && (at[-w - 1] | at[-w] | at[1 - w] | at[-1] | at[1] | at[w - 1] | at[w] |
+                              at[w + 1]) == UNSEEN)
+            push(q, i, t->height[i]);
+    }
+    for (int turn = 0; q->top; turn++) {
+        if (turn % POLL_SAMPLES == 0)
+            FFL_TRY(ffl_job_poll(job));
+        const int i = pop(q);
+        uint64_t open = 0;
+        for (int way = 0; way < WAYS; way++)
+            open |= (uint64_t)(b->back[i + b->offsets[way]] >> 7) << way;
+        for (; open; open &= open - 1) {
+            const int way = lowest_bit(open), j = i + b->offsets[way];
+            b->back[j] = (uint8_t)(way ^ 1);
+            b->order[reached++] = j;
+            push(q, j, t->height[j]);
+        }
+    }
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+/* Cells wider than the source's blur a gorge into a dam. A cut through such a dam is no real cut, so it
+ * may pass the bound, by about the fall across a cell. */
+static float blur_at(const breach *b, int i)
+{
+    const float *source = b->t->target + i;
+    float most = 0;
+    for (int way = 0; way < WAYS; way++)
+        most = ffl_maxf(most, source[b->offsets[way]] - *source);
+    return most;
+}
+
+static bool is_pit(const breach *b, const float *height, int i)
+{
+    for (int way = 0; way < WAYS; way++)
+        if (height[i + b->offsets[way]] < height[i])
+            return false;
+    return true;
+}
+
+static void cut_ways_out(const breach *b, const float *before, float *least, uint8_t *is_cut)
+{
+    ffl_terrain *t = b->t;
+    const float cell = cell_size(t->level);
+    const bool is_blurred = t->level > t->land->solve_level || t->land->settings.only_drains;
+    for (int i = 0, count = (int)box_count(t->box); i < count; i++) {
+        least[i] = t->receiver[i] == OUTLET ? t->height[i]
+                                            : ffl_floor_of(t, i) - (is_blurred ? blur_at(b, i) : 0);
+        is_cut[i] = t->receiver[i] != OUTLET && is_pit(b, before, i);
+    }
+    for (int n = 0; n < t->land_count; n++) {
+        const int i = b->order[n];
+        least[i] = ffl_maxf(least[i], least[i + b->offsets[b->back[i]]]);
+    }
+    for (int n = t->land_count - 1; n >= 0; n--) {
+        const int i = b->order[n], j = i + b->offsets[b->back[i]];
+        if (!is_cut[i])
+            continue;
+        is_cut[i] = least[i] <= ffl_maxf(t->height[i], t->target[i] + FILLED_SHARE * t->room[i]);
+        const float wanted = ffl_maxf(t->height[i] - 1.5f * cell * least_slope(t->height[i]), least[j]);
+        if (is_cut[i] && wanted < t->height[j]) {
+            t->height[j] = wanted;
+            is_cut[j] = 1;
+        }
+    }
+}
+
+/* What is still no higher than its way out lies under water. */
+static void fill_the_rest(const breach *b, float *uncut, float *cut)
+{
+    ffl_terrain *t = b->t;
+    for (int n = 0; n < t->land_count; n++) {
+        const int i = b->order[n], j = i + b->offsets[b->back[i]];
+        cut[i] = t->height[i] - uncut[i];
+        if (t->height[i] > t->height[j])
+            continue;
+        t->height[i] = t->height[j];
+        t->receiver[i] = b->back[i] | WAY_FIXED;
+    }
+}
+
+static ffl_status breach_hollows(ffl_job *job, ffl_terrain *t)
+{
+    const size_t count = box_count(t->box);
+    float *uncut = memcpy(ffl_plane_in(&t->planes, &ffl_uncut_plane), t->height, count * sizeof(float));
+    breach b = {t, FFL_SCRATCH(job, uint8_t, count), FFL_SCRATCH(job, int, t->land_count + 1), {0}};
+    uint8_t *is_cut = FFL_SCRATCH(job, uint8_t, count);
+    if (!b.back || !b.order || !is_cut)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int way = 0; way < WAYS; way++)
+        b.offsets[way] = way_offset(way, t->box.w);
+    FFL_TRY(flood(job, &b));
+    float *least = FFL_SCRATCH(job, float, count);
+    if (!least)
+        return FFL_FAIL_MEMORY(job->error);
+    cut_ways_out(&b, uncut, least, is_cut);
+    fill_the_rest(&b, uncut, ffl_plane_in(&t->planes, &ffl_cut_plane));
+    return FFL_OK;
+}
+
+const ffl_stage ffl_breach_hollows = {.run = breach_hollows,
+                                      .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                                 &ffl_target_plane, &ffl_room_plane, &ffl_uncut_plane,
+                                                 &ffl_cut_plane},
+                                      .is_wanted = ffl_is_carved};
+
+/* Takes the water off again, for the next level or for the lakes, and notes what this level wore away.
+ */
+static ffl_status empty_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    const float *uncut = ffl_plane_in(&t->planes, &ffl_uncut_plane);
+    float *worn = ffl_plane_in(&t->planes, &ffl_worn_plane);
+    uint8_t *ponded = ffl_plane_in(&t->planes, &ffl_ponded_plane);
+    for (int i = first, end = first + (int)box_count(band); i < end; i++) {
+        if (t->receiver[i] & WAY_FIXED) {
+            ponded[i] = t->height[i] > t->target[i] + 1.1f * FILLED_SHARE * t->room[i];
+            t->height[i] = uncut[i];
+            t->receiver[i] &= WAY_MASK;
+        }
+        worn[i] += t->height[i] - uncut[i];
+    }
+    return FFL_OK;
+}
+
+const ffl_stage ffl_empty_hollows = {.each_band = empty_band,
+                                     .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                                &ffl_target_plane, &ffl_room_plane, &ffl_uncut_plane,
+                                                &ffl_worn_plane, &ffl_ponded_plane},
+                                     .is_wanted = ffl_is_carved};

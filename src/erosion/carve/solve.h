@@ -1,0 +1,33 @@
+/* What the stages of carved land share. Its `target` is the source, and its `steepness` the depth of
+ * sediment. */
+#ifndef FFL_EROSION_CARVE_SOLVE_H
+#define FFL_EROSION_CARVE_SOLVE_H
+
+#include "erosion/drainage.h"
+
+/* The ground that this level's gullies are cut from. Under standing water, the bed. */
+extern const ffl_plane ffl_uncut_plane;
+/* What this level has added to that, which is 0 or less. */
+extern const ffl_plane ffl_cut_plane;
+/* What all levels so far have added to the source, which is mostly below 0. */
+extern const ffl_plane ffl_worn_plane;
+/* A byte, set in the hollows that could not be breached. */
+extern const ffl_plane ffl_ponded_plane;
+
+/* The lowest that a sample may be cut to. Land stays above the sea. */
+static inline float ffl_floor_of(const ffl_terrain *t, int i)
+{
+    const float source = t->target[i], sea = t->land->settings.sea_level;
+    return ffl_maxf(source - t->room[i], ffl_minf(source, sea + 0.02f * (source - sea)));
+}
+
+/* The least height from which sample `i` drains to ground at `below`, `run` metres away. A long, level
+ * valley in carved land cannot afford the usual slope, and gets only what floats can show. */
+static inline float ffl_just_above(const ffl_terrain *t, int i, float below, float run)
+{
+    if (t->room && below > t->target[i] + 0.25f * t->room[i])
+        return below + (0x1p-22f * fabsf(below) + 1e-6f);
+    return below + run * least_slope(below);
+}
+
+#endif
