@@ -36,8 +36,9 @@ FFL_API const ffl_preset *ffl_preset_at(size_t index);
 typedef struct ffl_open_options {
     uint32_t size;
     /* Overrides, each "PATH=VALUE", applied in order before any heightmap is read. PATH starts at a
-     * key of the recipe's top level, a node's name, or the type of a node that is the only one of its
-     * type: "seed=7", "height.octaves=6", "heightmap.range=0,500". */
+     * key of the recipe's top level, the name of a node or of features, or the type of a node that is
+     * the only one of its type: "seed=7", "town.radius=80", "features.0.x=5", "heightmap.range=0,500".
+     */
     uint32_t setting_count;
     const char *const *settings;
     ffl_listener listener;

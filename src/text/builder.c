@@ -1,6 +1,7 @@
 #include "text/builder.h"
 
 #include "shared/spelling.h"
+#include "shared/text_out.h"
 #include "text/graph.h"
 #include "text/number.h"
 
@@ -128,6 +129,21 @@ static ffl_status set_list(text_builder *builder, ffl_node node, const ffl_param
     return status;
 }
 
+static ffl_status set_paths(text_builder *builder, ffl_node node, const text_value *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        TEXT_TRY(need_scalar(builder, "each item of file", list->items[i].value));
+    ffl_text_out paths = {0};
+    for (size_t i = 0; i < list->count; i++)
+        ffl_text_add(&paths, "%s%s", i ? "\n" : "", list->items[i].value->text);
+    ffl_status status = paths.lacked_memory
+                            ? TEXT_FAIL_MEMORY(builder->error)
+                            : ffl_recipe_set_text(builder->recipe, node, "file",
+                                                  paths.text ? paths.text : "", builder->error);
+    free(paths.text);
+    return at(builder, list, status);
+}
+
 static ffl_status set_name(text_builder *builder, ffl_node node, const text_value *name)
 {
     double number;
@@ -222,6 +238,8 @@ static ffl_status set_param(text_builder *builder, ffl_node node, const ffl_para
     case FFL_PARAM_SECTION:
         return set_source(builder, node, param, value);
     default:
+        if (value->kind == TEXT_LIST && strcmp(param->name, "file") == 0)
+            return set_paths(builder, node, value);
         TEXT_TRY(need_scalar(builder, param->name, value));
         return at(builder, value,
                   ffl_recipe_set_text(builder->recipe, node, param->name, value->text, builder->error));
@@ -338,6 +356,8 @@ ffl_status ffl_build_key(text_builder *builder, ffl_node node, const text_value 
     const ffl_param_info *param = ffl_graph_find_param(type, key->text);
     if (value->is_null)
         value->line = key->line;
+    if (param && ffl_type_is_feature(type) && ffl_says_none(value))
+        return ffl_recipe_unset(builder->recipe, node, param->name, builder->error);
     if (param) {
         TEXT_TRY(ffl_build_remember(builder, node, param->name, key, NULL));
         return set_param(builder, node, param, value);

@@ -39,6 +39,12 @@ ffl_status ffl_build_setting(text_builder *builder, const char *setting, const c
 ffl_status ffl_build_key(text_builder *builder, ffl_node node, const text_value *key,
                          text_value *value);
 
+/* Whether it is "~" or "null", and not merely left blank. */
+static inline bool ffl_says_none(const text_value *value)
+{
+    return !value->quote && (ffl_is_word(value->text, "~") || ffl_is_word(value->text, "null"));
+}
+
 /* Adds one to the end of the list. */
 ffl_status ffl_build_feature(text_builder *builder, text_value *mapping);
 

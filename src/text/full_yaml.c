@@ -1,4 +1,5 @@
 /* A recipe as full, commented YAML. */
+#include "text/paths.h"
 #include "text/print.h"
 
 #include "text/builder.h"
@@ -122,6 +123,19 @@ static void put_row(printer *print, const double *numbers, size_t count)
     ffl_text_add(print->text, "]");
 }
 
+static void put_path(void *out, const char *path)
+{
+    ffl_print_scalar(out, path);
+}
+
+static void put_text(printer *print, const ffl_value *value)
+{
+    if (strcmp(value->info->name, "file") == 0)
+        ffl_print_paths(print->text, print->folder, value->text, put_path, print->text);
+    else
+        ffl_print_scalar(print->text, value->text);
+}
+
 /* ---- Nodes */
 
 static void put_list(printer *print, int depth, const ffl_value *value)
@@ -140,7 +154,7 @@ static void put_list(printer *print, int depth, const ffl_value *value)
 
 static void put_keys(printer *print, const ffl_type_info *type, ffl_node node, int depth);
 
-static void put_param(printer *print, ffl_node node, const ffl_value *value, int depth)
+static void put_param(printer *print, const ffl_value *value, int depth)
 {
     const ffl_param_info *param = value->info;
     bool is_empty = (param->kind == FFL_PARAM_LIST && value->count == 0) ||
@@ -154,10 +168,8 @@ static void put_param(printer *print, ffl_node node, const ffl_value *value, int
     } else if (param->kind == FFL_PARAM_LIST) {
         put_list(print, depth, value);
     } else if (param->kind == FFL_PARAM_CHOICE || param->kind == FFL_PARAM_TEXT) {
-        bool is_path = node != FFL_NO_NODE && strcmp(param->name, "file") == 0;
         ffl_text_add(print->text, " ");
-        ffl_print_scalar(print->text,
-                         is_path ? ffl_portable_path(print->folder, value->text) : value->text);
+        put_text(print, value);
         end_line(print, param);
     } else if (param->kind == FFL_PARAM_SECTION) {
         end_line(print, param);
@@ -196,7 +208,7 @@ static void put_keys(printer *print, const ffl_type_info *type, ffl_node node, i
             bool nests = param->kind == FFL_PARAM_SECTION ||
                          (value.source != FFL_NO_NODE && !print->nodes[value.source].listed);
             if (nests == nested)
-                put_param(print, node, &value, depth);
+                put_param(print, &value, depth);
         }
     }
 }
@@ -224,9 +236,7 @@ static void put_feature(printer *print, ffl_node node)
                              columns > 1 && (n + 1) % columns == 0 ? "]" : "");
             ffl_text_add(out, "]");
         } else if (*value.text) {
-            ffl_print_scalar(out, strcmp(param->name, "file") == 0
-                                      ? ffl_portable_path(print->folder, value.text)
-                                      : value.text);
+            put_text(print, &value);
         } else {
             ffl_text_add(out, "%s", ffl_number_exact(value.number).text);
         }

@@ -11,7 +11,7 @@ const ffl_param_info *ffl_graph_find_param(const ffl_type_info *type, const char
 const ffl_param_info *ffl_graph_any_param(const ffl_recipe *recipe, const ffl_type_info *type,
                                           size_t index);
 
-/* Of a parameter that the node is known to have. */
+/* Empty and not set, if the node has no such parameter. */
 ffl_value ffl_graph_value(const ffl_recipe *recipe, ffl_node node, const char *param);
 
 /* The same, or the default if `node` is FFL_NO_NODE, as a section that was left out is. */

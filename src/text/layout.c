@@ -1,6 +1,7 @@
 #include "text/layout.h"
 
 #include "text/number.h"
+#include "text/paths.h"
 
 #include <string.h>
 
@@ -47,6 +48,12 @@ static size_t last_line_end(const text_layout *layout, size_t end)
 static size_t indent_at(const text_layout *layout, size_t at)
 {
     return strspn(letters_at(layout, line_start(layout, at)), " ");
+}
+
+/* A key that follows a list's dash is as far in as those below it. */
+static size_t key_indent(const text_layout *layout, size_t at)
+{
+    return strspn(letters_at(layout, line_start(layout, at)), " -");
 }
 
 static size_t after_colon(const text_layout *layout, const text_item *key)
@@ -108,6 +115,17 @@ static text_new item_of(const text_new *list, size_t columns, size_t index)
                       .numbers = first, .count = columns, .columns = 1};
 }
 
+typedef struct quoting {
+    text_splicer *splicer;
+    char quote;
+} quoting;
+
+static void put_path(void *user, const char *path)
+{
+    const quoting *q = user;
+    ffl_splice_scalar(q->splicer, path, q->quote);
+}
+
 static void put_flow(text_layout *layout, const text_new *value, char quote)
 {
     if (value->form == TEXT_FORM_NUMBER || value->form == TEXT_FORM_TOKEN) {
@@ -116,6 +134,9 @@ static void put_flow(text_layout *layout, const text_new *value, char quote)
             &quote);
     } else if (value->form == TEXT_FORM_WORD) {
         ffl_splice_scalar(&layout->splicer, value->text, (char)(quote ? quote : layout->quote));
+    } else if (value->form == TEXT_FORM_PATHS) {
+        ffl_print_paths(&layout->splicer.words, layout->folder, value->text, put_path,
+                        &(quoting){&layout->splicer, (char)(quote ? quote : layout->quote)});
     } else if (value->form == TEXT_FORM_LIST) {
         PUT(layout, "[");
         for (size_t i = 0; i < value->count / value->columns; i++) {
@@ -128,6 +149,12 @@ static void put_flow(text_layout *layout, const text_new *value, char quote)
         PUT(layout, "{");
         if (value->form == TEXT_FORM_NODE)
             put_type(layout, value->text);
+        for (size_t i = 0; value->form == TEXT_FORM_KEYS && i < value->count; i++) {
+            PUT(layout, "%s", i ? ", " : "");
+            put_key(layout, value->keys[i].key);
+            PUT(layout, " ");
+            put_flow(layout, &value->keys[i], 0);
+        }
         PUT(layout, "}");
     }
 }
@@ -155,7 +182,7 @@ static void begin_lines(text_layout *layout, size_t end, size_t indent, bool is_
 /* Writes keys in place of a scalar or alias in a block mapping. */
 static void open_block(text_layout *layout, text_entry entry, const text_new *values, size_t count)
 {
-    size_t indent = indent_at(layout, entry.key->span.start) + layout->step;
+    size_t indent = key_indent(layout, entry.key->span.start) + layout->step;
     size_t start = after_colon(layout, entry.key), end = skip_back(layout, entry.key[1].span.end);
     if (start < end)
         ffl_splice_replace(&layout->splicer, start, end);
@@ -166,15 +193,10 @@ static void open_block(text_layout *layout, text_entry entry, const text_new *va
 
 /* ---- Collections in brackets */
 
-typedef struct flow_end {
-    int indent; /* of items that each have a line; or -1 */
-    bool needs_comma, ends_with_comma;
-} flow_end;
-
-static flow_end begin_flow_items(text_layout *layout, const text_value *flow)
+static text_flow_end begin_flow_items(text_layout *layout, const text_value *flow)
 {
     size_t start = flow->last_key.start, end = flow->last_end, next = skip(layout, end, " \t");
-    flow_end made = {.indent = -1, .needs_comma = start > 0};
+    text_flow_end made = {.indent = -1, .needs_comma = start > 0};
     if (start > 0 && skip(layout, line_start(layout, start), " \t") == start)
         made.indent = (int)(start - line_start(layout, start));
     bool has_comma = *letters_at(layout, next) == ',';
@@ -183,10 +205,10 @@ static flow_end begin_flow_items(text_layout *layout, const text_value *flow)
         return made;
     PUT(layout, "%s", has_comma ? "" : ",");
     ffl_splice_insert(&layout->splicer, line_end(layout, end), SIZE_MAX - 1);
-    return (flow_end){made.indent, .ends_with_comma = has_comma};
+    return (text_flow_end){made.indent, .ends_with_comma = has_comma};
 }
 
-static void put_flow_item(text_layout *layout, flow_end *end, const text_new *value)
+static void put_flow_item(text_layout *layout, text_flow_end *end, const text_new *value)
 {
     PUT(layout, "%s", !end->needs_comma ? "" : end->indent < 0 ? ", " : ",");
     if (end->indent >= 0)
@@ -225,7 +247,7 @@ static void remove_items(text_layout *layout, const text_value *owner, size_t st
 void ffl_layout_set_item(text_layout *layout, const text_item *item, const text_new *value)
 {
     bool keeps_dress =
-        item->value->kind == TEXT_SCALAR && !ffl_is_alias(item) && value->form <= TEXT_FORM_WORD;
+        item->value->kind == TEXT_SCALAR && !ffl_is_alias(item) && value->form <= TEXT_FORM_PATHS;
     size_t start = item->span.start, end = skip_back(layout, item->span.end);
     while (keeps_dress && start < end && strchr("&!", *letters_at(layout, start)))
         start = skip(layout, start + strcspn(letters_at(layout, start), BLANKS), BLANKS);
@@ -255,7 +277,7 @@ static void set_list(text_layout *layout, const text_value *list, const text_new
     }
     if (count <= list->count)
         return;
-    flow_end end = list->is_block ? (flow_end){0} : begin_flow_items(layout, list);
+    text_flow_end end = list->is_block ? (text_flow_end){0} : begin_flow_items(layout, list);
     size_t indent =
         list->is_block ? indent_at(layout, dash_before(layout, list->items[0].span.start)) : 0;
     if (list->is_block)
@@ -313,12 +335,12 @@ void ffl_layout_add(text_layout *layout, const text_value *mapping, text_entry p
                     const text_new *values, size_t count)
 {
     if (mapping->is_block) {
-        size_t indent = indent_at(layout, mapping->last_key.start);
+        size_t indent = key_indent(layout, mapping->last_key.start);
         begin_lines(layout, place_in_block(mapping, values, count), indent, false);
         for (size_t i = 0; i < count; i++)
             put_block_entry(layout, &values[i], indent);
     } else if (!mapping->is_null) {
-        flow_end end = begin_flow_items(layout, mapping);
+        text_flow_end end = begin_flow_items(layout, mapping);
         for (size_t i = 0; i < count; i++)
             put_flow_item(layout, &end, &values[i]);
     } else if (place.owner->is_block) {
@@ -331,8 +353,54 @@ void ffl_layout_add(text_layout *layout, const text_value *mapping, text_entry p
 
 void ffl_layout_remove(text_layout *layout, text_entry entry)
 {
-    remove_items(layout, entry.owner, entry.key->span.start, entry.key[1].span.end);
+    size_t start = entry.key->span.start, end = entry.key[1].span.end;
+    if (entry.owner->is_block &&
+        key_indent(layout, start) > indent_at(layout, start)) /* after a dash */
+        ffl_splice_replace(&layout->splicer, start, skip(layout, last_line_end(layout, end), BLANKS));
+    else
+        remove_items(layout, entry.owner, start, end);
 }
+
+/* ---- Lists of mappings */
+
+void ffl_layout_insert(text_layout *layout, text_entry entry, size_t index, const text_new *value,
+                       bool is_more)
+{
+    const text_value *list = entry.key[1].value;
+    if (list->count ? list->is_block : entry.owner->is_block) {
+        size_t indent = list->count ? indent_at(layout, dash_before(layout, list->items[0].span.start))
+                                    : key_indent(layout, entry.key->span.start) + layout->step;
+        size_t start = after_colon(layout, entry.key), end = skip_back(layout, entry.key[1].span.end);
+        if (!list->count && !is_more && start < end)
+            ffl_splice_replace(&layout->splicer, start, end);
+        begin_lines(layout,
+                    index         ? list->items[index - 1].span.end
+                    : list->count ? start
+                                  : end,
+                    indent, true);
+        PUT(layout, "\n%*s- ", (int)indent, "");
+        put_flow(layout, value, 0);
+    } else if (list->is_null) {
+        ffl_splice_replace(&layout->splicer, entry.key->span.end, entry.key[1].span.end);
+        PUT(layout, ": []");
+    } else if (index < list->count) {
+        ffl_splice_insert(&layout->splicer, list->items[index].span.start, SIZE_MAX - 1);
+        put_flow(layout, value, 0);
+        PUT(layout, ", ");
+    } else {
+        if (!is_more)
+            layout->list_end = begin_flow_items(layout, list);
+        put_flow_item(layout, &layout->list_end, value);
+    }
+}
+
+void ffl_layout_remove_item(text_layout *layout, const text_value *list, size_t index)
+{
+    text_span span = list->items[index].span;
+    remove_items(layout, list, list->is_block ? dash_before(layout, span.start) : span.start, span.end);
+}
+
+/* ---- Nodes over nodes */
 
 /* Moves the lines after that of `start`, up to `end`, from one indentation to another. */
 static void shift_lines(text_layout *layout, size_t start, size_t end, size_t from, size_t to)
@@ -350,7 +418,7 @@ void ffl_layout_wrap(text_layout *layout, text_entry entry, const char *type, co
     const text_item *item = &entry.key[1];
     if (is_block(item)) {
         size_t start = after_colon(layout, entry.key),
-               indent = indent_at(layout, item->value->last_key.start);
+               indent = key_indent(layout, item->value->last_key.start);
         ffl_splice_insert(&layout->splicer, start, 0);
         put_block_entry(layout, &(text_new){TEXT_FORM_WORD, "type", .text = type}, indent);
         put_block_entry(layout, &(text_new){TEXT_FORM_OPEN_MAPPING, .key = input}, indent);
@@ -373,8 +441,8 @@ void ffl_layout_unwrap(text_layout *layout, text_entry outer, text_entry inner)
     if (inner.owner->is_block) {
         whole = (text_span){after_colon(layout, outer.key), last_line_end(layout, whole.end)};
         kept = (text_span){after_colon(layout, inner.key), last_line_end(layout, kept.end)};
-        shift_lines(layout, kept.start, kept.end, indent_at(layout, inner.key->span.start),
-                    indent_at(layout, outer.key->span.start));
+        shift_lines(layout, kept.start, kept.end, key_indent(layout, inner.key->span.start),
+                    key_indent(layout, outer.key->span.start));
     }
     ffl_splice_replace(&layout->splicer, whole.start, kept.start);
     ffl_splice_replace(&layout->splicer, kept.end, whole.end);

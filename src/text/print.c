@@ -34,12 +34,6 @@ void ffl_print_scalar(ffl_text_out *out, const char *text)
     ffl_text_add(out, "\"");
 }
 
-const char *ffl_portable_path(const char *folder, const char *path)
-{
-    size_t length = folder ? strlen(folder) : 0;
-    return length > 1 && strncmp(path, folder, length) == 0 ? path + length : path;
-}
-
 static ffl_status read_bare(ffl_context *context, const char *text, size_t length,
                             const ffl_print_options *options, ffl_recipe **recipe, ffl_error *error)
 {

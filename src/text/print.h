@@ -9,9 +9,6 @@
 ffl_status ffl_print(const ffl_recipe *recipe, const ffl_print_options *options, ffl_text_out *out,
                      ffl_error *error);
 
-/* Puts `folder`, which may be NULL, before each heightmap's path that is not absolute. */
-ffl_status ffl_anchor_paths(ffl_recipe *recipe, const char *folder, ffl_error *error);
-
 /* ---- The parts of ffl_print. `folder` may be NULL, and so may `error` for the first two. */
 
 ffl_status ffl_print_full(const ffl_recipe *recipe, const char *folder, ffl_text_out *out,
@@ -28,8 +25,5 @@ ffl_status ffl_merge(const ffl_recipe *base, const ffl_recipe *ours, ffl_recipe 
 
 /* As YAML, in quotes if it needs them. */
 void ffl_print_scalar(ffl_text_out *out, const char *text);
-
-/* A heightmap in or below the recipe's folder moves with it. */
-const char *ffl_portable_path(const char *folder, const char *path);
 
 #endif

@@ -4,6 +4,7 @@
 #include "text/builder.h"
 #include "text/graph.h"
 #include "text/lookalikes.h"
+#include "text/paths.h"
 #include "text/print.h"
 
 static const ffl_open_options DEFAULT_OPTIONS = {.size = sizeof(ffl_open_options)};
@@ -11,31 +12,6 @@ static const ffl_open_options DEFAULT_OPTIONS = {.size = sizeof(ffl_open_options
 void ffl_open_options_init(ffl_open_options *options, size_t size)
 {
     ffl_sized_init(options, size, &DEFAULT_OPTIONS, sizeof DEFAULT_OPTIONS);
-}
-
-static bool is_absolute(const char *path)
-{
-#ifdef _WIN32
-    if (*path == '\\' || path[1] == ':')
-        return true;
-#endif
-    return *path == '/' || strstr(path, "://");
-}
-
-ffl_status ffl_anchor_paths(ffl_recipe *recipe, const char *folder, ffl_error *error)
-{
-    ffl_status status = FFL_OK;
-    for (ffl_node node = 0; folder && status == FFL_OK && ffl_recipe_get_type(recipe, node); node++) {
-        const char *file = ffl_graph_value(recipe, node, "file").text;
-        if (!*file || is_absolute(file))
-            continue;
-        ffl_text_out path = {0};
-        ffl_text_add(&path, "%s%s", folder, file);
-        status = path.lacked_memory ? TEXT_FAIL_MEMORY(error)
-                                    : ffl_recipe_set_text(recipe, node, "file", path.text, error);
-        free(path.text);
-    }
-    return status;
 }
 
 static bool needs_loading(const text_builder *builder, ffl_node node)

@@ -5,7 +5,9 @@
  * reach other nodes through "<<". The next pass sees what is left. The last pass finds no difference,
  * and so is the proof that the text is right. */
 #include "text/graph.h"
+#include "text/match.h"
 #include "text/number.h"
+#include "text/paths.h"
 #include "text/print.h"
 #include "text/references.h"
 
@@ -297,32 +299,33 @@ static void compare_section(pass *p, ffl_node node, const ffl_value *had, ffl_no
     }
 }
 
-static bool is_same_file(const pass *p, const char *written, const char *wanted)
+static text_new new_value(const ffl_value *wanted)
 {
-    size_t length = p->folder ? strlen(p->folder) : 0;
-    return length && strncmp(wanted, p->folder, length) == 0 && strcmp(wanted + length, written) == 0;
+    const ffl_param_info *param = wanted->info;
+    text_new value = {TEXT_FORM_NUMBER, param->name,   wanted->text, wanted->number,
+                      wanted->list,     wanted->count, .columns = 1};
+    if (param->kind == FFL_PARAM_LIST) {
+        value.form = TEXT_FORM_LIST;
+        value.columns = param->max_rows > 1 ? (size_t)param->columns : 1;
+    } else if (param->kind == FFL_PARAM_CHOICE || param->kind == FFL_PARAM_TEXT) {
+        value.form = strcmp(param->name, "file") == 0 ? TEXT_FORM_PATHS : TEXT_FORM_WORD;
+    }
+    return value;
 }
 
 static void compare_param(pass *p, pair node, const ffl_param_info *param)
 {
     ffl_value had = ffl_graph_value(p->read.recipe, node.had, param->name);
     ffl_value wanted = ffl_graph_value_or_default(p->wanted, node.wanted, param);
-    bool is_file = strcmp(param->name, "file") == 0;
-    text_new value = {
-        TEXT_FORM_NUMBER, param->name, wanted.text, wanted.number, wanted.list, wanted.count, 1};
-    if (param->kind == FFL_PARAM_LIST) {
-        value.form = TEXT_FORM_LIST;
-        value.columns = param->max_rows > 1 ? (size_t)param->columns : 1;
-    } else if (param->kind == FFL_PARAM_CHOICE || param->kind == FFL_PARAM_TEXT) {
-        value.form = TEXT_FORM_WORD;
-        value.text = is_file ? ffl_portable_path(p->folder, wanted.text) : wanted.text;
-    }
+    text_new value = new_value(&wanted);
+    bool is_file = value.form == TEXT_FORM_PATHS;
     if (param->kind == FFL_PARAM_SECTION)
         compare_section(p, node.had, &had, wanted.source);
     else if (wanted.source != FFL_NO_NODE)
         compare_input(p, node.had, param->name, had.source, wanted.source);
-    else if (had.source == FFL_NO_NODE && (ffl_graph_same_value(&had, &wanted) ||
-                                           (is_file && is_same_file(p, had.text, wanted.text))))
+    else if (had.source == FFL_NO_NODE &&
+             (ffl_graph_same_value(&had, &wanted) ||
+              (is_file && ffl_same_paths(p->folder, had.text, wanted.text))))
         return;
     else if (param->kind == FFL_PARAM_INPUT && param->required && !wanted.is_set)
         remove_key(p, node.had, param->name);
@@ -334,7 +337,6 @@ static void compare_node(pass *p, pair node)
 {
     char seed[24];
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_get_seed(p->wanted));
-    p->addition_count = 0;
     if (node.had == FFL_ROOT && ffl_recipe_get_seed(p->read.recipe) != ffl_recipe_get_seed(p->wanted))
         set(p, FFL_ROOT, (text_new){TEXT_FORM_TOKEN, "seed", .text = seed});
     if (!p->is_over && node.wanted != FFL_NO_NODE && is_free(p, name_of(p->wanted, node.wanted)))
@@ -343,9 +345,107 @@ static void compare_node(pass *p, pair node)
     for (size_t i = 0; param && !p->is_over;
          param = ffl_param_at(ffl_recipe_get_type(p->read.recipe, node.had), i++))
         compare_param(p, node, param);
-    if (p->addition_count)
-        ffl_layout_add(&p->layout, p->mappings[node.had], node.place, p->additions, p->addition_count);
 }
+
+/* ---- Features */
+
+/* Takes out a key that the wanted feature leaves unset, as the only edit to its mapping. */
+static bool unset_key(pass *p, pair node, const ffl_param_info *param)
+{
+    ffl_value had = ffl_graph_value(p->read.recipe, node.had, param->name);
+    ffl_value wanted = ffl_graph_value(p->wanted, node.wanted, param->name);
+    if (wanted.is_set || !had.is_set ||
+        (had.source == FFL_NO_NODE && ffl_graph_same_value(&had, &wanted)))
+        return false;
+    text_entry entry = entry_of(p, node.had, param->name);
+    p->differs = true;
+    if (!entry.key) /* it comes from "<<" */
+        set(p, node.had, (text_new){TEXT_FORM_TOKEN, param->name, .text = "null"});
+    else if (holds_node(entry) || ffl_is_aliased(&p->read.tree, entry.key[1].span))
+        remove_key(p, node.had, param->name);
+    else
+        ffl_layout_remove(&p->layout, entry);
+    return true;
+}
+
+static void compare_feature(pass *p, pair node)
+{
+    const ffl_type_info *type = ffl_recipe_get_type(p->wanted, node.wanted);
+    const ffl_param_info *param;
+    bool has_lost = false;
+    for (size_t i = 0; !has_lost && (param = ffl_graph_any_param(p->wanted, type, i)); i++)
+        has_lost = unset_key(p, node, param);
+    for (size_t i = 0; !has_lost && !p->is_over && (param = ffl_graph_any_param(p->wanted, type, i));
+         i++)
+        compare_param(p, node, param);
+}
+
+/* Its inputs are left to the next pass. */
+static void insert_feature(pass *p, text_entry list, size_t index, ffl_node wanted, bool is_more)
+{
+    const ffl_type_info *type = ffl_recipe_get_type(p->wanted, wanted);
+    text_new keys[MAX_ADDITIONS] = {{TEXT_FORM_WORD, "type", .text = type->name}};
+    text_new mapping = {TEXT_FORM_KEYS, .count = 1, .keys = keys};
+    const ffl_param_info *param;
+    for (size_t i = 0; (param = ffl_graph_any_param(p->wanted, type, i)); i++) {
+        ffl_value value = ffl_graph_value(p->wanted, wanted, param->name);
+        if (value.is_set && value.source == FFL_NO_NODE && mapping.count < MAX_ADDITIONS)
+            keys[mapping.count++] = new_value(&value);
+    }
+    ffl_layout_insert(&p->layout, list, index, &mapping, is_more);
+}
+
+static void remove_features(pass *p, const text_value *list, const text_match *match)
+{
+    for (size_t i = 0; i < match->old_count; i++) {
+        if (match->new_of[i] != TEXT_UNMATCHED)
+            continue;
+        const text_item *item = &list->items[i];
+        bool is_needed = ffl_is_aliased(&p->read.tree, item->span);
+        for (size_t k = 0; k < item->value->count; k++)
+            is_needed |= item->value->items[k].value->kind == TEXT_MAPPING;
+        if (is_needed && p->layout.splicer.count)
+            continue;
+        if (is_needed)
+            ffl_detach_references(&p->layout, &p->read, p->mappings, item->span, (text_span){0});
+        ffl_layout_remove_item(&p->layout, list, i);
+        if (is_needed)
+            return;
+    }
+}
+
+/* Features go, and then come, in passes of their own. After that the two lists pair off in order. */
+static void compare_lists(pass *p, const text_match *match)
+{
+    size_t paired = 0;
+    for (size_t i = 0; i < match->old_count; i++)
+        paired += match->new_of[i] != TEXT_UNMATCHED;
+    if (paired == match->old_count && paired == match->new_count) {
+        for (size_t i = 0; i < paired; i++)
+            add_pair(p, (pair){ffl_recipe_feature_at(p->read.recipe, i),
+                               .wanted = ffl_recipe_feature_at(p->wanted, i)});
+        return;
+    }
+    take_pass(p);
+    const text_value *root = p->read.tree.root;
+    text_entry list = entry_of(p, FFL_ROOT, "features");
+    if (!list.key) {
+        text_new empty = {root->is_block ? TEXT_FORM_OPEN_MAPPING : TEXT_FORM_TOKEN, "features",
+                          .text = "[]"};
+        ffl_layout_add(&p->layout, root, list, &empty, 1);
+    } else if (paired < match->old_count) {
+        remove_features(p, list.key[1].value, match);
+    } else {
+        for (size_t j = 0, index = 0; j < match->new_count; j++)
+            if (match->old_of[j] != TEXT_UNMATCHED)
+                index++;
+            else
+                insert_feature(p, list, index, ffl_recipe_feature_at(p->wanted, j),
+                               j > 0 && match->old_of[j - 1] == TEXT_UNMATCHED);
+    }
+}
+
+/* ---- Passes */
 
 static ffl_status run_pass(pass *p, ffl_context *context, ffl_text_out *text)
 {
@@ -360,14 +460,30 @@ static ffl_status run_pass(pass *p, ffl_context *context, ffl_text_out *text)
     if (!p->mappings || !p->is_paired || !p->pairs || !p->partners ||
         !ffl_layout_begin(&p->layout, text, p->read.tree.root))
         return TEXT_FAIL_MEMORY(error);
+    p->layout.folder = p->folder;
     p->mappings[FFL_ROOT] = p->read.tree.root;
     for (const text_value *value = p->read.tree.newest; value; value = value->older)
         if (value->built != FFL_NO_NODE)
             p->mappings[value->built] = value;
 
     add_pair(p, (pair){.had = FFL_ROOT, .wanted = FFL_ROOT});
-    for (size_t i = 0; i < p->pair_count && !p->is_over; i++)
-        compare_node(p, p->pairs[i]);
+    text_match match;
+    bool is_matched = ffl_match_features(p->read.recipe, p->wanted, true, &match);
+    if (is_matched)
+        compare_lists(p, &match);
+    free(match.new_of);
+    if (!is_matched)
+        return TEXT_FAIL_MEMORY(error);
+    for (const pair *node = p->pairs; node < p->pairs + p->pair_count && !p->is_over; node++) {
+        p->addition_count = 0;
+        if (ffl_graph_is_feature(p->read.recipe, node->had))
+            compare_feature(p, *node);
+        else
+            compare_node(p, *node);
+        if (p->addition_count)
+            ffl_layout_add(&p->layout, p->mappings[node->had], node->place, p->additions,
+                           p->addition_count);
+    }
     if (p->differs && !p->layout.splicer.count && !p->layout.splicer.words.lacked_memory)
         return TEXT_FAIL(error, FFL_ERROR_RECIPE, "a key that is to go comes from \"<<\"");
     return !p->differs || ffl_splice_apply(&p->layout.splicer, text) ? FFL_OK : TEXT_FAIL_MEMORY(error);

@@ -81,17 +81,13 @@ static ffl_status misused(const text_builder *builder, ffl_status status)
     return ffl_build_place(builder, builder->setting, 0, status);
 }
 
-static ffl_status apply(text_builder *builder, char *path)
+/* Sets what `path` leads to from `node`. */
+static ffl_status apply_from(text_builder *builder, ffl_node node, char *path, char *text)
 {
-    char *text = strchr(path, '=');
-    if (!text)
-        return misused(builder, TEXT_FAIL(builder->error, FFL_ERROR_ARGUMENT,
-                                          "a setting is PATH=VALUE, such as height.octaves=6"));
-    *text++ = '\0';
-    ffl_node node = FFL_ROOT;
     for (char *dot; (dot = strchr(path, '.')); path = dot + 1) {
         *dot = '\0';
         TEXT_TRY(misused(builder, follow(builder, path, node == FFL_ROOT, &node)));
+        *dot = '.';
     }
     text_tree tree = {0};
     text_value key = {.text = path}, literal = {.text = text, .is_null = !*text, .built = FFL_NO_NODE};
@@ -101,7 +97,107 @@ static ffl_status apply(text_builder *builder, char *path)
     if (status == FFL_OK)
         status = ffl_build_key(builder, node, &key, tree.root ? tree.root : &literal);
     ffl_tree_free(&tree);
-    return status == FFL_OK ? ffl_build_links(builder) : status;
+    return status;
+}
+
+/* Takes out the feature at `index`, if there is one, and puts the one in `text` there unless that is
+ * "~". */
+static ffl_status replace_feature(text_builder *builder, size_t index, char *text)
+{
+    ffl_node old = ffl_recipe_feature_at(builder->recipe, index);
+    if (old != FFL_NO_NODE)
+        TEXT_TRY(ffl_recipe_remove_feature(builder->recipe, old, builder->error));
+    text_value literal = {.text = text, .built = FFL_NO_NODE};
+    if (ffl_says_none(&literal) && old != FFL_NO_NODE)
+        return FFL_OK;
+    text_tree tree = {0};
+    ffl_status status = misused(builder, parse_value(NULL, text, &tree, builder->error));
+    text_value *value = tree.root ? tree.root : &literal;
+    if (status == FFL_OK)
+        status = ffl_build_feature(builder, value);
+    if (status == FFL_OK)
+        status = ffl_recipe_move_feature(builder->recipe, value->built, index, builder->error);
+    ffl_tree_free(&tree);
+    return status;
+}
+
+/* `rest` is what follows the feature in the path. */
+static ffl_status apply_to_feature(text_builder *builder, size_t index, char *rest, char *text)
+{
+    return *rest ? apply_from(builder, ffl_recipe_feature_at(builder->recipe, index), rest + 1, text)
+                 : replace_feature(builder, index, text);
+}
+
+/* To each feature whose name starts the path, and counts them. */
+static ffl_status apply_to_named(text_builder *builder, char *path, char *text, size_t *count)
+{
+    for (size_t i = ffl_graph_feature_count(builder->recipe); i-- > 0;) {
+        const char *name =
+            ffl_graph_value(builder->recipe, ffl_recipe_feature_at(builder->recipe, i), "name").text;
+        size_t length = strlen(name);
+        if (!length || strncmp(path, name, length) != 0 || !strchr(".", path[length]))
+            continue;
+        ++*count;
+        TEXT_TRY(apply_to_feature(builder, i, path + length, text));
+    }
+    return FFL_OK;
+}
+
+/* `path` follows "features.". */
+static ffl_status apply_in_list(text_builder *builder, char *path, char *text)
+{
+    size_t count = ffl_graph_feature_count(builder->recipe), named = 0;
+    char *rest = path + strspn(path, "0123456789");
+    if (rest > path && strchr(".", *rest)) {
+        unsigned long long index = strtoull(path, NULL, 10);
+        if (index >= count + !*rest)
+            return misused(builder,
+                           TEXT_FAIL(builder->error, FFL_ERROR_ARGUMENT,
+                                     "the recipe has %zu features, which count from 0", count));
+        return apply_to_feature(builder, (size_t)index, rest, text);
+    }
+    if (strcmp(path, "+") == 0)
+        return replace_feature(builder, count, text);
+    TEXT_TRY(apply_to_named(builder, path, text, &named));
+    return named ? FFL_OK
+                 : misused(builder,
+                           TEXT_FAIL(builder->error, FFL_ERROR_ARGUMENT, "no feature is named \"%.*s\"",
+                                     (int)strcspn(path, "."), path));
+}
+
+/* Whether the path starts at a key of the top level or at a node's name, which go before a feature's.
+ */
+static bool starts_in_graph(const text_builder *builder, char *path)
+{
+    char *dot = strchr(path, '.');
+    if (!dot)
+        return true;
+    *dot = '\0';
+    bool starts = ffl_graph_find_param(ffl_recipe_get_type(builder->recipe, FFL_ROOT), path) ||
+                  ffl_build_named_node(builder, path) != FFL_NO_NODE;
+    *dot = '.';
+    return starts;
+}
+
+static ffl_status apply(text_builder *builder, char *path)
+{
+    static const char LIST[] = "features.";
+    char *text = strchr(path, '=');
+    if (!text)
+        return misused(builder, TEXT_FAIL(builder->error, FFL_ERROR_ARGUMENT,
+                                          "a setting is PATH=VALUE, such as height.octaves=6"));
+    *text++ = '\0';
+    size_t named = 0;
+    bool is_of_graph = starts_in_graph(builder, path);
+    if (!is_of_graph && strncmp(path, LIST, strlen(LIST)) == 0) {
+        TEXT_TRY(apply_in_list(builder, path + strlen(LIST), text));
+    } else {
+        if (!is_of_graph)
+            TEXT_TRY(apply_to_named(builder, path, text, &named));
+        if (!named)
+            TEXT_TRY(apply_from(builder, FFL_ROOT, path, text));
+    }
+    return ffl_build_links(builder);
 }
 
 /* Unless the error has a field already, it is the last step of the path. */

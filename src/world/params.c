@@ -41,6 +41,8 @@ static ffl_status find(const ffl_recipe *recipe, ffl_node node, const char *name
             return FFL_OK;
         }
     }
+    if (!error)
+        return FFL_ERROR_RECIPE;
     char what[64];
     snprintf(what, sizeof what, "%s parameter", type->info.name);
     ffl_blame(error, node, ffl_fail_unknown(error, name, what, name, names));
@@ -109,7 +111,14 @@ static ffl_status set_text(param p, const char *text, ffl_error *error)
 {
     FFL_NEED(text, error);
     if (p.info->kind == FFL_PARAM_TEXT) {
-        if (strlen(text) > LONGEST_TEXT)
+        size_t longest = 0; /* a file's text has a path on each line */
+        const char *ends = strcmp(p.info->name, "file") == 0 ? "\n" : "";
+        for (const char *line = text; *line; line += strspn(line, ends)) {
+            size_t length = strcspn(line, ends);
+            longest = length > longest ? length : longest;
+            line += length;
+        }
+        if (longest > LONGEST_TEXT)
             return FFL_FAIL(error, FFL_ERROR_LIMIT, p.info->name, "%s is longer than %d bytes",
                             p.info->name, LONGEST_TEXT);
         return set_data(p, text, *text ? strlen(text) + 1 : 0, error);

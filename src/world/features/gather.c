@@ -28,12 +28,6 @@ static ffl_status blame(const ffl_feature *feature, const char *where, ffl_error
     return ffl_blame(error, info->node, status);
 }
 
-/* Leaves the line to whoever compiles the text, who knows that of each key. */
-static ffl_status name_in(const ffl_feature *feature, ffl_error *error, ffl_status status)
-{
-    return blame(feature, "", error, status);
-}
-
 ffl_status ffl_feature_blame(const ffl_feature *feature, ffl_error *error, ffl_status status)
 {
     if (status == FFL_OK)
@@ -43,6 +37,13 @@ ffl_status ffl_feature_blame(const ffl_feature *feature, ffl_error *error, ffl_s
         snprintf(where, sizeof where, "%.300s:%d: ", *feature->path ? feature->path : "recipe",
                  (int)feature->info.line);
     return blame(feature, where, error, status);
+}
+
+/* A recipe has no path while its text is being read, and the reader knows the line of each key. */
+static ffl_status name_in(const ffl_feature *feature, ffl_error *error, ffl_status status)
+{
+    return *feature->path ? ffl_feature_blame(feature, error, status)
+                          : blame(feature, "", error, status);
 }
 
 /* ---- Places */
