@@ -112,7 +112,14 @@ typedef struct ffl_feature_type {
      * world->natural. Checks what the table cannot, and sets the rest. It does not sample. */
     ffl_status (*build)(ffl_feature *feature, const ffl_world *world, ffl_error *error);
 
+    /* Called in the list's order once a feature that reads the ground has it. May change its key and
+     * its bounds. */
+    void (*settle)(ffl_feature *feature, const ffl_features *list);
+
     ffl_phase phase;
+    /* `shape` and `draw` are called only for the first of its type near the samples, which does the
+     * work of all. */
+    bool works_as_one;
     bool is_held; /* streams go round it, and nothing of a later phase cuts it */
     /* Its table starts with FFL_LINE_PARAMS, not FFL_AREA_PARAMS. */
     bool is_line;

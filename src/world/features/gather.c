@@ -216,7 +216,7 @@ static void note_read(void *user, size_t number)
         take_in(&r->op, feature);
 }
 
-static ffl_status give_ground(const ffl_features *list, ffl_feature *feature, ffl_error *error)
+static ffl_status give_ground(ffl_features *list, ffl_feature *feature, ffl_error *error)
 {
     reading *r = FFL_ALLOC(list->natural->context, reading, 1);
     if (!r)
@@ -226,6 +226,10 @@ static ffl_status give_ground(const ffl_features *list, ffl_feature *feature, ff
     feature->ground = &r->op;
     ffl_area_index_visit(&list->index, feature->reads, note_read, r);
     feature->key = ffl_hash(feature->key, r->op.key);
+    if (feature->type->settle) {
+        feature->type->settle(feature, list);
+        take_in(&list->ground, feature);
+    }
     return ffl_program_build(&r->op, 1, error);
 }
 
