@@ -3,13 +3,14 @@
  *   recipe --compile--> world --sample(window)--> layers, meshes
  *
  * Lengths are metres. Axes are right-handed: +X east, +Y up, +Z south. Row 0 is the north edge.
- * A sample depends only on recipe, seed, position and spacing: never on the window, the order of
+ * A sample depends only on recipe, seed, edits, position and spacing: never on the window, the order of
  * calls, caches, threads or the processor. */
 #ifndef FARFELL_H
 #define FARFELL_H
 
 #include "farfell/adaptive.h"
 #include "farfell/context.h"
+#include "farfell/edits.h"
 #include "farfell/features.h"
 #include "farfell/line.h"
 #include "farfell/mesh.h"

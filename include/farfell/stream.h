@@ -131,9 +131,9 @@ typedef struct ffl_frame {
     int32_t reserved;
 } ffl_frame;
 
-/* Never waits for a chunk. If the context has no workers, it builds two chunks itself.
- * If a chunk could not be built, this returns why and tries again later; `frame` is filled even
- * then, and must be handled as usual. */
+/* Never waits for a chunk, but see ffl_stream_change_world. If the context has no workers, it builds
+ * two chunks itself. If a chunk could not be built, this returns why and tries again later; `frame` is
+ * filled even then, and must be handled as usual. */
 FFL_API ffl_status ffl_stream_update(ffl_stream *stream, const ffl_view *view, const ffl_frame **frame,
                                      ffl_error *error);
 
@@ -149,6 +149,14 @@ FFL_API ffl_status ffl_stream_finish(ffl_stream *stream, const ffl_view *view,
  * so this may be called every frame while a slider is dragged. */
 FFL_API ffl_status ffl_stream_set_world(ffl_stream *stream, const ffl_world *world,
                                         const ffl_area *changed, ffl_error *error);
+
+/* The same, but the stream finds the chunks that differ, by ffl_world_area_key, and keeps all others.
+ * So `prepare` must depend only on the world within a few cells of its chunk.
+ *
+ * If only the edits differ, the second update from now shows them. For that it may finish up to
+ * `max_arrivals` chunks itself. A larger change takes as long as it needs, and delays no update. */
+FFL_API ffl_status ffl_stream_change_world(ffl_stream *stream, const ffl_world *world,
+                                           ffl_error *error);
 
 /* ---- Queries. They see the loaded triangles as last drawn, morph included, and never wait. Each
  * returns hit->found, which is 0 where no ground is loaded. */

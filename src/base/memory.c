@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/context.h"
+#include "base/small_memory.h"
 
 #include <string.h>
 
@@ -55,4 +56,14 @@ void *ffl_grow(ffl_context *context, void *array, size_t *capacity, size_t neede
     ffl_free(context, array);
     *capacity = grown;
     return larger;
+}
+
+void *ffl_alloc_small(ffl_context *context, size_t bytes)
+{
+    return context->options.allocate(context->options.allocator_user, bytes);
+}
+
+void ffl_free_small(ffl_context *context, void *memory, size_t bytes)
+{
+    context->options.release(context->options.allocator_user, memory, bytes);
 }

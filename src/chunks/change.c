@@ -4,7 +4,7 @@
 #include "base/float_mode.h"
 #include "chunks/morph.h"
 #include "chunks/state.h"
-#include "world/world.h"
+#include "world/edits/edited.h"
 
 #include <math.h>
 
@@ -13,10 +13,11 @@ enum { INFLUENCE_CELLS = 4 };
 
 typedef struct survey {
     ffl_stream *stream;
+    bool marks; /* or only counts */
     size_t count;
 } survey;
 
-static bool is_affected(const ffl_stream *stream, const ffl_quad *quad)
+static bool is_in_changed_area(const ffl_stream *stream, const ffl_quad *quad)
 {
     double share = (double)INFLUENCE_CELLS / stream->forest.shape.cells;
     double dx = (quad->area.east - quad->area.west) * share;
@@ -26,19 +27,38 @@ static bool is_affected(const ffl_stream *stream, const ffl_quad *quad)
     return ffl_areas_overlap(&grown, &stream->waiting.area);
 }
 
-static void count_affected(void *user, ffl_quad *quad)
+/* A chunk holds samples at its parent's spacing too, and its props stand on the reference spacing. */
+static bool has_another_key(const ffl_stream *stream, const ffl_quad *quad)
 {
-    survey *s = user;
-    s->count += quad->block && is_affected(s->stream, quad);
+    const ffl_world *was = stream->shown->world;
+    const ffl_area *a = &quad->area;
+    double cell = ffl_maxd(a->east - a->west, a->south - a->north) / stream->forest.shape.cells;
+    return ffl_worlds_differ(was, stream->waiting.world, a, ffl_maxd(2 * cell, was->info.spacing));
 }
 
-static void mark_affected(void *user, ffl_quad *quad)
+/* What does not reach a square does not reach its children. */
+static void survey_quad(survey *s, ffl_quad *quad)
 {
-    ffl_stream *stream = user;
-    if (is_affected(stream, quad)) {
+    ffl_stream *stream = s->stream;
+    if (!is_in_changed_area(stream, quad) &&
+        !(stream->waiting.is_keyed && has_another_key(stream, quad)))
+        return;
+    s->count += quad->block != NULL;
+    if (s->marks) {
         ffl_quad_cancel(&stream->forest, quad);
         quad->stale = quad->block != NULL;
     }
+    for (int c = 0; c < 4 && quad->children[c]; c++)
+        survey_quad(s, quad->children[c]);
+}
+
+/* Returns the number of chunks that the waiting change reaches. */
+static size_t survey_change(ffl_stream *stream, bool marks)
+{
+    survey s = {stream, marks, 0};
+    for (ffl_quad *root = stream->shown->roots; root; root = root->next)
+        survey_quad(&s, root);
+    return s.count;
 }
 
 static void cancel_order(void *user, ffl_quad *quad)
@@ -54,9 +74,7 @@ static bool can_repair(ffl_stream *stream)
     if (stream->waiting.everywhere || was.west != now.west || was.north != now.north ||
         was.east != now.east || was.south != now.south)
         return false;
-    survey s = {stream, 0};
-    ffl_tree_visit(stream->shown, count_affected, &s);
-    return s.count <= stream->capacity - stream->full_chunks;
+    return survey_change(stream, false) <= stream->capacity - stream->full_chunks;
 }
 
 void ffl_stream_begin_change(ffl_stream *stream)
@@ -64,7 +82,10 @@ void ffl_stream_begin_change(ffl_stream *stream)
     if (!stream->waiting.world || stream->replaced || stream->coming->world)
         return;
     if (can_repair(stream)) {
-        ffl_tree_visit(stream->shown, mark_affected, stream);
+        survey_change(stream, true);
+        stream->is_urgent =
+            stream->waiting.is_keyed && ffl_unedited(stream->shown->world)->info.key ==
+                                            ffl_unedited(stream->waiting.world)->info.key;
         stream->replaced = stream->shown->world;
         stream->shown->world = stream->waiting.world;
     } else {
@@ -96,6 +117,32 @@ static bool advance_repair(ffl_stream *stream)
     ffl_world_release(stream->replaced);
     stream->replaced = NULL;
     return false;
+}
+
+static void count_unbuilt(void *user, ffl_quad *quad)
+{
+    *(size_t *)user += quad->stale && !quad->built;
+}
+
+void ffl_stream_end_repair(ffl_stream *stream, size_t most)
+{
+    while (stream->replaced) {
+        size_t unbuilt = 0;
+        ffl_tree_visit(stream->shown, count_unbuilt, &unbuilt);
+        if (unbuilt && (!stream->is_urgent || unbuilt > most || stream->failure.status != FFL_OK))
+            return;
+        stream->queue_next = stream->queue_count = stream->pending = 0;
+        if (!advance_repair(stream))
+            return;
+        while (stream->failure.status == FFL_OK && ffl_stream_build_next(stream, NULL))
+            continue;
+        if (stream->queue_next < stream->queue_count)
+            return; /* the budget has no room until the caller has seen `freed` */
+        unbuilt = 0;
+        ffl_tree_visit(stream->shown, count_unbuilt, &unbuilt);
+        if (unbuilt && stream->running > 0)
+            ffl_condition_wait(&stream->finished, &stream->lock);
+    }
 }
 
 static bool advance_replacement(ffl_stream *stream, const ffl_view *view)
@@ -133,20 +180,15 @@ bool ffl_stream_advance_change(ffl_stream *stream, const ffl_view *view)
                             : stream->coming->world && advance_replacement(stream, view);
 }
 
-ffl_status ffl_stream_set_world(ffl_stream *stream, const ffl_world *world, const ffl_area *changed,
-                                ffl_error *error)
+/* Makes `world` the one that waits, and keeps what is known of the changes that led to it. Builders
+ * never read `waiting`, so this needs no lock. */
+static ffl_status wait_for_change(ffl_stream *stream, const ffl_world *world, ffl_error *error)
 {
-    FFL_IN_DEFAULT_MODE(ffl_status, ffl_stream_set_world(stream, world, changed, error));
     FFL_NEED(stream, error);
     FFL_NEED(world, error);
     if (world->context != stream->context)
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "world",
                         "the world belongs to another context than the stream's");
-    if (changed && !(changed->west <= changed->east && changed->north <= changed->south))
-        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "changed",
-                        "the changed area must have west <= east and north <= south");
-
-    /* Builders never read `waiting`, so this needs no lock. */
     ffl_change *waiting = &stream->waiting;
     ffl_world_retain(world);
     if (!waiting->world)
@@ -154,13 +196,31 @@ ffl_status ffl_stream_set_world(ffl_stream *stream, const ffl_world *world, cons
     else
         ffl_world_release(waiting->world);
     waiting->world = world;
-    waiting->everywhere |= !changed;
+    return FFL_OK;
+}
+
+ffl_status ffl_stream_set_world(ffl_stream *stream, const ffl_world *world, const ffl_area *changed,
+                                ffl_error *error)
+{
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_stream_set_world(stream, world, changed, error));
+    if (changed && !(changed->west <= changed->east && changed->north <= changed->south))
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "changed",
+                        "the changed area must have west <= east and north <= south");
+    FFL_TRY(wait_for_change(stream, world, error));
+    stream->waiting.everywhere |= !changed;
     if (changed) {
-        ffl_area *area = &waiting->area;
+        ffl_area *area = &stream->waiting.area;
         area->west = ffl_mind(area->west, changed->west);
         area->north = ffl_mind(area->north, changed->north);
         area->east = ffl_maxd(area->east, changed->east);
         area->south = ffl_maxd(area->south, changed->south);
     }
+    return FFL_OK;
+}
+
+ffl_status ffl_stream_change_world(ffl_stream *stream, const ffl_world *world, ffl_error *error)
+{
+    FFL_TRY(wait_for_change(stream, world, error));
+    stream->waiting.is_keyed = true;
     return FFL_OK;
 }

@@ -24,8 +24,9 @@ typedef struct ffl_chunk_list {
 /* A world that waits for the change under way. */
 typedef struct ffl_change {
     const ffl_world *world;
-    ffl_area area;
+    ffl_area area; /* where the caller says that it differs */
     bool everywhere;
+    bool is_keyed; /* it also differs wherever its keys do */
 } ffl_change;
 
 struct ffl_stream {
@@ -46,6 +47,7 @@ struct ffl_stream {
     bool moving;
 
     const ffl_world *replaced; /* still drawn, while the shown tree's stale chunks are rebuilt */
+    bool is_urgent;            /* only its edits differ from the shown tree's world */
     ffl_change waiting;
     size_t built_for_change;
 
@@ -77,10 +79,14 @@ bool ffl_stream_build_next(ffl_stream *stream, const ffl_monitor *monitor);
 /* Frees the struct itself, once it is closed and no runner is posted. */
 void ffl_stream_free_shell(ffl_stream *stream);
 
-/* ---- change.c; both with the lock */
+/* ---- change.c; all with the lock */
 
 /* Starts the waiting change, if no other is under way. */
 void ffl_stream_begin_change(ffl_stream *stream);
+
+/* Shows a repair that is ready. One of edits, of up to `most` chunks, it first helps to finish, and
+ * lets go of the lock meanwhile. */
+void ffl_stream_end_repair(ffl_stream *stream, size_t most);
 
 /* If a change is under way: shows it when it is ready, or else queues its work and returns true. */
 bool ffl_stream_advance_change(ffl_stream *stream, const ffl_view *view);

@@ -241,6 +241,7 @@ ffl_status ffl_stream_update(ffl_stream *stream, const ffl_view *view, const ffl
     double morph_seconds = stream->options.morph_seconds;
     ffl_mutex_lock(&stream->lock);
     ffl_forest_warm(&stream->forest);
+    ffl_stream_end_repair(stream, (size_t)own.max_arrivals);
     step(stream, &own, morph_seconds > 0 ? own.seconds / morph_seconds : INFINITY,
          (size_t)own.max_arrivals);
     sweep(stream);

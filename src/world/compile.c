@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "world/edits/edited.h"
 #include "world/program.h"
 #include "world/recipe.h"
 #include "world/world.h"
@@ -273,6 +274,10 @@ void ffl_world_destroy(ffl_world *world)
 {
     if (!world || atomic_fetch_sub(&world->sharers, 1) > 0)
         return;
+    if (world->base) {
+        ffl_edited_world_free(world);
+        return;
+    }
     ffl_context *context = world->context;
     for (size_t n = 0; n < world->op_count; n++) {
         ffl_op *op = world->ops[n];

@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "base/scalar.h"
+#include "world/edits/edited.h"
 #include "world/layer_kernels.h"
 #include "world/water/water.h"
 
@@ -121,12 +122,14 @@ static ffl_status make_waters(ffl_job *job, ffl_tile *tile, unsigned fields)
     if (!made[0] && !made[1] && !made[2])
         return FFL_OK;
     ffl_domain domain = with_rim(tile);
-    FFL_TRY(ffl_sample_water(job, tile->world, &domain,
+    FFL_TRY(ffl_sample_water(job, ffl_unedited(tile->world), &domain,
                              (ffl_water_planes){made[0], made[1], made[2], false}));
-    if (made[0])
-        FFL_PICK_KERNELS(ffl_layer, job->context)
-            ->flood(tile->height - tile->stride - 1, (float)tile->world->info.sea_level,
-                    ffl_domain_count(&domain), made[0]);
+    if (!made[0])
+        return FFL_OK;
+    const float *heights = tile->height - tile->stride - 1;
+    FFL_TRY(ffl_edits_move_water(job, tile->world, &domain.window, heights, made[0]));
+    FFL_PICK_KERNELS(ffl_layer, job->context)
+        ->flood(heights, (float)tile->world->info.sea_level, ffl_domain_count(&domain), made[0]);
     return FFL_OK;
 }
 

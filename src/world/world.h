@@ -6,8 +6,10 @@
 #include "world/water/paths.h"
 
 struct ffl_world {
-    ffl_context *context;
     atomic_int sharers; /* holders besides the first */
+    ffl_context *context;
+    /* If it has edits, the world under them, which owns all that follows but `height`. Else NULL. */
+    const ffl_world *base;
     ffl_world_info info;
     const ffl_op *root;
     const ffl_op *natural; /* the recipe's "height" */

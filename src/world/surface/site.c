@@ -1,6 +1,7 @@
 #include "world/surface/site.h"
 
 #include "base/scalar.h"
+#include "world/edits/edited.h"
 #include "world/surface/coarse.h"
 #include "world/water/water.h"
 
@@ -150,6 +151,7 @@ static ffl_status find_marks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
     ffl_window window = tile->window;
     window.width = (int32_t)tile->stride;
     FFL_TRY(ffl_features_mark(job, &tile->world->features, &window, &site->marks));
+    FFL_TRY(ffl_edits_mark(job, tile->world, &window, &site->marks));
     FFL_TRY(sum_paint(job, site));
     if (!site->marks.past_stone)
         return FFL_OK;
