@@ -36,11 +36,23 @@ static ffl_status read_options(cli_scene *scene, ffl_export_options *options)
         options->rows = (int32_t)request->tiles[1];
     }
     options->max_error = or_else(request->max_error, options->max_error);
+    options->drape = request->drape;
     options->listener = scene->console.listener;
     return request->shard ? read_shard(request->shard, options, &scene->error) : FFL_OK;
 }
 
-/* Leaves the north-west tile in the scene's window. By default, tiles cover a whole heightmap. */
+static bool is_for(const cli_scene *scene, const char *target)
+{
+    return strcasecmp(scene->request.target, target) == 0;
+}
+
+static bool is_web_terrain(const cli_scene *scene)
+{
+    return is_for(scene, "quantized-mesh") || is_for(scene, "terrain-rgb");
+}
+
+/* Leaves the north-west tile in the scene's window. By default, tiles cover a whole heightmap or cut.
+ */
 static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
 {
     cli_request *request = &scene->request;
@@ -49,32 +61,36 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     int32_t side = (int32_t)or_else(request->size[0], 0), step;
     request->size[0] = request->size[1] = NAN;
     /* Terrain3D has one spacing for both axes, and the finer loses nothing. */
-    if (world->extent.spacing_x != world->extent.spacing_z && !strcasecmp(request->target, "godot"))
+    if (world->extent.spacing_x != world->extent.spacing_z && is_for(scene, "godot"))
         request->spacing[0] =
             or_else(request->spacing[0], fmin(world->extent.spacing_x, world->extent.spacing_z));
-    if (world->extent.width)
+    bool is_finite = world->extent.width || ffl_place_get_info(scene->place)->cut;
+    bool is_cut_to_ground = is_web_terrain(scene) || is_for(scene, "3dtiles");
+    if (is_finite)
         CLI_TRY(cli_choose_window(scene));
     int32_t cover = window->width > window->height ? window->width : window->height;
     while (cover && options->levels && (cover - 1) % (1 << (options->levels - 1)))
         cover++; /* each level halves the cells */
     CLI_TRY(ffl_export_tiling(request->target, cover, &side, &step, &scene->error));
     int32_t shared = side - step;
-    if (world->extent.width && isnan(request->tiles[0])) {
+    if (is_finite && isnan(request->tiles[0])) {
         options->columns = (int32_t)fmax(1, ceil((double)(window->width - 1) / step));
         options->rows = (int32_t)fmax(1, ceil((double)(window->height - 1) / step));
+    } else if (is_web_terrain(scene) && isnan(request->tiles[0])) {
+        options->columns = options->rows = (CLI_DEFAULT_SIDE - 1) / step;
     }
     double width = (double)options->columns * step + shared,
            height = (double)options->rows * step + shared;
-    if (!world->extent.width) {
+    if (!is_finite) {
         request->size[0] = fmin(width, FFL_MAX_SIDE);
         request->size[1] = fmin(height, FFL_MAX_SIDE);
         request->spacing[0] = or_else(request->spacing[0], world->spacing);
         CLI_TRY(cli_choose_window(scene));
-    } else if (width > window->width || height > window->height) {
+    } else if (world->extent.width && !is_cut_to_ground &&
+               (width > window->width || height > window->height)) {
         cli_note(&scene->console, "the tiles reach past the heightmap, whose edge is repeated there");
     }
-    if (world->extent.width && isnan(request->tiles[0]) &&
-        (width < window->width || height < window->height))
+    if (is_finite && isnan(request->tiles[0]) && (width < window->width || height < window->height))
         cli_note(
             &scene->console,
             "Terrain3D's regions share no edge, so the heightmap's last row or column is left out");
@@ -99,9 +115,17 @@ ffl_status cli_export(cli_scene *scene)
     char rest[64] = "see IMPORT.txt there";
     if (summary.missing)
         snprintf(rest, sizeof rest, "%d left to other shards", (int)summary.missing);
-    cli_summarise(&scene->console, "%s: %d x %d tiles of %d samples %.6g m apart; %d made, %d kept; %s",
-                  request->output, (int)options.columns, (int)options.rows, (int)scene->window.width,
-                  scene->window.spacing_x, (int)summary.made, (int)summary.kept, rest);
+    if (is_web_terrain(scene))
+        cli_summarise(
+            &scene->console,
+            "%s: %s from samples %.6g m apart, in blocks of up to 4 tiles; %d made, %d kept; %s",
+            request->output, request->target, scene->window.spacing_x, (int)summary.made,
+            (int)summary.kept, rest);
+    else
+        cli_summarise(
+            &scene->console, "%s: %d x %d tiles of %d samples %.6g m apart; %d made, %d kept; %s",
+            request->output, (int)options.columns, (int)options.rows, (int)scene->window.width,
+            scene->window.spacing_x, (int)summary.made, (int)summary.kept, rest);
     return FFL_OK;
 }
 

@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-/* A `target` is "unreal", "unity", "godot", "gltf" or "3dtiles". */
+/* A `target` is "unreal", "unity", "godot", "gltf", "3dtiles", "quantized-mesh" or "terrain-rgb". The
+ * last two have tiles of their own, in z/x/y, over the area that the export's tiles would cover. */
 
 /* Checks `*side`, the samples on a tile's side, against what the target takes. If it is 0, sets it to
  * the target's usual size, or to one that better suits a map `cover` samples wide if that is above 0.
@@ -45,6 +46,7 @@ typedef struct ffl_export_options {
     /* 1: on the globe, the world's heights count from the ellipsoid already; default 0: they count from
      * the datum that its heightmap names, or else from sea level */
     int32_t ellipsoid_heights;
+    const char *drape; /* the path of a picture to colour the ground with; may be NULL */
 } ffl_export_options;
 
 FFL_API void ffl_export_options_init(ffl_export_options *options, size_t size);

@@ -1,4 +1,5 @@
 #include "io/export/folder.h"
+#include "io/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,9 +7,11 @@
 /* Beside the original, so that the paths in it still hold. */
 static ffl_status set_aside(io_batch *batch, const char *name, const char *path)
 {
+    const char *last = ffl_io_file_name(name);
+    int folders = (int)(last - name);
     for (int copy = 1;; copy++) {
-        io_name other =
-            copy == 1 ? ffl_io_name("saved_%s", name) : ffl_io_name("saved%d_%s", copy, name);
+        io_name other = copy == 1 ? ffl_io_name("%.*ssaved_%s", folders, name, last)
+                                  : ffl_io_name("%.*ssaved%d_%s", folders, name, copy, last);
         if (ffl_os_rename_if_free(path, ffl_io_join(batch->folder, other.text).text)) {
             batch->saved = batch->saved ? batch->saved : json_object();
             return json_object_set_new(batch->saved, name, json_string(other.text)) == 0
@@ -56,15 +59,25 @@ ffl_status ffl_io_batch_add(io_batch *batch, const char *name, io_file_writer *w
     return FFL_OK;
 }
 
-static ffl_status write_text(void *user, io_output *output)
+typedef struct block {
+    const void *bytes;
+    size_t length;
+} block;
+
+static ffl_status write_block(void *user, io_output *output)
 {
-    const char *const *text = user;
-    return ffl_io_output_write(output, *text, strlen(*text));
+    const block *own = user;
+    return own->length ? ffl_io_output_write(output, own->bytes, own->length) : FFL_OK;
+}
+
+ffl_status ffl_io_batch_add_bytes(io_batch *batch, const char *name, const void *bytes, size_t length)
+{
+    return ffl_io_batch_add(batch, name, write_block, &(block){bytes, length});
 }
 
 ffl_status ffl_io_batch_add_text(io_batch *batch, const char *name, const char *text)
 {
-    return ffl_io_batch_add(batch, name, write_text, (void *)&text);
+    return ffl_io_batch_add_bytes(batch, name, text, strlen(text));
 }
 
 ffl_status ffl_io_batch_add_json(io_batch *batch, const char *name, json_t *json)

@@ -22,6 +22,7 @@ typedef struct io_batch {
 typedef ffl_status io_file_writer(void *user, io_output *output);
 
 ffl_status ffl_io_batch_add(io_batch *batch, const char *name, io_file_writer *write, void *user);
+ffl_status ffl_io_batch_add_bytes(io_batch *batch, const char *name, const void *bytes, size_t length);
 ffl_status ffl_io_batch_add_text(io_batch *batch, const char *name, const char *text);
 
 /* Takes over `json`, which is NULL if there was no memory for it. */

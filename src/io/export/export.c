@@ -1,5 +1,6 @@
 /* ffl_export: shares the tiles out among shards and threads, and finishes a folder that is whole. */
-#include "io/export/folder.h"
+#include "io/export/globe/pyramid.h"
+#include "io/export/shores.h"
 #include "io/number.h"
 #include "shared/float_mode.h"
 #include "text/graph.h"
@@ -29,7 +30,7 @@ void ffl_export_options_init(ffl_export_options *options, size_t size)
 
 typedef struct stop {
     int64_t distance;
-    int32_t column, row;
+    int32_t index;
 } stop;
 
 static int64_t distance_on_curve(int32_t x, int32_t y)
@@ -45,71 +46,33 @@ static int64_t distance_on_curve(int32_t x, int32_t y)
     return distance;
 }
 
+static stop stop_of(const io_export *job, int32_t index)
+{
+    int32_t x = index % job->options.columns, y = index / job->options.columns;
+    if (job->pyramid)
+        ffl_io_block_spot(job->pyramid, index, &x, &y);
+    return (stop){distance_on_curve(x, y), index};
+}
+
 static int compare_stops(const void *a, const void *b)
 {
-    int64_t first = ((const stop *)a)->distance, second = ((const stop *)b)->distance;
-    return (first > second) - (first < second);
+    const stop *first = a, *second = b;
+    return first->distance == second->distance  ? first->index - second->index
+           : first->distance < second->distance ? -1
+                                                : 1;
 }
 
 /* ---- One tile */
-
-static ffl_status sample_tile(io_tile *tile, void **memory)
-{
-    const io_target *target = tile->job->target;
-    const bool wanted[] = {true, target->has_normals, target->usual_levels > 0,
-                           true, target->has_splat,   true};
-    static const ffl_layer layers[] = {FFL_LAYER_HEIGHT, FFL_LAYER_NORMAL, FFL_LAYER_WATER,
-                                       FFL_LAYER_COLOUR, FFL_LAYER_SPLAT,  FFL_LAYER_RELIEF};
-    size_t samples = (size_t)tile->window.width * (size_t)tile->window.height, bytes = 0, count = 0;
-    for (size_t i = 0; i < IO_COUNT(layers); i++)
-        bytes += wanted[i] ? samples * (size_t)ffl_layer_get_info(layers[i])->bytes : 0;
-    uint8_t *next = *memory = *memory ? *memory : malloc(bytes);
-    if (!next)
-        return IO_FAIL_MEMORY(tile->error);
-    void *data[IO_COUNT(layers)] = {0};
-    ffl_target targets[IO_COUNT(layers)];
-    for (size_t i = 0; i < IO_COUNT(layers); i++) {
-        if (!wanted[i])
-            continue;
-        data[i] = next;
-        targets[count++] = (ffl_target){.layer = (int32_t)layers[i], .data = next};
-        next += samples * (size_t)ffl_layer_get_info(layers[i])->bytes;
-    }
-    tile->heights = data[0];
-    tile->normals = data[1];
-    tile->water = data[2];
-    tile->colours = data[3];
-    tile->splat = data[4];
-    tile->relief = data[5];
-    return ffl_world_sample(tile->job->world, &tile->window, targets, count, tile->monitor,
-                            tile->error);
-}
-
-/* `*memory` is kept from one tile to the next. */
-static ffl_status make_tile(io_tile *tile, void **memory)
-{
-    IO_TRY(sample_tile(tile, memory));
-    IO_TRY(ffl_io_write_thumbnail(tile));
-    IO_TRY(tile->job->target->write_tile(tile));
-    IO_TRY(ffl_io_write_rivers(tile));
-    if (tile->job->has_railway)
-        IO_TRY(ffl_io_write_rails(tile));
-    if (tile->job->options.props > 0)
-        IO_TRY(ffl_io_write_props(tile));
-    return ffl_io_write_record(&tile->files, ffl_io_tile_name(tile->job, tile->column, tile->row).text,
-                               tile->job->key, tile->clipped, tile->pieces);
-}
 
 /* Lets the tile replace the files that release 1.0 made for it, if they are untouched. */
 static ffl_status make_or_upgrade_tile(io_tile *tile, const uint32_t *old_key, void **memory)
 {
     json_t *old = NULL;
     if (old_key)
-        IO_TRY(ffl_io_read_record(tile->job->folder,
-                                  ffl_io_tile_name(tile->job, tile->column, tile->row).text, *old_key,
-                                  &old, tile->error));
+        IO_TRY(ffl_io_read_record(tile->job->folder, ffl_io_tile_name(tile->job, tile->index).text,
+                                  *old_key, &old, tile->error));
     tile->files.replaceable = json_object_get(old, "crc32");
-    ffl_status status = make_tile(tile, memory);
+    ffl_status status = ffl_io_make_tile(tile, memory);
     json_decref(old);
     return status;
 }
@@ -154,15 +117,8 @@ static void make_tiles(void *user, size_t worker)
         ffl_os_unlock(&work->lock);
         ffl_error error = {0};
         ffl_monitor monitor = {goes_on, work};
-        io_tile tile = {job,
-                        at.column,
-                        at.row,
-                        job->first_tile,
-                        &monitor,
-                        .error = &error,
+        io_tile tile = {job, at.index, .monitor = &monitor, .error = &error,
                         .files = {.folder = job->folder, .error = &error}};
-        tile.window.column += (int64_t)at.column * job->step;
-        tile.window.row += (int64_t)at.row * job->step;
         ffl_status status = make_or_upgrade_tile(&tile, work->old_key, &memory);
         json_decref(tile.pieces);
         ffl_os_lock(&work->lock);
@@ -178,28 +134,24 @@ static void make_tiles(void *user, size_t worker)
     free(memory);
 }
 
-static ffl_status read_record(const io_export *job, int32_t column, int32_t row, json_t **record,
-                              ffl_error *error)
+static ffl_status read_record(const io_export *job, int32_t index, json_t **record, ffl_error *error)
 {
-    return ffl_io_read_record(job->folder, ffl_io_tile_name(job, column, row).text, job->key, record,
-                              error);
+    return ffl_io_read_record(job->folder, ffl_io_tile_name(job, index).text, job->key, record, error);
 }
 
 /* Lists the tiles of the shard that are still to be made. */
 static ffl_status choose_tiles(shard *work, ffl_export_summary *summary, ffl_error *error)
 {
     const ffl_export_options *options = &work->job->options;
-    int64_t total = (int64_t)options->columns * options->rows;
-    for (int32_t i = 0; i < total; i++) {
-        int32_t column = i % options->columns, row = i / options->columns;
-        work->stops[i] = (stop){distance_on_curve(column, row), column, row};
-    }
+    int64_t total = work->job->tile_count;
+    for (int32_t i = 0; i < total; i++)
+        work->stops[i] = stop_of(work->job, i);
     qsort(work->stops, (size_t)total, sizeof *work->stops, compare_stops);
     int64_t end = total * (options->shard + 1) / options->shard_count;
     for (int64_t i = total * options->shard / options->shard_count; i < end; i++) {
         IO_TRY(ffl_io_poll(work->monitor, 0, error));
         json_t *record;
-        IO_TRY(read_record(work->job, work->stops[i].column, work->stops[i].row, &record, error));
+        IO_TRY(read_record(work->job, work->stops[i].index, &record, error));
         if (record && ffl_io_record_holds(work->job->folder, record, &(ffl_listener){0})) {
             summary->kept++;
             work->clipped += (size_t)json_integer_value(json_object_get(record, "clipped"));
@@ -226,7 +178,11 @@ static ffl_status run_shard(shard *work, ffl_export_summary *summary, ffl_error 
         return (ffl_status)work->error.status;
     }
     summary->made = work->count;
-    if (work->clipped)
+    if (work->clipped && job->pyramid)
+        ffl_io_note(&job->options.listener,
+                    "%zu heights lay outside the -10 to 1667 km of Terrain-RGB, and were clipped",
+                    work->clipped);
+    else if (work->clipped)
         ffl_io_note(&job->options.listener,
                     "%zu heights lay outside %s to %s and were clipped; widen `low,high` to keep them",
                     work->clipped, ffl_number_exact(job->options.low).text,
@@ -234,28 +190,32 @@ static ffl_status run_shard(shard *work, ffl_export_summary *summary, ffl_error 
     return FFL_OK;
 }
 
-static ffl_status write_whole(const io_export *job, io_batch *files)
+static ffl_status write_whole(const io_export *job, const ffl_monitor *monitor, io_batch *files)
 {
     if (job->target->write_index)
-        IO_TRY(job->target->write_index(job, files));
-    IO_TRY(ffl_io_write_preview(job, files));
+        IO_TRY(job->target->write_index(job, monitor, files));
+    if (job->has_masks)
+        IO_TRY(ffl_io_write_lakes(job, files));
+    IO_TRY(ffl_io_write_preview(job, monitor, files));
     return ffl_io_write_record(files, IO_WHOLE, job->key, 0, NULL);
 }
 
 /* Each shard writes its records before it looks at the others', so the last sees them all. Should two
  * see them all, they write the same bytes. */
-static ffl_status finish_if_whole(const io_export *job, ffl_export_summary *summary, ffl_error *error)
+static ffl_status finish_if_whole(const io_export *job, const ffl_monitor *monitor,
+                                  ffl_export_summary *summary, ffl_error *error)
 {
-    for (int32_t i = 0; i < job->options.columns * job->options.rows; i++) {
+    for (int32_t i = 0; i < job->tile_count; i++) {
         json_t *record;
-        IO_TRY(read_record(job, i % job->options.columns, i / job->options.columns, &record, error));
+        IO_TRY(read_record(job, i, &record, error));
         summary->missing += !record;
         json_decref(record);
     }
     if (summary->missing)
         return FFL_OK;
     io_batch files = {job->folder, .error = error};
-    ffl_status status = write_whole(job, &files);
+    io_step step;
+    ffl_status status = write_whole(job, ffl_io_step(&step, monitor, 1, 1), &files);
     ffl_io_note_saved(&job->options.listener, files.saved);
     ffl_io_batch_close(&files);
     return status;
@@ -267,22 +227,22 @@ static ffl_status run(io_export *job, const ffl_recipe *recipe, const char *targ
     job->file = ffl_recipe_get_file(recipe);
     job->has_railway = ffl_graph_value(recipe, FFL_ROOT, "railway").source != FFL_NO_NODE;
     job->has_lines = job->has_railway;
-    IO_TRY(ffl_io_export_settle(job, target, monitor, error));
     json_object_seed(0); /* before there are threads */
+    IO_TRY(ffl_io_export_settle(job, target, monitor, error));
     IO_TRY(ffl_io_export_claim(job, recipe, monitor, error));
     ffl_export_summary summary = {0};
     uint32_t old_key;
     shard work = {job, monitor, .old_key = ffl_io_find_old_key(job->folder, &old_key) ? &old_key : NULL,
                   .saved = json_object()};
     ffl_os_lock_init(&work.lock);
-    work.stops = calloc((size_t)job->options.columns * (size_t)job->options.rows, sizeof *work.stops);
+    work.stops = calloc((size_t)job->tile_count, sizeof *work.stops);
     ffl_status status =
         work.stops && work.saved ? run_shard(&work, &summary, error) : IO_FAIL_MEMORY(error);
     free(work.stops);
     json_decref(work.saved);
     ffl_os_lock_destroy(&work.lock);
     IO_TRY(status);
-    IO_TRY(finish_if_whole(job, &summary, error));
+    IO_TRY(finish_if_whole(job, monitor, &summary, error));
     if (job->options.summary)
         *job->options.summary = summary;
     return FFL_OK;
@@ -303,7 +263,13 @@ ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char
     ffl_world *world;
     IO_TRY(ffl_world_create(recipe, &world, error));
     job.world = world;
-    ffl_status status = run(&job, recipe, target, monitor, error);
+    ffl_place *place = NULL;
+    ffl_status status = ffl_place_create(recipe, &place, error);
+    job.place = place;
+    if (status == FFL_OK)
+        status = run(&job, recipe, target, monitor, error);
+    ffl_io_export_close(&job);
+    ffl_place_destroy(place);
     ffl_world_destroy(world);
     return status;
 }

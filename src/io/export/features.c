@@ -5,6 +5,7 @@
 #include "io/export/table.h"
 #include "io/number.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { FIRST_GUESS_OF_PROPS = 1 << 18, MOST_NUMBERS = 4 };
@@ -24,10 +25,8 @@ static void put_numbers(io_table *csv, const double *values, size_t count)
 void ffl_io_table_place(io_table *csv, double x, double height, double z, double size)
 {
     const io_export *job = csv->tile->job;
-    const ffl_window *first = &job->first_tile;
     double place[MOST_NUMBERS] = {[3] = job->target->axes == FFL_AXES_UNREAL ? 100 * size : size};
-    ffl_io_export_place(job, x - (double)first->column * first->spacing_x, height,
-                        z - (double)first->row * first->spacing_z, place);
+    ffl_io_export_place(job, x - job->origin_x, height, z - job->origin_z, place);
     put_numbers(csv, place, IO_COUNT(place));
 }
 
@@ -92,6 +91,19 @@ static ffl_status find_props(const io_tile *tile, ffl_prop **props, size_t *coun
     return FFL_OK;
 }
 
+/* Whether a corner of its cell has no ground. */
+static bool is_outside(const io_tile *tile, const ffl_prop *prop)
+{
+    const ffl_window *window = &tile->window;
+    size_t side = (size_t)window->width;
+    size_t i = (size_t)fmax(
+               fmin(prop->x / window->spacing_x - (double)window->column, window->width - 2), 0),
+           j = (size_t)fmax(fmin(prop->z / window->spacing_z - (double)window->row, window->width - 2),
+                            0);
+    const uint8_t *cell = tile->outside + j * side + i;
+    return cell[0] || cell[1] || cell[side] || cell[side + 1];
+}
+
 static ffl_status fill_props(io_table *csv)
 {
     static const char *const kinds[] = {[FFL_PROP_BROADLEAF] = "broadleaf",
@@ -108,6 +120,8 @@ static ffl_status fill_props(io_table *csv)
     ffl_text_add(&csv->text, "kind,x,y,z,size,yaw,rank\n");
     for (size_t i = 0; status == FFL_OK && i < count; i++) {
         const ffl_prop *prop = &props[i];
+        if (tile->outside && is_outside(tile, prop))
+            continue;
         ffl_text_add(&csv->text, "%s",
                      (size_t)prop->kind < IO_COUNT(kinds) ? kinds[prop->kind] : "other");
         double ground = ffl_io_corridor_ground(&fitted, (io_place){prop->x, prop->y, prop->z});

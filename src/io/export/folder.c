@@ -11,6 +11,55 @@ io_path ffl_io_join(const char *folder, const char *name)
     return path;
 }
 
+ffl_status ffl_io_make_folders(const char *folder, ffl_error *error)
+{
+    io_path path = ffl_io_join(folder, "");
+    for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (!ffl_os_make_folder(path.text))
+            return IO_FAIL(error, FFL_ERROR_IO, "cannot make the folder %s: %s", path.text,
+                           strerror(errno));
+        *slash = '/';
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_io_read_whole(const char *path, uint8_t **bytes, size_t *length, ffl_error *error)
+{
+    int file = ffl_os_open(path);
+    os_facts facts;
+    bool is_read = ffl_os_file_facts(file, &facts) && facts.kind == OS_FILE;
+    *length = is_read ? (size_t)facts.bytes : 0;
+    *bytes = malloc(*length + 1);
+    is_read = is_read && *bytes && ffl_os_read_at(file, 0, *bytes, *length + 1) == (int64_t)*length;
+    ffl_os_close(file);
+    if (!*bytes)
+        return IO_FAIL_MEMORY(error);
+    if (!is_read)
+        free(*bytes);
+    return is_read ? FFL_OK : IO_FAIL(error, FFL_ERROR_IO, "cannot read %s", path);
+}
+
+ffl_status ffl_io_read_part(const io_export *job, int32_t index, const char *pattern, uint8_t **bytes,
+                            size_t *length, ffl_error *error)
+{
+    io_name tile = ffl_io_tile_name(job, index), name = ffl_io_tile_file(pattern, tile.text);
+    json_t *record;
+    IO_TRY(ffl_io_read_record(job->folder, tile.text, job->key, &record, error));
+    ffl_status status =
+        ffl_io_read_whole(ffl_io_join(job->folder, name.text).text, bytes, length, error);
+    if (status == FFL_OK && !ffl_io_is_listed(json_object_get(record, "crc32"), name.text,
+                                              libdeflate_crc32(0, *bytes, *length))) {
+        free(*bytes);
+        status = FFL_ERROR_FORMAT;
+    }
+    json_decref(record);
+    if (status == FFL_OK || status == FFL_ERROR_MEMORY)
+        return status;
+    return IO_FAIL(error, FFL_ERROR_FORMAT, "%s/%s is missing or damaged; export again without `shard`",
+                   job->folder, name.text);
+}
+
 ffl_status ffl_io_save_image(io_tile *tile, const char *pattern, const void *pixels, int32_t side,
                              int32_t channels, io_sample sample, io_image_writer *write)
 {

@@ -18,6 +18,16 @@ typedef struct io_path {
 
 io_path ffl_io_join(const char *folder, const char *name);
 
+/* With all that lead to it. */
+ffl_status ffl_io_make_folders(const char *folder, ffl_error *error);
+
+/* The whole of a file, which the caller frees after a success. */
+ffl_status ffl_io_read_whole(const char *path, uint8_t **bytes, size_t *length, ffl_error *error);
+
+/* The same for what a finished tile left for the last shard. It must be as its record says. */
+ffl_status ffl_io_read_part(const io_export *job, int32_t index, const char *pattern, uint8_t **bytes,
+                            size_t *length, ffl_error *error);
+
 /* `pixels` is a packed square, already in the type of the file. */
 ffl_status ffl_io_save_image(io_tile *tile, const char *pattern, const void *pixels, int32_t side,
                              int32_t channels, io_sample sample, io_image_writer *write);

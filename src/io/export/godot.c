@@ -92,15 +92,17 @@ static json_t *explain(const io_export *job, ffl_text_out *text)
     return json_pack("{si sf}", "region_size", job->step, "vertex_spacing", job->first_tile.spacing_x);
 }
 
-const io_target ffl_io_godot = {.name = "godot",
-                                .sides = (const int32_t[]){64, 128, 256, 512, 1024, 2048, 0},
-                                .usual_side = 1024,
-                                .most_tiles = 32,
-                                .axes = FFL_AXES_GLTF,
-                                .has_splat = true,
-                                .script_name = "import_terrain3d.gd",
-                                .script = SCRIPT,
-                                .check = check,
-                                .file = file,
-                                .write_tile = write_tile,
-                                .explain = explain};
+const io_target ffl_io_godot = {
+    .name = "godot",
+    .sides = (const int32_t[]){64, 128, 256, 512, 1024, 2048, 0},
+    .usual_side = 1024,
+    .most_tiles = 32,
+    .axes = FFL_AXES_GLTF,
+    .has_splat = true,
+    .mask_help = "Each has a texel for every sample of its region, for your own shaders and scripts.",
+    .script_name = "import_terrain3d.gd",
+    .script = SCRIPT,
+    .check = check,
+    .file = file,
+    .write_tile = write_tile,
+    .explain = explain};

@@ -96,17 +96,19 @@ static json_t *explain_unreal(const io_export *job, ffl_text_out *text)
                      "sections", sections, "components", components);
 }
 
-const io_target ffl_io_unreal = {.name = "unreal",
-                                 .sides = (const int32_t[]){127, 253, 505, 1009, 2017, 4033, 8129, 0},
-                                 .usual_side = 1009,
-                                 .overlap = 1,
-                                 .axes = FFL_AXES_UNREAL,
-                                 .has_range = true,
-                                 .has_normals = true,
-                                 .has_splat = true,
-                                 .file = unreal_file,
-                                 .write_tile = write_unreal,
-                                 .explain = explain_unreal};
+const io_target ffl_io_unreal = {
+    .name = "unreal",
+    .sides = (const int32_t[]){127, 253, 505, 1009, 2017, 4033, 8129, 0},
+    .usual_side = 1009,
+    .overlap = 1,
+    .axes = FFL_AXES_UNREAL,
+    .has_range = true,
+    .has_normals = true,
+    .has_splat = true,
+    .mask_help = "Import each as a Landscape layer with no weight blending, or as a texture.",
+    .file = unreal_file,
+    .write_tile = write_unreal,
+    .explain = explain_unreal};
 
 /* ---- Unity */
 
@@ -149,6 +151,12 @@ static inline void resample(uint8_t *pixels, size_t side, size_t channels, bool 
         }
 }
 
+static int32_t fit_unity_mask(uint8_t *mask, int32_t side)
+{
+    resample(mask, (size_t)side - 1, 1, false);
+    return side - 1;
+}
+
 static ffl_status write_unity(io_tile *tile)
 {
     int32_t side = tile->window.width;
@@ -187,13 +195,16 @@ static json_t *explain_unity(const io_export *job, ffl_text_out *text)
     return json_pack("{s[fff]}", "terrain_size", size[0], size[1], size[2]);
 }
 
-const io_target ffl_io_unity = {.name = "unity",
-                                .sides = (const int32_t[]){33, 65, 129, 257, 513, 1025, 2049, 4097, 0},
-                                .usual_side = 1025,
-                                .overlap = 1,
-                                .axes = FFL_AXES_UNITY,
-                                .has_range = true,
-                                .has_splat = true,
-                                .file = unity_file,
-                                .write_tile = write_unity,
-                                .explain = explain_unity};
+const io_target ffl_io_unity = {
+    .name = "unity",
+    .sides = (const int32_t[]){33, 65, 129, 257, 513, 1025, 2049, 4097, 0},
+    .usual_side = 1025,
+    .overlap = 1,
+    .axes = FFL_AXES_UNITY,
+    .has_range = true,
+    .has_splat = true,
+    .mask_help = "They lie as the splat maps do. Import them as Single Channel textures.",
+    .fit_mask = fit_unity_mask,
+    .file = unity_file,
+    .write_tile = write_unity,
+    .explain = explain_unity};

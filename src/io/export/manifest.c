@@ -1,6 +1,8 @@
 /* The manifest holds all that decides an export's bytes, and nothing else. It is written first, and
  * only where none of the export's names is taken. Its texts are for people, who may edit them. */
-#include "io/export/folder.h"
+#include "io/export/globe/pyramid.h"
+#include "io/export/masks.h"
+#include "io/export/shores.h"
 #include "io/number.h"
 #include "io/read/heightmap.h"
 #include "io/recipe/save.h"
@@ -22,19 +24,6 @@ typedef struct claim {
     json_t *manifest;
     ffl_error *error;
 } claim;
-
-static ffl_status make_folders(const char *folder, ffl_error *error)
-{
-    io_path path = ffl_io_join(folder, "");
-    for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (!ffl_os_make_folder(path.text))
-            return IO_FAIL(error, FFL_ERROR_IO, "cannot make the folder %s: %s", path.text,
-                           strerror(errno));
-        *slash = '/';
-    }
-    return FFL_OK;
-}
 
 typedef struct fingerprints {
     uint32_t heights, files;
@@ -90,26 +79,65 @@ static ffl_status fingerprint(const ffl_raster *raster, const ffl_monitor *monit
     return FFL_OK;
 }
 
+static json_t *describe_tile(const io_export *job, int32_t index, ffl_text_out *text)
+{
+    io_name name = ffl_io_tile_name(job, index);
+    if (job->pyramid)
+        return json_pack("{ss}", "name", name.text);
+    double at[3];
+    ffl_io_tile_position(job, index % job->options.columns, index / job->options.columns, at);
+    if (!index)
+        ffl_text_add(text, "\nPositions (%s), as in the CSV files:\n", AXES[job->target->axes]);
+    ffl_text_add(text, "  %-10s X %s  Y %s  Z %s\n", name.text, ffl_number_exact(at[0]).text,
+                 ffl_number_exact(at[1]).text, ffl_number_exact(at[2]).text);
+    return json_pack("{ss s[fff]}", "name", name.text, "position", at[0], at[1], at[2]);
+}
+
 /* Also prints them. */
 static json_t *list_tiles(const io_export *job, ffl_text_out *text)
 {
     json_t *tiles = json_array();
-    ffl_text_add(text, "\nPositions (%s):\n", AXES[job->target->axes]);
-    for (int32_t i = 0; i < job->options.columns * job->options.rows; i++) {
-        int32_t column = i % job->options.columns, row = i / job->options.columns;
-        io_name name = ffl_io_tile_name(job, column, row);
-        double at[3];
-        ffl_io_tile_position(job, column, row, at);
-        ffl_text_add(text, "  %-10s X %s  Y %s  Z %s\n", name.text, ffl_number_exact(at[0]).text,
-                     ffl_number_exact(at[1]).text, ffl_number_exact(at[2]).text);
-        if (json_array_append_new(
-                tiles, json_pack("{ss s[fff]}", "name", name.text, "position", at[0], at[1], at[2]))) {
+    for (int32_t i = 0; i < job->tile_count; i++)
+        if (json_array_append_new(tiles, describe_tile(job, i, text)) != 0) {
             json_decref(tiles);
             return NULL;
         }
-    }
-    ffl_text_add(text, "\nThe points in the CSV files have the same axes, units and origin.\n");
     return tiles;
+}
+
+static json_t *list_files(const io_export *job)
+{
+    const char *extra = job->target->index_name ? job->target->index_name : job->target->script_name;
+    return json_pack("[sss s* s*]", "IMPORT.txt", "recipe.yaml", "preview.png", extra,
+                     job->has_masks ? IO_LAKES_FILE : NULL);
+}
+
+/* From metres east and south of the export's first sample to the world's coordinate system. */
+static json_t *describe_place(const io_export *job)
+{
+    const ffl_place_info *place = ffl_place_get_info(job->place);
+    const double *t = place->transform, x = job->origin_x, z = job->origin_z;
+    return *place->crs
+               ? json_pack("{ss s[ffffff]}", "crs", place->crs, "transform", t[0] + x * t[1] + z * t[2],
+                           t[1], t[2], t[3] + x * t[4] + z * t[5], t[4], t[5])
+               : json_null();
+}
+
+static json_t *describe_globe(const io_export *job)
+{
+    return job->globe ? json_pack("{so ss}", "bounds", ffl_io_globe_bounds(job->globe), "heights_from",
+                                  job->globe->datum)
+                      : json_null();
+}
+
+/* By the bytes of its files, whatever they are called. */
+static json_t *fingerprint_drape(const io_export *job)
+{
+    uint32_t all = 0, crc;
+    for (size_t i = 0; job->drape && ffl_drape_input_at(job->drape, i); i++)
+        if (ffl_io_checksum_file(ffl_drape_input_at(job->drape, i), &crc))
+            all = libdeflate_crc32(all, &crc, sizeof crc);
+    return job->drape ? json_integer(all) : json_null();
 }
 
 static json_t *list_tile_files(const io_export *job)
@@ -164,20 +192,20 @@ static ffl_status describe(claim *own, const ffl_recipe *recipe, const ffl_monit
         if (ffl_recipe_get_raster(recipe, node))
             IO_TRY(fingerprint(ffl_recipe_get_raster(recipe, node), monitor, &prints, own->error));
     json_t *numbers = job->target->explain(job, &own->instructions),
+           *masks = job->has_masks ? ffl_io_explain_masks(job, &own->instructions) : json_array(),
            *tiles = list_tiles(job, &own->instructions);
-    const char *extra = job->target->write_index ? "tileset.json" : job->target->script_name;
-    json_t *files =
-        json_pack(extra ? "[ssss]" : "[sss]", "IMPORT.txt", "recipe.yaml", "preview.png", extra);
     own->manifest = json_pack(
-        "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf ss sI sI so so so so so}", "farfell",
-        IO_EXPORT_FORMAT, "generator", "Farfell " FFL_VERSION, "target", job->target->name, "axes",
-        AXES[job->target->axes], "size", first->width, "columns", options->columns, "rows",
-        options->rows, "spacing", first->spacing_x, first->spacing_z, "origin",
-        (double)first->column * first->spacing_x, (double)first->row * first->spacing_z, "range",
-        options->low, options->high, "sea_level", ffl_world_get_info(job->world)->sea_level, "props",
-        options->props, "recipe", own->recipe, "heightmaps", (json_int_t)prints.heights,
-        "heightmap_files", (json_int_t)prints.files, "import", numbers, "files", files, "texts",
-        list_texts(own), "tile_files", list_tile_files(job), "tiles", tiles);
+        "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf so so ss sI sI so so so ss? so so so so}",
+        "farfell", IO_EXPORT_FORMAT, "generator", "Farfell " FFL_VERSION, "target", job->target->name,
+        "axes", job->pyramid ? "metres, at longitudes and latitudes" : AXES[job->target->axes], "size",
+        first->width, "columns", options->columns, "rows", options->rows, "spacing", first->spacing_x,
+        first->spacing_z, "origin", job->origin_x, job->origin_z, "range", options->low, options->high,
+        "sea_level", ffl_world_get_info(job->world)->sea_level, "props", options->props, "place",
+        describe_place(job), "globe", describe_globe(job), "recipe", own->recipe, "heightmaps",
+        (json_int_t)prints.heights, "heightmap_files", (json_int_t)prints.files, "drape",
+        fingerprint_drape(job), "import", numbers, "masks", masks, "lakes",
+        job->has_masks ? IO_LAKES_FILE : NULL, "files", list_files(job), "texts", list_texts(own),
+        "tile_files", list_tile_files(job), "tiles", tiles);
     own->text = ffl_io_json_text(own->manifest, JSON_INDENT(1));
     return own->text && !own->instructions.lacked_memory ? FFL_OK : IO_FAIL_MEMORY(own->error);
 }
@@ -196,6 +224,9 @@ static io_name find_taken_name(const claim *own)
     for (size_t i = 0; i < json_array_size(files); i++)
         if (is_taken(own->job->folder, json_string_value(json_array_get(files, i))))
             return ffl_io_name("%s", json_string_value(json_array_get(files, i)));
+    for (int zoom = 0; own->job->pyramid && zoom <= own->job->pyramid->finest; zoom++)
+        if (is_taken(own->job->folder, ffl_io_name("%d", zoom).text))
+            return ffl_io_name("%d", zoom);
     for (size_t i = 0; i < json_array_size(tiles); i++)
         for (size_t k = 0; k < json_array_size(patterns); k++) {
             io_name name =
@@ -240,7 +271,7 @@ static ffl_status adopt_manifest(const claim *own, json_t *old, const char *path
             "%s is damaged or not Farfell's, and would be overwritten; choose another folder", path);
     bool is_of_release_1 = json_integer_value(format) == 1;
     IO_TRY(compare_manifests(own, old, is_of_release_1));
-    IO_TRY(make_folders(ffl_io_join(own->job->folder, IO_RECORDS).text, own->error));
+    IO_TRY(ffl_io_make_folders(ffl_io_join(own->job->folder, IO_RECORDS).text, own->error));
     if (is_of_release_1) {
         IO_TRY(ffl_io_upgrade_folder(own->job, old, own->manifest, own->instructions.text, own->error));
         IO_TRY(ffl_io_write_file(path, own->text, strlen(own->text), own->error));
@@ -291,7 +322,7 @@ ffl_status ffl_io_export_claim(io_export *job, const ffl_recipe *recipe, const f
 {
     if (!*job->folder || strcmp(job->folder, "-") == 0)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "an export is many files; name a folder for them");
-    IO_TRY(make_folders(job->folder, error));
+    IO_TRY(ffl_io_make_folders(job->folder, error));
     claim own = {job, .error = error};
     ffl_status status = describe(&own, recipe, monitor);
     if (status == FFL_OK)

@@ -1,7 +1,9 @@
 /* A piece as a GLB. Unlike write/glb.c, which streams one mesh of any size, this holds the whole in
  * memory, as splitting and compression need. Normals are level, so that tangent space is the world's
  * own and the normal map is exact however few the triangles. */
-#include "io/export/piece.h"
+#include "io/export/drape.h"
+#include "io/export/globe/earth.h"
+#include "io/export/globe/globe.h"
 #include "io/write/gltf.h"
 
 #include <math.h>
@@ -40,6 +42,9 @@ typedef struct glb {
     io_piece *piece;
     const ffl_export_options *options;
     quantizer steps;
+    double corner[3];  /* the piece's first sample, as a flat export has it */
+    double origin[3];  /* its nodes' translation */
+    double axes[3][3]; /* on the globe, those at its middle */
     io_gltf document;
 } glb;
 
@@ -54,10 +59,10 @@ static quantizer choose_steps(const io_export *job)
     return (quantizer){per_cell, {across, fmax(across, finest), window->spacing_z / per_cell}};
 }
 
-/* Ground that is fitted to a track needs finer steps than 16 bits give. */
+/* Ground that is fitted to a track, or curved with the Earth, needs finer steps than 16 bits give. */
 static bool is_quantized(const io_export *job, int attribute)
 {
-    return job->options.quantize && (attribute != POSITION || !job->has_lines);
+    return job->options.quantize && (attribute != POSITION || !(job->has_lines || job->globe));
 }
 
 double ffl_io_height_step(const io_export *job)
@@ -67,13 +72,34 @@ double ffl_io_height_step(const io_export *job)
 
 /* ---- Meshes */
 
+/* A vertex's position, normal or tangent on the globe. */
+static void bend(const glb *file, int attribute, io_vertex at, double *vector)
+{
+    const io_tile *tile = file->piece->tile;
+    double place[] = {file->corner[0] + at.i * tile->window.spacing_x, at.height,
+                      file->corner[2] + at.j * tile->window.spacing_z},
+           up[3];
+    ffl_io_globe_bend(tile->job->globe, place, up);
+    for (int k = 0; k < 3; k++)
+        vector[k] = attribute == POSITION ? place[k] - file->origin[k]
+                    : attribute == NORMAL ? up[k]
+                                          : file->axes[0][k];
+    if (attribute == TANGENT)
+        io_make_level(vector, up);
+}
+
 /* The numbers that are stored for a vertex. */
 static void evaluate(const glb *file, int attribute, io_vertex at, float *values)
 {
     const io_piece *piece = file->piece;
     const quantizer *steps = &file->steps;
     bool quantize = is_quantized(file->piece->tile->job, attribute);
-    if (attribute == POSITION && quantize) {
+    if (piece->tile->job->globe && attribute != TEXCOORD) {
+        double vector[4] = {[3] = attribute == TANGENT};
+        bend(file, attribute, at, vector);
+        for (int k = 0; k < 4; k++)
+            values[k] = (float)(quantize ? round(vector[k] * INT8_MAX) : vector[k]);
+    } else if (attribute == POSITION && quantize) {
         double height = round((at.height - file->options->low) / steps->unit[1]);
         values[0] = (float)(at.i * steps->per_cell);
         values[1] = (float)fmin(fmax(height, 0), UINT16_MAX); /* a skirt need not pass all ground */
@@ -111,7 +137,7 @@ static int add_attribute(glb *file, int attribute, const io_shape *part, uint8_t
         if (component == GL_FLOAT)
             memcpy(out, values, stride);
         for (size_t k = 0; component == GL_BYTE && k < stride; k++)
-            out[k] = (uint8_t)values[k];
+            out[k] = (uint8_t)(int8_t)values[k];
         for (size_t k = 0; component == GL_UNSIGNED_SHORT && k < stride / 2; k++)
             memcpy(out + 2 * k, &(uint16_t){(uint16_t)values[k]}, 2);
     }
@@ -119,6 +145,11 @@ static int add_attribute(glb *file, int attribute, const io_shape *part, uint8_t
                                              component, ATTRIBUTES[attribute].type);
     if (attribute == POSITION) {
         ffl_io_gltf_set_bounds(&file->document, accessor, low, high);
+        for (int k = 0; k < 3; k++) {
+            double unit = quantize ? file->steps.unit[k] : 1;
+            file->piece->low[k] = fmin(file->piece->low[k], file->origin[k] + low[k] * unit);
+            file->piece->high[k] = fmax(file->piece->high[k], file->origin[k] + high[k] * unit);
+        }
     } else if (quantize) {
         ffl_io_gltf_set(&file->document, accessor, "normalized", json_true());
     }
@@ -183,16 +214,12 @@ static void add_mesh(glb *file, int mesh, const char *name, io_shape *shape)
     const io_tile *tile = file->piece->tile;
     const double *unit = file->steps.unit;
     bool quantize = is_quantized(tile->job, POSITION);
-    io_name label =
-        ffl_io_name("%s_%s", name, ffl_io_tile_name(tile->job, tile->column, tile->row).text);
+    io_name label = ffl_io_name("%s_%s", name, ffl_io_tile_name(tile->job, tile->index).text);
     ffl_io_gltf_add(
         &file->document, "meshes",
         json_pack("{ss so}", "name", label.text, "primitives", make_primitives(file, mesh, shape)));
-    json_t *node =
-        json_pack("{ss si s[fff]}", "name", label.text, "mesh", mesh, "translation",
-                  ((double)tile->column * tile->job->step + file->piece->west) * tile->window.spacing_x,
-                  quantize ? file->options->low : 0.0,
-                  ((double)tile->row * tile->job->step + file->piece->north) * tile->window.spacing_z);
+    json_t *node = json_pack("{ss si s[fff]}", "name", label.text, "mesh", mesh, "translation",
+                             file->origin[0], file->origin[1], file->origin[2]);
     if (quantize)
         ffl_io_gltf_set(&file->document, node, "scale", json_pack("[fff]", unit[0], unit[1], unit[2]));
     ffl_io_gltf_add_to_scene(&file->document, node);
@@ -206,6 +233,26 @@ static ffl_status add_run(void *user, const io_run *run)
                             ffl_io_run_distance(run, run->last));
 }
 
+static void bend_track(const void *user, const double *translation, float *positions, float *normals,
+                       size_t count)
+{
+    double axes[3][3];
+    ffl_io_globe_axes(user, translation[0], translation[2], axes);
+    for (size_t i = 0; i < 3 * count; i += 3) {
+        double place[3], normal[3];
+        for (size_t k = 0; k < 3; k++) {
+            place[k] = translation[k] + positions[i + k];
+            normal[k] =
+                normals[i] * axes[0][k] + normals[i + 1] * axes[1][k] + normals[i + 2] * axes[2][k];
+        }
+        ffl_io_globe_bend(user, place, NULL);
+        for (size_t k = 0; k < 3; k++) {
+            positions[i + k] = (float)(place[k] - translation[k]);
+            normals[i + k] = (float)normal[k];
+        }
+    }
+}
+
 static ffl_status add_track(glb *file)
 {
     /* The widest cells, in metres, of ground that each detail is worth drawing on. */
@@ -217,10 +264,12 @@ static ffl_status add_track(glb *file)
     int32_t detail = piece->level + (cell > NEAR_CELL) + (cell > MIDDLE_CELL);
     piece->track = (io_track){&file->document,
                               detail < FFL_TRACK_FAR ? detail : FFL_TRACK_FAR,
-                              (double)first->column * first->spacing_x,
-                              (double)first->row * first->spacing_z,
+                              tile->job->origin_x,
+                              tile->job->origin_z,
                               tile->monitor,
-                              .error = tile->error};
+                              .error = tile->error,
+                              .bend = tile->job->globe ? bend_track : NULL,
+                              .bend_user = tile->job->globe};
     ffl_status status =
         ffl_io_each_run(tile, piece->west, piece->north, piece->cells, add_run, &piece->track);
     piece->track.file = NULL;
@@ -229,29 +278,69 @@ static ffl_status add_track(glb *file)
 
 /* ---- The file */
 
-static ffl_status add_image(glb *file, const char *name, const uint8_t *pixels)
+static ffl_status add_image(glb *file, const char *name, const uint8_t *pixels, int32_t side,
+                            bool is_photo)
 {
     const io_piece *piece = file->piece;
-    io_whole_image image =
-        ffl_io_whole_image(piece->tile->job->context, pixels, piece->texels, piece->texels, 3, IO_U8);
+    io_whole_image image = ffl_io_whole_image(piece->tile->job->context, pixels, side, side, 3, IO_U8);
     io_output spool;
     ffl_status status = ffl_io_spool_open(&spool, piece->tile->error);
     if (status == FFL_OK)
-        status = ffl_io_write_png(&image.image, &spool);
+        status = (is_photo ? ffl_io_write_jpeg : ffl_io_write_png)(&image.image, &spool);
     size_t bytes = (size_t)spool.position;
-    void *png = status == FFL_OK ? malloc(bytes) : NULL;
-    if (png && ffl_os_read_at(spool.file, 0, png, bytes) == (int64_t)bytes)
+    void *packed = status == FFL_OK ? malloc(bytes) : NULL;
+    if (packed && ffl_os_read_at(spool.file, 0, packed, bytes) == (int64_t)bytes)
         ffl_io_gltf_add(&file->document, "images",
-                        json_pack("{ss ss si}", "name", name, "mimeType", "image/png", "bufferView",
+                        json_pack("{ss ss si}", "name", name, "mimeType",
+                                  is_photo ? "image/jpeg" : "image/png", "bufferView",
                                   ffl_io_gltf_add(&file->document, "bufferViews",
-                                                  ffl_io_gltf_store(&file->document, png, bytes))));
+                                                  ffl_io_gltf_store(&file->document, packed, bytes))));
     else if (status == FFL_OK)
         status =
-            png ? IO_FAIL(piece->tile->error, FFL_ERROR_IO, "cannot read a texture back from TMPDIR")
-                : IO_FAIL_MEMORY(piece->tile->error);
-    free(png);
+            packed ? IO_FAIL(piece->tile->error, FFL_ERROR_IO, "cannot read a texture back from TMPDIR")
+                   : IO_FAIL_MEMORY(piece->tile->error);
+    free(packed);
     ffl_io_output_close(&spool);
     return status;
+}
+
+static ffl_status add_colours(glb *file)
+{
+    const io_piece *piece = file->piece;
+    if (!piece->tile->job->drape)
+        return add_image(file, "colour", piece->colours, piece->texels, false);
+    uint8_t *pixels;
+    int32_t side;
+    ffl_status status = ffl_io_drape_piece(piece, &pixels, &side);
+    if (status == FFL_OK)
+        status = add_image(file, "colour", pixels, side, true);
+    free(pixels);
+    return status;
+}
+
+static void find_origin(glb *file)
+{
+    io_piece *piece = file->piece;
+    const io_tile *tile = piece->tile;
+    const io_export *job = tile->job;
+    double x = tile->window.spacing_x, z = tile->window.spacing_z;
+    file->corner[0] = ((double)tile->column * job->step + piece->west) * x;
+    file->corner[1] = is_quantized(job, POSITION) ? file->options->low : 0;
+    file->corner[2] = ((double)tile->row * job->step + piece->north) * z;
+    for (int k = 0; k < 3; k++) {
+        file->origin[k] = file->corner[k];
+        piece->low[k] = INFINITY;
+        piece->high[k] = -INFINITY;
+    }
+    if (!job->globe)
+        return;
+    const io_chart *ground = &job->globe->to_tileset;
+    file->origin[0] =
+        fmax(ground->low[0], fmin(file->corner[0] + piece->cells * x / 2, ground->high[0]));
+    file->origin[2] =
+        fmax(ground->low[1], fmin(file->corner[2] + piece->cells * z / 2, ground->high[1]));
+    ffl_io_globe_axes(job->globe, file->origin[0], file->origin[2], file->axes);
+    ffl_io_globe_bend(job->globe, file->origin, NULL);
 }
 
 static ffl_status fill(glb *file)
@@ -262,8 +351,8 @@ static ffl_status fill(glb *file)
         add_mesh(file, WATER, "water", &piece->water);
     if (piece->tile->job->has_lines)
         IO_TRY(add_track(file));
-    IO_TRY(add_image(file, "colour", piece->colours));
-    return add_image(file, "normal", piece->normals);
+    IO_TRY(add_colours(file));
+    return add_image(file, "normal", piece->normals, piece->texels, false);
 }
 
 static ffl_status write_document(void *user, io_output *output)
@@ -271,18 +360,18 @@ static ffl_status write_document(void *user, io_output *output)
     return ffl_io_gltf_write(user, output);
 }
 
-ffl_status ffl_io_piece_write(io_piece *piece, const char *pattern)
+ffl_status ffl_io_piece_write(io_piece *piece, io_batch *files, const char *name)
 {
     const io_export *job = piece->tile->job;
     glb file = {piece, &job->options, .steps = choose_steps(job)};
+    find_origin(&file);
     ffl_status status = ffl_io_gltf_open(&file.document, MATERIALS, piece->tile->error);
     file.document.quantize = job->options.quantize;
     file.document.compress = job->options.compress;
     if (status == FFL_OK)
         status = fill(&file);
     if (status == FFL_OK)
-        status = ffl_io_batch_add(&piece->tile->files, ffl_io_own_file(piece->tile, pattern).text,
-                                  write_document, &file.document);
+        status = ffl_io_batch_add(files, name, write_document, &file.document);
     ffl_io_gltf_close(&file.document);
     return status;
 }

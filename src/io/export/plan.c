@@ -1,15 +1,15 @@
-/* The table of targets, and what follows from the options alone: sizes, names and places. */
-#include "io/export/job.h"
+/* The table of targets, and what follows from the options. */
+#include "io/export/globe/pyramid.h"
+#include "io/export/masks.h"
 #include "io/number.h"
 #include "io/path.h"
 #include "io/read/heightmap.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <string.h>
 
-static const io_target *const TARGETS[] = {&ffl_io_unreal, &ffl_io_unity, &ffl_io_godot, &ffl_io_gltf,
-                                           &ffl_io_3dtiles};
+static const io_target *const TARGETS[] = {&ffl_io_unreal,     &ffl_io_unity,   &ffl_io_godot,
+                                           &ffl_io_gltf,       &ffl_io_3dtiles, &ffl_io_quantized_mesh,
+                                           &ffl_io_terrain_rgb};
 
 enum { MAX_MESH_SIDE = 4097 };
 static const double FULLY_SCATTERED_M = 8200;    /* a wider tile would list millions of props */
@@ -60,7 +60,7 @@ ffl_status ffl_export_tiling(const char *target, int32_t cover, int32_t *side, i
         /* Tiles that share no edge leave out a last sample, rather than double in size for it. */
         int32_t needed = cover - (found->overlap == 0);
         *side = found->usual_side;
-        for (const int32_t *other = found->sides; other && *other; other++) {
+        for (const int32_t *other = found->sides; !found->is_pyramid && other && *other; other++) {
             bool is_too_small = found->most_tiles && *side * found->most_tiles < needed;
             if (cover > 0 && (*other < *side ? *other >= needed : is_too_small))
                 *side = *other;
@@ -115,9 +115,14 @@ static ffl_status settle_range(io_export *job, const ffl_monitor *monitor, ffl_e
 static ffl_status settle_meshes(io_export *job, ffl_error *error)
 {
     ffl_export_options *options = &job->options;
-    if (!job->target->usual_levels)
-        return options->levels || options->grid || options->split || options->quantize ||
-                       options->compress || options->max_error >= 0
+    bool has_glb_options =
+        options->levels || options->grid || options->split || options->quantize || options->compress;
+    bool is_terrain = job->target == &ffl_io_quantized_mesh;
+    if (is_terrain && has_glb_options)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT,
+                       "of the options for meshes, quantized-mesh takes only `max_error`");
+    if (!job->target->usual_levels && !is_terrain)
+        return has_glb_options || options->max_error >= 0
                    ? IO_FAIL(error, FFL_ERROR_ARGUMENT,
                              "%s gets heightmaps, so the options for meshes do not apply",
                              job->target->name)
@@ -132,6 +137,8 @@ static ffl_status settle_meshes(io_export *job, ffl_error *error)
         usual = fmin(usual, IO_ERROR_UNDER_TRACK);
     if (options->max_error < 0)
         options->max_error = options->grid ? 0 : usual;
+    if (is_terrain)
+        return FFL_OK;
     options->levels = options->levels ? options->levels : job->target->usual_levels;
     if (options->levels < 1 || options->levels > IO_MAX_LEVELS)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT, "`levels` is from 1 to %d", IO_MAX_LEVELS);
@@ -184,6 +191,47 @@ static ffl_status check_railway(const io_export *job, const ffl_monitor *monitor
     return ffl_world_find_legs(job->world, &corner, &(int64_t){0}, &(int64_t){0}, monitor, error);
 }
 
+static ffl_status settle_pyramid(io_export *job, ffl_error *error)
+{
+    if (job->options.props > 0 || job->options.drape)
+        return IO_FAIL(error, FFL_ERROR_ARGUMENT, "%s holds only heights; for `%s`, export to 3dtiles",
+                       job->target->name, job->options.drape ? "drape" : "props");
+    job->options.props = 0;
+    IO_TRY(ffl_io_globe_open(job, error));
+    return ffl_io_pyramid_open(job, error);
+}
+
+static ffl_status settle_drape(io_export *job, ffl_error *error)
+{
+    ffl_area area = ffl_io_footprint_area(&job->footprint);
+    IO_TRY(ffl_drape_open(job->place, job->options.drape, &area, &job->drape, error));
+    job->drape_gain =
+        fmax(job->first_tile.spacing_x, job->first_tile.spacing_z) / ffl_drape_get_spacing(job->drape);
+    return FFL_OK;
+}
+
+static ffl_status settle_ground(io_export *job, const ffl_monitor *monitor, ffl_error *error)
+{
+    const ffl_export_options *options = &job->options;
+    const io_target *target = job->target;
+    if (options->ellipsoid_heights && !target->is_on_ellipsoid)
+        return IO_FAIL(
+            error, FFL_ERROR_ARGUMENT,
+            "`ellipsoid_heights` is for 3dtiles and quantized-mesh; %s gets the world's own heights",
+            target->name);
+    job->tile_count = options->columns * options->rows;
+    job->footprint =
+        (io_footprint){job->world, ffl_place_get_info(job->place),
+                       .wanted = ffl_io_area_of(&job->first_tile,
+                                                (int64_t)options->columns * job->step + target->overlap,
+                                                (int64_t)options->rows * job->step + target->overlap)};
+    job->origin_x = job->footprint.wanted.west;
+    job->origin_z = job->footprint.wanted.north;
+    return target->is_tileset || target->is_pyramid || options->drape
+               ? ffl_io_footprint_open(&job->footprint, &job->first_tile, monitor, error)
+               : FFL_OK;
+}
+
 ffl_status ffl_io_export_settle(io_export *job, const char *target, const ffl_monitor *monitor,
                                 ffl_error *error)
 {
@@ -192,91 +240,26 @@ ffl_status ffl_io_export_settle(io_export *job, const char *target, const ffl_mo
     IO_TRY(check_tiles(job, error));
     IO_TRY(settle_range(job, monitor, error));
     IO_TRY(settle_meshes(job, error));
+    IO_TRY(settle_ground(job, monitor, error));
     if (job->has_railway)
         IO_TRY(check_railway(job, monitor, error));
+    if (job->target->is_pyramid)
+        return settle_pyramid(job, error);
+    if (job->target->is_tileset)
+        IO_TRY(ffl_io_globe_open(job, error));
+    if (job->options.drape)
+        IO_TRY(settle_drape(job, error));
+    job->has_masks = !job->options.no_masks;
+    if (job->has_masks)
+        IO_TRY(ffl_io_list_named(job, error));
     return settle_props(job, error);
 }
 
-/* ---- Names */
-
-io_name ffl_io_name(const char *format, ...)
+void ffl_io_export_close(io_export *job)
 {
-    io_name name;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(name.text, sizeof name.text, format, arguments);
-    va_end(arguments);
-    return name;
-}
-
-io_name ffl_io_tile_name(const io_export *job, int32_t column, int32_t row)
-{
-    return job->target->axes == FFL_AXES_UNITY
-               ? ffl_io_name("%d_%d", (int)column, (int)(job->options.rows - 1 - row))
-               : ffl_io_name("x%d_y%d", (int)column, (int)row);
-}
-
-io_name ffl_io_tile_file(const char *pattern, const char *tile_name)
-{
-    int before = (int)strcspn(pattern, "*");
-    return ffl_io_name("%.*s%s%s", before, pattern, tile_name,
-                       pattern + before + (pattern[before] == '*'));
-}
-
-io_name ffl_io_own_file(const io_tile *tile, const char *pattern)
-{
-    return ffl_io_tile_file(pattern, ffl_io_tile_name(tile->job, tile->column, tile->row).text);
-}
-
-io_name ffl_io_export_file(const io_export *job, int32_t index)
-{
-    const char *shared[4] = {IO_THUMBNAIL_FILE, IO_RIVERS_FILE};
-    int32_t count = 2;
-    if (job->options.props > 0)
-        shared[count++] = IO_PROPS_FILE;
-    if (job->has_railway)
-        shared[count++] = IO_RAILS_FILE;
-    return index < count ? ffl_io_name("%s", shared[index]) : job->target->file(job, index - count);
-}
-
-/* ---- Places */
-
-ffl_window ffl_io_tile_square(const io_tile *tile, int32_t west, int32_t north, int32_t cells)
-{
-    const ffl_window *whole = &tile->window;
-    return (ffl_window){whole->column + west, whole->row + north, cells + 1, cells + 1,
-                        whole->spacing_x,     whole->spacing_z};
-}
-
-/* Tiles start at the origin, unless they would then pass the engine's limit. */
-static double samples_before_origin(const io_export *job, int32_t tiles)
-{
-    int32_t room = job->target->most_tiles / 2;
-    return room && tiles > room ? (double)(tiles - room) * job->step : 0;
-}
-
-void ffl_io_export_place(const io_export *job, double east, double height, double south, double *out)
-{
-    east -= samples_before_origin(job, job->options.columns) * job->first_tile.spacing_x;
-    south -= samples_before_origin(job, job->options.rows) * job->first_tile.spacing_z;
-    double length = (double)job->options.rows * job->step * job->first_tile.spacing_z;
-    const double places[][3] = {[FFL_AXES_GLTF] = {east, height, south},
-                                [FFL_AXES_UNITY] = {east, height, length - south},
-                                [FFL_AXES_UNREAL] = {100 * east, 100 * south, 100 * height},
-                                [FFL_AXES_Z_UP] = {east, 0 - south, height}};
-    memcpy(out, places[job->target->axes], sizeof places[0]);
-}
-
-void ffl_io_tile_position(const io_export *job, int32_t column, int32_t row, double *out)
-{
-    const ffl_export_options *options = &job->options;
-    double height = 0;
-    if (job->target->axes == FFL_AXES_UNREAL) /* the actor's height is that of the value 32768 */
-        height = options->low + (options->high - options->low) * 32768 / UINT16_MAX;
-    if (job->target->axes == FFL_AXES_UNITY) { /* a terrain rises from its south-west corner */
-        height = options->low;
-        row++;
-    }
-    ffl_io_export_place(job, (double)column * job->step * job->first_tile.spacing_x, height,
-                        (double)row * job->step * job->first_tile.spacing_z, out);
+    ffl_io_footprint_close(&job->footprint);
+    ffl_io_globe_close(job->globe);
+    free(job->pyramid);
+    free(job->named);
+    ffl_drape_close(job->drape);
 }

@@ -1,11 +1,13 @@
-/* The preview: each tile leaves a thumbnail beside its record, and the last shard joins them. */
+/* The preview: each tile leaves a thumbnail beside its record, and the last shard joins them. A
+ * pyramid's tiles are not in rows and columns, so its preview is a small hillshade of their ground. */
 #include "io/export/folder.h"
 #include "io/read/picture.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PREVIEW_SIDE = 1024 };
+enum { PREVIEW_SIDE = 1024, HILLSHADE_SIDE = 512, PAPER = 240 };
 
 static int32_t thumbnail_side(const io_export *job)
 {
@@ -23,7 +25,9 @@ static void average(const io_tile *tile, int32_t side, int32_t x, int32_t y, uin
     for (int32_t j = north; j < south; j++)
         for (int32_t i = west; i < east; i++)
             for (int k = 0; k < 3; k++)
-                sums[k] += tile->relief[4 * (j * tile->window.width + i) + k];
+                sums[k] += tile->outside && tile->outside[j * tile->window.width + i]
+                               ? PAPER
+                               : tile->relief[4 * (j * tile->window.width + i) + k];
     for (int k = 0; k < 3; k++)
         pixel[k] = (uint8_t)(sums[k] / count);
 }
@@ -46,7 +50,9 @@ static ffl_status paste(const io_export *job, int32_t column, int32_t row, uint8
                         ffl_error *error)
 {
     io_path path = ffl_io_join(
-        job->folder, ffl_io_tile_file(IO_THUMBNAIL_FILE, ffl_io_tile_name(job, column, row).text).text);
+        job->folder, ffl_io_tile_file(IO_THUMBNAIL_FILE,
+                                      ffl_io_tile_name(job, row * job->options.columns + column).text)
+                         .text);
     int32_t side = thumbnail_side(job), width, height;
     uint8_t *pixels;
     IO_TRY(ffl_io_read_picture(path.text, &pixels, &width, &height, error));
@@ -61,8 +67,44 @@ static ffl_status paste(const io_export *job, int32_t column, int32_t row, uint8
                           path.text);
 }
 
-ffl_status ffl_io_write_preview(const io_export *job, io_batch *files)
+static ffl_status write_hillshade(const io_export *job, const ffl_monitor *monitor, io_batch *files)
 {
+    const io_footprint *ground = &job->footprint;
+    ffl_area area = ffl_io_footprint_area(ground);
+    ffl_window window = ground->samples;
+    for (int64_t side = ground->width > ground->height ? ground->width : ground->height;
+         side > HILLSHADE_SIDE; side /= 2) {
+        window.spacing_x *= 2;
+        window.spacing_z *= 2;
+    }
+    window.column = llround(area.west / window.spacing_x);
+    window.row = llround(area.north / window.spacing_z);
+    window.width = (int32_t)((area.east - area.west) / window.spacing_x) + 1;
+    window.height = (int32_t)((area.south - area.north) / window.spacing_z) + 1;
+    size_t count = (size_t)window.width * (size_t)window.height;
+    uint8_t *shades = malloc(2 * count);
+    if (!shades)
+        return IO_FAIL_MEMORY(files->error);
+    ffl_status status = ffl_world_sample(job->world, &window,
+                                         &(ffl_target){.layer = FFL_LAYER_HILLSHADE, .data = shades}, 1,
+                                         monitor, files->error);
+    if (status == FFL_OK)
+        status = ffl_io_footprint_mark(ground, &window, shades + count, monitor, files->error);
+    for (size_t i = 0; status == FFL_OK && i < count; i++)
+        shades[i] = shades[count + i] ? PAPER : shades[i];
+    if (status == FFL_OK)
+        status = ffl_io_batch_add_image(
+            files, "preview.png",
+            ffl_io_whole_image(job->context, shades, window.width, window.height, 1, IO_U8),
+            ffl_io_write_png);
+    free(shades);
+    return status;
+}
+
+ffl_status ffl_io_write_preview(const io_export *job, const ffl_monitor *monitor, io_batch *files)
+{
+    if (job->pyramid)
+        return write_hillshade(job, monitor, files);
     ffl_error *error = files->error;
     int32_t side = thumbnail_side(job), columns = job->options.columns, rows = job->options.rows;
     uint8_t *preview = calloc((size_t)(columns * side) * (size_t)(rows * side), 3);

@@ -89,19 +89,30 @@ void ffl_io_shape_weld(io_shape *shape)
     free(numbers);
 }
 
-bool ffl_io_is_on_outline(io_vertex a, io_vertex b, int32_t cells)
+static int sides_at(io_vertex at, int32_t cells)
 {
     float last = (float)cells;
-    return (a.i == b.i && (a.i == 0 || a.i == last)) || (a.j == b.j && (a.j == 0 || a.j == last));
+    return (at.i == 0      ? IO_WEST
+            : at.i == last ? IO_EAST
+                           : 0) |
+           (at.j == 0      ? IO_NORTH
+            : at.j == last ? IO_SOUTH
+                           : 0);
 }
 
-void ffl_io_shape_add_skirt(io_shape *shape, int32_t cells, double depth, double top)
+bool ffl_io_is_on_outline(io_vertex a, io_vertex b, int32_t cells)
+{
+    return sides_at(a, cells) & sides_at(b, cells);
+}
+
+void ffl_io_shape_add_skirt(io_shape *shape, int32_t cells, int sides, double depth, double top)
 {
     uint32_t *hems = calloc(shape->vertex_count + 1, sizeof *hems); /* under each vertex, or 0 */
     shape->lacked_memory |= !hems;
     for (size_t at = 0, end = shape->index_count; hems && at < end; at++) {
         const uint32_t ends[] = {shape->indices[at], shape->indices[at % 3 == 2 ? at - 2 : at + 1]};
-        if (!ffl_io_is_on_outline(shape->vertices[ends[0]], shape->vertices[ends[1]], cells))
+        if (!(sides & sides_at(shape->vertices[ends[0]], cells) &
+              sides_at(shape->vertices[ends[1]], cells)))
             continue;
         for (int k = 0; k < 2; k++) {
             io_vertex hem = shape->vertices[ends[k]];

@@ -40,7 +40,9 @@ void ffl_io_shape_weld(io_shape *shape);
 /* Whether the edge runs along a side of a piece of so many cells. */
 bool ffl_io_is_on_outline(io_vertex a, io_vertex b, int32_t cells);
 
-/* Hangs a wall from the outline, down to `depth` under it or under `top`, whichever is lower. */
-void ffl_io_shape_add_skirt(io_shape *shape, int32_t cells, double depth, double top);
+enum { IO_WEST = 1, IO_EAST = 2, IO_NORTH = 4, IO_SOUTH = 8, IO_ALL_SIDES = 15 };
+
+/* Hangs a wall from those sides, down to `depth` under them or under `top`, whichever is lower. */
+void ffl_io_shape_add_skirt(io_shape *shape, int32_t cells, int sides, double depth, double top);
 
 #endif

@@ -66,6 +66,11 @@ void ffl_io_excuse_release(const io_export *job, const json_t *old, json_t *ours
                 {"texts", true},
                 {"tile_files", true},
                 {"tiles", true},
+                {"masks", true},
+                {"lakes", true},
+                {"place", true},
+                {"globe", true},
+                {"drape", !job->drape},
                 {"import", !job->target->usual_levels},
                 {"props", number(old, "props") == 0},
                 {"range", has_map && job->has_usual_range},
@@ -84,19 +89,11 @@ void ffl_io_excuse_release(const io_export *job, const json_t *old, json_t *ours
 
 static ffl_status keep_manifest(const char *folder, const char *name, ffl_error *error)
 {
-    io_path path = ffl_io_join(folder, IO_MANIFEST);
-    int file = ffl_os_open(path.text);
-    os_facts facts;
-    ffl_os_file_facts(file, &facts);
-    char *text = malloc((size_t)facts.bytes + 1);
-    ffl_status status = text ? FFL_OK : IO_FAIL_MEMORY(error);
-    if (text && ffl_os_read_at(file, 0, text, (size_t)facts.bytes + 1) != (int64_t)facts.bytes)
-        status = IO_FAIL(error, FFL_ERROR_IO, "cannot read %s", path.text);
-    if (status == FFL_OK)
-        status =
-            ffl_io_write_new_file(ffl_io_join(folder, name).text, text, (size_t)facts.bytes, error);
+    uint8_t *text;
+    size_t length;
+    IO_TRY(ffl_io_read_whole(ffl_io_join(folder, IO_MANIFEST).text, &text, &length, error));
+    ffl_status status = ffl_io_write_new_file(ffl_io_join(folder, name).text, text, length, error);
     free(text);
-    ffl_os_close(file);
     return status;
 }
 
