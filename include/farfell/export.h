@@ -2,6 +2,7 @@
 #ifndef FARFELL_EXPORT_H
 #define FARFELL_EXPORT_H
 
+#include "farfell/edits.h"
 #include "farfell/io.h"
 
 #ifdef __cplusplus
@@ -46,7 +47,8 @@ typedef struct ffl_export_options {
     /* 1: on the globe, the world's heights count from the ellipsoid already; default 0: they count from
      * the datum that its heightmap names, or else from sea level */
     int32_t ellipsoid_heights;
-    const char *drape; /* the path of a picture to colour the ground with; may be NULL */
+    const char *drape;      /* the path of a picture to colour the ground with; may be NULL */
+    const ffl_edits *edits; /* laid over the recipe's world; may be NULL */
 } ffl_export_options;
 
 FFL_API void ffl_export_options_init(ffl_export_options *options, size_t size);

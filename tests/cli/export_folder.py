@@ -27,8 +27,8 @@ class Folder(Case):
         self.assertEqual({path.stem[7:] for path in Path("out").glob("height_*.exr")}, {"x0_y0", "x1_y0", "x0_y1", "x1_y1"})
         done = self.run_program("check out")
         lines = done.stdout.decode().splitlines()
-        self.assertEqual((done.returncode, len(lines)), (1, 13))
-        self.assertLess({"missing: tile x3_y2", "missing: preview.png"}, set(lines))
+        self.assertEqual((done.returncode, len(lines)), (1, 14))
+        self.assertLess({"missing: tile x3_y2", "missing: preview.png", "missing: lakes.json"}, set(lines))
 
     def test_a_second_run_mends_only_what_is_lost(self):
         self.farfell(f"{SMALL} -o out")

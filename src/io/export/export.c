@@ -248,6 +248,27 @@ static ffl_status run(io_export *job, const ffl_recipe *recipe, const char *targ
     return FFL_OK;
 }
 
+/* Puts a world with the edits in its place. Those that the caller has lie over another world, and are
+ * not ours to move, so this goes by their bytes. */
+static ffl_status lay_edits(io_export *job, ffl_world **world, ffl_error *error)
+{
+    const ffl_edits *given = job->options.edits;
+    if (!given || !ffl_edits_get_info(given)->key)
+        return FFL_OK;
+    IO_TRY(ffl_edits_save(given, NULL, 0, &job->edits_bytes, error));
+    job->edits = malloc(job->edits_bytes);
+    if (!job->edits)
+        return IO_FAIL_MEMORY(error);
+    IO_TRY(ffl_edits_save(given, job->edits, job->edits_bytes, &job->edits_bytes, error));
+    ffl_edits *own;
+    IO_TRY(ffl_edits_load(*world, job->edits, job->edits_bytes, NULL, &own, error));
+    ffl_world_destroy(*world);
+    *world = NULL;
+    ffl_status status = ffl_edits_make_world(own, world, error);
+    ffl_edits_destroy(own);
+    return status;
+}
+
 ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char *target,
                       const ffl_window *first_tile, const char *folder,
                       const ffl_export_options *options, const ffl_monitor *monitor, ffl_error *error)
@@ -262,13 +283,16 @@ ffl_status ffl_export(ffl_context *context, const ffl_recipe *recipe, const char
     IO_TRY(ffl_text_take_options(&job.options, sizeof job.options, options, error));
     ffl_world *world;
     IO_TRY(ffl_world_create(recipe, &world, error));
-    job.world = world;
     ffl_place *place = NULL;
-    ffl_status status = ffl_place_create(recipe, &place, error);
+    ffl_status status = lay_edits(&job, &world, error);
+    if (status == FFL_OK)
+        status = ffl_place_create(recipe, &place, error);
+    job.world = world;
     job.place = place;
     if (status == FFL_OK)
         status = run(&job, recipe, target, monitor, error);
     ffl_io_export_close(&job);
+    free(job.edits);
     ffl_place_destroy(place);
     ffl_world_destroy(world);
     return status;

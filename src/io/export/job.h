@@ -25,6 +25,8 @@ typedef struct io_export {
     const ffl_world *world;
     const ffl_file_info *file; /* of its first heightmap, or NULL */
     const ffl_place *place;
+    void *edits; /* as they are saved, or NULL */
+    size_t edits_bytes;
     const struct io_target *target;
     const char *folder;
     ffl_export_options options; /* with no default left unsettled */

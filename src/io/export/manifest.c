@@ -16,6 +16,8 @@ static const char *const AXES[] = {[FFL_AXES_GLTF] = "metres; X east, Y up, Z so
                                    [FFL_AXES_UNREAL] = "centimetres; X east, Y south, Z up",
                                    [FFL_AXES_Z_UP] = "metres; X east, Y north, Z up"};
 
+#define EDITS_FILE "ground.edits"
+
 typedef struct claim {
     io_export *job;
     char *recipe, *text;
@@ -108,8 +110,8 @@ static json_t *list_tiles(const io_export *job, ffl_text_out *text)
 static json_t *list_files(const io_export *job)
 {
     const char *extra = job->target->index_name ? job->target->index_name : job->target->script_name;
-    return json_pack("[sss s* s*]", "IMPORT.txt", "recipe.yaml", "preview.png", extra,
-                     job->has_masks ? IO_LAKES_FILE : NULL);
+    return json_pack("[sss s* s* s*]", "IMPORT.txt", "recipe.yaml", "preview.png", extra,
+                     job->has_masks ? IO_LAKES_FILE : NULL, job->edits ? EDITS_FILE : NULL);
 }
 
 /* From metres east and south of the export's first sample to the world's coordinate system. */
@@ -127,6 +129,13 @@ static json_t *describe_globe(const io_export *job)
 {
     return job->globe ? json_pack("{so ss}", "bounds", ffl_io_globe_bounds(job->globe), "heights_from",
                                   job->globe->datum)
+                      : json_null();
+}
+
+static json_t *fingerprint_edits(const io_export *job)
+{
+    return job->edits ? json_sprintf("%016llx",
+                                     (unsigned long long)ffl_edits_get_info(job->options.edits)->key)
                       : json_null();
 }
 
@@ -153,17 +162,25 @@ static json_t *list_tile_files(const io_export *job)
 }
 
 /* The files that are written at the start, and never again while they are there. */
-enum { TEXTS = 3 };
+enum { TEXTS = 4 };
 typedef struct text_file {
     const char *name, *text;
+    size_t bytes;
 } text_file;
 
+/* Has no name past the last. */
 static text_file text_at(const claim *own, int index)
 {
-    const text_file texts[TEXTS] = {{"IMPORT.txt", own->instructions.text},
-                                    {"recipe.yaml", own->recipe},
-                                    {own->job->target->script_name, own->job->target->script}};
-    return index < TEXTS ? texts[index] : (text_file){0};
+    const io_export *job = own->job;
+    const char *script = job->target->script;
+    const text_file texts[TEXTS] = {{"IMPORT.txt", own->instructions.text, own->instructions.bytes},
+                                    {"recipe.yaml", own->recipe, own->recipe_bytes},
+                                    {job->target->script_name, script, script ? strlen(script) : 0},
+                                    {job->edits ? EDITS_FILE : NULL, job->edits, job->edits_bytes}};
+    for (int i = 0; i < TEXTS; i++)
+        if (texts[i].name && index-- == 0)
+            return texts[i];
+    return (text_file){0};
 }
 
 static json_t *list_texts(const claim *own)
@@ -173,7 +190,7 @@ static json_t *list_texts(const claim *own)
     for (int i = 0; (file = text_at(own, i)).name; i++)
         if (!file.text ||
             json_object_set_new(texts, file.name,
-                                json_integer(libdeflate_crc32(0, file.text, strlen(file.text)))) != 0) {
+                                json_integer(libdeflate_crc32(0, file.text, file.bytes))) != 0) {
             json_decref(texts);
             return NULL;
         }
@@ -195,17 +212,17 @@ static ffl_status describe(claim *own, const ffl_recipe *recipe, const ffl_monit
            *masks = job->has_masks ? ffl_io_explain_masks(job, &own->instructions) : json_array(),
            *tiles = list_tiles(job, &own->instructions);
     own->manifest = json_pack(
-        "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf so so ss sI sI so so so ss? so so so so}",
+        "{si ss ss ss si si si s[ff] s[ff] s[ff] sf sf so so ss sI sI so so so so ss? so so so so}",
         "farfell", IO_EXPORT_FORMAT, "generator", "Farfell " FFL_VERSION, "target", job->target->name,
         "axes", job->pyramid ? "metres, at longitudes and latitudes" : AXES[job->target->axes], "size",
         first->width, "columns", options->columns, "rows", options->rows, "spacing", first->spacing_x,
         first->spacing_z, "origin", job->origin_x, job->origin_z, "range", options->low, options->high,
         "sea_level", ffl_world_get_info(job->world)->sea_level, "props", options->props, "place",
         describe_place(job), "globe", describe_globe(job), "recipe", own->recipe, "heightmaps",
-        (json_int_t)prints.heights, "heightmap_files", (json_int_t)prints.files, "drape",
-        fingerprint_drape(job), "import", numbers, "masks", masks, "lakes",
-        job->has_masks ? IO_LAKES_FILE : NULL, "files", list_files(job), "texts", list_texts(own),
-        "tile_files", list_tile_files(job), "tiles", tiles);
+        (json_int_t)prints.heights, "heightmap_files", (json_int_t)prints.files, "edits",
+        fingerprint_edits(job), "drape", fingerprint_drape(job), "import", numbers, "masks", masks,
+        "lakes", job->has_masks ? IO_LAKES_FILE : NULL, "files", list_files(job), "texts",
+        list_texts(own), "tile_files", list_tile_files(job), "tiles", tiles);
     own->text = ffl_io_json_text(own->manifest, JSON_INDENT(1));
     return own->text && !own->instructions.lacked_memory ? FFL_OK : IO_FAIL_MEMORY(own->error);
 }
@@ -286,8 +303,8 @@ static ffl_status write_texts(const claim *own)
     const io_export *job = own->job;
     text_file file;
     for (int i = 0; (file = text_at(own, i)).name; i++) {
-        IO_TRY(ffl_io_write_new_file(ffl_io_join(job->folder, file.name).text, file.text,
-                                     strlen(file.text), own->error));
+        IO_TRY(ffl_io_write_new_file(ffl_io_join(job->folder, file.name).text, file.text, file.bytes,
+                                     own->error));
         if (ffl_io_text_is_edited(job->folder, own->manifest, file.name))
             ffl_io_note(&job->options.listener, "%s was edited, and is left as it is", file.name);
     }

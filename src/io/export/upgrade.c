@@ -71,6 +71,7 @@ void ffl_io_excuse_release(const io_export *job, const json_t *old, json_t *ours
                 {"place", true},
                 {"globe", true},
                 {"drape", !job->drape},
+                {"edits", !job->edits},
                 {"import", !job->target->usual_levels},
                 {"props", number(old, "props") == 0},
                 {"range", has_map && job->has_usual_range},
