@@ -62,9 +62,10 @@ FFL_API ffl_status ffl_world_named_mask(const ffl_world *world, const char *name
                                         const ffl_window *window, uint8_t *mask,
                                         const ffl_monitor *monitor, ffl_error *error);
 
-/* As the world's `key`, but blind to the features that do not reach the area. Worlds of one context
- * with equal keys give equal layers and props there, at this spacing. So after a feature has moved,
- * only the chunks whose key has changed need making again. 0 for a NULL. */
+/* As the world's `key`, but blind to the features and edits that do not reach the area. Worlds of one
+ * context with equal keys give equal props and layers there, at this spacing or a finer one; but for
+ * the shadows of FFL_LAYER_RELIEF, which fall far. So after a feature has moved, only the chunks whose
+ * key has changed need making again. 0 for a NULL. */
 FFL_API uint64_t ffl_world_area_key(const ffl_world *world, const ffl_area *area, double spacing);
 
 #ifdef __cplusplus

@@ -148,17 +148,18 @@ static ffl_status set_name(text_builder *builder, ffl_node node, const text_valu
 {
     double number;
     TEXT_TRY(need_scalar(builder, "name", name));
+    /* Nothing is fed by a feature, so its name may be any, and shared. */
+    if (ffl_graph_is_feature(builder->recipe, node))
+        return at(builder, name, ffl_recipe_set_text(builder->recipe, node, "name", name->text, builder->error));
     if (ffl_number_parse(name->text, &number))
         return FAIL_AT(builder, name, "the name \"%s\" would be taken for a number; use a word",
                        name->text);
-    /* Nothing is fed by a feature, so several may share a name. */
-    bool is_feature = ffl_graph_is_feature(builder->recipe, node);
-    ffl_node owner = is_feature ? FFL_NO_NODE : ffl_build_named_node(builder, name->text);
+    ffl_node owner = ffl_build_named_node(builder, name->text);
     if (owner != FFL_NO_NODE && owner != node)
         return FAIL_AT(builder, name, "two nodes are named \"%s\"", name->text);
     TEXT_TRY(at(builder, name,
                 ffl_recipe_set_text(builder->recipe, node, "name", name->text, builder->error)));
-    return is_feature ? FFL_OK : ffl_build_add_name(builder, node, name->text);
+    return ffl_build_add_name(builder, node, name->text);
 }
 
 /* ---- Nodes */

@@ -62,7 +62,7 @@ static ffl_status follow(text_builder *builder, const char *step, bool is_first,
 static ffl_status parse_value(const ffl_param_info *param, char *text, text_tree *tree,
                               ffl_error *error)
 {
-    bool is_list = param && param->kind == FFL_PARAM_LIST;
+    bool is_list = param && param->kind == FFL_PARAM_LIST && !ffl_says_none(&(text_value){.text = text});
     if (is_list && text[0] != '[') {
         ffl_text_out list = {0};
         ffl_text_add(&list, "[%s]", text);

@@ -5,7 +5,7 @@
 #include <yaml.h>
 
 /* Keys and anchors are searched one by one, so their limits also bound the time. */
-enum { MAX_VALUES = 1000000, MAX_KEYS = 1024, MAX_ANCHORS = 1024 };
+enum { MAX_VALUES = 500000, MAX_KEYS = 1024, MAX_ANCHORS = 1024 };
 
 typedef struct tree_parser {
     yaml_parser_t yaml;

@@ -33,7 +33,9 @@
     f(surface)                                                                                         \
     f(strata)                                                                                          \
     f(scatter)                                                                                         \
-    f(pad)
+    f(pad)                                                                                             \
+    f(peak)                                                                                            \
+    f(paint)
 /* clang-format on */
 
 #define DECLARE(name) extern const ffl_node_type ffl_##name##_node;

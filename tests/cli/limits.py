@@ -82,7 +82,7 @@ class Limits(Case):
         for text, words in [
                 ("height: 1\n" + "#" * (4 << 20), "4 MiB"),
                 ("height: " + "[" * 1000000, "100 levels"),
-                ("height: [" + "1," * 1000000 + "]", "200000 values"),
+                ("height: [" + "1," * 1000000 + "]", "500000 values"),
                 ("".join(f"k{i}: 1\n" for i in range(300000)), "1024 keys"),
                 ("height: [" + "".join(f"&a{i} 1," for i in range(300000)), "1024 anchors"),
                 ("height: " + tree_of_nodes(20000), "4096 nodes"),

@@ -32,6 +32,15 @@ static const char *const TEXTS[] = {
     "  height:\n   type: invert\n   source: &in\n     type: heightmap\n     range:\n       - 0\n       "
     "- 9 # 1\n     file: |-\n"
     "       a.png\n\n  strata:\n   <<: {}\n",
+
+    "height: 1\nfeatures: # 1\n  # 2\n  - &house {type: pad, name: a, x: 1, z: &z 2, radius: 3} # 3\n"
+    "  - name: b # 4\n    type: pad\n    points:\n    - [0, 1] # 5\n    - [2, *z]\n"
+    "  - {<<: *house, x: 9}\n  - {<<: *house, x: 9} # 6\n  - type: peak\n"
+    "  -\n    mask:\n      type: noise\n      name: hum\n    type: paint\nsea_level: 1 # 7\n",
+
+    "features:\n- mask: {type: noise} # 1\n  type: paint\n- {type: peak, file: [a, b]}\nheight: 1\n",
+
+    "{height: 1, features: [\n  {type: pad, x: 1}, # 1\n  {type: pad, x: 2, z: 2,}, {type: peak}\n]}",
 };
 
 typedef struct text {
@@ -100,6 +109,13 @@ static uint64_t meaning_of(const ffl_recipe *recipe, ffl_node node, const ffl_ty
         for (size_t k = 0; k < value.count; k++)
             hash = hash_bytes(hash, &(double){value.list[k] + 0}, sizeof(double));
         hash = hash_bytes(hash, value.text, param->kind == FFL_PARAM_TEXT ? strlen(value.text) : 0);
+        hash += ffl_type_is_feature(type) && param->optional && value.is_set;
+    }
+    for (size_t i = 0; node == FFL_ROOT && ffl_recipe_feature_at(recipe, i) != FFL_NO_NODE; i++) {
+        ffl_node feature = ffl_recipe_feature_at(recipe, i);
+        const char *name = value_of(recipe, feature, &(ffl_param_info){.name = "name"}).text;
+        hash = hash_bytes(hash + meaning_of(recipe, feature, ffl_recipe_get_type(recipe, feature)), name,
+                          strlen(name) + 1);
     }
     return hash;
 }
@@ -174,13 +190,34 @@ static void reconnect(ffl_recipe *recipe, ffl_node node, const ffl_param_info *i
         OK(ffl_recipe_connect(recipe, node, input->name, source, &error));
 }
 
+/* Changes the list, or gives a node in it to edit. */
+static ffl_node edit_list(ffl_recipe *recipe, bool may_remove, uint64_t *dice)
+{
+    int count = 0, kind = roll_int(dice, 0, 7);
+    while (ffl_recipe_feature_at(recipe, (size_t)count) != FFL_NO_NODE)
+        count++;
+    ffl_node node = ffl_recipe_feature_at(recipe, (size_t)roll_int(dice, 0, count));
+    bool is_new = node == FFL_NO_NODE;
+    if (is_new) /* of a type that no text has, unless the texts' own may go */
+        OK(ffl_recipe_add(recipe, !may_remove ? "lake" : kind % 2 ? "pad" : "paint", &node, &error));
+    if (is_new || (may_remove && kind == 0))
+        OK(ffl_recipe_move_feature(recipe, node, (size_t)roll_int(dice, 0, count), &error));
+    if (may_remove && kind == 1)
+        OK(ffl_recipe_remove_feature(recipe, node, &error));
+    for (int i = 0; may_remove && kind == 2 && i < 3; i++)
+        OK(ffl_recipe_unset(recipe, node, (const char *[]){"name", "x", "z", "points"}[roll_int(dice, 0, 3)], &error));
+    return any_under(recipe, node, dice);
+}
+
 /* Without `may_remove`, no part of the text has cause to go. */
 static void edit(ffl_recipe *recipe, bool may_remove, uint64_t *dice)
 {
     static const char *const WORDS[] = {"a",           "b",          "null", "x: #y, {z}", "'\"",
                                         "caf\xc3\xa9", "two\nlines", "-",    "*a"};
     const char *word = WORDS[roll_int(dice, 0, COUNT_OF(WORDS) - 1)];
-    ffl_node node = any_under(recipe, FFL_ROOT, dice), section = FFL_NO_NODE;
+    bool is_listed = roll_int(dice, 0, ffl_recipe_feature_at(recipe, 1) == FFL_NO_NODE ? 7 : 1) == 0;
+    ffl_node node = is_listed ? edit_list(recipe, may_remove, dice) : any_under(recipe, FFL_ROOT, dice);
+    ffl_node section = FFL_NO_NODE;
     const ffl_type_info *type = ffl_recipe_get_type(recipe, node);
     int count = 0;
     while (ffl_param_at(type, (size_t)count))

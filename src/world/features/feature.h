@@ -120,6 +120,7 @@ typedef struct ffl_feature_type {
     /* `shape` and `draw` are called only for the first of its type near the samples, which does the
      * work of all. */
     bool works_as_one;
+    bool is_landform; /* it counts as natural ground when materials look for ridges and hollows */
     bool is_held; /* streams go round it, and nothing of a later phase cuts it */
     /* Its table starts with FFL_LINE_PARAMS, not FFL_AREA_PARAMS. */
     bool is_line;

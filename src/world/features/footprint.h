@@ -66,6 +66,11 @@ static inline ffl_area ffl_area_joined(ffl_area a, ffl_area b)
                       ffl_maxd(a.south, b.south)};
 }
 
+static inline bool ffl_areas_meet(ffl_area a, ffl_area b)
+{
+    return a.west <= b.east && b.west <= a.east && a.north <= b.south && b.north <= a.south;
+}
+
 static inline double ffl_area_span(ffl_area a)
 {
     return ffl_maxd(a.east - a.west, a.south - a.north);

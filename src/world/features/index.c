@@ -35,11 +35,6 @@ static void sort(uint64_t *values, size_t count)
     }
 }
 
-static bool meet(const ffl_area *a, const ffl_area *b)
-{
-    return a->west <= b->east && b->west <= a->east && a->north <= b->south && b->north <= a->south;
-}
-
 typedef struct areas {
     const char *first;
     size_t stride;
@@ -104,9 +99,9 @@ static void search(const entry *entries, size_t count, const ffl_area *area, ffl
     size_t middle = count / 2;
     const entry *e = &entries[middle];
     found->tested++;
-    if (!meet(&e->branch, area))
+    if (!ffl_areas_meet(e->branch, *area))
         return;
-    if (meet(&e->own, area)) {
+    if (ffl_areas_meet(e->own, *area)) {
         if (found->numbers)
             found->numbers[found->count] = e->number;
         found->count++;
@@ -141,10 +136,10 @@ typedef struct batch {
 static void collect(const entry *entries, size_t count, const ffl_area *area, batch *b)
 {
     size_t middle = count / 2;
-    if (!count || !meet(&entries[middle].branch, area))
+    if (!count || !ffl_areas_meet(entries[middle].branch, *area))
         return;
     const entry *e = &entries[middle];
-    if (e->number >= b->least && e->number < b->end && meet(&e->own, area))
+    if (e->number >= b->least && e->number < b->end && ffl_areas_meet(e->own, *area))
         b->numbers[b->count++] = e->number;
     if (b->count == BATCH) {
         sort(b->numbers, BATCH);

@@ -1,6 +1,7 @@
 /* Where features are: their masks, and the public calls that tell of them. */
 #include "base/hash.h"
-#include "world/tile.h"
+#include "world/edits/edited.h"
+#include "world/surface/site.h"
 
 void ffl_footprint_mask(const ffl_footprint *place, const ffl_window *window, double soft,
                         float *shares)
@@ -149,15 +150,28 @@ ffl_status ffl_world_named_mask(const ffl_world *world, const char *name, const 
     return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "name", "no feature is named \"%.100s\"", name);
 }
 
-typedef struct summing {
+typedef struct keying {
     const ffl_features *list;
+    ffl_area area;
+    double spacing;
     uint64_t key;
-} summing;
+} keying;
+
+/* What shapes the ground may move water, which the materials round it feel. */
+static double felt_within(double spacing, bool shapes, bool is_landform)
+{
+    return 2 * ffl_features_reach(spacing) + (shapes ? ffl_site_reach(spacing, is_landform) : 0);
+}
 
 static void add_key(void *user, size_t number)
 {
-    summing *s = user;
-    s->key = ffl_hash(s->key, s->list->members[number].key);
+    keying *k = user;
+    const ffl_feature *feature = &k->list->members[number];
+    const ffl_feature_type *type = feature->type;
+    double reach =
+        felt_within(k->spacing, type->shape || type->phase == FFL_PHASE_WATER, type->is_landform);
+    if (ffl_areas_meet(feature->area, ffl_area_grown(k->area, reach)))
+        k->key = ffl_hash(k->key, feature->key);
 }
 
 uint64_t ffl_world_area_key(const ffl_world *world, const ffl_area *area, double spacing)
@@ -165,8 +179,8 @@ uint64_t ffl_world_area_key(const ffl_world *world, const ffl_area *area, double
     FFL_IN_DEFAULT_MODE(uint64_t, ffl_world_area_key(world, area, spacing));
     if (!world || !area)
         return 0;
-    summing near = {&world->features, world->root->key};
-    ffl_area_index_visit(&world->features.index, ffl_area_grown(*area, 2 * ffl_features_reach(spacing)),
-                         add_key, &near);
-    return near.key;
+    keying near = {&world->features, *area, spacing, world->root->key};
+    ffl_area_index_visit(&world->features.index,
+                         ffl_area_grown(*area, felt_within(spacing, true, true)), add_key, &near);
+    return near.key + ffl_edits_key_near(world, area, spacing);
 }

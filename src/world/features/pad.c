@@ -1,6 +1,6 @@
 /* Level ground to build on, with banks that meet the land around it. */
-#include "base/cache.h"
-#include "base/memory.h"
+#include "base/hash.h"
+#include "world/features/survey.h"
 #include "world/world.h"
 
 enum { HEIGHT = FFL_AREA_OWN, WIDTH, SLOPE, BANK };
@@ -11,31 +11,124 @@ static const ffl_param_info PARAMS[] = {
         FFL_OPTIONAL("height", "m", -1e6, 1e6, "If left out, the mean height of the ground there"),
     [WIDTH] =
         FFL_OPTIONAL("width", "m", 0.01, 1e6, "Makes its points a strip this wide, not an outline"),
-    [SLOPE] = FFL_NUMBER("slope", "", 0.5, 0.01, 100, "Of its banks, as rise over run"),
-    [BANK] = FFL_NUMBER("bank", "m", 200, 0, 1e5, "The farthest that its banks reach"),
+    [SLOPE] =
+        FFL_NUMBER("slope", "", 0.4, 0.01, 100, "Of its banks where they have room, as rise over run"),
+    [BANK] =
+        FFL_OPTIONAL("bank", "m", 0, 1e5,
+                     "The farthest that its banks reach; if left out, the pad's span, from 40 to 600"),
 };
+
+/* A bank's width varies by this share either way, in lobes about a fifth of its reach across. */
+static const double BANK_PLAY = 0.4, LOBES_IN_REACH = 5;
+
+typedef struct pad {
+    const ffl_features *list;
+    double reach; /* of its banks */
+} pad;
 
 static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error *error)
 {
-    (void)world, (void)error;
+    (void)error;
     const ffl_arg *args = feature->op->args;
-    feature->area = ffl_area_grown(feature->place.bounds, args[BANK].number);
-    feature->low = feature->high = (float)args[HEIGHT].number;
+    double reach = args[BANK].is_set ? args[BANK].number
+                                     : ffl_clampd(ffl_area_span(feature->place.bounds), 40, 600);
+    *(pad *)feature->op->state = (pad){&world->features, reach};
+    feature->area = ffl_area_grown(feature->place.bounds, reach);
+    feature->reads_ground = !args[HEIGHT].is_set;
+    feature->reads = feature->place.bounds;
+    if (args[HEIGHT].is_set)
+        feature->low = feature->high = (float)args[HEIGHT].number;
     return FFL_OK;
+}
+
+/* Smooth noise from -1 to 1. */
+static double lobes(uint64_t seed, double x, double z)
+{
+    int64_t column = ffl_floor(x), row = ffl_floor(z);
+    float corners[4];
+    for (int c = 0; c < 4; c++)
+        corners[c] = ffl_hash_unit(ffl_hash_cell(seed, column + c % 2, row + c / 2));
+    return 2 * ffl_bilinear(corners, 2, ffl_ramp(0, 1, (float)(x - (double)column)),
+                            ffl_ramp(0, 1, (float)(z - (double)row))) -
+           1;
+}
+
+/* The share of the ground's rise above the pad, or fall below it, that stays at `past` metres out. The
+ * bank is a rounded ramp that holds the ground down, and eases into it. More and more of what the ramp
+ * takes is given back, so it ends within its reach whatever the ground, and keeps its spurs and
+ * gullies. */
+static double kept_share(const ffl_feature *feature, const ffl_samples *s, double past, double rise)
+{
+    double reach = ((const pad *)feature->state)->reach, rate = LOBES_IN_REACH / ffl_maxd(reach, 1);
+    double east = (s->x - feature->place.x) * rate, south = (s->z - feature->place.z) * rate;
+    double play = lobes(feature->op->seed, east, south) +
+                  0.4 * lobes(~feature->op->seed, 2.7 * east, 2.7 * south);
+    double ramp =
+        feature->op->args[SLOPE].number * (1 + BANK_PLAY * play) * past * past / (past + 0.04 * reach);
+    double over = fabs(rise) / ramp, eased = ffl_maxd(1.6 - over, 0);
+    double held = over <= 0.4 ? 1 : (1 - eased * eased / 2.4) / over;
+    double out = past / reach;
+    return held + (1 - held) * out * out * (3 - 2 * out);
+}
+
+/* Leaves in `near` the earlier pads that this one's banks must spare: all but those that it stands on.
+ */
+static void keep_neighbours(const ffl_feature *feature, ffl_found *near)
+{
+    const ffl_footprint *own = &feature->place;
+    size_t count = 0;
+    for (size_t i = 0; i < near->count && near->numbers[i] < feature->number; i++) {
+        const ffl_feature *other = &((const pad *)feature->state)->list->members[near->numbers[i]];
+        if (other->type == feature->type && ffl_areas_meet(other->area, feature->area) &&
+            ffl_footprint_distance(&other->place, own->x, own->z, 1) > 0)
+            near->numbers[count++] = near->numbers[i];
+    }
+    near->count = count;
+}
+
+/* The share of a bank's work that is done: none on a neighbour, and all where that is well farther. */
+static double done_share(const pad *own, const ffl_found *neighbours, const ffl_samples *s, double past)
+{
+    double share = 1;
+    for (size_t i = 0; i < neighbours->count; i++) {
+        const ffl_feature *other = &own->list->members[neighbours->numbers[i]];
+        double room = ffl_mind(2 * past, ((const pad *)other->state)->reach);
+        if (!ffl_areas_meet(ffl_area_grown(other->place.bounds, room),
+                            (ffl_area){s->x, s->z, s->x, s->z}))
+            continue;
+        double away = ffl_footprint_distance(&other->place, s->x, s->z, room + 1);
+        if (away < room || away <= 0)
+            share = ffl_mind(share, away <= 0 ? 0 : away / room * (2 - away / room));
+    }
+    return share;
 }
 
 static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,
                         float *heights)
 {
-    (void)job;
-    const ffl_arg *args = feature->op->args;
-    double level = args[HEIGHT].number, bank = args[BANK].number;
-    for (ffl_samples s = ffl_samples_in(domain, feature->area); ffl_samples_next(&s);) {
-        double past = ffl_footprint_distance(&feature->place, s.x, s.z, bank + 1);
-        double most = ffl_maxd(past, 0) * args[SLOPE].number;
-        if (past < bank)
-            heights[s.index] = (float)ffl_clampd(heights[s.index], level - most, level + most);
-    }
+    const pad *own = feature->state;
+    ffl_samples s = ffl_samples_in(domain, feature->area);
+    if (!ffl_samples_next(&s))
+        return FFL_OK;
+    ffl_survey survey = {.mean = feature->low};
+    if (feature->reads_ground)
+        FFL_TRY(ffl_feature_survey(job, feature, NULL, &survey));
+    const double level = (float)survey.mean;
+    ffl_found neighbours;
+    FFL_TRY(ffl_features_near(job, own->list, domain, &neighbours));
+    keep_neighbours(feature, &neighbours);
+    do {
+        double past = ffl_footprint_distance(&feature->place, s.x, s.z, own->reach + 1);
+        double rise = heights[s.index] - level;
+        if (past <= 0) {
+            heights[s.index] = (float)level;
+        } else if (past < own->reach) {
+            double lost = 1 - kept_share(feature, &s, past, rise);
+            if (lost > 0)
+                heights[s.index] =
+                    (float)(heights[s.index] - rise * lost * done_share(own, &neighbours, &s, past));
+        }
+    } while (ffl_samples_next(&s));
     return FFL_OK;
 }
 
@@ -51,5 +144,6 @@ static const ffl_feature_type PAD = {
 const ffl_node_type ffl_pad_node = {
     .info = {"pad", "Level ground to build on, with no props", 1, true},
     FFL_PARAMS(PARAMS),
+    .state_bytes = sizeof(pad),
     .feature = &PAD,
 };

@@ -145,17 +145,22 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     vf forest = vf_ramp(-edge, edge, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
     if (s->clearing)
         forest *= 1.0f - vf_load(s->clearing + at);
+    if (s->marks.plant[FFL_PLANT_NOTHING])
+        forest *= 1.0f - vf_load(s->marks.plant[FFL_PLANT_NOTHING] + at);
     w[FFL_MATERIAL_FOREST] = take(&left, forest * slide(DESERT_BELOW, SCRUB_BELOW, p->damp));
     vf fringe = slide(-0.07f, 0.02f, p->woods) * slide(-2.5f, 0, shelter) * 0.45f;
     vf brush = slide(SCRUB_BELOW + 0.1f, SCRUB_BELOW - 0.06f, p->damp - 0.08f * p->mottle);
     w[FFL_MATERIAL_SCRUB] = take(&left, vf_max(fringe, 0.85f * brush));
     w[FFL_MATERIAL_GRASS] = left;
-    if (s->painted)
-        for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
-            w[m] *= 1.0f - vf_load(s->painted + at);
-            if (s->marks.paint[m])
-                w[m] += vf_load(s->marks.paint[m] + at);
-        }
+    if (!s->painted)
+        return;
+    w[FFL_MATERIAL_SCREE] -= ballast; /* which stays on top */
+    for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
+        w[m] *= 1.0f - vf_load(s->painted + at);
+        if (s->marks.paint[m])
+            w[m] += vf_load(s->marks.paint[m] + at) * (1.0f - ballast);
+    }
+    w[FFL_MATERIAL_SCREE] += ballast;
 }
 
 FFL_INLINE vi choose(vm mask, ffl_biome biome, vi otherwise)

@@ -20,6 +20,8 @@ static const float TREE_CHANCE[FFL_MATERIAL_COUNT] = {0, 0.92f, 0, 0, 0, 0, 0, 0
 static const float BUSH_CHANCE[FFL_MATERIAL_COUNT] = {0.006f, 0.04f, 0.3f, 0.02f, 0, 0, 0, 0};
 static const float ROCK_CHANCE[FFL_MATERIAL_COUNT] = {0.002f, 0,     0.012f, 0.02f,
                                                       0.003f, 0.14f, 0.03f,  0};
+/* And of each where it is planted. */
+static const float PLANTED_CHANCE[FFL_PLANTINGS] = {0, 0.92f, 0.6f, 0.35f};
 static const float STEEPEST = 1.2f; /* rise over run: nothing rests on more */
 
 typedef struct spot {
@@ -136,15 +138,23 @@ static float chance_of(const float chances[FFL_MATERIAL_COUNT], const uint8_t *s
 }
 
 /* -1 if the spot stays empty. Any tree is a broadleaf until it is grown. */
-static int kind_at(const ffl_scatter_rules *rules, const uint8_t *splat, float luck)
+static int kind_at(const ffl_scatter_rules *rules, const ground *g, int i, int j, float luck)
 {
-    luck -= rules->trees * chance_of(TREE_CHANCE, splat);
+    const uint8_t *splat = g->splat[j][i];
+    float wild = 1, planted[FFL_PLANTINGS];
+    for (int p = 0; p < FFL_PLANTINGS; p++) {
+        const float *plane = g->site->marks.plant[p];
+        float share = plane ? plane[j * g->tile.stride + i] : 0;
+        planted[p] = share * PLANTED_CHANCE[p];
+        wild = ffl_maxf(wild - share, 0);
+    }
+    luck -= rules->trees * (wild * chance_of(TREE_CHANCE, splat) + planted[FFL_PLANT_TREES]);
     if (luck < 0)
         return FFL_PROP_BROADLEAF;
-    luck -= rules->bushes * chance_of(BUSH_CHANCE, splat);
+    luck -= rules->bushes * (wild * chance_of(BUSH_CHANCE, splat) + planted[FFL_PLANT_BUSHES]);
     if (luck < 0)
         return FFL_PROP_BUSH;
-    return luck < rules->rocks * chance_of(ROCK_CHANCE, splat) ? FFL_PROP_ROCK : -1;
+    return luck < rules->rocks * (wild * chance_of(ROCK_CHANCE, splat) + planted[FFL_PLANT_ROCKS]) ? FFL_PROP_ROCK : -1;
 }
 
 /* Trees turn to conifers, and then shrink, towards the tree line. */
@@ -177,7 +187,7 @@ static bool settle(const ffl_job *job, const search *all, ground *g, const spot 
         g->has_row[j] = true;
     }
     *prop = (ffl_prop){
-        .x = s->x, .z = s->z, .kind = kind_at(all->rules, g->splat[j][i], sixteen_bits(s->dice, 2))};
+        .x = s->x, .z = s->z, .kind = kind_at(all->rules, g, i, j, sixteen_bits(s->dice, 2))};
     if (prop->kind < 0 || !stand(g, s, prop) || !is_clear_of_features(g, s))
         return false;
     grow(all->rules, g, s, prop);

@@ -16,6 +16,22 @@ static const double FLATTENING_SPACING_M = 260;
 /* A river of this catchment counts half as much as a lake towards `waterside`. */
 static const float HALF_WET_CATCHMENT_M2 = 1.5e6f;
 
+static ffl_status add_landforms(ffl_job *job, const ffl_features *list, const ffl_domain *domain,
+                                float *heights)
+{
+    ffl_found near;
+    FFL_TRY(ffl_features_near(job, list, domain, &near));
+    ffl_mark mark = ffl_scratch_mark(job);
+    for (size_t i = 0; i < near.count; i++) {
+        const ffl_feature *feature = &list->members[near.numbers[i]];
+        if (feature->type->is_landform)
+            FFL_TRY(ffl_feature_blame(feature, job->error,
+                                      feature->type->shape(job, feature, domain, heights)));
+        ffl_scratch_rewind(job, mark);
+    }
+    return FFL_OK;
+}
+
 /* Unless `seaside` is NULL, it gets the share of sea around each sample. */
 static ffl_status survey(ffl_job *job, const ffl_tile *tile, double cell, ffl_surround *surround,
                          const float **seaside)
@@ -26,6 +42,7 @@ static ffl_status survey(ffl_job *job, const ffl_tile *tile, double cell, ffl_su
     if (!heights)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_evaluate(job, tile->world->natural, &coarse, heights));
+    FFL_TRY(add_landforms(job, &tile->world->features, &coarse, heights));
     surround->cell = (float)cell;
     FFL_TRY(ffl_coarse_spread(job, tile, &coarse.window, heights, &surround->height));
     if (!seaside)
@@ -159,6 +176,21 @@ static ffl_status find_marks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
     return share_within(job, site, site->marks.past_clearing, 18, &site->clearing);
 }
 
+static double gully_cell(double spacing)
+{
+    return ffl_coarse_cell(ffl_maxd(GULLY_CELL_M, 3 * spacing));
+}
+
+static double valley_cell(double spacing)
+{
+    return ffl_coarse_cell(ffl_maxd(VALLEY_CELL_M, 4 * gully_cell(spacing)));
+}
+
+double ffl_site_reach(double spacing, bool of_landform)
+{
+    return 2 * (of_landform ? valley_cell(spacing) : gully_cell(spacing));
+}
+
 static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
 {
     const ffl_world *world = tile->world;
@@ -171,8 +203,7 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
                        .slope_gain = (float)sqrt(1 + spacing / FLATTENING_SPACING_M)};
     FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_GRADIENT | FFL_FIELD_WATER));
     FFL_TRY(ffl_climate_over(job, tile, &site->climate));
-    double gully = ffl_coarse_cell(ffl_maxd(GULLY_CELL_M, 3 * spacing));
-    double valley = ffl_coarse_cell(ffl_maxd(VALLEY_CELL_M, 4 * gully));
+    double gully = gully_cell(spacing), valley = valley_cell(spacing);
     FFL_TRY(survey(job, tile, gully, &site->gully, &site->seaside));
     FFL_TRY(survey(job, tile, valley, &site->valley, NULL));
     FFL_TRY(find_waterside(job, tile, gully, &site->waterside));

@@ -31,6 +31,9 @@ typedef struct ffl_site {
     const float *ballast, *clearing, *painted; /* 0 to 1: the share of the sample; NULL for none */
 } ffl_site;
 
+/* How far from a sample its site looks at water, or at the lie of the land. */
+double ffl_site_reach(double spacing, bool of_landform);
+
 /* Gathers the tile's site once, in scratch memory. */
 ffl_status ffl_site_of(ffl_job *job, ffl_tile *tile, const ffl_site **site);
 
