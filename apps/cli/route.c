@@ -2,6 +2,7 @@
 #include "scene.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,7 +11,12 @@ static const double FAR_FROM_WINDOW = 50e3;
 
 static bool is_between_points(const cli_request *request)
 {
-    return !isnan(request->from[0]) || !isnan(request->to[0]);
+    return !isnan(request->from[0]) || !isnan(request->to[0]) || request->via_count;
+}
+
+static bool is_main_line(const cli_request *request)
+{
+    return !is_between_points(request) && !request->along && !request->feature;
 }
 
 static bool writes_glb(const cli_request *request)
@@ -30,13 +36,23 @@ static ffl_status check_request(const cli_request *request, ffl_error *error)
     bool has_ends = is_between_points(request);
     if (has_ends && (isnan(request->from[0]) || isnan(request->to[0])))
         return CLI_MISUSE(error, "a route needs both --from X,Z and --to X,Z");
-    if (has_ends && (!isnan(request->length) || !isnan(request->leg) || request->line.west))
+    if (has_ends + !!request->along + !!request->feature > 1)
+        return CLI_MISUSE(error, "give one line: --from and --to, or --along, or --feature");
+    if (request->feature && (request->way == FFL_WAY_ROAD || !isnan(request->max_grade) ||
+                             !isnan(request->min_radius) || !isnan(request->max_deck)))
         return CLI_MISUSE(
             error,
-            "--length, --leg and --west are for the main line, and cannot go with --from and --to");
-    if (!has_ends && request->way == FFL_WAY_ROAD)
+            "--feature takes its way and limits from the recipe; change them there, or with --set");
+    if (!is_main_line(request) &&
+        (!isnan(request->length) || !isnan(request->leg) || request->line.west))
+        return CLI_MISUSE(error,
+                          "--length, --leg and --west are for the main line, and cannot go with %s",
+                          has_ends         ? "--from and --to"
+                          : request->along ? "--along"
+                                           : "--feature");
+    if (is_main_line(request) && request->way == FFL_WAY_ROAD)
         return CLI_MISUSE(error, "the main line is a railway; a road needs --from X,Z and --to X,Z");
-    if (!has_ends && !isnan(request->max_deck))
+    if (is_main_line(request) && !isnan(request->max_deck))
         return CLI_MISUSE(error, "--max-deck is for a line between --from X,Z and --to X,Z");
     if (!request->output && request->format)
         return CLI_MISUSE(error, "--format needs an output, such as -o -");
@@ -58,20 +74,57 @@ static ffl_status set_limit(cli_scene *scene, const char *option, const char *pa
     return FFL_OK;
 }
 
-static ffl_status plan_route(cli_scene *scene, ffl_line **line)
+/* `points` are the pairs of x and z between the ends. */
+static ffl_status plan_route(cli_scene *scene, const double from[2], const double *points, size_t count,
+                             const double to[2], ffl_line **line)
 {
     const cli_request *request = &scene->request;
     ffl_route_options options;
     ffl_route_options_init(&options, sizeof options);
     options.way = request->way;
-    options.from_x = request->from[0];
-    options.from_z = request->from[1];
-    options.to_x = request->to[0];
-    options.to_z = request->to[1];
+    options.from_x = from[0];
+    options.from_z = from[1];
+    options.to_x = to[0];
+    options.to_z = to[1];
+    options.via = points;
+    options.via_count = count;
     options.max_grade = fmax(request->max_grade, 0);
     options.min_radius = fmax(request->min_radius, 0);
     options.max_deck = or_else(request->max_deck, 0);
     return ffl_world_route(scene->world, &options, line, &scene->console.monitor, &scene->error);
+}
+
+static ffl_status plan_along(cli_scene *scene, const ffl_shape *shape, ffl_line **line)
+{
+    const ffl_shape_part *part = NULL;
+    size_t lines = 0;
+    for (size_t i = 0; i < shape->part_count; i++)
+        if (shape->parts[i].kind == FFL_PART_LINE && shape->parts[i].count > 1 && !lines++)
+            part = &shape->parts[i];
+    if (lines != 1)
+        return CLI_MISUSE(&scene->error, "--along needs a file with one line, and %s has %zu",
+                          scene->request.along, lines);
+    return plan_route(scene, part->points, part->points + 2, part->count - 2,
+                      part->points + 2 * part->count - 2, line);
+}
+
+/* Gives NULL for the main line. */
+static ffl_status find_line(cli_scene *scene, ffl_line **line)
+{
+    const cli_request *request = &scene->request;
+    *line = NULL;
+    if (request->feature)
+        return ffl_world_road(scene->world, request->feature, line, &scene->console.monitor,
+                              &scene->error);
+    if (is_between_points(request))
+        return plan_route(scene, request->from, request->via, request->via_count, request->to, line);
+    if (!request->along)
+        return FFL_OK;
+    ffl_shape *shape;
+    CLI_TRY(ffl_shape_read(scene->place, request->along, &shape, &scene->error));
+    ffl_status status = plan_along(scene, shape, line);
+    ffl_shape_destroy(shape);
+    return status;
 }
 
 /* The same as that of `farfell mesh` with these options, so that the two files fit. */
@@ -119,6 +172,40 @@ static void print_summary(FILE *out, const ffl_line_summary *summary, double tal
     fprintf(out, "on land         %.1f%%\n", 100 * summary->on_land);
 }
 
+/* With as few digits as give the same number back. */
+static void print_number(FILE *out, const char *before, double value)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", value);
+    fprintf(out, "%s%.*g", before, strtod(text, NULL) == value ? 15 : 17, value);
+}
+
+/* The entry for a recipe's `features` that builds the same line into the ground. */
+static void print_feature(FILE *out, const cli_request *request)
+{
+    fprintf(out, "as a feature    {type: road%s", request->way == FFL_WAY_RAIL ? ", way: rail" : "");
+    const char *const keys[] = {", max_grade: ", ", min_radius: ", ", max_deck: "};
+    const double limits[] = {request->max_grade, request->min_radius, request->max_deck};
+    for (int i = 0; i < 3; i++)
+        if (!isnan(limits[i]))
+            print_number(out, keys[i], limits[i]);
+    if (request->along) {
+        fputs(", file: \"", out);
+        for (const unsigned char *c = (const unsigned char *)request->along; *c; c++)
+            fprintf(out, *c < ' ' || *c == '"' || *c == '\\' || *c == 127 ? "\\x%02x" : "%c", *c);
+        fputs("\"}\n", out);
+        return;
+    }
+    for (size_t i = 0; i < request->via_count + 2; i++) {
+        const double *point = i == 0                   ? request->from
+                              : i > request->via_count ? request->to
+                                                       : &request->via[2 * i - 2];
+        print_number(out, i ? "], [" : ", points: [[", point[0]);
+        print_number(out, ", ", point[1]);
+    }
+    fputs("]]}\n", out);
+}
+
 static ffl_status write_line(cli_scene *scene, const ffl_line *line)
 {
     const cli_request *request = &scene->request;
@@ -140,6 +227,8 @@ static ffl_status write_line(cli_scene *scene, const ffl_line *line)
     if (request->output && request->quiet)
         return FFL_OK;
     print_summary(request->output ? stderr : stdout, &summary, tallest_bridge);
+    if (line && !request->feature)
+        print_feature(request->output ? stderr : stdout, request);
     if (writes_glb(request))
         fprintf(stderr, "origin          %.15g,%.15g\n", options.origin_x, options.origin_z);
     return FFL_OK;
@@ -150,15 +239,14 @@ ffl_status cli_route(cli_scene *scene)
     const cli_request *request = &scene->request;
     CLI_TRY(check_request(request, &scene->error));
     CLI_TRY(cli_open_recipe(scene));
-    if (!is_between_points(request)) {
+    if (is_main_line(request)) {
         CLI_TRY(set_limit(scene, "--max-grade", "max_grade", request->max_grade));
         CLI_TRY(set_limit(scene, "--min-radius", "min_radius", request->min_radius));
     }
     CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
     cli_catch_interrupts();
-    ffl_line *line = NULL;
-    if (is_between_points(request))
-        CLI_TRY(plan_route(scene, &line));
+    ffl_line *line;
+    CLI_TRY(find_line(scene, &line));
     ffl_status status = write_line(scene, line);
     ffl_line_destroy(line);
     return status;

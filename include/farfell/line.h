@@ -52,7 +52,6 @@ typedef struct ffl_line_info {
     double bed_depth;  /* metres from the running surface down to the levelled ground */
     int32_t way;       /* an ffl_way */
     int32_t loop_legs; /* for a leg of a loop, how many legs the loop has; otherwise 0 */
-    double width;      /* of the carriageway, or between the inner faces of the rails */
 } ffl_line_info;
 
 FFL_API const ffl_line_info *ffl_line_get_info(const ffl_line *line);
@@ -85,7 +84,7 @@ typedef struct ffl_route_options {
     /* The most that a bridge may stand over the ground or water: 10 to 10000 m. Default 0: 120 m for
      * rail, 60 m for a road. */
     double max_deck;
-    /* Up to 10000 places to pass through on the way, as pairs of x and z. Where they are too close
+    /* Up to 100,000 places to pass through on the way, as pairs of x and z. Where they are too close
      * together for its curves, the line may miss them by up to `min_radius`. */
     const double *via;
     size_t via_count;
@@ -106,9 +105,9 @@ FFL_API ffl_status ffl_world_route(const ffl_world *world, const ffl_route_optio
 
 FFL_API size_t ffl_world_count_roads(const ffl_world *world);
 
-/* `number` counts the recipe's roads from 0, and `name` may be empty. The line lasts until this
- * returns. Any status but FFL_OK ends the visits, and is returned. */
-typedef ffl_status ffl_road_visitor(void *user, size_t number, const char *name, const ffl_line *line);
+/* `index` is the road's place among all the features, and `name` may be empty. The line lasts until
+ * this returns. Any status but FFL_OK ends the visits, and is returned. */
+typedef ffl_status ffl_road_visitor(void *user, size_t index, const char *name, const ffl_line *line);
 
 /* Calls `visit`, on the calling thread and in the recipe's order, with each road whose bounds meet the
  * window; or with all, if that is NULL. Roads that are far from the window are not planned. */

@@ -43,6 +43,9 @@ typedef struct ffl_track_info {
 /* NULL if there is no such way. */
 FFL_API const ffl_track_info *ffl_track_get_info(ffl_way way);
 
+/* The same for one line, since a road in a recipe may have another width. Owned by the line. */
+FFL_API const ffl_track_info *ffl_line_get_track(const ffl_line *line);
+
 /* A part of a line to mesh. Spans that share an end and a detail join exactly, as do a main line's
  * legs. A sleeper, pier, arch, portal or building is whole in one span, and may reach past that span's
  * ends.

@@ -2,6 +2,7 @@
  * add. Only this file ties the two together, so a program that calls nothing in it, and makes its
  * recipes with ffl_recipe_create_lean, is linked without them. */
 #include "rail/main/railway.h"
+#include "rail/road/road.h"
 #include "world/recipe.h"
 
 extern const ffl_node_type ffl_place_node;
@@ -12,7 +13,7 @@ static const ffl_param_info ROOT_PARAMS[] = {
     FFL_PARAM(SECTION, "place", "", "If present, where the world lies on the globe", .optional = true),
 };
 
-static const ffl_node_type *const ADDED[] = {&ffl_railway_node, &ffl_place_node, NULL};
+static const ffl_node_type *const ADDED[] = {&ffl_railway_node, &ffl_road_node, &ffl_place_node, NULL};
 static const ffl_catalog CATALOG = {FFL_ROOT_TYPE(ROOT_PARAMS), ADDED};
 
 const ffl_type_info *ffl_type_at(size_t index)

@@ -17,6 +17,19 @@ const char *ffl_structure_name(ffl_structure structure)
     return (size_t)structure < sizeof NAMES / sizeof *NAMES ? NAMES[structure] : NULL;
 }
 
+const ffl_track_info *ffl_track_get_info(ffl_way way)
+{
+    static const ffl_track_info sizes[] = {
+        [FFL_WAY_RAIL] = {.gauge = 1.435, .bore_radius = 3, .bore_wall = 3.4, .lining = 0.5},
+        [FFL_WAY_ROAD] = {.gauge = 7, .bore_radius = 4.4, .bore_wall = 2.6, .lining = 0.5}};
+    return (unsigned)way < sizeof sizes / sizeof *sizes ? &sizes[way] : NULL;
+}
+
+const ffl_track_info *ffl_line_get_track(const ffl_line *line)
+{
+    return line ? &line->track : NULL;
+}
+
 static ffl_stretch *stretches_of(ffl_line *line)
 {
     return (ffl_stretch *)(void *)(line->pegs + line->peg_count);

@@ -3,7 +3,7 @@
 #define FFL_RAIL_LINE_H
 
 #include "base/job.h"
-#include "farfell/line.h"
+#include "farfell/track.h"
 #include "rail/country.h"
 
 /* The line at one of its evenly spaced distances. */
@@ -24,6 +24,8 @@ struct ffl_line {
     ffl_context *context; /* held by a line that a caller owns; NULL in the cache */
     size_t bytes;
     ffl_line_info info;
+    ffl_track_info track;
+    bool is_gravel; /* a road with no asphalt or markings */
     ffl_xz origin;
     double step; /* metres between pegs */
     int peg_count;
@@ -31,9 +33,17 @@ struct ffl_line {
     ffl_peg pegs[];        /* and then the stretches */
 };
 
+/* The width that a line needs to itself: that of its carriageway, but no less than the usual one. */
+static inline double ffl_room_for(double width)
+{
+    return ffl_maxd(width, 7);
+}
+
 /* Makes a line of these pegs, given the structure that runs from each to the next. */
 ffl_status ffl_line_make(ffl_job *job, const ffl_line *head, const ffl_peg *pegs,
                          const uint8_t *structures, ffl_line **line);
+
+typedef ffl_status ffl_laid_visitor(void *user, const ffl_line *line);
 
 /* A copy for a caller to own. */
 ffl_status ffl_line_hand_out(ffl_job *job, const ffl_line *line, ffl_line **copy);

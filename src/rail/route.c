@@ -1,18 +1,10 @@
-/* A line between two places that the caller names. */
+/* A line through the places that the caller names. */
 #include "base/float_mode.h"
 #include "base/memory.h"
-#include "rail/plan/brief.h"
+#include "rail/itinerary.h"
+#include "world/program.h"
 
-enum { EFFORT = 1 << 19 };
-
-static const double NEAREST_M = 10, FARTHEST_M = 200e3;
-static const double LONGEST_M = 400e3;
-
-/* A road is cheap beside its bridges and tunnels, so it goes a long way round to avoid them. */
-static const ffl_tariff TARIFFS[] = {
-    [FFL_WAY_RAIL] = {4.5f, 6, 6.5f, 1 / 55.0f, 1.5f, 0, FFL_CLEARANCE_M, FFL_COVER_M},
-    [FFL_WAY_ROAD] = {40, 14, 80, 1 / 20.0f, 1, 0, FFL_CLEARANCE_M, FFL_COVER_M}};
-static const double DECK_SHARE = 0.85; /* of the limit: the rest is for gullies that a search misses */
+#include <string.h>
 
 void ffl_route_options_init(ffl_route_options *options, size_t size)
 {
@@ -23,14 +15,8 @@ static ffl_status read_standard(const ffl_route_options *o, ffl_standard *standa
 {
     if (o->way != FFL_WAY_RAIL && o->way != FFL_WAY_ROAD)
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "way", "there is no way %d", (int)o->way);
-    bool rail = o->way == FFL_WAY_RAIL;
-    *standard = (ffl_standard){(ffl_way)o->way, o->max_grade, o->min_radius, o->max_deck};
-    if (o->max_grade == 0)
-        standard->max_grade = rail ? FFL_RAIL_GRADE : 0.1;
-    if (o->min_radius == 0)
-        standard->min_radius = rail ? FFL_RAIL_RADIUS_M : 15;
-    if (o->max_deck == 0)
-        standard->max_deck = rail ? 120 : 60;
+    *standard = (ffl_standard){(ffl_way)o->way, o->max_grade, o->min_radius, .max_deck = o->max_deck};
+    ffl_complete_standard(standard);
     if (!(standard->max_grade >= 0.001 && standard->max_grade <= 0.5))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "max_grade",
                         "`max_grade` is %g; it must be from 0.001 to 0.5, where 0.035 is 3.5%%",
@@ -44,49 +30,26 @@ static ffl_status read_standard(const ffl_route_options *o, ffl_standard *standa
     return FFL_OK;
 }
 
-static ffl_status check_ends(const ffl_country *country, const ffl_xz ends[2], ffl_error *error)
+static ffl_status route(ffl_job *job, ffl_itinerary it, const ffl_route_options *o, ffl_line **line)
 {
-    const ffl_area *map = &country->map;
-    for (int i = 0; i < 2; i++)
-        if (!(ends[i].x >= map->west && ends[i].x <= map->east && ends[i].z >= map->north &&
-              ends[i].z <= map->south))
-            return FFL_FAIL(error, FFL_ERROR_ARGUMENT, i ? "to_x" : "from_x",
-                            "the line's %s, %g,%g, is off the map, which runs from %g,%g to %g,%g",
-                            i ? "end" : "start", ends[i].x, ends[i].z, map->west, map->north, map->east,
-                            map->south);
-    double apart = xz_distance(ends[0], ends[1]);
-    if (apart < NEAREST_M || apart > FARTHEST_M)
-        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "to_x",
-                        "the ends are %g m apart; they must be from %.0f m to %.0f km apart", apart,
-                        NEAREST_M, FARTHEST_M / 1000);
-    return FFL_OK;
-}
-
-static ffl_status route(ffl_job *job, ffl_brief *brief, const ffl_xz ends[2], ffl_line **line)
-{
-    const ffl_country *country = &brief->country;
-    const ffl_standard *standard = &brief->standard;
-    ffl_soundings s;
-    FFL_TRY(ffl_country_sound_at(job, country, ends, 2, country->spacing, &s));
-    for (int i = 0; i < 2; i++)
-        *(i ? &brief->to : &brief->from) = (ffl_end){
-            .at = xz_sub(ends[i], brief->origin),
-            .y = s.ground[i] + (s.wet[i] ? s.water[i] + FFL_CLEARANCE_M : ffl_bed_depth(standard))};
-    double apart = xz_length(brief->to.at), rise = fabs(brief->to.y - brief->from.y);
-    double needed = rise / standard->max_grade;
-    if (needed > LONGEST_M)
-        return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_grade",
-                        "the ends are %.0f m apart and differ by %.0f m in height, which would take "
-                        "%.1f km of line at a grade of %g%%; raise `max_grade`, or move an end",
-                        apart, rise, needed / 1000, 100 * standard->max_grade);
-    double winding = ffl_mind(0.25 * needed, 2 * (apart + 6.3 * standard->min_radius));
-    double margin = ffl_maxd(ffl_maxd(0.45 * apart, winding), 5 * standard->min_radius + 100);
-    brief->fence = bounds_overlap(bounds_grown(bounds_with((ffl_area){0}, brief->to.at), margin),
-                                  bounds_from(country->map, brief->origin));
-    brief->tariff = TARIFFS[standard->way];
-    brief->tariff.deck = (float)(DECK_SHARE * standard->max_deck);
+    it.count = o->via_count + 2;
+    double *points = FFL_SCRATCH(job, double, 2 * it.count);
+    ffl_stop *stops = FFL_SCRATCH(job, ffl_stop, it.count);
+    if (!points || !stops)
+        return FFL_FAIL_MEMORY(job->error);
+    it.points = points;
+    points[0] = o->from_x;
+    points[1] = o->from_z;
+    if (o->via_count)
+        memcpy(points + 2, o->via, 2 * o->via_count * sizeof *points);
+    points[2 * it.count - 2] = o->to_x;
+    points[2 * it.count - 1] = o->to_z;
+    FFL_TRY(ffl_check_itinerary(&it, FFL_ERROR_ARGUMENT, job->error));
+    size_t count;
+    FFL_TRY(ffl_choose_stops(job, &it, stops, &count));
+    const ffl_brief brief = ffl_brief_of(&it);
     ffl_line *laid;
-    FFL_TRY(ffl_lay_route(job, brief, &laid));
+    FFL_TRY(ffl_lay_through(job, &brief, stops, count, &laid));
     ffl_status status = ffl_line_hand_out(job, laid, line);
     ffl_free(job->context, laid);
     return status;
@@ -103,15 +66,27 @@ ffl_status ffl_world_route(const ffl_world *world, const ffl_route_options *opti
     ffl_route_options o;
     ffl_route_options_init(&o, sizeof o);
     FFL_TRY(ffl_sized_read(&o, sizeof o, options, "ffl_route_options", error));
-    const ffl_xz ends[] = {{o.from_x, o.from_z}, {o.to_x, o.to_z}};
-    ffl_brief brief = {
-        .country = ffl_country_of(world, FFL_WATER_SEEN), .origin = ends[0], .effort = EFFORT};
-    FFL_TRY(read_standard(&o, &brief.standard, error));
-    FFL_TRY(check_ends(&brief.country, ends, error));
+    ffl_itinerary it = {.country = ffl_country_of(world, FFL_WATER_SEEN)};
+    FFL_TRY(read_standard(&o, &it.standard, error));
+    if (o.via_count)
+        FFL_NEED(o.via, error);
+    if (o.via_count > FFL_MOST_POINTS)
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "via_count", "`via_count` is %zu; the most is %d",
+                        o.via_count, FFL_MOST_POINTS);
+    /* The ground that a road in the recipe would get. */
+    ffl_built_ground built = {&world->features, NULL, FFL_PHASE_WAYS};
+    ffl_op ground = world->features.ground;
+    ground.state = &built;
+    ground.program = NULL;
+    if (world->features.listed) {
+        FFL_TRY(ffl_program_build(&ground, 1, error));
+        it.country.ground = &ground;
+    }
     ffl_job job;
     ffl_call call;
     ffl_job_begin(&job, &call, world->context, monitor, error);
-    ffl_status status = route(&job, &brief, ends, line);
+    ffl_status status = route(&job, it, &o, line);
     ffl_job_end(&job);
+    ffl_free(world->context, ground.program);
     return status;
 }

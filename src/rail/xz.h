@@ -88,6 +88,11 @@ static inline ffl_area bounds_with(ffl_area b, ffl_xz p)
                       ffl_maxd(b.south, p.z)};
 }
 
+static inline ffl_area bounds_joined(ffl_area a, ffl_area b)
+{
+    return bounds_with(bounds_with(a, (ffl_xz){b.west, b.north}), (ffl_xz){b.east, b.south});
+}
+
 static inline ffl_area bounds_grown(ffl_area b, double margin)
 {
     return (ffl_area){b.west - margin, b.north - margin, b.east + margin, b.south + margin};

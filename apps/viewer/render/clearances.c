@@ -1,6 +1,5 @@
 #include "render/clearances.h"
 
-#include <farfell/track.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,8 +9,7 @@ enum { CHUNK_BORES = 12 };
 bore_uniforms bore_uniforms_find(GLuint program)
 {
     return (bore_uniforms){glGetUniformLocation(program, "bore_count"),
-                           glGetUniformLocation(program, "bore_ends"),
-                           glGetUniformLocation(program, "bore_shape")};
+                           glGetUniformLocation(program, "bore_ends")};
 }
 
 static bool may_meet(const segment *s, const ffl_chunk *chunk, double radius, double height)
@@ -29,13 +27,11 @@ static bool may_meet(const segment *s, const ffl_chunk *chunk, double radius, do
 void clearances_set_bores(const clearances *c, const bore_uniforms *uniforms, const ffl_chunk *chunk,
                           const double eye[3])
 {
-    const ffl_track_info *sizes = ffl_track_get_info(FFL_WAY_RAIL);
-    const double radius = sizes->bore_radius + sizes->lining / 2;
-    float ends[CHUNK_BORES][2][3];
+    float ends[CHUNK_BORES][2][4];
     double spans[CHUNK_BORES];
     int count = 0;
     for (const segment *s = c->bores; s < c->bores + c->bore_count; s++) {
-        if (!may_meet(s, chunk, radius, radius + sizes->bore_wall))
+        if (!may_meet(s, chunk, s->bore_radius, s->bore_radius + s->bore_wall))
             continue;
         /* With too many, the farthest gives way. */
         double span = hypot(s->ends[0][0] - eye[0], s->ends[0][2] - eye[2]);
@@ -48,12 +44,12 @@ void clearances_set_bores(const clearances *c, const bore_uniforms *uniforms, co
         spans[slot] = span;
         for (int k = 0; k < 6; k++)
             ends[slot][k / 3][k % 3] = (float)(s->ends[k / 3][k % 3] - eye[k % 3]);
+        ends[slot][0][3] = (float)s->bore_radius;
+        ends[slot][1][3] = (float)s->bore_wall;
     }
     glUniform1i(uniforms->count, count);
-    if (count > 0) {
-        glUniform3fv(uniforms->ends, 2 * count, ends[0][0]);
-        glUniform2f(uniforms->shape, (float)radius, (float)sizes->bore_wall);
-    }
+    if (count > 0)
+        glUniform4fv(uniforms->ends, 2 * count, ends[0][0]);
 }
 
 void clearances_set_bed(const clearances *c, GLint uniform, double x, double z, const double eye[3])

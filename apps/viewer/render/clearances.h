@@ -1,4 +1,4 @@
-/* Where the ground and its grass make way for the railway. */
+/* Where the ground and its grass make way for railways and roads. */
 #ifndef VIEWER_RENDER_CLEARANCES_H
 #define VIEWER_RENDER_CLEARANCES_H
 
@@ -12,6 +12,7 @@ enum { MAX_BORES = 2048, MAX_BEDS = 128 };
 typedef struct segment {
     double ends[2][3];
     double half_width;
+    double bore_radius, bore_wall; /* with half of the lining */
 } segment;
 
 typedef struct clearances {
@@ -22,7 +23,7 @@ typedef struct clearances {
 
 /* The uniforms of shaders/bores.glsl. */
 typedef struct bore_uniforms {
-    GLint count, ends, shape;
+    GLint count, ends;
 } bore_uniforms;
 
 bore_uniforms bore_uniforms_find(GLuint program);

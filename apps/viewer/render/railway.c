@@ -12,8 +12,6 @@ static const double SQUARE_METRES[TRACK_DETAILS] = {128, 512, 2048};
 static const double LOADING_LEAD = 1.5, MIDDLE_METRES = 1200;
 /* Shadow maps coarser than these get the next level of detail, and at last nothing. */
 static const float LAST_SHADOW_TEXEL[TRACK_DETAILS] = {0.1f, 1, 16};
-/* Metres each side of the line where no grass grows. */
-static const double BED_HALF_WIDTH = 3.3, STATION_HALF_WIDTH = 6;
 
 typedef struct gpu_square {
     track_square made;
@@ -50,7 +48,8 @@ static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
 {
     const track_level *level = user;
     gpu_square *gpu = chunk->user = calloc(1, sizeof *gpu);
-    return gpu ? track_square_make(&gpu->made, world, chunk, level->detail, monitor, error)
+    return gpu ? track_square_make(&gpu->made, world, chunk, level->detail, level->has_main_line,
+                                   monitor, error)
                : out_of_memory(error);
 }
 
@@ -79,6 +78,7 @@ bool railway_set_world(railway *r, const ffl_world *world, ffl_error *error)
         options.release = release;
         options.user = &r->levels[d];
         r->levels[d].detail = (ffl_track_detail)d;
+        r->levels[d].has_main_line = r->has_main_line;
         if (ffl_stream_create(world, &options, &r->levels[d].stream, error) != FFL_OK)
             return false;
     }
@@ -148,7 +148,9 @@ static void note_clearances(clearances *c, const track_piece *piece, const doubl
 {
     for (const ffl_line_point *p = piece->waypoints; p + 1 < piece->waypoints + PIECE_WAYPOINTS; p++) {
         segment s = {{{p[0].x, p[0].y, p[0].z}, {p[1].x, p[1].y, p[1].z}},
-                     piece->at_station ? STATION_HALF_WIDTH : BED_HALF_WIDTH};
+                     piece->bare_half_width,
+                     piece->sizes.bore_radius + piece->sizes.lining / 2,
+                     piece->sizes.bore_wall};
         bool bored = p[0].structure == FFL_STRUCTURE_TUNNEL || p[1].structure == FFL_STRUCTURE_TUNNEL;
         if (bored && c->bore_count < MAX_BORES)
             c->bores[c->bore_count++] = s;

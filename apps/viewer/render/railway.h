@@ -1,5 +1,5 @@
-/* The main line round the camera. Each level of detail is a stream of equal squares, whose workers mesh
- * the track that crosses them. */
+/* The main line and the roads round the camera. Each level of detail is a stream of equal squares,
+ * whose workers mesh the track that crosses them. */
 #ifndef VIEWER_RENDER_RAILWAY_H
 #define VIEWER_RENDER_RAILWAY_H
 
@@ -10,6 +10,7 @@ enum { TRACK_DETAILS = FFL_TRACK_FAR + 1 };
 
 typedef struct track_level {
     ffl_track_detail detail;
+    bool has_main_line;
     ffl_stream *stream;
     const ffl_frame *frame;
     const ffl_chunk **crossed; /* the drawn squares that have track */

@@ -11,12 +11,18 @@ static const double LAMP_SIZE = 2;
 /* Its light comes from this share of the way to the middle, so that the wall behind it is lit. */
 static const double LAMP_STANDOFF = 0.25;
 
+/* Metres where no grass grows: each side of a railway and of a station, and beside a carriageway. */
+static const double BED_HALF_WIDTH = 3.3, STATION_HALF_WIDTH = 6, VERGE = 0.7;
+
+enum { ASPHALT = 31 }; /* as in shaders/track.glsl: paving with no flagstones */
+
 typedef struct workshop {
     track_square *square;
     const ffl_chunk *chunk;
     const ffl_line *line;
     ffl_track_span span;
     double sea_level;
+    ffl_error *error;
 } workshop;
 
 void track_square_free_mesh(track_square *square)
@@ -86,7 +92,7 @@ static void survey_vertex(const workshop *w, track_piece *piece, track_vertex *v
             along = ahead, nearest = i;
     }
     const ffl_line_point *p = &piece->waypoints[nearest];
-    const ffl_track_info *sizes = ffl_track_get_info(FFL_WAY_RAIL);
+    const ffl_track_info *sizes = &piece->sizes;
     double aside = (at[2] - p->z) * p->heading_x - (at[0] - p->x) * p->heading_z;
     double rise = at[1] - p->y - p->grade * along, over_wall = fmax(rise - sizes->bore_wall, 0);
     bool in_bore = hypot(aside, over_wall) < sizes->bore_radius + sizes->lining / 2;
@@ -96,6 +102,8 @@ static void survey_vertex(const workshop *w, track_piece *piece, track_vertex *v
     v->lining[1] = (float)(rise - over_wall + atan2(over_wall, fabs(aside)) * sizes->bore_radius);
     bool wet = p->structure == FFL_STRUCTURE_BRIDGE && p->water > 0;
     v->water_level = (float)(wet ? p->ground + p->water : fmin(w->sea_level, p->y - 2));
+    if (v->material == FFL_TRACK_PAVING && ffl_line_get_info(w->line)->way == FFL_WAY_ROAD)
+        v->material = ASPHALT;
     if (v->material == FFL_TRACK_LAMP && v->enclosure > 0)
         add_lamp(piece, (double[]){at[0] + p->heading_z * aside * LAMP_STANDOFF, at[1],
                                    at[2] - p->heading_x * aside * LAMP_STANDOFF});
@@ -139,8 +147,12 @@ static ffl_status add_piece(workshop *w, ffl_error *error)
                            .index_count = index_count,
                            .low = {INFINITY, INFINITY, INFINITY},
                            .high = {-INFINITY, -INFINITY, -INFINITY},
-                           .at_station = w->span.start < info->platforms[0] ||
-                                         w->span.end > info->length - info->platforms[1]};
+                           .sizes = *ffl_line_get_track(w->line)};
+    bool at_station =
+        w->span.start < info->platforms[0] || w->span.end > info->length - info->platforms[1];
+    piece->bare_half_width = info->way == FFL_WAY_ROAD ? piece->sizes.gauge / 2 + VERGE
+                             : at_station              ? STATION_HALF_WIDTH
+                                                       : BED_HALF_WIDTH;
     for (int i = 0; i < PIECE_WAYPOINTS; i++)
         ffl_line_at(w->line, waypoint_distance(&w->span, i), &piece->waypoints[i]);
     for (size_t i = 0; i < vertex_count; i++)
@@ -151,7 +163,7 @@ static ffl_status add_piece(workshop *w, ffl_error *error)
     return FFL_OK;
 }
 
-static ffl_status add_leg(workshop *w, ffl_error *error)
+static ffl_status add_line(workshop *w, ffl_error *error)
 {
     double length = ffl_line_get_info(w->line)->length;
     int pieces = (int)ceil(length / PIECE_METRES);
@@ -167,23 +179,37 @@ static ffl_status add_leg(workshop *w, ffl_error *error)
     return status;
 }
 
+static ffl_status add_road(void *user, size_t index, const char *name, const ffl_line *line)
+{
+    (void)index, (void)name;
+    workshop *w = user;
+    w->line = line;
+    return add_line(w, w->error);
+}
+
 ffl_status track_square_make(track_square *square, const ffl_world *world, const ffl_chunk *chunk,
-                             ffl_track_detail detail, const ffl_monitor *monitor, ffl_error *error)
+                             ffl_track_detail detail, bool has_main_line, const ffl_monitor *monitor,
+                             ffl_error *error)
 {
     *square = (track_square){0};
-    workshop w = {.square = square, .chunk = chunk, .sea_level = ffl_world_get_info(world)->sea_level};
+    workshop w = {.square = square,
+                  .chunk = chunk,
+                  .sea_level = ffl_world_get_info(world)->sea_level,
+                  .error = error};
     ffl_track_span_init(&w.span, sizeof w.span);
     w.span.detail = detail;
     w.span.origin[0] = chunk->x;
     w.span.origin[2] = chunk->z;
     int64_t first = 0, count = 0;
-    ffl_status status = ffl_world_find_legs(world, &chunk->window, &first, &count, monitor, error);
+    ffl_status status = ffl_world_roads(world, &chunk->window, add_road, &w, monitor, error);
+    if (status == FFL_OK && has_main_line)
+        status = ffl_world_find_legs(world, &chunk->window, &first, &count, monitor, error);
     for (int64_t leg = first; status == FFL_OK && leg < first + count; leg++) {
         ffl_line *line = NULL;
         status = ffl_world_leg(world, leg, &line, monitor, error);
         w.line = line;
         if (status == FFL_OK)
-            status = add_leg(&w, error);
+            status = add_line(&w, error);
         ffl_line_destroy(line);
     }
     return status;

@@ -1,4 +1,4 @@
-/* The main line's mesh within one square of ground, made on a worker. */
+/* The mesh of the main line and the roads within one square of ground, made on a worker. */
 #ifndef VIEWER_RENDER_TRACK_SQUARES_H
 #define VIEWER_RENDER_TRACK_SQUARES_H
 
@@ -23,8 +23,9 @@ typedef struct track_piece {
     size_t first_index, index_count;
     double low[3], high[3];
     ffl_line_point waypoints[PIECE_WAYPOINTS]; /* evenly from end to end */
-    bool at_station;
-    int lamp_count; /* inside a tunnel */
+    ffl_track_info sizes;
+    double bare_half_width; /* no grass grows this near the line */
+    int lamp_count;         /* inside a tunnel */
     double lamps[PIECE_LAMPS][3];
 } track_piece;
 
@@ -37,7 +38,8 @@ typedef struct track_square {
 
 /* Free the square even if this fails. */
 ffl_status track_square_make(track_square *square, const ffl_world *world, const ffl_chunk *chunk,
-                             ffl_track_detail detail, const ffl_monitor *monitor, ffl_error *error);
+                             ffl_track_detail detail, bool has_main_line, const ffl_monitor *monitor,
+                             ffl_error *error);
 void track_square_free_mesh(track_square *square);
 void track_square_free(track_square *square);
 

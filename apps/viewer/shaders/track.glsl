@@ -4,6 +4,7 @@
 // ffl_track_material.
 const uint BALLAST = 0u, SLEEPER = 1u, RAIL = 2u, PAVING = 3u, MASONRY = 4u, LINING = 5u, PAINT = 6u,
            LAMP = 7u;
+const uint ASPHALT = 31u; // a road's paving
 
 #ifdef VERTEX
 layout(location = 0) in vec3 position;
@@ -76,6 +77,9 @@ void main()
     } else if (material == LAMP) {
         albedo = colour;
         f.glow = 0.9;
+    } else if (material == ASPHALT) {
+        albedo *= (0.9 + 0.3 * stones.w) * exp2((stains.x + stains.z) * 0.5);
+        bumps = 0.04;
     } else if (material == PAINT) {
         albedo *= exp2(stains.y * 0.3);
         f.gloss = 0.15;

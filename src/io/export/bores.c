@@ -1,5 +1,6 @@
-/* Cuts the room that a train needs out of a mesh. Each link's room is convex, so a triangle is sliced
- * by one wall after another: what lies outside a wall stays, and what is inside them all goes. */
+/* Cuts the room that a train or lorry needs out of a mesh. Each link's room is convex, so a triangle is
+ * sliced by one wall after another: what lies outside a wall stays, and what is inside them all goes.
+ */
 #include "io/export/corridor.h"
 
 #include <math.h>
@@ -11,9 +12,9 @@ typedef struct wall {
 } wall;
 
 enum { OPEN_WALLS = 5, WALLS = 10, MOST_CORNERS = 2 * WALLS };
-static const double FLOOR_M = 0.5;   /* under the rails: below a tunnel's ballast, above the bed */
-static const double OVERLAP_M = 0.5; /* of one link's room with the next, for bends */
-static const double SPARE_M = 0.1;   /* round the bore, where the lining hides the cut */
+static const double OVER_BED_M = 0.2; /* the room's floor, which is below a tunnel's ballast */
+static const double OVERLAP_M = 0.5;  /* of one link's room with the next, for bends */
+static const double SPARE_M = 0.1;    /* round the bore, where the lining hides the cut */
 
 typedef struct polygon {
     io_vertex corners[MOST_CORNERS];
@@ -32,16 +33,15 @@ typedef struct clearing {
 static int list_walls(const io_link *link, wall *walls)
 {
     static const double VAULT[][2] = {{0.5, -0.866}, {0.866, -0.5}, {1, 0}, {0.866, 0.5}, {0.5, 0.866}};
-    const ffl_track_info *sizes = ffl_track_get_info(FFL_WAY_RAIL);
-    double radius = link->is_tunnel ? sizes->bore_radius + SPARE_M : IO_TRACK_HALF_WIDTH;
-    walls[0] = (wall){{0, -1, 0}, FLOOR_M};
+    double radius = link->is_tunnel ? link->bore_radius + SPARE_M : link->track_half_width;
+    walls[0] = (wall){{0, -1, 0}, link->bed_depth - OVER_BED_M};
     walls[1] = (wall){{0, 0, -1}, radius};
     walls[2] = (wall){{0, 0, 1}, radius};
     walls[3] = (wall){{-1, 0, 0}, OVERLAP_M};
     walls[4] = (wall){{1, 0, 0}, link->length + OVERLAP_M};
     for (size_t k = 0; k < IO_COUNT(VAULT); k++)
         walls[OPEN_WALLS + k] =
-            (wall){{0, VAULT[k][0], VAULT[k][1]}, radius + VAULT[k][0] * sizes->bore_wall};
+            (wall){{0, VAULT[k][0], VAULT[k][1]}, radius + VAULT[k][0] * link->bore_wall};
     return link->is_tunnel ? WALLS : OPEN_WALLS;
 }
 
@@ -107,7 +107,7 @@ static const io_link *find_first_entered(clearing own)
     ffl_io_corridor_search(own.corridor,
                            ffl_io_area_round(ffl_io_corridor_place(own.corridor, least),
                                              ffl_io_corridor_place(own.corridor, most),
-                                             IO_TRACK_HALF_WIDTH + 1),
+                                             IO_WIDEST_TRACK + 1),
                            note_if_entered, &own);
     return own.first;
 }

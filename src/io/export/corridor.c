@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double LINK_M = 10, YARD_HALF_WIDTH_M = 10;
+static const double LINK_M = 10, YARD_HALF_WIDTH_M = 10, RAIL_HALF_WIDTH_M = 3, SHOULDER_M = 1;
 static const double COVER_M = 1.5; /* of ground over a tunnel's crown */
 /* The grain follows the level's cells up to FULL_GRAIN_M, and then grows more slowly. Over the
  * coarsest, a triangle across a dip in the line could rise through the ballast. */
@@ -70,12 +70,13 @@ static ffl_area box_of(const io_link *link)
 /* ---- Links */
 
 /* A tunnel needs its cover, and a bridge's piers need the ground that they were built for. */
-static double footing_at(const ffl_line_point *point, int32_t structure, double bed_depth)
+static double footing_at(const ffl_line_point *point, int32_t structure, const ffl_line *line)
 {
-    const ffl_track_info *sizes = ffl_track_get_info(FFL_WAY_RAIL);
+    const ffl_track_info *sizes = ffl_line_get_track(line);
     if (structure == FFL_STRUCTURE_TUNNEL)
         return point->y + sizes->bore_wall + sizes->bore_radius + COVER_M;
-    return fmin(point->y - bed_depth, structure == FFL_STRUCTURE_BRIDGE ? point->ground : INFINITY);
+    return fmin(point->y - ffl_line_get_info(line)->bed_depth,
+                structure == FFL_STRUCTURE_BRIDGE ? point->ground : INFINITY);
 }
 
 static io_link make_link(const ffl_line *line, const ffl_stretch *stretch, int64_t step, int64_t steps)
@@ -90,19 +91,24 @@ static io_link make_link(const ffl_line *line, const ffl_stretch *stretch, int64
     bool is_tunnel = stretch->structure == FFL_STRUCTURE_TUNNEL;
     bool is_at_station =
         from < info->platforms[0] || (info->platforms[1] > 0 && to > info->length - info->platforms[1]);
-    return (io_link){a.x,
-                     a.z,
-                     (b.x - a.x) / length,
-                     (b.z - a.z) / length,
-                     length,
-                     a.y,
-                     (b.y - a.y) / length,
-                     info->bed_depth,
-                     {footing_at(&a, stretch->structure, info->bed_depth),
-                      footing_at(&b, stretch->structure, info->bed_depth)},
-                     is_at_station ? YARD_HALF_WIDTH_M : IO_TRACK_HALF_WIDTH,
-                     is_tunnel,
-                     .has_portal = is_tunnel && (step == 0 || step == steps - 1)};
+    const ffl_track_info *sizes = ffl_line_get_track(line);
+    double half_width = info->way == FFL_WAY_ROAD ? sizes->gauge / 2 + SHOULDER_M : RAIL_HALF_WIDTH_M;
+    return (io_link){
+        a.x,
+        a.z,
+        (b.x - a.x) / length,
+        (b.z - a.z) / length,
+        length,
+        a.y,
+        (b.y - a.y) / length,
+        info->bed_depth,
+        {footing_at(&a, stretch->structure, line), footing_at(&b, stretch->structure, line)},
+        is_at_station ? YARD_HALF_WIDTH_M : half_width,
+        half_width,
+        sizes->bore_radius,
+        sizes->bore_wall,
+        is_tunnel,
+        .has_portal = is_tunnel && (step == 0 || step == steps - 1)};
 }
 
 typedef struct gathering {
@@ -141,7 +147,7 @@ ffl_status ffl_io_corridor_make(io_corridor *corridor, const io_tile *tile, int3
 {
     *corridor = (io_corridor){ffl_io_tile_square(tile, west, north, cells),
                               .grain = choose_grain(tile->job, level)};
-    if (!tile->job->has_railway)
+    if (!tile->job->has_lines)
         return FFL_OK;
     double reach = ffl_io_corridor_reach(corridor) + LINK_M;
     gathering work = {

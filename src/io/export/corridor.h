@@ -1,4 +1,4 @@
-/* The railway near a piece, as short straight links, and the ground that its track needs.
+/* The railways and roads near a piece, as short straight links, and the ground that its track needs.
  *
  * Earthworks shape a world's samples, but a mesh may stray from those by metres, and has no holes. So
  * a mesh is fitted to the line itself. Links follow from their leg alone, and an edge is treated by its
@@ -9,15 +9,17 @@
 #include "io/export/job.h"
 #include "io/export/shape.h"
 
-/* Metres from the line to the edge of all that stands on its bed. */
-#define IO_TRACK_HALF_WIDTH 3.0
+/* No line's bore, nor what stands on its bed away from a station, reaches farther to its side. */
+#define IO_WIDEST_TRACK 7.0
 
 typedef struct io_link {
     double x, z, heading_x, heading_z, length; /* from its start */
     double rails, grade;                       /* the height at its start, and the rise a metre */
     double bed_depth;
-    double footing[2]; /* the ground is no lower than this at its start and end */
-    double half_width;
+    double footing[2];       /* the ground is no lower than this at its start and end */
+    double half_width;       /* of the level ground */
+    double track_half_width; /* to the edge of all that runs on it */
+    double bore_radius, bore_wall;
     bool is_tunnel, has_portal;
 } io_link;
 
@@ -29,7 +31,7 @@ typedef struct io_corridor {
     size_t count, room;
 } io_corridor;
 
-/* For a square of the tile's cells, at a level of detail. Empty if the world has no railway. Free it
+/* For a square of the tile's cells, at a level of detail. Empty if the world has no lines. Free it
  * whether or not this succeeds. */
 ffl_status ffl_io_corridor_make(io_corridor *corridor, const io_tile *tile, int32_t west, int32_t north,
                                 int32_t cells, int32_t level);

@@ -226,7 +226,7 @@ static ffl_status run(io_export *job, const ffl_recipe *recipe, const char *targ
 {
     job->file = ffl_recipe_get_file(recipe);
     job->has_railway = ffl_graph_value(recipe, FFL_ROOT, "railway").source != FFL_NO_NODE;
-    job->has_lines = job->has_railway;
+    job->has_lines = job->has_railway || ffl_world_count_roads(job->world);
     json_object_seed(0); /* before there are threads */
     IO_TRY(ffl_io_export_settle(job, target, monitor, error));
     IO_TRY(ffl_io_export_claim(job, recipe, monitor, error));

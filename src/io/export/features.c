@@ -153,28 +153,6 @@ static ffl_status fill_rivers(io_table *csv)
                             tile->error);
 }
 
-static ffl_status put_rails(void *user, const io_run *run)
-{
-    io_table *csv = user;
-    for (int64_t step = run->first; step <= run->last; step++) {
-        double distance = ffl_io_run_distance(run, step);
-        ffl_line_point at;
-        ffl_line_at(run->line, distance, &at);
-        ffl_text_add(&csv->text, "%zu", csv->lines);
-        ffl_io_table_place(csv, at.x, at.y, at.z, distance);
-        ffl_text_add(&csv->text, ",%lld,%s\n", (long long)run->leg,
-                     ffl_structure_name((ffl_structure)at.structure));
-    }
-    csv->lines++;
-    return FFL_OK;
-}
-
-static ffl_status fill_rails(io_table *csv)
-{
-    ffl_text_add(&csv->text, "line,x,y,z,distance,leg,structure\n");
-    return ffl_io_each_run(csv->tile, 0, 0, csv->tile->job->step, put_rails, csv);
-}
-
 ffl_status ffl_io_write_props(io_tile *tile)
 {
     return ffl_io_write_table(tile, IO_PROPS_FILE, fill_props);
@@ -183,9 +161,4 @@ ffl_status ffl_io_write_props(io_tile *tile)
 ffl_status ffl_io_write_rivers(io_tile *tile)
 {
     return ffl_io_write_table(tile, IO_RIVERS_FILE, fill_rivers);
-}
-
-ffl_status ffl_io_write_rails(io_tile *tile)
-{
-    return ffl_io_write_table(tile, IO_RAILS_FILE, fill_rails);
 }

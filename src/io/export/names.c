@@ -1,6 +1,7 @@
 /* The names of an export's files, and where its tiles lie. */
 #include "io/export/globe/pyramid.h"
 #include "io/export/masks.h"
+#include "io/export/rails.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -50,12 +51,14 @@ io_name ffl_io_export_file(const io_export *job, int32_t index)
     if (index < masks)
         return ffl_io_mask_file(index);
     index -= masks;
-    const char *shared[4] = {IO_THUMBNAIL_FILE, IO_RIVERS_FILE};
+    const char *shared[5] = {IO_THUMBNAIL_FILE, IO_RIVERS_FILE};
     int32_t count = 2;
     if (job->options.props > 0)
         shared[count++] = IO_PROPS_FILE;
     if (job->has_railway)
         shared[count++] = IO_RAILS_FILE;
+    if (ffl_world_count_roads(job->world))
+        shared[count++] = IO_ROADS_FILE;
     return index < count ? ffl_io_name("%s", shared[index]) : job->target->file(job, index - count);
 }
 

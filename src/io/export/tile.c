@@ -1,6 +1,7 @@
 /* One tile of an export: its layers, and then each of its files. */
 #include "io/export/drape.h"
 #include "io/export/masks.h"
+#include "io/export/rails.h"
 #include "io/export/shores.h"
 
 #include <string.h>
@@ -99,6 +100,7 @@ static ffl_status write_files(io_tile *tile, void **memory)
     IO_TRY(ffl_io_write_rivers(tile));
     if (job->has_railway)
         IO_TRY(ffl_io_write_rails(tile));
+    IO_TRY(ffl_io_write_roads(tile));
     return job->options.props > 0 ? ffl_io_write_props(tile) : FFL_OK;
 }
 

@@ -3,7 +3,7 @@
  * A mesh joins samples up to a diagonal apart, so the level floor of a cutting is wider than the track
  * by that much. Then no triangle can rise through the track, at any spacing that has earthworks. */
 #include "base/simd.h"
-#include "rail/main/pieces.h"
+#include "rail/main/railway.h"
 
 #include <string.h>
 
@@ -110,9 +110,10 @@ static ffl_status fill(ffl_job *job, shaping *s, const ffl_country *country, con
 static ffl_status find_open_pieces(ffl_job *job, const ffl_railway *r, const ffl_domain *domain,
                                    double reach, const ffl_piece **first)
 {
-    *first = NULL;
+    ffl_pieces list = ffl_pieces_near(job, domain, reach);
     if (!is_too_coarse(&domain->window))
-        FFL_TRY(ffl_find_pieces(job, r, domain, reach, first));
+        FFL_TRY(ffl_each_leg_within(job, r, list.area, ffl_add_pieces, &list));
+    *first = list.first;
     while (*first && (*first)->structure == FFL_STRUCTURE_TUNNEL)
         *first = (*first)->next;
     return FFL_OK;

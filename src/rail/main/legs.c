@@ -34,7 +34,7 @@ static ffl_status get_leg(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_c
 }
 
 ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *r, ffl_area area,
-                               ffl_leg_visitor *visit, void *user)
+                               ffl_laid_visitor *visit, void *user)
 {
     int64_t first, last;
     FFL_TRY(ffl_legs_abreast(job, r, area, &first, &last));

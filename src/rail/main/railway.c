@@ -37,8 +37,9 @@ ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_cach
 
 ffl_railway ffl_railway_of(const ffl_world *world)
 {
-    ffl_railway r = {.country = ffl_country_of(world, FFL_WATER_DUG),
-                     .standard = {FFL_WAY_RAIL, FFL_RAIL_GRADE, FFL_RAIL_RADIUS_M, INFINITY}};
+    ffl_railway r = {
+        .country = ffl_country_of(world, FFL_WATER_DUG),
+        .standard = {FFL_WAY_RAIL, FFL_RAIL_GRADE, FFL_RAIL_RADIUS_M, .max_deck = INFINITY}};
     int version = 1;
     for (int i = 0; i < world->root->type->param_count; i++) {
         const ffl_op *op = world->root->args[i].op;
@@ -71,6 +72,14 @@ static const ffl_feature_type MAIN_LINE = {.shape = ffl_railway_shape,
                                            .draw = ffl_railway_draw,
                                            .find_sight = find_sight,
                                            .phase = FFL_PHASE_WAYS};
+
+const ffl_railway *ffl_main_line_in(const ffl_features *list)
+{
+    for (size_t i = list->listed; i < list->count; i++)
+        if (list->members[i].type == &MAIN_LINE)
+            return list->members[i].state;
+    return NULL;
+}
 
 /* The line may run anywhere. Which legs are near a window follows from their numbers. */
 static ffl_status add_features(ffl_op *op, const ffl_world *world, ffl_features *list, ffl_error *error)

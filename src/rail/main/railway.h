@@ -13,6 +13,7 @@
 #define FFL_RAIL_MAIN_RAILWAY_H
 
 #include "base/cache.h"
+#include "rail/pieces.h"
 #include "rail/plan/brief.h"
 
 enum { FFL_SECTION_LEGS = 8, FFL_MOST_LOOP_LEGS = 48 };
@@ -47,6 +48,9 @@ extern const ffl_node_type ffl_railway_node;
 
 /* The world's main line, whether or not its recipe has the section. */
 ffl_railway ffl_railway_of(const ffl_world *world);
+
+/* The main line that is built among these features, or NULL. */
+const ffl_railway *ffl_main_line_in(const ffl_features *list);
 
 /* The legs of a loop repeat. */
 static inline int64_t ffl_leg_number(const ffl_railway *r, int64_t leg)
@@ -109,9 +113,8 @@ ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *railway, int64_t leg
 ffl_status ffl_joint_before(ffl_job *job, const ffl_railway *railway, int64_t leg, ffl_end *joint);
 
 /* Calls `visit` with each leg that comes within the area, in order. */
-typedef ffl_status ffl_leg_visitor(void *user, const ffl_line *leg);
 ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *railway, ffl_area area,
-                               ffl_leg_visitor *visit, void *user);
+                               ffl_laid_visitor *visit, void *user);
 
 /* The railway as a feature. */
 ffl_status ffl_railway_shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,

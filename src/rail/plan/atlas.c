@@ -6,6 +6,9 @@ enum { PAGE = 64, SIDE = PAGE + 1, READ = SIDE + 2 };
 
 static const double SNAG_RADIUS_M = 150;
 static const float SNAG_COST = 60;
+/* Enough that a line crosses other track squarely, and does not run beside it. */
+static const double TAKEN_RADIUS_M = 22;
+static const float TAKEN_COST = 12;
 
 ffl_status ffl_atlas_open(ffl_atlas *atlas, ffl_job *job, const ffl_brief *brief, ffl_area bounds,
                           double detail)
@@ -34,6 +37,23 @@ void ffl_atlas_close(ffl_atlas *atlas)
     ffl_free(atlas->job->context, atlas->pages);
 }
 
+/* `corner` is the page's first sample. */
+static void charge_for_taken(const ffl_atlas *atlas, ffl_xz corner, ffl_terrain *page)
+{
+    const double radius = TAKEN_RADIUS_M / atlas->cell;
+    for (size_t n = 0; n < atlas->brief->taken_count; n++) {
+        ffl_xz at = xz_scale(xz_sub(atlas->brief->taken[n].at, corner), 1 / atlas->cell);
+        if (bounds_beyond((ffl_area){0, 0, PAGE, PAGE}, at) > radius)
+            continue;
+        for (int j = ffl_maxi((int)(at.z - radius), 0); j < at.z + radius && j < SIDE; j++)
+            for (int i = ffl_maxi((int)(at.x - radius), 0); i < at.x + radius && i < SIDE; i++) {
+                ffl_xz apart = xz_scale(xz_sub((ffl_xz){i, j}, at), 1 / radius);
+                float *toll = &page[j * SIDE + i].toll;
+                *toll = ffl_maxf(*toll, TAKEN_COST * (float)(1 - xz_dot(apart, apart)));
+            }
+    }
+}
+
 static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain **page)
 {
     ffl_job *job = atlas->job;
@@ -53,6 +73,7 @@ static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain 
                   south = (top[at + READ] - top[at - READ]) * rate;
             *next++ = (ffl_terrain){top[at], east * east + south * south, s.wet[at], 0};
         }
+    charge_for_taken(atlas, xz_step(atlas->corner, (ffl_xz){across, down}, PAGE * atlas->cell), *page);
     return FFL_OK;
 }
 
@@ -83,6 +104,7 @@ ffl_terrain ffl_atlas_at(ffl_atlas *atlas, ffl_xz at)
     const ffl_terrain *n = *page + j % PAGE * SIDE + i % PAGE, *s = n + SIDE;
     float u = (float)(x - i), v = (float)(z - j);
 #define BETWEEN(field) ffl_lerp(ffl_lerp(n->field, n[1].field, u), ffl_lerp(s->field, s[1].field, u), v)
-    return (ffl_terrain){BETWEEN(top), BETWEEN(slope_squared), BETWEEN(wet), toll_at(atlas->brief, at)};
+    return (ffl_terrain){BETWEEN(top), BETWEEN(slope_squared), BETWEEN(wet),
+                         BETWEEN(toll) + toll_at(atlas->brief, at)};
 #undef BETWEEN
 }

@@ -8,7 +8,7 @@ typedef struct ffl_terrain {
     float top; /* of the ground, or of the water on it */
     float slope_squared;
     float wet;  /* 0 to 1 */
-    float toll; /* a cost at any height, near a snag */
+    float toll; /* a cost at any height, near a snag or other track */
 } ffl_terrain;
 
 typedef struct ffl_atlas {

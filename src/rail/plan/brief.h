@@ -2,11 +2,14 @@
  *
  *   search.c      finds the cheapest way over a lattice of places, headings and heights
  *   contour.c     does that for a line that keeps to the ground, by the lie of the land in lie.c
- *   guide.c       runs a search, coarse to fine for a long line, or draws the plain curve between the
- * ends relax.c       eases that into a spline within the radius, and fits it closer to the ground
+ *   guide.c       runs a search, coarse to fine for a long line, or draws a plain curve
+ *   relax.c       eases that into a spline within the radius, and fits it closer to the ground
  *   stake.c       pegs the spline out, and sounds the ground under each peg
  *   profile.c     finds the cheapest heights for the pegs, and rounds them into vertical curves
+ *   meet.c        bends the heights to join, or to clear, the lines that it touches
  *   structures.c  says what carries each peg, and finds its flaws
+ *
+ * lay.c runs them for a line between two places, and through.c joins such lines at waypoints.
  *
  * All work in metres from the brief's origin, so a line far out is as good as one near by. */
 #ifndef FFL_RAIL_PLAN_BRIEF_H
@@ -23,7 +26,21 @@ typedef struct ffl_standard {
     ffl_way way;
     double max_grade, min_radius;
     double max_deck; /* over the ground or water; infinite for the main line */
+    double width;    /* of a road's carriageway; 0 for rail */
+    bool is_gravel;
 } ffl_standard;
+
+static inline ffl_track_info ffl_track_of(const ffl_standard *standard)
+{
+    ffl_track_info track = *ffl_track_get_info(standard->way);
+    if (standard->way == FFL_WAY_ROAD) {
+        double wider = 0.5 * (standard->width - track.gauge);
+        track.gauge = standard->width;
+        track.bore_radius += wider;
+        track.bore_wall -= 0.4 * wider;
+    }
+    return track;
+}
 
 /* From the running surface down to the levelled ground. */
 static inline double ffl_bed_depth(const ffl_standard *standard)
@@ -34,7 +51,7 @@ static inline double ffl_bed_depth(const ffl_standard *standard)
 /* The height of a tunnel's bore and lining. */
 static inline double ffl_least_cover(const ffl_standard *standard)
 {
-    return standard->way == FFL_WAY_RAIL ? 6.9 : 7.5;
+    return standard->way == FFL_WAY_RAIL ? 6.9 : 7.5 + 0.3 * (standard->width - 7);
 }
 
 /* The length of a vertical curve. Its crest is then at most 1.4 m under the grades that it joins. */
@@ -59,6 +76,14 @@ typedef struct ffl_end {
     double platform;
 } ffl_end;
 
+/* One of the places that the user gave, and the hop from it to the next. */
+typedef struct ffl_stop {
+    ffl_waypoint point;
+    size_t number; /* among those places, from 1 */
+    ffl_area fence;
+    double along; /* metres along the guide, once there is one */
+} ffl_stop;
+
 enum { FFL_MOST_SNAGS = 16 };
 
 typedef struct ffl_brief {
@@ -72,8 +97,18 @@ typedef struct ffl_brief {
     /* Places where an earlier try could get neither over nor under water, or its own track. */
     ffl_xz snags[FFL_MOST_SNAGS];
     int snag_count;
-    bool
-        is_tight; /* tunnels may be shallow, and the profile looks further above and below the spline */
+    /* Tunnels may be shallow, and the profile looks further above and below the spline. */
+    bool is_tight;
+    /* For a line with waypoints: those and its ends. */
+    const ffl_stop *stops;
+    size_t stop_count;
+    bool meets_itself; /* it may, at a junction */
+    /* Lines that it must join or pass, wherever it touches them. */
+    const ffl_line *const *others;
+    size_t other_count;
+    /* Places a few metres apart along track that it should keep off. */
+    const ffl_waypoint *taken;
+    size_t taken_count;
 } ffl_brief;
 
 /* Otherwise it is a leg of the main line. */
@@ -87,6 +122,29 @@ static inline bool ffl_is_route(const ffl_brief *b)
 ffl_status ffl_lay_leg(ffl_job *job, const ffl_brief *brief, ffl_line **line);
 /* This one fails instead, and names the limit that cannot be met. */
 ffl_status ffl_lay_route(ffl_job *job, const ffl_brief *brief, ffl_line **line);
+
+/* A route through two stops or more. The brief needs no ends, fence or effort. */
+ffl_status ffl_lay_through(ffl_job *job, const ffl_brief *brief, const ffl_stop *stops, size_t count,
+                           ffl_line **line);
+
+/* The same line, with heights that meet the brief's `others`; or NULL, if no heights would do. The
+ * brief has the line's origin. */
+ffl_status ffl_lay_again(ffl_job *job, const ffl_brief *brief, const ffl_line *draft, ffl_line **line);
+
+/* Whether two lines come so near that they must join or pass. */
+bool ffl_lines_touch(const ffl_line *a, const ffl_line *b);
+
+/* If a place in the world is on the open track of this line, gives its height there. */
+bool ffl_line_passes(const ffl_line *line, ffl_xz place, double *y);
+
+/* The shortest step in which a line can turn by one of the search's headings, with room to spare. */
+double ffl_finest_step(const ffl_standard *standard);
+
+/* Over a few steps, a search has nothing to offer but a detour to gain height. */
+static inline bool ffl_is_short_hop(const ffl_standard *standard, ffl_xz from, ffl_xz to)
+{
+    return xz_distance(from, to) < 3 * ffl_finest_step(standard);
+}
 
 /* How far a place is outside where the line may go; negative inside. */
 static inline double ffl_trespass(const ffl_brief *b, ffl_xz at)

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "rail/plan/steps.h"
 
+#include <string.h>
+
 enum { SEARCHES = 4, NARROWEST_BEAM = 32 };
 
 static const double RADIUS_SHARE = 0.99; /* so that rounded figures are within the limit too */
@@ -15,10 +17,11 @@ typedef struct tries {
     ffl_brief brief;
     ffl_path guide;
     ffl_line *best;
-    int faults, flaws;  /* pegs of the best */
-    double cost;        /* of the best */
-    bool is_drowned;    /* the best is, somewhere */
-    bool too_tight;     /* one try could not be eased to the radius */
+    int faults, flaws; /* pegs of the best */
+    double cost;       /* of the best */
+    bool is_drowned;   /* the best is, somewhere */
+    bool too_tight;    /* one try could not be eased to the radius */
+    ffl_xz tight_spot;
     bool heeds_no_deck; /* the search does not, and leaves it to the profile to keep bridges low */
 } tries;
 
@@ -30,6 +33,7 @@ static bool keeps_to_limits(tries *t, const ffl_stakes *stakes)
         bool turns_back = i > 0 && xz_dot(peg->heading, peg[-1].heading) < 0.9;
         if (turns_back || !(fabsf(peg->curvature) * brief->standard.min_radius <= RADIUS_SHARE)) {
             t->too_tight = true;
+            t->tight_spot = peg->at;
             return false;
         }
         if (bounds_beyond(brief->fence, peg->at) > 1e-3)
@@ -72,12 +76,23 @@ static ffl_status keep(ffl_job *job, tries *t, const ffl_stakes *stakes, int fau
                               .platforms = {brief->from.platform, brief->to.platform},
                               .bed_depth = ffl_bed_depth(&brief->standard),
                               .way = (int32_t)brief->standard.way},
+                     .track = ffl_track_of(&brief->standard),
+                     .is_gravel = brief->standard.is_gravel,
                      .origin = brief->origin,
                      .step = stakes->step,
                      .peg_count = stakes->count,
                      .water = brief->country.water};
     ffl_free(job->context, t->best);
     return ffl_line_make(job, &head, stakes->pegs, stakes->structures, &t->best);
+}
+
+/* Of stakes that have their heights. */
+static ffl_status judge(ffl_job *job, tries *t, ffl_stakes *stakes)
+{
+    FFL_TRY(ffl_meet(job, &t->brief, stakes));
+    FFL_TRY(ffl_choose_structures(job, &t->brief, stakes));
+    int faults = note_snags(&t->brief, stakes);
+    return !t->best || faults < t->faults ? keep(job, t, stakes, faults) : FFL_OK;
 }
 
 static ffl_status follow_guide(ffl_job *job, tries *t, ffl_fitting fitting)
@@ -91,10 +106,7 @@ static ffl_status follow_guide(ffl_job *job, tries *t, ffl_fitting fitting)
     if (keeps_to_limits(t, &stakes)) {
         FFL_TRY(ffl_sound_stakes(job, brief, &stakes));
         FFL_TRY(ffl_find_profile(job, brief, &stakes));
-        FFL_TRY(ffl_choose_structures(job, brief, &stakes));
-        int faults = note_snags(brief, &stakes);
-        if (!t->best || faults < t->faults)
-            FFL_TRY(keep(job, t, &stakes, faults));
+        FFL_TRY(judge(job, t, &stakes));
     }
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
@@ -115,11 +127,9 @@ static bool can_go_straight(const ffl_brief *b)
     return ffl_has_room_to_climb(b, xz_distance(b->from.at, b->to.at));
 }
 
-/* Over a few steps, a search has nothing to offer but a detour to gain height. */
 static bool is_worth_a_search(const ffl_brief *b)
 {
-    return !can_go_straight(b) ||
-           xz_distance(b->from.at, b->to.at) >= 3 * ffl_finest_step(&b->standard);
+    return !can_go_straight(b) || !ffl_is_short_hop(&b->standard, b->from.at, b->to.at);
 }
 
 static ffl_status try_contours(ffl_job *job, tries *t)
@@ -214,6 +224,42 @@ ffl_status ffl_lay_leg(ffl_job *job, const ffl_brief *brief, ffl_line **line)
     return hand_over(job, &t, try_for_leg(job, &t, *brief), line);
 }
 
+static ffl_status try_along(ffl_job *job, tries *t)
+{
+    for (int n = 0; n < SEARCHES && !is_done(t); n++) {
+        t->brief.is_tight = n > 1;
+        FFL_TRY(follow_guide(job, t, n == 1 ? FFL_NO_FIT : n < 3 ? FFL_FIT_APART : FFL_FIT));
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_lay_along(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, ffl_line **line,
+                         ffl_xz *trouble)
+{
+    tries t = {.brief = *brief, .guide = *guide, .tight_spot = brief->to.at};
+    ffl_status status = try_along(job, &t);
+    *trouble = t.brief.snag_count ? t.brief.snags[0] : t.tight_spot;
+    t.guide.points = NULL;
+    return hand_over(job, &t, status, line);
+}
+
+static ffl_status try_again(ffl_job *job, tries *t, const ffl_line *draft)
+{
+    ffl_stakes stakes = {FFL_SCRATCH(job, ffl_peg, draft->peg_count), .count = draft->peg_count,
+                         .step = draft->step, .length = draft->info.length};
+    if (!stakes.pegs)
+        return FFL_FAIL_MEMORY(job->error);
+    memcpy(stakes.pegs, draft->pegs, (size_t)stakes.count * sizeof *stakes.pegs);
+    FFL_TRY(ffl_sound_stakes(job, &t->brief, &stakes));
+    return judge(job, t, &stakes);
+}
+
+ffl_status ffl_lay_again(ffl_job *job, const ffl_brief *brief, const ffl_line *draft, ffl_line **line)
+{
+    tries t = {.brief = *brief};
+    return hand_over(job, &t, try_again(job, &t, draft), line);
+}
+
 static double tallest_deck(const ffl_line *line)
 {
     double tallest = 0;
@@ -239,9 +285,9 @@ static ffl_status explain(ffl_job *job, tries *t, const ffl_brief *b)
                         s->min_radius, s->max_deck, tallest_deck(t->best));
     if (was_flawed || t->best)
         return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_grade",
-                        "at a grade of %g%%, no line was found that clears both the water and itself; "
+                        "at a grade of %g%%, no line was found that clears both the water and %s; "
                         "raise `max_grade`, or move an end",
-                        100 * s->max_grade);
+                        100 * s->max_grade, b->other_count ? "the lines that it meets" : "itself");
     if (can_go_straight(b))
         return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "min_radius",
                         "the map has no room for curves with a radius of %g m; lower `min_radius`",

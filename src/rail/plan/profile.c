@@ -38,7 +38,7 @@ typedef struct profile {
     int rungs;
 } profile;
 
-static double usable_grade(const ffl_standard *standard)
+double ffl_usable_grade(const ffl_standard *standard)
 {
     return (standard->min_radius < HAIRPIN_M ? HAIRPIN_GRADE_SHARE : GRADE_SHARE) * standard->max_grade;
 }
@@ -57,7 +57,7 @@ static double free_length(const ffl_brief *brief, double length)
 bool ffl_has_room_to_climb(const ffl_brief *brief, double length)
 {
     double rise = fabs(brief->to.y - brief->from.y);
-    return rise == 0 || rise <= usable_grade(&brief->standard) * free_length(brief, length);
+    return rise == 0 || rise <= ffl_usable_grade(&brief->standard) * free_length(brief, length);
 }
 
 /* Returns false if the rungs are too coarse for the room there is to climb. */
@@ -69,7 +69,7 @@ static bool place_ladders(profile *p)
     if (last - first < 2)
         return false;
     /* The drift is up to half a rung, and takes its share of the grade. */
-    p->rung = usable_grade(&b->standard) * p->step / (CLIMB + 0.5 / (last - first));
+    p->rung = ffl_usable_grade(&b->standard) * p->step / (CLIMB + 0.5 / (last - first));
     double rungs = floor((b->to.y - b->from.y) / p->rung + 0.5);
     if (fabs(rungs) > CLIMB * (last - first))
         return false;
@@ -183,6 +183,15 @@ static void average(ffl_stakes *s, double width, double *copy)
     }
 }
 
+void ffl_measure_grades(ffl_stakes *s)
+{
+    const int last = s->count - 1;
+    for (int i = 0; i <= last; i++) {
+        int a = ffl_maxi(i - 1, 0), b = ffl_mini(i + 1, last);
+        s->pegs[i].grade = (float)((s->pegs[b].y - s->pegs[a].y) / ((b - a) * s->step));
+    }
+}
+
 ffl_status ffl_find_profile(ffl_job *job, const ffl_brief *brief, ffl_stakes *s)
 {
     double curve = ffl_vertical_curve(&brief->standard);
@@ -208,10 +217,7 @@ ffl_status ffl_find_profile(ffl_job *job, const ffl_brief *brief, ffl_stakes *s)
     }
     average(s, curve, heights);
     average(s, 0.5 * curve, heights);
-    for (int i = 0; i <= last; i++) {
-        int a = ffl_maxi(i - 1, 0), b = ffl_mini(i + 1, last);
-        s->pegs[i].grade = (float)((s->pegs[b].y - s->pegs[a].y) / ((b - a) * s->step));
-    }
+    ffl_measure_grades(s);
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

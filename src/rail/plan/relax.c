@@ -17,8 +17,8 @@ static const double FIRST_PENALTY = 1000, STEEP_PENALTY = 200, LEASH_PENALTY = 4
 
 /* A squeezed hairpin is sharper between its control points than at them. */
 static const double HAIRPIN_SPARE = 1.06;
-/* Two parts of a line keep this far apart, or else this far above and below. */
-static const double ABREAST_M = 12, HEADROOM_M = 16;
+/* Two parts of a line keep this much ground between them, or else this far above and below. */
+static const double BETWEEN_M = 5, HEADROOM_M = 16;
 static const double LONGEST_LEASH_M = 60; /* any longer, and a point goes free */
 
 /* How far a point may stray from where the guide put it. */
@@ -26,6 +26,15 @@ typedef struct leash {
     ffl_xz from;
     double length;
 } leash;
+
+/* A waypoint draws the spline to it this hard, or less if the next is within so many radii: a recorded
+ * track has noise that a line should not follow. */
+static const double PIN_PENALTY = 60, PINS_APART_RADII = 3;
+
+typedef struct pin {
+    ffl_xz at;
+    double penalty;
+} pin;
 
 typedef struct band {
     const ffl_brief *brief;
@@ -38,6 +47,7 @@ typedef struct band {
     double penalty;
     ffl_atlas *atlas;      /* NULL to ignore the ground */
     struct leash *leashes; /* of each point, or NULL */
+    pin *pins;             /* likewise */
 } band;
 
 static double spacing_for(const ffl_standard *standard)
@@ -137,14 +147,14 @@ static ffl_status tie_leashes(ffl_job *job, band *b)
     b->leashes = FFL_SCRATCH(job, leash, b->count);
     if (!b->leashes)
         return FFL_FAIL_MEMORY(job->error);
-    const double near = ABREAST_M + 2 * LONGEST_LEASH_M;
+    const double abreast = ffl_room_for(b->brief->standard.width) + BETWEEN_M,
+                 near = abreast + 2 * LONGEST_LEASH_M;
     const ffl_waypoint *p = b->points;
     for (int i = 0; i < b->count; i++)
         b->leashes[i] = (leash){p[i].at, INFINITY};
     for (int i = 0; i < b->count; i++)
         for (int j = i + 1; j < b->count; j++) {
-            double apart = xz_distance(p[i].at, p[j].at),
-                   length = ffl_maxd(0.5 * (apart - ABREAST_M), 1);
+            double apart = xz_distance(p[i].at, p[j].at), length = ffl_maxd(0.5 * (apart - abreast), 1);
             if (apart > near) {
                 j += (int)((apart - near) / b->spacing);
             } else if (apart < 0.5 * (j - i) * b->spacing && fabs(p[i].y - p[j].y) < HEADROOM_M) {
@@ -153,6 +163,40 @@ static ffl_status tie_leashes(ffl_job *job, band *b)
             }
         }
     return FFL_OK;
+}
+
+/* Gives each waypoint to the nearest point, of those that are about as far along. */
+static ffl_status set_pins(ffl_job *job, band *b)
+{
+    b->pins = FFL_SCRATCH(job, pin, b->count);
+    if (!b->pins)
+        return FFL_FAIL_MEMORY(job->error);
+    memset(b->pins, 0, (size_t)b->count * sizeof *b->pins);
+    const ffl_stop *last = &b->brief->stops[b->brief->stop_count - 1];
+    int at = 0;
+    for (const ffl_stop *s = b->brief->stops + 1; s < last; s++) {
+        const int hop = (int)((s->along - s[-1].along) / b->spacing), doubt = 4 + hop / 20;
+        const int end = ffl_mini(at + hop + doubt, b->count - 2);
+        at = ffl_clampi(at + hop - doubt, 0, end);
+        for (int i = at + 1; i <= end; i++)
+            if (xz_distance(b->points[i].at, s->point.at) < xz_distance(b->points[at].at, s->point.at))
+                at = i;
+        double gap = ffl_mind(s->along - s[-1].along, s[1].along - s->along);
+        double share = ffl_mind(gap / (PINS_APART_RADII * b->radius), 1);
+        b->pins[at] = (pin){s->point.at, PIN_PENALTY * share * share * share};
+    }
+    return FFL_OK;
+}
+
+/* From a place to the spline near a control point, where that is all but a parabola. */
+static double miss_at(const band *b, int i, ffl_xz place)
+{
+    const ffl_waypoint *p = b->points + i;
+    ffl_xz in = xz_sub(p->at, p[-1].at), out = xz_sub(p[1].at, p->at), bend = xz_sub(out, in);
+    ffl_xz velocity = xz_scale(xz_add(in, out), 0.5),
+           off = xz_sub(place, xz_step(p->at, bend, 1.0 / 6));
+    double t = ffl_clampd(xz_dot(off, velocity) / (xz_dot(velocity, velocity) + 1e-9), -2, 2);
+    return xz_length(xz_step(xz_step(off, velocity, -t), bend, -0.5 * t * t));
 }
 
 /* The spline's curvature at a control point, as a share of the limit. */
@@ -184,6 +228,8 @@ static double cost_at(const band *b, int i, double bend, double next_bend)
     rate += STEEP_PENALTY * over(steep, STEEPEST);
     if (b->leashes && b->leashes[i].length < LONGEST_LEASH_M)
         rate += LEASH_PENALTY * over(xz_distance(p->at, b->leashes[i].from), b->leashes[i].length);
+    if (b->pins && b->pins[i].penalty > 0)
+        rate += b->pins[i].penalty * over(miss_at(b, i, b->pins[i].at), 0);
     if (b->atlas) {
         ffl_waypoint middle = mixed(*p, p[1], 0.5);
         ffl_terrain t = ffl_atlas_at(b->atlas, middle.at);
@@ -284,6 +330,8 @@ ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide
     FFL_TRY(spread_along(job, &b, b.points, (size_t)b.count));
     if (fitting == FFL_FIT_APART)
         FFL_TRY(tie_leashes(job, &b));
+    if (brief->stop_count)
+        FFL_TRY(set_pins(job, &b));
     ffl_atlas atlas = {.job = job};
     ffl_status status = FFL_OK;
     if (fitting != FFL_NO_FIT) {

@@ -3,8 +3,6 @@
 
 enum { BATCH = 512, LANES = 3 };
 
-static const double HALF_WIDTH_M = 3.5;
-
 /* One span of the spline, as a cubic in t from 0 to 1. */
 typedef struct span {
     ffl_xz terms[4];
@@ -102,10 +100,11 @@ static ffl_status sound_batch(ffl_job *job, void *user, size_t batch)
     ffl_xz *places = FFL_SCRATCH(job, ffl_xz, LANES * count);
     if (!places)
         return FFL_FAIL_MEMORY(job->error);
+    const double half_width = 0.5 * ffl_room_for(brief->standard.width);
     for (int i = 0; i < LANES * count; i++)
         places[i] =
             xz_add(brief->origin, xz_step(pegs[i / LANES].at, xz_right_of(pegs[i / LANES].heading),
-                                          (i % LANES - 1) * HALF_WIDTH_M));
+                                          (i % LANES - 1) * half_width));
     ffl_country country = brief->country;
     ffl_soundings s, seen;
     FFL_TRY(ffl_country_sound_at(job, &country, places, LANES * count, country.spacing, &s));

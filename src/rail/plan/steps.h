@@ -44,9 +44,6 @@ ffl_status ffl_look_out(ffl_atlas *atlas, const ffl_quest *quest, ffl_outlook *o
 /* Sets the cost, and the length of the way that has it. */
 void ffl_outlook_at(const ffl_outlook *outlook, ffl_xz at, float *cost, float *length);
 
-/* The shortest step in which a line can turn by one of the search's headings, with room to spare. */
-double ffl_finest_step(const ffl_standard *standard);
-
 /* Adds the points after `from`, the last of them within a step of `to`; or none, if it finds no way. */
 ffl_status ffl_search(ffl_job *job, const ffl_brief *brief, const ffl_quest *quest, ffl_path *path);
 
@@ -85,7 +82,21 @@ typedef enum ffl_fitting {
 ffl_status ffl_relax(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, ffl_fitting fitting,
                      ffl_spline *spline);
 
+/* Makes one line of a whole guide. It is NULL if none was sound, and `trouble` is then a place where
+ * one went wrong. */
+ffl_status ffl_lay_along(ffl_job *job, const ffl_brief *brief, const ffl_path *guide, ffl_line **line,
+                         ffl_xz *trouble);
+
 /* ---- Pegs */
+
+/* How a peg gets by other track. */
+typedef enum ffl_passing {
+    FFL_PASSES_NOTHING,
+    FFL_PASSES_LEVEL, /* at a junction */
+    FFL_PASSES_CLEAR, /* with no need for a structure of its own */
+    FFL_PASSES_OVER,
+    FFL_PASSES_UNDER
+} ffl_passing;
 
 /* What lies under a peg, from one edge of the line to the other. */
 typedef struct ffl_footing {
@@ -97,6 +108,7 @@ typedef struct ffl_footing {
     /* A flaw is where the line is in the world's own water or too close under it, runs into itself, or
      * is too high. A fault is the same, but of the water that the brief plans on. */
     bool flawed, faulty;
+    ffl_passing passing;
 } ffl_footing;
 
 /* In scratch memory. */
@@ -113,11 +125,21 @@ ffl_status ffl_stake_out(ffl_job *job, const ffl_brief *brief, const ffl_spline 
                          ffl_stakes *stakes);
 ffl_status ffl_sound_stakes(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
 
+/* A little under the limit, so that rounded figures are within it too. */
+double ffl_usable_grade(const ffl_standard *standard);
+
 /* Whether the line is long enough to get from one end's height to the other's. */
 bool ffl_has_room_to_climb(const ffl_brief *brief, double length);
 
 /* Sets each peg's final height and grade. */
 ffl_status ffl_find_profile(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
+
+/* Sets each peg's grade from the heights. */
+void ffl_measure_grades(ffl_stakes *stakes);
+
+/* Changes heights and grades near other track, and sets each footing's `passing`. One that can neither
+ * join nor clear that track is faulty. */
+ffl_status ffl_meet(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);
 
 /* Also finds the faulty footings. */
 ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes);

@@ -11,12 +11,15 @@ static const double BRIDGE_GAP_M = 30; /* bridges closer than this become one */
 static const double LEAST_CLEARANCE_M = 0.25;
 static const double DECK_SHARE = 0.99; /* so that rounded figures are within the limit too */
 
-static const double ABREAST_M = 8, HEADROOM_M = 7; /* two tracks need one or the other between them */
+static const double SHOULDERS_M = 1, HEADROOM_M = 7; /* two tracks need one or the other between them */
+static const double PASSING_M = 7; /* a bridge or tunnel reaches this far past other track */
 
 typedef struct choice {
     ffl_stakes *stakes;
     double bed_depth;
-    int first, count; /* the pegs that may be given a structure */
+    double abreast;     /* the least from the middle of one track to that of another */
+    bool has_junctions; /* with itself, which meet.c has judged */
+    int first, count;   /* the pegs that may be given a structure */
 } choice;
 
 typedef double measure(const choice *c, int i);
@@ -94,8 +97,8 @@ static void cross_over(const choice *c, int upper, int lower, double apart)
 {
     ffl_stakes *s = c->stakes;
     double headroom = s->pegs[upper].y - s->pegs[lower].y;
-    s->footings[upper].faulty |= apart < ABREAST_M && headroom < HEADROOM_M;
-    if (apart < ABREAST_M + 0.5 * ffl_mind(headroom, BRIDGE_M[0]) && headroom >= HEADROOM_M &&
+    s->footings[upper].faulty |= apart < c->abreast && headroom < HEADROOM_M && !c->has_junctions;
+    if (apart < c->abreast + 0.5 * ffl_mind(headroom, BRIDGE_M[0]) && headroom >= HEADROOM_M &&
         s->structures[upper] != FFL_STRUCTURE_TUNNEL && s->structures[lower] != FFL_STRUCTURE_TUNNEL)
         s->structures[upper] = FFL_STRUCTURE_BRIDGE;
 }
@@ -103,7 +106,7 @@ static void cross_over(const choice *c, int upper, int lower, double apart)
 static void bridge_crossings(const choice *c, double min_radius)
 {
     const ffl_stakes *s = c->stakes;
-    const double near = ABREAST_M + BRIDGE_M[0];
+    const double near = c->abreast + BRIDGE_M[0];
     for (int a = 0; a < c->count; a++)
         /* It takes more than half a circle to come back, and a peg that is far off rules out its next
          * few. */
@@ -117,7 +120,21 @@ static void bridge_crossings(const choice *c, double min_radius)
         }
 }
 
-/* So far, the faults are where the line runs into itself. */
+static void pass_others(const choice *c)
+{
+    const ffl_stakes *s = c->stakes;
+    const int reach = (int)(PASSING_M / s->step);
+    for (int i = 0; i < c->count; i++) {
+        bool over = s->footings[i].passing == FFL_PASSES_OVER;
+        if (!over && s->footings[i].passing != FFL_PASSES_UNDER)
+            continue;
+        for (int at = ffl_maxi(i - reach, 0); at < ffl_mini(i + reach, c->count); at++)
+            if (s->structures[at] != FFL_STRUCTURE_TUNNEL && (over || !is_wet(c, at)))
+                s->structures[at] = over ? FFL_STRUCTURE_BRIDGE : FFL_STRUCTURE_TUNNEL;
+    }
+}
+
+/* So far, the faults are where the line runs into itself or another. */
 static void find_faults(const choice *c, double max_deck)
 {
     ffl_stakes *s = c->stakes;
@@ -134,7 +151,12 @@ static void find_faults(const choice *c, double max_deck)
 
 ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stakes *stakes)
 {
-    choice c = {stakes, ffl_bed_depth(&brief->standard), 0, stakes->count - 1};
+    choice c = {stakes,
+                ffl_bed_depth(&brief->standard),
+                ffl_room_for(brief->standard.width) + SHOULDERS_M,
+                brief->meets_itself,
+                0,
+                stakes->count - 1};
     stakes->structures = FFL_SCRATCH(job, uint8_t, c.count);
     if (!stakes->structures)
         return FFL_FAIL_MEMORY(job->error);
@@ -152,6 +174,7 @@ ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stake
     mark_runs(&open, height, BRIDGE_M, SHORTEST_BRIDGE_M, FFL_STRUCTURE_BRIDGE);
     bridge_water(&c);
     bridge_crossings(&c, brief->standard.min_radius);
+    pass_others(&c);
     join_bridges(&open);
     find_faults(&c, brief->standard.max_deck);
     return FFL_OK;

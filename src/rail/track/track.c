@@ -20,21 +20,13 @@ const char *ffl_track_material_name(ffl_track_material material)
     return (unsigned)material < (unsigned)TRACK_COUNT(names) ? names[material] : NULL;
 }
 
-const ffl_track_info *ffl_track_get_info(ffl_way way)
-{
-    static const ffl_track_info sizes[] = {
-        [FFL_WAY_RAIL] = {.gauge = 1.435, .bore_radius = 3, .bore_wall = 3.4, .lining = 0.5},
-        [FFL_WAY_ROAD] = {.gauge = 7, .bore_radius = 4.4, .bore_wall = 2.6, .lining = 0.5}};
-    return (unsigned)way < (unsigned)TRACK_COUNT(sizes) ? &sizes[way] : NULL;
-}
-
 static ffl_status begin(track_builder *b, const ffl_line *line, const ffl_track_span *span,
                         ffl_error *error)
 {
     FFL_NEED(line, error);
     FFL_NEED(span, error);
     *b = (track_builder){.line = line, .info = ffl_line_get_info(line), .span = DEFAULTS, .shade = 1};
-    b->sizes = ffl_track_get_info((ffl_way)b->info->way);
+    b->sizes = ffl_line_get_track(line);
     ffl_track_span *own = &b->span;
     FFL_TRY(ffl_sized_read(own, sizeof *own, span, "ffl_track_span", error));
     if (own->detail < 0 || own->detail > FFL_TRACK_FAR)

@@ -1,4 +1,5 @@
 /* What vehicles run on: ballast, sleepers and rails, or a carriageway and its markings. */
+#include "rail/line.h"
 #include "rail/track/builder.h"
 
 /* Metres. The rail has the outline of the common 60 kg section. */
@@ -8,6 +9,7 @@ static const double BALLAST_TOP = -0.235, BALLAST_SHOULDER = 1.75;
 static const double BALLAST_SLOPE = 1.5; /* across, for each metre down */
 static const double BURIED = 0.4;        /* the bed goes this far into the levelled ground */
 static const double VERGE = 0.3, MARKING = 0.14, DASH = 3, DASH_PITCH = 9, DASH_LIFT = 0.012;
+static const double TWO_LANES = 5.5;
 
 double ffl_track_deck_half_width(const track_builder *b)
 {
@@ -29,8 +31,9 @@ static int outline_top(const track_builder *b, track_corner *corners)
     }
     double edge = -b->sizes->gauge / 2;
     corners[count++] = (track_corner){edge - VERGE, 0, TRACK_GRAVEL, TRACK_CANTED};
-    corners[count++] = (track_corner){edge, 0, TRACK_ASPHALT, TRACK_CANTED};
-    if (b->span.detail != FFL_TRACK_FAR) {
+    corners[count++] = (track_corner){
+        edge, 0, b->line->is_gravel ? TRACK_STAINED_GRAVEL : TRACK_ASPHALT, TRACK_CANTED};
+    if (b->span.detail != FFL_TRACK_FAR && !b->line->is_gravel) {
         corners[count++] = (track_corner){edge + MARKING, 0, TRACK_WHITE, TRACK_CANTED};
         corners[count++] = (track_corner){edge + 2 * MARKING, 0, TRACK_ASPHALT, TRACK_CANTED};
     }
@@ -131,6 +134,8 @@ void ffl_track_running_surface(track_builder *b)
     bool is_near = b->span.detail == FFL_TRACK_NEAR;
     if (b->info->way == FFL_WAY_RAIL && b->span.detail != FFL_TRACK_FAR)
         lay_rails(b);
-    if (is_near)
-        (b->info->way == FFL_WAY_RAIL ? lay_sleepers : paint_dashes)(b);
+    if (is_near && b->info->way == FFL_WAY_RAIL)
+        lay_sleepers(b);
+    else if (is_near && !b->line->is_gravel && b->sizes->gauge >= TWO_LANES)
+        paint_dashes(b);
 }
