@@ -3,6 +3,7 @@ add_executable(farfell-bench
   erosion.c
   export.c
   fastnoise.c
+  features.c
   flight.c
   grid_mesh.c
   growth.c

@@ -50,6 +50,7 @@ void bench_first_picture(void);
 void bench_flight(void);
 void bench_ride(void);
 void bench_surface(void);
+void bench_features(void);
 void bench_png(void);
 void bench_huge_map(void);
 void bench_export(void);

@@ -13,6 +13,7 @@ static const struct {
     {"mesh", bench_grid_mesh},
     {"erosion", bench_erosion},
     {"surface", bench_surface},
+    {"features", bench_features},
     {"png", bench_png},
     {"map-huge", bench_huge_map},
     {"export", bench_export},

@@ -57,9 +57,7 @@ static uint64_t hash_of(const ffl_recipe *recipe, size_t index, sign by)
 static int compare_entries(const void *left, const void *right)
 {
     const entry *a = left, *b = right;
-    if (a->hash != b->hash)
-        return a->hash < b->hash ? -1 : 1;
-    return a->index < b->index ? -1 : a->index > b->index;
+    return a->hash < b->hash ? -1 : a->hash > b->hash;
 }
 
 typedef struct matcher {
@@ -100,10 +98,13 @@ static void pair_by(const matcher *m, sign by, entry *a)
     const entry *b_end = b + list_unpaired(m->after, match->old_of, match->new_count, by, b);
     while (a < a_end && b < b_end) {
         uint64_t least = a->hash < b->hash ? a->hash : b->hash;
-        if (a->hash == b->hash)
-            try_pair(m, a->index, b->index);
-        a += a->hash == least;
-        b += b->hash == least;
+        const entry *first_a = a, *first_b = b;
+        while (a < a_end && a->hash == least)
+            a++;
+        while (b < b_end && b->hash == least)
+            b++;
+        if (a - first_a == 1 && b - first_b == 1) /* a sign that several have tells nothing */
+            try_pair(m, first_a->index, first_b->index);
     }
 }
 
@@ -146,7 +147,7 @@ bool ffl_match_features(const ffl_recipe *before, const ffl_recipe *after, bool 
         return false;
     memset(block, 0xFF, all * sizeof *block);
     const matcher m = {before, after, match};
-    /* The unchanged end first, so that an edit to one of two twins is not taken for a move. */
+    /* The unchanged end first, which is often most of the list. */
     for (size_t i = old_count, j = new_count;
          i-- > 0 && j-- > 0 && hash_of(before, i, BY_VALUES) == hash_of(after, j, BY_VALUES);)
         try_pair(&m, i, j);

@@ -167,7 +167,7 @@ static ffl_status merge_lists(merger *m, const text_match *ours, const text_matc
         }
         if (!is_placed) {
             TEXT_TRY(ffl_recipe_remove_feature(m->theirs, node.theirs, m->error));
-            TEXT_TRY(ffl_recipe_move_feature(m->theirs, node.theirs, place_after(m, before, count),
+            TEXT_TRY(ffl_recipe_move_feature(m->theirs, node.theirs, place_after(m, before, count - 1),
                                              m->error));
         }
         before = node.theirs;

@@ -1,4 +1,4 @@
-foreach(name library edits random_edits)
+foreach(name library edits features random_edits)
   farfell_test(text/${name} LIBRARIES farfell::text)
 endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -114,8 +114,8 @@ static uint64_t meaning_of(const ffl_recipe *recipe, ffl_node node, const ffl_ty
     for (size_t i = 0; node == FFL_ROOT && ffl_recipe_feature_at(recipe, i) != FFL_NO_NODE; i++) {
         ffl_node feature = ffl_recipe_feature_at(recipe, i);
         const char *name = value_of(recipe, feature, &(ffl_param_info){.name = "name"}).text;
-        hash = hash_bytes(hash + meaning_of(recipe, feature, ffl_recipe_get_type(recipe, feature)), name,
-                          strlen(name) + 1);
+        hash = hash_bytes(hash + meaning_of(recipe, feature, ffl_recipe_get_type(recipe, feature)),
+                          name, strlen(name) + 1);
     }
     return hash;
 }
@@ -198,14 +198,17 @@ static ffl_node edit_list(ffl_recipe *recipe, bool may_remove, uint64_t *dice)
         count++;
     ffl_node node = ffl_recipe_feature_at(recipe, (size_t)roll_int(dice, 0, count));
     bool is_new = node == FFL_NO_NODE;
-    if (is_new) /* of a type that no text has, unless the texts' own may go */
-        OK(ffl_recipe_add(recipe, !may_remove ? "lake" : kind % 2 ? "pad" : "paint", &node, &error));
+    if (is_new && !may_remove) /* it could be taken for a changed one that it stands before */
+        return FFL_ROOT;
+    if (is_new)
+        OK(ffl_recipe_add(recipe, kind % 2 ? "pad" : "paint", &node, &error));
     if (is_new || (may_remove && kind == 0))
         OK(ffl_recipe_move_feature(recipe, node, (size_t)roll_int(dice, 0, count), &error));
     if (may_remove && kind == 1)
         OK(ffl_recipe_remove_feature(recipe, node, &error));
     for (int i = 0; may_remove && kind == 2 && i < 3; i++)
-        OK(ffl_recipe_unset(recipe, node, (const char *[]){"name", "x", "z", "points"}[roll_int(dice, 0, 3)], &error));
+        OK(ffl_recipe_unset(
+            recipe, node, (const char *[]){"name", "x", "z", "points"}[roll_int(dice, 0, 3)], &error));
     return any_under(recipe, node, dice);
 }
 

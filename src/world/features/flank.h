@@ -17,12 +17,14 @@ typedef struct ffl_flank_style {
     float depth;     /* of the widest */
     float gain;      /* the depth of each size, as a share of the one before */
     float roundness; /* of crests and floors: 0 is sharp, and 1 is smooth */
+    float bare;      /* how far from the summit gullies reach their full depth */
 } ffl_flank_style;
 
 typedef struct ffl_flank {
     ffl_flank_style style;
     uint32_t seed;
-    float turn; /* of the first arm, as a share of the way to the next */
+    float turn;        /* of the arms, from 0 to 1 */
+    float east, south; /* of the summit, in the patterns */
     /* For each arm, with the first two again at the end: how far it is shortened, and where the valley
      * after it lies and how far that cuts in. */
     float ridge[FFL_MOST_ARMS + 2], middle[FFL_MOST_ARMS + 2], valley[FFL_MOST_ARMS + 2];

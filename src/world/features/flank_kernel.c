@@ -55,11 +55,12 @@ static vf pyramid(const ffl_flank *f, vf x, vf z)
 {
     const ffl_flank_style *style = &f->style;
     vf out = vf_sqrt(x * x + z * z), stray = style->wander * out * (1.25f - 0.5f * out);
-    vf east = x + stray * (noise(x, z, 2.3f, f->seed + 1) + 0.5f * noise(x, z, 5.1f, f->seed + 2));
-    vf south = z + stray * (noise(x, z, 2.3f, f->seed + 3) + 0.5f * noise(x, z, 5.1f, f->seed + 4));
+    vf px = x + f->east, pz = z + f->south;
+    vf east = x + stray * (noise(px, pz, 2.3f, f->seed + 1) + 0.5f * noise(px, pz, 5.1f, f->seed + 2));
+    vf south = z + stray * (noise(px, pz, 2.3f, f->seed + 3) + 0.5f * noise(px, pz, 5.1f, f->seed + 4));
     vf quarter = 0.25f * (1.0f - east / (vf_abs(east) + vf_abs(south) + 1e-12f));
-    vf turns = vf_select(vf_less(south, vf_all(0)), 1.0f - quarter, quarter);
-    vf round = turns * (float)style->arms + f->turn, u = round - vf_floor(round);
+    vf turns = vf_select(vf_less(south, vf_all(0)), 1.0f - quarter, quarter) + f->turn;
+    vf round = (turns - vf_floor(turns)) * (float)style->arms, u = round - vf_floor(round);
     vi arm = vi_truncate(round);
     vf middle = vf_gather(f->middle, arm);
     vm is_before = vf_less(u, middle);
@@ -117,8 +118,9 @@ static void descent(const ffl_flank *flank, const float *x, const float *z, size
         vf east = vf_load(x + i), south = vf_load(z + i), t = pyramid(flank, east, south);
         vf down_x = pyramid(flank, east + SLOPE_STEP, south) - pyramid(flank, east - SLOPE_STEP, south);
         vf down_z = pyramid(flank, east, south + SLOPE_STEP) - pyramid(flank, east, south - SLOPE_STEP);
-        t += vf_min(3.2f * t, vf_all(1)) *
-             gullies(flank, east, south, down_x * (0.5f / SLOPE_STEP), down_z * (0.5f / SLOPE_STEP), spacing);
+        t += vf_min(t * (1 / flank->style.bare), vf_all(1)) *
+             gullies(flank, east + flank->east, south + flank->south, down_x * (0.5f / SLOPE_STEP),
+                     down_z * (0.5f / SLOPE_STEP), spacing);
         /* No spur passes the foot. */
         vf_store(out + i, vf_max(t, 2.0f * vf_sqrt(east * east + south * south) - 1.0f));
     }

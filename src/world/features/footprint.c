@@ -78,6 +78,15 @@ static void keep_distinct(ffl_footprint *place, const double *points, size_t cou
     place->point_count = (size_t)(next - place->points) / 2;
 }
 
+static bool encloses(const ffl_footprint *place)
+{
+    const double *p = place->points;
+    double area = 0;
+    for (size_t i = 2; i + 2 < 2 * place->point_count; i += 2)
+        area += (p[i] - p[0]) * (p[i + 3] - p[1]) - (p[i + 1] - p[1]) * (p[i + 2] - p[0]);
+    return area != 0;
+}
+
 ffl_status ffl_footprint_through(ffl_context *context, ffl_footprint_form form, const double *points,
                                  size_t point_count, double radius, ffl_footprint *place,
                                  ffl_error *error)
@@ -92,6 +101,9 @@ ffl_status ffl_footprint_through(ffl_context *context, ffl_footprint_form form, 
     if (place->point_count < (is_closed ? 4u : 2u))
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "points", "%s different `points` or more",
                         is_closed ? "an outline needs three" : "a line needs two");
+    if (is_closed && !encloses(place))
+        return FFL_FAIL(error, FFL_ERROR_RECIPE, "points",
+                        "its `points` enclose nothing; list them in order round its edge");
     size_t sides = 0, spans = place->point_count - 1;
     for (size_t i = 0; i < spans; i++)
         sides += put_span(place, i, NULL);

@@ -18,8 +18,8 @@ static const ffl_param_info PARAMS[] = {
                      "The farthest that its banks reach; if left out, the pad's span, from 40 to 600"),
 };
 
-/* A bank's width varies by this share either way, in lobes about a fifth of its reach across. */
-static const double BANK_PLAY = 0.4, LOBES_IN_REACH = 5;
+/* A bank's slope varies by up to this share either way, in spurs of which this many span its reach. */
+static const double BANK_PLAY = 0.3, SPURS_IN_REACH = 6;
 
 typedef struct pad {
     const ffl_features *list;
@@ -53,18 +53,32 @@ static double lobes(uint64_t seed, double x, double z)
            1;
 }
 
+/* From -1 to 1, by the part of the edge that the sample lies off, so that spurs run down the bank. The
+ * way to the edge is measured over a wide step, which has no seam where two edges are equally near. */
+static double spurs(const ffl_feature *feature, const ffl_samples *s, double past, double reach)
+{
+    const ffl_footprint *place = &feature->place;
+    double step = 0.5 * past, far = 2 * reach, rate = SPURS_IN_REACH / ffl_maxd(reach, 1);
+    double east = s->x - place->x - ffl_footprint_distance(place, s->x + step, s->z, far) +
+                  ffl_footprint_distance(place, s->x - step, s->z, far);
+    double south = s->z - place->z - ffl_footprint_distance(place, s->x, s->z + step, far) +
+                   ffl_footprint_distance(place, s->x, s->z - step, far);
+    uint64_t seed = feature->op->seed;
+    return 0.75 * lobes(seed, rate * east, rate * south) +
+           0.25 * lobes(~seed, rate * (2.2 * east + 1.6 * south), rate * (2.2 * south - 1.6 * east));
+}
+
 /* The share of the ground's rise above the pad, or fall below it, that stays at `past` metres out. The
  * bank is a rounded ramp that holds the ground down, and eases into it. More and more of what the ramp
  * takes is given back, so it ends within its reach whatever the ground, and keeps its spurs and
  * gullies. */
 static double kept_share(const ffl_feature *feature, const ffl_samples *s, double past, double rise)
 {
-    double reach = ((const pad *)feature->state)->reach, rate = LOBES_IN_REACH / ffl_maxd(reach, 1);
-    double east = (s->x - feature->place.x) * rate, south = (s->z - feature->place.z) * rate;
-    double play = lobes(feature->op->seed, east, south) +
-                  0.4 * lobes(~feature->op->seed, 2.7 * east, 2.7 * south);
-    double ramp =
-        feature->op->args[SLOPE].number * (1 + BANK_PLAY * play) * past * past / (past + 0.04 * reach);
+    double reach = ((const pad *)feature->state)->reach;
+    double ramp = feature->op->args[SLOPE].number * past * past / (past + 0.04 * reach);
+    if (fabs(rise) <= 0.4 * (1 - BANK_PLAY) * ramp)
+        return 1;
+    ramp *= 1 + BANK_PLAY * spurs(feature, s, past, reach);
     double over = fabs(rise) / ramp, eased = ffl_maxd(1.6 - over, 0);
     double held = over <= 0.4 ? 1 : (1 - eased * eased / 2.4) / over;
     double out = past / reach;

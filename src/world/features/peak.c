@@ -11,43 +11,56 @@ static const char *const FORMS[] = {"mountain", "hill", "mesa", "volcano", NULL}
 
 static const ffl_param_info PARAMS[] = {
     FFL_AREA_PARAMS,
-    [HEIGHT] = FFL_PARAM(NUMBER, "height", "m", "Of its summit", .low = -1e6, .high = 1e6, .required = true),
+    [HEIGHT] =
+        FFL_PARAM(NUMBER, "height", "m", "Of its summit", .low = -1e6, .high = 1e6, .required = true),
     [FORM] = FFL_CHOICE("form", FORMS, "What kind of landform it is"),
     [RUGGED] = FFL_NUMBER("rugged", "", 1, 0, 2, "Multiplies the depth of its valleys and gullies"),
-    [CRATER] = FFL_OPTIONAL("crater", "m", 0.01, 1e6,
-                            "The radius of a volcano's crater; if left out, an eighth of the volcano's"),
+    [CRATER] =
+        FFL_OPTIONAL("crater", "m", 0.01, 1e6,
+                     "The radius of a volcano's crater; if left out, an eighth of the volcano's"),
     [CRATER_DEPTH] = FFL_OPTIONAL("crater_depth", "m", 0, 1e6,
                                   "From the summit to the crater's floor; if left out, what suits it"),
     [SALT] = FFL_SALT,
 };
 
 static const ffl_flank_style STYLES[] = {
-    [MOUNTAIN] = {5, 0.38f, 0.15f, 0.32f, 0.046f, 0.43f, 0.1f},
-    [HILL] = {4, 0.28f, 0.2f, 0.42f, 0.046f, 0.34f, 0.6f},
-    [MESA] = {6, 0.28f, 0.22f, 0.26f, 0.03f, 0.42f, 0.2f},
-    [VOLCANO] = {7, 0.08f, 0.07f, 0.17f, 0.02f, 0.42f, 0.15f},
+    [MOUNTAIN] = {5, 0.36f, 0.13f, 0.32f, 0.044f, 0.43f, 0.1f, 0.25f},
+    [HILL] = {4, 0.2f, 0.15f, 0.42f, 0.042f, 0.33f, 0.7f, 0.35f},
+    [MESA] = {6, 0.28f, 0.2f, 0.26f, 0.03f, 0.42f, 0.2f, 0.3f},
+    [VOLCANO] = {8, 0.03f, 0.07f, 0.17f, 0.019f, 0.42f, 0.15f, 0.22f},
 };
 
 /* Shares of the radius. */
 static const double USUAL_CRATER = 0.125, WIDEST_CRATER = 0.8;
+static const double DRIFT_RADII =
+    5; /* a peak that moves this far moves one radius through its pattern */
 static const float SUMMIT_ROUNDING = 0.004f;
 static const float SUMMIT = 0.06f; /* within this, the peak replaces even ground that is higher */
 
 typedef struct peak {
     ffl_flank flank;
-    ffl_footprint top; /* the summit, or the crater's rim */
-    double radius;     /* an outline's mean */
-    float crater;      /* as a share of that */
+    ffl_footprint top;  /* the summit, or the crater's rim */
+    double radius;      /* an outline's mean */
+    float crater;       /* as a share of that */
     float gap_x, gap_z; /* towards the lowest part of the rim */
 } peak;
 
+/* Rises from 0 to 8 and falls again, as `v` grows by 16. */
+static float zigzag(double v)
+{
+    return (float)fabs(v - 16 * floor(v / 16) - 8);
+}
+
+/* The pattern drifts slowly with the peak's position. So two peaks differ, but one that is dragged
+ * keeps its looks from each step to the next. */
 static void deal_arms(peak *p, const ffl_op *op)
 {
     uint64_t seed = ffl_hash(ffl_hash_text(op->seed, "peak"), (uint64_t)op->args[SALT].number);
-    /* Peaks of one salt still differ, but moving one does not change it. */
-    seed = ffl_hash_double(ffl_hash_double(seed, op->args[FORM].number), op->args[FFL_FEATURE_RADIUS].number);
+    double east = p->top.x / (DRIFT_RADII * p->radius), south = p->top.z / (DRIFT_RADII * p->radius);
+    double turn = ffl_hash_unit(seed) + 0.7 * east + 0.43 * south;
     ffl_flank *f = &p->flank;
-    *f = (ffl_flank){STYLES[(int)op->args[FORM].number], (uint32_t)seed, .turn = ffl_hash_unit(seed)};
+    *f = (ffl_flank){STYLES[(int)op->args[FORM].number], (uint32_t)seed, (float)(turn - floor(turn)),
+                     zigzag(east), .south = zigzag(south)};
     f->style.star *= (float)op->args[RUGGED].number;
     f->style.depth *= (float)op->args[RUGGED].number;
     for (int i = 0; i < f->style.arms + 2; i++) {
@@ -56,7 +69,7 @@ static void deal_arms(peak *p, const ffl_op *op)
         f->middle[i] = 0.3f + 0.4f * ffl_hash_unit(ffl_hash_cell(seed, arm, 1));
         f->valley[i] = 0.7f + 0.3f * ffl_hash_unit(ffl_hash_cell(seed, arm, 2));
     }
-    ffl_segment gap = ffl_segment_between(0.5, 0.5, ffl_hash_unit(ffl_hash(seed, 1)), ffl_hash_unit(ffl_hash(seed, 2)));
+    ffl_segment gap = ffl_segment_between(0.5, 0.5, zigzag(16 * turn) / 8, zigzag(16 * turn + 4) / 8);
     p->gap_x = (float)gap.east;
     p->gap_z = (float)gap.south;
 }
@@ -84,7 +97,6 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
     const ffl_arg *args = feature->op->args;
     const ffl_footprint *place = &feature->place;
     peak *p = feature->op->state;
-    deal_arms(p, feature->op);
     p->top = ffl_footprint_circle(place->x, place->z, 0);
     if (args[FFL_FEATURE_X].is_set)
         p->top = ffl_footprint_circle(args[FFL_FEATURE_X].number, args[FFL_FEATURE_Z].number, 0);
@@ -96,6 +108,7 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "points",
                         "its summit, at %.10g, %.10g, is not inside its outline", p->top.x, p->top.z);
     p->radius = place->corners ? 0.5 * (room + 0.5 * span) : place->radius;
+    deal_arms(p, feature->op);
 
     for (int key = CRATER; key <= CRATER_DEPTH; key++)
         if (args[key].is_set && args[FORM].number != VOLCANO)
@@ -127,8 +140,10 @@ static float profile(const peak *p, int form, float t)
         return (1 - t * t) * (1 - t * t) / (1 + 2.5f * t * t);
     case MESA: { /* a domed cap, two cliffs with a ledge between, and a skirt of scree */
         float cap = ffl_minf(t / 0.55f, 1), skirt = ffl_minf(q / 0.42f, 1);
-        return ffl_maxf(1 - 0.04f * cap * cap - 0.28f * ffl_ramp(0.54f, 0.57f, t) - 0.13f * ffl_ramp(0.59f, 0.61f, t) -
-               0.55f * (1 - skirt * skirt * (1.3f - 0.3f * skirt)), 0);
+        return ffl_maxf(1 - 0.04f * cap * cap - 0.28f * ffl_ramp(0.54f, 0.57f, t) -
+                            0.13f * ffl_ramp(0.59f, 0.61f, t) -
+                            0.55f * (1 - skirt * skirt * (1.3f - 0.3f * skirt)),
+                        0);
     }
     default:
         q = ffl_minf(q / (1 - p->crater), 1);
@@ -142,16 +157,17 @@ typedef struct levels {
 
 /* The peak rises from the ground itself at its foot, and from that ground's mean higher up, so old
  * valleys do not show through. It buries the ground, but for its summit, where it also cuts. */
-static float height_at(const peak *p, int form, const levels *l, float x, float z, float t, double ground)
+static float height_at(const peak *p, int form, const levels *l, float x, float z, float t,
+                       double ground)
 {
     double share = profile(p, form, t), cuts = ffl_ramp(p->crater + SUMMIT, p->crater, t);
     double under = ground + (l->base - ground) * share * (2 - share);
     double height = l->summit - (l->summit - under) * (1 - share);
     if (form == VOLCANO) {
         float facing = (x * p->gap_x + z * p->gap_z) / (sqrtf(x * x + z * z) + 1e-6f);
-        float across = facing * (1 + 0.8f * (1 - facing * facing) * (2 * facing - 0.6f));
-        height -= 0.35 * ffl_mind(l->summit - l->floor, l->summit - l->base) * ffl_ramp(-0.7f, 1.1f, across) *
-                  share * share * share * ffl_ramp(3 * p->crater, p->crater, t);
+        height -= 0.35 * ffl_mind(l->summit - l->floor, l->summit - l->base) *
+                  ffl_ramp(-0.4f, 1.1f, facing) * share * share * share *
+                  ffl_ramp(3 * p->crater, p->crater, t);
         double wall = ffl_clampd((t / p->crater - 0.25) / 0.7, 0, 1);
         wall = wall * wall * (1.6 - 0.6 * wall);
         height = wall < 1 ? l->floor + (height - l->floor) * wall : height;
@@ -211,11 +227,13 @@ static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_doma
     int form = (int)feature->op->args[FORM].number;
     for (size_t i = 0; i < count; i++)
         if (descents[i] < 1)
-            heights[indices[i]] = height_at(p, form, &l, x[i], z[i], ffl_maxf(descents[i], 0), heights[indices[i]]);
+            heights[indices[i]] =
+                height_at(p, form, &l, x[i], z[i], ffl_maxf(descents[i], 0), heights[indices[i]]);
     return FFL_OK;
 }
 
-static const ffl_feature_type PEAK = {.shape = shape, .build = build, .is_landform = true, .has_centre = true};
+static const ffl_feature_type PEAK = {
+    .shape = shape, .build = build, .is_landform = true, .has_centre = true};
 
 const ffl_node_type ffl_peak_node = {
     .info = {"peak", "A mountain, hill, mesa or volcano, with its summit at a given height", 1, true},

@@ -145,8 +145,8 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     vf forest = vf_ramp(-edge, edge, p->woods) * slide(-0.5f * soft, 0.5f * soft, shelter);
     if (s->clearing)
         forest *= 1.0f - vf_load(s->clearing + at);
-    if (s->marks.plant[FFL_PLANT_NOTHING])
-        forest *= 1.0f - vf_load(s->marks.plant[FFL_PLANT_NOTHING] + at);
+    if (s->marks.plant[FFL_PLANT_NOTHING]) /* a wood that is thinned by half is still a wood */
+        forest *= slide(1, 0.5f, vf_load(s->marks.plant[FFL_PLANT_NOTHING] + at));
     w[FFL_MATERIAL_FOREST] = take(&left, forest * slide(DESERT_BELOW, SCRUB_BELOW, p->damp));
     vf fringe = slide(-0.07f, 0.02f, p->woods) * slide(-2.5f, 0, shelter) * 0.45f;
     vf brush = slide(SCRUB_BELOW + 0.1f, SCRUB_BELOW - 0.06f, p->damp - 0.08f * p->mottle);
