@@ -55,6 +55,7 @@ add_subdirectory(golden)
 add_subdirectory(erosion)
 add_subdirectory(rail)
 add_subdirectory(world)
+add_subdirectory(edits)
 
 farfell_test(base/cache THREADED)
 farfell_test(base/context)

@@ -198,7 +198,9 @@ uint64_t ffl_edits_key_near(const ffl_world *world, const ffl_area *area, double
 
 bool ffl_worlds_differ(const ffl_world *a, const ffl_world *b, const ffl_area *area, double spacing)
 {
-    const ffl_area near = grown(area, REACH_SAMPLES * spacing);
+    /* Layers need one sample less than props do. */
+    const ffl_area near =
+        grown(area, ffl_maxd((REACH_SAMPLES - 1) * spacing, REACH_SAMPLES * a->info.spacing));
     for (ffl_sheet_kind s = 0; s < FFL_SHEET_KINDS; s++)
         if (ffl_sheets_differ(ffl_sheet_of(a, s), ffl_sheet_of(b, s), &near))
             return true;

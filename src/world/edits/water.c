@@ -18,13 +18,10 @@ enum { BLOCK = 32, NODES = BLOCK + 1 };
 
 /* One table for all water and a coarser one for lakes. Each is level for `level_m` from the water, and
  * then sinks out of reach over as far again. */
-typedef struct table_kind {
-    double cell_m, level_m;
-    float least_depth_m; /* at 32 m a river is a film, shallower than this */
-} table_kind;
-
 enum { BANKS, LAKES, TABLES };
-static const table_kind KINDS[TABLES] = {[BANKS] = {4, 16, 0}, [LAKES] = {32, 256, 0.2f}};
+static const struct {
+    double cell_m, level_m;
+} KINDS[TABLES] = {[BANKS] = {4, 16}, [LAKES] = {32, 256}};
 
 static const float NO_TABLE = -1e30f;
 /* Where the land falls below the water, as behind a lake's rim, the table falls this many times as
@@ -37,6 +34,7 @@ typedef struct table {
     const ffl_world *base;
     int kind;
     double cell, level_cells;
+    double spacing; /* a power of two, about that of the samples */
     ffl_cache_key key; /* of the block in hand */
     ffl_cached block;
 } table;
@@ -46,6 +44,8 @@ static table table_for(const ffl_world *base, int kind, double spacing)
     table t = {.base = base, .kind = kind, .cell = KINDS[kind].cell_m};
     while (t.cell < ffl_mind(spacing, FFL_MAX_SPACING))
         t.cell *= 2;
+    for (t.spacing = t.cell; kind == LAKES && t.spacing >= 2 * ffl_maxd(spacing, 1);)
+        t.spacing /= 2;
     t.level_cells = ffl_maxd(KINDS[kind].level_m / t.cell, 1.5);
     return t;
 }
@@ -53,7 +53,7 @@ static table table_for(const ffl_world *base, int kind, double spacing)
 double ffl_water_table_reach(double spacing)
 {
     table t = table_for(NULL, LAKES, spacing);
-    return (2 * t.level_cells + 2) * t.cell;
+    return (BLOCK + 2 * t.level_cells + 1) * t.cell;
 }
 
 double ffl_water_table_cell(double spacing)
@@ -64,16 +64,58 @@ double ffl_water_table_cell(double spacing)
 /* The unedited ground round a block. */
 typedef struct survey {
     int reach, side;
-    float *heights, *water;
+    ffl_window window;
+    float *surfaces, *water;
+    float *levels; /* of the water that counts, and elsewhere NO_TABLE */
     int *along; /* from each sample to the nearest wet one in its row, or more than `reach` */
 } survey;
 
-static void find_along_rows(const table *t, const survey *s)
+static ffl_status sample_water(ffl_job *job, const table *t, const ffl_window *window, float *heights,
+                               float *water)
+{
+    const ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = heights},
+                                  {.layer = FFL_LAYER_WATER, .data = water}};
+    return ffl_world_fill(job, t->base, window, targets, 2);
+}
+
+static bool is_one_lake(const survey *s, int a, int b)
+{
+    return s->water[a] > 0 && s->water[b] > 0 && fabsf(s->surfaces[a] - s->surfaces[b]) < 0.002f;
+}
+
+/* Coarse samples can put a lake at another level than fine ones, so each is measured again where it is
+ * deepest. A lake is water that is level over two samples or more. */
+static ffl_status measure_lakes(ffl_job *job, const table *t, const survey *s)
+{
+    const int count = s->side * s->side;
+    const int64_t finer = (int64_t)(t->cell / t->spacing);
+    memset(s->along, 0, (size_t)count * sizeof *s->along);
+    int *measured = s->along;
+    for (int at = 0; at + s->side < count; at++) {
+        if (measured[at] || !(is_one_lake(s, at, at + 1) || is_one_lake(s, at, at + s->side)))
+            continue;
+        int deepest = at;
+        for (int i = 0; i < count; i++)
+            deepest = is_one_lake(s, at, i) && s->water[i] > s->water[deepest] ? i : deepest;
+        const ffl_window spot = {(s->window.column + deepest % s->side) * finer,
+                                 (s->window.row + deepest / s->side) * finer, 1, 1, t->spacing, t->spacing};
+        float height, depth;
+        FFL_TRY(sample_water(job, t, &spot, &height, &depth));
+        for (int i = 0; i < count; i++)
+            if (is_one_lake(s, at, i)) {
+                measured[i] = true;
+                s->levels[i] = depth > 0 ? height + depth : NO_TABLE;
+            }
+    }
+    return FFL_OK;
+}
+
+static void find_along_rows(const survey *s)
 {
     for (int j = 0; j < s->side; j++)
         for (int i = s->reach; i < s->reach + NODES; i++) {
             int at = j * s->side + i, away = 0;
-            while (abs(away) <= s->reach && s->water[at + away] <= KINDS[t->kind].least_depth_m)
+            while (abs(away) <= s->reach && s->levels[at + away] == NO_TABLE)
                 away = away < 0 ? -away : -away - 1;
             s->along[at] = away;
         }
@@ -91,15 +133,14 @@ static float table_at_node(const table *t, const survey *s, int at)
     }
     if (nearest < 0)
         return NO_TABLE;
-    const float level = s->heights[nearest] + s->water[nearest];
-    float lowest = level;
+    float lowest = s->surfaces[nearest];
     for (int n = 0; n < 9 && (t->kind == LAKES || least > 2); n++) {
         int beside = at + (n / 3 - 1) * s->side + n % 3 - 1;
         if (t->kind == LAKES || s->water[beside] <= 0)
-            lowest = ffl_minf(lowest, s->heights[beside] + s->water[beside]);
+            lowest = ffl_minf(lowest, s->surfaces[beside]);
     }
     double past = ffl_maxd(sqrt(least) / t->level_cells - 1, 0);
-    return level - DRAINING * (level - lowest) -
+    return s->levels[nearest] - DRAINING * (s->surfaces[nearest] - lowest) -
            (float)(0.25 * t->level_cells * t->cell * past * past / (1 - past));
 }
 
@@ -109,21 +150,27 @@ static ffl_status make_block(ffl_job *job, const void *user, const ffl_cache_key
     const table *t = user;
     survey s = {.reach = (int)(2 * t->level_cells)};
     s.side = NODES + 2 * s.reach;
-    s.heights = FFL_SCRATCH(job, float, s.side *s.side);
-    s.water = FFL_SCRATCH(job, float, s.side *s.side);
-    s.along = FFL_SCRATCH(job, int, s.side *s.side);
-    if (!s.heights || !s.water || !s.along)
+    s.window = (ffl_window){key->x * BLOCK - s.reach, key->z * BLOCK - s.reach, s.side, s.side, t->cell,
+                            t->cell};
+    const int count = s.side * s.side;
+    s.surfaces = FFL_SCRATCH(job, float, count);
+    s.water = FFL_SCRATCH(job, float, count);
+    s.levels = FFL_SCRATCH(job, float, count);
+    s.along = FFL_SCRATCH(job, int, count);
+    if (!s.surfaces || !s.water || !s.levels || !s.along)
         return FFL_FAIL_MEMORY(job->error);
-    const ffl_window window = {
-        key->x * BLOCK - s.reach, key->z * BLOCK - s.reach, s.side, s.side, t->cell, t->cell};
-    const ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = s.heights},
-                                  {.layer = FFL_LAYER_WATER, .data = s.water}};
-    FFL_TRY(ffl_world_fill(job, t->base, &window, targets, 2));
+    FFL_TRY(sample_water(job, t, &s.window, s.surfaces, s.water));
+    for (int i = 0; i < count; i++) {
+        s.surfaces[i] += s.water[i];
+        s.levels[i] = t->kind == BANKS && s.water[i] > 0 ? s.surfaces[i] : NO_TABLE;
+    }
+    if (t->kind == LAKES)
+        FFL_TRY(measure_lakes(job, t, &s));
     float *levels = *result = FFL_ALLOC(job->context, float, NODES *NODES);
     if (!levels)
         return FFL_FAIL_MEMORY(job->error);
     *bytes = sizeof *levels * NODES * NODES;
-    find_along_rows(t, &s);
+    find_along_rows(&s);
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++)
             *levels++ = table_at_node(t, &s, (s.reach + j) * s.side + s.reach + i);
@@ -139,7 +186,7 @@ static ffl_status consult(ffl_job *job, table *t, double x, double z, float *lev
         ffl_cache_release(job->context, &t->block);
         t->key =
             (ffl_cache_key){ffl_hash_double(ffl_hash_text(t->base->info.key, "water table"), t->cell),
-                            t->kind, 0, block_x, block_z};
+                            t->kind, (int32_t)t->spacing, block_x, block_z};
         FFL_TRY(ffl_cache_get(job, &t->key, make_block, t, &t->block));
     }
     const float *corner =
