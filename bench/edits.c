@@ -53,7 +53,8 @@ static void measure(const ffl_world *world, const char *where, double across)
     char job[80];
     size_t saved;
     MUST(ffl_edits_create(world, NULL, &edits, &error));
-    const double bare = time_to_sample(edits), first = dig(edits, 0, across), early = time_to_sample(edits);
+    const double bare = time_to_sample(edits), first = dig(edits, 0, across),
+                 early = time_to_sample(edits);
     double last = 0;
     for (int n = BATCH; n < EDITS; n += BATCH)
         last = dig(edits, n, across);

@@ -29,7 +29,8 @@ static void show(const char *what, const ffl_edits *edits, ffl_stream *stream, c
     }
     ffl_hit ground;
     ffl_stream_probe(stream, 16, 16, &ground);
-    printf("%s: the ground is %.1f m high, and %zu chunk was remade.\n", what, ground.position[1], remade);
+    printf("%s: the ground is %.1f m high, and %zu chunk was remade.\n", what, ground.position[1],
+           remade);
 }
 
 int main(void)

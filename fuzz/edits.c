@@ -43,7 +43,8 @@ static uint8_t *save(const ffl_edits *edits, size_t *size)
 static void damage(uint8_t *saved, size_t size, input *bytes)
 {
     for (int n = take_int(bytes, 0, 3); n > 0; n--)
-        saved[HEADER_BYTES + take_bits(bytes, 3) % (size - HEADER_BYTES)] = (uint8_t)take_bits(bytes, 1);
+        saved[HEADER_BYTES + take_bits(bytes, 3) % (size - HEADER_BYTES)] =
+            (uint8_t)take_bits(bytes, 1);
     uint32_t crc = UINT32_MAX;
     for (size_t bit = 0; bit < 8 * (size - 4); bit++)
         crc = crc >> 1 ^ ((crc ^ saved[bit / 8] >> bit % 8) & 1 ? 0xEDB88320u : 0);

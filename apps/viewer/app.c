@@ -36,7 +36,14 @@ static void hear_note(void *user, const char *text)
 
 static bool find_region(const app *a, ffl_area *region, ffl_error *error)
 {
-    const cli_request *r = a->request;
+    cli_request framed = *a->request;
+    const cli_request *r = &framed;
+    ffl_place *place = NULL;
+    bool placed = ffl_place_create(a->document.shown, &place, error) == FFL_OK &&
+                  cli_frame_cut(&framed, place, a->document.world, error) == FFL_OK;
+    ffl_place_destroy(place);
+    if (!placed)
+        return false;
     ffl_window w = {.width = (int32_t)or_else(r->size[0], 0),
                     .height = (int32_t)or_else(r->size[1], 0),
                     .spacing_x = or_else(r->spacing[0], 0),
@@ -63,7 +70,7 @@ bool app_go_to(app *a, viewpoint kind, ffl_error *error)
     daylight_sun(a->settings.hour, to_sun);
     journey_step_off(a);
     return find_region(a, &region, error) &&
-           viewpoint_find(&a->camera, kind, a->document.world, &region, to_sun, error);
+           viewpoint_find(&a->camera, kind, a->document.diggings.ground, &region, to_sun, error);
 }
 
 static viewpoint usual_viewpoint(const app *a)
@@ -91,8 +98,8 @@ static bool place_camera(app *a, ffl_error *error)
                          .heading = or_else(pose[3], 0),
                          .pitch = or_else(pose[4], -10),
                          .pace = 1};
-    if (!surface_height(a->document.world, a->camera.position[0], a->camera.position[2], &ground,
-                        error))
+    if (!surface_height(a->document.diggings.ground, a->camera.position[0], a->camera.position[2],
+                        &ground, error))
         return false;
     a->camera.position[1] += asked->above_ground ? ground : 0;
     a->camera.altitude = a->camera.position[1] - ground;
@@ -113,15 +120,21 @@ static bool read_texture(const char *path, picture *texture, ffl_error *error)
     return true;
 }
 
+static bool spares(const char *input, const char *option, const char *screenshot, ffl_error *error)
+{
+    struct stat in, out;
+    if (input && stat(input, &in) == 0 && stat(screenshot, &out) == 0 && in.st_dev == out.st_dev &&
+        in.st_ino == out.st_ino)
+        return FAIL(error, "%s is the input given as %s; write the screenshot elsewhere", screenshot,
+                    option);
+    return true;
+}
+
 static bool spares_inputs(const app *a, const char *screenshot, ffl_error *error)
 {
-    const char *texture = a->request->view.texture;
-    struct stat in, out;
-    if (texture && stat(texture, &in) == 0 && stat(screenshot, &out) == 0 && in.st_dev == out.st_dev &&
-        in.st_ino == out.st_ino)
-        return FAIL(error, "%s is the input given as --texture; write the screenshot elsewhere",
-                    screenshot);
-    return ffl_output_check(document_recipe(&a->document), screenshot, error) == FFL_OK;
+    return spares(a->request->view.texture, "--texture", screenshot, error) &&
+           spares(a->request->edits, "--edits", screenshot, error) &&
+           ffl_output_check(document_recipe(&a->document), screenshot, error) == FFL_OK;
 }
 
 static bool read_inputs(app *a, ffl_error *error)
@@ -133,9 +146,16 @@ static bool read_inputs(app *a, ffl_error *error)
     /* Without a worker, the window would freeze while a landmass is solved. */
     if (!r->view.screenshot && r->threads == 0 && SDL_GetCPUCount() == 1)
         context.threads = 2;
+    if (r->edits && strcmp(r->edits, "-") != 0 && !file_exists(r->edits)) {
+        if (r->view.screenshot)
+            return FAIL(error, "cannot open %s: %s", r->edits, strerror(errno));
+        char note[PATH_BYTES];
+        snprintf(note, sizeof note, "there is no %s yet; saving will make it", r->edits);
+        hear_note(a, note);
+    }
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
-           document_open(&a->document, a->context, r->source, &r->changes, (ffl_listener){hear_note, a},
-                         r->view.train || r->railway, error) &&
+           document_open(&a->document, a->context, r->source, &r->changes, r->edits,
+                         (ffl_listener){hear_note, a}, r->view.train || r->railway, error) &&
            (!r->view.screenshot || spares_inputs(a, r->view.screenshot, error)) &&
            (!r->view.texture || read_texture(r->view.texture, &a->user_texture, error));
 }
@@ -148,6 +168,7 @@ bool app_open(app *a, const cli_request *request, ffl_error *error)
                               (int)or_else(asked->resolution[1], 720)},
                .settings = settings_for(asked),
                .exporter = default_exporter,
+               .tool = default_tool,
                .show_panel = true};
     bool visible = !asked->screenshot;
     if (!read_inputs(a, error) || !window_open(&a->window, visible ? a->resolution[0] : 16,
@@ -174,17 +195,18 @@ void app_close(app *a)
 bool app_stream(app *a, int width, int height, double seconds, patience wait, ffl_error *error)
 {
     const quality *q = &qualities[a->settings.quality];
+    const diggings *dug = &a->document.diggings;
     bool fresh = a->stage.quality != q;
     if (fresh) {
         stage_destroy(&a->stage);
         if (!stage_create(&a->stage, q, a->window.software, &a->user_texture, error))
             return false;
     }
-    if (fresh || a->staged_world != a->document.world_number || a->staged_layer != a->settings.layer) {
-        if (!stage_set_world(&a->stage, a->document.world, a->document.has_railway, a->settings.layer,
-                             error))
+    if (fresh || a->staged_world != dug->ground_number || a->staged_layer != a->settings.layer) {
+        a->stage.unedited = a->document.world;
+        if (!stage_set_world(&a->stage, dug->ground, a->document.has_railway, a->settings.layer, error))
             return false;
-        a->staged_world = a->document.world_number;
+        a->staged_world = dug->ground_number;
         a->staged_layer = a->settings.layer;
     }
     a->stage.train = a->ride.shown;
@@ -200,6 +222,26 @@ void app_set_seed(app *a, uint64_t seed)
     document_commit(&a->document, edited);
 }
 
+void app_step_history(app *a, int steps)
+{
+    tool_let_go(&a->tool, &a->document);
+    document_step(&a->document, steps);
+}
+
+static bool save(app *a)
+{
+    document *d = &a->document;
+    char edits[PATH_BYTES];
+    bool with_edits = diggings_path(&d->diggings, d->save_path, edits);
+    if (!document_save(d))
+        return false;
+    if (with_edits)
+        app_notify(a, false, "Saved %.300s and %.300s; open both with --edits", d->save_path, edits);
+    else
+        app_notify(a, false, "Saved %s", d->save_path);
+    return true;
+}
+
 static void go_ahead(app *a, question what)
 {
     ffl_error error;
@@ -210,12 +252,15 @@ static void go_ahead(app *a, question what)
             !app_go_to(a, usual_viewpoint(a), &error))
             app_notify(a, true, "%s", error.message);
     } else if (what == ASK_EXPORT_OVER) {
-        if (!export_start(&a->exporter, a->context, a->document.shown, a->camera.position, &error))
+        if (!export_start(&a->exporter, a->context, a->document.shown, a->document.diggings.edits,
+                          a->camera.position, &error))
             app_notify(a, true, "%s", error.message);
-    } else if (what == ASK_SAVE_OVER && document_save(&a->document)) {
+    } else if (what == ASK_SAVE_OVER &&
+               diggings_would_overwrite(&a->document.diggings, a->document.save_path)) {
+        a->question = ASK_SAVE_OVER_EDITS;
+    } else if ((what == ASK_SAVE_OVER || what == ASK_SAVE_OVER_EDITS) && save(a)) {
         question next = a->after_saving;
         a->after_saving = ASK_NOTHING;
-        app_notify(a, false, "Saved %s", a->document.save_path);
         go_ahead(a, next);
     }
 }

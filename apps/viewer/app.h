@@ -9,11 +9,19 @@
 #include "render/stage.h"
 #include "request/request.h"
 #include "ride.h"
+#include "tool.h"
 #include "viewpoint.h"
 #include "window.h"
 
 /* What waits for the user's answer, because it would lose something. */
-typedef enum question { ASK_NOTHING, ASK_QUIT, ASK_PRESET, ASK_SAVE_OVER, ASK_EXPORT_OVER } question;
+typedef enum question {
+    ASK_NOTHING,
+    ASK_QUIT,
+    ASK_PRESET,
+    ASK_SAVE_OVER,
+    ASK_SAVE_OVER_EDITS,
+    ASK_EXPORT_OVER
+} question;
 
 typedef struct app {
     const cli_request *request;
@@ -25,9 +33,10 @@ typedef struct app {
     camera camera;
     picture user_texture;
     exporter exporter;
+    tool tool;
 
     stage stage;
-    unsigned staged_world; /* the document's world_number that the stage has */
+    unsigned staged_world; /* the document's ground_number that the stage has */
     int staged_layer;
     int viewpoint; /* the last one gone to */
 
@@ -60,6 +69,9 @@ void app_set_camera_mode(app *a, camera_mode mode);
 bool app_go_to(app *a, viewpoint kind, ffl_error *error);
 
 void app_set_seed(app *a, uint64_t seed);
+
+/* Ends any drag or stroke. `steps` is -1 to undo and 1 to redo. */
+void app_step_history(app *a, int steps);
 
 /* Each asks first if something would be lost. */
 void app_request_quit(app *a);

@@ -41,20 +41,19 @@ static void keep_yaml(document *d, const char *path)
     d->yaml = text_of(path);
 }
 
-bool file_exists(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0;
-}
-
 const ffl_recipe *document_recipe(const document *d)
 {
     return d->history[d->current].recipe;
 }
 
-bool document_is_unsaved(const document *d)
+static bool recipe_is_unsaved(const document *d)
 {
     return d->history[d->current].number != d->saved_number;
+}
+
+bool document_is_unsaved(const document *d)
+{
+    return recipe_is_unsaved(d) || diggings_are_unsaved(&d->diggings);
 }
 
 const char *document_name(const document *d)
@@ -88,6 +87,7 @@ static ffl_status fit_railway(document *d, ffl_recipe *recipe, ffl_world **world
     double side = fmin((map->width - 1) * map->spacing_x, (map->height - 1) * map->spacing_z);
     double fitted = fmax(floor(side * share_of_side), radius.info->low);
     ffl_world_destroy(*world);
+    *world = NULL;
     char note[128];
     snprintf(note, sizeof note, "the map is small, so the railway is shown with a min_radius of %g m",
              fitted);
@@ -112,10 +112,11 @@ static bool make_world(document *d, ffl_recipe *recipe, ffl_world **world)
 static bool compile(document *d)
 {
     ffl_recipe *shown = NULL;
-    ffl_world *world;
+    ffl_world *world = NULL;
     d->problem.status = FFL_OK;
     if (ffl_recipe_copy(document_recipe(d), &shown, &d->problem) != FFL_OK ||
-        !make_world(d, shown, &world)) {
+        !make_world(d, shown, &world) || !diggings_lay(&d->diggings, world, &d->problem)) {
+        ffl_world_destroy(world);
         ffl_recipe_destroy(shown);
         return false;
     }
@@ -135,7 +136,7 @@ bool document_lend_railway(document *d)
     return d->lends_railway;
 }
 
-static void push(document *d, ffl_recipe *recipe)
+static void add_revision(document *d, ffl_recipe *recipe, unsigned number)
 {
     int kept = d->count == 0 || d->in_gesture ? d->current : d->current + 1;
     while (d->count > kept)
@@ -145,7 +146,12 @@ static void push(document *d, ffl_recipe *recipe)
         memmove(d->history, d->history + 1, --d->count * sizeof *d->history);
     }
     d->current = d->count++;
-    d->history[d->current] = (revision){recipe, ++d->last_number};
+    d->history[d->current] = (revision){recipe, number, d->diggings.strokes};
+}
+
+static void push(document *d, ffl_recipe *recipe)
+{
+    add_revision(d, recipe, ++d->last_number);
     compile(d);
 }
 
@@ -184,10 +190,13 @@ static bool load(document *d, const char *source, const cli_changes *changes)
 }
 
 bool document_open(document *d, ffl_context *context, const char *source, const cli_changes *changes,
-                   ffl_listener listener, bool lend_railway, ffl_error *error)
+                   const char *edits, ffl_listener listener, bool lend_railway, ffl_error *error)
 {
-    *d = (document){
-        .context = context, .changes = changes, .listener = listener, .lends_railway = lend_railway};
+    *d = (document){.context = context,
+                    .changes = changes,
+                    .listener = listener,
+                    .lends_railway = lend_railway,
+                    .diggings.own_path = edits};
     if (load(d, source ? source : ffl_preset_at(0)->name, changes))
         return true;
     *error = d->problem;
@@ -198,6 +207,7 @@ void document_close(document *d)
 {
     while (d->count > 0)
         ffl_recipe_destroy(d->history[--d->count].recipe);
+    diggings_close(&d->diggings);
     ffl_world_destroy(d->world);
     ffl_recipe_destroy(d->shown);
     SDL_free(d->yaml.bytes);
@@ -216,6 +226,23 @@ void document_commit(document *d, ffl_recipe *edited)
 {
     push(d, edited);
     d->in_gesture = true;
+}
+
+bool document_dig(document *d, const ffl_edit *edit, ffl_error *error)
+{
+    document_end_gesture(d);
+    ffl_recipe *same = NULL;
+    ffl_edit own = *edit;
+    /* A reload in mid-stroke is a step of its own, so the rest of the stroke is another. */
+    own.joins &= d->current > 0 && d->history[d->current - 1].strokes < d->diggings.strokes;
+    if (!own.joins && ffl_recipe_copy(document_recipe(d), &same, error) != FFL_OK)
+        return false;
+    bool dug = diggings_apply(&d->diggings, &own, error);
+    if (d->diggings.strokes > d->history[d->current].strokes)
+        add_revision(d, same, d->history[d->current].number);
+    else
+        ffl_recipe_destroy(same);
+    return dug;
 }
 
 static bool reread_heightmaps(document *d)
@@ -254,7 +281,9 @@ void document_step(document *d, int steps)
         return;
     d->in_gesture = false;
     d->current += steps;
-    compile(d);
+    diggings_step_to(&d->diggings, d->history[d->current].strokes);
+    if (!compile(d))
+        diggings_lay(&d->diggings, d->world, NULL);
 }
 
 bool document_switch(document *d, const char *source)
@@ -281,7 +310,7 @@ void document_watch(document *d)
         return;
     d->stamp = stamp;
     d->unread = true;
-    if (document_is_unsaved(d))
+    if (recipe_is_unsaved(d))
         d->changed_outside = true;
     else
         document_reload(d);
@@ -344,7 +373,8 @@ static bool write_source(document *d, bool merges)
 bool document_save(document *d)
 {
     bool merges = document_would_merge(d);
-    if (!(saves_to_source(d) ? write_source(d, merges) : write_copy(d, d->save_path)))
+    if (!diggings_save(&d->diggings, d->save_path, &d->problem) ||
+        !(saves_to_source(d) ? write_source(d, merges) : write_copy(d, d->save_path)))
         return false;
     memcpy(d->source, d->save_path, sizeof d->source);
     d->stamp = stamp_of(d->source);
@@ -363,12 +393,15 @@ bool document_save(document *d)
 
 bool document_rescue(document *d, char path[PATH_BYTES])
 {
-    const char *dot = strrchr(d->save_path, '.');
-    int stem = dot && !strpbrk(dot, "/\\") ? (int)(dot - d->save_path) : (int)strlen(d->save_path);
+    const int stem = stem_length(d->save_path);
     for (int i = 1; i < 1000; i++) {
+        char edits[PATH_BYTES];
         snprintf(path, PATH_BYTES, "%.*s.unsaved-%d.yaml", stem, d->save_path, i);
-        if (!file_exists(path))
-            return write_copy(d, path);
+        snprintf(edits, PATH_BYTES, "%.*s.unsaved-%d.edits", stem, d->save_path, i);
+        if (!file_exists(path) && !file_exists(edits))
+            return (!diggings_are_unsaved(&d->diggings) ||
+                    ffl_edits_write_file(d->diggings.edits, edits, &d->problem) == FFL_OK) &&
+                   write_copy(d, path);
     }
     return FAIL(&d->problem, "there are too many files like %.900s", path);
 }

@@ -2,13 +2,15 @@
 #ifndef VIEWER_DOCUMENT_H
 #define VIEWER_DOCUMENT_H
 
+#include "diggings.h"
 #include "request/source.h"
 
-enum { HISTORY_LENGTH = 128, PATH_BYTES = 1024 };
+enum { HISTORY_LENGTH = 128 };
 
 typedef struct revision {
     ffl_recipe *recipe;
-    unsigned number;
+    unsigned number; /* of the recipe; a brush stroke keeps it */
+    int strokes;
 } revision;
 
 /* Tells one state of a file from another. All zero if there is no such file. */
@@ -46,12 +48,14 @@ typedef struct document {
     bool has_railway;
     ffl_world *world;
     unsigned world_number; /* counts up with each new world */
-    ffl_error problem;     /* why the file or the latest edit is not what is shown */
+    diggings diggings;
+    ffl_error problem; /* why the file or the latest edit is not what is shown */
 } document;
 
-/* `source` may be NULL for the default preset. `changes` must outlive the document. */
+/* `source` may be NULL for the default preset. `changes` must outlive the document, as must
+ * `edits`, the path of a file that need not exist yet; either may be NULL. */
 bool document_open(document *d, ffl_context *context, const char *source, const cli_changes *changes,
-                   ffl_listener listener, bool lend_railway, ffl_error *error);
+                   const char *edits, ffl_listener listener, bool lend_railway, ffl_error *error);
 void document_close(document *d);
 
 const ffl_recipe *document_recipe(const document *d);
@@ -66,6 +70,9 @@ const char *document_name(const document *d);
 ffl_recipe *document_begin_edit(document *d);
 void document_commit(document *d, ffl_recipe *edited);
 void document_end_gesture(document *d);
+
+/* One dab of a brush. A stroke is a step in the same history as the recipe's changes. */
+bool document_dig(document *d, const ffl_edit *edit, ffl_error *error);
 
 /* Returns whether the world now has a railway. */
 bool document_lend_railway(document *d);
@@ -87,12 +94,11 @@ bool document_would_overwrite(const document *d);
 /* Whether that file is the source, so that saving would keep the changes made to it meanwhile. */
 bool document_would_merge(const document *d);
 
-/* A recipe file keeps its comments and layout: only the values that differ are written. */
+/* A recipe file keeps its comments and layout: only the values that differ are written. The
+ * edits go to their own file. */
 bool document_save(document *d);
 
-/* Saves under a name that is free, which it writes to `path`. */
+/* Saves under a name that is free, which it writes to `path`, with any edits beside it. */
 bool document_rescue(document *d, char path[PATH_BYTES]);
-
-bool file_exists(const char *path);
 
 #endif

@@ -49,8 +49,8 @@ static void span(double centre, double spacing, const double map[2], int64_t *fi
     *first = (int64_t)fmax(low, fmin(round(centre / spacing - (*count - 1) / 2.0), high + 1 - *count));
 }
 
-bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, const double centre[3],
-                  ffl_error *error)
+bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, const ffl_edits *edits,
+                  const double centre[3], ffl_error *error)
 {
     struct export_task *t = &e->task;
     if (e->thread)
@@ -65,7 +65,7 @@ bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, c
         .layer = e->layer};
     memcpy(t->path, e->path, sizeof t->path);
     if (ffl_output_check(recipe, t->path, error) != FFL_OK ||
-        ffl_world_create(recipe, &t->world, error) != FFL_OK)
+        ffl_edits_make_world(edits, &t->world, error) != FFL_OK)
         return false;
     const ffl_window *map = &ffl_world_get_info(t->world)->extent;
     const double endless[] = {-INFINITY, INFINITY};

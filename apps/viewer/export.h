@@ -29,8 +29,8 @@ typedef struct exporter {
 extern const exporter default_exporter;
 
 bool export_is_mesh(const char *path);
-bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, const double centre[3],
-                  ffl_error *error);
+bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, const ffl_edits *edits,
+                  const double centre[3], ffl_error *error);
 
 /* True once for each export, when it has ended; `task.error` then says how. */
 bool export_collect(exporter *e);

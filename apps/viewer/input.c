@@ -11,6 +11,8 @@ const key_help key_list[] = {{"Drag, arrows", "Look around"},
                              {"Wheel", "Speed of flight, or zoom"},
                              {"F G O", "Fly, walk, orbit"},
                              {"T", "Ride the train"},
+                             {"M, Delete", "Move features, remove one"},
+                             {"B, - =", "Next brush, its size"},
                              {"V", "Next viewpoint"},
                              {"N", "Next seed"},
                              {"[ ]", "Earlier, later"},
@@ -20,7 +22,7 @@ const key_help key_list[] = {{"Drag, arrows", "Look around"},
                              {"P", "Print and copy the camera"},
                              {"F12", "Screenshot"},
                              {"Tab, H", "Hide the panel, these keys"},
-                             {"Esc", "Quit"},
+                             {"Esc", "Put the tool down, or quit"},
                              {NULL, NULL}};
 
 const key_help train_key_list[] = {{"W, S", "Throttle, brake"},
@@ -36,7 +38,8 @@ const key_help train_key_list[] = {{"W, S", "Throttle, brake"},
                                    {NULL, NULL}};
 
 enum { SHORTCUT_MODIFIERS = KMOD_CTRL | KMOD_GUI };
-static const double DEGREES_PER_PIXEL_PER_FOV = 0.003, KEY_DEGREES_PER_SECOND = 70, HOUR_STEP = 0.25;
+static const double DEGREES_PER_PIXEL_PER_FOV = 0.003, KEY_DEGREES_PER_SECOND = 70, HOUR_STEP = 0.25,
+                    RADIUS_STEP = 1.25;
 
 static void print_camera(app *a)
 {
@@ -72,7 +75,7 @@ static void next_viewpoint(app *a)
 static void step_history(app *a, int steps)
 {
     ui_let_go();
-    document_step(&a->document, steps);
+    app_step_history(a, steps);
 }
 
 static void press_with_control(app *a, SDL_Keycode key, bool shift)
@@ -101,6 +104,27 @@ static void press_aboard(ride *r, SDL_Keysym key)
         r->view = (r->view + 1) % RIDE_VIEWS;
 }
 
+static void press_for_tool(app *a, SDL_Keysym key)
+{
+    tool *t = &a->tool;
+    const bool back = key.mod & KMOD_SHIFT;
+    const int brushes = TOOL_COUNT - TOOL_FIRST_BRUSH;
+    if (key.sym == SDLK_m || key.sym == SDLK_b)
+        tool_let_go(t, &a->document);
+    if (key.sym == SDLK_m)
+        t->kind = t->kind == TOOL_MOVE ? TOOL_LOOK : TOOL_MOVE;
+    else if (key.sym == SDLK_b && t->kind < TOOL_FIRST_BRUSH)
+        t->kind = TOOL_FIRST_BRUSH;
+    else if (key.sym == SDLK_b)
+        t->kind = TOOL_FIRST_BRUSH + (t->kind - TOOL_FIRST_BRUSH + (back ? brushes - 1 : 1)) % brushes;
+    else if (key.sym == SDLK_DELETE)
+        tool_remove_selected(t, &a->document);
+    else if (key.scancode == SDL_SCANCODE_MINUS)
+        t->radius = fmax(MIN_BRUSH_RADIUS, t->radius / RADIUS_STEP);
+    else if (key.scancode == SDL_SCANCODE_EQUALS)
+        t->radius = fmin(MAX_BRUSH_RADIUS, t->radius * RADIUS_STEP);
+}
+
 static void press(app *a, SDL_Keysym key)
 {
     settings *s = &a->settings;
@@ -109,6 +133,8 @@ static void press(app *a, SDL_Keysym key)
         s->show[digit] = !s->show[digit];
     if (a->ride.aboard)
         press_aboard(&a->ride, key);
+    else
+        press_for_tool(a, key);
     switch (key.sym) {
     case SDLK_t:
         journey_toggle(a);
@@ -149,7 +175,10 @@ static void press(app *a, SDL_Keysym key)
         a->show_keys = !a->show_keys;
         break;
     case SDLK_ESCAPE:
-        app_request_quit(a);
+        tool_let_go(&a->tool, &a->document);
+        if (a->tool.kind == TOOL_LOOK || a->ride.aboard)
+            app_request_quit(a);
+        a->tool.kind = TOOL_LOOK;
         break;
     default:
         break;
@@ -191,6 +220,15 @@ static void handle(input *in, app *a, const SDL_Event *event, steering *steer)
     } else if (event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) {
         in->looking =
             event->type == SDL_MOUSEBUTTONDOWN && !ui_covers(event->button.x, event->button.y);
+        if (event->button.button == SDL_BUTTON_LEFT && a->tool.kind != TOOL_LOOK && !a->ride.aboard) {
+            a->tool.held = in->looking && a->question == ASK_NOTHING;
+            if (a->tool.held) {
+                a->tool.pressed = true;
+                a->tool.pointer[0] = event->button.x;
+                a->tool.pointer[1] = event->button.y;
+            }
+            in->looking = false;
+        }
         /* The right button holds the pointer, for turning further than the screen is wide. */
         SDL_SetRelativeMouseMode(in->looking && event->button.button == SDL_BUTTON_RIGHT);
     } else if (event->type == SDL_MOUSEMOTION && in->looking) {
@@ -210,6 +248,13 @@ steering input_gather(input *in, app *a, double seconds)
         if (event.type != SDL_KEYDOWN || event.key.keysym.sym != SDLK_TAB || ui_wants_keys())
             ui_handle(&event);
         handle(in, a, &event, &steer);
+    }
+    /* A press is taken where it happened, even if the pointer has moved on within the frame. */
+    int x, y;
+    SDL_GetMouseState(&x, &y);
+    if (!a->tool.pressed) {
+        a->tool.pointer[0] = x;
+        a->tool.pointer[1] = y;
     }
     if (ui_wants_keys() || SDL_GetModState() & SHORTCUT_MODIFIERS)
         return steer;

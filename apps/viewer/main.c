@@ -57,6 +57,22 @@ static void collect_export(app *a)
         app_notify(a, true, "%s", task->error.message);
 }
 
+static void use_tool(app *a, double seconds)
+{
+    int width, height;
+    ffl_error error;
+    SDL_GetWindowSize(a->window.handle, &width, &height);
+    const sight s = {&a->camera, a->stage.terrain.stream, width, height,
+                     height / (2 * tan(a->settings.field_of_view * RADIANS_PER_DEGREE / 2))};
+    if (a->ride.aboard || !s.ground) {
+        tool_let_go(&a->tool, &a->document);
+        return;
+    }
+    if (!tool_run(&a->tool, &a->document, &s, seconds, &error))
+        app_notify(a, true, "%s", error.message);
+    tool_draw(&a->tool, &a->document, &s);
+}
+
 static bool run_frame(app *a, input *in, double seconds, ffl_error *error)
 {
     target screen = {0};
@@ -68,6 +84,7 @@ static bool run_frame(app *a, input *in, double seconds, ffl_error *error)
     if (!a->ride.aboard)
         camera_move(&a->camera, &steer, a->stage.terrain.stream,
                     ffl_world_get_info(a->document.world)->sea_level, seconds);
+    use_tool(a, seconds);
     SDL_GL_GetDrawableSize(a->window.handle, &screen.width, &screen.height);
     screen.width = screen.width > 0 ? screen.width : 1;
     screen.height = screen.height > 0 ? screen.height : 1;
@@ -90,7 +107,8 @@ static void rescue_edits(app *a)
     if (a->quit || !document_is_unsaved(&a->document))
         return;
     if (document_rescue(&a->document, path))
-        fprintf(stderr, "farfell-view: the unsaved recipe is in %s\n", path);
+        fprintf(stderr, "farfell-view: the unsaved recipe is in %s%s\n", path,
+                diggings_are_unsaved(&a->document.diggings) ? ", with its edits beside it" : "");
     else
         fprintf(stderr, "farfell-view: the unsaved recipe is lost: %s\n", a->document.problem.message);
 }

@@ -108,6 +108,11 @@ typedef struct ffl_view {
      * at the finest level inside, and coarsely to the view distance. They stay while listed. */
     const ffl_area *places;
     size_t place_count; /* up to 256 */
+
+    /* An update waits for, and helps with, up to this many chunks to show an edit in time: see
+     * ffl_stream_change_world. Default 64. With 0 it never waits. */
+    int32_t max_awaited;
+    int32_t reserved;
 } ffl_view;
 
 FFL_API void ffl_view_init(ffl_view *view, size_t size);
@@ -153,8 +158,9 @@ FFL_API ffl_status ffl_stream_set_world(ffl_stream *stream, const ffl_world *wor
 /* The same, but the stream finds the chunks that differ, by ffl_world_area_key, and keeps all others.
  * So `prepare` must depend only on the world within a few cells of its chunk.
  *
- * If only the edits differ, the second update from now shows them. For that it may finish up to
- * `max_arrivals` chunks itself. A larger change takes as long as it needs, and delays no update. */
+ * If only the edits differ, the second update from now shows them, unless more than `max_awaited`
+ * chunks are then still to be made. Any other change takes as long as it needs, and delays no update.
+ */
 FFL_API ffl_status ffl_stream_change_world(ffl_stream *stream, const ffl_world *world,
                                            ffl_error *error);
 

@@ -33,7 +33,8 @@ static bool has_another_key(const ffl_stream *stream, const ffl_quad *quad)
     const ffl_world *was = stream->shown->world;
     const ffl_area *a = &quad->area;
     double cell = ffl_maxd(a->east - a->west, a->south - a->north) / stream->forest.shape.cells;
-    return ffl_worlds_differ(was, stream->waiting.world, a, ffl_maxd(2 * cell, was->info.spacing));
+    return ffl_worlds_differ(was, stream->waiting.world, a,
+                             ffl_maxd(quad->parent ? 2 * cell : cell, was->info.spacing));
 }
 
 /* What does not reach a square does not reach its children. */

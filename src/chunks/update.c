@@ -24,7 +24,8 @@ static const ffl_view default_view = {.size = sizeof(ffl_view),
                                       .seconds = 1.0 / 60,
                                       .focal_pixels = 935,
                                       .max_error_pixels = 1.5,
-                                      .max_triangles = 2400000};
+                                      .max_triangles = 2400000,
+                                      .max_awaited = 64};
 
 void ffl_view_init(ffl_view *view, size_t size)
 {
@@ -241,7 +242,7 @@ ffl_status ffl_stream_update(ffl_stream *stream, const ffl_view *view, const ffl
     double morph_seconds = stream->options.morph_seconds;
     ffl_mutex_lock(&stream->lock);
     ffl_forest_warm(&stream->forest);
-    ffl_stream_end_repair(stream, (size_t)own.max_arrivals);
+    ffl_stream_end_repair(stream, (size_t)ffl_maxi(own.max_awaited, 0));
     step(stream, &own, morph_seconds > 0 ? own.seconds / morph_seconds : INFINITY,
          (size_t)own.max_arrivals);
     sweep(stream);

@@ -91,7 +91,8 @@ static void windows_and_points_agree_to_the_bit_at_every_spacing(void **context)
     ffl_world *world = world_of(edits);
     const double spacings[] = {0.07, 0.5, 1, 1.99, 2, 3.3, 8, 31, 100};
     for (size_t s = 0; s < COUNT_OF(spacings); s++) {
-        ffl_window whole = {-70, -50, 150, 100, spacings[s], spacings[s] * (s % 3 ? 1 : 0.7)}, part = whole;
+        ffl_window whole = {-70, -50, 150, 100, spacings[s], spacings[s] * (s % 3 ? 1 : 0.7)},
+                   part = whole;
         part.column += 37;
         part.row += 11;
         part.width = part.height = 45;
@@ -99,14 +100,16 @@ static void windows_and_points_agree_to_the_bit_at_every_spacing(void **context)
             size_t bytes = (size_t)ffl_layer_get_info(layer)->bytes;
             char *all = sample_layer(world, whole, layer), *some = sample_layer(world, part, layer);
             for (int j = 0; j < 45; j++)
-                assert_memory_equal(some + j * 45 * bytes, all + ((j + 11) * 150 + 37) * bytes, 45 * bytes);
+                assert_memory_equal(some + j * 45 * bytes, all + ((j + 11) * 150 + 37) * bytes,
+                                    45 * bytes);
             free(all);
             free(some);
         }
         float *heights = sample_heights(world, whole);
         for (int i = 0; s % 3 && i < 150 * 100; i += 7) {
             int column = i % 150 - 70, row = i / 150 - 50;
-            assert_true(heights[i] == height_at(world, column * spacings[s], row * spacings[s], spacings[s]));
+            assert_true(heights[i] ==
+                        height_at(world, column * spacings[s], row * spacings[s], spacings[s]));
         }
         free(heights);
     }
@@ -166,8 +169,8 @@ static void smoothing_takes_out_bumps_and_leaves_a_slope(void **context)
             apply(slope, e);
         ffl_world *smoothed = world_of(slope);
         for (int i = -4; i <= 4; i++)
-            assert_near(height_at(smoothed, i * radius / 8.0, 0, 1), height_at(plane, i * radius / 8.0, 0, 1),
-                        0.002 * radius);
+            assert_near(height_at(smoothed, i * radius / 8.0, 0, 1),
+                        height_at(plane, i * radius / 8.0, 0, 1), 0.002 * radius);
         ffl_world *worlds[] = {base, cone, before, after, plane, smoothed};
         for (size_t i = 0; i < COUNT_OF(worlds); i++)
             ffl_world_destroy(worlds[i]);
@@ -201,7 +204,8 @@ static void probes_rays_meshes_and_props_see_the_edits(void **context)
     ffl_hit hit;
     OK(ffl_world_probe(world, &lattice, 3.3, 4.4, &hit, &error));
     assert_near(hit.position[1], 500, 1e-9);
-    OK(ffl_world_raycast(world, &lattice, (double[]){0, 600, 0}, (double[]){0, -1, 0}, 1e3, &hit, &error));
+    OK(ffl_world_raycast(world, &lattice, (double[]){0, 600, 0}, (double[]){0, -1, 0}, 1e3, &hit,
+                         &error));
     assert_near(hit.distance, 100, 1e-9);
     float positions[4][3];
     ffl_mesh mesh;

@@ -80,7 +80,8 @@ static void loaded_edits_are_the_same_and_go_on_the_same(void **context)
         uint8_t *again = saved(edits[1], &again_size);
         assert_int_equal(again_size, size);
         assert_memory_equal(again, bytes, size);
-        REFUSED(FFL_ERROR_LIMIT, "capacity", ffl_edits_save(edits[0], bytes, size - 1, &again_size, &error));
+        REFUSED(FFL_ERROR_LIMIT, "capacity",
+                ffl_edits_save(edits[0], bytes, size - 1, &again_size, &error));
         assert_int_equal(again_size, size);
         free(bytes);
         free(again);

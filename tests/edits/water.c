@@ -28,8 +28,9 @@ static int survey_land(void **state)
 {
     static land l;
     ffl_context *context = new_context(2, NULL);
-    l.world = new_world(context, 3, "noise factor=260 scale=1500 octaves=3 offset=320; "
-                                    "carve source=@1 depth=12 area=-2000,-2000,2000,2000,");
+    l.world = new_world(context, 3,
+                        "noise factor=260 scale=1500 octaves=3 offset=320; "
+                        "carve source=@1 depth=12 area=-2000,-2000,2000,2000,");
     l.window = square_cells(-SIDE / 2, -SIDE / 2, SIDE, SIDE, CELL);
     l.heights = sample_heights(l.world, l.window);
     l.water = sample_layer(l.world, l.window, FFL_LAYER_WATER);
@@ -99,6 +100,16 @@ static void a_canal_from_a_lake_fills_to_its_level(void **state)
     ffl_edits_destroy(edits);
 }
 
+/* In planes of 17 x 17 samples. */
+static bool is_wall(const float *heights, const float *water, int i)
+{
+    const int beside[] = {i - (i % 17 > 0), i + (i % 17 < 16), i - 17, i + 17};
+    for (int k = 0; k < 4 && water[i] > 1.5f; k++)
+        if (heights[i] + water[i] > heights[beside[k]] + water[beside[k]] + 1.5f)
+            return true;
+    return false;
+}
+
 /* Craters all over the land: most stay dry, none spills, and no water stands in a wall. */
 static void craters_hold_water_only_beside_water(void **state)
 {
@@ -117,21 +128,20 @@ static void craters_hold_water_only_beside_water(void **state)
         ffl_world *world = world_of(edits);
         float *h = sample_heights(world, w), *water = sample_layer(world, w, FFL_LAYER_WATER);
         float *h0 = sample_heights(l->world, w), *water0 = sample_layer(l->world, w, FFL_LAYER_WATER);
-        bool was_wet = false, is_wet = false, has_wall = false;
+        bool was_wet = false, is_wet = false, has_wall = false, had_wall = false;
         for (int i = 17; i < 17 * 16; i++) {
             was_wet |= water0[i] > 0;
             is_wet |= water[i] > 0;
             assert_true(h[i] + water[i] <= h0[i] + water0[i] + 1e-3);
             if (h[i] == h0[i])
                 assert_true(water[i] == water0[i]);
-            const int beside[] = {i - 1, i + 1, i - 17, i + 17};
-            for (int k = 0; k < 4 && i % 17 && i % 17 < 16; k++)
-                has_wall |= water[i] > 1.5f && h[i] + water[i] > h[beside[k]] + water[beside[k]] + 1.5f;
+            has_wall |= is_wall(h, water, i);
+            had_wall |= is_wall(h0, water0, i);
         }
         near += was_wet;
         far += !was_wet;
         far_and_wet += !was_wet && is_wet;
-        walls += has_wall;
+        walls += has_wall && !had_wall;
         float *planes[] = {h, water, h0, water0};
         for (int i = 0; i < 4; i++)
             free(planes[i]);

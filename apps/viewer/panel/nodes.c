@@ -202,7 +202,7 @@ static void show_params(const owner *o)
     }
 }
 
-void panel_nodes(document *d)
+void panel_node(document *d, ffl_node node)
 {
-    show_params(&(owner){d, FFL_ROOT, ffl_recipe_get_type(document_recipe(d), FFL_ROOT), NULL, 0});
+    show_params(&(owner){d, node, ffl_recipe_get_type(document_recipe(d), node), NULL, 0});
 }

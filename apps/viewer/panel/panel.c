@@ -4,6 +4,7 @@
 #include "journey.h"
 #include "panel/ui.h"
 
+#include <farfell/features.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -40,17 +41,19 @@ static void recipe_section(app *a)
         app_set_seed(a, seed);
     ui_text_field("save as", d->save_path, sizeof d->save_path);
     if (ui_button("Undo", document_can_step(d, -1)))
-        document_step(d, -1);
+        app_step_history(a, -1);
     ui_same_line();
     if (ui_button("Redo", document_can_step(d, 1)))
-        document_step(d, 1);
+        app_step_history(a, 1);
     ui_same_line();
-    if (ui_button("Save recipe", true))
+    if (ui_button(document_is_unsaved(d) ? "Save*" : "Save", true))
         app_request_save(a);
-    if (document_is_unsaved(d)) {
-        ui_same_line();
-        ui_text("not saved");
-    }
+    ui_same_line();
+    if (ui_button("Sculpt", true))
+        a->tool.kind = a->tool.kind >= TOOL_FIRST_BRUSH ? TOOL_LOOK : TOOL_FIRST_BRUSH;
+    ui_same_line();
+    if (ui_button("Features", true))
+        a->tool.kind = a->tool.kind == TOOL_MOVE ? TOOL_LOOK : TOOL_MOVE;
 }
 
 /* A typed value may lie outside the slider's range. */
@@ -110,13 +113,39 @@ static void export_section(app *a)
     ui_text(text);
 }
 
+static void tool_section(app *a)
+{
+    tool *t = &a->tool;
+    const char *materials[FFL_MATERIAL_COUNT + 1] = {0};
+    for (int m = 0; m < FFL_MATERIAL_COUNT; m++)
+        materials[m] = ffl_material_name((ffl_material)m);
+    ui_choice("tool (B, M)", &t->kind, tool_names);
+    if (t->kind == TOOL_MOVE && t->selected != FFL_NO_NODE &&
+        ffl_recipe_get_type(document_recipe(&a->document), t->selected))
+        panel_node(&a->document, t->selected);
+    else if (t->kind == TOOL_MOVE)
+        ui_text(ffl_world_get_feature(a->document.world, 0) ? "Drag a feature by its dot."
+                                                            : "The recipe has no features.");
+    if (t->kind < TOOL_FIRST_BRUSH)
+        return;
+    bounded_slider("radius (- =)", &t->radius, MIN_BRUSH_RADIUS, MAX_BRUSH_RADIUS, "%.0f m");
+    bounded_slider("strength", &t->strength, 0.01, 1, "%.2f");
+    bounded_slider("hardness", &t->core, 0, 0.9, "%.2f");
+    if (t->kind == TOOL_FIRST_BRUSH + FFL_EDIT_PAINT)
+        ui_choice("material", &t->material, materials);
+}
+
 static void side_panel(app *a)
 {
     ui_begin_window("panel", UI_LEFT_SIDE);
     recipe_section(a);
-    if (ui_section("Terrain", true)) {
+    if (a->tool.kind != TOOL_LOOK) {
+        ui_push_id(1);
+        tool_section(a);
+        ui_pop_id();
+    } else if (ui_section("Terrain", true)) {
         ui_push_id(0);
-        panel_nodes(&a->document);
+        panel_node(&a->document, FFL_ROOT);
         ui_pop_id();
     }
     if (ui_section("View", false))
@@ -181,14 +210,17 @@ static void messages(app *a)
 
 static void ask(app *a)
 {
-    char text[PATH_BYTES + 64];
+    char text[PATH_BYTES + 64], edits[PATH_BYTES];
+    diggings_path(&a->document.diggings, a->document.save_path, edits);
     bool unsaved = a->question == ASK_QUIT || a->question == ASK_PRESET;
     bool merges = a->question == ASK_SAVE_OVER && document_would_merge(&a->document);
     snprintf(text, sizeof text,
-             unsaved  ? "The recipe has changes that are not saved to %s."
+             unsaved  ? "There are changes that are not saved to %s."
              : merges ? "%s has changed on disk. Add your edits to it?"
                       : "Replace %s?",
-             a->question == ASK_EXPORT_OVER ? a->exporter.path : a->document.save_path);
+             a->question == ASK_EXPORT_OVER       ? a->exporter.path
+             : a->question == ASK_SAVE_OVER_EDITS ? edits
+                                                  : a->document.save_path);
     ui_begin_window("question", UI_MIDDLE);
     ui_paragraph(text, false);
     if (unsaved) {
@@ -217,6 +249,6 @@ void panel_run(app *a)
     messages(a);
     if (a->question != ASK_NOTHING)
         ask(a);
-    if (!ui_is_busy())
+    if (!ui_is_busy() && !a->tool.is_working)
         document_end_gesture(&a->document);
 }

@@ -18,6 +18,11 @@ constexpr float DIAL_WIDTH = 200, LARGE_FONT_PIXELS = 39;
 constexpr ImU32 AMBER = IM_COL32(237, 173, 84, 255), RED = IM_COL32(255, 105, 85, 255),
                 FAINT = IM_COL32(255, 255, 255, 36);
 
+ImVec2 pixel(const double at[2])
+{
+    return {static_cast<float>(at[0]), static_cast<float>(at[1])};
+}
+
 void set_style()
 {
     ImGuiStyle &style = ImGui::GetStyle();
@@ -235,6 +240,21 @@ void ui_meter(const char *label, double share, bool alarming)
     ImGui::ProgressBar(static_cast<float>(share),
                        ImVec2(DIAL_WIDTH - LABEL_WIDTH + 3 * MARGIN, ImGui::GetFontSize()), "");
     ImGui::PopStyleColor();
+}
+
+void ui_line(const double from[2], const double to[2])
+{
+    ImGui::GetBackgroundDrawList()->AddLine(pixel(from), pixel(to), AMBER, 2);
+}
+
+void ui_handle_mark(const double at[2], bool chosen, const char *label)
+{
+    ImDrawList *list = ImGui::GetBackgroundDrawList();
+    const ImVec2 centre = pixel(at);
+    list->AddCircleFilled(centre, chosen ? 8.5f : 6.5f, IM_COL32_BLACK);
+    list->AddCircleFilled(centre, chosen ? 7.0f : 5.0f, chosen ? AMBER : IM_COL32_WHITE);
+    list->AddText(ImVec2(centre.x + 12, centre.y - 6), IM_COL32_BLACK, label);
+    list->AddText(ImVec2(centre.x + 11, centre.y - 7), IM_COL32_WHITE, label);
 }
 
 bool ui_button(const char *label, bool enabled)

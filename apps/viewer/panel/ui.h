@@ -55,6 +55,10 @@ void ui_progress(double done);
 void ui_dial(double value, double mark, double top, const char *unit);
 void ui_meter(const char *label, double share, bool alarming);
 
+/* Over the picture and under the windows, in pixels. */
+void ui_line(const double from[2], const double to[2]);
+void ui_handle_mark(const double at[2], bool chosen, const char *label);
+
 /* Each returns whether it was pressed or changed. */
 bool ui_button(const char *label, bool enabled);
 bool ui_checkbox(const char *label, bool *value);

@@ -2,9 +2,10 @@
 
 #include "failure.h"
 
+#include <farfell/features.h>
 #include <stdlib.h>
 
-enum { CELLS = 4, GROVE_METRES = 256 };
+enum { CELLS = 16, GROVE_METRES = 256 };
 /* As in shaders/props.glsl. */
 enum { IMPOSTOR_VIEWS = 4, IMPOSTOR_TEXELS = 128 };
 
@@ -183,7 +184,15 @@ void groves_clear(groves *g)
 
 bool groves_set_world(groves *g, const ffl_world *world, ffl_error *error)
 {
-    /* Old props cannot stand on new ground, so there is nothing to keep; and a new stream fills in
+    const double end = FFL_MAX_POSITION;
+    const uint64_t land_key = ffl_world_area_key(world, &(ffl_area){end, end, end, end}, 1);
+    const bool is_same_land = g->stream && land_key == g->land_key;
+    g->world = world;
+    g->land_key = land_key;
+    if (is_same_land)
+        return ffl_stream_change_world(g->stream, world, error) == FFL_OK;
+
+    /* Old props cannot stand on new land, so there is nothing to keep; and a new stream fills in
      * from the camera outwards, where a changed one would wait for its last grove. */
     ffl_stream_options options;
     ffl_stream_options_init(&options, sizeof options);
@@ -191,11 +200,10 @@ bool groves_set_world(groves *g, const ffl_world *world, ffl_error *error)
     options.levels = 1;
     options.colours = 0;
     options.spacing_x = (double)GROVE_METRES / CELLS;
-    options.budget_bytes = 16 << 20;
+    options.budget_bytes = 112 << 20;
     options.prepare = prepare;
     options.release = release;
     groves_clear(g);
-    g->world = world;
     return ffl_stream_create(world, &options, &g->stream, error) == FFL_OK;
 }
 

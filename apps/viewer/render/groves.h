@@ -21,6 +21,7 @@ typedef struct groves {
     const quality *quality;
     ffl_stream *stream;
     const ffl_world *world;
+    uint64_t land_key; /* of that world, where it has no features or edits */
     const ffl_frame *frame;
 
     GLuint mesh, mesh_caster, picture, picture_caster;

@@ -60,8 +60,9 @@ void stage_destroy(stage *s)
 bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, int layer, ffl_error *error)
 {
     s->wanted = world;
-    s->wants_railway = has_railway;
-    return terrain_set_world(&s->terrain, world, has_railway, layer, error);
+    s->has_main_line = has_railway;
+    s->wants_railway = has_railway || ffl_world_count_roads(world) > 0;
+    return terrain_set_world(&s->terrain, world, s->wants_railway, layer, error);
 }
 
 /* The stream limits the triangles all round. Where most of them lie in one direction, as from a ship
@@ -105,6 +106,7 @@ static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience 
         return true;
     view->distance =
         eye->altitude > 2 * s->quality->tree_metres ? 1 : fmin(s->quality->tree_metres, view->distance);
+    view->max_awaited = 0; /* a grove takes longer than a frame */
     s->tree_reach = s->groves.frame ? s->tree_reach : 0;
     bool updated = groves_update(&s->groves, view, wait, error);
     double eased = wait == WAIT_FOR_ALL ? 1 : 1 - exp(-view->seconds / TREE_EASING_SECONDS);
@@ -122,11 +124,16 @@ static bool update_railway(stage *s, const ffl_view *view, patience wait, ffl_er
         if (!stock_create(&s->stock, &s->kit))
             return false;
     }
-    if (drawn != s->railway.world)
+    const ffl_world *under = s->unedited ? s->unedited : s->wanted;
+    const uint64_t key = ffl_world_get_info(drawn)->key;
+    if ((key != s->track_ground_key || drawn == s->wanted) && s->railway.world != under)
         railway_clear(&s->railway);
-    if (!s->railway.world && drawn == s->wanted && s->wants_railway &&
-        !railway_set_world(&s->railway, drawn, error))
-        return false;
+    s->track_ground_key = key;
+    if (!s->railway.world && drawn == s->wanted && s->wants_railway) {
+        s->railway.has_main_line = s->has_main_line;
+        if (!railway_set_world(&s->railway, under, error))
+            return false;
+    }
     return !s->railway.world || lacks_horizon(s, view) ||
            railway_update(&s->railway, view, wait, error);
 }

@@ -20,8 +20,10 @@ typedef struct stage {
     stock stock;
     shader_kit kit;          /* for the railway and the train, which are made when first needed */
     shown_train train;       /* set by the owner before each update */
-    const ffl_world *wanted; /* the latest world, and whether it has a railway */
-    bool wants_railway;
+    const ffl_world *wanted; /* the latest world, and whether it has a railway or roads */
+    bool wants_railway, has_main_line;
+    const ffl_world *unedited; /* if the owner sets it, the track stays while only the edits change */
+    uint64_t track_ground_key; /* of the ground that the track was last drawn on */
     GLuint user_texture;
     uint64_t triangles;       /* of terrain in sight, at the last update */
     double tree_reach;        /* follows the props' reach, smoothly */

@@ -15,8 +15,8 @@ ffl_status ffl_edits_mark(ffl_job *job, const ffl_world *world, const ffl_window
 /* What the edits add to ffl_world_area_key: 0 if none reach the area. */
 uint64_t ffl_edits_key_near(const ffl_world *world, const ffl_area *area, double spacing);
 
-/* Whether two worlds may differ in the area: in layers at this spacing, or in props at finer ones or the
- * reference spacing. Much quicker than their area keys, where they share many edits. */
+/* Whether two worlds may differ in the area: in layers at this spacing, or in props at finer ones or
+ * the reference spacing. Much quicker than their area keys, where they share many edits. */
 bool ffl_worlds_differ(const ffl_world *a, const ffl_world *b, const ffl_area *area, double spacing);
 
 /* The world without its edits. */

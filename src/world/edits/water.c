@@ -34,7 +34,7 @@ typedef struct table {
     const ffl_world *base;
     int kind;
     double cell, level_cells;
-    double spacing; /* a power of two, about that of the samples */
+    double spacing;    /* a power of two, about that of the samples */
     ffl_cache_key key; /* of the block in hand */
     ffl_cached block;
 } table;
@@ -67,7 +67,7 @@ typedef struct survey {
     ffl_window window;
     float *surfaces, *water;
     float *levels; /* of the water that counts, and elsewhere NO_TABLE */
-    int *along; /* from each sample to the nearest wet one in its row, or more than `reach` */
+    int *along;    /* from each sample to the nearest wet one in its row, or more than `reach` */
 } survey;
 
 static ffl_status sample_water(ffl_job *job, const table *t, const ffl_window *window, float *heights,
@@ -98,7 +98,11 @@ static ffl_status measure_lakes(ffl_job *job, const table *t, const survey *s)
         for (int i = 0; i < count; i++)
             deepest = is_one_lake(s, at, i) && s->water[i] > s->water[deepest] ? i : deepest;
         const ffl_window spot = {(s->window.column + deepest % s->side) * finer,
-                                 (s->window.row + deepest / s->side) * finer, 1, 1, t->spacing, t->spacing};
+                                 (s->window.row + deepest / s->side) * finer,
+                                 1,
+                                 1,
+                                 t->spacing,
+                                 t->spacing};
         float height, depth;
         FFL_TRY(sample_water(job, t, &spot, &height, &depth));
         for (int i = 0; i < count; i++)
@@ -150,8 +154,8 @@ static ffl_status make_block(ffl_job *job, const void *user, const ffl_cache_key
     const table *t = user;
     survey s = {.reach = (int)(2 * t->level_cells)};
     s.side = NODES + 2 * s.reach;
-    s.window = (ffl_window){key->x * BLOCK - s.reach, key->z * BLOCK - s.reach, s.side, s.side, t->cell,
-                            t->cell};
+    s.window = (ffl_window){
+        key->x * BLOCK - s.reach, key->z * BLOCK - s.reach, s.side, s.side, t->cell, t->cell};
     const int count = s.side * s.side;
     s.surfaces = FFL_SCRATCH(job, float, count);
     s.water = FFL_SCRATCH(job, float, count);
