@@ -24,9 +24,9 @@ static const ffl_param_info PARAMS[] = {
 };
 
 static const ffl_flank_style STYLES[] = {
-    [MOUNTAIN] = {5, 0.36f, 0.13f, 0.32f, 0.044f, 0.43f, 0.1f, 0.25f},
+    [MOUNTAIN] = {5, 0.36f, 0.13f, 0.32f, 0.042f, 0.415f, 0.1f, 0.25f},
     [HILL] = {4, 0.2f, 0.15f, 0.42f, 0.042f, 0.33f, 0.7f, 0.35f},
-    [MESA] = {6, 0.28f, 0.2f, 0.26f, 0.03f, 0.42f, 0.2f, 0.3f},
+    [MESA] = {6, 0.28f, 0.2f, 0.26f, 0.026f, 0.39f, 0.2f, 0.3f},
     [VOLCANO] = {8, 0.03f, 0.07f, 0.17f, 0.019f, 0.42f, 0.15f, 0.22f},
 };
 
@@ -142,7 +142,7 @@ static float profile(const peak *p, int form, float t)
         float cap = ffl_minf(t / 0.55f, 1), skirt = ffl_minf(q / 0.42f, 1);
         return ffl_maxf(1 - 0.04f * cap * cap - 0.28f * ffl_ramp(0.54f, 0.57f, t) -
                             0.13f * ffl_ramp(0.59f, 0.61f, t) -
-                            0.55f * (1 - skirt * skirt * (1.3f - 0.3f * skirt)),
+                            0.55f * (1 - skirt * skirt * (1.25f - 0.25f * skirt)),
                         0);
     }
     default:
