@@ -2,6 +2,7 @@
 
 #include "io/os/os.h"
 #include "io/path.h"
+#include "io/read/las.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,11 @@ static bool is_tiff(const char *head, size_t length)
 {
     return STARTS_WITH(head, length, "II*\0") || STARTS_WITH(head, length, "MM\0*") ||
            STARTS_WITH(head, length, "II+\0") || STARTS_WITH(head, length, "MM\0+");
+}
+
+static bool is_las(const char *head, size_t length)
+{
+    return STARTS_WITH(head, length, "LASF");
 }
 
 static bool is_archive(const char *head, size_t length)
@@ -62,7 +68,8 @@ static const io_format FORMATS[] = {
     {"zip", "zip gz", is_archive, .open = ffl_io_open_archive},
     {"gdal", "vrt bmp jpg jpeg tga bil flt bt dem dt0 dt1 dt2 grd img ter", is_gdal_image,
      .open = ffl_io_open_with_gdal},
-    {"xyz", "xyz csv", ffl_io_is_xyz, .open = ffl_io_open_xyz},
+    {"las", "las laz", is_las, .open = ffl_io_open_las},
+    {"xyz", "xyz csv pts", ffl_io_is_xyz, .open = ffl_io_open_xyz},
 
     {"glb", "glb", .access = IO_SEEKABLE, .write_mesh = ffl_io_write_glb, .attributes = EVERY_ATTRIBUTE,
      .usual_attributes = EVERY_ATTRIBUTE, .holds_strips = true, .holds_textures = true,

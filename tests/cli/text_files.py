@@ -96,7 +96,6 @@ class TextFiles(Case):
         self.assertEqual(self.info("a.xyz")["nodata_count"], 2)
         for content, *words in [(text("{x},{y},{z}").replace(".", ","), "line 1", "ambiguous"),
                                 (text("{x} {y} {z}") + "1000.5 9000.5 1\n", "line 36", "second"),
-                                (text("{x} {y} {z}") + "1001.1 9000.5 1\n", "regular grid"),
                                 ("x y z\nabout" + text("{x} {y} {z}"), "line 2", "about"),
                                 (text("{x},{y},{z}").replace("1004.5", "#DIV/0!", 1), "line 3", "#DIV/0!"),
                                 (text("{x} {y} {z}") + "oops\n", "line 36", "oops")]:

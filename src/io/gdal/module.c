@@ -204,4 +204,4 @@ static ffl_status unpack(const char *path, int file, uint64_t *bytes, ffl_error 
 const io_gdal ffl_gdal_module = {
     FFL_VERSION,           ffl_gdal_open,          ffl_gdal_read_crs, ffl_gdal_read_aux_xml,
     ffl_gdal_measure_cell, ffl_gdal_write_geotiff, find_member,       unpack,
-    ffl_gdal_read_shapes,  &ffl_gdal_geodesy,      &ffl_gdal_drapery};
+    ffl_gdal_read_shapes,  &ffl_gdal_geodesy,      &ffl_gdal_drapery, ffl_gdal_read_geokeys};

@@ -46,6 +46,9 @@ typedef struct io_gdal {
     ffl_status (*read_shapes)(char *text, io_part_taker *take, void *user, ffl_error *error);
     const io_geodesy *geodesy;
     const io_drapery *drapery;
+    /* GeoTIFF's three tags of keys, numbers and texts; the last two may be empty. */
+    ffl_status (*read_geokeys)(const char *const *records, const size_t *bytes, io_crs *crs,
+                               ffl_error *error);
 } io_gdal;
 
 /* The module's one exported symbol. */
@@ -106,6 +109,8 @@ ffl_status ffl_gdal_read_aux_xml(const char *text, const io_input *input, io_gri
 bool ffl_gdal_measure_cell(const io_grid *grid, double metres[2]);
 ffl_status ffl_gdal_open(const io_input *input, io_grid *grid, ffl_error *error);
 ffl_status ffl_gdal_read_crs(const char *text, io_crs *crs, ffl_error *error);
+ffl_status ffl_gdal_read_geokeys(const char *const *records, const size_t *bytes, io_crs *crs,
+                                 ffl_error *error);
 ffl_status ffl_gdal_write_geotiff(io_image *image, const io_output *output);
 
 #endif

@@ -25,6 +25,8 @@ typedef struct row {
 typedef struct table {
     int columns[3]; /* of x, y and z */
     int width;      /* fields in the header that named them, or 0 */
+    int class_column;
+    bool has_classes;
     io_notation *notation;
     size_t rows;
     bool is_survey; /* of the notation; no points are kept */
@@ -88,6 +90,20 @@ static bool starts_with_numbers(const row *fields, const int *columns)
            ffl_io_parse_value(fields->fields[columns[Y]], &value);
 }
 
+/* Scanners write x, y and z with fractions, and then whole numbers: the intensity, colour or class. A
+ * surveyor's list starts with a whole number, and has north and east in either order. */
+static bool is_scanner_row(const row *fields)
+{
+    for (int i = 0; i < fields->count; i++) {
+        const char *field = fields->fields[i];
+        bool has_fraction = strpbrk(field, ".,") != NULL;
+        double number;
+        if (!ffl_io_parse_value(field, &number) || (i <= Z + 1 && has_fraction != (i <= Z)))
+            return false;
+    }
+    return fields->count > 3;
+}
+
 bool ffl_io_is_xyz(const char *head, size_t length)
 {
     enum { ENOUGH_ROWS = 3 };
@@ -98,7 +114,8 @@ bool ffl_io_is_xyz(const char *head, size_t length)
     for (char *line = strtok_r(plain, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
         row fields;
         split(line, &fields);
-        rows += fields.count == 3 && starts_with_numbers(&fields, (int[]){X, Y});
+        rows += (fields.count == 3 && starts_with_numbers(&fields, (int[]){X, Y})) ||
+                is_scanner_row(&fields);
     }
     return rows >= ENOUGH_ROWS;
 }
@@ -192,6 +209,11 @@ static bool read_names(table *file, const row *fields)
         return false;
     memcpy(file->columns, columns, sizeof columns);
     file->width = fields->count;
+    for (int i = 0; i < fields->count; i++)
+        if (ffl_io_is_among(fields->fields[i], "classification")) {
+            file->has_classes = true;
+            file->class_column = i;
+        }
     return true;
 }
 
@@ -237,9 +259,21 @@ static ffl_status read_field(table *file, const row *fields, int axis, long long
                : FFL_OK;
 }
 
+static io_point_kind find_kind(const table *file, const row *fields)
+{
+    double number;
+    int column = file->class_column;
+    if (!file->has_classes || column >= fields->count ||
+        !ffl_io_parse_value(fields->fields[column], &number) || !(number >= 0 && number <= UINT8_MAX))
+        return IO_UNSORTED;
+    return ffl_io_cloud_classify(&file->points->cloud, (int)number, true, true);
+}
+
 static ffl_status add_point(table *file, const row *fields, long long line, ffl_error *error)
 {
     io_points *all = file->points;
+    if (file->rows == 0 && !file->width && is_scanner_row(fields))
+        file->width = fields->count;
     if (fields->count > (file->width ? file->width : 3))
         return IO_FAIL(error, FFL_ERROR_FORMAT,
                        "line %lld has %d fields, so which are x, y and the height is ambiguous; keep "
@@ -252,20 +286,14 @@ static ffl_status add_point(table *file, const row *fields, long long line, ffl_
     file->rows++;
     if (file->is_survey)
         return FFL_OK;
-    if (all->count == MAX_POINTS)
-        return IO_FAIL(error, FFL_ERROR_LIMIT, "it has more than %d points; convert it to GeoTIFF",
-                       MAX_POINTS);
-    if (all->count == all->capacity) {
-        size_t capacity = all->capacity ? 2 * all->capacity : 1024;
-        io_point *points = realloc(all->points, capacity * sizeof *points);
-        if (!points)
-            return IO_FAIL_MEMORY(error);
-        all->points = points;
-        all->capacity = capacity;
-    }
-    all->points[all->count++] =
-        (io_point){{values[X], values[Y]}, ffl_io_to_float(values[Z]), (uint32_t)line};
-    return FFL_OK;
+    if (all->cloud.count == MAX_POINTS)
+        return IO_FAIL(error, FFL_ERROR_LIMIT,
+                       "it has more than %d points; convert it to LAS or GeoTIFF", MAX_POINTS);
+    io_point point = {{values[X], values[Y]},
+                      ffl_io_to_float(values[Z]),
+                      (uint32_t)line % (1u << 29),
+                      find_kind(file, fields) & 7u};
+    return ffl_io_cloud_add(&all->cloud, point, error);
 }
 
 /* A spreadsheet's errors, such as #DIV/0! and #N/A, start as comments do. */
@@ -311,7 +339,10 @@ static ffl_status survey_rows(void *user, ffl_error *error)
 {
     survey *of = user;
     io_text *text;
-    table file = {{X, Y, Z}, .notation = &of->notation, .is_survey = true, .points = &(io_points){0}};
+    table file = {{X, Y, Z},
+                  .notation = &of->notation,
+                  .is_survey = true,
+                  .points = &(io_points){.in_degrees = false}};
     ffl_status status = ffl_io_text_open(of->input, &text, error);
     if (status == FFL_OK)
         status = read_rows(text, &file, error);
