@@ -47,7 +47,8 @@ static ffl_status take_layer(reading job, OGRLayerH layer)
     OGRSpatialReferenceH system = OGR_L_GetSpatialRef(layer);
     bool is_plain = !system || (OSRIsGeographic(system) && STARTS_WITH(OSRGetName(system), "WGS 84"));
     io_crs crs = {0};
-    ffl_status status = is_plain ? FFL_OK : ffl_gdal_describe_crs(system, &crs, job.error);
+    ffl_status status =
+        is_plain || OSRIsLocal(system) ? FFL_OK : ffl_gdal_describe_crs(system, &crs, job.error);
     job.crs = system && OSRIsLocal(system) ? IO_LOCAL_CRS : crs.text;
     OGRFeatureH feature;
     while (status == FFL_OK && (feature = OGR_L_GetNextFeature(layer))) {
