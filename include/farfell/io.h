@@ -56,6 +56,9 @@ typedef struct ffl_mesh_summary {
     double error; /* metres that the mesh lies above or below a sample, at most */
 } ffl_mesh_summary;
 
+/* The largest of each shape that fits in the middle of the window. */
+typedef enum ffl_outline { FFL_OUTLINE_WINDOW, FFL_OUTLINE_ROUND, FFL_OUTLINE_HEXAGON } ffl_outline;
+
 typedef struct ffl_write_mesh_options {
     uint32_t size;
     int32_t attributes; /* FFL_WITH_ bits; default FFL_AS_FORMAT */
@@ -79,6 +82,22 @@ typedef struct ffl_write_mesh_options {
     const ffl_adaptive_options *adaptive;
     ffl_mesh_summary *summary; /* if not NULL, gets what was written */
     void *reserved_pointer;
+
+    ffl_drape *drape; /* becomes a GLB's colour texture; default NULL */
+
+    /* Cuts, for prints; see docs/printing.md. Lengths are in the unit of `base`. By default all are 0.
+     */
+    const ffl_shape_part *outline_parts; /* the mesh keeps what lies in their rings, but not holes */
+    size_t outline_count;
+    const ffl_shape_part *track_parts; /* their lines are raised on the surface */
+    size_t track_count;
+    double track_width, track_height; /* 0: what suits the mesh */
+    /* A solid that is wider or deeper than this is cut into pieces. Each goes to `path` with _x0_y0 and
+     * so on before its extension, counting from the north-west. */
+    double bed[2];
+    int32_t *file_count; /* if not NULL, gets how many files were written */
+    int32_t outline;     /* an ffl_outline, in place of `outline_parts` */
+    int32_t reserved;
 } ffl_write_mesh_options;
 
 FFL_API void ffl_write_mesh_options_init(ffl_write_mesh_options *options, size_t size);

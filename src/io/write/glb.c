@@ -1,5 +1,6 @@
 /* Binary glTF 2.0. Each attribute has its own run of the buffer, filled piece by piece. The JSON needs
  * the bounds of the positions, so it is written last, into room kept for it. */
+#include "io/write/drape.h"
 #include "io/write/gltf.h"
 #include "io/write/layer_image.h"
 #include "io/write/mesh_source.h"
@@ -72,14 +73,20 @@ static ffl_status plan_buffer(glb_writer *glb)
 /* ---- The buffer */
 
 /* Level normals make tangent space the world's own, so the normal map is exact however few the
- * triangles. A sample is a texel's centre. */
-static void fit_to_textures(const ffl_window *window, io_vertices *vertices)
+ * triangles. */
+static void level_normals(io_vertices *vertices)
 {
     static const float up[3] = {0, 1, 0}, east[4] = {1, 0, 0, 1};
     for (size_t i = 0; i < vertices->count; i++) {
-        float *uv = vertices->uvs + 2 * i;
         memcpy(vertices->normals + 3 * i, up, sizeof up);
         memcpy(vertices->tangents + 4 * i, east, sizeof east);
+    }
+}
+
+/* Textures reach half a cell past the outer samples. */
+static void fit_to_textures(const ffl_window *window, io_vertices *vertices)
+{
+    for (float *uv = vertices->uvs; uv < vertices->uvs + 2 * vertices->count; uv += 2) {
         uv[0] = (float)((uv[0] * (window->width - 1.0) + 0.5) / window->width);
         uv[1] = (float)((uv[1] * (window->height - 1.0) + 0.5) / window->height);
     }
@@ -96,6 +103,8 @@ static void prepare_piece(glb_writer *glb, io_vertices *vertices)
     for (size_t i = 0; vertices->colours && i < 4 * vertices->count; i++)
         glb->colours[i] = glb->linear[vertices->colours[i]];
     if (glb->mesh->options.bake)
+        level_normals(vertices);
+    if (glb->mesh->options.bake || glb->mesh->options.drape)
         fit_to_textures(&glb->mesh->window, vertices);
 }
 
@@ -141,7 +150,7 @@ static ffl_status write_texture(glb_writer *glb, view which)
 {
     const io_mesh *mesh = glb->mesh;
     io_step step;
-    double share = (1 - mesh->progress_to) / 2,
+    double share = (1 - mesh->progress_to) / (mesh->options.bake ? 2 : 1),
            from = mesh->progress_to + (which == NORMAL_MAP ? share : 0);
     io_layer_image texture = {.image = {.context = mesh->context, .channels = 3, .sample = IO_U8},
                               .world = mesh->world,
@@ -153,7 +162,10 @@ static ffl_status write_texture(glb_writer *glb, view which)
                               .monitor = ffl_io_step(&step, mesh->monitor, from, from + share),
                               .error = mesh->error};
     uint64_t start = glb->output->position;
-    IO_TRY(ffl_io_write_layer(&texture, ffl_io_write_png, glb->output));
+    IO_TRY(which == COLOUR_MAP && mesh->options.drape
+               ? ffl_io_write_drape(mesh->options.drape, mesh->world, &mesh->window, texture.monitor,
+                                    glb->output)
+               : ffl_io_write_layer(&texture, ffl_io_write_png, glb->output));
     IO_TRY(add_view(glb, which, glb->output->position - start));
     return pad(glb->output);
 }
@@ -199,18 +211,27 @@ static json_t *pack_view(const glb_writer *glb, view which)
                      "target", which == INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
 }
 
+static json_t *pack_image(const glb_writer *glb, view which)
+{
+    return json_pack("{ss si ss}", "name", which == COLOUR_MAP ? "colour" : "normal", "bufferView",
+                     number_of(glb, which), "mimeType",
+                     which == COLOUR_MAP && glb->mesh->options.drape ? "image/jpeg" : "image/png");
+}
+
 static json_t *pack_textures(const glb_writer *glb)
 {
     enum { GL_LINEAR = 9729, GL_LINEAR_MIPMAP_LINEAR = 9987, GL_CLAMP_TO_EDGE = 33071 };
-    return json_pack("{s[{ss s{si s{si}} s{si}}] s[{si si}{si si}] s[{si si si si}] "
-                     "s[{ss si ss}{ss si ss}]}",
-                     "materials", "name", "ground", "pbrMetallicRoughness", "metallicFactor", 0,
-                     "baseColorTexture", "index", 0, "normalTexture", "index", 1, "textures", "sampler",
-                     0, "source", 0, "sampler", 0, "source", 1, "samplers", "magFilter", GL_LINEAR,
-                     "minFilter", GL_LINEAR_MIPMAP_LINEAR, "wrapS", GL_CLAMP_TO_EDGE, "wrapT",
-                     GL_CLAMP_TO_EDGE, "images", "name", "colour", "bufferView",
-                     number_of(glb, COLOUR_MAP), "mimeType", "image/png", "name", "normal",
-                     "bufferView", number_of(glb, NORMAL_MAP), "mimeType", "image/png");
+    bool has_normals = glb->lengths[NORMAL_MAP];
+    json_t *material = json_pack(has_normals ? "{ss s{si s{si}} s{si}}" : "{ss s{si s{si}}}", "name",
+                                 "ground", "pbrMetallicRoughness", "metallicFactor", 0,
+                                 "baseColorTexture", "index", 0, "normalTexture", "index", 1);
+    json_t *textures = json_pack(has_normals ? "[{si si}{si si}]" : "[{si si}]", "sampler", 0, "source",
+                                 0, "sampler", 0, "source", 1);
+    json_t *images = json_pack(has_normals ? "[oo]" : "[o]", pack_image(glb, COLOUR_MAP),
+                               has_normals ? pack_image(glb, NORMAL_MAP) : NULL);
+    return json_pack("{s[o] so s[{si si si si}] so}", "materials", material, "textures", textures,
+                     "samplers", "magFilter", GL_LINEAR, "minFilter", GL_LINEAR_MIPMAP_LINEAR, "wrapS",
+                     GL_CLAMP_TO_EDGE, "wrapT", GL_CLAMP_TO_EDGE, "images", images);
 }
 
 /* glTF's default material is metal, which ground is not. */
@@ -240,7 +261,7 @@ static json_t *pack_document(const glb_writer *glb)
         "generator", "Farfell " FFL_VERSION, "scene", 0, "scenes", "nodes", 0, "nodes", node, "meshes",
         mesh, "materials", "name", "ground", "pbrMetallicRoughness", "metallicFactor", 0, "accessors",
         accessors, "bufferViews", views, "buffers", "byteLength", (json_int_t)glb->buffer_bytes);
-    if (glb->mesh->options.bake)
+    if (glb->lengths[COLOUR_MAP])
         failed |= json_object_update_new(document, pack_textures(glb));
     if (!failed)
         return document;
@@ -269,10 +290,10 @@ static ffl_status write_file(glb_writer *glb)
     IO_TRY(plan_buffer(glb));
     IO_TRY(write_vertices(glb));
     IO_TRY(write_indices(glb));
-    if (glb->mesh->options.bake) {
+    if (glb->mesh->options.bake || glb->mesh->options.drape)
         IO_TRY(write_texture(glb, COLOUR_MAP));
+    if (glb->mesh->options.bake)
         IO_TRY(write_texture(glb, NORMAL_MAP));
-    }
     return write_head(glb);
 }
 

@@ -1,7 +1,12 @@
 /* ffl_write_mesh: checks the options against the format, and joins a source to a writer. */
 #include "io/formats.h"
 #include "io/inputs.h"
+#include "io/path.h"
+#include "io/print/print.h"
+#include "io/write/drape.h"
 #include "shared/float_mode.h"
+
+#include <stdlib.h>
 
 enum { MAX_TEXTURE_SIDE = 16384 }; /* what graphics cards take */
 static const double MAX_FACTOR = 1e6;
@@ -34,6 +39,22 @@ static ffl_status settle_baking(io_mesh *mesh, const io_format *format)
     return FFL_OK;
 }
 
+static ffl_status settle_drape(io_mesh *mesh, const io_format *format)
+{
+    ffl_write_mesh_options *options = &mesh->options;
+    if (!format->holds_textures)
+        return IO_FAIL(mesh->error, FFL_ERROR_ARGUMENT,
+                       "the format %s holds no textures; a `drape` goes on a glb", format->name);
+    if (options->attributes == FFL_AS_FORMAT)
+        options->attributes = FFL_WITH_NORMALS | FFL_WITH_UVS;
+    if (options->uv_repeat != 0 || options->attributes & FFL_WITH_COLOURS ||
+        !(options->attributes & FFL_WITH_UVS) || options->axes != FFL_AXES_GLTF)
+        return IO_FAIL(
+            mesh->error, FFL_ERROR_ARGUMENT,
+            "a `drape` needs `attributes` with uv and without colour, and no `uv_repeat` or `axes`");
+    return FFL_OK;
+}
+
 static ffl_status settle_options(io_mesh *mesh, const io_format *format)
 {
     ffl_write_mesh_options *options = &mesh->options;
@@ -42,6 +63,8 @@ static ffl_status settle_options(io_mesh *mesh, const io_format *format)
         options->axes = format->axes;
     if (options->bake)
         IO_TRY(settle_baking(mesh, format));
+    if (options->drape)
+        IO_TRY(settle_drape(mesh, format));
     if (options->attributes == FFL_AS_FORMAT)
         options->attributes = format->usual_attributes;
     if (options->attributes & ~format->attributes)
@@ -65,19 +88,95 @@ static ffl_status settle_options(io_mesh *mesh, const io_format *format)
     return FFL_OK;
 }
 
-static ffl_status write_to(io_mesh *mesh, const io_format *format, io_output *output)
+/* Close the output whether or not this succeeds. */
+static ffl_status open_output(const io_mesh *mesh, const io_format *format, const char *path,
+                              io_output *output)
 {
-    IO_TRY(ffl_io_mesh_open(mesh));
-    IO_TRY(format->write_mesh(mesh, output));
+    *output = (io_output){.file = -1, .sink = -1};
+    IO_TRY(ffl_io_check_world(mesh->world, NULL, path, mesh->error));
+    IO_TRY(ffl_io_check_drape(mesh->options.drape, path, mesh->error));
+    return ffl_io_output_open(output, path, format->access, mesh->error);
+}
+
+/* Adds to the summary. */
+static ffl_status write_to(io_mesh mesh, const io_format *format, io_output *output,
+                           ffl_mesh_summary *summary)
+{
+    ffl_status status = ffl_io_mesh_open(&mesh);
+    if (status == FFL_OK)
+        status = format->write_mesh(&mesh, output);
+    uint64_t cells = (uint64_t)(mesh.window.width - 1) * (uint64_t)(mesh.window.height - 1);
+    summary->vertex_count += mesh.vertex_count;
+    summary->triangle_count += mesh.piece_rows ? 2 * cells : mesh.index_count / 3;
+    summary->error = mesh.adaptive ? ffl_adaptive_get_info(mesh.adaptive)->error : summary->error;
+    ffl_io_mesh_close(&mesh);
+    return status;
+}
+
+/* What one call writes. The files are put in place together. */
+typedef struct mesh_files {
+    const io_format *format;
+    const char *path;
+    io_output *outputs;
+    size_t count;
+    ffl_mesh_summary summary;
+} mesh_files;
+
+static ffl_status open_piece_output(const io_print *print, int32_t number, mesh_files *files)
+{
+    const char *path = files->path, *extension = ffl_io_extension(path);
+    int stem = (int)(extension - path) - (*extension != '\0');
+    if (ffl_io_is_standard_output(path))
+        return IO_FAIL(print->whole->error, FFL_ERROR_ARGUMENT,
+                       "that `bed` takes several pieces, which cannot all go to standard output");
+    char *own = ffl_io_print("%.*s_x%d_y%d%s", stem, path, (int)(number % print->columns),
+                             (int)(number / print->columns), path + stem);
+    ffl_status status =
+        own ? open_output(print->whole, files->format, own, &files->outputs[files->count++])
+            : IO_FAIL_MEMORY(print->whole->error);
+    free(own);
+    return status;
+}
+
+static ffl_status write_print(const io_mesh *whole, mesh_files *files)
+{
+    static const double MADE = 0.7; /* the share of the time */
+    io_print print;
+    io_step step;
+    ffl_status status = ffl_io_print_make(&print, whole, ffl_io_step(&step, whole->monitor, 0, MADE));
+    int32_t count = print.columns * print.rows;
+    files->summary.error = print.error;
+    if (status == FFL_OK && count > 1)
+        ffl_io_output_close(&files->outputs[--files->count]);
+    for (int32_t i = 0; status == FFL_OK && i < count; i++) {
+        io_print_piece piece;
+        io_mesh mesh = *whole;
+        mesh.made = &piece.mesh;
+        mesh.monitor = ffl_io_step(&step, whole->monitor, MADE + (1 - MADE) * i / count,
+                                   MADE + (1 - MADE) * (i + 1) / count);
+        status = ffl_io_print_piece_make(&piece, &print, (uint32_t)i);
+        if (status == FFL_OK && piece.mesh.index_count && count > 1)
+            status = open_piece_output(&print, i, files);
+        if (status == FFL_OK && piece.mesh.index_count)
+            status = write_to(mesh, files->format, &files->outputs[files->count - 1], &files->summary);
+        ffl_io_print_piece_free(&piece);
+    }
+    ffl_io_print_free(&print);
+    return status;
+}
+
+static ffl_status write_files(const io_mesh *mesh, mesh_files *files)
+{
+    IO_TRY(open_output(mesh, files->format, files->path, &files->outputs[files->count++]));
+    IO_TRY(ffl_io_is_print(&mesh->options)
+               ? write_print(mesh, files)
+               : write_to(*mesh, files->format, files->outputs, &files->summary));
     IO_TRY(ffl_io_poll(mesh->monitor, 1, mesh->error));
-    IO_TRY(ffl_io_output_commit(output, 1));
-    ffl_mesh_summary *summary = mesh->options.summary;
-    uint64_t cells = (uint64_t)(mesh->window.width - 1) * (uint64_t)(mesh->window.height - 1);
-    if (summary && mesh->adaptive)
-        *summary = (ffl_mesh_summary){mesh->vertex_count, mesh->index_count / 3,
-                                      ffl_adaptive_get_info(mesh->adaptive)->error};
-    else if (summary)
-        *summary = (ffl_mesh_summary){mesh->vertex_count, 2 * cells, 0};
+    IO_TRY(ffl_io_output_commit(files->outputs, files->count));
+    if (mesh->options.summary)
+        *mesh->options.summary = files->summary;
+    if (mesh->options.file_count)
+        *mesh->options.file_count = (int32_t)files->count;
     return FFL_OK;
 }
 
@@ -97,12 +196,10 @@ ffl_status ffl_write_mesh(ffl_context *context, const ffl_world *world, const ff
     IO_TRY(ffl_window_check(window, error));
     IO_TRY(ffl_io_format_to_write(mesh.options.format, path, IO_MESH, &format, error));
     IO_TRY(settle_options(&mesh, format));
-    IO_TRY(ffl_io_check_world(world, NULL, path, error));
-    io_output output;
-    ffl_status status = ffl_io_output_open(&output, path, format->access, error);
-    if (status == FFL_OK)
-        status = write_to(&mesh, format, &output);
-    ffl_io_output_close(&output);
-    ffl_io_mesh_close(&mesh);
+    mesh_files files = {format, path, .outputs = calloc(IO_MAX_PIECES, sizeof *files.outputs)};
+    ffl_status status = files.outputs ? write_files(&mesh, &files) : IO_FAIL_MEMORY(error);
+    for (size_t i = 0; i < files.count; i++)
+        ffl_io_output_close(&files.outputs[i]);
+    free(files.outputs);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PIECE_VERTICES = 1 << 18,
@@ -47,11 +48,6 @@ static ffl_status measure_ground(io_mesh *mesh, int32_t *cells)
 
 /* ---- Opening */
 
-static double unit_of_axes(const io_mesh *mesh)
-{
-    return mesh->options.axes == FFL_AXES_UNREAL ? 100 : 1;
-}
-
 static ffl_status choose_scale(io_mesh *mesh)
 {
     int32_t cells = mesh->window.width - 1;
@@ -60,7 +56,7 @@ static ffl_status choose_scale(io_mesh *mesh)
     if (mesh->options.holes)
         IO_TRY(measure_ground(mesh, &cells));
     mesh->layout.scale =
-        mesh->options.print_width / (cells * mesh->window.spacing_x * unit_of_axes(mesh));
+        mesh->options.print_width / (cells * mesh->window.spacing_x * ffl_io_unit_of_axes(mesh));
     return FFL_OK;
 }
 
@@ -70,7 +66,7 @@ static ffl_status open_adaptive(io_mesh *mesh)
     ffl_adaptive_options wanted;
     ffl_adaptive_options_init(&wanted, sizeof wanted);
     IO_TRY(ffl_text_take_options(&wanted, sizeof wanted, options->adaptive, mesh->error));
-    double per_metre = mesh->layout.scale * unit_of_axes(mesh);
+    double per_metre = mesh->layout.scale * ffl_io_unit_of_axes(mesh);
     double stretch = options->exaggerate * (options->print_width > 0 ? per_metre : 1);
     wanted.skirt /= stretch;
     wanted.base /= stretch;
@@ -114,6 +110,14 @@ static ffl_status open_grid(io_mesh *mesh)
     return FFL_OK;
 }
 
+static void open_made(io_mesh *mesh)
+{
+    mesh->vertex_count = mesh->made->vertex_count;
+    mesh->index_count = mesh->made->index_count;
+    mesh->piece_vertices = ADAPTIVE_PIECE;
+    mesh->indices = malloc(3 * sizeof(uint32_t) * ADAPTIVE_PIECE);
+}
+
 static void *buffer_for(const io_mesh *mesh, int32_t attribute, size_t bytes, bool *has_memory)
 {
     if (attribute && !(mesh->options.attributes & attribute))
@@ -132,9 +136,13 @@ ffl_status ffl_io_mesh_open(io_mesh *mesh)
     mesh->layout.diagonal = options->diagonal;
     mesh->layout.axes = options->axes;
     mesh->layout.uv_repeat = options->uv_repeat;
-    mesh->progress_to = options->bake ? BAKING_SHARE : 1;
-    IO_TRY(choose_scale(mesh));
-    IO_TRY(options->adaptive ? open_adaptive(mesh) : open_grid(mesh));
+    mesh->progress_to = options->bake || options->drape ? BAKING_SHARE : 1;
+    if (mesh->made) {
+        open_made(mesh);
+    } else {
+        IO_TRY(choose_scale(mesh));
+        IO_TRY(options->adaptive ? open_adaptive(mesh) : open_grid(mesh));
+    }
     bool has_memory = mesh->indices != NULL;
     mesh->buffers.positions = buffer_for(mesh, 0, 3 * sizeof(float), &has_memory);
     mesh->buffers.normals = buffer_for(mesh, FFL_WITH_NORMALS, 3 * sizeof(float), &has_memory);
@@ -206,7 +214,9 @@ ffl_status ffl_io_next_vertices(io_mesh *mesh, io_vertices *vertices)
     double before = progress(mesh);
     mesh->vertices_done += vertices->count;
     const ffl_monitor *monitor = ffl_io_step(&step, mesh->monitor, before, progress(mesh));
-    if (mesh->adaptive) {
+    if (mesh->made) {
+        mesh->made->read(mesh->made, first, vertices);
+    } else if (mesh->adaptive) {
         IO_TRY(ffl_adaptive_read_vertices(mesh->adaptive, &piece, first, vertices->count, monitor,
                                           mesh->error));
     } else {
@@ -214,7 +224,7 @@ ffl_status ffl_io_next_vertices(io_mesh *mesh, io_vertices *vertices)
         piece.row_count = (int32_t)(vertices->count / (size_t)mesh->window.width);
         IO_TRY(ffl_mesh_grid(mesh->world, &mesh->window, &piece, monitor, mesh->error));
     }
-    if (mesh->options.exaggerate != 1 || mesh->floor != 0)
+    if (!mesh->made && (mesh->options.exaggerate != 1 || mesh->floor != 0))
         exaggerate(mesh, vertices);
     return ffl_io_poll(monitor, 1, mesh->error);
 }
@@ -223,10 +233,12 @@ ffl_status ffl_io_next_indices(io_mesh *mesh, uint32_t **indices, size_t *count)
 {
     ffl_mesh piece = mesh->layout;
     piece.indices = *indices = mesh->indices;
-    if (mesh->adaptive) {
-        uint64_t left = (mesh->index_count - mesh->indices_done) / 3;
-        size_t triangles = left < ADAPTIVE_PIECE ? (size_t)left : ADAPTIVE_PIECE;
-        *count = 3 * triangles;
+    uint64_t unread = (mesh->index_count - mesh->indices_done) / 3;
+    size_t triangles = unread < ADAPTIVE_PIECE ? (size_t)unread : ADAPTIVE_PIECE;
+    *count = 3 * triangles;
+    if (mesh->made) {
+        memcpy(*indices, mesh->made->indices + mesh->indices_done, *count * sizeof **indices);
+    } else if (mesh->adaptive) {
         IO_TRY(ffl_adaptive_read_triangles(mesh->adaptive, &piece, mesh->indices_done / 3, triangles,
                                            mesh->error));
     } else {

@@ -1,5 +1,5 @@
 /* Binary STL. It has no indices, so the positions that triangles may still need are held in memory: a
- * few rows of a grid, or all of an adaptive mesh. */
+ * few rows of a grid, or all of any other mesh. */
 #include "io/write/mesh_source.h"
 #include "io/write/records.h"
 
@@ -44,7 +44,7 @@ static ffl_status hold_corners(io_mesh *mesh, held_positions *held, size_t count
         lowest = held->indices[i] < lowest ? held->indices[i] : lowest;
         highest = held->indices[i] > highest ? held->indices[i] : highest;
     }
-    if (!mesh->adaptive && lowest < held->end) {
+    if (mesh->piece_rows && lowest < held->end) {
         memmove(held->positions, held->positions + (lowest - held->first),
                 (held->end - lowest) * sizeof *held->positions);
         held->first = lowest;
@@ -85,7 +85,7 @@ ffl_status ffl_io_write_stl(io_mesh *mesh, io_output *output)
     IO_TRY(ffl_io_output_expect(output, sizeof header + triangles * FACET_BYTES));
     IO_TRY(ffl_io_output_write(output, &header, sizeof header));
     /* A grid's triangles reach from one piece of vertices into the next. */
-    size_t most = mesh->adaptive ? (size_t)mesh->vertex_count : 2 * mesh->piece_vertices;
+    size_t most = mesh->piece_rows ? 2 * mesh->piece_vertices : (size_t)mesh->vertex_count;
     held_positions held = {.positions = malloc(most * sizeof *held.positions)};
     ffl_status status =
         held.positions ? write_facets(mesh, &held, output) : IO_FAIL_MEMORY(mesh->error);
