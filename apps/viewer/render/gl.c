@@ -14,10 +14,12 @@ static const struct {
 };
 
 static const char *const sampler_names[UNIT_COUNT] = {
-    "patterns",         "sky_table",   "surface_colour", "surface_normal",
-    "surface_depths",   "shadow_maps", "lit_scene",      "picture",
-    "history",          "shape_map",   "cover_map",      "parent_shape_map",
-    "parent_cover_map", "strata",      "user_texture",   "impostors"};
+    "patterns",         "sky_table",      "surface_colour",
+    "surface_normal",   "surface_depths", "shadow_maps",
+    "lit_scene",        "picture",        "history",
+    "shape_map",        "cover_map",      "parent_shape_map",
+    "parent_cover_map", "strata",         "user_texture",
+    "impostors",        "drape"};
 static const char *const block_names[BLOCK_COUNT] = {"Frame", "Pass", "Palette"};
 
 typedef struct pieces {

@@ -23,6 +23,7 @@ typedef enum texture_unit {
     UNIT_STRATA,
     UNIT_USER_TEXTURE,
     UNIT_IMPOSTORS,
+    UNIT_DRAPE,
     UNIT_COUNT
 } texture_unit;
 

@@ -30,6 +30,10 @@ static float share_of(ffl_layer layer, float value, const ffl_world_info *world)
         return (value + 10) / 40;
     case FFL_LAYER_STRATA_SHIFT:
         return 0.5f + value / 10;
+    case FFL_LAYER_WEAR:
+        return value / (value + 8);
+    case FFL_LAYER_DEPOSIT:
+        return value / (value + 1.5f);
     default:
         return value;
     }

@@ -49,6 +49,7 @@ static chunk_program make_program(shader_kit *kit, const char *name, const char 
                            glGetUniformLocation(p, "style"),
                            glGetUniformLocation(p, "tile"),
                            glGetUniformLocation(p, "bed"),
+                           glGetUniformLocation(p, "drape_place"),
                            bore_uniforms_find(p)};
 }
 
@@ -76,10 +77,30 @@ void terrain_destroy(terrain *t)
     for (size_t i = 0; i < sizeof programs / sizeof(void *); i++)
         glDeleteProgram(programs[i]->program);
     glDeleteBuffers(2, (GLuint[]){t->indices, t->palette_buffer});
-    glDeleteTextures(1, &t->strata);
+    glDeleteTextures(2, (GLuint[]){t->strata, t->drape});
     glDeleteVertexArrays(1, &t->no_attributes);
     free(t->sightings);
     *t = (terrain){0};
+}
+
+bool terrain_drape(terrain *t, const draping *picture, bool software, ffl_error *error)
+{
+    if (!picture->pixels)
+        return true;
+    GLint largest;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if (picture->width > largest || picture->height > largest)
+        return FAIL(error,
+                    "the draped picture is %d x %d pixels; the graphics driver allows %d on a side",
+                    (int)picture->width, (int)picture->height, (int)largest);
+    t->drape_area = picture->area;
+    t->drape = gl_texture(UNIT_DRAPE, GL_SRGB8_ALPHA8, picture->width, picture->height, 0, GL_LINEAR);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, picture->width, picture->height, GL_RGBA, GL_UNSIGNED_BYTE,
+                    picture->pixels);
+    gl_finish_tiling(GL_TEXTURE_2D, !software);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return true;
 }
 
 static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
@@ -136,9 +157,10 @@ bool terrain_set_world(terrain *t, const ffl_world *world, bool has_railway, int
                        ffl_error *error)
 {
     const ffl_window lattice = finest_lattice(world, has_railway), *extent = &lattice;
-    atomic_store(&t->layer, layer);
+    bool is_same_layer = atomic_exchange(&t->layer, layer) == layer;
     if (t->stream && same_extent(extent, &t->extent))
-        return ffl_stream_set_world(t->stream, world, NULL, error) == FFL_OK;
+        return (is_same_layer ? ffl_stream_change_world(t->stream, world, error)
+                              : ffl_stream_set_world(t->stream, world, NULL, error)) == FFL_OK;
 
     /* Another heightmap needs another spacing and number of levels. */
     ffl_stream *stream;
@@ -297,6 +319,9 @@ static void draw_chunks(const terrain *t, const chunk_program *program, size_t c
     const void *first_index = (const void *)(strips ? t->index_counts[0] * sizeof(uint16_t) : 0);
     glUseProgram(program->program);
     glUniform4i(program->walls, 0, 0, 0, 0);
+    const ffl_area *area = &t->drape_area;
+    glUniform4f(program->drape_place, (float)(area->west - p->eye[0]), (float)(area->north - p->eye[2]),
+                (float)(area->east - area->west), (float)(area->south - area->north));
     for (size_t i = 0; i < count; i++) {
         const ffl_chunk *chunk = t->sightings[i].chunk;
         bind_chunk(program, chunk, p);

@@ -3,6 +3,7 @@
 #define VIEWER_RENDER_TERRAIN_H
 
 #include "render/clearances.h"
+#include "render/draping.h"
 #include "render/uniforms.h"
 #include "settings.h"
 
@@ -14,7 +15,7 @@ typedef enum patience { DO_NOT_WAIT, WAIT_FOR_ALL } patience;
 
 typedef struct chunk_program {
     GLuint program;
-    GLint place, walls, morph, map_scales, style, tile, bed;
+    GLint place, walls, morph, map_scales, style, tile, bed, drape_place;
     bore_uniforms bores;
 } chunk_program;
 
@@ -28,6 +29,8 @@ typedef struct terrain {
 
     chunk_program ground, plain, caster, grass;
     GLuint indices, strata, palette_buffer, user_texture, no_attributes;
+    GLuint drape; /* 0 for none */
+    ffl_area drape_area;
     uint64_t palette_key; /* of the world whose colours are uploaded */
     size_t index_counts[2];
     struct sighting *sightings;
@@ -38,6 +41,9 @@ typedef struct terrain {
 void terrain_create(terrain *t, shader_kit *kit, const quality *q, const clearances *clear,
                     GLuint user_texture);
 void terrain_destroy(terrain *t);
+
+/* Lays the picture, if there is one, over the materials. */
+bool terrain_drape(terrain *t, const draping *picture, bool software, ffl_error *error);
 
 /* `layer` is as in the settings. */
 bool terrain_set_world(terrain *t, const ffl_world *world, bool has_railway, int layer,

@@ -44,6 +44,19 @@ vec3 projection_weights(vec3 normal)
     return weights / dot(weights, vec3(1.0));
 }
 
+uniform sampler2D drape;
+uniform vec4 drape_place; // its corner from the camera, and its size, which is 0 if there is none
+
+// The albedo of the draped picture times its cover, and that cover.
+vec4 drape_here()
+{
+    if (drape_place.z == 0.0)
+        return vec4(0.0);
+    vec2 at = (p.xz - drape_place.xy) / drape_place.zw;
+    bool is_on = all(lessThanEqual(abs(at - 0.5), vec2(0.5))) && wall == 0.0;
+    return texture(drape, at) * vec4(vec3(MINERAL_ALBEDO), 1.0) * float(is_on);
+}
+
 #ifdef PLAIN
 const int STYLE_LEVELS = 0, STYLE_LAYER = 1, STYLE_TEXTURE = 2;
 uniform int style;
@@ -59,13 +72,14 @@ void shade()
                         texture(user_texture, at.xz).rgb,
                         texture(user_texture, at.xy * vec2(1.0, -1.0)).rgb) *
                             projection_weights(normal);
+    vec4 draped = drape_here();
     if (style == STYLE_LEVELS)
         colour = 0.45 + 0.35 * cos((place[1].w + morph_at(across)) * 1.1 + vec3(0.0, 2.1, 4.2)) -
                  0.04 * abs(place[1].x - place[1].y);
     else if (style == STYLE_LAYER)
         colour = from_srgb(g.colour.rgb);
     else if (style == STYLE_TEXTURE)
-        colour = picture * MINERAL_ALBEDO;
+        colour = picture * MINERAL_ALBEDO * (1.0 - draped.a) + draped.rgb;
     write_surface(colour, 1.0, normal, 0.0, g.shape.z);
 }
 
@@ -82,6 +96,8 @@ void shade()
     float grain = texture(patterns, vec3(projected / 16.0, steep ? ROCK : SOIL)).w;
     vec3 colour = g.colour.rgb * g.colour.rgb * mix(0.3, MINERAL_ALBEDO, g.colour.r) *
                   (0.25 + 1.5 * grain);
+    vec4 draped = drape_here();
+    colour = colour * (1.0 - draped.a) + draped.rgb;
     write_surface(colour, 1.4 - g.colour.a * 0.9, normal, 0.0, g.shape.z);
 }
 
@@ -209,10 +225,15 @@ void shade()
     vec3 weathering = exp2(broad.y * vec3(1.2, 0.95, 0.6) + fine.x * 0.7 - hollowness * 0.8 - 0.2);
     colour += band * MINERAL_ALBEDO * weathering * max(1.0 + rock.w * 1.7, 0.2) * minerals.z;
 
+    // A picture brings its own detail.
+    vec4 draped = drape_here();
+    colour = colour * (1.0 - draped.a) + draped.rgb;
+    canopy *= 1.0 - draped.a;
+
     vec2 crown_slope = slope_of(crowns) * canopy;
     vec3 slope = loose.xyz + vec3(crown_slope.x, 0.0, crown_slope.y) +
                  rock.xyz * dot(vec4(plants.z, minerals.yzw), vec4(0.2, 0.4, 1.0, 0.3));
-    normal = normalize(normal - (slope - normal * dot(slope, normal)));
+    normal = normalize(normal - (slope - normal * dot(slope, normal)) * (1.0 - draped.a));
 
     float above_sea = p.y + eye_height - sea_level;
     float wet = max(1.0 - smoothstep(0.15, 0.55, above_sea + fine.x * 0.5),
