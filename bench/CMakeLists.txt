@@ -1,23 +1,6 @@
-add_executable(farfell-bench
-  adaptive_mesh.c
-  erosion.c
-  export.c
-  fastnoise.c
-  features.c
-  flight.c
-  grid_mesh.c
-  growth.c
-  harness.c
-  main.c
-  noise.c
-  process.c
-  png.c
-  report.c
-  ride.c
-  surface.c
-  worker.c
-  $<TARGET_OBJECTS:bench_yardstick>
-)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/yardstick\\.c$")
+add_executable(farfell-bench ${sources} $<TARGET_OBJECTS:bench_yardstick>)
 farfell_configure(farfell-bench)
 target_compile_definitions(farfell-bench PRIVATE _DEFAULT_SOURCE)
 find_package(PNG REQUIRED)
@@ -30,7 +13,7 @@ target_link_libraries(bench_yardstick PRIVATE farfell::core)
 
 # Some jobs are timed as whole processes.
 add_dependencies(farfell-bench farfell_cli)
-set_property(SOURCE adaptive_mesh.c erosion.c export.c growth.c PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(farfell-bench PRIVATE
   FARFELL_PROGRAM="$<TARGET_FILE:farfell_cli>" BENCH_DATA="${PROJECT_SOURCE_DIR}/../shared/data/bench")
 set_property(SOURCE export.c APPEND PROPERTY COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 

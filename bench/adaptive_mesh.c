@@ -162,12 +162,12 @@ static void in_workshop(void (*work)(const workshop *w))
     rmdir(w.folder);
 }
 
-void bench_adaptive_mesh(void)
+BENCH_SUITE("adaptive", bench_adaptive_mesh)
 {
     in_workshop(compare_all);
 }
 
-void bench_huge_adaptive_mesh(void)
+BENCH_SUITE("adaptive-huge", bench_huge_adaptive_mesh)
 {
     in_workshop(scale_up);
 }

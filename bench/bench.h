@@ -43,19 +43,15 @@ bench_usage bench_process(const char *const *arguments);
 /* Processor seconds for one sample of 8-octave stb_perlin_fbm_noise3. */
 double bench_yardstick(void);
 
-void bench_noise(void);
-void bench_grid_mesh(void);
-void bench_erosion(void);
-void bench_first_picture(void);
-void bench_flight(void);
-void bench_ride(void);
-void bench_surface(void);
-void bench_features(void);
-void bench_png(void);
-void bench_huge_map(void);
-void bench_export(void);
-void bench_growth(void);
-void bench_adaptive_mesh(void);
-void bench_huge_adaptive_mesh(void);
+/* Starts the definition of a suite, which is listed before `main` runs. */
+#define BENCH_SUITE(name, function)                                                                    \
+    static void function(void);                                                                        \
+    __attribute__((constructor)) static void list_##function(void)                                     \
+    {                                                                                                  \
+        bench_add_suite(name, function);                                                               \
+    }                                                                                                  \
+    static void function(void)
+
+void bench_add_suite(const char *name, void (*run)(void));
 
 #endif

@@ -99,7 +99,7 @@ static void time_processes(ffl_window middle)
     unlink(path);
 }
 
-void bench_erosion(void)
+BENCH_SUITE("erosion", bench_erosion)
 {
     ffl_window fine = island_window(2), wide = island_window(8);
     time_processes(fine);

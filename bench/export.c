@@ -28,7 +28,7 @@ static bench_usage export_tiles(const char *tiles, const char *threads)
     return usage;
 }
 
-void bench_huge_map(void)
+BENCH_SUITE("map-huge", bench_huge_map)
 {
     bench_usage usage =
         bench_process((const char *[]){FARFELL_PROGRAM, "map", "hills", "--size", "32768", "--format",
@@ -37,7 +37,7 @@ void bench_huge_map(void)
                  "%.1f s", usage.wall);
 }
 
-void bench_export(void)
+BENCH_SUITE("export", bench_export)
 {
     bench_usage alone = export_tiles("4x4", "1"), small = export_tiles("4x4", "2");
     bench_report("4 x 4 tiles of 1009^2, two threads", alone.wall / small.wall, "x one", AT_LEAST, 1.8,

@@ -74,7 +74,7 @@ static double time_window(run *r, int across)
     return bench_best(bench_cpu, sample, r);
 }
 
-void bench_features(void)
+BENCH_SUITE("features", bench_features)
 {
     run r = {bench_context(1), bench_allocate(ROOM), bench_allocate(ROOM), .layer = FFL_LAYER_COLOUR};
     double few = time_window(&r, 3), many = time_window(&r, ACROSS);

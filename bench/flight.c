@@ -206,13 +206,13 @@ static void time_pictures(const char *preset, const char *edit, double first_aim
     ffl_context_destroy(context);
 }
 
-void bench_first_picture(void)
+BENCH_SUITE("picture", bench_first_picture)
 {
     time_pictures("hills", "height.persistence=0.55", 1, 0.1);
     time_pictures("islands", "height.height=1700", 2, 0.1);
 }
 
-void bench_flight(void)
+BENCH_SUITE("flight", bench_flight)
 {
     long_flight("islands");
 }

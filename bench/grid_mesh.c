@@ -39,7 +39,7 @@ static void copy_chunks(void *user)
         copy(run->copy, run->made, sizeof(chunk));
 }
 
-void bench_grid_mesh(void)
+BENCH_SUITE("mesh", bench_grid_mesh)
 {
     ffl_context *context = bench_context(1);
     mesh_run run = {bench_world(context, 1, (const char *[]){"noise factor=120", NULL}),

@@ -118,7 +118,7 @@ static bench_usage measure(const job *work, int size)
     return best;
 }
 
-void bench_growth(void)
+BENCH_SUITE("growth", bench_growth)
 {
     bench_usage start = measure(&(job){.command = "recipe"}, 0);
     for (const job *work = JOBS; work < JOBS + sizeof JOBS / sizeof *JOBS; work++) {

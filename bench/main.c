@@ -2,42 +2,36 @@
  * Ends with the targets that were missed, and fails if there are any. */
 #include "bench.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
-static const struct {
+enum { MOST_SUITES = 64 };
+
+static struct {
     const char *name;
     void (*run)(void);
-} SUITES[] = {
-    {"noise", bench_noise},
-    {"mesh", bench_grid_mesh},
-    {"erosion", bench_erosion},
-    {"surface", bench_surface},
-    {"features", bench_features},
-    {"png", bench_png},
-    {"map-huge", bench_huge_map},
-    {"export", bench_export},
-    {"growth", bench_growth},
-    {"adaptive", bench_adaptive_mesh},
-    {"adaptive-huge", bench_huge_adaptive_mesh},
-    {"picture", bench_first_picture},
-    {"flight", bench_flight},
-    {"ride", bench_ride},
-};
+} suites[MOST_SUITES];
+static int suite_count;
 
-enum { SUITE_COUNT = sizeof SUITES / sizeof *SUITES };
+void bench_add_suite(const char *name, void (*run)(void))
+{
+    assert(suite_count < MOST_SUITES);
+    suites[suite_count].name = name;
+    suites[suite_count++].run = run;
+}
 
 int main(int argc, char **argv)
 {
-    bool wanted[SUITE_COUNT] = {0};
+    bool wanted[MOST_SUITES] = {0};
     for (int a = 1; a < argc; a++) {
         int s = 0;
-        while (s < SUITE_COUNT && strcmp(argv[a], SUITES[s].name) != 0)
+        while (s < suite_count && strcmp(argv[a], suites[s].name) != 0)
             s++;
-        if (s == SUITE_COUNT) {
+        if (s == suite_count) {
             fprintf(stderr, "farfell-bench: unknown suite '%s'; the suites are:", argv[a]);
-            for (s = 0; s < SUITE_COUNT; s++)
-                fprintf(stderr, " %s", SUITES[s].name);
+            for (s = 0; s < suite_count; s++)
+                fprintf(stderr, " %s", suites[s].name);
             fputc('\n', stderr);
             return 2;
         }
@@ -47,8 +41,8 @@ int main(int argc, char **argv)
     printf("Farfell %s, %s. One yardstick is %.1f ns.\n", ffl_version(), ffl_context_get_simd(context),
            1e9 * bench_yardstick());
     ffl_context_destroy(context);
-    for (int s = 0; s < SUITE_COUNT; s++)
+    for (int s = 0; s < suite_count; s++)
         if (argc == 1 || wanted[s])
-            bench_run_suite(SUITES[s].name, SUITES[s].run);
+            bench_run_suite(suites[s].name, suites[s].run);
     return bench_list_misses();
 }

@@ -81,7 +81,7 @@ static double least(double a, double b)
     return a < b ? a : b;
 }
 
-void bench_noise(void)
+BENCH_SUITE("noise", bench_noise)
 {
     const fastnoise_samples grid = {.side = SIDE}, large = {.side = 2 * SIDE};
     const fastnoise_samples points = {CLOUD_SIDE, peer_cloud[0], peer_cloud[1], peer_cloud[2]};

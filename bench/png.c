@@ -100,7 +100,7 @@ static void compare(png_run *run, const char *preset, double spacing)
     free(heights);
 }
 
-void bench_png(void)
+BENCH_SUITE("png", bench_png)
 {
     char folder[] = "/tmp/farfell-bench-XXXXXX", path[64];
     if (!mkdtemp(folder))

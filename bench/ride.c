@@ -113,7 +113,7 @@ static void ride(bench_worker *r, const ffl_world *world)
     ffl_train_destroy(train);
 }
 
-void bench_ride(void)
+BENCH_SUITE("ride", bench_ride)
 {
     time_laying();
     bench_worker r = {0};

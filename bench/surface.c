@@ -43,7 +43,7 @@ static void report(layer_run *run, ffl_layer layer, double spacing)
                  1e9 * extra);
 }
 
-void bench_surface(void)
+BENCH_SUITE("surface", bench_surface)
 {
     ffl_context *context = bench_context(1);
     layer_run run = {.world =

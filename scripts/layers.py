@@ -27,8 +27,8 @@ TEXT = "src/text"
 IO = "src/io"
 REQUEST = "apps/request"
 # The public headers that are not the core's, and the library of each.
-UPPER_HEADERS = {f"{PUBLIC}/{name}.h": layer
-                 for name, layer in [("text", TEXT), ("io", IO), ("export", IO), ("heightmap", IO), ("recipe_file", IO)]}
+UPPER_HEADERS = {f"{PUBLIC}/text.h": TEXT} | {
+    f"{PUBLIC}/{name}.h": IO for name in ["disk_cache", "edits_file", "export", "heightmap", "io", "place", "recipe_file"]}
 UNRESTRICTED = {"tests", "bench", "fuzz"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 KERNEL_COPY = re.compile(r".*/src/kernels/(.*kernel)_\w+\.c$")  # the build makes one for each instruction set

@@ -123,7 +123,7 @@ static ffl_status make_waters(ffl_job *job, ffl_tile *tile, unsigned fields)
         return FFL_OK;
     ffl_domain domain = with_rim(tile);
     FFL_TRY(ffl_sample_water(job, ffl_unedited(tile->world), &domain,
-                             (ffl_water_planes){made[0], made[1], made[2], false}));
+                             (ffl_water_planes){made[0], made[1], .streams = made[2]}));
     if (!made[0])
         return FFL_OK;
     const float *heights = tile->height - tile->stride - 1;

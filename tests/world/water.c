@@ -409,22 +409,22 @@ static void a_lowered_sea_leaves_no_lakes_on_other_ground(void **state)
     ffl_world_destroy(world);
 }
 
-static void a_sea_bed_that_carries_the_main_line_stays_dry(void **state)
+static void a_railway_leaves_the_lakes_of_a_bared_sea_bed(void **state)
 {
+    ffl_world *plain = new_world(*state, 1, LAND "; world sea_level=-25");
     ffl_world *world = new_world(*state, 1, LAND "; railway; world sea_level=-25 railway=@2");
     const ffl_window window = window_around(0, 0, 300, 32);
-    float *height = sample_heights(world, window),
-          *water = sample_layer(world, window, FFL_LAYER_WATER);
-    int bared = 0, wet = 0;
+    float *water = sample_layer(world, window, FFL_LAYER_WATER), *height = sample_heights(plain, window),
+          *wanted = sample_layer(plain, window, FFL_LAYER_WATER);
+    int ponds = 0;
     for (int i = 0; i < 300 * 300; i++)
-        if (height[i] > -25 && height[i] < -10) {
-            bared++;
-            wet += water[i] > 0;
+        if (height[i] > -20 && height[i] < -5 && wanted[i] > 0) {
+            ponds++;
+            assert_true(water[i] > 0);
         }
-    assert_true(bared > 1000);
-    assert_int_equal(wet, 0);
-    free(height), free(water);
-    ffl_world_destroy(world);
+    assert_true(ponds > 20);
+    free(height), free(water), free(wanted);
+    ffl_world_destroy(world), ffl_world_destroy(plain);
 }
 
 static void look_for_surface(void *user, const ffl_river_point *points, size_t count)
@@ -510,8 +510,8 @@ int main(void)
         cmocka_unit_test(a_river_wider_than_a_sample_shows_at_any_spacing),
         cmocka_unit_test(coarse_lines_lie_on_the_coarse_ground_and_are_few),
         cmocka_unit_test(a_raised_or_lowered_sea_still_drains),
-        cmocka_unit_test(a_sea_bed_that_carries_the_main_line_stays_dry),
         cmocka_unit_test(a_lowered_sea_leaves_no_lakes_on_other_ground),
+        cmocka_unit_test(a_railway_leaves_the_lakes_of_a_bared_sea_bed),
         cmocka_unit_test(lines_lie_on_steep_streams_and_on_ground_with_no_channels),
         cmocka_unit_test(lines_have_the_same_levels_in_any_window),
     };

@@ -6,6 +6,7 @@
  * sample takes the highest level of its four sheets. Hollows too wide for a sheet come from the sheets
  * of coarser levels, whose sills can be a little off. */
 #include "base/hash.h"
+#include "base/heap.h"
 #include "base/memory.h"
 #include "erosion/levels.h"
 #include "erosion/water/water.h"
@@ -42,7 +43,7 @@ typedef struct shelf {
 typedef struct flood {
     float *own, *surface; /* the land's, and that lifted */
     bool *closed;
-    int *heap, count;
+    ffl_heap heap;
 } flood;
 
 /* A lagoon that low land cuts off from the old sea fills to a little above that sea. */
@@ -51,30 +52,9 @@ static float highest_pond(const ffl_land *land)
     return land->settings.sea_level + cell_size(land->solve_level);
 }
 
-static bool is_before(const flood *f, int a, int b)
-{
-    return f->surface[a] < f->surface[b] || (f->surface[a] == f->surface[b] && a < b);
-}
-
 static void push(flood *f, int i)
 {
-    int at = f->count++;
-    for (; at && is_before(f, i, f->heap[(at - 1) / 2]); at = (at - 1) / 2)
-        f->heap[at] = f->heap[(at - 1) / 2];
-    f->heap[at] = i;
-}
-
-static int pop(flood *f)
-{
-    int lowest = f->heap[0], last = f->heap[--f->count], at = 0;
-    for (int child; (child = 2 * at + 1) < f->count; at = child) {
-        child += child + 1 < f->count && is_before(f, f->heap[child + 1], f->heap[child]);
-        if (!is_before(f, f->heap[child], last))
-            break;
-        f->heap[at] = f->heap[child];
-    }
-    f->heap[at] = last;
-    return lowest;
+    ffl_heap_push(&f->heap, f->surface[i], i);
 }
 
 /* Lifts one row of the sheet, and closes what cannot be in a pond: the two outermost samples all round,
@@ -166,11 +146,11 @@ static ffl_status make_sheet(ffl_job *job, const void *user, const ffl_cache_key
 {
     const shelf *s = user;
     flood f = {FFL_SCRATCH(job, float, COUNT), FFL_SCRATCH(job, float, COUNT),
-               FFL_SCRATCH(job, bool, COUNT), FFL_SCRATCH(job, int, COUNT), 0};
+               FFL_SCRATCH(job, bool, COUNT), {FFL_SCRATCH(job, uint64_t, COUNT), 0}};
     float *depth = f.surface; /* until the rows are laid */
     int *queue = FFL_SCRATCH(job, int, COUNT);
     sheet *made = ffl_scratch(job, sizeof *made + (MOST_PONDS + 1) * sizeof(pond));
-    if (!f.surface || !f.closed || !f.heap || !f.own || !queue || !made)
+    if (!f.surface || !f.closed || !f.heap.entries || !f.own || !queue || !made)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_tiles_read(job, s->land, &ffl_finished_tiles,
                            (ffl_box){key->x * HALF, key->z * HALF, SIDE, SIDE}, key->level,
@@ -187,8 +167,8 @@ static ffl_status make_sheet(ffl_job *job, const void *user, const ffl_cache_key
     start(&f);
     int last = 0;
     made->ponds[0] = (pond){FFL_NO_LAKE, false};
-    while (f.count && last < MOST_PONDS) {
-        int spill = pop(&f), end = spread(s, &f, spill, queue);
+    while (f.heap.count && last < MOST_PONDS) {
+        int spill = ffl_heap_pop(&f.heap), end = spread(s, &f, spill, queue);
         if (end > 1)
             made->ponds[++last] = (pond){level_over(f.surface[spill]), is_wide(queue, end)};
         for (int q = 1; q < end; q++)

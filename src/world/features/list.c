@@ -32,11 +32,13 @@ static ffl_status shape_phase(ffl_job *job, const ffl_built_ground *built, const
                               ffl_phase phase, const ffl_domain *domain, float *heights)
 {
     ffl_mark mark = ffl_scratch_mark(job);
+    const ffl_feature_type *done = NULL;
     for (size_t i = 0; i < near->count; i++) {
         const ffl_feature *feature = &built->list->members[near->numbers[i]];
-        if (feature->type->phase != phase || !feature->type->shape ||
+        if (feature->type->phase != phase || !feature->type->shape || feature->type == done ||
             (built->reader && !ffl_feature_is_read(feature, built->reader)))
             continue;
+        done = feature->type->works_as_one ? feature->type : done;
         FFL_TRY(ffl_feature_blame(feature, job->error,
                                   feature->type->shape(job, feature, domain, heights)));
         ffl_scratch_rewind(job, mark);
@@ -120,11 +122,14 @@ ffl_status ffl_features_draw(ffl_job *job, const ffl_features *list, const ffl_w
     ffl_found near;
     FFL_TRY(ffl_features_near(job, list, &(ffl_domain){.window = *window}, &near));
     ffl_mark mark = ffl_scratch_mark(job);
+    const ffl_feature_type *done = NULL;
     for (size_t i = 0; i < near.count; i++) {
         const ffl_feature *feature = &list->members[near.numbers[i]];
-        if (feature->type->draw)
-            FFL_TRY(ffl_feature_blame(feature, job->error,
-                                      feature->type->draw(job, feature, window, pixels, row_stride)));
+        if (!feature->type->draw || feature->type == done)
+            continue;
+        done = feature->type->works_as_one ? feature->type : done;
+        FFL_TRY(ffl_feature_blame(feature, job->error,
+                                  feature->type->draw(job, feature, window, pixels, row_stride)));
         ffl_scratch_rewind(job, mark);
     }
     return FFL_OK;

@@ -47,6 +47,7 @@ ffl_status ffl_find_water_paths(const ffl_op *ground, ffl_water_paths *paths, ff
     if (!paths->steps)
         return FFL_FAIL_MEMORY(error);
     paths->count = list_steps(ground, NULL, paths->steps);
+    paths->is_wet = true;
     return FFL_OK;
 }
 

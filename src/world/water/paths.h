@@ -21,6 +21,7 @@ typedef struct ffl_water_path {
 typedef struct ffl_water_paths {
     ffl_water_path *steps; /* in the order of evaluation, each before those that lead to it */
     size_t count;
+    bool is_wet; /* the world has fresh water: by these paths, or from its features */
 } ffl_water_paths;
 
 /* The land that a path starts at, or NULL if this step is not its first. */

@@ -108,8 +108,7 @@ ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_doma
     if (!flows)
         all.flow = one.flow = NULL;
     ffl_mark mark = ffl_scratch_mark(job);
-    /* A main line is laid over a bared sea bed as over dry land, so that bed must then stay dry. */
-    const float sea_level = world->features.count ? INFINITY : (float)world->info.sea_level;
+    const float sea_level = out.without_ponds ? INFINITY : (float)world->info.sea_level;
     bool first = true;
     for (size_t n = 0; n < world->water.count; n++) {
         const ffl_water_path *path = &world->water.steps[n];
