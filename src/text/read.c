@@ -56,16 +56,40 @@ static ffl_status load(const text_builder *builder, ffl_node node, const ffl_ope
                            is_line_of_key ? origin : ffl_build_find_origin(builder, node, "file"));
 }
 
-static ffl_status load_heightmaps(const text_builder *builder, const ffl_open_options *options)
+/* A picture that is only used as a mask, and is given no scale, runs from 0 to 1. Notes on its heights
+ * would mean nothing. */
+static ffl_status load_mask(const text_builder *builder, ffl_node node, ffl_open_options options)
+{
+    static const double UNIT[] = {0, 1};
+    ffl_recipe *recipe = builder->recipe;
+    options.listener.note = NULL;
+    if (ffl_graph_value(recipe, node, "range").is_set ||
+        ffl_graph_value(recipe, node, "normalize").is_set)
+        return load(builder, node, &options);
+    TEXT_TRY(ffl_recipe_set_list(recipe, node, "range", UNIT, 2, builder->error));
+    TEXT_TRY(load(builder, node, &options));
+    return ffl_recipe_unset(recipe, node, "range", builder->error);
+}
+
+static ffl_status load_files(const text_builder *builder, const ffl_open_options *options)
 {
     ffl_node count;
     int32_t *uses = ffl_graph_count_uses(builder->recipe, &count);
-    ffl_status status = uses ? FFL_OK : TEXT_FAIL_MEMORY(builder->error);
+    int32_t *as_mask = uses ? calloc((size_t)count, sizeof *as_mask) : NULL;
+    ffl_status status = as_mask ? FFL_OK : TEXT_FAIL_MEMORY(builder->error);
+    for (ffl_node node = 0; status == FFL_OK && node < count; node++) {
+        const char *input = ffl_graph_is_feature(builder->recipe, node) ? "mask" : "protect";
+        ffl_node source = ffl_graph_value(builder->recipe, node, input).source;
+        if (uses[node] && source != FFL_NO_NODE)
+            as_mask[source]++;
+    }
     for (int features = 0; features < 2; features++) /* which are placed on the heightmaps */
         for (ffl_node node = 0; status == FFL_OK && node < count; node++)
             if (uses[node] && ffl_graph_is_feature(builder->recipe, node) == features &&
                 needs_loading(builder, node))
-                status = load(builder, node, options);
+                status = as_mask[node] == uses[node] ? load_mask(builder, node, *options)
+                                                     : load(builder, node, options);
+    free(as_mask);
     free(uses);
     return status;
 }
@@ -78,7 +102,7 @@ static ffl_status finish(text_builder *builder, const ffl_open_options *options)
     for (uint32_t i = 0; i < options->setting_count; i++)
         TEXT_TRY(ffl_build_setting(builder, options->settings[i],
                                    options->setting_labels ? options->setting_labels[i] : NULL));
-    TEXT_TRY(load_heightmaps(builder, options));
+    TEXT_TRY(load_files(builder, options));
     if (options->unchecked)
         return FFL_OK;
     ffl_world *world;

@@ -200,6 +200,41 @@ static void a_file_key_lists_several_paths(void **state)
     ffl_recipe_destroy(recipe);
 }
 
+static ffl_status load_white(void *user, ffl_recipe *recipe, ffl_node node,
+                             const ffl_open_options *options, ffl_error *error)
+{
+    (void)options;
+    ffl_value range;
+    ffl_recipe_get(recipe, node, "range", &range, error);
+    float *white = (float *)user + node;
+    *white = range.count ? (float)range.list[1] : 100;
+    ffl_raster raster;
+    ffl_raster_init(&raster, sizeof raster);
+    raster.width = raster.height = 1;
+    raster.heights = white;
+    return ffl_recipe_set_raster(recipe, node, &raster, error);
+}
+
+static void a_picture_that_is_only_a_mask_runs_from_0_to_1(void **state)
+{
+    static const char TEXT[] = "height: &ground {type: heightmap, file: a.png}\nfeatures:\n"
+                               "- {type: paint, mask: {type: heightmap, file: b.png}}\n"
+                               "- {type: paint, mask: {type: heightmap, file: b.png, range: [0, 2]}}\n"
+                               "- {type: paint, mask: *ground}\n";
+    float whites[7] = {0};
+    ffl_open_options options;
+    ffl_open_options_init(&options, sizeof options);
+    options.load = load_white;
+    options.load_user = whites;
+    ffl_recipe *recipe;
+    OK(ffl_recipe_read(*state, TEXT, strlen(TEXT), &options, &recipe, &error));
+    assert_memory_equal(whites, ((float[]){0, 100, 0, 1, 0, 2, 0}), sizeof whites);
+    ffl_value range;
+    OK(ffl_recipe_get(recipe, 3, "range", &range, &error));
+    assert_false(range.is_set);
+    ffl_recipe_destroy(recipe);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +243,7 @@ int main(void)
         cmocka_unit_test(settings_reach_features_and_are_saved_in_place),
         cmocka_unit_test(features_changed_meanwhile_are_kept),
         cmocka_unit_test(ten_thousand_features_print_and_save),
+        cmocka_unit_test(a_picture_that_is_only_a_mask_runs_from_0_to_1),
         cmocka_unit_test(a_file_key_lists_several_paths),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);

@@ -25,8 +25,9 @@ static ffl_status read_and_save(ffl_context *context, bool in_full, char *text, 
     ffl_open_options reading;
     ffl_open_options_init(&reading, sizeof reading);
     reading.unchecked = 1;
-    reading.settings = (const char *[]){"height.a={type: curve, source: n}", "curve.points=0,1,2,3"};
-    reading.setting_count = 2;
+    reading.settings = (const char *[]){"height.a={type: curve, source: n}", "curve.points=0,1,2,3",
+                                        "features.+={type: paint, mask: n, file: [a, b]}", "paint.x=1"};
+    reading.setting_count = 4;
     ffl_print_options saving;
     ffl_print_options_init(&saving, sizeof saving);
     saving.original = NOW;

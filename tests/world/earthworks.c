@@ -19,7 +19,8 @@ static float height_at(const ffl_world *world, double x, double z, double spacin
 static double away(const ffl_window *w, int index, double x, double z)
 {
     int column = index % w->width, row = index / w->width;
-    return hypot((double)(w->column + column) * w->spacing_x - x, (double)(w->row + row) * w->spacing_z - z);
+    return hypot((double)(w->column + column) * w->spacing_x - x,
+                 (double)(w->row + row) * w->spacing_z - z);
 }
 
 /* Counts by kind those within a circle. */
@@ -81,7 +82,8 @@ static void a_pad_is_level_and_its_banks_end_within_their_reach(void **state)
 static void a_pad_with_no_height_balances_cut_and_fill(void **state)
 {
     ffl_world *bare = new_world(*state, 1, HILLS "world");
-    ffl_world *world = new_world(*state, 1, HILLS "pad points=0,0,200,0,200,200,0,200,; pad x=50 z=50 radius=9");
+    ffl_world *world =
+        new_world(*state, 1, HILLS "pad points=0,0,200,0,200,200,0,200,; pad x=50 z=50 radius=9");
     float *g = sample_heights(bare, square_cells(0, 0, 101, 101, 2));
     double sum = 0;
     for (int i = 0; i < 101 * 101; i++)
@@ -97,7 +99,8 @@ static void a_pad_with_no_height_balances_cut_and_fill(void **state)
 
 static void a_pads_banks_spare_its_neighbours(void **state)
 {
-    ffl_world *world = new_world(*state, 1, HILLS "pad x=0 z=0 radius=15 height=200; pad x=40 z=0 radius=15 height=210");
+    ffl_world *world = new_world(
+        *state, 1, HILLS "pad x=0 z=0 radius=15 height=200; pad x=40 z=0 radius=15 height=210");
     for (int x = -15; x <= 15; x++) {
         assert_near(height_at(world, x, 0, 1), 200, 0);
         assert_near(height_at(world, 40 + x, 0, 1), 210, 0);
@@ -109,7 +112,9 @@ static void a_pads_banks_spare_its_neighbours(void **state)
 
 static void no_prop_stands_on_a_pad_whatever_is_planted(void **state)
 {
-    ffl_world *world = new_world(*state, 1, WOODS "pad x=0 z=0 radius=90 material=forest; paint x=0 z=0 radius=200 props=trees" WOODS_ON);
+    ffl_world *world = new_world(
+        *state, 1,
+        WOODS "pad x=0 z=0 radius=90 material=forest; paint x=0 z=0 radius=200 props=trees" WOODS_ON);
     assert_int_equal(all_props(world, 0, 0, 90), 0);
     assert_between(all_props(world, 0, 0, 100), 50, 200);
     ffl_world_destroy(world);
@@ -124,7 +129,8 @@ static void a_peak_tops_out_at_its_height_and_has_gullies(void **state)
         bool has_crater = round % 4 == 3;
         snprintf(nodes, sizeof nodes, HILLS "peak form=%s height=900.7 x=0 z=0 %s", FORMS[round % 4],
                  round < 4 ? "radius=1500" : "points=-1400,-900,1500,-1200,1100,1400,-1200,1000,");
-        ffl_world *world = new_world(*state, (uint64_t)round, nodes), *bare = new_world(*state, (uint64_t)round, HILLS "world");
+        ffl_world *world = new_world(*state, (uint64_t)round, nodes),
+                  *bare = new_world(*state, (uint64_t)round, HILLS "world");
         ffl_window w = square_cells(-130, -130, 261, 261, 12);
         float *h = sample_heights(world, w), *g = sample_heights(bare, w), top = 0;
         for (int i = 0; i < w.width * w.height; i++) {
@@ -157,8 +163,10 @@ static void a_peak_tops_out_at_its_height_and_has_gullies(void **state)
 
 static void peaks_that_overlap_keep_their_summits_and_craters(void **state)
 {
-    ffl_world *world = new_world(*state, 3, HILLS "peak x=0 z=0 radius=2000 height=1000; peak x=1100 z=0 radius=2000 height=1100;"
-                                 "peak x=0 z=2500 radius=2000 height=900 form=volcano crater=300 crater_depth=250");
+    ffl_world *world = new_world(
+        *state, 3,
+        HILLS "peak x=0 z=0 radius=2000 height=1000; peak x=1100 z=0 radius=2000 height=1100;"
+              "peak x=0 z=2500 radius=2000 height=900 form=volcano crater=300 crater_depth=250");
     assert_near(height_at(world, 0, 0, 2), 1000, 0);
     assert_near(height_at(world, 1100, 0, 2), 1100, 0);
     assert_near(height_at(world, 20, 2520, 2), 650, 0);
@@ -170,10 +178,13 @@ static void peaks_that_overlap_keep_their_summits_and_craters(void **state)
 static void paint_covers_clears_and_plants(void **state)
 {
     ffl_world *bare = new_world(*state, 1, WOODS "world surface=@2 climate=@3");
-    ffl_world *world = new_world(*state, 1,
-                                 WOODS "paint x=0 z=0 radius=200 props=none; paint x=0 z=100 radius=60 props=bushes;"
-                                 "paint x=0 z=-100 radius=50 material=snow; paint x=0 z=-100 radius=20 material=sand mask=0.2;"
-                                 "paint x=600 z=0 radius=200 props=none mask=0.5; paint x=0 z=600 radius=200 props=none" WOODS_ON);
+    ffl_world *world = new_world(
+        *state, 1,
+        WOODS
+        "paint x=0 z=0 radius=200 props=none; paint x=0 z=100 radius=60 props=bushes;"
+        "paint x=0 z=-100 radius=50 material=snow; paint x=0 z=-100 radius=20 material=sand mask=0.2;"
+        "paint x=600 z=0 radius=200 props=none mask=0.5; paint x=0 z=600 radius=200 "
+        "props=none" WOODS_ON);
     assert_between(all_props(bare, 0, 600, 200), 1000, 3000);
     assert_int_equal(all_props(world, 0, 600, 200), 0);
     assert_int_equal(weight_at(world, 0, 600, FFL_MATERIAL_FOREST), 0);
@@ -193,7 +204,8 @@ static void paint_covers_clears_and_plants(void **state)
 
 static void a_painted_picture_ends_at_its_edge(void **state)
 {
-    ffl_recipe *recipe = new_recipe(*state, 1, "heightmap;" HILLS "paint mask=@1 material=snow name=drift");
+    ffl_recipe *recipe =
+        new_recipe(*state, 1, "heightmap;" HILLS "paint mask=@1 material=snow name=drift");
     ffl_raster raster;
     ffl_raster_init(&raster, sizeof raster);
     raster.width = raster.height = 2;
@@ -215,8 +227,10 @@ static void a_painted_picture_ends_at_its_edge(void **state)
 /* ---- All of them */
 
 #define MIXED                                                                                          \
-    HILLS "peak x=300 z=200 radius=700 height=700 form=volcano; peak points=-900,0,-200,-300,-100,700, height=600;"    \
-          "pad x=0 z=0 radius=80 name=camp material=soil; pad points=100,-300,300,-200,500,-400, width=30 name=camp;"  \
+    HILLS "peak x=300 z=200 radius=700 height=700 form=volcano; peak "                                 \
+          "points=-900,0,-200,-300,-100,700, height=600;"                                              \
+          "pad x=0 z=0 radius=80 name=camp material=soil; pad points=100,-300,300,-200,500,-400, "     \
+          "width=30 name=camp;"                                                                        \
           "paint mask=@1 x=-200 z=0 radius=300 soft=90 props=rocks name=field;"
 
 static void windows_points_and_processors_agree_to_the_bit(void **state)
@@ -238,7 +252,9 @@ static void windows_points_and_processors_agree_to_the_bit(void **state)
                 size_t at = (size_t)((top + j) * SIDE + left);
                 assert_memory_equal(h + j * PART, whole + at, PART * sizeof *h);
                 assert_memory_equal(s + j * PART, splat + at, PART * sizeof *s);
-                assert_near(height_at(again, (double)part.column * 7.3, (double)(part.row + j) * 7.3, 7.3), whole[at], 0);
+                assert_near(
+                    height_at(again, (double)part.column * 7.3, (double)(part.row + j) * 7.3, 7.3),
+                    whole[at], 0);
             }
             free(h);
             free(s);
@@ -251,6 +267,50 @@ static void windows_points_and_processors_agree_to_the_bit(void **state)
     free(whole);
     free(splat);
     ffl_world_destroy(world);
+}
+
+static void any_order_is_refused_or_stays_within_the_worlds_bounds(void **state)
+{
+    static const char *const TYPES[] = {"pad",
+                                        "pad height=-3 bank=0",
+                                        "pad slope=100",
+                                        "pad height=1e6 slope=0.01",
+                                        "peak height=1e6 rugged=2",
+                                        "peak height=500 form=hill",
+                                        "peak height=421 form=mesa rugged=0",
+                                        "peak height=430 form=volcano",
+                                        "peak height=900 form=volcano crater=0.01 crater_depth=1e6"};
+    uint64_t dice = 4;
+    int built = 0;
+    for (int round = 0; round < 300; round++) {
+        double size = pow(10, roll_real(&dice, -1.9, 5.9)), at = round % 3 ? 0 : 1.9e12;
+        ffl_recipe *recipe = new_recipe(*state, (uint64_t)round, HILLS "world");
+        for (int n = 0; n < 2; n++) {
+            ffl_node node = add_node(recipe, TYPES[roll_int(&dice, 0, COUNT_OF(TYPES) - 1)]);
+            double points[10];
+            for (int i = 0; i < 10; i++)
+                points[i] = at + roll_real(&dice, -size, size);
+            size_t count = (size_t)roll_int(&dice, 0, 1) * 8 + 2;
+            OK(ffl_recipe_set_list(recipe, node, "points", points, count, &error));
+            if (count == 2)
+                OK(ffl_recipe_set_number(recipe, node, "radius", size, &error));
+        }
+        ffl_world *world;
+        float heights[24 * 24];
+        double spacing = fmax(size / 6, 0.001);
+        int64_t first = (int64_t)(at / spacing) - 12;
+        ffl_status status = ffl_world_create(recipe, &world, NULL);
+        if (status == FFL_OK)
+            status = ffl_world_sample(world, &(ffl_window){first, first, 24, 24, spacing, spacing},
+                                      &(ffl_target){.data = heights}, 1, NULL, NULL);
+        assert_true(status == FFL_OK || status == FFL_ERROR_RECIPE);
+        for (int i = 0; status == FFL_OK && i < 24 * 24; i++)
+            assert_between(heights[i], ffl_world_get_info(world)->low, ffl_world_get_info(world)->high);
+        built += status == FFL_OK;
+        ffl_world_destroy(world);
+        ffl_recipe_destroy(recipe);
+    }
+    assert_between(built, 200, 300);
 }
 
 static void features_are_listed_and_have_masks(void **state)
@@ -275,7 +335,8 @@ static void features_are_listed_and_have_masks(void **state)
     }
     assert_near(areas[0], 3.14159 * 80 * 80, 20);
     assert_near(areas[1], 30 * (224 + 283) + 3.14159 * 15 * 15, 300);
-    REFUSED(FFL_ERROR_ARGUMENT, "\"cmp\"", ffl_world_named_mask(world, "cmp", &w, masks[0], NULL, &error));
+    REFUSED(FFL_ERROR_ARGUMENT, "\"cmp\"",
+            ffl_world_named_mask(world, "cmp", &w, masks[0], NULL, &error));
     REFUSED(FFL_ERROR_ARGUMENT, "has 5", ffl_world_feature_mask(world, 5, &w, masks[0], NULL, &error));
     ffl_world_destroy(world);
 }
@@ -301,7 +362,8 @@ static void an_area_keeps_its_key_only_while_it_keeps_its_layers(void **state)
             ffl_area area = {x, 0, x + 60, 60};
             void *a = sample_layer(worlds[0], square_cells(x / 4, 0, 16, 16, 4), FFL_LAYER_COLOUR);
             void *b = sample_layer(worlds[1], square_cells(x / 4, 0, 16, 16, 4), FFL_LAYER_COLOUR);
-            bool is_kept = ffl_world_area_key(worlds[0], &area, 4) == ffl_world_area_key(worlds[1], &area, 4);
+            bool is_kept =
+                ffl_world_area_key(worlds[0], &area, 4) == ffl_world_area_key(worlds[1], &area, 4);
             bool differs = memcmp(a, b, 16 * 16 * 4) != 0;
             assert_false(is_kept && differs);
             kept += is_kept;
@@ -333,7 +395,8 @@ static void running_out_of_memory_leaks_nothing(void **state)
             status = ffl_world_create(copy, &world, NULL);
         if (status == FFL_OK)
             status = ffl_world_sample(world, &(ffl_window){-2, -2, 4, 4, 100, 100},
-                                      &(ffl_target){.layer = FFL_LAYER_COLOUR, .data = pixels}, 1, NULL, NULL);
+                                      &(ffl_target){.layer = FFL_LAYER_COLOUR, .data = pixels}, 1, NULL,
+                                      NULL);
         ffl_world_destroy(world);
         ffl_recipe_destroy(copy);
         ffl_recipe_destroy(recipe);
@@ -355,6 +418,7 @@ int main(void)
         cmocka_unit_test(paint_covers_clears_and_plants),
         cmocka_unit_test(a_painted_picture_ends_at_its_edge),
         cmocka_unit_test(windows_points_and_processors_agree_to_the_bit),
+        cmocka_unit_test(any_order_is_refused_or_stays_within_the_worlds_bounds),
         cmocka_unit_test(features_are_listed_and_have_masks),
         cmocka_unit_test(an_area_keeps_its_key_only_while_it_keeps_its_layers),
         cmocka_unit_test(running_out_of_memory_leaks_nothing),

@@ -1,6 +1,7 @@
 /* Compiles the recipe's list of features. */
 #include "base/hash.h"
 #include "base/memory.h"
+#include "shared/describe.h"
 #include "world/program.h"
 #include "world/recipe.h"
 #include "world/world.h"
@@ -18,6 +19,10 @@ static ffl_status blame(const ffl_feature *feature, const char *where, ffl_error
     if (!error || !feature->op || (status != FFL_ERROR_RECIPE && status != FFL_ERROR_LIMIT) ||
         error->node != FFL_NO_NODE)
         return status;
+    /* The remedy is a key of the recipe, so the caller is not to rename it as one of its options. */
+    size_t length;
+    for (char *at = error->message; (at = (char *)ffl_find_mention(at, &length));)
+        at[0] = at[length + 1] = '"';
     const ffl_feature_info *info = &feature->info;
     if (*info->name)
         ffl_error_set(error, status, error->field, "%s%s \"%.100s\": %s", where, info->type->name,
