@@ -213,12 +213,16 @@ typedef struct reading {
     ffl_built_ground state;
 } reading;
 
+static bool is_read(void *user, size_t number)
+{
+    const reading *r = user;
+    return ffl_feature_is_read(&r->state.list->members[number], r->state.reader);
+}
+
 static void note_read(void *user, size_t number)
 {
     reading *r = user;
-    const ffl_feature *feature = &r->state.list->members[number];
-    if (ffl_feature_is_read(feature, r->state.reader))
-        take_in(&r->op, feature);
+    take_in(&r->op, &r->state.list->members[number]);
 }
 
 static ffl_status give_ground(ffl_features *list, ffl_feature *feature, ffl_error *error)
@@ -229,7 +233,7 @@ static ffl_status give_ground(ffl_features *list, ffl_feature *feature, ffl_erro
     *r = (reading){bare_ground(list->natural, &r->state),
                    .state = {list, feature, ffl_maxi((int)feature->type->phase, 1)}};
     feature->ground = &r->op;
-    ffl_area_index_visit(&list->index, feature->reads, note_read, r);
+    ffl_area_index_visit_if(&list->index, feature->reads, is_read, note_read, r);
     feature->key = ffl_hash(feature->key, r->op.key);
     if (feature->type->settle) {
         feature->type->settle(feature, list);

@@ -131,6 +131,8 @@ enum { BATCH = 1024 };
 typedef struct batch {
     uint64_t numbers[BATCH], least, end;
     size_t count;
+    bool (*wanted)(void *user, size_t number);
+    void *user;
 } batch;
 
 static void collect(const entry *entries, size_t count, const ffl_area *area, batch *b)
@@ -139,7 +141,8 @@ static void collect(const entry *entries, size_t count, const ffl_area *area, ba
     if (!count || !ffl_areas_meet(entries[middle].branch, *area))
         return;
     const entry *e = &entries[middle];
-    if (e->number >= b->least && e->number < b->end && ffl_areas_meet(e->own, *area))
+    if (e->number >= b->least && e->number < b->end && ffl_areas_meet(e->own, *area) &&
+        (!b->wanted || b->wanted(b->user, e->number)))
         b->numbers[b->count++] = e->number;
     if (b->count == BATCH) {
         sort(b->numbers, BATCH);
@@ -149,10 +152,13 @@ static void collect(const entry *entries, size_t count, const ffl_area *area, ba
     collect(e + 1, count - middle - 1, area, b);
 }
 
-void ffl_area_index_visit(const ffl_area_index *index, ffl_area area,
-                          void (*visit)(void *user, size_t number), void *user)
+void ffl_area_index_visit_if(const ffl_area_index *index, ffl_area area,
+                             bool (*wanted)(void *user, size_t number),
+                             void (*visit)(void *user, size_t number), void *user)
 {
     batch b;
+    b.wanted = wanted;
+    b.user = user;
     for (b.least = 0; b.least < UINT64_MAX; b.least = b.end) {
         b.count = 0;
         b.end = UINT64_MAX;
@@ -161,4 +167,10 @@ void ffl_area_index_visit(const ffl_area_index *index, ffl_area area,
         for (size_t i = 0; i < b.count; i++)
             visit(user, (size_t)b.numbers[i]);
     }
+}
+
+void ffl_area_index_visit(const ffl_area_index *index, ffl_area area,
+                          void (*visit)(void *user, size_t number), void *user)
+{
+    ffl_area_index_visit_if(index, area, NULL, visit, user);
 }

@@ -28,4 +28,9 @@ ffl_status ffl_area_index_find(ffl_job *job, const ffl_area_index *index, ffl_ar
 void ffl_area_index_visit(const ffl_area_index *index, ffl_area area,
                           void (*visit)(void *user, size_t number), void *user);
 
+/* The same for those that are `wanted`, which is much quicker if few are. */
+void ffl_area_index_visit_if(const ffl_area_index *index, ffl_area area,
+                             bool (*wanted)(void *user, size_t number),
+                             void (*visit)(void *user, size_t number), void *user);
+
 #endif
