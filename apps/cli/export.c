@@ -118,7 +118,7 @@ ffl_status cli_export(cli_scene *scene)
     if (is_web_terrain(scene))
         cli_summarise(
             &scene->console,
-            "%s: %s from samples %.6g m apart, in blocks of up to 4 tiles; %d made, %d kept; %s",
+            "%s: %s from samples %.6g m apart, in blocks of up to 16 tiles; %d made, %d kept; %s",
             request->output, request->target, scene->window.spacing_x, (int)summary.made,
             (int)summary.kept, rest);
     else

@@ -4,7 +4,7 @@
 #include "io/export/globe/earth.h"
 
 enum {
-    BLOCK = 2,
+    BLOCK = 4,
     COARSE_CELLS = 64 /* what Cesium takes a tile to have, when it chooses a zoom */
 };
 
@@ -158,7 +158,8 @@ static ffl_status write_sheet(io_sheet *sheet, const char *extension, io_file_wr
     lay_out(pyramid, sheet);
     IO_TRY(ffl_io_sample_sheet(sheet));
     io_name folder = ffl_io_name("%d/%d", (int)sheet->zoom, (int)sheet->column);
-    IO_TRY(ffl_io_make_folders(ffl_io_join(block->job->folder, folder.text).text, block->error));
+    if ((sheet->row - pyramid->zooms[sheet->zoom].row) % BLOCK == 0)
+        IO_TRY(ffl_io_make_folders(ffl_io_join(block->job->folder, folder.text).text, block->error));
     return ffl_io_batch_add(
         &block->files,
         ffl_io_name("%s/%d.%s", folder.text, row_in_name(pyramid, sheet->zoom, sheet->row), extension)

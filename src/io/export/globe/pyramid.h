@@ -1,4 +1,4 @@
-/* Tiles in z/x/y, as web maps load them: of degrees for Cesium, or of Web Mercator. A block of 2 x 2 of
+/* Tiles in z/x/y, as web maps load them: of degrees for Cesium, or of Web Mercator. A block of 4 x 4 of
  * one zoom is made and recorded as one tile of the export. */
 #ifndef FFL_IO_EXPORT_PYRAMID_H
 #define FFL_IO_EXPORT_PYRAMID_H

@@ -77,11 +77,14 @@ static void locate(const io_sheet *sheet, source *from, bool shows, column *colu
         reach[] = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     double per_x = 1 / from->window.spacing_x, per_z = 1 / from->window.spacing_z;
     const ffl_area ground = from->ground;
+    const int32_t width = sheet->width;
+    float *restrict lifts = sheet->heights;
+    uint8_t *restrict outside = sheet->outside;
     for (int32_t j = 0, at = 0; j < sheet->height; j++) {
         double latitude = sheet->latitudes[j];
         bool is_near = hold(job, 1, &latitude) && shows;
         ffl_io_chart_slice(chart, latitude, row);
-        for (int32_t i = 0; i < sheet->width; i++, at++) {
+        for (int32_t i = 0; i < width; i++, at++) {
             const double *node = row + IO_WORLD_CHANNELS * columns[i].taps.first,
                          *w = columns[i].taps.weights;
             double values[IO_WORLD_CHANNELS];
@@ -91,10 +94,10 @@ static void locate(const io_sheet *sheet, source *from, bool shows, column *colu
                             w[3] * node[3 * IO_WORLD_CHANNELS + k];
             double x = places[2 * at] = values[IO_WORLD_X] * per_x,
                    z = places[2 * at + 1] = values[IO_WORLD_Z] * per_z;
-            sheet->heights[at] = (float)values[IO_LIFT];
-            sheet->outside[at] = !(is_near && columns[i].is_near && x >= ground.west &&
-                                   x <= ground.east && z >= ground.north && z <= ground.south);
-            if (sheet->outside[at])
+            lifts[at] = (float)values[IO_LIFT];
+            outside[at] = !(is_near && columns[i].is_near && x >= ground.west && x <= ground.east &&
+                            z >= ground.north && z <= ground.south);
+            if (outside[at])
                 continue;
             reach[0] = x < reach[0] ? x : reach[0];
             reach[1] = z < reach[1] ? z : reach[1];
@@ -126,10 +129,27 @@ static ffl_status sample_source(const io_tile *block, source *from)
                             block->monitor, block->error);
 }
 
-static inline float catmull_rom(float a, float b, float c, float d, float t)
+typedef float four __attribute__((vector_size(4 * sizeof(float))));
+
+static inline four catmull_rom(float t)
 {
-    return b +
-           0.5f * t * (c - a + t * (2 * (a - b) + 4 * (c - b) - (d - b) + t * (3 * (b - c) + d - a)));
+    return (((four){-0.5f, 1.5f, -1.5f, 0.5f} * t + (four){1, -2.5f, 2, -0.5f}) * t +
+            (four){-0.5f, 0, 0.5f, 0}) *
+               t +
+           (four){0, 1, 0, 0};
+}
+
+/* Between the middle four of 4 x 4 heights. Level ground stays level to the bit. */
+static inline float interpolate(const float *corner, int64_t width, float across, float down)
+{
+    four rows[4], weights = catmull_rom(down);
+    for (int k = 0; k < 4; k++)
+        memcpy(&rows[k], corner + k * width, sizeof *rows);
+    float base = rows[1][1];
+    four sums = (((rows[0] - base) * weights[0] + (rows[1] - base) * weights[1]) +
+                 ((rows[2] - base) * weights[2] + (rows[3] - base) * weights[3])) *
+                catmull_rom(across);
+    return base + ((sums[0] + sums[2]) + (sums[1] + sums[3]));
 }
 
 static inline int64_t within(int64_t index, int64_t first, int32_t count)
@@ -143,27 +163,29 @@ static void resample(const io_sheet *sheet, const source *from, const double *pl
     const ffl_window window = from->window, inside = from->inside;
     const float low = (float)world->low, high = (float)world->high;
     const int64_t width = window.width;
+    const bool has_edge = memchr(from->outside, 1, (size_t)width * (size_t)window.height) != NULL;
+    const float *const ground = from->heights;
+    float *restrict heights = sheet->heights;
+    uint8_t *restrict outside = sheet->outside;
     for (int32_t at = 0, count = sheet->width * sheet->height; at < count; at++) {
-        if (sheet->outside[at])
+        if (outside[at])
             continue;
         double x = places[2 * at], z = places[2 * at + 1];
         int64_t i = (int64_t)x, j = (int64_t)z;
         i -= (double)i > x;
         j -= (double)j > z;
-        float s = (float)(x - (double)i), t = (float)(z - (double)j), down[4];
-        sheet->outside[at] =
-            !inside.width || !inside.height ||
-            from->outside[(within(j + (t > 0.5f), inside.row, inside.height) - window.row) * width +
-                          within(i + (s > 0.5f), inside.column, inside.width) - window.column];
-        const float *corner = from->heights + (j - 1 - window.row) * width + (i - 1 - window.column);
-        for (int k = 0; k < 4; k++)
-            down[k] = catmull_rom(corner[k], corner[width + k], corner[2 * width + k],
-                                  corner[3 * width + k], t);
-        float height = catmull_rom(down[0], down[1], down[2], down[3], s);
-        sheet->heights[at] += sheet->outside[at] ? 0
-                              : height < low     ? low
-                              : height > high    ? high
-                                                 : height;
+        float s = (float)(x - (double)i), t = (float)(z - (double)j);
+        if (has_edge &&
+            (!inside.width || !inside.height ||
+             from->outside[(within(j + (t > 0.5f), inside.row, inside.height) - window.row) * width +
+                           within(i + (s > 0.5f), inside.column, inside.width) - window.column])) {
+            outside[at] = 1;
+            continue;
+        }
+        float height =
+            interpolate(ground + (j - 1 - window.row) * width + (i - 1 - window.column), width, s, t);
+        height = height > low ? height : low;
+        heights[at] += height < high ? height : high;
     }
 }
 

@@ -49,8 +49,10 @@ static json_t *explain(const io_export *job, ffl_text_out *text)
     ffl_text_add(
         text,
         "Terrain-RGB, zooms 0 to %d: serve this folder, and give it to MapLibre.\n\n"
-        "  map.addSource(\"ground\", {type: \"raster-dem\", url: \"FOLDER/" INDEX "\"});\n"
+        "  map.addSource(\"ground\", {type: \"raster-dem\", url: \"FOLDER/" INDEX "\",\n"
+        "                           tiles: [\"FOLDER/" FILES "\"]});\n"
         "  map.setTerrain({source: \"ground\"});\n\n"
+        "FOLDER is its URL. MapLibre does not look for tiles beside their TileJSON, so give both.\n"
         "A pixel's height is -10000 + 0.1 * (65536 R + 256 G + B) metres. Heights are the world's\n"
         "own, and 0 where it has no ground.\n",
         (int)job->pyramid->finest);
