@@ -105,7 +105,8 @@ ffl_status cli_export(cli_scene *scene)
     ffl_export_summary summary;
     CLI_TRY(read_options(scene, &options));
     CLI_TRY(cli_open_recipe(scene));
-    CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
+    CLI_TRY(cli_open_world(scene));
+    options.edits = scene->edits;
     CLI_TRY(place_tiles(scene, &options));
     options.summary = &summary;
     scene->console.after_interrupt = "finished tiles are kept, and the same command goes on from there";

@@ -1,7 +1,25 @@
 #include "scene.h"
 
+#include <sys/stat.h>
+
 /* A position that is this share of a cell off the lattice was only rounded in print. */
 static const double LATTICE_TOLERANCE = 1e-6;
+
+/* The library guards what a recipe names, and these are the other files that a command reads. */
+static ffl_status check_output(const cli_request *request, ffl_error *error)
+{
+    const char *inputs[] = {request->edits, request->drape, request->outline, request->track,
+                            request->along};
+    struct stat output, input;
+    if (stat(request->output, &output) != 0 || !S_ISREG(output.st_mode))
+        return FFL_OK;
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+        if (inputs[i] && stat(inputs[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return CLI_MISUSE(error, "cannot write %s: it is an input; write to another name",
+                              request->output);
+    return FFL_OK;
+}
 
 ffl_status cli_open_recipe(cli_scene *scene)
 {
@@ -14,18 +32,32 @@ ffl_status cli_open_recipe(cli_scene *scene)
     const cli_clean_up *clean_up = &request->changes.clean_up;
     /* These need the true lowest and highest value of a heightmap, however little of it is sampled. */
     bool needs_range = request->command->bit & (CLI_EXPORT | CLI_ROUTE) || request->railway ||
-                       clean_up->invert || clean_up->carve || !isnan(clean_up->carve_depth) ||
-                       !isnan(clean_up->gamma) || !isnan(clean_up->border);
+                       request->edits || clean_up->invert || clean_up->carve ||
+                       !isnan(clean_up->carve_depth) || !isnan(clean_up->gamma) ||
+                       !isnan(clean_up->border);
     request->changes.partial = !needs_range && (!isnan(request->origin[0]) || !isnan(request->size[0]));
     CLI_TRY(cli_open_source(scene->context, request->source, &request->changes, scene->console.listener,
                             &scene->recipe, &scene->error));
     /* An export's output is a folder, and it guards the files in there itself. */
-    if (request->output && request->command->bit != CLI_EXPORT)
+    if (request->output && request->command->bit != CLI_EXPORT) {
         CLI_TRY(ffl_output_check(scene->recipe, request->output, &scene->error));
+        CLI_TRY(check_output(request, &scene->error));
+    }
     CLI_TRY(ffl_place_create(scene->recipe, &scene->place, &scene->error));
     CLI_TRY(cli_locate_points(request, scene->place, &scene->error));
     ffl_node railway;
     return request->railway ? cli_add_railway(scene->recipe, &railway, &scene->error) : FFL_OK;
+}
+
+ffl_status cli_open_world(cli_scene *scene)
+{
+    CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
+    if (!scene->request.edits)
+        return FFL_OK;
+    CLI_TRY(
+        ffl_edits_read_file(scene->world, scene->request.edits, NULL, &scene->edits, &scene->error));
+    ffl_world_destroy(scene->world);
+    return ffl_edits_make_world(scene->edits, &scene->world, &scene->error);
 }
 
 /* ---- The window. One axis at a time, since a heightmap's cells need not be square. */
@@ -118,7 +150,7 @@ ffl_status cli_choose_window(cli_scene *scene)
 ffl_status cli_open_window(cli_scene *scene)
 {
     CLI_TRY(cli_open_recipe(scene));
-    CLI_TRY(ffl_world_create(scene->recipe, &scene->world, &scene->error));
+    CLI_TRY(cli_open_world(scene));
     CLI_TRY(cli_choose_window(scene));
     double spacing = fmax(scene->window.spacing_x, scene->window.spacing_z);
     if (scene->request.changes.clean_up.blur > 0 && 2 * scene->request.changes.clean_up.blur < spacing)
@@ -130,6 +162,7 @@ ffl_status cli_open_window(cli_scene *scene)
 void cli_scene_free(cli_scene *scene)
 {
     ffl_world_destroy(scene->world);
+    ffl_edits_destroy(scene->edits);
     ffl_place_destroy(scene->place);
     ffl_recipe_destroy(scene->recipe);
     ffl_context_destroy(scene->context);

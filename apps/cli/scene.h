@@ -5,6 +5,8 @@
 #include "console.h"
 #include "request/request.h"
 
+#include "farfell/edits_file.h"
+
 typedef struct cli_scene {
     cli_request request;
     cli_console console;
@@ -12,6 +14,7 @@ typedef struct cli_scene {
     ffl_context *context;
     ffl_recipe *recipe;
     ffl_place *place;
+    ffl_edits *edits; /* NULL if none were named */
     ffl_world *world;
     ffl_window window;
 } cli_scene;
@@ -19,6 +22,9 @@ typedef struct cli_scene {
 /* Sets the context, the recipe with overrides and clean-up applied, and the place. Refuses an output
  * that is one of its inputs. */
 ffl_status cli_open_recipe(cli_scene *scene);
+
+/* Sets the edits, and the world with them laid over it. */
+ffl_status cli_open_world(cli_scene *scene);
 
 /* Sets the window, once there is a world. */
 ffl_status cli_choose_window(cli_scene *scene);

@@ -3,10 +3,13 @@
 #include "options.h"
 #include "shared/spelling.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
+
+#define FFL_PATH_SEPARATOR "\n"
 
 enum { MAX_OPTIONS = 128, MAX_NUMBERS = 5 };
 
@@ -172,10 +175,11 @@ static ffl_status add_degrees(const cli_option *option, const char *text, cli_ch
                  is_box ? d[2] : 0, is_box ? d[3] : 0);
         return add_setting(option, text, option->prefix, value, changes, error);
     }
-    if (is_box && (access(text, F_OK) == 0 || (*text && !strchr(text, ','))))
-        return add_setting(option, text, "place.file=", text, changes, error);
+    char path[PATH_MAX]; /* absolute, so that the recipe can be saved anywhere */
+    if (is_box && realpath(text, path))
+        return add_setting(option, text, "place.file=", path, changes, error);
     return fail_value(option, text,
-                      is_box ? "WEST,SOUTH,EAST,NORTH in degrees, or a file"
+                      is_box ? "WEST,SOUTH,EAST,NORTH in degrees, or a file that exists"
                              : "LON,LAT in degrees, or the like of 42.67N,1.44E",
                       error);
 }
@@ -315,7 +319,7 @@ static ffl_status add_source(const char *word, cli_request *request, ffl_error *
                           command->name, stray,
                           command->bit & (CLI_INFO | CLI_VIEW) ? "" : "; an output goes after -o");
     char *all;
-    if (asprintf(&all, "%s\n%s", request->source, word) < 0)
+    if (asprintf(&all, "%s" FFL_PATH_SEPARATOR "%s", request->source, word) < 0)
         return CLI_FAIL(error, FFL_ERROR_MEMORY, "out of memory");
     free(request->sources);
     request->source = request->sources = all;

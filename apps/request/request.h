@@ -39,7 +39,7 @@ extern const cli_command cli_commands[];
 typedef struct cli_request {
     const cli_command *command;
     const char *source, *output, *format, *edits;
-    char *sources; /* several, one a line, which `source` then is too */
+    char *sources; /* several in one text, which `source` then is too */
     cli_changes changes;
     double origin[2], size[2], spacing[2];
     int32_t threads;

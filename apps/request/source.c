@@ -56,17 +56,19 @@ static bool is_set(const ffl_recipe *recipe, ffl_node node, const char *key)
     return ffl_recipe_get(recipe, node, key, &value, NULL) == FFL_OK && value.is_set;
 }
 
-/* Whether something stands so many metres from a heightmap's corner, which a cut would move. */
+/* Whether something, such as a stamp or a mask, may stand so many metres from a heightmap's corner,
+ * which a cut would move. */
 static bool counts_from_corner(const ffl_recipe *recipe, ffl_node place)
 {
-    bool has_file = false, has_position = false;
+    int files = 0;
+    bool has_position = false;
     const ffl_type_info *type;
     for (ffl_node node = 0; (type = ffl_recipe_get_type(recipe, node)); node++) {
-        has_file = has_file || strcmp(type->name, "heightmap") == 0;
+        files += strcmp(type->name, "heightmap") == 0;
         has_position = has_position || is_set(recipe, node, "x") || is_set(recipe, node, "z") ||
                        is_set(recipe, node, "points");
     }
-    return has_file && has_position && !is_set(recipe, place, "origin");
+    return files + has_position > 1 && !is_set(recipe, place, "origin");
 }
 
 /* Makes way for the command line's cut, which takes the place of the recipe's own. */

@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-/* What ffl_recipe_open found in a heightmap file. Owned by the library; may grow. */
+/* What ffl_recipe_open found in a heightmap file, or made of several. Owned by the library; may grow.
+ */
 typedef struct ffl_file_info {
     const char *path;
     const char *format; /* for a person, such as "PNG, 16-bit grey" */
@@ -26,9 +27,11 @@ typedef struct ffl_file_info {
      * for its members. */
     const char *const *files;
     size_t file_count;
+    int32_t has_outline; /* 1 if it is cut to a polygon, outside which its samples are voids */
 } ffl_file_info;
 
-/* The file behind the recipe's first heightmap, or NULL. It lasts as long as that heightmap. */
+/* The file behind the recipe's first heightmap that is no feature's mask, or NULL. It lasts as long as
+ * that heightmap. */
 FFL_API const ffl_file_info *ffl_recipe_get_file(const ffl_recipe *recipe);
 
 #ifdef __cplusplus

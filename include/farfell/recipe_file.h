@@ -8,9 +8,10 @@
 extern "C" {
 #endif
 
-/* `name` is that of a preset, a recipe file ("-" is standard input) or a heightmap file; NULL is the
- * default preset. A heightmap gives a recipe of one "heightmap" node. `options` may be NULL. Its
- * `label` and `folder` default to the file's, and its loader to ffl_load_heightmap_file. */
+/* `name` is that of a preset, a recipe file ("-" is standard input) or a heightmap; NULL is the
+ * default preset. A heightmap is a file, a folder of them, or several of those with FFL_PATH_SEPARATOR
+ * between each two. It gives a recipe of one "heightmap" node. `options` may be NULL. Its `label` and
+ * `folder` default to the file's, and its loader to ffl_load_heightmap_file. */
 FFL_API ffl_status ffl_recipe_open(ffl_context *context, const char *name,
                                    const ffl_open_options *options, ffl_recipe **recipe,
                                    ffl_error *error);
@@ -21,12 +22,14 @@ FFL_API ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size
                                     ffl_error *error);
 
 /* The loader for ffl_open_options that reads files; `user` is not used. Call it yourself after changing
- * a heightmap node's keys. It makes the node's `file` absolute. `options` may be NULL. */
+ * a heightmap node's keys, or the degrees or file of a feature. It makes the node's `file` absolute.
+ * `options` may be NULL. */
 FFL_API ffl_status ffl_load_heightmap_file(void *user, ffl_recipe *recipe, ffl_node node,
                                            const ffl_open_options *options, ffl_error *error);
 
-/* The files that the recipe was made from: its own, then each heightmap with the files beside it.
- * Counts from 0 and returns NULL past the end. A path lasts until the recipe is next edited. */
+/* The files that the recipe was made from: its own, then each heightmap with the files beside it, and
+ * each line or polygon. Counts from 0 and returns NULL past the end. A path lasts until the recipe is
+ * next edited. */
 FFL_API const char *ffl_recipe_input_at(const ffl_recipe *recipe, size_t index);
 
 /* Writes what ffl_recipe_print gives, but never over one of the recipe's heightmaps. A NULL `format`

@@ -26,6 +26,23 @@ static ffl_status read_numbers(const json_t *root, const char *key, double *firs
     return FFL_OK;
 }
 
+static ffl_status unpack_place(const json_t *root, io_sidecar *sidecar, ffl_error *error)
+{
+    json_t *transform = json_object_get(root, "transform");
+    double *t = sidecar->transform;
+    if (!transform)
+        return FFL_OK;
+    if (json_unpack(transform, "[FFFFFF!]", t, t + 1, t + 2, t + 3, t + 4, t + 5) != 0 ||
+        t[1] * t[5] == t[2] * t[4])
+        return IO_FAIL(
+            error, FFL_ERROR_FORMAT,
+            "\"transform\" must be six numbers that give its cells a size; mend or delete it");
+    sidecar->has_transform = true;
+    const char *crs = json_string_value(json_object_get(root, "crs"));
+    sidecar->crs = crs && *crs ? strdup(crs) : NULL;
+    return sidecar->crs || !crs || !*crs ? FFL_OK : IO_FAIL_MEMORY(error);
+}
+
 static ffl_status unpack(const json_t *root, io_sidecar *sidecar, ffl_error *error)
 {
     ffl_window window = {0};
@@ -55,7 +72,7 @@ static ffl_status unpack(const json_t *root, io_sidecar *sidecar, ffl_error *err
     window.column = llround(x / window.spacing_x);
     window.row = llround(z / window.spacing_z);
     sidecar->window = window;
-    return FFL_OK;
+    return unpack_place(root, sidecar, error);
 }
 
 /* `*root` is NULL if there is no small file at the path. */
@@ -161,7 +178,12 @@ static json_t *pack(const io_sidecar *sidecar)
         ffl_io_sample_name(sidecar->sample), "range", pack_pair(sidecar->low, sidecar->high), "spacing",
         pack_pair(window->spacing_x, window->spacing_z), "origin",
         pack_pair((double)window->column * window->spacing_x, (double)window->row * window->spacing_z));
-    if (!sidecar->logarithmic || json_object_set_new(json, "scale", json_string("log10")) == 0)
+    const double *t = sidecar->transform;
+    if ((!sidecar->logarithmic || json_object_set_new(json, "scale", json_string("log10")) == 0) &&
+        (!sidecar->has_transform ||
+         json_object_set_new(json, "transform",
+                             json_pack("[ffffff]", t[0], t[1], t[2], t[3], t[4], t[5])) == 0) &&
+        (!sidecar->crs || json_object_set_new(json, "crs", json_string(sidecar->crs)) == 0))
         return json;
     json_decref(json);
     return NULL;
@@ -174,12 +196,17 @@ ffl_status ffl_io_write_sidecar(const io_sidecar *sidecar, io_output *output)
 
 bool ffl_io_sidecar_changes(const json_t *old, const io_sidecar *sidecar)
 {
-    io_sidecar was;
+    io_sidecar was = {0};
     const char *layer = json_string_value(json_object_get(old, "layer"));
     if (!layer || !sidecar || unpack(old, &was, NULL) != FFL_OK)
         return old || sidecar;
     const ffl_window *a = &was.window, *b = &sidecar->window;
-    return a->column != b->column || a->row != b->row || a->width != b->width ||
+    bool has_moved = was.has_transform != sidecar->has_transform ||
+                     strcmp(was.crs ? was.crs : "", sidecar->crs ? sidecar->crs : "") != 0;
+    free(was.crs);
+    for (size_t k = 0; was.has_transform && k < IO_COUNT(was.transform); k++)
+        has_moved = has_moved || was.transform[k] != sidecar->transform[k];
+    return has_moved || a->column != b->column || a->row != b->row || a->width != b->width ||
            a->height != b->height || a->spacing_x != b->spacing_x || a->spacing_z != b->spacing_z ||
            was.sample != sidecar->sample || was.low != sidecar->low || was.high != sidecar->high ||
            strcmp(layer, sidecar->layer) != 0;

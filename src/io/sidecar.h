@@ -16,6 +16,9 @@ typedef struct io_sidecar {
     const char *layer; /* these three are only written */
     int32_t channels;
     bool logarithmic;
+    bool has_transform; /* these three are as in ffl_file_info */
+    double transform[6];
+    char *crs;             /* or NULL. Of one that was read, the caller frees it */
     bool is_beside_target; /* only read: the raster's path is a link that has no sidecar of its own */
 } io_sidecar;
 

@@ -44,6 +44,9 @@ bool ffl_os_is_link(const char *path);
 bool ffl_os_may_read(const char *path);
 bool ffl_os_may_write(const char *path);
 
+/* The names in it, in the order of their bytes and ending with NULL. The list is the caller's too. */
+char **ffl_os_list_folder(const char *path);
+
 /* On the disk that holds the file. UINT64_MAX if that is not known. */
 uint64_t ffl_os_free_bytes(int file);
 

@@ -1,5 +1,6 @@
 #include "io/os/os.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -74,6 +75,28 @@ bool ffl_os_may_read(const char *path)
 bool ffl_os_may_write(const char *path)
 {
     return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0;
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* Each name moves to the start of its entry, which can then be freed as a string. */
+char **ffl_os_list_folder(const char *path)
+{
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, by_bytes);
+    if (count < 0)
+        return NULL;
+    char **names = calloc((size_t)count + 1, sizeof *names);
+    for (int i = 0; i < count; i++)
+        if (names)
+            names[i] = memmove(entries[i], entries[i]->d_name, strlen(entries[i]->d_name) + 1);
+        else
+            free(entries[i]);
+    free(entries);
+    return names;
 }
 
 uint64_t ffl_os_free_bytes(int file)

@@ -1,6 +1,7 @@
 /* A world's place, and the calls that go through it. */
 #include "io/gdal/link.h"
 #include "io/os/os.h"
+#include "io/place/locate.h"
 #include "io/place/site.h"
 #include "shared/float_mode.h"
 
@@ -19,19 +20,18 @@ struct ffl_place {
 };
 
 /* The first heightmap with a coordinate system, or failing that with a place on some map. */
-static ffl_status find_file(ffl_place *place, ffl_error *error)
+static ffl_status find_file(ffl_place *place, const ffl_recipe *recipe, ffl_error *error)
 {
-    ffl_node *nodes;
-    size_t count;
+    io_heightmaps list;
     const ffl_file_info *best = NULL;
-    ffl_status status = ffl_io_list_heightmaps(place->recipe, &nodes, &count, error);
-    for (size_t i = 0; status == FFL_OK && i < count; i++) {
-        const ffl_file_info *file = ffl_io_placed_file(place->recipe, nodes[i]);
+    ffl_status status = ffl_io_list_heightmaps(recipe, &list, error);
+    for (size_t i = 0; status == FFL_OK && i < list.of_ground; i++) {
+        const ffl_file_info *file = ffl_io_placed_file(recipe, list.nodes[i]);
         best = file && (!best || (*file->crs && !*best->crs)) ? file : best;
     }
-    free(nodes);
+    free(list.nodes);
     place->frame = best ? ffl_io_frame_of(best) : (io_frame){"", {0, 1, 0, 0, 0, -1}, 0};
-    place->info.file = best ? best : ffl_recipe_get_file(place->recipe);
+    place->info.file = best ? best : ffl_recipe_get_file(recipe);
     return status;
 }
 
@@ -72,7 +72,7 @@ static ffl_status give_frame(ffl_place *place, io_site *site, ffl_error *error)
 
 static ffl_status settle(ffl_place *place, io_site *site, ffl_error *error)
 {
-    IO_TRY(find_file(place, error));
+    IO_TRY(find_file(place, place->recipe, error));
     if (!*place->frame.crs)
         IO_TRY(give_frame(place, site, error));
     place->info.crs = place->frame.crs;
@@ -85,6 +85,22 @@ static ffl_status settle(ffl_place *place, io_site *site, ffl_error *error)
         IO_TRY(ffl_io_read_shape(&place->frame, site->outline, true, &place->outline, error));
     place->info.outline = place->outline;
     return FFL_OK;
+}
+
+ffl_status ffl_io_find_frame(const ffl_recipe *recipe, io_frame *frame, char **own_crs,
+                             ffl_error *error)
+{
+    ffl_place place = {0};
+    io_site site = {0};
+    ffl_status status = find_file(&place, recipe, error);
+    if (status == FFL_OK && !*place.frame.crs)
+        status = ffl_io_site_read(recipe, &site, error);
+    if (status == FFL_OK && !*place.frame.crs)
+        status = give_frame(&place, &site, error);
+    ffl_io_site_free(&site);
+    *frame = place.frame;
+    *own_crs = place.given.text;
+    return status;
 }
 
 ffl_status ffl_place_create(const ffl_recipe *recipe, ffl_place **place, ffl_error *error)

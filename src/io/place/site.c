@@ -1,7 +1,7 @@
 #include "io/place/site.h"
 
 #include "io/number.h"
-#include "io/read/heightmap.h"
+#include "io/read/file.h"
 #include "text/graph.h"
 
 #include <math.h>
@@ -144,51 +144,36 @@ ffl_status ffl_io_site_area(const io_site *site, const io_frame *frame, ffl_area
 
 /* ---- The heightmaps that a place comes from */
 
-typedef struct walk {
-    const ffl_recipe *recipe;
-    ffl_node *found, *waiting;
-    bool *is_seen;
-    size_t count, waiting_count;
-} walk;
+/* A recipe that is nested deeper does not compile. */
+enum { MAX_DEPTH = 256 };
 
-/* Its sources are put on the stack last first. */
-static ffl_status visit(walk *w, ffl_node node, ffl_error *error)
+static void visit(const ffl_recipe *recipe, ffl_node node, int depth, bool *is_seen,
+                  io_heightmaps *list)
 {
-    const ffl_type_info *type = ffl_recipe_get_type(w->recipe, node);
-    w->is_seen[node] = true;
-    if (ffl_graph_node_is(w->recipe, node, "heightmap"))
-        w->found[w->count++] = node;
-    size_t params = 0;
-    while (ffl_param_at(type, params))
-        params++;
-    while (params--) {
-        ffl_node source = ffl_graph_value(w->recipe, node, ffl_param_at(type, params)->name).source;
-        if (source == FFL_NO_NODE)
-            continue;
-        ffl_node *waiting = realloc(w->waiting, (w->waiting_count + 1) * sizeof *waiting);
-        if (!waiting)
-            return IO_FAIL_MEMORY(error);
-        w->waiting = waiting;
-        waiting[w->waiting_count++] = source;
-    }
-    return FFL_OK;
+    if (node == FFL_NO_NODE || is_seen[node] || depth == MAX_DEPTH)
+        return;
+    is_seen[node] = true;
+    if (ffl_graph_node_is(recipe, node, "heightmap"))
+        list->nodes[list->count++] = node;
+    const ffl_param_info *param;
+    for (size_t i = 0; (param = ffl_param_at(ffl_recipe_get_type(recipe, node), i)); i++)
+        if (param->kind == FFL_PARAM_INPUT || param->kind == FFL_PARAM_SECTION)
+            visit(recipe, ffl_graph_value(recipe, node, param->name).source, depth + 1, is_seen, list);
 }
 
-ffl_status ffl_io_list_heightmaps(const ffl_recipe *recipe, ffl_node **nodes, size_t *count,
-                                  ffl_error *error)
+ffl_status ffl_io_list_heightmaps(const ffl_recipe *recipe, io_heightmaps *list, ffl_error *error)
 {
     size_t all = (size_t)ffl_graph_count(recipe);
-    walk w = {recipe, malloc(all * sizeof(ffl_node)), .is_seen = calloc(all, sizeof(bool))};
-    ffl_status status = w.found && w.is_seen ? visit(&w, FFL_ROOT, error) : IO_FAIL_MEMORY(error);
-    while (status == FFL_OK && w.waiting_count) {
-        ffl_node node = w.waiting[--w.waiting_count];
-        status = w.is_seen[node] ? FFL_OK : visit(&w, node, error);
-    }
-    free(w.waiting);
-    free(w.is_seen);
-    *nodes = w.found;
-    *count = w.count;
-    return status;
+    bool *is_seen = calloc(all, sizeof *is_seen);
+    *list = (io_heightmaps){.nodes = is_seen ? malloc(all * sizeof *list->nodes) : NULL};
+    if (list->nodes)
+        visit(recipe, ffl_graph_value(recipe, FFL_ROOT, "height").source, 0, is_seen, list);
+    list->of_ground = list->count;
+    for (ffl_node node = 0; list->nodes && (size_t)node < all; node++)
+        if (!is_seen[node] && ffl_recipe_get_raster(recipe, node))
+            list->nodes[list->count++] = node;
+    free(is_seen);
+    return list->nodes ? FFL_OK : IO_FAIL_MEMORY(error);
 }
 
 const ffl_file_info *ffl_io_placed_file(const ffl_recipe *recipe, ffl_node node)

@@ -28,10 +28,15 @@ void ffl_io_site_free(io_site *site);
 ffl_status ffl_io_site_area(const io_site *site, const io_frame *frame, ffl_area *area,
                             ffl_error *error);
 
-/* The recipe's heightmap nodes that shape the ground, in the order in which the ground draws on them.
- * The caller frees the list. */
-ffl_status ffl_io_list_heightmaps(const ffl_recipe *recipe, ffl_node **nodes, size_t *count,
-                                  ffl_error *error);
+/* A recipe's heightmap nodes, in the order in which it draws on them. */
+typedef struct io_heightmaps {
+    ffl_node *nodes;
+    size_t count;
+    size_t of_ground; /* so many come first that feed the root's height; the rest are masks */
+} io_heightmaps;
+
+/* Free `nodes` whether or not this succeeds. */
+ffl_status ffl_io_list_heightmaps(const ffl_recipe *recipe, io_heightmaps *list, ffl_error *error);
 
 /* The node's file, if it has one whose place on a map counts. */
 const ffl_file_info *ffl_io_placed_file(const ffl_recipe *recipe, ffl_node node);

@@ -1,6 +1,7 @@
 /* The size of a file's cells on the ground. */
 #include "io/gdal/link.h"
 #include "io/number.h"
+#include "io/place/convert.h"
 #include "io/read/scale.h"
 
 #include <math.h>
@@ -8,14 +9,10 @@
 
 #define ROUNDED(value) ffl_io_rounded(value).text
 
-static const double RADIANS_PER_DEGREE = M_PI / 180;
-
 /* Cells in metres are seldom under 5 mm, and their ground is never ten times as tall as it is wide. */
 static const double SURELY_DEGREES = 0.005, PERHAPS_DEGREES = 0.3, STEEPEST = 10;
 
-/* A projection made for its region stays within a few parts in a hundred there, and its metres are the
- * ones that maps of it show. Mercator's stretch is never meant. */
-static const double MOST_STRETCH = 0.025, MOST_MERCATOR_STRETCH = 0.01;
+static const double MOST_MERCATOR_STRETCH = 0.01; /* which, unlike others, is never meant */
 
 void ffl_io_orient(const io_grid *grid, io_scale *scale)
 {
@@ -47,10 +44,29 @@ static bool is_in_degrees(const io_grid *grid, const io_hints *hints, const doub
             (slack < PERHAPS_DEGREES && relief > STEEPEST * fmax(width, height)));
 }
 
+bool ffl_io_fits_degrees(const io_grid *grid, const io_hints *hints, const io_scale *scale)
+{
+    return is_in_degrees(grid, hints, scale->transform, INFINITY);
+}
+
 bool ffl_io_may_be_in_degrees(const io_grid *grid, const io_hints *hints, const io_scale *scale)
 {
-    return is_in_degrees(grid, hints, scale->transform, INFINITY) &&
-           !is_in_degrees(grid, hints, scale->transform, 0);
+    return ffl_io_fits_degrees(grid, hints, scale) && !is_in_degrees(grid, hints, scale->transform, 0);
+}
+
+void ffl_io_measure_unit(const io_crs *crs, double east, double north, double metres[2])
+{
+    if (!crs->is_angular) {
+        io_grid cell = {.transform = {east, 1, 0, north, 0, -1}, .crs = *crs};
+        if (!crs->text || !ffl_io_measure_cell(&cell, metres))
+            metres[0] = metres[1] = crs->unit > 0 ? crs->unit : 1;
+        return;
+    }
+    double latitude = north * crs->unit * IO_RADIANS, sine = sin(latitude);
+    double eccentric = crs->flattening * (2 - crs->flattening), narrowing = 1 - eccentric * sine * sine;
+    double east_radius = crs->equator_radius / sqrt(narrowing);
+    metres[0] = crs->unit * IO_RADIANS * east_radius * cos(latitude);
+    metres[1] = crs->unit * IO_RADIANS * east_radius * (1 - eccentric) / narrowing;
 }
 
 static void measure_degrees(const io_grid *grid, io_scale *scale)
@@ -58,17 +74,13 @@ static void measure_degrees(const io_grid *grid, io_scale *scale)
     const io_crs *crs = &grid->crs;
     const double *t = scale->transform;
     ffl_window *extent = &scale->extent;
-    double latitude = (t[3] + t[4] * grid->width / 2 + t[5] * grid->height / 2) * crs->unit;
-    double sine = sin(latitude * RADIANS_PER_DEGREE),
-           eccentric = crs->flattening * (2 - crs->flattening);
-    double narrowing = 1 - eccentric * sine * sine, east_radius = crs->equator_radius / sqrt(narrowing);
-    ffl_io_state_fact(scale, "cells of %s x %s degrees, measured at its middle latitude, %s",
+    double middle = t[3] + t[4] * grid->width / 2 + t[5] * grid->height / 2, metres[2];
+    ffl_io_state_fact(scale, "cells of %s x %s degrees, around latitude %s",
                       ROUNDED(extent->spacing_x * crs->unit), ROUNDED(extent->spacing_z * crs->unit),
-                      ROUNDED(latitude));
-    double east = crs->unit * RADIANS_PER_DEGREE * east_radius * cos(latitude * RADIANS_PER_DEGREE);
-    double north = crs->unit * RADIANS_PER_DEGREE * east_radius * (1 - eccentric) / narrowing;
-    extent->spacing_x = copysign(hypot(t[1] * east, t[4] * north), east);
-    extent->spacing_z = hypot(t[2] * east, t[5] * north);
+                      ROUNDED(middle * crs->unit));
+    ffl_io_measure_unit(crs, t[0], middle, metres);
+    extent->spacing_x = copysign(hypot(t[1] * metres[0], t[4] * metres[1]), metres[0]);
+    extent->spacing_z = hypot(t[2] * metres[0], t[5] * metres[1]);
 }
 
 static void measure_lengths(const io_grid *grid, const io_hints *hints, io_scale *scale)
@@ -86,10 +98,10 @@ static void measure_lengths(const io_grid *grid, const io_hints *hints, io_scale
     extent->spacing_z *= unit;
     if (!crs->text || hints->pixel_size[0] > 0 || !ffl_io_measure_cell(grid, ground))
         return;
-    bool is_mercator = strstr(crs->text, "Mercator") && !strstr(crs->text, "Transverse Mercator");
+    bool is_mercator = ffl_io_is_mercator(crs->text);
     double stretch =
         fmax(fabs(extent->spacing_x / ground[0] - 1), fabs(extent->spacing_z / ground[1] - 1));
-    if (stretch <= (is_mercator ? MOST_MERCATOR_STRETCH : MOST_STRETCH))
+    if (stretch <= (is_mercator ? MOST_MERCATOR_STRETCH : IO_MOST_STRETCH))
         return;
     extent->spacing_x = ground[0];
     extent->spacing_z = ground[1];
@@ -115,7 +127,7 @@ static ffl_status measure_cells(io_grid *grid, const io_hints *hints, double rel
         IO_TRY(ffl_io_assume_wgs84(&grid->crs, error));
     }
     if (t[2] != 0 || t[4] != 0)
-        ffl_io_state_fact(scale, "it is rotated on its map, and X runs along its rows");
+        ffl_io_state_fact(scale, "it is rotated on its map");
     if (grid->crs.is_angular)
         measure_degrees(grid, scale);
     else

@@ -105,6 +105,8 @@ ffl_status ffl_io_read_companions(const io_input *input, io_grid *grid, ffl_erro
 /* Finds the input's format, and opens it. */
 ffl_status ffl_io_open_grid(const io_input *input, io_grid *grid, ffl_error *error);
 
+/* The south-west one, from a name such as N42E001. */
+bool ffl_io_find_hgt_corner(const char *name, double *latitude, double *longitude);
 bool ffl_io_is_named_as_hgt(const io_input *input);
 bool ffl_io_is_pgm(const char *head, size_t length);
 bool ffl_io_is_ascii_grid(const char *head, size_t length);

@@ -1,20 +1,20 @@
-/* A file as a raster in metres. */
 #include "io/read/heightmap.h"
 
 #include "io/number.h"
 #include "io/path.h"
-#include "io/read/hints.h"
 #include "io/read/packed.h"
 #include "io/read/store.h"
-#include "text/graph.h"
 
 #include <stdlib.h>
 
-/* Bounds on a file that was only glanced at. It is read through if the glance comes near them. */
-static const double UNCOUNTED_M = 1e7, FAR_BELOW_UNCOUNTED_M = 1e5;
+/* A file that was only glanced at is read through if the glance comes this near to IO_UNCOUNTED_M. */
+static const double FAR_BELOW_UNCOUNTED_M = 1e5;
 
-typedef struct heightmap {
-    ffl_file_info info; /* first, so that it leads here */
+typedef struct io_heightmap {
+    io_file file; /* first, so that it leads here */
+    io_input input;
+    io_hints hints;
+    io_crs sidecar_crs;
     char *path;
     io_files files;
     io_store store;
@@ -28,14 +28,21 @@ typedef struct heightmap {
     bool is_counted; /* the census is of every sample */
 } heightmap;
 
-static void release(void *user)
+void ffl_io_heightmap_close(io_heightmap *map)
 {
-    heightmap *map = user;
+    if (!map)
+        return;
     ffl_io_store_close(&map->store);
     ffl_os_lock_destroy(&map->lock);
     ffl_io_files_free(&map->files);
+    free(map->hints.sidecar.crs);
     free(map->path);
     free(map);
+}
+
+static void close_file(io_file *file)
+{
+    ffl_io_heightmap_close((heightmap *)file);
 }
 
 /* ---- Values */
@@ -68,6 +75,19 @@ static void find_ends(const io_scale *scale, const io_verdict *verdict, double *
                       verdict->highest * scale->gain + scale->bias};
     *low = fmin(ends[0], ends[1]);
     *high = fmax(ends[0], ends[1]);
+}
+
+static ffl_status find_range(io_file *file, const ffl_monitor *monitor, double *low, double *high,
+                             ffl_error *error)
+{
+    heightmap *map = (heightmap *)file;
+    io_verdict verdict;
+    IO_TRY(get_verdict(map, monitor, &verdict, error));
+    *low = INFINITY;
+    *high = -INFINITY;
+    if (verdict.lowest <= verdict.highest)
+        find_ends(&map->scale, &verdict, low, high);
+    return FFL_OK;
 }
 
 static void swap_values(float *a, float *b, size_t count, ptrdiff_t b_step)
@@ -127,7 +147,7 @@ static ffl_status read_metres(heightmap *map, ffl_window part, float *heights, f
 {
     io_verdict verdict;
     IO_TRY(ffl_io_store_read(&map->store, &part, heights, error));
-    if (map->info.range_is_known)
+    if (map->file.info.range_is_known)
         verdict = map->verdict;
     else
         IO_TRY(judge_part(map, heights, (size_t)part.width * (size_t)part.height, &verdict, error));
@@ -172,16 +192,66 @@ static ffl_status survey(heightmap *map, io_marks marks, const io_hints *hints, 
     return needs_all ? count_all(map, NULL, error) : FFL_OK;
 }
 
-static ffl_status open_store(heightmap *map, const io_input *input, const io_hints *hints,
-                             ffl_error *error)
+static ffl_status open_store(heightmap *map, ffl_error *error)
 {
+    io_grid *grid = &map->store.grid;
     ffl_io_store_close(&map->store);
     ffl_io_store_init(&map->store);
-    IO_TRY(ffl_io_store_open(&map->store, *input, error));
+    IO_TRY(ffl_io_store_open(&map->store, map->input, error));
     map->scale = (io_scale){0};
-    ffl_io_orient(&map->store.grid, &map->scale);
-    return survey(map, ffl_io_own_marks(&map->store.grid, hints), hints, error);
+    ffl_io_orient(grid, &map->scale);
+    if (!map->hints.assumed_crs || !grid->has_transform || grid->crs.text)
+        return FFL_OK;
+    io_crs own = grid->crs;
+    grid->crs = *map->hints.assumed_crs;
+    grid->crs.height_unit = own.height_unit > 0 ? own.height_unit : grid->crs.height_unit;
+    grid->crs.holds_depths |= own.holds_depths;
+    grid->crs.text = strdup(grid->crs.text);
+    return grid->crs.text ? FFL_OK : IO_FAIL_MEMORY(error);
 }
+
+ffl_status ffl_io_heightmap_open(const io_keys *keys, const char *path, const ffl_listener *listener,
+                                 io_heightmap **made, ffl_error *error)
+{
+    heightmap *map = *made = malloc(sizeof *map);
+    if (!map)
+        return IO_FAIL_MEMORY(error);
+    *map = (heightmap){{.find_range = find_range, .close = close_file},
+                       keys->input,
+                       keys->hints,
+                       .path = strdup(path)};
+    ffl_io_store_init(&map->store);
+    ffl_os_lock_init(&map->lock);
+    if (!map->path)
+        return IO_FAIL_MEMORY(error);
+    map->input.path = map->path;
+    map->input.name = map->hints.name = ffl_io_file_name(map->path);
+    map->input.listener = map->hints.listener = listener;
+    map->input.files = &map->files;
+    IO_TRY(ffl_io_files_add(&map->files, map->path, error));
+    IO_TRY(ffl_io_add_sidecar(&map->input, &map->hints, error));
+    map->sidecar_crs.text = map->hints.sidecar.crs;
+    return open_store(map, error);
+}
+
+io_header ffl_io_heightmap_header(const io_heightmap *map)
+{
+    const io_grid *grid = &map->store.grid;
+    const io_sidecar *sidecar = &map->hints.sidecar;
+    bool fits = sidecar->window.width == grid->width && sidecar->window.height == grid->height;
+    bool is_told = fits && sidecar->has_transform;
+    return (io_header){grid->width,
+                       grid->height,
+                       is_told               ? sidecar->transform
+                       : grid->has_transform ? map->scale.transform
+                                             : NULL,
+                       is_told ? &map->sidecar_crs : &grid->crs,
+                       fits,
+                       ffl_io_fits_degrees(grid, &map->hints, &map->scale),
+                       &map->files};
+}
+
+/* ---- Loading */
 
 static ffl_status unpack_colours(heightmap *map, io_input *input, io_hints *hints, ffl_error *error)
 {
@@ -191,7 +261,10 @@ static ffl_status unpack_colours(heightmap *map, io_input *input, io_hints *hint
         return FFL_OK;
     IO_TRY(ffl_io_find_encoding(input, hints->range != NULL, &hints->encoding, error));
     input->packed = hints->encoding != IO_NO_SAMPLE;
-    return input->packed ? open_store(map, input, hints, error) : FFL_OK;
+    if (!input->packed)
+        return FFL_OK;
+    IO_TRY(open_store(map, error));
+    return survey(map, ffl_io_own_marks(grid, hints), hints, error);
 }
 
 /* The scale as the user sees it without `nodata`. False if there is none. */
@@ -234,15 +307,6 @@ static ffl_status use_nodata(heightmap *map, const io_hints *hints, ffl_error *e
     return survey(map, ffl_io_given_marks(&stored, 1), hints, error);
 }
 
-/* Many nodes, and the railway, draw on the lowest and highest of their source. */
-static bool may_stay_uncounted(const heightmap *map, const ffl_recipe *recipe, ffl_node node)
-{
-    const io_grid *grid = &map->store.grid;
-    return (int64_t)grid->width * grid->height > IO_MAX_ALWAYS_READ &&
-           ffl_graph_value(recipe, FFL_ROOT, "height").source == node &&
-           ffl_graph_value(recipe, FFL_ROOT, "railway").source == FFL_NO_NODE;
-}
-
 static ffl_status set_bounds(heightmap *map, ffl_error *error)
 {
     find_ends(&map->scale, &map->verdict, &map->low, &map->high);
@@ -250,17 +314,17 @@ static ffl_status set_bounds(heightmap *map, ffl_error *error)
         fmax(-map->low, map->high) > FAR_BELOW_UNCOUNTED_M)
         IO_TRY(count_all(map, NULL, error));
     find_ends(&map->scale, &map->verdict, &map->low, &map->high);
-    map->info.range_is_known = map->is_counted;
-    map->low = map->is_counted ? map->low : -UNCOUNTED_M;
-    map->high = map->is_counted ? map->high : UNCOUNTED_M;
-    if (!(fmax(-map->low, map->high) <= IO_MAX_STORED))
+    map->file.info.range_is_known = map->is_counted;
+    map->low = map->is_counted ? map->low : -IO_UNCOUNTED_M;
+    map->high = map->is_counted ? map->high : IO_UNCOUNTED_M;
+    if (map->verdict.lowest <= map->verdict.highest && !(fmax(-map->low, map->high) <= IO_MAX_STORED))
         return IO_FAIL(error, FFL_ERROR_LIMIT,
                        "its heights come to %s m, over the limit of 1e9; give `normalize`",
                        ffl_io_rounded(fmax(-map->low, map->high)).text);
     return FFL_OK;
 }
 
-static void tell_of_values(const heightmap *map, const io_hints *hints)
+static void tell_of_values(const heightmap *map, const io_hints *hints, io_loading how)
 {
     const io_grid *grid = &map->store.grid;
     const io_verdict *found = &map->verdict;
@@ -270,7 +334,7 @@ static void tell_of_values(const heightmap *map, const io_hints *hints)
             "%s holds %s, which is taken for no data although the file does not say so; `nodata` "
             "names another value",
             hints->name, hints->encoding ? "black" : ffl_io_rounded(found->undeclared).text);
-    if (map->is_counted && found->voids)
+    if (map->is_counted && found->voids && how != IO_LOAD_TO_JOIN)
         ffl_io_note(
             hints->listener,
             "%s: %llu samples have no data%s, and are filled smoothly; `holes` leaves them open",
@@ -281,132 +345,61 @@ static void tell_of_values(const heightmap *map, const io_hints *hints)
                     "%s is in colour, and its red channel is used; `channel` picks another",
                     hints->name);
     else if (grid->max_unsigned > 0 && grid->max_unsigned <= UINT8_MAX && !hints->encoding &&
-             map->info.step > 0)
+             map->file.info.step > 0)
         ffl_io_note(hints->listener,
                     "%s has 8-bit heights, which show as terraces %s m high; `deterrace` smooths them",
-                    hints->name, ffl_io_rounded(round(map->info.step * 1e3) / 1e3).text);
+                    hints->name, ffl_io_rounded(round(map->file.info.step * 1e3) / 1e3).text);
 }
 
 static void describe(heightmap *map)
 {
     const io_grid *grid = &map->store.grid;
+    io_header header = ffl_io_heightmap_header(map);
     ffl_io_files_tidy(&map->files);
-    map->info = (ffl_file_info){.path = map->path,
-                                .format = grid->format,
-                                .found = map->scale.found,
-                                .crs = grid->crs.text ? grid->crs.text : "",
-                                .step = grid->is_whole ? fabs(map->scale.gain) : 0,
-                                .extent = map->scale.extent,
-                                .has_transform = grid->has_transform,
-                                .files = (const char *const *)map->files.paths,
-                                .file_count = map->files.count};
-    memcpy(map->info.transform, map->scale.transform, sizeof map->info.transform);
+    map->file.info = (ffl_file_info){.path = map->path,
+                                     .format = grid->format,
+                                     .found = map->scale.found,
+                                     .crs = header.crs->text ? header.crs->text : "",
+                                     .step = grid->is_whole ? fabs(map->scale.gain) : 0,
+                                     .extent = map->scale.extent,
+                                     .has_transform = header.transform != NULL,
+                                     .files = (const char *const *)map->files.paths,
+                                     .file_count = map->files.count};
+    if (header.transform)
+        memcpy(map->file.info.transform, header.transform, sizeof map->file.info.transform);
 }
 
-static ffl_status load(heightmap *map, const ffl_recipe *recipe, ffl_node node,
-                       const ffl_open_options *options, ffl_error *error)
+ffl_status ffl_io_heightmap_load(io_heightmap *map, io_loading how, ffl_raster *raster,
+                                 ffl_error *error)
 {
     io_grid *grid = &map->store.grid;
-    io_input input = {map->path, ffl_io_file_name(map->path), .listener = &options->listener,
-                      .files = &map->files};
-    io_hints hints = {input.name, .listener = &options->listener};
-    IO_TRY(ffl_io_files_add(&map->files, map->path, error));
-    IO_TRY(ffl_io_gather_hints(recipe, node, &input, &hints, error));
-    IO_TRY(open_store(map, &input, &hints, error));
-    IO_TRY(unpack_colours(map, &input, &hints, error));
-    if (hints.nodata)
-        IO_TRY(use_nodata(map, &hints, error));
+    io_hints *hints = &map->hints;
+    hints->normalize = how == IO_LOAD_TO_JOIN ? NULL : hints->normalize;
+    IO_TRY(survey(map, ffl_io_own_marks(grid, hints), hints, error));
+    IO_TRY(unpack_colours(map, &map->input, hints, error));
+    if (hints->nodata)
+        IO_TRY(use_nodata(map, hints, error));
     else if (grid->has_nodata)
         ffl_io_state_fact(&map->scale, "no-data value %s", ffl_io_rounded(grid->nodata).text);
-    if (!options->partial || !may_stay_uncounted(map, recipe, node))
+    if (how == IO_LOAD_COUNTED ||
+        (how == IO_LOAD_PARTIAL && (int64_t)grid->width * grid->height <= IO_MAX_ALWAYS_READ))
         IO_TRY(count_all(map, NULL, error));
-    if (grid->is_whole && map->census.large_vary && !hints.is_first_version)
+    if (grid->is_whole && map->census.large_vary && !hints->is_first_version)
         return IO_FAIL(error, FFL_ERROR_LIMIT,
                        "its integers pass the limit of 1e9; rescale it first, as "
                        "gdal_translate -ot Float32 -scale 0 4294967295 0 1 does");
-    if (map->is_counted && map->verdict.lowest > map->verdict.highest)
+    if (map->is_counted && map->verdict.lowest > map->verdict.highest && how != IO_LOAD_TO_JOIN)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "it holds no heights: every sample is no-data or NaN");
     IO_TRY(
-        ffl_io_find_scale(grid, &hints, map->verdict.lowest, map->verdict.highest, &map->scale, error));
+        ffl_io_find_scale(grid, hints, map->verdict.lowest, map->verdict.highest, &map->scale, error));
     describe(map);
     IO_TRY(set_bounds(map, error));
     if (map->store.values)
         convert(map, map->verdict, map->store.values, (size_t)grid->width, (size_t)grid->height);
-    tell_of_values(map, &hints);
-    return FFL_OK;
-}
-
-static ffl_status attach(heightmap *map, ffl_recipe *recipe, ffl_node node, ffl_error *error)
-{
-    const ffl_window *extent = &map->scale.extent;
-    ffl_raster raster;
-    ffl_raster_init(&raster, sizeof raster);
-    raster.column = extent->column;
-    raster.row = extent->row;
-    raster.width = extent->width;
-    raster.height = extent->height;
-    raster.spacing_x = extent->spacing_x;
-    raster.spacing_z = extent->spacing_z;
-    raster.heights = map->store.values;
-    raster.read = read_part;
-    raster.is_void = is_void_part;
-    raster.low = map->low;
-    raster.high = map->high;
-    raster.release = release;
-    raster.user = map;
-    return ffl_recipe_set_raster(recipe, node, &raster, error);
-}
-
-ffl_status ffl_io_attach_heightmap(ffl_recipe *recipe, ffl_node node, const ffl_open_options *options,
-                                   ffl_error *error)
-{
-    const char *path = ffl_graph_value(recipe, node, "file").text;
-    heightmap *map = calloc(1, sizeof *map);
-    if (!map)
-        return IO_FAIL_MEMORY(error);
-    ffl_io_store_init(&map->store);
-    ffl_os_lock_init(&map->lock);
-    map->path = strdup(path);
-    ffl_status status = map->path ? load(map, recipe, node, options, error) : IO_FAIL_MEMORY(error);
-    if (status == FFL_OK)
-        status = attach(map, recipe, node, error);
-    if (status != FFL_OK) {
-        ffl_io_locate(error, "%s", path);
-        release(map);
-    }
-    return status;
-}
-
-const ffl_file_info *ffl_io_file_of(const ffl_raster *raster)
-{
-    return raster && raster->release == release ? raster->user : NULL;
-}
-
-const ffl_file_info *ffl_recipe_get_file(const ffl_recipe *recipe)
-{
-    const ffl_file_info *file = NULL;
-    for (ffl_node node = 0; !file && recipe && ffl_recipe_get_type(recipe, node); node++)
-        file = ffl_io_file_of(ffl_recipe_get_raster(recipe, node));
-    return file;
-}
-
-ffl_status ffl_io_height_range(const ffl_world *world, const ffl_file_info *file,
-                               const ffl_monitor *monitor, double *low, double *high, ffl_error *error)
-{
-    *low = ffl_world_get_info(world)->low;
-    *high = ffl_world_get_info(world)->high;
-    if (!file || file->range_is_known || *low != -UNCOUNTED_M || *high != UNCOUNTED_M)
-        return FFL_OK;
-    heightmap *map = (heightmap *)ffl_io_file_of(ffl_world_get_raster(world, 0));
-    if (!map)
-        return FFL_OK;
-    io_verdict verdict;
-    IO_TRY(get_verdict(map, monitor, &verdict, error));
-    if (verdict.lowest > verdict.highest)
-        return IO_FAIL(error, FFL_ERROR_FORMAT, "%s holds no heights: every sample is no-data or NaN",
-                       map->path);
-    find_ends(&map->scale, &verdict, low, high);
-    *low = (float)*low; /* as a world has them */
-    *high = (float)*high;
+    tell_of_values(map, hints, how);
+    *raster = ffl_io_raster_of(&map->file, map->low, map->high);
+    raster->heights = map->store.values;
+    raster->read = read_part;
+    raster->is_void = is_void_part;
     return FFL_OK;
 }

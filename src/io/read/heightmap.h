@@ -1,21 +1,42 @@
+/* One file as a raster in metres. */
 #ifndef FFL_IO_READ_HEIGHTMAP_H
 #define FFL_IO_READ_HEIGHTMAP_H
 
-#include "io/report.h"
+#include "io/read/file.h"
+#include "io/read/hints.h"
 
 /* A file of up to this many samples is read through in seconds, so it always is. */
 enum { IO_MAX_ALWAYS_READ = 1 << 28 };
 
-/* Opens the file that a heightmap node names, and gives the node its raster. */
-ffl_status ffl_io_attach_heightmap(ffl_recipe *recipe, ffl_node node, const ffl_open_options *options,
-                                   ffl_error *error);
+typedef struct io_heightmap io_heightmap;
 
-/* NULL unless the raster, which may be NULL, came from a file. */
-const ffl_file_info *ffl_io_file_of(const ffl_raster *raster);
+/* Reads the header. `keys` and `listener` must last until it is loaded. Close it whether or not this
+ * succeeds, unless its raster is released. Messages, here and below, leave the file's name to the
+ * caller. */
+ffl_status ffl_io_heightmap_open(const io_keys *keys, const char *path, const ffl_listener *listener,
+                                 io_heightmap **made, ffl_error *error);
+void ffl_io_heightmap_close(io_heightmap *map);
 
-/* The world's lowest and highest. If it is just a `file` that was opened as partial, they are that
- * file's own, which is then read through, once. `file` may be NULL. */
-ffl_status ffl_io_height_range(const ffl_world *world, const ffl_file_info *file,
-                               const ffl_monitor *monitor, double *low, double *high, ffl_error *error);
+/* Where a file lies on its map, with north at the top. It lasts until the file is loaded or closed. */
+typedef struct io_header {
+    int32_t width, height;
+    const double *transform; /* NULL if it has no place */
+    const io_crs *crs;       /* of a sidecar's, only the text is known */
+    bool has_sidecar;
+    bool may_be_in_degrees; /* it names no system, and loading it tells */
+    const io_files *files;
+} io_header;
+
+io_header ffl_io_heightmap_header(const io_heightmap *map);
+
+typedef enum io_loading {
+    IO_LOAD_COUNTED, /* it is read through */
+    IO_LOAD_PARTIAL, /* not if it is huge */
+    IO_LOAD_TO_JOIN /* not if it is large; `normalize` is left to the caller, and it may be all voids */
+} io_loading;
+
+/* Once. The raster's `user` is an io_file. */
+ffl_status ffl_io_heightmap_load(io_heightmap *map, io_loading how, ffl_raster *raster,
+                                 ffl_error *error);
 
 #endif

@@ -26,10 +26,11 @@ static void read_channel(const char *word, io_input *input)
         input->variable = word;
 }
 
-static const double *list_or_null(const ffl_recipe *recipe, ffl_node node, const char *param)
+/* Into `room`. NULL if it is not set. */
+static const double *copy_list(const ffl_recipe *recipe, ffl_node node, const char *param, double *room)
 {
     ffl_value value = ffl_graph_value(recipe, node, param);
-    return value.count ? value.list : NULL;
+    return value.count ? memcpy(room, value.list, value.count * sizeof *room) : NULL;
 }
 
 /* One number stands for both. */
@@ -67,17 +68,22 @@ static void apply_sidecar(io_input *input, io_hints *hints)
     }
 }
 
-ffl_status ffl_io_gather_hints(const ffl_recipe *recipe, ffl_node node, io_input *input,
-                               io_hints *hints, ffl_error *error)
+ffl_status ffl_io_read_keys(const ffl_recipe *recipe, ffl_node node, io_keys **keys, ffl_error *error)
 {
+    const char *channel = ffl_graph_value(recipe, node, "channel").text;
+    io_keys *own = *keys = calloc(1, sizeof *own + strlen(channel) + 1);
+    if (!own)
+        return IO_FAIL_MEMORY(error);
+    io_input *input = &own->input;
+    io_hints *hints = &own->hints;
     const char *unit = ffl_graph_value(recipe, node, "height_unit").text;
     hints->height_unit = !strcmp(unit, "metres")    ? 1
                          : !strcmp(unit, "feet")    ? IO_FOOT
                          : !strcmp(unit, "us-feet") ? IO_SURVEY_FOOT
                                                     : 0;
-    hints->range = list_or_null(recipe, node, "range");
-    hints->normalize = list_or_null(recipe, node, "normalize");
-    input->nodata = hints->nodata = list_or_null(recipe, node, "nodata");
+    hints->range = copy_list(recipe, node, "range", own->range);
+    hints->normalize = copy_list(recipe, node, "normalize", own->normalize);
+    input->nodata = hints->nodata = copy_list(recipe, node, "nodata", &own->nodata);
     hints->encoding = ffl_io_sample_named(ffl_graph_value(recipe, node, "encoding").text);
     read_pair(recipe, node, "pixel_size", hints->pixel_size);
     if (hints->range && hints->normalize)
@@ -91,7 +97,7 @@ ffl_status ffl_io_gather_hints(const ffl_recipe *recipe, ffl_node node, io_input
     input->raw_width = (int32_t)size[0];
     input->raw_height = (int32_t)size[1];
     input->raw_sample = ffl_io_sample_named(ffl_graph_value(recipe, node, "raw_type").text);
-    read_channel(ffl_graph_value(recipe, node, "channel").text, input);
+    read_channel(memcpy(own->channel, channel, strlen(channel) + 1), input);
     const char *mark = ffl_graph_value(recipe, node, "decimal_mark").text;
     input->decimal_mark = !strcmp(mark, "point") ? '.' : !strcmp(mark, "comma") ? ',' : '\0';
     input->has_pixel_size = hints->pixel_size[0] > 0;
@@ -100,6 +106,11 @@ ffl_status ffl_io_gather_hints(const ffl_recipe *recipe, ffl_node node, io_input
     if (hints->encoding && input->channel)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
                        "`encoding` uses three channels, so `channel` cannot be given with it");
+    return FFL_OK;
+}
+
+ffl_status ffl_io_add_sidecar(io_input *input, io_hints *hints, ffl_error *error)
+{
     IO_TRY(ffl_io_read_sidecar(input->path, &hints->sidecar, error));
     input->has_sidecar = hints->sidecar.window.width > 0;
     if (input->has_sidecar)

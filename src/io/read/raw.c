@@ -93,7 +93,7 @@ ffl_status ffl_io_open_raw(const io_input *input, io_grid *grid, ffl_error *erro
 /* ---- SRTM */
 
 /* A name such as N42E001 gives the south-west sample. */
-static bool find_corner(const char *name, double *latitude, double *longitude)
+bool ffl_io_find_hgt_corner(const char *name, double *latitude, double *longitude)
 {
     static const char shape[] = "N00E000";
     for (; strlen(name) >= sizeof shape - 1; name++) {
@@ -114,7 +114,7 @@ bool ffl_io_is_named_as_hgt(const io_input *input)
 {
     double latitude, longitude;
     uint64_t side = ffl_io_square_side(input->bytes, IO_I16BE);
-    return (side == 1201 || side == 3601) && find_corner(input->name, &latitude, &longitude);
+    return (side == 1201 || side == 3601) && ffl_io_find_hgt_corner(input->name, &latitude, &longitude);
 }
 
 ffl_status ffl_io_open_hgt(const io_input *input, io_grid *grid, ffl_error *error)
@@ -137,7 +137,7 @@ ffl_status ffl_io_open_hgt(const io_input *input, io_grid *grid, ffl_error *erro
     grid->has_nodata = true;
     grid->nodata = SRTM_VOID;
     double across = 1.0 / (grid->width - 1), down = 1.0 / (grid->height - 1);
-    if (find_corner(ffl_io_file_name(input->name), &latitude, &longitude)) {
+    if (ffl_io_find_hgt_corner(ffl_io_file_name(input->name), &latitude, &longitude)) {
         memcpy(grid->transform,
                (double[]){longitude - across / 2, across, 0, latitude + 1 + down / 2, 0, -down},
                sizeof grid->transform);

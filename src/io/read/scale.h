@@ -12,7 +12,8 @@ typedef struct io_hints {
     double pixel_size[2]; /* 0 if not given */
     double height_unit;   /* metres; 0 if not given */
     io_sample encoding;
-    bool is_first_version; /* of the node */
+    bool is_first_version;     /* of the node */
+    const io_crs *assumed_crs; /* for a file on a map that names none; may be NULL */
     io_sidecar sidecar;
     const ffl_listener *listener;
 } io_hints;
@@ -29,6 +30,16 @@ void ffl_io_state_fact(io_scale *scale, const char *format, ...) IO_PRINTF(2);
 
 /* Sets the flips and the transform, which need no values. */
 void ffl_io_orient(const io_grid *grid, io_scale *scale);
+
+/* A projection made for its region stays within this there, and its metres are the ones that maps of it
+ * show. */
+#define IO_MOST_STRETCH 0.025
+
+/* The metres on the ground of a unit east and a unit north, at a point of a map. */
+void ffl_io_measure_unit(const io_crs *crs, double east, double north, double metres[2]);
+
+/* Whether its cells might be degrees, although it does not say so. */
+bool ffl_io_fits_degrees(const io_grid *grid, const io_hints *hints, const io_scale *scale);
 
 /* Sets the extent. `relief` is the span of the file's heights. */
 ffl_status ffl_io_find_extent(io_grid *grid, const io_hints *hints, double relief, io_scale *scale,

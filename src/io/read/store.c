@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 enum {
-    MAX_IN_MEMORY = 4200 * 4200,
     PART_SAMPLES = FFL_MAX_SIDE, /* so a part holds at least a row */
     MAX_BLOCK_HEIGHT = 1024,
     BLOCK_WIDTH = 512,
@@ -33,7 +32,7 @@ static ffl_status open_folder(const io_input *input, io_grid *grid, ffl_error *e
     bool is_raster = grid->width > 0;
     return status == FFL_OK || is_raster
                ? status
-               : IO_FAIL(error, FFL_ERROR_IO, "it is a directory, and GDAL reads no raster from it");
+               : IO_FAIL(error, FFL_ERROR_IO, "it is a directory with no heightmaps in it");
 }
 
 ffl_status ffl_io_store_open(io_store *store, io_input input, ffl_error *error)
@@ -122,7 +121,7 @@ ffl_status ffl_io_store_stream(io_store *store, io_band_taker *take, void *user,
 
 static bool is_small(const io_grid *grid)
 {
-    return (int64_t)grid->width * grid->height <= MAX_IN_MEMORY;
+    return (int64_t)grid->width * grid->height <= IO_MAX_IN_MEMORY;
 }
 
 bool ffl_io_store_needs_copy(const io_store *store)

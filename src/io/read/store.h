@@ -7,6 +7,8 @@
 #include "io/output.h"
 #include "io/read/census.h"
 
+enum { IO_MAX_IN_MEMORY = 4200 * 4200 }; /* samples */
+
 typedef struct io_store {
     io_grid grid;
     int file;

@@ -2,10 +2,14 @@
 #include "io/formats.h"
 #include "io/os/os.h"
 #include "io/path.h"
-#include "io/read/heightmap.h"
+#include "io/place/locate.h"
+#include "io/read/file.h"
 #include "io/read/text.h"
+#include "io/recipe/attach.h"
 #include "shared/float_mode.h"
 #include "shared/spelling.h"
+#include "shared/text_out.h"
+#include "text/graph.h"
 
 #include <stdlib.h>
 
@@ -27,6 +31,32 @@ static ffl_status fail_to_find(const char *path, ffl_error *error)
     return IO_FAIL(error, IO_STATUS_OF(cause), "cannot find %s: %s", path, strerror(cause));
 }
 
+/* So that the recipe can be saved anywhere. */
+static ffl_status make_absolute(ffl_recipe *recipe, ffl_node node, ffl_error *error)
+{
+    const char *text = ffl_graph_value(recipe, node, "file").text;
+    char *folder = NULL;
+    ffl_text_out paths = {0};
+    for (const char *line = text; *line; line += *line != '\0') {
+        int length = (int)strcspn(line, FFL_PATH_SEPARATOR);
+        bool is_absolute = ffl_os_is_absolute(line);
+        if (!is_absolute && !folder && !(folder = ffl_io_folder(""))) {
+            free(paths.text);
+            return fail_to_find(text, error);
+        }
+        ffl_text_add(&paths, "%s%s%.*s", line == text ? "" : FFL_PATH_SEPARATOR,
+                     is_absolute ? "" : folder, length, line);
+        line += length;
+    }
+    ffl_status status = !folder ? FFL_OK
+                        : paths.lacked_memory
+                            ? IO_FAIL_MEMORY(error)
+                            : ffl_recipe_set_text(recipe, node, "file", paths.text, error);
+    free(paths.text);
+    free(folder);
+    return status;
+}
+
 ffl_status ffl_load_heightmap_file(void *user, ffl_recipe *recipe, ffl_node node,
                                    const ffl_open_options *options, ffl_error *error)
 {
@@ -36,17 +66,11 @@ ffl_status ffl_load_heightmap_file(void *user, ffl_recipe *recipe, ffl_node node
     ffl_value file;
     IO_TRY(ffl_recipe_get(recipe, node, "file", &file, error));
     ffl_error unseen;
-    IO_TRY(ffl_io_attach_heightmap(recipe, node, &settled, error ? error : &unseen));
-    if (ffl_os_is_absolute(file.text))
-        return FFL_OK;
-    /* So that the recipe can be saved anywhere. */
-    char *folder = ffl_io_folder("");
-    char *path = folder ? ffl_io_print("%s%s", folder, file.text) : NULL;
-    ffl_status status =
-        path ? ffl_recipe_set_text(recipe, node, "file", path, error) : fail_to_find(file.text, error);
-    free(path);
-    free(folder);
-    return status;
+    if (ffl_graph_is_feature(recipe, node))
+        IO_TRY(ffl_io_locate_feature(recipe, node, error ? error : &unseen));
+    else if (ffl_graph_node_is(recipe, node, "heightmap"))
+        IO_TRY(ffl_io_attach_heightmap(recipe, node, &settled, error ? error : &unseen));
+    return make_absolute(recipe, node, error);
 }
 
 ffl_status ffl_recipe_parse(ffl_context *context, const char *text, size_t length,
@@ -177,7 +201,7 @@ ffl_status ffl_recipe_open(ffl_context *context, const char *name, const ffl_ope
     os_facts facts = {.kind = OS_DEVICE};
     if (strcmp(name, "-") != 0)
         ffl_os_path_facts(name, &facts);
-    return is_recipe_file(name, facts.kind)
+    return !strstr(name, FFL_PATH_SEPARATOR) && is_recipe_file(name, facts.kind)
                ? open_text(context, name, facts.kind, settled, recipe, error)
                : open_heightmap(context, name, &settled, recipe, error);
 }
@@ -191,6 +215,10 @@ const char *ffl_recipe_input_at(const ffl_recipe *recipe, size_t index)
         if (file && index < file->file_count)
             return file->files[index];
         index -= file ? file->file_count : 0;
+        ffl_value shape;
+        if (!ffl_graph_node_is(recipe, node, "heightmap") &&
+            ffl_recipe_get(recipe, node, "file", &shape, NULL) == FFL_OK && *shape.text && index-- == 0)
+            return shape.text;
     }
     return NULL;
 }

@@ -2,7 +2,8 @@
 #include "io/formats.h"
 #include "io/number.h"
 #include "io/path.h"
-#include "io/read/heightmap.h"
+#include "io/read/file.h"
+#include "io/write/aux_xml.h"
 #include "io/write/layer_image.h"
 #include "io/write/raster_files.h"
 #include "shared/float_mode.h"
@@ -74,7 +75,9 @@ static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error
             error, FFL_ERROR_ARGUMENT,
             "`holes` needs a file of floats (tif, exr or r32), or the layer colour or relief");
     job->layer.image.sample = sample;
-    job->layer.image.has_holes = options->holes;
+    bool is_outlined = options->place && options->place->has_outline;
+    job->layer.image.has_holes =
+        options->holes || (is_outlined && (sample == IO_F32 || is_picture(options->layer)));
     job->layer.image.in_metres = options->layer == FFL_LAYER_HEIGHT;
     return FFL_OK;
 }
@@ -82,7 +85,7 @@ static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error
 static void choose_channels(map_job *job)
 {
     int32_t channels = job->info->channels, most = job->format->max_channels;
-    if (is_picture(job->options.layer) && !job->options.holes && !job->format->is_plain)
+    if (is_picture(job->options.layer) && !job->layer.image.has_holes && !job->format->is_plain)
         channels = 3;
     job->parts = most ? (channels + most - 1) / most : 1;
     job->layer.image.channels = job->parts > 1 ? most : channels;
@@ -231,7 +234,15 @@ static ffl_status commit(map_job *job, ffl_error *error)
                           job->info->name,
                           layer->image.channels,
                           .logarithmic = layer->logarithmic};
-    return ffl_io_raster_commit(&job->files, job->has_sidecar ? &sidecar : NULL);
+    sidecar.has_transform = job->options.place && job->options.place->has_transform;
+    sidecar.crs = sidecar.has_transform && *layer->image.crs ? (char *)layer->image.crs : NULL;
+    memcpy(sidecar.transform, layer->image.transform, sizeof sidecar.transform);
+    IO_TRY(ffl_io_raster_commit(&job->files, job->has_sidecar ? &sidecar : NULL));
+    bool opens_in_gis =
+        !job->format->holds_scale && !job->format->is_plain && job->files.parts[0].target;
+    return sidecar.has_transform && opens_in_gis
+               ? ffl_io_write_aux_xml(job->files.parts[0].target, &sidecar, error)
+               : FFL_OK;
 }
 
 static void tell_of_result(const map_job *job)
