@@ -140,7 +140,7 @@ class Places(Case):
         save("globe.vrt", "EPSG:4326", (-180, 1, 0, 90, 0, -1), 360, 180, ground)
         for cut in ("--bounds 175,-20,-175,-10", "--bounds 175,60,185,66", "--centre 0,90 --width 9e5",
                     "--centre 88S,170E --width 9e5"):
-            self.assert_true(f"globe.vrt {cut}", ground, 5 if "centre" in cut else 1, drift=0.004)
+            self.assert_true(f"globe.vrt {cut}", ground, 1, drift=0.004)
         self.assertEqual(self.info("globe.vrt")["width"], 360)
         ground = hills(20000)
         for name, west in (("east.vrt", 179.8), ("west.vrt", -180)):

@@ -27,7 +27,7 @@ void ffl_io_region_of(io_region *region, const io_frame *frame, ffl_area area)
 static void reach_pole(io_view *view)
 {
     ffl_area box = ffl_io_area_around(view->points, IO_NET);
-    if (view->period == 0 || view->period > 400 || box.east - box.west <= view->period / 2)
+    if (view->period == 0 || view->period > IO_LONGEST_TURN || box.east - box.west <= view->period / 2)
         return;
     double middle = view->points[IO_NET - 1], pole = copysign(view->period / 4, box.north + box.south);
     double *spare = view->points + 2 * (IO_NET_SIDE + 1); /* two that are not on the rim */

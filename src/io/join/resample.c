@@ -89,13 +89,14 @@ bool ffl_io_layer_meets(const io_layers *layers, const io_layer *layer, const ff
 
 /* `column` and `row` are those of the band's first sample among the layer's, less those of the cells'.
  */
-static void take_band(sampling *job, const ffl_window *band, int64_t column, int64_t row, int64_t width)
+static void take_band(sampling *job, float *cells, const ffl_window *band, int64_t column, int64_t row,
+                      int64_t width)
 {
     int32_t factor = job->layer->factor;
     for (int64_t j = 0; j < band->height; j++) {
         const float *from = job->spare + j * band->width;
         int64_t first = (row + j) / factor * width;
-        float *to = job->cells + first + column;
+        float *to = cells + first + column;
         for (int64_t i = 0; factor == 1 && i < band->width; i++)
             to[i] = isnan(to[i]) ? from[i] : to[i];
         for (int64_t i = 0; factor > 1 && i < band->width; i++) {
@@ -106,7 +107,8 @@ static void take_band(sampling *job, const ffl_window *band, int64_t column, int
     }
 }
 
-static ffl_status read_piece(sampling *job, const io_piece *piece, ffl_window part, ffl_area cells)
+static ffl_status read_piece(sampling *job, const io_piece *piece, ffl_window part, ffl_area cells,
+                             float *out)
 {
     int64_t factor = job->layer->factor, width = (int64_t)(cells.east - cells.west) + 1;
     int32_t across = part.width < MOST_CELLS ? part.width : MOST_CELLS, down = MOST_CELLS / across;
@@ -120,26 +122,54 @@ static ffl_status read_piece(sampling *job, const io_piece *piece, ffl_window pa
                                1};
             IO_TRY(
                 ffl_io_source_read(job->layers->sources, piece->source, &band, job->spare, job->error));
-            take_band(job, &band, piece->column + band.column - (int64_t)cells.west * factor,
+            take_band(job, out, &band, piece->column + band.column - (int64_t)cells.west * factor,
                       piece->row + band.row - (int64_t)cells.north * factor, width);
         }
     return FFL_OK;
 }
 
-static ffl_status read_cells(sampling *job, ffl_area cells, size_t count)
+static ffl_status read_pieces(sampling *job, ffl_area cells, float *out)
 {
     const io_layer *layer = job->layer;
-    for (size_t i = 0; i < count; i++)
-        job->cells[i] = NAN;
-    if (layer->factor > 1) {
-        memset(job->sums, 0, count * sizeof *job->sums);
-        memset(job->counts, 0, count * sizeof *job->counts);
-    }
     ffl_window part;
     for (const io_piece *piece = layer->pieces; piece < layer->pieces + layer->count; piece++)
         if (find_overlap(layer, piece, cells, &part))
-            IO_TRY(read_piece(job, piece, part, cells));
-    for (size_t i = 0; layer->factor > 1 && i < count; i++)
+            IO_TRY(read_piece(job, piece, part, cells, out));
+    return FFL_OK;
+}
+
+/* Past a pole, a grid in degrees goes on down the far side. */
+static ffl_status read_over_poles(sampling *job, ffl_area cells)
+{
+    const io_layer *layer = job->layer;
+    const double *t = layer->transform, half_turn = layer->period / 2 / t[1];
+    if (layer->period == 0 || layer->period > IO_LONGEST_TURN ||
+        fabs(half_turn - round(half_turn)) > MOST_BEND)
+        return FFL_OK;
+    double shift =
+        copysign(round(half_turn), layer->middle - t[0] - t[1] * (cells.west + cells.east) / 2);
+    for (int j = 0; j <= (int)(cells.south - cells.north); j++) {
+        double latitude = t[3] + (cells.north + j + 0.5) * t[5];
+        double row = round((copysign(layer->period / 2, latitude) - latitude - t[3]) / t[5] - 0.5);
+        if (fabs(latitude) > layer->period / 4)
+            IO_TRY(read_pieces(job, (ffl_area){cells.west + shift, row, cells.east + shift, row},
+                               job->cells + j * (ptrdiff_t)(cells.east - cells.west + 1)));
+    }
+    return FFL_OK;
+}
+
+static ffl_status read_cells(sampling *job, ffl_area cells, size_t count)
+{
+    for (size_t i = 0; job->layer->factor == 1 && i < count; i++)
+        job->cells[i] = NAN;
+    if (job->layer->factor == 1) {
+        IO_TRY(read_pieces(job, cells, job->cells));
+        return read_over_poles(job, cells);
+    }
+    memset(job->sums, 0, count * sizeof *job->sums);
+    memset(job->counts, 0, count * sizeof *job->counts);
+    IO_TRY(read_pieces(job, cells, job->cells));
+    for (size_t i = 0; i < count; i++)
         job->cells[i] = job->counts[i] ? (float)(job->sums[i] / (double)job->counts[i]) : NAN;
     return FFL_OK;
 }

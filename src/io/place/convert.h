@@ -32,6 +32,7 @@ bool ffl_io_is_mercator(const char *crs);
 
 /* How far east one goes in it to come round the globe, or 0 if it does not repeat. */
 double ffl_io_crs_period(const char *crs);
+#define IO_LONGEST_TURN 400 /* a period of up to this is in degrees or grads */
 
 /* The same position, as near to `near` as whole periods bring it. */
 double ffl_io_wrap(double east, double near, double period);
