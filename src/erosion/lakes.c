@@ -72,12 +72,13 @@ static ffl_status note_bed(ffl_job *job, ffl_terrain *t, ffl_box band, int first
 }
 
 /* Whether the hollow whose deepest sample this is becomes a lake. The rest stay filled. */
-static bool holds_lake(const ffl_terrain *t, int i, float bed)
+static bool holds_lake(const ffl_terrain *t, int i, float bed, int spill)
 {
     const uint8_t *ponded = ffl_plane_in(&t->planes, &ffl_ponded_plane);
     if (ponded)
         return ponded[i] && t->height[i] > bed;
-    return t->height[i] >= lowest_lake(t->land) && t->height[i] - bed >= 0.035f * scoop_depth(t->land);
+    return t->receiver[receiver_of(t, spill)] != OUTLET && t->height[i] >= lowest_lake(t->land) &&
+           t->height[i] - bed >= 0.035f * scoop_depth(t->land);
 }
 
 static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
@@ -106,7 +107,7 @@ static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
     t->lake_count = 1;
     EACH_FLOODED (i, t) {
         if (t->lake_count < MOST_LAKES && deepest[spill[i]] == i &&
-            t->receiver[receiver_of(t, spill[i])] != OUTLET && holds_lake(t, i, bed[i])) {
+            holds_lake(t, i, bed[i], spill[i])) {
             t->lake_sinks[t->lake_count - 1] = i;
             t->lake[i] = (uint16_t)t->lake_count++;
         }

@@ -39,6 +39,7 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
         [FFL_NOISE_SWELL] = {FFL_BASIS_SIMPLEX, 7.3, 1, 0},
         [FFL_NOISE_CRAGS] = {FFL_BASIS_CELL_EDGE, 8.3, 1, 0},
         [FFL_NOISE_PATCHES] = {FFL_BASIS_PERLIN, 37, 2, 0.5},
+        [FFL_NOISE_ROLL] = {FFL_BASIS_SIMPLEX, 1, 4, 0.5},
     };
     for (int i = 0; i < FFL_LAND_NOISES; i++) {
         ffl_noise_settings settings = {.basis = SHAPES[i].basis,

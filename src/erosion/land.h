@@ -92,6 +92,7 @@ typedef enum ffl_land_noise {
     FFL_NOISE_SWELL,
     FFL_NOISE_CRAGS,
     FFL_NOISE_PATCHES,
+    FFL_NOISE_ROLL, /* in its own widths: see ffl_carving_noise */
     FFL_LAND_NOISES
 } ffl_land_noise;
 

@@ -144,21 +144,14 @@ const ffl_geography ffl_map_geography = {
 
 static ffl_status deepen_sea(ffl_job *job, ffl_terrain *t)
 {
-    const int w = t->box.w, count = (int)box_count(t->box);
+    const int count = (int)box_count(t->box);
     const float rate = 1 / (SHELF_CELLS * cell_size(t->land->layout_level - t->level));
     float *offshore = FFL_SCRATCH(job, float, count);
     if (!offshore)
         return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < count; i++)
         offshore[i] = t->receiver[i] == OUTLET ? 1 : 0;
-    /* A chamfer distance: one sweep down the rows, and one back. */
-    static const int BEHIND[] = {WAY_W, WAY_N, WAY_NW, WAY_NE};
-    for (int back = 0; back < 2; back++)
-        for (int n = w + 1; n < count - w - 1; n++) {
-            float *at = offshore + (back ? count - 1 - n : n);
-            for (int k = 0; k < 4; k++)
-                *at = ffl_minf(*at, at[way_offset(BEHIND[k] ^ back, w)] + rate * way_length(BEHIND[k]));
-        }
+    ffl_chamfer(t, offshore, rate);
     for (int i = 0; i < count; i++)
         if (t->receiver[i] == OUTLET && t->height[i] == t->land->deep)
             t->height[i] -= t->land->abyss * (0.3f * offshore[i] + 0.7f * ffl_ramp(0, 1, offshore[i]));

@@ -130,11 +130,8 @@ static void sample_patch(const patch *p, dry_flow dry, double x, double z, ffl_l
         out.flow[i] = out.as_dug ? flow[at] : seen_flow(dry, depth[at], flow[at]);
 }
 
-/* Samples that lie close together share one read; others are halved until they do. */
-static ffl_status read_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
-                              size_t count, double spacing, ffl_land_planes out)
+bool ffl_box_of_points(const double *x, const double *z, size_t count, int level, ffl_box *box)
 {
-    int level = ffl_level_for(spacing);
     double rate = 1.0 / cell_size(level), west = x[0], east = x[0], north = z[0], south = z[0];
     for (size_t i = 1; i < count; i++) {
         west = ffl_mind(west, x[i]);
@@ -143,14 +140,26 @@ static ffl_status read_points(ffl_job *job, const ffl_land *land, const double *
         south = ffl_maxd(south, z[i]);
     }
     double across = (east - west) * rate + 2, down = (south - north) * rate + 2;
-    if (ffl_maxd(across, down) > 2 * BLOCK || across * down > 16.0 * (double)count + 256) {
+    if (ffl_maxd(across, down) > 2 * BLOCK || across * down > 16.0 * (double)count + 256)
+        return false;
+    int64_t column = ffl_floor(west * rate), row = ffl_floor(north * rate);
+    *box = (ffl_box){column, row, (int)(ffl_floor(east * rate) - column) + 2,
+                     (int)(ffl_floor(south * rate) - row) + 2};
+    return true;
+}
+
+/* Samples that lie close together share one read; others are halved until they do. */
+static ffl_status read_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
+                              size_t count, double spacing, ffl_land_planes out)
+{
+    const int level = ffl_level_for(spacing);
+    const double rate = 1.0 / cell_size(level);
+    ffl_box box;
+    if (!ffl_box_of_points(x, z, count, level, &box)) {
         size_t half = count / 2;
         FFL_TRY(read_points(job, land, x, z, half, spacing, out));
         return read_points(job, land, x + half, z + half, count - half, spacing, moved_on(out, half));
     }
-    int64_t column = ffl_floor(west * rate), row = ffl_floor(north * rate);
-    ffl_box box = {column, row, (int)(ffl_floor(east * rate) - column) + 2,
-                   (int)(ffl_floor(south * rate) - row) + 2};
     ffl_mark mark = ffl_scratch_mark(job);
     patch p;
     FFL_TRY(read_patch(job, land, box, level, &p));

@@ -22,6 +22,10 @@ static inline int ffl_level_for(double spacing)
     return level;
 }
 
+/* The samples of a level that surround the points. False if they lie too far apart to read in one go.
+ */
+bool ffl_box_of_points(const double *x, const double *z, size_t count, int level, ffl_box *box);
+
 /* Packed. */
 ffl_status ffl_land_at(ffl_job *job, const ffl_land *land, const ffl_places *at, ffl_land_planes out);
 

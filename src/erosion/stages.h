@@ -15,7 +15,7 @@
     STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
     STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c: carved land runs these instead */      \
     STAGE(ffl_breach_hollows, EVERY_LEVEL) /* carve/breach.c: all land drains, or is under a lake */   \
-    STAGE(ffl_cut_gullies, EVERY_LEVEL)    /* carve/gullies.c */                                       \
+    STAGE(ffl_carve_valleys, EVERY_LEVEL)    /* carve/valleys.c */                                       \
     STAGE(ffl_spread_fans, LAST_LEVEL)     /* carve/fans.c */                                          \
     STAGE(ffl_empty_hollows, EVERY_LEVEL)  /* carve/breach.c */                                        \
     STAGE(ffl_silt_valleys, LAST_LEVEL)    /* silt.c */                                                \

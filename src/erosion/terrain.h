@@ -83,6 +83,9 @@ void ffl_terrain_free(ffl_context *context, ffl_terrain *t);
 /* Shares the terrain among threads, in bands of whole rows. */
 ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void *user);
 
+/* Lowers a plane until it climbs by no more than `rise` in a cell. */
+void ffl_chamfer(const ffl_terrain *t, float *values, float rise);
+
 static inline int receiver_of(const ffl_terrain *t, int i)
 {
     return t->receiver[i] == OUTLET ? i : i + way_offset(t->receiver[i] & WAY_MASK, t->box.w);

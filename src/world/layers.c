@@ -2,6 +2,7 @@
 #include "world/surface/layers.h"
 #include "world/layer_kernels.h"
 #include "world/nodes/heightmap.h"
+#include "world/runoff.h"
 #include "world/tile.h"
 #include "world/wear.h"
 
@@ -34,12 +35,14 @@ static ffl_status write_height(ffl_job *job, ffl_tile *tile, void *out, size_t r
 
 static ffl_status write_water(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
-    return copy_field(job, tile, FFL_FIELD_WATER, &tile->water, out, row_stride);
+    FFL_TRY(copy_field(job, tile, FFL_FIELD_WATER, &tile->water, out, row_stride));
+    return ffl_add_runoff(job, tile, FFL_LAYER_WATER, out, row_stride);
 }
 
 static ffl_status write_flow(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
-    return copy_field(job, tile, FFL_FIELD_FLOW, &tile->flow, out, row_stride);
+    FFL_TRY(copy_field(job, tile, FFL_FIELD_FLOW, &tile->flow, out, row_stride));
+    return ffl_add_runoff(job, tile, FFL_LAYER_FLOW, out, row_stride);
 }
 
 static ffl_status write_normal(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)

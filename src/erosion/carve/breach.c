@@ -11,8 +11,6 @@ enum { WORD = 64, MOST_BUCKETS = WORD * WORD * WORD, POLL_SAMPLES = 1 << 16, UNS
 /* A pit may be filled by this share of its room, to meet the cut. */
 static const float FILLED_SHARE = 0.25f;
 
-const ffl_plane ffl_uncut_plane = {sizeof(float), .kept = false};
-const ffl_plane ffl_cut_plane = {sizeof(float), .kept = false};
 const ffl_plane ffl_ponded_plane = {sizeof(uint8_t), .kept = false};
 
 /* Samples by buckets of height, first come first served within one. Three tiers of bits find the
@@ -60,14 +58,26 @@ typedef struct breach {
     int offsets[WAYS];
 } breach;
 
-static ffl_status flood(ffl_job *job, const breach *b)
+/* Silt rises least where the noise is 0, so rivers wind across it along those lines. */
+static void silt_up(ffl_terrain *t, int i, float below, float run, float noise)
 {
-    const ffl_terrain *t = b->t;
+    const bool is_dry = !(t->receiver[i] & WAY_FIXED);
+    const float top = is_dry ? ffl_just_above(t, i, below, run * (1.6f + 60 * noise * noise)) : below;
+    t->steepness[i] += is_dry ? ffl_maxf(top - t->height[i], 0) : 0;
+    t->height[i] = ffl_maxf(t->height[i], top);
+}
+
+/* With `noise`, it also silts up what it floods. */
+static ffl_status flood(ffl_job *job, ffl_terrain *t, const float *noise, breach *b)
+{
     const int w = t->box.w, count = (int)box_count(t->box), buckets = ffl_mini(4 * count, MOST_BUCKETS);
+    *b = (breach){t, FFL_SCRATCH(job, uint8_t, count), FFL_SCRATCH(job, int, t->land_count + 1), {0}};
+    for (int way = 0; way < WAYS; way++)
+        b->offsets[way] = way_offset(way, w);
     const ffl_mark mark = ffl_scratch_mark(job);
     queue *q = FFL_SCRATCH(job, queue, 1);
     int *links = FFL_SCRATCH(job, int, count + 2 * buckets), reached = 0;
-    if (!q || !links)
+    if (!b->back || !b->order || !q || !links)
         return FFL_FAIL_MEMORY(job->error);
     memset(q, 0, sizeof *q);
     q->next = links;
@@ -95,6 +105,8 @@ static ffl_status flood(ffl_job *job, const breach *b)
             const int way = lowest_bit(open), j = i + b->offsets[way];
             b->back[j] = (uint8_t)(way ^ 1);
             b->order[reached++] = j;
+            if (noise)
+                silt_up(t, j, t->height[i], cell_size(t->level) * way_length(way), noise[j]);
             push(q, j, t->height[j]);
         }
     }
@@ -121,7 +133,7 @@ static bool is_pit(const breach *b, const float *height, int i)
     return true;
 }
 
-static void cut_ways_out(const breach *b, const float *before, float *least, uint8_t *is_cut)
+static void cut_ways_out(const breach *b, float *least, uint8_t *is_cut)
 {
     ffl_terrain *t = b->t;
     const float cell = cell_size(t->level);
@@ -129,7 +141,7 @@ static void cut_ways_out(const breach *b, const float *before, float *least, uin
     for (int i = 0, count = (int)box_count(t->box); i < count; i++) {
         least[i] = t->receiver[i] == OUTLET ? t->height[i]
                                             : ffl_floor_of(t, i) - (is_blurred ? blur_at(b, i) : 0);
-        is_cut[i] = t->receiver[i] != OUTLET && is_pit(b, before, i);
+        is_cut[i] = t->receiver[i] != OUTLET && is_pit(b, t->height, i);
     }
     for (int n = 0; n < t->land_count; n++) {
         const int i = b->order[n];
@@ -149,12 +161,11 @@ static void cut_ways_out(const breach *b, const float *before, float *least, uin
 }
 
 /* What is still no higher than its way out lies under water. */
-static void fill_the_rest(const breach *b, float *uncut, float *cut)
+static void fill_the_rest(const breach *b)
 {
     ffl_terrain *t = b->t;
     for (int n = 0; n < t->land_count; n++) {
         const int i = b->order[n], j = i + b->offsets[b->back[i]];
-        cut[i] = t->height[i] - uncut[i];
         if (t->height[i] > t->height[j])
             continue;
         t->height[i] = t->height[j];
@@ -165,27 +176,27 @@ static void fill_the_rest(const breach *b, float *uncut, float *cut)
 static ffl_status breach_hollows(ffl_job *job, ffl_terrain *t)
 {
     const size_t count = box_count(t->box);
-    float *uncut = memcpy(ffl_plane_in(&t->planes, &ffl_uncut_plane), t->height, count * sizeof(float));
-    breach b = {t, FFL_SCRATCH(job, uint8_t, count), FFL_SCRATCH(job, int, t->land_count + 1), {0}};
-    uint8_t *is_cut = FFL_SCRATCH(job, uint8_t, count);
-    if (!b.back || !b.order || !is_cut)
-        return FFL_FAIL_MEMORY(job->error);
-    for (int way = 0; way < WAYS; way++)
-        b.offsets[way] = way_offset(way, t->box.w);
-    FFL_TRY(flood(job, &b));
+    breach b;
+    FFL_TRY(flood(job, t, NULL, &b));
     float *least = FFL_SCRATCH(job, float, count);
-    if (!least)
+    uint8_t *is_cut = FFL_SCRATCH(job, uint8_t, count);
+    if (!least || !is_cut)
         return FFL_FAIL_MEMORY(job->error);
-    cut_ways_out(&b, uncut, least, is_cut);
-    fill_the_rest(&b, uncut, ffl_plane_in(&t->planes, &ffl_cut_plane));
+    cut_ways_out(&b, least, is_cut);
+    fill_the_rest(&b);
     return FFL_OK;
 }
 
-const ffl_stage ffl_breach_hollows = {.run = breach_hollows,
-                                      .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                                 &ffl_target_plane, &ffl_room_plane, &ffl_uncut_plane,
-                                                 &ffl_cut_plane},
-                                      .is_wanted = ffl_is_carved};
+const ffl_stage ffl_breach_hollows = {
+    .run = breach_hollows,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane, &ffl_room_plane},
+    .is_wanted = ffl_is_carved};
+
+ffl_status ffl_silt_hollows(ffl_job *job, ffl_terrain *t, const float *noise)
+{
+    breach b;
+    return flood(job, t, noise, &b);
+}
 
 /* Takes the water off again, for the next level or for the lakes, and notes what this level wore away.
  */
@@ -198,10 +209,10 @@ static ffl_status empty_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     for (int i = first, end = first + (int)box_count(band); i < end; i++) {
         if (t->receiver[i] & WAY_FIXED) {
             ponded[i] = t->height[i] > t->target[i] + 1.1f * FILLED_SHARE * t->room[i];
-            t->height[i] = uncut[i];
+            t->height[i] = ffl_minf(t->height[i], uncut[i]);
             t->receiver[i] &= WAY_MASK;
         }
-        worn[i] += t->height[i] - uncut[i];
+        worn[i] += t->receiver[i] == OUTLET ? 0 : t->height[i] - uncut[i];
     }
     return FFL_OK;
 }

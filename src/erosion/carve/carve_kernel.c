@@ -2,14 +2,27 @@
 #include "erosion/stencil.h"
 
 static const float HALF_WIDTH = 2.5f; /* cells from a gully's bed to its brink */
+static const float HEAD_M2 = 60;      /* drain to a gully's head on a slope of 1 */
+static const float SOIL_CELL_M = 4;   /* in finer cells, soil hides all but steep ground */
 
-FFL_INLINE vf slope_at(const float *at, int w, float cell)
+typedef struct rise {
+    vf east, south; /* metres in a cell */
+} rise;
+
+/* From the samples `out` cells away. */
+FFL_INLINE rise rise_at(const float *at, int w, int out)
 {
-    vf falling = beside(at, WAY_SE, w) - beside(at, WAY_NW, w),
-       rising = beside(at, WAY_NE, w) - beside(at, WAY_SW, w);
-    vf east = 2.0f * (vf_load(at + 1) - vf_load(at - 1)) + falling + rising;
-    vf south = 2.0f * (vf_load(at + w) - vf_load(at - w)) + falling - rising;
-    return vf_sqrt(east * east + south * south + 1e-12f) * (0.125f / cell);
+    const int down = out * w;
+    vf falling = vf_load(at + down + out) - vf_load(at - down - out),
+       rising = vf_load(at - down + out) - vf_load(at + down - out);
+    return FFL_LITERAL(rise){
+        (2.0f * (vf_load(at + out) - vf_load(at - out)) + falling + rising) * (0.125f / (float)out),
+        (2.0f * (vf_load(at + down) - vf_load(at - down)) + falling - rising) * (0.125f / (float)out)};
+}
+
+FFL_INLINE vf size_of(rise r)
+{
+    return vf_sqrt(r.east * r.east + r.south * r.south + 1e-12f);
 }
 
 /* How far the mean of a sample and its neighbours lies above it. */
@@ -22,72 +35,151 @@ FFL_INLINE vf hollow_at(const float *at, int w)
     return sum;
 }
 
-static void size_gullies(const ffl_gullies *gullies, const ffl_gully_ground *ground)
+/* 1 where sediment covers the ground. */
+FFL_INLINE vf loose_at(const ffl_sheet *s, int i)
 {
-    const ffl_gullies g = *gullies;
-    const float talus = 0.6f + 0.5f * g.ruggedness, bite = 0.6f + 0.8f * g.ruggedness;
-    const float head_m2 = 60 * (1.5f - g.ruggedness) * (1.5f - g.ruggedness);
-    const float s0 = 0.03f, wide = 0.8f, ease = 0.8f, rock = 1, steep = 0.35f, n0 = 1.5f, pt = 2;
-    EACH_VECTOR (i, g.count) {
-        vf slope = slope_at(ground->height + i, g.width, g.cell);
+    return vf_ramp(0, 0.8f + 0.1f * s->cell, vf_load(s->planes[GROUND_SEDIMENT] + i));
+}
+
+static void smooth_cut(const float *change, const float *wall, int width, int count, float cell,
+                       float *next)
+{
+    EACH_VECTOR (i, count)
+        vf_store_some(next + i,
+                      vf_min(vf_load(change + i) + 0.9f * hollow_at(change + i, width),
+                             height_for_fall(change + i, width, 1.5f * cell * vf_load(wall + i))),
+                      count - i);
+}
+
+static void size_gullies(const ffl_sheet *s, const ffl_carving *carving)
+{
+    const ffl_carving c = *carving;
+    const int w = s->box.w;
+    const float cell = s->cell, per_area = 1 / (cell * cell), talus = 0.65f + 0.5f * c.ruggedness,
+                bite = 0.6f + 0.8f * c.ruggedness;
+    const float head_m2 = HEAD_M2 * (1.5f - c.ruggedness) * (1.5f - c.ruggedness);
+    const float *height = s->planes[GROUND_HEIGHT], *area = s->planes[GROUND_AREA];
+    EACH_VECTOR (i, s->count) {
+        vf h = vf_load(height + i), slope = size_of(rise_at(height + i, w, 1)) * (1 / cell);
         /* A gully's sides add to the slope that is there, up to that of scree. A cliff is only fluted.
          */
-        vf wall =
-            vf_min(bite * slope + s0, vf_max(vf_sqrt(vf_max(talus * talus - slope * slope, vf_all(0))),
-                                             steep * vf_min(slope, vf_all(1.5f))));
-        vf most = HALF_WIDTH * g.cell * wall *
-                  vf_clamp(1.0f + rock * vf_load(ground->hardness + i), 0.3f, 1.7f);
-        if (ground->sediment)
-            most *= 1.0f - 0.85f * vf_ramp(0, 1, vf_load(ground->sediment + i));
-        /* Valleys too wide for the bound would use it up and hardly show, so they are left out. */
-        vf over = vf_min(most * (1 / (wide * g.depth + 1e-6f)), vf_all(1e3f));
+        vf steepest = vf_max(vf_sqrt(vf_max(talus * talus - slope * slope, vf_all(0))),
+                             0.45f * vf_min(slope, vf_all(1.5f)));
+        vf most = HALF_WIDTH * cell * vf_min(bite * slope + 0.03f, steepest) *
+                  vf_clamp(1.0f + vf_load(c.rock + i), 0.3f, 1.7f);
+        /* The solve has fixed the rivers' levels, and nothing is cut under water. */
+        most *= (1.0f - 0.8f * loose_at(s, i)) *
+                vf_clamp(1.0f - vf_load(area + i) * (4 / c.river_area), 0, 1);
+        most = vf_select(vf_less(vf_max(vf_load(s->planes[GROUND_LAKE] + i), vf_all(s->sea_level)), h),
+                         most, vf_all(0));
+        /* Gullies too wide for the bound would use it up and hardly show, so they are left out. */
+        vf over = vf_min(most * (1 / (1.5f * c.depth + 1e-6f)), vf_all(1e3f)),
+           left = 0.8f * vf_max(h - vf_load(c.floor + i), vf_all(0));
         most = most / (1.0f + over * over * over);
-        vf left = ease * vf_max(vf_load(ground->height + i) - vf_load(ground->floor + i), vf_all(0));
-        vf_store(g.most + i, most * left / vf_sqrt(most * most + left * left + 1e-12f));
-        /* A channel starts where catchment times the square of the slope is enough (Montgomery and
-         * Dietrich 1992). */
-        vf soil = vf_clamp(1.0f + pt * vf_load(ground->patches + i), 0.35f, 3);
-        vf_store(g.head + i,
-                 vf_sqrt(n0 + soil * soil * (head_m2 / (g.cell * g.cell)) / (slope * slope + 0.01f)));
+        vf_store(c.most + i, most * left / vf_sqrt(most * most + left * left + 1e-12f));
+        /* A gully starts where flow gathers, and where catchment times the square of the slope is
+         * enough (Montgomery and Dietrich 1992). */
+        vf soil = vf_clamp(1.0f + 2.0f * vf_load(c.patches + i), 0.35f, 3);
+        vf head = vf_max(lowest_around(area + i, w), vf_all(0)) +
+                  soil * soil * head_m2 / (slope * slope + 0.01f);
+        vf_store(c.head + i, vf_sqrt(1.0f + head * per_area));
     }
 }
 
-static void cut_gullies(const ffl_gullies *gullies, const float *area, const float *cut, float *next)
+static void cut_gullies(const ffl_sheet *s, const ffl_carving *carving, const float *change,
+                        float *next)
 {
-    const ffl_gullies g = *gullies;
-    const float c0 = 2, c1 = 0.7f, rate = 0.5f, bl = 0.3f;
-    EACH_VECTOR (i, g.count) {
-        vf head = vf_load(g.head + i), most = vf_load(g.most + i), here = vf_load(cut + i);
-        vf size =
-            vf_max(vf_sqrt(vf_max(vf_load(area + i), vf_all(0))) * (1 / g.cell) - head, vf_all(0));
-        vf wanted = most * size / (size + c0 + c1 * head);
-        /* The cut is kept as a height, below 0. */
-        vf fall = vf_max(most, 0.0f - lowest_around(cut + i, g.width)) * (1 / HALF_WIDTH);
-        vf widened = height_for_fall(cut + i, g.width, fall);
+    const float *heads = carving->head, *mosts = carving->most, *area = s->planes[GROUND_AREA];
+    const int w = s->box.w;
+    const float per_cell = 1 / s->cell;
+    EACH_VECTOR (i, s->count) {
+        vf head = vf_load(heads + i), most = vf_load(mosts + i);
+        vf size = vf_max(vf_sqrt(vf_max(vf_load(area + i), vf_all(0))) * per_cell - head, vf_all(0));
+        vf wanted = most * size / (size + 1.0f + 0.4f * head);
+        vf fall = vf_max(most, 0.0f - lowest_around(change + i, w)) * (1 / HALF_WIDTH);
         vf_store(next + i,
-                 vf_min(vf_lerp(here + bl * hollow_at(cut + i, g.width), 0.0f - wanted, vf_all(rate)),
-                        widened));
+                 vf_min(0.5f * (vf_load(change + i) + 0.3f * hollow_at(change + i, w) - wanted),
+                        height_for_fall(change + i, w, fall)));
     }
 }
 
-static void aim_for_weather(ffl_sheet *s, const ffl_weather *weather)
+/* The ground up to a cell east and south of a sample. */
+FFL_INLINE vf shifted(const float *at, int w, vf east, vf south)
 {
-    const ffl_weather w = *weather;
-    const float cell = s->cell;
-    const float soft = 0.9f, sw = 0.12f, cr = 0.8f;
+    vm west = vf_less(east, vf_all(0)), north = vf_less(south, vf_all(0));
+    vf side = vf_select(west, beside(at, WAY_W, w), beside(at, WAY_E, w));
+    vf end = vf_select(north, beside(at, WAY_N, w), beside(at, WAY_S, w));
+    vf corner = vf_select(north, vf_select(west, beside(at, WAY_NW, w), beside(at, WAY_NE, w)),
+                          vf_select(west, beside(at, WAY_SW, w), beside(at, WAY_SE, w)));
+    return vf_lerp(vf_lerp(vf_load(at), side, vf_abs(east)), vf_lerp(end, corner, vf_abs(east)),
+                   vf_abs(south));
+}
+
+/* The steepest fall from a neighbour to the next sample out: on a crest, that of its faces. */
+FFL_INLINE vf face_at(const float *at, int w)
+{
+    vf face = vf_all(0);
+    FFL_UNROLL
+    for (int way = 0; way < WAYS; way++)
+        face = vf_max(face, (beside(at, way, w) - vf_load(at + 2 * way_offset(way, w))) *
+                                (1 / way_length(way)));
+    return face;
+}
+
+static void aim_for_weather(ffl_sheet *s, const ffl_carving *carving)
+{
+    const ffl_carving c = *carving;
+    const int w = s->box.w;
+    const float cell = s->cell, fine = 1 / (1 + cell * cell / (SOIL_CELL_M * SOIL_CELL_M));
     EACH_VECTOR (i, s->count) {
         const float *at = s->planes[GROUND_HEIGHT] + i;
-        vf slope = slope_at(at, s->box.w, cell), hollow = hollow_at(at, s->box.w);
-        vf loose = vf_ramp(0, 0.6f, vf_load(s->planes[GROUND_SEDIMENT] + i));
-        vf bare =
-            vf_ramp(0.85f, 1.3f, slope - 0.7f * vf_load(w.patches + i) + 0.4f * (w.ruggedness - 0.5f)) *
-            (1.0f - loose);
-        vf change = soft * hollow * (1.0f - 0.7f * bare);
-        change += sw * cell * (vf_min(slope, vf_all(0.8f)) + 0.03f) * (1.0f - 0.7f * loose) *
-                  vf_load(w.swell + i);
-        change += cr * cell * bare * (vf_load(w.crags + i) + 0.45f);
-        vf_store(s->goal + i, vf_load(at) + change);
+        const rise wide = rise_at(at, w, 2);
+        vf h = vf_load(at), slope = size_of(rise_at(at, w, 1)) * (1 / cell), hollow = hollow_at(at, w),
+           face = face_at(at, w);
+        vf loose = loose_at(s, i);
+        vf steep = vf_max(slope, face * (0.85f / cell)) - 0.7f * vf_load(c.patches + i) +
+                   0.4f * (c.ruggedness - 0.5f);
+        vf bare = vf_ramp(0.95f, 1.4f, steep) * (1.0f - loose);
+        vf sharp = vf_ramp(0.15f + 0.45f * fine, 0.5f + 0.5f * fine, steep) * (1.0f - loose);
+        vf crest = vf_max(0.0f - hollow, vf_all(0)) * sharp;
+
+        vf change = 0.6f * (hollow + crest) * (1.0f - 0.7f * sharp) +
+                    vf_min(0.9f * crest, vf_max(height_for_fall(at, w, face) - h, vf_all(0)));
+        change += 0.27f * (1 - 0.75f * fine) * cell * (vf_min(slope, vf_all(0.8f)) + 0.04f) *
+                  (1.0f - 0.7f * loose) * vf_load(c.swell + i);
+        change += cell * bare * (vf_load(c.crags + i) + 0.45f);
+        /* A shift along the contour bends crests and gullies off the lattice, and leaves a plain slope
+         * alone. */
+        vf bend = 1.1f * (1.0f - 0.5f * loose) * (1.0f - 0.7f * fine * (1.0f - bare));
+        vf aside = vf_clamp(bend * vf_load(c.sway + i), -1, 1) / size_of(wide);
+        vf_store(s->goal + i, shifted(at, w, aside * wide.south, 0.0f - aside * wide.east) + change);
     }
 }
 
-const ffl_carve_kernels FFL_KERNELS(ffl_carve) = {size_gullies, cut_gullies, aim_for_weather};
+/* Small differences are the rounding of the source's heights, the seams between its cells, or under
+ * sediment. */
+static void aim_for_source(ffl_sheet *s, const ffl_carving *carving)
+{
+    const float small = carving->step + 0.03f * s->cell, *source = carving->source;
+    EACH_VECTOR (i, s->count) {
+        vf missing = vf_load(source + i) - vf_load(s->goal + i);
+        vf hidden = small + vf_min(vf_load(s->planes[GROUND_SEDIMENT] + i), vf_all(4 * s->cell));
+        vf_store(s->goal + i, vf_load(s->planes[GROUND_HEIGHT] + i) +
+                                  (missing - vf_min(vf_max(missing, 0.0f - hidden), hidden)));
+    }
+}
+
+static void bound_goal(ffl_sheet *s, const ffl_carving *carving, const float *base, const float *change)
+{
+    const float *source = carving->source, *floors = carving->floor;
+    float *goal = s->goal;
+    EACH_VECTOR (i, s->count) {
+        vf floor = vf_load(floors + i),
+           wanted = change ? vf_load(base + i) + vf_load(change + i) : vf_load(base + i);
+        vf_store(goal + i,
+                 vf_min(vf_max(wanted, floor), vf_load(source + i) + (vf_load(source + i) - floor)));
+    }
+}
+
+const ffl_carve_kernels FFL_KERNELS(ffl_carve) = {smooth_cut,   aim_for_source, aim_for_weather,
+                                                  size_gullies, cut_gullies,    bound_goal};

@@ -4,7 +4,10 @@
 
 #include <string.h>
 
+enum { SWEEPS = 4, ROUNDINGS = 3 };
+
 static const float SCREE_SLOPE = 0.62f;
+static const float MEMORY = 0.8f; /* how far a stream carries its load, in widths of its catchment */
 
 /* The slope of the cone that a sample is the tip of. */
 static const ffl_plane REPOSE = {sizeof(float), .kept = false};
@@ -17,7 +20,7 @@ static ffl_status build_beds(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
     if (!load || !top)
         return FFL_FAIL_MEMORY(job->error);
     const float cell = cell_size(t->level), amount = t->land->settings.sediment;
-    const float share = 0.3f + 0.5f * amount, len = 0.8f, thick = 0.2f * amount;
+    const float share = 0.22f + 0.5f * amount; /* of the remembered slope, at which a bed is built */
     for (int q = 0; q < b->count; q++) {
         top[q] = ffl_maxf(t->height[b->sample[q]], t->land->deep);
         load[q] = 0;
@@ -27,7 +30,7 @@ static ffl_status build_beds(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
         const float run = cell * cells_to_receiver(t, b, q), area = b->catchment[q];
         const float slope = ffl_minf((top[q] - top[b->below[q]]) / run, 1.5f), own = cell * cell;
         const float carried =
-            ffl_lerp((load[q] + own * slope) / area, slope, run / (run + len * sqrtf(area)));
+            ffl_lerp((load[q] + own * slope) / area, slope, run / (run + MEMORY * sqrtf(area)));
         load[b->below[q]] += carried * area;
         load[q] = carried;
     }
@@ -36,7 +39,7 @@ static ffl_status build_beds(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
         if (t->receiver[i] & WAY_FIXED)
             continue;
         const float slope = ffl_minf(share * load[q], SCREE_SLOPE), ground = top[q];
-        const float most = ffl_minf(ground + thick * slope * sqrtf(b->catchment[q]) * 4,
+        const float most = ffl_minf(ground + 0.8f * amount * slope * sqrtf(b->catchment[q]),
                                     t->target[i] + 0.6f * t->room[i]);
         top[q] = ffl_maxf(ground,
                           ffl_minf(top[b->below[q]] + slope * cell * cells_to_receiver(t, b, q), most));
@@ -47,68 +50,101 @@ static ffl_status build_beds(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
 }
 
 typedef struct tip {
-    float x, z, top, slope, thickness;
+    float x, z, top, fall, thickness; /* in cells, and the fall across one */
 } tip;
 
+typedef struct cones {
+    tip *tips;  /* from 1 */
+    int *owner; /* by sample: the tip whose cone is highest there, or 0 */
+    float *top, *lobes;
+} cones;
+
 /* A cone thins toward its rim, so that it cannot pour over a brink. */
-static float cone_at(const tip *c, float x, float z, float ground, float k)
+static float cone_at(const tip *c, float x, float z, float ground, float lobe)
 {
-    const float fall = c->slope * sqrtf((x - c->x) * (x - c->x) + (z - c->z) * (z - c->z));
-    return ffl_minf(c->top - fall, ground + 1.2f * c->thickness - k * fall);
+    const float out = sqrtf((x - c->x) * (x - c->x) + (z - c->z) * (z - c->z) + 1) - 1;
+    const float fall = c->fall * (out + lobe * 4 * out / (16 + out));
+    return ffl_minf(c->top - fall, ground + 1.2f * c->thickness - 0.3f * fall);
 }
 
-/* Each sample takes the highest of its neighbours' cones, in sweeps down the rows and back. */
-static void sweep(const ffl_terrain *t, const tip *tips, int *owner, float *top, int back)
+/* Each sample takes the highest of its neighbours' cones, in a sweep down the rows or back. */
+static void sweep(const ffl_terrain *t, const cones *c, int back)
 {
     static const int BEHIND[] = {WAY_W, WAY_N, WAY_NW, WAY_NE};
     const int w = t->box.w, h = t->box.h;
-    const float k = 0.3f;
     for (int j = 2; j < h - 2; j++)
         for (int i = 2; i < w - 2; i++) {
             const int x = back ? w - 1 - i : i, z = back ? h - 1 - j : j, at = z * w + x;
             for (int n = 0; n < 4; n++) {
-                const int other = owner[at + way_offset(BEHIND[n] ^ back, w)];
-                if (!other || other == owner[at])
+                const int other = c->owner[at + way_offset(BEHIND[n] ^ back, w)];
+                if (!other || other == c->owner[at])
                     continue;
-                const float height = cone_at(&tips[other], (float)x, (float)z, t->height[at], k);
-                if (height > top[at]) {
-                    top[at] = height;
-                    owner[at] = other;
+                const float height =
+                    cone_at(&c->tips[other], (float)x, (float)z, t->height[at], c->lobes[at]);
+                if (height > c->top[at]) {
+                    c->top[at] = height;
+                    c->owner[at] = other;
                 }
             }
         }
 }
 
-static ffl_status spread_cones(ffl_job *job, ffl_terrain *t)
+/* Rounds the tips of the cones, and the creases where they meet. */
+static void round_off(const ffl_terrain *t, float *top, float *old)
 {
     const int count = (int)box_count(t->box), w = t->box.w;
     const float cell = cell_size(t->level);
-    float *sediment = t->steepness, *top = ffl_plane_in(&t->planes, &REPOSE);
-    int tip_count = 1, *owner = FFL_SCRATCH(job, int, count);
-    for (int i = 0; i < count; i++)
-        tip_count += sediment[i] > 0.5f * cell * top[i];
-    tip *tips = FFL_SCRATCH(job, tip, tip_count);
-    if (!owner || !tips)
+    memcpy(old, top, (size_t)count * sizeof *top);
+    for (int i = 2 * w; i < count - 2 * w; i++)
+        if (old[i] > t->height[i])
+            top[i] +=
+                0.2f * (ffl_clampf(old[i + 1] + old[i - 1] - 2 * old[i], -0.3f * cell, 0.2f * cell) +
+                        ffl_clampf(old[i + w] + old[i - w] - 2 * old[i], -0.3f * cell, 0.2f * cell));
+}
+
+static ffl_status lay_cones(ffl_job *job, ffl_terrain *t)
+{
+    const int count = (int)box_count(t->box), w = t->box.w;
+    const float cell = cell_size(t->level);
+    float *sediment = t->steepness, *repose = ffl_plane_in(&t->planes, &REPOSE);
+    cones c = {.owner = FFL_SCRATCH(job, int, count), .top = repose};
+    int tips = 0;
+    for (int i = 0; c.owner && i < count; i++)
+        c.owner[i] = sediment[i] > 0.5f * cell * repose[i] ? ++tips : 0;
+    if (!c.owner || !(c.tips = FFL_SCRATCH(job, tip, tips + 1)))
         return FFL_FAIL_MEMORY(job->error);
-    for (int i = 0, n = 0; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         const int row = i / w;
-        owner[i] = sediment[i] > 0.5f * cell * top[i] ? ++n : 0;
-        if (owner[i])
-            tips[n] = (tip){(float)(i - row * w), (float)row, t->height[i] + sediment[i],
-                            cell * (1.15f * top[i] + 0.01f), sediment[i]};
-        top[i] = t->height[i] + sediment[i];
+        c.tips[c.owner[i]] = (tip){(float)(i - row * w), (float)row, t->height[i] + sediment[i],
+                                   cell * (1.15f * repose[i] + 0.01f), sediment[i]};
+        c.top[i] = t->height[i] + sediment[i];
     }
-    for (int n = 0; n < 4; n++) {
+    FFL_TRY(ffl_carving_noise(job, t->land, t->box, t->level, 40 * cell, 2, &c.lobes));
+    for (int n = 0; n < SWEEPS; n++) {
         FFL_TRY(ffl_job_poll(job));
-        sweep(t, tips, owner, top, n % 2);
+        sweep(t, &c, n % 2);
     }
+    for (int n = 0; n < ROUNDINGS; n++)
+        round_off(t, c.top, c.lobes);
     for (int i = 0; i < count; i++) {
         const bool is_dry = t->receiver[i] != OUTLET && !(t->receiver[i] & WAY_FIXED);
         sediment[i] =
-            is_dry ? ffl_maxf(ffl_minf(top[i], t->target[i] + 0.7f * t->room[i]) - t->height[i], 0) : 0;
+            is_dry ? ffl_maxf(ffl_minf(c.top[i], t->target[i] + 0.7f * t->room[i]) - t->height[i], 0)
+                   : 0;
         t->height[i] += sediment[i];
     }
     return FFL_OK;
+}
+
+/* Cones dam the valleys that they reach across, which then fill up behind them. */
+static ffl_status spread_cones(ffl_job *job, ffl_terrain *t)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    FFL_TRY(lay_cones(job, t));
+    ffl_scratch_rewind(job, mark);
+    float *noise;
+    FFL_TRY(ffl_carving_noise(job, t->land, t->box, t->level, 50 * cell_size(t->level), 3, &noise));
+    return ffl_silt_hollows(job, t, noise);
 }
 
 static bool deposits(const ffl_land *land)
@@ -116,8 +152,8 @@ static bool deposits(const ffl_land *land)
     return ffl_is_carved(land) && land->settings.sediment > 0;
 }
 
-const ffl_stage ffl_spread_fans = {
-    .each_basin = build_beds,
-    .run = spread_cones,
-    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &REPOSE},
-    .is_wanted = deposits};
+const ffl_stage ffl_spread_fans = {.each_basin = build_beds,
+                                   .run = spread_cones,
+                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane,
+                                              &ffl_room_plane, &ffl_steepness_plane, &REPOSE},
+                                   .is_wanted = deposits};

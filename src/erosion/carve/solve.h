@@ -7,12 +7,17 @@
 
 /* The ground that this level's gullies are cut from. Under standing water, the bed. */
 extern const ffl_plane ffl_uncut_plane;
-/* What this level has added to that, which is 0 or less. */
-extern const ffl_plane ffl_cut_plane;
 /* What all levels so far have added to the source, which is mostly below 0. */
 extern const ffl_plane ffl_worn_plane;
 /* A byte, set in the hollows that could not be breached. */
 extern const ffl_plane ffl_ponded_plane;
+
+/* A noise from -1 to 1 whose swells are `width` metres across, at every level; in scratch memory. */
+ffl_status ffl_carving_noise(ffl_job *job, const ffl_land *land, ffl_box box, int level, float width,
+                             int pattern, float **values);
+
+/* Fills each dry hollow with sediment until it drains. Lakes rise with their outflows. */
+ffl_status ffl_silt_hollows(ffl_job *job, ffl_terrain *t, const float *noise);
 
 /* The lowest that a sample may be cut to. Land stays above the sea. */
 static inline float ffl_floor_of(const ffl_terrain *t, int i)

@@ -59,8 +59,8 @@ ffl_status ffl_hold_to_source(ffl_job *job, const ffl_land *land, const ffl_plac
         held[i] =
             most > 0 ? ffl_clampf(planes.height[i], source[i] - most, source[i] + most) : source[i];
     }
-    const bool has_films =
-        ffl_level_for(ffl_mind(at->window.spacing_x, at->window.spacing_z)) > FFL_CHANNEL_LEVEL;
+    const int level = ffl_level_for(ffl_mind(at->window.spacing_x, at->window.spacing_z));
+    const bool has_films = level > FFL_CHANNEL_LEVEL;
     for (size_t i = 0; planes.water && i < count; i++) {
         const float water = planes.water[i];
         if (water == 0 || held[i] == planes.height[i] || (has_films && water == FFL_FILM_M))
@@ -69,6 +69,14 @@ ffl_status ffl_hold_to_source(ffl_job *job, const ffl_land *land, const ffl_plac
         const float left = planes.height[i] + water - held[i];
         planes.water[i] = left > 0 ? left : planes.flow[i] >= land->river_area ? FFL_FILM_M : 0;
     }
+    /* A map that is not carved has no valleys to show where its rivers run, so smaller ones get a film
+     * too. */
+    const float least =
+        ffl_maxf(land->river_area, ffl_minf(2500 * cell_size(2 * level),
+                                            (float)(land->settings.size * land->settings.size / 50)));
+    for (size_t i = 0; planes.water && has_films && land->settings.only_drains && i < count; i++)
+        planes.water[i] =
+            planes.water[i] == 0 && planes.flow[i] >= least ? FFL_FILM_M : planes.water[i];
     for (size_t i = 0; i < count; i++)
         planes.height[i] = held[i];
     return FFL_OK;

@@ -13,8 +13,9 @@
 
 /* What one look at the whole source finds. */
 typedef struct ffl_survey {
-    float depth; /* the setting, or else one that suits the source */
-    float step;  /* differences under this are taken for the rounding of its heights */
+    float depth;   /* the setting, or else one that suits the source */
+    float valleys; /* from 0 for smooth shapes to 1 for land that has valleys of its own */
+    float step;    /* differences under this are taken for the rounding of its heights */
 } ffl_survey;
 
 ffl_status ffl_survey_source(ffl_job *job, const ffl_land *land, ffl_survey *survey);
@@ -30,6 +31,11 @@ ffl_status ffl_read_source(ffl_job *job, const ffl_land *land, const ffl_places 
 /* Holds heights to the bound, and leaves the water's surface where it was. `water` needs `flow`. */
 ffl_status ffl_hold_to_source(ffl_job *job, const ffl_land *land, const ffl_places *at,
                               ffl_land_planes planes);
+
+/* What carving cut from the source, and laid on the rest, at points. Both are metres, and never below
+ * 0. */
+ffl_status ffl_land_wear(ffl_job *job, const ffl_land *land, const ffl_places *points, float *wear,
+                         float *deposit);
 
 /* Metres outside the map, or minus those inside its edge. */
 static inline double ffl_beyond_map(const ffl_land_settings *s, double x, double z)

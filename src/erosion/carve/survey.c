@@ -7,10 +7,10 @@
 enum { PATCHES = 10, PATCH = 33, STRIDE = 4 }; /* patches across the map, and samples across a patch */
 
 /* Smooth shapes are carved by this share of their relief, or of the map's width if that is less. */
-static const float BOLD_RELIEF = 0.1f, BOLD_WIDTH = 0.02f;
+static const float BOLD_RELIEF = 0.16f, BOLD_WIDTH = 0.025f;
 /* Land with valleys of its own lacks only what its cells are too wide to show: this many times the fall
  * across one. */
-static const float LIGHT_FALLS = 1.5f, LIGHTEST_M = 2;
+static const float LIGHT_FALLS = 1.1f, LIGHTEST_M = 2;
 
 typedef struct tally {
     double slope;  /* the sum over all samples */
@@ -100,6 +100,7 @@ static ffl_status make_survey(ffl_job *job, const void *user, const ffl_cache_ke
     if (!survey)
         return FFL_FAIL_MEMORY(job->error);
     *bytes = sizeof *survey;
+    survey->valleys = valleys;
     survey->depth = s->depth >= 0 ? s->depth : ffl_lerp(bold, light, valleys);
     survey->step = s->cells.width && !s->only_drains
                        ? ffl_minf(fine.least_gap, ffl_minf(land->relief / 100, 0.5f * survey->depth))
