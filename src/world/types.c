@@ -33,6 +33,8 @@
     f(surface)                                                                                         \
     f(strata)                                                                                          \
     f(scatter)                                                                                         \
+    f(lake)                                                                                            \
+    f(river_feature)                                                                                   \
     f(pad)                                                                                             \
     f(peak)                                                                                            \
     f(paint)

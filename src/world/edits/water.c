@@ -229,7 +229,7 @@ ffl_status ffl_edits_move_water(ffl_job *job, const ffl_world *world, const ffl_
     const ffl_domain domain = {.window = *window};
     const double spacing = ffl_maxd(window->spacing_x, window->spacing_z);
     const ffl_area a = ffl_domain_area(&domain);
-    if (!world->base || !world->water.count ||
+    if (!world->base || !world->water.is_wet ||
         !ffl_sheets_differ(
             ffl_sheet_of(world, FFL_GROUND_SHEET), NULL,
             &(ffl_area){a.west - spacing, a.north - spacing, a.east + spacing, a.south + spacing}))

@@ -234,6 +234,8 @@ static ffl_status give_ground(ffl_features *list, ffl_feature *feature, ffl_erro
                    .state = {list, feature, ffl_maxi((int)feature->type->phase, 1)}};
     feature->ground = &r->op;
     ffl_area_index_visit_if(&list->index, feature->reads, is_read, note_read, r);
+    if (feature->type->phase > FFL_PHASE_WATER)
+        r->op.key += ffl_waterworks_key(&list->waterworks, feature->reads);
     feature->key = ffl_hash(feature->key, r->op.key);
     if (feature->type->settle) {
         feature->type->settle(feature, list);
@@ -272,10 +274,17 @@ ffl_status ffl_features_gather(ffl_features *list, const ffl_world *world, int *
         return FFL_OK;
     FFL_TRY(ffl_area_index_build(world->context, &list->members->area, sizeof *list->members,
                                  list->count, &list->index, error));
-    for (int phase = 0; phase < FFL_PHASES; phase++)
+    for (int phase = 0; phase < FFL_PHASES; phase++) {
+        if (phase == FFL_PHASE_WATER)
+            FFL_TRY(ffl_waterworks_gather(&list->waterworks, world, error));
         for (ffl_feature *f = list->members; f < list->members + list->count; f++)
             if (f->reads_ground && (int)f->type->phase == phase)
                 FFL_TRY(give_ground(list, f, error));
+    }
+    if (list->waterworks.count) {
+        list->ground.low -= FFL_WATERWORKS_DEPTH_M;
+        list->ground.high += FFL_WATERWORKS_HEIGHT_M;
+    }
     return ffl_program_build(&list->ground, 1, error);
 }
 
@@ -289,6 +298,7 @@ void ffl_features_free(ffl_context *context, ffl_features *list)
         ffl_free(context, feature->owned);
         ffl_footprint_free(context, &feature->place);
     }
+    ffl_waterworks_free(context, &list->waterworks);
     ffl_free(context, list->members);
     ffl_free(context, list->index.entries);
     ffl_free(context, list->path);

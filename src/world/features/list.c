@@ -54,7 +54,9 @@ static ffl_status shape(ffl_job *job, const ffl_built_ground *built, const ffl_d
     ffl_found near;
     FFL_TRY(ffl_features_near(job, built->list, domain, &near));
     for (int phase = 0; phase < built->phases; phase++)
-        FFL_TRY(shape_phase(job, built, &near, (ffl_phase)phase, domain, heights));
+        FFL_TRY(phase == FFL_PHASE_WATER
+                    ? ffl_waterworks_shape(job, &built->list->waterworks, domain, heights)
+                    : shape_phase(job, built, &near, (ffl_phase)phase, domain, heights));
     ffl_scratch_rewind(job, start);
     return FFL_OK;
 }
@@ -77,12 +79,12 @@ static ffl_status shape_points(ffl_job *job, const ffl_built_ground *built, ffl_
     return shape_points(job, built, points, heights + half);
 }
 
-ffl_status ffl_features_shape_earth(ffl_job *job, const ffl_features *list, const ffl_domain *domain,
-                                    float *heights)
+ffl_status ffl_features_shape(ffl_job *job, const ffl_features *list, ffl_phase last,
+                              const ffl_domain *domain, float *heights)
 {
-    const ffl_built_ground earth = {list, NULL, FFL_PHASE_EARTH + 1};
-    return domain->x ? shape_points(job, &earth, *domain, heights)
-                     : shape(job, &earth, domain, heights);
+    const ffl_built_ground built = {list, NULL, (int)last + 1};
+    return domain->x ? shape_points(job, &built, *domain, heights)
+                     : shape(job, &built, domain, heights);
 }
 
 static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,

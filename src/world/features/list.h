@@ -4,7 +4,7 @@
 #define FFL_WORLD_FEATURES_LIST_H
 
 #include "world/features/feature.h"
-#include "world/features/index.h"
+#include "world/waterworks/waterworks.h"
 
 /* The state of an op that builds features on the natural ground. */
 typedef struct ffl_built_ground {
@@ -17,6 +17,7 @@ struct ffl_features {
     ffl_feature *members; /* those of the recipe's list, and then those that sections add */
     size_t listed, count, capacity;
     ffl_area_index index;
+    ffl_waterworks waterworks;
     char *path;
     const ffl_op *natural;
     ffl_built_ground all;
@@ -49,9 +50,9 @@ double ffl_features_reach(double spacing);
 ffl_status ffl_features_near(ffl_job *job, const ffl_features *list, const ffl_domain *domain,
                              ffl_found *near);
 
-/* Builds the earthworks alone on these heights. */
-ffl_status ffl_features_shape_earth(ffl_job *job, const ffl_features *list, const ffl_domain *domain,
-                                    float *heights);
+/* Builds the features on these heights, up to the `last` phase. */
+ffl_status ffl_features_shape(ffl_job *job, const ffl_features *list, ffl_phase last,
+                              const ffl_domain *domain, float *heights);
 
 /* The marks are in scratch memory. */
 ffl_status ffl_features_mark(ffl_job *job, const ffl_features *list, const ffl_window *window,

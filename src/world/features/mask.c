@@ -182,5 +182,8 @@ uint64_t ffl_world_area_key(const ffl_world *world, const ffl_area *area, double
     keying near = {&world->features, *area, spacing, world->root->key};
     ffl_area_index_visit(&world->features.index,
                          ffl_area_grown(*area, felt_within(spacing, true, true)), add_key, &near);
-    return near.key + ffl_edits_key_near(world, area, spacing);
+    return near.key +
+           ffl_waterworks_key(&world->features.waterworks,
+                              ffl_area_grown(*area, felt_within(spacing, true, false))) +
+           ffl_edits_key_near(world, area, spacing);
 }

@@ -130,7 +130,7 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     /* A wide sample holds some of both sides of any border. */
     float soft = 1 + 2.4f * s->spacing / (s->spacing + 14), edge = 0.018f + 0.17f * s->blur;
     vf left = vf_all(1), shore = vf_max(p->beach, one_if(p->sea));
-    vf bank = s->tile->world->water.count ? bank_at(s, at, p->mottle) * (1.0f - shore) : vf_all(0);
+    vf bank = s->tile->world->water.is_wet ? bank_at(s, at, p->mottle) * (1.0f - shore) : vf_all(0);
     vf ballast = s->ballast ? take(&left, vf_load(s->ballast + at)) : vf_all(0);
     weigh_mountain(s->rules, p, soft, bank, &left, w);
     w[FFL_MATERIAL_SCREE] += ballast;

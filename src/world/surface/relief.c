@@ -168,7 +168,7 @@ static ffl_status gather_flow(ffl_job *job, const ffl_site *site, ffl_scene *sce
 
 ffl_status ffl_write_relief(ffl_job *job, ffl_tile *tile, void *out, size_t row_stride)
 {
-    const bool has_water = tile->world->water.count;
+    const bool has_water = tile->world->water.is_wet;
     if (has_water)
         FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_WATER | FFL_FIELD_FLOW | FFL_FIELD_STREAMS));
     const ffl_site *site;

@@ -184,7 +184,7 @@ static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *re
         vf buried = (vf_load(scene->shadow_top + at) - height) * (s->slope_gain / scene->near.cell);
         colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height),
                      1.0f - 0.8f * vf_ramp(-0.2f, 0.9f, buried));
-        if (tile->world->water.count)
+        if (tile->world->water.is_wet)
             colour = under_fresh_water(s, scene, at, colour);
         if (vm_any(vf_less(slope * -s->spacing - 1e-6f, depth)))
             colour = under_sea(s, colour, depth, gx, gz, slope);

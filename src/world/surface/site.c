@@ -58,7 +58,7 @@ static ffl_status survey(ffl_job *job, const ffl_tile *tile, double cell, ffl_su
 
 static ffl_status find_waterside(ffl_job *job, ffl_tile *tile, double cell, const float **field)
 {
-    if (!tile->world->water.count) {
+    if (!tile->world->water.is_wet) {
         FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_FLOW));
         *field = tile->flow; /* all 0 */
         return FFL_OK;
@@ -80,7 +80,7 @@ static ffl_status find_waterside(ffl_job *job, ffl_tile *tile, double cell, cons
 /* Only a close view can show banks wider than a sample, so only it looks for them. */
 static ffl_status find_banks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
 {
-    if (!tile->world->water.count || 2 * site->spacing > BANK_CELL_M)
+    if (!tile->world->water.is_wet || 2 * site->spacing > BANK_CELL_M)
         return FFL_OK;
     ffl_domain coarse = {.window = ffl_coarse_window(&tile->window, BANK_CELL_M)};
     size_t count = ffl_domain_count(&coarse);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "world/features/list.h"
 #include "world/program.h"
 
 #include <string.h>
@@ -49,6 +50,16 @@ ffl_status ffl_find_water_paths(const ffl_op *ground, ffl_water_paths *paths, ff
     paths->count = list_steps(ground, NULL, paths->steps);
     paths->is_wet = true;
     return FFL_OK;
+}
+
+void ffl_paths_through_features(ffl_water_paths *paths, const ffl_features *features, uint64_t key)
+{
+    for (size_t i = 0; i < paths->count; i++) {
+        ffl_water_path *step = &paths->steps[i];
+        step->features = step->outer ? NULL : features;
+        step->reshapes = true;
+        step->key = ffl_hash(step->key, key);
+    }
 }
 
 static ffl_status new_points(ffl_job *job, const ffl_domain *like, double **x, double **z,
@@ -204,6 +215,8 @@ ffl_status ffl_path_carry(ffl_job *job, const ffl_water_path *path, const ffl_do
             FFL_TRY(smooth(job, step->through, &places[step->depth], heights));
         if (step->through != step->root)
             FFL_TRY(ffl_evaluate_given(job, step->root, &places[step->depth], step->through, heights));
+        if (step->features)
+            FFL_TRY(ffl_features_shape(job, step->features, FFL_PHASE_WATER, places, heights));
         ffl_scratch_rewind(job, mark);
     }
     return FFL_OK;

@@ -15,6 +15,7 @@ typedef struct ffl_water_path {
     const struct ffl_water_path *outer; /* the step whose node reads `root`; NULL for the ground's */
     int depth;                          /* how many outer steps there are */
     bool reshapes;                      /* this step or an outer one changes heights */
+    const ffl_features *features;       /* that are built on the ground, if they are part of the path */
     uint64_t key;
 } ffl_water_path;
 
@@ -33,6 +34,9 @@ static inline const ffl_land *ffl_path_source(const ffl_water_path *step)
 
 /* Free `paths->steps` either way. */
 ffl_status ffl_find_water_paths(const ffl_op *ground, ffl_water_paths *paths, ffl_error *error);
+
+/* Makes the paths go on through the features that come before the ways. `key` is a hash of those. */
+void ffl_paths_through_features(ffl_water_paths *paths, const ffl_features *features, uint64_t key);
 
 /* Where each step is sampled, by its depth, for these samples of the ground. In scratch memory. */
 ffl_status ffl_path_inward(ffl_job *job, const ffl_water_path *path, const ffl_domain *ground,

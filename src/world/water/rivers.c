@@ -1,7 +1,7 @@
 /* A world's rivers as polylines: each source's own, put where its path takes them. */
 #include "base/float_mode.h"
 #include "world/swath.h"
-#include "world/world.h"
+#include "world/water/water.h"
 
 /* A window is looked at in this many samples a side, to learn what part of a moved source it reads. */
 enum { SCOUT_SIDE = 129 };
@@ -13,10 +13,31 @@ typedef struct drawing {
     const ffl_window *window;
     ffl_area area;
     float sea_level;
+    ffl_line_visitor *visit;
+    void *user;
+} drawing;
+
+typedef struct host {
     ffl_river_visitor *visit;
     void *user;
-    ffl_float_mode host_mode;
-} drawing;
+    ffl_float_mode mode;
+} host;
+
+static ffl_status tell_host(ffl_job *job, void *user, ffl_river_point *points, size_t count)
+{
+    (void)job;
+    const host *h = user;
+    FFL_CALL_HOST(h->mode, h->visit(h->user, points, count));
+    return FFL_OK;
+}
+
+static drawing drawing_of(const ffl_world *world, const ffl_window *window, ffl_line_visitor *visit,
+                          void *user)
+{
+    return (drawing){
+        NULL,  window, ffl_domain_area(&(ffl_domain){.window = *window}), (float)world->info.sea_level,
+        visit, user};
+}
 
 static double squared(double east, double south)
 {
@@ -57,7 +78,7 @@ static ffl_status place_line(ffl_job *job, void *user, ffl_river_point *points, 
                 TORN * TORN * squared(x[i] - x[i - 1], z[i] - z[i - 1]) + 1)
             continue;
         if (i - first >= 2)
-            FFL_CALL_HOST(d->host_mode, d->visit(d->user, points + first, i - first));
+            FFL_TRY(d->visit(job, d->user, points + first, i - first));
         first = i;
     }
     ffl_scratch_rewind(job, mark);
@@ -95,11 +116,11 @@ static ffl_status find_source_area(ffl_job *job, const drawing *d, ffl_area *are
     return FFL_OK;
 }
 
-static ffl_status draw_paths(ffl_job *job, const ffl_world *world, drawing *d)
+static ffl_status draw_paths(ffl_job *job, const ffl_water_paths *paths, drawing *d)
 {
     ffl_mark mark = ffl_scratch_mark(job);
-    for (size_t n = 0; n < world->water.count; n++) {
-        d->path = &world->water.steps[n];
+    for (size_t n = 0; n < paths->count; n++) {
+        d->path = &paths->steps[n];
         if (!ffl_path_source(d->path))
             continue;
         ffl_area area;
@@ -112,6 +133,23 @@ static ffl_status draw_paths(ffl_job *job, const ffl_world *world, drawing *d)
     return FFL_OK;
 }
 
+ffl_status ffl_natural_rivers(ffl_job *job, const ffl_world *world, const ffl_window *window,
+                              ffl_line_visitor *visit, void *user)
+{
+    drawing d = drawing_of(world, window, visit, user);
+    return draw_paths(job, &world->water, &d);
+}
+
+static ffl_status draw_all(ffl_job *job, const ffl_world *world, drawing d)
+{
+    const ffl_waterworks *works = &world->features.waterworks;
+    if (!works->count)
+        return draw_paths(job, &world->water, &d);
+    FFL_TRY(draw_paths(job, &works->paths, &d));
+    d.path = &(ffl_water_path){0}; /* the waterworks' lines are in their place already */
+    return ffl_waterworks_lines(job, works, d.window, place_line, &d);
+}
+
 ffl_status ffl_world_rivers(const ffl_world *world, const ffl_window *window, ffl_river_visitor *visit,
                             void *user, const ffl_monitor *monitor, ffl_error *error)
 {
@@ -119,16 +157,11 @@ ffl_status ffl_world_rivers(const ffl_world *world, const ffl_window *window, ff
     FFL_NEED(world, error);
     FFL_NEED(visit, error);
     FFL_TRY(ffl_window_check(window, error));
-    drawing d = {.window = window,
-                 .area = ffl_domain_area(&(ffl_domain){.window = *window}),
-                 .sea_level = (float)world->info.sea_level,
-                 .visit = visit,
-                 .user = user,
-                 .host_mode = ffl_host_float_mode(world->context)};
+    host h = {visit, user, ffl_host_float_mode(world->context)};
     ffl_job job;
     ffl_call call;
     ffl_job_begin(&job, &call, world->context, monitor, error);
-    ffl_status status = draw_paths(&job, world, &d);
+    ffl_status status = draw_all(&job, world, drawing_of(world, window, tell_host, &h));
     ffl_job_end(&job);
     return status;
 }

@@ -110,8 +110,11 @@ ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_doma
     ffl_mark mark = ffl_scratch_mark(job);
     const float sea_level = out.without_ponds ? INFINITY : (float)world->info.sea_level;
     bool first = true;
-    for (size_t n = 0; n < world->water.count; n++) {
-        const ffl_water_path *path = &world->water.steps[n];
+    const ffl_waterworks *works = &world->features.waterworks;
+    const bool has_works = works->count && !out.is_natural;
+    const ffl_water_paths *paths = has_works ? &works->paths : &world->water;
+    for (size_t n = 0; n < paths->count; n++) {
+        const ffl_water_path *path = &paths->steps[n];
         if (!ffl_path_source(path))
             continue;
         FFL_TRY(carry(job, path, domain, sea_level, out.is_survey, first ? all : one));
@@ -123,10 +126,12 @@ ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_doma
             combine(all, streams, one, river_area, count);
         first = false;
     }
-    float *const planes[] = {out.water, out.flow, out.streams};
+    float *const planes[] = {all.water, all.flow, out.streams};
     for (int p = 0; first && p < 3; p++)
         if (planes[p])
             memset(planes[p], 0, count * sizeof(float));
+    if (has_works)
+        FFL_TRY(ffl_waterworks_fill(job, works, domain, all.water, all.flow, streams));
     ffl_scratch_rewind(job, start);
     return FFL_OK;
 }

@@ -1,4 +1,4 @@
-/* The fresh water of a world's natural ground, from every path by which some comes. */
+/* The fresh water of a world: from every path by which some comes, and from its waterworks. */
 #ifndef FFL_WORLD_WATER_WATER_H
 #define FFL_WORLD_WATER_WATER_H
 
@@ -17,5 +17,9 @@ typedef struct ffl_water_planes {
 
 ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_domain *domain,
                             ffl_water_planes out);
+
+/* The rivers of ffl_world_rivers, as if there were no features. */
+ffl_status ffl_natural_rivers(ffl_job *job, const ffl_world *world, const ffl_window *window,
+                              ffl_line_visitor *visit, void *user);
 
 #endif

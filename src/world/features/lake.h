@@ -1,0 +1,19 @@
+/* What the waterworks ask of a `lake` feature. */
+#ifndef FFL_WORLD_FEATURES_LAKE_H
+#define FFL_WORLD_FEATURES_LAKE_H
+
+#include "world/features/feature.h"
+
+bool ffl_is_ordered_lake(const ffl_feature *feature);
+bool ffl_lake_has_outflow(const ffl_feature *lake);
+ffl_status ffl_lake_level(ffl_job *job, const ffl_feature *lake, float *level);
+
+/* Metres past its shore, negative in it and infinite outside its area. In scratch memory. */
+ffl_status ffl_lake_shore(ffl_job *job, const ffl_feature *lake, const ffl_domain *domain,
+                          float **past);
+
+/* Raises the ground just outside the shore, where it would not hold the water. */
+ffl_status ffl_lake_mend_rim(ffl_job *job, const ffl_feature *lake, const ffl_domain *domain,
+                             float *heights);
+
+#endif

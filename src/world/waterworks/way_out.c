@@ -1,0 +1,227 @@
+/* A flood from the water's start that always takes the lowest cell next. It is tried on a small, fine
+ * patch first, and on wider and coarser ones until the water finds an end. */
+#include "world/waterworks/way_out.h"
+
+#include "base/hash.h"
+#include "base/heap.h"
+#include "erosion/lattice.h"
+
+enum { HALF = 64, SIDE = 2 * HALF + 1, CELLS = SIDE * SIDE, SMOOTHING_ROUNDS = 6 };
+
+static const double FINEST_CELL_M = 2;
+/* Each metre of the way counts as this much height, so that it runs straight over level ground. */
+static const float LENGTH_COST = 0.004f;
+/* And each metre by which it comes too near a pad. */
+static const float CROWDING_COST = 30;
+
+typedef struct patch {
+    ffl_domain domain;
+    double cell;
+    ffl_sounding found;
+    float *past_pads, *run;
+    int *from; /* the cell by which each was reached; itself for a start; -1 if it was not */
+    int *bed;  /* a stream in the cell that the water could join, or -1 */
+    ffl_heap heap;
+} patch;
+
+static double x_of(const patch *p, int i)
+{
+    return (double)(p->domain.window.column + i % SIDE) * p->cell;
+}
+
+static double z_of(const patch *p, int i)
+{
+    const int row = i / SIDE;
+    return (double)(p->domain.window.row + row) * p->cell;
+}
+
+/* -1 outside the patch. */
+static int cell_at(const patch *p, double x, double z)
+{
+    const int64_t column = ffl_floor(x / p->cell + 0.5) - p->domain.window.column;
+    const int64_t row = ffl_floor(z / p->cell + 0.5) - p->domain.window.row;
+    return column < 0 || row < 0 || column >= SIDE || row >= SIDE ? -1 : (int)(row * SIDE + column);
+}
+
+static bool is_on_edge(const patch *p, const ffl_way_out *way, int i)
+{
+    const double x = x_of(p, i), z = z_of(p, i);
+    return i < SIDE || i >= CELLS - SIDE || i % SIDE == 0 || i % SIDE == SIDE - 1 ||
+           !ffl_areas_meet(ffl_area_grown(way->bounds, -2 * p->cell), (ffl_area){x, z, x, z});
+}
+
+static bool may_join(const ffl_bed *b, float level)
+{
+    return !b->is_moved && !b->is_dry && b->at.level < level;
+}
+
+/* A stream's points can be further apart than the cells, so the links between them are marked. */
+static void mark_streams(patch *p, const ffl_beds *streams, float level)
+{
+    for (size_t n = 0; n < streams->count; n++) {
+        const ffl_bed *b = &streams->beds[n], *a = b - (!b->starts_line && may_join(b - 1, level));
+        const ffl_segment link = ffl_segment_between(b->at.x, b->at.z, a->at.x, a->at.z);
+        for (int step = 0; may_join(b, level) && step <= 2 * link.length / p->cell; step++) {
+            const double along = 0.5 * step * p->cell;
+            const int i = cell_at(p, link.x + along * link.east, link.z + along * link.south);
+            if (i >= 0)
+                p->bed[i] = (int)n - (2 * along > link.length);
+        }
+    }
+}
+
+static ffl_status lay_patch(ffl_job *job, const ffl_waterworks *works, const ffl_way_out *way,
+                            double cell, patch *p)
+{
+    const double x = way->lake ? way->lake->place.x : way->from.x;
+    const double z = way->lake ? way->lake->place.z : way->from.z;
+    *p = (patch){
+        {.window = {ffl_floor(x / cell) - HALF, ffl_floor(z / cell) - HALF, SIDE, SIDE, cell, cell}},
+        cell,
+        .run = FFL_SCRATCH(job, float, CELLS),
+        .from = FFL_SCRATCH(job, int, CELLS),
+        .bed = FFL_SCRATCH(job, int, CELLS),
+        .heap = {FFL_SCRATCH(job, uint64_t, CELLS), 0}};
+    if (!p->run || !p->from || !p->bed || !p->heap.entries)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int i = 0; i < CELLS; i++)
+        p->from[i] = p->bed[i] = -1;
+    FFL_TRY(ffl_sound(job, works, FFL_AFTER_RIVERS, NULL, &p->domain, &p->found));
+    return ffl_find_held(job, works, &p->domain, way->from.width + 2 * cell + 4, &p->past_pads);
+}
+
+static void reach(patch *p, const ffl_way_out *way, int i, int from, float run)
+{
+    const float room = 0.7f * way->from.width + (float)p->cell + 3;
+    p->from[i] = from;
+    p->run[i] = run;
+    ffl_heap_push(&p->heap,
+                  ffl_maxf(p->found.ground[i], p->found.surface[i]) + LENGTH_COST * run +
+                      CROWDING_COST * ffl_maxf(room - p->past_pads[i], 0),
+                  i);
+}
+
+/* A lake's water may leave from anywhere on its shore. */
+static void start(patch *p, const ffl_way_out *way)
+{
+    if (!way->lake) {
+        const int i = cell_at(p, way->from.x, way->from.z);
+        reach(p, way, i, i, 0);
+        return;
+    }
+    const ffl_feature *const *lake = p->found.lake;
+    for (int i = 0; i < CELLS; i++)
+        if (lake[i] && p->found.surface[i] == way->from.level)
+            p->from[i] = i;
+    for (int i = 0; i < CELLS; i++)
+        for (int side = 0; p->from[i] == i && !is_on_edge(p, way, i) && side < WAYS; side++)
+            if (p->from[i + way_offset(side, SIDE)] < 0)
+                reach(p, way, i + way_offset(side, SIDE), i, 0);
+}
+
+/* The level of the water in a cell that the way could end in, or FFL_DRY. */
+static float end_level(const patch *p, const ffl_beds *streams, const ffl_way_out *way, int i)
+{
+    const ffl_beside *river = p->found.beside ? &p->found.beside[i] : NULL;
+    const float *surface = p->found.surface;
+    if (p->bed[i] >= 0)
+        return streams->beds[p->bed[i]].at.level;
+    if (river && river->past < 0.25 * p->cell - 0.2f * river->width && river->level < way->from.level &&
+        river->width > 0.6f * way->from.width)
+        return river->level;
+    bool is_still = surface[i] <= way->from.level && !is_on_edge(p, way, i);
+    for (int side = 0; is_still && side < WAY_SE; side++)
+        is_still = fabsf(surface[i + way_offset(side, SIDE)] - surface[i]) < 0.5f * FFL_WATER_STEP;
+    return is_still && p->from[i] != i ? surface[i] : FFL_DRY;
+}
+
+/* Returns the cell at which the flood ends, or -1 if it had no start. */
+static int flood(patch *p, const ffl_beds *streams, ffl_way_out *way)
+{
+    start(p, way);
+    while (p->heap.count) {
+        const int i = ffl_heap_pop(&p->heap);
+        way->end = end_level(p, streams, way, i);
+        if (way->end > FFL_DRY || is_on_edge(p, way, i))
+            return i;
+        for (int side = 0; side < WAYS; side++)
+            if (p->from[i + way_offset(side, SIDE)] < 0)
+                reach(p, way, i + way_offset(side, SIDE), i,
+                      p->run[i] + way_length(side) * (float)p->cell);
+    }
+    return -1;
+}
+
+static void smooth(ffl_station *stations, size_t count)
+{
+    for (int round = 0; round < SMOOTHING_ROUNDS; round++)
+        for (ffl_station *s = stations + 1 + round % 2; s + 1 < stations + count; s += 2) {
+            s->x += 0.35 * (s[-1].x + s[1].x - 2 * s->x);
+            s->z += 0.35 * (s[-1].z + s[1].z - 2 * s->z);
+        }
+}
+
+/* Puts a station between each two, a little to one side, so that no reach is straight. */
+static void halve(ffl_station *stations, size_t count, uint64_t seed, double most_aside)
+{
+    for (size_t i = count; --i;) {
+        const ffl_station a = stations[i - 1], b = stations[i];
+        const ffl_segment link = ffl_segment_between(a.x, a.z, b.x, b.z);
+        const double aside = (2 * ffl_hash_unit(ffl_hash_cell(seed, (int64_t)count, (int64_t)i)) - 1) *
+                             ffl_mind(0.8 * link.length, most_aside);
+        stations[2 * i] = b;
+        stations[2 * i - 1] = (ffl_station){0.5 * (a.x + b.x) - aside * link.south,
+                                            0.5 * (a.z + b.z) + aside * link.east, .level = 0};
+    }
+}
+
+static ffl_status draw(ffl_job *job, const patch *p, int end, uint64_t seed, ffl_way_out *way)
+{
+    size_t count = 2;
+    for (int i = p->from[end]; p->from[i] != i; i = p->from[i])
+        count++;
+    int halvings = 0;
+    while (halvings < 6 && p->cell > ffl_clampd(0.5 * way->from.width, 4, 40) * (1 << halvings))
+        halvings++;
+    ffl_station *s = way->stations = FFL_SCRATCH(job, ffl_station, count << halvings);
+    if (!s)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int i = end, n = (int)count; n--; i = p->from[i])
+        s[n] = (ffl_station){x_of(p, i), z_of(p, i), .level = 0};
+    if (!way->lake)
+        s[0] = (ffl_station){way->from.x, way->from.z, .level = 0};
+    if (way->joins)
+        s[count - 1] = (ffl_station){way->joins->at.x, way->joins->at.z, .level = 0};
+    smooth(s, count);
+    for (; halvings--; count = 2 * count - 1) {
+        halve(s, count, seed, 2 * way->from.width + 4);
+        smooth(s, 2 * count - 1);
+    }
+    way->count = count;
+    return FFL_OK;
+}
+
+ffl_status ffl_find_way_out(ffl_job *job, const ffl_waterworks *works, const ffl_beds *streams,
+                            ffl_way_out *way)
+{
+    double cell = FINEST_CELL_M;
+    while (cell < 0.25 * way->from.width ||
+           (way->lake && cell * HALF < 0.7 * ffl_area_span(way->lake->place.bounds)))
+        cell *= 2;
+    const ffl_mark mark = ffl_scratch_mark(job);
+    for (way->count = 0;; cell *= 2) {
+        patch p;
+        FFL_TRY(lay_patch(job, works, way, cell, &p));
+        mark_streams(&p, streams, way->from.level);
+        const int end = flood(&p, streams, way);
+        if (end < 0)
+            return FFL_OK;
+        const double x = x_of(&p, end), z = z_of(&p, end);
+        way->joins = p.bed[end] >= 0 ? &streams->beds[p.bed[end]] : NULL;
+        if (way->end > FFL_DRY ||
+            !ffl_areas_meet(ffl_area_grown(way->bounds, -2 * cell), (ffl_area){x, z, x, z}))
+            return draw(job, &p, end, ffl_hash_double(works->world->natural->seed, way->from.level),
+                        way);
+        ffl_scratch_rewind(job, mark);
+    }
+}
