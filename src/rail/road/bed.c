@@ -85,17 +85,21 @@ static void stamp_piece(const shaping *s, const ffl_piece *p)
         fills[end] = ending_of(s, p, end, square[end].z, true);
         const double past = ffl_maxd(cuts[end].apron, fills[end].apron) +
                             depth / ffl_mind(cuts[end].slope, fills[end].slope);
-        beyond = ffl_maxd(beyond, (ffl_mind(past, FARTHEST_M) + (floor + out) * fabs(square[end].z)) /
+        beyond = ffl_maxd(beyond, (ffl_mind(past, FARTHEST_M) + (floor + out + 0.5) * fabs(square[end].z)) /
                                       square[end].x);
     }
-    for (ffl_swath swath = ffl_swath_of(s->domain, &p->segment, floor + out, beyond + 0.01);
+    for (ffl_swath swath = ffl_swath_of(s->domain, &p->segment, floor + out + 0.5, beyond + 0.01);
          ffl_swath_next(&swath);) {
         const double before = -swath.along * square[0].x - swath.across * square[0].z,
                      after = (swath.along - length) * square[1].x + swath.across * square[1].z;
         if (ffl_maxd(before, after) > FARTHEST_M)
             continue;
-        const double from = ffl_maxd(-before, 0), aside = fabs(swath.across);
-        const double y = p->y + p->grade * length * from / (from + ffl_maxd(-after, 0) + 1e-9);
+        const double from = ffl_maxd(-before, 0), t = from / (from + ffl_maxd(-after, 0) + 1e-9);
+        /* From the arc, not its chord, or the slopes of a bend would have ribs. */
+        const double bulge = 0.5 * length * t * (1 - t) * (square[0].z - square[1].z),
+                     slant = square[0].z + t * (square[1].z - square[0].z);
+        const double aside = fabs(swath.across - bulge) * (1 + 0.5 * slant * slant);
+        const double y = p->y + p->grade * length * t;
         bounds *b = &s->bounds[swath.index];
         const double above = y + fall_past(cuts, before, after),
                      below = y - fall_past(fills, before, after);
