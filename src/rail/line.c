@@ -77,14 +77,20 @@ ffl_status ffl_line_make(ffl_job *job, const ffl_line *head, const ffl_peg *pegs
     return FFL_OK;
 }
 
-ffl_status ffl_line_hand_out(ffl_job *job, const ffl_line *line, ffl_line **copy)
+ffl_status ffl_line_copy(ffl_job *job, const ffl_line *line, ffl_line **copy)
 {
     ffl_line *made = *copy = ffl_alloc(job->context, line->bytes, 1);
     if (!made)
         return FFL_FAIL_MEMORY(job->error);
     memcpy(made, line, line->bytes);
     made->info.stretches = stretches_of(made);
-    made->context = ffl_context_retain(job->context);
+    return FFL_OK;
+}
+
+ffl_status ffl_line_hand_out(ffl_job *job, const ffl_line *line, ffl_line **copy)
+{
+    FFL_TRY(ffl_line_copy(job, line, copy));
+    (*copy)->context = ffl_context_retain(job->context);
     return FFL_OK;
 }
 

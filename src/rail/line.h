@@ -24,6 +24,7 @@ struct ffl_line {
     ffl_context *context; /* held by a line that a caller owns; NULL in the cache */
     size_t bytes;
     ffl_line_info info;
+    uint64_t identity; /* of a road: equal only for equal lines */
     ffl_track_info track;
     bool is_gravel; /* a road with no asphalt or markings */
     ffl_xz origin;
@@ -45,7 +46,8 @@ ffl_status ffl_line_make(ffl_job *job, const ffl_line *head, const ffl_peg *pegs
 
 typedef ffl_status ffl_laid_visitor(void *user, const ffl_line *line);
 
-/* A copy for a caller to own. */
+/* A copy for the cache, and one for a caller to own. */
+ffl_status ffl_line_copy(ffl_job *job, const ffl_line *line, ffl_line **copy);
 ffl_status ffl_line_hand_out(ffl_job *job, const ffl_line *line, ffl_line **copy);
 
 #endif

@@ -9,7 +9,8 @@
  *   meet.c        bends the heights to join, or to clear, the lines that it touches
  *   structures.c  says what carries each peg, and finds its flaws
  *
- * lay.c runs them for a line between two places, and through.c joins such lines at waypoints.
+ * lay.c runs them for a line between two places, and through.c and corners.c join such lines at
+ * waypoints.
  *
  * All work in metres from the brief's origin, so a line far out is as good as one near by. */
 #ifndef FFL_RAIL_PLAN_BRIEF_H
@@ -127,9 +128,10 @@ ffl_status ffl_lay_route(ffl_job *job, const ffl_brief *brief, ffl_line **line);
 ffl_status ffl_lay_through(ffl_job *job, const ffl_brief *brief, const ffl_stop *stops, size_t count,
                            ffl_line **line);
 
-/* The same line, with heights that meet the brief's `others`; or NULL, if no heights would do. The
- * brief has the line's origin. */
-ffl_status ffl_lay_again(ffl_job *job, const ffl_brief *brief, const ffl_line *draft, ffl_line **line);
+/* The same line, with heights that meet the brief's `others`; or NULL, if no heights would do at
+ * `trouble`. The brief has the line's origin. */
+ffl_status ffl_lay_again(ffl_job *job, const ffl_brief *brief, const ffl_line *draft, ffl_line **line,
+                         ffl_xz *trouble);
 
 /* Whether two lines come so near that they must join or pass. */
 bool ffl_lines_touch(const ffl_line *a, const ffl_line *b);

@@ -254,10 +254,13 @@ static ffl_status try_again(ffl_job *job, tries *t, const ffl_line *draft)
     return judge(job, t, &stakes);
 }
 
-ffl_status ffl_lay_again(ffl_job *job, const ffl_brief *brief, const ffl_line *draft, ffl_line **line)
+ffl_status ffl_lay_again(ffl_job *job, const ffl_brief *brief, const ffl_line *draft, ffl_line **line,
+                         ffl_xz *trouble)
 {
     tries t = {.brief = *brief};
-    return hand_over(job, &t, try_again(job, &t, draft), line);
+    const ffl_status status = try_again(job, &t, draft);
+    *trouble = t.brief.snags[0];
+    return hand_over(job, &t, status, line);
 }
 
 static double tallest_deck(const ffl_line *line)
@@ -285,9 +288,9 @@ static ffl_status explain(ffl_job *job, tries *t, const ffl_brief *b)
                         s->min_radius, s->max_deck, tallest_deck(t->best));
     if (was_flawed || t->best)
         return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_grade",
-                        "at a grade of %g%%, no line was found that clears both the water and %s; "
+                        "at a grade of %g%%, no line was found that clears both the water and itself; "
                         "raise `max_grade`, or move an end",
-                        100 * s->max_grade, b->other_count ? "the lines that it meets" : "itself");
+                        100 * s->max_grade);
     if (can_go_straight(b))
         return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "min_radius",
                         "the map has no room for curves with a radius of %g m; lower `min_radius`",

@@ -64,6 +64,18 @@ ffl_status ffl_guide_plainly(ffl_job *job, const ffl_brief *brief, ffl_path *pat
 ffl_status ffl_guide_by_arc(ffl_job *job, const ffl_brief *brief, double grade, int side,
                             ffl_path *path);
 
+/* The ways from each of `count` stops to the next. Stop i is at point `places[i]`. */
+typedef struct ffl_hops {
+    const ffl_waypoint *points;
+    const size_t *places;
+    size_t count;
+} ffl_hops;
+
+/* Makes one guide of them, and sets each stop's `along`. At a corner the guide heads as the hop before
+ * does if `lean` is -1, as the hop after does if it is 1, and between them if it is 0. */
+ffl_status ffl_turn_corners(ffl_job *job, const ffl_standard *standard, const ffl_hops *hops,
+                            double lean, ffl_stop *stops, ffl_path *guide);
+
 /* ---- The spline */
 
 /* The control points of a uniform cubic B-spline, about evenly spaced, in scratch memory. There is one

@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-enum { LEAST_EFFORT = 1 << 14, MOST_EFFORT = 1 << 19, MOST_TURN_STEPS = 24 };
+enum { LEAST_EFFORT = 1 << 14, MOST_EFFORT = 1 << 19 };
 
 static const double STATES_A_CELL = 256; /* that a search may need, for each square of one step */
 static const double GUIDE_STEP_M = 6;
-static const double TURN_RADII = 1.3; /* of the curve at a corner, which leaves room to ease into it */
-static const double GENTLE_CORNER = 0.85; /* the cosine of one that the spline rounds by itself */
+/* The line's heading at a corner is tried half way between its hops', then as that of each. */
+static const double LEANS[] = {0, -1, 1};
 
 static ffl_brief brief_between(ffl_brief brief, const ffl_stop *from, const ffl_stop *to)
 {
@@ -91,90 +91,6 @@ static ffl_status add_hop(ffl_job *job, joining *j, const ffl_stop *from)
     return status;
 }
 
-/* The point of the hops that is `length` from a stop, in the `sense` of the stop `other`, but less than
- * half way to it. */
-static size_t point_toward(const joining *j, size_t stop, size_t other, double length)
-{
-    const size_t at = j->places[stop], end = j->places[other];
-    const size_t steps = (size_t)ffl_mind(length / GUIDE_STEP_M + 1,
-                                          0.5 * (double)((end > at ? end - at : at - end) - 1));
-    return end > at ? at + steps : at - steps;
-}
-
-/* Adds an arc that leaves `from` on a heading, until it points at `to`; or nothing, if that is inside
- * its circle. */
-static ffl_status add_arc(ffl_job *job, ffl_path *path, ffl_waypoint from, ffl_xz heading,
-                          ffl_waypoint to, double radius)
-{
-    const size_t first = path->count;
-    const double step = radius * 6.2831853 / 32,
-                 side = xz_leftward(heading, xz_sub(to.at, from.at)) > 0 ? -1 : 1;
-    heading = xz_turned(heading, side / 64);
-    ffl_xz at = from.at;
-    for (int n = 0; side * xz_leftward(heading, xz_sub(to.at, at)) < 0; n++) {
-        if (n == MOST_TURN_STEPS) {
-            path->count = first;
-            break;
-        }
-        at = xz_step(at, heading, step);
-        FFL_TRY(ffl_path_add(job, path, (ffl_waypoint){at, 0}));
-        heading = xz_turned(heading, side / 32);
-    }
-    const double length = (double)(path->count - first) * step + xz_distance(at, to.at);
-    for (size_t i = first; i < path->count; i++)
-        path->points[i].y = from.y + (to.y - from.y) * (double)(i - first + 1) * step / length;
-    return FFL_OK;
-}
-
-/* Adds the hops' points from `*next` to the way out of this stop. A sharp corner swings wide on both
- * sides, so that the stop is at the middle of its curve. */
-static ffl_status turn_corner(ffl_job *job, joining *j, size_t stop, size_t *next)
-{
-    const ffl_waypoint *p = j->taken.points, corner = p[j->places[stop]];
-    const double radius = TURN_RADII * j->brief.standard.min_radius;
-    const ffl_xz in = xz_unit(xz_sub(corner.at, p[point_toward(j, stop, stop - 1, 2 * radius)].at)),
-                 out = xz_unit(xz_sub(p[point_toward(j, stop, stop + 1, 2 * radius)].at, corner.at));
-    const double cosine = xz_dot(in, out), reach = radius * (3.5 - 2 * cosine);
-    size_t before = point_toward(j, stop, stop - 1, reach),
-           after = point_toward(j, stop, stop + 1, reach);
-    const bool is_sharp = cosine < GENTLE_CORNER && xz_distance(p[before].at, corner.at) > 2 * radius &&
-                          xz_distance(p[after].at, corner.at) > 2 * radius;
-    if (!is_sharp) {
-        before = j->places[stop] - 1;
-        after = j->places[stop] + 1;
-    }
-    for (; *next <= before; ++*next)
-        FFL_TRY(ffl_path_add(job, &j->guide, p[*next]));
-    *next = after;
-    ffl_xz heading = xz_right_of(xz_unit(xz_sub(out, in)));
-    heading = xz_scale(heading, xz_dot(heading, xz_add(in, out)) < 0 ? -1 : 1);
-    const size_t first = j->guide.count;
-    if (is_sharp)
-        FFL_TRY(add_arc(job, &j->guide, corner, xz_scale(heading, -1), p[before], radius));
-    ffl_path_reverse(&j->guide, first);
-    j->stops[stop].along = (double)j->guide.count;
-    FFL_TRY(ffl_path_add(job, &j->guide, corner));
-    return is_sharp ? add_arc(job, &j->guide, corner, heading, p[after], radius) : FFL_OK;
-}
-
-static ffl_status make_guide(ffl_job *job, joining *j)
-{
-    size_t next = j->places[0];
-    for (size_t stop = 1; stop + 1 < j->count; stop++)
-        FFL_TRY(turn_corner(job, j, stop, &next));
-    for (; next < j->taken.count; next++)
-        FFL_TRY(ffl_path_add(job, &j->guide, j->taken.points[next]));
-    /* So far, each stop's `along` counts points. */
-    j->stops[j->count - 1].along = (double)(j->guide.count - 1);
-    double length = 0;
-    for (size_t i = 1, stop = 1; stop < j->count; i++) {
-        length += xz_distance(j->guide.points[i - 1].at, j->guide.points[i].at);
-        if (j->stops[stop].along == (double)i)
-            j->stops[stop++].along = length;
-    }
-    return FFL_OK;
-}
-
 /* The first stop that the line passes too far from, or NULL. */
 static const ffl_stop *first_missed(const joining *j, const ffl_line *line)
 {
@@ -189,6 +105,14 @@ static const ffl_stop *first_missed(const joining *j, const ffl_line *line)
     return NULL;
 }
 
+static const ffl_stop *nearest_stop(const joining *j, ffl_xz place)
+{
+    const ffl_stop *nearest = j->stops;
+    for (const ffl_stop *s = j->stops; s < j->stops + j->count; s++)
+        nearest = xz_distance(s->point.at, place) < xz_distance(nearest->point.at, place) ? s : nearest;
+    return nearest;
+}
+
 static ffl_status lay_whole(ffl_job *job, joining *j, ffl_line **line)
 {
     ffl_brief whole = brief_between(j->brief, j->stops, &j->stops[j->count - 1]);
@@ -199,15 +123,18 @@ static ffl_status lay_whole(ffl_job *job, joining *j, ffl_line **line)
     whole.meets_itself = true;
     whole.taken = j->taken.points;
     whole.taken_count = j->places[0];
-    ffl_xz trouble;
-    FFL_TRY(ffl_lay_along(job, &whole, &j->guide, line, &trouble));
-    const ffl_stop *stop = *line ? first_missed(j, *line) : j->stops;
-    if (!stop)
-        return FFL_OK;
-    for (const ffl_stop *s = j->stops; !*line && s < j->stops + j->count; s++)
-        stop = xz_distance(s->point.at, trouble) < xz_distance(stop->point.at, trouble) ? s : stop;
-    ffl_free(job->context, *line);
-    *line = NULL;
+    const ffl_hops hops = {j->taken.points, j->places, j->count};
+    const ffl_stop *stop = j->stops;
+    for (size_t n = 0; n < sizeof LEANS / sizeof *LEANS; n++) {
+        ffl_xz trouble;
+        FFL_TRY(ffl_turn_corners(job, &whole.standard, &hops, LEANS[n], j->stops, &j->guide));
+        FFL_TRY(ffl_lay_along(job, &whole, &j->guide, line, &trouble));
+        stop = *line ? first_missed(j, *line) : nearest_stop(j, trouble);
+        if (!stop)
+            return FFL_OK;
+        ffl_free(job->context, *line);
+        *line = NULL;
+    }
     return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "min_radius",
                     "near point %zu, no line was found with a radius of %g m and a grade of %g%% that "
                     "clears the ground, the water and other track; move that point, lower `min_radius` "
@@ -231,7 +158,6 @@ static ffl_status join(ffl_job *job, joining *j, ffl_line **line)
         if (i + 1 < j->count)
             FFL_TRY(add_hop(job, j, &j->stops[i]));
     }
-    FFL_TRY(make_guide(job, j));
     return lay_whole(job, j, line);
 }
 

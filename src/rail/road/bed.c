@@ -85,8 +85,9 @@ static void stamp_piece(const shaping *s, const ffl_piece *p)
         fills[end] = ending_of(s, p, end, square[end].z, true);
         const double past = ffl_maxd(cuts[end].apron, fills[end].apron) +
                             depth / ffl_mind(cuts[end].slope, fills[end].slope);
-        beyond = ffl_maxd(beyond, (ffl_mind(past, FARTHEST_M) + (floor + out + 0.5) * fabs(square[end].z)) /
-                                      square[end].x);
+        beyond =
+            ffl_maxd(beyond, (ffl_mind(past, FARTHEST_M) + (floor + out + 0.5) * fabs(square[end].z)) /
+                                 square[end].x);
     }
     for (ffl_swath swath = ffl_swath_of(s->domain, &p->segment, floor + out + 0.5, beyond + 0.01);
          ffl_swath_next(&swath);) {

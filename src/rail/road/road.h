@@ -10,9 +10,9 @@
 #include "rail/pieces.h"
 
 /* A road meets the earlier roads, which have met those before them. So that no window needs a whole
- * network, this goes back a fixed way: edition 0 of a line heeds no other, and each later one meets the
- * edition before it of its neighbours. The last is what is built. */
-enum { FFL_EDITIONS = 3 };
+ * network, this goes back a fixed way: edition 0 of a line heeds no other, and each later one meets an
+ * earlier edition of its neighbours. The last is what is built. */
+enum { FFL_EDITIONS = 5 };
 
 /* How far from a line the ground may change. */
 #define FFL_ROAD_SLOPES_M 100.0
