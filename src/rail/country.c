@@ -23,6 +23,7 @@ ffl_country ffl_country_of(const ffl_world *world, ffl_which_water water)
     const ffl_window *e = &world->natural->extent;
     ffl_country country = {.world = world,
                            .ground = world->natural,
+                           .has_features = world->features.listed > 0,
                            .valleys = find_valleys(world),
                            .water = water,
                            .sea_level = world->info.sea_level,
@@ -56,6 +57,15 @@ ffl_status ffl_country_water(ffl_job *job, const ffl_country *country, const ffl
     return FFL_OK;
 }
 
+static ffl_status sample_ground(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
+                                float *ground)
+{
+    ffl_built_ground built = {.list = &country->world->features, .phases = FFL_PHASE_WAYS};
+    return country->has_features
+               ? ffl_built_ground_type.evaluate(job, &(ffl_op){.state = &built}, domain, NULL, ground)
+               : ffl_evaluate(job, country->ground, domain, ground);
+}
+
 ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
                              ffl_soundings *soundings)
 {
@@ -67,7 +77,7 @@ ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl
     if (!s.ground || !s.water || !s.wet || !flow)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_job_poll(job));
-    FFL_TRY(ffl_evaluate(job, country->ground, domain, s.ground));
+    FFL_TRY(sample_ground(job, country, domain, s.ground));
     bool streams = domain->window.spacing_x <= COARSEST_WITH_STREAMS_M;
     FFL_TRY(ffl_country_water(job, country, domain, s.water, streams ? flow : NULL));
     const float sea_level = (float)country->sea_level;

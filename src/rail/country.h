@@ -1,4 +1,4 @@
-/* The natural ground, as the planners see it. */
+/* The ground, as the planners see it. */
 #ifndef FFL_RAIL_COUNTRY_H
 #define FFL_RAIL_COUNTRY_H
 
@@ -15,6 +15,7 @@ typedef enum ffl_which_water {
 typedef struct ffl_country {
     const ffl_world *world;
     const ffl_op *ground;
+    bool has_features;     /* all but roads and railways are built on that ground */
     const ffl_op *valleys; /* the node whose water is the dug water, or NULL */
     ffl_which_water water;
     double sea_level;

@@ -12,6 +12,7 @@ typedef struct ffl_peg {
     ffl_xz heading;
     double y;
     float grade, curvature, ground, water;
+    bool is_over_track;
 } ffl_peg;
 
 /* The line's height over the ground or water. */
@@ -26,6 +27,7 @@ struct ffl_line {
     ffl_line_info info;
     uint64_t identity; /* of a road: equal only for equal lines */
     ffl_track_info track;
+    bool is_bedded; /* a road that the ground is shaped to carry */
     bool is_gravel; /* a road with no asphalt or markings */
     ffl_xz origin;
     double step; /* metres between pegs */

@@ -2,7 +2,6 @@
 #include "base/float_mode.h"
 #include "base/memory.h"
 #include "rail/itinerary.h"
-#include "world/program.h"
 
 #include <string.h>
 
@@ -73,20 +72,10 @@ ffl_status ffl_world_route(const ffl_world *world, const ffl_route_options *opti
     if (o.via_count > FFL_MOST_POINTS)
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "via_count", "`via_count` is %zu; the most is %d",
                         o.via_count, FFL_MOST_POINTS);
-    /* The ground that a road in the recipe would get. */
-    ffl_built_ground built = {&world->features, NULL, FFL_PHASE_WAYS};
-    ffl_op ground = world->features.ground;
-    ground.state = &built;
-    ground.program = NULL;
-    if (world->features.listed) {
-        FFL_TRY(ffl_program_build(&ground, 1, error));
-        it.country.ground = &ground;
-    }
     ffl_job job;
     ffl_call call;
     ffl_job_begin(&job, &call, world->context, monitor, error);
     ffl_status status = route(&job, it, &o, line);
     ffl_job_end(&job);
-    ffl_free(world->context, ground.program);
     return status;
 }

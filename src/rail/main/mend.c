@@ -53,7 +53,7 @@ static ffl_status make_trial(ffl_job *job, const void *user, const ffl_cache_key
 
 static bool is_short_wet_loop(const ffl_railway *r)
 {
-    return r->loop_legs && r->stride < SHORT_LEG_M && r->country.world->water.count;
+    return r->loop_legs && r->stride < SHORT_LEG_M && r->country.world->water.is_wet;
 }
 
 static ffl_status move_if_stopped(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_end *end,

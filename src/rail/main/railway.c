@@ -37,6 +37,9 @@ ffl_status ffl_railway_recall(ffl_job *job, const ffl_railway *railway, ffl_cach
 
 ffl_railway ffl_railway_of(const ffl_world *world)
 {
+    const ffl_features *list = &world->features;
+    if (ffl_main_line_in(list))
+        return *ffl_main_line_in(list);
     ffl_railway r = {
         .country = ffl_country_of(world, FFL_WATER_DUG),
         .standard = {FFL_WAY_RAIL, FFL_RAIL_GRADE, FFL_RAIL_RADIUS_M, .max_deck = INFINITY}};
@@ -54,6 +57,15 @@ ffl_railway ffl_railway_of(const ffl_world *world)
     r.key = ffl_hash_text(world->natural->key, "railway");
     for (size_t i = 0; i < sizeof behind / sizeof *behind; i++)
         r.key = ffl_hash_double(r.key, behind[i]);
+    /* The line of a recipe with no other features is kept from release to release. With them, it is
+     * laid on the ground and water that they leave. */
+    r.country.has_features = false;
+    for (const ffl_feature *f = list->members; list->listed && f < list->members + list->listed; f++)
+        if (f->type->phase < FFL_PHASE_WAYS) {
+            r.key = ffl_hash(r.key, f->key);
+            r.country.has_features = true;
+            r.country.water = FFL_WATER_SEEN;
+        }
     ffl_railway_measure(&r);
     return r;
 }

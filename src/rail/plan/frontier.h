@@ -3,7 +3,7 @@
 #ifndef FFL_RAIL_PLAN_FRONTIER_H
 #define FFL_RAIL_PLAN_FRONTIER_H
 
-#include "rail/plan/heap.h"
+#include "base/heap.h"
 #include "rail/plan/steps.h"
 
 enum { FFL_HEADINGS = 16 };

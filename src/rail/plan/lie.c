@@ -2,8 +2,8 @@
  * way. Besides a step to a neighbour, a cell can be left by a straight bridge or tunnel. */
 #include "rail/plan/lie.h"
 
+#include "base/heap.h"
 #include "base/memory.h"
-#include "rail/plan/heap.h"
 
 enum {
     PAGE = 16,

@@ -1,6 +1,6 @@
 /* The search's heuristic: the cheapest way back from the goal if any turn could be made, and heights
  * followed the ground. Steep steps and ground out of the ends' reach are charged as earthworks. */
-#include "rail/plan/heap.h"
+#include "base/heap.h"
 #include "rail/plan/steps.h"
 
 const int8_t FFL_NEIGHBOUR_OFFSETS[FFL_NEIGHBOURS][2] = {

@@ -20,6 +20,10 @@ static const float GRADE_COST = 0.5f;
 static const float DROWNING_COST = 300; /* a metre: more than any earthworks that could avoid it */
 /* For each metre, squared, that a viaduct is lower over the sea than it likes. */
 static const float SPRAY_COST = 0.03f;
+/* For each metre that a route is off perfectly level ground, such as a town's, where it should be
+ * flush. */
+static const float FLUSH_COST = 3;
+static const float LOWEST_ROUTE_M = 0.8f; /* over the sea, on ground that is lower than its bridges */
 
 typedef struct ladder {
     int peg;
@@ -96,6 +100,20 @@ static double height_of(const profile *p, const ladder *l, int rung)
     return p->brief->from.y + (l->bottom + rung) * p->rung + l->drift;
 }
 
+/* The height of a line that rests on the ground or water at a ladder. */
+static double top_at(const profile *p, int i)
+{
+    const ffl_peg *peg = &p->stakes->pegs[p->ladders[i].peg];
+    return (double)peg->ground + peg->water + ffl_bed_depth(&p->brief->standard);
+}
+
+static bool is_flush(const profile *p, int i)
+{
+    return ffl_is_route(p->brief) && i > 0 && i + 1 < p->count &&
+           !p->stakes->footings[p->ladders[i].peg].wet && top_at(p, i - 1) == top_at(p, i) &&
+           top_at(p, i + 1) == top_at(p, i);
+}
+
 static void add_costs(const profile *p, int i, float *costs)
 {
     const ladder *l = &p->ladders[i];
@@ -112,16 +130,21 @@ static void add_costs(const profile *p, int i, float *costs)
         s->pegs[l->peg].ground + s->pegs[l->peg].water + (float)ffl_bed_depth(&p->brief->standard);
     const float highest = (float)(DECK_SHARE * p->brief->standard.max_deck);
     float bottom = (float)height_of(p, l, 0), rung = (float)p->rung;
+    float lowest = sea_level + tariff->clearance;
+    if (ffl_is_route(p->brief))
+        lowest = ffl_clampf(top - rung, sea_level + LOWEST_ROUTE_M, lowest);
     for (int r = 0; r < rungs; r++) {
         float y = bottom + (float)r * rung, spray = ffl_maxf(sea_level + FFL_OVER_SEA_M - y, 0);
         float drowned = ffl_minf(level + tariff->clearance - y, y - (bed - tariff->cover));
-        drowned = ffl_maxf(ffl_maxf(drowned, 0), sea_level + tariff->clearance - y);
+        drowned = ffl_maxf(ffl_maxf(drowned, 0), lowest - y);
         drowned = ffl_maxf(drowned, y - top - highest); /* which is as bad */
         costs[r] += DROWNING_COST * drowned + (s->pegs[l->peg].ground > sea_level
                                                    ? ffl_dry_cost(tariff, y - top, 0)
                                                    : SPRAY_COST * spray * spray + (y - top) / 30 +
                                                          ffl_deck_cost(tariff, y - top));
     }
+    for (int r = 0, flush = is_flush(p, i); flush && r < rungs; r++)
+        costs[r] += FLUSH_COST * fabsf(bottom + (float)r * rung - top);
     for (int r = 0; l->held && r < rungs; r++)
         costs[r] = r == rungs / 2 ? costs[r] : INFINITY;
 }
@@ -166,6 +189,17 @@ static ffl_status climb(ffl_job *job, const profile *p, double *heights)
     return FFL_OK;
 }
 
+/* A rung is seldom at just the height of level ground. This makes it so, where there is grade to spare.
+ */
+static void make_flush(const profile *p, double *heights)
+{
+    for (int i = 1; i + 1 < p->count; i++)
+        if (is_flush(p, i) && fabs(heights[i] - top_at(p, i)) < 1.5 * p->rung &&
+            ffl_maxd(fabs(heights[i - 1] - top_at(p, i)), fabs(heights[i + 1] - top_at(p, i))) <
+                CLIMB * p->rung)
+            heights[i] = top_at(p, i);
+}
+
 /* A running mean. Beyond each end the heights are mirrored through it, which keeps the end in place. */
 static void average(ffl_stakes *s, double width, double *copy)
 {
@@ -204,8 +238,10 @@ ffl_status ffl_find_profile(ffl_job *job, const ffl_brief *brief, ffl_stakes *s)
     if (!p.ladders || !heights)
         return FFL_FAIL_MEMORY(job->error);
     bool climbed = place_ladders(&p);
-    if (climbed)
+    if (climbed) {
         FFL_TRY(climb(job, &p, heights));
+        make_flush(&p, heights);
+    }
     for (int i = 1; i < last; i++) {
         double along = i * s->step, rise = brief->to.y - brief->from.y;
         int ladder_before = ffl_mini((int)(along / p.step), p.count - 2);

@@ -109,7 +109,7 @@ static ffl_status sound_batch(ffl_job *job, void *user, size_t batch)
     ffl_soundings s, seen;
     FFL_TRY(ffl_country_sound_at(job, &country, places, LANES * count, country.spacing, &s));
     seen = s;
-    if (country.water != FFL_WATER_SEEN && country.world->water.count) {
+    if (country.water != FFL_WATER_SEEN && country.world->water.is_wet) {
         country.water = FFL_WATER_SEEN;
         FFL_TRY(ffl_country_sound_at(job, &country, places, LANES * count, country.spacing, &seen));
     }

@@ -101,6 +101,8 @@ static void cross_over(const choice *c, int upper, int lower, double apart)
     if (apart < c->abreast + 0.5 * ffl_mind(headroom, BRIDGE_M[0]) && headroom >= HEADROOM_M &&
         s->structures[upper] != FFL_STRUCTURE_TUNNEL && s->structures[lower] != FFL_STRUCTURE_TUNNEL)
         s->structures[upper] = FFL_STRUCTURE_BRIDGE;
+    s->pegs[upper].is_over_track |=
+        apart < c->abreast && headroom >= HEADROOM_M && s->structures[lower] != FFL_STRUCTURE_TUNNEL;
 }
 
 static void bridge_crossings(const choice *c, double min_radius)
@@ -126,6 +128,7 @@ static void pass_others(const choice *c)
     const int reach = (int)(PASSING_M / s->step);
     for (int i = 0; i < c->count; i++) {
         bool over = s->footings[i].passing == FFL_PASSES_OVER;
+        s->pegs[i].is_over_track |= over;
         if (!over && s->footings[i].passing != FFL_PASSES_UNDER)
             continue;
         for (int at = ffl_maxi(i - reach, 0); at < ffl_mini(i + reach, c->count); at++)

@@ -224,8 +224,10 @@ static ffl_status make_line(ffl_job *job, const void *user, const ffl_cache_key 
     job->error = &v.refusal;
     const ffl_status status = lay(job, s, &line);
     job->error = callers;
-    if (line)
+    if (line) {
         line->identity = key->source;
+        line->is_bedded = true;
+    }
     return hand_in(job, status, line, v, result, bytes);
 }
 

@@ -62,6 +62,7 @@ static void settle(ffl_feature *feature, const ffl_features *list)
 {
     ffl_road *road = feature->op->state;
     road->itinerary.country.ground = feature->ground;
+    road->itinerary.country.has_features = false; /* that ground has those that matter */
     road->main_line = ffl_main_line_in(list);
     feature->low = feature->ground->low - EARTHWORKS_M;
     feature->high = feature->ground->high + EARTHWORKS_M;

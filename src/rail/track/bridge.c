@@ -1,5 +1,6 @@
 /* Bridges, as stone arcades: a deck with parapets, on elliptical arches between battered piers.
  * Heights are from the running surface. */
+#include "rail/line.h"
 #include "rail/track/builder.h"
 
 static const double CORNICE = -1, CROWN = -1.75; /* the deck's underside, and an arch's at its top */
@@ -59,15 +60,20 @@ static void choose_bays(arcade *a)
     a->bay = length / (double)a->bays;
 }
 
-static bool is_dry(const arcade *a, double distance)
+/* Of water and of other track. */
+static bool is_clear(const arcade *a, double distance)
 {
+    const ffl_line *line = a->b->line;
+    if (line->pegs[ffl_clampi((int)(distance / line->step + 0.5), 0, line->peg_count - 1)]
+            .is_over_track)
+        return false;
     for (int k = -2; k <= 2; k++)
         if (point_at(a, distance + k).water > 0)
             return false;
     return true;
 }
 
-/* Sets the nearest dry place for a pier; if there is none, its even place, and returns false. */
+/* Sets the nearest clear place for a pier; if there is none, its even place, and returns false. */
 static bool find_footing(const arcade *a, int64_t pier, double *distance)
 {
     *distance = pier == a->bays ? a->stretch->end : a->stretch->start + (double)pier * a->bay;
@@ -75,14 +81,14 @@ static bool find_footing(const arcade *a, int64_t pier, double *distance)
         return true;
     for (int shift = 0; shift <= MOST_SHIFT * a->bay; shift++)
         for (int way = -1; way <= 1; way += 2)
-            if (is_dry(a, *distance + way * shift)) {
+            if (is_clear(a, *distance + way * shift)) {
                 *distance += way * shift;
                 return true;
             }
     return false;
 }
 
-/* A lone pier in water is left out, and one wide arch crosses the river. So no two in a row are. */
+/* A lone pier in a river or road is left out, and one wide arch crosses. So no two in a row are. */
 static bool find_pier(const arcade *a, int64_t pier, double *distance)
 {
     double unused;

@@ -125,6 +125,7 @@ void ffl_track_triangle(track_builder *b, size_t first, size_t second, size_t th
 typedef enum track_anchor {
     TRACK_UPRIGHT,
     TRACK_CANTED,
+    TRACK_WALLED,  /* goes almost straight down, to well under the natural ground */
     TRACK_GROUNDED /* goes on down and out at 45 degrees, until it is under the natural ground */
 } track_anchor;
 

@@ -13,6 +13,8 @@ static const double LEAST_STEP = 0.05;    /* a ring this near a sweep's end is l
 static const double SMOOTH_COSINE = 0.92; /* edges within 23 degrees are one curve */
 static const double MOTTLE = 0.035;       /* how much a surface's shade wanders along the line */
 static const double GROUNDED_DEPTH = 1;   /* under the natural ground */
+static const double WALL_DEPTH = 5,
+                    WALL_BATTER = 0.12; /* more than that, and across for a metre down */
 
 typedef struct flat {
     double right, up;
@@ -26,11 +28,12 @@ static flat locate(const track_frame *frame, const track_corner *corner, int sid
         double cant = frame->point.cant, cosine = 1 / sqrt(1 + cant * cant);
         return (flat){(at.right - cant * at.up) * cosine, (at.up + cant * at.right) * cosine};
     }
-    if (corner->anchor == TRACK_GROUNDED) {
-        double drop = ffl_maxd(frame->point.y + at.up - frame->point.ground + GROUNDED_DEPTH, 0);
-        return (flat){at.right + (at.right < 0 ? -drop : drop), at.up - drop};
-    }
-    return at;
+    if (corner->anchor == TRACK_UPRIGHT)
+        return at;
+    const bool is_wall = corner->anchor == TRACK_WALLED;
+    double drop = ffl_maxd(frame->point.y + at.up - frame->point.ground + GROUNDED_DEPTH, 0) +
+                  is_wall * WALL_DEPTH;
+    return (flat){at.right + (at.right < 0 ? -drop : drop) * (is_wall ? WALL_BATTER : 1), at.up - drop};
 }
 
 static flat blend(flat own, flat neighbour)

@@ -48,7 +48,9 @@ bool ffl_track_is_on_ground(int32_t structure)
 }
 
 /* On the ground the bed stands on a core of earth, steeper than any embankment and so hidden by it.
- * The core shows, and carries the line, where the ground is coarse or was not shaped for it. */
+ * The core shows, and carries the line, where the ground is coarse or was not shaped for it. A
+ * road that the ground is shaped for has walls instead, which show where there is no room for a bank.
+ */
 void ffl_track_bed(track_builder *b, const track_stretch *stretch)
 {
     bool is_tunnel = stretch->structure == FFL_STRUCTURE_TUNNEL, is_road = b->info->way == FFL_WAY_ROAD;
@@ -63,13 +65,16 @@ void ffl_track_bed(track_builder *b, const track_stretch *stretch)
     int count = 2 + outline_top(b, corners + 2);
     double toe = -b->info->bed_depth - BURIED;
     double reach = corners[2].right - BALLAST_SLOPE * (corners[2].up - toe);
-    corners[0] = (track_corner){reach - BURIED, toe - BURIED, TRACK_EARTH, TRACK_GROUNDED};
+    const track_finish core = b->line->is_bedded ? TRACK_STONE : TRACK_EARTH;
+    corners[0] = b->line->is_bedded
+                     ? (track_corner){reach, toe, core, TRACK_WALLED}
+                     : (track_corner){reach - BURIED, toe - BURIED, core, TRACK_GROUNDED};
     corners[1] = (track_corner){reach, toe, TRACK_GRAVEL, TRACK_UPRIGHT};
     ffl_track_sweep(b, stretch->start, stretch->end, corners, count);
     if (!ffl_track_is_on_ground(stretch->before))
-        ffl_track_cap(b, TRACK_EARTH, stretch->start, -1, corners, count);
+        ffl_track_cap(b, core, stretch->start, -1, corners, count);
     if (!ffl_track_is_on_ground(stretch->after))
-        ffl_track_cap(b, TRACK_EARTH, stretch->end, 1, corners, count);
+        ffl_track_cap(b, core, stretch->end, 1, corners, count);
 }
 
 static void lay_rails(track_builder *b)
