@@ -1,7 +1,8 @@
-foreach(name earthworks main_line route)
+foreach(name earthworks main_line road_bed route)
   farfell_test(rail/${name} SOURCES surveyor.c)
 endforeach()
 farfell_test(rail/order THREADED SOURCES surveyor.c)
+farfell_test(rail/road_lines THREADED SOURCES surveyor.c)
 farfell_test(rail/track)
 farfell_test(rail/train THREADED)
 

@@ -102,6 +102,43 @@ static void a_leg_that_the_worlds_own_water_drowns_is_laid_again(void **state)
     ffl_world_destroy(world);
 }
 
+static void a_leg_keeps_out_of_the_ponds_of_a_bared_sea_bed(void **state)
+{
+    ffl_world *world =
+        new_world(*state, 4,
+                  "railway; landmasses size=12000 land=0.2 height=300; world railway=@1 sea_level=-30");
+    ffl_line *line = new_leg(world, 0);
+    check_above_water(line, world);
+    int wet = 0;
+    for (int metres = 0; metres < ffl_line_get_info(line)->length; metres += 10) {
+        ffl_line_point p = point_at(line, metres);
+        wet += p.water > 0 && p.ground > -30 && p.ground + p.water < 0;
+    }
+    assert_true(wet > 0);
+    ffl_line_destroy(line);
+    ffl_world_destroy(world);
+}
+
+static void a_leg_is_laid_on_the_ground_that_features_leave(void **state)
+{
+    ffl_recipe *recipe = new_recipe(*state, 1, "constant value=20");
+    ffl_world *plain, *world;
+    OK(ffl_world_create(recipe, &plain, &error));
+    ffl_line *before = new_leg(plain, 0);
+    const ffl_line_point p = point_at(before, 5000);
+    const ffl_node pad = add_node(recipe, "pad radius=300 height=90");
+    OK(ffl_recipe_set_number(recipe, pad, "x", p.x, &error));
+    OK(ffl_recipe_set_number(recipe, pad, "z", p.z, &error));
+    OK(ffl_world_create(recipe, &world, &error));
+    ffl_line *line = new_leg(world, 0);
+    survey_line(line, world, 0.035, 300, &(tally){0});
+    ffl_line_destroy(before);
+    ffl_line_destroy(line);
+    ffl_world_destroy(plain);
+    ffl_world_destroy(world);
+    ffl_recipe_destroy(recipe);
+}
+
 /* The map has only just room for the loop, and streams run all over it. */
 static void check_cramped_loop(ffl_context *context, uint64_t seed, double max_grade, tally *sums)
 {
@@ -270,6 +307,8 @@ int main(void)
         cmocka_unit_test(on_islands_the_line_keeps_to_the_land_and_near_the_ground),
         cmocka_unit_test(a_station_leaves_room_to_bridge_a_stream),
         cmocka_unit_test(a_leg_that_the_worlds_own_water_drowns_is_laid_again),
+        cmocka_unit_test(a_leg_keeps_out_of_the_ponds_of_a_bared_sea_bed),
+        cmocka_unit_test(a_leg_is_laid_on_the_ground_that_features_leave),
         cmocka_unit_test(a_cramped_loop_clears_its_streams),
         cmocka_unit_test(a_window_plans_each_leg_once_however_small_the_cache),
         cmocka_unit_test(legs_join_everywhere),

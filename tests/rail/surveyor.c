@@ -121,7 +121,8 @@ void survey_line(const ffl_line *line, const ffl_world *natural, double max_grad
     assert_true(sums->may_be_tight || sums->shallow_tunnel == 0);
     sums->tightest_radius = info->tightest_radius;
     check_stretches(line, sums);
-    check_crossings(line, min_radius);
+    if (!sums->has_junctions)
+        check_crossings(line, min_radius);
 }
 
 uint64_t hash_line(const ffl_line *line)
@@ -138,6 +139,13 @@ ffl_line *new_leg(const ffl_world *world, int64_t leg)
 {
     ffl_line *line;
     OK(ffl_world_leg(world, leg, &line, NULL, &error));
+    return line;
+}
+
+ffl_line *new_road(const ffl_world *world, const char *name)
+{
+    ffl_line *line;
+    OK(ffl_world_road(world, name, &line, NULL, &error));
     return line;
 }
 

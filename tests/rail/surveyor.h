@@ -15,6 +15,7 @@ typedef struct tally {
     double within_8_m, tallest_deck; /* of the ground or water, and over it */
     double shallow_tunnel;           /* under less than 10 m of ground */
     bool may_be_tight;               /* set by the caller, to allow that */
+    bool has_junctions;              /* likewise, for a line that meets itself */
 } tally;
 
 ffl_line_point point_at(const ffl_line *line, double distance);
@@ -27,6 +28,7 @@ void survey_line(const ffl_line *line, const ffl_world *natural, double max_grad
 uint64_t hash_line(const ffl_line *line);
 
 ffl_line *new_leg(const ffl_world *world, int64_t leg);
+ffl_line *new_road(const ffl_world *world, const char *name);
 
 /* A recipe of rough ground of that size, as a heightmap. It is node 1. */
 ffl_recipe *new_map_recipe(ffl_context *context, uint64_t seed, double width, double depth,

@@ -29,7 +29,7 @@ typedef struct leash {
 
 /* A waypoint draws the spline to it this hard, or less if the next is within so many radii: a recorded
  * track has noise that a line should not follow. */
-static const double PIN_PENALTY = 60, PINS_APART_RADII = 3;
+static const double PIN_PENALTY = 60, PINS_APART_RADII = 5;
 
 typedef struct pin {
     ffl_xz at;

@@ -131,7 +131,7 @@ static ffl_status shape_dry_ground(ffl_job *job, const shaping *s, const ffl_cou
 {
     const size_t count = ffl_domain_count(s->domain);
     const float share =
-        0.5f * ffl_ramp((float)WIDEST_FLOOR_M, (float)WIDEST_WALLED_M, (float)s->diagonal);
+        0.5f * ffl_ramp(1.5f * (float)WIDEST_WALLED_M, (float)WIDEST_WALLED_M, (float)s->diagonal);
     float *water = NULL;
     for (size_t i = 0; i < count; i++) {
         const float shaped = within(&s->bounds[i], heights[i], share);

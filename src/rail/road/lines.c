@@ -180,9 +180,12 @@ static ffl_status plan(ffl_job *job, const ffl_road *road, const ffl_brief *brie
 static bool is_alike(const ffl_line *a, const ffl_line *b)
 {
     for (int i = 0; i < a->peg_count; i++)
-        if (fabs(a->pegs[i].y - b->pegs[i].y) > ALIKE_M)
+        if (fabs(a->pegs[i].y - b->pegs[i].y) > ALIKE_M ||
+            a->pegs[i].is_over_track != b->pegs[i].is_over_track)
             return false;
-    return a->info.stretch_count == b->info.stretch_count;
+    return a->info.stretch_count == b->info.stretch_count &&
+           memcmp(a->info.stretches, b->info.stretches, a->info.stretch_count * sizeof(ffl_stretch)) ==
+               0;
 }
 
 /* A draft keeps its course if new heights are enough to meet its neighbours. `line` stays NULL if it
