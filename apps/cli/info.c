@@ -18,6 +18,7 @@ typedef struct findings {
     ffl_listener console;
     json_t *notes;
     statistics heights;
+    json_t *bounds; /* west, south, east, north in degrees; NULL if it has no place */
 } findings;
 
 static void keep_note(void *user, const char *text)
@@ -84,6 +85,36 @@ static ffl_status measure(cli_scene *scene, statistics *total)
     return status;
 }
 
+/* From points round the window's rim. East is less than west if it crosses the antimeridian. */
+static json_t *find_bounds(const cli_scene *scene)
+{
+    enum { SIDE = 16, RIM = 4 * SIDE };
+    const ffl_window *w = &scene->window;
+    double points[RIM + 1][2], west = INFINITY, east = -INFINITY, south = 90, north = -90, at = 0;
+    for (int k = 0; k <= RIM; k++) {
+        double across = fmax(0, fmin(SIDE, fmin(k, 3 * SIDE - k))),
+               down = fmax(0, fmin(SIDE, fmin(k - SIDE, RIM - k)));
+        points[k][0] = ((double)w->column + (w->width - 1) * across / SIDE) * w->spacing_x;
+        points[k][1] = ((double)w->row + (w->height - 1) * down / SIDE) * w->spacing_z;
+    }
+    if (ffl_place_to_map(scene->place, NULL, (double *)points, RIM + 1, NULL) != FFL_OK)
+        return NULL;
+    for (int k = 0; k <= RIM; k++) {
+        if (isnan(points[k][0]))
+            return NULL;
+        at = k ? at + remainder(points[k][0] - at, 360) : points[k][0];
+        west = fmin(west, at);
+        east = fmax(east, at);
+        south = fmin(south, points[k][1]);
+        north = fmax(north, points[k][1]);
+    }
+    bool circles_pole = fabs(at - points[0][0]) > 180, is_round = circles_pole || east - west >= 360;
+    return json_pack("[ffff]", is_round ? -180 : remainder(west, 360),
+                     circles_pole && north + south < 0 ? -90 : south,
+                     is_round ? 180 : remainder(east, 360),
+                     circles_pole && north + south > 0 ? 90 : north);
+}
+
 static ffl_status print_json(const findings *found)
 {
     cli_scene *scene = found->scene;
@@ -91,12 +122,14 @@ static ffl_status print_json(const findings *found)
     const ffl_window *window = &scene->window;
     const ffl_world_info *world = ffl_world_get_info(scene->world);
     const ffl_file_info *file = ffl_recipe_get_file(scene->recipe);
+    const char *crs = ffl_place_get_info(scene->place)->crs;
     bool knows_range = !file || file->range_is_known;
     char seed[24]; /* as text, since many readers of JSON hold only 53 bits */
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_get_seed(scene->recipe));
     /* json_real gives NULL for what is not finite, which "o?" writes as null. */
     json_t *root = json_pack(
-        "{s:i, s:i, s:o?, s:o?, s:o?, s:I, s:f, s:f, s:f, s:f, s:o?, s:o?, s:f, s:s, s:o?, s:o?, s:O}",
+        "{s:i, s:i, s:o?, s:o?, s:o?, s:I, s:f, s:f, s:f, s:f, s:o?, s:o?, s:f, s:s, s:o?, s:o?, s:O, "
+        "s:o?, s:O?}",
         "width", window->width, "height", window->height, "min", json_real(heights->min), "max",
         json_real(heights->max), "mean",
         json_real(heights->count ? heights->sum / (double)heights->count : NAN), "nodata_count",
@@ -105,7 +138,8 @@ static ffl_status print_json(const findings *found)
         (double)window->row * window->spacing_z, "world_low", json_real(knows_range ? world->low : NAN),
         "world_high", json_real(knows_range ? world->high : NAN), "sea_level", world->sea_level, "seed",
         seed, "format", json_string(file ? file->format : NULL), "found",
-        json_string(file ? file->found : NULL), "notes", found->notes);
+        json_string(file ? file->found : NULL), "notes", found->notes, "crs",
+        json_string(*crs ? crs : NULL), "bounds", found->bounds);
     if (!root)
         return CLI_FAIL(&scene->error, FFL_ERROR_MEMORY, "out of memory");
     json_dumpf(root, stdout, JSON_INDENT(2));
@@ -144,6 +178,10 @@ static void print_text(const findings *found)
     printf("spacing   %.9g x %.9g m\n", window->spacing_x, window->spacing_z);
     printf("origin    %.12g,%.12g m\n", (double)window->column * window->spacing_x,
            (double)window->row * window->spacing_z);
+    double box[4];
+    if (json_unpack(found->bounds, "[ffff]", box, box + 1, box + 2, box + 3) == 0)
+        printf("bounds    %.6f,%.6f,%.6f,%.6f degrees west, south, east, north\n", box[0], box[1],
+               box[2], box[3]);
     if (heights->count)
         printf("heights   min %.7g, max %.7g, mean %.7g m\n", heights->min, heights->max,
                heights->sum / (double)heights->count);
@@ -167,11 +205,13 @@ ffl_status cli_info(cli_scene *scene)
     ffl_status status = cli_open_window(scene);
     if (status == FFL_OK)
         status = measure(scene, &found.heights);
+    found.bounds = status == FFL_OK ? find_bounds(scene) : NULL;
     if (status == FFL_OK && scene->request.json)
         status = print_json(&found);
     else if (status == FFL_OK)
         print_text(&found);
     scene->console.listener = found.console;
     json_decref(found.notes);
+    json_decref(found.bounds);
     return status;
 }

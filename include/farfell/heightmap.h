@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+struct ffl_shape;
+
 /* What ffl_recipe_open found in a heightmap file, or made of several. Owned by the library; may grow.
  */
 typedef struct ffl_file_info {
@@ -27,7 +29,7 @@ typedef struct ffl_file_info {
      * for its members. */
     const char *const *files;
     size_t file_count;
-    int32_t has_outline; /* 1 if it is cut to a polygon, outside which its samples are voids */
+    const struct ffl_shape *outline; /* the polygons that the ground is cut to, or NULL; see place.h */
 } ffl_file_info;
 
 /* The file behind the recipe's first heightmap that is no feature's mask, or NULL. It lasts as long as

@@ -3,7 +3,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import Case, main
+from harness import TOP, Case, main
 from source_options import SOURCE_OPTIONS, listed_options, make_sources
 
 # How each command is run on a source, so that what it gives depends on the ground.
@@ -19,29 +19,40 @@ LINE = "flat.yaml --length 300"
 ROAD = "hills --from 0,0 --to 900,300"
 TILE = "hills --size 33 --spacing 8 -o out"
 LIGHT = "hills --size 17 --spacing 32 --format glb -o -"
+PRINT = "wave.r32 --pixel-size 20 --print-width 60 --base 2 -o a.stl"
+EDITS = f"--edits {TOP}/tests/edits/first.edits"
+AT_EDITS = "hills --origin -64,-64 --spacing 4 --size 33"
+SURVEYED = "placed.asc --size 33 -o out"
 
 # For each command: what it is given first, and options of which each must then change what it gives.
 OWN_OPTIONS: dict[str, list[tuple[str, list[str]]]] = {
     "map": [("hills --size 5 -o a.png", ["--output b.png", "--format pgm", "--layer slope", "--out-range -900,900",
                                           "--bits 8", "--origin 640,0", "--size 6", "--spacing 3"]),
-            ("void.r32 --format r32 -o -", ["--holes"])],
+            ("void.r32 --format r32 -o -", ["--holes"]), (f"{AT_EDITS} -o a.png", [EDITS])],
     "mesh": [(LIGHT, ["--output b.glb", "--format obj", "--origin 640,0", "--size 6", "--spacing 3",
                       "--topology strip", "--winding cw", "--diagonal ne-sw", "--axes unity", "--attributes colour",
                       "--uv-repeat 4", "--exaggerate 2", "--bake", "--print-width 50"]),
              (f"{LIGHT} --max-error 1", ["--max-error 9", "--max-triangles 8", "--skirt 5", "--base 5"]),
              (f"{LIGHT} --size 65 --max-error 9", ["--effort high"]),
-             ("void.r32 --max-error 0 --format obj -o -", ["--holes"])],
+             ("void.r32 --max-error 0 --format obj -o -", ["--holes"]),
+             (f"{AT_EDITS} -o a.glb", [EDITS, "--drape colour.ppm"]),
+             (PRINT, ["--outline round", "--track line.geojson", "--bed 40"]),
+             (f"{PRINT} --track line.geojson", ["--track-width 3", "--track-height 3"])],
     "export": [(f"{TILE} --for unity", ["--output other", "--for gltf", "--props 0", "--out-range -900,900",
                                         "--tiles 2x1", "--size 65", "--origin 640,0", "--spacing 3"]),
                (f"{TILE} --for unity --tiles 2x1", ["--shard 0/2"]),
                (f"{TILE} --for gltf", ["--max-error 30", "--grid", "--levels 2", "--quantize", "--compress"]),
-               ("flat.yaml --size 257 --for gltf --grid --props 0 -o out", ["--split"])],
+               ("flat.yaml --size 257 --for gltf --grid --props 0 -o out", ["--split"]),
+               (f"{AT_EDITS} --for gltf -o out", [EDITS, "--drape colour.ppm"]),
+               ("road.yaml --for unity --origin 0,0 --size 33 -o out", ["--no-masks"]),
+               (f"{SURVEYED} --for quantized-mesh", ["--ellipsoid-heights"])],
     "route": [(f"{ROAD} --format csv -o -", ["--output b.csv", "--format geojson", "--from 50,0", "--to 900,0",
                                             "--way road", "--max-grade 0.005", "--max-deck 15"]),
-              (f"{ROAD} --way road --format csv -o -", ["--min-radius 200"]),
+              (f"{ROAD} --way road --format csv -o -", ["--min-radius 200", "--via 400,500"]),
+              ("road.yaml --format csv -o -", ["--feature lane", "--along line.geojson --way road"]),
               (f"{LINE} --format csv -o -", ["--length 200", "--leg 1", "--west"]),
               (f"{LINE} --length 20 --format glb -o -", ["--detail far", "--origin 64,0", "--size 9", "--spacing 3"])],
-    "info": [("hills --size 5", ["--json", "--origin 640,0", "--size 6", "--spacing 3"])],
+    "info": [("hills --size 5", ["--json", "--origin 640,0", "--size 6", "--spacing 3"]), (AT_EDITS, [EDITS])],
     "recipe": [("hills", ["--output b.yaml", "--format c"])],
     "check": [],
 }
@@ -52,6 +63,10 @@ class Effects(Case):
     def setUp(self):
         super().setUp()
         make_sources(Path())
+        Path("line.geojson").write_text(
+            '{"type": "LineString", "coordinates": [[30, -40], [250, -200]], "crs": {"type": "name", "properties": '
+            '{"name": "LOCAL_CS[\\"Farfell world\\",UNIT[\\"metre\\",1]]"}}}')
+        Path("road.yaml").write_text("farfell: 1\nheight: 5\nfeatures:\n- {type: road, name: lane, points: [[0, 9], [200, 30]]}\n")
         self.sources = set(Path().iterdir())
 
     def outcome(self, command):

@@ -142,6 +142,8 @@ class Places(Case):
                     "--centre 88S,170E --width 9e5"):
             self.assert_true(f"globe.vrt {cut}", ground, 1, drift=0.004)
         self.assertEqual(self.info("globe.vrt")["width"], 360)
+        self.assert_close(self.info("globe.vrt --centre 0,90 --width 9e5")["bounds"], [-180, 84, 180, 90], 0.5)
+        self.assert_close(self.info("hills --bounds 179.99,10,-179.99,10.01 --size 9")["bounds"], [179.99, 10, -179.99, 10.01], 1e-5)
         ground = hills(20000)
         for name, west in (("east.vrt", 179.8), ("west.vrt", -180)):
             save(name, "EPSG:4326", (west, .005, 0, -16, 0, -.005), 40, 40, ground)
@@ -179,7 +181,7 @@ class Places(Case):
         _, heights, degrees = self.written("a.vrt --bounds area.geojson")
         for height, (x, y) in zip(heights, degrees):
             depth = min(x - 1.01, y - 42.01, (43.1 - x - y) / 2, max(abs(x - 1.03), abs(y - 42.03)) - .01)
-            self.assertTrue(math.isnan(height) if depth < -.0015 else depth < -.0004 or not math.isnan(height), (x, y))
+            self.assertTrue(math.isnan(height) if depth < -1e-6 else depth < 1e-6 or not math.isnan(height), (x, y))
         whole = self.farfell("map a.vrt --bounds area.geojson --format r32 -o -")
         self.assertEqual(whole, Path("out.bin").read_bytes())
         Path("wide.geojson").write_text(Path("area.geojson").read_text(), encoding="utf-16")

@@ -13,6 +13,10 @@ SOURCE_OPTIONS = [
     ("wave.r32 --pixel-size 20", ["--nodata 20", "--height-unit feet", "--border 40"]),
     ("marks.asc --normalize 0,30 --decimal-mark point", ["--decimal-mark comma"]),
     ("wave.r32 --pixel-size 20 --border 200", ["--border-height 35"]),
+    ("placed.asc --centre 3.0024,42.0024 --width 300",
+     ["--centre 3.002,42.0024", "--width 240", "--cell 15", "--place 3,42.003", "--crs EPSG:32631"]),
+    ("placed.asc", ["--bounds 3.0005,42,3.004,42.003"]),
+    ("wave.r32 --pixel-size 20", ["--carve", "--carve-depth 2"]),
 ]
 
 
@@ -29,4 +33,6 @@ def make_sources(folder):
     (folder / "colour.ppm").write_bytes(b"P6 16 16 255\n" + bytes(v for value in wave for v in (60 + (value > 20), 6 * value, 7)))
     (folder / "marks.asc").write_text("ncols 16\nnrows 16\nxllcorner 0\nyllcorner 0\ncellsize 20\n" +
                                       " ".join("1,200" if value > 20 else "900" for value in wave) + "\n")
+    (folder / "placed.asc").write_text("ncols 16\nnrows 16\nxllcorner 3\nyllcorner 42\ncellsize 0.0003\n" +
+                                       " ".join(map(str, wave)) + "\n")
     (folder / "flat.yaml").write_text("farfell: 1\nheight: 5\n")

@@ -1,9 +1,9 @@
 #include "io/join/join.h"
 
 #include "io/join/layers.h"
-#include "io/join/stencil.h"
 #include "io/number.h"
 #include "io/path.h"
+#include "io/place/stencil.h"
 #include "io/read/store.h"
 
 #include <math.h>
@@ -65,7 +65,7 @@ static ffl_status make_block(const join *own, ffl_window block, block_room *room
 {
     ffl_window window = on_lattice(own, block);
     size_t count = (size_t)block.width * (size_t)block.height;
-    size_t kept = own->outline ? ffl_io_stencil(own->outline, &window, room->kept) : count;
+    size_t kept = own->outline ? ffl_io_stencil(own->outline, &window, true, room->kept) : count;
     if (kept)
         IO_TRY(ffl_io_layers_blend(&own->layers, &window, room->heights, error));
     room->wanted += kept;
@@ -176,11 +176,14 @@ static ffl_status make_all(join *own, const ffl_listener *listener, ffl_error *e
             own->sources->name, (unsigned long long)room->missing,
             100.0 * (double)room->missing / (double)room->wanted);
     free(room);
-    own->is_counted = true;
-    for (size_t i = 0; status == FFL_OK && i < count; i++) {
-        own->low = own->heights[i] < own->low ? own->heights[i] : own->low;
-        own->high = own->heights[i] > own->high ? own->heights[i] : own->high;
+    float low = INFINITY, high = -INFINITY, least = (float)own->low, most = (float)own->high;
+    for (float *at = own->heights; status == FFL_OK && at < own->heights + count; at++) {
+        *at = *at < least ? least : *at > most ? most : *at; /* as a world does with a larger one */
+        low = *at < low ? *at : low;
+        high = *at > high ? *at : high;
     }
+    own->low = low;
+    own->high = high;
     for (io_source *source = own->sources->all; source < own->sources->all + own->sources->count;
          source++)
         ffl_io_source_close(own->sources, source);
@@ -237,7 +240,7 @@ static ffl_status describe(join *own, const io_site *site, ffl_error *error)
                                      .has_transform = true,
                                      .files = (const char *const *)sources->files.paths,
                                      .file_count = sources->files.count,
-                                     .has_outline = own->outline != NULL};
+                                     .outline = own->outline};
     ffl_io_cells_of(&lattice->frame, &lattice->extent, own->file.info.transform);
     return FFL_OK;
 }
@@ -254,10 +257,11 @@ static ffl_status open_join(join *own, const io_site *site, const io_frame *lead
         IO_TRY(ffl_io_read_shape(&lattice->frame, site->outline, true, &own->outline, error));
     IO_TRY(describe(own, site, error));
     const double *ends = sources->keys->hints.normalize;
-    if ((int64_t)lattice->extent.width * lattice->extent.height <= IO_MAX_IN_MEMORY)
-        IO_TRY(make_all(own, listener, error));
-    else if (!is_partial || ends)
+    bool is_small = (int64_t)lattice->extent.width * lattice->extent.height <= IO_MAX_IN_MEMORY;
+    if (is_small || !is_partial || ends)
         IO_TRY(count_files(own, NULL, error));
+    if (is_small)
+        IO_TRY(make_all(own, listener, error));
     if (own->is_counted && own->low > own->high)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "%s holds no heights%s", sources->name,
                        site->cuts_files ? " in the area to cut out"

@@ -194,31 +194,34 @@ static float filter_by_voids(const float *at, ptrdiff_t width, float u, float v)
     return has_data ? sum / weight : NAN;
 }
 
-static float catmull_rom(const float p[4], float t)
+static void catmull_rom(float t, float weights[4])
 {
-    float a = p[0] - p[1], c = p[2] - p[1], d = p[3] - p[1];
-    return p[1] + 0.5f * t * (c - a + t * (2 * a + 4 * c - d + t * (d - a - 3 * c)));
+    static const float TERMS[3][4] = {
+        {-0.5f, 1.5f, -1.5f, 0.5f}, {1, -2.5f, 2, -0.5f}, {-0.5f, 0, 0.5f, 0}};
+    for (int k = 0; k < 4; k++)
+        weights[k] = ((TERMS[0][k] * t + TERMS[1][k]) * t + TERMS[2][k]) * t + (float)(k == 1);
 }
 
-/* Held to its sixteen cells, so that a coast or a cliff gets no ripple. */
+/* It never goes under all of its sixteen cells, which would dig pits along a coast. A summit stays
+ * round. */
 static float filter(const float *at, ptrdiff_t width, float u, float v)
 {
     if (u == 0 && v == 0)
         return *at;
-    float rows[4], low = *at, high = *at;
-    for (int j = 0; j < 4; j++) {
-        const float *row = at + (j - 1) * width - 1;
-        rows[j] = catmull_rom(row, u);
-        for (int i = 0; i < 4; i++) {
-            low = row[i] < low ? row[i] : low;
-            high = row[i] > high ? row[i] : high;
+    float across[4], down[4], value = 0, low = *at;
+    catmull_rom(u, across);
+    catmull_rom(v, down);
+    for (int i = 0; i < 4; i++) {
+        float column = 0; /* from `at`, so that level ground stays level to the bit */
+        for (int j = 0; j < 4; j++) {
+            float cell = at[(j - 1) * width + i - 1];
+            column += down[j] * (cell - *at);
+            low = cell < low ? cell : low;
         }
+        value += across[i] * column;
     }
-    float value = catmull_rom(rows, v);
-    return isnan(value)   ? filter_by_voids(at, width, u, v)
-           : value < low  ? low
-           : value > high ? high
-                          : value;
+    value += *at;
+    return isnan(value) ? filter_by_voids(at, width, u, v) : value < low ? low : value;
 }
 
 /* `part` is within the block and the window. Near a pole, few samples span many cells, so it is split.
@@ -287,10 +290,14 @@ static ffl_status place_patch(sampling *job, node_row *nodes, int i, int j)
         }
     for (int v = 0; v < PATCH; v++) {
         double *at = job->at[j * STEP + v][i * STEP];
-        for (int u = 0; is_straight && u < PATCH; u++)
-            for (int axis = 0; axis < 2; axis++)
-                at[2 * u + axis] = between(nodes, i + u / STEP, j + v / STEP, 1, axis,
-                                           (double)(u % STEP) / STEP, (double)(v % STEP) / STEP);
+        for (int k = 0; is_straight && k < 4; k++) {
+            int half = k / 2, axis = k % 2;
+            double down = (double)(v % STEP) / STEP,
+                   start = between(nodes, i + half, j + v / STEP, 1, axis, 0, down);
+            double step = (between(nodes, i + half, j + v / STEP, 1, axis, 1, down) - start) / STEP;
+            for (int u = 0; u < STEP; u++)
+                at[2 * (half * STEP + u) + axis] = start + u * step;
+        }
         for (int u = 0; !is_straight && u < PATCH; u++) {
             at[2 * u] = (double)(job->column + i * STEP + u);
             at[2 * u + 1] = (double)(job->row + j * STEP + v);

@@ -84,6 +84,11 @@ static ffl_status settle(ffl_place *place, io_site *site, ffl_error *error)
     if (site->outline)
         IO_TRY(ffl_io_read_shape(&place->frame, site->outline, true, &place->outline, error));
     place->info.outline = place->outline;
+    if (place->outline) {
+        place->given_file = *place->info.file;
+        place->given_file.outline = place->outline;
+        place->info.file = &place->given_file;
+    }
     return FFL_OK;
 }
 

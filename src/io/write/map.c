@@ -4,7 +4,7 @@
 #include "io/path.h"
 #include "io/read/file.h"
 #include "io/write/aux_xml.h"
-#include "io/write/layer_image.h"
+#include "io/write/outlined.h"
 #include "io/write/raster_files.h"
 #include "shared/float_mode.h"
 
@@ -29,7 +29,8 @@ typedef struct map_job {
     const io_format *format;
     const ffl_layer_info *info;
     ffl_write_map_options options;
-    io_layer_image layer; /* the pattern for each part */
+    io_layer_image layer;     /* the pattern for each part */
+    const ffl_shape *outline; /* if there is one, and the file can show it */
     int32_t parts;
     bool has_sidecar;
     io_raster_files files;
@@ -75,9 +76,10 @@ static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error
             error, FFL_ERROR_ARGUMENT,
             "`holes` needs a file of floats (tif, exr or r32), or the layer colour or relief");
     job->layer.image.sample = sample;
-    bool is_outlined = options->place && options->place->has_outline;
-    job->layer.image.has_holes =
-        options->holes || (is_outlined && (sample == IO_F32 || is_picture(options->layer)));
+    job->layer.image.has_holes = options->holes;
+    job->outline = options->place && (sample == IO_F32 || is_picture(options->layer))
+                       ? options->place->outline
+                       : NULL;
     job->layer.image.in_metres = options->layer == FFL_LAYER_HEIGHT;
     return FFL_OK;
 }
@@ -85,7 +87,8 @@ static ffl_status choose_sample(map_job *job, const char *path, ffl_error *error
 static void choose_channels(map_job *job)
 {
     int32_t channels = job->info->channels, most = job->format->max_channels;
-    if (is_picture(job->options.layer) && !job->layer.image.has_holes && !job->format->is_plain)
+    if (is_picture(job->options.layer) && !job->options.holes && !job->outline &&
+        !job->format->is_plain)
         channels = 3;
     job->parts = most ? (channels + most - 1) / most : 1;
     job->layer.image.channels = job->parts > 1 ? most : channels;
@@ -108,6 +111,10 @@ static void choose_own_range(io_layer_image *layer, double lowest, double highes
         break;
     case FFL_LAYER_WATER:
         layer->high = fmax(highest, ffl_world_get_info(layer->world)->sea_level) - lowest;
+        break;
+    case FFL_LAYER_WEAR:
+    case FFL_LAYER_DEPOSIT:
+        layer->high = 0.15 * (highest - lowest);
         break;
     case FFL_LAYER_FLOW: /* a river drains a million times what a hillside does */
         layer->logarithmic = layer->image.sample != IO_F32;
@@ -141,7 +148,9 @@ static ffl_status choose_range(map_job *job, const ffl_monitor *monitor, ffl_err
     } else if (!range_is_given(job)) {
         double lowest = ffl_world_get_info(layer->world)->low,
                highest = ffl_world_get_info(layer->world)->high;
-        if ((layer->layer == FFL_LAYER_HEIGHT || layer->layer == FFL_LAYER_WATER) && sample != IO_F32)
+        bool is_in_metres = layer->layer == FFL_LAYER_HEIGHT || layer->layer == FFL_LAYER_WATER ||
+                            layer->layer == FFL_LAYER_WEAR || layer->layer == FFL_LAYER_DEPOSIT;
+        if (is_in_metres && sample != IO_F32)
             IO_TRY(ffl_io_height_range(layer->world, job->options.place, monitor, &lowest, &highest,
                                        error));
         choose_own_range(layer, lowest, highest);
@@ -211,7 +220,10 @@ static ffl_status write_parts(map_job *job, const ffl_monitor *monitor)
             layer.image.channels = job->info->channels - layer.first_channel;
         layer.monitor =
             ffl_io_step(&step, monitor, (double)part / job->parts, (part + 1.0) / job->parts);
-        IO_TRY(ffl_io_write_layer(&layer, job->format->write_image, &job->files.parts[part]));
+        io_output *output = &job->files.parts[part];
+        IO_TRY(job->outline
+                   ? ffl_io_write_outlined(&layer, job->outline, job->format->write_image, output)
+                   : ffl_io_write_layer(&layer, job->format->write_image, output));
         job->clipped += layer.clipped;
     }
     return FFL_OK;

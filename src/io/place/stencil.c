@@ -1,4 +1,4 @@
-#include "io/join/stencil.h"
+#include "io/place/stencil.h"
 
 #include <math.h>
 #include <string.h>
@@ -64,7 +64,8 @@ static void keep_corners(const edge *e, const ffl_window *window, int32_t *kept)
     }
 }
 
-size_t ffl_io_stencil(const ffl_shape *shape, const ffl_window *window, int32_t *kept)
+size_t ffl_io_stencil(const ffl_shape *shape, const ffl_window *window, bool with_corners,
+                      int32_t *kept)
 {
     const ffl_shape_part *ring, *end = shape->parts + shape->part_count;
     size_t count = (size_t)window->width * (size_t)window->height, total = 0;
@@ -81,7 +82,7 @@ size_t ffl_io_stencil(const ffl_shape *shape, const ffl_window *window, int32_t 
             around += row[i];
             row[i] = around != 0;
         }
-    for (ring = shape->parts; ring < end; ring++)
+    for (ring = shape->parts; with_corners && ring < end; ring++)
         for (size_t i = 0; i < ring->count; i++) {
             edge e = edge_of(ring, i, window);
             keep_corners(&e, window, kept);
