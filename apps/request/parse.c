@@ -9,8 +9,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#define FFL_PATH_SEPARATOR "\n"
-
 enum { MAX_OPTIONS = 128, MAX_NUMBERS = 5 };
 
 static const double HIGHEST_CAMERA = 1e7, STEEPEST_PITCH = 90;

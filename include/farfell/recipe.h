@@ -83,6 +83,9 @@ FFL_API ffl_status ffl_recipe_add(ffl_recipe *recipe, const char *type, ffl_node
 FFL_API ffl_status ffl_recipe_set_number(ffl_recipe *recipe, ffl_node node, const char *name,
                                          double value, ffl_error *error);
 
+/* Parts several paths in the one text "file". */
+#define FFL_PATH_SEPARATOR "\x1f"
+
 /* Sets a choice or text. Every node also has the text "name", a label with no effect on the ground. */
 FFL_API ffl_status ffl_recipe_set_text(ffl_recipe *recipe, ffl_node node, const char *name,
                                        const char *text, ffl_error *error);

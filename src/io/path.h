@@ -4,8 +4,6 @@
 
 #include "io/report.h"
 
-#define FFL_PATH_SEPARATOR "\n"
-
 char *ffl_io_print(const char *format, ...) IO_PRINTF(1);
 
 /* What follows the last slash. */

@@ -135,7 +135,7 @@ static ffl_status set_paths(text_builder *builder, ffl_node node, const text_val
         TEXT_TRY(need_scalar(builder, "each item of file", list->items[i].value));
     ffl_text_out paths = {0};
     for (size_t i = 0; i < list->count; i++)
-        ffl_text_add(&paths, "%s%s", i ? "\n" : "", list->items[i].value->text);
+        ffl_text_add(&paths, "%s%s", i ? FFL_PATH_SEPARATOR : "", list->items[i].value->text);
     ffl_status status = paths.lacked_memory
                             ? TEXT_FAIL_MEMORY(builder->error)
                             : ffl_recipe_set_text(builder->recipe, node, "file",
@@ -150,7 +150,8 @@ static ffl_status set_name(text_builder *builder, ffl_node node, const text_valu
     TEXT_TRY(need_scalar(builder, "name", name));
     /* Nothing is fed by a feature, so its name may be any, and shared. */
     if (ffl_graph_is_feature(builder->recipe, node))
-        return at(builder, name, ffl_recipe_set_text(builder->recipe, node, "name", name->text, builder->error));
+        return at(builder, name,
+                  ffl_recipe_set_text(builder->recipe, node, "name", name->text, builder->error));
     if (ffl_number_parse(name->text, &number))
         return FAIL_AT(builder, name, "the name \"%s\" would be taken for a number; use a word",
                        name->text);

@@ -19,6 +19,7 @@ typedef struct printed_node {
     int suffix;  /* the last that was tried on that name */
     bool listed; /* under "nodes", and used by name */
     bool visited;
+    bool is_mask; /* only features use it */
 } printed_node;
 
 typedef struct printer {
@@ -45,7 +46,10 @@ static bool choose_name(printer *print, ffl_node node)
     const char *given = ffl_graph_value(print->recipe, node, "name").text;
     if ((!*given && !print->nodes[node].listed) || ffl_graph_is_feature(print->recipe, node))
         return true;
-    const char *stem = *given ? given : ffl_recipe_get_type(print->recipe, node)->name;
+    /* A name goes before a type in a setting's path, so a mask is not to take its type's. */
+    const char *stem = *given                       ? given
+                       : print->nodes[node].is_mask ? "mask"
+                                                    : ffl_recipe_get_type(print->recipe, node)->name;
     printed_node *first = owner_of(print, stem);
     int own_suffix = 1, *suffix = first ? &first->suffix : &own_suffix;
     ffl_text_out name = {0};
@@ -75,6 +79,7 @@ static void plan(printer *print, ffl_node node, int depth, bool repeated)
             plan(print, source, depth + 1, shared);
         } else if (!planned->visited) {
             planned->visited = true;
+            planned->is_mask = ffl_graph_is_feature(print->recipe, node) || print->nodes[node].is_mask;
             planned->listed = shared || depth >= MAX_NESTING;
             plan(print, source, planned->listed ? 2 : depth + 1, false);
         }

@@ -84,7 +84,7 @@ bool ffl_graph_node_is(const ffl_recipe *recipe, ffl_node node, const char *type
     return strcmp(ffl_recipe_get_type(recipe, node)->name, type) == 0;
 }
 
-int32_t *ffl_graph_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
+static int32_t *count_uses(const ffl_recipe *recipe, bool with_features, ffl_node *node_count)
 {
     ffl_node count = *node_count = ffl_graph_count(recipe);
     int32_t *uses = calloc(2 * (size_t)count, sizeof *uses);
@@ -94,7 +94,8 @@ int32_t *ffl_graph_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
     size_t waiting_count = 0;
     waiting[waiting_count++] = FFL_ROOT;
     uses[FFL_ROOT] = 1;
-    for (ffl_node feature; (feature = ffl_recipe_feature_at(recipe, waiting_count - 1)) != FFL_NO_NODE;)
+    for (ffl_node feature;
+         with_features && (feature = ffl_recipe_feature_at(recipe, waiting_count - 1)) != FFL_NO_NODE;)
         uses[waiting[waiting_count++] = feature] = 1;
     while (waiting_count > 0) {
         ffl_node node = waiting[--waiting_count];
@@ -106,4 +107,14 @@ int32_t *ffl_graph_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
         }
     }
     return uses;
+}
+
+int32_t *ffl_graph_count_uses(const ffl_recipe *recipe, ffl_node *node_count)
+{
+    return count_uses(recipe, true, node_count);
+}
+
+int32_t *ffl_graph_count_ground_uses(const ffl_recipe *recipe, ffl_node *node_count)
+{
+    return count_uses(recipe, false, node_count);
 }

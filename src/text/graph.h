@@ -33,4 +33,7 @@ bool ffl_graph_node_is(const ffl_recipe *recipe, ffl_node node, const char *type
  * memory. */
 int32_t *ffl_graph_count_uses(const ffl_recipe *recipe, ffl_node *node_count);
 
+/* The same as if there were no features. */
+int32_t *ffl_graph_count_ground_uses(const ffl_recipe *recipe, ffl_node *node_count);
+
 #endif

@@ -15,10 +15,10 @@ static bool is_absolute(const char *path, size_t length)
     return *path == '/' || (scheme && scheme < path + length);
 }
 
-static const char *next_line(const char *line)
+static const char *next_path(const char *path)
 {
-    line += strcspn(line, "\n");
-    return line + strspn(line, "\n");
+    path += strcspn(path, FFL_PATH_SEPARATOR);
+    return path + strspn(path, FFL_PATH_SEPARATOR);
 }
 
 ffl_status ffl_anchor_paths(ffl_recipe *recipe, const char *folder, ffl_error *error)
@@ -26,11 +26,11 @@ ffl_status ffl_anchor_paths(ffl_recipe *recipe, const char *folder, ffl_error *e
     ffl_status status = FFL_OK;
     for (ffl_node node = 0; folder && status == FFL_OK && ffl_recipe_get_type(recipe, node); node++) {
         ffl_text_out paths = {0};
-        for (const char *line = ffl_graph_value(recipe, node, "file").text; *line;
-             line = next_line(line)) {
-            size_t length = strcspn(line, "\n");
-            ffl_text_add(&paths, "%s%s%.*s", paths.bytes ? "\n" : "",
-                         is_absolute(line, length) ? "" : folder, (int)length, line);
+        for (const char *path = ffl_graph_value(recipe, node, "file").text; *path;
+             path = next_path(path)) {
+            size_t length = strcspn(path, FFL_PATH_SEPARATOR);
+            ffl_text_add(&paths, "%s%s%.*s", paths.bytes ? FFL_PATH_SEPARATOR : "",
+                         is_absolute(path, length) ? "" : folder, (int)length, path);
         }
         status = paths.lacked_memory ? TEXT_FAIL_MEMORY(error)
                  : paths.text        ? ffl_recipe_set_text(recipe, node, "file", paths.text, error)
@@ -43,11 +43,12 @@ ffl_status ffl_anchor_paths(ffl_recipe *recipe, const char *folder, ffl_error *e
 bool ffl_same_paths(const char *folder, const char *written, const char *paths)
 {
     size_t skip = folder ? strlen(folder) : 0;
-    for (; *written && *paths; written = next_line(written), paths = next_line(paths)) {
-        size_t length = strcspn(written, "\n");
-        if (skip && strcspn(paths, "\n") == skip + length && strncmp(paths, folder, skip) == 0)
+    for (; *written && *paths; written = next_path(written), paths = next_path(paths)) {
+        size_t length = strcspn(written, FFL_PATH_SEPARATOR);
+        if (skip && strcspn(paths, FFL_PATH_SEPARATOR) == skip + length &&
+            strncmp(paths, folder, skip) == 0)
             paths += skip;
-        if (strcspn(paths, "\n") != length || strncmp(paths, written, length) != 0)
+        if (strcspn(paths, FFL_PATH_SEPARATOR) != length || strncmp(paths, written, length) != 0)
             return false;
     }
     return !*written && !*paths;
@@ -57,18 +58,18 @@ void ffl_print_paths(ffl_text_out *out, const char *folder, const char *paths,
                      void (*put)(void *user, const char *path), void *user)
 {
     size_t skip = folder ? strlen(folder) : 0;
-    bool is_list = *next_line(paths);
+    bool is_list = *next_path(paths);
     ffl_text_add(out, "%s", is_list ? "[" : "");
     do {
         paths += skip > 1 && strncmp(paths, folder, skip) == 0 ? skip : 0;
         ffl_text_out path = {0};
-        ffl_text_add(&path, "%.*s", (int)strcspn(paths, "\n"), paths);
+        ffl_text_add(&path, "%.*s", (int)strcspn(paths, FFL_PATH_SEPARATOR), paths);
         if (path.lacked_memory)
             out->lacked_memory = true;
         else
             put(user, path.text);
         free(path.text);
-        paths = next_line(paths);
+        paths = next_path(paths);
         ffl_text_add(out, "%s", *paths ? ", " : is_list ? "]" : "");
     } while (*paths);
 }

@@ -1,4 +1,5 @@
-/* The key "file" of any node holds a path, or several with a line each. `folder` may be NULL. */
+/* The key "file" of any node holds a path, or several with FFL_PATH_SEPARATOR between. `folder` may be
+ * NULL. */
 #ifndef FFL_TEXT_PATHS_H
 #define FFL_TEXT_PATHS_H
 

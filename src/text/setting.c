@@ -8,10 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The nodes of a mask do not count, so that "heightmap" is the ground's. */
 static ffl_status find_only_of_type(const text_builder *builder, const char *type, ffl_node *found)
 {
     ffl_node count;
-    int32_t *uses = ffl_graph_count_uses(builder->recipe, &count);
+    int32_t *uses = ffl_type_is_feature(ffl_graph_find_type(type))
+                        ? ffl_graph_count_uses(builder->recipe, &count)
+                        : ffl_graph_count_ground_uses(builder->recipe, &count);
     if (!uses)
         return TEXT_FAIL_MEMORY(builder->error);
     int matches = 0;
@@ -62,7 +65,8 @@ static ffl_status follow(text_builder *builder, const char *step, bool is_first,
 static ffl_status parse_value(const ffl_param_info *param, char *text, text_tree *tree,
                               ffl_error *error)
 {
-    bool is_list = param && param->kind == FFL_PARAM_LIST && !ffl_says_none(&(text_value){.text = text});
+    bool is_list =
+        param && param->kind == FFL_PARAM_LIST && !ffl_says_none(&(text_value){.text = text});
     if (is_list && text[0] != '[') {
         ffl_text_out list = {0};
         ffl_text_add(&list, "[%s]", text);

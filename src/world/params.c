@@ -111,12 +111,11 @@ static ffl_status set_text(param p, const char *text, ffl_error *error)
 {
     FFL_NEED(text, error);
     if (p.info->kind == FFL_PARAM_TEXT) {
-        size_t longest = 0; /* a file's text has a path on each line */
-        const char *ends = strcmp(p.info->name, "file") == 0 ? "\n" : "";
-        for (const char *line = text; *line; line += strspn(line, ends)) {
-            size_t length = strcspn(line, ends);
+        size_t longest = 0;
+        for (const char *part = text; *part; part += strspn(part, FFL_PATH_SEPARATOR)) {
+            size_t length = strcspn(part, FFL_PATH_SEPARATOR);
             longest = length > longest ? length : longest;
-            line += length;
+            part += length;
         }
         if (longest > LONGEST_TEXT)
             return FFL_FAIL(error, FFL_ERROR_LIMIT, p.info->name, "%s is longer than %d bytes",

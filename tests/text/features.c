@@ -185,8 +185,9 @@ static void a_file_key_lists_several_paths(void **state)
     OK(ffl_recipe_read(*state, TEXT, strlen(TEXT), &options, &recipe, &error));
     ffl_value file;
     OK(ffl_recipe_get(recipe, 1, "file", &file, &error));
-    assert_string_equal(file.text, "/maps/a.tif\n/b.tif");
-    OK(ffl_recipe_set_text(recipe, 1, "file", "/maps/a.tif\n/maps/c, d.tif", &error));
+    assert_string_equal(file.text, "/maps/a.tif" FFL_PATH_SEPARATOR "/b.tif");
+    OK(ffl_recipe_set_text(recipe, 1, "file", "/maps/a.tif" FFL_PATH_SEPARATOR "/maps/c, d.tif",
+                           &error));
     ffl_print_options saving;
     ffl_print_options_init(&saving, sizeof saving);
     saving.folder = "/maps/";
@@ -226,12 +227,16 @@ static void a_picture_that_is_only_a_mask_runs_from_0_to_1(void **state)
     ffl_open_options_init(&options, sizeof options);
     options.load = load_white;
     options.load_user = whites;
+    options.settings = (const char *[]){"heightmap.pixel_size=3"}; /* the ground's */
+    options.setting_count = 1;
     ffl_recipe *recipe;
     OK(ffl_recipe_read(*state, TEXT, strlen(TEXT), &options, &recipe, &error));
     assert_memory_equal(whites, ((float[]){0, 100, 0, 1, 0, 2, 0}), sizeof whites);
     ffl_value range;
     OK(ffl_recipe_get(recipe, 3, "range", &range, &error));
     assert_false(range.is_set);
+    OK(ffl_recipe_get(recipe, 1, "pixel_size", &range, &error));
+    assert_true(range.is_set);
     ffl_recipe_destroy(recipe);
 }
 
