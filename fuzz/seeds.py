@@ -79,6 +79,17 @@ def exr(channels: str, kind: int, tiled: bool) -> bytes:
     return head + b"\0" + struct.pack("<2Q", first, first + len(chunks[0])) + b"".join(chunks)
 
 
+def las(minor: int, form: int, record_bytes: int) -> bytes:
+    """Twelve points of several classes, after a record that is passed over."""
+    size = 375 if minor == 4 else 227
+    note = struct.pack("<H16sHH32s", 0, b"LASF_Projection", 34737, 4, b"") + b"note"
+    points = b"".join(struct.pack("<3iH3B", i * 37 % 90, i * 53 % 70, i * i, 0, 17, 2 + 5 * (i == 3), 2).ljust(record_bytes, b"\0")
+                      for i in range(12))
+    head = struct.pack("<4s20x2B68xHIIBHI20x6d48x", b"LASF", 1, minor, size, size + len(note), 1, form, record_bytes, 12,
+                       0.1, 0.1, 0.01, 4e5, 5e6, 0)
+    return head.ljust(size, b"\0") + note + points
+
+
 def heightmaps() -> Iterator[bytes]:
     def case(name: int, content: bytes, settings: int = 0, sidecar: str = "") -> bytes:
         return bytes([name, settings]) + sidecar.encode() + b"\0" + content
@@ -109,6 +120,11 @@ def heightmaps() -> Iterator[bytes]:
     yield case(3, png(8, 2), 13)
     yield case(2, 'x,y,z (ft)\n0,0,950\n1,0,"1,200"\n0,1,980\n1,1,"1\u202f050"\n'.encode("utf-8-sig"), 12)
     yield case(7, struct.pack("<4f", 1, 2, 3, 4), 0, sidecar("f32"))
+    for minor, form, record_bytes in ((0, 1, 28), (2, 0, 20), (4, 6, 30)):
+        yield case(11, las(minor, form, record_bytes), 12)
+    scattered = [f"{i * 3.7 % 9.1:.2f},{i * 5.3 % 7.9:.2f},{i}.5,{2 + i % 5 // 4}\n" for i in range(14)]
+    yield case(2, "".join(["x,y,z,classification\n", *scattered]).encode(), 8)
+    yield case(11, "".join(scattered).replace(",", " ").encode(), 12)
 
 
 def heightmap_words() -> list[str]:

@@ -177,21 +177,6 @@ class Prints(Case):
         whole, pieces = self.solid(words), self.solids(words + " --bed 40")
         self.assertAlmostEqual(sum(map(volume, pieces.values())) / volume(whole), 1, delta=1e-5)
 
-    def test_tangles_and_near_misses(self):
-        """Points fall on samples, edges, seams and each other, or miss them by a hair."""
-        for seed in range(int(__import__("os").environ.get("SEEDS", 25))):
-            dice = random.Random(seed)
-
-            def place(cells):
-                return 50 * dice.randint(-2, cells + 2) + dice.choice([0, 0, 25, dice.uniform(0, 50), dice.choice([-1, 1]) * 10 ** dice.uniform(-9, -1)])
-
-            save_shape("a.geojson", "Polygon", [ring([(place(12), place(8)) for _ in range(dice.randint(5, 12))])])
-            save_shape("t.geojson", "LineString", ring([(300, 200)] + [(place(12), place(8)) for _ in range(8)]) * 2)
-            words = f"ridges --origin 0,0 --spacing 50 --size 13x9 --max-error {seed % 3 * 4} --print-width 120 --base 1"
-            words += ["  --outline a.geojson", " --outline a.geojson --track t.geojson", " --outline round --track t.geojson"][seed // 3 % 3]
-            whole, pieces = self.solid(words), self.solids(words + " --bed 30x40")
-            self.assertAlmostEqual(sum(map(footprint, pieces.values())) / footprint(whole), 1, delta=1e-4, msg=seed)
-
     def test_the_budget_counts_cuts_walls_and_floors(self):
         pieces = self.solids(f"{HILLS} --max-triangles 2000 --print-width 200 --base 2 --bed 70")
         self.assertIn(sum(map(len, pieces.values())), range(1500, 2001))

@@ -6,6 +6,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 farfell_test(io/recipe LIBRARIES farfell::io)
 farfell_test(io/typed LIBRARIES farfell::io)
+farfell_test(io/print LIBRARIES farfell::io)
 farfell_test(io/write LIBRARIES farfell::io)
 
 # A locale with a decimal comma, made here so that the system need not have one.

@@ -31,16 +31,24 @@ static void move_edge(io_sheet *sheet, uint32_t to, uint32_t from)
 {
     sheet->step[to] = sheet->step[from];
     sheet->step[from] = 0;
+    sheet->is_free[to] = sheet->is_free[from];
     sheet->twin[to] = sheet->twin[from];
     if (sheet->twin[to] != IO_NONE)
         sheet->twin[sheet->twin[to]] = to;
 }
 
+/* Makes the edge part of a cut or a crease. It is not one of the frame's outer edges. */
 static void add_step(io_sheet *sheet, uint32_t edge, uint32_t step)
 {
     sheet->step[edge] += step;
-    if (sheet->twin[edge] != IO_NONE)
-        sheet->step[sheet->twin[edge]] -= step;
+    sheet->step[sheet->twin[edge]] -= step;
+    sheet->is_free[edge] = sheet->is_free[sheet->twin[edge]] = false;
+}
+
+static void link_freely(io_sheet *sheet, uint32_t edge, uint32_t twin)
+{
+    io_link(sheet, edge, twin);
+    sheet->is_free[edge] = sheet->is_free[twin] = true;
 }
 
 /* Afterwards the new vertex is opposite `edge`. `weights` are those of the corners, from its start. */
@@ -61,9 +69,9 @@ static ffl_status split(io_sheet *sheet, uint32_t edge, io_xz at, const double *
     sheet->corner[third] = vertex;
     move_edge(sheet, fresh, second);
     move_edge(sheet, fresh + 3, third);
-    io_link(sheet, second, fresh + 2);
-    io_link(sheet, fresh + 1, fresh + 5);
-    io_link(sheet, fresh + 4, third);
+    link_freely(sheet, second, fresh + 2);
+    link_freely(sheet, fresh + 1, fresh + 5);
+    link_freely(sheet, fresh + 4, third);
     return FFL_OK;
 }
 
@@ -80,7 +88,8 @@ static bool can_bend(const io_sheet *sheet, uint32_t edge)
 static void bend(io_sheet *sheet, uint32_t edge)
 {
     uint32_t twin = sheet->twin[edge], step = sheet->step[edge];
-    for (uint32_t k = 0; k < 3; k++)
+    bool is_fixed = !sheet->is_free[edge];
+    for (uint32_t k = 0; k < 3 && is_fixed; k++)
         add_step(sheet, edge / 3 * 3 + k, 0 - step);
     const uint32_t pair[] = {edge, twin};
     for (int k = 0; k < 2; k++) {
@@ -90,7 +99,32 @@ static void bend(io_sheet *sheet, uint32_t edge)
     }
     for (int k = 0; k < 2; k++)
         sheet->corner[io_next(pair[k])] = sheet->corner[io_previous(pair[1 - k])];
-    io_link(sheet, io_next(edge), io_next(twin));
+    link_freely(sheet, io_next(edge), io_next(twin));
+}
+
+static bool is_in_circle(io_xz a, io_xz b, io_xz c, io_xz at)
+{
+    double to_a = io_distance(at, a), to_b = io_distance(at, b), to_c = io_distance(at, c);
+    return to_a * to_a * io_turn(at, b, c) + to_b * to_b * io_turn(at, c, a) +
+               to_c * to_c * io_turn(at, a, b) >
+           0;
+}
+
+/* Flips the free edges round a new vertex as Delaunay would. Otherwise they would gather in fans, all
+ * of which the next cut must cross. */
+static void tidy(io_sheet *sheet, uint32_t vertex)
+{
+    for (bool has_flipped = true; has_flipped;) {
+        uint32_t edge = sheet->edge_of[vertex];
+        do {
+            uint32_t far = io_next(edge);
+            has_flipped = sheet->is_free[far] && can_bend(sheet, far) &&
+                          is_in_circle(sheet->at[vertex], start_of(sheet, far), end_of(sheet, far),
+                                       opposite(sheet, sheet->twin[far]));
+            if (has_flipped)
+                bend(sheet, far);
+        } while (!has_flipped && (edge = io_around(sheet, edge)) != sheet->edge_of[vertex]);
+    }
 }
 
 /* ---- Points */
@@ -149,6 +183,7 @@ static ffl_status find_vertex(io_sheet *sheet, io_xz at, uint32_t *vertex)
     IO_TRY(split(sheet, nearest, at, weights, vertex));
     if (to_edge < sheet->near && can_bend(sheet, nearest))
         bend(sheet, nearest);
+    tidy(sheet, *vertex);
     return FFL_OK;
 }
 
@@ -199,7 +234,8 @@ static ffl_status advance(io_sheet *sheet, uint32_t from, io_xz goal, uint32_t *
     io_xz crossing = io_between(a, b, share);
     const uint32_t sides[] = {edge, sheet->twin[edge]};
     for (int k = 0; k < 2; k++)
-        if (io_distance(crossing, opposite(sheet, sides[k])) < sheet->near && can_bend(sheet, edge)) {
+        if ((sheet->is_free[edge] || io_distance(crossing, opposite(sheet, sides[k])) < sheet->near) &&
+            can_bend(sheet, edge)) {
             *next = k ? sheet->corner[io_previous(sides[k])] : from;
             bend(sheet, sides[k]);
             return FFL_OK;
@@ -214,8 +250,10 @@ static ffl_status connect(io_sheet *sheet, uint32_t from, uint32_t to, uint32_t 
     for (uint32_t next = to; from != to; from = next, next = to) {
         if (edge_between(sheet, from, to) == IO_NONE)
             IO_TRY(advance(sheet, from, sheet->at[to], &next));
-        if (next != from)
-            add_step(sheet, edge_between(sheet, from, next), step);
+        if (next == from)
+            continue;
+        add_step(sheet, edge_between(sheet, from, next), step);
+        tidy(sheet, next);
     }
     return FFL_OK;
 }

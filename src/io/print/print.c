@@ -177,8 +177,14 @@ static void straighten_seams(const maker *m)
             continue;
         io_xz seam = seam_at(m, count_in(zone, COLUMN), count_in(zone, ROW));
         io_xz *at = &sheet->at[sheet->corner[edge]];
-        at->x = count_in(zone, COLUMN) > count_in(beyond, COLUMN) ? seam.x : at->x;
-        at->z = count_in(zone, ROW) > count_in(beyond, ROW) ? seam.z : at->z;
+        io_xz to = {count_in(zone, COLUMN) > count_in(beyond, COLUMN) ? seam.x : at->x,
+                    count_in(zone, ROW) > count_in(beyond, ROW) ? seam.z : at->z};
+        bool has_room = true;
+        uint32_t spoke = edge;
+        do
+            has_room = io_distance(to, sheet->at[sheet->corner[io_next(spoke)]]) > sheet->near / 4;
+        while (has_room && (spoke = io_around(sheet, spoke)) != edge);
+        *at = has_room ? to : *at;
     }
 }
 

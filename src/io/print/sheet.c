@@ -40,6 +40,7 @@ ffl_status ffl_io_sheet_reserve(io_sheet *sheet, uint64_t vertices, uint64_t tri
         if (!resize(&sheet->corner, room, 3 * sizeof(uint32_t)) ||
             !resize(&sheet->twin, room, 3 * sizeof(uint32_t)) ||
             !resize(&sheet->step, room, 3 * sizeof(uint32_t)) ||
+            !resize(&sheet->is_free, room, 3 * sizeof(bool)) ||
             !resize(&sheet->zone, room, sizeof(uint32_t)))
             return IO_FAIL_MEMORY(sheet->error);
         sheet->triangle_room = room;
@@ -55,6 +56,7 @@ void ffl_io_sheet_free(io_sheet *sheet)
     free(sheet->corner);
     free(sheet->twin);
     free(sheet->step);
+    free(sheet->is_free);
     free(sheet->zone);
 }
 
@@ -74,6 +76,7 @@ void ffl_io_sheet_add_triangle(io_sheet *sheet, uint32_t a, uint32_t b, uint32_t
         sheet->corner[edge] = corners[k];
         sheet->twin[edge] = IO_NONE;
         sheet->step[edge] = 0;
+        sheet->is_free[edge] = false;
         sheet->edge_of[corners[k]] = edge;
     }
 }

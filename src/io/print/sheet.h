@@ -32,6 +32,7 @@ typedef struct io_sheet {
     uint32_t triangle_count, triangle_room;
     uint32_t *corner, *twin; /* for each edge */
     uint32_t *step;          /* its triangle's zone less its twin's, wrapping round */
+    bool *is_free;           /* it only divides one flat facet, so to flip it changes nothing */
     uint32_t *zone;          /* for each triangle */
 
     uint32_t last_found, dice;

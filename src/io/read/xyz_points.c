@@ -33,6 +33,11 @@ typedef struct table {
     io_points *points;
 } table;
 
+static bool is_blank(char letter)
+{
+    return letter == ' ' || letter == '\t';
+}
+
 static char *trimmed(char *field)
 {
     field += strspn(field, " \t\"'");
@@ -51,7 +56,7 @@ static const char *choose_separators(const char *line)
     int words = 0, commas = 0, tab_runs = 0;
     bool comma_stands_apart = false;
     for (const char *at = line; *at; at++) {
-        words += !strchr(" \t", *at) && (at == line || strchr(" \t", at[-1]));
+        words += !is_blank(*at) && (at == line || is_blank(at[-1]));
         commas += *at == ',';
         tab_runs += words && *at == '\t' && at[1] && at[1] != '\t';
         bool between_digits =
