@@ -30,7 +30,7 @@ ffl_status cli_map(cli_scene *scene)
     CLI_TRY(open_for_writing(scene, "map.png"));
     options.format = request->format;
     options.holes = request->holes;
-    options.place = ffl_recipe_get_file(scene->recipe);
+    options.place = ffl_place_get_info(scene->place)->file;
     options.listener = scene->console.listener;
     const ffl_window *window = &scene->window;
     CLI_TRY(ffl_write_map(scene->context, scene->world, window, request->output, &options,
@@ -139,6 +139,7 @@ static ffl_status write_mesh(cli_scene *scene, mesh_inputs *inputs)
     CLI_TRY(read_mesh_inputs(scene, inputs, &options));
     int32_t files;
     options.file_count = &files;
+    options.place = scene->place;
     options.format = request->format;
     options.holes = request->holes;
     options.summary = &summary;

@@ -83,7 +83,8 @@ typedef struct ffl_write_mesh_options {
     ffl_mesh_summary *summary; /* if not NULL, gets what was written */
     void *reserved_pointer;
 
-    ffl_drape *drape; /* becomes a GLB's colour texture; default NULL */
+    const ffl_place *place; /* for a GLB to record where it lies on the globe; may be NULL */
+    ffl_drape *drape;       /* becomes a GLB's colour texture; default NULL */
 
     /* Cuts, for prints; see docs/printing.md. Lengths are in the unit of `base`. By default all are 0.
      */

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { JSON_ROOM = 2560, BUFFER_START = GLB_HEADER_BYTES + JSON_ROOM };
+enum { JSON_ROOM = 2560, PLACE_ROOM = 256 };
 enum { GL_TRIANGLES = 4, GL_TRIANGLE_STRIP = 5 };
 
 typedef enum view {
@@ -40,7 +40,9 @@ typedef struct glb_writer {
     io_mesh *mesh;
     io_output *output;
     uint64_t offsets[VIEWS], lengths[VIEWS]; /* within the buffer; length 0 if absent */
-    uint64_t buffer_bytes;
+    uint64_t buffer_start, buffer_bytes;
+    size_t json_room;
+    const ffl_place_info *place; /* NULL if it is not on the globe */
     size_t index_bytes;
     float low[3], high[3];
     uint16_t linear[256], *colours;
@@ -51,7 +53,7 @@ static ffl_status add_view(glb_writer *glb, view which, uint64_t bytes)
     glb->offsets[which] = glb->buffer_bytes;
     glb->lengths[which] = bytes;
     glb->buffer_bytes += (bytes + 3) / 4 * 4;
-    if (BUFFER_START + glb->buffer_bytes <= UINT32_MAX)
+    if (glb->buffer_start + glb->buffer_bytes <= UINT32_MAX)
         return FFL_OK;
     return IO_FAIL(glb->mesh->error, FFL_ERROR_LIMIT,
                    "a mesh of %llu vertices is over the 4 GB limit of a GLB; give `max_error`, a "
@@ -62,12 +64,17 @@ static ffl_status add_view(glb_writer *glb, view which, uint64_t bytes)
 static ffl_status plan_buffer(glb_writer *glb)
 {
     const io_mesh *mesh = glb->mesh;
+    const ffl_place_info *place = mesh->options.place ? ffl_place_get_info(mesh->options.place) : NULL;
+    glb->place = place && *place->crs ? place : NULL;
+    /* Escapes may double the length of a text. */
+    glb->json_room = JSON_ROOM + (glb->place ? PLACE_ROOM + strlen(place->crs) / 2 * 4 : 0);
+    glb->buffer_start = GLB_HEADER_BYTES + glb->json_room;
     for (view which = POSITIONS; which < INDICES; which++)
         if (which == POSITIONS || mesh->options.attributes & ATTRIBUTES[which].wanted_by)
             IO_TRY(add_view(glb, which, mesh->vertex_count * ATTRIBUTES[which].bytes));
     glb->index_bytes = mesh->vertex_count <= UINT16_MAX ? 2 : 4; /* index 65535 itself is forbidden */
     IO_TRY(add_view(glb, INDICES, mesh->index_count * glb->index_bytes));
-    return ffl_io_output_expect(glb->output, BUFFER_START + glb->buffer_bytes);
+    return ffl_io_output_expect(glb->output, glb->buffer_start + glb->buffer_bytes);
 }
 
 /* ---- The buffer */
@@ -120,7 +127,7 @@ static ffl_status write_vertices(glb_writer *glb)
             size_t bytes = ATTRIBUTES[which].bytes;
             if (glb->lengths[which])
                 IO_TRY(ffl_io_output_write_at(glb->output,
-                                              BUFFER_START + glb->offsets[which] + done * bytes,
+                                              glb->buffer_start + glb->offsets[which] + done * bytes,
                                               data[which], piece.count * bytes));
         }
     }
@@ -134,7 +141,7 @@ static ffl_status pad(io_output *output)
 
 static ffl_status write_indices(glb_writer *glb)
 {
-    glb->output->position = BUFFER_START + glb->offsets[INDICES];
+    glb->output->position = glb->buffer_start + glb->offsets[INDICES];
     size_t count;
     for (uint64_t done = 0; done < glb->mesh->index_count; done += count) {
         uint32_t *indices;
@@ -252,6 +259,12 @@ static json_t *pack_document(const glb_writer *glb)
     json_t *node =
         json_pack("{ss si s{s[ff]}}", "name", "terrain", "mesh", 0, "extras", "origin",
                   (double)window->column * window->spacing_x, (double)window->row * window->spacing_z);
+    if (glb->place) {
+        const double *t = glb->place->transform;
+        failed |= json_object_update_new(json_object_get(node, "extras"),
+                                         json_pack("{ss s[ffffff]}", "crs", glb->place->crs,
+                                                   "transform", t[0], t[1], t[2], t[3], t[4], t[5]));
+    }
     json_t *mesh =
         json_pack("{ss s[{so si si si}]}", "name", "terrain", "primitives", "attributes", attributes,
                   "indices", number_of(glb, INDICES), "material", 0, "mode",
@@ -278,8 +291,8 @@ static ffl_status write_head(const glb_writer *glb)
         return IO_FAIL_MEMORY(glb->mesh->error);
     glb->output->position = 0;
     ffl_status status =
-        strlen(json) <= JSON_ROOM
-            ? ffl_io_gltf_write_head(json, JSON_ROOM, glb->buffer_bytes, glb->output)
+        strlen(json) <= glb->json_room
+            ? ffl_io_gltf_write_head(json, glb->json_room, glb->buffer_bytes, glb->output)
             : IO_FAIL(glb->mesh->error, FFL_ERROR_LIMIT, "the GLB's JSON outgrew the room kept for it");
     free(json);
     return status;
