@@ -4,7 +4,7 @@
 
 #include "io/export/piece.h"
 
-/* Over the tile's layer of colours. */
+/* Over the tile's layer of colours. Uses its shaded map as scratch. */
 ffl_status ffl_io_drape_colours(io_tile *tile);
 
 /* Gives an RGB texture that lies as the piece's own does, but is as fine as the picture allows. The

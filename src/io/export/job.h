@@ -40,7 +40,7 @@ typedef struct io_export {
     bool has_masks; /* and lakes */
 
     /* The job owns these. Each pointer is NULL if the export has no use for it. */
-    io_footprint footprint; /* always has `wanted`, but is opened only for those who cut or drape */
+    io_footprint footprint; /* always has `wanted`, but is opened only for a tileset or a pyramid */
     struct io_globe *globe;
     struct io_pyramid *pyramid;
     struct io_named *named;

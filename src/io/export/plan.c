@@ -201,9 +201,18 @@ static ffl_status settle_pyramid(io_export *job, ffl_error *error)
     return ffl_io_pyramid_open(job, error);
 }
 
+/* A picture with no place of its own is stretched over the cells of the heightmap, or else the tiles.
+ */
 static ffl_status settle_drape(io_export *job, ffl_error *error)
 {
-    ffl_area area = ffl_io_footprint_area(&job->footprint);
+    const ffl_window *extent = &ffl_world_get_info(job->world)->extent,
+                     *lattice = extent->width ? extent : &job->first_tile;
+    const ffl_area *cut = job->footprint.place->cut;
+    ffl_area area = extent->width ? ffl_io_area_of(extent, extent->width, extent->height)
+                    : cut         ? *cut
+                                  : job->footprint.wanted;
+    area = (ffl_area){area.west - lattice->spacing_x / 2, area.north - lattice->spacing_z / 2,
+                      area.east + lattice->spacing_x / 2, area.south + lattice->spacing_z / 2};
     IO_TRY(ffl_drape_open(job->place, job->options.drape, &area, &job->drape, error));
     job->drape_gain =
         fmax(job->first_tile.spacing_x, job->first_tile.spacing_z) / ffl_drape_get_spacing(job->drape);
@@ -227,7 +236,7 @@ static ffl_status settle_ground(io_export *job, const ffl_monitor *monitor, ffl_
                                                 (int64_t)options->rows * job->step + target->overlap)};
     job->origin_x = job->footprint.wanted.west;
     job->origin_z = job->footprint.wanted.north;
-    return target->is_tileset || target->is_pyramid || options->drape
+    return target->is_tileset || target->is_pyramid
                ? ffl_io_footprint_open(&job->footprint, &job->first_tile, monitor, error)
                : FFL_OK;
 }
