@@ -1,7 +1,17 @@
 /* Prints docs/nodes.md from the node table. */
-#include "farfell/recipe.h"
+#include "farfell/features.h"
 
 #include <stdio.h>
+
+static void print_default(const ffl_param_info *param)
+{
+    if (param->required)
+        printf("required");
+    else if (param->optional)
+        printf("unset");
+    else
+        printf("%.9g", param->initial);
+}
 
 static void print_values(const ffl_param_info *param)
 {
@@ -9,9 +19,9 @@ static void print_values(const ffl_param_info *param)
     switch (param->kind) {
     case FFL_PARAM_NUMBER:
     case FFL_PARAM_INTEGER:
-        printf("%.9g | %s%.9g to %.9g%s%s", param->initial,
-               param->kind == FFL_PARAM_INTEGER ? "whole, " : "", param->low, param->high, gap,
-               param->unit);
+        print_default(param);
+        printf(" | %s%.9g to %.9g%s%s", param->kind == FFL_PARAM_INTEGER ? "whole, " : "", param->low,
+               param->high, gap, param->unit);
         break;
     case FFL_PARAM_CHOICE:
         printf("`%s` | ", param->choices[(int)param->initial]);
@@ -19,7 +29,7 @@ static void print_values(const ffl_param_info *param)
             printf("%s`%s`", i ? ", " : "", param->choices[i]);
         break;
     case FFL_PARAM_TEXT:
-        printf("| text");
+        printf("%s| text", param->required ? "required " : "");
         break;
     case FFL_PARAM_LIST:
         printf("%s| ", param->required ? "required " : "");
@@ -31,10 +41,7 @@ static void print_values(const ffl_param_info *param)
         printf("%s%s", *param->unit ? ", in " : "", param->unit);
         break;
     case FFL_PARAM_INPUT:
-        if (param->required)
-            printf("required");
-        else
-            printf("%.9g", param->initial);
+        print_default(param);
         printf(" | a node or a number%s%s", *param->unit ? ", in " : "", param->unit);
         break;
     case FFL_PARAM_SECTION:
@@ -49,7 +56,7 @@ int main(void)
          "-->\n\n"
          "Every type of node in a [recipe](recipes.md). `world` is the recipe's top level. Any node "
          "may also have a\n"
-         "`name` and a `version`.\n\n"
+         "`name` and a `version`. A key whose default is \"unset\" has no value until you give it one.\n\n"
          "| Type | What it is |\n|---|---|");
     const ffl_type_info *type;
     for (size_t i = 0; (type = ffl_type_at(i)); i++)
@@ -57,6 +64,8 @@ int main(void)
     for (size_t i = 0; (type = ffl_type_at(i)); i++) {
         printf("\n## %s\n\n%s.%s", type->name, type->help,
                type->section && i ? " A section: it has no `type` line." : "");
+        if (ffl_type_is_feature(type))
+            printf(" A [feature](features.md).");
         if (type->version > 1)
             printf(" Its newest version is %d.", (int)type->version);
         const ffl_param_info *param;
