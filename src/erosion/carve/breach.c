@@ -16,7 +16,8 @@ const ffl_plane ffl_ponded_plane = {sizeof(uint8_t), .kept = false};
 /* Samples by buckets of height, first come first served within one. Three tiers of bits find the
  * lowest. */
 typedef struct queue {
-    int *next, *first, *last;
+    int *next;
+    struct bucket { int first, last; } *buckets;
     uint64_t top, middle[WORD], bottom[WORD * WORD];
     float lowest, rate, highest_bucket;
 } queue;
@@ -33,8 +34,8 @@ static void push(queue *q, int i, float height)
 {
     const int b = (int)ffl_clampf((height - q->lowest) * q->rate, 0, q->highest_bucket);
     const uint64_t bit = (uint64_t)1 << b % WORD;
-    *(q->bottom[b / WORD] & bit ? &q->next[q->last[b]] : &q->first[b]) = i;
-    q->last[b] = i;
+    *(q->bottom[b / WORD] & bit ? &q->next[q->buckets[b].last] : &q->buckets[b].first) = i;
+    q->buckets[b].last = i;
     q->bottom[b / WORD] |= bit;
     q->middle[b / WORD / WORD] |= (uint64_t)1 << b / WORD % WORD;
     q->top |= (uint64_t)1 << b / WORD / WORD;
@@ -43,9 +44,9 @@ static void push(queue *q, int i, float height)
 static int pop(queue *q)
 {
     const int high = lowest_bit(q->top), word = high * WORD + lowest_bit(q->middle[high]);
-    const int b = word * WORD + lowest_bit(q->bottom[word]), i = q->first[b];
-    if (i != q->last[b])
-        q->first[b] = q->next[i];
+    const int b = word * WORD + lowest_bit(q->bottom[word]), i = q->buckets[b].first;
+    if (i != q->buckets[b].last)
+        q->buckets[b].first = q->next[i];
     else if (!(q->bottom[word] &= q->bottom[word] - 1) && !(q->middle[high] &= q->middle[high] - 1))
         q->top &= q->top - 1;
     return i;
@@ -63,8 +64,13 @@ static void silt_up(ffl_terrain *t, int i, float below, float run, float noise)
 {
     const bool is_dry = !(t->receiver[i] & WAY_FIXED);
     const float top = is_dry ? ffl_just_above(t, i, below, run * (1.6f + 60 * noise * noise)) : below;
-    t->steepness[i] += is_dry ? ffl_maxf(top - t->height[i], 0) : 0;
-    t->height[i] = ffl_maxf(t->height[i], top);
+    if (top <= t->height[i])
+        return;
+    /* A lake's bed rises with it, or the new shore would stand on a wall. */
+    if (!is_dry)
+        ((float *)ffl_plane_in(&t->planes, &ffl_uncut_plane))[i] += top - t->height[i];
+    t->steepness[i] += top - t->height[i];
+    t->height[i] = top;
 }
 
 /* With `noise`, it also silts up what it floods. */
@@ -76,13 +82,13 @@ static ffl_status flood(ffl_job *job, ffl_terrain *t, const float *noise, breach
         b->offsets[way] = way_offset(way, w);
     const ffl_mark mark = ffl_scratch_mark(job);
     queue *q = FFL_SCRATCH(job, queue, 1);
-    int *links = FFL_SCRATCH(job, int, count + 2 * buckets), reached = 0;
-    if (!b->back || !b->order || !q || !links)
+    int *links = FFL_SCRATCH(job, int, count), reached = 0;
+    struct bucket *ends = FFL_SCRATCH(job, struct bucket, buckets);
+    if (!b->back || !b->order || !q || !links || !ends)
         return FFL_FAIL_MEMORY(job->error);
     memset(q, 0, sizeof *q);
     q->next = links;
-    q->first = links + count;
-    q->last = q->first + buckets;
+    q->buckets = ends;
     q->lowest = ffl_maxf(t->land->low, t->land->deep);
     q->rate = (float)buckets / (t->land->high - q->lowest + 1e-3f);
     q->highest_bucket = (float)(buckets - 1);
@@ -208,7 +214,7 @@ static ffl_status empty_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     uint8_t *ponded = ffl_plane_in(&t->planes, &ffl_ponded_plane);
     for (int i = first, end = first + (int)box_count(band); i < end; i++) {
         if (t->receiver[i] & WAY_FIXED) {
-            ponded[i] = t->height[i] > t->target[i] + 1.1f * FILLED_SHARE * t->room[i];
+            ponded[i] = t->height[i] > ffl_maxf(t->target[i], uncut[i]) + 1.1f * FILLED_SHARE * t->room[i];
             t->height[i] = ffl_minf(t->height[i], uncut[i]);
             t->receiver[i] &= WAY_MASK;
         }

@@ -103,6 +103,47 @@ static void cut_gullies(const ffl_sheet *s, const ffl_carving *carving, const fl
     }
 }
 
+/* The fourth power of the slope down from one sample to the next, with its sign. */
+FFL_INLINE vf pull_of(vf drop, float rate)
+{
+    vf slope = vf_max(vf_abs(drop) * rate, vf_all(1e-6f));
+    slope *= slope;
+    return vf_from_bits(vf_bits(slope * slope) | (vf_bits(drop) & 0x80000000u));
+}
+
+/* As pass_flow, but twice over with the same pulls. Each of the four planes holds those along one pair of ways. */
+static void pass_flow_twice(ffl_sheet *s, float *const *pulls)
+{
+    const int w = s->box.w, count = s->count;
+    const float *height = s->planes[GROUND_HEIGHT], own = s->cell * s->cell;
+    float *const pull[] = {pulls[0], pulls[1], pulls[2], pulls[3]}, *area = s->planes[GROUND_AREA];
+    float *per_pull = s->next, *share = s->spare;
+    EACH_VECTOR (i, count) {
+        FFL_UNROLL
+        for (int k = 0; k < 4; k++)
+            vf_store(pull[k] + i, pull_of(vf_load(height + i) - beside(height + i, 2 * k, w), 1 / way_length(2 * k)));
+    }
+    EACH_VECTOR (i, count) {
+        vf total = vf_all(1e-24f);
+        FFL_UNROLL
+        for (int k = 0; k < 4; k++)
+            total += vf_max(vf_load(pull[k] + i), vf_all(0)) - vf_min(beside(pull[k] + i, 2 * k + 1, w), vf_all(0));
+        vf_store(per_pull + i, 1.0f / total);
+    }
+    for (int step = 0; step < 2; step++) {
+        EACH_VECTOR (i, count)
+            vf_store(share + i, vf_load(area + i) * vf_load(per_pull + i));
+        EACH_VECTOR (i, count) {
+            vf total = vf_all(own);
+            FFL_UNROLL
+            for (int k = 0; k < 4; k++)
+                total += vf_max(beside(pull[k] + i, 2 * k + 1, w), vf_all(0)) * beside(share + i, 2 * k + 1, w) -
+                         vf_min(vf_load(pull[k] + i), vf_all(0)) * beside(share + i, 2 * k, w);
+            vf_store(area + i, vf_min(total, vf_all(1e12f)));
+        }
+    }
+}
+
 /* The ground up to a cell east and south of a sample. */
 FFL_INLINE vf shifted(const float *at, int w, vf east, vf south)
 {
@@ -182,4 +223,4 @@ static void bound_goal(ffl_sheet *s, const ffl_carving *carving, const float *ba
 }
 
 const ffl_carve_kernels FFL_KERNELS(ffl_carve) = {smooth_cut,   aim_for_source, aim_for_weather,
-                                                  size_gullies, cut_gullies,    bound_goal};
+                                                  size_gullies, cut_gullies,    pass_flow_twice, bound_goal};

@@ -35,6 +35,8 @@ typedef struct ffl_carve_kernels {
     /* Rim 1. Moves a cut toward what the catchment asks for, and widens it by a cell. */
     void (*cut_gullies)(const ffl_sheet *sheet, const ffl_carving *carving, const float *change,
                         float *next);
+    /* Rim 3. Passes each catchment two cells on, in place. `pulls` are four spare planes. */
+    void (*pass_flow_twice)(ffl_sheet *sheet, float *const *pulls);
     /* Rim 0. Sets `goal` to `base` and any change, within the bound. */
     void (*bound_goal)(ffl_sheet *sheet, const ffl_carving *carving, const float *base,
                        const float *change);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { APPROACH_STEPS = 2, FLOW_STEPS = 2 };
+enum { APPROACH_STEPS = 2, FLOW_RIM = 3 };
 
 typedef struct refining {
     const ffl_land *land;
@@ -16,6 +16,7 @@ typedef struct refining {
     int level;
     ffl_sheet sheet;
     ffl_carving carving;
+    float *pulls[4];
 } refining;
 
 static void approach_goal(refining *r)
@@ -24,14 +25,6 @@ static void approach_goal(refining *r)
     for (int step = 0; step < APPROACH_STEPS; step++) {
         r->steps->approach(&r->sheet);
         ffl_take_next(&r->sheet, GROUND_HEIGHT);
-    }
-}
-
-static void pass_flow(refining *r)
-{
-    for (int step = 0; step < FLOW_STEPS; step++) {
-        r->steps->pass_flow(&r->sheet);
-        ffl_take_next(&r->sheet, GROUND_AREA);
     }
 }
 
@@ -95,7 +88,7 @@ static ffl_status cut_gullies(ffl_job *job, refining *r, int rounds)
     memset(change, 0, bytes);
     r->carve->size_gullies(s, c);
     for (int round = 0; round < rounds; round++) {
-        pass_flow(r);
+        r->carve->pass_flow_twice(s, r->pulls);
         r->carve->cut_gullies(s, c, change, s->spare);
         r->carve->cut_gullies(s, c, s->spare, change);
         r->carve->bound_goal(s, c, uncut, change);
@@ -111,11 +104,15 @@ ffl_status ffl_refine_carved(ffl_job *job, const ffl_land *land, ffl_box box, in
     refining r = {land, FFL_PICK_KERNELS(ffl_refine, job->context),
                   FFL_PICK_KERNELS(ffl_carve, job->context), .level = level};
     const bool erodes = !land->settings.only_drains;
-    const int rounds = ffl_clampi(level + 2, 1, 3), flow_rim = FLOW_STEPS + 1;
-    const int margin =
-        2 * APPROACH_STEPS + (erodes ? 2 * APPROACH_STEPS + rounds * (flow_rim + 1) : 0) + flow_rim;
+    const int rounds = erodes ? ffl_clampi(level + 1, 1, 3) : 0;
+    /* Where gullies are few and shallow, the flow that cut them will do for the next level. */
+    const bool flows_last = rounds != 1;
+    const int margin = 2 * APPROACH_STEPS * (1 + erodes) + rounds * (FLOW_RIM + 2) + flows_last * FLOW_RIM;
     ffl_sheet parent, *s = &r.sheet;
     FFL_TRY(ffl_begin_sheet(job, land, box, level, margin, &parent, s));
+    for (int k = 0; k < 4; k++)
+        if (!(r.pulls[k] = ffl_new_plane(job, s->box)))
+            return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(read_bound(job, &r));
     r.steps->find_rims(s);
     FFL_TRY(follow_source(job, &r, &parent));
@@ -123,7 +120,8 @@ ffl_status ffl_refine_carved(ffl_job *job, const ffl_land *land, ffl_box box, in
         FFL_TRY(weather(job, &r));
         FFL_TRY(cut_gullies(job, &r, rounds));
     }
-    pass_flow(&r);
+    if (flows_last)
+        r.carve->pass_flow_twice(s, r.pulls);
     for (int plane = 0; plane < GROUND_PLANES; plane++)
         ffl_copy_box(s->planes[plane], s->box, planes[plane], box, (size_t)box.w);
     return FFL_OK;

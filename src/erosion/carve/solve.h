@@ -30,7 +30,7 @@ static inline float ffl_floor_of(const ffl_terrain *t, int i)
  * valley in carved land cannot afford the usual slope, and gets only what floats can show. */
 static inline float ffl_just_above(const ffl_terrain *t, int i, float below, float run)
 {
-    if (t->room && below > t->target[i] + 0.25f * t->room[i])
+    if (t->room && below > t->target[i] + 0.9f * t->room[i])
         return below + (0x1p-22f * fabsf(below) + 1e-6f);
     return below + run * least_slope(below);
 }

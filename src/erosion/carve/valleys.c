@@ -157,7 +157,7 @@ static ffl_status carve_valleys(ffl_job *job, ffl_terrain *t)
     /* Valleys take longest to sort themselves out where they are a few cells wide. */
     const int most = t->level == t->land->solve_level ? LAST_ROUNDS : MOST_ROUNDS;
     const int rounds =
-        (int)ffl_clampf(10 * survey.depth / cell_size(t->level), FEWEST_ROUNDS, (float)most);
+        (int)ffl_clampf(6 * survey.depth / cell_size(t->level), FEWEST_ROUNDS, (float)most);
     for (int round = 0; round < rounds; round++) {
         FFL_TRY(ffl_each_band(job, t, smooth_band, &c));
         FFL_TRY(ffl_drain(job, t, lower_basins, &c));
