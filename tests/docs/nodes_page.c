@@ -56,16 +56,18 @@ int main(void)
          "-->\n\n"
          "Every type of node in a [recipe](recipes.md). `world` is the recipe's top level. Any node "
          "may also have a\n"
-         "`name` and a `version`. A key whose default is \"unset\" has no value until you give it one.\n\n"
+         "`name` and a `version`. A key whose default is \"unset\" has no value until you give it "
+         "one.\n\n"
          "| Type | What it is |\n|---|---|");
     const ffl_type_info *type;
     for (size_t i = 0; (type = ffl_type_at(i)); i++)
         printf("| [%s](#%s) | %s |\n", type->name, type->name, type->help);
     for (size_t i = 0; (type = ffl_type_at(i)); i++) {
-        printf("\n## %s\n\n%s.%s", type->name, type->help,
-               type->section && i ? " A section: it has no `type` line." : "");
+        printf("\n## %s\n\n%s.", type->name, type->help);
         if (ffl_type_is_feature(type))
             printf(" A [feature](features.md).");
+        else if (type->section && i)
+            printf(" A section: it has no `type` line.");
         if (type->version > 1)
             printf(" Its newest version is %d.", (int)type->version);
         const ffl_param_info *param;

@@ -2,6 +2,7 @@
  * Prints each scene's hash. Fails if any instruction set, thread count or floating-point mode gives
  * another, if a node type or layer has no scene, or if the best instruction set here is not the one
  * named. With --once, for slow builds, only that set is tried, on many threads and in a host's mode. */
+#include "farfell/features.h"
 #include "scenes.h"
 #include "support/float_mode.h"
 
@@ -34,7 +35,7 @@ static int count_uncovered(void)
     int count = 0;
     const ffl_type_info *type;
     for (size_t i = 0; (type = ffl_type_at(i)); i++)
-        if (!type->section && !has_scene_of_type(type->name)) {
+        if ((!type->section || ffl_type_is_feature(type)) && !has_scene_of_type(type->name)) {
             fprintf(stderr, "tests/golden/scenes.c needs a scene with a %s node\n", type->name);
             count++;
         }

@@ -2,6 +2,7 @@
  * Opens each stored recipe or heightmap, and prints hashes of its ground, its water and its cover.
  * Fails if a node type or section is in none of them, or if a host's floating-point mode changes a
  * hash. */
+#include "farfell/features.h"
 #include "farfell/io.h"
 #include "support/float_mode.h"
 #include "support/support.h"
@@ -50,6 +51,8 @@ static ffl_world *open_world(ffl_context *context, const char *path, bool *reach
     ffl_world *world;
     OK(ffl_world_create(recipe, &world, &error));
     mark_types(recipe, FFL_ROOT, reached);
+    for (size_t i = 0; ffl_recipe_feature_at(recipe, i) != FFL_NO_NODE; i++)
+        mark_types(recipe, ffl_recipe_feature_at(recipe, i), reached);
     ffl_value view_size;
     OK(ffl_recipe_get(recipe, FFL_ROOT, "view_size", &view_size, &error));
     *width = view_size.number;

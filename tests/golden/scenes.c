@@ -290,6 +290,19 @@ const scene SCENES[] = {
      "railway min_radius=10; noise scale=60 octaves=3 factor=20 offset=6; heightmap; border source=@3 "
      "width=20; add a=@4 b=@2; world railway=@1",
      hash_built, 2, 0},
+    HEIGHTS("node/pad",
+            HILLS "; pad x=-60 z=5 radius=14; pad points=0,-9,40,-4,30,12, height=7 slope=1; "
+                  "pad points=60,-30,75,0,70,30, width=5"),
+    HEIGHTS("node/peak",
+            HILLS "; peak x=-90 z=0 radius=40 height=70; peak form=hill points=-50,-30,0,-20,-20,40, "
+                  "height=60; peak form=mesa x=25 z=3 radius=30 height=60; peak form=volcano x=80 z=0 "
+                  "radius=45 height=80"),
+    {"node/paint", HILLS "; paint props=trees x=20 z=20 radius=25 soft=9; paint material=sand mask=@1",
+     hash_built, 2, 0},
+    {"node/road",
+     "noise scale=90 octaves=3 factor=14 offset=20; road points=-60,0,30,40,140,20,; road "
+     "points=50,-70,20,150, width=4 material=soil",
+     hash_built, 2, 0},
     HEIGHTS("node/callback", "callback"),
     HEIGHTS("node/heightmap", "heightmap"),
     {"node/heightmap-coarse", "heightmap filter=linear", hash_heights, 17, FFL_LAYER_HEIGHT},

@@ -79,6 +79,27 @@ static void a_pad_is_level_and_its_banks_end_within_their_reach(void **state)
     ffl_world_destroy(bare);
 }
 
+/* Each is a pit 20 m deep in a plain. */
+static void a_bank_is_even_at_a_given_slope_and_otherwise_has_a_soft_uneven_foot(void **state)
+{
+    ffl_world *even =
+        new_world(*state, 1, "constant value=30; pad x=0 z=0 radius=300 height=10 slope=0.5");
+    ffl_world *natural = new_world(*state, 1, "constant value=30; pad x=0 z=0 radius=300 height=10");
+    float low = INFINITY, high = -INFINITY;
+    for (int n = 0; n < 63; n++) {
+        const double east = cos(0.1 * n), south = sin(0.1 * n);
+        assert_near(height_at(even, 325 * east, 325 * south, 1) -
+                        height_at(even, 315 * east, 315 * south, 1),
+                    0.5 * 10, 1);
+        assert_between(height_at(natural, 325 * east, 325 * south, 1), 10, 12);
+        const float h = height_at(natural, 400 * east, 400 * south, 1);
+        low = fminf(low, h), high = fmaxf(high, h);
+    }
+    assert_between(high - low, 5, 20);
+    ffl_world_destroy(even);
+    ffl_world_destroy(natural);
+}
+
 static void a_pad_with_no_height_balances_cut_and_fill(void **state)
 {
     ffl_world *bare = new_world(*state, 1, HILLS "world");
@@ -411,6 +432,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pad_is_level_and_its_banks_end_within_their_reach),
         cmocka_unit_test(a_pad_with_no_height_balances_cut_and_fill),
+        cmocka_unit_test(a_bank_is_even_at_a_given_slope_and_otherwise_has_a_soft_uneven_foot),
         cmocka_unit_test(a_pads_banks_spare_its_neighbours),
         cmocka_unit_test(no_prop_stands_on_a_pad_whatever_is_planted),
         cmocka_unit_test(a_peak_tops_out_at_its_height_and_has_gullies),

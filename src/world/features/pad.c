@@ -12,14 +12,22 @@ static const ffl_param_info PARAMS[] = {
     [WIDTH] =
         FFL_OPTIONAL("width", "m", 0.01, 1e6, "Makes its points a strip this wide, not an outline"),
     [SLOPE] =
-        FFL_NUMBER("slope", "", 0.4, 0.01, 100, "Of its banks where they have room, as rise over run"),
+        FFL_OPTIONAL("slope", "", 0.01, 100,
+                     "Of even banks, as rise over run; if left out, they look like natural ground"),
     [BANK] =
         FFL_OPTIONAL("bank", "m", 0, 1e5,
                      "The farthest that its banks reach; if left out, the pad's span, from 40 to 600"),
 };
 
-/* A bank's slope varies by up to this share either way, in spurs of which this many span its reach. */
-static const double BANK_PLAY = 0.3, SPURS_IN_REACH = 6;
+typedef struct bank_style {
+    double cut_toe, fill_toe; /* the share of its reach in which a bank gains half its slope */
+    double play;              /* the share by which that slope varies either way, in spurs */
+} bank_style;
+
+/* A natural bank starts almost level, so it draws no ring round the pad. Its fill is the shorter, to
+ * spare a shore. */
+static const bank_style NATURAL = {0.4, 0.12, 0.75}, EVEN = {0.02, 0.02, 0};
+static const double NATURAL_SLOPE = 0.4, SPURS_IN_REACH = 3.5;
 
 typedef struct pad {
     const ffl_features *list;
@@ -64,8 +72,8 @@ static double spurs(const ffl_feature *feature, const ffl_samples *s, double pas
     double south = s->z - place->z - ffl_footprint_distance(place, s->x, s->z + step, far) +
                    ffl_footprint_distance(place, s->x, s->z - step, far);
     uint64_t seed = feature->op->seed;
-    return 0.75 * lobes(seed, rate * east, rate * south) +
-           0.25 * lobes(~seed, rate * (2.2 * east + 1.6 * south), rate * (2.2 * south - 1.6 * east));
+    return 0.7 * lobes(seed, rate * east, rate * south) +
+           0.3 * lobes(~seed, rate * (2.2 * east + 1.6 * south), rate * (2.2 * south - 1.6 * east));
 }
 
 /* The share of the ground's rise above the pad, or fall below it, that stays at `past` metres out. The
@@ -75,10 +83,14 @@ static double spurs(const ffl_feature *feature, const ffl_samples *s, double pas
 static double kept_share(const ffl_feature *feature, const ffl_samples *s, double past, double rise)
 {
     double reach = ((const pad *)feature->state)->reach;
-    double ramp = feature->op->args[SLOPE].number * past * past / (past + 0.04 * reach);
-    if (fabs(rise) <= 0.4 * (1 - BANK_PLAY) * ramp)
+    const ffl_arg *slope = &feature->op->args[SLOPE];
+    const bank_style *style = slope->is_set ? &EVEN : &NATURAL;
+    double ramp = (slope->is_set ? slope->number : NATURAL_SLOPE) * past * past /
+                  (past + (rise > 0 ? style->cut_toe : style->fill_toe) * reach);
+    if (fabs(rise) <= 0.4 * (1 - style->play) * ramp)
         return 1;
-    ramp *= 1 + BANK_PLAY * spurs(feature, s, past, reach);
+    if (style->play > 0)
+        ramp *= 1 + style->play * spurs(feature, s, past, reach);
     double over = fabs(rise) / ramp, eased = ffl_maxd(1.6 - over, 0);
     double held = over <= 0.4 ? 1 : (1 - eased * eased / 2.4) / over;
     double out = past / reach;

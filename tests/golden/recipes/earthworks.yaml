@@ -8,6 +8,6 @@ features:
   - {type: peak, form: mesa, x: -600, z: 600, radius: 500, height: 220, salt: 1}
   - {type: peak, form: volcano, x: 300, z: 300, radius: 800, height: 380, rugged: 1.5}
   - {type: pad, x: 30, z: 20, radius: 25, material: soil}
-  - {type: pad, points: [[-200, 0], [-90, 60], [-40, 200]], width: 20, height: 70}
+  - {type: pad, points: [[-200, 0], [-90, 60], [-40, 200]], width: 20, height: 70, slope: 0.8}
   - {type: paint, props: bushes, x: 90, z: 90, radius: 50, soft: 30}
   - {type: paint, props: none, material: sand, mask: {type: curve, source: land, points: [[60, 0], [90, 1]]}}
