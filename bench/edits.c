@@ -71,7 +71,7 @@ static void measure(const ffl_world *world, const char *where, double across)
     ffl_edits_destroy(edits);
 }
 
-void bench_edits(void)
+BENCH_SUITE("edits", bench_edits)
 {
     ffl_context *context = bench_context(1);
     ffl_world *world = bench_world(context, 1, (const char *[]){"noise factor=120", NULL});
