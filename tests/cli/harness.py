@@ -23,8 +23,8 @@ def skip_all(why):
     sys.exit(77)
 
 
-def tool(command):
-    return subprocess.run(shlex.split(command), check=True, capture_output=True, text=True).stdout
+def tool(command, input=None):
+    return subprocess.run(shlex.split(command), input=input, check=True, capture_output=True, text=True).stdout
 
 
 def marked(width=7, height=5):

@@ -1,14 +1,18 @@
 """LAS, LAZ and scattered points: against the ground that they were drawn from."""
+import contextlib
 import ctypes
 import math
+import os
 import random
 import struct
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from codecs_by_hand import grouped
-from harness import Case, main, tool
+from harness import TOP, Case, main, tool
 
+CONDA_LIBRARIES = TOP / "build/laszip/lib"  # for a system that does not package LASzip
 EAST, NORTH = 500000, 4000000
 RECORD_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67]
 
@@ -33,7 +37,7 @@ def keys(pairs):
         struct.pack("<4H", key, *(value if isinstance(value, tuple) else (0, 1, value))) for key, value in sorted(pairs.items())) + bytes(8)
 
 
-def las(points, minor=2, form=0, records=(), late=(), extra=0, offset=(EAST, NORTH)):
+def las(points, minor=2, form=0, records=(), late=(), extra=0, offset=(EAST, NORTH), boxed=True):
     """A point is x, y, z, and optionally its class, whether it is withheld, and its return and their number."""
     def record(x, y, z, kind=2, withheld=False, number=1, returns=1):
         flags = (number | returns << 4, withheld << 2, kind) if form >= 6 else (number | returns << 3, kind | withheld << 7, 0)
@@ -43,8 +47,9 @@ def las(points, minor=2, form=0, records=(), late=(), extra=0, offset=(EAST, NOR
         return b"".join(struct.pack(f"<H16sH{length}32s", 0, b"LASF_Projection", number, len(data), b"") + data for number, data in items)
 
     size, before, body = [227, 227, 227, 235, 375][minor], listed(records, "H") + b"\xdd\xcc" * (minor == 0), b"".join(record(*p) for p in points)
-    head = struct.pack("<4sHH16x2B68xHIIBHI20x6d48x", b"LASF", 0, 16 * (form >= 6), 1, minor, size, size + len(before), len(records), form,
-                       RECORD_BYTES[form] + extra, len(points) * (form < 6), 0.001, 0.001, 0.001, *offset, 0)
+    box = [offset[axis] + end(p[axis] for p in points) if points and boxed else 0 for axis in (0, 1) for end in (max, min)]
+    head = struct.pack("<4sHH16x2B68xHIIBHI20x10d16x", b"LASF", 0, 16 * (form >= 6), 1, minor, size, size + len(before), len(records), form,
+                       RECORD_BYTES[form] + extra, len(points) * (form < 6), 0.001, 0.001, 0.001, *offset, 0, *box)
     head += struct.pack("<QQIQ", 0, size + len(before) + len(body), len(late), len(points)) if minor == 4 else b""
     return head.ljust(size, b"\0") + before + body + listed(late, "Q")
 
@@ -56,10 +61,10 @@ def clutter(form):
 
 
 def laszip():
-    try:
-        return ctypes.CDLL("liblaszip.so.8")
-    except OSError:
-        return None
+    for folder in ["", f"{CONDA_LIBRARIES}/"]:
+        with contextlib.suppress(OSError):
+            return ctypes.CDLL(f"{folder}liblaszip.so.8")
+    return None
 
 
 def compress(source, target, count):
@@ -134,6 +139,41 @@ class PointClouds(Case):
         self.assertIn((2200, 0), errors)
         self.assert_within(errors, 0.02, width=2200, depth=12)
 
+    def quarters(self, points, **options):
+        Path("tiles").mkdir(exist_ok=True)
+        for k in range(4):
+            self.save(f"tiles/{k}.las", las([p for p in points if (p[0] > 30) + 2 * (p[1] > 20) == k], **options))
+
+    def test_tiles_of_a_cloud_give_the_ground_of_the_whole(self):
+        points = [p for p in scatter(hills, 1500) + scatter(hills, 900, 30, 20, seed=3) if math.hypot(p[0] - 30, p[1] - 12) > 5] + clutter(0)
+        expected = self.heights(self.save("a.las", las(points)))
+        for boxed in [False, True]:
+            self.quarters(points, boxed=boxed)
+            self.save("tiles/empty.las", las([]))
+            self.assert_close(self.heights("tiles"), expected, 1e-3)
+        self.assertIn("4 tiles", self.info("tiles")["format"])
+        self.refused("map tiles --format r32 -o tiles/3.las", 2, "input")
+        self.quarters([(*p, 1 if p[0] > 30 and p[1] > 20 else 2) for p in points if len(p) == 3])
+        self.assert_close(self.heights("tiles"), expected, 1e-3)
+        self.assertIn("3.las has no points that are classified", self.said)
+
+    def test_a_cut_reads_only_the_tiles_that_it_meets(self):
+        self.quarters(scatter(plane), records=[keys({1024: 1, 3072: 32632})])
+        self.save("tiles/3.las", Path("tiles/3.las").read_bytes()[:-99])
+        self.refused("info tiles", 1, "3.las", "cut short")
+        centre = ",".join(tool("gdaltransform -s_srs EPSG:32632 -t_srs EPSG:4326 -output_xy", input=f"{EAST + 30} {NORTH + 8}").split())
+        found = self.info(f"tiles --centre {centre} --width 9")
+        self.assertIn("2 tiles", found["format"])
+        self.assertAlmostEqual(found["mean"], plane(30, 8), delta=0.01)
+        self.save("tiles/3.las", las(scatter(plane, 50)))
+        self.refused("info tiles", 1, "3.las has no coordinate system")
+
+    def test_a_finer_survey_wins_over_the_tiles_under_it(self):
+        self.quarters(scatter(lambda x, y: 10))
+        self.save("tiles/pit.las", las([(x + 25, y + 15, z) for x, y, z in scatter(lambda x, y: 7, 1600, 10, 10)]))
+        self.assertEqual(self.heights("tiles").count(7), 41 * 41)
+        self.assertEqual((self.info("tiles")["spacing_x"], self.info("tiles")["max"]), (0.25, 10))
+
     def test_spacing_follows_the_points_and_voids_their_hull(self):
         strip = [p for p in scatter(plane, 40000, 100, 100) if abs(p[0] - p[1]) < 10]
         found = self.info(self.save("a.las", las(strip + [(-EAST, -2e6, 0)])))
@@ -176,6 +216,7 @@ class PointClouds(Case):
             self.refused(f"info {self.save('a.las', content)}", 1, "a.las", *words)
 
     @unittest.skipUnless(laszip(), "LASzip is not installed")
+    @mock.patch.dict(os.environ, LD_LIBRARY_PATH=os.pathsep.join(filter(None, [os.getenv("LD_LIBRARY_PATH"), str(CONDA_LIBRARIES)])))
     def test_laz_is_the_same_as_las(self):
         for minor, form in [(2, 1), (4, 7)]:
             points = scatter(hills) + clutter(form)
@@ -184,10 +225,11 @@ class PointClouds(Case):
             self.assertEqual(self.heights("a.laz"), self.heights("a.las"))
             self.refused(f"info {self.save('b.laz', Path('a.laz').read_bytes()[:5000])}", 1, "cut short")
 
-    @unittest.skipIf(laszip(), "LASzip is installed")
     def test_laz_names_the_library_that_it_needs(self):
         plain = las(scatter(hills, 50))
-        self.refused(f"info {self.save('a.laz', plain[:104] + bytes([128]) + plain[105:])}", 1, "LASzip")
+        self.save("liblaszip.so.8", "hides any that is installed")
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=os.getcwd()):
+            self.refused(f"info {self.save('a.laz', plain[:104] + bytes([128]) + plain[105:])}", 1, "a.laz", "LASzip", "conda-forge", "unpack")
 
     def test_scattered_text_as_people_save_it(self):
         points = scatter(hills, 600)

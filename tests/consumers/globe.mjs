@@ -1,7 +1,7 @@
 // usage: node tests/consumers/globe.mjs FARFELL [FOLDER_FOR_PICTURES]
 // The exports for the globe, in the programs that they are for: 3d-tiles-validator, CesiumJS and MapLibre.
 // PROJ, through gdaltransform, says where the ground should be.
-// Needs "npm ci" in this folder, and: scripts/install-packages test web
+// Needs "npm ci --ignore-scripts" in this folder, and: scripts/install-packages test consumers
 import assert from "node:assert";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";

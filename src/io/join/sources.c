@@ -33,6 +33,14 @@ void ffl_io_source_close(io_sources *sources, io_source *source)
     source->raster = (ffl_raster){0};
 }
 
+void ffl_io_source_free(io_source *source)
+{
+    ffl_io_heightmap_close(source->map);
+    ffl_io_files_free(&source->pooled);
+    free(source->path);
+    free(source->crs.text);
+}
+
 static void make_room(io_sources *sources)
 {
     while (sources->open_count >= MAX_OPEN || sources->bytes > MAX_KEPT_BYTES) {
@@ -59,8 +67,11 @@ static ffl_status open_source(io_sources *sources, io_source *source, ffl_error 
     if (source->map)
         return FFL_OK;
     make_room(sources);
+    io_keys keys = *sources->keys;
+    keys.input.may_foretell = sources->count > 1 && !source->is_foretold && !source->is_surveyed;
+    keys.input.pooled = source->pooled;
     ffl_status status =
-        ffl_io_heightmap_open(sources->keys, source->path, &sources->listener, &source->map, error);
+        ffl_io_heightmap_open(&keys, source->path, &sources->listener, &source->map, error);
     sources->open_count += source->map != NULL;
     source->last_use = ++sources->uses;
     return blame(sources, source, status, error);
@@ -73,6 +84,7 @@ static ffl_status take_header(io_sources *sources, io_source *source, ffl_error 
     source->height = header.height;
     source->has_transform = header.transform != NULL;
     source->has_sidecar = header.has_sidecar;
+    source->is_foretold = header.is_foretold;
     if (header.transform)
         memcpy(source->transform, header.transform, sizeof source->transform);
     free(source->crs.text);
@@ -106,7 +118,9 @@ ffl_status ffl_io_source_survey(io_sources *sources, io_source *source, ffl_erro
     IO_TRY(take_header(sources, source, error));
     source->is_surveyed = true;
     source->names_crs = source->crs.text != NULL;
-    if (!ffl_io_heightmap_header(source->map).may_be_in_degrees)
+    if (source->is_foretold)
+        ffl_io_source_close(sources, source);
+    if (source->is_foretold || !ffl_io_heightmap_header(source->map).may_be_in_degrees)
         return FFL_OK;
     IO_TRY(ffl_io_source_load(sources, source, sources->count > 1 ? IO_LOAD_TO_JOIN : sources->alone,
                               error));
@@ -313,11 +327,8 @@ ffl_status ffl_io_sources_open(io_sources *sources, const ffl_recipe *recipe, ff
 
 void ffl_io_sources_free(io_sources *sources)
 {
-    for (size_t i = 0; i < sources->count; i++) {
-        ffl_io_heightmap_close(sources->all[i].map);
-        free(sources->all[i].path);
-        free(sources->all[i].crs.text);
-    }
+    for (size_t i = 0; i < sources->count; i++)
+        ffl_io_source_free(&sources->all[i]);
     free(sources->all);
     free(sources->keys);
     free(sources->assumed.text);

@@ -21,6 +21,9 @@ typedef struct io_source {
     bool is_wanted;   /* it meets the area */
     double cell[2];   /* metres on the ground */
 
+    bool is_foretold; /* a point cloud among other files, until the clouds have been pooled */
+    io_files pooled;  /* the other tiles of its cloud */
+
     io_heightmap *map; /* NULL while it is closed */
     ffl_raster raster; /* width 0 until it is loaded */
     size_t users;
@@ -61,6 +64,7 @@ ffl_status ffl_io_source_range(io_sources *sources, io_source *source, const ffl
                                double *low, double *high, ffl_error *error);
 
 void ffl_io_source_close(io_sources *sources, io_source *source);
+void ffl_io_source_free(io_source *source);
 
 /* By more than a projection's stretch. */
 static inline bool ffl_io_is_finer(const io_source *a, const io_source *b)

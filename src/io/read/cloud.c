@@ -77,3 +77,35 @@ ffl_status ffl_io_cloud_visit(const io_cloud *cloud, const io_box *near, io_poin
     }
     return visit(user, cloud->last, (size_t)(cloud->count % BLOCK_POINTS), error);
 }
+
+unsigned ffl_io_cloud_kinds(const io_cloud *cloud)
+{
+    unsigned water = cloud->has_bed ? 0 : 1u << IO_WATER;
+    if (cloud->is_pool)
+        return (1u << IO_POINT_KINDS) - 1;
+    if (cloud->counts[IO_GROUND])
+        return 1u << IO_GROUND | water;
+    if (cloud->counts[IO_UNSORTED])
+        return 1u << IO_UNSORTED | water;
+    return cloud->counts[IO_WATER] ? water : 1u << IO_ALOFT;
+}
+
+typedef struct pouring {
+    io_cloud *pool;
+    unsigned kinds;
+} pouring;
+
+static ffl_status pour_block(void *user, const io_point *points, size_t count, ffl_error *error)
+{
+    const pouring *to = user;
+    for (const io_point *point = points; point < points + count; point++)
+        if (to->kinds >> point->kind & 1)
+            IO_TRY(ffl_io_cloud_add(to->pool, *point, error));
+    return FFL_OK;
+}
+
+ffl_status ffl_io_cloud_pour(const io_cloud *part, io_cloud *pool, ffl_error *error)
+{
+    return ffl_io_cloud_visit(part, NULL, pour_block, &(pouring){pool, ffl_io_cloud_kinds(part)},
+                              error);
+}

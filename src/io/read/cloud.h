@@ -42,6 +42,7 @@ static inline void ffl_io_box_add(io_box *box, const double at[2])
 typedef struct io_cloud {
     uint64_t count, counts[IO_POINT_KINDS]; /* of the points that were kept */
     bool has_bed;                           /* some of the ground lies under water */
+    bool is_pool;                           /* of other clouds, and has only the points that count */
     bool is_scan; /* its points are measurements with noise, where in a survey each one matters */
 
     io_output spool; /* holds the full blocks, if there are any */
@@ -55,6 +56,13 @@ io_point_kind ffl_io_cloud_classify(io_cloud *cloud, int class_number, bool has_
                                     bool is_last_return);
 
 ffl_status ffl_io_cloud_add(io_cloud *cloud, io_point point, ffl_error *error);
+
+/* The kinds of point that make its ground, with a bit for each. */
+unsigned ffl_io_cloud_kinds(const io_cloud *cloud);
+
+/* Adds those points of `part` to a pool. */
+ffl_status ffl_io_cloud_pour(const io_cloud *part, io_cloud *pool, ffl_error *error);
+
 void ffl_io_cloud_free(io_cloud *cloud);
 
 /* Gives the points in their order, a block at a time. Blocks that miss `near` are passed over, unless

@@ -101,12 +101,10 @@ static void describe(const io_cloud *cloud, const io_cloud_plan *plan, const io_
                      io_grid *grid)
 {
     size_t length = strlen(grid->format);
+    bool is_sorted = cloud->is_pool ? !cloud->counts[IO_UNSORTED] && !cloud->counts[IO_ALOFT]
+                                    : cloud->counts[IO_GROUND] > 0;
     snprintf(grid->format + length, sizeof grid->format - length, ", a surface through %llu%s points",
-             (unsigned long long)plan->used, cloud->counts[IO_GROUND] ? " ground" : "");
-    if (cloud->is_scan && !cloud->counts[IO_GROUND])
-        ffl_io_note(input->listener,
-                    "%s has no points that are classified as ground, so trees and buildings may show",
-                    input->name);
+             (unsigned long long)plan->used, is_sorted ? " ground" : "");
     if (plan->strays)
         ffl_io_note(input->listener, "%s: %llu stray %s far from all the others, and left out",
                     input->name, (unsigned long long)plan->strays,

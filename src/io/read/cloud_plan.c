@@ -24,14 +24,6 @@ typedef struct survey {
     io_box bounds;
 } survey;
 
-static unsigned choose_kinds(const io_cloud *cloud)
-{
-    unsigned water = cloud->has_bed ? 0 : 1u << IO_WATER;
-    if (cloud->counts[IO_GROUND])
-        return 1u << IO_GROUND | water;
-    return water | 1u << (cloud->counts[IO_UNSORTED] ? IO_UNSORTED : IO_ALOFT);
-}
-
 /* By the place alone, so that the order of the points does not matter. */
 static uint64_t lot_of(const io_point *point)
 {
@@ -180,7 +172,7 @@ static ffl_status make_plan(const io_cloud *cloud, survey *s, ffl_error *error)
 ffl_status ffl_io_plan_cloud(const io_cloud *cloud, const io_input *input, io_cloud_plan *plan,
                              ffl_error *error)
 {
-    *plan = (io_cloud_plan){.kinds = choose_kinds(cloud),
+    *plan = (io_cloud_plan){.kinds = ffl_io_cloud_kinds(cloud),
                             .nodata = input->nodata ? *input->nodata : NAN,
                             .trusted = {{-FARTHEST, -FARTHEST}, {FARTHEST, FARTHEST}},
                             .lowest = INFINITY,

@@ -35,6 +35,8 @@ typedef struct io_input {
     bool has_sidecar;      /* which says all that is known of the file */
     bool has_pixel_size;   /* so the file need not tell it */
     bool is_first_version; /* of the node: where a file can be read two ways, that version's is kept */
+    bool may_foretell;     /* a point cloud is only to tell where it lies, and how dense it is */
+    io_files pooled;       /* more point clouds, whose points join this one's */
     const ffl_listener *listener;
     io_files *files; /* gets each other file that is read */
 } io_input;
@@ -59,6 +61,7 @@ typedef struct io_grid {
     bool has_nodata, has_transform;
     bool has_clear_value; /* `nodata` is a picture's transparent grey, which is a void only on a map */
     bool is_from_gdal;
+    bool is_foretold; /* as `may_foretell` allows; it cannot be read */
     double nodata, transform[6];
     io_crs crs;
     const char *needs_pixel_size; /* why, if 1 m would be a wrong guess */

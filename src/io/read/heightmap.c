@@ -248,7 +248,8 @@ io_header ffl_io_heightmap_header(const io_heightmap *map)
                        is_told ? &map->sidecar_crs : &grid->crs,
                        fits,
                        ffl_io_fits_degrees(grid, &map->hints, &map->scale),
-                       &map->files};
+                       &map->files,
+                       grid->is_foretold};
 }
 
 /* ---- Loading */

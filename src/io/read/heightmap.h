@@ -25,6 +25,7 @@ typedef struct io_header {
     bool has_sidecar;
     bool may_be_in_degrees; /* it names no system, and loading it tells */
     const io_files *files;
+    bool is_foretold; /* it is a point cloud, and cannot be loaded */
 } io_header;
 
 io_header ffl_io_heightmap_header(const io_heightmap *map);

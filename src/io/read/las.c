@@ -1,6 +1,8 @@
 #include "io/read/las.h"
 
 #include "io/gdal/link.h"
+#include "io/os/os.h"
+#include "io/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +19,7 @@ enum {
     OLD_COUNT_AT = 107,
     SCALE_AT = 131,
     OFFSET_AT = 155,
+    BOX_AT = 179,
     OLD_HEADER_BYTES = 227,
     LATE_RECORDS_AT = 235,
     LATE_RECORD_COUNT_AT = 243,
@@ -198,19 +201,87 @@ static ffl_status read_header(io_las *las, uint8_t *header, ffl_error *error)
                               "that cannot be right");
 }
 
-static ffl_status read_file(io_las *las, io_grid *grid, ffl_error *error)
+static ffl_status read_cloud(io_las *las, const uint8_t *header, ffl_error *error)
 {
-    uint8_t header[NEW_HEADER_BYTES] = {0};
-    int channel;
-    IO_TRY(ffl_io_pick_channel(las->input, 1, false, &channel, error));
-    IO_TRY(read_header(las, header, error));
-    IO_TRY(read_crs(las, header, &grid->crs, error));
     IO_TRY(las->is_compressed ? ffl_io_read_laz(las, error)
                               : read_points(las, whole_at(header + POINTS_AT, 4),
                                             (size_t)whole_at(header + POINT_BYTES_AT, 2), error));
-    snprintf(grid->format, sizeof grid->format, "%s 1.%d", las->is_compressed ? "LAZ" : "LAS",
-             las->minor_version);
-    return ffl_io_cloud_to_grid(&las->cloud, las->input, grid, error);
+    unsigned kinds = ffl_io_cloud_kinds(&las->cloud);
+    if (las->cloud.count && kinds & (1u << IO_UNSORTED | 1u << IO_ALOFT))
+        ffl_io_note(las->input->listener,
+                    "%s has no points that are classified as ground, so trees and buildings may show",
+                    las->input->name);
+    return FFL_OK;
+}
+
+/* ---- Among other files */
+
+/* A cell for each point, over the box that the header gives. False if it gives none. */
+static bool foretell(const io_las *las, const uint8_t *header, io_grid *grid)
+{
+    double box[4]; /* east, west, north, south */
+    memcpy(box, header + BOX_AT, sizeof box);
+    double across = box[0] - box[1], up = box[2] - box[3];
+    if (las->point_count && !(across > 0 && up > 0 && isfinite(across * up)))
+        return false;
+    grid->width = grid->height = (int32_t)fmin(sqrt((double)las->point_count) + 1, FFL_MAX_SIDE);
+    grid->has_transform = las->point_count > 0;
+    memcpy(grid->transform, (double[]){box[1], across / grid->width, 0, box[2], 0, -up / grid->height},
+           sizeof grid->transform);
+    return true;
+}
+
+static ffl_status pour_file(const io_input *first, const char *path, io_cloud *pool, ffl_error *error)
+{
+    io_input input = {path, ffl_io_file_name(path), ffl_os_open(path), .listener = first->listener};
+    io_las las = {.input = &input};
+    uint8_t header[NEW_HEADER_BYTES] = {0};
+    os_facts facts = {0};
+    ffl_status status = input.file >= 0 && ffl_os_file_facts(input.file, &facts)
+                            ? ffl_io_files_add(first->files, path, error)
+                            : IO_FAIL(error, IO_STATUS_OF(errno), "%s", strerror(errno));
+    input.bytes = facts.bytes;
+    if (status == FFL_OK)
+        status = read_header(&las, header, error);
+    if (status == FFL_OK)
+        status = read_cloud(&las, header, error);
+    if (status == FFL_OK)
+        status = ffl_io_cloud_pour(&las.cloud, pool, error);
+    if (status != FFL_OK && path != first->path)
+        ffl_io_locate(error, "joining %s", path);
+    ffl_io_cloud_free(&las.cloud);
+    ffl_os_close(input.file);
+    return status;
+}
+
+static ffl_status read_pool(io_las *las, ffl_error *error)
+{
+    const io_input *input = las->input;
+    las->cloud.is_pool = true;
+    IO_TRY(pour_file(input, input->path, &las->cloud, error));
+    for (size_t i = 0; i < input->pooled.count; i++)
+        IO_TRY(pour_file(input, input->pooled.paths[i], &las->cloud, error));
+    return FFL_OK;
+}
+
+static ffl_status read_file(io_las *las, io_grid *grid, ffl_error *error)
+{
+    const io_input *input = las->input;
+    uint8_t header[NEW_HEADER_BYTES] = {0};
+    int channel;
+    IO_TRY(ffl_io_pick_channel(input, 1, false, &channel, error));
+    IO_TRY(read_header(las, header, error));
+    IO_TRY(read_crs(las, header, &grid->crs, error));
+    grid->is_foretold = input->may_foretell && !input->is_member;
+    if (grid->is_foretold && foretell(las, header, grid))
+        return FFL_OK;
+    IO_TRY(input->pooled.count ? read_pool(las, error) : read_cloud(las, header, error));
+    const char *name = las->is_compressed ? "LAZ" : "LAS";
+    if (input->pooled.count)
+        snprintf(grid->format, sizeof grid->format, "%zu tiles of %s", input->pooled.count + 1, name);
+    else
+        snprintf(grid->format, sizeof grid->format, "%s 1.%d", name, las->minor_version);
+    return ffl_io_cloud_to_grid(&las->cloud, input, grid, error);
 }
 
 ffl_status ffl_io_open_las(const io_input *input, io_grid *grid, ffl_error *error)

@@ -35,10 +35,11 @@ static ffl_status load(laszip *calls, ffl_error *error)
         const char *why;
         symbols[i] = ffl_os_module_symbol(LIBRARY, NAMES[i], &why);
         if (!symbols[i])
-            return IO_FAIL(error, FFL_ERROR_IO,
-                           "LAZ needs the LASzip library. Install it (liblaszip8 where apt has it, or "
-                           "laszip from conda-forge), or unpack the file to LAS. (%s)",
-                           why);
+            return IO_FAIL(
+                error, FFL_ERROR_IO,
+                "LAZ needs the LASzip library, %s. Install liblaszip8 with apt, or laszip from "
+                "conda-forge with its lib folder in LD_LIBRARY_PATH; or unpack the file to LAS. (%s)",
+                LIBRARY, why);
     }
     _Static_assert(sizeof symbols == sizeof *calls, "a name for each call");
     memcpy(calls, symbols, sizeof symbols);

@@ -3,6 +3,7 @@
 #include "io/gdal/link.h"
 #include "io/join/join.h"
 #include "io/join/lattice.h"
+#include "io/join/pool.h"
 #include "io/number.h"
 #include "io/path.h"
 #include "text/graph.h"
@@ -138,6 +139,7 @@ static ffl_status make_raster(const attaching *job, io_sources **sources, ffl_ra
 {
     io_sources *all = *sources;
     IO_TRY(ffl_io_sources_open(all, job->recipe, job->node, job->site, job->error));
+    IO_TRY(ffl_io_pool_clouds(all, job->site, job->error));
     const ffl_file_info *leader = choose_leader(job, all);
     if (all->count == 1 && !is_moved(job, all)) {
         IO_TRY(ffl_io_source_load(all, all->all, all->alone, job->error));
