@@ -32,7 +32,7 @@ static int run(void *user)
     ffl_write_map_options map;
     ffl_write_map_options_init(&map, sizeof map);
     map.layer = t->layer;
-    map.place = t->place;
+    map.place = ffl_place_get_info(t->place)->file;
     t->error.status =
         export_is_mesh(t->path)
             ? ffl_write_mesh(t->context, t->world, &t->window, t->path, NULL, &monitor, &t->error)
@@ -60,13 +60,15 @@ bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, c
                     FFL_MAX_SIDE, FFL_MIN_SPACING);
     *t = (struct export_task){
         .context = context,
-        .place = ffl_recipe_get_file(recipe),
         .window = {0, 0, (int32_t)e->samples, (int32_t)e->samples, e->spacing, e->spacing},
         .layer = e->layer};
     memcpy(t->path, e->path, sizeof t->path);
     if (ffl_output_check(recipe, t->path, error) != FFL_OK ||
-        ffl_edits_make_world(edits, &t->world, error) != FFL_OK)
+        ffl_place_create(recipe, &t->place, error) != FFL_OK ||
+        ffl_edits_make_world(edits, &t->world, error) != FFL_OK) {
+        ffl_place_destroy(t->place);
         return false;
+    }
     const ffl_window *map = &ffl_world_get_info(t->world)->extent;
     const double endless[] = {-INFINITY, INFINITY};
     const double across[] = {(double)map->column * map->spacing_x,
@@ -82,6 +84,7 @@ bool export_start(exporter *e, ffl_context *context, const ffl_recipe *recipe, c
     if (e->thread)
         return true;
     ffl_world_destroy(t->world);
+    ffl_place_destroy(t->place);
     return FAIL(error, "cannot start the export: %s", SDL_GetError());
 }
 
@@ -90,6 +93,7 @@ static void join(exporter *e)
     SDL_WaitThread(e->thread, NULL);
     e->thread = NULL;
     ffl_world_destroy(e->task.world);
+    ffl_place_destroy(e->task.place);
 }
 
 bool export_collect(exporter *e)

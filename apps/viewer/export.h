@@ -17,7 +17,7 @@ typedef struct exporter {
         char path[PATH_BYTES];
         ffl_context *context;
         ffl_world *world;
-        const ffl_file_info *place; /* lasts as long as the world */
+        ffl_place *place;
         ffl_window window;
         int layer;
         ffl_error error;
