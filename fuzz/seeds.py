@@ -154,6 +154,7 @@ TARGETS: dict[str, tuple[Callable[[], Iterable[bytes]], Callable[[], list[str]]]
     "export_folder": (export_edits, export_words),
     "recipe_calls": (noise_of(24), lambda: ["\0\0"]),
     "mesher": (noise_of(120), lambda: ["\0" * 8]),
+    "edits": (noise_of(160), lambda: ["\0" * 4]),
     "router": (noise_of(16), lambda: ["\x7f" * 4]),
 }
 
