@@ -1,6 +1,7 @@
 #include "app.h"
 
 #include "journey.h"
+#include "request/drape.h"
 
 #include <errno.h>
 #include <stb_image.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const double NOTICE_SECONDS = 5;
 /* A finite map is seen whole from an orbit, however large it is. */
@@ -120,20 +120,10 @@ static bool read_texture(const char *path, picture *texture, ffl_error *error)
     return true;
 }
 
-static bool spares(const char *input, const char *option, const char *screenshot, ffl_error *error)
-{
-    struct stat in, out;
-    if (input && stat(input, &in) == 0 && stat(screenshot, &out) == 0 && in.st_dev == out.st_dev &&
-        in.st_ino == out.st_ino)
-        return FAIL(error, "%s is the input given as %s; write the screenshot elsewhere", screenshot,
-                    option);
-    return true;
-}
-
 static bool spares_inputs(const app *a, const char *screenshot, ffl_error *error)
 {
-    return spares(a->request->view.texture, "--texture", screenshot, error) &&
-           spares(a->request->edits, "--edits", screenshot, error) &&
+    return cli_spare_input(a->request->view.texture, "--texture", screenshot, error) == FFL_OK &&
+           cli_spare_input(a->request->edits, "--edits", screenshot, error) == FFL_OK &&
            ffl_output_check(document_recipe(&a->document), screenshot, error) == FFL_OK;
 }
 
@@ -157,7 +147,8 @@ static bool read_inputs(app *a, ffl_error *error)
            document_open(&a->document, a->context, r->source, &r->changes, r->edits,
                          (ffl_listener){hear_note, a}, r->view.train || r->railway, error) &&
            (!r->view.screenshot || spares_inputs(a, r->view.screenshot, error)) &&
-           (!r->view.texture || read_texture(r->view.texture, &a->user_texture, error));
+           (!r->view.texture || read_texture(r->view.texture, &a->user_texture, error)) &&
+           draping_load(&a->drape, r, document_recipe(&a->document), a->document.world, error);
 }
 
 bool app_open(app *a, const cli_request *request, ffl_error *error)
@@ -170,6 +161,7 @@ bool app_open(app *a, const cli_request *request, ffl_error *error)
                .exporter = default_exporter,
                .tool = default_tool,
                .show_panel = true};
+    a->settings.show[SHOW_BARE] |= request->drape != NULL; /* the picture has its own trees */
     bool visible = !asked->screenshot;
     if (!read_inputs(a, error) || !window_open(&a->window, visible ? a->resolution[0] : 16,
                                                visible ? a->resolution[1] : 16, visible, error))
@@ -190,6 +182,7 @@ void app_close(app *a)
     document_close(&a->document);
     ffl_context_destroy(a->context);
     free(a->user_texture.pixels);
+    free(a->drape.pixels);
 }
 
 bool app_stream(app *a, int width, int height, double seconds, patience wait, ffl_error *error)
@@ -199,7 +192,8 @@ bool app_stream(app *a, int width, int height, double seconds, patience wait, ff
     bool fresh = a->stage.quality != q;
     if (fresh) {
         stage_destroy(&a->stage);
-        if (!stage_create(&a->stage, q, a->window.software, &a->user_texture, error))
+        if (!stage_create(&a->stage, q, a->window.software, &a->user_texture, error) ||
+            !terrain_drape(&a->stage.terrain, &a->drape, a->window.software, error))
             return false;
     }
     if (fresh || a->staged_world != dug->ground_number || a->staged_layer != a->settings.layer) {

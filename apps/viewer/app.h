@@ -32,6 +32,7 @@ typedef struct app {
     settings settings;
     camera camera;
     picture user_texture;
+    draping drape;
     exporter exporter;
     tool tool;
 

@@ -2,6 +2,7 @@
 usage: options.py PROGRAM [TEST...]"""
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import unittest
@@ -23,7 +24,7 @@ PICTURE_OPTIONS = [
     (OVER_HILLS, ["--resolution 40x27", "--fov 90", "--distance 100", "--time 9", "--clouds 1", "--haze 8",
                   "--layer slope", "--camera 0,+30,0,90,-5", "--show wireframe", "--show levels", "--show axes",
                   "--show bare", "--quality medium"]),
-    ("flat.yaml --camera 0,9,0,0,-60 --show bare", ["--texture t.png"]),
+    ("flat.yaml --camera 0,9,0,0,-60 --show bare", ["--texture t.png", "--drape t.png", "--edits pit.edits"]),
     ("flat.yaml --camera 0,9,0,0,-60 --show bare --texture t.png", ["--texture-size 3"]),
     ("flat.yaml --camera 0,9,0 --quality medium --samples 1 --layer slope --show wireframe", ["--samples 4"]),
     ("wave.r32 --pixel-size 20 --layer height --camera 150,-60,150,0,80", ["--show back-faces"]),
@@ -41,6 +42,7 @@ class Options(Case):
     def setUp(self):
         super().setUp()
         make_sources(self.folder)
+        shutil.copy(Path(__file__).parents[1] / "edits/first.edits", self.folder / "pit.edits")
         write_png(self.folder / "t.png", [[(255, 0, 90), (0, 200, 90)], [(0, 200, 90), (255, 0, 90)]])
 
     def picture(self, line):
