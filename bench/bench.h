@@ -1,5 +1,5 @@
 /* The benchmark harness. Each suite measures its jobs beside a peer in the same run, and reports the
- * ratio against its target. Add a suite to the table in main.c. */
+ * ratio against its target. A suite is defined with BENCH_SUITE. */
 #ifndef BENCH_H
 #define BENCH_H
 

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_SUITES = 64 };
@@ -23,6 +24,7 @@ void bench_add_suite(const char *name, void (*run)(void))
 
 int main(int argc, char **argv)
 {
+    setenv("FARFELL_CACHE", "off", 1); /* "from cold" must be so, and the user's cache is left alone */
     bool wanted[MOST_SUITES] = {0};
     for (int a = 1; a < argc; a++) {
         int s = 0;

@@ -9,6 +9,12 @@ list(FILTER kernels INCLUDE REGEX "kernel\\.c$")
 list(FILTER sources EXCLUDE REGEX "kernel\\.c$|^base/thread_")
 target_sources(farfell_objects PRIVATE ${sources})
 
+# Stored results are keyed by the code that makes them.
+list(TRANSFORM layers APPEND /*.[ch] OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE makers CONFIGURE_DEPENDS ${patterns} base/*.hpp shared/*.h ${PROJECT_SOURCE_DIR}/include/*.h)
+include(${PROJECT_SOURCE_DIR}/cmake/SourceHash.cmake)
+farfell_source_hash(farfell_objects ${makers})
+
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
 farfell_add_kernels(${kernels})
 

@@ -39,6 +39,8 @@ static ffl_status run_command(cli_scene *scene)
         return cli_export(scene);
     case CLI_CHECK:
         return cli_check(scene);
+    case CLI_CACHE:
+        return cli_cache(scene);
     case CLI_ROUTE:
         return cli_route(scene);
     case CLI_INFO:

@@ -27,6 +27,8 @@ ffl_status cli_open_recipe(cli_scene *scene)
     ffl_context_options context;
     ffl_context_options_init(&context, sizeof context);
     context.threads = (uint32_t)request->threads;
+    CLI_TRY(ffl_disk_cache_open(NULL, 0, &scene->cache, &scene->error));
+    ffl_disk_cache_attach(scene->cache, &context);
     CLI_TRY(ffl_context_create(&context, &scene->context, &scene->error));
 
     const cli_clean_up *clean_up = &request->changes.clean_up;
@@ -166,5 +168,6 @@ void cli_scene_free(cli_scene *scene)
     ffl_place_destroy(scene->place);
     ffl_recipe_destroy(scene->recipe);
     ffl_context_destroy(scene->context);
+    ffl_disk_cache_destroy(scene->cache);
     cli_request_free(&scene->request);
 }

@@ -3,6 +3,7 @@
 #define FFL_CLI_SCENE_H
 
 #include "console.h"
+#include "farfell/disk_cache.h"
 #include "request/request.h"
 
 #include "farfell/edits_file.h"
@@ -11,6 +12,7 @@ typedef struct cli_scene {
     cli_request request;
     cli_console console;
     ffl_error error;
+    ffl_disk_cache *cache;
     ffl_context *context;
     ffl_recipe *recipe;
     ffl_place *place;
@@ -39,6 +41,7 @@ ffl_status cli_mesh(cli_scene *scene);
 ffl_status cli_export(cli_scene *scene);
 ffl_status cli_route(cli_scene *scene);
 ffl_status cli_check(cli_scene *scene);
+ffl_status cli_cache(cli_scene *scene);
 ffl_status cli_info(cli_scene *scene);
 ffl_status cli_recipe(cli_scene *scene);
 

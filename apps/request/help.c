@@ -35,6 +35,9 @@ const cli_command cli_commands[] = {
     {"view", CLI_VIEW, "[SOURCE]", "Fly over the terrain in 3D, and tune it; H lists the keys",
      "  farfell view ridges\n"
      "  farfell view dem.png --pixel-size 30 --range 0,3500 --screenshot dem-view.png\n"},
+    {"cache", CLI_CACHE, "", "Show or clear the disk cache of solved land",
+     "  farfell cache\n"
+     "  farfell cache --clear\n"},
     {0},
 };
 
@@ -125,7 +128,8 @@ static void print_option(const cli_option *option)
 void cli_print_help(const cli_command *command)
 {
     printf("Usage: farfell %s %s [options]\n\n%s.\n%s\nExamples:\n%s", command->name, command->usage,
-           command->summary, command->bit == CLI_CHECK ? "" : cli_about_sources, command->examples);
+           command->summary, command->bit & (CLI_CHECK | CLI_CACHE) ? "" : cli_about_sources,
+           command->examples);
     for (const cli_option *option = cli_options; option->name; option++) {
         if (!(option->commands & command->bit))
             continue;

@@ -166,11 +166,12 @@ const cli_option cli_options[] = {
     {"border", "M", ALL, CLI_NUMBER, "Add a level frame this wide around a heightmap", AT(changes.clean_up.border), WITHIN(0, 1e9)},
     {"border-height", "M", ALL, CLI_NUMBER, "The frame's height; default: the lowest ground", AT(changes.clean_up.border_height), WITHIN(-1e9, 1e9)},
 
-    {HEADING("General", ALL | CLI_CHECK)},
+    {HEADING("General", ALL | CLI_CHECK | CLI_CACHE)},
+    {"clear", "", CLI_CACHE, CLI_FLAG, "Remove all that it holds; FARFELL_CACHE moves it, or turns it off", AT(clear)},
     {"threads", "N", ALL, CLI_INTEGER, "Never changes the result; default: one for each core", AT(threads), WITHIN(0, MAX_THREADS)},
     {"quiet", "", ALL | CLI_CHECK, CLI_FLAG, "No progress bar or summary; notes and errors still show", AT(quiet), .letter = 'q'},
     {"version", "", CLI_VIEW, CLI_FLAG, "Print the version", AT(version)},
-    {"help", "", ALL | CLI_CHECK, CLI_FLAG, "Show the options", AT(help), .letter = 'h'},
+    {"help", "", ALL | CLI_CHECK | CLI_CACHE, CLI_FLAG, "Show the options", AT(help), .letter = 'h'},
     {0},
 };
 /* clang-format on */

@@ -22,7 +22,8 @@ typedef enum cli_command_bit {
     CLI_EXPORT = 16,
     CLI_CHECK = 32,
     CLI_ROUTE = 64,
-    CLI_VIEW = 128
+    CLI_VIEW = 128,
+    CLI_CACHE = 256
 } cli_command_bit;
 
 typedef struct cli_command {
@@ -43,7 +44,7 @@ typedef struct cli_request {
     cli_changes changes;
     double origin[2], size[2], spacing[2];
     int32_t threads;
-    int32_t quiet, json, help, version;
+    int32_t quiet, json, clear, help, version;
 
     int32_t holes;
     double out_range[2], max_error, max_triangles, skirt, base;

@@ -143,6 +143,9 @@ static bool read_inputs(app *a, ffl_error *error)
         snprintf(note, sizeof note, "there is no %s yet; saving will make it", r->edits);
         hear_note(a, note);
     }
+    if (ffl_disk_cache_open(NULL, 0, &a->cache, error) != FFL_OK)
+        return false;
+    ffl_disk_cache_attach(a->cache, &context);
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
            document_open(&a->document, a->context, r->source, &r->changes, r->edits,
                          (ffl_listener){hear_note, a}, r->view.train || r->railway, error) &&
@@ -181,6 +184,7 @@ void app_close(app *a)
     window_close(&a->window);
     document_close(&a->document);
     ffl_context_destroy(a->context);
+    ffl_disk_cache_destroy(a->cache);
     free(a->user_texture.pixels);
     free(a->drape.pixels);
 }

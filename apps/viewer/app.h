@@ -13,6 +13,8 @@
 #include "viewpoint.h"
 #include "window.h"
 
+#include <farfell/disk_cache.h>
+
 /* What waits for the user's answer, because it would lose something. */
 typedef enum question {
     ASK_NOTHING,
@@ -26,6 +28,7 @@ typedef enum question {
 typedef struct app {
     const cli_request *request;
     int resolution[2]; /* that was asked for */
+    ffl_disk_cache *cache;
     ffl_context *context;
     window window;
     document document;

@@ -112,6 +112,19 @@ typedef struct ffl_context_options {
     /* Caps the instruction set: "scalar", "sse2", "avx2", "avx512", "neon" or "wasm". Default NULL:
      * the FARFELL_SIMD environment variable, or else the best that the processor has. */
     const char *simd;
+
+    /* A store that keeps slow results, such as eroded land, for later processes: both or neither.
+     * Called from any thread, with keys of 32 hexadecimal digits. `store_get` returns the size of an
+     * entry, or 0 if there is none, and copies it if `capacity` is enough. `store_put` replaces one.
+     * The store may lose or damage any entry, which only costs time. <farfell/disk_cache.h> has one
+     * that is a folder. */
+    size_t (*store_get)(void *user, const char *key, void *bytes, size_t capacity);
+    void (*store_put)(void *user, const char *key, const void *bytes, size_t size);
+    /* Optional, for processes that share a store, so that only one makes each slow result. It returns
+     * false, after a short wait, while another has the key, and is then called again. After true comes
+     * one `store_put` of that key, with a `size` of 0 if there is nothing to store. */
+    bool (*store_claim)(void *user, const char *key);
+    void *store_user;
 } ffl_context_options;
 
 FFL_API void ffl_context_options_init(ffl_context_options *options, size_t size);

@@ -37,6 +37,9 @@ static ffl_status settle_options(ffl_context_options *options, ffl_error *error)
     if (!options->allocate != !options->release)
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "allocate",
                         "give both allocate and release, or neither");
+    if (!options->store_get != !options->store_put || (options->store_claim && !options->store_get))
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "store_get",
+                        "a store needs both store_get and store_put");
     if (options->threads > MAX_THREADS)
         return FFL_FAIL(error, FFL_ERROR_LIMIT, "threads", "%u threads asked for; the limit is %d",
                         (unsigned)options->threads, MAX_THREADS);

@@ -36,6 +36,7 @@ struct ffl_context {
     ffl_cache_queue idle, held; /* the entries that nobody is reading; only idle ones are evicted */
     struct ffl_cache_ghost *ghosts;
     uint64_t cached_bytes, reserved_bytes;
+    uint64_t quick_stored_kib;     /* see store.h */
     uint64_t demand, making_calls; /* see cache.c */
 };
 

@@ -39,7 +39,8 @@ extern const struct ffl_geography ffl_endless_geography, ffl_map_geography, ffl_
 typedef struct ffl_land_settings {
     const struct ffl_geography *geography;
     uint64_t seed;
-    uint64_t key; /* for the cache: differs whenever anything here does */
+    uint64_t key;    /* for the cache: differs whenever anything here does */
+    bool is_lasting; /* the key is the same in any process, so results may be stored */
     FFL_LAND_PARAMS(FFL_DECLARE_LAND_PARAM)
 
     /* For endless landmasses. */

@@ -1,5 +1,6 @@
 /* Solved landmasses in the cache. */
 #include "base/memory.h"
+#include "base/store.h"
 #include "erosion/geography.h"
 #include "erosion/tiles.h"
 
@@ -14,40 +15,59 @@ typedef struct request {
     ffl_landmass_name name;
 } request;
 
-/* Sizes a block on the first pass, when `block` is NULL, and fills it on the second. */
-typedef struct packer {
-    char *block;
-    size_t used;
-} packer;
+/* A landmass is one block, which starts with this. All but its pointers can be stored. */
+typedef struct packed {
+    ffl_landmass landmass;
+    int plane_numbers[FFL_MOST_LIVE_PLANES];
+    int lake_count, node_count;
+} packed;
 
-static void *pack(packer *p, const void *from, size_t count, size_t size)
+static void *take(char *block, size_t *used, size_t count, size_t size)
 {
-    char *to = p->block ? p->block + p->used : NULL;
-    p->used += (count * size + 15) / 16 * 16;
-    return to && from ? memcpy(to, from, count * size) : to;
+    char *part = block ? block + *used : NULL;
+    const size_t bytes = count * size, padding = 15 - (bytes + 15) % 16;
+    if (part)
+        memset(part + bytes, 0, padding); /* or old memory would go into the store */
+    *used += bytes + padding;
+    return part;
 }
 
-static void pack_landmass(packer *p, const ffl_terrain *t)
+/* Sets the pointers, and returns the block's size. With a NULL `block`, that is all that it is for. */
+static size_t lay_out(packed *p, char *block)
 {
-    ffl_landmass *packed = pack(p, NULL, 1, sizeof *packed), m = {.box = t->box, .planes = t->planes};
-    for (int i = 0; i < m.planes.count; i++)
-        m.planes.values[i] = pack(p, NULL, box_count(t->box), m.planes.names[i]->bytes);
-    m.height = ffl_plane_in(&m.planes, &ffl_height_plane);
-    m.steepness = ffl_plane_in(&m.planes, &ffl_steepness_plane);
-    m.area = ffl_plane_in(&m.planes, &ffl_catchment_plane);
-    m.lake = ffl_plane_in(&m.planes, &ffl_lake_plane);
-    m.lake_levels = pack(p, t->lake_levels, (size_t)t->lake_count, sizeof(float));
-    m.nodes = pack(p, t->nodes, (size_t)t->node_count, sizeof(ffl_river_node));
-    int *row_nodes = pack(p, NULL, (size_t)t->box.h + 1, sizeof(int));
-    if (!packed || !row_nodes)
-        return;
+    ffl_landmass *m = &p->landmass;
+    size_t used = 0;
+    take(block, &used, 1, sizeof *p);
+    for (int i = 0; i < m->planes.count; i++) {
+        m->planes.names[i] = ffl_plane_numbered(p->plane_numbers[i]);
+        m->planes.values[i] = take(block, &used, box_count(m->box), m->planes.names[i]->bytes);
+    }
+    m->height = ffl_plane_in(&m->planes, &ffl_height_plane);
+    m->steepness = ffl_plane_in(&m->planes, &ffl_steepness_plane);
+    m->area = ffl_plane_in(&m->planes, &ffl_catchment_plane);
+    m->lake = ffl_plane_in(&m->planes, &ffl_lake_plane);
+    m->lake_levels = take(block, &used, (size_t)p->lake_count, sizeof(float));
+    m->nodes = take(block, &used, (size_t)p->node_count, sizeof(ffl_river_node));
+    m->row_nodes = take(block, &used, (size_t)m->box.h + 1, sizeof(int));
+    return used;
+}
+
+static void relink(void *block)
+{
+    lay_out(block, block);
+}
+
+static void copy_waters(const ffl_terrain *t, const ffl_landmass *m)
+{
+    if (t->lake_levels)
+        memcpy((float *)m->lake_levels, t->lake_levels, (size_t)t->lake_count * sizeof(float));
+    if (t->nodes)
+        memcpy((ffl_river_node *)m->nodes, t->nodes, (size_t)t->node_count * sizeof *t->nodes);
     for (int row = 0, n = 0; row <= t->box.h; row++) {
         while (n < t->node_count && t->nodes[n].sample < row * t->box.w)
             n++;
-        row_nodes[row] = n;
+        ((int *)m->row_nodes)[row] = n;
     }
-    m.row_nodes = row_nodes;
-    *packed = m;
 }
 
 static ffl_status copy_planes(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *landmass)
@@ -63,13 +83,16 @@ static ffl_status copy_planes(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
 
 static ffl_status keep(ffl_job *job, ffl_terrain *t, void **result, size_t *bytes)
 {
-    packer p = {0};
-    pack_landmass(&p, t);
-    *bytes = p.used;
+    packed p = {
+        {.box = t->box, .planes = t->planes}, .lake_count = t->lake_count, .node_count = t->node_count};
+    for (int i = 0; i < t->planes.count; i++)
+        p.plane_numbers[i] = ffl_plane_number(t->planes.names[i]);
+    *bytes = lay_out(&p, NULL);
     *result = ffl_alloc(job->context, *bytes, 1);
     if (!*result)
         return FFL_FAIL_MEMORY(job->error);
-    pack_landmass(&(packer){*result, 0}, t);
+    relink(memcpy(*result, &p, sizeof p));
+    copy_waters(t, *result);
     ffl_status status = ffl_each_band(job, t, copy_planes, *result);
     if (status != FFL_OK)
         ffl_free(job->context, *result);
@@ -93,7 +116,9 @@ ffl_status ffl_landmass_get(ffl_job *job, const ffl_land *land, ffl_landmass_nam
 {
     ffl_cache_key key = {land->settings.key, FFL_CACHED_LANDMASS + name.w * 256 + name.h, level, name.x,
                          name.z};
-    return ffl_cache_get(job, &key, solve, &(request){land, name}, cached);
+    static const ffl_storing STORING = {solve, .is_slow = true, .relink = relink};
+    return ffl_cache_get_stored(job, &key, land->settings.is_lasting, &STORING, &(request){land, name},
+                                cached);
 }
 
 ffl_status ffl_landmasses_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,

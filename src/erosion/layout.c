@@ -1,6 +1,7 @@
 #include "erosion/layout.h"
 
 #include "base/memory.h"
+#include "base/store.h"
 #include "erosion/partition.h"
 #include "erosion/tiles.h"
 
@@ -104,7 +105,8 @@ ffl_status ffl_layout_crust(ffl_job *job, const ffl_land *land, ffl_box box, int
         return FFL_OK;
     ffl_cached cached;
     ffl_cache_key key = {.source = land->settings.key, .kind = FFL_CACHED_SEA_LEVEL};
-    FFL_TRY(ffl_cache_get(job, &key, make_sea_level, land, &cached));
+    FFL_TRY(ffl_cache_get_stored(job, &key, land->settings.is_lasting,
+                                 &(ffl_storing){.make = make_sea_level}, land, &cached));
     float sea_level = *(const float *)cached.data;
     ffl_cache_release(job->context, &cached);
     float *oceans;

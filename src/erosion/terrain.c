@@ -29,6 +29,19 @@ enum {
     MOST_NAMED = sizeof ROWS->stage->planes / sizeof(void *)
 };
 
+const ffl_plane *ffl_plane_numbered(int number)
+{
+    return ROWS[number / MOST_NAMED].stage->planes[number % MOST_NAMED];
+}
+
+int ffl_plane_number(const ffl_plane *plane)
+{
+    int number = 0;
+    while (ffl_plane_numbered(number) != plane)
+        number++;
+    return number;
+}
+
 typedef struct banding {
     ffl_terrain *t;
     ffl_band_task *run;

@@ -80,6 +80,10 @@ ffl_status ffl_solve_terrain(ffl_job *job, const ffl_land *land, ffl_landmass_na
                              ffl_terrain *t);
 void ffl_terrain_free(ffl_context *context, ffl_terrain *t);
 
+/* A plane that a stage names, as a number that means the same in any process, and back. */
+int ffl_plane_number(const ffl_plane *plane);
+const ffl_plane *ffl_plane_numbered(int number);
+
 /* Shares the terrain among threads, in bands of whole rows. */
 ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void *user);
 

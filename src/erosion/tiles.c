@@ -1,6 +1,7 @@
 #include "erosion/tiles.h"
 
 #include "base/memory.h"
+#include "base/store.h"
 
 #include <string.h>
 
@@ -55,7 +56,10 @@ static ffl_status read_tile(ffl_job *job, void *user, size_t i)
     ffl_cache_key key = {r->land->settings.key, (int32_t)r->set->kind, r->level,
                          r->tiles.x + (int64_t)i % r->tiles.w, r->tiles.z + (int64_t)i / r->tiles.w};
     ffl_cached tile;
-    FFL_TRY(ffl_cache_get(job, &key, make_tile, r, &tile));
+    /* Ground is only a step on the way to finished tiles, and would take their room in the store. */
+    const bool is_stored = r->land->settings.is_lasting && r->set->kind != FFL_CACHED_GROUND;
+    const ffl_storing storing = {.make = make_tile, .is_slow = r->set->kind == FFL_CACHED_LAYOUT};
+    FFL_TRY(ffl_cache_get_stored(job, &key, is_stored, &storing, r, &tile));
     for (int p = 0; p < r->set->planes; p++)
         if (r->planes[p])
             ffl_copy_box((const float *)tile.data + p * TILE_SAMPLES, box_of(&key), r->planes[p],

@@ -1,8 +1,10 @@
 /* The caller's rasters and samplers, attached to nodes. */
 #include "base/context.h"
 #include "base/float_mode.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "base/store.h"
 #include "world/recipe.h"
 
 #include <string.h>
@@ -49,6 +51,14 @@ static ffl_status check_type(const ffl_recipe *recipe, ffl_node node, const char
     return FFL_OK;
 }
 
+/* The same in any process, so that what is made from the raster can be stored. */
+static uint64_t key_of_content(const ffl_raster *r)
+{
+    uint64_t key = ffl_hash_cell(ffl_hash((uint64_t)r->width, (uint64_t)r->height), r->column, r->row);
+    key = ffl_hash_double(ffl_hash_double(key, r->spacing_x), r->spacing_z);
+    return ffl_hash_bytes(key, r->heights, (size_t)r->width * (size_t)r->height * sizeof(float));
+}
+
 /* Takes over `draft->copy`, also on failure. */
 static ffl_status attach(ffl_recipe *recipe, ffl_node node, const ffl_attachment *draft,
                          ffl_error *error)
@@ -60,7 +70,8 @@ static ffl_status attach(ffl_recipe *recipe, ffl_node node, const ffl_attachment
     }
     memcpy(attachment, draft, sizeof *draft);
     atomic_init(&attachment->references, 1);
-    attachment->key = ffl_context_serial(recipe->context);
+    attachment->key =
+        draft->raster.heights ? key_of_content(&draft->raster) : ffl_context_serial(recipe->context);
     ffl_attachment_release(recipe->context, recipe->nodes[node].attachment);
     recipe->nodes[node].attachment = attachment;
     return FFL_OK;

@@ -64,6 +64,14 @@ static uint64_t key_of(const ffl_op *op)
     return op->attachment ? ffl_hash(key, op->attachment->key) : key;
 }
 
+static bool is_fleeting(const ffl_op *op)
+{
+    for (int i = 0; i < op->type->param_count; i++)
+        if (op->args[i].op && op->args[i].op->is_fleeting)
+            return true;
+    return op->attachment && !op->attachment->raster.heights;
+}
+
 static ffl_status finish(compiler *c, ffl_op *op);
 
 /* Gives an input that has no node a constant, and a section that has none its defaults. */
@@ -103,6 +111,7 @@ static ffl_status finish(compiler *c, ffl_op *op)
     }
     op->has_water |= type->water == FFL_WATER_MADE;
     op->key = key_of(op);
+    op->is_fleeting = is_fleeting(op);
     if (type->prepare)
         FFL_TRY(type->prepare(op, c->error));
     if (!(op->low >= -FFL_MAX_VALUE && op->high <= FFL_MAX_VALUE))

@@ -25,7 +25,7 @@ static inline size_t ffl_domain_count(const ffl_domain *domain)
 /* A raster or sampler, shared by the recipes and worlds that use it. */
 typedef struct ffl_attachment {
     atomic_int references;
-    uint64_t key; /* unique within the context */
+    uint64_t key; /* a hash of the heights if they are in memory, or else unique within the context */
     ffl_raster raster;
     ffl_sampler sampler;
     double low, high;
@@ -60,6 +60,7 @@ struct ffl_op {
     double sea_level;            /* the recipe's; a type that uses it folds it into `key` */
     uint64_t key;                /* a hash of this node and all behind it, for cache keys */
     double low, high;            /* bounds on its values; `prepare` sets them */
+    bool is_fleeting;            /* `key` holds only in this context, as a callback is behind it */
     bool has_water;              /* some comes through it, from a node that makes it */
     ffl_window extent;           /* of the first heightmap behind it, or width 0; `prepare` may reset */
     void *state;                 /* the type's own: `state_bytes`, zeroed before `prepare` */

@@ -29,6 +29,7 @@ static ffl_status stretch(const ffl_world *world, stretched *s, ffl_error *error
     const ffl_land_settings settings = {
         .geography = &ffl_carved_geography,
         .key = ffl_hash_double(ffl_hash_text(ground->key, "runoff"), world->info.sea_level),
+        .is_lasting = !ground->is_fleeting,
         .source = {sample_stretched, s, (float)ground->low, (float)ground->high},
         .west = (double)e->column * s->cell,
         .north = (double)e->row * s->cell,

@@ -11,6 +11,7 @@ from pathlib import Path
 from codecs_by_hand import floats, pack
 
 PROGRAM = os.environ["FARFELL"]
+os.environ["FARFELL_CACHE"] = "off"
 TOP = Path(__file__).resolve().parents[2]
 
 

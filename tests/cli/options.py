@@ -89,7 +89,7 @@ class Effects(Case):
 
     def test_no_option_is_left_untried(self):
         commands = re.findall(r"^  ([a-z]+) ", self.farfell("--help").decode().split("Examples:")[0], re.M)
-        self.assertEqual(set(commands), {"view", *OWN_OPTIONS})  # tests/viewer/options.py has view's
+        self.assertEqual(set(commands), {"view", "cache", *OWN_OPTIONS})  # in tests/viewer and tests/cache
         for command, cases in OWN_OPTIONS.items():
             cases = cases + SOURCE_OPTIONS * (command in ON_A_SOURCE)
             tried = {option.split()[0] for _, options in cases for option in options} | GENERAL | {"--railway"}

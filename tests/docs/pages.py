@@ -21,6 +21,7 @@ from pathlib import Path
 
 BUILD = Path(sys.argv.pop(1)).resolve()
 FULL = "--full" in sys.argv
+os.environ["FARFELL_CACHE"] = "off"
 HAS_VIEWER, HAS_GDAL = (os.environ.get(name) != "0" for name in ("HAS_VIEWER", "HAS_GDAL"))
 TOP = Path(__file__).resolve().parents[2]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
@@ -62,7 +63,7 @@ def to_run(line):
     if command == "view":
         line += " --screenshot shot.png" * ("--screenshot" not in options)
         return line if FULL else f"{line} {SMALL_PICTURE}"
-    if FULL or command in ("check", "recipe", "route") or command.startswith("-"):
+    if FULL or command in ("cache", "check", "recipe", "route") or command.startswith("-"):
         return line
     if command == "export":
         target = words[words.index("--for") + 1]

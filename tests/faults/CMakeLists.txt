@@ -5,7 +5,7 @@ endif()
 
 farfell_test(faults/limits)
 farfell_test(faults/core SOURCES core_calls.c sites.c)
-foreach(name reading writing)
+foreach(name cache reading writing)
   farfell_test(faults/${name} SOURCES sites.c traps.c
     LIBRARIES farfell::io -Wl,--wrap=write,--wrap=pwrite64,--wrap=linkat,--wrap=mkdir,--wrap=fsync)
 endforeach()

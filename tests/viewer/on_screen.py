@@ -28,7 +28,7 @@ class OnScreen(unittest.TestCase):
         cls.addClassCleanup(server.terminate)
         assert server.stdout
         cls.environment = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip(),
-                           "SDL_VIDEODRIVER": "x11"}
+                           "SDL_VIDEODRIVER": "x11", "FARFELL_CACHE": "off"}
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

@@ -34,6 +34,7 @@ ffl_status ffl_make_land(ffl_op *op, const ffl_arg *salt, ffl_land_settings *set
 {
     settings->seed = ffl_hash(ffl_hash_text(op->seed, "erosion"), (uint64_t)salt->number);
     settings->key = op->key;
+    settings->is_lasting = !op->is_fleeting;
     ffl_land *land = op->state;
     FFL_TRY(ffl_land_init(land, settings, error));
     op->low = land->low;
