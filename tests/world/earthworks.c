@@ -131,6 +131,31 @@ static void a_pads_banks_spare_its_neighbours(void **state)
     ffl_world_destroy(world);
 }
 
+static void a_pads_material_frays_onto_natural_banks_but_not_onto_a_neighbour(void **state)
+{
+    ffl_world *natural =
+        new_world(*state, 1,
+                  "constant value=30; pad x=0 z=-130 radius=28 material=rock; pad x=0 z=0 "
+                  "radius=100 material=sand");
+    ffl_world *even =
+        new_world(*state, 1, "constant value=30; pad x=0 z=0 radius=100 material=sand slope=1");
+    int frayed = 0;
+    for (int n = 0; n < 60; n++) {
+        const double east = sin(0.105 * n), south = -cos(0.105 * n);
+        const int64_t x = llround(112 * east), z = llround(112 * south);
+        frayed += weight_at(natural, x, z, FFL_MATERIAL_SAND) > 128;
+        assert_int_equal(weight_at(even, x, z, FFL_MATERIAL_SAND), 0);
+        assert_int_equal(weight_at(natural, llround(98 * east), llround(98 * south), FFL_MATERIAL_SAND),
+                         255);
+        assert_int_equal(
+            weight_at(natural, llround(142 * east), llround(142 * south), FFL_MATERIAL_SAND), 0);
+    }
+    assert_between(frayed, 10, 50);
+    assert_int_equal(weight_at(natural, 0, -104, FFL_MATERIAL_ROCK), 255);
+    ffl_world_destroy(natural);
+    ffl_world_destroy(even);
+}
+
 static void no_prop_stands_on_a_pad_whatever_is_planted(void **state)
 {
     ffl_world *world = new_world(
@@ -434,6 +459,7 @@ int main(void)
         cmocka_unit_test(a_pad_with_no_height_balances_cut_and_fill),
         cmocka_unit_test(a_bank_is_even_at_a_given_slope_and_otherwise_has_a_soft_uneven_foot),
         cmocka_unit_test(a_pads_banks_spare_its_neighbours),
+        cmocka_unit_test(a_pads_material_frays_onto_natural_banks_but_not_onto_a_neighbour),
         cmocka_unit_test(no_prop_stands_on_a_pad_whatever_is_planted),
         cmocka_unit_test(a_peak_tops_out_at_its_height_and_has_gullies),
         cmocka_unit_test(peaks_that_overlap_keep_their_summits_and_craters),

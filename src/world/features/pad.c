@@ -28,6 +28,7 @@ typedef struct bank_style {
  * spare a shore. */
 static const bank_style NATURAL = {0.4, 0.12, 0.75}, EVEN = {0.02, 0.02, 0};
 static const double NATURAL_SLOPE = 0.4, SPURS_IN_REACH = 3.5;
+static const double FRINGE_SHARE = 0.2, WIDEST_FRINGE_M = 120; /* of its breadth: see `fray` */
 
 typedef struct pad {
     const ffl_features *list;
@@ -158,9 +159,47 @@ static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_doma
     return FFL_OK;
 }
 
+/* On natural banks the pad's material runs on a little way, in tongues and patches. */
+static ffl_status fray(ffl_job *job, const ffl_feature *feature, const ffl_window *window,
+                       ffl_material material, ffl_marks *marks)
+{
+    const pad *own = feature->state;
+    const ffl_footprint *place = &feature->place;
+    const ffl_area *b = &place->bounds;
+    const double across =
+        place->radius > 0 ? 2 * place->radius : ffl_mind(b->east - b->west, b->south - b->north);
+    const double fringe = ffl_mind(FRINGE_SHARE * across, ffl_mind(WIDEST_FRINGE_M, own->reach));
+    const ffl_domain domain = {.window = *window};
+    if (fringe <= 0)
+        return FFL_OK;
+    ffl_found neighbours;
+    FFL_TRY(ffl_marks_need_paint(job, window, marks, material));
+    FFL_TRY(ffl_features_near(job, own->list, &domain, &neighbours));
+    keep_neighbours(feature, &neighbours);
+    const uint64_t seed = ffl_hash_text(feature->op->seed, "fringe");
+    for (ffl_samples s = ffl_samples_in(&domain, ffl_area_grown(*b, fringe)); ffl_samples_next(&s);) {
+        const double past = ffl_footprint_distance(place, s.x, s.z, fringe + 1);
+        if (past <= -fringe || past >= fringe) /* just inside too, where the mask fades */
+            continue;
+        const double x = (s.x - place->x) / fringe, z = (s.z - place->z) / fringe;
+        const double wear = 0.55 * lobes(seed, 0.7 * x, 0.7 * z) +
+                            0.3 * lobes(seed + 1, 1.9 * x + 1.4 * z, 1.9 * z - 1.4 * x) +
+                            0.15 * lobes(seed + 2, 7 * x - 3 * z, 7 * z + 3 * x);
+        const float edge = (float)ffl_clampd(0.45 + 0.9 * wear, 0.05, 1);
+        ffl_marks_paint(marks, s.index, material,
+                        ffl_ramp(edge, 0.4f * edge, (float)(past / fringe)) *
+                            (float)done_share(own, &neighbours, &s, ffl_maxd(past, 0)));
+    }
+    return FFL_OK;
+}
+
 static ffl_status mark(ffl_job *job, const ffl_feature *feature, const ffl_window *window,
                        ffl_marks *marks)
 {
+    const ffl_arg *args = feature->op->args;
+    if (args[FFL_FEATURE_MATERIAL].number > 0 && !args[SLOPE].is_set)
+        FFL_TRY(
+            fray(job, feature, window, (ffl_material)(args[FFL_FEATURE_MATERIAL].number - 1), marks));
     return ffl_footprint_clear(job, &feature->place, window, 0, marks);
 }
 
