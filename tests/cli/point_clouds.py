@@ -243,6 +243,9 @@ class PointClouds(Case):
         self.assert_close(self.heights(self.text(points + [(9, 9, 0)]) + " --nodata 0"), expected, 1e-3)
         self.assert_close(self.heights(self.text(points, header="x,y,z (ft)\n")), [0.3048 * z for z in expected], 1e-3)
         self.refused(f"info {self.text(points, '7,{1},{0},{2}')}", 1, "ambiguous", "header")
+        for north, said in [("#DIV/0!", "not a number"), ("", "no y in field 2")]:
+            header = f"Point,Northing,Easting,Elevation,Code\nP1,{north},{EAST},300,peg\n"
+            self.refused(f"info {self.text(points, 'P7,{1},{0},{2},peg', header)}", 1, "line 2", said)
 
     def test_a_survey_keeps_a_lone_summit(self):
         errors = self.errors(self.text(scatter(lambda x, y: 10, 150) + [(30, 20, 13)]), lambda x, y: 10)

@@ -27,7 +27,7 @@ TOP = Path(__file__).resolve().parents[2]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]
 ABOUT_INTERNALS = ("architecture.md", "solver.md")  # whose code and names are not the public API's
 BLOCK = re.compile(r"(?:^<!-- given: ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```$", re.M | re.S)
-SMALLEST_TILE = {"unreal": 127, "unity": 33, "godot": 64, "gltf": 33, "3dtiles": 33}
+SMALLEST_TILE = {"unreal": 127, "unity": 33, "godot": 64, "gltf": 33, "3dtiles": 33, "quantized-mesh": 65, "terrain-rgb": 256}
 # These build Farfell or need a cluster, so only the files that they name are checked.
 NOT_RUN = ("scripts/", "cmake ", "sbatch ", "build/", ".ci/")
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("farfell/export", "stdio", "stdlib", "string"))
@@ -53,8 +53,10 @@ def make_users_files(folder):
     for sidecar in Path(folder).glob("*.json"):
         sidecar.unlink()
     run("farfell recipe hills -o my-land.yaml", folder)
-    with zipfile.ZipFile(f"{folder}/N42E001.hgt.zip", "w") as archive:
-        archive.writestr("N42E001.hgt", b"".join((500 + 9 * (i % 41)).to_bytes(2, "big") for i in range(1201)) * 1201)
+    Path(folder, "survey.csv").write_text("".join(f"{i * 37.3 % 91:.2f},{i * i * 5.7 % 79:.2f},{100 + i % 7}\n" for i in range(60)))
+    for name in ["N42E001.hgt", "N42E002.hgt"]:
+        with zipfile.ZipFile(f"{folder}/{name}.zip", "w") as archive:
+            archive.writestr(name, b"".join((500 + 9 * (i % 41)).to_bytes(2, "big") for i in range(1201)) * 1201)
 
 
 def to_run(line):

@@ -138,6 +138,16 @@ static bool looks_like_data(const row *fields)
     return numbers >= 2 && numbers >= fields->count - 1;
 }
 
+/* Likewise under a header, whatever the other columns hold. */
+static bool fills_columns(const table *file, const row *fields)
+{
+    int numbers = 0;
+    for (int axis = X; file->width && axis <= Z; axis++)
+        numbers += file->columns[axis] < fields->count &&
+                   ffl_io_parse_value(fields->fields[file->columns[axis]], &(double){0});
+    return numbers >= 2;
+}
+
 /* The unit of length that any word of the text names, or 0. */
 static double find_unit(const char *text, bool *in_degrees)
 {
@@ -257,6 +267,9 @@ static ffl_status read_field(table *file, const row *fields, int axis, long long
     *value = NAN;
     if (axis == Z && !*field)
         return FFL_OK;
+    if (!*field)
+        return IO_FAIL(error, FFL_ERROR_FORMAT, "line %lld has no %s in field %d", line,
+                       axis == X ? "x" : "y", file->columns[axis] + 1);
     IO_TRY(ffl_io_read_value(file->notation, field, (io_column)axis, line, value, error));
     return axis != Z && isnan(*value)
                ? IO_FAIL(error, FFL_ERROR_FORMAT, "line %lld has \"%.40s\" in place of x or y", line,
@@ -326,8 +339,8 @@ static ffl_status read_rows(io_text *text, table *file, ffl_error *error)
         split(line + (is_comment ? strspn(line, " \t#") : 0), &fields);
         if (fields.count == 0 || (in_data && is_comment))
             continue;
-        if (!in_data &&
-            (is_comment || !(looks_like_data(&fields) || starts_with_numbers(&fields, file->columns))))
+        if (!in_data && (is_comment || !(looks_like_data(&fields) || fills_columns(file, &fields) ||
+                                         starts_with_numbers(&fields, file->columns))))
             read_heading(file, &fields);
         else
             IO_TRY(add_point(file, &fields, number, error));
