@@ -6,6 +6,7 @@ object that was built there uses a symbol that its layer may not:
 - a layer of the core uses itself and the layers before it, and includes the core's public headers;
 - src/text, src/io, each program and the examples use their own files and the public API;
 - src/io also uses src/text, and the programs use apps/request;
+- src/scenery uses the core's public API, and is open to the programs and bindings;
 - in src/text and src/io, only src/io/os includes headers of the operating system;
 - public headers include only each other;
 - src/shared, a few headers of inline functions, is open to all but the examples and public headers.
@@ -26,6 +27,7 @@ SHARED = "src/shared"
 TEXT = "src/text"
 IO = "src/io"
 REQUEST = "apps/request"
+SCENERY = "src/scenery"
 # The public headers that are not the core's, and the library of each.
 UPPER_HEADERS = {f"{PUBLIC}/text.h": TEXT} | {
     f"{PUBLIC}/{name}.h": IO for name in ["disk_cache", "edits_file", "export", "heightmap", "io", "place", "recipe_file"]}
@@ -43,12 +45,14 @@ def layer_of(path: str) -> str:
 
 
 def is_layer(layer: str) -> bool:
-    return layer in (*CORE, PUBLIC, SHARED, TEXT, IO, "examples") or layer.startswith("apps/")
+    return layer in (*CORE, PUBLIC, SHARED, TEXT, IO, SCENERY, "examples") or layer.startswith("apps/")
 
 
 def sees_inside(layer: str, other: str) -> bool:
     if layer in CORE and other in CORE:
         return CORE.index(other) <= CORE.index(layer)
+    if other == SCENERY and layer.startswith(("apps/", "bindings")):
+        return True
     return layer == other or (layer, other) == (IO, TEXT) or (layer.startswith("apps/") and other == REQUEST)
 
 

@@ -12,11 +12,12 @@ import unittest
 from pathlib import Path
 
 SHADERS = Path(__file__).resolve().parents[2] / "apps/viewer/shaders"
+FILES = {path.stem: path for path in [*SHADERS.glob("*.glsl"), SHADERS / "../../../src/scenery/patterns.glsl"]}
 TOOLS = ("glslangValidator", "spirv-opt", "spirv-lint")
 
 
 def expanded(name):
-    return re.sub(r'#include "(\w+)"', lambda found: expanded(found[1]), (SHADERS / f"{name}.glsl").read_text())
+    return re.sub(r'#include "(\w+)"', lambda found: expanded(found[1]), FILES[name].read_text())
 
 
 def run(*command, text=None):
@@ -46,7 +47,7 @@ class Shaders(unittest.TestCase):
             self.assertEqual(divergent_derivatives(f"{start} void main() {{ {body} }}"), faults, body)
 
     def test_every_variant_of_every_shader(self):
-        texts = {path.stem: path.read_text() for path in SHADERS.glob("*.glsl")}
+        texts = {name: path.read_text() for name, path in FILES.items()}
         included = set(re.findall(r'#include "(\w+)"', "".join(texts.values())))
         programs = sorted(set(texts) - included)
         self.assertIn("prop_picture", programs)

@@ -3,8 +3,8 @@
 #ifndef VIEWER_RENDER_GROVES_H
 #define VIEWER_RENDER_GROVES_H
 
-#include "render/prop_models.h"
 #include "render/terrain.h"
+#include "scenery/prop_models.h"
 
 /* The attributes of one prop in shaders/props.glsl. */
 typedef struct instance {

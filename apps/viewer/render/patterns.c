@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-/* Functions of shaders/pattern.glsl, each with its full height as a share of its period. */
+/* Functions of src/scenery/patterns.glsl, each with its full height as a share of its period. */
 static const struct {
     const char *function;
     float relief;

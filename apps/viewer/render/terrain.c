@@ -1,7 +1,7 @@
 #include "render/terrain.h"
 
 #include "failure.h"
-#include "render/chunk_maps.h"
+#include "scenery/chunk_maps.h"
 
 #include <farfell/surface.h>
 #include <stdlib.h>
@@ -108,8 +108,10 @@ static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
 {
     terrain *t = user;
     gpu_chunk *gpu = chunk->user = calloc(1, sizeof *gpu);
-    return gpu ? chunk_maps_make(&gpu->maps, world, chunk, t->quality->map_detail,
-                                 atomic_load(&t->layer), monitor, error)
+    /* No maps are finer than the finest level's mesh. */
+    int detail = t->quality->map_detail, most = 1 << chunk->level, layer = atomic_load(&t->layer);
+    return gpu ? chunk_maps_make(&gpu->maps, world, chunk, detail < most ? detail : most,
+                                 layer == NO_LAYER ? FFL_LAYER_COLOUR : layer, monitor, error)
                : out_of_memory(error);
 }
 

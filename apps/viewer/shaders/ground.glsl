@@ -9,7 +9,7 @@ uniform vec4 corner_morph;
 uniform vec2 map_scales; // a texel of this chunk's maps, and of its parent's
 
 struct ground {
-    vec4 shape;    // as in render/chunk_maps.h
+    vec4 shape;    // as in src/scenery/chunk_maps.h
     vec4 plants;   // grass, forest, scrub, soil
     vec4 minerals; // sand, scree, rock, snow
     vec4 colour;   // sRGB, and hollowness about 0.5

@@ -1,6 +1,6 @@
 /* Any layer's values as colours. */
-#ifndef VIEWER_RENDER_LAYER_COLOURS_H
-#define VIEWER_RENDER_LAYER_COLOURS_H
+#ifndef SCENERY_LAYER_COLOURS_H
+#define SCENERY_LAYER_COLOURS_H
 
 #include <farfell/world.h>
 

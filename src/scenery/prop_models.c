@@ -1,6 +1,4 @@
-#include "render/prop_models.h"
-
-#include "render/patterns.h"
+#include "scenery/prop_models.h"
 
 #include <cglm/struct.h>
 

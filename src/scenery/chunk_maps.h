@@ -1,7 +1,7 @@
 /* The textures of one chunk, made on a worker. They are finer than its mesh, which is what keeps
  * ridges, shores and rivers crisp with few triangles. */
-#ifndef VIEWER_RENDER_CHUNK_MAPS_H
-#define VIEWER_RENDER_CHUNK_MAPS_H
+#ifndef SCENERY_CHUNK_MAPS_H
+#define SCENERY_CHUNK_MAPS_H
 
 #include <farfell/stream.h>
 
@@ -18,8 +18,7 @@ typedef struct chunk_maps {
     bool has_grass;
 } chunk_maps;
 
-/* `detail` is the texels to a cell, short of the finest level's spacing. `layer` replaces the colour,
- * unless it is NO_LAYER. */
+/* `detail` is the texels to a cell. `layer` gives the colour, and is usually FFL_LAYER_COLOUR. */
 ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_chunk *chunk, int detail,
                            int layer, const ffl_monitor *monitor, ffl_error *error);
 void chunk_maps_free(chunk_maps *maps);

@@ -1,4 +1,4 @@
-#include "render/layer_colours.h"
+#include "scenery/layer_colours.h"
 
 #include <math.h>
 #include <string.h>

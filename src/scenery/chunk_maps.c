@@ -1,8 +1,6 @@
-#include "render/chunk_maps.h"
+#include "scenery/chunk_maps.h"
 
-#include "failure.h"
-#include "render/layer_colours.h"
-#include "settings.h"
+#include "scenery/layer_colours.h"
 
 #include <farfell/surface.h>
 #include <math.h>
@@ -134,8 +132,6 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
                            int layer, const ffl_monitor *monitor, ffl_error *error)
 {
     const ffl_window *mesh = &chunk->window;
-    detail = detail < 1 << chunk->level ? detail : 1 << chunk->level;
-    layer = layer == NO_LAYER ? FFL_LAYER_COLOUR : layer;
     int side = (mesh->width - 1) * detail + 1;
     size_t texels = (size_t)side * side, count = (size_t)(side + 2) * (side + 2);
     samples s = {.window = {mesh->column * detail - 1, mesh->row * detail - 1, side + 2, side + 2,
@@ -148,7 +144,8 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
                         (size_t)chunk->vertex_count * sizeof(float))};
     if (!s.heights || !maps->shape) {
         free(s.heights);
-        return out_of_memory(error);
+        *error = (ffl_error){FFL_ERROR_MEMORY, FFL_NO_NODE, "", "out of memory"};
+        return FFL_ERROR_MEMORY;
     }
     maps->cover = (uint8_t(*)[4])(maps->shape + texels);
     maps->strata_shifts = (float *)(maps->cover + COVER_LAYERS * texels);
