@@ -46,7 +46,7 @@ static uint64_t land(const char *folder)
     options.store_put = cache ? note_put : NULL;
     slow_results = claim_count = 0;
     OK(ffl_context_create(&options, &context, &error));
-    ffl_world *world = new_world(context, 1, "landmasses size=3000 share=0.6");
+    ffl_world *world = new_world(context, 1, "landmasses size=3000 land=0.6");
     float *heights = sample_heights(world, square_cells(4, 4, 100, 100, 16));
     const uint64_t hash = hash_bytes(0, heights, sizeof *heights * 100 * 100);
     free(heights);
