@@ -51,6 +51,11 @@ static bool is_web_terrain(const cli_scene *scene)
     return is_for(scene, "quantized-mesh") || is_for(scene, "terrain-rgb");
 }
 
+static bool is_for_globe(const cli_scene *scene)
+{
+    return is_web_terrain(scene) || is_for(scene, "3dtiles");
+}
+
 /* Leaves the north-west tile in the scene's window. By default, tiles cover a whole heightmap or cut.
  */
 static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
@@ -65,7 +70,6 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
         request->spacing[0] =
             or_else(request->spacing[0], fmin(world->extent.spacing_x, world->extent.spacing_z));
     bool is_finite = world->extent.width || ffl_place_get_info(scene->place)->cut;
-    bool is_cut_to_ground = is_web_terrain(scene) || is_for(scene, "3dtiles");
     if (is_finite)
         CLI_TRY(cli_choose_window(scene));
     int32_t cover = window->width > window->height ? window->width : window->height;
@@ -86,7 +90,7 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
         request->size[1] = fmin(height, FFL_MAX_SIDE);
         request->spacing[0] = or_else(request->spacing[0], world->spacing);
         CLI_TRY(cli_choose_window(scene));
-    } else if (world->extent.width && !is_cut_to_ground &&
+    } else if (world->extent.width && !is_for_globe(scene) &&
                (width > window->width || height > window->height)) {
         cli_note(&scene->console, "the tiles reach past the heightmap, whose edge is repeated there");
     }
@@ -104,6 +108,9 @@ ffl_status cli_export(cli_scene *scene)
     ffl_export_options options;
     ffl_export_summary summary;
     CLI_TRY(read_options(scene, &options));
+    /* Edits and an origin are in the metres of the map that other commands use. */
+    scene->request.changes.keeps_samples =
+        is_for_globe(scene) && !request->edits && isnan(request->origin[0]) && !request->railway;
     CLI_TRY(cli_open_recipe(scene));
     CLI_TRY(cli_open_world(scene));
     options.edits = scene->edits;

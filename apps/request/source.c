@@ -71,17 +71,43 @@ static bool counts_from_corner(const ffl_recipe *recipe, ffl_node place)
     return files + has_position > 1 && !is_set(recipe, place, "origin");
 }
 
+static ffl_status find_place(ffl_recipe *recipe, ffl_node *place, ffl_error *error)
+{
+    ffl_value section;
+    CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "place", &section, error));
+    *place = section.source;
+    if (*place != FFL_NO_NODE)
+        return FFL_OK;
+    CLI_TRY(ffl_recipe_add(recipe, "place", place, error));
+    return ffl_recipe_connect(recipe, FFL_ROOT, "place", *place, error);
+}
+
+/* Ground that is bent onto the globe is true to scale on any map, and projecting it would only move its
+ * summits. A recipe that does more than read files keeps the map that it was made on. */
+static ffl_status keep_samples(ffl_recipe *recipe, ffl_error *error)
+{
+    static const double SCALE_ERROR = 0.1; /* beyond this, slopes get the wrong colours */
+    ffl_value ground, railway;
+    CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "height", &ground, error));
+    CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "railway", &railway, error));
+    const ffl_type_info *type = ffl_recipe_get_type(recipe, ground.source);
+    if (!type || strcmp(type->name, "heightmap") != 0 || railway.source != FFL_NO_NODE ||
+        ffl_recipe_feature_at(recipe, 0) != FFL_NO_NODE)
+        return FFL_OK;
+    ffl_node place;
+    CLI_TRY(find_place(recipe, &place, error));
+    return is_set(recipe, place, "scale_error")
+               ? FFL_OK
+               : ffl_recipe_set_list(recipe, place, "scale_error", &SCALE_ERROR, 1, error);
+}
+
 /* Makes way for the command line's cut, which takes the place of the recipe's own. */
 static ffl_status clear_cut(ffl_recipe *recipe, ffl_error *error)
 {
     static const char *const KEYS[] = {"bounds", "centre", "width", "file"};
-    ffl_value section, cut;
-    CLI_TRY(ffl_recipe_get(recipe, FFL_ROOT, "place", &section, error));
-    ffl_node place = section.source;
-    if (place == FFL_NO_NODE) {
-        CLI_TRY(ffl_recipe_add(recipe, "place", &place, error));
-        CLI_TRY(ffl_recipe_connect(recipe, FFL_ROOT, "place", place, error));
-    }
+    ffl_value cut;
+    ffl_node place;
+    CLI_TRY(find_place(recipe, &place, error));
     CLI_TRY(ffl_recipe_get(recipe, place, "cut", &cut, error));
     bool must_stay = strcmp(cut.text, "files") == 0 && counts_from_corner(recipe, place);
     for (size_t i = 0; i < sizeof KEYS / sizeof *KEYS; i++) {
@@ -93,8 +119,8 @@ static ffl_status clear_cut(ffl_recipe *recipe, ffl_error *error)
     return must_stay ? ffl_recipe_set_text(recipe, place, "cut", "window", error) : FFL_OK;
 }
 
-static ffl_status open_for_cut(ffl_context *context, const char *name, ffl_open_options options,
-                               ffl_recipe **recipe, ffl_error *error)
+static ffl_status open_and_place(ffl_context *context, const char *name, const cli_changes *changes,
+                                 ffl_open_options options, ffl_recipe **recipe, ffl_error *error)
 {
     ffl_open_options bare;
     ffl_open_options_init(&bare, sizeof bare);
@@ -103,7 +129,9 @@ static ffl_status open_for_cut(ffl_context *context, const char *name, ffl_open_
     options.load = ffl_load_heightmap_file;
     ffl_recipe *uncut;
     CLI_TRY(ffl_recipe_open(context, name, &bare, &uncut, error));
-    ffl_status status = clear_cut(uncut, error);
+    ffl_status status = changes->cuts ? clear_cut(uncut, error) : FFL_OK;
+    if (status == FFL_OK && changes->keeps_samples)
+        status = keep_samples(uncut, error);
     if (status == FFL_OK)
         status = ffl_recipe_apply(uncut, &options, recipe, error);
     ffl_recipe_destroy(uncut);
@@ -122,8 +150,9 @@ ffl_status cli_open_source(ffl_context *context, const char *name, const cli_cha
         options.setting_labels = (const char *const *)changes->settings_as_typed;
         options.partial = changes->partial;
     }
-    CLI_TRY(changes && changes->cuts ? open_for_cut(context, name, options, recipe, error)
-                                     : ffl_recipe_open(context, name, &options, recipe, error));
+    CLI_TRY(changes && (changes->cuts || changes->keeps_samples)
+                ? open_and_place(context, name, changes, options, recipe, error)
+                : ffl_recipe_open(context, name, &options, recipe, error));
     ffl_status status = changes ? clean_up(&changes->clean_up, *recipe, error) : FFL_OK;
     if (status != FFL_OK) {
         ffl_recipe_destroy(*recipe);

@@ -18,8 +18,9 @@ typedef struct cli_changes {
     char *settings_as_typed[CLI_MAX_SETTINGS];
     uint32_t setting_count;
     cli_clean_up clean_up;
-    bool cuts;    /* one of the settings cuts out an area */
-    bool partial; /* as in ffl_open_options */
+    bool cuts;          /* one of the settings cuts out an area */
+    bool keeps_samples; /* a plain heightmap is better a little off scale than projected */
+    bool partial;       /* as in ffl_open_options */
 } cli_changes;
 
 /* `name` is as for ffl_recipe_open, and `changes` may be NULL. */

@@ -73,6 +73,18 @@ class Tilesets(Case):
         self.assertGreater(len(places), 100)
         self.assertTrue(all(0 <= i <= WIDTH - 1 and 0 <= j <= HEIGHT - 1 and abs(up - waves(i, j)) < 3 for (i, j), up in places))
 
+    def test_a_wide_cut_of_files_in_degrees_keeps_their_own_samples(self):
+        for k in range(2):
+            save(f"{k}.tif", lambda i, j: waves(i + k * WIDTH, j), "EPSG:4326", (10 + k * WIDTH * 0.02, 61), 0.02)
+        self.farfell("export 0.tif 1.tif --bounds 11,59.8,12.7,60.9 --for 3dtiles --levels 1 --props 0 --no-masks -o out")
+        tileset = Tileset("out")
+        found = sorted(tileset.locate(tileset.leaves[0].points, "EPSG:4326+5773"), key=lambda at: at[2])
+        tops = {(round((east - 10) / 0.02 - 0.5, 3), round((61 - north) / 0.02 - 0.5, 3)): up for east, north, up in found}
+        self.assert_close(flat(tops), [round(at) for at in flat(tops)], 0)
+        self.assert_close(list(tops.values()), [waves(*at) for at in tops], 0.05)
+        self.assertIn(max(((i, j) for i in range(90, 108) for j in range(12, 35)), key=lambda at: waves(*at)), tops)
+        self.assertEqual(self.info("out/recipe.yaml")["crs"], self.info("0.tif --centre 11,60 --width 2000")["crs"])
+
     def test_heights_may_count_from_the_ellipsoid(self):
         for folder, source in enumerate([f"{save('a.tif')} --ellipsoid-heights", save("b.tif", crs="EPSG:4979", corner=(9, 46), cell=0.001)]):
             self.farfell(f"export {source} --for 3dtiles --levels 1 --props 0 --no-masks -o {folder}")

@@ -4,7 +4,7 @@
 // Needs "npm ci --ignore-scripts" in this folder, and: scripts/install-packages test consumers
 import assert from "node:assert";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { here, withPage, work } from "./browser.mjs";
 
@@ -22,9 +22,26 @@ run(farfell, "export land.tif --for 3dtiles --size 257 --levels 2 --props 0 --qu
 run(farfell, "export land.tif --for quantized-mesh --max-error 1 --quiet -o quantized-mesh");
 run(farfell, "export land.tif --for terrain-rgb --quiet -o terrain-rgb");
 
-function project(samples, to) {
-  const lines = samples.map(([i, j]) => `${WEST + (i + 0.5) * CELL} ${NORTH - (j + 0.5) * CELL} ${heights[j * WIDTH + i]}\n`);
-  return run("gdaltransform", `-s_srs EPSG:32632+5773 -t_srs ${to}`, lines.join("")).trim().split("\n").map((line) => line.split(" ").map(Number));
+// The same heights in two SRTM tiles, across their shared side.
+const [SRTM_CELLS, SRTM_WEST, SRTM_NORTH] = [1200, 9.75, 46.75];
+for (const west of [9, 10]) {
+  const tile = Buffer.alloc(2 * (SRTM_CELLS + 1) ** 2);
+  heights.forEach((height, k) => {
+    const i = (SRTM_WEST - west) * SRTM_CELLS + (k % WIDTH), j = (47 - SRTM_NORTH) * SRTM_CELLS + Math.floor(k / WIDTH);
+    if (i >= 0 && i <= SRTM_CELLS) tile.writeInt16BE(Math.round(height), 2 * (j * (SRTM_CELLS + 1) + i));
+  });
+  writeFileSync(join(work, `N46E${String(west).padStart(3, "0")}.hgt`), tile);
+}
+run(farfell, "export N46E009.hgt N46E010.hgt --bounds 9.75,46.255,10.33,46.75 --for 3dtiles --props 0 --quiet -o srtm");
+
+const GRIDS = {
+  "3dtiles": { crs: "EPSG:32632", at: (i, j) => [WEST + (i + 0.5) * CELL, NORTH - (j + 0.5) * CELL, heights[j * WIDTH + i]] },
+  srtm: { crs: "EPSG:4326", at: (i, j) => [SRTM_WEST + i / SRTM_CELLS, SRTM_NORTH - j / SRTM_CELLS, Math.round(heights[j * WIDTH + i])] },
+};
+
+function project(samples, to, grid = GRIDS["3dtiles"]) {
+  const lines = samples.map(([i, j]) => `${grid.at(i, j).join(" ")}\n`);
+  return run("gdaltransform", `-s_srs ${grid.crs}+5773 -t_srs ${to}`, lines.join("")).trim().split("\n").map((line) => line.split(" ").map(Number));
 }
 
 function around(i, j, reach) {
@@ -49,26 +66,30 @@ function report(what, misses, most) {
 }
 
 // The validator's exit status says nothing of what it found.
-execFileSync("node", [join(here, "node_modules/3d-tiles-validator/build/main.js"), "-t", "3dtiles/tileset.json", "-r", "report.json"], { cwd: work });
-const verdict = JSON.parse(readFileSync(join(work, "report.json")));
-console.log(`3d-tiles-validator: ${verdict.numErrors} errors, ${verdict.numWarnings} warnings`);
-assert.deepEqual([verdict.numErrors, verdict.numWarnings], [0, 0], JSON.stringify(verdict, null, 1));
+for (const folder of Object.keys(GRIDS)) {
+  execFileSync("node", [join(here, "node_modules/3d-tiles-validator/build/main.js"), "-t", `${folder}/tileset.json`, "-r", `${folder}.json`], { cwd: work });
+  const verdict = JSON.parse(readFileSync(join(work, `${folder}.json`)));
+  console.log(`3d-tiles-validator on ${folder}: ${verdict.numErrors} errors, ${verdict.numWarnings} warnings`);
+  assert.deepEqual([verdict.numErrors, verdict.numWarnings], [0, 0], JSON.stringify(verdict, null, 1));
+}
 
 await withPage("cesium.html", async (page) => {
-  const degrees = project(summits, "EPSG:4979"), centred = project(summits, "EPSG:4978"), misses = [];
-  await page.evaluate("showTileset()");
-  for (const [k, summit] of degrees.entries()) {
-    const { top } = await page.evaluate((at) => findTop(at), summit);
-    misses.push(Math.hypot(...top.map((value, axis) => value - centred[k][axis])));
+  for (const [folder, grid] of Object.entries(GRIDS).reverse()) {
+    const centred = project(summits, "EPSG:4978", grid), misses = [];
+    await page.evaluate((name) => showTileset(name), folder);
+    for (const [k, summit] of project(summits, "EPSG:4979", grid).entries()) {
+      const { top } = await page.evaluate((at) => findTop(at), summit);
+      misses.push(Math.hypot(...top.map((value, axis) => value - centred[k][axis])));
+    }
+    report(`CesiumJS draws the summits of ${folder}`, misses, [1, 1]);
   }
-  report("CesiumJS draws the tileset's summits", misses, [1, 1]);
   await page.evaluate((at) => lookAt(at, -28, 30000, 60), middle);
   await snap(page, "cesium-3dtiles");
 
   assert(await page.evaluate("showTerrain()"), "the terrain has no normals");
   const places = project(spots, "EPSG:4979"), found = await page.evaluate((all) => readTerrain(all), places);
   report("CesiumJS reads the quantized-mesh", found.map((height, k) => height - places[k][2]), [1.5, 15]);
-  const [top] = await page.evaluate((all) => readTerrain(all), [degrees[0]]);
+  const degrees = project(summits, "EPSG:4979"), [top] = await page.evaluate((all) => readTerrain(all), [degrees[0]]);
   report("CesiumJS draws what it reads", [(await page.evaluate((at) => findTop(at), degrees[0])).below - top], [0.5, 0.5]);
   await page.evaluate((at) => lookAt(at, -28, 30000, 60), middle);
   await snap(page, "cesium-terrain");

@@ -15,7 +15,8 @@
  * decides only how its voids are filled, and 1.0 shortened the climate's reach on a large one. */
 static const char *next_word(const char *text, bool is_large)
 {
-    static const char *const PASSED[] = {"reach:", "#", "version:", "decimal_mark:"};
+    static const char *const PASSED[] = {
+        "reach:", "#", "version:", "decimal_mark:", "place:", "cut:", "scale_error:"};
     for (;; text += strcspn(text, "\n")) {
         text += strspn(text, " \n");
         bool is_passed = false;

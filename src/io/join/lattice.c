@@ -226,8 +226,8 @@ static ffl_status try_map(planning *plan, const io_crs *crs, double *fault)
     if (*fault > 1) {
         ffl_io_measure_unit(crs, (area.west + area.east) / 2, (area.north + area.south) / 2,
                             plan->scale);
-        *fault =
-            find_drift(crs, area, plan->scale) / (site->cuts_files ? MOST_DRIFT_IN_CUT : MOST_DRIFT);
+        *fault = find_drift(crs, area, plan->scale) /
+                 fmax(site->scale_error, site->cuts_files ? MOST_DRIFT_IN_CUT : MOST_DRIFT);
     }
     return use_map(plan, text, (area.west + area.east) / 2, (area.north + area.south) / 2);
 }

@@ -107,6 +107,8 @@ ffl_status ffl_io_site_read(const ffl_recipe *recipe, io_site *site, ffl_error *
               cell = ffl_graph_value(recipe, section.source, "cell");
     const char *crs = ffl_graph_value(recipe, section.source, "crs").text;
     site->cell = cell.count ? cell.list[0] : 0;
+    ffl_value scale_error = ffl_graph_value(recipe, section.source, "scale_error");
+    site->scale_error = scale_error.count ? scale_error.list[0] : 0;
     site->has_origin = origin.count > 0;
     if (site->has_origin) {
         memcpy(site->origin, origin.list, sizeof site->origin);

@@ -7,8 +7,9 @@
 typedef struct io_site {
     bool has_origin;
     double origin[2];
-    io_crs crs;  /* its text is NULL if none was given */
-    double cell; /* 0 if not given */
+    io_crs crs;         /* its text is NULL if none was given */
+    double cell;        /* 0 if not given */
+    double scale_error; /* likewise */
 
     const char *cut_key; /* that makes the cut, or NULL if there is none */
     bool cuts_files;     /* there is one, and it is not only of the window */

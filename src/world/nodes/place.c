@@ -15,6 +15,8 @@ static const ffl_param_info PARAMS[] = {
     FFL_CHOICE("cut", CUTS, "What is cut: the heightmaps, or only the default window"),
     FFL_LIST("cell", "m", 1, 1, FFL_MIN_SPACING, FFL_MAX_SPACING, false,
              "Between the samples that heightmaps are projected onto; default: the finest file's"),
+    FFL_LIST("scale_error", "", 1, 1, 0.01, 0.5, false,
+             "The share by which lengths may be off before a grid in degrees or Mercator is projected"),
 };
 
 const ffl_node_type ffl_place_node = {{"place", "Where the world lies on the globe", 1, true},
