@@ -23,7 +23,7 @@ static const ffl_param_info PARAMS[] = {
     [OUTFLOW] = FFL_CHOICE("outflow", OUTFLOWS, "What leaves it, by the lowest way"),
 };
 
-static const float RIM_HEIGHT_M = 0.5f, CUT_SLOPE = 0.3f, FILL_SLOPE = 0.12f;
+static const float RIM_HEIGHT_M = 0.5f, CUT_SLOPE = 0.2f, FILL_SLOPE = 0.1f, MEADOW_SLOPE = 0.025f;
 static const float RIM_WIDTH_M = 5, RIM_REACH_M = 40;
 
 typedef struct basin {
@@ -67,7 +67,8 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
     feature->reads_ground = !args[LEVEL].is_set;
     feature->reads = feature->place.bounds;
     feature->low = (args[LEVEL].is_set ? args[LEVEL].number : world->natural->low) - own->depth - 1;
-    feature->high = (args[LEVEL].is_set ? args[LEVEL].number : world->natural->high) + 1;
+    feature->high = (args[LEVEL].is_set ? args[LEVEL].number : world->natural->high) + 1 +
+                    MEADOW_SLOPE * own->reach;
     const ffl_noise_settings settings = {.seed = ffl_hash_text(feature->op->seed, feature->info.name),
                                          .octaves = 5,
                                          .scale = ffl_maxd(span * (is_round ? 0.5 : 0.2), 0.1),
@@ -149,10 +150,14 @@ static float shore_height(const basin *own, float level, float past, float heigh
 {
     const float beach = 0.03f * own->reach, rim = ffl_minf(0.1f * past, RIM_HEIGHT_M);
     const float top = level + rim + CUT_SLOPE * past * past / (past + beach);
-    const float out = ffl_maxf(past - RIM_WIDTH_M, 0);
-    const float bottom = level + rim - FILL_SLOPE * out * out / (out + 2 * beach);
-    const float held = ffl_clampf(height, bottom, top);
-    return held == height ? height : ffl_lerp(held, height, ffl_ramp(RIM_WIDTH_M, own->reach, past));
+    if (height > top)
+        return ffl_lerp(top, height, ffl_ramp(RIM_WIDTH_M, own->reach, past));
+    const float meadow = 0.25f * own->reach, out = ffl_maxf(past - meadow, 0);
+    const float bottom =
+        level + rim + MEADOW_SLOPE * ffl_minf(past, meadow) - FILL_SLOPE * out * out / (out + meadow);
+    const float kept =
+        0.1f * ffl_ramp(RIM_WIDTH_M, meadow, past) + 0.9f * ffl_ramp(meadow, own->reach, past);
+    return height < bottom ? ffl_lerp(ffl_minf(bottom, top), height, kept) : height;
 }
 
 static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,

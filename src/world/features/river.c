@@ -36,7 +36,7 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
         (float)args[MEANDER].number,
         (float)args[MAX_CUT].number,
         args[MAX_CUT].is_set,
-        (float)ffl_mind(40 + 3 * width + 5 * args[MAX_CUT].number, 1500 + 3 * width),
+        (float)ffl_mind(40 + 3 * width + 7 * args[MAX_CUT].number, 1500 + 3 * width),
         (float)(args[SIDE_VALLEYS].number * ffl_mind(200 + 60 * width, ffl_mind(0.5 * length, 2000)))};
     feature->key += own->may_climb;
     feature->area =

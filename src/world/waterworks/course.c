@@ -12,6 +12,8 @@ static const double WIDEST_CELL_M = 16;
 static const float BANK_HEIGHT_M = 0.3f, PLAIN_SLOPE = 0.02f;
 /* Spurs and bays move the foot of a valley's wall by up to this share of its height. */
 static const float SPUR_SHARE = 0.55f;
+/* A dry valley has no channel to follow, so its floor winds between them. */
+static const float WINDING_M = 22;
 
 static double bank_reach(double width)
 {
@@ -29,12 +31,11 @@ double ffl_channel_reach(double width)
 }
 
 /* Half the width of a valley's floor. */
-static double plain_of(const ffl_run *run, const ffl_station *s)
+static float plain_of(const ffl_run *run, const ffl_station *s, double spacing)
 {
-    return run->kind == FFL_SIDE_VALLEY
-               ? 0
-               : ffl_mind(0.5 * s->width + 0.25 / (s->wall - 0.38) * (2 + 0.2 * s->width),
-                          0.5 * s->valley);
+    const float flat = (float)flat_radius(s->width, spacing);
+    const float wide = run->kind == FFL_SIDE_VALLEY ? 0 : (0.2f + 0.05f * s->width) / (s->wall - 0.11f);
+    return ffl_minf(flat + wide, 0.5f * s->valley);
 }
 
 ffl_status ffl_add_course(ffl_job *job, ffl_runs *to, ffl_course_kind kind, const ffl_station *stations,
@@ -56,7 +57,10 @@ ffl_status ffl_add_course(ffl_job *job, ffl_runs *to, ffl_course_kind kind, cons
             run->stations[i] = *s;
             run->channel =
                 ffl_area_joined(run->channel, ffl_area_grown(at, ffl_channel_reach(s->width)));
-            run->valley = ffl_area_joined(run->valley, ffl_area_grown(at, s->valley));
+            run->valley = ffl_area_joined(
+                run->valley,
+                ffl_area_grown(
+                    at, ffl_maxd(s->valley, kind == FFL_ORDERED_RIVER ? ffl_corridor(s->width) : 0)));
         }
     }
     return FFL_OK;
@@ -75,22 +79,30 @@ static void cut_valley(const ffl_run *run, const ffl_station *a, const ffl_stati
 {
     const ffl_segment segment = ffl_segment_between(a->x, a->z, b->x, b->z);
     const double most = ffl_maxf(a->valley, b->valley);
-    const float plains[] = {(float)plain_of(run, a), (float)plain_of(run, b)};
+    const double spacing = ffl_maxd(domain->window.spacing_x, domain->window.spacing_z);
+    const float plains[] = {plain_of(run, a, spacing), plain_of(run, b, spacing)};
     for (ffl_swath s = ffl_swath_of(domain, &segment, most, most); ffl_swath_next(&s);) {
         if (heights[s.index] <= b->level)
             continue;
-        const float t = share_along(&s), across = fabsf((float)s.across);
+        const float t = share_along(&s), spur = spurs[s.index];
         const float past = (float)(s.along - t * segment.length);
         const float reach = ffl_lerp(a->valley, b->valley, t),
                     plain = ffl_lerp(plains[0], plains[1], t);
+        const float across =
+            fabsf((float)s.across + (run->kind == FFL_SIDE_VALLEY
+                                         ? ffl_minf(WINDING_M, 0.3f * reach) * spur *
+                                               ffl_maxf(1 - fabsf((float)s.across) / reach, 0)
+                                         : 0));
         const float squared = across * across + past * past;
         if (squared >= reach * reach)
             continue;
         float aside = ffl_maxf(across - plain, 0);
-        aside *= (1 + SPUR_SHARE * spurs[s.index]) * aside / (aside + 0.3f * plain + 0.5f);
+        aside *= (1 + SPUR_SHARE * spur) * aside / (aside + 0.3f * plain + 0.5f);
         const float wall = ffl_lerp(a->level, b->level, t) + BANK_HEIGHT_M + PLAIN_SLOPE * across +
                            ffl_lerp(a->wall, b->wall, t) * sqrtf(aside * aside + past * past);
-        const float kept = ffl_ramp(plain, reach, sqrtf(squared));
+        float out = ffl_maxf(sqrtf(squared) - plain, 0) / (reach - plain);
+        out += spur * out * (1 - out);
+        const float kept = out * (2 - out);
         if (before[s.index] > wall)
             heights[s.index] = ffl_minf(heights[s.index], ffl_lerp(wall, before[s.index], kept));
     }
@@ -100,13 +112,15 @@ ffl_status ffl_cut_course_valleys(ffl_job *job, const ffl_runs *runs, uint64_t s
                                   const ffl_domain *domain, const float *before, float *heights)
 {
     const ffl_noise_settings settings = {
-        .seed = seed, .octaves = 4, .scale = 170, .lacunarity = 2, .persistence = 0.45, .factor = 1};
+        .seed = seed, .octaves = 5, .scale = 150, .lacunarity = 2, .persistence = 0.45, .factor = 2.5};
     ffl_noise noise;
     float *spurs = FFL_SCRATCH(job, float, ffl_domain_count(domain));
     if (!spurs)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
     FFL_TRY(ffl_noise_over(job, &noise, domain, spurs));
+    for (size_t i = 0; i < ffl_domain_count(domain); i++)
+        spurs[i] /= sqrtf(1 + spurs[i] * spurs[i]);
     for (const ffl_run *run = runs->runs; run < runs->runs + runs->count; run++) {
         /* The wider a valley, the fewer of its stations it needs. */
         const ffl_station *s = run->stations, *last = s + run->count - 1;
@@ -156,7 +170,7 @@ static void find_beside(const ffl_run *run, int i, const ffl_domain *domain, ffl
     for (ffl_swath s = ffl_swath_of(domain, &segment, reach, reach); ffl_swath_next(&s);) {
         const float t = share_along(&s), width = ffl_lerp(a->width, b->width, t);
         const float past = (float)ffl_swath_distance(&s) - 0.5f * width;
-        if (past < beside[s.index].past)
+        if (past < beside[s.index].past && past + 0.5f * width < reach)
             beside[s.index] = (ffl_beside){past,
                                            water_step_below(ffl_lerp(a->level, b->level, t)),
                                            width,

@@ -47,6 +47,12 @@ static inline bool ffl_holds_water(const ffl_run *run)
     return run->kind == FFL_ORDERED_RIVER || run->kind == FFL_STREAM;
 }
 
+/* How far to each side an ordered river takes the water of smaller ones that run beside it. */
+static inline double ffl_corridor(double width)
+{
+    return 60 + 7 * width;
+}
+
 /* How far from its middle a channel of this width changes the ground. */
 double ffl_channel_reach(double width);
 

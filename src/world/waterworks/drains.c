@@ -61,6 +61,21 @@ static bool has_moved(const ffl_river_point *p, const float heights[2])
            fabsf(heights[1] - (p->level + 0.2f)) > least;
 }
 
+static bool is_taken(const ffl_runs *near, const ffl_river_point *p)
+{
+    const ffl_station *nearest = NULL;
+    double least = INFINITY;
+    for (const ffl_run *run = near->runs; run < near->runs + near->count; run++)
+        for (int i = 0; run->kind == FFL_ORDERED_RIVER && i < run->count; i++) {
+            const ffl_station *s = &run->stations[i];
+            const double apart = ffl_segment_between(s->x, s->z, p->x, p->z).length;
+            nearest = apart < least ? s : nearest;
+            least = ffl_mind(least, apart);
+        }
+    return nearest && least < ffl_corridor(nearest->width) && !nearest->is_open && !p->in_lake &&
+           p->width < nearest->width && p->level > nearest->level;
+}
+
 static ffl_status find_streams(ffl_job *job, draining *d, ffl_area area)
 {
     ffl_beds *s = &d->streams;
@@ -85,10 +100,14 @@ static ffl_status find_streams(ffl_job *job, draining *d, ffl_area area)
         FFL_TRY(probe_beds(job, s->beds + first, count, &probes, heights));
         FFL_TRY(ffl_reshape(job, d->works, FFL_AFTER_RIVERS, NULL, &probes, heights, &beside));
         FFL_TRY(ffl_find_held(job, d->works, &probes, 100 + PAD_ROOM_M, &past_pads));
+        ffl_runs near;
+        FFL_TRY(ffl_runs_near(job, d->works, FFL_AFTER_RIVERS, ffl_domain_area(&probes), (ffl_whose){0},
+                              &near));
         for (size_t i = 0; i < count; i++) {
             ffl_bed *b = &s->beds[first + i];
-            b->is_moved =
-                has_moved(&b->at, heights + 2 * i) || past_pads[2 * i] < 0.6 * b->at.width + PAD_ROOM_M;
+            b->is_taken = is_taken(&near, &b->at);
+            b->is_moved = b->is_taken || has_moved(&b->at, heights + 2 * i) ||
+                          past_pads[2 * i] < 0.6 * b->at.width + PAD_ROOM_M;
         }
         ffl_scratch_rewind(job, mark);
     }
@@ -192,6 +211,35 @@ static void find_joins(ffl_beds *s)
     }
 }
 
+static ffl_status fill_beds(ffl_job *job, draining *d, ffl_bed *beds, size_t count)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    ffl_station *stations = FFL_SCRATCH(job, ffl_station, count);
+    if (!stations)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < count; i++) {
+        ffl_bed *b = &beds[i];
+        b->is_dry = true;
+        stations[i] = (ffl_station){b->at.x, b->at.z, b->at.level + 0.25f, .width = b->at.width};
+    }
+    FFL_TRY(ffl_add_course(job, d->plan, FFL_OLD_BED, stations, count));
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+static ffl_status fill_taken_beds(ffl_job *job, draining *d, size_t natural)
+{
+    ffl_bed *beds = d->streams.beds;
+    for (size_t first = 0, end; first < natural; first = end) {
+        for (end = first + 1;
+             end < natural && beds[first].is_taken && beds[end].is_taken && !beds[end].starts_line;)
+            end++;
+        if (end > first + 1 && holds(d->square, beds[first].at.x, beds[first].at.z))
+            FFL_TRY(fill_beds(job, d, beds + first, end - first));
+    }
+    return FFL_OK;
+}
+
 /* A lake or a river keeps the water that comes to it. So where the stream's own bed goes on beyond it,
  * that is dry as far as the next water that comes in. */
 static ffl_status fill_old_bed(ffl_job *job, draining *d, size_t stopped)
@@ -205,15 +253,7 @@ static ffl_status fill_old_bed(ffl_job *job, draining *d, size_t stopped)
     const size_t count = (size_t)(end - first) + 1 + end->is_moved;
     if (end == first || !holds(ffl_area_grown(d->bounds, -2 * LINE_SPACING_M), end->at.x, end->at.z))
         return FFL_OK;
-    ffl_station *stations = FFL_SCRATCH(job, ffl_station, count);
-    if (!stations)
-        return FFL_FAIL_MEMORY(job->error);
-    for (size_t i = 0; i < count; i++) {
-        ffl_bed *b = first - 1 + i;
-        b->is_dry = true;
-        stations[i] = (ffl_station){b->at.x, b->at.z, b->at.level + 0.25f, .width = b->at.width};
-    }
-    return ffl_add_course(job, d->plan, FFL_OLD_BED, stations, count);
+    return fill_beds(job, d, first - 1, count);
 }
 
 /* ---- Lakes and rivers */
@@ -328,7 +368,7 @@ static ffl_status drain_square(ffl_job *job, draining *d)
         if ((is_ours || was_dry) && (is_lake || is_river))
             FFL_TRY(fill_old_bed(job, d, i));
     }
-    return FFL_OK;
+    return is_river ? fill_taken_beds(job, d, natural) : FFL_OK;
 }
 
 ffl_status ffl_plan_drains(ffl_job *job, const ffl_waterworks *works, const ffl_work *work,

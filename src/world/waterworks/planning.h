@@ -66,8 +66,8 @@ ffl_status ffl_find_held(ffl_job *job, const ffl_waterworks *works, const ffl_do
 
 typedef struct ffl_grade {
     ffl_works_step after;
-    const ffl_feature *except;
-    float start, end; /* levels of the water that it leaves and joins; infinite for none */
+    const ffl_feature *except; /* the ordered river that it is, or NULL */
+    float start, end;          /* levels of the water that it leaves and joins; infinite for none */
     float most_valley;
 
     /* What was found: how far the ground is over the water at each station, in scratch memory; and the

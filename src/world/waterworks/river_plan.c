@@ -121,8 +121,8 @@ static ffl_status check_climb(ffl_job *job, const drawing *d, const ffl_grade *g
                         rise);
     if (grade->lake_above)
         return FFL_FAIL(job->error, FFL_ERROR_RECIPE, "points",
-                        "it would have to climb into the lake \"%.100s\"",
-                        grade->lake_above->info.name);
+                        "it would have to climb into the lake at %.0f, %.0f",
+                        grade->lake_above->place.x, grade->lake_above->place.z);
     size_t worst = 0;
     for (size_t i = 0; i < d->count; i++)
         worst = grade->cuts[i] > grade->cuts[worst] ? i : worst;
@@ -206,7 +206,7 @@ static ffl_status add_branch(ffl_job *job, const drawing *d, branch b)
         return FFL_OK;
     float floor = INFINITY;
     for (size_t i = head + 1; i--;) {
-        const float t = (float)i / (float)head, sag = ffl_minf(0.45f * rise, 0.12f * length);
+        const float t = (float)i / (float)head, sag = ffl_minf(0.3f * rise, 0.07f * length);
         floor =
             ffl_minf(floor, ffl_minf(b.mouth.level + rise * t, ground[i]) - 2 * sag * t * (1 - t * t));
         up[i].level = ffl_maxf(floor, b.mouth.level + 0.01f * length * t);

@@ -13,14 +13,17 @@ static const double FINEST_CELL_M = 2;
 static const float LENGTH_COST = 0.004f;
 /* And each metre by which it comes too near a pad. */
 static const float CROWDING_COST = 30;
+/* And each metre from the nearest ordered river, up to a reach, so that it does not run beside one. */
+static const float PULL_COST = 0.15f, PULL_REACH_M = 250;
 
 typedef struct patch {
     ffl_domain domain;
     double cell;
     ffl_sounding found;
     float *past_pads, *run;
-    int *from; /* the cell by which each was reached; itself for a start; -1 if it was not */
-    int *bed;  /* a stream in the cell that the water could join, or -1 */
+    float *apart; /* metres from an ordered river that the water could join */
+    int *from;    /* the cell by which each was reached; itself for a start; -1 if it was not */
+    int *bed;     /* a stream in the cell that the water could join, or -1 */
     ffl_heap heap;
 } patch;
 
@@ -70,6 +73,26 @@ static void mark_streams(patch *p, const ffl_beds *streams, float level)
     }
 }
 
+static bool may_join_river(const ffl_beside *river, const ffl_way_out *way, double cell)
+{
+    return river->past < 0.25 * cell - 0.2f * river->width && river->level < way->from.level &&
+           river->width > 0.6f * way->from.width;
+}
+
+/* Two sweeps, down and then up. */
+static void measure_apart(patch *p, const ffl_way_out *way)
+{
+    for (int i = 0; i < CELLS; i++)
+        p->apart[i] =
+            p->found.beside && may_join_river(&p->found.beside[i], way, p->cell) ? 0 : PULL_REACH_M;
+    for (int n = 0; p->found.beside && n < 2 * CELLS; n++) {
+        const int i = n < CELLS ? n : 2 * CELLS - 1 - n;
+        for (int side = 0; side < WAYS && !is_on_edge(p, way, i); side++)
+            p->apart[i] = ffl_minf(p->apart[i], p->apart[i + way_offset(side, SIDE)] +
+                                                    way_length(side) * (float)p->cell);
+    }
+}
+
 static ffl_status lay_patch(ffl_job *job, const ffl_waterworks *works, const ffl_way_out *way,
                             double cell, patch *p)
 {
@@ -79,25 +102,27 @@ static ffl_status lay_patch(ffl_job *job, const ffl_waterworks *works, const ffl
         {.window = {ffl_floor(x / cell) - HALF, ffl_floor(z / cell) - HALF, SIDE, SIDE, cell, cell}},
         cell,
         .run = FFL_SCRATCH(job, float, CELLS),
+        .apart = FFL_SCRATCH(job, float, CELLS),
         .from = FFL_SCRATCH(job, int, CELLS),
         .bed = FFL_SCRATCH(job, int, CELLS),
         .heap = {FFL_SCRATCH(job, uint64_t, CELLS), 0}};
-    if (!p->run || !p->from || !p->bed || !p->heap.entries)
+    if (!p->run || !p->apart || !p->from || !p->bed || !p->heap.entries)
         return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < CELLS; i++)
         p->from[i] = p->bed[i] = -1;
     FFL_TRY(ffl_sound(job, works, FFL_AFTER_RIVERS, NULL, &p->domain, &p->found));
-    return ffl_find_held(job, works, &p->domain, way->from.width + 2 * cell + 4, &p->past_pads);
+    measure_apart(p, way);
+    return ffl_find_held(job, works, &p->domain, way->from.width + 2 * cell + 8, &p->past_pads);
 }
 
 static void reach(patch *p, const ffl_way_out *way, int i, int from, float run)
 {
-    const float room = 0.7f * way->from.width + (float)p->cell + 3;
+    const float room = 0.7f * way->from.width + (float)p->cell + 6;
     p->from[i] = from;
     p->run[i] = run;
     ffl_heap_push(&p->heap,
                   ffl_maxf(p->found.ground[i], p->found.surface[i]) + LENGTH_COST * run +
-                      CROWDING_COST * ffl_maxf(room - p->past_pads[i], 0),
+                      PULL_COST * p->apart[i] + CROWDING_COST * ffl_maxf(room - p->past_pads[i], 0),
                   i);
 }
 
@@ -126,8 +151,7 @@ static float end_level(const patch *p, const ffl_beds *streams, const ffl_way_ou
     const float *surface = p->found.surface;
     if (p->bed[i] >= 0)
         return streams->beds[p->bed[i]].at.level;
-    if (river && river->past < 0.25 * p->cell - 0.2f * river->width && river->level < way->from.level &&
-        river->width > 0.6f * way->from.width)
+    if (river && may_join_river(river, way, p->cell))
         return river->level;
     bool is_still = surface[i] <= way->from.level && !is_on_edge(p, way, i);
     for (int side = 0; is_still && side < WAY_SE; side++)
@@ -161,17 +185,33 @@ static void smooth(ffl_station *stations, size_t count)
         }
 }
 
-/* Puts a station between each two, a little to one side, so that no reach is straight. */
-static void halve(ffl_station *stations, size_t count, uint64_t seed, double most_aside)
+static void halve(ffl_station *stations, size_t count)
 {
     for (size_t i = count; --i;) {
         const ffl_station a = stations[i - 1], b = stations[i];
-        const ffl_segment link = ffl_segment_between(a.x, a.z, b.x, b.z);
-        const double aside = (2 * ffl_hash_unit(ffl_hash_cell(seed, (int64_t)count, (int64_t)i)) - 1) *
-                             ffl_mind(0.8 * link.length, most_aside);
         stations[2 * i] = b;
-        stations[2 * i - 1] = (ffl_station){0.5 * (a.x + b.x) - aside * link.south,
-                                            0.5 * (a.z + b.z) + aside * link.east, .level = 0};
+        stations[2 * i - 1] = (ffl_station){0.5 * (a.x + b.x), 0.5 * (a.z + b.z), .level = 0};
+    }
+}
+
+/* Bends of a few widths, on others that are about as long as what the patch could not see. */
+static void wind(ffl_station *stations, size_t count, double width, double cell, uint64_t seed)
+{
+    const double bend = 4 * width + 8;
+    ffl_station before = *stations;
+    double along = 0;
+    for (size_t i = 1; i + 1 < count; i++) {
+        ffl_station *s = &stations[i];
+        const ffl_segment way = ffl_segment_between(before.x, before.z, s[1].x, s[1].z);
+        along += 0.5 * way.length;
+        const double to_end = ffl_mind(along, 0.5 * way.length * (double)(count - 1 - i));
+        const double aside =
+            ffl_mind(0.25 * bend, cell) * ffl_sway(seed, along / bend) * ffl_mind(to_end / bend, 1) +
+            0.7 * cell * ffl_sway(seed + 1, along / (3 * cell + bend)) *
+                ffl_mind(to_end / (3 * cell), 1);
+        before = *s;
+        s->x -= aside * way.south;
+        s->z += aside * way.east;
     }
 }
 
@@ -194,9 +234,10 @@ static ffl_status draw(ffl_job *job, const patch *p, int end, uint64_t seed, ffl
         s[count - 1] = (ffl_station){way->joins->at.x, way->joins->at.z, .level = 0};
     smooth(s, count);
     for (; halvings--; count = 2 * count - 1) {
-        halve(s, count, seed, 2 * way->from.width + 4);
+        halve(s, count);
         smooth(s, 2 * count - 1);
     }
+    wind(s, count, way->from.width, p->cell, seed);
     way->count = count;
     return FFL_OK;
 }
