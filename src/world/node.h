@@ -79,7 +79,7 @@ static inline void ffl_take_range(ffl_op *op, int input)
 typedef enum ffl_water_role {
     FFL_WATER_FOLLOWS, /* the water of its ready inputs is reshaped as their ground is */
     FFL_WATER_MADE,    /* its state is an ffl_land, with water of its own */
-    FFL_WATER_MOVED,   /* it reads the source elsewhere, and the water comes along */
+    FFL_WATER_MOVED,   /* it is a `warp`, and the water comes along */
     FFL_WATER_SMOOTHED /* it changes the source in place, and the water rises or falls with its bed */
 } ffl_water_role;
 
@@ -111,8 +111,6 @@ typedef struct ffl_node_type {
                                 size_t stride);
 
     ffl_water_role water;
-    /* With FFL_WATER_MOVED: where each sample reads the source. Writes to the next multiple of 16. */
-    ffl_status (*move)(ffl_job *job, const ffl_op *op, const ffl_domain *domain, double *x, double *z);
 
     /* Optional, for a section of the root that builds on the ground: see world/features/feature.h.
      * Called if the recipe has the section, once the rest of the world is compiled. */

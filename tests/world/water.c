@@ -1,6 +1,7 @@
 /* Under any graph of nodes, lakes are level, water has banks, rivers never climb, and the layers and
- * the river lines agree. Everything here is measured from the public layers and lines alone. */
+ * the river lines agree. */
 #include "erosion/survey.h"
+#include "world/water_survey.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,124 +9,22 @@
 #define LAND "landmasses size=9000 land=0.6 height=450 lakes=0.9 rivers=0.7"
 #define STEEP "landmasses size=40000 land=0.6 rivers=0.7"
 
-enum { SIDE = 200, COUNT = SIDE * SIDE };
-
-typedef struct view {
-    ffl_window window;
-    float *height, *water, *flow;
-    uint8_t (*relief)[4];
-    /* The range of level of the running water that passes each sample; empty if none does. */
-    float least[COUNT], most[COUNT];
-    int points, agreeing_points;
-} view;
-
-typedef struct totals {
-    int still, leaking, running, stray, spilling, points, agreeing;
-} totals;
-
-static float top_at(const view *v, int i)
-{
-    return v->height[i] + v->water[i];
-}
-
-static bool is_fresh(const view *v, int i)
-{
-    return v->water[i] > 0 && top_at(v, i) > 0.01f;
-}
-
-static void mark_link(view *v, const ffl_river_point *a, const ffl_river_point *b)
-{
-    const double cell = v->window.spacing_x, length = hypot(b->x - a->x, b->z - a->z);
-    const double reach = (0.8 * fmaxf(a->width, b->width) + length) / cell + 3;
-    const double x = b->x / cell - (double)v->window.column, z = b->z / cell - (double)v->window.row;
-    for (int j = (int)fmax(z - reach, 0); j <= z + reach && j < SIDE; j++)
-        for (int i = (int)fmax(x - reach, 0); i <= x + reach && i < SIDE; i++) {
-            v->least[j * SIDE + i] = fminf(v->least[j * SIDE + i], b->level);
-            v->most[j * SIDE + i] = fmaxf(v->most[j * SIDE + i], a->level);
-        }
-}
-
-static void see_line(void *user, const ffl_river_point *points, size_t count)
-{
-    view *v = user;
-    const double cell = v->window.spacing_x;
-    for (const ffl_river_point *p = points + 1; p < points + count; p++) {
-        assert_true(p->level <= p[-1].level);
-        if (!p->in_lake || !p[-1].in_lake)
-            mark_link(v, p - 1, p);
-        int64_t i = llround(p->x / cell) - v->window.column, j = llround(p->z / cell) - v->window.row;
-        if (i < 1 || j < 1 || i >= SIDE - 1 || j >= SIDE - 1 || p->width < cell || p->level < 0.5f ||
-            p + 1 == points + count)
-            continue;
-        bool agrees = false;
-        for (int n = 0; n < 9; n++) {
-            int at = (int)((j + n / 3 - 1) * SIDE + i + n % 3 - 1);
-            agrees |= v->water[at] > 0 &&
-                      fabsf(top_at(v, at) - p->level) <= 0.05f + 2 * (p[-1].level - p[1].level) &&
-                      v->flow[at] > 0.3f * p->catchment && v->relief[at][2] > v->relief[at][0];
-        }
-        v->points++;
-        v->agreeing_points += agrees;
-    }
-}
-
-/* Water that no river runs through has no neighbour lower than itself, wet or dry. Water that one does
- * run through is no higher than that river. */
-static void survey_view(const ffl_world *world, ffl_window window, totals *t)
-{
-    view *v = allocate(1, sizeof *v);
-    v->window = window;
-    v->height = sample_heights(world, window);
-    v->water = sample_layer(world, window, FFL_LAYER_WATER);
-    v->flow = sample_layer(world, window, FFL_LAYER_FLOW);
-    v->relief = sample_layer(world, window, FFL_LAYER_RELIEF);
-    for (int i = 0; i < COUNT; i++) {
-        v->least[i] = INFINITY;
-        v->most[i] = -INFINITY;
-    }
-    ffl_window wider =
-        square_cells(window.column - 20, window.row - 20, SIDE + 40, SIDE + 40, window.spacing_x);
-    OK(ffl_world_rivers(world, &wider, see_line, v, NULL, &error));
-    for (int i = SIDE; i < COUNT - SIDE; i++) {
-        if (!is_fresh(v, i) || i % SIDE == 0 || i % SIDE == SIDE - 1)
-            continue;
-        if (v->least[i] <= v->most[i]) {
-            t->running++;
-            t->stray += top_at(v, i) > v->most[i] + 0.05f;
-            bool spills = false;
-            for (int n = 0; n < 4; n++) {
-                int j = i + (n < 2 ? 1 : SIDE) * (n % 2 ? 1 : -1);
-                spills |= v->water[j] == 0 && v->height[j] < fminf(v->least[i], top_at(v, i)) - 0.1f;
-            }
-            t->spilling += spills;
-            continue;
-        }
-        float lowest = fminf(fminf(top_at(v, i - 1), top_at(v, i + 1)),
-                             fminf(top_at(v, i - SIDE), top_at(v, i + SIDE)));
-        t->still++;
-        t->leaking += top_at(v, i) - lowest > 0.02f;
-    }
-    t->points += v->points;
-    t->agreeing += v->agreeing_points;
-    free(v->height), free(v->water), free(v->flow), free(v->relief), free(v);
-}
-
 /* Looks at a lake and at a river, each on a lattice of the land's own and between its samples. Rivers
  * are graded along their middles, so a few samples at their edges and meetings are off; and a trickle
  * that is narrower than a sample is a line with no wet sample. */
-static totals survey_world(ffl_context *context, uint64_t seed, const char *nodes)
+static water_totals survey_world(ffl_context *context, uint64_t seed, const char *nodes, int slivers)
 {
     ffl_world *world = new_world(context, 1, nodes);
-    totals t = {0};
+    water_totals t = {0};
     uint64_t dice = seed;
     for (int k = 0; k < 4; k++) {
         double at[2];
         if (find_place(world, window_around(0, 0, 400, 16), k % 2 ? FFL_LAYER_FLOW : FFL_LAYER_WATER,
                        k % 2 ? 8e5f : 0.5f, &dice, at))
-            survey_view(world, window_around(at[0], at[1], SIDE, k < 2 ? 2 : 3), &t);
+            survey_water(world, window_around(at[0], at[1], SURVEY_SIDE, k < 2 ? 2 : 3), &t);
     }
     ffl_world_destroy(world);
-    if (t.leaking > t.still / 5000 || t.stray + t.spilling > 0.03 * t.running ||
+    if (t.leaking > t.still / 5000 + slivers || t.stray + t.spilling > 0.03 * t.running ||
         t.agreeing < 0.88 * t.points)
         fail_msg("%d of %d still samples leak; of %d running, %d are too high and %d spill; %d of %d "
                  "points agree: %s",
@@ -194,20 +93,36 @@ static void add_random_nodes(char *text, size_t size, int *last, uint64_t *dice)
 
 static void random_graphs_keep_their_water_in_order(void **state)
 {
-    totals all = {0};
+    water_totals all = {0};
     for (uint64_t seed = 1; seed <= 20; seed++) {
         char nodes[2000] = LAND;
         uint64_t dice = seed;
         for (int last = 1, count = seed == 1 ? 0 : seed < 14 ? 1 : 3; count; count--)
             add_random_nodes(nodes, sizeof nodes, &last, &dice);
-        totals t = survey_world(*state, seed, nodes);
-        all = (totals){all.still + t.still,      all.leaking + t.leaking,   all.running + t.running,
-                       all.stray + t.stray,      all.spilling + t.spilling, all.points + t.points,
-                       all.agreeing + t.agreeing};
+        water_totals t = survey_world(*state, seed, nodes, 0);
+        all =
+            (water_totals){all.still + t.still,      all.leaking + t.leaking,   all.running + t.running,
+                           all.stray + t.stray,      all.spilling + t.spilling, all.points + t.points,
+                           all.agreeing + t.agreeing};
     }
     assert_true(all.still > 100000 && all.running > 10000 && all.points > 5000);
     assert_between(all.stray + all.spilling, 0, 0.005 * all.running);
     assert_between(all.agreeing, 0.97 * all.points, all.points);
+}
+
+/* A crease can show the edge of a stream without its middle, and that sliver of water has no line. */
+static void every_copy_of_folded_land_keeps_its_water_in_order(void **state)
+{
+    static const char *const FOLDED[] = {
+        LAND "; warp source=@1 distance=900 scale=900",
+        LAND
+        "; warp source=@1 distance=700 scale=1000 octaves=2; noise scale=900 factor=2; add a=@2 b=@3",
+        LAND
+        "; noise scale=800 octaves=1 factor=900; warp source=@1 distance=0 x=@2; multiply a=@3 b=1.3"};
+    for (size_t i = 0; i < COUNT_OF(FOLDED); i++) {
+        const water_totals t = survey_world(*state, i + 1, FOLDED[i], 10);
+        assert_true(t.still > 1000 && t.running > 500 && t.points > 200);
+    }
 }
 
 static int count_fresh(const ffl_world *world, ffl_window window)
@@ -409,12 +324,13 @@ static void a_lowered_sea_leaves_no_lakes_on_other_ground(void **state)
     ffl_world_destroy(world);
 }
 
-static void a_railway_leaves_the_lakes_of_a_bared_sea_bed(void **state)
+static void a_road_leaves_the_lakes_of_a_bared_sea_bed(void **state)
 {
     ffl_world *plain = new_world(*state, 1, LAND "; world sea_level=-25");
-    ffl_world *world = new_world(*state, 1, LAND "; railway; world sea_level=-25 railway=@2");
+    ffl_world *world = new_world(*state, 1, LAND "; road points=0,0,200,100,; world sea_level=-25");
     const ffl_window window = window_around(0, 0, 300, 32);
-    float *water = sample_layer(world, window, FFL_LAYER_WATER), *height = sample_heights(plain, window),
+    float *water = sample_layer(world, window, FFL_LAYER_WATER),
+          *height = sample_heights(plain, window),
           *wanted = sample_layer(plain, window, FFL_LAYER_WATER);
     int ponds = 0;
     for (int i = 0; i < 300 * 300; i++)
@@ -503,6 +419,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_graphs_keep_their_water_in_order),
+        cmocka_unit_test(every_copy_of_folded_land_keeps_its_water_in_order),
         cmocka_unit_test(each_side_of_a_blend_has_its_own_water),
         cmocka_unit_test(nodes_that_keep_the_order_of_heights_keep_the_water),
         cmocka_unit_test(a_level_stamp_is_dry),
@@ -511,7 +428,7 @@ int main(void)
         cmocka_unit_test(coarse_lines_lie_on_the_coarse_ground_and_are_few),
         cmocka_unit_test(a_raised_or_lowered_sea_still_drains),
         cmocka_unit_test(a_lowered_sea_leaves_no_lakes_on_other_ground),
-        cmocka_unit_test(a_railway_leaves_the_lakes_of_a_bared_sea_bed),
+        cmocka_unit_test(a_road_leaves_the_lakes_of_a_bared_sea_bed),
         cmocka_unit_test(lines_lie_on_steep_streams_and_on_ground_with_no_channels),
         cmocka_unit_test(lines_have_the_same_levels_in_any_window),
     };

@@ -1,4 +1,7 @@
+#include "world/nodes/warp.h"
+
 #include "base/hash.h"
+#include "base/scalar.h"
 #include "world/nodes/kernels.h"
 #include "world/nodes/noise.h"
 #include "world/spread.h"
@@ -66,7 +69,18 @@ static ffl_status move_axis(ffl_job *job, const ffl_op *op, const ffl_domain *do
     return FFL_OK;
 }
 
-static ffl_status move(ffl_job *job, const ffl_op *op, const ffl_domain *domain, double *x, double *z)
+ffl_warp_extent ffl_warp_extent_of(const ffl_op *warp)
+{
+    const ffl_op *east = warp->args[X].op, *south = warp->args[Z].op;
+    const double steered = 0.5 * ffl_maxd(east->high - east->low, south->high - south->low);
+    double grain = steered > 0 ? ffl_mind(steered, warp->args[SCALE].number) : warp->args[SCALE].number;
+    for (int octave = 1; octave < (int)warp->args[OCTAVES].number; octave++)
+        grain /= 2;
+    return (ffl_warp_extent){0.5 * (east->low + east->high), 0.5 * (south->low + south->high),
+                             warp->args[DISTANCE].number + steered, grain};
+}
+
+ffl_status ffl_warp_move(ffl_job *job, const ffl_op *op, const ffl_domain *domain, double *x, double *z)
 {
     FFL_TRY(move_axis(job, op, domain, 0, x));
     FFL_TRY(move_axis(job, op, domain, 1, z));
@@ -84,7 +98,7 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
     double *x = FFL_SCRATCH(job, double, padded), *z = FFL_SCRATCH(job, double, padded);
     if (!x || !z)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(move(job, op, domain, x, z));
+    FFL_TRY(ffl_warp_move(job, op, domain, x, z));
     ffl_domain moved = {
         {0, 0, (int32_t)count, 1, domain->window.spacing_x, domain->window.spacing_z}, x, domain->y, z};
     return ffl_evaluate(job, op->args[SOURCE].op, &moved, out);
@@ -98,5 +112,4 @@ const ffl_node_type ffl_warp_node = {
     .prepare = prepare,
     .evaluate = evaluate,
     .water = FFL_WATER_MOVED,
-    .move = move,
 };

@@ -3,14 +3,11 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "world/features/list.h"
+#include "world/nodes/warp.h"
 #include "world/program.h"
+#include "world/water/unwarp.h"
 
 #include <string.h>
-
-enum { MOST_TRIES = 24 };
-
-/* A warp is undone to within this, and its slopes are measured over NUDGE_M. */
-static const double CLOSE_ENOUGH_M = 0.02, NUDGE_M = 0.25;
 
 /* Counts the steps under `root`, and lists them too if `steps` is not NULL. */
 static size_t list_steps(const ffl_op *root, const ffl_water_path *outer, ffl_water_path *steps)
@@ -88,7 +85,7 @@ static ffl_status move_in(ffl_job *job, const ffl_water_path *step, ffl_domain *
         return FFL_OK;
     double *x, *z;
     FFL_TRY(new_points(job, &places[outer->depth], &x, &z, &places[step->depth]));
-    return outer->through->type->move(job, outer->through, &places[outer->depth], x, z);
+    return ffl_warp_move(job, outer->through, &places[outer->depth], x, z);
 }
 
 ffl_status ffl_path_inward(ffl_job *job, const ffl_water_path *path, const ffl_domain *ground,
@@ -101,93 +98,46 @@ ffl_status ffl_path_inward(ffl_job *job, const ffl_water_path *path, const ffl_d
     return move_in(job, path, *places);
 }
 
-/* One point's search for the place that a node moves onto it. */
-typedef struct search {
-    size_t index;
-    double miss;        /* squared, at the best place so far */
-    double east, south; /* the step from there that is being tried */
-} search;
-
-/* Takes the trial if it is better, and aims Newton's step from it; or else halves the last step.
- * `x` and `z` are where the trial and its two nudges were moved to. */
-static void improve(search *s, const double *x, const double *z, double goal_x, double goal_z,
-                    double *best_x, double *best_z)
+/* Makes a domain of the points that were picked from another. */
+static ffl_status pick_points(ffl_job *job, const ffl_copy *picks, size_t count, bool are_places,
+                              ffl_domain *points)
 {
-    double east = goal_x - x[0], south = goal_z - z[0], miss = east * east + south * south;
-    if (!(miss < s->miss)) {
-        s->east /= 2;
-        s->south /= 2;
-        return;
-    }
-    *best_x += s->east;
-    *best_z += s->south;
-    double xx = (x[1] - x[0]) / NUDGE_M, xz = (x[2] - x[0]) / NUDGE_M;
-    double zx = (z[1] - z[0]) / NUDGE_M, zz = (z[2] - z[0]) / NUDGE_M, area = xx * zz - xz * zx;
-    /* Where the node folds the land over, or nearly, a plain step does better. */
-    *s = area > 0.1 ? (search){s->index, miss, (zz * east - xz * south) / area,
-                               (xx * south - zx * east) / area}
-                    : (search){s->index, miss, east, south};
-}
-
-static ffl_status undo_move(ffl_job *job, const ffl_op *op, const ffl_domain *goal, double *x,
-                            double *z, float *heights)
-{
-    size_t count = ffl_domain_count(goal);
-    ffl_domain trials = {.window = goal->window}, moved;
-    trials.window.width = (int32_t)(3 * count);
-    double *try_x, *try_z, *to_x, *to_z;
-    search *searches = FFL_SCRATCH(job, search, count);
-    FFL_TRY(new_points(job, &trials, &to_x, &to_z, &moved));
-    FFL_TRY(new_points(job, &moved, &try_x, &try_z, &trials));
-    if (!searches)
-        return FFL_FAIL_MEMORY(job->error);
+    const ffl_domain from = *points;
+    double *x, *z;
+    points->window.width = (int32_t)count;
+    FFL_TRY(new_points(job, points, &x, &z, points));
     for (size_t i = 0; i < count; i++) {
-        searches[i] = (search){i, INFINITY, 0, 0};
-        x[i] = goal->x[i];
-        z[i] = goal->z[i];
+        x[i] = are_places ? picks[i].x : from.x[picks[i].of];
+        z[i] = are_places ? picks[i].z : from.z[picks[i].of];
     }
-    for (int turn = 0; count && turn < MOST_TRIES; turn++) {
-        for (size_t n = 0; n < 3 * count; n++) {
-            const search *s = &searches[n / 3];
-            try_x[n] = x[s->index] + s->east + (n % 3 == 1 ? NUDGE_M : 0);
-            try_z[n] = z[s->index] + s->south + (n % 3 == 2 ? NUDGE_M : 0);
-        }
-        trials.window.width = (int32_t)(3 * count);
-        FFL_TRY(op->type->move(job, op, &trials, to_x, to_z));
-        size_t left = 0;
-        for (size_t n = 0; n < count; n++) {
-            search s = searches[n];
-            improve(&s, to_x + 3 * n, to_z + 3 * n, goal->x[s.index], goal->z[s.index], &x[s.index],
-                    &z[s.index]);
-            /* The moves are floats, so a long one cannot be undone as closely. */
-            double close = CLOSE_ENOUGH_M + 0x1p-22 * (fabs(x[s.index] - goal->x[s.index]) +
-                                                       fabs(z[s.index] - goal->z[s.index]));
-            if (s.miss > close * close)
-                searches[left++] = s;
-        }
-        count = left;
-    }
-    for (size_t n = 0; n < count; n++)
-        heights[searches[n].index] = FFL_NOWHERE;
     return FFL_OK;
 }
 
 ffl_status ffl_path_outward(ffl_job *job, const ffl_water_path *path, const ffl_domain *source,
-                            ffl_domain **places, float *heights)
+                            ffl_domain **places, ffl_copy **copies)
 {
+    size_t count = ffl_domain_count(source);
     ffl_domain *at = *places = FFL_SCRATCH(job, ffl_domain, path->depth + 1);
-    if (!at)
+    *copies = FFL_SCRATCH(job, ffl_copy, count);
+    if (!at || !*copies)
         return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < count; i++)
+        (*copies)[i] = (ffl_copy){i, source->x[i], source->z[i], 1, false};
     at[path->depth] = *source;
     for (const ffl_water_path *step = path->outer; step; step = step->outer) {
         at[step->depth] = at[step->depth + 1];
         if (step->through->type->water != FFL_WATER_MOVED)
             continue;
-        double *x, *z;
-        FFL_TRY(new_points(job, source, &x, &z, &at[step->depth]));
-        ffl_mark mark = ffl_scratch_mark(job);
-        FFL_TRY(undo_move(job, step->through, &at[step->depth + 1], x, z, heights));
-        ffl_scratch_rewind(job, mark);
+        ffl_copy *found;
+        FFL_TRY(ffl_unwarp(job, step->through, &at[step->depth], &found, &count));
+        for (int depth = step->depth; depth <= path->depth; depth++)
+            FFL_TRY(pick_points(job, found, count, depth == step->depth, &at[depth]));
+        for (size_t i = 0; i < count; i++) {
+            found[i].is_lost |= (*copies)[found[i].of].is_lost;
+            found[i].shrink *= (*copies)[found[i].of].shrink;
+            found[i].of = (*copies)[found[i].of].of;
+        }
+        *copies = found;
     }
     return FFL_OK;
 }
@@ -222,35 +172,51 @@ ffl_status ffl_path_carry(ffl_job *job, const ffl_water_path *path, const ffl_do
     return FFL_OK;
 }
 
+/* Where a place shows several times, its lowest copy counts, so that water has banks in them all. */
+static ffl_status lift_copies(ffl_job *job, const ffl_water_path *path, const ffl_domain *source,
+                              float *heights)
+{
+    ffl_domain *places;
+    ffl_copy *copies;
+    FFL_TRY(ffl_path_outward(job, path, source, &places, &copies));
+    const size_t count = ffl_domain_count(places);
+    float *lifted = FFL_SCRATCH(job, float, count);
+    if (!lifted)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < count; i++)
+        lifted[i] = heights[copies[i].of];
+    FFL_TRY(ffl_path_carry(job, path, places, lifted));
+    for (size_t i = 0; i < ffl_domain_count(source); i++)
+        heights[i] = FFL_NOWHERE;
+    for (size_t i = 0; i < count; i++) {
+        float *height = &heights[copies[i].of];
+        if (!copies[i].is_lost && (*height == FFL_NOWHERE || lifted[i] < *height))
+            *height = lifted[i];
+    }
+    return FFL_OK;
+}
+
 static ffl_status lift_points(ffl_job *job, const void *user, const double *x, const double *z,
                               size_t count, double spacing, float *heights)
 {
+    const ffl_water_path *path = user;
     ffl_mark mark = ffl_scratch_mark(job);
-    ffl_domain source = {.window = {0, 0, (int32_t)count, 1, spacing, spacing}}, *places;
+    ffl_domain source = {.window = {0, 0, (int32_t)count, 1, spacing, spacing}};
+    ffl_domain *places = FFL_SCRATCH(job, ffl_domain, path->depth + 1);
     double *own_x, *own_z;
-    float *found = FFL_SCRATCH(job, float, count);
     FFL_TRY(new_points(job, &source, &own_x, &own_z, &source));
-    if (!found)
+    if (!places)
         return FFL_FAIL_MEMORY(job->error);
     memcpy(own_x, x, count * sizeof *x);
     memcpy(own_z, z, count * sizeof *z);
-    memset(found, 0, count * sizeof *found);
+    for (int depth = 0; depth <= path->depth; depth++)
+        places[depth] = source;
     /* Only the steps that reshape need their places. */
-    const ffl_water_path *path = user;
     bool moved = false;
     for (const ffl_water_path *step = path->outer; step && step->reshapes; step = step->outer)
         moved |= step->through->type->water == FFL_WATER_MOVED;
-    if (moved) {
-        FFL_TRY(ffl_path_outward(job, path, &source, &places, found));
-    } else {
-        if (!(places = FFL_SCRATCH(job, ffl_domain, path->depth + 1)))
-            return FFL_FAIL_MEMORY(job->error);
-        for (int depth = 0; depth <= path->depth; depth++)
-            places[depth] = source;
-    }
-    FFL_TRY(ffl_path_carry(job, path, places, heights));
-    for (size_t i = 0; moved && i < count; i++)
-        heights[i] = found[i] == FFL_NOWHERE ? FFL_NOWHERE : heights[i];
+    FFL_TRY(moved ? lift_copies(job, path, &source, heights)
+                  : ffl_path_carry(job, path, places, heights));
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

@@ -9,6 +9,8 @@
 #include "erosion/water/water.h"
 #include "world/node.h"
 
+struct ffl_copy;
+
 typedef struct ffl_water_path {
     const ffl_op *root;                 /* the program that this step is in */
     const ffl_op *through;              /* the node of it that water comes out of */
@@ -42,10 +44,9 @@ void ffl_paths_through_features(ffl_water_paths *paths, const ffl_features *feat
 ffl_status ffl_path_inward(ffl_job *job, const ffl_water_path *path, const ffl_domain *ground,
                            ffl_domain **places);
 
-/* The same, for these points of the path's source. A point that no sample of the ground reads is left
- * about where it was, and gets FFL_NOWHERE in `heights`. */
+/* The same, for each copy that the ground has of these points of the path's source. */
 ffl_status ffl_path_outward(ffl_job *job, const ffl_water_path *path, const ffl_domain *source,
-                            ffl_domain **places, float *heights);
+                            ffl_domain **places, struct ffl_copy **copies);
 
 /* Replaces heights of the path's source by the ground that they become. */
 ffl_status ffl_path_carry(ffl_job *job, const ffl_water_path *path, const ffl_domain *places,

@@ -108,7 +108,7 @@ ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_doma
     if (!flows)
         all.flow = one.flow = NULL;
     ffl_mark mark = ffl_scratch_mark(job);
-    const float sea_level = out.without_ponds ? INFINITY : (float)world->info.sea_level;
+    const float sea_level = (float)world->info.sea_level;
     bool first = true;
     const ffl_waterworks *works = &world->features.waterworks;
     const bool has_works = works->count && !out.is_natural;

@@ -11,8 +11,7 @@ typedef struct ffl_water_planes {
     float *streams; /* the same where it is enough for a river, and else 0 */
     /* For a search over much ground: finds the lakes of a bared sea bed on coarse samples only. */
     bool is_survey;
-    bool is_natural;    /* as if there were no features */
-    bool without_ponds; /* leaves a bared sea bed dry */
+    bool is_natural; /* as if there were no features */
 } ffl_water_planes;
 
 ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_domain *domain,
