@@ -22,7 +22,7 @@ LIGHT = "hills --size 17 --spacing 32 --format glb -o -"
 PRINT = "wave.r32 --pixel-size 20 --print-width 60 --base 2 -o a.stl"
 EDITS = f"--edits {TOP}/tests/edits/first.edits"
 AT_EDITS = "hills --origin -64,-64 --spacing 4 --size 33"
-SURVEYED = "placed.asc --size 33 -o out"
+SURVEYED = "placed.asc --size 65 -o out"
 
 # For each command: what it is given first, and options of which each must then change what it gives.
 OWN_OPTIONS: dict[str, list[tuple[str, list[str]]]] = {
