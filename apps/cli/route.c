@@ -96,14 +96,11 @@ static ffl_status plan_route(cli_scene *scene, const double from[2], const doubl
 
 static ffl_status plan_along(cli_scene *scene, const ffl_shape *shape, ffl_line **line)
 {
-    const ffl_shape_part *part = NULL;
-    size_t lines = 0;
-    for (size_t i = 0; i < shape->part_count; i++)
-        if (shape->parts[i].kind == FFL_PART_LINE && shape->parts[i].count > 1 && !lines++)
-            part = &shape->parts[i];
-    if (lines != 1)
-        return CLI_MISUSE(&scene->error, "--along needs a file with one line, and %s has %zu",
-                          scene->request.along, lines);
+    const ffl_shape_part *part = &shape->path;
+    if (part->count == 0)
+        return CLI_MISUSE(&scene->error,
+                          "--along needs one line, or lines that follow each other, and %s has neither",
+                          scene->request.along);
     return plan_route(scene, part->points, part->points + 2, part->count - 2,
                       part->points + 2 * part->count - 2, line);
 }
@@ -216,7 +213,7 @@ static ffl_status write_line(cli_scene *scene, const ffl_line *line)
     options.length = fmax(request->length, 0);
     options.leg = (int64_t)or_else(request->leg, 0);
     options.format = request->format;
-    options.place = ffl_recipe_get_file(scene->recipe);
+    options.place = ffl_place_get_info(scene->place)->file;
     options.summary = &summary;
     options.tallest_bridge = &tallest_bridge;
     if (writes_glb(request))

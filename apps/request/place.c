@@ -26,23 +26,28 @@ static bool lies_on_file(const ffl_place *place, const double degrees[2])
     return i >= 0 && i < extent->width && j >= 0 && j < extent->height;
 }
 
-static void find_plain_degrees(cli_request *request, const ffl_place *place)
+static ffl_status find_plain_degrees(cli_request *request, const ffl_place *place, ffl_error *error)
 {
     const double *from = request->from, *to = request->to;
     if (request->degree_count || !*ffl_place_get_info(place)->crs ||
-        !(hypot(to[0] - from[0], to[1] - from[1]) < SHORTEST_ROUTE) || !lies_on_file(place, from) ||
-        !lies_on_file(place, to))
-        return;
+        !(hypot(to[0] - from[0], to[1] - from[1]) < SHORTEST_ROUTE))
+        return FFL_OK;
+    if (!lies_on_file(place, from) || !lies_on_file(place, to))
+        return lies_on_file(place, (double[]){from[1], from[0]})
+                   ? CLI_MISUSE(error,
+                                "--from and --to take the longitude first, or the like of 42.67N,1.44E")
+                   : FFL_OK;
     request->in_degrees[request->degree_count++] = offsetof(cli_request, from);
     request->in_degrees[request->degree_count++] = offsetof(cli_request, to);
     for (size_t i = 0; i < request->via_count; i++)
         request->in_degrees[request->degree_count++] =
             offsetof(cli_request, via) + 2 * i * sizeof(double);
+    return FFL_OK;
 }
 
 ffl_status cli_locate_points(cli_request *request, const ffl_place *place, ffl_error *error)
 {
-    find_plain_degrees(request, place);
+    CLI_TRY(find_plain_degrees(request, place, error));
     for (; request->degree_count; request->degree_count--) {
         double *point = point_at(request, request->in_degrees[request->degree_count - 1]);
         double longitude = point[0], latitude = point[1];

@@ -31,6 +31,9 @@ typedef struct ffl_shape {
     const ffl_shape_part *parts; /* in the file's order */
     size_t part_count;
     ffl_area area; /* around them all */
+    /* Its lines end to end, such as the segments of a GPS track. It has no points if there are no
+     * lines, or they do not follow each other. */
+    ffl_shape_part path;
 } ffl_shape;
 
 /* ---- Places */

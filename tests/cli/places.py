@@ -83,7 +83,8 @@ class Places(Case):
         self.assertEqual((facts["geoTransform"][2], facts["geoTransform"][4]), (0, 0))
         found, across = self.info(source), -(-facts["size"][0] // step)
         for first in (0, len(degrees) // 2 // across * across + across // 2, len(degrees) - across - 2):
-            for other, spacing in ((first + 1, found["spacing_x"]), (first + across, found["spacing_z"])):
+            for other, spacing in ((first + 1, found["spacing_x"]), (first + across, found["spacing_z"]),
+                                   (first + across + 1, math.hypot(found["spacing_x"], found["spacing_z"]))):
                 length = math.dist(in_space(*degrees[first]), in_space(*degrees[other]))
                 self.assertAlmostEqual(step * spacing / length, 1, delta=drift, msg=source)
         return degrees
@@ -135,6 +136,59 @@ class Places(Case):
         Path("old.yaml").write_text("farfell: 1\nheight: {type: heightmap, file: c.vrt}\n")
         self.assertEqual(self.heights("old.yaml"), floats(Path("c.vrt.dat").read_bytes()))
 
+    def test_sheared_mirrored_and_upside_down_maps_are_projected(self):
+        ground = hills(3000)
+        for crs, at in (("ESRI:54008", (100, 50)), ("EPSG:2065", (15, 50)), ("EPSG:2053", (29, -29))):
+            [(x, y)] = convert([at], "EPSG:4326", crs)
+            degrees = self.assert_true(save("a.vrt", crs, (x, 30, 0, y, 0, -30), 30, 30, ground), ground, 1, voids=0.7)
+            self.assertTrue(degrees[0][0] < degrees[1][0] and degrees[0][1] > degrees[-1][1], crs)
+        save("turned.vrt", UTM, (500003, 0, 30, 4700004, 30, 0), 9, 7, ground)
+        self.assertEqual(sorted(self.heights("turned.vrt")), sorted(floats(Path("turned.vrt.dat").read_bytes())))
+
+    def test_the_system_that_is_asked_for_is_used(self):
+        ground = hills(3000)
+        save("swiss.vrt", "EPSG:2056", (2781000, 10, 0, 1153000, 0, -10), 90, 90, ground)
+        cut = "swiss.vrt --centre 9.803,46.5 --width 300"
+        self.assertEqual(self.info(cut)["spacing_x"], 10)
+        for source, code in ((f"{cut} --place 9.803,46.5", 2056), ("hills --place 9.8,46.5 --crs 2056 --size 5", 2056),
+                             (f"{cut} --crs 4326", 4326)):
+            self.assertTrue(self.written(source)[0]["coordinateSystem"]["wkt"].endswith(f'"EPSG",{code}]]'), source)
+        self.assert_true(f"{cut} --crs 4326", ground, 0.01)
+
+    def test_feet_and_voids_in_the_southern_hemisphere(self):
+        ground, foot = hills(3000), "+proj=utm +zone=19 +south +datum=WGS84 +units=ft"
+        [(x, y)] = convert([(-70, -33)], "EPSG:4326", foot)
+        save("fine.vrt", foot, (x, 30, 0, y, 0, -30), 40, 40,
+             lambda *at: -9999 if math.dist(at, (-69.998, -33.002)) < .0005 else ground(*at) / .3048)
+        save("wide.vrt", "EPSG:4326", (-70.01, .0004, 0, -32.99, 0, -.0004), 60, 60, ground)
+        tool("gdal_translate -q -mo AREA_OR_POINT=Point wide.vrt wide.tif")
+        self.assert_true("wide.tif fine.vrt --bounds -70.002,-33.005,-69.994,-32.998", ground, 0.2)
+
+    def test_a_folder_with_masks_beside_its_heights_is_refused(self):
+        os.mkdir("tiles")
+        for name in ("dem", "dem_copy"):
+            save_tile(f"tiles/{name}.asc", 0, 0, 9, 10, lambda x, z: 100 + x)
+        self.assertEqual(self.heights("tiles"), self.heights("tiles/dem.asc"))
+        save_tile("tiles/count.asc", 0, 0, 9, 10, lambda x, z: 3)
+        self.refused("info tiles", 2, "count.asc and", "dem.asc cover the same cells")
+        self.assertEqual(self.heights("tiles/dem.asc tiles/count.asc"), self.heights("tiles/dem.asc"))
+
+    def test_two_srtm_tiles_give_a_carved_unreal_landscape_with_rivers(self):
+        for tile in (0, 1):  # a valley down the edge that they share
+            row = [1000 + 12 * min(50, abs(i - 1200 * (1 - tile))) for i in range(1201)]
+            rows = [pack(">h", [height - 4 * j for height in row]) for j in range(-15, 15)]
+            Path(f"N42E00{1 + tile}.hgt").write_bytes(rows[0] * 585 + b"".join(rows) + rows[-1] * 586)
+        source = "N42E001.hgt N42E002.hgt --centre 2,42.5 --width 1000"
+        window = "--origin 485,492 --spacing 1 --size 127"
+        self.farfell(f"export {source} --carve {window} --for unreal --tiles 1x1 --props 0 -o out")
+        manifest = json.loads(Path("out/manifest.json").read_text())
+        t = manifest["place"]["transform"]
+        self.assertEqual(manifest["spacing"], [1, 1])
+        self.assert_close([t[0] + 63 * t[1], t[3] + 63 * t[5]], [2, 42.5], 1e-5)
+        carved, plain = self.heights("out/height_x0_y0.png --range {},{}".format(*manifest["range"])), self.heights(f"{source} {window}")
+        self.assertTrue(0.5 < max(abs(a - b) for a, b in zip(carved, plain)) < 30)
+        self.assertGreater(len(Path("out/rivers_x0_y0.csv").read_text().splitlines()), 10)
+
     def test_the_antimeridian_and_the_poles(self):
         ground = hills(2000e3)
         save("globe.vrt", "EPSG:4326", (-180, 1, 0, 90, 0, -1), 360, 180, ground)
@@ -173,6 +227,7 @@ class Places(Case):
         self.assertEqual(self.heights(f"{near} {far} --origin 0,0 --size 20"), self.heights(near))
         self.assertEqual(self.heights(f"{near} {far} --origin 60000,60000 --size 20"), self.heights(far))
         self.farfell(f"map {near} {far} --size 20 -o part.png")
+        self.assertIn("about 100% of the area lies in no file", self.said)
         self.assertEqual(json.loads(Path("part.png.json").read_text())["range"], [min(self.heights(near)), max(self.heights(far))])
 
     def test_a_polygon_cuts_and_a_saved_recipe_keeps_the_cut(self):
@@ -212,10 +267,16 @@ class Places(Case):
         self.refused(f"info bare.asc {box}", 1, "bare.asc has no coordinate system")
         self.refused(f"info picture.pgm {box}", 1, "picture.pgm has no coordinate system")
         self.refused("info here.vrt --bounds 3.002,42.45,3,42.452", 2, "not in that order")
+        self.refused("info here.vrt --bounds 3,3.002,42.45,42.452", 2, "here.vrt covers under 1%", "west, south, east, north")
         self.refused("info here.vrt --centre 3,42.45", 2, "--width")
         self.refused("info here.vrt --crs EPSG:1", 2, "EPSG:1")
         self.refused("info here.vrt --bounds picture.pgm", 1, "picture.pgm", "GeoJSON")
         self.refused(f"info here.vrt --bounds {polygon('m.json', [(5e5, 47e5), (6e5, 47e5), (5e5, 48e5)])}", 1, "m.json", "no longitude")
+        Path("null.json").write_text('{"type": "MultiPolygon", "coordinates": [[[[3, 42], [4, 42], [3, 43]]], [[[3, 42], [4, null], [3, 43]]]]}')
+        self.refused("info here.vrt --bounds null.json", 1, "null.json", "null")
+        Path("comma.gpx").write_text('<gpx version="1.1"><rte><rtept lat="42.45" lon="3"/><rtept lat="42,451" lon="3"/></rte></gpx>')
+        self.refused("route here.vrt --along comma.gpx", 1, "comma.gpx", '"42,451"')
+        self.refused("route here.vrt --from 42.451,3.001 --to 42.45,3.002", 2, "longitude first")
         self.refused("route hills --from 42N,1E --to 42.1N,1E", 2, "no place on the globe", "--place")
         self.farfell(f"info here.vrt bare.asc --crs 32631 {box}")
 
@@ -223,8 +284,12 @@ class Places(Case):
         save("base.vrt", UTM, (500000, 10, 0, 4700000, 0, -10), 30, 20, lambda *at: 1)
         values = iter([9 * (k == 7) for k in range(25)])
         save("peak.vrt", UTM, (500200, 10, 0, 4699900, 0, -10), 5, 5, lambda *at: next(values))
-        Path("two.yaml").write_text("farfell: 1\nnodes:\n  peak: {type: heightmap, file: peak.vrt}\n"
-                                    "height: {type: add, a: {type: heightmap, file: base.vrt}, b: peak}\n")
+        old = ("farfell: 1\nnodes:\n  peak: {type: heightmap, file: peak.vrt}\n"
+               "height: {type: add, a: {type: heightmap, file: base.vrt}, b: peak}\n")
+        Path("old.yaml").write_text(old)
+        self.assertEqual(self.heights("old.yaml"), [1 + 9 * (k == 30 + 2) for k in range(600)])
+        self.assertRegex(self.said, 'peak.vrt is laid over .*base.vrt .*"version: 2"')
+        Path("two.yaml").write_text(old.replace("file:", "version: 2, file:"))
         self.farfell("recipe two.yaml -o saved.yaml")
         for source in ("two.yaml", "saved.yaml"):
             self.assertEqual(self.heights(source), [1 + 9 * (k == 11 * 30 + 22) for k in range(600)])
@@ -249,16 +314,30 @@ class Places(Case):
         save("a.vrt", UTM, (500000, 10, 0, 4700000, 0, -10), 90, 90, lambda *at: 50)
         metres = [(100, 100), (700, 150), (400, 600)]
         degrees = convert([(500005 + x, 4699995 - z) for x, z in metres], UTM, "EPSG:4326")
-        Path("way.gpx").write_text('<?xml version="1.0" encoding="UTF-16"?>\n<gpx version="1.1"><trk><trkseg>' + "".join(
-            f'<trkpt lat="{y}" lon="{x}"/>' for x, y in degrees) + "</trkseg></trk></gpx>", encoding="utf-16")
+        a, b, c = (f'<trkpt lat="{y}" lon="{x}"/>' for x, y in degrees)
+        Path("way.gpx").write_text(
+            f'<?xml version="1.0" encoding="UTF-16"?>\n<gpx version="1.1"><rte>{(a + c).replace("trkpt", "rtept")}</rte>'
+            f"<trk><trkseg>{a}{b}</trkseg><trkseg>{b}{c}</trkseg></trk></gpx>", encoding="utf-16")
+        for name, lines in (("turned", [degrees[:2], degrees[:0:-1]]), ("apart", [degrees[:2], degrees[::2]])):
+            Path(f"{name}.json").write_text(json.dumps({"type": "MultiLineString", "coordinates": lines}))
 
         def ground(place, options=""):
             Path("f.yaml").write_text(f"farfell: 1\nheight: {{type: heightmap, file: a.vrt}}\nfeatures:\n- {{type: pad, height: 70, {place}}}\n")
             return self.heights(f"f.yaml {options}")
         expected = ground(f"points: {json.dumps(metres)}")
         self.assertEqual(max(expected), 70)
-        for place in (f"degrees: {json.dumps(degrees)}", "file: way.gpx"):
+        for place in (f"degrees: {json.dumps(degrees)}", "file: way.gpx", "file: turned.json"):
             self.assertEqual(ground(place), expected, place)
+        for place, why in (("file: apart.json", "do not follow"), ("longitude: 42.45, latitude: 3, radius: 9", "longitude comes first")):
+            self.assertRaisesRegex(AssertionError, why, ground, place)
+        road = "route a.vrt --way road --format csv -o -"
+        self.assertEqual(self.farfell(f"{road} --along way.gpx"),
+                         self.farfell("{} --from {}E,{}N --via {}E,{}N --to {}E,{}N".format(road, *sum(degrees, ()))))
+        self.refused(f"{road} --along apart.json", 2, "apart.json", "follow each other")
+        Path("flat.yaml").write_text("farfell: 1\nheight: 5\n")
+        self.farfell("route flat.yaml --place 8,46 --way road --from 46.001N,8E --to 46N,8.001E -o road.geojson")
+        found = json.loads(tool("ogr2ogr -f GeoJSON -t_srs EPSG:4326 /vsistdout/ road.geojson"))
+        self.assert_close(found["features"][0]["geometry"]["coordinates"][0][:2], [8, 46.001], 1e-7)
         self.assertEqual(ground(f"longitude: {degrees[2][0]}, latitude: {degrees[2][1]}, radius: 50"), ground("x: 400, z: 600, radius: 50"))
         around = f"--centre {degrees[2][0]},{degrees[2][1]} --width 20 --spacing 10"
         self.assertEqual(ground("x: 400, z: 600, radius: 50", around), [70] * 9)

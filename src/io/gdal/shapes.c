@@ -60,14 +60,21 @@ static ffl_status take_layer(reading job, OGRLayerH layer)
     return status;
 }
 
+/* A GPX file's lines come a second time, point by point. Beside a track, a route is its rough plan. */
+static bool is_repeat(GDALDatasetH dataset, const char *name)
+{
+    if (!EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "GPX"))
+        return false;
+    OGRLayerH tracks = EQUAL(name, "routes") ? GDALDatasetGetLayerByName(dataset, "tracks") : NULL;
+    return tracks ? OGR_L_GetFeatureCount(tracks, TRUE) > 0
+                  : ffl_io_is_among(name, "route_points track_points");
+}
+
 static ffl_status take_dataset(const reading *job, GDALDatasetH dataset)
 {
     for (int i = 0; dataset && i < GDALDatasetGetLayerCount(dataset); i++) {
         OGRLayerH layer = GDALDatasetGetLayer(dataset, i);
-        /* A GPX file's lines come a second time, point by point. */
-        bool is_repeat = EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "GPX") &&
-                         ffl_io_is_among(OGR_L_GetName(layer), "route_points track_points");
-        IO_TRY(is_repeat ? FFL_OK : take_layer(*job, layer));
+        IO_TRY(is_repeat(dataset, OGR_L_GetName(layer)) ? FFL_OK : take_layer(*job, layer));
     }
     if (CPLGetLastErrorType() >= CE_Failure)
         return IO_FAIL(job->error, FFL_ERROR_FORMAT, "it is damaged or cut short: %s",
@@ -76,11 +83,35 @@ static ffl_status take_dataset(const reading *job, GDALDatasetH dataset)
                    : IO_FAIL(job->error, FFL_ERROR_FORMAT, "it is not a GeoJSON, GPX or KML file");
 }
 
+/* GDAL says nothing of these. It drops a shape with a null in it, and reads 46,5 as 46. */
+static ffl_status check_numbers(const char *text, ffl_error *error)
+{
+    for (const char *at = text; *text == '{' && (at = strstr(at, "\"coordinates\""));) {
+        at += strlen("\"coordinates\"");
+        at += strspn(at, " \t\r\n:");
+        if (*at == '[' && STARTS_WITH(at + strspn(at, " \t\r\n[],0123456789.eE+-"), "null"))
+            return IO_FAIL(error, FFL_ERROR_FORMAT, "one of its coordinates is null");
+    }
+    for (const char *at = text; *text == '<' && (at = strchr(at, '=')); at++) {
+        if (at - text < 4 || at[-4] > ' ' ||
+            !(STARTS_WITH(at - 3, "lat") || STARTS_WITH(at - 3, "lon")) ||
+            (at[1] != '"' && at[1] != '\''))
+            continue;
+        char *end;
+        CPLStrtod(at + 2, &end);
+        if (end == at + 2 || end[strspn(end, " ")] != at[1])
+            return IO_FAIL(error, FFL_ERROR_FORMAT, "its %.3s \"%.*s\" is not a number such as 42.67",
+                           at - 3, (int)MIN(strcspn(at + 2, "\"'"), 40), at + 2);
+    }
+    return FFL_OK;
+}
+
 ffl_status ffl_gdal_read_shapes(char *text, io_part_taker *take, void *user, ffl_error *error)
 {
     static const char *const DRIVERS[] = {"GeoJSON", "GPX", "KML", NULL};
-    /* An XML declaration may still name the encoding that the text came from. */
     text += strspn(text, " \t\r\n");
+    IO_TRY(check_numbers(text, error));
+    /* An XML declaration may still name the encoding that the text came from. */
     char *declared = STARTS_WITH(text, "<?xml") ? strstr(text, "?>") : NULL;
     text = declared ? declared + 2 : text;
     char name[64];

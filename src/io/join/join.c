@@ -1,6 +1,7 @@
 #include "io/join/join.h"
 
 #include "io/join/layers.h"
+#include "io/join/rivals.h"
 #include "io/number.h"
 #include "io/path.h"
 #include "io/place/stencil.h"
@@ -190,6 +191,33 @@ static ffl_status make_all(join *own, const ffl_listener *listener, ffl_error *e
     return status;
 }
 
+/* Of a join that is too large to count the voids of. */
+static void tell_of_gaps(join *own, const ffl_listener *listener)
+{
+    enum { PROBES = 20 };
+    const ffl_window *extent = &own->lattice.extent;
+    int wanted = 0, missing = 0;
+    for (int64_t j = 1; j < 2 * (int64_t)PROBES; j += 2)
+        for (int64_t i = 1; i < 2 * (int64_t)PROBES; i += 2) {
+            ffl_window probe = {extent->width * i / PROBES / 2,
+                                extent->height * j / PROBES / 2,
+                                1,
+                                1,
+                                1,
+                                1},
+                       window = on_lattice(own, probe);
+            bool is_wanted =
+                !own->outline || ffl_io_stencil(own->outline, &window, false, &(int32_t){0});
+            wanted += is_wanted;
+            missing += is_wanted && is_void_part(own, &probe);
+        }
+    if (missing)
+        ffl_io_note(listener,
+                    "%s: about %.0f%% of the area lies in no file, and is filled smoothly; `holes` "
+                    "leaves it open",
+                    own->sources->name, ceil(100.0 * missing / wanted));
+}
+
 static void normalize(join *own, const double ends[2])
 {
     own->gain = own->high > own->low ? (ends[1] - ends[0]) / (own->high - own->low) : 0;
@@ -253,6 +281,7 @@ static ffl_status open_join(join *own, const io_site *site, const io_frame *lead
     IO_TRY(ffl_io_want_cut(sources, site, error));
     IO_TRY(ffl_io_plan_lattice(sources, site, leader, lattice, error));
     IO_TRY(ffl_io_layers_make(&own->layers, sources, lattice, error));
+    IO_TRY(ffl_io_refuse_rivals(sources, error));
     if (site->cuts_files && site->outline)
         IO_TRY(ffl_io_read_shape(&lattice->frame, site->outline, true, &own->outline, error));
     IO_TRY(describe(own, site, error));
@@ -262,6 +291,8 @@ static ffl_status open_join(join *own, const io_site *site, const io_frame *lead
         IO_TRY(count_files(own, NULL, error));
     if (is_small)
         IO_TRY(make_all(own, listener, error));
+    else
+        tell_of_gaps(own, listener);
     if (own->is_counted && own->low > own->high)
         return IO_FAIL(error, FFL_ERROR_FORMAT, "%s holds no heights%s", sources->name,
                        site->cuts_files ? " in the area to cut out"

@@ -2,6 +2,7 @@
  * little detail. Otherwise all are projected. */
 #include "io/join/lattice.h"
 
+#include "io/gdal/link.h"
 #include "io/number.h"
 
 #include <math.h>
@@ -14,6 +15,8 @@ static const double MOST_DRIFT = 0.01, MOST_DRIFT_IN_CUT = 0.0025;
 
 /* Farther from its middle than this, in degrees, no flat map is near to true. */
 static const double WIDEST_RADIUS = 60;
+
+static const double LEAST_COVER = 0.01; /* of a box, by the rectangle around the files */
 
 static const double SLACK = 1e-6; /* of a sample */
 
@@ -30,15 +33,30 @@ static double unit_of(const io_crs *crs)
     return crs->unit > 0 ? crs->unit : 1;
 }
 
+/* A map that keeps areas may be true along both axes, and yet so sheared that its diagonals are not. */
+static double find_diagonal_drift(const io_crs *crs, double east, double north, const double scale[2])
+{
+    double x = sqrt(0.5) / scale[0], y = sqrt(0.5) / scale[1], metres[2];
+    io_grid cell = {.transform = {east, x, x, north, y, -y}, .crs = *crs};
+    return crs->text && !crs->is_angular && ffl_io_measure_cell(&cell, metres)
+               ? fmax(fabs(metres[0] - 1), fabs(metres[1] - 1))
+               : 0;
+}
+
 /* The most that lengths are off over an area of a map, if its units are taken for `scale` metres. */
 static double find_drift(const io_crs *crs, ffl_area area, const double scale[2])
 {
-    double most = area.west <= area.east ? 0 : INFINITY, metres[2];
+    if (!(area.west <= area.east) || (crs->text && ffl_io_runs_west(crs->text)))
+        return INFINITY;
+    double most = 0, metres[2];
     for (int j = 0; j < 3; j++)
         for (int i = 0; i < 3; i++) {
-            ffl_io_measure_unit(crs, area.west + (area.east - area.west) * i / 2,
-                                area.north + (area.south - area.north) * j / 2, metres);
+            double east = area.west + (area.east - area.west) * i / 2,
+                   north = area.north + (area.south - area.north) * j / 2;
+            ffl_io_measure_unit(crs, east, north, metres);
             most = fmax(most, fmax(fabs(metres[0] / scale[0] - 1), fabs(metres[1] / scale[1] - 1)));
+            if (i != 1 && j != 1)
+                most = fmax(most, find_diagonal_drift(crs, east, north, scale));
         }
     return most;
 }
@@ -125,10 +143,11 @@ typedef struct planning {
     const io_site *site;
     io_lattice *lattice;
     ffl_error *error;
-    double samples;  /* in the wanted files */
-    double *points;  /* room for some over each of them */
-    double scale[2]; /* metres in a unit of the map */
-    bool is_own_map; /* it is the finest file's */
+    double samples;   /* in the wanted files */
+    double *points;   /* room for some over each of them */
+    double scale[2];  /* metres in a unit of the map */
+    bool is_own_map;  /* it is the finest file's */
+    bool is_follower; /* the map is another heightmap's */
 } planning;
 
 /* The points of one file stay together, on whichever side of the antimeridian. */
@@ -255,7 +274,7 @@ static ffl_status choose_map(planning *plan)
 {
     const io_site *site = plan->site;
     const io_source *finest = plan->lattice->finest;
-    const io_crs *crs = site->crs.text && !site->crs.is_angular ? &site->crs : &finest->crs;
+    const io_crs *crs = site->crs.text ? &site->crs : &finest->crs;
     double fault, middle[2], radius;
     plan->is_own_map = ffl_io_is_same_crs(crs->text ? crs->text : "", ffl_io_crs_of(finest));
     crs = plan->is_own_map ? &finest->crs : crs;
@@ -337,6 +356,25 @@ static void cover_axis(const double *cut, const double data[2], double spacing, 
     *count = fmax(1, to - from + 1);
 }
 
+/* A polygon may be a whole country's border, and cut one tile. A box so much too large has its numbers
+ * in another order. */
+static ffl_status check_box(const planning *plan, ffl_area box, ffl_area data)
+{
+    double across = fmin(box.east, data.east) - fmax(box.west, data.west),
+           down = fmin(box.south, data.south) - fmax(box.north, data.north);
+    double whole = (box.east - box.west) * (box.south - box.north),
+           own = (data.east - data.west) * (data.south - data.north);
+    if (!plan->site->cuts_files || plan->site->outline || own >= whole ||
+        across * down >= LEAST_COVER * whole)
+        return FFL_OK;
+    return IO_FAIL(plan->error, FFL_ERROR_ARGUMENT,
+                   "%s covers under %g%% of the area of `%s`, which is %s x %s km%s",
+                   plan->sources->name, 100 * LEAST_COVER, plan->site->cut_key,
+                   ffl_number_rounded((box.east - box.west) / 1000, 4).text,
+                   ffl_number_rounded((box.south - box.north) / 1000, 4).text,
+                   plan->site->width[0] > 0 ? "" : "; the order is west, south, east, north");
+}
+
 static ffl_status cover(planning *plan, bool keeps_cells)
 {
     io_lattice *lattice = plan->lattice;
@@ -344,6 +382,7 @@ static ffl_status cover(planning *plan, bool keeps_cells)
     ffl_area area, data;
     IO_TRY(find_area(plan, &lattice->frame, &area));
     IO_TRY(find_data(plan, &lattice->frame, &data));
+    IO_TRY(plan->is_follower ? FFL_OK : check_box(plan, area, data));
     choose_spacing(plan, area, keeps_cells);
     bool is_cut = plan->site->cuts_files;
     double column, row, width, height;
@@ -383,7 +422,7 @@ static ffl_status lay_out(planning *plan)
         if (isnan(at[0]))
             return IO_FAIL(plan->error, FFL_ERROR_ARGUMENT, "`place` is too far from %s",
                            plan->sources->name);
-    } else if (keeps_cells) {
+    } else if (plan->is_own_map) {
         at[0] = at[1] = 0.5;
         ffl_io_transform(lattice->finest->transform, at, 1);
         at[0] = ffl_io_wrap(at[0], lattice->frame.middle, ffl_io_crs_period(lattice->crs));
@@ -414,7 +453,7 @@ static ffl_status follow(planning *plan, const io_frame *leader)
 ffl_status ffl_io_plan_lattice(io_sources *sources, const io_site *site, const io_frame *leader,
                                io_lattice *lattice, ffl_error *error)
 {
-    planning plan = {sources, site, lattice, .error = error};
+    planning plan = {sources, site, lattice, error, .is_follower = leader != NULL};
     ffl_io_measure_sources(sources);
     for (io_source *source = sources->all; source < sources->all + sources->count; source++) {
         plan.samples += source->is_wanted ? (double)source->width * source->height : 0;

@@ -87,7 +87,13 @@ bool ffl_io_is_same_crs(const char *a, const char *b)
 
 bool ffl_io_is_mercator(const char *crs)
 {
-    return strstr(crs, "Mercator") && !strstr(crs, "Transverse Mercator");
+    return strstr(crs, "Mercator") && !strstr(crs, "Transverse Mercator") &&
+           !strstr(crs, "Oblique Mercator");
+}
+
+bool ffl_io_runs_west(const char *crs)
+{
+    return strstr(crs, "\",west,") != NULL;
 }
 
 double ffl_io_crs_period(const char *crs)

@@ -28,7 +28,11 @@ ffl_status ffl_io_local_crs(const char *like, const double centre[2], io_crs *cr
 /* Whether positions, heights aside, mean the same in both. Here "" is the system of files with none. */
 bool ffl_io_is_same_crs(const char *a, const char *b);
 
+/* The kind that is laid along the equator, and is not meant to be true to scale. */
 bool ffl_io_is_mercator(const char *crs);
+
+/* Whether it counts westward, as some national grids do. Its map is then upside down or mirrored. */
+bool ffl_io_runs_west(const char *crs);
 
 /* How far east one goes in it to come round the globe, or 0 if it does not repeat. */
 double ffl_io_crs_period(const char *crs);

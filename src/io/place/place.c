@@ -39,7 +39,8 @@ static ffl_status find_file(ffl_place *place, const ffl_recipe *recipe, ffl_erro
 static ffl_status give_frame(ffl_place *place, io_site *site, ffl_error *error)
 {
     const double *origin = site->has_origin ? site->origin : site->cut_key ? site->centre : NULL;
-    bool is_fit = site->crs.text && !site->crs.is_angular && !ffl_io_is_mercator(site->crs.text);
+    bool is_fit = site->crs.text && !site->crs.is_angular && !ffl_io_is_mercator(site->crs.text) &&
+                  !ffl_io_runs_west(site->crs.text);
     if (is_fit) {
         place->given = site->crs;
         site->crs.text = NULL;
@@ -92,8 +93,7 @@ static ffl_status settle(ffl_place *place, io_site *site, ffl_error *error)
     return FFL_OK;
 }
 
-ffl_status ffl_io_find_frame(const ffl_recipe *recipe, io_frame *frame, char **own_crs,
-                             ffl_error *error)
+ffl_status ffl_io_find_footing(const ffl_recipe *recipe, io_footing *footing, ffl_error *error)
 {
     ffl_place place = {0};
     io_site site = {0};
@@ -103,8 +103,12 @@ ffl_status ffl_io_find_frame(const ffl_recipe *recipe, io_frame *frame, char **o
     if (status == FFL_OK && !*place.frame.crs)
         status = give_frame(&place, &site, error);
     ffl_io_site_free(&site);
-    *frame = place.frame;
-    *own_crs = place.given.text;
+    ffl_window all = place.info.file ? place.info.file->extent : (ffl_window){0};
+    double west = (double)all.column * all.spacing_x, north = (double)all.row * all.spacing_z;
+    *footing = (io_footing){
+        place.frame,
+        {west, north, west + all.width * all.spacing_x, north + all.height * all.spacing_z},
+        place.given.text};
     return status;
 }
 

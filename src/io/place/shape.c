@@ -14,10 +14,14 @@ enum { MAX_FILE_MIB = 128, MOST_PIECES = 256 };
 /* A polygon's edge is straight in degrees, and so bends on the ground: by 2 cm in a piece this long. */
 static const double PIECE_DEGREES = 0.01;
 
+/* A GPS loses its way in a tunnel, and its track goes on in another segment. Lines with wider gaps, in
+ * metres or as a share of their length, are separate things. */
+static const double WIDEST_GAP = 1000, MOST_GAPS = 0.25;
+
 typedef struct whole_shape {
     ffl_shape shape; /* first, so that it leads here */
     ffl_shape_part *parts;
-    double *points;
+    double *points, *path;
     size_t count;
 } whole_shape;
 
@@ -108,6 +112,38 @@ static ffl_status take_part(void *user, const ffl_shape_part *given, const char 
     return FFL_OK;
 }
 
+static double distance(const double *a, const double *b)
+{
+    return hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/* A line that ends where the path does, and starts elsewhere, was drawn the other way. */
+static ffl_status chain_lines(whole_shape *whole, ffl_error *error)
+{
+    double *end = whole->path = malloc(2 * whole->count * sizeof *end), length = 0, gaps = 0;
+    if (!end)
+        return IO_FAIL_MEMORY(error);
+    for (const ffl_shape_part *part = whole->parts; part < whole->parts + whole->shape.part_count;
+         part++) {
+        if (part->kind != FFL_PART_LINE)
+            continue;
+        bool is_turned = end > whole->path && distance(end - 2, part->points) > 0 &&
+                         distance(end - 2, part->points + 2 * part->count - 2) == 0;
+        for (size_t i = 0; i < part->count; i++) {
+            const double *at = part->points + 2 * (is_turned ? part->count - 1 - i : i);
+            double step = end > whole->path ? distance(end - 2, at) : 0;
+            length += i ? step : 0;
+            gaps += i ? 0 : step > WIDEST_GAP ? INFINITY : step;
+            if (step > 0 || end == whole->path)
+                end = (double *)memcpy(end, at, 2 * sizeof *at) + 2;
+        }
+    }
+    if (length > 0 && gaps <= MOST_GAPS * length)
+        whole->shape.path =
+            (ffl_shape_part){whole->path, (size_t)(end - whole->path) / 2, FFL_PART_LINE, 0};
+    return FFL_OK;
+}
+
 static ffl_status read_text(int file, char **text, ffl_error *error)
 {
     os_facts facts;
@@ -146,7 +182,7 @@ static ffl_status read_parts(reading *job, const char *path)
         whole->parts[i].points = whole->points + 2 * first;
     whole->shape.parts = whole->parts;
     whole->shape.area = ffl_io_area_around(whole->points, whole->count);
-    return FFL_OK;
+    return job->rings_only ? FFL_OK : chain_lines(whole, job->error);
 }
 
 ffl_status ffl_io_read_shape(const io_frame *frame, const char *path, bool rings_only,
@@ -175,5 +211,6 @@ void ffl_shape_destroy(ffl_shape *shape)
         return;
     free(whole->parts);
     free(whole->points);
+    free(whole->path);
     free(whole);
 }
