@@ -130,8 +130,8 @@ typedef void ffl_river_visitor(void *user, const ffl_river_point *points, size_t
 /* Calls `visit`, on the calling thread, with the middle of each river that crosses the window, with
  * points about a sample apart or wider. A line runs from a spring or from just outside the window, to
  * the sea, to a point of the river that it joins, to where it runs dry, or to just outside. A coarse
- * window gets only the larger rivers, on its own ground; see docs/water.md. A world with no erosion has
- * no rivers. A window of up to 16,384 square samples on a side is never too wide. */
+ * window gets only the larger rivers, on its own ground; see docs/water.md. Rivers come from erosion
+ * and from features. A window of up to 16,384 square samples on a side is never too wide. */
 FFL_API ffl_status ffl_world_rivers(const ffl_world *world, const ffl_window *window,
                                     ffl_river_visitor *visit, void *user, const ffl_monitor *monitor,
                                     ffl_error *error);

@@ -297,6 +297,10 @@ const scene SCENES[] = {
             HILLS "; peak x=-90 z=0 radius=40 height=70; peak form=hill points=-50,-30,0,-20,-20,40, "
                   "height=60; peak form=mesa x=25 z=3 radius=30 height=60; peak form=volcano x=80 z=0 "
                   "radius=45 height=80"),
+    {"node/lake", "radial radius=500 inside=90 outside=-20; lake x=40 z=30 radius=50", hash_built, 2,
+     0},
+    {"node/river", "radial radius=500 inside=90 outside=-20; river width=6 points=20,0,150,60,460,0,",
+     hash_rivers, 10, 0},
     {"node/paint", HILLS "; paint props=trees x=20 z=20 radius=25 soft=9; paint material=sand mask=@1",
      hash_built, 2, 0},
     {"node/road",

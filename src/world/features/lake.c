@@ -57,12 +57,13 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
                         world->info.sea_level);
     const bool is_round = feature->place.form == FFL_FOOTPRINT_CIRCLE;
     basin *own = feature->op->state;
-    *own = (basin){.list = &world->features,
-                   .wander = (float)(args[BAYS].number * span * (is_round ? 0.28 : 0.06)),
-                   .shelf = (float)(0.3 * span),
-                   .reach = (float)ffl_clampd(0.8 * span, 2 * RIM_REACH_M, 1500),
-                   .depth =
-                       (float)(args[DEPTH].is_set ? args[DEPTH].number : ffl_clampd(span / 40, 1, 80))};
+    *own = (basin){
+        .list = &world->features,
+        .wander = (float)(args[BAYS].number * span *
+                          (is_round ? 0.28 : ffl_maxd(0.8 / (double)feature->place.point_count, 0.06))),
+        .shelf = (float)(0.3 * span),
+        .reach = (float)ffl_clampd(0.8 * span, 2 * RIM_REACH_M, 1500),
+        .depth = (float)(args[DEPTH].is_set ? args[DEPTH].number : ffl_clampd(span / 40, 1, 80))};
     feature->area = ffl_area_grown(feature->place.bounds, own->reach);
     feature->reads_ground = !args[LEVEL].is_set;
     feature->reads = feature->place.bounds;
@@ -71,7 +72,7 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
                     MEADOW_SLOPE * own->reach;
     const ffl_noise_settings settings = {.seed = ffl_hash_text(feature->op->seed, feature->info.name),
                                          .octaves = 5,
-                                         .scale = ffl_maxd(span * (is_round ? 0.5 : 0.2), 0.1),
+                                         .scale = ffl_maxd(span * (is_round ? 0.5 : 0.3), 0.1),
                                          .lacunarity = 2,
                                          .persistence = 0.45,
                                          .factor = 2.2};

@@ -8,8 +8,8 @@ enum { AHEAD, TO_LEFT, TO_RIGHT, CHOICES };
 static const double MEANDER_WIDTHS = 6.5; /* from one bend to the next */
 /* A mouth on ground this far over the spring's means that the points were given the wrong way round. */
 static const float MOST_RISE_M = 3;
-/* A side valley needs ground that rises this fast from the river. */
-static const float LEAST_SIDE_SLOPE = 0.03f;
+/* A side valley needs ground that rises from the river. On a steep slope it would be only a slot. */
+static const float LEAST_SIDE_SLOPE = 0.03f, MOST_SIDE_SLOPE = 0.27f;
 
 typedef struct drawing {
     const ffl_waterworks *works;
@@ -202,7 +202,7 @@ static ffl_status add_branch(ffl_job *job, const drawing *d, branch b)
         head = ground[i] > ground[head] ? i : head;
     const float rise = ground[head] - b.mouth.level,
                 length = (float)(b.length * (double)head / SIDE_STEPS);
-    if (head < SIDE_STEPS / 3 || rise < LEAST_SIDE_SLOPE * length)
+    if (head < SIDE_STEPS / 3 || rise < LEAST_SIDE_SLOPE * length || rise > MOST_SIDE_SLOPE * length)
         return FFL_OK;
     float floor = INFINITY;
     for (size_t i = head + 1; i--;) {
