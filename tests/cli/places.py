@@ -122,6 +122,14 @@ class Places(Case):
         self.assertLess(max(map(abs, lift[:width * 10])), 0.1)
         self.assertEqual(self.heights(f"fine.vrt wide.vrt {box}"), heights)
 
+    def test_rough_fine_ground_runs_out_into_coarse_with_no_crease(self):
+        save_tile("wide.asc", 0, 0, 30, 80, lambda x, z: 0)
+        save_tile("fine.asc", 2, 2, 50, 10, lambda x, z: 20 * math.sin(x / 50) + 20 * math.sin(z / 60))
+        heights = self.heights("wide.asc fine.asc")
+        lines = [heights[k * 240:(k + 1) * 240] for k in range(100, 150)] + [heights[k::240] for k in range(100, 150)]
+        bends = [max(abs(line[k - 1] - 2 * line[k] + line[k + 1]) for line in lines) for k in range(1, 239)]
+        self.assertLess(max(bends[99], bends[148]), 2 * max(bends[100:148]))  # at the edge, and within it
+
     def test_a_filter_reaches_across_the_edges_of_tiles(self):
         ground = hills(20000)
         names = [save(f"{i}.vrt", "EPSG:4326", (10 + i / 2, .01, 0, 61, 0, -.01), 50, 100, ground) for i in range(2)]

@@ -11,6 +11,8 @@ enum {
     FADE_CELLS = 4, /* of the coarsest layer, over which a difference fades; held to these samples: */
     LEAST_FADE = 8,
     MOST_FADE = 128,
+    SLOPE_FADE =
+        8, /* samples over which the slope at the edge is carried on, so that it is no crease */
     MOST_BENDS = 6, /* over each other. Each widens the work, and deeper layers are only filled in */
     SIDE = 5,       /* and CORNER: whole numbers for the lengths of steps between samples */
     CORNER = 7
@@ -20,9 +22,20 @@ enum {
  * power of its nearness, so the edge is met exactly and its roughness is soon smoothed away. */
 static const float COARSER_WEIGHT = 0.25f;
 
+/* Sums over samples of the edge: of their differences, and of the planes that have their slopes and are
+ * 0 at them. Such a plane is `across` * column + `down` * row + `offset`. */
 typedef struct weighted {
-    float sum, weight;
+    float sum, weight, across, down, offset;
 } weighted;
+
+static void add_share(weighted *to, const weighted *from, float share)
+{
+    to->sum += share * from->sum;
+    to->weight += share * from->weight;
+    to->across += share * from->across;
+    to->down += share * from->down;
+    to->offset += share * from->offset;
+}
 
 static size_t count_of(const ffl_window *window)
 {
@@ -50,30 +63,57 @@ static float find_difference(const float *fine, const float *coarse, int width, 
     return fine[at] - ground;
 }
 
-/* Adds ever wider means to each sample. The levels above follow `level` in memory. */
+static float find_slope(float before, float here, float after)
+{
+    return isnan(before)  ? (isnan(after) ? 0 : after - here)
+           : isnan(after) ? here - before
+                          : (after - before) / 2;
+}
+
+/* All zeros unless the sample is on the edge of the fine ground. */
+static weighted weigh_edge(const float *fine, const float *coarse, int width, int height, int i, int j)
+{
+    const float *at = fine + (ptrdiff_t)j * width + i;
+    if (i == 0 || j == 0 || i + 1 == width || j + 1 == height || isnan(*at) ||
+        !isnan(at[-1] + at[1] + at[-width] + at[width]))
+        return (weighted){0};
+    float here = find_difference(fine, coarse, width, height, i, j);
+    float across = find_slope(find_difference(fine, coarse, width, height, i - 1, j), here,
+                              find_difference(fine, coarse, width, height, i + 1, j)),
+          down = find_slope(find_difference(fine, coarse, width, height, i, j - 1), here,
+                            find_difference(fine, coarse, width, height, i, j + 1));
+    return isnan(here) ? (weighted){0}
+                       : (weighted){here, 1, across, down, -across * (float)i - down * (float)j};
+}
+
+/* Between a level and the one of half its size above, with the same tent either way. */
+static void exchange(weighted *level, weighted *above, int width, int height, bool is_upward)
+{
+    int across = width / 2, down = height / 2;
+    for (int j = 0; j < height; j++)
+        for (int i = 0; i < width; i++)
+            for (int k = 0; k < 4 && (!is_upward || level[j * width + i].weight > 0); k++) {
+                int u = i / 2 + (k & 1 ? i % 2 * 2 - 1 : 0), v = j / 2 + (k & 2 ? j % 2 * 2 - 1 : 0);
+                if (u < 0 || v < 0 || u >= across || v >= down)
+                    continue;
+                float share = (k & 1 ? 0.25f : 0.75f) * (k & 2 ? 0.25f : 0.75f);
+                if (is_upward)
+                    add_share(&above[v * across + u], &level[j * width + i], share / 4);
+                else
+                    add_share(&level[j * width + i], &above[v * across + u], share * COARSER_WEIGHT);
+            }
+}
+
+/* Adds ever wider means to each sample, to twice `reach`. The levels above follow `level` in memory. */
 static void spread(weighted *level, int width, int height, int reach)
 {
     if (reach == 1)
         return;
     weighted *above = level + (size_t)width * (size_t)height;
-    int across = width / 2, down = height / 2;
-    memset(above, 0, (size_t)across * (size_t)down * sizeof *above);
-    for (int j = 0; j < height; j++)
-        for (int i = 0; i < width; i++) {
-            above[j / 2 * across + i / 2].sum += level[j * width + i].sum / 4;
-            above[j / 2 * across + i / 2].weight += level[j * width + i].weight / 4;
-        }
-    spread(above, across, down, reach / 2);
-    for (int j = 0; j < height; j++)
-        for (int i = 0; i < width; i++)
-            for (int k = 0; k < 4; k++) {
-                int u = i / 2 + (k & 1 ? i % 2 * 2 - 1 : 0), v = j / 2 + (k & 2 ? j % 2 * 2 - 1 : 0);
-                if (u < 0 || v < 0 || u >= across || v >= down)
-                    continue;
-                float share = COARSER_WEIGHT * (k & 1 ? 0.25f : 0.75f) * (k & 2 ? 0.25f : 0.75f);
-                level[j * width + i].sum += share * above[v * across + u].sum;
-                level[j * width + i].weight += share * above[v * across + u].weight;
-            }
+    memset(above, 0, (size_t)(width / 2) * (size_t)(height / 2) * sizeof *above);
+    exchange(level, above, width, height, true);
+    spread(above, width / 2, height / 2, reach / 2);
+    exchange(level, above, width, height, false);
 }
 
 static void measure_distances(int *distances, int width, int height)
@@ -90,6 +130,12 @@ static void measure_distances(int *distances, int width, int height)
             }
 }
 
+static float fade_out(int distance, int samples)
+{
+    float near = distance < samples * SIDE ? 1 - (float)distance / (float)(samples * SIDE) : 0;
+    return near * near * (3 - 2 * near);
+}
+
 /* Fills the voids of `fine`. The window's sides are multiples of `fade`. */
 static ffl_status bend(float *fine, const float *coarse, const ffl_window *window, int fade,
                        ffl_error *error)
@@ -100,20 +146,23 @@ static ffl_status bend(float *fine, const float *coarse, const ffl_window *windo
     bool has_room = pyramid && distances;
     for (int j = 0; has_room && j < window->height; j++)
         for (int i = 0; i < window->width; i++) {
-            float difference = find_difference(fine, coarse, window->width, window->height, i, j);
-            pyramid[j * window->width + i] =
-                isnan(difference) ? (weighted){0} : (weighted){difference, 1};
-            distances[j * window->width + i] = isnan(difference) ? fade * SIDE : 0;
+            int at = j * window->width + i;
+            pyramid[at] = weigh_edge(fine, coarse, window->width, window->height, i, j);
+            distances[at] = pyramid[at].weight > 0 ? 0 : fade * SIDE;
         }
     if (has_room) {
-        spread(pyramid, window->width, window->height, fade);
+        spread(pyramid, window->width, window->height, fade / 2);
         measure_distances(distances, window->width, window->height);
     }
-    for (size_t i = 0; has_room && i < count; i++) {
-        float near = 1 - (float)distances[i] / (float)(fade * SIDE);
-        float share = pyramid[i].weight > 0 ? near * near * (3 - 2 * near) / pyramid[i].weight : 0;
-        fine[i] = isnan(fine[i]) ? coarse[i] + share * pyramid[i].sum : fine[i];
-    }
+    for (int j = 0, at = 0; has_room && j < window->height; j++)
+        for (int i = 0; i < window->width; i++, at++) {
+            const weighted *edge = &pyramid[at];
+            float slope = edge->across * (float)i + edge->down * (float)j + edge->offset;
+            float lift =
+                fade_out(distances[at], fade) * edge->sum + fade_out(distances[at], SLOPE_FADE) * slope;
+            fine[at] =
+                isnan(fine[at]) ? coarse[at] + (edge->weight > 0 ? lift / edge->weight : 0) : fine[at];
+        }
     free(pyramid);
     free(distances);
     return has_room ? FFL_OK : IO_FAIL_MEMORY(error);
