@@ -56,7 +56,7 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
-const ffl_stage ffl_cut_to_balance = {
-    .run = cut_to_balance,
-    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &REACHED},
-    .is_wanted = ffl_is_raised};
+const ffl_stage ffl_cut_to_balance = {.run = cut_to_balance,
+                                      .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                                 &ffl_target_plane, &ffl_steepness_plane, &REACHED},
+                                      .is_wanted = ffl_is_raised};

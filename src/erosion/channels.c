@@ -11,7 +11,10 @@ typedef struct cutting {
     ffl_box box;
     float cell;
     float *noise, *surface, *depth, *flow;
+    bool is_belt;
 } cutting;
+
+typedef ffl_bowl bowl_maker(const cutting *c, ffl_course_point p);
 
 static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
 {
@@ -23,6 +26,17 @@ static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
                       .toe = ffl_clampf(6 * p.slope, 0.06f, 0.7f),
                       .apron = 0.011f,
                       .bays = ffl_minf(MOST_RAGGED, 0.2f * solve_cell)};
+}
+
+/* With the other valleys it is only a trench, for them to drain into. */
+static ffl_bowl belt_bowl(const cutting *c, ffl_course_point p)
+{
+    ffl_bowl bowl = valley_bowl(c, p);
+    bowl.bank = 0.6f * cell_size(c->land->solve_level);
+    bowl.plain = c->is_belt ? bowl.plain : bowl.flat;
+    bowl.toe = 0.25f;
+    bowl.apron = 0.003f;
+    return bowl;
 }
 
 static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
@@ -73,10 +87,9 @@ static void cut_bowl(ffl_job *job, const cutting *c, const ffl_bowl *bowl, const
     }
 }
 
-static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], const ffl_piece *piece)
+static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], const ffl_piece *piece,
+                      bowl_maker *bowl_at)
 {
-    ffl_bowl (*bowl_at)(const cutting *, ffl_course_point) =
-        c->course == FFL_COURSE_VALLEY ? valley_bowl : channel_bowl;
     /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
     double apart = MOST_APART * c->cell, speed = ffl_piece_speed(piece);
     if (c->course == FFL_COURSE_CHANNEL)
@@ -110,9 +123,16 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     const cutting *c = user;
     const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
     const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
+    const ffl_river_node *at = &m->nodes[node];
+    /* A cut must run on to the sea, so belts take in all the rivers that one of theirs can flow to. */
+    if (c->is_belt && !at->is_free && at->area < ffl_least_wandering_area(c->land))
+        return FFL_OK;
+    bowl_maker *bowl_at = c->course == FFL_COURSE_CHANNEL ? channel_bowl
+                          : at->is_free                   ? belt_bowl
+                                                          : valley_bowl;
     ffl_piece pieces[2];
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
-        cut_piece(job, c, origin, &pieces[i]);
+        cut_piece(job, c, origin, &pieces[i], bowl_at);
     return FFL_OK;
 }
 
@@ -128,15 +148,24 @@ static ffl_status cut(ffl_job *job, cutting *c, int level, int reach)
 
 ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    return cut(job,
-               &(cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), NULL, height, NULL, NULL},
-               level, FFL_VALLEY_REACH);
+    return cut(
+        job,
+        &(cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), NULL, height, NULL, NULL, false},
+        level, FFL_VALLEY_REACH);
+}
+
+ffl_status ffl_cut_belts(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
+{
+    return cut(
+        job, &(cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), NULL, height, NULL, NULL, true},
+        level, FFL_VALLEY_REACH);
 }
 
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow)
 {
-    return cut(job,
-               &(cutting){land, FFL_COURSE_CHANNEL, box, cell_size(level), NULL, surface, depth, flow},
-               level, FFL_CHANNEL_REACH);
+    return cut(
+        job,
+        &(cutting){land, FFL_COURSE_CHANNEL, box, cell_size(level), NULL, surface, depth, flow, false},
+        level, FFL_CHANNEL_REACH);
 }

@@ -13,6 +13,9 @@
 /* Planes need a vector of room past their end. */
 ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
 
+/* The same for the rivers that have wandered, which leave sharp, scalloped scarps. */
+ffl_status ffl_cut_belts(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
+
 /* Lowers `surface`, and raises `depth` and `flow` where there is a river. */
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow);
@@ -24,6 +27,12 @@ enum { FFL_CHANNEL_REACH = 3 }; /* the solve cells from its node that a channel'
 static inline float ffl_river_width(float area)
 {
     return ffl_minf(3e-3f * sqrtf(area), 160);
+}
+
+/* A river may wander from this catchment up, where it is an eighth of a solve cell wide. */
+static inline float ffl_least_wandering_area(const ffl_land *land)
+{
+    return 1800 * cell_size(2 * land->solve_level);
 }
 
 static inline float ffl_channel_depth(float width)

@@ -90,7 +90,7 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     piece.end = between(b, c, 0.5);
     /* Brooks bend on a finer scale than their nodes. */
     uint64_t dice = ffl_hash(land->settings.seed, (uint64_t)first->sample);
-    float size = course == FFL_COURSE_VALLEY
+    float size = course == FFL_COURSE_VALLEY || first->is_free
                      ? 0
                      : 0.17f * (float)cell * (1 - ffl_ramp(0.03f, 0.2f, a.width / (float)cell)) /
                            (1 + 3 * a.slope);

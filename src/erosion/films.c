@@ -28,7 +28,9 @@ static ffl_status paint_node(ffl_job *job, const ffl_landmass *m, int node, ffl_
 {
     (void)job, (void)near;
     const painting *p = user;
-    if (m->nodes[node].area < ffl_least_shown_area(p->level))
+    const ffl_river_node *at = &m->nodes[node];
+    /* An oxbow lake is wide, but drains next to nothing. */
+    if (at->area < ffl_least_shown_area(p->level) && !(at->is_free && at->width > cell_size(p->level)))
         return FFL_OK;
     const float cell = cell_size(p->level);
     const int64_t scale = (int64_t)1 << (p->land->solve_level - p->level);
@@ -37,9 +39,9 @@ static ffl_status paint_node(ffl_job *job, const ffl_landmass *m, int node, ffl_
     for (int i = 0, count = ffl_pieces_of(p->land, m, node, FFL_COURSE_CHANNEL, pieces); i < count; i++)
         for (int step = 0, steps = (int)(3 * ffl_piece_speed(&pieces[i]) / cell) + 1; step <= steps;
              step++) {
-            ffl_course_point at = ffl_piece_at(&pieces[i], (double)step / steps);
-            paint_disc(p, origin, at.x / cell, at.z / cell,
-                       ffl_maxf(0.5f * at.width / cell, HOLDS_A_SAMPLE), at.area);
+            ffl_course_point on = ffl_piece_at(&pieces[i], (double)step / steps);
+            paint_disc(p, origin, on.x / cell, on.z / cell,
+                       ffl_maxf(0.5f * on.width / cell, HOLDS_A_SAMPLE), on.area);
         }
     return FFL_OK;
 }

@@ -58,6 +58,8 @@ static ffl_status scale_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
                 ffl_clampf(steepness[i] * ffl_bilinear(corner, side, u, v), GENTLEST, STEEPEST);
         }
     }
+    if (t->land->settings.lowland > 0)
+        ffl_keep_lowland_gentle(t, first, (int)box_count(band));
     return FFL_OK;
 }
 

@@ -40,6 +40,9 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
         [FFL_NOISE_CRAGS] = {FFL_BASIS_CELL_EDGE, 8.3, 1, 0},
         [FFL_NOISE_PATCHES] = {FFL_BASIS_PERLIN, 37, 2, 0.5},
         [FFL_NOISE_ROLL] = {FFL_BASIS_SIMPLEX, 1, 4, 0.5},
+        [FFL_NOISE_OUTCROPS] = {FFL_BASIS_PERLIN, 130, 3, 0.7},
+        [FFL_NOISE_BLUFFS] = {FFL_BASIS_SIMPLEX, 2600, 3, 0.45},
+        [FFL_NOISE_TERRACES] = {FFL_BASIS_SIMPLEX, 4100, 3, 0.4},
     };
     for (int i = 0; i < FFL_LAND_NOISES; i++) {
         ffl_noise_settings settings = {.basis = SHAPES[i].basis,
@@ -76,7 +79,7 @@ ffl_status ffl_land_noise_over(ffl_job *job, const ffl_land *land, ffl_land_nois
     if (!*values)
         return FFL_FAIL_MEMORY(job->error);
     ffl_window window = box_window(box, level);
-    if (noise >= FFL_NOISE_JITTER)
+    if (noise >= FFL_NOISE_JITTER && noise <= FFL_NOISE_ROLL)
         window = (ffl_window){box.x + 1000003 * (int64_t)level, box.z, box.w, box.h, 1, 1};
     return ffl_noise_grid(job, &land->noises[noise], &window, *values, (size_t)box.w);
 }
@@ -87,4 +90,19 @@ ffl_status ffl_field_over(ffl_job *job, const ffl_field *field, ffl_box box, int
     if (!*values)
         return FFL_FAIL_MEMORY(job->error);
     return field->sample(job, field->user, &(ffl_places){.window = box_window(box, level)}, *values);
+}
+
+ffl_status ffl_drive_over(ffl_job *job, const ffl_field *drive, ffl_box box, int level, float **values)
+{
+    const size_t count = box_count(box);
+    const float same = ffl_clampf(drive->high, 0, 1);
+    const bool varies = ffl_clampf(drive->low, 0, 1) < same;
+    if (varies)
+        FFL_TRY(ffl_field_over(job, drive, box, level, values));
+    else if (!(*values = FFL_SCRATCH(job, float, count + FFL_MAX_LANES)))
+        return FFL_FAIL_MEMORY(job->error);
+    float *value = *values;
+    for (size_t i = 0; i < (varies ? count : count + FFL_MAX_LANES); i++)
+        value[i] = varies ? ffl_clampf(value[i], 0, 1) : same;
+    return FFL_OK;
 }

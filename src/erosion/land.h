@@ -31,10 +31,17 @@ typedef struct ffl_field {
     float low, high;
 } ffl_field;
 
+/* Whether one of FFL_LAND_DRIVES does anything, anywhere. */
+static inline bool ffl_is_driven(const ffl_field *drive)
+{
+    return drive->high > 0;
+}
+
 /* See geography.h. */
 extern const struct ffl_geography ffl_endless_geography, ffl_map_geography, ffl_carved_geography;
 
 #define FFL_DECLARE_LAND_PARAM(name, ...) float name;
+#define FFL_DECLARE_LAND_DRIVE(name, help) ffl_field name;
 
 typedef struct ffl_land_settings {
     const struct ffl_geography *geography;
@@ -42,6 +49,9 @@ typedef struct ffl_land_settings {
     uint64_t key;    /* for the cache: differs whenever anything here does */
     bool is_lasting; /* the key is the same in any process, so results may be stored */
     FFL_LAND_PARAMS(FFL_DECLARE_LAND_PARAM)
+    struct {
+        FFL_LAND_DRIVES(FFL_DECLARE_LAND_DRIVE)
+    } drives;
 
     /* For endless landmasses. */
     double size;
@@ -94,6 +104,10 @@ typedef enum ffl_land_noise {
     FFL_NOISE_CRAGS,
     FFL_NOISE_PATCHES,
     FFL_NOISE_ROLL, /* in its own widths: see ffl_carving_noise */
+    /* In metres again. A noise's place in this list seeds it, so new ones go last. */
+    FFL_NOISE_OUTCROPS,
+    FFL_NOISE_BLUFFS,
+    FFL_NOISE_TERRACES,
     FFL_LAND_NOISES
 } ffl_land_noise;
 
@@ -126,6 +140,11 @@ static inline bool ffl_is_carved(const ffl_land *land)
 static inline bool ffl_is_raised(const ffl_land *land)
 {
     return !ffl_is_carved(land);
+}
+
+static inline bool ffl_has_sediment(const ffl_land *land)
+{
+    return ffl_is_driven(&land->settings.drives.sediment);
 }
 
 /* For a finite map: samples that cover it, fine enough to show its valleys. */

@@ -14,6 +14,7 @@ typedef struct ffl_river_node {
     bool is_start; /* a spring, or a lake's deepest point: a river starts exactly here */
     bool is_still; /* in a lake */
     bool is_main;  /* the largest of the rivers that join at `next` */
+    bool is_free;  /* it has left the lattice, and its nodes lie close enough to show every bend */
     float valley_x, valley_z, channel_x, channel_z;
     float water; /* never rises downstream */
     float floor; /* of the valley; always falls downstream */

@@ -96,6 +96,9 @@ static inline float least_slope(float height)
     return FFL_LEAST_SLOPE + fabsf(height) * FFL_LEAST_SLOPE_GAIN;
 }
 
+/* The slope that a `soil` of 1 covers. */
+#define FFL_STEEPEST_SOIL 1.2f
+
 /* Water surfaces and beds are multiples of this, so that bed + depth is exactly the surface. */
 #define FFL_WATER_STEP 0x1p-9f
 
@@ -110,5 +113,8 @@ static inline float water_step_below(double height)
 /* One of the land's noises over a box, in scratch memory. */
 ffl_status ffl_land_noise_over(ffl_job *job, const ffl_land *land, ffl_land_noise noise, ffl_box box,
                                int level, float **values);
+
+/* One of FFL_LAND_DRIVES over a box, held between 0 and 1, in scratch memory. */
+ffl_status ffl_drive_over(ffl_job *job, const ffl_field *drive, ffl_box box, int level, float **values);
 
 #endif

@@ -2,7 +2,7 @@
 #include "erosion/channels.h"
 #include "erosion/sheet.h"
 
-enum { DETAIL_STEPS = 2 };
+enum { DETAIL_STEPS = 2, BELT_LEVEL = 3 };
 
 /* The work at one level, in the order that it is done. */
 typedef struct plan {
@@ -12,14 +12,21 @@ typedef struct plan {
     int erosion_steps;
     int creep_steps;
     int shore_steps;
+    bool belts; /* of meanders */
     int flow_steps;
+
+    bool has_soil;
+    int soil_steps;     /* after the detail */
+    float through_soil; /* the share of the detail that shows through soil */
 } plan;
 
 static plan plan_for(const ffl_land *land, int level)
 {
     const int depth = land->solve_level - level;
     const float rugged = 0.4f + 1.2f * land->settings.ruggedness;
-    plan p = {.valleys = depth == 2, .flow_steps = depth > 1};
+    plan p = {.valleys = depth == 2,
+              .belts = ffl_has_sediment(land) && level == ffl_mini(BELT_LEVEL, land->solve_level - 2),
+              .flow_steps = depth > 1};
     if (depth == 1) {
         p.detail = (ffl_detail){.soften = 0.3f, .sharpen = 1, .swell = 0.55f, .gullies = rugged * 0.6f};
         p.erosion_steps = 4;
@@ -39,13 +46,26 @@ static plan plan_for(const ffl_land *land, int level)
     return p;
 }
 
+/* Soil leaves the gullies of 100 m and more as hollows, and buries what is smaller. */
+static void plan_soil(const ffl_land *land, int level, plan *p)
+{
+    p->has_soil = true;
+    p->creep_steps = 0;
+    p->detail.swell *= level > 3 ? 0.4f : 1;
+    p->soil_steps = level == 3 ? 2 : level == 2 || level == 4;
+    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.5f : level == 3 ? 0.16f : 0.07f;
+    if (land->solve_level - level == 3 && level >= 3)
+        p->erosion_steps = 2;
+}
+
 /* How far in from a sheet's edge the plan spoils it. */
 static int margin_of(const plan *p)
 {
     return 2 * DETAIL_STEPS + 3 * p->erosion_steps + 2 * p->creep_steps + 2 * p->shore_steps +
-           2 * p->flow_steps;
+           2 * p->flow_steps + 2 * p->soil_steps;
 }
 
+/* Also sets `cover`, if there is soil. */
 static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, const plan *p, ffl_sheet *s)
 {
     const ffl_refine_kernels *k = FFL_PICK_KERNELS(ffl_refine, job->context);
@@ -58,6 +78,12 @@ static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, cons
     detail.crag_noise = crags;
     detail.patch_noise = patches;
     FFL_PICK_KERNELS(ffl_goal, job->context)->aim_for_detail(s, &detail);
+    if (p->has_soil) {
+        float *outcrops;
+        FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, s->box, level, &s->cover));
+        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, s->box, level, &outcrops));
+        FFL_PICK_KERNELS(ffl_soil, job->context)->bury_detail(s, outcrops, p->through_soil);
+    }
     for (int step = 0; step < DETAIL_STEPS; step++) {
         k->approach(s);
         ffl_take_next(s, GROUND_HEIGHT);
@@ -89,6 +115,11 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     }
     if (p->detail_last)
         FFL_TRY(add_detail(job, land, level, p, s));
+    for (int step = 0; step < p->soil_steps; step++) {
+        FFL_PICK_KERNELS(ffl_soil, job->context)->aim_for_rounding(s);
+        k->approach(s);
+        ffl_take_next(s, GROUND_HEIGHT);
+    }
     if (p->shore_steps) {
         float *surf;
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SURF, s->box, level, &surf));
@@ -98,6 +129,8 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         k->lower(s);
         ffl_take_next(s, GROUND_HEIGHT);
     }
+    if (p->belts)
+        FFL_TRY(ffl_cut_belts(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     for (int step = 0; step < p->flow_steps; step++) {
         k->pass_flow(s);
         ffl_take_next(s, GROUND_AREA);
@@ -109,6 +142,8 @@ ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
                              float *const *planes)
 {
     plan p = plan_for(land, level);
+    if (ffl_is_driven(&land->settings.drives.soil))
+        plan_soil(land, level, &p);
     ffl_sheet parent, sheet;
     FFL_TRY(ffl_begin_sheet(job, land, box, level, margin_of(&p), &parent, &sheet));
     FFL_TRY(follow_plan(job, land, level, &p, &sheet));

@@ -18,6 +18,7 @@ typedef struct ffl_sheet {
     uint32_t salt;
     float *planes[GROUND_PLANES];
     float *rim;   /* the level of a lake next door, or FFL_NO_LAKE */
+    float *cover; /* of soil, from 0 to 1; NULL on land that has none */
     float *goal;  /* the heights that `approach` and `lower` move toward */
     float *next;  /* where a step puts its result */
     float *spare; /* for a step's own use */
@@ -56,9 +57,17 @@ typedef struct ffl_goal_kernels {
     void (*aim_for_shore)(ffl_sheet *sheet, const float *surf, float cliffs, int steps);
 } ffl_goal_kernels;
 
+typedef struct ffl_soil_kernels {
+    /* Rim 2. Turns `cover` from the amount of soil into where it lies, and there smooths `goal`. */
+    void (*bury_detail)(ffl_sheet *sheet, const float *outcrops, float shows_through);
+    /* Rim 1. Sets `goal`. */
+    void (*aim_for_rounding)(ffl_sheet *sheet);
+} ffl_soil_kernels;
+
 enum { FFL_SUBDIVIDE_RIM = 2 };
 
 FFL_DECLARE_KERNELS(ffl_refine_kernels, ffl_refine);
 FFL_DECLARE_KERNELS(ffl_goal_kernels, ffl_goal);
+FFL_DECLARE_KERNELS(ffl_soil_kernels, ffl_soil);
 
 #endif

@@ -134,20 +134,19 @@ static void order_nodes(tracing *r)
     }
 }
 
-/* The highest lake whose shore a valley around this sample could cut into. */
-static float lake_within_reach(const tracing *r, int sample)
+float ffl_lake_within_reach(const ffl_terrain *t, int sample)
 {
-    const int reach = FFL_VALLEY_REACH + FFL_NODE_STRAY + 3, w = r->t->box.w;
+    const int reach = FFL_VALLEY_REACH + FFL_NODE_STRAY + 3, w = t->box.w;
     ffl_box near = box_overlap(box_grown((ffl_box){sample % w, sample / w, 1, 1}, reach),
-                               (ffl_box){0, 0, w, r->t->box.h});
+                               (ffl_box){0, 0, w, t->box.h});
     float level = FFL_NO_LAKE;
     for (int64_t z = near.z; z < near.z + near.h; z++) {
-        const uint16_t *row = r->t->lake + z * w + near.x;
+        const uint16_t *row = t->lake + z * w + near.x;
         uint16_t any = 0;
         for (int i = 0; i < near.w; i++)
             any |= row[i];
         for (int i = 0; any && i < near.w; i++)
-            level = ffl_maxf(level, r->t->lake_levels[row[i]]);
+            level = ffl_maxf(level, t->lake_levels[row[i]]);
     }
     return level;
 }
@@ -183,7 +182,7 @@ static void set_floor(const tracing *r, int n)
     const float cell = cell_size(r->t->level);
     node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
     if (r->t->lake_count > 1)
-        node->floor = ffl_maxf(node->floor, lake_within_reach(r, node->sample) + 0.1f);
+        node->floor = ffl_maxf(node->floor, ffl_lake_within_reach(r->t, node->sample) + 0.1f);
 }
 
 static bool is_pinned(const tracing *r, int n)

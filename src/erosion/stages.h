@@ -8,6 +8,7 @@
  */
 #define FFL_STAGES(STAGE)                                                                              \
     STAGE(ffl_lay_ground, EVERY_LEVEL)        /* ground.c: the coast, the outlets and the uplift */    \
+    STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
     STAGE(ffl_guess_steepness, EVERY_LEVEL)   /* ground.c: from the uplift and the rock */             \
     STAGE(ffl_apply_gains, EVERY_LEVEL)       /* gain.c: what coarser levels found wrong with that */  \
     STAGE(ffl_inherit_heights, EVERY_LEVEL)   /* ground.c: from the level above */                     \
@@ -15,14 +16,18 @@
     STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
     STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c: carved land runs these instead */      \
     STAGE(ffl_breach_hollows, EVERY_LEVEL) /* carve/breach.c: all land drains, or is under a lake */   \
-    STAGE(ffl_carve_valleys, EVERY_LEVEL)    /* carve/valleys.c */                                       \
+    STAGE(ffl_carve_valleys, EVERY_LEVEL)  /* carve/valleys.c */                                       \
     STAGE(ffl_spread_fans, LAST_LEVEL)     /* carve/fans.c */                                          \
     STAGE(ffl_empty_hollows, EVERY_LEVEL)  /* carve/breach.c */                                        \
     STAGE(ffl_silt_valleys, LAST_LEVEL)    /* silt.c */                                                \
+    STAGE(ffl_round_hills, LAST_LEVEL)     /* soil.c */                                                \
+    STAGE(ffl_widen_floors, LAST_LEVEL)    /* floors.c: flood plains and terraces */                   \
+    STAGE(ffl_build_fans, LAST_LEVEL)      /* fans.c */                                                \
     STAGE(ffl_scoop_hollows, LAST_LEVEL)   /* lakes.c */                                               \
     STAGE(ffl_flood_lakes, LAST_LEVEL)     /* lakes.c: every hollow becomes a lake or a plain */       \
     STAGE(ffl_settle_water, LAST_LEVEL)    /* lakes.c: the final catchments */                         \
     STAGE(ffl_trace_rivers, SOLVE_LEVEL)   /* rivers.c */                                              \
+    STAGE(ffl_shift_rivers, SOLVE_LEVEL)   /* meanders/: loops and oxbow lakes */                      \
     STAGE(ffl_hold_rivers, SOLVE_LEVEL)    /* carve/rivers.c: keeps their bends within the bound */    \
     STAGE(ffl_restore_beds, LAST_LEVEL)    /* lakes.c */                                               \
     STAGE(ffl_widen_lakes, LAST_LEVEL)     /* lakes.c */                                               \
@@ -35,6 +40,13 @@
     PARAM(ruggedness, "", 0.5, 0, 1, "From smooth hills to steep, broken rock")                        \
     PARAM(rivers, "", 0.5, 0, 1, "How dense the rivers are; 0 for only the outflows of lakes")         \
     PARAM(lakes, "", 0.4, 0, 1, "How many lakes, and how large")                                       \
-    PARAM(cliffs, "", 0.5, 0, 1, "How much of the coast is cut back into beaches and cliffs")
+    PARAM(cliffs, "", 0.5, 0, 1, "How much of the coast is cut back into beaches and cliffs")          \
+    PARAM(lowland, "", 0, 0, 1, "The share of the land that is made plains and low hills")
+
+/* These are inputs, from 0 to 1, so that any node can say where a process works. Each is an ffl_field
+ * in the settings, which ffl_drive_over samples. At 0 it changes nothing. */
+#define FFL_LAND_DRIVES(DRIVE)                                                                         \
+    DRIVE(soil, "Rounds and smooths the slopes; at 1, only cliffs are bare rock")                      \
+    DRIVE(sediment, "Flat valley floors, with terraces, fans, meanders and oxbow lakes")
 
 #endif

@@ -95,6 +95,12 @@ static inline int receiver_of(const ffl_terrain *t, int i)
     return t->receiver[i] == OUTLET ? i : i + way_offset(t->receiver[i] & WAY_MASK, t->box.w);
 }
 
+/* The highest lake whose shore a valley around this sample could cut into, or FFL_NO_LAKE. */
+float ffl_lake_within_reach(const ffl_terrain *t, int sample);
+
+/* For land with `lowland`: the gains that lift its mountains must not steepen its plains. */
+void ffl_keep_lowland_gentle(ffl_terrain *t, int first, int count);
+
 /* Corrects the steepness, given the heights above land->base that it would lead to. */
 ffl_status ffl_correct_gains(ffl_job *job, ffl_terrain *t, const float *reached);
 

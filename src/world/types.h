@@ -12,11 +12,15 @@ enum {
     FFL_ROOT_SEA_LEVEL,
     FFL_ROOT_SPACING,
     FFL_ROOT_VIEW_SIZE,
+    FFL_ROOT_VIEW_ON,
     FFL_ROOT_CLIMATE,
     FFL_ROOT_SURFACE,
     FFL_ROOT_STRATA,
     FFL_ROOT_SCATTER
 };
+
+enum { FFL_VIEW_ON_PEAKS, FFL_VIEW_ON_RIVERS };
+extern const char *const ffl_view_names[];
 
 /* clang-format off */
 #define FFL_ROOT_PARAMS                                                                                \
@@ -26,6 +30,7 @@ enum {
                "The level of detail on which trees and other things stand"),                           \
     FFL_NUMBER("view_size", "m", 1024, 1, 1e8,                                                         \
                "The width of the default window, which has 1025 samples"),                             \
+    FFL_CHOICE("view_on", ffl_view_names, "What the default window of endless land is centred on"),    \
     FFL_SECTION("climate", "Temperature and moisture"),                                                \
     FFL_SECTION("surface", "Materials and their colours"),                                             \
     FFL_SECTION("strata", "Bands of rock"),                                                            \

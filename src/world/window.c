@@ -11,6 +11,8 @@ enum {
     SEARCH_ROUNDS = 4                 /* each four times as wide, while it finds only sea */
 };
 
+const char *const ffl_view_names[] = {"peaks", "rivers", NULL};
+
 static ffl_status check_axis(int64_t first, int32_t count, double spacing, const char *const names[3],
                              ffl_error *error)
 {
@@ -90,6 +92,38 @@ typedef struct search {
     bool at_rim; /* it was the farthest place looked at, so the land may be better beyond */
 } search;
 
+/* The share of a view around a sample that is known to be land. */
+static float land_around(const float *heights, float sea_level, int column, int row)
+{
+    const int half = VIEW_CELLS / 2;
+    int land = 0;
+    for (int j = ffl_maxi(row - half, 0); j <= ffl_mini(row + half, SEARCH_SIDE - 1); j++)
+        for (int i = ffl_maxi(column - half, 0); i <= ffl_mini(column + half, SEARCH_SIDE - 1); i++)
+            land += heights[j * SEARCH_SIDE + i] > sea_level;
+    return (float)land / ((VIEW_CELLS + 1) * (VIEW_CELLS + 1));
+}
+
+/* Raises land by the catchment of its rivers instead, so that the largest far from the sea wins. */
+static ffl_status rank_by_flow(ffl_job *job, const ffl_world *world, const ffl_window *window,
+                               float *heights)
+{
+    float *flow = FFL_SCRATCH(job, float, SEARCH_SIDE *SEARCH_SIDE);
+    if (!flow)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(
+        ffl_world_fill(job, world, window, &(ffl_target){.layer = FFL_LAYER_FLOW, .data = flow}, 1));
+    const float sea_level = (float)world->info.sea_level;
+    for (int i = 0; i < SEARCH_SIDE * SEARCH_SIDE; i++) {
+        if (heights[i] <= sea_level)
+            continue;
+        float land = land_around(heights, sea_level, i % SEARCH_SIDE, i / SEARCH_SIDE);
+        land *= land;
+        land *= land;
+        heights[i] = sea_level + 1 + 1e-6f * flow[i] * land * land;
+    }
+    return FFL_OK;
+}
+
 static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell, float *heights,
                               search *s)
 {
@@ -97,6 +131,8 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
     ffl_window window = {
         column - SEARCH_SIDE / 2, row - SEARCH_SIDE / 2, SEARCH_SIDE, SEARCH_SIDE, cell, cell};
     FFL_TRY(ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
+    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_RIVERS)
+        FFL_TRY(rank_by_flow(job, world, &window, heights));
     int i = 0, j = 0;
     if (pick_view(heights, (float)world->info.sea_level, &i, &j))
         *s = (search){(double)(column + i) * cell, (double)(row + j) * cell, true,

@@ -42,6 +42,13 @@ static void extreme_settings_still_drain(void **state)
                   0, 16);
 }
 
+static void every_process_leaves_land_that_drains(void **state)
+{
+    (void)state;
+    check_windows("landmasses size=6400 height=150 land=0.6 lowland=0.7 soil=1 sediment=1", 7, 0, 16);
+    check_windows("landmasses size=5000 height=900 land=0.6 lakes=1 soil=0.6 sediment=1", 8, 0, 16);
+}
+
 /* The sea is one body at height 0, so a sample that reaches the border by a path that never climbs
  * either reaches the sea or leaves the window. The islands wholly inside it can only do the first. */
 static void whole_islands_made_tile_by_tile_drain_to_the_sea(void **state)
@@ -87,6 +94,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_window_has_a_hollow),
         cmocka_unit_test(extreme_settings_still_drain),
+        cmocka_unit_test(every_process_leaves_land_that_drains),
         cmocka_unit_test(whole_islands_made_tile_by_tile_drain_to_the_sea),
         cmocka_unit_test(plain_noise_would_fail_these_tests),
     };

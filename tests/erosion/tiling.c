@@ -3,10 +3,13 @@
 #include "erosion/survey.h"
 #include "world/world.h"
 
-static const char *const ISLETS = "landmasses size=2500 height=350 lakes=0.8 land=0.5";
+static char ISLETS[] = "landmasses size=2500 height=350 lakes=0.8 land=0.5";
+static char WORKED[] = "noise scale=900 factor=0.8 offset=0.7;"
+                       "landmasses size=2500 height=200 lakes=0.8 land=0.5 lowland=0.4 "
+                       "soil=@1 sediment=1";
 static const ffl_layer LAYERS[] = {FFL_LAYER_HEIGHT, FFL_LAYER_WATER, FFL_LAYER_FLOW};
 
-static ffl_world *new_islets(int threads, const char *simd, uint64_t cache_bytes)
+static ffl_world *new_islets(const char *nodes, int threads, const char *simd, uint64_t cache_bytes)
 {
     ffl_context_options options;
     ffl_context_options_init(&options, sizeof options);
@@ -15,7 +18,7 @@ static ffl_world *new_islets(int threads, const char *simd, uint64_t cache_bytes
     options.cache_bytes = cache_bytes;
     ffl_context *context;
     OK(ffl_context_create(&options, &context, &error));
-    ffl_world *world = new_world(context, 11, ISLETS);
+    ffl_world *world = new_world(context, 11, nodes);
     ffl_context_destroy(context);
     return world;
 }
@@ -45,12 +48,11 @@ static void compare_pieces(const ffl_world *whole_world, const ffl_world *piece_
 
 static void pieces_equal_the_whole_whatever_makes_them(void **state)
 {
-    (void)state;
     const double places[] = {0, -7e5, 1e12, -3e9}, spacings[] = {2, 16, 0.3, 5};
-    ffl_world *reference = new_islets(1, NULL, 1u << 28);
+    ffl_world *reference = new_islets(*state, 1, NULL, 1u << 28);
     uint64_t dice = 1;
     for (int i = 0; i < SIMD_CAP_COUNT; i++) {
-        ffl_world *other = new_islets(1 + i, SIMD_CAPS[i], i % 2 ? 0 : 1u << 28);
+        ffl_world *other = new_islets(*state, 1 + i, SIMD_CAPS[i], i % 2 ? 0 : 1u << 28);
         double at[2];
         assert_true(find_place(reference, window_around(places[i], -places[i], 200, 64), FFL_LAYER_FLOW,
                                4e4f, &dice, at));
@@ -64,8 +66,7 @@ static void pieces_equal_the_whole_whatever_makes_them(void **state)
 /* Cached tiles always lie on one grid, so pieces alone would not show a margin that is too narrow. */
 static void a_tile_made_off_the_grid_has_the_same_bits(void **state)
 {
-    (void)state;
-    ffl_world *world = new_islets(1, NULL, 1u << 28);
+    ffl_world *world = new_islets(*state, 1, NULL, 1u << 28);
     const ffl_land *land = world->height->state;
     const ffl_tile_set *sets[] = {&ffl_ground_tiles, &ffl_finished_tiles};
     uint64_t dice = 2;
@@ -96,8 +97,7 @@ static void a_tile_made_off_the_grid_has_the_same_bits(void **state)
 
 static void scattered_points_equal_the_grid(void **state)
 {
-    (void)state;
-    ffl_world *world = new_islets(2, NULL, 1u << 28);
+    ffl_world *world = new_islets(*state, 2, NULL, 1u << 28);
     const double spacings[] = {4, 2.7, 0.125};
     uint64_t dice = 3;
     for (size_t s = 0; s < COUNT_OF(spacings); s++) {
@@ -121,9 +121,11 @@ static void scattered_points_equal_the_grid(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pieces_equal_the_whole_whatever_makes_them),
-        cmocka_unit_test(a_tile_made_off_the_grid_has_the_same_bits),
-        cmocka_unit_test(scattered_points_equal_the_grid),
+        cmocka_unit_test_prestate(pieces_equal_the_whole_whatever_makes_them, ISLETS),
+        cmocka_unit_test_prestate(pieces_equal_the_whole_whatever_makes_them, WORKED),
+        cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, ISLETS),
+        cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, WORKED),
+        cmocka_unit_test_prestate(scattered_points_equal_the_grid, ISLETS),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

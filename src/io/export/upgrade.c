@@ -16,7 +16,8 @@
 static const char *next_word(const char *text, bool is_large)
 {
     static const char *const PASSED[] = {
-        "reach:", "#", "version:", "decimal_mark:", "place:", "cut:", "scale_error:"};
+        "reach:",       "#",        "version:",    "decimal_mark:", "place:",      "cut:",
+        "scale_error:", "view_on:", "lowland: 0 ", "soil: 0 ",      "sediment: 0 "};
     for (;; text += strcspn(text, "\n")) {
         text += strspn(text, " \n");
         bool is_passed = false;

@@ -40,7 +40,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
 const ffl_node_type ffl_erode_node = {
     .info = {"erode", "Erodes a finite map into land of that outline, with rivers and lakes", 1, false},
     FFL_PARAMS(PARAMS),
-    .own_inputs = 1u << SOURCE,
+    .own_inputs = 1u << SOURCE | FFL_EROSION_INPUTS(SHARED),
     .prepare = prepare,
     FFL_EROSION_FUNCTIONS,
 };

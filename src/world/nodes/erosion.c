@@ -27,6 +27,8 @@ ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settin
     const ffl_arg *arg = op->args + shared;
 #define READ(name, ...) settings->name = (float)arg++->number;
     FFL_LAND_PARAMS(READ)
+#define CONNECT(name, help) settings->drives.name = ffl_field_of(arg++);
+    FFL_LAND_DRIVES(CONNECT)
     return ffl_make_land(op, arg, settings, error);
 }
 

@@ -7,7 +7,15 @@
 
 /* The last rows of the tables of `landmasses` and `erode`. */
 #define FFL_LAND_PARAM_ROW(name, ...) FFL_NUMBER(#name, __VA_ARGS__),
-#define FFL_EROSION_PARAMS FFL_LAND_PARAMS(FFL_LAND_PARAM_ROW) FFL_SALT
+#define FFL_LAND_DRIVE_ROW(name, help) FFL_PARAM(INPUT, #name, "", help, .low = 0, .high = 1),
+#define FFL_EROSION_PARAMS                                                                             \
+    FFL_LAND_PARAMS(FFL_LAND_PARAM_ROW) FFL_LAND_DRIVES(FFL_LAND_DRIVE_ROW) FFL_SALT
+
+/* The bits of `own_inputs` for those rows, if they start at `shared`. */
+#define FFL_LAND_PLACE(name, ...) FFL_LAND_ROW_##name,
+enum { FFL_LAND_PARAMS(FFL_LAND_PLACE) FFL_LAND_NUMBERS };
+enum { FFL_LAND_DRIVES(FFL_LAND_PLACE) FFL_LAND_INPUTS };
+#define FFL_EROSION_INPUTS(shared) (((1u << FFL_LAND_INPUTS) - 1) << ((shared) + FFL_LAND_NUMBERS))
 
 /* A connected or set input as a field, or no field. */
 ffl_field ffl_field_of(const ffl_arg *arg);

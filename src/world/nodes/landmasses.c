@@ -45,7 +45,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
 const ffl_node_type ffl_landmasses_node = {
     .info = {"landmasses", "Endless eroded land in an ocean, with rivers and lakes", 1, false},
     FFL_PARAMS(PARAMS),
-    .own_inputs = 1u << COAST | 1u << UPLIFT,
+    .own_inputs = 1u << COAST | 1u << UPLIFT | FFL_EROSION_INPUTS(SHARED),
     .prepare = prepare,
     FFL_EROSION_FUNCTIONS,
 };

@@ -1,0 +1,65 @@
+/* Makes plains of the land that is lifted least. */
+#include "erosion/terrain.h"
+
+enum { BINS = 512 };
+
+/* The most that the hills of a plain aim for, in metres, and as a share of the relief. */
+static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
+/* Mountains reach their own height this share of the way from the plain's edge to the highest peak. */
+static const float FRONT = 0.3f;
+
+static const float HILLS_STEEPNESS = 0.021f; /* the most; their slopes are then under 10 degrees */
+
+static float hills_of(const ffl_land *land)
+{
+    return ffl_minf(HILLS_M, HILLS_SHARE * land->relief);
+}
+
+void ffl_keep_lowland_gentle(ffl_terrain *t, int first, int count)
+{
+    const float rate = 1 / hills_of(t->land);
+    for (int i = first; i < first + count; i++) {
+        const float size = rate * t->target[i], over = ffl_maxf(size, 1);
+        t->steepness[i] =
+            ffl_minf(t->steepness[i], HILLS_STEEPNESS * ffl_maxf(size, 0.1f) * over * over);
+    }
+}
+
+/* The target under which a share of the land lies. */
+static float target_at_share(const ffl_terrain *t, float highest, float share)
+{
+    int counts[BINS] = {0}, bin = 0;
+    for (size_t i = 0; i < box_count(t->box); i++)
+        if (t->receiver[i] != OUTLET)
+            counts[ffl_clampi((int)(t->target[i] / highest * BINS), 0, BINS - 1)]++;
+    float left = share * (float)t->land_count;
+    for (; bin < BINS - 1 && left > (float)counts[bin]; bin++)
+        left -= (float)counts[bin];
+    return ((float)bin + left / (float)ffl_maxi(counts[bin], 1)) * highest / BINS;
+}
+
+static ffl_status spread_lowland(ffl_job *job, ffl_terrain *t)
+{
+    (void)job;
+    float highest = 1e-3f;
+    for (size_t i = 0; i < box_count(t->box); i++)
+        highest = t->receiver[i] == OUTLET ? highest : ffl_maxf(highest, t->target[i]);
+    const float edge = target_at_share(t, highest, t->land->settings.lowland) + 1e-3f;
+    const float top = edge + FRONT * ffl_maxf(highest - edge, 0.1f * highest);
+    const float hills = hills_of(t->land);
+    for (size_t i = 0; i < box_count(t->box); i++) {
+        const float own = t->target[i];
+        const float plain = ffl_minf(own, hills * (0.45f + 0.55f * ffl_minf(own / edge, 1)));
+        t->target[i] = ffl_lerp(plain, own, ffl_ramp(edge, top, own));
+    }
+    return FFL_OK;
+}
+
+static bool has_lowland(const ffl_land *land)
+{
+    return land->settings.lowland > 0;
+}
+
+const ffl_stage ffl_spread_lowland = {.run = spread_lowland,
+                                      .planes = {&ffl_receiver_plane, &ffl_target_plane},
+                                      .is_wanted = has_lowland};

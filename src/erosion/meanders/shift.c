@@ -1,0 +1,223 @@
+/* Gives the rivers of flood plains courses that they have made themselves. Their tributaries are cut
+ * short or led on to meet them, and the loops that they cut off stay as oxbow lakes.
+ *
+ * An oxbow is a short, wide river with level water, which a narrow tie channel joins to the nearest
+ * river. So it drains as any channel does. */
+#include "base/memory.h"
+#include "erosion/channels.h"
+#include "erosion/meanders/migrate.h"
+#include "erosion/meanders/network.h"
+
+enum { SHORTEST_REACH = 8, SHORTEST_OXBOW = 8, BELT_POINTS = 6 }; /* in nodes */
+
+static const float STEEPEST = 0.01f;
+static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle of its low ground */
+static const float SEARCH_CELLS = 14;
+static const float TIE_WIDTH = 0.05f; /* of the oxbow's */
+
+static const ffl_plane SEDIMENT = {sizeof(float), .kept = false};
+static const ffl_plane CLEARANCE = {sizeof(float), .kept = false};
+static const ffl_plane HOMES = {sizeof(int), .kept = false};
+
+typedef struct shifting {
+    ffl_network net;
+    ffl_migration migration;
+    int *stand_in;   /* for each old node, a new one on its way down whose water is no higher */
+    ffl_bend *loops; /* each ends in a point of no width */
+    size_t loop_count, loop_capacity;
+} shifting;
+
+static ffl_status note_loop(ffl_job *job, void *user, const ffl_bend *loop, int count)
+{
+    shifting *s = user;
+    ffl_bend *loops = ffl_grow(job->context, s->loops, &s->loop_capacity,
+                               s->loop_count + (size_t)count + 1, sizeof *loops);
+    if (!loops)
+        return FFL_FAIL_MEMORY(job->error);
+    s->loops = loops;
+    for (int i = 0; i <= count; i++)
+        loops[s->loop_count++] = i < count ? loop[i] : (ffl_bend){0};
+    return FFL_OK;
+}
+
+static bool is_loose(const shifting *s, int n)
+{
+    const ffl_terrain *t = s->net.t;
+    const ffl_river_node *node = &t->nodes[n];
+    return !node->is_still && !node->is_start && node->next != n && node->slope < STEEPEST &&
+           t->height[node->sample] > t->land->settings.sea_level &&
+           node->area >= ffl_least_wandering_area(t->land) && s->migration.sediment[node->sample] > 0;
+}
+
+/* A bend leaves low ground on its inner side, the more the further it has swung. So the valley runs
+ * inside the bends, and is just wide enough to hold the channel. */
+static void place_belt(const ffl_terrain *t, const ffl_bend *course, int count, int i,
+                       ffl_river_node *node)
+{
+    const int around = ffl_mini(BELT_POINTS, ffl_mini(i, count - 1 - i));
+    float east = 0, south = 0;
+    for (int n = i - around; n <= i + around; n++) {
+        east += (course[n].x - course[i].x) / (float)(2 * around + 1);
+        south += (course[n].z - course[i].z) / (float)(2 * around + 1);
+    }
+    const float inside = sqrtf(east * east + south * south),
+                kept = 1 / ffl_maxf(inside / WIDEST_BELT, 1);
+    node->valley_x += kept * east;
+    node->valley_z += kept * south;
+    node->plain = (kept * inside + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
+}
+
+static ffl_status lay_reach(ffl_job *job, shifting *s, const int *reach, int length)
+{
+    const ffl_terrain *t = s->net.t;
+    const ffl_mark mark = ffl_scratch_mark(job);
+    ffl_bend *course;
+    int count, placed = 0;
+    FFL_TRY(ffl_migrate(job, &s->migration, reach, length, &course, &count));
+    for (const ffl_bend *p = course; p < course + count; p++) {
+        const int n = ffl_mini((int)p->along, length - 2);
+        ffl_river_node node = t->nodes[reach[n]];
+        node.is_free = true;
+        node.water = p->water;
+        node.floor = ffl_lerp(node.floor, t->nodes[reach[n + 1]].floor, p->along - (float)n);
+        node.width = p->width * cell_size(t->level);
+        for (; placed < length && (t->nodes[reach[placed]].water >= p->water); placed++)
+            s->stand_in[reach[placed]] = s->net.count;
+        FFL_TRY(ffl_network_add_at(job, &s->net, node, p->x, p->z));
+        place_belt(t, course, count, (int)(p - course), &s->net.laid[s->net.count - 1].node);
+    }
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+/* `stem` lists old nodes, from a spring down to a mouth or to the last before a larger river. */
+static ffl_status lay_stem(ffl_job *job, shifting *s, const int *stem, int length)
+{
+    ffl_network *net = &s->net;
+    const ffl_river_node *old = net->t->nodes, *end = &old[stem[length - 1]];
+    for (int i = 0; i < length;) {
+        int loose = 0;
+        while (i + loose < length && is_loose(s, stem[i + loose]))
+            loose++;
+        if (loose >= SHORTEST_REACH) {
+            FFL_TRY(lay_reach(job, s, stem + i, loose));
+            i += loose;
+            continue;
+        }
+        s->stand_in[stem[i]] = net->count;
+        FFL_TRY(ffl_network_add(job, net, old[stem[i++]]));
+    }
+    int target = end->next == stem[length - 1] ? -1 : s->stand_in[end->next];
+    if (target >= 0 && net->laid[target].node.sample != old[end->next].sample) {
+        const int near = ffl_network_nearest(net, end->channel_x, end->channel_z, SEARCH_CELLS, end);
+        target = near >= 0 ? near : target;
+    }
+    FFL_TRY(ffl_network_join(job, net, target));
+    for (int i = 0; i < length; i++)
+        if (s->stand_in[stem[i]] >= net->count)
+            s->stand_in[stem[i]] = net->laid[net->count - 1].node.next;
+    return FFL_OK;
+}
+
+/* Each stem comes after the one that it joins. */
+static ffl_status lay_stems(ffl_job *job, shifting *s)
+{
+    const ffl_river_node *old = s->net.t->nodes;
+    const int count = s->net.t->node_count;
+    int *ends = FFL_SCRATCH(job, int, count), *stem = FFL_SCRATCH(job, int, count), queued = 0;
+    int *joiner = FFL_SCRATCH(job, int, count), *sibling = FFL_SCRATCH(job, int, count);
+    s->stand_in = FFL_SCRATCH(job, int, count);
+    if (!ends || !stem || !joiner || !sibling || !s->stand_in)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int n = 0; n < count; n++)
+        joiner[n] = -1;
+    for (int n = 0; n < count; n++) {
+        if (old[n].next == n) {
+            ends[queued++] = n;
+        } else if (!old[n].is_main) {
+            sibling[n] = joiner[old[n].next];
+            joiner[old[n].next] = n;
+        }
+    }
+    for (int q = 0; q < queued; q++) {
+        int first = count;
+        for (int n = ends[q], below = -1; n != below; below = n, n = old[n].above) {
+            stem[--first] = n;
+            for (int side = joiner[n]; side >= 0; side = sibling[side])
+                ends[queued++] = side;
+        }
+        FFL_TRY(lay_stem(job, s, stem + first, count - first));
+    }
+    return FFL_OK;
+}
+
+/* What is left of a loop is its longest part that no river or younger oxbow has taken. */
+static ffl_status lay_oxbow(ffl_job *job, ffl_network *net, const ffl_bend *loop, int count)
+{
+    const ffl_terrain *t = net->t;
+    int length = 0, last = 0;
+    for (int i = 0, run = 0; i < count; i++) {
+        const float room = 1.7f * loop[i].width + 0.25f;
+        run = ffl_network_nearest(net, loop[i].x, loop[i].z, room, NULL) < 0 ? run + 1 : 0;
+        last = run > length ? i : last;
+        length = ffl_maxi(length, run);
+    }
+    ffl_river_node node = {.is_free = true, .water = loop[0].water, .area = t->land->river_area};
+    const int target = ffl_network_nearest(net, loop[last].x, loop[last].z, SEARCH_CELLS, &node);
+    if (length < SHORTEST_OXBOW || target < 0)
+        return FFL_OK;
+    const float width = loop[last].width * cell_size(t->level);
+    node.water = net->laid[target].node.water;
+    node.floor = net->laid[target].node.floor;
+    for (int i = 0; i < length; i++) {
+        const float share = (float)i / (float)(length - 1);
+        const ffl_bend *p = &loop[last - length + 1 + i];
+        node.plain = 1.2f * width;
+        node.width = width * ffl_maxf(sqrtf(3.6f * share * (1 - share)), TIE_WIDTH);
+        FFL_TRY(ffl_network_add_at(job, net, node, p->x, p->z));
+    }
+    net->laid[net->stem].node.is_start = true;
+    return ffl_network_join(job, net, target);
+}
+
+static ffl_status lay_all(ffl_job *job, shifting *s)
+{
+    FFL_TRY(lay_stems(job, s));
+    for (size_t end = s->loop_count, first; end > 0; end = first) {
+        for (first = end - 1; first > 0 && s->loops[first - 1].width > 0;)
+            first--;
+        FFL_TRY(lay_oxbow(job, &s->net, s->loops + first, (int)(end - 1 - first)));
+    }
+    return ffl_network_keep(job, &s->net);
+}
+
+static ffl_status survey(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)user;
+    float *sediment = ffl_plane_in(&t->planes, &SEDIMENT), *amount;
+    float *clearance = ffl_plane_in(&t->planes, &CLEARANCE);
+    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.sediment, band, t->level, &amount));
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        sediment[i] = amount[i - first];
+        clearance[i] = t->lake[i] || t->receiver[i] == OUTLET ? 0 : SEARCH_CELLS;
+    }
+    return FFL_OK;
+}
+
+static ffl_status shift_rivers(ffl_job *job, ffl_terrain *t)
+{
+    float *clearance = ffl_plane_in(&t->planes, &CLEARANCE);
+    ffl_chamfer(t, clearance, 1);
+    shifting s = {.net = {.t = t, .homes = ffl_plane_in(&t->planes, &HOMES)}};
+    s.migration = (ffl_migration){t, clearance, ffl_plane_in(&t->planes, &SEDIMENT), note_loop, &s};
+    const ffl_status status = lay_all(job, &s);
+    ffl_free(job->context, s.net.laid);
+    ffl_free(job->context, s.loops);
+    return status;
+}
+
+const ffl_stage ffl_shift_rivers = {
+    .each_band = survey,
+    .run = shift_rivers,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &SEDIMENT, &CLEARANCE, &HOMES},
+    .is_wanted = ffl_has_sediment};

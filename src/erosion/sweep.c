@@ -1,0 +1,87 @@
+#include "erosion/sweep.h"
+
+const ffl_plane ffl_station_plane = {sizeof(ffl_station), .kept = false};
+
+ffl_status ffl_drive_stations(ffl_job *job, ffl_terrain *t, const ffl_field *drive, ffl_box band,
+                              int first)
+{
+    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    float *amount;
+    FFL_TRY(ffl_drive_over(job, drive, band, t->level, &amount));
+    for (size_t i = 0; i < box_count(band); i++)
+        stations[first + i] = (ffl_station){.size = t->receiver[first + i] == OUTLET ? 0 : amount[i]};
+    return FFL_OK;
+}
+
+int *ffl_main_donors(ffl_job *job, const ffl_basins *b)
+{
+    int *donors = FFL_SCRATCH(job, int, b->count);
+    for (int q = 0; donors && q < b->count; q++) {
+        donors[q] = q;
+        const int below = q < b->outlets ? q : b->below[q];
+        if (donors[below] == below || b->catchment[q] > b->catchment[donors[below]])
+            donors[below] = q;
+    }
+    return donors;
+}
+
+static void draw_toward(const ffl_terrain *t, ffl_station *stations, int i, int j, float stiffness)
+{
+    ffl_station *s = &stations[i];
+    const int w = t->box.w, east = j % w - i % w, south = j / w - i / w;
+    const float length = stiffness * s->size, pull = length / (length + cell_size(t->level));
+    const float most = FFL_MOST_STATION_STRAY;
+    s->east = ffl_clampf(ffl_lerp(s->east, (float)east + stations[j].east, pull), -most, most);
+    s->south = ffl_clampf(ffl_lerp(s->south, (float)south + stations[j].south, pull), -most, most);
+}
+
+/* One pass drags each station down its valley, and the other drags it back. */
+ffl_status ffl_smooth_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
+                               float stiffness)
+{
+    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    for (int q = b->count - 1; q >= b->outlets; q--)
+        if (stations[b->sample[q]].size > 0)
+            draw_toward(t, stations, b->sample[q], b->sample[donors[q]], stiffness);
+    for (int q = b->outlets; q < b->count; q++)
+        if (stations[b->sample[q]].size > 0)
+            draw_toward(t, stations, b->sample[q], b->sample[b->below[q]], stiffness);
+    return ffl_job_poll(job);
+}
+
+float ffl_largest_station(const ffl_terrain *t, const ffl_section *section)
+{
+    return (FFL_MOST_SWEEP * cell_size(t->level) - section->more_reach) / section->size_reach;
+}
+
+static void sweep_station(const ffl_terrain *t, ffl_box band, const ffl_section *section, void *user,
+                          int column, int row, ffl_station s)
+{
+    const float cell = cell_size(t->level);
+    const float reach = section->size_reach * s.size + section->more_reach;
+    const float cells = ffl_minf(reach / cell, FFL_MOST_SWEEP);
+    const int x = column + (int)ffl_floor(s.east), z = row + (int)ffl_floor(s.south);
+    float out[2 * FFL_MOST_SWEEP + 4];
+    for (int j = ffl_maxi(z - (int)cells, 0); j <= ffl_mini(z + (int)cells + 1, band.h - 1); j++) {
+        const float south = (float)(j - row) - s.south;
+        const int half = (int)sqrtf(ffl_maxf(cells * cells - south * south, 0));
+        const int first = ffl_maxi(x - half, 0), count = ffl_mini(x + half + 2, band.w) - first;
+        for (int i = 0; i < count; i++) {
+            const float east = (float)(first + i - column) - s.east;
+            out[i] = cell * sqrtf(east * east + south * south);
+        }
+        if (count > 0)
+            section->apply(&(ffl_sweep_row){s, reach, j * band.w + first, count, out}, user);
+    }
+}
+
+void ffl_sweep(const ffl_terrain *t, ffl_box band, const ffl_section *section, void *user)
+{
+    const ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    const int top = (int)(band.z - t->box.z), around = FFL_MOST_SWEEP + FFL_MOST_STATION_STRAY + 1;
+    for (int row = ffl_maxi(top - around, 0); row < ffl_mini(top + band.h + around, t->box.h); row++)
+        for (int column = 0; column < band.w; column++)
+            if (stations[row * band.w + column].size > 0)
+                sweep_station(t, band, section, user, column, row - top,
+                              stations[row * band.w + column]);
+}

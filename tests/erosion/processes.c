@@ -1,0 +1,151 @@
+/* Each process makes its landforms, and only where it is told to. */
+#include "erosion/survey.h"
+
+#include <stdio.h>
+
+enum { SIDE = 400 };
+
+typedef struct ground {
+    float *height, *water, *slope;
+} ground;
+
+static ground survey(ffl_context *context, const char *nodes, double spacing)
+{
+    ffl_world *world = new_world(context, 3, nodes);
+    const ffl_window window = window_around(0, 0, SIDE, spacing);
+    ground g = {sample_heights(world, window), sample_layer(world, window, FFL_LAYER_WATER),
+                sample_layer(world, window, FFL_LAYER_SLOPE)};
+    for (int i = 0; i < SIDE * SIDE; i++)
+        assert_between(g.height[i], ffl_world_get_info(world)->low, ffl_world_get_info(world)->high);
+    ffl_world_destroy(world);
+    return g;
+}
+
+static void forget(ground g)
+{
+    free(g.height), free(g.water), free(g.slope);
+}
+
+/* Of the land above `floor` metres, the share whose slope is from `least` to `most` degrees. */
+static double share_sloping(ground g, float floor, float least, float most)
+{
+    double land = 0, within = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        land += g.height[i] > floor;
+        within += g.height[i] > floor && g.slope[i] >= least && g.slope[i] < most;
+    }
+    assert_true(land > 1000);
+    forget(g);
+    return within / land;
+}
+
+/* The mean size of the second difference, in some columns. */
+static double roughness(ground g, int first, int end)
+{
+    double sum = 0;
+    for (int j = 1; j < SIDE - 1; j++)
+        for (const float *h = g.height + j * SIDE + first; h < g.height + j * SIDE + end; h++)
+            sum += fabsf(h[-SIDE] + h[SIDE] - 2 * h[0]);
+    return sum / (end - first);
+}
+
+/* One island about the origin. Its node follows, and may use @3 onward for nodes put between. */
+#define COAST "radial radius=5200 inside=1 outside=-1; constant value=1;"
+#define ISLAND "landmasses size=6400 coast=@1 lakes=0 "
+
+static void soil_smooths_the_slopes_that_it_is_put_on(void **state)
+{
+    ground bare = survey(*state, COAST ISLAND "uplift=@2 height=250 rivers=0", 1);
+    ground half = survey(*state,
+                         COAST "radial x=-1000000 radius=2000000 inside=5000 outside=-5000;" ISLAND
+                               "uplift=@2 height=250 rivers=0 soil=@3",
+                         1);
+    assert_true(roughness(half, 0, 150) < 0.35 * roughness(bare, 0, 150));
+    assert_true(roughness(half, 250, SIDE) > 0.8 * roughness(bare, 250, SIDE));
+    forget(bare), forget(half);
+}
+
+static void lowland_is_ground_to_walk_on(void **state)
+{
+#define WALKED(share)                                                                                  \
+    share_sloping(survey(*state, "landmasses size=40000 land=0.5 height=1900 lowland=" share, 256), 0, \
+                  0, 10)
+    const double none = WALKED("0"), half = WALKED("0.5"), most = WALKED("0.85");
+    assert_true(half > none + 0.08 && half > 0.5 && most > 0.8 && most < 0.97);
+}
+
+static void sediment_makes_flat_floors(void **state)
+{
+    const double without = share_sloping(survey(*state, COAST ISLAND "height=200", 16), 3, 0, 0.7f);
+    const double with =
+        share_sloping(survey(*state, COAST ISLAND "height=200 sediment=1", 16), 3, 0, 0.7f);
+    assert_true(with > 0.03 && with > 2 * without);
+}
+
+typedef struct courses {
+    double run, chords; /* of the large rivers, along them and from bend to bend */
+    int oxbows;
+} courses;
+
+static void measure_course(void *user, const ffl_river_point *p, size_t count)
+{
+    courses *c = user;
+    float widest = 0;
+    double run = 0;
+    for (size_t i = 1, from = 0; i < count; i++) {
+        assert_true(p[i].level <= p[i - 1].level);
+        widest = fmaxf(widest, p[i].width);
+        run += hypot(p[i].x - p[i - 1].x, p[i].z - p[i - 1].z);
+        if (run < 50 * p[i].width)
+            continue;
+        c->run += p[from].catchment > 1e6 ? run : 0;
+        c->chords += p[from].catchment > 1e6 ? hypot(p[i].x - p[from].x, p[i].z - p[from].z) : 0;
+        from = i;
+        run = 0;
+    }
+    /* Level, and far wider than its own catchment would make it. */
+    c->oxbows += p[0].width == 0 && p[0].level == p[count / 2].level &&
+                 widest > 4 * 3e-3 * sqrt(p[count / 2].catchment);
+}
+
+static courses trace(ffl_context *context, const char *nodes)
+{
+    ffl_world *world = new_world(context, 3, nodes);
+    const ffl_window window = window_around(0, 0, 700, 8);
+    courses c = {0};
+    OK(ffl_world_rivers(world, &window, measure_course, &c, NULL, &error));
+    ffl_world_destroy(world);
+    return c;
+}
+
+static void rivers_on_sediment_meander_and_leave_oxbows(void **state)
+{
+    const courses plain = trace(*state, COAST ISLAND "height=40");
+    const courses loose = trace(*state, COAST ISLAND "height=40 sediment=1");
+    assert_true(plain.oxbows == 0 && loose.oxbows > 3);
+    assert_true(loose.run / loose.chords > 1.5 &&
+                loose.run / loose.chords > 1.15 * plain.run / plain.chords);
+}
+
+static int begin(void **state)
+{
+    *state = new_context(2, NULL);
+    return 0;
+}
+
+static int end(void **state)
+{
+    ffl_context_destroy(*state);
+    return 0;
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(soil_smooths_the_slopes_that_it_is_put_on),
+        cmocka_unit_test(lowland_is_ground_to_walk_on),
+        cmocka_unit_test(sediment_makes_flat_floors),
+        cmocka_unit_test(rivers_on_sediment_meander_and_leave_oxbows),
+    };
+    return cmocka_run_group_tests(tests, begin, end);
+}
