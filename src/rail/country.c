@@ -1,6 +1,7 @@
 #include "rail/country.h"
 
 #include "base/simd.h"
+#include "rail/pads.h"
 #include "world/nodes/erosion.h"
 #include "world/swath.h"
 #include "world/water/water.h"
@@ -71,7 +72,7 @@ ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl
 {
     size_t count = ffl_domain_count(domain), padded = ffl_pad_lanes(count);
     ffl_soundings s = {FFL_SCRATCH(job, float, padded), FFL_SCRATCH(job, float, padded),
-                       FFL_SCRATCH(job, bool, count)};
+                       FFL_SCRATCH(job, bool, count), NULL};
     ffl_mark mark = ffl_scratch_mark(job);
     float *flow = FFL_SCRATCH(job, float, padded);
     if (!s.ground || !s.water || !s.wet || !flow)
@@ -87,7 +88,7 @@ ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl
     }
     ffl_scratch_rewind(job, mark);
     *soundings = s;
-    return FFL_OK;
+    return ffl_find_pads(job, country, domain, 0, s.ground, &soundings->pads);
 }
 
 ffl_status ffl_country_sound_at(ffl_job *job, const ffl_country *country, const ffl_xz *places,

@@ -36,6 +36,7 @@ typedef struct ffl_soundings {
     float *ground;
     float *water; /* the depth of sea or fresh water */
     bool *wet;    /* also where the ground is at sea level, or a stream is too thin for this spacing */
+    float *pads;  /* see ffl_find_pads */
 } ffl_soundings;
 
 ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl_domain *domain,

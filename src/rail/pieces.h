@@ -21,6 +21,12 @@ typedef struct ffl_piece {
     const struct ffl_piece *next;
 } ffl_piece;
 
+/* From the middle of a piece to the edge of its level bed. */
+static inline double ffl_half_bed(const ffl_piece *piece)
+{
+    return piece->way == FFL_WAY_ROAD ? piece->half_width + 1 : 4;
+}
+
 /* A list of the pieces near a domain, in scratch memory. Pieces do not depend on the domain. */
 typedef struct ffl_pieces {
     const ffl_piece *first; /* NULL if there are none */

@@ -139,6 +139,30 @@ static void a_leg_is_laid_on_the_ground_that_features_leave(void **state)
     ffl_recipe_destroy(recipe);
 }
 
+/* The pad is too wide to go round, and 3 m over the plain. */
+static void the_main_line_crosses_a_pad_flush_and_leaves_it_level(void **state)
+{
+    ffl_world *world =
+        new_world(*state, 1,
+                  "railway; constant value=20; pad points=5000,-1e5,5300,-1e5,5300,1e5,5000,1e5, "
+                  "height=23 bank=0; world railway=@1");
+    ffl_line *line = new_leg(world, 0);
+    int on_pad = 0;
+    for (int metres = 0; metres < ffl_line_get_info(line)->length; metres += 2) {
+        const ffl_line_point p = point_at(line, metres);
+        if (p.x <= 5000 || p.x >= 5300)
+            continue;
+        float height;
+        OK(ffl_world_points(world, &p.x, NULL, &p.z, 1, 1, &height, &error));
+        assert_near(height, 23, 0);
+        assert_near(p.y, 23 + ffl_line_get_info(line)->bed_depth, 0.01);
+        on_pad++;
+    }
+    assert_true(on_pad > 100);
+    ffl_line_destroy(line);
+    ffl_world_destroy(world);
+}
+
 /* The map has only just room for the loop, and streams run all over it. */
 static void check_cramped_loop(ffl_context *context, uint64_t seed, double max_grade, tally *sums)
 {
@@ -309,6 +333,7 @@ int main(void)
         cmocka_unit_test(a_leg_that_the_worlds_own_water_drowns_is_laid_again),
         cmocka_unit_test(a_leg_keeps_out_of_the_ponds_of_a_bared_sea_bed),
         cmocka_unit_test(a_leg_is_laid_on_the_ground_that_features_leave),
+        cmocka_unit_test(the_main_line_crosses_a_pad_flush_and_leaves_it_level),
         cmocka_unit_test(a_cramped_loop_clears_its_streams),
         cmocka_unit_test(a_window_plans_each_leg_once_however_small_the_cache),
         cmocka_unit_test(legs_join_everywhere),

@@ -6,6 +6,9 @@
     "constant value=1; stamp source=@1 shape=path width=200 blend=0 points=0,-200,0,500, "             \
     "heights=200,620,"
 #define HAIRPINS HILLSIDE "; road name=up points=0,0,0,250,"
+#define FOUR_PADS                                                                                      \
+    "pad x=0 z=0 radius=120 height=105; pad x=900 z=0 radius=60 height=135; pad x=450 z=30 "           \
+    "radius=40; pad x=200 z=25 radius=12"
 #define WOODS "noise scale=900 octaves=4 factor=90 offset=120"
 
 static ffl_line_point beside(ffl_line_point p, double right)
@@ -215,6 +218,42 @@ static void a_road_is_built_on_other_features_wherever_they_are_listed(void **st
     }
 }
 
+/* Roads leave a sunken pad and a raised one, cross a third, and pass close by a fourth. */
+static void a_pad_stays_level_under_and_beside_roads_and_railways(void **state)
+{
+    static const struct {
+        int x, z, radius;
+    } PADS[] = {{0, 0, 120}, {900, 0, 60}, {450, 30, 40}, {200, 25, 12}};
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        ffl_world *world =
+            new_world(*state, seed,
+                      seed % 2 ? "noise scale=900 octaves=4 factor=30 offset=120; " FOUR_PADS
+                                 "; road name=a points=0,0,450,30,900,0,"
+                               : "noise scale=900 octaves=4 factor=30 offset=120; " FOUR_PADS
+                                 "; road name=a way=rail min_radius=100 points=0,0,900,0,");
+        for (size_t n = 0; n < COUNT_OF(PADS); n++) {
+            const int r = PADS[n].radius, side = 2 * r + 1;
+            float *h = sample_heights(world, square_cells(PADS[n].x - r, PADS[n].z - r, side, side, 1));
+            for (int i = 0; i < side * side; i++) {
+                const int east = i % side - r, south = i / side - r;
+                if (east * east + south * south < r * r)
+                    assert_near(h[i], h[r * side + r], 0);
+            }
+            free(h);
+        }
+        ffl_line *line = new_road(world, "a");
+        const ffl_line_info *info = ffl_line_get_info(line);
+        for (int metres = 0; metres < info->length; metres += 3) {
+            const ffl_line_point p = point_at(line, metres);
+            assert_true(metres > 100 || is_on_ground(line, metres));
+            if (is_on_ground(line, metres))
+                assert_near(height_at(world, p, 1), p.y - info->bed_depth, 0.16);
+        }
+        ffl_line_destroy(line);
+        ffl_world_destroy(world);
+    }
+}
+
 /* The first road runs along the floor of a trench. */
 static void no_pier_stands_on_the_road_below(void **state)
 {
@@ -250,6 +289,7 @@ int main(void)
         cmocka_unit_test(a_road_is_bare_and_has_its_material_and_mask),
         cmocka_unit_test(a_road_bridges_natural_rivers_and_never_dams_them),
         cmocka_unit_test(a_road_is_built_on_other_features_wherever_they_are_listed),
+        cmocka_unit_test(a_pad_stays_level_under_and_beside_roads_and_railways),
         cmocka_unit_test(no_pier_stands_on_the_road_below),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);

@@ -4,6 +4,7 @@
  * by that much. Then no triangle can rise through the track, at any spacing that has earthworks. */
 #include "base/simd.h"
 #include "rail/main/railway.h"
+#include "rail/pads.h"
 
 #include <string.h>
 
@@ -129,12 +130,15 @@ ffl_status ffl_railway_shape(ffl_job *job, const ffl_feature *feature, const ffl
     if (!pieces)
         return FFL_OK;
     ffl_country country = r->country;
+    float *pads;
+    FFL_TRY(ffl_find_pads(job, &country, domain, 0, heights, &pads));
     FFL_TRY(fill(job, &s, &country, pieces));
     country.water = FFL_WATER_SEEN;
     FFL_TRY(fill(job, &s, &country, pieces));
     measure_ground(&s, heights);
     for (const ffl_piece *p = pieces; p; p = p->next)
         cut_piece(&s, p);
+    ffl_spare_pads(domain, pieces, pads, heights);
     for (size_t i = 0; i < ffl_domain_count(domain); i++)
         heights[i] = ffl_clampf(heights[i], (float)feature->low, (float)feature->high);
     return FFL_OK;

@@ -1,6 +1,7 @@
 #include "rail/plan/atlas.h"
 
 #include "base/memory.h"
+#include "rail/pads.h"
 
 enum { PAGE = 64, SIDE = PAGE + 1, READ = SIDE + 2 };
 
@@ -9,6 +10,9 @@ static const float SNAG_COST = 60;
 /* Enough that a line crosses other track squarely, and does not run beside it. */
 static const double TAKEN_RADIUS_M = 22;
 static const float TAKEN_COST = 12;
+/* So that a line with no business on a pad goes round it. */
+static const double PAD_MARGIN_M = 8;
+static const float PAD_COST = 1;
 
 ffl_status ffl_atlas_open(ffl_atlas *atlas, ffl_job *job, const ffl_brief *brief, ffl_area bounds,
                           double detail)
@@ -61,6 +65,9 @@ static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain 
                                     READ, READ, atlas->cell, atlas->cell}};
     ffl_soundings s;
     FFL_TRY(ffl_country_sound(job, &atlas->brief->country, &domain, &s));
+    float *by_pads;
+    FFL_TRY(ffl_find_pads(job, &atlas->brief->country, &domain, PAD_MARGIN_M, s.ground, &by_pads));
+    const float pad_toll = PAD_COST * (float)(1 + 5 * atlas->brief->pad_misses);
     ffl_terrain *next = *page = FFL_ALLOC(job->context, ffl_terrain, SIDE * SIDE);
     if (!next)
         return FFL_FAIL_MEMORY(job->error);
@@ -71,7 +78,9 @@ static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain 
         for (int at = j * READ + 1; at <= j * READ + SIDE; at++) {
             float east = (top[at + 1] - top[at - 1]) * rate,
                   south = (top[at + READ] - top[at - READ]) * rate;
-            *next++ = (ffl_terrain){top[at], east * east + south * south, s.wet[at], 0};
+            *next++ = (ffl_terrain){top[at], east * east + south * south, s.wet[at],
+                                    by_pads && by_pads[at] < INFINITY ? pad_toll : 0,
+                                    s.pads && s.pads[at] < INFINITY};
         }
     charge_for_taken(atlas, xz_step(atlas->corner, (ffl_xz){across, down}, PAGE * atlas->cell), *page);
     return FFL_OK;
@@ -105,6 +114,6 @@ ffl_terrain ffl_atlas_at(ffl_atlas *atlas, ffl_xz at)
     float u = (float)(x - i), v = (float)(z - j);
 #define BETWEEN(field) ffl_lerp(ffl_lerp(n->field, n[1].field, u), ffl_lerp(s->field, s[1].field, u), v)
     return (ffl_terrain){BETWEEN(top), BETWEEN(slope_squared), BETWEEN(wet),
-                         BETWEEN(toll) + toll_at(atlas->brief, at)};
+                         BETWEEN(toll) + toll_at(atlas->brief, at), BETWEEN(pad)};
 #undef BETWEEN
 }

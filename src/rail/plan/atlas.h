@@ -8,7 +8,8 @@ typedef struct ffl_terrain {
     float top; /* of the ground, or of the water on it */
     float slope_squared;
     float wet;  /* 0 to 1 */
-    float toll; /* a cost at any height, near a snag or other track */
+    float toll; /* a cost at any height, near a snag, a pad or other track */
+    float pad;  /* 0 to 1 */
 } ffl_terrain;
 
 typedef struct ffl_atlas {
@@ -35,6 +36,8 @@ ffl_terrain ffl_atlas_at(ffl_atlas *atlas, ffl_xz at);
 static inline float ffl_terrain_cost(const ffl_tariff *tariff, const ffl_terrain *t, double y)
 {
     float above = (float)y - t->top, dry = ffl_dry_cost(tariff, above, t->slope_squared);
+    if (t->pad > 0)
+        dry += t->pad * 6 * ffl_maxf(ffl_off_pad(above) - 1, 0);
     return t->toll + (t->wet > 0 ? ffl_lerp(dry, ffl_wet_cost(tariff, above), t->wet) : dry);
 }
 

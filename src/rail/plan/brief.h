@@ -98,6 +98,7 @@ typedef struct ffl_brief {
     /* Places where an earlier try could get neither over nor under water, or its own track. */
     ffl_xz snags[FFL_MOST_SNAGS];
     int snag_count;
+    int pad_misses; /* earlier tries that were not flush with a pad */
     /* Tunnels may be shallow, and the profile looks further above and below the spline. */
     bool is_tight;
     /* For a line with waypoints: those and its ends. */
@@ -116,6 +117,14 @@ typedef struct ffl_brief {
 static inline bool ffl_is_route(const ffl_brief *b)
 {
     return b->from.straight == 0;
+}
+
+/* The share of its grade that a line's course may count on. Staying level across pads takes length. */
+static inline double ffl_grade_share(const ffl_brief *b)
+{
+    const double climbing = fabs(b->to.y - b->from.y) / b->standard.max_grade,
+                 level = b->pad_misses * ffl_vertical_curve(&b->standard);
+    return ffl_maxd(1 - level / (climbing + level + 1), 0.6);
 }
 
 /* The whole job, for a leg of the main line and for a route. The line is for the cache: see

@@ -10,6 +10,7 @@ enum { SEARCHES = 4, NARROWEST_BEAM = 32 };
 static const double RADIUS_SHARE = 0.99; /* so that rounded figures are within the limit too */
 static const double GRADE_SHARES[SEARCHES] = {0.9, 0.85, 0.78, 0.7}; /* the rest is for the profile */
 static const double SNAGS_APART_M = 100;
+static const double SHORT_LINE_M = 3000;
 static const double NIMBLE_RADIUS_M = 50; /* a line with curves this tight can follow most ground */
 
 /* A run of tries, each of which keeps away from the faults of those before. */
@@ -17,10 +18,10 @@ typedef struct tries {
     ffl_brief brief;
     ffl_path guide;
     ffl_line *best;
-    int faults, flaws; /* pegs of the best */
-    double cost;       /* of the best */
-    bool is_drowned;   /* the best is, somewhere */
-    bool too_tight;    /* one try could not be eased to the radius */
+    int faults, flaws, misses; /* pegs of the best; see count_misses */
+    double cost;               /* of the best */
+    bool is_drowned;           /* the best is, somewhere */
+    bool too_tight;            /* one try could not be eased to the radius */
     ffl_xz tight_spot;
     bool heeds_no_deck; /* the search does not, and leaves it to the profile to keep bridges low */
 } tries;
@@ -57,10 +58,11 @@ static int note_snags(ffl_brief *brief, const ffl_stakes *stakes)
     return faults;
 }
 
-static ffl_status keep(ffl_job *job, tries *t, const ffl_stakes *stakes, int faults)
+static ffl_status keep(ffl_job *job, tries *t, const ffl_stakes *stakes, int faults, int misses)
 {
     const ffl_brief *brief = &t->brief;
     t->faults = faults;
+    t->misses = misses;
     t->flaws = 0;
     t->cost = 0;
     t->is_drowned = false;
@@ -86,13 +88,27 @@ static ffl_status keep(ffl_job *job, tries *t, const ffl_stakes *stakes, int fau
     return ffl_line_make(job, &head, stakes->pegs, stakes->structures, &t->best);
 }
 
+/* A score for the pegs that are off a pad's level. A ramp leaves the pad whole, so it counts for
+ * little, and is not worth planning a long line again. */
+static int count_misses(const ffl_stakes *stakes)
+{
+    int cuts = 0, ramps = 0;
+    for (int i = 0; i < stakes->count; i++) {
+        cuts += stakes->footings[i].off_pad < 0;
+        ramps += stakes->footings[i].off_pad > 0 && stakes->length < SHORT_LINE_M;
+    }
+    return 100 * cuts + ramps;
+}
+
 /* Of stakes that have their heights. */
 static ffl_status judge(ffl_job *job, tries *t, ffl_stakes *stakes)
 {
     FFL_TRY(ffl_meet(job, &t->brief, stakes));
     FFL_TRY(ffl_choose_structures(job, &t->brief, stakes));
-    int faults = note_snags(&t->brief, stakes);
-    return !t->best || faults < t->faults ? keep(job, t, stakes, faults) : FFL_OK;
+    int faults = note_snags(&t->brief, stakes), misses = count_misses(stakes);
+    t->brief.pad_misses += misses > 0;
+    const bool is_better = faults < t->faults || (faults == t->faults && misses < t->misses);
+    return !t->best || is_better ? keep(job, t, stakes, faults, misses) : FFL_OK;
 }
 
 static ffl_status follow_guide(ffl_job *job, tries *t, ffl_fitting fitting)
@@ -114,7 +130,7 @@ static ffl_status follow_guide(ffl_job *job, tries *t, ffl_fitting fitting)
 
 static bool is_done(const tries *t)
 {
-    return t->best && !t->faults;
+    return t->best && !t->faults && !t->misses;
 }
 
 static bool is_sound(const tries *t)
@@ -137,7 +153,8 @@ static ffl_status try_contours(ffl_job *job, tries *t)
     for (int n = 1; n < SEARCHES && is_worth_a_search(&t->brief) && !is_done(t); n++) {
         t->guide.count = 0;
         FFL_TRY(ffl_guide_by_search(job, &t->brief,
-                                    GRADE_SHARES[ffl_mini(n, 2)] * t->brief.standard.max_grade,
+                                    ffl_grade_share(&t->brief) * GRADE_SHARES[ffl_mini(n, 2)] *
+                                        t->brief.standard.max_grade,
                                     NARROWEST_BEAM << (n - 1), &t->guide));
         if (t->guide.count)
             FFL_TRY(follow_guide(job, t, FFL_FIT_APART));
@@ -156,8 +173,9 @@ static ffl_status try_freely(ffl_job *job, tries *t, int searches)
     for (int n = 0; n < searches && is_worth_a_search(&t->brief) && !is_done(t); n++) {
         t->guide.count = 0;
         const ffl_brief brief = t->heeds_no_deck ? with_any_deck(t->brief) : t->brief;
-        FFL_TRY(
-            ffl_guide_by_search(job, &brief, GRADE_SHARES[n] * brief.standard.max_grade, 0, &t->guide));
+        FFL_TRY(ffl_guide_by_search(
+            job, &brief, ffl_grade_share(&brief) * GRADE_SHARES[n] * brief.standard.max_grade, 0,
+            &t->guide));
         if (!t->guide.count)
             break; /* a gentler grade would do no better */
         FFL_TRY(follow_guide(job, t, FFL_FIT));
@@ -312,7 +330,9 @@ static ffl_status try_for_route(ffl_job *job, tries *t, tries *other, const ffl_
     FFL_TRY(try_contours(job, afresh(job, other, brief)));
     if (!is_sound(other) || brief->standard.min_radius > NIMBLE_RADIUS_M)
         FFL_TRY(try_freely(job, afresh(job, t, brief), is_sound(other) ? 1 : SEARCHES));
-    if (is_sound(other) && (!is_sound(t) || other->cost < t->cost)) {
+    const bool is_better =
+        other->misses == t->misses ? other->cost < t->cost : other->misses < t->misses;
+    if (is_sound(other) && (!is_sound(t) || is_better)) {
         tries dearer = *t;
         *t = *other;
         *other = dearer;

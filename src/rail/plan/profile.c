@@ -23,12 +23,16 @@ static const float SPRAY_COST = 0.03f;
 /* For each metre that a route is off perfectly level ground, such as a town's, where it should be
  * flush. */
 static const float FLUSH_COST = 3;
+/* The same over a pad, where a ramp is better than a tunnel further on, and in a cutting through one.
+ */
+static const float RAMP_COST = 10, TRENCH_COST = 100;
 static const float LOWEST_ROUTE_M = 0.8f; /* over the sea, on ground that is lower than its bridges */
 
 typedef struct ladder {
     int peg;
     int32_t bottom; /* its lowest rung, counted from the height of the line's start */
     double drift;   /* added to its rungs, so that the last ladder has one at the end's height */
+    double pad;     /* the height of a line that is flush with a pad here, or infinity */
     bool held;      /* only the middle rung may be used */
 } ladder;
 
@@ -64,6 +68,20 @@ bool ffl_has_room_to_climb(const ffl_brief *brief, double length)
     return rise == 0 || rise <= ffl_usable_grade(&brief->standard) * free_length(brief, length);
 }
 
+/* The height of a line on the nearest pad that a vertical curve at this peg would lift it off. */
+static double pad_near(const profile *p, int peg)
+{
+    const ffl_stakes *s = p->stakes;
+    const int reach = (int)((0.75 * ffl_vertical_curve(&p->brief->standard) + p->step) / s->step);
+    for (int n = 0; n <= reach; n++) {
+        const float level = ffl_minf(s->footings[ffl_maxi(peg - n, 0)].pad,
+                                     s->footings[ffl_mini(peg + n, s->count - 1)].pad);
+        if (level < INFINITY)
+            return level + ffl_bed_depth(&p->brief->standard);
+    }
+    return INFINITY;
+}
+
 /* Returns false if the rungs are too coarse for the room there is to climb. */
 static bool place_ladders(profile *p)
 {
@@ -90,7 +108,7 @@ static bool place_ladders(profile *p)
         double done = ffl_clampd((double)(i - first) / (last - first), 0, 1);
         p->ladders[i] =
             (ladder){peg, middle - p->rungs / 2, (b->to.y - b->from.y - rungs * p->rung) * done,
-                     i <= first || i >= last};
+                     pad_near(p, peg), i <= first || i >= last};
     }
     return true;
 }
@@ -145,6 +163,10 @@ static void add_costs(const profile *p, int i, float *costs)
     }
     for (int r = 0, flush = is_flush(p, i); flush && r < rungs; r++)
         costs[r] += FLUSH_COST * fabsf(bottom + (float)r * rung - top);
+    for (int r = 0; l->pad < INFINITY && r < rungs; r++) {
+        const float above = bottom + (float)r * rung - (float)l->pad;
+        costs[r] += (above > 0 ? RAMP_COST : TRENCH_COST) * ffl_off_pad(above);
+    }
     for (int r = 0; l->held && r < rungs; r++)
         costs[r] = r == rungs / 2 ? costs[r] : INFINITY;
 }
@@ -193,11 +215,15 @@ static ffl_status climb(ffl_job *job, const profile *p, double *heights)
  */
 static void make_flush(const profile *p, double *heights)
 {
-    for (int i = 1; i + 1 < p->count; i++)
-        if (is_flush(p, i) && fabs(heights[i] - top_at(p, i)) < 1.5 * p->rung &&
-            ffl_maxd(fabs(heights[i - 1] - top_at(p, i)), fabs(heights[i + 1] - top_at(p, i))) <
-                CLIMB * p->rung)
-            heights[i] = top_at(p, i);
+    for (int i = 1; i + 1 < p->count; i++) {
+        const ladder *l = &p->ladders[i];
+        const double level = l->pad < INFINITY && !l->held ? l->pad
+                             : is_flush(p, i)              ? top_at(p, i)
+                                                           : INFINITY;
+        if (fabs(heights[i] - level) < 1.5 * p->rung &&
+            ffl_maxd(fabs(heights[i - 1] - level), fabs(heights[i + 1] - level)) < CLIMB * p->rung)
+            heights[i] = level;
+    }
 }
 
 /* A running mean. Beyond each end the heights are mirrored through it, which keeps the end in place. */

@@ -225,7 +225,7 @@ static double cost_at(const band *b, int i, double bend, double next_bend)
         faults += over(ffl_maxd(ffl_trespass(brief, p->at), 0) / b->spacing, 0) +
                   over(ffl_maxd(ffl_lowest(brief) - p->y, 0), 0);
     double rate = BEND_COST * bend * bend + JERK_COST * jerk * jerk + GRADE_COST * steep * steep;
-    rate += STEEP_PENALTY * over(steep, STEEPEST);
+    rate += STEEP_PENALTY * over(steep, STEEPEST * ffl_grade_share(brief));
     if (b->leashes && b->leashes[i].length < LONGEST_LEASH_M)
         rate += LEASH_PENALTY * over(xz_distance(p->at, b->leashes[i].from), b->leashes[i].length);
     if (b->pins && b->pins[i].penalty > 0)

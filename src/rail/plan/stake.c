@@ -114,7 +114,8 @@ static ffl_status sound_batch(ffl_job *job, void *user, size_t batch)
         FFL_TRY(ffl_country_sound_at(job, &country, places, LANES * count, country.spacing, &seen));
     }
     for (int i = 0; i < count; i++) {
-        ffl_footing footing = {INFINITY, -INFINITY, -INFINITY, .seen_depth = seen.water[LANES * i + 1]};
+        ffl_footing footing = {INFINITY, -INFINITY, -INFINITY, seen.water[LANES * i + 1],
+                               .pad = INFINITY};
         for (int at = LANES * i; at < LANES * (i + 1); at++) {
             footing.lowest = ffl_minf(footing.lowest, s.ground[at]);
             if (s.wet[at])
@@ -122,6 +123,8 @@ static ffl_status sound_batch(ffl_job *job, void *user, size_t batch)
             if (seen.wet[at])
                 footing.seen_level = ffl_maxf(footing.seen_level, seen.ground[at] + seen.water[at]);
             footing.wet |= s.wet[at];
+            if (s.pads)
+                footing.pad = ffl_minf(footing.pad, s.pads[at]);
         }
         stakes->footings[first + i] = footing;
         pegs[i].ground = s.ground[LANES * i + 1];

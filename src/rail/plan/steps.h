@@ -116,10 +116,12 @@ typedef struct ffl_footing {
     float level;  /* the highest water, if wet */
     float seen_level,
         seen_depth; /* the same of the world's own water, or -infinity; and its depth in the middle */
+    float pad;      /* the level of one, or infinity */
     bool wet;
     /* A flaw is where the line is in the world's own water or too close under it, runs into itself, or
      * is too high. A fault is the same, but of the water that the brief plans on. */
     bool flawed, faulty;
+    int8_t off_pad; /* 1 if the line is on a ramp over that pad, and -1 if it cuts into it */
     ffl_passing passing;
 } ffl_footing;
 

@@ -1,4 +1,5 @@
 /* What carries the line from each peg to the next. */
+#include "rail/pads.h"
 #include "rail/plan/steps.h"
 
 #include <string.h>
@@ -137,6 +138,20 @@ static void pass_others(const choice *c)
     }
 }
 
+/* No embankment is built on a pad: a line that must rise from one is on a ramp of its own. */
+static void bridge_pads(const choice *c)
+{
+    ffl_stakes *s = c->stakes;
+    for (int i = 0; i <= c->count; i++) {
+        if (s->footings[i].pad == INFINITY)
+            continue;
+        const float above = (float)(s->pegs[i].y - c->bed_depth - s->footings[i].pad);
+        s->footings[i].off_pad = ffl_off_pad(above) <= FFL_FLUSH_M ? 0 : above > 0 ? 1 : -1;
+        for (int at = ffl_maxi(i - 1, 0); above > FFL_FLUSH_M && at < ffl_mini(i + 1, c->count); at++)
+            s->structures[at] = FFL_STRUCTURE_BRIDGE;
+    }
+}
+
 /* So far, the faults are where the line runs into itself or another. */
 static void find_faults(const choice *c, double max_deck)
 {
@@ -178,6 +193,7 @@ ffl_status ffl_choose_structures(ffl_job *job, const ffl_brief *brief, ffl_stake
     bridge_water(&c);
     bridge_crossings(&c, brief->standard.min_radius);
     pass_others(&c);
+    bridge_pads(&c);
     join_bridges(&open);
     find_faults(&c, brief->standard.max_deck);
     return FFL_OK;

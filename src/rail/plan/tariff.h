@@ -33,6 +33,13 @@ static inline float ffl_dry_cost(const ffl_tariff *t, float above, float slope_s
     return ffl_minf(earthworks, above > 0 ? t->viaduct + piers : t->tunnel) + ffl_deck_cost(t, above);
 }
 
+/* How far a line, whose bed is `above` a pad, is from being flush with it or well clear of it. */
+static inline float ffl_off_pad(float above)
+{
+    const float clear = 18, off = above < 0 ? -above : above;
+    return ffl_clampf(clear - off, 0, off);
+}
+
 /* `above` is the line's height over the water. */
 static inline float ffl_wet_cost(const ffl_tariff *t, float above)
 {

@@ -3,6 +3,7 @@
  * hairpins, the ground runs half way between them, with a wall at each bed. Every bound is a least or a
  * most, so the order of the pieces and the window change nothing. */
 #include "base/simd.h"
+#include "rail/pads.h"
 #include "rail/road/road.h"
 
 /* Rise over run at the foot of a slope. Both steepen, by a metre at KNEE_M and then as its cube. */
@@ -177,5 +178,10 @@ ffl_status ffl_roads_shape(ffl_job *job, const ffl_feature *feature, const ffl_d
     for (const ffl_piece *p = list.first; p; p = p->next)
         if (p->structure != FFL_STRUCTURE_TUNNEL)
             stamp_piece(&s, p);
-    return shape_dry_ground(job, &s, &((const ffl_road *)feature->state)->itinerary.country, heights);
+    const ffl_country *country = &((const ffl_road *)feature->state)->itinerary.country;
+    float *pads;
+    FFL_TRY(ffl_find_pads(job, country, domain, 0, heights, &pads));
+    FFL_TRY(shape_dry_ground(job, &s, country, heights));
+    ffl_spare_pads(domain, list.first, pads, heights);
+    return FFL_OK;
 }

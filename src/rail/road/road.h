@@ -39,12 +39,6 @@ ffl_status ffl_visit_road(ffl_job *job, const ffl_feature *feature, ffl_area are
 /* Adds the pieces of every road in this one's world. */
 ffl_status ffl_add_all_roads(const ffl_feature *feature, ffl_pieces *list);
 
-/* From the middle of a piece to the edge of its level bed. */
-static inline double ffl_half_bed(const ffl_piece *piece)
-{
-    return piece->way == FFL_WAY_ROAD ? piece->half_width + 1 : 4;
-}
-
 ffl_status ffl_roads_shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,
                            float *heights);
 

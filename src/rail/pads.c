@@ -1,0 +1,47 @@
+#include "rail/pads.h"
+
+ffl_status ffl_find_pads(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
+                         double margin, const float *heights, float **levels)
+{
+    const ffl_features *list = &country->world->features;
+    const size_t count = ffl_domain_count(domain);
+    ffl_found near = {0};
+    *levels = NULL;
+    if (list->listed)
+        FFL_TRY(ffl_area_index_find(job, &list->index, ffl_area_grown(ffl_domain_area(domain), margin),
+                                    &near));
+    for (size_t n = 0; n < near.count; n++) {
+        const ffl_feature *pad = &list->members[near.numbers[n]];
+        if (!pad->type->is_held)
+            continue;
+        for (ffl_samples s = ffl_samples_in(domain, ffl_area_grown(pad->place.bounds, margin));
+             ffl_samples_next(&s);) {
+            if (ffl_footprint_distance(&pad->place, s.x, s.z, margin + 1) > margin)
+                continue;
+            if (!*levels) {
+                if (!(*levels = FFL_SCRATCH(job, float, count)))
+                    return FFL_FAIL_MEMORY(job->error);
+                for (size_t i = 0; i < count; i++)
+                    (*levels)[i] = INFINITY;
+            }
+            (*levels)[s.index] = heights[s.index];
+        }
+    }
+    return FFL_OK;
+}
+
+void ffl_spare_pads(const ffl_domain *domain, const ffl_piece *pieces, float *levels, float *heights)
+{
+    if (!levels)
+        return;
+    for (const ffl_piece *p = pieces; p; p = p->next) {
+        if (p->structure == FFL_STRUCTURE_TUNNEL || p->structure == FFL_STRUCTURE_BRIDGE)
+            continue;
+        const double half = ffl_half_bed(p);
+        for (ffl_swath s = ffl_swath_of(domain, &p->segment, half, half); ffl_swath_next(&s);)
+            if (ffl_swath_distance(&s) <= half && heights[s.index] < levels[s.index] - FFL_FLUSH_M)
+                levels[s.index] = INFINITY;
+    }
+    for (size_t i = 0; i < ffl_domain_count(domain); i++)
+        heights[i] = levels[i] < INFINITY ? levels[i] : heights[i];
+}

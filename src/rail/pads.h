@@ -1,0 +1,20 @@
+/* A pad stays level under and beside any line. The planner lays a line flush with a pad that it
+ * crosses, and the line's slopes stop at the pad's edge. */
+#ifndef FFL_RAIL_PADS_H
+#define FFL_RAIL_PADS_H
+
+#include "rail/country.h"
+#include "rail/pieces.h"
+
+#define FFL_FLUSH_M 0.15f /* less than any line stands over its bed */
+
+/* Of these heights, those within `margin` metres of a pad, and infinity for the rest, in scratch
+ * memory. `levels` is NULL if none is. */
+ffl_status ffl_find_pads(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
+                         double margin, const float *heights, float **levels);
+
+/* Puts back the levels from before these pieces shaped the ground, but for the cutting of a line that
+ * has no other way off a pad. */
+void ffl_spare_pads(const ffl_domain *domain, const ffl_piece *pieces, float *levels, float *heights);
+
+#endif
