@@ -110,6 +110,21 @@ class Lakes(Case):
         self.farfell(f"{command} --spacing 2 -o half")
         self.assertTrue(max(lakes_of("half"), key=lambda lake: lake["area_m2"])["is_cut"])
 
+    def test_a_bent_and_narrow_lake_keeps_its_name(self):
+        bend = [[20, 100], [480, 100], [480, 400], [462, 400], [462, 118], [38, 118], [38, 400], [20, 400]]
+        Path("a.yaml").write_text("farfell: 1\nheight: 100\nfeatures: " + json.dumps([
+            {"type": "lake", "name": "moat", "level": 99, "bays": 0, "outflow": "none", "points": bend}]))
+        self.farfell("export a.yaml --for gltf --origin -20,40 --size 257 --spacing 2 --props 0 -o out")
+        self.assertEqual([(lake["name"], lake["level"]) for lake in lakes_of("out")], [("moat", 99)])
+
+    def test_long_narrow_water_is_a_river(self):
+        rows = [[20 if 5 < i < 251 and (20 < j < 26 or 40 < j < 56) else 100 + i / 5 for i in range(257)] for j in range(65)]
+        land = self.save_floats("a.r32", rows) + " --pixel-size 4"
+        depths = floats(self.farfell(f"map {land} --layer water --format r32 -o -"))
+        self.assertGreater(min(depths[23 * 257 + 128], depths[48 * 257 + 128]), 1)
+        self.farfell(f"export {land} --for gltf --props 0 -o out")
+        self.assertEqual([min(z for _, _, z in lake["outline"]) > 150 for lake in lakes_of("out")], [True])
+
     def test_the_last_shard_trusts_no_damaged_shore(self):
         command = "export hills --for gltf --origin 0,0 --size 9 --tiles 2x1 -o out"
         self.farfell(f"{command} --shard 0/2")

@@ -32,6 +32,27 @@ ffl_status ffl_io_drape_colours(io_tile *tile)
     return FFL_OK;
 }
 
+/* Between two squares of RGB, by straight lines. This shows where the picture ends. */
+static void enlarge(const uint8_t *from, int32_t small, uint8_t *to, int32_t large)
+{
+    double step = (double)small / large;
+    for (int32_t j = 0; j < large; j++) {
+        double v = fmin(fmax((j + 0.5) * step - 0.5, 0), small - 1), down = v - floor(v);
+        const uint8_t *upper = from + 3 * (size_t)small * (size_t)v,
+                      *lower = upper + (down > 0 ? 3 * small : 0);
+        for (int32_t i = 0; i < large; i++) {
+            double u = (i + 0.5) * step - 0.5;
+            u = u < 0 ? 0 : u > small - 1 ? small - 1 : u;
+            int32_t column = (int32_t)u, next = u > column ? 3 : 0;
+            for (int32_t k = 3 * column; k < 3 * column + 3; k++) {
+                double top = upper[k] + (u - column) * (upper[k + next] - upper[k]),
+                       bottom = lower[k] + (u - column) * (lower[k + next] - lower[k]);
+                *to++ = (uint8_t)(top + down * (bottom - top) + 0.5);
+            }
+        }
+    }
+}
+
 /* Every level has the same gain, so that each is twice as fine as the one above it. */
 ffl_status ffl_io_drape_piece(const io_piece *piece, uint8_t **pixels, int32_t *side)
 {
@@ -42,10 +63,6 @@ ffl_status ffl_io_drape_piece(const io_piece *piece, uint8_t **pixels, int32_t *
     *pixels = malloc(3 * (size_t)*side * (size_t)*side);
     if (!*pixels)
         return IO_FAIL_MEMORY(tile->error);
-    size_t own = (size_t)piece->texels, fine = (size_t)*side;
-    for (size_t j = 0; j < fine; j++)
-        for (size_t i = 0; i < fine; i++)
-            memcpy(*pixels + 3 * (j * fine + i),
-                   piece->colours + 3 * (j * own / fine * own + i * own / fine), 3);
+    enlarge(piece->colours, piece->texels, *pixels, *side);
     return ffl_io_drape_over(tile->job->drape, &area, *side, *side, *pixels, tile->error);
 }

@@ -7,13 +7,16 @@
 #include <string.h>
 
 static const double SAME_LEVEL_M = 0.01;
+/* Level water that is narrower than this on average, and this many times as long, is a river's reach.
+ */
+static const double RIVER_WIDTH_M = 25, RIVER_WIDTHS = 20;
 
 typedef struct ring {
     io_shore *shore; /* NULL once it is joined to another */
     ffl_area box;
     double area;
-    size_t lake; /* for an island, the place of its lake in the list; otherwise its own */
-    const char *name;
+    size_t lake;      /* for an island, the place of its lake in the list; otherwise its own */
+    const char *name; /* of the feature that ordered it, which may be ""; otherwise NULL */
 } ring;
 
 typedef struct survey {
@@ -170,16 +173,79 @@ static size_t find_lake(const survey *work, const double *point, size_t first, d
     return found;
 }
 
+/* Whether most of its shore is on the feature. */
+static ffl_status is_ordered_by(const survey *work, const ring *water, size_t feature, bool *is_on)
+{
+    enum { PROBES = 9 };
+    int hits = 0;
+    for (size_t k = 0; k < PROBES; k++) {
+        const double *point = water->shore->points[k * water->shore->count / PROBES];
+        ffl_window cell = work->job->first_tile;
+        cell.column += (int64_t)floor(point[0]);
+        cell.row += (int64_t)floor(point[1]);
+        cell.width = cell.height = 2;
+        uint8_t mask[4];
+        IO_TRY(ffl_world_feature_mask(work->job->world, feature, &cell, mask, NULL, work->error));
+        hits += (mask[0] | mask[1] | mask[2] | mask[3]) > UINT8_MAX / 2;
+    }
+    *is_on = 2 * hits > PROBES;
+    return FFL_OK;
+}
+
+static ffl_status find_orders(survey *work)
+{
+    const io_export *job = work->job;
+    double x = job->first_tile.spacing_x, z = job->first_tile.spacing_z;
+    const ffl_feature_info *feature;
+    for (size_t i = 0; (feature = ffl_world_get_feature(job->world, i)); i++) {
+        if (strcmp(feature->type->name, "lake") != 0)
+            continue;
+        const ffl_area *place = &feature->place;
+        for (ring *at = work->rings; at < work->rings + work->count; at++) {
+            bool is_on = at->area > 0 && job->origin_x + at->box.west * x <= place->east &&
+                         job->origin_x + at->box.east * x >= place->west &&
+                         job->origin_z + at->box.north * z <= place->south &&
+                         job->origin_z + at->box.south * z >= place->north;
+            if (is_on)
+                IO_TRY(is_ordered_by(work, at, i, &is_on));
+            at->name = is_on ? feature->name : at->name;
+        }
+    }
+    return FFL_OK;
+}
+
+static bool is_river(const io_export *job, const ring *water)
+{
+    double x = job->first_tile.spacing_x, z = job->first_tile.spacing_z, length = 0;
+    for (size_t k = 1; k < water->shore->count; k++) {
+        const double *a = water->shore->points[k - 1], *b = water->shore->points[k];
+        length += hypot((b[0] - a[0]) * x, (b[1] - a[1]) * z) / 2;
+    }
+    double width = water->area * x * z / length;
+    return !water->name && width < RIVER_WIDTH_M && length > RIVER_WIDTHS * width;
+}
+
+static void drop_rivers(survey *work)
+{
+    ring *end = work->rings + work->count;
+    for (ring *at = work->rings; at < end; at++)
+        at->lake = at->area > 0 && is_river(work->job, at) ? SIZE_MAX : at->lake;
+    for (ring *at = work->rings; at < end; at++)
+        at->lake = at->lake == SIZE_MAX ? SIZE_MAX : work->rings[at->lake].lake;
+}
+
 static int compare_lakes(const void *a, const void *b)
 {
     const ring *first = a, *second = b;
     if (first->lake != second->lake)
         return first->lake < second->lake ? -1 : 1;
-    return first->area > 0 ? -1 : second->area > 0 ? 1 : compare_starts(a, b);
+    if ((first->area > 0) != (second->area > 0))
+        return first->area > 0 ? -1 : 1;
+    return compare_starts(a, b);
 }
 
-/* Leaves each lake before its islands, and the islands of no lake last. */
-static void group(survey *work)
+/* Leaves each lake before its islands, and the rings of no lake last. */
+static ffl_status group(survey *work)
 {
     for (size_t i = 0, lowest = 0; i < work->count; i++) {
         ring *at = &work->rings[i];
@@ -189,20 +255,10 @@ static void group(survey *work)
                        ? i
                        : find_lake(work, at->shore->points[0], lowest, at->shore->level + SAME_LEVEL_M);
     }
-    const io_export *job = work->job;
-    const ffl_feature_info *feature;
-    for (size_t i = 0; (feature = ffl_world_get_feature(job->world, i)); i++) {
-        if (!*feature->name || strcmp(feature->type->name, "lake") != 0)
-            continue;
-        const double middle[] = {((feature->place.west + feature->place.east) / 2 - job->origin_x) /
-                                     job->first_tile.spacing_x,
-                                 ((feature->place.north + feature->place.south) / 2 - job->origin_z) /
-                                     job->first_tile.spacing_z};
-        size_t lake = find_lake(work, middle, 0, INFINITY);
-        if (lake != SIZE_MAX)
-            work->rings[lake].name = feature->name;
-    }
+    IO_TRY(find_orders(work));
+    drop_rivers(work);
     qsort(work->rings, work->count, sizeof(ring), compare_lakes);
+    return FFL_OK;
 }
 
 /* ---- The file. It can hold millions of points, so they are printed and not built as JSON. */
@@ -236,7 +292,7 @@ static void put_lake(const io_export *job, const ring *lake, const ring *end, ff
     double unit = job->target->axes == FFL_AXES_UNREAL ? 100 : 1, cells = 0, level = lake->shore->level;
     for (const ring *at = lake; at < end; at++)
         cells += at->area;
-    json_t *name = lake->name ? json_string(lake->name) : json_null();
+    json_t *name = lake->name && *lake->name ? json_string(lake->name) : json_null();
     char *quoted = ffl_io_json_text(name, JSON_ENCODE_ANY);
     text->lacked_memory |= !quoted;
     ffl_text_add(text, "\n{\"name\":%s", quoted ? quoted : "");
@@ -263,7 +319,7 @@ static ffl_status fill(survey *work, ffl_text_out *text)
         if (!join(work))
             return IO_FAIL_MEMORY(work->error);
         measure(work);
-        group(work);
+        IO_TRY(group(work));
     }
     ffl_text_add(text, "{\"lakes\":[");
     for (size_t first = 0, end = 0; first < work->count && work->rings[first].lake != SIZE_MAX;
