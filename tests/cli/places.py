@@ -162,6 +162,8 @@ class Places(Case):
                              (f"{cut} --crs 4326", 4326)):
             self.assertTrue(self.written(source)[0]["coordinateSystem"]["wkt"].endswith(f'"EPSG",{code}]]'), source)
         self.assert_true(f"{cut} --crs 4326", ground, 0.01)
+        save("bare.vrt", None, (3, .0003, 0, 42, 0, -.0003), 40, 40, ground)
+        self.assert_true(f"bare.vrt --crs {UTM} --centre 3.006,41.994 --width 500", ground, 0.01)
 
     def test_feet_and_voids_in_the_southern_hemisphere(self):
         ground, foot = hills(3000), "+proj=utm +zone=19 +south +datum=WGS84 +units=ft"

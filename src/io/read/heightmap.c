@@ -202,6 +202,8 @@ static ffl_status open_store(heightmap *map, ffl_error *error)
     ffl_io_orient(grid, &map->scale);
     if (!map->hints.assumed_crs || !grid->has_transform || grid->crs.text)
         return FFL_OK;
+    if (!map->hints.assumed_crs->is_angular && ffl_io_fits_degrees(grid, &map->hints, &map->scale))
+        return FFL_OK; /* it is to be projected onto that system, and is not in it */
     io_crs own = grid->crs;
     grid->crs = *map->hints.assumed_crs;
     grid->crs.height_unit = own.height_unit > 0 ? own.height_unit : grid->crs.height_unit;
