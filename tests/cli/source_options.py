@@ -14,7 +14,7 @@ SOURCE_OPTIONS = [
     ("marks.asc --normalize 0,30 --decimal-mark point", ["--decimal-mark comma"]),
     ("wave.r32 --pixel-size 20 --border 200", ["--border-height 35"]),
     ("placed.asc --centre 3.0024,42.0024 --width 300",
-     ["--centre 3.002,42.0024", "--width 240", "--cell 15", "--place 3,42.003", "--crs EPSG:32631"]),
+     ["--centre 3.002,42.0024", "--width 240", "--cell 15", "--place 3.001,42.003", "--crs EPSG:32631"]),
     ("placed.asc", ["--bounds 3.0005,42,3.004,42.003"]),
     ("wave.r32 --pixel-size 20", ["--carve", "--carve-depth 2"]),
 ]
