@@ -39,7 +39,8 @@ static double time_cold(const float *model, double pixel, float *out)
     bench_add_node(recipe, "carve source=@1");
     MUST(ffl_world_create(recipe, &world, &error));
     const int64_t corner = (int64_t)(pixel * SOURCE_SIDE - SIDE) / 2;
-    MUST(ffl_world_sample(world, &(ffl_window){corner, corner, SIDE, SIDE, 1, 1}, &(ffl_target){.data = out}, 1, NULL, &error));
+    MUST(ffl_world_sample(world, &(ffl_window){corner, corner, SIDE, SIDE, 1, 1},
+                          &(ffl_target){.data = out}, 1, NULL, &error));
     ffl_world_destroy(world);
     ffl_recipe_destroy(recipe);
     ffl_context_destroy(context);
@@ -51,14 +52,16 @@ BENCH_SUITE("carve", bench_carve)
     static const struct {
         const char *name;
         double pixel;
-    } JOBS[] = {{"4033 x 4033 at 1 m, within 1201 x 1201 at 30 m", 30}, {"4033 x 4033 at 1 m, from all of 1201 x 1201", 3.36}};
+    } JOBS[] = {{"4033 x 4033 at 1 m, within 1201 x 1201 at 30 m", 30},
+                {"4033 x 4033 at 1 m, from all of 1201 x 1201", 3.36}};
     float *out = bench_allocate(sizeof(float) * SIDE * SIDE);
     for (size_t n = 0; n < sizeof JOBS / sizeof *JOBS; n++) {
         float *model = make_model(JOBS[n].pixel);
         double least = INFINITY;
         for (int run = 0; run < RUNS; run++)
             least = fmin(least, time_cold(model, JOBS[n].pixel, out));
-        bench_report(JOBS[n].name, least / SIDE / SIDE / bench_yardstick(), "yardsticks", AT_MOST, 2, "%.2f s", least);
+        bench_report(JOBS[n].name, least / SIDE / SIDE / bench_yardstick(), "yardsticks", AT_MOST, 2,
+                     "%.2f s", least);
         free(model);
     }
     free(out);

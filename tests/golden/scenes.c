@@ -251,6 +251,7 @@ static uint64_t hash_chunks(const ffl_world *world, const scene *s)
 #define RESHAPED                                                                                       \
     "landmasses size=4000 height=400; warp source=@1 distance=40; noise scale=90 octaves=2; add a=@2 " \
     "b=@3; world view_size=3000"
+#define CARVED "radial radius=140 inside=70 outside=-5; carve source=@1 area=-150,-150,150,150,"
 #define PAIR HILLS "; noise basis=value scale=35 octaves=2 factor=25 salt=1; "
 #define HEIGHTS(name, nodes)                                                                           \
     {                                                                                                  \
@@ -324,6 +325,7 @@ const scene SCENES[] = {
     {"node/erode",
      "radial radius=900 inside=300 outside=-20; erode source=@1 area=-1000,-1000,1000,1000,",
      hash_eroded, 12, 0},
+    {"node/carve", CARVED, hash_eroded, 4, 0},
 
     LAYER("normal", HILLS, FFL_LAYER_NORMAL),
     LAYER("slope", HILLS, FFL_LAYER_SLOPE),
@@ -337,6 +339,9 @@ const scene SCENES[] = {
     LAYER("strata_shift", HILLS, FFL_LAYER_STRATA_SHIFT),
     LAYER("water", HILLS, FFL_LAYER_WATER),
     LAYER("flow", HILLS, FFL_LAYER_FLOW),
+    LAYER("wear", CARVED, FFL_LAYER_WEAR),
+    LAYER("deposit", CARVED, FFL_LAYER_DEPOSIT),
+    {"water/runoff", "heightmap", hash_layer, 1.3, FFL_LAYER_FLOW},
     LAYER("nodata", "heightmap", FFL_LAYER_NODATA),
 
     {"mesh/grid-gltf", HILLS, hash_grid_mesh, 1.3, FFL_AXES_GLTF},

@@ -17,7 +17,9 @@ const ffl_plane ffl_ponded_plane = {sizeof(uint8_t), .kept = false};
  * lowest. */
 typedef struct queue {
     int *next;
-    struct bucket { int first, last; } *buckets;
+    struct bucket {
+        int first, last;
+    } * buckets;
     uint64_t top, middle[WORD], bottom[WORD * WORD];
     float lowest, rate, highest_bucket;
 } queue;
@@ -214,7 +216,8 @@ static ffl_status empty_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     uint8_t *ponded = ffl_plane_in(&t->planes, &ffl_ponded_plane);
     for (int i = first, end = first + (int)box_count(band); i < end; i++) {
         if (t->receiver[i] & WAY_FIXED) {
-            ponded[i] = t->height[i] > ffl_maxf(t->target[i], uncut[i]) + 1.1f * FILLED_SHARE * t->room[i];
+            ponded[i] =
+                t->height[i] > ffl_maxf(t->target[i], uncut[i]) + 1.1f * FILLED_SHARE * t->room[i];
             t->height[i] = ffl_minf(t->height[i], uncut[i]);
             t->receiver[i] &= WAY_MASK;
         }

@@ -2,7 +2,7 @@
 #include "erosion/stencil.h"
 
 static const float HALF_WIDTH = 2.5f; /* cells from a gully's bed to its brink */
-static const float HEAD_M2 = 60;      /* drain to a gully's head on a slope of 1 */
+static const float HEAD_M2 = 35;      /* drain to a gully's head on a slope of 1 */
 static const float SOIL_CELL_M = 4;   /* in finer cells, soil hides all but steep ground */
 
 typedef struct rise {
@@ -66,7 +66,7 @@ static void size_gullies(const ffl_sheet *s, const ffl_carving *carving)
         vf steepest = vf_max(vf_sqrt(vf_max(talus * talus - slope * slope, vf_all(0))),
                              0.45f * vf_min(slope, vf_all(1.5f)));
         vf most = HALF_WIDTH * cell * vf_min(bite * slope + 0.03f, steepest) *
-                  vf_clamp(1.0f + vf_load(c.rock + i), 0.3f, 1.7f);
+                  vf_clamp(1.2f + 1.2f * vf_load(c.rock + i), 0.65f, 1.8f);
         /* The solve has fixed the rivers' levels, and nothing is cut under water. */
         most *= (1.0f - 0.8f * loose_at(s, i)) *
                 vf_clamp(1.0f - vf_load(area + i) * (4 / c.river_area), 0, 1);
@@ -79,7 +79,7 @@ static void size_gullies(const ffl_sheet *s, const ffl_carving *carving)
         vf_store(c.most + i, most * left / vf_sqrt(most * most + left * left + 1e-12f));
         /* A gully starts where flow gathers, and where catchment times the square of the slope is
          * enough (Montgomery and Dietrich 1992). */
-        vf soil = vf_clamp(1.0f + 2.0f * vf_load(c.patches + i), 0.35f, 3);
+        vf soil = vf_clamp(1.0f + 2.0f * vf_load(c.patches + i) - vf_load(c.rock + i), 0.35f, 2.5f);
         vf head = vf_max(lowest_around(area + i, w), vf_all(0)) +
                   soil * soil * head_m2 / (slope * slope + 0.01f);
         vf_store(c.head + i, vf_sqrt(1.0f + head * per_area));
@@ -91,14 +91,14 @@ static void cut_gullies(const ffl_sheet *s, const ffl_carving *carving, const fl
 {
     const float *heads = carving->head, *mosts = carving->most, *area = s->planes[GROUND_AREA];
     const int w = s->box.w;
-    const float per_cell = 1 / s->cell;
+    const float per_cell = 1 / s->cell, onset = 0.5f + 2 * per_cell;
     EACH_VECTOR (i, s->count) {
         vf head = vf_load(heads + i), most = vf_load(mosts + i);
         vf size = vf_max(vf_sqrt(vf_max(vf_load(area + i), vf_all(0))) * per_cell - head, vf_all(0));
-        vf wanted = most * size / (size + 1.0f + 0.4f * head);
-        vf fall = vf_max(most, 0.0f - lowest_around(change + i, w)) * (1 / HALF_WIDTH);
+        vf wanted = most * size / (size + onset + 0.5f * head);
+        vf fall = vf_max(0.6f * most, 0.0f - lowest_around(change + i, w)) * (1 / HALF_WIDTH);
         vf_store(next + i,
-                 vf_min(0.5f * (vf_load(change + i) + 0.3f * hollow_at(change + i, w) - wanted),
+                 vf_min(0.5f * (vf_load(change + i) + 0.6f * hollow_at(change + i, w) - wanted),
                         height_for_fall(change + i, w, fall)));
     }
 }
@@ -111,7 +111,8 @@ FFL_INLINE vf pull_of(vf drop, float rate)
     return vf_from_bits(vf_bits(slope * slope) | (vf_bits(drop) & 0x80000000u));
 }
 
-/* As pass_flow, but twice over with the same pulls. Each of the four planes holds those along one pair of ways. */
+/* As pass_flow, but twice over with the same pulls. Each of the four planes holds those along one pair
+ * of ways. */
 static void pass_flow_twice(ffl_sheet *s, float *const *pulls)
 {
     const int w = s->box.w, count = s->count;
@@ -121,13 +122,15 @@ static void pass_flow_twice(ffl_sheet *s, float *const *pulls)
     EACH_VECTOR (i, count) {
         FFL_UNROLL
         for (int k = 0; k < 4; k++)
-            vf_store(pull[k] + i, pull_of(vf_load(height + i) - beside(height + i, 2 * k, w), 1 / way_length(2 * k)));
+            vf_store(pull[k] + i, pull_of(vf_load(height + i) - beside(height + i, 2 * k, w),
+                                          1 / way_length(2 * k)));
     }
     EACH_VECTOR (i, count) {
         vf total = vf_all(1e-24f);
         FFL_UNROLL
         for (int k = 0; k < 4; k++)
-            total += vf_max(vf_load(pull[k] + i), vf_all(0)) - vf_min(beside(pull[k] + i, 2 * k + 1, w), vf_all(0));
+            total += vf_max(vf_load(pull[k] + i), vf_all(0)) -
+                     vf_min(beside(pull[k] + i, 2 * k + 1, w), vf_all(0));
         vf_store(per_pull + i, 1.0f / total);
     }
     for (int step = 0; step < 2; step++) {
@@ -137,7 +140,8 @@ static void pass_flow_twice(ffl_sheet *s, float *const *pulls)
             vf total = vf_all(own);
             FFL_UNROLL
             for (int k = 0; k < 4; k++)
-                total += vf_max(beside(pull[k] + i, 2 * k + 1, w), vf_all(0)) * beside(share + i, 2 * k + 1, w) -
+                total += vf_max(beside(pull[k] + i, 2 * k + 1, w), vf_all(0)) *
+                             beside(share + i, 2 * k + 1, w) -
                          vf_min(vf_load(pull[k] + i), vf_all(0)) * beside(share + i, 2 * k, w);
             vf_store(area + i, vf_min(total, vf_all(1e12f)));
         }
@@ -180,21 +184,41 @@ static void aim_for_weather(ffl_sheet *s, const ffl_carving *carving)
         vf loose = loose_at(s, i);
         vf steep = vf_max(slope, face * (0.85f / cell)) - 0.7f * vf_load(c.patches + i) +
                    0.4f * (c.ruggedness - 0.5f);
-        vf bare = vf_ramp(0.95f, 1.4f, steep) * (1.0f - loose);
-        vf sharp = vf_ramp(0.15f + 0.45f * fine, 0.5f + 0.5f * fine, steep) * (1.0f - loose);
+        vf bare = vf_ramp(0.7f + 0.25f * fine, 1.3f + 0.2f * fine,
+                          0.5f * (steep + size_of(wide) * (1 / cell) - 0.7f * vf_load(c.patches + i))) *
+                  (1.0f - loose);
+        vf sharp = vf_ramp(0.15f + 0.25f * fine, 0.5f + 0.35f * fine, steep) * (1.0f - loose);
         vf crest = vf_max(0.0f - hollow, vf_all(0)) * sharp;
 
-        vf change = 0.6f * (hollow + crest) * (1.0f - 0.7f * sharp) +
+        vf change = 0.4f * (hollow + crest) * (1.0f - 0.7f * sharp) +
                     vf_min(0.9f * crest, vf_max(height_for_fall(at, w, face) - h, vf_all(0)));
         change += 0.27f * (1 - 0.75f * fine) * cell * (vf_min(slope, vf_all(0.8f)) + 0.04f) *
                   (1.0f - 0.7f * loose) * vf_load(c.swell + i);
-        change += cell * bare * (vf_load(c.crags + i) + 0.45f);
+        change += (1.3f - 0.65f * fine) * cell * bare * (vf_load(c.crags + i) + 0.45f);
+        /* Scree and small fans gather where a steep slope gives way to one that they can rest on. */
+        vf east = wide.east / size_of(wide), south = wide.south / size_of(wide);
+        vf above = shifted(at, w, east, south) - h,
+           below = h - shifted(at, w, 0.0f - east, 0.0f - south);
+        vf scree = 1.6f * c.sediment * vf_clamp(above - below - 0.05f * cell, 0, 0.5f * cell) *
+                   vf_ramp(0.2f * cell, 0.6f * cell, above) *
+                   (1.0f - vf_ramp(0.45f * cell, 0.75f * cell, below));
+        vf_store(s->planes[GROUND_SEDIMENT] + i, vf_load(s->planes[GROUND_SEDIMENT] + i) + scree);
+        change += 0.5f * scree;
         /* A shift along the contour bends crests and gullies off the lattice, and leaves a plain slope
          * alone. */
-        vf bend = 1.1f * (1.0f - 0.5f * loose) * (1.0f - 0.7f * fine * (1.0f - bare));
-        vf aside = vf_clamp(bend * vf_load(c.sway + i), -1, 1) / size_of(wide);
-        vf_store(s->goal + i, shifted(at, w, aside * wide.south, 0.0f - aside * wide.east) + change);
+        vf bend = 1.4f * (1.0f - 0.5f * fine * (1.0f - bare));
+        vf aside = vf_clamp(bend * vf_load(c.sway + i), -1, 1);
+        vf_store(s->goal + i, shifted(at, w, aside * south, 0.0f - aside * east) + change);
     }
+}
+
+/* The part of a sample that alternates along one axis. Subdivision leaves some, which would show as a
+ * grid. */
+FFL_INLINE vf ripple_at(const float *at, int step)
+{
+    vf h = vf_load(at);
+    return 0.25f * ((h - vf_load(at + step)) + (h - vf_load(at - step))) -
+           0.0625f * ((h - vf_load(at + 2 * step)) + (h - vf_load(at - 2 * step)));
 }
 
 /* Small differences are the rounding of the source's heights, the seams between its cells, or under
@@ -205,7 +229,8 @@ static void aim_for_source(ffl_sheet *s, const ffl_carving *carving)
     EACH_VECTOR (i, s->count) {
         vf missing = vf_load(source + i) - vf_load(s->goal + i);
         vf hidden = small + vf_min(vf_load(s->planes[GROUND_SEDIMENT] + i), vf_all(4 * s->cell));
-        vf_store(s->goal + i, vf_load(s->planes[GROUND_HEIGHT] + i) +
+        const float *at = s->planes[GROUND_HEIGHT] + i;
+        vf_store(s->goal + i, vf_load(at) - ripple_at(at, 1) - ripple_at(at, s->box.w) +
                                   (missing - vf_min(vf_max(missing, 0.0f - hidden), hidden)));
     }
 }
@@ -223,4 +248,5 @@ static void bound_goal(ffl_sheet *s, const ffl_carving *carving, const float *ba
 }
 
 const ffl_carve_kernels FFL_KERNELS(ffl_carve) = {smooth_cut,   aim_for_source, aim_for_weather,
-                                                  size_gullies, cut_gullies,    pass_flow_twice, bound_goal};
+                                                  size_gullies, cut_gullies,    pass_flow_twice,
+                                                  bound_goal};

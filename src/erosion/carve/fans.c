@@ -59,12 +59,13 @@ typedef struct cones {
     float *top, *lobes;
 } cones;
 
-/* A cone thins toward its rim, so that it cannot pour over a brink. */
+/* A cone flattens and thins toward its rim, so that it cannot pour over a brink. */
 static float cone_at(const tip *c, float x, float z, float ground, float lobe)
 {
     const float out = sqrtf((x - c->x) * (x - c->x) + (z - c->z) * (z - c->z) + 1) - 1;
     const float fall = c->fall * (out + lobe * 4 * out / (16 + out));
-    return ffl_minf(c->top - fall, ground + 1.2f * c->thickness - 0.3f * fall);
+    const float toe = 1 - 0.3f * fall / (fall + c->thickness);
+    return ffl_minf(c->top - toe * fall, ground + 1.5f * c->thickness - 0.25f * fall);
 }
 
 /* Each sample takes the highest of its neighbours' cones, in a sweep down the rows or back. */
@@ -116,7 +117,7 @@ static ffl_status lay_cones(ffl_job *job, ffl_terrain *t)
     for (int i = 0; i < count; i++) {
         const int row = i / w;
         c.tips[c.owner[i]] = (tip){(float)(i - row * w), (float)row, t->height[i] + sediment[i],
-                                   cell * (1.15f * repose[i] + 0.01f), sediment[i]};
+                                   cell * (1.3f * repose[i] + 0.01f), sediment[i]};
         c.top[i] = t->height[i] + sediment[i];
     }
     FFL_TRY(ffl_carving_noise(job, t->land, t->box, t->level, 40 * cell, 2, &c.lobes));
@@ -124,6 +125,10 @@ static ffl_status lay_cones(ffl_job *job, ffl_terrain *t)
         FFL_TRY(ffl_job_poll(job));
         sweep(t, &c, n % 2);
     }
+    /* An even ceiling would copy the source's own lines onto the sediment. */
+    for (int i = 0; i < count; i++)
+        c.top[i] = ffl_minf(
+            c.top[i], ffl_maxf(t->height[i], t->target[i] + (0.5f + 0.3f * c.lobes[i]) * t->room[i]));
     for (int n = 0; n < ROUNDINGS; n++)
         round_off(t, c.top, c.lobes);
     for (int i = 0; i < count; i++) {
@@ -144,7 +149,9 @@ static ffl_status spread_cones(ffl_job *job, ffl_terrain *t)
     ffl_scratch_rewind(job, mark);
     float *noise;
     FFL_TRY(ffl_carving_noise(job, t->land, t->box, t->level, 50 * cell_size(t->level), 3, &noise));
-    return ffl_silt_hollows(job, t, noise);
+    FFL_TRY(ffl_silt_hollows(job, t, noise));
+    ffl_scratch_rewind(job, mark);
+    return ffl_cut_washes(job, t);
 }
 
 static bool deposits(const ffl_land *land)
@@ -155,5 +162,6 @@ static bool deposits(const ffl_land *land)
 const ffl_stage ffl_spread_fans = {.each_basin = build_beds,
                                    .run = spread_cones,
                                    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane,
-                                              &ffl_room_plane, &ffl_steepness_plane, &REPOSE},
+                                              &ffl_room_plane, &ffl_steepness_plane, &REPOSE,
+                                              &ffl_uncut_plane},
                                    .is_wanted = deposits};

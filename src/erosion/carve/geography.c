@@ -17,17 +17,19 @@ static ffl_status check(const ffl_land_settings *s, ffl_error *error)
     const double across = s->east - s->west, down = s->south - s->north;
     if (ffl_mind(across, down) < SMALLEST_MAP_M || s->size > LARGEST_MAP_M)
         return FFL_FAIL(error, FFL_ERROR_LIMIT, s->is_inset ? "area" : "source",
-                        "the map is %g x %g m; carving takes sides from %g m to %g km, so check its %s", across, down,
-                        SMALLEST_MAP_M, LARGEST_MAP_M / 1000, s->is_inset ? "`area`" : "shape and pixel size");
+                        "the map is %g x %g m; carving takes sides from %g m to %g km, so check its %s",
+                        across, down, SMALLEST_MAP_M, LARGEST_MAP_M / 1000,
+                        s->is_inset ? "`area`" : "shape and pixel size");
     if (s->source.high <= s->sea_level)
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "source",
-                        "nothing to carve: the source's highest point, %g m, is not above the sea; lower `sea_level`",
+                        "nothing to carve: the source's highest point, %g m, is not above the sea; "
+                        "lower `sea_level`",
                         s->source.high);
     const float lowest = ffl_maxf(s->source.low, s->sea_level);
     if (s->source.high > HIGHEST_M || lowest < -HIGHEST_M)
         return FFL_FAIL(error, FFL_ERROR_LIMIT, "source",
-                        "carving takes heights within %g m of 0, not %g m; check the map's range", HIGHEST_M,
-                        s->source.high > HIGHEST_M ? s->source.high : lowest);
+                        "carving takes heights within %g m of 0, not %g m; check the map's range",
+                        HIGHEST_M, s->source.high > HIGHEST_M ? s->source.high : lowest);
     return FFL_OK;
 }
 
@@ -41,7 +43,8 @@ static ffl_status scale(ffl_land *land, ffl_error *error)
     land->layout_level = level_of_at_least(s->size / FFL_MOST_SPAN);
     int level = s->only_drains ? land->layout_level : level_of_at_least(s->size / (2 * FEWEST_ACROSS));
     if (s->cells.width)
-        level = ffl_mini(level, level_of_at_least(0.7 * ffl_mind(s->cells.spacing_x, s->cells.spacing_z)));
+        level =
+            ffl_mini(level, level_of_at_least(0.7 * ffl_mind(s->cells.spacing_x, s->cells.spacing_z)));
     /* A long, thin map is mostly the margin that every solve has. */
     const double least = 4 * cell_size(land->layout_level) * s->size;
     while (ffl_maxd(area, least) > (double)MOST_CELLS * cell_size(2 * level))
@@ -61,14 +64,17 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int at, void *u
 {
     (void)user;
     const ffl_land_settings *s = &t->land->settings;
-    float *source = FFL_SCRATCH(job, float, box_count(box)), *room = FFL_SCRATCH(job, float, box_count(box));
+    float *source = FFL_SCRATCH(job, float, box_count(box)),
+          *room = FFL_SCRATCH(job, float, box_count(box));
     if (!source || !room)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_read_source(job, t->land, &(ffl_places){.window = box_window(box, t->level)}, source, room));
+    FFL_TRY(ffl_read_source(job, t->land, &(ffl_places){.window = box_window(box, t->level)}, source,
+                            room));
     const double cell = cell_size(t->level), apron = ffl_map_apron(t->land);
     for (int j = 0; j < box.h; j++)
         for (int i = 0; i < box.w; i++, at++, source++, room++) {
-            const bool outside = ffl_beyond_map(s, (double)(box.x + i) * cell, (double)(box.z + j) * cell) > 0.999 * apron;
+            const bool outside = ffl_beyond_map(s, (double)(box.x + i) * cell,
+                                                (double)(box.z + j) * cell) > 0.999 * apron;
             t->receiver[at] = outside || *source <= s->sea_level ? OUTLET : FFL_LAND;
             t->target[at] = *source;
             t->height[at] = FFL_SOLVE_SHARE * *room; /* until there is a plane for it */

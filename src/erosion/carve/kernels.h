@@ -11,7 +11,7 @@
 /* What a sheet of carved land has beside its own planes. */
 typedef struct ffl_carving {
     float depth, step; /* see ffl_survey */
-    float ruggedness, river_area;
+    float ruggedness, sediment, river_area;
     float *source, *floor; /* the bound reaches as far above the source as its floor lies below */
     float *swell, *sway, *crags, *patches, *rock; /* noises */
     float *most;                                  /* the deepest that this level's gullies cut */
@@ -25,10 +25,10 @@ typedef struct ffl_carve_kernels {
     void (*smooth_cut)(const float *change, const float *wall, int width, int count, float cell,
                        float *next);
 
-    /* Rim 0. `goal` comes holding the source of the level above, subdivided; the ground is to gain what
+    /* Rim 2. `goal` comes holding the source of the level above, subdivided; the ground is to gain what
      * that lacks. */
     void (*aim_for_source)(ffl_sheet *sheet, const ffl_carving *carving);
-    /* Rim 2. Soil is rounded, crests sharpened and bare rock broken. */
+    /* Rim 2. Soil is rounded, crests sharpened, bare rock broken and scree laid. */
     void (*aim_for_weather)(ffl_sheet *sheet, const ffl_carving *carving);
     /* Rim 1. Sets `most` and `head`. */
     void (*size_gullies)(const ffl_sheet *sheet, const ffl_carving *carving);

@@ -1,6 +1,7 @@
 /* A level of carved land below the solve level: its parent subdivided, led back to the source's own
  * finer shapes, and then weathered and gullied within a margin. */
 #include "erosion/carve/kernels.h"
+#include "erosion/carve/solve.h"
 #include "erosion/carve/source.h"
 #include "erosion/geography.h"
 #include "erosion/sheet.h"
@@ -36,8 +37,13 @@ static ffl_status read_bound(ffl_job *job, refining *r)
     float *source = ffl_new_plane(job, s->box), *floor = ffl_new_plane(job, s->box);
     if (!source || !floor)
         return FFL_FAIL_MEMORY(job->error);
-    r->carving = (ffl_carving){survey.depth,        survey.step, r->land->settings.ruggedness,
-                               r->land->river_area, source,      .floor = floor};
+    r->carving = (ffl_carving){survey.depth,
+                               survey.step,
+                               r->land->settings.ruggedness,
+                               r->land->settings.sediment,
+                               r->land->river_area,
+                               source,
+                               .floor = floor};
     FFL_TRY(ffl_read_source(job, r->land, &(ffl_places){.window = box_window(s->box, r->level)}, source,
                             floor));
     for (int i = 0; i < s->count; i++)
@@ -68,7 +74,7 @@ static ffl_status weather(ffl_job *job, refining *r)
     FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_SWELL, box, r->level + ANOTHER, &c->sway));
     FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_CRAGS, box, r->level, &c->crags));
     FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_PATCHES, box, r->level, &c->patches));
-    FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_PATCHES, box, r->level + ANOTHER, &c->rock));
+    FFL_TRY(ffl_carving_noise(job, r->land, box, r->level, 0, 8, &c->rock));
     r->carve->aim_for_weather(&r->sheet, c);
     approach_goal(r);
     return FFL_OK;
@@ -107,7 +113,8 @@ ffl_status ffl_refine_carved(ffl_job *job, const ffl_land *land, ffl_box box, in
     const int rounds = erodes ? ffl_clampi(level + 1, 1, 3) : 0;
     /* Where gullies are few and shallow, the flow that cut them will do for the next level. */
     const bool flows_last = rounds != 1;
-    const int margin = 2 * APPROACH_STEPS * (1 + erodes) + rounds * (FLOW_RIM + 2) + flows_last * FLOW_RIM;
+    const int margin =
+        2 * APPROACH_STEPS * (1 + erodes) + rounds * (FLOW_RIM + 2) + flows_last * FLOW_RIM;
     ffl_sheet parent, *s = &r.sheet;
     FFL_TRY(ffl_begin_sheet(job, land, box, level, margin, &parent, s));
     for (int k = 0; k < 4; k++)

@@ -9,6 +9,8 @@
 extern const ffl_plane ffl_uncut_plane;
 /* What all levels so far have added to the source, which is mostly below 0. */
 extern const ffl_plane ffl_worn_plane;
+/* On drawn domes and ridges, the slope of the flanks nearby. On a plateau, 0. */
+extern const ffl_plane ffl_summit_plane;
 /* A byte, set in the hollows that could not be breached. */
 extern const ffl_plane ffl_ponded_plane;
 
@@ -18,6 +20,9 @@ ffl_status ffl_carving_noise(ffl_job *job, const ffl_land *land, ffl_box box, in
 
 /* Fills each dry hollow with sediment until it drains. Lakes rise with their outflows. */
 ffl_status ffl_silt_hollows(ffl_job *job, ffl_terrain *t, const float *noise);
+
+/* Lets streams cut shallow beds across the sediment. */
+ffl_status ffl_cut_washes(ffl_job *job, ffl_terrain *t);
 
 /* The lowest that a sample may be cut to. Land stays above the sea. */
 static inline float ffl_floor_of(const ffl_terrain *t, int i)

@@ -25,11 +25,12 @@ static float length_of(float a, float b)
     return sqrtf(a * a + b * b);
 }
 
-static void tally_patch(const float *h, float cell, float sea_level, tally *sum)
+/* Differences under `noise` come from floats. */
+static void tally_patch(const float *h, float cell, float sea_level, float noise, tally *sum)
 {
     for (int j = STRIDE; j < PATCH - STRIDE; j++)
         for (int i = STRIDE; i < PATCH - STRIDE; i++) {
-            const float *at = h + j * PATCH + i, gap = fabsf(at[1] - at[0]);
+            const float *at = h + j * PATCH + i;
             if (*at <= sea_level)
                 continue;
             const float east = (at[1] - at[-1]) / (2 * cell),
@@ -42,7 +43,12 @@ static void tally_patch(const float *h, float cell, float sea_level, tally *sum)
                 weight * ffl_minf(length_of(east - wide_east, south - wide_south) / (slope + 1e-6f), 1);
             sum->weight += weight;
             sum->samples++;
-            sum->least_gap = gap > 0 ? ffl_minf(sum->least_gap, gap) : sum->least_gap;
+            /* Several kinds of difference, since an even ramp has one large gap everywhere. */
+            const float gaps[] = {at[1] - *at, at[PATCH] - *at, at[1] - at[PATCH],
+                                  at[1] + at[-1] - 2 * *at};
+            for (int k = 0; k < 4; k++)
+                if (fabsf(gaps[k]) > noise)
+                    sum->least_gap = ffl_minf(sum->least_gap, fabsf(gaps[k]));
         }
 }
 
@@ -65,17 +71,21 @@ static ffl_status tally_map(ffl_job *job, const ffl_land_settings *s, double acr
                                       across,
                                       down};
             FFL_TRY(s->source.sample(job, s->source.user, &(ffl_places){.window = patch}, h));
-            tally_patch(h, (float)(0.5 * (across + down)), s->sea_level, sum);
+            tally_patch(h, (float)(0.5 * (across + down)), s->sea_level,
+                        0x1p-20f * ffl_maxf(fabsf(s->source.low), fabsf(s->source.high)), sum);
         }
     return FFL_OK;
 }
 
+static float bold_depth(const ffl_land_settings *s)
+{
+    const float relief = s->source.high - ffl_maxf(s->source.low, s->sea_level);
+    return ffl_maxf(ffl_minf(BOLD_RELIEF * relief, BOLD_WIDTH * (float)s->size), 0.01f);
+}
+
 float ffl_most_depth(const ffl_land_settings *settings)
 {
-    const ffl_land_settings *s = settings;
-    const float relief = s->source.high - ffl_maxf(s->source.low, s->sea_level);
-    return s->depth >= 0 ? s->depth
-                         : ffl_maxf(ffl_minf(BOLD_RELIEF * relief, BOLD_WIDTH * (float)s->size), 0.01f);
+    return settings->depth >= 0 ? settings->depth : bold_depth(settings);
 }
 
 static ffl_status make_survey(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
@@ -91,7 +101,7 @@ static ffl_status make_survey(ffl_job *job, const void *user, const ffl_cache_ke
     tally fine, coarse;
     FFL_TRY(tally_map(job, s, across, down, &fine));
     FFL_TRY(tally_map(job, s, wide, wide, &coarse));
-    const float bold = ffl_most_depth(s), cell = (float)ffl_maxd(0.5 * (across + down), solved);
+    const float bold = bold_depth(s), cell = (float)ffl_maxd(0.5 * (across + down), solved);
     const float light =
         ffl_minf(LIGHTEST_M + LIGHT_FALLS * cell * (float)(fine.slope / (fine.samples + 1)), bold);
     const float valleys =
@@ -101,7 +111,9 @@ static ffl_status make_survey(ffl_job *job, const void *user, const ffl_cache_ke
         return FFL_FAIL_MEMORY(job->error);
     *bytes = sizeof *survey;
     survey->valleys = valleys;
-    survey->depth = s->depth >= 0 ? s->depth : ffl_lerp(bold, light, valleys);
+    const float suited = ffl_lerp(bold, light, valleys);
+    survey->depth = s->depth >= 0 ? s->depth : suited;
+    survey->bite = ffl_clampf(sqrtf(1.5f * survey->depth / suited), 0.3f, 1);
     survey->step = s->cells.width && !s->only_drains
                        ? ffl_minf(fine.least_gap, ffl_minf(land->relief / 100, 0.5f * survey->depth))
                        : 0;
