@@ -48,6 +48,8 @@ typedef struct ffl_land_settings {
     uint64_t seed;
     uint64_t key;    /* for the cache: differs whenever anything here does */
     bool is_lasting; /* the key is the same in any process, so results may be stored */
+    /* The same, without the parameters that only later work reads. 0 where nothing is left out. */
+    uint64_t layout_key, valleys_key, landmass_key;
     FFL_LAND_PARAMS(FFL_DECLARE_LAND_PARAM)
     struct {
         FFL_LAND_DRIVES(FFL_DECLARE_LAND_DRIVE)

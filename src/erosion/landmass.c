@@ -3,6 +3,7 @@
 #include "base/store.h"
 #include "erosion/geography.h"
 #include "erosion/tiles.h"
+#include "erosion/valleys.h"
 
 #include <string.h>
 
@@ -104,7 +105,9 @@ static ffl_status solve(ffl_job *job, const void *user, const ffl_cache_key *key
 {
     const request *r = user;
     ffl_terrain t;
-    ffl_status status = ffl_solve_terrain(job, r->land, r->name, key->level, &t);
+    ffl_status status = ffl_get_valleys(job, r->land, r->name, key->level, &t);
+    if (status == FFL_OK)
+        status = ffl_finish_terrain(job, r->land, &t);
     if (status == FFL_OK)
         status = keep(job, &t, result, bytes);
     ffl_terrain_free(job->context, &t);
@@ -114,11 +117,10 @@ static ffl_status solve(ffl_job *job, const void *user, const ffl_cache_key *key
 ffl_status ffl_landmass_get(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
                             ffl_cached *cached)
 {
-    ffl_cache_key key = {land->settings.key, FFL_CACHED_LANDMASS + name.w * 256 + name.h, level, name.x,
-                         name.z};
+    const ffl_land_settings *s = &land->settings;
+    const ffl_cache_key key = ffl_landmass_key(s->landmass_key ? s->landmass_key : s->key, name, level);
     static const ffl_storing STORING = {solve, .is_slow = true, .relink = relink};
-    return ffl_cache_get_stored(job, &key, land->settings.is_lasting, &STORING, &(request){land, name},
-                                cached);
+    return ffl_cache_get_stored(job, &key, s->is_lasting, &STORING, &(request){land, name}, cached);
 }
 
 ffl_status ffl_landmasses_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,

@@ -104,7 +104,7 @@ ffl_status ffl_layout_crust(ffl_job *job, const ffl_land *land, ffl_box box, int
     if (land->settings.coast.user)
         return FFL_OK;
     ffl_cached cached;
-    ffl_cache_key key = {.source = land->settings.key, .kind = FFL_CACHED_SEA_LEVEL};
+    ffl_cache_key key = {.source = land->settings.layout_key, .kind = FFL_CACHED_SEA_LEVEL};
     FFL_TRY(ffl_cache_get_stored(job, &key, land->settings.is_lasting,
                                  &(ffl_storing){.make = make_sea_level}, land, &cached));
     float sea_level = *(const float *)cached.data;

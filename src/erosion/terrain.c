@@ -135,15 +135,50 @@ static void free_spent_planes(ffl_context *context, ffl_terrain *t, const ffl_st
     take_short_cuts(t);
 }
 
-static ffl_status solve_level(ffl_job *job, ffl_terrain *t, occasion now)
+/* A result that is shared between lands must not depend on where they differ. So stages get a copy of
+ * the land in which that is no number, and one that reads it fails at once, not only after a slider. */
+static ffl_status hide_later_settings(ffl_job *job, const ffl_land *land, bool is_finish,
+                                      ffl_terrain *t)
 {
+    ffl_land *copy = FFL_SCRATCH(job, ffl_land, 1);
+    if (!copy)
+        return FFL_FAIL_MEMORY(job->error);
+    *copy = *land;
+    if (land->settings.landmass_key)
+        copy->settings.cliffs = NAN;
+    if (land->settings.valleys_key && !is_finish)
+        copy->settings.lakes = copy->settings.rivers = copy->river_area = NAN;
+    t->land = copy;
+    return FFL_OK;
+}
+
+static bool is_wanted(const ffl_stage *stage, const ffl_land *land)
+{
+    return !stage->is_wanted || stage->is_wanted(land);
+}
+
+static ffl_status run_stages(ffl_job *job, const ffl_land *land, ffl_terrain *t, bool is_last,
+                             bool is_finish)
+{
+    const occasion now = !is_last                       ? EVERY_LEVEL
+                         : t->level > land->solve_level ? LAST_LEVEL
+                                                        : SOLVE_LEVEL;
+    FFL_TRY(hide_later_settings(job, land, is_finish, t));
+    int finish = ROW_COUNT;
+    while (ROWS[finish - 1].when != EVERY_LEVEL || !is_wanted(ROWS[finish - 1].stage, t->land))
+        finish--;
+    /* Until the finish, planes are kept for all of its stages, since it may be another land's. */
     const ffl_stage *stages[ROW_COUNT];
-    int count = 0;
-    for (int i = 0; i < ROW_COUNT; i++)
-        if (ROWS[i].when <= now && (!ROWS[i].stage->is_wanted || ROWS[i].stage->is_wanted(t->land)))
+    int count = 0, due = 0;
+    for (int i = is_finish ? finish : 0; i < ROW_COUNT; i++) {
+        const bool is_later = !is_finish && i >= finish;
+        if (ROWS[i].when <= now && (is_later || is_wanted(ROWS[i].stage, t->land))) {
             stages[count++] = ROWS[i].stage;
+            due += !is_later;
+        }
+    }
     const ffl_mark mark = ffl_scratch_mark(job);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < due; i++) {
         FFL_TRY(make_planes(job, t, stages[i]));
         if (stages[i]->each_band)
             FFL_TRY(ffl_each_band(job, t, stages[i]->each_band, NULL));
@@ -157,7 +192,12 @@ static ffl_status solve_level(ffl_job *job, ffl_terrain *t, occasion now)
     return FFL_OK;
 }
 
-ffl_status ffl_solve_terrain(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
+ffl_status ffl_finish_terrain(ffl_job *job, const ffl_land *land, ffl_terrain *t)
+{
+    return run_stages(job, land, t, true, true);
+}
+
+ffl_status ffl_solve_valleys(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
                              ffl_terrain *t)
 {
     const ffl_box wide = box_grown(name, MARGIN);
@@ -165,15 +205,11 @@ ffl_status ffl_solve_terrain(ffl_job *job, const ffl_land *land, ffl_landmass_na
     *t = (ffl_terrain){0};
     for (int at = land->layout_level, scale = 1; at >= level && status == FFL_OK; at--, scale *= 2) {
         ffl_terrain parent = *t;
-        *t = (ffl_terrain){.land = land,
-                           .name = name,
+        *t = (ffl_terrain){.name = name,
                            .parent = scale > 1 ? &parent : NULL,
                            .box = {wide.x * scale, wide.z * scale, wide.w * scale, wide.h * scale},
                            .level = at};
-        status = solve_level(job, t,
-                             at > level               ? EVERY_LEVEL
-                             : at > land->solve_level ? LAST_LEVEL
-                                                      : SOLVE_LEVEL);
+        status = run_stages(job, land, t, at == level, false);
         t->parent = NULL;
         ffl_terrain_free(job->context, &parent);
     }

@@ -75,9 +75,12 @@ typedef struct ffl_stage {
 #define FFL_DECLARE_STAGE(stage, when) extern const ffl_stage stage;
 FFL_STAGES(FFL_DECLARE_STAGE)
 
-/* Runs the stages down to `level`, leaving the kept planes. Free the terrain also after a failure. */
-ffl_status ffl_solve_terrain(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
+/* Runs the stages down to `level`, and there as far as the last one that runs at every level. Free the
+ * terrain also after a failure. */
+ffl_status ffl_solve_valleys(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
                              ffl_terrain *t);
+/* Runs the rest, which have no `parent`, and leaves the kept planes. */
+ffl_status ffl_finish_terrain(ffl_job *job, const ffl_land *land, ffl_terrain *t);
 void ffl_terrain_free(ffl_context *context, ffl_terrain *t);
 
 /* A plane that a stage names, as a number that means the same in any process, and back. */

@@ -53,12 +53,14 @@ static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key 
 static ffl_status read_tile(ffl_job *job, void *user, size_t i)
 {
     const reading *r = user;
-    ffl_cache_key key = {r->land->settings.key, (int32_t)r->set->kind, r->level,
+    const ffl_land_settings *s = &r->land->settings;
+    const bool is_layout = r->set->kind == FFL_CACHED_LAYOUT;
+    ffl_cache_key key = {is_layout ? s->layout_key : s->key, (int32_t)r->set->kind, r->level,
                          r->tiles.x + (int64_t)i % r->tiles.w, r->tiles.z + (int64_t)i / r->tiles.w};
     ffl_cached tile;
     /* Ground is only a step on the way to finished tiles, and would take their room in the store. */
-    const bool is_stored = r->land->settings.is_lasting && r->set->kind != FFL_CACHED_GROUND;
-    const ffl_storing storing = {.make = make_tile, .is_slow = r->set->kind == FFL_CACHED_LAYOUT};
+    const bool is_stored = s->is_lasting && r->set->kind != FFL_CACHED_GROUND;
+    const ffl_storing storing = {.make = make_tile, .is_slow = is_layout};
     FFL_TRY(ffl_cache_get_stored(job, &key, is_stored, &storing, r, &tile));
     for (int p = 0; p < r->set->planes; p++)
         if (r->planes[p])

@@ -17,8 +17,15 @@ typedef enum ffl_cached_kind {
     FFL_CACHED_REACH,
     FFL_CACHED_SHELF,
     FFL_CACHED_SURVEY,
+    FFL_CACHED_FIRST_LAND,
     FFL_CACHED_LANDMASS /* and up: the rest of the number is the landmass's size */
 } ffl_cached_kind;
+
+static inline ffl_cache_key ffl_landmass_key(uint64_t source, ffl_box name, int level)
+{
+    return FFL_LITERAL(ffl_cache_key){source, FFL_CACHED_LANDMASS + name.w * 256 + name.h, level,
+                                      name.x, name.z};
+}
 
 typedef struct ffl_tile_set {
     ffl_cached_kind kind;

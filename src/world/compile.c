@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "world/edits/edited.h"
+#include "world/key.h"
 #include "world/program.h"
 #include "world/recipe.h"
 #include "world/world.h"
@@ -50,28 +51,6 @@ static ffl_op *new_op(compiler *c, const ffl_node_type *type)
     return op->state || !type->state_bytes ? op : NULL;
 }
 
-static uint64_t key_of(const ffl_op *op)
-{
-    uint64_t key = ffl_hash(ffl_hash_text(op->seed, op->type->info.name), (uint64_t)op->version);
-    for (int i = 0; i < op->type->param_count; i++) {
-        const ffl_arg *arg = &op->args[i];
-        key = arg->op ? ffl_hash(key, arg->op->key) : ffl_hash_double(key, arg->number);
-        key = ffl_hash(key, 2 * arg->count + arg->is_set);
-        for (size_t n = 0; n < arg->count; n++)
-            key = ffl_hash_double(key, arg->list[n]);
-    }
-    key = op->section ? ffl_hash(key, op->section->key) : key;
-    return op->attachment ? ffl_hash(key, op->attachment->key) : key;
-}
-
-static bool is_fleeting(const ffl_op *op)
-{
-    for (int i = 0; i < op->type->param_count; i++)
-        if (op->args[i].op && op->args[i].op->is_fleeting)
-            return true;
-    return op->attachment && !op->attachment->raster.heights;
-}
-
 static ffl_status finish(compiler *c, ffl_op *op);
 
 /* Gives an input that has no node a constant, and a section that has none its defaults. */
@@ -110,8 +89,8 @@ static ffl_status finish(compiler *c, ffl_op *op)
             op->has_water |= arg->op->has_water;
     }
     op->has_water |= type->water == FFL_WATER_MADE;
-    op->key = key_of(op);
-    op->is_fleeting = is_fleeting(op);
+    op->key = ffl_key_of(op, NULL);
+    op->is_fleeting = ffl_has_fleeting_key(op);
     if (type->prepare)
         FFL_TRY(type->prepare(op, c->error));
     if (!(op->low >= -FFL_MAX_VALUE && op->high <= FFL_MAX_VALUE))
@@ -209,7 +188,7 @@ static ffl_status compile_feature(compiler *c, ffl_node n)
         FFL_TRY(ffl_blame(c->error, source,
                           ffl_program_build(c->visits[source].op, c->world->op_count, c->error)));
     }
-    op->key = key_of(op);
+    op->key = ffl_key_of(op, NULL);
     return ffl_features_list(&c->world->features, c->recipe, n, op, c->error);
 }
 

@@ -1,6 +1,7 @@
 #include "world/nodes/erosion.h"
 
 #include "base/hash.h"
+#include "world/key.h"
 
 static ffl_status sample_input(ffl_job *job, const void *user, const ffl_places *places, float *out)
 {
@@ -22,6 +23,18 @@ void ffl_set_map_area(const double *area, const ffl_window *extent, ffl_land_set
     settings->south = area ? area[3] : (double)(e->row + e->height - 1) * e->spacing_z;
 }
 
+/* Each list runs on to the end. A parameter that is in none makes all the work be done again. */
+static void key_stages(const ffl_op *op, ffl_land_settings *s)
+{
+    static const char *const LATER[] = {"height", "plateaus", "uplift", "ruggedness",
+                                        "rivers", "lakes",    "cliffs", NULL};
+    enum { THAN_LAYOUT = 0, THAN_VALLEYS = 4, THAN_LANDMASS = 6 };
+    const uint64_t sea = ffl_hash_double(0, s->sea_level);
+    s->layout_key = ffl_hash(ffl_hash_text(sea, "layout"), ffl_key_of(op, LATER + THAN_LAYOUT));
+    s->valleys_key = ffl_hash(ffl_hash_text(sea, "valleys"), ffl_key_of(op, LATER + THAN_VALLEYS));
+    s->landmass_key = ffl_hash(ffl_hash_text(sea, "landmass"), ffl_key_of(op, LATER + THAN_LANDMASS));
+}
+
 ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settings, ffl_error *error)
 {
     const ffl_arg *arg = op->args + shared;
@@ -29,6 +42,7 @@ ffl_status ffl_erosion_prepare(ffl_op *op, int shared, ffl_land_settings *settin
     FFL_LAND_PARAMS(READ)
 #define CONNECT(name, help) settings->drives.name = ffl_field_of(arg++);
     FFL_LAND_DRIVES(CONNECT)
+    key_stages(op, settings);
     return ffl_make_land(op, arg, settings, error);
 }
 
