@@ -5,13 +5,15 @@
 
 #include <string.h>
 
-enum { TILE_SAMPLES = FFL_TILE * FFL_TILE };
+/* A tile solves every landmass that it touches. From far off, a whole tile would take in several times
+ * the land that is in sight, so it spans at most this many layout cells. */
+enum { MOST_LAYOUT_CELLS = 16 };
 
 typedef struct reading {
     const ffl_land *land;
     const ffl_tile_set *set;
     ffl_box box, tiles;
-    int level;
+    int level, side;
     float *const *planes;
     size_t stride;
 } reading;
@@ -24,9 +26,18 @@ void ffl_copy_box(const float *from, ffl_box from_box, float *to, ffl_box to_box
                from + box_index(from_box, both.x, z), (size_t)both.w * sizeof *to);
 }
 
-static ffl_box box_of(const ffl_cache_key *key)
+static int side_of(const ffl_land *land, const ffl_tile_set *set, int level)
 {
-    return (ffl_box){key->x * FFL_TILE, key->z * FFL_TILE, FFL_TILE, FFL_TILE};
+    const int finer = land->layout_level - level;
+    if (land->settings.geography != &ffl_endless_geography || set->kind == FFL_CACHED_LAYOUT ||
+        finer < 0)
+        return FFL_TILE;
+    return ffl_mini(MOST_LAYOUT_CELLS << ffl_mini(finer, 8), FFL_TILE);
+}
+
+static ffl_box box_of(const reading *r, const ffl_cache_key *key)
+{
+    return (ffl_box){key->x * r->side, key->z * r->side, r->side, r->side};
 }
 
 static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
@@ -34,19 +45,19 @@ static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key 
 {
     const reading *r = user;
     FFL_TRY(ffl_job_poll(job));
-    float *tile = FFL_ALLOC(job->context, float, r->set->planes *TILE_SAMPLES),
+    float *tile = FFL_ALLOC(job->context, float, r->set->planes * r->side * r->side),
           *planes[FFL_MOST_PLANES];
     if (!tile)
         return FFL_FAIL_MEMORY(job->error);
     for (int p = 0; p < r->set->planes; p++)
-        planes[p] = tile + p * TILE_SAMPLES;
-    ffl_status status = r->set->make(job, r->land, box_of(key), key->level, planes);
+        planes[p] = tile + p * r->side * r->side;
+    ffl_status status = r->set->make(job, r->land, box_of(r, key), key->level, planes);
     if (status != FFL_OK) {
         ffl_free(job->context, tile);
         return status;
     }
     *result = tile;
-    *bytes = (size_t)r->set->planes * TILE_SAMPLES * sizeof *tile;
+    *bytes = (size_t)r->set->planes * r->side * r->side * sizeof *tile;
     return FFL_OK;
 }
 
@@ -58,14 +69,15 @@ static ffl_status read_tile(ffl_job *job, void *user, size_t i)
     ffl_cache_key key = {is_layout ? s->layout_key : s->key, (int32_t)r->set->kind, r->level,
                          r->tiles.x + (int64_t)i % r->tiles.w, r->tiles.z + (int64_t)i / r->tiles.w};
     ffl_cached tile;
-    /* Ground is only a step on the way to finished tiles, and would take their room in the store. */
-    const bool is_stored = s->is_lasting && r->set->kind != FFL_CACHED_GROUND;
+    /* Ground is only a step on the way to finished tiles, and would take their room in the store. Small
+     * tiles are as quickly made as read. */
+    const bool is_stored = s->is_lasting && r->set->kind != FFL_CACHED_GROUND && r->side == FFL_TILE;
     const ffl_storing storing = {.make = make_tile, .is_slow = is_layout};
     FFL_TRY(ffl_cache_get_stored(job, &key, is_stored, &storing, r, &tile));
     for (int p = 0; p < r->set->planes; p++)
         if (r->planes[p])
-            ffl_copy_box((const float *)tile.data + p * TILE_SAMPLES, box_of(&key), r->planes[p],
-                         r->box, r->stride);
+            ffl_copy_box((const float *)tile.data + p * r->side * r->side, box_of(r, &key),
+                         r->planes[p], r->box, r->stride);
     ffl_cache_release(job->context, &tile);
     return FFL_OK;
 }
@@ -73,9 +85,10 @@ static ffl_status read_tile(ffl_job *job, void *user, size_t i)
 ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, ffl_box box,
                           int level, float *const *planes, size_t stride)
 {
-    int64_t x = ffl_floor_div(box.x, FFL_TILE), z = ffl_floor_div(box.z, FFL_TILE);
-    ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + box.w - 1, FFL_TILE) - x) + 1,
-                     (int)(ffl_floor_div(box.z + box.h - 1, FFL_TILE) - z) + 1};
-    reading r = {land, set, box, tiles, level, planes, stride};
+    const int side = side_of(land, set, level);
+    int64_t x = ffl_floor_div(box.x, side), z = ffl_floor_div(box.z, side);
+    ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + box.w - 1, side) - x) + 1,
+                     (int)(ffl_floor_div(box.z + box.h - 1, side) - z) + 1};
+    reading r = {land, set, box, tiles, level, side, planes, stride};
     return ffl_parallel_for(job, box_count(tiles), read_tile, &r);
 }
