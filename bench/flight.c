@@ -174,42 +174,69 @@ static const ffl_frame *next_frame(ffl_stream *stream, const ffl_view *view)
     return frame;
 }
 
-/* On the wall's clock, with one real worker and 60 updates a second. */
-static void time_pictures(const char *preset, const char *edit, double first_aim, double edit_aim)
+static void await_horizon(const char *job, const char *preset, ffl_stream *stream, const ffl_view *view,
+                          bench_usage start, double aim)
 {
-    double start = bench_wall(), cpu = bench_cpu();
+    while (next_frame(stream, view)->reach < view->distance)
+        continue;
+    const double wall = bench_wall() - start.wall - FRAME, cpu = bench_cpu() - start.cpu;
+    while (!next_frame(stream, view)->settled)
+        continue;
+    bench_report(job, wall, "s", AT_MOST, aim,
+                 "%s: %.2f s of work; full detail after %.2f s, %.2f of work", preset, cpu,
+                 bench_wall() - start.wall, bench_cpu() - start.cpu);
+}
+
+static bench_usage now(void)
+{
+    return (bench_usage){.wall = bench_wall(), .cpu = bench_cpu()};
+}
+
+static void time_slider(ffl_context *context, const char *preset, const char *edit, ffl_stream *stream,
+                        const ffl_view *view)
+{
+    const bench_usage start = now();
+    ffl_world *edited = open_world(context, preset, edit);
+    MUST(ffl_stream_set_world(stream, edited, NULL, &error));
+    while (next_frame(stream, view)->world != edited)
+        continue;
+    const double wall = bench_wall() - start.wall - FRAME, cpu = bench_cpu() - start.cpu;
+    while (!next_frame(stream, view)->settled)
+        continue;
+    bench_report("slider to new ground", wall, "s", AT_MOST, 0.1,
+                 "%s, %s: %.2f s of work; %.2f for full detail", preset, edit, cpu,
+                 bench_cpu() - start.cpu);
+    ffl_world_destroy(edited);
+}
+
+/* On the wall's clock, with one real worker and 60 updates a second. `edits` ends with NULL. */
+static void time_pictures(const char *preset, double first_aim, const char *const *edits)
+{
+    const bench_usage start = now();
     ffl_context *context = bench_context(2);
     ffl_world *world = open_world(context, preset, NULL);
     ffl_view view = view_of_land(world, HIGH_HEIGHT);
+    ffl_stream_options options;
     ffl_stream *stream;
-    MUST(ffl_stream_create(world, NULL, &stream, &error));
-    while (next_frame(stream, &view)->reach < view.distance)
-        continue;
-    double first = bench_wall() - start, first_cpu = bench_cpu() - cpu;
-    while (!next_frame(stream, &view)->settled)
-        continue;
-    bench_report("first ground to the horizon", first, "s", AT_MOST, first_aim,
-                 "%s: %.2f s of work; full detail after %.2f s, %.2f of work", preset, first_cpu,
-                 bench_wall() - start, bench_cpu() - cpu);
-
-    start = bench_wall();
-    cpu = bench_cpu();
-    ffl_world *edited = open_world(context, preset, edit);
-    MUST(ffl_stream_set_world(stream, edited, NULL, &error));
-    while (next_frame(stream, &view)->world != edited)
-        continue;
-    bench_report("slider to new ground", bench_wall() - start - FRAME, "s", AT_MOST, edit_aim,
-                 "%s, %s: %.2f s of work", preset, edit, bench_cpu() - cpu);
+    ffl_stream_options_init(&options, sizeof options);
+    options.draft_seconds = 0.075; /* as in the viewer */
+    MUST(ffl_stream_create(world, &options, &stream, &error));
+    await_horizon("first ground to the horizon", preset, stream, &view, start, first_aim);
+    for (; *edits; edits++)
+        time_slider(context, preset, *edits, stream, &view);
+    view.position[0] += 1e6;
+    await_horizon("ground to the horizon after a jump", preset, stream, &view, now(), 0.25);
     ffl_stream_destroy(stream);
-    ffl_world_destroy(edited);
     ffl_world_destroy(world);
     ffl_context_destroy(context);
 }
 
 BENCH_SUITE("picture", bench_first_picture)
 {
-    time_pictures("hills", "height.persistence=0.55", 1, 0.1);
-    time_pictures("islands", "height.height=1700", 2, 0.1);
+    time_pictures("hills", 1, (const char *[]){"height.persistence=0.55", NULL});
+    time_pictures("islands", 2,
+                  (const char *[]){"height.cliffs=0.8", "height.lakes=0.5", "height.lakes=0.6",
+                                   "height.height=1700", NULL});
 }
 
 BENCH_SUITE("flight", bench_flight)

@@ -72,6 +72,10 @@ typedef struct ffl_stream_options {
     void (*release)(void *user, ffl_chunk *chunk);
     void *user;
     void *reserved_pointer;
+
+    /* A new world waits this long for its draft, in the views' seconds. It is then shown as soon as its
+     * coarsest ground is there, with what detail it has. Default 0: it waits for the whole draft. */
+    double draft_seconds;
 } ffl_stream_options;
 
 FFL_API void ffl_stream_options_init(ffl_stream_options *options, size_t size);

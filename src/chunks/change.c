@@ -93,6 +93,7 @@ void ffl_stream_begin_change(ffl_stream *stream)
         ffl_tree_visit(stream->shown, cancel_order, &stream->forest);
         stream->coming->world = stream->waiting.world;
         stream->built_for_change = 0;
+        stream->seconds_of_change = 0;
     }
     stream->waiting.world = NULL;
 }
@@ -163,8 +164,10 @@ static bool advance_replacement(ffl_stream *stream, const ffl_view *view)
     stream->queue_world = tree->world;
 
     /* A fast viewer always has chunks missing, and must not keep the old world for ever. */
-    bool outrun = selection->whole && stream->built_for_change > 2 * selection->count;
-    if (stream->pending > 0 && !outrun)
+    const bool outrun = stream->built_for_change > 2 * selection->count;
+    const double patience = stream->options.draft_seconds;
+    const bool is_due = patience > 0 && stream->seconds_of_change >= patience;
+    if (stream->pending > 0 && !(selection->whole && (outrun || is_due)))
         return true;
     stream->coming = stream->shown;
     stream->shown = tree;

@@ -50,6 +50,7 @@ struct ffl_stream {
     bool is_urgent;            /* only its edits differ from the shown tree's world */
     ffl_change waiting;
     size_t built_for_change;
+    double seconds_of_change; /* since the coming tree was begun */
 
     ffl_mutex lock;
     ffl_condition finished; /* signalled as each build ends */

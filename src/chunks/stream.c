@@ -45,6 +45,9 @@ static ffl_status check_options(const ffl_stream_options *options, ffl_error *er
     if (!(options->draft > 0 && options->draft <= 1))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "draft",
                         "draft must be above 0 and at most 1, not %g", options->draft);
+    if (!(options->draft_seconds >= 0))
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "draft_seconds",
+                        "draft_seconds must be 0 or more, not %g", options->draft_seconds);
     if (!(options->morph_seconds >= 0) || !isfinite(options->morph_seconds))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "morph_seconds",
                         "morph_seconds must be 0 or more, not %g", options->morph_seconds);

@@ -242,6 +242,7 @@ ffl_status ffl_stream_update(ffl_stream *stream, const ffl_view *view, const ffl
     double morph_seconds = stream->options.morph_seconds;
     ffl_mutex_lock(&stream->lock);
     ffl_forest_warm(&stream->forest);
+    stream->seconds_of_change += own.seconds;
     ffl_stream_end_repair(stream, (size_t)ffl_maxi(own.max_awaited, 0));
     step(stream, &own, morph_seconds > 0 ? own.seconds / morph_seconds : INFINITY,
          (size_t)own.max_arrivals);

@@ -204,6 +204,36 @@ static void a_dragged_slider_shows_whole_worlds_as_it_goes(void **state)
     game_end(&g);
 }
 
+static int frames_until_new_ground(double draft_seconds)
+{
+    game g;
+    uint64_t random = 1;
+    game_begin(&g, 1, NULL, NULL);
+    g.options.draft = 0.5;
+    g.options.draft_seconds = draft_seconds;
+    g.view.seconds = 0.125;
+    game_start(&g, (hills){0});
+    game_finish(&g);
+    game_change(&g, (hills){.lift = STOREY}, NULL);
+    int frames = 0;
+    for (; drawn_storey(&g) == 0; frames++) {
+        game_update(&g);
+        assert_true(g.frame->reach == g.view.distance);
+    }
+    game_check_ground(&g, &random);
+    game_end(&g);
+    return frames;
+}
+
+/* With no workers, each update builds two chunks. */
+static void a_slow_draft_is_shown_on_time_but_never_with_holes(void **state)
+{
+    (void)state;
+    const int coarsest = frames_until_new_ground(1e-9), whole = frames_until_new_ground(0);
+    assert_true(coarsest > 2 && whole > coarsest + 8);
+    assert_int_equal(frames_until_new_ground(0.125 * (coarsest + 4)), coarsest + 5);
+}
+
 static void a_named_area_rebuilds_only_its_chunks_and_all_at_once(void **state)
 {
     (void)state;
@@ -239,6 +269,7 @@ int main(void)
         cmocka_unit_test(a_place_loaded_ahead_is_whole_on_arrival),
         cmocka_unit_test(coarse_and_near_chunks_come_first),
         cmocka_unit_test(a_dragged_slider_shows_whole_worlds_as_it_goes),
+        cmocka_unit_test(a_slow_draft_is_shown_on_time_but_never_with_holes),
         cmocka_unit_test(a_named_area_rebuilds_only_its_chunks_and_all_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -16,6 +16,8 @@ enum { CELLS = 32, GRASS_TILE_METRES = 8, BLADES_ON_NEAR_TILE = 24000 };
 static const double GRASS_FULL_METRES = 5;
 
 static const double RAILWAY_SPACING = 2;
+/* With the frame that shows it, a slider is answered in a tenth of a second. */
+static const double DRAFT_SECONDS = 0.075;
 enum { MOST_HALVINGS = 10 };
 
 /* A heightmap stands on a block this thick, as a share of its width. */
@@ -173,6 +175,7 @@ bool terrain_set_world(terrain *t, const ffl_world *world, bool has_railway, int
     options.spacing_x = extent->spacing_x;
     options.spacing_z = extent->spacing_z;
     options.budget_bytes = t->quality->triangles * 112 + (64 << 20);
+    options.draft_seconds = DRAFT_SECONDS;
     options.prepare = prepare;
     options.release = release;
     options.user = t;
