@@ -1,7 +1,9 @@
-# CPack makes a tarball, and on Debian or Ubuntu a .deb. scripts/package runs it.
+# CPack makes a tarball, and on Debian or Ubuntu a .deb; for Windows, a zip. scripts/package runs it.
 
 set(CPACK_GENERATOR TGZ)
-if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_PACKAGE_VENDOR "The Farfell authors")

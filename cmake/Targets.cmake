@@ -30,6 +30,17 @@ function(farfell_configure target)
   endif()
 endfunction()
 
+# Takes out of a list of sources those for the other kind of system, which are named posix_*.c or
+# *_posix.c, and likewise for windows.
+function(farfell_keep_own_system list)
+  set(other windows)
+  if(WIN32)
+    set(other posix)
+  endif()
+  list(FILTER ${list} EXCLUDE REGEX "(/${other}_[^/]*|_${other})\\.c$")
+  set(${list} ${${list}} PARENT_SCOPE)
+endfunction()
+
 # A header of libfarfell_text or libfarfell_io starts with that name. The rest are the core's.
 function(farfell_public_headers name result)
   file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/farfell/*.h)
@@ -84,7 +95,7 @@ function(farfell_add_library name alias)
     target_compile_definitions(${name}_objects PRIVATE FFL_BUILDING_SHARED)
     add_library(${name}_shared SHARED $<TARGET_OBJECTS:${name}_objects>)
     set_target_properties(${name}_shared PROPERTIES
-      OUTPUT_NAME ${name} EXPORT_NAME ${alias}_shared INSTALL_RPATH "$ORIGIN"
+      OUTPUT_NAME ${name} EXPORT_NAME ${alias}_shared INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>"
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
     target_compile_definitions(${name}_shared INTERFACE FFL_SHARED)
     if(WIN32)

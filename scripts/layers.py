@@ -5,7 +5,7 @@ Run from the top of the tree. Fails if a file includes what its layer may not or
 object that was built there uses a symbol that its layer may not:
 - a layer of the core uses itself and the layers before it, and includes the core's public headers;
 - src/text, src/io, each program and the examples use their own files and the public API;
-- src/io also uses src/text, and the programs use apps/request;
+- src/io also uses src/text, and the programs use apps/request and the system through src/io/os;
 - src/scenery uses the core's public API, and is open to the programs and bindings;
 - in src/text and src/io, only src/io/os includes headers of the operating system;
 - public headers include only each other;
@@ -26,6 +26,7 @@ PUBLIC = "include/farfell"
 SHARED = "src/shared"
 TEXT = "src/text"
 IO = "src/io"
+OS = "src/io/os/"
 REQUEST = "apps/request"
 SCENERY = "src/scenery"
 # The public headers that are not the core's, and the library of each.
@@ -58,6 +59,8 @@ def sees_inside(layer: str, other: str) -> bool:
 
 def may_include(layer: str, header: str) -> bool:
     other = layer_of(header)
+    if header.startswith(OS) and layer.startswith("apps/"):
+        return True
     if other == SHARED:
         return layer not in (PUBLIC, "examples")
     if header in UPPER_HEADERS and (layer == "examples" or layer.startswith("apps/")):
@@ -85,7 +88,7 @@ def include_faults(source: str) -> Iterator[str]:
         for number, line in enumerate(lines, 1):
             match = INCLUDE.match(line)
             header = resolve(source, match[1]) if match else None
-            if match and layer in (IO, TEXT) and not source.startswith(f"{IO}/os/") and SYSTEM_HEADER.fullmatch(match[1]):
+            if match and layer in (IO, TEXT) and not source.startswith(OS) and SYSTEM_HEADER.fullmatch(match[1]):
                 yield f"{source}:{number}: only {IO}/os may include {match[1]}"
             if header and not may_include(layer, header):
                 yield f"{source}:{number}: {layer} may not include {header}"
@@ -125,6 +128,8 @@ def symbol_faults(build: str) -> Iterator[str]:
     for source, symbol in sorted(uses):
         layer = layer_of(source)
         if not homes[symbol] or any(sees_inside(layer, home) for home in homes[symbol]):
+            continue
+        if symbol.startswith("ffl_os_") and layer.startswith("apps/"):
             continue
         # Within the core, a public function is no way up: it would be linked into every program.
         if layer in CORE or symbol not in headers or not may_include(layer, headers[symbol]):

@@ -12,7 +12,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-FLAGS_BY_SUFFIX = {"_windows.c": ["--target=x86_64-w64-mingw32"], "_none.c": ["-DFFL_NO_THREADS"]}
+FLAGS_BY_NAME = {"windows": ["--target=x86_64-w64-mingw32"], "_none.c": ["-DFFL_NO_THREADS"]}
 
 
 def units_of(source: Path, build: Path) -> list[Path]:
@@ -36,7 +36,7 @@ def write_commands(build: Path) -> tuple[Path, set[Path]]:
 
 
 def passes(unit: Path, commands: Path, analyser_steps: int) -> bool:
-    flags = [flag for end, more in FLAGS_BY_SUFFIX.items() if unit.name.endswith(end) for flag in more]
+    flags = [flag for part, more in FLAGS_BY_NAME.items() if part in unit.name for flag in more]
     flags += ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={analyser_steps}"]
     command = ["clang-tidy", "--quiet", "-p", str(commands), str(unit)]
     run = subprocess.run(command + [f"--extra-arg={flag}" for flag in flags], text=True,

@@ -1,25 +1,12 @@
 #include "console.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 30 };
 static const double BAR_DELAY_S = 0.3, BAR_INTERVAL_S = 0.1, ESTIMATE_AFTER_S = 1, MINUTE_S = 60;
-
-static atomic_int interrupt;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 void cli_clear_bar(cli_console *console)
 {
@@ -30,7 +17,7 @@ void cli_clear_bar(cli_console *console)
 
 static void draw_bar(cli_console *console, double done)
 {
-    double time = now(), spent = time - console->started;
+    double time = cli_now(), spent = time - console->started;
     if (spent < BAR_DELAY_S || time - console->drawn < BAR_INTERVAL_S)
         return;
     char bar[BAR_WIDTH + 1] = "", left[32] = "";
@@ -52,7 +39,7 @@ static bool report(void *user, double done)
     cli_console *console = user;
     if (console->draws_bar)
         draw_bar(console, done);
-    return atomic_load(&interrupt) == 0;
+    return !cli_was_interrupted();
 }
 
 static void hear(void *user, const char *text)
@@ -70,26 +57,8 @@ void cli_console_init(cli_console *console, const cli_request *request)
     *console = (cli_console){.monitor = {report, console},
                              .listener = {hear, console},
                              .request = request,
-                             .draws_bar = !request->quiet && isatty(STDERR_FILENO),
-                             .started = now()};
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size becomes an ordinary failed write */
-}
-
-static void remember_signal(int number)
-{
-    atomic_store(&interrupt, number);
-}
-
-void cli_catch_interrupts(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
-        struct sigaction once = {.sa_handler = remember_signal, .sa_flags = (int)SA_RESETHAND}, before;
-        sigemptyset(&once.sa_mask);
-        if (sigaction(numbers[i], NULL, &before) == 0 &&
-            before.sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(numbers[i], &once, NULL);
-    }
+                             .draws_bar = !request->quiet && cli_has_terminal(),
+                             .started = cli_now()};
 }
 
 void cli_note(cli_console *console, const char *format, ...)
@@ -111,7 +80,7 @@ void cli_summarise(cli_console *console, const char *format, ...)
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
-    fprintf(stderr, " (%.2f s)\n", now() - console->started);
+    fprintf(stderr, " (%.2f s)\n", cli_now() - console->started);
 }
 
 int cli_finish(cli_console *console, ffl_status status, const ffl_error *error)
@@ -120,7 +89,7 @@ int cli_finish(cli_console *console, ffl_status status, const ffl_error *error)
     if (status == FFL_ERROR_CANCELLED) {
         fprintf(stderr, "farfell: interrupted; %s\n",
                 console->after_interrupt ? console->after_interrupt : "no file was changed");
-        raise(atomic_load(&interrupt)); /* so that a shell's loop stops too */
+        cli_end_by_interrupt();
         return EXIT_BAD_INPUT;
     }
     if (status != FFL_OK) {

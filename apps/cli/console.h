@@ -3,6 +3,7 @@
 #define FFL_CLI_CONSOLE_H
 
 #include "request/request.h"
+#include "request/system.h"
 
 typedef struct cli_console {
     ffl_monitor monitor;
@@ -14,9 +15,6 @@ typedef struct cli_console {
 } cli_console;
 
 void cli_console_init(cli_console *console, const cli_request *request);
-
-/* From now on the first Ctrl-C cancels through the monitor, so that temporary files are removed. */
-void cli_catch_interrupts(void);
 
 void cli_note(cli_console *console, const char *format, ...) PRINTF_LIKE(2);
 void cli_clear_bar(cli_console *console);

@@ -1,10 +1,9 @@
 /* farfell: finds the command, and runs it. */
+#include "io/os/os.h"
 #include "scene.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -12,13 +11,14 @@
 /* `words` starts with a slot for the program's name. */
 static ffl_status start_viewer(const char *own_name, char **words, ffl_error *error)
 {
-    char own[PATH_MAX] = "", path[PATH_MAX + 16];
-    if (readlink("/proc/self/exe", own, sizeof own - 1) < 0)
+    char own[OS_MAX_PATH], path[OS_MAX_PATH + 16];
+    ffl_os_program_path(own);
+    if (!*own)
         snprintf(own, sizeof own, "%s", own_name);
     const char *slash = strrchr(own, '/');
     snprintf(path, sizeof path, "%.*sfarfell-view", slash ? (int)(slash + 1 - own) : 0, own);
     words[0] = path;
-    execvp(path, words);
+    cli_become(words);
     words[0] = NULL;
     return CLI_FAIL(
         error, FFL_ERROR_IO,
@@ -90,6 +90,7 @@ static void keep_freed_memory(void)
 
 int main(int count, char **words)
 {
+    cli_start_process(&count, &words);
     keep_freed_memory();
     cli_scene scene = {.console.request = &scene.request};
     ffl_status status = run(&scene, count, words);

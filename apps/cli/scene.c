@@ -1,6 +1,6 @@
 #include "scene.h"
 
-#include <sys/stat.h>
+#include "io/os/os.h"
 
 /* A position that is this share of a cell off the lattice was only rounded in print. */
 static const double LATTICE_TOLERANCE = 1e-6;
@@ -10,12 +10,8 @@ static ffl_status check_output(const cli_request *request, ffl_error *error)
 {
     const char *inputs[] = {request->edits, request->drape, request->outline, request->track,
                             request->along};
-    struct stat output, input;
-    if (stat(request->output, &output) != 0 || !S_ISREG(output.st_mode))
-        return FFL_OK;
     for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
-        if (inputs[i] && stat(inputs[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+        if (ffl_os_name_same_file(inputs[i], request->output))
             return CLI_MISUSE(error, "cannot write %s: it is an input; write to another name",
                               request->output);
     return FFL_OK;

@@ -1,5 +1,6 @@
 # What the programs share: the table of options, its parser and help, and the way to open a source.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+farfell_keep_own_system(sources)
 add_library(farfell_request STATIC ${sources})
 farfell_configure(farfell_request)
 target_compile_definitions(farfell_request PRIVATE _GNU_SOURCE)

@@ -1,14 +1,11 @@
 #include "drape.h"
 
 #include "failure.h"
-
-#include <sys/stat.h>
+#include "io/os/os.h"
 
 ffl_status cli_spare_input(const char *input, const char *option, const char *output, ffl_error *error)
 {
-    struct stat in, out;
-    if (output && stat(input, &in) == 0 && stat(output, &out) == 0 && in.st_dev == out.st_dev &&
-        in.st_ino == out.st_ino)
+    if (ffl_os_name_same_file(input, output))
         return CLI_MISUSE(error, "cannot write %s: it is the input given as %s; write to another name",
                           output, option);
     return FFL_OK;

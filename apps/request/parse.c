@@ -1,5 +1,6 @@
 /* Words of a command line to a request. */
 #include "degrees.h"
+#include "io/os/os.h"
 #include "options.h"
 #include "shared/spelling.h"
 
@@ -7,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { MAX_OPTIONS = 128, MAX_NUMBERS = 5 };
 
@@ -173,9 +173,12 @@ static ffl_status add_degrees(const cli_option *option, const char *text, cli_ch
                  is_box ? d[2] : 0, is_box ? d[3] : 0);
         return add_setting(option, text, option->prefix, value, changes, error);
     }
-    char path[PATH_MAX]; /* absolute, so that the recipe can be saved anywhere */
-    if (is_box && realpath(text, path))
-        return add_setting(option, text, "place.file=", path, changes, error);
+    char *path = is_box ? ffl_os_real_path(text) : NULL; /* so that the recipe can be saved anywhere */
+    if (path) {
+        ffl_status status = add_setting(option, text, "place.file=", path, changes, error);
+        free(path);
+        return status;
+    }
     return fail_value(option, text,
                       is_box ? "WEST,SOUTH,EAST,NORTH in degrees, or a file that exists"
                              : "LON,LAT in degrees, or the like of 42.67N,1.44E",
@@ -308,8 +311,8 @@ static ffl_status add_source(const char *word, cli_request *request, ffl_error *
     if (command->bit == CLI_CHECK)
         return CLI_MISUSE(error, "check takes one folder, and got \"%s\" and \"%s\"", request->source,
                           word);
-    const char *stray = access(word, F_OK) != 0                                   ? word
-                        : !request->sources && access(request->source, F_OK) != 0 ? request->source
+    const char *stray = !ffl_os_exists(word)                                   ? word
+                        : !request->sources && !ffl_os_exists(request->source) ? request->source
                                                                                   : NULL;
     if (stray)
         return CLI_MISUSE(error,

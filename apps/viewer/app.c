@@ -1,5 +1,6 @@
 #include "app.h"
 
+#include "io/os/os.h"
 #include "journey.h"
 #include "request/drape.h"
 
@@ -108,7 +109,7 @@ static bool place_camera(app *a, ffl_error *error)
 
 static bool read_texture(const char *path, picture *texture, ffl_error *error)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = ffl_os_open_stream(path);
     if (!file)
         return FAIL(error, "cannot open %s: %s", path, strerror(errno));
     int width, height, channels;

@@ -1,13 +1,13 @@
 #include "diggings.h"
 
+#include "io/os/os.h"
+
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool file_exists(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0;
+    return ffl_os_exists(path);
 }
 
 int stem_length(const char *path)

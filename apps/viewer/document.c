@@ -1,23 +1,18 @@
 #include "document.h"
 
 #include "failure.h"
+#include "io/os/os.h"
 
 #include <SDL.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static file_stamp stamp_of(const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return (file_stamp){0};
-    file_stamp stamp = {.seconds = status.st_mtime, .bytes = status.st_size};
-#if defined(__linux__)
-    stamp.nanoseconds = status.st_mtim.tv_nsec;
-#endif
-    return stamp;
+    os_facts facts;
+    ffl_os_path_facts(path, &facts);
+    return (file_stamp){facts.modified_s, facts.modified_ns, (int64_t)facts.bytes};
 }
 
 static bool same_stamp(file_stamp a, file_stamp b)

@@ -3,6 +3,7 @@
 #include "journey.h"
 #include "panel/panel.h"
 #include "panel/ui.h"
+#include "request/system.h"
 #include "screenshot.h"
 
 #include <stdio.h>
@@ -163,6 +164,7 @@ int main(int argc, char **argv)
     const cli_command *view;
     ffl_error error;
     int status = 0;
+    cli_start_process(&argc, &argv);
     if (cli_find_command("view", &view, &error) != FFL_OK ||
         cli_parse(view, argc - 1, argv + 1, &request, &error) != FFL_OK) {
         status = EXIT_BAD_USAGE;

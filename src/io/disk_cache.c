@@ -255,9 +255,9 @@ ffl_status ffl_disk_cache_open(const char *folder, uint64_t limit, ffl_disk_cach
 {
     IO_NEED(cache, error);
     *cache = NULL;
-    char caches[OS_MAX_PATH] = "";
+    char caches[OS_MAX_PATH] = "", room[OS_MAX_PATH];
     if (!folder) {
-        folder = getenv("FARFELL_CACHE");
+        folder = ffl_os_variable("FARFELL_CACHE", room);
         if (folder && *folder ? ffl_io_is_among(folder, "off no none false 0")
                               : !ffl_os_cache_folder(caches))
             return FFL_OK;

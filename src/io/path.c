@@ -23,8 +23,8 @@ char *ffl_io_print(const char *format, ...)
 
 const char *ffl_io_file_name(const char *path)
 {
-    const char *name = path + strlen(path);
-    while (name > path && !ffl_os_is_separator(name[-1]))
+    const char *root_end = path + ffl_os_root_bytes(path), *name = path + strlen(path);
+    while (name > root_end && !ffl_os_is_separator(name[-1]))
         name--;
     return name;
 }
@@ -46,7 +46,7 @@ char *ffl_io_folder(const char *path)
     char *relative = ffl_io_print("%.*s.", (int)(ffl_io_file_name(path) - path), path);
     char *absolute = relative ? ffl_os_real_path(relative) : NULL;
     char *folder =
-        absolute ? ffl_io_print("%s%s", absolute, *ffl_io_file_name(absolute) ? "/" : "") : NULL;
+        absolute ? ffl_io_print("%s%s", absolute, strrchr(absolute, '/')[1] ? "/" : "") : NULL;
     free(absolute);
     free(relative);
     return folder;

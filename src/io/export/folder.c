@@ -14,12 +14,15 @@ io_path ffl_io_join(const char *folder, const char *name)
 ffl_status ffl_io_make_folders(const char *folder, ffl_error *error)
 {
     io_path path = ffl_io_join(folder, "");
-    for (char *slash = path.text; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
+    for (char *at = path.text + ffl_os_root_bytes(path.text); *at; at++) {
+        char letter = *at;
+        if (!ffl_os_is_separator(letter))
+            continue;
+        *at = '\0';
         if (!ffl_os_make_folder(path.text))
             return IO_FAIL(error, FFL_ERROR_IO, "cannot make the folder %s: %s", path.text,
                            strerror(errno));
-        *slash = '/';
+        *at = letter;
     }
     return FFL_OK;
 }

@@ -11,8 +11,8 @@
  * FARFELL_GDAL_MODULE names it outright. */
 static void find_module(char path[OS_MAX_PATH])
 {
-    const char *named = getenv("FARFELL_GDAL_MODULE");
-    char program[OS_MAX_PATH], library[OS_MAX_PATH];
+    char program[OS_MAX_PATH], library[OS_MAX_PATH], room[OS_MAX_PATH];
+    const char *named = ffl_os_variable("FARFELL_GDAL_MODULE", room);
     ffl_os_program_path(program);
     ffl_os_library_path(library);
     const char *const places[][2] = {{library, IO_GDAL_MODULE},
@@ -35,6 +35,13 @@ ffl_status ffl_io_load_gdal_for(const char *task, const io_gdal **module, ffl_er
     const char *why;
     find_module(path);
     *module = ffl_os_module_symbol(path, "ffl_gdal_module", &why);
+#ifdef _WIN32
+    if (!*module)
+        return IO_FAIL(error, FFL_ERROR_IO,
+                       "to %s, Farfell needs GDAL, which its build for Windows lacks. Use Farfell for "
+                       "Linux, as under WSL, or have QGIS convert the file to or from .asc",
+                       task);
+#endif
     if (!*module)
         return IO_FAIL(
             error, FFL_ERROR_IO,

@@ -12,8 +12,15 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { OS_MAX_PATH = 4096, OS_STANDARD_INPUT = 0, OS_STANDARD_OUTPUT = 1 };
+
+#ifdef _WIN32
+/* Windows' C library has no words, or misleading ones, for some causes. */
+const char *ffl_os_describe(int cause);
+#define strerror ffl_os_describe
+#endif
 
 /* ---- What is there */
 
@@ -36,6 +43,20 @@ static inline bool ffl_os_is_same_file(const os_facts *a, const os_facts *b)
 {
     return a->kind != OS_MISSING && a->kind == b->kind && a->volume == b->volume &&
            a->index == b->index;
+}
+
+static inline bool ffl_os_exists(const char *path)
+{
+    os_facts facts;
+    return ffl_os_path_facts(path, &facts);
+}
+
+/* Whether both are names of one ordinary file. Either may be NULL. */
+static inline bool ffl_os_name_same_file(const char *path, const char *other)
+{
+    os_facts a, b;
+    return path && other && ffl_os_path_facts(path, &a) && a.kind == OS_FILE &&
+           ffl_os_path_facts(other, &b) && ffl_os_is_same_file(&a, &b);
 }
 
 /* By anything, even a link that leads nowhere. */
@@ -118,7 +139,10 @@ bool ffl_os_make_folder(const char *path);
 bool ffl_os_is_separator(char letter);
 bool ffl_os_is_absolute(const char *path);
 
-/* The absolute path of something that exists, with no links or dots in it. */
+/* How much of the path says where it starts from, such as "/", "C:" or "//server/share/". */
+size_t ffl_os_root_bytes(const char *path);
+
+/* The absolute path of something that exists, with no links or dots, and parted by '/'. */
 char *ffl_os_real_path(const char *path);
 
 /* Where a chain of links at `path` ends, even if nothing is there; else a copy of `path`. */
@@ -130,6 +154,9 @@ const char *ffl_os_temporary_folder(void);
 
 enum { OS_MAX_MACHINE_NAME = 256 };
 void ffl_os_machine_name(char name[OS_MAX_MACHINE_NAME]);
+
+/* An environment variable that holds a path, perhaps in `room`. NULL if it is not set. */
+const char *ffl_os_variable(const char *name, char room[OS_MAX_PATH]);
 
 /* The running program's file, and the one that holds this library. Empty if not known. */
 void ffl_os_program_path(char path[OS_MAX_PATH]);

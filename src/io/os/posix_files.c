@@ -323,6 +323,11 @@ bool ffl_os_is_absolute(const char *path)
     return path[0] == '/';
 }
 
+size_t ffl_os_root_bytes(const char *path)
+{
+    return path[0] == '/';
+}
+
 char *ffl_os_real_path(const char *path)
 {
     return realpath(path, NULL);

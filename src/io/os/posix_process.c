@@ -2,7 +2,11 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
 
 void ffl_os_machine_name(char name[OS_MAX_MACHINE_NAME])
 {
@@ -11,12 +15,24 @@ void ffl_os_machine_name(char name[OS_MAX_MACHINE_NAME])
     name[OS_MAX_MACHINE_NAME - 1] = '\0';
 }
 
-/* Elsewhere than on Linux, the loader gives a program's whole path as that of a library linked into it.
- */
+/* NOLINTNEXTLINE(readability-non-const-parameter): other systems write there. */
+const char *ffl_os_variable(const char *name, char room[OS_MAX_PATH])
+{
+    (void)room;
+    return getenv(name);
+}
+
 void ffl_os_program_path(char path[OS_MAX_PATH])
 {
+#ifdef __APPLE__
+    char started_as[OS_MAX_PATH];
+    uint32_t room = sizeof started_as;
+    if (_NSGetExecutablePath(started_as, &room) != 0 || !realpath(started_as, path))
+        path[0] = '\0';
+#else
     ssize_t length = readlink("/proc/self/exe", path, OS_MAX_PATH - 1);
     path[length > 0 ? length : 0] = '\0';
+#endif
 }
 
 void ffl_os_library_path(char path[OS_MAX_PATH])

@@ -31,7 +31,7 @@ static ffl_status fail_to_find(const char *path, ffl_error *error)
     return IO_FAIL(error, IO_STATUS_OF(cause), "cannot find %s: %s", path, strerror(cause));
 }
 
-/* So that the recipe can be saved anywhere. */
+/* So that the recipe can be saved anywhere, and then opened on any system. */
 static ffl_status make_absolute(ffl_recipe *recipe, ffl_node node, ffl_error *error)
 {
     const char *text = ffl_graph_value(recipe, node, "file").text;
@@ -48,10 +48,13 @@ static ffl_status make_absolute(ffl_recipe *recipe, ffl_node node, ffl_error *er
                      is_absolute ? "" : folder, length, line);
         line += length;
     }
-    ffl_status status = !folder ? FFL_OK
-                        : paths.lacked_memory
-                            ? IO_FAIL_MEMORY(error)
-                            : ffl_recipe_set_text(recipe, node, "file", paths.text, error);
+    for (size_t i = 0; !paths.lacked_memory && i < paths.bytes; i++)
+        if (ffl_os_is_separator(paths.text[i]))
+            paths.text[i] = '/';
+    ffl_status status = paths.lacked_memory ? IO_FAIL_MEMORY(error)
+                        : paths.text && strcmp(paths.text, text) != 0
+                            ? ffl_recipe_set_text(recipe, node, "file", paths.text, error)
+                            : FFL_OK;
     free(paths.text);
     free(folder);
     return status;
@@ -108,7 +111,7 @@ static ffl_status open_heightmap(ffl_context *context, const char *path,
 
 static ffl_status fail_missing(const char *name, int cause, ffl_error *error)
 {
-    if (cause != ENOENT || strpbrk(name, "./"))
+    if (cause != ENOENT || strpbrk(name, "./\\"))
         return IO_FAIL(error, IO_STATUS_OF(cause), "cannot open %s: %s", name, strerror(cause));
     const char *names[MAX_PRESETS + 1] = {0};
     char known[400] = "";
