@@ -4,7 +4,7 @@
 
 #include "farfell/context.h"
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(__clang__) || (defined(__GNUC__) && !defined(_WIN32))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #else
 #define PRINTF_LIKE(format_at)

@@ -313,7 +313,7 @@ static ffl_status add_source(const char *word, cli_request *request, ffl_error *
                           word);
     const char *stray = !ffl_os_exists(word)                                   ? word
                         : !request->sources && !ffl_os_exists(request->source) ? request->source
-                                                                                  : NULL;
+                                                                               : NULL;
     if (stray)
         return CLI_MISUSE(error,
                           "%s takes one source, or several heightmap files, and \"%s\" is no file%s",

@@ -116,8 +116,8 @@ static bool join_words(char **words, wchar_t command[LONGEST_COMMAND])
         at = put_quoted(at, *word);
         *at++ = ' ';
     }
-    bool fits = text && (MultiByteToWideChar(CP_UTF8, 0, text, -1, command, LONGEST_COMMAND) ||
-                         ffl_os_fail());
+    bool fits =
+        text && (MultiByteToWideChar(CP_UTF8, 0, text, -1, command, LONGEST_COMMAND) || ffl_os_fail());
     free(text);
     return fits;
 }

@@ -27,7 +27,7 @@ class Paths(Case):
         self.assertEqual(self.info(f"'{typed}'")["spacing_x"], 8, "its sidecar was not found")
 
     def exports(self, typed, found):
-        self.farfell(f"export hills --origin 0,0 --spacing 8 --size 65 --for godot -o '{typed}'")
+        self.farfell(f"export hills --origin 0,0 --spacing 8 --size 64 --for godot -o '{typed}'")
         self.assertTrue((found / "manifest.json").is_file())
         self.farfell(f"check '{typed}'")
 

@@ -9,6 +9,7 @@ from harness import TOP, Case
 BIN = Path(os.environ["FARFELL_WINDOWS_BUILD"], "bin")
 GOLDEN = TOP / "tests/golden"
 LAND = "islands --seed 77 --spacing 60 --size 129"
+SIZES = {"godot": 128, "unity": 129, "unreal": 127}
 COMMANDS = [
     *(f"map {LAND} -o a.{ending}" for ending in "png pgm r16 r32 exr".split()),
     *(f"map {LAND} --layer {layer} -o {layer}.png" for layer in "relief hillshade normal splat colour".split()),
@@ -18,7 +19,7 @@ COMMANDS = [
     "map a.png --carve -o carved.r32",
     "recipe islands --format c -o a.c",
     "route hills --from 0,0 --to 900,300 -o a.geojson",
-    *(f"export {LAND} --for {target} -o {target}" for target in "godot unity unreal".split()),
+    *(f"export {LAND} --size {size} --for {target} -o {target}" for target, size in SIZES.items()),
     f"export {LAND} --for gltf --compress --quantize -o gltf",
     f"export {LAND} --for 3dtiles -o tiles",
 ]

@@ -10,8 +10,10 @@ typedef struct encoding {
     bool is_big_endian;
 } encoding;
 
-static encoding encodings[] = {
-    {"\xff\xfe\0\0", 4, false}, {"\0\0\xfe\xff", 4, true}, {"\xff\xfe", 2, false}, {"\xfe\xff", 2, true}};
+static encoding encodings[] = {{"\xff\xfe\0\0", 4, false},
+                               {"\0\0\xfe\xff", 4, true},
+                               {"\xff\xfe", 2, false},
+                               {"\xfe\xff", 2, true}};
 
 ffl_status ffl_io_decoder_open(io_decoder *decoder, const char *head, size_t length, ffl_error *error)
 {
@@ -53,7 +55,8 @@ static char *pour(io_decoder *decoder, bool is_last, char *text)
     int count = (int)(decoder->pivot_written - decoder->pivot);
     int kept = count && !is_last && IS_HIGH_SURROGATE(decoder->pivot[count - 1]);
     if (count > kept)
-        text += WideCharToMultiByte(CP_UTF8, 0, decoder->pivot, count - kept, text, 3 * count, NULL, NULL);
+        text +=
+            WideCharToMultiByte(CP_UTF8, 0, decoder->pivot, count - kept, text, 3 * count, NULL, NULL);
     decoder->pivot[0] = decoder->pivot[kept ? count - 1 : 0];
     decoder->pivot_written = decoder->pivot + kept;
     return text;

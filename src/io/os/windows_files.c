@@ -273,9 +273,9 @@ int ffl_os_create(const char *path, bool is_private)
     os_wide_path wide;
     if (!ffl_os_widen(path, &wide))
         return -1;
-    HANDLE handle = CreateFileW(wide.text, GENERIC_READ | GENERIC_WRITE,
-                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, CREATE_NEW,
-                                is_private ? FILE_ATTRIBUTE_TEMPORARY : FILE_ATTRIBUTE_NORMAL, NULL);
+    HANDLE handle = CreateFileW(
+        wide.text, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+        NULL, CREATE_NEW, is_private ? FILE_ATTRIBUTE_TEMPORARY : FILE_ATTRIBUTE_NORMAL, NULL);
     if (handle != INVALID_HANDLE_VALUE)
         return descriptor_of(handle);
     ffl_os_fail();

@@ -5,6 +5,7 @@
 #include <wchar.h>
 
 enum { MOST_TRIES = 20, TRY_MS = 50 };
+enum { DISK_QUOTA_EXCEEDED = 1295 }; /* which MinGW's headers lack */
 /* A longer path needs the prefix \\?\, behind which NUL and CON are no longer devices. */
 enum { LONGEST_PLAIN_PATH = MAX_PATH - 16 };
 
@@ -33,7 +34,7 @@ static int errno_of(DWORD code)
         return EBUSY;
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:
-    case ERROR_DISK_QUOTA_EXCEEDED:
+    case DISK_QUOTA_EXCEEDED:
         return ENOSPC;
     case ERROR_FILE_TOO_LARGE:
         return EFBIG;
@@ -93,6 +94,12 @@ bool ffl_os_wait_for_others(int *tries)
 
 /* ---- Paths */
 
+/* Of the \\?\ before a drive's letter, if there is one. */
+static int drive_prefix_length(const wchar_t *path)
+{
+    return wcsncmp(path, L"\\\\?\\", 4) == 0 && path[4] && path[5] == ':' ? 4 : 0;
+}
+
 bool ffl_os_widen(const char *path, os_wide_path *wide)
 {
     wchar_t given[OS_MAX_PATH], full[OS_MAX_PATH];
@@ -101,7 +108,7 @@ bool ffl_os_widen(const char *path, os_wide_path *wide)
         return false;
     if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given, OS_MAX_PATH))
         return ffl_os_fail();
-    DWORD length = GetFullPathNameW(given, OS_MAX_PATH, full, NULL);
+    DWORD length = GetFullPathNameW(given + drive_prefix_length(given), OS_MAX_PATH, full, NULL);
     if (length >= OS_MAX_PATH)
         SetLastError(ERROR_FILENAME_EXCED_RANGE);
     if (!length || length >= OS_MAX_PATH)
@@ -119,7 +126,7 @@ bool ffl_os_widen(const char *path, os_wide_path *wide)
 bool ffl_os_narrow(const wchar_t *wide, char path[OS_MAX_PATH])
 {
     bool is_shared = wcsncmp(wide, L"\\\\?\\UNC\\", 8) == 0;
-    wide += is_shared ? 6 : wcsncmp(wide, L"\\\\?\\", 4) == 0 && wide[4] && wide[5] == ':' ? 4 : 0;
+    wide += is_shared ? 6 : drive_prefix_length(wide);
     if (!WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, OS_MAX_PATH, NULL, NULL)) {
         path[0] = '\0';
         return ffl_os_fail();

@@ -44,8 +44,9 @@ void ffl_os_library_path(char path[OS_MAX_PATH])
 void *ffl_os_module_symbol(const char *path, const char *symbol, const char **why)
 {
     os_wide_path wide;
-    HMODULE module =
-        ffl_os_widen(path, &wide) ? LoadLibraryExW(wide.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH) : NULL;
+    HMODULE module = ffl_os_widen(path, &wide)
+                         ? LoadLibraryExW(wide.text, NULL, LOAD_WITH_ALTERED_SEARCH_PATH)
+                         : NULL;
     union {
         FARPROC function;
         void *data;

@@ -10,7 +10,7 @@
 
 /* For a file that is read piece by piece. It must not move while it is open. Its calls are in io/os. */
 typedef struct io_decoder {
-    void *from, *to; /* the system's converters; NULL if none is needed */
+    void *from, *to;    /* the system's converters; NULL if none is needed */
     int32_t mark_bytes; /* still to be passed over */
     uint16_t pivot[256], *pivot_read, *pivot_written;
     uint8_t held[4], held_bytes; /* the start of a character, where the system does not keep it */
