@@ -244,7 +244,7 @@ static void a_heightmap_gets_a_loop_within_its_edges(void **state)
         ffl_line *first = new_leg(world, 0);
         int legs = ffl_line_get_info(first)->loop_legs;
         assert_between(legs, 4, 48);
-        check_legs(world, -1, legs + 1, 0.035, 300, &(tally){0});
+        check_legs(world, -1, legs + 1, 0.035, 300, &(tally){.is_on_plain_map = true});
         for (int leg = 1; leg <= legs; leg++) {
             ffl_line *line = new_leg(world, leg);
             const ffl_area *b = &ffl_line_get_info(line)->bounds;

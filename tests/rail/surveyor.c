@@ -35,7 +35,8 @@ static void check_geometry(const ffl_line_point *p, double step, double max_grad
     assert_true(p[1].cant * p[1].curvature >= 0 && fabs(p[1].cant) <= 0.1);
 }
 
-static void check_structure(const ffl_line *line, double distance, const ffl_world *natural)
+static void check_structure(const ffl_line *line, double distance, const ffl_world *natural,
+                            bool has_rivers)
 {
     const ffl_line_point here = point_at(line, distance), *p = &here;
     double roughness = fmax(fabs(point_at(line, distance - 2).ground - p->ground),
@@ -43,9 +44,10 @@ static void check_structure(const ffl_line *line, double distance, const ffl_wor
     const ffl_world_info *info = ffl_world_get_info(natural);
     ffl_window cell =
         square_cells(llround(p->x / info->spacing), llround(p->z / info->spacing), 1, 1, info->spacing);
-    float ground, water, bed;
+    float ground, water = 0, bed = 0;
     const ffl_target targets[] = {{.layer = FFL_LAYER_WATER, .data = &water}, {.data = &bed}};
-    OK(ffl_world_sample(natural, &cell, targets, 2, NULL, &error));
+    if (has_rivers)
+        OK(ffl_world_sample(natural, &cell, targets, 2, NULL, &error));
     OK(ffl_world_points(natural, &p->x, NULL, &p->z, 1, info->spacing, &ground, &error));
     assert_near(p->ground, ground, 1.5);
     double above = p->y - p->ground;
@@ -103,7 +105,7 @@ void survey_line(const ffl_line *line, const ffl_world *natural, double max_grad
         p[2] = point_at(line, n * step);
         check_geometry(p, step, max_grade, min_radius);
         if (n % (int)(9.7 / step) == 0)
-            check_structure(line, (n - 1) * step, natural);
+            check_structure(line, (n - 1) * step, natural, !sums->is_on_plain_map);
         assert_between(p->x, info->bounds.west - 0.1, info->bounds.east + 0.1);
         assert_between(p->z, info->bounds.north - 0.1, info->bounds.south + 0.1);
         steepest = fmax(steepest, fabs(p[1].y - p[0].y) / step);

@@ -16,6 +16,7 @@ typedef struct tally {
     double shallow_tunnel;           /* under less than 10 m of ground */
     bool may_be_tight;               /* set by the caller, to allow that */
     bool has_junctions;              /* likewise, for a line that meets itself */
+    bool is_on_plain_map;            /* likewise: its `water` layer only tells where rain would go */
 } tally;
 
 ffl_line_point point_at(const ffl_line *line, double distance);
