@@ -46,7 +46,7 @@ def layer_of(path: str) -> str:
 
 
 def is_layer(layer: str) -> bool:
-    return layer in (*CORE, PUBLIC, SHARED, TEXT, IO, SCENERY, "examples") or layer.startswith("apps/")
+    return layer in (*CORE, PUBLIC, SHARED, TEXT, IO, SCENERY, "examples") or layer.startswith(("apps/", "bindings"))
 
 
 def sees_inside(layer: str, other: str) -> bool:

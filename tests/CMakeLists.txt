@@ -78,6 +78,7 @@ foreach(name builders chunk flight)
   farfell_test(chunks/${name} THREADED SOURCES chunks/game.c)
 endforeach()
 
+add_subdirectory(python)
 add_subdirectory(viewer)
 add_subdirectory(docs)
 if(FARFELL_IO)

@@ -29,7 +29,7 @@ ABOUT_INTERNALS = ("architecture.md", "solver.md")  # whose code and names are n
 BLOCK = re.compile(r"(?:^<!-- given: ([^\n]*) -->\n)?^```(\w*)\n(.*?)^```$", re.M | re.S)
 SMALLEST_TILE = {"unreal": 127, "unity": 33, "godot": 64, "gltf": 33, "3dtiles": 33, "quantized-mesh": 65, "terrain-rgb": 256}
 # These build Farfell or need a cluster, so only the files that they name are checked.
-NOT_RUN = ("scripts/", "cmake ", "sbatch ", "build/", ".ci/")
+NOT_RUN = ("scripts/", "pip ", "npm ", "cmake ", "sbatch ", "build/", ".ci/")
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("farfell/export", "stdio", "stdlib", "string"))
 STRICT = ["-Wall", "-Wextra", "-Werror", f"-I{TOP}/include"]
 SMALL_PICTURE = "--resolution 64x36 --samples 1 --quality low --distance 400 --size 33 --spacing 256"

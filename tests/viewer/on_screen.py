@@ -2,7 +2,6 @@
 import os
 import select
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
