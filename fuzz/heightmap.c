@@ -91,6 +91,12 @@ void try_input(ffl_context *context, input bytes)
     save_file(name, file, bytes.left);
 
     try_file(context, name, settings);
+    if (bytes.left >= 4 && memcmp(file, "LASF", 4) == 0) { /* as two tiles of one cloud */
+        char both[24];
+        snprintf(both, sizeof both, "[%s, b]", name);
+        save_file("b", file, bytes.left);
+        try_file(context, both, settings);
+    }
     int32_t width, height;
     ffl_error error = {0};
     if (*file == 0x89 &&

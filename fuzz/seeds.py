@@ -85,8 +85,8 @@ def las(minor: int, form: int, record_bytes: int) -> bytes:
     note = struct.pack("<H16sHH32s", 0, b"LASF_Projection", 34737, 4, b"") + b"note"
     points = b"".join(struct.pack("<3iH3B", i * 37 % 90, i * 53 % 70, i * i, 0, 17, 2 + 5 * (i == 3), 2).ljust(record_bytes, b"\0")
                       for i in range(12))
-    head = struct.pack("<4s20x2B68xHIIBHI20x6d48x", b"LASF", 1, minor, size, size + len(note), 1, form, record_bytes, 12,
-                       0.1, 0.1, 0.01, 4e5, 5e6, 0)
+    head = struct.pack("<4s20x2B68xHIIBHI20x10d16x", b"LASF", 1, minor, size, size + len(note), 1, form, record_bytes, 12,
+                       0.1, 0.1, 0.01, 4e5, 5e6, 0, 4e5 + 9, 4e5, 5e6 + 7, 5e6)
     return head.ljust(size, b"\0") + note + points
 
 
