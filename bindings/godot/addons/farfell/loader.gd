@@ -1,0 +1,49 @@
+@tool
+class_name FarfellLoader
+extends ResourceFormatLoader
+## Loads recipes and the heightmaps that they name. Being resources, they go into an exported game.
+
+
+## The bytes of the heightmap [param file] of a recipe in [param folder], or why there are none.
+static func read_heights(file: String, folder: String) -> Variant:
+	var path: String = file if file.is_absolute_path() else folder.path_join(file)
+	if path.get_extension().to_lower() != "r32":
+		return "Godot reads heightmaps as .r32; convert %s with farfell map" % file
+	if not FileAccess.file_exists(path):
+		return "there is no file %s" % path
+	return FileAccess.get_file_as_bytes(path)
+
+
+static func _decode(bytes: PackedByteArray) -> String:
+	if bytes.size() >= 2 and bytes.decode_u16(0) in [0xFEFF, 0xFFFE]:
+		return bytes.get_string_from_utf16()
+	# Godot would end the text at a zero. YAML refuses what stands in for it.
+	while bytes.has(0):
+		bytes[bytes.find(0)] = 1
+	return bytes.get_string_from_utf8()
+
+
+func _get_recognized_extensions() -> PackedStringArray:
+	return ["yaml", "yml", "r32"]
+
+
+func _handles_type(type: StringName) -> bool:
+	return type == &"Resource"
+
+
+func _get_resource_type(path: String) -> String:
+	return "Resource" if path.get_extension().to_lower() in _get_recognized_extensions() else ""
+
+
+func _get_resource_script_class(path: String) -> String:
+	return "FarfellRecipe" if path.get_extension().to_lower() in ["yaml", "yml"] else ""
+
+
+func _load(path: String, _original: String, _threaded: bool, _cache_mode: int) -> Variant:
+	if not FileAccess.file_exists(path):
+		return ERR_FILE_NOT_FOUND
+	if _get_resource_script_class(path).is_empty():
+		return Resource.new()
+	var recipe := FarfellRecipe.new()
+	recipe.text = _decode(FileAccess.get_file_as_bytes(path))
+	return recipe

@@ -1,0 +1,68 @@
+extends SceneTree
+## Runs each method of a subclass that starts with test_, or those named after "--".
+
+const HILLS := "farfell: 1\nheight: {type: noise, scale: 300, octaves: 6, factor: 40, offset: 60}\n"
+
+var scene: Node3D
+var _faults := 0
+
+
+func _initialize() -> void:
+	await process_frame
+	var chosen := OS.get_cmdline_user_args()
+	for method in get_method_list():
+		if method.name.begins_with("test_") and (chosen.is_empty() or method.name in chosen):
+			scene = Node3D.new()
+			root.add_child(scene)
+			await call(method.name)
+			scene.free()
+			print("ran ", method.name)
+	print("FINISHED")
+	quit(1 if _faults else 0)
+
+
+func check(holds: bool, what: String) -> void:
+	if not holds:
+		_faults += 1
+		print("FAULT ", what)
+
+
+func near(value: float, expected: float, within: float, what: String) -> void:
+	check(absf(value - expected) <= within, "%s is %s, not %s" % [what, value, expected])
+
+
+## The runner requires an error or a warning with these words, and allows no others.
+func expect(words: String) -> void:
+	print("EXPECT ", words)
+
+
+func until(holds: Callable, what: String) -> void:
+	var deadline := Time.get_ticks_msec() + 400000
+	while not holds.call() and Time.get_ticks_msec() < deadline:
+		await process_frame
+		OS.delay_msec(2)
+	check(holds.call(), "it never happened: " + what)
+
+
+func steps(count: int) -> void:
+	for i in count:
+		await physics_frame
+
+
+func add_terrain(text: String = HILLS, properties: Dictionary = {"start_on_land": false}) -> FarfellTerrain:
+	var terrain := FarfellTerrain.new()
+	if text:
+		terrain.recipe = FarfellRecipe.new()
+		terrain.recipe.text = text
+	for property in properties:
+		terrain.set(property, properties[property])
+	scene.add_child(terrain)
+	return terrain
+
+
+func add_feature(terrain: FarfellTerrain, properties: Dictionary) -> FarfellFeature:
+	var feature := FarfellFeature.new()
+	for property in properties:
+		feature.set(property, properties[property])
+	terrain.add_child(feature)
+	return feature
