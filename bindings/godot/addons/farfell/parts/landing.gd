@@ -3,7 +3,7 @@ extends RefCounted
 ## Finds a place to start: open, gentle and dry, low among high ground, and near water.
 
 const SIDE: int = 65
-const SPACING: float = 64.0
+const SPACING: float = 192.0
 const GRASSLAND: int = 5
 
 
@@ -17,13 +17,17 @@ static func find(world: FarfellWorld, source: String) -> Dictionary:
 	var column: int = ceili(window.x / spacing)
 	var row: int = ceili(window.z / spacing)
 	var layers: Dictionary = {}
-	for layer: String in ["slope", "water", "biome"]:
+	for layer: String in ["height", "slope", "water", "biome"]:
 		layers[layer] = world.sample(layer, column, row, SIDE, SIDE, spacing, spacing)
 	if layers.values().has(null):
 		return place
 
 	var order: Array = range(SIDE * SIDE)
-	var costs: Array = order.map(_cost.bind(layers))
+	var sea: float = world.get_info().sea_level
+	var relief: float = maxf(Array(layers.height).max() - sea, 1)
+	var costs: Array = order.map(
+		func(at: int) -> float: return _cost(at, layers) + 25 * maxf(layers.height[at] - sea, 0) / relief
+	)
 	order.sort_custom(func(a: int, b: int) -> bool: return [costs[a], a] < [costs[b], b])
 	# Coarse ground hides streams and crags, so the best places are looked at closely.
 	for at: int in order.slice(0, 64) + [order[0]]:
@@ -39,10 +43,10 @@ static func find(world: FarfellWorld, source: String) -> Dictionary:
 static func _cost(at: int, layers: Dictionary) -> float:
 	var off: float = Vector2(at % SIDE, floori(float(at) / SIDE)).distance_to(Vector2.ONE * (SIDE >> 1))
 	if layers.water[at] > 0 or off > SIDE * 0.45:
-		return 1000.0 + off
+		return 1e9 + off
 	var cost: float = layers.slope[at] + 0.15 * off + (0.0 if layers.biome[at] == GRASSLAND else 6.0)
 	for step: int in [-2, 2, -2 * SIDE, 2 * SIDE]:
-		cost -= 2.0 if layers.water[at + step] > 0 else 0.05 * layers.slope[at + step]
+		cost -= 2.0 if layers.water[at + step] > 0 else 0.12 * layers.slope[at + step]
 	return cost
 
 

@@ -1,0 +1,38 @@
+extends "case.gd"
+
+
+func test_the_inspector_and_a_dragged_feature() -> void:
+	check(Engine.is_editor_hint(), "this is the editor")
+	var terrain := add_terrain("", {"preset": "hills", "start_on_land": false})
+	var names := terrain.get_property_list().map(func(p): return p.name)
+	for property in ["parameters/height/octaves", "parameters/sea_level", "parameters/scatter/trees"]:
+		check(property in names, property)
+	var before := terrain.get_height(Vector3.ONE)
+	var offset: float = terrain.get("parameters/height/offset")
+	terrain.set("parameters/height/offset", offset + 10)
+	near(terrain.get_height(Vector3.ONE), before + 10, 1e-3, "the raised ground")
+	terrain.set("parameters/height/offset", terrain.property_get_revert("parameters/height/offset"))
+	check(terrain.settings.is_empty(), "reverting leaves no setting")
+
+	var pad := add_feature(terrain, {"use_height": true})
+	for x in [100, 110, 120]:
+		pad.position = Vector3(x, x, 0)
+		await terrain.rebuilt
+		near(terrain.get_height(pad.position), x, 1e-4, "the dragged pad")
+	pad.set("parameters/material", "gravel")
+	await terrain.failed
+	check("gravel" in terrain._get_configuration_warnings()[0], "a warning names the fault")
+
+
+func test_every_parameter_of_every_preset_can_be_set() -> void:
+	for preset: String in FarfellWorld.get_presets():
+		var terrain := add_terrain("", {"preset": preset, "start_on_land": false})
+		var key := terrain.get_world().get_area_key(0, 0, 1, 1)
+		var same := {}
+		for row: Dictionary in terrain._get_parameters():
+			if row.value != null:
+				same[row.path] = row.value
+		terrain.settings = same
+		check(same.size() > 20 and terrain.get_failure() == "", "%s: %s" % [preset, terrain.get_failure()])
+		check(terrain.get_world().get_area_key(0, 0, 1, 1) == key, preset + " is the same with its own values")
+		terrain.free()
