@@ -2,7 +2,7 @@
 
 Runs clang-tidy once on each file, on all cores. A kernel file is checked through its scalar and AVX2
 copies, or the 128-bit one where there is no AVX2. A file that this build leaves out borrows the flags
-of its nearest neighbour, except an example: one is left out when its engine is not installed.
+of its nearest neighbour, except an example or the Godot add-on, which need their engine.
 """
 import json
 import os
@@ -51,7 +51,7 @@ def main() -> int:
     commands, built = write_commands(build)
     units = []
     for name in sys.argv[3:]:
-        if name.startswith("examples/") and Path(name).resolve() not in built:
+        if name.startswith(("examples/", "bindings/godot/")) and Path(name).resolve() not in built:
             print(f"Skipping {name}, which this build leaves out")
         else:
             units += units_of(Path(name), build)

@@ -16,6 +16,10 @@ HERE = Path(__file__).resolve().parent
 GODOT = HERE.parents[1] / "scripts/godot"
 FARFELL, ZIPS = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
 HILLS = "farfell: 1\n# côteaux\nheight: {type: noise, scale: 300, octaves: 6, factor: 40, offset: 60}\n"
+WARNINGS = """untyped_declaration unused_variable unused_local_constant unused_private_class_variable unused_parameter
+    unused_signal shadowed_variable shadowed_variable_base_class shadowed_global_identifier unreachable_code
+    standalone_expression incompatible_ternary integer_division narrowing_conversion int_as_enum_without_cast
+    static_called_on_instance missing_tool confusable_local_declaration""".split()
 work = tempfile.TemporaryDirectory()
 project = Path(work.name, "a game é")
 
@@ -42,7 +46,8 @@ def check_log(log):
 
 
 def run_script(name, *arguments, tests=(), **options):
-    log = godot(*arguments, "--fixed-fps", "60", "--script", f"res://test/{name}.gd", "--", *tests, **options)
+    start = ["--editor"] if name == "editor" else ["--fixed-fps", "60", "--script", "res://test/main.gd"]
+    log = godot(*arguments, *start, "--", name, *tests, **options)
     assert "FINISHED" in log and "ran test_" in log, log
     check_log(log)
 
@@ -62,6 +67,9 @@ def setUpModule():
     for name, origin in ("near", "0,0"), ("far", "1000000000,-1000000000"):
         subprocess.run([FARFELL, "map", test / "hills.yaml", "--seed", "7", "--origin", origin, "--size", "17", "--spacing", "1",
                         "--quiet", "-o", test / f"{name}.r32"], check=True)
+    with open(project / "project.godot", "a", encoding="utf-8") as settings:
+        settings.write('textures/default_filters/anisotropic_filtering_level=0\n'  # which is slow without a graphics card
+                       '[editor_plugins]\nenabled=PackedStringArray("res://test/plugin.cfg")\n')
     check_log(godot("--import"))
 
 
@@ -70,6 +78,15 @@ def tearDownModule():
 
 
 class AddOn(unittest.TestCase):
+    def override(self, settings):
+        (project / "override.cfg").write_text(settings)
+        self.addCleanup((project / "override.cfg").unlink, missing_ok=True)
+
+    def test_the_scripts_are_typed_and_draw_no_warning(self):
+        rules = 'directory_rules={"res://test": 0, "res://addons": 1}'
+        self.override("[debug]\n" + "".join(f"gdscript/warnings/{line}\n" for line in [rules, *(f"{name}=2" for name in WARNINGS)]))
+        run_script("lint")
+
     def test_the_library_needs_only_libc(self):
         library = project / "addons/farfell/bin/libfarfell_godot.so"
         needs = re.findall(r"NEEDED +(\S+)", subprocess.check_output(["objdump", "-p", library], text=True))
@@ -80,11 +97,9 @@ class AddOn(unittest.TestCase):
         run_script("queries")
 
     def test_physics(self):
-        settings = project / "override.cfg"
-        self.addCleanup(settings.unlink)
         for engine in "GodotPhysics3D", "Jolt Physics":
             with self.subTest(engine):
-                settings.write_text(f'[physics]\n3d/physics_engine="{engine}"\n')
+                self.override(f'[physics]\n3d/physics_engine="{engine}"\n')
                 run_script("physics")
 
     def test_an_exported_game(self):
@@ -95,7 +110,7 @@ class AddOn(unittest.TestCase):
                    tests=["test_heights_are_the_commands", "test_a_heightmap_in_the_project"])
 
     def test_the_editor(self):
-        run_script("editor", "--editor")
+        run_script("editor")
 
     def test_the_demo(self):
         run_script("demo")

@@ -1,15 +1,18 @@
-extends SceneTree
-## Runs each method of a subclass that starts with test_, or those named after "--".
+@tool
+extends Node
+## Runs each method of a subclass that starts with test_, or those named after "--" and the script.
 
 const HILLS := "farfell: 1\nheight: {type: noise, scale: 300, octaves: 6, factor: 40, offset: 60}\n"
 
 var scene: Node3D
 var _faults := 0
 
+@onready var root := get_tree().root
 
-func _initialize() -> void:
-	await process_frame
-	var chosen := OS.get_cmdline_user_args()
+
+func _ready() -> void:
+	await get_tree().process_frame
+	var chosen := OS.get_cmdline_user_args().slice(1)
 	for method in get_method_list():
 		if method.name.begins_with("test_") and (chosen.is_empty() or method.name in chosen):
 			scene = Node3D.new()
@@ -18,7 +21,7 @@ func _initialize() -> void:
 			scene.free()
 			print("ran ", method.name)
 	print("FINISHED")
-	quit(1 if _faults else 0)
+	get_tree().quit(1 if _faults else 0)
 
 
 func check(holds: bool, what: String) -> void:
@@ -39,14 +42,14 @@ func expect(words: String) -> void:
 func until(holds: Callable, what: String) -> void:
 	var deadline := Time.get_ticks_msec() + 400000
 	while not holds.call() and Time.get_ticks_msec() < deadline:
-		await process_frame
+		await get_tree().process_frame
 		OS.delay_msec(2)
 	check(holds.call(), "it never happened: " + what)
 
 
 func steps(count: int) -> void:
 	for i in count:
-		await physics_frame
+		await get_tree().physics_frame
 
 
 func add_terrain(text: String = HILLS, properties: Dictionary = {"start_on_land": false}) -> FarfellTerrain:

@@ -169,7 +169,7 @@ func test_freeing_it_in_mid_work() -> void:
 		world = null
 		for i in frames:
 			stream.update(0, 0, 0, 0.016)
-			await physics_frame
+			await steps(1)
 			OS.delay_msec(3)
 		check(not terrain.is_ground_ready(), "it was still at work")
 		terrain.free()
