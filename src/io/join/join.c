@@ -165,7 +165,7 @@ static ffl_status make_all(join *own, const ffl_listener *listener, ffl_error *e
     const ffl_window *extent = &own->lattice.extent;
     size_t count = (size_t)extent->width * (size_t)extent->height;
     block_room *room = calloc(1, sizeof *room);
-    own->heights = malloc(count * sizeof *own->heights);
+    own->heights = calloc(count, sizeof *own->heights);
     ffl_status status = room && own->heights
                             ? make_part(own, &(ffl_window){0, 0, extent->width, extent->height, 1, 1},
                                         own->heights, room, error)

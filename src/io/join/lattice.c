@@ -370,8 +370,8 @@ static ffl_status check_box(const planning *plan, ffl_area box, ffl_area data)
     return IO_FAIL(plan->error, FFL_ERROR_ARGUMENT,
                    "%s covers under %g%% of the area of `%s`, which is %s x %s km%s",
                    plan->sources->name, 100 * LEAST_COVER, plan->site->cut_key,
-                   ffl_number_rounded((box.east - box.west) / 1000, 4).text,
-                   ffl_number_rounded((box.south - box.north) / 1000, 4).text,
+                   ffl_number_rounded((box.east - box.west) / 1000, 5).text,
+                   ffl_number_rounded((box.south - box.north) / 1000, 5).text,
                    plan->site->width[0] > 0 ? "" : "; the order is west, south, east, north");
 }
 

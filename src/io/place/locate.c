@@ -79,7 +79,7 @@ static ffl_status locate_file(ffl_recipe *recipe, ffl_node feature, const io_foo
 {
     ffl_shape *shape;
     IO_TRY(ffl_io_read_shape(&footing->frame, path, false, &shape, error));
-    double *points = malloc(2 * ffl_io_shape_points(shape) * sizeof *points);
+    double *points = calloc(2 * ffl_io_shape_points(shape), sizeof *points);
     size_t count = 0;
     ffl_status status =
         points ? gather_parts(shape, path, points, &count, error) : IO_FAIL_MEMORY(error);
