@@ -143,6 +143,12 @@ class Places(Case):
         self.assert_true(save("c.vrt", UTM, (500000, 24, 18, 4700000, 18, -24), 60, 60, ground), ground, 0.5, voids=0.55)
         Path("old.yaml").write_text("farfell: 1\nheight: {type: heightmap, file: c.vrt}\n")
         self.assertEqual(self.heights("old.yaml"), floats(Path("c.vrt.dat").read_bytes()))
+        save("d.vrt", "EPSG:4326", (0, .0008, .0006, 0, .0006, -.0008), 9, 9, ground)
+        for name, spacing in (("b.vrt", [1e4, 1e4]), ("d.vrt", [111.319, 110.574])):
+            Path("old.yaml").write_text(f"farfell: 1\nheight: {{type: heightmap, file: {name}}}\n")
+            found = json.loads(self.farfell("info old.yaml --json"))
+            self.assert_close([found["spacing_x"], found["spacing_z"]], spacing, 0.001)
+            self.assertIn("version 2 of the heightmap node projects it", self.said + json.dumps(found))
 
     def test_sheared_mirrored_and_upside_down_maps_are_projected(self):
         ground = hills(3000)

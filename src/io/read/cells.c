@@ -69,7 +69,7 @@ void ffl_io_measure_unit(const io_crs *crs, double east, double north, double me
     metres[1] = crs->unit * IO_RADIANS * east_radius * (1 - eccentric) / narrowing;
 }
 
-static void measure_degrees(const io_grid *grid, io_scale *scale)
+static void measure_degrees(const io_grid *grid, const io_hints *hints, io_scale *scale)
 {
     const io_crs *crs = &grid->crs;
     const double *t = scale->transform;
@@ -79,6 +79,11 @@ static void measure_degrees(const io_grid *grid, io_scale *scale)
                       ROUNDED(extent->spacing_x * crs->unit), ROUNDED(extent->spacing_z * crs->unit),
                       ROUNDED(middle * crs->unit));
     ffl_io_measure_unit(crs, t[0], middle, metres);
+    if (hints->is_first_version) { /* which takes the rows of a rotated grid to run east */
+        extent->spacing_x *= metres[0];
+        extent->spacing_z *= metres[1];
+        return;
+    }
     extent->spacing_x = copysign(hypot(t[1] * metres[0], t[4] * metres[1]), metres[0]);
     extent->spacing_z = hypot(t[2] * metres[0], t[5] * metres[1]);
 }
@@ -96,7 +101,8 @@ static void measure_lengths(const io_grid *grid, const io_hints *hints, io_scale
                                                     : "of its units");
     extent->spacing_x *= unit;
     extent->spacing_z *= unit;
-    if (!crs->text || hints->pixel_size[0] > 0 || !ffl_io_measure_cell(grid, ground))
+    if (!crs->text || hints->is_first_version || hints->pixel_size[0] > 0 ||
+        !ffl_io_measure_cell(grid, ground))
         return;
     bool is_mercator = ffl_io_is_mercator(crs->text);
     double stretch =
@@ -129,7 +135,7 @@ static ffl_status measure_cells(io_grid *grid, const io_hints *hints, double rel
     if (t[2] != 0 || t[4] != 0)
         ffl_io_state_fact(scale, "it is rotated on its map");
     if (grid->crs.is_angular)
-        measure_degrees(grid, scale);
+        measure_degrees(grid, hints, scale);
     else
         measure_lengths(grid, hints, scale);
     return FFL_OK;

@@ -123,8 +123,8 @@ static bool keeps_own_grid(const attaching *job, const io_sources *sources, cons
     if (!sources->keys->hints.is_first_version &&
         (!source->crs.text || ffl_io_load_gdal(&module, NULL) == FFL_OK))
         return false;
-    ffl_io_note(&sources->listener,
-                "%s is rotated, or true to scale only at its middle; %s projects it", sources->name,
+    ffl_io_note(&sources->listener, "%s is rotated, or not true to scale all over; %s projects it",
+                sources->name,
                 sources->keys->hints.is_first_version ? "version 2 of the heightmap node"
                                                       : "Farfell with GDAL");
     return true;
