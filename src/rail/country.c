@@ -88,7 +88,7 @@ ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl
     }
     ffl_scratch_rewind(job, mark);
     *soundings = s;
-    return ffl_find_pads(job, country, domain, 0, s.ground, &soundings->pads);
+    return ffl_find_pads(job, country, domain, NULL, s.ground, &soundings->pads);
 }
 
 ffl_status ffl_country_sound_at(ffl_job *job, const ffl_country *country, const ffl_xz *places,

@@ -1,10 +1,18 @@
 #include "rail/pads.h"
 
+static const double MARGIN_M = 8;
+
+static bool holds(const ffl_feature *pad, ffl_xz place)
+{
+    return ffl_footprint_distance(&pad->place, place.x, place.z, 1) <= 0;
+}
+
 ffl_status ffl_find_pads(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
-                         double margin, const float *heights, float **levels)
+                         const ffl_xz *ends, const float *heights, float **levels)
 {
     const ffl_features *list = &country->world->features;
     const size_t count = ffl_domain_count(domain);
+    const double margin = ends ? MARGIN_M : 0;
     ffl_found near = {0};
     *levels = NULL;
     if (list->listed)
@@ -12,7 +20,7 @@ ffl_status ffl_find_pads(ffl_job *job, const ffl_country *country, const ffl_dom
                                     &near));
     for (size_t n = 0; n < near.count; n++) {
         const ffl_feature *pad = &list->members[near.numbers[n]];
-        if (!pad->type->is_held)
+        if (!pad->type->is_held || (ends && (holds(pad, ends[0]) || holds(pad, ends[1]))))
             continue;
         for (ffl_samples s = ffl_samples_in(domain, ffl_area_grown(pad->place.bounds, margin));
              ffl_samples_next(&s);) {

@@ -8,10 +8,11 @@
 
 #define FFL_FLUSH_M 0.15f /* less than any line stands over its bed */
 
-/* Of these heights, those within `margin` metres of a pad, and infinity for the rest, in scratch
- * memory. `levels` is NULL if none is. */
+/* Of these heights, those that are on a pad, and infinity for the rest, in scratch memory. `levels` is
+ * NULL if none is. Given a line's two `ends`, it finds the pads that the line should keep off instead:
+ * those that hold neither end, with room round them for its bed. */
 ffl_status ffl_find_pads(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
-                         double margin, const float *heights, float **levels);
+                         const ffl_xz *ends, const float *heights, float **levels);
 
 /* Puts back the levels from before these pieces shaped the ground, but for the cutting of a line that
  * has no other way off a pad. */

@@ -130,6 +130,16 @@ class Routes(Case):
         self.assertGreater(sum(abs(row["y"] - row["ground"]) <= 8 for row in rows), 0.9 * len(rows))
         self.assertLess(max(row["y"] - row["ground"] for row in rows), 60)
 
+    def test_the_summary_gives_the_feature_that_builds_the_same_line(self):
+        route = "land.yaml --from 400,-800 --via 900,-200 --to 2000,0 --way road --max-grade 0.08"
+        feature = re.search(r"as a feature +\{(.*)\}", self.farfell(f"route {route}"))[1]
+        Path("built.yaml").write_text(f"{RECIPE}features: [{{name: a, {feature}}}]\n")
+        rows = self.route(route)
+        self.assertEqual(self.route("built.yaml --feature a"), rows)
+        row = max((row for row in rows if row["structure"] == "cutting"), key=lambda row: row["ground"] - row["y"])
+        bed = self.heights(f"built.yaml --origin {round(row['x'])},{round(row['z'])} --size 1 --spacing 1")[0]
+        self.assertAlmostEqual(bed, row["y"] - 0.3, delta=0.1)
+
     def test_a_train_off_a_summit_needs_a_taller_bridge_and_the_summary_gives_it(self):
         Path("cone.yaml").write_text("farfell: 1\nheight: {type: radial, radius: 700, inside: 260, outside: 10}\n")
         self.refused("route cone.yaml --from 800,100 --to 0,0 -o a.csv", 1, "--max-deck")

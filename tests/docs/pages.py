@@ -53,6 +53,7 @@ def make_users_files(folder):
     for sidecar in Path(folder).glob("*.json"):
         sidecar.unlink()
     run("farfell recipe hills -o my-land.yaml", folder)
+    shutil.copy(TOP / "docs/images/sketch.png", folder)
     Path(folder, "survey.csv").write_text("".join(f"{i * 37.3 % 91:.2f},{i * i * 5.7 % 79:.2f},{100 + i % 7}\n" for i in range(60)))
     for name in ["N42E001.hgt", "N42E002.hgt"]:
         with zipfile.ZipFile(f"{folder}/{name}.zip", "w") as archive:

@@ -131,7 +131,7 @@ ffl_status ffl_railway_shape(ffl_job *job, const ffl_feature *feature, const ffl
         return FFL_OK;
     ffl_country country = r->country;
     float *pads;
-    FFL_TRY(ffl_find_pads(job, &country, domain, 0, heights, &pads));
+    FFL_TRY(ffl_find_pads(job, &country, domain, NULL, heights, &pads));
     FFL_TRY(fill(job, &s, &country, pieces));
     country.water = FFL_WATER_SEEN;
     FFL_TRY(fill(job, &s, &country, pieces));

@@ -11,7 +11,6 @@ static const float SNAG_COST = 60;
 static const double TAKEN_RADIUS_M = 22;
 static const float TAKEN_COST = 12;
 /* So that a line with no business on a pad goes round it. */
-static const double PAD_MARGIN_M = 8;
 static const float PAD_COST = 1;
 
 ffl_status ffl_atlas_open(ffl_atlas *atlas, ffl_job *job, const ffl_brief *brief, ffl_area bounds,
@@ -65,9 +64,12 @@ static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain 
                                     READ, READ, atlas->cell, atlas->cell}};
     ffl_soundings s;
     FFL_TRY(ffl_country_sound(job, &atlas->brief->country, &domain, &s));
+    const ffl_brief *b = atlas->brief;
+    const ffl_xz ends[] = {xz_add(b->origin, b->from.at), xz_add(b->origin, b->to.at)};
     float *by_pads;
-    FFL_TRY(ffl_find_pads(job, &atlas->brief->country, &domain, PAD_MARGIN_M, s.ground, &by_pads));
-    const float pad_toll = PAD_COST * (float)(1 + 5 * atlas->brief->pad_misses);
+    FFL_TRY(ffl_find_pads(job, &b->country, &domain, ends, s.ground, &by_pads));
+    /* A line with waypoints has business on their pads too, and its hops have gone round the rest. */
+    const float pad_toll = b->stop_count ? 0 : PAD_COST * (float)(1 + 5 * b->pad_misses);
     ffl_terrain *next = *page = FFL_ALLOC(job->context, ffl_terrain, SIDE * SIDE);
     if (!next)
         return FFL_FAIL_MEMORY(job->error);

@@ -180,7 +180,7 @@ ffl_status ffl_roads_shape(ffl_job *job, const ffl_feature *feature, const ffl_d
             stamp_piece(&s, p);
     const ffl_country *country = &((const ffl_road *)feature->state)->itinerary.country;
     float *pads;
-    FFL_TRY(ffl_find_pads(job, country, domain, 0, heights, &pads));
+    FFL_TRY(ffl_find_pads(job, country, domain, NULL, heights, &pads));
     FFL_TRY(shape_dry_ground(job, &s, country, heights));
     ffl_spare_pads(domain, list.first, pads, heights);
     return FFL_OK;
