@@ -6,10 +6,18 @@
 
 #include <string.h>
 
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address, 1)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 enum { WORD = 64, MOST_BUCKETS = WORD * WORD * WORD, POLL_SAMPLES = 1 << 16, UNSEEN = 255 };
 
 /* A pit may be filled by this share of its room, to meet the cut. */
 static const float FILLED_SHARE = 0.25f;
+
+static const float LEAST_SILT = 1.6f, NOISY_SILT = 60; /* its slope, in least slopes */
 
 const ffl_plane ffl_ponded_plane = {sizeof(uint8_t), .kept = false};
 
@@ -43,10 +51,15 @@ static void push(queue *q, int i, float height)
     q->top |= (uint64_t)1 << b / WORD / WORD;
 }
 
-static int pop(queue *q)
+static int lowest_bucket(const queue *q)
 {
     const int high = lowest_bit(q->top), word = high * WORD + lowest_bit(q->middle[high]);
-    const int b = word * WORD + lowest_bit(q->bottom[word]), i = q->buckets[b].first;
+    return word * WORD + lowest_bit(q->bottom[word]);
+}
+
+static int pop(queue *q)
+{
+    const int b = lowest_bucket(q), word = b / WORD, high = word / WORD, i = q->buckets[b].first;
     if (i != q->buckets[b].last)
         q->buckets[b].first = q->next[i];
     else if (!(q->bottom[word] &= q->bottom[word] - 1) && !(q->middle[high] &= q->middle[high] - 1))
@@ -62,10 +75,15 @@ typedef struct breach {
 } breach;
 
 /* Silt rises least where the noise is 0, so rivers wind across it along those lines. */
-static void silt_up(ffl_terrain *t, int i, float below, float run, float noise)
+static void silt_up(ffl_terrain *t, int i, float below, float run, const float *noise)
 {
+    if (t->height[i] > below + run * (LEAST_SILT + NOISY_SILT) * least_slope(below))
+        return;
     const bool is_dry = !(t->receiver[i] & WAY_FIXED);
-    const float top = is_dry ? ffl_just_above(t, i, below, run * (1.6f + 60 * noise * noise)) : below;
+    const float top =
+        is_dry ? ffl_just_above(t, i, below,
+                                run * (LEAST_SILT + NOISY_SILT * ffl_minf(noise[i] * noise[i], 1)))
+               : below;
     if (top <= t->height[i])
         return;
     /* A lake's bed rises with it, or the new shore would stand on a wall. */
@@ -75,10 +93,11 @@ static void silt_up(ffl_terrain *t, int i, float below, float run, float noise)
     t->height[i] = top;
 }
 
-/* With `noise`, it also silts up what it floods. */
+/* With `noise`, it also silts up what it floods, and needs finer buckets to feel so slight a slope. */
 static ffl_status flood(ffl_job *job, ffl_terrain *t, const float *noise, breach *b)
 {
-    const int w = t->box.w, count = (int)box_count(t->box), buckets = ffl_mini(4 * count, MOST_BUCKETS);
+    const int w = t->box.w, count = (int)box_count(t->box),
+              buckets = ffl_mini(4 * count, noise ? MOST_BUCKETS : MOST_BUCKETS / 8);
     *b = (breach){t, FFL_SCRATCH(job, uint8_t, count), FFL_SCRATCH(job, int, t->land_count + 1), {0}};
     for (int way = 0; way < WAYS; way++)
         b->offsets[way] = way_offset(way, w);
@@ -106,6 +125,14 @@ static ffl_status flood(ffl_job *job, ffl_terrain *t, const float *noise, breach
         if (turn % POLL_SAMPLES == 0)
             FFL_TRY(ffl_job_poll(job));
         const int i = pop(q);
+        if (q->top) {
+            const int coming = q->buckets[lowest_bucket(q)].first;
+            for (int at = coming - w; at <= coming + w; at += w) {
+                PREFETCH(b->back + at);
+                PREFETCH(t->height + at);
+                PREFETCH(links + at);
+            }
+        }
         uint64_t open = 0;
         for (int way = 0; way < WAYS; way++)
             open |= (uint64_t)(b->back[i + b->offsets[way]] >> 7) << way;
@@ -114,7 +141,7 @@ static ffl_status flood(ffl_job *job, ffl_terrain *t, const float *noise, breach
             b->back[j] = (uint8_t)(way ^ 1);
             b->order[reached++] = j;
             if (noise)
-                silt_up(t, j, t->height[i], cell_size(t->level) * way_length(way), noise[j]);
+                silt_up(t, j, t->height[i], cell_size(t->level) * way_length(way), noise);
             push(q, j, t->height[j]);
         }
     }

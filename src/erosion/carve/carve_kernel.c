@@ -66,7 +66,7 @@ static void size_gullies(const ffl_sheet *s, const ffl_carving *carving)
         vf steepest = vf_max(vf_sqrt(vf_max(talus * talus - slope * slope, vf_all(0))),
                              0.45f * vf_min(slope, vf_all(1.5f)));
         vf most = HALF_WIDTH * cell * vf_min(bite * slope + 0.03f, steepest) *
-                  vf_clamp(1.2f + 1.2f * vf_load(c.rock + i), 0.65f, 1.8f);
+                  vf_clamp(1.2f + 1.8f * vf_load(c.rock + i), 0.65f, 1.8f);
         /* The solve has fixed the rivers' levels, and nothing is cut under water. */
         most *= (1.0f - 0.8f * loose_at(s, i)) *
                 vf_clamp(1.0f - vf_load(area + i) * (4 / c.river_area), 0, 1);
@@ -79,7 +79,8 @@ static void size_gullies(const ffl_sheet *s, const ffl_carving *carving)
         vf_store(c.most + i, most * left / vf_sqrt(most * most + left * left + 1e-12f));
         /* A gully starts where flow gathers, and where catchment times the square of the slope is
          * enough (Montgomery and Dietrich 1992). */
-        vf soil = vf_clamp(1.0f + 2.0f * vf_load(c.patches + i) - vf_load(c.rock + i), 0.35f, 2.5f);
+        vf soil =
+            vf_clamp(1.0f + 2.0f * vf_load(c.patches + i) - 1.5f * vf_load(c.rock + i), 0.35f, 2.5f);
         vf head = vf_max(lowest_around(area + i, w), vf_all(0)) +
                   soil * soil * head_m2 / (slope * slope + 0.01f);
         vf_store(c.head + i, vf_sqrt(1.0f + head * per_area));
@@ -177,7 +178,7 @@ static void aim_for_weather(ffl_sheet *s, const ffl_carving *carving)
     const int w = s->box.w;
     const float cell = s->cell, fine = 1 / (1 + cell * cell / (SOIL_CELL_M * SOIL_CELL_M));
     EACH_VECTOR (i, s->count) {
-        const float *at = s->planes[GROUND_HEIGHT] + i;
+        const float *at = s->goal + i;
         const rise wide = rise_at(at, w, 2);
         vf h = vf_load(at), slope = size_of(rise_at(at, w, 1)) * (1 / cell), hollow = hollow_at(at, w),
            face = face_at(at, w);
@@ -194,7 +195,7 @@ static void aim_for_weather(ffl_sheet *s, const ffl_carving *carving)
                     vf_min(0.9f * crest, vf_max(height_for_fall(at, w, face) - h, vf_all(0)));
         change += 0.27f * (1 - 0.75f * fine) * cell * (vf_min(slope, vf_all(0.8f)) + 0.04f) *
                   (1.0f - 0.7f * loose) * vf_load(c.swell + i);
-        change += (1.3f - 0.65f * fine) * cell * bare * (vf_load(c.crags + i) + 0.45f);
+        change += (1.3f - 0.65f * fine) * cell * bare * (vf_load(c.crags + i) + 0.25f);
         /* Scree and small fans gather where a steep slope gives way to one that they can rest on. */
         vf east = wide.east / size_of(wide), south = wide.south / size_of(wide);
         vf above = shifted(at, w, east, south) - h,
@@ -208,7 +209,7 @@ static void aim_for_weather(ffl_sheet *s, const ffl_carving *carving)
          * alone. */
         vf bend = 1.4f * (1.0f - 0.5f * fine * (1.0f - bare));
         vf aside = vf_clamp(bend * vf_load(c.sway + i), -1, 1);
-        vf_store(s->goal + i, shifted(at, w, aside * south, 0.0f - aside * east) + change);
+        vf_store(s->next + i, shifted(at, w, aside * south, 0.0f - aside * east) + change);
     }
 }
 

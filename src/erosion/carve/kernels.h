@@ -28,7 +28,8 @@ typedef struct ffl_carve_kernels {
     /* Rim 2. `goal` comes holding the source of the level above, subdivided; the ground is to gain what
      * that lacks. */
     void (*aim_for_source)(ffl_sheet *sheet, const ffl_carving *carving);
-    /* Rim 2. Soil is rounded, crests sharpened, bare rock broken and scree laid. */
+    /* Rim 2. From `goal` into `next`: soil is rounded, crests sharpened, bare rock broken and scree
+     * laid. */
     void (*aim_for_weather)(ffl_sheet *sheet, const ffl_carving *carving);
     /* Rim 1. Sets `most` and `head`. */
     void (*size_gullies)(const ffl_sheet *sheet, const ffl_carving *carving);

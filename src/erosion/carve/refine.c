@@ -1,14 +1,17 @@
 /* A level of carved land below the solve level: its parent subdivided, led back to the source's own
  * finer shapes, and then weathered and gullied within a margin. */
 #include "erosion/carve/kernels.h"
-#include "erosion/carve/solve.h"
+
 #include "erosion/carve/source.h"
 #include "erosion/geography.h"
 #include "erosion/sheet.h"
 
 #include <string.h>
 
-enum { APPROACH_STEPS = 2, FLOW_RIM = 3 };
+enum { APPROACH_STEPS = 2, FLOW_RIM = 3, GOAL_RIM = 2 };
+
+static const double FINEST_SHAPES =
+    0.3; /* in a heightmap's cells: finer levels have nothing to learn from it */
 
 typedef struct refining {
     const ffl_land *land;
@@ -62,20 +65,25 @@ static ffl_status follow_source(ffl_job *job, refining *r, ffl_sheet *parent)
     r->steps->subdivide(parent, &coarse);
     r->carve->aim_for_source(s, &r->carving);
     approach_goal(r);
+    memcpy(s->goal, s->planes[GROUND_HEIGHT], (size_t)s->count * sizeof(float));
     return FFL_OK;
 }
 
 static ffl_status weather(ffl_job *job, refining *r)
 {
-    enum { ANOTHER = 32 }; /* added to the level, for another pattern of a noise */
+    enum { APART = 13 }; /* rows: the same noise, this far on, does for another */
     ffl_carving *c = &r->carving;
     const ffl_box box = r->sheet.box;
-    FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_SWELL, box, r->level, &c->swell));
-    FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_SWELL, box, r->level + ANOTHER, &c->sway));
+    FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_SWELL,
+                                (ffl_box){box.x, box.z, box.w, box.h + APART}, r->level, &c->swell));
+    c->sway = c->swell + APART * box.w;
     FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_CRAGS, box, r->level, &c->crags));
     FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_PATCHES, box, r->level, &c->patches));
-    FFL_TRY(ffl_carving_noise(job, r->land, box, r->level, 0, 8, &c->rock));
+    FFL_TRY(ffl_land_noise_over(job, r->land, FFL_NOISE_ROCK, box, r->level, &c->rock));
     r->carve->aim_for_weather(&r->sheet, c);
+    float *weathered = r->sheet.next;
+    r->sheet.next = r->sheet.goal;
+    r->sheet.goal = weathered;
     approach_goal(r);
     return FFL_OK;
 }
@@ -113,8 +121,12 @@ ffl_status ffl_refine_carved(ffl_job *job, const ffl_land *land, ffl_box box, in
     const int rounds = erodes ? ffl_clampi(level + 1, 1, 3) : 0;
     /* Where gullies are few and shallow, the flow that cut them will do for the next level. */
     const bool flows_last = rounds != 1;
-    const int margin =
-        2 * APPROACH_STEPS * (1 + erodes) + rounds * (FLOW_RIM + 2) + flows_last * FLOW_RIM;
+    const ffl_window *cells = &land->settings.cells;
+    const bool has_more =
+        !land->settings.is_raster ||
+        cell_size(level) > FINEST_SHAPES * ffl_mind(cells->spacing_x, cells->spacing_z);
+    const int margin = (has_more ? 2 * APPROACH_STEPS : GOAL_RIM) + erodes * 2 * APPROACH_STEPS +
+                       rounds * (FLOW_RIM + 2) + flows_last * FLOW_RIM;
     ffl_sheet parent, *s = &r.sheet;
     FFL_TRY(ffl_begin_sheet(job, land, box, level, margin, &parent, s));
     for (int k = 0; k < 4; k++)
@@ -122,7 +134,12 @@ ffl_status ffl_refine_carved(ffl_job *job, const ffl_land *land, ffl_box box, in
             return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(read_bound(job, &r));
     r.steps->find_rims(s);
-    FFL_TRY(follow_source(job, &r, &parent));
+    if (has_more) {
+        FFL_TRY(follow_source(job, &r, &parent));
+    } else {
+        memcpy(s->goal, r.carving.source, (size_t)s->count * sizeof(float));
+        r.carve->aim_for_source(s, &r.carving);
+    }
     if (erodes) {
         FFL_TRY(weather(job, &r));
         FFL_TRY(cut_gullies(job, &r, rounds));

@@ -24,20 +24,30 @@ ffl_status ffl_silt_hollows(ffl_job *job, ffl_terrain *t, const float *noise);
 /* Lets streams cut shallow beds across the sediment. */
 ffl_status ffl_cut_washes(ffl_job *job, ffl_terrain *t);
 
-/* The lowest that a sample may be cut to. Land stays above the sea. */
-static inline float ffl_floor_of(const ffl_terrain *t, int i)
+/* The lowest that ground may be cut to. Land stays above the sea. */
+static inline float ffl_floor_under(float source, float room, float sea)
 {
-    const float source = t->target[i], sea = t->land->settings.sea_level;
-    return ffl_maxf(source - t->room[i], ffl_minf(source, sea + 0.02f * (source - sea)));
+    return ffl_maxf(source - room, ffl_minf(source, sea + 0.02f * (source - sea)));
 }
 
-/* The least height from which sample `i` drains to ground at `below`, `run` metres away. A long, level
- * valley in carved land cannot afford the usual slope, and gets only what floats can show. */
+static inline float ffl_floor_of(const ffl_terrain *t, int i)
+{
+    return ffl_floor_under(t->target[i], t->room[i], t->land->settings.sea_level);
+}
+
+/* The least height that drains to ground at `below`, `run` metres away. A long, level valley in carved
+ * land cannot afford the usual slope, and gets only what floats can show. */
+static inline float ffl_least_above(float below, float run, float source, float room)
+{
+    return below +
+           (below > source + 0.9f * room ? 0x1p-22f * fabsf(below) + 1e-6f : run * least_slope(below));
+}
+
+/* For sample `i` of any land. */
 static inline float ffl_just_above(const ffl_terrain *t, int i, float below, float run)
 {
-    if (t->room && below > t->target[i] + 0.9f * t->room[i])
-        return below + (0x1p-22f * fabsf(below) + 1e-6f);
-    return below + run * least_slope(below);
+    return t->room ? ffl_least_above(below, run, t->target[i], t->room[i])
+                   : below + run * least_slope(below);
 }
 
 #endif

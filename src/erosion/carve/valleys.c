@@ -9,7 +9,7 @@
 #include "erosion/carve/solve.h"
 #include "erosion/carve/source.h"
 
-enum { MOST_ROUNDS = 14, LAST_ROUNDS = 6, FEWEST_ROUNDS = 3, WASH_ROUNDS = 4 };
+enum { MOST_ROUNDS = 14, LAST_ROUNDS = 6, FEWEST_ROUNDS = 3, WASH_ROUNDS = 4, BATCH = 128 };
 
 static const float DAMPING = 0.4f;
 static const float HEAD_M2 = 300;    /* drain to a gully's head on a slope of 1 */
@@ -20,11 +20,13 @@ static const float DEEP_WALL =
 static const float CANYON_WALL =
     0.8f; /* the most that a valley hands on, as it cuts back into level ground */
 
+static const float NO_WALL = 10;        /* so steep that no cut spreads */
 static const float DEEPEST_WASH = 0.6f; /* cells */
 static const float LEAST_FADE = 0.26f;  /* of a cut up a river, as a share of its fade up a wall */
 
 /* What does not change from round to round. */
 typedef struct ground {
+    float source, room, uncut;
     float slope;    /* uncut */
     float hillside; /* the slope of a valley's side */
     float power;    /* metres that a stream sinks for each metre across its catchment */
@@ -33,14 +35,13 @@ typedef struct ground {
 } ground;
 
 typedef struct cutting {
-    float depth;
+    float cell, sea_level, depth;
     float drawn; /* 1 for smooth shapes, and 0 for land with valleys */
     float bite;
     float *uncut;
     ground *ground;
     float *change, *smoothed; /* heights above the uncut ground, so mostly below 0 */
     float *wall;              /* how fast a cut may fade on a valley's side */
-
     float damping;
 } cutting;
 
@@ -65,7 +66,7 @@ static ffl_status size_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     for (int n = 0, i = first; n < (int)box_count(band); n++, i++) {
         c->change[i] = c->smoothed[i] =
             t->receiver[i] & (WAY_FIXED | OUTLET) ? 0 : t->height[i] - c->uncut[i];
-        c->wall[i] = 10;
+        c->wall[i] = NO_WALL;
         if (t->receiver[i] == OUTLET)
             continue;
         const float slope = slope_at(t, c->uncut, i);
@@ -77,7 +78,11 @@ static ffl_status size_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         /* Sides add to the slope that is there, up to that of scree. A cliff stays a cliff. */
         const float hillside =
             ffl_minf(sqrtf(slope * slope + across * across), ffl_maxf(talus, 1.2f * slope));
-        c->ground[i] = (ground){slope, ffl_lerp(slope, hillside, hard),
+        c->ground[i] = (ground){t->target[i],
+                                t->room[i],
+                                c->uncut[i],
+                                slope,
+                                ffl_lerp(slope, hillside, hard),
                                 c->bite * (0.45f + 0.75f * c->drawn) *
                                     (0.5f * slope / (0.45f + slope) +
                                      0.8f * summit * ffl_ramp(0.9f, 0.2f, slope) + 0.003f) /
@@ -104,68 +109,92 @@ typedef struct reach {
     float goal, cut, hillside, height;
 } reach;
 
+/* All that is read of one sample. */
+typedef struct site {
+    ground ground;
+    float height, smoothed;
+} site;
+
 /* `highest` is the most that the goal may be. */
-static reach aim(const cutting *c, const ffl_terrain *t, int i, const reach *below, float highest,
-                 float area, float run)
+static reach aim(const cutting *c, const site *at, const reach *below, float highest, float area,
+                 float run, float *wall)
 {
-    const ground g = c->ground[i];
-    const float room = t->room[i] + 1e-6f, per_room = 1 / room, cell = cell_size(t->level);
+    const ground g = at->ground;
+    const float per_room = 1 / (g.room + 1e-6f), cell = c->cell;
     const float handed =
         ffl_minf(below->hillside, CANYON_WALL) * ffl_maxf(1 - 0.1f * run * per_room, 0);
     const float hillside = ffl_maxf(ffl_maxf(g.hillside, handed),
                                     ffl_minf(c->bite * DEEP_WALL * below->cut * per_room, 1));
-    const float wall = c->wall[i] = hillside - g.slope * g.slope / hillside;
-    const float head = 1.5f * cell * cell + g.head / hillside;
-    const float sunk = g.power * ffl_maxf(sqrtf(area) - sqrtf(head), 0);
+    const float per_hillside = 1 / hillside, head = 1.5f * cell * cell + g.head * per_hillside;
+    *wall = ffl_maxf(hillside - g.slope * g.slope * per_hillside, 0);
     /* Cells much wider than the valleys cannot show them, and leave the bound to finer levels. */
-    const float coarse = ffl_minf(0.125f * cell * wall * per_room, 1e3f);
-    /* The bound is neared slowly, so that even a small one leaves large streams deeper than small ones.
-     */
+    const float coarse = ffl_minf(0.125f * cell * *wall * per_room, 1e3f);
+    /* The bound is neared slowly, so that large streams stay deeper than small ones. */
+    const float sunk = g.power * ffl_maxf(sqrtf(area) - sqrtf(head), 0);
     const float own = g.deepest * sunk / ((0.4f * g.deepest + sunk + 1e-6f) * (1 + coarse * coarse));
-    const float from_below =
-        below->cut - run * wall * ffl_maxf(sqrtf(head / (head + 0.3f * area)), LEAST_FADE);
+    const float fade = ffl_maxf(sqrtf(head / (head + 0.3f * area)), LEAST_FADE);
     const float graded =
-        ffl_maxf(c->uncut[i] - ffl_maxf(own, from_below),
+        ffl_maxf(g.uncut - ffl_maxf(own, below->cut - run * *wall * fade),
                  below->goal + run * ffl_minf(0.3f * g.power, 0.3f * g.slope + 0.002f));
-    const float lowest = ffl_maxf(ffl_minf(ffl_floor_of(t, i), t->height[i]), below->goal);
+    const float lowest =
+        ffl_maxf(ffl_minf(ffl_floor_under(g.source, g.room, c->sea_level), at->height), below->goal);
     const float goal = ffl_maxf(ffl_minf(graded, highest), lowest);
-    const float moved = ffl_lerp(c->uncut[i] + c->smoothed[i], goal, c->damping);
-    return (reach){
-        goal, c->uncut[i] - goal, hillside,
-        ffl_maxf(ffl_clampf(moved, ffl_minf(lowest, t->height[i]), t->target[i] + 0.6f * room),
-                 ffl_just_above(t, i, below->height, cell))};
+    const float moved = ffl_lerp(g.uncut + at->smoothed, goal, c->damping);
+    return (reach){goal, g.uncut - goal, hillside,
+                   ffl_maxf(ffl_clampf(moved, ffl_minf(lowest, at->height), g.source + 0.6f * g.room),
+                            ffl_least_above(below->height, cell, g.source, g.room))};
+}
+
+/* Samples are scattered over the planes, and a loop that only fetches them waits for many at once. */
+static void lower_batch(const cutting *c, ffl_terrain *t, const ffl_basins *b, reach *r, int first,
+                        int count)
+{
+    site sites[BATCH];
+    float walls[BATCH];
+    for (int n = 0; n < count; n++) {
+        const int i = b->sample[first + n];
+        sites[n] = (site){c->ground[i], t->height[i], c->smoothed[i]};
+    }
+    for (int n = 0, q = first; n < count; n++, q++) {
+        uint8_t *way = &t->receiver[b->sample[q]];
+        const reach *below = &r[b->below[q]];
+        if (*way & WAY_FIXED && sites[n].ground.uncut <= below->height) {
+            r[q] = (reach){below->height, 0, 0, below->height};
+            walls[n] = NO_WALL;
+        } else {
+            *way &= WAY_MASK;
+            r[q] = aim(c, &sites[n], below, r[q].goal, b->catchment[q],
+                       c->cell * cells_to_receiver(t, b, q), &walls[n]);
+        }
+    }
+    for (int n = 0; n < count; n++) {
+        const int i = b->sample[first + n];
+        t->height[i] = r[first + n].height;
+        c->wall[i] = walls[n];
+        c->change[i] = t->receiver[i] & WAY_FIXED ? 0 : t->height[i] - sites[n].ground.uncut;
+    }
 }
 
 static ffl_status lower_basins(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     const cutting *c = user;
-    const float cell = cell_size(t->level);
     reach *r = FFL_SCRATCH(job, reach, b->count);
     if (!r)
         return FFL_FAIL_MEMORY(job->error);
-    /* No goal may dam the ground above it, which keeps breaches open. */
-    for (int q = 0; q < b->count; q++)
-        r[q].goal =
-            t->receiver[b->sample[q]] & WAY_FIXED ? t->height[b->sample[q]] : c->uncut[b->sample[q]];
-    for (int q = b->count - 1; q >= b->outlets; q--) {
-        const float fall =
-            t->receiver[b->sample[q]] & WAY_FIXED ? 0 : 1.5f * cell * least_slope(r[q].goal);
-        r[b->below[q]].goal = ffl_minf(r[b->below[q]].goal, r[q].goal - fall);
+    /* No goal may dam the ground above it, which keeps breaches open. `cut` is 1 on dry ground for now.
+     */
+    for (int q = 0; q < b->count; q++) {
+        const bool is_dry = !(t->receiver[b->sample[q]] & WAY_FIXED);
+        r[q].goal = (is_dry ? c->uncut : t->height)[b->sample[q]];
+        r[q].cut = is_dry;
     }
+    for (int q = b->count - 1; q >= b->outlets; q--)
+        r[b->below[q]].goal = ffl_minf(r[b->below[q]].goal,
+                                       r[q].goal - r[q].cut * 1.5f * c->cell * least_slope(r[q].goal));
     for (int q = 0; q < b->outlets; q++)
         r[q] = (reach){t->height[b->sample[q]], 0, 0, t->height[b->sample[q]]};
-    for (int q = b->outlets; q < b->count; q++) {
-        const int i = b->sample[q];
-        const reach *below = &r[b->below[q]];
-        if (t->receiver[i] & WAY_FIXED && c->uncut[i] <= below->height) {
-            r[q] = (reach){below->height, 0, 0, below->height};
-        } else {
-            t->receiver[i] &= WAY_MASK;
-            r[q] = aim(c, t, i, below, r[q].goal, b->catchment[q], cell * cells_to_receiver(t, b, q));
-            c->change[i] = r[q].height - c->uncut[i];
-        }
-        t->height[i] = r[q].height;
-    }
+    for (int q = b->outlets; q < b->count; q += BATCH)
+        lower_batch(c, t, b, r, q, ffl_mini(BATCH, b->count - q));
     return FFL_OK;
 }
 
@@ -174,7 +203,9 @@ static ffl_status cut_in_rounds(ffl_job *job, ffl_terrain *t, const ffl_survey *
                                 ffl_band_task *size, int rounds)
 {
     const size_t count = box_count(t->box);
-    cutting c = {survey->depth,
+    cutting c = {cell_size(t->level),
+                 t->land->settings.sea_level,
+                 survey->depth,
                  1 - survey->valleys,
                  survey->bite,
                  ffl_plane_in(&t->planes, &ffl_uncut_plane),
@@ -214,15 +245,17 @@ static ffl_status size_washes(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     const float cell = cell_size(t->level);
     for (int i = first, end = first + (int)box_count(band); i < end; i++) {
         c->change[i] = c->smoothed[i] = 0;
-        c->wall[i] = 10;
+        c->wall[i] = NO_WALL;
         if (t->receiver[i] == OUTLET)
             continue;
         if (!(t->receiver[i] & WAY_FIXED))
             c->uncut[i] = t->height[i];
         const float slope = slope_at(t, t->height, i),
                     loose = ffl_ramp(0, 0.3f * cell, t->steepness[i]);
-        c->ground[i] = (ground){slope, slope + 0.1f, loose * (0.13f * ffl_minf(slope, 0.3f) + 0.0015f),
-                                HEAD_M2 / 4, ffl_minf(t->room[i], DEEPEST_WASH * cell)};
+        c->ground[i] = (ground){t->target[i], t->room[i],
+                                c->uncut[i],  slope,
+                                slope + 0.1f, loose * (0.13f * ffl_minf(slope, 0.3f) + 0.0015f),
+                                HEAD_M2 / 4,  ffl_minf(t->room[i], DEEPEST_WASH * cell)};
     }
     return FFL_OK;
 }
@@ -231,6 +264,9 @@ ffl_status ffl_cut_washes(ffl_job *job, ffl_terrain *t)
 {
     ffl_survey survey;
     FFL_TRY(ffl_survey_source(job, t->land, &survey));
+    /* In cells this wide for the bound, finer levels cut them. */
+    if (survey.depth < 1.5f * cell_size(t->level))
+        return FFL_OK;
     FFL_TRY(cut_in_rounds(job, t, &survey, size_washes, WASH_ROUNDS));
     const float *uncut = ffl_plane_in(&t->planes, &ffl_uncut_plane);
     for (size_t i = 0, count = box_count(t->box); i < count; i++)

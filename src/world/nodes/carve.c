@@ -1,6 +1,8 @@
 #include "base/hash.h"
 #include "world/nodes/erosion.h"
 
+#include <string.h>
+
 enum { SOURCE, DEPTH, PROTECT, AREA, RUGGEDNESS, SEDIMENT, RIVERS, SALT };
 
 static const ffl_param_info PARAMS[] = {
@@ -34,6 +36,8 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
                                   .rivers = (float)args[RIVERS].number,
                                   .sea_level = (float)op->sea_level,
                                   .cells = args[SOURCE].op->extent,
+                                  .is_raster =
+                                      strcmp(args[SOURCE].op->type->info.name, "heightmap") == 0,
                                   .is_inset = area != NULL};
     if (depth < 0 && depth != -1)
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "depth",

@@ -8,6 +8,7 @@
 enum {
     MAX_TAPS = 4 * FFL_MAX_STRETCH,
     PHASES = 1 << 16,    /* positions snap to this share of a cell, so i * s / s falls on cell i */
+    ROWS = 8,            /* of a grid, that are summed across side by side */
     POINT_BATCH = 256,   /* points whose taps are held at once */
     READ_PER_POINT = 256 /* cells; points that lie closer together than this share one read */
 };
@@ -104,6 +105,17 @@ static float sum_across(const float *sums, const taps *across)
     return total;
 }
 
+/* As sum_across, for ROWS rows whose sums are interleaved. */
+static void sum_rows_across(const float *sums, const taps *across, float *out, size_t stride)
+{
+    float totals[ROWS] = {0};
+    for (int k = 0; k < across->count; k++, sums += ROWS)
+        for (int row = 0; row < ROWS; row++)
+            totals[row] += across->weights[k] * sums[row];
+    for (int row = 0; row < ROWS; row++)
+        out[(size_t)row * stride] = totals[row];
+}
+
 static bool is_copy(const taps *all, int count)
 {
     for (int i = 0; i < count; i++)
@@ -130,11 +142,24 @@ static ffl_status resample_grid(ffl_job *job, const ffl_plane *plane, const ffl_
     if (is_copy(across, window->width) && is_copy(down, window->height))
         return ffl_plane_read(job, plane, rect, out);
 
-    float *values = FFL_SCRATCH(job, float, width *height), *sums = FFL_SCRATCH(job, float, width);
-    if (!values || !sums)
+    float *values = FFL_SCRATCH(job, float, width *height), *sums = FFL_SCRATCH(job, float, width),
+          *columns = FFL_SCRATCH(job, float, width *ROWS);
+    if (!values || !sums || !columns)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_plane_read(job, plane, rect, values));
-    for (int j = 0; j < window->height; j++) {
+    int j = 0;
+    for (; j + ROWS <= window->height; j += ROWS, out += (size_t)window->width * ROWS) {
+        for (int row = 0; row < ROWS; row++) {
+            sum_down(values + (down[j + row].first - z) * width, rect.width, &down[j + row], rect.width,
+                     sums);
+            for (int i = 0; i < rect.width; i++)
+                columns[i * ROWS + row] = sums[i];
+        }
+        for (int i = 0; i < window->width; i++)
+            sum_rows_across(columns + (across[i].first - x) * ROWS, &across[i], out + i,
+                            (size_t)window->width);
+    }
+    for (; j < window->height; j++) {
         sum_down(values + (down[j].first - z) * width, rect.width, &down[j], rect.width, sums);
         for (int i = 0; i < window->width; i++)
             *out++ = sum_across(sums + (across[i].first - x), &across[i]);
