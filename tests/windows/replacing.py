@@ -29,9 +29,11 @@ class Replacing(Case):
         return process
 
     def test_a_file_and_its_sidecar_are_replaced(self):
-        self.farfell(f"map {WINDOW} --seed 5 -o a.png")
+        self.farfell(f"map {WINDOW} --seed 5 --out-range=-150,150 -o a.png")
         self.assertEqual(set(self.files()), set(self.before))
         self.assert_close(self.heights("a.png"), self.heights(f"{WINDOW} --seed 5"), 0.01)
+        self.farfell(f"map {WINDOW} --layer relief -o a.png")
+        self.assertEqual(set(self.files()), {Path("a.png")})
 
     def test_ctrl_c_changes_nothing(self):
         process = self.start_long_write()

@@ -43,9 +43,10 @@ class Files(Case):
         linux = os.environ.get("FARFELL_FOR_LINUX", TOP / "build/release/bin/farfell")
         for system in ("linux", "windows"):
             Path(system).mkdir()
+        cached = {**os.environ, "FARFELL_CACHE": "../cache-of-linux"}, {**os.environ, "FARFELL_CACHE": "../cache"}
         for command in COMMANDS:
-            subprocess.run([linux, *shlex.split(command), "--quiet"], cwd="linux", check=True)
-            self.farfell(command, cwd="windows")
+            subprocess.run([linux, *shlex.split(command), "--quiet"], cwd="linux", env=cached[0], check=True)
+            self.farfell(command, cwd="windows", env=cached[1])
         theirs, ours = ({path.relative_to(system): path.read_bytes() for path in Path(system).rglob("*.*")}
                         for system in ("linux", "windows"))
         self.assertGreater(len(theirs), len(COMMANDS))

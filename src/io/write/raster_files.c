@@ -160,8 +160,10 @@ ffl_status ffl_io_raster_commit(io_raster_files *files, const io_sidecar *sideca
         IO_TRY(ffl_io_output_prepare(&own->last, own->content && !own->stays));
     }
 
-    for (own = files->sidecars; own < end; own++)
+    for (own = files->sidecars; own < end; own++) {
         IO_TRY(own->has_interim ? ffl_io_output_commit(&own->interim, 1) : settle_sidecar(own));
+        ffl_io_output_close(&own->interim); /* Windows may not replace a file that is open */
+    }
     if (replaces)
         IO_TRY(remove_gdal_files(raster, NULL));
     IO_TRY(ffl_io_output_commit(files->parts, files->part_count));
