@@ -2,9 +2,6 @@
 
 #include "io/os/os.h"
 
-/* A position that is this share of a cell off the lattice was only rounded in print. */
-static const double LATTICE_TOLERANCE = 1e-6;
-
 /* The library guards what a recipe names, and these are the other files that a command reads. */
 static ffl_status check_output(const cli_request *request, ffl_error *error)
 {
@@ -58,62 +55,22 @@ ffl_status cli_open_world(cli_scene *scene)
     return ffl_edits_make_world(scene->edits, &scene->world, &scene->error);
 }
 
-/* ---- The window. One axis at a time, since a heightmap's cells need not be square. */
+/* ---- The window */
 
-typedef struct span {
-    int64_t first;
-    int32_t count;
-    double spacing;
-} span;
-
-static span span_of(const ffl_window *window, int axis)
+static ffl_status place_at_origin(cli_scene *scene)
 {
-    return axis ? (span){window->row, window->height, window->spacing_z}
-                : (span){window->column, window->width, window->spacing_x};
-}
-
-static void snap_origin(cli_scene *scene)
-{
-    ffl_window *window = &scene->window;
+    const ffl_window *extent = &ffl_world_get_info(scene->world)->extent;
     const double *origin = scene->request.origin;
-    double column = origin[0] / window->spacing_x, row = origin[1] / window->spacing_z;
-    window->column = llround(column);
-    window->row = llround(row);
-    double off = fmax(fabs(column - round(column)), fabs(row - round(row)));
-    if (off > LATTICE_TOLERANCE + 0x1p-51 * fmax(fabs(column), fabs(row)))
+    ffl_window *window = &scene->window;
+    ffl_placement placed;
+    CLI_TRY(ffl_world_place_window(scene->world, origin[0], origin[1], window, &placed, &scene->error));
+    if (placed.is_moved)
         cli_note(&scene->console,
                  "the origin moved to %.15g,%.15g, the nearest multiple of the spacing",
                  (double)window->column * window->spacing_x, (double)window->row * window->spacing_z);
-}
-
-/* Samples from the window's first to the far edge of the heightmap; 0 or fewer if it starts past it. */
-static double count_to_edge(span window, span extent)
-{
-    double edge = (double)(extent.first + extent.count - 1) * extent.spacing / window.spacing;
-    return floor(edge + LATTICE_TOLERANCE) - (double)window.first + 1;
-}
-
-static ffl_status place_on_heightmap(cli_scene *scene, const ffl_window *extent)
-{
-    ffl_window *window = &scene->window;
-    bool overhangs = false;
-    for (int axis = 0; axis < 2; axis++) {
-        span own = span_of(window, axis), whole = span_of(extent, axis);
-        double room = count_to_edge(own, whole), start = (double)whole.first * whole.spacing;
-        double before = ceil(start / own.spacing - LATTICE_TOLERANCE) - (double)own.first;
-        if (own.count == 0)
-            own.count = (int32_t)fmax(1, fmin(room, FFL_MAX_SIDE + 1));
-        if (room < 1 || before >= own.count)
-            return CLI_MISUSE(
-                &scene->error,
-                "--origin puts the window outside the heightmap, whose %s runs from %.12g to %.12g m",
-                axis ? "Z" : "X", start, start + (whole.count - 1) * whole.spacing);
-        /* A cut's window may pass its last sample by less than a cell. */
-        double grace = ffl_place_get_info(scene->place)->cut ? ceil(whole.spacing / own.spacing) : 0;
-        overhangs = overhangs || before > grace || own.count > room + grace;
-        *(axis ? &window->height : &window->width) = own.count;
-    }
-    if (overhangs)
+    /* A cut's window may pass its last sample by less than a cell. */
+    double cell = fmax(extent->spacing_x / window->spacing_x, extent->spacing_z / window->spacing_z);
+    if (placed.overhang > (ffl_place_get_info(scene->place)->cut ? ceil(cell) : 0))
         cli_note(&scene->console,
                  "the window reaches past the heightmap, whose edge is repeated there");
     return FFL_OK;
@@ -123,7 +80,6 @@ ffl_status cli_choose_window(cli_scene *scene)
 {
     cli_request *request = &scene->request;
     CLI_TRY(cli_frame_cut(request, scene->place, scene->world, &scene->error));
-    const ffl_window *extent = &ffl_world_get_info(scene->world)->extent;
     ffl_window *window = &scene->window;
     window->width = (int32_t)or_else(request->size[0], 0);
     window->height = (int32_t)or_else(request->size[1], window->width);
@@ -131,18 +87,7 @@ ffl_status cli_choose_window(cli_scene *scene)
     window->spacing_z = or_else(request->spacing[1], window->spacing_x);
     if (isnan(request->origin[0]))
         return ffl_world_find_window(scene->world, window, &scene->console.monitor, &scene->error);
-    /* These are ffl_world_find_window's defaults, without its search for land. */
-    ffl_value view_size;
-    CLI_TRY(ffl_recipe_get(scene->recipe, FFL_ROOT, "view_size", &view_size, &scene->error));
-    if (window->spacing_x == 0) {
-        window->spacing_x =
-            extent->width ? extent->spacing_x : view_size.number / (CLI_DEFAULT_SIDE - 1);
-        window->spacing_z = extent->width ? extent->spacing_z : window->spacing_x;
-    }
-    if (!extent->width && window->width == 0)
-        window->width = window->height = CLI_DEFAULT_SIDE;
-    snap_origin(scene);
-    return extent->width ? place_on_heightmap(scene, extent) : FFL_OK;
+    return place_at_origin(scene);
 }
 
 ffl_status cli_open_window(cli_scene *scene)

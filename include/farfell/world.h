@@ -58,6 +58,18 @@ FFL_API const ffl_raster *ffl_world_get_raster(const ffl_world *world, size_t in
 FFL_API ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window,
                                          const ffl_monitor *monitor, ffl_error *error);
 
+/* How a window that was placed differs from what may have been meant. */
+typedef struct ffl_placement {
+    int32_t is_moved; /* 1 if the corner was not a multiple of the spacing */
+    int32_t overhang; /* the most samples by which a side passes the edge of a heightmap */
+} ffl_placement;
+
+/* The same, for a window whose north-west sample is the one nearest to `x`, `z`. On a heightmap a size
+ * of 0 reaches its far edge, and a window that misses it is refused. `placement` may be NULL. */
+FFL_API ffl_status ffl_world_place_window(const ffl_world *world, double x, double z,
+                                          ffl_window *window, ffl_placement *placement,
+                                          ffl_error *error);
+
 /* ---- Layers */
 
 typedef enum ffl_layer {

@@ -1,8 +1,9 @@
 /* Checking a window, and choosing one that is worth looking at. */
+#include "world/window.h"
+
 #include "base/float_mode.h"
 #include "base/scalar.h"
 #include "world/types.h"
-#include "world/world.h"
 
 enum {
     DEFAULT_SIDE = 1025,
@@ -168,15 +169,12 @@ static void cover_axis(int64_t first, int32_t count, double spacing, int64_t *ne
                                          1, INT32_MAX);
 }
 
-ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, const ffl_monitor *monitor,
-                                 ffl_error *error)
+ffl_status ffl_complete_window(const ffl_world *world, const ffl_window *given, ffl_window *window,
+                               ffl_error *error)
 {
-    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_find_window(world, window, monitor, error));
-    FFL_NEED(world, error);
-    FFL_NEED(window, error);
     const ffl_window *extent = &world->info.extent;
     double usual = world->root->args[FFL_ROOT_VIEW_SIZE].number / (DEFAULT_SIDE - 1);
-    ffl_window w = *window;
+    ffl_window w = *given;
     if (w.spacing_x == 0)
         w.spacing_x = extent->width ? extent->spacing_x : usual;
     if (w.spacing_z == 0)
@@ -184,7 +182,21 @@ ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, con
     int32_t width = w.width ? w.width : 1, height = w.height ? w.height : 1;
     FFL_TRY(ffl_window_check(
         &(ffl_window){-(width / 2), -(height / 2), width, height, w.spacing_x, w.spacing_z}, error));
+    w.width = w.width || extent->width ? w.width : DEFAULT_SIDE;
+    w.height = w.height || extent->width ? w.height : DEFAULT_SIDE;
+    *window = w;
+    return FFL_OK;
+}
 
+ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, const ffl_monitor *monitor,
+                                 ffl_error *error)
+{
+    FFL_IN_DEFAULT_MODE(ffl_status, ffl_world_find_window(world, window, monitor, error));
+    FFL_NEED(world, error);
+    FFL_NEED(window, error);
+    const ffl_window *extent = &world->info.extent;
+    ffl_window w;
+    FFL_TRY(ffl_complete_window(world, window, &w, error));
     if (extent->width) {
         cover_axis(extent->column, extent->width, extent->spacing_x, &w.column, &w.width, w.spacing_x);
         cover_axis(extent->row, extent->height, extent->spacing_z, &w.row, &w.height, w.spacing_z);
@@ -198,8 +210,6 @@ ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, con
                                   : find_land(&job, world, &land);
         ffl_job_end(&job);
         FFL_TRY(status);
-        w.width = w.width ? w.width : DEFAULT_SIDE;
-        w.height = w.height ? w.height : DEFAULT_SIDE;
         w.column = ffl_floor(land.x / w.spacing_x + 0.5) - w.width / 2;
         w.row = ffl_floor(land.z / w.spacing_z + 0.5) - w.height / 2;
     }

@@ -2,6 +2,7 @@
 // The exports for the globe, in the programs that they are for: 3d-tiles-validator, CesiumJS and MapLibre.
 // PROJ, through gdaltransform, says where the ground should be.
 // Needs "npm ci --ignore-scripts" in this folder, and: scripts/install-packages test consumers
+/* global showTileset, findTop, lookAt, readTerrain, look, readHeights */
 import assert from "node:assert";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";

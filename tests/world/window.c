@@ -47,6 +47,33 @@ static void every_seed_of_sparse_islands_gets_land_in_the_middle(void **state)
     }
 }
 
+static void a_window_is_placed_on_the_nearest_sample_and_fitted_to_a_heightmap(void **state)
+{
+    ffl_world *endless = new_world(*state, 0, "constant"), *map;
+    ffl_window w = {.spacing_x = 0.1, .spacing_z = 4};
+    ffl_placement placed;
+    OK(ffl_world_place_window(endless, 0.3, -8, &w, &placed, &error));
+    assert_true(w.column == 3 && w.row == -2 && w.width == 1025 && !placed.is_moved);
+    OK(ffl_world_place_window(endless, 0.3, -10, &w, &placed, &error));
+    assert_true(w.row == -3 && placed.is_moved && !placed.overhang);
+    REFUSED(FFL_ERROR_LIMIT, "origin", ffl_world_place_window(endless, NAN, 0, &w, NULL, &error));
+
+    ffl_recipe *recipe = new_recipe(*state, 0, "heightmap");
+    ffl_raster raster;
+    ffl_raster_init(&raster, sizeof raster);
+    raster.width = 3, raster.height = 2, raster.heights = (float[6]){0};
+    raster.spacing_x = raster.spacing_z = 10;
+    OK(ffl_recipe_set_raster(recipe, 1, &raster, &error));
+    OK(ffl_world_create(recipe, &map, &error));
+    w = (ffl_window){.spacing_x = 2, .spacing_z = 2};
+    OK(ffl_world_place_window(map, 4, -6, &w, &placed, &error));
+    assert_true(w.width == 9 && w.height == 9 && placed.overhang == 3);
+    REFUSED(FFL_ERROR_ARGUMENT, "X runs from 0 to 20",
+            ffl_world_place_window(map, 22, 0, &w, NULL, &error));
+    ffl_recipe_destroy(recipe);
+    ffl_world_destroy(endless), ffl_world_destroy(map);
+}
+
 static void a_refused_window_is_left_as_it_was(void **state)
 {
     ffl_world *world = new_world(*state, 0, "noise");
@@ -64,6 +91,7 @@ int main(void)
         cmocka_unit_test(with_nothing_to_choose_the_window_is_centred_on_the_origin),
         cmocka_unit_test(a_lone_island_is_centred_wherever_it_lies_within_reach),
         cmocka_unit_test(every_seed_of_sparse_islands_gets_land_in_the_middle),
+        cmocka_unit_test(a_window_is_placed_on_the_nearest_sample_and_fitted_to_a_heightmap),
         cmocka_unit_test(a_refused_window_is_left_as_it_was),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);

@@ -75,6 +75,10 @@ class ffl_window(Structure):
     _fields_ = [*_of(c_int64, "column row"), *_of(c_int32, "width height"), *_of(c_double, "spacing_x spacing_z")]
 
 
+class ffl_placement(Structure):
+    _fields_ = _of(c_int32, "is_moved overhang")
+
+
 class ffl_world_info(Structure):
     _fields_ = [*_of(c_double, "low high sea_level spacing"), ("key", c_uint64), ("extent", ffl_window)]
 

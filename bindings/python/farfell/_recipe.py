@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._abi import ffl_open_options, ffl_raster, ffl_value, library, options
 from ._call import Handle, c_text, call, notes
 from ._errors import ArgumentError
-from ._window import Pair, first_sample, spacing_of
+from ._window import Pair, origin_of, spacing_of
 
 ROOT, NO_NODE = 0, -1
 
@@ -37,7 +37,10 @@ class Heightmap:
         if not -1e30 < self.low <= self.high < 1e30:
             raise ArgumentError(f"the heights run from {self.low} to {self.high}; mark the voids, and only those, NaN")
         self.spacing = spacing_of(spacing)
-        self.first = first_sample(origin, self.spacing)
+        first = np.divide(origin_of(origin), self.spacing)
+        if not np.all(np.abs(first - np.round(first)) < 1e-6):
+            raise ArgumentError(f"a heightmap's `origin` must be a multiple of its spacing, not {origin!r}")
+        self.first = [round(each) for each in first]
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from ._context import context
 from ._errors import ArgumentError, Note
 from ._line import Line
 from ._mesh import AXES, Mesh, adaptive_options, make_mesh
-from ._recipe import ROOT, Heightmap, Source, open_recipe, source_from_dict, value_of, with_settings
+from ._recipe import Heightmap, Source, open_recipe, source_from_dict, with_settings
 from ._tables import LAYERS, PRESETS
 from ._window import Pair, Size, Window, choose_window, spacing_of, window_from_c
 
@@ -147,8 +147,7 @@ class World:
         return window_from_c(self._window(origin, size, spacing))
 
     def _window(self, origin: Origin, size: Size | None, spacing: Pair | None) -> _abi.ffl_window:
-        view_size = value_of(self._opened.recipe, ROOT, "view_size").number
-        return choose_window(self._opened.world, view_size, origin, size, spacing)
+        return choose_window(self._opened.world, origin, size, spacing)
 
     def sample(
         self, layer: str = "height", *, origin: Origin = None, size: Size | None = None, spacing: Pair | None = None,
