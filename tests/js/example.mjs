@@ -31,8 +31,16 @@ test("the example draws sky over land and sea", async (t) => {
   const page = await browser.newPage({ viewport: process.env.PICTURE ? { width: 960, height: 540 } : { width: 160, height: 90 } });
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("request", (request) => request.url().startsWith(origin) || faults.push(request.url()));
+  // With no graphics card a picture is slow, so none is drawn until the ground is there.
+  await page.addInitScript(() => {
+    const soon = requestAnimationFrame;
+    window.requestAnimationFrame = function wait(draw) {
+      return setTimeout(() => (document.body.dataset.settled === "true" ? soon(draw) : wait(draw)), 1000);
+    };
+  });
   await page.goto(`${origin}/node_modules/farfell/example/index.html?speed=0`);
   await page.waitForFunction(() => document.body.dataset.settled === "true", null, { timeout: 500_000, polling: 500 });
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
   const picture = await page.screenshot({ path: process.env.PICTURE, timeout: 100_000 });
   const shares = await page.evaluate(async (bytes) => {
     const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));

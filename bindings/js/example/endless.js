@@ -69,5 +69,5 @@ for (;;) {
   land.clear();
   for (const mesh of frame.drawn.flatMap(({ id }) => meshes.get(id) ?? [])) land.add(mesh);
   document.body.dataset.settled = String(frame.settled);
-  await new Promise(requestAnimationFrame);
+  await new Promise((resume) => setTimeout(resume, 5));
 }
