@@ -20,3 +20,11 @@ set_target_properties(farfell_js PROPERTIES OUTPUT_NAME farfell SUFFIX .wasm)
 target_link_libraries(farfell_js PRIVATE farfell::text)
 target_link_options(farfell_js PRIVATE -mexec-model=reactor
   LINKER:--stack-first,-z,stack-size=1048576,--strip-all,--export=malloc,--export=free)
+
+# The golden program, from the same objects.
+set(tests ../../tests)
+add_executable(golden EXCLUDE_FROM_ALL ${tests}/golden/main.c ${tests}/golden/scenes.c ${tests}/support/support.c)
+farfell_configure(golden)
+target_include_directories(golden PRIVATE ${tests}/golden/cross ${tests})
+target_link_libraries(golden PRIVATE farfell::core)
+target_link_options(golden PRIVATE LINKER:--stack-first,-z,stack-size=262144)

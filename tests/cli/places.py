@@ -303,11 +303,9 @@ class Places(Case):
         old = ("farfell: 1\nnodes:\n  peak: {type: heightmap, file: peak.vrt}\n"
                "height: {type: add, a: {type: heightmap, file: base.vrt}, b: peak}\n")
         Path("old.yaml").write_text(old)
-        self.assertEqual(self.heights("old.yaml"), [1 + 9 * (k == 30 + 2) for k in range(600)])
-        self.assertRegex(self.said, 'peak.vrt is laid over .*base.vrt .*"version: 2"')
         Path("two.yaml").write_text(old.replace("file:", "version: 2, file:"))
         self.farfell("recipe two.yaml -o saved.yaml")
-        for source in ("two.yaml", "saved.yaml"):
+        for source in ("old.yaml", "two.yaml", "saved.yaml"):
             self.assertEqual(self.heights(source), [1 + 9 * (k == 11 * 30 + 22) for k in range(600)])
 
     def test_every_map_keeps_its_place(self):

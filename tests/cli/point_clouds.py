@@ -12,7 +12,7 @@ from unittest import mock
 from codecs_by_hand import grouped
 from harness import TOP, Case, main, tool
 
-CONDA_LIBRARIES = TOP / "build/laszip/lib"  # for a system that does not package LASzip
+CONDA_LIBRARIES = TOP / "build/tools/laszip/lib"  # for a system that does not package LASzip
 EAST, NORTH = 500000, 4000000
 RECORD_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67]
 

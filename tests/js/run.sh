@@ -1,16 +1,25 @@
 #!/usr/bin/env bash
-# usage: run.sh FARFELL [TEST...]
-# Packs the npm package, installs it outside the checkout, and tests it there against that command.
+# usage: run.sh [TEST...]
+# Packs the npm package, installs it outside the checkout, and tests it there against the command.
 set -euo pipefail
-here=$(cd "$(dirname "$0")" && pwd) top=$here/../..
-FARFELL=$(realpath "$1") FARFELL_CACHE=off FARFELL_TOP=$top
-export FARFELL FARFELL_CACHE FARFELL_TOP
-tests=("${@:2}")
+cd "$(dirname "$0")/../.."
+top=$PWD here=$PWD/tests/js tests=("$@")
+export FARFELL=$top/build/check/bin/farfell FARFELL_CACHE=off
 ((${#tests[@]})) || tests=(world.mjs stream.mjs example.mjs)
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
-package=$("$top/scripts/npm-package" "$folder")
+scripts/install-packages build test browser
+cmake --preset check --no-warn-unused-cli >/dev/null
+cmake --build build/check --target farfell_cli -- --quiet
+package=$(scripts/npm-package "$folder")
+if (($# == 0)); then
+    cmake --build build/js/wasm --target golden -- --quiet
+    tests/golden/imports.sh build/js/wasm/farfell/src/libfarfell.a
+    tests/golden/compare.sh tests/golden/hashes.txt node --no-warnings --experimental-wasi-unstable-preview1 \
+        tests/golden/cross/wasi.mjs build/js/wasm/golden wasm
+fi
+
 cd "$folder"
 npm install --offline --silent --no-audit --no-fund "$package"
 cp -r "$top"/bindings/js/node_modules/{three,playwright-core} node_modules

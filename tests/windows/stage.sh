@@ -12,7 +12,7 @@ if [[ ${1-} == --quick ]]; then
 else
     preset=windows
     scripts/install-packages test
-    npm ci --prefix tests/cli --ignore-scripts --no-audit --no-fund --loglevel=error
+    scripts/install-modules tests/cli
     scripts/build
     scripts/windows-packages
 fi

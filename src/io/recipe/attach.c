@@ -98,21 +98,12 @@ static bool is_moved(const attaching *job, const io_sources *sources)
 }
 
 /* Of one file that is loaded. */
-static bool keeps_own_grid(const attaching *job, const io_sources *sources, const ffl_file_info *leader)
+static bool keeps_own_grid(const io_sources *sources, const ffl_file_info *leader)
 {
     const io_source *source = sources->all;
     const io_gdal *module;
-    if (leader && is_same_grid(ffl_io_file_of(&source->raster), leader))
-        return true;
-    if (leader && job->is_ground && sources->keys->hints.is_first_version) {
-        ffl_io_note(&sources->listener,
-                    "%s is laid over %s whatever their places on the map; give its node \"version: 2\" "
-                    "to put it at its own",
-                    sources->name, leader->path);
-        return true;
-    }
     if (leader)
-        return false;
+        return is_same_grid(ffl_io_file_of(&source->raster), leader);
     if (!source->has_transform || source->has_sidecar || sources->keys->input.has_pixel_size ||
         ffl_io_is_true_to_scale(source))
         return true;
@@ -153,7 +144,7 @@ static ffl_status make_raster(const attaching *job, io_sources **sources, ffl_ra
     const ffl_file_info *leader = choose_leader(job, all);
     if (all->count == 1 && !is_moved(job, all)) {
         IO_TRY(ffl_io_source_load(all, all->all, all->alone, job->error));
-        if (keeps_own_grid(job, all, leader)) {
+        if (keeps_own_grid(all, leader)) {
             *raster = all->all->raster;
             all->all->map = NULL;
             return FFL_OK;
