@@ -136,7 +136,8 @@ class Routes(Case):
         Path("built.yaml").write_text(f"{RECIPE}features: [{{name: a, {feature}}}]\n")
         rows = self.route(route)
         self.assertEqual(self.route("built.yaml --feature a"), rows)
-        row = max((row for row in rows if row["structure"] == "cutting"), key=lambda row: row["ground"] - row["y"])
+        row = max((row for row in rows if row["structure"] in STRUCTURES[:3]), key=lambda row: abs(row["ground"] - row["y"]))
+        self.assertGreater(abs(row["y"] - 0.3 - row["ground"]), 0.5)
         bed = self.heights(f"built.yaml --origin {round(row['x'])},{round(row['z'])} --size 1 --spacing 1")[0]
         self.assertAlmostEqual(bed, row["y"] - 0.3, delta=0.1)
 
