@@ -6,10 +6,10 @@ view_size: 16384
 view_on: rivers
 height:
   type: landmasses
-  size: 100000
+  size: 150000
   land: 0.6
-  height: 600
-  lowland: 0.7
+  height: 560
+  lowland: 0.4
   soil: 1
   sediment: 1
   ruggedness: 0.4
@@ -18,4 +18,4 @@ height:
   cliffs: 0.3
   uplift: {type: noise, basis: simplex, scale: 40000, octaves: 3, factor: 0.6, offset: 0.6}
 climate: {temperature: 12, moisture: 0.58, rain_shadow: 0.1, variety: 0.1}
-surface: {woods: 0.36}
+surface: {woods: 0.47}

@@ -29,6 +29,8 @@ static ffl_status set_in(ffl_job *job, void *user, size_t index)
                 else if (g->land->settings.geography->owns_sea)
                     g->planes[GROUND_HEIGHT][to] =
                         ffl_minf(g->planes[GROUND_HEIGHT][to], m->height[from]);
+                else if (m->height[from] < g->land->deep) /* a fjord */
+                    g->planes[GROUND_HEIGHT][to] = m->height[from];
                 continue;
             }
             g->planes[GROUND_HEIGHT][to] = m->height[from];

@@ -111,6 +111,8 @@ typedef enum ffl_land_noise {
     FFL_NOISE_OUTCROPS,
     FFL_NOISE_BLUFFS,
     FFL_NOISE_TERRACES,
+    FFL_NOISE_BASINS,
+    FFL_NOISE_WALLS,
     FFL_LAND_NOISES
 } ffl_land_noise;
 

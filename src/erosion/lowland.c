@@ -8,7 +8,7 @@ static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 /* Mountains reach their own height this share of the way from the plain's edge to the highest peak. */
 static const float FRONT = 0.3f;
 
-static const float HILLS_STEEPNESS = 0.021f; /* the most; their slopes are then under 10 degrees */
+static const float HILLS_STEEPNESS = 0.028f; /* the most; their slopes are then under 10 degrees */
 
 static float hills_of(const ffl_land *land)
 {

@@ -53,7 +53,7 @@ static void plan_soil(const ffl_land *land, int level, plan *p)
     p->creep_steps = 0;
     p->detail.swell *= level > 3 ? 0.4f : 1;
     p->soil_steps = level == 3 ? 2 : level == 2 || level == 4;
-    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.5f : level == 3 ? 0.16f : 0.07f;
+    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.5f : level == 3 ? 0.22f : 0.13f;
     if (land->solve_level - level == 3 && level >= 3)
         p->erosion_steps = 2;
 }
@@ -73,6 +73,13 @@ static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, cons
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, s->box, level, &swell));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_CRAGS, s->box, level, &crags));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, s->box, level, &patches));
+    if (ffl_is_driven(&land->settings.drives.ice)) {
+        /* Low patches have crags and no gullies, as rock that ice has scoured does. */
+        float *ice;
+        FFL_TRY(ffl_drive_over(job, &land->settings.drives.ice, s->box, level, &ice));
+        for (int i = 0; i < s->count; i++)
+            patches[i] -= 0.2f * ice[i];
+    }
     ffl_detail detail = p->detail;
     detail.swell_noise = swell;
     detail.crag_noise = crags;

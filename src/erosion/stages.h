@@ -9,9 +9,12 @@
 #define FFL_STAGES(STAGE)                                                                              \
     STAGE(ffl_lay_ground, EVERY_LEVEL)        /* ground.c: the coast, the outlets and the uplift */    \
     STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
+    STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
+    STAGE(ffl_lay_rock, EVERY_LEVEL)          /* rock.c: folds and faults */                           \
     STAGE(ffl_guess_steepness, EVERY_LEVEL)   /* ground.c: from the uplift and the rock */             \
     STAGE(ffl_apply_gains, EVERY_LEVEL)       /* gain.c: what coarser levels found wrong with that */  \
     STAGE(ffl_inherit_heights, EVERY_LEVEL)   /* ground.c: from the level above */                     \
+    STAGE(ffl_mark_grain, EVERY_LEVEL)        /* rock.c */                                             \
     STAGE(ffl_fill_hollows, EVERY_LEVEL)      /* flood.c: from here on, all land drains */             \
     STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
     STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c: carved land runs these instead */      \
@@ -20,9 +23,13 @@
     STAGE(ffl_spread_fans, LAST_LEVEL)     /* carve/fans.c */                                          \
     STAGE(ffl_empty_hollows, EVERY_LEVEL)  /* carve/breach.c */                                        \
     STAGE(ffl_silt_valleys, LAST_LEVEL)    /* silt.c */                                                \
+    STAGE(ffl_raise_ridges, LAST_LEVEL)    /* rock.c */                                                \
     STAGE(ffl_round_hills, LAST_LEVEL)     /* soil.c */                                                \
+    STAGE(ffl_cut_canyons, LAST_LEVEL)     /* canyons.c: and then lifted */                            \
+    STAGE(ffl_grind_troughs, LAST_LEVEL)   /* ice.c */                                                 \
     STAGE(ffl_widen_floors, LAST_LEVEL)    /* floors.c: flood plains and terraces */                   \
     STAGE(ffl_build_fans, LAST_LEVEL)      /* fans.c */                                                \
+    STAGE(ffl_melt_ice, LAST_LEVEL)        /* ice.c: leaves the hollows of its lakes */                \
     STAGE(ffl_scoop_hollows, LAST_LEVEL)   /* lakes.c */                                               \
     STAGE(ffl_flood_lakes, LAST_LEVEL)     /* lakes.c: every hollow becomes a lake or a plain */       \
     STAGE(ffl_settle_water, LAST_LEVEL)    /* lakes.c: the final catchments */                         \
@@ -41,12 +48,20 @@
     PARAM(rivers, "", 0.5, 0, 1, "How dense the rivers are; 0 for only the outflows of lakes")         \
     PARAM(lakes, "", 0.4, 0, 1, "How many lakes, and how large")                                       \
     PARAM(cliffs, "", 0.5, 0, 1, "How much of the coast is cut back into beaches and cliffs")          \
-    PARAM(lowland, "", 0, 0, 1, "The share of the land that is made plains and low hills")
+    PARAM(lowland, "", 0, 0, 1, "The share of the land that is made plains and low hills")             \
+    PARAM(beds, "", 0, 0, 1, "Steps the walls that youth makes into cliffs and benches")               \
+    PARAM(strike, "degrees", 40, 0, 180, "The way that folds and faults run: 0 is north and 90 east")  \
+    PARAM(fold_width, "m", 7000, 200, 100000,                                                          \
+          "From one fold to the next; faults are a little further apart")
 
 /* These are inputs, from 0 to 1, so that any node can say where a process works. Each is an ffl_field
  * in the settings, which ffl_drive_over samples. At 0 it changes nothing. */
 #define FFL_LAND_DRIVES(DRIVE)                                                                         \
     DRIVE(soil, "Rounds and smooths the slopes; at 1, only cliffs are bare rock")                      \
-    DRIVE(sediment, "Flat valley floors, with terraces, fans, meanders and oxbow lakes")
+    DRIVE(sediment, "Flat valley floors, with terraces, fans, meanders and oxbow lakes")               \
+    DRIVE(ice, "How far down glaciers came, to leave troughs, cirques, lakes and fjords")              \
+    DRIVE(youth, "The share of the height that is a lifted plateau, cut by canyons")                   \
+    DRIVE(folds, "Long ridges of hard rock, with water gaps, between wide valleys")                    \
+    DRIVE(faults, "Straight valleys, between blocks of different heights")
 
 #endif

@@ -93,6 +93,9 @@ ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void 
 /* Lowers a plane until it climbs by no more than `rise` in a cell. */
 void ffl_chamfer(const ffl_terrain *t, float *values, float rise);
 
+/* Averages a plane over about this far to each side, twice. */
+ffl_status ffl_blur_plane(ffl_job *job, ffl_terrain *t, float *values, float metres);
+
 static inline int receiver_of(const ffl_terrain *t, int i)
 {
     return t->receiver[i] == OUTLET ? i : i + way_offset(t->receiver[i] & WAY_MASK, t->box.w);

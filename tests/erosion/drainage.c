@@ -45,8 +45,18 @@ static void extreme_settings_still_drain(void **state)
 static void every_process_leaves_land_that_drains(void **state)
 {
     (void)state;
-    check_windows("landmasses size=6400 height=150 land=0.6 lowland=0.7 soil=1 sediment=1", 7, 0, 16);
-    check_windows("landmasses size=5000 height=900 land=0.6 lakes=1 soil=0.6 sediment=1", 8, 0, 16);
+    check_windows("landmasses size=3200 height=60 land=0.6 lowland=0.7 soil=1 sediment=1", 7, 0, 16);
+    check_windows("landmasses size=3200 height=900 land=0.6 lakes=1 soil=0.6 sediment=1", 8, 0, 16);
+    check_windows(
+        "landmasses size=3200 height=300 land=0.6 ice=1 youth=0.6 faults=1 fold_width=600 sediment=0.5",
+        9, 0, 16);
+    check_windows(
+        "landmasses size=3200 height=9000 land=0.6 youth=1 beds=1 folds=1 fold_width=200 ice=0.6", 10,
+        0, 16);
+    check_windows(
+        "radial radius=1700 inside=250 outside=-40; erode source=@1 area=-1500,-1500,1500,1500, "
+        "soil=1 sediment=1 ice=0.8 youth=0.5 folds=0.5 faults=0.5 fold_width=500",
+        11, 0, 8);
 }
 
 /* The sea is one body at height 0, so a sample that reaches the border by a path that never climbs

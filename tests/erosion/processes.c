@@ -1,8 +1,6 @@
 /* Each process makes its landforms, and only where it is told to. */
 #include "erosion/survey.h"
 
-#include <stdio.h>
-
 enum { SIDE = 400 };
 
 typedef struct ground {
@@ -71,7 +69,9 @@ static void lowland_is_ground_to_walk_on(void **state)
     share_sloping(survey(*state, "landmasses size=40000 land=0.5 height=1900 lowland=" share, 256), 0, \
                   0, 10)
     const double none = WALKED("0"), half = WALKED("0.5"), most = WALKED("0.85");
-    assert_true(half > none + 0.08 && half > 0.5 && most > 0.8 && most < 0.97);
+    assert_true(none < 0.4);
+    assert_near(half, 0.5, 0.1);
+    assert_near(most, 0.85, 0.1);
 }
 
 static void sediment_makes_flat_floors(void **state)
@@ -127,6 +127,56 @@ static void rivers_on_sediment_meander_and_leave_oxbows(void **state)
                 loose.run / loose.chords > 1.15 * plain.run / plain.chords);
 }
 
+static void ice_leaves_fjords_and_lakes(void **state)
+{
+    ground before = survey(*state, COAST ISLAND "uplift=@2 height=250", 16);
+    ground after = survey(*state, COAST ISLAND "uplift=@2 height=250 ice=1", 16);
+    int drowned = 0, lakes = 0, old_lakes = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        drowned += before.height[i] > 5 && after.height[i] < -10;
+        lakes += after.height[i] > 0 && after.water[i] > 2;
+        old_lakes += before.height[i] > 0 && before.water[i] > 2;
+    }
+    assert_true(drowned > 200 && lakes > 20 && old_lakes == 0);
+    forget(before), forget(after);
+}
+
+static void young_land_is_a_plateau_whose_walls_have_benches(void **state)
+{
+#define TABLE(rest) survey(*state, COAST ISLAND "uplift=@2 height=60 " rest, 16)
+    const double level = share_sloping(TABLE("youth=1"), 50, 0, 4);
+    assert_true(level > 0.5 && level > 2 * share_sloping(TABLE(""), 30, 0, 4));
+    int benches[2] = {0};
+    for (int beds = 0; beds < 2; beds++) {
+        ground g = beds ? TABLE("youth=1 beds=1") : TABLE("youth=1");
+        for (int i = 0; i < SIDE * SIDE; i++)
+            benches[beds] += g.height[i] > 22 && g.height[i] < 36 && g.slope[i] < 10;
+        forget(g);
+    }
+    assert_true(benches[1] > 300 && benches[1] > 2 * benches[0]);
+}
+
+/* How much more the land slopes east and west than north and south. */
+static double grain(ground g)
+{
+    double east = 0, south = 0;
+    for (int i = 4 * SIDE; i < SIDE * (SIDE - 4); i++)
+        if (g.height[i] > 0) {
+            east += pow(g.height[i + 4] - g.height[i - 4], 2);
+            south += pow(g.height[i + 4 * SIDE] - g.height[i - 4 * SIDE], 2);
+        }
+    forget(g);
+    return east / south;
+}
+
+static void folds_and_faults_run_along_the_strike(void **state)
+{
+#define GRAIN(rest) grain(survey(*state, COAST ISLAND "uplift=@2 height=120 fold_width=600 " rest, 16))
+    assert_true(GRAIN("folds=1 strike=0") > 3);
+    assert_true(GRAIN("folds=1 strike=90") < 1 / 3.0);
+    assert_true(GRAIN("faults=1 strike=180") > 1.3 * GRAIN("faults=1 strike=90"));
+}
+
 static int begin(void **state)
 {
     *state = new_context(2, NULL);
@@ -146,6 +196,9 @@ int main(void)
         cmocka_unit_test(lowland_is_ground_to_walk_on),
         cmocka_unit_test(sediment_makes_flat_floors),
         cmocka_unit_test(rivers_on_sediment_meander_and_leave_oxbows),
+        cmocka_unit_test(ice_leaves_fjords_and_lakes),
+        cmocka_unit_test(young_land_is_a_plateau_whose_walls_have_benches),
+        cmocka_unit_test(folds_and_faults_run_along_the_strike),
     };
     return cmocka_run_group_tests(tests, begin, end);
 }

@@ -322,6 +322,13 @@ const scene SCENES[] = {
     {"process/sediment",
      "landmasses size=4000 land=0.6 height=200 lowland=0.6 soil=0.8 sediment=1; world view_size=3000",
      hash_eroded, 16, 0},
+    {"process/ice",
+     "landmasses size=4000 land=0.6 height=300 ice=1 faults=0.7 fold_width=500; world view_size=3000",
+     hash_eroded, 16, 0},
+    {"process/rock",
+     "landmasses size=4000 land=0.6 height=200 youth=0.7 beds=1 folds=0.8 fold_width=600; world "
+     "view_size=3000",
+     hash_eroded, 16, 0},
     {"node/erode",
      "radial radius=900 inside=300 outside=-20; erode source=@1 area=-1000,-1000,1000,1000,",
      hash_eroded, 12, 0},

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { STEPS = 300, TIDY_EVERY = 4, OXBOW_LIFE = 170, SHORTEST_LOOP = 8, LONGEST_LOOP = 90, ROOM = 5 };
+enum { STEPS = 300, TIDY_EVERY = 4, OXBOW_LIFE = 140, SHORTEST_LOOP = 5, LONGEST_LOOP = 90, ROOM = 5 };
 
 /* These are in widths of the river. */
 static const float APART = 1.15f;  /* points of the course */
@@ -64,7 +64,7 @@ static float softness(const ffl_migration *m, const ffl_bend *p, float x, float 
     const float cell = cell_size(t->level), usual = 0.02f * cell + 0.3f * sqrtf(p->width * cell);
     const float bank =
         ffl_bilinear(t->height + i, t->box.w, x - (float)(int)x, z - (float)(int)z) - p->water;
-    return bank < 0.3f * usual ? 0 : ffl_clampf(2.8f - bank / (usual + 1), 0, 1);
+    return bank < 0.3f * usual ? 0 : ffl_clampf(1.5f * (2.1f - bank / (usual + 1)), 0, 1);
 }
 
 static void erode_banks(const ffl_migration *m, const ffl_bend *from, int count, ffl_bend *to)

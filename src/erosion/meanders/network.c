@@ -35,6 +35,13 @@ static float distance_to(const ffl_river_node *node, float x, float z)
     return sqrtf(east * east + south * south);
 }
 
+/* A river that has wandered joins only another, since those have their valleys cut together. */
+static bool may_join(const ffl_river_node *from, const ffl_river_node *to)
+{
+    return to->water <= from->water && to->area > from->area && !to->is_start && !to->is_still &&
+           (to->is_free || (!from->is_free && to->is_main));
+}
+
 int ffl_network_nearest(const ffl_network *net, float x, float z, float radius,
                         const ffl_river_node *from)
 {
@@ -48,9 +55,7 @@ int ffl_network_nearest(const ffl_network *net, float x, float z, float radius,
             for (int n = net->homes[row * box.w + column] - 1; n >= 0; n = net->laid[n].housemate) {
                 const ffl_river_node *node = &net->laid[n].node;
                 const float apart = distance_to(node, x, z);
-                if (apart < radius &&
-                    (!from || (node->water <= from->water && node->area > from->area && node->is_free &&
-                               node->above != n))) {
+                if (apart < radius && (!from || may_join(from, node))) {
                     radius = apart;
                     best = n;
                 }

@@ -30,7 +30,7 @@ int ffl_network_nearest(const ffl_network *net, float x, float z, float radius,
                         const ffl_river_node *from);
 
 /* Leads the stem on to the node `target`, whose water must be no higher than that of its end, and ends
- * it at the first moved river that it meets. With a target of -1, the stem ends in a mouth. */
+ * it at the first larger river that it meets. With a target of -1, the stem ends in a mouth. */
 ffl_status ffl_network_join(ffl_job *job, ffl_network *net, int target);
 
 /* Replaces the terrain's nodes. */

@@ -166,12 +166,17 @@ static ffl_status lay_oxbow(ffl_job *job, ffl_network *net, const ffl_bend *loop
     const int target = ffl_network_nearest(net, loop[last].x, loop[last].z, SEARCH_CELLS, &node);
     if (length < SHORTEST_OXBOW || target < 0)
         return FFL_OK;
+    const ffl_bend *first = &loop[last - length + 1];
+    const float east = loop[last].x - first->x, south = loop[last].z - first->z;
+    /* The straight limb of a loop is the first to silt up. */
+    if (sqrtf(east * east + south * south) > 0.8f * (float)length * ffl_minf(first->width, 1))
+        return FFL_OK;
     const float width = loop[last].width * cell_size(t->level);
     node.water = net->laid[target].node.water;
     node.floor = net->laid[target].node.floor;
     for (int i = 0; i < length; i++) {
         const float share = (float)i / (float)(length - 1);
-        const ffl_bend *p = &loop[last - length + 1 + i];
+        const ffl_bend *p = &first[i];
         node.plain = 1.2f * width;
         node.width = width * ffl_maxf(sqrtf(3.6f * share * (1 - share)), TIE_WIDTH);
         FFL_TRY(ffl_network_add_at(job, net, node, p->x, p->z));

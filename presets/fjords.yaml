@@ -1,0 +1,21 @@
+# Fjords, troughs, hanging valleys and cirques, ground into a high, bare upland
+farfell: 1
+seed: 1
+spacing: 2
+view_size: 49152
+view_on: rivers
+height:
+  type: landmasses
+  size: 150000
+  land: 0.6
+  height: 1700
+  ice: 1
+  youth: 0.65
+  faults: 0.6
+  soil: 0.7
+  sediment: 0.4
+  ruggedness: 0.4
+  lakes: 0.2
+  cliffs: 0.2
+  uplift: {type: noise, basis: simplex, scale: 36000, octaves: 3, factor: 0.3, offset: 0.8}
+climate: {temperature: 7.5, cooling: 7, moisture: 0.72, rain_shadow: 0.2, variety: 0.08}

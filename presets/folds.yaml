@@ -1,0 +1,18 @@
+# Long wooded ridges that zigzag between farmed valleys, with water gaps
+farfell: 1
+seed: 1
+spacing: 2
+view_size: 32768
+view_on: rivers
+height:
+  type: landmasses
+  size: 100000
+  land: 0.6
+  height: 750
+  folds: 1
+  soil: 0.8
+  sediment: 0.6
+  ruggedness: 0.4
+  lakes: 0
+  uplift: {type: noise, basis: simplex, scale: 60000, octaves: 2, factor: 0.25, offset: 0.8}
+climate: {temperature: 12, moisture: 0.64, rain_shadow: 0.15, variety: 0.08}
