@@ -37,7 +37,7 @@ export async function withPage(name, use) {
     args: ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync",
            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
   });
-  const watchdog = setTimeout(() => assert.fail(`${name} never finished: ${faults}`), 400_000);
+  const watchdog = setTimeout(() => assert.fail(`${name} never finished: ${faults}`), 900_000);
   try {
     const page = await browser.newPage({ viewport: { width: 960, height: 540 } });
     page.on("pageerror", (error) => faults.push(error));

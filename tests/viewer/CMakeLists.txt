@@ -1,7 +1,7 @@
 add_test(NAME viewer/shaders COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/shaders.py)
 set_tests_properties(viewer/shaders PROPERTIES SKIP_RETURN_CODE 77)
 
-foreach(name options saving screenshots tools window)
+foreach(name drape options saving screenshots tools window)
   if(NOT TARGET farfell-view)
     farfell_skip(viewer/${name} "the viewer is not built")
     continue()

@@ -65,7 +65,7 @@ static ffl_status read_records(const io_input *input, uint64_t at, uint64_t coun
                 error, FFL_ERROR_FORMAT,
                 "the file is damaged or cut short: a record that its header lists is missing");
         for (int k = 0; k < CRS_RECORDS; k++) {
-            if (strncmp((const char *)head + OWNER_AT, "LASF_Projection", 16) != 0 ||
+            if (memcmp(head + OWNER_AT, "LASF_Projection", sizeof "LASF_Projection") != 0 ||
                 whole_at(head + ID_AT, 2) != CRS_RECORD_IDS[k] || length > MAX_CRS_BYTES)
                 continue;
             free(found->data[k]);
