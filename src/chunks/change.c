@@ -75,7 +75,13 @@ static bool can_repair(ffl_stream *stream)
     if (stream->waiting.everywhere || was.west != now.west || was.north != now.north ||
         was.east != now.east || was.south != now.south)
         return false;
-    return survey_change(stream, false) <= stream->capacity - stream->full_chunks;
+    /* A feature near the viewer reaches many chunks. It may also use the room that the view has left.
+     */
+    const bool is_same_land = stream->shown->world->root->key == stream->waiting.world->root->key;
+    const bool has_spare =
+        stream->waiting.is_keyed && is_same_land && stream->held < stream->full_chunks;
+    return survey_change(stream, false) <=
+           stream->capacity - (has_spare ? stream->held : stream->full_chunks);
 }
 
 void ffl_stream_begin_change(ffl_stream *stream)
@@ -83,7 +89,7 @@ void ffl_stream_begin_change(ffl_stream *stream)
     if (!stream->waiting.world || stream->replaced || stream->coming->world)
         return;
     if (can_repair(stream)) {
-        survey_change(stream, true);
+        stream->repair_count = survey_change(stream, true);
         stream->is_urgent =
             stream->waiting.is_keyed && ffl_unedited(stream->shown->world)->info.key ==
                                             ffl_unedited(stream->waiting.world)->info.key;

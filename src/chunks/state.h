@@ -47,6 +47,7 @@ struct ffl_stream {
     bool moving;
 
     const ffl_world *replaced; /* still drawn, while the shown tree's stale chunks are rebuilt */
+    size_t repair_count;       /* of those chunks, at first */
     bool is_urgent;            /* only its edits differ from the shown tree's world */
     ffl_change waiting;
     size_t built_for_change;

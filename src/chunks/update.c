@@ -120,7 +120,8 @@ static void step(ffl_stream *stream, const ffl_view *view, double amount, size_t
         replacing = !stream->replaced && ffl_stream_advance_change(stream, view);
     }
 
-    selection->max_chunks = stream->full_chunks;
+    const size_t room = stream->capacity - (stream->replaced ? stream->repair_count : 0);
+    selection->max_chunks = room < stream->full_chunks ? room : stream->full_chunks;
     selection->share = 1;
     selection->guide = NULL;
     ffl_select(stream->shown, view, selection);

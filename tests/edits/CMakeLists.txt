@@ -1,6 +1,7 @@
 foreach(name brushes history water)
   farfell_test(edits/${name} SOURCES digging.c)
 endforeach()
+farfell_test(edits/moving)
 farfell_test(edits/stream THREADED SOURCES digging.c ../chunks/game.c)
 farfell_test(edits/saving SOURCES digging.c)
 target_compile_definitions(test_edits_saving PRIVATE FIRST_EDITS="${CMAKE_CURRENT_SOURCE_DIR}/first.edits")

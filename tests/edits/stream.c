@@ -135,6 +135,29 @@ static void moving_a_feature_remakes_only_what_it_reaches(void **state)
     game_end(&g);
 }
 
+/* It reaches far more chunks than the budget sets aside for changes. */
+static void moving_a_feature_round_the_viewer_keeps_the_far_chunks(void **state)
+{
+    (void)state;
+    game g;
+    game_begin(&g, 2, NULL, NULL);
+    g.options.draft = 0.01;
+    g.options.user_bytes = 8000;
+    ffl_recipe *recipe = new_recipe(g.context, 1, HILLS);
+    ffl_node paint = add_node(recipe, "paint x=0 z=0 radius=250 material=sand");
+    ffl_world *world = compiled(recipe);
+    start(&g, world);
+    ffl_world_destroy(world);
+    const long long all = g.prepared;
+    set_params(recipe, paint, "x=10");
+    change(&g, compiled(recipe));
+    game_finish(&g);
+    assert_between(g.prepared - all, all / 2.0, all * 0.9);
+    assert_drawn_as_sampled(&g);
+    ffl_recipe_destroy(recipe);
+    game_end(&g);
+}
+
 static void an_area_keeps_its_key_exactly_while_it_keeps_its_ground(void **context)
 {
     ffl_world *base = new_world(*context, 1, HILLS);
@@ -168,6 +191,7 @@ int main(void)
         cmocka_unit_test(an_edit_is_drawn_by_the_second_update_with_any_workers),
         cmocka_unit_test(a_far_edit_remakes_nothing),
         cmocka_unit_test(moving_a_feature_remakes_only_what_it_reaches),
+        cmocka_unit_test(moving_a_feature_round_the_viewer_keeps_the_far_chunks),
         cmocka_unit_test(an_area_keeps_its_key_exactly_while_it_keeps_its_ground),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
