@@ -116,12 +116,26 @@ static void sum_rows_across(const float *sums, const taps *across, float *out, s
         out[(size_t)row * stride] = totals[row];
 }
 
-static bool is_copy(const taps *all, int count)
+/* Whether the samples are cells in a row, but for any beyond the plane's ends, which repeat those. Then
+ * `lead` is the number before its start. */
+static bool is_copy(const taps *all, int count, int *lead)
 {
+    const int64_t first = all[0].first, last = all[count - 1].first;
+    for (*lead = 0; *lead + 1 < count && all[*lead + 1].first == first;)
+        ++*lead;
     for (int i = 0; i < count; i++)
-        if (all[i].count != 1 || all[i].first != all[0].first + i)
+        if (all[i].count != 1 || all[i].first != ffl_minl(first + ffl_maxi(i - *lead, 0), last))
             return false;
     return true;
+}
+
+static void copy_row(const float *cells, int cell_count, int lead, int count, float *out)
+{
+    for (int i = 0; i < lead; i++)
+        out[i] = cells[0];
+    memcpy(out + lead, cells, (size_t)cell_count * sizeof *out);
+    for (int i = lead + cell_count; i < count; i++)
+        out[i] = cells[cell_count - 1];
 }
 
 static ffl_status resample_grid(ffl_job *job, const ffl_plane *plane, const ffl_filter *filter,
@@ -139,7 +153,10 @@ static ffl_status resample_grid(ffl_job *job, const ffl_plane *plane, const ffl_
     find_span(across, (size_t)window->width, &x, &width);
     find_span(down, (size_t)window->height, &z, &height);
     ffl_rect rect = {x, z, (int)width, (int)height};
-    if (is_copy(across, window->width) && is_copy(down, window->height))
+    int lead_across, lead_down;
+    const bool copies =
+        is_copy(across, window->width, &lead_across) && is_copy(down, window->height, &lead_down);
+    if (copies && width == window->width && height == window->height)
         return ffl_plane_read(job, plane, rect, out);
 
     float *values = FFL_SCRATCH(job, float, width *height), *sums = FFL_SCRATCH(job, float, width),
@@ -148,6 +165,8 @@ static ffl_status resample_grid(ffl_job *job, const ffl_plane *plane, const ffl_
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_plane_read(job, plane, rect, values));
     int j = 0;
+    for (; copies && j < window->height; j++, out += window->width)
+        copy_row(values + (down[j].first - z) * width, rect.width, lead_across, window->width, out);
     for (; j + ROWS <= window->height; j += ROWS, out += (size_t)window->width * ROWS) {
         for (int row = 0; row < ROWS; row++) {
             sum_down(values + (down[j + row].first - z) * width, rect.width, &down[j + row], rect.width,
