@@ -135,6 +135,36 @@ static uint64_t hash_built(const ffl_world *world, const scene *s)
     return hash;
 }
 
+/* Each kind of edit, small and wide: the saved bytes, and the ground that they give. */
+static uint64_t hash_edited(const ffl_world *world, const scene *s)
+{
+    ffl_edits *edits;
+    ffl_edit edit;
+    ffl_world *edited;
+    OK(ffl_edits_create(world, NULL, &edits, &error));
+    ffl_edit_init(&edit, sizeof edit);
+    for (int n = 0; n < 12; n++) {
+        edit.kind = n % 6;
+        edit.x = 5.3 * n;
+        edit.z = 30 - 1.7 * n;
+        edit.radius = n < 6 ? 45 : 6.5;
+        edit.height = 3.1 + n;
+        edit.strength = 0.7;
+        edit.material = edit.kind == FFL_EDIT_PAINT ? FFL_MATERIAL_SAND : -1;
+        OK(ffl_edits_apply(edits, &edit, &error));
+    }
+    size_t size;
+    OK(ffl_edits_save(edits, NULL, 0, &size, &error));
+    void *bytes = allocate(size, 1);
+    OK(ffl_edits_save(edits, bytes, size, &size, &error));
+    OK(ffl_edits_make_world(edits, &edited, &error));
+    const uint64_t hash = hash_bytes(hash_heights(edited, s), bytes, size);
+    ffl_world_destroy(edited);
+    ffl_edits_destroy(edits);
+    free(bytes);
+    return hash;
+}
+
 static uint64_t hash_found_window(const ffl_world *world, const scene *s)
 {
     (void)s;
@@ -308,6 +338,7 @@ const scene SCENES[] = {
      "noise scale=90 octaves=3 factor=14 offset=20; road points=-60,0,30,40,140,20,; road "
      "points=50,-70,20,150, width=4 material=soil",
      hash_built, 2, 0},
+    {"edits", HILLS, hash_edited, 1, FFL_LAYER_HEIGHT},
     HEIGHTS("node/callback", "callback"),
     HEIGHTS("node/heightmap", "heightmap"),
     {"node/heightmap-coarse", "heightmap filter=linear", hash_heights, 17, FFL_LAYER_HEIGHT},
