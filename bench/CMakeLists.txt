@@ -3,6 +3,7 @@ list(FILTER sources EXCLUDE REGEX "/yardstick\\.c$")
 add_executable(farfell-bench ${sources} $<TARGET_OBJECTS:bench_yardstick>)
 farfell_configure(farfell-bench)
 target_compile_definitions(farfell-bench PRIVATE _DEFAULT_SOURCE)
+set_target_properties(farfell-bench PROPERTIES ENABLE_EXPORTS ON) # see raylib.c
 find_package(PNG REQUIRED)
 target_link_libraries(farfell-bench PRIVATE farfell::io PNG::PNG ${CMAKE_DL_LIBS} m)
 
@@ -15,6 +16,8 @@ target_link_libraries(bench_yardstick PRIVATE farfell::core)
 add_dependencies(farfell-bench farfell_cli)
 target_compile_definitions(farfell-bench PRIVATE
   FARFELL_PROGRAM="$<TARGET_FILE:farfell_cli>" BENCH_DATA="${PROJECT_SOURCE_DIR}/../shared/data/bench")
+set_property(SOURCE stream_power.c APPEND PROPERTY COMPILE_DEFINITIONS
+  BENCH_LANDLAB_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/landlab_solve.py")
 set_property(SOURCE export.c APPEND PROPERTY COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 
 if(FARFELL_TESTS)

@@ -25,6 +25,10 @@ void bench_add_node(ffl_recipe *recipe, const char *text);
 /* A world of the nodes in `nodes`, which ends with NULL. */
 ffl_world *bench_world(ffl_context *context, uint64_t seed, const char *const *nodes);
 
+/* A world of a square heightmap, which is node 1, and then of `node` unless that is NULL. */
+ffl_world *bench_raster_world(ffl_context *context, const float *heights, int side, double spacing,
+                              const char *node);
+
 /* Seconds: on the wall, and of this process's processor time. */
 double bench_wall(void);
 double bench_cpu(void);

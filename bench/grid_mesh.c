@@ -1,5 +1,7 @@
-/* A 129 x 129 chunk with positions, normals, UVs and 32-bit indices, against copying as many bytes. */
+/* A 129 x 129 chunk with positions, normals, UVs and 32-bit indices, against copying as many bytes
+ * and against raylib. */
 #include "bench.h"
+#include "raylib.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,6 +41,30 @@ static void copy_chunks(void *user)
         copy(run->copy, run->made, sizeof(chunk));
 }
 
+static void make_raylib_chunks(void *greys)
+{
+    for (int i = 0; i < REPEATS; i++)
+        raylib_mesh(greys, SIDE);
+}
+
+/* Both mesh the same heightmap. */
+static void race_raylib(ffl_context *context, chunk *made)
+{
+    static uint8_t greys[VERTICES];
+    static float heights[VERTICES];
+    for (int i = 0; i < VERTICES; i++)
+        heights[i] = greys[i] = (uint8_t)(128 + made->positions[i][1]);
+    mesh_run run = {bench_raster_world(context, heights, SIDE, 1, NULL), made, NULL};
+    double ours = INFINITY, theirs = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        ours = fmin(ours, bench_best(bench_cpu, make_chunks, &run));
+        theirs = fmin(theirs, bench_best(bench_cpu, make_raylib_chunks, greys));
+    }
+    bench_report("129 x 129 mesh of a heightmap", theirs / ours, "x raylib", AT_LEAST, 10,
+                 "%.0f against %.0f us", 1e6 * ours / REPEATS, 1e6 * theirs / REPEATS);
+    ffl_world_destroy(run.world);
+}
+
 BENCH_SUITE("mesh", bench_grid_mesh)
 {
     ffl_context *context = bench_context(1);
@@ -51,6 +77,10 @@ BENCH_SUITE("mesh", bench_grid_mesh)
     }
     bench_report("129 x 129 mesh, noise included", ours / theirs, "x memcpy", AT_MOST, 3,
                  "%.0f against %.0f us", 1e6 * ours / REPEATS, 1e6 * theirs / REPEATS);
+    if (raylib_open())
+        race_raylib(context, run.made);
+    else
+        bench_skip("raylib", "set FARFELL_RAYLIB to its shared library");
     free(run.made);
     free(run.copy);
     ffl_world_destroy(run.world);

@@ -53,6 +53,26 @@ ffl_world *bench_world(ffl_context *context, uint64_t seed, const char *const *n
     return world;
 }
 
+ffl_world *bench_raster_world(ffl_context *context, const float *heights, int side, double spacing,
+                              const char *node)
+{
+    ffl_recipe *recipe;
+    ffl_raster raster;
+    ffl_world *world;
+    ffl_raster_init(&raster, sizeof raster);
+    raster.width = raster.height = side;
+    raster.spacing_x = raster.spacing_z = spacing;
+    raster.heights = heights;
+    MUST(ffl_recipe_create(context, &recipe, &error));
+    bench_add_node(recipe, "heightmap");
+    MUST(ffl_recipe_set_raster(recipe, 1, &raster, &error));
+    if (node)
+        bench_add_node(recipe, node);
+    MUST(ffl_world_create(recipe, &world, &error));
+    ffl_recipe_destroy(recipe);
+    return world;
+}
+
 static double seconds_on(clockid_t clock)
 {
     struct timespec now;
