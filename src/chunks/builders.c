@@ -48,6 +48,7 @@ static void deliver(ffl_stream *stream, ffl_quad *quad, ffl_status status, ffl_b
             stream->fresh.chunks[stream->fresh.count++] = &block->chunk;
         return;
     }
+    stream->is_refused |= quad && status != FFL_ERROR_MEMORY && status != FFL_ERROR_CANCELLED;
     if (quad && stream->failure.status == FFL_OK) {
         stream->failure = *error;
         stream->failure.status = status;

@@ -84,10 +84,36 @@ static bool can_repair(ffl_stream *stream)
            stream->capacity - (has_spare ? stream->held : stream->full_chunks);
 }
 
+static void keep_as_it_was(void *user, ffl_quad *quad)
+{
+    ffl_quad_cancel(user, quad);
+    quad->stale = false;
+}
+
+/* The waiting change was told apart from a world that will now never show, so it rebuilds all. */
+static void give_up_change(ffl_stream *stream)
+{
+    ffl_tree *tree = stream->replaced ? stream->shown : stream->coming;
+    if (stream->replaced)
+        ffl_tree_visit(tree, keep_as_it_was, &stream->forest);
+    else
+        ffl_tree_clear(tree);
+    ffl_world_release(tree->world);
+    tree->world = stream->replaced;
+    stream->replaced = NULL;
+    stream->waiting.everywhere = true;
+}
+
 void ffl_stream_begin_change(ffl_stream *stream)
 {
-    if (!stream->waiting.world || stream->replaced || stream->coming->world)
+    if (!stream->waiting.world)
         return;
+    if (stream->replaced || stream->coming->world) {
+        if (!stream->is_refused)
+            return;
+        give_up_change(stream);
+    }
+    stream->is_refused = false;
     if (can_repair(stream)) {
         stream->repair_count = survey_change(stream, true);
         stream->is_urgent =

@@ -49,6 +49,7 @@ struct ffl_stream {
     const ffl_world *replaced; /* still drawn, while the shown tree's stale chunks are rebuilt */
     size_t repair_count;       /* of those chunks, at first */
     bool is_urgent;            /* only its edits differ from the shown tree's world */
+    bool is_refused;           /* the change under way has a chunk that can never be built */
     ffl_change waiting;
     size_t built_for_change;
     double seconds_of_change; /* since the coming tree was begun */

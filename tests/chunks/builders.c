@@ -180,12 +180,38 @@ static void bad_arguments_are_named(void **state)
     game_end(&g);
 }
 
+static void a_refused_change_gives_way_to_the_next(void **state)
+{
+    (void)state;
+    const ffl_area small = {-1, -1, 1, 1};
+    for (int is_small = 0; is_small < 2; is_small++) {
+        game g;
+        game_begin(&g, 1, NULL, NULL);
+        game_start(&g, (hills){0});
+        game_finish(&g);
+        ffl_world *impossible =
+            new_world(g.context, 0, "peak x=0 z=0 radius=50 height=-10; constant value=20");
+        OK(ffl_stream_set_world(g.stream, impossible, is_small ? &small : NULL, &error));
+        ffl_world_destroy(impossible);
+        REFUSED(FFL_ERROR_RECIPE, "summit",
+                ffl_stream_finish(g.stream, &g.view, NULL, &g.frame, &error));
+        game_accept(&g);
+
+        game_change(&g, (hills){.lift = 1000}, &small);
+        game_finish(&g);
+        for (size_t i = 0; i < g.frame->drawn_count; i++)
+            assert_true(g.frame->drawn[i]->low >= 1000 - HILL_HEIGHT);
+        game_end(&g);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_engine_that_is_busy_blocks_nothing),
         cmocka_unit_test(stale_work_is_cancelled),
         cmocka_unit_test(finishing_can_be_cancelled_and_resumed),
+        cmocka_unit_test(a_refused_change_gives_way_to_the_next),
         cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(bad_arguments_are_named),
     };
