@@ -50,6 +50,7 @@ def run_script(name, *arguments, tests=(), **options):
     log = godot(*arguments, *start, "--", name, *tests, **options)
     assert "FINISHED" in log and "ran test_" in log, log
     check_log(log)
+    return log
 
 
 def setUpModule():
@@ -119,4 +120,9 @@ class AddOn(unittest.TestCase):
         run_script("pictures", "--resolution", "256x144", screen=True)
 
 
-unittest.main(argv=[sys.argv[0], "-v", *sys.argv[3:]])
+class Bench(unittest.TestCase):
+    def test_flight(self):
+        print(*re.findall("FLIGHT (.*)", run_script("flight", "--resolution", "64x36", screen=True)))
+
+
+unittest.main(argv=[sys.argv[0], "-v", *(sys.argv[3:] or ["AddOn"])])

@@ -41,10 +41,12 @@ func expect(words: String) -> void:
 
 func until(holds: Callable, what: String) -> void:
 	var deadline := Time.get_ticks_msec() + 400000
-	while not holds.call() and Time.get_ticks_msec() < deadline:
+	while not holds.call():
+		if Time.get_ticks_msec() > deadline:
+			check(false, "it never happened: " + what)
+			return
 		await get_tree().process_frame
 		OS.delay_msec(2)
-	check(holds.call(), "it never happened: " + what)
 
 
 func steps(count: int) -> void:

@@ -173,3 +173,17 @@ func test_freeing_it_in_mid_work() -> void:
 			OS.delay_msec(3)
 		check(not terrain.is_ground_ready(), "it was still at work")
 		terrain.free()
+
+
+func test_the_stream_gets_over_an_impossible_feature() -> void:
+	var terrain := add_terrain()
+	var stream := FarfellStream.new()
+	stream.open(terrain.get_world(), 256, 1)
+	var update := func(): return stream.update(0, 100, 0, 1, {"distance": 200, "max_error_pixels": 16})
+	await until(func(): return update.call().is_settled, "it settles")
+	var peak := add_feature(terrain, {"type": "peak", "position": Vector3(0, -10, 0)})
+	stream.change_world(terrain.get_world())
+	await until(func(): return update.call().failure != "", "it fails")
+	peak.position.y = 100
+	stream.change_world(terrain.get_world())
+	await until(func(): return update.call().is_settled, "it settles again")

@@ -166,6 +166,7 @@ var _edits := FarfellEdits.new()
 var _parameters: Array = []
 var _feature_order: Array = []
 var _failure: String
+var _is_refused: bool = false
 var _is_stale: bool = true
 var _is_announced: bool = false
 var _landing: Job
@@ -200,6 +201,10 @@ func _process(delta: float) -> void:
 		_fail(_scenery.update(_world, _unedited, delta))
 	if not _is_announced and is_ground_ready():
 		_is_announced = true
+		# Work on an earlier world may have failed after this one was built.
+		if not _is_refused:
+			_failure = ""
+			update_configuration_warnings()
 		ground_ready.emit()
 
 
@@ -228,9 +233,11 @@ func is_built() -> bool:
 
 
 func is_ground_ready() -> bool:
-	var is_drawn: bool = _scenery.is_settled() if _scenery else DisplayServer.get_name() == "headless"
+	if not is_built():
+		return false
+	var is_drawn: bool = _scenery.is_settled(_world) if _scenery else DisplayServer.get_name() == "headless"
 	var is_solid: bool = _collision.is_settled(_world) if _collision else Engine.is_editor_hint()
-	return is_built() and is_drawn and is_solid
+	return is_drawn and is_solid
 
 
 ## Why the recipe or a feature was refused, or "".
@@ -381,6 +388,7 @@ func _open(waits: bool) -> void:
 			_landing.abandon()
 		if start_on_land and (source != _landed_for or _landing):
 			var land: FarfellWorld = _read(settings, [])
+			_is_refused = not land
 			_landing = Job.new(land, Landing.find.bind(source)) if land else null
 		else:
 			_landing = null
@@ -400,6 +408,7 @@ func _build() -> void:
 	var built: FarfellWorld = _read(settings, _get_features())
 	if built and railway and not built.get_info().has_railway:
 		built = _read(settings.merged({"railway": {}}), _get_features())
+	_is_refused = not built
 	if not built:
 		return
 	_failure = ""

@@ -22,6 +22,7 @@ var _ground: Ground
 var _near: Props
 var _far: Props
 var _lines: Lines
+var _world: FarfellWorld
 var _land: FarfellWorld
 var _lattice: Array = []
 var _has_camera: bool = false
@@ -58,15 +59,16 @@ func retire() -> void:
 	queue_free()
 
 
-func is_settled() -> bool:
-	if not _has_camera:
-		return _land != null
+func is_settled(world: FarfellWorld) -> bool:
+	if not _has_camera or world != _world:
+		return world == _world
 	return _ground.is_settled and _baker.is_done() and [_near, _far, _lines].all(_is_complete)
 
 
 ## Returns why something could not be made, or "".
 func update(world: FarfellWorld, land: FarfellWorld, delta: float) -> String:
 	var failure: String = _adopt(world, land) if land != _land else ""
+	_world = world
 	var camera: Camera3D = _find_camera()
 	_has_camera = camera != null
 	if not camera:

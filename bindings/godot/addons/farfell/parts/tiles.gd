@@ -69,12 +69,12 @@ func follow(world: FarfellWorld, land: FarfellWorld, places: Array[Vector3], rea
 		_land = land
 		_centres = centres
 		_reach = reach
-		_job = Job.new(world, _work.bind(_keys.duplicate(), centres, reach))
+		_job = Job.new(world, _work.bind(_keys.duplicate(), centres, reach, land.get_instance_id()))
 	return failure
 
 
 func is_complete() -> bool:
-	return _is_complete and _queue.is_empty()
+	return _is_complete and _queue.is_empty() and _land.get_instance_id() not in _keys.values()
 
 
 func is_in_range(place: Vector3) -> bool:
@@ -108,7 +108,10 @@ func _changed(_cell: Vector2i) -> void:
 	pass
 
 
-func _work(view: FarfellWorld, keys: Dictionary, centres: Array[Vector2i], reach: float) -> Dictionary:
+## A tile that fails gets [param failed_key], so it is tried again only on other land.
+func _work(
+	view: FarfellWorld, keys: Dictionary, centres: Array[Vector2i], reach: float, failed_key: int
+) -> Dictionary:
 	var spans: Dictionary[Vector2i, float] = _find_spans(centres, reach)
 	var changes: Array[Array] = []
 	# One tile's width of slack keeps a tile from coming and going at the edge.
@@ -124,11 +127,11 @@ func _work(view: FarfellWorld, keys: Dictionary, centres: Array[Vector2i], reach
 	var deadline: int = Time.get_ticks_msec() + BATCH_MSEC
 	for cell: Vector2i in cells:
 		var key: int = view.get_area_key(cell.x * width, cell.y * depth, width, depth)
-		if keys.get(cell) == key:
+		if keys.get(cell) in [key, failed_key]:
 			continue
 		var data: Variant = _make(view, cell)
 		result.failure = view.get_failure()
-		changes.append([cell, key, null if result.failure else data])
+		changes.append([cell, failed_key, null] if result.failure else [cell, key, data])
 		if result.failure or Time.get_ticks_msec() > deadline:
 			result.is_complete = false
 			break
