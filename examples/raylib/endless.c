@@ -8,9 +8,11 @@
 #include <rlgl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-static const Color SKY = {170, 200, 230, 255}, SEA = {30, 90, 140, 200};
-static const double DISTANCE = 12000, SPEED = 150;
+enum { CELLS = 32 };
+static const Color SKY = {170, 200, 230, 255};
+static const double DISTANCE = 24000, SPEED = 150;
 static ffl_error error;
 
 static void check(ffl_status status)
@@ -21,33 +23,89 @@ static void check(ffl_status status)
     }
 }
 
-/* raylib's default shader has no light, so the sun is baked into the colours. */
-static Mesh *upload(const ffl_stream *stream, const ffl_chunk *chunk)
+/* The tangent carries the parent's normal and height, and the texture coordinate the depth of a lake or
+ * river. Wet ground is lifted to the water's surface, so water needs no mesh. */
+static const char VERTEX_SHADER[] =
+    "#version 330\n"
+    "in vec3 vertexPosition, vertexNormal; in vec4 vertexTangent, vertexColor; in vec2 "
+    "vertexTexCoord;\n"
+    "uniform mat4 mvp, matModel;\n"
+    "uniform vec4 morph, chunk; // its size in x and z, the sea's level, the reach\n"
+    "out vec3 ground, from_eye; out float depth;\n"
+    "void main() {\n"
+    "    vec2 across = vertexPosition.xz / chunk.xy, edges = mix(morph.xz, morph.yw, across.x);\n"
+    "    vec4 v = mix(vec4(vertexNormal, vertexPosition.y), vertexTangent,\n"
+    "                 mix(edges.x, edges.y, across.y));\n"
+    "    depth = vertexTexCoord.x > 0.0 ? vertexTexCoord.x : max(chunk.z - v.w, -8.0);\n"
+    "    ground = vertexColor.rgb * (0.6 + 0.65 * max(dot(normalize(v.xyz), vec3(-0.8, 0.6, 0)), 0));\n"
+    "    vec4 place = vec4(vertexPosition.x, v.w + max(depth, 0), vertexPosition.z, 1);\n"
+    "    from_eye = (matModel * place).xyz / chunk.w;\n"
+    "    gl_Position = mvp * place;\n"
+    "}";
+static const char FRAGMENT_SHADER[] =
+    "#version 330\n"
+    "in vec3 ground, from_eye; in float depth; uniform vec4 colDiffuse; out vec4 colour;\n"
+    "void main() {\n"
+    "    vec3 water = mix(vec3(0.1, 0.3, 0.5), vec3(0.25, 0.55, 0.62), exp(-depth / 12));\n"
+    "    colour = vec4(depth > 0 ? water : ground, 1);\n"
+    "    colour = mix(colour, colDiffuse, smoothstep(0, 1, length(from_eye.xz)));\n"
+    "}";
+
+/* On a worker. All but the two arrays that it makes belong to the stream. */
+static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
+                          const ffl_monitor *monitor, ffl_error *failure)
+{
+    (void)user;
+    float water[CELLS + 1][CELLS + 1];
+    const ffl_target target = {.layer = FFL_LAYER_WATER, .data = water};
+    ffl_status status = ffl_world_sample(world, &chunk->window, &target, 1, monitor, failure);
+    if (status != FFL_OK)
+        return status;
+    Mesh *mesh = chunk->user = MemAlloc(sizeof *mesh);
+    *mesh = (Mesh){.vertexCount = chunk->vertex_count,
+                   .vertices = (float *)chunk->positions,
+                   .normals = (float *)chunk->normals,
+                   .colors = (unsigned char *)chunk->colours,
+                   .tangents = MemAlloc(4 * chunk->vertex_count * sizeof(float)),
+                   .texcoords = MemAlloc(2 * chunk->vertex_count * sizeof(float))};
+    for (int v = 0; v < chunk->vertex_count; v++) {
+        memcpy(&mesh->tangents[4 * v], &chunk->parent_normals[3 * v], 3 * sizeof(float));
+        mesh->tangents[4 * v + 3] = chunk->parent_heights[v];
+        /* The outer ring of vertices is a skirt, which repeats the edge. */
+        int i = v % (CELLS + 3), j = v / (CELLS + 3);
+        i -= (i > 0) + (i > CELLS + 1), j -= (j > 0) + (j > CELLS + 1);
+        float bed = chunk->positions[3 * ((j + 1) * (CELLS + 3) + i + 1) + 1];
+        mesh->texcoords[2 * v] = bed > ffl_world_get_info(world)->sea_level ? water[j][i] : 0;
+    }
+    return FFL_OK;
+}
+
+static void upload(const ffl_stream *stream, Mesh *mesh)
 {
     size_t index_count;
-    Mesh *mesh = MemAlloc(sizeof *mesh);
     mesh->indices = (unsigned short *)ffl_stream_get_indices(stream, FFL_TOPOLOGY_LIST, &index_count);
     mesh->triangleCount = (int)index_count / 3;
-    mesh->vertexCount = chunk->vertex_count;
-    mesh->vertices = (float *)chunk->positions;
-    mesh->colors = MemAlloc(4 * chunk->vertex_count);
-    for (int i = 0; i < 4 * chunk->vertex_count; i++) {
-        const float *normal = &chunk->normals[i / 4 * 3];
-        float light = 0.45f + 0.55f * fmaxf(0, 0.6f * normal[1] - 0.8f * normal[0]);
-        mesh->colors[i] = i % 4 == 3 ? 255 : (unsigned char)(chunk->colours[i] * light);
-    }
     UploadMesh(mesh, false);
-    return mesh;
 }
 
 static void unload(void *user, ffl_chunk *chunk)
 {
     (void)user;
     Mesh *mesh = chunk->user;
-    mesh->vertices = NULL; /* these two belong to the stream */
+    mesh->vertices = mesh->normals = NULL;
+    mesh->colors = NULL;
     mesh->indices = NULL;
     UnloadMesh(*mesh);
     MemFree(mesh);
+}
+
+/* TakeScreenshot would put even an absolute path under the working folder, and tell of no failure. */
+static bool save_screen(const char *path)
+{
+    Image screen = LoadImageFromScreen();
+    bool is_saved = ExportImage(screen, path);
+    UnloadImage(screen);
+    return is_saved;
 }
 
 int main(int argc, char **argv)
@@ -59,6 +117,8 @@ int main(int argc, char **argv)
     ffl_stream_options options;
     ffl_window start = {0};
     ffl_stream_options_init(&options, sizeof options);
+    options.cells = CELLS;
+    options.prepare = prepare;
     options.release = unload;
     check(ffl_context_create(NULL, &context, &error));
     check(ffl_recipe_open(context, argc > 1 ? argv[1] : NULL, NULL, &recipe, &error));
@@ -75,11 +135,18 @@ int main(int argc, char **argv)
     eye[1] = sea + 500;
     eye[2] = ((double)start.row + start.height * 0.85) * start.spacing_z;
 
+    SetTraceLogLevel(LOG_WARNING);
     InitWindow(1280, 720, "Farfell and raylib");
+    if (!IsWindowReady())
+        return 1;
     DisableCursor();
     SetTargetFPS(60);
     rlSetClipPlanes(2, 2 * DISTANCE);
     Material material = LoadMaterialDefault();
+    Shader shader = material.shader = LoadShaderFromMemory(VERTEX_SHADER, FRAGMENT_SHADER);
+    int morph = GetShaderLocation(shader, "morph"), place = GetShaderLocation(shader, "chunk");
+    material.maps[MATERIAL_MAP_DIFFUSE].color = SKY;
+    bool is_saved = true;
     Camera camera = {.target = {0, -0.2f, -1}, .up = {0, 1, 0}, .fovy = 50};
     for (bool done = false; !done && !WindowShouldClose();) {
         /* The camera stays at raylib's origin and `eye` moves, so that floats stay small. */
@@ -98,31 +165,35 @@ int main(int argc, char **argv)
             eye[1] = fmax(eye[1], fmax(ground.position[1], sea) + 5);
 
         const ffl_frame *frame;
-        check(ffl_stream_update(stream, &view, &frame, &error));
+        check(argc > 2 ? ffl_stream_finish(stream, &view, NULL, &frame, &error)
+                       : ffl_stream_update(stream, &view, &frame, &error));
         for (size_t i = 0; i < frame->arrived_count; i++)
-            frame->arrived[i]->user = upload(stream, frame->arrived[i]);
+            upload(stream, frame->arrived[i]->user);
 
         BeginDrawing();
         ClearBackground(SKY);
         BeginMode3D(camera);
         for (size_t i = 0; i < frame->drawn_count; i++) {
             const ffl_chunk *chunk = frame->drawn[i];
+            const float facts[] = {(float)chunk->size_x, (float)chunk->size_z, (float)sea,
+                                   (float)frame->reach + 1};
+            SetShaderValue(shader, morph, chunk->morph, SHADER_UNIFORM_VEC4);
+            SetShaderValue(shader, place, facts, SHADER_UNIFORM_VEC4);
             DrawMesh(*(Mesh *)chunk->user, material,
                      MatrixTranslate((float)(chunk->x - eye[0]), (float)-eye[1],
                                      (float)(chunk->z - eye[2])));
         }
-        DrawPlane((Vector3){0, (float)(sea - eye[1]), 0},
-                  (Vector2){4 * (float)DISTANCE, 4 * (float)DISTANCE}, SEA);
         EndMode3D();
         done = argc > 2 && frame->settled;
         if (done)
-            TakeScreenshot(argv[2]);
+            is_saved = save_screen(argv[2]);
         EndDrawing();
     }
     ffl_stream_destroy(stream);
+    UnloadMaterial(material);
     CloseWindow();
     ffl_world_destroy(world);
     ffl_recipe_destroy(recipe);
     ffl_context_destroy(context);
-    return 0;
+    return !is_saved;
 }
