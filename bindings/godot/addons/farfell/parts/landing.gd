@@ -1,10 +1,16 @@
 @tool
 extends RefCounted
-## Finds a place to start: open, gentle and dry, low among high ground, and near water.
+## Finds a place to start: open, gentle and green, low among high ground, and by a lake if it can be.
 
 const SIDE: int = 65
 const SPACING: float = 192.0
-const GRASSLAND: int = 5
+## Spots that are tried round each sample.
+const TRIES: int = 25
+const MIDDLE_TRY: int = 12
+const SEA: int = 0
+## What each biome counts against a place, as degrees of slope do.
+const BIOME_COSTS: Dictionary[int, float] = {5: 0.0, 6: 1.0, 7: 2.0, 8: 2.0}
+const BARREN_COST: float = 8.0
 
 
 ## The place's x, y and z, and [param source] as it was given.
@@ -17,7 +23,7 @@ static func find(world: FarfellWorld, source: String) -> Dictionary:
 	var column: int = ceili(window.x / spacing)
 	var row: int = ceili(window.z / spacing)
 	var layers: Dictionary = {}
-	for layer: String in ["height", "slope", "water", "biome"]:
+	for layer: String in ["height", "slope", "water", "biome", "moisture"]:
 		layers[layer] = world.sample(layer, column, row, SIDE, SIDE, spacing, spacing)
 	if layers.values().has(null):
 		return place
@@ -30,10 +36,12 @@ static func find(world: FarfellWorld, source: String) -> Dictionary:
 	)
 	order.sort_custom(func(a: int, b: int) -> bool: return [costs[a], a] < [costs[b], b])
 	# Coarse ground hides streams and crags, so the best places are looked at closely.
-	for at: int in order.slice(0, 64) + [order[0]]:
-		place.x = roundf((column + at % SIDE) * spacing)
-		place.z = roundf((row + floori(float(at) / SIDE)) * spacing)
-		if _is_clear(world, place.x, place.z):
+	for attempt: int in range(32 * TRIES) + [MIDDLE_TRY]:
+		var at: int = order[floori(float(attempt) / TRIES)]
+		var off: Vector2 = (Vector2(attempt % 5, floori(attempt % TRIES / 5.0)) - Vector2(2, 2)) * spacing / 5
+		place.x = roundf((column + at % SIDE) * spacing + off.x)
+		place.z = roundf((row + floori(float(at) / SIDE)) * spacing + off.y)
+		if _is_clear(world, place.x, place.z) or world.get_failure():
 			break
 	if world.get_failure().is_empty():
 		place.y = world.probe(place.x, place.z).get("height", 0.0)
@@ -44,9 +52,11 @@ static func _cost(at: int, layers: Dictionary) -> float:
 	var off: float = Vector2(at % SIDE, floori(float(at) / SIDE)).distance_to(Vector2.ONE * (SIDE >> 1))
 	if layers.water[at] > 0 or off > SIDE * 0.45:
 		return 1e9 + off
-	var cost: float = layers.slope[at] + 0.15 * off + (0.0 if layers.biome[at] == GRASSLAND else 6.0)
-	for step: int in [-2, 2, -2 * SIDE, 2 * SIDE]:
-		cost -= 2.0 if layers.water[at + step] > 0 else 0.12 * layers.slope[at + step]
+	var cost: float = layers.slope[at] + 0.15 * off + BIOME_COSTS.get(layers.biome[at], BARREN_COST)
+	cost -= 20 * minf(layers.moisture[at], 0.6)
+	for step: int in [-1, 1, -SIDE, SIDE]:
+		var is_by_lake: bool = layers.water[at + step] > 2 and layers.biome[at + step] != SEA
+		cost -= (8.0 if is_by_lake else 0.0) + 0.12 * layers.slope[at + 3 * step]
 	return cost
 
 
@@ -54,5 +64,5 @@ static func _is_clear(world: FarfellWorld, x: float, z: float) -> bool:
 	var water: Variant = world.sample("water", int(x) - 4, int(z) - 4, 9, 9, 1, 1)
 	if water == null or water.count(0.0) < water.size():
 		return false
-	var props: Array = world.scatter(x - 5, z - 5, 10, 10, {"merged": true, "smallest": 1.0})
-	return props and props[0].is_empty() and world.probe(x, z).get("normal", Vector3.UP).y > 0.9
+	var props: Array = world.scatter(x - 8, z - 8, 16, 16, {"merged": true, "smallest": 2.0})
+	return props and props[0].is_empty() and world.probe(x, z).get("normal", Vector3.UP).y > 0.95

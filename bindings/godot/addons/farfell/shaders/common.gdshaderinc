@@ -58,11 +58,11 @@ vec2 unskewed(vec2 slope) {
 }
 
 vec3 leaf_colour() {
-	return from_srgb(farfell_colours[1]) * vec3(1.15, 0.95, 0.5);
+	return from_srgb(farfell_colours[1]) * vec3(1.0, 0.7, 0.38);
 }
 
 // How one plant's leaves differ from the rest: by its own number, 0 to 1, and in drifts over the land.
 vec3 leaf_tint(float own, vec2 at) {
 	float drift = textureLod(farfell_patterns, vec3(skewed(at) / 4096.0, NOISE), 2.0).y - 0.5;
-	return exp2((drift * 1.6 + (own - 0.5) * 0.9) * vec3(1.1, 0.6, -0.1) + fract(own * 16.0) * 0.5 - 0.25);
+	return exp2((drift * 1.6 + (own - 0.5) * 1.1) * vec3(1.1, 0.55, -0.2) + fract(own * 16.0) * 0.7 - 0.35);
 }

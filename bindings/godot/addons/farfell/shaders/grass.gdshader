@@ -39,7 +39,7 @@ void vertex() {
 	// Blades of one tuft are far apart in number, so tufts thin out evenly.
 	vec4 own = random4(uvec3(blade, 0u, 1u)), tuft = random4(uvec3(blade % TUFTS, 0u, 2u));
 	vec2 lean = vec2(cos(own.x * TAU), sin(own.x * TAU));
-	vec2 across = fract(tuft.xy + lean * own.y * 0.004), root = across * size;
+	vec2 across = fract(tuft.xy + lean * own.y * 0.003), root = across * size;
 	vec2 from_eye = MODEL_MATRIX[3].xz + root - CAMERA_POSITION_WORLD.xz;
 	float kept = pow(FULL_METRES / max(length(from_eye), FULL_METRES), 1.6);
 	float growth = saturate((1.0 - float(blade) / (BLADES * kept)) * 4.0);
@@ -54,8 +54,8 @@ void vertex() {
 		sharpen(plants, minerals, noises, g.hollowness, 0.0);
 		growth *= saturate((dot(plants, vec4(1.0, 0.3, 0.45, 0.0)) - 0.05 - tuft.z * 0.85) * 5.0) *
 				(1.0 - smoothstep(0.6, 1.0, span / farfell_grass_distance)) * step(g.water, -0.08);
-		float height = (0.12 + 0.3 * own.z * own.z) * exp2(noises.close.y * 3.0 + tuft.w - 0.4) * growth;
-		float width = 0.011 * pow(kept, -0.5) * step(0.001, growth);
+		float height = (0.15 + 0.25 * own.z * own.z) * exp2(noises.close.y * 3.0 + tuft.w - 0.4) * growth;
+		float width = 0.02 * pow(kept, -0.5) * step(0.001, growth);
 		float gust = sin(TIME * PI * 0.5 + (noises.close.x + noises.fine.w) * 14.0);
 		rise = float(corner == 2);
 		root += corner == 2 ? (lean * (0.15 + 0.6 * own.y) + vec2(0.15, 0.05) * (1.0 + gust)) * height
@@ -67,13 +67,13 @@ void vertex() {
 			colour = from_srgb(textureLod(farfell_textures, vec3(0.0, 0.0, farfell_texture_places[0].x), 16.0).rgb);
 		}
 		colour *= exp2((own.w - 0.5) * 0.6 + (tuft.w - 0.5) * vec3(0.7, 0.3, 0.2));
-		colour = own.w > 0.975 ? colour.g * vec3(1.8, 1.4, 0.6) : colour;
+		colour = own.w > 0.985 ? colour.g * vec3(1.4, 1.2, 0.5) : colour;
 		normal = g.normal + vec3(lean.x, 0.0, lean.y) * 0.35;
 	}
 }
 
 void fragment() {
 	NORMAL = mat3(VIEW_MATRIX) * normalize(normal);
-	ALBEDO = to_renderer(colour * mix(0.7, 1.55, rise));
+	ALBEDO = to_renderer(colour * mix(0.55, 1.7, rise));
 	ROUGHNESS = 1.0;
 }

@@ -125,7 +125,7 @@ void fragment() {
 	float canopy = plants.y * smoothstep(0.3, 0.85, span / max(farfell_prop_distance, 300.0));
 	plants.y -= canopy;
 	vec4 crowns = pattern(at.xz / 256.0, CANOPY);
-	vec3 colour = leaf_colour() * leaf_tint(0.5 + fine.x * 0.1, at.xz) * crowns.w * (0.45 + crowns.z) * canopy;
+	vec3 colour = leaf_colour() * leaf_tint(0.5 + fine.x * 0.1, at.xz) * crowns.w * (0.7 + crowns.z) * canopy;
 	vec3 slope = vec3(slope_of(crowns), 0.0).xzy * canopy;
 
 	mat3 steps = mat3(dFdx(at), dFdy(at), vec3(0.0));

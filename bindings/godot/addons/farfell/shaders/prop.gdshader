@@ -6,7 +6,7 @@ render_mode cull_disabled, diffuse_lambert, specular_disabled;
 
 uniform int kind; // broadleaf, conifer, bush or rock
 
-const vec3 BARK = vec3(0.1, 0.082, 0.062);
+const vec3 BARK = vec3(0.085, 0.065, 0.042);
 
 varying vec4 paint; // u and v, the pattern, and the openness
 varying vec3 normal;
@@ -28,14 +28,14 @@ void vertex() {
 
 void fragment() {
 	float layer = round(paint.z);
-	vec4 texel = pattern(paint.xy, layer);
+	vec4 texel = pattern(paint.xy * (layer == SOIL ? vec2(1.0, 0.6) : vec2(1.0)), layer == SOIL ? ROCK : layer);
 	bool is_leaf = layer >= LEAVES;
 	vec3 bump = is_leaf ? vec3(0.0, -0.35, 0.0) : vec3(slope_of(texel), 0.0).xzy * 0.7;
-	vec3 albedo = (layer == SOIL ? BARK : colour) * texel.w * 2.2 * (0.35 + 0.65 * paint.w);
+	vec3 albedo = (layer == SOIL ? BARK : colour) * texel.w * 2.2 * (is_leaf ? 0.25 + 0.85 * paint.w * paint.w : 0.4 + 0.6 * paint.w);
 	NORMAL = mat3(VIEW_MATRIX) * normalize(normalize(normal) - bump);
 	ALBEDO = to_renderer(albedo);
-	BACKLIGHT = vec3(is_leaf ? 0.35 : 0.0);
+	BACKLIGHT = vec3(is_leaf ? 0.3 : 0.0);
 	ROUGHNESS = 1.0;
 	ALPHA = is_leaf ? texel.z : 1.0;
-	ALPHA_SCISSOR_THRESHOLD = 0.42;
+	ALPHA_SCISSOR_THRESHOLD = 0.5;
 }

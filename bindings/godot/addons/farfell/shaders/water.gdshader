@@ -117,7 +117,7 @@ void fragment() {
 	vec4 scene = vec4(0.0);
 	if (mirrors_the_scene && mapped > -0.1 && fresnel > 0.04) {
 		scene = mirrored(VERTEX, reflect(-VIEW, normal), PROJECTION_MATRIX, INV_PROJECTION_MATRIX);
-		scene.a *= 1.0 - 0.7 * salt * unresolved;
+		scene.a *= 1.0 - salt * mix(0.5, 0.85, smoothstep(20.0, 200.0, span));
 	}
 	NORMAL = normal;
 	ALBEDO = to_renderer(mix(body * (1.0 - through) * (1.0 - fresnel), vec3(0.8), foam));
