@@ -71,7 +71,8 @@ def setUpModule():
     with open(project / "project.godot", "a", encoding="utf-8") as settings:
         settings.write('textures/default_filters/anisotropic_filtering_level=0\n'  # which is slow without a graphics card
                        '[editor_plugins]\nenabled=PackedStringArray("res://test/plugin.cfg")\n')
-    check_log(godot("--import"))
+    # Godot 4.6 crashes if it quits while it documents an extension that it has just found.
+    check_log(godot("--import", "--frame-delay", "1000"))
 
 
 def tearDownModule():
