@@ -21,9 +21,9 @@ static ffl_edit take_edit(input *bytes)
 
 static void edit_and_survey(ffl_edits *edits, input *bytes)
 {
-    ffl_error error;
     ffl_world *world;
     for (int n = take_int(bytes, 1, MOST_EDITS); n > 0; n--) {
+        ffl_error error;
         ffl_edit edit = take_edit(bytes);
         succeeded(ffl_edits_apply(edits, &edit, &error), &error);
     }
@@ -56,14 +56,14 @@ void try_input(ffl_context *context, input bytes)
 {
     ffl_world *world = new_world(context, 1, "noise factor=30 octaves=2");
     ffl_edits *edits;
-    ffl_error error;
+    ffl_error refusal;
     size_t size;
     OK(ffl_edits_create(world, NULL, &edits, &error));
     edit_and_survey(edits, &bytes);
     uint8_t *saved = save(edits, &size);
     ffl_edits_destroy(edits);
     damage(saved, size, &bytes);
-    if (succeeded(ffl_edits_load(world, saved, size, NULL, &edits, &error), &error)) {
+    if (succeeded(ffl_edits_load(world, saved, size, NULL, &edits, &refusal), &refusal)) {
         /* Whatever was accepted can be edited, and then saved and loaded again. */
         edit_and_survey(edits, &bytes);
         const uint64_t key = ffl_edits_get_info(edits)->key;

@@ -6,6 +6,8 @@
 #ifndef FARFELL_IO_H
 #define FARFELL_IO_H
 
+#include "farfell/disk_cache.h"
+#include "farfell/edits_file.h"
 #include "farfell/place.h"
 #include "farfell/recipe_file.h"
 

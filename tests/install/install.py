@@ -127,7 +127,7 @@ class Installed(InEmptyFolder):
 
     def test_the_text_library_needs_only_libyaml_and_iso_c_without_files(self):
         allowed = re.compile(r"_.*|ffl_.*|yaml_.*|(m|c|re)alloc|free|qsort|floor|v?snprintf|bcmp|mem(chr|cmp|cpy|move|set)"
-                             r"|str(chr|n?cmp|cpy|c?spn|len|pbrk|str|tod|toull)")
+                             r"|str(r?chr|n?cmp|cpy|c?spn|len|pbrk|str|tod|toull)")
         used = symbols(self.lib / "libfarfell_text.so", "-D", "--undefined-only")
         self.assertIn("yaml_parser_parse", used)
         self.assertEqual({name for name in used if not allowed.fullmatch(name)}, set())
