@@ -109,7 +109,7 @@ static bool join(survey *work)
         for (size_t room = 0; at->shore && !is_closed(at->shore);) {
             ring *next = bsearch(at->shore->points[at->shore->count - 1], work->rings, work->count,
                                  sizeof(ring), find_start);
-            if (!next || !next->shore)
+            if (!next || !next->shore || next->shore == at->shore)
                 break;
             if (!append(&at->shore, &room, next->shore))
                 return false;

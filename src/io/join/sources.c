@@ -172,7 +172,7 @@ ffl_status ffl_io_source_read(io_sources *sources, io_source *source, const ffl_
 static ffl_status scan_part(const ffl_raster *raster, const ffl_window *part, double ends[2],
                             ffl_error *error)
 {
-    float *heights = malloc(sizeof(float) * RANGE_SIDE * RANGE_SIDE);
+    float *heights = calloc((size_t)RANGE_SIDE * RANGE_SIDE, sizeof *heights);
     ffl_status status = heights ? FFL_OK : IO_FAIL_MEMORY(error);
     for (int32_t j = 0; status == FFL_OK && j < part->height; j += RANGE_SIDE)
         for (int32_t i = 0; status == FFL_OK && i < part->width; i += RANGE_SIDE) {
