@@ -23,7 +23,13 @@ foreach(feature IN ITEMS long_long localeconv atomic_builtins sync_builtins)
   set(json_have_${feature} 1)
 endforeach()
 configure_file(${from}/src/jansson_config.h.in ${made}/jansson_config.h)
-file(CONFIGURE OUTPUT ${made}/jansson_private_config.h CONTENT "#define INITIAL_HASHTABLE_ORDER 3\n")
+# It would print with Microsoft's _snprintf, which rounds a tie the other way.
+file(CONFIGURE OUTPUT ${made}/jansson_private_config.h CONTENT [[
+#include <stdio.h>
+#define _snprintf snprintf
+#define _vsnprintf vsnprintf
+#define INITIAL_HASHTABLE_ORDER 3
+]])
 build(jansson SOURCES ${from}/src/*.c HEADERS ${from}/src/jansson.h ${made}/jansson_config.h
   FLAGS -DHAVE_STDINT_H -DHAVE_UNISTD_H -DHAVE_ATOMIC_BUILTINS -DUSE_WINDOWS_CRYPTOAPI)
 describe(jansson 2 "" -ljansson)

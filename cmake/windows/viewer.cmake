@@ -16,14 +16,15 @@ endforeach()
 string(APPEND settings "#define SDL_JOYSTICK_DUMMY 1\n#define HAVE_LIBC 1\n")
 file(COPY ${sdl}/include/ DESTINATION ${made}/SDL2 PATTERN SDL_config.h EXCLUDE)
 file(CONFIGURE OUTPUT ${made}/SDL2/SDL_config.h @ONLY CONTENT "#define HAVE_LIBC 1\n${settings}")
-set(folders . atomic audio core/windows cpuinfo dynapi events file filesystem/windows haptic hidapi joystick
-  joystick/dummy loadso/windows locale locale/windows misc misc/windows power render render/software sensor
-  stdlib thread thread/windows timer timer/windows video video/dummy video/windows video/yuv2rgb)
+set(folders . atomic audio core/windows cpuinfo dynapi events file filesystem/windows haptic haptic/dummy hidapi joystick
+  joystick/dummy loadso/windows locale locale/windows misc misc/windows power render render/direct3d* render/software
+  sensor sensor/dummy stdlib thread thread/windows timer timer/windows
+  video video/dummy video/windows video/yuv2rgb)
 list(TRANSFORM folders REPLACE ".+" "${sdl}/src/\\0/*.c")
 build(SDL2 SOURCES ${folders} ${sdl}/src/thread/generic/SDL_syscond.c HEADERS ${made}/SDL2/*.h IN SDL2
   FLAGS -O1 -I${made}/SDL2)
-describe(sdl2 2 "-I\${includedir}/SDL2 -DSDL_MAIN_HANDLED"
-  "-lSDL2 -lgdi32 -limm32 -lole32 -loleaut32 -lsetupapi -luuid -lversion -lwinmm")
+set(sdl_libs "-lSDL2 -lgdi32 -limm32 -lole32 -loleaut32 -lsetupapi -luuid -lversion -lwinmm")
+describe(sdl2 2 "-I\${includedir}/SDL2 -DSDL_MAIN_HANDLED" "${sdl_libs}")
 
 find_source(libepoxy)
 add_licence(libepoxy ${from}/COPYING)
@@ -44,7 +45,7 @@ build(imgui SOURCES ${from}/imgui*.cpp ${from}/backends/imgui_impl_opengl3.cpp $
   EXCEPT "demo|sdl3|sdlgpu|sdlrenderer" HEADERS ${from}/im*.h IN imgui FLAGS -O1 -I${from} -I${made}/SDL2 -I${made}/stb)
 file(GLOB backends ${from}/backends/*.h)
 install(FILES ${backends} DESTINATION include/imgui/backends)
-describe(imgui 1 "-I\${includedir}/imgui" "-limgui -lSDL2")
+describe(imgui 1 "-I\${includedir}/imgui" "-limgui ${sdl_libs}")
 
 # These two are whole in their headers.
 file(COPY /usr/include/stb DESTINATION ${made})

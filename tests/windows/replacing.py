@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import PROGRAM, Case
 
 WINDOW = "hills --origin 0,0 --spacing 8 --size 17"
-HOLD_FILE = Path(os.environ["FARFELL_WINDOWS_BUILD"], "bin/hold_file.exe")
+BIN = Path(os.environ["FARFELL_WINDOWS_BUILD"], "bin")
 CONTROL_C_EXIT = 0xC000013A & 0xFF  # as much of it as Wine can pass on
 
 
@@ -54,7 +54,7 @@ class Replacing(Case):
 
     def test_a_file_that_another_program_has_open(self):
         for name in ["a.png", "a.png.json"]:
-            with subprocess.Popen(["wine", HOLD_FILE, name], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+            with subprocess.Popen(["wine", BIN / "hold_file.exe", name], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
                 self.assertEqual(holder.stdout and holder.stdout.readline().strip(), b"held")
                 self.refused(f"map {WINDOW} --seed 5 -o a.png", 1, name, "Another program has it open")
                 self.assertEqual(self.info("a.png")["width"], 17)
@@ -67,3 +67,12 @@ class Replacing(Case):
         os.link("a.png", "hard.png")
         for output in ["A.PNG", r".\a.png", "hard.png", "Z:" + str(Path("a.png").resolve()).replace("/", "\\")]:
             self.refused(f"map a.png --layer relief -o '{output}'", 2, "input")
+
+    def test_the_source_is_spared_in_a_redirection(self):
+        Path("r.yaml").write_text("# mine\nfarfell: 1\nheight: {type: heightmap, file: a.png}\n")
+        before = self.files()
+        for words in ["recipe - -o r.yaml < r.yaml", "map a.png --format r32 -o - >> a.png"]:
+            done = subprocess.run(["wine", "cmd", "/c", "farfell", *words.split()], capture_output=True, text=True,
+                                  env={**os.environ, "WINEPATH": f"Z:{BIN}"})
+            self.assertRegex(done.stderr, "farfell: .*standard (in|out)put")
+            self.assertEqual(self.files(), before)

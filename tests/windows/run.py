@@ -27,6 +27,7 @@ NOT_FOR_WINE = {
     "test_a_write_that_runs_out_of_room_changes_nothing": "it sets a limit on file size, and uses /dev/full",
     "test_an_interrupt_changes_nothing": "it sends POSIX signals",
     "test_view_starts_the_program_beside_it": "its viewer is a shell script",
+    "test_redirections": "Wine cannot tell which file Linux has redirected",
     "test_links_and_modes_are_kept": NO_LINKS,
     "test_a_map_written_through_a_link_has_its_scale_by_either_name": NO_LINKS,
     "test_a_shared_sidecar_stays_with_its_other_map": NO_LINKS,
@@ -103,6 +104,7 @@ def main():
     given = parser.parse_args()
 
     os.environ.pop("DISPLAY", None)
+    os.environ["TMPDIR"] = "/dev/shm"  # Wine's server stops every program while one waits for a disk
     launcher = given.build / "farfell-under-wine"
     launcher.write_text(f'#!/bin/sh\nexec wine {shlex.quote(str(given.build / "bin/farfell.exe"))} "$@"\n')
     launcher.chmod(0o755)
