@@ -1,4 +1,4 @@
-"""farfell export: masks, lakes' outlines and edits, against the layers that farfell map gives."""
+"""farfell export: masks and lakes' outlines, against the layers that farfell map gives."""
 import json
 import math
 from pathlib import Path

@@ -4,6 +4,7 @@ Blender imports glTF tiles at the right size, with the marker in its corner.
 Needs: scripts/install-packages consumers
 """
 import math
+import os
 import struct
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from pathlib import Path
 import bpy
 import numpy
 
+os.environ["FARFELL_CACHE"] = "off"
 setattr(numpy, "bool", bool)  # Blender 3.4's importer uses this name, which NumPy 1.24 dropped
 
 heights = [700 if (i, j) == (59, 3) else 1 + i / 4 + j / 2 for j in range(33) for i in range(65)]

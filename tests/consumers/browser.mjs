@@ -9,6 +9,8 @@ import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
+process.env.FARFELL_CACHE = "off";
+
 export const here = fileURLToPath(new URL(".", import.meta.url));
 export const work = mkdtempSync(join(tmpdir(), "farfell-"));
 process.on("exit", () => rmSync(work, { recursive: true }));

@@ -4,6 +4,7 @@ Headless Godot 4.4 or later runs an export's own script, against the stand-in fo
 file. Every region must arrive in its place, with the world's heights to the bit, and its materials.
 """
 import json
+import os
 import shutil
 import struct
 import subprocess
@@ -11,6 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+os.environ["FARFELL_CACHE"] = "off"
 farfell, godot = sys.argv[1], sys.argv[2:] or ["godot"]
 SIDE, COLUMNS, ROWS, SPACING = 64, 18, 2, 12.3
 WORLD = ["hills", "--origin", "0,0", "--spacing", str(SPACING)]

@@ -14,7 +14,7 @@ ip address add 127.0.0.2/8 dev lo # getaddrinfo sees no IPv4 where 127.0.0.1 is 
 FARFELL=$(realpath "$1")
 script=$(realpath "$(dirname "$0")/../../examples/slurm/export.sh")
 work=$(mktemp -d)
-export FARFELL SLURM_CONF=$work/slurm.conf
+export FARFELL FARFELL_CACHE=$work/cache SLURM_CONF=$work/slurm.conf
 daemons=()
 trap 'kill "${daemons[@]}"; wait; cd /; rm -rf "$work"' EXIT
 cd "$work"
