@@ -21,7 +21,7 @@ WARNINGS = """untyped_declaration unused_variable unused_local_constant unused_p
     standalone_expression incompatible_ternary integer_division narrowing_conversion int_as_enum_without_cast
     static_called_on_instance missing_tool confusable_local_declaration""".split()
 work = tempfile.TemporaryDirectory()
-project = Path(work.name, "a game é")
+project, game = Path(work.name, "a game é"), Path(work.name, "export")
 
 
 def godot(*arguments, screen=False, folder=project):
@@ -71,8 +71,12 @@ def setUpModule():
     with open(project / "project.godot", "a", encoding="utf-8") as settings:
         settings.write('textures/default_filters/anisotropic_filtering_level=0\n'  # which is slow without a graphics card
                        '[editor_plugins]\nenabled=PackedStringArray("res://test/plugin.cfg")\n')
-    # Godot 4.6 crashes if it quits while it documents an extension that it has just found.
-    check_log(godot("--import", "--frame-delay", "1000"))
+    # Godot 4.6 may crash if it quits straight after it has found an extension, so it is told of this one.
+    (project / ".godot").mkdir()
+    (project / ".godot/extension_list.cfg").write_text("res://addons/farfell/farfell.gdextension\n")
+    # This imports too. A fresh checkout is the hardest case for an export.
+    game.mkdir()
+    check_log(godot("--export-pack", "Linux", game / "game.pck"))
 
 
 def tearDownModule():
@@ -105,9 +109,7 @@ class AddOn(unittest.TestCase):
                 run_script("physics")
 
     def test_an_exported_game(self):
-        game = Path(work.name, "game")
         shutil.copytree(project / "addons/farfell/bin", game / "addons/farfell/bin")
-        godot("--export-pack", "Linux", game / "game.pck")
         run_script("queries", "--main-pack", "game.pck", folder=game,
                    tests=["test_heights_are_the_commands", "test_a_heightmap_in_the_project"])
 

@@ -26,7 +26,7 @@ func shoot() -> Image:
 func settle(terrain: FarfellTerrain) -> Image:
 	root.disable_3d = true
 	await steps(3)
-	await until(terrain.is_ground_ready, "the ground is drawn")
+	await until(func(): return terrain.is_ground_ready() or terrain.get_failure() != "", "the ground is drawn")
 	root.disable_3d = false
 	return await shoot()
 
@@ -81,8 +81,8 @@ func test_water_grass_textures_and_props() -> void:
 	var textures: Array[FarfellTexture] = [yellow]
 	var post: Array[PackedScene] = [load("res://test/post.tscn")]
 	var own := {"textures": textures, "broadleaves": post, "conifers": post, "prop_distance": 400.0, "mesh_distance": 0.0, "grass_distance": 10.0}
-	var terrain := add_terrain(HILLS, own.merged(SMALL))
-	add_feature(terrain, {"radius": 150.0, "use_height": true, "settings": {"material": "grass"}})
+	var terrain := add_terrain("farfell: 1\nheight: 60", own.merged(SMALL))
+	add_feature(terrain, {"type": "paint", "radius": 500.0, "settings": {"material": "grass", "props": "none"}})
 	add_feature(terrain, {"type": "lake", "position": Vector3(-70, 0, 0), "radius": 30.0, "settings": {"depth": 8, "outflow": "none"}})
 	add_feature(terrain, {"type": "paint", "position": Vector3(70, 0, 0), "radius": 20.0, "settings": {"material": "snow"}})
 	add_feature(terrain, {"type": "paint", "position": Vector3(0, 0, -200), "radius": 40.0, "settings": {"props": "trees"}})

@@ -3,6 +3,21 @@ class_name FarfellLoader
 extends ResourceFormatLoader
 ## Loads recipes and the heightmaps that they name. Being resources, they go into an exported game.
 
+const RECIPES: PackedStringArray = ["yaml", "yml"]
+
+
+## A new project is scanned before Godot makes this loader, so its recipes pass for plain text, which
+## exports leave out. They are claimed at once, since an export may follow in the same frame.
+func _init() -> void:
+	if not Engine.is_editor_hint() or not Engine.has_singleton(&"EditorInterface"):
+		return
+	var files: Object = Engine.get_singleton(&"EditorInterface").get_resource_filesystem()
+	if files and files.get_filesystem():
+		ResourceLoader.add_resource_format_loader(self)
+		for path: String in _find_unclaimed(files.get_filesystem()):
+			files.update_file(path)
+		ResourceLoader.remove_resource_format_loader(self)
+
 
 ## The bytes of the heightmap [param file] of a recipe in [param folder], or why there are none.
 static func read_heights(file: String, folder: String) -> Variant:
@@ -36,7 +51,7 @@ func _get_resource_type(path: String) -> String:
 
 
 func _get_resource_script_class(path: String) -> String:
-	return "FarfellRecipe" if path.get_extension().to_lower() in ["yaml", "yml"] else ""
+	return "FarfellRecipe" if path.get_extension().to_lower() in RECIPES else ""
 
 
 func _load(path: String, _original: String, _threaded: bool, _cache_mode: int) -> Variant:
@@ -47,3 +62,16 @@ func _load(path: String, _original: String, _threaded: bool, _cache_mode: int) -
 	var recipe := FarfellRecipe.new()
 	recipe.text = _decode(FileAccess.get_file_as_bytes(path))
 	return recipe
+
+
+func _find_unclaimed(folder: Object) -> PackedStringArray:
+	var paths: PackedStringArray = []
+	if not DirAccess.dir_exists_absolute(folder.get_path()):
+		return paths
+	for file: String in DirAccess.get_files_at(folder.get_path()):
+		var at: int = folder.find_file_index(file)
+		if _get_resource_type(file) and (at < 0 or folder.get_file_type(at) != &"Resource"):
+			paths.append(folder.get_path().path_join(file))
+	for i: int in folder.get_subdir_count():
+		paths.append_array(_find_unclaimed(folder.get_subdir(i)))
+	return paths

@@ -55,6 +55,6 @@ static func changed(
 	return result
 
 
-## JSON is YAML, and keeps text as text.
+## As a setting takes it: a string as it is, and all else as JSON, which is YAML.
 static func to_yaml(value: Variant) -> String:
-	return JSON.stringify(value, "", false, true)
+	return value if value is String else JSON.stringify(value, "", false, true)

@@ -59,7 +59,9 @@ func find_bores(eye: Vector3) -> Variant:
 
 func _make(view: FarfellWorld, cell: Vector2i) -> Variant:
 	var track: Dictionary = view.get_track(cell.x * width, cell.y * depth, width)
-	return track if track.get("meshes") else null
+	if not track.get("meshes"):
+		return null
+	return track
 
 
 func _build(data: Variant) -> Node3D:
