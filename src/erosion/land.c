@@ -2,6 +2,7 @@
 #include "erosion/geography.h"
 
 #include "base/hash.h"
+#include "erosion/karst/karst.h"
 
 static int octaves_between(double widest, double finest)
 {
@@ -64,6 +65,7 @@ ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_
     land->settings = *settings;
     land->river_area = 0;
     FFL_TRY(settings->geography->scale(land, error));
+    land->high += ffl_has_karst(land) ? FFL_TALLEST_TOWER : 0;
     land->talus = 0.5f + 0.55f * settings->ruggedness;
     /* Each quarter of the range about halves the catchment; small worlds have small rivers. */
     float cell = ffl_minf(cell_size(land->solve_level), 80), sparse = 1.45f - settings->rivers;

@@ -1,13 +1,18 @@
 #include "erosion/levels.h"
 
 #include "erosion/channels.h"
+#include "erosion/karst/karst.h"
 
 static ffl_status make_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                               float *const *planes)
 {
     if (level >= land->solve_level)
         return ffl_gather_ground(job, land, box, level, planes);
-    return (ffl_is_carved(land) ? ffl_refine_carved : ffl_refine_ground)(job, land, box, level, planes);
+    FFL_TRY(
+        (ffl_is_carved(land) ? ffl_refine_carved : ffl_refine_ground)(job, land, box, level, planes));
+    if (ffl_has_karst(land) && level == ffl_tower_level(land))
+        return ffl_add_towers(job, land, box, level, planes[GROUND_HEIGHT]);
+    return FFL_OK;
 }
 
 /* Lakes are filled before channels are cut, so that a lake can never dam a river. */
@@ -22,6 +27,8 @@ static ffl_status make_finished(ffl_job *job, const ffl_land *land, ffl_box box,
         return FFL_FAIL_MEMORY(job->error);
     float *ground[GROUND_PLANES] = {[GROUND_HEIGHT] = bed, [GROUND_AREA] = flow, [GROUND_LAKE] = lake};
     FFL_TRY(ffl_tiles_read(job, land, &ffl_ground_tiles, box, level, ground, (size_t)box.w));
+    if (ffl_has_karst(land) && level > ffl_tower_level(land))
+        FFL_TRY(ffl_add_towers(job, land, box, level, bed));
     for (size_t i = 0; i < count; i++) {
         surface[i] = ffl_maxf(bed[i], lake[i]);
         depth[i] = 0;

@@ -26,18 +26,23 @@
     STAGE(ffl_raise_ridges, LAST_LEVEL)    /* rock.c */                                                \
     STAGE(ffl_round_hills, LAST_LEVEL)     /* soil.c */                                                \
     STAGE(ffl_cut_canyons, LAST_LEVEL)     /* canyons.c: and then lifted */                            \
+    STAGE(ffl_build_volcanoes, LAST_LEVEL) /* volcanoes/: cones, shields and their lava */             \
     STAGE(ffl_grind_troughs, LAST_LEVEL)   /* ice.c */                                                 \
     STAGE(ffl_widen_floors, LAST_LEVEL)    /* floors.c: flood plains and terraces */                   \
     STAGE(ffl_build_fans, LAST_LEVEL)      /* fans.c */                                                \
     STAGE(ffl_melt_ice, LAST_LEVEL)        /* ice.c: leaves the hollows of its lakes */                \
+    STAGE(ffl_sink_calderas, LAST_LEVEL)   /* volcanoes/build.c: the hollows of their lakes */         \
     STAGE(ffl_scoop_hollows, LAST_LEVEL)   /* lakes.c */                                               \
     STAGE(ffl_flood_lakes, LAST_LEVEL)     /* lakes.c: every hollow becomes a lake or a plain */       \
     STAGE(ffl_settle_water, LAST_LEVEL)    /* lakes.c: the final catchments */                         \
+    STAGE(ffl_swallow_streams, LAST_LEVEL) /* karst/limestone.c */                                     \
     STAGE(ffl_trace_rivers, SOLVE_LEVEL)   /* rivers.c */                                              \
     STAGE(ffl_shift_rivers, SOLVE_LEVEL)   /* meanders/: loops and oxbow lakes */                      \
     STAGE(ffl_hold_rivers, SOLVE_LEVEL)    /* carve/rivers.c: keeps their bends within the bound */    \
     STAGE(ffl_restore_beds, LAST_LEVEL)    /* lakes.c */                                               \
     STAGE(ffl_widen_lakes, LAST_LEVEL)     /* lakes.c */                                               \
+    STAGE(ffl_open_craters, LAST_LEVEL)    /* volcanoes/build.c: dry sinks */                          \
+    STAGE(ffl_find_tower_room, LAST_LEVEL) /* karst/limestone.c */                                     \
     STAGE(ffl_deepen_sea, LAST_LEVEL)      /* map.c */
 
 /* Each row is a parameter of `landmasses` and `erode`, and a float in ffl_land_settings: its name,
@@ -62,6 +67,8 @@
     DRIVE(ice, "How far down glaciers came, to leave troughs, cirques, lakes and fjords")              \
     DRIVE(youth, "The share of the height that is a lifted plateau, cut by canyons")                   \
     DRIVE(folds, "Long ridges of hard rock, with water gaps, between wide valleys")                    \
-    DRIVE(faults, "Straight valleys, between blocks of different heights")
+    DRIVE(faults, "Straight valleys, between blocks of different heights")                             \
+    DRIVE(volcanoes, "How many volcanoes: cones, shields and calderas, with their lava")               \
+    DRIVE(karst, "Dissolves the rock: sinkholes up to 0.3, and then towers")
 
 #endif

@@ -101,13 +101,8 @@ const ffl_op *ffl_program_step(const ffl_op *op, int index)
     return index < op->program->step_count ? op->program->steps[index].op : NULL;
 }
 
-ffl_status ffl_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *out)
-{
-    return ffl_evaluate_given(job, op, domain, NULL, out);
-}
-
-ffl_status ffl_evaluate_given(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
-                              const ffl_op *given, float *out)
+static ffl_status run(ffl_job *job, const ffl_op *op, const ffl_domain *domain, const ffl_op *given,
+                      const ffl_node_type *left_out, float *out)
 {
     const ffl_program *program = op->program;
     size_t size = ffl_pad_lanes(ffl_domain_count(domain)) + FFL_MAX_LANES;
@@ -124,12 +119,31 @@ ffl_status ffl_evaluate_given(ffl_job *job, const ffl_op *op, const ffl_domain *
         float *to = s + 1 < program->step_count ? buffers + size * (size_t)next->buffer : out;
         if (next->op == given)
             memmove(to, out, ffl_domain_count(domain) * sizeof *to);
+        else if (next->op->type == left_out)
+            memcpy(to, buffers + size * (size_t)next->inputs[0], ffl_domain_count(domain) * sizeof *to);
         else
             FFL_TRY(next->op->type->evaluate(job, next->op, domain, inputs, to));
         ffl_scratch_rewind(job, mark);
     }
     ffl_scratch_rewind(job, start);
     return FFL_OK;
+}
+
+ffl_status ffl_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain, float *out)
+{
+    return run(job, op, domain, NULL, NULL, out);
+}
+
+ffl_status ffl_evaluate_given(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                              const ffl_op *given, float *out)
+{
+    return run(job, op, domain, given, NULL, out);
+}
+
+ffl_status ffl_evaluate_without(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                                const ffl_node_type *type, float *out)
+{
+    return run(job, op, domain, NULL, type, out);
 }
 
 ffl_status ffl_domain_points(ffl_job *job, const ffl_domain *domain, ffl_domain *points)

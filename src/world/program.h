@@ -16,6 +16,10 @@ const ffl_op *ffl_program_step(const ffl_op *op, int index);
 ffl_status ffl_evaluate_given(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
                               const ffl_op *given, float *out);
 
+/* As ffl_evaluate, but each node of this type in op's own program passes its first input on. */
+ffl_status ffl_evaluate_without(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
+                                const ffl_node_type *type, float *out);
+
 /* Whether parameter `i` is an input that arrives evaluated. */
 static inline bool ffl_is_ready_input(const ffl_node_type *type, int i)
 {

@@ -22,6 +22,7 @@
     f(curve)                                                                                           \
     f(terrace)                                                                                         \
     f(ledges)                                                                                          \
+    f(dunes)                                                                                           \
     f(stamp)                                                                                           \
     f(warp)                                                                                            \
     f(blur)                                                                                            \

@@ -1,4 +1,4 @@
-foreach(name earthworks features footprint nodes random_recipes recipe stamp window)
+foreach(name dunes earthworks features footprint nodes random_recipes recipe stamp window)
   farfell_test(world/${name})
 endforeach()
 foreach(name heightmap memory sample)

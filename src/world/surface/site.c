@@ -3,6 +3,7 @@
 #include "base/scalar.h"
 #include "world/edits/edited.h"
 #include "world/surface/coarse.h"
+#include "world/surface/sand.h"
 #include "world/water/water.h"
 
 #include <string.h>
@@ -168,6 +169,7 @@ static ffl_status find_marks(ffl_job *job, const ffl_tile *tile, ffl_site *site)
     ffl_window window = tile->window;
     window.width = (int32_t)tile->stride;
     FFL_TRY(ffl_features_mark(job, &tile->world->features, &window, &site->marks));
+    FFL_TRY(ffl_mark_sand(job, tile->world->natural, &window, &site->marks));
     FFL_TRY(ffl_edits_mark(job, tile->world, &window, &site->marks));
     FFL_TRY(sum_paint(job, site));
     if (!site->marks.past_stone)

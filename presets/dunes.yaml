@@ -1,0 +1,39 @@
+# A sand sea of barchans, ridges and star dunes, round bare hills of rock
+farfell: 1
+seed: 1
+spacing: 2
+view_size: 24576
+height:
+  type: dunes
+  wind: 50
+  source:
+    type: add
+    a:
+      type: curve       # the sea becomes a desert floor, and its islands hills
+      points: [[-400, 200], [-60, 202], [-10, 208], [10, 220], [60, 262], [900, 1100]]
+      source:
+        type: landmasses
+        size: 16000
+        height: 620
+        ruggedness: 0.8
+        rivers: 0
+        lakes: 0
+        cliffs: 0
+        coast: &rock {type: noise, name: rock, basis: simplex, scale: 21000, octaves: 3, persistence: 0.3, offset: -0.54}
+    b: {type: noise, name: floor, basis: simplex, scale: 30000, octaves: 8, persistence: 0.47, factor: 50}
+  sand:                 # thins out toward the hills
+    type: multiply
+    a: {type: curve, points: [[-0.42, 1], [-0.2, 0.5], [-0.06, 0.12], [0.02, 0]], source: *rock}
+    b: {type: noise, name: supply, basis: simplex, scale: 25000, octaves: 1, factor: 0.4, offset: 0.76, salt: 1}
+  shifting: {type: noise, name: winds, basis: simplex, scale: 38000, octaves: 1, factor: 1.1, offset: 0.64, salt: 2}
+climate: {temperature: 26, moisture: 0.14, wind: 50, water: 0.05, rain_shadow: 0, variety: 0.02}
+surface:
+  rock_slope: 26
+  sand: [220, 168, 114]
+  soil: [168, 140, 112]
+  scrub: [170, 146, 118]
+  scree: [140, 112, 92]
+strata:
+  stain: 0.6
+  colours: [[122, 92, 76], [146, 110, 86], [104, 84, 76], [160, 126, 98]]
+scatter: {bushes: 0.1, rocks: 0.4}

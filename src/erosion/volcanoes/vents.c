@@ -1,0 +1,96 @@
+/* Each square of a lattice may have one volcano, which stands as far from the sea as the square allows.
+ * Its place and size are weighted means, so that every level finds nearly the same one. */
+#include "erosion/volcanoes/vents.h"
+
+#include "base/hash.h"
+
+static const float CONE_RADII = 4.1f; /* a cone's radius over its height: 33 degrees at the top */
+static const float SHIELD_RADII = 9;
+static const float SPACING = 1.6f;  /* of the squares, in radii of the largest cone */
+static const float SMALLEST = 0.2f; /* of that radius */
+
+typedef struct site {
+    double x, z, inland, target, weight;
+} site;
+
+/* The square's middle counts most, which keeps neighbours apart. */
+static site weigh_square(const ffl_terrain *t, const float *inland, double west, double north,
+                         double side)
+{
+    const double cell = cell_size(t->level);
+    const int left = (int)ffl_maxl(ffl_floor(west / cell) + 1, 0),
+              top = (int)ffl_maxl(ffl_floor(north / cell) + 1, 0);
+    site s = {0};
+    for (int j = top; j < t->box.h && j * cell < north + side; j++)
+        for (int i = left; i < t->box.w && i * cell < west + side; i++) {
+            const double u = (i * cell - west) / side, v = (j * cell - north) / side;
+            const double room = inland[j * t->box.w + i], square = room * room;
+            const double weight = square * square * square * u * (1 - u) * v * (1 - v);
+            s = (site){s.x + weight * i * cell, s.z + weight * j * cell, s.inland + weight * room,
+                       s.target + weight * t->target[j * t->box.w + i], s.weight + weight};
+        }
+    return s.weight > 0
+               ? (site){s.x / s.weight, s.z / s.weight, s.inland / s.weight, s.target / s.weight, 1}
+               : s;
+}
+
+static float next_unit(uint64_t *dice)
+{
+    return ffl_hash_unit(*dice = ffl_hash(*dice, 1));
+}
+
+static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float largest, uint64_t dice)
+{
+    const float kind = next_unit(&dice);
+    ffl_volcano v = {.form = kind < 0.56f   ? FFL_VOLCANO_CONE
+                             : kind < 0.78f ? FFL_VOLCANO_CALDERA
+                                            : FFL_VOLCANO_SHIELD,
+                     .x = (float)s.x,
+                     .z = (float)s.z,
+                     .base = ffl_minf(0.3f * (float)s.target, 0.04f * room)};
+    v.radius = ffl_minf(largest * (0.72f + 0.28f * next_unit(&dice)), 1.3f * room);
+    v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
+                        ffl_maxf(land->ceiling - v.base, 0));
+    v.base += ffl_maxf(land->base, land->settings.sea_level);
+    v.age = next_unit(&dice) * (v.form == FFL_VOLCANO_SHIELD ? 0.45f : 1);
+    v.age = ffl_maxf(v.age, v.form == FFL_VOLCANO_CALDERA ? 0.4f : 0);
+    v.pattern = 4000 * next_unit(&dice);
+    const float t = 2 * next_unit(&dice) - 1;
+    v.east = (next_unit(&dice) < 0.5f ? 1.0f : -1.0f) * (1 - t * t) / (1 + t * t);
+    v.south = 2 * t / (1 + t * t);
+    return v;
+}
+
+ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *inland,
+                              ffl_volcano **volcanoes, int *count)
+{
+    const ffl_land *land = t->land;
+    const float largest = ffl_maxf(CONE_RADII * land->relief, 2 * cell_size(land->layout_level));
+    const double cell = cell_size(t->level), side = SPACING * largest;
+    const double west = (double)t->box.x * cell, north = (double)t->box.z * cell;
+    const int64_t column = ffl_floor(west / side), row = ffl_floor(north / side);
+    const int columns = (int)(t->box.w * cell / side) + 2, rows = (int)(t->box.h * cell / side) + 2;
+    *count = 0;
+    *volcanoes = FFL_SCRATCH(job, ffl_volcano, columns * rows);
+    if (!*volcanoes)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int64_t z = row; z < row + rows; z++)
+        for (int64_t x = column; x < column + columns; x++) {
+            const site s =
+                weigh_square(t, inland, (double)x * side - west, (double)z * side - north, side);
+            const float room =
+                ffl_minf((float)s.inland,
+                         inland[(int)(s.z / cell + 0.5) * t->box.w + (int)(s.x / cell + 0.5)] * 1.25f);
+            if (room < SMALLEST * largest)
+                continue;
+            const int level = land->layout_level;
+            const ffl_box at = {ffl_floor((west + s.x) / cell_size(level) + 0.5),
+                                ffl_floor((north + s.z) / cell_size(level) + 0.5), 1, 1};
+            float *drive;
+            FFL_TRY(ffl_drive_over(job, &land->settings.drives.volcanoes, at, level, &drive));
+            uint64_t dice = ffl_hash_cell(ffl_hash_text(land->settings.seed, "volcanoes"), x, z);
+            if (next_unit(&dice) < *drive)
+                (*volcanoes)[(*count)++] = volcano_at(land, s, room, largest, dice);
+        }
+    return FFL_OK;
+}

@@ -1,0 +1,45 @@
+/* Where a landmass has volcanoes, and what each one builds. */
+#ifndef FFL_EROSION_VOLCANOES_VENTS_H
+#define FFL_EROSION_VOLCANOES_VENTS_H
+
+#include "erosion/terrain.h"
+
+typedef enum ffl_volcano_form {
+    FFL_VOLCANO_CONE,
+    FFL_VOLCANO_SHIELD,
+    FFL_VOLCANO_CALDERA
+} ffl_volcano_form;
+
+/* Lengths are in metres, and places count from the terrain's first sample. */
+typedef struct ffl_volcano {
+    ffl_volcano_form form;
+    float x, z;
+    float base, height; /* a caldera's height is that of the cone that fell in */
+    float radius;
+    float age;         /* from 0, smooth, to 1, deeply gullied */
+    float east, south; /* the way to the lowest part of its rim; of length 1 */
+    float pattern;     /* where its gullies are read in their noise */
+} ffl_volcano;
+
+/* Its lava runs out to this many times a volcano's radius. */
+#define FFL_LAVA_REACH 1.7f
+
+/* `inland` is each sample's distance from the outlets. The list is in scratch memory. */
+ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *inland,
+                              ffl_volcano **volcanoes, int *count);
+
+/* What a volcano makes of one sample. Hollows come apart from the ground, since the solver needs land
+ * that drains until it is ready for them. */
+typedef struct ffl_edifice {
+    float ground;
+    float slope;  /* of the flank, before its gullies */
+    float wear;   /* the age, or 0 where streams must not cut */
+    float basin;  /* the depth of a caldera's lake */
+    float crater; /* the depth of a dry crater */
+} ffl_edifice;
+
+/* For `count` samples of a row, from `column` on. */
+ffl_status ffl_shape_volcano(ffl_job *job, const ffl_terrain *t, const ffl_volcano *v, int column,
+                             int row, int count, ffl_edifice *out);
+
+#endif

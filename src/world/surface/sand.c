@@ -1,0 +1,47 @@
+#include "world/surface/sand.h"
+
+#include "base/scalar.h"
+#include "world/program.h"
+
+extern const ffl_node_type ffl_dunes_node;
+
+static const float COVERING_DEPTH_M = 0.4f;
+
+static bool has_dunes(const ffl_op *ground)
+{
+    const ffl_op *op;
+    for (int i = 0; (op = ffl_program_step(ground, i)) != NULL; i++)
+        if (op->type == &ffl_dunes_node)
+            return true;
+    return false;
+}
+
+static float unmarked(float *const *planes, int count, size_t index)
+{
+    float left = 1;
+    for (int i = 0; i < count; i++)
+        left -= planes[i] ? planes[i][index] : 0;
+    return ffl_maxf(left, 0);
+}
+
+/* The depth is what the ground loses without its dunes, so it holds through any blend or curve. */
+ffl_status ffl_mark_sand(ffl_job *job, const ffl_op *ground, const ffl_window *window, ffl_marks *marks)
+{
+    if (!has_dunes(ground))
+        return FFL_OK;
+    const ffl_domain domain = {.window = *window};
+    const size_t count = ffl_domain_count(&domain);
+    float *top = FFL_SCRATCH(job, float, count), *bare = FFL_SCRATCH(job, float, count);
+    if (!top || !bare)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_evaluate(job, ground, &domain, top));
+    FFL_TRY(ffl_evaluate_without(job, ground, &domain, &ffl_dunes_node, bare));
+    FFL_TRY(ffl_marks_need_paint(job, window, marks, FFL_MATERIAL_SAND));
+    FFL_TRY(ffl_marks_need_plant(job, window, marks, FFL_PLANT_NOTHING));
+    for (size_t i = 0; i < count; i++) {
+        const float share = ffl_ramp(0, COVERING_DEPTH_M, top[i] - bare[i]);
+        marks->paint[FFL_MATERIAL_SAND][i] += share * unmarked(marks->paint, FFL_MATERIAL_COUNT, i);
+        marks->plant[FFL_PLANT_NOTHING][i] += share * unmarked(marks->plant, FFL_PLANTINGS, i);
+    }
+    return FFL_OK;
+}

@@ -1,0 +1,128 @@
+/* Dunes have the forms and dimensions of real ones, and keep their sand. */
+#include "support/support.h"
+
+#include <stdio.h>
+
+enum { SIDE = 600, COUNT = SIDE * SIDE };
+
+static void *sample(ffl_context *context, const char *keys, double spacing, ffl_layer layer)
+{
+    char nodes[200];
+    snprintf(nodes, sizeof nodes, "dunes source=100 %s", keys);
+    ffl_world *world = new_world(context, 5, nodes);
+    void *values = sample_layer(world, square_cells(-70, 1000, SIDE, SIDE, spacing), layer);
+    ffl_world_destroy(world);
+    return values;
+}
+
+static double degrees(double rise)
+{
+    return atan(rise) * 57.29578;
+}
+
+/* The wind blows from the west, so slip faces fall to the east. */
+static void slip_faces_lie_at_the_angle_of_repose_and_backs_are_gentle(void **state)
+{
+    static const char *const FORMS[] = {"sand=0.2", "sand=0.6", "sand=1"};
+    for (size_t form = 0; form < COUNT_OF(FORMS); form++) {
+        float *h = sample(*state, FORMS[form], 2, FFL_LAYER_HEIGHT);
+        double steep = 0, at_repose = 0, windward = 0, back = 0, steepest = 0;
+        for (int j = 1; j < SIDE - 1; j++)
+            for (const float *at = h + j * SIDE + 1; at < h + (j + 1) * SIDE - 1; at++) {
+                const double east = (at[1] - at[-1]) / 4,
+                             slope = degrees(hypot(east, (at[SIDE] - at[-SIDE]) / 4));
+                steep += slope > 27;
+                at_repose += east < 0 && slope > 30 && slope < 36;
+                windward += east > 0.05;
+                back += east > 0.05 ? slope : 0;
+                steepest = worse(steepest, slope);
+            }
+        assert_true(steep > 100);
+        assert_between(at_repose / steep, 0.75, 1);
+        assert_between(back / windward, 7, 15);
+        assert_between(steepest, 31, 45);
+        free(h);
+    }
+}
+
+/* Of all the slope, the share that lies east and west. */
+static double share_along_the_wind(ffl_context *context, const char *keys, double spacing, int lag)
+{
+    float *h = sample(context, keys, spacing, FFL_LAYER_HEIGHT);
+    double along = 0, across = 0;
+    for (int j = 0; j < SIDE - lag; j++)
+        for (const float *at = h + j * SIDE; at < h + (j + 1) * SIDE - lag; at++) {
+            along += (at[lag] - *at) * (at[lag] - *at);
+            across += (at[lag * SIDE] - *at) * (at[lag * SIDE] - *at);
+        }
+    free(h);
+    return along / (along + across);
+}
+
+static void a_shifting_wind_turns_ridges_along_it_and_then_to_stars(void **state)
+{
+    assert_between(share_along_the_wind(*state, "sand=0.6", 10, 4), 0.6, 1);
+    assert_between(share_along_the_wind(*state, "sand=0.6 wind=0", 10, 4), 0, 0.4);
+    assert_between(share_along_the_wind(*state, "shifting=0.5", 60, 8), 0, 0.15);
+    assert_between(share_along_the_wind(*state, "shifting=1", 60, 8), 0.4, 0.6);
+    float *h = sample(*state, "shifting=1", 60, FFL_LAYER_HEIGHT), top = 0;
+    for (int i = 0; i < COUNT; i++)
+        top = fmaxf(top, h[i] - 100);
+    assert_between(top, 120, 200);
+    free(h);
+}
+
+static void no_sand_and_the_sea_bed_are_left_as_they_were(void **state)
+{
+    float *none = sample(*state, "sand=0 shifting=0.7", 20, FFL_LAYER_HEIGHT);
+    float *drowned = sample(*state, "sand=1; world sea_level=100", 20, FFL_LAYER_HEIGHT);
+    for (int i = 0; i < COUNT; i++)
+        assert_true(none[i] == 100 && drowned[i] == 100);
+    free(none), free(drowned);
+}
+
+/* The default climate would cover them with grass and trees. */
+static void dunes_are_sand_also_under_other_nodes_and_the_ground_between_is_not(void **state)
+{
+    const char *keys = "sand=0.2; add a=@1 b=50";
+    float *h = sample(*state, keys, 4, FFL_LAYER_HEIGHT);
+    uint8_t(*splat)[FFL_MATERIAL_COUNT] = sample(*state, keys, 4, FFL_LAYER_SPLAT);
+    int sandy = 0, bare = 0;
+    for (int i = 0; i < COUNT; i++) {
+        sandy += h[i] > 150.5f;
+        bare += h[i] == 150;
+        if (h[i] > 150.5f || h[i] == 150)
+            assert_int_equal(splat[i][FFL_MATERIAL_SAND], h[i] > 150 ? 255 : 0);
+    }
+    assert_true(sandy > 500 && bare > COUNT / 2);
+    free(h), free(splat);
+}
+
+/* Which forms are skipped depends on the samples that share a vector. */
+static void a_sample_is_the_same_alone_as_among_others(void **state)
+{
+    ffl_world *world =
+        new_world(*state, 5,
+                  "noise scale=300 factor=1.5 offset=0.5; noise scale=400 factor=2 offset=0.5 salt=1;"
+                  "dunes source=100 sand=@1 shifting=@2 width=30 wind=33");
+    float *all = sample_heights(world, square_cells(0, 0, 64, 64, 23));
+    for (int i = 0; i < 64 * 64; i++) {
+        float *one = sample_heights(world, square_cells(i % 64, i / 64, 1, 1, 23));
+        assert_memory_equal(one, all + i, sizeof *one);
+        free(one);
+    }
+    free(all);
+    ffl_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(slip_faces_lie_at_the_angle_of_repose_and_backs_are_gentle),
+        cmocka_unit_test(a_shifting_wind_turns_ridges_along_it_and_then_to_stars),
+        cmocka_unit_test(no_sand_and_the_sea_bed_are_left_as_they_were),
+        cmocka_unit_test(dunes_are_sand_also_under_other_nodes_and_the_ground_between_is_not),
+        cmocka_unit_test(a_sample_is_the_same_alone_as_among_others),
+    };
+    return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
+}
