@@ -22,7 +22,7 @@ static void shape_island(float *heights)
     for (int j = 0; j < SIDE; j++)
         for (int i = 0; i < SIDE; i++)
             heights[j * SIDE + i] =
-                (float)(1500 - 6 * hypot(i - SIDE / 2, j - SIDE / 2) + 4 * erand48(dice));
+                (float)(1500 - 6 * hypot(i - 0.5 * SIDE, j - 0.5 * SIDE) + 4 * erand48(dice));
 }
 
 static double time_ours(const float *island, float *out)

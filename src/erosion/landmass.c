@@ -62,7 +62,7 @@ static void copy_waters(const ffl_terrain *t, const ffl_landmass *m)
 {
     if (t->lake_levels)
         memcpy((float *)m->lake_levels, t->lake_levels, (size_t)t->lake_count * sizeof(float));
-    if (t->nodes)
+    if (t->node_count > 0)
         memcpy((ffl_river_node *)m->nodes, t->nodes, (size_t)t->node_count * sizeof *t->nodes);
     for (int row = 0, n = 0; row <= t->box.h; row++) {
         while (n < t->node_count && t->nodes[n].sample < row * t->box.w)

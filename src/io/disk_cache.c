@@ -265,7 +265,7 @@ ffl_status ffl_disk_cache_open(const char *folder, uint64_t limit, ffl_disk_cach
     if (!limit)
         IO_TRY(find_limit(&limit, error));
     const char *start = *caches ? caches : folder;
-    if (!*start || strlen(start) > OS_MAX_PATH - 2 * KEY_LETTERS)
+    if (!start || !*start || strlen(start) > OS_MAX_PATH - 2 * KEY_LETTERS)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
                        "the name of the cache's folder is empty or too long");
     ffl_disk_cache *made = calloc(1, sizeof *made);
