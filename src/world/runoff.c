@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "erosion/sample.h"
+#include "world/edits/edited.h"
 
 typedef struct stretched {
     const ffl_op *ground;
@@ -43,6 +44,28 @@ static ffl_status stretch(const ffl_world *world, stretched *s, ffl_error *error
     return ffl_land_init(&s->land, &settings, error);
 }
 
+/* Rain was routed over the natural ground. Where a feature has moved that, the same levels would stand
+ * as a wall of water in a cutting, or flood a pad. */
+static ffl_status dry_built_ground(ffl_job *job, const ffl_tile *tile, float *water)
+{
+    const ffl_world *world = ffl_unedited(tile->world);
+    const ffl_domain domain = {.window = tile->window};
+    const size_t count = ffl_domain_count(&domain);
+    size_t first = 0;
+    while (first < count && water[first] <= 0)
+        first++;
+    if (first == count || !world->features.count)
+        return FFL_OK;
+    float *natural = FFL_SCRATCH(job, float, count), *built = FFL_SCRATCH(job, float, count);
+    if (!natural || !built)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_evaluate(job, world->natural, &domain, natural));
+    FFL_TRY(ffl_evaluate(job, world->height, &domain, built));
+    for (size_t i = first; i < count; i++)
+        water[i] = built[i] == natural[i] ? water[i] : 0;
+    return FFL_OK;
+}
+
 ffl_status ffl_add_runoff(ffl_job *job, ffl_tile *tile, ffl_layer layer, void *out, size_t row_stride)
 {
     const ffl_world *world = tile->world;
@@ -62,6 +85,8 @@ ffl_status ffl_add_runoff(ffl_job *job, ffl_tile *tile, ffl_layer layer, void *o
     FFL_TRY(ffl_land_at(
         job, &s->land, &at,
         (ffl_land_planes){natural, is_water ? values : NULL, is_water ? NULL : values, !is_water}));
+    if (is_water)
+        FFL_TRY(dry_built_ground(job, tile, values));
     const bool is_built_on = is_water && world->height != world->natural;
     const float area = (float)(e->spacing_x * e->spacing_z / (s->cell * s->cell));
     for (int j = 0, n = 0; j < tile->window.height; j++) {

@@ -25,8 +25,8 @@ static double blockout(double x, double z)
 /* Falls to the south, along x = 1000. It has a shallow dam, and behind a tall one a hollow. */
 static double valley(double x, double z)
 {
-    return 100 - 0.01 * z + 60 * ramp(300, 0, z) + 0.2 * fabs(x - 1000) + 3 * ramp(60, 0, fabs(z - 1800)) +
-           40 * ramp(100, 0, fabs(z - 700));
+    return 100 - 0.01 * z + 60 * ramp(300, 0, z) + 0.2 * fabs(x - 1000) +
+           3 * ramp(60, 0, fabs(z - 1800)) + 40 * ramp(100, 0, fabs(z - 700));
 }
 
 /* The first of `nodes` is a heightmap, which gets the shape. */
@@ -57,9 +57,11 @@ typedef struct summary {
 } summary;
 
 /* Of a layer, less the heights of `source` if there is one. */
-static summary summarise(const ffl_world *world, ffl_layer layer, const ffl_world *source, ffl_window window)
+static summary summarise(const ffl_world *world, ffl_layer layer, const ffl_world *source,
+                         ffl_window window)
 {
-    float *values = sample_layer(world, window, layer), *less = source ? sample_heights(source, window) : NULL;
+    float *values = sample_layer(world, window, layer),
+          *less = source ? sample_heights(source, window) : NULL;
     const int count = window.width * window.height;
     summary s = {INFINITY, -INFINITY, 0};
     for (int i = 0; i < count; i++) {
@@ -79,22 +81,29 @@ static double moved(const ffl_world *world, const ffl_world *source, ffl_window 
 
 static void no_sample_of_any_source_moves_further_than_depth(void **state)
 {
-    static const char *const SOURCES[] = {"basis=simplex", "sum=ridged", "basis=cellular cell=value", "basis=cellular"};
+    static const char *const SOURCES[] = {"basis=simplex", "sum=ridged", "basis=cellular cell=value",
+                                          "basis=cellular"};
     uint64_t dice = 1;
     for (int n = 0; n < 12; n++) {
-        const double depth = n ? 0.02 * pow(2, roll_real(&dice, 0, 12)) : 0, relief = roll_real(&dice, 2, 150);
-        const double west = n % 3 ? roll_real(&dice, -1e7, 1e7) : -100, wide = roll_real(&dice, 40, 250);
+        const double depth = n ? 0.02 * pow(2, roll_real(&dice, 0, 12)) : 0,
+                     relief = roll_real(&dice, 2, 150);
+        const double west = n % 3 ? roll_real(&dice, -1e7, 1e7) : -100,
+                     wide = roll_real(&dice, 40, 250);
         char source[200], carved[500];
-        snprintf(source, sizeof source, "noise %s scale=%d octaves=%d factor=%g offset=%g", SOURCES[n % 4],
-                 roll_int(&dice, 30, 300), roll_int(&dice, 1, 5), relief, n % 5 ? 0.3 * relief : 6000);
+        snprintf(source, sizeof source, "noise %s scale=%d octaves=%d factor=%g offset=%g",
+                 SOURCES[n % 4], roll_int(&dice, 30, 300), roll_int(&dice, 1, 5), relief,
+                 n % 5 ? 0.3 * relief : 6000);
         snprintf(carved, sizeof carved,
-                 "%s; carve source=@1 depth=%.17g area=%.17g,0,%.17g,150, ruggedness=%d sediment=%g rivers=%g", source,
-                 depth, west, west + wide, n % 2, n % 3 * 0.5, roll_real(&dice, 0, 1));
-        ffl_world *before = new_world(*state, (uint64_t)n, source), *after = new_world(*state, (uint64_t)n, carved);
+                 "%s; carve source=@1 depth=%.17g area=%.17g,0,%.17g,150, ruggedness=%d sediment=%g "
+                 "rivers=%g",
+                 source, depth, west, west + wide, n % 2, n % 3 * 0.5, roll_real(&dice, 0, 1));
+        ffl_world *before = new_world(*state, (uint64_t)n, source),
+                  *after = new_world(*state, (uint64_t)n, carved);
         double most = 0;
         for (int k = 0; k < 9; k++) {
-            ffl_window window = window_around(west + roll_real(&dice, 0, wide), roll_real(&dice, 0, 150), 48,
-                                              0.125 * (1 << k) * (roll(&dice) % 2 ? 1 : roll_real(&dice, 1, 2)));
+            ffl_window window =
+                window_around(west + roll_real(&dice, 0, wide), roll_real(&dice, 0, 150), 48,
+                              0.125 * (1 << k) * (roll(&dice) % 2 ? 1 : roll_real(&dice, 1, 2)));
             most = worse(most, moved(after, before, window));
         }
         assert_between(most, n % 5 == 0 ? 0.1 * fmin(depth, 1) : 0, depth);
@@ -127,12 +136,16 @@ static void plateaus_craters_passes_and_cliffs_survive(void **state)
         level += slopes[i] < 6;
     assert_between(level, 0.75 * 80 * 80, 80 * 80);
     free(slopes);
-    assert_between(summarise(world, FFL_LAYER_WATER, NULL, window_around(1700, 1650, 10, 4)).least, 40, 130);
+    assert_between(summarise(world, FFL_LAYER_WATER, NULL, window_around(1700, 1650, 10, 4)).least, 40,
+                   130);
     const double pass = blockout(1150, 600);
-    assert_between(summarise(world, FFL_LAYER_HEIGHT, NULL, square_cells(1150 / 4, 100, 1, 100, 4)).most, pass - 30, pass + 10);
+    assert_between(
+        summarise(world, FFL_LAYER_HEIGHT, NULL, square_cells(1150 / 4, 100, 1, 100, 4)).most,
+        pass - 30, pass + 10);
     int cliffs = 0;
     for (int n = 0; n < 24; n++) {
-        const ffl_window rim = window_around(600 + 375 * cos(n * 0.2618), 1650 + 375 * sin(n * 0.2618), 12, 4);
+        const ffl_window rim =
+            window_around(600 + 375 * cos(n * 0.2618), 1650 + 375 * sin(n * 0.2618), 12, 4);
         cliffs += summarise(world, FFL_LAYER_SLOPE, NULL, rim).most > 60;
     }
     assert_between(cliffs, 21, 24);
@@ -143,7 +156,8 @@ static void protected_ground_is_held_still(void **state)
 {
     ffl_world *source = world_on(*state, blockout, "heightmap");
     ffl_world *world = world_on(*state, blockout,
-                                "heightmap; radial x=750 z=850 radius=300 plateau=0.5 inside=1 outside=0; carve source=@1 protect=@2 depth=30");
+                                "heightmap; radial x=750 z=850 radius=300 plateau=0.5 inside=1 "
+                                "outside=0; carve source=@1 protect=@2 depth=30");
     ffl_world *half = world_on(*state, blockout, "heightmap; carve source=@1 protect=0.75 depth=30");
     for (int level = 0; level < 6; level++)
         assert_true(moved(world, source, window_around(750, 850, 20, 0.3 * (1 << level))) == 0);
@@ -217,7 +231,8 @@ static void carved_ground_drains(void **state)
     uint64_t dice = 3;
     for (int n = 0; n < 15; n++) {
         double at[2];
-        assert_true(find_place(world, window_around(1150, 1150, 180, 8), FFL_LAYER_FLOW, n % 2 ? 0 : 5e4f, &dice, at));
+        assert_true(find_place(world, window_around(1150, 1150, 180, 8), FFL_LAYER_FLOW,
+                               n % 2 ? 0 : 5e4f, &dice, at));
         const ffl_window window = n ? window_around(at[0], at[1], 160, 0.25 * (1 << n % 5)) : WHOLE;
         float *surface = sample_surface(world, window);
         assert_int_equal(count_trapped(surface, window.width, window.height), 0);
@@ -229,9 +244,11 @@ static void carved_ground_drains(void **state)
 static void check_valley(const ffl_world *world)
 {
     const ffl_window mouth = square_cells(1000 / 4 - 12, 2200 / 4, 25, 1, 4);
-    assert_between(summarise(world, FFL_LAYER_FLOW, NULL, mouth).most, 0.6 * WIDTH * WIDTH, 1.2 * WIDTH * WIDTH);
+    assert_between(summarise(world, FFL_LAYER_FLOW, NULL, mouth).most, 0.6 * WIDTH * WIDTH,
+                   1.2 * WIDTH * WIDTH);
     assert_between(summarise(world, FFL_LAYER_WATER, NULL, mouth).most, 0.01, 3);
-    assert_between(summarise(world, FFL_LAYER_WATER, NULL, window_around(1000, 500, 4, 4)).least, 2, 40);
+    assert_between(summarise(world, FFL_LAYER_WATER, NULL, window_around(1000, 500, 4, 4)).least, 2,
+                   40);
     assert_true(summarise(world, FFL_LAYER_WATER, NULL, window_around(1900, 1200, 4, 4)).least == 0);
 }
 
@@ -240,7 +257,8 @@ static void rivers_keep_to_valleys_breach_low_dams_and_pond_behind_tall_ones(voi
     ffl_world *world = world_on(*state, valley, "heightmap; carve source=@1 depth=8 sediment=0");
     check_valley(world);
     /* The river runs through the low dam, under the height of the ground behind it. */
-    assert_between(summarise(world, FFL_LAYER_HEIGHT, NULL, square_cells(230, 450, 40, 1, 4)).least, 75, valley(1000, 1740));
+    assert_between(summarise(world, FFL_LAYER_HEIGHT, NULL, square_cells(230, 450, 40, 1, 4)).least, 75,
+                   valley(1000, 1740));
     ffl_world_destroy(world);
 }
 
@@ -251,13 +269,25 @@ static void a_plain_heightmap_has_flow_and_water(void **state)
     ffl_world_destroy(world);
 }
 
+static void rain_does_not_flood_a_pad_that_is_cut_into_a_plain_heightmap(void **state)
+{
+    ffl_world *bare = world_on(*state, valley, "heightmap");
+    ffl_world *world = world_on(*state, valley, "heightmap; pad x=1000 z=1300 radius=60 height=70");
+    const ffl_window on = window_around(1000, 1300, 40, 2), far = window_around(1000, 500, 40, 2);
+    assert_true(summarise(bare, FFL_LAYER_WATER, NULL, on).most > 0);
+    assert_true(summarise(world, FFL_LAYER_WATER, NULL, on).most == 0);
+    assert_true(summarise(world, FFL_LAYER_WATER, NULL, far).most > 1);
+    ffl_world_destroy(bare), ffl_world_destroy(world);
+}
+
 static void wear_and_deposit_account_for_the_change(void **state)
 {
     ffl_world *source = world_on(*state, blockout, "heightmap");
     ffl_world *world = world_on(*state, blockout, "heightmap; carve source=@1");
     const ffl_window window = window_around(900, 1200, 200, 5);
     float *before = sample_heights(source, window), *after = sample_heights(world, window);
-    float *wear = sample_layer(world, window, FFL_LAYER_WEAR), *deposit = sample_layer(world, window, FFL_LAYER_DEPOSIT);
+    float *wear = sample_layer(world, window, FFL_LAYER_WEAR),
+          *deposit = sample_layer(world, window, FFL_LAYER_DEPOSIT);
     int worn = 0, buried = 0;
     for (int i = 0; i < 200 * 200; i++) {
         assert_true(wear[i] >= 0 && deposit[i] >= 0);
@@ -304,6 +334,7 @@ int main(void)
         cmocka_unit_test(carved_ground_drains),
         cmocka_unit_test(rivers_keep_to_valleys_breach_low_dams_and_pond_behind_tall_ones),
         cmocka_unit_test(a_plain_heightmap_has_flow_and_water),
+        cmocka_unit_test(rain_does_not_flood_a_pad_that_is_cut_into_a_plain_heightmap),
         cmocka_unit_test(wear_and_deposit_account_for_the_change),
         cmocka_unit_test(impossible_orders_are_refused),
     };
