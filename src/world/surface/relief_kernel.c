@@ -184,8 +184,12 @@ static void light(const ffl_site *s, const ffl_scene *scene, int j, uint32_t *re
         vf buried = (vf_load(scene->shadow_top + at) - height) * (s->slope_gain / scene->near.cell);
         colour = lit(s, colour, gx, gz, slope, openness(s, scene, at, height),
                      1.0f - 0.8f * vf_ramp(-0.2f, 0.9f, buried));
-        if (tile->world->water.is_wet)
+        if (tile->world->water.is_wet) {
             colour = under_fresh_water(s, scene, at, colour);
+            /* A lake that stands over the sea is no part of it, however low its bed. */
+            vm is_lake = vf_less(vf_max(depth + 0.5f, vf_all(0)), vf_load(tile->water + at));
+            depth = vf_select(is_lake, vf_all(-1e9f), depth);
+        }
         if (vm_any(vf_less(slope * -s->spacing - 1e-6f, depth)))
             colour = under_sea(s, colour, depth, gx, gz, slope);
         vu_store(pixels + i, rgb_pack(colour, vu_all(255)));
