@@ -112,6 +112,16 @@ static void a_river_runs_through_its_points_to_the_sea(void **state)
     ffl_world_destroy(world);
 }
 
+static void a_river_that_ends_on_low_land_runs_on_to_the_sea(void **state)
+{
+    /* The plain is 0.5 m high, so the river's bed is under the sea's level. The coast is near 3750. */
+    ffl_world *world = new_world(*state, 1,
+                                 "radial radius=4000 inside=400 outside=-5; clamp source=@1 high=0.5; "
+                                 "river width=12 points=2800,0,3600,0,");
+    assert_true(lines_near(world, 3700, 0, 300).nearest < 50);
+    ffl_world_destroy(world);
+}
+
 static void a_river_is_as_wide_as_ordered(void **state)
 {
     ffl_world *world = new_world(*state, 1, CONE "river width=20 meander=0 points=500,0,3900,0,");
@@ -188,6 +198,64 @@ static void a_natural_stream_goes_round_a_pad(void **state)
     }
 }
 
+static void a_pad_stays_level_beside_a_lake_or_a_peak_in_either_order(void **state)
+{
+    static const char *const PAD = "pad x=2280 z=0 radius=60 height=150";
+    static const char *const OTHERS[] = {"lake x=2000 z=0 radius=200 bays=0 level=190",
+                                         "lake x=2100 z=0 radius=200 level=140",
+                                         "peak x=2000 z=0 radius=500 height=400"};
+    for (size_t n = 0; n < 2 * COUNT_OF(OTHERS); n++) {
+        char nodes[300];
+        snprintf(nodes, sizeof nodes, CONE "%s; %s", n % 2 ? PAD : OTHERS[n / 2],
+                 n % 2 ? OTHERS[n / 2] : PAD);
+        ffl_world *world = new_world(*state, 1, nodes);
+        for (int x = 2221; x < 2340; x += 13) {
+            const spot on = spot_at(world, x, 0);
+            assert_true(on.height == 150 && on.water == 0);
+        }
+        ffl_world_destroy(world);
+    }
+}
+
+static void a_summit_keeps_its_height_whatever_is_built_on_its_side(void **state)
+{
+    static const char *const OTHERS[] = {"pad x=2200 z=0 radius=120", "lake x=2300 z=0 radius=150",
+                                         "river max_cut=300 points=1500,150,3900,150,"};
+    for (size_t n = 0; n < COUNT_OF(OTHERS); n++) {
+        char nodes[300];
+        snprintf(nodes, sizeof nodes, CONE "peak x=2000 z=0 radius=500 height=400; %s", OTHERS[n]);
+        ffl_world *world = new_world(*state, 1, nodes);
+        assert_near(spot_at(world, 2000, 0).height, 400, 0.01);
+        ffl_world_destroy(world);
+    }
+}
+
+static void a_higher_lake_does_not_fill_a_lower_one(void **state)
+{
+    ffl_world *world = new_world(*state, 1,
+                                 CONE "lake x=2380 z=0 radius=100 bays=0 level=150; "
+                                      "lake x=2000 z=0 radius=200 level=190");
+    for (int x = 2290; x < 2480; x += 30) {
+        const spot on = spot_at(world, x, 0);
+        assert_true(on.water > 0);
+        assert_near(on.height + on.water, 150, 1e-4);
+    }
+    ffl_world_destroy(world);
+}
+
+static void a_lake_with_its_bed_under_the_sea_is_drawn_as_any_other(void **state)
+{
+    ffl_world *low = new_world(*state, 1, "constant value=6; lake x=0 z=0 radius=150 level=5 depth=12");
+    ffl_world *high =
+        new_world(*state, 1, "constant value=21; lake x=0 z=0 radius=150 level=20 depth=12");
+    uint8_t *a = sample_layer(low, square_cells(0, 0, 1, 1, 4), FFL_LAYER_RELIEF);
+    uint8_t *b = sample_layer(high, square_cells(0, 0, 1, 1, 4), FFL_LAYER_RELIEF);
+    for (int c = 0; c < 3; c++)
+        assert_near(a[c], b[c], 3);
+    free(a), free(b);
+    ffl_world_destroy(low), ffl_world_destroy(high);
+}
+
 static void impossible_orders_are_refused_by_name(void **state)
 {
     static const char *const CASES[][2] = {
@@ -199,7 +267,15 @@ static void impossible_orders_are_refused_by_name(void **state)
         {CONE "lake name=mere x=2000 z=0 radius=150 level=190; lake x=2100 z=0 radius=150 level=180",
          "move them apart"},
         {CONE "lake name=mere x=2000 z=0 radius=150 level=190; pad x=2000 z=0 radius=20 height=185",
-         "cover a pad"}};
+         "cover the pad"},
+        {CONE "lake x=2000 z=0 radius=150 bays=0 level=190; pad x=2162 z=0 radius=10 height=185",
+         "cover the pad"},
+        {CONE "lake x=2000 z=0 radius=1500 level=190; pad x=2012 z=12 radius=3 height=185",
+         "cover the pad"},
+        {CONE "pad x=2000 z=0 radius=300; lake x=2000 z=0 radius=50", "lay pads round the lake"},
+        {CONE "river name=ash points=1500,0,2200,0,2200,200,2000,200,2000,-200,3900,0,",
+         "\"ash\": it runs into itself"},
+        {CONE "river points=1500,0,2200,0,2000,0,2600,-300,", "runs into itself"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         ffl_world *world = new_world(*state, 1, CASES[i][0]);
         const double x = 2000, z = 0;
@@ -255,10 +331,15 @@ int main(void)
         cmocka_unit_test(a_lake_stands_at_its_level_on_any_ground),
         cmocka_unit_test(a_lake_has_an_outflow_unless_it_is_told_not_to),
         cmocka_unit_test(a_river_runs_through_its_points_to_the_sea),
+        cmocka_unit_test(a_river_that_ends_on_low_land_runs_on_to_the_sea),
         cmocka_unit_test(a_river_is_as_wide_as_ordered),
         cmocka_unit_test(the_land_beside_a_river_drains_to_it),
         cmocka_unit_test(a_tributary_meets_its_river_at_one_level),
         cmocka_unit_test(a_natural_stream_goes_round_a_pad),
+        cmocka_unit_test(a_pad_stays_level_beside_a_lake_or_a_peak_in_either_order),
+        cmocka_unit_test(a_summit_keeps_its_height_whatever_is_built_on_its_side),
+        cmocka_unit_test(a_higher_lake_does_not_fill_a_lower_one),
+        cmocka_unit_test(a_lake_with_its_bed_under_the_sea_is_drawn_as_any_other),
         cmocka_unit_test(impossible_orders_are_refused_by_name),
         cmocka_unit_test(every_window_and_order_gives_the_same_bits),
         cmocka_unit_test(far_ground_is_as_it_was),

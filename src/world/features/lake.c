@@ -24,7 +24,7 @@ static const ffl_param_info PARAMS[] = {
 };
 
 static const float RIM_HEIGHT_M = 0.5f, CUT_SLOPE = 0.2f, FILL_SLOPE = 0.1f, MEADOW_SLOPE = 0.025f;
-static const float RIM_WIDTH_M = 5, RIM_REACH_M = 40;
+static const float RIM_REACH_M = 40;
 
 typedef struct basin {
     const ffl_features *list;
@@ -120,7 +120,13 @@ static ffl_status add_shore(ffl_job *job, const ffl_feature *feature, ffl_area a
     return FFL_OK;
 }
 
-/* Lakes with one level are one water wherever they meet. */
+bool ffl_lakes_are_one(const ffl_feature *a, const ffl_feature *b)
+{
+    return !a->reads_ground && !b->reads_ground &&
+           a->op->args[LEVEL].number == b->op->args[LEVEL].number &&
+           ffl_areas_meet(a->place.bounds, b->place.bounds);
+}
+
 ffl_status ffl_lake_shore(ffl_job *job, const ffl_feature *lake, const ffl_domain *domain, float **past)
 {
     const ffl_features *list = ((const basin *)lake->state)->list;
@@ -134,9 +140,7 @@ ffl_status ffl_lake_shore(ffl_job *job, const ffl_feature *lake, const ffl_domai
     for (size_t n = 0; n < near.count; n++) {
         const ffl_feature *other = &list->members[near.numbers[n]];
         const ffl_area a = lake->area, b = other->area;
-        if (other == lake || (other->type == &LAKE && !lake->reads_ground && !other->reads_ground &&
-                              other->op->args[LEVEL].number == lake->op->args[LEVEL].number &&
-                              ffl_areas_meet(lake->place.bounds, other->place.bounds)))
+        if (other == lake || (other->type == &LAKE && ffl_lakes_are_one(lake, other)))
             FFL_TRY(add_shore(job, other,
                               (ffl_area){ffl_maxd(a.west, b.west), ffl_maxd(a.north, b.north),
                                          ffl_mind(a.east, b.east), ffl_mind(a.south, b.south)},
@@ -152,12 +156,12 @@ static float shore_height(const basin *own, float level, float past, float heigh
     const float beach = 0.03f * own->reach, rim = ffl_minf(0.1f * past, RIM_HEIGHT_M);
     const float top = level + rim + CUT_SLOPE * past * past / (past + beach);
     if (height > top)
-        return ffl_lerp(top, height, ffl_ramp(RIM_WIDTH_M, own->reach, past));
+        return ffl_lerp(top, height, ffl_ramp(FFL_RIM_WIDTH_M, own->reach, past));
     const float meadow = 0.25f * own->reach, out = ffl_maxf(past - meadow, 0);
     const float bottom =
         level + rim + MEADOW_SLOPE * ffl_minf(past, meadow) - FILL_SLOPE * out * out / (out + meadow);
     const float kept =
-        0.1f * ffl_ramp(RIM_WIDTH_M, meadow, past) + 0.9f * ffl_ramp(meadow, own->reach, past);
+        0.1f * ffl_ramp(FFL_RIM_WIDTH_M, meadow, past) + 0.9f * ffl_ramp(meadow, own->reach, past);
     return height < bottom ? ffl_lerp(ffl_minf(bottom, top), height, kept) : height;
 }
 
@@ -186,7 +190,7 @@ ffl_status ffl_lake_mend_rim(ffl_job *job, const ffl_feature *lake, const ffl_do
     FFL_TRY(ffl_lake_shore(job, lake, domain, &past));
     FFL_TRY(ffl_lake_level(job, lake, &level));
     for (size_t i = 0; i < ffl_domain_count(domain); i++) {
-        const float out = ffl_maxf(past[i] - RIM_WIDTH_M, 0), room = RIM_REACH_M - out;
+        const float out = ffl_maxf(past[i] - FFL_RIM_WIDTH_M, 0), room = RIM_REACH_M - out;
         if (past[i] >= 0 && room > 0)
             heights[i] = ffl_maxf(heights[i], level + ffl_minf(0.1f * past[i], RIM_HEIGHT_M) -
                                                   0.5f * RIM_REACH_M * out * out / (room * (out + 2)));

@@ -4,8 +4,13 @@
 
 #include "world/features/feature.h"
 
+/* The ground holds the water by a rim this wide. */
+#define FFL_RIM_WIDTH_M 5.0f
+
 bool ffl_is_ordered_lake(const ffl_feature *feature);
 bool ffl_lake_has_outflow(const ffl_feature *lake);
+/* Whether two lakes were given one level, and so are one water wherever they meet. */
+bool ffl_lakes_are_one(const ffl_feature *a, const ffl_feature *b);
 ffl_status ffl_lake_level(ffl_job *job, const ffl_feature *lake, float *level);
 
 /* Metres past its shore, negative in it and infinite outside its area. In scratch memory. */

@@ -1,5 +1,7 @@
 #include "world/features/list.h"
 
+#include "world/features/spare.h"
+
 /* Scattered points are shaped in batches no larger than this. */
 enum { MOST_POINTS = 256 };
 static const double WIDEST_BATCH_M = 2000;
@@ -31,6 +33,9 @@ bool ffl_feature_is_read(const ffl_feature *feature, const ffl_feature *reader)
 static ffl_status shape_phase(ffl_job *job, const ffl_built_ground *built, const ffl_found *near,
                               ffl_phase phase, const ffl_domain *domain, float *heights)
 {
+    ffl_found earlier = {FFL_SCRATCH(job, uint64_t, near->count + 1), 0, 0};
+    if (!earlier.numbers)
+        return FFL_FAIL_MEMORY(job->error);
     ffl_mark mark = ffl_scratch_mark(job);
     const ffl_feature_type *done = NULL;
     for (size_t i = 0; i < near->count; i++) {
@@ -39,8 +44,11 @@ static ffl_status shape_phase(ffl_job *job, const ffl_built_ground *built, const
             (built->reader && !ffl_feature_is_read(feature, built->reader)))
             continue;
         done = feature->type->works_as_one ? feature->type : done;
-        FFL_TRY(ffl_feature_blame(feature, job->error,
-                                  feature->type->shape(job, feature, domain, heights)));
+        FFL_TRY(
+            ffl_feature_blame(feature, job->error,
+                              ffl_shape_sparing(job, built->list, feature, &earlier, domain, heights)));
+        if (phase == FFL_PHASE_EARTH && feature->op)
+            earlier.numbers[earlier.count++] = near->numbers[i];
         ffl_scratch_rewind(job, mark);
     }
     return FFL_OK;

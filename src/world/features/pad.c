@@ -1,5 +1,6 @@
 /* Level ground to build on, with banks that meet the land around it. */
 #include "base/hash.h"
+#include "world/features/spare.h"
 #include "world/features/survey.h"
 #include "world/world.h"
 
@@ -98,38 +99,6 @@ static double kept_share(const ffl_feature *feature, const ffl_samples *s, doubl
     return held + (1 - held) * out * out * (3 - 2 * out);
 }
 
-/* Leaves in `near` the earlier pads that this one's banks must spare: all but those that it stands on.
- */
-static void keep_neighbours(const ffl_feature *feature, ffl_found *near)
-{
-    const ffl_footprint *own = &feature->place;
-    size_t count = 0;
-    for (size_t i = 0; i < near->count && near->numbers[i] < feature->number; i++) {
-        const ffl_feature *other = &((const pad *)feature->state)->list->members[near->numbers[i]];
-        if (other->type == feature->type && ffl_areas_meet(other->area, feature->area) &&
-            ffl_footprint_distance(&other->place, own->x, own->z, 1) > 0)
-            near->numbers[count++] = near->numbers[i];
-    }
-    near->count = count;
-}
-
-/* The share of a bank's work that is done: none on a neighbour, and all where that is well farther. */
-static double done_share(const pad *own, const ffl_found *neighbours, const ffl_samples *s, double past)
-{
-    double share = 1;
-    for (size_t i = 0; i < neighbours->count; i++) {
-        const ffl_feature *other = &own->list->members[neighbours->numbers[i]];
-        double room = ffl_mind(2 * past, ((const pad *)other->state)->reach);
-        if (!ffl_areas_meet(ffl_area_grown(other->place.bounds, room),
-                            (ffl_area){s->x, s->z, s->x, s->z}))
-            continue;
-        double away = ffl_footprint_distance(&other->place, s->x, s->z, room + 1);
-        if (away < room || away <= 0)
-            share = ffl_mind(share, away <= 0 ? 0 : away / room * (2 - away / room));
-    }
-    return share;
-}
-
 static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_domain *domain,
                         float *heights)
 {
@@ -141,9 +110,6 @@ static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_doma
     if (feature->reads_ground)
         FFL_TRY(ffl_feature_survey(job, feature, NULL, &survey));
     const double level = (float)survey.mean;
-    ffl_found neighbours;
-    FFL_TRY(ffl_features_near(job, own->list, domain, &neighbours));
-    keep_neighbours(feature, &neighbours);
     do {
         double past = ffl_footprint_distance(&feature->place, s.x, s.z, own->reach + 1);
         double rise = heights[s.index] - level;
@@ -152,8 +118,7 @@ static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_doma
         } else if (past < own->reach) {
             double lost = 1 - kept_share(feature, &s, past, rise);
             if (lost > 0)
-                heights[s.index] =
-                    (float)(heights[s.index] - rise * lost * done_share(own, &neighbours, &s, past));
+                heights[s.index] = (float)(heights[s.index] - rise * lost);
         }
     } while (ffl_samples_next(&s));
     return FFL_OK;
@@ -175,7 +140,7 @@ static ffl_status fray(ffl_job *job, const ffl_feature *feature, const ffl_windo
     ffl_found neighbours;
     FFL_TRY(ffl_marks_need_paint(job, window, marks, material));
     FFL_TRY(ffl_features_near(job, own->list, &domain, &neighbours));
-    keep_neighbours(feature, &neighbours);
+    ffl_keep_spared(own->list, feature, &neighbours);
     const uint64_t seed = ffl_hash_text(feature->op->seed, "fringe");
     for (ffl_samples s = ffl_samples_in(&domain, ffl_area_grown(*b, fringe)); ffl_samples_next(&s);) {
         const double past = ffl_footprint_distance(place, s.x, s.z, fringe + 1);
@@ -188,7 +153,7 @@ static ffl_status fray(ffl_job *job, const ffl_feature *feature, const ffl_windo
         const float edge = (float)ffl_clampd(0.45 + 0.9 * wear, 0.05, 1);
         ffl_marks_paint(marks, s.index, material,
                         ffl_ramp(edge, 0.4f * edge, (float)(past / fringe)) *
-                            (float)done_share(own, &neighbours, &s, ffl_maxd(past, 0)));
+                            (float)ffl_done_share(own->list, feature, &neighbours, &s, past));
     }
     return FFL_OK;
 }

@@ -1,4 +1,6 @@
 /* A mountain, hill, mesa or volcano, whose summit is exactly at its height. */
+#include "world/features/peak.h"
+
 #include "base/hash.h"
 #include "world/features/flank.h"
 #include "world/features/survey.h"
@@ -32,6 +34,7 @@ static const ffl_flank_style STYLES[] = {
 
 /* Shares of the radius. */
 static const double USUAL_CRATER = 0.125, WIDEST_CRATER = 0.8;
+static const double RIM_PLAY = 0.2; /* of the crater's: its rim strays this far from the circle */
 static const double DRIFT_RADII =
     5; /* a peak that moves this far moves one radius through its pattern */
 static const float SUMMIT_ROUNDING = 0.004f;
@@ -39,7 +42,8 @@ static const float SUMMIT = 0.06f; /* within this, the peak replaces even ground
 
 typedef struct peak {
     ffl_flank flank;
-    ffl_footprint top;  /* the summit, or the crater's rim */
+    ffl_footprint top; /* the summit, or the crater's rim */
+    ffl_footprint summit;
     double radius;      /* an outline's mean */
     float crater;       /* as a share of that */
     float gap_x, gap_z; /* towards the lowest part of the rim */
@@ -120,6 +124,8 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "crater", "its `crater` is too wide; %.6g m would fit",
                         WIDEST_CRATER * room);
     p->crater = (float)(p->top.radius / room);
+    p->summit = ffl_footprint_circle(p->top.x - p->gap_x * p->top.radius,
+                                     p->top.z - p->gap_z * p->top.radius, RIM_PLAY * p->top.radius);
 
     feature->reads_ground = true;
     feature->reads = place->bounds;
@@ -234,6 +240,11 @@ static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_doma
 
 static const ffl_feature_type PEAK = {
     .shape = shape, .build = build, .is_landform = true, .has_centre = true};
+
+const ffl_footprint *ffl_peak_summit(const ffl_feature *feature)
+{
+    return feature->type == &PEAK ? &((const peak *)feature->state)->summit : NULL;
+}
 
 const ffl_node_type ffl_peak_node = {
     .info = {"peak", "A mountain, hill, mesa or volcano, with its summit at a given height", 1, true},

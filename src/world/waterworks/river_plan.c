@@ -1,5 +1,6 @@
 /* The course of an ordered river, and the side valleys that run to it. */
 #include "base/hash.h"
+#include "base/memory.h"
 #include "world/waterworks/planning.h"
 
 enum { SIDE_STEPS = 24, FORK_DEPTH = 2 };
@@ -8,6 +9,8 @@ enum { AHEAD, TO_LEFT, TO_RIGHT, CHOICES };
 static const double MEANDER_WIDTHS = 6.5; /* from one bend to the next */
 /* A mouth on ground this far over the spring's means that the points were given the wrong way round. */
 static const float MOST_RISE_M = 3;
+/* The most by which two reaches of one river may differ where their waters touch. */
+static const float MOST_STEP_M = 1;
 /* A side valley needs ground that rises from the river. On a steep slope it would be only a slot. */
 static const float LEAST_SIDE_SLOPE = 0.03f, MOST_SIDE_SLOPE = 0.27f;
 
@@ -133,6 +136,56 @@ static ffl_status check_climb(ffl_job *job, const drawing *d, const ffl_grade *g
             "or raise `max_cut` from %g m for a gorge",
             grade->cuts[worst], s[worst].x, s[worst].z, d->order->max_cut);
     return FFL_OK;
+}
+
+/* `along` has the metres to each station. */
+static ffl_status check_reaches(ffl_job *job, const drawing *d, const ffl_area_index *runs,
+                                const double *along)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    for (size_t i = 0; i < d->count; i++) {
+        const ffl_station *a = &d->stations[i];
+        const double touch = a->width + step_of(d->order);
+        ffl_found near;
+        FFL_TRY(ffl_area_index_find(job, runs,
+                                    ffl_area_grown((ffl_area){a->x, a->z, a->x, a->z}, touch), &near));
+        for (size_t n = 0; n < near.count * (FFL_RUN_STATIONS - 1); n++) {
+            const size_t j = near.numbers[n / (FFL_RUN_STATIONS - 1)] * (FFL_RUN_STATIONS - 1) +
+                             n % (FFL_RUN_STATIONS - 1) + 1;
+            if (j >= d->count || along[j] - along[i] < 4 * touch)
+                continue;
+            const ffl_station *b = &d->stations[j];
+            if (a->level - b->level > MOST_STEP_M &&
+                ffl_segment_between(a->x, a->z, b->x, b->z).length < touch)
+                return FFL_FAIL(
+                    job->error, FFL_ERROR_RECIPE, "points",
+                    "it runs into itself at %.0f, %.0f, where it is %.0f m lower the second time. "
+                    "Put its `points` in order, or move them apart",
+                    a->x, a->z, a->level - b->level);
+        }
+        ffl_scratch_rewind(job, mark);
+    }
+    return FFL_OK;
+}
+
+/* Refuses a river that comes back to itself lower down. The plan holds only its own runs as yet. */
+static ffl_status check_loops(ffl_job *job, const drawing *d)
+{
+    double *along = FFL_SCRATCH(job, double, d->count);
+    if (!along)
+        return FFL_FAIL_MEMORY(job->error);
+    along[0] = 0;
+    for (size_t i = 1; i < d->count; i++) {
+        const ffl_station *s = &d->stations[i];
+        along[i] = along[i - 1] + ffl_segment_between(s[-1].x, s[-1].z, s->x, s->z).length;
+    }
+    ffl_area_index runs = {0};
+    ffl_status status = ffl_area_index_build(job->context, &d->plan->runs->channel,
+                                             sizeof *d->plan->runs, d->plan->count, &runs, job->error);
+    if (status == FFL_OK)
+        status = check_reaches(job, d, &runs, along);
+    ffl_free(job->context, runs.entries);
+    return status;
 }
 
 /* ---- Side valleys. Each is traced upward, from its mouth. */
@@ -262,5 +315,8 @@ ffl_status ffl_plan_river(ffl_job *job, const ffl_waterworks *works, const ffl_w
     FFL_TRY(check_climb(job, &d, &grade));
     taper_spring(&d);
     FFL_TRY(ffl_add_course(job, plan, FFL_ORDERED_RIVER, d.stations, d.count));
-    return after == FFL_AFTER_DRAFTS ? add_side_valleys(job, &d) : FFL_OK;
+    if (after != FFL_AFTER_DRAFTS)
+        return FFL_OK;
+    FFL_TRY(check_loops(job, &d));
+    return add_side_valleys(job, &d);
 }

@@ -1,9 +1,11 @@
 #include "base/cache.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "world/features/peak.h"
 #include "world/waterworks/planning.h"
 
-/* Valleys may fall this steeply from the edge of a pad or a lake, which they must leave whole. */
+/* Valleys may fall this steeply from the edge of a pad or from a summit, which they must leave whole.
+ */
 static const float HELD_SLOPE = 0.6f;
 static const double HELD_REACH_M = 150;
 
@@ -182,7 +184,7 @@ static float held_under(float top, double past)
     return past <= 0 ? top : top - HELD_SLOPE * (float)(past / (1 - past / HELD_REACH_M));
 }
 
-/* Puts back what valleys have taken from pads and the shores of lakes. */
+/* Puts back what valleys have taken from pads and summits. */
 static ffl_status spare_held(ffl_job *job, const ffl_waterworks *works, const ffl_domain *domain,
                              const float *before, float *heights, float **past_pads)
 {
@@ -191,19 +193,46 @@ static ffl_status spare_held(ffl_job *job, const ffl_waterworks *works, const ff
     for (size_t i = 0; i < count; i++)
         if (heights[i] < before[i] && (*past_pads)[i] < HELD_REACH_M)
             heights[i] = ffl_maxf(heights[i], held_under(before[i], (*past_pads)[i]));
+    const ffl_features *list = &works->world->features;
+    ffl_found near;
+    FFL_TRY(ffl_area_index_find(job, &list->index,
+                                ffl_area_grown(ffl_domain_area(domain), HELD_REACH_M), &near));
+    for (size_t n = 0; n < near.count; n++) {
+        const ffl_footprint *summit = ffl_peak_summit(&list->members[near.numbers[n]]);
+        if (!summit)
+            continue;
+        for (ffl_samples s = ffl_samples_in(domain, ffl_area_grown(summit->bounds, HELD_REACH_M));
+             ffl_samples_next(&s);) {
+            const double past = ffl_footprint_distance(summit, s.x, s.z, HELD_REACH_M);
+            if (heights[s.index] < before[s.index] && past < HELD_REACH_M)
+                heights[s.index] = ffl_maxf(heights[s.index], held_under(before[s.index], past));
+        }
+    }
     return FFL_OK;
 }
 
-/* Later features and valleys may have cut a lake's rim. */
+/* Later features and valleys may have cut a lake's rim. A pad stays as it is. */
 static ffl_status mend_rims(ffl_job *job, const ffl_waterworks *works, const ffl_domain *domain,
                             float *heights)
 {
     const ffl_features *list = &works->world->features;
     ffl_found near;
     FFL_TRY(ffl_features_near(job, list, domain, &near));
-    for (size_t i = 0; i < near.count; i++)
-        if (ffl_is_ordered_lake(&list->members[near.numbers[i]]))
-            FFL_TRY(ffl_lake_mend_rim(job, &list->members[near.numbers[i]], domain, heights));
+    const size_t count = ffl_domain_count(domain);
+    float *mended = NULL, *past_pads = NULL;
+    for (size_t i = 0; i < near.count; i++) {
+        if (!ffl_is_ordered_lake(&list->members[near.numbers[i]]))
+            continue;
+        if (!mended) {
+            if (!(mended = FFL_SCRATCH(job, float, count)))
+                return FFL_FAIL_MEMORY(job->error);
+            memcpy(mended, heights, count * sizeof *mended);
+            FFL_TRY(ffl_find_held(job, works, domain, 1, &past_pads));
+        }
+        FFL_TRY(ffl_lake_mend_rim(job, &list->members[near.numbers[i]], domain, mended));
+    }
+    for (size_t i = 0; mended && i < count; i++)
+        heights[i] = past_pads[i] <= 0 ? heights[i] : mended[i];
     return FFL_OK;
 }
 

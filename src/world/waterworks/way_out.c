@@ -153,7 +153,9 @@ static float end_level(const patch *p, const ffl_beds *streams, const ffl_way_ou
         return streams->beds[p->bed[i]].at.level;
     if (river && may_join_river(river, way, p->cell))
         return river->level;
-    bool is_still = surface[i] <= way->from.level && !is_on_edge(p, way, i);
+    /* A channel that is dug below the sea's level is not the sea. */
+    const bool is_channel = river && river->past < p->cell;
+    bool is_still = !is_channel && surface[i] <= way->from.level && !is_on_edge(p, way, i);
     for (int side = 0; is_still && side < WAY_SE; side++)
         is_still = fabsf(surface[i + way_offset(side, SIDE)] - surface[i]) < 0.5f * FFL_WATER_STEP;
     return is_still && p->from[i] != i ? surface[i] : FFL_DRY;
