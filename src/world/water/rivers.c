@@ -20,6 +20,7 @@ typedef struct drawing {
     float sea_level;
     ffl_line_visitor *visit;
     void *user;
+    bool is_dug; /* its lines run on between their banks, even at the level of the sea */
 } drawing;
 
 typedef struct host {
@@ -39,9 +40,13 @@ static ffl_status tell_host(ffl_job *job, void *user, ffl_river_point *points, s
 static drawing drawing_of(const ffl_world *world, const ffl_window *window, ffl_line_visitor *visit,
                           void *user)
 {
-    return (drawing){
-        NULL,  window, ffl_domain_area(&(ffl_domain){.window = *window}), (float)world->info.sea_level,
-        visit, user};
+    return (drawing){NULL,
+                     window,
+                     ffl_domain_area(&(ffl_domain){.window = *window}),
+                     (float)world->info.sea_level,
+                     visit,
+                     user,
+                     false};
 }
 
 static double squared(double east, double south)
@@ -112,7 +117,8 @@ static const ffl_copy *next_copy(const drawing *d, const placing *p, const ffl_c
     if (to == from || from->is_lost || to->is_lost || nearest_beside(p, to, -1) != from)
         return NULL;
     const ffl_river_point a = point_at(d, p, from), b = point_at(d, p, to), *own = &p->points[from->of];
-    return a.level > d->sea_level && ffl_touches(d->area, &a, &b) &&
+    const bool is_inland = a.level > d->sea_level || (d->is_dug && !a.in_lake);
+    return is_inland && ffl_touches(d->area, &a, &b) &&
                    squared(b.x - a.x, b.z - a.z) <=
                        TORN * TORN * squared(own[1].x - own->x, own[1].z - own->z) + SLACK_M * SLACK_M
                ? to
@@ -267,6 +273,7 @@ static ffl_status draw_all(ffl_job *job, const ffl_world *world, drawing d)
         return draw_paths(job, &world->water, &d);
     FFL_TRY(draw_paths(job, &works->paths, &d));
     d.path = &(ffl_water_path){0}; /* the waterworks' lines are in their place already */
+    d.is_dug = true;
     return ffl_waterworks_lines(job, works, d.window, place_line, &d);
 }
 
