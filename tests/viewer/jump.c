@@ -28,7 +28,7 @@ static void the_ground_comes_before_trees_and_track(void **state)
     ffl_error error;
     assert_true(window_open(&w, WIDTH, HEIGHT, false, &error));
     assert_true(stage_create(&s, &qualities[QUALITY_LOW], w.software, &(picture){0}, &error));
-    assert_true(stage_set_world(&s, world, true, NO_LAYER, &error));
+    assert_true(stage_set_world(&s, world, true, false, NO_LAYER, &error));
     assert_true(stage_update(&s, &eye, &shown, WIDTH, HEIGHT, 0, WAIT_FOR_ALL, &error));
 
     eye.position[0] = 1e6;

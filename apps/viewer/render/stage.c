@@ -57,12 +57,15 @@ void stage_destroy(stage *s)
     *s = (stage){0};
 }
 
-bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, int layer, ffl_error *error)
+bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, bool is_carved, int layer,
+                     ffl_error *error)
 {
     s->wanted = world;
     s->has_main_line = has_railway;
     s->wants_railway = has_railway || ffl_world_count_roads(world) > 0;
-    return terrain_set_world(&s->terrain, world, s->wants_railway, layer, error);
+    /* A heightmap's own cells are often too wide to show gullies, or to hold a cutting. */
+    const double widest_cell = is_carved ? 1 : s->wants_railway ? 2 : INFINITY;
+    return terrain_set_world(&s->terrain, world, widest_cell, layer, error);
 }
 
 /* The stream limits the triangles all round. Where most of them lie in one direction, as from a ship

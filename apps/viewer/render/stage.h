@@ -36,7 +36,8 @@ bool stage_create(stage *s, const quality *q, bool software, const picture *user
                   ffl_error *error);
 void stage_destroy(stage *s);
 
-bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, int layer, ffl_error *error);
+bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, bool is_carved, int layer,
+                     ffl_error *error);
 
 /* Streams for a picture of this size, `seconds` after the last call. */
 bool stage_update(stage *s, const camera *eye, const settings *shown, int width, int height,

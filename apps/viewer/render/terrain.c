@@ -15,7 +15,6 @@ enum { CELLS = 32, GRASS_TILE_METRES = 8, BLADES_ON_NEAR_TILE = 24000 };
 /* Grass thins out with the square of the distance beyond this; also in shaders/grass.glsl. */
 static const double GRASS_FULL_METRES = 5;
 
-static const double RAILWAY_SPACING = 2;
 /* Nothing is drawn until the coarsest chunks are there, and finer maps would triple their time. */
 enum { HORIZON_SPACING = 1024, HORIZON_DETAIL = 2 };
 /* With the frame that shows it, a slider is answered in a tenth of a second. */
@@ -150,21 +149,19 @@ static bool same_extent(const ffl_window *a, const ffl_window *b)
            a->height == b->height && a->spacing_x == b->spacing_x && a->spacing_z == b->spacing_z;
 }
 
-/* A heightmap's own cells are often too wide to hold a cutting, and would bury the track. */
-static ffl_window finest_lattice(const ffl_world *world, bool has_railway)
+static ffl_window finest_lattice(const ffl_world *world, double widest_cell)
 {
     ffl_window w = ffl_world_get_info(world)->extent;
-    for (int i = 0;
-         i < MOST_HALVINGS && has_railway && fmax(w.spacing_x, w.spacing_z) > RAILWAY_SPACING; i++)
+    for (int i = 0; i < MOST_HALVINGS && fmax(w.spacing_x, w.spacing_z) > widest_cell; i++)
         w = (ffl_window){2 * w.column,     2 * w.row,       2 * w.width - 1,
                          2 * w.height - 1, w.spacing_x / 2, w.spacing_z / 2};
     return w;
 }
 
-bool terrain_set_world(terrain *t, const ffl_world *world, bool has_railway, int layer,
+bool terrain_set_world(terrain *t, const ffl_world *world, double widest_cell, int layer,
                        ffl_error *error)
 {
-    const ffl_window lattice = finest_lattice(world, has_railway), *extent = &lattice;
+    const ffl_window lattice = finest_lattice(world, widest_cell), *extent = &lattice;
     bool is_same_layer = atomic_exchange(&t->layer, layer) == layer;
     if (t->stream && same_extent(extent, &t->extent))
         return (is_same_layer ? ffl_stream_change_world(t->stream, world, error)

@@ -45,8 +45,8 @@ void terrain_destroy(terrain *t);
 /* Lays the picture, if there is one, over the materials. */
 bool terrain_drape(terrain *t, const draping *picture, bool software, ffl_error *error);
 
-/* `layer` is as in the settings. */
-bool terrain_set_world(terrain *t, const ffl_world *world, bool has_railway, int layer,
+/* Cells of a heightmap that are wider than `widest_cell` are divided. `layer` is as in the settings. */
+bool terrain_set_world(terrain *t, const ffl_world *world, double widest_cell, int layer,
                        ffl_error *error);
 bool terrain_update(terrain *t, const ffl_view *view, patience wait, ffl_error *error);
 /* The triangles that a pass would draw. */
