@@ -214,7 +214,7 @@ static void slopes_do_not_favour_the_grid(void **state)
         for (int j = 1; j < COUNT - 1; j++)
             for (int i = 1; i < COUNT - 1; i++) {
                 const float *at = h + j * COUNT + i;
-                const double way = atan2(at[COUNT] - at[-COUNT], at[1] - at[-1]);
+                const double way = atan2f(at[COUNT] - at[-COUNT], at[1] - at[-1]);
                 if (hypot(i - 0.5 * COUNT, j - 0.5 * COUNT) < 0.5 * COUNT)
                     four += cos(4 * way), eight += cos(8 * way), samples++;
             }

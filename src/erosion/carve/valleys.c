@@ -264,10 +264,10 @@ ffl_status ffl_cut_washes(ffl_job *job, ffl_terrain *t)
 {
     ffl_survey survey;
     FFL_TRY(ffl_survey_source(job, t->land, &survey));
-    /* In cells this wide for the bound, finer levels cut them. */
-    if (survey.depth < 1.5f * cell_size(t->level))
-        return FFL_OK;
-    FFL_TRY(cut_in_rounds(job, t, &survey, size_washes, WASH_ROUNDS));
+    /* In cells this wide for the bound, finer levels cut them. One round still regrades the silt, which
+     * may have risen past the bound. */
+    const int rounds = survey.depth < 1.5f * cell_size(t->level) ? 1 : WASH_ROUNDS;
+    FFL_TRY(cut_in_rounds(job, t, &survey, size_washes, rounds));
     const float *uncut = ffl_plane_in(&t->planes, &ffl_uncut_plane);
     for (size_t i = 0, count = box_count(t->box); i < count; i++)
         t->steepness[i] = ffl_maxf(t->steepness[i] - ffl_maxf(uncut[i] - t->height[i], 0), 0);
