@@ -16,6 +16,7 @@ const float VIEWS = 3.0, VIEW_STEP = 0.55, NEAR_TILES = 16.0, NEAR_METRES = 64.0
 const float FULL_RANGE_SIZE = 9.0;
 
 varying flat vec3 tint;
+varying flat float coarsest; // mipmap level: past it a thin model would fade to nothing
 varying vec3 normal; // in the camera's axes
 
 void vertex() {
@@ -41,13 +42,15 @@ void vertex() {
 	NORMAL = mat3(VIEW_MATRIX) * towards;
 	vec2 within = corner * half_size / frame.z * vec2(fract(own * 64.0) < 0.5 ? 0.5 : -0.5, -0.5) + 0.5;
 	UV = (vec2(round(INSTANCE_CUSTOM.x), view) + within) / vec2(float(farfell_model_count), VIEWS);
+	coarsest = log2(float(textureSize(farfell_pictures, 0).y) / VIEWS * half_size.x / frame.z / 3.0);
 	UV2 = within * 0.2 + vec2(own, INSTANCE_CUSTOM.z);
 	normal = mat3(VIEW_MATRIX) * (right * corner.x * 1.4 + up * corner.y * 0.9 + towards * 0.45 + vec3(0.0, 0.25, 0.0));
 	tint = mix(vec3(1.0), leaf_tint(own, foot.xz + farfell_anchor.xz), frame.w);
 }
 
 void fragment() {
-	vec4 texel = texture(farfell_pictures, UV);
+	float level = log2(fwidth(UV.y) * float(textureSize(farfell_pictures, 0).y));
+	vec4 texel = textureLod(farfell_pictures, UV, min(level, coarsest));
 	// The picture has no normals. A ball with lumps on it is lit much as a crown is.
 	vec4 lumps = pattern(UV2, CANOPY);
 	NORMAL = normalize(normal - vec3(slope_of(lumps) * vec2(0.6, -0.6), 0.0));
