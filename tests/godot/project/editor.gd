@@ -8,6 +8,8 @@ func test_the_inspector_and_a_dragged_feature() -> void:
 	var names := terrain.get_property_list().map(func(p): return p.name)
 	for property in ["parameters/height/octaves", "parameters/sea_level", "parameters/scatter/trees"]:
 		check(property in names, property)
+	var above := terrain.get_property_list().slice(0, names.find("parameters/sea_level"))
+	check(above.filter(func(p): return p.usage & PROPERTY_USAGE_GROUP)[-1].name == "Parameters", "they have their own group")
 	var before := terrain.get_height(Vector3.ONE)
 	var offset: float = terrain.get("parameters/height/offset")
 	terrain.set("parameters/height/offset", offset + 10)

@@ -22,7 +22,9 @@ static func find(path: String, parameters: Array) -> Dictionary:
 
 
 static func list(parameters: Array) -> Array[Dictionary]:
-	var properties: Array[Dictionary] = []
+	var properties: Array[Dictionary] = [
+		{"name": "Parameters", "type": TYPE_NIL, "hint_string": PREFIX, "usage": PROPERTY_USAGE_GROUP}
+	]
 	for row: Dictionary in parameters:
 		var hint: String = "%s,%s,%s" % [row.low, row.high, "1" if row.kind == "integer" else "0.001"]
 		if row.kind == "number" and row.low != snappedf(row.low, 0.001):
