@@ -142,7 +142,7 @@ static void register_method(const engine_text *class_name, const method *m)
     binding *b = &bindings[binding_count++];
     *b = (binding){.body = m->body, .count = -1, .has_result = strncmp(text, "void ", 5) != 0};
 
-    engine_text names[1 + MOST_ARGUMENTS], classes[1 + MOST_ARGUMENTS], no_hint = {0};
+    engine_text names[1 + MOST_ARGUMENTS] = {0}, classes[1 + MOST_ARGUMENTS] = {0}, no_hint = {0};
     GDExtensionPropertyInfo infos[1 + MOST_ARGUMENTS];
     GDExtensionClassMethodArgumentMetadata widths[1 + MOST_ARGUMENTS] = {0};
     size_t length;
