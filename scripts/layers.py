@@ -63,7 +63,7 @@ def may_include(layer: str, header: str) -> bool:
         return True
     if other == SHARED:
         return layer not in (PUBLIC, "examples")
-    if header in UPPER_HEADERS and (layer == "examples" or layer.startswith("apps/")):
+    if header in UPPER_HEADERS and (layer in ("examples", "bindings") or layer.startswith("apps/")):
         return True
     return other == PUBLIC or sees_inside(layer, other)
 

@@ -13,7 +13,7 @@ import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-GODOT = HERE.parents[1] / "scripts/godot"
+GODOT = str(HERE.parents[1] / "scripts/godot")
 FARFELL, ZIPS = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
 HILLS = "farfell: 1\n# côteaux\nheight: {type: noise, scale: 300, octaves: 6, factor: 40, offset: 60}\n"
 WARNINGS = """untyped_declaration unused_variable unused_local_constant unused_private_class_variable unused_parameter

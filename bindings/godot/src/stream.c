@@ -3,6 +3,7 @@
 #include "chunk_images.h"
 #include "world.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,11 +18,8 @@ typedef struct slot_row {
     float west, north, east, south; /* where a heightmap ends within the chunk */
 } slot_row;
 
-typedef struct attachment {
-    variant images; /* until it arrives */
-    int slot;       /* -1 until then */
-} attachment;
-
+/* A chunk's `user` points to its images, in a variant of their own, until it arrives. Then it points to
+ * its row, so that an update reads no other memory for each chunk. */
 typedef struct stream_handle {
     ffl_stream *stream;
     int detail, slot_count, free_count;
@@ -30,25 +28,31 @@ typedef struct stream_handle {
     slot_row rows[MOST_SLOTS];
 } stream_handle;
 
+/* -1 before it arrives. */
+static int slot_of(const stream_handle *handle, const ffl_chunk *chunk)
+{
+    uintptr_t offset = (uintptr_t)chunk->user - (uintptr_t)handle->rows;
+    return offset < sizeof handle->rows ? (int)(offset / sizeof(slot_row)) : -1;
+}
+
 static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
                           const ffl_monitor *monitor, ffl_error *error)
 {
-    attachment *own = chunk->user = malloc(sizeof *own);
-    if (!own)
-        return refuse(error, "out of memory");
-    *own = (attachment){NIL, -1};
-    return chunk_images_make(world, chunk, ((const stream_handle *)user)->detail, &own->images, monitor,
-                             error);
+    variant *images = chunk->user = calloc(1, sizeof *images);
+    int detail = ((const stream_handle *)user)->detail;
+    return images ? chunk_images_make(world, chunk, detail, images, monitor, error)
+                  : refuse(error, "out of memory");
 }
 
 static void release(void *user, ffl_chunk *chunk)
 {
     stream_handle *handle = user;
-    attachment *own = chunk->user;
-    if (own->slot >= 0)
-        handle->free_slots[handle->free_count++] = own->slot;
-    drop(own->images);
-    free(own);
+    if (slot_of(handle, chunk) >= 0) {
+        handle->free_slots[handle->free_count++] = slot_of(handle, chunk);
+    } else {
+        drop(*(variant *)chunk->user);
+        free(chunk->user);
+    }
 }
 
 static variant open_stream(void *self, const variant *arguments)
@@ -88,50 +92,49 @@ static variant change_world(void *self, const variant *arguments)
                    &error);
 }
 
-static int slot_of(const ffl_chunk *chunk)
+static slot_row row_of(const ffl_chunk *chunk)
 {
-    return ((const attachment *)chunk->user)->slot;
+    const float *first = chunk->positions, *last = &first[3 * (chunk->vertex_count - 1)];
+    int quadrant = (int)(chunk->window.column / CELLS & 1) + 2 * (int)(chunk->window.row / CELLS & 1);
+    return (slot_row){.size_x = (float)chunk->size_x,
+                      .size_z = (float)chunk->size_z,
+                      .parent_slot = NAN, /* unlike any, so the row is sent when it is first drawn */
+                      .quadrant = (float)quadrant,
+                      .west = first[0],
+                      .north = first[2],
+                      .east = last[0],
+                      .south = last[2]};
 }
 
 static variant take_arrivals(stream_handle *handle, const ffl_frame *frame)
 {
     variant arrived = of_empty(TYPE(ARRAY));
     for (size_t i = 0; i < frame->arrived_count; i++) {
-        attachment *own = frame->arrived[i]->user;
-        own->slot = handle->free_slots[--handle->free_count];
-        put(&own->images, "slot", of_int(own->slot));
-        push(&arrived, own->images);
-        own->images = NIL;
+        ffl_chunk *chunk = frame->arrived[i];
+        int slot = handle->free_slots[--handle->free_count];
+        put(chunk->user, "slot", of_int(slot));
+        push(&arrived, *(variant *)chunk->user);
+        free(chunk->user);
+        handle->rows[slot] = row_of(chunk);
+        chunk->user = &handle->rows[slot];
     }
     return arrived;
-}
-
-static slot_row row_of(const ffl_chunk *chunk)
-{
-    const float *first = chunk->positions, *last = &first[3 * (chunk->vertex_count - 1)];
-    int quadrant = (int)(chunk->window.column / CELLS & 1) + 2 * (int)(chunk->window.row / CELLS & 1);
-    slot_row row = {.size_x = (float)chunk->size_x,
-                    .size_z = (float)chunk->size_z,
-                    .parent_slot = chunk->parent ? (float)slot_of(chunk->parent) : -1,
-                    .quadrant = (float)quadrant,
-                    .west = first[0],
-                    .north = first[2],
-                    .east = last[0],
-                    .south = last[2]};
-    memcpy(row.morph, chunk->morph, sizeof row.morph);
-    return row;
 }
 
 static void put_drawn(stream_handle *handle, const ffl_frame *frame, variant *answer)
 {
     bool is_drawn[MOST_SLOTS] = {0}, is_changed = false;
     for (size_t i = 0; i < frame->drawn_count; i++) {
-        int slot = slot_of(frame->drawn[i]);
-        slot_row row = row_of(frame->drawn[i]);
-        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): other bits do need an upload. */
-        is_changed |= memcmp(&row, &handle->rows[slot], sizeof row) != 0;
-        handle->rows[slot] = row;
-        is_drawn[slot] = true;
+        const ffl_chunk *chunk = frame->drawn[i];
+        slot_row *row = chunk->user;
+        float parent_slot = chunk->parent ? (float)slot_of(handle, chunk->parent) : -1;
+        is_changed |= row->parent_slot != parent_slot;
+        row->parent_slot = parent_slot;
+        for (int k = 0; k < 4; k++) {
+            is_changed |= row->morph[k] != chunk->morph[k];
+            row->morph[k] = chunk->morph[k];
+        }
+        is_drawn[slot_of(handle, chunk)] = true;
     }
     variant shown = of_empty(TYPE(ARRAY)), hidden = of_empty(TYPE(ARRAY));
     for (int slot = 0; slot < handle->slot_count; slot++)

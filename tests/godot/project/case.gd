@@ -18,6 +18,8 @@ func _ready() -> void:
 			scene = Node3D.new()
 			root.add_child(scene)
 			await call(method.name)
+			# A test may have ended within a signal of a node that is about to go.
+			await get_tree().process_frame
 			scene.free()
 			print("ran ", method.name)
 	print("FINISHED")

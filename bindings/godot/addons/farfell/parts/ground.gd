@@ -21,6 +21,10 @@ var _frame: Frame
 var _look: Look
 var _stream := FarfellStream.new()
 var _world: FarfellWorld
+var _task: int = -1
+var _news: Dictionary
+var _eye: Vector3
+var _seconds: float = 0.0
 var _table: ImageTexture
 var _arrays: Dictionary[String, Texture2DArray] = {}
 var _meshes: Array[Mesh] = []
@@ -40,6 +44,7 @@ func _init(frame: Frame, look: Look) -> void:
 
 
 func _exit_tree() -> void:
+	_end_task()
 	for slot: int in _instances.keys():
 		_hide(slot)
 
@@ -60,15 +65,39 @@ func open(world: FarfellWorld, slots: int, detail: int) -> String:
 
 
 ## [param view] is as FarfellStream takes it. Returns why a chunk could not be made, or "".
+## The stream chooses its chunks between frames, on another thread, so its news is a frame old.
 func update(world: FarfellWorld, eye: Vector3, delta: float, view: Dictionary) -> String:
-	if not _world:
+	_seconds += delta
+	is_settled = is_settled and world == _world and eye.distance_to(_eye) < CELLS
+	if not _world or (_task >= 0 and not WorkerThreadPool.is_task_completed(_task)):
 		return ""
+	var failure: String = ""
+	if _task >= 0:
+		_end_task()
+		failure = _apply(_news)
+		is_settled = _news.get("is_settled", false) and world == _world and eye.distance_to(_eye) < CELLS
 	if world != _world:
 		_world = world
 		_stream.change_world(world)
-	view.max_arrivals = clampi(int(delta * ARRIVALS_A_SECOND), 4, 64)
-	var news: Dictionary = _stream.update(_frame.x + eye.x, _frame.y + eye.y, _frame.z + eye.z, delta, view)
-	is_settled = news.get("is_settled", false)
+	view.max_arrivals = clampi(int(_seconds * ARRIVALS_A_SECOND), 4, 64)
+	var ask: Callable = _ask.bind(_frame.x + eye.x, _frame.y + eye.y, _frame.z + eye.z, _seconds, view)
+	_task = WorkerThreadPool.add_task(ask, true)
+	_eye = eye
+	_seconds = 0.0
+	return failure
+
+
+func _ask(x: float, y: float, z: float, seconds: float, view: Dictionary) -> void:
+	_news = _stream.update(x, y, z, seconds, view)
+
+
+func _end_task() -> void:
+	if _task >= 0:
+		WorkerThreadPool.wait_for_task_completion(_task)
+	_task = -1
+
+
+func _apply(news: Dictionary) -> String:
 	for slot: int in news.get("hidden", []):
 		_hide(slot)
 	for chunk: Dictionary in news.get("arrived", []):
