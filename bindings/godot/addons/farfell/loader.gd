@@ -33,7 +33,7 @@ static func _decode(bytes: PackedByteArray) -> String:
 	if bytes.size() >= 2 and bytes.decode_u16(0) in [0xFEFF, 0xFFFE]:
 		return bytes.get_string_from_utf16()
 	# Godot would end the text at a zero. YAML refuses what stands in for it.
-	while bytes.has(0):
+	if bytes.has(0):
 		bytes[bytes.find(0)] = 1
 	return bytes.get_string_from_utf8()
 
