@@ -230,17 +230,23 @@ static void a_summit_keeps_its_height_whatever_is_built_on_its_side(void **state
     }
 }
 
-static void a_higher_lake_does_not_fill_a_lower_one(void **state)
+static void a_lake_is_not_filled_by_what_is_built_beside_it(void **state)
 {
-    ffl_world *world = new_world(*state, 1,
-                                 CONE "lake x=2380 z=0 radius=100 bays=0 level=150; "
-                                      "lake x=2000 z=0 radius=200 level=190");
-    for (int x = 2290; x < 2480; x += 30) {
-        const spot on = spot_at(world, x, 0);
-        assert_true(on.water > 0);
-        assert_near(on.height + on.water, 150, 1e-4);
+    static const char *const OTHERS[] = {"lake x=2000 z=0 radius=200 level=190",
+                                         "pad x=2150 z=0 radius=110 height=190",
+                                         "peak x=2100 z=0 radius=600 height=400"};
+    for (size_t n = 0; n < COUNT_OF(OTHERS); n++) {
+        char nodes[300];
+        snprintf(nodes, sizeof nodes, CONE "lake x=2380 z=0 radius=100 bays=0 level=150; %s",
+                 OTHERS[n]);
+        ffl_world *world = new_world(*state, 1, nodes);
+        for (int x = 2290; x < 2480; x += 30) {
+            const spot on = spot_at(world, x, 0);
+            assert_true(on.water > 0);
+            assert_near(on.height + on.water, 150, 1e-4);
+        }
+        ffl_world_destroy(world);
     }
-    ffl_world_destroy(world);
 }
 
 static void a_lake_with_its_bed_under_the_sea_is_drawn_as_any_other(void **state)
@@ -338,7 +344,7 @@ int main(void)
         cmocka_unit_test(a_natural_stream_goes_round_a_pad),
         cmocka_unit_test(a_pad_stays_level_beside_a_lake_or_a_peak_in_either_order),
         cmocka_unit_test(a_summit_keeps_its_height_whatever_is_built_on_its_side),
-        cmocka_unit_test(a_higher_lake_does_not_fill_a_lower_one),
+        cmocka_unit_test(a_lake_is_not_filled_by_what_is_built_beside_it),
         cmocka_unit_test(a_lake_with_its_bed_under_the_sea_is_drawn_as_any_other),
         cmocka_unit_test(impossible_orders_are_refused_by_name),
         cmocka_unit_test(every_window_and_order_gives_the_same_bits),

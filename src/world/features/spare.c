@@ -24,7 +24,7 @@ static bool stands_on(const ffl_footprint *upper, const ffl_footprint *lower)
     return ffl_footprint_distance(lower, upper->x, upper->z, 1) <= 0;
 }
 
-/* A peak may bury a lower one, and it or a pad may stand out into a lake. */
+/* A peak may bury a lower one. A feature whose middle is on a pad or in a lake is built on that. */
 static bool spares(const ffl_feature *feature, const ffl_feature *other)
 {
     const ffl_footprint *own = exact_part(feature), *theirs = exact_part(other);
@@ -32,9 +32,10 @@ static bool spares(const ffl_feature *feature, const ffl_feature *other)
         return false;
     if (ffl_peak_summit(other))
         return !ffl_peak_summit(feature) && !stands_on(theirs, own);
-    const bool are_two_waters = ffl_is_ordered_lake(feature) && ffl_is_ordered_lake(other) &&
-                                !ffl_lakes_are_one(feature, other);
-    return (other->type->is_held || are_two_waters) && !stands_on(own, theirs);
+    if (ffl_is_ordered_lake(other))
+        return !(ffl_is_ordered_lake(feature) && ffl_lakes_are_one(feature, other)) &&
+               !stands_on(own, theirs);
+    return other->type->is_held && !stands_on(own, theirs);
 }
 
 void ffl_keep_spared(const ffl_features *list, const ffl_feature *feature, ffl_found *near)
