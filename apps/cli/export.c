@@ -66,9 +66,10 @@ static ffl_status place_tiles(cli_scene *scene, ffl_export_options *options)
     int32_t side = (int32_t)or_else(request->size[0], 0), step;
     request->size[0] = request->size[1] = NAN;
     /* Terrain3D has one spacing for both axes, and the finer loses nothing. */
-    if (world->extent.spacing_x != world->extent.spacing_z && is_for(scene, "godot"))
-        request->spacing[0] =
-            or_else(request->spacing[0], fmin(world->extent.spacing_x, world->extent.spacing_z));
+    if (world->extent.spacing_x != world->extent.spacing_z && is_for(scene, "godot") &&
+        isnan(request->spacing[0]))
+        request->spacing[0] = request->spacing[1] =
+            fmin(world->extent.spacing_x, world->extent.spacing_z);
     bool is_finite = world->extent.width || ffl_place_get_info(scene->place)->cut;
     if (is_finite)
         CLI_TRY(cli_choose_window(scene));
