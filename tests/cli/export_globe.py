@@ -3,7 +3,7 @@ import json
 import math
 import struct
 import subprocess
-from itertools import accumulate
+from itertools import accumulate, product
 from pathlib import Path
 
 from codecs_by_hand import Png, encode_png, grouped, pack
@@ -170,6 +170,22 @@ class Terrain:
     def side(self, index):
         return sorted((self.codes[k][1 - index % 2], self.points[k][2]) for k in self.sides[index])
 
+    def read(self, places):
+        """The heights at these steps east and north, as Cesium's sampleTerrain finds them."""
+        near, found = {}, []
+        for corners in self.triangles:
+            us, vs = ([self.codes[k][axis] >> 9 for k in corners] for axis in range(2))
+            for square in product(range(min(us), max(us) + 1), range(min(vs), max(vs) + 1)):
+                near.setdefault(square, []).append(corners)
+        for u, v in places:
+            for corners in near[int(u) >> 9, int(v) >> 9]:
+                a, b, c = ((self.codes[k][0] - u, self.codes[k][1] - v) for k in corners)
+                shares = [p[0] * q[1] - p[1] * q[0] for p, q in ((b, c), (c, a), (a, b))]
+                if min(shares) >= -1e-6:
+                    found.append(sum(share * self.points[k][2] for share, k in zip(shares, corners)) / sum(shares))
+                    break
+        return found
+
     def normal(self, index):
         x, y = (code / 127.5 - 1 for code in self.normals[index])
         z = 1 - abs(x) - abs(y)
@@ -200,12 +216,13 @@ class WebTerrain(Case):
         self.assertGreater(len(tiles), 3)
         points = [point for tile in tiles for point in tile.points]
         middles = [tuple(sum(tile.points[k][axis] for k in corners) / 3 for axis in range(3)) for tile in tiles for corners in tile.triangles]
-        for places, most in (points, 0.6), (middles, 7):
+        within = [point for tile in tiles for point, (u, v, _) in zip(tile.points, tile.codes) if u % 32767 and v % 32767]
+        for places, most in (within, 0.6), (points, 7), (middles, 7):
             found = [(sample_at(east, north), up) for east, north, up in project(places, "EPSG:4979", f"{UTM}+5773")]
             misses = [up - waves(i, j) for (i, j), up in found if 3 < i < WIDTH - 4 and 3 < j < HEIGHT - 4]
             self.assertGreater(len(misses), 300)
             self.assert_close(misses, [0] * len(misses), most)
-        outside = [up for east, _, up in project(points, "EPSG:4979", f"{UTM}+5773") if WEST - 4 * CELL < east < WEST - CELL]
+        outside = [up for east, _, up in project(points, "EPSG:4979", f"{UTM}+5773") if WEST - 4 * CELL < east < WEST - 1.49 * CELL]
         self.assertTrue(outside and max(map(abs, outside)) < 2)
 
         tile = max(tiles, key=lambda tile: min(up for _, _, up in tile.points))
@@ -213,11 +230,30 @@ class WebTerrain(Case):
         self.assertTrue(0.99 < max(math.dist(at, tile.sphere[:3]) for at in centred) / tile.sphere[3] <= 1)
         self.assertTrue(1.0001 < math.hypot(*tile.horizon) < 1.002)
         inland = [k for k, (east, north, _) in enumerate(grid) if all(4 < at < HEIGHT - 5 for at in sample_at(east, north))]
+        ground = project([(*grid[k][:2], waves(*sample_at(*grid[k][:2]))) for k in inland], f"{UTM}+5773", "EPSG:4978")
         for east, north in (50, 0), (0, 50):  # a step along the ground is square to the normal
             steps = [(grid[k][0] + east, grid[k][1] + north) for k in inland]
             ahead = project([(*at, waves(*sample_at(*at))) for at in steps], f"{UTM}+5773", "EPSG:4978")
-            tilts = [sum(n * (b - a) for n, a, b in zip(tile.normal(k), centred[k], to)) / 50 for k, to in zip(inland, ahead)]
+            tilts = [sum(n * (b - a) for n, a, b in zip(tile.normal(k), at, to)) / 50 for k, at, to in zip(inland, ground, ahead)]
             self.assert_close(tilts, [0] * max(len(tilts), 20), 0.025)
+
+    def test_quantized_mesh_keeps_its_error_at_every_sample_of_rough_ground(self):
+        def rough(i, j):
+            return waves(i, j) / 4 + (i * i * 7 + j * j * 13 + i * j) % 19
+
+        # The second has samples on the tiles' sides, and one at the corner of four.
+        for name, crs, (west, north), cell in ("a", UTM, (WEST, NORTH), 30), ("b", "EPSG:4326", (-40.5 / 3600, 45 + 30.5 / 3600), 1 / 3600):
+            self.farfell(f"export {save(name + '.tif', rough, crs, (west, north), cell)} --for quantized-mesh --size 65 --max-error 2 -o {name}")
+            self.read_pyramid(name)
+            zoom = json.loads(Path(name, "layer.json").read_text())["maxzoom"]
+            samples = [(west + (i + 0.5) * cell, north - (j + 0.5) * cell, rough(i, j)) for i in range(WIDTH) for j in range(HEIGHT)]
+            tiles = {}
+            for longitude, latitude, up in project(samples, f"{crs}+5773", "EPSG:4979"):
+                (x, u), (y, v) = (divmod(at / 180 * 2 ** zoom, 1) for at in (longitude + 180, latitude + 90))
+                tiles.setdefault(f"{name}/{zoom}/{x:.0f}/{y:.0f}.terrain", []).append(((u * 32767, v * 32767), up))
+            for path, held in tiles.items():
+                places, heights = zip(*held)
+                self.assert_close(Terrain(path).read(places), heights, 2.1)
 
     def test_quantized_mesh_crosses_the_180th_meridian_and_the_pole(self):
         for name, crs, corner in ("date", "EPSG:32760", (790000, 8130000)), ("pole", "EPSG:3031", (-9e5, 7e5)):
@@ -274,6 +310,12 @@ class WebTerrain(Case):
             self.assertFalse(Path("out").exists())
         Path("0").mkdir()
         self.refused("export hills --origin 0,0 --place 0,0 --for terrain-rgb -o .", 1, "./0 is not this export's")
+
+
+class Cuts(Case):
+    def test_godot_gets_square_cells_over_a_box_of_a_file_in_degrees(self):
+        self.farfell(f"export {save('a.tif', crs='EPSG:4326', corner=(10, 46), cell=0.0005)} --bounds 10.01,45.98,10.03,45.99 --for godot --props 0 --no-masks -o out")
+        self.assertIn("1 x 1 tiles of 64 samples 38.7", self.said)
 
 
 class Drapes(Case):

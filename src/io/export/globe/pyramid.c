@@ -156,7 +156,6 @@ static ffl_status write_sheet(io_sheet *sheet, const char *extension, io_file_wr
     io_tile *block = sheet->block;
     const io_pyramid *pyramid = block->job->pyramid;
     lay_out(pyramid, sheet);
-    IO_TRY(ffl_io_sample_sheet(sheet));
     io_name folder = ffl_io_name("%d/%d", (int)sheet->zoom, (int)sheet->column);
     if ((sheet->row - pyramid->zooms[sheet->zoom].row) % BLOCK == 0)
         IO_TRY(ffl_io_make_folders(ffl_io_join(block->job->folder, folder.text).text, block->error));
@@ -167,12 +166,13 @@ static ffl_status write_sheet(io_sheet *sheet, const char *extension, io_file_wr
         write, sheet);
 }
 
-ffl_status ffl_io_write_block(io_tile *block, const char *extension, io_file_writer *write)
+ffl_status ffl_io_write_block(io_tile *block, const char *extension, io_file_writer *write, void *user)
 {
     const io_pyramid *pyramid = block->job->pyramid;
     int32_t x, y, zoom = find_block(pyramid, block->index, &x, &y), more = pyramid->is_mercator ? 0 : 3;
     const io_zoom *own = &pyramid->zooms[zoom];
-    io_sheet sheet = {block, zoom, .width = own->cells[0] + more, .height = own->cells[1] + more};
+    io_sheet sheet = {block, zoom, .width = own->cells[0] + more, .height = own->cells[1] + more,
+                      .user = user};
     size_t samples = (size_t)sheet.width * (size_t)sheet.height;
     sheet.longitudes =
         malloc((size_t)(sheet.width + sheet.height) * sizeof(double) + samples * (sizeof(float) + 1));

@@ -40,10 +40,11 @@ typedef struct io_sheet {
     double *longitudes, *latitudes; /* of each column and row */
     float *heights;                 /* with the globe's lift; outside, the lift alone */
     uint8_t *outside;
+    void *user;
 } io_sheet;
 
-/* Samples each tile of a block, and adds the file that `write` makes of it, which gets the sheet. */
-ffl_status ffl_io_write_block(io_tile *block, const char *extension, io_file_writer *write);
+/* Adds the file that `write` makes of each tile of a block. It gets the sheet, not yet sampled. */
+ffl_status ffl_io_write_block(io_tile *block, const char *extension, io_file_writer *write, void *user);
 
 /* ---- sheet.c: fills the heights, and what is outside. */
 ffl_status ffl_io_sample_sheet(const io_sheet *sheet);

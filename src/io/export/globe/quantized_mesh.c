@@ -2,7 +2,7 @@
  * with normals for each tile, and layer.json. Tiles of one zoom have the same vertices on a side that
  * they share, to the bit. Between zooms Cesium hangs skirts of its own. */
 #include "io/export/globe/earth.h"
-#include "io/export/globe/pyramid.h"
+#include "io/export/globe/quilt.h"
 #include "io/export/simplify.h"
 #include "io/number.h"
 
@@ -10,7 +10,7 @@
 
 #define INDEX "layer.json"
 
-enum { TOP = 32767, NORMALS_EXTENSION = 1, SHORT_VERTICES = 65536 };
+enum { TOP = IO_TOP_CODE, NORMALS_EXTENSION = 1, SHORT_VERTICES = 65536 };
 enum { U, V, HEIGHT, CODES };
 
 /* Metres that Cesium takes a tile of zoom 0 to be wrong by; each zoom halves it. */
@@ -23,7 +23,7 @@ typedef struct header {
 } header;
 
 typedef struct vertex {
-    int32_t sample; /* of the sheet */
+    const io_spot *spot;
     uint16_t codes[CODES];
     uint8_t normal[2];
     double place[3];
@@ -31,8 +31,8 @@ typedef struct vertex {
 
 typedef struct mesh {
     const io_sheet *sheet;
-    int32_t cells[2];
-    io_shape shape;
+    io_tin shape;
+    size_t vertex_count;
     vertex *vertices;
     header head;
 } mesh;
@@ -48,55 +48,73 @@ static double zoom_error(const io_export *job, int32_t zoom)
 /* The mesher sees the Earth's bulge in the heights, so that level ground gets the triangles to follow
  * it. In coarse zooms it sees a cliff round the ground too. No triangle then tilts the land outside,
  * which Cesium goes on showing where it has no finer tile. */
-static ffl_status simplify(mesh *own)
+static ffl_status simplify(const io_sheet *sheet, const int32_t *cells, io_shape *shape)
 {
-    const io_sheet *sheet = own->sheet;
     const io_tile *block = sheet->block;
     const io_export *job = block->job;
     double error = zoom_error(job, sheet->zoom), side = ldexp(M_PI * IO_EQUATOR_RADIUS, -sheet->zoom);
     double cliff = sheet->zoom < job->pyramid->finest ? 64 * error : 0;
-    io_field field = {.width = own->cells[0] + 1,
-                      .height = own->cells[1] + 1,
-                      .spacing_x = side / own->cells[0],
-                      .spacing_z = side / own->cells[1]};
+    io_field field = {.width = cells[0] + 1,
+                      .height = cells[1] + 1,
+                      .spacing_x = side / cells[0],
+                      .spacing_z = side / cells[1]};
     float *heights = malloc((size_t)field.width * (size_t)field.height * sizeof *heights);
     if (!heights)
         return IO_FAIL_MEMORY(block->error);
     for (int32_t j = 0; j < field.height; j++) {
         double across = field.spacing_x * sqrt(fabs(cos(sheet->latitudes[j + 1] * IO_RADIAN)));
-        double down = io_bulge(j, own->cells[1], field.spacing_z), unit = io_bulge(1, 2, across);
+        double down = io_bulge(j, cells[1], field.spacing_z), unit = io_bulge(1, 2, across);
         for (int32_t i = 0, at = (j + 1) * sheet->width + 1; i < field.width; i++, at++)
             heights[j * field.width + i] =
-                (float)(sheet->heights[at] + down + unit * (i * (own->cells[0] - i)) +
+                (float)(sheet->heights[at] + down + unit * (i * (cells[0] - i)) +
                         cliff * (1 - sheet->outside[at]));
     }
     field.heights = heights;
     field.spacing_x *= fmax(
         cos(fmin(fabs(sheet->latitudes[1]), fabs(sheet->latitudes[field.height])) * IO_RADIAN), 0.25);
-    ffl_status status = ffl_io_simplify(block, &field, error, &own->shape, &(double){0});
+    ffl_status status = ffl_io_simplify(block, &field, error, shape, &(double){0});
     free(heights);
     return status;
+}
+
+static ffl_status mesh_sheet(const io_sheet *sheet, io_tin *tin)
+{
+    const int32_t cells[] = {sheet->width - 3, sheet->height - 3};
+    IO_TRY(ffl_io_sample_sheet(sheet));
+    io_shape shape = {0};
+    ffl_status status = simplify(sheet, cells, &shape);
+    io_spot *spots = status == FFL_OK ? malloc(shape.vertex_count * sizeof *spots) : NULL;
+    for (size_t k = 0; spots && k < shape.vertex_count; k++) {
+        int32_t i = (int32_t)shape.vertices[k].i, j = (int32_t)shape.vertices[k].j,
+                at = (j + 1) * sheet->width + i + 1;
+        spots[k] = (io_spot){
+            (i * TOP + cells[0] / 2) / cells[0], TOP - (j * TOP + cells[1] / 2) / cells[1],
+            sheet->heights[at],
+            (float)(io_rise(sheet->heights, sheet->outside, at, 1) * cells[0] / TOP),
+            (float)(io_rise(sheet->heights, sheet->outside, at, -sheet->width) * cells[1] / TOP)};
+    }
+    *tin = (io_tin){spots, shape.indices, shape.vertex_count, shape.index_count};
+    free(shape.vertices);
+    return status == FFL_OK && !spots ? IO_FAIL_MEMORY(sheet->block->error) : status;
 }
 
 /* The format wants vertices in the order of their first use. */
 static bool list_vertices(mesh *own)
 {
-    io_shape *shape = &own->shape;
-    uint32_t *numbers = calloc(shape->vertex_count, sizeof *numbers), count = 0;
-    own->vertices = calloc(shape->vertex_count, sizeof *own->vertices);
+    io_tin *shape = &own->shape;
+    uint32_t *numbers = calloc(shape->spot_count, sizeof *numbers), count = 0;
+    own->vertices = calloc(shape->spot_count, sizeof *own->vertices);
     bool has_memory = numbers && own->vertices;
     for (size_t k = 0; has_memory && k < shape->index_count; k++) {
         uint32_t old = shape->indices[k];
         if (!numbers[old]) {
-            int32_t i = (int32_t)shape->vertices[old].i, j = (int32_t)shape->vertices[old].j;
-            own->vertices[count] =
-                (vertex){(j + 1) * own->sheet->width + i + 1,
-                         .codes = {(uint16_t)((i * TOP + own->cells[0] / 2) / own->cells[0]),
-                                   (uint16_t)(TOP - (j * TOP + own->cells[1] / 2) / own->cells[1])}};
+            const io_spot *spot = shape->spots + old;
+            own->vertices[count] = (vertex){spot, .codes = {(uint16_t)spot->u, (uint16_t)spot->v}};
             numbers[old] = ++count;
         }
         shape->indices[k] = numbers[old] - 1;
     }
+    own->vertex_count = count;
     free(numbers);
     return has_memory;
 }
@@ -116,12 +134,11 @@ static double coarsest_step(const io_export *job)
 static void encode_heights(mesh *own)
 {
     enum { MOST_HALVINGS = 8 }; /* the header's floats still hold the range exactly */
-    const float *heights = own->sheet->heights;
-    size_t count = own->shape.vertex_count;
+    size_t count = own->vertex_count;
     double shared = coarsest_step(own->sheet->block->job), low = INFINITY, high = -INFINITY,
            step = shared;
     for (size_t k = 0; k < count; k++) {
-        double height = heights[own->vertices[k].sample];
+        double height = own->vertices[k].spot->height;
         low = height < low ? height : low;
         high = height > high ? height : high;
     }
@@ -132,7 +149,7 @@ static void encode_heights(mesh *own)
     own->head.low = (float)low;
     own->head.high = (float)(low + TOP * step);
     for (vertex *at = own->vertices; at < own->vertices + count; at++) {
-        double height = heights[at->sample];
+        double height = at->spot->height;
         if (at->codes[U] % TOP == 0 || at->codes[V] % TOP == 0)
             height = round(height / shared) * shared;
         double code = (height - low) / step + 0.5;
@@ -141,15 +158,6 @@ static void encode_heights(mesh *own)
 }
 
 /* ---- Places and normals */
-
-/* A neighbour on the other side of the ground's edge is left out. */
-static double rise(const io_sheet *sheet, int32_t at, int32_t stride)
-{
-    int32_t before = sheet->outside[at - stride] == sheet->outside[at] ? stride : 0,
-            after = sheet->outside[at + stride] == sheet->outside[at] ? stride : 0;
-    double difference = (double)sheet->heights[at + after] - sheet->heights[at - before];
-    return before && after ? difference / 2 : difference;
-}
 
 /* On an octahedron, whose lower half is folded over the upper. */
 static void encode_normal(const double *normal, uint8_t *codes)
@@ -162,34 +170,23 @@ static void encode_normal(const double *normal, uint8_t *codes)
     }
 }
 
-static bool place_vertices(mesh *own)
+static void place_vertices(mesh *own)
 {
     const io_sheet *sheet = own->sheet;
-    double(*angles)[2] = calloc((size_t)sheet->width + (size_t)sheet->height, sizeof *angles);
-    if (!angles)
-        return false;
-    for (int32_t k = 0; k < sheet->width + sheet->height; k++) {
-        double angle =
-            (k < sheet->width ? sheet->longitudes[k] : sheet->latitudes[k - sheet->width]) * IO_RADIAN;
-        angles[k][0] = cos(angle);
-        angles[k][1] = sin(angle);
-    }
-    double side = ldexp(M_PI * IO_EQUATOR_RADIUS, -sheet->zoom);
-    for (vertex *at = own->vertices; at < own->vertices + own->shape.vertex_count; at++) {
-        const double *lon = angles[at->sample % sheet->width],
-                     *lat = angles[sheet->width + at->sample / sheet->width];
+    double turn = ldexp(M_PI / TOP, -sheet->zoom), per_metre = 1 / (turn * IO_EQUATOR_RADIUS);
+    double west = (double)sheet->column * TOP, north = (double)sheet->row * TOP;
+    for (vertex *at = own->vertices; at < own->vertices + own->vertex_count; at++) {
+        double longitude = (west + at->codes[U]) * turn - M_PI,
+               latitude = M_PI / 2 - (north + TOP - at->codes[V]) * turn;
+        const double lon[] = {cos(longitude), sin(longitude)}, lat[] = {cos(latitude), sin(latitude)};
         const double up[] = {lat[0] * lon[0], lat[0] * lon[1], lat[1]}, east[] = {-lon[1], lon[0], 0},
-                     north[] = {-lat[1] * lon[0], -lat[1] * lon[1], lat[0]};
-        io_over_ellipsoid(up, sheet->heights[at->sample], at->place);
-        double eastward =
-            lat[0] > 1e-9 ? rise(sheet, at->sample, 1) * own->cells[0] / (side * lat[0]) : 0;
-        double southward = rise(sheet, at->sample, sheet->width) * own->cells[1] / side, normal[3];
+                     pole[] = {-lat[1] * lon[0], -lat[1] * lon[1], lat[0]};
+        io_over_ellipsoid(up, at->spot->height, at->place);
+        double eastward = lat[0] > 1e-9 ? at->spot->rise_u * per_metre / lat[0] : 0, normal[3];
         for (int k = 0; k < 3; k++)
-            normal[k] = up[k] - eastward * east[k] + southward * north[k];
+            normal[k] = up[k] - eastward * east[k] - at->spot->rise_v * per_metre * pole[k];
         encode_normal(normal, at->normal);
     }
-    free(angles);
-    return true;
 }
 
 /* ---- Bounds */
@@ -205,7 +202,7 @@ static void to_unit_sphere(const double *place, double *out)
 static void find_bounds(mesh *own)
 {
     static const double FAR = 1e6; /* for a hemisphere, which no point stands in for */
-    const vertex *end = own->vertices + own->shape.vertex_count;
+    const vertex *end = own->vertices + own->vertex_count;
     header *head = &own->head;
     for (int k = 0; k < 3; k++) {
         double low = INFINITY, high = -INFINITY;
@@ -247,8 +244,8 @@ static uint8_t *put(uint8_t *at, uint32_t value, size_t bytes)
 /* Returns the end. */
 static uint8_t *encode(const mesh *own, uint8_t *file)
 {
-    const io_shape *shape = &own->shape;
-    uint32_t count = (uint32_t)shape->vertex_count;
+    const io_tin *shape = &own->shape;
+    uint32_t count = (uint32_t)own->vertex_count;
     size_t index_bytes = count > SHORT_VERTICES ? 4 : 2;
     memcpy(file, &own->head, sizeof own->head);
     uint8_t *at = put(file + sizeof own->head, count, 4);
@@ -280,12 +277,15 @@ static uint8_t *encode(const mesh *own, uint8_t *file)
 static ffl_status write_mesh(mesh *own, io_output *output)
 {
     enum { VERTEX_BYTES = 2 * CODES + 2 + 2 * 4, COUNT_BYTES = 32 }; /* a corner is on two sides */
-    IO_TRY(simplify(own));
-    if (!list_vertices(own) || !place_vertices(own))
+    const io_sheet *sheet = own->sheet;
+    IO_TRY(sheet->user ? ffl_io_quilt_tile(sheet->user, sheet->column, sheet->row, &own->shape)
+                       : mesh_sheet(sheet, &own->shape));
+    if (!list_vertices(own))
         return IO_FAIL_MEMORY(output->error);
+    place_vertices(own);
     encode_heights(own);
     find_bounds(own);
-    uint8_t *file = malloc(sizeof(header) + COUNT_BYTES + VERTEX_BYTES * own->shape.vertex_count +
+    uint8_t *file = malloc(sizeof(header) + COUNT_BYTES + VERTEX_BYTES * own->vertex_count +
                            4 * own->shape.index_count);
     ffl_status status = file ? ffl_io_output_write(output, file, (size_t)(encode(own, file) - file))
                              : IO_FAIL_MEMORY(output->error);
@@ -295,17 +295,23 @@ static ffl_status write_mesh(mesh *own, io_output *output)
 
 static ffl_status write_file(void *user, io_output *output)
 {
-    const io_sheet *sheet = user;
-    mesh own = {sheet, .cells = {sheet->width - 3, sheet->height - 3}};
+    mesh own = {.sheet = user};
     ffl_status status = write_mesh(&own, output);
-    ffl_io_shape_free(&own.shape);
+    free(own.shape.spots);
+    free(own.shape.indices);
     free(own.vertices);
     return status;
 }
 
 static ffl_status write_block(io_tile *block)
 {
-    return ffl_io_write_block(block, "terrain", write_file);
+    const io_pyramid *pyramid = block->job->pyramid;
+    io_quilt *quilt = NULL;
+    if (block->index >= pyramid->zooms[pyramid->finest].first_block && ffl_io_can_quilt(block->job))
+        IO_TRY(ffl_io_quilt_open(block, &quilt));
+    ffl_status status = ffl_io_write_block(block, "terrain", write_file, quilt);
+    ffl_io_quilt_close(quilt);
+    return status;
 }
 
 /* ---- layer.json */
@@ -348,19 +354,19 @@ static ffl_status write_index(const io_export *job, const ffl_monitor *monitor, 
 
 static json_t *explain(const io_export *job, ffl_text_out *text)
 {
-    const int32_t *cells = job->pyramid->zooms[job->pyramid->finest].cells;
     ffl_text_add(
         text,
         "Quantized-mesh terrain, zooms 0 to %d: serve this folder, and give it to CesiumJS.\n\n"
         "  viewer.terrainProvider =\n"
         "      await Cesium.CesiumTerrainProvider.fromUrl(\"FOLDER\", {requestVertexNormals: "
         "true});\n\n"
-        "A tile of the finest zoom is within %s m of each of its %d x %d samples.\n",
+        "The finest zoom is within %s m of each sample %s.\n",
         (int)job->pyramid->finest, ffl_io_rounded(job->options.max_error + coarsest_step(job) / 2).text,
-        (int)cells[0] + 1, (int)cells[1] + 1);
+        ffl_io_can_quilt(job) ? "of the world"
+                              : "of a grid in degrees, to which the world was resampled");
     ffl_io_explain_heights(job, text);
-    return json_pack("{si sf s[ii]}", "max_zoom", job->pyramid->finest, "max_error",
-                     job->options.max_error, "samples", cells[0] + 1, cells[1] + 1);
+    return json_pack("{si sf sb}", "max_zoom", job->pyramid->finest, "max_error",
+                     job->options.max_error, "resampled", !ffl_io_can_quilt(job));
 }
 
 const io_target ffl_io_quantized_mesh = {.name = "quantized-mesh",

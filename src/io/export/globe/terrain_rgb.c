@@ -9,6 +9,7 @@
 static ffl_status write_png(void *user, io_output *output)
 {
     const io_sheet *sheet = user;
+    IO_TRY(ffl_io_sample_sheet(sheet));
     size_t samples = (size_t)sheet->width * (size_t)sheet->height;
     uint8_t *pixels = malloc(3 * samples);
     if (!pixels)
@@ -25,7 +26,7 @@ static ffl_status write_png(void *user, io_output *output)
 
 static ffl_status write_block(io_tile *block)
 {
-    return ffl_io_write_block(block, "png", write_png);
+    return ffl_io_write_block(block, "png", write_png, NULL);
 }
 
 static ffl_status write_index(const io_export *job, const ffl_monitor *monitor, io_batch *files)
