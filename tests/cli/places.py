@@ -277,6 +277,7 @@ class Places(Case):
         Path("picture.pgm").write_bytes(b"P5 2 2 255\nabcd")
         box = "--bounds 3,42.45,3.002,42.452"
         self.refused(f"info here.vrt there.vrt {box}", 2, "there.vrt does not meet", "--bounds", "latitudes 51.4")
+        self.refused("info here.vrt there.vrt --bounds 9,9,10,10", 2, "here.vrt and 1 more do not meet")
         self.refused("info here.vrt --bounds 42.45,3,42.452,3.002", 2, "here.vrt does not meet")
         self.refused("info here.vrt bare.asc", 1, "bare.asc has no coordinate system", "--crs")
         self.refused("info picture.pgm here.vrt", 1, "picture.pgm has no coordinate system")

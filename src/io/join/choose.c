@@ -169,14 +169,16 @@ static bool adjoins(const ffl_area *a, const ffl_area *b)
            fabs(a->north + a->south - b->north - b->south) <= (1 + gap) * up;
 }
 
-static ffl_status fail_apart(const char *name, const char *key, ffl_area box, ffl_error *error)
+static ffl_status fail_apart(const char *name, bool are_many, const char *key, ffl_area box,
+                             ffl_error *error)
 {
     const int digits = 6;
-    return IO_FAIL(
-        error, FFL_ERROR_ARGUMENT,
-        "%s does not meet the area of `%s`: it spans longitudes %s to %s and latitudes %s to %s", name,
-        key, ffl_number_rounded(box.west, digits).text, ffl_number_rounded(box.east, digits).text,
-        ffl_number_rounded(box.north, digits).text, ffl_number_rounded(box.south, digits).text);
+    return IO_FAIL(error, FFL_ERROR_ARGUMENT,
+                   "%s %s not meet the area of `%s`: %s longitudes %s to %s and latitudes %s to %s",
+                   name, are_many ? "do" : "does", key, are_many ? "they span" : "it spans",
+                   ffl_number_rounded(box.west, digits).text, ffl_number_rounded(box.east, digits).text,
+                   ffl_number_rounded(box.north, digits).text,
+                   ffl_number_rounded(box.south, digits).text);
 }
 
 /* A shell names all the tiles of a mosaic, of which a cut may need few. So only a file that is not
@@ -193,7 +195,7 @@ static ffl_status refuse_strays(io_sources *sources, const char *key, ffl_area *
                          fmax(all.east, boxes[i].east), fmax(all.south, boxes[i].south)};
     }
     if (linked == 0)
-        return fail_apart(sources->name, key, all, error);
+        return fail_apart(sources->name, count > 1 && sources->all[0].is_named, key, all, error);
     for (size_t i = 0; i < linked; i++)
         for (size_t k = linked; k < count; k++)
             if (adjoins(&boxes[order[i]], &boxes[order[k]])) {
@@ -203,7 +205,7 @@ static ffl_status refuse_strays(io_sources *sources, const char *key, ffl_area *
             }
     for (size_t k = linked; k < count; k++)
         if (sources->all[order[k]].is_named)
-            return fail_apart(sources->all[order[k]].path, key, boxes[order[k]], error);
+            return fail_apart(sources->all[order[k]].path, false, key, boxes[order[k]], error);
     return FFL_OK;
 }
 
