@@ -110,14 +110,18 @@ static void make_tiles(void *user, size_t worker)
     (void)worker;
     shard *work = user;
     const io_export *job = work->job;
-    void *memory = NULL;
+    void *memory = NULL, *kept = NULL;
     ffl_os_lock(&work->lock);
     while (work->error.status == FFL_OK && work->next < work->count) {
         stop at = work->stops[work->next++];
         ffl_os_unlock(&work->lock);
         ffl_error error = {0};
         ffl_monitor monitor = {goes_on, work};
-        io_tile tile = {job, at.index, .monitor = &monitor, .error = &error,
+        io_tile tile = {job,
+                        at.index,
+                        .monitor = &monitor,
+                        .error = &error,
+                        .kept = &kept,
                         .files = {.folder = job->folder, .error = &error}};
         ffl_status status = make_or_upgrade_tile(&tile, work->old_key, &memory);
         json_decref(tile.pieces);
@@ -132,6 +136,8 @@ static void make_tiles(void *user, size_t worker)
     }
     ffl_os_unlock(&work->lock);
     free(memory);
+    if (kept)
+        job->target->forget(kept);
 }
 
 static ffl_status read_record(const io_export *job, int32_t index, json_t **record, ffl_error *error)

@@ -65,6 +65,7 @@ typedef struct io_tile {
 
     /* For its record. */
     size_t clipped;
+    void **kept;    /* from one tile of a thread to the next, for a target that has `forget` */
     json_t *pieces; /* in a tileset: the extent of each mesh, or null if it has no ground */
 } io_tile;
 
@@ -88,6 +89,7 @@ typedef struct io_target {
     /* The target's own files of a tile, with "*" for the tile's name. Empty past the last. */
     io_name (*file)(const io_export *job, int32_t index);
     ffl_status (*write_tile)(io_tile *tile);
+    void (*forget)(void *kept); /* optional */
     /* Prints how to import, and returns the same numbers for the manifest. */
     json_t *(*explain)(const io_export *job, ffl_text_out *text);
     const char *index_name; /* of the file that lists all tiles; NULL if there is none */

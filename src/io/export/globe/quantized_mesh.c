@@ -39,10 +39,12 @@ typedef struct mesh {
 
 /* ---- The mesh */
 
+/* Each coarser zoom doubles the error, as far as Cesium expects that of it. */
 static double zoom_error(const io_export *job, int32_t zoom)
 {
-    return fmax(job->options.max_error,
-                zoom < job->pyramid->finest ? ldexp(CESIUMS_ERROR / 4, -zoom) : 0);
+    double asked = job->options.max_error, expected = ldexp(CESIUMS_ERROR, -zoom),
+           doubled = ldexp(asked, job->pyramid->finest - zoom);
+    return fmax(asked, zoom < job->pyramid->finest ? fmax(expected / 4, fmin(doubled, expected)) : 0);
 }
 
 /* The mesher sees the Earth's bulge in the heights, so that level ground gets the triangles to follow
@@ -306,12 +308,11 @@ static ffl_status write_file(void *user, io_output *output)
 static ffl_status write_block(io_tile *block)
 {
     const io_pyramid *pyramid = block->job->pyramid;
-    io_quilt *quilt = NULL;
-    if (block->index >= pyramid->zooms[pyramid->finest].first_block && ffl_io_can_quilt(block->job))
-        IO_TRY(ffl_io_quilt_open(block, &quilt));
-    ffl_status status = ffl_io_write_block(block, "terrain", write_file, quilt);
-    ffl_io_quilt_close(quilt);
-    return status;
+    if (block->index < pyramid->zooms[pyramid->finest].first_block || !ffl_io_can_quilt(block->job))
+        return ffl_io_write_block(block, "terrain", write_file, NULL);
+    io_quilt *quilt = *block->kept = ffl_io_quilt_resume(*block->kept, block);
+    return quilt ? ffl_io_write_block(block, "terrain", write_file, quilt)
+                 : IO_FAIL_MEMORY(block->error);
 }
 
 /* ---- layer.json */
@@ -376,6 +377,7 @@ const io_target ffl_io_quantized_mesh = {.name = "quantized-mesh",
                                          .is_pyramid = true,
                                          .is_on_ellipsoid = true,
                                          .write_tile = write_block,
+                                         .forget = ffl_io_quilt_close,
                                          .explain = explain,
                                          .index_name = INDEX,
                                          .write_index = write_index};

@@ -6,13 +6,13 @@
 #include <string.h>
 
 enum {
-    CELLS = 64,  /* on a patch's side. A block also meshes what its patches hold beyond it */
+    CELLS = 128, /* on the side of a patch */
     STRIDE = 16, /* cells between the nodes of a patch, whose places are solved for */
     NODES = CELLS / STRIDE + 1,
     SIDE = CELLS + 1,
     APRON = 2,
     WIDE = SIDE + 2 * APRON,
-    KEPT = 64 /* patches each way: more than a block has */
+    KEPT = 16 /* patches each way: a block of the usual tiles, and some of those beside it */
 };
 enum { U, V, LIFT, NODE_CHANNELS };
 
@@ -125,8 +125,9 @@ bool ffl_io_can_quilt(const io_export *job)
 typedef struct patch {
     int64_t column, row; /* in patches */
     double nodes[NODES][NODES][NODE_CHANNELS];
-    double low[2], high[2]; /* of U and V */
-    io_tin mesh;            /* empty until a tile meets it */
+    int64_t first[2], last[2]; /* the tiles that it meets, along U and V */
+    int64_t unmet;             /* the tiles that it is still to be cut for */
+    io_tin mesh;               /* empty until a tile meets it */
 } patch;
 
 struct io_quilt {
@@ -141,8 +142,7 @@ struct io_quilt {
 
 static void find_nodes(const io_quilt *quilt, patch *own)
 {
-    own->low[U] = own->low[V] = INFINITY;
-    own->high[U] = own->high[V] = -INFINITY;
+    double low[] = {INFINITY, INFINITY}, high[] = {-INFINITY, -INFINITY};
     for (int j = 0; j < NODES; j++)
         for (int i = 0; i < NODES; i++) {
             double *node = own->nodes[j][i], degrees[2], held[2], values[IO_WORLD_CHANNELS];
@@ -153,10 +153,16 @@ static void find_nodes(const io_quilt *quilt, patch *own)
             node[LIFT] = values[IO_LIFT];
             for (int k = U; k <= V; k++) {
                 node[k] = (degrees[k] + (k == U ? 180 : 90)) * quilt->steps;
-                own->low[k] = fmin(own->low[k], node[k]);
-                own->high[k] = fmax(own->high[k], node[k]);
+                low[k] = fmin(low[k], node[k]);
+                high[k] = fmax(high[k], node[k]);
             }
         }
+    own->unmet = 1;
+    for (int k = U; k <= V; k++) {
+        own->first[k] = (int64_t)floor((low[k] - 1) / IO_TOP_CODE);
+        own->last[k] = (int64_t)floor((high[k] + 1) / IO_TOP_CODE);
+        own->unmet *= own->last[k] - own->first[k] + 1;
+    }
 }
 
 /* Also gives the change for a cell across and down. On a side, only that side's nodes count. */
@@ -246,13 +252,23 @@ static ffl_status mesh_patch(io_quilt *quilt, patch *own)
     return status == FFL_OK && !spots ? IO_FAIL_MEMORY(quilt->block->error) : status;
 }
 
-static void free_patch(patch *own)
+static void drop_mesh(patch *own)
 {
-    if (!own)
-        return;
     free(own->mesh.spots);
     free(own->mesh.indices);
+    own->mesh = (io_tin){0};
+}
+
+static void free_patch(patch *own)
+{
+    if (own)
+        drop_mesh(own);
     free(own);
+}
+
+static bool meets(const patch *own, int axis, int64_t start)
+{
+    return start / IO_TOP_CODE >= own->first[axis] && start / IO_TOP_CODE <= own->last[axis];
 }
 
 /* NULL without memory. */
@@ -272,22 +288,23 @@ static patch *find_patch(io_quilt *quilt, int64_t column, int64_t row)
 
 /* ---- A tile */
 
-ffl_status ffl_io_quilt_open(io_tile *block, io_quilt **quilt)
+io_quilt *ffl_io_quilt_resume(io_quilt *quilt, io_tile *block)
 {
-    io_quilt *own = *quilt = calloc(1, sizeof *own);
-    if (!own)
-        return IO_FAIL_MEMORY(block->error);
-    own->block = block;
-    own->steps = ldexp(IO_TOP_CODE, block->job->pyramid->finest) / 180;
-    open_frame(block->job, &own->frame);
-    return FFL_OK;
+    quilt = quilt ? quilt : calloc(1, sizeof *quilt);
+    if (!quilt)
+        return NULL;
+    quilt->block = block;
+    quilt->steps = ldexp(IO_TOP_CODE, block->job->pyramid->finest) / 180;
+    open_frame(block->job, &quilt->frame);
+    return quilt;
 }
 
-void ffl_io_quilt_close(io_quilt *quilt)
+void ffl_io_quilt_close(void *quilt)
 {
-    for (size_t k = 0; quilt && k < IO_COUNT(quilt->patches); k++)
-        free_patch(quilt->patches[k]);
-    free(quilt);
+    io_quilt *own = quilt;
+    for (size_t k = 0; k < IO_COUNT(own->patches); k++)
+        free_patch(own->patches[k]);
+    free(own);
 }
 
 /* The patches that may meet a tile. The margin covers what its sides bend between these points. */
@@ -326,13 +343,14 @@ ffl_status ffl_io_quilt_tile(io_quilt *quilt, int32_t column, int32_t row, io_ti
             patch *own = find_patch(quilt, i, j);
             if (!own)
                 return IO_FAIL_MEMORY(quilt->block->error);
-            if (own->high[U] < (double)(west - 1) || own->low[U] > (double)(west + IO_TOP_CODE + 1) ||
-                own->high[V] < (double)(south - 1) || own->low[V] > (double)(south + IO_TOP_CODE + 1))
+            if (!meets(own, U, west) || !meets(own, V, south))
                 continue;
             if (!own->mesh.spots)
                 IO_TRY(mesh_patch(quilt, own));
             if (!ffl_io_trim(&own->mesh, west, south, quilt->rim, tile))
                 return IO_FAIL_MEMORY(quilt->block->error);
+            if (--own->unmet == 0)
+                drop_mesh(own);
         }
     return FFL_OK;
 }

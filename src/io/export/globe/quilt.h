@@ -35,10 +35,12 @@ static inline double io_rise(const float *heights, const uint8_t *outside, int32
 /* False where the lattice is too coarse, or bends too much against degrees, as it does near a pole. */
 bool ffl_io_can_quilt(const io_export *job);
 
-/* Keeps the patches of one block. */
+/* Holds the patches that a thread may need again. */
 typedef struct io_quilt io_quilt;
-ffl_status ffl_io_quilt_open(io_tile *block, io_quilt **quilt);
-void ffl_io_quilt_close(io_quilt *quilt);
+
+/* For the next block. Makes one if `quilt` is NULL, and returns NULL without memory. */
+io_quilt *ffl_io_quilt_resume(io_quilt *quilt, io_tile *block);
+void ffl_io_quilt_close(void *quilt);
 
 /* The steps count from the tile's south-west corner. */
 ffl_status ffl_io_quilt_tile(io_quilt *quilt, int32_t column, int32_t row, io_tin *tile);
