@@ -2,7 +2,7 @@
 farfell: 1
 seed: 1
 spacing: 2
-view_size: 16384
+view_size: 10240
 view_on: rivers
 height:
   type: landmasses
@@ -18,4 +18,4 @@ height:
   cliffs: 0.3
   uplift: {type: noise, basis: simplex, scale: 40000, octaves: 3, factor: 0.6, offset: 0.6}
 climate: {temperature: 12, moisture: 0.58, rain_shadow: 0.1, variety: 0.1}
-surface: {woods: 0.47}
+surface: {woods: 0.42}

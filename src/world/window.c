@@ -12,6 +12,9 @@ enum {
     SEARCH_ROUNDS = 4                 /* each four times as wide, while it finds only sea */
 };
 
+/* Large rivers lie far apart, so a search with cells up to this size starts one round wider. */
+static const double RIVER_SEARCH_M = 512;
+
 const char *const ffl_view_names[] = {"peaks", "rivers", NULL};
 
 static ffl_status check_axis(int64_t first, int32_t count, double spacing, const char *const names[3],
@@ -150,6 +153,10 @@ static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
         return FFL_FAIL_MEMORY(job->error);
     double cell = world->root->args[FFL_ROOT_VIEW_SIZE].number / VIEW_CELLS;
     int widenings = 0;
+    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_RIVERS && cell <= RIVER_SEARCH_M) {
+        cell *= 4;
+        widenings++;
+    }
     FFL_TRY(look_around(job, world, cell, heights, s));
     for (; !s->found && widenings + 1 < SEARCH_ROUNDS && 4 * cell <= FFL_MAX_SPACING; widenings++)
         FFL_TRY(look_around(job, world, cell *= 4, heights, s));

@@ -105,7 +105,7 @@ static void measure_course(void *user, const ffl_river_point *p, size_t count)
     }
     /* Level, and far wider than its own catchment would make it. */
     c->oxbows += p[0].width == 0 && p[0].level == p[count / 2].level &&
-                 widest > 4 * 3e-3 * sqrt(p[count / 2].catchment);
+                 widest > 4 * 3e-3f * sqrtf(p[count / 2].catchment);
 }
 
 static courses trace(ffl_context *context, const char *nodes)

@@ -3,6 +3,7 @@
 #include "erosion/meanders/migrate.h"
 
 #include "base/hash.h"
+#include "erosion/channels.h"
 
 #include <string.h>
 
@@ -13,6 +14,17 @@ static const float APART = 1.15f;  /* points of the course */
 static const float MEMORY = 1.45f; /* how far upstream a bend is felt; meanders are 8 times as long */
 static const float NECK = 1.5f;    /* a loop is cut off when its neck is this narrow */
 static const float RATE = 0.24f;   /* a step's retreat, at a bend whose radius is one width */
+
+static const float STEEPEST = 0.01f; /* of a river that wanders */
+
+bool ffl_may_wander(const ffl_migration *m, int n)
+{
+    const ffl_terrain *t = m->t;
+    const ffl_river_node *node = &t->nodes[n];
+    return !node->is_still && !node->is_start && node->next != n && node->slope < STEEPEST &&
+           t->height[node->sample] > t->land->settings.sea_level &&
+           node->area >= ffl_least_wandering_area(t->land) && m->sediment[node->sample] > 0;
+}
 
 static float distance(const ffl_bend *a, const ffl_bend *b)
 {
@@ -54,7 +66,8 @@ static int respace(const ffl_bend *from, int count, ffl_bend *to, int room)
     return end;
 }
 
-/* From 1 on the flood plain to 0 at a bluff, near still water, or where the ground is too low. */
+/* From 1 on the flood plain, through less on terraces, to 0 at a bluff, near still water, or where the
+ * ground is too low. */
 static float softness(const ffl_migration *m, const ffl_bend *p, float x, float z)
 {
     const ffl_terrain *t = m->t;
@@ -64,7 +77,9 @@ static float softness(const ffl_migration *m, const ffl_bend *p, float x, float 
     const float cell = cell_size(t->level), usual = 0.02f * cell + 0.3f * sqrtf(p->width * cell);
     const float bank =
         ffl_bilinear(t->height + i, t->box.w, x - (float)(int)x, z - (float)(int)z) - p->water;
-    return bank < 0.3f * usual ? 0 : ffl_clampf(1.5f * (2.1f - bank / (usual + 1)), 0, 1);
+    const float tall = bank / (usual + 1);
+    return bank < 0.3f * usual ? 0
+                               : 0.55f * ffl_ramp(2.8f, 1.5f, tall) + 0.45f * ffl_ramp(5, 2.5f, tall);
 }
 
 static void erode_banks(const ffl_migration *m, const ffl_bend *from, int count, ffl_bend *to)
@@ -82,7 +97,7 @@ static void erode_banks(const ffl_migration *m, const ffl_bend *from, int count,
         const float east = push * (b->z - a->z), south = -push * (b->x - a->x);
         /* A river may always straighten, which takes it away from what holds it. */
         const float share =
-            push * bend < 0 && bend * bend > 0.2f ? 1 : softness(m, p, p->x + east, p->z + south);
+            push * bend < 0 && bend * bend > 0.1f ? 1 : softness(m, p, p->x + east, p->z + south);
         to[i] = *p;
         to[i].x = ffl_clampf(p->x + share * east, 2, (float)(m->t->box.w - 3));
         to[i].z = ffl_clampf(p->z + share * south, 2, (float)(m->t->box.h - 3));

@@ -23,11 +23,12 @@ typedef struct ffl_migration {
     void *user;
 } ffl_migration;
 
+/* Whether node `n` of the terrain is on a large, gentle river over sediment. */
+bool ffl_may_wander(const ffl_migration *m, int n);
+
 /* `reach` lists nodes of the terrain, downstream. The new course, in scratch memory, has the same ends,
- * and no link longer than FFL_LONGEST_LINK cells. */
+ * and links of under two cells. */
 ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, const int *reach, int length,
                        ffl_bend **course, int *count);
-
-#define FFL_LONGEST_LINK 1.8f
 
 #endif

@@ -21,7 +21,7 @@ ffl_status ffl_network_add_at(ffl_job *job, ffl_network *net, ffl_river_node nod
     const ffl_terrain *t = net->t;
     node.valley_x = node.channel_x = x;
     node.valley_z = node.channel_z = z;
-    node.sample = (int)(z + 0.5f) * t->box.w + (int)(x + 0.5f);
+    node.sample = (int)(ffl_floor(z + 0.5f) * t->box.w + ffl_floor(x + 0.5f));
     node.is_start = node.is_still = false;
     node.floor = ffl_maxf(node.floor, t->land->settings.sea_level + (node.is_free ? 1 : -INFINITY));
     if (t->lake_count > 1)
@@ -46,9 +46,9 @@ int ffl_network_nearest(const ffl_network *net, float x, float z, float radius,
                         const ffl_river_node *from)
 {
     const ffl_box box = net->t->box;
-    const ffl_box near =
-        box_overlap(box_grown((ffl_box){(int)(x + 0.5f), (int)(z + 0.5f), 1, 1}, (int)radius + 1),
-                    (ffl_box){0, 0, box.w, box.h});
+    const ffl_box near = box_overlap(
+        box_grown((ffl_box){ffl_floor(x + 0.5f), ffl_floor(z + 0.5f), 1, 1}, (int)radius + 1),
+        (ffl_box){0, 0, box.w, box.h});
     int best = -1;
     for (int64_t row = near.z; row < near.z + near.h; row++)
         for (int64_t column = near.x; column < near.x + near.w; column++)

@@ -4,13 +4,11 @@
  * An oxbow is a short, wide river with level water, which a narrow tie channel joins to the nearest
  * river. So it drains as any channel does. */
 #include "base/memory.h"
-#include "erosion/channels.h"
 #include "erosion/meanders/migrate.h"
 #include "erosion/meanders/network.h"
 
 enum { SHORTEST_REACH = 8, SHORTEST_OXBOW = 8, BELT_POINTS = 6 }; /* in nodes */
 
-static const float STEEPEST = 0.01f;
 static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle of its low ground */
 static const float SEARCH_CELLS = 14;
 static const float TIE_WIDTH = 0.05f; /* of the oxbow's */
@@ -38,15 +36,6 @@ static ffl_status note_loop(ffl_job *job, void *user, const ffl_bend *loop, int 
     for (int i = 0; i <= count; i++)
         loops[s->loop_count++] = i < count ? loop[i] : (ffl_bend){0};
     return FFL_OK;
-}
-
-static bool is_loose(const shifting *s, int n)
-{
-    const ffl_terrain *t = s->net.t;
-    const ffl_river_node *node = &t->nodes[n];
-    return !node->is_still && !node->is_start && node->next != n && node->slope < STEEPEST &&
-           t->height[node->sample] > t->land->settings.sea_level &&
-           node->area >= ffl_least_wandering_area(t->land) && s->migration.sediment[node->sample] > 0;
 }
 
 /* A bend leaves low ground on its inner side, the more the further it has swung. So the valley runs
@@ -97,7 +86,7 @@ static ffl_status lay_stem(ffl_job *job, shifting *s, const int *stem, int lengt
     const ffl_river_node *old = net->t->nodes, *end = &old[stem[length - 1]];
     for (int i = 0; i < length;) {
         int loose = 0;
-        while (i + loose < length && is_loose(s, stem[i + loose]))
+        while (i + loose < length && ffl_may_wander(&s->migration, stem[i + loose]))
             loose++;
         if (loose >= SHORTEST_REACH) {
             FFL_TRY(lay_reach(job, s, stem + i, loose));
@@ -172,6 +161,9 @@ static ffl_status lay_oxbow(ffl_job *job, ffl_network *net, const ffl_bend *loop
     if (sqrtf(east * east + south * south) > 0.8f * (float)length * ffl_minf(first->width, 1))
         return FFL_OK;
     const float width = loop[last].width * cell_size(t->level);
+    /* A larger river has since swept over the mouth of the stream that left it. */
+    if (net->laid[target].node.width > 1.8f * width)
+        return FFL_OK;
     node.water = net->laid[target].node.water;
     node.floor = net->laid[target].node.floor;
     for (int i = 0; i < length; i++) {
@@ -212,9 +204,11 @@ static ffl_status survey(ffl_job *job, ffl_terrain *t, ffl_box band, int first, 
 static ffl_status shift_rivers(ffl_job *job, ffl_terrain *t)
 {
     float *clearance = ffl_plane_in(&t->planes, &CLEARANCE);
+    const float *sediment = ffl_plane_in(&t->planes, &SEDIMENT);
+    int *homes = ffl_plane_in(&t->planes, &HOMES);
     ffl_chamfer(t, clearance, 1);
-    shifting s = {.net = {.t = t, .homes = ffl_plane_in(&t->planes, &HOMES)}};
-    s.migration = (ffl_migration){t, clearance, ffl_plane_in(&t->planes, &SEDIMENT), note_loop, &s};
+    shifting s = {.net = {.t = t, .homes = homes}};
+    s.migration = (ffl_migration){t, clearance, sediment, note_loop, &s};
     const ffl_status status = lay_all(job, &s);
     ffl_free(job->context, s.net.laid);
     ffl_free(job->context, s.loops);
