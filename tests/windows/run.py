@@ -20,7 +20,7 @@ HERE = Path(__file__).resolve().parent
 CLI = HERE.parent / "cli"
 QUICK = ["same_bits.Hashes", "paths", "replacing", "text_files"]
 HELPERS = {"codecs_by_hand", "harness", "run", "source_options"}
-NO_LINKS = "Wine hides symbolic links"
+NO_LINKS = "Wine hides symbolic links, and removes what one points to"
 # Where Windows has its own side of the matter, the files here test that.
 NOT_FOR_WINE = {
     "limits": "Wine cannot start under a cap on memory",
@@ -28,6 +28,7 @@ NOT_FOR_WINE = {
     "test_an_interrupt_changes_nothing": "it sends POSIX signals",
     "test_view_starts_the_program_beside_it": "its viewer is a shell script",
     "test_redirections": "Wine cannot tell which file Linux has redirected",
+    "test_no_input_is_written_over": NO_LINKS,
     "test_links_and_modes_are_kept": NO_LINKS,
     "test_a_map_written_through_a_link_has_its_scale_by_either_name": NO_LINKS,
     "test_a_shared_sidecar_stays_with_its_other_map": NO_LINKS,

@@ -150,16 +150,21 @@ static int by_bytes(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool add_name(char ***names, size_t count, const wchar_t *wide)
+/* Leaves room for one more. */
+static bool add_name(char ***names, size_t *count, const wchar_t *wide)
 {
     char name[OS_MAX_PATH];
-    if ((count & (count - 1)) == 0) {
-        char **larger = realloc(*names, (2 * count + 2) * sizeof *larger);
+    if ((*count & (*count - 1)) == 0) {
+        char **larger = realloc(*names, (2 * *count + 2) * sizeof *larger);
         if (!larger)
             return false;
         *names = larger;
     }
-    return ffl_os_narrow(wide, name) && ((*names)[count] = _strdup(name));
+    char *copy = ffl_os_narrow(wide, name) ? _strdup(name) : NULL;
+    if (!copy)
+        return false;
+    (*names)[(*count)++] = copy;
+    return true;
 }
 
 char **ffl_os_list_folder(const char *path)
@@ -179,7 +184,7 @@ char **ffl_os_list_folder(const char *path)
     size_t count = 0;
     bool is_added;
     do
-        count += is_added = add_name(&names, count, entry.cFileName);
+        is_added = add_name(&names, &count, entry.cFileName);
     while (is_added && FindNextFileW(search, &entry));
     bool is_whole = is_added && (GetLastError() == ERROR_NO_MORE_FILES || ffl_os_fail());
     FindClose(search);
