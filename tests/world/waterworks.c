@@ -262,6 +262,54 @@ static void a_lake_with_its_bed_under_the_sea_is_drawn_as_any_other(void **state
     ffl_world_destroy(low), ffl_world_destroy(high);
 }
 
+static void a_pad_or_lake_with_no_level_takes_that_of_the_water_that_it_is_in(void **state)
+{
+    ffl_world *bare = new_world(*state, 1, LAND);
+    const ffl_window search = window_around(0, 0, 400, 16);
+    float *h = sample_heights(bare, search), *w = sample_layer(bare, search, FFL_LAYER_WATER);
+    int deepest = 0;
+    for (int i = 0; i < 400 * 400; i++) {
+        w[i] = h[i] > 0 ? w[i] : 0;
+        deepest = w[i] > w[deepest] ? i : deepest;
+    }
+    assert_true(w[deepest] > 4);
+    const int row = deepest / 400;
+    const double x = 16.0 * (double)(search.column + deepest % 400),
+                 z = 16.0 * (double)(search.row + row);
+    for (int is_pad = 0; is_pad < 2; is_pad++) {
+        char nodes[300];
+        snprintf(nodes, sizeof nodes, LAND "; %s x=%g z=%g radius=8", is_pad ? "pad" : "lake", x, z);
+        ffl_world *world = new_world(*state, 1, nodes);
+        const spot on = spot_at(world, x, z);
+        assert_near(on.height + on.water, h[deepest] + w[deepest] + is_pad, 0.05);
+        assert_true((on.water == 0) == is_pad);
+        ffl_world_destroy(world);
+    }
+    ffl_world *sea = new_world(*state, 1, CONE "pad x=5000 z=0 radius=50");
+    assert_true(spot_at(sea, 5000, 0).height == 1);
+    free(h), free(w);
+    ffl_world_destroy(bare), ffl_world_destroy(sea);
+}
+
+static void an_outflow_ends_where_it_meets_a_natural_lake(void **state)
+{
+#define LAKES "landmasses size=9000 land=0.6 height=450 lakes=0.9"
+    ffl_world *bare = new_world(*state, 31, LAKES);
+    ffl_world *world = new_world(*state, 31, LAKES "; lake x=-2528 z=-2240 radius=60 level=28");
+    const ffl_window window = window_around(-2528, -2240, 100, 4);
+    float *before = sample_layer(bare, window, FFL_LAYER_WATER),
+          *after = sample_layer(world, window, FFL_LAYER_WATER);
+    int deep = 0, banked = 0;
+    for (int j = 0, n = 0; j < 100; j++)
+        for (int i = 0; i < 100; i++, n++)
+            if (before[n] > 3 && 4 * hypot(i - 50, j - 50) > 130)
+                deep++, banked += after[n] == 0;
+    assert_true(deep > 500);
+    assert_int_equal(banked, 0);
+    free(before), free(after);
+    ffl_world_destroy(bare), ffl_world_destroy(world);
+}
+
 static void impossible_orders_are_refused_by_name(void **state)
 {
     static const char *const CASES[][2] = {
@@ -346,6 +394,8 @@ int main(void)
         cmocka_unit_test(a_summit_keeps_its_height_whatever_is_built_on_its_side),
         cmocka_unit_test(a_lake_is_not_filled_by_what_is_built_beside_it),
         cmocka_unit_test(a_lake_with_its_bed_under_the_sea_is_drawn_as_any_other),
+        cmocka_unit_test(a_pad_or_lake_with_no_level_takes_that_of_the_water_that_it_is_in),
+        cmocka_unit_test(an_outflow_ends_where_it_meets_a_natural_lake),
         cmocka_unit_test(impossible_orders_are_refused_by_name),
         cmocka_unit_test(every_window_and_order_gives_the_same_bits),
         cmocka_unit_test(far_ground_is_as_it_was),

@@ -76,7 +76,7 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
                                          .lacunarity = 2,
                                          .persistence = 0.45,
                                          .factor = 2.2};
-    feature->key = ffl_hash(feature->key, settings.seed);
+    feature->key = ffl_hash_double(ffl_hash(feature->key, settings.seed), world->info.sea_level);
     return ffl_noise_init(&own->noise, &settings, error);
 }
 
@@ -84,7 +84,7 @@ ffl_status ffl_lake_level(ffl_job *job, const ffl_feature *lake, float *level)
 {
     ffl_survey survey = {.mean = lake->op->args[LEVEL].number};
     if (lake->reads_ground)
-        FFL_TRY(ffl_feature_survey(job, lake, NULL, &survey));
+        FFL_TRY(ffl_feature_survey_surface(job, ((const basin *)lake->state)->list, lake, 0, &survey));
     *level = (float)ffl_maxd(survey.mean, lake->op->sea_level);
     return FFL_OK;
 }

@@ -31,6 +31,8 @@ static const bank_style NATURAL = {0.4, 0.12, 0.75}, EVEN = {0.02, 0.02, 0};
 static const double NATURAL_SLOPE = 0.4, SPURS_IN_REACH = 3.5;
 static const double FRINGE_SHARE = 0.2, WIDEST_FRINGE_M = 120; /* of its breadth: see `fray` */
 
+static const float FREEBOARD_M = 1; /* of a pad that is given no height, over the water that it is in */
+
 typedef struct pad {
     const ffl_features *list;
     double reach; /* of its banks */
@@ -46,8 +48,14 @@ static ffl_status build(ffl_feature *feature, const ffl_world *world, ffl_error 
     feature->area = ffl_area_grown(feature->place.bounds, reach);
     feature->reads_ground = !args[HEIGHT].is_set;
     feature->reads = feature->place.bounds;
-    if (args[HEIGHT].is_set)
+    if (args[HEIGHT].is_set) {
         feature->low = feature->high = (float)args[HEIGHT].number;
+    } else {
+        feature->key = ffl_hash_double(feature->key, world->info.sea_level);
+        feature->high =
+            ffl_maxd(world->water.count ? world->natural->high : -INFINITY, world->info.sea_level) +
+            FREEBOARD_M;
+    }
     return FFL_OK;
 }
 
@@ -108,7 +116,7 @@ static ffl_status shape(ffl_job *job, const ffl_feature *feature, const ffl_doma
         return FFL_OK;
     ffl_survey survey = {.mean = feature->low};
     if (feature->reads_ground)
-        FFL_TRY(ffl_feature_survey(job, feature, NULL, &survey));
+        FFL_TRY(ffl_feature_survey_surface(job, own->list, feature, FREEBOARD_M, &survey));
     const double level = (float)survey.mean;
     do {
         double past = ffl_footprint_distance(&feature->place, s.x, s.z, own->reach + 1);

@@ -2,8 +2,9 @@
 #include "world/water/water.h"
 #include "world/waterworks/planning.h"
 
-/* Natural water is still there if features have moved its bed by less than this. */
-static const float UNMOVED_M = 0.1f;
+/* Natural water is still there if features have moved its bed by less than the first, or have raised it
+ * and left the second. */
+static const float UNMOVED_M = 0.1f, STILL_DEEP_M = 1;
 
 ffl_status ffl_new_probes(ffl_job *job, size_t count, double spacing, double **x, double **z,
                           ffl_domain *probes)
@@ -83,7 +84,9 @@ ffl_status ffl_sound(ffl_job *job, const ffl_waterworks *works, ffl_works_step s
     memcpy(ground, natural, count * sizeof *ground);
     FFL_TRY(ffl_reshape(job, works, step, except, domain, ground, &found->beside));
     for (size_t i = 0; i < count; i++) {
-        const bool is_wet = surface[i] > 0 && fabsf(ground[i] - natural[i]) < UNMOVED_M;
+        const float moved = ground[i] - natural[i];
+        const bool is_wet = surface[i] > 0 && moved > -UNMOVED_M &&
+                            moved < ffl_maxf(UNMOVED_M, surface[i] - STILL_DEEP_M);
         surface[i] =
             ffl_maxf(is_wet ? natural[i] + surface[i] : FFL_DRY, ground[i] < sea ? sea : FFL_DRY);
         found->lake[i] = NULL;
