@@ -10,6 +10,12 @@
 #define STARTS_WITH(head, length, magic)                                                               \
     ((length) >= sizeof(magic) - 1 && memcmp(head, magic, sizeof(magic) - 1) == 0)
 
+#ifdef _WIN32
+#define LACKS ". Formats such as netCDF need GDAL, which the build for Windows lacks"
+#else
+#define LACKS ""
+#endif
+
 static bool is_png(const char *head, size_t length)
 {
     return STARTS_WITH(head, length, "\x89PNG");
@@ -155,7 +161,7 @@ static ffl_status open_by_format(const io_input *input, io_grid *grid, const io_
     if (format)
         return format->open(input, grid, error);
     ffl_status status = ffl_io_open_with_gdal(input, grid, error);
-    return status != FFL_OK && !grid->state ? IO_FAIL(error, FFL_ERROR_FORMAT, IO_UNKNOWN_FORMAT)
+    return status != FFL_OK && !grid->state ? IO_FAIL(error, FFL_ERROR_FORMAT, IO_UNKNOWN_FORMAT LACKS)
                                             : status;
 }
 

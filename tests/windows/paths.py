@@ -125,3 +125,5 @@ class WithoutGdal(Case):
         for name, head in [("a.tif", b"II*\0"), ("a.zip", b"PK\3\4"), ("a.jpg", b"\xff\xd8\xff"), ("a.img", b"EHFA")]:
             Path(name).write_bytes(head + bytes(500))
             self.refused(f"info {name}", 1, name, "needs GDAL", "Windows")
+        Path("a.nc").write_bytes(b"CDF\1" + bytes(500))
+        self.refused("info a.nc", 1, "a.nc", "need GDAL", "Windows")
