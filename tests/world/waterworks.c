@@ -141,7 +141,7 @@ static double share_draining_to_river(const ffl_world *world)
     float *h = sample_surface(world, square_cells(200, -DEEP / 2, WIDE, DEEP, 8));
     int reaching = 0, count = 0;
     for (int start = 10 * WIDE; start < (DEEP - 10) * WIDE; start++) {
-        int i = start, next = start;
+        int i, next = start;
         do {
             i = next;
             for (int n = 0; n < 9 && i > WIDE && i < (DEEP - 1) * WIDE - 1; n++)
