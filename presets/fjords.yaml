@@ -8,11 +8,11 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 1700
+  height: 1800
   ice: 1
-  youth: 0.65
+  youth: 0.45
   faults: 0.6
-  soil: 0.7
+  soil: 0.6
   sediment: 0.4
   ruggedness: 0.4
   lakes: 0.2

@@ -176,14 +176,17 @@ static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
-/* A lake's bed stays above the sea. */
+/* A lake's bed stays well above the sea, since it sinks again when its river cuts down. */
 static ffl_status empty_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job, (void)user;
-    const float *depth = ffl_plane_in(&t->planes, &GROUND_DOWN),
-                lowest = ffl_maxf(t->land->settings.sea_level + 2, t->land->base);
-    for (int i = first; i < first + (int)box_count(band); i++)
-        t->height[i] = ffl_minf(t->height[i], ffl_maxf(t->height[i] - depth[i], lowest));
+    const float *depth = ffl_plane_in(&t->planes, &GROUND_DOWN);
+    const float lowest = ffl_maxf(t->land->settings.sea_level, t->land->base) +
+                         0.12f * cell_size(t->land->solve_level) + 1;
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        const float room = 0.8f * ffl_maxf(t->height[i] - lowest, 0);
+        t->height[i] -= depth[i] * room / sqrtf(depth[i] * depth[i] + room * room + 1e-6f);
+    }
     return FFL_OK;
 }
 

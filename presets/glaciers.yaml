@@ -1,0 +1,25 @@
+# Great ranges that ice has carved into horns, cirques and troughs with flat floors
+farfell: 1
+seed: 1
+spacing: 2
+view_size: 32768
+height:
+  type: landmasses
+  size: 150000
+  land: 0.6
+  height: 5000
+  ruggedness: 0.75
+  lakes: 0.2
+  ice: 0.7
+  sediment: 1
+  soil: 0.5
+  faults: 0.5
+  youth: 0.25
+  uplift: {type: noise, basis: simplex, sum: ridged, scale: 42000, octaves: 3, factor: 0.45, offset: 0.45}
+climate:
+  temperature: 14
+  cooling: 6.5
+  moisture: 0.66
+  rain_shadow: 0.25
+  variety: 0.1
+surface: {rock_slope: 48, snow_line: -3, woods: 0.45}
