@@ -69,7 +69,7 @@ class Limits(Case):
                 ("a.asc", b"ncols 1048577 nrows 1 cellsize 1 5", "1048576"),
                 ("b.asc", b"ncols 1000000 nrows 1000000 cellsize 1 5", "cut short"),
                 ("a.exr", wide, "1048576"),
-                ("a.xyz", spread.encode(), "regular grid"),
+                ("a.xyz", spread.encode(), "on one line"),
                 ("b.xyz", b"1" * (1 << 22), "4096")]:
             Path(name).write_bytes(content)
             self.past(f"info {name}", words)

@@ -14,7 +14,7 @@ enum {
 
 /* A point is a stray, such as a fix at 0,0, this many widths of the bulk away from its middle. */
 static const double STRAY_WIDTHS = 20;
-static const double FARTHEST = 1e15, NARROWEST = 1e-9;
+static const double FARTHEST = 1e15, NARROWEST = 1e-9, THINNEST = 1e-6;
 
 typedef struct survey {
     io_cloud_plan *plan;
@@ -149,6 +149,19 @@ static void lay_grid(const survey *s, const double *span, bool is_scan)
     }
 }
 
+/* A slanting line runs from corner to corner of its bounds. */
+static bool is_diagonal(const survey *s, const double span[2])
+{
+    bool rises = true, falls = true;
+    for (size_t i = 0; i < s->count; i++) {
+        double across = (s->sample[i][0] - s->bounds.low[0]) / span[0],
+               up = (s->sample[i][1] - s->bounds.low[1]) / span[1];
+        rises = rises && fabs(across - up) < THINNEST;
+        falls = falls && fabs(across + up - 1) < THINNEST;
+    }
+    return rises || falls;
+}
+
 static ffl_status make_plan(const io_cloud *cloud, survey *s, ffl_error *error)
 {
     uint64_t wanted = 1;
@@ -163,7 +176,8 @@ static ffl_status make_plan(const io_cloud *cloud, survey *s, ffl_error *error)
         return IO_FAIL(error, FFL_ERROR_FORMAT,
                        "it has no points, or none but voids, noise and withheld ones");
     double span[2] = {s->bounds.high[0] - s->bounds.low[0], s->bounds.high[1] - s->bounds.low[1]};
-    if (s->plan->used < 3 || s->count == 0 || fmin(span[0], span[1]) < NARROWEST)
+    if (s->plan->used < 3 || s->count == 0 || fmin(span[0], span[1]) < NARROWEST ||
+        is_diagonal(s, span))
         return IO_FAIL(error, FFL_ERROR_FORMAT, "its points lie on one line, and so cover no ground");
     lay_grid(s, span, cloud->is_scan);
     return FFL_OK;
