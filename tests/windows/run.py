@@ -31,6 +31,7 @@ NOT_FOR_WINE = {
     "test_no_input_is_written_over": NO_LINKS,
     "test_every_local_format": "it needs GDAL",
     "test_one_raster_among_several": "it needs GDAL",
+    "test_names_do_not_matter": "Windows forbids its names; paths.py has others",
     "test_links_and_modes_are_kept": NO_LINKS,
     "test_a_map_written_through_a_link_has_its_scale_by_either_name": NO_LINKS,
     "test_a_shared_sidecar_stays_with_its_other_map": NO_LINKS,
