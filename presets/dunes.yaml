@@ -2,7 +2,8 @@
 farfell: 1
 seed: 1
 spacing: 2
-view_size: 24576
+view_size: 8192
+view_on: dunes
 height:
   type: dunes
   wind: 50

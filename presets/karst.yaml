@@ -2,20 +2,24 @@
 farfell: 1
 seed: 1
 spacing: 2
-view_size: 16384
+view_size: 12288
 view_on: rivers
 height:
   type: landmasses
   size: 100000
   land: 0.6
-  height: 110
-  karst: {type: noise, basis: simplex, scale: 14000, octaves: 1, factor: 0.9, offset: 1.1}
-  soil: 1
-  sediment: 0.7
+  height: 1300
+  uplift:               # a few ranges of rock that does not dissolve
+    type: curve
+    points: [[-1, 0.04], [0.28, 0.07], [0.46, 0.3], [0.75, 1]]
+    source: &ranges {type: noise, name: ranges, basis: simplex, scale: 30000, octaves: 2, persistence: 0.35}
+  karst: {type: curve, points: [[-0.8, 0.25], [-0.5, 1], [0.3, 1], [0.42, 0]], source: *ranges}
+  soil: 0.8
+  sediment: 0.5
   ruggedness: 0.5
   lakes: 0
   cliffs: 0
 climate: {temperature: 20, moisture: 0.76, rain_shadow: 0, variety: 0.05}
-surface: {woods: 0.3, rock_slope: 66}
+surface: {woods: 0.4, rock_slope: 62}
 strata:
   colours: [[172, 170, 160], [140, 140, 136], [196, 188, 168], [118, 120, 118]]

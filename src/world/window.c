@@ -3,6 +3,7 @@
 
 #include "base/float_mode.h"
 #include "base/scalar.h"
+#include "world/surface/sand.h"
 #include "world/types.h"
 
 enum {
@@ -15,7 +16,7 @@ enum {
 /* Large rivers lie far apart, so a search with cells up to this size starts one round wider. */
 static const double RIVER_SEARCH_M = 512;
 
-const char *const ffl_view_names[] = {"peaks", "rivers", NULL};
+const char *const ffl_view_names[] = {"peaks", "rivers", "dunes", NULL};
 
 static ffl_status check_axis(int64_t first, int32_t count, double spacing, const char *const names[3],
                              ffl_error *error)
@@ -128,6 +129,18 @@ static ffl_status rank_by_flow(ffl_job *job, const ffl_world *world, const ffl_w
     return FFL_OK;
 }
 
+/* Raises land by the depth of its sand instead. */
+static ffl_status rank_by_sand(ffl_job *job, const ffl_world *world, const ffl_window *window,
+                               float *heights)
+{
+    float *depth;
+    FFL_TRY(ffl_sand_depth(job, world->natural, window, &depth));
+    const float sea_level = (float)world->info.sea_level;
+    for (int i = 0; depth && i < SEARCH_SIDE * SEARCH_SIDE; i++)
+        heights[i] = heights[i] > sea_level ? sea_level + 1 + ffl_maxf(depth[i], 0) : heights[i];
+    return FFL_OK;
+}
+
 static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell, float *heights,
                               search *s)
 {
@@ -137,6 +150,8 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
     FFL_TRY(ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
     if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_RIVERS)
         FFL_TRY(rank_by_flow(job, world, &window, heights));
+    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_DUNES)
+        FFL_TRY(rank_by_sand(job, world, &window, heights));
     int i = 0, j = 0;
     if (pick_view(heights, (float)world->info.sea_level, &i, &j))
         *s = (search){(double)(column + i) * cell, (double)(row + j) * cell, true,

@@ -98,6 +98,18 @@ static void dunes_are_sand_also_under_other_nodes_and_the_ground_between_is_not(
     free(h), free(splat);
 }
 
+static void the_default_window_can_be_put_on_the_sand_rather_than_the_peak(void **state)
+{
+    ffl_world *world =
+        new_world(*state, 5,
+                  "radial x=-3000 radius=1500 inside=900 outside=100; radial x=3000 radius=2000;"
+                  "dunes source=@1 sand=@2; world view_size=4096 view_on=dunes");
+    ffl_window window = {0};
+    OK(ffl_world_find_window(world, &window, NULL, &error));
+    assert_near(((double)window.column + 0.5 * window.width) * window.spacing_x, 3000, 800);
+    ffl_world_destroy(world);
+}
+
 /* Which forms are skipped depends on the samples that share a vector. */
 static void a_sample_is_the_same_alone_as_among_others(void **state)
 {
@@ -122,6 +134,7 @@ int main(void)
         cmocka_unit_test(a_shifting_wind_turns_ridges_along_it_and_then_to_stars),
         cmocka_unit_test(no_sand_and_the_sea_bed_are_left_as_they_were),
         cmocka_unit_test(dunes_are_sand_also_under_other_nodes_and_the_ground_between_is_not),
+        cmocka_unit_test(the_default_window_can_be_put_on_the_sand_rather_than_the_peak),
         cmocka_unit_test(a_sample_is_the_same_alone_as_among_others),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);

@@ -17,7 +17,7 @@ typedef struct dissolving {
     const ffl_land *land;
     ffl_box box;
     int level;
-    const float *lumps;         /* noise */
+    const float *bays, *flutes; /* noises, wide and fine */
     float *base, *cores, *fall; /* metres; cores stand on the base */
 } dissolving;
 
@@ -41,9 +41,9 @@ static ffl_box samples_within(const dissolving *d, const site *s, float reach)
 }
 
 /* Below 1 where an outline bulges, but never so far that it passes its reach. */
-static float lump_at(const dissolving *d, ptrdiff_t at)
+static float lump_at(const dissolving *d, ptrdiff_t at, float fluted)
 {
-    return 1 + LUMPS * ffl_clampf(d->lumps[at], -1, 1);
+    return 1 + LUMPS * ffl_clampf(1.6f * d->bays[at] + fluted * d->flutes[at], -1, 1);
 }
 
 typedef struct hill {
@@ -66,7 +66,8 @@ static void raise_hill(const dissolving *d, site s, hill h, float *rise)
             const ptrdiff_t at = box_index(d->box, column, row);
             const float x = (float)((double)column * cell - s.x), z = (float)((double)row * cell - s.z);
             const float along = x * east + z * south, across = (z * east - x * south) * length;
-            const float out = sqrtf(along * along + across * across) * lump_at(d, at) / h.radius,
+            const float out = sqrtf(along * along + across * across) *
+                              lump_at(d, at, 1.25f - 1.1f * h.point) / h.radius,
                         square = out * out;
             if (out >= 1)
                 continue;
@@ -93,14 +94,14 @@ static void raise_tower(const dissolving *d, site s)
     const float grown = grown_at(&s), massif = s.rock.massif * grown;
     if (next_unit(&s) >= grown * (0.03f + 1.5f * massif))
         return;
-    const float joined = ffl_ramp(0.4f, 0.95f, massif), core = 95 + 130 * next_unit(&s);
+    const float joined = ffl_ramp(0.4f, 0.95f, massif), core = 95 + 110 * next_unit(&s);
     const float foot = ffl_minf(core * 1.35f + 300 * joined, widest_at(&s));
     if (foot < 85)
         return;
     const float radius = ffl_minf(core, foot / 1.25f), size = 0.6f + 0.4f * grown;
-    const float height = size * radius * (0.55f + 0.5f * next_unit(&s)) * (1 - 0.35f * joined);
+    const float height = size * radius * (0.8f + 0.55f * next_unit(&s)) * (1 - 0.52f * joined);
     raise_hill(d, s, (hill){foot, size * foot * (0.24f + 0.16f * joined * next_unit(&s)), 1}, d->base);
-    raise_hill(d, s, (hill){radius, height, 0.3f + 0.35f * next_unit(&s) + 0.35f * joined}, d->cores);
+    raise_hill(d, s, (hill){radius, height, 0.2f + 0.3f * next_unit(&s) + 0.5f * joined}, d->cores);
 }
 
 /* Lesser peaks stand among the towers and on their shoulders, most of all where a massif breaks up. */
@@ -110,11 +111,11 @@ static void raise_pinnacle(const dissolving *d, site s)
     if (next_unit(&s) >= grown * (0.012f + 1.2f * massif * (1.1f - massif)))
         return;
     const float radius = 60 + 65 * next_unit(&s),
-                height = radius * (0.55f + 0.6f * next_unit(&s)) * (1 - 0.35f * massif);
+                height = radius * (0.8f + 0.8f * next_unit(&s)) * (1 - 0.5f * massif);
     if (1.4f * radius > widest_at(&s))
         return;
     raise_hill(d, s, (hill){1.4f * radius, 0.25f * radius, 1}, d->base);
-    raise_hill(d, s, (hill){radius, height, 0.4f + 0.3f * next_unit(&s) + 0.3f * massif}, d->cores);
+    raise_hill(d, s, (hill){radius, height, 0.25f + 0.35f * next_unit(&s) + 0.4f * massif}, d->cores);
 }
 
 /* Most are small bowls, and a few are wide, or have fallen in and have steep sides. */
@@ -135,7 +136,7 @@ static void sink_hole(const dissolving *d, site s)
         for (int64_t column = near.x; column < near.x + near.w; column++) {
             const ptrdiff_t at = box_index(d->box, column, row);
             const float x = (float)((double)column * cell - s.x), z = (float)((double)row * cell - s.z);
-            const float out = sqrtf(x * x + z * z) * lump_at(d, at) / radius;
+            const float out = sqrtf(x * x + z * z) * lump_at(d, at, 0.5f) / radius;
             d->fall[at] = ffl_maxf(d->fall[at], depth * ffl_ramp(1, 0, out));
         }
 }
@@ -177,16 +178,14 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
     if (level > land->layout_level)
         return FFL_OK;
     const size_t count = box_count(box);
-    float *lumps, *bays, *rise = FFL_SCRATCH(job, float, 3 * count);
+    float *flutes, *bays, *rise = FFL_SCRATCH(job, float, 3 * count);
     if (!rise)
         return FFL_FAIL_MEMORY(job->error);
     memset(rise, 0, 3 * count * sizeof *rise);
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level, &lumps));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 2,
-                                &bays)); /* 4 times as wide */
-    for (size_t i = 0; i < count; i++)
-        lumps[i] = 0.35f * lumps[i] + 1.7f * bays[i];
-    const dissolving d = {land, box, level, lumps, rise, rise + count, rise + 2 * count};
+    /* Read as if at other levels, one noise gives both flutes and bays. */
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level + 1, &flutes));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 2, &bays));
+    const dissolving d = {land, box, level, bays, flutes, rise, rise + count, rise + 2 * count};
     const int solved = ffl_maxi(level, land->solve_level);
     const ffl_box near =
         box_grown(box_coarser(box, solved - level), (int)(TOWER_REACH_M / cell_size(solved)) + 1);

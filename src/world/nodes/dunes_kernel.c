@@ -12,7 +12,7 @@ static const float REPOSE = 0.64f; /* the slope of a slip face: 32.6 degrees */
 static const float RIDGE_HEIGHT = 0.085f, SHEET = 0.006f;
 static const float WAVE_SPACING = 9, WAVE_HEIGHT = 0.42f;
 static const float LINEAR_SPACING = 10.5f, LINEAR_PLINTH = 0.3f, LINEAR_CREST = 0.24f;
-static const float STAR_SPACING = 9.5f, STAR_PLINTH = 0.4f, STAR_PEAK = 0.52f;
+static const float STAR_SPACING = 9.5f, STAR_PLINTH = 0.45f, STAR_PEAK = 0.48f;
 static const float TAU = 6.2831853f;
 
 typedef struct spot {
@@ -163,7 +163,9 @@ FFL_INLINE ridge ridge_at(sloped phase, vf height, vf gap, sloped under)
     const vf steepest = height * rate * run * (1.5f / 0.3f), square = steepest * steepest;
     const vf top = height / vf_sqrt(vf_sqrt(1.0f + square * square));
     const vf climb = top * 6.0f * t * (1.0f - t) * run;
-    const vf fall = REPOSE + (under.x * phase.x + under.z * phase.z) / rate;
+    const vf tilt = (under.z * phase.x - under.x * phase.z) / rate;
+    const vf fall = vf_sqrt(positive(REPOSE * REPOSE - tilt * tilt)) +
+                    (under.x * phase.x + under.z * phase.z) / rate;
     return FFL_LITERAL(ridge){{top * t * t * (3.0f - 2.0f * t), climb * phase.x, climb * phase.z},
                               vf_max(fall, vf_all(0.2f)) * (1.0f - turn) / rate};
 }
@@ -186,7 +188,7 @@ FFL_INLINE vf small_ridges(spot at, vf sand, vf shifting, phasor district, slope
     const vf gap = 0.4f * vf_ramp(0.8f, 0.3f, sand), lobe = lobes.real.value;
     const sloped course = plus(phase_of(p), district.imaginary, vf_all(0.55f));
     const ridge r =
-        ridge_at(bowed(course, lobes.real, 0.13f),
+        ridge_at(bowed(course, lobes.real, 0.12f),
                  size * (1.0f + 0.3f * lobe) * vf_ramp(0, 0.3f, strength_of(p)), gap, under);
     const vf first = vf_min(r.back.value, r.slip), crossing = size * vf_ramp(0.45f, 0.9f, shifting);
     if (!any_of(crossing))
@@ -267,9 +269,8 @@ FFL_INLINE void add_star(vf x, vf z, vu dice, vf size, vf radius, phasor bends, 
     const vf lean = 0.3f * die(dice, 3), narrow = 1.25f + 0.25f * die(dice, 2), sheared = z - lean * x;
     const vf pinch = (1.2f - 0.13f * sine(spoke + 0.25f) - 0.13f * bends.real.value) * rate * rate;
     const vf dome = positive(1.0f - (x * x + narrow * sheared * sheared) * pinch);
-    const vf fall = -6.0f * dome * dome * pinch;
-    const sloped plinth = {dome * dome * dome, fall * (x - lean * narrow * sheared),
-                           fall * narrow * sheared};
+    const vf fall = -4.0f * dome * pinch;
+    const sloped plinth = {dome * dome, fall * (x - lean * narrow * sheared), fall * narrow * sheared};
     g->plinth = plus(g->plinth, plinth, STAR_PLINTH * size);
 }
 
@@ -311,7 +312,7 @@ FFL_INLINE vf depth_at(spot at, vf sand, vf shifting)
         const phasor p =
             waves(at, 8, 3.1f * WAVE_SPACING, 2.6f * WAVE_SPACING, 1 / WAVE_SPACING, 0, 0.02f);
         const sloped lobes = waves(at, 9, 8.3f, 7.1f, 0.01f, 0.1f, 0.05f).real;
-        wave = ridge_at(bowed(phase_of(p), lobes, 0.11f),
+        wave = ridge_at(bowed(phase_of(p), lobes, 0.1f),
                         WAVE_HEIGHT * wavy * (1.0f + 0.3f * lobes.value) *
                             vf_ramp(0, 0.3f, strength_of(p)),
                         vf_all(0.12f), level());

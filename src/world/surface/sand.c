@@ -24,9 +24,10 @@ static float unmarked(float *const *planes, int count, size_t index)
     return ffl_maxf(left, 0);
 }
 
-/* The depth is what the ground loses without its dunes, so it holds through any blend or curve. */
-ffl_status ffl_mark_sand(ffl_job *job, const ffl_op *ground, const ffl_window *window, ffl_marks *marks)
+/* It is what the ground loses without its dunes, so it holds through any blend or curve. */
+ffl_status ffl_sand_depth(ffl_job *job, const ffl_op *ground, const ffl_window *window, float **depth)
 {
+    *depth = NULL;
     if (!has_dunes(ground))
         return FFL_OK;
     const ffl_domain domain = {.window = *window};
@@ -36,10 +37,22 @@ ffl_status ffl_mark_sand(ffl_job *job, const ffl_op *ground, const ffl_window *w
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_evaluate(job, ground, &domain, top));
     FFL_TRY(ffl_evaluate_without(job, ground, &domain, &ffl_dunes_node, bare));
+    for (size_t i = 0; i < count; i++)
+        top[i] -= bare[i];
+    *depth = top;
+    return FFL_OK;
+}
+
+ffl_status ffl_mark_sand(ffl_job *job, const ffl_op *ground, const ffl_window *window, ffl_marks *marks)
+{
+    float *depth;
+    FFL_TRY(ffl_sand_depth(job, ground, window, &depth));
+    if (!depth)
+        return FFL_OK;
     FFL_TRY(ffl_marks_need_paint(job, window, marks, FFL_MATERIAL_SAND));
     FFL_TRY(ffl_marks_need_plant(job, window, marks, FFL_PLANT_NOTHING));
-    for (size_t i = 0; i < count; i++) {
-        const float share = ffl_ramp(0, COVERING_DEPTH_M, top[i] - bare[i]);
+    for (size_t i = 0; i < (size_t)window->width * (size_t)window->height; i++) {
+        const float share = ffl_ramp(0, COVERING_DEPTH_M, depth[i]);
         marks->paint[FFL_MATERIAL_SAND][i] += share * unmarked(marks->paint, FFL_MATERIAL_COUNT, i);
         marks->plant[FFL_PLANT_NOTHING][i] += share * unmarked(marks->plant, FFL_PLANTINGS, i);
     }
