@@ -20,7 +20,10 @@ height:
         rivers: 0
         lakes: 0
         cliffs: 0
-        coast: &rock {type: noise, name: rock, basis: simplex, scale: 21000, octaves: 3, persistence: 0.3, offset: -0.54}
+        coast: &rock
+          type: add     # with no hills near the origin, where the first view is
+          a: {type: noise, name: rock, basis: simplex, scale: 21000, octaves: 3, persistence: 0.3}
+          b: {type: radial, radius: 24000, plateau: 0.35, inside: -1.2, outside: -0.54}
     b: {type: noise, name: floor, basis: simplex, scale: 30000, octaves: 8, persistence: 0.47, factor: 50}
   sand:                 # thins out toward the hills
     type: multiply

@@ -12,7 +12,10 @@ height:
   uplift:               # a few ranges of rock that does not dissolve
     type: curve
     points: [[-1, 0.04], [0.28, 0.07], [0.46, 0.3], [0.75, 1]]
-    source: &ranges {type: noise, name: ranges, basis: simplex, scale: 30000, octaves: 2, persistence: 0.35}
+    source: &ranges
+      type: multiply    # with none near the origin, where the first view is
+      a: {type: noise, name: ranges, basis: simplex, scale: 30000, octaves: 2, persistence: 0.35}
+      b: {type: radial, radius: 44000, plateau: 0.4, inside: 0.3, outside: 1}
   karst: {type: curve, points: [[-0.8, 0.25], [-0.5, 1], [0.3, 1], [0.42, 0]], source: *ranges}
   soil: 0.8
   sediment: 0.5
@@ -20,6 +23,6 @@ height:
   lakes: 0
   cliffs: 0
 climate: {temperature: 20, moisture: 0.76, rain_shadow: 0, variety: 0.05}
-surface: {woods: 0.4, rock_slope: 62}
+surface: {woods: 0.4, rock_slope: 67}
 strata:
   colours: [[172, 170, 160], [140, 140, 136], [196, 188, 168], [118, 120, 118]]
