@@ -13,9 +13,9 @@ height:
     type: curve
     points: [[-1, 0.04], [0.28, 0.07], [0.46, 0.3], [0.75, 1]]
     source: &ranges
-      type: multiply    # with none near the origin, where the first view is
+      type: multiply    # lower near the origin, where the first view is
       a: {type: noise, name: ranges, basis: simplex, scale: 30000, octaves: 2, persistence: 0.35}
-      b: {type: radial, radius: 44000, plateau: 0.4, inside: 0.3, outside: 1}
+      b: {type: radial, radius: 130000, plateau: 0.55, inside: 0.55, outside: 1}
   karst: {type: curve, points: [[-0.8, 0.25], [-0.5, 1], [0.3, 1], [0.42, 0]], source: *ranges}
   soil: 0.8
   sediment: 0.5

@@ -4,7 +4,9 @@ void ffl_distance_from_water(const ffl_terrain *t, float *distance)
 {
     const float cell = cell_size(t->level);
     /* Above the solve level there are no nodes, and a river shows only if it drains many samples. */
-    const float river = t->nodes ? INFINITY : ffl_maxf(ffl_least_river(t->land), 40 * cell * cell);
+    const float river = t->level == t->land->solve_level
+                            ? INFINITY
+                            : ffl_maxf(ffl_least_river(t->land), 40 * cell * cell);
     for (size_t i = 0; i < box_count(t->box); i++)
         distance[i] = t->receiver[i] == OUTLET || t->lake[i] || t->catchment[i] >= river ? 0 : 1e9f;
     for (int n = 0; n < t->node_count; n++) {

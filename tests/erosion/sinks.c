@@ -52,8 +52,8 @@ static void a_cone_steepens_to_a_dry_crater_and_is_the_same_from_afar(void **sta
     assert_between(upper, 0.35, 0.7);
     assert_between(lower, 0.05, 0.6 * upper);
     assert_near(far[far_top], h[top], 0.08 * h[top]);
-    assert_near(4 * (far_top % SIDE - SIDE / 2), top % SIDE - SIDE / 2, 12);
-    assert_near(4 * (far_top / SIDE - SIDE / 2), top / SIDE - SIDE / 2, 12);
+    assert_true(abs(4 * (far_top % SIDE - SIDE / 2) - (top % SIDE - SIDE / 2)) <= 12);
+    assert_true(abs(4 * (far_top / SIDE - SIDE / 2) - (top / SIDE - SIDE / 2)) <= 12);
 
     const int column = top % SIDE, row = top / SIDE;
     float *summit = sample_surface(world, window_around(32.0 * (double)(window.column + column),
