@@ -237,10 +237,9 @@ void ffl_pass_compare_param(text_pass *p, text_pair node, const ffl_param_info *
         ffl_pass_set(p, node.had, value);
 }
 
-static void compare_node(text_pass *p, text_pair node)
+/* `seed` is the wanted one, as text that lasts until the additions are laid out. */
+static void compare_node(text_pass *p, text_pair node, const char *seed)
 {
-    char seed[24];
-    snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_get_seed(p->wanted));
     if (node.had == FFL_ROOT && ffl_recipe_get_seed(p->read.recipe) != ffl_recipe_get_seed(p->wanted))
         ffl_pass_set(p, FFL_ROOT, (text_new){TEXT_FORM_TOKEN, "seed", .text = seed});
     if (!p->is_over && node.wanted != FFL_NO_NODE && is_free(p, name_of(p->wanted, node.wanted)))
@@ -272,6 +271,8 @@ static ffl_status run_pass(text_pass *p, ffl_context *context, ffl_text_out *tex
         if (value->built != FFL_NO_NODE)
             p->mappings[value->built] = value;
 
+    char seed[24];
+    snprintf(seed, sizeof seed, "%llu", (unsigned long long)ffl_recipe_get_seed(p->wanted));
     ffl_pass_add_pair(p, (text_pair){.had = FFL_ROOT, .wanted = FFL_ROOT});
     if (!ffl_pass_compare_feature_lists(p))
         return TEXT_FAIL_MEMORY(error);
@@ -280,7 +281,7 @@ static ffl_status run_pass(text_pass *p, ffl_context *context, ffl_text_out *tex
         if (ffl_graph_is_feature(p->read.recipe, node->had))
             ffl_pass_compare_feature(p, *node);
         else
-            compare_node(p, *node);
+            compare_node(p, *node, seed);
         if (p->addition_count)
             ffl_layout_add(&p->layout, p->mappings[node->had], node->place, p->additions,
                            p->addition_count);

@@ -372,10 +372,9 @@ static ffl_status drain_square(ffl_job *job, draining *d)
     const ffl_feature *feature = d->work->feature;
     const bool is_lake = ffl_is_ordered_lake(feature), is_river = ffl_is_ordered_river(feature);
     bool is_ours = is_lake || is_river;
-    ffl_runs own = {0};
-    if (is_river)
-        FFL_TRY(ffl_runs_near(job, d->works, FFL_AFTER_RIVERS, d->square, (ffl_whose){.only = feature},
-                              &own));
+    ffl_runs own;
+    FFL_TRY(
+        ffl_runs_near(job, d->works, FFL_AFTER_RIVERS, d->square, (ffl_whose){.only = feature}, &own));
     if (!is_ours)
         FFL_TRY(find_streams(job, d, ffl_area_grown(d->square, 4 * LINE_SPACING_M)));
     for (size_t i = 0; !is_ours && i < d->streams.count; i++)
@@ -408,7 +407,9 @@ ffl_status ffl_plan_drains(ffl_job *job, const ffl_waterworks *works, const ffl_
     const int64_t down = ffl_floor((all.south - all.north) / SQUARE_M) + 1;
     const double wide = (all.east - all.west) / (double)across,
                  deep = (all.south - all.north) / (double)down;
-    draining d = {works, work, .plan = plan};
+    draining d = {works, work, plan, .streams = {FFL_ALLOC(job->context, ffl_bed, 1), 0, 1}};
+    if (!d.streams.beds)
+        return FFL_FAIL_MEMORY(job->error);
     const ffl_mark mark = ffl_scratch_mark(job);
     ffl_status status = FFL_OK;
     for (int64_t row = 0; row < down; row++)

@@ -162,7 +162,9 @@ static ffl_status take_runs(ffl_job *job, const order *o, ffl_works_step step, f
 ffl_status ffl_runs_near(ffl_job *job, const ffl_waterworks *works, ffl_works_step step, ffl_area area,
                          ffl_whose whose, ffl_runs *near)
 {
-    *near = (ffl_runs){0};
+    *near = (ffl_runs){FFL_SCRATCH(job, ffl_run, 1), 0, 1};
+    if (!near->runs)
+        return FFL_FAIL_MEMORY(job->error);
     ffl_found found;
     FFL_TRY(ffl_area_index_find(job, &works->index, area, &found));
     for (size_t i = 0; step != FFL_AFTER_EARTH && i < found.count; i++) {
