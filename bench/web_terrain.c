@@ -1,5 +1,5 @@
 /* `farfell export --for quantized-mesh` against hmm, as whole processes on one thread: the same PNG in,
- * and the same error. Farfell also resamples it to degrees, and writes every zoom with normals. The
+ * and the same error. Farfell also cuts the mesh into tiles, and writes every zoom with normals. The
  * environment is that of adaptive_mesh.c. */
 #include "bench.h"
 

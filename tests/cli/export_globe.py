@@ -172,7 +172,8 @@ class Terrain:
 
     def read(self, places):
         """The heights at these steps east and north, as Cesium's sampleTerrain finds them."""
-        near, found = {}, []
+        near: dict[tuple, list] = {}
+        found = []
         for corners in self.triangles:
             us, vs = ([self.codes[k][axis] >> 9 for k in corners] for axis in range(2))
             for square in product(range(min(us), max(us) + 1), range(min(vs), max(vs) + 1)):
@@ -223,7 +224,7 @@ class WebTerrain(Case):
             self.assertGreater(len(misses), 300)
             self.assert_close(misses, [0] * len(misses), most)
         outside = [up for east, _, up in project(points, "EPSG:4979", f"{UTM}+5773") if WEST - 4 * CELL < east < WEST - 1.49 * CELL]
-        self.assertTrue(outside and max(map(abs, outside)) < 2)
+        self.assertTrue(outside and max(abs(up) for up in outside) < 2)
 
         tile = max(tiles, key=lambda tile: min(up for _, _, up in tile.points))
         centred, grid = project(tile.points, "EPSG:4979", "EPSG:4978"), project(tile.points, "EPSG:4979", f"{UTM}+5773")
@@ -247,7 +248,7 @@ class WebTerrain(Case):
             self.read_pyramid(name)
             zoom = json.loads(Path(name, "layer.json").read_text())["maxzoom"]
             samples = [(west + (i + 0.5) * cell, north - (j + 0.5) * cell, rough(i, j)) for i in range(WIDTH) for j in range(HEIGHT)]
-            tiles = {}
+            tiles: dict[str, list] = {}
             for longitude, latitude, up in project(samples, f"{crs}+5773", "EPSG:4979"):
                 (x, u), (y, v) = (divmod(at / 180 * 2 ** zoom, 1) for at in (longitude + 180, latitude + 90))
                 tiles.setdefault(f"{name}/{zoom}/{x:.0f}/{y:.0f}.terrain", []).append(((u * 32767, v * 32767), up))

@@ -119,7 +119,7 @@ class Places(Case):
         lift = [h - ground(*at) for h, at in zip(heights, degrees)]
         steps = [abs(lift[k] - lift[k + apart]) for apart in (1, width) for k in range(len(lift) - width)]
         self.assertLess(max(steps), bias / 15)
-        self.assertLess(max(map(abs, lift[:width * 10])), 0.1)
+        self.assertLess(max(abs(up) for up in lift[:width * 10]), 0.1)
         self.assertEqual(self.heights(f"fine.vrt wide.vrt {box}"), heights)
 
     def test_rough_fine_ground_runs_out_into_coarse_with_no_crease(self):

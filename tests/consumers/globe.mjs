@@ -89,7 +89,7 @@ await withPage("cesium.html", async (page) => {
 
   assert(await page.evaluate("showTerrain()"), "the terrain has no normals");
   const places = project(spots, "EPSG:4979"), found = await page.evaluate((all) => readTerrain(all), places);
-  report("CesiumJS reads the quantized-mesh", found.map((height, k) => height - places[k][2]), [1.5, 15]);
+  report("CesiumJS reads the quantized-mesh", found.map((height, k) => height - places[k][2]), [0.5, 1.5]);
   const degrees = project(summits, "EPSG:4979"), [top] = await page.evaluate((all) => readTerrain(all), [degrees[0]]);
   report("CesiumJS draws what it reads", [(await page.evaluate((at) => findTop(at), degrees[0])).below - top], [0.5, 0.5]);
   await page.evaluate((at) => lookAt(at, -28, 30000, 60), middle);

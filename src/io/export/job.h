@@ -62,10 +62,10 @@ typedef struct io_tile {
     uint8_t *outside; /* in a tileset: as the footprint marks it */
 
     io_batch files;
+    void **kept; /* from one tile of a thread to the next, for a target that has `forget` */
 
     /* For its record. */
     size_t clipped;
-    void **kept;    /* from one tile of a thread to the next, for a target that has `forget` */
     json_t *pieces; /* in a tileset: the extent of each mesh, or null if it has no ground */
 } io_tile;
 

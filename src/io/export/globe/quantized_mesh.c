@@ -90,7 +90,7 @@ static ffl_status mesh_sheet(const io_sheet *sheet, io_tin *tin)
         int32_t i = (int32_t)shape.vertices[k].i, j = (int32_t)shape.vertices[k].j,
                 at = (j + 1) * sheet->width + i + 1;
         spots[k] = (io_spot){
-            (i * TOP + cells[0] / 2) / cells[0], TOP - (j * TOP + cells[1] / 2) / cells[1],
+            llround((double)i * TOP / cells[0]), TOP - llround((double)j * TOP / cells[1]),
             sheet->heights[at],
             (float)(io_rise(sheet->heights, sheet->outside, at, 1) * cells[0] / TOP),
             (float)(io_rise(sheet->heights, sheet->outside, at, -sheet->width) * cells[1] / TOP)};
@@ -361,7 +361,8 @@ static json_t *explain(const io_export *job, ffl_text_out *text)
         "  viewer.terrainProvider =\n"
         "      await Cesium.CesiumTerrainProvider.fromUrl(\"FOLDER\", {requestVertexNormals: "
         "true});\n\n"
-        "The finest zoom is within %s m of each sample %s.\n",
+        "The finest zoom is within %s m of each sample %s.\n"
+        "Storing a vertex also moves it sideways, by up to 1/65534 of a tile each way.\n",
         (int)job->pyramid->finest, ffl_io_rounded(job->options.max_error + coarsest_step(job) / 2).text,
         ffl_io_can_quilt(job) ? "of the world"
                               : "of a grid in degrees, to which the world was resampled");
