@@ -13,6 +13,7 @@ static const float RIDGE_HEIGHT = 0.085f, SHEET = 0.006f;
 static const float WAVE_SPACING = 9, WAVE_HEIGHT = 0.42f;
 static const float LINEAR_SPACING = 10.5f, LINEAR_PLINTH = 0.3f, LINEAR_CREST = 0.24f;
 static const float STAR_SPACING = 9.5f, STAR_PLINTH = 0.45f, STAR_PEAK = 0.48f;
+static const float STAR_REACH = 1.21f; /* in radii; a star adds nothing beyond */
 static const float TAU = 6.2831853f;
 
 typedef struct spot {
@@ -289,7 +290,8 @@ FFL_INLINE void add_stars(spot at, vf amount, phasor bends, great *g)
             const vf z = (c.v - (float)j - 0.26f * die(dice, 1)) * STAR_SPACING;
             const vf size = 0.8f + 0.22f * die(dice, 2) + 0.12f * region;
             const vf radius = (0.3f + 0.27f * size) * STAR_SPACING;
-            add_star(x, z, stir(dice), amount * size, radius, bends, g);
+            if (any_of(STAR_REACH * STAR_REACH * radius * radius - x * x - z * z))
+                add_star(x, z, stir(dice), amount * size, radius, bends, g);
         }
     }
 }
