@@ -187,7 +187,7 @@ ffl_status ffl_io_from_map(const io_frame *frame, const char *crs, double *point
 ffl_area ffl_io_area_around(const double *points, size_t count)
 {
     ffl_area area = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (const double *at = points; at < points + 2 * count; at += 2)
+    for (const double *at = points; count--; at += 2)
         area = (ffl_area){fmin(area.west, at[0]), fmin(area.north, at[1]), fmax(area.east, at[0]),
                           fmax(area.south, at[1])};
     return area;

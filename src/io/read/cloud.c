@@ -75,7 +75,8 @@ ffl_status ffl_io_cloud_visit(const io_cloud *cloud, const io_box *near, io_poin
                               error));
         IO_TRY(visit(user, cloud->spare, BLOCK_POINTS, error));
     }
-    return visit(user, cloud->last, (size_t)(cloud->count % BLOCK_POINTS), error);
+    const size_t left = (size_t)(cloud->count % BLOCK_POINTS);
+    return left ? visit(user, cloud->last, left, error) : FFL_OK;
 }
 
 unsigned ffl_io_cloud_kinds(const io_cloud *cloud)
