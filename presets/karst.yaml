@@ -16,7 +16,7 @@ height:
       type: multiply    # lower near the origin, where the first view is
       a: {type: noise, name: ranges, basis: simplex, scale: 30000, octaves: 2, persistence: 0.35}
       b: {type: radial, radius: 130000, plateau: 0.55, inside: 0.55, outside: 1}
-  karst: {type: curve, points: [[-0.8, 0.25], [-0.5, 1], [0.3, 1], [0.42, 0]], source: *ranges}
+  karst: {type: curve, points: [[-0.42, 0.25], [-0.27, 1], [0.3, 1], [0.42, 0]], source: *ranges}
   soil: 0.8
   sediment: 0.5
   ruggedness: 0.5
