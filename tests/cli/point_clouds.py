@@ -217,7 +217,9 @@ class PointClouds(Case):
 
     @unittest.skipUnless(laszip(), "LASzip is not installed")
     @mock.patch.dict(os.environ, LD_LIBRARY_PATH=os.pathsep.join(filter(None, [os.getenv("LD_LIBRARY_PATH"), str(CONDA_LIBRARIES)])))
+    @mock.patch.dict(os.environ, LSAN_OPTIONS="suppressions=leaks.txt:print_suppressions=0:fast_unwind_on_malloc=0")
     def test_laz_is_the_same_as_las(self):
+        self.save("leaks.txt", "leak:liblaszip\n")  # which keeps 72 bytes of each reader that is destroyed
         for minor, form in [(2, 1), (4, 7)]:
             points = scatter(hills) + clutter(form)
             self.save("a.las", las(points, minor, form, records=[keys({1024: 1, 3072: 2227})], offset=(6e6, 2e6)))
