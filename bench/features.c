@@ -21,13 +21,16 @@ typedef struct run {
 /* A square of pads, woods and hills. Its north-west corner is the same at any size. */
 static void write_text(run *r, int across)
 {
-    static const char *const KINDS[] = {"pad, radius: 60, material: soil", "paint, radius: 200, props: trees",
+    static const char *const KINDS[] = {"pad, radius: 60, material: soil",
+                                        "paint, radius: 200, props: trees",
                                         "peak, form: hill, radius: 300, height: 400"};
-    char *at = r->text + sprintf(r->text, "height: {type: noise, octaves: 8, factor: 120, offset: 150}\nfeatures:\n");
+    char *at =
+        r->text +
+        sprintf(r->text, "height: {type: noise, octaves: 8, factor: 120, offset: 150}\nfeatures:\n");
     for (int j = 0; j < across; j++)
         for (int i = 0; i < across; i++)
-            at += sprintf(at, "  - {type: %s, name: f%d_%d, x: %d, z: %d} # a note\n", KINDS[(i + j) % 3], i, j,
-                          APART_M * i, APART_M * j);
+            at += sprintf(at, "  - {type: %s, name: f%d_%d, x: %d, z: %d} # a note\n",
+                          KINDS[(i + j) % 3], i, j, APART_M * i, APART_M * j);
     r->length = (size_t)(at - r->text);
 }
 
@@ -78,8 +81,8 @@ BENCH_SUITE("features", bench_features)
 {
     run r = {bench_context(1), bench_allocate(ROOM), bench_allocate(ROOM), .layer = FFL_LAYER_COLOUR};
     double few = time_window(&r, 3), many = time_window(&r, ACROSS);
-    bench_report("a window among 10,000 features", many / few, "x among 9", AT_MOST, 1.1, "%.1f ms and %.1f ms",
-                 1e3 * many, 1e3 * few);
+    bench_report("a window among 10,000 features", many / few, "x among 9", AT_MOST, 1.1,
+                 "%.1f ms and %.1f ms", 1e3 * many, 1e3 * few);
     report("read and check", read_text, &r);
     report("compile", compile, &r);
     ffl_print_options_init(&r.printing, sizeof r.printing);
@@ -89,12 +92,14 @@ BENCH_SUITE("features", bench_features)
     r.printing.original_length = r.length;
     report("save one move", print, &r);
 
-    r.length = (size_t)sprintf(r.text, "{height: 1, features: [{type: peak, x: 512, z: 512, radius: 3000, height: 1500}]}");
+    r.length = (size_t)sprintf(
+        r.text, "{height: 1, features: [{type: peak, x: 512, z: 512, radius: 3000, height: 1500}]}");
     r.layer = FFL_LAYER_HEIGHT;
     read_text(&r);
     compile(&r);
     double seconds = bench_best(bench_cpu, sample, &r) / (SIDE * SIDE);
-    bench_report("a mountain at 2 m", seconds / bench_yardstick(), "yardsticks", NO_TARGET, 0, "%.1f ns a sample", 1e9 * seconds);
+    bench_report("a mountain at 2 m", seconds / bench_yardstick(), "yardsticks", NO_TARGET, 0,
+                 "%.1f ns a sample", 1e9 * seconds);
     ffl_world_destroy(r.world);
     ffl_recipe_destroy(r.recipe);
     free(r.text);

@@ -35,9 +35,11 @@ static void distances_are_those_of_a_plain_search(void **state)
         OK(ffl_footprint_through(*state, round % 2 ? FFL_FOOTPRINT_LINE : FFL_FOOTPRINT_POLYGON, points,
                                  count, round % 2 ? 7 : 0, &place, &error));
         for (size_t i = 0; i < count; i++)
-            assert_near(ffl_footprint_distance(&place, points[2 * i], points[2 * i + 1], 50), -place.radius, 1e-9);
+            assert_near(ffl_footprint_distance(&place, points[2 * i], points[2 * i + 1], 50),
+                        -place.radius, 1e-9);
         for (int i = 0; i < 100; i++) {
-            double x = roll_real(&dice, -700, 700), z = roll_real(&dice, -700, 700), limit = roll_real(&dice, 1, 300);
+            double x = roll_real(&dice, -700, 700), z = roll_real(&dice, -700, 700),
+                   limit = roll_real(&dice, 1, 300);
             assert_near(ffl_footprint_distance(&place, x, z, limit),
                         fmax(-limit, fmin(plain_distance(&place, x, z), limit)), 1e-6);
         }

@@ -145,8 +145,10 @@ static ffl_status make_sheet(ffl_job *job, const void *user, const ffl_cache_key
                              size_t *bytes)
 {
     const shelf *s = user;
-    flood f = {FFL_SCRATCH(job, float, COUNT), FFL_SCRATCH(job, float, COUNT),
-               FFL_SCRATCH(job, bool, COUNT), {FFL_SCRATCH(job, uint64_t, COUNT), 0}};
+    flood f = {FFL_SCRATCH(job, float, COUNT),
+               FFL_SCRATCH(job, float, COUNT),
+               FFL_SCRATCH(job, bool, COUNT),
+               {FFL_SCRATCH(job, uint64_t, COUNT), 0}};
     float *depth = f.surface; /* until the rows are laid */
     int *queue = FFL_SCRATCH(job, int, COUNT);
     sheet *made = ffl_scratch(job, sizeof *made + (MOST_PONDS + 1) * sizeof(pond));

@@ -121,7 +121,7 @@ typedef struct ffl_feature_type {
      * work of all. */
     bool works_as_one;
     bool is_landform; /* it counts as natural ground when materials look for ridges and hollows */
-    bool is_held; /* streams go round it, and nothing of a later phase cuts it */
+    bool is_held;     /* streams go round it, and nothing of a later phase cuts it */
     /* Its table starts with FFL_LINE_PARAMS, not FFL_AREA_PARAMS. */
     bool is_line;
     /* If not 0, the parameter that is a line's width. Setting it makes an area's points a line. */

@@ -10,7 +10,8 @@ static const ffl_param_info PARAMS[] = {
     FFL_AREA_PARAMS,
     [PROPS] = FFL_CHOICE("props", PLANTINGS, "What stands on it"),
     [MASK] = FFL_INPUT("mask", "", 1, false, "How strongly it is painted, from 0 to 1"),
-    [WIDTH] = FFL_OPTIONAL("width", "m", 0.01, 1e6, "Makes its points a strip this wide, not an outline"),
+    [WIDTH] =
+        FFL_OPTIONAL("width", "m", 0.01, 1e6, "Makes its points a strip this wide, not an outline"),
     [SOFT] = FFL_NUMBER("soft", "m", 0, 0, 1e6, "The width of its fading edge"),
 };
 
@@ -61,7 +62,8 @@ static ffl_status apply_strength(ffl_job *job, const ffl_feature *feature, const
     return FFL_OK;
 }
 
-static ffl_status mask(ffl_job *job, const ffl_feature *feature, const ffl_window *window, float *shares)
+static ffl_status mask(ffl_job *job, const ffl_feature *feature, const ffl_window *window,
+                       float *shares)
 {
     ffl_footprint_mask(&feature->place, window, feature->op->args[SOFT].number, shares);
     return apply_strength(job, feature, window, shares);
@@ -73,7 +75,8 @@ static ffl_status clearing_mask(ffl_job *job, const ffl_feature *feature, const 
 {
     const ffl_domain domain = {.window = *window};
     double reach = 0.71 * ffl_maxd(window->spacing_x, window->spacing_z);
-    for (ffl_samples s = ffl_samples_in(&domain, ffl_area_grown(feature->area, reach)); ffl_samples_next(&s);)
+    for (ffl_samples s = ffl_samples_in(&domain, ffl_area_grown(feature->area, reach));
+         ffl_samples_next(&s);)
         shares[s.index] = ffl_footprint_distance(&feature->place, s.x, s.z, 2 * reach) < reach ? 1 : 0;
     return apply_strength(job, feature, window, shares);
 }
@@ -94,10 +97,12 @@ static ffl_status mark(ffl_job *job, const ffl_feature *feature, const ffl_windo
     if (is_clearing || args[FFL_FEATURE_MATERIAL].number != 0)
         return FFL_OK;
     FFL_TRY(ffl_marks_need_paint(job, window, marks, BEDS[planting]));
-    return ffl_feature_cover(job, feature, window, marks->paint, FFL_MATERIAL_COUNT, (int)BEDS[planting]);
+    return ffl_feature_cover(job, feature, window, marks->paint, FFL_MATERIAL_COUNT,
+                             (int)BEDS[planting]);
 }
 
-static const ffl_feature_type PAINT = {.mark = mark, .mask = mask, .build = build, .width = WIDTH, .may_be_everywhere = true};
+static const ffl_feature_type PAINT = {
+    .mark = mark, .mask = mask, .build = build, .width = WIDTH, .may_be_everywhere = true};
 
 const ffl_node_type ffl_paint_node = {
     .info = {"paint", "A material, a clearing or a planting, over a place or through a mask", 1, true},

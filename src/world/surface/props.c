@@ -154,7 +154,9 @@ static int kind_at(const ffl_scatter_rules *rules, const ground *g, int i, int j
     luck -= rules->bushes * (wild * chance_of(BUSH_CHANCE, splat) + planted[FFL_PLANT_BUSHES]);
     if (luck < 0)
         return FFL_PROP_BUSH;
-    return luck < rules->rocks * (wild * chance_of(ROCK_CHANCE, splat) + planted[FFL_PLANT_ROCKS]) ? FFL_PROP_ROCK : -1;
+    return luck < rules->rocks * (wild * chance_of(ROCK_CHANCE, splat) + planted[FFL_PLANT_ROCKS])
+               ? FFL_PROP_ROCK
+               : -1;
 }
 
 /* Trees turn to conifers, and then shrink, towards the tree line. */
