@@ -24,12 +24,12 @@ static ffl_status set_in(ffl_job *job, void *user, size_t index)
         for (int64_t x = both.x; x < both.x + both.w; x++) {
             ptrdiff_t from = box_index(m->box, x, z), to = box_index(g->box, x, z);
             if (m->area[from] == 0) {
-                if (ffl_is_carved(g->land))
-                    g->planes[GROUND_HEIGHT][to] = m->height[from];
-                else if (g->land->settings.geography->owns_sea)
+                const bool is_carved = ffl_is_carved(g->land),
+                           is_fjord = m->height[from] < g->land->deep;
+                if (!is_carved && g->land->settings.geography->owns_sea)
                     g->planes[GROUND_HEIGHT][to] =
                         ffl_minf(g->planes[GROUND_HEIGHT][to], m->height[from]);
-                else if (m->height[from] < g->land->deep) /* a fjord */
+                else if (is_carved || is_fjord)
                     g->planes[GROUND_HEIGHT][to] = m->height[from];
                 continue;
             }

@@ -116,7 +116,7 @@ ffl_status ffl_recipe_copy(const ffl_recipe *recipe, ffl_recipe **copy, ffl_erro
         return FFL_FAIL_MEMORY(error);
     }
     made->feature_count = recipe->feature_count;
-    for (size_t i = 0; i < recipe->feature_count; i++)
+    for (size_t i = 0; made->features && i < recipe->feature_count; i++)
         made->features[i] = recipe->features[i];
     *copy = made;
     return FFL_OK;

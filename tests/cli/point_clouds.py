@@ -7,6 +7,7 @@ import random
 import struct
 import unittest
 from pathlib import Path
+from typing import cast
 from unittest import mock
 
 from codecs_by_hand import grouped
@@ -194,7 +195,7 @@ class PointClouds(Case):
                 (dict(records=[keys({3076: 9003, 4099: 9003})]), "feet", foot, foot), (dict(records=own), "My grid", 0.3048, 0.3048),
                 (dict(minor=4, form=6, records=[keys({1024: 1, 3072: 32632}), wkt], offset=(6e6, 2e6)), "California zone 3", foot, foot),
                 (dict(minor=4, form=6, late=[wkt], offset=(6e6, 2e6)), "California zone 3", foot, foot)]:
-            self.save("a.las", las(points, **options))
+            self.save("a.las", las(points, **cast(dict, options)))
             self.assertIn(name, self.farfell("info a.las").decode())
             self.assertAlmostEqual(self.info("a.las")["spacing_x"], across, delta=1e-7, msg=name)
             self.assert_close(self.heights("a.las"), [up * z for z in metres], 1e-3)

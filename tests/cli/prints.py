@@ -43,7 +43,7 @@ def height_at(triangles, x, y):
 
 def faults(triangles):
     """In a closed manifold, the triangles round each vertex form one ring."""
-    links = defaultdict(dict)
+    links: dict = defaultdict(dict)
     for t in triangles:
         for k in range(3):
             if t[k - 1] == t[k] or t[k - 2] in links[t[k]]:

@@ -132,7 +132,7 @@ class Routes(Case):
 
     def test_the_summary_gives_the_feature_that_builds_the_same_line(self):
         route = "land.yaml --from 400,-800 --via 900,-200 --to 2000,0 --way road --max-grade 0.08"
-        feature = re.search(r"as a feature +\{(.*)\}", self.farfell(f"route {route}").decode())[1]
+        feature = re.findall(r"as a feature +\{(.*)\}", self.farfell(f"route {route}").decode())[0]
         Path("built.yaml").write_text(f"{RECIPE}features: [{{name: a, {feature}}}]\n")
         rows = self.route(route)
         self.assertEqual(self.route("built.yaml --feature a"), rows)

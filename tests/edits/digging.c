@@ -60,9 +60,8 @@ uint64_t hash_of_ground(const ffl_edits *edits, ffl_window window)
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         void *values = sample_layer(world, window, layers[i]);
-        hash =
-            hash_bytes(hash, values,
-                       (size_t)(window.width * window.height * ffl_layer_get_info(layers[i])->bytes));
+        hash = hash_bytes(hash, values,
+                          (size_t)window.width * window.height * ffl_layer_get_info(layers[i])->bytes);
         free(values);
     }
     ffl_world_destroy(world);

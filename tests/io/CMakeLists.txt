@@ -8,6 +8,11 @@ farfell_test(io/recipe LIBRARIES farfell::io)
 farfell_test(io/typed LIBRARIES farfell::io)
 farfell_test(io/print LIBRARIES farfell::io)
 farfell_test(io/write LIBRARIES farfell::io)
+if(TARGET farfell_gdal AND NOT CMAKE_C_FLAGS MATCHES "sanitize")
+  farfell_test(io/place LIBRARIES farfell::io)
+else()
+  farfell_skip(io/place "it needs GDAL, and no sanitizer")
+endif()
 
 # A locale with a decimal comma, made here so that the system need not have one.
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)

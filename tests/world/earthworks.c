@@ -60,7 +60,8 @@ static void a_pad_is_level_and_its_banks_end_within_their_reach(void **state)
 {
     ffl_world *bare = new_world(*state, 1, HILLS "world");
     ffl_world *world = new_world(*state, 1, HILLS "pad x=10 z=-20 radius=100 height=130.3 bank=250");
-    for (double spacing = 2.5; spacing < 100; spacing *= 3) {
+    for (int step = 1; step < 40; step *= 3) {
+        const double spacing = 2.5 * step;
         int half = (int)(400 / spacing);
         ffl_window w = square_cells(-half, -half, 2 * half, 2 * half, spacing);
         float *h = sample_heights(world, w), *g = sample_heights(bare, w);
@@ -70,7 +71,7 @@ static void a_pad_is_level_and_its_banks_end_within_their_reach(void **state)
             if (r <= 100 || r >= 350)
                 assert_near(h[i], r <= 100 ? 130.3f : g[i], 0);
             if (i % w.width) /* no wall at either edge */
-                assert_near(h[i], h[i - 1], fabs(g[i] - g[i - 1]) + 1.2 * spacing);
+                assert_near(h[i], h[i - 1], fabsf(g[i] - g[i - 1]) + 1.2 * spacing);
         }
         free(h);
         free(g);
@@ -295,7 +296,7 @@ static void windows_points_and_processors_agree_to_the_bit(void **state)
             float *h = sample_heights(again, part);
             uint64_t *s = sample_layer(again, part, FFL_LAYER_SPLAT);
             for (int j = 0; j < PART; j++) {
-                size_t at = (size_t)((top + j) * SIDE + left);
+                size_t at = (size_t)(top + j) * SIDE + (size_t)left;
                 assert_memory_equal(h + j * PART, whole + at, PART * sizeof *h);
                 assert_memory_equal(s + j * PART, splat + at, PART * sizeof *s);
                 assert_near(

@@ -27,7 +27,7 @@ static void distances_are_those_of_a_plain_search(void **state)
 {
     uint64_t dice = 1;
     for (int round = 0; round < 60; round++) {
-        double points[2 * POINTS];
+        double points[2 * POINTS] = {0};
         size_t count = (size_t)roll_int(&dice, 3, POINTS);
         for (size_t i = 0; i < 2 * count; i++)
             points[i] = roll_real(&dice, -500, 500);

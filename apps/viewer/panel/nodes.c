@@ -27,7 +27,7 @@ static bool find_or_add(ffl_recipe *recipe, const owner *o, ffl_node *node, ffl_
     ffl_node parent;
     *node = o->node;
     return *node != FFL_NO_NODE ||
-           (find_or_add(recipe, o->parent, &parent, error) &&
+           (o->parent && find_or_add(recipe, o->parent, &parent, error) &&
             ffl_recipe_add(recipe, o->type->name, node, error) == FFL_OK &&
             ffl_recipe_connect(recipe, parent, o->type->name, *node, error) == FFL_OK);
 }

@@ -147,6 +147,7 @@ static bool trace_all(tracer *own)
         for (int32_t j = 0; j <= own->cells; j++)
             for (int32_t i = 0; i <= own->cells; i += pass || j % own->cells == 0 ? 1 : own->cells) {
                 const uint8_t *mark = &own->marks[(ptrdiff_t)j * (own->cells + 1) + i];
+                /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): all are marked */
                 for (side at = {i, j, NORTH}; *mark & INLAND && at.facing <= EAST; at.facing++)
                     if (!(*mark & 1 << at.facing) && is_shore(own, at) && owns_cell(own, at, true) &&
                         (pass || !owns_cell(own, at, false)) && !trace(own, at))

@@ -33,11 +33,11 @@ static ffl_status sample_layers(io_tile *tile, ffl_target *targets, size_t count
         part = (ffl_window){whole->column, whole->row, 1, 1, whole->spacing_x, whole->spacing_z};
     size_t skipped = (size_t)((part.row - whole->row) * whole->width + part.column - whole->column);
     for (size_t i = 0; i < count; i++)
-        targets[i].data =
-            (uint8_t *)targets[i].data + skipped * (targets[i].row_stride / (size_t)whole->width);
+        targets[i].data = (uint8_t *)targets[i].data +
+                          skipped * (size_t)ffl_layer_get_info((ffl_layer)targets[i].layer)->bytes;
     IO_TRY(ffl_world_sample(job->world, &part, targets, count, tile->monitor, tile->error));
     for (size_t i = 0; i < count; i++) {
-        size_t bytes = targets[i].row_stride / (size_t)whole->width;
+        size_t bytes = (size_t)ffl_layer_get_info((ffl_layer)targets[i].layer)->bytes;
         repeat_edges((uint8_t *)targets[i].data - skipped * bytes, bytes, whole, &part);
     }
     return tile->outside ? ffl_io_footprint_mark(&job->footprint, whole, tile->outside, tile->monitor,

@@ -168,14 +168,17 @@ ffl_status ffl_io_list_heightmaps(const ffl_recipe *recipe, io_heightmaps *list,
     size_t all = (size_t)ffl_graph_count(recipe);
     bool *is_seen = calloc(all, sizeof *is_seen);
     *list = (io_heightmaps){.nodes = is_seen ? malloc(all * sizeof *list->nodes) : NULL};
-    if (list->nodes)
-        visit(recipe, ffl_graph_value(recipe, FFL_ROOT, "height").source, 0, is_seen, list);
+    if (!is_seen || !list->nodes) {
+        free(is_seen);
+        return IO_FAIL_MEMORY(error);
+    }
+    visit(recipe, ffl_graph_value(recipe, FFL_ROOT, "height").source, 0, is_seen, list);
     list->of_ground = list->count;
-    for (ffl_node node = 0; list->nodes && (size_t)node < all; node++)
+    for (ffl_node node = 0; (size_t)node < all; node++)
         if (!is_seen[node] && ffl_recipe_get_raster(recipe, node))
             list->nodes[list->count++] = node;
     free(is_seen);
-    return list->nodes ? FFL_OK : IO_FAIL_MEMORY(error);
+    return FFL_OK;
 }
 
 const ffl_file_info *ffl_io_placed_file(const ffl_recipe *recipe, ffl_node node)

@@ -260,7 +260,7 @@ static ffl_status connect(io_sheet *sheet, uint32_t from, uint32_t to, uint32_t 
 
 ffl_status ffl_io_cut_line(io_sheet *sheet, io_xz from, io_xz to, uint32_t step)
 {
-    uint32_t ends[2];
+    uint32_t ends[2] = {0};
     IO_TRY(find_vertex(sheet, from, &ends[0]));
     IO_TRY(find_vertex(sheet, to, &ends[1]));
     return connect(sheet, ends[0], ends[1], step);

@@ -27,7 +27,7 @@ static ffl_cell_range reaching(double low, double high, int level, int64_t tile)
 
 static int32_t cell_at(const ffl_sheet_tile *tile, const int32_t *plane, int i, int j)
 {
-    if (!plane || i < tile->west || i >= tile->west + tile->width || j < tile->north ||
+    if (!tile || !plane || i < tile->west || i >= tile->west + tile->width || j < tile->north ||
         j >= tile->north + tile->height)
         return 0;
     return plane[(j - tile->north) * tile->width + i - tile->west];
@@ -98,7 +98,7 @@ static uint64_t key_in(ffl_sheet_kind kind, const ffl_sheet_tile *tile, ffl_shee
     if (x.from >= x.to || z.from >= z.to)
         return 0;
     uint64_t key = ffl_sheet_own_key(kind, tile, at, x, z);
-    for (int c = 0; c < 4; c++)
+    for (int c = 0; c < 4 && at.level > 0; c++)
         key += key_in(kind, tile->children[c], ffl_child_place(at, c), cells);
     return key;
 }

@@ -63,7 +63,7 @@ static void lay_over(const work *w, ffl_sheet_place at)
             int64_t from = (j - top) * dab->width + i - left;
             int to = (int)(j * SIDE + i);
             double cover = covers ? dab->cover[from] : 0, value = dab->values ? dab->values[from] : 0;
-            if (cover > 0)
+            if (covers && cover > 0)
                 covers[to] = rounded(covers[to] + cover * (whole - covers[to]));
             if (cover > 0 || value != 0)
                 blend(w, to, cover, value);

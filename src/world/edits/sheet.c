@@ -191,7 +191,8 @@ uint64_t ffl_sheet_own_key(ffl_sheet_kind kind, const ffl_sheet_tile *tile, ffl_
         const int32_t *cells = ffl_sheet_plane(tile, p);
         if (!cells)
             continue;
-        uint64_t seed = ffl_hash_cell(ffl_hash(kind, (uint64_t)(at.level * PLANES + p)), at.x, at.z);
+        uint64_t seed =
+            ffl_hash_cell(ffl_hash(kind, (uint64_t)at.level * PLANES + (uint64_t)p), at.x, at.z);
         for (int j = ffl_maxi(down.from, tile->north); j < south; j++)
             for (int i = west; i < east; i++) {
                 uint32_t value = (uint32_t)cells[(j - tile->north) * tile->width + i - tile->west];

@@ -194,7 +194,7 @@ ffl_status ffl_io_sample_sheet(const io_sheet *sheet)
     IO_TRY(ffl_io_poll(sheet->block->monitor, 0, sheet->block->error));
     source from = {0};
     column *columns = malloc((size_t)sheet->width * sizeof *columns);
-    double *places = malloc(2 * (size_t)sheet->width * (size_t)sheet->height * sizeof *places);
+    double *places = calloc(2 * (size_t)sheet->width * (size_t)sheet->height, sizeof *places);
     ffl_status status = columns && places ? FFL_OK : IO_FAIL_MEMORY(sheet->block->error);
     if (status == FFL_OK)
         locate(sheet, &from, choose_lattice(sheet, &from), columns, places);
