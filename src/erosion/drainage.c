@@ -17,6 +17,7 @@ typedef struct draining {
     /* For each set of donors: their offsets, and how many. Copying all eight avoids a branch. */
     int offsets[256][WAYS];
     uint8_t counts[256];
+    uint8_t *ways; /* a copy of the receivers, which a visitor may change while outlets are sought */
 } draining;
 
 /* The rows of a band that are at least `rim` from the terrain's top and bottom. */
@@ -40,9 +41,9 @@ static ffl_status choose_ways(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
 
 static ffl_status find_donors(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
-    (void)first;
     const draining *d = user;
     int w = t->box.w, row, end;
+    memcpy(d->ways + first, t->receiver + first, box_count(band));
     for (inner_rows(t, band, 1, &row, &end); row < end; row++)
         FFL_PICK_KERNELS(ffl_solve, job->context)
             ->find_donors(t->receiver + row * w + 1, w, w - 2, d->donors + row * w + 1);
@@ -51,22 +52,21 @@ static ffl_status find_donors(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
 
 /* Lists the outlets that water arrives at. They lie along coasts, so runs of eight samples that are all
  * inland or all open sea are skipped. */
-static int find_mouths(const draining *d, const ffl_terrain *t, int first, int end,
-                       int *restrict mouths)
+static int find_mouths(const draining *d, int first, int end, int *restrict mouths)
 {
     enum { RUN = sizeof(uint64_t) };
     int count = 0;
     for (int start = first; start < end; start += RUN) {
         uint64_t ways = UINT64_MAX, donors = UINT64_MAX;
         if (start + RUN <= end) {
-            memcpy(&ways, t->receiver + start, RUN);
+            memcpy(&ways, d->ways + start, RUN);
             memcpy(&donors, d->donors + start, RUN);
         }
         if (!donors || !(ways & OUTLET * 0x0101010101010101u))
             continue;
         for (int i = start; i < ffl_mini(start + RUN, end); i++) {
             mouths[count] = i;
-            count += (t->receiver[i] == OUTLET) & (d->donors[i] != 0);
+            count += (d->ways[i] == OUTLET) & (d->donors[i] != 0);
         }
     }
     return count;
@@ -83,7 +83,7 @@ static ffl_status walk_basins(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     if (!sample || !below)
         return FFL_FAIL_MEMORY(job->error);
     for (inner_rows(t, band, 1, &row, &end); row < end; row++)
-        count += find_mouths(d, t, row * w + 1, (row + 1) * w - 1, sample + count);
+        count += find_mouths(d, row * w + 1, (row + 1) * w - 1, sample + count);
     const int outlets = count;
     for (int q = 0; q < count; q++) {
         int i = sample[q], donors = d->donors[i], found[WAYS];
@@ -108,8 +108,11 @@ static ffl_status walk_basins(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
 ffl_status ffl_drain(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *visit, void *user)
 {
     ffl_mark mark = ffl_scratch_mark(job);
-    draining d = {.visit = visit, .user = user, .donors = FFL_SCRATCH(job, uint8_t, box_count(t->box))};
-    if (!d.donors)
+    draining d = {.visit = visit,
+                  .user = user,
+                  .donors = FFL_SCRATCH(job, uint8_t, box_count(t->box)),
+                  .ways = FFL_SCRATCH(job, uint8_t, box_count(t->box))};
+    if (!d.donors || !d.ways)
         return FFL_FAIL_MEMORY(job->error);
     for (int k = 0; k < WAYS; k++)
         for (int rest = 0; rest < 1 << k; rest++) {
