@@ -28,7 +28,7 @@ static void edit_and_survey(ffl_edits *edits, input *bytes)
         succeeded(ffl_edits_apply(edits, &edit, &error), &error);
     }
     OK(ffl_edits_make_world(edits, &world, &error));
-    survey(world, square_cells(-20, -20, 40, 40, ldexp(1.5, take_int(bytes, -2, 9))), 1);
+    survey(world, square_cells(-4, -4, 8, 8, ldexp(1.5, take_int(bytes, -2, 9))), 1);
     ffl_world_destroy(world);
 }
 
