@@ -7,8 +7,8 @@ const LONGEST_UPDATE_MS = 12;
 function pair(value: t.Pair | undefined, name: string, isValid: (each: number) => boolean): readonly [number, number] {
   const both = typeof value === "number" ? ([value, value] as const) : value;
   if (both === undefined) return [0, 0];
-  if (both?.length !== 2 || !both.every(isValid)) throw new t.FarfellError(`\`${name}\` cannot be ${String(value)}`, "argument", name);
-  return both;
+  if (!Array.isArray(both) || both.length !== 2 || !both.every(isValid)) throw new t.FarfellError(`\`${name}\` cannot be ${String(value)}`, "argument", name);
+  return [both[0], both[1]];
 }
 
 const isCount = (value: number): boolean => Number.isInteger(value) && value > 0 && value < 2 ** 31;
