@@ -4,7 +4,7 @@
 add_library(farfell_python_library MODULE EXCLUDE_FROM_ALL native/helpers.c $<TARGET_OBJECTS:farfell_objects>
   $<TARGET_OBJECTS:farfell_text_objects> $<TARGET_OBJECTS:farfell_io_objects>)
 farfell_configure(farfell_python_library)
-target_compile_definitions(farfell_python_library PRIVATE FFL_BUILDING_SHARED)
+target_compile_definitions(farfell_python_library PRIVATE FFL_BUILDING_SHARED _POSIX_C_SOURCE=200809L)
 target_link_libraries(farfell_python_library PRIVATE farfell_io)
 
 add_executable(farfell_python_command EXCLUDE_FROM_ALL $<TARGET_OBJECTS:farfell_cli>)

@@ -1,6 +1,7 @@
 """Calls into the C library. Each one releases the interpreter's lock."""
 import inspect
 import os
+import signal
 import threading
 import warnings
 import weakref
@@ -17,6 +18,7 @@ FilePath = str | os.PathLike[str]
 
 MONITOR = object()  # stands for the monitor among the arguments of watch()
 _REPORT = cast(library.ffl_python_report, c_void_p)
+_UNTIL_CTRL_C = ffl_monitor(cast(library.ffl_python_is_calm, c_void_p))
 
 
 class Handle:
@@ -48,11 +50,18 @@ def call(name: str, *arguments: Any) -> None:
 def watch(name: str, *arguments: Any, keep: object = None, progress: Progress | None = None) -> None:
     """As call(), for a function that takes a MONITOR. It stops if Ctrl-C is pressed or `progress` raises.
 
-    Python takes signals only on its main thread, between calls. So that thread waits while another does the work.
+    Python takes signals only on its main thread, between calls. So to call `progress`, or a handler that the
+    program has set, that thread waits while another does the work.
     A second Ctrl-C ends the wait, so `keep` holds what the work writes to until it has stopped.
     """
     if progress is None and threading.current_thread() is not threading.main_thread():
         return call(name, *(None if each is MONITOR else each for each in arguments))
+    if progress is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        try:
+            library.ffl_python_hear_ctrl_c()
+            return call(name, *(byref(_UNTIL_CTRL_C) if each is MONITOR else each for each in arguments))
+        finally:
+            library.ffl_python_stop_hearing()
     state, error, statuses = Watch(), ffl_error(), []
     monitor = ffl_monitor(_REPORT, addressof(state))
     finished = threading.Event()
