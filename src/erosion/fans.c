@@ -26,12 +26,6 @@ static void heap_row(const ffl_sweep_row *row, void *user)
 
 static const ffl_section CONE = {2, 0, heap_row};
 
-static ffl_status read_drive(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)user;
-    return ffl_drive_stations(job, t, &t->land->settings.drives.sediment, band, first);
-}
-
 static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)user;
@@ -86,7 +80,7 @@ static ffl_status build_fans(ffl_job *job, ffl_terrain *t)
 }
 
 const ffl_stage ffl_build_fans = {
-    .each_band = read_drive,
+    .each_band = ffl_drive_by_sediment,
     .each_basin = set_out,
     .run = build_fans,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_station_plane},

@@ -42,12 +42,6 @@ static ffl_section section_of(const ffl_terrain *t)
     return (ffl_section){3.3f, 5 * cell_size(t->land->solve_level), plane_row};
 }
 
-static ffl_status read_drive(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)user;
-    return ffl_drive_stations(job, t, &t->land->settings.drives.sediment, band, first);
-}
-
 static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)user;
@@ -103,7 +97,7 @@ static ffl_status widen_floors(ffl_job *job, ffl_terrain *t)
 }
 
 const ffl_stage ffl_widen_floors = {
-    .each_band = read_drive,
+    .each_band = ffl_drive_by_sediment,
     .each_basin = set_out,
     .run = widen_floors,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_station_plane},

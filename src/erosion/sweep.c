@@ -85,3 +85,9 @@ void ffl_sweep(const ffl_terrain *t, ffl_box band, const ffl_section *section, v
                 sweep_station(t, band, section, user, column, row - top,
                               stations[row * band.w + column]);
 }
+
+ffl_status ffl_drive_by_sediment(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)user;
+    return ffl_drive_stations(job, t, &t->land->settings.drives.sediment, band, first);
+}

@@ -22,7 +22,6 @@ typedef struct attaching {
     const io_site *site;
     /* The first heightmaps before it that are on a map: one with no coordinate system, and one with. */
     const ffl_file_info *leaders[2];
-    bool is_ground;      /* it feeds the root's height */
     bool is_only_ground; /* and not a mask or a stamp, which need not be on a map */
     ffl_error *error;
 } attaching;
@@ -187,7 +186,6 @@ static ffl_status attach_in_order(attaching job, const io_heightmaps *list)
     bool is_done = false, has_moved = false;
     for (size_t i = 0; i < list->count; i++) {
         job.node = list->nodes[i];
-        job.is_ground = i < list->of_ground;
         job.is_only_ground = i == 0 && list->of_ground == 1;
         const ffl_file_info *file = ffl_io_placed_file(job.recipe, job.node);
         if (job.node == wanted || (has_moved && file))
