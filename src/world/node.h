@@ -5,7 +5,7 @@
 #include "base/job.h"
 #include "farfell/world.h"
 
-enum { FFL_MAX_PARAMS = 24 };
+enum { FFL_MAX_PARAMS = 48 }; /* at most 64, the bits of `own_inputs` */
 
 /* The largest magnitude of a value in a recipe. Far below float's limit, so sums stay finite. */
 #define FFL_MAX_VALUE 1e9
@@ -89,7 +89,7 @@ typedef struct ffl_node_type {
     int param_count;
     /* A bit for each input that `evaluate` samples itself, with ffl_evaluate, at positions of its
      * own choice. The other inputs arrive ready. All inputs of a section are of this kind. */
-    uint32_t own_inputs;
+    uint64_t own_inputs;
     /* How many times over `evaluate` may sample those inputs, for the limit on a recipe's cost.
      * 0 counts as 1. */
     int own_input_cost;

@@ -15,7 +15,8 @@
 #define FFL_LAND_PLACE(name, ...) FFL_LAND_ROW_##name,
 enum { FFL_LAND_PARAMS(FFL_LAND_PLACE) FFL_LAND_NUMBERS };
 enum { FFL_LAND_DRIVES(FFL_LAND_PLACE) FFL_LAND_INPUTS };
-#define FFL_EROSION_INPUTS(shared) (((1u << FFL_LAND_INPUTS) - 1) << ((shared) + FFL_LAND_NUMBERS))
+#define FFL_EROSION_INPUTS(shared)                                                                     \
+    ((((uint64_t)1 << FFL_LAND_INPUTS) - 1) << ((shared) + FFL_LAND_NUMBERS))
 
 /* A connected or set input as a field, or no field. */
 ffl_field ffl_field_of(const ffl_arg *arg);
