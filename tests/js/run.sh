@@ -16,7 +16,7 @@ package=$(scripts/npm-package "$folder")
 if (($# == 0)); then
     cmake --build build/js/wasm --target golden -- --quiet
     tests/golden/imports.sh build/js/wasm/farfell/src/libfarfell.a
-    tests/golden/compare.sh tests/golden/hashes.txt node --no-warnings --experimental-wasi-unstable-preview1 \
+    tests/golden/compare.sh tests/golden/hashes.txt node \
         tests/golden/cross/wasi.mjs build/js/wasm/golden wasm
 fi
 

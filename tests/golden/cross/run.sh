@@ -32,7 +32,7 @@ for word in ${1//-/ }; do
     dll) options+=(-DFARFELL_SHARED=ON) ;;
     wasm)
         compiler=clang simd=(scalar)
-        runner=(node --no-warnings --experimental-wasi-unstable-preview1 "$here/wasi.mjs")
+        runner=(node "$here/wasi.mjs")
         options+=(-DCMAKE_SYSTEM_NAME=Generic -DCMAKE_SYSTEM_PROCESSOR=wasm32 -DFARFELL_THREADS=OFF
                   -DCMAKE_C_COMPILER_TARGET=wasm32-wasi
                   "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--stack-first,-z,stack-size=262144")
