@@ -9,6 +9,8 @@ export type Pixel = readonly [x: number, y: number];
 
 /** The samples of a heightmap, as `ffl_raster` has them. */
 export interface Raster {
+  /** The heightmap node that it belongs to. */
+  readonly node: number;
   /** Width times height float32 metres, north row first; NaN is a void. Workers share a Blob without a copy. */
   readonly heights: Blob;
   readonly width: number;
@@ -26,8 +28,7 @@ export interface Source {
   readonly recipe: string;
   /** Overrides, each "PATH=VALUE" as for `--set`. */
   readonly settings?: readonly string[];
-  /** By the `file` of each heightmap node. */
-  readonly rasters?: Readonly<Record<string, Raster>>;
+  readonly rasters?: readonly Raster[];
   /** As `ffl_edits_save` writes them. */
   readonly edits?: Uint8Array;
 }
@@ -136,8 +137,6 @@ export interface StageEvents {
   progress: Progress | null;
   /** Null once the graphics are back after a loss. */
   problem: Problem | null;
-  /** This source is the one on the screen: it has just arrived, or a later one was cancelled or failed. */
-  shown: Source;
 }
 
 /** Who gets a drag with the left button or one finger. The camera always has the other buttons, the wheel and two fingers. */
@@ -146,8 +145,8 @@ export type Drags = "camera" | "page";
 export interface Stage {
   readonly land: Land;
 
-  /** Resolves once the recipe has compiled, long before it is on the screen. Until then, and after a failure, the last good
-   * world stays. Only what differs is made again. It may be called for every move of a slider or a brush: a source that is
+  /** Resolves once the world is on the screen, and rejects if it is refused or cancelled. Until then, and after a failure, the
+   * last good world stays. Only what differs is made again. It may be called for every move of a slider or a brush: a source that is
    * overtaken is skipped, and its promise ends as the later one's does.
    *
    * With `from`, the camera goes there as the world appears. The first world needs none. */
@@ -158,10 +157,12 @@ export interface Stage {
   /** The latest, or null before the first picture. */
   readonly frame: Frame | null;
   setCamera(camera: Camera): void;
-  /** Finds a viewpoint, or a view of a place on the map. Resolves when the camera is there. */
-  goTo(place: Viewpoint | { readonly x: number; readonly z: number }): Promise<void>;
+  /** Finds a viewpoint, or a view of `width` metres round a place. Resolves when the camera is there. */
+  goTo(place: Viewpoint | { readonly x: number; readonly z: number; readonly width?: number }): Promise<void>;
   /** "train" lends the world a railway if it has none, without changing the recipe, and boards at the nearest station. */
   setMode(mode: Mode): void;
+  /** As keys that are held until the next call, each from -1 to 1: for buttons on a touch screen. */
+  steer(forward: number, right: number, up: number): void;
   /** Changes the cruising speed by 10 km/h for each step. */
   changeCruise(steps: number): void;
 
