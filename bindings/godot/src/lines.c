@@ -82,6 +82,7 @@ static variant find_legs(void *self, const variant *arguments)
 
 typedef struct square {
     double x, z, size;
+    bool is_for_collision; /* only the bridges, with no small parts */
     variant spans, bores;
     ffl_error *error;
 } square;
@@ -128,7 +129,7 @@ static ffl_status add_span(square *s, const ffl_line *line, double start, double
     ffl_track_span_init(&span, sizeof span);
     span.start = start, span.end = end;
     span.origin[0] = s->x, span.origin[2] = s->z;
-    ffl_status status = add_mesh(s, line, span, &s->spans);
+    ffl_status status = s->is_for_collision ? FFL_OK : add_mesh(s, line, span, &s->spans);
     span.detail = FFL_TRACK_MIDDLE;
     return status == FFL_OK ? add_mesh(s, line, span, &s->spans) : status;
 }
@@ -149,6 +150,14 @@ static void add_bore(square *s, const ffl_line *line, double start)
     }
 }
 
+static bool has_bridge(const ffl_line *line, double start)
+{
+    ffl_line_point p = {0};
+    for (int i = 0; i <= 4 && p.structure != FFL_STRUCTURE_BRIDGE; i++)
+        ffl_line_at(line, start + i * PIECE_METRES / 4, &p);
+    return p.structure == FFL_STRUCTURE_BRIDGE;
+}
+
 static ffl_status add_line(void *user, size_t index, const char *name, const ffl_line *line)
 {
     (void)index, (void)name;
@@ -158,7 +167,8 @@ static ffl_status add_line(void *user, size_t index, const char *name, const ffl
     for (int i = 0; i <= pieces && status == FFL_OK; i++) {
         ffl_line_point p;
         ffl_line_at(line, (i + 0.5) * PIECE_METRES, &p);
-        if (i < pieces && p.x >= s->x && p.x < s->x + s->size && p.z >= s->z && p.z < s->z + s->size) {
+        bool is_inside = p.x >= s->x && p.x < s->x + s->size && p.z >= s->z && p.z < s->z + s->size;
+        if (i < pieces && is_inside && (!s->is_for_collision || has_bridge(line, i * PIECE_METRES))) {
             add_bore(s, line, i * PIECE_METRES);
             continue;
         }
@@ -189,8 +199,13 @@ static variant get_track(void *self, const variant *arguments)
     const ffl_monitor monitor = world_monitor(handle);
     const ffl_window window = window_over(arguments, PIECE_METRES);
     ffl_error error;
-    square s = {to_float(&arguments[0]), to_float(&arguments[1]), to_float(&arguments[2]),
-                of_empty(TYPE(ARRAY)),   of_empty(TYPE(ARRAY)),   &error};
+    square s = {to_float(&arguments[0]),
+                to_float(&arguments[1]),
+                to_float(&arguments[2]),
+                to_float(&arguments[3]) != 0,
+                of_empty(TYPE(ARRAY)),
+                of_empty(TYPE(ARRAY)),
+                &error};
     ffl_status status = ffl_world_roads(handle->world, &window, add_line, &s, &monitor, &error);
     if (status == FFL_OK && handle->has_railway)
         status = add_main_line(&s, handle->world, &window, &monitor);
@@ -209,9 +224,10 @@ static variant has_lines(void *self, const variant *arguments)
     return of_bool(handle->has_railway || (handle->world && ffl_world_count_roads(handle->world) > 0));
 }
 
-const method line_methods[] = {{"bool has_lines()", has_lines},
-                               {"Dictionary get_leg(int leg)", get_leg},
-                               {"Dictionary get_road(String name)", get_road},
-                               {"Dictionary find_legs(float x, float z, float size)", find_legs},
-                               {"Dictionary get_track(float x, float z, float size)", get_track},
-                               {0}};
+const method line_methods[] = {
+    {"bool has_lines()", has_lines},
+    {"Dictionary get_leg(int leg)", get_leg},
+    {"Dictionary get_road(String name)", get_road},
+    {"Dictionary find_legs(float x, float z, float size)", find_legs},
+    {"Dictionary get_track(float x, float z, float size, bool is_for_collision)", get_track},
+    {0}};

@@ -8,7 +8,7 @@
 
 /* A transform of three rows, then the model, a tint, the rank, and which near tile it stands in. */
 enum { INSTANCE_FLOATS = 16 };
-/* As in props.gd and impostor.gdshader. */
+/* As in props.gd, scenery.gd and impostor.gdshader. */
 enum { NEAR_TILE_METRES = 64, NEAR_TILES = 16, MOST_MODELS = 16 };
 static const double LARGEST_SQUARE = 4096;
 

@@ -66,6 +66,20 @@ func test_collision_has_the_librarys_triangles() -> void:
 		terrain.free()
 
 
+func test_a_body_rests_on_a_bridge() -> void:
+	var terrain := add_terrain("farfell: 1\nheight: 60", {"origin_y": 60.0, "prop_distance": 0.0})
+	add_feature(terrain, {"type": "lake", "radius": 40.0, "settings": {"depth": 8, "outflow": "none"}})
+	var road := add_feature(terrain, {"type": "road", "name": "lane", "curve": Curve3D.new()})
+	for x: float in [-300, 0, 300]:
+		road.curve.add_point(Vector3(x, 0, 0))
+	var deck := terrain.get_road("lane").get_closest_point(Vector3.ZERO)
+	check(deck.y > terrain.get_height(deck) + 5, "the road is over the lake")
+	var ball := add_ball(terrain, deck + Vector3(0, 2, 0))
+	await until(terrain.is_ground_ready, "the bridge is solid")
+	await steps(200)
+	near(ball.position.y - RADIUS, deck.y, 0.1, "the ball's foot")
+
+
 func test_a_users_prop_is_solid() -> void:
 	var post: Array[PackedScene] = [load("res://test/post.tscn")]
 	var terrain := add_terrain(HILLS, {"origin_y": 60.0, "broadleaves": post, "conifers": post})

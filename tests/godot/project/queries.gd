@@ -131,7 +131,7 @@ func test_a_road() -> void:
 	road.curve.add_point(Vector3(200, 0, 100))
 	var start := terrain.get_road("lane").get_point_position(0)
 	near(start.distance_to(Vector3(10, terrain.get_height(start), 10)), 0, 1, "the road's start")
-	check(terrain.get_world().get_track(0, 0, 256).meshes.size() == 2, "it has a near and a far mesh")
+	check(terrain.get_world().get_track(0, 0, 256, false).meshes.size() == 2, "it has a near and a far mesh")
 
 
 func test_bad_input_is_a_warning() -> void:
@@ -151,7 +151,7 @@ func test_bad_input_is_a_warning() -> void:
 	expect("ERROR")
 	var world := terrain.get_world()
 	check(world.probe(NAN, 0).is_empty() and world.sample("height", 0, 0, 1 << 40, -1, 1, 1) == null, "bad places")
-	check(world.scatter(0, 0, INF, 1).is_empty() and world.get_rivers(0, 0, NAN, 0).is_empty() and world.get_track(NAN, 0, 1).is_empty(), "bad areas")
+	check(world.scatter(0, 0, INF, 1).is_empty() and world.get_rivers(0, 0, NAN, 0).is_empty() and world.get_track(NAN, 0, 1, false).is_empty(), "bad areas")
 	check(FarfellStream.new().open(null, 256, 2) != "" and FarfellStream.new().update(0, 0, 0, 0).failure != "", "no world")
 	check(FarfellTrainMotion.new().update(0, 0, 0, 0).failure != "" and FarfellEdits.new().save().is_empty(), "not opened")
 

@@ -156,8 +156,8 @@ const Scenery := preload("parts/scenery.gd")
 		if (value > 0) != (prop_distance > 0):
 			_remodel()
 		prop_distance = value
-## How far props are meshes. Beyond, they are pictures of their meshes.
-@export_range(0, 350, 1, "suffix:m") var mesh_distance: float = 80.0
+## How far props are meshes. Towards there they fade into pictures of their meshes.
+@export_range(0, 350, 1, "suffix:m") var mesh_distance: float = 100.0
 @export_range(0, 100, 1, "suffix:m") var grass_distance: float = 40.0
 
 var _world: FarfellWorld

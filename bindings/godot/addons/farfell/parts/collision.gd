@@ -1,6 +1,6 @@
 @tool
 extends "tiles.gd"
-## Solid ground and props round the terrain's bodies, which are held still while they have none.
+## Solid ground, props and bridges round the terrain's bodies, which are held still while they have none.
 
 const Models := preload("models.gd")
 
@@ -124,7 +124,18 @@ func _make(view: FarfellWorld, cell: Vector2i) -> Variant:
 		"heights": turned,
 		"pose": Transform3D(axes, Vector3(width / 2, middle, depth / 2)),
 		"props": _place_shapes(props[0]) if props else [],
+		"bridges": _find_bridges(view, x, z) if view.has_lines() else PackedVector3Array(),
 	}
+
+
+## Their triangles, with three corners each.
+func _find_bridges(view: FarfellWorld, x: float, z: float) -> PackedVector3Array:
+	var faces := PackedVector3Array()
+	for part: Dictionary in view.get_track(x, z, maxf(width, depth), true).get("meshes", []):
+		var positions: PackedVector3Array = part.positions
+		for index: int in part.indices:
+			faces.append(positions[index])
+	return faces
 
 
 ## Pairs of a shape and its transform.
@@ -149,7 +160,12 @@ func _build(data: Variant) -> Node3D:
 	body.collision_layer = _terrain.collision_layer
 	body.collision_mask = 0
 	body.physics_material_override = _terrain.physics_material
-	for part: Array in [[ground, data.pose]] + data.props:
+	var parts: Array = [[ground, data.pose]] + data.props
+	if data.bridges:
+		var bridges := ConcavePolygonShape3D.new()
+		bridges.set_faces(data.bridges)
+		parts.append([bridges, Transform3D()])
+	for part: Array in parts:
 		var holder: int = body.create_shape_owner(body)
 		body.shape_owner_set_transform(holder, part[1])
 		body.shape_owner_add_shape(holder, part[0])

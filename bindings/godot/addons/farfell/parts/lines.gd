@@ -58,7 +58,7 @@ func find_bores(eye: Vector3) -> Variant:
 
 
 func _make(view: FarfellWorld, cell: Vector2i) -> Variant:
-	var track: Dictionary = view.get_track(cell.x * width, cell.y * depth, width)
+	var track: Dictionary = view.get_track(cell.x * width, cell.y * depth, width, false)
 	if not track.get("meshes"):
 		return null
 	return track

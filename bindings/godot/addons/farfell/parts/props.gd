@@ -7,7 +7,7 @@ signal tile_changed(cell: Vector2i, is_shown: bool)
 const Models := preload("models.gd")
 
 const INSTANCE_FLOATS: int = 16
-## As in props.c and impostor.gdshader.
+## As in props.c.
 const NEAR_METRES: float = 64.0
 const FAR_METRES: float = 256.0
 ## Smaller props have no picture.

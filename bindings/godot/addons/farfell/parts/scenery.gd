@@ -80,9 +80,11 @@ func update(world: FarfellWorld, land: FarfellWorld, delta: float) -> String:
 	var eye: Vector3 = camera.global_position
 	var distance: float = minf(_terrain.view_distance, camera.far)
 	var props: float = minf(_terrain.prop_distance, distance)
+	var meshes: float = minf(_terrain.mesh_distance, minf(props, 350))
 	_look.grass_distance = _terrain.grass_distance
 	_look.share("farfell_grass_distance", _terrain.grass_distance)
 	_look.share("farfell_prop_distance", props)
+	_look.share("farfell_mesh_distance", meshes)
 	var pixels: float = camera.get_viewport().get_visible_rect().size.y
 	var view: Dictionary = {
 		"distance": distance,
@@ -92,7 +94,7 @@ func update(world: FarfellWorld, land: FarfellWorld, delta: float) -> String:
 	}
 	var failures: PackedStringArray = [
 		_ground.update(world, eye, delta, view),
-		_near.follow(world, land, [eye], minf(_terrain.mesh_distance, minf(props, 350))),
+		_near.follow(world, land, [eye], meshes),
 		_far.follow(world, land, [eye], props),
 		_lines.follow(land, land, [eye], minf(LINE_METRES, distance) if land.has_lines() else 0.0),
 	]

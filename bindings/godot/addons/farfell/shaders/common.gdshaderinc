@@ -15,6 +15,7 @@ uniform vec3 farfell_colours[8]; // sRGB
 uniform vec4 farfell_strata_mean; // sRGB, and the bands' contrast
 uniform float farfell_sea_level;
 uniform float farfell_prop_distance;
+uniform float farfell_mesh_distance;
 group_uniforms;
 
 #include "numbers.gdshaderinc"
@@ -55,6 +56,15 @@ vec2 skewed(vec2 p) {
 
 vec2 unskewed(vec2 slope) {
 	return vec2(2.0 * slope.x - slope.y, 2.0 * slope.y + slope.x) * 0.447;
+}
+
+// A prop's mesh gives way to its picture over the last fifth of its range, a pixel at a time.
+float mesh_share(vec3 foot, vec3 eye) {
+	return saturate((1.0 - distance(foot.xz, eye.xz) / max(farfell_mesh_distance, 1e-3)) * 5.0);
+}
+
+bool is_mesh_pixel(vec2 pixel, float share) {
+	return fract(dot(pixel, vec2(0.7548777, 0.5698403))) < share;
 }
 
 vec3 leaf_colour() {

@@ -11,11 +11,12 @@ uniform vec4 farfell_frames[64];
 uniform sampler2D farfell_meshed : filter_nearest;
 
 // As in baker.gd and props.gd.
-const float VIEWS = 3.0, VIEW_STEP = 0.55, NEAR_TILES = 16.0, NEAR_METRES = 64.0;
+const float VIEWS = 3.0, VIEW_STEP = 0.55, NEAR_TILES = 16.0;
 // A prop this tall is seen to the full distance, and a smaller one less far.
 const float FULL_RANGE_SIZE = 9.0;
 
 varying flat vec3 tint;
+varying flat float share; // of its pixels, which the mesh has
 varying flat float coarsest; // mipmap level: past it a thin model would fade to nothing
 varying vec3 normal; // in the camera's axes
 
@@ -27,7 +28,8 @@ void vertex() {
 	float range = farfell_prop_distance * min(size / FULL_RANGE_SIZE, 1.0);
 	size *= saturate((1.0 - distance(foot, eye) / range - 0.3 * INSTANCE_CUSTOM.z) * 10.0);
 	float meshed = texelFetch(farfell_meshed, ivec2(vec2(mod(tile, NEAR_TILES), floor(tile / NEAR_TILES))), 0).x;
-	size *= distance(foot.xz, eye.xz) < NEAR_TILES * NEAR_METRES * 0.5 ? 1.0 - meshed : 1.0;
+	share = meshed * mesh_share(foot, eye);
+	size *= float(share < 1.0);
 
 	vec3 middle = foot + vec3(0.0, frame.x * size, 0.0);
 	bool is_parallel = PROJECTION_MATRIX[3][3] != 0.0;
@@ -57,6 +59,6 @@ void fragment() {
 	ALBEDO = to_renderer(from_srgb(texel.rgb / max(texel.a, 0.01)) * tint * (0.6 + 0.8 * lumps.z));
 	BACKLIGHT = vec3(0.1);
 	ROUGHNESS = 1.0;
-	ALPHA = texel.a;
+	ALPHA = texel.a * float(!is_mesh_pixel(FRAGCOORD.xy, share));
 	ALPHA_SCISSOR_THRESHOLD = 0.35;
 }

@@ -11,12 +11,14 @@ const vec3 BARK = vec3(0.085, 0.065, 0.042);
 varying vec4 paint; // u and v, the pattern, and the openness
 varying vec3 normal;
 varying flat vec3 colour;
+varying flat float share;
 
 void vertex() {
 	paint = CUSTOM0;
 	normal = mat3(MODEL_MATRIX) * NORMAL;
 	// A model that is drawn for its picture is no instance, and has no tint.
-	bool is_planted = PROJECTION_MATRIX[3][3] == 0.0;
+	bool is_planted = PROJECTION_MATRIX[3][3] == 0.0 || IN_SHADOW_PASS;
+	share = is_planted ? mesh_share(MODEL_MATRIX[3].xyz, MAIN_CAM_INV_VIEW_MATRIX[3].xyz) : 1.0;
 	vec3 leaf = leaf_colour() * (is_planted ? leaf_tint(INSTANCE_CUSTOM.y, MODEL_MATRIX[3].xz + farfell_anchor.xz) : vec3(1.0));
 	colour = kind == 0 ? leaf
 			: kind == 1 ? leaf * vec3(0.52, 0.66, 0.95)
@@ -24,6 +26,7 @@ void vertex() {
 			: from_srgb(mix(farfell_strata_mean.rgb, farfell_colours[5], 0.5)) * MINERAL_ALBEDO;
 	float sway = sin(TIME * PI * 0.375 + INSTANCE_CUSTOM.y * 20.0 + VERTEX.x * 4.0) * step(LEAVES, paint.z);
 	VERTEX.xz += sway * VERTEX.y * 0.004;
+	VERTEX *= sign(share);
 }
 
 void fragment() {
@@ -36,6 +39,6 @@ void fragment() {
 	ALBEDO = to_renderer(albedo);
 	BACKLIGHT = vec3(is_leaf ? 0.3 : 0.0);
 	ROUGHNESS = 1.0;
-	ALPHA = is_leaf ? texel.z : 1.0;
+	ALPHA = (is_leaf ? texel.z : 1.0) * float(is_mesh_pixel(FRAGCOORD.xy, share));
 	ALPHA_SCISSOR_THRESHOLD = 0.5;
 }
