@@ -1,5 +1,6 @@
 #include "scenery/chunk_maps.h"
 
+#include "scenery/currents.h"
 #include "scenery/layer_colours.h"
 
 #include <farfell/surface.h>
@@ -98,7 +99,7 @@ static void fill(chunk_maps *maps, const samples *s, const ffl_world *world, flo
     for (int j = 0; j < side; j++) {
         int at = (j + 1) * stride + 1, t = j * side;
         colour_layer((ffl_layer)layer, s->layer + at * layer_bytes, side, ffl_world_get_info(world),
-                     maps->cover + 2 * texels + t);
+                     maps->cover + COLOUR_LAYER * texels + t);
         for (int i = 0; i < side; i++, at++, t++) {
             const float *h = &s->heights[at];
             float dx = (h[1] - h[-1]) * per_x, dz = (h[stride] - h[-stride]) * per_z;
@@ -111,7 +112,9 @@ static void fill(chunk_maps *maps, const samples *s, const ffl_world *world, flo
             memcpy(maps->cover[t], &s->splat[8 * at], 4);
             memcpy(maps->cover[texels + t], &s->splat[8 * at + 4], 4);
             bend *= HOLLOWNESS_GAIN * up;
-            maps->cover[2 * texels + t][3] = (uint8_t)(bend < -128 ? 0 : bend > 127 ? 255 : bend + 128);
+            maps->cover[COLOUR_LAYER * texels + t][3] = (uint8_t)(bend < -128  ? 0
+                                                                  : bend > 127 ? 255
+                                                                               : bend + 128);
             maps->has_grass |=
                 (s->splat[8 * at + FFL_MATERIAL_GRASS] | s->splat[8 * at + FFL_MATERIAL_SCRUB]) != 0;
         }
@@ -167,6 +170,10 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
     if (status == FFL_OK) {
         fill(maps, &s, world, chunk->low, layer);
         fill_shifts(maps, &s, mesh->width - 1, detail);
+        /* Without channels, a river has the slope of the hillside that it is drawn on. */
+        const bool has_channels = s.window.spacing_x < FINEST_WITHOUT_CHANNELS;
+        maps->has_stream = currents_find(&s.window, s.heights, has_channels ? s.water : NULL,
+                                         maps->cover + STREAM_LAYER * texels);
     }
     free(s.heights);
     return status;

@@ -5,8 +5,11 @@
 
 #include <farfell/stream.h>
 
-/* Two layers of splat weights, then the colour with the ground's hollowness in alpha. */
-enum { COVER_LAYERS = 3 };
+/* Two layers of splat weights, then the colour with the ground's hollowness in alpha. The last is of
+ * running water: its current to the east and south about 128, where 127 more is the pace of a fall of
+ * 45 degrees; and how near such water is, from 255 in it to 0 at STREAM_MARGIN_M. */
+enum { COLOUR_LAYER = 2, STREAM_LAYER, COVER_LAYERS };
+enum { STREAM_MARGIN_M = 4 };
 
 typedef struct chunk_maps {
     int side;
@@ -15,7 +18,7 @@ typedef struct chunk_maps {
     float (*shape)[4];
     uint8_t (*cover)[4];
     float *strata_shifts; /* one for each vertex */
-    bool has_grass;
+    bool has_grass, has_stream;
 } chunk_maps;
 
 /* `detail` is the texels to a cell. `layer` gives the colour, and is usually FFL_LAYER_COLOUR. */

@@ -4,6 +4,8 @@
 
 /* Uploads allowed for each second that a frame took: a slow frame hides more of them. */
 enum { ARRIVALS_PER_SECOND = 2400, FEWEST_ARRIVALS = 32 };
+/* Enough for a brush 500 m wide. The trees under a wider one follow later, and hold up no frame. */
+enum { MOST_AWAITED_GROVES = 16 };
 
 /* Shares of the limit on triangles in sight, between which the allowance rests; and its change a
  * second. */
@@ -98,18 +100,29 @@ static bool lacks_horizon(const stage *s, const ffl_view *view)
     return s->terrain.frame->reach < view->distance && s->terrain.frame->pending > 0;
 }
 
-/* Props follow the ground that is drawn, and at first leave the workers to it. */
+/* Props follow the ground that is drawn. But an edit takes both streams two frames, so there they start
+ * together. */
+static const ffl_world *world_of_groves(stage *s)
+{
+    const ffl_world *drawn = s->terrain.frame->world;
+    const uint64_t key = ffl_world_get_info(s->unedited ? s->unedited : s->wanted)->key;
+    if (drawn == s->wanted)
+        s->drawn_unedited_key = key;
+    return key == s->drawn_unedited_key ? s->wanted : drawn;
+}
+
+/* At first, props leave the workers to the ground. */
 static bool update_groves(stage *s, ffl_view *view, const camera *eye, patience wait, ffl_error *error)
 {
     const ffl_frame *ground = s->terrain.frame;
-    bool outdated = !s->groves.stream || s->groves.world != ground->world;
-    if (outdated && !groves_set_world(&s->groves, ground->world, error))
+    const ffl_world *world = world_of_groves(s);
+    if ((!s->groves.stream || s->groves.world != world) && !groves_set_world(&s->groves, world, error))
         return false;
     if (lacks_horizon(s, view) || (!s->groves.frame && ground->pending > FEWEST_ARRIVALS))
         return true;
     view->distance =
         eye->altitude > 2 * s->quality->tree_metres ? 1 : fmin(s->quality->tree_metres, view->distance);
-    view->max_awaited = 0; /* a grove takes longer than a frame */
+    view->max_awaited = MOST_AWAITED_GROVES;
     s->tree_reach = s->groves.frame ? s->tree_reach : 0;
     bool updated = groves_update(&s->groves, view, wait, error);
     double eased = wait == WAIT_FOR_ALL ? 1 : 1 - exp(-view->seconds / TREE_EASING_SECONDS);

@@ -22,8 +22,9 @@ typedef struct stage {
     shown_train train;       /* set by the owner before each update */
     const ffl_world *wanted; /* the latest world, and whether it has a railway or roads */
     bool wants_railway, has_main_line;
-    const ffl_world *unedited; /* if the owner sets it, the track stays while only the edits change */
-    uint64_t track_ground_key; /* of the ground that the track was last drawn on */
+    const ffl_world *unedited;   /* if the owner sets it, the track stays while only the edits change */
+    uint64_t track_ground_key;   /* of the ground that the track was last drawn on */
+    uint64_t drawn_unedited_key; /* of the world under the edits, when the latest was last drawn */
     GLuint user_texture;
     uint64_t triangles;       /* of terrain in sight, at the last update */
     double tree_reach;        /* follows the props' reach, smoothly */

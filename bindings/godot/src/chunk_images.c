@@ -72,8 +72,8 @@ ffl_status chunk_images_make(const ffl_world *world, const ffl_chunk *chunk, int
         *made = of_empty(TYPE(DICTIONARY));
         put(made, "shape", shape);
         put(made, "cover",
-            of_image(maps.side, COVER_LAYERS * maps.side, FORMAT_RGBA8,
-                     of_bytes(maps.cover, COVER_LAYERS * texels * sizeof *maps.cover)));
+            of_image(maps.side, (COLOUR_LAYER + 1) * maps.side, FORMAT_RGBA8,
+                     of_bytes(maps.cover, (COLOUR_LAYER + 1) * texels * sizeof *maps.cover)));
         put_vertices(made, chunk, &maps, detail);
         put(made, "has_grass", of_bool(maps.has_grass));
         put(made, "x", of_float(chunk->x));
