@@ -4,7 +4,15 @@
 
 #include <string.h>
 
-enum { MAX_PIECES = 64, MAX_ANISOTROPY = 8 };
+enum { MAX_PIECES = 64, MAX_ANISOTROPY = 8, TEXTURE_MAX_ANISOTROPY = 0x84FE };
+
+#ifdef __wasm__
+static const char DIALECT[] = "#version 300 es\nprecision highp float;\nprecision highp int;\n"
+                              "precision highp sampler2D;\nprecision highp sampler2DArray;\nprecision "
+                              "highp sampler2DArrayShadow;\n";
+#else
+static const char DIALECT[] = "#version 330 core\n";
+#endif
 
 static const struct {
     const char *name, *text;
@@ -56,7 +64,7 @@ static void add_file(pieces *p, const char *name, size_t name_length)
 static void attach(GLuint program, GLenum stage, const shader_kit *kit, const char *name,
                    const char *defines)
 {
-    const char *heads[] = {"#version 330 core\n",
+    const char *heads[] = {DIALECT,
                            stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "#define FRAGMENT\n",
                            kit->defines, defines};
     pieces p = {0};
@@ -118,18 +126,52 @@ void gl_bind(texture_unit unit, GLenum kind, GLuint texture)
     glBindTexture(kind, texture);
 }
 
+typedef struct transfer {
+    GLenum channels, type;
+} transfer;
+
+/* WebGL wants these to suit the format, even with no pixels to send. */
+static transfer transfer_for(GLenum format)
+{
+    switch (format) {
+    case GL_DEPTH_COMPONENT24:
+        return (transfer){GL_DEPTH_COMPONENT, GL_UNSIGNED_INT};
+    case GL_DEPTH_COMPONENT32F:
+        return (transfer){GL_DEPTH_COMPONENT, GL_FLOAT};
+    case GL_RG32F:
+        return (transfer){GL_RG, GL_FLOAT};
+    case GL_RGBA16F:
+    case GL_RGBA32F:
+        return (transfer){GL_RGBA, GL_FLOAT};
+    case GL_RGB10_A2:
+        return (transfer){GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV};
+    default:
+        return (transfer){GL_RGBA, GL_UNSIGNED_BYTE};
+    }
+}
+
+static bool has_anisotropy(void)
+{
+    GLint count;
+    glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++)
+        if (strstr((const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i),
+                   "EXT_texture_filter_anisotropic"))
+            return true;
+    return false;
+}
+
 GLuint gl_texture(texture_unit unit, GLenum format, int width, int height, int layers, GLenum filter)
 {
     GLenum kind = layers ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
-    bool is_depth = format == GL_DEPTH_COMPONENT24 || format == GL_DEPTH_COMPONENT32F;
-    GLenum channels = is_depth ? GL_DEPTH_COMPONENT : GL_RGBA;
+    const transfer as = transfer_for(format);
     GLuint texture;
     glGenTextures(1, &texture);
     gl_bind(unit, kind, texture);
     if (layers)
-        glTexImage3D(kind, 0, (GLint)format, width, height, layers, 0, channels, GL_FLOAT, NULL);
+        glTexImage3D(kind, 0, (GLint)format, width, height, layers, 0, as.channels, as.type, NULL);
     else
-        glTexImage2D(kind, 0, (GLint)format, width, height, 0, channels, GL_FLOAT, NULL);
+        glTexImage2D(kind, 0, (GLint)format, width, height, 0, as.channels, as.type, NULL);
     glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, (GLint)filter);
     glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, (GLint)filter);
     glTexParameteri(kind, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -143,8 +185,8 @@ void gl_finish_tiling(GLenum kind, bool anisotropic)
     glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(kind, GL_TEXTURE_WRAP_S, GL_REPEAT);
     glTexParameteri(kind, GL_TEXTURE_WRAP_T, GL_REPEAT);
-    if (anisotropic && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
-        glTexParameterf(kind, GL_TEXTURE_MAX_ANISOTROPY_EXT, MAX_ANISOTROPY);
+    if (anisotropic && has_anisotropy())
+        glTexParameterf(kind, TEXTURE_MAX_ANISOTROPY, MAX_ANISOTROPY);
 }
 
 target gl_target(texture_unit unit, GLenum format, int width, int height, GLenum filter)
@@ -152,8 +194,13 @@ target gl_target(texture_unit unit, GLenum format, int width, int height, GLenum
     target t = {0, gl_texture(unit, format, width, height, 0, filter), width, height};
     glGenFramebuffers(1, &t.framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, t.framebuffer);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, t.texture, 0);
+    gl_attach(GL_COLOR_ATTACHMENT0, t.texture);
     return t;
+}
+
+void gl_attach(GLenum attachment, GLuint texture)
+{
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
 }
 
 void gl_target_destroy(target *t)

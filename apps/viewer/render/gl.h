@@ -2,8 +2,14 @@
 #ifndef VIEWER_RENDER_GL_H
 #define VIEWER_RENDER_GL_H
 
-#include <epoxy/gl.h>
 #include <farfell/context.h>
+
+/* The renderer keeps to what OpenGL 3.3 and WebGL 2 share. */
+#ifdef __wasm__
+#include <GLES3/gl3.h>
+#else
+#include <epoxy/gl.h>
+#endif
 
 /* Each sampler of the shaders always reads the same unit. */
 typedef enum texture_unit {
@@ -56,6 +62,9 @@ typedef struct target {
 
 target gl_target(texture_unit unit, GLenum format, int width, int height, GLenum filter);
 void gl_target_destroy(target *t);
+
+/* Adds a plain texture to the bound framebuffer. */
+void gl_attach(GLenum attachment, GLuint texture);
 
 /* Runs a program that starts with screen.glsl over the whole target. */
 void gl_fill(const target *t, GLuint program);

@@ -60,7 +60,7 @@ static void bake_impostors(groves *g, shader_kit *kit)
     g->impostors = gl_texture(UNIT_IMPOSTORS, GL_RGBA8, side, side, 2 * views, GL_LINEAR);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth, 0);
+    gl_attach(GL_DEPTH_ATTACHMENT, depth);
     glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     glViewport(0, 0, side, side);
     glEnable(GL_DEPTH_TEST);

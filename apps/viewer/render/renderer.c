@@ -79,9 +79,9 @@ static bool resize(renderer *r, int width, int height, ffl_error *error)
     r->surface_depths = gl_texture(UNIT_SURFACE_DEPTHS, GL_RG32F, width, height, 0, GL_NEAREST);
     r->surface_normal = gl_texture(UNIT_SURFACE_NORMAL, GL_RGB10_A2, width, height, 0, GL_NEAREST);
     r->surface = gl_target(UNIT_SURFACE_COLOUR, GL_RGBA8, width, height, GL_NEAREST);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, r->surface_normal, 0);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT2, r->surface_depths, 0);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, r->depth, 0);
+    gl_attach(GL_COLOR_ATTACHMENT1, r->surface_normal);
+    gl_attach(GL_COLOR_ATTACHMENT2, r->surface_depths);
+    gl_attach(GL_DEPTH_ATTACHMENT, r->depth);
     glDrawBuffers(3, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2});
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return FAIL(error, "the graphics driver cannot draw %d x %d pixels; try a smaller resolution",
@@ -209,8 +209,6 @@ static bool is_due(const renderer *r, const scene *s, int index)
 
 static void draw_shadows(renderer *r, const scene *s, bool all)
 {
-    /* Casters nearer the sun than the map's depth reaches still cast. */
-    glEnable(GL_DEPTH_CLAMP);
     for (int i = 0; i < r->shadows.count; i++) {
         if (!all && (s->still || !is_due(r, s, i)))
             continue;
@@ -218,7 +216,6 @@ static void draw_shadows(renderer *r, const scene *s, bool all)
         shadows_begin(&r->shadows, i, s->eye, r->frame.to_sun, s->settings->distance, &casting);
         draw_pass(r, s, &casting);
     }
-    glDisable(GL_DEPTH_CLAMP);
     shadows_describe(&r->shadows, s->eye->position, &r->frame);
     gl_set_uniforms(r->frame_buffer, &r->frame, sizeof r->frame);
 }

@@ -12,7 +12,7 @@ void shadows_create(shadows *s, int count, int texels)
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glGenFramebuffers(1, &s->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, s->framebuffer);
-    glDrawBuffer(GL_NONE);
+    glDrawBuffers(1, (GLenum[]){GL_NONE});
     glReadBuffer(GL_NONE);
 }
 

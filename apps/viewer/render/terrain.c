@@ -69,6 +69,7 @@ void terrain_create(terrain *t, shader_kit *kit, const quality *q, const clearan
                    .user_texture = user_texture};
     if (q->grass_metres > 0)
         t->grass = make_program(kit, "grass", "");
+    gl_set_uniforms(t->palette_buffer, &(palette){0}, sizeof(palette));
     glGenBuffers(1, &t->indices);
     glGenVertexArrays(1, &t->no_attributes);
 }
@@ -137,10 +138,11 @@ static void upload_indices(terrain *t)
     const uint16_t *strip = ffl_stream_get_indices(t->stream, FFL_TOPOLOGY_STRIP, &t->index_counts[1]);
     GLsizeiptr list_bytes = (GLsizeiptr)t->index_counts[0] * 2,
                strip_bytes = (GLsizeiptr)t->index_counts[1] * 2;
-    glBindBuffer(GL_COPY_WRITE_BUFFER, t->indices);
-    glBufferData(GL_COPY_WRITE_BUFFER, list_bytes + strip_bytes, NULL, GL_STATIC_DRAW);
-    glBufferSubData(GL_COPY_WRITE_BUFFER, 0, list_bytes, list);
-    glBufferSubData(GL_COPY_WRITE_BUFFER, list_bytes, strip_bytes, strip);
+    glBindVertexArray(t->no_attributes);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, t->indices);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, list_bytes + strip_bytes, NULL, GL_STATIC_DRAW);
+    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, list_bytes, list);
+    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, list_bytes, strip_bytes, strip);
 }
 
 static bool same_extent(const ffl_window *a, const ffl_window *b)
@@ -404,9 +406,7 @@ void terrain_draw(terrain *t, const pass *p, const settings *shown)
     if (shown->show[SHOW_BACK_FACES])
         glDisable(GL_CULL_FACE);
     if (shown->show[SHOW_WIREFRAME]) {
-        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         draw_plain(t, STYLE_WIRE, count, p, shown);
-        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(1, 2);
     }

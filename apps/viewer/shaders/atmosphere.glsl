@@ -38,7 +38,7 @@ vec3 radiance(vec3 ray, vec3 sun)
     float mie_phase = mix(henyey_greenstein(mu, 0.78), henyey_greenstein(mu, 0.2), 0.55);
     vec3 sum = vec3(0.0), through = vec3(1.0);
     for (int i = 0; i < STEPS; i++) {
-        float near = pow(float(i) / STEPS, 3.0) * span, far = pow(float(i + 1) / STEPS, 3.0) * span;
+        float near = pow(float(i) / float(STEPS), 3.0) * span, far = pow(float(i + 1) / float(STEPS), 3.0) * span;
         vec3 p = start + ray * (near + far) * 0.5;
         float height = length(p) - PLANET_RADIUS, cos_zenith = dot(normalize(p), sun);
         vec3 air = RAYLEIGH * exp(-height / AIR_HEIGHT);

@@ -13,11 +13,11 @@ float sunlit_share(vec3 p, float noise)
     const int STEPS = 4;
     float sum = 0.0;
     for (int i = 0; i < STEPS; i++) {
-        vec3 at = (to_shadow[CASCADES - 1] * vec4(p * ((float(i) + noise) / STEPS), 1.0)).xyz;
+        vec3 at = (to_shadow[CASCADES - 1] * vec4(p * ((float(i) + noise) / float(STEPS)), 1.0)).xyz;
         bool inside = all(lessThan(abs(at - 0.5), vec3(0.5)));
         sum += inside ? sunlit_at(at.xy, CASCADES - 1, at.z) : 1.0;
     }
-    return sum / STEPS;
+    return sum / float(STEPS);
 #else
     return 1.0;
 #endif

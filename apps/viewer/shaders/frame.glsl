@@ -30,6 +30,13 @@ layout(std140) uniform Pass {
     vec3 to_light;      float casting; // 1 while a shadow map is drawn
 };
 
+// Casters nearer the sun than a shadow map's depth reaches still cast.
+vec4 in_clip_space(vec3 p)
+{
+    vec4 at = to_clip * vec4(p, 1.0);
+    return vec4(at.xy, casting > 0.0 ? max(at.z, -0.9999) : at.z, at.w);
+}
+
 const float PI = 3.14159265;
 
 // Layers of `patterns`, in the order of render/patterns.c. The first eight are the splat's materials.

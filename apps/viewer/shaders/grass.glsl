@@ -47,7 +47,7 @@ void main()
                         : normalize(vec2(-root.y, root.x) + lean * span * 0.6) * width *
                             float(2 * corner - 1);
     p.y += corner == 2 ? height : -0.03;
-    gl_Position = to_clip * vec4(p, 1.0);
+    gl_Position = in_clip_space(p);
 
     vec3 green = mix(material_colours[0].rgb, material_colours[2].rgb, plants.z) + climate_tint(g);
     colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO * meadow_shade(broad, fine, g.colour.a - 0.5) *

@@ -59,7 +59,7 @@ float screen_openness(vec2 at, vec3 p, vec3 normal, float noise)
     const float RADIUS = 0.07; // of the screen's height
     float hidden = 0.0, range = length(p) * pixel_angle * screen_size.y * RADIUS * 2.5;
     for (int i = 0; i < TAPS; i++) {
-        float share = (float(i) + noise) / TAPS, angle = float(i) * 2.4 + noise * 18.85;
+        float share = (float(i) + noise) / float(TAPS), angle = float(i) * 2.4 + noise * 18.85;
         vec2 offset = vec2(cos(angle), sin(angle)) * (0.03 + share * share) * RADIUS * screen_size.y;
         vec2 pixel = clamp(floor(at * screen_size + offset), vec2(0.0), screen_size - 1.0);
         float depth = texelFetch(surface_depths, ivec2(pixel), 0).x;
@@ -67,7 +67,7 @@ float screen_openness(vec2 at, vec3 p, vec3 normal, float noise)
         float span = length(to) + 1e-4;
         hidden += saturate(dot(to, normal) / span - 0.15) * saturate(1.5 - span / range);
     }
-    return saturate(1.0 - hidden * 2.2 / TAPS);
+    return saturate(1.0 - hidden * 2.2 / float(TAPS));
 }
 
 vec3 ambient_light(vec3 normal)

@@ -28,7 +28,7 @@ void main()
     normal = model_normal;
     normal.xz = turn * normal.xz;
     colour = prop_colour(foot);
-    gl_Position = to_clip * vec4(foot + p, 1.0);
+    gl_Position = in_clip_space(foot + p);
 #endif
 }
 

@@ -19,7 +19,7 @@ void main()
         size = 0.0;
 
     towards = casting > 0.0 ? to_light : -normalize(foot + vec3(0.0, 0.5 * placement.w, 0.0));
-    float view = clamp(floor(asin(towards.y) / VIEW_STEP + 0.2 + 0.6 * variety.z), 0.0, VIEWS - 1.0);
+    float view = clamp(floor(asin(towards.y) / VIEW_STEP + 0.2 + 0.6 * variety.z), 0.0, float(VIEWS - 1));
     vec3 frame = picture_frame(kind, view * VIEW_STEP) * size;
     right = normalize(vec3(towards.z + 1e-5, 0.0, -towards.x));
     vec3 up = cross(towards, right);
@@ -30,7 +30,7 @@ void main()
              up * frame.z * (2.0 * corner.y - 1.0);
     // A picture stands for the near side of a crown, and its shadow starts from the far side.
     p += towards * frame.y * (casting > 0.0 ? -0.6 : 0.35);
-    gl_Position = to_clip * vec4(p, 1.0);
+    gl_Position = in_clip_space(p);
     at = vec3(corner, 2.0 * (float(model * VIEWS) + view));
 #ifndef CASTER
     colour = vec4(prop_colour(foot), kind == BOULDER);

@@ -19,7 +19,7 @@ void main()
     m = position;
     model_normal = normal_and_part.xyz;
     part = int(normal_and_part.w);
-    gl_Position = to_clip * (placement * vec4(position, 1.0));
+    gl_Position = in_clip_space((placement * vec4(position, 1.0)).xyz);
 }
 
 #else

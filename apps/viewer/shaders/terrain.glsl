@@ -7,7 +7,7 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in float parent_height;
 layout(location = 2) in float strata_shift;
 out vec3 p;
-out vec2 across;
+out vec2 across, lattice;
 out float strata_height, wall;
 uniform ivec4 walls; // 1 for each side, from the west round by the north, where a heightmap ends
 
@@ -18,11 +18,12 @@ void main()
     across = position.xz / place[0].zw;
     float height = mix(position.y, parent_height, morph_at(across));
     ivec2 vertex = ivec2(gl_VertexID % SIDE, gl_VertexID / SIDE);
+    lattice = vec2(vertex);
     wall = min(dot(vec4(walls), vec4(equal(vertex.xyxy, ivec4(0, 0, SIDE - 1, SIDE - 1)))), 1.0);
     height = wall > 0.0 ? base_height : height;
     p = vec3(place[0].x + position.x, height - eye_height, place[0].y + position.z);
     strata_height = height + strata_shift;
-    gl_Position = to_clip * vec4(p, 1.0);
+    gl_Position = in_clip_space(p);
 }
 
 #elif defined(CASTER)
@@ -32,7 +33,7 @@ void main() {}
 #include "surface"
 #include "bores"
 in vec3 p;
-in vec2 across;
+in vec2 across, lattice;
 in float strata_height, wall;
 
 // How much a picture from the east, from above and from the south each show, so cliffs are not
@@ -58,7 +59,7 @@ vec4 drape_here()
 }
 
 #ifdef PLAIN
-const int STYLE_LEVELS = 0, STYLE_LAYER = 1, STYLE_TEXTURE = 2;
+const int STYLE_LEVELS = 0, STYLE_LAYER = 1, STYLE_TEXTURE = 2, STYLE_WIRE = 3;
 uniform int style;
 uniform vec3 tile; // the camera's place within the user's texture, and its period
 uniform sampler2D user_texture;
@@ -73,6 +74,10 @@ void shade()
                         texture(user_texture, at.xy * vec2(1.0, -1.0)).rgb) *
                             projection_weights(normal);
     vec4 draped = drape_here();
+    vec3 edges = vec3(lattice, lattice.x - lattice.y);
+    vec3 pixels_off = abs(edges - round(edges)) / max(abs(dFdx(edges)), abs(dFdy(edges)));
+    if (style == STYLE_WIRE && !any(lessThan(pixels_off, vec3(0.5))))
+        discard;
     if (style == STYLE_LEVELS)
         colour = 0.45 + 0.35 * cos((place[1].w + morph_at(across)) * 1.1 + vec3(0.0, 2.1, 4.2)) -
                  0.04 * abs(place[1].x - place[1].y);

@@ -28,7 +28,7 @@ void main()
     // to the eye keeps it in front without moving it on the screen.
     float slide = casting > 0.0 || surroundings.x > 0.0 ? 0.0
                                                         : 0.006 * smoothstep(100.0, 1500.0, length(p));
-    gl_Position = to_clip * vec4(p * (1.0 - slide), 1.0);
+    gl_Position = in_clip_space(p * (1.0 - slide));
 }
 
 #elif defined(CASTER)

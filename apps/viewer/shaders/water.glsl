@@ -70,7 +70,7 @@ vec4 reflected_scene(vec3 p, vec3 ray, float noise)
     vec3 to = vec3(along.xy / along.w * 0.5 + 0.5, 0.0);
     for (int i = 0; i < STEPS; i++) {
         // Ever longer steps, to reach mountains from water that is a few metres off.
-        float share = (float(i) + noise + 0.1) / STEPS;
+        float share = (float(i) + noise + 0.1) / float(STEPS);
         vec3 at = mix(to, from, pow(min(start.w / reach, 0.25), share * share));
         vec2 depths = textureLod(surface_depths, at.xy, 0.0).xy;
         // Something much nearer than the water only hides the ray; it is not what the ray meets.
