@@ -1,7 +1,7 @@
-"""usage: python3 tests/consumers/godot.py FARFELL [GODOT...]
+"""usage: python3 tests/consumers/godot.py FARFELL TERRAIN3D
 
-Headless Godot 4.4 or later runs an export's own script, against the stand-in for Terrain3D beside this
-file. Every region must arrive in its place, with the world's heights to the bit, and its materials.
+Headless Godot runs an export's own script, with the add-on whose folder addons/terrain_3d is TERRAIN3D.
+Every region must arrive in its place, with the world's heights to the bit, and its materials.
 """
 import json
 import os
@@ -13,7 +13,8 @@ import tempfile
 from pathlib import Path
 
 os.environ["FARFELL_CACHE"] = "off"
-farfell, godot = sys.argv[1], sys.argv[2:] or ["godot"]
+farfell, terrain3d = sys.argv[1:]
+GODOT = str(Path(__file__).resolve().parents[2] / "scripts/godot")
 SIDE, COLUMNS, ROWS, SPACING = 64, 18, 2, 12.3
 WORLD = ["hills", "--origin", "0,0", "--spacing", str(SPACING)]
 
@@ -34,19 +35,21 @@ with tempfile.TemporaryDirectory() as work:
                     "--props", "0", "-o", export], check=True)
     shutil.copytree(Path(__file__).parent / "terrain3d", project)
     shutil.copy(export / "import_terrain3d.gd", project)
-    (project / "data").mkdir()
-    command = [*godot, "--headless", "--path", str(project)]
-    subprocess.run([*command, "--import"], check=True, capture_output=True, timeout=300)
-    said = subprocess.check_output([*command, "--quit-after", "2", "--script", "run.gd", "--", str(export)],
+    shutil.copytree(terrain3d, project / "addons/terrain_3d")
+    for folder in "data", "bytes", ".godot":
+        (project / folder).mkdir()
+    (project / ".godot/extension_list.cfg").write_text("res://addons/terrain_3d/terrain.gdextension\n")
+    said = subprocess.check_output([GODOT, "--headless", "--path", project, "--quit-after", "9", "--script", "run.gd", "--", str(export)],
                                    stderr=subprocess.STDOUT, text=True, timeout=300)
     assert "ERROR" not in said and "WARNING" not in said, said
-    (first, second), size, spacing = json.loads(said.split("RESULT ")[1])
-    assert (first, size, spacing) == ("", SIDE, SPACING) and "already has regions" in second, said
-    assert len(list((project / "data").iterdir())) == 3 * COLUMNS * ROWS
+    (first, second), size, spacing, height = json.loads(said.split("RESULT ")[1].splitlines()[0])
+    assert (first, size) == ("", SIDE) and abs(spacing - SPACING) < 1e-6 and "already has regions" in second, said
+    assert len(list((project / "data").iterdir())) == COLUMNS * ROWS
 
     heights, splat, colours = layer("height", "r32"), layer("splat", "raw"), layer("colour", "raw")
+    assert abs(height - struct.unpack_from("f", heights, 4 * SIDE * (70 * COLUMNS + COLUMNS - 16) + 4 * 5)[0]) < 0.01, said
     for column, row in ((column, row) for column in range(COLUMNS) for row in range(ROWS)):
-        saved = [(project / f"data/{column + 16 - COLUMNS}_{row}_{kind}").read_bytes() for kind in range(3)]
+        saved = [(project / f"bytes/{column + 16 - COLUMNS}_{row}_{kind}").read_bytes() for kind in range(3)]
         assert saved[0] == cut(heights, 4, column, row)
         assert all(saved[2][k:4 * SIDE * SIDE:4] == cut(colours, 4, column, row)[k::4] for k in range(3))
         for (control,), weights in zip(struct.iter_unpack("<I", saved[1]), struct.iter_unpack("8B", cut(splat, 8, column, row))):

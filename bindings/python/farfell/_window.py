@@ -42,10 +42,20 @@ def window_from_c(window: ffl_window) -> Window:
     return Window((window.column, window.row), (window.width, window.height), (window.spacing_x, window.spacing_z))
 
 
+def _shape(value: Any) -> tuple[int, ...]:
+    """NumPy takes long to tell the shape of plain numbers."""
+    match value:
+        case int() | float():
+            return ()
+        case (int() | float(), int() | float()):
+            return (2,)
+    return np.shape(value)
+
+
 def pair_of(value: Any, name: str) -> tuple[Any, Any]:
-    if np.shape(value) not in ((), (2,)):
+    if (shape := _shape(value)) not in ((), (2,)):
         raise ArgumentError(f"`{name}` is one number or a pair, not {value!r}")
-    return (value[0], value[1]) if np.shape(value) else (value, value)
+    return (value[0], value[1]) if shape else (value, value)
 
 
 def spacing_of(spacing: Pair) -> tuple[float, float]:
@@ -56,7 +66,7 @@ def spacing_of(spacing: Pair) -> tuple[float, float]:
 
 
 def origin_of(origin: Sequence[float]) -> tuple[float, float]:
-    if np.shape(origin) != (2,):
+    if _shape(origin) != (2,):
         raise ArgumentError(f"`origin` is a pair, (x, z), not {origin!r}")
     return float(origin[0]), float(origin[1])
 
