@@ -1,15 +1,20 @@
-# High, rugged eroded mountains with deep valleys and lakes
+# Great ranges that ice has carved into horns, cirques and troughs with flat floors
 farfell: 1
 seed: 1
 spacing: 2
 view_size: 32768
 height:
   type: landmasses
-  size: 90000
-  land: 0.5
-  height: 4300
+  size: 100000
+  land: 0.6
+  height: 4600
   ruggedness: 0.75
-  lakes: 0.55
+  lakes: 0.2
+  ice: 0.7
+  sediment: 1
+  soil: 0.5
+  faults: 0.5
+  youth: 0.25
   uplift: {type: noise, basis: simplex, sum: ridged, scale: 42000, octaves: 3, factor: 0.45, offset: 0.45}
 climate:
   temperature: 14

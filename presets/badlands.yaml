@@ -7,23 +7,24 @@ height:
   type: ledges
   steepness: 7
   source:
-    type: add
-    a:
-      type: curve       # the sea becomes a desert floor; then come slopes of debris, walls and level tops
-      points: [[-300, 8], [0, 20], [70, 42], [115, 70], [150, 140], [175, 152], [215, 175], [255, 262],
-               [285, 275], [700, 310]]
-      source:
-        type: landmasses
-        size: 16000
-        land: 0.6
-        height: 350
-        plateaus: 0.3
-        ruggedness: 0.75
-        rivers: 0       # dry washes
-        lakes: 0
-        cliffs: 0
-        uplift: {type: noise, scale: 2200, octaves: 2, factor: 0.9, offset: 0.6}
-    b: {type: noise, name: swells, sum: ridged, scale: 700, octaves: 7, persistence: 0.46, factor: 7}
+    type: curve         # the sea becomes a dry lake; then come pediments, gullied slopes, walls and level tops
+    points: [[-300, 14], [-3, 17], [0, 20], [60, 58], [115, 96], [150, 146], [175, 158], [215, 184], [255, 262],
+             [285, 275], [700, 310]]
+    source:
+      type: landmasses
+      size: 25000
+      land: 0.6
+      height: 350
+      plateaus: 0.3
+      sediment: 0.6
+      ruggedness: 0.9
+      rivers: 0         # dry washes
+      lakes: 0
+      cliffs: 0
+      uplift:
+        type: curve
+        points: [[-1, 0.04], [-0.15, 0.08], [0.05, 0.25], [0.25, 1], [1, 1]]
+        source: {type: noise, basis: simplex, scale: 4200, octaves: 4, persistence: 0.6}
 climate: {temperature: 23, moisture: 0.1, water: 0.36, rain_shadow: 0.1, variety: 0.05}
 surface:
   rock_slope: 36

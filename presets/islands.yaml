@@ -1,4 +1,4 @@
-# Mountainous eroded islands of 5 to 40 km, with rivers and lakes, a few km apart
+# Eroded islands of 5 to 40 km, with mountains, plains, rivers and lakes, a few km apart
 farfell: 1
 seed: 1
 spacing: 2
@@ -6,8 +6,12 @@ view_size: 32768
 height:
   type: landmasses
   size: 40000
-  land: 0.37
-  height: 1900
+  land: 0.4
+  height: 1800
+  lowland: 0.27
+  soil: 0.75
+  sediment: 0.8
+  uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.55, factor: 0.62, offset: 0.38}
 climate:
   temperature: 16.5
   cooling: 15         # twice the Earth's, so that these peaks rise from forest to snow

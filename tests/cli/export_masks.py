@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from codecs_by_hand import Png, floats
-from harness import Case, flat, main
+from harness import TOP, Case, flat, main
 
 
 def picture(path):
@@ -75,9 +75,10 @@ class Masks(Case):
 
 
 class Lakes(Case):
-    LAND = "alpine --origin 14336,-14880 --spacing 16"
+    LAND = "alpine.yaml --origin 14336,-14880 --spacing 16"
 
     def test_outlines_hold_the_level_water_however_it_is_tiled(self):
+        Path("alpine.yaml").write_bytes((TOP / "tests/golden/recipes/alpine.yaml").read_bytes())
         self.farfell(f"export {self.LAND} --for gltf --size 193 --props 0 -o one")
         lakes = lakes_of("one")
         heights, depths = (floats(self.farfell(f"map {self.LAND} --size 193 --layer {name} --format r32 -o -")) for name in ("height", "water"))

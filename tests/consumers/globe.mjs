@@ -15,7 +15,8 @@ const snap = (page, name) => pictures && page.screenshot({ path: join(pictures, 
 
 // Mountains in a UTM grid, 200 km from its meridian, where grid north is nearly 2 degrees off.
 const [WIDTH, HEIGHT, CELL, WEST, NORTH] = [700, 600, 40, 700000, 5150000];
-run(farfell, `map alpine --size ${WIDTH}x${HEIGHT} --spacing ${CELL} --quiet -o land.r32`);
+writeFileSync(join(work, "alpine.yaml"), readFileSync(join(here, "../golden/recipes/alpine.yaml")));
+run(farfell, `map alpine.yaml --size ${WIDTH}x${HEIGHT} --spacing ${CELL} --quiet -o land.r32`);
 run(farfell, `map land.r32 --quiet -o bare.tif`);
 run("gdal_translate", `-q -a_srs EPSG:32632 -a_ullr ${WEST} ${NORTH} ${WEST + WIDTH * CELL} ${NORTH - HEIGHT * CELL} bare.tif land.tif`);
 const heights = new Float32Array(new Uint8Array(readFileSync(join(work, "land.r32"))).buffer);
