@@ -12,8 +12,9 @@ const CELLS: int = 32
 const BLADES: int = 60000
 ## Grass grows on chunks up to this wide.
 const WIDEST_MEADOW: float = 40.0
-## Bounds the uploads in a frame.
-const ARRIVALS_A_SECOND: float = 360.0
+## These bound the uploads in a frame: until the ground first settles, and from then on.
+const FIRST_ARRIVALS_A_SECOND: float = 480.0
+const ARRIVALS_A_SECOND: float = 200.0
 
 var is_settled: bool = false
 
@@ -25,6 +26,7 @@ var _task: int = -1
 var _news: Dictionary
 var _eye: Vector3
 var _seconds: float = 0.0
+var _arrivals_a_second: float = FIRST_ARRIVALS_A_SECOND
 var _table: ImageTexture
 var _arrays: Dictionary[String, Texture2DArray] = {}
 var _meshes: Array[Mesh] = []
@@ -79,7 +81,8 @@ func update(world: FarfellWorld, eye: Vector3, delta: float, view: Dictionary) -
 	if world != _world:
 		_world = world
 		_stream.change_world(world)
-	view.max_arrivals = clampi(int(_seconds * ARRIVALS_A_SECOND), 4, 64)
+	_arrivals_a_second = ARRIVALS_A_SECOND if is_settled else _arrivals_a_second
+	view.max_arrivals = clampi(int(_seconds * _arrivals_a_second), 3, 64)
 	var ask: Callable = _ask.bind(_frame.x + eye.x, _frame.y + eye.y, _frame.z + eye.z, _seconds, view)
 	_task = WorkerThreadPool.add_task(ask, true)
 	_eye = eye

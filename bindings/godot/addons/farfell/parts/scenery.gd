@@ -13,6 +13,9 @@ const Props := preload("props.gd")
 ## As in props.c and impostor.gdshader.
 const NEAR_TILES: int = 16
 const LINE_METRES: float = 2000.0
+## Once the ground has taken this share of a frame, props and lines wait for a later one, but only so often.
+const BUSY_SHARE: float = 0.015
+const MOST_WAITS: int = 3
 
 var _terrain: FarfellTerrain
 var _frame: Frame
@@ -26,6 +29,7 @@ var _world: FarfellWorld
 var _land: FarfellWorld
 var _lattice: Array = []
 var _has_camera: bool = false
+var _waits: int = 0
 var _has_new_textures: bool = true
 ## Which near tiles have meshes, so that their props' pictures are left out. It wraps round.
 var _meshed := Image.create_empty(NEAR_TILES, NEAR_TILES, false, Image.FORMAT_R8)
@@ -68,6 +72,7 @@ func is_settled(world: FarfellWorld) -> bool:
 ## Returns why something could not be made, or "".
 func update(world: FarfellWorld, land: FarfellWorld, delta: float) -> String:
 	var failure: String = _adopt(world, land) if land != _land else ""
+	_waits = _waits if world == _world else MOST_WAITS
 	_world = world
 	var camera: Camera3D = _find_camera()
 	_has_camera = camera != null
@@ -92,20 +97,29 @@ func update(world: FarfellWorld, land: FarfellWorld, delta: float) -> String:
 		"max_error_pixels": _terrain.max_error,
 		"finest_within": _terrain.grass_distance,
 	}
+	var start: int = Time.get_ticks_usec()
+	var failures: PackedStringArray = [_ground.update(world, eye, delta, view)]
+	_waits += 1
+	if _waits > MOST_WAITS or Time.get_ticks_usec() - start < delta * 1e6 * BUSY_SHARE:
+		_waits = 0
+		failures += _follow(world, land, eye, [meshes, props, minf(LINE_METRES, distance)])
+	for other: String in failures:
+		failure = other if other else failure
+	return failure
+
+
+func _follow(world: FarfellWorld, land: FarfellWorld, eye: Vector3, reaches: Array[float]) -> PackedStringArray:
 	var failures: PackedStringArray = [
-		_ground.update(world, eye, delta, view),
-		_near.follow(world, land, [eye], meshes),
-		_far.follow(world, land, [eye], props),
-		_lines.follow(land, land, [eye], minf(LINE_METRES, distance) if land.has_lines() else 0.0),
+		_near.follow(world, land, [eye], reaches[0]),
+		_far.follow(world, land, [eye], reaches[1]),
+		_lines.follow(land, land, [eye], reaches[2] if land.has_lines() else 0.0),
 	]
 	var bores: Variant = _lines.find_bores(eye)
 	if bores != null:
 		_look.share("farfell_bore_count", bores.size() >> 1)
 		bores.resize(2 * Lines.MOST_BORES)
 		_look.share("farfell_bores", bores)
-	for other: String in failures:
-		failure = other if other else failure
-	return failure
+	return failures
 
 
 static func _is_complete(tiles: Node) -> bool:
