@@ -21,7 +21,7 @@ from pathlib import Path
 
 BUILD = Path(sys.argv.pop(1)).resolve()
 FULL = "--full" in sys.argv
-os.environ["FARFELL_CACHE"] = "off"
+os.environ["FARFELL_CACHE"] = str(BUILD / "land-cache")  # most pages show the same few lands
 HAS_VIEWER, HAS_GDAL = (os.environ.get(name) != "0" for name in ("HAS_VIEWER", "HAS_GDAL"))
 TOP = Path(__file__).resolve().parents[2]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").rglob("*.md"))]

@@ -9,7 +9,7 @@ from pathlib import Path
 from pictures import read_png
 
 PROGRAM = str(Path(sys.argv.pop(1)).resolve())
-os.environ["FARFELL_CACHE"] = "off"
+os.environ["FARFELL_CACHE"] = str(Path(PROGRAM).parents[1] / "land-cache")
 HEADLESS = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
 
 
