@@ -1,5 +1,6 @@
 #include "app.h"
 
+#include "footing.h"
 #include "io/os/os.h"
 #include "journey.h"
 #include "request/drape.h"

@@ -4,7 +4,7 @@
 
 const char *const camera_mode_names[] = {"fly", "walk", "orbit", NULL};
 
-static const double EYE_HEIGHT = 1.7, FLYING_CLEARANCE = 1;
+static const double FLYING_CLEARANCE = 1;
 static const double WALK_SPEED = 3, FAST_FACTOR = 5, JUMP_SPEED = 5, GRAVITY = 9.81;
 /* Flight crosses about its own height each second, so the picture flows alike at any altitude. */
 static const double LOWEST_FLIGHT_SPEED = 20, FLIGHT_SPEED_PER_METRE = 0.9;

@@ -5,6 +5,7 @@
 #include <farfell/stream.h>
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
+#define EYE_HEIGHT 1.7
 
 typedef enum camera_mode { CAMERA_FLY, CAMERA_WALK, CAMERA_ORBIT } camera_mode;
 

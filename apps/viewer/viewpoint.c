@@ -1,6 +1,7 @@
 #include "viewpoint.h"
 
 #include "failure.h"
+#include "footing.h"
 
 #include <farfell/surface.h>
 #include <math.h>
@@ -13,7 +14,9 @@ enum { SIDE = 192, HEADINGS = 16, FAN_RAYS = 5, MOST_CANDIDATES = 900 };
 static const double FAN_DEGREES = 15;    /* between the rays that judge a view */
 static const double BEST_SKYLINE = 0.2;  /* rise over run: higher ground crowds the picture */
 static const double BEST_SUN_ANGLE = 85; /* degrees from the heading: side light shows relief */
-static const double EYE_HEIGHT = 2.2, LOWEST_FLIGHT = 150, TREE_HEIGHT = 15;
+static const double LOWEST_FLIGHT = 150, TREE_HEIGHT = 15;
+/* The ground underfoot may rise to this, as rise over run: a summit looks out over its brow. */
+static const double SUMMIT_FOREGROUND = -0.3, SHORE_FOREGROUND = -0.02;
 static const double SMALLEST_RIVER = 2e6; /* square metres of catchment */
 
 typedef struct survey {
@@ -224,24 +227,6 @@ static bool step_closer(camera *c, survey *s, viewpoint kind, const ffl_world *w
     return true;
 }
 
-bool surface_height(const ffl_world *world, double x, double z, double *height, ffl_error *error)
-{
-    const ffl_window *extent = &ffl_world_get_info(world)->extent;
-    double spacing_x = extent->width ? extent->spacing_x : 1,
-           spacing_z = extent->width ? extent->spacing_z : 1;
-    ffl_window cell = {
-        (int64_t)floor(x / spacing_x), (int64_t)floor(z / spacing_z), 2, 2, spacing_x, spacing_z};
-    float ground[4], water[4];
-    const ffl_target targets[] = {{.layer = FFL_LAYER_HEIGHT, .data = ground},
-                                  {.layer = FFL_LAYER_WATER, .data = water}};
-    if (ffl_world_sample(world, &cell, targets, 2, NULL, error) != FFL_OK)
-        return false;
-    *height = -INFINITY;
-    for (int i = 0; i < 4; i++)
-        *height = fmax(*height, (double)ground[i] + water[i]);
-    return true;
-}
-
 static void place_orbit(camera *c, const survey *s, const ffl_area *region)
 {
     double width = fmax(region->east - region->west, region->south - region->north), right[3], up[3],
@@ -259,7 +244,7 @@ static void place_orbit(camera *c, const survey *s, const ffl_area *region)
 static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, const ffl_area *region,
                   ffl_error *error)
 {
-    double width = fmax(region->east - region->west, region->south - region->north), ground;
+    double width = fmax(region->east - region->west, region->south - region->north);
     if (!take_survey(s, world, (region->west + region->east) / 2, (region->north + region->south) / 2,
                      fmax(width / SIDE, FFL_MIN_SPACING), error))
         return false;
@@ -278,16 +263,12 @@ static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, 
         .position = {x_of(s, best.at), surface_at(s, best.at) + best.lift, z_of(s, best.at)},
         .heading = best.heading,
         .pitch = flying || kind == VIEWPOINT_SUMMIT ? -6 : 3,
-        .altitude = flying                     ? best.lift
-                    : kind == VIEWPOINT_SUMMIT ? 12
-                                               : EYE_HEIGHT,
         .pace = c->pace};
-    if (!flying) {
-        if (!step_closer(&found, s, kind, world, error) ||
-            !surface_height(world, found.position[0], found.position[2], &ground, error))
-            return false;
-        found.position[1] = ground + found.altitude;
-    }
+    const double foreground = kind == VIEWPOINT_SUMMIT ? SUMMIT_FOREGROUND : SHORE_FOREGROUND;
+    if (flying ? !footing_rise(&found, world, LOWEST_FLIGHT / 2, error)
+               : !step_closer(&found, s, kind, world, error) ||
+                     !footing_find(&found, world, foreground, error))
+        return false;
     *c = found;
     return true;
 }

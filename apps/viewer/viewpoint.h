@@ -19,7 +19,4 @@ extern const char *const viewpoint_names[]; /* ends with NULL */
 bool viewpoint_find(camera *c, viewpoint kind, const ffl_world *world, const ffl_area *region,
                     const float to_sun[3], ffl_error *error);
 
-/* The height of the ground, or of the water over it, at the finest detail that the viewer shows. */
-bool surface_height(const ffl_world *world, double x, double z, double *height, ffl_error *error);
-
 #endif

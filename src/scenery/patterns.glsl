@@ -81,9 +81,9 @@ vec4 grass(vec2 at)
 
 vec4 forest(vec2 at)
 {
-    vec2 litter = stones(warped(at, 24.0, 0.006, 3), 72.0, 0.7, 4);
+    vec2 litter = stones(warped(at, 32.0, 0.008, 3), 64.0, 0.7, 4);
     float moss = fractal(at, vec2(6.0), 5, 0.7, 9);
-    return vec4(0.45 + 0.14 * moss + 0.12 * litter.x, 0.46 + 0.12 * moss + 0.35 * litter.y, 0.0, 0.0);
+    return vec4(0.45 + 0.14 * moss + 0.12 * litter.x, 0.38 + 0.12 * moss + 0.2 * litter.x + 0.5 * litter.y, 0.0, 0.0);
 }
 
 vec4 scrub(vec2 at)
@@ -104,11 +104,11 @@ vec4 sand(vec2 at)
 {
     vec2 bent = warped(at, 5.0, 0.04, 30), shells = stones(at, 70.0, 0.025, 31);
     float ripples = sin((bent.x * 17.0 + bent.y * 7.0) * 2.0 * PI) *
-                    saturate(0.5 + noise(at, vec2(3.0), 32));
+                    saturate(0.7 + 0.7 * noise(at, vec2(3.0), 32));
     float grain = fractal(at, vec2(64.0), 3, 1.0, 33);
-    return vec4(0.45 + 0.035 * ripples + 0.012 * grain + 0.2 * shells.x +
-                0.1 * noise(at, vec2(5.0), 34),
-                0.5 + 0.015 * ripples + 0.05 * grain - 0.3 * shells.y, 0.0, 0.0);
+    return vec4(0.45 + 0.08 * ripples + 0.008 * grain + 0.1 * shells.x +
+                0.06 * noise(at, vec2(5.0), 34),
+                0.5 + 0.02 * ripples + 0.035 * grain - 0.15 * shells.y, 0.0, 0.0);
 }
 
 vec4 scree(vec2 at)
@@ -121,25 +121,28 @@ vec4 scree(vec2 at)
                 0.33 + 0.22 * sqrt(top.x) + 0.35 * top.y + 0.06 * grain, 0.0, 0.0);
 }
 
-// Fractured blocks within blocks, each with a tilted face, weathered in streaks.
+// Fractured blocks within blocks, each with a flat, tilted face. Some joints have opened into cracks,
+// and the faces are streaked and spotted with lichen.
 vec4 rock(vec2 at)
 {
-    vec2 bent = warped(at, 4.0, 0.028, 50), period = vec2(5.0, 3.0);
-    float height = 0.0, tone = 0.0, weight = 1.0;
-    for (int i = 0; i < 4; i++, period = floor(period * 2.3), weight *= 0.48) {
-        cell block = nearest_cell(bent, period, 51 + i);
-        float joint = smoothstep(0.0, 0.14, block.edge);
-        height += weight * (dot(block.offset, block.random.xy - 0.5) * 0.55 +
-                            (block.random.z - 0.5) * 0.25) * joint;
-        height += weight * 0.22 * (min(block.edge, 0.5) - 0.25);
-        tone += sqrt(weight) * ((block.random.w - 0.5) * 0.13 -
-                                0.2 * (1.0 - smoothstep(0.0, 0.06, block.edge)) *
-                                    saturate(noise(at, period, 56) + 0.3));
+    vec2 bent = warped(at, 3.0, 0.014, 50), period = vec2(4.0, 3.0);
+    bent += 0.002 * vec2(noise(at, vec2(40.0), 48), noise(at, vec2(40.0), 49));
+    float height = 0.0, tone = 0.0, weight = 1.0, parent = 0.0;
+    for (int i = 0; i < 4; i++, period = floor(period * 2.5), weight *= 0.37) {
+        // Each block breaks up in its own way, so small joints end at large ones.
+        cell block = nearest_cell(bent + floor(parent * 8.0) * 0.37, period, 51 + i);
+        float texels = block.edge * 256.0 / period.x, open = saturate(noise(at, period, 56 + i) * 1.8 - 0.1);
+        height += weight * (dot(block.offset, block.random.xy - 0.5) * 1.5 +
+                            (block.random.z - 0.5) * 0.16) * saturate(texels * 0.22);
+        tone += pow(weight, 0.3) * ((block.random.w - 0.5) * 0.15 -
+                                    0.27 * open * saturate(1.0 - texels / (0.8 + 2.2 * open * weight)));
+        parent = block.random.x;
     }
-    float grain = fractal(at, vec2(8.0), 6, 0.68, 60),
+    float grain = fractal(at, vec2(8.0), 6, 0.85, 60),
                   streaks = fractal(at, vec2(28.0, 3.0), 3, 0.6, 67);
-    return vec4(0.5 + height * 0.6 + 0.045 * grain,
-                0.52 + tone + 0.07 * grain + 0.05 * streaks + 0.15 * height, 0.0, 0.0);
+    float lichen = smoothstep(0.4, 0.5, fractal(at, vec2(12.0), 5, 0.8, 44));
+    return vec4(0.5 + height * 0.7 + 0.02 * grain + 0.05 * fractal(at, vec2(6.0), 4, 0.55, 72),
+                0.51 + tone + 0.08 * grain + 0.05 * streaks + 0.08 * lichen + 0.15 * height, 0.0, 0.0);
 }
 
 vec4 snow(vec2 at)
@@ -201,12 +204,14 @@ vec4 needles(vec2 at)
     vec4 random = random4(uvec3(vec3(floor(along) + 20.0, side, 110.0)));
     float outline = saturate(at.y * 4.0 + 0.25) * sqrt(saturate((0.98 - at.y) * 1.5)) *
                     (0.65 + 0.35 * random.x);
-    float bristles = noise(at, vec2(90.0, 60.0), 111);
-    float twig = 0.46 * sqrt(saturate((outline - across) * 3.0)) + 0.16 * bristles -
-                 abs(fract(along) - 0.5);
-    bool covered = across < outline && (twig > 0.0 || across < 0.05);
-    return vec4(float(covered), 0.3 + 0.22 * across + 0.14 * at.y + 0.12 * random.y + 0.1 * bristles, 0.0,
-                0.0);
+    // Each twig has shoots to both sides, swept outwards, and each shoot has needles.
+    float off = abs(fract(along) - 0.5), bristles = noise(at, vec2(150.0, 110.0), 111);
+    float shoot = abs(fract((across - off * 0.16) * 15.0 + random.z) - 0.5);
+    float twig = 0.6 * sqrt(saturate((outline - across) * 3.0)) - off - 0.75 * shoot * step(0.08, off);
+    bool covered = across < outline && (twig + 0.2 * bristles > 0.03 || across < 0.04);
+    return vec4(float(covered),
+                0.3 + 0.2 * across + 0.14 * at.y + 0.12 * random.y + 0.12 * bristles + 0.25 * (off - shoot),
+                0.0, 0.0);
 }
 
 vec4 frond(vec2 at)

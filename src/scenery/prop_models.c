@@ -94,7 +94,7 @@ static void add_lobe(builder *b, vec3s centre, float radius, vec3s crown, float 
 static void build_broadleaf(builder *b, int variant)
 {
     enum { LOBES = 19, SPRAYS = 15, TRUNK_PARTS = 4 };
-    const vec3s crown = {{0, 0.54f, 0}};
+    const vec3s crown = {{0, 0.58f, 0}};
     float width = variant ? 0.23f : 0.31f;
     vec3s joints[TRUNK_PARTS + 1] = {{{0, -0.08f, 0}}};
     for (int i = 1; i <= TRUNK_PARTS; i++) {
@@ -107,7 +107,7 @@ static void build_broadleaf(builder *b, int variant)
         float rise = 1 - 1.85f * (float)i / (LOBES - 1), reach = roll(b, 0.65f, 1.1f);
         vec3s out = outward((float)i * 2.4f, asinf(rise));
         vec3s centre = {
-            {out.x * width * reach, crown.y + out.y * 0.31f * reach, out.z * width * reach}};
+            {out.x * width * reach, crown.y + out.y * 0.28f * reach, out.z * width * reach}};
         add_limb(b, joints[(int)(2.9f + 1.6f * rise)], centre, 0.007f, 0.002f, 3);
         add_lobe(b, centre, roll(b, 0.09f, 0.14f), crown, 0.4f, SPRAYS);
     }
@@ -145,9 +145,15 @@ static void add_bough(builder *b, float height, float angle, float length, float
 
 static void build_conifer(builder *b, int variant)
 {
-    enum { BOUGHS = 84 };
-    float lowest = variant ? 0.27f : 0.15f, width = variant ? 0.19f : 0.235f;
-    add_limb(b, (vec3s){{0, -0.08f, 0}}, (vec3s){{0, 0.99f, 0}}, 0.017f, 0.002f, 6);
+    enum { BOUGHS = 78, SNAGS = 8 };
+    float lowest = variant ? 0.34f : 0.22f, width = variant ? 0.19f : 0.235f;
+    add_limb(b, (vec3s){{0, -0.08f, 0}}, (vec3s){{0, 0.99f, 0}}, 0.015f, 0.002f, 7);
+    /* The lowest boughs have died in the shade. */
+    for (int i = 0; i < SNAGS; i++) {
+        const vec3s from = glms_vec3_scale(UP, lowest * (0.5f + 0.5f * (float)i / SNAGS));
+        const vec3s out = outward((float)i * 2.4f, roll(b, -0.3f, 0.1f));
+        add_limb(b, from, moved(from, out, roll(b, 0.04f, 0.1f)), 0.002f, 0.0006f, 2);
+    }
     for (int i = 0; i < BOUGHS; i++) {
         float share = powf((float)i / (BOUGHS - 1), 0.88f);
         float length = (0.028f + width * powf(1 - share, 0.9f)) * roll(b, 0.72f, 1.12f);
@@ -157,46 +163,118 @@ static void build_conifer(builder *b, int variant)
     }
 }
 
-/* A ball, cut by planes into facets and half sunk. */
+/* Fronds rise from one crown, and arch over. */
+static void build_fern(builder *b, int variant)
+{
+    enum { FRONDS = 9, PARTS = 3 };
+    for (int i = 0; i < FRONDS; i++) {
+        const float angle = (float)i * 2.4f, length = roll(b, 0.75f, 1.05f);
+        const vec3s side = outward(angle + GLM_PI_2f, roll(b, -0.3f, 0.3f));
+        float rise = (variant ? 0.7f : 0.85f) + 0.65f * (float)i / FRONDS;
+        vec3s stem[2] = {{{0, -0.04f, 0}}};
+        for (int part = 0; part < PARTS; part++, stem[0] = stem[1], rise -= 0.66f) {
+            stem[1] = moved(stem[0], outward(angle, rise), length / PARTS);
+            prop_vertex corners[4];
+            for (int c = 0; c < 4; c++) {
+                const int joint = part + c / 2;
+                const float along = (float)joint / PARTS;
+                corners[c] = vertex(moved(stem[c / 2], side, (c % 2 ? 0.17f : -0.17f) * length),
+                                    outward(angle, 1.9f - 0.9f * along), (float)(c % 2), along,
+                                    PATTERN_FROND, 0.25f + along);
+            }
+            add_quad(b, corners);
+        }
+    }
+}
+
+enum { FACES = 22 };
+
+/* A block that broke along these planes, and whose edges have since worn round. */
+typedef struct block {
+    vec3s faces[FACES]; /* each plane's normal, over its distance from the middle */
+    vec3s middle, radii;
+} block;
+
+/* The surface is where a high norm of the distances to all the faces is 1. */
+static prop_vertex on_block(const block *k, vec3s out)
+{
+    const float sharpness = 16;
+    out = glms_vec3_normalize(out);
+    float sum = powf(0.85f, sharpness);
+    vec3s normal = glms_vec3_scale(out, sum);
+    for (int i = 0; i < FACES; i++) {
+        const float weight = powf(fmaxf(glms_vec3_dot(out, k->faces[i]), 0), sharpness - 1);
+        sum += weight * glms_vec3_dot(out, k->faces[i]);
+        normal = moved(normal, k->faces[i], weight);
+    }
+    const vec3s at = moved(k->middle, glms_vec3_mul(out, k->radii), powf(sum, -1 / sharpness));
+    return vertex(at, glms_vec3_div(normal, k->radii), 0, 0, PATTERN_ROCK, 0.45f + at.y * 3);
+}
+
+/* Each triangle wears the pattern as seen along the axis that it faces most. */
+static void add_facet(builder *b, prop_vertex first, prop_vertex second, prop_vertex third)
+{
+    const prop_vertex corners[] = {first, second, third};
+    const float *n = first.normal;
+    const int axis = fabsf(n[1]) > 0.6f ? 1 : fabsf(n[0]) > fabsf(n[2]) ? 0 : 2;
+    for (int c = 0; c < 3 && b->count + 3 - c <= MAX_MODEL_VERTICES; c++) {
+        prop_vertex *v = &b->vertices[b->count++];
+        *v = corners[c];
+        v->uv[0] = 0.5f * v->position[axis == 0 ? 2 : 0];
+        v->uv[1] = 0.5f * v->position[axis == 1 ? 2 : 1];
+    }
+}
+
+/* An octahedron with `cuts` edges to each of its own, pushed out to the block. */
+static void add_block(builder *b, vec3s middle, vec3s radii, int cuts)
+{
+    block k = {.middle = middle, .radii = radii};
+    for (int i = 0; i < FACES; i++) {
+        const vec3s even = outward((float)i * 2.4f, asinf(1 - (2 * (float)i + 1) / FACES));
+        const vec3s facing = glms_vec3_normalize(moved(even, any_direction(b), 0.35f));
+        k.faces[i] = glms_vec3_divs(facing, roll(b, 0.72f, 1.08f));
+    }
+    for (int octant = 0; octant < 8; octant++) {
+        const vec3s signs = {{octant & 1 ? -1 : 1, octant & 2 ? -1 : 1, octant & 4 ? -1 : 1}};
+        for (int i = 0; i < cuts; i++)
+            for (int j = 0; i + j < cuts; j++) {
+                prop_vertex corners[4];
+                for (int c = 0; c < 4; c++) {
+                    const int x = i + c % 2, z = j + c / 2;
+                    const vec3s out = {{(float)x, (float)(cuts - x - z), (float)z}};
+                    corners[c] = on_block(&k, glms_vec3_mul(out, signs));
+                }
+                add_facet(b, corners[0], corners[1], corners[2]);
+                if (i + j + 1 < cuts)
+                    add_facet(b, corners[3], corners[2], corners[1]);
+            }
+    }
+}
+
+/* Partly sunk, and with pieces that have split off. */
 static void build_rock(builder *b, int variant)
 {
-    enum { CUTS = 16, AROUND = 14, RINGS = 8 };
-    vec3s cuts[CUTS];
-    float depths[CUTS];
-    for (int i = 0; i < CUTS; i++) {
-        cuts[i] = any_direction(b);
-        depths[i] = roll(b, 0.3f, 0.44f);
+    add_block(b, (vec3s){{0, 0.08f, 0}}, (vec3s){{0.54f, variant ? 0.32f : 0.42f, 0.41f}}, 6);
+    for (int i = 0; i <= variant; i++) {
+        const float size = roll(b, 0.13f, 0.2f);
+        add_block(b, glms_vec3_scale(outward(1.3f + 3.6f * (float)i, 0), 0.4f),
+                  (vec3s){{size, 0.9f * size, 0.8f * size}}, 2);
     }
-    for (int quad = 0; quad < AROUND * RINGS; quad++) {
-        prop_vertex corners[4];
-        for (int c = 0; c < 4; c++) {
-            int ring = quad / AROUND + c / 2;
-            vec3s out = outward((float)(quad % AROUND + c % 2) * 2 * GLM_PIf / AROUND,
-                                ((float)ring / RINGS - 0.5f) * GLM_PIf);
-            vec3s normal = out;
-            float radius = 0.55f;
-            for (int i = 0; i < CUTS; i++) {
-                float facing = glms_vec3_dot(out, cuts[i]);
-                if (facing * radius > depths[i]) {
-                    radius = depths[i] / facing;
-                    normal = moved(cuts[i], out, 0.3f);
-                }
-            }
-            vec3s at = glms_vec3_scale(out, radius);
-            at.y = at.y * (variant ? 0.65f : 0.9f) + 0.08f;
-            corners[c] = vertex(at, normal, at.x + at.y * 0.6f, at.z - at.y * 0.7f, PATTERN_ROCK,
-                                0.55f + at.y * 2);
-        }
-        add_quad(b, corners);
-    }
+}
+
+static void build_stone(builder *b, int variant)
+{
+    add_block(b, (vec3s){{0, 0.1f, 0}}, (vec3s){{0.56f, variant ? 0.3f : 0.4f, 0.43f}}, 3);
 }
 
 int prop_model_build(int model, prop_vertex vertices[MAX_MODEL_VERTICES])
 {
-    static void (*const builders[PROP_KINDS])(builder *, int) = {[FFL_PROP_BROADLEAF] = build_broadleaf,
-                                                                 [FFL_PROP_CONIFER] = build_conifer,
-                                                                 [FFL_PROP_BUSH] = build_bush,
-                                                                 [FFL_PROP_ROCK] = build_rock};
+    static void (*const builders[])(builder *, int) = {[FFL_PROP_BROADLEAF] = build_broadleaf,
+                                                       [FFL_PROP_CONIFER] = build_conifer,
+                                                       [FFL_PROP_BUSH] = build_bush,
+                                                       [FFL_PROP_ROCK] = build_rock,
+                                                       [MODEL_FERN / MODELS_PER_KIND] = build_fern,
+                                                       [MODEL_STONE / MODELS_PER_KIND] = build_stone};
     builder b = {vertices, 0, 7919u * (uint32_t)(model + 1)};
     builders[model / MODELS_PER_KIND](&b, model % MODELS_PER_KIND);
     return b.count;

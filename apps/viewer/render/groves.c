@@ -13,6 +13,9 @@ enum { IMPOSTOR_VIEWS = 4, IMPOSTOR_TEXELS = 128 };
 static const float FULL_RANGE_SIZE = 10;
 /* Shadow maps coarser than these get pictures in place of meshes, and then nothing. */
 static const float MESH_SHADOW_TEXEL = 0.1f, LAST_SHADOW_TEXEL = 8;
+/* Undergrowth this large is seen as far as meshes are. It sinks away over the last part of its range.
+ */
+static const float FULL_RANGE_SPRIG = 2.6f, LEAST_SPRIG_RANGE = 0.18f, SPRIG_FADE = 0.25f;
 
 typedef struct grove {
     instance *items; /* relative to the chunk, the largest first */
@@ -29,15 +32,16 @@ static void point_at_instances(void)
 
 static void upload_models(groves *g)
 {
-    static prop_vertex vertices[MODEL_COUNT * MAX_MODEL_VERTICES];
-    for (int m = 0; m < MODEL_COUNT; m++)
+    static prop_vertex vertices[MODELS_WITH_UNDERGROWTH * MAX_MODEL_VERTICES];
+    for (int m = 0; m < MODELS_WITH_UNDERGROWTH; m++)
         g->first_vertex[m + 1] =
             g->first_vertex[m] + prop_model_build(m, vertices + g->first_vertex[m]);
     glGenVertexArrays(1, &g->near_array);
     glBindVertexArray(g->near_array);
     glGenBuffers(1, &g->models);
     glBindBuffer(GL_ARRAY_BUFFER, g->models);
-    glBufferData(GL_ARRAY_BUFFER, g->first_vertex[MODEL_COUNT] * (GLsizeiptr)sizeof *vertices, vertices,
+    glBufferData(GL_ARRAY_BUFFER,
+                 g->first_vertex[MODELS_WITH_UNDERGROWTH] * (GLsizeiptr)sizeof *vertices, vertices,
                  GL_STATIC_DRAW);
     gl_float_attribute(0, 3, sizeof *vertices, offsetof(prop_vertex, position), false);
     gl_float_attribute(1, 3, sizeof *vertices, offsetof(prop_vertex, normal), false);
@@ -104,7 +108,7 @@ void groves_destroy(groves *g)
     glDeleteTextures(1, &g->impostors);
     glDeleteBuffers(2, (GLuint[]){g->models, g->near_buffer});
     glDeleteVertexArrays(1, &g->near_array);
-    for (int m = 0; m < MODEL_COUNT; m++)
+    for (int m = 0; m < MODELS_WITH_UNDERGROWTH; m++)
         free(g->near[m].items);
     *g = (groves){0};
 }
@@ -126,7 +130,7 @@ static void fill_grove(grove *out, const ffl_chunk *chunk, const ffl_prop *props
                        (float)(prop->kind * MODELS_PER_KIND + (int)(prop->dice % MODELS_PER_KIND)),
                        prop->turn,
                        (float)(prop->dice >> 16) / 65536,
-                       prop->rank};
+                       {prop->rank}};
         out->low = fminf(out->low, prop->y);
         out->high = fmaxf(out->high, prop->y + prop->size);
     }
@@ -266,6 +270,16 @@ static float mesh_range(const groves *g, const instance *item)
            (1 - 0.3f * item->tint);
 }
 
+static void gather(groves *g, instance item, const double foot[3], const pass *p)
+{
+    const double low[] = {foot[0] - item.size, foot[1] - item.size, foot[2] - item.size};
+    const double high[] = {foot[0] + item.size, foot[1] + item.size, foot[2] + item.size};
+    item.position[0] = (float)(foot[0] - p->eye[0]);
+    item.position[2] = (float)(foot[2] - p->eye[2]);
+    if (pass_sees(p, low, high))
+        append(&g->near[(int)item.model], item);
+}
+
 static void gather_near(groves *g, const ffl_chunk *chunk, const pass *p)
 {
     const grove *own = chunk->user;
@@ -273,14 +287,36 @@ static void gather_near(groves *g, const ffl_chunk *chunk, const pass *p)
         instance item = own->items[i];
         const double foot[] = {chunk->x + item.position[0], item.position[1],
                                chunk->z + item.position[2]};
-        if (pass_distance(p, foot, foot) > mesh_range(g, &item) + 0.05)
+        item.water = 0;
+        if (pass_distance(p, foot, foot) <= mesh_range(g, &item) + 0.05)
+            gather(g, item, foot, p);
+    }
+}
+
+static void gather_undergrowth(groves *g, const ffl_chunk *chunk, const pass *p)
+{
+    const undergrowth *own = terrain_undergrowth(chunk);
+    const float full_range = g->quality->tree_mesh_metres;
+    const double low[] = {chunk->x - FULL_RANGE_SPRIG, chunk->low, chunk->z - FULL_RANGE_SPRIG};
+    const double high[] = {chunk->x + chunk->size_x + FULL_RANGE_SPRIG, chunk->high + FULL_RANGE_SPRIG,
+                           chunk->z + chunk->size_z + FULL_RANGE_SPRIG};
+    if (own->count == 0 || pass_distance(p, low, high) > full_range || !pass_sees(p, low, high))
+        return;
+    for (const sprig *s = own->sprigs; s < own->sprigs + own->count; s++) {
+        const double foot[] = {chunk->x + s->position[0], s->position[1], chunk->z + s->position[2]};
+        const float range = full_range * glm_clamp(s->size / FULL_RANGE_SPRIG, LEAST_SPRIG_RANGE, 1);
+        const float span = (float)pass_distance(p, foot, foot);
+        if (span >= range)
             continue;
-        const double low[] = {foot[0] - item.size, foot[1] - item.size, foot[2] - item.size};
-        const double high[] = {foot[0] + item.size, foot[1] + item.size, foot[2] + item.size};
-        item.position[0] = (float)(foot[0] - p->eye[0]);
-        item.position[2] = (float)(foot[2] - p->eye[2]);
-        if (pass_sees(p, low, high))
-            append(&g->near[(int)item.model], item);
+        /* A shrub also gives way to the eye, which is thus never inside one. */
+        const float most = s->model < MODEL_COUNT ? span / 2.5f : INFINITY;
+        const instance item = {{0, s->position[1], 0},
+                               fminf(s->size, most) * fminf((1 - span / range) / SPRIG_FADE, 1),
+                               s->model,
+                               (float)s->turn * GLM_PIf / 128,
+                               (float)(s->tint * 256 + s->turn) / 65536,
+                               {.water = (float)s->water_cm / 100}};
+        gather(g, item, foot, p);
     }
 }
 
@@ -325,16 +361,19 @@ static void draw_pictures(groves *g, const pass *p, bool with_meshes)
     }
 }
 
-void groves_draw(groves *g, const pass *p)
+void groves_draw(groves *g, const ffl_frame *ground, const pass *p)
 {
     if (!g->frame || p->texel_metres > LAST_SHADOW_TEXEL)
         return;
     glDisable(GL_CULL_FACE);
-    draw_pictures(g, p, p->texel_metres < MESH_SHADOW_TEXEL);
+    const bool with_meshes = p->texel_metres < MESH_SHADOW_TEXEL;
+    draw_pictures(g, p, with_meshes);
+    for (size_t i = 0; with_meshes && i < ground->drawn_count; i++)
+        gather_undergrowth(g, ground->drawn[i], p);
     glUseProgram(p->uniforms.casting != 0 ? g->mesh_caster : g->mesh);
     glBindVertexArray(g->near_array);
     glBindBuffer(GL_ARRAY_BUFFER, g->near_buffer);
-    for (int m = 0; m < MODEL_COUNT; m++) {
+    for (int m = 0; m < MODELS_WITH_UNDERGROWTH; m++) {
         instance_list *list = &g->near[m];
         if (list->count == 0)
             continue;

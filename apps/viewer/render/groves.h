@@ -9,7 +9,11 @@
 /* The attributes of one prop in shaders/props.glsl. */
 typedef struct instance {
     float position[3], size;
-    float model, turn, tint, rank;
+    float model, turn, tint;
+    union {
+        float rank;  /* of a picture */
+        float water; /* the depth that a mesh stands in */
+    };
 } instance;
 
 typedef struct instance_list {
@@ -26,8 +30,8 @@ typedef struct groves {
 
     GLuint mesh, mesh_caster, picture, picture_caster;
     GLuint impostors, models, near_buffer, near_array;
-    int first_vertex[MODEL_COUNT + 1];
-    instance_list near[MODEL_COUNT];
+    int first_vertex[MODELS_WITH_UNDERGROWTH + 1];
+    instance_list near[MODELS_WITH_UNDERGROWTH];
 } groves;
 
 /* Needs the patterns, to draw the pictures. */
@@ -41,6 +45,7 @@ bool groves_update(groves *g, const ffl_view *view, patience wait, ffl_error *er
 /* The top of the tallest prop within `radius` of a point; minus infinity if none is loaded there. */
 double groves_top(const groves *g, double x, double z, double radius);
 
-void groves_draw(groves *g, const pass *p);
+/* Also draws the undergrowth of the chunks in `ground`. */
+void groves_draw(groves *g, const ffl_frame *ground, const pass *p);
 
 #endif

@@ -204,7 +204,7 @@ static void draw_solids(void *user, const pass *p)
     stock_draw(&s->stock, &s->train, p);
     railway_draw(&s->railway, p);
     /* Props before the ground: they are cheap to shade, and hide much ground that is not. */
-    groves_draw(&s->groves, p);
+    groves_draw(&s->groves, s->terrain.frame, p);
     terrain_draw(&s->terrain, p, s->settings);
 }
 

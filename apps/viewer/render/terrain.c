@@ -26,6 +26,7 @@ static const double BASE_SHARE = 0.015;
 
 typedef struct gpu_chunk {
     chunk_maps maps;
+    undergrowth undergrowth;
     GLuint vertex_array, vertices, shape, cover;
 } gpu_chunk;
 
@@ -126,6 +127,7 @@ static void release(void *user, ffl_chunk *chunk)
     (void)user;
     gpu_chunk *gpu = chunk->user;
     chunk_maps_free(&gpu->maps);
+    free(gpu->undergrowth.sprigs);
     glDeleteVertexArrays(1, &gpu->vertex_array);
     glDeleteBuffers(1, &gpu->vertices);
     glDeleteTextures(2, (GLuint[]){gpu->shape, gpu->cover});
@@ -215,7 +217,14 @@ static void upload(const terrain *t, const ffl_chunk *chunk)
     gpu->cover = gl_texture(UNIT_COVER_MAP, GL_RGBA8, side, side, COVER_LAYERS, GL_LINEAR);
     glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, side, side, COVER_LAYERS, GL_RGBA,
                     GL_UNSIGNED_BYTE, gpu->maps.cover);
+    if (t->quality->tree_mesh_metres > 0)
+        gpu->undergrowth = undergrowth_make(&gpu->maps, chunk);
     chunk_maps_free(&gpu->maps);
+}
+
+const undergrowth *terrain_undergrowth(const ffl_chunk *chunk)
+{
+    return &((const gpu_chunk *)chunk->user)->undergrowth;
 }
 
 static void upload_palette(const terrain *t)

@@ -5,6 +5,7 @@
 #include "render/clearances.h"
 #include "render/draping.h"
 #include "render/uniforms.h"
+#include "scenery/undergrowth.h"
 #include "settings.h"
 
 #include <farfell/stream.h>
@@ -49,6 +50,8 @@ bool terrain_drape(terrain *t, const draping *picture, bool software, ffl_error 
 bool terrain_set_world(terrain *t, const ffl_world *world, double widest_cell, int layer,
                        ffl_error *error);
 bool terrain_update(terrain *t, const ffl_view *view, patience wait, ffl_error *error);
+/* Of a chunk that is drawn. */
+const undergrowth *terrain_undergrowth(const ffl_chunk *chunk);
 /* The triangles that a pass would draw. */
 uint64_t terrain_count(terrain *t, const pass *p);
 void terrain_draw(terrain *t, const pass *p, const settings *shown);

@@ -30,7 +30,8 @@ void main()
     sharpen(plants, minerals, fine * 0.8 + broad * 0.5 + close * 0.6, g.colour.a - 0.5);
 
     float span = length(p), kept = pow(FULL_METRES / max(span, FULL_METRES), 2.0);
-    float cover = dot(plants, vec4(1.0, 0.3, 0.45, 0.05));
+    float cover = dot(plants, vec4(1.0, 0.12 + 0.5 * smoothstep(-0.05, 0.15, close.w), 0.45, 0.05)) *
+                  (1.0 - smoothstep(0.25, 0.5, max(minerals.z, minerals.w)));
     float size = saturate((cover - tuft.z * 0.9) * 5.0) *
                  saturate((1.0 - float(blade) / (tile.w * kept)) * 4.0) *
                  (1.0 - smoothstep(0.6, 1.0, span / grass_metres));

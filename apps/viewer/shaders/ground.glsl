@@ -47,6 +47,14 @@ ground ground_at(vec2 across)
     return own;
 }
 
+// The current to the east and south, and how near running water is.
+vec3 stream_at(vec2 across)
+{
+    vec2 at = across * (1.0 - map_scales.x) + 0.5 * map_scales.x;
+    vec3 stream = textureLod(cover_map, vec3(at, 3.0), 0.0).xyz;
+    return vec3((stream.xy * 255.0 - 128.0) / 127.0, stream.z);
+}
+
 vec3 normal_of(ground g)
 {
     return vec3(g.shape.x, sqrt(max(1.0 - dot(g.shape.xy, g.shape.xy), 0.001)), g.shape.y);
@@ -73,10 +81,13 @@ vec3 climate_tint(ground g)
 // Weights change slowly across the maps. Noise breaks each change up into patches with clear edges.
 void sharpen(inout vec4 plants, inout vec4 minerals, vec4 noise, float hollowness)
 {
+    float snow = minerals.w;
     plants *= exp2(vec4(noise.x, noise.y, -noise.x, noise.w) * 4.5 +
                    hollowness * vec4(1.0, 1.0, 0.0, 0.0));
-    minerals *= exp2(vec4(noise.y * 0.3, noise.z, -noise.w - noise.y, noise.w) * 4.5 +
-                     hollowness * vec4(0.0, 2.0, -3.0, 3.0));
+    minerals *= exp2(vec4(noise.y * 0.3, noise.z, -noise.w - noise.y, noise.w * 0.3) * 4.5 +
+                     hollowness * vec4(0.0, 2.0, -3.0, 4.0));
+    // Between rock and snow, the lie of the land decides.
+    minerals.z *= exp2((noise.w + noise.y) * 3.6 * saturate(snow * 6.0));
     plants *= plants;
     minerals *= minerals * mix(vec4(1.0), minerals * 2.0, vec4(0.0, 0.0, 0.5, 1.0));
     float total = dot(plants + minerals, vec4(1.0)) + 1e-9;

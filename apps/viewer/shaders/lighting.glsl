@@ -110,8 +110,10 @@ vec3 lit_surface(vec2 at, vec3 p, float noise)
     // Light that is blocked comes back off the blocker, the more so for bright surfaces and
     // thin leaves.
     vec3 reached = mix(vec3(openness), vec3(1.0), min(albedo * 1.5 + 0.15 + 0.2 * translucency, 0.8));
+    // Among the leaves, the eye opens up.
+    float adapted = (1.0 - sun) * saturate(to_sun.y * 2.0) * (1.0 - smoothstep(15.0, 120.0, length(p)));
     vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + sun_light * 0.012 +
-                   translucency * (sky_above * 0.3 + sun_light * 0.015);
+                   translucency * (sky_above * 0.3 + sun_light * (0.015 + 0.16 * adapted));
     vec3 daylight = sun_light * direct * sun + ambient * reached;
     finish f = unpacked_finish(textureLod(surface_depths, at, 0.0).y);
     if (f.gloss + f.glow + f.enclosure == 0.0 && dusk() == 0.0)

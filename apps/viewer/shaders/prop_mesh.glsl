@@ -7,12 +7,14 @@ layout(location = 1) in vec3 model_normal;
 layout(location = 2) in vec4 model_paint; // uv, pattern, openness
 out vec3 normal;
 out vec4 paint;
+out float over_water;
 flat out vec3 colour;
 uniform int baked_view;
 
 void main()
 {
     paint = model_paint;
+    over_water = 1.0;
 #ifdef BAKE
     float elevation = float(baked_view % VIEWS) * VIEW_STEP, c = cos(elevation), s = sin(elevation);
     mat3 to_view = mat3(1.0, 0.0, 0.0, 0.0, c, s, 0.0, -s, c);
@@ -25,6 +27,7 @@ void main()
     vec3 foot = placement.xyz - vec3(0.0, eye_height, 0.0), p = position * placement.w;
     float sway = sin(seconds * PI * 0.375 + variety.y * 3.0 + position.x * 4.0) * step(LEAVES, paint.z);
     p.xz = turn * p.xz * girth() + sway * position.y * 0.06;
+    over_water = variety.w > 0.0 ? p.y - variety.w : 1.0;
     normal = model_normal;
     normal.xz = turn * normal.xz;
     colour = prop_colour(foot);
@@ -35,6 +38,7 @@ void main()
 #else
 in vec3 normal;
 in vec4 paint;
+in float over_water;
 flat in vec3 colour;
 #ifdef BAKE
 layout(location = 0) out vec4 out_shading;
@@ -45,9 +49,11 @@ void main()
 {
     float layer = round(paint.z);
     vec4 pattern = texture(patterns, vec3(paint.xy, layer), lod_bias);
-    if (layer >= LEAVES && pattern.z < 0.42)
+    // Water is drawn where its bed shows, so a stone must not hide the bed with its sunken part.
+    if ((layer >= LEAVES && pattern.z < 0.42) || over_water < 0.0)
         discard;
-    vec3 shading = vec3(pattern.w, layer != SOIL, paint.w);
+    float soaked = 1.0 - smoothstep(0.03, 0.12, over_water);
+    vec3 shading = vec3(pattern.w * (1.0 - 0.5 * soaked), layer != SOIL, paint.w);
     vec3 bumped = normalize(normal) - vec3(slope_of(pattern), 0.0).xzy * 0.7;
 #if defined(BAKE)
     out_shading = vec4(shading, 1.0);

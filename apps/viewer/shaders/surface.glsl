@@ -10,3 +10,10 @@ void write_surface(vec3 albedo, float openness, vec3 normal, float translucency,
     out_normal = vec4(normal * 0.5 + 0.5, translucency);
     out_depths = vec2(1.0 / gl_FragCoord.w, water);
 }
+
+// Under running water, the normal gives way to the current: that is in x and z, with y at its most.
+// Any other bed shortens its normal, to be told apart.
+vec3 bed_normal(vec3 normal, vec2 current)
+{
+    return dot(current, current) > 1e-3 ? vec3(current.x, 1.0, current.y) : normal * 0.98;
+}

@@ -103,40 +103,59 @@ void shade()
                   (0.25 + 1.5 * grain);
     vec4 draped = drape_here();
     colour = colour * (1.0 - draped.a) + draped.rgb;
+    if (g.shape.z > 0.0)
+        normal = bed_normal(normal, stream_at(across).xy);
     write_surface(colour, 1.4 - g.colour.a * 0.9, normal, 0.0, g.shape.z);
 }
 
 #else
 uniform sampler2D strata;
 
-const vec3 FOREST_FLOOR = vec3(1.9, 0.95, 0.7); // from the colour of leaves to that of their litter
+const vec3 FAR_FOREST_FLOOR = vec3(1.9, 0.95, 0.7); // from the colour of leaves
+const vec3 LITTER = vec3(0.5, 0.56, 0.5);          // from the colour of soil
+
+// 1 for rock whose bands differ much in colour, which is taken to be sedimentary.
+float beddedness() { return smoothstep(0.04, 0.08, strata_contrast); }
 
 vec4 pattern(vec2 at, float layer)
 {
     return texture(patterns, vec3(at, layer), lod_bias);
 }
 
-// The slope in x, y and z, and the brightness about 0.
+// The slope in x, y and z, and the brightness about 0. Bedded rock breaks into flatter blocks.
 vec4 rock_at(vec3 at, vec3 weights)
 {
+    at.y *= 1.3 + 2.0 * beddedness();
     vec4 east = pattern(at.zy, ROCK), above = pattern(at.xz, ROCK), south = pattern(at.xy, ROCK);
     vec2 a = slope_of(east) * weights.x, b = slope_of(above) * weights.y,
              c = slope_of(south) * weights.z;
-    return vec4(b.x + c.x, a.y + c.y, a.x + b.y, dot(vec3(east.w, above.w, south.w), weights) - 0.5);
+    return vec4(b.x + c.x, (a.y + c.y) * (1.0 + 0.5 * beddedness()), a.x + b.y,
+                dot(vec3(east.w, above.w, south.w), weights) - 0.5);
 }
 
-// Rock looks alike at every size, so it takes the two sizes that suit its distance.
+// Rock looks alike at every size, so it takes the two of 2, 16, 128 and 1024 m that suit its distance.
+// A size has faded out by the distance where the next but one fades in, so those share a lookup.
 vec4 rock_detail(vec3 normal, float span)
 {
+    const vec2 HANDOVERS = vec2(28.0, 400.0);
     vec3 weights = projection_weights(normal);
+    weights *= weights / dot(weights, weights);
     vec3 near = p + vec3(near_anchor.x, eye_height, near_anchor.y);
     vec3 far = p + vec3(far_anchor.x, eye_height, far_anchor.y);
-    // The smallest size has faded out by the distance where the largest fades in, so they share
-    // a lookup.
-    const float HANDOVER = 400.0;
-    float ends = smoothstep(0.0, 1.2, abs(log2(span / HANDOVER)));
-    vec4 middle = rock_at(near / 128.0, weights) * (1.0 - 0.6 * smoothstep(600.0, 3000.0, span));
-    return middle + rock_at(span < HANDOVER ? near / 16.0 : far / 1024.0, weights) * ends;
+    vec2 shares = smoothstep(0.0, 1.1, abs(log2(span / HANDOVERS)));
+    shares.x *= 1.0 - 0.6 * smoothstep(600.0, 3000.0, span);
+    return rock_at(near / (span < HANDOVERS.x ? 2.0 : 128.0), weights) * shares.x +
+           rock_at(span < HANDOVERS.y ? near / 16.0 : far / 1024.0, weights) * shares.y;
+}
+
+// Gives a mineral an edge that is crisp from close by. `bias` moves that edge, outwards if above 0.
+void outline(inout vec4 plants, inout vec4 minerals, vec4 which, float bias, float span)
+{
+    float share = dot(minerals, which), blur = mix(0.05, 0.4, smoothstep(10.0, 400.0, span));
+    float shown = smoothstep(0.5 - blur, 0.5 + blur, share + bias * 4.0 * share * (1.0 - share));
+    float others = (1.0 - shown) / max(1.0 - share, 1e-3);
+    plants *= others;
+    minerals = mix(minerals * others, vec4(shown), which);
 }
 
 // The pattern of the strongest material but rock, which fades where another is as strong.
@@ -166,25 +185,37 @@ vec3 strata_colour(float wobble, float patchiness, float span)
     vec3 band = texture(strata, vec2(0.5, (strata_height + wobble) / strata_period)).rgb;
     float kept = mix(1.0, saturate(0.22 + patchiness * 1.5),
                      smoothstep(2.0, 16.0, span / strata_period));
-    float vivid = smoothstep(0.04, 0.08, strata_contrast);
+    float vivid = beddedness();
     band = mix(from_srgb(strata_mean), band, max(kept, vivid));
     // Plain rock weathers to grey.
     return mix(band, luminance(band) * vec3(0.88, 0.9, 0.86),
                saturate(0.55 - patchiness * 2.0) * (1.0 - vivid));
 }
 
-// All but rock and crowns, with the weight of each included.
-vec3 loose_colour(ground g, vec4 plants, vec4 minerals, vec3 band, vec4 broad, vec4 fine)
+// Fallen leaves, with moss in patches. From afar only the shade between the trees shows.
+vec3 forest_floor(vec3 leaves, vec4 close, float span)
+{
+    vec3 litter = from_srgb(material_colours[3].rgb) * LITTER * exp2(close.x * vec3(1.2, 0.8, 0.5));
+    vec3 near = mix(litter, leaves * vec3(3.0, 2.3, 1.3), smoothstep(-0.08, 0.1, close.w));
+    return mix(near, leaves * FAR_FOREST_FLOOR, smoothstep(60.0, 260.0, span));
+}
+
+// All but rock and crowns, with the weight of each included. `washed` is 1 beside a stream.
+vec3 loose_colour(ground g, vec4 plants, vec4 minerals, vec3 band, vec4 broad, vec4 fine, vec4 close,
+                  float washed)
 {
     float growing = dot(plants.xyz, vec3(1.0)) + 1e-5;
     vec3 green = blend_colours(vec4(plants.xyz / growing, 0.0), 0) + climate_tint(g);
-    vec3 colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO *
-                  meadow_shade(broad, fine, g.colour.a - 0.5) * growing;
-    colour *= mix(vec3(1.0), FOREST_FLOOR, plants.y / growing);
+    vec3 colour = from_srgb(max(green, 0.0)) * PLANT_ALBEDO * meadow_shade(broad, fine, g.colour.a - 0.5);
+    colour = mix(colour, forest_floor(colour, close, length(p)), plants.y / growing) * growing;
     vec3 debris = from_srgb(material_colours[3].rgb) * plants.w +
                   from_srgb(material_colours[5].rgb) * minerals.y;
-    debris = mix(debris, band * (plants.w + minerals.y), strata_stain) * exp2(fine.w + broad.y - 0.15);
-    vec3 sand = from_srgb(material_colours[4].rgb) * exp2((fine.w + broad.y) * 0.5 - 0.15);
+    // Level ground has drifted over, and a stream's gravel has come from all the rocks above it.
+    float stain = strata_stain * (0.35 + 0.65 * smoothstep(0.0, 0.25, length(g.shape.xy)));
+    debris = mix(debris, band * (plants.w + minerals.y), stain * (1.0 - washed)) *
+             exp2(fine.w + broad.y - 0.15);
+    debris = mix(debris, luminance(debris) * vec3(1.25, 1.1, 0.9), 0.6 * washed);
+    vec3 sand = from_srgb(material_colours[4].rgb) * exp2(fine.w * 0.12 + broad.y * 0.4 - 0.1);
     return colour + (debris + sand * minerals.x) * MINERAL_ALBEDO +
            from_srgb(material_colours[7].rgb) * SNOW_ALBEDO * minerals.w;
 }
@@ -205,9 +236,11 @@ void shade()
                saturate(g.minerals.z * 3.0);
     vec4 plants = g.plants, minerals = g.minerals;
     // Crags poke through snow on steep slopes and crests.
-    float crags = minerals.w * saturate((0.84 - normal.y) * 2.6 - hollowness * 1.5 - rock.w * 1.5);
+    float crags = minerals.w * saturate((0.8 - normal.y) * 2.4 - hollowness * 3.0 - rock.w * 0.8);
     minerals.zw += vec2(crags, -crags) * 0.7;
     sharpen(plants, minerals, noise, hollowness);
+    outline(plants, minerals, vec4(0.0, 0.0, 0.0, 1.0), close.w * 0.5, span);
+    outline(plants, minerals, vec4(0.0, 0.0, 1.0, 0.0), rock.w * 1.5 + close.w, span);
 
     // Woods are single trees up close, over a dark floor, and a pattern of crowns beyond.
     float canopy = plants.y * smoothstep(0.35, 0.9, span / max(tree_metres, 1.0));
@@ -215,19 +248,30 @@ void shade()
     vec4 crowns = pattern(far / 256.0, CANOPY), loose = loose_detail(plants, minerals, near);
     // Hummocks and low shrubs, which keep open hillsides from looking painted.
     vec4 hummocks = pattern(skewed(far) / 1024.0, SOIL), shrubs = pattern(near / 64.0, SCRUB);
-    float desert = minerals.x * smoothstep(6.0, 20.0, p.y + eye_height - sea_level);
+    // The wind keeps deep sand clean.
+    float desert = minerals.x * smoothstep(6.0, 20.0, p.y + eye_height - sea_level) *
+                   (1.0 - smoothstep(0.85, 1.0, g.minerals.x));
     float wild = (dot(plants.xzw, vec3(1.0)) + 0.7 * desert) * smoothstep(20.0, 120.0, span);
     float shrubby = wild * saturate(0.15 + broad.w * 2.5 + fine.x * 1.5 + plants.z +
                                     (1.0 - normal.y) * 1.5);
+    // Sand that slides keeps no ripples.
+    loose *= 1.0 - 0.85 * minerals.x * (1.0 - smoothstep(0.87, 0.93, normal.y));
     loose.xz += unskewed(slope_of(hummocks)) * 0.4 * (wild + minerals.y) +
                 slope_of(shrubs) * 0.4 * shrubby;
     loose.w += (hummocks.w - 0.5) * 0.5 * (wild + minerals.y) -
                saturate(shrubs.z * 3.0 - 1.25) * 0.45 * shrubby;
     vec3 band = strata_colour(fine.y * 3.0 + rock.w * 2.5, broad.x, span);
-    vec3 colour = loose_colour(g, plants, minerals, band, broad, fine) * max(1.0 + loose.w * 2.0, 0.2);
+    vec3 stream = stream_at(across);
+    float washed = max(saturate(stream.z * 1.6), smoothstep(-1.0, 0.0, g.shape.z));
+    vec3 colour = loose_colour(g, plants, minerals, band, broad, fine, close, washed) *
+                  max(1.0 + loose.w * 2.0, 0.2);
     colour += leaf_colour(saturate(0.42 + broad.y * 1.2 + fine.x * 0.5 + climate_tint(g).r * 6.0)) *
               crowns.w * 1.45 * canopy;
     vec3 weathering = exp2(broad.y * vec3(1.2, 0.95, 0.6) + fine.x * 0.7 - hollowness * 0.8 - 0.2);
+    // Lichen and seeping water darken old faces, and fresh ones are warmer.
+    weathering *= mix(vec3(1.06, 1.0, 0.94), vec3(0.56, 0.59, 0.6),
+                      smoothstep(-0.12, 0.22, close.w * 0.8 + fine.w * 0.6 - rock.w * 0.7) *
+                          (1.0 - 0.5 * beddedness()));
     colour += band * MINERAL_ALBEDO * weathering * max(1.0 + rock.w * 1.7, 0.2) * minerals.z;
 
     // A picture brings its own detail.
@@ -237,7 +281,7 @@ void shade()
 
     vec2 crown_slope = slope_of(crowns) * canopy;
     vec3 slope = loose.xyz + vec3(crown_slope.x, 0.0, crown_slope.y) +
-                 rock.xyz * dot(vec4(plants.z, minerals.yzw), vec4(0.2, 0.4, 1.0, 0.3));
+                 rock.xyz * dot(vec4(plants.z, minerals.yzw), vec4(0.2, 0.4, 1.3, mix(0.03, 0.3, saturate(span / 600.0))));
     normal = normalize(normal - (slope - normal * dot(slope, normal)) * (1.0 - draped.a));
 
     float above_sea = p.y + eye_height - sea_level;
@@ -250,10 +294,14 @@ void shade()
     float to_mesh = max(place[1].z + g.shape.w + g.shape.z - eye_height - p.y, least);
     float depth = mix(g.shape.z, to_mesh, smoothstep(0.5, 2.0, g.shape.z));
     vec3 facet = normalize(cross(dFdx(p), dFdy(p)));
+    // Light that has come through the leaves reaches the floor of a wood too.
+    float leafiness = plants.y > 0.4 && span < 150.0 + 100.0 * close.x ? 0.67 : 0.34 * step(0.5, canopy);
+    if (depth > 0.0)
+        normal = bed_normal(normal, stream.xy);
     if (wall > 0.0)
         write_surface(band * 0.3, 1.0, facet, 0.0, 0.0);
     else
-        write_surface(colour * (1.0 - 0.38 * wet), openness, normal, 0.34 * step(0.5, canopy), depth);
+        write_surface(colour * (1.0 - 0.38 * wet), openness, normal, leafiness, depth);
 }
 #endif
 

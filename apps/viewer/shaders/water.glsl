@@ -1,4 +1,4 @@
-// Seas, lakes and rivers have no mesh. A ray that ends on a wet bed crossed a level surface on its way,
+// Seas, lakes and rivers have no mesh. A ray that ends on a wet bed crossed the surface on its way,
 // and the bed knows how far overhead that is, so shorelines are exact at every pixel.
 
 uniform sampler2D lit_scene;
@@ -7,6 +7,7 @@ uniform sampler2D lit_scene;
 const vec3 SEA_ABSORPTION = vec3(0.36, 0.072, 0.052), FRESH_ABSORPTION = vec3(0.55, 0.24, 0.27);
 const vec3 SEA_ALBEDO = vec3(0.003, 0.022, 0.050), FRESH_ALBEDO = vec3(0.008, 0.036, 0.040);
 const vec3 SHALLOW_ALBEDO = vec3(0.010, 0.135, 0.140);
+const vec3 AERATED_ALBEDO = vec3(0.07, 0.15, 0.15);
 const float OPEN_SEA_DEPTH = 1000.0;
 
 struct water_point {
@@ -15,6 +16,7 @@ struct water_point {
     float path;      // along the ray to the bed
     float salt;      // 1 for the sea
     float footprint; // metres that a pixel covers
+    vec2 current;    // as in src/scenery/chunk_maps.h
 };
 
 vec4 pattern_at(vec2 p, float period, float layer, float footprint)
@@ -39,6 +41,55 @@ vec2 wave_slope(water_point w)
     slope += slope_of(pattern_at(far + bend + seconds * vec2(2.0, -1.0), 256.0, WAVES, w.footprint)) *
              0.07 * swell;
     return slope * (0.4 + 0.9 * gusts);
+}
+
+// The way that the surface faces, without its waves. Its fall is the fourth power of the pace.
+vec3 lie_of_water(vec2 current)
+{
+    vec2 fall = current * pow(length(current), 3.0);
+    return normalize(vec3(fall.x, 1.0, fall.y));
+}
+
+// Ripples and froth that are drawn out along one of twelve headings, and slide down it. The headings are
+// whole vectors, which keeps the patterns' period. Gives a slope, and two noises about 0.
+vec4 streaks(water_point w, float heading)
+{
+    vec2 along = round(2.2 * vec2(cos(heading * PI / 6.0), sin(heading * PI / 6.0)));
+    vec2 aside = vec2(-along.y, along.x), near = w.p.xz + near_anchor;
+    vec2 at = vec2(dot(near, along), dot(near, aside));
+    vec2 ripples = slope_of(pattern_at(at - vec2(seconds * 2.0, 0.0), 16.0, WAVES, w.footprint * 2.0));
+    vec2 carried = vec2(at.x * 0.5 - seconds * 3.0, at.y);
+    vec4 froth = pattern_at(carried, 16.0, NOISE, w.footprint) - 0.5;
+#if EFFECTS
+    froth.wz += (pattern_at(carried + froth.xy, 4.0, NOISE, w.footprint).zw - 0.5) * vec2(0.45, 1.2);
+#endif
+    return vec4((along * ripples.x + aside * ripples.y) * 0.46, froth.wz);
+}
+
+struct rapids {
+    vec2 slope;
+    float churn; // 0 where the water glides, and 1 in a cascade
+    float foam;
+    float shade; // of the foam, about 1
+};
+
+// A stream falls in steps, so white water and dark pools take turns down it.
+rapids rapids_at(water_point w)
+{
+    float pace = length(w.current), heading = atan(w.current.y, w.current.x) * 6.0 / PI;
+#if EFFECTS
+    float share = smoothstep(0.2, 0.8, fract(heading));
+    vec4 moving = mix(streaks(w, floor(heading)), streaks(w, floor(heading) + 1.0), share) /
+                  length(vec2(share, 1.0 - share));
+#else
+    vec4 moving = streaks(w, round(heading));
+#endif
+    float steps = pattern_at(w.p.xz + near_anchor, 32.0, NOISE, w.footprint).x - 0.5;
+    float churn = smoothstep(0.26, 0.9, pace * (1.0 + 1.3 * steps));
+    float blur = 0.1 + 0.3 * smoothstep(0.05, 1.0, w.footprint);
+    float froth = churn * 0.8 + (moving.z * 1.6 + moving.w * 0.35) * sqrt(churn);
+    return rapids(moving.xy * (0.02 + 0.25 * pace * pace + 0.3 * churn), churn,
+                  smoothstep(0.5 - blur, 0.75 + blur, froth), 0.8 + moving.w * 0.55 + moving.z * 0.4);
 }
 
 // Breakers that run up the shallows, and lace where they end.
@@ -125,13 +176,22 @@ vec3 refracted_bed(water_point w, vec2 at, vec2 slope, vec3 bed)
 vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
 {
     vec3 ray = normalize(w.p);
-    vec2 slope = EFFECTS == 1 ? wave_slope(w)
-                              : slope_of(pattern_at(w.p.xz + near_anchor + seconds, 32.0, WAVES,
-                                  w.footprint)) * 0.1;
-    vec3 normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    vec2 slope;
+    rapids stream = rapids(vec2(0.0), 0.0, 0.0, 1.0);
+    if (w.current != vec2(0.0)) {
+        stream = rapids_at(w);
+        slope = stream.slope;
+    } else if (EFFECTS == 1) {
+        slope = wave_slope(w);
+        stream.foam = foam(w);
+    } else {
+        slope = slope_of(pattern_at(w.p.xz + near_anchor + seconds, 32.0, WAVES, w.footprint)) * 0.1;
+        stream.foam = 0.5 * w.salt * exp(-w.depth * 5.0);
+    }
+    vec3 lie = lie_of_water(w.current), normal = normalize(lie - vec3(slope.x, 0.0, slope.y));
     float unresolved = smoothstep(-5.0, 3.0, log2(w.footprint));
-    float roughness = mix(0.015, 0.022 + 0.15 * w.salt, unresolved);
-    float sun = EFFECTS == 1 ? sun_visibility(w.p, vec3(0.0, 1.0, 0.0), noise) * cloud_shadow(w.p) :
+    float roughness = mix(0.015, 0.022 + 0.15 * w.salt, unresolved) + 0.3 * stream.churn;
+    float sun = EFFECTS == 1 ? sun_visibility(w.p, lie, noise) * cloud_shadow(w.p) :
                 1.0;
     vec3 daylight = sun_light * max(to_sun.y, 0.0) * (0.35 + 0.65 * sun) + sky_above;
 
@@ -139,14 +199,35 @@ vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
     float crossed = w.depth + min(w.path, w.depth * 1.5);
     vec3 through = exp(-mix(FRESH_ABSORPTION, SEA_ABSORPTION, w.salt) * crossed);
     vec3 albedo = mix(FRESH_ALBEDO, mix(SEA_ALBEDO, SHALLOW_ALBEDO, exp(-w.depth / 11.0)), w.salt);
+    albedo = mix(albedo, AERATED_ALBEDO, stream.churn * stream.churn);
+    through *= 1.0 - stream.churn * saturate(w.depth * 5.0);
     vec3 colour = mix(albedo * daylight, refracted_bed(w, at, slope, bed), through);
 
     float fresnel = 0.02 + 0.98 * pow(1.0 - saturate(dot(-ray, normal) + roughness * 0.9), 5.0);
     colour = mix(colour, reflection(w, ray, normal, roughness * 0.7 * unresolved, noise), fresnel);
     colour += sun_light * sun * glitter(ray, normal, roughness + 0.03);
-    colour = mix(colour, 0.8 * (sun_light * sun * (max(to_sun.y, 0.0) + 0.15) + sky_above),
-                 EFFECTS == 1 ? foam(w) : 0.5 * w.salt * exp(-w.depth * 5.0));
-    return mix(bed, colour, saturate(w.depth * 30.0));
+    vec3 white = sun_light * sun * (max(dot(to_sun, normal), 0.0) + 0.15) +
+                 sky_above + sun_light * 0.12 * stream.churn;
+    colour = mix(colour, 0.8 * stream.shade * (1.0 - 0.15 * stream.churn) * white, stream.foam);
+    // Rough water has a ragged edge.
+    return mix(bed, colour, saturate((w.depth + (stream.shade - 0.95) * 0.4 * stream.churn) * 30.0));
+}
+
+// The bed's normal holds the current, as `bed_normal` in surface.glsl says.
+vec2 current_at(vec2 at)
+{
+    vec3 held = textureLod(surface_normal, at, 0.0).xyz * 2.0 - 1.0;
+    return held.y > 0.995 ? held.xz : vec2(0.0);
+}
+
+// A sloping stream may lie above the eye, so its surface is found from the bed.
+water_point stream_over(vec3 bed, float depth, vec2 current)
+{
+    vec3 lie = lie_of_water(current);
+    float span = length(bed), facing = max(-dot(bed, lie) / span, 0.02 + 0.2 * dot(current, current));
+    float path = min(depth * lie.y / facing, 0.9 * span);
+    return water_point(bed * (1.0 - path / span), depth, path, 0.0,
+                       (span - path) * pixel_angle / sqrt(facing), current);
 }
 
 // Where the ray to a bed point with `depth` of water over it meets the surface.
@@ -160,5 +241,5 @@ water_point water_over(vec3 bed, float depth)
     vec3 p = bed * share;
     float grazing = sqrt(max(abs(bed.y) / span, 0.01));
     return water_point(p, depth, max(span * (1.0 - share), depth), salt,
-                       length(p) * pixel_angle / grazing);
+                       length(p) * pixel_angle / grazing, vec2(0.0));
 }
