@@ -1,9 +1,16 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/yardstick\\.c$")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  list(FILTER sources EXCLUDE REGEX "/serial\\.c$")
+endif()
 add_executable(farfell-bench ${sources} $<TARGET_OBJECTS:bench_yardstick>)
 farfell_configure(farfell-bench)
 target_compile_definitions(farfell-bench PRIVATE _DEFAULT_SOURCE)
 set_target_properties(farfell-bench PROPERTIES ENABLE_EXPORTS ON) # see raylib.c
+if(CMAKE_SYSTEM_NAME STREQUAL Linux) # see serial.c
+  target_link_options(farfell-bench PRIVATE LINKER:--wrap=ffl_parallel_for,--wrap=ffl_cache_get)
+  target_include_directories(farfell-bench PRIVATE ../src)
+endif()
 find_package(PNG REQUIRED)
 target_link_libraries(farfell-bench PRIVATE farfell::io PNG::PNG ${CMAKE_DL_LIBS} m)
 

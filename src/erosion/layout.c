@@ -15,7 +15,7 @@ static const float OPEN_WATER = 0.35f;
 /* Open oceans part the archipelagos, but not within this many landmass sizes of the origin. */
 static const float HOME_WATERS = 2.5f, OCEAN_DEPTH = 1.1f;
 
-enum { INLAND, REACH, BAND = 64 };
+enum { INLAND, REACH, BAND = 16 };
 
 /* Swells of land, parted by a net of straits that matters more the more land there is to be. */
 static ffl_status own_crust(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *crust)
@@ -59,16 +59,39 @@ static ffl_status given_crust(ffl_job *job, const ffl_land *land, ffl_box box, i
     return FFL_OK;
 }
 
-static ffl_status raw_crust(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *crust)
+typedef struct crusting {
+    const ffl_land *land;
+    ffl_box box;
+    int level;
+    float *crust;
+    const float *sea_level; /* NULL for the raw crust */
+} crusting;
+
+static ffl_status crust_band(ffl_job *job, void *user, size_t number)
 {
-    for (int row = 0; row < box.h; row += BAND) {
-        ffl_mark mark = ffl_scratch_mark(job);
-        ffl_box band = {box.x, box.z + row, box.w, ffl_mini(BAND, box.h - row)};
-        FFL_TRY((land->settings.coast.user ? given_crust : own_crust)(job, land, band, level,
-                                                                      crust + (size_t)row * box.w));
-        ffl_scratch_rewind(job, mark);
-    }
+    const crusting *c = user;
+    const ffl_land *land = c->land;
+    const int row = (int)number * BAND;
+    const ffl_box box = {c->box.x, c->box.z + row, c->box.w, ffl_mini(BAND, c->box.h - row)};
+    float *crust = c->crust + (size_t)row * box.w, *oceans;
+    FFL_TRY((land->settings.coast.user ? given_crust : own_crust)(job, land, box, c->level, crust));
+    if (!c->sea_level)
+        return FFL_OK;
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OCEANS, box, c->level, &oceans));
+    const double rate = cell_size(c->level) / land->settings.size;
+    const float sea_level = *c->sea_level;
+    for (int j = 0, at = 0; j < box.h; j++)
+        for (int i = 0; i < box.w; i++, at++) {
+            float x = (float)((double)(box.x + i) * rate), z = (float)((double)(box.z + j) * rate);
+            float away = ffl_ramp(HOME_WATERS, 3 * HOME_WATERS, sqrtf(x * x + z * z));
+            crust[at] -= sea_level + OCEAN_DEPTH * away * ffl_ramp(-0.05f, -0.85f, oceans[at]);
+        }
     return FFL_OK;
+}
+
+static ffl_status make_crust(ffl_job *job, crusting c)
+{
+    return ffl_parallel_for(job, (size_t)(c.box.h + BAND - 1) / BAND, crust_band, &c);
 }
 
 /* The height on the crust above which the asked share of it lies, from samples far apart. */
@@ -82,7 +105,7 @@ static ffl_status make_sea_level(ffl_job *job, const void *user, const ffl_cache
     float *crust = FFL_SCRATCH(job, float, SIDE *SIDE), low = -1, high = 3;
     if (!crust)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(raw_crust(job, land, (ffl_box){0, 0, SIDE, SIDE}, land->layout_level + 5, crust));
+    FFL_TRY(make_crust(job, (crusting){land, {0, 0, SIDE, SIDE}, land->layout_level + 5, crust, NULL}));
     for (int round = 0; round < HALVINGS; round++) {
         float middle = 0.5f * (low + high);
         int above = 0;
@@ -100,25 +123,15 @@ static ffl_status make_sea_level(ffl_job *job, const void *user, const ffl_cache
 
 ffl_status ffl_layout_crust(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *inland)
 {
-    FFL_TRY(raw_crust(job, land, box, level, inland));
     if (land->settings.coast.user)
-        return FFL_OK;
+        return make_crust(job, (crusting){land, box, level, inland, NULL});
     ffl_cached cached;
     ffl_cache_key key = {.source = land->settings.layout_key, .kind = FFL_CACHED_SEA_LEVEL};
     FFL_TRY(ffl_cache_get_stored(job, &key, land->settings.is_lasting,
                                  &(ffl_storing){.make = make_sea_level}, land, &cached));
     float sea_level = *(const float *)cached.data;
     ffl_cache_release(job->context, &cached);
-    float *oceans;
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OCEANS, box, level, &oceans));
-    const double rate = cell_size(level) / land->settings.size;
-    for (int j = 0, at = 0; j < box.h; j++)
-        for (int i = 0; i < box.w; i++, at++) {
-            float x = (float)((double)(box.x + i) * rate), z = (float)((double)(box.z + j) * rate);
-            float away = ffl_ramp(HOME_WATERS, 3 * HOME_WATERS, sqrtf(x * x + z * z));
-            inland[at] -= sea_level + OCEAN_DEPTH * away * ffl_ramp(-0.05f, -0.85f, oceans[at]);
-        }
-    return FFL_OK;
+    return make_crust(job, (crusting){land, box, level, inland, &sea_level});
 }
 
 static ffl_status make_layout(ffl_job *job, const ffl_land *land, ffl_box box, int level,

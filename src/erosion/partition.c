@@ -21,32 +21,29 @@ static extent joined(extent a, extent b)
                     (int16_t)ffl_maxi(a.east, b.east), (int16_t)ffl_maxi(a.south, b.south)};
 }
 
-static extent extent_at(int i, int side)
-{
-    int16_t x = (int16_t)(i % side), z = (int16_t)(i / side);
-    return (extent){x, z, x, z};
-}
+typedef struct peak {
+    uint32_t depth; /* the bits of a positive float, inverted */
+    int16_t x, z;
+} peak;
 
-/* Highest first, and equals in order of index: a stable radix sort on the bits of positive floats. */
-static void sort_down(const float *values, int *order, int *spare, int count)
+/* Highest first, and equals in the order given: a stable radix sort. Returns the array that has them.
+ */
+static peak *sort_down(peak *from, peak *to, int count)
 {
-    for (int shift = 0; shift < 32; shift += 8) {
-        int starts[257] = {0};
-        for (int pass = 0; pass < 2; pass++) {
-            for (int q = 0; q < count; q++) {
-                uint32_t bits;
-                memcpy(&bits, &values[order[q]], sizeof bits);
-                unsigned digit = ~bits >> shift & 255;
-                if (pass == 0)
-                    starts[digit + 1]++;
-                else
-                    spare[starts[digit]++] = order[q];
-            }
-            for (int digit = 0; pass == 0 && digit < 256; digit++)
-                starts[digit + 1] += starts[digit];
-        }
-        memcpy(order, spare, (size_t)count * sizeof *order);
+    enum { PASSES = 3, BITS = 11, DIGITS = 1 << BITS };
+    for (int shift = 0; shift < PASSES * BITS; shift += BITS) {
+        int starts[DIGITS + 1] = {0};
+        for (int q = 0; q < count; q++)
+            starts[(from[q].depth >> shift) % DIGITS + 1]++;
+        for (int digit = 0; digit < DIGITS; digit++)
+            starts[digit + 1] += starts[digit];
+        for (int q = 0; q < count; q++)
+            to[starts[(from[q].depth >> shift) % DIGITS]++] = from[q];
+        peak *sorted = to;
+        to = from;
+        from = sorted;
     }
+    return from;
 }
 
 static int root_of(int *parent, int i)
@@ -64,10 +61,12 @@ typedef struct draining {
     int offsets[WAYS];
 } draining;
 
-static void surface(draining *d, int i, float value)
+static void surface(draining *d, peak at, const float *inland)
 {
+    const int i = at.z * d->side + at.x;
+    const float value = inland[i];
     int roots[WAYS], count = 0;
-    extent all = extent_at(i, d->side);
+    extent all = {at.x, at.z, at.x, at.z};
     bool stop = false;
     /* Most dry neighbours have one parent, so it is listed once, with no branch to mispredict. */
     for (int way = 0, last = -1; way < WAYS; way++) {
@@ -93,92 +92,122 @@ static void surface(draining *d, int i, float value)
     }
 }
 
-static void drain(draining *d, float *inland, int *order)
+static ffl_status drain(ffl_job *job, float *inland, int side, int span)
 {
-    int side = d->side, count = 0;
-    for (int z = 0; z < side; z++)
-        for (int x = 0, i = z * side; x < side; x++, i++) {
-            if (x == 0 || z == 0 || x == side - 1 || z == side - 1)
-                inland[i] = -1;
-            if (inland[i] > 0)
-                order[count++] = i;
+    const int samples = side * side;
+    draining d = {side, span, FFL_SCRATCH(job, int, samples), NULL, NULL, {0}};
+    int count = 0;
+    for (int i = 0; i < side; i++)
+        inland[i] = inland[samples - 1 - i] = inland[i * side] = inland[i * side + side - 1] = -1;
+    peak *order = FFL_SCRATCH(job, peak, samples), *spare = FFL_SCRATCH(job, peak, samples);
+    d.sea_level = FFL_SCRATCH(job, float, samples);
+    if (!d.parent || !d.sea_level || !order || !spare)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int z = 0, i = 0; z < side; z++)
+        for (int x = 0; x < side; x++, i++) {
+            uint32_t bits;
+            memcpy(&bits, &inland[i], sizeof bits);
+            order[count] = (peak){~bits, (int16_t)x, (int16_t)z};
+            count += inland[i] > 0;
         }
-    sort_down(inland, order, d->parent, count);
-    memset(d->parent, -1, (size_t)side * (size_t)side * sizeof *d->parent);
+    const peak *sorted = sort_down(order, spare, count);
+    _Static_assert(sizeof(extent) == sizeof(peak), "one takes the other's room");
+    d.extents = (void *)(sorted == order ? spare : order);
+    for (int way = 0; way < WAYS; way++)
+        d.offsets[way] = way_offset(way, side);
+    memset(d.parent, -1, (size_t)samples * sizeof *d.parent);
     for (int q = 0; q < count; q++)
-        surface(d, order[q], inland[order[q]]);
-    for (int q = 0; q < count; q++) {
-        float own = d->sea_level[root_of(d->parent, order[q])];
-        inland[order[q]] -= own > 0 ? own + STRAIT : 0;
-    }
+        surface(&d, sorted[q], inland);
+    for (int i = 0; i < samples; i++)
+        if (d.parent[i] >= 0) {
+            const float own = d.sea_level[root_of(d.parent, i)];
+            inland[i] -= own > 0 ? own + STRAIT : 0;
+        }
+    return FFL_OK;
 }
 
-/* Sea is what the open ocean reaches. Leaves `reach` 0 there, and 1 elsewhere. */
-static void find_ocean(float *inland, int side, uint32_t *reach, int *queue)
+/* Samples of one row, from `west` to `east`. */
+typedef struct run {
+    int16_t z, west, east;
+} run;
+
+enum { OCEAN, LOW, HIGH, NAMED };
+
+static run take_run(uint8_t *marks, int side, int x, int z, uint8_t from, uint8_t to)
 {
-    int count = side * side, end = 1;
+    uint8_t *row = marks + z * side;
+    int west = x, east = x;
+    while (west > 0 && row[west - 1] == from)
+        west--;
+    while (east < side - 1 && row[east + 1] == from)
+        east++;
+    memset(row + west, to, (size_t)(east - west + 1));
+    return (run){(int16_t)z, (int16_t)west, (int16_t)east};
+}
+
+/* Changes the mark of the patch around sample `first`, and lists and counts its runs. With a `slant` of
+ * 1, samples that meet at a corner are joined. */
+static int fill_patch(uint8_t *marks, int side, int first, int slant, uint8_t to, run *runs)
+{
+    const uint8_t from = marks[first];
+    int count = 0;
+    runs[count++] = take_run(marks, side, first % side, first / side, from, to);
+    for (int q = 0; q < count; q++)
+        for (int z = runs[q].z - 1; z <= runs[q].z + 1; z += 2) {
+            if (z < 0 || z == side)
+                continue;
+            const uint8_t *row = marks + z * side, *end = row + runs[q].east + slant + 1;
+            for (const uint8_t *at = row + runs[q].west - slant;
+                 (at = memchr(at, from, (size_t)(end - at)));)
+                runs[count++] = take_run(marks, side, (int)(at - row), z, from, to);
+        }
+    return count;
+}
+
+static void name_landmass(const run *runs, int count, int side, uint32_t *reach)
+{
+    extent all = {runs->west, runs->z, runs->east, runs->z};
+    for (const run *r = runs; r < runs + count; r++)
+        all = joined(all, (extent){r->west, r->z, r->east, r->z});
+    for (const run *r = runs; r < runs + count; r++)
+        for (int x = r->west, z = r->z; x <= r->east; x++)
+            reach[z * side + x] = IS_LAND | (uint32_t)(x - all.west) | (uint32_t)(z - all.north) << 8 |
+                                  (uint32_t)(all.east - x) << 16 | (uint32_t)(all.south - z) << 24;
+}
+
+/* Sea is what the open ocean reaches. All else is land. */
+static ffl_status find_landmasses(ffl_job *job, float *restrict inland, int side, uint32_t *reach)
+{
+    const int count = side * side;
+    uint8_t *restrict marks = FFL_SCRATCH(job, uint8_t, count);
+    run *runs = FFL_SCRATCH(job, run, count / 2 + side);
+    if (!marks || !runs)
+        return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < count; i++)
-        reach[i] = i > 0;
-    queue[0] = 0;
-    for (int q = 0; q < end; q++) {
-        inland[queue[q]] = ffl_minf(inland[queue[q]], SHALLOWEST);
-        for (int way = 0; way < WAY_SE; way++) {
-            int j = queue[q] + way_offset(way, side);
-            if (j >= 0 && j < count && reach[j] && inland[j] <= 0) {
-                reach[j] = 0;
-                queue[end++] = j;
-            }
-        }
+        marks[i] = inland[i] <= 0 ? LOW : HIGH;
+    fill_patch(marks, side, 0, 0, OCEAN, runs);
+    for (int i = 0; i < count; i++)
+        marks[i] = marks[i] == OCEAN ? OCEAN : HIGH;
+    for (int i = side + 1; i < count - side - 1; i++) {
+        const uint8_t *north = marks + i - side, *south = marks + i + side;
+        const int within = north[-1] & north[0] & north[1] & marks[i - 1] & marks[i + 1] & south[-1] &
+                           south[0] & south[1];
+        const float land = ffl_maxf(inland[i], within ? PLAIN : 0),
+                    sea = ffl_minf(inland[i], SHALLOWEST);
+        inland[i] = marks[i] ? land : sea;
     }
-}
-
-static void name_landmass(float *inland, int side, uint32_t *reach, int *queue, int first)
-{
-    extent all = extent_at(first, side);
-    int end = 1;
-    queue[0] = first;
-    reach[first] = IS_LAND;
-    for (int q = 0; q < end; q++) {
-        bool coastal = false;
-        all = joined(all, extent_at(queue[q], side));
-        for (int way = 0; way < WAYS; way++) {
-            int j = queue[q] + way_offset(way, side);
-            coastal |= !reach[j];
-            if (reach[j] == 1) {
-                reach[j] = IS_LAND;
-                queue[end++] = j;
-            }
-        }
-        inland[queue[q]] = ffl_maxf(inland[queue[q]], coastal ? 0 : PLAIN);
-    }
-    for (int q = 0; q < end; q++) {
-        extent at = extent_at(queue[q], side);
-        reach[queue[q]] |= (uint32_t)(at.west - all.west) | (uint32_t)(at.north - all.north) << 8 |
-                           (uint32_t)(all.east - at.east) << 16 |
-                           (uint32_t)(all.south - at.south) << 24;
-    }
+    memset(reach, 0, (size_t)count * sizeof *reach);
+    for (const uint8_t *at = marks; (at = memchr(at, HIGH, (size_t)(marks + count - at)));)
+        name_landmass(runs, fill_patch(marks, side, (int)(at - marks), 1, NAMED, runs), side, reach);
+    return FFL_OK;
 }
 
 ffl_status ffl_partition(ffl_job *job, float *inland, int side, int span, uint32_t *reach)
 {
-    int count = side * side;
-    ffl_mark mark = ffl_scratch_mark(job);
-    int *order = FFL_SCRATCH(job, int, count);
-    draining d = {side,
-                  span,
-                  FFL_SCRATCH(job, int, count),
-                  FFL_SCRATCH(job, extent, count),
-                  FFL_SCRATCH(job, float, count),
-                  {0}};
-    for (int way = 0; way < WAYS; way++)
-        d.offsets[way] = way_offset(way, side);
-    if (!order || !d.parent || !d.extents || !d.sea_level)
-        return FFL_FAIL_MEMORY(job->error);
-    drain(&d, inland, order);
-    find_ocean(inland, side, reach, order);
-    for (int i = 0; i < count; i++)
-        if (reach[i] == 1)
-            name_landmass(inland, side, reach, order, i);
+    const ffl_mark mark = ffl_scratch_mark(job);
+    FFL_TRY(drain(job, inland, side, span));
+    ffl_scratch_rewind(job, mark);
+    FFL_TRY(find_landmasses(job, inland, side, reach));
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

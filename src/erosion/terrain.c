@@ -63,19 +63,6 @@ ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void 
                             &(banding){t, run, user});
 }
 
-/* One sweep down the rows, and one back. */
-void ffl_chamfer(const ffl_terrain *t, float *values, float rise)
-{
-    const int w = t->box.w, count = (int)box_count(t->box);
-    static const int BEHIND[] = {WAY_W, WAY_N, WAY_NW, WAY_NE};
-    for (int back = 0; back < 2; back++)
-        for (int n = w + 1; n < count - w - 1; n++) {
-            float *at = values + (back ? count - 1 - n : n);
-            for (int k = 0; k < 4; k++)
-                *at = ffl_minf(*at, at[way_offset(BEHIND[k] ^ back, w)] + rise * way_length(BEHIND[k]));
-        }
-}
-
 static ffl_status clear_new_planes(ffl_job *job, ffl_terrain *t, ffl_box band, int first,
                                    void *old_count)
 {

@@ -6,13 +6,19 @@
 #include "world/layer_kernels.h"
 #include "world/water/water.h"
 
-enum { TILE_SIDE = 128, TALL_SIDE = 512, SLACK = FFL_TILE_MOST - TILE_SIDE };
+enum { TILE_SIDE = 128, TALL_SIDE = 512, SLACK = FFL_TILE_MOST - TILE_SIDE, MOST_RUNS = 64 };
+
+typedef struct tile_run {
+    atomic_size_t taken;
+    atomic_int workers;
+} tile_run;
 
 typedef struct tiling {
     const ffl_world *world;
     const ffl_window *window;
     int tile_height, across, down;
-    size_t count, runs, run_length;
+    size_t count, run_count, run_length;
+    tile_run *runs;
     bool counts_progress;
     ffl_tile_visitor *visit;
     const void *user;
@@ -24,14 +30,8 @@ static int tile_count(int samples, int side)
     return ffl_maxi(1, (samples - SLACK + side - 1) / side);
 }
 
-/* Tiles that are worked on at once come from runs far apart. Neighbours need the same cached parents,
- * and one thread would mostly wait for the other to make them. */
-static ffl_status visit_tile(ffl_job *job, void *user, size_t turn)
+static ffl_status visit_tile(ffl_job *job, const tiling *t, size_t i)
 {
-    const tiling *t = user;
-    size_t i = turn % t->runs * t->run_length + turn / t->runs;
-    if (i >= t->count)
-        return FFL_OK;
     int across = (int)(i % (size_t)t->across), down = (int)(i / (size_t)t->across);
     ffl_tile tile = {.world = t->world,
                      .window = *t->window,
@@ -48,6 +48,26 @@ static ffl_status visit_tile(ffl_job *job, void *user, size_t turn)
     return FFL_OK;
 }
 
+/* Tiles that are worked on at once come from runs far apart. Neighbours need the same cached parents,
+ * and one thread would mostly wait for the other to make them. So a thread joins a run that another is
+ * in only when all the others are used up. */
+static ffl_status take_turn(ffl_job *job, void *user, size_t turn)
+{
+    const tiling *t = user;
+    for (size_t tried = 0;; tried++) {
+        const size_t number = (turn + tried) % t->run_count;
+        tile_run *run = &t->runs[number];
+        const bool is_busy = atomic_fetch_add(&run->workers, 1) > 0 && tried < t->run_count;
+        const size_t step = is_busy ? t->run_length : atomic_fetch_add(&run->taken, 1);
+        const size_t i = number * t->run_length + step;
+        const bool is_found = step < t->run_length && i < t->count;
+        const ffl_status status = is_found ? visit_tile(job, t, i) : FFL_OK;
+        atomic_fetch_sub(&run->workers, 1);
+        if (is_found)
+            return status;
+    }
+}
+
 ffl_status ffl_each_tile(ffl_job *job, const ffl_world *world, const ffl_window *window, bool tall,
                          ffl_tile_visitor *visit, const void *user)
 {
@@ -56,13 +76,20 @@ ffl_status ffl_each_tile(ffl_job *job, const ffl_world *world, const ffl_window 
     t.across = tile_count(window->width, TILE_SIDE);
     t.down = tile_count(window->height, t.tile_height);
     t.count = (size_t)t.across * (size_t)t.down;
-    t.runs = (size_t)ffl_minl((int64_t)t.count, ffl_pool_worker_count(job->context) + 1);
-    t.run_length = (t.count + t.runs - 1) / t.runs;
+    t.run_count = (size_t)ffl_minl((int64_t)t.count,
+                                   ffl_mini(ffl_pool_worker_count(job->context) + 1, MOST_RUNS));
+    t.run_length = (t.count + t.run_count - 1) / t.run_count;
+    tile_run runs[MOST_RUNS];
+    t.runs = runs;
+    for (size_t i = 0; i < t.run_count; i++) {
+        atomic_init(&runs[i].taken, 0);
+        atomic_init(&runs[i].workers, 0);
+    }
     /* Outside any scope, no other thread is working on this call. */
     t.counts_progress = !job->scope && !job->call->total;
     if (t.counts_progress)
         job->call->total = t.count;
-    return ffl_parallel_for(job, t.runs * t.run_length, visit_tile, &t);
+    return ffl_parallel_for(job, t.count, take_turn, &t);
 }
 
 static ffl_domain with_rim(const ffl_tile *tile)

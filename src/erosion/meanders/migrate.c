@@ -1,20 +1,17 @@
-/* Each bank retreats by the curvature upstream of it, less that at the spot (Howard and Knutson 1984).
- * So bends grow, lean upstream and travel, until one meets the next and is cut off. */
+/* A river's banks retreat, so its bends grow, lean upstream and travel, until one meets the next and is
+ * cut off. */
 #include "erosion/meanders/migrate.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "erosion/channels.h"
+#include "erosion/meanders/banks.h"
 
 #include <string.h>
 
-enum { STEPS = 300, TIDY_EVERY = 4, OXBOW_LIFE = 140, SHORTEST_LOOP = 5, LONGEST_LOOP = 90, ROOM = 5 };
+enum { STEPS = 300, TIDY_EVERY = 4, OXBOW_LIFE = 140, ROOM = 5 };
 
-/* These are in widths of the river. */
-static const float APART = 1.15f;  /* points of the course */
-static const float MEMORY = 1.45f; /* how far upstream a bend is felt; meanders are 8 times as long */
-static const float NECK = 1.5f;    /* a loop is cut off when its neck is this narrow */
-static const float RATE = 0.24f;   /* a step's retreat, at a bend whose radius is one width */
-
+static const float APART = 1.15f;    /* widths of the river between points of the course */
 static const float STEEPEST = 0.01f; /* of a river that wanders */
 
 bool ffl_may_wander(const ffl_migration *m, int n)
@@ -41,7 +38,6 @@ static ffl_bend between(const ffl_bend *a, const ffl_bend *b, float t)
                       ffl_lerp(a->pace, b->pace, t)};
 }
 
-/* Wide rivers are moved as if they were no wider than a cell, to keep their links short. */
 static float gauge(const ffl_bend *p)
 {
     return ffl_minf(p->width, 1);
@@ -66,62 +62,76 @@ static int respace(const ffl_bend *from, int count, ffl_bend *to, int room)
     return end;
 }
 
-/* From 1 on the flood plain, through less on terraces, to 0 at a bluff, near still water, or where the
- * ground is too low. */
-static float softness(const ffl_migration *m, const ffl_bend *p, float x, float z)
+static bool make_banks(ffl_job *job, const ffl_migration *m, int most, ffl_banks *b)
 {
     const ffl_terrain *t = m->t;
-    const int i = (int)z * t->box.w + (int)x;
-    if (m->clearance[i] < 3)
-        return 0;
-    const float cell = cell_size(t->level), usual = 0.02f * cell + 0.3f * sqrtf(p->width * cell);
-    const float bank =
-        ffl_bilinear(t->height + i, t->box.w, x - (float)(int)x, z - (float)(int)z) - p->water;
-    const float tall = bank / (usual + 1);
-    return bank < 0.3f * usual ? 0
-                               : 0.55f * ffl_ramp(2.8f, 1.5f, tall) + 0.45f * ffl_ramp(5, 2.5f, tall);
+    *b = (ffl_banks){.height = t->height,
+                     .clearance = m->clearance,
+                     .columns = t->box.w,
+                     .rows = t->box.h,
+                     .cell = cell_size(t->level)};
+    float **const arrays[] = {&b->x,    &b->z,      &b->width,    &b->water,    &b->pace, &b->bend,
+                              &b->felt, &b->memory, &b->across_x, &b->across_z, &b->chord};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        if (!(*arrays[i] = FFL_SCRATCH(job, float, most + FFL_BANKS_PADDING)))
+            return false;
+        memset(*arrays[i], 0, (size_t)(most + FFL_BANKS_PADDING) * sizeof(float));
+    }
+    return true;
 }
 
-static void erode_banks(const ffl_migration *m, const ffl_bend *from, int count, ffl_bend *to)
+static void erode_banks(const ffl_bank_kernels *kernels, ffl_banks *b, ffl_bend *p, int count)
 {
-    float felt = 0, last = 0, behind = distance(&from[0], &from[1]);
-    to[0] = from[0];
-    to[count - 1] = from[count - 1];
-    for (int i = 1; i < count - 1; i++) {
-        const ffl_bend *a = &from[i - 1], *p = &from[i], *b = &from[i + 1];
-        const float width = gauge(p), ahead = distance(p, b), chord = distance(a, b) + 1e-6f;
-        const float turn = (p->x - a->x) * (b->z - p->z) - (p->z - a->z) * (b->x - p->x);
-        const float bend = ffl_clampf(2 * width * turn / (behind * ahead * chord + 1e-9f), -1, 1);
-        felt = ffl_lerp(felt, 0.5f * (bend + last), behind / (MEMORY * width + 0.5f * behind));
-        const float push = RATE * width * p->pace * (2.5f * felt - bend) / chord;
-        const float east = push * (b->z - a->z), south = -push * (b->x - a->x);
-        /* A river may always straighten, which takes it away from what holds it. */
-        const float share =
-            push * bend < 0 && bend * bend > 0.1f ? 1 : softness(m, p, p->x + east, p->z + south);
-        to[i] = *p;
-        to[i].x = ffl_clampf(p->x + share * east, 2, (float)(m->t->box.w - 3));
-        to[i].z = ffl_clampf(p->z + share * south, 2, (float)(m->t->box.h - 3));
-        last = bend;
-        behind = ahead;
+    b->count = count;
+    for (int i = 0; i < count; i++) {
+        b->x[i] = p[i].x;
+        b->z[i] = p[i].z;
+        b->width[i] = p[i].width;
+        b->water[i] = p[i].water;
+        b->pace[i] = p[i].pace;
+    }
+    for (int step = 0; step < TIDY_EVERY; step++)
+        kernels->erode(b);
+    for (int i = 0; i < count; i++) {
+        p[i].x = b->x[i];
+        p[i].z = b->z[i];
     }
 }
 
-static ffl_status cut_necks(ffl_job *job, const ffl_migration *m, ffl_bend *p, int *count, bool is_late)
+static ffl_status note_loop(ffl_job *job, ffl_reach *reach, const ffl_bend *loop, int count)
+{
+    ffl_bend *loops = ffl_grow(job->context, reach->loops, &reach->loop_capacity,
+                               reach->loop_count + (size_t)count + 1, sizeof *loops);
+    if (!loops)
+        return FFL_FAIL_MEMORY(job->error);
+    reach->loops = loops;
+    for (int i = 0; i <= count; i++)
+        loops[reach->loop_count++] = i < count ? loop[i] : (ffl_bend){0};
+    return FFL_OK;
+}
+
+/* The point that closes a loop with point `i`, or else the next. */
+static int across_neck(const ffl_bend *p, int count, int i)
+{
+    for (int j = i + FFL_SHORTEST_LOOP; j < ffl_mini(i + FFL_LONGEST_LOOP, count); j++) {
+        const float gap = distance(&p[i], &p[j]) / gauge(&p[i]) - FFL_NECK;
+        if (gap < 0)
+            return j;
+        j += (int)(gap / (1.5f * APART));
+    }
+    return i + 1;
+}
+
+/* Copies the course without its loops, which `late` gets unless it is NULL. */
+static ffl_status cut_necks(ffl_job *job, const ffl_bend *p, const float *near, int *count,
+                            ffl_bend *to, ffl_reach *late)
 {
     int end = 0;
-    for (int i = 0; i < *count; i++) {
-        p[end++] = p[i];
-        const float width = gauge(&p[i]);
-        for (int j = i + SHORTEST_LOOP; j < ffl_mini(i + LONGEST_LOOP, *count); j++) {
-            const float gap = distance(&p[i], &p[j]) / width - NECK;
-            if (gap < 0) {
-                if (is_late)
-                    FFL_TRY(m->cut_off(job, m->user, p + i + 1, j - i - 1));
-                i = j - 1;
-                break;
-            }
-            j += (int)(gap / (1.5f * APART));
-        }
+    for (int i = 0, next; i < *count; i = next) {
+        to[end++] = p[i];
+        next = near[i] > 0 ? across_neck(p, *count, i) : i + 1;
+        if (late && next > i + 1)
+            FFL_TRY(note_loop(job, late, p + i + 1, next - i - 1));
     }
     *count = end;
     return FFL_OK;
@@ -143,30 +153,34 @@ static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, in
                           ffl_ramp(0.012f, 0.003f, node->slope)};
 }
 
-ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, const int *reach, int length,
-                       ffl_bend **course, int *count)
+ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, ffl_reach *reach)
 {
+    const int *nodes = reach->nodes, length = reach->length;
     float links = (float)length;
     for (int n = 1; n < length; n++) {
-        const ffl_bend a = bend_of(m, reach, length, n - 1), b = bend_of(m, reach, length, n);
+        const ffl_bend a = bend_of(m, nodes, length, n - 1), b = bend_of(m, nodes, length, n);
         links += distance(&a, &b) / (APART * gauge(&b));
     }
     const int room = ROOM * (int)links;
-    ffl_bend *p = *course = FFL_SCRATCH(job, ffl_bend, 2 * room);
-    ffl_bend *other = FFL_SCRATCH(job, ffl_bend, 2 * room);
-    if (!p || !other)
+    ffl_bend *p = FFL_SCRATCH(job, ffl_bend, 2 * room), *other = FFL_SCRATCH(job, ffl_bend, 2 * room);
+    float *near = FFL_SCRATCH(job, float, room);
+    ffl_banks banks;
+    if (!p || !other || !near || !make_banks(job, m, room, &banks))
         return FFL_FAIL_MEMORY(job->error);
+    const ffl_bank_kernels *kernels = FFL_PICK_KERNELS(ffl_bank, job->context);
     for (int n = 0; n < length; n++)
-        other[n] = bend_of(m, reach, length, n);
-    *count = respace(other, length, p, room);
-    for (int step = 0; step<STEPS && * count> 2; step += TIDY_EVERY) {
-        for (int n = 0; n < TIDY_EVERY; n += 2) {
-            erode_banks(m, p, *count, other);
-            erode_banks(m, other, *count, p);
-        }
-        FFL_TRY(cut_necks(job, m, p, count, step >= STEPS - OXBOW_LIFE));
-        memcpy(other, p, (size_t)*count * sizeof *p);
-        *count = respace(other, *count, p, step + TIDY_EVERY < STEPS ? room : 2 * room);
+        other[n] = bend_of(m, nodes, length, n);
+    int count = respace(other, length, p, room);
+    for (int step = 0; count > 2 && step < STEPS; step += TIDY_EVERY) {
+        erode_banks(kernels, &banks, p, count);
+        kernels->find_necks(&banks, near);
+        FFL_TRY(cut_necks(job, p, near, &count, other, step >= STEPS - OXBOW_LIFE ? reach : NULL));
+        count = respace(other, count, p, step + TIDY_EVERY < STEPS ? room : 2 * room);
     }
-    return ffl_job_poll(job);
+    reach->course = FFL_ALLOC(job->context, ffl_bend, count);
+    if (!reach->course)
+        return FFL_FAIL_MEMORY(job->error);
+    memcpy(reach->course, p, (size_t)count * sizeof *p);
+    reach->count = count;
+    return FFL_OK;
 }

@@ -12,23 +12,27 @@ typedef struct ffl_bend {
     float pace; /* 0 at the ends of the reach, and about 1 between */
 } ffl_bend;
 
-/* Gets each loop that the river cuts off late enough for it still to hold water. */
-typedef ffl_status ffl_loop_visitor(ffl_job *job, void *user, const ffl_bend *loop, int count);
+typedef struct ffl_reach {
+    const int *nodes; /* of the terrain, downstream */
+    int length;
+    /* The new course has the same ends, and links of under two cells. */
+    ffl_bend *course;
+    int count;
+    /* Those that were cut off late enough still to hold water. Each ends in a point of no width. */
+    ffl_bend *loops;
+    size_t loop_count, loop_capacity;
+} ffl_reach;
 
 typedef struct ffl_migration {
     const ffl_terrain *t;
     const float *clearance; /* cells from each sample to the nearest lake or outlet */
     const float *sediment;
-    ffl_loop_visitor *cut_off;
-    void *user;
 } ffl_migration;
 
 /* Whether node `n` of the terrain is on a large, gentle river over sediment. */
 bool ffl_may_wander(const ffl_migration *m, int n);
 
-/* `reach` lists nodes of the terrain, downstream. The new course, in scratch memory, has the same ends,
- * and links of under two cells. */
-ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, const int *reach, int length,
-                       ffl_bend **course, int *count);
+/* Makes the reach's course and loops, which the caller frees, also after a failure. */
+ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, ffl_reach *reach);
 
 #endif

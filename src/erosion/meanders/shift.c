@@ -7,6 +7,8 @@
 #include "erosion/meanders/migrate.h"
 #include "erosion/meanders/network.h"
 
+#include <string.h>
+
 enum { SHORTEST_REACH = 8, SHORTEST_OXBOW = 8, BELT_POINTS = 6 }; /* in nodes */
 
 static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle of its low ground */
@@ -20,23 +22,13 @@ static const ffl_plane HOMES = {sizeof(int), .kept = false};
 typedef struct shifting {
     ffl_network net;
     ffl_migration migration;
-    int *stand_in;   /* for each old node, a new one on its way down whose water is no higher */
-    ffl_bend *loops; /* each ends in a point of no width */
-    size_t loop_count, loop_capacity;
+    int *stand_in; /* for each old node, a new one on its way down whose water is no higher */
+    /* The old nodes, a stem at a time. A stem runs from a spring down to a mouth, or to the last node
+     * before a larger river, and comes after the stem that it joins. */
+    int *stems, *stem_starts, stem_count;
+    ffl_reach *reaches; /* the parts of stems that wander, in the same order */
+    int reach_count, reaches_laid;
 } shifting;
-
-static ffl_status note_loop(ffl_job *job, void *user, const ffl_bend *loop, int count)
-{
-    shifting *s = user;
-    ffl_bend *loops = ffl_grow(job->context, s->loops, &s->loop_capacity,
-                               s->loop_count + (size_t)count + 1, sizeof *loops);
-    if (!loops)
-        return FFL_FAIL_MEMORY(job->error);
-    s->loops = loops;
-    for (int i = 0; i <= count; i++)
-        loops[s->loop_count++] = i < count ? loop[i] : (ffl_bend){0};
-    return FFL_OK;
-}
 
 /* A bend leaves low ground on its inner side, the more the further it has swung. So the valley runs
  * inside the bends, and is just wide enough to hold the channel. */
@@ -56,13 +48,12 @@ static void place_belt(const ffl_terrain *t, const ffl_bend *course, int count, 
     node->plain = (kept * inside + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
 }
 
-static ffl_status lay_reach(ffl_job *job, shifting *s, const int *reach, int length)
+static ffl_status lay_reach(ffl_job *job, shifting *s, const ffl_reach *wandered)
 {
     const ffl_terrain *t = s->net.t;
-    const ffl_mark mark = ffl_scratch_mark(job);
-    ffl_bend *course;
-    int count, placed = 0;
-    FFL_TRY(ffl_migrate(job, &s->migration, reach, length, &course, &count));
+    const ffl_bend *course = wandered->course;
+    const int *reach = wandered->nodes, length = wandered->length, count = wandered->count;
+    int placed = 0;
     for (const ffl_bend *p = course; p < course + count; p++) {
         const int n = ffl_mini((int)p->along, length - 2);
         ffl_river_node node = t->nodes[reach[n]];
@@ -75,22 +66,17 @@ static ffl_status lay_reach(ffl_job *job, shifting *s, const int *reach, int len
         FFL_TRY(ffl_network_add_at(job, &s->net, node, p->x, p->z));
         place_belt(t, course, count, (int)(p - course), &s->net.laid[s->net.count - 1].node);
     }
-    ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }
 
-/* `stem` lists old nodes, from a spring down to a mouth or to the last before a larger river. */
 static ffl_status lay_stem(ffl_job *job, shifting *s, const int *stem, int length)
 {
     ffl_network *net = &s->net;
     const ffl_river_node *old = net->t->nodes, *end = &old[stem[length - 1]];
     for (int i = 0; i < length;) {
-        int loose = 0;
-        while (i + loose < length && ffl_may_wander(&s->migration, stem[i + loose]))
-            loose++;
-        if (loose >= SHORTEST_REACH) {
-            FFL_TRY(lay_reach(job, s, stem + i, loose));
-            i += loose;
+        if (s->reaches_laid < s->reach_count && s->reaches[s->reaches_laid].nodes == stem + i) {
+            FFL_TRY(lay_reach(job, s, &s->reaches[s->reaches_laid]));
+            i += s->reaches[s->reaches_laid++].length;
             continue;
         }
         s->stand_in[stem[i]] = net->count;
@@ -108,15 +94,29 @@ static ffl_status lay_stem(ffl_job *job, shifting *s, const int *stem, int lengt
     return FFL_OK;
 }
 
-/* Each stem comes after the one that it joins. */
-static ffl_status lay_stems(ffl_job *job, shifting *s)
+static void find_reaches(shifting *s, const int *stem, int length)
+{
+    for (int i = 0, loose = 0; i <= length; i++, loose++) {
+        if (i < length && ffl_may_wander(&s->migration, stem[i]))
+            continue;
+        if (loose >= SHORTEST_REACH)
+            s->reaches[s->reach_count++] = (ffl_reach){.nodes = stem + i - loose, .length = loose};
+        loose = -1;
+    }
+}
+
+static ffl_status find_stems(ffl_job *job, shifting *s)
 {
     const ffl_river_node *old = s->net.t->nodes;
     const int count = s->net.t->node_count;
     int *ends = FFL_SCRATCH(job, int, count), *stem = FFL_SCRATCH(job, int, count), queued = 0;
     int *joiner = FFL_SCRATCH(job, int, count), *sibling = FFL_SCRATCH(job, int, count);
     s->stand_in = FFL_SCRATCH(job, int, count);
-    if (!ends || !stem || !joiner || !sibling || !s->stand_in)
+    s->stems = FFL_SCRATCH(job, int, count);
+    s->stem_starts = FFL_SCRATCH(job, int, count + 1);
+    s->reaches = FFL_SCRATCH(job, ffl_reach, count / SHORTEST_REACH);
+    if (!ends || !stem || !joiner || !sibling || !s->stand_in || !s->stems || !s->stem_starts ||
+        !s->reaches)
         return FFL_FAIL_MEMORY(job->error);
     for (int n = 0; n < count; n++)
         joiner[n] = -1;
@@ -128,6 +128,7 @@ static ffl_status lay_stems(ffl_job *job, shifting *s)
             joiner[old[n].next] = n;
         }
     }
+    s->stem_starts[0] = 0;
     for (int q = 0; q < queued; q++) {
         int first = count;
         for (int n = ends[q], below = -1; n != below; below = n, n = old[n].above) {
@@ -135,8 +136,12 @@ static ffl_status lay_stems(ffl_job *job, shifting *s)
             for (int side = joiner[n]; side >= 0; side = sibling[side])
                 ends[queued++] = side;
         }
-        FFL_TRY(lay_stem(job, s, stem + first, count - first));
+        int *listed =
+            memcpy(s->stems + s->stem_starts[q], stem + first, (size_t)(count - first) * sizeof *stem);
+        s->stem_starts[q + 1] = s->stem_starts[q] + count - first;
+        find_reaches(s, listed, count - first);
     }
+    s->stem_count = queued;
     return FFL_OK;
 }
 
@@ -177,13 +182,25 @@ static ffl_status lay_oxbow(ffl_job *job, ffl_network *net, const ffl_bend *loop
     return ffl_network_join(job, net, target);
 }
 
+static ffl_status migrate_reach(ffl_job *job, void *user, size_t i)
+{
+    const shifting *s = user;
+    return ffl_migrate(job, &s->migration, &s->reaches[i]);
+}
+
 static ffl_status lay_all(ffl_job *job, shifting *s)
 {
-    FFL_TRY(lay_stems(job, s));
-    for (size_t end = s->loop_count, first; end > 0; end = first) {
-        for (first = end - 1; first > 0 && s->loops[first - 1].width > 0;)
-            first--;
-        FFL_TRY(lay_oxbow(job, &s->net, s->loops + first, (int)(end - 1 - first)));
+    FFL_TRY(find_stems(job, s));
+    FFL_TRY(ffl_parallel_for(job, (size_t)s->reach_count, migrate_reach, s));
+    for (const int *start = s->stem_starts; start < s->stem_starts + s->stem_count; start++)
+        FFL_TRY(lay_stem(job, s, s->stems + start[0], start[1] - start[0]));
+    for (int n = s->reach_count - 1; n >= 0; n--) {
+        const ffl_bend *loops = s->reaches[n].loops;
+        for (size_t end = s->reaches[n].loop_count, first; end > 0; end = first) {
+            for (first = end - 1; first > 0 && loops[first - 1].width > 0;)
+                first--;
+            FFL_TRY(lay_oxbow(job, &s->net, loops + first, (int)(end - 1 - first)));
+        }
     }
     return ffl_network_keep(job, &s->net);
 }
@@ -208,10 +225,13 @@ static ffl_status shift_rivers(ffl_job *job, ffl_terrain *t)
     int *homes = ffl_plane_in(&t->planes, &HOMES);
     ffl_chamfer(t, clearance, 1);
     shifting s = {.net = {.t = t, .homes = homes}};
-    s.migration = (ffl_migration){t, clearance, sediment, note_loop, &s};
+    s.migration = (ffl_migration){t, clearance, sediment};
     const ffl_status status = lay_all(job, &s);
     ffl_free(job->context, s.net.laid);
-    ffl_free(job->context, s.loops);
+    for (int n = 0; n < s.reach_count; n++) {
+        ffl_free(job->context, s.reaches[n].course);
+        ffl_free(job->context, s.reaches[n].loops);
+    }
     return status;
 }
 
