@@ -30,12 +30,14 @@ function(farfell_configure target)
   endif()
 endfunction()
 
-# Takes out of a list of sources those for the other kind of system, which are named posix_*.c or
-# *_posix.c, and likewise for windows.
+# Takes out of a list of sources those for the other kinds of system, which are named posix_*.c or
+# *_posix.c, and likewise for windows, and for memory, which is WebAssembly.
 function(farfell_keep_own_system list)
-  set(other windows)
+  set(other "(windows|memory)")
   if(WIN32)
-    set(other posix)
+    set(other "(posix|memory)")
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^wasm")
+    set(other "(posix|windows)")
   endif()
   list(FILTER ${list} EXCLUDE REGEX "(/${other}_[^/]*|_${other})\\.c$")
   set(${list} ${${list}} PARENT_SCOPE)

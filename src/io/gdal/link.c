@@ -41,6 +41,11 @@ ffl_status ffl_io_load_gdal_for(const char *task, const io_gdal **module, ffl_er
                        "to %s, Farfell needs GDAL, which its build for Windows lacks. Use Farfell for "
                        "Linux, as under WSL, or have QGIS convert the file to or from .asc",
                        task);
+#elif defined __wasm__
+    if (!*module)
+        return IO_FAIL(error, FFL_ERROR_IO,
+                       "to %s, Farfell needs GDAL, which a browser lacks. Use the farfell command",
+                       task);
 #endif
     if (!*module)
         return IO_FAIL(
