@@ -22,6 +22,7 @@ const { metafile } = await build({
   metafile: true,
   format: "esm",
   target: ["chrome100", "firefox114", "safari16"],
+  define: { PICTURED_PRESETS: JSON.stringify((await readdir(join(here, "public/presets"))).map((file) => basename(file, ".webp"))) },
   legalComments: "none",
   logLevel: "warning",
 });

@@ -66,6 +66,27 @@ function startOf({ doc, model }: Made): Camera | Viewpoint | undefined {
 }
 
 let turn = 0;
+let standIn: Doc | undefined;
+
+/** If the next document of this id is no good recipe, this version of it is shown meanwhile. */
+export const showInstead = (doc: Doc): void => void (standIn = doc);
+
+async function show(doc: Doc, model: Model, own: number): Promise<void> {
+  const made = { doc, model, source: await sourceOf(doc) };
+  if (own !== turn) return;
+  useWorld.setState({ wanted: made });
+  const info = await stage.show(made.source, startOf(made));
+  if (useWorld.getState().wanted === made) useWorld.setState({ shown: { ...made, info } });
+}
+
+async function showStandIn(own: number): Promise<void> {
+  const doc = standIn;
+  if (doc?.id !== currentDoc().id || useWorld.getState().shown?.doc.id === doc.id) return;
+  const { model } = await readRecipe(doc.recipe);
+  if (!model || own !== turn) return;
+  if (useRecipe.getState().isStale) useRecipe.setState({ model });
+  await show(doc, model, own);
+}
 
 /** Makes the document's world. It happens by itself after every change. */
 export async function remake(): Promise<void> {
@@ -76,12 +97,7 @@ export async function remake(): Promise<void> {
     const { model, fault } = await readRecipe(doc.recipe);
     if (own !== turn) return;
     useRecipe.setState({ ...(model && { model }), isStale: !model, fault: fault ? faultOf(fault) : null });
-    if (!model || fault) return;
-    const made = { doc, model, source: await sourceOf(doc) };
-    if (own !== turn) return;
-    useWorld.setState({ wanted: made });
-    const info = await stage.show(made.source, startOf(made));
-    if (useWorld.getState().wanted === made) useWorld.setState({ shown: { ...made, info } });
+    if (model && !fault) await show(doc, model, own);
   } catch (error) {
     if (own !== turn) return;
     useWorld.setState(({ shown }) => ({ wanted: shown }));
@@ -99,6 +115,7 @@ export async function remake(): Promise<void> {
     trials.get(doc)?.(true);
     trials.delete(doc);
   }
+  if (own === turn && useRecipe.getState().fault) await showStandIn(own).catch(() => undefined);
 }
 
 let typedAt = -Infinity;

@@ -120,3 +120,10 @@ export function freeName(word: string, isTaken: (name: string) => boolean): stri
   while (isTaken(`${word}_${count}`)) count++;
   return `${word}_${count}`;
 }
+
+/** Whether `key` is `source`, or is fed by it through any number of nodes. */
+export function dependsOn(model: Model, key: NodeKey, source: NodeKey): boolean {
+  const reached = new Set([key]);
+  for (const each of reached) for (const next of Object.values(model.nodes.get(each)?.sources ?? {})) reached.add(next);
+  return reached.has(source);
+}

@@ -1,0 +1,122 @@
+// Saves the document as the files that the command reads, and opens them again.
+import { type UnzipFileInfo, type Unzipped, unzip, zip } from "fflate";
+import { describe, say, task } from "../page/messages.js";
+import { chooseTab } from "../page/layout.js";
+import { sourceOf, stage } from "../page/world.js";
+import { pathsIn } from "../recipe/model.js";
+import { faultOf, readRecipe, useRecipe } from "../recipe/store.js";
+import { download, fileName } from "./download.js";
+import { openWorld } from "./open.js";
+import { type Doc, commit, currentDoc } from "./store.js";
+
+type Files = Record<string, Uint8Array>;
+
+const MOST_RECIPE_BYTES = 4 << 20;
+const MOST_UNZIPPED = 1 << 30;
+const RECIPE = /\.(ya?ml|json)$/i;
+const EDITS = /\.edits$/i;
+const baseOf = (path: string): string => path.replace(/^.*[\\/]/, "");
+const stemOf = (path: string): string => baseOf(path).replace(/\.[^.]*$/, "");
+const sameName = (a: string, b: string): boolean => baseOf(a).normalize().toLowerCase() === baseOf(b).normalize().toLowerCase();
+const staysInside = (path: string): boolean => !/^[\\/]|^[a-z]:|(^|[\\/])\.\.([\\/]|$)/i.test(path);
+
+/** A lone recipe is a .yaml file. With files or strokes it is a .zip that holds them all. */
+export async function save(): Promise<void> {
+  const { name, recipe, files, edits } = currentDoc();
+  const stem = fileName(name);
+  if (!edits && Object.keys(files).length === 0) return download(`${stem}.yaml`, new Blob([recipe], { type: "application/yaml" }));
+  await task("Saving", async () => {
+    const outside = Object.keys(files).filter((path) => !staysInside(path));
+    const parts = Object.entries(files).map(([path, bytes]) => [staysInside(path) ? path.replace(/^(\.\/)+/, "") : baseOf(path), bytes] as const);
+    const all = { ...Object.fromEntries(parts), [`${stem}.yaml`]: new TextEncoder().encode(recipe), ...(edits && { [`${stem}.edits`]: edits }) };
+    const bytes = await new Promise<Uint8Array>((done, fail) => zip(all, { level: 0 }, (error, data) => (error ? fail(error) : done(data))));
+    download(`${stem}.zip`, new Blob([bytes as Uint8Array<ArrayBuffer>], { type: "application/zip" }));
+    if (outside[0]) say(`The recipe looks for ${outside[0]} outside its own folder. In the zip, that file is beside the recipe.`);
+  });
+}
+
+/** UTF-8 or marked UTF-16, with any line ends. */
+function textOf(name: string, bytes: Uint8Array): string {
+  if (bytes.length > MOST_RECIPE_BYTES) throw new Error(`“${name}” is over 4 MiB, which is the most that a recipe may be`);
+  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
+  try {
+    const text = new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8", { fatal: true }).decode(bytes);
+    if (!text.includes("\0")) return text.replace(/\r\n?/g, "\n");
+  } catch {
+    // The message below fits this too.
+  }
+  throw new Error(`“${name}” is not text in UTF-8 or UTF-16. If it is a recipe, save it as UTF-8`);
+}
+
+async function unzipped(file: File): Promise<Unzipped> {
+  let size = 0;
+  const filter = ({ name, originalSize }: UnzipFileInfo): boolean => !/\/$|(^|\/)(__MACOSX\/|\.)/.test(name) && (size += originalSize) <= MOST_UNZIPPED;
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const files = await new Promise<Unzipped>((done, fail) => unzip(bytes, { filter }, (error, data) => (error ? fail(error) : done(data)))).catch(() => {
+    throw new Error(`“${file.name}” is damaged, or is not a zip file`);
+  });
+  if (size > MOST_UNZIPPED) throw new Error(`“${file.name}” holds over 1 GiB, which is more than the Studio opens`);
+  return files;
+}
+
+const isRecipe = (path: string, bytes: Uint8Array): boolean =>
+  RECIPE.test(path) && (!/\.json$/i.test(path) || /"farfell"\s*:\s*"?\d|^\s*\{[^]*"height"\s*:\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, MOST_RECIPE_BYTES))));
+
+async function openRecipe(path: string, given: Files, signal: AbortSignal): Promise<void> {
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
+  const { [path]: bytes = new Uint8Array(), ...others } = given;
+  const recipe = textOf(baseOf(path), bytes);
+  const strokes = Object.keys(others).filter((each) => EDITS.test(each));
+  const edits = strokes.find((each) => stemOf(each) === stemOf(path)) ?? strokes[0];
+  const files = new Map(Object.entries(others).filter(([each]) => each !== edits).map(([each, data]) => [each.startsWith(folder) ? each.slice(folder.length) : each, data]));
+  const { model, fault } = await readRecipe(recipe);
+  const missing: string[] = [];
+  // Files that are picked together have no folders, so they are matched by name.
+  for (const wanted of (model ? pathsIn(model) : []).filter((each) => !files.has(each))) {
+    const found = [...files].filter(([each]) => sameName(each, wanted) && !pathsIn(model!).includes(each));
+    if (found.length === 1 && found[0]) files.set(wanted, found[0][1]).delete(found[0][0]);
+    else missing.push(baseOf(wanted));
+  }
+  const doc: Omit<Doc, "id"> = { name: stemOf(path), recipe, files: Object.fromEntries(files), edits: edits ? (others[edits] ?? null) : null };
+  const why = fault ?? (missing.length ? `it needs ${missing.join(", ")}. Choose the recipe and its files together` : await refusalOf(doc, signal));
+  if (!why) return openWorld(doc);
+  const { line, message } = faultOf(why);
+  say(describe(`“${baseOf(path)}” was not opened: ${line ? `line ${line}: ` : ""}${message}`), "error", { label: "Open it to fix it", run: () => (openWorld(doc), chooseTab("yaml")) });
+}
+
+/** Why the recipe's files or strokes cannot be used, if so. */
+async function refusalOf(doc: Omit<Doc, "id">, signal: AbortSignal): Promise<string | undefined> {
+  try {
+    if (doc.edits || Object.keys(doc.files).length) await stage.land.run(await sourceOf({ ...doc, id: "" }), [], { signal, urgent: true });
+    return undefined;
+  } catch (error) {
+    signal.throwIfAborted();
+    return error instanceof Error ? error.message : String(error);
+  }
+}
+
+/** A recipe is opened, with the files that came with it. Strokes, and files that the recipe names, join the world in hand.
+ * The rest are heightmaps and the like. */
+export async function openFiles(picked: readonly File[]): Promise<void> {
+  const rest = await task("Opening", async (signal) => {
+    const { model } = useRecipe.getState();
+    const named = (file: File): string | undefined => (model ? pathsIn(model) : []).find((path) => sameName(path, file.name) && !Object.hasOwn(currentDoc().files, path));
+    if (!picked.some((file) => RECIPE.test(file.name) || EDITS.test(file.name) || /\.zip$/i.test(file.name) || named(file))) return picked;
+    const given: Files = {};
+    for (const file of picked) Object.assign(given, /\.zip$/i.test(file.name) ? await unzipped(file) : { [file.name]: new Uint8Array(await file.arrayBuffer()) });
+    signal.throwIfAborted();
+    const recipes = Object.entries(given).filter(([path, bytes]) => isRecipe(path, bytes)).map(([path]) => path);
+    if (recipes.length > 1) throw new Error(`there are ${recipes.length} recipes here: ${recipes.slice(0, 4).join(", ")}. Open one at a time`);
+    if (recipes[0]) return void (await openRecipe(recipes[0], given, signal));
+
+    const edits = Object.keys(given).find((path) => EDITS.test(path));
+    const supplied = picked.flatMap((file) => (named(file) ? [[named(file), given[file.name]]] : []));
+    if (!edits && supplied.length === 0) return Object.entries(given).map(([path, bytes]) => new File([bytes as Uint8Array<ArrayBuffer>], baseOf(path)));
+    const patch = { ...(supplied.length > 0 && { files: { ...currentDoc().files, ...(Object.fromEntries(supplied) as Files) } }), ...(edits && { edits: given[edits] }) };
+    const why = edits && (await refusalOf({ ...currentDoc(), ...patch }, signal));
+    if (why) throw new Error(`“${baseOf(edits)}” was not opened: ${why}`);
+    return void commit(`open ${picked[0]?.name}`, patch);
+  });
+  if (rest?.length === 0) say("There is nothing to open in that.", "error");
+  else if (rest) await (await import("../files/index.js")).importFiles([...rest]);
+}
