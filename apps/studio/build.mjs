@@ -16,6 +16,8 @@ const { metafile } = await build({
   entryPoints: { studio: "src/main.tsx", ...Object.fromEntries(workers.map((path) => [basename(path, ".ts"), join("src", path)])) },
   outdir: out,
   chunkNames: "parts/[name]-[hash]",
+  assetNames: "parts/[name]-[hash]",
+  loader: { ".woff2": "file" },
   bundle: true,
   splitting: true,
   minify: true,

@@ -89,7 +89,7 @@ export function WorldMap({ size }: { size: "small" | "large" }): ReactNode {
   const share = (metres: number): string => `${(100 * metres) / area.span}%`;
   return (
     <section className={`map ${size}`} aria-label="Map" aria-busy={isBusy}>
-      <div className="sheet" tabIndex={0} role="application" aria-label="Map of the world. Arrows move it, and Enter travels to its middle." title="Click to go there. Drag to see more."
+      <div className="chart" tabIndex={0} role="application" aria-label="Map of the world. Arrows move it, and Enter travels to its middle." title="Click to go there. Drag to see more."
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);
