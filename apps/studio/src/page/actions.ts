@@ -3,7 +3,7 @@ import { editRecipe } from "../recipe/store.js";
 import type { Mode } from "../stage/api.js";
 import { isNarrow, sizeMap, useLayout } from "./layout.js";
 import { report } from "./messages.js";
-import { chooseTool } from "./tool.js";
+import { chooseTool, useChoice } from "./tool.js";
 import { canvas, stage } from "./world.js";
 
 export function save(): void {
@@ -35,4 +35,10 @@ export function travelBy(mode: Mode): void {
 
 export function toggleMap(): void {
   sizeMap(useLayout.getState().map !== "off" ? "off" : isNarrow() ? "large" : "small");
+}
+
+/** Takes a tool up, or puts it down if it is in hand. */
+export function toggleTool(id: string): void {
+  chooseTool(useChoice.getState().tool === id ? null : id);
+  canvas.focus();
 }

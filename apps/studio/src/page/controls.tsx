@@ -44,7 +44,7 @@ export interface SliderProps {
   step?: number;
   unit?: string;
   help?: string;
-  /** Equal moves multiply the value equally. */
+  /** Equal moves multiply the value equally. It is the default where the ends are a hundred times apart. */
   isLog?: boolean;
   /** It has no value yet, and `value` is only where the knob rests. */
   isBlank?: boolean;
@@ -60,7 +60,7 @@ export interface SliderProps {
 
 const NOTCHES = 100;
 
-export function Slider({ label, value, min, max, step, unit, help, isLog, isBlank, isOpen, text, children, onChange, onRelease }: SliderProps): ReactNode {
+export function Slider({ label, value, min, max, step, unit, help, isLog = min > 0 && max / min >= 100, isBlank, isOpen, text, children, onChange, onRelease }: SliderProps): ReactNode {
   const id = useId();
   const gesture = useRef({});
   const [held, setHeld] = useState<{ value: number } | null>(null);

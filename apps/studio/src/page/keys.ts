@@ -1,9 +1,9 @@
 // The page's own keys. The stage takes those that move the camera.
 import { redo, undo } from "../document/store.js";
 import { tools } from "../tools/index.js";
-import { newSeed, pickFiles, save, toggleMap, travelBy } from "./actions.js";
+import { newSeed, pickFiles, save, toggleMap, toggleTool, travelBy } from "./actions.js";
 import { openSheet, sizeMap, useLayout } from "./layout.js";
-import { chooseTool, useChoice } from "./tool.js";
+import { chooseTool } from "./tool.js";
 import { canvas } from "./world.js";
 
 export const PAGE_KEYS: readonly (readonly [keys: string, effect: string])[] = [
@@ -43,7 +43,7 @@ function actionOf(event: KeyboardEvent): (() => void) | undefined {
   if (MOVING.includes(event.code) && target !== canvas) return () => (canvas.focus(), canvas.dispatchEvent(new KeyboardEvent("keydown", event)));
   const tool = tools.find((each) => each.key?.toLowerCase() === key);
   if (event.repeat) return undefined;
-  return tool ? () => chooseTool(useChoice.getState().tool === tool.id ? null : tool.id) : ALONE[key];
+  return tool ? () => toggleTool(tool.id) : ALONE[key];
 }
 
 export function listenToKeys(): void {

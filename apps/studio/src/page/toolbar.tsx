@@ -2,6 +2,7 @@
 import { Hand, X } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { tools } from "../tools/index.js";
+import { toggleTool } from "./actions.js";
 import { Guard, IconButton } from "./controls.js";
 import { chooseTool, useChoice } from "./tool.js";
 import { stage } from "./world.js";
@@ -18,7 +19,7 @@ export function Toolbar(): ReactNode {
           {tools.map(({ id, label, hint, key, group, icon: Icon }, index) => (
             <Fragment key={id}>
               {index > 0 && group !== tools[index - 1]?.group && <hr />}
-              <button type="button" aria-pressed={id === chosen} title={key ? `${hint} (${key.toUpperCase()})` : hint} onClick={() => chooseTool(id === chosen ? null : id)}><Icon size={18} />{label}</button>
+              <button type="button" aria-pressed={id === chosen} title={key ? `${hint} (${key.toUpperCase()})` : hint} onClick={() => toggleTool(id)}><Icon size={18} />{label}</button>
             </Fragment>
           ))}
         </div>

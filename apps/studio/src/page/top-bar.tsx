@@ -1,10 +1,9 @@
 import { CircleHelp, Download, FolderOpen, LayoutGrid, Link, PackageOpen, Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { commit, redo, undo, useDocument } from "../document/store.js";
-import { pickFiles, save } from "./actions.js";
+import { pickFiles, save, toggleTool } from "./actions.js";
 import { IconButton, TextField } from "./controls.js";
 import { openSheet } from "./layout.js";
-import { chooseTool } from "./tool.js";
 
 export function TopBar(): ReactNode {
   const name = useDocument(({ doc }) => doc.name);
@@ -21,7 +20,7 @@ export function TopBar(): ReactNode {
       <button type="button" className="button quiet roomy" title="A recipe, a saved zip or a heightmap (Ctrl+O)" onClick={() => pickFiles()}><FolderOpen size={16} /><span>Open</span></button>
       <button type="button" className="button quiet" title="As files that the farfell command reads (Ctrl+S)" onClick={save}><Download size={16} /><span>Save</span></button>
       <button type="button" className="button quiet" title="A link to this view" onClick={() => openSheet("share")}><Link size={16} /><span>Share</span></button>
-      <button type="button" className="button primary roomy" title="A heightmap, a mesh, or files for an engine" onClick={() => chooseTool("export")}><PackageOpen size={16} /><span>Export</span></button>
+      <button type="button" className="button primary roomy" title="A heightmap, a mesh, or files for an engine" onClick={() => toggleTool("export")}><PackageOpen size={16} /><span>Export</span></button>
       <IconButton icon={CircleHelp} label="Help" onClick={() => openSheet("help")} />
     </header>
   );

@@ -92,7 +92,7 @@ function Canvas({ model }: { model: Model }): ReactNode {
     id: node.key, type: "card", data: { node }, ...sizeOf(node), measured: sizeOf(node), position: dragged.get(node.key) ?? places.get(node.key) ?? { x: 0, y: 0 },
     selected: node.key === chosen && !chosenEdge, deletable: node.type.role === "node", ariaLabel: `${titleOf(node)} node`,
   }));
-  const changeNodes = (changes: NodeChange<Card>[]): void => {
+  const changeNodes = (changes: Iterable<NodeChange<Card>>): void => {
     for (const change of changes) {
       if (change.type === "position" && change.position) setDragged((old) => new Map(old).set(change.id, change.position as Place));
       if (change.type === "select" && change.selected) chooseNode(change.id);
@@ -105,7 +105,7 @@ function Canvas({ model }: { model: Model }): ReactNode {
       <ReactFlow nodes={cards} edges={edges} nodeTypes={NODE_TYPES} colorMode="dark" minZoom={0.15} fitView fitViewOptions={{ padding: 0.08, maxZoom: 1.1 }} connectionRadius={28}
         deleteKeyCode={null} multiSelectionKeyCode={null} selectionKeyCode={null} panActivationKeyCode={null} attributionPosition="bottom-right"
         onNodesChange={changeNodes} onConnect={connect} onPaneClick={() => chooseNode(null)} isValidConnection={({ source, target }) => !dependsOn(model, source, target)}
-        onEdgesChange={(changes) => changes.forEach((change) => change.type === "select" && setChosenEdge((old) => (change.selected ? change.id : old === change.id ? null : old)))}
+        onEdgesChange={(changes) => [...changes].forEach((change) => change.type === "select" && setChosenEdge((old) => (change.selected ? change.id : old === change.id ? null : old)))}
         onKeyDown={(event) => {
           if (event.key !== "Delete" && event.key !== "Backspace") return;
           const edge = edges.find(({ id }) => id === chosenEdge);
