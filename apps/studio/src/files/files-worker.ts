@@ -2,6 +2,7 @@
 import { expose } from "comlink";
 import { type Zippable, zipSync } from "fflate";
 import { Command, type Files, type Heightmap } from "./command.js";
+import { islandOf } from "./island.js";
 import { checkPng, isTiff } from "./limits.js";
 import { heightmapNode, type Keys } from "./recipes.js";
 
@@ -52,6 +53,7 @@ const service = {
   },
 
   read,
+  islandOf,
 
   /** `files` has the heightmap, and any that came with it. */
   async inspect(name: string, files: Files, given: Keys): Promise<Inspection> {

@@ -8,7 +8,7 @@ export interface RawFile {
   readonly keys: Record<string, string | number[]>;
 }
 
-const UNSIGNED = 1, PALETTE = 3, GEOGRAPHIC = 2, MERCATOR = 7;
+const UNSIGNED = 1, PALETTE = 3, GEOGRAPHIC = 2, MERCATOR = 7, AT_MIDDLES = 2;
 const MERCATORS = new Set([3395, 3785, 3857, 900913]);
 const METRES_IN: Record<string, number | undefined> = { 9001: 1, m: 1, metre: 1, meter: 1, 9002: 0.3048, ft: 0.3048, foot: 0.3048, feet: 0.3048, 9003: 1200 / 3937, "us survey foot": 1200 / 3937 };
 const EQUATOR_M = 6378137, ECCENTRICITY_SQUARED = 0.00669437999014, RADIANS = Math.PI / 180;
@@ -67,7 +67,8 @@ async function convert(image: GeoTIFFImage): Promise<RawFile> {
   if (!map) return file;
 
   turn(heights, width, map.column[0] < 0, map.row[1] > 0);
-  const [east, north] = metresInUnits(keys, map.north + (map.column[1] * width + map.row[1] * height) / 2, Math.hypot(...map.column));
+  const tied = keys.GTRasterTypeGeoKey === AT_MIDDLES ? 1 : 0;
+  const [east, north] = metresInUnits(keys, map.north + (map.column[1] * (width - tied) + map.row[1] * (height - tied)) / 2, Math.hypot(...map.column));
   const cell = [map.column, map.row].map(([x, y]) => Number(Math.hypot(x * east, y * north).toPrecision(9)));
   return { ...file, keys: { ...file.keys, pixel_size: cell, height_unit: "metres" } };
 }

@@ -2,11 +2,12 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { create } from "zustand";
 import { openWorld } from "../document/open.js";
+import { withFiles } from "../files/client.js";
+import { LANDSCAPES, type Loop } from "../files/island.js";
 import { Segments, Slider } from "../page/controls.js";
-import { report } from "../page/messages.js";
+import { task } from "../page/messages.js";
 import { chooseTool } from "../page/tool.js";
 import { type Place, clamp, inWords, lengthOf, shifted, simplified } from "./geometry.js";
-import { LANDSCAPES, type Loop, islandOf } from "./island.js";
 
 type Kind = keyof typeof LANDSCAPES;
 
@@ -15,7 +16,7 @@ const STEP = 0.05, SLACK = 0.002, SHORTEST = 0.08;
 const ARROWS: Record<string, Place | undefined> = { ArrowLeft: [-STEP, 0], ArrowRight: [STEP, 0], ArrowUp: [0, -STEP], ArrowDown: [0, STEP] };
 
 /** `open` is the loop that is being drawn. */
-const useSketch = create<{ loops: readonly Loop[]; open: Loop; km: number; kind: Kind }>(() => ({ loops: [], open: [], km: 10, kind: "mountains" }));
+const useSketch = create<{ loops: readonly Loop[]; open: Loop; km: number; kind: Kind }>(() => ({ loops: [], open: [], km: 14, kind: "mountains" }));
 
 const onSheet = ([x, z]: Place): Place => [clamp(x, 0, 1), clamp(z, 0, 1)];
 const extend = (place: Place): void => useSketch.setState(({ open }) => ({ open: [...open, onSheet(place)] }));
@@ -26,7 +27,9 @@ async function makeIsland(): Promise<void> {
   close();
   const { loops, km, kind } = useSketch.getState();
   const seed = 1 + Math.floor(Math.random() * 9999);
-  await openWorld({ name: "island", ...islandOf(loops, km * 1000, LANDSCAPES[kind], seed), edits: null });
+  const island = await task("Raising the island", (signal) => withFiles((service) => service.islandOf(loops, km * 1000, LANDSCAPES[kind], seed), signal));
+  if (!island) return;
+  await openWorld({ name: "island", ...island, edits: null });
   chooseTool(null);
 }
 
@@ -81,7 +84,7 @@ export function CoastPanel(): ReactNode {
         <button className="button" disabled={isBlank} onClick={takeBack}>Take back</button>
         <button className="button" disabled={isBlank} onClick={() => useSketch.setState({ loops: [], open: [] })}>Clear</button>
       </div>
-      <button className="button primary" disabled={isBlank} onClick={() => void makeIsland().catch(report)}>Make the island</button>
+      <button className="button primary" disabled={isBlank} onClick={() => void makeIsland()}>Make the island</button>
       <p className="hint">It becomes a new world. By keyboard: arrows move the pen, and Enter sets a corner.</p>
     </div>
   );
