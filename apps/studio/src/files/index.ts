@@ -45,7 +45,7 @@ async function inspect(files: readonly File[], keys: Keys, signal: AbortSignal):
       useUnshaped.setState({ files });
       chooseTool("heightmap");
     }
-    const plain = why.replace(/[;,][^;,]*`.*$/, wantsShape ? "; give its columns and rows in the Heightmap panel" : "");
+    const plain = why.replace(/[;,][^;,]*`.*$/, wantsShape ? "; give its columns and rows in the Import panel" : "");
     throw new Error(`Cannot open ${map.name}. ${describe(plain)}`, { cause: error });
   }
 }
@@ -54,6 +54,6 @@ export async function importFiles(files: readonly File[], keys: Keys = {}): Prom
   useUnshaped.setState({ files: null });
   const found = await task("Reading the heightmap", (signal) => inspect(files, keys, signal));
   if (!found) return;
-  await openWorld({ name: String(found.keys.file).replace(/\.[^.]*$/, ""), recipe: recipeFor(found), files: found.files, edits: null });
+  openWorld({ name: String(found.keys.file).replace(/\.[^.]*$/, ""), recipe: recipeFor(found), files: found.files, edits: null });
   chooseTool("heightmap");
 }

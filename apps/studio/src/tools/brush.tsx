@@ -2,7 +2,7 @@
 import { type ReactNode, useEffect, useMemo } from "react";
 import { create } from "zustand";
 import { commit, useDocument } from "../document/store.js";
-import { Segments, Slider } from "../page/controls.js";
+import { Slider, titled } from "../page/controls.js";
 import { useRecipe } from "../recipe/store.js";
 import { clamp, nice, ring } from "./geometry.js";
 import { middlePixel, touchAt, useGround, useHand } from "./hand.js";
@@ -15,8 +15,7 @@ const LEAST_RADIUS = 0.5, MOST_RADIUS = 5000, GROWTH = 1.25;
 const TOO_SMALL = 12, TOO_LARGE = 250, USUAL = 50;
 
 const useBrush = create(() => ({ kind: "raise", material: "sand", radius: 20, strength: 0.5, core: 0.25 }));
-const setRadius = (radius: number): void => useBrush.setState({ radius: clamp(nice(radius), LEAST_RADIUS, MOST_RADIUS) });
-const titled = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+const setRadius = (radius: number): void => useBrush.setState({ radius: clamp(nice(radius, 3), LEAST_RADIUS, MOST_RADIUS) });
 
 export function BrushMarks({ paints }: { paints: boolean }): ReactNode {
   const { radius, core } = useBrush();
@@ -24,7 +23,7 @@ export function BrushMarks({ paints }: { paints: boolean }): ReactNode {
   useEffect(() => {
     void touchAt(middlePixel()).then((middle) => {
       const pixels = useBrush.getState().radius / (middle?.scale ?? NaN);
-      if (middle && (pixels < TOO_SMALL || pixels > TOO_LARGE)) setRadius(USUAL * middle.scale);
+      if (middle && (pixels < TOO_SMALL || pixels > TOO_LARGE)) setRadius(nice(USUAL * middle.scale));
     });
   }, []);
   useGround({
@@ -55,7 +54,9 @@ export function BrushPanel({ paints }: { paints: boolean }): ReactNode {
           ))}
         </div>
       ) : (
-        <Segments label="Brush" value={kind} options={KINDS.map((value) => ({ value, label: titled(value) }))} onChange={(value) => useBrush.setState({ kind: value })} />
+        <div className="choices" role="group" aria-label="Brush">
+          {KINDS.map((name) => <button key={name} className="button" aria-pressed={name === kind} onClick={() => useBrush.setState({ kind: name })}>{titled(name)}</button>)}
+        </div>
       )}
       <Slider label="Radius" unit="m" value={radius} min={LEAST_RADIUS} max={MOST_RADIUS} onChange={setRadius} />
       <Slider label="Strength" value={strength} min={0.05} max={1} step={0.05} onChange={(value) => useBrush.setState({ strength: value })} />

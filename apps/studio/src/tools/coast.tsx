@@ -29,7 +29,7 @@ async function makeIsland(): Promise<void> {
   const seed = 1 + Math.floor(Math.random() * 9999);
   const island = await task("Raising the island", (signal) => withFiles((service) => service.islandOf(loops, km * 1000, LANDSCAPES[kind], seed), signal));
   if (!island) return;
-  await openWorld({ name: "island", ...island, edits: null });
+  openWorld({ name: "island", ...island, edits: null });
   chooseTool(null);
 }
 
@@ -49,7 +49,8 @@ export function CoastSheet(): ReactNode {
     draw(event);
   };
   const type = (event: KeyboardEvent): void => {
-    const [step, at] = [ARROWS[event.key], pen ?? [0.5, 0.5]];
+    const step = ARROWS[event.key];
+    const at: Place = pen ?? [0.5, 0.5];
     if (step) setPen(onSheet(shifted(at, step)));
     else if (event.key === "Enter") (event.shiftKey ? close : extend)(at);
     else if (event.key === "Backspace" || (event.key === "z" && (event.ctrlKey || event.metaKey) && loops.length + open.length > 0)) takeBack();

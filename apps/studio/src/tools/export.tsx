@@ -5,7 +5,7 @@ import { create } from "zustand";
 import { download } from "../document/download.js";
 import { currentDoc } from "../document/store.js";
 import { FORMATS, type Format, type Grid, gridOver, makeFiles } from "../files/downloads.js";
-import { Slider } from "../page/controls.js";
+import { Slider, TextField, parseNumber } from "../page/controls.js";
 import { say, task } from "../page/messages.js";
 import { canvas, stage, useWorld } from "../page/world.js";
 import { type Place, clamp, closed, distance, inSteps, inWords, isInside, mix, nice, shifted } from "./geometry.js";
@@ -104,6 +104,9 @@ export function ExportPanel(): ReactNode {
   const order = useOrder();
   const { area, format, size, isBusy } = order;
   const grid = gridOf(order);
+  const moveTo = (axis: number, metres: number): void => {
+    if (area && !Number.isNaN(metres)) mark(axis ? [area.middle[0], metres] : [metres, area.middle[1]], area.width);
+  };
   return (
     <div className="stack">
       <div className="choices" role="group" aria-label="Format">
@@ -111,12 +114,22 @@ export function ExportPanel(): ReactNode {
       </div>
       <p className="hint">{format.help}</p>
       {area && <Slider label="Width" unit="m" value={Math.round(area.width)} min={LEAST_WIDTH} max={MOST_WIDTH} onChange={(width) => mark(area.middle, width)} />}
-      <label className="row">
-        Samples
-        <select value={size} onChange={({ target }) => useOrder.setState({ size: Number(target.value) })}>
+      {area && (
+        <div className="field wide">
+          <label htmlFor="middle">Middle, m</label>
+          <span className="pair">
+            {(["east", "south"] as const).map((way, axis) => (
+              <TextField key={way} id={axis ? undefined : "middle"} aria-label={`Middle, metres ${way}`} value={String(Math.round(area.middle[axis] ?? 0))} onChange={(text) => moveTo(axis, parseNumber(text))} />
+            ))}
+          </span>
+        </div>
+      )}
+      <div className="field wide">
+        <label htmlFor="samples">Samples</label>
+        <select id="samples" value={size} onChange={({ target }) => useOrder.setState({ size: Number(target.value) })}>
           {format.sizes.map((each) => <option key={each} value={each}>{each} x {each}</option>)}
         </select>
-      </label>
+      </div>
       {grid && <p className="hint">{grid.spacing} m apart, from {grid.origin.join(", ")}</p>}
       <button className="button primary" disabled={!grid || isBusy} onClick={() => grid && void save(format, grid)}><Download size={15} /> Download</button>
     </div>

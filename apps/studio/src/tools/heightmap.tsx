@@ -26,7 +26,7 @@ function Scale({ node, raster }: { node: RecipeNode; raster: Raster }): ReactNod
   const listOf = (name: string): readonly number[] => (typeof node.values[name] === "object" ? node.values[name] : []);
   const [across = raster.spacing[0], down = listOf("pixel_size")[0] ?? raster.spacing[1]] = listOf("pixel_size");
   const [low = raster.low, high = raster.high] = listOf("normalize");
-  const setHeights = (normalize: number[], merge: unknown): void => void editRecipe("change the heightmap's heights", [{ op: "set", node: node.key, values: { normalize, range: null } }], { merge });
+  const setHeights = (normalize: number[], merge: unknown): Promise<boolean> => editRecipe("change the heightmap's heights", [{ op: "set", node: node.key, values: { normalize, range: null } }], { merge });
   const setWidth = async (km: number, merge: unknown): Promise<void> => {
     const cell = nice((km * 1000) / raster.width, 4);
     const pixel_size = across === down ? [cell] : [cell, nice((cell * down) / across, 6)];
@@ -35,9 +35,9 @@ function Scale({ node, raster }: { node: RecipeNode; raster: Raster }): ReactNod
   return (
     <>
       <p className="hint">{String(node.values.file)}: {raster.width} x {raster.height} samples, {inWords(across)} apart</p>
-      <Slider label="Width" unit="km" value={nice((across * raster.width) / 1000, 3)} min={0.1} max={200} onChange={(km, merge) => void setWidth(km, merge)} />
-      <Slider label="Highest" unit="m" value={nice(high, 5)} min={0} max={5000} step={10} onChange={(value, merge) => setHeights([low, value], merge)} />
-      <Slider label="Lowest" unit="m" value={nice(low, 5)} min={-500} max={1000} step={5} onChange={(value, merge) => setHeights([value, high], merge)} />
+      <Slider isOpen label="Width" unit="km" value={nice((across * raster.width) / 1000, 3)} min={0.1} max={200} onChange={(km, merge) => setWidth(km, merge)} />
+      <Slider isOpen label="Highest" unit="m" value={nice(high, 5)} min={0} max={5000} step={10} onChange={(value, merge) => setHeights([low, value], merge)} />
+      <Slider isOpen label="Lowest" unit="m" value={nice(low, 5)} min={-500} max={1000} step={5} onChange={(value, merge) => setHeights([value, high], merge)} />
     </>
   );
 }

@@ -26,7 +26,7 @@ export const tools: readonly Tool[] = [
   feature("peak", "Peak", "5", Mountain, "Click for a mountain, or drag from its summit to its foot.", ShapePanel),
   { id: "sculpt", label: "Sculpt", key: "b", icon: Shovel, hint: "Hold to shape the ground. Shift lowers, [ and ] change the size, and the right button looks around.", ...brush(false) },
   { id: "paint", label: "Paint", key: "p", icon: Paintbrush, hint: "Hold to paint the ground. [ and ] change the size, and the right button looks around.", ...brush(true) },
-  { id: "coast", label: "Sketch a coast", key: "c", icon: TreePalm, group: "worlds", hint: "Draw a loop for each island, then press Make the island.", Panel: CoastPanel, Overlay: CoastSheet },
-  { id: "heightmap", label: "Heightmap", key: "u", icon: ImageUp, group: "worlds", hint: "Drop a PNG, a raw file or a GeoTIFF anywhere on the page.", Panel: HeightmapPanel },
+  { id: "coast", label: "Coast", key: "c", icon: TreePalm, group: "worlds", hint: "Draw a loop for each island, then press Make the island.", Panel: CoastPanel, Overlay: CoastSheet },
+  { id: "heightmap", label: "Import", key: "u", icon: ImageUp, group: "worlds", hint: "Drop a PNG, a raw file or a GeoTIFF anywhere on the page.", Panel: HeightmapPanel },
   { id: "export", label: "Export", key: "x", icon: PackageOpen, group: "export", hint: "Drag out a square on the ground, or move this one, then download it.", Panel: ExportPanel, Overlay: ExportMarks },
 ];
