@@ -5,6 +5,7 @@ import { IconButton, Slider, TextField, parseNumber, titled } from "../page/cont
 import { chooseNode } from "../page/tool.js";
 import { type Model, type NodeKey, type Param, type RecipeNode, type Values, dependsOn } from "../recipe/model.js";
 import { editRecipe, useRecipe } from "../recipe/store.js";
+import { Curve } from "./curve.js";
 import { sliderRange } from "./range.js";
 
 interface FieldProps {
@@ -14,8 +15,6 @@ interface FieldProps {
 
 /** Longer lists are for the YAML panel. */
 const LONGEST_LIST = 128;
-
-export const titleOf = ({ name, type }: RecipeNode): string => name || titled(type.name);
 
 function set({ node, param }: FieldProps, value: Values[string], merge?: object): Promise<boolean> {
   return editRecipe(`change ${param.name.replaceAll("_", " ")}`, [{ op: "set", node: node.key, values: { [param.name]: value } }], { merge });
@@ -65,7 +64,7 @@ function InputField(props: FieldProps & { canWire: boolean }): ReactNode {
   const connect = (key: NodeKey | null): void => void editRecipe(key ? "connect nodes" : "disconnect nodes", [{ op: "connect", node: node.key, input: param.name, source: key }]);
   if (!source && !canWire) return <NumberField {...props} />;
   const others = [...model.nodes.values()].filter((each) => each.type.role === "node" && !dependsOn(model, each.key, node.key));
-  const options = others.map((each) => <option key={each.key} value={each.key}>{titleOf(each)}</option>);
+  const options = others.map((each) => <option key={each.key} value={each.key}>{each.title}</option>);
   if (!source) {
     return (
       <NumberField {...props}>
@@ -81,7 +80,7 @@ function InputField(props: FieldProps & { canWire: boolean }): ReactNode {
       <label htmlFor={id} title={param.help}>{titled(param.name)}</label>
       {canWire
         ? <select id={id} value={source.key} onChange={(event) => connect(event.target.value)}>{options}</select>
-        : <button id={id} type="button" className="link" onClick={() => chooseNode(source.key)}>{titleOf(source)}</button>}
+        : <button id={id} type="button" className="link" onClick={() => chooseNode(source.key)}>{source.title}</button>}
       {canWire && <IconButton icon={Unplug} label={`Disconnect ${param.name}`} onClick={() => connect(null)} />}
     </div>
   );
@@ -121,6 +120,9 @@ function ListField(props: FieldProps): ReactNode {
   return <Row {...props}>{(id) => <TextField id={id} value={text} placeholder={hasRows ? `rows of ${param.columns}` : count === 1 ? "a number" : `${param.maxRows > 1 ? "up to " : ""}${count} numbers`} onChange={type} />}</Row>;
 }
 
+/** Pairs with no unit are values and their results, where pairs in metres are places. */
+const isCurve = (node: RecipeNode, { name, columns, maxRows, unit }: Param): boolean => name in node.values && columns === 2 && maxRows > 1 && !unit;
+
 function Field({ canWire, ...props }: FieldProps & { canWire: boolean }): ReactNode {
   const { node, param } = props;
   const value = node.values[param.name];
@@ -141,6 +143,7 @@ function Field({ canWire, ...props }: FieldProps & { canWire: boolean }): ReactN
     case "text":
       return <Row {...props}>{(id) => <TextField id={id} value={String(value ?? "").replaceAll("\x1f", " | ")} onChange={(text) => set(props, text.replaceAll(" | ", "\x1f") || null)} />}</Row>;
     case "list":
+      if (isCurve(node, param)) return <><Curve rows={rowsOf(value as readonly number[], 2)} mostRows={param.maxRows} help={param.help} onChange={(rows, gesture) => set(props, rows, gesture)} /><ListField {...props} /></>;
       return param.unit === "sRGB" && param.columns === 3 ? <ColourField {...props} /> : <ListField {...props} />;
     case "section":
       return null;

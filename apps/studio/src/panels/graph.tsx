@@ -1,12 +1,12 @@
 // The recipe as a graph. It is laid out anew when its shape changes, since a recipe holds no positions.
 import { Graph as Layout, layout } from "@dagrejs/dagre";
-import { Background, type Connection, Controls, type Edge, Handle, type Node, type NodeChange, type NodeProps, Panel, Position, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
-import { Plus } from "lucide-react";
+import { Background, type Connection, type Edge, Handle, type Node, type NodeChange, type NodeProps, Panel, Position, ReactFlow, ReactFlowProvider, type Rect, getViewportForBounds, useReactFlow, useStore } from "@xyflow/react";
+import { ChevronsDown, ChevronsUp, Minus, Plus, Scan } from "lucide-react";
 import { type ReactNode, createContext, useContext, useEffect, useMemo, useState } from "react";
+import { IconButton } from "../page/controls.js";
 import { chooseNode, useChoice } from "../page/tool.js";
 import { type Change, type Model, type NodeKey, ROOT, type RecipeNode, dependsOn, feedsOf, nodeAt } from "../recipe/model.js";
 import { editRecipe, useRecipe } from "../recipe/store.js";
-import { titleOf } from "./fields.js";
 import { Palette } from "./palette.js";
 import { paint } from "./pictures.js";
 import { type Preview, usePreviews } from "./previews.js";
@@ -19,6 +19,7 @@ const HEAD = 28;
 const ROW = 16;
 const PICTURE = 112;
 const LIST = 78;
+const LEAST_ZOOM = 0.1;
 const MOST_CARDS = 400;
 
 const Previews = createContext<ReadonlyMap<NodeKey, Preview>>(new Map());
@@ -37,7 +38,7 @@ function NodeCard({ data: { node } }: NodeProps<Card>): ReactNode {
   const painter = useMemo(() => paint(made), [made]);
   return (
     <div className={`card ${node.key === ROOT ? "root" : node.type.role} ${node.isUsed ? "" : "unused"}`} style={sizeOf(node)} title={node.type.help}>
-      <header>{titleOf(node)}</header>
+      <header>{node.title}</header>
       <ul>
         {inputsOf(node).map(({ name, help }) => <li key={name} title={help} className={node.sources[name] ? "fed" : ""}><Handle id={name} type="target" position={Position.Left} />{name}</li>)}
       </ul>
@@ -54,7 +55,7 @@ function NodeCard({ data: { node } }: NodeProps<Card>): ReactNode {
 
 const NODE_TYPES = { card: NodeCard };
 
-function arrange(nodes: readonly RecipeNode[], edges: readonly Edge[]): Map<NodeKey, Place> {
+function arrange(nodes: readonly RecipeNode[], edges: readonly Edge[]): { places: Map<NodeKey, Place>; bounds: Rect } {
   const graph = new Layout().setGraph({ rankdir: "LR", nodesep: 18, ranksep: 54 }).setDefaultEdgeLabel(() => ({}));
   for (const node of nodes) graph.setNode(node.key, sizeOf(node));
   for (const { source, target } of edges) graph.setEdge(source, target);
@@ -62,15 +63,18 @@ function arrange(nodes: readonly RecipeNode[], edges: readonly Edge[]): Map<Node
   const ground = edges.find(({ target }) => target === ROOT)?.source;
   for (const node of nodes) if (ground && node.type.role !== "node") graph.setEdge(ground, node.key);
   layout(graph);
-  return new Map(nodes.map((node) => {
+  const places = new Map(nodes.map((node) => {
     const { x, y, width, height } = graph.node(node.key) as Place & { width: number; height: number };
     return [node.key, { x: x - width / 2, y: y - height / 2 }];
   }));
+  const { width = 1, height = 1 } = graph.graph();
+  return { places, bounds: { x: 0, y: 0, width, height } };
 }
 
 function Canvas({ model }: { model: Model }): ReactNode {
   const chosen = useChoice((choice) => choice.node);
   const flow = useReactFlow();
+  const [isTall, setTall] = useState(false);
   const [isAdding, setAdding] = useState(false);
   const [chosenEdge, setChosenEdge] = useState<string | null>(null);
   const [dragged, setDragged] = useState(new Map<NodeKey, Place>());
@@ -79,18 +83,19 @@ function Canvas({ model }: { model: Model }): ReactNode {
   const keys = new Set(shown.map(({ key }) => key));
   const edges: Edge[] = shown.flatMap((node) => feedsOf(node).filter(([, source]) => keys.has(source)).map(([input, source]) => {
     const id = `${node.key} ${input}`;
-    return { id, source, target: node.key, targetHandle: input, selected: id === chosenEdge, className: node.isUsed ? "used" : "", ariaLabel: `${titleOf(nodeAt(model, source))} feeds ${input} of ${titleOf(node)}` };
+    return { id, source, target: node.key, targetHandle: input, selected: id === chosenEdge, className: node.isUsed ? "used" : "", ariaLabel: `${nodeAt(model, source).title} feeds ${input} of ${node.title}` };
   }));
   const shape = JSON.stringify([shown.map(({ key, type }) => [key, type.name]), edges.map(({ id, source }) => [id, source])]);
-  const places = useMemo(() => arrange(shown, edges), [shape]);
-  useEffect(() => {
-    setDragged(new Map());
-    void flow.fitView({ padding: 0.08, maxZoom: 1.1 });
-  }, [places, flow]);
+  const { places, bounds } = useMemo(() => arrange(shown, edges), [shape]);
+  const width = useStore((state) => state.width);
+  const height = useStore((state) => state.height);
+  const fit = (): void => void flow.setViewport(getViewportForBounds(bounds, width, height, LEAST_ZOOM, 1.1, "14px"));
+  useEffect(() => setDragged(new Map()), [places]);
+  useEffect(fit, [bounds, width, height]);
 
   const cards: Card[] = shown.map((node) => ({
     id: node.key, type: "card", data: { node }, ...sizeOf(node), measured: sizeOf(node), position: dragged.get(node.key) ?? places.get(node.key) ?? { x: 0, y: 0 },
-    selected: node.key === chosen && !chosenEdge, deletable: node.type.role === "node", ariaLabel: `${titleOf(node)} node`,
+    selected: node.key === chosen && !chosenEdge, deletable: node.type.role === "node", ariaLabel: `${node.title} node`,
   }));
   const changeNodes = (changes: Iterable<NodeChange<Card>>): void => {
     for (const change of changes) {
@@ -102,7 +107,7 @@ function Canvas({ model }: { model: Model }): ReactNode {
   const cut = ({ target, targetHandle }: Edge): Change => ({ op: "connect", node: target, input: targetHandle ?? "", source: null });
   return (
     <Previews value={usePreviews()}>
-      <ReactFlow nodes={cards} edges={edges} nodeTypes={NODE_TYPES} colorMode="dark" minZoom={0.15} fitView fitViewOptions={{ padding: 0.08, maxZoom: 1.1 }} connectionRadius={28}
+      <ReactFlow nodes={cards} edges={edges} nodeTypes={NODE_TYPES} colorMode="dark" minZoom={LEAST_ZOOM} className={isTall ? "tall" : ""} connectionRadius={28}
         deleteKeyCode={null} multiSelectionKeyCode={null} selectionKeyCode={null} panActivationKeyCode={null} attributionPosition="bottom-right"
         onNodesChange={changeNodes} onConnect={connect} onPaneClick={() => chooseNode(null)} isValidConnection={({ source, target }) => !dependsOn(model, source, target)}
         onEdgesChange={(changes) => [...changes].forEach((change) => change.type === "select" && setChosenEdge((old) => (change.selected ? change.id : old === change.id ? null : old)))}
@@ -113,11 +118,16 @@ function Canvas({ model }: { model: Model }): ReactNode {
           event.preventDefault();
           event.stopPropagation();
           if (edge) void editRecipe("disconnect nodes", [cut(edge)]);
-          else if (node?.type.role === "node") void editRecipe(`delete ${titleOf(node)}`, [{ op: "remove", node: node.key }]);
+          else if (node?.type.role === "node") void editRecipe(`delete ${node.title}`, [{ op: "remove", node: node.key }]);
           setChosenEdge(null);
         }}>
         <Background gap={22} color="#39424d" />
-        <Controls showInteractive={false} />
+        <Panel position="top-right" className="bar">
+          <IconButton icon={Minus} label="Zoom out of the graph" onClick={() => void flow.zoomOut()} />
+          <IconButton icon={Plus} label="Zoom in on the graph" onClick={() => void flow.zoomIn()} />
+          <IconButton icon={Scan} label="Show the whole graph" onClick={fit} />
+          <IconButton icon={isTall ? ChevronsDown : ChevronsUp} label={isTall ? "Less room for the graph" : "More room for the graph"} onClick={() => setTall(!isTall)} />
+        </Panel>
         <Panel position="top-left"><button type="button" className="button primary" onClick={() => setAdding(true)}><Plus size={16} />Add a node</button></Panel>
       </ReactFlow>
       {isAdding && <Palette model={model} onClose={() => setAdding(false)} />}

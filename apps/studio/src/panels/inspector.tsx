@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useChoice } from "../page/tool.js";
 import { ROOT, nodeAt } from "../recipe/model.js";
 import { editRecipe, useRecipe } from "../recipe/store.js";
-import { NodeFields, titleOf } from "./fields.js";
+import { NodeFields } from "./fields.js";
 
 export function Inspector(): ReactNode {
   const model = useRecipe((state) => state.model);
@@ -22,13 +22,13 @@ export function Inspector(): ReactNode {
   }
   const isGround = nodeAt(model, ROOT).sources.height === node.key;
   return (
-    <section className="inspector" aria-label={titleOf(node)}>
-      <h3>{titleOf(node)}{node.name && <span className="kind">{node.type.name}</span>}</h3>
+    <section className="inspector" aria-label={node.title}>
+      <h3>{node.title}{node.name && <span className="kind">{node.type.name}</span>}</h3>
       <p className="hint">{node.type.help}.{!node.isUsed && " Nothing in the world uses this node yet."}</p>
       {node.type.role === "node" && (
         <div className="row">
           {!isGround && <button type="button" className={node.isUsed ? "button" : "button primary"} onClick={() => void editRecipe("connect nodes", [{ op: "connect", node: ROOT, input: "height", source: node.key }])}><Mountain size={16} />Use as the ground</button>}
-          <button type="button" className="button" onClick={() => void editRecipe(`delete ${titleOf(node)}`, [{ op: "remove", node: node.key }])}><Trash2 size={16} />Delete</button>
+          <button type="button" className="button" onClick={() => void editRecipe(`delete ${node.title}`, [{ op: "remove", node: node.key }])}><Trash2 size={16} />Delete</button>
         </div>
       )}
       <NodeFields node={node} canWire />

@@ -8,7 +8,7 @@ import { chooseNode, useChoice } from "../page/tool.js";
 import { stage } from "../page/world.js";
 import { type Model, type Param, ROOT, type RecipeNode, featureKey, nodeAt } from "../recipe/model.js";
 import { editRecipe, useRecipe } from "../recipe/store.js";
-import { NodeFields, titleOf } from "./fields.js";
+import { NodeFields } from "./fields.js";
 
 /** So many groups are listed at first, and so many more at each click. */
 const PAGE = 50;
@@ -25,10 +25,10 @@ function Group({ node, startsOpen = false, children }: { node: RecipeNode; start
     if (isChosen || isFeature) chooseNode(isOpen ? null : node.key);
   };
   return (
-    <section ref={section} className={isChosen ? "group chosen" : "group"} aria-label={titleOf(node)}>
+    <section ref={section} className={isChosen ? "group chosen" : "group"} aria-label={node.title}>
       <h4>
         <button type="button" aria-expanded={isOpen} data-help={node.type.help} onClick={toggle}>
-          <ChevronRight size={14} /><span className="title">{titleOf(node)}</span>{node.name && <span className="kind">{node.type.name}</span>}
+          <ChevronRight size={14} /><span className="title">{node.title}</span>{node.name && <span className="kind">{node.type.name}</span>}
         </button>
         {children}
       </h4>
@@ -63,8 +63,8 @@ function FeatureGroup({ node, index, count }: { node: RecipeNode; index: number;
     <Group node={node}>
       {isChosen && <IconButton icon={ArrowUp} label="Build it earlier" disabled={index === 0} onClick={() => move(index - 1)} />}
       {isChosen && <IconButton icon={ArrowDown} label="Build it later" disabled={index === count - 1} onClick={() => move(index + 1)} />}
-      {("x" in node.values || "points" in node.values) && <IconButton icon={LocateFixed} label={`Go to ${titleOf(node)}`} onClick={() => visit(node)} />}
-      <IconButton icon={Trash2} label={`Remove ${titleOf(node)}`} onClick={() => void editRecipe(`remove the ${node.type.name}`, [{ op: "remove", node: node.key }])} />
+      {("x" in node.values || "points" in node.values) && <IconButton icon={LocateFixed} label={`Go to ${node.title}`} onClick={() => visit(node)} />}
+      <IconButton icon={Trash2} label={`Remove ${node.title}`} onClick={() => void editRecipe(`remove the ${node.type.name}`, [{ op: "remove", node: node.key }])} />
     </Group>
   );
 }
@@ -82,9 +82,10 @@ function Paged({ nodes, children }: { nodes: readonly RecipeNode[]; children: (n
 
 export function Sliders(): ReactNode {
   const model = useRecipe((state) => state.model);
+  const chosen = useChoice((choice) => choice.node);
   if (!model) return null;
   const root = nodeAt(model, ROOT);
-  const nodes = [...model.nodes.values()].filter((node) => node.type.role === "node" && node.isUsed);
+  const nodes = [...model.nodes.values()].filter((node) => node.type.role === "node" && node.isUsed && (node.key === chosen || node.type.params.some(({ name }) => !node.sources[name])));
   return (
     <>
       <div className="seed" data-help="Each seed gives other land from the same recipe">
@@ -94,8 +95,8 @@ export function Sliders(): ReactNode {
       </div>
       {model.features.length > 0 && <h3>Features</h3>}
       <Paged nodes={model.features}>{(node, index) => <FeatureGroup key={node.key} node={node} index={index} count={model.features.length} />}</Paged>
-      <h3>Ground</h3>
-      <Paged nodes={nodes}>{(node, index) => <Group key={node.key} node={node} startsOpen={index === 0 || nodes.length <= 3} />}</Paged>
+      {nodes.length > 0 && <h3>Ground</h3>}
+      <Paged nodes={nodes}>{(node, index) => <Group key={node.key} node={node} startsOpen={index < 3} />}</Paged>
       <h3>Sea, climate and cover</h3>
       <Group node={root} />
       {root.type.params.filter(({ kind }) => kind === "section").map((param) => <SectionGroup key={param.name} model={model} param={param} />)}

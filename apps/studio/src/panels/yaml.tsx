@@ -32,7 +32,6 @@ function extensions(): Extension {
     lineNumbers(), lintGutter(), drawSelection(), highlightActiveLine(), bracketMatching(), yaml(), syntaxHighlighting(colours),
     autocompletion({ override: [complete], icons: false }),
     keymap.of([{ key: "Tab", run: (view) => acceptCompletion(view) || indentMore(view), shift: indentLess }, ...defaultKeymap, ...searchKeymap]),
-    EditorView.lineWrapping,
     EditorView.darkTheme.of(true),
     EditorView.contentAttributes.of({ "aria-label": "The recipe as YAML" }),
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {

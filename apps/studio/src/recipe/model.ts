@@ -55,6 +55,8 @@ export interface RecipeNode {
   readonly id: number;
   readonly type: NodeType;
   readonly name: string;
+  /** For a person: its name, or else its type, with a number if an earlier node has that title. */
+  readonly title: string;
   /** Those that the text sets. */
   readonly values: Readonly<Record<string, Value>>;
   /** What feeds each input and section that is connected. */

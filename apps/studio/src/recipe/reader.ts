@@ -38,6 +38,7 @@ export function readModel(engine: Engine, tables: Tables, text: string): Model {
   const types = new Map(tables.types.map((type) => [type.name, type]));
   const nodes = new Map<NodeKey, RecipeNode>();
   const keys = new Map<number, NodeKey>();
+  const unnamed = new Map<string, number>();
   const visit = (id: number, place: NodeKey, isUsed: boolean, section = ""): NodeKey => {
     const known = keys.get(id);
     if (known) return known;
@@ -46,7 +47,10 @@ export function readModel(engine: Engine, tables: Tables, text: string): Model {
     const key = name && type.role === "node" ? nameKey(name) : place;
     const sources: Record<string, NodeKey> = {};
     if (id >= 0) keys.set(id, key);
-    nodes.set(key, { key, id, type, name, values, sources, isUsed });
+    const count = name ? 0 : (unnamed.get(typeName) ?? 0) + 1;
+    if (count) unnamed.set(typeName, count);
+    const title = name || `${typeName.charAt(0).toUpperCase()}${typeName.slice(1)}${count > 1 ? ` ${count}` : ""}`;
+    nodes.set(key, { key, id, type, name, title, values, sources, isUsed });
     for (const param of type.params) {
       const source = fed.get(param.name) ?? (param.kind === "section" && !param.optional ? -1 : undefined);
       if (source !== undefined) sources[param.name] = visit(source, `${key}/${param.name}`, isUsed, param.name);

@@ -1,8 +1,11 @@
 // Changes the shape of the graph in a recipe's text. The library's own rewriting keeps only what the ground depends on, but
 // a node that is unplugged must stay, with its comments. So here its text moves under `nodes`.
-import { type Document, Pair, Scalar, YAMLMap, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { type Alias, type Document, type Node, Pair, Scalar, YAMLMap, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { type Change, type Model, type NodeKey, ROOT, type Values, featureKey, feedsOf, freeName, nameKey, nodeAt } from "./model.js";
+import { respace } from "./respace.js";
 
+// With this schema every value is text, and so is written back as it was typed.
+const parse = (text: string): Document => parseDocument(text, { schema: "failsafe", customTags: ["null"] });
 const textOf = (value: unknown): string => String(isScalar(value) ? value.value : value);
 const pairOf = (map: YAMLMap, key: string): Pair | undefined => map.items.find((pair) => textOf(pair.key) === key);
 
@@ -10,14 +13,15 @@ class Wiring {
   /** The keys of the nodes that were given a name. */
   readonly renamed: Record<NodeKey, NodeKey> = {};
   readonly #doc: Document;
+  readonly #before: string;
   readonly #maps = new Map<NodeKey, YAMLMap>();
   readonly #names = new Map<NodeKey, string>();
   readonly #targets = new Map<unknown, unknown>();
 
   constructor(readonly model: Model) {
-    // With this schema every value is text, and so is written back as it was typed.
-    this.#doc = parseDocument(model.text, { schema: "failsafe", customTags: ["null"] });
+    this.#doc = parse(model.text);
     if (this.#doc.errors[0]) throw new Error(`the graph cannot be changed in this text: ${this.#doc.errors[0].message.split("\n")[0]}`);
+    this.#before = this.#print(this.#doc);
     visit(this.#doc, { Alias: (_, alias) => void this.#targets.set(alias, alias.resolve(this.#doc)) });
     for (const { key, name, type } of model.nodes.values()) if (name && type.role === "node") this.#names.set(key, name);
     const named = this.#doc.get("nodes", true);
@@ -25,6 +29,12 @@ class Wiring {
     if (isMap(named)) for (const pair of named.items) this.#locate(nameKey(textOf(pair.key)), pair.value);
     this.#locate(ROOT, this.#doc.contents);
     if (isSeq(features)) features.items.forEach((item, index) => this.#locate(featureKey(index), item));
+  }
+
+  #print(doc: Document): string {
+    const { text } = this.model;
+    const indent = /^\w+:[ \t]*(?:#.*)?\n(?:\s*#.*\n)*( +)\w/m.exec(text)?.[1]?.length ?? 2;
+    return doc.toString({ indent, indentSeq: !/^- /m.test(text), lineWidth: 0, flowCollectionPadding: false, nullStr: "" });
   }
 
   #locate(key: NodeKey, value: unknown): void {
@@ -52,7 +62,7 @@ class Wiring {
 
   #put(map: YAMLMap, key: string, value: Values[string] | YAMLMap): void {
     const pair = pairOf(map, key);
-    if (value === null) return void map.items.splice(0, Infinity, ...map.items.filter((each) => each !== pair));
+    if (value === null) return void (map.items = map.items.filter((each) => each !== pair));
     const spelt = (part: unknown): unknown => (Array.isArray(part) ? part.map(spelt) : String(part));
     const made = isMap(value) ? value : this.#doc.createNode(spelt(value), { flow: true });
     if (isNode(pair?.value) && !isMap(pair.value)) made.comment = pair.value.comment;
@@ -86,13 +96,18 @@ class Wiring {
     if (!(pairOf(map, "name")?.value as Scalar | undefined)?.comment) this.#put(map, "name", null);
     pair.value = new Scalar(name);
     this.#put(this.#below(this.#mapOf(ROOT), "nodes"), name, map);
-    visit(this.#doc, { Pair: (_, each) => void (this.#targets.get(each.value) === map && textOf(each.key) !== "<<" && (each.value = new Scalar(name))) });
+    visit(this.#doc, { Pair: (_, each) => void (this.#targets.get(each.value) === map && textOf(each.key) !== "<<" && (each.value = Object.assign(new Scalar(name), { comment: (each.value as Scalar).comment }))) });
   }
 
   #connect(key: NodeKey, input: string, source: NodeKey | null): void {
     this.#lift(key, input);
     const isRequired = nodeAt(this.model, key).type.params.some((param) => param.name === input && param.required);
-    this.#put(this.#mapOf(key), input, source ? this.#nameOf(source) : isRequired ? 0 : null);
+    const map = this.#mapOf(key);
+    const pair = source || isRequired ? undefined : pairOf(map, input);
+    // The key goes, and its comments stay with the node.
+    const notes = [pair?.key, pair?.value].flatMap((part) => (isNode(part) ? [part.commentBefore ?? [], part.comment ?? []].flat() : []));
+    if (notes.length) map.comment = [map.comment ?? [], notes].flat().join("\n");
+    this.#put(map, input, source ? this.#nameOf(source) : isRequired ? 0 : null);
   }
 
   #remove(key: NodeKey): void {
@@ -120,27 +135,28 @@ class Wiring {
     }
   }
 
+  /** An alias whose anchor has moved below it, or has gone, changes places with the anchored value. */
+  #mendAliases(): void {
+    const seen = new Set<unknown>();
+    const moved = new Map<unknown, Alias>();
+    const mend = <T>(part: T): T | Node => {
+      const target = this.#targets.get(part);
+      if (moved.has(part)) return moved.get(part) as Alias;
+      const own = isAlias(part) && isNode(target) && !seen.has(target) ? (moved.set(target, part), target) : part;
+      seen.add(own);
+      if (isSeq(own)) own.items = own.items.map(mend);
+      if (isMap(own)) for (const pair of own.items) pair.value = mend(pair.value);
+      return own;
+    };
+    mend(this.#doc.contents);
+  }
+
   get text(): string {
-    // An alias whose anchor has moved below it, or has gone, becomes a copy.
-    visit(this.#doc, {
-      Alias: (_, alias) => {
-        const target = this.#targets.get(alias);
-        const found = alias.resolve(this.#doc);
-        return found && (!target || found === target) || !isNode(target) || isAlias(target) ? undefined : (Object.assign(target.clone(), { anchor: undefined }) as Scalar);
-      },
-    });
-    const { text } = this.model;
-    const indent = /:[ \t]*(?:#.*)?\n( +)[^-\s#]/.exec(text)?.[1]?.length ?? 2;
-    const written = this.#doc.toString({ indent, indentSeq: !/^- /m.test(text), lineWidth: 0, flowCollectionPadding: false, nullStr: "" });
-    // The printer evens out spaces, such as those that line comments up. Lines that differ only so get theirs back.
-    const gist = (line: string): string => line.replace(/(?<=\S)[ \t]+/g, "");
-    const originals = new Map<string, string[]>();
-    for (const line of text.split("\n")) originals.set(gist(line), [line, ...(originals.get(gist(line)) ?? [])]);
-    const words = (line = ""): string => line.match(/"[^"]*"|'[^']*'|[^\s,:[\]{}#]+/g)?.join(" ") ?? "";
-    return written.replace(/^.+$/gm, (line) => {
-      const original = originals.get(gist(line))?.pop();
-      return original && words(original) === words(line) ? original : line;
-    });
+    this.#mendAliases();
+    const after = this.#print(this.#doc);
+    const spaced = respace(this.model.text, this.#before, after);
+    const again = parse(spaced);
+    return again.errors.length === 0 && this.#print(again) === this.#print(parse(after)) ? spaced : after;
   }
 }
 
