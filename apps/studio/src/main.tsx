@@ -17,7 +17,7 @@ Object.assign(window, { studio: { stage, editRecipe, useDocument, useRecipe, use
 Object.assign(canvas, { tabIndex: 0, className: "picture", ariaLabel: "The world. Arrows look around, and W, A, S and D move." });
 addEventListener("unhandledrejection", ({ reason }) => report(reason));
 
-const root = createRoot(document.getElementById("studio") as HTMLElement);
+const root = createRoot(document.getElementById("root") as HTMLElement);
 Promise.all([openFirst(), tablesLoaded]).then(
   ([hadWorld]) => {
     if (!hadWorld) openSheet("gallery");
