@@ -1,6 +1,6 @@
 // The recipe as a graph. It is laid out anew when its shape changes, since a recipe holds no positions.
 import { Graph as Layout, layout } from "@dagrejs/dagre";
-import { Background, type Connection, type Edge, Handle, type Node, type NodeChange, type NodeProps, Panel, Position, ReactFlow, ReactFlowProvider, type Rect, getViewportForBounds, useReactFlow, useReactFlowStore } from "@xyflow/react";
+import { Background, type Connection, type Edge, Handle, type Node, type NodeChange, type NodeProps, Panel, Position, ReactFlow, ReactFlowProvider, type Rect, getViewportForBounds, useReactFlow, useViewportStore } from "@xyflow/react";
 import { ChevronsDown, ChevronsUp, Minus, Plus, Scan } from "lucide-react";
 import { type ReactNode, createContext, useContext, useEffect, useMemo, useState } from "react";
 import { IconButton } from "../page/controls.js";
@@ -87,8 +87,8 @@ function Canvas({ model }: { model: Model }): ReactNode {
   }));
   const shape = JSON.stringify([shown.map(({ key, type }) => [key, type.name]), edges.map(({ id, source }) => [id, source])]);
   const { places, bounds } = useMemo(() => arrange(shown, edges), [shape]);
-  const width = useReactFlowStore((state) => state.width);
-  const height = useReactFlowStore((state) => state.height);
+  const width = useViewportStore((state) => state.width);
+  const height = useViewportStore((state) => state.height);
   const fit = (): void => void flow.setViewport(getViewportForBounds(bounds, width, height, LEAST_ZOOM, 1.1, "14px"));
   useEffect(() => setDragged(new Map()), [places]);
   useEffect(fit, [bounds, width, height]);
@@ -107,7 +107,7 @@ function Canvas({ model }: { model: Model }): ReactNode {
   const cut = ({ target, targetHandle }: Edge): Change => ({ op: "connect", node: target, input: targetHandle ?? "", source: null });
   return (
     <Previews value={usePreviews()}>
-      <ReactFlow nodes={cards} edges={edges} nodeTypes={NODE_TYPES} colorMode="dark" minZoom={LEAST_ZOOM} className={isTall ? "tall" : ""} connectionRadius={28}
+      <ReactFlow nodes={cards} edges={edges} nodeTypes={NODE_TYPES} forceColorMode="dark" minZoom={LEAST_ZOOM} className={isTall ? "tall" : ""} connectionRadius={28}
         deleteKeyCode={null} multiSelectionKeyCode={null} selectionKeyCode={null} panActivationKeyCode={null} attributionPosition="bottom-right"
         onNodesChange={changeNodes} onConnect={connect} onPaneClick={() => chooseNode(null)} isValidConnection={({ source, target }) => !dependsOn(model, source, target)}
         onEdgesChange={(changes) => [...changes].forEach((change) => change.type === "select" && setChosenEdge((old) => (change.selected ? change.id : old === change.id ? null : old)))}
