@@ -40,7 +40,8 @@ async function start() {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url, "http://127.0.0.1");
     const path = pathname.startsWith(FOLDER) ? pathname.slice(FOLDER.length) || "index.html" : "absent";
-    readFile(join(site, path)).then(
+    const isBlinded = path === "render-worker.js" && request.headers.cookie === "graphics=off";
+    readFile(join(site, path)).then((bytes) => (isBlinded ? WITHOUT_GRAPHICS + bytes : bytes)).then(
       (bytes) => (served.push(path), response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "application/octet-stream", "cache-control": "max-age=600" }).end(bytes)),
       () => response.writeHead(404).end(),
     );
@@ -70,9 +71,7 @@ export function linkTo(recipe, { name = "test", camera = CAMERA, ...rest } = {})
 }
 
 /** Drawing in software is most of a test's cost. This takes WebGL2 away, and the rest of the Studio goes on. */
-function withoutGraphics() {
-  delete HTMLCanvasElement.prototype.transferControlToOffscreen;
-}
+const WITHOUT_GRAPHICS = "OffscreenCanvas.prototype.getContext = () => null;";
 
 /** A browser profile of its own, which ends with the test. The test fails on a script error, or a request that leaves the site. */
 export async function newProfile(t, { graphics = false, viewport = { width: 1000, height: 640 }, ...options } = {}) {
@@ -83,7 +82,7 @@ export async function newProfile(t, { graphics = false, viewport = { width: 1000
   profile.on("weberror", (error) => faults.push(String(error.error().stack)));
   profile.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   profile.on("request", (request) => request.url().startsWith(address) || /^(blob|data):/.test(request.url()) || faults.push(request.url()));
-  if (!graphics) await profile.addInitScript(withoutGraphics);
+  if (!graphics) await profile.addCookies([{ name: "graphics", value: "off", url: address }]);
   t.after(async () => {
     await profile.close();
     assert.deepEqual(faults, []);
