@@ -17,4 +17,4 @@ climate:
   cooling: 15         # twice the Earth's, so that these peaks rise from forest to snow
   reach: 10000
   variety: 0.15
-surface: {woods: 0.44, snow_line: -2}
+surface: {woods: 0.44, snow_line: -2, drifts: 1}

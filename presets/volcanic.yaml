@@ -20,8 +20,9 @@ climate: {temperature: 15, cooling: 8.5, moisture: 0.62, rain_shadow: 0.35, vari
 surface:
   woods: 0.42
   snow_line: -4
+  drifts: 1
   sand: [92, 88, 86]
-  scree: [98, 88, 86]
+  scree: [78, 72, 72]
   soil: [122, 92, 72]
 strata:
-  colours: [[84, 78, 78], [112, 84, 74], [68, 66, 68], [126, 112, 102]]
+  colours: [[76, 72, 72], [92, 72, 66], [66, 64, 66], [86, 80, 78]]

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "erosion/drainage.h"
 #include "erosion/dry.h"
+#include "erosion/volcanoes/lava.h"
 #include "erosion/volcanoes/vents.h"
 
 enum { ROUNDS = 4 };
@@ -28,6 +29,7 @@ static void lay_edifice(ffl_terrain *t, const building *b, float radius, int fir
 {
     float *wear = ffl_plane_in(&t->planes, &WEAR), *basin = ffl_plane_in(&t->planes, &BASIN),
           *crater = ffl_plane_in(&t->planes, &CRATER);
+    uint8_t *lava = ffl_plane_in(&t->planes, &ffl_lava_plane);
     for (int i = first; i < first + count; i++) {
         const ffl_edifice *e = &row[i - first];
         const float seaward = ffl_maxf(1 - b->inland[i] / (SHORE * radius), 0);
@@ -40,6 +42,7 @@ static void lay_edifice(ffl_terrain *t, const building *b, float radius, int fir
         wear[i] = e->wear;
         basin[i] = e->basin;
         crater[i] = e->crater;
+        lava[i] = (uint8_t)(255 * e->lava);
     }
 }
 
@@ -101,6 +104,7 @@ static float cinder_chance(const building *b, float x, float z)
 static void heap_cinders(ffl_terrain *t, const building *b, float x, float z, float radius)
 {
     float *crater = ffl_plane_in(&t->planes, &CRATER);
+    uint8_t *lava = ffl_plane_in(&t->planes, &ffl_lava_plane);
     const float cell = cell_size(t->level), reach = radius / cell;
     for (int j = ffl_maxi((int)(z / cell - reach), 0);
          j < ffl_mini((int)(z / cell + reach) + 1, t->box.h); j++)
@@ -114,6 +118,7 @@ static void heap_cinders(ffl_terrain *t, const building *b, float x, float z, fl
             if (in <= 0 || rise <= 0 || t->receiver[at] == OUTLET)
                 continue;
             t->height[at] += rise;
+            lava[at] = (uint8_t)ffl_maxf(lava[at], 255 * ffl_minf(2 * in / radius, 1));
             t->steepness[at] = ffl_maxf(t->steepness[at], CINDER_SLOPE);
             crater[at] += ffl_minf(2.1f * CINDER_SLOPE * ffl_maxf(in - 0.62f * radius, 0), rise);
         }
@@ -171,7 +176,7 @@ static bool has_volcanoes(const ffl_land *land)
 const ffl_stage ffl_build_volcanoes = {.run = build_volcanoes,
                                        .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                                   &ffl_target_plane, &ffl_steepness_plane, &WEAR,
-                                                  &BASIN, &CRATER},
+                                                  &BASIN, &CRATER, &ffl_lava_plane},
                                        .is_wanted = has_volcanoes};
 
 /* Neither hollow goes down to the sea. */

@@ -75,6 +75,13 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float x, float z, const floa
     e.ground = whole + 0.08f * e.slope * ffl_minf(distance, 0.5f * v->radius) * noise[LUMPS] -
                depth * cuts * ffl_ramp(0.95f, 0.35f, out) +
                FLOW_THICKNESS * v->radius * flows * ffl_ramp(0.1f, 0.4f, out) * (1 - 0.7f * v->age);
+    /* The latest flows are the thickest. They part into tongues, and ash buries the top. */
+    const float overgrown =
+        0.12f + 0.2f * v->age + 0.2f * out + 0.5f * ffl_ramp(0.9f, FFL_LAVA_REACH, out);
+    const float tongues = 0.14f * notch(noise[GULLIES], 0.4f) + 0.16f * noise[RILLS];
+    const float ash = 0.33f - 0.12f * v->age - out;
+    e.lava =
+        ffl_clampf(0.5f + 2 * (ffl_maxf(0.9f * noise[FLOWS] - overgrown, 2 * ash) + tongues), 0, 1);
     if (v->form == FFL_VOLCANO_CALDERA) {
         collapse(v, out, along, aside, noise, &e);
         return e;

@@ -36,6 +36,7 @@ typedef struct ffl_edifice {
     float wear;   /* the age, or 0 where streams must not cut */
     float basin;  /* the depth of a caldera's lake */
     float crater; /* the depth of a dry crater */
+    float lava;   /* from 0 to 1, and over a half where no plants have yet taken hold */
 } ffl_edifice;
 
 /* For `count` samples of a row, from `column` on. */

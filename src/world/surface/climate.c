@@ -225,6 +225,8 @@ ffl_status ffl_climate_over(ffl_job *job, const ffl_tile *tile, ffl_climate *cli
         }
     climate->cooling = (float)(op->args[COOLING].number / 1000);
     climate->water = (float)op->args[WATER].number;
+    climate->upwind_x = (float)ffl_rough_sine(op->args[WIND].number);
+    climate->upwind_z = (float)-ffl_rough_sine(op->args[WIND].number + 90);
     FFL_TRY(ffl_coarse_spread(job, tile, &w, values, &climate->sea_level_temperature));
     return ffl_coarse_spread(job, tile, &w, values + w.width * w.height, &climate->moisture);
 }

@@ -16,11 +16,13 @@ typedef struct place {
     vf slope;         /* rise over run, as it would be close up */
     vf crest;         /* on a sharp ridge, whose slope measures 0, the slope of its sides */
     vf gully, valley; /* from -1 deep in one to 1 on a ridge */
+    vf sunny;         /* from -1 on a steep north face to 1 on a south face */
+    vf drift;         /* above 0 where the wind leaves snow */
     vf temperature, moisture;
     vf warmth, damp; /* the same as plants feel them: with shelter, sun and chance */
     vf patches, mottle;
     vf woods; /* above 0 where it is damp enough for forest */
-    vf beach;
+    vf beach, lava;
     vm sea, wet;
 } place;
 
@@ -56,6 +58,8 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
                           0, 1);
 
     vf sunny = vf_clamp(gz * (-1.3f * s->slope_gain), -1, 1);
+    p.sunny = sunny;
+    p.drift = s->shelter ? vf_load(s->shelter + at) - 0.3f * p.gully - 0.3f * p.valley : vf_all(0);
     p.warmth = p.temperature + SUNNY_SIDE_DEGREES * sunny + 0.7f * p.patches + 0.6f * p.mottle;
     p.damp = p.moisture + 0.05f * p.patches + 0.025f * p.mottle - 0.03f * sunny;
     /* Hillsides are left to trees, and level ground, most of all by rivers, to meadows. More rain than
@@ -64,6 +68,9 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
     p.woods = vf_min(surplus, 0.4f * surplus) + 0.11f * p.patches + 0.03f * p.mottle -
               level * (0.07f + 0.08f * waterside) - 0.03f * p.valley +
               (0.6f * (s->rules->forest - 0.5f) + 0.025f);
+
+    vf lava = s->lava ? vf_load(s->lava + at) : vf_all(0);
+    p.lava = slide(0.45f, 0.55f, lava + lava * (1.0f - lava) * (0.55f * p.mottle - 0.6f * p.patches));
 
     /* Low ground is sand only near the sea, and a wide sample is only partly beach. */
     p.beach = vf_all(0);
@@ -110,18 +117,29 @@ FFL_INLINE void weigh_mountain(const ffl_cover_rules *r, const place *p, float s
     /* Snow lingers in gullies, and clings to steeper ground the colder it is. */
     vf chill = r->snow_line - p->warmth - 3.0f * p->gully;
     vf scoured = p->crest * (0.5f / r->rock_slope) + 0.3f * p->patches;
-    vf slips = vf_ramp(1.08f - 0.07f * soft, 1.08f + 0.11f * soft,
-                       steep + scoured - 0.035f * vf_clamp(chill, 0, 10));
+    vf loose = steep + scoured;
+    if (r->drifts > 0) {
+        /* Shelter takes the place of chance. */
+        vf cooled = r->snow_line - p->temperature - SUNNY_SIDE_DEGREES * p->sunny;
+        chill = vf_lerp(chill, cooled + 3.8f * p->drift, vf_all(r->drifts));
+        vf swept =
+            (0.55f * p->slope + 0.5f * p->crest) * (1 / r->rock_slope) - 0.75f * p->drift + 0.45f;
+        loose = vf_lerp(loose, swept, vf_all(r->drifts));
+    }
+    vf slips =
+        vf_ramp(1.08f - 0.07f * soft, 1.08f + 0.11f * soft, loose - 0.035f * vf_clamp(chill, 0, 10));
     w[FFL_MATERIAL_SNOW] = take(left, vf_ramp(-0.25f * soft, 0.25f * soft, chill) * (1.0f - slips) *
                                           one_if(vm_not(p->wet)));
 
     /* Roots hold soil on slopes that are bare where it is cold or dry. */
     vf exposed = steep + 0.34f * vf_max(cold, 0.6f * arid) - 0.12f * slide(-0.05f, 0.1f, p->woods);
     w[FFL_MATERIAL_ROCK] = take(left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
+    /* A flow is slabs among clinker. */
+    w[FFL_MATERIAL_ROCK] += take(left, p->lava * slide(-0.5f, 0.7f, p->mottle));
     vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
     vf frost =
         slide(r->snow_line + 4, r->snow_line + 0.5f, p->warmth + 1.5f * p->mottle - 1.5f * p->gully);
-    w[FFL_MATERIAL_SCREE] = take(left, vf_max(vf_max(talus, frost), 0.65f * bank));
+    w[FFL_MATERIAL_SCREE] = take(left, vf_max(vf_max(talus, frost), vf_max(0.65f * bank, p->lava)));
 }
 
 /* Weights that sum to 1. Each material in turn covers part of what the ones before have left. */

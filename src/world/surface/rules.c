@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum { ROCK_SLOPE, BEACH_HEIGHT, TREE_LINE, SNOW_LINE, WOODS, PATCH_SIZE, FIRST_COLOUR };
+enum { DRIFTS = FIRST_COLOUR + FFL_MATERIAL_COUNT - 1 };
 
 #define COLOUR(name, help) FFL_LIST(name, "sRGB", 3, 1, 0, 255, false, help)
 
@@ -25,6 +26,8 @@ static const ffl_param_info PARAMS[] = {
     COLOUR("sand", "If empty, [222, 205, 160]"),
     COLOUR("scree", "If empty, [158, 156, 146]"),
     COLOUR("snow", "If empty, [240, 243, 248]"),
+    [DRIFTS] = FFL_NUMBER("drifts", "", 0, 0, 1,
+                          "How much the wind sweeps snow into gullies and onto lee slopes"),
 };
 
 static const float USUAL_COLOURS[FFL_MATERIAL_COUNT][3] = {
@@ -56,6 +59,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
     rules->tree_line = (float)args[TREE_LINE].number;
     rules->snow_line = (float)args[SNOW_LINE].number;
     rules->forest = (float)args[WOODS].number;
+    rules->drifts = (float)args[DRIFTS].number;
     const ffl_arg *colour = &args[FIRST_COLOUR];
     for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
         if (m == FFL_MATERIAL_ROCK)

@@ -23,7 +23,7 @@ typedef struct ffl_strata_rules {
 typedef struct ffl_cover_rules {
     float colours[FFL_MATERIAL_COUNT][3];
     float rock_slope; /* rise over run */
-    float beach_height, tree_line, snow_line, forest;
+    float beach_height, tree_line, snow_line, forest, drifts;
     ffl_noise patches, mottle;
 } ffl_cover_rules;
 

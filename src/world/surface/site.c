@@ -3,7 +3,9 @@
 #include "base/scalar.h"
 #include "world/edits/edited.h"
 #include "world/surface/coarse.h"
+#include "world/surface/lava.h"
 #include "world/surface/sand.h"
+#include "world/surface/shelter.h"
 #include "world/water/water.h"
 
 #include <string.h>
@@ -33,28 +35,48 @@ static ffl_status add_landforms(ffl_job *job, const ffl_features *list, const ff
     return FFL_OK;
 }
 
-/* Unless `seaside` is NULL, it gets the share of sea around each sample. */
-static ffl_status survey(ffl_job *job, const ffl_tile *tile, double cell, ffl_surround *surround,
-                         const float **seaside)
+/* The heights of the land, without what is built on it, over a window and a rim. */
+static ffl_status sample_lie(ffl_job *job, const ffl_world *world, ffl_window w, int rim,
+                             float **heights)
 {
-    ffl_domain coarse = {.window = ffl_coarse_window(&tile->window, cell)};
-    size_t count = ffl_domain_count(&coarse);
-    float *heights = FFL_SCRATCH(job, float, count);
-    if (!heights)
+    const ffl_domain wide = {.window = {w.column - rim, w.row - rim, w.width + 2 * rim,
+                                        w.height + 2 * rim, w.spacing_x, w.spacing_z}};
+    *heights = FFL_SCRATCH(job, float, ffl_domain_count(&wide));
+    if (!*heights)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_evaluate(job, tile->world->natural, &coarse, heights));
-    FFL_TRY(add_landforms(job, &tile->world->features, &coarse, heights));
-    surround->cell = (float)cell;
-    FFL_TRY(ffl_coarse_spread(job, tile, &coarse.window, heights, &surround->height));
-    if (!seaside)
-        return FFL_OK;
+    FFL_TRY(ffl_evaluate(job, world->natural, &wide, *heights));
+    return add_landforms(job, &world->features, &wide, *heights);
+}
+
+static ffl_status survey_valleys(ffl_job *job, ffl_site *site, double cell)
+{
+    const ffl_window coarse = ffl_coarse_window(&site->tile->window, cell);
+    float *heights;
+    FFL_TRY(sample_lie(job, site->tile->world, coarse, 0, &heights));
+    site->valley.cell = (float)cell;
+    return ffl_coarse_spread(job, site->tile, &coarse, heights, &site->valley.height);
+}
+
+/* The same heights tell of shelter for snow, and of the sea. */
+static ffl_status survey_gullies(ffl_job *job, ffl_site *site, double cell)
+{
+    const ffl_window coarse = ffl_coarse_window(&site->tile->window, cell);
+    const int rim = site->rules->drifts > 0 ? FFL_SHELTER_RIM : 0;
+    float *heights;
+    FFL_TRY(sample_lie(job, site->tile->world, coarse, rim, &heights));
+    if (rim)
+        FFL_TRY(ffl_find_shelter(job, site, &coarse, heights));
+    for (int j = 0; rim && j < coarse.height; j++)
+        memmove(heights + j * coarse.width, heights + (j + rim) * (coarse.width + 2 * rim) + rim,
+                (size_t)coarse.width * sizeof *heights);
+    site->gully.cell = (float)cell;
+    FFL_TRY(ffl_coarse_spread(job, site->tile, &coarse, heights, &site->gully.height));
     bool any = false;
-    for (size_t i = 0; i < count; i++) {
-        heights[i] = heights[i] > (float)tile->world->info.sea_level ? 0 : 1;
+    for (int i = 0; i < coarse.width * coarse.height; i++) {
+        heights[i] = heights[i] > site->sea_level ? 0 : 1;
         any |= heights[i] > 0;
     }
-    *seaside = NULL;
-    return any ? ffl_coarse_spread(job, tile, &coarse.window, heights, seaside) : FFL_OK;
+    return any ? ffl_coarse_spread(job, site->tile, &coarse, heights, &site->seaside) : FFL_OK;
 }
 
 static ffl_status find_waterside(ffl_job *job, ffl_tile *tile, double cell, const float **field)
@@ -206,10 +228,11 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
     FFL_TRY(ffl_tile_need(job, tile, FFL_FIELD_GRADIENT | FFL_FIELD_WATER));
     FFL_TRY(ffl_climate_over(job, tile, &site->climate));
     double gully = gully_cell(spacing), valley = valley_cell(spacing);
-    FFL_TRY(survey(job, tile, gully, &site->gully, &site->seaside));
-    FFL_TRY(survey(job, tile, valley, &site->valley, NULL));
+    FFL_TRY(survey_gullies(job, site, gully));
+    FFL_TRY(survey_valleys(job, site, valley));
     FFL_TRY(find_waterside(job, tile, gully, &site->waterside));
     FFL_TRY(find_banks(job, tile, site));
+    FFL_TRY(ffl_find_lava(job, tile, gully, &site->lava));
     FFL_TRY(find_marks(job, tile, site));
     float lost;
     FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));

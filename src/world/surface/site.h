@@ -25,6 +25,8 @@ typedef struct ffl_site {
     const float *waterside;        /* 0 to 1: the nearness of rivers and lakes */
     const float *seaside;          /* 0 to 1: the share of sea nearby; NULL for none */
     const float *banks;            /* 0 to 1: fresh water within a few metres; NULL for none */
+    const float *shelter;          /* about -1 to 1: where snow drifts to; NULL without drifts */
+    const float *lava;             /* over a half on bare lava and ash; NULL for none */
     const float *patches, *mottle; /* noise, with a standard deviation of up to about a half */
     const float *strata_shift;
     ffl_marks marks;

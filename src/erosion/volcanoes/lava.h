@@ -1,0 +1,15 @@
+/* Where the ground of a volcano is too young for plants. */
+#ifndef FFL_EROSION_VOLCANOES_LAVA_H
+#define FFL_EROSION_VOLCANOES_LAVA_H
+
+#include "erosion/lattice.h"
+#include "erosion/planes.h"
+
+/* A byte that passes 128 at the edge of bare lava or ash, and is higher within it. */
+extern const ffl_plane ffl_lava_plane;
+
+/* Sets `lava` to that plane as 0 to 1, packed in scratch memory; or to NULL if it is all 0. `level` is
+ * no finer than the solve's. */
+ffl_status ffl_lava_over(ffl_job *job, const ffl_land *land, ffl_box box, int level, float **lava);
+
+#endif
