@@ -59,7 +59,8 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
 
     vf sunny = vf_clamp(gz * (-1.3f * s->slope_gain), -1, 1);
     p.sunny = sunny;
-    p.drift = s->shelter ? vf_load(s->shelter + at) - 0.3f * p.gully - 0.3f * p.valley : vf_all(0);
+    p.drift =
+        s->shelter ? vf_load(s->shelter + at) - 0.3f * p.gully - 0.2f * p.valley + 0.25f : vf_all(0);
     p.warmth = p.temperature + SUNNY_SIDE_DEGREES * sunny + 0.7f * p.patches + 0.6f * p.mottle;
     p.damp = p.moisture + 0.05f * p.patches + 0.025f * p.mottle - 0.03f * sunny;
     /* Hillsides are left to trees, and level ground, most of all by rivers, to meadows. More rain than

@@ -54,9 +54,8 @@ ffl_status ffl_find_shelter(ffl_job *job, ffl_site *site, const ffl_window *coar
         for (int i = 0; i < coarse->width; i++) {
             const int at = (j + FFL_SHELTER_RIM) * stride + i + FFL_SHELTER_RIM;
             const lie l = lie_at(heights + at, stride);
-            /* Clamped, so that heights too large to square still stay within the rim. */
-            const float east = GULLY_REACH * ffl_clampf(l.east / l.steepness, -1, 1),
-                        south = GULLY_REACH * ffl_clampf(l.south / l.steepness, -1, 1);
+            const float east = GULLY_REACH * l.east / l.steepness,
+                        south = GULLY_REACH * l.south / l.steepness;
             const float gully = (bends[at] + read_beside(bends + at, stride, east, south) +
                                  read_beside(bends + at, stride, -east, -south)) /
                                 3;
