@@ -13,7 +13,7 @@ foreach(name drape options saving screenshots tools window)
     SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endforeach()
 
-foreach(name digging jump)
+foreach(name close_up digging jump)
   if(TARGET farfell-view)
     farfell_test(viewer/${name} LIBRARIES farfell_viewer)
     set_tests_properties(viewer/${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -1,6 +1,8 @@
 /* The surface layers: the same bytes however they are asked for, and land that makes sense. */
 #include "support/support.h"
 
+#include <stdio.h>
+
 static const ffl_layer LAYERS[] = {FFL_LAYER_COLOUR,      FFL_LAYER_RELIEF,      FFL_LAYER_BIOME,
                                    FFL_LAYER_SPLAT,       FFL_LAYER_TEMPERATURE, FFL_LAYER_MOISTURE,
                                    FFL_LAYER_STRATA_SHIFT};
@@ -315,6 +317,83 @@ static void cliffs_are_rock_and_beaches_lie_by_the_sea(void **state)
     ffl_world_destroy(world);
 }
 
+#define RIDGES                                                                                         \
+    "noise scale=500 octaves=4 factor=260 offset=400; climate temperature=2 variety=0 wind=%d; "
+
+static void drifted_snow_lies_in_gullies_and_on_lee_slopes(void **state)
+{
+    (void)state;
+    enum { SIDE = 200, ARM = 6 };
+    ffl_context *context = new_context(1, NULL);
+    const ffl_window w = square_cells(0, 0, SIDE, SIDE, 8);
+    char nodes[200];
+    for (int wind = 90; wind < 360; wind += 180) {
+        snprintf(nodes, sizeof nodes,
+                 RIDGES "surface drifts=1; add a=@1 b=0; world climate=@2 surface=@3", wind);
+        ffl_world *world = new_world(context, 3, nodes);
+        float *h = sample_heights(world, w);
+        uint8_t(*splat)[FFL_MATERIAL_COUNT] = sample_layer(world, w, FFL_LAYER_SPLAT);
+        enum { GULLY, RIB, LEE, WINDWARD, KINDS };
+        double snow[KINDS] = {0}, count[KINDS] = {0};
+        for (int at = ARM * SIDE; at < (SIDE - ARM) * SIDE; at++) {
+            if (at % SIDE < ARM || at % SIDE >= SIDE - ARM)
+                continue;
+            const float east = h[at + ARM] - h[at - ARM],
+                        south = h[at + ARM * SIDE] - h[at - ARM * SIDE];
+            const int aside = fabsf(east) > fabsf(south) ? ARM * SIDE : ARM;
+            const float bend = h[at + aside] + h[at - aside] - 2 * h[at],
+                        upwind = wind == 90 ? east : -east;
+            const bool is[KINDS] = {bend > 8, bend<-8, upwind> 30, upwind < -30};
+            for (int k = 0; k < KINDS; k++) {
+                snow[k] += is[k] * splat[at][FFL_MATERIAL_SNOW] / 255.0;
+                count[k] += is[k];
+            }
+        }
+        assert_between(snow[GULLY] / count[GULLY] - snow[RIB] / count[RIB], 0.5, 1);
+        assert_between(snow[LEE] / count[LEE] - snow[WINDWARD] / count[WINDWARD], 0.2, 1);
+        free(h), free(splat);
+        ffl_world_destroy(world);
+    }
+    ffl_context_destroy(context);
+    const ffl_window windows[] = {square_cells(-90, -60, 180, 40, 8), {-85, 50, 170, 30, 45, 33}};
+    check_pieces(nodes, windows, COUNT_OF(windows), 1);
+}
+
+#define VOLCANO                                                                                        \
+    "radial radius=2400 inside=1 outside=-1; constant value=0.05; "                                    \
+    "landmasses size=3200 coast=@1 uplift=@2 lakes=0 height=220 volcanoes=1"
+
+/* The share of the ground from `low` to `high` that is rock or scree. */
+static double bare_share(ffl_context *context, const char *nodes, float low, float high)
+{
+    ffl_world *world = new_world(context, 1, nodes);
+    const ffl_window w = square_cells(-80, -80, 160, 160, 16);
+    float *h = sample_heights(world, w);
+    uint8_t(*splat)[FFL_MATERIAL_COUNT] = sample_layer(world, w, FFL_LAYER_SPLAT);
+    double bare = 0, count = 0;
+    for (int at = 0; at < w.width * w.height; at++)
+        if (h[at] >= low && h[at] <= high) {
+            bare += (splat[at][FFL_MATERIAL_ROCK] + splat[at][FFL_MATERIAL_SCREE]) / 255.0;
+            count++;
+        }
+    free(h), free(splat);
+    ffl_world_destroy(world);
+    return bare / count;
+}
+
+static void young_lava_is_bare_unless_other_ground_hides_it(void **state)
+{
+    (void)state;
+    ffl_context *context = new_context(1, NULL);
+    assert_between(bare_share(context, VOLCANO, 120, INFINITY), 0.7, 1);
+    assert_between(bare_share(context, VOLCANO, 5, 50), 0.02, 0.4);
+    assert_between(bare_share(context, VOLCANO "; add a=@3 b=10", 130, INFINITY), 0.7, 1);
+    assert_between(bare_share(context, VOLCANO "; max a=@3 b=300", 0, INFINITY), 0, 0.001);
+    ffl_context_destroy(context);
+    const ffl_window window = square_cells(-75, -20, 150, 40, 16);
+    check_pieces(VOLCANO, &window, 1, 64 << 20);
+}
+
 static void colours_come_from_the_recipe(void **state)
 {
     (void)state;
@@ -428,6 +507,8 @@ int main(void)
         cmocka_unit_test(each_climate_has_its_biome_and_material),
         cmocka_unit_test(a_far_view_has_about_the_materials_of_a_near_one),
         cmocka_unit_test(cliffs_are_rock_and_beaches_lie_by_the_sea),
+        cmocka_unit_test(drifted_snow_lies_in_gullies_and_on_lee_slopes),
+        cmocka_unit_test(young_lava_is_bare_unless_other_ground_hides_it),
         cmocka_unit_test(colours_come_from_the_recipe),
         cmocka_unit_test(relief_is_lit_from_the_north_west_and_deep_sea_is_dark),
         cmocka_unit_test(extreme_rules_still_give_whole_splats_and_known_biomes),
