@@ -74,7 +74,7 @@ farfell_test(mesh/query)
 farfell_test(mesh/adaptive SOURCES mesh/inspect.c)
 farfell_test(mesh/adaptive_api THREADED SOURCES mesh/inspect.c)
 farfell_test(mesh/adaptive_solid SOURCES mesh/inspect.c)
-foreach(name builders chunk flight)
+foreach(name builders chunk flight orders)
   farfell_test(chunks/${name} THREADED SOURCES chunks/game.c)
 endforeach()
 

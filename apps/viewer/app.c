@@ -191,14 +191,6 @@ void app_close(app *a)
     free(a->drape.pixels);
 }
 
-static bool is_carved(const ffl_recipe *recipe)
-{
-    for (ffl_node node = 0; recipe && ffl_recipe_get_type(recipe, node); node++)
-        if (strcmp(ffl_recipe_get_type(recipe, node)->name, "carve") == 0)
-            return true;
-    return false;
-}
-
 bool app_stream(app *a, int width, int height, double seconds, patience wait, ffl_error *error)
 {
     const quality *q = &qualities[a->settings.quality];
@@ -212,8 +204,7 @@ bool app_stream(app *a, int width, int height, double seconds, patience wait, ff
     }
     if (fresh || a->staged_world != dug->ground_number || a->staged_layer != a->settings.layer) {
         a->stage.unedited = a->document.world;
-        if (!stage_set_world(&a->stage, dug->ground, a->document.has_railway,
-                             is_carved(document_recipe(&a->document)), a->settings.layer, error))
+        if (!stage_set_world(&a->stage, dug->ground, a->document.shown, a->settings.layer, error))
             return false;
         a->staged_world = dug->ground_number;
         a->staged_layer = a->settings.layer;

@@ -2,8 +2,9 @@
 #ifndef VIEWER_BOARDING_H
 #define VIEWER_BOARDING_H
 
+#include "station.h"
+
 #include <SDL.h>
-#include <farfell/line.h>
 #include <stdatomic.h>
 
 typedef struct boarding {
@@ -12,19 +13,14 @@ typedef struct boarding {
     double x, z;
     atomic_bool cancelled, done;
 
-    int64_t leg; /* the result, once collected */
-    double distance;
+    stop found; /* once collected */
     ffl_error error;
 } boarding;
 
-/* Looks for the station nearest a point or, if that is far, the nearest track. */
 bool boarding_start(boarding *b, const ffl_recipe *recipe, double x, double z, ffl_error *error);
 
 /* True once, when the search has ended. */
 bool boarding_collect(boarding *b);
 void boarding_stop(boarding *b);
-
-/* Where the front of a train stands at a station, from the middle of the platform. */
-double stopping_place(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "failure.h"
 #include "io/os/os.h"
+#include "lending.h"
 
 #include <SDL.h>
 #include <math.h>
@@ -60,47 +61,19 @@ const char *document_name(const document *d)
     return name;
 }
 
-static ffl_node railway_of(const ffl_recipe *recipe)
-{
-    ffl_value section = {.source = FFL_NO_NODE};
-    ffl_recipe_get(recipe, FFL_ROOT, "railway", &section, NULL);
-    return section.source;
-}
-
-/* A world knows how large its map is, so one is made first with the tightest curves allowed. */
-static ffl_status fit_railway(document *d, ffl_recipe *recipe, ffl_world **world)
-{
-    const double share_of_side = 0.1;
-    ffl_node railway = railway_of(recipe);
-    ffl_value radius;
-    ffl_error *error = &d->problem;
-    if (ffl_recipe_get(recipe, railway, "min_radius", &radius, error) != FFL_OK ||
-        ffl_recipe_set_number(recipe, railway, "min_radius", radius.info->low, error) != FFL_OK ||
-        ffl_world_create(recipe, world, error) != FFL_OK)
-        return (ffl_status)error->status;
-    const ffl_window *map = &ffl_world_get_info(*world)->extent;
-    double side = fmin((map->width - 1) * map->spacing_x, (map->height - 1) * map->spacing_z);
-    double fitted = fmax(floor(side * share_of_side), radius.info->low);
-    ffl_world_destroy(*world);
-    *world = NULL;
-    char note[128];
-    snprintf(note, sizeof note, "the map is small, so the railway is shown with a min_radius of %g m",
-             fitted);
-    if (fitted != d->fitted_radius)
-        d->listener.note(d->listener.user, note);
-    d->fitted_radius = fitted;
-    error->status = ffl_recipe_set_number(recipe, railway, "min_radius", fitted, error);
-    return error->status == FFL_OK ? ffl_world_create(recipe, world, error) : (ffl_status)error->status;
-}
-
 static bool make_world(document *d, ffl_recipe *recipe, ffl_world **world)
 {
-    ffl_node railway;
-    if (d->lends_railway && cli_add_railway(recipe, &railway, &d->problem) != FFL_OK)
-        return false;
-    ffl_status status = ffl_world_create(recipe, world, &d->problem);
-    if (status == FFL_ERROR_LIMIT && d->lends_railway && strcmp(d->problem.field, "min_radius") == 0)
-        status = fit_railway(d, recipe, world);
+    if (!d->lends_railway)
+        return ffl_world_create(recipe, world, &d->problem) == FFL_OK;
+    double fitted;
+    const ffl_status status = lend_railway(recipe, world, &fitted, &d->problem);
+    if (fitted > 0 && fitted != d->fitted_radius) {
+        char note[128];
+        snprintf(note, sizeof note,
+                 "the map is small, so the railway is shown with a min_radius of %g m", fitted);
+        d->listener.note(d->listener.user, note);
+        d->fitted_radius = fitted;
+    }
     return status == FFL_OK;
 }
 
@@ -118,7 +91,7 @@ static bool compile(document *d)
     ffl_recipe_destroy(d->shown);
     ffl_world_destroy(d->world);
     d->shown = shown;
-    d->has_railway = railway_of(shown) != FFL_NO_NODE;
+    d->has_railway = has_railway(shown);
     d->world = world;
     d->world_number++;
     return true;
@@ -185,12 +158,12 @@ static bool load(document *d, const char *source, const cli_changes *changes)
 }
 
 bool document_open(document *d, ffl_context *context, const char *source, const cli_changes *changes,
-                   const char *edits, ffl_listener listener, bool lend_railway, ffl_error *error)
+                   const char *edits, ffl_listener listener, bool lends_railway, ffl_error *error)
 {
     *d = (document){.context = context,
                     .changes = changes,
                     .listener = listener,
-                    .lends_railway = lend_railway,
+                    .lends_railway = lends_railway,
                     .diggings.own_path = edits};
     if (load(d, source ? source : ffl_preset_at(0)->name, changes))
         return true;

@@ -40,7 +40,6 @@ typedef struct document {
     bool in_gesture; /* further edits join the current revision */
     bool reread;     /* a heightmap's keys have changed since it was read */
 
-    /* A ride needs a railway that fits. What is added for it is no edit, and is not saved. */
     bool lends_railway;
     double fitted_radius; /* the last that was noted */
 
@@ -55,7 +54,7 @@ typedef struct document {
 /* `source` may be NULL for the default preset. `changes` must outlive the document, as must
  * `edits`, the path of a file that need not exist yet; either may be NULL. */
 bool document_open(document *d, ffl_context *context, const char *source, const cli_changes *changes,
-                   const char *edits, ffl_listener listener, bool lend_railway, ffl_error *error);
+                   const char *edits, ffl_listener listener, bool lends_railway, ffl_error *error);
 void document_close(document *d);
 
 const ffl_recipe *document_recipe(const document *d);

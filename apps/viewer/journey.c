@@ -93,7 +93,8 @@ static void board(app *a)
 {
     ride *r = &a->ride;
     ffl_error error = a->boarding.error;
-    if (error.status != FFL_OK || !start(a, a->boarding.leg, a->boarding.distance, 0, &error)) {
+    if (error.status != FFL_OK ||
+        !start(a, a->boarding.found.leg, a->boarding.found.distance, 0, &error)) {
         give_up(a, &error);
     } else {
         ffl_train_controls_init(&r->controls, sizeof r->controls);

@@ -14,6 +14,7 @@
 #include "farfell/features.h"
 #include "farfell/line.h"
 #include "farfell/mesh.h"
+#include "farfell/orders.h"
 #include "farfell/recipe.h"
 #include "farfell/stream.h"
 #include "farfell/surface.h"

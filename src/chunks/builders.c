@@ -36,8 +36,8 @@ static ffl_status build(const ffl_stream *stream, const ffl_world *world, ffl_ch
     return status;
 }
 
-static void deliver(ffl_stream *stream, ffl_quad *quad, ffl_status status, ffl_block *block,
-                    const ffl_error *error)
+void ffl_stream_accept(ffl_stream *stream, ffl_quad *quad, ffl_status status, ffl_block *block,
+                       const ffl_error *error)
 {
     if (quad)
         quad->order = NULL;
@@ -59,7 +59,8 @@ static void deliver(ffl_stream *stream, ffl_quad *quad, ffl_status status, ffl_b
 
 bool ffl_stream_build_next(ffl_stream *stream, const ffl_monitor *monitor)
 {
-    if (stream->queue_next == stream->queue_count || stream->held == stream->capacity)
+    if (stream->dockets || stream->queue_next == stream->queue_count ||
+        stream->held == stream->capacity)
         return false;
     ffl_quad *quad = stream->queue[stream->queue_next++];
     ffl_chunk_key key = quad->key;
@@ -80,7 +81,7 @@ bool ffl_stream_build_next(ffl_stream *stream, const ffl_monitor *monitor)
     ffl_world_release(world);
 
     ffl_mutex_lock(&stream->lock);
-    deliver(stream, w.order.quad, status, block, &error);
+    ffl_stream_accept(stream, w.order.quad, status, block, &error);
     stream->running--;
     ffl_condition_wake_all(&stream->finished);
     return true;

@@ -90,10 +90,12 @@ static void keep_as_it_was(void *user, ffl_quad *quad)
     quad->stale = false;
 }
 
-/* The waiting change was told apart from a world that will now never show, so it rebuilds all. */
+/* The waiting change was told apart from a world that will now never show, so it rebuilds all.
+ * Only keys can still tell, and only if no chunk of that world has joined the shown tree. */
 static void give_up_change(ffl_stream *stream)
 {
     ffl_tree *tree = stream->replaced ? stream->shown : stream->coming;
+    stream->waiting.everywhere |= stream->replaced || stream->is_forced || !stream->waiting.is_keyed;
     if (stream->replaced)
         ffl_tree_visit(tree, keep_as_it_was, &stream->forest);
     else
@@ -101,7 +103,6 @@ static void give_up_change(ffl_stream *stream)
     ffl_world_release(tree->world);
     tree->world = stream->replaced;
     stream->replaced = NULL;
-    stream->waiting.everywhere = true;
 }
 
 void ffl_stream_begin_change(ffl_stream *stream)
@@ -114,6 +115,8 @@ void ffl_stream_begin_change(ffl_stream *stream)
         give_up_change(stream);
     }
     stream->is_refused = false;
+    stream->is_forced =
+        stream->waiting.everywhere || stream->waiting.area.west <= stream->waiting.area.east;
     if (can_repair(stream)) {
         stream->repair_count = survey_change(stream, true);
         stream->is_urgent =

@@ -2,6 +2,7 @@
 
 #include "base/job.h"
 #include "base/memory.h"
+#include "world/world.h"
 
 #include <math.h>
 
@@ -159,35 +160,59 @@ static ffl_status fill(ffl_job *job, const ffl_world *world, const ffl_chunk_sha
     return FFL_OK;
 }
 
+bool ffl_chunk_is_empty(const ffl_world *world, const ffl_chunk_shape *shape, ffl_chunk_key key)
+{
+    ffl_area area = ffl_chunk_area(shape, key), bounds = ffl_chunk_bounds(world);
+    return !ffl_areas_overlap(&area, &bounds);
+}
+
+void ffl_chunk_place(const ffl_chunk_shape *shape, ffl_chunk_key key, ffl_block *block)
+{
+    ffl_area area = ffl_chunk_area(shape, key);
+    double scale = (double)((int64_t)1 << key.level);
+    ffl_window window = {key.x * shape->cells, key.z * shape->cells,     shape->cells + 1,
+                         shape->cells + 1,     shape->spacing_x * scale, shape->spacing_z * scale};
+    *block = (ffl_block){.chunk = {.window = window,
+                                   .x = area.west,
+                                   .z = area.north,
+                                   .size_x = shape->cells * window.spacing_x,
+                                   .size_z = shape->cells * window.spacing_z,
+                                   .level = key.level}};
+}
+
+ffl_status ffl_chunk_fill(const ffl_world *world, const ffl_chunk_shape *shape,
+                          const ffl_monitor *monitor, ffl_block *block, ffl_error *error)
+{
+    ffl_job job;
+    ffl_call call;
+    ffl_job_begin(&job, &call, world->context, NULL, error);
+    ffl_status status = fill(&job, world, shape, monitor, block);
+    ffl_job_end(&job);
+    return status;
+}
+
+void ffl_chunk_adopt_copy(const ffl_chunk_shape *shape, ffl_chunk_key key, ffl_block *block)
+{
+    const ffl_block copy = *block;
+    ffl_chunk_place(shape, key, block);
+    lay_out(block, shape);
+    block->chunk.low = copy.chunk.low;
+    block->chunk.high = copy.chunk.high;
+    block->error = copy.error;
+}
+
 ffl_status ffl_chunk_build(ffl_context *context, const ffl_world *world, const ffl_chunk_shape *shape,
                            ffl_chunk_key key, const ffl_monitor *monitor, ffl_block **block,
                            ffl_error *error)
 {
-    ffl_area area = ffl_chunk_area(shape, key), bounds = ffl_chunk_bounds(world);
-    bool empty = !ffl_areas_overlap(&area, &bounds);
+    bool empty = ffl_chunk_is_empty(world, shape, key);
     ffl_block *made = ffl_alloc(context, 1, empty ? sizeof *made : ffl_chunk_bytes(shape));
     *block = NULL;
     if (!made)
         return FFL_FAIL_MEMORY(error);
-
-    double scale = (double)((int64_t)1 << key.level);
-    ffl_window window = {key.x * shape->cells, key.z * shape->cells,     shape->cells + 1,
-                         shape->cells + 1,     shape->spacing_x * scale, shape->spacing_z * scale};
-    *made = (ffl_block){.chunk = {.window = window,
-                                  .x = area.west,
-                                  .z = area.north,
-                                  .size_x = shape->cells * window.spacing_x,
-                                  .size_z = shape->cells * window.spacing_z,
-                                  .level = key.level},
-                        .empty = empty};
-    ffl_status status = FFL_OK;
-    if (!empty) {
-        ffl_job job;
-        ffl_call call;
-        ffl_job_begin(&job, &call, context, NULL, error);
-        status = fill(&job, world, shape, monitor, made);
-        ffl_job_end(&job);
-    }
+    ffl_chunk_place(shape, key, made);
+    made->empty = empty;
+    ffl_status status = empty ? FFL_OK : ffl_chunk_fill(world, shape, monitor, made, error);
     if (status == FFL_OK)
         *block = made;
     else

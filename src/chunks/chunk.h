@@ -5,6 +5,12 @@
 #include "base/scalar.h"
 #include "farfell/stream.h"
 
+enum {
+    FFL_MIN_CELLS = 4,
+    FFL_MAX_CELLS = 252, /* with the skirt, the most that 16-bit indices reach */
+    FFL_MAX_LEVELS = 24
+};
+
 /* What all chunks of a stream have in common. */
 typedef struct ffl_chunk_shape {
     int32_t cells, levels;
@@ -53,6 +59,16 @@ static inline bool ffl_areas_overlap(const ffl_area *a, const ffl_area *b)
 ffl_area ffl_chunk_bounds(const ffl_world *world);
 
 size_t ffl_chunk_bytes(const ffl_chunk_shape *shape);
+
+bool ffl_chunk_is_empty(const ffl_world *world, const ffl_chunk_shape *shape, ffl_chunk_key key);
+
+/* Starts a block afresh, with only its place. Filling then needs room for the arrays. */
+void ffl_chunk_place(const ffl_chunk_shape *shape, ffl_chunk_key key, ffl_block *block);
+ffl_status ffl_chunk_fill(const ffl_world *world, const ffl_chunk_shape *shape,
+                          const ffl_monitor *monitor, ffl_block *block, ffl_error *error);
+
+/* Mends the pointers in the bytes of a block that was filled elsewhere. */
+void ffl_chunk_adopt_copy(const ffl_chunk_shape *shape, ffl_chunk_key key, ffl_block *block);
 
 ffl_status ffl_chunk_build(ffl_context *context, const ffl_world *world, const ffl_chunk_shape *shape,
                            ffl_chunk_key key, const ffl_monitor *monitor, ffl_block **block,

@@ -16,6 +16,13 @@ typedef struct ffl_runner {
     bool posted;
 } ffl_runner;
 
+/* An order of a remote stream that is out. */
+typedef struct ffl_docket {
+    ffl_order order;
+    uint64_t ticket; /* 0 while the docket is free */
+    ffl_chunk_key key;
+} ffl_docket;
+
 typedef struct ffl_chunk_list {
     ffl_chunk **chunks; /* room for the stream's capacity */
     size_t count;
@@ -50,6 +57,7 @@ struct ffl_stream {
     size_t repair_count;       /* of those chunks, at first */
     bool is_urgent;            /* only its edits differ from the shown tree's world */
     bool is_refused;           /* the change under way has a chunk that can never be built */
+    bool is_forced;            /* it may differ where keys do not tell */
     ffl_change waiting;
     size_t built_for_change;
     double seconds_of_change; /* since the coming tree was begun */
@@ -62,6 +70,8 @@ struct ffl_stream {
     size_t pending, running;
     ffl_runner runners[FFL_MAX_RUNNERS];
     int runner_count, posted_count;
+    ffl_docket *dockets; /* FFL_MAX_ORDERS of them; NULL unless the stream is remote */
+    uint64_t last_ticket;
     bool closed; /* destroyed by its owner; the last runner frees what is left */
     ffl_error failure;
 
@@ -76,8 +86,12 @@ struct ffl_stream {
 bool ffl_stream_wake(ffl_stream *stream);
 
 /* With the lock, which it lets go of meanwhile: builds the queue's next chunk on this thread.
- * Returns false if the queue is empty. */
+ * Returns false if the queue is empty, or the stream is remote. */
 bool ffl_stream_build_next(ffl_stream *stream, const ffl_monitor *monitor);
+
+/* With the lock: takes in what a build left. `quad` is NULL if it was cancelled. */
+void ffl_stream_accept(ffl_stream *stream, ffl_quad *quad, ffl_status status, ffl_block *block,
+                       const ffl_error *error);
 
 /* Frees the struct itself, once it is closed and no runner is posted. */
 void ffl_stream_free_shell(ffl_stream *stream);

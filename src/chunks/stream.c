@@ -8,9 +8,6 @@
 #include <math.h>
 
 enum {
-    MIN_CELLS = 4,
-    MAX_CELLS = 252, /* with the skirt, the most that 16-bit indices reach */
-    MAX_LEVELS = 24,
     MIN_CHUNKS = 64, /* room for the roots round a viewer, twice over */
     MAX_CHUNKS = 65536,
     /* A quad has a block, or was wanted by this selection or the last, of either tree. */
@@ -35,13 +32,13 @@ void ffl_stream_options_init(ffl_stream_options *options, size_t size)
 
 static ffl_status check_options(const ffl_stream_options *options, ffl_error *error)
 {
-    if (options->cells < MIN_CELLS || options->cells > MAX_CELLS || options->cells % 2)
+    if (options->cells < FFL_MIN_CELLS || options->cells > FFL_MAX_CELLS || options->cells % 2)
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "cells",
-                        "cells must be an even number from %d to %d, not %d", MIN_CELLS, MAX_CELLS,
-                        (int)options->cells);
-    if (options->levels < 0 || options->levels > MAX_LEVELS)
+                        "cells must be an even number from %d to %d, not %d", FFL_MIN_CELLS,
+                        FFL_MAX_CELLS, (int)options->cells);
+    if (options->levels < 0 || options->levels > FFL_MAX_LEVELS)
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "levels", "levels must be from 0 to %d, not %d",
-                        MAX_LEVELS, (int)options->levels);
+                        FFL_MAX_LEVELS, (int)options->levels);
     if (!(options->draft > 0 && options->draft <= 1))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "draft",
                         "draft must be above 0 and at most 1, not %g", options->draft);
@@ -72,7 +69,7 @@ static ffl_status choose_shape(const ffl_stream_options *options, const ffl_wind
         double width = extent->width * extent->spacing_x, height = extent->height * extent->spacing_z;
         double root = finite ? ffl_maxd(width, height) * 0.5 : ENDLESS_ROOT_METRES;
         double spacing = coarsest;
-        for (shape->levels = 1; shape->levels < MAX_LEVELS && spacing * shape->cells < root &&
+        for (shape->levels = 1; shape->levels < FFL_MAX_LEVELS && spacing * shape->cells < root &&
                                 spacing * 2 <= FFL_MAX_SPACING;
              shape->levels++)
             spacing *= 2;
@@ -206,7 +203,7 @@ void ffl_stream_destroy(ffl_stream *stream)
     void *arrays[] = {stream->indices[0],     stream->indices[1],       stream->forest.quads,
                       stream->selection.heap, stream->selection.wanted, stream->queue,
                       stream->fresh.chunks,   stream->arrived.chunks,   stream->freed.chunks,
-                      stream->drawn.chunks};
+                      stream->drawn.chunks,   stream->dockets};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         ffl_free(stream->context, arrays[i]);
 

@@ -12,7 +12,7 @@
 
 #include <stdatomic.h>
 
-/* A chunk in the making. It lives on its builder's stack. */
+/* A chunk in the making. It lives on its builder's stack, or in a docket. */
 typedef struct ffl_order {
     struct ffl_quad *quad; /* NULL once cancelled */
     atomic_bool cancelled;

@@ -244,7 +244,7 @@ ffl_status ffl_stream_update(ffl_stream *stream, const ffl_view *view, const ffl
     ffl_mutex_lock(&stream->lock);
     ffl_forest_warm(&stream->forest);
     stream->seconds_of_change += own.seconds;
-    ffl_stream_end_repair(stream, (size_t)ffl_maxi(own.max_awaited, 0));
+    ffl_stream_end_repair(stream, stream->dockets ? 0 : (size_t)ffl_maxi(own.max_awaited, 0));
     step(stream, &own, morph_seconds > 0 ? own.seconds / morph_seconds : INFINITY,
          (size_t)own.max_arrivals);
     sweep(stream);
@@ -282,6 +282,9 @@ ffl_status ffl_stream_finish(ffl_stream *stream, const ffl_view *view, const ffl
     FFL_IN_DEFAULT_MODE(ffl_status, ffl_stream_finish(stream, view, monitor, frame, error));
     ffl_view own;
     FFL_TRY(begin_frame(stream, view, &own, frame, error));
+    if (stream->dockets)
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "stream",
+                        "a remote stream cannot wait for its chunks");
     ffl_mutex_lock(&stream->lock);
     do {
         step(stream, &own, INFINITY, FINISH_BATCH);

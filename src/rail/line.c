@@ -77,13 +77,18 @@ ffl_status ffl_line_make(ffl_job *job, const ffl_line *head, const ffl_peg *pegs
     return FFL_OK;
 }
 
+void ffl_line_relink(void *line)
+{
+    ((ffl_line *)line)->info.stretches = stretches_of(line);
+}
+
 ffl_status ffl_line_copy(ffl_job *job, const ffl_line *line, ffl_line **copy)
 {
     ffl_line *made = *copy = ffl_alloc(job->context, line->bytes, 1);
     if (!made)
         return FFL_FAIL_MEMORY(job->error);
     memcpy(made, line, line->bytes);
-    made->info.stretches = stretches_of(made);
+    ffl_line_relink(made);
     return FFL_OK;
 }
 

@@ -48,6 +48,9 @@ ffl_status ffl_line_make(ffl_job *job, const ffl_line *head, const ffl_peg *pegs
 
 typedef ffl_status ffl_laid_visitor(void *user, const ffl_line *line);
 
+/* Mends the pointer in a line whose bytes have moved. */
+void ffl_line_relink(void *line);
+
 /* A copy for the cache, and one for a caller to own. */
 ffl_status ffl_line_copy(ffl_job *job, const ffl_line *line, ffl_line **copy);
 ffl_status ffl_line_hand_out(ffl_job *job, const ffl_line *line, ffl_line **copy);

@@ -31,6 +31,16 @@ void chunk_maps_free(chunk_maps *maps)
     maps->shape = NULL;
 }
 
+void chunk_maps_move(chunk_maps *maps, void *block)
+{
+    const size_t texels = (size_t)maps->side * (size_t)maps->side;
+    maps->shape = block;
+    if (!block)
+        return;
+    maps->cover = (uint8_t(*)[4])(maps->shape + texels);
+    maps->strata_shifts = (float *)(maps->cover + COVER_LAYERS * texels);
+}
+
 static float depth_of_river(float width)
 {
     return 0.32f * sqrtf(width);
@@ -141,17 +151,15 @@ ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_c
                             mesh->spacing_x / detail, mesh->spacing_z / detail},
                  .heights =
                      malloc(count * (4 * sizeof(float) + FFL_MATERIAL_COUNT + LARGEST_SAMPLE_BYTES))};
-    *maps = (chunk_maps){
-        .side = side,
-        .shape = malloc(texels * (sizeof *maps->shape + COVER_LAYERS * sizeof *maps->cover) +
-                        (size_t)chunk->vertex_count * sizeof(float))};
+    *maps = (chunk_maps){.side = side,
+                         .bytes = texels * (sizeof *maps->shape + COVER_LAYERS * sizeof *maps->cover) +
+                                  (size_t)chunk->vertex_count * sizeof(float)};
+    chunk_maps_move(maps, malloc(maps->bytes));
     if (!s.heights || !maps->shape) {
         free(s.heights);
         *error = (ffl_error){FFL_ERROR_MEMORY, FFL_NO_NODE, "", "out of memory"};
         return FFL_ERROR_MEMORY;
     }
-    maps->cover = (uint8_t(*)[4])(maps->shape + texels);
-    maps->strata_shifts = (float *)(maps->cover + COVER_LAYERS * texels);
     s.water = s.heights + count;
     s.flow = s.water + count;
     s.shifts = s.flow + count;

@@ -13,6 +13,7 @@ enum { STREAM_MARGIN_M = 4 };
 
 typedef struct chunk_maps {
     int side;
+    size_t bytes; /* of the one block that holds all the arrays, from `shape` on */
     /* The normal's x and z, the depth of water (below 0 on land), and the height over the chunk's low.
      */
     float (*shape)[4];
@@ -25,5 +26,8 @@ typedef struct chunk_maps {
 ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_chunk *chunk, int detail,
                            int layer, const ffl_monitor *monitor, ffl_error *error);
 void chunk_maps_free(chunk_maps *maps);
+
+/* Points the arrays into a block from malloc, such as a copy of their own. It may be NULL. */
+void chunk_maps_move(chunk_maps *maps, void *block);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <farfell/features.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CELLS = 16, GROVE_METRES = 256 };
 /* As in shaders/props.glsl. */
@@ -88,6 +89,7 @@ static void bake_impostors(groves *g, shader_kit *kit)
 void groves_create(groves *g, shader_kit *kit, const quality *q)
 {
     *g = (groves){.quality = q,
+                  .wish.kind = CARGO_GROVE,
                   .mesh = gl_program(kit, "prop_mesh", ""),
                   .mesh_caster = gl_program(kit, "prop_mesh", "#define CASTER\n"),
                   .picture = gl_program(kit, "prop_picture", ""),
@@ -179,6 +181,19 @@ static void release(void *user, ffl_chunk *chunk)
     free(old);
 }
 
+static void *carry(crate *c, void *made)
+{
+    size_t count = made ? ((const grove *)made)->count : 0;
+    if (c->is_unpacking)
+        memcpy(&count, c->bytes + c->used + offsetof(grove, count), sizeof count);
+    grove *own = crate_carry(c, made, sizeof *own + count * sizeof(instance));
+    if (own)
+        own->items = (instance *)(own + 1);
+    return own;
+}
+
+const cargo grove_cargo = {prepare, release, carry};
+
 void groves_clear(groves *g)
 {
     ffl_stream_destroy(g->stream);
@@ -205,10 +220,8 @@ bool groves_set_world(groves *g, const ffl_world *world, ffl_error *error)
     options.colours = 0;
     options.spacing_x = (double)GROVE_METRES / CELLS;
     options.budget_bytes = 112 << 20;
-    options.prepare = prepare;
-    options.release = release;
     groves_clear(g);
-    return ffl_stream_create(world, &options, &g->stream, error) == FFL_OK;
+    return supply_open(&g->wish, world, &options, &g->stream, error);
 }
 
 static void upload(grove *new_grove)

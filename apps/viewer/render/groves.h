@@ -23,6 +23,7 @@ typedef struct instance_list {
 
 typedef struct groves {
     const quality *quality;
+    wish wish;
     ffl_stream *stream;
     const ffl_world *world;
     uint64_t land_key; /* of that world, where it has no features or edits */

@@ -46,10 +46,10 @@ void railway_destroy(railway *r)
 static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
                           const ffl_monitor *monitor, ffl_error *error)
 {
-    const track_level *level = user;
+    const wish *w = user;
     gpu_square *gpu = chunk->user = calloc(1, sizeof *gpu);
-    return gpu ? track_square_make(&gpu->made, world, chunk, level->detail, level->has_main_line,
-                                   monitor, error)
+    return gpu ? track_square_make(&gpu->made, world, chunk, (ffl_track_detail)w->detail,
+                                   w->has_main_line, monitor, error)
                : out_of_memory(error);
 }
 
@@ -63,6 +63,20 @@ static void release(void *user, ffl_chunk *chunk)
     free(gpu);
 }
 
+static void *carry(crate *c, void *made)
+{
+    gpu_square *gpu = crate_carry(c, made, sizeof *gpu);
+    if (!gpu)
+        return NULL;
+    track_square *s = &gpu->made;
+    s->pieces = crate_carry(c, s->pieces, s->piece_count * sizeof *s->pieces);
+    s->vertices = crate_carry(c, s->vertices, s->vertex_count * sizeof *s->vertices);
+    s->indices = crate_carry(c, s->indices, s->index_count * sizeof *s->indices);
+    return gpu;
+}
+
+const cargo track_cargo = {prepare, release, carry};
+
 bool railway_set_world(railway *r, const ffl_world *world, ffl_error *error)
 {
     railway_clear(r);
@@ -74,12 +88,9 @@ bool railway_set_world(railway *r, const ffl_world *world, ffl_error *error)
         options.colours = 0;
         options.spacing_x = options.spacing_z = SQUARE_METRES[d] / CELLS;
         options.budget_bytes = 8 << 20;
-        options.prepare = prepare;
-        options.release = release;
-        options.user = &r->levels[d];
-        r->levels[d].detail = (ffl_track_detail)d;
-        r->levels[d].has_main_line = r->has_main_line;
-        if (ffl_stream_create(world, &options, &r->levels[d].stream, error) != FFL_OK)
+        track_level *level = &r->levels[d];
+        level->wish = (wish){.kind = CARGO_TRACK, .detail = d, .has_main_line = r->has_main_line};
+        if (!supply_open(&level->wish, world, &options, &level->stream, error))
             return false;
     }
     r->world = world;

@@ -9,8 +9,7 @@
 enum { TRACK_DETAILS = FFL_TRACK_FAR + 1 };
 
 typedef struct track_level {
-    ffl_track_detail detail;
-    bool has_main_line;
+    wish wish;
     ffl_stream *stream;
     const ffl_frame *frame;
     const ffl_chunk **crossed; /* the drawn squares that have track */

@@ -1,6 +1,9 @@
 #include "render/stage.h"
 
 #include "failure.h"
+#include "lending.h"
+
+#include <string.h>
 
 /* Uploads allowed for each second that a frame took: a slow frame hides more of them. */
 enum { ARRIVALS_PER_SECOND = 2400, FEWEST_ARRIVALS = 32 };
@@ -59,14 +62,22 @@ void stage_destroy(stage *s)
     *s = (stage){0};
 }
 
-bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, bool is_carved, int layer,
+static bool is_carved(const ffl_recipe *recipe)
+{
+    for (ffl_node node = 0; recipe && ffl_recipe_get_type(recipe, node); node++)
+        if (strcmp(ffl_recipe_get_type(recipe, node)->name, "carve") == 0)
+            return true;
+    return false;
+}
+
+bool stage_set_world(stage *s, const ffl_world *world, const ffl_recipe *recipe, int layer,
                      ffl_error *error)
 {
     s->wanted = world;
-    s->has_main_line = has_railway;
-    s->wants_railway = has_railway || ffl_world_count_roads(world) > 0;
+    s->has_main_line = has_railway(recipe);
+    s->wants_railway = s->has_main_line || ffl_world_count_roads(world) > 0;
     /* A heightmap's own cells are often too wide to show gullies, or to hold a cutting. */
-    const double widest_cell = is_carved ? 1 : s->wants_railway ? 2 : INFINITY;
+    const double widest_cell = is_carved(recipe) ? 1 : s->wants_railway ? 2 : INFINITY;
     return terrain_set_world(&s->terrain, world, widest_cell, layer, error);
 }
 

@@ -37,7 +37,8 @@ bool stage_create(stage *s, const quality *q, bool software, const picture *user
                   ffl_error *error);
 void stage_destroy(stage *s);
 
-bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, bool is_carved, int layer,
+/* `recipe` is what the world was made from. */
+bool stage_set_world(stage *s, const ffl_world *world, const ffl_recipe *recipe, int layer,
                      ffl_error *error);
 
 /* Streams for a picture of this size, `seconds` after the last call. */

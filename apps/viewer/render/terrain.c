@@ -18,7 +18,11 @@ static const double GRASS_FULL_METRES = 5;
 /* Nothing is drawn until the coarsest chunks are there, and finer maps would triple their time. */
 enum { HORIZON_SPACING = 1024, HORIZON_DETAIL = 2 };
 /* With the frame that shows it, a slider is answered in a tenth of a second. */
+#ifndef __wasm__
 static const double DRAFT_SECONDS = 0.075;
+#else /* whose workers would by then have only a blur to show */
+static const double DRAFT_SECONDS = 0.8;
+#endif
 enum { MOST_HALVINGS = 10 };
 
 /* A heightmap stands on a block this thick, as a share of its width. */
@@ -62,6 +66,7 @@ void terrain_create(terrain *t, shader_kit *kit, const quality *q, const clearan
 {
     *t = (terrain){.quality = q,
                    .clear = clear,
+                   .wish = {.kind = CARGO_GROUND, .detail = q->map_detail},
                    .ground = make_program(kit, "terrain", ""),
                    .plain = make_program(kit, "terrain", "#define PLAIN\n"),
                    .caster = make_program(kit, "terrain", "#define CASTER\n"),
@@ -111,10 +116,10 @@ bool terrain_drape(terrain *t, const draping *picture, bool software, ffl_error 
 static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
                           const ffl_monitor *monitor, ffl_error *error)
 {
-    terrain *t = user;
+    wish *w = user;
     gpu_chunk *gpu = chunk->user = calloc(1, sizeof *gpu);
     /* No maps are finer than the finest level's mesh. */
-    int detail = t->quality->map_detail, most = 1 << chunk->level, layer = atomic_load(&t->layer);
+    int detail = w->detail, most = 1 << chunk->level, layer = atomic_load(&w->layer);
     if (!ffl_world_get_info(world)->extent.width && chunk->window.spacing_x >= HORIZON_SPACING)
         most = HORIZON_DETAIL;
     return gpu ? chunk_maps_make(&gpu->maps, world, chunk, detail < most ? detail : most,
@@ -133,6 +138,16 @@ static void release(void *user, ffl_chunk *chunk)
     glDeleteTextures(2, (GLuint[]){gpu->shape, gpu->cover});
     free(gpu);
 }
+
+static void *carry(crate *c, void *made)
+{
+    gpu_chunk *gpu = crate_carry(c, made, sizeof *gpu);
+    if (gpu)
+        chunk_maps_move(&gpu->maps, crate_carry(c, gpu->maps.shape, gpu->maps.bytes));
+    return gpu;
+}
+
+const cargo ground_cargo = {prepare, release, carry};
 
 static void upload_indices(terrain *t)
 {
@@ -166,7 +181,7 @@ bool terrain_set_world(terrain *t, const ffl_world *world, double widest_cell, i
                        ffl_error *error)
 {
     const ffl_window lattice = finest_lattice(world, widest_cell), *extent = &lattice;
-    bool is_same_layer = atomic_exchange(&t->layer, layer) == layer;
+    bool is_same_layer = atomic_exchange(&t->wish.layer, layer) == layer;
     if (t->stream && same_extent(extent, &t->extent))
         return (is_same_layer ? ffl_stream_change_world(t->stream, world, error)
                               : ffl_stream_set_world(t->stream, world, NULL, error)) == FFL_OK;
@@ -181,10 +196,7 @@ bool terrain_set_world(terrain *t, const ffl_world *world, double widest_cell, i
     options.spacing_z = extent->spacing_z;
     options.budget_bytes = t->quality->triangles * 112 + (64 << 20);
     options.draft_seconds = DRAFT_SECONDS;
-    options.prepare = prepare;
-    options.release = release;
-    options.user = t;
-    if (ffl_stream_create(world, &options, &stream, error) != FFL_OK)
+    if (!supply_open(&t->wish, world, &options, &stream, error))
         return false;
     ffl_stream_destroy(t->stream);
     t->stream = stream;

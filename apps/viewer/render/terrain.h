@@ -4,12 +4,10 @@
 
 #include "render/clearances.h"
 #include "render/draping.h"
+#include "render/supply.h"
 #include "render/uniforms.h"
 #include "scenery/undergrowth.h"
 #include "settings.h"
-
-#include <farfell/stream.h>
-#include <stdatomic.h>
 
 /* How far a stream is taken by one call. */
 typedef enum patience { DO_NOT_WAIT, WAIT_FOR_ALL } patience;
@@ -26,7 +24,7 @@ typedef struct terrain {
     ffl_stream *stream;
     const ffl_frame *frame; /* NULL until the stream's first update */
     ffl_window extent;      /* of the heightmap, in samples of the stream's finest level */
-    atomic_int layer;       /* read by workers */
+    wish wish;
 
     chunk_program ground, plain, caster, grass;
     GLuint indices, strata, palette_buffer, user_texture, no_attributes;

@@ -1,5 +1,6 @@
 /* The legs of the main line. */
 #include "base/float_mode.h"
+#include "base/store.h"
 #include "rail/main/railway.h"
 #include "world/swath.h"
 
@@ -27,10 +28,19 @@ static ffl_status make_leg(ffl_job *job, const void *user, const ffl_cache_key *
     return FFL_OK;
 }
 
+static bool is_lasting(const ffl_world *world)
+{
+    for (size_t i = 0; i < world->features.listed; i++)
+        if (world->features.members[i].op->is_fleeting)
+            return false;
+    return !world->natural->is_fleeting;
+}
+
 static ffl_status get_leg(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_cached *cached)
 {
     ffl_cache_key key = {.source = r->key, .kind = FFL_CACHED_LEG, .x = ffl_leg_number(r, leg)};
-    return ffl_cache_get(job, &key, make_leg, r, cached);
+    static const ffl_storing STORING = {make_leg, .is_slow = true, .relink = ffl_line_relink};
+    return ffl_cache_get_stored(job, &key, is_lasting(r->country.world), &STORING, r, cached);
 }
 
 ffl_status ffl_each_leg_within(ffl_job *job, const ffl_railway *r, ffl_area area,
