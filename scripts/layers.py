@@ -6,6 +6,7 @@ object that was built there uses a symbol that its layer may not:
 - a layer of the core uses itself and the layers before it, and includes the core's public headers;
 - src/text, src/io, each program and the examples use their own files and the public API;
 - src/io also uses src/text, and the programs use apps/request and the system through src/io/os;
+- the Studio also uses the viewer's renderer and the npm package's glue;
 - src/scenery uses the core's public API, and is open to the programs and bindings;
 - in src/text and src/io, only src/io/os includes headers of the operating system;
 - public headers include only each other;
@@ -53,6 +54,8 @@ def sees_inside(layer: str, other: str) -> bool:
     if layer in CORE and other in CORE:
         return CORE.index(other) <= CORE.index(layer)
     if other == SCENERY and layer.startswith(("apps/", "bindings")):
+        return True
+    if layer == "apps/studio" and other in ("apps/viewer", "bindings"):
         return True
     return layer == other or (layer, other) == (IO, TEXT) or (layer.startswith("apps/") and other == REQUEST)
 

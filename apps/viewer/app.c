@@ -13,8 +13,6 @@
 #include <string.h>
 
 static const double NOTICE_SECONDS = 5;
-/* A finite map is seen whole from an orbit, however large it is. */
-static const double DISTANCE_PER_MAP_WIDTH = 4;
 
 void app_notify(app *a, bool bad, const char *format, ...)
 {
@@ -84,11 +82,9 @@ static bool place_camera(app *a, ffl_error *error)
 {
     const cli_camera *asked = &a->request->view.camera;
     const double *pose = asked->pose;
-    const ffl_window *extent = &ffl_world_get_info(a->document.world)->extent;
-    double map_width = fmax(extent->width * extent->spacing_x, extent->height * extent->spacing_z),
-           ground;
+    double ground;
     if (isnan(a->request->view.distance))
-        a->settings.distance = fmax(a->settings.distance, DISTANCE_PER_MAP_WIDTH * map_width);
+        a->settings.distance = distance_to_see(a->document.world);
     a->camera = (camera){.pace = 1};
     if (!journey_open(a, error))
         return false;
@@ -204,7 +200,8 @@ bool app_stream(app *a, int width, int height, double seconds, patience wait, ff
     }
     if (fresh || a->staged_world != dug->ground_number || a->staged_layer != a->settings.layer) {
         a->stage.unedited = a->document.world;
-        if (!stage_set_world(&a->stage, dug->ground, a->document.shown, a->settings.layer, error))
+        if (!stage_set_world(&a->stage, dug->ground, a->document.has_railway,
+                             recipe_is_carved(document_recipe(&a->document)), a->settings.layer, error))
             return false;
         a->staged_world = dug->ground_number;
         a->staged_layer = a->settings.layer;

@@ -2,11 +2,20 @@
 
 #include "request/request.h"
 
+static const double USUAL_DISTANCE = 50000, DISTANCE_PER_MAP_WIDTH = 4;
+
+double distance_to_see(const ffl_world *world)
+{
+    const ffl_window *map = &ffl_world_get_info(world)->extent;
+    return fmax(USUAL_DISTANCE, DISTANCE_PER_MAP_WIDTH *
+                                    fmax(map->width * map->spacing_x, map->height * map->spacing_z));
+}
+
 settings settings_for(const cli_view *asked)
 {
     settings s = {.quality = asked->quality < 0 ? QUALITY_HIGH : asked->quality,
                   .layer = asked->layer < 0 ? NO_LAYER : asked->layer,
-                  .distance = or_else(asked->distance, 50000),
+                  .distance = or_else(asked->distance, USUAL_DISTANCE),
                   .hour = or_else(asked->hour, 16.9),
                   .clouds = or_else(asked->clouds, 0.4),
                   .haze = or_else(asked->haze, 1),

@@ -4,6 +4,8 @@
 
 #include "request/view.h"
 
+#include <farfell/world.h>
+
 typedef enum quality_level { QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH, QUALITY_ULTRA } quality_level;
 
 /* What a level of quality spends. */
@@ -56,6 +58,9 @@ static inline bool shows_props(const settings *s)
 
 /* The usual ones, but for what the command line says. */
 settings settings_for(const cli_view *asked);
+
+/* The usual distance, or more for a map that would not be seen whole from an orbit. */
+double distance_to_see(const ffl_world *world);
 
 extern const char *const quality_names[]; /* ends with NULL */
 extern const quality qualities[];

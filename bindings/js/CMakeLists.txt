@@ -1,4 +1,5 @@
-# farfell.wasm: the core and libfarfell_text, for one worker. scripts/npm-package builds it.
+# Everything in WebAssembly, from one build of the core; see scripts/wasm.
+# farfell.wasm is the core and libfarfell_text, for one worker of the npm package.
 cmake_minimum_required(VERSION 3.21)
 project(farfell_js C)
 
@@ -14,12 +15,18 @@ set(FARFELL_YAML yaml)
 add_subdirectory(../.. farfell EXCLUDE_FROM_ALL)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.c)
-add_executable(farfell_js ${sources})
-farfell_configure(farfell_js)
-set_target_properties(farfell_js PROPERTIES OUTPUT_NAME farfell SUFFIX .wasm)
-target_link_libraries(farfell_js PRIVATE farfell::text)
-target_link_options(farfell_js PRIVATE -mexec-model=reactor
+add_library(farfell_glue OBJECT ${sources})
+farfell_configure(farfell_glue)
+target_include_directories(farfell_glue PUBLIC native)
+target_link_libraries(farfell_glue PUBLIC farfell::text)
+target_link_options(farfell_glue INTERFACE -mexec-model=reactor
   LINKER:--stack-first,-z,stack-size=1048576,--strip-all,--export=malloc,--export=free)
+
+add_executable(farfell_js)
+set_target_properties(farfell_js PROPERTIES OUTPUT_NAME farfell SUFFIX .wasm)
+target_link_libraries(farfell_js PRIVATE farfell_glue)
+
+add_subdirectory(../../apps/studio/native studio EXCLUDE_FROM_ALL)
 
 # The golden program, from the same objects.
 set(tests ../../tests)

@@ -1,7 +1,6 @@
 #include "render/stage.h"
 
 #include "failure.h"
-#include "lending.h"
 
 #include <string.h>
 
@@ -62,7 +61,7 @@ void stage_destroy(stage *s)
     *s = (stage){0};
 }
 
-static bool is_carved(const ffl_recipe *recipe)
+bool recipe_is_carved(const ffl_recipe *recipe)
 {
     for (ffl_node node = 0; recipe && ffl_recipe_get_type(recipe, node); node++)
         if (strcmp(ffl_recipe_get_type(recipe, node)->name, "carve") == 0)
@@ -70,15 +69,24 @@ static bool is_carved(const ffl_recipe *recipe)
     return false;
 }
 
-bool stage_set_world(stage *s, const ffl_world *world, const ffl_recipe *recipe, int layer,
+bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, bool is_carved, int layer,
                      ffl_error *error)
 {
     s->wanted = world;
-    s->has_main_line = has_railway(recipe);
+    s->has_main_line = has_railway;
     s->wants_railway = s->has_main_line || ffl_world_count_roads(world) > 0;
     /* A heightmap's own cells are often too wide to show gullies, or to hold a cutting. */
-    const double widest_cell = is_carved(recipe) ? 1 : s->wants_railway ? 2 : INFINITY;
+    const double widest_cell = is_carved ? 1 : s->wants_railway ? 2 : INFINITY;
     return terrain_set_world(&s->terrain, world, widest_cell, layer, error);
+}
+
+void stage_forget_world(stage *s)
+{
+    railway_clear(&s->railway);
+    groves_clear(&s->groves);
+    ffl_stream_destroy(s->terrain.stream);
+    s->terrain.stream = NULL;
+    s->terrain.frame = NULL;
 }
 
 /* The stream limits the triangles all round. Where most of them lie in one direction, as from a ship
@@ -224,7 +232,9 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
 {
     const ffl_frame *ground = s->terrain.frame;
     s->settings = shown;
-    double scale = output->framebuffer == 0 ? window_scale(s, output->width, output->height) : 1;
+    double scale = output->framebuffer == 0 && !s->draws_every_pixel
+                       ? window_scale(s, output->width, output->height)
+                       : 1;
     scene now = {.eye = eye,
                  .width = (int)ceil(output->width * scale),
                  .height = (int)ceil(output->height * scale),

@@ -25,6 +25,7 @@ typedef struct stage {
     const ffl_world *unedited;   /* if the owner sets it, the track stays while only the edits change */
     uint64_t track_ground_key;   /* of the ground that the track was last drawn on */
     uint64_t drawn_unedited_key; /* of the world under the edits, when the latest was last drawn */
+    bool draws_every_pixel;      /* of a window, even if the quality would stretch a smaller picture */
     GLuint user_texture;
     uint64_t triangles;       /* of terrain in sight, at the last update */
     double tree_reach;        /* follows the props' reach, smoothly */
@@ -37,9 +38,12 @@ bool stage_create(stage *s, const quality *q, bool software, const picture *user
                   ffl_error *error);
 void stage_destroy(stage *s);
 
-/* `recipe` is what the world was made from. */
-bool stage_set_world(stage *s, const ffl_world *world, const ffl_recipe *recipe, int layer,
+bool recipe_is_carved(const ffl_recipe *recipe);
+bool stage_set_world(stage *s, const ffl_world *world, bool has_railway, bool is_carved, int layer,
                      ffl_error *error);
+
+/* Drops all ground at once, so that the next world need not wait to replace it. */
+void stage_forget_world(stage *s);
 
 /* Streams for a picture of this size, `seconds` after the last call. */
 bool stage_update(stage *s, const camera *eye, const settings *shown, int width, int height,

@@ -10,16 +10,15 @@ const CODES: ErrorCode[] = ["argument", "recipe", "limit", "version", "memory", 
 
 /** What a call gave, as lists of records. */
 export class Result {
-  readonly #lists = new Map<string, Fields[]>();
+  readonly lists: Record<string, Fields[] | undefined> = {};
   last: Fields = {};
 
   begin(list: string): void {
-    if (!this.#lists.has(list)) this.#lists.set(list, []);
-    this.#lists.get(list)?.push((this.last = {}));
+    (this.lists[list] ??= []).push((this.last = {}));
   }
 
   all<T>(list: string): T[] {
-    return (this.#lists.get(list) ?? []) as T[];
+    return (this.lists[list] ?? []) as T[];
   }
 
   one<T>(list: string): T {
@@ -34,9 +33,15 @@ export class Engine {
   #result = new Result();
   #exports: WebAssembly.Exports = {};
 
-  static async start(module: WebAssembly.Module): Promise<Engine> {
+  /** `more` gives the imports of a larger module. Calling one that it leaves out is an error. */
+  static async start(module: WebAssembly.Module, more?: (engine: Engine) => WebAssembly.Imports): Promise<Engine> {
     const engine = new Engine();
-    engine.#exports = (await WebAssembly.instantiate(module, engine.#imports(module))).exports;
+    const imports = { ...engine.#imports(module), ...more?.(engine) };
+    for (const { module: from, name } of WebAssembly.Module.imports(module))
+      (imports[from] ??= {})[name] ??= () => {
+        throw new Error(`${name} is not available here`);
+      };
+    engine.#exports = (await WebAssembly.instantiate(module, imports)).exports;
     engine.#run("_initialize");
     return engine;
   }
@@ -57,11 +62,17 @@ export class Engine {
     }
   }
 
+  /** Gives the module a text that is never freed, and returns its address. */
+  constant(text: string): number {
+    return this.#pass(text, []);
+  }
+
   #run(name: string, ...numbers: number[]): number {
     return (this.#exports[name] as (...numbers: number[]) => number)(...numbers) >>> 0;
   }
 
-  get #bytes(): Uint8Array<ArrayBuffer> {
+  /** The module's memory, until it next grows. */
+  get bytes(): Uint8Array<ArrayBuffer> {
     return new Uint8Array((this.#exports.memory as WebAssembly.Memory).buffer);
   }
 
@@ -75,32 +86,32 @@ export class Engine {
     const block = value.byteLength < 2 ** 31 ? this.#run("malloc", value.byteLength + 1) : 0;
     if (!block) throw new FarfellError("there is not enough memory for the data", "memory");
     blocks.push(block);
-    this.#bytes.set(new Uint8Array(value.buffer, value.byteOffset, value.byteLength), block);
+    this.bytes.set(new Uint8Array(value.buffer, value.byteOffset, value.byteLength), block);
     return block;
   }
 
-  #text(address: number): string {
-    const bytes = this.#bytes.subarray(address >>> 0);
+  text(address: number): string {
+    const bytes = this.bytes.subarray(address >>> 0);
     return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 
   #imports(module: WebAssembly.Module): WebAssembly.Imports {
     const names = new Map<number, string>(); // they are constants of the module
-    const name = (address: number): string => names.get(address) ?? names.set(address, this.#text(address)).get(address) ?? "";
+    const name = (address: number): string => names.get(address) ?? names.set(address, this.text(address)).get(address) ?? "";
     const farfell = {
       begin: (list: number) => this.#result.begin(name(list)),
       number: (key: number, value: number) => (this.#result.last[name(key)] = value),
-      text: (key: number, text: number) => (this.#result.last[name(key)] = this.#text(text)),
+      text: (key: number, text: number) => (this.#result.last[name(key)] = this.text(text)),
       array: (key: number, kind: number, values: number, count: number) => {
         const Kind = KINDS[kind] ?? Uint8Array;
-        const view = new Kind(this.#bytes.buffer, values >>> 0, count);
+        const view = new Kind(this.bytes.buffer, values >>> 0, count);
         this.#result.last[name(key)] = Kind === Float64Array ? Array.from(view) : view.slice();
       },
       report: (_: number, share: number) => this.report(share),
     };
     // There is no system: the C library finds an empty environment, and no files.
     const system: [string, (...given: number[]) => number][] = WebAssembly.Module.imports(module).map(({ name: each }) => [each, () => NOT_SUPPORTED]);
-    system.push(["environ_sizes_get", (...sizes: number[]) => (sizes.forEach((at) => this.#bytes.fill(0, at, at + 4)), 0)]);
+    system.push(["environ_sizes_get", (...sizes: number[]) => (sizes.forEach((at) => this.bytes.fill(0, at, at + 4)), 0)]);
     return { farfell, wasi_snapshot_preview1: Object.fromEntries(system) };
   }
 }

@@ -1,0 +1,4 @@
+import { serve } from "./remote.js";
+import { Scene } from "./scene.js";
+
+serve(new Scene());

@@ -1,0 +1,109 @@
+// The functions of OpenGL ES 3 that the viewer's renderer calls, on WebGL 2. C knows objects by number.
+import type { Engine } from "../../../../bindings/js/src/engine.js";
+
+/** Their numbers, and their other arguments, go through as they are. */
+const PLAIN = [
+  "activeTexture", "blendEquation", "blendFunc", "blendFuncSeparate", "checkFramebufferStatus", "clear", "clearColor", "colorMask",
+  "cullFace", "depthFunc", "depthMask", "disable", "drawArrays", "drawArraysInstanced", "drawElements", "drawElementsInstanced", "enable",
+  "enableVertexAttribArray", "generateMipmap", "polygonOffset", "readBuffer", "scissor", "texParameterf", "texParameteri",
+  "vertexAttribDivisor", "vertexAttribIPointer", "vertexAttribPointer", "viewport",
+] as const;
+/** The places of the arguments that are objects. */
+const WITH_OBJECTS = {
+  attachShader: [0, 1], bindBuffer: [1], bindBufferBase: [2], bindFramebuffer: [1], bindTexture: [1], bindVertexArray: [0],
+  compileShader: [0], framebufferTexture2D: [3], framebufferTextureLayer: [2], linkProgram: [0], uniformBlockBinding: [0],
+  useProgram: [0], uniform1f: [0], uniform2f: [0], uniform3f: [0], uniform4f: [0], uniform1i: [0], uniform2i: [0], uniform4i: [0],
+} as const;
+const NUM_EXTENSIONS = 0x821d;
+
+type Import = (...given: number[]) => unknown;
+
+export function webglImports(gl: WebGL2RenderingContext, engine: Engine): WebAssembly.ModuleImports {
+  const objects: (object | null)[] = [null];
+  const spare: number[] = [];
+  const locations = new Map<number, Map<string, number>>();
+  const extensions = ["EXT_texture_filter_anisotropic"].filter((name) => gl.getExtension(name));
+
+  const add = (object: object | null): number => {
+    const number = spare.pop() ?? objects.length;
+    objects[number] = object;
+    return number;
+  };
+  const take = <T>(number: number): T => (objects[number] ?? null) as T;
+  const remove = (number: number): object | null => {
+    const object = objects[number] ?? null;
+    if (object) spare.push(number);
+    if (object) objects[number] = null;
+    return object;
+  };
+  const words = (address: number, count: number): Int32Array => new Int32Array(engine.bytes.buffer, address >>> 0, count);
+  const floats = (address: number, count: number): Float32Array => new Float32Array(engine.bytes.buffer, address >>> 0, count);
+  const bytes = (address: number, count: number): Uint8Array => new Uint8Array(engine.bytes.buffer, address >>> 0, count);
+  /** The renderer sends and reads only four channels. */
+  const pixels = (address: number, type: number, count: number): ArrayBufferView => (type === gl.FLOAT ? floats : bytes)(address, 4 * count);
+  const write = (text: string | null, size: number, address: number): void =>
+    void bytes(address, size).fill(0, new TextEncoder().encodeInto(text ?? "", bytes(address, size - 1)).written);
+
+  const named: Record<string, Import> = {
+    createProgram: () => add(gl.createProgram()),
+    createShader: (kind) => add(gl.createShader(kind)),
+    // A shader keeps its number while it is attached, and goes with its program.
+    deleteShader: (shader) => gl.deleteShader(take(shader)),
+    deleteProgram: (program) => {
+      for (const shader of (take(program) ? gl.getAttachedShaders(take(program)) : null) ?? []) remove(objects.indexOf(shader));
+      locations.get(program)?.forEach(remove);
+      locations.delete(program);
+      gl.deleteProgram(remove(program));
+    },
+    shaderSource: (shader, count, texts, lengths) => {
+      const sizes = words(lengths, count);
+      gl.shaderSource(take(shader), Array.from(words(texts, count), (at, i) => new TextDecoder().decode(bytes(at, sizes[i] ?? 0))).join(""));
+    },
+    getAttachedShaders: (program, most, _, at) => words(at, most).set((gl.getAttachedShaders(take(program)) ?? []).map((each) => objects.indexOf(each))),
+    getProgramiv: (program, name, at) => words(at, 1).fill(Number(gl.getProgramParameter(take(program), name))),
+    getShaderiv: (shader, name, at) => words(at, 1).fill(Number(gl.getShaderParameter(take(shader), name))),
+    getProgramInfoLog: (program, size, _, at) => write(gl.getProgramInfoLog(take(program)), size, at),
+    getShaderInfoLog: (shader, size, _, at) => write(gl.getShaderInfoLog(take(shader)), size, at),
+    getIntegerv: (name, at) => words(at, 1).fill(name === NUM_EXTENSIONS ? extensions.length : Number(gl.getParameter(name))),
+    getStringi: (_, index) => engine.constant(extensions[index] ?? ""),
+    getUniformBlockIndex: (program, name) => gl.getUniformBlockIndex(take(program), engine.text(name)),
+    getUniformLocation: (program, address) => {
+      if (!program) return -1;
+      const known = locations.get(program) ?? new Map<string, number>();
+      const name = engine.text(address);
+      if (!known.has(name)) {
+        const location = gl.getUniformLocation(take(program), name);
+        locations.set(program, known.set(name, location ? add(location) : -1));
+      }
+      return known.get(name);
+    },
+    uniform2fv: (location, count, at) => gl.uniform2fv(take(location), floats(at, 2 * count)),
+    uniform3fv: (location, count, at) => gl.uniform3fv(take(location), floats(at, 3 * count)),
+    uniform4fv: (location, count, at) => gl.uniform4fv(take(location), floats(at, 4 * count)),
+    uniformMatrix4fv: (location, count, _, at) => gl.uniformMatrix4fv(take(location), false, floats(at, 16 * count)),
+    bufferData: (target, size, at, usage) => (at ? gl.bufferData(target, bytes(at, size), usage) : gl.bufferData(target, size, usage)),
+    bufferSubData: (target, offset, size, at) => gl.bufferSubData(target, offset, bytes(at, size)),
+    drawBuffers: (count, at) => gl.drawBuffers(Array.from(words(at, count))),
+    texImage2D: (target, level, format, width, height, _, channels, type) => gl.texImage2D(target, level, format, width, height, 0, channels, type, null),
+    texImage3D: (target, level, format, width, height, depth, _, channels, type) =>
+      gl.texImage3D(target, level, format, width, height, depth, 0, channels, type, null),
+    texSubImage2D: (target, level, x, y, width, height, channels, type, at) =>
+      gl.texSubImage2D(target, level, x, y, width, height, channels, type, pixels(at, type, width * height)),
+    texSubImage3D: (target, level, x, y, z, width, height, depth, channels, type, at) =>
+      gl.texSubImage3D(target, level, x, y, z, width, height, depth, channels, type, pixels(at, type, width * height * depth)),
+    readPixels: (x, y, width, height, channels, type, at) => gl.readPixels(x, y, width, height, channels, type, pixels(at, type, width * height)),
+  };
+  for (const name of PLAIN) named[name] = (gl[name] as Import).bind(gl);
+  for (const [name, places] of Object.entries(WITH_OBJECTS)) {
+    const method = gl[name as keyof typeof WITH_OBJECTS] as (...given: unknown[]) => void;
+    named[name] = (...given: unknown[]) => {
+      for (const place of places) given[place] = take(given[place] as number);
+      method.apply(gl, given);
+    };
+  }
+  for (const kind of ["Buffer", "Framebuffer", "Texture", "VertexArray"] as const) {
+    named[`gen${kind}s`] = (count, at) => words(at, count).set(Array.from({ length: count }, () => add(gl[`create${kind}`]())));
+    named[`delete${kind}s`] = (count, at) => words(at, count).forEach((number) => gl[`delete${kind}`](remove(number)));
+  }
+  return Object.fromEntries(Object.entries(named).map(([name, call]) => [`gl${name.charAt(0).toUpperCase()}${name.slice(1)}`, call]));
+}
