@@ -13,11 +13,9 @@ string(REGEX REPLACE ";?GL_APIENTRY " "\n" functions "${functions}")
 file(CONFIGURE OUTPUT webgl.txt CONTENT "${functions}\n")
 
 # The viewer, less its window, panel and files.
-file(GLOB viewer CONFIGURE_DEPENDS ${top}/apps/viewer/render/*.c)
-list(FILTER viewer EXCLUDE REGEX "/draping\\.c$")
-foreach(name camera lending ride ride_camera settings station viewpoint)
-  list(APPEND viewer ${top}/apps/viewer/${name}.c)
-endforeach()
+file(GLOB viewer CONFIGURE_DEPENDS ${top}/apps/viewer/*.c ${top}/apps/viewer/render/*.c)
+list(FILTER viewer EXCLUDE REGEX
+  "/(app|boarding|diggings|document|draping|export|input|journey|main|screenshot|tool|window)\\.c$")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(studio ${sources} ${viewer} ${top}/apps/request/failure.c)

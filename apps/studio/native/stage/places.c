@@ -1,4 +1,5 @@
 /* What a land worker finds for the camera and the train, in js.world. */
+#include "footing.h"
 #include "showing.h"
 #include "station.h"
 #include "viewpoint.h"

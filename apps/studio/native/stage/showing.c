@@ -24,7 +24,7 @@ void give_camera(const camera *c)
 
 CALL(stage_create, int level, int software)
 {
-    if (!on_show.settings.distance) {
+    if (on_show.settings.distance == 0) {
         on_show.settings = settings_for(&(cli_view){.distance = NAN, .texture_metres = NAN});
         ride_init(&on_show.ride);
     }
