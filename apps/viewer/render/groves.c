@@ -176,8 +176,10 @@ static void release(void *user, ffl_chunk *chunk)
 {
     (void)user;
     grove *old = chunk->user;
-    glDeleteVertexArrays(1, &old->vertex_array);
-    glDeleteBuffers(1, &old->buffer);
+    if (old->vertex_array) {
+        glDeleteVertexArrays(1, &old->vertex_array);
+        glDeleteBuffers(1, &old->buffer);
+    }
     free(old);
 }
 

@@ -57,8 +57,10 @@ static void release(void *user, ffl_chunk *chunk)
 {
     (void)user;
     gpu_square *gpu = chunk->user;
-    glDeleteVertexArrays(1, &gpu->vertex_array);
-    glDeleteBuffers(2, gpu->buffers);
+    if (gpu->vertex_array) {
+        glDeleteVertexArrays(1, &gpu->vertex_array);
+        glDeleteBuffers(2, gpu->buffers);
+    }
     track_square_free(&gpu->made);
     free(gpu);
 }

@@ -32,6 +32,7 @@ typedef struct cargo {
     /* As in a stream's options, with a wish for their `user`. */
     ffl_status (*prepare)(void *user, const ffl_world *world, ffl_chunk *chunk,
                           const ffl_monitor *monitor, ffl_error *error);
+    /* It calls OpenGL only for what has been uploaded, since a worker may release what it made. */
     void (*release)(void *user, ffl_chunk *chunk);
     /* Carries a chunk's `user` and all that it points to. What it unpacks can always be released. */
     void *(*carry)(crate *c, void *made);

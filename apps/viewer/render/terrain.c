@@ -133,9 +133,11 @@ static void release(void *user, ffl_chunk *chunk)
     gpu_chunk *gpu = chunk->user;
     chunk_maps_free(&gpu->maps);
     free(gpu->undergrowth.sprigs);
-    glDeleteVertexArrays(1, &gpu->vertex_array);
-    glDeleteBuffers(1, &gpu->vertices);
-    glDeleteTextures(2, (GLuint[]){gpu->shape, gpu->cover});
+    if (gpu->vertex_array) {
+        glDeleteVertexArrays(1, &gpu->vertex_array);
+        glDeleteBuffers(1, &gpu->vertices);
+        glDeleteTextures(2, (GLuint[]){gpu->shape, gpu->cover});
+    }
     free(gpu);
 }
 
