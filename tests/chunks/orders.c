@@ -53,11 +53,14 @@ static void it_ends_with_the_chunks_of_an_ordinary_stream(void **state)
     game remote, local;
     uint64_t random = 1;
     start_remote(&remote, LOW);
+    remote.view.max_error_pixels =
+        400; /* within the budget, where the order of arrival plays no part */
     settle(&remote, LOW);
     game_check_ground(&remote, &random);
     game_begin(&local, 1, NULL, NULL);
     local.options.colours = 1;
     game_start(&local, LOW);
+    local.view = remote.view;
     game_finish(&local);
     assert_true(local.frame->drawn_count > 50);
     assert_int_equal(remote.frame->drawn_count, local.frame->drawn_count);
