@@ -1,5 +1,6 @@
 /* Rivers cut the land. Draining it alternates with a damped move toward the heights at which rivers on
  * those courses would be in balance with the uplift. */
+#include "erosion/continents/pieces.h"
 #include "erosion/drainage.h"
 
 enum {
@@ -29,6 +30,8 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     for (int q = b->outlets; q < b->count; q++) {
         float below = balanced[b->below[q]], run = cell * cells_to_receiver(t, b, q);
         balanced[q] = ffl_maxf(below + run * balanced[q], ffl_minf(below + run * estuary, sea));
+        if (t->table)
+            balanced[q] = ffl_maxf(balanced[q], ffl_climb_table(t, b->sample[q], below, run, b->catchment[q]));
     }
     float most = t->land->ceiling;
     FFL_PICK_KERNELS(ffl_solve, job->context)->cap_heights(balanced, base, most, b->count, height);
@@ -38,7 +41,7 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
         int i = b->sample[q];
         float below = height[b->below[q]];
         t->height[i] = height[q] =
-            ffl_maxf(ffl_lerp(t->height[i], height[q], DAMPING), below + cell * least_slope(below));
+            ffl_maxf(ffl_lerp(t->height[i], height[q], DAMPING), below + cell * t->land->slack * least_slope(below));
         reached[i] = balanced[q] - base;
     }
     return FFL_OK;
@@ -47,10 +50,11 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
 static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
 {
     float *reached = ffl_plane_in(&t->planes, &REACHED);
-    int steps = FINEST_STEPS + 4 * ffl_mini(t->level - t->land->solve_level, 3);
+    const int finest = t->trunks ? ffl_tier_of(t->level) : t->land->solve_level;
+    int steps = FINEST_STEPS + 4 * ffl_mini(t->level - finest, 3);
     for (int step = 0; step < steps; step++) {
         FFL_TRY(ffl_drain(job, t, relax, reached));
-        if (step < steps - STEADY_STEPS)
+        if (step < steps - STEADY_STEPS && t->land->gain_side)
             FFL_TRY(ffl_correct_gains(job, t, reached));
     }
     return FFL_OK;

@@ -192,7 +192,7 @@ static ffl_status cut_canyons(ffl_job *job, ffl_terrain *t)
 
 static bool is_young(const ffl_land *land)
 {
-    return ffl_is_driven(&land->settings.drives.youth);
+    return ffl_is_driven(&land->settings.drives.youth) && !ffl_is_continent(land);
 }
 
 const ffl_stage ffl_hold_back_lift = {

@@ -25,11 +25,12 @@ ffl_course_point ffl_piece_at(const ffl_piece *piece, double s);
 /* No step of ds along a piece is longer than ds times this. */
 double ffl_piece_speed(const ffl_piece *piece);
 
+/* False for a node that another piece of a continent draws. */
 static inline bool is_node_in(const ffl_landmass *m, int node, ffl_box box)
 {
     int64_t x = m->box.x + m->nodes[node].sample % m->box.w,
             z = m->box.z + m->nodes[node].sample / m->box.w;
-    return x >= box.x && x < box.x + box.w && z >= box.z && z < box.z + box.h;
+    return !m->nodes[node].is_foreign && x >= box.x && x < box.x + box.w && z >= box.z && z < box.z + box.h;
 }
 
 /* Visits each node whose pieces may come within `reach` cells of a box of the solve level. Those are

@@ -99,8 +99,10 @@ static ffl_status walk_basins(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
         return FFL_FAIL_MEMORY(job->error);
     for (int q = 0; q < count + FFL_MAX_LANES; q++)
         catchment[q] = cell_size(2 * t->level);
-    for (int q = count - 1; q >= outlets; q--)
+    for (int q = count - 1; q >= outlets; q--) {
+        catchment[q] = ffl_is_trunk(t, sample[q]) ? t->trunks[sample[q]].area : catchment[q];
         catchment[below[q]] += catchment[q];
+    }
     return count ? d->visit(job, t, &(ffl_basins){outlets, count, sample, below, catchment}, d->user)
                  : FFL_OK;
 }

@@ -4,6 +4,7 @@
  * The heights depend on that order, so a flood has one thread. To be quick, it takes a bucket's samples
  * in batches, and each step for a whole batch. Those loops have no branch to mispredict and no store
  * whose address is late, so their scattered reads overlap. */
+#include "erosion/continents/pieces.h"
 #include "erosion/drainage.h"
 
 #include <string.h>
@@ -164,10 +165,10 @@ static void reach(const flood *f, batch *b, int first)
 static void spread_sloping(flood *f, batch *b)
 {
     float *height = f->t->height;
-    const float cell = cell_size(f->t->level);
+    const float cell = cell_size(f->t->level) * f->t->land->slack;
     reach(f, b, 0);
     for (int n = 0; n < b->count; n++) {
-        const uint32_t j = (uint32_t)b->reached[n];
+        const uint32_t j = f->t->first_dice + (uint32_t)b->reached[n];
         /* An uneven rise keeps rivers from crossing the fill in straight lines. */
         const float dice = (float)(int)(j * j * 0x9E3779B1u >> 24) * 0x1p-8f;
         const float rise = cell * least_slope(b->here[n]) * (1.5f + 3 * dice * dice);
@@ -298,6 +299,8 @@ ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t)
 
 static ffl_status fill_hollows(ffl_job *job, ffl_terrain *t)
 {
+    if (t->trunks && !t->parent && t->level < FFL_FINEST_TIER + FFL_TIER_LEVELS)
+        FFL_TRY(ffl_sink_trunks(job, t));
     return run_flood(job, t, SLOPING, NULL);
 }
 

@@ -101,4 +101,5 @@ const ffl_stage ffl_widen_floors = {
     .each_basin = set_out,
     .run = widen_floors,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_station_plane},
-    .is_wanted = ffl_has_sediment};
+    .is_wanted = ffl_has_sediment,
+    .follows_trunks = true};

@@ -65,6 +65,8 @@ static ffl_status scale_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 
 static ffl_status apply_gains(ffl_job *job, ffl_terrain *t)
 {
+    if (!t->land->gain_side)
+        return FFL_OK;
     for (int i = 0; i < GAINS; i++)
         t->gains.total[i] = t->parent ? t->parent->gains.total[i] : 1;
     measure(t, t->target, t->gains.wanted);

@@ -1,4 +1,5 @@
 /* Ground at the solve level and above: the sea bed, with the solved landmasses set into it. */
+#include "erosion/continents/pieces.h"
 #include "erosion/geography.h"
 #include "erosion/levels.h"
 
@@ -54,6 +55,8 @@ ffl_status ffl_gather_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
     }
     if (level > land->layout_level)
         return FFL_OK;
+    if (ffl_is_continent(land))
+        return ffl_set_in_pieces(job, land, box, level, planes);
     ffl_landmass_name *names;
     int count;
     FFL_TRY(ffl_landmasses_near(job, land, box, level, &names, &count));

@@ -72,6 +72,7 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
     const int row = first / box.w;
     const float cell = cell_size(t->level), bumps = t->land->settings.geography->bumps;
     const uint64_t seed = ffl_hash(t->land->settings.seed, (uint64_t)t->level + 200);
+    const float rim = t->trunks ? 2 : 0; /* that of a piece is a wall */
     float *bend_x, *bend_z;
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_JITTER, box, t->level, &bend_x));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_JITTER, box, t->level + 32, &bend_z));
@@ -79,14 +80,15 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
         for (int i = 0, at = first + j * box.w; i < box.w; i++, at++, n++) {
             if (t->receiver[at] == OUTLET)
                 continue;
-            float dice = ffl_hash_unit(ffl_mix(seed + (uint64_t)at));
+            float dice = ffl_hash_unit(ffl_mix(seed + (uint32_t)(t->first_dice + (uint32_t)at)));
             if (!t->parent) {
                 t->height[at] = t->land->base + t->target[at] * (0.8f + bumps * dice);
+                t->height[at] += t->table ? t->table[at] : 0;
                 continue;
             }
             const ffl_box old = t->parent->box;
-            float u = ffl_clampf(0.5f * (float)i + JITTER * bend_x[n], 0, (float)(old.w - 2));
-            float v = ffl_clampf(0.5f * (float)(row + j) + JITTER * bend_z[n], 0, (float)(old.h - 2));
+            float u = ffl_clampf(0.5f * (float)i + JITTER * bend_x[n], rim, (float)(old.w - 2) - rim);
+            float v = ffl_clampf(0.5f * (float)(row + j) + JITTER * bend_z[n], rim, (float)(old.h - 2) - rim);
             const float *corner = t->parent->height + (int)v * old.w + (int)u;
             float fall = 0.5f * (fabsf(corner[1] - corner[0]) + fabsf(corner[old.w] - corner[0]));
             t->height[at] = ffl_bilinear(corner, old.w, u - (float)(int)u, v - (float)(int)v) +

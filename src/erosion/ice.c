@@ -31,7 +31,7 @@ static float scale_of(const ffl_land *land)
 /* From -MELT to 1. The snow line is at the peaks for no ice, and at the sea for the most. */
 static float snow_at(const ffl_terrain *t, int i, float ice)
 {
-    const float above = (t->height[i] - t->land->base) / t->land->relief - 0.8f * (1 - ice);
+    const float above = (t->height[i] - t->land->base) / t->land->snow_span - 0.8f * (1 - ice);
     return ffl_clampf(ffl_minf(5 * above + 0.4f * ice, 10 * ice - MELT), -MELT, 1);
 }
 
@@ -88,6 +88,12 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
         /* A glacier melts over all its width. */
         const float width = snow < 0 ? 2 * HALF_WIDTH_M * scale * sqrtf(sqrtf(flux[q])) / cell : 1;
         flux[q] = ffl_maxf(flux[q] + km2 * snow * ffl_maxf(width, 1), 0);
+        /* A trunk's ice may have come from beyond the piece, from ground far above it. */
+        if (ffl_is_trunk(t, b->sample[q])) {
+            const float ice = stations[b->sample[q]].size, fed = ffl_minf(t->steepness[b->sample[q]], 0.2f);
+            const float above = snow_at(t, b->sample[q], ice > 0 ? ice + fed * ffl_minf(4 * ice, 1) : 0);
+            flux[q] = ffl_minf(1e-6f * b->catchment[q], 2000) * ffl_ramp(-0.3f, 0.9f, above) * 5 * fed;
+        }
         flux[b->below[q]] += flux[q];
     }
     for (int q = 0; q < b->outlets; q++)
@@ -104,6 +110,8 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             floor[q] = ffl_clampf(floor[below] + cell * cells_to_receiver(t, b, q) * CIRQUE_SLOPE *
                                                      ffl_maxf(1 - 3 * soft, -0.2f),
                                   floor[q] - 1.5f * depth * size, floor[q]);
+        /* A trunk is the floor of its trough already. */
+        floor[q] = ffl_is_trunk(t, b->sample[q]) ? ground : floor[q];
         s->level = floor[q];
         s->size = flux[q] > LEAST_KM2 && size > 0.7f * cell ? size : 0;
     }
@@ -168,7 +176,8 @@ static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
     memcpy(ground, t->height, count * sizeof *ground);
     FFL_TRY(ffl_blur_plane(job, t, ground, SMOOTHED_M * scale_of(t->land)));
     FFL_TRY(ffl_each_band(job, t, grind_band, ground));
-    FFL_TRY(drown_fjords(job, t));
+    if (!t->trunks)
+        FFL_TRY(drown_fjords(job, t));
     memcpy(ground, t->height, count * sizeof *ground);
     FFL_TRY(ffl_fill_hollows.run(job, t));
     for (size_t i = 0; i < count; i++)
@@ -200,7 +209,8 @@ const ffl_stage ffl_grind_troughs = {
     .each_basin = set_out,
     .run = grind_troughs,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_station_plane, &COVER, &GROUND_DOWN},
-    .is_wanted = has_ice};
+    .is_wanted = has_ice,
+    .follows_trunks = true};
 
 const ffl_stage ffl_melt_ice = {
     .each_band = empty_band, .planes = {&ffl_height_plane, &GROUND_DOWN}, .is_wanted = has_ice};

@@ -64,8 +64,10 @@ ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_
 {
     land->settings = *settings;
     land->river_area = 0;
+    land->slack = 1;
     FFL_TRY(settings->geography->scale(land, error));
     land->high += ffl_has_karst(land) ? FFL_TALLEST_TOWER : 0;
+    land->snow_span = ffl_is_continent(land) ? land->snow_span : land->relief;
     land->talus = 0.5f + 0.55f * settings->ruggedness;
     /* Each quarter of the range about halves the catchment; small worlds have small rivers. */
     float cell = ffl_minf(cell_size(land->solve_level), 80), sparse = 1.45f - settings->rivers;

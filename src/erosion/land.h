@@ -3,6 +3,7 @@
  *   layout.c    cuts one global noise into landmasses of bounded size
  *   stages.h    erodes each landmass whole, coarse to fine, and gives it lakes and rivers
  *   carve/      the stages and finer levels of land that keeps to its source
+ *   continents/ tectonics, and land too large to solve whole
  *   refine.c    adds finer levels, locally, without ever making a pit
  *   channels.c  cuts the rivers into any window
  *   levels.c    keeps each level as cached tiles
@@ -38,7 +39,8 @@ static inline bool ffl_is_driven(const ffl_field *drive)
 }
 
 /* See geography.h. */
-extern const struct ffl_geography ffl_endless_geography, ffl_map_geography, ffl_carved_geography;
+extern const struct ffl_geography ffl_endless_geography, ffl_map_geography, ffl_carved_geography,
+    ffl_continent_geography;
 
 #define FFL_DECLARE_LAND_PARAM(name, ...) float name;
 #define FFL_DECLARE_LAND_DRIVE(name, help) ffl_field name;
@@ -59,6 +61,9 @@ typedef struct ffl_land_settings {
     double size;
     float share, height, plateaus;
     ffl_field coast, uplift;
+
+    /* For continents, with `height`. */
+    struct ffl_continents *continents;
 
     /* For one finite map. */
     ffl_field source;
@@ -130,6 +135,8 @@ typedef struct ffl_land {
     int gain_side;       /* points on a side of the grid on which heights are held to their target */
     float talus;         /* the steepest ordinary hillside */
     float river_area;    /* the catchment at which a river starts, in square metres */
+    float snow_span;     /* the snow line is at 0.8 of this with no ice */
+    float slack;         /* the share of the least slope that rivers must keep */
     float low, high;     /* bounds on the result */
     ffl_noise noises[FFL_LAND_NOISES];
 } ffl_land;
@@ -145,6 +152,12 @@ static inline bool ffl_is_carved(const ffl_land *land)
 static inline bool ffl_is_raised(const ffl_land *land)
 {
     return !ffl_is_carved(land);
+}
+
+/* It is solved in pieces: see continents/pieces.h. */
+static inline bool ffl_is_continent(const ffl_land *land)
+{
+    return land->settings.geography == &ffl_continent_geography;
 }
 
 static inline bool ffl_has_sediment(const ffl_land *land)

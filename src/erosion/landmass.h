@@ -15,6 +15,10 @@ typedef struct ffl_river_node {
     bool is_still; /* in a lake */
     bool is_main;  /* the largest of the rivers that join at `next` */
     bool is_free;  /* it has left the lattice, and its nodes lie close enough to show every bend */
+    /* On a continent. */
+    bool is_trunk;
+    bool is_gate;    /* where a trunk passes to another piece, which has it in the very same place */
+    bool is_foreign; /* another piece draws it */
     float valley_x, valley_z, channel_x, channel_z;
     float water; /* never rises downstream */
     float floor; /* of the valley; always falls downstream */

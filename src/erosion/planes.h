@@ -11,7 +11,7 @@ typedef struct ffl_plane {
     bool kept;    /* for the next level to read, and in the solved landmass */
 } ffl_plane;
 
-enum { FFL_MOST_LIVE_PLANES = 16 };
+enum { FFL_MOST_LIVE_PLANES = 24 };
 
 typedef struct ffl_planes {
     int count;

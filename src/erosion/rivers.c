@@ -1,7 +1,7 @@
 /* Turns the solved tree of ways into rivers: a level, a width and a meandering course for each node. */
 #include "base/hash.h"
 #include "base/memory.h"
-#include "erosion/terrain.h"
+#include "erosion/continents/pieces.h"
 
 #include <string.h>
 
@@ -63,6 +63,8 @@ static ffl_status mark_large(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     const float least = t->land->settings.rivers > 0 ? t->land->river_area : INFINITY;
     for (size_t i = 0; i < box_count(band); i++)
         marks[i] = catchment[i] >= least;
+    for (size_t i = 0; t->trunks && i < box_count(band); i++)
+        marks[i] |= t->receiver[first + i] >= WAY_TRUNK;
     return FFL_OK;
 }
 
@@ -99,6 +101,12 @@ static void begin_node(const tracing *r, int n)
                                    .valley_x = (float)column,
                                    .valley_z = (float)row,
                                    .area = t->catchment[i]};
+    if (!ffl_is_trunk(t, i))
+        return;
+    r->nodes[n].is_trunk = true;
+    r->nodes[n].is_gate = ffl_trunk_freedom(t, i) == 0;
+    r->nodes[n].valley_x += (float)t->trunks[i].east / FFL_TRUNK_STEPS;
+    r->nodes[n].valley_z += (float)t->trunks[i].south / FFL_TRUNK_STEPS;
 }
 
 static void link_nodes(tracing *r)
@@ -158,6 +166,13 @@ static void set_water(tracing *r, ffl_river_node *node)
     const float cell = cell_size(t->level), ground = t->height[node->sample];
     float beyond = ffl_maxf(node->area - 0.8f * t->land->river_area, 0.02f * t->land->river_area);
     node->width = ffl_minf(WIDTH_AT_KM2 * sqrtf(beyond * 1e-6f), ffl_minf(WIDEST, 2 * cell));
+    if (node->is_trunk) { /* whose level must not depend on where the piece ends */
+        node->width = ffl_great_river_width(node->width, node->area);
+        node->water = ground - 0.02f * cell - 0.3f * sqrtf(node->width);
+        node->water = next == node ? node->water : ffl_maxf(node->water, next->water);
+        node->slope = ffl_lerp((ground - t->height[next->sample]) / cell, next->slope, node->is_main ? 0.7f : 0.3f);
+        return;
+    }
     const float deepest = t->room ? 0.12f * t->room[node->sample] : INFINITY;
     if (next == node) {
         node->water = water_step_below(ground - ffl_minf(0.02f * cell, deepest));
@@ -181,13 +196,13 @@ static void set_floor(const tracing *r, int n)
     ffl_river_node *node = &r->nodes[n];
     const float cell = cell_size(r->t->level);
     node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
-    if (r->t->lake_count > 1)
+    if (r->t->lake_count > 1 && !node->is_trunk)
         node->floor = ffl_maxf(node->floor, ffl_lake_within_reach(r->t, node->sample) + 0.1f);
 }
 
 static bool is_pinned(const tracing *r, int n)
 {
-    return r->nodes[n].is_start || r->nodes[n].next == n;
+    return r->nodes[n].is_start || r->nodes[n].next == n || r->nodes[n].is_gate;
 }
 
 /* Rounds off the lattice's corners: a little for brooks, and more the wider the river. */
@@ -233,7 +248,7 @@ static void climb_to(const tracing *r, int n)
     const float cell = cell_size(r->t->level), below = r->nodes[node->next].floor;
     const uint64_t seed = r->t->land->settings.seed;
     if (node->next != n)
-        node->floor = ffl_maxf(node->floor, below + 3 * cell * least_slope(below));
+        node->floor = ffl_maxf(node->floor, below + (node->is_trunk ? 0 : 3 * cell * least_slope(below)));
     float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 4.4f), *turns = r->spare;
     turns[n] = node->is_main && node->next != n
                    ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length
@@ -254,11 +269,13 @@ static void meander(const tracing *r, int n)
     swing /= 1 + 35 * node->slope;
     node->plain = ffl_minf(0.8f * swing * cell + 0.9f * node->width, (FFL_VALLEY_REACH - 2.5f) * cell);
     swing *= is_pinned(r, n) || node->is_still ? 0 : 0.35f + 0.65f * drift(seed + 1, 0.7f * turns[n]);
+    const float freedom = node->is_trunk ? ffl_trunk_freedom(r->t, node->sample) : 1;
+    swing *= freedom;
     float dx = below->valley_x - above->valley_x, dz = below->valley_z - above->valley_z;
     float scale = swing / (sqrtf(dx * dx + dz * dz) + 0.01f);
     float across = scale * wave(turns[n]), along = 0.38f * scale * wave(2 * turns[n]);
     /* Pools and narrows. */
-    node->width *= 0.8f + 0.4f * drift(seed + 2, 2.3f * turns[n]);
+    node->width *= freedom > 0 ? 0.8f + 0.4f * drift(seed + 2, 2.3f * turns[n]) : 1;
     node->channel_x = node->valley_x + along * dx - across * dz;
     node->channel_z = node->valley_z + along * dz + across * dx;
 }

@@ -5,6 +5,7 @@
  * Both change the target, from which the steepness follows. They also mark the first heights of each
  * level, so that streams start in the soft rock, and cross a ridge only at its gaps. */
 #include "base/hash.h"
+#include "erosion/continents/regions.h"
 #include "erosion/drainage.h"
 
 static const float FOLD_LENGTH = 6;                     /* in widths */
@@ -41,6 +42,16 @@ static ffl_status new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, fr
     if (!all)
         return FFL_FAIL_MEMORY(job->error);
     *f = (frame){count, all, all + room, all + 2 * room, all + 3 * room};
+    if (ffl_is_continent(t->land)) { /* whose grain follows the edges of its plates */
+        float *along, *across;
+        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ALONG, band, t->level, &along));
+        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ACROSS, band, t->level, &across));
+        for (size_t i = 0; i < room; i++) {
+            f->along[i] = i < count ? along[i] / s->fold_width : 0;
+            f->across[i] = i < count ? across[i] / s->fold_width : 0;
+        }
+        return FFL_OK;
+    }
     const double rate = cell_size(t->level) / (double)s->fold_width;
     const double east = rate * sine(s->strike), north = rate * sine(90 - (double)s->strike);
     for (size_t i = 0; i < room; i++) {

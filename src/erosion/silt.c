@@ -23,7 +23,13 @@ static ffl_status deposit(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
     return FFL_OK;
 }
 
+/* The upper tiers of a continent leave it to the finest. */
+static bool is_silted(const ffl_land *land)
+{
+    return ffl_is_raised(land) && land->slack == 1;
+}
+
 const ffl_stage ffl_silt_valleys = {
     .each_basin = deposit,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane},
-    .is_wanted = ffl_is_raised};
+    .is_wanted = is_silted};

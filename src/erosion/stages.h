@@ -7,6 +7,7 @@
  * names an ffl_stage, and when it runs: at EVERY_LEVEL, at the LAST_LEVEL, or only at the SOLVE_LEVEL.
  */
 #define FFL_STAGES(STAGE)                                                                              \
+    STAGE(ffl_lay_trunks, EVERY_LEVEL) /* continents/trunks.c: rivers from above */ \
     STAGE(ffl_lay_ground, EVERY_LEVEL)        /* ground.c: the coast, the outlets and the uplift */    \
     STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
     STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
@@ -34,11 +35,15 @@
     STAGE(ffl_sink_calderas, LAST_LEVEL)   /* volcanoes/build.c: the hollows of their lakes */         \
     STAGE(ffl_scoop_hollows, LAST_LEVEL)   /* lakes.c */                                               \
     STAGE(ffl_flood_lakes, LAST_LEVEL)     /* lakes.c: every hollow becomes a lake or a plain */       \
+    STAGE(ffl_claim_ground, LAST_LEVEL) /* continents/claims.c */ \
     STAGE(ffl_settle_water, LAST_LEVEL)    /* lakes.c: the final catchments */                         \
     STAGE(ffl_swallow_streams, LAST_LEVEL) /* karst/limestone.c */                                     \
+    STAGE(ffl_join_trunks, LAST_LEVEL) /* continents/claims.c */ \
     STAGE(ffl_trace_rivers, SOLVE_LEVEL)   /* rivers.c */                                              \
+    STAGE(ffl_meet_inland_seas, SOLVE_LEVEL) /* continents/claims.c */ \
     STAGE(ffl_shift_rivers, SOLVE_LEVEL)   /* meanders/: loops and oxbow lakes */                      \
     STAGE(ffl_hold_rivers, SOLVE_LEVEL)    /* carve/rivers.c: keeps their bends within the bound */    \
+    STAGE(ffl_claim_rivers, SOLVE_LEVEL) /* continents/claims.c */ \
     STAGE(ffl_restore_beds, LAST_LEVEL)    /* lakes.c */                                               \
     STAGE(ffl_widen_lakes, LAST_LEVEL)     /* lakes.c */                                               \
     STAGE(ffl_open_craters, LAST_LEVEL)    /* volcanoes/build.c: dry sinks */                          \

@@ -2,6 +2,7 @@
 #include "erosion/drainage.h"
 
 #include "base/memory.h"
+#include "erosion/continents/pieces.h"
 
 #include <string.h>
 
@@ -14,6 +15,8 @@ const ffl_plane ffl_steepness_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_catchment_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_lake_plane = {sizeof(uint16_t), .kept = true};
 const ffl_plane ffl_room_plane = {sizeof(float), .kept = false};
+const ffl_plane ffl_trunk_plane = {sizeof(ffl_trunk), .kept = false};
+const ffl_plane ffl_table_plane = {sizeof(float), .kept = false};
 
 /* A level that is one of these is also those before it. */
 typedef enum occasion { EVERY_LEVEL, LAST_LEVEL, SOLVE_LEVEL } occasion;
@@ -83,6 +86,8 @@ static void take_short_cuts(ffl_terrain *t)
     t->catchment = ffl_plane_in(&t->planes, &ffl_catchment_plane);
     t->lake = ffl_plane_in(&t->planes, &ffl_lake_plane);
     t->room = ffl_plane_in(&t->planes, &ffl_room_plane);
+    t->trunks = ffl_plane_in(&t->planes, &ffl_trunk_plane);
+    t->table = ffl_plane_in(&t->planes, &ffl_table_plane);
 }
 
 static ffl_status make_planes(ffl_job *job, ffl_terrain *t, const ffl_stage *stage)
@@ -136,7 +141,7 @@ static ffl_status hide_later_settings(ffl_job *job, const ffl_land *land, bool i
     if (land->settings.valleys_key && !is_finish)
         copy->settings.lakes = copy->settings.rivers = copy->river_area = NAN;
     t->land = copy;
-    return FFL_OK;
+    return ffl_is_continent(land) ? ffl_fit_to_piece(job, t, copy) : FFL_OK;
 }
 
 static bool is_wanted(const ffl_stage *stage, const ffl_land *land)
@@ -167,10 +172,15 @@ static ffl_status run_stages(ffl_job *job, const ffl_land *land, ffl_terrain *t,
     const ffl_mark mark = ffl_scratch_mark(job);
     for (int i = 0; i < due; i++) {
         FFL_TRY(make_planes(job, t, stages[i]));
+        const bool opens = stages[i]->follows_trunks && t->trunks;
+        if (opens)
+            ffl_open_trunks(t, true);
         if (stages[i]->each_band)
             FFL_TRY(ffl_each_band(job, t, stages[i]->each_band, NULL));
         if (stages[i]->each_basin)
             FFL_TRY(ffl_drain(job, t, stages[i]->each_basin, NULL));
+        if (opens)
+            ffl_open_trunks(t, false);
         if (stages[i]->run)
             FFL_TRY(stages[i]->run(job, t));
         ffl_scratch_rewind(job, mark);
@@ -187,13 +197,16 @@ ffl_status ffl_finish_terrain(ffl_job *job, const ffl_land *land, ffl_terrain *t
 ffl_status ffl_solve_valleys(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
                              ffl_terrain *t)
 {
-    const ffl_box wide = box_grown(name, MARGIN);
     ffl_status status = FFL_OK;
-    *t = (ffl_terrain){0};
-    for (int at = land->layout_level, scale = 1; at >= level && status == FFL_OK; at--, scale *= 2) {
+    *t = (ffl_terrain){.level = land->layout_level + 1};
+    if (ffl_is_continent(land))
+        status = ffl_begin_piece(job, land, name, level, t);
+    const ffl_box wide =
+        ffl_is_continent(land) ? ffl_piece_box(name, t->level - 1) : box_grown(name, MARGIN);
+    for (int at = t->level - 1, scale = 1; at >= level && status == FFL_OK; at--, scale *= 2) {
         ffl_terrain parent = *t;
         *t = (ffl_terrain){.name = name,
-                           .parent = scale > 1 ? &parent : NULL,
+                           .parent = parent.height ? &parent : NULL,
                            .box = {wide.x * scale, wide.z * scale, wide.w * scale, wide.h * scale},
                            .level = at};
         status = run_stages(job, land, t, at == level, false);

@@ -5,8 +5,18 @@
 #include "erosion/landmass.h"
 
 /* A sample's receiver is the way to the neighbour that it drains to, or OUTLET: the sea, or the outside
- * of a map. WAY_FIXED is added to a way across standing water, which ffl_drain then leaves alone. */
-enum { OUTLET = WAY_NONE, WAY_FIXED = 16, WAY_MASK = 15 };
+ * of a map. WAY_FIXED is added to a way across standing water, which ffl_drain then leaves alone, as
+ * it does one with WAY_TRUNK. */
+enum { OUTLET = WAY_NONE, WAY_FIXED = 16, WAY_TRUNK = 32, WAY_MASK = 15 };
+
+/* A river that coarser land has fixed: see continents/pieces.h. To most stages it is an outlet. */
+typedef struct ffl_trunk {
+    float area; /* its catchment, or 0 where there is none */
+    uint8_t way;
+    int8_t east, south; /* from the sample to its middle, in steps */
+} ffl_trunk;
+
+enum { FFL_TRUNK_STEPS = 64 }; /* to a cell */
 
 enum { FFL_MOST_GAINS = 33 };
 
@@ -17,7 +27,7 @@ typedef struct ffl_gains {
 } ffl_gains;
 
 extern const ffl_plane ffl_height_plane, ffl_receiver_plane, ffl_target_plane, ffl_steepness_plane,
-    ffl_catchment_plane, ffl_lake_plane, ffl_room_plane;
+    ffl_catchment_plane, ffl_lake_plane, ffl_room_plane, ffl_trunk_plane, ffl_table_plane;
 
 /* One level. The two outermost rows and columns are always outlets. */
 typedef struct ffl_terrain {
@@ -38,6 +48,10 @@ typedef struct ffl_terrain {
     float *catchment; /* square metres; 0 at outlets */
     uint16_t *lake;   /* a number, or 0 for no lake */
     float *room;      /* of carved land: how far the solve may move a sample from its target */
+    /* Only continents have these. */
+    ffl_trunk *trunks;
+    float *table;        /* the height of lifted ground that rivers have only begun to cut */
+    uint32_t first_dice; /* added to a sample's index, so that all pieces throw the same dice */
 
     ffl_gains gains;
     int lake_count;     /* counting number 0 */
@@ -70,6 +84,7 @@ typedef struct ffl_stage {
      * it, and is freed after the last unless it is kept. */
     const ffl_plane *planes[8];
     bool (*is_wanted)(const ffl_land *land); /* NULL for always */
+    bool follows_trunks; /* `each_band` and `each_basin` see trunks as rivers, and leave their heights */
 } ffl_stage;
 
 #define FFL_DECLARE_STAGE(stage, when) extern const ffl_stage stage;
@@ -99,6 +114,11 @@ ffl_status ffl_blur_plane(ffl_job *job, ffl_terrain *t, float *values, float met
 static inline int receiver_of(const ffl_terrain *t, int i)
 {
     return t->receiver[i] == OUTLET ? i : i + way_offset(t->receiver[i] & WAY_MASK, t->box.w);
+}
+
+static inline bool ffl_is_trunk(const ffl_terrain *t, int i)
+{
+    return t->trunks && t->trunks[i].area > 0;
 }
 
 /* The highest lake whose shore a valley around this sample could cut into, or FFL_NO_LAKE. */

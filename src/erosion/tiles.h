@@ -18,6 +18,7 @@ typedef enum ffl_cached_kind {
     FFL_CACHED_SHELF,
     FFL_CACHED_SURVEY,
     FFL_CACHED_FIRST_LAND,
+    FFL_CACHED_REGIONS,
     FFL_CACHED_LANDMASS /* and up: the rest of the number is the landmass's size */
 } ffl_cached_kind;
 

@@ -8,6 +8,8 @@
     f(noise)                                                                                           \
     f(automaton)                                                                                       \
     f(landmasses)                                                                                      \
+    f(continents) \
+    f(region) \
     f(erode)                                                                                           \
     f(carve)                                                                                           \
     f(radial)                                                                                          \

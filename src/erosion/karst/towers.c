@@ -1,6 +1,7 @@
 /* Towers and sinkholes, one to each square of a lattice. Where towers crowd, the highest at each place
  * is the ground, which leaves saddles between pairs and star-shaped hollows between three or more. */
 #include "base/hash.h"
+#include "erosion/continents/pieces.h"
 #include "erosion/karst/karst.h"
 #include "erosion/landmass.h"
 
@@ -148,7 +149,7 @@ typedef struct landform {
 } landform;
 
 /* Odd rows lie half a square further east. */
-static void each_site(const dissolving *d, const ffl_landmass *m, int solved, const landform *form)
+static void each_site(const dissolving *d, const ffl_landmass *m, ffl_box own, int solved, const landform *form)
 {
     const ffl_limestone *rock = ffl_plane_in(&m->planes, &ffl_limestone_plane);
     const double cell = cell_size(d->level), wide = cell_size(solved), side = form->spacing;
@@ -159,13 +160,13 @@ static void each_site(const dissolving *d, const ffl_landmass *m, int solved, co
     const double south = ffl_mind((double)(d->box.z + d->box.h) * cell + form->reach,
                                   (double)(m->box.z + m->box.h) * wide);
     const uint64_t seed = ffl_hash_text(d->land->settings.seed, form->name);
-    for (int64_t row = ffl_floor(north / side); (double)row * side < south; row++)
+    for (int64_t row = ffl_floor(north / side); (double)row * side < south && own.w; row++)
         for (int64_t column = ffl_floor(west / side) - 1; (double)column * side < east; column++) {
             site s = {.dice = ffl_hash_cell(seed, column, row)};
             s.x = ((double)column + 0.5 * (double)(row & 1) + 0.85 * next_unit(&s)) * side;
             s.z = ((double)row + 0.85 * next_unit(&s)) * side;
             const ffl_box at = {ffl_floor(s.x / wide + 0.5), ffl_floor(s.z / wide + 0.5), 1, 1};
-            if (!box_count(box_overlap(at, m->box)))
+            if (!box_count(box_overlap(at, own)))
                 continue;
             s.rock = rock[box_index(m->box, at.x, at.z)];
             if (s.rock.room > 0)
@@ -175,7 +176,7 @@ static void each_site(const dissolving *d, const ffl_landmass *m, int solved, co
 
 ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    if (level > land->layout_level)
+    if (level > (ffl_is_continent(land) ? land->solve_level + 2 : land->layout_level))
         return FFL_OK;
     const size_t count = box_count(box);
     float *flutes, *bays, *rise = FFL_SCRATCH(job, float, 3 * count);
@@ -195,12 +196,15 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
     for (int i = 0; i < landmasses; i++) {
         ffl_cached cached;
         FFL_TRY(ffl_landmass_get(job, land, names[i], solved, &cached));
-        each_site(&d, cached.data, solved,
+        const ffl_landmass *m = cached.data;
+        const ffl_box own = !ffl_plane_in(&m->planes, &ffl_limestone_plane) ? (ffl_box){0}
+                            : ffl_is_continent(land) ? ffl_piece_core(names[i], solved) : m->box;
+        each_site(&d, m, own, solved,
                   &(landform){"towers", TOWER_SPACING_M, TOWER_REACH_M, raise_tower});
-        each_site(&d, cached.data, solved,
+        each_site(&d, m, own, solved,
                   &(landform){"pinnacles", PINNACLE_SPACING_M, PINNACLE_REACH_M, raise_pinnacle});
         if (level <= COARSEST_SINKHOLES)
-            each_site(&d, cached.data, solved,
+            each_site(&d, m, own, solved,
                       &(landform){"sinkholes", SINKHOLE_SPACING_M, SINKHOLE_REACH_M, sink_hole});
         ffl_cache_release(job->context, &cached);
     }

@@ -22,9 +22,9 @@ ffl_status ffl_network_add_at(ffl_job *job, ffl_network *net, ffl_river_node nod
     node.valley_x = node.channel_x = x;
     node.valley_z = node.channel_z = z;
     node.sample = (int)(ffl_floor(z + 0.5f) * t->box.w + ffl_floor(x + 0.5f));
-    node.is_start = node.is_still = false;
+    node.is_start = node.is_still = node.is_gate = false;
     node.floor = ffl_maxf(node.floor, t->land->settings.sea_level + (node.is_free ? 1 : -INFINITY));
-    if (t->lake_count > 1)
+    if (t->lake_count > 1 && !node.is_trunk)
         node.floor = ffl_maxf(node.floor, ffl_lake_within_reach(t, node.sample) + 0.1f);
     return ffl_network_add(job, net, node);
 }
@@ -91,7 +91,7 @@ static ffl_status lead_to(ffl_job *job, ffl_network *net, int target)
 static int end_at_first_river(ffl_network *net, int target)
 {
     int first = net->count;
-    while (first > net->stem + 1 && !net->laid[first - 1].node.is_still)
+    while (first > net->stem + 1 && !net->laid[first - 1].node.is_still && !net->laid[first - 1].node.is_gate)
         first--;
     for (int n = first; n < net->count; n++) {
         const ffl_river_node *node = &net->laid[n].node;
@@ -123,7 +123,7 @@ ffl_status ffl_network_join(ffl_job *job, ffl_network *net, int target)
         const ffl_river_node *next = &net->laid[node->next].node;
         const float east = next->valley_x - node->valley_x, south = next->valley_z - node->valley_z;
         const float run = cell * (sqrtf(east * east + south * south) + 0.05f);
-        const float gradient = node->is_free ? 0.5f : 1.5f;
+        const float gradient = node->is_trunk ? 0 : node->is_free ? 0.5f : 1.5f;
         if (next != node)
             node->floor =
                 ffl_maxf(node->floor, next->floor + gradient * run * least_slope(next->floor));

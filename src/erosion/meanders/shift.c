@@ -4,6 +4,7 @@
  * An oxbow is a short, wide river with level water, which a narrow tie channel joins to the nearest
  * river. So it drains as any channel does. */
 #include "base/memory.h"
+#include "erosion/continents/pieces.h"
 #include "erosion/meanders/migrate.h"
 #include "erosion/meanders/network.h"
 
@@ -214,6 +215,9 @@ static ffl_status survey(ffl_job *job, ffl_terrain *t, ffl_box band, int first, 
     for (int i = first; i < first + (int)box_count(band); i++) {
         sediment[i] = amount[i - first];
         clearance[i] = t->lake[i] || t->receiver[i] == OUTLET ? 0 : SEARCH_CELLS;
+        /* On a continent, rivers keep to their piece, and further from lakes. */
+        if (t->trunks && (t->lake[i] || ffl_trunk_freedom(t, i) == 0))
+            clearance[i] = t->lake[i] ? -3 : ffl_minf(clearance[i], 2);
     }
     return FFL_OK;
 }

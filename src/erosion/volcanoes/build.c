@@ -78,7 +78,7 @@ static ffl_status incise(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
         const int i = b->sample[q];
         const float below = t->height[b->sample[b->below[q]]], run = cell * cells_to_receiver(t, b, q);
         const float cut = RETREAT / ROUNDS * wear[i] * sqrtf(b->catchment[q]) / run;
-        const float least = below + 1.5f * run * least_slope(below);
+        const float least = below + 1.5f * run * t->land->slack * least_slope(below);
         t->height[i] =
             ffl_minf(t->height[i], ffl_maxf((t->height[i] + cut * below) / (1 + cut), least));
     }
@@ -151,7 +151,7 @@ static ffl_status build_volcanoes(ffl_job *job, ffl_terrain *t)
     if (!b.inland || !b.most)
         return FFL_FAIL_MEMORY(job->error);
     for (size_t i = 0; i < count; i++) {
-        b.inland[i] = t->receiver[i] == OUTLET ? 0 : 1e9f;
+        b.inland[i] = t->receiver[i] == OUTLET && (!t->trunks || t->height[i] <= t->land->deep) ? 0 : t->trunks ? 1e5f : 1e9f;
         b.most[i] = t->receiver[i] == OUTLET ? t->height[i] : t->land->base + t->land->ceiling;
     }
     ffl_chamfer(t, b.inland, cell);

@@ -3,6 +3,8 @@
 #include "erosion/volcanoes/vents.h"
 
 #include "base/hash.h"
+#include "erosion/continents/pieces.h"
+#include "erosion/levels.h"
 
 static const float CONE_RADII = 4.1f; /* a cone's radius over its height: 33 degrees at the top */
 static const float SHIELD_RADII = 9;
@@ -61,10 +63,45 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
     return v;
 }
 
+/* Every piece of a continent must find the same volcano, so they go by the ground of a tier above them
+ * all. It stands on a divide there, clear of the rivers that are fixed already. */
+static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volcano **volcanoes, int *count)
+{
+    enum { LEVEL = FFL_FINEST_TIER + 2 * FFL_TIER_LEVELS };
+    const ffl_land *land = t->land->settings.continents->land;
+    const float largest = CONE_RADII * land->relief * 1.2f, wide = cell_size(LEVEL);
+    const ffl_box box = box_grown(box_coarser(t->box, LEVEL - t->level), (int)(FFL_LAVA_REACH * largest / wide) + 1);
+    const size_t room = box_count(box);
+    float *ground = FFL_SCRATCH(job, float, GROUND_PLANES * room), *drive, *target;
+    if (!ground || !(*volcanoes = FFL_SCRATCH(job, ffl_volcano, room)))
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_gather_ground(job, land, box, LEVEL, (float *[]){ground, ground + room, ground + 2 * room, ground + 3 * room}));
+    FFL_TRY(ffl_drive_over(job, &land->settings.drives.volcanoes, box, LEVEL, &drive));
+    FFL_TRY(ffl_trait_over(job, land, FFL_TRAIT_TARGET, box, LEVEL, &target));
+    *count = 0;
+    for (size_t i = 0; i < room; i++) {
+        const int64_t x = box.x + (int64_t)i % box.w, z = box.z + (int64_t)i / box.w;
+        uint64_t dice = ffl_hash_cell(ffl_hash_text(land->settings.seed, "volcanoes"), x, z);
+        if ((x | z) & 1 || ground[i] <= 0 || ground[GROUND_AREA * room + i] > 1.5f * wide * wide ||
+            next_unit(&dice) >= drive[i])
+            continue;
+        site s = {0};
+        s.x = ((double)x + 0.6 * (next_unit(&dice) - 0.5)) * wide - (double)t->box.x * cell_size(t->level);
+        s.z = ((double)z + 0.6 * (next_unit(&dice) - 0.5)) * wide - (double)t->box.z * cell_size(t->level);
+        ffl_volcano *v = &(*volcanoes)[(*count)++];
+        *v = volcano_at(land, s, largest, largest, dice);
+        v->base = ground[i] + 0.4f * target[i];
+        v->height = ffl_clampf(land->ceiling - v->base, 0, v->height);
+    }
+    return FFL_OK;
+}
+
 ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *inland,
                               ffl_volcano **volcanoes, int *count)
 {
     const ffl_land *land = t->land;
+    if (ffl_is_continent(land))
+        return find_on_continent(job, t, volcanoes, count);
     const float largest = ffl_maxf(CONE_RADII * land->relief, 2 * cell_size(land->layout_level));
     const double cell = cell_size(t->level), side = SPACING * largest;
     const double west = (double)t->box.x * cell, north = (double)t->box.z * cell;

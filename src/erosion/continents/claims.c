@@ -1,0 +1,169 @@
+/* Which ground, lakes and rivers a piece owns. pieces.h has the rule. */
+#include "erosion/continents/pieces.h"
+#include "erosion/drainage.h"
+
+/* Ground that is not owned has its height over its outlet multiplied by 1 and a doubt. That grows by
+ * this for each cell that the outlet lies outside the core, up to a limit. */
+static const float DOUBT_RATE = 0.1f, MOST_DOUBT = 0.6f;
+/* It also grows in the outer part of the margin, so that a piece has given way before it ends. */
+static const float TRUSTED = 0.6f, RIM_DOUBT = 12;
+static const float HANDED_ON_DOUBT = 0.16f; /* both pieces hand on a stream that joins at the border */
+
+const ffl_plane ffl_excess_plane = {sizeof(float), .kept = true};
+const ffl_plane ffl_link_plane = {sizeof(uint8_t), .kept = true};
+static const ffl_plane DOUBT = {sizeof(float), .kept = false};
+
+/* No sample is raised as high as one that drains to it, so the raised ground still drains. */
+static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)user;
+    float *doubt = ffl_plane_in(&t->planes, &DOUBT), *excess = ffl_plane_in(&t->planes, &ffl_excess_plane);
+    int *outlet = FFL_SCRATCH(job, int, b->count);
+    if (!outlet)
+        return FFL_FAIL_MEMORY(job->error);
+    const float cells = cell_size(t->level - ffl_tier_of(t->level)), cell = cell_size(t->level);
+    for (int q = 0; q < b->outlets; q++) {
+        doubt[b->sample[q]] = ffl_clampf(DOUBT_RATE * (ffl_beyond_core(t, b->sample[q]) + 0.5f), 0, MOST_DOUBT);
+        outlet[q] = b->sample[q];
+    }
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q];
+        const float far = ffl_maxf(ffl_beyond_core(t, i) * cells / FFL_PIECE_MARGIN - TRUSTED, 0) / (1 - TRUSTED);
+        const int end = outlet[q] = outlet[b->below[q]];
+        doubt[i] = ffl_maxf(doubt[b->sample[b->below[q]]], RIM_DOUBT * far * far);
+        excess[i] = (doubt[end] + RIM_DOUBT * far * far) * (t->height[i] - t->height[end] + 1e-3f * cell * t->land->slack);
+    }
+    for (int q = b->count - 1; q >= b->outlets; q--) {
+        const int i = b->sample[q], below = b->sample[b->below[q]];
+        excess[below] = ffl_minf(excess[below], excess[i] + 0.5f * (t->height[i] - t->height[below]));
+    }
+    return FFL_OK;
+}
+
+/* A lake in doubt is left to the piece that owns it, and is a plain here. So are all those of the upper
+ * tiers, whose streams must keep falling. */
+static ffl_status drop_lakes(ffl_job *job, ffl_terrain *t)
+{
+    const float *doubt = ffl_plane_in(&t->planes, &DOUBT);
+    bool *is_dropped = FFL_SCRATCH(job, bool, t->lake_count);
+    if (!is_dropped)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int lake = 0; lake < t->lake_count; lake++) {
+        is_dropped[lake] = t->land->slack < 1;
+        t->lake_levels[lake] = FFL_NO_LAKE;
+    }
+    for (size_t i = 0; i < box_count(t->box); i++)
+        is_dropped[t->lake[i]] |= doubt[i] > 0;
+    /* A trunk's valley is cut whatever is beside it. */
+    const ffl_box all = {0, 0, t->box.w, t->box.h};
+    for (int i = 0; t->lake_count > 1 && i < (int)box_count(all); i++) {
+        if (!t->lake[i] || is_dropped[t->lake[i]])
+            continue;
+        const ffl_box near = box_overlap(box_grown((ffl_box){i % all.w, i / all.w, 1, 1}, FFL_VALLEY_REACH), all);
+        for (int64_t z = near.z; z < near.z + near.h; z++)
+            for (int64_t x = near.x; x < near.x + near.w; x++)
+                is_dropped[t->lake[i]] |= t->trunks[z * all.w + x].area > 0;
+    }
+    int *kept = t->lake_sinks;
+    for (const int *sink = t->lake_sinks; *sink; sink++)
+        if (!is_dropped[t->lake[*sink]])
+            *kept++ = *sink;
+    *kept = 0;
+    for (size_t i = 0; i < box_count(t->box); i++)
+        t->lake[i] = is_dropped[t->lake[i]] ? 0 : t->lake[i];
+    return FFL_OK;
+}
+
+const ffl_stage ffl_claim_ground = {
+    .each_basin = weigh,
+    .run = drop_lakes,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &ffl_excess_plane, &DOUBT},
+    .is_wanted = ffl_is_continent};
+
+/* A trunk's catchment comes from the tier above, so a stream that joins it may not bring more. */
+static ffl_status limit_catchments(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)job, (void)user;
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q], below = b->sample[b->below[q]];
+        const float most = b->below[q] < b->outlets ? t->trunks[below].area : t->catchment[below];
+        if (most > 0)
+            t->catchment[i] = ffl_minf(t->catchment[i], 0.9999f * most);
+    }
+    return FFL_OK;
+}
+
+static ffl_status join_trunks(ffl_job *job, ffl_terrain *t)
+{
+    (void)job;
+    const float *doubt = ffl_plane_in(&t->planes, &DOUBT);
+    uint8_t *links = ffl_plane_in(&t->planes, &ffl_link_plane);
+    const float least = (FFL_TRUNK_CELLS - 0.5f) * cell_size(2 * t->level);
+    ffl_open_trunks(t, true);
+    for (int i = 0; i < (int)box_count(t->box); i++) {
+        links[i] = t->receiver[i] & WAY_MASK;
+        if (t->receiver[i] & WAY_TRUNK) {
+            t->catchment[i] = t->trunks[i].area;
+            links[i] |= FFL_LINK_TRUNK | (ffl_beyond_core(t, i) < 0 ? FFL_LINK_HANDED_ON : 0);
+        } else if (t->catchment[i] >= least && doubt[i] < HANDED_ON_DOUBT) {
+            links[i] |= FFL_LINK_HANDED_ON;
+        }
+    }
+    return FFL_OK;
+}
+
+const ffl_stage ffl_join_trunks = {.each_basin = limit_catchments,
+                                   .run = join_trunks,
+                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_catchment_plane,
+                                              &ffl_trunk_plane, &ffl_link_plane, &DOUBT},
+                                   .is_wanted = ffl_is_continent};
+
+/* No channel may be cut below the inland sea that it runs into. */
+static ffl_status meet_inland_seas(ffl_job *job, ffl_terrain *t)
+{
+    const double cell = cell_size(t->level);
+    ffl_inland_sea *seas;
+    int count;
+    FFL_TRY(ffl_find_inland_seas(job, t->land->settings.continents, t->box, t->level, &seas, &count));
+    for (ffl_river_node *node = t->nodes; count && node < t->nodes + t->node_count; node++) {
+        const int64_t column = t->box.x + node->sample % t->box.w, row = t->box.z + node->sample / t->box.w;
+        const ffl_inland_sea *sea = ffl_sea_around(seas, count, (double)column * cell, (double)row * cell);
+        if (!sea || t->height[node->sample] < sea->level || node->is_still)
+            continue;
+        node->water = ffl_maxf(node->water, sea->level);
+        node->floor = ffl_maxf(node->floor, sea->level + 0.3f * ffl_minf(t->height[node->sample] - sea->level, 9));
+    }
+    return FFL_OK;
+}
+
+const ffl_stage ffl_meet_inland_seas = {
+    .run = meet_inland_seas, .planes = {&ffl_height_plane}, .is_wanted = ffl_is_continent};
+
+/* A stream belongs to the piece whose core has the trunk or the coast that it ends at. */
+static ffl_status claim_rivers(ffl_job *job, ffl_terrain *t)
+{
+    enum { UNKNOWN, OWN, FOREIGN };
+    uint8_t *whose = FFL_SCRATCH(job, uint8_t, t->node_count + 1);
+    int *stack = FFL_SCRATCH(job, int, t->node_count + 1);
+    if (!whose || !stack)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int n = 0; n < t->node_count; n++) {
+        const ffl_river_node *node = &t->nodes[n];
+        const float beyond = ffl_beyond_core(t, node->sample);
+        whose[n] = node->is_trunk || node->next == n     ? (beyond < 0 ? OWN : FOREIGN)
+                   : beyond > 0.7f * FFL_PIECE_MARGIN ? FOREIGN
+                                                        : UNKNOWN;
+    }
+    for (int first = 0; first < t->node_count; first++) {
+        int n = first, count = 0;
+        for (; whose[n] == UNKNOWN; n = t->nodes[n].next)
+            stack[count++] = n;
+        while (count)
+            whose[stack[--count]] = whose[n];
+        t->nodes[first].is_foreign = whose[first] == FOREIGN;
+    }
+    return FFL_OK;
+}
+
+const ffl_stage ffl_claim_rivers = {
+    .run = claim_rivers, .planes = {&ffl_trunk_plane}, .is_wanted = ffl_is_continent};

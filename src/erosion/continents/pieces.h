@@ -1,0 +1,100 @@
+/* A continent is too large to solve whole, so it is solved in square pieces that overlap.
+ *
+ * Levels come in tiers of three, and the pieces of each tier are eight times as wide as those of the
+ * next. The streams that a tier has found are the trunks of the next: there they keep their courses,
+ * heights and catchments, and are outlets to all other ground. Trunks are the same in every piece that
+ * has them, and no ground is far from one, so two pieces nearly agree where they overlap.
+ *
+ * Each piece owns the ground that drains to the trunks and coasts of its core, and raises the rest. The
+ * land is the lowest of the pieces that cover it. That has no hollow, since none of them has one, and
+ * where it passes from one piece to the next there is a divide or a trunk. */
+#ifndef FFL_EROSION_CONTINENTS_PIECES_H
+#define FFL_EROSION_CONTINENTS_PIECES_H
+
+#include "erosion/continents/regions.h"
+#include "erosion/terrain.h"
+
+enum {
+    FFL_TIER_LEVELS = 3,
+    FFL_FINEST_TIER = 7,
+    FFL_TOP_TIER = 16,
+    /* In cells of the tier's finest level. */
+    FFL_PIECE_CORE = 256,
+    FFL_PIECE_MARGIN = 64,
+    FFL_TRUNK_CELLS = 6 /* a stream that drains this many is a trunk of the next tier */
+};
+
+/* The finest level of the tier that a level is in. */
+static inline int ffl_tier_of(int level)
+{
+    return level - (level - FFL_FINEST_TIER) % FFL_TIER_LEVELS;
+}
+
+/* A piece is named by its column and row. The origin lies well inside a core of every tier. */
+static inline ffl_box ffl_piece_core(ffl_landmass_name name, int level)
+{
+    const int side = FFL_PIECE_CORE >> (level - ffl_tier_of(level));
+    return (ffl_box){name.x * side - side / 2, name.z * side - side / 2, side, side};
+}
+
+static inline ffl_box ffl_piece_box(ffl_landmass_name name, int level)
+{
+    return box_grown(ffl_piece_core(name, level), FFL_PIECE_MARGIN >> (level - ffl_tier_of(level)));
+}
+
+/* Cells from a sample of the terrain to the border of its core: above 0 outside, and below 0 inside. */
+static inline float ffl_beyond_core(const ffl_terrain *t, int i)
+{
+    const float half = 0.5f * (float)ffl_piece_core(t->name, t->level).w;
+    const float middle = 0.5f * (float)(t->box.w - 1);
+    const int row = i / t->box.w;
+    return ffl_maxf(fabsf((float)(i % t->box.w) - middle), fabsf((float)row - middle)) - half;
+}
+
+/* Two pieces hand a river over at a gate, where both must draw it alike. This is 0 there, and 1 where a
+ * trunk is far enough from any border to take a course of its own. */
+static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
+{
+    const int core = FFL_PIECE_CORE, column = (i % t->box.w + core - FFL_PIECE_MARGIN) % core,
+              row = (i / t->box.w + core - FFL_PIECE_MARGIN) % core;
+    const int inside = ffl_mini(ffl_mini(column, core - 1 - column), ffl_mini(row, core - 1 - row));
+    return ffl_ramp(3, 9, (float)inside);
+}
+
+/* The height to which a river climbs toward the table, from its height one step down. Small streams have
+ * not cut back into it, and fall over its edge; a great river has, and falls through a long canyon. */
+static inline float ffl_climb_table(const ffl_terrain *t, int i, float below, float run, float catchment)
+{
+    const float slope = 6e6f / catchment + 0.0012f + 2.4e-6f * t->table[i];
+    return ffl_minf(t->table[i] + t->land->deep, below + run * ffl_minf(slope, 1.2f));
+}
+
+/* From 3000 km2, where other rivers stop growing, a trunk widens to at most 450 m. */
+static inline float ffl_great_river_width(float width, float area)
+{
+    return ffl_maxf(width, ffl_minf(ffl_minf(3e-3f * sqrtf(area), 0.685f * sqrtf(sqrtf(area))), 450));
+}
+
+/* Kept planes. The coast is in cells, above 0 on land. The excess is what a piece raises its ground by.
+ * A link is a sample's way down, with these flags. */
+extern const ffl_plane ffl_coast_plane, ffl_excess_plane, ffl_link_plane;
+enum { FFL_LINK_TRUNK = 16, FFL_LINK_HANDED_ON = 32 };
+
+/* Makes `t` what the first level of a piece inherits from: the ground of the tier above. */
+ffl_status ffl_begin_piece(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,
+                           ffl_terrain *t);
+
+/* Leaves out of a copy of the land what this piece has no use for. */
+ffl_status ffl_fit_to_piece(ffl_job *job, const ffl_terrain *t, ffl_land *land);
+
+/* Sets the lowest of the pieces into the planes of ground, which hold the sea bed. */
+ffl_status ffl_set_in_pieces(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                             float *const *planes);
+
+/* Lowers the trunks that late stages have left above the ground beside them. */
+ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t);
+
+/* Trunks are outlets. While they are open, they are rivers like any other. */
+void ffl_open_trunks(ffl_terrain *t, bool is_open);
+
+#endif

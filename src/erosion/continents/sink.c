@@ -1,0 +1,72 @@
+/* A trough or a flood plain that is cut across a higher trunk would leave it on a wall. So the trunk
+ * comes down too, except at a gate and above one, where the ground is heaped up to it instead. */
+#include "erosion/continents/pieces.h"
+
+static const float LEAST_FALL_M = 0.004f, HEAP_SLOPE = 0.22f;
+
+/* The mean of the land around a trunk if all of that is lower, and otherwise its own height. */
+static float settled(const ffl_terrain *t, int i)
+{
+    float sum = 0, count = 0;
+    for (int way = 0; way < WAYS; way++) {
+        const int j = i + way_offset(way, t->box.w);
+        if (t->receiver[j] == OUTLET)
+            continue;
+        if (t->height[j] >= t->height[i])
+            return t->height[i];
+        sum += t->height[j];
+        count++;
+    }
+    return count > 0 ? sum / count : t->height[i];
+}
+
+static ffl_status heap_around(ffl_job *job, ffl_terrain *t, const int *perched, int count)
+{
+    float *depth = FFL_SCRATCH(job, float, box_count(t->box));
+    if (!depth)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < box_count(t->box); i++)
+        depth[i] = -t->land->low;
+    for (int n = 0; n < count; n++)
+        depth[perched[n]] = -t->height[perched[n]] - 1.5f * HEAP_SLOPE * cell_size(t->level) * (t->height[perched[n]] - settled(t, perched[n]) > 30);
+    ffl_chamfer(t, depth, HEAP_SLOPE * cell_size(t->level));
+    for (size_t i = 0; i < box_count(t->box); i++)
+        t->height[i] = t->receiver[i] == OUTLET ? t->height[i] : ffl_maxf(t->height[i], -depth[i]);
+    return FFL_OK;
+}
+
+ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    const int w = t->box.w, all = (int)box_count(t->box);
+    float *goal = FFL_SCRATCH(job, float, all);
+    int *trunks = FFL_SCRATCH(job, int, all), *stack = FFL_SCRATCH(job, int, all), count = 0;
+    if (!goal || !trunks || !stack)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int i = 0; i < all; i++)
+        goal[i] = INFINITY;
+    for (int row = 2; row < t->box.h - 2; row++)
+        for (int i = row * w + 2; i < (row + 1) * w - 2; i++)
+            if (t->trunks[i].area > 0) {
+                trunks[count++] = i;
+                goal[i] = ffl_trunk_freedom(t, i) > 0 ? settled(t, i) : INFINITY;
+            }
+    for (int n = 0; n < count; n++) {
+        int depth = 0, below = trunks[n];
+        for (; goal[below] < t->height[below]; below += way_offset(t->trunks[below].way, w))
+            stack[depth++] = below;
+        for (; depth; below = stack[depth]) {
+            const int i = stack[--depth];
+            t->height[i] = ffl_minf(t->height[i], ffl_maxf(goal[i], t->height[below] + LEAST_FALL_M));
+            goal[i] = INFINITY;
+        }
+    }
+    int perched = 0;
+    for (int n = 0; n < count; n++)
+        if (t->height[trunks[n]] - settled(t, trunks[n]) > HEAP_SLOPE * cell_size(t->level))
+            stack[perched++] = trunks[n];
+    if (perched)
+        FFL_TRY(heap_around(job, t, stack, perched));
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
