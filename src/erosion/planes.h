@@ -9,6 +9,7 @@
 typedef struct ffl_plane {
     size_t bytes; /* for each sample */
     bool kept;    /* for the next level to read, and in the solved landmass */
+    bool stays;   /* until the last stage of its level, for stages that use it only if it is there */
 } ffl_plane;
 
 enum { FFL_MOST_LIVE_PLANES = 24 };

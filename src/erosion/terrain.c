@@ -15,8 +15,8 @@ const ffl_plane ffl_steepness_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_catchment_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_lake_plane = {sizeof(uint16_t), .kept = true};
 const ffl_plane ffl_room_plane = {sizeof(float), .kept = false};
-const ffl_plane ffl_trunk_plane = {sizeof(ffl_trunk), .kept = false};
-const ffl_plane ffl_table_plane = {sizeof(float), .kept = false};
+const ffl_plane ffl_trunk_plane = {sizeof(ffl_trunk), .stays = true};
+const ffl_plane ffl_table_plane = {sizeof(float), .stays = true};
 
 /* A level that is one of these is also those before it. */
 typedef enum occasion { EVERY_LEVEL, LAST_LEVEL, SOLVE_LEVEL } occasion;
@@ -115,7 +115,7 @@ static void free_spent_planes(ffl_context *context, ffl_terrain *t, const ffl_st
 {
     ffl_planes *p = &t->planes;
     for (int i = p->count - 1; i >= 0; i--) {
-        bool needed = p->names[i]->kept;
+        bool needed = p->names[i]->kept || (p->names[i]->stays && count);
         for (int n = 0; n < count * MOST_NAMED; n++)
             needed |= stages[n / MOST_NAMED]->planes[n % MOST_NAMED] == p->names[i];
         if (needed)
