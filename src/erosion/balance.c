@@ -31,7 +31,8 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
         float below = balanced[b->below[q]], run = cell * cells_to_receiver(t, b, q);
         balanced[q] = ffl_maxf(below + run * balanced[q], ffl_minf(below + run * estuary, sea));
         if (t->table)
-            balanced[q] = ffl_maxf(balanced[q], ffl_climb_table(t, b->sample[q], below, run, b->catchment[q]));
+            balanced[q] =
+                ffl_maxf(balanced[q], ffl_climb_table(t, b->sample[q], below, run, b->catchment[q]));
     }
     float most = t->land->ceiling;
     FFL_PICK_KERNELS(ffl_solve, job->context)->cap_heights(balanced, base, most, b->count, height);
@@ -40,8 +41,8 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     for (int q = b->outlets; q < b->count; q++) {
         int i = b->sample[q];
         float below = height[b->below[q]];
-        t->height[i] = height[q] =
-            ffl_maxf(ffl_lerp(t->height[i], height[q], DAMPING), below + cell * t->land->slack * least_slope(below));
+        t->height[i] = height[q] = ffl_maxf(ffl_lerp(t->height[i], height[q], DAMPING),
+                                            below + cell * t->land->slack * least_slope(below));
         reached[i] = balanced[q] - base;
     }
     return FFL_OK;

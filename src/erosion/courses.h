@@ -30,7 +30,8 @@ static inline bool is_node_in(const ffl_landmass *m, int node, ffl_box box)
 {
     int64_t x = m->box.x + m->nodes[node].sample % m->box.w,
             z = m->box.z + m->nodes[node].sample / m->box.w;
-    return !m->nodes[node].is_foreign && x >= box.x && x < box.x + box.w && z >= box.z && z < box.z + box.h;
+    return !m->nodes[node].is_foreign && x >= box.x && x < box.x + box.w && z >= box.z &&
+           z < box.z + box.h;
 }
 
 /* Visits each node whose pieces may come within `reach` cells of a box of the solve level. Those are

@@ -90,8 +90,10 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
         flux[q] = ffl_maxf(flux[q] + km2 * snow * ffl_maxf(width, 1), 0);
         /* A trunk's ice may have come from beyond the piece, from ground far above it. */
         if (ffl_is_trunk(t, b->sample[q])) {
-            const float ice = stations[b->sample[q]].size, fed = ffl_minf(t->steepness[b->sample[q]], 0.2f);
-            const float above = snow_at(t, b->sample[q], ice > 0 ? ice + fed * ffl_minf(4 * ice, 1) : 0);
+            const float ice = stations[b->sample[q]].size,
+                        fed = ffl_minf(t->steepness[b->sample[q]], 0.2f);
+            const float above =
+                snow_at(t, b->sample[q], ice > 0 ? ice + fed * ffl_minf(4 * ice, 1) : 0);
             flux[q] = ffl_minf(1e-6f * b->catchment[q], 2000) * ffl_ramp(-0.3f, 0.9f, above) * 5 * fed;
         }
         flux[b->below[q]] += flux[q];

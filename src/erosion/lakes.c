@@ -134,7 +134,8 @@ static ffl_status settle(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
         if (t->lake[i])
             t->height[i] = t->lake_levels[t->lake[i]] = -water_step_below(-below);
         else
-            t->height[i] = ffl_maxf(t->height[i], ffl_just_above(t, i, below, 1.5f * cell * t->land->slack));
+            t->height[i] =
+                ffl_maxf(t->height[i], ffl_just_above(t, i, below, 1.5f * cell * t->land->slack));
         t->catchment[i] = b->catchment[q];
     }
     return FFL_OK;

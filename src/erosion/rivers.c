@@ -170,7 +170,8 @@ static void set_water(tracing *r, ffl_river_node *node)
         node->width = ffl_great_river_width(node->width, node->area);
         node->water = ground - 0.02f * cell - 0.3f * sqrtf(node->width);
         node->water = next == node ? node->water : ffl_maxf(node->water, next->water);
-        node->slope = ffl_lerp((ground - t->height[next->sample]) / cell, next->slope, node->is_main ? 0.7f : 0.3f);
+        node->slope = ffl_lerp((ground - t->height[next->sample]) / cell, next->slope,
+                               node->is_main ? 0.7f : 0.3f);
         return;
     }
     const float deepest = t->room ? 0.12f * t->room[node->sample] : INFINITY;
@@ -248,7 +249,8 @@ static void climb_to(const tracing *r, int n)
     const float cell = cell_size(r->t->level), below = r->nodes[node->next].floor;
     const uint64_t seed = r->t->land->settings.seed;
     if (node->next != n)
-        node->floor = ffl_maxf(node->floor, below + (node->is_trunk ? 0 : 3 * cell * least_slope(below)));
+        node->floor =
+            ffl_maxf(node->floor, below + (node->is_trunk ? 0 : 3 * cell * least_slope(below)));
     float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 4.4f), *turns = r->spare;
     turns[n] = node->is_main && node->next != n
                    ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length

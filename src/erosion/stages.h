@@ -7,7 +7,7 @@
  * names an ffl_stage, and when it runs: at EVERY_LEVEL, at the LAST_LEVEL, or only at the SOLVE_LEVEL.
  */
 #define FFL_STAGES(STAGE)                                                                              \
-    STAGE(ffl_lay_trunks, EVERY_LEVEL) /* continents/trunks.c: rivers from above */ \
+    STAGE(ffl_lay_trunks, EVERY_LEVEL)        /* continents/trunks.c: rivers from above */             \
     STAGE(ffl_lay_ground, EVERY_LEVEL)        /* ground.c: the coast, the outlets and the uplift */    \
     STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
     STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
@@ -19,36 +19,36 @@
     STAGE(ffl_fill_hollows, EVERY_LEVEL)      /* flood.c: from here on, all land drains */             \
     STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
     STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c: carved land runs these instead */      \
-    STAGE(ffl_breach_hollows, EVERY_LEVEL) /* carve/breach.c: all land drains, or is under a lake */   \
-    STAGE(ffl_carve_valleys, EVERY_LEVEL)  /* carve/valleys.c */                                       \
-    STAGE(ffl_spread_fans, LAST_LEVEL)     /* carve/fans.c */                                          \
-    STAGE(ffl_empty_hollows, EVERY_LEVEL)  /* carve/breach.c */                                        \
-    STAGE(ffl_silt_valleys, LAST_LEVEL)    /* silt.c */                                                \
-    STAGE(ffl_raise_ridges, LAST_LEVEL)    /* rock.c */                                                \
-    STAGE(ffl_round_hills, LAST_LEVEL)     /* soil.c */                                                \
-    STAGE(ffl_cut_canyons, LAST_LEVEL)     /* canyons.c: and then lifted */                            \
-    STAGE(ffl_build_volcanoes, LAST_LEVEL) /* volcanoes/: cones, shields and their lava */             \
-    STAGE(ffl_grind_troughs, LAST_LEVEL)   /* ice.c */                                                 \
-    STAGE(ffl_widen_floors, LAST_LEVEL)    /* floors.c: flood plains and terraces */                   \
-    STAGE(ffl_build_fans, LAST_LEVEL)      /* fans.c */                                                \
-    STAGE(ffl_melt_ice, LAST_LEVEL)        /* ice.c: leaves the hollows of its lakes */                \
-    STAGE(ffl_sink_calderas, LAST_LEVEL)   /* volcanoes/build.c: the hollows of their lakes */         \
-    STAGE(ffl_scoop_hollows, LAST_LEVEL)   /* lakes.c */                                               \
-    STAGE(ffl_flood_lakes, LAST_LEVEL)     /* lakes.c: every hollow becomes a lake or a plain */       \
-    STAGE(ffl_claim_ground, LAST_LEVEL) /* continents/claims.c */ \
-    STAGE(ffl_settle_water, LAST_LEVEL)    /* lakes.c: the final catchments */                         \
-    STAGE(ffl_swallow_streams, LAST_LEVEL) /* karst/limestone.c */                                     \
-    STAGE(ffl_join_trunks, LAST_LEVEL) /* continents/claims.c */ \
-    STAGE(ffl_trace_rivers, SOLVE_LEVEL)   /* rivers.c */                                              \
-    STAGE(ffl_meet_inland_seas, SOLVE_LEVEL) /* continents/claims.c */ \
-    STAGE(ffl_shift_rivers, SOLVE_LEVEL)   /* meanders/: loops and oxbow lakes */                      \
-    STAGE(ffl_hold_rivers, SOLVE_LEVEL)    /* carve/rivers.c: keeps their bends within the bound */    \
-    STAGE(ffl_claim_rivers, SOLVE_LEVEL) /* continents/claims.c */ \
-    STAGE(ffl_restore_beds, LAST_LEVEL)    /* lakes.c */                                               \
-    STAGE(ffl_widen_lakes, LAST_LEVEL)     /* lakes.c */                                               \
-    STAGE(ffl_open_craters, LAST_LEVEL)    /* volcanoes/build.c: dry sinks */                          \
-    STAGE(ffl_find_tower_room, LAST_LEVEL) /* karst/limestone.c */                                     \
-    STAGE(ffl_deepen_sea, LAST_LEVEL)      /* map.c */
+    STAGE(ffl_breach_hollows, EVERY_LEVEL)   /* carve/breach.c: all land drains, or is under a lake */ \
+    STAGE(ffl_carve_valleys, EVERY_LEVEL)    /* carve/valleys.c */                                     \
+    STAGE(ffl_spread_fans, LAST_LEVEL)       /* carve/fans.c */                                        \
+    STAGE(ffl_empty_hollows, EVERY_LEVEL)    /* carve/breach.c */                                      \
+    STAGE(ffl_silt_valleys, LAST_LEVEL)      /* silt.c */                                              \
+    STAGE(ffl_raise_ridges, LAST_LEVEL)      /* rock.c */                                              \
+    STAGE(ffl_round_hills, LAST_LEVEL)       /* soil.c */                                              \
+    STAGE(ffl_cut_canyons, LAST_LEVEL)       /* canyons.c: and then lifted */                          \
+    STAGE(ffl_build_volcanoes, LAST_LEVEL)   /* volcanoes/: cones, shields and their lava */           \
+    STAGE(ffl_grind_troughs, LAST_LEVEL)     /* ice.c */                                               \
+    STAGE(ffl_widen_floors, LAST_LEVEL)      /* floors.c: flood plains and terraces */                 \
+    STAGE(ffl_build_fans, LAST_LEVEL)        /* fans.c */                                              \
+    STAGE(ffl_melt_ice, LAST_LEVEL)          /* ice.c: leaves the hollows of its lakes */              \
+    STAGE(ffl_sink_calderas, LAST_LEVEL)     /* volcanoes/build.c: the hollows of their lakes */       \
+    STAGE(ffl_scoop_hollows, LAST_LEVEL)     /* lakes.c */                                             \
+    STAGE(ffl_flood_lakes, LAST_LEVEL)       /* lakes.c: every hollow becomes a lake or a plain */     \
+    STAGE(ffl_claim_ground, LAST_LEVEL)      /* continents/claims.c */                                 \
+    STAGE(ffl_settle_water, LAST_LEVEL)      /* lakes.c: the final catchments */                       \
+    STAGE(ffl_swallow_streams, LAST_LEVEL)   /* karst/limestone.c */                                   \
+    STAGE(ffl_join_trunks, LAST_LEVEL)       /* continents/claims.c */                                 \
+    STAGE(ffl_trace_rivers, SOLVE_LEVEL)     /* rivers.c */                                            \
+    STAGE(ffl_meet_inland_seas, SOLVE_LEVEL) /* continents/claims.c */                                 \
+    STAGE(ffl_shift_rivers, SOLVE_LEVEL)     /* meanders/: loops and oxbow lakes */                    \
+    STAGE(ffl_hold_rivers, SOLVE_LEVEL)      /* carve/rivers.c: keeps their bends within the bound */  \
+    STAGE(ffl_claim_rivers, SOLVE_LEVEL)     /* continents/claims.c */                                 \
+    STAGE(ffl_restore_beds, LAST_LEVEL)      /* lakes.c */                                             \
+    STAGE(ffl_widen_lakes, LAST_LEVEL)       /* lakes.c */                                             \
+    STAGE(ffl_open_craters, LAST_LEVEL)      /* volcanoes/build.c: dry sinks */                        \
+    STAGE(ffl_find_tower_room, LAST_LEVEL)   /* karst/limestone.c */                                   \
+    STAGE(ffl_deepen_sea, LAST_LEVEL)        /* map.c */
 
 /* Each row is a parameter of `landmasses` and `erode`, and a float in ffl_land_settings: its name,
  * unit, default, range and help. Saved recipes keep their ground, so a new one's default changes

@@ -84,7 +84,8 @@ typedef struct ffl_stage {
      * it, and is freed after the last unless it is kept. */
     const ffl_plane *planes[8];
     bool (*is_wanted)(const ffl_land *land); /* NULL for always */
-    bool follows_trunks; /* `each_band` and `each_basin` see trunks as rivers, and leave their heights */
+    bool
+        follows_trunks; /* `each_band` and `each_basin` see trunks as rivers, and leave their heights */
 } ffl_stage;
 
 #define FFL_DECLARE_STAGE(stage, when) extern const ffl_stage stage;

@@ -371,6 +371,8 @@ const scene SCENES[] = {
      "landmasses size=4000 land=0.6 height=200 youth=0.7 beds=1 folds=0.8 fold_width=600; world "
      "view_size=3000",
      hash_eroded, 16, 0},
+    {"node/continents", "continents; region of=@1 trait=uplift; add a=@1 b=@2", hash_layer, 16,
+     FFL_LAYER_HEIGHT},
     {"node/erode",
      "radial radius=900 inside=300 outside=-20; erode source=@1 area=-1000,-1000,1000,1000,",
      hash_eroded, 12, 0},

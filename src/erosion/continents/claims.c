@@ -17,21 +17,25 @@ static const ffl_plane DOUBT = {sizeof(float), .kept = false};
 static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)user;
-    float *doubt = ffl_plane_in(&t->planes, &DOUBT), *excess = ffl_plane_in(&t->planes, &ffl_excess_plane);
+    float *doubt = ffl_plane_in(&t->planes, &DOUBT),
+          *excess = ffl_plane_in(&t->planes, &ffl_excess_plane);
     int *outlet = FFL_SCRATCH(job, int, b->count);
     if (!outlet)
         return FFL_FAIL_MEMORY(job->error);
     const float cells = cell_size(t->level - ffl_tier_of(t->level)), cell = cell_size(t->level);
     for (int q = 0; q < b->outlets; q++) {
-        doubt[b->sample[q]] = ffl_clampf(DOUBT_RATE * (ffl_beyond_core(t, b->sample[q]) + 0.5f), 0, MOST_DOUBT);
+        doubt[b->sample[q]] =
+            ffl_clampf(DOUBT_RATE * (ffl_beyond_core(t, b->sample[q]) + 0.5f), 0, MOST_DOUBT);
         outlet[q] = b->sample[q];
     }
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q];
-        const float far = ffl_maxf(ffl_beyond_core(t, i) * cells / FFL_PIECE_MARGIN - TRUSTED, 0) / (1 - TRUSTED);
+        const float far =
+            ffl_maxf(ffl_beyond_core(t, i) * cells / FFL_PIECE_MARGIN - TRUSTED, 0) / (1 - TRUSTED);
         const int end = outlet[q] = outlet[b->below[q]];
         doubt[i] = ffl_maxf(doubt[b->sample[b->below[q]]], RIM_DOUBT * far * far);
-        excess[i] = (doubt[end] + RIM_DOUBT * far * far) * (t->height[i] - t->height[end] + 1e-3f * cell * t->land->slack);
+        excess[i] = (doubt[end] + RIM_DOUBT * far * far) *
+                    (t->height[i] - t->height[end] + 1e-3f * cell * t->land->slack);
     }
     for (int q = b->count - 1; q >= b->outlets; q--) {
         const int i = b->sample[q], below = b->sample[b->below[q]];
@@ -59,7 +63,8 @@ static ffl_status drop_lakes(ffl_job *job, ffl_terrain *t)
     for (int i = 0; t->lake_count > 1 && i < (int)box_count(all); i++) {
         if (!t->lake[i] || is_dropped[t->lake[i]])
             continue;
-        const ffl_box near = box_overlap(box_grown((ffl_box){i % all.w, i / all.w, 1, 1}, FFL_VALLEY_REACH), all);
+        const ffl_box near =
+            box_overlap(box_grown((ffl_box){i % all.w, i / all.w, 1, 1}, FFL_VALLEY_REACH), all);
         for (int64_t z = near.z; z < near.z + near.h; z++)
             for (int64_t x = near.x; x < near.x + near.w; x++)
                 is_dropped[t->lake[i]] |= t->trunks[z * all.w + x].area > 0;
@@ -114,8 +119,9 @@ static ffl_status join_trunks(ffl_job *job, ffl_terrain *t)
 
 const ffl_stage ffl_join_trunks = {.each_basin = limit_catchments,
                                    .run = join_trunks,
-                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_catchment_plane,
-                                              &ffl_trunk_plane, &ffl_link_plane, &DOUBT},
+                                   .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                              &ffl_catchment_plane, &ffl_trunk_plane, &ffl_link_plane,
+                                              &DOUBT},
                                    .is_wanted = ffl_is_continent};
 
 /* No channel may be cut below the inland sea that it runs into. */
@@ -126,12 +132,15 @@ static ffl_status meet_inland_seas(ffl_job *job, ffl_terrain *t)
     int count;
     FFL_TRY(ffl_find_inland_seas(job, t->land->settings.continents, t->box, t->level, &seas, &count));
     for (ffl_river_node *node = t->nodes; count && node < t->nodes + t->node_count; node++) {
-        const int64_t column = t->box.x + node->sample % t->box.w, row = t->box.z + node->sample / t->box.w;
-        const ffl_inland_sea *sea = ffl_sea_around(seas, count, (double)column * cell, (double)row * cell);
+        const int64_t column = t->box.x + node->sample % t->box.w,
+                      row = t->box.z + node->sample / t->box.w;
+        const ffl_inland_sea *sea =
+            ffl_sea_around(seas, count, (double)column * cell, (double)row * cell);
         if (!sea || t->height[node->sample] < sea->level || node->is_still)
             continue;
         node->water = ffl_maxf(node->water, sea->level);
-        node->floor = ffl_maxf(node->floor, sea->level + 0.3f * ffl_minf(t->height[node->sample] - sea->level, 9));
+        node->floor = ffl_maxf(node->floor,
+                               sea->level + 0.3f * ffl_minf(t->height[node->sample] - sea->level, 9));
     }
     return FFL_OK;
 }
@@ -150,9 +159,9 @@ static ffl_status claim_rivers(ffl_job *job, ffl_terrain *t)
     for (int n = 0; n < t->node_count; n++) {
         const ffl_river_node *node = &t->nodes[n];
         const float beyond = ffl_beyond_core(t, node->sample);
-        whose[n] = node->is_trunk || node->next == n     ? (beyond < 0 ? OWN : FOREIGN)
+        whose[n] = node->is_trunk || node->next == n  ? (beyond < 0 ? OWN : FOREIGN)
                    : beyond > 0.7f * FFL_PIECE_MARGIN ? FOREIGN
-                                                        : UNKNOWN;
+                                                      : UNKNOWN;
     }
     for (int first = 0; first < t->node_count; first++) {
         int n = first, count = 0;

@@ -63,7 +63,8 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void
 {
     (void)user;
     const ffl_places places = {.window = box_window(box, t->level)};
-    FFL_TRY(ffl_trait_at(job, t->land->settings.continents, FFL_TRAIT_TARGET, &places, t->target + first));
+    FFL_TRY(
+        ffl_trait_at(job, t->land->settings.continents, FFL_TRAIT_TARGET, &places, t->target + first));
     return ffl_trait_at(job, t->land->settings.continents, FFL_TRAIT_TABLE, &places, t->table + first);
 }
 
@@ -118,8 +119,10 @@ static ffl_status keep_if_used(ffl_job *job, const ffl_terrain *t, int coarsest,
 {
     float *values, most = 0;
     if (t->level <= coarsest && ffl_is_driven(drive)) {
-        const ffl_box box = box_coarser(t->box, ffl_maxi(FFL_FINEST_TIER + FFL_TIER_LEVELS - t->level, 0));
-        FFL_TRY(ffl_field_over(job, drive, box, ffl_maxi(FFL_FINEST_TIER + FFL_TIER_LEVELS, t->level), &values));
+        const ffl_box box =
+            box_coarser(t->box, ffl_maxi(FFL_FINEST_TIER + FFL_TIER_LEVELS - t->level, 0));
+        FFL_TRY(ffl_field_over(job, drive, box, ffl_maxi(FFL_FINEST_TIER + FFL_TIER_LEVELS, t->level),
+                               &values));
         for (size_t i = 0; i < box_count(box); i++)
             most = ffl_maxf(most, values[i]);
     }
@@ -194,7 +197,8 @@ static ffl_status fill_inland_seas(ffl_job *job, const ffl_land *land, ffl_box b
         const ffl_inland_sea *sea = lowest[i] == INFINITY ? ffl_sea_around(seas, count, x, z) : NULL;
         if (!sea)
             continue;
-        planes[GROUND_HEIGHT][i] = sea->level - 3 - 14 * ffl_ramp(30e3f, -40e3f, ffl_beyond_sea(sea, x, z));
+        planes[GROUND_HEIGHT][i] =
+            sea->level - 3 - 14 * ffl_ramp(30e3f, -40e3f, ffl_beyond_sea(sea, x, z));
         planes[GROUND_LAKE][i] = sea->level;
     }
     return FFL_OK;

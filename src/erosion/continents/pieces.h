@@ -61,9 +61,11 @@ static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
     return ffl_ramp(3, 9, (float)inside);
 }
 
-/* The height to which a river climbs toward the table, from its height one step down. Small streams have
- * not cut back into it, and fall over its edge; a great river has, and falls through a long canyon. */
-static inline float ffl_climb_table(const ffl_terrain *t, int i, float below, float run, float catchment)
+/* The height to which a river climbs toward the table, from its height one step down. Small streams
+ * have not cut back into it, and fall over its edge; a great river has, and falls through a long
+ * canyon. */
+static inline float ffl_climb_table(const ffl_terrain *t, int i, float below, float run,
+                                    float catchment)
 {
     const float slope = 6e6f / catchment + 0.0012f + 2.4e-6f * t->table[i];
     return ffl_minf(t->table[i] + t->land->deep, below + run * ffl_minf(slope, 1.2f));

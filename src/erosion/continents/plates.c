@@ -103,8 +103,8 @@ static void wear_down(ffl_belts *b, float in, float power)
 }
 
 /* `a` is the more buoyant. */
-static void meet(const ffl_plates *plates, const ffl_plate *a, const ffl_plate *b, float in, float along,
-                 float closing, float weight, float swell, ffl_belts *belts)
+static void meet(const ffl_plates *plates, const ffl_plate *a, const ffl_plate *b, float in,
+                 float along, float closing, float weight, float swell, ffl_belts *belts)
 {
     const uint64_t dice = a->dice ^ b->dice;
     const float breadth = ffl_clampf(unit(dice, 1) + 0.9f * swell, 0.05f, 1);

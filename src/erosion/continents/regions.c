@@ -95,7 +95,8 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     const float calm = (1 - 0.92f * b->foreland) * (1 - 0.9f * b->rift) * (1 - 0.9f * sunk);
     const float hilly = ffl_ramp(-0.45f, 0.6f, noise[FFL_REGION_HILLS]);
     const float massif = p->detail * noise[FFL_REGION_MASSIFS];
-    const float hills = small * (PLAIN_M + HILLS_M * hilly * hilly * hilly * calm * (1 + 1.2f * massif));
+    const float hills =
+        small * (PLAIN_M + HILLS_M * hilly * hilly * hilly * calm * (1 + 1.2f * massif));
     /* A belt is a sheaf of ranges, with long valleys between them. */
     const float ridges = ffl_maxf(1 + 1.5f * grain * noise[FFL_REGION_STRIPES] + 0.9f * massif, 0.08f);
     const float horst = ffl_lerp(0.3f, ffl_ramp(0, 0.4f, noise[FFL_REGION_BLOCKS]), grain);
@@ -104,17 +105,17 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     traits[FFL_TRAIT_UPLIFT] = ffl_minf(range, 1);
     traits[FFL_TRAIT_FOLDS] = p->tectonics * grain * ffl_ramp(0.1f, 0.6f, b->folds) * (1 - sunk) *
                               ffl_ramp(0.6f, 0.3f, b->range);
-    traits[FFL_TRAIT_TARGET] =
-        ffl_maxf(hills * (1 - 0.7f * b->blocks) + RANGE_SHARE * height * range,
-                 FOLDED_M * small * traits[FFL_TRAIT_FOLDS]);
+    traits[FFL_TRAIT_TARGET] = ffl_maxf(hills * (1 - 0.7f * b->blocks) + RANGE_SHARE * height * range,
+                                        FOLDED_M * small * traits[FFL_TRAIT_FOLDS]);
 
     const float swell = noise[FFL_REGION_TABLES], ashore = ffl_ramp(-40e3f, 160e3f, inland);
     const float tableland = ffl_ramp(0.27f, 0.34f, swell) * (0.5f + swell) * calm;
     const float lifted = TABLE_SHARE * height * p->tectonics * b->plateau * (1 - 0.6f * b->rift);
     const float table = small * (1250 * tableland + 420 * ffl_ramp(-0.1f, 0.55f, swell) * calm);
-    traits[FFL_TRAIT_TABLE] = ffl_lerp(ashore * (lifted + table * (1 - b->plateau)),
-                                       p->basin_level + 14, sunk);
-    traits[FFL_TRAIT_YOUTH] = ffl_ramp(350, 900, traits[FFL_TRAIT_TABLE]) * ffl_ramp(0.3f, 0.1f, range) *
+    traits[FFL_TRAIT_TABLE] =
+        ffl_lerp(ashore * (lifted + table * (1 - b->plateau)), p->basin_level + 14, sunk);
+    traits[FFL_TRAIT_YOUTH] = ffl_ramp(350, 900, traits[FFL_TRAIT_TABLE]) *
+                              ffl_ramp(0.3f, 0.1f, range) *
                               ffl_ramp(0.55f, 0.3f, traits[FFL_TRAIT_MOISTURE]);
     /* Little rain runs off a dry plateau, so it keeps its surface. */
     traits[FFL_TRAIT_TARGET] *= 1 - 0.7f * traits[FFL_TRAIT_YOUTH] * ffl_ramp(0.15f, 0, range);
@@ -136,9 +137,9 @@ static void shape_surface(const place *p, float *traits)
     const float scoured = ffl_ramp(900, 250, snow);
     traits[FFL_TRAIT_DROWNED] = scoured * ffl_minf(FJORD_M, 0.55f * traits[FFL_TRAIT_TARGET]);
     traits[FFL_TRAIT_SOIL] = ffl_lerp(0.45f, 1, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.45f * range);
-    traits[FFL_TRAIT_SEDIMENT] =
-        (1 - 0.55f * range) * (1 - 0.9f * traits[FFL_TRAIT_YOUTH]) * (1 - 0.5f * scoured) *
-        (1 - 0.7f * ffl_ramp(300, 1200, traits[FFL_TRAIT_TABLE]));
+    traits[FFL_TRAIT_SEDIMENT] = (1 - 0.55f * range) * (1 - 0.9f * traits[FFL_TRAIT_YOUTH]) *
+                                 (1 - 0.5f * scoured) *
+                                 (1 - 0.7f * ffl_ramp(300, 1200, traits[FFL_TRAIT_TABLE]));
     const float limestone = ffl_ramp(0.25f, 0.42f, p->noise[FFL_REGION_LIMESTONE]) *
                             ffl_ramp(0.25f, 0.1f, range) * ffl_ramp(0.45f, 0.6f, wet) * (1 - iced);
     traits[FFL_TRAIT_KARST] = limestone * (0.28f + 0.72f * ffl_ramp(14, 19, warmth));
@@ -150,13 +151,15 @@ static void shape_surface(const place *p, float *traits)
         0.3f + 0.5f * ffl_ramp(30, 350, traits[FFL_TRAIT_TARGET]) + 0.5f * scoured;
     /* The shelf is narrow where the sea bed dives under the land. */
     const float shelf = 150e3f * (1 + 1.4f * p->noise[FFL_REGION_HILLS]);
-    traits[FFL_TRAIT_DEPTH] = ffl_maxf(SHELF_M * ffl_ramp(20e3f, -shelf, inland) + 2 +
-                                           ABYSS_M * ffl_ramp(-0.7f * shelf, -shelf - 330e3f, inland) +
-                                           TRENCH_M * p->belts.trench * ffl_ramp(-60e3f, -250e3f, inland),
-                                       traits[FFL_TRAIT_DROWNED]);
+    traits[FFL_TRAIT_DEPTH] =
+        ffl_maxf(SHELF_M * ffl_ramp(20e3f, -shelf, inland) + 2 +
+                     ABYSS_M * ffl_ramp(-0.7f * shelf, -shelf - 330e3f, inland) +
+                     TRENCH_M * p->belts.trench * ffl_ramp(-60e3f, -250e3f, inland),
+                 traits[FFL_TRAIT_DROWNED]);
 }
 
-static void find_basin(const ffl_inland_sea *seas, int count, double x, double z, place *p, float *inland)
+static void find_basin(const ffl_inland_sea *seas, int count, double x, double z, place *p,
+                       float *inland)
 {
     for (int n = 0; n < count; n++) {
         const float beyond = ffl_beyond_sea(&seas[n], x, z);
@@ -268,8 +271,10 @@ ffl_status ffl_find_inland_seas(ffl_job *job, const ffl_continents *c, ffl_box b
     const double reach = 3 * FFL_BASIN_M + snap;
     const int64_t west = ffl_floor(((double)box.x * cell - reach) / c->size + 0.5);
     const int64_t north = ffl_floor(((double)box.z * cell - reach) / c->size + 0.5);
-    const int columns = (int)(ffl_floor(((double)(box.x + box.w) * cell + reach) / c->size + 0.5) - west) + 1;
-    const int rows = (int)(ffl_floor(((double)(box.z + box.h) * cell + reach) / c->size + 0.5) - north) + 1;
+    const int columns =
+        (int)(ffl_floor(((double)(box.x + box.w) * cell + reach) / c->size + 0.5) - west) + 1;
+    const int rows =
+        (int)(ffl_floor(((double)(box.z + box.h) * cell + reach) / c->size + 0.5) - north) + 1;
     *count = 0;
     if (!(*seas = FFL_SCRATCH(job, ffl_inland_sea, columns * rows)))
         return FFL_FAIL_MEMORY(job->error);
@@ -292,7 +297,8 @@ ffl_status ffl_find_inland_seas(ffl_job *job, const ffl_continents *c, ffl_box b
             (*seas)[(*count)++] =
                 (ffl_inland_sea){x[0], z[0], 25e3f + 70e3f * ffl_hash_unit(ffl_hash(plate.dice, 21)),
                                  floorf(ffl_minf(c->land->settings.height / 4000, 1) * 120 *
-                                        ffl_hash_unit(ffl_hash(plate.dice, 22))) + 20};
+                                        ffl_hash_unit(ffl_hash(plate.dice, 22))) +
+                                     20};
     }
     return FFL_OK;
 }

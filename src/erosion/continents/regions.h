@@ -1,5 +1,6 @@
 /* What tectonics and climate ask of each region of a continent: its relief, and how hard each process
- * works there. These change slowly, so they are kept on a coarse lattice and read between its points. */
+ * works there. These change slowly, so they are kept on a coarse lattice and read between its points.
+ */
 #ifndef FFL_EROSION_CONTINENTS_REGIONS_H
 #define FFL_EROSION_CONTINENTS_REGIONS_H
 

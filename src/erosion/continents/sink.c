@@ -28,7 +28,9 @@ static ffl_status heap_around(ffl_job *job, ffl_terrain *t, const int *perched, 
     for (size_t i = 0; i < box_count(t->box); i++)
         depth[i] = -t->land->low;
     for (int n = 0; n < count; n++)
-        depth[perched[n]] = -t->height[perched[n]] - 1.5f * HEAP_SLOPE * cell_size(t->level) * (t->height[perched[n]] - settled(t, perched[n]) > 30);
+        depth[perched[n]] =
+            -t->height[perched[n]] - 1.5f * HEAP_SLOPE * cell_size(t->level) *
+                                         (t->height[perched[n]] - settled(t, perched[n]) > 30);
     ffl_chamfer(t, depth, HEAP_SLOPE * cell_size(t->level));
     for (size_t i = 0; i < box_count(t->box); i++)
         t->height[i] = t->receiver[i] == OUTLET ? t->height[i] : ffl_maxf(t->height[i], -depth[i]);

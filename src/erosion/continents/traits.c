@@ -14,8 +14,8 @@ static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key 
     if (!tile)
         return FFL_FAIL_MEMORY(job->error);
     const ffl_mark mark = ffl_scratch_mark(job);
-    const ffl_status status =
-        ffl_survey_regions(job, user, (ffl_box){key->x * CELLS, key->z * CELLS, SIDE, SIDE}, key->level, tile);
+    const ffl_status status = ffl_survey_regions(
+        job, user, (ffl_box){key->x * CELLS, key->z * CELLS, SIDE, SIDE}, key->level, tile);
     ffl_scratch_rewind(job, mark);
     if (status != FFL_OK)
         ffl_free(job->context, tile);
@@ -68,7 +68,8 @@ static ffl_status read_run(ffl_job *job, reader *r, ffl_trait trait, const int64
     return FFL_OK;
 }
 
-static ffl_status read_places(ffl_job *job, reader *r, ffl_trait trait, const ffl_places *at, float *out)
+static ffl_status read_places(ffl_job *job, reader *r, ffl_trait trait, const ffl_places *at,
+                              float *out)
 {
     const ffl_window *w = &at->window;
     const double rate = 1.0 / cell_size(r->key.level);

@@ -142,12 +142,14 @@ static ffl_status refine_coast(ffl_job *job, laying *l)
         return FFL_OK;
     }
     const ffl_noise *noises = l->t->land->settings.continents->noises;
-    const ffl_window window = {l->box.x + shift_of(l) * l->scale, l->box.z, l->box.w, l->box.h, 1 / scale, 1 / scale};
+    const ffl_window window = {
+        l->box.x + shift_of(l) * l->scale, l->box.z, l->box.w, l->box.h, 1 / scale, 1 / scale};
     float *values = FFL_SCRATCH(job, float, 3 * count), *ragged;
     if (!values)
         return FFL_FAIL_MEMORY(job->error);
     for (int n = 0; n < 3; n++)
-        FFL_TRY(ffl_noise_grid(job, &noises[FFL_REGION_WARP_X + n], &window, values + n * count, (size_t)l->box.w));
+        FFL_TRY(ffl_noise_grid(job, &noises[FFL_REGION_WARP_X + n], &window, values + n * count,
+                               (size_t)l->box.w));
     FFL_TRY(ffl_trait_over(job, l->t->land, FFL_TRAIT_RAGGED, l->box, l->t->level, &ragged));
     for (size_t i = 0; i < box_count(l->above); i++)
         l->old_coast[i] = ffl_clampf(l->old_coast[i], -MOST_COAST, MOST_COAST);
@@ -205,7 +207,8 @@ static int step_to(const laying *l, step *path, int length, double x, double z)
     const step goal = {(int)(column - l->box.x), (int)(row - l->box.z),
                        (int8_t)(FFL_TRUNK_STEPS * (x - (double)column)),
                        (int8_t)(FFL_TRUNK_STEPS * (z - (double)row))};
-    while (length < MOST_PATH && (!length || path[length - 1].x != goal.x || path[length - 1].z != goal.z)) {
+    while (length < MOST_PATH &&
+           (!length || path[length - 1].x != goal.x || path[length - 1].z != goal.z)) {
         step next = goal;
         if (length) {
             next.x = ffl_clampi(goal.x, path[length - 1].x - 1, path[length - 1].x + 1);
@@ -217,7 +220,8 @@ static int step_to(const laying *l, step *path, int length, double x, double z)
             path[length++] = next;
     }
     step *last = &path[length - 1];
-    if (goal.east * goal.east + goal.south * goal.south < last->east * last->east + last->south * last->south) {
+    if (goal.east * goal.east + goal.south * goal.south <
+        last->east * last->east + last->south * last->south) {
         last->east = goal.east;
         last->south = goal.south;
     }
@@ -257,17 +261,19 @@ static void heap(const laying *l, float *plane, step s, float radius)
     const int reach = (int)radius + 1;
     for (int z = ffl_maxi(s.z - reach, 0); z <= ffl_mini(s.z + reach, l->box.h - 1); z++)
         for (int x = ffl_maxi(s.x - reach, 0); x <= ffl_mini(s.x + reach, l->box.w - 1); x++)
-            plane[z * l->box.w + x] = ffl_maxf(plane[z * l->box.w + x],
-                radius - sqrtf((float)((x - s.x) * (x - s.x) + (z - s.z) * (z - s.z))));
+            plane[z * l->box.w + x] =
+                ffl_maxf(plane[z * l->box.w + x],
+                         radius - sqrtf((float)((x - s.x) * (x - s.x) + (z - s.z) * (z - s.z))));
 }
 
 /* The height that the rivers of a place are graded to. */
 static float outlet_height(const laying *l, int column, int row)
 {
     const double cell = cell_size(l->t->level);
-    const ffl_inland_sea *sea = ffl_sea_around(l->seas, l->sea_count, (double)(l->box.x + column) * cell,
-                                               (double)(l->box.z + row) * cell);
-    return sea ? sea->level + 1 : l->t->land->deep - l->drowned[index_of(l, (step){.x = column, .z = row})];
+    const ffl_inland_sea *sea = ffl_sea_around(
+        l->seas, l->sea_count, (double)(l->box.x + column) * cell, (double)(l->box.z + row) * cell);
+    return sea ? sea->level + 1
+               : l->t->land->deep - l->drowned[index_of(l, (step){.x = column, .z = row})];
 }
 
 /* Where two trunks meet, the lower goes on. So each trunk's sample has a lower one to drain to. */
@@ -312,7 +318,9 @@ static ffl_status lay_link(ffl_job *job, const laying *l, const link *k)
     for (int n = 0; n < end; n++) {
         hold(l, path[n], path[n + 1], ffl_lerp(k->top, bottom, (float)n / (float)end), k->area);
         if (l->coast[index_of(l, path[n])] < (float)l->scale)
-            heap(l, l->banks, path[n], ffl_minf(BANKS * (float)l->scale, 0.6f * (float)(end - n) + (k->is_mouth ? 0 : 9)) + 0.01f);
+            heap(l, l->banks, path[n],
+                 ffl_minf(BANKS * (float)l->scale, 0.6f * (float)(end - n) + (k->is_mouth ? 0 : 9)) +
+                     0.01f);
     }
     return FFL_OK;
 }
@@ -369,7 +377,8 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
     l.banks = memset(l.coast + count, 0, 2 * count * sizeof *l.coast);
     l.estuaries = l.banks + count;
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_DROWNED, l.box, t->level, &l.drowned));
-    FFL_TRY(ffl_find_inland_seas(job, t->land->settings.continents, l.box, t->level, &l.seas, &l.sea_count));
+    FFL_TRY(ffl_find_inland_seas(job, t->land->settings.continents, l.box, t->level, &l.seas,
+                                 &l.sea_count));
     if (level > FFL_TOP_TIER) {
         FFL_TRY(draw_first_coast(job, &l));
     } else {

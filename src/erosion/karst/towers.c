@@ -149,7 +149,8 @@ typedef struct landform {
 } landform;
 
 /* Odd rows lie half a square further east. */
-static void each_site(const dissolving *d, const ffl_landmass *m, ffl_box own, int solved, const landform *form)
+static void each_site(const dissolving *d, const ffl_landmass *m, ffl_box own, int solved,
+                      const landform *form)
 {
     const ffl_limestone *rock = ffl_plane_in(&m->planes, &ffl_limestone_plane);
     const double cell = cell_size(d->level), wide = cell_size(solved), side = form->spacing;
@@ -198,7 +199,8 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
         FFL_TRY(ffl_landmass_get(job, land, names[i], solved, &cached));
         const ffl_landmass *m = cached.data;
         const ffl_box own = !ffl_plane_in(&m->planes, &ffl_limestone_plane) ? (ffl_box){0}
-                            : ffl_is_continent(land) ? ffl_piece_core(names[i], solved) : m->box;
+                            : ffl_is_continent(land) ? ffl_piece_core(names[i], solved)
+                                                     : m->box;
         each_site(&d, m, own, solved,
                   &(landform){"towers", TOWER_SPACING_M, TOWER_REACH_M, raise_tower});
         each_site(&d, m, own, solved,

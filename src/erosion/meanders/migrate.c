@@ -18,8 +18,8 @@ bool ffl_may_wander(const ffl_migration *m, int n)
 {
     const ffl_terrain *t = m->t;
     const ffl_river_node *node = &t->nodes[n];
-    return !node->is_still && !node->is_gate && !node->is_start && node->next != n && node->slope < STEEPEST &&
-           t->height[node->sample] > t->land->settings.sea_level &&
+    return !node->is_still && !node->is_gate && !node->is_start && node->next != n &&
+           node->slope < STEEPEST && t->height[node->sample] > t->land->settings.sea_level &&
            node->area >= ffl_least_wandering_area(t->land) && m->sediment[node->sample] > 0;
 }
 

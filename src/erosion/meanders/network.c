@@ -91,7 +91,8 @@ static ffl_status lead_to(ffl_job *job, ffl_network *net, int target)
 static int end_at_first_river(ffl_network *net, int target)
 {
     int first = net->count;
-    while (first > net->stem + 1 && !net->laid[first - 1].node.is_still && !net->laid[first - 1].node.is_gate)
+    while (first > net->stem + 1 && !net->laid[first - 1].node.is_still &&
+           !net->laid[first - 1].node.is_gate)
         first--;
     for (int n = first; n < net->count; n++) {
         const ffl_river_node *node = &net->laid[n].node;

@@ -151,7 +151,9 @@ static ffl_status build_volcanoes(ffl_job *job, ffl_terrain *t)
     if (!b.inland || !b.most)
         return FFL_FAIL_MEMORY(job->error);
     for (size_t i = 0; i < count; i++) {
-        b.inland[i] = t->receiver[i] == OUTLET && (!t->trunks || t->height[i] <= t->land->deep) ? 0 : t->trunks ? 1e5f : 1e9f;
+        b.inland[i] = t->receiver[i] == OUTLET && (!t->trunks || t->height[i] <= t->land->deep) ? 0
+                      : t->trunks                                                               ? 1e5f
+                                                                                                : 1e9f;
         b.most[i] = t->receiver[i] == OUTLET ? t->height[i] : t->land->base + t->land->ceiling;
     }
     ffl_chamfer(t, b.inland, cell);

@@ -65,17 +65,21 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
 
 /* Every piece of a continent must find the same volcano, so they go by the ground of a tier above them
  * all. It stands on a divide there, clear of the rivers that are fixed already. */
-static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volcano **volcanoes, int *count)
+static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volcano **volcanoes,
+                                    int *count)
 {
     enum { LEVEL = FFL_FINEST_TIER + 2 * FFL_TIER_LEVELS };
     const ffl_land *land = t->land->settings.continents->land;
     const float largest = CONE_RADII * land->relief * 1.2f, wide = cell_size(LEVEL);
-    const ffl_box box = box_grown(box_coarser(t->box, LEVEL - t->level), (int)(FFL_LAVA_REACH * largest / wide) + 1);
+    const ffl_box box =
+        box_grown(box_coarser(t->box, LEVEL - t->level), (int)(FFL_LAVA_REACH * largest / wide) + 1);
     const size_t room = box_count(box);
-    float *ground = FFL_SCRATCH(job, float, GROUND_PLANES * room), *drive, *target;
+    float *ground = FFL_SCRATCH(job, float, GROUND_PLANES *room), *drive, *target;
     if (!ground || !(*volcanoes = FFL_SCRATCH(job, ffl_volcano, room)))
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_gather_ground(job, land, box, LEVEL, (float *[]){ground, ground + room, ground + 2 * room, ground + 3 * room}));
+    FFL_TRY(
+        ffl_gather_ground(job, land, box, LEVEL,
+                          (float *[]){ground, ground + room, ground + 2 * room, ground + 3 * room}));
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.volcanoes, box, LEVEL, &drive));
     FFL_TRY(ffl_trait_over(job, land, FFL_TRAIT_TARGET, box, LEVEL, &target));
     *count = 0;
@@ -86,8 +90,10 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
             next_unit(&dice) >= drive[i])
             continue;
         site s = {0};
-        s.x = ((double)x + 0.6 * (next_unit(&dice) - 0.5)) * wide - (double)t->box.x * cell_size(t->level);
-        s.z = ((double)z + 0.6 * (next_unit(&dice) - 0.5)) * wide - (double)t->box.z * cell_size(t->level);
+        s.x = ((double)x + 0.6 * (next_unit(&dice) - 0.5)) * wide -
+              (double)t->box.x * cell_size(t->level);
+        s.z = ((double)z + 0.6 * (next_unit(&dice) - 0.5)) * wide -
+              (double)t->box.z * cell_size(t->level);
         ffl_volcano *v = &(*volcanoes)[(*count)++];
         *v = volcano_at(land, s, largest, largest, dice);
         v->base = ground[i] + 0.4f * target[i];

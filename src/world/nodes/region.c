@@ -5,11 +5,14 @@
 enum { OF, TRAIT };
 
 /* In the order of ffl_trait. */
-static const char *const NAMES[] = {"temperature", "moisture", "uplift", "inland", "soil", "sediment", "ice", "youth", "folds", "faults", "volcanoes", "karst", "sand", NULL};
+static const char *const NAMES[] = {"temperature", "moisture", "uplift", "inland", "soil",
+                                    "sediment",    "ice",      "youth",  "folds",  "faults",
+                                    "volcanoes",   "karst",    "sand",   NULL};
 
 static const ffl_param_info PARAMS[] = {
     [OF] = FFL_INPUT("of", "", 0, true, "A continents node"),
-    [TRAIT] = FFL_CHOICE("trait", NAMES, "Temperature is in C and inland in metres; the rest run from 0 to 1"),
+    [TRAIT] = FFL_CHOICE("trait", NAMES,
+                         "Temperature is in C and inland in metres; the rest run from 0 to 1"),
 };
 
 static const float MOST_DEGREES = 150, FARTHEST_M = 1e7f;
@@ -20,7 +23,9 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
         return FFL_FAIL(error, FFL_ERROR_RECIPE, "of", "`of` must be a continents node, not a %s",
                         op->args[OF].op->type->info.name);
     const ffl_trait trait = (ffl_trait)op->args[TRAIT].number;
-    op->high = trait == FFL_TRAIT_TEMPERATURE ? MOST_DEGREES : trait == FFL_TRAIT_INLAND ? FARTHEST_M : 1;
+    op->high = trait == FFL_TRAIT_TEMPERATURE ? MOST_DEGREES
+               : trait == FFL_TRAIT_INLAND    ? FARTHEST_M
+                                              : 1;
     op->low = op->high > 1 ? -op->high : 0;
     return FFL_OK;
 }
@@ -38,7 +43,8 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
 }
 
 const ffl_node_type ffl_region_node = {
-    .info = {"region", "The climate, the uplift or the strength of a process, on a continent", 1, false},
+    .info = {"region", "The climate, the uplift or the strength of a process, on a continent", 1,
+             false},
     FFL_PARAMS(PARAMS),
     .own_inputs = 1u << OF,
     .prepare = prepare,
