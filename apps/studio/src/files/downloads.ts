@@ -1,5 +1,6 @@
 // What an area can be downloaded as, and the command that makes it.
 import { proxy } from "comlink";
+import { fileName } from "../document/download.js";
 import type { Doc } from "../document/store.js";
 import { withFiles } from "./client.js";
 import type { Made } from "./files-worker.js";
@@ -44,12 +45,9 @@ export function gridOver([x, z]: readonly [number, number], width: number, size:
   return { origin: [corner(x), corner(z)], size, spacing };
 }
 
-/** The name has no letter that a file system or the command would take for more than text. */
-export const stemOf = ({ name }: Doc): string => name.replace(/[^\p{L}\p{N}_]+/gu, "-").slice(0, 60).replace(/^-|-$/g, "") || "world";
-
 /** An engine's folder gets the design too, so that its recipe finds the heightmaps. */
 export function makeFiles(doc: Doc, format: Format, { origin, size, spacing }: Grid, signal: AbortSignal, progress: (share: number) => void): Promise<Made> {
-  const stem = stemOf(doc);
+  const stem = fileName(doc.name);
   const output = format.extension ? "made" : `${stem}-${format.id}`;
   const folder = format.extension ? "/design/source/" : `${output}/source/`;
   const files = { ...doc.files, [`${stem}.yaml`]: new TextEncoder().encode(doc.recipe), ...(doc.edits && { [`${stem}.edits`]: doc.edits }) };
