@@ -27,6 +27,9 @@ set_target_properties(farfell_js PROPERTIES OUTPUT_NAME farfell SUFFIX .wasm)
 target_link_libraries(farfell_js PRIVATE farfell_glue)
 
 add_subdirectory(../../apps/studio/native studio EXCLUDE_FROM_ALL)
+if(EXISTS ${YAML_SOURCE}/../openexr) # the last that scripts/studio fetches
+  add_subdirectory(../../apps/studio/command command EXCLUDE_FROM_ALL)
+endif()
 
 # The golden program, from the same objects.
 set(tests ../../tests)

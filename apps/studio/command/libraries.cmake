@@ -1,4 +1,4 @@
-# What src/io needs, from the sources that scripts/wasm has fetched and the headers that are the same on any system.
+# What src/io needs, from the sources that scripts/studio has fetched and the headers that are the same on any system.
 # zlib's functions come from pako; see src/files/zlib.ts.
 set(made ${CMAKE_CURRENT_BINARY_DIR}/made)
 get_filename_component(from ${YAML_SOURCE} DIRECTORY)
