@@ -23,6 +23,6 @@ height:
   lakes: 0
   cliffs: 0
 climate: {temperature: 20, moisture: 0.76, rain_shadow: 0, variety: 0.05}
-surface: {woods: 0.4, rock_slope: 67}
+surface: {woods: 0.52, patch_size: 700, rock_slope: 67}
 strata:
   colours: [[172, 170, 160], [140, 140, 136], [196, 188, 168], [118, 120, 118]]

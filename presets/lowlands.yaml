@@ -18,4 +18,4 @@ height:
   cliffs: 0.3
   uplift: {type: noise, basis: simplex, scale: 40000, octaves: 3, factor: 0.6, offset: 0.6}
 climate: {temperature: 12, moisture: 0.58, rain_shadow: 0.1, variety: 0.1}
-surface: {woods: 0.42}
+surface: {woods: 0.52, patch_size: 1200}

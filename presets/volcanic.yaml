@@ -19,10 +19,10 @@ height:
 climate: {temperature: 15, cooling: 8.5, moisture: 0.62, rain_shadow: 0.35, variety: 0.1}
 surface:
   woods: 0.42
-  snow_line: -4
+  snow_line: -1.5
   drifts: 1
   sand: [92, 88, 86]
-  scree: [78, 72, 72]
+  scree: [80, 76, 70]
   soil: [122, 92, 72]
 strata:
-  colours: [[76, 72, 72], [92, 72, 66], [66, 64, 66], [86, 80, 78]]
+  colours: [[76, 74, 70], [92, 76, 64], [66, 65, 62], [86, 82, 74]]

@@ -56,10 +56,7 @@ void main()
     if (over_sea)
         presence = 1.0;
     if (presence > 0.0 && depths.y > 0.0) {
-        vec2 current = depths.y < OPEN_SEA_DEPTH ? current_at(uv) : vec2(0.0);
-        water_point water = water_over(p, depths.y);
-        if (current != vec2(0.0))
-            water = stream_over(p, depths.y, current);
+        water_point water = water_over(p, depths.y, uv);
         colour = water_colour(water, uv, colour, noise);
         p = water.p;
     }

@@ -55,6 +55,13 @@ vec3 stream_at(vec2 across)
     return vec3((stream.xy * 255.0 - 128.0) / 127.0, stream.z);
 }
 
+// Whether the water stands higher than the sea, by more than the maps' rounding.
+bool is_fresh(ground g)
+{
+    float level = g.shape.w + g.shape.z;
+    return place[1].z + level - sea_level > 1.0 + 0.002 * level;
+}
+
 vec3 normal_of(ground g)
 {
     return vec3(g.shape.x, sqrt(max(1.0 - dot(g.shape.xy, g.shape.xy), 0.001)), g.shape.y);

@@ -11,9 +11,10 @@ void write_surface(vec3 albedo, float openness, vec3 normal, float translucency,
     out_depths = vec2(1.0 / gl_FragCoord.w, water);
 }
 
-// Under running water, the normal gives way to the current: that is in x and z, with y at its most.
-// Any other bed shortens its normal, to be told apart.
-vec3 bed_normal(vec3 normal, vec2 current)
+// A wet bed's normal also tells of its water. Under a stream it gives way to the current, which is in x
+// and z with y at its most. Otherwise its length is 0.98 under the sea, and 0.9 under a lake.
+vec3 bed_normal(vec3 normal, vec2 current, bool is_fresh)
 {
-    return dot(current, current) > 1e-3 ? vec3(current.x, 1.0, current.y) : normal * 0.98;
+    return dot(current, current) > 1e-3 ? vec3(current.x, 1.0, current.y)
+                                        : normal * (is_fresh ? 0.9 : 0.98);
 }

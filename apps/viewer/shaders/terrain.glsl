@@ -104,7 +104,7 @@ void shade()
     vec4 draped = drape_here();
     colour = colour * (1.0 - draped.a) + draped.rgb;
     if (g.shape.z > 0.0)
-        normal = bed_normal(normal, stream_at(across).xy);
+        normal = bed_normal(normal, stream_at(across).xy, is_fresh(g));
     write_surface(colour, 1.4 - g.colour.a * 0.9, normal, 0.0, g.shape.z);
 }
 
@@ -297,7 +297,7 @@ void shade()
     // Light that has come through the leaves reaches the floor of a wood too.
     float leafiness = plants.y > 0.4 && span < 150.0 + 100.0 * close.x ? 0.67 : 0.34 * step(0.5, canopy);
     if (depth > 0.0)
-        normal = bed_normal(normal, stream.xy);
+        normal = bed_normal(normal, stream.xy, is_fresh(g));
     if (wall > 0.0)
         write_surface(band * 0.3, 1.0, facet, 0.0, 0.0);
     else

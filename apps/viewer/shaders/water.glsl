@@ -213,13 +213,6 @@ vec3 water_colour(water_point w, vec2 at, vec3 bed, float noise)
     return mix(bed, colour, saturate((w.depth + (stream.shade - 0.95) * 0.4 * stream.churn) * 30.0));
 }
 
-// The bed's normal holds the current, as `bed_normal` in surface.glsl says.
-vec2 current_at(vec2 at)
-{
-    vec3 held = textureLod(surface_normal, at, 0.0).xyz * 2.0 - 1.0;
-    return held.y > 0.995 ? held.xz : vec2(0.0);
-}
-
 // A sloping stream may lie above the eye, so its surface is found from the bed.
 water_point stream_over(vec3 bed, float depth, vec2 current)
 {
@@ -231,15 +224,26 @@ water_point stream_over(vec3 bed, float depth, vec2 current)
 }
 
 // Where the ray to a bed point with `depth` of water over it meets the surface.
-water_point water_over(vec3 bed, float depth)
+water_point level_water_over(vec3 bed, float depth, bool is_fresh)
 {
     float level = bed.y + depth, span = length(bed), sea = sea_level - eye_height;
     // The depth comes from a finer map than the mesh, so their sum is only near the true level.
     float salt = 1.0 - smoothstep(1.0, 2.0, (level - sea) / (0.1 + span * pixel_angle * 2.0));
+    salt = is_fresh ? 0.0 : salt;
     level = salt > 0.0 && sea < 0.0 ? sea : level;
     float share = bed.y < -1e-3 ? clamp(level / bed.y, 1e-4, 1.5) : 1.0;
     vec3 p = bed * share;
     float grazing = sqrt(max(abs(bed.y) / span, 0.01));
     return water_point(p, depth, max(span * (1.0 - share), depth), salt,
                        length(p) * pixel_angle / grazing, vec2(0.0));
+}
+
+// The bed's normal is as `bed_normal` in surface.glsl left it.
+water_point water_over(vec3 bed, float depth, vec2 at)
+{
+    vec3 held = depth < OPEN_SEA_DEPTH ? textureLod(surface_normal, at, 0.0).xyz * 2.0 - 1.0
+                                       : vec3(0.0, 0.98, 0.0);
+    if (held.y > 0.995 && dot(held.xz, held.xz) > 5e-4)
+        return stream_over(bed, depth, held.xz);
+    return level_water_over(bed, depth, length(held) < 0.94);
 }

@@ -136,7 +136,7 @@ FFL_INLINE void weigh_mountain(const ffl_cover_rules *r, const place *p, float s
     vf exposed = steep + 0.34f * vf_max(cold, 0.6f * arid) - 0.12f * slide(-0.05f, 0.1f, p->woods);
     w[FFL_MATERIAL_ROCK] = take(left, vf_ramp(1 - 0.09f * soft, 1 + 0.09f * soft, exposed));
     /* A flow is slabs among clinker. */
-    w[FFL_MATERIAL_ROCK] += take(left, p->lava * slide(-0.5f, 0.7f, p->mottle));
+    w[FFL_MATERIAL_ROCK] += take(left, p->lava * slide(0, 1.1f, p->mottle));
     vf talus = slide(0.72f, 1.05f, exposed - 0.25f * p->gully) * (0.2f + 0.7f * vf_max(cold, arid));
     vf frost =
         slide(r->snow_line + 4, r->snow_line + 0.5f, p->warmth + 1.5f * p->mottle - 1.5f * p->gully);
