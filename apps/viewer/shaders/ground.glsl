@@ -91,7 +91,7 @@ void sharpen(inout vec4 plants, inout vec4 minerals, vec4 noise, float hollownes
     float snow = minerals.w;
     plants *= exp2(vec4(noise.x, noise.y, -noise.x, noise.w) * 4.5 +
                    hollowness * vec4(1.0, 1.0, 0.0, 0.0));
-    minerals *= exp2(vec4(noise.y * 0.3, noise.z, -noise.w - noise.y, noise.w * 0.3) * 4.5 +
+    minerals *= exp2(vec4(noise.y * 0.3, noise.z, -noise.w - noise.y, noise.w * 0.5) * 4.5 +
                      hollowness * vec4(0.0, 2.0, -3.0, 4.0));
     // Between rock and snow, the lie of the land decides.
     minerals.z *= exp2((noise.w + noise.y) * 3.6 * saturate(snow * 6.0));

@@ -120,9 +120,10 @@ FFL_INLINE void weigh_mountain(const ffl_cover_rules *r, const place *p, float s
     vf scoured = p->crest * (0.5f / r->rock_slope) + 0.3f * p->patches;
     vf loose = steep + scoured;
     if (r->drifts > 0) {
-        /* Shelter takes the place of chance. */
+        /* Shelter decides where snow lies, and chance only frays its edge. */
         vf cooled = r->snow_line - p->temperature - SUNNY_SIDE_DEGREES * p->sunny;
-        chill = vf_lerp(chill, cooled + 3.8f * p->drift, vf_all(r->drifts));
+        chill = vf_lerp(chill, cooled + 2.0f * p->drift - 0.8f * p->gully + 0.7f * p->mottle,
+                        vf_all(r->drifts));
         vf swept =
             (0.55f * p->slope + 0.5f * p->crest) * (1 / r->rock_slope) - 0.75f * p->drift + 0.45f;
         loose = vf_lerp(loose, swept, vf_all(r->drifts));
