@@ -87,7 +87,8 @@ static bool sow_ground(const spot *s, sprig *made)
 static bool sow_shrub(const spot *s, sprig *made)
 {
     const float forest = s->weights[FFL_MATERIAL_FOREST];
-    const float open = s->weights[FFL_MATERIAL_GRASS] + s->weights[FFL_MATERIAL_SCRUB];
+    const float open =
+        s->weights[FFL_MATERIAL_GRASS] + s->weights[FFL_MATERIAL_SCRUB] + s->weights[FFL_MATERIAL_SOIL];
     const float edge = ramp(0, 0.15f, forest) * ramp(0.02f, 0.3f, open);
     made->model = MODEL_SHRUB;
     made->size = 0.7f + (0.9f + 1.6f * edge * ramp(0, 0.4f, forest)) * s->vigour;
