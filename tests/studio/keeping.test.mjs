@@ -1,9 +1,10 @@
 // Work is never lost: reloads, crashes, two tabs, links and files.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { CAMERA, HILLS, downloaded, farfell, linkTo, made, need, openFiles, openStudio, openTab, recipeOf, recipeWith, tempFolder, until } from "./harness.mjs";
+import { inflateSync } from "node:zlib";
+import { HILLS, downloaded, farfell, linkTo, made, need, openFiles, openStudio, openTab, recipeOf, recipeWith, tempFolder, until } from "./harness.mjs";
 
 const { unzipSync, zipSync } = need("fflate");
 const MARKUP = '<img src=x onerror="window.ran=1">';
@@ -31,12 +32,19 @@ const dismiss = (page, text) => page.getByRole("alert").filter({ hasText: text }
 test("reloads, crashes, tabs and links", { timeout: 600_000 }, async (t) => {
   let page = await openStudio(t);
 
-  await t.test("a reload finds the work, and not the link that it began with", async () => {
+  await t.test("a reload finds the work and not the link, even text with a fault, and shows the last good world", async () => {
     await setSeed(page, "11");
-    await stored(page, "seed: 11");
-    await page.reload();
     await made(page);
-    assert.equal(await recipeOf(page), HILLS.replace("seed: 5", "seed: 11"));
+    await page.getByRole("tab", { name: "YAML" }).click();
+    await page.getByRole("textbox", { name: "The recipe as YAML" }).press("Control+End");
+    await page.keyboard.insertText("unfinished");
+    await stored(page, "unfinished");
+    await page.reload();
+    await page.getByRole("alert").filter({ hasText: /^Line \d+: .*last good world/ }).getByRole("button", { name: "Show the YAML" }).click();
+    assert.match(await recipeOf(page), /seed: 11[^]*unfinished$/);
+    await page.getByRole("textbox", { name: "The recipe as YAML" }).fill(HILLS.replace("seed: 5", "seed: 11"));
+    await page.getByRole("tab", { name: "Sliders" }).click();
+    await made(page);
   });
 
   await t.test("two tabs on one world keep both versions, and a crash loses nothing", async () => {
@@ -69,7 +77,7 @@ test("reloads, crashes, tabs and links", { timeout: 600_000 }, async (t) => {
     await until(page, () => document.querySelector(".share input").value);
     const link = await page.getByLabel("Link").inputValue();
     await page.keyboard.press("Escape");
-    const shared = JSON.parse(need("node:zlib").inflateSync(Buffer.from(link.split("#world=")[1], "base64url")));
+    const shared = JSON.parse(inflateSync(Buffer.from(link.split("#world=")[1], "base64url")));
     assert.deepEqual([shared.name, shared.recipe, shared.camera, shared.look.slice(0, 2)], [MARKUP, recipe, [10, 500, 20, 90, -10], [8, 0.7]]);
     assert.equal((await downloaded(page, () => page.keyboard.press("Control+s"))).name, "img src=x onerror=-window.ran=1-.yaml");
     await page.getByRole("button", { name: /^Undo: open/ }).click();
@@ -78,7 +86,7 @@ test("reloads, crashes, tabs and links", { timeout: 600_000 }, async (t) => {
 
   await t.test("a bad link gets a message, and the world stays", async () => {
     const good = linkTo(HILLS);
-    const bad = [[good.slice(0, -9), "cut short"], ["#world=%%", "damaged"], [linkTo(7), "damaged"], [linkTo(" ".repeat(40 << 20)), "damaged"], [linkTo(HILLS, { version: 2, camera: CAMERA }), "newer"]];
+    const bad = [[good.slice(0, -9), "cut short"], ["#world=%%", "damaged"], [linkTo(7), "damaged"], [linkTo(" ".repeat(40 << 20)), "damaged"], [linkTo(HILLS, { version: 2 }), "newer"]];
     for (const [hash, words] of bad) {
       await page.evaluate((own) => (location.hash = own), hash);
       await dismiss(page, words);
@@ -97,7 +105,7 @@ test("reloads, crashes, tabs and links", { timeout: 600_000 }, async (t) => {
     await made(page);
     const { name, bytes } = await downloaded(page, () => page.getByRole("button", { name: "Save" }).click());
     assert.deepEqual([name, Object.keys(unzipSync(bytes)).sort()], ["dome.zip", ["dome.yaml", "maps/dome.r16"]]);
-    need("node:fs").mkdirSync(join(folder, "maps"));
+    mkdirSync(join(folder, "maps"));
     for (const [path, data] of Object.entries(unzipSync(bytes))) writeFileSync(join(folder, path), data);
     farfell(folder, "map", "dome.yaml", "--origin", "0,0", "--size", "33", "--spacing", "10", "-o", "heights.f32");
     const inStudio = () => page.evaluate(async () => {
@@ -115,7 +123,10 @@ test("reloads, crashes, tabs and links", { timeout: 600_000 }, async (t) => {
 
   await t.test("a bad file gets a message, and the world stays", async () => {
     const before = await recipeOf(page);
+    const flipped = Buffer.from(zipSync({ "g.yaml": Buffer.from("height: 12345") }, { level: 0 }));
+    flipped.write("9", flipped.indexOf("12345"));
     const bad = [
+      ["g.zip", flipped, "damaged"],
       ["a.yaml", "height: {type: nois}", /line 1.*nois/],
       ["b.yaml", Buffer.from("# caf\xe9\nheight: 1", "latin1"), "save it as UTF-8"],
       ["c.yaml", "height: {type: heightmap, file: gone.png}", "needs gone.png"],

@@ -1,10 +1,9 @@
 // Saves the document as the files that the command reads, and opens them again.
-import { type UnzipFileInfo, type Unzipped, unzip, zip } from "fflate";
 import { describe, say, task } from "../page/messages.js";
 import { chooseTab } from "../page/layout.js";
 import { sourceOf, stage } from "../page/world.js";
 import { pathsIn } from "../recipe/model.js";
-import { faultOf, readRecipe, useRecipe } from "../recipe/store.js";
+import { editsDone, faultOf, readRecipe, useRecipe } from "../recipe/store.js";
 import { download, fileName } from "./download.js";
 import { openWorld } from "./open.js";
 import { type Doc, commit, currentDoc } from "./store.js";
@@ -12,25 +11,24 @@ import { type Doc, commit, currentDoc } from "./store.js";
 type Files = Record<string, Uint8Array>;
 
 const MOST_RECIPE_BYTES = 4 << 20;
-const MOST_UNZIPPED = 1 << 30;
-const RECIPE = /\.(ya?ml|json)$/i;
+const RECIPE = /\.(ya?ml(\.txt)?|json)$/i;
 const EDITS = /\.edits$/i;
 const baseOf = (path: string): string => path.replace(/^.*[\\/]/, "");
-const stemOf = (path: string): string => baseOf(path).replace(/\.[^.]*$/, "");
+const stemOf = (path: string): string => baseOf(path).replace(/(\.ya?ml)?\.[^.]*$/i, "");
 const sameName = (a: string, b: string): boolean => baseOf(a).normalize().toLowerCase() === baseOf(b).normalize().toLowerCase();
 const staysInside = (path: string): boolean => !/^[\\/]|^[a-z]:|(^|[\\/])\.\.([\\/]|$)/i.test(path);
 
 /** A lone recipe is a .yaml file. With files or strokes it is a .zip that holds them all. */
 export async function save(): Promise<void> {
+  await editsDone();
   const { name, recipe, files, edits } = currentDoc();
   const stem = fileName(name);
   if (!edits && Object.keys(files).length === 0) return download(`${stem}.yaml`, new Blob([recipe], { type: "application/yaml" }));
-  await task("Saving", async () => {
+  await task("Saving", async (signal) => {
     const outside = Object.keys(files).filter((path) => !staysInside(path));
     const parts = Object.entries(files).map(([path, bytes]) => [staysInside(path) ? path.replace(/^(\.\/)+/, "") : baseOf(path), bytes] as const);
     const all = { ...Object.fromEntries(parts), [`${stem}.yaml`]: new TextEncoder().encode(recipe), ...(edits && { [`${stem}.edits`]: edits }) };
-    const bytes = await new Promise<Uint8Array>((done, fail) => zip(all, { level: 0 }, (error, data) => (error ? fail(error) : done(data))));
-    download(`${stem}.zip`, new Blob([bytes as Uint8Array<ArrayBuffer>], { type: "application/zip" }));
+    download(`${stem}.zip`, await (await import("./zip.js")).zipped(all, signal));
     if (outside[0]) say(`The recipe looks for ${outside[0]} outside its own folder. In the zip, that file is beside the recipe.`);
   });
 }
@@ -48,19 +46,10 @@ function textOf(name: string, bytes: Uint8Array): string {
   throw new Error(`“${name}” is not text in UTF-8 or UTF-16. If it is a recipe, save it as UTF-8`);
 }
 
-async function unzipped(file: File): Promise<Unzipped> {
-  let size = 0;
-  const filter = ({ name, originalSize }: UnzipFileInfo): boolean => !/\/$|(^|\/)(__MACOSX\/|\.)/.test(name) && (size += originalSize) <= MOST_UNZIPPED;
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const files = await new Promise<Unzipped>((done, fail) => unzip(bytes, { filter }, (error, data) => (error ? fail(error) : done(data)))).catch(() => {
-    throw new Error(`“${file.name}” is damaged, or is not a zip file`);
-  });
-  if (size > MOST_UNZIPPED) throw new Error(`“${file.name}” holds over 1 GiB, which is more than the Studio opens`);
-  return files;
+/** A .json file may be the description of a heightmap, or a GeoJSON line. */
+async function isRecipe(path: string, bytes: Uint8Array): Promise<boolean> {
+  return RECIPE.test(path) && (!/\.json$/i.test(path) || (await Promise.resolve().then(() => readRecipe(textOf(path, bytes))).then(({ model }) => model !== null, () => false)));
 }
-
-const isRecipe = (path: string, bytes: Uint8Array): boolean =>
-  RECIPE.test(path) && (!/\.json$/i.test(path) || /"farfell"\s*:\s*"?\d|^\s*\{[^]*"height"\s*:\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, MOST_RECIPE_BYTES))));
 
 async function openRecipe(path: string, given: Files, signal: AbortSignal): Promise<void> {
   const folder = path.slice(0, path.lastIndexOf("/") + 1);
@@ -70,10 +59,11 @@ async function openRecipe(path: string, given: Files, signal: AbortSignal): Prom
   const edits = strokes.find((each) => stemOf(each) === stemOf(path)) ?? strokes[0];
   const files = new Map(Object.entries(others).filter(([each]) => each !== edits).map(([each, data]) => [each.startsWith(folder) ? each.slice(folder.length) : each, data]));
   const { model, fault } = await readRecipe(recipe);
+  const paths = model ? pathsIn(model) : [];
   const missing: string[] = [];
   // Files that are picked together have no folders, so they are matched by name.
-  for (const wanted of (model ? pathsIn(model) : []).filter((each) => !files.has(each))) {
-    const found = [...files].filter(([each]) => sameName(each, wanted) && !pathsIn(model!).includes(each));
+  for (const wanted of paths.filter((each) => !files.has(each))) {
+    const found = [...files].filter(([each]) => sameName(each, wanted) && !paths.includes(each));
     if (found.length === 1 && found[0]) files.set(wanted, found[0][1]).delete(found[0][0]);
     else missing.push(baseOf(wanted));
   }
@@ -103,9 +93,10 @@ export async function openFiles(picked: readonly File[]): Promise<void> {
     const named = (file: File): string | undefined => (model ? pathsIn(model) : []).find((path) => sameName(path, file.name) && !Object.hasOwn(currentDoc().files, path));
     if (!picked.some((file) => RECIPE.test(file.name) || EDITS.test(file.name) || /\.zip$/i.test(file.name) || named(file))) return picked;
     const given: Files = {};
-    for (const file of picked) Object.assign(given, /\.zip$/i.test(file.name) ? await unzipped(file) : { [file.name]: new Uint8Array(await file.arrayBuffer()) });
+    for (const file of picked) Object.assign(given, /\.zip$/i.test(file.name) ? await (await import("./zip.js")).unzipped(file, signal) : { [file.name]: new Uint8Array(await file.arrayBuffer()) });
     signal.throwIfAborted();
-    const recipes = Object.entries(given).filter(([path, bytes]) => isRecipe(path, bytes)).map(([path]) => path);
+    const recipes: string[] = [];
+    for (const [path, bytes] of Object.entries(given)) if (Object.keys(given).length === 1 && !named(picked[0] as File) ? RECIPE.test(path) : await isRecipe(path, bytes)) recipes.push(path);
     if (recipes.length > 1) throw new Error(`there are ${recipes.length} recipes here: ${recipes.slice(0, 4).join(", ")}. Open one at a time`);
     if (recipes[0]) return void (await openRecipe(recipes[0], given, signal));
 

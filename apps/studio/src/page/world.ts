@@ -47,22 +47,23 @@ export function setLook(changes: Partial<Look>): void {
   useWorld.setState({ look: stage.look });
 }
 
-/** Where the camera is, or is to start, in each world that this page has opened. */
+/** Where the camera is, or is to start, in each world that this page has opened: by its id, and by its id and a seed. */
 export const cameras = new Map<string, Camera>();
 
 stage.on("frame", ({ camera }) => {
   const { shown, wanted } = useWorld.getState();
-  if (shown && shown.doc.id === wanted?.doc.id) cameras.set(shown.doc.id, camera);
+  if (shown && shown.doc.id === wanted?.doc.id && shown.model.seed === wanted.model.seed) cameras.set(shown.doc.id, camera).set(`${shown.doc.id} ${shown.model.seed}`, camera);
 });
 
 export async function sourceOf(doc: Doc): Promise<Source> {
   return { recipe: doc.recipe, rasters: await readHeightmaps(doc.recipe, doc.files), ...(doc.edits && { edits: doc.edits }) };
 }
 
-function startOf({ doc, model }: Made): Camera | Viewpoint | undefined {
+/** Another seed gives endless land somewhere else, so the camera looks for it. Undo brings the camera back too. */
+function startOf({ doc, model, source }: Made): Camera | Viewpoint | undefined {
   const { shown } = useWorld.getState();
-  if (shown?.doc.id !== doc.id) return cameras.get(doc.id) ?? (shown ? "air" : undefined);
-  return shown.model.seed === model.seed ? undefined : "air";
+  if (shown?.doc.id !== doc.id) return cameras.get(doc.id) ?? (!shown ? undefined : source.rasters?.length ? "orbit" : "air");
+  return shown.model.seed === model.seed || shown.info.extent ? undefined : (cameras.get(`${doc.id} ${model.seed}`) ?? "air");
 }
 
 let turn = 0;

@@ -8,6 +8,7 @@ import { Dialog } from "../page/controls.js";
 import { openSheet } from "../page/layout.js";
 import { report } from "../page/messages.js";
 import { cameras, stage } from "../page/world.js";
+import { editsDone } from "../recipe/store.js";
 
 /** Many chat and mail programs cut longer links. */
 const SAFE_LENGTH = 4000;
@@ -17,8 +18,7 @@ export function Share(): ReactNode {
   const [copied, setCopied] = useState<boolean>();
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
-    const doc = currentDoc();
-    packLink({ doc, camera: cameras.get(doc.id), look: stage.look }).then((hash) => setLink(hash && location.origin + location.pathname + hash), report);
+    editsDone().then(() => packLink({ doc: currentDoc(), camera: cameras.get(currentDoc().id), look: stage.look })).then((hash) => setLink(hash && location.origin + location.pathname + hash), report);
   }, []);
   const copy = async (): Promise<void> => {
     field.current?.select();

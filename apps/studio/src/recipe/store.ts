@@ -5,8 +5,8 @@ import { type CommitOptions, type Doc, commit, currentDoc } from "../document/st
 import { report } from "../page/messages.js";
 import { chooseNode, useChoice } from "../page/tool.js";
 import { loadModule } from "../stage/module.js";
-import type { Reading } from "./editor.js";
-import type { Change, Fault, Model, Tables } from "./model.js";
+import type { Edited, Reading } from "./editor.js";
+import { type Change, type Fault, type Model, type NodeKey, type Tables, featureKey } from "./model.js";
 import type { RecipeService } from "./recipe-worker.js";
 
 interface RecipeState {
@@ -52,20 +52,31 @@ export const trials = new Map<Doc, (isKept: boolean) => void>();
 let queue: Promise<unknown> = Promise.resolve();
 let waiting: { merge: unknown; shape: string; changes: readonly Change[]; outcome: Promise<boolean> } | undefined;
 
+/** Waits until the edits that have been asked for are in the document. */
+export const editsDone = (): Promise<unknown> => queue;
+
+/** What was chosen, under the key that it has after the changes. */
+function followChoice(chosen: NodeKey | null, changes: readonly Change[], { renamed, added }: Edited): NodeKey | null {
+  const indexOf = (key: NodeKey): number => Number(/^features\/(\d+)$/.exec(key)?.[1]);
+  const removed = changes.flatMap((each) => (each.op === "remove" ? [each.node] : []));
+  if (added || !chosen || removed.includes(chosen)) return added;
+  const before = removed.filter((key) => indexOf(key) < indexOf(chosen)).length;
+  return before ? featureKey(indexOf(chosen) - before) : (renamed[chosen] ?? chosen);
+}
+
 async function apply(label: string, changes: readonly Change[], options: EditOptions): Promise<{ outcome: Promise<boolean> | boolean }> {
   const before = currentDoc();
   const edited = await worker.edit(before.recipe, changes);
   if (currentDoc().id !== before.id) return { outcome: false };
   if (currentDoc().recipe !== before.recipe) return apply(label, changes, options);
-  const { model, renamed, added } = edited;
+  const { model } = edited;
   if (model.text === before.recipe && !options.patch) return { outcome: true };
   latest = { text: model.text, reading: Promise.resolve(edited) };
   const wasSound = !useRecipe.getState().fault;
   const old = currentDoc();
   useRecipe.setState({ model, isStale: false });
   commit(label, { ...options.patch, recipe: model.text }, options);
-  const chosen = useChoice.getState().node;
-  chooseNode(added ?? (changes.some((each) => each.op === "remove" && each.node === chosen) ? null : chosen && (renamed[chosen] ?? chosen)));
+  chooseNode(followChoice(useChoice.getState().node, changes, edited));
   return { outcome: !wasSound || currentDoc() === old || new Promise((resolve) => trials.set(currentDoc(), resolve)) };
 }
 
