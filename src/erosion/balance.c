@@ -51,7 +51,8 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
 static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
 {
     float *reached = ffl_plane_in(&t->planes, &REACHED);
-    const int finest = t->trunks ? ffl_tier_of(t->level) : t->land->solve_level;
+    /* Trunks leave no long river to settle, and each step would carry a piece's rim further in. */
+    const int finest = !t->trunks ? t->land->solve_level : t->level < FFL_TOP_TIER ? t->level : FFL_TOP_TIER;
     int steps = FINEST_STEPS + 4 * ffl_mini(t->level - finest, 3);
     for (int step = 0; step < steps; step++) {
         FFL_TRY(ffl_drain(job, t, relax, reached));

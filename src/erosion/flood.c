@@ -248,7 +248,7 @@ static void list_open_ways(flood *f)
 static ffl_status run_flood(ffl_job *job, ffl_terrain *t, flood_kind kind, int *spill)
 {
     const ffl_mark mark = ffl_scratch_mark(job);
-    const int buckets = ffl_clampi(2 * t->land_count, 256, MOST_BUCKETS);
+    const int buckets = t->trunks ? MOST_BUCKETS : ffl_clampi(2 * t->land_count, 256, MOST_BUCKETS);
     const size_t count = box_count(t->box);
     flood *f = &(flood){.t = t,
                         .spill = spill,

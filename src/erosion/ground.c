@@ -76,6 +76,12 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
     float *bend_x, *bend_z;
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_JITTER, box, t->level, &bend_x));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_JITTER, box, t->level + 32, &bend_z));
+    /* On steps that add exactly, so that pieces agree though their columns differ. */
+    for (size_t n = 0; t->trunks && n < box_count(box); n++) {
+        bend_x[n] = floorf(1024 * bend_x[n]) / 1024;
+        bend_z[n] = floorf(1024 * bend_z[n]) / 1024;
+    }
+    const float jitter = t->trunks ? 1.125f : JITTER;
     for (int j = 0, n = 0; j < box.h; j++)
         for (int i = 0, at = first + j * box.w; i < box.w; i++, at++, n++) {
             if (t->receiver[at] == OUTLET)
@@ -87,9 +93,10 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
                 continue;
             }
             const ffl_box old = t->parent->box;
-            float u = ffl_clampf(0.5f * (float)i + JITTER * bend_x[n], rim, (float)(old.w - 2) - rim);
+            const int west = (int)(t->box.x - 2 * old.x), north = (int)(t->box.z - 2 * old.z);
+            float u = ffl_clampf(0.5f * (float)(i + west) + jitter * bend_x[n], rim, (float)(old.w - 2) - rim);
             float v =
-                ffl_clampf(0.5f * (float)(row + j) + JITTER * bend_z[n], rim, (float)(old.h - 2) - rim);
+                ffl_clampf(0.5f * (float)(row + j + north) + jitter * bend_z[n], rim, (float)(old.h - 2) - rim);
             const float *corner = t->parent->height + (int)v * old.w + (int)u;
             float fall = 0.5f * (fabsf(corner[1] - corner[0]) + fabsf(corner[old.w] - corner[0]));
             t->height[at] = ffl_bilinear(corner, old.w, u - (float)(int)u, v - (float)(int)v) +

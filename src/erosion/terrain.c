@@ -201,14 +201,14 @@ ffl_status ffl_solve_valleys(ffl_job *job, const ffl_land *land, ffl_landmass_na
     *t = (ffl_terrain){.level = land->layout_level + 1};
     if (ffl_is_continent(land))
         status = ffl_begin_piece(job, land, name, level, t);
-    const ffl_box wide =
-        ffl_is_continent(land) ? ffl_piece_box(name, t->level - 1) : box_grown(name, MARGIN);
+    const ffl_box wide = box_grown(name, MARGIN);
     for (int at = t->level - 1, scale = 1; at >= level && status == FFL_OK; at--, scale *= 2) {
         ffl_terrain parent = *t;
         *t = (ffl_terrain){.name = name,
                            .parent = parent.height ? &parent : NULL,
                            .box = {wide.x * scale, wide.z * scale, wide.w * scale, wide.h * scale},
                            .level = at};
+        t->box = ffl_is_continent(land) ? ffl_piece_box(name, at) : t->box;
         status = run_stages(job, land, t, at == level, false);
         t->parent = NULL;
         ffl_terrain_free(job->context, &parent);

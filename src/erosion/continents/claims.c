@@ -22,7 +22,7 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     int *outlet = FFL_SCRATCH(job, int, b->count);
     if (!outlet)
         return FFL_FAIL_MEMORY(job->error);
-    const float cells = cell_size(t->level - ffl_tier_of(t->level)), cell = cell_size(t->level);
+    const float margin = (float)ffl_piece_margin(t->level), cell = cell_size(t->level);
     for (int q = 0; q < b->outlets; q++) {
         doubt[b->sample[q]] =
             ffl_clampf(DOUBT_RATE * (ffl_beyond_core(t, b->sample[q]) + 0.5f), 0, MOST_DOUBT);
@@ -31,7 +31,7 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q];
         const float far =
-            ffl_maxf(ffl_beyond_core(t, i) * cells / FFL_PIECE_MARGIN - TRUSTED, 0) / (1 - TRUSTED);
+            ffl_maxf(ffl_beyond_core(t, i) / margin - TRUSTED, 0) / (1 - TRUSTED);
         const int end = outlet[q] = outlet[b->below[q]];
         doubt[i] = ffl_maxf(doubt[b->sample[b->below[q]]], RIM_DOUBT * far * far);
         excess[i] = (doubt[end] + RIM_DOUBT * far * far) *

@@ -37,9 +37,16 @@ static inline ffl_box ffl_piece_core(ffl_landmass_name name, int level)
     return (ffl_box){name.x * side - side / 2, name.z * side - side / 2, side, side};
 }
 
+/* Coarser levels have wider margins, so that the next starts from ground that no rim has touched. */
+static inline int ffl_piece_margin(int level)
+{
+    const int up = level - ffl_tier_of(level);
+    return up == 0 ? FFL_PIECE_MARGIN : up == 1 ? 48 : 36;
+}
+
 static inline ffl_box ffl_piece_box(ffl_landmass_name name, int level)
 {
-    return box_grown(ffl_piece_core(name, level), FFL_PIECE_MARGIN >> (level - ffl_tier_of(level)));
+    return box_grown(ffl_piece_core(name, level), ffl_piece_margin(level));
 }
 
 /* Cells from a sample of the terrain to the border of its core: above 0 outside, and below 0 inside. */
