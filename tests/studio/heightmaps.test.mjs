@@ -95,7 +95,7 @@ test("raw files and GeoTIFFs keep their heights and scale, and bad files change 
 test("a sketched coast gives an island there, which Undo takes back, and a long export can be cancelled", async (t) => {
   const page = await openStudio(t);
   await takeUp(page, "Coast");
-  const sheet = page.getByRole("application");
+  const sheet = page.getByRole("application", { name: "Sheet" });
   const box = await sheet.boundingBox();
   const moveTo = (x, z) => page.mouse.move(box.x + x * box.width, box.y + z * box.height);
   await moveTo(0.1, 0.1);

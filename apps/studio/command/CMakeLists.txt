@@ -19,4 +19,4 @@ target_compile_definitions(command PRIVATE _GNU_SOURCE
 target_include_directories(command PRIVATE ${top}/src ${top}/apps)
 target_link_libraries(command PRIVATE farfell::text command_libraries)
 target_link_options(command PRIVATE -mexec-model=reactor
-  LINKER:--stack-first,-z,stack-size=1048576,--strip-all,--export=malloc,--allow-undefined)
+  LINKER:--stack-first,-z,stack-size=1048576,--strip-all,--export=malloc,--export-table,--allow-undefined)

@@ -35,7 +35,7 @@ static ffl_error failure;
 
 const char *last_failure(void)
 {
-    return failure.status == FFL_OK ? "" : failure.message;
+    return failure.message;
 }
 
 bool make_folder(const char *path)
@@ -105,7 +105,6 @@ static ffl_open_options unchecked(void)
     ffl_open_options_init(&options, sizeof options);
     options.unchecked = 1;
     options.listener.note = give_note;
-    failure.status = FFL_OK;
     return options;
 }
 

@@ -59,7 +59,11 @@ static ffl_status guarded(png_reader *reader, void (*step)(png_reader *))
 {
     if (reader->status == FFL_OK) {
         if (!setjmp(png_jmpbuf(reader->png)))
+#ifdef __wasm__ /* see apps/studio/command/include/setjmp.h */
+            call_until_jump((void (*)(void *))step, reader);
+#else
             step(reader);
+#endif
     }
     return reader->status;
 }

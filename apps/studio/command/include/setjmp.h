@@ -1,5 +1,5 @@
-/* WebAssembly cannot jump out of a call. libpng does so only to give up, after its reason is in an
- * ffl_error, so the program stops there. Its host reads the reason and starts another. */
+/* WebAssembly cannot jump out of a call, but its host can. So `longjmp` goes to the innermost
+ * `call_until_jump`, whatever its place, and `setjmp` only ever returns 0. */
 #ifndef STUDIO_COMMAND_SETJMP_H
 #define STUDIO_COMMAND_SETJMP_H
 
@@ -7,11 +7,7 @@ typedef int jmp_buf[1];
 
 #define setjmp(place) ((void)(place), 0)
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): as in standard C. */
-static inline _Noreturn void longjmp(jmp_buf place, int value)
-{
-    (void)place, (void)value;
-    __builtin_trap();
-}
+_Noreturn void longjmp(jmp_buf place, int value);
+void call_until_jump(void (*step)(void *), void *user);
 
 #endif

@@ -18,7 +18,8 @@ export interface Outcome {
 const NOT_SUPPORTED = 52, BAD_FILE = 8;
 const OUT_OF_MEMORY = "cannot allocate the memory for it";
 
-/** After a call has thrown, make another. */
+class Jump extends Error {}
+
 export class Command {
   #exports: WebAssembly.Exports = {};
   #said = "";
@@ -74,10 +75,15 @@ export class Command {
   }
 
   #call(name: string, ...numbers: number[]): number {
+    return (this.#exports[name] as (...numbers: number[]) => number)(...numbers) >>> 0;
+  }
+
+  /** See command/include/setjmp.h. */
+  #callUntilJump(step: number, user: number): void {
     try {
-      return (this.#exports[name] as (...numbers: number[]) => number)(...numbers) >>> 0;
+      ((this.#exports.__indirect_function_table as WebAssembly.Table).get(step) as (user: number) => void)(user);
     } catch (error) {
-      throw error instanceof WebAssembly.RuntimeError && name !== "why" && this.#why() ? failure(this.#why()) : error; // see setjmp.h
+      if (!(error instanceof Jump)) throw error;
     }
   }
 
@@ -137,6 +143,10 @@ export class Command {
         ...all((cause) => {
           throw new Error("Studio reads heightmaps as PNG, raw, GeoTIFF, PGM, ASCII grid and SRTM. The farfell command can convert this file to one of those", { cause });
         }),
+        longjmp: () => {
+          throw new Jump();
+        },
+        call_until_jump: this.#callUntilJump.bind(this),
         getpid: () => 1, // with the time, it seeds jansson's hashes
         ...zlibImports(() => this.#memory),
       },

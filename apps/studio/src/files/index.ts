@@ -40,12 +40,12 @@ async function inspect(files: readonly File[], keys: Keys, signal: AbortSignal):
   } catch (error) {
     if (!(error instanceof Error) || error instanceof RangeError || signal.aborted) throw error;
     const why = error.message.replace(/^recipe(:\d+)?: /, "").replace(`${map.name}: `, "").replace(map.name, "it");
-    const wantsShape = why.includes("`raw_size`") && /\.(raw|r8|r16|r32|f32|bin)$/i.test(map.name);
+    const wantsShape = why.includes('"raw_size"') && /\.(raw|r8|r16|r32|f32|bin)$/i.test(map.name);
     if (wantsShape) {
       useUnshaped.setState({ files });
       chooseTool("heightmap");
     }
-    const plain = why.replace(/[;,][^;,]*`.*$/, wantsShape ? "; give its columns and rows in the Import panel" : "");
+    const plain = why.replace(/; [^;]*give "[a-z_]+".*$/, wantsShape ? "; give its columns and rows in the Import panel" : "");
     throw new Error(`Cannot open ${map.name}. ${describe(plain)}`, { cause: error });
   }
 }
