@@ -34,6 +34,10 @@ IMPORT(begin) void js_begin(const char *list);
 IMPORT(number) void js_number(const char *name, double value);
 IMPORT(text) void js_text(const char *name, const char *text);
 IMPORT(array) void js_array(const char *name, js_kind kind, const void *values, size_t count);
+/* The values from `first` on, of an array of `total`. */
+IMPORT(part)
+void js_part(const char *name, js_kind kind, const void *values, size_t count, size_t first,
+             size_t total);
 IMPORT(report) bool js_report(void *user, double done);
 
 typedef struct js_state {

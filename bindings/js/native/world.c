@@ -15,11 +15,13 @@ typedef struct block {
     double data[];
 } block;
 
+static const double MOST_BYTES = 2e9;
+
 static block *scratch;
 
 void *js_scratch(double bytes)
 {
-    block *b = bytes < 2e9 ? malloc(sizeof *b + (size_t)bytes) : NULL;
+    block *b = bytes < MOST_BYTES ? malloc(sizeof *b + (size_t)bytes) : NULL;
     if (!b) {
         js.error = (ffl_error){FFL_ERROR_MEMORY, -1, "size",
                                "the result is too large for memory; ask for a smaller `size`"};
@@ -155,23 +157,46 @@ CALL(window, int has_origin, double x, double z, int width, int height, double s
     return FFL_OK;
 }
 
+typedef struct band {
+    ffl_window window;
+    int32_t rows_before;
+} band;
+
+static bool report_band(void *user, double done)
+{
+    const band *b = user;
+    return js.monitor.report(js.monitor.user,
+                             (b->rows_before + done * b->window.height) / js.window.height);
+}
+
+/* A large window goes out in bands: touching fresh memory takes longer than filling it with noise. */
 CALL(sample, const int32_t *layers, size_t count)
 {
-    const double samples = (double)js.window.width * js.window.height;
+    enum { TILE_ROWS = 128, BAND_SAMPLES = 1 << 21 };
+    const double width = js.window.width;
+    const double rows = fmin(ceil(BAND_SAMPLES / width / TILE_ROWS) * TILE_ROWS, js.window.height);
     ffl_target *targets = js_scratch((double)count * sizeof *targets);
     for (size_t i = 0; targets && i < count; i++) {
-        targets[i] = (ffl_target){
-            layers[i], .data = js_scratch(samples * ffl_layer_get_info((ffl_layer)layers[i])->bytes)};
+        const double row_bytes = width * ffl_layer_get_info((ffl_layer)layers[i])->bytes;
+        const bool fits = row_bytes * js.window.height < MOST_BYTES;
+        targets[i] = (ffl_target){layers[i], .data = js_scratch(fits ? row_bytes * rows : MOST_BYTES)};
         if (!targets[i].data)
             return FFL_ERROR_MEMORY;
     }
-    TRY(targets ? ffl_world_sample(js.world, &js.window, targets, count, &js.monitor, &js.error)
-                : FFL_ERROR_MEMORY);
     js_begin("samples");
-    for (size_t i = 0; i < count; i++) {
-        const ffl_layer_info *info = ffl_layer_get_info((ffl_layer)layers[i]);
-        js_array(info->name, info->type == FFL_CHANNEL_F32 ? JS_F32 : JS_U8, targets[i].data,
-                 (size_t)samples * (size_t)info->channels);
+    for (band b = {js.window, 0}; b.rows_before < js.window.height; b.rows_before += b.window.height) {
+        b.window.row = js.window.row + b.rows_before;
+        b.window.height = (int32_t)fmin(rows, js.window.height - b.rows_before);
+        TRY(targets ? ffl_world_sample(js.world, &b.window, targets, count,
+                                       &(ffl_monitor){report_band, &b}, &js.error)
+                    : FFL_ERROR_MEMORY);
+        for (size_t i = 0; i < count; i++) {
+            const ffl_layer_info *info = ffl_layer_get_info((ffl_layer)layers[i]);
+            const size_t row = (size_t)js.window.width * (size_t)info->channels;
+            js_part(info->name, info->type == FFL_CHANNEL_F32 ? JS_F32 : JS_U8, targets[i].data,
+                    row * (size_t)b.window.height, row * (size_t)b.rows_before,
+                    row * (size_t)js.window.height);
+        }
     }
     return FFL_OK;
 }

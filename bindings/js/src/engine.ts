@@ -107,6 +107,11 @@ export class Engine {
         const view = new Kind(this.bytes.buffer, values >>> 0, count);
         this.#result.last[name(key)] = Kind === Float64Array ? Array.from(view) : view.slice();
       },
+      part: (key: number, kind: number, values: number, count: number, first: number, total: number) => {
+        const Kind = KINDS[kind] ?? Uint8Array;
+        const whole = (this.#result.last[name(key)] ??= new Kind(total)) as Float32Array;
+        whole.set(new Kind(this.bytes.buffer, values >>> 0, count), first);
+      },
       report: (_: number, share: number) => this.report(share),
     };
     // There is no system: the C library finds an empty environment, and no files.

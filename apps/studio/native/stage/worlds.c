@@ -1,8 +1,8 @@
 /* A worker's context and its worlds. See src/stage/worlds.ts.
  *
  * Workers share their slow results through the page, but a worker cannot wait for a message in the
- * middle of a call. So a call that needs such a result, and has not been told to make it, is starved:
- * it gets no more memory, which unwinds it from anywhere, and it is started over later. */
+ * middle of a call. So a call that is found to be making such a result unasked is starved: it gets
+ * no more memory, which unwinds it from anywhere, and it is started over later. */
 #include "showing.h"
 
 #include "lending.h"
@@ -20,17 +20,16 @@
 
 HOST(get) size_t js_store_get(void *user, const char *key, void *bytes, size_t capacity);
 HOST(put) void js_store_put(void *user, const char *key, const void *bytes, size_t size);
-HOST(mayMake) bool js_may_make(const char *key);
+HOST(claim) bool js_store_claim(void *user, const char *key);
+HOST(isStarved) bool js_is_starved(void);
 /* Width, height, column, row, the spacings, low and high. False if the node has no raster. */
 HOST(describeRaster) bool js_describe_raster(ffl_node node, double facts[8]);
 HOST(readRaster) bool js_read_raster(ffl_node node, float *heights);
 
-static bool is_starved;
-
 static void *allocate(void *user, size_t bytes)
 {
     (void)user;
-    return is_starved ? NULL : malloc(bytes);
+    return js_is_starved() ? NULL : malloc(bytes);
 }
 
 static void release(void *user, void *memory, size_t bytes)
@@ -39,16 +38,9 @@ static void release(void *user, void *memory, size_t bytes)
     free(memory);
 }
 
-static bool claim(void *user, const char *key)
-{
-    (void)user;
-    is_starved = is_starved || !js_may_make(key);
-    return true;
-}
-
 static bool report(void *user, double done)
 {
-    return !is_starved && js_report(user, done);
+    return !js_is_starved() && js_report(user, done);
 }
 
 CALL(worlds_begin, double cache_bytes)
@@ -60,15 +52,9 @@ CALL(worlds_begin, double cache_bytes)
     options.release = release;
     options.store_get = js_store_get;
     options.store_put = js_store_put;
-    options.store_claim = claim;
+    options.store_claim = js_store_claim;
     js.monitor.report = report;
     return ffl_context_create(&options, &js.context, &js.error);
-}
-
-CALL(worlds_feed, void)
-{
-    is_starved = false;
-    return FFL_OK;
 }
 
 static ffl_status refuse(ffl_error *error, ffl_status status, const char *message)
@@ -113,6 +99,7 @@ static void give_world(const ffl_recipe *recipe, const ffl_world *world)
     js_begin("worlds");
     js_number("recipe", (double)(uintptr_t)recipe);
     js_number("world", (double)(uintptr_t)world);
+    js_number("hasRailway", recipe && has_railway(recipe));
     js_number("key", short_key(info->key));
     js_begin("infos");
     js_number("low", info->low);

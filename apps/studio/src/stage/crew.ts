@@ -97,6 +97,10 @@ export class Crew implements Land {
   #hire(): Hand {
     const remote = new Remote<LandService, LandEvent>("land-worker.js", (event) => {
       if ("share" in event) return hand.task?.progress?.(event.share);
+      if ("making" in event) {
+        hand.task?.granted.push(event.making);
+        return hand.task?.onSlow?.();
+      }
       this.store.put(event.made, event.bytes);
       this.#assign();
     });
@@ -135,7 +139,9 @@ export class Crew implements Land {
     try {
       await hand.ready;
       for (;;) {
-        const outcome = await hand.remote.call("attempt", task.plan, task.calls, task.granted);
+        const others = [...this.#queue, ...[...this.#hands].map((each) => each.task)];
+        const isAlone = !others.some((each) => each !== task && each?.plan.name === task.plan.name);
+        const outcome = await hand.remote.call("attempt", task.plan, task.calls, task.granted, isAlone);
         if (typeof outcome !== "string") return task.resolve(outcome);
         task.onSlow?.();
         if (task.signal?.aborted || task.lapse?.aborted) return task.reject(cancelled());

@@ -86,7 +86,6 @@ export class Graphics {
 
   /** Returns only if there is no WebGL 2. */
   async #live(): Promise<undefined> {
-    if (typeof WebGL2RenderingContext === "undefined") return;
     const renderer = new Remote<Scene>("render-worker.js");
     const courier = new Courier(renderer, this.crew, (key, error) => this.director.onRefusal(key, error));
     const unstock = this.crew.store.supply((key, bytes) => void renderer.call("stock", key, bytes).catch(() => undefined));

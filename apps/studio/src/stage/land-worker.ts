@@ -3,13 +3,13 @@ import type { Plan } from "./plan.js";
 import { moving, serve, tell } from "./remote.js";
 import { Worlds } from "./worlds.js";
 
-export type LandEvent = { readonly share: number } | { readonly made: string; readonly bytes: Blob };
+export type LandEvent = { readonly share: number } | { readonly making: string } | { readonly made: string; readonly bytes: Blob };
 export interface Yield {
   readonly info: WorldInfo;
   readonly results: Lists[];
 }
 
-const REPORT_MS = 100;
+const REPORT_MS = 100, PATIENCE_MS = 25;
 
 const worlds = new Worlds();
 worlds.onMade = (made, bytes) => tell<LandEvent>({ made, bytes });
@@ -18,8 +18,9 @@ const service = {
   start: (module: WebAssembly.Module, cacheBytes: number) => worlds.start(module, cacheBytes),
   stock: (key: string, bytes: Blob | null) => worlds.stock(key, bytes),
 
-  /** Gives the calls' results, or the key of a slow result that they need and may not make. */
-  attempt(plan: Plan, calls: readonly Call[], granted: readonly string[]): Yield | string {
+  /** Gives the calls' results, or the key of a slow result that they need and may not make. A worker that `isAlone` on its
+   * world may make any, and only tells of them. */
+  attempt(plan: Plan, calls: readonly Call[], granted: readonly string[], isAlone: boolean): Yield | string {
     const { info } = worlds.use(plan);
     const results: Lists[] = [];
     let reported = performance.now();
@@ -29,7 +30,8 @@ const service = {
       tell<LandEvent>({ share: (results.length + share) / calls.length });
       return true;
     };
-    const needed = worlds.rationed(granted, () => {
+    const onOverdue = (making: string): boolean => (isAlone && tell<LandEvent>({ making }), isAlone);
+    const needed = worlds.rationed({ granted, patienceMs: PATIENCE_MS, onOverdue }, () => {
       for (const [name, ...given] of calls) if (!worlds.isStarved) results.push(worlds.engine.call(name, given).lists);
     });
     if (needed !== undefined) return needed;

@@ -10,8 +10,8 @@ import { type InUse, Worlds } from "./worlds.js";
 
 /** It makes no land. */
 const CACHE_BYTES = 16e6;
-/** New ground is not shown until it has had this long to gain detail, with its horizon and without. */
-const HOLD_SECONDS = { whole: 0.7, partial: 2 };
+/** New ground is not shown until it has its horizon and this many chunks, or has had this long to get them. */
+const HOLD = { chunks: 160, seconds: 4 };
 
 /** A place on the main line. */
 export interface Stop {
@@ -59,6 +59,7 @@ interface Ground {
   readonly key: number;
   /** The share of the view's distance that is loaded. */
   readonly reach: number;
+  readonly drawn: number;
   readonly pending: number;
   readonly backlog: number;
 }
@@ -211,15 +212,15 @@ export class Scene {
 
   #runTrain(seconds: number, [lever = 0, , up = 0]: Float64Array): Result | undefined {
     let result: Result | undefined;
-    this.#worlds.rationed([], () => (result = this.#call("stage_run_train", seconds, lever, up)));
+    this.#worlds.rationed({ granted: [], patienceMs: 0 }, () => (result = this.#call("stage_run_train", seconds, lever, up)));
     return result;
   }
 
   /** Meanwhile the page keeps the picture that it has. */
-  #isFitToShow({ reach, pending, backlog }: Ground, seconds: number): boolean {
+  #isFitToShow({ reach, drawn, pending, backlog }: Ground, seconds: number): boolean {
     if (reach === 0 && backlog > 0) this.#held = 0;
     else if (this.#held !== undefined) this.#held += seconds;
-    if (pending === 0 || (this.#held ?? 0) > (reach >= 1 ? HOLD_SECONDS.whole : HOLD_SECONDS.partial)) this.#held = undefined;
+    if (pending === 0 || (reach >= 1 && drawn >= HOLD.chunks) || (this.#held ?? 0) > HOLD.seconds) this.#held = undefined;
     return this.#held === undefined;
   }
 }

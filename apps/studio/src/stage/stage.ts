@@ -27,6 +27,7 @@ interface Goal {
   readonly waiters: Waiter[];
   readonly stop: AbortController;
   isScouted: boolean;
+  hasEroded?: boolean;
   placement?: Placement;
   /** Once it is set. */
   world?: { readonly key: number; readonly info: WorldInfo };
@@ -314,7 +315,7 @@ export class LiveStage implements Stage, Director {
   #measure(): void {
     const goal = this.#goal;
     if (!goal) return this.#meter.load(this.#loading.backlog, this.#loading.delivered);
-    const isBoarding = goal.destination === "station";
-    this.#meter.wait(isBoarding ? "Planning the railway" : this.land.isSolving ? "Eroding the land" : goal.isScouted ? "Making the ground" : "Finding a view");
+    goal.hasEroded ||= this.land.isSolving;
+    this.#meter.wait(goal.destination === "station" ? "Planning the railway" : goal.hasEroded ? "Eroding the land" : "Making the ground");
   }
 }

@@ -1,4 +1,6 @@
 const MOST_BYTES = 400e6;
+/** A leg of the railway is less. The train would wait for ever for one that a worker has in its cache, and the store has lost. */
+const SMALL_BYTES = 2e5;
 
 export type Stockist = (key: string, bytes: Blob | null) => void;
 
@@ -12,10 +14,12 @@ export class Store {
     return this.#entries.has(key);
   }
 
-  /** The oldest entries make room. */
+  /** The oldest entries make room, and small ones last. */
   put(key: string, bytes: Blob): void {
     this.#remove(key);
-    for (const oldest of this.#entries.keys()) if (this.#bytes + bytes.size > MOST_BYTES) this.#remove(oldest);
+    for (const least of [SMALL_BYTES, 0])
+      if (this.#bytes + bytes.size > MOST_BYTES)
+        for (const [oldest, { size }] of this.#entries) if (size >= least && this.#bytes + bytes.size > MOST_BYTES) this.#remove(oldest);
     this.#entries.set(key, bytes);
     this.#bytes += bytes.size;
     for (const stock of this.#stockists) stock(key, bytes);

@@ -9,10 +9,23 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 /** The one on the screen, the one that is coming, and one for a preview. */
 const KEPT_WORLDS = 3;
 
+/** A result that is made more quickly than this is not worth sharing. */
+const SHARED_MS = 8;
+
+/** Which slow results a piece of work may make. */
+export interface Ration {
+  readonly granted: readonly string[];
+  /** It may spend this long on any other, since most are small. */
+  readonly patienceMs: number;
+  /** Returns whether it may go on after that. */
+  readonly onOverdue?: (key: string) => boolean;
+}
+
 interface Compiled {
   /** Addresses in the module. An edited world has no recipe of its own. */
   readonly recipe: number;
   readonly world: number;
+  readonly hasRailway: number;
   readonly key: number;
   readonly info: WorldInfo;
 }
@@ -39,7 +52,10 @@ export class Worlds {
   readonly #plain = new Map<string, Compiled>();
   readonly #edited = new Map<string, Compiled>();
   #rasters: readonly Raster[] = [];
-  #granted: readonly string[] = [];
+  /** The slow results in the making, each within the one before. */
+  readonly #claims: { readonly key: string; readonly since: number; isGranted: boolean }[] = [];
+  #ration: Ration = { granted: [], patienceMs: 0 };
+  #hasRailway = false;
   #needed?: string;
 
   async start(module: WebAssembly.Module, cacheBytes: number, more?: (engine: Engine) => WebAssembly.Imports): Promise<void> {
@@ -52,20 +68,26 @@ export class Worlds {
     else this.#store.delete(key);
   }
 
-  /** Does the work, which may make only the slow results that are granted. If it needs another, this returns that one's key. */
-  rationed(granted: readonly string[], work: () => void): string | undefined {
-    this.#granted = granted;
-    this.#needed = undefined;
+  /** Does the work, and returns the key of a slow result if it was starved for making that one. */
+  rationed(ration: Ration, work: () => void): string | undefined {
+    this.#ration = ration;
     try {
       work();
     } catch (error) {
       if (this.#needed === undefined || !(error instanceof FarfellError)) throw error;
     }
-    if (this.#needed !== undefined) this.engine.call("worlds_feed");
-    return this.#needed;
+    const needed = this.#needed;
+    this.#needed = undefined;
+    return needed;
   }
 
   get isStarved(): boolean {
+    const { patienceMs, onOverdue } = this.#ration;
+    for (const claim of this.#needed === undefined ? this.#claims : []) {
+      if (claim.isGranted || performance.now() < claim.since + patienceMs) continue;
+      claim.isGranted = onOverdue?.(claim.key) ?? false;
+      if (!claim.isGranted) this.#needed ??= claim.key;
+    }
     return this.#needed !== undefined;
   }
 
@@ -84,6 +106,7 @@ export class Worlds {
           if (!bytes) throw new FarfellError("there is not enough memory for the edits", "memory");
           return this.engine.call("worlds_edit", [plain.world, bytes, bytes.length]);
         });
+    this.#hasRailway = plain.hasRailway !== 0;
     this.engine.call("worlds_use", [plain.recipe, world]);
     return { unedited: plain.world, key, info };
   }
@@ -116,14 +139,17 @@ export class Worlds {
         const entry = this.#store.get(engine.text(key));
         return entry && (capacity < entry.size || copy(entry, address)) ? entry.size : 0;
       },
+      claim: (_: number, address: number) => {
+        const key = engine.text(address);
+        return this.#claims.push({ key, since: performance.now(), isGranted: this.#ration.granted.includes(key) }) > 0;
+      },
       put: (_: number, key: number, address: number, size: number) => {
-        if (size && this.#granted.includes(engine.text(key)))
-          this.onMade(engine.text(key), new Blob([new Uint8Array(engine.bytes.buffer, address >>> 0, size)]));
+        const claim = this.#claims.at(-1)?.key === engine.text(key) ? this.#claims.pop() : undefined;
+        // The train needs every leg, however quickly it was planned.
+        if (claim && size && (claim.isGranted || this.#hasRailway || performance.now() > claim.since + SHARED_MS))
+          this.onMade(claim.key, new Blob([new Uint8Array(engine.bytes.buffer, address >>> 0, size)]));
       },
-      mayMake: (key: number) => {
-        if (!this.#granted.includes(engine.text(key))) this.#needed = engine.text(key);
-        return !this.isStarved;
-      },
+      isStarved: () => this.isStarved,
       describeRaster: (node: number, facts: number) => {
         const r = rasterOf(node);
         if (!r || r.heights.size !== 4 * r.width * r.height) return false;
