@@ -28,9 +28,14 @@ CALL(stage_create, int level, int software)
         on_show.settings = settings_for(&(cli_view){.distance = NAN, .texture_metres = NAN});
         ride_init(&on_show.ride);
     }
-    stage_destroy(&on_show.stage);
     return status_of(
         stage_create(&on_show.stage, &qualities[level], software, &(picture){0}, &js.error));
+}
+
+CALL(stage_destroy, void)
+{
+    stage_destroy(&on_show.stage);
+    return FFL_OK;
 }
 
 /* `layer` is an ffl_layer, or NO_LAYER. A new one shows with the next world that is set. */

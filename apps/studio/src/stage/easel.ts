@@ -6,7 +6,7 @@ const MOST_PIXELS: Record<Quality, number> = { low: 1.1e6, medium: 1.5e6, high: 
 /** In software, the pixels of a moving picture follow the time that it takes. */
 const MOVING = { fewest: 5e4, most: 3e5, ms: 110 };
 /** While land arrives under a still camera, software leaves the processor to it for this many times a picture's own time. */
-const RESTS = 4;
+const RESTS = 3, LONGEST_REST_MS = 2000;
 /** Anti-aliasing needs this many pictures of a still scene. */
 const STILL_PICTURES = 8;
 
@@ -44,7 +44,7 @@ export class Easel {
   next(width: number, height: number, quality: Quality, isLoading: boolean): Sitting | undefined {
     if (isLoading) this.#stillPictures = 0;
     if (this.#fence || this.isIdle(quality)) return undefined;
-    const isResting = performance.now() < this.#begun + (1 + RESTS) * this.#ms;
+    const isResting = performance.now() < this.#begun + this.#ms + Math.min(RESTS * this.#ms, LONGEST_REST_MS);
     if (this.isSoftware && isLoading && !this.#hasMoved && isResting) return undefined;
     const isStill = !isLoading && !this.#hasMoved;
     this.#wasMoving = this.isSoftware && this.#hasMoved && quality === "low";

@@ -5,7 +5,7 @@ import { type Camera, type Frame, type Look, MODES, type Mode, type Point, QUALI
 import { Easel } from "./easel.js";
 import type { Plan } from "./plan.js";
 import { moving } from "./remote.js";
-import { webglImports } from "./webgl.js";
+import { type Binding, bindWebGL } from "./webgl.js";
 import { type InUse, Worlds } from "./worlds.js";
 
 /** It makes no land. */
@@ -67,6 +67,7 @@ interface Ground {
 export class Scene {
   readonly #worlds = new Worlds();
   #easel!: Easel;
+  #binding!: Binding;
   #quality?: Quality;
   #look = USUAL_LOOK;
   #layers: string[] = [];
@@ -86,7 +87,7 @@ export class Scene {
     if (!gl?.getExtension("EXT_color_buffer_float")) return null;
     gl.canvas.addEventListener("webglcontextlost", () => reportError(new Error("the graphics context was lost")));
     this.#easel = new Easel(gl);
-    await this.#worlds.start(module, CACHE_BYTES, (engine) => ({ env: webglImports(gl, engine) }));
+    await this.#worlds.start(module, CACHE_BYTES, (engine) => ({ env: (this.#binding = bindWebGL(gl, engine)).imports }));
     this.#layers = this.#call("tables").all<{ name: string }>("layers").map(({ name }) => name);
     return { isSoftware: this.#easel.isSoftware };
   }
@@ -98,7 +99,7 @@ export class Scene {
   setLook(look: Look, quality: Quality): void {
     const isNew = quality !== this.#quality;
     const hasNewLayer = look.layer !== this.#look.layer;
-    if (isNew) this.#call("stage_create", QUALITIES.indexOf(quality), this.#easel.isSoftware);
+    if (isNew) this.#create(quality);
     this.#quality = quality;
     const { hour, clouds, haze, fieldOfView, props, layer, rideView } = (this.#look = look);
     this.#call("stage_look", hour, clouds, haze, fieldOfView, props, this.#layers.indexOf(layer ?? ""), RIDE_VIEWS.indexOf(rideView));
@@ -110,6 +111,7 @@ export class Scene {
   set(change: number, plan: Plan, placement?: Placement): Pick<InUse, "key" | "info"> {
     const world = this.#worlds.use(plan);
     this.#show(world, placement !== undefined && world.key !== this.#key);
+    if (this.#isAboard && !plan.lendsRailway) this.setMode("fly");
     if (this.#isAboard && !placement && plan.name !== this.#plan?.name) this.#call("stage_reboard", world.unedited);
     this.#plan = plan;
     this.#key = world.key;
@@ -196,6 +198,14 @@ export class Scene {
     } catch (error) {
       throw this.#easel.gl.isContextLost() && error instanceof FarfellError ? new Error("the graphics context was lost") : error;
     }
+  }
+
+  #create(quality: Quality): void {
+    const create = (): unknown => this.#call("stage_create", QUALITIES.indexOf(quality), this.#easel.isSoftware);
+    const destroy = (): unknown => this.#call("stage_destroy");
+    destroy();
+    this.#binding.rehearse(() => (create(), destroy()));
+    create();
   }
 
   #show(world: InUse, afresh: boolean): void {

@@ -11,9 +11,11 @@ import { type Plan, planOf } from "./plan.js";
 import type { Picture, Placement, Report, Stop } from "./scene.js";
 import { type Destination, type Place, scout } from "./scout.js";
 
-const METER_MS = 100;
+const METER_MS = 100, REPEAT_MS = 5000;
 
 interface Waiter {
+  /** It asked for the world, and not only for a place or a ride in it. */
+  readonly isForWorld: boolean;
   resolve(info: WorldInfo): void;
   reject(error: Error): void;
 }
@@ -55,6 +57,7 @@ export class LiveStage implements Stage, Director {
   #laying?: AbortController;
   #loading = { backlog: 0, delivered: 0 };
   #problem: Problem | null = null;
+  #reported = 0;
   #isBlind = false;
 
   constructor(readonly canvas: HTMLCanvasElement) {
@@ -84,7 +87,7 @@ export class LiveStage implements Stage, Director {
   show(source: Source, from?: Camera | Viewpoint): Promise<WorldInfo> {
     const earlier = this.#goal;
     const destination = from ?? (earlier?.world ? undefined : earlier?.destination) ?? (this.#good ?? this.#given[0] ? undefined : "usual");
-    return this.#aim(source, destination, from === undefined && this.#latest?.plan.lendsRailway === true);
+    return this.#aim(source, destination, from === undefined && this.#latest?.plan.lendsRailway === true, true);
   }
 
   cancel(): void {
@@ -231,7 +234,8 @@ export class LiveStage implements Stage, Director {
   }
 
   #report(kind: "world" | "railway", error: Error): void {
-    if (isCancelled(error)) return;
+    if (isCancelled(error) || (error.message === this.#problem?.message && performance.now() < this.#reported + REPEAT_MS)) return;
+    this.#reported = performance.now();
     this.#problem = { kind, message: error.message };
     this.#emit("problem", error instanceof FarfellError && error.code === "memory" ? { ...this.#problem, kind: "memory" } : this.#problem);
   }
@@ -240,10 +244,10 @@ export class LiveStage implements Stage, Director {
     return this.#latest ? this.#aim(this.#latest.source, destination, false) : Promise.reject(new FarfellError("there is no world yet", "argument"));
   }
 
-  #aim(source: Source, destination: Destination | undefined, rides: boolean): Promise<WorldInfo> {
+  #aim(source: Source, destination: Destination | undefined, rides: boolean, isForWorld = false): Promise<WorldInfo> {
     return new Promise((resolve, reject) => {
       const earlier = this.#goal;
-      const waiters = [...(earlier?.waiters ?? []), { resolve, reject }];
+      const waiters = [...(earlier?.waiters ?? []), { isForWorld, resolve, reject }];
       const plan = planOf(source, rides);
       this.#goal = { number: ++this.#lastNumber, source, plan, destination, waiters, stop: new AbortController(), isScouted: false };
       void this.#scout(this.#goal);
@@ -276,15 +280,24 @@ export class LiveStage implements Stage, Director {
     if (goal !== this.#goal) return;
     this.#goal = undefined;
     goal.stop.abort();
-    for (const { reject } of goal.waiters.splice(0)) reject(error);
-    if (this.#given.length) this.#goBack();
+    // A good world must not fail for want of a viewpoint or a railway.
+    const hasExtras = !isCancelled(error) && (goal.plan.lendsRailway || goal.waiters.some(({ isForWorld }) => !isForWorld));
+    const kept = goal.waiters.filter(({ isForWorld }) => hasExtras && isForWorld);
+    for (const waiter of goal.waiters.splice(0)) if (!kept.includes(waiter)) waiter.reject(error);
+    if (kept.length) {
+      const plain = this.#aim(goal.source, this.#good ? undefined : "usual", false, true);
+      for (const { resolve, reject } of kept) plain.then(resolve, reject);
+      if (goal.plan.lendsRailway) plain.then(() => this.#report("railway", error), () => undefined);
+    } else if (this.#given.length) {
+      this.#goBack();
+    }
     this.#measure();
   }
 
   /** To the world on the screen and, if the camera has left for another, to where it was. */
   #goBack(hasLeft = this.#given.some(({ placement }) => placement)): void {
     const good = this.#good;
-    if (good) this.#aim(good.source, hasLeft ? this.#picture?.placement : undefined, good.plan.lendsRailway).catch(() => undefined);
+    if (good) this.#aim(good.source, hasLeft ? this.#picture?.placement : undefined, good.plan.lendsRailway, true).catch(() => undefined);
     else if (this.#given.splice(0).length) this.#graphics.session?.renderer.call("clear").catch(() => undefined);
   }
 
@@ -304,9 +317,9 @@ export class LiveStage implements Stage, Director {
     const { signal } = (this.#laying = new AbortController());
     const stepOff = (error: Error): void => {
       if (isCancelled(error)) return;
+      if (riding === this.#goal) return this.#abandon(riding, error);
       this.#report("railway", error);
-      if (riding === this.#goal && riding.placement) this.cancel();
-      else this.setMode("fly");
+      this.setMode("fly");
     };
     // The train looks for new track once a second.
     this.land.submit(riding.plan, [["land_lay_track", leg, distance]], { signal, urgent: true }).catch(stepOff).finally(() => setTimeout(() => (this.#laying = undefined), 1000));

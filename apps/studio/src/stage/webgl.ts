@@ -10,15 +10,42 @@ const PLAIN = [
 ] as const;
 /** The places of the arguments that are objects. */
 const WITH_OBJECTS = {
-  attachShader: [0, 1], bindBuffer: [1], bindBufferBase: [2], bindFramebuffer: [1], bindTexture: [1], bindVertexArray: [0],
-  compileShader: [0], framebufferTexture2D: [3], framebufferTextureLayer: [2], linkProgram: [0], uniformBlockBinding: [0],
+  bindBuffer: [1], bindBufferBase: [2], bindFramebuffer: [1], bindTexture: [1], bindVertexArray: [0],
+  framebufferTexture2D: [3], framebufferTextureLayer: [2], uniformBlockBinding: [0],
   useProgram: [0], uniform1f: [0], uniform2f: [0], uniform3f: [0], uniform4f: [0], uniform1i: [0], uniform2i: [0], uniform4i: [0],
 } as const;
+const REHEARSED = /^(createProgram|createShader|shaderSource|attachShader|linkProgram|deleteProgram|getProgramiv|getIntegerv|getStringi)$/;
 const NUM_EXTENSIONS = 0x821d;
 
 type Import = (...given: number[]) => unknown;
 
-export function webglImports(gl: WebGL2RenderingContext, engine: Engine): WebAssembly.ModuleImports {
+function link(gl: WebGL2RenderingContext, parts: readonly { kind: number; text: string }[]): WebGLProgram {
+  const program = gl.createProgram();
+  const shaders = parts.flatMap(({ kind, text }) => {
+    const shader = gl.createShader(kind);
+    if (!shader) return []; // the context is lost
+    gl.shaderSource(shader, text);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    return shader;
+  });
+  gl.linkProgram(program);
+  for (const shader of shaders) gl.deleteShader(shader);
+  return program;
+}
+
+export interface Binding {
+  readonly imports: WebAssembly.ModuleImports;
+  /** Runs code for nothing but the programs that it links, and waits for none of them. The browser then compiles them side by
+   * side, and they are ready when the code runs in earnest. One at a time, Direct3D takes many seconds over them. */
+  rehearse(run: () => void): void;
+}
+
+export function bindWebGL(gl: WebGL2RenderingContext, engine: Engine): Binding {
+  const sources = new Map<number, { readonly kind: number; text: string }>();
+  const attached = new Map<number, number[]>();
+  const rehearsed = new Map<string, WebGLProgram>();
+  let isRehearsing = false;
   const objects: (object | null)[] = [null];
   const spare: number[] = [];
   const locations = new Map<number, Map<string, number>>();
@@ -45,22 +72,46 @@ export function webglImports(gl: WebGL2RenderingContext, engine: Engine): WebAss
     void bytes(address, size).fill(0, new TextEncoder().encodeInto(text ?? "", bytes(address, size - 1)).written);
 
   const named: Record<string, Import> = {
-    createProgram: () => add(gl.createProgram()),
-    createShader: (kind) => add(gl.createShader(kind)),
-    // A shader keeps its number while it is attached, and goes with its program.
-    deleteShader: (shader) => gl.deleteShader(take(shader)),
+    // Until it is linked, a program is only its shaders' texts. They keep their numbers until it is deleted.
+    createProgram: () => {
+      const program = add({});
+      attached.set(program, []);
+      return program;
+    },
+    createShader: (kind) => {
+      const shader = add({});
+      sources.set(shader, { kind, text: "" });
+      return shader;
+    },
+    compileShader: () => undefined,
+    deleteShader: () => undefined,
+    attachShader: (program, shader) => attached.get(program)?.push(shader),
+    linkProgram: (program) => {
+      const parts = attached.get(program)?.flatMap((shader) => sources.get(shader) ?? []) ?? [];
+      const name = parts.map(({ text }) => text).join();
+      const linked = (objects[program] = rehearsed.get(name) ?? link(gl, parts));
+      if (isRehearsing) rehearsed.set(name, linked);
+      else rehearsed.delete(name);
+    },
     deleteProgram: (program) => {
-      for (const shader of (take(program) ? gl.getAttachedShaders(take(program)) : null) ?? []) remove(objects.indexOf(shader));
+      for (const shader of attached.get(program) ?? []) if (sources.delete(shader)) remove(shader);
       locations.get(program)?.forEach(remove);
       locations.delete(program);
-      gl.deleteProgram(remove(program));
+      attached.delete(program);
+      const linked = remove(program);
+      if (!isRehearsing) gl.deleteProgram(linked);
     },
     shaderSource: (shader, count, texts, lengths) => {
       const sizes = words(lengths, count);
-      gl.shaderSource(take(shader), Array.from(words(texts, count), (at, i) => new TextDecoder().decode(bytes(at, sizes[i] ?? 0))).join(""));
+      const source = sources.get(shader);
+      if (source) source.text = Array.from(words(texts, count), (at, i) => new TextDecoder().decode(bytes(at, sizes[i] ?? 0))).join("");
     },
-    getAttachedShaders: (program, most, _, at) => words(at, most).set((gl.getAttachedShaders(take(program)) ?? []).map((each) => objects.indexOf(each))),
-    getProgramiv: (program, name, at) => words(at, 1).fill(Number(gl.getProgramParameter(take(program), name))),
+    getAttachedShaders: (program, most, _, at) => {
+      const shaders = attached.get(program) ?? [];
+      gl.getAttachedShaders(take(program))?.forEach((shader, i) => (objects[shaders[i] ?? 0] = shader));
+      words(at, most).set(shaders);
+    },
+    getProgramiv: (program, name, at) => words(at, 1).fill(Number(isRehearsing || gl.getProgramParameter(take(program), name))),
     getShaderiv: (shader, name, at) => words(at, 1).fill(Number(gl.getShaderParameter(take(shader), name))),
     getProgramInfoLog: (program, size, _, at) => write(gl.getProgramInfoLog(take(program)), size, at),
     getShaderInfoLog: (shader, size, _, at) => write(gl.getShaderInfoLog(take(shader)), size, at),
@@ -105,5 +156,16 @@ export function webglImports(gl: WebGL2RenderingContext, engine: Engine): WebAss
     named[`gen${kind}s`] = (count, at) => words(at, count).set(Array.from({ length: count }, () => add(gl[`create${kind}`]())));
     named[`delete${kind}s`] = (count, at) => words(at, count).forEach((number) => gl[`delete${kind}`](remove(number)));
   }
-  return Object.fromEntries(Object.entries(named).map(([name, call]) => [`gl${name.charAt(0).toUpperCase()}${name.slice(1)}`, call]));
+  const imports: WebAssembly.ModuleImports = {};
+  for (const [name, call] of Object.entries(named))
+    imports[`gl${name.charAt(0).toUpperCase()}${name.slice(1)}`] = REHEARSED.test(name) ? call : (...given: number[]) => (isRehearsing ? 0 : call(...given));
+  gl.getExtension("KHR_parallel_shader_compile");
+  return {
+    imports,
+    rehearse(run) {
+      isRehearsing = true;
+      run();
+      isRehearsing = false;
+    },
+  };
 }

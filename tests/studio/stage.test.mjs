@@ -1,0 +1,169 @@
+// The engine under the page: its pictures, its workers, and what it does when things go wrong.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { CAMERA, HILLS, decode, linkTo, made, newProfile, openTab, pictureOf, settled, shareOf, shared, site, tempFolder, top, until } from "./harness.mjs";
+
+const SMALL = { graphics: true, viewport: { width: 800, height: 500 }, deviceScaleFactor: 0.4 };
+const VIEWER = join(top, "build/check/bin/farfell-view");
+
+/** The mean difference of two pictures' colours, in steps of 255. */
+function distance(a, b) {
+  assert.deepEqual([a.width, a.height], [b.width, b.height]);
+  return a.data.reduce((sum, value, i) => sum + Math.abs(value - b.data[i]), 0) / (3 * a.width * a.height);
+}
+
+/** Milliseconds of processor time, which a busy machine does not stretch, of each task on the page's main thread. */
+function mainTasks(trace) {
+  const events = JSON.parse(trace).traceEvents;
+  const mains = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(({ pid, tid }) => `${pid} ${tid}`));
+  return events.filter(({ name, pid, tid, tdur }) => name === "RunTask" && tdur && mains.has(`${pid} ${tid}`)).map(({ tdur }) => tdur / 1000);
+}
+
+/** Does something in the page, and waits until a later picture has all its detail. */
+async function settleAfter(page, act, given) {
+  await page.evaluate(act, given);
+  await page.evaluate(() => new Promise((resolve) => window.studio.stage.on("frame", ({ settled }) => settled && resolve())));
+}
+
+function countChunks() {
+  const post = Worker.prototype.postMessage;
+  window.chunks = 0;
+  Worker.prototype.postMessage = function (message, moved) {
+    window.chunks += message.name === "deliver" ? message.given[1].length : 0;
+    post.call(this, message, moved);
+  };
+}
+
+const cameraOf = (page) => page.evaluate(() => window.studio.stage.frame.camera);
+
+test("a first visit draws eroded land from under 3 MB, with no long task, and a new world can be cancelled", async (t) => {
+  const { browser, served } = await shared();
+  const before = served.length;
+  const page = await openTab(await newProfile(t, SMALL));
+  await page.getByRole("list", { name: "Presets" }).waitFor();
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await made(page);
+  const bytes = [...new Set(served.slice(before))].reduce((sum, path) => sum + gzipSync(readFileSync(join(site, path))).length, 0);
+  const picture = await pictureOf(page);
+
+  const outcome = await page.evaluate(async () => {
+    const { stage, useWorld } = window.studio;
+    const { source } = useWorld.getState().shown;
+    const from = stage.frame.camera.position;
+    const coming = stage.show({ ...source, settings: ["seed=99"] }, "air");
+    const progress = await new Promise((resolve) => stage.on("progress", (each) => each?.cancellable && resolve(each)));
+    stage.cancel();
+    const code = await coming.catch((error) => error.code);
+    const { camera } = await new Promise((resolve) => stage.on("frame", resolve));
+    return { progress, code, moved: Math.hypot(camera.position[0] - from[0], camera.position[2] - from[2]) };
+  });
+  const tasks = mainTasks(await browser.stopTracing());
+  t.diagnostic(`${bytes} bytes; the longest of ${tasks.length} tasks took ${Math.max(...tasks).toFixed(0)} ms`);
+
+  assert.ok(bytes > 5e5 && bytes < 3e6);
+  assert.ok(tasks.length > 100 && Math.max(...tasks) < 100);
+  assert.ok(shareOf(picture, (red, green, blue, down) => down < 0.3 && blue > red + 20) > 0.1, "sky");
+  assert.ok(shareOf(picture, (red, green, blue, down) => down > 0.4 && green > blue + 10) > 0.05, "land");
+  assert.ok(outcome.progress.share > 0 && outcome.progress.share < 1);
+  assert.deepEqual([outcome.code, outcome.moved], ["cancelled", 0]);
+});
+
+test("the stage", async (t) => {
+  const profile = await newProfile(t, SMALL);
+  await profile.addInitScript(countChunks);
+  const page = await openTab(profile, linkTo(HILLS));
+  const complaints = [];
+  page.on("console", (message) => /GL_INVALID|WebGL: /.test(message.text()) && complaints.push(message.text()));
+  await settled(page);
+  const first = await pictureOf(page);
+  const box = await page.locator("canvas.picture").boundingBox();
+
+  await t.test("draws what the desktop viewer draws, at low quality in software", async (t) => {
+    const cwd = tempFolder(t);
+    writeFileSync(join(cwd, "hills.yaml"), HILLS);
+    const given = `hills.yaml --screenshot a.png --quality low --threads 1 --resolution ${first.width}x${first.height} --camera ${CAMERA}`;
+    execFileSync(VIEWER, given.split(" "), { cwd, stdio: "pipe" });
+    assert.equal(await page.evaluate(() => window.studio.stage.frame.quality), "low");
+    assert.ok(distance(first, decode(readFileSync(join(cwd, "a.png")))) < 3);
+  });
+
+  await t.test("picks the world's own ground under a pixel, and projects it back", async () => {
+    const { pixel, point, sky, drawn, true_ } = await page.evaluate(async () => {
+      const { stage, useWorld } = window.studio;
+      const point = await stage.pick([150, 300]);
+      const [{ samples }] = await stage.land.run(useWorld.getState().shown.source, [["heights", Float64Array.of(point[0]), Float64Array.of(point[2]), 1, 1]]);
+      const [drawn] = await stage.heights(Float64Array.of(point[0], point[2]));
+      return { point, pixel: stage.project(point), sky: await stage.pick([150, -2000]), drawn, true_: samples[0].height[0] };
+    });
+    assert.ok(Math.hypot(pixel[0] - 150, pixel[1] - 300) < 0.01);
+    assert.ok(Math.abs(point[1] - true_) < 2 && Math.abs(point[1] - drawn) < 0.01);
+    assert.equal(sky, null);
+  });
+
+  await t.test("makes again only what a feature reaches, and keeps the last good world", async () => {
+    const { all, few, refusals } = await page.evaluate(async () => {
+      const { stage, useWorld } = window.studio;
+      const { source } = useWorld.getState().shown;
+      const all = window.chunks;
+      await stage.show({ recipe: `${source.recipe}features: [{type: pad, x: 100, z: -400, radius: 60, height: 130, material: snow}]\n` });
+      const few = window.chunks - all;
+      const heights = new Blob(Array(4000).fill(new Blob([new Uint8Array(9e5)])));
+      const rasters = [0, 1, 2].map((node) => ({ node, heights, width: 3e4, height: 3e4, column: 0, row: 0, spacing: [1, 1], low: 0, high: 1 }));
+      const bad = [{ recipe: "height: {type: nois}" }, { recipe: "height: {type: heightmap, file: a.r32}", rasters }];
+      const refusals = [];
+      for (const each of bad) refusals.push(await stage.show(each).catch(({ code, message }) => `${code}: ${message}`));
+      return { all, few, refusals };
+    });
+    assert.ok(few > 0 && few < all / 4, `${few} chunks of ${all}`);
+    assert.match(refusals[0], /^recipe: .*noise/);
+    assert.match(refusals[1], /^memory: .*not enough memory/);
+    await settleAfter(page, () => window.studio.stage.setLook({}));
+    const white = (red, green, blue, down) => down > 0.3 && Math.min(red, green, blue) > 150;
+    assert.ok(shareOf(await pictureOf(page), white) > shareOf(first, white) + 0.01);
+    assert.equal(await page.evaluate(async () => (await window.studio.stage.heights(Float64Array.of(100, -400)))[0]), 130);
+  });
+
+  await t.test("tells of a lost context, keeps its picture, and comes back with the same world", async () => {
+    const before = await pictureOf(page);
+    const worker = page.workers().find((each) => each.url().endsWith("render-worker.js"));
+    await worker.evaluate(() => {
+      WebGL2RenderingContext.prototype.flush = function () {
+        this.getExtension("WEBGL_lose_context")?.loseContext();
+      };
+    });
+    await page.evaluate(() => window.studio.stage.setLook({}));
+    const alert = page.getByRole("alert").filter({ hasText: /lost its graphics context/ });
+    await alert.waitFor();
+    assert.equal(distance(before, await pictureOf(page)), 0);
+    await alert.waitFor({ state: "detached" });
+    await settled(page);
+    assert.ok(distance(before, await pictureOf(page)) < 2);
+  });
+
+  await t.test("follows the time, the mouse, the wheel and the keys", async () => {
+    const noon = await pictureOf(page);
+    await settleAfter(page, () => window.studio.stage.setLook({ hour: 99 }));
+    assert.equal(await page.evaluate(() => window.studio.stage.look.hour), 19);
+    assert.ok(distance(noon, await pictureOf(page)) > 10);
+
+    await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
+    await page.mouse.down();
+    await page.mouse.move(box.x + box.width / 2 + box.height / 5, box.y + box.height / 2);
+    await page.mouse.up();
+    await until(page, () => Math.abs(window.studio.stage.frame.camera.heading - 20) < 0.5);
+    await page.mouse.wheel(0, -100);
+    await until(page, () => window.studio.stage.frame.camera.position[1] < 370);
+    await page.evaluate(() => window.studio.stage.setMode("walk"));
+    await until(page, () => Math.abs(window.studio.stage.frame.altitude - 1.7) < 0.01);
+    const [, , z] = (await cameraOf(page)).position;
+    await page.keyboard.down("s");
+    await until(page, (old) => window.studio.stage.frame.camera.position[2] > old + 1, z);
+    await page.keyboard.up("s");
+  });
+
+  assert.deepEqual(complaints, []);
+});
