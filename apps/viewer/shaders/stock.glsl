@@ -83,12 +83,19 @@ void main()
     float enclosed = mix(enclosure.x, enclosure.y, saturate(m.x / 22.0 + 0.5));
     n = dot(n, ray) > 0.0 && (inner_side || in_cab) ? -n : n;
 
-    paint surface = inner_side           ? (in_cab ? cab_wall(m) : paint(JET, 0.0, 0.0))
-                    : part == LOCOMOTIVE ? locomotive(m, role != TRAILING)
-                    : part == CARRIAGE   ? carriage(m, ray, enclosed)
-                    : part == WHEEL      ? wheel()
-                    : part == PANEL      ? instruments(m)
-                                         : plain_part();
+    paint surface = paint(JET, 0.0, 0.0); // WebGL has no ?: for structs
+    if (inner_side && in_cab)
+        surface = cab_wall(m);
+    else if (part == LOCOMOTIVE && !inner_side)
+        surface = locomotive(m, role != TRAILING);
+    else if (part == CARRIAGE && !inner_side)
+        surface = carriage(m, ray, enclosed);
+    else if (part == WHEEL)
+        surface = wheel();
+    else if (part == PANEL)
+        surface = instruments(m);
+    else if (!inner_side)
+        surface = plain_part();
     // Dust from the track dulls the lower body.
     float dust = part <= CARRIAGE ? 1.0 - smoothstep(0.3, 1.5, m.y) : 0.0;
     coat(surface, vec3(0.09, 0.075, 0.055), 0.1, dust * 0.35);

@@ -37,7 +37,7 @@ function describe(error: Error, isFinal: boolean): Problem {
   if (/context was lost/.test(error.message)) return { kind: "context-lost", message: `The browser lost its graphics context, so the graphics have stopped. ${next}` };
   if ((error instanceof FarfellError && error.code === "memory") || /memory|allocat/i.test(error.message))
     return { kind: "memory", message: `The graphics ran out of memory. ${next}` };
-  return { kind: "graphics", message: `The graphics failed: ${error.message}. ${next}` };
+  return { kind: "graphics", message: `The graphics failed: ${error.message.slice(0, 240)}. ${next}` };
 }
 
 export class Graphics {
