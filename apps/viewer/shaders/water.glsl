@@ -77,13 +77,9 @@ struct rapids {
 rapids rapids_at(water_point w)
 {
     float pace = length(w.current), heading = atan(w.current.y, w.current.x) * 6.0 / PI;
-#if EFFECTS
     float share = smoothstep(0.2, 0.8, fract(heading));
     vec4 moving = mix(streaks(w, floor(heading)), streaks(w, floor(heading) + 1.0), share) /
                   length(vec2(share, 1.0 - share));
-#else
-    vec4 moving = streaks(w, round(heading));
-#endif
     float steps = pattern_at(w.p.xz + near_anchor, 32.0, NOISE, w.footprint).x - 0.5;
     float churn = smoothstep(0.26, 0.9, pace * (1.0 + 1.3 * steps));
     float blur = 0.1 + 0.3 * smoothstep(0.05, 1.0, w.footprint);
