@@ -22,4 +22,4 @@ climate:
   moisture: 0.66
   rain_shadow: 0.25
   variety: 0.1
-surface: {rock_slope: 48, snow_line: -3, woods: 0.45, drifts: 1}
+surface: {rock_slope: 48, snow_line: -0.5, woods: 0.45, drifts: 1}

@@ -114,6 +114,8 @@ vec3 lit_surface(vec2 at, vec3 p, float noise)
     float adapted = (1.0 - sun) * saturate(to_sun.y * 2.0) * (1.0 - smoothstep(15.0, 120.0, length(p)));
     vec3 ambient = ambient_light(normal) * AMBIENT_GAIN + sun_light * 0.012 +
                    translucency * (sky_above * 0.3 + sun_light * (0.015 + 0.16 * adapted));
+    // Sunlit ground of the same colour lies opposite most slopes that are in shade.
+    ambient += sun_light * min(albedo, 0.4) * (0.45 * max(to_sun.y, 0.0) * (1.0 - sun * min(direct.r * 2.0, 1.0)));
     vec3 daylight = sun_light * direct * sun + ambient * reached;
     finish f = unpacked_finish(textureLod(surface_depths, at, 0.0).y);
     if (f.gloss + f.glow + f.enclosure == 0.0 && dusk() == 0.0)
