@@ -10,9 +10,9 @@ height:
   height: 4600
   ruggedness: 0.75
   lakes: 0.2
-  ice: 0.7
+  ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.2, offset: 0.58, salt: 1}
   sediment: 1
-  soil: 0.5
+  soil: 0.65
   faults: 0.5
   youth: 0.25
   uplift: {type: noise, basis: simplex, sum: ridged, scale: 42000, octaves: 3, factor: 0.45, offset: 0.45}

@@ -11,6 +11,8 @@ height:
   lowland: 0.27
   soil: 0.75
   sediment: 0.8
+  waves: 0.9
+  cliffs: 0.2
   uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.55, factor: 0.62, offset: 0.38}
 climate:
   temperature: 16.5

@@ -5,6 +5,7 @@ static void cut(const ffl_bowl *caller_bowl, const ffl_bowl_row *caller_row)
 {
     const ffl_bowl b = *caller_bowl;
     const ffl_bowl_row row = *caller_row;
+    const bool leans = b.lean_east != 0 || b.lean_south != 0;
     for (int i = 0; i < row.count; i += FFL_LANES) {
         vi lane = vi_count() + i;
         vf east = (vf_from_int(lane + row.first) - row.fraction) * row.cell;
@@ -15,6 +16,11 @@ static void cut(const ffl_bowl *caller_bowl, const ffl_bowl_row *caller_row)
         vm inside = vi_less(lane, vi_all(row.count)) & vf_less(up, vf_all(0.97f));
         vf rise = b.bank * up * (b.toe + 0.35f * up) / vf_max(1.0f - up, vf_all(0.01f));
         rise += b.apron * vf_max(ragged - b.flat, vf_all(0));
+        vf lean = vf_all(1);
+        if (leans) {
+            lean += (east * b.lean_east + row.south * b.lean_south) / vf_max(out, vf_all(b.flat));
+            rise *= lean;
+        }
         vf old = vf_load(row.surface + i);
         vf_store(row.surface + i, vf_select(inside, vf_min(old, b.level + rise), old));
         if (!row.depth)
@@ -25,7 +31,7 @@ static void cut(const ffl_bowl *caller_bowl, const ffl_bowl_row *caller_row)
         vf across = vf_max(ragged, vf_all(0)) * (1 / b.wet), depth = vf_load(row.depth + i);
         vf flow = vf_load(row.flow + i);
         vf_store(row.depth + i,
-                 vf_select(wet, vf_max(depth, b.depth * (1.0f - across * across)), depth));
+                 vf_select(wet, vf_max(depth, b.depth * (1.0f - across * across) * lean), depth));
         vf_store(row.flow + i, vf_select(wet, vf_max(flow, vf_all(b.area)), flow));
     }
 }

@@ -1,6 +1,6 @@
 #include "erosion/channels.h"
 
-#include "erosion/courses.h"
+#include "erosion/stream_beds.h"
 
 static const float MOST_APART = 0.7f; /* cells between bowls */
 static const float MOST_RAGGED = 7;   /* m; the banks' noise then slopes by under a half */
@@ -11,7 +11,7 @@ typedef struct cutting {
     ffl_box box;
     float cell;
     float *noise, *surface, *depth, *flow;
-    bool is_belt;
+    bool is_belt, is_floor;
 } cutting;
 
 typedef ffl_bowl bowl_maker(const cutting *c, ffl_course_point p);
@@ -36,6 +36,18 @@ static ffl_bowl belt_bowl(const cutting *c, ffl_course_point p)
     bowl.plain = c->is_belt ? bowl.plain : bowl.flat;
     bowl.toe = 0.25f;
     bowl.apron = 0.003f;
+    return bowl;
+}
+
+static ffl_bowl floor_bowl(const cutting *c, ffl_course_point p)
+{
+    const float scale = ffl_minf(cell_size(c->land->solve_level) / 64, 1),
+                gentle = ffl_ramp(0.14f, 0.02f, p.slope);
+    ffl_bowl bowl = valley_bowl(c, p);
+    bowl.plain = bowl.flat + gentle * ffl_minf(3 + 3.5f * p.width, 20 * scale);
+    bowl.bank = 30 * scale;
+    bowl.toe = 0.3f + ffl_minf(2 * p.slope, 0.4f);
+    bowl.apron = 0.02f;
     return bowl;
 }
 
@@ -103,9 +115,12 @@ static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], c
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
         return;
+    const bool is_worked = c->course == FFL_COURSE_CHANNEL && ffl_has_worked_beds(c->land);
     for (int step = 0, steps = (int)(speed / apart) + 1; step <= steps; step++) {
         ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
         ffl_bowl bowl = bowl_at(c, p);
+        if (is_worked)
+            ffl_work_bed(piece, (double)step / steps, c->cell, &bowl);
         const double at[2] = {p.x / c->cell, p.z / c->cell};
         int whole[2];
         float fraction[2];
@@ -128,6 +143,7 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     if (c->is_belt && !at->is_free && at->area < ffl_least_wandering_area(c->land))
         return FFL_OK;
     bowl_maker *bowl_at = c->course == FFL_COURSE_CHANNEL ? channel_bowl
+                          : c->is_floor                   ? floor_bowl
                           : at->is_free                   ? belt_bowl
                                                           : valley_bowl;
     ffl_piece pieces[2];
@@ -146,26 +162,35 @@ static ffl_status cut(ffl_job *job, cutting *c, int level, int reach)
     return FFL_OK;
 }
 
+static cutting valley_cutting(const ffl_land *land, ffl_box box, int level, float *height)
+{
+    return (cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), .surface = height};
+}
+
 ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    return cut(
-        job,
-        &(cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), NULL, height, NULL, NULL, false},
-        level, FFL_VALLEY_REACH);
+    cutting c = valley_cutting(land, box, level, height);
+    return cut(job, &c, level, FFL_VALLEY_REACH);
 }
 
 ffl_status ffl_cut_belts(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    return cut(
-        job, &(cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), NULL, height, NULL, NULL, true},
-        level, FFL_VALLEY_REACH);
+    cutting c = valley_cutting(land, box, level, height);
+    c.is_belt = true;
+    return cut(job, &c, level, FFL_VALLEY_REACH);
+}
+
+ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
+{
+    cutting c = valley_cutting(land, box, level, height);
+    c.is_floor = true;
+    return cut(job, &c, level, FFL_CHANNEL_REACH);
 }
 
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow)
 {
-    return cut(
-        job,
-        &(cutting){land, FFL_COURSE_CHANNEL, box, cell_size(level), NULL, surface, depth, flow, false},
-        level, FFL_CHANNEL_REACH);
+    cutting c = {land,           FFL_COURSE_CHANNEL, box, cell_size(level), .surface = surface,
+                 .depth = depth, .flow = flow};
+    return cut(job, &c, level, FFL_CHANNEL_REACH);
 }

@@ -16,6 +16,9 @@ ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int 
 /* The same for the rivers that have wandered, which leave sharp, scalloped scarps. */
 ffl_status ffl_cut_belts(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
 
+/* A narrow, flat floor along every stream, with a sharp foot to the slopes beside it. */
+ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
+
 /* Lowers `surface`, and raises `depth` and `flow` where there is a river. */
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow);
@@ -61,6 +64,8 @@ typedef struct ffl_bowl {
     float bays;   /* and how far the foot of the bank */
     float wet;    /* the radius of the water, or 0 */
     float depth, area;
+    /* Toward the outside of a bend, where the bank is steeper and the water deeper. Under 1 long. */
+    float lean_east, lean_south;
 } ffl_bowl;
 
 /* One row of samples under a bowl. `first` is the first one's column less the centre's whole part. */

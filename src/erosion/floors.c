@@ -7,7 +7,7 @@ static const float HALF_WIDTH_M = 68;
 static const float HALVING_SLOPE = 0.035f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.0016f;  /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.22f;
-static const float TERRACE_RISE = 0.26f; /* metres, times the root of the half width */
+static const float TERRACE_RISE = 0.45f; /* metres, times the root of the half width */
 
 typedef struct planing {
     const float *bluffs, *terraces; /* noises */

@@ -10,6 +10,14 @@ static const float METRES_FOR_STEEPNESS = 4000;
 static const float ROCK_CONTRAST = 1.9f;
 static const float JITTER = 1.15f; /* parent cells by which a level reads its parent askew */
 
+static ffl_status lay_ground(ffl_job *job, ffl_terrain *t)
+{
+    return ffl_each_band(job, t, t->land->settings.geography->lay, NULL);
+}
+
+const ffl_stage ffl_lay_ground = {
+    .run = lay_ground, .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane}};
+
 /* Sea is what the open ocean reaches. Pockets that the coast's noise has cut off count as land, or
  * rivers would end in them. */
 static ffl_status fill_pockets(ffl_job *job, ffl_terrain *t)
@@ -33,22 +41,14 @@ static ffl_status fill_pockets(ffl_job *job, ffl_terrain *t)
                     way[stack[end++] = at + way_offset(side, w)] = OUTLET;
         }
     }
-    return FFL_OK;
-}
-
-static ffl_status lay_ground(ffl_job *job, ffl_terrain *t)
-{
-    FFL_TRY(ffl_each_band(job, t, t->land->settings.geography->lay, NULL));
-    FFL_TRY(fill_pockets(job, t));
     int land_count = 0;
-    for (size_t i = 0, count = box_count(t->box); i < count; i++)
-        land_count += t->receiver[i] != OUTLET;
+    for (int i = 0; i < count; i++)
+        land_count += way[i] != OUTLET;
     t->land_count = land_count;
     return FFL_OK;
 }
 
-const ffl_stage ffl_lay_ground = {
-    .run = lay_ground, .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane}};
+const ffl_stage ffl_fill_pockets = {.run = fill_pockets, .planes = {&ffl_receiver_plane}};
 
 static ffl_status guess_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {

@@ -13,6 +13,7 @@ static const float SMOOTHED_M = 330;
 static const float KNOBS_M = 110; /* the height of the bosses that ice leaves between troughs */
 static const float DEPTH = 0.29f; /* of a trough below its river, over its half width */
 static const float WALL_SLOPE = 1.05f;
+static const float SPURS = 1.0f;        /* the share of the ground's ribs that shows in a wall */
 static const float CIRQUE_SLOPE = 0.1f; /* the steepest floor, away from its steps */
 static const float MELT = 0.5f;         /* the most below the snow line, against 1 for snow far above */
 static const float SILL_SLOPE = 0.12f;  /* from a fjord's mouth down into it */
@@ -20,7 +21,7 @@ static const float SILL_SLOPE = 0.12f;  /* from a fjord's mouth down into it */
 /* The depth of the hollows that the ice left, which are filled while other stages need land that
  * drains. */
 static const ffl_plane GROUND_DOWN = {sizeof(float), .kept = false};
-/* The share of each sample that ice has covered. */
+/* The share of each sample that a sheet of ice has covered. Less ice leaves the crests sharp. */
 static const ffl_plane COVER = {sizeof(float), .kept = false};
 
 static float scale_of(const ffl_land *land)
@@ -37,6 +38,7 @@ static float snow_at(const ffl_terrain *t, int i, float ice)
 
 typedef struct grinding {
     const float *walls; /* noise */
+    const float *spurs; /* metres that are left, on a wall, of the spurs and ravines that were there */
     float *trough;
 } grinding;
 
@@ -44,14 +46,14 @@ static void grind_row(const ffl_sweep_row *row, void *user)
 {
     const grinding *g = user;
     const float size = row->station.size, level = row->station.level, reach = row->reach;
-    const float *restrict walls = g->walls + row->first;
+    const float *restrict walls = g->walls + row->first, *restrict spurs = g->spurs + row->first;
     float *restrict trough = g->trough + row->first;
     for (int i = 0; i < row->count; i++) {
         const float out = row->out[i] * (1 + 0.42f * walls[i]) / size, bowl = ffl_minf(out, 1);
         const float far = ffl_maxf(row->out[i] - 0.7f * reach, 0);
         const float rise = size * (bowl * bowl * (0.25f + 0.1667f * bowl) + out - bowl) +
                            far * far / ffl_maxf(reach - row->out[i], 1e-3f);
-        trough[i] = ffl_minf(trough[i], level + WALL_SLOPE * rise);
+        trough[i] = ffl_minf(trough[i], level + WALL_SLOPE * rise + spurs[i] * bowl * bowl * bowl);
     }
 }
 
@@ -65,7 +67,8 @@ static ffl_status read_drive(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     FFL_TRY(ffl_drive_stations(job, t, &t->land->settings.drives.ice, band, first));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BASINS, band, t->level, &basins));
     for (int i = first; i < first + (int)box_count(band); i++) {
-        cover[i] = ffl_ramp(-MELT, 0.3f, snow_at(t, i, stations[i].size));
+        cover[i] = ffl_ramp(-MELT, 0.3f, snow_at(t, i, stations[i].size)) *
+                   ffl_ramp(0.55f, 1, stations[i].size);
         stations[i].level = basins[i - first];
     }
     return FFL_OK;
@@ -125,14 +128,17 @@ static ffl_status grind_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     const float *cover = (const float *)ffl_plane_in(&t->planes, &COVER) + first;
     const float *smooth = (const float *)smoothed + first, base = t->land->base;
     float *height = t->height + first, *walls, *trough = FFL_SCRATCH(job, float, box_count(band));
-    if (!trough)
+    float *spurs = FFL_SCRATCH(job, float, box_count(band));
+    if (!trough || !spurs)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_WALLS, band, t->level, &walls));
     const float knobs = ffl_minf(KNOBS_M * scale_of(t->land), 0.07f * t->land->relief);
     for (size_t i = 0; i < box_count(band); i++)
         trough[i] = height[i] + ffl_minf(cover[i] * (0.7f * (smooth[i] - height[i]) + knobs * walls[i]),
                                          height[i] - base);
-    ffl_sweep(t, band, &TROUGH, &(grinding){walls, trough});
+    for (size_t i = 0; i < box_count(band); i++)
+        spurs[i] = (SPURS - 0.6f * cover[i]) * (height[i] - smooth[i]);
+    ffl_sweep(t, band, &TROUGH, &(grinding){walls, spurs, trough});
     for (size_t i = 0; i < box_count(band); i++)
         if (t->receiver[first + i] != OUTLET)
             height[i] = ffl_minf(trough[i], t->land->high);

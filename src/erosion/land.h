@@ -118,6 +118,7 @@ typedef enum ffl_land_noise {
     FFL_NOISE_TERRACES,
     FFL_NOISE_BASINS,
     FFL_NOISE_WALLS,
+    FFL_NOISE_DIP,
     FFL_LAND_NOISES
 } ffl_land_noise;
 

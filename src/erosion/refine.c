@@ -1,8 +1,9 @@
 /* A level below the solve level: its parent subdivided, then eroded and weathered within a margin. */
 #include "erosion/channels.h"
 #include "erosion/sheet.h"
+#include "erosion/waves/waves.h"
 
-enum { DETAIL_STEPS = 2, BELT_LEVEL = 3 };
+enum { DETAIL_STEPS = 2, BELT_LEVEL = 3, FLOOR_LEVEL = 2 };
 
 /* The work at one level, in the order that it is done. */
 typedef struct plan {
@@ -16,6 +17,7 @@ typedef struct plan {
     int flow_steps;
 
     bool has_soil;
+    bool has_outcrops;  /* which take the place of the detail */
     int soil_steps;     /* after the detail */
     float through_soil; /* the share of the detail that shows through soil */
 } plan;
@@ -51,9 +53,11 @@ static void plan_soil(const ffl_land *land, int level, plan *p)
 {
     p->has_soil = true;
     p->creep_steps = 0;
-    p->detail.swell *= level > 3 ? 0.4f : 1;
-    p->soil_steps = level == 3 ? 2 : level == 2 || level == 4;
-    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.5f : level == 3 ? 0.22f : 0.13f;
+    p->detail.swell *= level > 4 ? 0.6f : 1.5f;
+    p->has_outcrops = level <= 2 && land->solve_level - level > 2;
+    p->soil_steps = p->has_outcrops ? 0 : level <= 3 ? 2 : level == 4 ? 2 : 0;
+    p->flow_steps += p->has_outcrops && level == 2;
+    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.5f : level == 3 ? 0.3f : 0.13f;
     if (land->solve_level - level == 3 && level >= 3)
         p->erosion_steps = 2;
 }
@@ -62,13 +66,44 @@ static void plan_soil(const ffl_land *land, int level, plan *p)
 static int margin_of(const plan *p)
 {
     return 2 * DETAIL_STEPS + 3 * p->erosion_steps + 2 * p->creep_steps + 2 * p->shore_steps +
-           2 * p->flow_steps + 2 * p->soil_steps;
+           2 * p->flow_steps + 4 * p->soil_steps;
+}
+
+static void approach_detail(ffl_job *job, ffl_sheet *s)
+{
+    for (int step = 0; step < DETAIL_STEPS; step++) {
+        FFL_PICK_KERNELS(ffl_refine, job->context)->approach(s);
+        ffl_take_next(s, GROUND_HEIGHT);
+    }
+}
+
+static ffl_status add_outcrops(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
+{
+    float *patches, *dip, *lumps, *crags;
+    FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, s->box, level, &s->cover));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, s->box, level, &patches));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_DIP, s->box, level, &dip));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, s->box, level, &lumps));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_CRAGS, s->box, level, &crags));
+    const float rugged = 0.4f + 1.2f * land->settings.ruggedness;
+    const ffl_outcrops outcrops = {.thick_beds = level >= 1 ? 0.6f : 0.2f,
+                                   .thin_beds = level > 0 ? 0 : 0.35f,
+                                   .dip = 260,
+                                   .crags = 1.0f * rugged,
+                                   .hummocks = level == 2 ? 0.15f : 0.1f,
+                                   .salt = (uint32_t)land->settings.seed,
+                                   .patch_noise = patches,
+                                   .dip_noise = dip,
+                                   .lump_noise = lumps,
+                                   .crag_noise = crags};
+    FFL_PICK_KERNELS(ffl_soil, job->context)->aim_for_outcrops(s, &outcrops);
+    approach_detail(job, s);
+    return FFL_OK;
 }
 
 /* Also sets `cover`, if there is soil. */
 static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, const plan *p, ffl_sheet *s)
 {
-    const ffl_refine_kernels *k = FFL_PICK_KERNELS(ffl_refine, job->context);
     float *swell, *crags, *patches;
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, s->box, level, &swell));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_CRAGS, s->box, level, &crags));
@@ -91,10 +126,7 @@ static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, cons
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, s->box, level, &outcrops));
         FFL_PICK_KERNELS(ffl_soil, job->context)->bury_detail(s, outcrops, p->through_soil);
     }
-    for (int step = 0; step < DETAIL_STEPS; step++) {
-        k->approach(s);
-        ffl_take_next(s, GROUND_HEIGHT);
-    }
+    approach_detail(job, s);
     return FFL_OK;
 }
 
@@ -121,9 +153,12 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         ffl_take_next(s, GROUND_HEIGHT);
     }
     if (p->detail_last)
-        FFL_TRY(add_detail(job, land, level, p, s));
+        FFL_TRY(p->has_outcrops ? add_outcrops(job, land, level, s)
+                                : add_detail(job, land, level, p, s));
     for (int step = 0; step < p->soil_steps; step++) {
-        FFL_PICK_KERNELS(ffl_soil, job->context)->aim_for_rounding(s);
+        k->pass_flow(s);
+        ffl_take_next(s, GROUND_AREA);
+        FFL_PICK_KERNELS(ffl_soil, job->context)->aim_for_swales(s);
         k->approach(s);
         ffl_take_next(s, GROUND_HEIGHT);
     }
@@ -136,8 +171,11 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         k->lower(s);
         ffl_take_next(s, GROUND_HEIGHT);
     }
+    FFL_TRY(ffl_undercut_cliffs(job, land, level, s));
     if (p->belts)
         FFL_TRY(ffl_cut_belts(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
+    if (p->has_outcrops && level == FLOOR_LEVEL)
+        FFL_TRY(ffl_cut_floors(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     for (int step = 0; step < p->flow_steps; step++) {
         k->pass_flow(s);
         ffl_take_next(s, GROUND_AREA);
@@ -152,7 +190,8 @@ ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
     if (ffl_is_driven(&land->settings.drives.soil))
         plan_soil(land, level, &p);
     ffl_sheet parent, sheet;
-    FFL_TRY(ffl_begin_sheet(job, land, box, level, margin_of(&p), &parent, &sheet));
+    FFL_TRY(ffl_begin_sheet(job, land, box, level, margin_of(&p) + 2 * ffl_undercut_steps(land, level),
+                            &parent, &sheet));
     FFL_TRY(follow_plan(job, land, level, &p, &sheet));
     for (int plane = 0; plane < GROUND_PLANES; plane++)
         ffl_copy_box(sheet.planes[plane], sheet.box, planes[plane], box, (size_t)box.w);

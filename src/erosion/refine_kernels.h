@@ -57,11 +57,22 @@ typedef struct ffl_goal_kernels {
     void (*aim_for_shore)(ffl_sheet *sheet, const float *surf, float cliffs, int steps);
 } ffl_goal_kernels;
 
+/* The ground underfoot, on land with soil. */
+typedef struct ffl_outcrops {
+    float thick_beds, thin_beds; /* 0 to 1: how far they are drawn out into ledges */
+    float dip;                   /* metres by which `dip_noise` lifts the beds */
+    float crags, hummocks;       /* on rock and on soil, in proportion to the cell */
+    uint32_t salt;               /* the same at every level, so that each sharpens the same ledges */
+    const float *patch_noise, *dip_noise, *lump_noise, *crag_noise;
+} ffl_outcrops;
+
 typedef struct ffl_soil_kernels {
     /* Rim 2. Turns `cover` from the amount of soil into where it lies, and there smooths `goal`. */
     void (*bury_detail)(ffl_sheet *sheet, const float *outcrops, float shows_through);
     /* Rim 1. Sets `goal`. */
-    void (*aim_for_rounding)(ffl_sheet *sheet);
+    void (*aim_for_swales)(ffl_sheet *sheet);
+    /* Rim 2. Sets `goal`, given the amount of soil in `cover`. */
+    void (*aim_for_outcrops)(ffl_sheet *sheet, const ffl_outcrops *outcrops);
 } ffl_soil_kernels;
 
 enum { FFL_SUBDIVIDE_RIM = 2 };

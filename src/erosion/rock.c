@@ -5,6 +5,7 @@
  * Both change the target, from which the steepness follows. They also mark the first heights of each
  * level, so that streams start in the soft rock, and cross a ridge only at its gaps. */
 #include "base/hash.h"
+#include "erosion/bearing.h"
 #include "erosion/continents/regions.h"
 #include "erosion/drainage.h"
 
@@ -27,13 +28,6 @@ typedef struct frame {
     double *along, *across, *x, *z; /* the last two are for a noise's use */
 } frame;
 
-/* The sine of an angle from -90 to 180 degrees. */
-static double sine(double degrees)
-{
-    const double a = (degrees > 90 ? 180 - degrees : degrees) * 0.017453292519943295, a2 = a * a;
-    return a * (1 - a2 / 6 * (1 - a2 / 20 * (1 - a2 / 42 * (1 - a2 / 72))));
-}
-
 static ffl_status new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, frame *f)
 {
     const ffl_land_settings *s = &t->land->settings;
@@ -53,7 +47,7 @@ static ffl_status new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, fr
         return FFL_OK;
     }
     const double rate = cell_size(t->level) / (double)s->fold_width;
-    const double east = rate * sine(s->strike), north = rate * sine(90 - (double)s->strike);
+    const double east = rate * ffl_east_of(s->strike), north = rate * ffl_north_of(s->strike);
     for (size_t i = 0; i < room; i++) {
         const int64_t column = band.x + (int64_t)i % band.w, row = band.z + (int64_t)i / band.w;
         f->along[i] = (double)column * east - (double)row * north;

@@ -9,6 +9,8 @@
 #define FFL_STAGES(STAGE)                                                                              \
     STAGE(ffl_lay_trunks, EVERY_LEVEL)        /* continents/trunks.c: rivers from above */             \
     STAGE(ffl_lay_ground, EVERY_LEVEL)        /* ground.c: the coast, the outlets and the uplift */    \
+    STAGE(ffl_claim_shallows, LAST_LEVEL)     /* waves/coast.c: the sea in which sand may be laid */   \
+    STAGE(ffl_fill_pockets, EVERY_LEVEL)      /* ground.c: sea that is cut off becomes land */         \
     STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
     STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
     STAGE(ffl_lay_rock, EVERY_LEVEL)          /* rock.c: folds and faults */                           \
@@ -31,6 +33,7 @@
     STAGE(ffl_grind_troughs, LAST_LEVEL)     /* ice.c */                                               \
     STAGE(ffl_widen_floors, LAST_LEVEL)      /* floors.c: flood plains and terraces */                 \
     STAGE(ffl_build_fans, LAST_LEVEL)        /* fans.c */                                              \
+    STAGE(ffl_work_coast, LAST_LEVEL)        /* waves/coast.c: cliffs, bays, beaches and spits */      \
     STAGE(ffl_melt_ice, LAST_LEVEL)          /* ice.c: leaves the hollows of its lakes */              \
     STAGE(ffl_sink_calderas, LAST_LEVEL)     /* volcanoes/build.c: the hollows of their lakes */       \
     STAGE(ffl_scoop_hollows, LAST_LEVEL)     /* lakes.c */                                             \
@@ -62,7 +65,8 @@
     PARAM(beds, "", 0, 0, 1, "Steps the walls that youth makes into cliffs and benches")               \
     PARAM(strike, "degrees", 40, 0, 180, "The way that folds and faults run: 0 is north and 90 east")  \
     PARAM(fold_width, "m", 7000, 200, 100000,                                                          \
-          "From one fold to the next; faults are a little further apart")
+          "From one fold to the next; faults are a little further apart")                              \
+    PARAM(swell, "degrees", 250, 0, 360, "Where waves come from: 0 is north and 90 east")
 
 /* These are inputs, from 0 to 1, so that any node can say where a process works. Each is an ffl_field
  * in the settings, which ffl_drive_over samples. At 0 it changes nothing. */
@@ -74,6 +78,7 @@
     DRIVE(folds, "Long ridges of hard rock, with water gaps, between wide valleys")                    \
     DRIVE(faults, "Straight valleys, between blocks of different heights")                             \
     DRIVE(volcanoes, "How many volcanoes: cones, shields and calderas, with their lava")               \
-    DRIVE(karst, "Dissolves the rock: sinkholes up to 0.3, and then towers")
+    DRIVE(karst, "Dissolves the rock: sinkholes up to 0.3, and then towers")                           \
+    DRIVE(waves, "Cuts cliffs, stacks and bays, and builds beaches and spits")
 
 #endif

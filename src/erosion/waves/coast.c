@@ -1,0 +1,171 @@
+/* Waves straighten a coast. They cut it back where it faces the swell, and furthest where its rock is
+ * soft, which leaves bays between cliffed headlands. On low coasts they lay sand along the smoothed
+ * shoreline: as a beach where that hugs the land, and as a spit where it runs on across a cove. */
+#include "erosion/bearing.h"
+#include "erosion/geography.h"
+#include "erosion/waves/waves.h"
+
+/* Lengths are those for land that is solved at 64 m or more. Smaller lands have smaller waves. */
+static const float SMOOTHED_M =
+    520;                           /* bends in the shore that are tighter than this are straightened */
+static const float FETCH_M = 4000; /* of open water, over which the swell grows back behind land */
+static const float FURTHEST_M = 1600;
+static const float HARD_RETREAT_M = 110, SOFT_RETREAT_M = 520;
+static const float BARRIER_M = 420; /* how far from the shore a spit may swing out */
+static const float CREST_M = 3.6f;
+static const float SAND_SLOPE = 0.03f, PLATFORM_SLOPE = 0.06f, BLUFF_SLOPE = 0.3f, CLIFF_SLOPE = 2.6f;
+static const float CLIFF_STEEPNESS = 1.5f;
+
+/* Where this landmass, and no other, may have land. */
+static const ffl_plane CLAIMED = {sizeof(uint8_t), .kept = false};
+
+static ffl_status claim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    uint8_t *claimed = ffl_plane_in(&t->planes, &CLAIMED);
+    for (int i = first; i < first + (int)box_count(band); i++)
+        claimed[i] = t->receiver[i] != OUTLET;
+    return FFL_OK;
+}
+
+const ffl_stage ffl_claim_shallows = {
+    .each_band = claim_band, .planes = {&ffl_receiver_plane, &CLAIMED}, .is_wanted = ffl_has_waves};
+
+typedef struct coast {
+    float scale;
+    float *inland, *smooth; /* metres from the shore, and from the smoothed shore; negative at sea */
+    float *swell;           /* from 0, on land and in its lee, to 1 */
+    float *low;             /* 1 where the land is gentle enough for sand */
+} coast;
+
+static ffl_status measure_inland(ffl_job *job, ffl_terrain *t, const coast *c)
+{
+    const size_t count = box_count(t->box);
+    const float cell = cell_size(t->level), sea = t->land->settings.sea_level;
+    const float furthest = FURTHEST_M * c->scale + cell;
+    for (size_t i = 0; i < count; i++) {
+        c->inland[i] = t->height[i] > sea ? furthest : 0;
+        c->smooth[i] = furthest - c->inland[i];
+    }
+    ffl_chamfer(t, c->inland, cell);
+    ffl_chamfer(t, c->smooth, cell);
+    for (size_t i = 0; i < count; i++)
+        c->smooth[i] = c->inland[i] =
+            t->height[i] > sea ? c->inland[i] - 0.5f * cell : 0.5f * cell - c->smooth[i];
+    FFL_TRY(ffl_blur_plane(job, t, c->inland, ffl_minf(0.9f * cell, SMOOTHED_M * c->scale)));
+    return ffl_blur_plane(job, t, c->smooth, SMOOTHED_M * c->scale);
+}
+
+/* Each sample takes the swell from its two neighbours to windward, which also spreads it sideways. */
+static void run_swell(const ffl_terrain *t, const coast *c)
+{
+    const float east = (float)ffl_east_of(t->land->settings.swell),
+                north = (float)ffl_north_of(t->land->settings.swell);
+    const float along_row = fabsf(east) / (fabsf(east) + fabsf(north));
+    const float growth = cell_size(t->level) / (cell_size(t->level) + FETCH_M * c->scale);
+    const int w = t->box.w, h = t->box.h, across = east > 0 ? -1 : 1, down = north > 0 ? w : -w;
+    for (int j = 0; j < h; j++)
+        for (int n = 0, i = (north > 0 ? j : h - 1 - j) * w + (east > 0 ? w - 1 : 0); n < w;
+             n++, i += across) {
+            const float come =
+                j && n ? ffl_lerp(c->swell[i - down], c->swell[i - across], along_row) : 1;
+            c->swell[i] = c->inland[i] > 0 ? 0 : ffl_lerp(come, 1, growth);
+        }
+}
+
+/* Smoothing flattens the distance between two shores. Its slope gives the metres back. */
+static float from_smooth_shore(const ffl_terrain *t, const coast *c, int i)
+{
+    const float east = c->smooth[i + 1] - c->smooth[i - 1],
+                south = c->smooth[i + t->box.w] - c->smooth[i - t->box.w];
+    return c->smooth[i] /
+           ffl_maxf(sqrtf(east * east + south * south) / (2 * cell_size(t->level)), 0.3f);
+}
+
+/* The most that waves leave of the land, above the sea. It steepens so as to end with no seam. */
+static float cut_profile(float inland, float sandy, float scale)
+{
+    if (inland < 0)
+        return inland * ffl_lerp(PLATFORM_SLOPE, SAND_SLOPE, sandy);
+    const float behind = ffl_maxf(inland - 90 * scale * sandy, 0);
+    return SAND_SLOPE * inland + behind * (ffl_lerp(CLIFF_SLOPE, BLUFF_SLOPE, sandy) +
+                                           behind / ffl_maxf(0.6f * FURTHEST_M * scale - behind, 1));
+}
+
+static ffl_status work_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const coast *c = user;
+    const ffl_land *land = t->land;
+    const uint8_t *claimed = ffl_plane_in(&t->planes, &CLAIMED);
+    const float sea = land->settings.sea_level, scale = c->scale;
+    float *waves, *ice, *rock, *drift;
+    FFL_TRY(ffl_drive_over(job, &land->settings.drives.waves, band, t->level, &waves));
+    FFL_TRY(ffl_drive_over(job, &land->settings.drives.ice, band, t->level, &ice));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_ROCK, band, t->level, &rock));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SCOOPS, band, t->level, &drift));
+    for (int n = 0, i = first; n < (int)box_count(band); n++, i++) {
+        if (!claimed[i])
+            continue;
+        const bool was_sea = t->receiver[i] == OUTLET;
+        t->receiver[i] = was_sea ? FFL_SEA_IF_OPEN : FFL_LAND;
+        if (fabsf(c->inland[i]) > 0.95f * FURTHEST_M * scale || waves[n] == 0)
+            continue;
+        const float amount = waves[n], exposed = amount * ffl_minf(0.15f + 1.7f * c->swell[i], 1);
+        const float soft = ffl_ramp(0.12f, -0.3f, rock[n]), smooth = from_smooth_shore(t, c, i);
+        /* A fjord is too deep for sand, and a bar across it would silt it up. */
+        const float sandy = ffl_maxf(c->low[i], 0.6f * soft) * ffl_ramp(0.3f, 0, ice[n]);
+        const float retreat =
+            exposed * scale * (1 - 0.75f * c->low[i]) * ffl_lerp(HARD_RETREAT_M, SOFT_RETREAT_M, soft);
+        const float straight =
+            ffl_clampf(smooth, c->inland[i] - 0.2f * FURTHEST_M * scale, c->inland[i]);
+        const float inland = ffl_lerp(c->inland[i], straight, amount * sandy) - retreat;
+        const float cut =
+            sea + cut_profile(inland + 2 * (1 - ffl_ramp(0, 0.2f, amount)) * 400 * scale, sandy, scale);
+        if (!was_sea && cut < t->height[i]) {
+            const float fall = t->height[i] - cut, cell = cell_size(t->level);
+            if (inland > -cell && fall > 0.3f * cell)
+                t->steepness[i] = ffl_maxf(t->steepness[i], CLIFF_STEEPNESS * (1 - sandy));
+            t->height[i] = ffl_maxf(cut, ffl_minf(t->height[i], land->deep + 0.5f));
+        }
+        /* A spit leaves the beach at a slant, and sinks at its tip. */
+        const float out = BARRIER_M * scale * amount * c->low[i] * ffl_ramp(-0.3f, 0.4f, drift[n]);
+        const float lack =
+            1 - ffl_ramp(0.15f, 0.5f, amount * sandy) *
+                    ffl_ramp(0.5f, 0.3f,
+                             drift[n] + 0.9f * rock[n] * ffl_ramp(0, -150 * scale, c->inland[i]));
+        const float off = smooth - retreat + out - 0.8f * scale * CREST_M / SAND_SLOPE;
+        const float sand = sea + scale * CREST_M -
+                           SAND_SLOPE * (sqrtf(off * off + 900 * scale * scale) - 30 * scale) -
+                           lack * (sea + scale * CREST_M - land->deep);
+        if (sand > ffl_maxf(t->height[i], land->deep)) {
+            t->height[i] = sand;
+            t->steepness[i] = ffl_minf(t->steepness[i], SAND_SLOPE);
+            t->receiver[i] = FFL_LAND;
+        }
+    }
+    return FFL_OK;
+}
+
+static ffl_status work_coast(ffl_job *job, ffl_terrain *t)
+{
+    const size_t count = box_count(t->box);
+    float *planes = FFL_SCRATCH(job, float, 4 * count);
+    if (!planes)
+        return FFL_FAIL_MEMORY(job->error);
+    coast c = {ffl_minf(cell_size(t->land->solve_level) / 64, 1), planes, planes + count,
+               planes + 2 * count, planes + 3 * count};
+    FFL_TRY(measure_inland(job, t, &c));
+    run_swell(t, &c);
+    FFL_TRY(ffl_blur_plane(job, t, c.swell, SMOOTHED_M * c.scale));
+    for (size_t i = 0; i < count; i++)
+        c.low[i] = ffl_ramp(0.11f, 0.035f, t->steepness[i]);
+    FFL_TRY(ffl_blur_plane(job, t, c.low, 0.5f * SMOOTHED_M * c.scale));
+    FFL_TRY(ffl_each_band(job, t, work_band, &c));
+    FFL_TRY(ffl_fill_pockets.run(job, t));
+    return ffl_fill_hollows.run(job, t);
+}
+
+const ffl_stage ffl_work_coast = {
+    .run = work_coast,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &CLAIMED},
+    .is_wanted = ffl_has_waves};
