@@ -10,7 +10,7 @@ height:
   height: 4600
   ruggedness: 0.75
   lakes: 0.2
-  ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.2, offset: 0.58, salt: 1}
+  ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.2, offset: 0.68, salt: 1}
   sediment: 1
   soil: 0.65
   faults: 0.5

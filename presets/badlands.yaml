@@ -8,7 +8,7 @@ height:
   steepness: 7
   source:
     type: curve         # the sea becomes a dry lake; then come pediments, gullied slopes, walls and level tops
-    points: [[-300, 14], [-3, 17], [0, 20], [60, 58], [115, 96], [150, 146], [175, 158], [215, 184], [255, 262],
+    points: [[-2.4, 18], [0, 20], [60, 58], [115, 96], [150, 146], [175, 158], [215, 184], [255, 262],
              [285, 275], [700, 310]]
     source:
       type: landmasses
@@ -38,7 +38,6 @@ strata:
   thickness: 7
   hard: 0.36
   stain: 0.7
-  shift: 6
-  shift_scale: 1400
+  shift: 0            # level bands, so that the ledges dam no wash
   colours: [[186, 96, 58], [214, 138, 84], [150, 76, 56], [232, 200, 160], [198, 114, 70], [128, 82, 70],
             [220, 164, 104]]

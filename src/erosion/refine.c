@@ -53,7 +53,7 @@ static void plan_soil(const ffl_land *land, int level, plan *p)
 {
     p->has_soil = true;
     p->creep_steps = 0;
-    p->detail.swell *= level > 4 ? 0.6f : 1.5f;
+    p->detail.swell *= level > 4 ? 0.6f : level > 2 ? 1.5f : 0.7f;
     p->has_outcrops = level <= 2 && land->solve_level - level > 2;
     p->soil_steps = p->has_outcrops ? 0 : level <= 3 ? 2 : level == 4 ? 2 : 0;
     p->flow_steps += p->has_outcrops && level == 2;

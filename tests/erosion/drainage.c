@@ -63,10 +63,9 @@ static void every_process_leaves_land_that_drains(void **state)
  * either reaches the sea or leaves the window. The islands wholly inside it can only do the first. */
 static void whole_islands_made_tile_by_tile_drain_to_the_sea(void **state)
 {
-    (void)state;
     enum { SIDE = 1000, TILE = 250 };
     ffl_context *context = new_context(2, NULL);
-    ffl_world *world = new_world(context, 6, "landmasses size=5000 height=700 lakes=0.9 land=0.45");
+    ffl_world *world = new_world(context, 6, *state);
     float *surface = allocate(SIDE * SIDE, sizeof *surface);
     for (int t = 15; t >= 0; t--) {
         int column = t % 4 * TILE, row = t / 4 * TILE;
@@ -101,11 +100,14 @@ static void plain_noise_would_fail_these_tests(void **state)
 
 int main(void)
 {
+    static char PLAIN[] = "landmasses size=5000 height=700 lakes=0.9 land=0.45";
+    static char WAVES[] = "landmasses size=5000 height=400 land=0.45 lowland=0.4 soil=0.7 waves=1";
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_window_has_a_hollow),
         cmocka_unit_test(extreme_settings_still_drain),
         cmocka_unit_test(every_process_leaves_land_that_drains),
-        cmocka_unit_test(whole_islands_made_tile_by_tile_drain_to_the_sea),
+        cmocka_unit_test_prestate(whole_islands_made_tile_by_tile_drain_to_the_sea, PLAIN),
+        cmocka_unit_test_prestate(whole_islands_made_tile_by_tile_drain_to_the_sea, WAVES),
         cmocka_unit_test(plain_noise_would_fail_these_tests),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,6 +12,11 @@ float *sample_surface(const ffl_world *world, ffl_window window)
 
 int count_trapped(const float *surface, int width, int height)
 {
+    return count_trapped_water(surface, NULL, width, height);
+}
+
+int count_trapped_water(const float *surface, const float *water, int width, int height)
+{
     int count = width * height, end = 0, *queue = allocate(count, sizeof *queue);
     bool *drains = allocate(count, sizeof *drains);
     for (int i = 0; i < count; i++)
@@ -28,15 +33,17 @@ int count_trapped(const float *surface, int width, int height)
                 queue[end++] = j;
             }
         }
-    int lowest = -1;
+    int lowest = -1, trapped = 0;
     for (int i = 0; i < count; i++)
-        if (!drains[i] && (lowest < 0 || surface[i] < surface[lowest]))
-            lowest = i;
+        if (!drains[i] && (!water || water[i] > 0)) {
+            trapped++;
+            lowest = lowest < 0 || surface[i] < surface[lowest] ? i : lowest;
+        }
     if (lowest >= 0)
-        print_message("%d trapped; the lowest is at column %d, row %d, height %.6f\n", count - end,
+        print_message("%d trapped; the lowest is at column %d, row %d, height %.6f\n", trapped,
                       lowest % width, lowest / width, surface[lowest]);
     free(queue), free(drains);
-    return count - end;
+    return trapped;
 }
 
 ffl_window window_around(double x, double z, int side, double spacing)

@@ -11,6 +11,9 @@ float *sample_surface(const ffl_world *world, ffl_window window);
  * Reports the first. */
 int count_trapped(const float *surface, int width, int height);
 
+/* The same for the wet samples alone, on land that may have dry sinks. With no `water`, all count. */
+int count_trapped_water(const float *surface, const float *water, int width, int height);
+
 /* A window of this shape centred on (x, z). */
 ffl_window window_around(double x, double z, int side, double spacing);
 

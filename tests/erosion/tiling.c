@@ -7,7 +7,7 @@ static char ISLETS[] = "landmasses size=2500 height=350 lakes=0.8 land=0.5";
 static char WORKED[] = "noise scale=900 factor=0.8 offset=0.7;"
                        "landmasses size=2500 height=200 lakes=0.8 land=0.5 lowland=0.4 "
                        "soil=@1 sediment=1 ice=@1 youth=0.4 beds=1 folds=0.5 faults=0.5 fold_width=400 "
-                       "volcanoes=1 karst=@1";
+                       "volcanoes=1 karst=@1 waves=@1";
 static char CARVED[] = "noise scale=700 octaves=3 factor=260 offset=120;"
                        "carve source=@1 rivers=0.9 area=-1120,-1120,1120,1120,";
 static const ffl_layer LAYERS[] = {FFL_LAYER_HEIGHT, FFL_LAYER_WATER, FFL_LAYER_FLOW};

@@ -28,6 +28,11 @@ if(FARFELL_IO)
   target_link_libraries(test_golden_recipes PRIVATE farfell::io test_support)
   file(GLOB recipes CONFIGURE_DEPENDS recipes/*.yaml recipes/*.png recipes/*.r16 recipes/*.r32)
   farfell_golden(recipes recipes/hashes.txt test_golden_recipes ${recipes})
+
+  add_executable(test_golden_presets presets.c ../erosion/survey.c)
+  farfell_configure(test_golden_presets)
+  target_link_libraries(test_golden_presets PRIVATE farfell::io test_support)
+  farfell_golden(presets presets.txt test_golden_presets)
 endif()
 
 if(NOT CMAKE_C_FLAGS MATCHES "sanitize")

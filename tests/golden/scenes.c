@@ -365,6 +365,9 @@ const scene SCENES[] = {
      "radial radius=2400 inside=1 outside=-1; surface drifts=1 snow_line=12; "
      "landmasses size=3200 coast=@1 height=220 volcanoes=1; world surface=@2",
      hash_built, 16, 0},
+    {"process/waves",
+     "landmasses size=4000 land=0.5 height=250 lowland=0.4 waves=1; world view_size=3000", hash_eroded,
+     16, 0},
     {"process/karst", "landmasses size=4000 land=0.6 height=60 karst=0.7; world view_size=3000",
      hash_eroded, 16, 0},
     {"process/rock",

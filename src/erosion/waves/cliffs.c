@@ -1,11 +1,12 @@
 /* Waves take the foot from under a steep shore, a strip at each of three levels, so that its face grows
- * sheer. Knots of hard rock in the first strips are left standing in the sea, as stacks. */
+ * sheer. Knots of hard rock are left standing in the sea, as stacks. */
 #include "erosion/sheet.h"
 #include "erosion/waves/waves.h"
 
 /* By the depth below the solve level. */
-static const int STEPS[] = {0, 0, 5, 4, 3};
-static const float KNOTS[] = {0, 0, 0.3f, 0.42f, 2}; /* where a noise passes this, rock is left */
+static const int STEPS[] = {0, 0, 7, 4, 3};
+static const float KNOTS[] = {0, 0, 0.14f, 0.19f, 0.21f}; /* where a noise passes this, rock is left */
+static const float LOWEST_STACK = 0.25f;                  /* in cells of the solve */
 
 int ffl_undercut_steps(const ffl_land *land, int level)
 {
@@ -29,16 +30,19 @@ ffl_status ffl_undercut_cliffs(ffl_job *job, const ffl_land *land, int level, ff
     float *waves, *surf, *knots;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.waves, s->box, level, &waves));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, s->box, level + 40, &surf));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_JITTER, s->box, level, &knots));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_BANKS, s->box, level, &knots));
     FFL_PICK_KERNELS(ffl_goal, job->context)->aim_for_shore(s, surf, 0.75f, steps);
     const float *height = s->planes[GROUND_HEIGHT], hard = KNOTS[land->solve_level - level];
+    const float least = LOWEST_STACK * cell_size(land->solve_level);
     for (int i = 0; i < s->count; i++) {
         const float fall = height[i] - s->goal[i];
-        const float bold = ffl_ramp(0.1f, 0.4f, (height[i] - s->sea_level) / s->cell) *
-                           ffl_ramp(0.08f, 0.25f, s->planes[GROUND_STEEPNESS][i]);
-        const float share = bold * ffl_ramp(0, 0.5f, waves[i]) * ffl_ramp(hard, hard - 0.08f, knots[i]);
-        s->goal[i] =
-            fall > 0.05f * s->cell && height[i] > s->sea_level ? height[i] - share * fall : height[i];
+        const float rock = ffl_ramp(0.035f, 0.09f, s->planes[GROUND_STEEPNESS][i]);
+        const float stack = ffl_ramp(hard - 0.04f, hard, knots[i]) *
+                            ffl_ramp(0.5f * least, least, height[i] - s->sea_level);
+        const float share = rock * ffl_ramp(0, 0.5f, waves[i]) * (1 - stack);
+        s->goal[i] = fall > 0.01f * s->cell && height[i] > s->sea_level - 0.5f
+                         ? height[i] - share * fall
+                         : height[i];
     }
     for (int step = 0; step < steps; step++) {
         FFL_PICK_KERNELS(ffl_refine, job->context)->lower(s);
