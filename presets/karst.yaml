@@ -8,15 +8,12 @@ height:
   type: landmasses
   size: 100000
   land: 0.6
-  height: 1300
-  uplift:               # a few ranges of rock that does not dissolve
+  height: 1500
+  uplift:               # plains, limestone hills, and a few ranges of rock that does not dissolve
     type: curve
-    points: [[-1, 0.04], [0.28, 0.07], [0.46, 0.3], [0.75, 1]]
-    source: &ranges
-      type: multiply    # lower near the origin, where the first view is
-      a: {type: noise, name: ranges, basis: simplex, scale: 30000, octaves: 2, persistence: 0.35}
-      b: {type: radial, radius: 130000, plateau: 0.55, inside: 0.55, outside: 1}
-  karst: {type: curve, points: [[-0.42, 0.25], [-0.27, 1], [0.3, 1], [0.42, 0]], source: *ranges}
+    points: [[-1, 0.015], [-0.08, 0.03], [0.12, 0.2], [0.3, 0.45], [0.6, 1]]
+    source: &ranges {type: noise, name: ranges, basis: simplex, scale: 26000, octaves: 3, persistence: 0.4}
+  karst: {type: curve, points: [[-0.7, 0.25], [-0.4, 0.8], [-0.1, 1], [0.15, 1], [0.28, 0]], source: *ranges}
   soil: 0.8
   sediment: 0.5
   ruggedness: 0.5

@@ -8,8 +8,8 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 560
-  lowland: 0.4
+  height: 1000
+  lowland: 0.45
   soil: 1
   sediment: 1
   ruggedness: 0.4

@@ -87,13 +87,13 @@ static void aim_for_outcrops(ffl_sheet *s, const ffl_outcrops *outcrops)
            patch = vf_load(o.patch_noise + i);
         vf lumps = vf_load(o.lump_noise + i), crags = vf_load(o.crag_noise + i) + 0.45f;
         vf strain = slope * (1.0f + 0.9f * patch) * (1.0f - 0.45f * gathered) /
-                    vf_max(FFL_STEEPEST_SOIL * (1.0f - thin), vf_all(0.6f));
+                    vf_max(FFL_STEEPEST_SOIL * (1.0f - thin), vf_all(0.75f));
         vf in_beds = h + o.dip * vf_load(o.dip_noise + i) + 16.0f * patch + (1.6f * cell) * crags;
         vf ledges = o.thick_beds * ledge_at(in_beds, 19, o.salt) +
                     o.thin_beds * ledge_at(in_beds, 5.3f, o.salt + 1);
         vf held = vf_min(slope, vf_all(s->talus));
         vf soil = 0.7f * crept(hollow, 1.3f * gathered) +
-                  (o.hummocks * cell) * (0.65f + 1.6f * thin * thin * thin) * (held + 0.15f) *
+                  (o.hummocks * cell) * (0.52f + 1.7f * thin * thin * thin) * (held + 0.15f) *
                       (lumps * vf_max(1.0f + 2.2f * patch, vf_all(0.25f)));
         vf rock = 0.3f * hollow + cell * held * (o.crags * crags + 0.14f * lumps);
         vf_store(s->goal + i, h + vf_lerp(soil, rock, vf_ramp(0.8f, 1.15f, strain)) +

@@ -58,8 +58,6 @@ static void soil_smooths_the_slopes_that_it_is_put_on(void **state)
                          COAST "radial x=-1000000 radius=2000000 inside=5000 outside=-5000;" ISLAND
                                "uplift=@2 height=250 rivers=0 soil=@3",
                          1);
-    print_message("%g %g %g %g\n", roughness(half, 0, 150), roughness(bare, 0, 150),
-                  roughness(half, 250, SIDE), roughness(bare, 250, SIDE));
     assert_true(roughness(half, 0, 150) < 0.35 * roughness(bare, 0, 150));
     assert_true(roughness(half, 250, SIDE) > 0.8 * roughness(bare, 250, SIDE));
     forget(bare), forget(half);

@@ -15,8 +15,12 @@ static ffl_status lay_limestone(ffl_job *job, ffl_terrain *t, ffl_box band, int 
     float *amount, *massifs;
     FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.karst, band, t->level, &amount));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level - 1, &massifs));
+    /* Towers stand alone on a plain, and crowd where the land is hilly. */
     for (size_t i = 0; i < box_count(band); i++)
-        rock[i] = (ffl_limestone){.amount = amount[i], .massif = ffl_ramp(-0.55f, 0.45f, massifs[i])};
+        rock[i] = (ffl_limestone){
+            .amount = amount[i],
+            .massif =
+                ffl_ramp(-0.3f, 0.7f, massifs[i] + ffl_ramp(0.01f, 0.07f, t->steepness[first + i]))};
     return FFL_OK;
 }
 
@@ -40,7 +44,8 @@ static ffl_status swallow_streams(ffl_job *job, ffl_terrain *t)
 const ffl_stage ffl_swallow_streams = {.each_band = lay_limestone,
                                        .run = swallow_streams,
                                        .planes = {&ffl_receiver_plane, &ffl_catchment_plane,
-                                                  &ffl_lake_plane, &ffl_limestone_plane, &SURFACED},
+                                                  &ffl_lake_plane, &ffl_steepness_plane,
+                                                  &ffl_limestone_plane, &SURFACED},
                                        .is_wanted = ffl_has_karst};
 
 static ffl_status find_tower_room(ffl_job *job, ffl_terrain *t)
