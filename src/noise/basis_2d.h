@@ -205,6 +205,7 @@ FFL_INLINE vf cellular_blend(ffl_basis basis, const vf *const rows[], const vf w
 typedef struct variant {
     ffl_basis basis;
     bool levels_apart; /* Perlin, summed plainly */
+    bool is_plain;     /* known to need no fold */
 } variant;
 
 /* What one octave adds to the sum. `fold` is all ones, or all but the sign bit to sum magnitudes. */
@@ -216,7 +217,7 @@ FFL_INLINE vf blend(variant v, const vf *const rows[], const vf weights[], float
                : v.basis == FFL_BASIS_VALUE   ? rows[0][LEVEL] + rows[0][RISE] * weights[0]
                : v.basis == FFL_BASIS_SIMPLEX ? simplex_blend(rows, weights)
                                               : cellular_blend(v.basis, rows, weights) * amplitude;
-    return vf_from_bits(vf_bits(value) & fold);
+    return v.is_plain ? value : vf_from_bits(vf_bits(value) & fold);
 }
 
 FFL_INLINE vu fold_mask(const ffl_noise *noise)
@@ -225,9 +226,9 @@ FFL_INLINE vu fold_mask(const ffl_noise *noise)
 }
 
 /* Runs `statement` with `v` as a constant variant that suits `noise`. */
-#define FOR_VARIANT_(basis, apart, statement)                                                          \
+#define FOR_VARIANT_(basis, plain, statement)                                                          \
     {                                                                                                  \
-        const variant v = {basis, apart};                                                              \
+        const variant v = {basis, (plain) && (basis) == FFL_BASIS_PERLIN, plain};                      \
         statement;                                                                                     \
     }
 #define WITH_VARIANT(noise, statement)                                                                 \
@@ -235,6 +236,8 @@ FFL_INLINE vu fold_mask(const ffl_noise *noise)
         FOR_VARIANT_(FFL_BASIS_PERLIN, true, statement)                                                \
     else if ((noise)->basis == FFL_BASIS_PERLIN)                                                       \
         FOR_VARIANT_(FFL_BASIS_PERLIN, false, statement)                                               \
+    else if ((noise)->basis == FFL_BASIS_SIMPLEX && !(noise)->folded)                                  \
+        FOR_VARIANT_(FFL_BASIS_SIMPLEX, true, statement)                                               \
     else if ((noise)->basis == FFL_BASIS_SIMPLEX)                                                      \
         FOR_VARIANT_(FFL_BASIS_SIMPLEX, false, statement)                                              \
     else if ((noise)->basis == FFL_BASIS_VALUE)                                                        \

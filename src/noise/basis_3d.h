@@ -38,6 +38,11 @@ FFL_INLINE vf perlin_3d(const ffl_octave *octave, const place at[FFL_AXES], bool
     return corners[0];
 }
 
+FFL_INLINE vu if_stepped(int corner, vm taken, vu step)
+{
+    return corner == 0 ? vu_all(0) : corner == 3 ? step : vu_where(taken, step);
+}
+
 /* `at` is in the skewed lattice. A corner is hashed by its unskewed position, in sixths of a cell,
  * because that is where a period applies. */
 FFL_INLINE vf simplex_3d(const ffl_octave *octave, const place at[FFL_AXES], bool periodic)
@@ -55,15 +60,15 @@ FFL_INLINE vf simplex_3d(const ffl_octave *octave, const place at[FFL_AXES], boo
         vu keys = vu_all(0);
         FFL_UNROLL
         for (int axis = 0; axis < FFL_AXES; axis++) {
-            place before = {at[axis].cell * 6u - cells, at[axis].t},
-                  after = {before.cell + 6u, before.t - 1.0f};
-            place here = corner == 0 ? before : after;
-            if (corner == 1 || corner == 2)
-                here = FFL_LITERAL(place){vu_select(stepped[corner - 1][axis], after.cell, before.cell),
-                                          vf_select(stepped[corner - 1][axis], after.t, before.t)};
-            offset[axis] = here.t - unskew;
+            const vm taken = stepped[corner == 2][axis];
+            const vu first = at[axis].cell * 6u - cells;
+            const vf whole = vf_from_bits(if_stepped(corner, taken, vf_bits(vf_all(1))));
+            offset[axis] = at[axis].t - whole - unskew;
             falloff -= offset[axis] * offset[axis];
-            keys ^= line_key(octave, axis, here.cell, -corner, periodic);
+            keys ^= !periodic ? line_key(octave, axis, first, -corner, false) +
+                                    if_stepped(corner, taken, vu_all(6 * ffl_key_stride(axis)))
+                              : line_key(octave, axis, first + if_stepped(corner, taken, vu_all(6)),
+                                         -corner, true);
         }
         falloff = vf_max(falloff, vf_all(0));
         falloff *= falloff;

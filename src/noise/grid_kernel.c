@@ -1,5 +1,6 @@
 /* Noise on a strip of a grid. Each octave keeps its terms for every column, and remakes them only when
  * the row of samples enters another lattice cell. All octaves are then summed in registers. */
+#include "base/bits.h"
 #include "noise/basis_2d.h"
 #include "noise/kernels.h"
 
@@ -99,23 +100,11 @@ FFL_INLINE void push_row(ffl_basis basis, const ffl_octave *octave, octave_state
     }
 }
 
-FFL_INLINE int lowest_bit(uint32_t bits)
-{
-#ifdef FFL_GNU_C
-    return __builtin_ctz(bits);
-#else
-    int i = 0;
-    while (!(bits >> i & 1))
-        i++;
-    return i;
-#endif
-}
-
 FFL_INLINE void enter_cells(const ffl_noise *noise, variant v, strip_state *s, int row)
 {
     int first = first_line(v.basis), last = first + row_count(v.basis) - 1, vectors = s->vectors;
     for (uint32_t left = s->entered[row]; left; left &= left - 1) {
-        int o = lowest_bit(left);
+        int o = ffl_lowest_bit(left);
         octave_state *state = &s->octaves[o];
         uint32_t cell = state->cell[row];
         /* In the very next cell, all lattice rows but one are already made. */
@@ -124,7 +113,7 @@ FFL_INLINE void enter_cells(const ffl_noise *noise, variant v, strip_state *s, i
                 push_row(v.basis, &noise->octaves[o], state, vectors, cell, step, false);
         push_row(v.basis, &noise->octaves[o], state, vectors, cell, last, true);
     }
-    for (int o = lowest_bit(s->entered[row]); v.levels_apart && o < noise->octave_count; o++) {
+    for (int o = ffl_lowest_bit(s->entered[row]); v.levels_apart && o < noise->octave_count; o++) {
         const vf *north = s->octaves[o].rows[0], *before = o ? s->octaves[o - 1].levels : NULL;
         vf *levels = s->octaves[o].levels;
         for (int i = 0; i < vectors; i++)

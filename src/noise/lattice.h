@@ -64,6 +64,16 @@ FFL_INLINE vu full_hash(vu keys)
     return h ^ h >> 15;
 }
 
+/* 0 in the other lanes. */
+FFL_INLINE vu vu_where(vm mask, vu v)
+{
+#if FFL_LANES == 4 || FFL_LANES == 8
+    return (vu)mask & v;
+#else
+    return vu_select(mask, v, vu_all(0));
+#endif
+}
+
 /* Perlin's quintic: level in slope and curvature at both ends. */
 FFL_INLINE vf fade(vf t)
 {

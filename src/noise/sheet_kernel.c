@@ -5,11 +5,12 @@
 #include "noise/basis_2d.h"
 #include "noise/kernels.h"
 
-enum { MOST_ROWS = 64 };
+enum { MOST_ROWS = 64 }; /* each has a bit in a word */
 
 typedef struct run_row {
     vu fraction[2];
     vf sum, levels;
+    vf west, east, west_s, east_s, weights[3]; /* in the octave at hand */
 } run_row;
 
 /* One vector of samples in successive rows, for as long as their splits have the same whole parts. */
@@ -18,12 +19,6 @@ typedef struct run {
     run_row rows[MOST_ROWS];
     int count;
 } run;
-
-/* The cells that a vector's lanes are in. */
-typedef struct held_cells {
-    vu to_place[2];       /* added to a fraction, gives its place in the cell */
-    vf gradient[2][2][2]; /* by row, column and axis */
-} held_cells;
 
 FFL_INLINE void start_run(run *r, const ffl_octave *first, const double *x, const double *z,
                           size_t stride, size_t rows_left)
@@ -43,39 +38,59 @@ FFL_INLINE void start_run(run *r, const ffl_octave *first, const double *x, cons
     r->count = count;
 }
 
-FFL_INLINE void hold_cells(held_cells *held, const ffl_octave *octave, const vu whole[2],
-                           const vu fraction[2], vu within[2])
+/* Sets the rows' weights. Returns a bit for each row in which a lane is in a new cell. */
+FFL_INLINE uint64_t weigh_rows(run *r, const ffl_octave *octave)
+{
+    const vu outside = vu_all(~octave->fraction_mask);
+    vu last[2] = {vu_all(0), vu_all(0)};
+    uint64_t entered = 1;
+    for (int j = 0, count = r->count; j < count; j++) {
+        run_row *row = &r->rows[j];
+        const vu x = row->fraction[0] + octave->offset[0], z = row->fraction[1] + octave->offset[1];
+        entered |= (uint64_t)vu_any((x ^ last[0]) | (z ^ last[1]), outside) << j;
+        last[0] = x, last[1] = z;
+        column c;
+        vf weights[MAX_WEIGHTS];
+        const place across = {vu_all(0),
+                              vf_from_int((vi)(x & octave->fraction_mask)) * octave->fraction_unit};
+        make_column(&c, FFL_BASIS_PERLIN, octave, across, false);
+        make_weights(weights, FFL_BASIS_PERLIN,
+                     vf_from_int((vi)(z & octave->fraction_mask)) * octave->fraction_unit);
+        row->west = c.west, row->east = c.east, row->west_s = c.west_s, row->east_s = c.east_s;
+        for (int i = 0; i < 3; i++)
+            row->weights[i] = weights[i];
+    }
+    return entered;
+}
+
+/* `gradients` are by row, column and axis. */
+FFL_INLINE void hash_cells(vf gradients[2][2][2], const ffl_octave *octave, const vu whole[2],
+                           const vu fraction[2])
 {
     vu cell[2];
     FFL_UNROLL
-    for (int axis = 0; axis < 2; axis++) {
-        vu moved = fraction[axis] + octave->offset[axis];
-        cell[axis] = whole[axis] + vu_shift_right(moved, &octave->fraction_bits);
-        within[axis] = moved & octave->fraction_mask;
-        held->to_place[axis] = within[axis] - fraction[axis];
-    }
+    for (int axis = 0; axis < 2; axis++)
+        cell[axis] =
+            whole[axis] + vu_shift_right(fraction[axis] + octave->offset[axis], &octave->fraction_bits);
     FFL_UNROLL
     for (int i = 0; i < 4; i++) {
-        vf *g = held->gradient[i / 2][i % 2];
+        vf *g = gradients[i / 2][i % 2];
         gradient(line_key(octave, FFL_AXIS_X, cell[0], i % 2, false) ^
                      line_key(octave, FFL_AXIS_Z, cell[1], i / 2, false),
                  &g[0], &g[1]);
     }
 }
 
-FFL_INLINE void add_sample(run_row *row, variant v, vu fold, const ffl_octave *octave,
-                           const held_cells *held, const vu within[2])
+FFL_INLINE void add_sample(run_row *row, variant v, vu fold, vf gradients[2][2][2])
 {
-    column c;
-    vf terms[2][MAX_TERMS], weights[MAX_WEIGHTS];
-    place across = {vu_all(0), vf_from_int((vi)within[0]) * octave->fraction_unit};
-    make_column(&c, v.basis, octave, across, false);
-    make_weights(weights, v.basis, vf_from_int((vi)within[1]) * octave->fraction_unit);
-    perlin_terms(terms[0], &c, held->gradient[0][0], held->gradient[0][1]);
-    perlin_terms(terms[1], &c, held->gradient[1][0], held->gradient[1][1]);
+    const column c = {
+        .west = row->west, .east = row->east, .west_s = row->west_s, .east_s = row->east_s};
+    vf terms[2][MAX_TERMS];
+    perlin_terms(terms[0], &c, gradients[0][0], gradients[0][1]);
+    perlin_terms(terms[1], &c, gradients[1][0], gradients[1][1]);
     join_rows(v.basis, terms[0], terms[1]);
     const vf *const rows[] = {terms[0], terms[1]};
-    row->sum += blend(v, rows, weights, octave->amplitude, fold);
+    row->sum += blend(v, rows, row->weights, 1, fold);
     if (v.levels_apart)
         row->levels += terms[0][LEVEL];
 }
@@ -84,18 +99,13 @@ FFL_INLINE void add_octave(run *r, variant v, vu fold, const ffl_octave *shared,
 {
     const ffl_octave octave = *shared; /* a copy, which the compiler can see that no store changes */
     const vu whole[2] = {r->whole[0] << octave.doublings, r->whole[1] << octave.doublings};
-    const vu outside = vu_all(~octave.fraction_mask);
+    uint64_t entered = weigh_rows(r, &octave);
     for (run_row *row = r->rows, *end = row + r->count; row < end;) {
-        held_cells held;
-        vu within[2];
-        hold_cells(&held, &octave, whole, row->fraction, within);
-        do {
-            add_sample(row++, v, fold, &octave, &held, within);
-            if (!slow || row == end)
-                break;
-            within[0] = row->fraction[0] + held.to_place[0];
-            within[1] = row->fraction[1] + held.to_place[1];
-        } while (!vu_any(within[0] | within[1], outside));
+        vf gradients[2][2][2];
+        hash_cells(gradients, &octave, whole, row->fraction);
+        do
+            add_sample(row++, v, fold, gradients);
+        while (slow && row < end && !((entered >>= 1) & 1));
     }
 }
 
@@ -122,9 +132,9 @@ FFL_INLINE void sum_sheet(const ffl_noise *noise, variant v, const ffl_noise_she
 static void fill_sheet(const ffl_noise *noise, const ffl_noise_sheet *sheet, float *out)
 {
     if (noise->folded)
-        sum_sheet(noise, FFL_LITERAL(variant){FFL_BASIS_PERLIN, false}, sheet, out);
+        sum_sheet(noise, FFL_LITERAL(variant){FFL_BASIS_PERLIN, false, false}, sheet, out);
     else
-        sum_sheet(noise, FFL_LITERAL(variant){FFL_BASIS_PERLIN, true}, sheet, out);
+        sum_sheet(noise, FFL_LITERAL(variant){FFL_BASIS_PERLIN, true, true}, sheet, out);
 }
 
 const ffl_noise_sheet_kernels FFL_KERNELS(ffl_noise_sheet) = {fill_sheet};

@@ -115,6 +115,22 @@ static size_t point_at(const scatter *s, size_t turn)
     return s->first + (s->order ? (size_t)s->order[turn] : turn);
 }
 
+/* The count if none is. Magnitudes and then NaN are in the order of their bits, which compilers can
+ * compare in vectors. */
+static size_t first_too_far(const double *positions, size_t count)
+{
+    uint64_t most, bits, signs = 0;
+    memcpy(&most, &(double){FFL_MAX_POSITION}, sizeof most);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&bits, positions + i, sizeof bits);
+        signs |= most - (bits & INT64_MAX);
+    }
+    size_t i = signs >> 63 ? 0 : count;
+    while (i < count && fabs(positions[i]) <= FFL_MAX_POSITION)
+        i++;
+    return i;
+}
+
 static ffl_status sample_batch(ffl_job *job, void *user, size_t batch)
 {
     static const char *const NAMES[] = {"x", "y", "z"};
@@ -126,15 +142,21 @@ static ffl_status sample_batch(ffl_job *job, void *user, size_t batch)
     float *heights = FFL_SCRATCH(job, float, padded);
     if (!copies || !heights)
         return FFL_FAIL_MEMORY(job->error);
-    for (int axis = 0; axis < 3; axis++)
-        for (size_t i = 0; s->at[axis] && i < padded; i++) {
-            double value = copies[axis * padded + i] =
-                i < count ? s->at[axis][point_at(s, first + i)] : 0;
-            if (!(fabs(value) <= FFL_MAX_POSITION))
-                return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, NAMES[axis],
-                                "%s[%zu] is %g; positions must be within %g m", NAMES[axis],
-                                point_at(s, first + i), value, FFL_MAX_POSITION);
-        }
+    for (int axis = 0; axis < 3; axis++) {
+        if (!s->at[axis])
+            continue;
+        double *copy = copies + axis * padded;
+        if (!s->order)
+            memcpy(copy, s->at[axis] + s->first + first, count * sizeof *copy);
+        for (size_t i = 0; s->order && i < count; i++)
+            copy[i] = s->at[axis][point_at(s, first + i)];
+        memset(copy + count, 0, (padded - count) * sizeof *copy);
+        const size_t far = first_too_far(copy, count);
+        if (far < count)
+            return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, NAMES[axis],
+                            "%s[%zu] is %g; positions must be within %g m", NAMES[axis],
+                            point_at(s, first + far), copy[far], FFL_MAX_POSITION);
+    }
     ffl_domain domain = {{0, 0, (int32_t)count, 1, s->spacing, s->spacing},
                          copies,
                          s->at[1] ? copies + padded : NULL,

@@ -18,13 +18,13 @@ typedef struct held_positions {
 static char *put_facet(const void *user, size_t i, char *at)
 {
     const held_positions *held = user;
-    float facet[4][3];
+    const float *corners[3];
     double along[3], across[3], normal[3];
     for (size_t k = 0; k < 3; k++)
-        memcpy(facet[k + 1], held->positions[held->indices[3 * i + k] - held->first], sizeof facet[0]);
+        corners[k] = held->positions[held->indices[3 * i + k] - held->first];
     for (int k = 0; k < 3; k++) {
-        along[k] = (double)facet[2][k] - facet[1][k];
-        across[k] = (double)facet[3][k] - facet[1][k];
+        along[k] = (double)corners[1][k] - corners[0][k];
+        across[k] = (double)corners[2][k] - corners[0][k];
     }
     normal[0] = along[1] * across[2] - along[2] * across[1];
     normal[1] = along[2] * across[0] - along[0] * across[2];
@@ -32,8 +32,9 @@ static char *put_facet(const void *user, size_t i, char *at)
     double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
     double scale = length > 0 ? 1 / length : 0;
     for (int k = 0; k < 3; k++)
-        facet[0][k] = (float)(normal[k] * scale);
-    at = mempcpy(at, facet, sizeof facet);
+        at = mempcpy(at, &(float){(float)(normal[k] * scale)}, sizeof(float));
+    for (int k = 0; k < 3; k++)
+        at = mempcpy(at, corners[k], sizeof(float[3]));
     return mempcpy(at, "\0", 2);
 }
 

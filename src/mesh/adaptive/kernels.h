@@ -1,4 +1,4 @@
-/* The two inner loops of adaptive meshing. */
+/* The inner loops of adaptive meshing. */
 #ifndef FFL_MESH_ADAPTIVE_KERNELS_H
 #define FFL_MESH_ADAPTIVE_KERNELS_H
 
@@ -7,6 +7,8 @@
 
 typedef struct ffl_adaptive_kernels {
     ffl_verdict (*judge)(const ffl_patch *patch, ffl_point a, ffl_point b, ffl_point c);
+    /* Gives each of these faces the verdict that `judge` would. */
+    void (*judge_faces)(const ffl_patch *patch, const int32_t *faces, int32_t count);
 
     /* A cap is a triangle of a star's rim that lies over its centre, passes within the bound of it, and
      * is no sliver. Bit 8 * s + i is set if shape s of FFL_CAP_SHAPES, from rim vertex i, is one. */

@@ -100,6 +100,8 @@ static inline bool in_circle(const ffl_patch *patch, ffl_point a, ffl_point b, f
     int64_t ax = a.x - q.x, ay = a.y - q.y, bx = b.x - q.x, by = b.y - q.y;
     int64_t px = p.x - q.x, py = p.y - q.y;
     int64_t bp = bx * py - by * px, pa = px * ay - py * ax, ab = ax * by - ay * bx;
+    if (patch->stretch == 1)
+        return (ax * ax + ay * ay) * bp + (bx * bx + by * by) * pa + (px * px + py * py) * ab > 0;
     int64_t along_x = ax * ax * bp + bx * bx * pa + px * px * ab;
     int64_t along_y = ay * ay * bp + by * by * pa + py * py * ab;
     return (double)patch->stretch * (double)along_x > (double)-along_y;
@@ -183,10 +185,17 @@ int32_t ffl_patch_list_vertices(const ffl_patch *patch, ffl_point *list)
 {
     const int32_t *leaving = patch->leaving;
     int32_t count = 0;
-    for (int32_t y = 0; y < patch->height; y++)
-        for (int32_t x = 0; x < patch->width; x++) {
-            list[count] = (ffl_point){(int16_t)x, (int16_t)y};
-            count += *leaving++ != FFL_NO_EDGE;
+    for (int32_t y = 0, width = patch->width; y < patch->height; y++, leaving += width)
+        for (int32_t x = 0; x < width;) {
+            const int32_t *at = leaving + x;
+            if (x + 4 <= width && (at[0] & at[1] & at[2] & at[3]) == FFL_NO_EDGE) {
+                x += 4;
+                continue;
+            }
+            for (const int32_t end = ffl_mini(x + 4, width); x < end; x++) {
+                list[count] = (ffl_point){(int16_t)x, (int16_t)y};
+                count += leaving[x] != FFL_NO_EDGE;
+            }
         }
     return count;
 }

@@ -69,14 +69,15 @@ static inline int32_t ffl_turn(ffl_point a, ffl_point b, ffl_point c)
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
+/* These two shift a table in a word. Given a choice, compilers branch, and it cannot be predicted. */
 static inline int32_t ffl_edge_next(int32_t edge)
 {
-    return (edge & 3) == 2 ? edge - 2 : edge + 1;
+    return edge ^ (0x2D >> 2 * (edge & 3) & 3);
 }
 
 static inline int32_t ffl_edge_before(int32_t edge)
 {
-    return (edge & 3) == 0 ? edge + 2 : edge - 1;
+    return edge ^ (0x36 >> 2 * (edge & 3) & 3);
 }
 
 static inline int32_t ffl_patch_index(const ffl_patch *patch, ffl_point p)

@@ -4,6 +4,8 @@
 #include "mesh/adaptive/kernels.h"
 #include "mesh/adaptive/steps.h"
 
+#include <string.h>
+
 /* A face waits for a neighbour with this many times its error. Being above 1 keeps chains of waiting
  * faces short, and so the rounds few. */
 #define OUTDONE 1.1f
@@ -11,26 +13,39 @@
 /* Vertices are added against slivers while more than one face in this many is one. */
 enum { FACES_PER_SLIVER = 400, MOST_SLIVER_ROUNDS = 12 };
 
+/* Lists the faces in one state. In later rounds they are few, so runs without any are skipped. */
+static int32_t queue_faces(const ffl_patch *patch, ffl_face_state state)
+{
+    enum { RUN = sizeof(uint64_t) };
+    const ffl_patch p = *patch;
+    int32_t count = 0, face = 0;
+    for (; face + RUN <= p.face_count; face += RUN) {
+        uint64_t others;
+        memcpy(&others, p.states + face, RUN);
+        others ^= (uint64_t)state * 0x0101010101010101u;
+        if (!(~(others | others >> 1) & 0x0101010101010101u))
+            continue;
+        for (int k = 0; k < RUN; k++) {
+            const bool is_wanted = p.states[face + k] == state;
+            p.queue[count] = face + k;
+            count += is_wanted;
+        }
+    }
+    for (; face < p.face_count; face++)
+        if (p.states[face] == state)
+            p.queue[count++] = face;
+    return count;
+}
+
 /* Leaves the faces that are too far in the queue, and returns their count. */
 static int32_t judge_faces(ffl_patch *patch)
 {
     const ffl_patch p = *patch;
-    int32_t open = 0, too_far = 0;
-    for (int32_t face = 0; face < p.face_count; face++) {
-        p.queue[open] = face;
-        open += p.states[face] < FFL_FACE_FITS;
-    }
-    for (int32_t i = 0; i < open; i++) {
-        int32_t face = p.queue[i];
-        ffl_face *f = &p.faces[face];
-        if (p.states[face] == FFL_FACE_NEW)
-            f->verdict = p.kernels->judge(patch, f->corner[0], f->corner[1], f->corner[2]);
-        bool failed = f->verdict.error > p.limit;
-        p.states[face] = (uint8_t)(FFL_FACE_FITS - failed);
-        p.queue[too_far] = face;
-        too_far += failed;
-    }
-    return too_far;
+    const int32_t count = queue_faces(patch, FFL_FACE_NEW);
+    p.kernels->judge_faces(patch, p.queue, count);
+    for (int32_t i = 0; i < count; i++)
+        p.states[p.queue[i]] = (uint8_t)(FFL_FACE_FITS - (p.faces[p.queue[i]].verdict.error > p.limit));
+    return queue_faces(patch, FFL_FACE_TOO_FAR);
 }
 
 static bool is_ready(const ffl_patch *patch, int32_t face)

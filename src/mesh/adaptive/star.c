@@ -1,3 +1,4 @@
+#include "base/bits.h"
 #include "mesh/adaptive/kernels.h"
 
 #include <string.h>
@@ -81,18 +82,6 @@ static int32_t fill(search *s, int i, int j)
     return 4 * face + 2;
 }
 
-static inline int lowest_bit(uint64_t bits)
-{
-#ifdef __GNUC__
-    return __builtin_ctzll(bits);
-#else
-    int bit = 0;
-    while (!(bits >> bit & 1))
-        bit++;
-    return bit;
-#endif
-}
-
 /* The centre is the sample most likely to be too far, so the search starts with the triangle over it.
  */
 bool ffl_star_remove(ffl_patch *patch, const ffl_star *star)
@@ -106,7 +95,7 @@ bool ffl_star_remove(ffl_patch *patch, const ffl_star *star)
     s.used = 0;
     memset(s.apex, UNKNOWN, sizeof s.apex);
     for (; caps; caps &= caps - 1) {
-        int bit = lowest_bit(caps), i = bit % 8;
+        int bit = ffl_lowest_bit(caps), i = bit % 8;
         const uint8_t *shape = FFL_CAP_SHAPES[star->count][bit / 8];
         int j = round_rim(star, i + shape[0]), k = round_rim(star, i + shape[1]);
         float error;
