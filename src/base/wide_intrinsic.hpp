@@ -366,10 +366,19 @@ FFL_INLINE void store_four_triples(float *to, __m128 a, __m128 b, __m128 c)
 
 FFL_INLINE void vf_store_triples(float *to, vf a, vf b, vf c)
 {
+#if FFL_LANES == 8 /* as in wide_vector.h */
+    const __m256 x = _mm256_permutevar8x32_ps(a.r, _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
+    const __m256 y = _mm256_permutevar8x32_ps(b.r, _mm256_setr_epi32(5, 0, 3, 6, 1, 4, 7, 2));
+    const __m256 z = _mm256_permutevar8x32_ps(c.r, _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
+    _mm256_storeu_ps(to, _mm256_blend_ps(_mm256_blend_ps(x, y, 0x92), z, 0x24));
+    _mm256_storeu_ps(to + 8, _mm256_blend_ps(_mm256_blend_ps(z, x, 0x92), y, 0x24));
+    _mm256_storeu_ps(to + 16, _mm256_blend_ps(_mm256_blend_ps(y, z, 0x92), x, 0x24));
+#else
     FFL_UNROLL
     for (int i = 0; i < FFL_LANES; i += 4)
         store_four_triples(to + 3 * i, _mm_loadu_ps((const float *)&a + i),
                            _mm_loadu_ps((const float *)&b + i), _mm_loadu_ps((const float *)&c + i));
+#endif
 }
 
 #endif

@@ -256,11 +256,23 @@ FFL_INLINE void vf_zip(vf a, vf b, vf *first, vf *second)
     *second = FFL_SHUFFLE(a, b, FFL_ZIPPED, 1);
 }
 
+/* With 8 lanes, one shuffle puts each of a source's lanes where one of the three outputs wants it. */
+#define FFL_DEALT(i, source) (3 * ((i) + 8 - (source)) % 8)
+
 FFL_INLINE void vf_store_triples(float *to, vf a, vf b, vf c)
 {
+#if FFL_LANES == 8
+    a = FFL_SHUFFLE(a, a, FFL_DEALT, 0);
+    b = FFL_SHUFFLE(b, b, FFL_DEALT, 1);
+    c = FFL_SHUFFLE(c, c, FFL_DEALT, 2);
+    vf first = _mm256_blend_ps(_mm256_blend_ps(a, b, 0x92), c, 0x24);
+    vf second = _mm256_blend_ps(_mm256_blend_ps(c, a, 0x92), b, 0x24);
+    vf third = _mm256_blend_ps(_mm256_blend_ps(b, c, 0x92), a, 0x24);
+#else
     vf first = FFL_SHUFFLE(FFL_SHUFFLE(a, b, FFL_FIRST_TWO, 0), c, FFL_THIRD, 0);
     vf second = FFL_SHUFFLE(FFL_SHUFFLE(a, b, FFL_FIRST_TWO, 1), c, FFL_THIRD, 1);
     vf third = FFL_SHUFFLE(FFL_SHUFFLE(a, b, FFL_FIRST_TWO, 2), c, FFL_THIRD, 2);
+#endif
     memcpy(to, &first, sizeof first);
     memcpy(to + FFL_LANES, &second, sizeof second);
     memcpy(to + 2 * FFL_LANES, &third, sizeof third);

@@ -72,33 +72,6 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
                       .area = p.area};
 }
 
-static float reach_of(const ffl_bowl *bowl)
-{
-    return bowl->plain + bowl->bank + bowl->bays;
-}
-
-/* The centre is in cells from the box's first sample, as a whole part and a fraction: only the whole
- * part depends on the box. */
-static void cut_bowl(ffl_job *job, const cutting *c, const ffl_bowl *bowl, const int whole[2],
-                     const float fraction[2])
-{
-    const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
-    float reach = reach_of(bowl) / c->cell;
-    int rows = (int)reach + 1;
-    for (int j = ffl_maxi(-rows, -whole[1]); j <= rows && whole[1] + j < c->box.h; j++) {
-        float south = (float)j - fraction[1];
-        int half = (int)sqrtf(ffl_maxf(reach * reach - south * south, 0)) + 1;
-        int first = ffl_maxi(-half, -whole[0]), end = ffl_mini(half + 1, c->box.w - whole[0]);
-        if (first >= end)
-            continue;
-        ptrdiff_t at = (ptrdiff_t)(whole[1] + j) * c->box.w + whole[0] + first;
-        kernels->cut(bowl,
-                     &(ffl_bowl_row){first, end - first, fraction[0], c->cell, south * c->cell,
-                                     c->noise + at, c->surface + at, c->depth ? c->depth + at : NULL,
-                                     c->flow ? c->flow + at : NULL});
-    }
-}
-
 static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], const ffl_piece *piece,
                       bowl_maker *bowl_at)
 {
@@ -109,26 +82,34 @@ static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], c
     ffl_bowl first = bowl_at(c, piece->start), last = bowl_at(c, piece->end),
              middle = bowl_at(c, piece->control);
     double near =
-        (ffl_maxf(reach_of(&middle), ffl_maxf(reach_of(&first), reach_of(&last))) + speed) / c->cell +
+        (ffl_maxf(ffl_bowl_reach(&middle), ffl_maxf(ffl_bowl_reach(&first), ffl_bowl_reach(&last))) +
+         speed) /
+            c->cell +
         2;
     double x = (double)origin[0] + piece->control.x / c->cell,
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
         return;
     const bool is_worked = c->course == FFL_COURSE_CHANNEL && ffl_has_worked_beds(c->land);
+    const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
+    ffl_bowl_site site = {.width = c->box.w,
+                          .height = c->box.h,
+                          .cell = c->cell,
+                          .noise = c->noise,
+                          .surface = c->surface,
+                          .depth = c->depth,
+                          .flow = c->flow};
     for (int step = 0, steps = (int)(speed / apart) + 1; step <= steps; step++) {
         ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
         ffl_bowl bowl = bowl_at(c, p);
         if (is_worked)
             ffl_work_bed(piece, (double)step / steps, c->cell, &bowl);
         const double at[2] = {p.x / c->cell, p.z / c->cell};
-        int whole[2];
-        float fraction[2];
         for (int axis = 0; axis < 2; axis++) {
-            whole[axis] = (int)(origin[axis] + ffl_floor(at[axis]));
-            fraction[axis] = (float)(at[axis] - (double)ffl_floor(at[axis]));
+            site.whole[axis] = (int)(origin[axis] + ffl_floor(at[axis]));
+            site.fraction[axis] = (float)(at[axis] - (double)ffl_floor(at[axis]));
         }
-        cut_bowl(job, c, &bowl, whole, fraction);
+        kernels->cut(&bowl, &site);
     }
 }
 

@@ -68,16 +68,22 @@ typedef struct ffl_bowl {
     float lean_east, lean_south;
 } ffl_bowl;
 
-/* One row of samples under a bowl. `first` is the first one's column less the centre's whole part. */
-typedef struct ffl_bowl_row {
-    int first, count;
-    float fraction, cell, south;
+static inline float ffl_bowl_reach(const ffl_bowl *bowl)
+{
+    return bowl->plain + bowl->bank + bowl->bays;
+}
+
+/* The samples that a bowl is cut into. Its centre is in cells from the first of them, as a whole part
+ * and a fraction: only the whole part depends on the box. */
+typedef struct ffl_bowl_site {
+    int width, height, whole[2];
+    float fraction[2], cell;
     const float *noise;
-    float *surface, *depth, *flow;
-} ffl_bowl_row;
+    float *surface, *depth, *flow; /* the last two may be NULL */
+} ffl_bowl_site;
 
 typedef struct ffl_channel_kernels {
-    void (*cut)(const ffl_bowl *bowl, const ffl_bowl_row *row);
+    void (*cut)(const ffl_bowl *bowl, const ffl_bowl_site *site);
     /* Turns surface and depth into the bed and a depth that adds back up to the surface exactly. */
     void (*dig)(float *surface, float *depth, float low, float high, size_t count);
 } ffl_channel_kernels;

@@ -43,70 +43,118 @@ FFL_INLINE vf wave(vf turns)
     return t * (8.0f - 16.0f * vf_abs(t));
 }
 
+enum { RIB_SHIFT = 3, RIB_SPAN = 1 << RIB_SHIFT };
+
+/* The waves of the four lattice points around each lane. They hold for RIB_SPAN rows. */
+typedef struct rib_cell {
+    vf rate[4], phase[4], across[2], weight[2];
+} rib_cell;
+
+FFL_INLINE void enter_rib_cell(rib_cell *c, vu x, uint32_t z, uint32_t salt)
+{
+    c->across[0] = vf_from_int((vi)(x & (RIB_SPAN - 1u)));
+    c->across[1] = c->across[0] - (float)RIB_SPAN;
+    c->weight[1] = vf_ramp(0, RIB_SPAN, c->across[0]);
+    c->weight[0] = 1.0f - c->weight[1];
+    FFL_UNROLL
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        vu dice = dice_at((x + corner % 2 * RIB_SPAN) >> RIB_SHIFT,
+                          vu_all((z + corner / 2 * RIB_SPAN) >> RIB_SHIFT), salt);
+        c->rate[corner] = (0.75f + vf_from_int((vi)(dice & 255u)) * (0.5f / 255)) * (1 / 7.5f);
+        c->phase[corner] = vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
+    }
+}
+
 /* Ribs that run along the slope: 0 on a sharp crest, 1 in a round furrow. Four nearby lattice points
  * each send out a wave across the slope, and the phase of their sum is used (Tricard et al. 2019). */
-FFL_INLINE vf ribs(vu x, vu z, uint32_t salt, vf east, vf south)
+FFL_INLINE void sum_waves(const rib_cell *c, uint32_t z, vf east, vf south, vf sums[2])
 {
-    enum { SHIFT = 3, SPAN = 1 << SHIFT };
-    vf u = vf_from_int((vi)(x & (SPAN - 1u))), v = vf_from_int((vi)(z & (SPAN - 1u)));
-    vf weight_u = vf_ramp(0, SPAN, u), weight_v = vf_ramp(0, SPAN, v), cosine = vf_all(0),
+    vf v = vf_all((float)(z % RIB_SPAN)), weight_v = vf_ramp(0, RIB_SPAN, v), cosine = vf_all(0),
        sine = vf_all(0);
     FFL_UNROLL
     for (int corner = 0; corner < 4; corner++) {
-        uint32_t dx = corner % 2, dz = corner / 2;
-        vu dice = dice_at((x + dx * SPAN) >> SHIFT, (z + dz * SPAN) >> SHIFT, salt);
-        vf rate = (0.75f + vf_from_int((vi)(dice & 255u)) * (0.5f / 255)) * (1 / 7.5f);
-        vf turns = ((u - (float)(dx * SPAN)) * south - (v - (float)(dz * SPAN)) * east) * rate +
-                   vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
-        vf weight = (dx ? weight_u : 1.0f - weight_u) * (dz ? weight_v : 1.0f - weight_v);
+        int dx = corner % 2, dz = corner / 2;
+        vf turns = (c->across[dx] * south - (v - (float)(dz * RIB_SPAN)) * east) * c->rate[corner] +
+                   c->phase[corner];
+        vf weight = c->weight[dx] * (dz ? weight_v : 1.0f - weight_v);
         cosine += weight * wave(turns + 0.25f);
         sine += weight * wave(turns);
     }
+    sums[0] = cosine, sums[1] = sine;
+}
+
+FFL_INLINE vf rib_of(vf cosine, vf sine)
+{
     vf length = vf_sqrt(cosine * cosine + sine * sine + 1e-9f);
     vf rib = vf_sqrt(vf_max(0.5f - 0.5f * cosine / length, vf_all(0)));
     return vf_lerp(vf_all(0.6f), rib, vf_min(2.5f * length, vf_all(1)));
 }
 
-static void aim_for_detail(ffl_sheet *s, const ffl_detail *detail)
-{
-    const ffl_detail d = *detail;
-    const int w = s->box.w;
-    const float cell = s->cell;
-    for (int row = 0; row < s->box.h; row++)
-        EACH_VECTOR (column, w) {
-            int i = row * w + column;
-            const float *at = s->planes[GROUND_HEIGHT] + i;
-            vf h = vf_load(at), near[WAYS], sides = vf_all(0), corners = vf_all(0);
-            FFL_UNROLL
-            for (int way = 0; way < WAYS; way++) {
-                near[way] = beside(at, way, w) - h;
-                *(way < WAY_SE ? &sides : &corners) += near[way];
-            }
-            vf falling = near[WAY_SE] - near[WAY_NW], rising = near[WAY_NE] - near[WAY_SW];
-            vf east = (vf_load(at + 2) - vf_load(at - 2) + falling + rising) * (0.125f / cell);
-            vf south = (vf_load(at + 2 * w) - vf_load(at - 2 * w) + falling - rising) * (0.125f / cell);
-            vf slope = vf_sqrt(east * east + south * south + 1e-12f),
-               held = vf_min(slope, vf_all(s->talus));
-            vf steepness = vf_load(s->planes[GROUND_STEEPNESS] + i),
-               hillside = hillside_slope(steepness, s->talus);
-            vf patch = vf_load(d.patch_noise + i), hollow = (2.0f * sides + corners) * (1.0f / 16);
-            vf mountain = mountain_share(s, i), bare = vf_ramp(0.7f, 1.15f, slope - 0.7f * patch);
+/* A vector's detail, in parts that each have a loop, since one long chain of roots and divisions would
+ * leave the processor waiting. */
+typedef struct detail_parts {
+    vf change, gullies, east, south, waves[2];
+} detail_parts;
 
-            vf crest = vf_max(0.0f - hollow, vf_all(0)) * mountain;
-            vf short_of = vf_max(height_for_fall(at, w, cell * hillside) - h, vf_all(0));
-            vf change = d.soften * (hollow + crest) * (1.0f - 0.6f * bare) +
-                        vf_min(short_of, d.sharpen * crest);
-            change += d.swell * cell * (held * (2.0f - mountain) + 0.02f) * vf_load(d.swell_noise + i);
-            change += d.crags * cell * bare * (vf_load(d.crag_noise + i) + 0.45f);
-            if (d.gullies > 0) {
-                vu x = (vu)vi_count() + ((uint32_t)s->box.x + (uint32_t)column);
-                vf rib = ribs(x, vu_all((uint32_t)s->box.z + (uint32_t)row), s->salt, east / slope,
-                              south / slope);
-                change += d.gullies * cell * held * vf_ramp(-0.05f, 0.3f, slope) *
-                          vf_ramp(-0.45f, 0.3f, patch) * (0.55f - rib);
+FFL_INLINE void shape_detail(const ffl_sheet *s, const ffl_detail *d, int i, detail_parts *parts)
+{
+    const int w = s->box.w;
+    const float cell = s->cell, *at = s->planes[GROUND_HEIGHT] + i;
+    vf h = vf_load(at), near[WAYS], sides = vf_all(0), corners = vf_all(0);
+    FFL_UNROLL
+    for (int way = 0; way < WAYS; way++) {
+        near[way] = beside(at, way, w) - h;
+        *(way < WAY_SE ? &sides : &corners) += near[way];
+    }
+    vf falling = near[WAY_SE] - near[WAY_NW], rising = near[WAY_NE] - near[WAY_SW];
+    vf east = (vf_load(at + 2) - vf_load(at - 2) + falling + rising) * (0.125f / cell);
+    vf south = (vf_load(at + 2 * w) - vf_load(at - 2 * w) + falling - rising) * (0.125f / cell);
+    vf slope = vf_sqrt(east * east + south * south + 1e-12f), held = vf_min(slope, vf_all(s->talus));
+    vf patch = vf_load(d->patch_noise + i), hollow = (2.0f * sides + corners) * (1.0f / 16);
+    vf mountain = mountain_share(s, i), bare = vf_ramp(0.7f, 1.15f, slope - 0.7f * patch);
+
+    vf crest = vf_max(0.0f - hollow, vf_all(0)) * mountain, short_of = vf_all(0);
+    if (vm_any(vf_less(vf_all(0), mountain))) {
+        vf hillside = hillside_slope(vf_load(s->planes[GROUND_STEEPNESS] + i), s->talus);
+        short_of = vf_max(height_for_fall(at, w, cell * hillside) - h, vf_all(0));
+    }
+    vf change =
+        d->soften * (hollow + crest) * (1.0f - 0.6f * bare) + vf_min(short_of, d->sharpen * crest);
+    change += d->swell * cell * (held * (2.0f - mountain) + 0.02f) * vf_load(d->swell_noise + i);
+    parts->change = change + d->crags * cell * bare * (vf_load(d->crag_noise + i) + 0.45f);
+    parts->gullies =
+        d->gullies * cell * held * vf_ramp(-0.05f, 0.3f, slope) * vf_ramp(-0.45f, 0.3f, patch);
+    parts->east = east / slope;
+    parts->south = south / slope;
+}
+
+static void aim_for_detail(ffl_sheet *sheet, const ffl_detail *detail)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_detail d = *detail;
+    const int w = s.box.w;
+    for (int top = 0, rows; top < s.box.h; top += rows) {
+        const uint32_t z = (uint32_t)s.box.z + (uint32_t)top;
+        rows = ffl_mini(RIB_SPAN - (int)(z % RIB_SPAN), s.box.h - top);
+        EACH_VECTOR (column, w) {
+            const int first = top * w + column;
+            detail_parts parts[RIB_SPAN];
+            rib_cell cell;
+            enter_rib_cell(&cell, (vu)vi_count() + ((uint32_t)s.box.x + (uint32_t)column), z, s.salt);
+            for (int row = 0; row < rows; row++)
+                shape_detail(&s, &d, first + row * w, &parts[row]);
+            for (int row = 0; row < rows; row++)
+                sum_waves(&cell, z + (uint32_t)row, parts[row].east, parts[row].south,
+                          parts[row].waves);
+            for (int row = 0; row < rows; row++) {
+                detail_parts p = parts[row];
+                if (d.gullies > 0)
+                    p.change += p.gullies * (0.55f - rib_of(p.waves[0], p.waves[1]));
+                const int i = first + row * w;
+                vf_store_some(s.goal + i, vf_load(s.planes[GROUND_HEIGHT] + i) + p.change, w - column);
             }
-            vf_store_some(s->goal + i, h + change, w - column);
         }
+    }
 }
 
 /* Cells from the shore, as far as `steps` of them. Next to the sea it comes from the slope, so that
