@@ -9,10 +9,12 @@ target_compile_definitions(farfell-bench PRIVATE _DEFAULT_SOURCE)
 set_target_properties(farfell-bench PROPERTIES ENABLE_EXPORTS ON) # see raylib.c
 if(CMAKE_SYSTEM_NAME STREQUAL Linux) # see serial.c
   target_link_options(farfell-bench PRIVATE LINKER:--wrap=ffl_parallel_for,--wrap=ffl_cache_get)
-  target_include_directories(farfell-bench PRIVATE ../src)
 endif()
 find_package(PNG REQUIRED)
-target_link_libraries(farfell-bench PRIVATE farfell::io PNG::PNG ${CMAKE_DL_LIBS} m)
+if(NOT TARGET farfell_scenery)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/src/scenery scenery)
+endif()
+target_link_libraries(farfell-bench PRIVATE farfell::io farfell_scenery PNG::PNG ${CMAKE_DL_LIBS} m)
 
 # The yardstick gets the flags that suit it best, not ours.
 add_library(bench_yardstick OBJECT yardstick.c)

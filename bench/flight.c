@@ -8,6 +8,7 @@
 
 #include "farfell/io.h"
 #include "farfell/stream.h"
+#include "scenery/chunk_maps.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -209,6 +210,18 @@ static void time_slider(ffl_context *context, const char *preset, const char *ed
     ffl_world_destroy(edited);
 }
 
+/* Makes the viewer's textures, as fine as it has them on the coarsest ground. */
+static ffl_status make_textures(void *user, const ffl_world *world, ffl_chunk *chunk,
+                                const ffl_monitor *monitor, ffl_error *error)
+{
+    (void)user;
+    chunk_maps maps;
+    const ffl_status status =
+        chunk_maps_make(&maps, world, chunk, chunk->level ? 2 : 1, FFL_LAYER_COLOUR, monitor, error);
+    chunk_maps_free(&maps);
+    return status;
+}
+
 /* On the wall's clock, with one real worker and 60 updates a second. `edits` ends with NULL. */
 static void time_pictures(const char *preset, double first_aim, const char *const *edits)
 {
@@ -220,6 +233,8 @@ static void time_pictures(const char *preset, double first_aim, const char *cons
     ffl_stream *stream;
     ffl_stream_options_init(&options, sizeof options);
     options.draft_seconds = 0.075; /* as in the viewer */
+    options.colours = 0;
+    options.prepare = make_textures;
     MUST(ffl_stream_create(world, &options, &stream, &error));
     await_horizon("first ground to the horizon", preset, stream, &view, start, first_aim);
     for (; *edits; edits++)
