@@ -13,7 +13,7 @@ height:
     type: curve
     points: [[-1, 0.015], [-0.08, 0.03], [0.12, 0.2], [0.3, 0.45], [0.6, 1]]
     source: &ranges {type: noise, name: ranges, basis: simplex, scale: 26000, octaves: 3, persistence: 0.4}
-  karst: {type: curve, points: [[-0.7, 0.25], [-0.4, 0.8], [-0.1, 1], [0.15, 1], [0.28, 0]], source: *ranges}
+  karst: {type: curve, points: [[-0.8, 0.25], [-0.6, 1], [0.15, 1], [0.28, 0]], source: *ranges}
   soil: 0.8
   sediment: 0.5
   ruggedness: 0.5

@@ -20,7 +20,7 @@ static ffl_status lay_limestone(ffl_job *job, ffl_terrain *t, ffl_box band, int 
         rock[i] = (ffl_limestone){
             .amount = amount[i],
             .massif =
-                ffl_ramp(-0.3f, 0.7f, massifs[i] + ffl_ramp(0.01f, 0.07f, t->steepness[first + i]))};
+                ffl_ramp(-0.45f, 0.6f, massifs[i] + ffl_ramp(0.01f, 0.07f, t->steepness[first + i]))};
     return FFL_OK;
 }
 

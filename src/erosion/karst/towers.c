@@ -93,7 +93,7 @@ static float widest_at(const site *s)
 static void raise_tower(const dissolving *d, site s)
 {
     const float grown = grown_at(&s), massif = s.rock.massif * grown;
-    if (next_unit(&s) >= grown * (0.03f + 1.5f * massif))
+    if (next_unit(&s) >= grown * (0.09f + 1.4f * massif))
         return;
     const float joined = ffl_ramp(0.4f, 0.95f, massif), core = 95 + 110 * next_unit(&s);
     const float foot = ffl_minf(core * 1.35f + 300 * joined, widest_at(&s));
