@@ -29,10 +29,9 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     const float estuary = (sea - t->land->deep) / (ESTUARY_CELLS * cell_size(t->land->solve_level));
     for (int q = b->outlets; q < b->count; q++) {
         float below = balanced[b->below[q]], run = cell * cells_to_receiver(t, b, q);
+        if (t->grades)
+            balanced[q] = ffl_graded_slope(t->grades[b->sample[q]], balanced[q], below - base, run, b->catchment[q]);
         balanced[q] = ffl_maxf(below + run * balanced[q], ffl_minf(below + run * estuary, sea));
-        if (t->table)
-            balanced[q] =
-                ffl_maxf(balanced[q], ffl_climb_table(t, b->sample[q], below, run, b->catchment[q]));
     }
     float most = t->land->ceiling;
     FFL_PICK_KERNELS(ffl_solve, job->context)->cap_heights(balanced, base, most, b->count, height);

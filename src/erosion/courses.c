@@ -78,7 +78,7 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     int count = 0;
     if (first->is_start) {
         ffl_course_point spring = a;
-        spring.width = 0;
+        spring.width = first->is_trunk && first->area > 1e9f ? a.width : 0; /* an arm of a delta */
         pieces[count++] = straight(piece, spring, between(a, b, 0.5));
     }
     if (second->next == first->next) {

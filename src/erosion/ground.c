@@ -89,7 +89,7 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
             float dice = ffl_hash_unit(ffl_mix(seed + (uint32_t)(t->first_dice + (uint32_t)at)));
             if (!t->parent) {
                 t->height[at] = t->land->base + t->target[at] * (0.8f + bumps * dice);
-                t->height[at] += t->table ? t->table[at] : 0;
+                t->height[at] += t->grades ? t->grades[at].table : 0;
                 continue;
             }
             const ffl_box old = t->parent->box;

@@ -115,6 +115,9 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             floor[q] = ffl_clampf(floor[below] + cell * cells_to_receiver(t, b, q) * CIRQUE_SLOPE *
                                                      ffl_maxf(1 - 3 * soft, -0.2f),
                                   floor[q] - 1.5f * depth * size, floor[q]);
+        /* A continent's plains are only scoured. */
+        if (t->trunks)
+            floor[q] = ffl_lerp(ground, floor[q], ffl_ramp(0, 0.2f, t->steepness[b->sample[q]]));
         /* A trunk is the floor of its trough already. */
         floor[q] = ffl_is_trunk(t, b->sample[q]) ? ground : floor[q];
         s->level = floor[q];

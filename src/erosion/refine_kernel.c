@@ -36,7 +36,8 @@ FFL_INLINE link link_from(const ffl_sheet *parent, int i, int way)
         vf_min(a, b), vf_max(a, b), 0.5f * (a + b) + 0.025f * (bend_a + bend_b) + 0.085f * harmonic,
         size,
         vi_equal((vi)vf_bits(vf_load(parent->spare + i)), vi_all(way)) |
-            vi_equal((vi)vf_bits(vf_load(parent->spare + i + step)), vi_all(way ^ 1))};
+            vi_equal((vi)vf_bits(vf_load(parent->spare + i + step)), vi_all(way ^ 1)) |
+            vf_less(vf_abs(a - b), vf_all(parent->has_flats ? 1e-30f : 0))};
 }
 
 /* Holds a new sample below the top of a way down, and in deep sea between two deep ones. */

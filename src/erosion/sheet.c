@@ -24,6 +24,7 @@ static ffl_status new_sheet(ffl_job *job, const ffl_land *land, ffl_box box, int
                      .talus = land->talus,
                      .deep = land->deep,
                      .sea_level = land->settings.sea_level,
+                     .has_flats = ffl_is_continent(land),
                      .salt = (uint32_t)ffl_hash(land->settings.seed, (uint64_t)level + 300)};
     float **const all[] = {s->planes, s->planes + 1, s->planes + 2, s->planes + 3,
                            &s->rim,   &s->goal,      &s->next,      &s->spare};

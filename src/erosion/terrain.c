@@ -16,7 +16,7 @@ const ffl_plane ffl_catchment_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_lake_plane = {sizeof(uint16_t), .kept = true};
 const ffl_plane ffl_room_plane = {sizeof(float), .kept = false};
 const ffl_plane ffl_trunk_plane = {sizeof(ffl_trunk), .stays = true};
-const ffl_plane ffl_table_plane = {sizeof(float), .stays = true};
+const ffl_plane ffl_grade_plane = {sizeof(ffl_grade), .stays = true};
 
 /* A level that is one of these is also those before it. */
 typedef enum occasion { EVERY_LEVEL, LAST_LEVEL, SOLVE_LEVEL } occasion;
@@ -87,7 +87,7 @@ static void take_short_cuts(ffl_terrain *t)
     t->lake = ffl_plane_in(&t->planes, &ffl_lake_plane);
     t->room = ffl_plane_in(&t->planes, &ffl_room_plane);
     t->trunks = ffl_plane_in(&t->planes, &ffl_trunk_plane);
-    t->table = ffl_plane_in(&t->planes, &ffl_table_plane);
+    t->grades = ffl_plane_in(&t->planes, &ffl_grade_plane);
 }
 
 static ffl_status make_planes(ffl_job *job, ffl_terrain *t, const ffl_stage *stage)

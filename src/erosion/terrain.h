@@ -16,6 +16,12 @@ typedef struct ffl_trunk {
     int8_t east, south; /* from the sample to its middle, in steps */
 } ffl_trunk;
 
+/* What its region asks of a continent's rivers. */
+typedef struct ffl_grade {
+    float table; /* the height of lifted ground that they have only begun to cut */
+    float ease;  /* the share of its slope that a large one has lost, to ice or to its own gravel */
+} ffl_grade;
+
 enum { FFL_TRUNK_STEPS = 64 }; /* to a cell */
 
 enum { FFL_MOST_GAINS = 33 };
@@ -27,7 +33,7 @@ typedef struct ffl_gains {
 } ffl_gains;
 
 extern const ffl_plane ffl_height_plane, ffl_receiver_plane, ffl_target_plane, ffl_steepness_plane,
-    ffl_catchment_plane, ffl_lake_plane, ffl_room_plane, ffl_trunk_plane, ffl_table_plane;
+    ffl_catchment_plane, ffl_lake_plane, ffl_room_plane, ffl_trunk_plane, ffl_grade_plane;
 
 /* One level. The two outermost rows and columns are always outlets. */
 typedef struct ffl_terrain {
@@ -50,7 +56,7 @@ typedef struct ffl_terrain {
     float *room;      /* of carved land: how far the solve may move a sample from its target */
     /* Only continents have these. */
     ffl_trunk *trunks;
-    float *table;        /* the height of lifted ground that rivers have only begun to cut */
+    ffl_grade *grades;
     uint32_t first_dice; /* added to a sample's index, so that all pieces throw the same dice */
 
     ffl_gains gains;

@@ -4,9 +4,15 @@
 
 /* Ground that is not owned has its height over its outlet multiplied by 1 and a doubt. That grows by
  * this for each cell that the outlet lies outside the core, up to a limit. */
-static const float DOUBT_RATE = 0.1f, MOST_DOUBT = 0.6f;
+static const float DOUBT_RATE = 0.1f, MOST_DOUBT = 0.6f, MOST_OVER_M = 200;
 /* It also grows in the outer part of the margin, so that a piece has given way before it ends. */
-static const float TRUSTED = 0.6f, RIM_DOUBT = 12;
+static const float TRUSTED = 0.55f, RIM_DOUBT = 12;
+/* On level ground, these metres stand in for that height: for each cell outside the core, and at the
+ * rim. */
+static const float GIVING_WAY_M = 0.8f, RIM_M = 40;
+/* The upper tiers solve only valleys. For the hills within a cell, they are raised by their steepness
+ * times this for each level. */
+static const float UNSEEN_M = 260;
 static const float HANDED_ON_DOUBT = 0.16f; /* both pieces hand on a stream that joins at the border */
 
 const ffl_plane ffl_excess_plane = {sizeof(float), .kept = true};
@@ -23,6 +29,7 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     if (!outlet)
         return FFL_FAIL_MEMORY(job->error);
     const float margin = (float)ffl_piece_margin(t->level), cell = cell_size(t->level);
+    const float unseen = UNSEEN_M * (float)(t->level - FFL_FINEST_TIER);
     for (int q = 0; q < b->outlets; q++) {
         doubt[b->sample[q]] =
             ffl_clampf(DOUBT_RATE * (ffl_beyond_core(t, b->sample[q]) + 0.5f), 0, MOST_DOUBT);
@@ -30,12 +37,17 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     }
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q];
-        const float far =
-            ffl_maxf(ffl_beyond_core(t, i) / margin - TRUSTED, 0) / (1 - TRUSTED);
+        const float beyond = ffl_beyond_core(t, i);
+        const float far = ffl_maxf(beyond / margin - TRUSTED, 0) / (1 - TRUSTED);
         const int end = outlet[q] = outlet[b->below[q]];
         doubt[i] = ffl_maxf(doubt[b->sample[b->below[q]]], RIM_DOUBT * far * far);
-        excess[i] = (doubt[end] + RIM_DOUBT * far * far) *
-                    (t->height[i] - t->height[end] + 1e-3f * cell * t->land->slack);
+        const float over = ffl_minf(t->height[i] - t->height[end], MOST_OVER_M);
+        excess[i] =
+            doubt[end] * (over + 1e-3f * cell * t->land->slack + GIVING_WAY_M * ffl_maxf(beyond, 0)) +
+            RIM_DOUBT * far * far * (over + RIM_M);
+        if (t->land->slack < 1)
+            excess[i] += ffl_clampf(t->land->ceiling - t->height[i], 0,
+                                    unseen * t->steepness[i] * cell / sqrtf(b->catchment[q]));
     }
     for (int q = b->count - 1; q >= b->outlets; q--) {
         const int i = b->sample[q], below = b->sample[b->below[q]];
@@ -79,11 +91,11 @@ static ffl_status drop_lakes(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
-const ffl_stage ffl_claim_ground = {
-    .each_basin = weigh,
-    .run = drop_lakes,
-    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &ffl_excess_plane, &DOUBT},
-    .is_wanted = ffl_is_continent};
+const ffl_stage ffl_claim_ground = {.each_basin = weigh,
+                                    .run = drop_lakes,
+                                    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane,
+                                               &ffl_excess_plane, &DOUBT, &ffl_steepness_plane},
+                                    .is_wanted = ffl_is_continent};
 
 /* A trunk's catchment comes from the tier above, so a stream that joins it may not bring more. */
 static ffl_status limit_catchments(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)

@@ -11,6 +11,7 @@
 static const float REGION_M = 300e3f, REGION_RELIEF_M = 2000;
 /* Great rivers fall far less than the ground beside them, or they could not cross a continent. */
 static const float TRUNK_SLACK = 1.0f / 16;
+static const float ALLUVIUM_M = 5;      /* the target of a delta */
 static const float COASTAL_PLAIN_M = 8; /* trunks climb to this, so that their water clears the sea */
 
 static ffl_status scale(ffl_land *land, ffl_error *error)
@@ -62,10 +63,16 @@ static ffl_status find(ffl_job *job, const ffl_land *land, ffl_box box, int leve
 static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void *user)
 {
     (void)user;
-    const ffl_places places = {.window = box_window(box, t->level)};
-    FFL_TRY(
-        ffl_trait_at(job, t->land->settings.continents, FFL_TRAIT_TARGET, &places, t->target + first));
-    return ffl_trait_at(job, t->land->settings.continents, FFL_TRAIT_TABLE, &places, t->table + first);
+    const ffl_shore *shores = (const ffl_shore *)ffl_plane_in(&t->planes, &ffl_shore_plane) + first;
+    float *target, *table, *ease;
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_TARGET, box, t->level, &target));
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_TABLE, box, t->level, &table));
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_EASE, box, t->level, &ease));
+    for (size_t i = 0; i < box_count(box); i++) {
+        t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), shores[i].alluvium);
+        t->grades[first + i] = (ffl_grade){table[i] * (1 - shores[i].alluvium), ease[i]};
+    }
+    return FFL_OK;
 }
 
 static ffl_status surround(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)

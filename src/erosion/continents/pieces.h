@@ -68,14 +68,16 @@ static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
     return ffl_ramp(3, 9, (float)inside);
 }
 
-/* The height to which a river climbs toward the table, from its height one step down. Small streams
- * have not cut back into it, and fall over its edge; a great river has, and falls through a long
- * canyon. */
-static inline float ffl_climb_table(const ffl_terrain *t, int i, float below, float run,
-                                    float catchment)
+/* A river's slope over one step, given the slope of its balance and its height one step down. Under the
+ * table it is steeper: small streams fall over its edge, and a great river through a long canyon. */
+static inline float ffl_graded_slope(ffl_grade grade, float slope, float below, float run,
+                                     float catchment)
 {
-    const float slope = 6e6f / catchment + 0.0012f + 2.4e-6f * t->table[i];
-    return ffl_minf(t->table[i] + t->land->deep, below + run * ffl_minf(slope, 1.2f));
+    const float left = 3 * (1 - grade.ease);
+    const float young =
+        ffl_minf(left * left * (6e6f / catchment + 0.0012f + 2.4e-6f * grade.table), 1.2f);
+    return ffl_maxf(slope * (1 - grade.ease * catchment / (catchment + 7e6f)),
+                    ffl_minf((grade.table - below) / run, young));
 }
 
 /* From 3000 km2, where other rivers stop growing, a trunk widens to at most 450 m. */
@@ -84,9 +86,15 @@ static inline float ffl_great_river_width(float width, float area)
     return ffl_maxf(width, ffl_minf(ffl_minf(3e-3f * sqrtf(area), 0.685f * sqrtf(sqrtf(area))), 450));
 }
 
-/* Kept planes. The coast is in cells, above 0 on land. The excess is what a piece raises its ground by.
+/* What a piece hands down of its shores. */
+typedef struct ffl_shore {
+    float inland;   /* cells from the coast; at or below 0 in the sea */
+    float alluvium; /* 1 on a delta or on the plain of a great river */
+} ffl_shore;
+
+/* Kept planes. The excess is what a piece raises its ground by.
  * A link is a sample's way down, with these flags. */
-extern const ffl_plane ffl_coast_plane, ffl_excess_plane, ffl_link_plane;
+extern const ffl_plane ffl_shore_plane, ffl_excess_plane, ffl_link_plane;
 enum { FFL_LINK_TRUNK = 16, FFL_LINK_HANDED_ON = 32 };
 
 /* Makes `t` what the first level of a piece inherits from: the ground of the tier above. */

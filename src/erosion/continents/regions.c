@@ -7,10 +7,10 @@
 
 static const float BEND = 0.42f;        /* of a plate's size: how far its edges are bent */
 static const float INLAND_RATE = 1.3f;  /* plate sizes from the coast, for a buoyancy of 1 */
-static const float RANGE_SHARE = 0.19f; /* of the highest peaks: the target of the strongest range */
+static const float RANGE_SHARE = 0.31f; /* of the highest peaks: the target of the strongest range */
 static const float TABLE_SHARE = 0.62f; /* and the height of the highest plateau */
-static const float PLAIN_M = 12, HILLS_M = 230; /* the targets of the land between the belts */
-static const float FOLDED_M = 520, FJORD_M = 420;
+static const float PLAIN_M = 24, HILLS_M = 380; /* the targets of the land between the belts */
+static const float FOLDED_M = 620, FJORD_M = 420;
 static const float SHELF_M = 130, ABYSS_M = 4200, TRENCH_M = 3000;
 
 ffl_status ffl_continents_init(ffl_continents *c, const ffl_land *land, ffl_error *error)
@@ -131,7 +131,7 @@ static void shape_surface(const place *p, float *traits)
     const float range = traits[FFL_TRAIT_UPLIFT], inland = traits[FFL_TRAIT_INLAND];
     /* The snow line of the last ice age. */
     const float snow = ffl_maxf(155 * warmth + 1100 * (0.75f - wet) - 100, 0);
-    const float peaks = traits[FFL_TRAIT_TABLE] + 3 * traits[FFL_TRAIT_TARGET];
+    const float peaks = traits[FFL_TRAIT_TABLE] + 2.5f * traits[FFL_TRAIT_TARGET];
     const float iced = ffl_ramp(-500, 100, peaks - snow);
     traits[FFL_TRAIT_ICE] = iced * ffl_maxf(1 - snow / FFL_HIGHEST_SNOW_M, 0);
     const float scoured = ffl_ramp(900, 250, snow);
@@ -144,9 +144,10 @@ static void shape_surface(const place *p, float *traits)
                             ffl_ramp(0.25f, 0.1f, range) * ffl_ramp(0.45f, 0.6f, wet) * (1 - iced);
     traits[FFL_TRAIT_KARST] = limestone * (0.28f + 0.72f * ffl_ramp(14, 19, warmth));
     traits[FFL_TRAIT_TARGET] *= 1 - 0.6f * ffl_ramp(0.4f, 1, traits[FFL_TRAIT_KARST]);
-    traits[FFL_TRAIT_SAND] = ffl_ramp(0.27f, 0.12f, wet) * ffl_ramp(110, 45, traits[FFL_TRAIT_TARGET]) *
+    traits[FFL_TRAIT_SAND] = ffl_ramp(0.27f, 0.12f, wet) * ffl_ramp(170, 70, traits[FFL_TRAIT_TARGET]) *
                              ffl_ramp(0.5f, 0.1f, traits[FFL_TRAIT_YOUTH]) * ffl_ramp(4, 10, warmth) *
                              ffl_ramp(0.98f, 0.8f, p->basin);
+    traits[FFL_TRAIT_EASE] = 0.66f - 0.16f * range + 0.16f * iced;
     traits[FFL_TRAIT_RAGGED] =
         0.3f + 0.5f * ffl_ramp(30, 350, traits[FFL_TRAIT_TARGET]) + 0.5f * scoured;
     /* The shelf is narrow where the sea bed dives under the land. */

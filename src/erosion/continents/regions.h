@@ -21,13 +21,14 @@ typedef enum ffl_trait {
     FFL_TRAIT_VOLCANOES,
     FFL_TRAIT_KARST,
     FFL_TRAIT_SAND,
-    /* The rest are metres, but for the last. */
+    /* The rest are metres, but for the last two. */
     FFL_TRAIT_TARGET,
     FFL_TRAIT_TABLE,   /* the height of the surface that rivers have only begun to cut */
     FFL_TRAIT_DROWNED, /* how far ice has ground the mouths of valleys below the sea */
     FFL_TRAIT_DEPTH,   /* of the sea */
     FFL_TRAIT_ALONG,
     FFL_TRAIT_ACROSS, /* the grain of the rock */
+    FFL_TRAIT_EASE,   /* see ffl_grade */
     FFL_TRAIT_RAGGED, /* how broken the coast is */
     FFL_TRAITS
 } ffl_trait;

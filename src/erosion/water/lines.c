@@ -2,6 +2,7 @@
  * solved afresh and has other valleys, so there the lines follow that level's flow. */
 #include "base/memory.h"
 #include "erosion/channels.h"
+#include "erosion/continents/pieces.h"
 #include "erosion/water/grading.h"
 
 #include <float.h>
@@ -180,6 +181,9 @@ static float surface_at(const ffl_landmass *m, int i)
  * drains least; or else the sea. Returns the sample itself if there is none. */
 static int next_sample(const ffl_landmass *m, int i)
 {
+    const uint8_t *links = ffl_plane_in(&m->planes, &ffl_link_plane);
+    if (links) /* a continent keeps its ways */
+        return m->area[i] > 0 ? i + way_offset(links[i] & WAY_MASK, m->box.w) : i;
     int next = i;
     float least = INFINITY;
     for (int way = 0; m->area[i] > 0 && way < WAYS; way++) {
@@ -194,8 +198,12 @@ static int next_sample(const ffl_landmass *m, int i)
     return next;
 }
 
+/* False where another piece of a continent draws the river. */
 static bool is_sample_in(const ffl_landmass *m, int i, ffl_box box)
 {
+    const uint8_t *links = ffl_plane_in(&m->planes, &ffl_link_plane);
+    if (links && !(links[i] & FFL_LINK_HANDED_ON))
+        return false;
     return box_count(
         box_overlap(box, (ffl_box){m->box.x + i % m->box.w, m->box.z + i / m->box.w, 1, 1}));
 }
@@ -252,7 +260,7 @@ static ffl_status draw_flow(ffl_job *job, drawing *d, ffl_box box)
     box = box_overlap(box, m->box);
     for (size_t n = 0; n < box_count(box); n++) {
         int i = (int)box_index(m->box, box.x + (int64_t)n % box.w, box.z + (int64_t)n / box.w);
-        if (m->area[i] < least || sample_above(m, i, least, box) != i)
+        if (m->area[i] < least || !is_sample_in(m, i, box) || sample_above(m, i, least, box) != i)
             continue;
         float area = 0;
         for (bool last = false;;) {
