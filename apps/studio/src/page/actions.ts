@@ -17,9 +17,9 @@ export function openFiles(picked: readonly File[]): void {
   if (picked.length) import("../document/files.js").then((files) => files.openFiles(picked)).catch(report);
 }
 
-export function pickFiles(onPicked?: () => void): void {
+export function pickFiles(use: (picked: File[]) => void = openFiles): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-  input.onchange = () => (onPicked?.(), openFiles([...(input.files ?? [])]));
+  input.onchange = () => use([...(input.files ?? [])]);
   input.click();
 }
 

@@ -1,7 +1,6 @@
 // The whole page.
 import { Upload } from "lucide-react";
 import { type ReactNode, lazy, useEffect, useState } from "react";
-import { useDocument } from "../document/store.js";
 import { Gallery } from "../panels/gallery.js";
 import { Help } from "../panels/help.js";
 import { WorldMap } from "../panels/map.js";
@@ -44,10 +43,10 @@ function DropZone(): ReactNode {
   return isOver && <div className="drop-zone"><Upload size={40} />Drop a recipe, a saved zip or a heightmap</div>;
 }
 
-/** Until the first picture, the preset's own stands in for it. */
+/** Until a world that has been opened has a picture, the gallery's stands in for it. */
 function Curtain(): ReactNode {
-  const isUp = useWorld(({ shown, frame }) => shown !== null && frame !== null);
-  const name = useDocument(({ doc }) => doc.name);
+  const isUp = useWorld(({ shown, wanted, frame }) => frame !== null && shown !== null && shown.doc.id === wanted?.doc.id);
+  const name = useWorld(({ wanted, problem }) => (problem ? "" : (wanted?.doc.name ?? "")));
   return <div className={isUp ? "curtain up" : "curtain"}>{PICTURED_PRESETS.includes(name) && <img src={`presets/${name}.webp`} alt="" />}</div>;
 }
 

@@ -1,9 +1,12 @@
 // A control for each parameter of a node, chosen from its row in the C table.
 import { Cable, Plus, RotateCcw, Unplug } from "lucide-react";
 import { type ReactNode, memo, useId, useRef, useState } from "react";
+import { currentDoc } from "../document/store.js";
+import { pickFiles } from "../page/actions.js";
 import { IconButton, Slider, TextField, parseNumber, titled } from "../page/controls.js";
+import { task } from "../page/messages.js";
 import { chooseNode } from "../page/tool.js";
-import { type Model, type NodeKey, type Param, type RecipeNode, type Values, dependsOn } from "../recipe/model.js";
+import { type Model, type NodeKey, PATH_SEPARATOR, type Param, type RecipeNode, type Values, dependsOn, freeName } from "../recipe/model.js";
 import { editRecipe, useRecipe } from "../recipe/store.js";
 import { Curve } from "./curve.js";
 import { sliderRange } from "./range.js";
@@ -120,6 +123,21 @@ function ListField(props: FieldProps): ReactNode {
   return <Row {...props}>{(id) => <TextField id={id} value={text} placeholder={hasRows ? `rows of ${param.columns}` : count === 1 ? "a number" : `${param.maxRows > 1 ? "up to " : ""}${count} numbers`} onChange={type} />}</Row>;
 }
 
+/** The files become part of the document. Several are joined into one map. */
+function FileField(props: FieldProps): ReactNode {
+  const { node, param } = props;
+  const use = (picked: File[]): void => void task("Reading", async () => {
+    const { files } = currentDoc();
+    // Another node may read a file of the same name.
+    const pathOf = ({ name }: File): string => (Object.hasOwn(files, name) ? `${freeName("files", (folder) => Object.hasOwn(files, `${folder}/${name}`))}/${name}` : name);
+    const added = await Promise.all(picked.map(async (file) => [pathOf(file), new Uint8Array(await file.arrayBuffer())] as const));
+    const values = { [param.name]: added.map(([path]) => path).join(PATH_SEPARATOR) };
+    if (added.length) void editRecipe("choose a file", [{ op: "set", node: node.key, values }], { patch: { files: { ...files, ...Object.fromEntries(added) } } });
+  });
+  const paths = String(node.values[param.name] ?? "").replaceAll(PATH_SEPARATOR, ", ");
+  return <Row {...props}>{(id) => <button id={id} type="button" className="button" title={paths} onClick={() => pickFiles(use)}><span className="title">{paths || "Choose…"}</span></button>}</Row>;
+}
+
 /** Pairs with no unit are values and their results, where pairs in metres are places. */
 const isCurve = (node: RecipeNode, { name, columns, maxRows, unit }: Param): boolean => name in node.values && columns === 2 && maxRows > 1 && !unit;
 
@@ -141,7 +159,7 @@ function Field({ canWire, ...props }: FieldProps & { canWire: boolean }): ReactN
         )}</Row>
       );
     case "text":
-      return <Row {...props}>{(id) => <TextField id={id} value={String(value ?? "").replaceAll("\x1f", " | ")} onChange={(text) => set(props, text.replaceAll(" | ", "\x1f") || null)} />}</Row>;
+      return param.name === "file" ? <FileField {...props} /> : <Row {...props}>{(id) => <TextField id={id} value={String(value ?? "")} onChange={(text) => set(props, text || null)} />}</Row>;
     case "list":
       if (isCurve(node, param)) return <><Curve rows={rowsOf(value as readonly number[], 2)} mostRows={param.maxRows} help={param.help} onChange={(rows, gesture) => set(props, rows, gesture)} /><ListField {...props} /></>;
       return param.unit === "sRGB" && param.columns === 3 ? <ColourField {...props} /> : <ListField {...props} />;

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { openPreset, openStored } from "../document/open.js";
 import { type Stored, type View, listWorlds, recordOf, removeWorld, untouched } from "../document/storage.js";
 import { currentDoc } from "../document/store.js";
-import { pickFiles } from "../page/actions.js";
+import { openFiles, pickFiles } from "../page/actions.js";
 import { Dialog, IconButton, titled } from "../page/controls.js";
 import { openSheet } from "../page/layout.js";
 import { report } from "../page/messages.js";
@@ -56,7 +56,7 @@ export function Gallery(): ReactNode {
     <Dialog title="Choose a world" className="gallery" onClose={close}>
       <div className="row lead">
         <p>Each one is endless, and yours to change. Your work is kept in this browser as you go.</p>
-        <button type="button" className="button" onClick={() => pickFiles(close)}><FolderOpen size={16} />Open a recipe or heightmap</button>
+        <button type="button" className="button" onClick={() => pickFiles((picked) => (close(), openFiles(picked)))}><FolderOpen size={16} />Open a recipe or heightmap</button>
       </div>
       {worlds.length > 0 && <><h3>Your worlds</h3><ul aria-label="Your worlds">{worlds.map((world) => <WorldCard key={world.id} world={world} />)}</ul><h3>Start anew</h3></>}
       <ul aria-label="Presets">{presets.map((preset, index) => <PresetCard key={preset.name} preset={preset} isFirst={index === 0} />)}</ul>

@@ -99,10 +99,13 @@ export interface Fault {
   readonly message: string;
 }
 
+/** As FFL_PATH_SEPARATOR. */
+export const PATH_SEPARATOR = "\x1f";
+
 /** The files that a recipe's text names. */
 export function pathsIn(model: Model): string[] {
   const used = [...model.nodes.values()].filter((node) => node.isUsed && node.values.file);
-  return [...new Set(used.flatMap((node) => String(node.values.file).split("\x1f")))];
+  return [...new Set(used.flatMap((node) => String(node.values.file).split(PATH_SEPARATOR)))];
 }
 
 export function nodeAt(model: Model, key: NodeKey): RecipeNode {

@@ -1,7 +1,7 @@
 // Changes the shape of the graph in a recipe's text. The library's own rewriting keeps only what the ground depends on, but
 // a node that is unplugged must stay, with its comments. So here its text moves under `nodes`.
 import { type Alias, type Document, type Node, Pair, Scalar, YAMLMap, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
-import { type Change, type Model, type NodeKey, ROOT, type Values, featureKey, feedsOf, freeName, nameKey, nodeAt } from "./model.js";
+import { type Change, type Model, type NodeKey, PATH_SEPARATOR, ROOT, type Values, featureKey, feedsOf, freeName, nameKey, nodeAt } from "./model.js";
 import { respace } from "./respace.js";
 
 // With this schema every value is text, and so is written back as it was typed.
@@ -60,7 +60,7 @@ class Wiring {
     return map;
   }
 
-  #put(map: YAMLMap, key: string, value: Values[string] | YAMLMap): void {
+  #put(map: YAMLMap, key: string, value: Values[string] | string[] | YAMLMap): void {
     const pair = pairOf(map, key);
     if (value === null) return void (map.items = map.items.filter((each) => each !== pair));
     const spelt = (part: unknown): unknown => (Array.isArray(part) ? part.map(spelt) : String(part));
@@ -122,7 +122,7 @@ class Wiring {
   }
 
   #set(map: YAMLMap, values: Values): void {
-    for (const [name, value] of Object.entries(values)) this.#put(map, name, value);
+    for (const [name, value] of Object.entries(values)) this.#put(map, name, typeof value === "string" && value.includes(PATH_SEPARATOR) ? value.split(PATH_SEPARATOR) : value);
   }
 
   apply(change: Change): void {
