@@ -149,8 +149,9 @@ export interface Stage {
    * last good world stays. Only what differs is made again. It may be called for every move of a slider or a brush: a source that is
    * overtaken is skipped, and its promise ends as the later one's does.
    *
-   * With `from`, the camera goes there as the world appears. The first world needs none. */
-  show(source: Source, from?: Camera | Viewpoint): Promise<WorldInfo>;
+   * With `from`, the camera goes there as the world appears. "usual" is an orbit round a heightmap, or else the
+   * air, and is where the first world starts. */
+  show(source: Source, from?: Camera | Viewpoint | "usual"): Promise<WorldInfo>;
   /** Gives up the world that is being made, and any search for a viewpoint or a railway. */
   cancel(): void;
 

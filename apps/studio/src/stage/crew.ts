@@ -38,9 +38,9 @@ interface Hand {
   task?: Task;
 }
 
-/** One for each core that the page and the renderer leave, and for each gigabyte that they leave. */
+/** One for each core that the page and the renderer leave, and for each gigabyte that they leave. A phone may not tell how little it has. */
 function usualSize(): number {
-  const { hardwareConcurrency = 2, deviceMemory = 8 } = navigator as Navigator & { deviceMemory?: number };
+  const { hardwareConcurrency = 2, deviceMemory = matchMedia("(pointer: coarse)").matches ? 3 : 8 } = navigator as Navigator & { deviceMemory?: number };
   return Math.max(2, Math.min(hardwareConcurrency - 2, deviceMemory - 1, 7));
 }
 

@@ -10,6 +10,9 @@ const RESTS = 3, LONGEST_REST_MS = 2000;
 /** Anti-aliasing needs this many pictures of a still scene. */
 const STILL_PICTURES = 8;
 
+/** What is on its way: a world that is not there yet, the rest of one that has just come, or only detail. */
+export type News = "awaited" | "world" | "detail" | "none";
+
 export interface Sitting {
   readonly width: number;
   readonly height: number;
@@ -40,12 +43,18 @@ export class Easel {
     this.#stillPictures = 0;
   }
 
+  /** Another picture is due, once any land has come. */
+  renew(): void {
+    this.#stillPictures = 0;
+  }
+
   /** What to draw now, if anything. A graphics card draws all the time, for the waves and the clouds. */
-  next(width: number, height: number, quality: Quality, isLoading: boolean): Sitting | undefined {
+  next(width: number, height: number, quality: Quality, news: News): Sitting | undefined {
+    const isLoading = news !== "none";
     if (isLoading) this.#stillPictures = 0;
     if (this.#fence || this.isIdle(quality)) return undefined;
     const isResting = performance.now() < this.#begun + this.#ms + Math.min(RESTS * this.#ms, LONGEST_REST_MS);
-    if (this.isSoftware && isLoading && !this.#hasMoved && isResting) return undefined;
+    if (this.isSoftware && !this.#hasMoved && (news === "awaited" || (news === "detail" && isResting))) return undefined;
     const isStill = !isLoading && !this.#hasMoved;
     this.#wasMoving = this.isSoftware && this.#hasMoved && quality === "low";
     this.#hasMoved = false;

@@ -46,7 +46,10 @@ export class Remote<Service, Event = never> {
 
   constructor(script: string, hear?: (event: Event) => void) {
     this.#worker = new Worker(script, { type: "module" });
-    this.#worker.onerror = ({ message }) => this.close(new Crash(message || `${script} could not be loaded`));
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.close(new Crash(event.message || `${script} could not be loaded`));
+    };
     this.#worker.onmessage = ({ data }: MessageEvent<Reply<Event>>) => {
       if ("event" in data) return hear?.(data.event);
       if ("crash" in data) return this.close(new Crash(data.crash));

@@ -12,6 +12,8 @@ import { type InUse, Worlds } from "./worlds.js";
 const CACHE_BYTES = 16e6;
 /** New ground is not shown until it has its horizon and this many chunks, or has had this long to get them. */
 const HOLD = { chunks: 160, seconds: 4 };
+/** Coarse ground would bury the train. */
+const HOLD_ABOARD = { chunks: Infinity, seconds: 10 };
 
 /** A place on the main line. */
 export interface Stop {
@@ -73,8 +75,10 @@ export class Scene {
   #layers: string[] = [];
   #plan?: Plan;
   #key = 0;
+  #drawnKey = 0;
   #change = 0;
   #isAboard = false;
+  #isOnTrack = false;
   /** How long new ground has been there to hold back; undefined once it shows. */
   #held?: number;
   #lastView = "";
@@ -117,7 +121,7 @@ export class Scene {
     this.#key = world.key;
     this.#change = change;
     if (placement) this.#place(placement, world);
-    this.#easel.move();
+    this.#easel.renew();
     return { key: world.key, info: world.info };
   }
 
@@ -141,8 +145,10 @@ export class Scene {
   tick(seconds: number, controls: Float64Array, width: number, height: number): Report {
     if (!this.#plan || !this.#quality) return { backlog: 0, isIdle: true };
     if (this.#held !== undefined) controls.fill(0);
-    const ride = this.#isAboard ? this.#runTrain(seconds, controls) : undefined;
+    // A train that has its track waits until it can be seen.
+    const ride = this.#isAboard ? this.#runTrain(this.#held !== undefined && this.#isOnTrack ? 0 : seconds, controls) : undefined;
     const post = ride?.one<Stop & { isPlaced: number; needsTrack: number }>("posts");
+    this.#isOnTrack = post?.isPlaced === 1;
     const step = this.#call("stage_step", seconds, controls, width, height);
     const ground = step.one<Ground>("grounds");
     const camera = step.one<Camera>("cameras");
@@ -155,10 +161,12 @@ export class Scene {
     this.#lastView = view;
     const isLoading = ground.backlog > 0 || ground.key !== this.#key;
     const mayDraw = !this.#drying && post?.isPlaced !== 0 && this.#isFitToShow(ground, seconds);
-    const sitting = mayDraw ? this.#easel.next(width, height, this.#quality, isLoading) : undefined;
+    const news = !isLoading ? "none" : ground.key !== this.#drawnKey ? "world" : ground.key !== this.#key ? "awaited" : "detail";
+    const sitting = mayDraw ? this.#easel.next(width, height, this.#quality, news) : undefined;
     if (sitting) {
       this.#call("stage_draw", sitting.width, sitting.height, sitting.afresh);
       this.#easel.finish();
+      this.#drawnKey = ground.key;
       const mode = ride ? "train" : (MODES[placement.mode] ?? "fly");
       const frame = { camera, mode, altitude: placement.altitude, quality: this.#quality, settled: sitting.isLast, train: ride?.one<Frame["train"]>("trains") } as const;
       this.#drying = { frame, placement, fieldOfView: this.#look.fieldOfView, key: ground.key, change: this.#change };
@@ -218,6 +226,7 @@ export class Scene {
     this.#call("stage_place_camera", ...position, heading, pitch, mode, altitude, radius);
     if (stop) this.#call("stage_board", world.unedited, stop.leg, stop.distance);
     this.#isAboard = stop !== undefined;
+    if (stop) this.#held = 0;
   }
 
   #runTrain(seconds: number, [lever = 0, , up = 0]: Float64Array): Result | undefined {
@@ -230,7 +239,8 @@ export class Scene {
   #isFitToShow({ reach, drawn, pending, backlog }: Ground, seconds: number): boolean {
     if (reach === 0 && backlog > 0) this.#held = 0;
     else if (this.#held !== undefined) this.#held += seconds;
-    if (pending === 0 || (reach >= 1 && drawn >= HOLD.chunks) || (this.#held ?? 0) > HOLD.seconds) this.#held = undefined;
+    const hold = this.#isAboard ? HOLD_ABOARD : HOLD;
+    if (pending === 0 || (reach >= 1 && drawn >= hold.chunks) || (this.#held ?? 0) > hold.seconds) this.#held = undefined;
     return this.#held === undefined;
   }
 }

@@ -84,7 +84,7 @@ export class LiveStage implements Stage, Director {
     this.#controls.drags = drags;
   }
 
-  show(source: Source, from?: Camera | Viewpoint): Promise<WorldInfo> {
+  show(source: Source, from?: Camera | Viewpoint | "usual"): Promise<WorldInfo> {
     const earlier = this.#goal;
     const destination = from ?? (earlier?.world ? undefined : earlier?.destination) ?? (this.#good ?? this.#given[0] ? undefined : "usual");
     return this.#aim(source, destination, from === undefined && this.#latest?.plan.lendsRailway === true, true);
@@ -329,6 +329,7 @@ export class LiveStage implements Stage, Director {
     const goal = this.#goal;
     if (!goal) return this.#meter.load(this.#loading.backlog, this.#loading.delivered);
     goal.hasEroded ||= this.land.isSolving;
-    this.#meter.wait(goal.destination === "station" ? "Planning the railway" : goal.hasEroded ? "Eroding the land" : "Making the ground");
+    const isRailway = goal.destination === "station" || (goal.plan.lendsRailway && goal.hasEroded);
+    this.#meter.wait(isRailway ? "Planning the railway" : goal.hasEroded ? "Eroding the land" : "Making the ground");
   }
 }
