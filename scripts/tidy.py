@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 FLAGS_BY_NAME = {"windows": ["--target=x86_64-w64-mingw32"], "_none.c": ["-DFFL_NO_THREADS"]}
+STUDIO_FLAGS = [f"-I{Path(folder).resolve()}" for folder in ("apps", "apps/viewer", "bindings/js/native", "include", "src")]
 
 
 def units_of(source: Path, build: Path) -> list[Path]:
@@ -37,6 +38,7 @@ def write_commands(build: Path) -> tuple[Path, set[Path]]:
 
 def passes(unit: Path, commands: Path, analyser_steps: int) -> bool:
     flags = [flag for part, more in FLAGS_BY_NAME.items() if part in unit.name for flag in more]
+    flags += STUDIO_FLAGS if "apps/studio/" in unit.as_posix() else []
     flags += ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={analyser_steps}"]
     command = ["clang-tidy", "--quiet", "-p", str(commands), str(unit)]
     run = subprocess.run(command + [f"--extra-arg={flag}" for flag in flags], text=True,
