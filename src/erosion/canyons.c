@@ -9,7 +9,8 @@ static const float MOST_LIFTED = 0.9f;   /* of the target, for the youngest land
 static const float COAST_RAMP = 0.03f;   /* of the land's size; the lift grows over this from the sea */
 static const float RIVER_SLOPE = 0.52f;  /* under 1 km2, on land 100 km wide and 1 km high */
 static const float TRUNK_SLOPE = 0.003f; /* which even the largest river keeps there */
-static const float STEEPEST_FLOOR = 0.3f; /* steeper streams make only notches in the walls */
+static const float STEEPEST_FLOOR = 0.3f;  /* steeper streams make only notches in the walls */
+static const float LEAST_CANYON_M2 = 4e6f; /* on a continent, smaller streams make only notches */
 static const float DAMPING = 0.4f;
 static const float WALL_STEEPNESS = 1.5f;
 
@@ -160,6 +161,18 @@ static ffl_status notch_walls(ffl_job *job, ffl_terrain *t, const ffl_basins *b,
     return FFL_OK;
 }
 
+/* Finer levels would wear the walls and their rims down to the slopes of the old surface. */
+static void hold_walls(ffl_terrain *t, const float *old, float *spare)
+{
+    const size_t count = box_count(t->box);
+    for (size_t i = 0; i < count; i++)
+        spare[i] =
+            t->receiver[i] != OUTLET && t->height[i] < old[i] - 0.05f * cell_size(t->level) ? 0 : 1;
+    ffl_chamfer(t, spare, 0.25f);
+    for (size_t i = 0; i < count; i++)
+        t->steepness[i] = ffl_maxf(t->steepness[i], WALL_STEEPNESS * ffl_ramp(1, 0.25f, spare[i]));
+}
+
 static ffl_status cut_canyons(ffl_job *job, ffl_terrain *t)
 {
     const size_t count = box_count(t->box);
@@ -181,12 +194,7 @@ static ffl_status cut_canyons(ffl_job *job, ffl_terrain *t)
     FFL_TRY(ffl_fill_hollows.run(job, t));
     for (int round = 0; round < ROUNDS; round++)
         FFL_TRY(ffl_drain(job, t, notch_walls, NULL));
-    /* Finer levels would wear the walls and their rims down to the slopes of the old surface. */
-    for (size_t i = 0; i < count; i++)
-        spare[i] = t->receiver[i] != OUTLET && t->height[i] < old[i] - 0.05f * cell ? 0 : 1;
-    ffl_chamfer(t, spare, 0.25f);
-    for (size_t i = 0; i < count; i++)
-        t->steepness[i] = ffl_maxf(t->steepness[i], WALL_STEEPNESS * ffl_ramp(1, 0.25f, spare[i]));
+    hold_walls(t, old, spare);
     return FFL_OK;
 }
 
@@ -203,3 +211,57 @@ const ffl_stage ffl_cut_canyons = {.run = cut_canyons,
                                               &ffl_steepness_plane, &ffl_station_plane, &LIFT,
                                               &OLD_SURFACE},
                                    .is_wanted = is_young};
+
+/* A continent's table is lifted already, and its rivers have cut it. Only the walls are left to step
+ * back. */
+static ffl_status find_rims(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)user;
+    float *lift = ffl_plane_in(&t->planes, &LIFT), *old = ffl_plane_in(&t->planes, &OLD_SURFACE);
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        lift[i] = t->grades[i].table;
+        old[i] = t->height[i];
+    }
+    return ffl_drive_stations(job, t, &t->land->settings.drives.youth, band, first);
+}
+
+static ffl_status set_out_on_table(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)job, (void)user;
+    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    const float largest = ffl_largest_station(t, &WALL), top = out_at(t->land, -0.1f * t->land->relief);
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q];
+        const float depth = t->land->base + t->grades[i].table - t->height[i], youth = stations[i].size;
+        const float out = out_at(t->land, depth) * youth;
+        const bool has_floor =
+            b->catchment[q] > LEAST_CANYON_M2 && depth > 0.06f * t->land->relief && youth > 0;
+        stations[i] = (ffl_station){.level = out, .size = has_floor ? ffl_minf(out - top, largest) : 0};
+    }
+    return FFL_OK;
+}
+
+static ffl_status step_walls(ffl_job *job, ffl_terrain *t)
+{
+    float *spare = FFL_SCRATCH(job, float, box_count(t->box));
+    if (!spare)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_each_band(job, t, retreat_band, NULL));
+    FFL_TRY(ffl_fill_hollows.run(job, t));
+    hold_walls(t, ffl_plane_in(&t->planes, &OLD_SURFACE), spare);
+    return FFL_OK;
+}
+
+static bool has_young_table(const ffl_land *land)
+{
+    return ffl_is_driven(&land->settings.drives.youth) && ffl_is_continent(land);
+}
+
+const ffl_stage ffl_step_walls = {.each_band = find_rims,
+                                  .each_basin = set_out_on_table,
+                                  .run = step_walls,
+                                  .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                             &ffl_steepness_plane, &ffl_station_plane, &LIFT,
+                                             &OLD_SURFACE},
+                                  .is_wanted = has_young_table,
+                                  .follows_trunks = true};

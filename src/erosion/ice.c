@@ -97,8 +97,10 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
                         fed = ffl_minf(t->steepness[b->sample[q]], 0.2f);
             const float above =
                 snow_at(t, b->sample[q], ice > 0 ? ice + fed * ffl_minf(4 * ice, 1) : 0);
-            flux[q] = ffl_minf(1e-6f * b->catchment[q], 2000) * ffl_ramp(-0.3f, 0.9f, above) * 5 * fed;
+            flux[q] = ffl_minf(1e-6f * b->catchment[q], 900) * ffl_ramp(-0.3f, 0.9f, above) * 5 * fed;
         }
+        /* A continent's plains are only scoured. */
+        flux[q] *= t->trunks ? ffl_ramp(0.02f, 0.09f, t->steepness[b->sample[q]]) : 1;
         flux[b->below[q]] += flux[q];
     }
     for (int q = 0; q < b->outlets; q++)
@@ -115,9 +117,6 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             floor[q] = ffl_clampf(floor[below] + cell * cells_to_receiver(t, b, q) * CIRQUE_SLOPE *
                                                      ffl_maxf(1 - 3 * soft, -0.2f),
                                   floor[q] - 1.5f * depth * size, floor[q]);
-        /* A continent's plains are only scoured. */
-        if (t->trunks)
-            floor[q] = ffl_lerp(ground, floor[q], ffl_ramp(0, 0.2f, t->steepness[b->sample[q]]));
         /* A trunk is the floor of its trough already. */
         floor[q] = ffl_is_trunk(t, b->sample[q]) ? ground : floor[q];
         s->level = floor[q];

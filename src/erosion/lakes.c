@@ -34,6 +34,8 @@ static int next_flooded(const ffl_terrain *t, int i)
 
 static float scoop_depth(const ffl_land *land)
 {
+    if (ffl_is_continent(land)) /* whose lakes have to fit between its trunks */
+        return 30;
     return ffl_minf(2.2f * cell_size(land->solve_level), 0.12f * land->relief);
 }
 
@@ -48,7 +50,8 @@ static ffl_status scoop_band(ffl_job *job, ffl_terrain *t, ffl_box box, int at, 
     (void)user;
     float *noise, *district, amount = t->land->settings.lakes;
     float deepest = amount > 0 ? scoop_depth(t->land) : 0, lowest = lowest_lake(t->land);
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_SCOOPS, box, t->level, &noise));
+    FFL_TRY(ffl_land_noise_over(job, t->land, t->trunks ? FFL_NOISE_BLUFFS : FFL_NOISE_SCOOPS, box,
+                                t->level, &noise));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_LAKELAND, box, t->level, &district));
     for (size_t i = 0; i < box_count(box); i++, at++) {
         float rim = 0.68f - 0.65f * amount - 0.4f * district[i];

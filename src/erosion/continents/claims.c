@@ -15,6 +15,9 @@ static const float GIVING_WAY_M = 0.8f, RIM_M = 40;
 static const float UNSEEN_M = 260;
 static const float HANDED_ON_DOUBT = 0.16f; /* both pieces hand on a stream that joins at the border */
 
+/* Cells inside its core from which a piece no longer counts on its neighbour for what drains there. */
+static const float ALONE = 18;
+
 const ffl_plane ffl_excess_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_link_plane = {sizeof(uint8_t), .kept = true};
 static const ffl_plane DOUBT = {sizeof(float), .kept = false};
@@ -42,9 +45,9 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
         const int end = outlet[q] = outlet[b->below[q]];
         doubt[i] = ffl_maxf(doubt[b->sample[b->below[q]]], RIM_DOUBT * far * far);
         const float over = ffl_minf(t->height[i] - t->height[end], MOST_OVER_M);
-        excess[i] =
-            doubt[end] * (over + 1e-3f * cell * t->land->slack + GIVING_WAY_M * ffl_maxf(beyond, 0)) +
-            RIM_DOUBT * far * far * (over + RIM_M);
+        excess[i] = doubt[end] * ffl_ramp(-2 * ALONE, -ALONE, beyond) *
+                        (over + 1e-3f * cell * t->land->slack + GIVING_WAY_M * ffl_maxf(beyond, 0)) +
+                    RIM_DOUBT * far * far * (over + RIM_M);
         if (t->land->slack < 1)
             excess[i] += ffl_clampf(t->land->ceiling - t->height[i], 0,
                                     unseen * t->steepness[i] * cell / sqrtf(b->catchment[q]));
@@ -126,6 +129,13 @@ static ffl_status join_trunks(ffl_job *job, ffl_terrain *t)
             links[i] |= FFL_LINK_HANDED_ON;
         }
     }
+    /* A stream may run further to its trunk than the piece that owns it can see. */
+    for (int first = 0; first < (int)box_count(t->box); first++)
+        if (t->catchment[first] >= least && ffl_beyond_core(t, first) < -ALONE)
+            for (int i = first;
+                 !(links[i] & (FFL_LINK_TRUNK | FFL_LINK_HANDED_ON)) && t->receiver[i] != OUTLET;
+                 i = receiver_of(t, i))
+                links[i] |= FFL_LINK_HANDED_ON;
     return FFL_OK;
 }
 

@@ -64,13 +64,15 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void
 {
     (void)user;
     const ffl_shore *shores = (const ffl_shore *)ffl_plane_in(&t->planes, &ffl_shore_plane) + first;
-    float *target, *table, *ease;
+    float *target, *table, *ease, *youth;
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_YOUTH, box, t->level, &youth));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_TARGET, box, t->level, &target));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_TABLE, box, t->level, &table));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_EASE, box, t->level, &ease));
     for (size_t i = 0; i < box_count(box); i++) {
         t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), shores[i].alluvium);
-        t->grades[first + i] = (ffl_grade){table[i] * (1 - shores[i].alluvium), ease[i]};
+        t->grades[first + i] =
+            (ffl_grade){table[i] * (1 - shores[i].alluvium), ease[i], 0.45f + 1.5f * youth[i], 0};
     }
     return FFL_OK;
 }

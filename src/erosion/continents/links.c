@@ -40,6 +40,14 @@ static void place_of(const source *s, int i, double *x, double *z)
     }
 }
 
+/* Whether a piece has this many samples to every side of one. */
+static bool has_room(const source *s, int i, int cells)
+{
+    const int column = i % s->m->box.w, row = i / s->m->box.w;
+    return ffl_mini(ffl_mini(column, s->m->box.w - 1 - column), ffl_mini(row, s->m->box.h - 1 - row)) >=
+           cells;
+}
+
 /* The trunk or the handed-on stream that feeds a sample, or else the sample itself. */
 static int feeder_of(const source *s, int i)
 {
@@ -83,7 +91,8 @@ static ffl_link link_between(const source *s, int i, int next, float area)
     place_of(s, i, &k.x[0], &k.z[0]);
     place_of(s, next, &k.x[1], &k.z[1]);
     /* The finer coast may lie further out. */
-    while (k.is_mouth && k.corners < FFL_MOST_CORNERS && s->shores[next].inland > -1.2f) {
+    while (k.is_mouth && has_room(s, next, 2) && k.corners < FFL_MOST_CORNERS &&
+           s->shores[next].inland > -1.2f) {
         int best = next;
         for (int way = 0; way < WAYS; way++)
             if (s->shores[next + way_offset(way, m->box.w)].inland < s->shores[best].inland)
@@ -154,7 +163,7 @@ static void add_links(ffl_laying *l, const source *s, int i, int level)
         l->links[l->link_count++] = link_between(s, fork, i, m->area[i]);
     else if (feeder_of(s, i) == i)
         k.first_area *= HEAD_SHARE;
-    if (!k.is_mouth || level != DELTA_LEVEL || !add_delta(l, s, i, k))
+    if (!k.is_mouth || level != DELTA_LEVEL || !has_room(s, i, 8) || !add_delta(l, s, i, k))
         l->links[l->link_count++] = k;
 }
 

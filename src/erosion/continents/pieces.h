@@ -21,7 +21,7 @@ enum {
     /* In cells of the tier's finest level. */
     FFL_PIECE_CORE = 256,
     FFL_PIECE_MARGIN = 64,
-    FFL_TRUNK_CELLS = 6 /* a stream that drains this many is a trunk of the next tier */
+    FFL_TRUNK_CELLS = 5 /* a stream that drains this many is a trunk of the next tier */
 };
 
 /* The finest level of the tier that a level is in. */
@@ -73,11 +73,13 @@ static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
 static inline float ffl_graded_slope(ffl_grade grade, float slope, float below, float run,
                                      float catchment)
 {
-    const float left = 3 * (1 - grade.ease);
-    const float young =
-        ffl_minf(left * left * (6e6f / catchment + 0.0012f + 2.4e-6f * grade.table), 1.2f);
-    return ffl_maxf(slope * (1 - grade.ease * catchment / (catchment + 7e6f)),
-                    ffl_minf((grade.table - below) / run, young));
+    const float left = 3 * (1 - grade.ease), km2 = 1e-6f * catchment;
+    const float young = ffl_minf(left * left * (6 / km2 + 0.0012f + 2.4e-6f * grade.table), grade.wall);
+    /* Even on top, streams have sunk a little, which gathers them into valleys. */
+    const float sunk = ffl_minf(0.3f * grade.table, 50 + 0.05f * grade.table) *
+                       (0.35f * km2 / (km2 + 4) + 0.65f * km2 / (km2 + 300));
+    return ffl_maxf(slope * (1 - grade.ease * km2 / (km2 + 7)),
+                    ffl_minf((grade.table - sunk - below) / run, young));
 }
 
 /* From 3000 km2, where other rivers stop growing, a trunk widens to at most 450 m. */

@@ -7,7 +7,7 @@
 
 static const float BEND = 0.42f;        /* of a plate's size: how far its edges are bent */
 static const float INLAND_RATE = 1.3f;  /* plate sizes from the coast, for a buoyancy of 1 */
-static const float RANGE_SHARE = 0.31f; /* of the highest peaks: the target of the strongest range */
+static const float RANGE_SHARE = 0.29f; /* of the highest peaks: the target of the strongest range */
 static const float TABLE_SHARE = 0.62f; /* and the height of the highest plateau */
 static const float PLAIN_M = 24, HILLS_M = 380; /* the targets of the land between the belts */
 static const float FOLDED_M = 620, FJORD_M = 420;
@@ -105,8 +105,9 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     traits[FFL_TRAIT_UPLIFT] = ffl_minf(range, 1);
     traits[FFL_TRAIT_FOLDS] = p->tectonics * grain * ffl_ramp(0.1f, 0.6f, b->folds) * (1 - sunk) *
                               ffl_ramp(0.6f, 0.3f, b->range);
-    traits[FFL_TRAIT_TARGET] = ffl_maxf(hills * (1 - 0.7f * b->blocks) + RANGE_SHARE * height * range,
-                                        FOLDED_M * small * traits[FFL_TRAIT_FOLDS]);
+    traits[FFL_TRAIT_TARGET] =
+        ffl_maxf(hills * (1 - 0.7f * b->blocks) + RANGE_SHARE * height * range / (1 + 0.45f * range),
+                 FOLDED_M * small * traits[FFL_TRAIT_FOLDS]);
 
     const float swell = noise[FFL_REGION_TABLES], ashore = ffl_ramp(-40e3f, 160e3f, inland);
     const float tableland = ffl_ramp(0.27f, 0.34f, swell) * (0.5f + swell) * calm;
@@ -114,11 +115,12 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     const float table = small * (1250 * tableland + 420 * ffl_ramp(-0.1f, 0.55f, swell) * calm);
     traits[FFL_TRAIT_TABLE] =
         ffl_lerp(ashore * (lifted + table * (1 - b->plateau)), p->basin_level + 14, sunk);
+    traits[FFL_TRAIT_TABLE] *= 1 + 0.14f * massif * (1 - sunk);
     traits[FFL_TRAIT_YOUTH] = ffl_ramp(350, 900, traits[FFL_TRAIT_TABLE]) *
                               ffl_ramp(0.3f, 0.1f, range) *
                               ffl_ramp(0.55f, 0.3f, traits[FFL_TRAIT_MOISTURE]);
     /* Little rain runs off a dry plateau, so it keeps its surface. */
-    traits[FFL_TRAIT_TARGET] *= 1 - 0.7f * traits[FFL_TRAIT_YOUTH] * ffl_ramp(0.15f, 0, range);
+    traits[FFL_TRAIT_TARGET] *= 1 - 0.4f * traits[FFL_TRAIT_YOUTH] * ffl_ramp(0.15f, 0, range);
     traits[FFL_TRAIT_FAULTS] = 0.6f * grain * p->tectonics * b->faults;
     traits[FFL_TRAIT_VOLCANOES] = 0.7f * p->tectonics * b->volcanoes;
     traits[FFL_TRAIT_ALONG] = b->along;
@@ -147,7 +149,7 @@ static void shape_surface(const place *p, float *traits)
     traits[FFL_TRAIT_SAND] = ffl_ramp(0.27f, 0.12f, wet) * ffl_ramp(170, 70, traits[FFL_TRAIT_TARGET]) *
                              ffl_ramp(0.5f, 0.1f, traits[FFL_TRAIT_YOUTH]) * ffl_ramp(4, 10, warmth) *
                              ffl_ramp(0.98f, 0.8f, p->basin);
-    traits[FFL_TRAIT_EASE] = 0.66f - 0.16f * range + 0.16f * iced;
+    traits[FFL_TRAIT_EASE] = 0.66f - 0.36f * range * range + 0.16f * iced;
     traits[FFL_TRAIT_RAGGED] =
         0.3f + 0.5f * ffl_ramp(30, 350, traits[FFL_TRAIT_TARGET]) + 0.5f * scoured;
     /* The shelf is narrow where the sea bed dives under the land. */

@@ -1,8 +1,8 @@
 /* A trough or a flood plain that is cut across a higher trunk would leave it on a wall. So the trunk
- * comes down too, except at a gate and above one, where the ground is heaped up to it instead. */
+ * comes down too, except at a gate and above one, where it is left on a spur of the old ground. */
 #include "erosion/continents/pieces.h"
 
-static const float LEAST_FALL_M = 0.004f, HEAP_SLOPE = 0.22f;
+static const float LEAST_FALL_M = 0.004f, PERCHED_M = 6, HEAP_SLOPE = 0.45f;
 
 /* The mean of the land around a trunk if all of that is lower, and otherwise its own height. */
 static float settled(const ffl_terrain *t, int i)
@@ -28,12 +28,12 @@ static ffl_status heap_around(ffl_job *job, ffl_terrain *t, const int *perched, 
     for (size_t i = 0; i < box_count(t->box); i++)
         depth[i] = -t->land->low;
     for (int n = 0; n < count; n++)
-        depth[perched[n]] =
-            -t->height[perched[n]] - 1.5f * HEAP_SLOPE * cell_size(t->level) *
-                                         (t->height[perched[n]] - settled(t, perched[n]) > 30);
+        depth[perched[n]] = -t->height[perched[n]] - 2 * HEAP_SLOPE * cell_size(t->level);
     ffl_chamfer(t, depth, HEAP_SLOPE * cell_size(t->level));
     for (size_t i = 0; i < box_count(t->box); i++)
-        t->height[i] = t->receiver[i] == OUTLET ? t->height[i] : ffl_maxf(t->height[i], -depth[i]);
+        t->height[i] = t->receiver[i] == OUTLET
+                           ? t->height[i]
+                           : ffl_maxf(t->height[i], ffl_minf(-depth[i], t->grades[i].uncut));
     return FFL_OK;
 }
 
@@ -65,7 +65,7 @@ ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t)
     }
     int perched = 0;
     for (int n = 0; n < count; n++)
-        if (t->height[trunks[n]] - settled(t, trunks[n]) > HEAP_SLOPE * cell_size(t->level))
+        if (t->height[trunks[n]] - settled(t, trunks[n]) > PERCHED_M)
             stack[perched++] = trunks[n];
     if (perched)
         FFL_TRY(heap_around(job, t, stack, perched));

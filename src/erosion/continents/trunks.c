@@ -248,6 +248,8 @@ const ffl_stage ffl_lay_trunks = {.run = lay_trunks,
 
 void ffl_open_trunks(ffl_terrain *t, bool is_open)
 {
+    for (size_t i = 0; is_open && i < box_count(t->box); i++)
+        t->grades[i].uncut = t->height[i];
     for (int row = 2; row < t->box.h - 2; row++)
         for (int i = row * t->box.w + 2; i < (row + 1) * t->box.w - 2; i++)
             if (t->trunks[i].area > 0) {

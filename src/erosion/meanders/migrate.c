@@ -137,6 +137,12 @@ static ffl_status cut_necks(ffl_job *job, const ffl_bend *p, const float *near, 
     return FFL_OK;
 }
 
+/* A great river would loop too tightly for its width, and the arms of a delta hardly wander. */
+static float trunk_pace(const ffl_river_node *node, float width)
+{
+    return (1 - 0.5f * ffl_ramp(1, 2.5f, width)) * (0.35f + 0.65f * ffl_ramp(0, 6, node->water));
+}
+
 static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, int n)
 {
     const ffl_river_node *node = &m->t->nodes[reach[n]];
@@ -149,7 +155,8 @@ static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, in
                       (float)n,
                       width,
                       node->water,
-                      loose * (0.55f + 0.45f * dice) * ffl_ramp(0, 0.7f, m->sediment[node->sample]) *
+                      loose * (0.55f + 0.45f * dice) * (node->is_trunk ? trunk_pace(node, width) : 1) *
+                          ffl_ramp(0, 0.7f, m->sediment[node->sample]) *
                           ffl_ramp(0.012f, 0.003f, node->slope)};
 }
 

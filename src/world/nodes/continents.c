@@ -38,9 +38,9 @@ static const ffl_param_info PARAMS[] = {
     [VARIETY] = FFL_NUMBER("variety", "", 1, 0, 2, "How much regions differ in warmth and moisture"),
     [RUGGEDNESS] = FFL_NUMBER("ruggedness", "", 0.45, 0, 1, "From smooth hills to steep, broken rock"),
     [RIVERS] = FFL_NUMBER("rivers", "", 0.35, 0, 1,
-                          "How dense the streams are; 0 for only those that drain 6 km2"),
+                          "How dense the streams are; 0 for only those that drain 5 km2"),
     [LAKES] =
-        FFL_NUMBER("lakes", "", 0.1, 0, 1, "How many lakes there are beside those that ice has left"),
+        FFL_NUMBER("lakes", "", 0.15, 0, 1, "How many lakes there are beside those that ice has left"),
     [CLIFFS] = FFL_NUMBER("cliffs", "", 0.5, 0, 1,
                           "How much of the coast is cut back into beaches and cliffs"),
     [FOLD_WIDTH] = FFL_NUMBER("fold_width", "m", 8000, 4000, 40000, "From one fold to the next"),

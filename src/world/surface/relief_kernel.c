@@ -15,6 +15,7 @@ static const float STREAM[3] = {82, 150, 190}, LAKE[3] = {34, 96, 132}, SURF[3] 
 static const float LAGOON_M = 0.7f, SHELF_M = 14, ABYSS_M = 110, LAKE_M = 5;
 static const float UNSOUNDED_M = 45; /* how deep the sea looks where a file records it as level */
 
+static const float MOST_RIVER_GAIN = 4;
 static const float RIVER_WIDTH = 3e-3f; /* metres, over the root of the catchment in square metres */
 
 static const float THREAD[3] = {92, 160, 208}; /* brighter than a stream, to be seen one sample wide */
@@ -79,7 +80,9 @@ FFL_INLINE rgb under_fresh_water(const ffl_site *s, const ffl_scene *scene, ptrd
                  vf_max(vf_sqrt(slide(0, 0.6f, samples)), slide(2, 4, around + depth * 0.5f));
     if (scene->flow) {
         flow = vf_load(scene->flow + at);
-        vf seen = vf_sqrt(flow) * (RIVER_WIDTH * s->slope_gain * s->slope_gain / s->spacing);
+        /* From far off, every sample drains enough for a river, so only the great ones show. */
+        const float gain = ffl_minf(s->slope_gain * s->slope_gain, MOST_RIVER_GAIN);
+        vf seen = vf_sqrt(flow) * (RIVER_WIDTH * gain / s->spacing);
         vm river = vf_less(vf_all(0), flow);
         land =
             rgb_lerp(land, rgb_all(THREAD), vf_sqrt(slide(0.06f, 0.36f, seen)) * 0.9f * one_if(river));
