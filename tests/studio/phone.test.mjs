@@ -22,7 +22,7 @@ test("the gallery has every preset, and a tap opens one", async (t) => {
   assert.equal(beyond, 0);
 });
 
-test("flying, the map and the train work by touch", async (t) => {
+test("flying, the map, the train and Cancel work by touch", async (t) => {
   const page = await openTab(await newProfile(t, { ...PHONE, graphics: true, deviceScaleFactor: 0.25 }), linkTo(PLAIN));
   await made(page);
   const touch = await page.context().newCDPSession(page);
@@ -42,4 +42,9 @@ test("flying, the map and the train work by touch", async (t) => {
   const cruise = await page.evaluate(() => window.studio.stage.frame.train.cruise);
   await page.getByRole("button", { name: "Slower" }).tap();
   await until(page, (old) => window.studio.stage.frame.train.cruise < old, cruise);
+
+  await page.evaluate((hash) => (location.hash = hash), linkTo("height: {type: landmasses, size: 200000, land: 0.6}"));
+  await page.locator(".work", { hasText: "Eroding" }).getByRole("button", { name: "Cancel" }).tap();
+  await page.getByRole("status").filter({ hasText: "the picture shows the one before" }).waitFor();
+  assert.equal(await page.evaluate(() => window.studio.useWorld.getState().shown.doc.recipe), PLAIN);
 });

@@ -7,10 +7,10 @@ import { editsDone, faultOf, readRecipe, useRecipe } from "../recipe/store.js";
 import { download, fileName } from "./download.js";
 import { openWorld } from "./open.js";
 import { type Doc, commit, currentDoc } from "./store.js";
+import { textOf } from "./text.js";
 
 type Files = Record<string, Uint8Array>;
 
-const MOST_RECIPE_BYTES = 4 << 20;
 const RECIPE = /\.(ya?ml(\.txt)?|json)$/i;
 const EDITS = /\.edits$/i;
 const baseOf = (path: string): string => path.replace(/^.*[\\/]/, "");
@@ -31,19 +31,6 @@ export async function save(): Promise<void> {
     download(`${stem}.zip`, await (await import("./zip.js")).zipped(all, signal));
     if (outside[0]) say(`The recipe looks for ${outside[0]} outside its own folder. In the zip, that file is beside the recipe.`);
   });
-}
-
-/** UTF-8 or marked UTF-16, with any line ends. */
-function textOf(name: string, bytes: Uint8Array): string {
-  if (bytes.length > MOST_RECIPE_BYTES) throw new Error(`“${name}” is over 4 MiB, which is the most that a recipe may be`);
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  try {
-    const text = new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8", { fatal: true }).decode(bytes);
-    if (!text.includes("\0")) return text.replace(/\r\n?/g, "\n");
-  } catch {
-    // The message below fits this too.
-  }
-  throw new Error(`“${name}” is not text in UTF-8 or UTF-16. If it is a recipe, save it as UTF-8`);
 }
 
 /** A .json file may be the description of a heightmap, or a GeoJSON line. */

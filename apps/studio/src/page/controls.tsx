@@ -120,8 +120,10 @@ export function Dialog({ title, className, onClose, children }: { title: string;
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useEffect(() => {
+    const opener = document.activeElement;
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("[data-first]")?.focus();
+    return () => void (opener instanceof HTMLElement && opener.focus());
   }, []);
   return (
     <dialog ref={dialog} className={className} aria-labelledby={id} onClose={onClose} onPointerDown={(event) => event.target === dialog.current && dialog.current.close()}>

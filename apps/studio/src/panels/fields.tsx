@@ -18,6 +18,8 @@ interface FieldProps {
 
 /** Longer lists are for the YAML panel. */
 const LONGEST_LIST = 128;
+/** A feature's place is given by some of these, and only those are shown. */
+const PLACE_KEYS = ["points", "x", "z", "radius", "degrees", "file", "longitude", "latitude"];
 
 function set({ node, param }: FieldProps, value: Values[string], merge?: object): Promise<boolean> {
   return editRecipe(`change ${param.name.replaceAll("_", " ")}`, [{ op: "set", node: node.key, values: { [param.name]: value } }], { merge });
@@ -27,7 +29,7 @@ function Reset(props: FieldProps): ReactNode {
   const { node, param } = props;
   const value = node.values[param.name];
   const usual = param.kind === "choice" ? param.choices[param.initial] : param.kind === "list" || param.kind === "text" ? "" : param.initial;
-  if (value === undefined || param.required || (!param.optional && String(value) === String(usual))) return <span />;
+  if (value === undefined || param.required || (node.type.role === "feature" && PLACE_KEYS.includes(param.name)) || (!param.optional && String(value) === String(usual))) return <span />;
   return <IconButton icon={RotateCcw} label={`Reset ${param.name}`} onClick={() => void set(props, null)} />;
 }
 
@@ -169,13 +171,11 @@ function Field({ canWire, ...props }: FieldProps & { canWire: boolean }): ReactN
 }
 
 const NAME: Param = { name: "name", kind: "text", help: "A label, by which other nodes, exports and the command know it", unit: "", choices: [], initial: 0, low: 0, high: 0, columns: 0, maxRows: 0, required: true, optional: false };
-/** Other ways to give a feature's place, which are shown only once the text uses them. */
-const OTHER_PLACES = ["degrees", "file", "longitude", "latitude"];
 
 /** With `canWire`, each input also has a menu of the nodes that could feed it. */
 export const NodeFields = memo(function NodeFields({ node, canWire = false }: { node: RecipeNode; canWire?: boolean }): ReactNode {
   const isFeature = node.type.role === "feature";
-  const params = node.type.params.filter(({ name }) => !isFeature || name in node.values || !OTHER_PLACES.includes(name));
+  const params = node.type.params.filter(({ name }) => !isFeature || name in node.values || !PLACE_KEYS.includes(name));
   const hasName = isFeature || (canWire && node.isUsed && node.type.role === "node");
   return (
     <div className="fields" key={node.key}>
