@@ -3,12 +3,16 @@ farfell: 1
 seed: 1
 spacing: 2
 view_size: 262144
-height: &land
-  type: continents
+height:
+  type: dunes
+  source: &land {type: continents}
+  sand: {type: region, of: *land, trait: sand}
+  shifting: {type: noise, name: winds, basis: simplex, scale: 240000, octaves: 1, factor: 1.1, offset: 0.5}
 climate:
   temperature: {type: region, of: *land, trait: temperature}
   moisture: {type: region, of: *land, trait: moisture}
   cooling: 5.5
-  rain_shadow: 0.4
+  rain_shadow: 0.3
   reach: 60000
   variety: 0.06
+surface: {snow_line: -5}

@@ -73,8 +73,8 @@ static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
 static inline float ffl_graded_slope(ffl_grade grade, float slope, float below, float run,
                                      float catchment)
 {
-    const float left = 3 * (1 - grade.ease), km2 = 1e-6f * catchment;
-    const float young = ffl_minf(left * left * (6 / km2 + 0.0012f + 2.4e-6f * grade.table), grade.wall);
+    const float km2 = 1e-6f * catchment, ground_down = below < 0 ? 0.25f : 1; /* in a fjord */
+    const float young = ffl_minf(ground_down * (7 / km2 + 0.0012f + 2.4e-6f * grade.table), grade.wall);
     /* Even on top, streams have sunk a little, which gathers them into valleys. */
     const float sunk = ffl_minf(0.3f * grade.table, 50 + 0.05f * grade.table) *
                        (0.35f * km2 / (km2 + 4) + 0.65f * km2 / (km2 + 300));

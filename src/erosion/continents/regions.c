@@ -11,6 +11,7 @@ static const float RANGE_SHARE = 0.29f; /* of the highest peaks: the target of t
 static const float TABLE_SHARE = 0.62f; /* and the height of the highest plateau */
 static const float PLAIN_M = 24, HILLS_M = 380; /* the targets of the land between the belts */
 static const float FOLDED_M = 620, FJORD_M = 420;
+static const float WARMTH_C = 14; /* the most that a region is warmer or colder than the mean */
 static const float SHELF_M = 130, ABYSS_M = 4200, TRENCH_M = 3000;
 
 ffl_status ffl_continents_init(ffl_continents *c, const ffl_land *land, ffl_error *error)
@@ -30,7 +31,7 @@ ffl_status ffl_continents_init(ffl_continents *c, const ffl_land *land, ffl_erro
         [FFL_REGION_TABLES] = {FFL_BASIS_SIMPLEX, 6, 1300e3, 0.52},
         [FFL_REGION_LIMESTONE] = {FFL_BASIS_SIMPLEX, 4, 520e3, 0.55},
         [FFL_REGION_MASSIFS] = {FFL_BASIS_SIMPLEX, 4, 110e3, 0.62},
-        [FFL_REGION_WARMTH] = {FFL_BASIS_SIMPLEX, 2, 5200e3, 0.25},
+        [FFL_REGION_WARMTH] = {FFL_BASIS_SIMPLEX, 2, 6000e3, 0.25},
         [FFL_REGION_WETNESS] = {FFL_BASIS_SIMPLEX, 3, 3000e3, 0.4},
         [FFL_REGION_STRIPES] = {FFL_BASIS_SIMPLEX, 3, 1, 0.55},
         [FFL_REGION_BLOCKS] = {FFL_BASIS_SIMPLEX, 2, 0.62, 0.3},
@@ -69,19 +70,22 @@ typedef struct place {
     float noise[FFL_REGION_NOISES];
     float tectonics, temperature, moisture;
     float basin, basin_level; /* from 0 far from an inland sea to 1 at its shore */
+    float abroad;             /* less than 1 near the origin, whose climate is mild */
     float detail;             /* 0 on a lattice too coarse for single ridges */
 } place;
 
 static void shape_climate(const ffl_continents *c, const place *p, float *traits)
 {
     const ffl_belts *b = &p->belts;
+    const float warmth = p->abroad * p->noise[FFL_REGION_WARMTH];
     const float interior = ffl_ramp(0, 900e3f, traits[FFL_TRAIT_INLAND]);
-    traits[FFL_TRAIT_TEMPERATURE] = p->temperature + c->variety * 24 * p->noise[FFL_REGION_WARMTH];
+    traits[FFL_TRAIT_TEMPERATURE] =
+        p->temperature + c->variety * WARMTH_C * warmth / sqrtf(warmth * warmth + 0.12f);
     const float cold = ffl_ramp(12, 0, traits[FFL_TRAIT_TEMPERATURE]);
     /* Plateaus and basins lie in the lee of their ranges. Cold land needs little rain to be wet. */
-    const float change = 0.75f * p->noise[FFL_REGION_WETNESS] + 0.1f - 0.16f * interior -
-                         0.3f * ffl_ramp(0.1f, 0.5f, b->plateau) * (1 - b->range) - 0.3f * p->basin +
-                         0.12f * b->range;
+    const float change = 0.95f * (0.3f + 0.7f * p->abroad) * p->noise[FFL_REGION_WETNESS] + 0.06f -
+                         0.16f * interior - 0.3f * ffl_ramp(0.1f, 0.5f, b->plateau) * (1 - b->range) -
+                         0.3f * p->basin + 0.12f * b->range;
     traits[FFL_TRAIT_MOISTURE] =
         ffl_clampf(p->moisture + c->variety * change * (1 - 0.6f * cold), 0.02f, 1);
 }
@@ -132,7 +136,7 @@ static void shape_surface(const place *p, float *traits)
     const float warmth = traits[FFL_TRAIT_TEMPERATURE], wet = traits[FFL_TRAIT_MOISTURE];
     const float range = traits[FFL_TRAIT_UPLIFT], inland = traits[FFL_TRAIT_INLAND];
     /* The snow line of the last ice age. */
-    const float snow = ffl_maxf(155 * warmth + 1100 * (0.75f - wet) - 100, 0);
+    const float snow = ffl_maxf(155 * warmth + 1100 * (0.75f - wet) - 480, 0);
     const float peaks = traits[FFL_TRAIT_TABLE] + 2.5f * traits[FFL_TRAIT_TARGET];
     const float iced = ffl_ramp(-500, 100, peaks - snow);
     traits[FFL_TRAIT_ICE] = iced * ffl_maxf(1 - snow / FFL_HIGHEST_SNOW_M, 0);
@@ -242,6 +246,8 @@ ffl_status ffl_survey_regions(ffl_job *job, const ffl_continents *c, ffl_box box
                    .tectonics = ffl_clampf(values[TECTONICS * room + i], 0, 1),
                    .temperature = ffl_clampf(values[TEMPERATURE * room + i], -100, 100),
                    .moisture = values[MOISTURE * room + i],
+                   .abroad =
+                       0.15f + 0.85f * ffl_ramp(0, 2200e3f, (float)sqrt(x[i] * x[i] + z[i] * z[i])),
                    .detail = level <= 14};
         for (int n = 0; n <= FFL_REGION_BLOCKS; n++)
             p.noise[n] = values[n * room + i];

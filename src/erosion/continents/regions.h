@@ -87,6 +87,10 @@ ffl_status ffl_trait_over(ffl_job *job, const ffl_land *land, ffl_trait trait, f
                           float **values);
 ffl_field ffl_trait_field(const ffl_continents *continents, ffl_trait trait);
 
+/* Takes the sand off the plains of rivers. This solves the land under any that there is. */
+ffl_status ffl_clear_river_plains(ffl_job *job, const ffl_land *land, const ffl_places *at,
+                                  float *sand);
+
 /* Land that has no way to the ocean drains to an inland sea. */
 typedef struct ffl_inland_sea {
     double x, z;

@@ -1,5 +1,6 @@
 /* Gives each wet sample the graded level of its lake or river, and ends the flow that a lift blocks. */
 #include "erosion/channels.h"
+#include "erosion/continents/regions.h"
 #include "erosion/water/grading.h"
 
 enum { WIDEST_BATCH = 512 }; /* in cells of the landmass */
@@ -49,6 +50,31 @@ static ffl_status fill_lakes(ffl_job *job, const settling *s, int level)
         if (stands != at->surface[i] || stands != at->lifted_surface[i] ||
             at->ground[i] + at->water[i] != stands)
             at->water[i] = ffl_maxf(stands - at->ground[i], 0);
+    }
+    return FFL_OK;
+}
+
+/* An inland sea is too large to search its shore, so it rises or falls as its middle does. */
+static ffl_status fill_inland_seas(ffl_job *job, const settling *s, ffl_box box, int level)
+{
+    const ffl_lifted *at = s->samples;
+    ffl_inland_sea *seas;
+    int count;
+    FFL_TRY(ffl_find_inland_seas(job, s->grading.land->settings.continents, box, level, &seas, &count));
+    for (const ffl_inland_sea *sea = seas; sea < seas + count; sea++) {
+        double x[FFL_MAX_LANES] = {sea->x}, z[FFL_MAX_LANES] = {sea->z};
+        float stands[2 * FFL_MAX_LANES] = {sea->level};
+        bool is_lifted = false;
+        for (wet *w = s->wets; w < s->wets + s->count; w++) {
+            const size_t i = w->index;
+            if (at->surface[i] != sea->level || !ffl_sea_around(sea, 1, at->x[i], at->z[i]))
+                continue;
+            if (!is_lifted)
+                FFL_TRY(
+                    s->grading.lift->apply(job, s->grading.lift->user, x, z, 1, at->spacing, stands));
+            is_lifted = w->in_lake = true;
+            at->water[i] = ffl_maxf(stands[0] - at->ground[i], 0);
+        }
     }
     return FFL_OK;
 }
@@ -164,6 +190,8 @@ static ffl_status settle(ffl_job *job, settling s)
         ffl_cache_release(job->context, &cached);
         FFL_TRY(status);
     }
+    if (ffl_is_continent(land))
+        FFL_TRY(fill_inland_seas(job, &s, box, level));
     if (level == land->solve_level)
         FFL_TRY(ffl_each_river_node(job, land, box, FFL_CHANNEL_REACH, visit_node, &s));
     FFL_TRY(fill_rivers(job, &s));

@@ -32,7 +32,7 @@ static const ffl_param_info PARAMS[] = {
                           "The chance that a plate far from the ocean drains to an inland sea"),
     [TECTONICS] = PROCESS("tectonics", "the ranges, plateaus and volcanoes at the edges of plates"),
     [TEMPERATURE] =
-        FFL_INPUT("temperature", "C", 13, false, "The yearly mean at sea level, over all regions"),
+        FFL_INPUT("temperature", "C", 15, false, "The yearly mean at sea level, over all regions"),
     [MOISTURE] = FFL_INPUT("moisture", "", 0.54, false,
                            "The mean over all regions: from 0, desert, to 1, rainforest"),
     [VARIETY] = FFL_NUMBER("variety", "", 1, 0, 2, "How much regions differ in warmth and moisture"),

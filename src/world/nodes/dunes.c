@@ -36,6 +36,14 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
 static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
                            const float *const *inputs, float *out)
 {
+    /* Most of a continent has no sand. */
+    int sandy = 0;
+    for (size_t i = 0, count = ffl_domain_count(domain); i < count; i++)
+        sandy |= inputs[SAND][i] > 0;
+    for (size_t i = 0, count = ffl_domain_count(domain); !sandy && i < count; i++)
+        out[i] = inputs[SOURCE][i] + 0.0f;
+    if (!sandy)
+        return FFL_OK;
     ffl_domain points;
     FFL_TRY(ffl_domain_points(job, domain, &points));
     const size_t count = ffl_domain_count(domain), padded = ffl_pad_lanes(count);

@@ -1,5 +1,4 @@
-/* The "region" node gives other nodes what tectonics and climate have made of a continent. It solves no
- * land. */
+/* The "region" node gives other nodes what tectonics and climate have made of a continent. */
 #include "world/nodes/continents.h"
 
 enum { OF, TRAIT };
@@ -35,10 +34,14 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
 {
     (void)inputs;
     const ffl_continents_state *of = op->args[OF].op->state;
-    FFL_TRY(ffl_trait_at(job, &of->continents, (ffl_trait)op->args[TRAIT].number,
-                         &(ffl_places){domain->window, domain->x, domain->z}, out));
-    for (size_t i = 0; i < ffl_domain_count(domain); i++)
-        out[i] = ffl_clampf(out[i], (float)op->low, (float)op->high);
+    const ffl_trait trait = (ffl_trait)op->args[TRAIT].number;
+    const ffl_places places = {domain->window, domain->x, domain->z};
+    FFL_TRY(ffl_trait_at(job, &of->continents, trait, &places, out));
+    if (trait == FFL_TRAIT_SAND)
+        FFL_TRY(ffl_clear_river_plains(job, &of->land, &places, out));
+    const float low = (float)op->low, high = (float)op->high;
+    for (size_t i = 0, count = ffl_domain_count(domain); i < count; i++)
+        out[i] = ffl_clampf(out[i], low, high);
     return FFL_OK;
 }
 

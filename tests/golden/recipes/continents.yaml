@@ -1,6 +1,7 @@
 farfell: 1
-seed: 4
-view_size: 5000
+seed: 6
+view_size: 3000
 height: &land {type: continents}
 climate:
   temperature: {type: region, of: *land, trait: temperature}
+  reach: 100
