@@ -27,6 +27,14 @@ static void inner_rows(const ffl_terrain *t, ffl_box band, int rim, int *first, 
     *end = ffl_mini((int)(band.z - t->box.z) + band.h, t->box.h - rim);
 }
 
+/* The same with a rim of 1, as samples. The rows run on, since no water reaches their ends. */
+static void inner_samples(const ffl_terrain *t, ffl_box band, int *first, int *end)
+{
+    inner_rows(t, band, 1, first, end);
+    *first = *first * t->box.w + 1;
+    *end = *end * t->box.w - 1;
+}
+
 static ffl_status choose_ways(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)first, (void)user;
@@ -42,11 +50,12 @@ static ffl_status choose_ways(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
 static ffl_status find_donors(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     const draining *d = user;
-    int w = t->box.w, row, end;
     memcpy(d->ways + first, t->receiver + first, box_count(band));
-    for (inner_rows(t, band, 1, &row, &end); row < end; row++)
+    int end;
+    inner_samples(t, band, &first, &end);
+    if (first < end)
         FFL_PICK_KERNELS(ffl_solve, job->context)
-            ->find_donors(t->receiver + row * w + 1, w, w - 2, d->donors + row * w + 1);
+            ->find_donors(t->receiver + first, t->box.w, end - first, d->donors + first);
     return FFL_OK;
 }
 
@@ -75,15 +84,14 @@ static int find_mouths(const draining *d, int first, int end, int *restrict mout
 /* The basins whose outlets lie in the band. */
 static ffl_status walk_basins(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
-    (void)first;
     const draining *d = user;
-    int w = t->box.w, row, end, count = 0;
     size_t most = (size_t)t->land_count + box_count(band) + WAYS;
     int *restrict sample = FFL_SCRATCH(job, int, most), *restrict below = FFL_SCRATCH(job, int, most);
     if (!sample || !below)
         return FFL_FAIL_MEMORY(job->error);
-    for (inner_rows(t, band, 1, &row, &end); row < end; row++)
-        count += find_mouths(d, row * w + 1, (row + 1) * w - 1, sample + count);
+    int end;
+    inner_samples(t, band, &first, &end);
+    int count = find_mouths(d, first, end, sample);
     const int outlets = count;
     for (int q = 0; q < count; q++) {
         int i = sample[q], donors = d->donors[i], found[WAYS];

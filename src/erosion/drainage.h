@@ -27,7 +27,7 @@ ffl_status ffl_flood_level(ffl_job *job, ffl_terrain *t, int *spill);
 ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t);
 
 typedef struct ffl_solve_kernels {
-    /* Each does `count` samples of one row, which starts at column x of row z. */
+    /* Does `count` samples of one row, which starts at column x of row z. */
     void (*choose_ways)(const float *height, int width, uint32_t x, uint32_t z, uint32_t salt,
                         int count, uint8_t *way);
     void (*find_donors)(const uint8_t *way, int width, int count, uint8_t *donors);

@@ -237,11 +237,16 @@ static void queue_shores(flood *f)
 
 static void list_open_ways(flood *f)
 {
+    int blocks[256] = {511}; /* by a bit for each open way */
     for (int way = 0; way < WAYS; way++) {
         f->offsets[way] = way_offset(way, f->t->box.w);
-        for (int block = 0, bit = 1 << (4 + way_offset(way, 3)); block < 512; block++)
-            if (!(block & bit))
-                f->open[block][f->open_count[block]++] = (uint8_t)way;
+        for (int rest = 0; rest < 1 << way; rest++) {
+            const int from = blocks[rest], block = from ^ 1 << (4 + way_offset(way, 3));
+            blocks[1 << way | rest] = block;
+            memcpy(f->open[block], f->open[from], WAYS);
+            f->open[block][f->open_count[from]] = (uint8_t)way;
+            f->open_count[block] = (uint8_t)(f->open_count[from] + 1);
+        }
     }
 }
 

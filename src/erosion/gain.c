@@ -17,30 +17,51 @@ static int locate(int side, int i, int count, float *fraction)
     return (int)at;
 }
 
+static float fourth_power(const ffl_terrain *t, float height)
+{
+    float power = ffl_maxf(height / t->land->relief, 1e-3f);
+    power *= power;
+    return power * power;
+}
+
+/* For a grid of one gain, which needs no weights. Each row's land is first listed, with no branch. */
+static float measure_whole(const ffl_terrain *t, const float *heights, int step)
+{
+    float whole = 0, land[MEASURED_SIDE + 1];
+    for (int j = 0, w = t->box.w; j < t->box.h; j += step) {
+        int count = 0;
+        for (int i = j * w; i < (j + 1) * w; i += step) {
+            land[count] = heights[i];
+            count += t->receiver[i] != OUTLET;
+        }
+        for (int n = 0; n < count; n++)
+            land[n] = fourth_power(t, land[n]);
+        for (int n = 0; n < count; n++)
+            whole += land[n];
+    }
+    return whole;
+}
+
 /* Heights are compared by the sum of their fourth powers, which mostly listens to the high ground. */
 static void measure(const ffl_terrain *t, const float *heights, float *sums)
 {
     int side = t->land->gain_side, step = 1 + ffl_maxi(t->box.w, t->box.h) / MEASURED_SIDE;
-    float whole = 0; /* for a grid of one gain, which needs no weights */
     memset(sums, 0, GAINS * sizeof *sums);
+    if (side == 1) {
+        sums[0] = measure_whole(t, heights, step);
+        return;
+    }
     for (int j = 0; j < t->box.h; j += step)
         for (int i = 0; i < t->box.w; i += step) {
             if (t->receiver[j * t->box.w + i] == OUTLET)
                 continue;
-            float u, v, power = ffl_maxf(heights[j * t->box.w + i] / t->land->relief, 1e-3f);
-            power *= power;
-            power *= power;
-            whole += power;
-            if (side == 1)
-                continue;
+            float u, v, power = fourth_power(t, heights[j * t->box.w + i]);
             float *sum = sums + locate(side, j, t->box.h, &v) * side + locate(side, i, t->box.w, &u);
             sum[0] += power * (1 - u) * (1 - v);
             sum[1] += power * u * (1 - v);
             sum[side] += power * (1 - u) * v;
             sum[side + 1] += power * u * v;
         }
-    if (side == 1)
-        sums[0] = whole;
 }
 
 static ffl_status scale_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *factors)

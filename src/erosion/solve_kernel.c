@@ -17,6 +17,8 @@ static void choose_ways(const float *height, int width, uint32_t x, uint32_t z, 
                         int count, uint8_t *way)
 {
     for (int i = 0; i < count; i += FFL_LANES) {
+        if (count >= FFL_LANES) /* the last vector overlaps the one before */
+            i = ffl_mini(i, count - FFL_LANES);
         uint8_t last[FFL_LANES] = {0};
         if (count - i < FFL_LANES)
             memcpy(last, way + i, (size_t)(count - i));
