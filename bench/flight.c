@@ -210,14 +210,16 @@ static void time_slider(ffl_context *context, const char *preset, const char *ed
     ffl_world_destroy(edited);
 }
 
-/* Makes the viewer's textures, as fine as it has them on the coarsest ground. */
+/* Makes the viewer's textures, for the coarsest ground only. */
 static ffl_status make_textures(void *user, const ffl_world *world, ffl_chunk *chunk,
                                 const ffl_monitor *monitor, ffl_error *error)
 {
     (void)user;
+    if (chunk->window.spacing_x < 1024)
+        return FFL_OK;
     chunk_maps maps;
-    const ffl_status status =
-        chunk_maps_make(&maps, world, chunk, chunk->level ? 2 : 1, FFL_LAYER_COLOUR, monitor, error);
+    const ffl_status status = chunk_maps_make(&maps, world, chunk, chunk_maps_detail(world, chunk, 2),
+                                              FFL_LAYER_COLOUR, monitor, error);
     chunk_maps_free(&maps);
     return status;
 }

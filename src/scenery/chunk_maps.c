@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_SAMPLE_BYTES = 16 };
+enum { LARGEST_SAMPLE_BYTES = 16, HORIZON_SPACING = 1024 };
 
 /* Less than half floats hold. */
 static const float DEEPEST_WATER = 30000;
@@ -139,6 +139,17 @@ static void fill_shifts(chunk_maps *maps, const samples *s, int cells, int detai
         j -= (j > 0) + (j == cells + 2);
         maps->strata_shifts[v] = s->shifts[(j * detail + 1) * s->window.width + i * detail + 1];
     }
+}
+
+/* No maps are finer than the finest level's mesh. Nothing is drawn until the coarsest chunks are there,
+ * and each halving of their texels would triple that time; the rugged ones are soon divided anyway. */
+int chunk_maps_detail(const ffl_world *world, const ffl_chunk *chunk, int wanted)
+{
+    const double spacing = chunk->window.spacing_x;
+    int most = 1 << chunk->level;
+    if (!ffl_world_get_info(world)->extent.width && spacing >= HORIZON_SPACING)
+        most = chunk->high - chunk->low > spacing / 2 ? 1 : 2;
+    return wanted < most ? wanted : most;
 }
 
 ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_chunk *chunk, int detail,

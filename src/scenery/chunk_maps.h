@@ -22,6 +22,9 @@ typedef struct chunk_maps {
     bool has_grass, has_stream;
 } chunk_maps;
 
+/* The texels to a cell that are worth making for a streamed chunk, up to `wanted`. */
+int chunk_maps_detail(const ffl_world *world, const ffl_chunk *chunk, int wanted);
+
 /* `detail` is the texels to a cell. `layer` gives the colour, and is usually FFL_LAYER_COLOUR. */
 ffl_status chunk_maps_make(chunk_maps *maps, const ffl_world *world, const ffl_chunk *chunk, int detail,
                            int layer, const ffl_monitor *monitor, ffl_error *error);

@@ -15,8 +15,6 @@ enum { CELLS = 32, GRASS_TILE_METRES = 8, BLADES_ON_NEAR_TILE = 24000 };
 /* Grass thins out with the square of the distance beyond this; also in shaders/grass.glsl. */
 static const double GRASS_FULL_METRES = 5;
 
-/* Nothing is drawn until the coarsest chunks are there, and finer maps would triple their time. */
-enum { HORIZON_SPACING = 1024, HORIZON_DETAIL = 2 };
 /* With the frame that shows it, a slider is answered in a tenth of a second. */
 #ifndef __wasm__
 static const double DRAFT_SECONDS = 0.075;
@@ -118,11 +116,8 @@ static ffl_status prepare(void *user, const ffl_world *world, ffl_chunk *chunk,
 {
     wish *w = user;
     gpu_chunk *gpu = chunk->user = calloc(1, sizeof *gpu);
-    /* No maps are finer than the finest level's mesh. */
-    int detail = w->detail, most = 1 << chunk->level, layer = atomic_load(&w->layer);
-    if (!ffl_world_get_info(world)->extent.width && chunk->window.spacing_x >= HORIZON_SPACING)
-        most = HORIZON_DETAIL;
-    return gpu ? chunk_maps_make(&gpu->maps, world, chunk, detail < most ? detail : most,
+    const int layer = atomic_load(&w->layer);
+    return gpu ? chunk_maps_make(&gpu->maps, world, chunk, chunk_maps_detail(world, chunk, w->detail),
                                  layer == NO_LAYER ? FFL_LAYER_COLOUR : layer, monitor, error)
                : out_of_memory(error);
 }
