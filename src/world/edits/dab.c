@@ -135,6 +135,15 @@ static bool is_reached(const ffl_dab *dab, const ffl_sheet_tile *tile, ffl_sheet
            meets(at.z, at.level, dab->level, dab->row, dab->height);
 }
 
+/* The cells of a coarser tile, along one axis, that lie over the dab's and the one beyond. */
+static ffl_cell_range cells_over(int64_t tile, int coarser_by, int64_t first, int count)
+{
+    const int64_t ratio = (int64_t)1 << coarser_by;
+    return (ffl_cell_range){
+        (int)ffl_clampl(ffl_floor_div(first - 1, ratio) - tile * SIDE, 0, SIDE),
+        (int)ffl_clampl(ffl_floor_div(first + count, ratio) + 1 - tile * SIDE, 0, SIDE)};
+}
+
 /* `*made` is a new reference, or NULL after a failure. */
 static ffl_status rework(const work *w, const ffl_sheet_tile *old, ffl_sheet_place at,
                          ffl_sheet_tile **made)
@@ -151,6 +160,16 @@ static ffl_status rework(const work *w, const ffl_sheet_tile *old, ffl_sheet_pla
         while (status != FFL_OK && c > 0)
             ffl_sheet_tile_release(w->sheet->context, children[--c]);
         FFL_TRY(status);
+    }
+    const ffl_dab *dab = w->dab;
+    if (old && at.level > dab->level) {
+        const ffl_status status = ffl_sheet_patch(
+            w->sheet, old, at.level, cells_over(at.x, at.level - dab->level, dab->column, dab->width),
+            cells_over(at.z, at.level - dab->level, dab->row, dab->height), children, made, w->error);
+        for (int c = 0; status != FFL_OK && c < 4; c++)
+            ffl_sheet_tile_release(w->sheet->context, children[c]);
+        if (status != FFL_OK || *made)
+            return status;
     }
     ffl_draft_open(w->draft, old);
     if (at.level == w->dab->level)

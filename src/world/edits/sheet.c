@@ -272,6 +272,92 @@ ffl_status ffl_draft_close(const ffl_sheet *sheet, ffl_sheet_draft *draft, const
     return FFL_OK;
 }
 
+/* One cell of what renew_means gives. */
+static int32_t mean_at(const ffl_sheet *sheet, const ffl_sheet_tile *child, int plane, int column,
+                       int row)
+{
+    const int32_t *own = ffl_sheet_plane(child, plane), *finer = ffl_sheet_plane(child, PLANES + plane);
+    const int32_t *cover = ffl_sheet_plane(child, PLANES + FFL_PLANE_COVER);
+    const int64_t whole = ffl_sheet_whole(sheet->kind);
+    int64_t sum = 0;
+    for (int n = 0; (own || finer) && n < 4; n++) {
+        const int i = 2 * (column % HALF) + n % 2 - child->west,
+                  j = 2 * (row % HALF) + n / 2 - child->north;
+        if (i < 0 || j < 0 || i >= child->width || j >= child->height)
+            continue;
+        const int at = j * child->width + i;
+        sum += finer ? finer[at] : 0;
+        if (own)
+            sum += cover ? own[at] * (whole - cover[at]) / whole : own[at];
+    }
+    return (int32_t)ffl_clampl(sum / 4, -FFL_MOST_UNITS, FFL_MOST_UNITS);
+}
+
+/* Returns false if a mean appears outside what is stored, or one vanishes. */
+static bool patch_means(const ffl_sheet *sheet, ffl_sheet_tile *tile, ffl_cell_range across,
+                        ffl_cell_range down)
+{
+    for (int row = down.from; row < down.to; row++)
+        for (int column = across.from; column < across.to; column++) {
+            const ffl_sheet_tile *child = tile->children[row / HALF * 2 + column / HALF];
+            const uint32_t planes =
+                (tile->planes >> PLANES | (child ? child->planes | child->planes >> PLANES : 0)) &
+                FFL_OWN_PLANES;
+            const int i = column - tile->west, j = row - tile->north;
+            const bool is_stored = i >= 0 && j >= 0 && i < tile->width && j < tile->height;
+            for (int p = 0; planes >> p; p++) {
+                int32_t *cells = is_stored ? (int32_t *)ffl_sheet_plane(tile, PLANES + p) : NULL;
+                const int32_t mean = mean_at(sheet, child, p, column, row);
+                if (cells ? !mean && cells[j * tile->width + i] : mean)
+                    return false;
+                if (cells)
+                    cells[j * tile->width + i] = mean;
+            }
+        }
+    return true;
+}
+
+ffl_status ffl_sheet_patch(const ffl_sheet *sheet, const ffl_sheet_tile *old, int level,
+                           ffl_cell_range across, ffl_cell_range down,
+                           ffl_sheet_tile *const children[4], ffl_sheet_tile **made, ffl_error *error)
+{
+    *made = NULL;
+    ffl_sheet_tile shape = {.key = old->key,
+                            .bytes = old->bytes,
+                            .planes = old->planes,
+                            .west = old->west,
+                            .north = old->north,
+                            .width = old->width,
+                            .height = old->height,
+                            .covers = old->planes >> FFL_PLANE_COVER & 1};
+    if (old->planes & FFL_OWN_PLANES && sheet->kind == FFL_GROUND_SHEET)
+        shape.excess_count = (uint8_t)(level + 1);
+    for (int c = 0; c < 4; c++) {
+        const ffl_sheet_tile *was = old->children[c], *now = shape.children[c] = children[c];
+        shape.key += (now ? now->key : 0) - (was ? was->key : 0);
+        shape.bytes += (now ? now->bytes : 0) - (was ? was->bytes : 0);
+        shape.covers |= now && now->covers;
+        shape.excess_count = (uint8_t)ffl_maxi(shape.excess_count, now ? now->excess_count : 0);
+    }
+    if (!old->planes || shape.excess_count != old->excess_count)
+        return FFL_OK;
+    const size_t bytes = bytes_of(old);
+    ffl_sheet_tile *tile = ffl_alloc_small(sheet->context, bytes);
+    if (!tile)
+        return FFL_FAIL_MEMORY(error);
+    memcpy(tile, &shape, sizeof shape);
+    atomic_init(&tile->references, 1);
+    memcpy(tile->excess, old->excess, bytes - sizeof shape);
+    if (!patch_means(sheet, tile, across, down)) {
+        ffl_free_small(sheet->context, tile, bytes);
+        return FFL_OK;
+    }
+    memset(tile->excess, 0, (size_t)ffl_mini(level, tile->excess_count) * sizeof *tile->excess);
+    gather_excess(tile->children, tile->excess);
+    *made = tile;
+    return FFL_OK;
+}
+
 /* Root r becomes the child of the new root r that touches the origin. */
 ffl_status ffl_sheet_grow(ffl_sheet *sheet, ffl_sheet_draft *draft, ffl_error *error)
 {

@@ -149,6 +149,13 @@ ffl_status ffl_draft_close(const ffl_sheet *sheet, ffl_sheet_draft *draft, const
                            ffl_sheet_place at, ffl_sheet_tile *const children[4], ffl_sheet_tile **made,
                            ffl_error *error);
 
+/* A short cut for a tile whose own cells stay, and whose children have changed only under a few of its
+ * cells. It then costs the same however full the tile is. `*made` is NULL, and `children` are still the
+ * caller's, if the tile's planes or rectangle might change. */
+ffl_status ffl_sheet_patch(const ffl_sheet *sheet, const ffl_sheet_tile *old, int level,
+                           ffl_cell_range across, ffl_cell_range down,
+                           ffl_sheet_tile *const children[4], ffl_sheet_tile **made, ffl_error *error);
+
 /* Returns `tile`. */
 ffl_sheet_tile *ffl_sheet_tile_retain(const ffl_sheet_tile *tile);
 void ffl_sheet_tile_release(ffl_context *context, ffl_sheet_tile *tile);
