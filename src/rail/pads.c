@@ -38,18 +38,8 @@ ffl_status ffl_find_pads(ffl_job *job, const ffl_country *country, const ffl_dom
     return FFL_OK;
 }
 
-void ffl_spare_pads(const ffl_domain *domain, const ffl_piece *pieces, float *levels, float *heights)
+void ffl_spare_pads(const ffl_domain *domain, const float *levels, float *heights)
 {
-    if (!levels)
-        return;
-    for (const ffl_piece *p = pieces; p; p = p->next) {
-        if (p->structure == FFL_STRUCTURE_TUNNEL || p->structure == FFL_STRUCTURE_BRIDGE)
-            continue;
-        const double half = ffl_half_bed(p);
-        for (ffl_swath s = ffl_swath_of(domain, &p->segment, half, half); ffl_swath_next(&s);)
-            if (ffl_swath_distance(&s) <= half && heights[s.index] < levels[s.index] - FFL_FLUSH_M)
-                levels[s.index] = INFINITY;
-    }
-    for (size_t i = 0; i < ffl_domain_count(domain); i++)
+    for (size_t i = 0; levels && i < ffl_domain_count(domain); i++)
         heights[i] = levels[i] < INFINITY ? levels[i] : heights[i];
 }

@@ -14,8 +14,7 @@
 ffl_status ffl_find_pads(ffl_job *job, const ffl_country *country, const ffl_domain *domain,
                          const ffl_xz *ends, const float *heights, float **levels);
 
-/* Puts back the levels from before these pieces shaped the ground, but for the cutting of a line that
- * has no other way off a pad. */
-void ffl_spare_pads(const ffl_domain *domain, const ffl_piece *pieces, float *levels, float *heights);
+/* Puts back the levels from before a line shaped the ground. */
+void ffl_spare_pads(const ffl_domain *domain, const float *levels, float *heights);
 
 #endif

@@ -138,7 +138,7 @@ ffl_status ffl_railway_shape(ffl_job *job, const ffl_feature *feature, const ffl
     measure_ground(&s, heights);
     for (const ffl_piece *p = pieces; p; p = p->next)
         cut_piece(&s, p);
-    ffl_spare_pads(domain, pieces, pads, heights);
+    ffl_spare_pads(domain, pads, heights);
     for (size_t i = 0; i < ffl_domain_count(domain); i++)
         heights[i] = ffl_clampf(heights[i], (float)feature->low, (float)feature->high);
     return FFL_OK;

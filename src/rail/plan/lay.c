@@ -21,6 +21,7 @@ typedef struct tries {
     int faults, flaws, misses; /* pegs of the best; see count_misses */
     double cost;               /* of the best */
     bool is_drowned;           /* the best is, somewhere */
+    bool cuts_pad;             /* likewise */
     bool too_tight;            /* one try could not be eased to the radius */
     ffl_xz tight_spot;
     bool heeds_no_deck; /* the search does not, and leaves it to the profile to keep bridges low */
@@ -65,13 +66,14 @@ static ffl_status keep(ffl_job *job, tries *t, const ffl_stakes *stakes, int fau
     t->misses = misses;
     t->flaws = 0;
     t->cost = 0;
-    t->is_drowned = false;
+    t->is_drowned = t->cuts_pad = false;
     for (int i = 0; i < stakes->count; i++) {
         ffl_peg *peg = &stakes->pegs[i];
         peg->water = stakes->footings[i].seen_depth;
         ffl_terrain under = {.top = peg->ground + peg->water, .wet = peg->water > 0};
         t->cost += stakes->step * ffl_terrain_cost(&brief->tariff, &under, peg->y);
         t->flaws += stakes->footings[i].flawed;
+        t->cuts_pad |= stakes->footings[i].off_pad < 0;
         t->is_drowned |= stakes->footings[i].flawed && stakes->footings[i].wet;
     }
     ffl_line head = {.info = {.length = stakes->length,
@@ -294,6 +296,7 @@ static ffl_status explain(ffl_job *job, tries *t, const ffl_brief *b)
 {
     const ffl_standard *s = &b->standard;
     const bool was_flawed = t->best, too_tight = t->too_tight;
+    const bool cuts_pad = t->best && t->cuts_pad;
     const ffl_brief any_deck = with_any_deck(*b);
     FFL_TRY(try_freely(job, afresh(job, t, &any_deck), 2));
     if (is_sound(t) && tallest_deck(t->best) <= s->max_deck)
@@ -304,6 +307,11 @@ static ffl_status explain(ffl_job *job, tries *t, const ffl_brief *b)
                         "with a bridge of %.0f m; raise `max_deck`, lower `min_radius`, or move an end "
                         "off the steep ground",
                         s->min_radius, s->max_deck, tallest_deck(t->best));
+    if (cuts_pad)
+        return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_grade",
+                        "at a grade of %g%%, no line was found that does not cut into a pad; raise "
+                        "`max_grade`, or move an end farther from it",
+                        100 * s->max_grade);
     if (was_flawed || t->best)
         return FFL_FAIL(job->error, FFL_ERROR_LIMIT, "max_grade",
                         "at a grade of %g%%, no line was found that clears both the water and itself; "
@@ -337,7 +345,7 @@ static ffl_status try_for_route(ffl_job *job, tries *t, tries *other, const ffl_
         *t = *other;
         *other = dearer;
     }
-    if (t->is_drowned)
+    if (t->is_drowned || t->cuts_pad)
         FFL_TRY(try_tightly(job, t, *brief));
     /* A search sees a gorge too late to start down a long ramp to it. */
     if (!t->best) {

@@ -161,8 +161,8 @@ static void find_faults(const choice *c, double max_deck)
         bool open = s->structures[ffl_maxi(i - 1, 0)] != FFL_STRUCTURE_TUNNEL ||
                     s->structures[ffl_mini(i, c->count - 1)] != FFL_STRUCTURE_TUNNEL;
         footing->faulty |= ffl_peg_deck(&s->pegs[i]) > DECK_SHARE * max_deck;
-        footing->flawed =
-            footing->faulty || (open && s->pegs[i].y < footing->seen_level + LEAST_CLEARANCE_M);
+        footing->flawed = footing->faulty || footing->off_pad < 0 ||
+                          (open && s->pegs[i].y < footing->seen_level + LEAST_CLEARANCE_M);
         footing->faulty |= open && s->pegs[i].y < footing->level + LEAST_CLEARANCE_M;
     }
 }

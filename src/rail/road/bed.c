@@ -182,6 +182,6 @@ ffl_status ffl_roads_shape(ffl_job *job, const ffl_feature *feature, const ffl_d
     float *pads;
     FFL_TRY(ffl_find_pads(job, country, domain, NULL, heights, &pads));
     FFL_TRY(shape_dry_ground(job, &s, country, heights));
-    ffl_spare_pads(domain, list.first, pads, heights);
+    ffl_spare_pads(domain, pads, heights);
     return FFL_OK;
 }
