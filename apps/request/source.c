@@ -35,9 +35,14 @@ static ffl_status clean_up(const cli_clean_up *c, ffl_recipe *recipe, ffl_error 
                   c->carve_depth},
                  {!isnan(c->border), "border", "width", c->border}};
     ffl_node node = FFL_NO_NODE;
-    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
-        if (steps[i].wanted)
-            CLI_TRY(wrap_ground(recipe, steps[i].type, steps[i].param, steps[i].value, &node, error));
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        if (!steps[i].wanted)
+            continue;
+        CLI_TRY(wrap_ground(recipe, steps[i].type, steps[i].param, steps[i].value, &node, error));
+        /* As for a recipe that carves a real place. */
+        if (file && *file->crs && strcmp(steps[i].type, "carve") == 0)
+            CLI_TRY(ffl_recipe_set_number(recipe, node, "outlines", 0, error));
+    }
     if (isnan(c->border_height))
         return FFL_OK;
     return ffl_recipe_set_list(recipe, node, "level", &c->border_height, 1, error);

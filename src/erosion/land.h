@@ -76,6 +76,7 @@ typedef struct ffl_land_settings {
     ffl_field protect;
     float depth;      /* the most that ground moves; below 0 to suit the source */
     float sediment;   /* 0 to 1 */
+    float outlines;   /* 0 to 1 */
     ffl_window cells; /* of the source's heightmap, or width 0 */
     bool is_raster;   /* the source is that heightmap alone, so has nothing finer than its cells */
     bool is_inset;    /* the source goes on beyond the map, so carving fades out towards its edge */

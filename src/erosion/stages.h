@@ -20,7 +20,8 @@
     STAGE(ffl_mark_grain, EVERY_LEVEL)        /* rock.c */                                             \
     STAGE(ffl_fill_hollows, EVERY_LEVEL)      /* flood.c: from here on, all land drains */             \
     STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
-    STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c: carved land runs these instead */      \
+    STAGE(ffl_redraw_outlines, EVERY_LEVEL)   /* carve/outlines.c: carved land runs these instead */   \
+    STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c */                                      \
     STAGE(ffl_breach_hollows, EVERY_LEVEL)   /* carve/breach.c: all land drains, or is under a lake */ \
     STAGE(ffl_carve_valleys, EVERY_LEVEL)    /* carve/valleys.c */                                     \
     STAGE(ffl_spread_fans, LAST_LEVEL)       /* carve/fans.c */                                        \

@@ -17,6 +17,7 @@ const ffl_plane ffl_lake_plane = {sizeof(uint16_t), .kept = true};
 const ffl_plane ffl_room_plane = {sizeof(float), .kept = false};
 const ffl_plane ffl_trunk_plane = {sizeof(ffl_trunk), .stays = true};
 const ffl_plane ffl_grade_plane = {sizeof(ffl_grade), .stays = true};
+const ffl_plane ffl_headroom_plane = {sizeof(float), .kept = false};
 
 /* A level that is one of these is also those before it. */
 typedef enum occasion { EVERY_LEVEL, LAST_LEVEL, SOLVE_LEVEL } occasion;
@@ -88,6 +89,7 @@ static void take_short_cuts(ffl_terrain *t)
     t->room = ffl_plane_in(&t->planes, &ffl_room_plane);
     t->trunks = ffl_plane_in(&t->planes, &ffl_trunk_plane);
     t->grades = ffl_plane_in(&t->planes, &ffl_grade_plane);
+    t->headroom = ffl_plane_in(&t->planes, &ffl_headroom_plane);
 }
 
 static ffl_status make_planes(ffl_job *job, ffl_terrain *t, const ffl_stage *stage)

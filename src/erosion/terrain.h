@@ -35,7 +35,8 @@ typedef struct ffl_gains {
 } ffl_gains;
 
 extern const ffl_plane ffl_height_plane, ffl_receiver_plane, ffl_target_plane, ffl_steepness_plane,
-    ffl_catchment_plane, ffl_lake_plane, ffl_room_plane, ffl_trunk_plane, ffl_grade_plane;
+    ffl_catchment_plane, ffl_lake_plane, ffl_room_plane, ffl_headroom_plane, ffl_trunk_plane,
+    ffl_grade_plane;
 
 /* One level. The two outermost rows and columns are always outlets. */
 typedef struct ffl_terrain {
@@ -55,7 +56,8 @@ typedef struct ffl_terrain {
     float *steepness; /* the slope of a river with one square kilometre of catchment */
     float *catchment; /* square metres; 0 at outlets */
     uint16_t *lake;   /* a number, or 0 for no lake */
-    float *room;      /* of carved land: how far the solve may move a sample from its target */
+    float *room;      /* of carved land: how far the solve may lower a sample from its target */
+    float *headroom;  /* and raise it */
     /* Only continents have these. */
     ffl_trunk *trunks;
     ffl_grade *grades;

@@ -118,3 +118,17 @@ int32_t *ffl_graph_count_ground_uses(const ffl_recipe *recipe, ffl_node *node_co
 {
     return count_uses(recipe, false, node_count);
 }
+
+ffl_node ffl_graph_reader(const ffl_recipe *recipe, ffl_node node, const char *type, ffl_node first)
+{
+    const ffl_node count = ffl_graph_count(recipe);
+    for (ffl_node reader = first; reader < count; reader++) {
+        ffl_node at = ffl_graph_node_is(recipe, reader, type) ? reader : FFL_NO_NODE;
+        /* A recipe that has not been checked yet may have a loop. */
+        for (ffl_node steps = 0; at != FFL_NO_NODE && at != node && steps < count; steps++)
+            at = ffl_graph_value(recipe, at, "source").source;
+        if (at == node)
+            return reader;
+    }
+    return FFL_NO_NODE;
+}

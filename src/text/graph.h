@@ -28,6 +28,10 @@ bool ffl_graph_is_feature(const ffl_recipe *recipe, ffl_node node);
 
 bool ffl_graph_node_is(const ffl_recipe *recipe, ffl_node node, const char *type);
 
+/* The first node of this type, from number `first` on, to which `node` leads through `source` inputs;
+ * or FFL_NO_NODE. */
+ffl_node ffl_graph_reader(const ffl_recipe *recipe, ffl_node node, const char *type, ffl_node first);
+
 /* For each node, how many inputs and sections it feeds on the way to the root: 0 if it is unused, and
  * 1 for the root and each feature in the list. The caller frees the result, which is NULL without
  * memory. */

@@ -54,6 +54,11 @@ class Images(Case):
         self.assert_close(self.heights("a.png --pixel-size 10")[:2], [4, 8], 1e-6)
         self.assertIn("eighth", self.said)
         self.assertIn("--deterrace", self.said)
+        for node in ("deterrace", "carve"):
+            Path("a.yaml").write_text(f"farfell: 1\nheight: {{type: {node}, source: "
+                                      "{type: heightmap, file: a.png, range: [0, 50], pixel_size: 40}}\n")
+            self.heights("a.yaml")
+            self.assertNotIn("8-bit", self.said)
         self.assertEqual(self.heights("a.png --range=-100,400")[:2], [0, 100])
         self.assertEqual(self.heights("a.png --normalize 0,30")[14:17], [0, 7.5, 30])
         self.refused("info a.png --range 0,1 --normalize 0,1", 2, "--range", "--normalize")

@@ -205,6 +205,18 @@ class Places(Case):
         self.assertTrue(0.5 < max(abs(a - b) for a, b in zip(carved, plain)) < 30)
         self.assertGreater(len(Path("out/rivers_x0_y0.csv").read_text().splitlines()), 10)
 
+    def test_carving_keeps_the_coast_of_a_real_place_however_smooth(self):
+        rows = "\n".join(" ".join(str(i - 15.5) for i in range(48)) for _ in range(48))
+        Path("shore.asc").write_text(f"ncols 48\nnrows 48\nxllcorner 3\nyllcorner 0\ncellsize 0.0002\n{rows}\n")
+        recipe = "farfell: 1\nheight: {{type: carve, depth: 20, {}source: {{type: heightmap, file: shore.asc}}}}\n"
+        Path("kept.yaml").write_text(recipe.format(""))
+        Path("redrawn.yaml").write_text(recipe.format("outlines: 0.5, "))
+        plain, flagged, kept, redrawn = ([h > 0 for h in self.heights(source)] for source in
+                                         ("shore.asc", "shore.asc --carve-depth 20", "kept.yaml", "redrawn.yaml"))
+        self.assertEqual(flagged, plain)
+        self.assertEqual(kept, plain)
+        self.assertNotEqual(redrawn, plain)
+
     def test_the_antimeridian_and_the_poles(self):
         ground = hills(2000e3)
         save("globe.vrt", "EPSG:4326", (-180, 1, 0, 90, 0, -1), 360, 180, ground)

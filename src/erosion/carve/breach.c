@@ -17,7 +17,7 @@ enum { WORD = 64, MOST_BUCKETS = WORD * WORD * WORD, POLL_SAMPLES = 1 << 16, UNS
 /* A pit may be filled by this share of its room, to meet the cut. */
 static const float FILLED_SHARE = 0.25f;
 
-static const float LEAST_SILT = 1.6f, NOISY_SILT = 60; /* its slope, in least slopes */
+static const float LEAST_SILT = 1.6f, NOISY_SILT = 24; /* its slope, in least slopes */
 
 const ffl_plane ffl_ponded_plane = {sizeof(uint8_t), .kept = false};
 
@@ -186,7 +186,7 @@ static void cut_ways_out(const breach *b, float *least, uint8_t *is_cut)
         const int i = b->order[n], j = i + b->offsets[b->back[i]];
         if (!is_cut[i])
             continue;
-        is_cut[i] = least[i] <= ffl_maxf(t->height[i], t->target[i] + FILLED_SHARE * t->room[i]);
+        is_cut[i] = least[i] <= ffl_maxf(t->height[i], t->target[i] + FILLED_SHARE * t->headroom[i]);
         const float wanted = ffl_maxf(t->height[i] - 1.5f * cell * least_slope(t->height[i]), least[j]);
         if (is_cut[i] && wanted < t->height[j]) {
             t->height[j] = wanted;
@@ -244,7 +244,7 @@ static ffl_status empty_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     for (int i = first, end = first + (int)box_count(band); i < end; i++) {
         if (t->receiver[i] & WAY_FIXED) {
             ponded[i] =
-                t->height[i] > ffl_maxf(t->target[i], uncut[i]) + 1.1f * FILLED_SHARE * t->room[i];
+                t->height[i] > ffl_maxf(t->target[i], uncut[i]) + 1.1f * FILLED_SHARE * t->headroom[i];
             t->height[i] = ffl_minf(t->height[i], uncut[i]);
             t->receiver[i] &= WAY_MASK;
         }
@@ -253,8 +253,8 @@ static ffl_status empty_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     return FFL_OK;
 }
 
-const ffl_stage ffl_empty_hollows = {.each_band = empty_band,
-                                     .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                                &ffl_target_plane, &ffl_room_plane, &ffl_uncut_plane,
-                                                &ffl_worn_plane, &ffl_ponded_plane},
-                                     .is_wanted = ffl_is_carved};
+const ffl_stage ffl_empty_hollows = {
+    .each_band = empty_band,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane, &ffl_room_plane,
+               &ffl_uncut_plane, &ffl_worn_plane, &ffl_ponded_plane, &ffl_headroom_plane},
+    .is_wanted = ffl_is_carved};

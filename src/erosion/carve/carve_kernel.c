@@ -223,14 +223,16 @@ FFL_INLINE vf ripple_at(const float *at, int step)
 }
 
 /* Small differences are the rounding of the source's heights, the seams between its cells, or under
- * sediment. */
+ * sediment. A drawn line leaves no trace on ground that has moved away from it. */
 static void aim_for_source(ffl_sheet *s, const ffl_carving *carving)
 {
     const float small = carving->step + 0.03f * s->cell, *source = carving->source;
+    const float drawn = 1 - carving->valleys;
     EACH_VECTOR (i, s->count) {
         vf missing = vf_load(source + i) - vf_load(s->goal + i);
-        vf hidden = small + vf_min(vf_load(s->planes[GROUND_SEDIMENT] + i), vf_all(4 * s->cell));
         const float *at = s->planes[GROUND_HEIGHT] + i;
+        vf hidden = small + vf_min(vf_load(s->planes[GROUND_SEDIMENT] + i), vf_all(4 * s->cell)) +
+                    drawn * vf_abs(vf_load(at) - vf_load(s->goal + i));
         vf_store(s->goal + i, vf_load(at) - ripple_at(at, 1) - ripple_at(at, s->box.w) +
                                   (missing - vf_min(vf_max(missing, 0.0f - hidden), hidden)));
     }

@@ -40,7 +40,7 @@ static ffl_status build_beds(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
             continue;
         const float slope = ffl_minf(share * load[q], SCREE_SLOPE), ground = top[q];
         const float most = ffl_minf(ground + 0.8f * amount * slope * sqrtf(b->catchment[q]),
-                                    t->target[i] + 0.6f * t->room[i]);
+                                    t->target[i] + 0.6f * t->headroom[i]);
         top[q] = ffl_maxf(ground,
                           ffl_minf(top[b->below[q]] + slope * cell * cells_to_receiver(t, b, q), most));
         t->steepness[i] = top[q] - ground;
@@ -127,15 +127,16 @@ static ffl_status lay_cones(ffl_job *job, ffl_terrain *t)
     }
     /* An even ceiling would copy the source's own lines onto the sediment. */
     for (int i = 0; i < count; i++)
-        c.top[i] = ffl_minf(
-            c.top[i], ffl_maxf(t->height[i], t->target[i] + (0.5f + 0.3f * c.lobes[i]) * t->room[i]));
+        c.top[i] = ffl_minf(c.top[i], ffl_maxf(t->height[i], t->target[i] + (0.5f + 0.3f * c.lobes[i]) *
+                                                                                t->headroom[i]));
     for (int n = 0; n < ROUNDINGS; n++)
         round_off(t, c.top, c.lobes);
     for (int i = 0; i < count; i++) {
         const bool is_dry = t->receiver[i] != OUTLET && !(t->receiver[i] & WAY_FIXED);
         sediment[i] =
-            is_dry ? ffl_maxf(ffl_minf(c.top[i], t->target[i] + 0.7f * t->room[i]) - t->height[i], 0)
-                   : 0;
+            is_dry
+                ? ffl_maxf(ffl_minf(c.top[i], t->target[i] + 0.7f * t->headroom[i]) - t->height[i], 0)
+                : 0;
         t->height[i] += sediment[i];
     }
     return FFL_OK;

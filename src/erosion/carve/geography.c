@@ -1,6 +1,7 @@
 /* The geography of a map that is carved: one landmass, whose target is the source itself. */
 #include "erosion/geography.h"
 
+#include "erosion/carve/solve.h"
 #include "erosion/carve/source.h"
 
 #include <string.h>
@@ -59,23 +60,27 @@ static ffl_status scale(ffl_land *land, ffl_error *error)
     return FFL_OK;
 }
 
-/* The sea is an outlet, and so is all that lies outside the map and its apron. */
+bool ffl_is_carved_outlet(const ffl_terrain *t, int64_t column, int64_t row, float height)
+{
+    const ffl_land_settings *s = &t->land->settings;
+    const double cell = cell_size(t->level);
+    return height <= s->sea_level || ffl_beyond_map(s, (double)column * cell, (double)row * cell) >
+                                         0.999 * ffl_map_apron(t->land);
+}
+
 static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int at, void *user)
 {
     (void)user;
-    const ffl_land_settings *s = &t->land->settings;
     float *source = FFL_SCRATCH(job, float, box_count(box)),
           *room = FFL_SCRATCH(job, float, box_count(box));
     if (!source || !room)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_read_source(job, t->land, &(ffl_places){.window = box_window(box, t->level)}, source,
                             room));
-    const double cell = cell_size(t->level), apron = ffl_map_apron(t->land);
     for (int j = 0; j < box.h; j++)
         for (int i = 0; i < box.w; i++, at++, source++, room++) {
-            const bool outside = ffl_beyond_map(s, (double)(box.x + i) * cell,
-                                                (double)(box.z + j) * cell) > 0.999 * apron;
-            t->receiver[at] = outside || *source <= s->sea_level ? OUTLET : FFL_LAND;
+            t->receiver[at] =
+                ffl_is_carved_outlet(t, box.x + i, box.z + j, *source) ? OUTLET : FFL_LAND;
             t->target[at] = *source;
             t->height[at] = FFL_SOLVE_SHARE * *room; /* until there is a plane for it */
         }

@@ -10,7 +10,7 @@
 
 /* What a sheet of carved land has beside its own planes. */
 typedef struct ffl_carving {
-    float depth, step; /* see ffl_survey */
+    float depth, step, valleys; /* see ffl_survey */
     float ruggedness, sediment, river_area;
     float *source, *floor; /* the bound reaches as far above the source as its floor lies below */
     float *swell, *sway, *crags, *patches, *rock; /* noises */

@@ -42,6 +42,7 @@ static ffl_status read_bound(ffl_job *job, refining *r)
         return FFL_FAIL_MEMORY(job->error);
     r->carving = (ffl_carving){survey.depth,
                                survey.step,
+                               survey.valleys,
                                r->land->settings.ruggedness,
                                r->land->settings.sediment,
                                r->land->river_area,

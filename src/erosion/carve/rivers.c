@@ -73,7 +73,7 @@ static ffl_status hold_rivers(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
-const ffl_stage ffl_hold_rivers = {
-    .run = hold_rivers,
-    .planes = {&ffl_height_plane, &ffl_target_plane, &ffl_room_plane, &ffl_ponded_plane},
-    .is_wanted = ffl_is_carved};
+const ffl_stage ffl_hold_rivers = {.run = hold_rivers,
+                                   .planes = {&ffl_height_plane, &ffl_target_plane, &ffl_room_plane,
+                                              &ffl_headroom_plane, &ffl_ponded_plane},
+                                   .is_wanted = ffl_is_carved};

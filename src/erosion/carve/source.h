@@ -13,10 +13,11 @@
 
 /* What one look at the whole source finds. */
 typedef struct ffl_survey {
-    float depth;   /* the setting, or else one that suits the source */
-    float valleys; /* from 0 for smooth shapes to 1 for land that has valleys of its own */
-    float step;    /* differences under this are taken for the rounding of its heights */
-    float bite;    /* up to 1; less where the depth is too small for steep valleys to be wide and few */
+    float depth;    /* the setting, or else one that suits the source */
+    float valleys;  /* from 0 for smooth shapes to 1 for land that has valleys of its own */
+    float outlines; /* how boldly its coasts and cliffs are redrawn; 0 for real land, and usually 1 */
+    float step;     /* differences under this are taken for the rounding of its heights */
+    float bite; /* up to 1; less where the depth is too small for steep valleys to be wide and few */
 } ffl_survey;
 
 ffl_status ffl_survey_source(ffl_job *job, const ffl_land *land, ffl_survey *survey);

@@ -12,6 +12,8 @@ static const float JITTER = 0.9f;     /* parent cells by which a level reads its
 static const float ROOM_SLOPE = 0.5f; /* so that protected ground is not left standing on a wall */
 static const float ROLL_WIDTHS = 12;  /* the width of the swells in the uncut ground, in depths */
 
+static const float LEVEL_ROLL = 0.12f; /* their height on level, drawn ground, in rooms */
+
 static const float SPUR_WIDTHS = 7; /* and of the bays and spurs in its outlines */
 static const float COL_WIDTHS = 9;  /* and of the notches in its ridges */
 static const float SHIFT = 1.1f;    /* how far those reach, in rooms */
@@ -85,13 +87,6 @@ static ffl_status rebuild_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     return FFL_OK;
 }
 
-static float value_at(const float *plane, ffl_box box, float u, float v)
-{
-    u = ffl_clampf(u, 0, (float)(box.w - 2));
-    v = ffl_clampf(v, 0, (float)(box.h - 2));
-    return ffl_bilinear(plane + (int)v * box.w + (int)u, box.w, u - (float)(int)u, v - (float)(int)v);
-}
-
 /* How steeply the ground falls away on both sides of a sample, to `reach` cells off. */
 static float flanks_of(const ffl_terrain *t, const float *height, int i, int reach, float slope)
 {
@@ -143,24 +138,24 @@ static ffl_status start_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
                         south = ground[at + band.w] - ground[at - band.w];
             const float slope = sqrtf(east * east + south * south) / (2 * cell),
                         room = t->room[at] + 1e-6f;
-            const float floor = ffl_floor_of(t, at), ceiling = t->target[at] + 0.5f * t->room[at];
+            const float floor = ffl_floor_of(t, at), ceiling = t->target[at] + 0.5f * t->headroom[at];
             const float u = 0.5f * (float)i + JITTER * bend_x[n],
                         v = 0.5f * (float)row + JITTER * bend_z[n];
             /* No drawn shape stays perfect: its outline is bent, and weather takes a little off
              * unevenly. */
             const float shift = SHIFT * drawn * room / cell;
-            const float bent = value_at(ground, t->box, (float)i + shift * east_noise[n],
-                                        (float)row + shift * south_noise[n]) -
+            const float bent = ffl_value_at(ground, t->box, (float)i + shift * east_noise[n],
+                                            (float)row + shift * south_noise[n]) -
                                ground[at];
             /* Cols break an even skyline into peaks. */
             summit[at] = drawn == 0            ? 0
                          : reach <= MOST_REACH ? drawn * flanks_of(t, ground, at, reach, slope)
-                                               : value_at(old_summit, t->parent->box, u, v);
+                                               : ffl_value_at(old_summit, t->parent->box, u, v);
             const float notched =
                 ffl_minf(summit[at], 0.45f) * (2.6f * ffl_minf(fabsf(cols[n]), 0.5f) - 0.35f);
             const float weathered = (0.05f + 0.1f * ffl_minf(slope, 0.6f)) * (0.2f + 0.8f * drawn) *
                                         (1 + roll[n]) * (1 + roll[n]) +
-                                    notched;
+                                    notched + LEVEL_ROLL * drawn * ffl_ramp(0.25f, 0, slope) * roll[n];
             const float most = bent > 0 ? 0.25f * room : 0.7f * room;
             uncut[at] = ffl_clampf(ground[at] + bent * most / sqrtf(most * most + bent * bent) -
                                        weathered * ffl_clampf(ground[at] - t->land->deep, 0, room),
@@ -169,7 +164,7 @@ static ffl_status start_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
             /* Lumps give new gullies a start, and the warp bends old ones off the lattice. */
             const float lump = 0.5f * cell * (ffl_minf(slope, 0.6f) + 0.01f),
                         over = ffl_minf(lump / (0.15f * room), 1e3f);
-            const float wear = value_at(old_worn, t->parent->box, u, v);
+            const float wear = ffl_value_at(old_worn, t->parent->box, u, v);
             t->height[at] =
                 ffl_clampf(ground[at] + wear + lumps[n] * lump / (1 + over * over), floor, ceiling);
         }
@@ -179,10 +174,11 @@ static ffl_status start_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 static ffl_status start_from_source(ffl_job *job, ffl_terrain *t)
 {
     const size_t count = box_count(t->box);
-    memcpy(t->room, t->height, count * sizeof(float));
     memcpy(ffl_plane_in(&t->planes, &ffl_uncut_plane), t->target, count * sizeof(float));
-    if (t->land->settings.protect.user)
+    if (t->land->settings.protect.user) {
         ffl_chamfer(t, t->room, ROOM_SLOPE * cell_size(t->level));
+        ffl_chamfer(t, t->headroom, ROOM_SLOPE * cell_size(t->level));
+    }
     /* Rivers that leave the map must be free to cut down. */
     for (int i = 0; i < (int)count; i++)
         t->height[i] = t->receiver[i] == OUTLET ? ffl_floor_of(t, i) : t->target[i];

@@ -13,11 +13,11 @@ static const float BOLD_RELIEF = 0.16f, BOLD_WIDTH = 0.025f;
 static const float LIGHT_FALLS = 1.1f, LIGHTEST_M = 2;
 
 typedef struct tally {
-    double slope;  /* the sum over all samples */
-    double bend;   /* how far slopes differ from those over a wider run, each at most 1 */
-    double weight; /* of `bend`: flat ground has none */
-    double samples;
-    float least_gap; /* between two neighbours that differ */
+    double slope;          /* the sum over all samples */
+    double bend;           /* how far slopes differ from those over a wider run, each at most 1 */
+    double weight;         /* of `bend`: flat ground has none */
+    double samples, level; /* all, and those with no slope */
+    float least_gap;       /* between two neighbours that differ */
 } tally;
 
 static float length_of(float a, float b)
@@ -43,6 +43,7 @@ static void tally_patch(const float *h, float cell, float sea_level, float noise
                 weight * ffl_minf(length_of(east - wide_east, south - wide_south) / (slope + 1e-6f), 1);
             sum->weight += weight;
             sum->samples++;
+            sum->level += slope < 1e-4f;
             /* Several kinds of difference, since an even ramp has one large gap everywhere. */
             const float gaps[] = {at[1] - *at, at[PATCH] - *at, at[1] - at[PATCH],
                                   at[1] + at[-1] - 2 * *at};
@@ -104,16 +105,20 @@ static ffl_status make_survey(ffl_job *job, const void *user, const ffl_cache_ke
     const float bold = bold_depth(s), cell = (float)ffl_maxd(0.5 * (across + down), solved);
     const float light =
         ffl_minf(LIGHTEST_M + LIGHT_FALLS * cell * (float)(fine.slope / (fine.samples + 1)), bold);
+    /* Walls bend as sharply as valleys do, but no real land is nearly all dead level. */
     const float valleys =
-        s->only_drains ? 1 : ffl_ramp(0.2f, 0.45f, (float)(coarse.bend / (coarse.weight + 1e-9)));
+        s->only_drains ? 1
+                       : ffl_ramp(0.2f, 0.45f, (float)(coarse.bend / (coarse.weight + 1e-9))) *
+                             ffl_ramp(0.85f, 0.65f, (float)(coarse.level / (coarse.samples + 1)));
     ffl_survey *survey = *result = FFL_ALLOC(job->context, ffl_survey, 1);
     if (!survey)
         return FFL_FAIL_MEMORY(job->error);
     *bytes = sizeof *survey;
     survey->valleys = valleys;
+    survey->outlines = 2 * s->outlines * ffl_ramp(0.6f, 0.2f, valleys);
     const float suited = ffl_lerp(bold, light, valleys);
     survey->depth = s->depth >= 0 ? s->depth : suited;
-    survey->bite = ffl_clampf(sqrtf(1.5f * survey->depth / suited), 0.3f, 1);
+    survey->bite = ffl_clampf(2.5f * survey->depth / suited, 0.25f, 1);
     survey->step = s->cells.width && !s->only_drains
                        ? ffl_minf(fine.least_gap, ffl_minf(land->relief / 100, 0.5f * survey->depth))
                        : 0;

@@ -20,13 +20,17 @@ static const float DEEP_WALL =
 static const float CANYON_WALL =
     0.8f; /* the most that a valley hands on, as it cuts back into level ground */
 
+/* What drawn ground that is level gains, so that it has shallow valleys: see `ground`. */
+static const float PLATEAU_POWER = 0.05f, PLATEAU_VALLEY_M = 210;
+static const float PLATEAU_DEPTH = 0.0036f; /* in widths of the map */
+
 static const float NO_WALL = 10;        /* so steep that no cut spreads */
 static const float DEEPEST_WASH = 0.6f; /* cells */
 static const float LEAST_FADE = 0.26f;  /* of a cut up a river, as a share of its fade up a wall */
 
 /* What does not change from round to round. */
 typedef struct ground {
-    float source, room, uncut;
+    float source, room, headroom, uncut;
     float slope;    /* uncut */
     float hillside; /* the slope of a valley's side */
     float power;    /* metres that a stream sinks for each metre across its catchment */
@@ -62,6 +66,8 @@ static ffl_status size_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                               1, &rock));
     const float *summits = ffl_plane_in(&t->planes, &ffl_summit_plane);
     const float rugged = t->land->settings.ruggedness;
+    const float shallow = PLATEAU_DEPTH * (float)t->land->settings.size;
+    const float sides = ffl_minf(ffl_minf(shallow, c->depth) / PLATEAU_VALLEY_M, 0.2f);
     const float talus = 0.6f + 0.5f * rugged, bite = 0.6f + 0.8f * rugged;
     for (int n = 0, i = first; n < (int)box_count(band); n++, i++) {
         c->change[i] = c->smoothed[i] =
@@ -72,23 +78,32 @@ static ffl_status size_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const float slope = slope_at(t, c->uncut, i);
         /* A summit is level, but is cut as steeply as the flanks around it. */
         const float summit = summits[i], flanks = sqrtf(slope * slope + summit * summit);
-        const float across = c->bite * (bite * flanks + 0.06f),
+        const float level = c->drawn * ffl_ramp(0.3f, 0, flanks);
+        const float across = c->bite * (bite * flanks + 0.06f - 0.03f * level) + sides * level,
                     cover = ffl_clampf(1.2f + 2 * soil[n] + rock[n], 0.6f, 3) * (1 - summit);
+        /* Where the bound is small for the slope, even furrows would cover it. So hard rock is spared.
+         */
+        const float deepest =
+            t->room[i] *
+            ffl_clampf(1.05f - rock[n] - 3 * (1 - c->bite) * (1 - level) * (rock[n] + 0.5f * soil[n]),
+                       0.5f * c->bite, 1);
         const float hard = ffl_clampf(1 + 0.7f * rock[n], 0.4f, 1.8f);
         /* Sides add to the slope that is there, up to that of scree. A cliff stays a cliff. */
         const float hillside =
             ffl_minf(sqrtf(slope * slope + across * across), ffl_maxf(talus, 1.2f * slope));
-        c->ground[i] = (ground){t->target[i],
-                                t->room[i],
-                                c->uncut[i],
-                                slope,
-                                ffl_lerp(slope, hillside, hard),
-                                c->bite * (0.45f + 0.75f * c->drawn) *
-                                    (0.5f * slope / (0.45f + slope) +
-                                     0.8f * summit * ffl_ramp(0.9f, 0.2f, slope) + 0.003f) /
-                                    hard,
-                                HEAD_M2 * (1.5f - rugged) * cover * cover,
-                                t->room[i] * ffl_clampf(1.05f - rock[n], 0.5f, 1)};
+        c->ground[i] =
+            (ground){t->target[i],
+                     t->room[i],
+                     t->headroom[i],
+                     c->uncut[i],
+                     slope,
+                     ffl_lerp(slope, hillside, hard),
+                     c->bite * (0.45f + 0.75f * c->drawn) *
+                         (0.5f * slope / (0.45f + slope) + 0.8f * summit * ffl_ramp(0.9f, 0.2f, slope) +
+                          0.003f + PLATEAU_POWER * level * (0.4f + 5 * sides)) /
+                         hard,
+                     HEAD_M2 * (1.5f - rugged) * cover * cover,
+                     ffl_lerp(deepest, ffl_minf(deepest, shallow), level)};
     }
     return FFL_OK;
 }
@@ -140,9 +155,10 @@ static reach aim(const cutting *c, const site *at, const reach *below, float hig
         ffl_maxf(ffl_minf(ffl_floor_under(g.source, g.room, c->sea_level), at->height), below->goal);
     const float goal = ffl_maxf(ffl_minf(graded, highest), lowest);
     const float moved = ffl_lerp(g.uncut + at->smoothed, goal, c->damping);
-    return (reach){goal, g.uncut - goal, hillside,
-                   ffl_maxf(ffl_clampf(moved, ffl_minf(lowest, at->height), g.source + 0.6f * g.room),
-                            ffl_least_above(below->height, cell, g.source, g.room))};
+    return (reach){
+        goal, g.uncut - goal, hillside,
+        ffl_maxf(ffl_clampf(moved, ffl_minf(lowest, at->height), g.source + 0.6f * g.headroom),
+                 ffl_least_above(below->height, cell, g.source, g.headroom))};
 }
 
 /* Samples are scattered over the planes, and a loop that only fetches them waits for many at once. */
@@ -252,10 +268,15 @@ static ffl_status size_washes(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
             c->uncut[i] = t->height[i];
         const float slope = slope_at(t, t->height, i),
                     loose = ffl_ramp(0, 0.3f * cell, t->steepness[i]);
-        c->ground[i] = (ground){t->target[i], t->room[i],
-                                c->uncut[i],  slope,
-                                slope + 0.1f, loose * (0.13f * ffl_minf(slope, 0.3f) + 0.0015f),
-                                HEAD_M2 / 4,  ffl_minf(t->room[i], DEEPEST_WASH * cell)};
+        c->ground[i] = (ground){t->target[i],
+                                t->room[i],
+                                t->headroom[i],
+                                c->uncut[i],
+                                slope,
+                                slope + 0.1f,
+                                loose * (0.13f * ffl_minf(slope, 0.3f) + 0.0015f),
+                                HEAD_M2 / 4,
+                                ffl_minf(t->room[i], DEEPEST_WASH * cell)};
     }
     return FFL_OK;
 }

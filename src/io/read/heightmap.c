@@ -348,7 +348,7 @@ static void tell_of_values(const heightmap *map, const io_hints *hints, io_loadi
                     "%s is in colour, and its red channel is used; `channel` picks another",
                     hints->name);
     else if (grid->max_unsigned > 0 && grid->max_unsigned <= UINT8_MAX && !hints->encoding &&
-             map->file.info.step > 0)
+             map->file.info.step > 0 && !hints->is_smoothed)
         ffl_io_note(hints->listener,
                     "%s has 8-bit heights, which show as terraces %s m high; `deterrace` smooths them",
                     hints->name, ffl_io_rounded(round(map->file.info.step * 1e3) / 1e3).text);

@@ -103,6 +103,8 @@ ffl_status ffl_io_read_keys(const ffl_recipe *recipe, ffl_node node, io_keys **k
     input->has_pixel_size = hints->pixel_size[0] > 0;
     input->is_first_version = hints->is_first_version =
         ffl_graph_value(recipe, node, "version").number == 1;
+    hints->is_smoothed = ffl_graph_reader(recipe, node, "deterrace", 0) != FFL_NO_NODE ||
+                         ffl_graph_reader(recipe, node, "carve", 0) != FFL_NO_NODE;
     if (hints->encoding && input->channel)
         return IO_FAIL(error, FFL_ERROR_ARGUMENT,
                        "`encoding` uses three channels, so `channel` cannot be given with it");

@@ -13,6 +13,7 @@ typedef struct io_hints {
     double height_unit;   /* metres; 0 if not given */
     io_sample encoding;
     bool is_first_version;     /* of the node */
+    bool is_smoothed;          /* by the node that reads it, so that its steps do not show */
     const io_crs *assumed_crs; /* for a file on a map that names none; may be NULL */
     io_sidecar sidecar;
     const ffl_listener *listener;

@@ -159,6 +159,16 @@ static ffl_status make_raster(const attaching *job, io_sources **sources, ffl_ra
     return FFL_OK;
 }
 
+/* A file with a coordinate system shows a real place, however smooth, so its coast is not redrawn. */
+static ffl_status keep_real_outlines(const attaching *job)
+{
+    for (ffl_node carve = 0;
+         (carve = ffl_graph_reader(job->recipe, job->node, "carve", carve + 1)) != FFL_NO_NODE;)
+        if (!ffl_graph_value(job->recipe, carve, "outlines").is_set)
+            IO_TRY(ffl_recipe_set_number(job->recipe, carve, "outlines", 0, job->error));
+    return FFL_OK;
+}
+
 static ffl_status attach(const attaching *job)
 {
     io_sources *sources = calloc(1, sizeof *sources);
@@ -176,8 +186,9 @@ static ffl_status attach(const attaching *job)
     if (status != FFL_OK) {
         ffl_io_locate(job->error, "%s", ffl_io_file_of(&raster)->path);
         raster.release(raster.user);
+        return status;
     }
-    return status;
+    return *ffl_io_file_of(&raster)->crs ? keep_real_outlines(job) : FFL_OK;
 }
 
 static ffl_status attach_in_order(attaching job, const io_heightmaps *list)

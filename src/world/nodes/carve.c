@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { SOURCE, DEPTH, PROTECT, AREA, RUGGEDNESS, SEDIMENT, RIVERS, SALT };
+enum { SOURCE, DEPTH, PROTECT, AREA, RUGGEDNESS, SEDIMENT, RIVERS, OUTLINES, SALT };
 
 static const ffl_param_info PARAMS[] = {
     [SOURCE] = FFL_INPUT("source", "m", 0, true, "The ground to carve"),
@@ -20,6 +20,8 @@ static const ffl_param_info PARAMS[] = {
         FFL_NUMBER("sediment", "", 0.5, 0, 1, "How much is laid down as scree, fans and valley floors"),
     [RIVERS] = FFL_NUMBER("rivers", "", 0.5, 0, 1,
                           "How dense the rivers are; 0 for only the outflows of lakes"),
+    [OUTLINES] = FFL_NUMBER("outlines", "", 0.5, 0, 1,
+                            "How far drawn coasts and cliffs are reshaped; 0 keeps them in place"),
     [SALT] = FFL_SALT,
 };
 
@@ -34,6 +36,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
                                   .ruggedness = (float)args[RUGGEDNESS].number,
                                   .sediment = (float)args[SEDIMENT].number,
                                   .rivers = (float)args[RIVERS].number,
+                                  .outlines = (float)args[OUTLINES].number,
                                   .sea_level = (float)op->sea_level,
                                   .cells = args[SOURCE].op->extent,
                                   .is_raster =
