@@ -215,7 +215,7 @@ static ffl_status describe(ffl_world *world, const ffl_recipe *recipe, const ffl
     if (status != FFL_OK)
         return section < 0 ? status
                            : ffl_blame(error, recipe->nodes[FFL_ROOT].settings[section].source, status);
-    world->water.is_wet |= world->features.waterworks.count > 0;
+    world->water.is_wet |= world->features.waterworks.paths.is_wet;
     if (world->features.listed)
         world->info.key = ffl_hash(root->key, world->features.ground.key);
     world->height = world->features.count ? &world->features.ground : world->natural;

@@ -6,6 +6,12 @@
 #include "base/hash.h"
 #include "erosion/sample.h"
 #include "world/edits/edited.h"
+#include "world/waterworks/planning.h"
+
+#include <string.h>
+
+/* Runoff stays on ground that a feature has moved by less than this, so that it reaches its ditch. */
+static const float UNMOVED_M = 0.5f;
 
 typedef struct stretched {
     const ffl_op *ground;
@@ -44,25 +50,86 @@ static ffl_status stretch(const ffl_world *world, stretched *s, ffl_error *error
     return ffl_land_init(&s->land, &settings, error);
 }
 
+bool ffl_has_runoff(const ffl_world *world)
+{
+    const ffl_op *ground = world->natural;
+    return ground->extent.width && !ground->has_water && ground->high > world->info.sea_level;
+}
+
+typedef struct unstretching {
+    double across, down; /* metres of the world in one of the land */
+    float sea_level;
+    ffl_line_visitor *visit;
+    void *user;
+} unstretching;
+
+static ffl_status unstretch_line(ffl_job *job, void *user, ffl_river_point *points, size_t count)
+{
+    const unstretching *u = user;
+    for (ffl_river_point *p = points; p < points + count; p++) {
+        p->x *= u->across;
+        p->z *= u->down;
+        p->catchment *= (float)(u->across * u->down);
+        p->level = ffl_maxf(p->level, u->sea_level);
+    }
+    return u->visit(job, u->user, points, count);
+}
+
+ffl_status ffl_runoff_rivers(ffl_job *job, const ffl_world *world, const ffl_window *window,
+                             ffl_line_visitor *visit, void *user)
+{
+    const ffl_window *e = &world->natural->extent;
+    stretched *s = FFL_SCRATCH(job, stretched, 1);
+    if (!s)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(stretch(world, s, job->error));
+    unstretching u = {e->spacing_x / s->cell, e->spacing_z / s->cell, (float)world->info.sea_level,
+                      visit, user};
+    const ffl_area a = ffl_domain_area(&(ffl_domain){.window = *window});
+    return ffl_land_rivers(
+        job, &s->land, NULL,
+        (ffl_area){a.west / u.across, a.north / u.down, a.east / u.across, a.south / u.down},
+        ffl_mind(window->spacing_x, cell_size(s->land.solve_level)), unstretch_line, &u);
+}
+
 /* Rain was routed over the natural ground. Where a feature has moved that, the same levels would stand
- * as a wall of water in a cutting, or flood a pad. */
-static ffl_status dry_built_ground(ffl_job *job, const ffl_tile *tile, float *water)
+ * as a wall of water in a cutting, or flood a pad. There it runs in the waterworks' ditches instead.
+ * `natural` becomes the ground under it. Roads are dry too, but have culverts for flow. */
+static ffl_status give_way(ffl_job *job, const ffl_tile *tile, bool is_water, float *natural,
+                           float *values)
 {
     const ffl_world *world = ffl_unedited(tile->world);
     const ffl_domain domain = {.window = tile->window};
     const size_t count = ffl_domain_count(&domain);
-    size_t first = 0;
-    while (first < count && water[first] <= 0)
-        first++;
-    if (first == count || !world->features.count)
+    if (!world->features.count)
         return FFL_OK;
-    float *natural = FFL_SCRATCH(job, float, count), *built = FFL_SCRATCH(job, float, count);
-    if (!natural || !built)
+    float *bare = FFL_SCRATCH(job, float, count), *built = FFL_SCRATCH(job, float, count);
+    float *water = FFL_SCRATCH(job, float, count), *flow = FFL_SCRATCH(job, float, count);
+    if (!bare || !built || !water || !flow)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_evaluate(job, world->natural, &domain, natural));
-    FFL_TRY(ffl_evaluate(job, world->height, &domain, built));
-    for (size_t i = first; i < count; i++)
-        water[i] = built[i] == natural[i] ? water[i] : 0;
+    FFL_TRY(ffl_evaluate(job, world->natural, &domain, bare));
+    memcpy(built, bare, count * sizeof *built);
+    FFL_TRY(ffl_features_shape(job, &world->features, FFL_PHASE_WATER, &domain, built));
+    memset(water, 0, count * sizeof *water);
+    memset(flow, 0, count * sizeof *flow);
+    float *past_pads;
+    FFL_TRY(ffl_find_held(job, &(ffl_waterworks){.world = world}, &domain, 1, &past_pads));
+    if (world->features.waterworks.count)
+        FFL_TRY(
+            ffl_waterworks_fill(job, &world->features.waterworks, &domain, true, water, flow, flow));
+    const float own = (float)(tile->window.spacing_x * tile->window.spacing_z);
+    for (size_t i = 0; i < count; i++) {
+        if (built[i] == bare[i] && past_pads[i] > 0)
+            continue;
+        if (fabsf(built[i] - bare[i]) > UNMOVED_M || past_pads[i] <= 0)
+            values[i] = is_water ? 0 : ffl_minf(values[i], own);
+        values[i] = ffl_maxf(values[i], is_water ? water[i] : flow[i]);
+        natural[i] = built[i];
+    }
+    if (is_water)
+        FFL_TRY(ffl_evaluate(job, world->height, &domain, bare));
+    for (size_t i = 0; is_water && i < count; i++)
+        values[i] = bare[i] == built[i] ? values[i] : 0;
     return FFL_OK;
 }
 
@@ -70,7 +137,7 @@ ffl_status ffl_add_runoff(ffl_job *job, ffl_tile *tile, ffl_layer layer, void *o
 {
     const ffl_world *world = tile->world;
     const ffl_window *e = &world->natural->extent;
-    if (!e->width || world->natural->has_water || world->natural->high <= world->info.sea_level)
+    if (!ffl_has_runoff(world))
         return FFL_OK;
     const size_t count = ffl_domain_count(&(ffl_domain){.window = tile->window});
     stretched *s = FFL_SCRATCH(job, stretched, 1);
@@ -85,16 +152,17 @@ ffl_status ffl_add_runoff(ffl_job *job, ffl_tile *tile, ffl_layer layer, void *o
     FFL_TRY(ffl_land_at(
         job, &s->land, &at,
         (ffl_land_planes){natural, is_water ? values : NULL, is_water ? NULL : values, !is_water}));
-    if (is_water)
-        FFL_TRY(dry_built_ground(job, tile, values));
-    const bool is_built_on = is_water && world->height != world->natural;
     const float area = (float)(e->spacing_x * e->spacing_z / (s->cell * s->cell));
+    for (size_t i = 0; !is_water && i < count; i++)
+        values[i] *= area;
+    FFL_TRY(give_way(job, tile, is_water, natural, values));
+    const bool is_built_on = is_water && world->height != world->natural;
     for (int j = 0, n = 0; j < tile->window.height; j++) {
         float *row = (float *)(void *)((char *)out + j * row_stride);
         for (int i = 0; i < tile->window.width; i++, n++) {
             const float raised =
                 is_built_on && values[n] > 0 ? tile->height[j * tile->stride + i] - natural[n] : 0;
-            row[i] = ffl_maxf(row[i], is_water ? values[n] - raised : values[n] * area);
+            row[i] = ffl_maxf(row[i], values[n] - raised);
         }
     }
     return FFL_OK;

@@ -152,6 +152,87 @@ static void plateaus_craters_passes_and_cliffs_survive(void **state)
     ffl_world_destroy(world);
 }
 
+/* A square island with a low coast at 400 and 1900, and an islet at 200,1150. */
+static double square_island(double x, double z)
+{
+    const double in = 750 - fmax(fabs(x - 1150), fabs(z - 1150)), islet = 50 - hypot(x - 200, z - 1150);
+    return fmax(in > 0 ? fmin(0.15 * in, 80) : fmax(0.05 * in, -15), fmin(0.1 * islet, 3));
+}
+
+/* The least and the most z at which the land starts, along the north coast. */
+static summary north_coast(const ffl_world *world)
+{
+    enum { WIDE = 300, DEEP = 200 };
+    float *h = sample_heights(world, square_cells(550 / 4, 0, WIDE, DEEP, 4));
+    summary s = {INFINITY, -INFINITY, 0};
+    for (int i = 0; i < WIDE; i++) {
+        int j = 0;
+        while (j < DEEP && h[j * WIDE + i] <= 0)
+            j++;
+        s = (summary){fmin(s.least, 4 * j), fmax(s.most, 4 * j), 0};
+    }
+    free(h);
+    return s;
+}
+
+static void a_drawn_coast_gets_coves_and_headlands_within_the_bound(void **state)
+{
+    ffl_world *source = world_on(*state, square_island, "heightmap");
+    ffl_world *world = world_on(*state, square_island, "heightmap; carve source=@1 depth=25");
+    ffl_world *kept = world_on(*state, square_island, "heightmap; carve source=@1 depth=25 outlines=0");
+    assert_between(north_coast(world).least, 250, 360);
+    assert_between(north_coast(world).most, 430, 550);
+    assert_between(north_coast(kept).least, 392, 412);
+    assert_between(north_coast(kept).most, 392, 412);
+    assert_between(moved(world, source, WHOLE), 10, 25);
+    assert_true(summarise(world, FFL_LAYER_HEIGHT, NULL, window_around(200, 1150, 2, 4)).least > 0);
+    assert_true(summarise(world, FFL_LAYER_HEIGHT, NULL, square_cells(55, 250, 45, 75, 4)).least < 0);
+    float *surface = sample_surface(world, WHOLE);
+    assert_int_equal(count_trapped(surface, WHOLE.width, WHOLE.height), 0);
+    free(surface);
+    ffl_world_destroy(source), ffl_world_destroy(world), ffl_world_destroy(kept);
+}
+
+static void the_coast_of_land_with_valleys_stays_where_it_is(void **state)
+{
+#define ISLE "radial radius=1400 inside=400 outside=-30; erode source=@1 area=-1500,-1500,1500,1500,"
+    ffl_world *real = new_world(*state, 1, ISLE);
+    ffl_world *carved = new_world(*state, 1, ISLE "; carve source=@2 depth=30");
+    const ffl_window window = window_around(0, 0, 750, 4);
+    float *before = sample_heights(real, window), *after = sample_heights(carved, window);
+    int sea = 0, changed = 0;
+    for (int i = 0; i < 750 * 750; i++) {
+        sea += before[i] <= 0;
+        changed += (before[i] > 0) != (after[i] > 0);
+    }
+    assert_true(sea > 50000);
+    assert_between(changed, 0, 0.005 * sea);
+    free(before), free(after);
+    ffl_world_destroy(real), ffl_world_destroy(carved);
+}
+
+/* Level at 150 m, with a straight wall down to 50 m at x = 1800. */
+static double tableland(double x, double z)
+{
+    (void)z;
+    return 50 + 100 * ramp(1830, 1790, x);
+}
+
+static void a_plateau_gets_shallow_valleys_and_its_wall_a_broken_brink(void **state)
+{
+    ffl_world *world = world_on(*state, tableland, "heightmap; carve source=@1 depth=30");
+    const summary top = summarise(world, FFL_LAYER_HEIGHT, NULL, window_around(900, 1150, 300, 4));
+    assert_between(top.most - top.least, 6, 20);
+    assert_between(top.rms, 140, 151);
+    const summary brink =
+                      summarise(world, FFL_LAYER_HEIGHT, NULL, square_cells(1760 / 4, 50, 1, 480, 4)),
+                  foot =
+                      summarise(world, FFL_LAYER_HEIGHT, NULL, square_cells(1848 / 4, 50, 1, 480, 4));
+    assert_between(brink.most - brink.least, 18, 40);
+    assert_between(foot.most - foot.least, 12, 50);
+    ffl_world_destroy(world);
+}
+
 static void protected_ground_is_held_still(void **state)
 {
     ffl_world *source = world_on(*state, blockout, "heightmap");
@@ -280,6 +361,75 @@ static void rain_does_not_flood_a_pad_that_is_cut_into_a_plain_heightmap(void **
     ffl_world_destroy(bare), ffl_world_destroy(world);
 }
 
+static void runoff_goes_round_a_pad_on_a_plain_heightmap(void **state)
+{
+    ffl_world *world = world_on(*state, valley, "heightmap; pad x=1000 z=1300 radius=60 height=92");
+    for (int z = 1220; z <= 1380; z += 20) {
+        const ffl_window across = square_cells(850, z, 300, 1, 1);
+        assert_true(summarise(world, FFL_LAYER_WATER, NULL, across).most > 0);
+        assert_true(summarise(world, FFL_LAYER_FLOW, NULL, across).most > 1e6);
+    }
+    const ffl_window on = window_around(1000, 1300, 80, 1);
+    assert_true(summarise(world, FFL_LAYER_WATER, NULL, on).most == 0);
+    assert_true(summarise(world, FFL_LAYER_FLOW, NULL, on).most < 100);
+    ffl_world_destroy(world);
+}
+
+static void a_stream_runs_on_over_the_bed_of_a_lake_that_a_pad_has_lowered(void **state)
+{
+#define PONDED "heightmap; carve source=@1 depth=8 sediment=0"
+    ffl_world *bare = world_on(*state, valley, PONDED);
+    ffl_world *world = world_on(*state, valley, PONDED "; pad x=1000 z=700 radius=90 height=100");
+    /* The lake lies across x = 1000, from its west shore to its east, where streams come in. */
+    const ffl_window lake = square_cells(700 / 2, 200 / 2, 300, 200, 2);
+    float *before = sample_layer(bare, lake, FFL_LAYER_WATER),
+          *after = sample_layer(world, lake, FFL_LAYER_WATER),
+          *flow = sample_layer(world, lake, FFL_LAYER_FLOW);
+    int bared = 0, running = 0;
+    for (int i = 0; i < 300 * 200; i++) {
+        bared += before[i] > 2 && after[i] == 0;
+        running += before[i] > 2 && after[i] > 0 && after[i] < 0.5f && flow[i] > 4e4f;
+    }
+    assert_true(bared > 3000);
+    assert_true(running > 40);
+    free(before), free(after), free(flow);
+    ffl_world_destroy(bare), ffl_world_destroy(world);
+}
+
+static double hillside(double x, double z)
+{
+    return 300 - 0.1 * z + 20 * sin(x / 200);
+}
+
+static void no_deep_hollow_is_left_behind_a_peak(void **state)
+{
+    ffl_world *world =
+        world_on(*state, hillside,
+                 "heightmap; carve source=@1 depth=30; peak x=1150 z=1150 radius=350 height=380");
+    enum { COUNT = 240 };
+    float *h = sample_surface(world, window_around(1150, 1150, COUNT, 4)),
+          *level = allocate(COUNT * COUNT, sizeof *level);
+    for (int i = 0; i < COUNT * COUNT; i++)
+        level[i] = i < COUNT || i >= COUNT * (COUNT - 1) || (i + 1) % COUNT < 2 ? h[i] : INFINITY;
+    for (bool falls = true; falls;) {
+        falls = false;
+        for (int n = 0; n < 2 * COUNT * COUNT; n++) {
+            const int i = n < COUNT * COUNT ? n : 2 * COUNT * COUNT - 1 - n;
+            for (int k = 0; k < 9 && level[i] > h[i]; k++) {
+                const float beside = fmaxf(level[i + (k / 3 - 1) * COUNT + k % 3 - 1], h[i]);
+                falls |= beside < level[i];
+                level[i] = fminf(level[i], beside);
+            }
+        }
+    }
+    double held = 0;
+    for (int i = 0; i < COUNT * COUNT; i++)
+        held += 16 * (level[i] - h[i]);
+    assert_between(held, 0, 1000);
+    free(h), free(level);
+    ffl_world_destroy(world);
+}
+
 static void wear_and_deposit_account_for_the_change(void **state)
 {
     ffl_world *source = world_on(*state, blockout, "heightmap");
@@ -327,6 +477,9 @@ int main(void)
         cmocka_unit_test(no_sample_of_any_source_moves_further_than_depth),
         cmocka_unit_test(the_default_is_bold_on_blobs_and_light_on_real_valleys),
         cmocka_unit_test(plateaus_craters_passes_and_cliffs_survive),
+        cmocka_unit_test(a_drawn_coast_gets_coves_and_headlands_within_the_bound),
+        cmocka_unit_test(the_coast_of_land_with_valleys_stays_where_it_is),
+        cmocka_unit_test(a_plateau_gets_shallow_valleys_and_its_wall_a_broken_brink),
         cmocka_unit_test(protected_ground_is_held_still),
         cmocka_unit_test(only_the_area_is_carved),
         cmocka_unit_test(every_level_adds_detail),
@@ -335,6 +488,9 @@ int main(void)
         cmocka_unit_test(rivers_keep_to_valleys_breach_low_dams_and_pond_behind_tall_ones),
         cmocka_unit_test(a_plain_heightmap_has_flow_and_water),
         cmocka_unit_test(rain_does_not_flood_a_pad_that_is_cut_into_a_plain_heightmap),
+        cmocka_unit_test(runoff_goes_round_a_pad_on_a_plain_heightmap),
+        cmocka_unit_test(a_stream_runs_on_over_the_bed_of_a_lake_that_a_pad_has_lowered),
+        cmocka_unit_test(no_deep_hollow_is_left_behind_a_peak),
         cmocka_unit_test(wear_and_deposit_account_for_the_change),
         cmocka_unit_test(impossible_orders_are_refused),
     };

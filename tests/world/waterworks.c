@@ -122,6 +122,16 @@ static void a_river_that_ends_on_low_land_runs_on_to_the_sea(void **state)
     ffl_world_destroy(world);
 }
 
+static void a_river_that_ends_on_a_hillside_runs_on(void **state)
+{
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        ffl_world *world = new_world(*state, seed, CONE "river width=8 points=900,0,1700,100,");
+        assert_true(lines_near(world, 1700, 100, 400).lowest <
+                    lines_near(world, 1700, 100, 20).lowest - 5);
+        ffl_world_destroy(world);
+    }
+}
+
 static void a_river_is_as_wide_as_ordered(void **state)
 {
     ffl_world *world = new_world(*state, 1, CONE "river width=20 meander=0 points=500,0,3900,0,");
@@ -386,6 +396,7 @@ int main(void)
         cmocka_unit_test(a_lake_has_an_outflow_unless_it_is_told_not_to),
         cmocka_unit_test(a_river_runs_through_its_points_to_the_sea),
         cmocka_unit_test(a_river_that_ends_on_low_land_runs_on_to_the_sea),
+        cmocka_unit_test(a_river_that_ends_on_a_hillside_runs_on),
         cmocka_unit_test(a_river_is_as_wide_as_ordered),
         cmocka_unit_test(the_land_beside_a_river_drains_to_it),
         cmocka_unit_test(a_tributary_meets_its_river_at_one_level),

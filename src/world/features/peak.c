@@ -246,6 +246,11 @@ const ffl_footprint *ffl_peak_summit(const ffl_feature *feature)
     return feature->type == &PEAK ? &((const peak *)feature->state)->summit : NULL;
 }
 
+const ffl_footprint *ffl_peak_top(const ffl_feature *feature)
+{
+    return feature->type == &PEAK ? &((const peak *)feature->state)->top : NULL;
+}
+
 const ffl_node_type ffl_peak_node = {
     .info = {"peak", "A mountain, hill, mesa or volcano, with its summit at a given height", 1, true},
     FFL_PARAMS(PARAMS),

@@ -8,4 +8,7 @@
  * feature is no peak. */
 const ffl_footprint *ffl_peak_summit(const ffl_feature *feature);
 
+/* The same, but of a volcano the whole crater. */
+const ffl_footprint *ffl_peak_top(const ffl_feature *feature);
+
 #endif

@@ -266,12 +266,25 @@ ffl_status ffl_natural_rivers(ffl_job *job, const ffl_world *world, const ffl_wi
     return draw_paths(job, &world->water, &d);
 }
 
+typedef struct trimming {
+    const ffl_waterworks *works;
+    const drawing *whole;
+} trimming;
+
+static ffl_status trim_line(ffl_job *job, void *user, ffl_river_point *points, size_t count)
+{
+    const trimming *t = user;
+    return ffl_waterworks_trim_line(job, t->works, points, count, t->whole->visit, t->whole->user);
+}
+
 static ffl_status draw_all(ffl_job *job, const ffl_world *world, drawing d)
 {
     const ffl_waterworks *works = &world->features.waterworks;
     if (!works->count)
         return draw_paths(job, &world->water, &d);
-    FFL_TRY(draw_paths(job, &works->paths, &d));
+    trimming trim = {works, &d};
+    drawing natural = drawing_of(world, d.window, trim_line, &trim);
+    FFL_TRY(draw_paths(job, &works->paths, &natural));
     d.path = &(ffl_water_path){0}; /* the waterworks' lines are in their place already */
     d.is_dug = true;
     return ffl_waterworks_lines(job, works, d.window, place_line, &d);

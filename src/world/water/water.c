@@ -131,7 +131,7 @@ ffl_status ffl_sample_water(ffl_job *job, const ffl_world *world, const ffl_doma
         if (planes[p])
             memset(planes[p], 0, count * sizeof(float));
     if (has_works)
-        FFL_TRY(ffl_waterworks_fill(job, works, domain, all.water, all.flow, streams));
+        FFL_TRY(ffl_waterworks_fill(job, works, domain, false, all.water, all.flow, streams));
     ffl_scratch_rewind(job, start);
     return FFL_OK;
 }

@@ -9,11 +9,13 @@
 /* A channel is at least wide enough to hold a sample of up to 16 m, so that it drains at that spacing.
  */
 static const double WIDEST_CELL_M = 16;
-static const float BANK_HEIGHT_M = 0.3f, PLAIN_SLOPE = 0.02f;
+static const float BANK_HEIGHT_M = 0.3f, PLAIN_SLOPE = 0.02f, SILT_EDGE_SLOPE = 0.06f;
 /* Spurs and bays move the foot of a valley's wall by up to this share of its height. */
 static const float SPUR_SHARE = 0.55f;
 /* A dry valley has no channel to follow, so its floor winds between them. */
 static const float WINDING_M = 22;
+
+enum { SMOOTHING_ROUNDS = 6 };
 
 static double bank_reach(double width)
 {
@@ -34,7 +36,7 @@ double ffl_channel_reach(double width)
 static float plain_of(const ffl_run *run, const ffl_station *s, double spacing)
 {
     const float flat = (float)flat_radius(s->width, spacing);
-    const float wide = run->kind == FFL_SIDE_VALLEY ? 0 : (0.2f + 0.05f * s->width) / (s->wall - 0.11f);
+    const float wide = !ffl_holds_water(run) ? 0 : (0.2f + 0.05f * s->width) / (s->wall - 0.11f);
     return ffl_minf(flat + wide, 0.5f * s->valley);
 }
 
@@ -64,6 +66,15 @@ ffl_status ffl_add_course(ffl_job *job, ffl_runs *to, ffl_course_kind kind, cons
         }
     }
     return FFL_OK;
+}
+
+void ffl_smooth_course(ffl_station *stations, size_t count)
+{
+    for (int round = 0; round < SMOOTHING_ROUNDS; round++)
+        for (ffl_station *s = stations + 1 + round % 2; s + 1 < stations + count; s += 2) {
+            s->x += 0.35 * (s[-1].x + s[1].x - 2 * s->x);
+            s->z += 0.35 * (s[-1].z + s[1].z - 2 * s->z);
+        }
 }
 
 static float share_along(const ffl_swath *s)
@@ -98,7 +109,8 @@ static void cut_valley(const ffl_run *run, const ffl_station *a, const ffl_stati
             continue;
         float aside = ffl_maxf(across - plain, 0);
         aside *= (1 + SPUR_SHARE * spur) * aside / (aside + 0.3f * plain + 0.5f);
-        const float wall = ffl_lerp(a->level, b->level, t) + BANK_HEIGHT_M + PLAIN_SLOPE * across +
+        const float bank = run->kind == FFL_SPILLWAY ? 0 : BANK_HEIGHT_M + PLAIN_SLOPE * across;
+        const float wall = ffl_lerp(a->level, b->level, t) + bank +
                            ffl_lerp(a->wall, b->wall, t) * sqrtf(aside * aside + past * past);
         float out = ffl_maxf(sqrtf(squared) - plain, 0) / (reach - plain);
         out += spur * out * (1 - out);
@@ -112,7 +124,7 @@ ffl_status ffl_cut_course_valleys(ffl_job *job, const ffl_runs *runs, uint64_t s
                                   const ffl_domain *domain, const float *before, float *heights)
 {
     const ffl_noise_settings settings = {
-        .seed = seed, .octaves = 5, .scale = 150, .lacunarity = 2, .persistence = 0.45, .factor = 2.5};
+        .seed = seed, .octaves = 6, .scale = 150, .lacunarity = 2, .persistence = 0.52, .factor = 2.7};
     ffl_noise noise;
     float *spurs = FFL_SCRATCH(job, float, ffl_domain_count(domain));
     if (!spurs)
@@ -126,7 +138,7 @@ ffl_status ffl_cut_course_valleys(ffl_job *job, const ffl_runs *runs, uint64_t s
         const ffl_station *s = run->stations, *last = s + run->count - 1;
         const double length = ffl_segment_between(s->x, s->z, last->x, last->z).length;
         const int stride = s->valley > 3 * length ? 8 : s->valley > length ? 4 : 2;
-        for (int i = 0; run->kind != FFL_OLD_BED && i + 1 < run->count; i += stride)
+        for (int i = 0; run->kind < FFL_SILT && i + 1 < run->count; i += stride)
             cut_valley(run, s + i, s + ffl_mini(i + stride, run->count - 1), domain, spurs, before,
                        heights);
     }
@@ -140,21 +152,42 @@ static float steepening(float past, float reach)
     return past * u * u / (1 - u);
 }
 
-void ffl_fill_old_beds(const ffl_runs *runs, const ffl_domain *domain, float *heights)
+void ffl_fill_courses(const ffl_runs *runs, ffl_course_kind kind, const ffl_domain *domain,
+                      float *heights)
 {
     for (const ffl_run *run = runs->runs; run < runs->runs + runs->count; run++)
-        for (int i = 0; run->kind == FFL_OLD_BED && i + 1 < run->count; i++) {
+        for (int i = 0; run->kind == kind && i + 1 < run->count; i++) {
             const ffl_station *a = &run->stations[i], *b = a + 1;
             const ffl_segment segment = ffl_segment_between(a->x, a->z, b->x, b->z);
-            const float flat = 0.7f * a->width + 1, reach = 4;
+            const float flat = kind == FFL_SILT ? 0.4f * a->width : 0.7f * a->width + 1,
+                        reach = kind == FFL_SILT ? ffl_minf(1.5f * a->width, 14) : 4;
+            const float edge = kind == FFL_SILT ? SILT_EDGE_SLOPE : 0;
             const float slope = (a->level - b->level) / (float)(segment.length + 0.01);
             for (ffl_swath s = ffl_swath_of(domain, &segment, flat + reach, flat + reach);
                  ffl_swath_next(&s);) {
                 const float past = ffl_maxf((float)ffl_swath_distance(&s) - flat, 0);
                 const float level = a->level - slope * (float)ffl_maxd(s.along, 0);
                 if (past < reach)
-                    heights[s.index] = ffl_maxf(heights[s.index], level - steepening(past, reach));
+                    heights[s.index] =
+                        ffl_maxf(heights[s.index], level - edge * past - steepening(past, reach));
             }
+        }
+}
+
+void ffl_empty_old_beds(const ffl_runs *runs, const ffl_domain *domain, float *values)
+{
+    const double spacing = ffl_maxd(domain->window.spacing_x, domain->window.spacing_z);
+    for (const ffl_run *run = runs->runs; run < runs->runs + runs->count; run++)
+        for (int i = 0; run->kind >= FFL_DRY_BED && i + 1 < run->count; i++) {
+            const ffl_station *a = &run->stations[i], *b = a + 1;
+            const ffl_segment segment = ffl_segment_between(a->x, a->z, b->x, b->z);
+            const double reach = flat_radius(a->width, spacing) + 0.2 * a->width + 3;
+            /* The water that goes on from its end is kept. */
+            const double last = run->ends && i + 2 == run->count ? segment.length - 1 : INFINITY;
+            for (ffl_swath s = ffl_swath_of(domain, &segment, reach, reach); ffl_swath_next(&s);)
+                if (ffl_swath_distance(&s) < reach && s.along < last &&
+                    (s.along >= 0 || i || !run->starts))
+                    values[s.index] = 0;
         }
 }
 
@@ -165,7 +198,7 @@ static void find_beside(const ffl_run *run, int i, const ffl_domain *domain, ffl
     const double spacing = ffl_maxd(domain->window.spacing_x, domain->window.spacing_z);
     const double reach = ffl_maxd(ffl_channel_reach(ffl_maxf(a->width, b->width)), spacing);
     /* Other water may come in at the start of a stream, and goes on from the end of any course. */
-    const bool opens = run->starts && i == 0 && run->kind == FFL_STREAM;
+    const bool opens = run->starts && i == 0 && run->kind != FFL_ORDERED_RIVER;
     const bool closes = run->ends && i + 2 == run->count;
     for (ffl_swath s = ffl_swath_of(domain, &segment, reach, reach); ffl_swath_next(&s);) {
         const float t = share_along(&s), width = ffl_lerp(a->width, b->width, t);
@@ -177,7 +210,8 @@ static void find_beside(const ffl_run *run, int i, const ffl_domain *domain, ffl
                                            a->catchment,
                                            .has_banks = !a->is_open && !b->is_open &&
                                                         !(opens && t == 0) && !(closes && t == 1),
-                                           .is_ordered = run->kind == FFL_ORDERED_RIVER};
+                                           .is_ordered = run->kind == FFL_ORDERED_RIVER,
+                                           .is_ditch = run->kind == FFL_DITCH};
     }
 }
 

@@ -8,7 +8,11 @@
 typedef enum ffl_course_kind {
     FFL_ORDERED_RIVER, /* a `river` feature */
     FFL_STREAM,        /* an outflow, or a natural stream in a new bed */
+    FFL_DITCH,         /* the same for the runoff of a heightmap, and wet only where that is shown */
     FFL_SIDE_VALLEY,   /* dry */
+    FFL_SPILLWAY,      /* dry too, out of a hollow; `level` is its floor */
+    FFL_SILT,          /* a strip of a hollow, filled up to `level` once the valleys are cut */
+    FFL_DRY_BED,       /* as the next, but where a feature has moved it; it is only emptied */
     FFL_OLD_BED        /* of a natural stream that has lost its water; it is filled up to `level` */
 } ffl_course_kind;
 
@@ -44,7 +48,7 @@ static inline ffl_river_point ffl_point_of(const ffl_station *s)
 
 static inline bool ffl_holds_water(const ffl_run *run)
 {
-    return run->kind == FFL_ORDERED_RIVER || run->kind == FFL_STREAM;
+    return run->kind == FFL_ORDERED_RIVER || run->kind == FFL_STREAM || run->kind == FFL_DITCH;
 }
 
 /* How far to each side an ordered river takes the water of smaller ones that run beside it. */
@@ -60,17 +64,25 @@ double ffl_channel_reach(double width);
 ffl_status ffl_add_course(ffl_job *job, ffl_runs *to, ffl_course_kind kind, const ffl_station *stations,
                           size_t count);
 
+/* Rounds the corners of a line that was found on a grid. Its ends stay. */
+void ffl_smooth_course(ffl_station *stations, size_t count);
+
 /* Lowers `heights`, wherever the valleys cut the ground that was there `before`. */
 ffl_status ffl_cut_course_valleys(ffl_job *job, const ffl_runs *runs, uint64_t seed,
                                   const ffl_domain *domain, const float *before, float *heights);
 
-void ffl_fill_old_beds(const ffl_runs *runs, const ffl_domain *domain, float *heights);
+/* `kind` is FFL_SILT or FFL_OLD_BED. */
+void ffl_fill_courses(const ffl_runs *runs, ffl_course_kind kind, const ffl_domain *domain,
+                      float *heights);
+
+/* Sets to 0 the values that lie in a bed which has lost its water. */
+void ffl_empty_old_beds(const ffl_runs *runs, const ffl_domain *domain, float *values);
 
 /* A sample's place beside the nearest channel. */
 typedef struct ffl_beside {
     float past; /* metres from its bank, negative within it; or infinity if there is none */
     float level, width, catchment;
-    bool has_banks, is_ordered;
+    bool has_banks, is_ordered, is_ditch;
 } ffl_beside;
 
 /* One for each sample, in scratch memory; or NULL if no run holds water. */

@@ -2,6 +2,7 @@
  * land, and that of each natural stream whose bed it has moved. */
 #include "base/memory.h"
 #include "erosion/channels.h"
+#include "world/runoff.h"
 #include "world/water/water.h"
 #include "world/waterworks/way_out.h"
 
@@ -9,12 +10,12 @@ enum { BATCH = 128 };
 
 /* A wide feature is drained a square at a time. */
 static const double SQUARE_M = 8192, LINE_SPACING_M = 8, PAD_ROOM_M = 10;
-static const float LEAST_CATCHMENT_M2 = 1.5e6f;
+static const float LEAST_CATCHMENT_M2 = 1.5e6f, MOST_SPRING_MOVE_M = 10;
 
 typedef struct draining {
-    const ffl_waterworks *works;
+    ffl_waterworks *works;
     const ffl_work *work;
-    ffl_runs *plan;
+    ffl_runs *plan;  /* NULL to find only which beds are dry */
     ffl_area square; /* it leads away the water that is stopped here */
     ffl_area bounds; /* and may lead it anywhere in here */
     ffl_beds streams;
@@ -88,7 +89,9 @@ static ffl_status find_streams(ffl_job *job, draining *d, ffl_area area)
                                LINE_SPACING_M,
                                LINE_SPACING_M};
     s->count = 0;
-    FFL_TRY(ffl_natural_rivers(job, d->works->world, &window, add_line, s));
+    const ffl_world *world = d->works->world;
+    FFL_TRY((ffl_has_runoff(world) ? ffl_runoff_rivers : ffl_natural_rivers)(job, world, &window,
+                                                                             add_line, s));
     const ffl_mark mark = ffl_scratch_mark(job);
     for (size_t first = 0, count; first < s->count; first += count) {
         for (count = 1;
@@ -105,9 +108,18 @@ static ffl_status find_streams(ffl_job *job, draining *d, ffl_area area)
                               &near));
         for (size_t i = 0; i < count; i++) {
             ffl_bed *b = &s->beds[first + i];
+            const bool is_by_pad = past_pads[2 * i] < 0.6 * b->at.width + PAD_ROOM_M;
             b->is_taken = is_taken(&near, &b->at);
-            b->is_moved = b->is_taken || has_moved(&b->at, heights + 2 * i) ||
-                          past_pads[2 * i] < 0.6 * b->at.width + PAD_ROOM_M;
+            b->is_bared = b->at.in_lake && ffl_lowered_lake_at(&d->works->lowered, b->at.level) >= 0;
+            b->is_moved = b->is_taken || b->is_bared || has_moved(&b->at, heights + 2 * i) || is_by_pad;
+            /* A stream whose spring has moved only a little still rises there. */
+            const float level = heights[2 * i + 1] - 0.2f;
+            if (b->starts_line && b->is_moved && !b->is_taken && !is_by_pad && !b->at.in_lake &&
+                heights[2 * i + 1] > heights[2 * i] &&
+                fabsf(level - b->at.level) < MOST_SPRING_MOVE_M) {
+                b->is_moved = false;
+                b->at.level = level;
+            }
         }
         ffl_scratch_rewind(job, mark);
     }
@@ -137,37 +149,66 @@ static ffl_status acts_on(ffl_job *job, const ffl_waterworks *works, const ffl_f
     return FFL_OK;
 }
 
-/* Whether the stream is stopped at this point, and is this work's to lead away. Where several features
- * act on it, the one that may lead it furthest does. A river that is wider than that just flows by. */
-static ffl_status is_to_drain(ffl_job *job, const draining *d, const ffl_bed *b, bool *is_ours)
+static bool is_stop(const ffl_bed *b)
 {
-    *is_ours = false;
-    if (b->starts_line || !b->is_moved || b[-1].is_moved || b[-1].is_dry ||
-        (b->at.in_lake && b[-1].at.in_lake) || !holds(d->square, b->at.x, b->at.z) ||
-        b->at.width > ffl_mind(ffl_area_span(d->work->feature->place.bounds), 0.5 * d->work->margin))
+    return !b->starts_line && b->is_moved && !b[-1].is_moved;
+}
+
+static bool has_lost_spring(const draining *d, const ffl_bed *b)
+{
+    return b->starts_line && b->is_moved && !b->at.in_lake && holds(d->square, b->at.x, b->at.z);
+}
+
+static bool keeps_water(const ffl_work *work)
+{
+    return ffl_is_ordered_lake(work->feature) || ffl_is_ordered_river(work->feature);
+}
+
+/* The work that leads away a stream which stops here, or NULL. Where several features act on it, the
+ * one that may lead it furthest does. A river that is wider than that just flows by. */
+static ffl_status find_owner(ffl_job *job, const draining *d, const ffl_bed *b, const ffl_work **owner)
+{
+    *owner = NULL;
+    if (b->at.in_lake && b[-1].at.in_lake)
         return FFL_OK;
     const ffl_mark mark = ffl_scratch_mark(job);
-    const ffl_work *owner = NULL;
     ffl_found near;
     FFL_TRY(ffl_area_index_find(job, &d->works->index, (ffl_area){b->at.x, b->at.z, b->at.x, b->at.z},
                                 &near));
     for (size_t i = 0; i < near.count; i++) {
         const ffl_work *work = &d->works->works[near.numbers[i]];
         bool acts = false;
-        if ((!owner || work->margin > owner->margin) &&
+        if ((!*owner || work->margin > (*owner)->margin) &&
             holds(ffl_area_grown(work->feature->area, 100 + PAD_ROOM_M), b->at.x, b->at.z))
             FFL_TRY(acts_on(job, d->works, work->feature, b, &acts));
-        owner = acts ? work : owner;
+        *owner = acts ? work : *owner;
     }
-    *is_ours = owner == d->work;
+    if (*owner &&
+        b->at.width > ffl_mind(ffl_area_span((*owner)->feature->place.bounds), 0.5 * (*owner)->margin))
+        *owner = NULL;
     ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+/* Whether the stream is stopped at this point, and is this work's to lead away. */
+static ffl_status is_to_drain(ffl_job *job, const draining *d, const ffl_bed *b, bool *is_ours)
+{
+    const bool stops = is_stop(b) && !b[-1].is_dry;
+    *is_ours =
+        stops && b->is_bared && holds(ffl_area_grown(d->bounds, -4 * LINE_SPACING_M), b->at.x, b->at.z);
+    if (*is_ours || !stops || !holds(d->square, b->at.x, b->at.z))
+        return FFL_OK;
+    const ffl_work *owner;
+    FFL_TRY(find_owner(job, d, b, &owner));
+    *is_ours = owner == d->work;
     return FFL_OK;
 }
 
 /* ---- New beds, and old ones */
 
 /* One that finds no other water dwindles, and sinks into the ground. Later ones may join it. */
-static ffl_status lead_away(ffl_job *job, draining *d, ffl_river_point from, const ffl_feature *lake)
+static ffl_status lead_away(ffl_job *job, draining *d, ffl_course_kind kind, ffl_river_point from,
+                            const ffl_feature *lake)
 {
     const ffl_mark mark = ffl_scratch_mark(job);
     ffl_way_out way = {from, lake, .bounds = d->bounds};
@@ -186,7 +227,7 @@ static ffl_status lead_away(ffl_job *job, draining *d, ffl_river_point from, con
     ffl_grade grade = {FFL_AFTER_RIVERS, NULL, from.level, way.end,
                        .most_valley = (float)ffl_drain_valley(d->work)};
     FFL_TRY(ffl_grade_course(job, d->works, &grade, way.stations, way.count));
-    FFL_TRY(ffl_add_course(job, d->plan, FFL_STREAM, way.stations, way.count));
+    FFL_TRY(ffl_add_course(job, d->plan, kind, way.stations, way.count));
     ffl_river_point *points = FFL_SCRATCH(job, ffl_river_point, way.count);
     if (!points)
         return FFL_FAIL_MEMORY(job->error);
@@ -211,7 +252,8 @@ static void find_joins(ffl_beds *s)
     }
 }
 
-static ffl_status fill_beds(ffl_job *job, draining *d, ffl_bed *beds, size_t count)
+static ffl_status fill_beds(ffl_job *job, draining *d, ffl_course_kind kind, ffl_bed *beds,
+                            size_t count)
 {
     const ffl_mark mark = ffl_scratch_mark(job);
     ffl_station *stations = FFL_SCRATCH(job, ffl_station, count);
@@ -222,7 +264,11 @@ static ffl_status fill_beds(ffl_job *job, draining *d, ffl_bed *beds, size_t cou
         b->is_dry = true;
         stations[i] = (ffl_station){b->at.x, b->at.z, b->at.level + 0.25f, .width = b->at.width};
     }
-    FFL_TRY(ffl_add_course(job, d->plan, FFL_OLD_BED, stations, count));
+    for (size_t first = 0, end; d->plan && first < count; first = end + 1) {
+        for (end = first; end < count && (!beds[end].at.in_lake || beds[end].is_bared);)
+            end++;
+        FFL_TRY(ffl_add_course(job, d->plan, kind, stations + first, end - first));
+    }
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }
@@ -235,25 +281,50 @@ static ffl_status fill_taken_beds(ffl_job *job, draining *d, size_t natural)
              end < natural && beds[first].is_taken && beds[end].is_taken && !beds[end].starts_line;)
             end++;
         if (end > first + 1 && holds(d->square, beds[first].at.x, beds[first].at.z))
-            FFL_TRY(fill_beds(job, d, beds + first, end - first));
+            FFL_TRY(fill_beds(job, d, FFL_OLD_BED, beds + first, end - first));
     }
     return FFL_OK;
 }
 
-/* A lake or a river keeps the water that comes to it. So where the stream's own bed goes on beyond it,
- * that is dry as far as the next water that comes in. */
-static ffl_status fill_old_bed(ffl_job *job, draining *d, size_t stopped)
+/* A stream's old bed is dry from where it was stopped, and beyond the feature as far as the next water
+ * that comes in. */
+static ffl_status fill_old_bed(ffl_job *job, draining *d, size_t stopped, bool is_kept)
 {
-    ffl_bed *first = d->streams.beds + stopped, *const last = d->streams.beds + d->streams.count - 1;
-    while (first < last && first->is_moved && !first[1].starts_line)
-        first++;
-    ffl_bed *end = first;
+    ffl_bed *const first = d->streams.beds + stopped, *const last =
+                                                          d->streams.beds + d->streams.count - 1;
+    const ffl_area within = ffl_area_grown(d->bounds, -2 * LINE_SPACING_M);
+    ffl_bed *beyond = first;
+    while (beyond < last && beyond->is_moved && !beyond[1].starts_line &&
+           holds(within, beyond[1].at.x, beyond[1].at.z))
+        beyond++;
+    ffl_bed *end = beyond;
     while (end < last && !end[1].starts_line && !end->is_moved && !end->is_joined && !end->at.in_lake)
         end++;
-    const size_t count = (size_t)(end - first) + 1 + end->is_moved;
-    if (end == first || !holds(ffl_area_grown(d->bounds, -2 * LINE_SPACING_M), end->at.x, end->at.z))
-        return FFL_OK;
-    return fill_beds(job, d, first - 1, count);
+    /* A pad or peak keeps no water, so the bed below it goes on as a stream, unless it is stopped
+     * again. */
+    end = holds(within, end->at.x, end->at.z) && (is_kept || end->is_moved) ? end : beyond;
+    FFL_TRY(fill_beds(job, d, FFL_DRY_BED, first, (size_t)(beyond - first) + beyond->is_moved));
+    return end == beyond
+               ? FFL_OK
+               : fill_beds(job, d, FFL_OLD_BED, beyond - 1, (size_t)(end - beyond) + 1 + end->is_moved);
+}
+
+/* Marks the beds that other lakes and rivers leave dry, so that none is led away or joined. */
+static ffl_status find_captured(ffl_job *job, const draining *d)
+{
+    draining others = *d;
+    others.plan = NULL;
+    ffl_bed *const beds = d->streams.beds;
+    for (size_t i = 0; i < d->streams.count; i++) {
+        const ffl_work *owner = NULL;
+        if (is_stop(&beds[i]) && !beds[i].is_dry)
+            FFL_TRY(find_owner(job, d, &beds[i], &owner));
+        if (is_stop(&beds[i]) && (beds[i].is_dry || (owner && owner != d->work && keeps_water(owner))))
+            FFL_TRY(fill_old_bed(job, &others, i, true));
+    }
+    for (size_t i = 0; i < d->streams.count; i++)
+        beds[i].is_captured = beds[i].is_dry;
+    return FFL_OK;
 }
 
 /* ---- Lakes and rivers */
@@ -351,7 +422,7 @@ static ffl_status drain_lake(ffl_job *job, draining *d)
             inflow = ffl_maxf(inflow, b->at.catchment);
     from.catchment += inflow;
     from.width = ffl_river_width(from.catchment);
-    return lead_away(job, d, from, lake);
+    return lead_away(job, d, FFL_STREAM, from, lake);
 }
 
 static ffl_status drain_mouth(ffl_job *job, draining *d, const ffl_runs *own)
@@ -360,43 +431,75 @@ static ffl_status drain_mouth(ffl_job *job, draining *d, const ffl_runs *own)
         const ffl_station *mouth = &run->stations[run->count - 1];
         if (run->kind == FFL_ORDERED_RIVER && run->ends && !mouth->is_open &&
             holds(d->square, mouth->x, mouth->z))
-            FFL_TRY(lead_away(job, d, ffl_point_of(mouth), NULL));
+            FFL_TRY(lead_away(job, d, FFL_STREAM, ffl_point_of(mouth), NULL));
     }
     return FFL_OK;
 }
 
 /* ---- Squares */
 
-static ffl_status drain_square(ffl_job *job, draining *d)
+static ffl_status drain_streams(ffl_job *job, draining *d)
 {
     const ffl_feature *feature = d->work->feature;
     const bool is_lake = ffl_is_ordered_lake(feature), is_river = ffl_is_ordered_river(feature);
-    bool is_ours = is_lake || is_river;
+    const bool is_runoff = ffl_has_runoff(d->works->world);
+    bool is_ours = is_lake || is_river || d->works->lowered.count;
     ffl_runs own;
     FFL_TRY(
         ffl_runs_near(job, d->works, FFL_AFTER_RIVERS, d->square, (ffl_whose){.only = feature}, &own));
     if (!is_ours)
         FFL_TRY(find_streams(job, d, ffl_area_grown(d->square, 4 * LINE_SPACING_M)));
-    for (size_t i = 0; !is_ours && i < d->streams.count; i++)
+    for (size_t i = 0; !is_ours && i < d->streams.count; i++) {
         FFL_TRY(is_to_drain(job, d, &d->streams.beds[i], &is_ours));
+        is_ours |= has_lost_spring(d, &d->streams.beds[i]);
+    }
     if (!is_ours || (is_river && !own.count))
         return FFL_OK;
     FFL_TRY(find_streams(job, d, d->bounds));
     find_joins(&d->streams);
+    if (!is_runoff)
+        FFL_TRY(find_captured(job, d));
     const size_t natural = d->streams.count;
     FFL_TRY(is_lake && holds(d->square, feature->place.x, feature->place.z)
                 ? drain_lake(job, d)
                 : drain_mouth(job, d, &own));
     for (size_t i = 0; i < natural; i++) {
         const ffl_bed *b = &d->streams.beds[i];
-        const bool was_dry = b->is_dry && b->is_moved && !b->starts_line && !b[-1].is_moved;
+        if (has_lost_spring(d, b) && !is_runoff)
+            FFL_TRY(fill_old_bed(job, d, i, false));
+        const bool was_dry = b->is_dry && is_stop(b) && !b->is_captured;
         FFL_TRY(is_to_drain(job, d, b, &is_ours));
         if (is_ours)
-            FFL_TRY(lead_away(job, d, b[-1].at, NULL));
-        if ((is_ours || was_dry) && (is_lake || is_river))
-            FFL_TRY(fill_old_bed(job, d, i));
+            FFL_TRY(lead_away(job, d, is_runoff ? FFL_DITCH : FFL_STREAM, b[-1].at, NULL));
+        if ((is_ours || was_dry) && !is_runoff)
+            FFL_TRY(fill_old_bed(job, d, i, keeps_water(d->work)));
     }
-    return is_river ? fill_taken_beds(job, d, natural) : FFL_OK;
+    return is_river && !is_runoff ? fill_taken_beds(job, d, natural) : FFL_OK;
+}
+
+static ffl_status drain_square(ffl_job *job, draining *d)
+{
+    const ffl_feature *feature = d->work->feature;
+    const ffl_world *world = d->works->world;
+    ffl_area own = d->square;
+    /* Ground that has no streams never drained. */
+    bool has_hollows = world->water.count || ffl_has_runoff(world);
+    if (has_hollows && ffl_is_ordered_river(feature)) {
+        ffl_runs near;
+        FFL_TRY(
+            ffl_runs_near(job, d->works, FFL_AFTER_RIVERS, own, (ffl_whose){.only = feature}, &near));
+        has_hollows = near.count;
+    }
+    d->works->lowered.count = 0;
+    if (!has_hollows)
+        return drain_streams(job, d);
+    ffl_overview view;
+    FFL_TRY(ffl_look_over(job, d->works, d->work, own, &view));
+    FFL_TRY(ffl_find_lowered_lakes(job, d->works, &view, &d->works->lowered));
+    if (d->works->lowered.count)
+        FFL_TRY(ffl_look_over(job, d->works, d->work, own, &view));
+    FFL_TRY(drain_streams(job, d));
+    return ffl_drain_hollows(job, d->works, d->work, &view, d->plan);
 }
 
 ffl_status ffl_plan_drains(ffl_job *job, const ffl_waterworks *works, const ffl_work *work,
@@ -407,7 +510,8 @@ ffl_status ffl_plan_drains(ffl_job *job, const ffl_waterworks *works, const ffl_
     const int64_t down = ffl_floor((all.south - all.north) / SQUARE_M) + 1;
     const double wide = (all.east - all.west) / (double)across,
                  deep = (all.south - all.north) / (double)down;
-    draining d = {works, work, plan, .streams = {FFL_ALLOC(job->context, ffl_bed, 1), 0, 1}};
+    ffl_waterworks copy = *works;
+    draining d = {&copy, work, plan, .streams = {FFL_ALLOC(job->context, ffl_bed, 1), 0, 1}};
     if (!d.streams.beds)
         return FFL_FAIL_MEMORY(job->error);
     const ffl_mark mark = ffl_scratch_mark(job);

@@ -38,6 +38,10 @@ ffl_status ffl_reshape(ffl_job *job, const ffl_waterworks *works, ffl_works_step
                        const ffl_feature *except, const ffl_domain *domain, float *heights,
                        ffl_beside **beside);
 
+/* Builds the rivers, and a plan that is being made, on heights that have the earthworks. */
+ffl_status ffl_build_plan(ffl_job *job, const ffl_waterworks *works, const ffl_runs *made,
+                          const ffl_domain *domain, float *heights);
+
 /* ---- sounding.c. Arrays are in scratch memory. */
 
 /* Room for points, which the caller then sets. */
@@ -45,10 +49,11 @@ ffl_status ffl_new_probes(ffl_job *job, size_t count, double spacing, double **x
                           ffl_domain *probes);
 
 typedef struct ffl_sounding {
-    float *ground;            /* after the step */
-    float *surface;           /* of the water that stands on it, or FFL_DRY; but for courses */
-    const ffl_feature **lake; /* the ordered lake that this is, or NULL */
-    ffl_beside *beside;       /* as from ffl_find_channels */
+    float *natural, *natural_surface; /* the next two, as if there were no features */
+    float *ground;                    /* after the step */
+    float *surface;                   /* of the water that stands on it, or FFL_DRY; but for courses */
+    const ffl_feature **lake;         /* the ordered lake that this is, or NULL */
+    ffl_beside *beside;               /* as from ffl_find_channels */
 } ffl_sounding;
 
 ffl_status ffl_sound(ffl_job *job, const ffl_waterworks *works, ffl_works_step step,
@@ -61,6 +66,41 @@ ffl_status ffl_find_lakes(ffl_job *job, const ffl_waterworks *works, const ffl_d
 /* Metres from each sample to the nearest held feature, negative on it, and at most `limit`. */
 ffl_status ffl_find_held(ffl_job *job, const ffl_waterworks *works, const ffl_domain *domain,
                          double limit, float **past);
+
+/* ---- overview.c */
+
+typedef struct ffl_overview {
+    ffl_domain domain;
+    ffl_area own; /* the part that it was made for */
+    ffl_sounding found;
+} ffl_overview;
+
+/* Sounds `own`, and a little of the work's margin, once the rivers are cut. */
+ffl_status ffl_look_over(ffl_job *job, const ffl_waterworks *works, const ffl_work *work, ffl_area own,
+                         ffl_overview *view);
+
+ffl_status ffl_find_lowered_lakes(ffl_job *job, const ffl_waterworks *works, const ffl_overview *view,
+                                  ffl_lowered_lakes *lakes);
+
+static inline bool ffl_is_same_level(float a, float b)
+{
+    return a > b - 0.003f && a < b + 0.003f;
+}
+
+/* The number of the one that had this level, or -1. */
+static inline int ffl_lowered_lake_at(const ffl_lowered_lakes *lakes, float level)
+{
+    int n = lakes->count - 1;
+    while (n >= 0 && !ffl_is_same_level(lakes->was[n], level))
+        n--;
+    return n;
+}
+
+/* ---- hollows.c */
+
+/* Adds to a plan that has the work's streams. Spoils the view. */
+ffl_status ffl_drain_hollows(ffl_job *job, const ffl_waterworks *works, const ffl_work *work,
+                             const ffl_overview *view, ffl_runs *plan);
 
 /* ---- grade.c */
 

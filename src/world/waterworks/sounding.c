@@ -72,10 +72,14 @@ ffl_status ffl_sound(ffl_job *job, const ffl_waterworks *works, ffl_works_step s
     const ffl_world *world = works->world;
     const size_t count = ffl_domain_count(domain);
     const float sea = (float)world->info.sea_level;
-    *found = (ffl_sounding){FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count),
-                            FFL_SCRATCH(job, const ffl_feature *, count), NULL};
-    float *natural = FFL_SCRATCH(job, float, count), *ground = found->ground, *surface = found->surface;
-    if (!ground || !surface || !found->lake || !natural)
+    *found = (ffl_sounding){FFL_SCRATCH(job, float, count),
+                            FFL_SCRATCH(job, float, count),
+                            FFL_SCRATCH(job, float, count),
+                            FFL_SCRATCH(job, float, count),
+                            FFL_SCRATCH(job, const ffl_feature *, count),
+                            NULL};
+    float *natural = found->natural, *ground = found->ground, *surface = found->surface;
+    if (!ground || !surface || !found->lake || !natural || !found->natural_surface)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_job_poll(job));
     FFL_TRY(ffl_evaluate(job, world->natural, domain, natural));
@@ -87,8 +91,13 @@ ffl_status ffl_sound(ffl_job *job, const ffl_waterworks *works, ffl_works_step s
         const float moved = ground[i] - natural[i];
         const bool is_wet = surface[i] > 0 && moved > -UNMOVED_M &&
                             moved < ffl_maxf(UNMOVED_M, surface[i] - STILL_DEEP_M);
-        surface[i] =
-            ffl_maxf(is_wet ? natural[i] + surface[i] : FFL_DRY, ground[i] < sea ? sea : FFL_DRY);
+        const float was = found->natural_surface[i] =
+            surface[i] > 0 ? natural[i] + surface[i] : FFL_DRY;
+        const int lake = ffl_lowered_lake_at(&works->lowered, was);
+        const float now = lake < 0                               ? (is_wet ? was : FFL_DRY)
+                          : works->lowered.now[lake] > ground[i] ? works->lowered.now[lake]
+                                                                 : FFL_DRY;
+        surface[i] = ffl_maxf(now, ground[i] < sea ? sea : FFL_DRY);
         found->lake[i] = NULL;
     }
     return ffl_find_lakes(job, works, domain, ground, surface, found->lake);

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "world/features/peak.h"
+#include "world/runoff.h"
 #include "world/waterworks/planning.h"
 
 /* Valleys may fall this steeply from the edge of a pad or from a summit, which they must leave whole.
@@ -62,7 +63,8 @@ ffl_status ffl_waterworks_gather(ffl_waterworks *works, const ffl_world *world, 
     bool is_wet = world->water.count;
     for (size_t i = 0; i < list->listed; i++)
         is_wet |= ffl_is_ordered_lake(&list->members[i]) || ffl_is_ordered_river(&list->members[i]);
-    if (!is_wet || !list->listed)
+    const bool has_streams = world->water.count || ffl_has_runoff(world);
+    if (!(is_wet || has_streams) || !list->listed)
         return FFL_OK;
     works->world = world;
     if (!(works->works = FFL_ALLOC(world->context, ffl_work, list->listed)))
@@ -71,7 +73,7 @@ ffl_status ffl_waterworks_gather(ffl_waterworks *works, const ffl_world *world, 
     for (const ffl_feature *f = list->members; f < list->members + list->listed; f++)
         if (ffl_is_ordered_river(f) || (f->type->phase == FFL_PHASE_EARTH && f->type->shape)) {
             ffl_work *work = &works->works[works->count++];
-            *work = work_for(f, world->water.count);
+            *work = work_for(f, has_streams);
             key = ffl_hash(key, work->keys[FFL_AFTER_EARTH] = f->key);
         }
     if (!works->count)
@@ -82,6 +84,7 @@ ffl_status ffl_waterworks_gather(ffl_waterworks *works, const ffl_world *world, 
         settle_keys(works, (ffl_works_step)step);
     FFL_TRY(ffl_find_water_paths(world->natural, &works->paths, error));
     ffl_paths_through_features(&works->paths, list, ffl_hash_double(key, world->info.sea_level));
+    works->paths.is_wet = is_wet;
     return FFL_OK;
 }
 
@@ -168,7 +171,7 @@ ffl_status ffl_runs_near(ffl_job *job, const ffl_waterworks *works, ffl_works_st
     ffl_found found;
     FFL_TRY(ffl_area_index_find(job, &works->index, area, &found));
     for (size_t i = 0; step != FFL_AFTER_EARTH && i < found.count; i++) {
-        const order o = {works, &works->works[found.numbers[i]]};
+        const order o = {&works->world->features.waterworks, &works->works[found.numbers[i]]};
         if ((whose.only && o.work->feature != whose.only) || o.work->feature == whose.except)
             continue;
         if (ffl_is_ordered_river(o.work->feature) && ffl_areas_meet(o.work->feature->area, area))
@@ -246,27 +249,25 @@ static ffl_status runs_over(ffl_job *job, const ffl_waterworks *works, ffl_works
                          (ffl_whose){.except = except}, near);
 }
 
-static ffl_status build(ffl_job *job, const ffl_waterworks *works, ffl_works_step step,
-                        const ffl_feature *except, const ffl_domain *domain, float *heights,
-                        ffl_beside **channels)
+static ffl_status build_runs(ffl_job *job, const ffl_waterworks *works, ffl_runs near,
+                             const ffl_domain *domain, float *heights, ffl_beside **channels)
 {
     *channels = NULL;
     const size_t count = ffl_domain_count(domain);
     const double spacing = ffl_maxd(domain->window.spacing_x, domain->window.spacing_z);
-    ffl_runs near;
-    FFL_TRY(runs_over(job, works, step, except, domain, &near));
     if (!near.count)
         return mend_rims(job, works, domain, heights);
     float *before = FFL_SCRATCH(job, float, count), *past_pads;
     if (!before)
         return FFL_FAIL_MEMORY(job->error);
     memcpy(before, heights, count * sizeof *before);
-    ffl_fill_old_beds(&near, domain, heights);
+    ffl_fill_courses(&near, FFL_OLD_BED, domain, heights);
     float *filled = FFL_SCRATCH(job, float, count);
     if (!filled)
         return FFL_FAIL_MEMORY(job->error);
     memcpy(filled, heights, count * sizeof *filled);
     FFL_TRY(ffl_cut_course_valleys(job, &near, works->world->natural->seed, domain, filled, heights));
+    ffl_fill_courses(&near, FFL_SILT, domain, heights);
     FFL_TRY(spare_held(job, works, domain, before, heights, &past_pads));
     FFL_TRY(mend_rims(job, works, domain, heights));
     FFL_TRY(ffl_find_channels(job, &near, domain, channels));
@@ -277,6 +278,34 @@ static ffl_status build(ffl_job *job, const ffl_waterworks *works, ffl_works_ste
         if (beside && beside[i].past < INFINITY && (!is_held || beside[i].is_ordered))
             heights[i] = ffl_channel_ground(&beside[i], spacing, heights[i]);
     }
+    return FFL_OK;
+}
+
+static ffl_status build(ffl_job *job, const ffl_waterworks *works, ffl_works_step step,
+                        const ffl_feature *except, const ffl_domain *domain, float *heights,
+                        ffl_beside **channels)
+{
+    ffl_runs near;
+    FFL_TRY(runs_over(job, works, step, except, domain, &near));
+    return build_runs(job, works, near, domain, heights, channels);
+}
+
+ffl_status ffl_build_plan(ffl_job *job, const ffl_waterworks *works, const ffl_runs *made,
+                          const ffl_domain *domain, float *heights)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    ffl_runs near;
+    ffl_beside *beside;
+    FFL_TRY(runs_over(job, works, FFL_AFTER_RIVERS, NULL, domain, &near));
+    ffl_run *all = FFL_SCRATCH(job, ffl_run, near.count + made->count + 1);
+    if (!all)
+        return FFL_FAIL_MEMORY(job->error);
+    memcpy(all, near.runs, near.count * sizeof *all);
+    for (size_t i = 0; i < made->count; i++)
+        all[near.count++] = made->runs[i];
+    near.runs = all;
+    FFL_TRY(build_runs(job, works, near, domain, heights, &beside));
+    ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }
 
@@ -298,7 +327,7 @@ ffl_status ffl_reshape(ffl_job *job, const ffl_waterworks *works, ffl_works_step
 /* ---- Water */
 
 ffl_status ffl_waterworks_fill(ffl_job *job, const ffl_waterworks *works, const ffl_domain *domain,
-                               float *water, float *flow, float *streams)
+                               bool with_runoff, float *water, float *flow, float *streams)
 {
     const ffl_features *list = &works->world->features;
     const size_t count = ffl_domain_count(domain);
@@ -307,6 +336,9 @@ ffl_status ffl_waterworks_fill(ffl_job *job, const ffl_waterworks *works, const 
     ffl_beside *beside;
     ffl_found found;
     FFL_TRY(runs_over(job, works, FFL_AFTER_DRAINS, NULL, domain, &near));
+    ffl_empty_old_beds(&near, domain, water);
+    if (flow)
+        ffl_empty_old_beds(&near, domain, streams);
     FFL_TRY(ffl_find_channels(job, &near, domain, &beside));
     FFL_TRY(ffl_features_near(job, list, domain, &found));
     bool is_wet = beside;
@@ -323,7 +355,9 @@ ffl_status ffl_waterworks_fill(ffl_job *job, const ffl_waterworks *works, const 
         surface[i] = FFL_DRY;
     FFL_TRY(ffl_find_lakes(job, works, domain, ground, surface, NULL));
     for (size_t i = 0; i < count; i++) {
-        const ffl_beside *b = beside && beside[i].past < INFINITY ? &beside[i] : NULL;
+        const ffl_beside *b =
+            beside && beside[i].past < INFINITY && (with_runoff || !beside[i].is_ditch) ? &beside[i]
+                                                                                        : NULL;
         if (b && ffl_channel_is_wet(b, spacing) && surface[i] == FFL_DRY)
             surface[i] = b->has_banks
                              ? b->level
@@ -332,6 +366,32 @@ ffl_status ffl_waterworks_fill(ffl_job *job, const ffl_waterworks *works, const 
             water[i] = surface[i] - ground[i];
         if (b && flow && ffl_channel_flows(b, spacing) && ground[i] <= b->level + 0.5f * (float)spacing)
             streams[i] = flow[i] = ffl_maxf(flow[i], b->catchment);
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_waterworks_trim_line(ffl_job *job, const ffl_waterworks *works, ffl_river_point *points,
+                                    size_t count, ffl_line_visitor *visit, void *user)
+{
+    double *x, *z;
+    ffl_domain probes;
+    ffl_runs near;
+    FFL_TRY(ffl_new_probes(job, count, 1, &x, &z, &probes));
+    float *kept = FFL_SCRATCH(job, float, count);
+    if (!kept)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < count; i++) {
+        x[i] = points[i].x;
+        z[i] = points[i].z;
+        kept[i] = 1;
+    }
+    FFL_TRY(runs_over(job, works, FFL_AFTER_DRAINS, NULL, &probes, &near));
+    ffl_empty_old_beds(&near, &probes, kept);
+    for (size_t first = 0, end; first < count; first = end + 1) {
+        for (end = first; end < count && kept[end] > 0;)
+            end++;
+        if (end >= first + 2)
+            FFL_TRY(visit(job, user, points + first, end - first));
     }
     return FFL_OK;
 }
@@ -347,7 +407,8 @@ ffl_status ffl_waterworks_lines(ffl_job *job, const ffl_waterworks *works, const
         return FFL_FAIL_MEMORY(job->error);
     size_t count = 0;
     for (const ffl_run *run = near.runs; run < near.runs + near.count; run++) {
-        if (!ffl_holds_water(run) || (run->kind == FFL_STREAM && spacing > 64))
+        if (!ffl_holds_water(run) || run->kind == FFL_DITCH ||
+            (run->kind == FFL_STREAM && spacing > 64))
             continue;
         const ffl_station *last = &run->stations[run->count - 1];
         const double step =

@@ -8,7 +8,7 @@
  *   FFL_AFTER_EARTH    pads, peaks and the basins of lakes are built
  *   FFL_AFTER_DRAFTS   each river is cut as if it were alone                 river_plan.c
  *   FFL_AFTER_RIVERS   each is cut again, to meet the others at their level  river_plan.c
- *   FFL_AFTER_DRAINS   all water that these have stopped is led away         drains.c
+ *   FFL_AFTER_DRAINS   all water that these have stopped is led away         drains.c, hollows.c
  *
  * Natural water takes the result as it takes any node that reshapes its ground. */
 #ifndef FFL_WORLD_WATERWORKS_WATERWORKS_H
@@ -39,12 +39,21 @@ typedef struct ffl_work {
     bool has_drains;
 } ffl_work;
 
+enum { FFL_MOST_LOWERED = 16 };
+
+/* Natural lakes whose shores have been cut. Each is known by the level that it had. */
+typedef struct ffl_lowered_lakes {
+    int count;
+    float was[FFL_MOST_LOWERED], now[FFL_MOST_LOWERED];
+} ffl_lowered_lakes;
+
 typedef struct ffl_waterworks {
     const ffl_world *world;
     ffl_work *works;
-    size_t count; /* 0 if the world has no fresh water, or nothing to disturb it */
+    size_t count; /* 0 if the world has no fresh water or runoff, or nothing to disturb it */
     ffl_area_index index;
-    ffl_water_paths paths; /* of the natural water, through the features too */
+    ffl_water_paths paths;     /* of the natural water, through the features too */
+    ffl_lowered_lakes lowered; /* only in the copy with which drains are planned */
 } ffl_waterworks;
 
 /* Once the earthworks have their keys. `works` starts zeroed, stays where it is, and is always freed.
@@ -59,9 +68,14 @@ uint64_t ffl_waterworks_key(const ffl_waterworks *works, ffl_area area);
 ffl_status ffl_waterworks_shape(ffl_job *job, const ffl_waterworks *works, const ffl_domain *domain,
                                 float *heights);
 
-/* Puts their own water over the natural. `flow` and `streams` may be NULL. */
+/* Puts their own water over the natural. `flow` and `streams` may be NULL. Ditches are wet only
+ * `with_runoff`. */
 ffl_status ffl_waterworks_fill(ffl_job *job, const ffl_waterworks *works, const ffl_domain *domain,
-                               float *water, float *flow, float *streams);
+                               bool with_runoff, float *water, float *flow, float *streams);
+
+/* Visits the parts of a natural stream's line that have not been led elsewhere. */
+ffl_status ffl_waterworks_trim_line(ffl_job *job, const ffl_waterworks *works, ffl_river_point *points,
+                                    size_t count, ffl_line_visitor *visit, void *user);
 
 ffl_status ffl_waterworks_lines(ffl_job *job, const ffl_waterworks *works, const ffl_window *window,
                                 ffl_line_visitor *visit, void *user);

@@ -6,7 +6,7 @@
 #include "base/heap.h"
 #include "erosion/lattice.h"
 
-enum { HALF = 64, SIDE = 2 * HALF + 1, CELLS = SIDE * SIDE, SMOOTHING_ROUNDS = 6 };
+enum { HALF = 64, SIDE = 2 * HALF + 1, CELLS = SIDE * SIDE };
 
 static const double FINEST_CELL_M = 2;
 /* Each metre of the way counts as this much height, so that it runs straight over level ground. */
@@ -15,6 +15,8 @@ static const float LENGTH_COST = 0.004f;
 static const float CROWDING_COST = 30;
 /* And each metre from the nearest ordered river, up to a reach, so that it does not run beside one. */
 static const float PULL_COST = 0.15f, PULL_REACH_M = 250;
+/* Rather than back up a gentle valley, it cuts through a dam this much higher. */
+static const float MOST_DAM_M = 25;
 
 typedef struct patch {
     ffl_domain domain;
@@ -46,11 +48,16 @@ static int cell_at(const patch *p, double x, double z)
     return column < 0 || row < 0 || column >= SIDE || row >= SIDE ? -1 : (int)(row * SIDE + column);
 }
 
-static bool is_on_edge(const patch *p, const ffl_way_out *way, int i)
+static bool is_at_bounds(const patch *p, const ffl_way_out *way, int i)
 {
     const double x = x_of(p, i), z = z_of(p, i);
+    return !ffl_areas_meet(ffl_area_grown(way->bounds, -2 * p->cell), (ffl_area){x, z, x, z});
+}
+
+static bool is_on_edge(const patch *p, const ffl_way_out *way, int i)
+{
     return i < SIDE || i >= CELLS - SIDE || i % SIDE == 0 || i % SIDE == SIDE - 1 ||
-           !ffl_areas_meet(ffl_area_grown(way->bounds, -2 * p->cell), (ffl_area){x, z, x, z});
+           is_at_bounds(p, way, i);
 }
 
 static bool may_join(const ffl_bed *b, float level)
@@ -73,10 +80,11 @@ static void mark_streams(patch *p, const ffl_beds *streams, float level)
     }
 }
 
+/* A channel's level is rounded down, so a river's own mouth would seem lower than itself. */
 static bool may_join_river(const ffl_beside *river, const ffl_way_out *way, double cell)
 {
-    return river->past < 0.25 * cell - 0.2f * river->width && river->level < way->from.level &&
-           river->width > 0.6f * way->from.width;
+    return river->past < 0.25 * cell - 0.2f * river->width &&
+           river->level < water_step_below(way->from.level) && river->width > 0.6f * way->from.width;
 }
 
 /* Two sweeps, down and then up. */
@@ -156,8 +164,12 @@ static float end_level(const patch *p, const ffl_beds *streams, const ffl_way_ou
     /* A channel that is dug below the sea's level is not the sea. */
     const bool is_channel = river && river->past < p->cell;
     bool is_still = !is_channel && surface[i] <= way->from.level && !is_on_edge(p, way, i);
-    for (int side = 0; is_still && side < WAY_SE; side++)
-        is_still = fabsf(surface[i + way_offset(side, SIDE)] - surface[i]) < 0.5f * FFL_WATER_STEP;
+    /* Nor is the stream's own old bed a lake, however level it lies. */
+    const double out = ffl_maxd(way->lake ? 0 : 0.8 * way->from.width + 2, p->cell);
+    for (int side = 0; is_still && side < WAY_SE; side++) {
+        const int j = cell_at(p, x_of(p, i) + out * way_x(side), z_of(p, i) + out * way_z(side));
+        is_still = j >= 0 && fabsf(surface[j] - surface[i]) < 0.5f * FFL_WATER_STEP;
+    }
     return is_still && p->from[i] != i ? surface[i] : FFL_DRY;
 }
 
@@ -165,9 +177,17 @@ static float end_level(const patch *p, const ffl_beds *streams, const ffl_way_ou
 static int flood(patch *p, const ffl_beds *streams, ffl_way_out *way)
 {
     start(p, way);
+    const float *ground = p->found.ground;
+    int uphill = -1; /* where it first came to its bounds, higher than it started */
     while (p->heap.count) {
         const int i = ffl_heap_pop(&p->heap);
+        if (uphill >= 0 && ground[i] > ground[uphill] + MOST_DAM_M)
+            break;
         way->end = end_level(p, streams, way, i);
+        if (way->end == FFL_DRY && is_at_bounds(p, way, i) && ground[i] > way->from.level) {
+            uphill = uphill < 0 ? i : uphill;
+            continue;
+        }
         if (way->end > FFL_DRY || is_on_edge(p, way, i))
             return i;
         for (int side = 0; side < WAYS; side++)
@@ -175,16 +195,8 @@ static int flood(patch *p, const ffl_beds *streams, ffl_way_out *way)
                 reach(p, way, i + way_offset(side, SIDE), i,
                       p->run[i] + way_length(side) * (float)p->cell);
     }
-    return -1;
-}
-
-static void smooth(ffl_station *stations, size_t count)
-{
-    for (int round = 0; round < SMOOTHING_ROUNDS; round++)
-        for (ffl_station *s = stations + 1 + round % 2; s + 1 < stations + count; s += 2) {
-            s->x += 0.35 * (s[-1].x + s[1].x - 2 * s->x);
-            s->z += 0.35 * (s[-1].z + s[1].z - 2 * s->z);
-        }
+    way->end = FFL_DRY;
+    return uphill;
 }
 
 static void halve(ffl_station *stations, size_t count)
@@ -234,10 +246,10 @@ static ffl_status draw(ffl_job *job, const patch *p, int end, uint64_t seed, ffl
         s[0] = (ffl_station){way->from.x, way->from.z, .level = 0};
     if (way->joins)
         s[count - 1] = (ffl_station){way->joins->at.x, way->joins->at.z, .level = 0};
-    smooth(s, count);
+    ffl_smooth_course(s, count);
     for (; halvings--; count = 2 * count - 1) {
         halve(s, count);
-        smooth(s, 2 * count - 1);
+        ffl_smooth_course(s, 2 * count - 1);
     }
     wind(s, count, way->from.width, p->cell, seed);
     way->count = count;
@@ -259,10 +271,8 @@ ffl_status ffl_find_way_out(ffl_job *job, const ffl_waterworks *works, const ffl
         const int end = flood(&p, streams, way);
         if (end < 0)
             return FFL_OK;
-        const double x = x_of(&p, end), z = z_of(&p, end);
         way->joins = p.bed[end] >= 0 ? &streams->beds[p.bed[end]] : NULL;
-        if (way->end > FFL_DRY ||
-            !ffl_areas_meet(ffl_area_grown(way->bounds, -2 * cell), (ffl_area){x, z, x, z}))
+        if (way->end > FFL_DRY || is_at_bounds(&p, way, end))
             return draw(job, &p, end, ffl_hash_double(works->world->natural->seed, way->from.level),
                         way);
         ffl_scratch_rewind(job, mark);

@@ -9,10 +9,12 @@
 typedef struct ffl_bed {
     ffl_river_point at;
     bool starts_line;
-    bool is_moved;  /* by features, so it no longer holds the stream */
-    bool is_taken;  /* it counts as moved, since it runs close beside a larger ordered river */
-    bool is_dry;    /* the stream has been led elsewhere */
-    bool is_joined; /* other water comes in here */
+    bool is_moved;    /* by features, so it no longer holds the stream */
+    bool is_taken;    /* it counts as moved, since it runs close beside a larger ordered river */
+    bool is_bared;    /* and so does the bed of a lake that they have lowered */
+    bool is_dry;      /* the stream has been led elsewhere */
+    bool is_captured; /* and by another feature */
+    bool is_joined;   /* other water comes in here */
 } ffl_bed;
 
 typedef struct ffl_beds {
