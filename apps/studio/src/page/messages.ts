@@ -42,7 +42,7 @@ export function isCancellation(error: unknown): boolean {
 export function describe(error: unknown): string {
   const isMemory = error instanceof RangeError ? /alloc|memory|buffer/i.test(error.message) : error instanceof Error && "code" in error && error.code === "memory";
   if (isMemory) return "There is not enough memory for that. Try a smaller area or a lower quality, or close other tabs.";
-  const text = (error instanceof Error ? error.message : String(error)).replace(/^recipe:(\d+): /, "line $1: ").replace(/^recipe: /, "");
+  const text = (error instanceof Error ? error.message : String(error)).replace(/^recipe:(\d+): /, "line $1: ").replace(/^recipe: |,? or a raster from ffl_\w+/g, "");
   return text.replace(/^[a-z]+(?=[ ,])/, (word) => word.charAt(0).toUpperCase() + word.slice(1)) + (/[.?!]$/.test(text) ? "" : ".");
 }
 

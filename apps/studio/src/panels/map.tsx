@@ -27,7 +27,7 @@ useWorld.subscribe(({ shown, frame }, before) => {
   if (!area || shown.doc.id !== before.shown?.doc.id || JSON.stringify(extent) !== JSON.stringify(before.shown.info.extent)) {
     const span = 2 ** Math.round(Math.log2(Math.max(4096, Number(nodeAt(shown.model, ROOT).values.view_size ?? 0))));
     setArea(extent ? { x: (extent.west + extent.east) / 2, z: (extent.north + extent.south) / 2, span: 1.1 * Math.max(extent.east - extent.west, extent.south - extent.north) } : { x, z, span });
-  } else if (!extent && (x !== before.frame?.camera.position[0] || z !== before.frame.camera.position[2]) && Math.max(Math.abs(x - area.x), Math.abs(z - area.z)) > 0.4 * area.span) {
+  } else if (!extent && frame && (x !== before.frame?.camera.position[0] || z !== before.frame.camera.position[2]) && Math.max(Math.abs(x - area.x), Math.abs(z - area.z)) > 0.4 * area.span) {
     if (useLayout.getState().map !== "large") setArea({ ...area, x, z });
   }
 });
@@ -64,6 +64,7 @@ export function WorldMap({ size }: { size: "small" | "large" }): ReactNode {
   const zoom = (factor: number): void => setArea({ ...area, span: area.span * factor });
   const travel = (x: number, z: number): void => {
     stage.goTo({ x, z }).catch(report);
+    if (!stage.frame) setArea({ ...area, x, z });
     if (size === "large") sizeMap(isNarrow() ? "off" : "small");
   };
   const move = (event: PointerEvent<HTMLElement>): void => {

@@ -24,8 +24,8 @@ function numbersOf({ model, doc }: Made, area: Area): Map<NodeKey, number> {
   const common = numberOf(JSON.stringify([model.seed, area, settings, fileNumber(doc.files)]));
   const numbers = new Map<NodeKey, number>();
   const visit = (key: NodeKey): number => {
-    const { type, values, sources } = nodeAt(model, key);
-    if (!numbers.has(key)) numbers.set(key, 0).set(key, numberOf(JSON.stringify([common, type.name, values, Object.entries(sources).map(([input, source]) => [input, visit(source)])])));
+    const { type, values, sources, isUsed } = nodeAt(model, key);
+    if (!numbers.has(key)) numbers.set(key, 0).set(key, numberOf(JSON.stringify([common, type.name, values, "file" in values && isUsed, Object.entries(sources).map(([input, source]) => [input, visit(source)])])));
     return numbers.get(key) ?? 0;
   };
   for (const node of [...model.nodes.values()].filter(({ type }) => type.role === "node").slice(0, MOST_NODES)) visit(node.key);
@@ -34,6 +34,9 @@ function numbersOf({ model, doc }: Made, area: Area): Map<NodeKey, number> {
 
 const identities = new WeakMap<object, number>();
 const fileNumber = (part: object): number => identities.get(part) ?? (identities.set(part, ++lastNumber), lastNumber);
+
+/** Files are read only for the nodes that the world uses. */
+const faultOf = (error: unknown): string => (String(error).includes("ffl_recipe_set_raster") ? "Choose the heightmap’s file and connect it to the world, to see this." : describe(error));
 
 export function usePreviews(): ReadonlyMap<NodeKey, Preview> {
   const made = useWorld((world) => world.wanted);
@@ -55,7 +58,7 @@ export function usePreviews(): ReadonlyMap<NodeKey, Preview> {
     const timer = setTimeout(async () => {
       for (const [key, number] of numbers) {
         if (kept.current.has(number)) continue;
-        const preview = await picture(made.source, nodeAt(made.model, key).id, area, SIDE, stop.signal).catch((error: unknown) => ({ fault: describe(error) }));
+        const preview = await picture(made.source, nodeAt(made.model, key).id, area, SIDE, stop.signal).catch((error: unknown) => ({ fault: faultOf(error) }));
         if (stop.signal.aborted) return;
         kept.current.set(number, preview);
         show();
