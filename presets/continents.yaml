@@ -2,7 +2,7 @@
 farfell: 1
 seed: 1
 spacing: 2
-view_size: 262144
+view_size: 1048576
 height:
   type: dunes
   source: &land {type: continents}
@@ -15,4 +15,4 @@ climate:
   rain_shadow: 0.3
   reach: 60000
   variety: 0.06
-surface: {snow_line: -5}
+surface: {snow_line: -8}

@@ -4,6 +4,7 @@
  * the lake's level; and every sample next to a lake's own is at or above that level. */
 #include "base/memory.h"
 #include "erosion/carve/solve.h"
+#include "erosion/continents/regions.h"
 
 #include <string.h>
 
@@ -53,10 +54,14 @@ static ffl_status scoop_band(ffl_job *job, ffl_terrain *t, ffl_box box, int at, 
     FFL_TRY(ffl_land_noise_over(job, t->land, t->trunks ? FFL_NOISE_BLUFFS : FFL_NOISE_SCOOPS, box,
                                 t->level, &noise));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_LAKELAND, box, t->level, &district));
+    float *moisture = NULL;
+    if (t->trunks)
+        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_MOISTURE, box, t->level, &moisture));
     for (size_t i = 0; i < box_count(box); i++, at++) {
         float rim = 0.68f - 0.65f * amount - 0.4f * district[i];
         float room =
             t->receiver[at] == OUTLET ? 0 : ffl_clampf(0.8f * (t->height[at] - lowest), 0, deepest);
+        room *= moisture ? ffl_ramp(0.35f, 0.6f, moisture[i]) : 1;
         t->height[at] -= room * ffl_ramp(rim, rim + 0.4f, noise[i]);
     }
     return FFL_OK;
@@ -140,6 +145,12 @@ static ffl_status settle(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
             t->height[i] =
                 ffl_maxf(t->height[i], ffl_just_above(t, i, below, 1.5f * cell * t->land->slack));
         t->catchment[i] = b->catchment[q];
+        /* A trunk's catchment comes from the tier above, so a stream that joins it may not bring more.
+         */
+        const float most = !t->trunks                 ? 0
+                           : b->below[q] < b->outlets ? t->trunks[j].area
+                                                      : t->catchment[j];
+        t->catchment[i] = most > 0 ? ffl_minf(t->catchment[i], 0.9999f * most) : t->catchment[i];
     }
     return FFL_OK;
 }

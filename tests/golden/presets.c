@@ -31,7 +31,7 @@ static void check_quarters(const ffl_world *world, ffl_window whole, const float
 static uint64_t check(const ffl_preset *preset)
 {
     const bool is_noise = is_one_of(" hills ridges atolls blocks caverns ", preset->name);
-    const bool has_sinks = is_one_of(" karst volcanic dunes ", preset->name);
+    const bool has_sinks = is_one_of(" karst volcanic dunes continents ", preset->name);
     ffl_context *context = new_context(2, NULL);
     ffl_recipe *recipe;
     ffl_world *world;

@@ -100,19 +100,6 @@ const ffl_stage ffl_claim_ground = {.each_basin = weigh,
                                                &ffl_excess_plane, &DOUBT, &ffl_steepness_plane},
                                     .is_wanted = ffl_is_continent};
 
-/* A trunk's catchment comes from the tier above, so a stream that joins it may not bring more. */
-static ffl_status limit_catchments(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
-{
-    (void)job, (void)user;
-    for (int q = b->outlets; q < b->count; q++) {
-        const int i = b->sample[q], below = b->sample[b->below[q]];
-        const float most = b->below[q] < b->outlets ? t->trunks[below].area : t->catchment[below];
-        if (most > 0)
-            t->catchment[i] = ffl_minf(t->catchment[i], 0.9999f * most);
-    }
-    return FFL_OK;
-}
-
 static ffl_status join_trunks(ffl_job *job, ffl_terrain *t)
 {
     (void)job;
@@ -139,8 +126,7 @@ static ffl_status join_trunks(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
-const ffl_stage ffl_join_trunks = {.each_basin = limit_catchments,
-                                   .run = join_trunks,
+const ffl_stage ffl_join_trunks = {.run = join_trunks,
                                    .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                               &ffl_catchment_plane, &ffl_trunk_plane, &ffl_link_plane,
                                               &DOUBT},

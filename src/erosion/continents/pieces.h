@@ -73,13 +73,15 @@ static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
 static inline float ffl_graded_slope(ffl_grade grade, float slope, float below, float run,
                                      float catchment)
 {
-    const float km2 = 1e-6f * catchment, ground_down = below < 0 ? 0.25f : 1; /* in a fjord */
+    const float km2 = 1e-6f * catchment, eased = slope * (1 - grade.ease * km2 / (km2 + 7));
+    if (below >= grade.table)
+        return eased;
+    const float ground_down = below < 0 ? 0.25f : 1; /* in a fjord */
     const float young = ffl_minf(ground_down * (7 / km2 + 0.0012f + 2.4e-6f * grade.table), grade.wall);
     /* Even on top, streams have sunk a little, which gathers them into valleys. */
     const float sunk = ffl_minf(0.3f * grade.table, 50 + 0.05f * grade.table) *
                        (0.35f * km2 / (km2 + 4) + 0.65f * km2 / (km2 + 300));
-    return ffl_maxf(slope * (1 - grade.ease * km2 / (km2 + 7)),
-                    ffl_minf((grade.table - sunk - below) / run, young));
+    return ffl_maxf(eased, ffl_minf((grade.table - sunk - below) / run, young));
 }
 
 /* From 3000 km2, where other rivers stop growing, a trunk widens to at most 450 m. */

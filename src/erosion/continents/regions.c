@@ -126,7 +126,7 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     /* Little rain runs off a dry plateau, so it keeps its surface. */
     traits[FFL_TRAIT_TARGET] *= 1 - 0.4f * traits[FFL_TRAIT_YOUTH] * ffl_ramp(0.15f, 0, range);
     traits[FFL_TRAIT_FAULTS] = 0.6f * grain * p->tectonics * b->faults;
-    traits[FFL_TRAIT_VOLCANOES] = 0.7f * p->tectonics * b->volcanoes;
+    traits[FFL_TRAIT_VOLCANOES] = 0.5f * p->tectonics * b->volcanoes;
     traits[FFL_TRAIT_ALONG] = b->along;
     traits[FFL_TRAIT_ACROSS] = b->across;
 }
@@ -150,7 +150,7 @@ static void shape_surface(const place *p, float *traits)
                             ffl_ramp(0.25f, 0.1f, range) * ffl_ramp(0.45f, 0.6f, wet) * (1 - iced);
     traits[FFL_TRAIT_KARST] = limestone * (0.28f + 0.72f * ffl_ramp(14, 19, warmth));
     traits[FFL_TRAIT_TARGET] *= 1 - 0.6f * ffl_ramp(0.4f, 1, traits[FFL_TRAIT_KARST]);
-    traits[FFL_TRAIT_SAND] = ffl_ramp(0.27f, 0.12f, wet) * ffl_ramp(170, 70, traits[FFL_TRAIT_TARGET]) *
+    traits[FFL_TRAIT_SAND] = ffl_ramp(0.22f, 0.08f, wet) * ffl_ramp(170, 70, traits[FFL_TRAIT_TARGET]) *
                              ffl_ramp(0.5f, 0.1f, traits[FFL_TRAIT_YOUTH]) * ffl_ramp(4, 10, warmth) *
                              ffl_ramp(0.98f, 0.8f, p->basin);
     traits[FFL_TRAIT_EASE] = 0.66f - 0.36f * range * range + 0.16f * iced;

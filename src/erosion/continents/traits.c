@@ -5,7 +5,7 @@
 #include "erosion/tiles.h"
 
 /* A tile repeats the first row and column of the next, so a cell lies in one tile. */
-enum { CELLS = 31, SIDE = CELLS + 1, FINEST = 11, COARSEST = 20 };
+enum { CELLS = 31, SIDE = CELLS + 1, FINEST = 12, COARSEST = 20 };
 
 static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
                             size_t *bytes)

@@ -96,7 +96,7 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
               (double)t->box.z * cell_size(t->level);
         ffl_volcano *v = &(*volcanoes)[(*count)++];
         *v = volcano_at(land, s, largest, largest, dice);
-        v->base = ground[i] + 0.4f * target[i];
+        v->base = ffl_maxf(ground[i] - 0.35f * target[i], 0);
         v->height = ffl_clampf(land->ceiling - v->base, 0, v->height);
     }
     return FFL_OK;
