@@ -66,19 +66,49 @@ FFL_INLINE void write_tangents(ffl_attribute attribute, int axes, size_t vertex,
     deal(o, 4, left, spare);
 }
 
+/* The usual case, whole vectors of packed positions and normals, with nothing left to decide in the
+ * loops. Returns the number of vertices that it wrote. */
+FFL_INLINE int write_packed(const ffl_mesh *mesh, const ffl_vertex_run *run, int axes, float unit)
+{
+    const int count = run->count / FFL_LANES * FFL_LANES;
+    float *positions = (float *)mesh->positions.data + 3 * run->first;
+    float *normals = (float *)mesh->normals.data + 3 * run->first;
+    const vf south = vf_all(*run->south);
+    vf xyz[3];
+    for (int i = 0; i < count; i += FFL_LANES) {
+        in_axes(axes,
+                FFL_LITERAL(direction){vf_load(run->east + i), vf_load(run->height + i) * unit, south},
+                xyz);
+        vf_store_triples(positions + 3 * i, xyz[0], xyz[1], xyz[2]);
+    }
+    for (int i = 0; i < count; i += FFL_LANES) {
+        in_axes(axes, normal_of(vf_load(run->gradient_x + i), vf_load(run->gradient_z + i)), xyz);
+        vf_store_triples(normals + 3 * i, xyz[0], xyz[1], xyz[2]);
+    }
+    return count;
+}
+
 static void write_run(const ffl_mesh *caller_mesh, const ffl_vertex_run *caller_run)
 {
     /* Copies, which the compiler can see that no store changes. */
     const ffl_mesh mesh = *caller_mesh;
     const ffl_vertex_run run = *caller_run;
     const float unit = (float)ffl_mesh_unit(caller_mesh);
+    const bool is_packed = run.one_row && mesh.positions.data && mesh.normals.data &&
+                           mesh.positions.stride == sizeof(float[3]) &&
+                           mesh.normals.stride == sizeof(float[3]);
+    const int done = !is_packed                     ? 0
+                     : mesh.axes == FFL_AXES_GLTF   ? write_packed(&mesh, &run, FFL_AXES_GLTF, unit)
+                     : mesh.axes == FFL_AXES_UNITY  ? write_packed(&mesh, &run, FFL_AXES_UNITY, unit)
+                     : mesh.axes == FFL_AXES_UNREAL ? write_packed(&mesh, &run, FFL_AXES_UNREAL, unit)
+                                                    : write_packed(&mesh, &run, FFL_AXES_Z_UP, unit);
     /* A loop for each attribute is short, so one vector's root and division overlap the next's. */
-    for (int i = 0; mesh.positions.data && i < run.count; i += FFL_LANES)
+    for (int i = done; mesh.positions.data && i < run.count; i += FFL_LANES)
         write_triples(
             mesh.positions, mesh.axes, run.first + (size_t)i, run.count - i,
             FFL_LITERAL(direction){vf_load(run.east + i), vf_load(run.height + i) * unit,
                                    run.one_row ? vf_all(*run.south) : vf_load(run.south + i)});
-    for (int i = 0; mesh.normals.data && i < run.count; i += FFL_LANES)
+    for (int i = done; mesh.normals.data && i < run.count; i += FFL_LANES)
         write_triples(mesh.normals, mesh.axes, run.first + (size_t)i, run.count - i,
                       normal_of(vf_load(run.gradient_x + i), vf_load(run.gradient_z + i)));
     for (int i = 0; mesh.tangents.data && i < run.count; i += FFL_LANES)
