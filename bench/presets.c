@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TILE = 256, TILES = 4, SIDE = TILE * TILES, RUNS = 3 };
+enum { TILE = 256, TILES = 3, SIDE = TILE * TILES, RUNS = 4 };
 
 static const char *const PRESETS[] = {"islands", "alpine", "badlands",  "fjords",
                                       "canyons", "folds",  "lowlands",  "volcanic",
@@ -20,7 +20,12 @@ static void sample(const ffl_world *world, ffl_window window, float *out)
 /* The least of some squares side by side, each made once, with its land at 4 m cached. */
 static double seconds_a_sample(const char *preset, float *out)
 {
-    ffl_context *context = bench_context(1);
+    ffl_context_options options;
+    ffl_context_options_init(&options, sizeof options);
+    options.threads = 1;
+    options.cache_bytes = 1; /* soon full, so that tiles reuse memory, as they do in a long flight */
+    ffl_context *context;
+    MUST(ffl_context_create(&options, &context, &error));
     ffl_recipe *recipe;
     ffl_world *world;
     MUST(ffl_recipe_open(context, preset, NULL, &recipe, &error));

@@ -10,7 +10,9 @@ typedef struct cutting {
     ffl_course course;
     ffl_box box;
     float cell;
-    float *noise, *surface, *depth, *flow;
+    int level;
+    float *noise; /* NULL until a piece needs it */
+    float *surface, *depth, *flow;
     bool is_belt, is_floor;
 } cutting;
 
@@ -72,7 +74,7 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
                       .area = p.area};
 }
 
-static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], const ffl_piece *piece,
+static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], const ffl_piece *piece,
                       bowl_maker *bowl_at)
 {
     /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
@@ -89,7 +91,9 @@ static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], c
     double x = (double)origin[0] + piece->control.x / c->cell,
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
-        return;
+        return FFL_OK;
+    if (!c->noise)
+        FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level, &c->noise));
     const bool is_worked = c->course == FFL_COURSE_CHANNEL && ffl_has_worked_beds(c->land);
     const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
     ffl_bowl_site site = {.width = c->box.w,
@@ -111,12 +115,13 @@ static void cut_piece(ffl_job *job, const cutting *c, const int64_t origin[2], c
         }
         kernels->cut(&bowl, &site);
     }
+    return FFL_OK;
 }
 
 static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_box near, void *user)
 {
     (void)near;
-    const cutting *c = user;
+    cutting *c = user;
     const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
     const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
     const ffl_river_node *at = &m->nodes[node];
@@ -129,14 +134,14 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
                                                           : valley_bowl;
     ffl_piece pieces[2];
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
-        cut_piece(job, c, origin, &pieces[i], bowl_at);
+        FFL_TRY(cut_piece(job, c, origin, &pieces[i], bowl_at));
     return FFL_OK;
 }
 
 static ffl_status cut(ffl_job *job, cutting *c, int level, int reach)
 {
     ffl_mark mark = ffl_scratch_mark(job);
-    FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, level, &c->noise));
+    c->level = level;
     FFL_TRY(ffl_each_river_node(job, c->land, box_coarser(c->box, c->land->solve_level - level), reach,
                                 cut_node, c));
     ffl_scratch_rewind(job, mark);

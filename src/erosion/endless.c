@@ -1,5 +1,6 @@
 /* The geography of endless landmasses in an ocean. layout.c finds their coasts. */
 #include "erosion/geography.h"
+#include "erosion/volcanoes/vents.h"
 
 static ffl_status scale(ffl_land *land, ffl_error *error)
 {
@@ -95,6 +96,8 @@ static ffl_status surround(ffl_job *job, const ffl_land *land, ffl_box box, int 
         height[i] = uplift && inland > 0 ? peak * (0.02f + 0.58f * uplift[i]) * ffl_minf(4 * inland, 1)
                                          : sea_bed(land, -height[i], ffl_maxf(noise[i], -0.7f));
     }
+    if (uplift && ffl_is_driven(&land->settings.drives.volcanoes))
+        FFL_TRY(ffl_sketch_volcanoes(job, land, box, level, height));
     return FFL_OK;
 }
 

@@ -148,7 +148,7 @@ static void aim_for_detail(ffl_sheet *sheet, const ffl_detail *detail)
                           parts[row].waves);
             for (int row = 0; row < rows; row++) {
                 detail_parts p = parts[row];
-                if (d.gullies > 0)
+                if (d.gullies != 0)
                     p.change += p.gullies * (0.55f - rib_of(p.waves[0], p.waves[1]));
                 const int i = first + row * w;
                 vf_store_some(s.goal + i, vf_load(s.planes[GROUND_HEIGHT] + i) + p.change, w - column);

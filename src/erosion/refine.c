@@ -51,14 +51,19 @@ static plan plan_for(const ffl_land *land, int level)
 /* Soil leaves the gullies of 100 m and more as hollows, and buries what is smaller. */
 static void plan_soil(const ffl_land *land, int level, plan *p)
 {
+    const int depth = land->solve_level - level;
     p->has_soil = true;
     p->creep_steps = 0;
     p->detail.swell *= level > 4 ? 0.6f : level > 2 ? 1.5f : 0.7f;
-    p->has_outcrops = level <= 2 && land->solve_level - level > 2;
-    p->soil_steps = p->has_outcrops ? 0 : level <= 3 ? 2 : level == 4 ? 2 : 0;
+    p->has_outcrops = level <= 2 && depth > 2;
+    p->soil_steps = p->has_outcrops || depth == 1 ? 0 : 2;
     p->flow_steps += p->has_outcrops && level == 2;
-    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.5f : level == 3 ? 0.3f : 0.13f;
-    if (land->solve_level - level == 3 && level >= 3)
+    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.7f : level == 3 ? 0.3f : 0.13f;
+    /* Round spurs between sharp hollows. The widest would hide the valleys, and are kept low. */
+    if (depth > 1)
+        p->detail.gullies *= level > 4 ? -0.45f : level == 4 ? -1.7f : -1;
+    p->detail.crags *= level > 4 ? 0.35f : level == 4 ? 0.65f : 1;
+    if (depth == 3 && level >= 3)
         p->erosion_steps = 2;
 }
 
@@ -89,7 +94,7 @@ static ffl_status add_outcrops(ffl_job *job, const ffl_land *land, int level, ff
     const ffl_outcrops outcrops = {.thick_beds = level >= 1 ? 0.6f : 0.2f,
                                    .thin_beds = level > 0 ? 0 : 0.35f,
                                    .dip = 260,
-                                   .crags = 1.0f * rugged,
+                                   .crags = rugged,
                                    .hummocks = level == 2 ? 0.15f : 0.1f,
                                    .salt = (uint32_t)land->settings.seed,
                                    .patch_noise = patches,

@@ -29,7 +29,7 @@ typedef struct ffl_sheet {
 typedef struct ffl_detail {
     float soften;  /* 0 to 1: blurs gentle ground */
     float sharpen; /* draws crests in steep ground out to an edge */
-    float gullies; /* ribs and furrows down the slope */
+    float gullies; /* sharp ribs between round furrows, down the slope; below 0, the reverse */
     float swell;   /* lumps in proportion to the slope, which bend what the lattice made straight */
     float crags;   /* broken rock, where it is steep */
     const float *swell_noise, *crag_noise, *patch_noise;

@@ -59,8 +59,10 @@ static void aim_for_swales(ffl_sheet *s)
 {
     EACH_VECTOR (i, s->count) {
         const float *at = s->planes[GROUND_HEIGHT] + i;
-        vf h = vf_load(at), gathered = gathered_at(s, i) * vf_ramp(s->sea_level, s->sea_level + 2, h);
-        vf cut = 0.13f * gathered * (h - lowest_around(at, s->box.w));
+        vf h = vf_load(at), fall = h - lowest_around(at, s->box.w);
+        /* Water on a gentle slope has no power, and a crease there would only show the lattice. */
+        vf gathered = gathered_at(s, i) * vf_ramp(s->sea_level, s->sea_level + 2, h) * vf_ramp(0.03f * s->cell, 0.3f * s->cell, fall);
+        vf cut = 0.13f * gathered * fall;
         vf_store(s->goal + i,
                  h + vf_load(s->cover + i) * (crept(hollow_at(at, s->box.w), gathered) - cut));
     }

@@ -49,6 +49,8 @@ void ffl_work_bed(const ffl_piece *piece, double s, float cell, ffl_bowl *bowl)
         riffle =
             ffl_lerp(riffle, ffl_ramp(0.45f, 0.1f, fabsf(part - 0.5f)), shown * (1 - 0.6f * gentle));
     }
+    /* The bend changes abruptly from piece to piece, which would show in the bed of a wide river. */
+    riffle = ffl_lerp(0.4f, riffle, ffl_ramp(0.3f, 0.1f, piece->control.width / (length + 1e-3f)));
     bowl->depth *= ffl_lerp(1.4f, 0.4f, riffle);
     /* A step is a narrow chute, and a riffle is wide. */
     const float narrowed = ffl_lerp(0.45f * riffle, 0.25f * (1 - riffle), gentle);

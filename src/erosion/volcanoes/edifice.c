@@ -4,14 +4,13 @@
 
 /* As shares of the volcano's radius. */
 static const float CRATER = 0.036f, SHIELD_CRATER = 0.085f, CALDERA = 0.25f;
-static const float FLOW_THICKNESS = 0.0022f;
+static const float FLOW_THICKNESS = 0.0034f;
 static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.7f; /* slopes */
 
 enum { BEND_X, BEND_Z, LUMPS, GORGES, GULLIES, RILLS, FLOWS, PATTERNS };
 
-/* The share of the height that is left at a share `out` of the radius, and how fast that falls. A cone
- * is hollow in profile, and a shield is domed. */
-static float profile(ffl_volcano_form form, float out, float *fall)
+/* A cone is hollow in profile, and a shield is domed. */
+float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall)
 {
     if (form == FFL_VOLCANO_SHIELD) {
         const float spread = 1 / (1 + 2.6f * out * out);
@@ -25,7 +24,7 @@ static float profile(ffl_volcano_form form, float out, float *fall)
 
 static float flank(const ffl_volcano *v, float out, float *slope)
 {
-    const float height = v->base + v->height * profile(v->form, out, slope);
+    const float height = v->base + v->height * ffl_volcano_profile(v->form, out, slope);
     *slope *= v->height / v->radius;
     return height;
 }
@@ -71,10 +70,10 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float x, float z, const floa
     const float cuts = (0.25f + 1.2f * v->age) * notch(noise[GORGES], 0.2f + 0.3f * v->age) +
                        0.55f * notch(noise[GULLIES], 0.6f) + 0.22f * notch(noise[RILLS], 0.7f);
     const float depth = 0.1f * e.wear * e.slope * ffl_minf(distance, 0.4f * v->radius);
-    const float flows = ffl_ramp(0.1f, 0.22f, noise[FLOWS]) + ffl_ramp(-0.3f, -0.42f, noise[FLOWS]);
-    e.ground = whole + 0.08f * e.slope * ffl_minf(distance, 0.5f * v->radius) * noise[LUMPS] -
-               depth * cuts * ffl_ramp(0.95f, 0.35f, out) +
-               FLOW_THICKNESS * v->radius * flows * ffl_ramp(0.1f, 0.4f, out) * (1 - 0.7f * v->age);
+    const float flows = ffl_ramp(0.1f, 0.22f, noise[FLOWS] + noise[LUMPS]) + ffl_ramp(-0.3f, -0.42f, noise[FLOWS] + 0.8f * noise[LUMPS]);
+    e.ground = whole + 0.2f * e.slope * ffl_minf(distance, 0.5f * v->radius) * noise[LUMPS] -
+               depth * cuts * ffl_ramp(0.95f, 0.35f, out) * ffl_maxf(1 - 2 * noise[LUMPS], 0.15f) +
+               FLOW_THICKNESS * v->radius * flows * ffl_ramp(0.2f, 0.65f, out) * (1 - 0.7f * v->age);
     /* The latest flows are the thickest. They part into tongues, and ash buries the top. */
     const float overgrown =
         0.12f + 0.2f * v->age + 0.2f * out + 0.5f * ffl_ramp(0.9f, FFL_LAVA_REACH, out);

@@ -36,6 +36,11 @@ static site weigh_square(const ffl_terrain *t, const float *inland, double west,
                : s;
 }
 
+static uint64_t dice_of(const ffl_land *land, int64_t column, int64_t row)
+{
+    return ffl_hash_cell(ffl_hash_text(land->settings.seed, "volcanoes"), column, row);
+}
+
 static float next_unit(uint64_t *dice)
 {
     return ffl_hash_unit(*dice = ffl_hash(*dice, 1));
@@ -85,7 +90,7 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
     *count = 0;
     for (size_t i = 0; i < room; i++) {
         const int64_t x = box.x + (int64_t)i % box.w, z = box.z + (int64_t)i / box.w;
-        uint64_t dice = ffl_hash_cell(ffl_hash_text(land->settings.seed, "volcanoes"), x, z);
+        uint64_t dice = dice_of(land, x, z);
         if ((x | z) & 1 || ground[i] <= 0 || ground[GROUND_AREA * room + i] > 1.5f * wide * wide ||
             next_unit(&dice) >= drive[i])
             continue;
@@ -102,13 +107,18 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
     return FFL_OK;
 }
 
+float ffl_largest_volcano(const ffl_land *land)
+{
+    return ffl_maxf(CONE_RADII * land->relief, 2 * cell_size(land->layout_level));
+}
+
 ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *inland,
                               ffl_volcano **volcanoes, int *count)
 {
     const ffl_land *land = t->land;
     if (ffl_is_continent(land))
         return find_on_continent(job, t, volcanoes, count);
-    const float largest = ffl_maxf(CONE_RADII * land->relief, 2 * cell_size(land->layout_level));
+    const float largest = ffl_largest_volcano(land);
     const double cell = cell_size(t->level), side = SPACING * largest;
     const double west = (double)t->box.x * cell, north = (double)t->box.z * cell;
     const int64_t column = ffl_floor(west / side), row = ffl_floor(north / side);
@@ -131,7 +141,7 @@ ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *i
                                 ffl_floor((north + s.z) / cell_size(level) + 0.5), 1, 1};
             float *drive;
             FFL_TRY(ffl_drive_over(job, &land->settings.drives.volcanoes, at, level, &drive));
-            uint64_t dice = ffl_hash_cell(ffl_hash_text(land->settings.seed, "volcanoes"), x, z);
+            uint64_t dice = dice_of(land, x, z);
             if (next_unit(&dice) < *drive)
                 (*volcanoes)[(*count)++] = volcano_at(land, s, room, largest, dice);
         }
