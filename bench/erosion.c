@@ -8,6 +8,7 @@
 
 enum { RUNS = 7, TILE = 256, TILES = 8 };
 
+/* With no process but rivers. The suite "presets" has the others. */
 static const char *const ISLANDS[] = {"landmasses land=0.37 height=1900", NULL};
 
 /* TILES x TILES tiles in the middle of an island. */
@@ -76,18 +77,16 @@ static bench_usage least_of(const char *const *arguments)
     return best;
 }
 
-static void time_processes(ffl_window middle)
+static void time_processes(void)
 {
-    char origin[64], path[] = "/tmp/farfell-bench-XXXXXX", sidecar[sizeof path + 8];
-    snprintf(origin, sizeof origin, "%lld,%lld", 2 * ((long long)middle.column - 1024),
-             2 * ((long long)middle.row - 1024));
+    char path[] = "/tmp/farfell-bench-XXXXXX", sidecar[sizeof path + 8];
     int file = mkstemp(path);
     if (file < 0 || close(file))
         bench_fail("no temporary file could be made");
-    double cpu = least_of((const char *[]){FARFELL_PROGRAM, "map", "islands", "--origin", origin,
-                                           "--size", "4096", "--spacing", "2", "--threads", "1",
-                                           "--quiet", "--format", "r32", "-o", path, NULL})
-                     .cpu;
+    double cpu =
+        least_of((const char *[]){FARFELL_PROGRAM, "map", "islands", "--size", "4096", "--spacing", "2",
+                                  "--threads", "1", "--quiet", "--format", "r32", "-o", path, NULL})
+            .cpu;
     bench_report("4096 x 4096 at 2 m, whole command", cpu / (4096 * 4096) / bench_yardstick(),
                  "yardsticks", AT_MOST, 1.5, "%.2f s", cpu);
     bench_usage first = least_of((const char *[]){FARFELL_PROGRAM, "map", "islands", "--threads", "1",
@@ -102,7 +101,7 @@ static void time_processes(ffl_window middle)
 BENCH_SUITE("erosion", bench_erosion)
 {
     ffl_window fine = island_window(2), wide = island_window(8);
-    time_processes(fine);
+    time_processes();
     const double samples = (double)fine.width * fine.height;
     float *out = bench_allocate((size_t)samples * sizeof *out);
     double tiles = 1e30, one = 1e30, two = 1e30;

@@ -75,7 +75,7 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
 }
 
 static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], const ffl_piece *piece,
-                      bowl_maker *bowl_at)
+                            bowl_maker *bowl_at)
 {
     /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
     double apart = MOST_APART * c->cell, speed = ffl_piece_speed(piece);

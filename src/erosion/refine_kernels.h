@@ -16,7 +16,8 @@ typedef struct ffl_sheet {
     int count; /* box.w * box.h */
     float cell, talus, deep, sea_level;
     uint32_t salt;
-    bool has_flats; /* great rivers fall by less than a float can show, so a level way is kept open too */
+    bool has_flats; /* great rivers fall by less than a float can show, so a level way is kept open too
+                     */
     float *planes[GROUND_PLANES];
     float *rim;   /* the level of a lake next door, or FFL_NO_LAKE */
     float *cover; /* of soil, from 0 to 1; NULL on land that has none */

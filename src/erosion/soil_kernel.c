@@ -33,7 +33,7 @@ FFL_INLINE vf fall_at(const ffl_sheet *s, int i)
 /* Creep rounds the crests and fills the hollows, but water keeps the beds of those sharp. */
 FFL_INLINE vf crept(vf hollow, vf gathered)
 {
-    return hollow * vf_select(vf_less(hollow, vf_all(0)), vf_all(1.2f), 0.7f - 0.62f * gathered);
+    return hollow * vf_select(vf_less(hollow, vf_all(0)), vf_all(1.2f), 0.7f - 0.5f * gathered);
 }
 
 static void bury_detail(ffl_sheet *s, const float *outcrops, float shows_through)
@@ -61,7 +61,8 @@ static void aim_for_swales(ffl_sheet *s)
         const float *at = s->planes[GROUND_HEIGHT] + i;
         vf h = vf_load(at), fall = h - lowest_around(at, s->box.w);
         /* Water on a gentle slope has no power, and a crease there would only show the lattice. */
-        vf gathered = gathered_at(s, i) * vf_ramp(s->sea_level, s->sea_level + 2, h) * vf_ramp(0.03f * s->cell, 0.3f * s->cell, fall);
+        vf gathered = gathered_at(s, i) * vf_ramp(s->sea_level, s->sea_level + 2, h) *
+                      vf_ramp(0.03f * s->cell, 0.3f * s->cell, fall);
         vf cut = 0.13f * gathered * fall;
         vf_store(s->goal + i,
                  h + vf_load(s->cover + i) * (crept(hollow_at(at, s->box.w), gathered) - cut));

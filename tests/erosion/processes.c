@@ -63,6 +63,74 @@ static void soil_smooths_the_slopes_that_it_is_put_on(void **state)
     forget(bare), forget(half);
 }
 
+/* The share of the ground whose slope changes by `least` to `most` from one metre to the next. */
+static double share_bending(ground g, float least, float most)
+{
+    int within = 0;
+    for (const float *h = g.height + SIDE; h < g.height + SIDE * (SIDE - 1); h++) {
+        const float bend = fabsf(h[-SIDE] + h[SIDE] - 2 * h[0]);
+        within += bend >= least && bend < most;
+    }
+    return (double)within / (SIDE * (SIDE - 2));
+}
+
+static void steep_soil_is_smooth_but_for_ledges_of_rock(void **state)
+{
+#define STEEP COAST "landmasses size=26000 coast=@1 uplift=@2 lakes=0 rivers=0 height=1000 "
+    ground bare = survey(*state, STEEP, 1), soil = survey(*state, STEEP "soil=0.7", 1);
+    assert_true(share_bending(soil, 0, 0.03f) > 1.5 * share_bending(bare, 0, 0.03f));
+    assert_true(share_bending(soil, 0.8f, 99) > 2 * share_bending(bare, 0.8f, 99));
+    forget(bare), forget(soil);
+}
+
+/* Along rivers of 3 to 8 m: how far the depth in the middle strays from its mean, and how much higher
+ * the bank is on the outside of a bend than on the inside, 2 m from the water. */
+typedef struct banks {
+    const ffl_world *world;
+    double depths, squares, outer, inner;
+    int count, bends;
+} banks;
+
+static void measure_bed(void *user, const ffl_river_point *p, size_t count)
+{
+    banks *b = user;
+    for (size_t i = 1; i + 1 < count && b->count < 400; i++) {
+        if (p[i].width < 3 || p[i].width > 8 || p[i].level < 2)
+            continue;
+        const double east = p[i + 1].x - p[i - 1].x, south = p[i + 1].z - p[i - 1].z,
+                     chord = hypot(east, south);
+        const double bulge = ((p[i].x - p[i - 1].x) * south - (p[i].z - p[i - 1].z) * east) / chord;
+        const double out = copysign(0.5 * p[i].width + 2, bulge) / chord;
+        const double x[] = {p[i].x, p[i].x + out * south, p[i].x - out * south};
+        const double z[] = {p[i].z, p[i].z - out * east, p[i].z + out * east};
+        float bed[3];
+        OK(ffl_world_points(b->world, x, NULL, z, 3, 1, bed, &error));
+        const double depth = (p[i].level - bed[0]) / sqrt(p[i].width);
+        b->depths += depth, b->squares += depth * depth, b->count++;
+        if (fabs(bulge) > 0.03 * chord)
+            b->outer += bed[1] - p[i].level, b->inner += bed[2] - p[i].level, b->bends++;
+    }
+}
+
+static void streams_in_soil_have_pools_bars_and_cut_banks(void **state)
+{
+#define HILLS                                                                                          \
+    "radial radius=9000 inside=1 outside=-1; landmasses size=26000 coast=@1 lakes=0 height=150 "
+    double spread[2], lean[2];
+    for (int k = 0; k < 2; k++) {
+        ffl_world *world = new_world(*state, 3, k ? HILLS "soil=1" : HILLS);
+        banks b = {.world = world};
+        const ffl_window window = window_around(0, 0, 3000, 2);
+        OK(ffl_world_rivers(world, &window, measure_bed, &b, NULL, &error));
+        assert_true(b.bends > 30);
+        spread[k] = sqrt(b.squares * b.count / (b.depths * b.depths) - 1);
+        lean[k] = (b.outer - b.inner) / b.bends;
+        ffl_world_destroy(world);
+    }
+    assert_true(spread[1] > 0.15 && spread[1] > 1.5 * spread[0]);
+    assert_true(lean[1] > lean[0] + 0.2);
+}
+
 static void lowland_is_ground_to_walk_on(void **state)
 {
 #define WALKED(share)                                                                                  \
@@ -193,6 +261,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(soil_smooths_the_slopes_that_it_is_put_on),
+        cmocka_unit_test(steep_soil_is_smooth_but_for_ledges_of_rock),
+        cmocka_unit_test(streams_in_soil_have_pools_bars_and_cut_banks),
         cmocka_unit_test(lowland_is_ground_to_walk_on),
         cmocka_unit_test(sediment_makes_flat_floors),
         cmocka_unit_test(rivers_on_sediment_meander_and_leave_oxbows),

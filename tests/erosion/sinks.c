@@ -56,6 +56,14 @@ static void a_cone_steepens_to_a_dry_crater_and_is_the_same_from_afar(void **sta
     assert_true(abs(4 * (far_top / SIDE - SIDE / 2) - (top / SIDE - SIDE / 2)) <= 12);
 
     const int column = top % SIDE, row = top / SIDE;
+    /* At 1024 m nothing is solved. */
+    float *sketch = sample_heights(world, window_around(32.0 * (double)(window.column + column),
+                                                        32.0 * (double)(window.row + row), 5, 1024)),
+          peak = 0;
+    for (int i = 0; i < 25; i++)
+        peak = fmaxf(peak, sketch[i]);
+    assert_between(peak, 0.5 * h[top], 1.2 * h[top]);
+    free(sketch);
     float *summit = sample_surface(world, window_around(32.0 * (double)(window.column + column),
                                                         32.0 * (double)(window.row + row), 80, 8));
     assert_between(count_trapped(summit, 80, 80) * 64, 1e4, 1e5);

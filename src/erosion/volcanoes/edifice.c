@@ -70,7 +70,8 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float x, float z, const floa
     const float cuts = (0.25f + 1.2f * v->age) * notch(noise[GORGES], 0.2f + 0.3f * v->age) +
                        0.55f * notch(noise[GULLIES], 0.6f) + 0.22f * notch(noise[RILLS], 0.7f);
     const float depth = 0.1f * e.wear * e.slope * ffl_minf(distance, 0.4f * v->radius);
-    const float flows = ffl_ramp(0.1f, 0.22f, noise[FLOWS] + noise[LUMPS]) + ffl_ramp(-0.3f, -0.42f, noise[FLOWS] + 0.8f * noise[LUMPS]);
+    const float flows = ffl_ramp(0.1f, 0.22f, noise[FLOWS] + noise[LUMPS]) +
+                        ffl_ramp(-0.3f, -0.42f, noise[FLOWS] + 0.8f * noise[LUMPS]);
     e.ground = whole + 0.2f * e.slope * ffl_minf(distance, 0.5f * v->radius) * noise[LUMPS] -
                depth * cuts * ffl_ramp(0.95f, 0.35f, out) * ffl_maxf(1 - 2 * noise[LUMPS], 0.15f) +
                FLOW_THICKNESS * v->radius * flows * ffl_ramp(0.2f, 0.65f, out) * (1 - 0.7f * v->age);

@@ -31,8 +31,10 @@ ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *i
 /* Its radius. */
 float ffl_largest_volcano(const ffl_land *land);
 
-/* For levels too coarse to be solved: raises the land of `height` where a volcano is likely to stand. */
-ffl_status ffl_sketch_volcanoes(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
+/* For levels too coarse to be solved: raises the land of `height` where a volcano is likely to stand.
+ */
+ffl_status ffl_sketch_volcanoes(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                float *height);
 
 /* The share of the height that is left at a share `out` of the radius, and how fast that falls. */
 float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall);
