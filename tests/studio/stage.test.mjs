@@ -144,7 +144,7 @@ test("the stage", async (t) => {
     assert.ok(distance(before, await pictureOf(page)) < 2);
   });
 
-  await t.test("follows the time, the mouse, the wheel and the keys", async () => {
+  await t.test("follows the time, the mouse, the wheel, fingers and keys", async () => {
     const noon = await pictureOf(page);
     await settleAfter(page, () => window.studio.stage.setLook({ hour: 99 }));
     assert.equal(await page.evaluate(() => window.studio.stage.look.hour), 19);
@@ -157,6 +157,19 @@ test("the stage", async (t) => {
     await until(page, () => Math.abs(window.studio.stage.frame.camera.heading - 20) < 0.5);
     await page.mouse.wheel(0, -100);
     await until(page, () => window.studio.stage.frame.camera.position[1] < 370);
+
+    const touch = await profile.newCDPSession(page);
+    const fingers = (type, ...offsets) => touch.send("Input.dispatchTouchEvent", { type, touchPoints: offsets.map((x, id) => ({ id, x: box.x + box.width / 2 + x, y: box.y + box.height / 2 })) });
+    await touch.send("Emulation.setTouchEmulationEnabled", { enabled: true, maxTouchPoints: 2 });
+    await fingers("touchStart", -40, 40);
+    await fingers("touchMove", -80, 80);
+    await fingers("touchEnd");
+    await until(page, () => window.studio.stage.frame.camera.position[1] < 290);
+    await fingers("touchStart", 0);
+    await fingers("touchMove", box.height / 5);
+    await fingers("touchEnd");
+    await until(page, () => Math.abs(window.studio.stage.frame.camera.heading - 10) < 0.5);
+
     await page.evaluate(() => window.studio.stage.setMode("walk"));
     await until(page, () => Math.abs(window.studio.stage.frame.altitude - 1.7) < 0.01);
     const [, , z] = (await cameraOf(page)).position;

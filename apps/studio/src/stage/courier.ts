@@ -61,12 +61,17 @@ export class Courier {
     await this.#fetch();
   }
 
+  /** The requests that are in this state. */
+  count(state: Batch["state"]): number {
+    return [...this.#batches].reduce((sum, batch) => sum + (batch.state === state ? batch.requests.length : 0), 0);
+  }
+
   close(): void {
     for (const { lapse } of this.#batches) lapse.abort();
   }
 
   async #fetch(): Promise<void> {
-    const inHand = [...this.#batches].reduce((sum, { state, requests }) => sum + (state === "quick" ? requests.length : 0), 0);
+    const inHand = this.count("quick");
     if (this.#isFetching || inHand + BATCH > AHEAD * this.crew.size) return;
     this.#isFetching = true;
     const requests = await this.renderer.call("takeRequests", AHEAD * this.crew.size - inHand);

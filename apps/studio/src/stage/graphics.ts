@@ -120,7 +120,7 @@ export class Graphics {
       last = performance.now();
       const step = Math.min(seconds, LONGEST_STEP);
       const [width = 1, height = 1] = [this.canvas.clientWidth, this.canvas.clientHeight].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
-      const ticked = renderer.call("tick", step, this.controls.take(step, look.fieldOfView), width, height);
+      const ticked = renderer.call("tick", step, this.controls.take(step, look.fieldOfView), width, height, courier.count("failed"));
       const [report] = await Promise.all([ticked.then((each) => (this.director.onReport(each, session), each)), courier.review()]);
       if (look.quality === "auto" && report.picture && report.backlog === 0) this.#judge(seconds);
 

@@ -141,8 +141,8 @@ export class Scene {
     if (this.#isAboard) this.#call("stage_change_cruise", steps);
   }
 
-  /** `controls` are as `stage_step` takes them. */
-  tick(seconds: number, controls: Float64Array, width: number, height: number): Report {
+  /** `controls` are as `stage_step` takes them. `failed` chunks will never come, and are not waited for. */
+  tick(seconds: number, controls: Float64Array, width: number, height: number, failed: number): Report {
     if (!this.#plan || !this.#quality) return { backlog: 0, isIdle: true };
     if (this.#held !== undefined) controls.fill(0);
     // A train that has its track waits until it can be seen.
@@ -150,7 +150,8 @@ export class Scene {
     const post = ride?.one<Stop & { isPlaced: number; needsTrack: number }>("posts");
     this.#isOnTrack = post?.isPlaced === 1;
     const step = this.#call("stage_step", seconds, controls, width, height);
-    const ground = step.one<Ground>("grounds");
+    const { pending, backlog, ...rest } = step.one<Ground>("grounds");
+    const ground = { ...rest, pending: Math.max(0, pending - failed), backlog: Math.max(0, backlog - failed) };
     const camera = step.one<Camera>("cameras");
     const stop = post && { leg: post.leg, distance: post.distance };
     const placement = { ...camera, ...step.one<Placement>("bearings"), stop };
