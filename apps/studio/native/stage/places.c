@@ -30,7 +30,7 @@ CALL(land_find_viewpoint, int kind, double hour)
 CALL(land_look_at, double x, double z, double width, double heading)
 {
     camera c = {.heading = heading, .pitch = LOOKING_DOWN};
-    double right[3], up[3], forward[3], middle, beneath;
+    double right[3], up[3], forward[3], middle = 0, beneath = 0;
     camera_axes(&c, right, up, forward);
     c.position[0] = x - forward[0] * width;
     c.position[2] = z - forward[2] * width;
