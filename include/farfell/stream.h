@@ -117,6 +117,10 @@ typedef struct ffl_view {
      * ffl_stream_change_world. Default 64. With 0 it never waits. */
     int32_t max_awaited;
     int32_t reserved;
+
+    /* The level part of the way that the eye looks, of any length. Detail on that side is made first.
+     * Default 0: all sides alike. */
+    double facing_x, facing_z;
 } ffl_view;
 
 FFL_API void ffl_view_init(ffl_view *view, size_t size);

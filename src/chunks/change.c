@@ -193,9 +193,7 @@ static bool advance_replacement(ffl_stream *stream, const ffl_view *view)
     ffl_select(tree, view, selection);
     while (ffl_morph_step(tree, 1))
         continue;
-    for (size_t i = 0; i < selection->count; i++)
-        if (!selection->wanted[i]->block)
-            ffl_stream_enqueue(stream, selection->wanted[i]);
+    ffl_stream_enqueue_missing(stream, view);
     stream->queue_world = tree->world;
 
     /* A fast viewer always has chunks missing, and must not keep the old world for ever. */

@@ -113,6 +113,9 @@ bool ffl_stream_advance_change(ffl_stream *stream, const ffl_view *view);
 /* With the lock: counts the quad as pending and, unless it is in hand, queues it. */
 void ffl_stream_enqueue(ffl_stream *stream, ffl_quad *quad);
 
+/* The same for each quad of the last selection that has no block, those ahead of the viewer first. */
+void ffl_stream_enqueue_missing(ffl_stream *stream, const ffl_view *view);
+
 /* Without the lock: releases the chunks of the last frame's `freed`, and empties its other news. */
 void ffl_stream_retire_frame(ffl_stream *stream);
 

@@ -72,6 +72,8 @@ static ffl_status read_view(const ffl_view *theirs, ffl_view *view, ffl_error *e
         if (!(positive[i].value > 0) || !isfinite(positive[i].value))
             return FFL_FAIL(error, FFL_ERROR_ARGUMENT, positive[i].name, "%s must be above 0, not %g",
                             positive[i].name, positive[i].value);
+    if (!isfinite(view->facing_x) || !isfinite(view->facing_z))
+        return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "facing_x", "facing_x and facing_z must be finite");
     if (!(view->seconds >= 0))
         return FFL_FAIL(error, FFL_ERROR_ARGUMENT, "seconds", "seconds must be 0 or more, not %g",
                         view->seconds);
@@ -105,6 +107,29 @@ void ffl_stream_enqueue(ffl_stream *stream, ffl_quad *quad)
         stream->queue[stream->queue_count++] = quad;
 }
 
+/* Within about 45 degrees of the facing, or near enough to that to hold up a square that is. */
+static bool is_ahead(const ffl_quad *quad, const ffl_view *view)
+{
+    const double cosine = 0.7, margin = 1.2;
+    const ffl_area *a = &quad->area;
+    const double x = (a->west + a->east) / 2 - view->position[0];
+    const double z = (a->north + a->south) / 2 - view->position[2];
+    const double length = sqrt(view->facing_x * view->facing_x + view->facing_z * view->facing_z);
+    const double least =
+        cosine * sqrt(x * x + z * z) - margin * ffl_maxd(a->east - a->west, a->south - a->north);
+    return !quad->parent || x * view->facing_x + z * view->facing_z >= least * length;
+}
+
+void ffl_stream_enqueue_missing(ffl_stream *stream, const ffl_view *view)
+{
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < stream->selection.count; i++) {
+            ffl_quad *quad = stream->selection.wanted[i];
+            if (!quad->block && is_ahead(quad, view) == (pass == 0))
+                ffl_stream_enqueue(stream, quad);
+        }
+}
+
 /* With the lock. `amount` is the share of a morph that has passed; infinity for all of them. */
 static void step(ffl_stream *stream, const ffl_view *view, double amount, size_t batch)
 {
@@ -133,9 +158,7 @@ static void step(ffl_stream *stream, const ffl_view *view, double amount, size_t
     if (!replacing) {
         stream->moving |= stream->replaced != NULL;
         ffl_stream_advance_change(stream, view);
-        for (size_t i = 0; i < selection->count; i++)
-            if (!selection->wanted[i]->block)
-                ffl_stream_enqueue(stream, selection->wanted[i]);
+        ffl_stream_enqueue_missing(stream, view);
         stream->queue_world = stream->shown->world;
     }
     stream->queue_count = stream->queue_count < batch ? stream->queue_count : batch;

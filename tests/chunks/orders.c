@@ -100,6 +100,33 @@ static void orders_lapse_when_the_view_moves_on(void **state)
     game_end(&g); /* with one order still out */
 }
 
+/* The levels of the ground at a distance to the east, less those as far to the west, part of the way
+ * through loading. */
+static int levels_east_over_west(double facing_x)
+{
+    game g;
+    ffl_chunk_order order;
+    start_remote(&g, LOW);
+    g.view.facing_x = facing_x;
+    g.view.seconds = 1;
+    game_update(&g);
+    for (int made = 0; made < 300; game_update(&g))
+        for (int i = 0; i < 8 && ffl_stream_take_order(g.stream, &order); i++, made++)
+            deliver(&g, &order, LOW);
+    int excess = 0;
+    for (int x = 50; x < 450; x += 50)
+        excess += game_chunk_at(&g, x, 1)->level - game_chunk_at(&g, -x, 1)->level;
+    game_end(&g);
+    return excess;
+}
+
+static void detail_comes_first_where_the_eye_looks(void **state)
+{
+    (void)state;
+    assert_true(levels_east_over_west(3) <= -3);
+    assert_true(levels_east_over_west(-0.1) >= 3);
+}
+
 static void change_by_keys(game *g, const ffl_world *world)
 {
     OK(ffl_stream_change_world(g->stream, world, &error));
@@ -168,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_ends_with_the_chunks_of_an_ordinary_stream),
         cmocka_unit_test(orders_lapse_when_the_view_moves_on),
+        cmocka_unit_test(detail_comes_first_where_the_eye_looks),
         cmocka_unit_test(a_change_that_is_given_back_gives_way),
         cmocka_unit_test(misuse_is_refused),
     };

@@ -180,7 +180,7 @@ static void describe_scene(renderer *r, const scene *s)
     frame->cloud_cover = (float)s->settings->clouds;
     frame->reach = (float)fmax(s->reach, 1);
     frame->sea_level = (float)s->world->sea_level;
-    frame->open_sea = endless && s->world->low < s->world->sea_level;
+    frame->open_sea = endless ? s->world->low < s->world->sea_level : s->is_sea_girt;
     frame->tree_metres = (float)s->tree_reach;
     frame->tree_mesh_metres = q->tree_mesh_metres;
     frame->grass_metres = q->grass_metres;

@@ -11,6 +11,7 @@ typedef struct scene {
     const camera *eye;
     const settings *settings;
     const ffl_world_info *world;
+    bool is_sea_girt;  /* a heightmap whose whole edge is under the sea */
     double reach;      /* where the ground ends */
     int width, height; /* to draw at, before stretching to the output */
     double tree_reach; /* and where its single trees do */

@@ -13,6 +13,9 @@ enum { MOST_AWAITED_GROVES = 16 };
  * second. */
 static const double CROWDED = 0.94, ROOMY = 0.8, ALLOWANCE_RATE = 0.5;
 
+/* Looking down more steeply than this, in degrees, the picture shows all sides. */
+static const double STEEPEST_FACING = -55;
+
 static const double TREE_EASING_SECONDS = 0.4;
 /* The train shows from close by, even while there is no ground yet. */
 static const double TRAIN_REACH = 250;
@@ -193,6 +196,9 @@ bool stage_update(stage *s, const camera *eye, const settings *shown, int width,
     view.max_error_pixels = s->quality->max_error;
     view.max_arrivals = FEWEST_ARRIVALS + (int32_t)(fmin(seconds, 1) * ARRIVALS_PER_SECOND);
     pass seeing = renderer_camera_pass(eye, shown, width, height);
+    const double level = wait == DO_NOT_WAIT && eye->pitch > STEEPEST_FACING;
+    view.facing_x = level * sin(eye->heading * RADIANS_PER_DEGREE);
+    view.facing_z = level * -cos(eye->heading * RADIANS_PER_DEGREE);
     view.places = s->train.ahead;
     view.place_count = wait == WAIT_FOR_ALL ? 0 : s->train.ahead_count;
     if (!update_terrain(s, &view, &seeing, wait, error))
@@ -240,6 +246,7 @@ bool stage_draw(stage *s, const camera *eye, const settings *shown, double clock
                  .height = (int)ceil(output->height * scale),
                  .settings = shown,
                  .world = ffl_world_get_info(ground->world),
+                 .is_sea_girt = s->terrain.is_sea_girt,
                  .reach = fmax(ground->reach, s->train.state ? TRAIN_REACH : 0),
                  .tree_reach = s->groves.frame ? s->tree_reach : 0,
                  .seconds = clock,

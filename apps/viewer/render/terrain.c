@@ -259,6 +259,24 @@ static void upload_palette(const terrain *t)
     gl_finish_tiling(GL_TEXTURE_2D, false);
 }
 
+static bool has_sunken_edge(const terrain *t)
+{
+    enum { PROBES_ON_SIDE = 16 };
+    const ffl_window *map = &t->extent;
+    const double shallowest = ffl_world_get_info(t->frame->world)->sea_level - 1;
+    bool is_sunken = map->width > 0;
+    for (int i = 0; is_sunken && i < 4 * PROBES_ON_SIDE; i++) {
+        const int side = i % 4, step = i / 4;
+        const double along = (step + 0.5) / PROBES_ON_SIDE, edge = side % 2 ? 0.999 : 0.001;
+        const double x = (double)map->column + (map->width - 1) * (side < 2 ? along : edge);
+        const double z = (double)map->row + (map->height - 1) * (side < 2 ? edge : along);
+        ffl_hit hit;
+        is_sunken = ffl_stream_probe(t->stream, x * map->spacing_x, z * map->spacing_z, &hit) &&
+                    hit.position[1] < shallowest;
+    }
+    return is_sunken;
+}
+
 bool terrain_update(terrain *t, const ffl_view *view, patience wait, ffl_error *error)
 {
     ffl_status status;
@@ -272,6 +290,7 @@ bool terrain_update(terrain *t, const ffl_view *view, patience wait, ffl_error *
     if (key != t->palette_key)
         upload_palette(t);
     t->palette_key = key;
+    t->is_sea_girt = has_sunken_edge(t);
     return status == FFL_OK;
 }
 
@@ -333,7 +352,7 @@ static void mark_walls(const terrain *t, const chunk_program *program, const ffl
     int64_t scale = (int64_t)1 << chunk->level;
     int64_t west = chunk->window.column * scale - map->column,
             north = chunk->window.row * scale - map->row;
-    if (map->width > 0)
+    if (map->width > 0 && !t->is_sea_girt)
         glUniform4i(program->walls, west <= 0, north <= 0, west + CELLS * scale >= map->width - 1,
                     north + CELLS * scale >= map->height - 1);
 }

@@ -24,6 +24,7 @@ typedef struct terrain {
     ffl_stream *stream;
     const ffl_frame *frame; /* NULL until the stream's first update */
     ffl_window extent;      /* of the heightmap, in samples of the stream's finest level */
+    bool is_sea_girt; /* its whole edge is under the sea, which then runs on in place of its walls */
     wish wish;
 
     chunk_program ground, plain, caster, grass;
