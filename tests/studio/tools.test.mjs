@@ -71,7 +71,7 @@ test("the tools on the ground", async (t) => {
     assertNear([lake.x, lake.z], [300, -220], 15);
     await change(page, () => page.keyboard.press("l"));
     assert.ok((await featuresOf(page)).lake_1.x > lake.x + 10);
-    await page.getByRole("button", { name: "pad_1 pad" }).first().click();
+    await drag(page, [300, 70]);
     await until(page, () => document.querySelectorAll(".marks circle.handle").length === 4);
     await change(page, () => drag(page, [400, 150], [440, 190]));
     assertNear((await featuresOf(page)).pad_1.points, [200, 0, 400, 0, 440, 190, 200, 150], 20);

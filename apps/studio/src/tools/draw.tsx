@@ -40,7 +40,7 @@ async function addPoints(type: string, drawn: readonly Place[]): Promise<void> {
   if (type !== "river") return add(type, { points });
   const ground = await groundAt(points);
   if ((ground[0]?.[1] ?? 0) < (ground.at(-1)?.[1] ?? 0)) points.reverse(); // whichever way it was drawn, it runs downhill
-  return add(type, { width: nice(clamp(lengthOf(points) / 120, 3, 80)), max_cut: RIVER_CUT_M, points });
+  return add(type, { width: nice(clamp(lengthOf(points) / 90, 3, 80)), max_cut: RIVER_CUT_M, points });
 }
 
 function Circle({ type }: { type: string }): ReactNode {

@@ -1,6 +1,6 @@
 // Lines and handles that lie on the ground, drawn over the picture.
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { stage, useWorld } from "../page/world.js";
+import { canvas, stage, useWorld } from "../page/world.js";
 import type { Pixel, Point } from "../stage/api.js";
 import type { Place } from "./geometry.js";
 import { middlePixel, useHand } from "./hand.js";
@@ -65,7 +65,11 @@ function Shape({ mark: { points, look, text } }: { mark: Laid<Mark> }): ReactNod
   );
 }
 
-export function Marks({ laid }: { laid: readonly Laid<Mark>[] }): ReactNode {
+export function Marks({ laid, cursor = "crosshair" }: { laid: readonly Laid<Mark>[]; cursor?: string }): ReactNode {
+  useEffect(() => {
+    canvas.style.cursor = cursor;
+    return () => void (canvas.style.cursor = "");
+  }, [cursor]);
   useWorld((world) => world.frame);
   const isKeyboard = useHand((hand) => hand.isKeyboard);
   const [x, y] = middlePixel();

@@ -1,5 +1,4 @@
 // Chooses a feature, and moves, reshapes or deletes it.
-import { Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { report } from "../page/messages.js";
 import { chooseNode, useChoice } from "../page/tool.js";
@@ -8,7 +7,7 @@ import type { RecipeNode, Values } from "../recipe/model.js";
 import { editRecipe, useRecipe } from "../recipe/store.js";
 import type { Pixel } from "../stage/api.js";
 import { type Place, closed, distance, distanceToSegment, inSteps, isInside, lengthOf, middleOf, mix, nice, ring, shifted, snapped } from "./geometry.js";
-import { type Gesture, type Touch, scaleAt, useGround } from "./hand.js";
+import { type Gesture, type Touch, scaleAt, useGround, useHand } from "./hand.js";
 import { type Laid, type Mark, Marks, groundAt, pixelsOf, useLaid } from "./marks.js";
 
 /** Where a feature is. A peak may have both a middle and points. */
@@ -75,7 +74,7 @@ function dragged(outline: Outline, grip: Grip, from: Place, to: Place): Outline 
   return { ...outline, points: outline.points.toSpliced(grip.index, grip.part === "point" ? 1 : 0, snapped(to)) };
 }
 
-/** A peak keeps its rise over the foot of its slopes, so that it is not refused on higher ground. */
+/** A peak keeps its rise over the foot of its slopes, so that it is not refused on higher ground. Near its old place, the picture has no bare ground to tell by. */
 async function reshape(label: string, feature: RecipeNode, from: Outline, to: Outline): Promise<void> {
   const tidy = (value: number): number => Number(value.toFixed(6));
   const values: Record<string, Values[string]> = {
@@ -91,8 +90,6 @@ async function reshape(label: string, feature: RecipeNode, from: Outline, to: Ou
   }
   await editRecipe(`${label} ${titleOf(feature)}`, [{ op: "set", node: feature.key, values }]);
 }
-
-const remove = (feature: RecipeNode): void => void editRecipe(`delete ${titleOf(feature)}`, [{ op: "remove", node: feature.key }]);
 
 function useFeatures(): { features: readonly RecipeNode[]; chosen: RecipeNode | undefined } {
   const features = useRecipe((recipe) => recipe.model?.features);
@@ -148,35 +145,19 @@ export function Select(): ReactNode {
     press,
     key({ key }) {
       const outline = chosen && outlineOf(chosen);
-      if (chosen && (key === "Delete" || key === "Backspace")) remove(chosen);
+      if (chosen && (key === "Delete" || key === "Backspace")) void editRecipe(`delete ${titleOf(chosen)}`, [{ op: "remove", node: chosen.key }]);
       else if (chosen && outline && (key in NUDGES || key === "[" || key === "]")) nudge(key, chosen, outline).catch(report);
       else return false;
       return true;
     },
   });
-  return <Marks laid={laid} />;
+  const touch = useHand((hand) => hand.touch);
+  return <Marks laid={laid} cursor={trial || (touch && markAt(laid, touch.pixel)) ? "move" : ""} />;
 }
 
 export function SelectPanel(): ReactNode {
   const { features, chosen } = useFeatures();
-  const outline = chosen && outlineOf(chosen);
-  if (features.length === 0) return <p className="hint">There is nothing to move yet. Draw a river, a road, a lake, a pad or a peak.</p>;
-  return (
-    <div className="stack">
-      <div className="feature-list" role="group" aria-label="Features">
-        {features.map((feature) => (
-          <button key={feature.key} className="button" aria-pressed={feature === chosen} onClick={() => chooseNode(feature.key)}>
-            <span>{titleOf(feature)}</span> <small>{feature.type.name}</small>
-          </button>
-        ))}
-      </div>
-      {chosen && (
-        <div className="row">
-          {outline && <button className="button" onClick={() => void stage.goTo({ x: anchorOf(outline)[0], z: anchorOf(outline)[1], width: 2.5 * spanOf(outline) }).catch(report)}>Go there</button>}
-          <button className="button" onClick={() => remove(chosen)}><Trash2 size={14} /> Delete</button>
-        </div>
-      )}
-      {chosen && <p className="hint">{outline ? "I J K L move it, and [ ] resize it. Alt-click takes a point out." : "It is not placed in metres, so move it in the recipe."}</p>}
-    </div>
-  );
+  if (features.length === 0) return <p>There is nothing to move yet. Draw a river, a road, a lake, a pad or a peak.</p>;
+  if (!chosen) return <p className="hint">By keyboard, open one under Features, or aim at it and press Enter.</p>;
+  return <p className="hint">{outlineOf(chosen) ? "I J K L move it, and [ ] resize it. Alt-click takes a point out." : "It is not placed in metres, so move it in the recipe."}</p>;
 }
