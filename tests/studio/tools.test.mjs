@@ -24,17 +24,17 @@ async function drag(page, ...places) {
   await page.mouse.up();
 }
 
-/** Does something that changes the recipe, and waits for its world. */
+/** Does something that changes the recipe. */
 async function change(page, act) {
   const before = await recipeOf(page);
   await act();
   await until(page, (old) => window.studio.useDocument.getState().doc.recipe !== old, before);
-  await made(page);
 }
 
 test("the tools on the ground", async (t) => {
-  // From above, with the ground that is worked on clear of the tool's card.
-  const page = await openStudio(t, HILLS, { graphics: true, camera: [0, 1500, 0, 0, -88], viewport: { width: 760, height: 500 } });
+  // From above, with the ground that is worked on clear of the tool's card, and with few pixels to draw.
+  const page = await openStudio(t, HILLS, { graphics: true, camera: [0, 1500, 0, 0, -88], viewport: { width: 760, height: 500 }, deviceScaleFactor: 0.25 });
+  await page.evaluate(() => window.studio.stage.setLook({ quality: "low", clouds: 0, props: false }));
   await settled(page);
   const flat = await Design.of(t, page);
 
@@ -42,7 +42,7 @@ test("the tools on the ground", async (t) => {
     for (const [tool, act] of [
       ["Peak", () => drag(page, [700, -300], [850, -300])],
       ["Lake", () => drag(page, [250, -300], [330, -300])],
-      ["Pad", async () => (await button(page, "Outline").click(), drag(page, [200, 0], [400, 0], [400, 150], [200, 150]))],
+      ["Pad", async () => (await button(page, "Outline").click(), drag(page, [200, 0], [370, 0], [400, 150], [200, 150]))],
       ["River", () => drag(page, [900, -50], [700, 50], [550, -50])],
       ["Road", async () => { for (const place of [[500, 250], [850, 200], [850, 200]]) await drag(page, place); }],
     ]) {
@@ -53,7 +53,7 @@ test("the tools on the ground", async (t) => {
     const { peak_1: peak, lake_1: lake, pad_1: pad, river_1: river, road_1: road } = await featuresOf(page);
     assertNear([peak.x, peak.z, peak.radius], [700, -300, 150], 12);
     assertNear([lake.x, lake.z, lake.radius], [250, -300, 80], 12);
-    assertNear(pad.points, [200, 0, 400, 0, 400, 150, 200, 150], 20);
+    assertNear(pad.points, [200, 0, 370, 0, 400, 150, 200, 150], 20);
     assertNear(road.points, [500, 250, 850, 200], 12);
     assert.ok(flat.at(river.points.slice(0, 2)) > flat.at(river.points.slice(-2)));
     const design = await Design.of(t, page);
@@ -74,7 +74,7 @@ test("the tools on the ground", async (t) => {
     await drag(page, [300, 70]);
     await until(page, () => document.querySelectorAll(".marks circle.handle").length === 4);
     await change(page, () => drag(page, [400, 150], [440, 190]));
-    assertNear((await featuresOf(page)).pad_1.points, [200, 0, 400, 0, 440, 190, 200, 150], 20);
+    assertNear((await featuresOf(page)).pad_1.points, [200, 0, 370, 0, 440, 190, 200, 150], 20);
     await change(page, () => page.keyboard.press("Delete"));
     assert.doesNotMatch(await recipeOf(page), /pad/);
     for (let i = 0; i < 4; i++) await page.keyboard.press("Control+z");
@@ -101,9 +101,9 @@ test("the tools on the ground", async (t) => {
   await t.test("brushes sculpt and paint, and a download of the marked square has their work", async () => {
     const plain = await Design.of(t, page);
     const stroke = async (...places) => {
-      const before = await editsOf(page);
+      const steps = await page.evaluate(() => window.studio.useDocument.getState().past.length);
       await drag(page, ...places);
-      await until(page, (old) => window.studio.useDocument.getState().doc.edits?.join() !== old, before);
+      await until(page, (had) => window.studio.useDocument.getState().past.length > had, steps);
     };
     await takeUp(page, "Sculpt");
     await typeInto(page, "Radius, as a number", 50);
@@ -115,16 +115,18 @@ test("the tools on the ground", async (t) => {
     await takeUp(page, "Paint");
     await button(page, "Snow").click();
     await stroke([520, 120]);
-    const design = await Design.of(t, page);
-    const rise = (place) => design.at(place) - plain.at(place);
-    assert.ok(rise([550, -450]) > 2 && rise([950, -200]) < -5 && rise([700, -300]) < -0.1 && rise([520, 120]) === 0);
-    assert.equal(design.at([946, 100]), design.at([954, 102]));
-    assert.ok(design.at([520, 120], "splat")[7] > 0.9 && plain.at([520, 120], "splat")[7] === 0);
-
     await takeUp(page, "Export");
     await typeInto(page, "Width, as a number", 50);
     await drag(page, [480, -480], [980, 20]);
     await page.getByText(/^0\.4[89]\d* m apart, from 4[789]\d/).waitFor();
+
+    const design = await Design.of(t, page);
+    const rise = (place) => design.at(place) - plain.at(place);
+    const [raised, lowered, smoothed, painted] = [[550, -450], [950, -200], [700, -300], [520, 120]].map(rise);
+    assert.ok(raised > 2 && lowered < -4 && smoothed < -0.1 && painted === 0, String([raised, lowered, smoothed, painted]));
+    assert.equal(design.at([946, 100]), design.at([954, 102]));
+    assert.ok(design.at([520, 120], "splat")[7] > 0.9 && plain.at([520, 120], "splat")[7] === 0);
+
     const { bytes, name, window } = await exported(page, "Raw floats");
     assert.ok(bytes.equals(design.make("map", name, ...window)) && !bytes.equals(plain.make("map", name, ...window)));
 

@@ -1,4 +1,5 @@
 // From the loops of a sketched coast to a recipe, whose `erode` node builds land of that outline.
+import type { Camera } from "../stage/api.js";
 import { type Place, clamp, isInside, mix } from "../tools/geometry.js";
 
 /** Places run from 0 to 1 across the sheet. */
@@ -61,7 +62,16 @@ function inland(loops: readonly Loop[], seed: number): Float32Array {
   });
 }
 
-export function islandOf(loops: readonly Loop[], width: number, landscape: Landscape, seed: number): { recipe: string; files: Record<string, Uint8Array> } {
+/** From the sea to the south, with all the land in view. */
+function viewOf(cells: Float32Array, cell: number): Camera {
+  const land = [...cells.keys()].filter((i) => (cells[i] ?? 0) > 0);
+  const endsOf = (values: number[]): Place => [cell * Math.min(...values), cell * Math.max(...values)];
+  const [[west, east], [north, south]] = [endsOf(land.map((i) => i % SIDE)), endsOf(land.map((i) => Math.floor(i / SIDE)))];
+  const span = Math.max(east - west, south - north);
+  return { position: [(west + east) / 2, 0.42 * span, (north + south) / 2 + 0.95 * span], heading: 0, pitch: -27 };
+}
+
+export function islandOf(loops: readonly Loop[], width: number, landscape: Landscape, seed: number): { recipe: string; files: Record<string, Uint8Array>; camera: Camera } {
   const cell = Math.round((width * (1 + 2 * MARGIN)) / (SIDE - 1));
   const cells = inland(loops, seed);
   const deepest = cells.reduce((a, b) => Math.max(a, b));
@@ -95,5 +105,5 @@ ${Object.entries(landscape.keys).map(([key, value]) => `  ${key}: ${value}\n`).j
 climate: ${landscape.climate}
 surface: {woods: 0.42, snow_line: -2}
 ${landscape.cone ? volcano : ""}`;
-  return { recipe, files: { "coast.pgm": picture } };
+  return { recipe, files: { "coast.pgm": picture }, camera: viewOf(cells, cell) };
 }

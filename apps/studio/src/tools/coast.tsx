@@ -29,7 +29,7 @@ async function makeIsland(): Promise<void> {
   const seed = 1 + Math.floor(Math.random() * 9999);
   const island = await task("Raising the island", (signal) => withFiles((service) => service.islandOf(loops, km * 1000, LANDSCAPES[kind], seed), signal));
   if (!island) return;
-  openWorld({ name: "island", ...island, edits: null });
+  openWorld({ name: "island", recipe: island.recipe, files: island.files, edits: null }, { camera: island.camera });
   chooseTool(null);
 }
 

@@ -39,7 +39,7 @@ async function markUsual(): Promise<void> {
   const extent = shown?.info.extent;
   if (extent) return mark([(extent.west + extent.east) / 2, (extent.north + extent.south) / 2], Math.max(extent.east - extent.west, extent.south - extent.north));
   const [across, down] = middlePixel();
-  const touch = (await touchAt([across, 1.15 * down])) ?? (await touchAt([across, 1.6 * down]));
+  const touch = (await touchAt([1.25 * across, down])) ?? (await touchAt([1.25 * across, 1.6 * down])); // clear of the panel
   const [east = 0, , south = 0] = stage.frame?.camera.position ?? [];
   mark(touch?.place ?? [east, south], touch ? 2 ** Math.round(Math.log2(USUAL_SHARE * canvas.clientHeight * touch.scale)) : 2048);
 }

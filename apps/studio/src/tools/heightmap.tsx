@@ -76,7 +76,7 @@ export function HeightmapPanel(): ReactNode {
         <>
           <Scale node={node} raster={raster} />
           <Carving model={model} />
-          <button className="button" onClick={() => void stage.goTo("air").catch(report)}>Show it all</button>
+          <button className="button" onClick={() => void stage.goTo("orbit").catch(report)}>Show it all</button>
         </>
       )}
       <button className={raster ? "button" : "button primary"} onClick={() => chooser.current?.click()}>Choose {raster ? "another" : "a"} heightmap…</button>

@@ -16,7 +16,7 @@ export interface Brush {
 }
 
 /** At full strength: the radii that a brush raises in a second, and the rate at which the others act. */
-const RADII_A_SECOND = 0.6, SHARE_A_SECOND = 16;
+const RADII_A_SECOND = 0.4, SHARE_A_SECOND = 16;
 /** What a click, and each dab of a moving brush, count as; and the most that a stalled page makes up for. */
 const CLICK_S = 0.25, PASS_S = 0.08, LONGEST_S = 0.25;
 const TICK_MS = 80, DABS_A_RADIUS = 3, MOST_DABS_A_MOVE = 200;
