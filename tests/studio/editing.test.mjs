@@ -74,7 +74,11 @@ test("three views of one recipe", async (t) => {
     await drag(page, card("terrace_1").locator(".source"), card("World").locator(".target"));
     const text = await recipeWith(page, /^height: terrace_1/m);
     for (const comment of HILLS.match(/# .*/g)) assert.ok(text.includes(comment), text);
-    await card("terrace_1").click();
+    const byKeyboard = (title) => page.locator(".react-flow__node", { has: card(title) }).press("Enter");
+    await byKeyboard("Climate");
+    await page.getByRole("combobox", { name: "Feed moisture from a node" }).press("n");
+    await recipeWith(page, /moisture: noise_1/);
+    await byKeyboard("terrace_1");
     await page.keyboard.press("Delete");
     assert.doesNotMatch(await recipeWith(page, /^height: noise_1/m), /terrace/);
     await undoAll();

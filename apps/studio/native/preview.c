@@ -31,7 +31,8 @@ CALL(preview, ffl_node node, double column, double row, int side, double spacing
     if (status == FFL_OK && !is_map)
         status = ffl_world_create(recipe, &world, &js.error);
     if (status == FFL_OK)
-        status = ffl_world_sample(is_map ? js.world : world, &window, &target, 1, &js.monitor, &js.error);
+        status =
+            ffl_world_sample(is_map ? js.world : world, &window, &target, 1, &js.monitor, &js.error);
     ffl_world_destroy(world);
     ffl_recipe_destroy(recipe);
     TRY(status);

@@ -62,8 +62,8 @@ export async function unpackLink(hash: string): Promise<Shared> {
   try {
     return {
       doc: {
-        name: name.slice(0, 200),
-        recipe,
+        name: name.trim().slice(0, 200) || "world",
+        recipe: recipe.replace(/\r\n?/g, "\n"),
         files: Object.fromEntries((files as [string, string][]).map(([path, text]) => [path, toBytes(text)])),
         edits: edits ? toBytes(edits as string) : null,
       },

@@ -50,8 +50,9 @@ function WorldCard({ world }: { world: Stored & View }): ReactNode {
 
 export function Gallery(): ReactNode {
   const presets = useRecipe((recipe) => recipe.tables?.presets) ?? [];
-  const [worlds, setWorlds] = useState<(Stored & View)[]>([]);
-  useEffect(() => void listWorlds().then(setWorlds, () => undefined), []);
+  const [worlds, setWorlds] = useState<(Stored & View)[]>();
+  useEffect(() => void listWorlds().then(setWorlds, () => setWorlds([])), []);
+  if (!worlds) return null;
   return (
     <Dialog title="Choose a world" className="gallery" onClose={close}>
       <div className="row lead">
@@ -59,7 +60,7 @@ export function Gallery(): ReactNode {
         <button type="button" className="button" onClick={() => pickFiles((picked) => (close(), openFiles(picked)))}><FolderOpen size={16} />Open a recipe or heightmap</button>
       </div>
       {worlds.length > 0 && <><h3>Your worlds</h3><ul aria-label="Your worlds">{worlds.map((world) => <WorldCard key={world.id} world={world} />)}</ul><h3>Start anew</h3></>}
-      <ul aria-label="Presets">{presets.map((preset, index) => <PresetCard key={preset.name} preset={preset} isFirst={index === 0} />)}</ul>
+      <ul aria-label="Presets">{presets.map((preset, index) => <PresetCard key={preset.name} preset={preset} isFirst={index === 0 && worlds.length === 0} />)}</ul>
     </Dialog>
   );
 }

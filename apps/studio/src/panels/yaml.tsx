@@ -54,7 +54,7 @@ function follow(view: EditorView, text: string): void {
   let end = 0;
   while (start < most && old[start] === text[start]) start++;
   while (end < most - start && old.at(-1 - end) === text.at(-1 - end)) end++;
-  const selection = view.hasFocus && !text.includes("\r") ? { anchor: text.length - end } : undefined;
+  const selection = view.hasFocus ? { anchor: text.length - end } : undefined;
   view.dispatch({ changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) }, selection, scrollIntoView: view.hasFocus, annotations: fromDocument.of(true) });
 }
 
