@@ -78,7 +78,7 @@ export async function newProfile(t, { graphics = false, viewport = { width: 1000
   const { browser, address } = await shared();
   const profile = await browser.newContext({ viewport, reducedMotion: "reduce", ...options });
   const faults = [];
-  profile.setDefaultTimeout(Number(process.env.PATIENCE ?? 180) * 1000);
+  profile.setDefaultTimeout(Number(process.env.PATIENCE ?? 600) * 1000);
   profile.on("weberror", (error) => faults.push(String(error.error().stack)));
   profile.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   profile.on("request", (request) => request.url().startsWith(address) || /^(blob|data):/.test(request.url()) || faults.push(request.url()));

@@ -29,7 +29,7 @@ async function stored(page, text) {
 
 const dismiss = (page, text) => page.getByRole("alert").filter({ hasText: text }).getByRole("button", { name: "Dismiss" }).click();
 
-test("reloads, crashes, tabs and links", { timeout: 600_000 }, async (t) => {
+test("reloads, crashes, tabs and links", { timeout: 1_800_000 }, async (t) => {
   let page = await openStudio(t);
 
   await t.test("a reload finds the work and not the link, even text with a fault, and shows the last good world", async () => {

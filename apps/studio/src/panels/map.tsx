@@ -8,7 +8,7 @@ import { stage, useWorld } from "../page/world.js";
 import { ROOT, nodeAt } from "../recipe/model.js";
 import { type Area, type Picture, paint, picture, useArea } from "./pictures.js";
 
-const SPANS = [256, 2 ** 19] as const;
+const SPANS = [256, 2 ** 23] as const;
 const SIDES = { small: 256, large: 512 };
 /** Changes that come faster than this get no picture of their own. */
 const PAUSE_MS = 250;
