@@ -27,7 +27,7 @@ static float fourth_power(const ffl_terrain *t, float height)
 /* For a grid of one gain, which needs no weights. Each row's land is first listed, with no branch. */
 static float measure_whole(const ffl_terrain *t, const float *heights, int step)
 {
-    float whole = 0, land[MEASURED_SIDE + 1];
+    float whole = 0, land[MEASURED_SIDE + 1] = {0};
     for (int j = 0, w = t->box.w; j < t->box.h; j += step) {
         int count = 0;
         for (int i = j * w; i < (j + 1) * w; i += step) {

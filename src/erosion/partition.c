@@ -141,7 +141,7 @@ static run take_run(uint8_t *marks, int side, int x, int z, uint8_t from, uint8_
         west--;
     while (east < side - 1 && row[east + 1] == from)
         east++;
-    memset(row + west, to, (size_t)(east - west + 1));
+    memset(row + west, to, (size_t)(east - west) + 1);
     return (run){(int16_t)z, (int16_t)west, (int16_t)east};
 }
 
