@@ -115,6 +115,7 @@ test("heightmaps and downloads", async (t) => {
     assert.deepEqual([at(0.3, 0.3) > 20, at(0.78, 0.78) > 0, at(0.8, 0.2) < 0, at(0.2, 0.8) < 0], [true, true, true, true]);
 
     await takeUp(page, "Export");
+    await button(page, "Heightmap").click();
     await page.getByLabel("Samples").selectOption("4097");
     page.on("download", () => assert.fail("it was cancelled"));
     const [worker] = await Promise.all([page.waitForEvent("worker"), button(page, "Download").click()]);
