@@ -55,7 +55,7 @@ static void every_process_leaves_land_that_drains(void **state)
         0, 16);
     check_windows(
         "radial radius=1700 inside=250 outside=-40; erode source=@1 area=-1500,-1500,1500,1500, "
-        "soil=1 sediment=1 ice=0.8 youth=0.5 folds=0.5 faults=0.5 fold_width=500",
+        "soil=1 sediment=1 ice=0.8 youth=0.5 folds=0.5 faults=0.5 fold_width=500 waves=1",
         11, 0, 8);
 }
 
