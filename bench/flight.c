@@ -260,3 +260,8 @@ BENCH_SUITE("flight", bench_flight)
 {
     long_flight("islands");
 }
+
+BENCH_SUITE("continent_flight", bench_continent_flight)
+{
+    long_flight("continents");
+}

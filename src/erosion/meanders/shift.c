@@ -89,9 +89,15 @@ static ffl_status lay_stem(ffl_job *job, shifting *s, const int *stem, int lengt
         target = near >= 0 ? near : target;
     }
     FFL_TRY(ffl_network_join(job, net, target));
-    for (int i = 0; i < length; i++)
-        if (s->stand_in[stem[i]] >= net->count)
-            s->stand_in[stem[i]] = net->laid[net->count - 1].node.next;
+    /* What was cut off may have lain lower than the river that the stem now joins. */
+    for (int i = 0, joined = net->laid[net->count - 1].node.next; i < length; i++) {
+        if (s->stand_in[stem[i]] < net->count)
+            continue;
+        while (net->laid[joined].node.water > old[stem[i]].water &&
+               net->laid[joined].node.next != joined)
+            joined = net->laid[joined].node.next;
+        s->stand_in[stem[i]] = joined;
+    }
     return FFL_OK;
 }
 
