@@ -3,6 +3,7 @@ farfell: 1
 seed: 1
 spacing: 2
 view_size: 1048576
+view_on: rivers
 height:
   type: dunes
   source: &land {type: continents}

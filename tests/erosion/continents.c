@@ -117,8 +117,9 @@ static void a_far_view_has_the_rivers_and_coasts_of_a_near_one(void **state)
     lines *far = lines_in(window_around(-900e3, 1080e3, 24, 8192));
     const ffl_river_point *great = far->points;
     for (size_t i = 0; i < far->count; i++)
-        great = far->points[i].catchment > great->catchment ? &far->points[i] : great;
+        great = far->points[i].catchment >= great->catchment ? &far->points[i] : great;
     assert_true(great->catchment > 2e11);
+    const ffl_river_point *whole = great - 2; /* above its delta */
     enum { SIDE = 20, FINE = 8 * SIDE };
     const ffl_window wide = window_around(great->x, great->z, SIDE, 8192);
     const ffl_window close = square_cells(8 * wide.column, 8 * wide.row, FINE, FINE, 1024);
@@ -129,7 +130,7 @@ static void a_far_view_has_the_rivers_and_coasts_of_a_near_one(void **state)
     for (size_t i = 0; i < near->count; i++) {
         const ffl_river_point *p = &near->points[i];
         if (p->catchment > 0.9 * great->catchment)
-            nearest = fmin(nearest, apart(p, great));
+            nearest = fmin(nearest, apart(p, whole));
         mouths += near->is_end[i] && p->level < 1 && p->catchment > 0.03 * great->catchment;
     }
     assert_between(nearest, 0, 8192);

@@ -48,13 +48,17 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
         excess[i] = doubt[end] * ffl_ramp(-2 * ALONE, -ALONE, beyond) *
                         (over + 1e-3f * cell * t->land->slack + GIVING_WAY_M * ffl_maxf(beyond, 0)) +
                     RIM_DOUBT * far * far * (over + RIM_M);
+        /* Water that runs on to the rim is turned along it there, in a valley that must not show. */
+        if (b->below[q] >= b->outlets && doubt[i] > MOST_DOUBT && beyond > -ALONE)
+            excess[i] = ffl_maxf(excess[i],
+                                 ffl_minf(excess[b->sample[b->below[q]]], RIM_M * ffl_maxf(beyond, 1)));
         if (t->land->slack < 1)
             excess[i] += ffl_clampf(t->land->ceiling - t->height[i], 0,
                                     unseen * t->steepness[i] * cell / sqrtf(b->catchment[q]));
     }
     for (int q = b->count - 1; q >= b->outlets; q--) {
         const int i = b->sample[q], below = b->sample[b->below[q]];
-        excess[below] = ffl_minf(excess[below], excess[i] + 0.5f * (t->height[i] - t->height[below]));
+        excess[below] = ffl_minf(excess[below], excess[i] + 0.75f * (t->height[i] - t->height[below]));
     }
     return FFL_OK;
 }

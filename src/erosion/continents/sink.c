@@ -51,7 +51,9 @@ ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t)
         for (int i = row * w + 2; i < (row + 1) * w - 2; i++)
             if (t->trunks[i].area > 0) {
                 trunks[count++] = i;
-                goal[i] = ffl_trunk_freedom(t, i) > 0 ? settled(t, i) : INFINITY;
+                goal[i] = ffl_trunk_freedom(t, i) > 0 && ffl_beyond_core(t, i) < 0.5f * FFL_PIECE_MARGIN
+                              ? settled(t, i)
+                              : INFINITY;
             }
     for (int n = 0; n < count; n++) {
         int depth = 0, below = trunks[n];
