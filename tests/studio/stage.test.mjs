@@ -23,10 +23,13 @@ function mainTasks(trace) {
   return events.filter(({ name, pid, tid, tdur }) => name === "RunTask" && tdur && mains.has(`${pid} ${tid}`)).map(({ tdur }) => tdur / 1000);
 }
 
-/** Does something in the page, and waits until a later picture has all its detail. */
-async function settleAfter(page, act, given) {
-  await page.evaluate(act, given);
-  await page.evaluate(() => new Promise((resolve) => window.studio.stage.on("frame", ({ settled }) => settled && resolve())));
+/** Changes the look, and waits until a picture has it and all its detail. */
+async function restyle(page, changes) {
+  await settled(page);
+  await page.evaluate((each) => new Promise((resolve) => {
+    window.studio.stage.on("frame", ({ settled }) => settled && resolve());
+    window.studio.stage.setLook(each);
+  }), changes);
 }
 
 function countChunks() {
@@ -58,6 +61,7 @@ test("a first visit draws eroded land from under 3 MB, with no long task, and a 
     const progress = await new Promise((resolve) => stage.on("progress", (each) => each?.cancellable && resolve(each)));
     stage.cancel();
     const code = await coming.catch((error) => error.code);
+    stage.setLook({});
     const { camera } = await new Promise((resolve) => stage.on("frame", resolve));
     return { progress, code, moved: Math.hypot(camera.position[0] - from[0], camera.position[2] - from[2]) };
   });
@@ -109,8 +113,10 @@ test("the stage", async (t) => {
       const { stage, useWorld } = window.studio;
       const { source } = useWorld.getState().shown;
       const all = window.chunks;
-      await stage.show({ recipe: `${source.recipe}features: [{type: pad, x: 100, z: -400, radius: 60, height: 130, material: snow}]\n` });
+      const withPad = (x, z) => ({ recipe: `${source.recipe}features: [{type: pad, x: ${x}, z: ${z}, radius: 60, height: 130, material: snow}]\n` });
+      await stage.show(withPad(24000, -24000));
       const few = window.chunks - all;
+      await stage.show(withPad(100, -400));
       const heights = new Blob(Array(4000).fill(new Blob([new Uint8Array(9e5)])));
       const rasters = [0, 1, 2].map((node) => ({ node, heights, width: 3e4, height: 3e4, column: 0, row: 0, spacing: [1, 1], low: 0, high: 1 }));
       const bad = [{ recipe: "height: {type: nois}" }, { recipe: "height: {type: heightmap, file: a.r32}", rasters }];
@@ -121,7 +127,7 @@ test("the stage", async (t) => {
     assert.ok(few > 0 && few < all / 4, `${few} chunks of ${all}`);
     assert.match(refusals[0], /^recipe: .*noise/);
     assert.match(refusals[1], /^memory: .*not enough memory/);
-    await settleAfter(page, () => window.studio.stage.setLook({}));
+    await settled(page);
     const white = (red, green, blue, down) => down > 0.3 && Math.min(red, green, blue) > 150;
     assert.ok(shareOf(await pictureOf(page), white) > shareOf(first, white) + 0.01);
     assert.equal(await page.evaluate(async () => (await window.studio.stage.heights(Float64Array.of(100, -400)))[0]), 130);
@@ -135,18 +141,27 @@ test("the stage", async (t) => {
         this.getExtension("WEBGL_lose_context")?.loseContext();
       };
     });
-    await page.evaluate(() => window.studio.stage.setLook({}));
-    const alert = page.getByRole("alert").filter({ hasText: /lost its graphics context/ });
-    await alert.waitFor();
-    assert.equal(distance(before, await pictureOf(page)), 0);
-    await alert.waitFor({ state: "detached" });
+    const meanwhile = await page.evaluate(async () => {
+      const { stage } = window.studio;
+      stage.setLook({});
+      await new Promise((resolve) => stage.on("problem", resolve));
+      const back = new Promise((resolve) => stage.on("problem", (problem) => problem || resolve()));
+      const snapshot = stage.snapshot();
+      await new Promise(requestAnimationFrame);
+      const said = document.querySelector("[role=alert]")?.textContent;
+      await back;
+      return { said, picture: [...new Uint8Array(await (await snapshot).arrayBuffer())] };
+    });
+    assert.match(meanwhile.said, /lost its graphics context/);
+    assert.equal(distance(before, decode(meanwhile.picture)), 0);
+    await page.getByRole("alert").waitFor({ state: "detached" });
     await settled(page);
     assert.ok(distance(before, await pictureOf(page)) < 2);
   });
 
   await t.test("follows the time, the mouse, the wheel, fingers and keys", async () => {
     const noon = await pictureOf(page);
-    await settleAfter(page, () => window.studio.stage.setLook({ hour: 99 }));
+    await restyle(page, { hour: 99 });
     assert.equal(await page.evaluate(() => window.studio.stage.look.hour), 19);
     assert.ok(distance(noon, await pictureOf(page)) > 10);
 
