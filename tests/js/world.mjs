@@ -21,6 +21,15 @@ test("it gives the command's bits", async () => {
   assert.ok(layers.height.some((height) => height > 100));
 });
 
+test("a large window, which is made in bands, is whole", async () => {
+  const world = await World.open("hills");
+  const layers = await world.layers(["height", "hillshade"], { origin: [-64, -640], size: [2049, 1100], spacing: 2 });
+  const given = "map hills --origin -64,-640 --size 2049x1100 --spacing 2 --format r32 -q -o -".split(" ");
+  assert.ok(bytesOf(layers.height).equals(execFileSync(process.env.FARFELL, given, { maxBuffer: 1e7 })));
+  const lastRows = await world.sample("hillshade", { origin: [-64, -640 + 2 * 1000], size: [2049, 100], spacing: 2 });
+  assert.ok(bytesOf(layers.hillshade.subarray(2049 * 1000)).equals(bytesOf(lastRows)));
+});
+
 test("its types name every layer, with the right kind of array", async () => {
   const world = await World.open(HILLS);
   const types = readFileSync("node_modules/farfell/dist/types.d.ts", "utf8");
