@@ -12,7 +12,8 @@ static const float FETCH_M = 4000; /* of open water, over which the swell grows 
 static const float FURTHEST_M = 1600;
 static const float HARD_RETREAT_M = 110, SOFT_RETREAT_M = 520;
 static const float BARRIER_M = 420; /* how far from the shore a spit may swing out */
-static const float CREST_M = 3.6f;
+static const float CREST_M = 3.6f,
+                   BERM_M = 30; /* of a beach: its height, and the half width of its round top */
 static const float SAND_SLOPE = 0.03f, PLATFORM_SLOPE = 0.06f, BLUFF_SLOPE = 0.3f, CLIFF_SLOPE = 2.6f;
 static const float CLIFF_STEEPNESS = 1.5f;
 
@@ -92,12 +93,55 @@ static float cut_profile(float inland, float sandy, float scale)
                                            behind / ffl_maxf(0.6f * FURTHEST_M * scale - behind, 1));
 }
 
+/* What the waves find at one sample. */
+typedef struct shore {
+    float amount;
+    float sandy;       /* 0 for rock, and 1 for a shore of beaches */
+    float retreat;     /* metres */
+    float smooth;      /* metres inland of the smoothed shore */
+    float rock, drift; /* noises: how hard it is, and how far the sand has strayed */
+} shore;
+
+static void cut_back(ffl_terrain *t, const coast *c, const shore *s, int i)
+{
+    const float cell = cell_size(t->level), scale = c->scale;
+    const float straight =
+        ffl_clampf(s->smooth, c->inland[i] - 0.2f * FURTHEST_M * scale, c->inland[i]);
+    const float inland = ffl_lerp(c->inland[i], straight, s->amount * s->sandy) - s->retreat;
+    /* As the drive falls to 0, the cut moves out to sea. */
+    const float spared = (1 - ffl_ramp(0, 0.2f, s->amount)) * (0.5f * FURTHEST_M) * scale;
+    const float cut = t->land->settings.sea_level + cut_profile(inland + spared, s->sandy, scale);
+    if (cut >= t->height[i])
+        return;
+    if (inland > -cell && t->height[i] - cut > 0.3f * cell)
+        t->steepness[i] = ffl_maxf(t->steepness[i], CLIFF_STEEPNESS * (1 - s->sandy));
+    t->height[i] = ffl_maxf(cut, ffl_minf(t->height[i], t->land->deep + 0.5f));
+}
+
+/* A ridge along the smoothed shore. A spit leaves the beach at a slant, and sinks where sand runs out.
+ */
+static void lay_sand(ffl_terrain *t, const coast *c, const shore *s, int i)
+{
+    const float scale = c->scale, crest = t->land->settings.sea_level + scale * CREST_M;
+    const float out = BARRIER_M * scale * s->amount * c->low[i] * ffl_ramp(-0.3f, 0.4f, s->drift);
+    const float inlet = s->drift + 0.9f * s->rock * ffl_ramp(0, -150 * scale, c->inland[i]);
+    const float lack = 1 - ffl_ramp(0.15f, 0.5f, s->amount * s->sandy) * ffl_ramp(0.5f, 0.3f, inlet);
+    const float off = s->smooth - s->retreat + out - 0.8f * scale * CREST_M / SAND_SLOPE;
+    const float rounded = sqrtf(off * off + BERM_M * BERM_M * scale * scale) - BERM_M * scale;
+    const float sand = crest - SAND_SLOPE * rounded - lack * (crest - t->land->deep);
+    if (sand <= ffl_maxf(t->height[i], t->land->deep))
+        return;
+    t->height[i] = sand;
+    t->steepness[i] = ffl_minf(t->steepness[i], SAND_SLOPE);
+    t->receiver[i] = FFL_LAND;
+}
+
+/* Leaves the receivers as a geography lays them, for ffl_fill_pockets. */
 static ffl_status work_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     const coast *c = user;
     const ffl_land *land = t->land;
     const uint8_t *claimed = ffl_plane_in(&t->planes, &CLAIMED);
-    const float sea = land->settings.sea_level, scale = c->scale;
     float *waves, *ice, *rock, *drift;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.waves, band, t->level, &waves));
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.ice, band, t->level, &ice));
@@ -108,40 +152,21 @@ static ffl_status work_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             continue;
         const bool was_sea = t->receiver[i] == OUTLET;
         t->receiver[i] = was_sea ? FFL_SEA_IF_OPEN : FFL_LAND;
-        if (fabsf(c->inland[i]) > 0.95f * FURTHEST_M * scale || waves[n] == 0)
+        if (fabsf(c->inland[i]) > 0.95f * FURTHEST_M * c->scale || waves[n] == 0)
             continue;
-        const float amount = waves[n], exposed = amount * ffl_minf(0.15f + 1.7f * c->swell[i], 1);
-        const float soft = ffl_ramp(0.12f, -0.3f, rock[n]), smooth = from_smooth_shore(t, c, i);
+        const float exposed = waves[n] * ffl_minf(0.15f + 1.7f * c->swell[i], 1);
+        const float soft = ffl_ramp(0.12f, -0.3f, rock[n]);
         /* A fjord is too deep for sand, and a bar across it would silt it up. */
-        const float sandy = ffl_maxf(c->low[i], 0.6f * soft) * ffl_ramp(0.3f, 0, ice[n]);
-        const float retreat =
-            exposed * scale * (1 - 0.75f * c->low[i]) * ffl_lerp(HARD_RETREAT_M, SOFT_RETREAT_M, soft);
-        const float straight =
-            ffl_clampf(smooth, c->inland[i] - 0.2f * FURTHEST_M * scale, c->inland[i]);
-        const float inland = ffl_lerp(c->inland[i], straight, amount * sandy) - retreat;
-        const float cut =
-            sea + cut_profile(inland + 2 * (1 - ffl_ramp(0, 0.2f, amount)) * 400 * scale, sandy, scale);
-        if (!was_sea && cut < t->height[i]) {
-            const float fall = t->height[i] - cut, cell = cell_size(t->level);
-            if (inland > -cell && fall > 0.3f * cell)
-                t->steepness[i] = ffl_maxf(t->steepness[i], CLIFF_STEEPNESS * (1 - sandy));
-            t->height[i] = ffl_maxf(cut, ffl_minf(t->height[i], land->deep + 0.5f));
-        }
-        /* A spit leaves the beach at a slant, and sinks at its tip. */
-        const float out = BARRIER_M * scale * amount * c->low[i] * ffl_ramp(-0.3f, 0.4f, drift[n]);
-        const float lack =
-            1 - ffl_ramp(0.15f, 0.5f, amount * sandy) *
-                    ffl_ramp(0.5f, 0.3f,
-                             drift[n] + 0.9f * rock[n] * ffl_ramp(0, -150 * scale, c->inland[i]));
-        const float off = smooth - retreat + out - 0.8f * scale * CREST_M / SAND_SLOPE;
-        const float sand = sea + scale * CREST_M -
-                           SAND_SLOPE * (sqrtf(off * off + 900 * scale * scale) - 30 * scale) -
-                           lack * (sea + scale * CREST_M - land->deep);
-        if (sand > ffl_maxf(t->height[i], land->deep)) {
-            t->height[i] = sand;
-            t->steepness[i] = ffl_minf(t->steepness[i], SAND_SLOPE);
-            t->receiver[i] = FFL_LAND;
-        }
+        const shore s = {.amount = waves[n],
+                         .sandy = ffl_maxf(c->low[i], 0.6f * soft) * ffl_ramp(0.3f, 0, ice[n]),
+                         .retreat = exposed * c->scale * (1 - 0.75f * c->low[i]) *
+                                    ffl_lerp(HARD_RETREAT_M, SOFT_RETREAT_M, soft),
+                         .smooth = from_smooth_shore(t, c, i),
+                         .rock = rock[n],
+                         .drift = drift[n]};
+        if (!was_sea)
+            cut_back(t, c, &s, i);
+        lay_sand(t, c, &s, i);
     }
     return FFL_OK;
 }
