@@ -94,9 +94,10 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
             }
             const ffl_box old = t->parent->box;
             const int west = (int)(t->box.x - 2 * old.x), north = (int)(t->box.z - 2 * old.z);
-            float u = ffl_clampf(0.5f * (float)(i + west) + jitter * bend_x[n], rim, (float)(old.w - 2) - rim);
-            float v =
-                ffl_clampf(0.5f * (float)(row + j + north) + jitter * bend_z[n], rim, (float)(old.h - 2) - rim);
+            float u = ffl_clampf(0.5f * (float)(i + west) + jitter * bend_x[n], rim,
+                                 (float)(old.w - 2) - rim);
+            float v = ffl_clampf(0.5f * (float)(row + j + north) + jitter * bend_z[n], rim,
+                                 (float)(old.h - 2) - rim);
             const float *corner = t->parent->height + (int)v * old.w + (int)u;
             float fall = 0.5f * (fabsf(corner[1] - corner[0]) + fabsf(corner[old.w] - corner[0]));
             t->height[at] = ffl_bilinear(corner, old.w, u - (float)(int)u, v - (float)(int)v) +

@@ -105,7 +105,7 @@ static void measure_bed(void *user, const ffl_river_point *p, size_t count)
         const double z[] = {p[i].z, p[i].z - out * east, p[i].z + out * east};
         float bed[3];
         OK(ffl_world_points(b->world, x, NULL, z, 3, 1, bed, &error));
-        const double depth = (p[i].level - bed[0]) / sqrt(p[i].width);
+        const double depth = (p[i].level - bed[0]) / sqrtf(p[i].width);
         b->depths += depth, b->squares += depth * depth, b->count++;
         if (fabs(bulge) > 0.03 * chord)
             b->outer += bed[1] - p[i].level, b->inner += bed[2] - p[i].level, b->bends++;
