@@ -144,6 +144,8 @@ vec4 rock_detail(vec3 normal, float span)
     vec3 far = p + vec3(far_anchor.x, eye_height, far_anchor.y);
     vec2 shares = smoothstep(0.0, 1.1, abs(log2(span / HANDOVERS)));
     shares.x *= 1.0 - 0.6 * smoothstep(600.0, 3000.0, span);
+    // Only cliffs break into the largest blocks.
+    shares.y *= span < HANDOVERS.y ? 1.0 : 1.0 - 0.8 * smoothstep(0.8, 0.93, normal.y);
     return rock_at(near / (span < HANDOVERS.x ? 2.0 : 128.0), weights) * shares.x +
            rock_at(span < HANDOVERS.y ? near / 16.0 : far / 1024.0, weights) * shares.y;
 }
