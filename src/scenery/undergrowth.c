@@ -107,8 +107,10 @@ static void read_maps(const chunk_maps *maps, double u, double v, spot *s)
 {
     const int texels = maps->side * maps->side, last = maps->side - 1;
     const int at = (int)(v * last + 0.5) * maps->side + (int)(u * last + 0.5);
-    for (int m = 0; m < FFL_MATERIAL_COUNT; m++)
-        s->weights[m] = (float)maps->cover[m / 4 * texels + at][m % 4] / 255;
+    for (int m = 0; m < FFL_MATERIAL_COUNT; m++) {
+        const uint8_t weight = maps->cover[m / 4 * texels + at][m % 4];
+        s->weights[m] = (float)weight / 255;
+    }
     const float *shape = maps->shape[at];
     const uint8_t *stream = maps->cover[STREAM_LAYER * texels + at];
     const float east = (float)(stream[0] - 128) / 127, south = (float)(stream[1] - 128) / 127;
