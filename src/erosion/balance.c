@@ -8,6 +8,8 @@ enum {
     STEADY_STEPS = 5
 }; /* at the solve level; the last ones leave the gains alone */
 
+enum { ROUGH_STEPS = 5 }; /* at the levels of a piece that only lead up to its finest */
+
 /* The sea reaches at most this many solve cells up a valley, or it would drown whole plains. */
 static const float ESTUARY_CELLS = 16;
 static const float DAMPING = 0.33f;
@@ -30,7 +32,8 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     for (int q = b->outlets; q < b->count; q++) {
         float below = balanced[b->below[q]], run = cell * cells_to_receiver(t, b, q);
         if (t->grades)
-            balanced[q] = ffl_graded_slope(t->grades[b->sample[q]], balanced[q], below - base, run, b->catchment[q]);
+            balanced[q] = ffl_graded_slope(t->grades[b->sample[q]], balanced[q], below - base, run,
+                                           b->catchment[q]);
         balanced[q] = ffl_maxf(below + run * balanced[q], ffl_minf(below + run * estuary, sea));
     }
     float most = t->land->ceiling;
@@ -51,8 +54,11 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
 {
     float *reached = ffl_plane_in(&t->planes, &REACHED);
     /* Trunks leave no long river to settle, and each step would carry a piece's rim further in. */
-    const int finest = !t->trunks ? t->land->solve_level : t->level < FFL_TOP_TIER ? t->level : FFL_TOP_TIER;
-    int steps = FINEST_STEPS + 4 * ffl_mini(t->level - finest, 3);
+    int steps = FINEST_STEPS + 4 * ffl_mini(t->level - t->land->solve_level, 3);
+    if (t->trunks)
+        steps = t->level < FFL_TOP_TIER && t->level != ffl_tier_of(t->level)
+                    ? ROUGH_STEPS
+                    : FINEST_STEPS + 2 * (t->level > FFL_TOP_TIER);
     for (int step = 0; step < steps; step++) {
         FFL_TRY(ffl_drain(job, t, relax, reached));
         if (step < steps - STEADY_STEPS && t->land->gain_side)

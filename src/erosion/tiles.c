@@ -29,8 +29,8 @@ void ffl_copy_box(const float *from, ffl_box from_box, float *to, ffl_box to_box
 static int side_of(const ffl_land *land, const ffl_tile_set *set, int level)
 {
     /* A close view of a continent should need few of its pieces. */
-    if (ffl_is_continent(land) && set->kind == FFL_CACHED_GROUND && level >= land->solve_level - 2)
-        return level >= land->solve_level ? FFL_TILE / 4 : FFL_TILE / 2;
+    if (ffl_is_continent(land) && set->kind == FFL_CACHED_GROUND && level >= land->solve_level - 3)
+        return FFL_TILE >> (level == land->solve_level ? 3 : level >= land->solve_level - 1 ? 2 : 1);
     if (ffl_is_continent(land))
         return level >= land->solve_level ? FFL_TILE / 2 : FFL_TILE;
     const int finer = land->layout_level - level;

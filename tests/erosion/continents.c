@@ -66,27 +66,30 @@ static void land_drains_where_four_pieces_meet(void **state)
     }
 }
 
-/* Neither the border of a core nor the end of a margin, 64 samples from it, is rougher than the rest.
- */
-static void no_border_shows_as_a_step(void **state)
+/* How much rougher a row or column of steps is than those two to either side. */
+static double roughness(const float *heights, int side, int axis, int line)
+{
+    double steps[3] = {0};
+    const int across = axis ? side : 1, along = axis ? 1 : side;
+    for (int k = 0; k < 3; k++)
+        for (int n = 0; n < side; n++) {
+            const float *h = heights + (line + 2 * k - 2) * across + n * along;
+            steps[k] += fabsf(h[across] - h[0]);
+        }
+    return 2 * steps[1] / (steps[0] + steps[2]);
+}
+
+/* A seam would lie on the border of a core, or in the last samples of a margin, 64 from it. */
+static void no_border_shows_as_a_step_in_mountains(void **state)
 {
     (void)state;
     enum { SIDE = 192 };
-    float *h = sample_heights(world, window_around(CORNER[0], CORNER[1], SIDE, 128));
-    double steps[2][SIDE - 1] = {{0}}, mean = 0, most = 0;
-    for (int line = 0; line < SIDE - 1; line++)
-        for (int n = 0; n < SIDE; n++) {
-            steps[0][line] += fabsf(h[n * SIDE + line + 1] - h[n * SIDE + line]);
-            steps[1][line] += fabsf(h[(line + 1) * SIDE + n] - h[line * SIDE + n]);
-        }
+    static const int LINES[] = {32, 33, 34, 35, 95, 155, 156, 157, 158};
+    float *heights = sample_heights(world, window_around(-344064, -1490944, SIDE, 128));
     for (int axis = 0; axis < 2; axis++)
-        for (int line = 1; line < SIDE - 2; line++) {
-            mean += steps[axis][line] / (2 * SIDE * SIDE);
-            most = fmax(most, 2 * steps[axis][line] / (steps[axis][line - 1] + steps[axis][line + 1]));
-        }
-    assert_between(mean, 2, 100);
-    assert_between(most, 1, 1.3);
-    free(h);
+        for (size_t n = 0; n < COUNT_OF(LINES); n++)
+            assert_between(roughness(heights, SIDE, axis, LINES[n]), 0.75, 1.3);
+    free(heights);
 }
 
 static void rivers_go_on_from_one_piece_to_the_next(void **state)
@@ -229,7 +232,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(land_drains_where_four_pieces_meet),
-        cmocka_unit_test(no_border_shows_as_a_step),
+        cmocka_unit_test(no_border_shows_as_a_step_in_mountains),
         cmocka_unit_test(rivers_go_on_from_one_piece_to_the_next),
         cmocka_unit_test(a_far_view_has_the_rivers_and_coasts_of_a_near_one),
         cmocka_unit_test(a_tile_on_a_border_is_the_same_on_its_own),

@@ -7,9 +7,9 @@
 static const float DOUBT_RATE = 0.1f, MOST_DOUBT = 0.6f, MOST_OVER_M = 200;
 /* It also grows in the outer part of the margin, so that a piece has given way before it ends. */
 static const float TRUSTED = 0.55f, RIM_DOUBT = 12;
-/* On level ground, these metres stand in for that height: for each cell outside the core, and at the
+/* Metres that are added: for each cell outside the core, to ground that drains to the rim, and at the
  * rim. */
-static const float GIVING_WAY_M = 0.8f, RIM_M = 40;
+static const float GIVING_WAY_M = 0.8f, RIM_M = 40, WALL_M = 9000;
 /* The upper tiers solve only valleys. For the hills within a cell, they are raised by their steepness
  * times this for each level. */
 static const float UNSEEN_M = 260;
@@ -47,11 +47,12 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
         const float over = ffl_minf(t->height[i] - t->height[end], MOST_OVER_M);
         excess[i] = doubt[end] * ffl_ramp(-2 * ALONE, -ALONE, beyond) *
                         (over + 1e-3f * cell * t->land->slack + GIVING_WAY_M * ffl_maxf(beyond, 0)) +
-                    RIM_DOUBT * far * far * (over + RIM_M);
+                    WALL_M * far * far;
         /* Water that runs on to the rim is turned along it there, in a valley that must not show. */
         if (b->below[q] >= b->outlets && doubt[i] > MOST_DOUBT && beyond > -ALONE)
-            excess[i] = ffl_maxf(excess[i],
-                                 ffl_minf(excess[b->sample[b->below[q]]], RIM_M * ffl_maxf(beyond, 1)));
+            excess[i] =
+                ffl_maxf(excess[i], ffl_minf(excess[b->sample[b->below[q]]],
+                                             RIM_M * (1 + 0.25f * ffl_maxf(beyond, 0) * beyond)));
         if (t->land->slack < 1)
             excess[i] += ffl_clampf(t->land->ceiling - t->height[i], 0,
                                     unseen * t->steepness[i] * cell / sqrtf(b->catchment[q]));
