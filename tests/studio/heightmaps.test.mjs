@@ -32,6 +32,7 @@ test("heightmaps and downloads", async (t) => {
     await typeInto(page, "Width, as a number", 1.28);
     await typeInto(page, "Highest, as a number", 200);
     await recipeWith(page, /pixel_size: \[?10\b.*normalize: \[-30, 200\]/);
+    assert.ok(Math.abs(/step: (\S+)/.exec(await recipeOf(page))[1] - 230 / 231) < 1e-4); // the picture has 231 steps
     await made(page);
     const samples = await rasterOf(page);
     assert.deepEqual([samples.length, Math.min(...samples), Math.max(...samples)], [128 * 128, -30, 200]);
@@ -101,7 +102,7 @@ test("heightmaps and downloads", async (t) => {
     const sheet = page.getByRole("application", { name: "Sheet" });
     const box = await sheet.boundingBox();
     const moveTo = (x, z) => page.mouse.move(box.x + x * box.width, box.y + z * box.height);
-    await moveTo(0.1, 0.1);
+    await sheet.hover({ position: { x: 0.1 * box.width, y: 0.1 * box.height } }); // once no note lies over it
     await page.mouse.down();
     for (const corner of [[0.5, 0.1], [0.5, 0.5], [0.1, 0.5]]) await moveTo(...corner);
     await page.mouse.up();
@@ -115,7 +116,7 @@ test("heightmaps and downloads", async (t) => {
     assert.deepEqual([at(0.3, 0.3) > 20, at(0.78, 0.78) > 0, at(0.8, 0.2) < 0, at(0.2, 0.8) < 0], [true, true, true, true]);
 
     await takeUp(page, "Export");
-    await button(page, "Heightmap").click();
+    await button(page.getByRole("group", { name: "Format" }), "Heightmap").click();
     await page.getByLabel("Samples").selectOption("4097");
     page.on("download", () => assert.fail("it was cancelled"));
     const [worker] = await Promise.all([page.waitForEvent("worker"), button(page, "Download").click()]);

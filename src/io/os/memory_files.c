@@ -89,7 +89,7 @@ static entry *add(const char *path, os_kind kind)
 
 static void free_if_unused(entry *e)
 {
-    if (e->path || e->openings)
+    if (e == &root || e->path || e->openings)
         return;
     entry *before = &root;
     while (before->next != e)

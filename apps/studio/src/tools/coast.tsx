@@ -26,7 +26,7 @@ const takeBack = (): void => useSketch.setState(({ loops, open }) => (open.lengt
 async function makeIsland(): Promise<void> {
   close();
   const { loops, km, kind } = useSketch.getState();
-  const seed = 1 + Math.floor(Math.random() * 9999);
+  const seed = 1 + (Math.round(1e4 * lengthOf(loops.flat())) % 9999); // so the same sketch gives the same island
   const island = await task("Raising the island", (signal) => withFiles((service) => service.islandOf(loops, km * 1000, LANDSCAPES[kind], seed), signal));
   if (!island) return;
   openWorld({ name: "island", recipe: island.recipe, files: island.files, edits: null }, { camera: island.camera });

@@ -2,9 +2,9 @@
 import { type ReactNode, useRef } from "react";
 import { importFiles, useUnshaped } from "../files/index.js";
 import { Slider } from "../page/controls.js";
-import { report } from "../page/messages.js";
+import { report, say } from "../page/messages.js";
 import { stage, useWorld } from "../page/world.js";
-import { type Model, ROOT, type RecipeNode, freeName, nameKey } from "../recipe/model.js";
+import { type Change, type Model, ROOT, type RecipeNode, freeName, nameKey } from "../recipe/model.js";
 import { editRecipe, useRecipe } from "../recipe/store.js";
 import type { Raster } from "../stage/api.js";
 import { inWords, nice } from "./geometry.js";
@@ -22,11 +22,18 @@ function Shape({ files }: { files: readonly File[] }): ReactNode {
   );
 }
 
-function Scale({ node, raster }: { node: RecipeNode; raster: Raster }): ReactNode {
+function Scale({ model, node, raster }: { model: Model; node: RecipeNode; raster: Raster }): ReactNode {
   const listOf = (name: string): readonly number[] => (typeof node.values[name] === "object" ? node.values[name] : []);
   const [across = raster.spacing[0], down = listOf("pixel_size")[0] ?? raster.spacing[1]] = listOf("pixel_size");
   const [low = raster.low, high = raster.high] = listOf("normalize");
-  const setHeights = (normalize: number[], merge: unknown): Promise<boolean> => editRecipe("change the heightmap's heights", [{ op: "set", node: node.key, values: { normalize, range: null } }], { merge });
+  // Terraces grow with the heights.
+  const smoothers = [...model.nodes.values()].filter(({ type, sources, values }) => type.name === "deterrace" && sources.source === node.key && values.step && high !== low);
+  const setHeights = (normalize: [number, number], merge: unknown): Promise<boolean> | undefined => {
+    const growth = (normalize[1] - normalize[0]) / (high - low);
+    if (normalize[1] <= normalize[0]) return void say("The highest ground must be above the lowest.");
+    const steps = smoothers.map(({ key, values }): Change => ({ op: "set", node: key, values: { step: nice(Math.abs(Number(values.step) * growth), 6) } }));
+    return editRecipe("change the heightmap's heights", [{ op: "set", node: node.key, values: { normalize, range: null } }, ...steps], { merge });
+  };
   const setWidth = async (km: number, merge: unknown): Promise<void> => {
     const cell = nice((km * 1000) / raster.width, 4);
     const pixel_size = across === down ? [cell] : [cell, nice((cell * down) / across, 6)];
@@ -74,7 +81,7 @@ export function HeightmapPanel(): ReactNode {
     <div className="stack">
       {model && node && raster && (
         <>
-          <Scale node={node} raster={raster} />
+          <Scale model={model} node={node} raster={raster} />
           <Carving model={model} />
           <button className="button" onClick={() => void stage.goTo("orbit").catch(report)}>Show it all</button>
         </>
