@@ -170,7 +170,7 @@ static void with_no_ocean_all_land_has_streams_and_some_is_inland_sea(void **sta
     (void)state;
     enum { SIDE = 120, BLOCK = 12 };
     ffl_world *dry = new_world(context, 4, "continents land=1");
-    for (double spacing = 65536; spacing > 4096; spacing /= 8) {
+    for (int spacing = 65536; spacing > 4096; spacing /= 8) {
         const ffl_window window = window_around(0, 0, SIDE, spacing);
         float *height = sample_heights(dry, window), *flow = sample_layer(dry, window, FFL_LAYER_FLOW),
               *water = sample_layer(dry, window, FFL_LAYER_WATER);
@@ -180,7 +180,7 @@ static void with_no_ocean_all_land_has_streams_and_some_is_inland_sea(void **sta
             assert_between(height[i], 0, HIGHEST_M);
             wet += water[i] > 0;
             drains[i / SIDE / BLOCK][i % SIDE / BLOCK] |=
-                water[i] > 0 || flow[i] > 4 * spacing * spacing;
+                water[i] > 0 || flow[i] > 4.0 * spacing * spacing;
         }
         for (int n = 0; n < SIDE / BLOCK * (SIDE / BLOCK); n++)
             assert_true(drains[n / (SIDE / BLOCK)][n % (SIDE / BLOCK)]);

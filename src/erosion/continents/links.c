@@ -172,6 +172,8 @@ static ffl_status read_piece(ffl_job *job, ffl_laying *l, const ffl_landmass *m,
 {
     const source s = {m, ffl_plane_in(&m->planes, &ffl_link_plane),
                       ffl_plane_in(&m->planes, &ffl_shore_plane)};
+    if (!s.ways || !s.shores)
+        return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, "", "the land is not a piece of a continent");
     const ffl_box both = box_overlap(l->above, m->box);
     size_t room = (size_t)l->link_count + 1;
     for (int64_t z = both.z; z < both.z + both.h; z++)

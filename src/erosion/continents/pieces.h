@@ -24,23 +24,28 @@ enum {
     FFL_TRUNK_CELLS = 5 /* a stream that drains this many is a trunk of the next tier */
 };
 
+static inline int ffl_levels_up_tier(int level)
+{
+    return (int)((unsigned)(level - FFL_FINEST_TIER) % FFL_TIER_LEVELS);
+}
+
 /* The finest level of the tier that a level is in. */
 static inline int ffl_tier_of(int level)
 {
-    return level - (level - FFL_FINEST_TIER) % FFL_TIER_LEVELS;
+    return level - ffl_levels_up_tier(level);
 }
 
 /* A piece is named by its column and row. The origin lies well inside a core of every tier. */
 static inline ffl_box ffl_piece_core(ffl_landmass_name name, int level)
 {
-    const int side = FFL_PIECE_CORE >> (level - ffl_tier_of(level));
+    const int side = FFL_PIECE_CORE >> ffl_levels_up_tier(level);
     return (ffl_box){name.x * side - side / 2, name.z * side - side / 2, side, side};
 }
 
 /* Coarser levels have wider margins, so that the next starts from ground that no rim has touched. */
 static inline int ffl_piece_margin(int level)
 {
-    const int up = level - ffl_tier_of(level);
+    const int up = ffl_levels_up_tier(level);
     return up == 0 ? FFL_PIECE_MARGIN : up == 1 ? 48 : 36;
 }
 

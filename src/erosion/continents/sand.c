@@ -38,11 +38,12 @@ ffl_status ffl_clear_river_plains(ffl_job *job, const ffl_land *land, const ffl_
     ffl_status status = FFL_OK;
     for (int j = 0; j < w->height && r.level <= land->layout_level; j++)
         for (int i = 0; i < w->width && status == FFL_OK; i++, sand++) {
+            if (*sand <= 0)
+                continue;
             float alluvium = 0;
-            if (*sand > 0)
-                status = alluvium_at(
-                    job, &r, (at->x ? at->x[i] : (double)(w->column + i) * w->spacing_x) * rate,
-                    (at->x ? at->z[i] : (double)(w->row + j) * w->spacing_z) * rate, &alluvium);
+            status =
+                alluvium_at(job, &r, (at->x ? at->x[i] : (double)(w->column + i) * w->spacing_x) * rate,
+                            (at->x ? at->z[i] : (double)(w->row + j) * w->spacing_z) * rate, &alluvium);
             *sand *= ffl_ramp(0.6f, 0, alluvium);
         }
     ffl_cache_release(job->context, &r.piece);

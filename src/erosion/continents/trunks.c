@@ -60,7 +60,7 @@ static ffl_status trace_link(ffl_job *job, const ffl_laying *l, const ffl_link *
 {
     enum { ROOM = MOST_POINTS + FFL_MAX_LANES };
     const int parts = POINTS_A_CELL * l->scale, count = parts * (k->corners - 1) + 1;
-    double x[ROOM], z[ROOM];
+    double x[ROOM] = {0}, z[ROOM] = {0};
     float east[ROOM], south[ROOM];
     for (int n = 0; n < (int)ffl_pad_lanes((size_t)count); n++) {
         const int from = ffl_mini(n / parts, k->corners - 1), to = ffl_mini(from + 1, k->corners - 1);
@@ -139,9 +139,11 @@ static int open_mouth(const ffl_laying *l, const ffl_link *k, const step *path, 
 static ffl_status lay_link(ffl_job *job, const ffl_laying *l, const ffl_link *k)
 {
     const ffl_terrain *t = l->t;
-    step path[MOST_PATH];
+    step path[MOST_PATH] = {{0}};
     int length;
     FFL_TRY(trace_link(job, l, k, path, &length));
+    if (length < 1)
+        return FFL_OK;
     const int end = k->is_mouth ? open_mouth(l, k, path, length) : length - 1;
     float bottom = k->bottom;
     if (k->is_mouth) {
