@@ -60,6 +60,29 @@ class Sources(Case):
         assert_array_equal(layers["nodata"] > 0, (ROWS + COLUMNS == 9) | ((ROWS == 50) & (COLUMNS == 50)))
         assert_allclose(layers["height"], DOME, atol=2)
 
+    def test_the_usual_marks_are_voids_as_in_a_file(self):
+        gap = (ROWS > 90) & (COLUMNS < 7)
+        for mark, kind in (-32768, ">i2"), (-9999, "f8"), (65535, "u2"), (-999.9, "f4"):
+            array = np.asfortranarray(np.where(gap, mark, DOME).astype(kind))
+            with self.subTest(mark), self.assertWarnsRegex(farfell.Note, str(mark)):
+                assert_array_equal(farfell.World(array).sample(), farfell.World(np.ma.array(array, mask=gap)).sample())
+        for kind in "f4", "f8":
+            array = np.where(gap, np.finfo(kind).min, DOME).astype(kind)
+            assert_array_equal(farfell.World(array).sample("nodata") > 0, gap)
+        named = farfell.World(farfell.Heightmap(np.where(gap, 0, DOME), nodata=0))
+        assert_array_equal(named.sample("nodata") > 0, gap)
+        named.save_map(self.folder / "a.r32", holes=True)
+        assert_array_equal(np.isnan(np.fromfile(self.folder / "a.r32", "<f4")), gap.ravel())
+        named.save_mesh(self.folder / "holed.stl", holes=True)
+        named.save_mesh(self.folder / "whole.stl")
+        self.assertLess((self.folder / "holed.stl").stat().st_size, (self.folder / "whole.stl").stat().st_size)
+
+    def test_a_mark_may_be_a_height(self):
+        sea_bed, pit = -10 * (ROWS + COLUMNS) - 9, np.where(ROWS == 3, -9999, ROWS)
+        assert_array_equal(farfell.World(sea_bed).sample(), sea_bed)
+        assert_array_equal(farfell.World(farfell.Heightmap(pit, nodata=np.nan)).sample(), pit)
+        assert_array_equal(farfell.World(65535 * (ROWS > 9)).sample(), 65535 * (ROWS > 9))
+
     def test_arrays_are_nodes_of_a_dict(self):
         low, high = (farfell.Heightmap(k * DOME, 2, origin=(100, -50)) for k in (1, 2))
         world = farfell.World({"height": {"type": "add", "a": low, "b": high}})
@@ -72,6 +95,8 @@ class Sources(Case):
         carved = farfell.carve(DOME, 10, depth=12, protect=COLUMNS < 30)
         self.assertTrue(3 < np.abs(carved - DOME).max() <= 12.001)
         assert_allclose(carved[:, :25], DOME[:, :25], atol=1e-3)
+        moved = farfell.World(farfell.Heightmap(DOME, 10, origin=(500, -70))).carve(12, protect=COLUMNS < 60).sample()
+        assert_allclose(moved[:, :55], DOME[:, :55], atol=1e-3)
         self.assertEqual(farfell.carve(DOME, 10, zoom=4).shape, (385, 513))
 
 
@@ -155,6 +180,8 @@ class Faults(Case):
             (ValueError, "origin", lambda: world.sample(origin=(np.nan, 0))),
             (ValueError, "outside", lambda: farfell.World(DOME).sample(origin=(500, 0))),
             (OverflowError, "max_triangles", lambda: world.mesh(**PART, max_triangles=-1)),
+            (OverflowError, "max_triangles", lambda: world.mesh(**PART, max_triangles=np.int64(-1))),
+            (ValueError, "every sample", lambda: farfell.World(np.full((2, 2), np.nan))),
         ]:
             with self.subTest(words), self.assertRaisesRegex(kind, words):
                 fault()

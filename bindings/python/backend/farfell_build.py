@@ -82,6 +82,7 @@ def write_wheel(folder: Path, stage: Path) -> str:
     rows.writerow([f"{about}/RECORD", "", ""])
     contents[f"{about}/RECORD"] = record.getvalue().encode()
     wheel = f"farfell-{VERSION}-{tag}.whl"
+    folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(folder / wheel, "w") as archive:
         for name, data in contents.items():
             entry = zipfile.ZipInfo(name)

@@ -4,6 +4,7 @@ from ctypes import (
     CDLL, CFUNCTYPE, POINTER, Structure, byref, c_char, c_char_p, c_double, c_float, c_int32, c_int64, c_size_t,
     c_uint32, c_uint64, c_void_p, sizeof,
 )
+from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -177,7 +178,7 @@ def options(kind: type[Options], **fields: object) -> Options:
     for name, value in fields.items():
         if value is not None:
             setattr(made, name, value)
-            if isinstance(value, int) and getattr(made, name) != value and isinstance(getattr(made, name), int):
+            if isinstance(value, Integral) and getattr(made, name) != value and isinstance(getattr(made, name), int):
                 raise OverflowError(f"{name} is out of range: {value}")
     return made
 

@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._errors import ArgumentError
 from ._mesh import Mesh
+from ._recipe import Heightmap
 from ._world import World
 
 
@@ -23,8 +24,9 @@ class Delatin:
             heights = heights.reshape(height, width)
         if not z_scale * z_exag > 0:
             raise ArgumentError("`z_scale` and `z_exag` must be above 0")
-        world = World(heights)
-        base = float(np.nanmin(heights)) + base_height if base_height > 0 else None
+        ground = Heightmap(heights)
+        world = World(ground)
+        base = ground.low + base_height if base_height > 0 else None
         if base is not None and base <= 0:
             raise ArgumentError("the floor, at the value -`base_height`, must lie under the lowest value")
 

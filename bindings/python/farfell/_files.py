@@ -26,13 +26,13 @@ def _prepare(opened: Opened, path: FilePath) -> Handle:
 
 def write_map(
     opened: Opened, window: ffl_window, path: FilePath, layer: int, value_range: Sequence[float], bits: int | None,
-    progress: Progress | None,
+    holes: bool, progress: Progress | None,
 ) -> None:
     place = _prepare(opened, path)
     low, high = value_range
     with notes() as listener:
         chosen = options(
-            ffl_write_map_options, layer=layer, low=low, high=high, bits=bits, listener=listener,
+            ffl_write_map_options, layer=layer, low=low, high=high, bits=bits, holes=int(holes), listener=listener,
             place=library.ffl_place_get_info(place)[0].file,
         )
         arguments = opened.context, opened.world, byref(window), c_text(path), byref(chosen)

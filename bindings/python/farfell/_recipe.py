@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._abi import ffl_open_options, ffl_raster, ffl_value, library, options
 from ._call import Handle, c_text, call, notes
 from ._errors import ArgumentError
+from ._voids import range_of, with_nan_for_voids
 from ._window import Pair, origin_of, spacing_of
 
 ROOT, NO_NODE = 0, -1
@@ -21,19 +22,21 @@ ROOT, NO_NODE = 0, -1
 class Heightmap:
     """An array as a node of a recipe: rows from north to south, in metres. NaN and masked values are voids.
 
+    So is `nodata`; without it, the usual marks such as -32768 are, as in a file.
     The array is copied, so later changes to it change no world.
     """
 
-    def __init__(self, heights: ArrayLike, spacing: Pair = 1, origin: Sequence[float] = (0, 0)) -> None:
+    def __init__(
+        self, heights: ArrayLike, spacing: Pair = 1, origin: Sequence[float] = (0, 0), *, nodata: float | None = None
+    ) -> None:
         given = np.asanyarray(heights)
         if given.ndim != 2 or given.size == 0 or given.dtype.kind not in "buif":
             raise ArgumentError(f"a heightmap is a 2D array of numbers, not one of {given.dtype} in {given.shape}")
-        self.heights: NDArray[np.float32] = np.array(given, np.float32, order="C")
-        if isinstance(given, np.ma.MaskedArray):
-            self.heights[np.broadcast_to(given.mask, given.shape)] = np.nan
+        self.heights: NDArray[np.float32] = with_nan_for_voids(given, nodata)
         self.heights.flags.writeable = False
-        self.low = float(np.fmin.reduce(self.heights, axis=None))
-        self.high = float(np.fmax.reduce(self.heights, axis=None))
+        self.low, self.high = range_of(self.heights)
+        if np.isnan(self.low):
+            raise ArgumentError("every sample of the array is a void")
         if not -1e30 < self.low <= self.high < 1e30:
             raise ArgumentError(f"the heights run from {self.low} to {self.high}; mark the voids, and only those, NaN")
         self.spacing = spacing_of(spacing)

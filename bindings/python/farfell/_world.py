@@ -132,13 +132,25 @@ class World:
         if self._source.heightmaps or any("protect" in keys for keys in self._source.carvings):
             raise ArgumentError("a recipe cannot hold an array; write it with save_map(), and name that file instead")
 
-    def carve(self, depth: float | None = None, *, protect: Heightmap | None = None, **keys: float) -> "World":
+    def carve(
+        self, depth: float | None = None, *, protect: Heightmap | ArrayLike | None = None, **keys: float
+    ) -> "World":
         """This ground with gullies, scree and streams, nowhere moved by more than `depth` metres.
 
-        `protect` holds the ground still where it is 1. `keys` are the other numbers of the carve node.
+        `protect` holds the ground still where it is 1; an array lies on the samples of `extent`.
+        `keys` are the other numbers of the carve node.
         """
-        given = {name: value for name, value in (("depth", depth), ("protect", protect)) if value is not None}
+        given: dict[str, float | Heightmap] = {} if depth is None else {"depth": depth}
+        if protect is not None:
+            given["protect"] = protect if isinstance(protect, Heightmap) else self._on_extent(protect)
         return self._of(replace(self._source, carvings=(*self._source.carvings, {**given, **keys})))
+
+    def _on_extent(self, protect: ArrayLike) -> Heightmap:
+        if not (extent := self.extent):
+            raise ArgumentError("on endless ground `protect` must be a Heightmap, which has a place")
+        if np.shape(protect) != extent.size[::-1]:
+            raise ArgumentError(f"`protect` has the shape {np.shape(protect)}, but the heights {extent.size[::-1]}")
+        return Heightmap(protect, extent.spacing, extent.origin)
 
     # Arrays
 
@@ -161,6 +173,7 @@ class World:
         progress: Progress | None = None,
     ) -> dict[str, NDArray[Any]]:
         """Several layers, which share the work."""
+        names = [names] if isinstance(names, str) else names
         numbers = {name: index_of(name, tuple(LAYERS), "layer") for name in names}
         window = self._window(origin, size, spacing)
         arrays: dict[str, NDArray[Any]] = {}
@@ -210,7 +223,8 @@ class World:
         return make_mesh(self._opened.world, self._window(origin, size, spacing), adaptive, axes, attributes, progress)
 
     def rivers(
-        self, *, origin: Origin = None, size: Size | None = None, spacing: Pair | None = None
+        self, *, origin: Origin = None, size: Size | None = None, spacing: Pair | None = None,
+        progress: Progress | None = None,
     ) -> list[NDArray[np.void]]:
         """Lines that run downstream. Each point is a record of x, z, level, width, catchment and in_lake."""
         lines: list[bytearray] = []
@@ -220,7 +234,9 @@ class World:
             lines.append(bytearray((c_char * (count * sizeof(_abi.ffl_river_point))).from_address(points)))
 
         window = self._window(origin, size, spacing)
-        watch("ffl_world_rivers", self._opened.world, byref(window), _abi.RiverVisitor(take), None, MONITOR)
+        arguments = self._opened.world, byref(window), _abi.RiverVisitor(take), None
+        # With `progress` the work is on another thread. On this one, Ctrl-C would be raised in take(), and be lost.
+        watch("ffl_world_rivers", *arguments, MONITOR, progress=progress or (lambda _: None))
         return [np.frombuffer(line, point) for line in lines]
 
     def props(self, west: float, north: float, east: float, south: float, *, share: float = 1) -> NDArray[np.void]:
@@ -278,23 +294,27 @@ class World:
     def save_map(
         self, path: FilePath, layer: str = "height", *, origin: Origin = None, size: Size | None = None,
         spacing: Pair | None = None, value_range: Sequence[float] = (0, 0), bits: int | None = None,
-        progress: Progress | None = None,
+        holes: bool = False, progress: Progress | None = None,
     ) -> None:
-        """`value_range` is what black and white stand for; by default the layer's own range."""
+        """`value_range` is what black and white stand for; by default the layer's own range. `holes` keeps voids."""
         number = index_of(layer, tuple(LAYERS), "layer")
-        _files.write_map(self._opened, self._window(origin, size, spacing), path, number, value_range, bits, progress)
+        window = self._window(origin, size, spacing)
+        _files.write_map(self._opened, window, path, number, value_range, bits, holes, progress)
 
     def save_mesh(
         self, path: FilePath, *, origin: Origin = None, size: Size | None = None, spacing: Pair | None = None,
         max_error: float | None = None, max_triangles: int | None = None, skirt: float | None = None,
         base: float | None = None, axes: str | None = None, print_width: float | None = None,
-        exaggerate: float | None = None, bake: bool = False, progress: Progress | None = None,
+        exaggerate: float | None = None, bake: bool = False, holes: bool = False, progress: Progress | None = None,
     ) -> None:
         """As mesh(). `print_width` scales it to so many millimetres, and `bake` gives a GLB textures."""
+        adaptive = adaptive_options(max_error, max_triangles, skirt, base)
+        if holes and adaptive is None:
+            adaptive = adaptive_options(0, None, None, None)
         _files.write_mesh(
-            self._opened, self._window(origin, size, spacing), path,
-            adaptive_options(max_error, max_triangles, skirt, base), progress, print_width=print_width,
-            exaggerate=exaggerate, bake=int(bake), axes=None if axes is None else index_of(axes, AXES, "axes"),
+            self._opened, self._window(origin, size, spacing), path, adaptive, progress, print_width=print_width,
+            exaggerate=exaggerate, bake=int(bake), holes=int(holes),
+            axes=None if axes is None else index_of(axes, AXES, "axes"),
         )
 
     def export(
@@ -329,10 +349,7 @@ def carve(
     `protect` is an array of the same shape that holds the ground still where it is 1.
     """
     ground = Heightmap(heights, spacing)
-    mask = None if protect is None else Heightmap(protect, spacing)
-    if mask and mask.heights.shape != ground.heights.shape:
-        raise ArgumentError(f"`protect` has the shape {mask.heights.shape}, but the heights {ground.heights.shape}")
     if not zoom > 0:
         raise ArgumentError(f"`zoom` must be above 0, not {zoom}")
-    carved = World(ground, seed=seed).carve(depth, protect=mask, **keys)
+    carved = World(ground, seed=seed).carve(depth, protect=protect, **keys)
     return carved.sample(spacing=[step / zoom for step in ground.spacing], progress=progress)
