@@ -68,6 +68,8 @@ def setUpModule():
     for name, origin in ("near", "0,0"), ("far", "1000000000,-1000000000"):
         subprocess.run([FARFELL, "map", test / "hills.yaml", "--seed", "7", "--origin", origin, "--size", "17", "--spacing", "1",
                         "--quiet", "-o", test / f"{name}.r32"], check=True)
+    subprocess.run([FARFELL, "map", test / "hills.yaml", "--origin", "300,-60", "--size", "9x5", "--spacing", "30",
+                    "--quiet", "-o", test / "wide.r32"], check=True)
     with open(project / "project.godot", "a", encoding="utf-8") as settings:
         settings.write('textures/default_filters/anisotropic_filtering_level=0\n'  # which is slow without a graphics card
                        '[editor_plugins]\nenabled=PackedStringArray("res://test/plugin.cfg")\n')

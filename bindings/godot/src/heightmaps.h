@@ -5,8 +5,9 @@
 
 #include <farfell/text.h>
 
-/* A loader for ffl_open_options. `user` is a Callable variant that takes a file's name, and returns its
- * bytes or a String that says why not. The bytes are 32-bit floats, in metres. */
+/* A loader for ffl_open_options. `user` is a Callable variant that takes a file's name, and returns a
+ * Dictionary or a String that says why not. Its "bytes" are 32-bit floats, in metres. If the file has a
+ * sidecar, it also has "width", "height", "spacing_x", "spacing_z", "origin_x" and "origin_z". */
 ffl_status heightmap_load(void *user, ffl_recipe *recipe, ffl_node node,
                           const ffl_open_options *options, ffl_error *error);
 

@@ -16,6 +16,18 @@ func test_a_heightmap_in_the_project() -> void:
 	var terrain := add_terrain("", {"recipe": load("res://test/map.yaml"), "start_on_land": false})
 	var expected := FileAccess.get_file_as_bytes("res://test/near.r32").to_float32_array()
 	near(terrain.get_height(Vector3(5 * 4, 0, 3 * 6)), expected[3 * 17 + 5], 1e-4, "the map's height")
+	var wide := add_terrain("farfell: 1\nheight: {type: heightmap, file: test/wide.r32}")
+	expected = FileAccess.get_file_as_bytes("res://test/wide.r32").to_float32_array()
+	near(wide.get_height(Vector3(300 + 7 * 30, 0, -60 + 3 * 30)), expected[3 * 9 + 7], 1e-4, "the height by the sidecar")
+	var own := "farfell: 1\nheight: {type: heightmap, file: 'user://own.r32'}"
+	FileAccess.open("user://own.r32", FileAccess.WRITE).store_buffer(PackedFloat32Array([1, 2, 3, 4]).to_byte_array())
+	DirAccess.remove_absolute("user://own.r32.json")
+	near(add_terrain(own).get_height(Vector3(1, 0, 1)), 4, 1e-4, "the height with no sidecar")
+	var sidecar := FileAccess.get_file_as_string("res://test/wide.r32.json")
+	for text: String in [sidecar, sidecar.left(60), sidecar.replace("30, 30", '"30", 30')]:
+		FileAccess.open("user://own.r32.json", FileAccess.WRITE).store_string(text)
+		expect("sidecar")
+		check("sidecar" in add_terrain(own).get_failure(), "a sidecar that does not fit is refused")
 	for fault: Array in [["file: no.r32", "no file"], ["file: a.png", "convert a.png"], ["file: test/near.r32, range: [0, 9]", "range"], ["file: test/near.r32, raw_size: [4, 4]", "raw_size"]]:
 		expect(fault[1])
 		check(fault[1] in add_terrain("farfell: 1\nheight: {type: heightmap, %s}" % fault[0]).get_failure(), fault[1])

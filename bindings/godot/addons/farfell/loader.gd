@@ -19,14 +19,40 @@ func _init() -> void:
 		ResourceLoader.remove_resource_format_loader(self)
 
 
-## The bytes of the heightmap [param file] of a recipe in [param folder], or why there are none.
+## The heightmap [param file] of a recipe in [param folder], as heightmaps.h has it, or why there is none.
 static func read_heights(file: String, folder: String) -> Variant:
 	var path: String = file if file.is_absolute_path() else folder.path_join(file)
 	if path.get_extension().to_lower() != "r32":
 		return "Godot reads heightmaps as .r32; convert %s with farfell map" % file
 	if not FileAccess.file_exists(path):
 		return "there is no file %s" % path
-	return FileAccess.get_file_as_bytes(path)
+	var map: Variant = _read_sidecar(path + ".json")
+	if map is Dictionary:
+		map.bytes = FileAccess.get_file_as_bytes(path)
+	return map
+
+
+## The size, spacing and origin that farfell map writes beside a heightmap, or why they cannot be used.
+static func _read_sidecar(path: String) -> Variant:
+	if not FileAccess.file_exists(path):
+		return {}
+	var json := JSON.new()
+	var damaged: String = "%s is no sidecar of a map of floats; write the map again, or delete it" % path
+	if json.parse(_decode(FileAccess.get_file_as_bytes(path))) != OK:
+		return damaged
+	if json.data is not Dictionary or not json.data.has("farfell"):
+		return {}
+	var stated: Dictionary = json.data
+	var map: Dictionary = {"width": stated.get("width"), "height": stated.get("height")}
+	for key: String in ["spacing", "origin"]:
+		if stated.get(key) is not Array or stated[key].size() != 2:
+			return damaged
+		map.merge({key + "_x": stated[key][0], key + "_z": stated[key][1]})
+	if not is_same(stated.farfell, 1.0) or not is_same(stated.get("type"), "f32"):
+		return damaged
+	if map.values().any(func(value: Variant) -> bool: return value is not float):
+		return damaged
+	return map
 
 
 static func _decode(bytes: PackedByteArray) -> String:
