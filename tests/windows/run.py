@@ -18,7 +18,7 @@ from unittest import mock
 
 HERE = Path(__file__).resolve().parent
 CLI = HERE.parent / "cli"
-QUICK = ["same_bits.Hashes", "paths", "replacing", "text_files"]
+QUICK = ["same_bits.Hashes.test_the_core", "paths", "replacing", "text_files"]
 HELPERS = {"codecs_by_hand", "harness", "run", "source_options"}
 NO_LINKS = "Wine hides symbolic links, and removes what one points to"
 # Where Windows has its own side of the matter, the files here test that.
