@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# usage: run.sh [--quick | NAME...]
+# usage: run.sh [NAME...]
 # Builds the Studio, the command and the viewer, and runs tests/studio/NAME.test.mjs, or all of them, in Chromium.
-# --quick leaves out the phone's tests.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
