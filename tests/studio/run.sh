@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-scripts/install-packages build browser
+scripts/install-packages build test browser
 cmake --preset check --no-warn-unused-cli >/dev/null
 cmake --build build/check --target farfell_cli farfell-view -- --quiet
 scripts/studio --build

@@ -45,6 +45,18 @@ async function read(recipe: string, files: Files): Promise<{ heightmaps: Heightm
   return command.read(RECIPE);
 }
 
+/** The TIFF's stand-in, and the files beside it that the command would heed, named to match. */
+async function withoutTiff(name: string, bytes: Uint8Array, given: Files): Promise<{ files: Files; keys: Keys }> {
+  const [world, system, extras] = [/\.(tfw|tiff?w|wld)$/i, /\.prj$/i, /\.aux\.xml$/i].map((ending) => Object.entries(given).find(([each]) => ending.test(each))?.[1]);
+  const raw = await (await import("./geotiff.js")).convertTiff(bytes, world !== undefined);
+  const stem = name.replace(/\.[^.]*$/, "");
+  const file = `${stem}.${raw.extension}`;
+  if (/<(GeoTransform|Scale|Offset|UnitType)>/.test(new TextDecoder().decode(extras)))
+    throw new Error("its scale is in the .aux.xml file, which Studio cannot read; the farfell command can convert the two to one .r32 file");
+  const beside = !raw.hasScale && world && { [`${stem}.wld`]: world, ...(system && { [`${stem}.prj`]: system }) };
+  return { files: { [file]: raw.bytes, ...beside }, keys: { file, ...raw.keys } };
+}
+
 let parser: Promise<Command> | undefined;
 
 const service = {
@@ -59,11 +71,7 @@ const service = {
   async inspect(name: string, files: Files, given: Keys): Promise<Inspection> {
     let keys: Keys = { file: name, ...given };
     const bytes = files[name];
-    if (bytes && isTiff(bytes)) {
-      const raw = await (await import("./geotiff.js")).convertTiff(bytes);
-      const file = `${name.replace(/\.[^.]*$/, "")}.${raw.extension}`;
-      [files, keys] = [{ [file]: raw.bytes }, { file, ...raw.keys }];
-    }
+    if (bytes && isTiff(bytes)) ({ files, keys } = await withoutTiff(name, bytes, files));
     const { heightmaps, notes } = await read(`farfell: 1\nheight: ${heightmapNode(keys)}\n`, files);
     const { width, height, column, row, spacing, low, high, step } = heightmaps[0] as Heightmap;
     return { files, keys, notes, width, height, column, row, spacing, low, high, step };

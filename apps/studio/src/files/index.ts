@@ -9,7 +9,7 @@ import { MOST_FILE_BYTES } from "./limits.js";
 import { type Keys, heightmapNode } from "./recipes.js";
 
 /** Files that only say how to read another. */
-const COMPANION = /\.(json|wld|prj|pgw|pngw|tfw|aux\.xml)$/i;
+const COMPANION = /\.(json|wld|prj|pgw|pngw|tfw|tiff?w|aux\.xml)$/i;
 /** What a picture with no scale becomes: metres across, and the heights of its darkest and lightest. */
 const USUAL_WIDTH = 6000, USUAL_HEIGHTS = [-30, 700];
 /** Of so few steps, terraces show. */
