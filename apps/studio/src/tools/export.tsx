@@ -3,11 +3,12 @@ import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useMemo } from "react";
 import { create } from "zustand";
 import { download } from "../document/download.js";
-import { currentDoc } from "../document/store.js";
+import { type Doc, currentDoc } from "../document/store.js";
 import { FORMATS, type Format, type Grid, gridOver, makeFiles } from "../files/downloads.js";
 import { Slider, TextField, parseNumber } from "../page/controls.js";
 import { say, task } from "../page/messages.js";
 import { canvas, stage, useWorld } from "../page/world.js";
+import { editsDone, useRecipe } from "../recipe/store.js";
 import { type Place, clamp, closed, distance, inSteps, inWords, isInside, mix, nice, shifted } from "./geometry.js";
 import { type Gesture, type Touch, middlePixel, touchAt, useGround } from "./hand.js";
 import { type Mark, Marks, useLaid } from "./marks.js";
@@ -85,11 +86,20 @@ export function ExportMarks(): ReactNode {
   return <Marks laid={useLaid(marks)} />;
 }
 
+/** The picture may be seconds behind the document. It stands in only for a document that gives no world. */
+function docToExport(shown: Doc): Doc {
+  const doc = currentDoc();
+  if (doc.id !== shown.id) return shown;
+  return useRecipe.getState().fault || useWorld.getState().isStopped ? { ...shown, name: doc.name } : doc;
+}
+
 async function save(format: Format, grid: Grid): Promise<void> {
-  const doc = useWorld.getState().shown?.doc;
-  if (!doc) return;
+  const shown = useWorld.getState().shown?.doc;
+  if (!shown) return;
   useOrder.setState({ isBusy: true });
-  const made = await task(`Making the ${format.extension ? format.extension.toUpperCase() : `${format.label} export`}`, (signal, progress) => makeFiles({ ...doc, name: currentDoc().name }, format, grid, signal, progress));
+  await editsDone();
+  const doc = docToExport(shown);
+  const made = await task(`Making the ${format.extension ? format.extension.toUpperCase() : `${format.label} export`}`, (signal, progress) => makeFiles(doc, format, grid, signal, progress));
   useOrder.setState({ isBusy: false });
   const [file, sidecar] = Object.entries(made?.files ?? {});
   if (!file) return;
