@@ -57,6 +57,14 @@ func test_rays_layers_and_a_moved_node() -> void:
 	near(terrain.get_height(Vector3(110.3, 0, -29.4)), height + 5, 1e-3, "the moved ground")
 
 
+func test_on_a_continent_it_starts_in_a_green_region() -> void:
+	var patches := "{type: noise, scale: 300000, octaves: 1, factor: 40, offset: -8}"
+	var terrain := add_terrain("farfell: 1\nview_size: 1000000\nheight: 50\nclimate: {temperature: %s}" % patches, {})
+	check(terrain.get_layer("biome", Vector3.ZERO) in [5, 6, 7, 8], "it is green")
+	var first: Dictionary = terrain.get_world().find_window(1, 1)
+	check(terrain.get_world().sample("biome", first.x, first.z, 1, 1, 1, 1)[0] > 8, "though the first view is frozen")
+
+
 func test_it_starts_on_land_with_rivers() -> void:
 	var terrain := add_terrain(ISLE, {})
 	near(terrain.get_height(Vector3.ZERO), 0, 1e-6, "the ground at the origin")
