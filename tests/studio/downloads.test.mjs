@@ -6,6 +6,7 @@ import { downloaded, openStudio } from "./harness.mjs";
 
 test("a download has a change that the picture does not show yet", async (t) => {
   const page = await openStudio(t, undefined, { deviceScaleFactor: 0.25 });
+  await button(page, "Map").click();
   await takeUp(page, "Export");
   await button(page, "Raw floats").click();
   await page.getByLabel("Samples").selectOption("257");

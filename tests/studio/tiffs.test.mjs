@@ -29,8 +29,8 @@ test("a TIFF gives the command's heights and cells, or is refused", async (t) =>
   };
 
   for (const [name, ...given] of [
-    ["feet", [withHole(-9999)], "-a_srs EPSG:2227+6360 -a_ullr 6000000 2100000 6000240 2099800"],
-    ["masked_depths", [withHole(0), withHole(0).map((each) => each && 255)], `${UTM} -a_srs EPSG:32632+5715 -b 1 -mask 2 --config GDAL_TIFF_INTERNAL_MASK YES`],
+    ["masked_depths_in_feet", [withHole(0).with(100, -9999), withHole(0).map((each) => each && 255)],
+     "-a_srs EPSG:2227+6358 -a_ullr 6000000 2100000 6000240 2099800 -b 1 -mask 2 --config GDAL_TIFF_INTERNAL_MASK YES"],
     ["packed", [16, 8, 0].map((shift) => HEIGHTS.map((each) => (((each + 10000) * 10) >> shift) & 255)), `${UTM} -ot Byte -co PHOTOMETRIC=RGB`],
     ["world_file", [HEIGHTS], `${UTM} -ot UInt16 ${BASELINE} -co TFW=YES --config GDAL_PAM_ENABLED NO`, "tfw"],
   ]) {
