@@ -35,10 +35,9 @@ typedef struct printer {
 
 /* ---- Choosing names */
 
-static printed_node *owner_of(const printer *print, const char *name)
+static bool is_taken(const printer *print, const char *name)
 {
-    ffl_node node = ffl_build_named_node(&print->taken, name);
-    return node == FFL_NO_NODE ? NULL : &print->nodes[node];
+    return ffl_build_named_node(&print->taken, name) != FFL_NO_NODE;
 }
 
 static bool choose_name(printer *print, ffl_node node)
@@ -50,12 +49,12 @@ static bool choose_name(printer *print, ffl_node node)
     const char *stem = *given                       ? given
                        : print->nodes[node].is_mask ? "mask"
                                                     : ffl_recipe_get_type(print->recipe, node)->name;
-    printed_node *first = owner_of(print, stem);
-    int own_suffix = 1, *suffix = first ? &first->suffix : &own_suffix;
+    const ffl_node first = ffl_build_named_node(&print->taken, stem);
+    int own_suffix = 1, *suffix = first != FFL_NO_NODE ? &print->nodes[first].suffix : &own_suffix;
     ffl_text_out name = {0};
     ffl_text_add(&name, "%s", stem);
     for (double number;
-         !name.lacked_memory && (owner_of(print, name.text) || ffl_number_parse(name.text, &number));) {
+         !name.lacked_memory && (is_taken(print, name.text) || ffl_number_parse(name.text, &number));) {
         name.bytes = 0;
         ffl_text_add(&name, "%s_%d", stem, ++*suffix);
     }
