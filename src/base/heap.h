@@ -23,6 +23,15 @@ static inline void ffl_heap_push(ffl_heap *heap, float key, int item)
     heap->entries[at] = entry;
 }
 
+static inline float ffl_heap_least(const ffl_heap *heap)
+{
+    uint32_t bits = (uint32_t)(heap->entries[0] >> 32);
+    bits ^= bits >> 31 ? 1u << 31 : UINT32_MAX;
+    float key;
+    memcpy(&key, &bits, sizeof key);
+    return key;
+}
+
 static inline int ffl_heap_pop(ffl_heap *heap)
 {
     uint64_t *entries = heap->entries, first = entries[0], last = entries[--heap->count];

@@ -23,6 +23,9 @@ float *ffl_stable_slopes(ffl_job *job, const ffl_terrain *t, const ffl_basins *b
  * by which water leaves its hollow. */
 ffl_status ffl_flood_level(ffl_job *job, ffl_terrain *t, int *spill);
 
+/* The same in any order, for land with no need of the flood's. */
+ffl_status ffl_fill_level(ffl_job *job, ffl_terrain *t, int *spill);
+
 /* Raises the ground under fixed ways until it drains to the lakes' sinks. */
 ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t);
 
@@ -31,6 +34,10 @@ typedef struct ffl_solve_kernels {
     void (*choose_ways)(const float *height, int width, uint32_t x, uint32_t z, uint32_t salt,
                         int count, uint8_t *way);
     void (*find_donors)(const uint8_t *way, int width, int count, uint8_t *donors);
+    /* Lists and counts the land that is no more than the least slope over `run` above its lowest
+     * neighbour, and maybe a few more samples. */
+    int (*find_flats)(const float *height, const uint8_t *way, int width, int count, float run,
+                      int *flats);
     /* These run a vector past the end. */
     void (*stable_slopes)(const float *steepness, const float *area, float talus, int count,
                           float *out);

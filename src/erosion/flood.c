@@ -1,10 +1,10 @@
 /* Priority flood (Barnes, Lehman and Mulla 2014), with buckets of height in place of a heap. Within a
  * bucket the order is first come, first served, so a spill level can be a bucket's depth too high.
  *
- * The heights depend on that order, so a flood has one thread. To be quick, it takes a bucket's samples
- * in batches, and each step for a whole batch. Those loops have no branch to mispredict and no store
- * whose address is late, so their scattered reads overlap. */
-#include "erosion/continents/pieces.h"
+ * The heights depend on that order, so a flood has one thread. hollows.c needs no order, and is used
+ * wherever other heights will do. To be quick, this takes a bucket's samples in batches, and each step
+ * for a whole batch. Those loops have no branch to mispredict and no store whose address is late, so
+ * their scattered reads overlap. */
 #include "erosion/drainage.h"
 
 #include <string.h>
@@ -292,9 +292,18 @@ static ffl_status run_flood(ffl_job *job, ffl_terrain *t, flood_kind kind, int *
     return FFL_OK;
 }
 
+/* The least change to the first heights moves rivers everywhere. So land that differs from plain land
+ * only by later stages is flooded as that is, and keeps its valleys. */
+static bool has_plain_valleys(const ffl_land *land)
+{
+    const ffl_land_settings *s = &land->settings;
+    return !ffl_is_continent(land) && s->lowland == 0 && !ffl_is_driven(&s->drives.youth) &&
+           !ffl_is_driven(&s->drives.folds) && !ffl_is_driven(&s->drives.faults);
+}
+
 ffl_status ffl_flood_level(ffl_job *job, ffl_terrain *t, int *spill)
 {
-    return run_flood(job, t, LEVEL, spill);
+    return has_plain_valleys(t->land) ? run_flood(job, t, LEVEL, spill) : ffl_fill_level(job, t, spill);
 }
 
 ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t)
@@ -302,13 +311,11 @@ ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t)
     return run_flood(job, t, BEDS, NULL);
 }
 
-static ffl_status fill_hollows(ffl_job *job, ffl_terrain *t)
+static ffl_status flood_hollows(ffl_job *job, ffl_terrain *t)
 {
-    if (t->trunks && !t->parent && t->level < FFL_FINEST_TIER + FFL_TIER_LEVELS)
-        FFL_TRY(ffl_sink_trunks(job, t));
-    return run_flood(job, t, SLOPING, NULL);
+    return has_plain_valleys(t->land) ? run_flood(job, t, SLOPING, NULL) : ffl_fill_hollows.run(job, t);
 }
 
-const ffl_stage ffl_fill_hollows = {.run = fill_hollows,
-                                    .planes = {&ffl_height_plane, &ffl_receiver_plane},
-                                    .is_wanted = ffl_is_raised};
+const ffl_stage ffl_flood_hollows = {.run = flood_hollows,
+                                     .planes = {&ffl_height_plane, &ffl_receiver_plane},
+                                     .is_wanted = ffl_is_raised};

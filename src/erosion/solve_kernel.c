@@ -65,6 +65,35 @@ static void find_donors(const uint8_t *restrict way, int width, int count, uint8
     }
 }
 
+static int find_flats(const float *height, const uint8_t *way, int width, int count, float run,
+                      int *flats)
+{
+    int found = 0;
+    for (int i = 0; i < count; i += FFL_LANES) {
+        if (count - i < FFL_LANES) { /* a vector would read rows that another thread may be filling */
+            for (; i < count; i++) {
+                flats[found] = i;
+                found += way[i] != OUTLET;
+            }
+            break;
+        }
+        const vm is_land = vm_not(vi_equal((vi)vu_load_bytes(way + i), vi_all(OUTLET)));
+        if (!vm_any(is_land))
+            continue;
+        vf low = vf_load(height + i + way_offset(0, width));
+        FFL_UNROLL
+        for (int k = 1; k < WAYS; k++)
+            low = vf_min(low, vf_load(height + i + way_offset(k, width)));
+        const vf most = low + run * (FFL_LEAST_SLOPE + vf_abs(low) * FFL_LEAST_SLOPE_GAIN);
+        const uint32_t lanes = vm_bits(is_land) & ~vm_bits(vf_less(most, vf_load(height + i)));
+        for (int lane = 0; lanes && lane < FFL_LANES; lane++) {
+            flats[found] = i + lane;
+            found += (int)(lanes >> lane & 1);
+        }
+    }
+    return found;
+}
+
 static void stable_slopes(const float *steepness, const float *area, float talus, int count, float *out)
 {
     for (int i = 0; i < count; i += FFL_LANES)
@@ -82,4 +111,5 @@ static void cap_heights(const float *height, float base, float relief, int count
     }
 }
 
-const ffl_solve_kernels FFL_KERNELS(ffl_solve) = {choose_ways, find_donors, stable_slopes, cap_heights};
+const ffl_solve_kernels FFL_KERNELS(ffl_solve) = {choose_ways, find_donors, find_flats, stable_slopes,
+                                                  cap_heights};

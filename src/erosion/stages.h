@@ -18,7 +18,7 @@
     STAGE(ffl_apply_gains, EVERY_LEVEL)       /* gain.c: what coarser levels found wrong with that */  \
     STAGE(ffl_inherit_heights, EVERY_LEVEL)   /* ground.c: from the level above */                     \
     STAGE(ffl_mark_grain, EVERY_LEVEL)        /* rock.c */                                             \
-    STAGE(ffl_fill_hollows, EVERY_LEVEL)      /* flood.c: from here on, all land drains */             \
+    STAGE(ffl_flood_hollows, EVERY_LEVEL)     /* flood.c: from here on, all land drains */             \
     STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
     STAGE(ffl_redraw_outlines, EVERY_LEVEL)   /* carve/outlines.c: carved land runs these instead */   \
     STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c */                                      \

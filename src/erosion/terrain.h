@@ -101,6 +101,9 @@ typedef struct ffl_stage {
 #define FFL_DECLARE_STAGE(stage, when) extern const ffl_stage stage;
 FFL_STAGES(FFL_DECLARE_STAGE)
 
+/* Raises hollows until all land drains. A stage that leaves some may call its `run`. */
+extern const ffl_stage ffl_fill_hollows;
+
 /* Runs the stages down to `level`, and there as far as the last one that runs at every level. Free the
  * terrain also after a failure. */
 ffl_status ffl_solve_valleys(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,

@@ -1,0 +1,282 @@
+/* Fills hollows, and touches no other ground. A sample must end above its lowest neighbour by some
+ * rise, so the filled heights are shortest paths from the outlets, and the present ones are those paths
+ * with a few faults. They are mended as by Ramalingam and Reps (1996).
+ *
+ * Samples are taken from the lowest up. One that nothing lower supports is opened: its height becomes
+ * infinite, which may leave higher ones without support. An open sample is settled once the lowest
+ * neighbour that it still has is known to stay. So each is taken twice, however hollows nest. */
+#include "base/heap.h"
+#include "base/memory.h"
+#include "erosion/continents/pieces.h"
+#include "erosion/drainage.h"
+
+#include <float.h>
+
+enum { STRIP_ROWS = 16, MOST_PUSHED = WAYS + 1 }; /* the last by one step */
+
+/* An entry of the heap is a sample, plus one of these. At one height, checks come first. */
+enum { CHECK = 0, SETTLE = 1 << 30 };
+
+/* The heights of open samples. One that is due has a settled neighbour, and is queued behind it. */
+static const float OPEN = INFINITY, DUE = FLT_MAX;
+
+/* An uneven rise keeps rivers from crossing the fill in straight lines. In least slopes. */
+static const float LEAST_RISE = 1.5f, MOST_RISE = 4.5f;
+
+typedef struct filling {
+    const ffl_terrain *t;
+    float run;      /* over which samples rise; 0 to fill hollows level */
+    int first, end; /* the samples that may change, as whole rows */
+    ffl_heap heap;
+    size_t capacity;
+} filling;
+
+/* Rounding leaves each product in the order of `low`, which least_slope would not. */
+static inline float above(float low, float run)
+{
+    const float gain = run * FFL_LEAST_SLOPE_GAIN;
+    return ffl_maxf(low * (1 + gain), low * (1 - gain)) + run * FFL_LEAST_SLOPE;
+}
+
+/* The least height for a sample whose lowest neighbour is at `low`. */
+static inline float needed(const filling *f, int i, float low)
+{
+    const uint32_t j = f->t->first_dice + (uint32_t)i;
+    const float dice = (float)(int)(j * j * 0x9E3779B1u >> 24) * 0x1p-8f;
+    return above(low, f->run * (LEAST_RISE + (MOST_RISE - LEAST_RISE) * dice * dice));
+}
+
+static inline bool supports(const filling *f, float low, int i, float height)
+{
+    return low < height && needed(f, i, low) <= height;
+}
+
+static inline float least_of(float a, float b, float c)
+{
+    return ffl_minf(ffl_minf(a, b), c);
+}
+
+static inline float lowest_around(const float *at, int w)
+{
+    return least_of(least_of(at[-w - 1], at[-w], at[-w + 1]), ffl_minf(at[-1], at[1]),
+                    least_of(at[w - 1], at[w], at[w + 1]));
+}
+
+static ffl_status make_room(ffl_job *job, filling *f, int more)
+{
+    const size_t count = (size_t)f->heap.count + (size_t)more;
+    if (count <= f->capacity)
+        return FFL_OK;
+    uint64_t *entries = ffl_grow(job->context, f->heap.entries, &f->capacity, count, sizeof *entries);
+    if (!entries)
+        return FFL_FAIL_MEMORY(job->error);
+    f->heap.entries = entries;
+    return FFL_OK;
+}
+
+/* Lists the samples of a row that have no support. There must be room for all. */
+static int find_pits(ffl_job *job, const filling *f, int row, int *pits)
+{
+    const ffl_terrain *t = f->t;
+    if (row < 2 || row >= t->box.h - 2)
+        return 0;
+    const int w = t->box.w, first = row * w + 2;
+    const int likely = FFL_PICK_KERNELS(ffl_solve, job->context)
+                           ->find_flats(t->height + first, t->receiver + first, w, w - 4,
+                                        1.25f * MOST_RISE * f->run, pits);
+    int count = 0;
+    for (int n = 0; n < likely; n++) {
+        const int i = pits[count] = first + pits[n];
+        count += !supports(f, lowest_around(t->height + i, w), i, t->height[i]);
+    }
+    return count;
+}
+
+static ffl_status queue_pits(ffl_job *job, filling *f, const int *pits, int count)
+{
+    FFL_TRY(make_room(job, f, count));
+    for (int n = 0; n < count; n++)
+        ffl_heap_push(&f->heap, f->t->height[pits[n]], pits[n] | CHECK);
+    return FFL_OK;
+}
+
+/* Opens a sample, and queues the neighbours that only it supported. Returns whether it is alone: there
+ * are none of those, and none that are open. */
+static bool open_sample(filling *f, int i)
+{
+    const int w = f->t->box.w, queued = f->heap.count;
+    float *height = f->t->height, highest = 0;
+    const float was = height[i], most_run = MOST_RISE * f->run;
+    for (int row = -w; row <= w; row += w)
+        highest = ffl_maxf(ffl_maxf(highest, height[i + row]),
+                           ffl_maxf(height[i + row - 1], height[i + row + 1]));
+    height[i] = OPEN;
+    for (int middle = i - w; middle <= i + w; middle += w) {
+        if (middle < f->first || middle >= f->end)
+            continue;
+        float columns[5];
+        for (int k = 0; k < 5; k++)
+            columns[k] = least_of(height[middle + k - 2 - w], height[middle + k - 2],
+                                  height[middle + k - 2 + w]);
+        for (int k = 0, j = middle - 1; k < 3; k++, j++) {
+            const float low = least_of(columns[k], columns[k + 1], columns[k + 2]);
+            if ((above(low, most_run) >= height[j]) & (was < height[j]) & (height[j] < DUE) &&
+                f->t->receiver[j] != OUTLET && supports(f, was, j, height[j]) &&
+                !supports(f, low, j, height[j]))
+                ffl_heap_push(&f->heap, height[j], j | CHECK);
+        }
+    }
+    return highest < DUE && f->heap.count == queued;
+}
+
+static void queue_behind(filling *f, int i, float low)
+{
+    if (low < DUE)
+        ffl_heap_push(&f->heap, needed(f, i, low), i | SETTLE);
+}
+
+static void settle_sloping(filling *f, int i, float level)
+{
+    float *height = f->t->height;
+    height[i] = level;
+    int open[WAYS + 1], count = 0;
+    for (int way = 0; way < WAYS; way++) {
+        const int j = open[count] = i + way_offset(way, f->t->box.w);
+        count += height[j] == OPEN;
+    }
+    for (int n = 0; n < count; n++) {
+        height[open[n]] = DUE;
+        queue_behind(f, open[n], level);
+    }
+}
+
+/* Floods the hollow that starts at `first` whole, and leads the ways across it to there. */
+static void settle_level(const filling *f, int first, float level, int *spill, int *hollow)
+{
+    const ffl_terrain *t = f->t;
+    int end = 0, way_out = 0;
+    while (t->height[first + way_offset(way_out, t->box.w)] != level)
+        way_out++;
+    t->receiver[hollow[end++] = first] = (uint8_t)(way_out | WAY_FIXED);
+    t->height[first] = level;
+    for (int n = 0; n < end; n++) {
+        spill[hollow[n]] = first;
+        for (int way = 0; way < WAYS; way++) {
+            const int j = hollow[n] + way_offset(way, t->box.w);
+            if (t->height[j] == OPEN) {
+                t->height[j] = level;
+                t->receiver[hollow[end++] = j] = (uint8_t)((way ^ 1) | WAY_FIXED);
+            }
+        }
+    }
+}
+
+/* The last two are for hollows that are filled level, and else NULL. */
+static ffl_status fill(ffl_job *job, filling *f, int *spill, int *hollow)
+{
+    float *height = f->t->height;
+    for (unsigned step = 1; f->heap.count; step++) {
+        if (step % (1 << 16) == 0)
+            FFL_TRY(ffl_job_poll(job));
+        FFL_TRY(make_room(job, f, MOST_PUSHED));
+        const float level = ffl_heap_least(&f->heap);
+        const int entry = ffl_heap_pop(&f->heap), i = entry & ~SETTLE;
+        if ((entry == i) == (height[i] >= DUE))
+            continue;
+        const float low = lowest_around(height + i, f->t->box.w);
+        if (entry == i) {
+            if (supports(f, low, i, height[i]))
+                continue;
+            if (open_sample(f, i) && !spill)
+                height[i] = needed(f, i, low);
+            else
+                queue_behind(f, i, low);
+        } else if (low >= DUE || needed(f, i, low) > level) {
+            queue_behind(f, i, low);
+        } else if (spill) {
+            settle_level(f, i, level, spill, hollow);
+        } else {
+            settle_sloping(f, i, level);
+        }
+    }
+    return FFL_OK;
+}
+
+typedef struct strips {
+    const ffl_terrain *t;
+    int rows;
+} strips;
+
+/* The first row of each strip stays as it is, and so parts it from the others. Ground that drains to
+ * such a row is filled too low, if anything. The next round, with strips twice as wide, mends that. */
+static ffl_status fill_strip(ffl_job *job, void *user, size_t n)
+{
+    const strips *s = user;
+    const ffl_terrain *t = s->t;
+    const int w = t->box.w, top = (int)n * s->rows, bottom = ffl_mini(top + s->rows, t->box.h);
+    filling f = {.t = t,
+                 .run = cell_size(t->level) * t->land->slack,
+                 .first = ffl_maxi(top + 1, 2) * w,
+                 .end = ffl_mini(bottom, t->box.h - 2) * w};
+    int *pits = FFL_SCRATCH(job, int, w);
+    ffl_status status = pits ? FFL_OK : FFL_FAIL_MEMORY(job->error);
+    const int step = s->rows == STRIP_ROWS ? 1 : s->rows / 2;
+    for (int row = top + step; row < bottom && status == FFL_OK; row += step)
+        status = queue_pits(job, &f, pits, find_pits(job, &f, row, pits));
+    if (status == FFL_OK)
+        status = fill(job, &f, NULL, NULL);
+    ffl_free(job->context, f.heap.entries);
+    return status;
+}
+
+static ffl_status fill_hollows(ffl_job *job, ffl_terrain *t)
+{
+    if (t->trunks && !t->parent && t->level < FFL_FINEST_TIER + FFL_TIER_LEVELS)
+        FFL_TRY(ffl_sink_trunks(job, t));
+    for (int rows = STRIP_ROWS;; rows *= 2) {
+        FFL_TRY(ffl_parallel_for(job, (size_t)(t->box.h + rows - 1) / (size_t)rows, fill_strip,
+                                 &(strips){t, rows}));
+        if (rows >= t->box.h)
+            return FFL_OK;
+    }
+}
+
+const ffl_stage ffl_fill_hollows = {.run = fill_hollows,
+                                    .planes = {&ffl_height_plane, &ffl_receiver_plane},
+                                    .is_wanted = ffl_is_raised};
+
+typedef struct pit_lists {
+    int *pits;   /* each band's start at its first sample */
+    int *counts; /* by a band's first row */
+} pit_lists;
+
+static ffl_status list_pits(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const pit_lists *l = user;
+    int count = 0;
+    for (int row = first / band.w; row < first / band.w + band.h; row++) {
+        l->counts[row] = 0;
+        count += find_pits(job, &(filling){.t = t}, row, l->pits + first + count);
+    }
+    l->counts[first / band.w] = count;
+    return FFL_OK;
+}
+
+/* A lake is filled whole, so this has no strips. */
+ffl_status ffl_fill_level(ffl_job *job, ffl_terrain *t, int *spill)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    const int w = t->box.w;
+    pit_lists l = {FFL_SCRATCH(job, int, box_count(t->box)), FFL_SCRATCH(job, int, t->box.h)};
+    if (!l.pits || !l.counts)
+        return FFL_FAIL_MEMORY(job->error);
+    filling f = {.t = t, .first = 2 * w, .end = (t->box.h - 2) * w};
+    ffl_status status = ffl_each_band(job, t, list_pits, &l);
+    for (int row = 0; row < t->box.h && status == FFL_OK; row++)
+        status = queue_pits(job, &f, l.pits + row * w, l.counts[row]);
+    if (status == FFL_OK)
+        status = fill(job, &f, spill, l.pits);
+    ffl_free(job->context, f.heap.entries);
+    ffl_scratch_rewind(job, mark);
+    return status;
+}
