@@ -313,6 +313,14 @@ ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker
     return status;
 }
 
+bool ffl_cache_holds(ffl_context *context, const ffl_cache_key *key)
+{
+    ffl_mutex_lock(&context->lock);
+    const bool holds = context->bucket_count && *find(context, key);
+    ffl_mutex_unlock(&context->lock);
+    return holds;
+}
+
 void ffl_cache_reserve(ffl_context *context, uint64_t bytes)
 {
     ffl_mutex_lock(&context->lock);

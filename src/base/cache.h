@@ -27,6 +27,9 @@ typedef struct ffl_cached {
 ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *make,
                          const void *user, ffl_cached *cached);
 
+/* Whether a result is there, or being made. It may be gone a moment later. */
+bool ffl_cache_holds(ffl_context *context, const ffl_cache_key *key);
+
 /* Leaves at least `bytes` for results that are not held, whatever the budget. */
 void ffl_cache_reserve(ffl_context *context, uint64_t bytes);
 

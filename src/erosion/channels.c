@@ -96,24 +96,24 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
         FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level, &c->noise));
     const bool is_worked = c->course == FFL_COURSE_CHANNEL && ffl_has_worked_beds(c->land);
     const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
-    ffl_bowl_site site = {.width = c->box.w,
-                          .height = c->box.h,
-                          .cell = c->cell,
-                          .noise = c->noise,
-                          .surface = c->surface,
-                          .depth = c->depth,
-                          .flow = c->flow};
+    const ffl_bowl_site site = {c->box.w, c->box.h, c->cell, c->noise, c->surface, c->depth, c->flow};
+    ffl_placed_bowl run[FFL_BOWLS_IN_RUN];
+    int count = 0;
     for (int step = 0, steps = (int)(speed / apart) + 1; step <= steps; step++) {
         ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
-        ffl_bowl bowl = bowl_at(c, p);
+        ffl_placed_bowl *next = &run[count];
+        next->bowl = bowl_at(c, p);
         if (is_worked)
-            ffl_work_bed(piece, (double)step / steps, c->cell, &bowl);
+            ffl_work_bed(piece, (double)step / steps, c->cell, &next->bowl);
         const double at[2] = {p.x / c->cell, p.z / c->cell};
         for (int axis = 0; axis < 2; axis++) {
-            site.whole[axis] = (int)(origin[axis] + ffl_floor(at[axis]));
-            site.fraction[axis] = (float)(at[axis] - (double)ffl_floor(at[axis]));
+            next->whole[axis] = (int)(origin[axis] + ffl_floor(at[axis]));
+            next->fraction[axis] = (float)(at[axis] - (double)ffl_floor(at[axis]));
         }
-        kernels->cut(&bowl, &site);
+        if (++count == FFL_BOWLS_IN_RUN || step == steps) {
+            kernels->cut(run, count, &site);
+            count = 0;
+        }
     }
     return FFL_OK;
 }

@@ -57,7 +57,8 @@ static inline float ffl_least_shown_area(int level)
 ffl_status ffl_paint_films(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *depth);
 
 /* Level out to `flat`, rising at `apron` out to `plain`, and then ever steeper, from slope `toe` to a
- * wall at plain + bank, so that the cut ends with no seam. Distances are metres. */
+ * wall at plain + bank, so that the cut ends with no seam. Distances are metres. Only the level and the
+ * lean may be negative. */
 typedef struct ffl_bowl {
     float level, flat, plain, bank, apron, toe;
     float ragged; /* how far noise may push the edge of the flat out */
@@ -73,19 +74,31 @@ static inline float ffl_bowl_reach(const ffl_bowl *bowl)
     return bowl->plain + bowl->bank + bowl->bays;
 }
 
-/* The samples that a bowl is cut into. Its centre is in cells from the first of them, as a whole part
- * and a fraction: only the whole part depends on the box. */
+/* A bowl's centre is in cells from the first sample, as a whole part and a fraction: only the whole
+ * part depends on the box. */
+typedef struct ffl_placed_bowl {
+    ffl_bowl bowl;
+    int whole[2];
+    float fraction[2];
+} ffl_placed_bowl;
+
+enum { FFL_BOWLS_IN_RUN = 8 };
+
+/* The samples that bowls are cut into. */
 typedef struct ffl_bowl_site {
-    int width, height, whole[2];
-    float fraction[2], cell;
+    int width, height;
+    float cell;
     const float *noise;
     float *surface, *depth, *flow; /* the last two may be NULL */
 } ffl_bowl_site;
 
 typedef struct ffl_channel_kernels {
-    void (*cut)(const ffl_bowl *bowl, const ffl_bowl_site *site);
+    /* Cuts a run of bowls that lie close together. */
+    void (*cut)(const ffl_placed_bowl *bowls, int count, const ffl_bowl_site *site);
+    /* Raises the ground to the lakes' levels, which come in `depth`, and clears that. */
+    void (*flood)(const float *ground, float *surface, float *depth, size_t count);
     /* Turns surface and depth into the bed and a depth that adds back up to the surface exactly. */
-    void (*dig)(float *surface, float *depth, float low, float high, size_t count);
+    void (*dig)(const float *ground, float *surface, float *depth, float low, float high, size_t count);
 } ffl_channel_kernels;
 
 FFL_DECLARE_KERNELS(ffl_channel_kernels, ffl_channel);

@@ -93,10 +93,10 @@ FFL_INLINE vf rib_of(vf cosine, vf sine)
 /* A vector's detail, in parts that each have a loop, since one long chain of roots and divisions would
  * leave the processor waiting. */
 typedef struct detail_parts {
-    vf change, gullies, east, south, waves[2];
+    vf east, south, slope, hollow, mountain, fall, short_of, change, gullies, waves[2];
 } detail_parts;
 
-FFL_INLINE void shape_detail(const ffl_sheet *s, const ffl_detail *d, int i, detail_parts *parts)
+FFL_INLINE void measure_ground(const ffl_sheet *s, int i, detail_parts *parts)
 {
     const int w = s->box.w;
     const float cell = s->cell, *at = s->planes[GROUND_HEIGHT] + i;
@@ -109,23 +109,37 @@ FFL_INLINE void shape_detail(const ffl_sheet *s, const ffl_detail *d, int i, det
     vf falling = near[WAY_SE] - near[WAY_NW], rising = near[WAY_NE] - near[WAY_SW];
     vf east = (vf_load(at + 2) - vf_load(at - 2) + falling + rising) * (0.125f / cell);
     vf south = (vf_load(at + 2 * w) - vf_load(at - 2 * w) + falling - rising) * (0.125f / cell);
-    vf slope = vf_sqrt(east * east + south * south + 1e-12f), held = vf_min(slope, vf_all(s->talus));
-    vf patch = vf_load(d->patch_noise + i), hollow = (2.0f * sides + corners) * (1.0f / 16);
-    vf mountain = mountain_share(s, i), bare = vf_ramp(0.7f, 1.15f, slope - 0.7f * patch);
+    parts->east = east;
+    parts->south = south;
+    parts->slope = vf_sqrt(east * east + south * south + 1e-12f);
+    parts->hollow = (2.0f * sides + corners) * (1.0f / 16);
+    parts->mountain = mountain_share(s, i);
+    parts->fall = cell * hillside_slope(vf_load(s->planes[GROUND_STEEPNESS] + i), s->talus);
+}
 
-    vf crest = vf_max(0.0f - hollow, vf_all(0)) * mountain, short_of = vf_all(0);
-    if (vm_any(vf_less(vf_all(0), mountain))) {
-        vf hillside = hillside_slope(vf_load(s->planes[GROUND_STEEPNESS] + i), s->talus);
-        short_of = vf_max(height_for_fall(at, w, cell * hillside) - h, vf_all(0));
-    }
-    vf change =
-        d->soften * (hollow + crest) * (1.0f - 0.6f * bare) + vf_min(short_of, d->sharpen * crest);
+FFL_INLINE void measure_crest(const ffl_sheet *s, int i, detail_parts *parts)
+{
+    const float *at = s->planes[GROUND_HEIGHT] + i;
+    parts->short_of = vf_all(0);
+    if (vm_any(vf_less(vf_all(0), parts->mountain)))
+        parts->short_of = vf_max(height_for_fall(at, s->box.w, parts->fall) - vf_load(at), vf_all(0));
+}
+
+FFL_INLINE void shape_detail(const ffl_sheet *s, const ffl_detail *d, int i, detail_parts *parts)
+{
+    const float cell = s->cell;
+    const vf slope = parts->slope, hollow = parts->hollow, mountain = parts->mountain;
+    vf held = vf_min(slope, vf_all(s->talus)), patch = vf_load(d->patch_noise + i);
+    vf bare = vf_ramp(0.7f, 1.15f, slope - 0.7f * patch);
+    vf crest = vf_max(0.0f - hollow, vf_all(0)) * mountain;
+    vf change = d->soften * (hollow + crest) * (1.0f - 0.6f * bare) +
+                vf_min(parts->short_of, d->sharpen * crest);
     change += d->swell * cell * (held * (2.0f - mountain) + 0.02f) * vf_load(d->swell_noise + i);
     parts->change = change + d->crags * cell * bare * (vf_load(d->crag_noise + i) + 0.45f);
     parts->gullies =
         d->gullies * cell * held * vf_ramp(-0.05f, 0.3f, slope) * vf_ramp(-0.45f, 0.3f, patch);
-    parts->east = east / slope;
-    parts->south = south / slope;
+    parts->east = parts->east / slope;
+    parts->south = parts->south / slope;
 }
 
 static void aim_for_detail(ffl_sheet *sheet, const ffl_detail *detail)
@@ -141,6 +155,10 @@ static void aim_for_detail(ffl_sheet *sheet, const ffl_detail *detail)
             detail_parts parts[RIB_SPAN];
             rib_cell cell;
             enter_rib_cell(&cell, (vu)vi_count() + ((uint32_t)s.box.x + (uint32_t)column), z, s.salt);
+            for (int row = 0; row < rows; row++)
+                measure_ground(&s, first + row * w, &parts[row]);
+            for (int row = 0; row < rows; row++)
+                measure_crest(&s, first + row * w, &parts[row]);
             for (int row = 0; row < rows; row++)
                 shape_detail(&s, &d, first + row * w, &parts[row]);
             for (int row = 0; row < rows; row++)

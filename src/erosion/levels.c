@@ -15,33 +15,54 @@ static ffl_status make_ground(ffl_job *job, const ffl_land *land, ffl_box box, i
     return FFL_OK;
 }
 
-/* Lakes are filled before channels are cut, so that a lake can never dam a river. */
+/* Fine ground is kept only once a finer level is being made from it. */
+static ffl_status get_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                             float *const *planes)
+{
+    if (level > FFL_LEAN_LEVEL || level >= land->solve_level ||
+        ffl_tiles_in_use(job, land, &ffl_ground_tiles, level))
+        return ffl_tiles_read(job, land, &ffl_ground_tiles, box, level, planes, (size_t)box.w);
+    const ffl_mark mark = ffl_scratch_mark(job);
+    FFL_TRY(make_ground(job, land, box, level, planes));
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+/* Lakes are filled before channels are cut, so that a lake can never dam a river. The flow may be NULL
+ * at levels with no films. */
 static ffl_status make_finished(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                 float *const *planes)
 {
+    const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
     float *surface = planes[FINISHED_HEIGHT], *depth = planes[FINISHED_DEPTH],
           *flow = planes[FINISHED_FLOW];
     size_t count = box_count(box);
-    float *bed = FFL_SCRATCH(job, float, count), *lake = FFL_SCRATCH(job, float, count);
-    if (!bed || !lake)
+    float *bed = FFL_SCRATCH(job, float, count);
+    if (!bed)
         return FFL_FAIL_MEMORY(job->error);
-    float *ground[GROUND_PLANES] = {[GROUND_HEIGHT] = bed, [GROUND_AREA] = flow, [GROUND_LAKE] = lake};
-    FFL_TRY(ffl_tiles_read(job, land, &ffl_ground_tiles, box, level, ground, (size_t)box.w));
+    float *ground[GROUND_PLANES] = {[GROUND_HEIGHT] = bed, [GROUND_AREA] = flow, [GROUND_LAKE] = depth};
+    FFL_TRY(get_ground(job, land, box, level, ground));
     if (ffl_has_karst(land) && level > ffl_tower_level(land))
         FFL_TRY(ffl_add_towers(job, land, box, level, bed));
-    for (size_t i = 0; i < count; i++) {
-        surface[i] = ffl_maxf(bed[i], lake[i]);
-        depth[i] = 0;
-    }
+    kernels->flood(bed, surface, depth, count);
     if (level <= ffl_mini(land->solve_level, FFL_CHANNEL_LEVEL))
         FFL_TRY(ffl_cut_channels(job, land, box, level, surface, depth, flow));
-    for (size_t i = 0; i < count; i++)
-        depth[i] = ffl_maxf(depth[i], surface[i] - bed[i]);
-    FFL_PICK_KERNELS(ffl_channel, job->context)->dig(surface, depth, land->low, land->high, count);
+    kernels->dig(bed, surface, depth, land->low, land->high, count);
     if (level > FFL_CHANNEL_LEVEL && level <= land->solve_level)
         FFL_TRY(ffl_paint_films(job, land, box, level, depth));
     return FFL_OK;
 }
 
+static ffl_status make_heights(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                               float *const *planes)
+{
+    float *finished[FINISHED_PLANES] = {
+        [FINISHED_HEIGHT] = planes[0], [FINISHED_DEPTH] = FFL_SCRATCH(job, float, box_count(box))};
+    if (!finished[FINISHED_DEPTH])
+        return FFL_FAIL_MEMORY(job->error);
+    return make_finished(job, land, box, level, finished);
+}
+
 const ffl_tile_set ffl_ground_tiles = {FFL_CACHED_GROUND, GROUND_PLANES, make_ground};
 const ffl_tile_set ffl_finished_tiles = {FFL_CACHED_FINISHED, FINISHED_PLANES, make_finished};
+const ffl_tile_set ffl_height_tiles = {FFL_CACHED_HEIGHTS, 1, make_heights};

@@ -15,7 +15,10 @@ extern const ffl_tile_set ffl_ground_tiles;
 enum { FINISHED_HEIGHT, FINISHED_DEPTH, FINISHED_FLOW, FINISHED_PLANES };
 extern const ffl_tile_set ffl_finished_tiles;
 
-/* Makers of ground: below the solve level, and from it up. */
+/* The first plane of a finished tile alone, for FFL_LEAN_LEVEL and finer. */
+extern const ffl_tile_set ffl_height_tiles;
+
+/* Makers of ground: below the solve level, where planes may be NULL, and from it up. */
 ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                              float *const *planes);
 ffl_status ffl_refine_carved(ffl_job *job, const ffl_land *land, ffl_box box, int level,

@@ -194,6 +194,8 @@ ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
     plan p = plan_for(land, level);
     if (ffl_is_driven(&land->settings.drives.soil))
         plan_soil(land, level, &p);
+    if (!planes[GROUND_AREA])
+        p.flow_steps = 0; /* they come last, and change no height */
     ffl_sheet parent, sheet;
     FFL_TRY(ffl_begin_sheet(job, land, box, level, margin_of(&p) + 2 * ffl_undercut_steps(land, level),
                             &parent, &sheet));

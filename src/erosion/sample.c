@@ -219,15 +219,27 @@ static ffl_status read_lattice(ffl_job *job, const ffl_land *land, ffl_box box, 
     return FFL_OK;
 }
 
-ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, const ffl_window *window,
-                         ffl_land_planes out, size_t stride)
+/* Fine heights are made without their water if it has not been asked for, and `is_alone` says, or an
+ * earlier call has said, that it will not be. */
+static bool wants_only_heights(ffl_job *job, const ffl_land *land, int level, ffl_land_planes out,
+                               bool is_alone)
+{
+    return level <= FFL_LEAN_LEVEL && !out.water && !out.flow &&
+           !ffl_tiles_in_use(job, land, &ffl_finished_tiles, level) &&
+           (is_alone || ffl_tiles_in_use(job, land, &ffl_height_tiles, level));
+}
+
+static ffl_status read_grid(ffl_job *job, const ffl_land *land, const ffl_window *window,
+                            ffl_land_planes out, size_t stride, bool is_alone)
 {
     const double spacing = ffl_mind(window->spacing_x, window->spacing_z);
     const int level = ffl_level_for(spacing);
-    if (window->spacing_x == cell_size(level) && window->spacing_z == cell_size(level))
-        return read_lattice(job, land,
-                            (ffl_box){window->column, window->row, window->width, window->height},
-                            level, out, stride);
+    if (window->spacing_x == cell_size(level) && window->spacing_z == cell_size(level)) {
+        const ffl_box box = {window->column, window->row, window->width, window->height};
+        return wants_only_heights(job, land, level, out, is_alone)
+                   ? ffl_tiles_read(job, land, &ffl_height_tiles, box, level, &out.height, stride)
+                   : read_lattice(job, land, box, level, out, stride);
+    }
     enum { ROWS = 32, COLUMNS = 64, MOST = ROWS * COLUMNS };
     ffl_mark mark = ffl_scratch_mark(job);
     double *x = FFL_SCRATCH(job, double, MOST), *z = FFL_SCRATCH(job, double, MOST);
@@ -254,6 +266,12 @@ ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, const ffl_window *w
     return FFL_OK;
 }
 
+ffl_status ffl_land_heights(ffl_job *job, const ffl_land *land, const ffl_window *window, float *out,
+                            size_t stride)
+{
+    return read_grid(job, land, window, (ffl_land_planes){.height = out}, stride, true);
+}
+
 /* Carved land is held to its bound last of all, at the very places and spacing that were asked for. */
 ffl_status ffl_land_at(ffl_job *job, const ffl_land *land, const ffl_places *at, ffl_land_planes out)
 {
@@ -267,7 +285,7 @@ ffl_status ffl_land_at(ffl_job *job, const ffl_land *land, const ffl_places *at,
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(
         at->x ? read_scatter(job, land, at->x, at->z, count, ffl_mind(w->spacing_x, w->spacing_z), out)
-              : ffl_land_grid(job, land, w, out, (size_t)w->width));
+              : read_grid(job, land, w, out, (size_t)w->width, false));
     if (is_held)
         FFL_TRY(ffl_hold_to_source(job, land, at, out));
     ffl_scratch_rewind(job, mark);

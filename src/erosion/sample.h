@@ -29,10 +29,10 @@ bool ffl_box_of_points(const double *x, const double *z, size_t count, int level
 /* Packed. */
 ffl_status ffl_land_at(ffl_job *job, const ffl_land *land, const ffl_places *at, ffl_land_planes out);
 
-/* Rows are `stride` floats apart, and nothing is written outside them. Carved land is not yet held to
- * its bound. */
-ffl_status ffl_land_grid(ffl_job *job, const ffl_land *land, const ffl_window *window,
-                         ffl_land_planes out, size_t stride);
+/* For a caller that wants no other layer. Rows are `stride` floats apart, and nothing is written
+ * outside them. Carved land is not held to its bound. */
+ffl_status ffl_land_heights(ffl_job *job, const ffl_land *land, const ffl_window *window, float *out,
+                            size_t stride);
 ffl_status ffl_land_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
                            size_t count, double spacing, ffl_land_planes out);
 

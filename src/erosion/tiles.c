@@ -21,7 +21,7 @@ typedef struct reading {
 void ffl_copy_box(const float *from, ffl_box from_box, float *to, ffl_box to_box, size_t to_stride)
 {
     ffl_box both = box_overlap(from_box, to_box);
-    for (int64_t z = both.z; both.w && z < both.z + both.h; z++)
+    for (int64_t z = both.z; to && both.w && z < both.z + both.h; z++)
         memcpy(to + (size_t)(z - to_box.z) * to_stride + (both.x - to_box.x),
                from + box_index(from_box, both.x, z), (size_t)both.w * sizeof *to);
 }
@@ -80,16 +80,42 @@ static ffl_status read_tile(ffl_job *job, void *user, size_t i)
     const ffl_storing storing = {.make = make_tile, .is_slow = is_layout};
     FFL_TRY(ffl_cache_get_stored(job, &key, is_stored, &storing, r, &tile));
     for (int p = 0; p < r->set->planes; p++)
-        if (r->planes[p])
-            ffl_copy_box((const float *)tile.data + p * r->side * r->side, box_of(r, &key),
-                         r->planes[p], r->box, r->stride);
+        ffl_copy_box((const float *)tile.data + p * r->side * r->side, box_of(r, &key), r->planes[p],
+                     r->box, r->stride);
     ffl_cache_release(job->context, &tile);
     return FFL_OK;
+}
+
+/* Use is recorded as an empty entry in the cache, which lapses with the tiles. */
+static ffl_cache_key use_key(const ffl_land *land, const ffl_tile_set *set, int level)
+{
+    return (ffl_cache_key){land->settings.key, FFL_CACHED_USE, level, set->kind, 0};
+}
+
+static ffl_status make_nothing(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                               size_t *bytes)
+{
+    (void)job, (void)user, (void)key;
+    *result = NULL;
+    *bytes = 0;
+    return FFL_OK;
+}
+
+bool ffl_tiles_in_use(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, int level)
+{
+    const ffl_cache_key key = use_key(land, set, level);
+    return ffl_cache_holds(job->context, &key);
 }
 
 ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, ffl_box box,
                           int level, float *const *planes, size_t stride)
 {
+    if (level <= FFL_LEAN_LEVEL) {
+        const ffl_cache_key key = use_key(land, set, level);
+        ffl_cached use;
+        FFL_TRY(ffl_cache_get(job, &key, make_nothing, NULL, &use));
+        ffl_cache_release(job->context, &use);
+    }
     const int side = side_of(land, set, level);
     int64_t x = ffl_floor_div(box.x, side), z = ffl_floor_div(box.z, side);
     ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + box.w - 1, side) - x) + 1,

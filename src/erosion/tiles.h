@@ -12,6 +12,8 @@ typedef enum ffl_cached_kind {
     FFL_CACHED_LAYOUT,
     FFL_CACHED_GROUND,
     FFL_CACHED_FINISHED,
+    FFL_CACHED_HEIGHTS,
+    FFL_CACHED_USE,
     FFL_CACHED_LAKE_SPANS,
     FFL_CACHED_LAKE_LEVEL,
     FFL_CACHED_REACH,
@@ -40,7 +42,14 @@ typedef struct ffl_tile_set {
 ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, ffl_box box,
                           int level, float *const *planes, size_t stride);
 
-/* Copies where two boxes overlap. */
+/* From this level down tiles are many, and fresh memory for one costs about as much as making it. So
+ * they keep only what some reader has shown a need for. */
+enum { FFL_LEAN_LEVEL = 1 };
+
+/* Whether a set has lately been read at a level, which is FFL_LEAN_LEVEL or finer. */
+bool ffl_tiles_in_use(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, int level);
+
+/* Copies where two boxes overlap, unless `to` is NULL. */
 void ffl_copy_box(const float *from, ffl_box from_box, float *to, ffl_box to_box, size_t to_stride);
 
 #endif

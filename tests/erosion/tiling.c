@@ -99,6 +99,48 @@ static void a_tile_made_off_the_grid_has_the_same_bits(void **state)
     ffl_world_destroy(world);
 }
 
+/* Fine tiles keep only what has been asked for, so the same heights are made in three ways. */
+static void heights_do_not_depend_on_what_was_asked_before(void **state)
+{
+    ledger books = {0};
+    const ffl_context_options options = options_with_ledger(&books, 1);
+    ffl_context *context;
+    OK(ffl_context_create(&options, &context, &error));
+    ffl_world *world = new_world(context, 11, *state);
+    uint64_t dice = 4;
+    double at[2];
+    assert_true(find_place(world, window_around(0, 0, 200, 8), FFL_LAYER_FLOW, 4e4f, &dice, at));
+    ffl_window window = window_around(at[0], at[1], 256, 1);
+    window.column -= window.column % FFL_TILE;
+    window.row -= window.row % FFL_TILE;
+    free(sample_heights(world,
+                        (ffl_window){window.column / 2 - 32, window.row / 2 - 32, 192, 192, 2, 2}));
+    float *alone = sample_heights(world, window);
+    const long before = (long)books.live_bytes;
+    free(sample_layer(world, window, FFL_LAYER_FLOW));
+    assert_true((long)books.live_bytes - before >= 256 * 256 * 12);
+    float *with_water = sample_heights(world, window);
+    assert_memory_equal(alone, with_water, 256 * 256 * sizeof *alone);
+
+    const ffl_box box = {window.column, window.row, FFL_TILE, FFL_TILE};
+    static float made[FFL_TILE * FFL_TILE + 16];
+    ffl_job job;
+    ffl_call call;
+    ffl_job_begin(&job, &call, context, NULL, NULL);
+    assert_false(ffl_tiles_in_use(&job, world->height->state, &ffl_ground_tiles, 0));
+    free(sample_heights(world, window_around(at[0], at[1], 8, 0.5)));
+    assert_true(ffl_tiles_in_use(&job, world->height->state, &ffl_ground_tiles, 0));
+    assert_int_equal(ffl_height_tiles.make(&job, world->height->state, box, 0, (float *[]){made}),
+                     FFL_OK);
+    for (int j = 0; j < FFL_TILE; j++)
+        assert_memory_equal(made + j * FFL_TILE, alone + j * 256, FFL_TILE * sizeof *made);
+    ffl_job_end(&job);
+    free(alone);
+    free(with_water);
+    ffl_world_destroy(world);
+    ffl_context_destroy(context);
+}
+
 static void scattered_points_equal_the_grid(void **state)
 {
     ffl_world *world = new_islets(*state, 2, NULL, 1u << 28);
@@ -130,6 +172,8 @@ int main(void)
         cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, ISLETS),
         cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, WORKED),
         cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, CARVED),
+        cmocka_unit_test_prestate(heights_do_not_depend_on_what_was_asked_before, ISLETS),
+        cmocka_unit_test_prestate(heights_do_not_depend_on_what_was_asked_before, WORKED),
         cmocka_unit_test_prestate(scattered_points_equal_the_grid, ISLETS),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -74,5 +74,5 @@ ffl_status ffl_erosion_evaluate(ffl_job *job, const ffl_op *op, const ffl_domain
 ffl_status ffl_erosion_evaluate_rows(ffl_job *job, const ffl_op *op, const ffl_window *window,
                                      float *out, size_t stride)
 {
-    return ffl_land_grid(job, op->state, window, (ffl_land_planes){.height = out}, stride);
+    return ffl_land_heights(job, op->state, window, out, stride);
 }
