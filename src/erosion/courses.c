@@ -100,25 +100,29 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     return count;
 }
 
+typedef struct node_search {
+    ffl_box near;
+    ffl_node_visitor *visit;
+    void *user;
+} node_search;
+
+static ffl_status visit_nodes(ffl_job *job, const ffl_landmass *m, ffl_landmass_name name, void *user)
+{
+    (void)name;
+    const node_search *s = user;
+    const ffl_box both = box_overlap(s->near, m->box);
+    if (!box_count(both))
+        return FFL_OK;
+    const int *rows = m->row_nodes + (both.z - m->box.z);
+    for (int n = rows[0]; n < rows[both.h]; n++)
+        if (is_node_in(m, n, s->near))
+            FFL_TRY(s->visit(job, m, n, s->near, s->user));
+    return FFL_OK;
+}
+
 ffl_status ffl_each_river_node(ffl_job *job, const ffl_land *land, ffl_box box, int reach,
                                ffl_node_visitor *visit, void *user)
 {
-    ffl_box near = box_grown(box, reach + FFL_NODE_STRAY + 2);
-    ffl_landmass_name *names;
-    int count;
-    FFL_TRY(ffl_landmasses_near(job, land, near, land->solve_level, &names, &count));
-    ffl_status status = FFL_OK;
-    for (int i = 0; i < count && status == FFL_OK; i++) {
-        ffl_cached cached;
-        FFL_TRY(ffl_landmass_get(job, land, names[i], land->solve_level, &cached));
-        const ffl_landmass *m = cached.data;
-        ffl_box both = box_overlap(near, m->box);
-        if (box_count(both)) {
-            int first = m->row_nodes[both.z - m->box.z], end = m->row_nodes[both.z - m->box.z + both.h];
-            for (int n = first; n < end && status == FFL_OK; n++)
-                status = is_node_in(m, n, near) ? visit(job, m, n, near, user) : FFL_OK;
-        }
-        ffl_cache_release(job->context, &cached);
-    }
-    return status;
+    node_search s = {box_grown(box, reach + FFL_NODE_STRAY + 2), visit, user};
+    return ffl_each_landmass_near(job, land, s.near, land->solve_level, visit_nodes, &s);
 }

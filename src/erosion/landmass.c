@@ -129,3 +129,19 @@ ffl_status ffl_landmasses_near(ffl_job *job, const ffl_land *land, ffl_box box, 
     ffl_cache_reserve(job->context, WORKING_BYTES);
     return land->settings.geography->find(job, land, box, level, names, count);
 }
+
+ffl_status ffl_each_landmass_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                  ffl_landmass_visitor *visit, void *user)
+{
+    ffl_landmass_name *names;
+    int count;
+    FFL_TRY(ffl_landmasses_near(job, land, box, level, &names, &count));
+    for (int i = 0; i < count; i++) {
+        ffl_cached cached;
+        FFL_TRY(ffl_landmass_get(job, land, names[i], level, &cached));
+        const ffl_status status = visit(job, cached.data, names[i], user);
+        ffl_cache_release(job->context, &cached);
+        FFL_TRY(status);
+    }
+    return FFL_OK;
+}

@@ -49,4 +49,12 @@ ffl_status ffl_landmass_get(ffl_job *job, const ffl_land *land, ffl_landmass_nam
 ffl_status ffl_landmasses_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                ffl_landmass_name **names, int *count);
 
+/* `m` lasts until the visitor returns. */
+typedef ffl_status ffl_landmass_visitor(ffl_job *job, const ffl_landmass *m, ffl_landmass_name name,
+                                        void *user);
+
+/* Visits each of those in turn, solved down to `level`, until one fails. */
+ffl_status ffl_each_landmass_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                  ffl_landmass_visitor *visit, void *user);
+
 #endif

@@ -34,14 +34,18 @@ static int lake_around(const ffl_landmass *m, int level, double x, double z, flo
     return 0;
 }
 
-static ffl_status fill_lakes(ffl_job *job, const settling *s, int level)
+static ffl_status fill_lakes(ffl_job *job, const ffl_landmass *m, ffl_landmass_name name, void *user)
 {
+    (void)name;
+    settling *s = user;
+    s->grading.landmass = m;
+    const int level = ffl_solved_level(s->grading.land, s->grading.level);
     const ffl_lifted *at = s->samples;
     int known = 0;
     float stands = 0;
     for (wet *w = s->wets; w < s->wets + s->count; w++) {
         size_t i = w->index;
-        int lake = lake_around(s->grading.landmass, level, at->x[i], at->z[i], at->surface[i]);
+        int lake = lake_around(m, level, at->x[i], at->z[i], at->surface[i]);
         if (!lake)
             continue;
         if (lake != known)
@@ -179,17 +183,7 @@ static ffl_status settle(ffl_job *job, settling s)
     }
     const ffl_box box = {west, north, (int)(east - west) + 2, (int)(south - north) + 2};
     ffl_mark mark = ffl_scratch_mark(job);
-    ffl_landmass_name *names;
-    int count;
-    FFL_TRY(ffl_landmasses_near(job, land, box, level, &names, &count));
-    for (int i = 0; i < count; i++) {
-        ffl_cached cached;
-        FFL_TRY(ffl_landmass_get(job, land, names[i], level, &cached));
-        s.grading.landmass = cached.data;
-        ffl_status status = fill_lakes(job, &s, level);
-        ffl_cache_release(job->context, &cached);
-        FFL_TRY(status);
-    }
+    FFL_TRY(ffl_each_landmass_near(job, land, box, level, fill_lakes, &s));
     if (ffl_is_continent(land))
         FFL_TRY(fill_inland_seas(job, &s, box, level));
     if (level == land->solve_level)
