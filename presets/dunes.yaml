@@ -1,4 +1,4 @@
-# A sand sea of barchans, ridges and star dunes, round bare hills of rock
+# A sand sea of star dunes, long ridges and barchans, round bare hills of rock
 farfell: 1
 seed: 1
 spacing: 2
@@ -23,13 +23,16 @@ height:
         coast: &rock
           type: add     # with no hills near the origin, where the first view is
           a: {type: noise, name: rock, basis: simplex, scale: 21000, octaves: 3, persistence: 0.3}
-          b: {type: radial, radius: 24000, plateau: 0.35, inside: -1.2, outside: -0.54}
-    b: {type: noise, name: floor, basis: simplex, scale: 30000, octaves: 8, persistence: 0.47, factor: 50}
+          b: {type: radial, radius: 45000, plateau: 0.5, inside: -1.3, outside: -0.6}
+    b: {type: noise, name: floor, scale: 9000, octaves: 7, persistence: 0.72, factor: 30}
   sand:                 # thins out toward the hills
     type: multiply
     a: {type: curve, points: [[-0.42, 1], [-0.2, 0.5], [-0.06, 0.12], [0.02, 0]], source: *rock}
-    b: {type: noise, name: supply, basis: simplex, scale: 25000, octaves: 1, factor: 0.4, offset: 0.76, salt: 1}
-  shifting: {type: noise, name: winds, basis: simplex, scale: 38000, octaves: 1, factor: 1.1, offset: 0.64, salt: 2}
+    b: {type: noise, name: supply, basis: simplex, scale: 25000, octaves: 1, factor: 0.3, offset: 0.85, salt: 1}
+  shifting:             # stars near the origin, and every form further out
+    type: add
+    a: {type: noise, name: winds, basis: simplex, scale: 70000, octaves: 1, factor: 0.8, salt: 2}
+    b: {type: radial, radius: 45000, plateau: 0.3, inside: 1.5, outside: 0.6}
 climate: {temperature: 26, moisture: 0.14, wind: 50, water: 0.05, rain_shadow: 0, variety: 0.02}
 surface:
   rock_slope: 26

@@ -68,7 +68,7 @@ static void a_shifting_wind_turns_ridges_along_it_and_then_to_stars(void **state
     float *h = sample(*state, "shifting=1", 60, FFL_LAYER_HEIGHT), top = 0;
     for (int i = 0; i < COUNT; i++)
         top = fmaxf(top, h[i] - 100);
-    assert_between(top, 120, 200);
+    assert_between(top, 170, 250);
     free(h);
 }
 

@@ -1,10 +1,11 @@
 /* The "dunes" node. Sand is not part of the erosion solve: a slip face is far finer than that, and
  * the hollows between dunes do not drain. It lies on whatever ground it is given. */
-#include "world/nodes/dunes.h"
-
 #include "base/hash.h"
-#include "base/scalar.h"
+#include "world/dunes/depth.h"
+#include "world/dunes/kernels.h"
 #include "world/surface/rules.h"
+
+#include <string.h>
 
 enum { SOURCE, SAND, SHIFTING, WIDTH, WIND, SALT };
 
@@ -36,45 +37,30 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
 static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *domain,
                            const float *const *inputs, float *out)
 {
-    /* Most of a continent has no sand. */
-    int sandy = 0;
-    for (size_t i = 0, count = ffl_domain_count(domain); i < count; i++)
-        sandy |= inputs[SAND][i] > 0;
-    for (size_t i = 0, count = ffl_domain_count(domain); !sandy && i < count; i++)
-        out[i] = inputs[SOURCE][i] + 0.0f;
-    if (!sandy)
-        return FFL_OK;
-    ffl_domain points;
-    FFL_TRY(ffl_domain_points(job, domain, &points));
-    const size_t count = ffl_domain_count(domain), padded = ffl_pad_lanes(count);
-    double *x = FFL_SCRATCH(job, double, padded), *z = FFL_SCRATCH(job, double, padded);
-    float *sand = FFL_SCRATCH(job, float, padded), *shifting = FFL_SCRATCH(job, float, padded),
-          *depth = FFL_SCRATCH(job, float, padded);
-    if (!x || !z || !sand || !shifting || !depth)
+    const size_t count = ffl_domain_count(domain), room = ffl_pad_lanes(count) + FFL_MAX_LANES;
+    float *depth = FFL_SCRATCH(job, float, room);
+    if (!depth)
         return FFL_FAIL_MEMORY(job->error);
+    memset(depth + count, 0, (room - count) * sizeof *depth);
     const double wind = op->args[WIND].number, width = op->args[WIDTH].number;
-    const double east = -ffl_rough_sine(wind) / width, south = ffl_rough_sine(wind + 90) / width;
-    for (size_t i = 0; i < count; i++) {
-        x[i] = points.x[i] * east + points.z[i] * south;
-        z[i] = points.z[i] * east - points.x[i] * south;
-        sand[i] = ffl_clampf(inputs[SAND][i], 0, 1);
-        shifting[i] = ffl_clampf(inputs[SHIFTING][i], 0, 1);
-    }
-    for (size_t i = count; i < padded; i++)
-        x[i] = z[i] = sand[i] = shifting[i] = 0;
     const uint64_t seed = ffl_hash(ffl_hash_text(op->seed, "dunes"), (uint64_t)op->args[SALT].number);
-    FFL_PICK_KERNELS(ffl_dune, job->context)->heap(x, z, sand, shifting, (uint32_t)seed, count, depth);
-    const float sea = (float)op->sea_level, rate = 1 / (SHORE_RISE * (float)width);
-    for (size_t i = 0; i < count; i++) {
-        const float ground = inputs[SOURCE][i];
-        out[i] = ground + depth[i] * (float)width * ffl_ramp(0, 1, (ground - sea) * rate);
-    }
+    const ffl_erg erg = {op->args[SAND].op,
+                         op->args[SHIFTING].op,
+                         width,
+                         -ffl_rough_sine(wind) / width,
+                         ffl_rough_sine(wind + 90) / width,
+                         (uint32_t)seed};
+    FFL_TRY(ffl_erg_depth(job, &erg, domain, depth));
+    FFL_PICK_KERNELS(ffl_dune_heap, job->context)
+        ->lay(inputs[SOURCE], depth, (float)width, (float)op->sea_level, SHORE_RISE * (float)width,
+              count, out);
     return FFL_OK;
 }
 
 const ffl_node_type ffl_dunes_node = {
     .info = {"dunes", "Lays wind-blown sand on its source: barchans, ridges and star dunes", 1, false},
     FFL_PARAMS(PARAMS),
+    .own_inputs = 1u << SAND | 1u << SHIFTING,
     .prepare = prepare,
     .evaluate = evaluate,
 };
