@@ -174,7 +174,7 @@ FFL_INLINE vf simplex_blend(const vf *const rows[], const vf weights[])
     FFL_UNROLL
     for (int i = 0; i < 4; i++) {
         const vf *point = rows[i / 2] + 3 * (i % 2);
-        vf falloff = vf_max(weights[2 + i / 2] - point[0], vf_all(0));
+        vf falloff = vf_not_negative(weights[2 + i / 2] - point[0]);
         falloff *= falloff;
         parts[i] = falloff * falloff * (point[1] + point[2] * weights[i / 2]);
     }
@@ -218,11 +218,6 @@ FFL_INLINE vf blend(variant v, const vf *const rows[], const vf weights[], float
                : v.basis == FFL_BASIS_SIMPLEX ? simplex_blend(rows, weights)
                                               : cellular_blend(v.basis, rows, weights) * amplitude;
     return v.is_plain ? value : vf_from_bits(vf_bits(value) & fold);
-}
-
-FFL_INLINE vu fold_mask(const ffl_noise *noise)
-{
-    return vu_all(noise->folded ? 0x7FFFFFFFu : 0xFFFFFFFFu);
 }
 
 /* Runs `statement` with `v` as a constant variant that suits `noise`. */

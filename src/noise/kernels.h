@@ -17,10 +17,8 @@ typedef struct ffl_noise_grid_kernels {
 } ffl_noise_grid_kernels;
 
 typedef struct ffl_noise_point_kernels {
-    /* `at` is indexed by axis. For 3D simplex noise the positions are already skewed. */
+    /* `at` is indexed by axis. */
     void (*points)(const ffl_noise *noise, const double *const at[FFL_AXES], size_t count, float *out);
-    /* Writes the three axes one after another. */
-    void (*skew)(const double *const at[FFL_AXES], size_t count, double *out);
 } ffl_noise_point_kernels;
 
 /* Points in rows, each near the one in the row before, as a warp leaves a grid's. */
@@ -37,6 +35,7 @@ typedef struct ffl_noise_sheet_kernels {
 
 FFL_DECLARE_KERNELS(ffl_noise_grid_kernels, ffl_noise_grid);
 FFL_DECLARE_KERNELS(ffl_noise_point_kernels, ffl_noise_point);
+FFL_DECLARE_KERNELS(ffl_noise_point_kernels, ffl_noise_solid);
 FFL_DECLARE_KERNELS(ffl_noise_sheet_kernels, ffl_noise_sheet);
 
 #endif

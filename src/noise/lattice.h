@@ -2,8 +2,8 @@
 #ifndef FFL_NOISE_LATTICE_H
 #define FFL_NOISE_LATTICE_H
 
-#include "base/wide.h"
 #include "noise/noise.h"
+#include "noise/wide_extras.h"
 
 /* One axis of a position, as the last split left it. `whole` doubles with each octave. */
 typedef struct split {
@@ -57,21 +57,22 @@ FFL_INLINE vu quick_hash(vu keys)
     return keys * 0x2C1B3C6Du;
 }
 
+/* All of full_hash but its last step. */
+FFL_INLINE vu stir(vu keys)
+{
+    const vu h = quick_hash(keys);
+    return (h ^ h >> 15) * 0x297A2D39u;
+}
+
 FFL_INLINE vu full_hash(vu keys)
 {
-    vu h = quick_hash(keys);
-    h = (h ^ h >> 15) * 0x297A2D39u;
+    const vu h = stir(keys);
     return h ^ h >> 15;
 }
 
-/* 0 in the other lanes. */
-FFL_INLINE vu vu_where(vm mask, vu v)
+FFL_INLINE vu fold_mask(const ffl_noise *noise)
 {
-#if FFL_LANES == 4 || FFL_LANES == 8
-    return (vu)mask & v;
-#else
-    return vu_select(mask, v, vu_all(0));
-#endif
+    return vu_all(noise->folded ? 0x7FFFFFFFu : 0xFFFFFFFFu);
 }
 
 /* Perlin's quintic: level in slope and curvature at both ends. */

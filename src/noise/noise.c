@@ -178,26 +178,19 @@ ffl_status ffl_noise_points(ffl_job *job, const ffl_noise *noise, const double *
         x += done, z += done, out += done, count -= done;
     }
 
-    const ffl_noise_point_kernels *kernels = FFL_PICK_KERNELS(ffl_noise_point, job->context);
+    const bool is_solid = noise->basis >= FFL_BASIS_PERLIN_3D;
+    const ffl_noise_point_kernels *kernels = is_solid ? FFL_PICK_KERNELS(ffl_noise_solid, job->context)
+                                                      : FFL_PICK_KERNELS(ffl_noise_point, job->context);
     const double *at[FFL_AXES] = {x, z, y};
     size_t padded = ffl_pad_lanes(count);
     ffl_mark mark = ffl_scratch_mark(job);
-    for (int axis = 0; noise->period > 0 && axis < (noise->basis >= FFL_BASIS_PERLIN_3D ? 3 : 2);
-         axis++) {
+    for (int axis = 0; noise->period > 0 && axis < (is_solid ? 3 : 2); axis++) {
         double *moved = FFL_SCRATCH(job, double, padded);
         if (!moved)
             return FFL_FAIL_MEMORY(job->error);
         for (size_t i = 0; i < padded; i++)
             moved[i] = wrapped(noise, at[axis][i]);
         at[axis] = moved;
-    }
-    if (noise->basis == FFL_BASIS_SIMPLEX_3D) {
-        double *skewed = FFL_SCRATCH(job, double, FFL_AXES *padded);
-        if (!skewed)
-            return FFL_FAIL_MEMORY(job->error);
-        kernels->skew(at, padded, skewed);
-        for (int axis = 0; axis < FFL_AXES; axis++)
-            at[axis] = skewed + axis * padded;
     }
     kernels->points(noise, at, count, out);
     ffl_scratch_rewind(job, mark);

@@ -33,8 +33,8 @@ typedef struct ffl_noise_settings {
 enum { FFL_AXIS_X, FFL_AXIS_Z, FFL_AXIS_Y, FFL_AXES };
 
 /* A lattice line's key is its number times its axis's stride, plus the octave's own key. That last
- * term is kept for the lines from 3 before to 2 after a cell, which saves the kernels an addition. */
-enum { FFL_FIRST_KEY_STEP = -3, FFL_KEY_STEPS = 6 };
+ * term is kept for the lines from 1 before to 2 after a cell, which saves the kernels an addition. */
+enum { FFL_FIRST_KEY_STEP = -1, FFL_KEY_STEPS = 4 };
 
 static inline uint32_t ffl_key_stride(int axis)
 {

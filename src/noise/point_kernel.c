@@ -1,6 +1,5 @@
-/* Noise at scattered positions: every octave from scratch. */
+/* 2D noise at scattered positions: every octave from scratch. */
 #include "noise/basis_2d.h"
-#include "noise/basis_3d.h"
 #include "noise/kernels.h"
 
 /* An octave of one vector is a long chain of operations that wait for each other. So several vectors
@@ -78,49 +77,9 @@ FFL_INLINE void points_2d(const ffl_noise *noise, variant v, const double *x, co
         sum_2d(noise, v, periodic, 1, x + i, z + i, out + i);
 }
 
-FFL_INLINE void points_3d(const ffl_noise *noise, ffl_basis basis, bool periodic,
-                          const double *const at[FFL_AXES], size_t count, float *out)
-{
-    for (size_t i = 0; i < count; i += FFL_LANES) {
-        split splits[FFL_AXES] = {0};
-        vf sum = vf_all(0);
-        for (int o = 0; o < noise->octave_count; o++) {
-            const ffl_octave *octave = &noise->octaves[o];
-            place places[FFL_AXES];
-            FFL_UNROLL
-            for (int axis = 0; axis < FFL_AXES; axis++)
-                places[axis] = locate(&splits[axis], octave, axis, at[axis] + i);
-            vf value = basis == FFL_BASIS_PERLIN_3D ? perlin_3d(octave, places, periodic)
-                                                    : simplex_3d(octave, places, periodic);
-            sum += vf_from_bits(vf_bits(value * octave->amplitude) & fold_mask(noise));
-        }
-        vf_store(out + i, sum * noise->gain + noise->bias);
-    }
-}
-
 static void points(const ffl_noise *noise, const double *const at[FFL_AXES], size_t count, float *out)
 {
-    if (noise->basis < FFL_BASIS_PERLIN_3D) {
-        WITH_VARIANT(noise, points_2d(noise, v, at[FFL_AXIS_X], at[FFL_AXIS_Z], count, out))
-    } else if (noise->period > 0) {
-        points_3d(noise, noise->basis, true, at, count, out);
-    } else if (noise->basis == FFL_BASIS_PERLIN_3D) {
-        points_3d(noise, FFL_BASIS_PERLIN_3D, false, at, count, out);
-    } else {
-        points_3d(noise, FFL_BASIS_SIMPLEX_3D, false, at, count, out);
-    }
+    WITH_VARIANT(noise, points_2d(noise, v, at[FFL_AXIS_X], at[FFL_AXIS_Z], count, out))
 }
 
-/* From plain space to the lattice of 3D simplex noise. Compilers widen this loop by themselves. */
-static void skew(const double *const at[FFL_AXES], size_t count, double *restrict out)
-{
-    const double *restrict x = at[0], *restrict z = at[1], *restrict y = at[2];
-    for (size_t i = 0; i < count; i++) {
-        double shift = (x[i] + z[i] + y[i]) / 3;
-        out[i] = x[i] + shift;
-        out[count + i] = z[i] + shift;
-        out[2 * count + i] = y[i] + shift;
-    }
-}
-
-const ffl_noise_point_kernels FFL_KERNELS(ffl_noise_point) = {points, skew};
+const ffl_noise_point_kernels FFL_KERNELS(ffl_noise_point) = {points};

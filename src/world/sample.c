@@ -142,25 +142,22 @@ static ffl_status sample_batch(ffl_job *job, void *user, size_t batch)
     float *heights = FFL_SCRATCH(job, float, padded);
     if (!copies || !heights)
         return FFL_FAIL_MEMORY(job->error);
+    const bool in_place = !s->order && padded == count;
+    const double *at[3] = {NULL};
     for (int axis = 0; axis < 3; axis++) {
         if (!s->at[axis])
             continue;
         double *copy = copies + axis * padded;
-        if (!s->order)
-            memcpy(copy, s->at[axis] + s->first + first, count * sizeof *copy);
-        for (size_t i = 0; s->order && i < count; i++)
-            copy[i] = s->at[axis][point_at(s, first + i)];
-        memset(copy + count, 0, (padded - count) * sizeof *copy);
-        const size_t far = first_too_far(copy, count);
+        for (size_t i = 0; !in_place && i < padded; i++)
+            copy[i] = i < count ? s->at[axis][point_at(s, first + i)] : 0;
+        at[axis] = in_place ? s->at[axis] + s->first + first : copy;
+        const size_t far = first_too_far(at[axis], count);
         if (far < count)
             return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, NAMES[axis],
                             "%s[%zu] is %g; positions must be within %g m", NAMES[axis],
-                            point_at(s, first + far), copy[far], FFL_MAX_POSITION);
+                            point_at(s, first + far), at[axis][far], FFL_MAX_POSITION);
     }
-    ffl_domain domain = {{0, 0, (int32_t)count, 1, s->spacing, s->spacing},
-                         copies,
-                         s->at[1] ? copies + padded : NULL,
-                         copies + 2 * padded};
+    ffl_domain domain = {{0, 0, (int32_t)count, 1, s->spacing, s->spacing}, at[0], at[1], at[2]};
     FFL_TRY(ffl_evaluate(job, s->op, &domain, heights));
     if (!s->order)
         memcpy(s->heights + s->first + first, heights, count * sizeof *heights);

@@ -85,6 +85,8 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
     ffl_domain points;
     FFL_TRY(ffl_domain_points(job, domain, &points));
     size_t count = ffl_domain_count(domain), padded = ffl_pad_lanes(count);
+    if (points.y && op->args[SLICE].number == 0)
+        return ffl_noise_points(job, op->state, points.x, points.y, points.z, count, out);
     double *y = FFL_SCRATCH(job, double, padded);
     if (!y)
         return FFL_FAIL_MEMORY(job->error);
