@@ -11,7 +11,7 @@ enum { BLOCK = FFL_LANES == 16 ? 12 : 24 }; /* its steps stay in the first-level
 #define EACH_VECTOR(b) for (int i = 0, end = (b)->count; i < end; i++)
 #define EACH_OF(name, count)                                                                           \
     FFL_UNROLL                                                                                         \
-    for (int name = 0; (name) < (count); (name)++)
+    for (int name = 0; (name) < (count); (name)++) /* NOLINT(bugprone-macro-parentheses) */
 
 typedef struct block {
     split from[FFL_AXES][BLOCK];
