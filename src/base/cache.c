@@ -249,7 +249,7 @@ static ffl_status make_entry(ffl_job *job, const ffl_cache_key *key, ffl_cache_m
 
     ffl_mutex_lock(&context->lock);
     if (e->users > 1)
-        ffl_condition_wake_all(&context->changed);
+        ffl_pool_tell_of_change(context);
     if (status != FFL_OK) {
         e->state = FAILED;
         leave_table(context, e);
@@ -267,7 +267,7 @@ static ffl_status wait_for(ffl_job *job, entry *e)
     ffl_context *context = job->context;
     ffl_status status = FFL_OK;
     while (e->state == MAKING && status == FFL_OK) {
-        if (!ffl_pool_help(job, e))
+        if (!ffl_pool_help(job, e) && !ffl_pool_linger(context))
             ffl_condition_wait_for(&context->changed, &context->lock, POLL_MS);
         ffl_mutex_unlock(&context->lock);
         status = ffl_job_poll(job);

@@ -1,6 +1,7 @@
 #include "base/context.h"
 
 #include "base/memory.h"
+#include "base/pages.h"
 #include "base/pool.h"
 
 #include <stdlib.h>
@@ -20,18 +21,6 @@ void ffl_context_options_init(ffl_context_options *options, size_t size)
     ffl_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
-static void *allocate_from_libc(void *user, size_t bytes)
-{
-    (void)user;
-    return malloc(bytes);
-}
-
-static void release_to_libc(void *user, void *memory, size_t bytes)
-{
-    (void)user, (void)bytes;
-    free(memory);
-}
-
 static ffl_status settle_options(ffl_context_options *options, ffl_error *error)
 {
     if (!options->allocate != !options->release)
@@ -49,8 +38,8 @@ static ffl_status settle_options(ffl_context_options *options, ffl_error *error)
                         "this Farfell was built without threads, so it cannot use a job system");
 #endif
     if (!options->allocate) {
-        options->allocate = allocate_from_libc;
-        options->release = release_to_libc;
+        options->allocate = ffl_allocate_from_libc;
+        options->release = ffl_release_to_libc;
     }
     if (!options->threads)
         options->threads = (uint32_t)ffl_core_count();
@@ -80,6 +69,7 @@ ffl_status ffl_context_create(const ffl_context_options *options, ffl_context **
     atomic_init(&made->users, 1);
     atomic_init(&made->holds, 1);
     atomic_init(&made->serial, 0);
+    atomic_init(&made->news, 0);
     ffl_mutex_init(&made->lock);
     ffl_condition_init(&made->has_work);
     ffl_condition_init(&made->changed);

@@ -18,6 +18,7 @@ struct ffl_context {
     atomic_int users;       /* the creator, recipes and worlds: the last one stops the workers */
     atomic_int holds;       /* users as one, and each worker or submitted job: the last frees all */
     atomic_uint serial;     /* see ffl_context_serial */
+    atomic_uint news;       /* counts, under the lock, the times that waiting threads were woken */
     ffl_mutex lock;         /* guards everything below */
     ffl_condition has_work; /* idle workers wait here */
     ffl_condition changed;  /* threads that wait for a batch or a cached result wait here */

@@ -20,6 +20,24 @@ typedef struct ffl_batch {
     uintptr_t submitter; /* the owner's thread while it hands jobs to the caller's system, else 0 */
 } batch;
 
+void ffl_pool_tell_of_change(ffl_context *context)
+{
+    atomic_fetch_add(&context->news, 1);
+    ffl_condition_wake_all(&context->changed);
+}
+
+/* A solve is thousands of short loops, and waking a thread takes longer than the gap between two. */
+bool ffl_pool_linger(ffl_context *context)
+{
+    enum { LOOKS = 2000 };
+    const unsigned old = atomic_load(&context->news);
+    ffl_mutex_unlock(&context->lock);
+    for (int n = 0; n < LOOKS && atomic_load_explicit(&context->news, memory_order_relaxed) == old; n++)
+        ffl_thread_pause();
+    ffl_mutex_lock(&context->lock);
+    return atomic_load(&context->news) != old;
+}
+
 static ffl_status run_item(ffl_job *job, ffl_task *run, void *user, size_t i)
 {
     FFL_TRY(ffl_job_poll(job));
@@ -80,7 +98,7 @@ static bool help(ffl_job *job, const void *result, bool end_job)
         ffl_job_end(job);
     ffl_mutex_lock(&context->lock);
     if (--b->helpers == 0)
-        ffl_condition_wake_all(&context->changed);
+        ffl_pool_tell_of_change(context);
     return true;
 }
 
@@ -115,7 +133,8 @@ static void run_worker(void *user)
             continue;
         if (context->stopping)
             break;
-        ffl_condition_wait(&context->has_work, &context->lock);
+        if (!ffl_pool_linger(context))
+            ffl_condition_wait(&context->has_work, &context->lock);
     }
     ffl_mutex_unlock(&context->lock);
     ffl_context_let_go(context);
@@ -172,6 +191,7 @@ static void unlock_and_call_workers(ffl_context *context, int jobs, void (*run)(
 {
     context->jobs_out += jobs;
     atomic_fetch_add(&context->holds, jobs);
+    atomic_fetch_add(&context->news, 1);
     ffl_mutex_unlock(&context->lock);
     ffl_condition_wake_all(&context->has_work);
     while (jobs-- > 0)
@@ -185,7 +205,7 @@ static void publish(ffl_context *context, batch *b)
     b->older = context->batches;
     context->batches = b;
     if (b->scope->outer)
-        ffl_condition_wake_all(&context->changed);
+        ffl_pool_tell_of_change(context);
     int jobs = jobs_to_spare(context, b->count - 1);
     b->submitter = jobs ? ffl_thread_id() : 0;
     unlock_and_call_workers(context, jobs, run_for_batch);
@@ -216,7 +236,7 @@ ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *use
         link = &(*link)->older;
     *link = b.older;
     while (b.helpers)
-        if (!ffl_pool_help(job, &b))
+        if (!ffl_pool_help(job, &b) && !ffl_pool_linger(context))
             ffl_condition_wait(&context->changed, &context->lock);
     ffl_mutex_unlock(&context->lock);
     return b.status;
@@ -266,6 +286,7 @@ void ffl_pool_stop(ffl_context *context)
 {
     ffl_mutex_lock(&context->lock);
     context->stopping = true;
+    atomic_fetch_add(&context->news, 1);
     ffl_mutex_unlock(&context->lock);
     ffl_condition_wake_all(&context->has_work);
     for (int i = 0; context->workers && i < context->worker_count; i++)

@@ -20,6 +20,13 @@ int ffl_pool_worker_count(const ffl_context *context);
  * cannot lead a thread to wait for itself. */
 bool ffl_pool_help(ffl_job *job, const void *result);
 
+/* With the context locked: wakes the threads that wait for a batch or a cached result. */
+void ffl_pool_tell_of_change(ffl_context *context);
+
+/* With the context locked: stays awake for some tens of microseconds, unlocked. Returns true as soon as
+ * there is new work or a change, and false if the caller may now sleep. */
+bool ffl_pool_linger(ffl_context *context);
+
 /* For the context's creation and end. Starting fails only for lack of memory. */
 bool ffl_pool_start(ffl_context *context);
 void ffl_pool_stop(ffl_context *context);

@@ -40,6 +40,17 @@ bool ffl_thread_start(ffl_thread *thread, void (*run)(void *user), void *user);
 /* Waits for the thread to end or, if it is the calling one, lets it go. */
 void ffl_thread_finish(ffl_thread *thread);
 
+/* For a loop that waits for another thread: some tens of cycles, in which the core does little. */
+static inline void ffl_thread_pause(void)
+{
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
+    __builtin_ia32_pause();
+#else
+    for (volatile int n = 0; n < 16; n = n + 1)
+        continue;
+#endif
+}
+
 /* Tells the calling thread from all others that are running; never 0. */
 uintptr_t ffl_thread_id(void);
 

@@ -14,8 +14,12 @@ void ffl_mutex_destroy(ffl_mutex *mutex)
     pthread_mutex_destroy(mutex);
 }
 
+/* Locks are held for less time than it takes to fall asleep. */
 void ffl_mutex_lock(ffl_mutex *mutex)
 {
+    for (int tries = 0; tries < 64; tries++, ffl_thread_pause())
+        if (pthread_mutex_trylock(mutex) == 0)
+            return;
     pthread_mutex_lock(mutex);
 }
 

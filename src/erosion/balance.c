@@ -21,32 +21,33 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
 {
     float *reached = user;
     const float cell = cell_size(t->level), base = t->land->base;
-    float *balanced = ffl_stable_slopes(job, t, b),
-          *height = FFL_SCRATCH(job, float, b->count + FFL_MAX_LANES);
-    if (!balanced || !height)
+    float *slope = ffl_stable_slopes(job, t, b), *balanced = ffl_carried(job, b);
+    float *height = FFL_SCRATCH(job, float, b->count + FFL_MAX_LANES);
+    if (!slope || !balanced || !height)
         return FFL_FAIL_MEMORY(job->error);
-    for (int q = 0; q < b->outlets; q++)
+    for (int q = 0; q < b->mouths; q++)
         balanced[q] = t->height[b->sample[q]];
     const float sea = t->land->settings.sea_level;
     const float estuary = (sea - t->land->deep) / (ESTUARY_CELLS * cell_size(t->land->solve_level));
     for (int q = b->outlets; q < b->count; q++) {
         float below = balanced[b->below[q]], run = cell * cells_to_receiver(t, b, q);
         if (t->grades)
-            balanced[q] = ffl_graded_slope(t->grades[b->sample[q]], balanced[q], below - base, run,
-                                           b->catchment[q]);
-        balanced[q] = ffl_maxf(below + run * balanced[q], ffl_minf(below + run * estuary, sea));
+            slope[q] =
+                ffl_graded_slope(t->grades[b->sample[q]], slope[q], below - base, run, b->catchment[q]);
+        balanced[q] = ffl_maxf(below + run * slope[q], ffl_minf(below + run * estuary, sea));
     }
     float most = t->land->ceiling;
     FFL_PICK_KERNELS(ffl_solve, job->context)->cap_heights(balanced, base, most, b->count, height);
     for (int q = 0; q < b->outlets; q++)
-        height[q] = balanced[q];
+        height[q] = t->height[b->sample[q]];
     for (int q = b->outlets; q < b->count; q++) {
         int i = b->sample[q];
         float below = height[b->below[q]];
         t->height[i] = height[q] = ffl_maxf(ffl_lerp(t->height[i], height[q], DAMPING),
                                             below + cell * t->land->slack * least_slope(below));
-        reached[i] = balanced[q] - base;
     }
+    for (int q = b->outlets; reached && q < b->count; q++)
+        reached[b->sample[q]] = balanced[q] - base;
     return FFL_OK;
 }
 
@@ -60,8 +61,9 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
                     ? ROUGH_STEPS
                     : FINEST_STEPS + 2 * (t->level > FFL_TOP_TIER);
     for (int step = 0; step < steps; step++) {
-        FFL_TRY(ffl_drain(job, t, relax, reached));
-        if (step < steps - STEADY_STEPS && t->land->gain_side)
+        const bool corrects = step < steps - STEADY_STEPS && t->land->gain_side;
+        FFL_TRY(ffl_drain_in_parts(job, t, relax, corrects ? reached : NULL));
+        if (corrects)
             FFL_TRY(ffl_correct_gains(job, t, reached));
     }
     return FFL_OK;

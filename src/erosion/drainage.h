@@ -8,6 +8,15 @@
  * have a lower neighbour or a fixed way. */
 ffl_status ffl_drain(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *visit, void *user);
 
+/* The same for work that goes only upstream. A large basin is visited in parts: first its main streams,
+ * and then their tributaries, several at once, which have the samples that they join as outlets. */
+ffl_status ffl_drain_in_parts(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *visit, void *user);
+
+/* Room for a value for each entry and a vector more, in scratch memory; NULL if that ran out. In a
+ * tributary, the outlets have the values that the main streams' visit left here. So every visit must
+ * ask equally often, and at most four times. */
+float *ffl_carried(ffl_job *job, const ffl_basins *basins);
+
 /* From entry `q` of the basins: 1, or the diagonal of a cell. */
 static inline float cells_to_receiver(const ffl_terrain *t, const ffl_basins *b, int q)
 {

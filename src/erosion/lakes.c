@@ -140,16 +140,18 @@ static ffl_status settle(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
         int i = b->sample[q], j = b->sample[b->below[q]];
         float below = t->height[j];
         if (t->lake[i])
-            t->height[i] = t->lake_levels[t->lake[i]] = -water_step_below(-below);
+            t->height[i] = -water_step_below(-below);
         else
             t->height[i] =
                 ffl_maxf(t->height[i], ffl_just_above(t, i, below, 1.5f * cell * t->land->slack));
+        if (t->lake[i] && t->lake[i] != t->lake[j])
+            t->lake_levels[t->lake[i]] = t->height[i];
         t->catchment[i] = b->catchment[q];
         /* A trunk's catchment comes from the tier above, so a stream that joins it may not bring more.
          */
-        const float most = !t->trunks                 ? 0
-                           : b->below[q] < b->outlets ? t->trunks[j].area
-                                                      : t->catchment[j];
+        const float most = !t->trunks                ? 0
+                           : b->below[q] < b->mouths ? t->trunks[j].area
+                                                     : t->catchment[j];
         t->catchment[i] = most > 0 ? ffl_minf(t->catchment[i], 0.9999f * most) : t->catchment[i];
     }
     return FFL_OK;
@@ -157,6 +159,7 @@ static ffl_status settle(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
 
 const ffl_stage ffl_settle_water = {
     .each_basin = settle,
+    .in_parts = true,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &ffl_catchment_plane}};
 
 /* A bed sinks with its lake, and is then made to drain to the sink. */

@@ -53,26 +53,81 @@ static int root_of(int *parent, int i)
     return i;
 }
 
+enum { BAND_ROWS = 16, MATTERS = WAYS };
+
 typedef struct draining {
+    float *inland;
     int side, span;
-    int *parent;      /* -1 while under water */
+    int *parent;      /* -1 for the sea */
     extent *extents;  /* of each root */
     float *sea_level; /* of each root; above 0 once it has stopped growing */
+    uint8_t *dry;     /* by sample: a bit for each way to one that surfaces before it */
+    peak *order;      /* each band lists those that matter from its own first sample on */
+    int *listed;      /* and counts them here */
     int offsets[WAYS];
+    uint8_t ways_up[256]; /* see find_way_up */
 } draining;
 
-static void surface(draining *d, peak at, const float *inland)
+/* Most samples only add to the island beside them. If their dry neighbours hang together, they join no
+ * two. If one is in their row and one in their column, they widen none. For those this gives the way to
+ * one, and for the rest MATTERS. */
+static int find_way_up(unsigned dry)
+{
+    static const int RING[WAYS] = {WAY_E, WAY_SE, WAY_S, WAY_SW, WAY_W, WAY_NW, WAY_N, WAY_NE};
+    if (!(dry & (1 << WAY_E | 1 << WAY_W)) || !(dry & (1 << WAY_S | 1 << WAY_N)))
+        return MATTERS;
+    int gaps = 0;
+    for (int n = 0; n < WAYS; n += 2)
+        gaps += !(dry >> RING[n] & 1) && (dry >> RING[n + 1] & 1 || dry >> RING[(n + 2) % WAYS] & 1);
+    return gaps > 1 ? MATTERS : dry & 1 << WAY_E ? WAY_E : WAY_W;
+}
+
+static ffl_status sift_band(ffl_job *job, void *user, size_t band)
+{
+    (void)job;
+    const draining *d = user;
+    const int side = d->side, top = (int)band * BAND_ROWS;
+    peak *order = d->order + top * side;
+    int count = 0;
+    for (int z = top; z < ffl_mini(top + BAND_ROWS, side); z++) {
+        const float *restrict row = d->inland + z * side;
+        uint8_t *restrict dry = d->dry + z * side;
+        /* Equals surface in the order of their samples. */
+        for (int x = 1; z > 0 && z < side - 1 && x < side - 1; x++) {
+            const float own = row[x], *north = row + x - side, *south = row + x + side;
+            dry[x] = (uint8_t)((north[-1] >= own) << WAY_NW | (north[0] >= own) << WAY_N |
+                               (north[1] >= own) << WAY_NE | (row[x - 1] >= own) << WAY_W |
+                               (row[x + 1] > own) << WAY_E | (south[-1] > own) << WAY_SW |
+                               (south[0] > own) << WAY_S | (south[1] > own) << WAY_SE);
+        }
+        for (int x = 0, i = z * side; x < side; x++, i++) {
+            d->parent[i] = -1;
+            if (!(row[x] > 0))
+                continue;
+            const int way = d->ways_up[dry[x]];
+            d->parent[i] = way == MATTERS ? i : i + d->offsets[way % WAYS];
+            uint32_t bits;
+            memcpy(&bits, &row[x], sizeof bits);
+            order[count] = (peak){~bits, (int16_t)x, (int16_t)z};
+            count += way == MATTERS;
+        }
+    }
+    d->listed[band] = count;
+    return FFL_OK;
+}
+
+static void surface(const draining *d, peak at)
 {
     const int i = at.z * d->side + at.x;
-    const float value = inland[i];
+    const float value = d->inland[i];
     int roots[WAYS], count = 0;
     extent all = {at.x, at.z, at.x, at.z};
     bool stop = false;
     /* Most dry neighbours have one parent, so it is listed once, with no branch to mispredict. */
     for (int way = 0, last = -1; way < WAYS; way++) {
-        int parent = roots[count] = d->parent[i + d->offsets[way]];
-        count += (parent >= 0) & (parent != last);
-        last = parent >= 0 ? parent : last;
+        const int parent = roots[count] = d->parent[i + d->offsets[way]], is_dry = d->dry[i] >> way & 1;
+        count += is_dry & (parent != last);
+        last = is_dry ? parent : last;
     }
     for (int n = 0; n < count; n++) {
         int root = roots[n] = root_of(d->parent, roots[n]);
@@ -92,38 +147,59 @@ static void surface(draining *d, peak at, const float *inland)
     }
 }
 
+/* A sample that surfaced after its island had stopped has its own height as its sea level. */
+static ffl_status lower_band(ffl_job *job, void *user, size_t band)
+{
+    (void)job;
+    const draining *d = user;
+    const int first = (int)band * BAND_ROWS * d->side;
+    for (int i = first, last = -1, root = 0;
+         i < ffl_mini(first + BAND_ROWS * d->side, d->side * d->side); i++) {
+        if (d->parent[i] < 0)
+            continue;
+        /* Runs of samples lead to each other. */
+        if (last != i - 1 || (d->parent[i] != last && d->parent[last] != i))
+            for (root = i; d->parent[root] != root;)
+                root = d->parent[root];
+        last = i;
+        const float own = ffl_minf(d->sea_level[root], d->inland[i]);
+        d->inland[i] -= own > 0 ? own + STRAIT : 0;
+    }
+    return FFL_OK;
+}
+
 static ffl_status drain(ffl_job *job, float *inland, int side, int span)
 {
-    const int samples = side * side;
-    draining d = {side, span, FFL_SCRATCH(job, int, samples), NULL, NULL, {0}};
-    int count = 0;
+    const int samples = side * side, bands = (side + BAND_ROWS - 1) / BAND_ROWS;
+    draining d = {.inland = inland,
+                  .side = side,
+                  .span = span,
+                  .parent = FFL_SCRATCH(job, int, samples),
+                  .extents = FFL_SCRATCH(job, extent, samples),
+                  .sea_level = FFL_SCRATCH(job, float, samples),
+                  .dry = FFL_SCRATCH(job, uint8_t, samples),
+                  .order = FFL_SCRATCH(job, peak, samples),
+                  .listed = FFL_SCRATCH(job, int, bands)};
+    if (!d.parent || !d.extents || !d.sea_level || !d.dry || !d.order || !d.listed)
+        return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < side; i++)
         inland[i] = inland[samples - 1 - i] = inland[i * side] = inland[i * side + side - 1] = -1;
-    peak *order = FFL_SCRATCH(job, peak, samples), *spare = FFL_SCRATCH(job, peak, samples);
-    d.sea_level = FFL_SCRATCH(job, float, samples);
-    if (!d.parent || !d.sea_level || !order || !spare)
-        return FFL_FAIL_MEMORY(job->error);
-    for (int z = 0, i = 0; z < side; z++)
-        for (int x = 0; x < side; x++, i++) {
-            uint32_t bits;
-            memcpy(&bits, &inland[i], sizeof bits);
-            order[count] = (peak){~bits, (int16_t)x, (int16_t)z};
-            count += inland[i] > 0;
-        }
-    const peak *sorted = sort_down(order, spare, count);
-    _Static_assert(sizeof(extent) == sizeof(peak), "one takes the other's room");
-    d.extents = (void *)(sorted == order ? spare : order);
     for (int way = 0; way < WAYS; way++)
         d.offsets[way] = way_offset(way, side);
-    memset(d.parent, -1, (size_t)samples * sizeof *d.parent);
+    for (unsigned dry = 0; dry < 256; dry++)
+        d.ways_up[dry] = (uint8_t)find_way_up(dry);
+    FFL_TRY(ffl_parallel_for(job, (size_t)bands, sift_band, &d));
+    int count = 0;
+    for (int band = 0; band < bands; count += d.listed[band++])
+        memmove(d.order + count, d.order + band * BAND_ROWS * side,
+                (size_t)d.listed[band] * sizeof(peak));
+    peak *spare = FFL_SCRATCH(job, peak, count);
+    if (!spare)
+        return FFL_FAIL_MEMORY(job->error);
+    const peak *sorted = sort_down(d.order, spare, count);
     for (int q = 0; q < count; q++)
-        surface(&d, sorted[q], inland);
-    for (int i = 0; i < samples; i++)
-        if (d.parent[i] >= 0) {
-            const float own = d.sea_level[root_of(d.parent, i)];
-            inland[i] -= own > 0 ? own + STRAIT : 0;
-        }
-    return FFL_OK;
+        surface(&d, sorted[q]);
+    return ffl_parallel_for(job, (size_t)bands, lower_band, &d);
 }
 
 /* Samples of one row, from `west` to `east`. */

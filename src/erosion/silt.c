@@ -31,5 +31,6 @@ static bool is_silted(const ffl_land *land)
 
 const ffl_stage ffl_silt_valleys = {
     .each_basin = deposit,
+    .in_parts = true,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane},
     .is_wanted = is_silted};

@@ -180,7 +180,8 @@ static ffl_status run_stages(ffl_job *job, const ffl_land *land, ffl_terrain *t,
         if (stages[i]->each_band)
             FFL_TRY(ffl_each_band(job, t, stages[i]->each_band, NULL));
         if (stages[i]->each_basin)
-            FFL_TRY(ffl_drain(job, t, stages[i]->each_basin, NULL));
+            FFL_TRY((stages[i]->in_parts ? ffl_drain_in_parts
+                                         : ffl_drain)(job, t, stages[i]->each_basin, NULL));
         if (opens)
             ffl_open_trunks(t, false);
         if (stages[i]->run)

@@ -77,6 +77,10 @@ typedef struct ffl_basins {
     const int *sample;
     const int *below;       /* where in the list the receiver is */
     const float *catchment; /* square metres */
+    /* Of the outlets, those where water leaves the land. Only a tributary, which is a part of a basin,
+     * has others: see ffl_drain_in_parts. */
+    int mouths;
+    struct ffl_basin_part *part; /* NULL for ffl_drain */
 } ffl_basins;
 
 typedef ffl_status ffl_basin_visitor(ffl_job *job, ffl_terrain *t, const ffl_basins *basins,
@@ -94,6 +98,7 @@ typedef struct ffl_stage {
      * it, and is freed after the last unless it is kept. */
     const ffl_plane *planes[8];
     bool (*is_wanted)(const ffl_land *land); /* NULL for always */
+    bool in_parts;                           /* `each_basin` is called as by ffl_drain_in_parts */
     bool
         follows_trunks; /* `each_band` and `each_basin` see trunks as rivers, and leave their heights */
 } ffl_stage;
