@@ -14,7 +14,7 @@ void *ffl_allocate_from_libc(void *user, size_t bytes)
 #ifdef MADV_HUGEPAGE
     enum { PAGE = 2 << 20 };
     if (bytes >= PAGE) {
-        const size_t paged = (bytes + PAGE / 4) / PAGE * PAGE; /* a last one that is nearly full too */
+        const size_t paged = (bytes + PAGE / 2) / PAGE * PAGE; /* the last too, if it is half full */
         void *memory;
         if (posix_memalign(&memory, PAGE, paged > bytes ? paged : bytes))
             return NULL;

@@ -2,3 +2,4 @@ foreach(name continents carving coasts costs drainage landforms processes sinks 
   farfell_test(erosion/${name} SOURCES survey.c)
 endforeach()
 farfell_test(erosion/solving THREADED SOURCES survey.c)
+farfell_test(erosion/steps THREADED)

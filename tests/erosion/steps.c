@@ -1,0 +1,181 @@
+/* The steps of a solve that threads share, each against a plain version or its defining property. */
+#include "base/hash.h"
+#include "erosion/drainage.h"
+#include "support/support.h"
+
+enum { WIDE = 203, TALL = 170, COUNT = WIDE * TALL };
+
+typedef struct bench {
+    ffl_context *context;
+    ffl_job job;
+    ffl_call call;
+    ffl_land land;
+    ffl_terrain t;
+    float before[COUNT], height[COUNT], steepness[COUNT];
+    uint8_t receiver[COUNT];
+} bench;
+
+typedef enum shape { ROUGH_SLOPE, NESTED_BOWLS, STEPPED_FLATS, SHAPES } shape;
+
+static float ground_of(shape kind, int x, int z)
+{
+    const float dice = ffl_hash_unit(ffl_hash_cell(5, x, z));
+    const float bowls = sinf(0.05f * (float)x) * sinf(0.04f * (float)z) +
+                        0.3f * sinf(0.31f * (float)x) * sinf(0.23f * (float)z);
+    return kind == ROUGH_SLOPE    ? 0.4f * (float)z - 20 + 3 * dice
+           : kind == NESTED_BOWLS ? 30 * bowls + dice
+                                  : floorf(3 * bowls);
+}
+
+/* All but a few outlets are high, so that water has far to go. */
+static bench *new_bench(shape kind, int threads)
+{
+    bench *b = calloc(1, sizeof *b);
+    b->context = new_context(threads, NULL);
+    ffl_job_begin(&b->job, &b->call, b->context, NULL, NULL);
+    b->land.slack = b->land.talus = 1;
+    b->t = (ffl_terrain){.land = &b->land,
+                         .box = {0, 0, WIDE, TALL},
+                         .level = 5,
+                         .height = b->height,
+                         .steepness = b->steepness,
+                         .receiver = b->receiver};
+    for (int i = 0; i < COUNT; i++) {
+        const int x = i % WIDE, z = i / WIDE;
+        const bool is_rim = x < 2 || z < 2 || x >= WIDE - 2 || z >= TALL - 2;
+        b->before[i] = b->height[i] = is_rim && (z > 1 || x % 90 > 3) ? 200 : ground_of(kind, x, z);
+        b->steepness[i] = 0.01f + ffl_hash_unit(ffl_hash(6, (uint64_t)i));
+        b->receiver[i] = is_rim ? OUTLET : 0;
+        b->t.land_count += !is_rim;
+    }
+    return b;
+}
+
+static void end_bench(bench *b)
+{
+    ffl_job_end(&b->job);
+    ffl_context_destroy(b->context);
+    free(b);
+}
+
+static float lowest_beside(const float *height, int i)
+{
+    float low = INFINITY;
+    for (int way = 0; way < WAYS; way++)
+        low = fminf(low, height[i + way_offset(way, WIDE)]);
+    return low;
+}
+
+static void hollows_are_raised_until_they_drain_and_no_further(void **state)
+{
+    (void)state;
+    for (shape kind = 0; kind < SHAPES; kind++) {
+        bench *b = new_bench(kind, 1), *shared = new_bench(kind, 4);
+        OK(ffl_fill_hollows.run(&b->job, &b->t));
+        OK(ffl_fill_hollows.run(&shared->job, &shared->t));
+        assert_memory_equal(b->height, shared->height, sizeof b->height);
+        int raised = 0;
+        for (int i = 0; i < COUNT; i++) {
+            if (b->receiver[i] == OUTLET) {
+                assert_true(b->height[i] == b->before[i]);
+                continue;
+            }
+            const float low = lowest_beside(b->height, i);
+            const float slopes = (b->height[i] - low) / (32 * least_slope(low));
+            assert_true(b->height[i] >= b->before[i] && slopes > 1.49f);
+            assert_true(b->height[i] == b->before[i] || slopes < 4.51f);
+            raised += b->height[i] > b->before[i];
+        }
+        assert_true(raised > 2000);
+        end_bench(b), end_bench(shared);
+    }
+}
+
+/* Planchon and Darboux: covers the land with water, and lets it run off. */
+static float *plain_lakes(const bench *b)
+{
+    float *water = malloc(COUNT * sizeof *water);
+    for (int i = 0; i < COUNT; i++)
+        water[i] = b->receiver[i] == OUTLET ? b->before[i] : INFINITY;
+    for (int sweep = 0, changes = 1; changes; sweep++) {
+        changes = 0;
+        for (int n = 0; n < COUNT; n++) {
+            const int i = sweep % 2 ? COUNT - 1 - n : n;
+            if (water[i] == b->before[i])
+                continue;
+            const float level = fmaxf(b->before[i], lowest_beside(water, i));
+            changes += level < water[i];
+            water[i] = fminf(level, water[i]);
+        }
+    }
+    return water;
+}
+
+static ffl_status note_catchments(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *areas)
+{
+    (void)job, (void)t;
+    for (int q = b->outlets; q < b->count; q++)
+        ((float *)areas)[b->sample[q]] = b->catchment[q];
+    return FFL_OK;
+}
+
+static void lakes_stand_at_their_spills_and_all_water_leaves(void **state)
+{
+    (void)state;
+    for (shape kind = 0; kind < SHAPES; kind++) {
+        bench *b = new_bench(kind, 3);
+        int *spill = calloc(COUNT, sizeof *spill);
+        float *expected = plain_lakes(b), *areas = calloc(COUNT, sizeof *areas);
+        OK(ffl_fill_level(&b->job, &b->t, spill));
+        OK(ffl_drain(&b->job, &b->t, note_catchments, areas));
+        for (int i = 0; i < COUNT; i++) {
+            assert_true(b->height[i] == expected[i]);
+            assert_true(b->receiver[i] == OUTLET || areas[i] > 0);
+            assert_true(b->height[i] == b->before[i] || b->height[spill[i]] == b->height[i]);
+        }
+        free(spill), free(expected), free(areas);
+        end_bench(b);
+    }
+}
+
+typedef struct climb {
+    float heights[COUNT];
+    atomic_int largest;
+} climb;
+
+static ffl_status climb_rivers(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    climb *c = user;
+    float *slope = ffl_stable_slopes(job, t, b), *height = ffl_carried(job, b);
+    for (int q = 0; q < b->mouths; q++)
+        height[q] = 0;
+    for (int q = b->outlets; q < b->count; q++)
+        c->heights[b->sample[q]] = height[q] = height[b->below[q]] + slope[q];
+    for (int old = 0; b->count > old && !atomic_compare_exchange_weak(&c->largest, &old, b->count);)
+        continue;
+    return FFL_OK;
+}
+
+static void a_basin_in_parts_has_the_bits_of_the_whole(void **state)
+{
+    (void)state;
+    bench *b = new_bench(ROUGH_SLOPE, 4);
+    climb *whole = calloc(2, sizeof *whole), *parted = whole + 1;
+    OK(ffl_fill_hollows.run(&b->job, &b->t));
+    OK(ffl_drain(&b->job, &b->t, climb_rivers, whole));
+    OK(ffl_drain_in_parts(&b->job, &b->t, climb_rivers, parted));
+    assert_memory_equal(whole->heights, parted->heights, sizeof whole->heights);
+    assert_true(whole->largest > COUNT / 2 && parted->largest < whole->largest / 4);
+    free(whole);
+    end_bench(b);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hollows_are_raised_until_they_drain_and_no_further),
+        cmocka_unit_test(lakes_stand_at_their_spills_and_all_water_leaves),
+        cmocka_unit_test(a_basin_in_parts_has_the_bits_of_the_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
