@@ -1,5 +1,6 @@
 #include "erosion/channels.h"
 
+#include "erosion/slopes.h"
 #include "erosion/stream_beds.h"
 
 static const float MOST_APART = 0.7f; /* cells between bowls */
@@ -21,11 +22,13 @@ typedef ffl_bowl bowl_maker(const cutting *c, ffl_course_point p);
 static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
 {
     float flat = HOLDS_A_SAMPLE * c->cell, solve_cell = cell_size(c->land->solve_level);
+    const float toe = ffl_is_weathered(c->land) ? ffl_minf(0.35f + 3 * p.slope, 0.9f)
+                                                : ffl_clampf(6 * p.slope, 0.06f, 0.7f);
     return (ffl_bowl){.level = (float)p.level,
                       .flat = flat,
                       .plain = ffl_maxf(p.plain, flat),
                       .bank = 2.2f * solve_cell,
-                      .toe = ffl_clampf(6 * p.slope, 0.06f, 0.7f),
+                      .toe = toe,
                       .apron = 0.011f,
                       .bays = ffl_minf(MOST_RAGGED, 0.2f * solve_cell)};
 }

@@ -1,6 +1,8 @@
 /* A level below the solve level: its parent subdivided, then eroded and weathered within a margin. */
 #include "erosion/channels.h"
 #include "erosion/sheet.h"
+#include "erosion/slopes.h"
+#include "erosion/stream_beds.h"
 #include "erosion/waves/waves.h"
 
 enum { DETAIL_STEPS = 2, BELT_LEVEL = 3, FLOOR_LEVEL = 2 };
@@ -8,30 +10,34 @@ enum { DETAIL_STEPS = 2, BELT_LEVEL = 3, FLOOR_LEVEL = 2 };
 /* The work at one level, in the order that it is done. */
 typedef struct plan {
     bool valleys;
-    bool detail_last; /* otherwise it goes first, for erosion to work on */
+    int weathering; /* its margin, or 0 on land that only rivers have cut, which gets detail instead */
+    bool detail_first, detail_last; /* before erosion, or after */
     ffl_detail detail;
     int erosion_steps;
     int creep_steps;
     int shore_steps;
-    bool belts; /* of meanders */
+    bool belts;  /* of meanders */
+    bool floors; /* along streams */
     int flow_steps;
-
-    bool has_soil;
-    bool has_outcrops;  /* which take the place of the detail */
-    int soil_steps;     /* after the detail */
-    float through_soil; /* the share of the detail that shows through soil */
 } plan;
 
 static plan plan_for(const ffl_land *land, int level)
 {
     const int depth = land->solve_level - level;
     const float rugged = 0.4f + 1.2f * land->settings.ruggedness;
-    plan p = {.valleys = depth == 2,
-              .belts = ffl_has_sediment(land) && level == ffl_mini(BELT_LEVEL, land->solve_level - 2),
-              .flow_steps = depth > 1};
+    plan p = {.valleys = depth == 2, .shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0};
+    if (ffl_is_weathered(land)) {
+        p.weathering = ffl_weathering_margin(level);
+        p.belts = ffl_has_sediment(land) && level == ffl_mini(BELT_LEVEL, land->solve_level - 2);
+        p.floors = ffl_has_worked_beds(land) && level == FLOOR_LEVEL && depth > 2;
+        p.flow_steps = p.belts || p.floors || p.shore_steps;
+        return p;
+    }
+    p.flow_steps = depth > 1;
     if (depth == 1) {
         p.detail = (ffl_detail){.soften = 0.3f, .sharpen = 1, .swell = 0.55f, .gullies = rugged * 0.6f};
         p.erosion_steps = 4;
+        p.detail_first = true;
         return p;
     }
     /* Ribs fade toward the finest levels, where they would look combed; broken rock takes over. */
@@ -43,35 +49,15 @@ static plan plan_for(const ffl_land *land, int level)
                             .crags = rugged * 0.9f};
     p.creep_steps = depth <= 3;
     p.erosion_steps = depth == 2 ? 2 : 0;
-    p.shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0;
     p.detail_last = true;
     return p;
-}
-
-/* Soil leaves the gullies of 100 m and more as hollows, and buries what is smaller. */
-static void plan_soil(const ffl_land *land, int level, plan *p)
-{
-    const int depth = land->solve_level - level;
-    p->has_soil = true;
-    p->creep_steps = 0;
-    p->detail.swell *= level > 4 ? 0.6f : level > 2 ? 1.5f : 0.7f;
-    p->has_outcrops = level <= 2 && depth > 2;
-    p->soil_steps = p->has_outcrops || depth == 1 ? 0 : 2;
-    p->flow_steps += p->has_outcrops && level == 2;
-    p->through_soil = level > 4 ? 0.75f : level == 4 ? 0.7f : level == 3 ? 0.3f : 0.13f;
-    /* Round spurs between sharp hollows. The widest would hide the valleys, and are kept low. */
-    if (depth > 1)
-        p->detail.gullies *= level > 4 ? -0.45f : level == 4 ? -1.7f : -1;
-    p->detail.crags *= level > 4 ? 0.35f : level == 4 ? 0.65f : 1;
-    if (depth == 3 && level >= 3)
-        p->erosion_steps = 2;
 }
 
 /* How far in from a sheet's edge the plan spoils it. */
 static int margin_of(const plan *p)
 {
     return 2 * DETAIL_STEPS + 3 * p->erosion_steps + 2 * p->creep_steps + 2 * p->shore_steps +
-           2 * p->flow_steps + 4 * p->soil_steps;
+           2 * p->flow_steps + p->weathering;
 }
 
 static void approach_detail(ffl_job *job, ffl_sheet *s)
@@ -82,55 +68,17 @@ static void approach_detail(ffl_job *job, ffl_sheet *s)
     }
 }
 
-static ffl_status add_outcrops(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
-{
-    float *patches, *dip, *lumps, *crags;
-    FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, s->box, level, &s->cover));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, s->box, level, &patches));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_DIP, s->box, level, &dip));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, s->box, level, &lumps));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_CRAGS, s->box, level, &crags));
-    const float rugged = 0.4f + 1.2f * land->settings.ruggedness;
-    const ffl_outcrops outcrops = {.thick_beds = level >= 1 ? 0.6f : 0.2f,
-                                   .thin_beds = level > 0 ? 0 : 0.35f,
-                                   .dip = 260,
-                                   .crags = rugged,
-                                   .hummocks = level == 2 ? 0.15f : 0.1f,
-                                   .salt = (uint32_t)land->settings.seed,
-                                   .patch_noise = patches,
-                                   .dip_noise = dip,
-                                   .lump_noise = lumps,
-                                   .crag_noise = crags};
-    FFL_PICK_KERNELS(ffl_soil, job->context)->aim_for_outcrops(s, &outcrops);
-    approach_detail(job, s);
-    return FFL_OK;
-}
-
-/* Also sets `cover`, if there is soil. */
 static ffl_status add_detail(ffl_job *job, const ffl_land *land, int level, const plan *p, ffl_sheet *s)
 {
     float *swell, *crags, *patches;
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, s->box, level, &swell));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_CRAGS, s->box, level, &crags));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, s->box, level, &patches));
-    if (ffl_is_driven(&land->settings.drives.ice)) {
-        /* Low patches have crags and no gullies, as rock that ice has scoured does. */
-        float *ice;
-        FFL_TRY(ffl_drive_over(job, &land->settings.drives.ice, s->box, level, &ice));
-        for (int i = 0; i < s->count; i++)
-            patches[i] -= 0.2f * ice[i];
-    }
     ffl_detail detail = p->detail;
     detail.swell_noise = swell;
     detail.crag_noise = crags;
     detail.patch_noise = patches;
     FFL_PICK_KERNELS(ffl_goal, job->context)->aim_for_detail(s, &detail);
-    if (p->has_soil) {
-        float *outcrops;
-        FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, s->box, level, &s->cover));
-        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, s->box, level, &outcrops));
-        FFL_PICK_KERNELS(ffl_soil, job->context)->bury_detail(s, outcrops, p->through_soil);
-    }
     approach_detail(job, s);
     return FFL_OK;
 }
@@ -143,7 +91,9 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     k->find_rims(s);
     if (p->valleys)
         FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
-    if (!p->detail_last)
+    if (p->weathering)
+        FFL_TRY(ffl_weather_slopes(job, land, level, s));
+    if (p->detail_first)
         FFL_TRY(add_detail(job, land, level, p, s));
     for (int step = 0; step < p->erosion_steps; step++) {
         k->pass_flow(s);
@@ -158,15 +108,7 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         ffl_take_next(s, GROUND_HEIGHT);
     }
     if (p->detail_last)
-        FFL_TRY(p->has_outcrops ? add_outcrops(job, land, level, s)
-                                : add_detail(job, land, level, p, s));
-    for (int step = 0; step < p->soil_steps; step++) {
-        k->pass_flow(s);
-        ffl_take_next(s, GROUND_AREA);
-        FFL_PICK_KERNELS(ffl_soil, job->context)->aim_for_swales(s);
-        k->approach(s);
-        ffl_take_next(s, GROUND_HEIGHT);
-    }
+        FFL_TRY(add_detail(job, land, level, p, s));
     if (p->shore_steps) {
         float *surf;
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SURF, s->box, level, &surf));
@@ -179,7 +121,7 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     FFL_TRY(ffl_undercut_cliffs(job, land, level, s));
     if (p->belts)
         FFL_TRY(ffl_cut_belts(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
-    if (p->has_outcrops && level == FLOOR_LEVEL)
+    if (p->floors)
         FFL_TRY(ffl_cut_floors(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     for (int step = 0; step < p->flow_steps; step++) {
         k->pass_flow(s);
@@ -192,8 +134,6 @@ ffl_status ffl_refine_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
                              float *const *planes)
 {
     plan p = plan_for(land, level);
-    if (ffl_is_driven(&land->settings.drives.soil))
-        plan_soil(land, level, &p);
     if (!planes[GROUND_AREA])
         p.flow_steps = 0; /* they come last, and change no height */
     ffl_sheet parent, sheet;

@@ -20,7 +20,6 @@ typedef struct ffl_sheet {
                      */
     float *planes[GROUND_PLANES];
     float *rim;   /* the level of a lake next door, or FFL_NO_LAKE */
-    float *cover; /* of soil, from 0 to 1; NULL on land that has none */
     float *goal;  /* the heights that `approach` and `lower` move toward */
     float *next;  /* where a step puts its result */
     float *spare; /* for a step's own use */
@@ -59,28 +58,9 @@ typedef struct ffl_goal_kernels {
     void (*aim_for_shore)(ffl_sheet *sheet, const float *surf, float cliffs, int steps);
 } ffl_goal_kernels;
 
-/* The ground underfoot, on land with soil. */
-typedef struct ffl_outcrops {
-    float thick_beds, thin_beds; /* 0 to 1: how far they are drawn out into ledges */
-    float dip;                   /* metres by which `dip_noise` lifts the beds */
-    float crags, hummocks;       /* on rock and on soil, in proportion to the cell */
-    uint32_t salt;               /* the same at every level, so that each sharpens the same ledges */
-    const float *patch_noise, *dip_noise, *lump_noise, *crag_noise;
-} ffl_outcrops;
-
-typedef struct ffl_soil_kernels {
-    /* Rim 2. Turns `cover` from the amount of soil into where it lies, and there smooths `goal`. */
-    void (*bury_detail)(ffl_sheet *sheet, const float *outcrops, float shows_through);
-    /* Rim 1. Sets `goal`. */
-    void (*aim_for_swales)(ffl_sheet *sheet);
-    /* Rim 2. Sets `goal`, given the amount of soil in `cover`. */
-    void (*aim_for_outcrops)(ffl_sheet *sheet, const ffl_outcrops *outcrops);
-} ffl_soil_kernels;
-
 enum { FFL_SUBDIVIDE_RIM = 2 };
 
 FFL_DECLARE_KERNELS(ffl_refine_kernels, ffl_refine);
 FFL_DECLARE_KERNELS(ffl_goal_kernels, ffl_goal);
-FFL_DECLARE_KERNELS(ffl_soil_kernels, ffl_soil);
 
 #endif

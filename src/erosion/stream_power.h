@@ -28,4 +28,10 @@ FFL_INLINE vu dice_at(vu x, vu z, uint32_t salt)
     return h ^ h >> 16;
 }
 
+/* One of the four bytes of a throw, from -1 to 1. */
+FFL_INLINE vf signed_byte(vu dice, int which)
+{
+    return vf_from_int((vi)(dice >> (8 * which) & 255u)) * (1 / 127.5f) - 1.0f;
+}
+
 #endif

@@ -1,0 +1,199 @@
+/* Gullies. Each sample hands its water to one lower neighbour, chosen with dice so that the ways follow
+ * the slope and not the lattice, and join into trees. Where enough has gathered, the way is smoothed
+ * into a curve, and a V is drawn along it. So a gully is sharp at any angle. */
+#include "erosion/slopes.h"
+#include "erosion/stencil.h"
+#include "erosion/stream_power.h"
+
+/* Sets each sample's way, how much of its fall a gully may use up, and how deep one would be. */
+static void choose_ways(const ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    const int w = s.box.w;
+    for (int row = 0; row < s.box.h; row++)
+        EACH_VECTOR (column, w) {
+            const int i = row * w + column;
+            const float *at = s.planes[GROUND_HEIGHT] + i;
+            vf h = vf_load(at), drops[WAYS], fall = vf_all(0);
+            FFL_UNROLL
+            for (int way = 0; way < WAYS; way++) {
+                drops[way] = (h - beside(at, way, w)) * (1 / way_length(way));
+                fall = vf_max(fall, drops[way]);
+            }
+            vu dice = dice_at((vu)vi_count() + ((uint32_t)s.box.x + (uint32_t)column),
+                              vu_all((uint32_t)s.box.z + (uint32_t)row), s.salt);
+            vf east = fall * p.is.dither * signed_byte(dice, 0),
+               south = fall * p.is.dither * signed_byte(dice, 1);
+            vf best = vf_all(-1e30f), chosen = vf_all(0);
+            vi best_way = vi_all(WAY_NONE);
+            FFL_UNROLL
+            for (int way = 0; way < WAYS; way++) {
+                vf score = drops[way] + east * ((float)way_x(way) / way_length(way)) +
+                           south * ((float)way_z(way) / way_length(way));
+                vm better = vf_less(best, score) & vf_less(vf_all(0), drops[way]);
+                best = vf_select(better, score, best);
+                best_way = vi_select(better, vi_all(way), best_way);
+                chosen = vf_select(better, drops[way] * way_length(way), chosen);
+            }
+            vf_store(p.way + i, vf_from_bits((vu)best_way));
+            vf_store(p.room + i, p.is.cut * chosen);
+            vf_store(p.depth + i, vf_all(0));
+        }
+}
+
+/* From 0 at a gully's head toward 1. */
+FFL_INLINE vf size_of(vf power)
+{
+    return vf_max(power - 1.0f, vf_all(0)) / (power + 3.0f);
+}
+
+/* In each round, water goes one step down, and a gully's bed one step back up. */
+static void gather(ffl_sheet *sheet, ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    const int w = s.box.w;
+    float *area = s.planes[GROUND_AREA], *next_area = s.next, *depth = p.depth, *next_depth = s.spare;
+    for (int round = 0; round < p.is.rounds; round++) {
+        const int first = (round + 1) * w;
+        const float keep = round + 3 < p.is.rounds ? 0 : 0.4f;
+        EACH_VECTOR (j, s.count - 2 * first) {
+            const int i = first + j;
+            vi own = (vi)vf_bits(vf_load(p.way + i));
+            vf in = vf_all(s.cell * s.cell), below = vf_all(0);
+            FFL_UNROLL
+            for (int way = 0; way < WAYS; way++) {
+                in += vf_select(vi_equal((vi)vf_bits(beside(p.way + i, way, w)), vi_all(way ^ 1)),
+                                beside(area + i, way, w), vf_all(0));
+                below = vf_select(vi_equal(own, vi_all(way)), beside(depth + i, way, w), below);
+            }
+            in = vf_min(vf_lerp(in, vf_load(area + i), vf_all(keep)), vf_all(1e12f));
+            vf_store(next_area + i, in);
+            vf wanted = vf_load(p.deepest + i) * size_of(in * vf_load(p.yield + i)) *
+                        (1.0f - vf_ramp(0.5f * p.river_area, 1.5f * p.river_area, in));
+            vf_store(next_depth + i, vf_min(wanted, below + vf_load(p.room + i)));
+        }
+        float *old = area;
+        area = next_area, next_area = old;
+        old = depth, depth = next_depth, next_depth = old;
+    }
+    sheet->planes[GROUND_AREA] = area, sheet->next = next_area;
+    slopes->depth = depth, sheet->spare = next_depth;
+}
+
+/* A point on a gully's curve, in cells from its sample. */
+typedef struct knot {
+    float east, south, depth, bed;
+} knot;
+
+FFL_INLINE int way_at(const ffl_slopes *p, int i)
+{
+    int32_t way;
+    memcpy(&way, p->way + i, sizeof way);
+    return way;
+}
+
+/* The way to the neighbour that brings the most water. */
+FFL_INLINE int way_up(const ffl_sheet *s, const ffl_slopes *p, int i)
+{
+    int best = WAY_NONE;
+    float most = 0;
+    FFL_UNROLL
+    for (int way = 0; way < WAYS; way++) {
+        const int from = i + way_offset(way, s->box.w);
+        const float area = way_at(p, from) == (way ^ 1) ? s->planes[GROUND_AREA][from] : 0;
+        best = area > most ? way : best;
+        most = ffl_maxf(area, most);
+    }
+    return best;
+}
+
+typedef struct step {
+    int i, x, z;
+} step;
+
+FFL_INLINE step stepped(step from, int way, int w)
+{
+    if ((unsigned)way >= WAYS)
+        return from;
+    return FFL_LITERAL(step){from.i + way_offset(way, w), from.x + way_x(way), from.z + way_z(way)};
+}
+
+FFL_INLINE knot knot_of(const ffl_sheet *s, const ffl_slopes *p, const step *five)
+{
+    static const float WEIGHTS[5] = {0.125f, 0.25f, 0.25f, 0.25f, 0.125f};
+    knot k = {0, 0, 0, 0};
+    FFL_UNROLL
+    for (int n = 0; n < 5; n++) {
+        k.east += WEIGHTS[n] * (float)five[n].x;
+        k.south += WEIGHTS[n] * (float)five[n].z;
+        k.depth += WEIGHTS[n] * p->depth[five[n].i];
+        k.bed += WEIGHTS[n] * s->planes[GROUND_HEIGHT][five[n].i];
+    }
+    k.east += p->is.wiggle * p->sway[five[2].i];
+    k.south += p->is.wiggle * p->swell[five[2].i];
+    return k;
+}
+
+static void draw_link(const ffl_sheet *s, const ffl_slopes *p, int i)
+{
+    const int w = s->box.w;
+    step path[6];
+    path[2] = FFL_LITERAL(step){i, 0, 0};
+    for (int n = 2; n > 0; n--)
+        path[n - 1] = stepped(path[n], way_up(s, p, path[n].i), w);
+    for (int n = 2; n < 5; n++)
+        path[n + 1] = stepped(path[n], way_at(p, path[n].i), w);
+    const knot a = knot_of(s, p, path), b = knot_of(s, p, path + 1);
+    const float east = b.east - a.east, south = b.south - a.south,
+                along = 1 / (east * east + south * south + 1e-6f);
+    const float power = s->planes[GROUND_AREA][i] * p->yield[i];
+    const float vee = 1.3f + (p->is.width - 1.3f) * sqrtf(ffl_maxf(power - 1, 0) / (power + 3));
+    const float slope = (a.bed - b.bed) * sqrtf(along) / s->cell;
+    const float flat =
+        ffl_minf(p->is.floor * (sqrtf(s->planes[GROUND_AREA][i]) - 60) / s->cell, p->is.reach - 2.5f) *
+        ffl_ramp(0.25f, 0.08f, slope) * p->creep[i];
+    const bool has_floor = flat > 0.4f;
+    const float width = has_floor ? ffl_maxf(vee, flat + 2.5f) : vee;
+    const float round = p->creep[i], narrow = 1 / vee;
+    const int most = (int)p->is.reach + 1;
+    const int top = ffl_maxi((int)(ffl_minf(a.south, b.south) - width + 64) - 63, -most),
+              bottom = ffl_mini((int)(ffl_maxf(a.south, b.south) + width + 64) - 64, most);
+    const int left = ffl_maxi((int)(ffl_minf(a.east, b.east) - width + 64) - 63, -most),
+              right = ffl_mini((int)(ffl_maxf(a.east, b.east) + width + 64) - 64, most);
+    for (int x = left; x <= right; x += FFL_LANES) {
+        const vf across = vf_from_int(vi_count() + x) - a.east;
+        const vm inside = vi_less(vi_count(), vi_all(right + 1 - x));
+        for (int z = top; z <= bottom; z++) {
+            const int at = i + z * w + x;
+            const float down = (float)z - a.south;
+            vf on = (across * east + down * south) * along, t = vf_clamp(on, 0, 1);
+            vf dx = across - t * east, dz = down - t * south, out = vf_sqrt(dx * dx + dz * dz);
+            vf near = vf_max(1.0f - out * narrow, vf_all(0)), depth = a.depth + t * (b.depth - a.depth);
+            vf old = vf_load(s->goal + at), h = vf_load(s->planes[GROUND_HEIGHT] + at);
+            vf goal = h - depth * near * (1.0f + round * (near - 1.0f));
+            if (has_floor) {
+                vf wall = vf_clamp((flat + 2.5f - out) * 0.4f, 0, 1);
+                vf level =
+                    a.bed + vf_min(on, vf_all(1)) * (b.bed - a.bed) - depth + (0.04f * s->cell) * out;
+                goal = vf_min(goal, vf_lerp(h, level, wall * wall));
+            }
+            vf_store(s->goal + at, vf_select(inside, vf_min(old, goal), old));
+        }
+    }
+}
+
+static void aim_for_gullies(ffl_sheet *s, ffl_slopes *p)
+{
+    choose_ways(s, p);
+    gather(s, p);
+    memcpy(s->goal, s->planes[GROUND_HEIGHT], (size_t)s->count * sizeof *s->goal);
+    const int w = s->box.w, rim = ffl_maxi(p->is.rounds + 5, (int)p->is.reach + 2);
+    for (int row = rim; row < s->box.h - rim; row++)
+        for (int i = row * w + rim; i < (row + 1) * w - rim; i++)
+            if (p->depth[i] > 0.003f * s->cell)
+                draw_link(s, p, i);
+}
+
+const ffl_gully_kernels FFL_KERNELS(ffl_gully) = {aim_for_gullies};
