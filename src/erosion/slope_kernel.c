@@ -124,7 +124,7 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
                                           3.0f * cell * patch,
                                       p.is.bed, p.salt, &hard);
             vf strain = (slope - vf_clamp(l.hollow * (p.is.convex / cell), -0.1f, 0.3f)) *
-                        (1.0f + 1.0f * outcrop - 0.5f * patch + 0.35f * hard) / (0.6f + 0.5f * soil);
+                        (1.0f + 1.0f * outcrop - 0.5f * patch + 0.35f * hard) / (0.2f + 0.9f * vf_sqrt(soil));
             vf rock = vf_ramp(0.85f, 1.25f, strain + p.is.scour * ice * vf_ramp(-0.1f, 0.3f, outcrop));
             vf round = vf_ramp(0, 0.6f, soil) *
                        (1.0f - vf_ramp(0.3f, 0.75f, slope) * p.is.a * mountain) * (1.0f - rock);

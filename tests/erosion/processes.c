@@ -53,14 +53,13 @@ static double roughness(ground g, int first, int end)
 
 static void soil_smooths_the_slopes_that_it_is_put_on(void **state)
 {
-    ground bare = survey(*state, COAST ISLAND "uplift=@2 height=250 rivers=0", 1);
-    ground half = survey(*state,
-                         COAST "radial x=-1000000 radius=2000000 inside=5000 outside=-5000;" ISLAND
-                               "uplift=@2 height=250 rivers=0 soil=@3",
-                         1);
-    assert_true(roughness(half, 0, 150) < 0.35 * roughness(bare, 0, 150));
-    assert_true(roughness(half, 250, SIDE) > 0.8 * roughness(bare, 250, SIDE));
-    forget(bare), forget(half);
+#define SOIL_TO(side)                                                                                  \
+    COAST "radial x=" side " radius=2000000 inside=5000 outside=-5000;" ISLAND                         \
+          "uplift=@2 height=250 rivers=0 soil=@3"
+    ground west = survey(*state, SOIL_TO("-1000000"), 1), east = survey(*state, SOIL_TO("1000000"), 1);
+    assert_true(roughness(west, 0, 150) < 0.35 * roughness(east, 0, 150));
+    assert_true(roughness(east, 250, SIDE) < 0.35 * roughness(west, 250, SIDE));
+    forget(west), forget(east);
 }
 
 /* The share of the ground whose slope changes by `least` to `most` from one metre to the next. */
