@@ -36,6 +36,11 @@ typedef struct ffl_file_info {
  * that heightmap. */
 FFL_API const ffl_file_info *ffl_recipe_get_file(const ffl_recipe *recipe);
 
+/* Writes NaN over the voids among `count` heights in memory, by the rules for a file of floats. If the
+ * voids are `declared`, as a file's header or a mask does, the usual marks count only where they lie
+ * far from all other values. Returns a mark that was found, or NaN. */
+FFL_API float ffl_clear_voids(float *heights, size_t count, int32_t declared);
+
 #ifdef __cplusplus
 }
 #endif

@@ -189,6 +189,7 @@ def _returns(kind: Any, names: Sequence[str]) -> None:
 
 
 _returns(c_char_p, ["ffl_version", "ffl_structure_name"])
+_returns(c_float, ["ffl_clear_voids"])
 _returns(c_void_p, ["ffl_recipe_get_type"])
 _returns(c_uint64, ["ffl_recipe_get_seed"])
 _returns(POINTER(ffl_preset), ["ffl_preset_at"])

@@ -1,5 +1,7 @@
 #include "io/read/census.h"
 
+#include "farfell/heightmap.h"
+
 /* Many files mark voids with one of these and do not say so. The first few are never ground, unless
  * the file names another mark. */
 static const float USUAL_MARKS[IO_SUSPECTS] = {-32768,   -32767, -9999,   -99999,  -999,  -999.9f,
@@ -116,4 +118,18 @@ io_verdict ffl_io_census_verdict(const io_census *census, const io_grid *grid)
         }
     }
     return verdict;
+}
+
+float ffl_clear_voids(float *heights, size_t count, int32_t declared)
+{
+    const io_grid grid = {.has_nodata = declared != 0, .nodata = NAN};
+    const io_marks marks = ffl_io_own_marks(&grid, &(io_hints){0});
+    io_census census = ffl_io_census_start(&marks);
+    count = heights ? count : 0;
+    ffl_io_census_add(&census, heights, count);
+    const io_verdict verdict = ffl_io_census_verdict(&census, &grid);
+    for (size_t i = 0; verdict.voids && i < count; i++)
+        heights[i] =
+            ffl_io_is_void(heights[i], &marks, verdict.lowest, verdict.highest) ? NAN : heights[i];
+    return verdict.undeclared;
 }
