@@ -1,14 +1,19 @@
 /* The share of a cold solve that no number of cores can shorten: its longest chain of steps that wait
  * for each other, over all its work. The linker sends the library's parallel loops and cache look-ups
  * through here. One thread does everything, while a second clock runs as if each item of a loop had a
- * core to itself. Steps come in the same order in every run, and each counts with its least time. */
+ * core to itself. Each run is a process of its own, so that it pays for all its page faults. Steps come
+ * in the same order in every run, and each counts with its least processor time. */
 #include "bench.h"
 
 #include "base/cache.h"
 #include "farfell/io.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { RUNS = 3, MOST_STEPS = 1 << 20, MOST_RESULTS = 1 << 14, CORES = 16 };
 
@@ -18,6 +23,7 @@ typedef struct result {
 } result;
 
 typedef struct clocks {
+    ffl_window window;
     double last, work, chain;
     int steps, results;
     float least[MOST_STEPS];
@@ -121,31 +127,50 @@ static ffl_world *open_cold(const char *preset)
     return world;
 }
 
+static void find_window(const char *preset, clocks *c)
+{
+    MUST(ffl_world_find_window(open_cold(preset), &c->window, NULL, &error));
+}
+
+static void time_solve(const char *preset, clocks *c)
+{
+    float *out = bench_allocate((size_t)c->window.width * (size_t)c->window.height * sizeof *out);
+    ffl_world *world = open_cold(preset);
+    c->work = c->chain = c->steps = c->results = 0;
+    c->last = bench_cpu();
+    running = c;
+    MUST(ffl_world_sample(world, &c->window, &(ffl_target){.data = out}, 1, NULL, &error));
+    end_step();
+    free(out);
+}
+
+static void run_apart(void (*run)(const char *preset, clocks *c), const char *preset, clocks *c)
+{
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        run(preset, c);
+        _exit(0);
+    }
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) != child || status)
+        bench_fail("a solve failed");
+}
+
 /* The window is the one that `farfell map` chooses. */
 static void measure(const char *preset)
 {
-    ffl_window window = {0};
-    ffl_world *world = open_cold(preset);
-    MUST(ffl_world_find_window(world, &window, NULL, &error));
-    ffl_world_destroy(world);
-    float *out = bench_allocate((size_t)window.width * (size_t)window.height * sizeof *out);
-    clocks *c = bench_allocate(sizeof *c);
-    for (int run = 0; run < RUNS; run++) {
-        world = open_cold(preset);
-        c->work = c->chain = c->steps = c->results = 0;
-        c->last = bench_cpu();
-        running = c;
-        MUST(ffl_world_sample(world, &window, &(ffl_target){.data = out}, 1, NULL, &error));
-        end_step();
-        running = NULL;
-        ffl_world_destroy(world);
-    }
+    clocks *c = mmap(NULL, sizeof *c, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (c == MAP_FAILED)
+        bench_fail("out of memory");
+    run_apart(find_window, preset, c);
+    for (int run = 0; run < RUNS; run++)
+        run_apart(time_solve, preset, c);
     const double share = c->chain / c->work;
     bench_report(preset, 100 * share, "% serial", AT_MOST, 4,
                  "%.3f of %.2f s, which allows %.1f x on %d cores", c->chain, c->work,
                  1 / (share + (1 - share) / CORES), CORES);
-    free(c);
-    free(out);
+    munmap(c, sizeof *c);
 }
 
 BENCH_SUITE("serial", bench_serial)

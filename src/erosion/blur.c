@@ -1,5 +1,7 @@
 /* Smooths a plane of a landmass. */
-#include "erosion/terrain.h"
+#include "erosion/drainage.h"
+
+#include <string.h>
 
 enum { PASSES = 2 };
 
@@ -14,27 +16,26 @@ typedef struct blurring {
 /* The outermost rows and columns are repeated. */
 static ffl_status blur_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
-    (void)job;
     const blurring *b = user;
-    const int w = band.w;
+    const int w = band.w, side = b->whole + 1, taps = 2 * side + 1;
+    const float **rows = ffl_scratch(job, (size_t)taps * sizeof *rows);
+    float *weights = FFL_SCRATCH(job, float, taps), *wide = FFL_SCRATCH(job, float, w + 2 * side);
+    if (!rows || !weights || !wide)
+        return FFL_FAIL_MEMORY(job->error);
     const float rate = 1 / (1 + 2 * ((float)b->whole + b->fraction));
+    for (int k = 0; k < taps; k++)
+        weights[k] = k == 0 || k == taps - 1 ? b->fraction * rate : rate;
     for (int row = first / w; row < first / w + band.h; row++) {
-        float *restrict to = b->to + row * w;
-        for (int i = 0; i < w; i++)
-            to[i] = 0;
-        for (int k = -b->whole - 1; k <= b->whole + 1; k++) {
-            const float weight = k * k > b->whole * b->whole ? b->fraction * rate : rate;
-            const float *restrict from =
-                b->from + ffl_clampi(row + b->is_down * k, 0, t->box.h - 1) * w;
-            const int shift = b->is_down ? 0 : ffl_clampi(k, -w, w);
-            int i = 0;
-            for (; i < -shift; i++)
-                to[i] += weight * from[0];
-            for (const int end = ffl_mini(w, w - shift); i < end; i++)
-                to[i] += weight * from[i + shift];
-            for (; i < w; i++)
-                to[i] += weight * from[w - 1];
+        for (int k = 0; k < taps; k++)
+            rows[k] = b->is_down ? b->from + ffl_clampi(row + k - side, 0, t->box.h - 1) * w : wide + k;
+        if (!b->is_down) {
+            memcpy(wide + side, b->from + row * w, (size_t)w * sizeof *wide);
+            for (int i = 0; i < side; i++) {
+                wide[i] = wide[side];
+                wide[side + w + i] = wide[side + w - 1];
+            }
         }
+        FFL_PICK_KERNELS(ffl_solve, job->context)->weigh_rows(rows, weights, taps, w, b->to + row * w);
     }
     return FFL_OK;
 }

@@ -47,6 +47,8 @@ typedef struct ffl_solve_kernels {
      * neighbour, and maybe a few more samples. */
     int (*find_flats)(const float *height, const uint8_t *way, int width, int count, float run,
                       int *flats);
+    /* The sum of some rows, each times its weight. */
+    void (*weigh_rows)(const float *const *rows, const float *weights, int taps, int count, float *out);
     /* These run a vector past the end. */
     void (*stable_slopes)(const float *steepness, const float *area, float talus, int count,
                           float *out);

@@ -9,7 +9,9 @@ static const float WIDTH_AT_KM2 = 3, WIDEST = 160;
 static const float MEANDER_WIDTHS = 13; /* a meander's length, in widths of its river */
 static const float MOST_SWING = 2.2f;   /* cells to either side of the valley's middle */
 
-enum { SMOOTHING_ROUNDS = 8, NODES_IN_RUN = 1024 };
+enum { SMOOTHING_ROUNDS = 8, NODES_IN_RUN = 1024, BRANCHES_IN_RUN = 64 };
+
+static const float MAIN_CELLS = 8192; /* of catchment; threads share the rivers that are smaller */
 
 /* Whether a river runs through each sample. */
 static const ffl_plane MARKS = {sizeof(uint8_t), .kept = false};
@@ -18,8 +20,14 @@ typedef struct tracing {
     ffl_terrain *t;
     ffl_river_node *nodes;
     int count;
-    int *samples; /* each node's */
-    int *order;   /* each node after the one that it flows to */
+    int *samples;   /* each node's */
+    int *row_nodes; /* the first of each row, and then their count */
+    /* For each node: the one that it flows to, the first that flows to it, and the next that flows
+     * where it does. The last two end with -1. */
+    int *nexts, *donors, *siblings;
+    /* The nodes of the main rivers, each after the one that it flows to, and then the last node of
+     * each branch that joins them. */
+    int *order, main_count, branch_count;
     float *spare; /* two for each node */
     int round;    /* of smoothing */
     void (*step)(const struct tracing *r, int n);
@@ -43,7 +51,8 @@ static ffl_status each_node(ffl_job *job, tracing *r, void (*step)(const tracing
 
 static int node_of(const tracing *r, int sample)
 {
-    int low = 0, high = r->count - 1;
+    const int row = sample / r->t->box.w;
+    int low = r->row_nodes[row], high = r->row_nodes[row + 1] - 1;
     while (low < high) {
         int middle = (low + high) / 2;
         if (r->samples[middle] < sample)
@@ -68,34 +77,63 @@ static ffl_status mark_large(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     return FFL_OK;
 }
 
-/* The first marked sample from `i` on, or else the count. */
-static int next_marked(const ffl_terrain *t, const uint8_t *marks, int i)
+/* The first marked sample from `i` on, or else `end`. */
+static int next_marked(const uint8_t *marks, int i, int end)
 {
-    const uint8_t *found = memchr(marks + i, 1, box_count(t->box) - (size_t)i);
-    return found ? (int)(found - marks) : (int)box_count(t->box);
+    const uint8_t *found = memchr(marks + i, 1, (size_t)(end - i));
+    return found ? (int)(found - marks) : end;
 }
 
-/* Adds the rivers out of lakes, and the mouths, and counts all marks. */
-static int finish_marks(const ffl_terrain *t, uint8_t *marks)
+/* Marks on to the mouth. Whichever thread comes first, the same samples are marked in the end. */
+static void mark_from(const ffl_terrain *t, atomic_uchar *marks, int i)
 {
-    int count = (int)box_count(t->box), marked = 0;
-    for (const int *sink = t->lake_sinks; *sink; sink++)
-        for (int i = *sink; !marks[i]; i = receiver_of(t, i))
-            marks[i] = 1;
-    for (int i = next_marked(t, marks, 0); i < count; i = next_marked(t, marks, i + 1)) {
-        int below = receiver_of(t, i);
-        marked += 1 + (below < i && !marks[below]);
-        marks[below] = 1;
+    for (; !atomic_load_explicit(&marks[i], memory_order_relaxed); i = receiver_of(t, i))
+        atomic_store_explicit(&marks[i], 1, memory_order_relaxed);
+}
+
+static ffl_status mark_mouths(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    atomic_uchar *marks = ffl_plane_in(&t->planes, &MARKS);
+    for (int i = first; i < first + (int)box_count(band); i++)
+        if (atomic_load_explicit(&marks[i], memory_order_relaxed))
+            mark_from(t, marks, receiver_of(t, i));
+    return FFL_OK;
+}
+
+static ffl_status count_marks(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *counts)
+{
+    (void)job;
+    const uint8_t *marks = ffl_plane_in(&t->planes, &MARKS);
+    for (int row = first / band.w; row < first / band.w + band.h; row++) {
+        int count = 0;
+        for (int i = row * band.w; i < (row + 1) * band.w; i++)
+            count += marks[i];
+        ((int *)counts)[row] = count;
     }
-    return marked;
+    return FFL_OK;
+}
+
+static ffl_status list_marks(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const tracing *r = user;
+    const uint8_t *marks = ffl_plane_in(&t->planes, &MARKS);
+    const int end = first + (int)box_count(band);
+    int *sample = r->samples + r->row_nodes[first / band.w];
+    for (int i = next_marked(marks, first, end); i < end; i = next_marked(marks, i + 1, end))
+        *sample++ = i;
+    return FFL_OK;
 }
 
 static void begin_node(const tracing *r, int n)
 {
     const ffl_terrain *t = r->t;
     const int i = r->samples[n], column = i % t->box.w, row = i / t->box.w;
+    r->nexts[n] = node_of(r, receiver_of(t, i));
+    r->donors[n] = -1;
     r->nodes[n] = (ffl_river_node){.sample = i,
-                                   .next = node_of(r, receiver_of(t, i)),
+                                   .next = r->nexts[n],
                                    .above = n,
                                    .is_still = t->lake[i] != 0,
                                    .valley_x = (float)column,
@@ -109,37 +147,65 @@ static void begin_node(const tracing *r, int n)
     r->nodes[n].valley_z += (float)t->trunks[i].south / FFL_TRUNK_STEPS;
 }
 
-static void link_nodes(tracing *r)
+static void find_above(const tracing *r, int n)
 {
-    for (int n = 0; n < r->count; n++) {
-        int next = r->nodes[n].next;
-        if (next != n &&
-            (r->nodes[next].above == next || r->nodes[n].area > r->nodes[r->nodes[next].above].area))
-            r->nodes[next].above = n;
-    }
-    for (int n = 0; n < r->count; n++) {
-        ffl_river_node *node = &r->nodes[n];
-        node->is_start = r->nodes[n].above == n;
-        node->is_main = r->nodes[node->next].above == n;
-        if (node->next == n)
-            node->area = r->nodes[r->nodes[n].above].area;
-    }
-    for (const int *sink = r->t->lake_sinks; *sink; sink++)
-        r->nodes[node_of(r, *sink)].is_start = true;
+    ffl_river_node *node = &r->nodes[n];
+    for (int m = r->donors[n]; m >= 0; m = r->siblings[m])
+        if (node->above == n || r->nodes[m].area > r->nodes[node->above].area)
+            node->above = m;
+    r->nodes[n].is_start = node->above == n;
+    if (r->nexts[n] == n)
+        node->area = r->nodes[node->above].area;
+    if (node->above != n || r->nexts[n] == n)
+        r->nodes[node->above].is_main = true;
 }
 
-/* Follows each river down to one that is listed already, and lists that stretch backwards. */
-static void order_nodes(tracing *r)
+static ffl_status link_nodes(ffl_job *job, tracing *r)
 {
-    float *listed = memset(r->spare, 0, (size_t)r->count * sizeof *listed);
-    for (int n = 0, end = 0; n < r->count; n++) {
-        int length = 0;
-        for (int m = n; listed[m] == 0; m = r->nodes[m].next, length++)
-            listed[m] = 1;
-        end += length;
-        for (int m = n, i = 1; i <= length; m = r->nodes[m].next, i++)
-            r->order[end - i] = m;
+    for (int n = r->count - 1; n >= 0; n--) {
+        const int next = r->nexts[n];
+        if (next == n) {
+            r->order[r->main_count++] = n;
+        } else {
+            r->siblings[n] = r->donors[next];
+            r->donors[next] = n;
+        }
     }
+    FFL_TRY(each_node(job, r, find_above));
+    for (const int *sink = r->t->lake_sinks; *sink; sink++)
+        r->nodes[node_of(r, *sink)].is_start = true;
+    /* The lakes on a continent's trunks tie branches together. */
+    const float least = r->t->trunks ? 0 : MAIN_CELLS * cell_size(2 * r->t->level);
+    for (int q = 0; q < r->main_count; q++)
+        for (int m = r->donors[r->order[q]]; m >= 0; m = r->siblings[m])
+            r->order[r->nodes[m].area >= least ? r->main_count++ : r->count - ++r->branch_count] = m;
+    return FFL_OK;
+}
+
+static ffl_status climb_branches(ffl_job *job, void *user, size_t run)
+{
+    (void)job;
+    const tracing *r = user;
+    const int first = r->count - r->branch_count + (int)run * BRANCHES_IN_RUN;
+    for (int q = first; q < ffl_mini(first + BRANCHES_IN_RUN, r->count); q++)
+        for (int n = r->order[q], foot = n; n >= 0;) {
+            r->step(r, n);
+            int up = r->donors[n];
+            for (; up < 0 && n != foot; n = r->nexts[n])
+                up = r->siblings[n];
+            n = up;
+        }
+    return FFL_OK;
+}
+
+/* For steps that need the node below to be done. */
+static ffl_status each_node_upstream(ffl_job *job, tracing *r, void (*step)(const tracing *r, int n))
+{
+    for (int q = 0; q < r->main_count; q++)
+        step(r, r->order[q]);
+    r->step = step;
+    return ffl_parallel_for(job, (size_t)(r->branch_count + BRANCHES_IN_RUN - 1) / BRANCHES_IN_RUN,
+                            climb_branches, r);
 }
 
 float ffl_lake_within_reach(const ffl_terrain *t, int sample)
@@ -159,8 +225,9 @@ float ffl_lake_within_reach(const ffl_terrain *t, int sample)
     return level;
 }
 
-static void set_water(tracing *r, ffl_river_node *node)
+static void set_water(const tracing *r, int n)
 {
+    ffl_river_node *node = &r->nodes[n];
     const ffl_terrain *t = r->t;
     const ffl_river_node *next = &r->nodes[node->next];
     const float cell = cell_size(t->level), ground = t->height[node->sample];
@@ -180,7 +247,9 @@ static void set_water(tracing *r, ffl_river_node *node)
         return;
     }
     if (node->is_still) {
-        node->water = r->t->lake_levels[r->t->lake[node->sample]] = water_step_below(next->water);
+        node->water = water_step_below(next->water);
+        if (t->lake_levels[t->lake[node->sample]] != node->water) /* only at the way out */
+            t->lake_levels[t->lake[node->sample]] = node->water;
         return;
     }
     /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
@@ -285,31 +354,33 @@ static void meander(const tracing *r, int n)
 /* Also lowers each lake's level to that of the river that leaves it. */
 static ffl_status trace_rivers(ffl_job *job, ffl_terrain *t)
 {
-    uint8_t *marks = ffl_plane_in(&t->planes, &MARKS);
-    int count = t->node_count = finish_marks(t, marks);
-    t->nodes = FFL_ALLOC(job->context, ffl_river_node, count);
-    tracing r = {t,
-                 t->nodes,
-                 count,
-                 FFL_SCRATCH(job, int, count),
-                 FFL_SCRATCH(job, int, count),
-                 .spare = FFL_SCRATCH(job, float, 2 * count)};
-    if (!r.nodes || !r.samples || !r.order || !r.spare)
+    tracing r = {t, .row_nodes = FFL_SCRATCH(job, int, t->box.h + 1)};
+    if (!r.row_nodes)
         return FFL_FAIL_MEMORY(job->error);
-    for (int n = 0; n < count; n++)
-        r.samples[n] = next_marked(t, marks, n ? r.samples[n - 1] + 1 : 0);
+    for (const int *sink = t->lake_sinks; *sink; sink++)
+        mark_from(t, ffl_plane_in(&t->planes, &MARKS), *sink);
+    FFL_TRY(ffl_each_band(job, t, mark_mouths, NULL));
+    FFL_TRY(ffl_each_band(job, t, count_marks, r.row_nodes + 1));
+    r.row_nodes[0] = 0;
+    for (int row = 0; row < t->box.h; row++)
+        r.row_nodes[row + 1] += r.row_nodes[row];
+    r.count = t->node_count = r.row_nodes[t->box.h];
+    r.nodes = t->nodes = FFL_ALLOC(job->context, ffl_river_node, r.count);
+    r.spare = FFL_SCRATCH(job, float, 2 * r.count);
+    int **const lists[] = {&r.samples, &r.nexts, &r.donors, &r.siblings, &r.order};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        if (!(*lists[i] = FFL_SCRATCH(job, int, r.count)) || !r.nodes || !r.spare)
+            return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_each_band(job, t, list_marks, &r));
     FFL_TRY(each_node(job, &r, begin_node));
-    link_nodes(&r);
-    order_nodes(&r);
-    for (int q = 0; q < count; q++)
-        set_water(&r, &r.nodes[r.order[q]]);
+    FFL_TRY(link_nodes(job, &r));
+    FFL_TRY(each_node_upstream(job, &r, set_water));
     for (; r.round < SMOOTHING_ROUNDS; r.round++) {
         FFL_TRY(each_node(job, &r, smooth_valley));
         FFL_TRY(each_node(job, &r, move_valley));
     }
     FFL_TRY(each_node(job, &r, set_floor));
-    for (int q = 0; q < count; q++)
-        climb_to(&r, r.order[q]);
+    FFL_TRY(each_node_upstream(job, &r, climb_to));
     return each_node(job, &r, meander);
 }
 

@@ -229,6 +229,45 @@ static bool wants_only_heights(ffl_job *job, const ffl_land *land, int level, ff
            (is_alone || ffl_tiles_in_use(job, land, &ffl_height_tiles, level));
 }
 
+enum { BLOCK_ROWS = 32, BLOCK_COLUMNS = 64 };
+
+/* A window that is off the lattice is read as blocks of points. */
+typedef struct blocks {
+    const ffl_land *land;
+    const ffl_window *window;
+    ffl_land_planes out;
+    size_t stride;
+    int across;
+} blocks;
+
+static ffl_status read_block(ffl_job *job, void *user, size_t n)
+{
+    enum { MOST = BLOCK_ROWS * BLOCK_COLUMNS };
+    const blocks *b = user;
+    const ffl_window *window = b->window;
+    double *x = FFL_SCRATCH(job, double, MOST), *z = FFL_SCRATCH(job, double, MOST);
+    float *values = FFL_SCRATCH(job, float, 3 * MOST);
+    float *const to[] = {b->out.height, b->out.water, b->out.flow};
+    if (!x || !z || !values)
+        return FFL_FAIL_MEMORY(job->error);
+    const ffl_box whole = {0, 0, window->width, window->height};
+    const ffl_box part =
+        box_overlap(whole, (ffl_box){(int64_t)n % b->across * BLOCK_COLUMNS,
+                                     (int64_t)n / b->across * BLOCK_ROWS, BLOCK_COLUMNS, BLOCK_ROWS});
+    for (int j = 0, at = 0; j < part.h; j++)
+        for (int i = 0; i < part.w; i++, at++) {
+            x[at] = (double)(window->column + part.x + i) * window->spacing_x;
+            z[at] = (double)(window->row + part.z + j) * window->spacing_z;
+        }
+    FFL_TRY(read_scatter(job, b->land, x, z, box_count(part),
+                         ffl_mind(window->spacing_x, window->spacing_z),
+                         (ffl_land_planes){values, to[1] ? values + MOST : NULL,
+                                           to[2] ? values + 2 * MOST : NULL, b->out.as_dug}));
+    for (int plane = 0; plane < 3; plane++)
+        ffl_copy_box(values + plane * MOST, part, to[plane], whole, b->stride);
+    return FFL_OK;
+}
+
 static ffl_status read_grid(ffl_job *job, const ffl_land *land, const ffl_window *window,
                             ffl_land_planes out, size_t stride, bool is_alone)
 {
@@ -240,30 +279,9 @@ static ffl_status read_grid(ffl_job *job, const ffl_land *land, const ffl_window
                    ? ffl_tiles_read(job, land, &ffl_height_tiles, box, level, &out.height, stride)
                    : read_lattice(job, land, box, level, out, stride);
     }
-    enum { ROWS = 32, COLUMNS = 64, MOST = ROWS * COLUMNS };
-    ffl_mark mark = ffl_scratch_mark(job);
-    double *x = FFL_SCRATCH(job, double, MOST), *z = FFL_SCRATCH(job, double, MOST);
-    float *values = FFL_SCRATCH(job, float, 3 * MOST), *const to[] = {out.height, out.water, out.flow};
-    if (!x || !z || !values)
-        return FFL_FAIL_MEMORY(job->error);
-    const ffl_land_planes block = {values, out.water ? values + MOST : NULL,
-                                   out.flow ? values + 2 * MOST : NULL, out.as_dug};
-    const ffl_box whole = {0, 0, window->width, window->height};
-    for (int row = 0; row < whole.h; row += ROWS)
-        for (int column = 0; column < whole.w; column += COLUMNS) {
-            ffl_box part = box_overlap(whole, (ffl_box){column, row, COLUMNS, ROWS});
-            for (int j = 0, at = 0; j < part.h; j++)
-                for (int i = 0; i < part.w; i++, at++) {
-                    x[at] = (double)(window->column + column + i) * window->spacing_x;
-                    z[at] = (double)(window->row + row + j) * window->spacing_z;
-                }
-            FFL_TRY(read_scatter(job, land, x, z, box_count(part), spacing, block));
-            for (int plane = 0; plane < 3; plane++)
-                if (to[plane])
-                    ffl_copy_box(values + plane * MOST, part, to[plane], whole, stride);
-        }
-    ffl_scratch_rewind(job, mark);
-    return FFL_OK;
+    blocks b = {land, window, out, stride, (window->width + BLOCK_COLUMNS - 1) / BLOCK_COLUMNS};
+    const size_t down = (size_t)(window->height + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    return ffl_parallel_for(job, (size_t)b.across * down, read_block, &b);
 }
 
 ffl_status ffl_land_heights(ffl_job *job, const ffl_land *land, const ffl_window *window, float *out,

@@ -94,6 +94,32 @@ static int find_flats(const float *height, const uint8_t *way, int width, int co
     return found;
 }
 
+/* Several vectors at once, since each sum waits for its last term. */
+static void weigh_rows(const float *const *rows, const float *weights, int taps, int count, float *out)
+{
+    enum { VECTORS = 4, RUN = VECTORS * FFL_LANES };
+    for (int i = 0; count >= RUN && i < count; i += RUN) {
+        const int start = ffl_mini(i, count - RUN);
+        vf sums[VECTORS];
+        FFL_UNROLL
+        for (int v = 0; v < VECTORS; v++)
+            sums[v] = vf_all(0);
+        for (int k = 0; k < taps; k++) {
+            FFL_UNROLL
+            for (int v = 0; v < VECTORS; v++)
+                sums[v] += weights[k] * vf_load(rows[k] + start + v * FFL_LANES);
+        }
+        FFL_UNROLL
+        for (int v = 0; v < VECTORS; v++)
+            vf_store(out + start + v * FFL_LANES, sums[v]);
+    }
+    for (int i = 0; count < RUN && i < count; i++) {
+        out[i] = 0;
+        for (int k = 0; k < taps; k++)
+            out[i] += weights[k] * rows[k][i];
+    }
+}
+
 static void stable_slopes(const float *steepness, const float *area, float talus, int count, float *out)
 {
     for (int i = 0; i < count; i += FFL_LANES)
@@ -111,5 +137,5 @@ static void cap_heights(const float *height, float base, float relief, int count
     }
 }
 
-const ffl_solve_kernels FFL_KERNELS(ffl_solve) = {choose_ways, find_donors, find_flats, stable_slopes,
-                                                  cap_heights};
+const ffl_solve_kernels FFL_KERNELS(ffl_solve) = {choose_ways, find_donors,   find_flats,
+                                                  weigh_rows,  stable_slopes, cap_heights};

@@ -126,6 +126,8 @@ ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void 
 
 /* Lowers a plane until it climbs by no more than `rise` in a cell. */
 void ffl_chamfer(const ffl_terrain *t, float *values, float rise);
+/* The same, shared among threads. It is the quicker if no value is carried over 40 cells. */
+ffl_status ffl_chamfer_nearby(ffl_job *job, const ffl_terrain *t, float *values, float rise);
 
 /* Averages a plane over about this far to each side, twice. */
 ffl_status ffl_blur_plane(ffl_job *job, ffl_terrain *t, float *values, float metres);

@@ -170,12 +170,29 @@ static void a_basin_in_parts_has_the_bits_of_the_whole(void **state)
     end_bench(b);
 }
 
+static void a_chamfer_in_strips_has_the_bits_of_the_whole(void **state)
+{
+    (void)state;
+    bench *b = new_bench(ROUGH_SLOPE, 4);
+    for (int rarity = 10; rarity < 20000; rarity *= 6) {
+        for (int i = 0; i < COUNT; i++)
+            b->before[i] = b->height[i] =
+                ffl_hash(7, (uint64_t)i) % (uint64_t)rarity ? 1e9f : b->steepness[i];
+        ffl_chamfer(&b->t, b->before, 0.3f);
+        OK(ffl_chamfer_nearby(&b->job, &b->t, b->height, 0.3f));
+        assert_true(b->height[COUNT / 2 + WIDE / 2] < 100);
+        assert_memory_equal(b->height, b->before, sizeof b->height);
+    }
+    end_bench(b);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hollows_are_raised_until_they_drain_and_no_further),
         cmocka_unit_test(lakes_stand_at_their_spills_and_all_water_leaves),
         cmocka_unit_test(a_basin_in_parts_has_the_bits_of_the_whole),
+        cmocka_unit_test(a_chamfer_in_strips_has_the_bits_of_the_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
