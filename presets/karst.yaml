@@ -3,19 +3,25 @@ farfell: 1
 seed: 1
 spacing: 2
 view_size: 12288
-view_on: rivers
+view_on: towers
 height:
   type: landmasses
   size: 100000
-  land: 0.6
+  coast:                # a wide land round the origin
+    type: add
+    a: {type: noise, name: coast, basis: simplex, scale: 60000, octaves: 5, offset: 0.03}
+    b: {type: radial, radius: 52000, plateau: 0.4, inside: 0.75, outside: 0}
   height: 1500
   uplift:               # plains, limestone hills, and a few ranges of rock that does not dissolve
     type: curve
-    points: [[-1, 0.015], [-0.08, 0.03], [0.12, 0.2], [0.3, 0.45], [0.6, 1]]
-    source: &ranges {type: noise, name: ranges, basis: simplex, scale: 26000, octaves: 3, persistence: 0.4}
-  karst: {type: curve, points: [[-0.8, 0.25], [-0.6, 1], [0.15, 1], [0.28, 0]], source: *ranges}
+    points: [[-1, 0.03], [0, 0.04], [0.12, 0.15], [0.25, 0.4], [0.5, 1]]
+    source: &ranges
+      type: add         # with no range near the origin, where the first view is
+      a: {type: noise, name: ranges, basis: simplex, scale: 38000, octaves: 3, persistence: 0.35}
+      b: {type: radial, radius: 22000, plateau: 0.4, inside: -0.5, outside: 0}
+  karst: {type: curve, points: [[0.08, 1], [0.2, 0]], source: *ranges}
   soil: 0.8
-  sediment: 0.5
+  sediment: 0.3
   ruggedness: 0.5
   lakes: 0
   cliffs: 0

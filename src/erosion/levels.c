@@ -43,7 +43,9 @@ static ffl_status make_finished(ffl_job *job, const ffl_land *land, ffl_box box,
     float *ground[GROUND_PLANES] = {[GROUND_HEIGHT] = bed, [GROUND_AREA] = flow, [GROUND_LAKE] = depth};
     FFL_TRY(get_ground(job, land, box, level, ground));
     if (ffl_has_karst(land) && level > ffl_tower_level(land))
-        FFL_TRY(ffl_add_towers(job, land, box, level, bed));
+        FFL_TRY(ffl_shows_towers(land, level)
+                    ? ffl_add_towers(job, land, box, level, bed)
+                    : ffl_add_mean_towers(job, land, box, level, flow, depth, bed));
     kernels->flood(bed, surface, depth, count);
     if (level <= ffl_mini(land->solve_level, FFL_CHANNEL_LEVEL))
         FFL_TRY(ffl_cut_channels(job, land, box, level, surface, depth, flow));

@@ -16,7 +16,7 @@ enum {
 /* Large rivers lie far apart, so a search with cells up to this size starts one round wider. */
 static const double RIVER_SEARCH_M = 512;
 
-const char *const ffl_view_names[] = {"peaks", "rivers", "dunes", NULL};
+const char *const ffl_view_names[] = {"peaks", "rivers", "dunes", "towers", NULL};
 
 static ffl_status check_axis(int64_t first, int32_t count, double spacing, const char *const names[3],
                              ffl_error *error)
@@ -129,6 +129,42 @@ static ffl_status rank_by_flow(ffl_job *job, const ffl_world *world, const ffl_w
     return FFL_OK;
 }
 
+/* Raises land by how much of it stands out as lone peaks, the more so beside a large river. */
+static ffl_status rank_by_towers(ffl_job *job, const ffl_world *world, const ffl_window *window,
+                                 float *heights)
+{
+    enum { COUNT = SEARCH_SIDE * SEARCH_SIDE, NEAR = 4 };
+    float *flow = FFL_SCRATCH(job, float, COUNT), *proud = FFL_SCRATCH(job, float, COUNT);
+    if (!flow || !proud)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(
+        ffl_world_fill(job, world, window, &(ffl_target){.layer = FFL_LAYER_FLOW, .data = flow}, 1));
+    for (int i = 0; i < COUNT; i++) {
+        float around = -INFINITY;
+        for (int k = 0; k < 9; k++)
+            around =
+                k == 4
+                    ? around
+                    : ffl_maxf(
+                          around,
+                          heights[ffl_clampi(i + (k / 3 - 1) * SEARCH_SIDE + k % 3 - 1, 0, COUNT - 1)]);
+        proud[i] = ffl_clampf(heights[i] - around - 0.06f * (float)window->spacing_x, 0, 40);
+    }
+    const float sea_level = (float)world->info.sea_level;
+    for (int i = 0; i < COUNT; i++) {
+        float sum = 0;
+        for (int j = -NEAR; j <= NEAR; j++)
+            for (int k = -NEAR; k <= NEAR; k++)
+                sum += proud[ffl_clampi(i + j * SEARCH_SIDE + k, 0, COUNT - 1)];
+        const float land = land_around(heights, sea_level, i % SEARCH_SIDE, i / SEARCH_SIDE);
+        if (heights[i] > sea_level)
+            heights[i] =
+                sea_level + 1 +
+                ffl_minf(sum, 120) * land * land * land * (1 + 0.6f * ffl_ramp(0, 1e8f, flow[i]));
+    }
+    return FFL_OK;
+}
+
 /* Raises land by the depth of its sand instead. */
 static ffl_status rank_by_sand(ffl_job *job, const ffl_world *world, const ffl_window *window,
                                float *heights)
@@ -152,6 +188,8 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
         FFL_TRY(rank_by_flow(job, world, &window, heights));
     if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_DUNES)
         FFL_TRY(rank_by_sand(job, world, &window, heights));
+    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_TOWERS)
+        FFL_TRY(rank_by_towers(job, world, &window, heights));
     int i = 0, j = 0;
     if (pick_view(heights, (float)world->info.sea_level, &i, &j))
         *s = (search){(double)(column + i) * cell, (double)(row + j) * cell, true,

@@ -4,23 +4,34 @@
 
 /* In full karst, a stream comes to the surface when it drains this many times the usual catchment. */
 static const float SPRING_CATCHMENTS = 45;
+/* A stream with this catchment has done half of what any can to a massif. */
+static const float DRY_VALLEY_M2 = 4e6f;
 
 const ffl_plane ffl_limestone_plane = {sizeof(ffl_limestone), .kept = true};
 static const ffl_plane SURFACED = {sizeof(uint8_t), .kept = false};
 
+static float most_catchment_around(const ffl_terrain *t, int i)
+{
+    float most = t->catchment[i];
+    for (int way = 0; way < WAY_SE && t->receiver[i] != OUTLET; way++)
+        most = ffl_maxf(most, t->catchment[i + way_offset(way, t->box.w)]);
+    return most;
+}
+
+/* Streams cut valleys through the limestone before they went underground. */
 static ffl_status lay_limestone(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
     ffl_limestone *rock = (ffl_limestone *)ffl_plane_in(&t->planes, &ffl_limestone_plane) + first;
-    float *amount, *massifs;
-    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.karst, band, t->level, &amount));
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level - 1, &massifs));
-    /* Towers stand alone on a plain, and crowd where the land is hilly. */
-    for (size_t i = 0; i < box_count(band); i++)
-        rock[i] = (ffl_limestone){
-            .amount = amount[i],
-            .massif =
-                ffl_ramp(-0.45f, 0.6f, massifs[i] + ffl_ramp(0.01f, 0.07f, t->steepness[first + i]))};
+    float *amount, *mass, *marl;
+    FFL_TRY(ffl_limestone_over(job, t->land, band, t->level, &amount, &mass));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level - 2, &marl));
+    for (int i = 0; i < (int)box_count(band); i++) {
+        const float area = most_catchment_around(t, first + i);
+        rock[i] = (ffl_limestone){.amount = amount[i],
+                                  .mass = mass[i] * (1 - 0.7f * area / (area + DRY_VALLEY_M2)),
+                                  .purity = ffl_ramp(0.5f, -0.3f, marl[i])};
+    }
     return FFL_OK;
 }
 
@@ -44,8 +55,7 @@ static ffl_status swallow_streams(ffl_job *job, ffl_terrain *t)
 const ffl_stage ffl_swallow_streams = {.each_band = lay_limestone,
                                        .run = swallow_streams,
                                        .planes = {&ffl_receiver_plane, &ffl_catchment_plane,
-                                                  &ffl_lake_plane, &ffl_steepness_plane,
-                                                  &ffl_limestone_plane, &SURFACED},
+                                                  &ffl_lake_plane, &ffl_limestone_plane, &SURFACED},
                                        .is_wanted = ffl_has_karst};
 
 static ffl_status find_tower_room(ffl_job *job, ffl_terrain *t)

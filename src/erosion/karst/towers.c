@@ -1,25 +1,33 @@
 /* Towers and sinkholes, one to each square of a lattice. Where towers crowd, the highest at each place
- * is the ground, which leaves saddles between pairs and star-shaped hollows between three or more. */
+ * is the ground, which leaves saddles between pairs and star-shaped hollows between three or more. Two
+ * sets of joints run through the rock. Hills are drawn out along them, and corridors follow them. */
 #include "base/hash.h"
+#include "erosion/bearing.h"
 #include "erosion/continents/pieces.h"
 #include "erosion/karst/karst.h"
 #include "erosion/landmass.h"
 
 #include <string.h>
 
-static const float TOWER_SPACING_M = 410, TOWER_REACH_M = 860;
-static const float PINNACLE_SPACING_M = 250, PINNACLE_REACH_M = 255;
+static const float TOWER_SPACING_M = 400, TOWER_REACH_M = 1000;
+static const float PINNACLE_SPACING_M = 240, PINNACLE_REACH_M = 700;
 static const float SINKHOLE_SPACING_M = 170, SINKHOLE_REACH_M = 130;
-static const float LUMPS = 0.3f;    /* how far an outline strays, as a share of its radius */
-static const float LONGEST = 1.65f; /* a tower's length over its width, along the joints of the rock */
-enum { COARSEST_SINKHOLES = 6 };
+static const float CORRIDOR_SPACING_M = 1900, CORRIDOR_REACH_M = 2600;
+static const float LUMPS = 0.3f;  /* how far an outline strays, as a share of its radius */
+static const float CLIFF = 3.6f;  /* the slope to which water at its foot cuts back a hill */
+static const float SADDLE_M = 50; /* hills within this height of each other blend */
+/* A cone steepens from this far out, which shows only at the rim of a massif. */
+static const float BRIM_M = 300, RIM_SLOPE = 1.5f;
+enum { COARSEST_SINKHOLES = 6, COARSEST_TOWERS = 8 };
 
 typedef struct dissolving {
     const ffl_land *land;
     ffl_box box;
-    int level;
-    const float *bays, *flutes; /* noises, wide and fine */
-    float *base, *cores, *fall; /* metres; cores stand on the base */
+    int level, solved;
+    const float *bays, *bends, *flutes; /* noises, two wide and one fine */
+    float *highest, *second;            /* of the hills over each sample, in metres */
+    float *fall;                        /* into a sinkhole */
+    float *cut;                         /* the share of the hills that a corridor takes */
 } dissolving;
 
 typedef struct site {
@@ -47,76 +55,163 @@ static float lump_at(const dissolving *d, ptrdiff_t at, float fluted)
     return 1 + LUMPS * ffl_clampf(1.6f * d->bays[at] + fluted * d->flutes[at], -1, 1);
 }
 
+typedef struct way {
+    float east, south;
+} way;
+
+/* One of the two sets of joints, give or take `stray` degrees. */
+static way pick_joint(const dissolving *d, site *s, float stray)
+{
+    const float set = next_unit(s) < 0.55f ? 0 : 68;
+    const double bearing = d->land->settings.strike + set + stray * (2 * next_unit(s) - 1);
+    return (way){(float)ffl_east_of(bearing), (float)-ffl_north_of(bearing)};
+}
+
 typedef struct hill {
-    float radius, height;
-    float point; /* from 0, a dome with sheer sides, to 1, a cone */
+    float top, slope;
+    float crown;  /* about the radius of its round top */
+    float length; /* of its ridge, to each side */
+    float scree;  /* the height up which that lies */
 } hill;
 
-/* Hills are drawn out along the joints of the rock, which run about one way in all the land. */
-static void raise_hill(const dissolving *d, site s, hill h, float *rise)
+static float brim_of(const hill *h)
 {
-    const float length = 1 + (LONGEST - 1) * next_unit(&s);
-    const float joint =
-        1.6f * ffl_hash_unit(ffl_mix(d->land->settings.seed)) - 1.05f + 0.5f * next_unit(&s);
-    const float east = (1 - joint * joint) / (1 + joint * joint),
-                south = 2 * joint / (1 + joint * joint);
-    const ffl_box near = samples_within(d, &s, h.radius / (1 - LUMPS));
+    return ffl_maxf(RIM_SLOPE - h->slope, 0);
+}
+
+/* `out` is the distance from its ridge. */
+static float hill_at(const hill *h, float top, float out)
+{
+    const float fall = sqrtf(out * out + h->crown * h->crown) - h->crown;
+    const float cone = top - h->slope * fall - brim_of(h) * ffl_maxf(out - BRIM_M, 0);
+    const float toe = ffl_clampf((cone + 2 * h->scree) / (3 * h->scree), 0, 1);
+    return ffl_maxf(cone, h->scree * toe * toe * toe);
+}
+
+/* How far from its ridge a hill may reach. */
+static float foot_of(const hill *h, float top)
+{
+    const float drop = top + 2 * h->scree, fall = drop / h->slope;
+    return ffl_minf(sqrtf(fall * (fall + 2 * h->crown)),
+                    (drop + h->slope * h->crown + brim_of(h) * BRIM_M) / (h->slope + brim_of(h)));
+}
+
+static way turned(way a, way by)
+{
+    return (way){a.east * by.east - a.south * by.south, a.east * by.south + a.south * by.east};
+}
+
+static way any_way(site *s)
+{
+    const double bearing = 360 * next_unit(s);
+    return (way){(float)ffl_east_of(bearing), (float)ffl_north_of(bearing)};
+}
+
+/* From -1 to 1, by the way out from a ridge: three buttresses, and sharp gullies between lesser ones.
+ */
+static float gullied(way out, const way twists[2])
+{
+    const way twice = turned(out, out), thrice = turned(twice, out);
+    return 0.45f * turned(thrice, twists[0]).east + 0.55f -
+           1.1f * fabsf(0.6f * turned(twice, twists[1]).east +
+                        0.4f * turned(turned(thrice, out), twists[0]).south);
+}
+
+/* One that has too little room, beside water, is made steeper, and then lower. */
+static void raise_hill(const dissolving *d, site s, hill h, float reach)
+{
+    const way joint = pick_joint(d, &s, 20), twists[2] = {any_way(&s), any_way(&s)};
+    const float tilt = 0.7f * (next_unit(&s) - 0.5f),
+                fluted = 0.25f + 0.45f * ffl_ramp(1, 2.5f, h.slope);
+    const float room = ffl_minf(s.rock.room, reach), sway = ffl_minf(0.1f * room, 0.22f * h.top);
+    h.length = ffl_minf(h.length, 0.22f * room);
+    const float wanted = foot_of(&h, h.top + 0.35f * h.length) / (1 - LUMPS);
+    const float squeeze = ffl_maxf(wanted / (room - h.length - 1.42f * sway), 1);
+    const float lowered = ffl_minf(CLIFF / (squeeze * h.slope), 1), widest = wanted / squeeze;
+    const ffl_box near = samples_within(d, &s, h.length + widest + 1.42f * sway);
+    const double cell = cell_size(d->level);
+    for (int64_t row = near.z; row < near.z + near.h; row++)
+        for (int64_t column = near.x; column < near.x + near.w; column++) {
+            const ptrdiff_t at = box_index(d->box, column, row);
+            const float x =
+                (float)((double)column * cell - s.x) + sway * ffl_clampf(2.2f * d->bays[at], -1, 1);
+            const float z =
+                (float)((double)row * cell - s.z) + sway * ffl_clampf(2.2f * d->bends[at], -1, 1);
+            const float along = x * joint.east + z * joint.south,
+                        aside = z * joint.east - x * joint.south;
+            const float on = along * h.length / sqrtf(along * along + h.length * h.length),
+                        past = along - on;
+            const float out = sqrtf(past * past + aside * aside);
+            if (out >= widest)
+                continue;
+            const float round = 1 / sqrtf(along * along + aside * aside + 1);
+            const float lump = 0.8f * ffl_ramp(0, 0.6f * widest, out) *
+                                   gullied((way){along * round, aside * round}, twists) +
+                               fluted * d->flutes[at];
+            const float rise = lowered * hill_at(&h, h.top + tilt * on,
+                                                 out * squeeze * (1 + LUMPS * ffl_maxf(lump, -1)));
+            d->second[at] = ffl_maxf(d->second[at], ffl_minf(d->highest[at], rise));
+            d->highest[at] = ffl_maxf(d->highest[at], rise);
+        }
+}
+
+/* A lone tower is undercut all round, and so is sheer. In a massif it is a cone. */
+static hill hill_for(site *s, float height)
+{
+    const float grown = ffl_towers_grown(s->rock.amount), base = grown * ffl_massif_base(s->rock.mass);
+    const float joined = ffl_ramp(0.25f, 0.55f, s->rock.mass), sheer = next_unit(s),
+                drawn = next_unit(s);
+    const float own = height * (0.5f + 0.5f * grown) * (0.55f + 0.45f * s->rock.purity);
+    const float cone = (0.9f + 0.5f * sheer * sheer) * (0.5f + 0.5f * s->rock.purity);
+    return (hill){.top = base + own,
+                  .slope = ffl_lerp(1.4f + 2.4f * sheer * s->rock.purity, cone, joined),
+                  .crown = (24 + 0.3f * own * sheer) * (1.6f - 0.8f * joined),
+                  .length = (15 + 1.2f * height * drawn * drawn) * (0.5f + 0.5f * joined),
+                  .scree = 0.27f * own + 0.1f * base};
+}
+
+static void raise_tower(const dissolving *d, site s)
+{
+    const float crowded = ffl_ramp(0.12f, 0.52f, s.rock.mass);
+    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.025f + 1.2f * crowded * crowded) ||
+        s.rock.room < 70)
+        return;
+    const float size = next_unit(&s);
+    const hill h = hill_for(&s, 120 + 130 * size * (0.4f + 0.6f * size));
+    raise_hill(d, s, h, TOWER_REACH_M);
+}
+
+/* Lesser peaks stand among the towers and on their shoulders, and are the last to go from a plain. */
+static void raise_pinnacle(const dissolving *d, site s)
+{
+    const float crowded = ffl_ramp(0.02f, 0.42f, s.rock.mass);
+    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.012f + 0.45f * crowded * crowded) ||
+        s.rock.room < 50)
+        return;
+    const float size = next_unit(&s);
+    const hill h = hill_for(&s, 45 + 125 * size * size);
+    raise_hill(d, s, h, PINNACLE_REACH_M);
+}
+
+/* It is straight, and dies out toward its ends. */
+static void cut_corridor(const dissolving *d, site s)
+{
+    const way joint = pick_joint(d, &s, 12);
+    const float length = CORRIDOR_REACH_M * (0.45f + 0.5f * next_unit(&s)), size = next_unit(&s);
+    const float width = 130 + 130 * size, depth = 0.25f + 0.5f * size;
+    const ffl_box near = samples_within(d, &s, length + width);
     const double cell = cell_size(d->level);
     for (int64_t row = near.z; row < near.z + near.h; row++)
         for (int64_t column = near.x; column < near.x + near.w; column++) {
             const ptrdiff_t at = box_index(d->box, column, row);
             const float x = (float)((double)column * cell - s.x), z = (float)((double)row * cell - s.z);
-            const float along = x * east + z * south, across = (z * east - x * south) * length;
-            const float out = sqrtf(along * along + across * across) *
-                              lump_at(d, at, 1.25f - 1.1f * h.point) / h.radius,
-                        square = out * out;
-            if (out >= 1)
-                continue;
-            const float dome = 1 - square * square * (3 - 2 * square);
-            const float cone = ffl_lerp(1 - 1.1f * square / (0.1f + out), ffl_ramp(1, 0, out), 0.3f);
-            rise[at] = ffl_maxf(rise[at], h.height * ffl_lerp(dome, cone, h.point));
+            const float aside = fabsf(z * joint.east - x * joint.south + 90 * d->bays[at]);
+            if (aside < width)
+                d->cut[at] =
+                    ffl_maxf(d->cut[at], depth * ffl_ramp(width, 0, aside) *
+                                             ffl_ramp(length - 130, 0.3f * length,
+                                                      fabsf(x * joint.east + z * joint.south)));
         }
-}
-
-static float grown_at(const site *s)
-{
-    return ffl_ramp(0.3f, 0.9f, s->rock.amount);
-}
-
-static float widest_at(const site *s)
-{
-    return ffl_minf(s->rock.room, TOWER_REACH_M) * (1 - LUMPS);
-}
-
-/* A core with sheer sides stands on a cone. On the plain that is a little scree, and in a massif it is
- * most of the hill. */
-static void raise_tower(const dissolving *d, site s)
-{
-    const float grown = grown_at(&s), massif = s.rock.massif * grown;
-    if (next_unit(&s) >= grown * (0.09f + 1.4f * massif))
-        return;
-    const float joined = ffl_ramp(0.4f, 0.95f, massif), core = 95 + 110 * next_unit(&s);
-    const float foot = ffl_minf(core * 1.35f + 300 * joined, widest_at(&s));
-    if (foot < 85)
-        return;
-    const float radius = ffl_minf(core, foot / 1.25f), size = 0.6f + 0.4f * grown;
-    const float height = size * radius * (0.8f + 0.55f * next_unit(&s)) * (1 - 0.52f * joined);
-    raise_hill(d, s, (hill){foot, size * foot * (0.24f + 0.16f * joined * next_unit(&s)), 1}, d->base);
-    raise_hill(d, s, (hill){radius, height, 0.2f + 0.3f * next_unit(&s) + 0.5f * joined}, d->cores);
-}
-
-/* Lesser peaks stand among the towers and on their shoulders, most of all where a massif breaks up. */
-static void raise_pinnacle(const dissolving *d, site s)
-{
-    const float grown = grown_at(&s), massif = s.rock.massif * grown;
-    if (next_unit(&s) >= grown * (0.012f + 1.2f * massif * (1.1f - massif)))
-        return;
-    const float radius = 60 + 65 * next_unit(&s),
-                height = radius * (0.8f + 0.8f * next_unit(&s)) * (1 - 0.5f * massif);
-    if (1.4f * radius > widest_at(&s))
-        return;
-    raise_hill(d, s, (hill){1.4f * radius, 0.25f * radius, 1}, d->base);
-    raise_hill(d, s, (hill){radius, height, 0.25f + 0.35f * next_unit(&s) + 0.4f * massif}, d->cores);
 }
 
 /* Most are small bowls, and a few are wide, or have fallen in and have steep sides. */
@@ -124,7 +219,7 @@ static void sink_hole(const dissolving *d, site s)
 {
     const float pitted =
         ffl_ramp(0, 0.3f, s.rock.amount) * (1 - 0.85f * ffl_ramp(0.35f, 0.8f, s.rock.amount));
-    if (next_unit(&s) >= pitted * (0.08f + 0.9f * s.rock.massif))
+    if (next_unit(&s) >= pitted * (0.08f + 0.9f * s.rock.mass))
         return;
     const float size = next_unit(&s), fallen = next_unit(&s);
     const float radius = SINKHOLE_REACH_M * (1 - LUMPS) * (0.28f + 0.72f * size * size);
@@ -148,70 +243,102 @@ typedef struct landform {
     void (*make)(const dissolving *d, site s);
 } landform;
 
-/* Odd rows lie half a square further east. */
-static void each_site(const dissolving *d, const ffl_landmass *m, ffl_box own, int solved,
-                      const landform *form)
+/* The part of a landmass whose sites are its own. */
+typedef struct bedrock {
+    const ffl_limestone *rock;
+    ffl_box box, own;
+} bedrock;
+
+/* Odd rows lie half a square further east. With no `bed`, it visits every site, and they have no rock.
+ */
+static void each_site(const dissolving *d, const bedrock *bed, const landform *form)
 {
-    const ffl_limestone *rock = ffl_plane_in(&m->planes, &ffl_limestone_plane);
-    const double cell = cell_size(d->level), wide = cell_size(solved), side = form->spacing;
-    const double west = ffl_maxd((double)d->box.x * cell - form->reach, (double)m->box.x * wide);
-    const double north = ffl_maxd((double)d->box.z * cell - form->reach, (double)m->box.z * wide);
-    const double east = ffl_mind((double)(d->box.x + d->box.w) * cell + form->reach,
-                                 (double)(m->box.x + m->box.w) * wide);
-    const double south = ffl_mind((double)(d->box.z + d->box.h) * cell + form->reach,
-                                  (double)(m->box.z + m->box.h) * wide);
+    const double cell = cell_size(d->level), wide = cell_size(d->solved), side = form->spacing;
+    double west = (double)d->box.x * cell - form->reach, north = (double)d->box.z * cell - form->reach;
+    double east = (double)(d->box.x + d->box.w) * cell + form->reach,
+           south = (double)(d->box.z + d->box.h) * cell + form->reach;
+    if (bed) {
+        west = ffl_maxd(west, (double)(bed->own.x - 1) * wide);
+        north = ffl_maxd(north, (double)(bed->own.z - 1) * wide);
+        east = ffl_mind(east, (double)(bed->own.x + bed->own.w) * wide);
+        south = ffl_mind(south, (double)(bed->own.z + bed->own.h) * wide);
+    }
     const uint64_t seed = ffl_hash_text(d->land->settings.seed, form->name);
-    for (int64_t row = ffl_floor(north / side); (double)row * side < south && own.w; row++)
+    for (int64_t row = ffl_floor(north / side); (double)row * side < south; row++)
         for (int64_t column = ffl_floor(west / side) - 1; (double)column * side < east; column++) {
             site s = {.dice = ffl_hash_cell(seed, column, row)};
             s.x = ((double)column + 0.5 * (double)(row & 1) + 0.85 * next_unit(&s)) * side;
             s.z = ((double)row + 0.85 * next_unit(&s)) * side;
             const ffl_box at = {ffl_floor(s.x / wide + 0.5), ffl_floor(s.z / wide + 0.5), 1, 1};
-            if (!box_count(box_overlap(at, own)))
-                continue;
-            s.rock = rock[box_index(m->box, at.x, at.z)];
-            if (s.rock.room > 0)
+            if (bed && box_count(box_overlap(at, bed->own)))
+                s.rock = bed->rock[box_index(bed->box, at.x, at.z)];
+            if (!bed || s.rock.room > 0)
                 form->make(d, s);
         }
 }
 
+static ffl_status dissolve(ffl_job *job, const ffl_landmass *m, ffl_landmass_name name, void *user)
+{
+    (void)job;
+    const dissolving *d = user;
+    const bedrock bed = {ffl_plane_in(&m->planes, &ffl_limestone_plane), m->box,
+                         ffl_is_continent(d->land) ? ffl_piece_core(name, d->solved) : m->box};
+    if (!bed.rock)
+        return FFL_OK;
+    each_site(d, &bed, &(landform){"towers", TOWER_SPACING_M, TOWER_REACH_M, raise_tower});
+    each_site(d, &bed, &(landform){"pinnacles", PINNACLE_SPACING_M, PINNACLE_REACH_M, raise_pinnacle});
+    if (d->level <= COARSEST_SINKHOLES)
+        each_site(d, &bed, &(landform){"sinkholes", SINKHOLE_SPACING_M, SINKHOLE_REACH_M, sink_hole});
+    return FFL_OK;
+}
+
+bool ffl_shows_towers(const ffl_land *land, int level)
+{
+    return level <= ffl_mini(COARSEST_TOWERS,
+                             ffl_is_continent(land) ? land->solve_level + 2 : land->layout_level);
+}
+
 ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    if (level > (ffl_is_continent(land) ? land->solve_level + 2 : land->layout_level))
-        return FFL_OK;
     const size_t count = box_count(box);
-    float *flutes, *bays, *rise = FFL_SCRATCH(job, float, 3 * count);
-    if (!rise)
+    float *flutes, *bends, *bays, *planes = FFL_SCRATCH(job, float, 4 * count);
+    if (!planes)
         return FFL_FAIL_MEMORY(job->error);
-    memset(rise, 0, 3 * count * sizeof *rise);
-    /* Read as if at other levels, one noise gives both flutes and bays. */
+    memset(planes, 0, 4 * count * sizeof *planes);
+    /* Read as if at other levels, one noise gives flutes, bends and bays. */
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level + 1, &flutes));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 2, &bays));
-    const dissolving d = {land, box, level, bays, flutes, rise, rise + count, rise + 2 * count};
+    FFL_TRY(ffl_land_noise_over(
+        job, land, FFL_NOISE_OUTCROPS,
+        (ffl_box){box.x + 7919 * ((int64_t)1 << (COARSEST_TOWERS - level)), box.z, box.w, box.h},
+        level - 2, &bends));
     const int solved = ffl_maxi(level, land->solve_level);
+    dissolving d = {land,
+                    box,
+                    level,
+                    solved,
+                    bays,
+                    bends,
+                    flutes,
+                    planes,
+                    planes + count,
+                    planes + 2 * count,
+                    planes + 3 * count};
     const ffl_box near =
         box_grown(box_coarser(box, solved - level), (int)(TOWER_REACH_M / cell_size(solved)) + 1);
-    ffl_landmass_name *names;
-    int landmasses;
-    FFL_TRY(ffl_landmasses_near(job, land, near, solved, &names, &landmasses));
-    for (int i = 0; i < landmasses; i++) {
-        ffl_cached cached;
-        FFL_TRY(ffl_landmass_get(job, land, names[i], solved, &cached));
-        const ffl_landmass *m = cached.data;
-        const ffl_box own = !ffl_plane_in(&m->planes, &ffl_limestone_plane) ? (ffl_box){0}
-                            : ffl_is_continent(land) ? ffl_piece_core(names[i], solved)
-                                                     : m->box;
-        each_site(&d, m, own, solved,
-                  &(landform){"towers", TOWER_SPACING_M, TOWER_REACH_M, raise_tower});
-        each_site(&d, m, own, solved,
-                  &(landform){"pinnacles", PINNACLE_SPACING_M, PINNACLE_REACH_M, raise_pinnacle});
-        if (level <= COARSEST_SINKHOLES)
-            each_site(&d, m, own, solved,
-                      &(landform){"sinkholes", SINKHOLE_SPACING_M, SINKHOLE_REACH_M, sink_hole});
-        ffl_cache_release(job->context, &cached);
-    }
+    FFL_TRY(ffl_each_landmass_near(job, land, near, solved, dissolve, &d));
+    int has_hills = 0;
     for (size_t i = 0; i < count; i++)
-        height[i] += ffl_minf(d.base[i] + d.cores[i], FFL_TALLEST_TOWER) -
+        has_hills |= d.highest[i] > 0;
+    if (has_hills)
+        each_site(&d, NULL,
+                  &(landform){"corridors", CORRIDOR_SPACING_M, CORRIDOR_REACH_M + 130, cut_corridor});
+    for (size_t i = 0; i < count; i++) {
+        const float blend = ffl_minf(SADDLE_M, d.second[i]);
+        const float shared = ffl_maxf(blend - (d.highest[i] - d.second[i]), 0);
+        const float rise = (d.highest[i] + 0.25f * shared * shared / (blend + 1e-3f)) * (1 - d.cut[i]);
+        height[i] += ffl_minf(rise, FFL_TALLEST_TOWER) -
                      ffl_clampf(0.7f * (height[i] - land->settings.sea_level), 0, d.fall[i]);
+    }
     return FFL_OK;
 }
