@@ -5,17 +5,16 @@ spacing: 2
 view_size: 32768
 height:
   type: landmasses
-  size: 130000
+  size: 190000
   land: 0.6
-  height: 4300
-  ruggedness: 0.6
-  lakes: 0.2
-  ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.2, offset: 0.68, salt: 1}
+  height: 3700
+  ruggedness: 0.5
+  lakes: 0.1
+  ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.14, offset: 0.7, salt: 1}
   sediment: 1
   soil: 0.65
-  faults: 0.5
-  youth: 0.25
-  uplift: {type: noise, basis: simplex, sum: ridged, scale: 60000, octaves: 3, factor: 0.55, offset: 0.35}
+  faults: 0.4
+  uplift: {type: noise, basis: simplex, sum: ridged, scale: 60000, octaves: 3, factor: 0.35, offset: 0.6}
 climate:
   temperature: 14
   cooling: 6.5

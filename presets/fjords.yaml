@@ -8,13 +8,12 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 1800
+  height: 2200
   ice: 1
-  youth: 0.45
   faults: 0.6
   soil: 0.6
   sediment: 0.4
-  ruggedness: 0.4
+  ruggedness: 0.55
   lakes: 0.2
   cliffs: 0.2
   uplift: {type: noise, basis: simplex, scale: 36000, octaves: 3, factor: 0.3, offset: 0.8}

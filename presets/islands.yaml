@@ -9,6 +9,8 @@ height:
   land: 0.4
   height: 1800
   lowland: 0.27
+  ruggedness: 0.3
+  ice: 0.2
   soil: 0.75
   sediment: 0.8
   waves: 0.9

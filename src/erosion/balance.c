@@ -1,7 +1,7 @@
 /* Rivers cut the land. Draining it alternates with a damped move toward the heights at which rivers on
  * those courses would be in balance with the uplift. */
 #include "erosion/continents/pieces.h"
-#include "erosion/drainage.h"
+#include "erosion/ice.h"
 
 enum {
     FINEST_STEPS = 8,
@@ -26,6 +26,8 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     if (!slope || !balanced || !height)
         return FFL_FAIL_MEMORY(job->error);
     for (int q = 0; q < b->mouths; q++)
+    ffl_ease_under_ice(t, b, balanced);
+    for (int q = 0; q < b->outlets; q++)
         balanced[q] = t->height[b->sample[q]];
     const float sea = t->land->settings.sea_level;
     const float estuary = (sea - t->land->deep) / (ESTUARY_CELLS * cell_size(t->land->solve_level));

@@ -14,6 +14,7 @@
     STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
     STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
     STAGE(ffl_lay_rock, EVERY_LEVEL)          /* rock.c: folds and faults */                           \
+    STAGE(ffl_lay_ice, EVERY_LEVEL)           /* ice.c: where glaciers will flatten the valleys */     \
     STAGE(ffl_guess_steepness, EVERY_LEVEL)   /* ground.c: from the uplift and the rock */             \
     STAGE(ffl_apply_gains, EVERY_LEVEL)       /* gain.c: what coarser levels found wrong with that */  \
     STAGE(ffl_inherit_heights, EVERY_LEVEL)   /* ground.c: from the level above */                     \

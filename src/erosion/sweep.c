@@ -29,7 +29,8 @@ static void draw_toward(const ffl_terrain *t, ffl_station *stations, int i, int 
 {
     ffl_station *s = &stations[i];
     const int w = t->box.w, east = j % w - i % w, south = j / w - i / w;
-    const float length = stiffness * s->size, pull = length / (length + cell_size(t->level));
+    const float length = stiffness * s->size + 0.7f * cell_size(t->level),
+                pull = length / (length + cell_size(t->level));
     const float most = FFL_MOST_STATION_STRAY;
     s->east = ffl_clampf(ffl_lerp(s->east, (float)east + stations[j].east, pull), -most, most);
     s->south = ffl_clampf(ffl_lerp(s->south, (float)south + stations[j].south, pull), -most, most);

@@ -1,0 +1,182 @@
+/* Frost and landslides wear high mountains down to the steepest slope that their rock can stand. So
+ * they are even faces, which rise from a few valleys and meet in sharp crests. The small valleys of the
+ * solve are first buried under a smooth roof. The floors are then sunk in it, and their walls slide. */
+#include "base/hash.h"
+#include "erosion/ice.h"
+#include "erosion/slides.h"
+
+#include <string.h>
+
+static const float ROOF_BLUR_M = 500;
+static const float ROOF_M = 650;      /* above the mean ground, where that slopes by 1 */
+static const float SHEET_ROOF_M = 30; /* a sheet leaves the old upland */
+static const float UPLAND_HILLS_M = 420;
+static const float FACE_SLOPE = 0.75f; /* of the talus */
+static const float SHEET_SLOPE = 0.5f; /* the share by which the walls under a sheet are steeper */
+static const float ROCK_SPREAD = 1.1f; /* of that slope, from one rock to the next */
+static const float LONGEST_FACE_M = 4000;
+/* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
+static const float BEDS_M = 1000;
+static const float CREST_BLUR_M = 330;
+static const float CREST = 1;  /* hard crests stand this much further out of their faces */
+static const float TOWERS = 2; /* and vary by this much along their length */
+static const float KNOBS_M = 50;
+static const float TRIM_LINE = 0.27f; /* of the relief; ice has rounded the spurs below it */
+static const float SHEET_TRIM = 0.35f;
+static const float POLISH = 0.9f;
+static const float ROCK_STEEPNESS = 1.5f; /* keeps finer levels from wearing a face down again */
+
+typedef enum rock_noise { HARDNESS, STRENGTH, BEDS, UPLAND, KNOBS } rock_noise;
+
+static ffl_status noise_over(ffl_job *job, const ffl_terrain *t, ffl_box band, rock_noise which,
+                             float **values)
+{
+    static const struct {
+        ffl_basis basis;
+        int octaves;
+        double scale, persistence;
+    } SHAPES[] = {[HARDNESS] = {FFL_BASIS_SIMPLEX, 2, 14000, 0.7},
+                  [STRENGTH] = {FFL_BASIS_PERLIN, 6, 8000, 0.8},
+                  [BEDS] = {FFL_BASIS_SIMPLEX, 4, 20000, 0.45},
+                  [UPLAND] = {FFL_BASIS_PERLIN, 3, 3600, 0.45},
+                  [KNOBS] = {FFL_BASIS_SIMPLEX, 3, 1200, 0.6}};
+    const ffl_noise_settings settings = {.basis = SHAPES[which].basis,
+                                         .seed = ffl_hash(t->land->settings.seed, 900 + which),
+                                         .octaves = SHAPES[which].octaves,
+                                         .scale = SHAPES[which].scale * ffl_ice_scale(t->land),
+                                         .lacunarity = 2,
+                                         .persistence = SHAPES[which].persistence,
+                                         .factor = 1};
+    const ffl_window window = box_window(band, t->level);
+    ffl_noise noise;
+    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    if (!(*values = FFL_SCRATCH(job, float, box_count(band))))
+        return FFL_FAIL_MEMORY(job->error);
+    return ffl_noise_grid(job, &noise, &window, *values, (size_t)band.w);
+}
+
+typedef struct facing {
+    float *mean;  /* the heights, blurred */
+    float *slope; /* of the solved land, blurred */
+    float *falls; /* the most that each sample may fall in a cell */
+    float *beds;
+    float *sliding; /* the heights while they slide, with the beds laid level */
+} facing;
+
+static ffl_status measure_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const facing *f = user;
+    const int w = band.w, end = ffl_mini(first + (int)box_count(band), (int)box_count(t->box) - w);
+    const float *restrict h = t->height, rate = 0.5f / cell_size(t->level);
+    float *restrict slope = f->slope;
+    memcpy(f->mean + first, h + first, box_count(band) * sizeof *h);
+    memset(slope + first, 0, box_count(band) * sizeof *slope);
+    for (int i = ffl_maxi(first, w); i < end; i++) {
+        const float east = fabsf(h[i + 1] - h[i]) + fabsf(h[i - 1] - h[i]);
+        const float south = fabsf(h[i + w] - h[i]) + fabsf(h[i - w] - h[i]);
+        slope[i] = ffl_minf(rate * sqrtf(east * east + south * south), 1);
+    }
+    return FFL_OK;
+}
+
+/* 0 on the plains, and where there is no frost. */
+static float mountain_share(float slope, float ice)
+{
+    return ffl_frost_share(ice) * ffl_maxf(ffl_ramp(0.06f, 0.3f, slope), ffl_sheet_share(ice));
+}
+
+static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const facing *f = user;
+    const float *restrict ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
+    const float *restrict mean = f->mean + first, *restrict slope = f->slope + first;
+    const float *restrict height = t->height + first;
+    float *restrict falls = f->falls + first, *restrict beds = f->beds + first;
+    float *restrict roof = f->sliding + first, *strength, *dip, *upland;
+    FFL_TRY(noise_over(job, t, band, STRENGTH, &strength));
+    FFL_TRY(noise_over(job, t, band, BEDS, &dip));
+    FFL_TRY(noise_over(job, t, band, UPLAND, &upland));
+    const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land), talus = t->land->talus;
+    const int count = (int)box_count(band);
+    for (int i = 0; i < count; i++) {
+        const float sheet = ffl_sheet_share(ice[i]), share = mountain_share(slope[i], ice[i]);
+        const float above = ffl_lerp(ROOF_M, SHEET_ROOF_M, sheet) + UPLAND_HILLS_M * upland[i];
+        const float own = ffl_minf(FACE_SLOPE * talus, 1.1f * slope[i] + 0.04f + sheet);
+        roof[i] = ffl_lerp(height[i], mean[i] + scale * slope[i] * above, share);
+        falls[i] = cell * own * (1 + SHEET_SLOPE * sheet) *
+                   ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f) /
+                   ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
+        falls[i] += cell * 0.2f * (1 - share);
+        beds[i] = BEDS_M * scale * dip[i];
+    }
+    ffl_sweep_floors(t, band, roof);
+    for (int i = 0; i < count; i++) {
+        const bool is_land = t->receiver[first + i] != OUTLET;
+        roof[i] = (is_land ? roof[i] : height[i]) + beds[i];
+        falls[i] = is_land ? falls[i] : FFL_NEVER_SLIDES;
+    }
+    return FFL_OK;
+}
+
+static ffl_status settle_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const facing *f = user;
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    for (int i = first; i < first + (int)box_count(band); i++)
+        f->mean[i] = t->height[i] =
+            t->receiver[i] != OUTLET && ice[i] > 0 ? f->sliding[i] - f->beds[i] : t->height[i];
+    return FFL_OK;
+}
+
+/* Above the ice, hard rock stands out as jagged crests over scree. Below, it is rounded into knobs. */
+static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const facing *f = user;
+    const float *restrict ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
+    const float *restrict mean = f->mean + first;
+    float *restrict height = t->height + first, *restrict steepness = t->steepness + first;
+    float *restrict slope = f->slope + first, *hardness, *knobs;
+    FFL_TRY(noise_over(job, t, band, HARDNESS, &hardness));
+    FFL_TRY(noise_over(job, t, band, KNOBS, &knobs));
+    const float scale = ffl_ice_scale(t->land), base = t->land->base, rate = 1 / t->land->snow_span;
+    const float high = t->land->high;
+    for (int i = 0; i < (int)box_count(band); i++) {
+        const float sheet = ffl_sheet_share(ice[i]), hard = ffl_ramp(-0.5f, 0.5f, hardness[i]);
+        const float share = t->receiver[first + i] == OUTLET ? 0 : mountain_share(slope[i], ice[i]);
+        const float level = (height[i] - base) * rate + 0.15f * hardness[i] - TRIM_LINE;
+        const float bare = ffl_ramp(-0.12f, 0.12f, level - SHEET_TRIM * sheet);
+        const float iced = ffl_ramp(0.1f, 0.7f, ice[i]), polish = iced * (1 - bare);
+        const float proud = ffl_maxf(height[i] - mean[i], 0);
+        const float crest = hard * bare * proud / (proud + 60 * scale) * (CREST + TOWERS * knobs[i]);
+        const float scoured =
+            ffl_ramp(-0.2f, 0.15f, level) * (0.3f + 0.7f * hard) * (0.4f + 0.6f * iced);
+        const float rough = KNOBS_M * scale * slope[i] * (0.15f + scoured) * knobs[i];
+        height[i] = ffl_minf(height[i] + share * (proud * (crest - POLISH * polish) + rough), high);
+        steepness[i] *= 1 + share * ffl_maxf(ROCK_STEEPNESS * slope[i] / (steepness[i] + 1e-3f) - 1, 0);
+        slope[i] = share * (1.2f - hard) * (1 - 0.75f * polish);
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *soft)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    const size_t count = box_count(t->box);
+    const float scale = ffl_ice_scale(t->land);
+    facing f = {FFL_SCRATCH(job, float, count), soft, FFL_SCRATCH(job, float, count),
+                FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count)};
+    if (!f.mean || !f.falls || !f.beds || !f.sliding)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_each_band(job, t, measure_band, &f));
+    FFL_TRY(ffl_blur_plane(job, t, f.mean, ROOF_BLUR_M * scale));
+    FFL_TRY(ffl_blur_plane(job, t, f.slope, ROOF_BLUR_M * scale));
+    FFL_TRY(ffl_each_band(job, t, roof_band, &f));
+    FFL_TRY(ffl_slide(job, t, f.sliding, f.falls, LONGEST_FACE_M * scale));
+    FFL_TRY(ffl_each_band(job, t, settle_band, &f));
+    FFL_TRY(ffl_blur_plane(job, t, f.mean, CREST_BLUR_M * scale));
+    FFL_TRY(ffl_each_band(job, t, weather_band, &f));
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}

@@ -1,0 +1,129 @@
+/* Snow above the snow line gathers down the valleys, and melts below it. The ice grinds each valley's
+ * floor wider and deeper the more there is. So a side valley hangs above its trunk, and the head of
+ * each is a cirque. A valley with too little ice keeps the narrow floor of its stream. */
+#include "erosion/ice.h"
+
+#include <string.h>
+
+static const float STREAM_KM2 = 1.3f;  /* smaller valleys are lost in the faces */
+static const float STREAM_TIP = 0.25f; /* a stream is followed up to this share of that */
+static const float GLACIER_KM2 = 2.2f; /* of snow that makes a glacier */
+static const float MELT = 0.5f;        /* the most below the snow line, against 1 for snow far above */
+static const float MELTING_M = 820;    /* the width over which a glacier under 1 km2 melts */
+/* Under 1 km2, and growing as about the fourth root of that. */
+static const float HALF_WIDTH_M = 135;
+static const float DEPTH_M = 70;
+static const float SHEET_WIDTH = 0.5f; /* the share by which a sheet adds to those */
+static const float SHEET_DEPTH = 0.9f;
+static const float WIDTH_SPREAD = 0.7f; /* from hard rock to soft */
+static const float BACKED_UP_M = 1500;  /* a trunk's ice fills this much of its main valley above */
+static const float FLOOR_SLOPE = 0.12f; /* the steepest, away from its steps */
+static const float MOST_STEP = 3;       /* in depths: how far a floor may sink to stay that gentle */
+static const float GORGE_SHARE = 0.6f;  /* of a trough's depth, that a side stream has since cut down */
+static const float GORGE_M = 600;
+static const float FLAT_SHARE = 0.3f; /* of a floor's width */
+static const float FOOT_SLOPE = 0.8f;
+static const float STIFFNESS = 1.5f;
+
+static void grind_row(const ffl_sweep_row *row, void *user)
+{
+    const float size = row->station.size, level = row->station.level, reach = row->reach;
+    const float flat = FLAT_SHARE * size, bowl = size - flat;
+    const float curve = 0.45f * FOOT_SLOPE / (bowl + 0.3f * (reach - size));
+    float *restrict height = (float *)user + row->first;
+    for (int i = 0; i < row->count; i++) {
+        const float out = row->out[i], side = ffl_maxf(out - flat, 0), within = ffl_minf(side, bowl);
+        const float rise = 0.02f * out + curve * within * within + FOOT_SLOPE * (side - within);
+        height[i] = ffl_minf(height[i], out < reach ? level + rise : INFINITY);
+    }
+}
+
+static ffl_section section_of(const ffl_terrain *t)
+{
+    return (ffl_section){1, 1.6f * cell_size(t->level), grind_row};
+}
+
+void ffl_sweep_floors(const ffl_terrain *t, ffl_box band, float *heights)
+{
+    const ffl_section section = section_of(t);
+    ffl_sweep(t, band, &section, heights);
+}
+
+/* From -MELT to 1. The snow line is at the peaks for no ice, and at the sea for the most. */
+static float snow_at(const ffl_terrain *t, int i, float ice)
+{
+    const float above = (t->height[i] - t->land->base) / t->land->snow_span - 0.8f * (1 - ice);
+    return ffl_clampf(ffl_minf(5 * above + 0.4f * ice, 10 * ice - MELT), -MELT, 1);
+}
+
+/* The km2 of snow that pass each entry as ice. */
+static void gather_ice(const ffl_terrain *t, const ffl_basins *b, float *flux)
+{
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    const float cells = cell_size(t->level) / ffl_ice_scale(t->land), km2 = 1e-6f * cells * cells;
+    memset(flux, 0, (size_t)b->count * sizeof *flux);
+    for (int q = b->count - 1; q >= b->outlets; q--) {
+        const int i = b->sample[q];
+        const float snow = snow_at(t, i, ice[i]);
+        const float width = snow < 0 && flux[q] > 0 ? MELTING_M * sqrtf(sqrtf(flux[q])) / cells : 1;
+        flux[q] = ffl_maxf(flux[q] + km2 * snow * ffl_maxf(width, 1), 0);
+        /* A trunk's ice may have come from beyond the piece, from ground far above it. */
+        if (ffl_is_trunk(t, i)) {
+            const float fed = ffl_minf(t->steepness[i], 0.2f);
+            const float above = snow_at(t, i, ice[i] + fed * ffl_minf(4 * ice[i], 1));
+            flux[q] = ffl_minf(1e-6f * b->catchment[q], 900) * ffl_ramp(-0.3f, 0.9f, above) * 5 * fed;
+        }
+        /* A continent's plains are only scoured. */
+        flux[q] *= t->trunks ? ffl_ramp(0.02f, 0.09f, t->steepness[i]) : 1;
+        flux[b->below[q]] += flux[q];
+    }
+}
+
+ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)user;
+    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    const int *donors = ffl_main_donors(job, b);
+    float *flux = FFL_SCRATCH(job, float, b->count), *sunk = FFL_SCRATCH(job, float, b->count);
+    float *stem = FFL_SCRATCH(job, float, b->count); /* the km2 at the mouth of an entry's stream */
+    if (!donors || !flux || !sunk || !stem)
+        return FFL_FAIL_MEMORY(job->error);
+    gather_ice(t, b, flux);
+    const ffl_section section = section_of(t);
+    const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
+    const float largest = ffl_largest_station(t, &section);
+    const float unit_depth = DEPTH_M * ffl_minf(t->land->relief / 1800, scale);
+    memset(sunk, 0, (size_t)b->count * sizeof *sunk);
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q], below = b->below[q];
+        ffl_station *s = &stations[i];
+        const bool runs_on = donors[below] == q && below >= b->outlets;
+        const float soft = s->level, km2 = 1e-6f * b->catchment[q] / (scale * scale);
+        const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
+        stem[q] = runs_on ? stem[below] : km2;
+        if (stem[q] < STREAM_KM2 * hard || km2 < STREAM_TIP * STREAM_KM2 * hard || ice[i] <= 0)
+            continue;
+        const float run = cell * cells_to_receiver(t, b, q), sheet = ffl_sheet_share(ice[i]);
+        const float backed_up = BACKED_UP_M * scale * ffl_maxf(1 + 1.5f * soft, 0.1f);
+        flux[q] = ffl_maxf(flux[q], runs_on ? flux[below] * backed_up / (backed_up + run) : 0);
+        const float iced =
+            ffl_ramp(0.5f, 1.2f, flux[q] / (GLACIER_KM2 * hard)) * ffl_frost_share(ice[i]);
+        const float root = sqrtf(sqrtf(flux[q])) * iced;
+        const float depth = unit_depth * (1 + SHEET_DEPTH * sheet * ffl_ramp(1, 3, root));
+        const float gorge = runs_on ? GORGE_M * scale / (GORGE_M * scale + run) : GORGE_SHARE;
+        sunk[q] = ffl_maxf(depth * root * (0.85f + 0.55f * soft), (1 - iced) * gorge * sunk[below]);
+        /* Soft rock is ground to a level floor, and hard rock is left as a step. */
+        const float climb = t->height[i] - t->height[b->sample[below]] + sunk[below] -
+                            run * FLOOR_SLOPE * ffl_maxf(1 - 2 * soft, -0.1f);
+        if (runs_on)
+            sunk[q] = ffl_clampf(climb, sunk[q], sunk[q] + iced * MOST_STEP * unit_depth);
+        /* A trunk is the floor of its trough already. */
+        sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
+        const float size = HALF_WIDTH_M * scale * root * sqrtf(sqrtf(root)) *
+                           (1 + WIDTH_SPREAD * soft) * (1 + SHEET_WIDTH * sheet);
+        s->level = t->height[i] - sunk[q];
+        s->size = ffl_clampf(size, 0.01f * cell, largest);
+    }
+    return ffl_smooth_stations(job, t, b, donors, STIFFNESS);
+}

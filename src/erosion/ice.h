@@ -1,0 +1,43 @@
+/* The parts of the work of ice, which ice.c puts in order. */
+#ifndef FFL_EROSION_ICE_H
+#define FFL_EROSION_ICE_H
+
+#include "erosion/sweep.h"
+
+/* The `ice` drive, at each sample. */
+extern const ffl_plane ffl_ice_plane;
+
+/* Lengths are those for land that is solved at 64 m or more. Smaller lands have smaller forms. */
+static inline float ffl_ice_scale(const ffl_land *land)
+{
+    return ffl_minf(cell_size(land->solve_level) / 64, 1);
+}
+
+/* Even a little ice means frost enough to shatter the faces. */
+static inline float ffl_frost_share(float ice)
+{
+    return ffl_ramp(0, 0.2f, ice);
+}
+
+/* How far valley glaciers have grown into a sheet, which rides over the ridges. */
+static inline float ffl_sheet_share(float ice)
+{
+    return ffl_ramp(0.72f, 1, ice);
+}
+
+/* Glaciers leave large valleys much gentler than rivers do. Lessens each entry's slope to suit. */
+void ffl_ease_under_ice(const ffl_terrain *t, const ffl_basins *b, float *slopes);
+
+/* glaciers.c: sets out a station along each valley that is to stay, from the ice plane and a noise in
+ * each `level`. Then lowers a band's heights to the floors around those. */
+ffl_basin_visitor ffl_set_out_glaciers;
+void ffl_sweep_floors(const ffl_terrain *t, ffl_box band, float *heights);
+
+/* faces.c: builds the mountains anew from those floors. Leaves in `soft` how readily streams cut them,
+ * from 0 to about 1. The land may then have hollows. */
+ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *soft);
+
+/* ravines.c: lets streams notch the faces. The land need not drain. */
+ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const float *soft);
+
+#endif
