@@ -25,9 +25,8 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     float *height = FFL_SCRATCH(job, float, b->count + FFL_MAX_LANES);
     if (!slope || !balanced || !height)
         return FFL_FAIL_MEMORY(job->error);
+    ffl_ease_under_ice(t, b, slope);
     for (int q = 0; q < b->mouths; q++)
-    ffl_ease_under_ice(t, b, balanced);
-    for (int q = 0; q < b->outlets; q++)
         balanced[q] = t->height[b->sample[q]];
     const float sea = t->land->settings.sea_level;
     const float estuary = (sea - t->land->deep) / (ESTUARY_CELLS * cell_size(t->land->solve_level));
