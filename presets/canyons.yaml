@@ -15,7 +15,6 @@ height:
     youth: 0.95
     beds: 1
     faults: 0.3
-    soil: 0.5
     ruggedness: 0.45
     rivers: 0.1
     lakes: 0

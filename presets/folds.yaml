@@ -6,9 +6,10 @@ view_size: 32768
 view_on: rivers
 height:
   type: landmasses
-  size: 100000
+  size: 125000
   land: 0.6
-  height: 750
+  height: 900
+  fold_width: 9000
   folds: 1
   soil: 0.8
   sediment: 0.6

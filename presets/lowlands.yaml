@@ -8,9 +8,9 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 1000
-  lowland: 0.45
-  soil: 1
+  height: 550
+  lowland: 0.8
+  soil: 0.8
   sediment: 1
   ruggedness: 0.4
   rivers: 0.6

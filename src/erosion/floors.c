@@ -1,12 +1,13 @@
 /* A river that swings from side to side planes its valley to a flat floor between bluffs. Remains of
  * older and higher floors stand beside it as terraces. */
 #include "erosion/sweep.h"
+#include "erosion/upland.h"
 
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 7/16 of that. */
 static const float HALF_WIDTH_M = 68;
 static const float HALVING_SLOPE = 0.035f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.0016f;  /* of a floor, toward its river */
-static const float BLUFF_SLOPE = 0.22f;
+static const float BLUFF_SLOPE = 0.42f;
 static const float TERRACE_RISE = 0.45f; /* metres, times the root of the half width */
 
 typedef struct planing {
@@ -82,11 +83,14 @@ static ffl_status plane_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         p.floor[i] = t->land->high;
         p.fill[i] = 0;
     }
+    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
     const ffl_section section = section_of(t);
     ffl_sweep(t, band, &section, &p);
     for (size_t i = 0; i < count; i++)
         if (t->receiver[first + i] != OUTLET)
-            height[i] = ffl_minf(height[i] + p.fill[i], p.floor[i]);
+            height[i] =
+                ffl_minf(height[i] + p.fill[i],
+                         p.floor[i] + (uplands ? 2 * ffl_maxf(uplands[first + i].ravines - 30, 0) : 0));
     return FFL_OK;
 }
 

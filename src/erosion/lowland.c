@@ -1,5 +1,5 @@
 /* Makes plains of the land that is lifted least. */
-#include "erosion/terrain.h"
+#include "erosion/upland.h"
 
 enum { BINS = 512 };
 
@@ -7,8 +7,6 @@ enum { BINS = 512 };
 static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 /* Mountains reach their own height this share of the way from the plain's edge to the highest peak. */
 static const float FRONT = 0.3f;
-
-static const float HILLS_STEEPNESS = 0.028f; /* the most; their slopes are then under 10 degrees */
 
 static float hills_of(const ffl_land *land)
 {
@@ -20,8 +18,7 @@ void ffl_keep_lowland_gentle(ffl_terrain *t, int first, int count)
     const float rate = 1 / hills_of(t->land);
     for (int i = first; i < first + count; i++) {
         const float size = rate * t->target[i], over = ffl_maxf(size, 1);
-        t->steepness[i] =
-            ffl_minf(t->steepness[i], HILLS_STEEPNESS * ffl_maxf(size, 0.1f) * over * over);
+        t->steepness[i] = ffl_minf(t->steepness[i], 0.01f * ffl_maxf(size, 0.1f) * over * over * over);
     }
 }
 
@@ -38,21 +35,38 @@ static float target_at_share(const ffl_terrain *t, float highest, float share)
     return ((float)bin + left / (float)ffl_maxi(counts[bin], 1)) * highest / BINS;
 }
 
+typedef struct front {
+    float edge, top; /* the targets at which the plain ends, and mountains have their own height */
+} front;
+
+static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const front *f = user;
+    ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
+    float *target = t->target + first, *rock, *tracts;
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_LAKELAND, band, t->level, &tracts));
+    const float hills = hills_of(t->land);
+    for (size_t i = 0; i < box_count(band); i++) {
+        const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own);
+        const float plain = ffl_minf(own, hills * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
+        target[i] = ffl_lerp(plain, own, mountain);
+        const float hard = ffl_maxf(1 + 0.8f * rock[i] + 0.7f * tracts[i], 0.35f);
+        const float lift = 0.7f * plain * (1 - mountain);
+        ffl_add_upland(&uplands[i],
+                       (ffl_upland){lift, lift, 0.012f * hills / HILLS_M * hard * hard, 0.22f, 0});
+    }
+    return FFL_OK;
+}
+
 static ffl_status spread_lowland(ffl_job *job, ffl_terrain *t)
 {
-    (void)job;
     float highest = 1e-3f;
     for (size_t i = 0; i < box_count(t->box); i++)
         highest = t->receiver[i] == OUTLET ? highest : ffl_maxf(highest, t->target[i]);
     const float edge = target_at_share(t, highest, t->land->settings.lowland) + 1e-3f;
-    const float top = edge + FRONT * ffl_maxf(highest - edge, 0.1f * highest);
-    const float hills = hills_of(t->land);
-    for (size_t i = 0; i < box_count(t->box); i++) {
-        const float own = t->target[i];
-        const float plain = ffl_minf(own, hills * (0.45f + 0.55f * ffl_minf(own / edge, 1)));
-        t->target[i] = ffl_lerp(plain, own, ffl_ramp(edge, top, own));
-    }
-    return FFL_OK;
+    front f = {edge, edge + FRONT * ffl_maxf(highest - edge, 0.1f * highest)};
+    return ffl_each_band(job, t, level_band, &f);
 }
 
 static bool has_lowland(const ffl_land *land)
@@ -60,6 +74,7 @@ static bool has_lowland(const ffl_land *land)
     return land->settings.lowland > 0;
 }
 
-const ffl_stage ffl_spread_lowland = {.run = spread_lowland,
-                                      .planes = {&ffl_receiver_plane, &ffl_target_plane},
-                                      .is_wanted = has_lowland};
+const ffl_stage ffl_spread_lowland = {
+    .run = spread_lowland,
+    .planes = {&ffl_receiver_plane, &ffl_target_plane, &ffl_upland_plane},
+    .is_wanted = has_lowland};

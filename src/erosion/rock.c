@@ -7,16 +7,13 @@
 #include "base/hash.h"
 #include "erosion/bearing.h"
 #include "erosion/continents/regions.h"
-#include "erosion/drainage.h"
+#include "erosion/upland.h"
 
-static const float FOLD_LENGTH = 6;                     /* in widths */
-static const float SOFT_ROCK = 0.26f, HARD_ROCK = 0.8f; /* of the target */
-static const float BLOCK_WIDTH = 1.7f;                  /* in widths of a fold */
+static const float FOLD_LENGTH = 6;    /* in widths */
+static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
 static const float THROW = 0.3f; /* of the target, up or down */
 static const float FAULT_BEND = 0.2f;
-static const float HOGBACK = 0.68f; /* of the grain, which stands on top of what the rivers leave */
-static const float GAP_KM2 = 0.3f;  /* a stream of this catchment climbs a ridge at a slope of 1 */
 static const float CRUSHED = 0.75f;
 
 /* What is added to a level's first heights. */
@@ -92,35 +89,85 @@ static float wave(double turns)
     return -4 * t * (1 - fabsf(t));
 }
 
-/* `age` counts from a hard bed, to older rock. The scarp faces that, and is the steeper side. */
-static float ridge_at(float age)
+/* The hard beds, from the youngest down. `age` is where each lies in the pile, in which a fold is 2
+ * deep. */
+static const struct {
+    float age, height; /* the last as a share of the highest ridge */
+} RIDGES[] = {{-1.45f, 0.85f}, {-0.5f, 0.2f}, {0.4f, 1}, {1.0f, 0.55f}};
+
+/* The share of its height that a ridge has, this many of its heights from the crest. It is steepest at
+ * the top, and runs out in an apron of its own rubble. */
+static float flank_at(float out)
 {
-    return ffl_maxf(1 - (age > 0 ? age / 0.55f : -age / 0.75f), 0);
+    const float left = ffl_maxf(1 - 0.26f * out, 0);
+    return left * left * (0.6f + 0.4f * left);
 }
 
-static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first, const frame *f)
+static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
 {
-    float *grain = (float *)ffl_plane_in(&t->planes, &GRAIN) + first, *amount, *plunge, *sway, *gaps;
-    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.folds, band, t->level, &amount));
-    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 1, 2, FOLD_LENGTH, 2.1}, &plunge));
-    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 2, 2, 1.5 * FOLD_LENGTH, 4}, &sway));
-    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 3, 3, 5, 9}, &gaps));
-    /* Gaps line up across the ridges, where a river was there before them. */
-    const float gap = 0.025f + 0.6f * cell_size(t->level) / t->land->settings.fold_width;
-    for (size_t i = 0; i < f->count; i++) {
-        const float age = wave(f->across[i] + 0.55f * sway[i]) + 1.5f * plunge[i];
-        const float ridge = ffl_maxf(ridge_at(age - 0.45f), 0.55f * ridge_at(age + 1.3f)) *
-                            ffl_minf(fabsf(gaps[i]) / gap, 1) * (1 + 0.15f * gaps[i]);
-        float *target = &t->target[first + i];
-        grain[i] += 0.5f * amount[i] * ridge * *target;
-        *target *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, ridge), amount[i]);
+    const ffl_land_settings *s = &t->land->settings;
+    ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
+    float *grain = (float *)ffl_plane_in(&t->planes, &GRAIN) + first, *amount, *ages, *sway, *crests,
+          *rock, *gaps;
+    const ffl_box wide = box_grown(band, 1);
+    frame f;
+    FFL_TRY(new_frame(job, t, wide, &f));
+    FFL_TRY(ffl_drive_over(job, &s->drives.folds, band, t->level, &amount));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
+    FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 1, 3, 4.5f, 2.3f}, &ages));
+    FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 2, 2, 1.5 * FOLD_LENGTH, 4}, &sway));
+    FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 3, 4, 1.6, 0.9}, &crests));
+    for (size_t n = 0; n < f.count; n++) {
+        const double across = f.across[n] + 0.5f * sway[n];
+        ages[n] = 1.5f * ages[n] + 0.8f * wave(across) + 0.1f * wave(2.37 * across + 0.6f * ages[n]) +
+                  0.04f * crests[n];
     }
+    FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 6, 3, 4, 7}, &gaps));
+    /* Gaps line up across the ridges, where a river was there before them. */
+    const float gap = 0.015f + 0.6f * cell_size(t->level) / s->fold_width;
+    const float cell = cell_size(t->level), scale = s->fold_width / 9000;
+    for (int row = 0, i = 0; row < band.h; row++)
+        for (int n = (row + 1) * wide.w + 1, end = n + band.w; n < end; n++, i++) {
+            const float east = ages[n + 1] - ages[n - 1], south = ages[n + wide.w] - ages[n - wide.w];
+            const float dip = sqrtf(east * east + south * south) / (2 * cell) + 0.1f / s->fold_width;
+            float *target = &t->target[first + i];
+            const float top = 0.55f * *target * (1 + 0.12f * crests[n]) + 1e-3f;
+            const float thick = 2.2f * ffl_minf(top, 0.05f * s->fold_width);
+            const float root = scale * top / 430;
+            float ridge = 0;
+            for (size_t k = 0; k < sizeof RIDGES / sizeof *RIDGES; k++) {
+                /* The scarp faces the older rock. The other side is the top of the bed itself. */
+                const float older = ages[n] - RIDGES[k].age, height = RIDGES[k].height;
+                const float out = older > 0 ? older / dip
+                                            : -older * ffl_maxf(0.75f / dip * 0 + 0,
+                                                                ffl_minf(0.8f / dip, 2.2f * thick));
+                const float blunt = 0.5f * cell;
+                ridge = ffl_maxf(ridge, height * flank_at((sqrtf(out * out + blunt * blunt) - blunt) /
+                                                          (ffl_minf(top, 0.05f * s->fold_width) *
+                                                           (0.3f + 0.7f * height))));
+            }
+            const float shale = ffl_ramp(0.75f, 0.35f, fabsf(ages[n] + 0.55f + 0.5f * rock[i]));
+            const float hills = top * ffl_lerp(0.08f, 0.24f, shale) * (1 - ridge);
+            ffl_add_upland(&uplands[i],
+                           (ffl_upland){amount[i] * hills, amount[i] * hills, 0.012f * root, 0.3f, 0});
+            const float hard = ffl_ramp(0.02f, 0.3f, ridge);
+            ffl_add_upland(
+                &uplands[i],
+                (ffl_upland){amount[i] * top * ridge, amount[i] * top * ridge,
+                             ffl_lerp(0.012f, 0.6f, hard) * root,
+                             ffl_lerp(0.3f, 0.6f * ffl_maxf(top / (0.05f * s->fold_width), 1), hard),
+                             90 * hard});
+            const float kept = ridge * ffl_minf(fabsf(gaps[n]) / gap, 1);
+            grain[i] += amount[i] * kept * ffl_minf(0.5f * top, 0.55f * cell);
+            *target *= ffl_lerp(1, 0.08f + 0.32f * kept, amount[i]);
+        }
     return FFL_OK;
 }
 
 static ffl_status fault(ffl_job *job, ffl_terrain *t, ffl_box band, int first, const frame *f)
 {
     float *grain = (float *)ffl_plane_in(&t->planes, &GRAIN) + first, *amount, *edges, *blocks;
+    ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
     float *bends;
     const double length = BLOCK_LENGTH * BLOCK_WIDTH;
     FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.faults, band, t->level, &amount));
@@ -136,6 +183,7 @@ static ffl_status fault(ffl_job *job, ffl_terrain *t, ffl_box band, int first, c
         float *target = &t->target[first + i];
         grain[i] -= 0.2f * crushed * *target;
         *target *= (1 - THROW * amount[i] * (0.5f + 0.5f * blocks[i])) * (1 - CRUSHED * crushed);
+        uplands[i].keen *= 1 - 0.75f * ffl_minf(2 * crushed, 1);
     }
     return FFL_OK;
 }
@@ -144,10 +192,12 @@ static ffl_status lay_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int first
 {
     (void)user;
     frame f;
-    FFL_TRY(new_frame(job, t, band, &f));
     if (ffl_is_driven(&t->land->settings.drives.folds))
-        FFL_TRY(fold(job, t, band, first, &f));
-    return ffl_is_driven(&t->land->settings.drives.faults) ? fault(job, t, band, first, &f) : FFL_OK;
+        FFL_TRY(fold(job, t, band, first));
+    if (!ffl_is_driven(&t->land->settings.drives.faults))
+        return FFL_OK;
+    FFL_TRY(new_frame(job, t, band, &f));
+    return fault(job, t, band, first, &f);
 }
 
 static ffl_status mark_grain(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -161,29 +211,6 @@ static ffl_status mark_grain(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     return FFL_OK;
 }
 
-/* The solve lets divides wander, but a hard bed keeps an even crest. Rivers saw through it. */
-static ffl_status raise_ridges(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
-{
-    (void)job, (void)user;
-    const float *grain = ffl_plane_in(&t->planes, &GRAIN), top = t->land->base + t->land->ceiling;
-    const float cell = cell_size(t->level), width = t->land->settings.fold_width / 7000;
-    for (int q = b->outlets; q < b->count; q++) {
-        const int i = b->sample[q];
-        const float slope =
-            ffl_minf(1e6f * GAP_KM2 * width * width / b->catchment[q], 0.8f * t->land->talus);
-        const float most =
-            t->height[b->sample[b->below[q]]] + slope * cell * cells_to_receiver(t, b, q);
-        t->height[i] =
-            ffl_maxf(t->height[i], ffl_minf(t->height[i] + HOGBACK * grain[i], ffl_minf(most, top)));
-    }
-    return FFL_OK;
-}
-
-static ffl_status drain_valleys(ffl_job *job, ffl_terrain *t)
-{
-    return ffl_fill_hollows.run(job, t);
-}
-
 static bool has_folds(const ffl_land *land)
 {
     return ffl_is_driven(&land->settings.drives.folds);
@@ -194,14 +221,10 @@ static bool has_grain(const ffl_land *land)
     return has_folds(land) || ffl_is_driven(&land->settings.drives.faults);
 }
 
-const ffl_stage ffl_lay_rock = {
-    .each_band = lay_rock, .planes = {&ffl_target_plane, &GRAIN}, .is_wanted = has_grain};
+const ffl_stage ffl_lay_rock = {.each_band = lay_rock,
+                                .planes = {&ffl_target_plane, &ffl_upland_plane, &GRAIN},
+                                .is_wanted = has_grain};
 
 const ffl_stage ffl_mark_grain = {.each_band = mark_grain,
                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &GRAIN},
                                   .is_wanted = has_grain};
-
-const ffl_stage ffl_raise_ridges = {.each_basin = raise_ridges,
-                                    .run = drain_valleys,
-                                    .planes = {&ffl_height_plane, &ffl_receiver_plane, &GRAIN},
-                                    .is_wanted = has_folds};

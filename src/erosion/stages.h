@@ -28,10 +28,10 @@
     STAGE(ffl_spread_fans, LAST_LEVEL)       /* carve/fans.c */                                        \
     STAGE(ffl_empty_hollows, EVERY_LEVEL)    /* carve/breach.c */                                      \
     STAGE(ffl_silt_valleys, LAST_LEVEL)      /* silt.c */                                              \
-    STAGE(ffl_raise_ridges, LAST_LEVEL)      /* rock.c */                                              \
+    STAGE(ffl_cut_upland, LAST_LEVEL)        /* upland.c: canyons, gaps and low hills */               \
+    STAGE(ffl_step_walls, LAST_LEVEL)        /* canyons.c: cliffs and benches */                       \
+    STAGE(ffl_notch_upland, LAST_LEVEL)      /* upland.c */                                            \
     STAGE(ffl_round_hills, LAST_LEVEL)       /* soil.c */                                              \
-    STAGE(ffl_cut_canyons, LAST_LEVEL)       /* canyons.c: and then lifted */                          \
-    STAGE(ffl_step_walls, LAST_LEVEL)        /* canyons.c: the same walls on a continent */            \
     STAGE(ffl_build_volcanoes, LAST_LEVEL)   /* volcanoes/: cones, shields and their lava */           \
     STAGE(ffl_grind_troughs, LAST_LEVEL)     /* ice.c */                                               \
     STAGE(ffl_widen_floors, LAST_LEVEL)      /* floors.c: flood plains and terraces */                 \

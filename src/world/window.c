@@ -14,7 +14,7 @@ enum {
 };
 
 /* Large rivers lie far apart, so a search with cells up to this size starts one round wider. */
-static const double RIVER_SEARCH_M = 512;
+static const double RIVER_SEARCH_M = 1024;
 
 const char *const ffl_view_names[] = {"peaks", "rivers", "dunes", "towers", NULL};
 
@@ -122,8 +122,8 @@ static ffl_status rank_by_flow(ffl_job *job, const ffl_world *world, const ffl_w
         if (heights[i] <= sea_level)
             continue;
         float land = land_around(heights, sea_level, i % SEARCH_SIDE, i / SEARCH_SIDE);
-        land *= land;
-        land *= land;
+        for (int squarings = 0; squarings < 4; squarings++)
+            land *= land;
         heights[i] = sea_level + 1 + 1e-6f * flow[i] * land * land;
     }
     return FFL_OK;

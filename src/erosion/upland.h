@@ -1,0 +1,40 @@
+/* Ground that stands above the balance of its rivers, because it is hard or was lifted lately. Streams
+ * keep their old courses, and have cut back into it only so far: a long way if they are large, and
+ * hardly at all if they are small. That one process makes canyons, water gaps and the dissected hills
+ * of a lowland. */
+#ifndef FFL_EROSION_UPLAND_H
+#define FFL_EROSION_UPLAND_H
+
+#include "erosion/drainage.h"
+
+typedef struct ffl_upland {
+    float lift;    /* metres above the land in balance */
+    float depth;   /* of the rock that the rest describe: the lift, or more if it was lifted already */
+    float keen;    /* what a stream of 1 km2 adds to its slope while it cuts; twice that for half */
+    float wall;    /* the slope to which the sides of its valley fall back */
+    float ravines; /* metres by which such a stream then notches a step in its bed */
+} ffl_upland;
+
+/* A stage before `cut_upland` names this, and adds to it. */
+extern const ffl_plane ffl_upland_plane;
+
+/* Uplands add up, and each has its say in the rest by its depth. */
+static inline void ffl_add_upland(ffl_upland *u, ffl_upland more)
+{
+    const float share = more.depth / (u->depth + more.depth + 1e-9f);
+    u->depth += more.depth;
+    u->lift += more.lift;
+    u->keen = ffl_lerp(u->keen, more.keen, share);
+    u->wall = ffl_lerp(u->wall, more.wall, share);
+    u->ravines = ffl_lerp(u->ravines, more.ravines, share);
+}
+
+typedef struct ffl_wall_kernels {
+    /* Lowers each of `count` samples until it falls by no more than `times` its `rise` in a cell. */
+    void (*retreat)(const float *before, const float *rise, float times, int width, int count,
+                    float *after);
+} ffl_wall_kernels;
+
+FFL_DECLARE_KERNELS(ffl_wall_kernels, ffl_wall);
+
+#endif
