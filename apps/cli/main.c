@@ -4,9 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 /* `words` starts with a slot for the program's name. */
 static ffl_status start_viewer(const char *own_name, char **words, ffl_error *error)
@@ -78,20 +75,9 @@ static ffl_status run(cli_scene *scene, int count, char **words)
     return FFL_OK;
 }
 
-/* Erosion frees and allocates planes level after level, and each page that went back to the system
- * faults in again. The planes of the largest landmasses still go back, so the peak does not rise. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
-}
-
 int main(int count, char **words)
 {
     cli_start_process(&count, &words);
-    keep_freed_memory();
     cli_scene scene = {.console.request = &scene.request};
     ffl_status status = run(&scene, count, words);
     cli_scene_free(&scene);

@@ -22,7 +22,7 @@ class Images(Case):
         self.assertEqual(self.heights("a.png --range 0,255"), [90, 30])
 
     def test_png_filters_and_chunks(self):
-        dice, width, height = random.Random(1), 23, 40
+        dice, width, height = random.Random(1), 23, 49
         ending = png_chunk(b"tEXt", b"a\0b") + png_chunk(b"IEND", b"")
         for depth, colour_type, channels in [(8, 0, 1), (16, 0, 1), (8, 2, 3), (16, 6, 4)]:
             def png(last_filter):

@@ -3,39 +3,54 @@
 #include "io/write/mesh_source.h"
 #include "io/write/records.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TITLE_BYTES = 80, FACET_BYTES = 50 };
+enum { TITLE_BYTES = 80, FACET_BYTES = 50, GROUP = 32 };
 
 typedef struct held_positions {
     float (*positions)[3];
     uint64_t first, end; /* the vertices that are held */
     const uint32_t *indices;
+    size_t facets; /* in `indices` */
 } held_positions;
 
-static char *put_facet(const void *user, size_t i, char *at)
+/* A group's normals are found together, which compilers can do in vectors. */
+static char *put_facets(const void *user, size_t group, char *at)
 {
     const held_positions *held = user;
-    const float *corners[3];
-    double along[3], across[3], normal[3];
-    for (size_t k = 0; k < 3; k++)
-        corners[k] = held->positions[held->indices[3 * i + k] - held->first];
-    for (int k = 0; k < 3; k++) {
-        along[k] = (double)corners[1][k] - corners[0][k];
-        across[k] = (double)corners[2][k] - corners[0][k];
+    const uint32_t *indices = held->indices + 3 * GROUP * group;
+    const size_t left = held->facets - GROUP * group, count = left < GROUP ? left : GROUP;
+    float corners[9][GROUP], normals[3][GROUP];
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < 3; k++) {
+            const float *corner = held->positions[indices[3 * i + k] - held->first];
+            memcpy(at + i * FACET_BYTES + (k + 1) * sizeof(float[3]), corner, sizeof(float[3]));
+            for (size_t axis = 0; axis < 3; axis++)
+                corners[3 * k + axis][i] = corner[axis];
+        }
+    for (size_t i = 0; i < count; i++) {
+        double along[3], across[3], normal[3];
+        for (int k = 0; k < 3; k++) {
+            along[k] = (double)corners[3 + k][i] - corners[k][i];
+            across[k] = (double)corners[6 + k][i] - corners[k][i];
+        }
+        normal[0] = along[1] * across[2] - along[2] * across[1];
+        normal[1] = along[2] * across[0] - along[0] * across[2];
+        normal[2] = along[0] * across[1] - along[1] * across[0];
+        const double squared = normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2];
+        const double scale = 1 / sqrt(squared + DBL_MIN);
+        for (int k = 0; k < 3; k++)
+            normals[k][i] = (float)(normal[k] * scale);
     }
-    normal[0] = along[1] * across[2] - along[2] * across[1];
-    normal[1] = along[2] * across[0] - along[0] * across[2];
-    normal[2] = along[0] * across[1] - along[1] * across[0];
-    double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    double scale = length > 0 ? 1 / length : 0;
-    for (int k = 0; k < 3; k++)
-        at = mempcpy(at, &(float){(float)(normal[k] * scale)}, sizeof(float));
-    for (int k = 0; k < 3; k++)
-        at = mempcpy(at, corners[k], sizeof(float[3]));
-    return mempcpy(at, "\0", 2);
+    for (size_t i = 0; i < count; i++, at += FACET_BYTES) {
+        for (size_t k = 0; k < 3; k++)
+            memcpy(at + k * sizeof(float), &normals[k][i], sizeof(float));
+        memset(at + FACET_BYTES - 2, 0, 2);
+    }
+    return at;
 }
 
 static ffl_status hold_corners(io_mesh *mesh, held_positions *held, size_t count)
@@ -67,8 +82,10 @@ static ffl_status write_facets(io_mesh *mesh, held_positions *held, io_output *o
         uint32_t *indices;
         IO_TRY(ffl_io_next_indices(mesh, &indices, &count));
         held->indices = indices;
+        held->facets = count / 3;
         IO_TRY(hold_corners(mesh, held, count));
-        IO_TRY(ffl_io_write_records(mesh->context, output, count / 3, FACET_BYTES, put_facet, held));
+        IO_TRY(ffl_io_write_records(mesh->context, output, (held->facets + GROUP - 1) / GROUP,
+                                    GROUP * FACET_BYTES, put_facets, held));
     }
     return FFL_OK;
 }

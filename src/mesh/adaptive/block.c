@@ -92,17 +92,29 @@ static ffl_status find_cover(ffl_job *job, const ffl_adaptive *mesh, ffl_window 
     return FFL_OK;
 }
 
-/* A fitting face's verdict is slightly too high, so it is measured only if that beats the record. */
-static double measure_error(const ffl_patch *patch)
+static double exact_error(const ffl_patch *patch, const ffl_face *f)
+{
+    ffl_point worst;
+    return ffl_exact_error(patch, f->corner[0], f->corner[1], f->corner[2], false, &worst);
+}
+
+/* A fitting face's verdict is slightly too high, so it is measured only if that beats the record.
+ * Verdicts may leave out the block's north and west sides, which matter only in a block with slack. */
+static double measure_error(const ffl_patch *patch, const ffl_side *sides)
 {
     double most = 0;
     for (int32_t face = 0; face < patch->face_count; face++) {
+        const int state = patch->states[face];
+        if ((state < FFL_FACE_FITS) |
+            ((state == FFL_FACE_FITS) & (patch->faces[face].verdict.error > most) &
+             (most < patch->bound)))
+            most = ffl_maxd(most, exact_error(patch, &patch->faces[face]));
+    }
+    const double on_sides = ffl_maxd(sides[0].share, sides[3].share) * patch->bound * (1 + 0x1p-30);
+    for (int32_t face = 0; face < patch->face_count && most < on_sides; face++) {
         const ffl_face *f = &patch->faces[face];
-        ffl_point worst;
-        if (patch->states[face] < FFL_FACE_FITS ||
-            (patch->states[face] == FFL_FACE_FITS && f->verdict.error > most && most < patch->bound))
-            most = ffl_maxd(
-                most, ffl_exact_error(patch, f->corner[0], f->corner[1], f->corner[2], false, &worst));
+        if (patch->states[face] == FFL_FACE_FITS && (f->twin[0] | f->twin[1] | f->twin[2]) < 0)
+            most = ffl_maxd(most, exact_error(patch, f));
     }
     return most;
 }
@@ -127,10 +139,10 @@ ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_s
     FFL_TRY(ffl_refine(&patch));
     if (ffl_patch_is_full(&patch) && !p->keeps_unfinished)
         return FFL_OK;
-    FFL_TRY(ffl_thin(&patch, list));
+    FFL_TRY(ffl_thin(&patch, p->fillings, list));
     if (p->mesh->options.effort == FFL_EFFORT_HIGH)
         FFL_TRY(ffl_shake(&patch, list));
-    ffl_mend(&patch, slivers);
-    p->mesh->blocks[i].error = measure_error(&patch);
+    FFL_TRY(ffl_mend(&patch, slivers));
+    p->mesh->blocks[i].error = measure_error(&patch, sides);
     return ffl_pack_block(&patch, &cover, &pins, &p->mesh->options, list, &p->mesh->blocks[i]);
 }

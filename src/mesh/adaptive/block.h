@@ -75,6 +75,7 @@ typedef struct ffl_pass {
     bool keeps_unfinished;   /* otherwise, a block that needs more is given up, and has no `vertices` */
     uint64_t most_triangles; /* if not 0, a mesh with more is given up */
     size_t progress;         /* what each block adds to the job's */
+    const ffl_fillings *fillings; /* by size; ffl_make_blocks sets them */
 } ffl_pass;
 
 ffl_status ffl_make_block(ffl_job *job, const ffl_pass *p, size_t i, const ffl_side *sides,

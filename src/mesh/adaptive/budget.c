@@ -13,12 +13,15 @@ enum { TRIANGLES_PER_BLOCK = 4000 };
 /* Windows of up to this many samples are sampled once, not for each trial. */
 enum { MOST_KEPT_SAMPLES = 4100 * 4100 };
 
-enum { MOST_TRIALS = 24, MOST_FILLS = 6, PROGRESS_PER_BLOCK = 1024 };
+enum { MOST_TRIALS = 24, MOST_FILLS = 6, MOST_LOOKS = 8, PROGRESS_PER_BLOCK = 1024 };
 
 /* A trial is given up at this many times the budget, or twice that before thinning. */
 enum { HOPELESS = 4 };
 
 #define FULL_ENOUGH 0.99    /* of the budget: the search stops here */
+#define NEARLY_FULL 0.98    /* of the budget: a search that ends below this looks a little farther */
+#define SMALL_JUMP 0.1      /* doublings of the count */
+#define LOOK_STEP 0.004     /* halvings */
 #define TOO_EMPTY 0.5       /* of the budget: a search that ends below this is followed by filling */
 #define FILL_COST 1.25      /* the most that filling may multiply the error by */
 #define AIM 0.996           /* of the budget */
@@ -129,6 +132,22 @@ static ffl_status fill_budget(ffl_job *job, const search *s)
     return status;
 }
 
+/* The count wanders by a few in a hundred from one bound to the next, most of all in a small mesh. So
+ * where the search has closed on a small jump, a bound just beyond it may fit after all. */
+static ffl_status look_past_jump(ffl_job *job, search *s)
+{
+    const double budget = (double)s->best->options.max_triangles;
+    const trial over = s->over;
+    for (int i = 1; i <= MOST_LOOKS && over.count - s->aim < SMALL_JUMP &&
+                    (double)s->best->info.triangle_count < NEARLY_FULL * budget;
+         i++) {
+        const double next = over.bound - i * LOOK_STEP;
+        if (rough_power(next) > s->best->options.max_error)
+            FFL_TRY(try_bound(job, s, rough_power(next), next));
+    }
+    return FFL_OK;
+}
+
 static ffl_status run_search(ffl_job *job, ffl_adaptive *mesh, const float *heights)
 {
     const double budget = (double)mesh->options.max_triangles, wanted = mesh->options.max_error;
@@ -156,7 +175,7 @@ static ffl_status run_search(ffl_job *job, ffl_adaptive *mesh, const float *heig
     }
     bool jumped = s.has_over && mesh->info.error > wanted &&
                   (double)mesh->info.triangle_count < TOO_EMPTY * budget;
-    return jumped ? fill_budget(job, &s) : FFL_OK;
+    return jumped ? fill_budget(job, &s) : s.has_over ? look_past_jump(job, &s) : FFL_OK;
 }
 
 ffl_status ffl_meet_budget(ffl_job *job, ffl_adaptive *mesh)

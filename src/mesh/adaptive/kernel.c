@@ -12,26 +12,24 @@
 #include <float.h>
 
 /* A sample's place in a tile replaces the low bits of its error, so that one maximum finds both, and
- * ties fall the same way for any number of lanes. */
+ * ties fall the same way for any number of lanes. The row is in the lower half. */
 enum { TILE_BITS = 6, TILE_SIDE = 1 << TILE_BITS, PLACE_MASK = TILE_SIDE * TILE_SIDE - 1 };
 
-/* The true error lies between these multiples of the one found, which allow for those lost bits and for
- * rounding, give or take ROUNDING for each metre that the triangle rises. */
+/* The true error lies between these multiples of the one found, which allow for those lost bits, give
+ * or take a doubt. That is one rounding of the plane's terms for each row, and SETUP_ROUNDINGS more. */
 #define AT_LEAST (1 - 0x1p-20f)
 #define AT_MOST (1 + 0x1.01p-11f)
-#define ROUNDING 0x1p-21f
+#define ROUNDING 0x1p-24f
+enum { SETUP_ROUNDINGS = 20 };
 
 /* Tall triangles are first read on about this many rows: nearly all fail there, and any far sample
  * serves as the next vertex. */
-enum { GLANCE_ROWS = 6 };
+enum { GLANCE_ROWS = 5 };
 
-/* The weights of the corners are whole numbers that sum to `area`, so they are exact. Errors are left
- * multiplied by `area`, which makes a sample on the plane give exactly zero. */
-typedef struct plane {
-    ffl_point a, b, c;
-    int west, north, east, south;
-    float area, base, rise_b, rise_c;
-} plane;
+/* What a scan needs of a tile's first sample, and how that changes across and down: the triangle's
+ * plane above its first corner, and the whole weights of its corners, times TILE_SIDE. */
+enum { BASE, PLANE, PLANE_ACROSS, PLANE_DOWN, HEIGHT_TERMS };
+enum { AREA, B_FIRST, C_FIRST, B_ACROSS, C_ACROSS, A_DOWN, B_DOWN, C_DOWN, WEIGHT_TERMS };
 
 FFL_INLINE uint32_t bits_of(float value)
 {
@@ -40,58 +38,69 @@ FFL_INLINE uint32_t bits_of(float value)
     return bits;
 }
 
-/* The weights of corners b and c at a tile's first sample, and how they change across and down it. */
-enum { B_FIRST, C_FIRST, B_ACROSS, C_ACROSS, B_DOWN, C_DOWN, AREA, BASE, RISE_B, RISE_C, TERMS };
-
-/* The largest error of a tile, with its place. The terms are `apart` floats from each other. */
+/* The largest error of a tile, with its place. The terms are `apart` from each other. The weight of the
+ * first corner also counts the rows, in its low bits. */
 FFL_INLINE uint32_t scan(const float *heights, ptrdiff_t stride, int columns, int rows,
-                         const float *terms, int apart)
+                         const float *terms, const int32_t *weights, int apart)
 {
-    const float area = terms[AREA * apart], base = terms[BASE * apart];
-    const float rise_b = terms[RISE_B * apart], rise_c = terms[RISE_C * apart];
+    const uint32_t *w = (const uint32_t *)weights;
     vf most = vf_all(0);
     int x = 0;
     do {
-        vu place = (vu)(vi_count() + x);
-        vf weight_b = vf_from_int((vi)place) * terms[B_ACROSS * apart] + terms[B_FIRST * apart];
-        vf weight_c = vf_from_int((vi)place) * terms[C_ACROSS * apart] + terms[C_FIRST * apart];
+        const vu column = (vu)(vi_count() + x);
+        vu b = column * w[B_ACROSS * apart] + w[B_FIRST * apart];
+        vu c = column * w[C_ACROSS * apart] + w[C_FIRST * apart], a = w[AREA * apart] - b - c;
+        vf plane = vf_from_int((vi)column) * terms[PLANE_ACROSS * apart] + terms[PLANE * apart];
+        vf best = vf_all(0);
         ptrdiff_t at = x;
         int left = rows;
         do {
-            vf miss = (vf_load(heights + at) - base) * area - (weight_b * rise_b + weight_c * rise_c);
-            vu signs = vf_bits(weight_b) | vf_bits(weight_c) | vf_bits(area - weight_b - weight_c);
-            vu key = (vf_bits(miss) & (0x7FFFFFFFu & ~(uint32_t)PLACE_MASK)) | place;
+            const vf miss = vf_load(heights + at) - terms[BASE * apart] - plane;
             /* Samples outside turn negative or NaN, and both lose. */
-            most = vf_max(vf_from_bits(key | (signs & 0x80000000u)), most);
-            weight_b += terms[B_DOWN * apart];
-            weight_c += terms[C_DOWN * apart];
-            place += TILE_SIDE;
+            best = vf_max(vf_from_bits((vf_bits(miss) & (0x7FFFFFFFu & ~(uint32_t)PLACE_MASK)) |
+                                       ((a | b | c) & (0x80000000u | (TILE_SIDE - 1u)))),
+                          best);
+            a += w[A_DOWN * apart];
+            b += w[B_DOWN * apart];
+            c += w[C_DOWN * apart];
+            plane += terms[PLANE_DOWN * apart];
             at += stride;
         } while (--left);
+        const vm counts = vi_less(vi_all(PLACE_MASK), (vi)vf_bits(best));
+        most = vf_max(vf_select(counts, vf_from_bits(vf_bits(best) | column << TILE_BITS), vf_all(0)),
+                      most);
     } while ((x += FFL_LANES) < columns);
     return bits_of(vf_highest(most));
 }
 
-FFL_INLINE ffl_verdict scan_tile(const ffl_patch *patch, const plane *p, int west, int north, int east,
-                                 int south, int step)
+/* ---- One triangle */
+
+typedef struct plane {
+    ffl_point a;
+    int west, north, east, south;
+    int32_t area, b_by_x, b_by_y, c_by_x, c_by_y;
+    float base, by_x, by_y;
+} plane;
+
+static ffl_verdict scan_tile(const ffl_patch *patch, const plane *p, int west, int north, int step)
 {
-    const int b_by_x = p->c.y - p->a.y, b_by_y = p->a.x - p->c.x;
-    const int c_by_x = p->a.y - p->b.y, c_by_y = p->b.x - p->a.x;
-    const float terms[TERMS] = {(float)((west - p->a.x) * b_by_x + (north - p->a.y) * b_by_y),
-                                (float)((west - p->a.x) * c_by_x + (north - p->a.y) * c_by_y),
-                                (float)b_by_x,
-                                (float)c_by_x,
-                                (float)(b_by_y * step),
-                                (float)(c_by_y * step),
-                                p->area,
-                                p->base,
-                                p->rise_b,
-                                p->rise_c};
+    const int x = west - p->a.x, y = north - p->a.y, down = step * TILE_SIDE;
+    const float terms[HEIGHT_TERMS] = {p->base, (float)x * p->by_x + (float)y * p->by_y, p->by_x,
+                                       p->by_y * (float)step};
+    const int32_t weights[WEIGHT_TERMS] = {p->area * TILE_SIDE,
+                                           (x * p->b_by_x + y * p->b_by_y) * TILE_SIDE,
+                                           (x * p->c_by_x + y * p->c_by_y) * TILE_SIDE,
+                                           p->b_by_x * TILE_SIDE,
+                                           p->c_by_x * TILE_SIDE,
+                                           1 - (p->b_by_y + p->c_by_y) * down,
+                                           p->b_by_y * down,
+                                           p->c_by_y * down};
     const uint32_t key = scan(patch->heights + north * patch->width + west, patch->width * step,
-                              east - west + 1, (south - north) / step + 1, terms, 1);
+                              ffl_mini(p->east - west + 1, TILE_SIDE),
+                              ffl_mini((p->south - north) / step + 1, TILE_SIDE), terms, weights, 1);
     const uint32_t place = key & PLACE_MASK, miss = key - place;
-    ffl_verdict found = {.worst = {(int16_t)(west + (int)(place % TILE_SIDE)),
-                                   (int16_t)(north + (int)(place / TILE_SIDE) * step)}};
+    ffl_verdict found = {.worst = {(int16_t)(west + (int)(place / TILE_SIDE)),
+                                   (int16_t)(north + (int)(place % TILE_SIDE) * step)}};
     memcpy(&found.error, &miss, sizeof miss);
     return found;
 }
@@ -101,9 +110,7 @@ static ffl_verdict scan_rows(const ffl_patch *patch, const plane *p, int step)
     ffl_verdict most = {0, p->a};
     for (int north = p->north + step / 2; north <= p->south; north += TILE_SIDE * step)
         for (int west = p->west; west <= p->east; west += TILE_SIDE) {
-            ffl_verdict found =
-                scan_tile(patch, p, west, north, ffl_mini(p->east, west + TILE_SIDE - 1),
-                          ffl_mini(p->south, north + (TILE_SIDE - 1) * step), step);
+            const ffl_verdict found = scan_tile(patch, p, west, north, step);
             if (found.error > most.error)
                 most = found;
         }
@@ -121,165 +128,246 @@ static ffl_verdict judge_exactly(const ffl_patch *patch, ffl_point a, ffl_point 
 static ffl_verdict judge(const ffl_patch *patch, ffl_point a, ffl_point b, ffl_point c)
 {
     /* By Pick's theorem, the smallest triangles hold no sample but their corners. */
-    int32_t area = ffl_turn(a, b, c);
+    const int32_t area = ffl_turn(a, b, c);
     if (area == 1)
         return FFL_LITERAL(ffl_verdict){0, a};
 
-    float base = ffl_patch_height(patch, a);
+    const int32_t b_by_x = c.y - a.y, b_by_y = a.x - c.x, c_by_x = a.y - b.y, c_by_y = b.x - a.x;
+    const float base = ffl_patch_height(patch, a), per_area = 1 / (float)area;
+    const float rise_b = (ffl_patch_height(patch, b) - base) * per_area,
+                rise_c = (ffl_patch_height(patch, c) - base) * per_area;
     const plane p = {a,
-                     b,
-                     c,
                      ffl_mini(a.x, ffl_mini(b.x, c.x)),
                      ffl_mini(a.y, ffl_mini(b.y, c.y)),
                      ffl_maxi(a.x, ffl_maxi(b.x, c.x)),
                      ffl_maxi(a.y, ffl_maxi(b.y, c.y)),
-                     (float)area,
+                     area,
+                     b_by_x,
+                     b_by_y,
+                     c_by_x,
+                     c_by_y,
                      base,
-                     ffl_patch_height(patch, b) - base,
-                     ffl_patch_height(patch, c) - base};
-    float per_area = 1 / p.area, doubt = ROUNDING * (fabsf(p.rise_b) + fabsf(p.rise_c));
-    ffl_verdict verdict;
-    if (p.south - p.north < 2 * GLANCE_ROWS && p.east - p.west < TILE_SIDE) {
-        verdict = scan_tile(patch, &p, p.west, p.north, p.east, p.south, 1);
-    } else {
-        const plane copy = p; /* so that `p` can stay in registers on the usual path */
-        verdict = scan_rows(patch, &copy, ffl_maxi(1, (p.south - p.north) / GLANCE_ROWS));
-        if (verdict.error * per_area * AT_LEAST - doubt <= patch->limit)
-            verdict = scan_rows(patch, &copy, 1);
-    }
-    float least = verdict.error * per_area * AT_LEAST - doubt,
-          most = verdict.error * per_area * AT_MOST + doubt;
+                     (float)b_by_x * rise_b + (float)c_by_x * rise_c,
+                     (float)b_by_y * rise_b + (float)c_by_y * rise_c};
+    const int wide = p.east - p.west, tall = p.south - p.north, step = tall / GLANCE_ROWS;
+    const float doubt = 2 * ROUNDING * (float)(ffl_mini(tall, TILE_SIDE) + SETUP_ROUNDINGS) *
+                        (fabsf(rise_b) + fabsf(rise_c)) * (float)(wide * tall);
+    ffl_verdict verdict = scan_rows(patch, &p, ffl_maxi(step, 1));
+    if (step > 1 && verdict.error * AT_LEAST - doubt <= patch->limit)
+        verdict = scan_rows(patch, &p, 1);
+    const float least = verdict.error * AT_LEAST - doubt, most = verdict.error * AT_MOST + doubt;
     if ((least <= patch->limit) & (most > patch->limit))
         return judge_exactly(patch, a, b, c);
     verdict.error = most;
     return verdict;
 }
 
-FFL_INLINE vi least_of(const vi v[3])
+/* ---- Many triangles, with one in each lane for all but the scans themselves */
+
+/* Scans of one shape are made one after another, so that the ends of their loops are predicted. */
+enum { SHAPE_ROWS = 16, SHAPE_COLUMNS = 8, MOST_ACROSS = 3, NO_SCAN = 0, SHAPES = 64, NO_MORE = -1 };
+
+typedef struct scans {
+    float terms[HEIGHT_TERMS][FFL_BATCH + FFL_MAX_LANES], doubt[FFL_BATCH];
+    int32_t weights[WEIGHT_TERMS][FFL_BATCH + FFL_MAX_LANES];
+    int32_t start[FFL_BATCH], step[FFL_BATCH], columns[FFL_BATCH], rows[FFL_BATCH], shape[FFL_BATCH];
+    uint32_t origin[FFL_BATCH], key[FFL_BATCH];
+} scans;
+
+/* The first and last lines that can hold a sample other than a corner, leaving out the lowest. */
+FFL_INLINE void find_span(const vf v[3], vf *first, vf *count, vf *extent)
 {
-    return vi_truncate(vf_min(vf_from_int(v[0]), vf_min(vf_from_int(v[1]), vf_from_int(v[2]))));
+    const vf low = vf_min(v[0], v[1]), high = vf_max(v[0], v[1]);
+    const vf least = vf_min(low, v[2]), most = vf_max(high, v[2]);
+    *first = least + 1.0f;
+    *extent = most - least;
+    *count = *extent - vf_min(most - vf_max(low, vf_min(high, v[2])), vf_all(1));
 }
 
-FFL_INLINE vi most_of(const vi v[3])
+FFL_INLINE vi scaled(vf weight)
 {
-    return vi_truncate(vf_max(vf_from_int(v[0]), vf_max(vf_from_int(v[1]), vf_from_int(v[2]))));
+    return (vi)((vu)vi_truncate(weight) << TILE_BITS);
 }
 
-/* As `judge`, with a face in each lane for all but the scan itself. Large and doubtful ones go there.
- */
-FFL_INLINE void judge_lanes(const ffl_patch *patch, const int32_t *faces)
+/* Products here are whole numbers below 2^24, and so exact. A step of 0 marks a triangle too large. */
+FFL_INLINE void prepare_scans(const ffl_patch *patch, const ffl_triangles *t, int i, bool glances,
+                              scans *s)
 {
-    uint32_t corners[3][FFL_LANES], keys[FFL_LANES] = {0};
-    FFL_UNROLL
-    for (int i = 0; i < FFL_LANES; i++)
-        for (int k = 0; k < 3; k++) {
-            const ffl_point at = patch->faces[faces[i]].corner[k];
-            corners[k][i] = (uint32_t)(uint16_t)at.x | (uint32_t)(uint16_t)at.y << 16;
-        }
-    vi x[3], y[3];
-    vf h[3];
+    const float width = (float)patch->width;
+    vf x[3], y[3], h[3], west, north, columns, rows, wide, tall;
     FFL_UNROLL
     for (int k = 0; k < 3; k++) {
-        x[k] = (vi)(vu_load(corners[k]) & 0xFFFFu);
-        y[k] = (vi)(vu_load(corners[k]) >> 16);
-        h[k] = vf_gather(patch->heights, y[k] * patch->width + x[k]);
+        const vu corner = vu_load(t->corner[k] + i);
+        x[k] = vf_from_int((vi)(corner & 0xFFFFu));
+        y[k] = vf_from_int((vi)(corner >> 16));
+        h[k] = vf_gather(patch->heights, vi_truncate(y[k] * width + x[k]));
     }
-    const vi west = least_of(x), north = least_of(y);
-    const vi columns = most_of(x) - west + 1, rows = most_of(y) - north + 1;
-    const vi b_by_x = y[2] - y[0], b_by_y = x[0] - x[2], c_by_x = y[0] - y[1], c_by_y = x[1] - x[0];
-    const vi turn = c_by_y * b_by_x - c_by_x * b_by_y;
-    const vf area = vf_from_int(turn), rise_b = h[1] - h[0], rise_c = h[2] - h[0];
-    const vf each[TERMS] = {vf_from_int((west - x[0]) * b_by_x + (north - y[0]) * b_by_y),
-                            vf_from_int((west - x[0]) * c_by_x + (north - y[0]) * c_by_y),
-                            vf_from_int(b_by_x),
-                            vf_from_int(c_by_x),
-                            vf_from_int(b_by_y),
-                            vf_from_int(c_by_y),
-                            area,
-                            h[0],
-                            rise_b,
-                            rise_c};
-    float terms[TERMS * FFL_LANES], errors[FFL_LANES];
-    int32_t starts[FFL_LANES], widths[FFL_LANES], depths[FFL_LANES];
-    FFL_UNROLL
-    for (int k = 0; k < TERMS; k++)
-        vf_store(terms + k * FFL_LANES, each[k]);
-    vi_store(starts, north * patch->width + west);
-    vi_store(widths, columns);
-    vi_store(depths, rows);
-    const vm is_bare = vi_equal(turn, vi_all(1));
-    const vm is_large = vi_less(vi_all(2 * GLANCE_ROWS), rows) | vi_less(vi_all(TILE_SIDE), columns);
-    for (uint32_t left = vm_bits(vm_not(is_bare | is_large)); left; left &= left - 1) {
-        const int i = ffl_lowest_bit(left);
-        keys[i] =
-            scan(patch->heights + starts[i], patch->width, widths[i], depths[i], terms + i, FFL_LANES);
-    }
+    find_span(x, &west, &columns, &wide);
+    find_span(y, &north, &rows, &tall);
+    const vf b_by_x = y[2] - y[0], b_by_y = x[0] - x[2], c_by_x = y[0] - y[1], c_by_y = x[1] - x[0];
+    const vf area = c_by_y * b_by_x - c_by_x * b_by_y, per_area = 1.0f / area, one = vf_all(1);
+    const vm is_large = vf_less(vf_all(TILE_SIDE), vf_max(columns, rows));
+    const vm is_bare = vf_less(area, vf_all(2)) | vf_less(vf_min(columns, rows), one);
+    const vi step = vi_truncate(vf_max(rows * (glances ? 1.01f / GLANCE_ROWS : 0), one));
+    const vf down = vf_from_int(step), skipped = vf_from_int((vi)((vu)step >> 1));
+    north += skipped;
+    rows = (rows - skipped - 1.0f) / down + 1.0f;
 
-    const vu place = vu_load(keys) & (uint32_t)PLACE_MASK;
-    const vf error = vf_from_bits(vu_load(keys) - place) * (1.0f / area);
-    const vf doubt = ROUNDING * (vf_abs(rise_b) + vf_abs(rise_c)), most = error * AT_MOST + doubt;
-    const vf limit = vf_all(patch->limit);
-    const vm is_doubtful = vm_not(vf_less(limit, error * AT_LEAST - doubt)) & vf_less(limit, most);
-    const vu worst = ((vu)west + (place & (TILE_SIDE - 1u))) | ((vu)north + (place >> TILE_BITS)) << 16;
-    vf_store(errors, vf_select(is_bare, vf_all(0), most));
-    vu_store(keys, vu_select(is_bare, vu_load(corners[0]), worst));
-    const uint32_t unsettled = vm_bits((is_large | is_doubtful) & vm_not(is_bare));
-    for (int i = 0; i < FFL_LANES; i++) {
-        ffl_face *f = &patch->faces[faces[i]];
-        f->verdict.error = errors[i];
-        f->verdict.worst =
-            FFL_LITERAL(ffl_point){(int16_t)(keys[i] & 0xFFFF), (int16_t)(keys[i] >> 16)};
-        if (unsettled >> i & 1)
-            f->verdict = judge(patch, f->corner[0], f->corner[1], f->corner[2]);
-    }
+    const vf rise_b = (h[1] - h[0]) * per_area, rise_c = (h[2] - h[0]) * per_area;
+    const vf by_x = b_by_x * rise_b + c_by_x * rise_c, by_y = b_by_y * rise_b + c_by_y * rise_c;
+    const vf east = west - x[0], south = north - y[0];
+    vf_store(s->terms[BASE] + i, h[0]);
+    vf_store(s->terms[PLANE] + i, east * by_x + south * by_y);
+    vf_store(s->terms[PLANE_ACROSS] + i, by_x);
+    vf_store(s->terms[PLANE_DOWN] + i, by_y * down);
+    vf_store(s->doubt + i, vf_select(is_bare, vf_all(0),
+                                     2 * ROUNDING * (rows + (float)SETUP_ROUNDINGS) *
+                                         (vf_abs(rise_b) + vf_abs(rise_c)) * (wide * tall)));
+    vi_store(s->weights[AREA] + i, scaled(area));
+    vi_store(s->weights[B_FIRST] + i, scaled(east * b_by_x + south * b_by_y));
+    vi_store(s->weights[C_FIRST] + i, scaled(east * c_by_x + south * c_by_y));
+    vi_store(s->weights[B_ACROSS] + i, scaled(b_by_x));
+    vi_store(s->weights[C_ACROSS] + i, scaled(c_by_x));
+    vi_store(s->weights[A_DOWN] + i, 1 - scaled((b_by_y + c_by_y) * down));
+    vi_store(s->weights[B_DOWN] + i, scaled(b_by_y * down));
+    vi_store(s->weights[C_DOWN] + i, scaled(c_by_y * down));
+    vi_store(s->start + i, vi_truncate(north * width + west));
+    vu_store(s->origin + i, (vu)vi_truncate(west) | (vu)vi_truncate(north) << 16);
+    vi_store(s->step + i, vi_select(is_large, vi_all(0), step));
+    vi_store(s->columns + i, vi_truncate(columns));
+    vi_store(s->rows + i, vi_truncate(rows));
+    vu_store(s->key + i, vu_all(0));
+    const vi across =
+        vi_truncate(vf_min((columns - 1.0f) * (1.0f / SHAPE_COLUMNS), vf_all(MOST_ACROSS)));
+    vi_store(s->shape + i,
+             vi_select(is_bare | is_large, vi_all(NO_SCAN),
+                       across * SHAPE_ROWS + vi_truncate(vf_min(rows, vf_all(SHAPE_ROWS - 1)))));
 }
 
-static void judge_faces(const ffl_patch *patch, const int32_t *faces, int32_t count)
+static void run_scans(const ffl_patch *patch, int count, scans *s)
 {
-    int32_t i = 0;
-    for (; FFL_LANES > 1 && i + FFL_LANES <= count; i += FFL_LANES)
-        judge_lanes(patch, faces + i);
-    for (; i < count; i++) {
-        ffl_face *f = &patch->faces[faces[i]];
-        f->verdict = judge(patch, f->corner[0], f->corner[1], f->corner[2]);
-    }
-}
-
-/* Each lane starts from a different vertex of the rim. Positions are taken from the centre, so their
- * cross products are the weights of the centre in the triangle. */
-static uint64_t find_caps(const ffl_patch *patch, const ffl_star *star)
-{
-    const int count = star->count;
-    float x[2 * FFL_STAR_MOST] = {0}, y[2 * FFL_STAR_MOST] = {0}, h[2 * FFL_STAR_MOST] = {0};
-    float base = ffl_patch_height(patch, star->centre);
+    int16_t first[SHAPES], next[FFL_BATCH];
+    uint64_t shapes = 0;
+    memset(first, NO_MORE, sizeof first);
     for (int i = 0; i < count; i++) {
-        x[i] = x[i + count] = (float)(star->rim[i].x - star->centre.x);
-        y[i] = y[i + count] = (float)(star->rim[i].y - star->centre.y);
-        h[i] = h[i + count] = ffl_patch_height(patch, star->rim[i]) - base;
+        next[i] = first[s->shape[i]];
+        first[s->shape[i]] = (int16_t)i;
+        shapes |= (uint64_t)1 << s->shape[i];
     }
-    const float stretch = patch->stretch;
-    uint64_t caps = 0;
-    for (int s = 0; FFL_CAP_SHAPES[count][s][0]; s++) {
-        int b = FFL_CAP_SHAPES[count][s][0], c = FFL_CAP_SHAPES[count][s][1];
-        int starts = 3 * b == count && c == 2 * b ? b : count;
-        uint32_t refused = 0;
-        for (int i = 0; i < (FFL_LANES < FFL_STAR_MOST ? starts : 1); i += FFL_LANES) {
-            vf ax = vf_load(x + i), bx = vf_load(x + i + b), cx = vf_load(x + i + c);
-            vf ay = vf_load(y + i), by = vf_load(y + i + b), cy = vf_load(y + i + c);
-            vf wa = bx * cy - by * cx, wb = cx * ay - cy * ax, wc = ax * by - ay * bx;
-            vf area = wa + wb + wc;
-            vf miss = vf_abs(wa * vf_load(h + i) + wb * vf_load(h + i + b) + wc * vf_load(h + i + c));
-            vf ab = (bx - ax) * (bx - ax) * stretch + (by - ay) * (by - ay);
-            vf bc = (cx - bx) * (cx - bx) * stretch + (cy - by) * (cy - by);
-            vf ca = (ax - cx) * (ax - cx) * stretch + (ay - cy) * (ay - cy);
-            vm thin = vf_less(area * area * stretch * vf_min(ab, vf_min(bc, ca)),
-                              FFL_LEAST_SINE_SQUARED * ab * bc * ca);
-            vm beside = vf_less(vf_min(wa, vf_min(wb, wc)), vf_all(0));
-            refused |= vm_bits(thin | beside | vf_less(area * patch->limit, miss)) << i;
-        }
-        caps |= (uint64_t)(~refused & ((1u << starts) - 1)) << 8 * s;
-    }
-    return caps;
+    const float *heights = patch->heights;
+    const ptrdiff_t width = patch->width;
+    const float *terms = (const float *)(const void *)s->terms;
+    const int32_t *weights = (const int32_t *)(const void *)s->weights;
+    for (shapes &= ~(uint64_t)1; shapes; shapes &= shapes - 1)
+        for (int i = first[ffl_lowest_bit(shapes)]; i != NO_MORE; i = next[i])
+            s->key[i] = scan(heights + s->start[i], width * s->step[i], s->columns[i], s->rows[i],
+                             terms + i, weights + i, FFL_BATCH + FFL_MAX_LANES);
 }
 
-const ffl_adaptive_kernels FFL_KERNELS(ffl_adaptive) = {judge, judge_faces, find_caps};
+/* Returns a bit for each lane that this has not settled. */
+FFL_INLINE uint32_t read_scans(const ffl_patch *patch, const scans *s, int i, ffl_triangles *t)
+{
+    const vu key = vu_load(s->key + i), place = key & (uint32_t)PLACE_MASK;
+    const vi step = vi_load(s->step + i);
+    const vf error = vf_from_bits(key - place), doubt = vf_load(s->doubt + i);
+    const vf limit = vf_all(patch->limit), most = error * AT_MOST + doubt;
+    vf_store(t->error + i, most);
+    vu_store(t->worst + i, vu_load(s->origin + i) + (place >> TILE_BITS) +
+                               ((place & (TILE_SIDE - 1u)) * (vu)step << 16));
+    return vm_bits(vm_not(vf_less(limit, error * AT_LEAST - doubt)) &
+                   (vf_less(limit, most) | vm_not(vi_equal(step, vi_all(1)))));
+}
+
+static void judge_many(const ffl_patch *patch, ffl_triangles *t, int count, bool glances)
+{
+    scans s;
+    for (int i = count; i % FFL_LANES; i++)
+        for (int k = 0; k < 3; k++)
+            t->corner[k][i] = t->corner[k][0];
+    for (int i = 0; i < count; i += FFL_LANES)
+        prepare_scans(patch, t, i, glances, &s);
+    run_scans(patch, count, &s);
+    uint64_t unsettled[FFL_BATCH / 64] = {0};
+    for (int i = 0; i < count; i += FFL_LANES)
+        unsettled[i / 64] |= (uint64_t)read_scans(patch, &s, i, t) << i % 64;
+
+    ffl_triangles again;
+    int places[FFL_BATCH], again_count = 0;
+    for (int word = 0; word * 64 < count; word++)
+        for (uint64_t left = unsettled[word]; left; left &= left - 1) {
+            const int i = word * 64 + ffl_lowest_bit(left);
+            if (i < count && s.step[i] > 1) {
+                for (int k = 0; k < 3; k++)
+                    again.corner[k][again_count] = t->corner[k][i];
+                places[again_count++] = i;
+            } else if (i < count) {
+                const ffl_verdict verdict = (s.step[i] ? judge_exactly : judge)(
+                    patch, ffl_point_of_bits(t->corner[0][i]), ffl_point_of_bits(t->corner[1][i]),
+                    ffl_point_of_bits(t->corner[2][i]));
+                t->error[i] = verdict.error;
+                t->worst[i] = ffl_point_bits(verdict.worst);
+            }
+        }
+    if (again_count)
+        judge_many(patch, &again, again_count, false);
+    for (int k = 0; k < again_count; k++) {
+        t->error[places[k]] = again.error[k];
+        t->worst[places[k]] = again.worst[k];
+    }
+}
+
+static int32_t list_vertices(const ffl_patch *patch, ffl_point *list)
+{
+    enum { RUN = 64 };
+    const int32_t *leaving = patch->leaving;
+    int32_t count = 0;
+    for (int32_t y = 0, width = patch->width; y < patch->height; y++, leaving += width)
+        for (int32_t west = 0; west < width; west += RUN) {
+            const int run = ffl_mini(width - west, RUN);
+            uint64_t bits = 0;
+            for (int x = 0; x < run; x += FFL_LANES)
+                bits |= (uint64_t)vm_bits(vi_less(vi_all(FFL_NO_EDGE), vi_load(leaving + west + x)))
+                        << x;
+            for (bits &= UINT64_MAX >> (RUN - run); bits; bits &= bits - 1)
+                list[count++] =
+                    FFL_LITERAL(ffl_point){(int16_t)(west + ffl_lowest_bit(bits)), (int16_t)y};
+        }
+    return count;
+}
+
+/* As ffl_patch_is_sliver. */
+static int32_t list_slivers(const ffl_patch *patch)
+{
+    const ffl_patch p = *patch;
+    int32_t count = 0;
+    for (int32_t first = 0; first < p.face_count; first += FFL_BATCH) {
+        const int some = ffl_mini(p.face_count - first, FFL_BATCH);
+        uint32_t corners[3][FFL_BATCH];
+        for (int i = 0; i < some; i++)
+            for (int k = 0; k < 3; k++)
+                corners[k][i] = ffl_point_bits(p.faces[first + i].corner[k]);
+        for (int i = some; i % FFL_LANES; i++)
+            corners[0][i] = corners[1][i] = corners[2][i] = 0;
+        for (int i = 0; i < some; i += FFL_LANES) {
+            vf x[3], y[3], span[3];
+            FFL_UNROLL
+            for (int k = 0; k < 3; k++) {
+                const vu from = vu_load(corners[k] + i), to = vu_load(corners[(k + 1) % 3] + i);
+                x[k] = vf_from_int((vi)(to & 0xFFFFu) - (vi)(from & 0xFFFFu));
+                y[k] = vf_from_int((vi)(to >> 16) - (vi)(from >> 16));
+                span[k] = p.stretch * (x[k] * x[k]) + y[k] * y[k];
+            }
+            const vf turn = x[0] * y[1] - y[0] * x[1];
+            const vm thin = vf_less(turn * turn * p.stretch * vf_min(span[2], vf_min(span[0], span[1])),
+                                    FFL_LEAST_SINE_SQUARED * span[0] * span[1] * span[2]);
+            for (uint32_t left = vm_bits(thin); left; left &= left - 1) {
+                const int32_t face = first + i + ffl_lowest_bit(left);
+                if (p.states[face] != FFL_FACE_GONE)
+                    p.queue[count++] = face;
+            }
+        }
+    }
+    return count;
+}
+
+const ffl_adaptive_kernels FFL_KERNELS(ffl_adaptive) = {judge, judge_many, list_vertices, list_slivers};

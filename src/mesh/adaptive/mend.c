@@ -1,7 +1,7 @@
 /* The slivers that refinement leaves lie along the block's sides, where it may add no vertex. Some go
  * when an inner vertex steps back. For the rest, the block says where it would like the side split. */
 #include "base/scalar.h"
-#include "mesh/adaptive/star.h"
+#include "mesh/adaptive/kernels.h"
 #include "mesh/adaptive/steps.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static bool is_sliver(const ffl_patch *patch, int32_t face)
 static void mend_star(ffl_patch *patch, ffl_point centre)
 {
     ffl_star star;
-    if (!ffl_star_gather(patch, centre, &star) || ffl_star_remove(patch, &star))
+    if (!ffl_star_gather(patch, centre, &star))
         return;
     for (int step = 1; step <= LONGEST_MOVE; step += 1 + step / 2)
         for (int way = 0; way < 9; way++) {
@@ -46,21 +46,21 @@ static void wish_on_edge(ffl_point a, ffl_point b, ffl_point apex, ffl_slivers *
         }
 }
 
-void ffl_mend(ffl_patch *patch, ffl_slivers *slivers)
+ffl_status ffl_mend(ffl_patch *patch, ffl_slivers *slivers)
 {
     /* No change here makes a sliver, so the list only gets shorter. */
-    int32_t found = 0;
-    for (int32_t face = 0; face < patch->face_count; face++) {
-        patch->queue[found] = face;
-        found += is_sliver(patch, face);
-    }
+    const int32_t found = patch->kernels->list_slivers(patch);
     for (int32_t i = 0; i < found; i++)
-        for (int k = 0; k < 3 && is_sliver(patch, patch->queue[i]); k++)
-            mend_star(patch, patch->faces[patch->queue[i]].corner[k]);
+        for (int k = 0; k < 3 && is_sliver(patch, patch->queue[i]); k++) {
+            const ffl_point centre = patch->faces[patch->queue[i]].corner[k];
+            FFL_TRY(ffl_remove_vertices(patch, &centre, 1));
+            mend_star(patch, centre);
+        }
 
-    *slivers = (ffl_slivers){0};
+    int32_t faces = 0;
     for (int32_t face = 0; face < patch->face_count; face++)
-        slivers->out_of += patch->states[face] != FFL_FACE_GONE;
+        faces += patch->states[face] != FFL_FACE_GONE;
+    *slivers = (ffl_slivers){.out_of = faces};
     for (int32_t i = 0; i < found; i++) {
         const ffl_face *f = &patch->faces[patch->queue[i]];
         if (!is_sliver(patch, patch->queue[i]))
@@ -71,4 +71,5 @@ void ffl_mend(ffl_patch *patch, ffl_slivers *slivers)
                 wish_on_edge(f->corner[k], f->corner[ffl_edge_next(k)], f->corner[ffl_edge_before(k)],
                              slivers);
     }
+    return FFL_OK;
 }

@@ -2,9 +2,12 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "mesh/adaptive/block.h"
+#include "mesh/adaptive/kernels.h"
 
 #include <float.h>
 #include <string.h>
+
+enum { BAND_BITS = 3 }; /* a band is 8 cells high */
 
 typedef struct packer {
     ffl_patch *patch;
@@ -83,31 +86,48 @@ static void add_walls(packer *p)
         }
 }
 
-/* Adds the patch's faces, each next to the one before where it can, which suits a GPU's vertex cache.
- * The faces are marked as gone on the way. */
-static void add_faces(packer *p, bool lower)
+static inline int32_t cell_of(const ffl_face *f, int shift, int32_t across)
+{
+    const int32_t x = f->corner[0].x + f->corner[1].x + f->corner[2].x;
+    const int32_t y = f->corner[0].y + f->corner[1].y + f->corner[2].y;
+    return (y >> (shift + BAND_BITS)) * across + (x >> shift);
+}
+
+/* Adds the patch's faces in bands a few faces high, each from west to east, which suits a GPU's vertex
+ * cache. They are sorted by the cells that hold their centres, in thirds of a sample. */
+static ffl_status add_faces(packer *p, int32_t vertices, bool lower)
 {
     const ffl_patch patch = *p->patch;
-    for (int32_t seed = 0; seed < patch.face_count; seed++) {
-        if (patch.states[seed] == FFL_FACE_GONE)
-            continue;
-        int32_t waiting = 0;
-        patch.queue[waiting++] = 4 * seed;
-        patch.states[seed] = FFL_FACE_GONE;
-        while (waiting > 0) {
-            int32_t entry = patch.queue[--waiting];
-            const ffl_face *f = &patch.faces[entry >> 2];
-            add_triangle(p, index_at(p, f->corner[0], lower), index_at(p, f->corner[1 + lower], lower),
-                         index_at(p, f->corner[2 - lower], lower));
-            const int32_t exits[2] = {ffl_edge_before(entry & 3), ffl_edge_next(entry & 3)};
-            for (int k = 0; k < 2; k++) {
-                int32_t twin = f->twin[exits[k]], next = (twin == FFL_NO_EDGE ? entry : twin) >> 2;
-                patch.queue[waiting] = twin;
-                waiting += patch.states[next] != FFL_FACE_GONE;
-                patch.states[next] = FFL_FACE_GONE;
-            }
-        }
+    int shift = 1;
+    while ((int64_t)vertices << 2 * shift < (int64_t)2 * patch.width * patch.height)
+        shift++;
+    const int32_t across = (3 * patch.width >> shift) + 1;
+    const int32_t cells = across * ((3 * patch.height >> (shift + BAND_BITS)) + 1);
+    int32_t *starts = FFL_SCRATCH(patch.job, int32_t, cells + 1), count = 0;
+    if (!starts)
+        return FFL_FAIL_MEMORY(patch.job->error);
+    memset(starts, 0, ((size_t)cells + 1) * sizeof *starts);
+    for (int32_t face = 0; face < patch.face_count; face++) {
+        patch.fresh[count] = face;
+        count += patch.states[face] != FFL_FACE_GONE;
     }
+    for (int32_t i = 0; i < count; i++) {
+        patch.queue[i] = cell_of(&patch.faces[patch.fresh[i]], shift, across);
+        starts[patch.queue[i] + 1]++;
+    }
+    for (int32_t cell = 1; cell < cells; cell++)
+        starts[cell] += starts[cell - 1];
+    const int32_t *index = lower ? p->lower_index : p->upper_index;
+    uint32_t *const indices = p->indices + p->index_count;
+    for (int32_t i = 0; i < count; i++) {
+        const ffl_point *corner = patch.faces[patch.fresh[i]].corner;
+        uint32_t *to = indices + 3 * (size_t)starts[patch.queue[i]]++;
+        to[0] = (uint32_t)index[ffl_patch_index(&patch, corner[0])];
+        to[1 + lower] = (uint32_t)index[ffl_patch_index(&patch, corner[1])];
+        to[2 - lower] = (uint32_t)index[ffl_patch_index(&patch, corner[2])];
+    }
+    p->index_count += 3 * (size_t)count;
+    return FFL_OK;
 }
 
 static void store_vertices(const packer *p, const ffl_point *points, int32_t count, bool lower,
@@ -164,7 +184,7 @@ ffl_status ffl_pack_block(ffl_patch *patch, const ffl_cover *cover, const ffl_pi
     /* A pin that only the next block's faces use is still this block's to own. */
     for (int32_t i = 0; i < pins->count; i++)
         patch->leaving[ffl_patch_index(patch, pins->points[i])] = 0;
-    p.upper_count = ffl_patch_list_vertices(patch, list);
+    p.upper_count = patch->kernels->list_vertices(patch, list);
 
     /* A triangulation has under two faces for each vertex, and a wall two for each pin. */
     p.indices = FFL_SCRATCH(patch->job, uint32_t, 3 * (2 * p.upper_count + 4 * pins->count));
@@ -180,10 +200,10 @@ ffl_status ffl_pack_block(ffl_patch *patch, const ffl_cover *cover, const ffl_pi
 
     if (p.walled)
         add_walls(&p);
-    add_faces(&p, false);
+    FFL_TRY(add_faces(&p, p.upper_count + 1, false));
     if (p.floored) {
         FFL_TRY(ffl_span_pins(patch, cover, &(ffl_pins){p.lowers, p.lower_count}));
-        add_faces(&p, true);
+        FFL_TRY(add_faces(&p, p.lower_count + 1, true));
     }
     return store(&p, block);
 }

@@ -144,6 +144,10 @@ ffl_status ffl_make_blocks(ffl_job *job, ffl_pass pass)
 {
     ffl_adaptive *mesh = pass.mesh;
     pass.bound = ffl_mind(pass.bound, FFL_NO_BOUND);
+    ffl_fillings fillings[FFL_STAR_MOST + 1];
+    for (int size = 3; size <= FFL_STAR_MOST; size++)
+        ffl_list_fillings(size, &fillings[size]);
+    pass.fillings = fillings;
     mesh->blocks = FFL_ALLOC_ZEROED(job->context, ffl_block, ffl_block_count(mesh));
     passes p = {.pass = pass, .records = FFL_ALLOC_ZEROED(job->context, record, ffl_block_count(mesh))};
     ffl_status status = mesh->blocks && p.records ? run_passes(job, &p) : FFL_FAIL_MEMORY(job->error);

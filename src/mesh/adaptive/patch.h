@@ -55,13 +55,31 @@ typedef struct ffl_patch {
     ffl_face *faces;
     uint8_t *states; /* an ffl_face_state for each face */
     int32_t *queue;  /* room for a list of faces */
-    int32_t face_count, face_capacity;
+    int32_t *fresh;  /* the faces that insertion has made new since `fresh_count` was cleared */
+    struct ffl_facing *facing;
+    int32_t face_count, fresh_count, face_capacity;
     int32_t most_faces; /* refinement stops here, and may leave faces that do not fit */
 
     /* For each sample, an edge that leaves it, or FFL_NO_EDGE if it is no vertex. Insertion does not
      * keep this up: see ffl_patch_map_vertices. */
     int32_t *leaving;
+
+    /* From thinning on. A byte for each vertex says whether its star has lost a vertex since it was
+     * itself tried. */
+    uint8_t *changed;
+    struct ffl_thinning *thinning;
 } ffl_patch;
+
+static inline uint32_t ffl_point_bits(ffl_point p)
+{
+    return (uint32_t)(uint16_t)p.x | (uint32_t)(uint16_t)p.y << 16;
+}
+
+static inline ffl_point ffl_point_of_bits(uint32_t bits)
+{
+    ffl_point p = {(int16_t)(bits & 0xFFFF), (int16_t)(bits >> 16)};
+    return p;
+}
 
 /* Twice the signed area. */
 static inline int32_t ffl_turn(ffl_point a, ffl_point b, ffl_point c)
@@ -106,7 +124,7 @@ static inline bool ffl_patch_is_full(const ffl_patch *patch)
 }
 
 /* `twin` may be FFL_NO_EDGE. */
-static inline void ffl_patch_join(ffl_patch *patch, int32_t edge, int32_t twin)
+static inline void ffl_patch_join(const ffl_patch *patch, int32_t edge, int32_t twin)
 {
     patch->faces[edge >> 2].twin[edge & 3] = twin;
     if (twin != FFL_NO_EDGE)
@@ -140,15 +158,12 @@ ffl_status ffl_patch_reset(ffl_patch *patch);
  * must be a Delaunay triangulation. */
 int32_t ffl_patch_locate(const ffl_patch *patch, int32_t face, ffl_point p);
 
-/* Adds the vertex `p`, which lies in or on `face`, and flips edges to keep the patch Delaunay. */
+/* Adds the vertex `p`, which lies in or on `face`, and keeps the patch Delaunay. The faces that
+ * it changes are new, and have an error of 0. */
 ffl_status ffl_patch_insert(ffl_patch *patch, int32_t face, ffl_point p);
 
 /* Fills `leaving` from the faces that are not gone. */
 void ffl_patch_map_vertices(ffl_patch *patch);
-
-/* Lists the samples that `leaving` marks as vertices, row by row, and returns their count. `list` has
- * room for every sample. */
-int32_t ffl_patch_list_vertices(const ffl_patch *patch, ffl_point *list);
 
 /* Turns the faces (a, b, p) and (b, a, q) on either side of `edge`, which runs from a to b, into
  * (a, q, p) and (q, b, p). They keep their numbers, have their corners in that order, and are new. */

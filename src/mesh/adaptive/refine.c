@@ -1,6 +1,7 @@
 /* Greedy insertion (Garland and Heckbert 1995), without the priority queue. Each round judges the new
  * faces, then gives its farthest sample to each face that is not much outdone by a neighbour. Once the
  * patch is thinned this is as lean as strict order, and it judges far fewer short-lived faces. */
+#include "base/scalar.h"
 #include "mesh/adaptive/kernels.h"
 #include "mesh/adaptive/steps.h"
 
@@ -13,56 +14,49 @@
 /* Vertices are added against slivers while more than one face in this many is one. */
 enum { FACES_PER_SLIVER = 400, MOST_SLIVER_ROUNDS = 12 };
 
-/* Lists the faces in one state. In later rounds they are few, so runs without any are skipped. */
-static int32_t queue_faces(const ffl_patch *patch, ffl_face_state state)
+/* Adds the new faces that are too far to those of the queue that still are, and returns their count. */
+static int32_t judge_faces(ffl_patch *patch, int32_t queued)
 {
-    enum { RUN = sizeof(uint64_t) };
     const ffl_patch p = *patch;
-    int32_t count = 0, face = 0;
-    for (; face + RUN <= p.face_count; face += RUN) {
-        uint64_t others;
-        memcpy(&others, p.states + face, RUN);
-        others ^= (uint64_t)state * 0x0101010101010101u;
-        if (!(~(others | others >> 1) & 0x0101010101010101u))
-            continue;
-        for (int k = 0; k < RUN; k++) {
-            const bool is_wanted = p.states[face + k] == state;
-            p.queue[count] = face + k;
-            count += is_wanted;
+    int32_t count = 0;
+    for (int32_t i = 0; i < queued; i++) {
+        const int32_t face = p.queue[count] = p.queue[i];
+        count += p.states[face] == FFL_FACE_TOO_FAR;
+    }
+    ffl_triangles t;
+    for (int32_t first = 0; first < p.fresh_count; first += FFL_BATCH) {
+        const int32_t *faces = p.fresh + first;
+        const int some = ffl_mini(p.fresh_count - first, FFL_BATCH);
+        for (int i = 0; i < some; i++) {
+            const ffl_face *f = &p.faces[faces[i]];
+            for (int k = 0; k < 3; k++)
+                t.corner[k][i] = ffl_point_bits(f->corner[k]);
+        }
+        p.kernels->judge_many(patch, &t, some, true);
+        for (int i = 0; i < some; i++) {
+            const int32_t face = p.queue[count] = faces[i], is_too_far = t.error[i] > p.limit;
+            p.faces[face].verdict = (ffl_verdict){t.error[i], ffl_point_of_bits(t.worst[i])};
+            p.states[face] = (uint8_t)(FFL_FACE_FITS - is_too_far);
+            count += is_too_far;
         }
     }
-    for (; face < p.face_count; face++)
-        if (p.states[face] == state)
-            p.queue[count++] = face;
+    patch->fresh_count = 0;
     return count;
-}
-
-/* Leaves the faces that are too far in the queue, and returns their count. */
-static int32_t judge_faces(ffl_patch *patch)
-{
-    const ffl_patch p = *patch;
-    const int32_t count = queue_faces(patch, FFL_FACE_NEW);
-    p.kernels->judge_faces(patch, p.queue, count);
-    for (int32_t i = 0; i < count; i++)
-        p.states[p.queue[i]] = (uint8_t)(FFL_FACE_FITS - (p.faces[p.queue[i]].verdict.error > p.limit));
-    return queue_faces(patch, FFL_FACE_TOO_FAR);
 }
 
 static bool is_ready(const ffl_patch *patch, int32_t face)
 {
     const ffl_face *f = &patch->faces[face];
-    bool ready = patch->states[face] == FFL_FACE_TOO_FAR;
-    for (int k = 0; k < 3; k++) {
-        int32_t other = f->twin[k] == FFL_NO_EDGE ? face : f->twin[k] >> 2;
-        ready &= (patch->states[other] != FFL_FACE_TOO_FAR) |
-                 !(patch->faces[other].verdict.error > OUTDONE * f->verdict.error);
-    }
-    return ready;
+    float most = 0;
+    for (int k = 0; k < 3; k++)
+        most =
+            ffl_maxf(most, patch->faces[(f->twin[k] < 0 ? 4 * face : f->twin[k]) >> 2].verdict.error);
+    return (patch->states[face] == FFL_FACE_TOO_FAR) & (most <= OUTDONE * f->verdict.error);
 }
 
 static ffl_status meet_bound(ffl_patch *patch)
 {
-    for (int32_t count; (count = judge_faces(patch)) > 0 && !ffl_patch_is_full(patch);) {
+    for (int32_t count = 0; (count = judge_faces(patch, count)) > 0 && !ffl_patch_is_full(patch);) {
         for (int32_t i = 0; i < count && !ffl_patch_is_full(patch); i++) {
             int32_t face = patch->queue[i];
             if (is_ready(patch, face))
@@ -108,18 +102,17 @@ static ffl_status split_sliver(ffl_patch *patch, int32_t sliver)
 
 ffl_status ffl_refine(ffl_patch *patch)
 {
+    patch->fresh_count = 0;
+    for (int32_t face = 0; face < patch->face_count; face++)
+        if (patch->states[face] == FFL_FACE_NEW)
+            patch->fresh[patch->fresh_count++] = face;
+    const int32_t in_holes = patch->face_count - patch->fresh_count;
     FFL_TRY(meet_bound(patch));
     for (int round = 0;
          round < MOST_SLIVER_ROUNDS && patch->bound < FFL_NO_BOUND && !ffl_patch_is_full(patch);
          round++) {
-        int32_t before = patch->face_count, slivers = 0, faces = 0;
-        for (int32_t face = 0; face < before; face++) {
-            const ffl_point *c = patch->faces[face].corner;
-            bool present = patch->states[face] != FFL_FACE_GONE;
-            patch->queue[slivers] = face;
-            slivers += present && ffl_patch_is_sliver(patch, c[0], c[1], c[2]);
-            faces += present;
-        }
+        const int32_t before = patch->face_count, faces = before - in_holes;
+        const int32_t slivers = patch->kernels->list_slivers(patch);
         for (int32_t i = 0; slivers > faces / FACES_PER_SLIVER && i < slivers; i++)
             FFL_TRY(split_sliver(patch, patch->queue[i]));
         if (patch->face_count == before)

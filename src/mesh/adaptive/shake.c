@@ -1,7 +1,7 @@
 /* The higher effort: a random walk among the meshes that keep the bound. A thinned patch is stuck only
  * because no single vertex can go, and small moves keep opening new ways to remove one. */
 #include "base/hash.h"
-#include "mesh/adaptive/star.h"
+#include "mesh/adaptive/kernels.h"
 #include "mesh/adaptive/steps.h"
 
 /* Each doubling of the rounds saves about two more triangles in a hundred. */
@@ -60,16 +60,26 @@ static void try_flips(ffl_patch *patch, uint16_t *tried, const ffl_star *star, i
 static void shake_vertex(ffl_patch *patch, uint16_t *tried, ffl_point vertex, uint64_t dice)
 {
     uint16_t *failed = &tried[ffl_patch_index(patch, vertex)];
+    uint8_t *changed = &patch->changed[ffl_patch_index(patch, vertex)];
+    *failed = *changed ? 0 : *failed;
+    *changed = 0;
     ffl_star star;
     if (*failed == TRIED_ALL || !ffl_star_gather(patch, vertex, &star))
         return;
-    if (!(*failed & TRIED_REMOVAL) && ffl_star_remove(patch, &star)) {
-        forget_star(patch, tried, &star);
-        return;
-    }
-    *failed |= TRIED_REMOVAL;
     try_moves(patch, tried, &star, (int)(dice % MOVE_COUNT));
     try_flips(patch, tried, &star, (int)(dice >> 56));
+}
+
+static ffl_status try_removals(ffl_patch *patch, uint16_t *tried, ffl_point *list)
+{
+    int32_t untried = 0;
+    for (int32_t i = 0, count = patch->kernels->list_vertices(patch, list); i < count; i++) {
+        uint16_t *failed = &tried[ffl_patch_index(patch, list[i])];
+        list[untried] = list[i];
+        untried += !(*failed & TRIED_REMOVAL);
+        *failed |= TRIED_REMOVAL;
+    }
+    return ffl_remove_vertices(patch, list, untried);
 }
 
 ffl_status ffl_shake(ffl_patch *patch, ffl_point *list)
@@ -81,10 +91,10 @@ ffl_status ffl_shake(ffl_patch *patch, ffl_point *list)
     memset(tried, 0, samples * sizeof *tried);
     uint64_t rolls = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        int32_t count = ffl_patch_list_vertices(patch, list);
+        int32_t count = patch->kernels->list_vertices(patch, list);
         for (int32_t i = 0; i < count; i++)
             shake_vertex(patch, tried, list[i], ffl_mix(++rolls));
-        FFL_TRY(ffl_job_poll(patch->job));
+        FFL_TRY(try_removals(patch, tried, list));
     }
-    return ffl_thin(patch, list);
+    return ffl_remove_vertices(patch, list, patch->kernels->list_vertices(patch, list));
 }

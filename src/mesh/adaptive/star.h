@@ -13,7 +13,6 @@ typedef struct ffl_star {
     int count;
     ffl_point rim[FFL_STAR_MOST + 1]; /* the first is repeated at the end */
     int32_t spoke[FFL_STAR_MOST];     /* the edge from the centre to each vertex of the rim */
-    int32_t past[FFL_STAR_MOST];      /* the twin of the edge from each of them to the next */
 } ffl_star;
 
 /* False if `centre` is no vertex, is on the outline, or has too many faces. */
@@ -24,7 +23,6 @@ static inline bool ffl_star_gather(const ffl_patch *patch, ffl_point centre, ffl
         int32_t along_rim = ffl_edge_next(edge);
         star->spoke[count] = edge;
         star->rim[count] = ffl_patch_origin(patch, along_rim);
-        star->past[count] = ffl_patch_twin(patch, along_rim);
         edge = ffl_patch_twin(patch, ffl_edge_before(edge));
         if (edge == first) {
             star->centre = centre;
@@ -37,9 +35,6 @@ static inline bool ffl_star_gather(const ffl_patch *patch, ffl_point centre, ffl
 }
 
 /* Each of these makes its change and returns true, or changes nothing. */
-
-/* Takes the centre away. */
-bool ffl_star_remove(ffl_patch *patch, const ffl_star *star);
 
 /* Moves the centre to another sample. */
 bool ffl_star_move(ffl_patch *patch, ffl_star *star, ffl_point to);

@@ -3,7 +3,7 @@
 #define FFL_MESH_ADAPTIVE_STEPS_H
 
 #include "mesh/adaptive/cover.h"
-#include "mesh/adaptive/patch.h"
+#include "mesh/adaptive/fillings.h"
 
 /* Vertices that are chosen before the inside of a block is looked at, and never change. */
 typedef struct ffl_pins {
@@ -36,12 +36,15 @@ ffl_status ffl_span_pins(ffl_patch *patch, const ffl_cover *cover, const ffl_pin
 ffl_status ffl_refine(ffl_patch *patch);
 
 /* Removes each vertex that the bound can do without. `list` is room for a point for each sample. */
-ffl_status ffl_thin(ffl_patch *patch, ffl_point *list);
+ffl_status ffl_thin(ffl_patch *patch, const ffl_fillings *fillings, ffl_point *list);
+
+/* The same for some samples of a patch that has been thinned. */
+ffl_status ffl_remove_vertices(ffl_patch *patch, const ffl_point *list, int32_t count);
 
 /* Moves vertices and flips edges at random, within the bound, and removes what that sets free. */
 ffl_status ffl_shake(ffl_patch *patch, ffl_point *list);
 
 /* Gets rid of the slivers that it can, and reports the others. */
-void ffl_mend(ffl_patch *patch, ffl_slivers *slivers);
+ffl_status ffl_mend(ffl_patch *patch, ffl_slivers *slivers);
 
 #endif
