@@ -2,6 +2,7 @@
 farfell: 1
 seed: 1
 spacing: 2
+main_line: valleys
 view_size: 8192
 view_on: dunes
 height:

@@ -2,6 +2,7 @@
 farfell: 1
 seed: 1
 spacing: 2
+main_line: valleys
 view_size: 32768
 view_on: rivers
 height:

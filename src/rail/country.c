@@ -72,15 +72,16 @@ ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl
 {
     size_t count = ffl_domain_count(domain), padded = ffl_pad_lanes(count);
     ffl_soundings s = {FFL_SCRATCH(job, float, padded), FFL_SCRATCH(job, float, padded),
-                       FFL_SCRATCH(job, bool, count), NULL};
+                       FFL_SCRATCH(job, bool, count), NULL,
+                       country->tells_streams ? FFL_SCRATCH(job, float, padded) : NULL};
     ffl_mark mark = ffl_scratch_mark(job);
-    float *flow = FFL_SCRATCH(job, float, padded);
+    float *flow = country->tells_streams ? s.streams : FFL_SCRATCH(job, float, padded);
     if (!s.ground || !s.water || !s.wet || !flow)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_job_poll(job));
     FFL_TRY(sample_ground(job, country, domain, s.ground));
     bool streams = domain->window.spacing_x <= COARSEST_WITH_STREAMS_M;
-    FFL_TRY(ffl_country_water(job, country, domain, s.water, streams ? flow : NULL));
+    FFL_TRY(ffl_country_water(job, country, domain, s.water, streams || s.streams ? flow : NULL));
     const float sea_level = (float)country->sea_level;
     for (size_t i = 0; i < count; i++) {
         s.water[i] = ffl_maxf(s.water[i], sea_level - s.ground[i]);

@@ -18,6 +18,7 @@ typedef struct ffl_country {
     bool has_features;     /* all but roads and railways are built on that ground */
     const ffl_op *valleys; /* the node whose water is the dug water, or NULL */
     ffl_which_water water;
+    bool tells_streams; /* in soundings */
     double sea_level;
     double spacing; /* the reference spacing */
     bool finite;
@@ -37,6 +38,7 @@ typedef struct ffl_soundings {
     float *water; /* the depth of sea or fresh water */
     bool *wet;    /* also where the ground is at sea level, or a stream is too thin for this spacing */
     float *pads;  /* see ffl_find_pads */
+    float *streams; /* as ffl_country_water gives them, if the country tells them; else NULL */
 } ffl_soundings;
 
 ffl_status ffl_country_sound(ffl_job *job, const ffl_country *country, const ffl_domain *domain,

@@ -1,10 +1,13 @@
-/* Checking a window, and choosing one that is worth looking at. */
+/* Checking a window, and choosing one that is worth looking at. A main line along the valleys starts in
+ * that one, so a change to the choice would move the ground of saved recipes. */
 #include "world/window.h"
 
 #include "base/float_mode.h"
 #include "base/scalar.h"
+#include "base/simd.h"
 #include "world/surface/sand.h"
 #include "world/types.h"
+#include "world/water/water.h"
 
 enum {
     DEFAULT_SIDE = 1025,
@@ -94,7 +97,8 @@ static bool pick_view(float *heights, float sea_level, int *best_i, int *best_j)
 typedef struct search {
     double x, z; /* the best place so far */
     bool found;
-    bool at_rim; /* it was the farthest place looked at, so the land may be better beyond */
+    bool at_rim;     /* it was the farthest place looked at, so the land may be better beyond */
+    bool is_natural; /* it sees no features or edits */
 } search;
 
 /* The share of a view around a sample that is known to be land. */
@@ -110,13 +114,15 @@ static float land_around(const float *heights, float sea_level, int column, int 
 
 /* Raises land by the catchment of its rivers instead, so that the largest far from the sea wins. */
 static ffl_status rank_by_flow(ffl_job *job, const ffl_world *world, const ffl_window *window,
-                               float *heights)
+                               bool is_natural, float *heights)
 {
-    float *flow = FFL_SCRATCH(job, float, SEARCH_SIDE *SEARCH_SIDE);
+    float *flow = FFL_SCRATCH(job, float, ffl_pad_lanes(SEARCH_SIDE * SEARCH_SIDE));
     if (!flow)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(
-        ffl_world_fill(job, world, window, &(ffl_target){.layer = FFL_LAYER_FLOW, .data = flow}, 1));
+    FFL_TRY(is_natural ? ffl_sample_water(job, world, &(ffl_domain){.window = *window},
+                                          (ffl_water_planes){.flow = flow, .is_natural = true})
+                       : ffl_world_fill(job, world, window,
+                                        &(ffl_target){.layer = FFL_LAYER_FLOW, .data = flow}, 1));
     const float sea_level = (float)world->info.sea_level;
     for (int i = 0; i < SEARCH_SIDE * SEARCH_SIDE; i++) {
         if (heights[i] <= sea_level)
@@ -183,9 +189,10 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
     int64_t column = ffl_floor(s->x / cell + 0.5), row = ffl_floor(s->z / cell + 0.5);
     ffl_window window = {
         column - SEARCH_SIDE / 2, row - SEARCH_SIDE / 2, SEARCH_SIDE, SEARCH_SIDE, cell, cell};
-    FFL_TRY(ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
+    FFL_TRY(s->is_natural ? ffl_evaluate(job, world->natural, &(ffl_domain){.window = window}, heights)
+                          : ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
     if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_RIVERS)
-        FFL_TRY(rank_by_flow(job, world, &window, heights));
+        FFL_TRY(rank_by_flow(job, world, &window, s->is_natural, heights));
     if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_DUNES)
         FFL_TRY(rank_by_sand(job, world, &window, heights));
     if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_TOWERS)
@@ -193,7 +200,7 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
     int i = 0, j = 0;
     if (pick_view(heights, (float)world->info.sea_level, &i, &j))
         *s = (search){(double)(column + i) * cell, (double)(row + j) * cell, true,
-                      ffl_maxi(i * i, j * j) == VIEW_CELLS * VIEW_CELLS};
+                      ffl_maxi(i * i, j * j) == VIEW_CELLS * VIEW_CELLS, s->is_natural};
     return FFL_OK;
 }
 
@@ -201,7 +208,7 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
  * than the whole view. */
 static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
 {
-    float *heights = FFL_SCRATCH(job, float, SEARCH_SIDE *SEARCH_SIDE);
+    float *heights = FFL_SCRATCH(job, float, ffl_pad_lanes(SEARCH_SIDE * SEARCH_SIDE));
     if (!heights)
         return FFL_FAIL_MEMORY(job->error);
     double cell = world->root->args[FFL_ROOT_VIEW_SIZE].number / VIEW_CELLS;
@@ -216,6 +223,15 @@ static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
     for (; s->found && widenings > 0; widenings--)
         FFL_TRY(look_around(job, world, cell /= 4, heights, s));
     return s->at_rim ? look_around(job, world, cell, heights, s) : FFL_OK;
+}
+
+ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, double *x, double *z)
+{
+    search land = {.is_natural = true};
+    FFL_TRY(find_land(job, world, &land));
+    *x = land.x;
+    *z = land.z;
+    return FFL_OK;
 }
 
 static void cover_axis(int64_t first, int32_t count, double spacing, int64_t *new_first,

@@ -1,6 +1,7 @@
 /* Regions and sections: where the main line runs, to within a kilometre or so. */
 #include "base/memory.h"
 #include "rail/main/trace.h"
+#include "rail/main/valleys.h"
 
 enum {
     REGION_SECTIONS = 8,
@@ -94,16 +95,19 @@ static ffl_status make_home(ffl_job *job, const void *user, const ffl_cache_key 
     (void)key;
     const ffl_railway *r = user;
     const ffl_xz near = {1.5 * r->stride, 1.5 * r->stride}, far = xz_scale(near, 8);
-    ffl_trace_point home;
-    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, near, cell_of(r), &home));
-    if (home.cost > DEAREST_HOME) {
-        FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, far, REGION_COARSER * cell_of(r), &home));
-        FFL_TRY(ffl_find_lowland(job, r, home.at, near, cell_of(r), &home));
+    ffl_home home = {0};
+    FFL_TRY(r->keeps_to_valleys
+                ? ffl_find_valley_home(job, r, cell_of(r), &home)
+                : ffl_find_lowland(job, r, (ffl_xz){0, 0}, near, cell_of(r), &home.point));
+    if (!r->keeps_to_valleys && home.point.cost > DEAREST_HOME) {
+        FFL_TRY(
+            ffl_find_lowland(job, r, (ffl_xz){0, 0}, far, REGION_COARSER * cell_of(r), &home.point));
+        FFL_TRY(ffl_find_lowland(job, r, home.point.at, near, cell_of(r), &home.point));
     }
     return ffl_keep_copy(job, &home, sizeof home, result, bytes);
 }
 
-static ffl_status find_home(ffl_job *job, const ffl_railway *r, ffl_trace_point *home)
+static ffl_status find_home(ffl_job *job, const ffl_railway *r, ffl_home *home)
 {
     return ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_HOME}, make_home, home,
                               sizeof *home);
@@ -147,19 +151,20 @@ static ffl_status make_region(ffl_job *job, const void *user, const ffl_cache_ke
 {
     enum { SECTION_COLUMNS = FFL_SECTION_LEGS * STRIDE_CELLS / REGION_COARSER };
     const ffl_railway *r = user;
-    ffl_trace_point home, points[REGION_SECTIONS * SECTION_COLUMNS + 1];
+    ffl_home home;
+    ffl_traced course;
     ffl_chart chart = {.railway = r,
                        .columns = REGION_SECTIONS * SECTION_COLUMNS + 1,
                        .rows = REGION_ROWS,
                        .cell = REGION_COARSER * cell_of(r),
                        .swerve = 1};
     FFL_TRY(find_home(job, r, &home));
-    FFL_TRY(region_start(job, r, home.at, key->x, &chart.from));
-    FFL_TRY(region_start(job, r, home.at, key->x + 1, &chart.to));
-    FFL_TRY(ffl_trace(job, &chart, points));
+    FFL_TRY(region_start(job, r, home.point.at, key->x, &chart.from));
+    FFL_TRY(region_start(job, r, home.point.at, key->x + 1, &chart.to));
+    FFL_TRY(ffl_trace(job, &chart, &course));
     region made;
     for (int i = 0; i <= REGION_SECTIONS; i++)
-        made.ends[i] = points[i * SECTION_COLUMNS].at;
+        made.ends[i] = course.points[i * SECTION_COLUMNS].at;
     return ffl_keep_copy(job, &made, sizeof made, result, bytes);
 }
 
@@ -188,20 +193,63 @@ static ffl_xz end_reach(const ffl_railway *r)
     return (ffl_xz){PLAY * r->stride, 1.2 * r->stride};
 }
 
-/* All sections end within one band of heights, which any of them can climb through. */
-static ffl_status settle_end(ffl_job *job, const ffl_railway *r, int64_t section, ffl_xz rough,
-                             ffl_milestone *end)
+void ffl_end_heights(const ffl_railway *r, double *lowest, double *highest)
 {
-    ffl_trace_point point;
-    FFL_TRY(section ? ffl_find_lowland(job, r, rough, end_reach(r), cell_of(r), &point)
-                    : find_home(job, r, &point));
     const ffl_op *ground = r->country.ground;
     double band = FFL_SECTION_LEGS * allowance(r, (1 - 2 * PLAY / FFL_SECTION_LEGS) * r->stride);
-    double lowest = height_for(r, &(ffl_trace_point){.top = (float)ground->low});
+    *lowest = height_for(r, &(ffl_trace_point){.top = (float)ground->low});
     if (ground->low > r->country.sea_level)
-        lowest = ffl_maxd(lowest, 0.5 * (ground->low + ground->high) - 0.7 * band);
+        *lowest = ffl_maxd(*lowest, 0.5 * (ground->low + ground->high) - 0.7 * band);
+    *highest = *lowest + band;
+}
+
+static ffl_chart chart_between(const ffl_railway *r, ffl_xz from, ffl_xz to)
+{
+    int columns = (int)((to.x - from.x) / cell_of(r)) + 1;
+    return (ffl_chart){r, columns, SECTION_ROWS, cell_of(r), 2, from, to, false};
+}
+
+static ffl_cache_maker make_gate;
+
+static ffl_status find_gate(ffl_job *job, const ffl_railway *r, int64_t section, ffl_gate *gate)
+{
+    ffl_cache_key key = {.kind = FFL_CACHED_GATE, .x = section};
+    return ffl_railway_recall(job, r, key, make_gate, gate, sizeof *gate);
+}
+
+/* Where a section starts. */
+static ffl_status make_gate(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                            size_t *bytes)
+{
+    const ffl_railway *r = user;
+    ffl_gate gate = {.heading = {1, 0}}, next;
+    if (key->x == 0) {
+        ffl_home home;
+        FFL_TRY(find_home(job, r, &home));
+        gate.point = home.point;
+        if (r->keeps_to_valleys) {
+            FFL_TRY(find_gate(job, r, 1, &next));
+            FFL_TRY(ffl_find_start(job, chart_between(r, home.point.at, next.point.at), &home,
+                                   end_reach(r), &gate));
+        }
+    } else {
+        ffl_xz rough[2];
+        FFL_TRY(rough_ends(job, r, key->x, rough));
+        FFL_TRY(r->keeps_to_valleys
+                    ? ffl_find_passage(job, r, *rough, end_reach(r), cell_of(r), &gate)
+                    : ffl_find_lowland(job, r, *rough, end_reach(r), cell_of(r), &gate.point));
+    }
+    return ffl_keep_copy(job, &gate, sizeof gate, result, bytes);
+}
+
+static ffl_status settle_end(ffl_job *job, const ffl_railway *r, int64_t section, ffl_milestone *end)
+{
+    ffl_gate gate;
+    FFL_TRY(find_gate(job, r, section, &gate));
+    double lowest, highest;
+    ffl_end_heights(r, &lowest, &highest);
     *end = (ffl_milestone){
-        point.at, ffl_clampd(height_for(r, &point), lowest, lowest + band), {1, 0}, {1, 0}};
+        gate.point.at, ffl_clampd(height_for(r, &gate.point), lowest, highest), {1, 0}, gate.heading};
     return FFL_OK;
 }
 
@@ -249,33 +297,44 @@ static void set_heights(const ffl_railway *r, ffl_milestone *m, int legs)
     m[legs].y = last;
 }
 
+static bool is_winding(const ffl_chart *chart)
+{
+    return chart->railway->keeps_to_valleys && !chart->loop;
+}
+
 /* The first and last milestones are set, and are close enough in height. */
-static void set_milestones(const ffl_chart *chart, const ffl_trace_point *points, int legs,
+static void set_milestones(const ffl_chart *chart, const ffl_traced *course, int legs,
                            double first_even, ffl_section *s)
 {
     enum { HEADING_COLUMNS = 5 };
     const ffl_railway *r = chart->railway;
-    const int last = chart->columns - 1;
+    const ffl_trace_point *points = course->points;
+    const int last = course->count - 1;
     const double stride = chart->loop ? (double)last / legs : STRIDE_CELLS;
-    int columns[FFL_MOST_LOOP_LEGS + 1] = {0};
-    columns[legs] = last;
+    int places[FFL_MOST_LOOP_LEGS + 1] = {0};
+    places[legs] = last;
     for (int i = 1; i < legs; i++) {
-        columns[i] = choose_column(points, first_even + i * stride, PLAY * r->freedom * stride);
-        const ffl_trace_point *p = &points[columns[i]];
+        const double even = first_even + i * stride;
+        places[i] = is_winding(chart)
+                        ? ffl_choose_gate(course, places[i - 1], chart->from.x + even * chart->cell,
+                                          PLAY * r->stride)
+                        : choose_column(points, even, PLAY * r->freedom * stride);
+        const ffl_trace_point *p = &points[places[i]];
         s->milestones[i] = (ffl_milestone){
             p->at, height_for(r, p),
-            chart->loop ? ffl_loop_forward(r, (double)columns[i] / last) : (ffl_xz){1, 0},
-            xz_unit(xz_sub(p[HEADING_COLUMNS].at, p[-HEADING_COLUMNS].at))};
+            chart->loop ? ffl_loop_forward(r, (double)places[i] / last) : (ffl_xz){1, 0},
+            is_winding(chart) ? ffl_gate_at(course, places[i]).heading
+                              : xz_unit(xz_sub(p[HEADING_COLUMNS].at, p[-HEADING_COLUMNS].at))};
     }
     set_heights(r, s->milestones, legs);
     for (int i = 0; i < legs; i++) {
-        ffl_area area = bounds_at(points[columns[i]].at);
-        for (int column = columns[i]; column <= columns[i + 1]; column++)
-            area = bounds_with(area, points[column].at);
+        ffl_area area = bounds_at(points[places[i]].at);
+        for (int place = places[i]; place <= places[i + 1]; place++)
+            area = bounds_with(area, points[place].at);
         ffl_area wide = bounds_grown(area, CORRIDOR * r->stride);
         if (!chart->loop) {
-            wide.west = area.west - r->shift - 1;
-            wide.east = area.east + r->shift + 1;
+            wide.west = points[places[i]].at.x - r->shift - 1;
+            wide.east = points[places[i + 1]].at.x + r->shift + 1;
         }
         s->corridors[i] = chart->loop ? bounds_overlap(wide, r->country.map) : wide;
     }
@@ -293,9 +352,8 @@ static ffl_status chart_section(ffl_job *job, const ffl_railway *r, int64_t numb
     ffl_xz rough[2];
     FFL_TRY(rough_ends(job, r, number, rough));
     for (int i = 0; i < 2; i++)
-        FFL_TRY(settle_end(job, r, number + i, rough[i], &ends[i]));
-    int columns = (int)((ends[1].at.x - ends[0].at.x) / cell_of(r)) + 1;
-    *chart = (ffl_chart){r, columns, SECTION_ROWS, cell_of(r), 2, ends[0].at, ends[1].at, false};
+        FFL_TRY(settle_end(job, r, number + i, &ends[i]));
+    *chart = chart_between(r, ends[0].at, ends[1].at);
     *first_even = (rough[0].x - ends[0].at.x) / cell_of(r);
     return FFL_OK;
 }
@@ -308,24 +366,24 @@ static ffl_status make_section(ffl_job *job, const void *user, const ffl_cache_k
     ffl_milestone ends[2];
     double first_even = 0;
     FFL_TRY(chart_section(job, r, key->x, &chart, ends, &first_even));
-    ffl_trace_point *points = FFL_SCRATCH(job, ffl_trace_point, chart.columns);
-    if (!points)
-        return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_trace(job, &chart, points));
+    ffl_traced course;
+    FFL_TRY(is_winding(&chart) ? ffl_trace_valleys(job, &chart, &course)
+                               : ffl_trace(job, &chart, &course));
+    const ffl_trace_point *points = course.points;
     if (chart.loop) {
         ffl_xz forward = ffl_loop_forward(r, 0);
         ends[0] = ends[1] = (ffl_milestone){points->at, height_for(r, points), forward, forward};
     }
-    *bytes = sizeof(ffl_section) + (size_t)chart.columns * sizeof(ffl_xz);
+    *bytes = sizeof(ffl_section) + (size_t)course.count * sizeof(ffl_xz);
     ffl_section *s = *result = ffl_alloc_zeroed(job->context, *bytes, 1);
     if (!s)
         return FFL_FAIL_MEMORY(job->error);
     int legs = chart.loop ? r->loop_legs : FFL_SECTION_LEGS;
     s->milestones[0] = ends[0];
     s->milestones[legs] = ends[1];
-    set_milestones(&chart, points, legs, first_even, s);
-    s->course_count = chart.columns;
-    for (int i = 0; i < chart.columns; i++)
+    set_milestones(&chart, &course, legs, first_even, s);
+    s->course_count = course.count;
+    for (int i = 0; i < course.count; i++)
         s->course[i] = points[i].at;
     return FFL_OK;
 }
@@ -368,11 +426,11 @@ ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *r, ffl_area area, i
     *last = r->loop_legs - 1;
     if (r->loop_legs)
         return FFL_OK;
-    ffl_trace_point home;
+    ffl_home home;
     FFL_TRY(find_home(job, r, &home));
     const double stray = PLAY + SHIFT + 0.01, most = (double)r->last_leg;
-    *first = ffl_floor(ffl_clampd((area.west - home.at.x) / r->stride - stray, -most, most));
-    *last = ffl_floor(ffl_clampd((area.east - home.at.x) / r->stride + stray, -most, most));
+    *first = ffl_floor(ffl_clampd((area.west - home.point.at.x) / r->stride - stray, -most, most));
+    *last = ffl_floor(ffl_clampd((area.east - home.point.at.x) / r->stride + stray, -most, most));
     return FFL_OK;
 }
 

@@ -57,7 +57,7 @@ static site judge(const siting *s, ffl_atlas *atlas, ffl_xz at, ffl_xz heading)
         double along = i * APPROACH * r->straight / PROBES, climb = climb_within(r, along);
         ffl_terrain t = ffl_atlas_at(atlas, xz_step(at, heading, along));
         double y = ffl_clampd(t.top + t.wet * FFL_CLEARANCE_M, place.y - climb, place.y + climb);
-        float cost = ffl_terrain_cost(&FFL_MAIN_TARIFF, &t, y);
+        float cost = ffl_terrain_cost(&r->tariff, &t, y);
         place.cost += fabs(along) <= r->straight ? 4 * (cost + 10 * t.wet) : cost;
     }
     place.cost = place.cost / (2 * PROBES) + INLAND_COST * (float)(place.y - s->lowest) +

@@ -15,7 +15,7 @@ ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_
 {
     ffl_brief brief = {.country = r->country,
                        .standard = r->standard,
-                       .tariff = FFL_MAIN_TARIFF,
+                       .tariff = r->tariff,
                        .origin = from.at,
                        .from = from,
                        .to = to,
@@ -23,11 +23,15 @@ ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_
     ffl_cached section;
     int place;
     FFL_TRY(ffl_section_of_leg(job, r, leg, &section, &place));
-    brief.fence = bounds_from(((const ffl_section *)section.data)->corridors[place], brief.origin);
-    ffl_cache_release(job->context, &section);
+    const ffl_section *s = section.data;
+    brief.fence = bounds_from(s->corridors[place], brief.origin);
+    brief.course = s->course;
+    brief.course_count = r->keeps_to_valleys ? (size_t)s->course_count : 0;
     brief.from.at = (ffl_xz){0, 0};
     brief.to.at = xz_sub(to.at, brief.origin);
-    return ffl_lay_leg(job, &brief, line);
+    const ffl_status status = ffl_lay_leg(job, &brief, line);
+    ffl_cache_release(job->context, &section);
+    return status;
 }
 
 static ffl_status try_leg(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_end from, ffl_end to,

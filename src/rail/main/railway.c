@@ -3,8 +3,22 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "world/types.h"
 
 enum { MAX_GRADE, MIN_RADIUS };
+enum { DIRECT, VALLEYS };
+
+const char *const ffl_course_names[] = {[DIRECT] = "direct", [VALLEYS] = "valleys", NULL};
+
+/* A line along the valleys goes a long way round to stay on the ground. */
+static const ffl_tariff VALLEY_TARIFF = {.viaduct = 9,
+                                         .over_water = 22,
+                                         .tunnel = 15,
+                                         .earthworks = 1 / 24.0f,
+                                         .most_bench = INFINITY,
+                                         .deck = INFINITY,
+                                         .clearance = FFL_CLEARANCE_M,
+                                         .cover = FFL_COVER_M};
 
 /* The most that the ground may be cut below its lowest point, or filled above its highest. */
 static const double EARTHWORKS_M = 16;
@@ -51,12 +65,17 @@ ffl_railway ffl_railway_of(const ffl_world *world)
             r.standard.min_radius = op->args[MIN_RADIUS].number;
             version = op->version;
         }
+        if (world->root->type->params[i].choices == ffl_course_names)
+            r.keeps_to_valleys = world->root->args[i].number == VALLEYS;
     }
+    r.tariff = r.keeps_to_valleys ? VALLEY_TARIFF : FFL_MAIN_TARIFF;
     const double behind[] = {r.standard.max_grade, r.standard.min_radius, r.country.sea_level,
                              r.country.spacing, version};
     r.key = ffl_hash_text(world->natural->key, "railway");
     for (size_t i = 0; i < sizeof behind / sizeof *behind; i++)
         r.key = ffl_hash_double(r.key, behind[i]);
+    for (int i = FFL_ROOT_VIEW_SIZE; r.keeps_to_valleys && i <= FFL_ROOT_VIEW_ON; i++)
+        r.key = ffl_hash_double(r.key, world->root->args[i].number);
     /* The line of a recipe with no other features is kept from release to release. With them, it is
      * laid on the ground and water that they leave. */
     r.country.has_features = false;

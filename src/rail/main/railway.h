@@ -2,6 +2,7 @@
  *
  *   course.c      regions of 8 sections keep to the archipelagos; sections of 8 legs find the straits,
  *                 shores and valleys, and set a milestone between each two legs
+ *   valleys.c     gives them their ways if the recipe asks for the valleys, and trace.c if not
  *   joint.c       finds level ground for a station near a milestone, within a bounded move
  *   mend.c        moves a joint where water stops one of its legs
  *   legs.c        routes from one joint to the next, between their gates
@@ -26,13 +27,16 @@ typedef enum ffl_railway_cached {
     FFL_CACHED_TRIAL,
     FFL_CACHED_LIFT,
     FFL_CACHED_JOINT,
-    FFL_CACHED_LEG
+    FFL_CACHED_LEG,
+    FFL_CACHED_GATE
 } ffl_railway_cached;
 
 /* The state of the recipe's section "railway". */
 typedef struct ffl_railway {
     ffl_country country;
     ffl_standard standard;
+    ffl_tariff tariff;
+    bool keeps_to_valleys; /* the recipe's "main_line" */
     uint64_t key;
     double stride; /* metres from one milestone to the next, on average: eastward, or round the loop */
     double straight;      /* metres each side of a joint */
@@ -45,6 +49,7 @@ typedef struct ffl_railway {
 } ffl_railway;
 
 extern const ffl_node_type ffl_railway_node;
+extern const char *const ffl_course_names[]; /* the choices of "main_line" */
 
 /* The world's main line, whether or not its recipe has the section. */
 ffl_railway ffl_railway_of(const ffl_world *world);
@@ -60,6 +65,9 @@ static inline int64_t ffl_leg_number(const ffl_railway *r, int64_t leg)
 
 /* Completes a railway that has its country and standard. */
 void ffl_railway_measure(ffl_railway *railway);
+
+/* All sections of an endless line end between these heights, which any of them can climb through. */
+void ffl_end_heights(const ffl_railway *railway, double *lowest, double *highest);
 
 /* Fails if the map is too small for a loop. */
 ffl_status ffl_railway_check(const ffl_railway *railway, ffl_error *error);

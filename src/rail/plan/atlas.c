@@ -12,6 +12,9 @@ static const double TAKEN_RADIUS_M = 22;
 static const float TAKEN_COST = 12;
 /* So that a line with no business on a pad goes round it. */
 static const float PAD_COST = 1;
+/* The toll for leaving the course is full at this many radii of the tightest curve, or more. */
+static const double ASTRAY_RADII = 4, LEAST_ASTRAY_M = 1200;
+static const float ASTRAY_COST = 2;
 
 ffl_status ffl_atlas_open(ffl_atlas *atlas, ffl_job *job, const ffl_brief *brief, ffl_area bounds,
                           double detail)
@@ -57,6 +60,27 @@ static void charge_for_taken(const ffl_atlas *atlas, ffl_xz corner, ffl_terrain 
     }
 }
 
+static void charge_for_straying(const ffl_atlas *atlas, ffl_xz corner, ffl_terrain *page)
+{
+    const ffl_brief *b = atlas->brief;
+    const double radius = ffl_maxd(ASTRAY_RADII * b->standard.min_radius, LEAST_ASTRAY_M) / atlas->cell;
+    float nearest[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        nearest[i] = (float)(radius * radius);
+    for (size_t n = 0; n < b->course_count; n++) {
+        ffl_xz at = xz_scale(xz_sub(xz_sub(b->course[n], b->origin), corner), 1 / atlas->cell);
+        if (bounds_beyond((ffl_area){0, 0, PAGE, PAGE}, at) > radius)
+            continue;
+        for (int j = 0; j < SIDE; j++)
+            for (int i = 0; i < SIDE; i++) {
+                const float x = (float)i - (float)at.x, z = (float)j - (float)at.z;
+                nearest[j * SIDE + i] = ffl_minf(nearest[j * SIDE + i], x * x + z * z);
+            }
+    }
+    for (int i = 0; i < SIDE * SIDE; i++)
+        page[i].toll += nearest[i] * (float)(ASTRAY_COST / (radius * radius));
+}
+
 static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain **page)
 {
     ffl_job *job = atlas->job;
@@ -84,7 +108,10 @@ static ffl_status read_page(ffl_atlas *atlas, int across, int down, ffl_terrain 
                                     by_pads && by_pads[at] < INFINITY ? pad_toll : 0,
                                     s.pads && s.pads[at] < INFINITY};
         }
-    charge_for_taken(atlas, xz_step(atlas->corner, (ffl_xz){across, down}, PAGE * atlas->cell), *page);
+    const ffl_xz corner = xz_step(atlas->corner, (ffl_xz){across, down}, PAGE * atlas->cell);
+    charge_for_taken(atlas, corner, *page);
+    if (b->course_count)
+        charge_for_straying(atlas, corner, *page);
     return FFL_OK;
 }
 

@@ -8,7 +8,7 @@ typedef struct ffl_terrain {
     float top; /* of the ground, or of the water on it */
     float slope_squared;
     float wet;  /* 0 to 1 */
-    float toll; /* a cost at any height, near a snag, a pad or other track */
+    float toll; /* a cost at any height, near a snag, a pad or other track, or off the course */
     float pad;  /* 0 to 1 */
 } ffl_terrain;
 

@@ -111,6 +111,9 @@ typedef struct ffl_brief {
     /* Places a few metres apart along track that it should keep off. */
     const ffl_waypoint *taken;
     size_t taken_count;
+    /* Places in the world, some hundreds of metres apart, that it should keep near. */
+    const ffl_xz *course;
+    size_t course_count;
 } ffl_brief;
 
 /* Otherwise it is a leg of the main line. */
