@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "rail/main/trace.h"
 #include "rail/main/valleys.h"
+#include "world/window.h"
 
 enum {
     REGION_SECTIONS = 8,
@@ -87,30 +88,10 @@ static double cell_of(const ffl_railway *r)
     return r->stride / STRIDE_CELLS;
 }
 
-/* ---- The line's home, from which the strides are counted */
-
-static ffl_status make_home(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
-                            size_t *bytes)
+static ffl_chart chart_between(const ffl_railway *r, ffl_xz from, ffl_xz to, double even_x)
 {
-    (void)key;
-    const ffl_railway *r = user;
-    const ffl_xz near = {1.5 * r->stride, 1.5 * r->stride}, far = xz_scale(near, 8);
-    ffl_home home = {0};
-    FFL_TRY(r->keeps_to_valleys
-                ? ffl_find_valley_home(job, r, cell_of(r), &home)
-                : ffl_find_lowland(job, r, (ffl_xz){0, 0}, near, cell_of(r), &home.point));
-    if (!r->keeps_to_valleys && home.point.cost > DEAREST_HOME) {
-        FFL_TRY(
-            ffl_find_lowland(job, r, (ffl_xz){0, 0}, far, REGION_COARSER * cell_of(r), &home.point));
-        FFL_TRY(ffl_find_lowland(job, r, home.point.at, near, cell_of(r), &home.point));
-    }
-    return ffl_keep_copy(job, &home, sizeof home, result, bytes);
-}
-
-static ffl_status find_home(ffl_job *job, const ffl_railway *r, ffl_home *home)
-{
-    return ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_HOME}, make_home, home,
-                              sizeof *home);
+    int columns = (int)((to.x - from.x) / cell_of(r)) + 1;
+    return (ffl_chart){r, columns, SECTION_ROWS, cell_of(r), 2, from, to, false, true, even_x};
 }
 
 /* ---- Regions */
@@ -146,25 +127,82 @@ static ffl_status region_start(ffl_job *job, const ffl_railway *r, ffl_xz home, 
     return FFL_OK;
 }
 
-static ffl_status make_region(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
-                              size_t *bytes)
+static ffl_status trace_region(ffl_job *job, const ffl_railway *r, ffl_xz home, int64_t number,
+                               region *made)
 {
     enum { SECTION_COLUMNS = FFL_SECTION_LEGS * STRIDE_CELLS / REGION_COARSER };
-    const ffl_railway *r = user;
-    ffl_home home;
-    ffl_traced course;
     ffl_chart chart = {.railway = r,
                        .columns = REGION_SECTIONS * SECTION_COLUMNS + 1,
                        .rows = REGION_ROWS,
                        .cell = REGION_COARSER * cell_of(r),
                        .swerve = 1};
-    FFL_TRY(find_home(job, r, &home));
-    FFL_TRY(region_start(job, r, home.point.at, key->x, &chart.from));
-    FFL_TRY(region_start(job, r, home.point.at, key->x + 1, &chart.to));
+    FFL_TRY(region_start(job, r, home, number, &chart.from));
+    FFL_TRY(region_start(job, r, home, number + 1, &chart.to));
+    ffl_traced course;
     FFL_TRY(ffl_trace(job, &chart, &course));
-    region made;
     for (int i = 0; i <= REGION_SECTIONS; i++)
-        made.ends[i] = course.points[i * SECTION_COLUMNS].at;
+        made->ends[i] = course.points[i * SECTION_COLUMNS].at;
+    return FFL_OK;
+}
+
+/* ---- The line's home, from which the strides are counted */
+
+typedef struct home {
+    ffl_trace_point point;
+    ffl_xz view; /* the middle of the default window, for a line along the valleys */
+} home;
+
+static ffl_status find_lowland_home(ffl_job *job, const ffl_railway *r, ffl_trace_point *point)
+{
+    const ffl_xz near = {1.5 * r->stride, 1.5 * r->stride}, far = xz_scale(near, 8);
+    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, near, cell_of(r), point));
+    if (point->cost <= DEAREST_HOME)
+        return FFL_OK;
+    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, far, REGION_COARSER * cell_of(r), point));
+    return ffl_find_lowland(job, r, point->at, near, cell_of(r), point);
+}
+
+/* A line from the middle of the window shows which way the ride will go. */
+static ffl_status find_valley_home(ffl_job *job, const ffl_railway *r, home *found)
+{
+    const double cell = cell_of(r), reach = ffl_home_reach(r, cell);
+    ffl_xz view;
+    FFL_TRY(ffl_find_natural_view(job, r->country.world, &view.x, &view.z));
+    view = (ffl_xz){cell * floor(view.x / cell + 0.5), cell * floor(view.z / cell + 0.5)};
+    region ahead;
+    FFL_TRY(trace_region(job, r, view, 0, &ahead));
+    ffl_chart chart = chart_between(r, view, ahead.ends[1], 0);
+    chart.has_even_x = false;
+    ffl_gate gate;
+    FFL_TRY(ffl_find_start(job, chart, view, (ffl_xz){reach, reach}, &gate));
+    *found = (home){gate.point, view};
+    return FFL_OK;
+}
+
+static ffl_status make_home(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                            size_t *bytes)
+{
+    (void)key;
+    const ffl_railway *r = user;
+    home made = {0};
+    FFL_TRY(r->keeps_to_valleys ? find_valley_home(job, r, &made)
+                                : find_lowland_home(job, r, &made.point));
+    return ffl_keep_copy(job, &made, sizeof made, result, bytes);
+}
+
+static ffl_status find_home(ffl_job *job, const ffl_railway *r, home *found)
+{
+    return ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_HOME}, make_home, found,
+                              sizeof *found);
+}
+
+static ffl_status make_region(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
+                              size_t *bytes)
+{
+    home start;
+    region made;
+    FFL_TRY(find_home(job, user, &start));
+    FFL_TRY(trace_region(job, user, start.point.at, key->x, &made));
     return ffl_keep_copy(job, &made, sizeof made, result, bytes);
 }
 
@@ -203,12 +241,6 @@ void ffl_end_heights(const ffl_railway *r, double *lowest, double *highest)
     *highest = *lowest + band;
 }
 
-static ffl_chart chart_between(const ffl_railway *r, ffl_xz from, ffl_xz to)
-{
-    int columns = (int)((to.x - from.x) / cell_of(r)) + 1;
-    return (ffl_chart){r, columns, SECTION_ROWS, cell_of(r), 2, from, to, false};
-}
-
 static ffl_cache_maker make_gate;
 
 static ffl_status find_gate(ffl_job *job, const ffl_railway *r, int64_t section, ffl_gate *gate)
@@ -222,15 +254,16 @@ static ffl_status make_gate(ffl_job *job, const void *user, const ffl_cache_key 
                             size_t *bytes)
 {
     const ffl_railway *r = user;
-    ffl_gate gate = {.heading = {1, 0}}, next;
+    ffl_gate gate = {.heading = {1, 0}, INFINITY, INFINITY}, next;
     if (key->x == 0) {
-        ffl_home home;
-        FFL_TRY(find_home(job, r, &home));
-        gate.point = home.point;
+        home start;
+        FFL_TRY(find_home(job, r, &start));
+        gate.point = start.point;
         if (r->keeps_to_valleys) {
             FFL_TRY(find_gate(job, r, 1, &next));
-            FFL_TRY(ffl_find_start(job, chart_between(r, home.point.at, next.point.at), &home,
-                                   end_reach(r), &gate));
+            FFL_TRY(ffl_find_start(job,
+                                   chart_between(r, start.point.at, next.point.at, start.point.at.x),
+                                   start.view, end_reach(r), &gate));
         }
     } else {
         ffl_xz rough[2];
@@ -248,8 +281,9 @@ static ffl_status settle_end(ffl_job *job, const ffl_railway *r, int64_t section
     FFL_TRY(find_gate(job, r, section, &gate));
     double lowest, highest;
     ffl_end_heights(r, &lowest, &highest);
-    *end = (ffl_milestone){
-        gate.point.at, ffl_clampd(height_for(r, &gate.point), lowest, highest), {1, 0}, gate.heading};
+    *end = (ffl_milestone){gate.point.at,  ffl_clampd(height_for(r, &gate.point), lowest, highest),
+                           {1, 0},         gate.heading,
+                           gate.room_west, gate.room_east};
     return FFL_OK;
 }
 
@@ -320,11 +354,18 @@ static void set_milestones(const ffl_chart *chart, const ffl_traced *course, int
                                           PLAY * r->stride)
                         : choose_column(points, even, PLAY * r->freedom * stride);
         const ffl_trace_point *p = &points[places[i]];
-        s->milestones[i] = (ffl_milestone){
-            p->at, height_for(r, p),
-            chart->loop ? ffl_loop_forward(r, (double)places[i] / last) : (ffl_xz){1, 0},
-            is_winding(chart) ? ffl_gate_at(course, places[i]).heading
-                              : xz_unit(xz_sub(p[HEADING_COLUMNS].at, p[-HEADING_COLUMNS].at))};
+        const ffl_gate gate =
+            is_winding(chart)
+                ? ffl_gate_at(course, places[i])
+                : (ffl_gate){*p, xz_unit(xz_sub(p[HEADING_COLUMNS].at, p[-HEADING_COLUMNS].at)),
+                             INFINITY, INFINITY};
+        s->milestones[i] = (ffl_milestone){p->at,
+                                           height_for(r, p),
+                                           chart->loop ? ffl_loop_forward(r, (double)places[i] / last)
+                                                       : (ffl_xz){1, 0},
+                                           gate.heading,
+                                           gate.room_west,
+                                           gate.room_east};
     }
     set_heights(r, s->milestones, legs);
     for (int i = 0; i < legs; i++) {
@@ -353,7 +394,7 @@ static ffl_status chart_section(ffl_job *job, const ffl_railway *r, int64_t numb
     FFL_TRY(rough_ends(job, r, number, rough));
     for (int i = 0; i < 2; i++)
         FFL_TRY(settle_end(job, r, number + i, &ends[i]));
-    *chart = chart_between(r, ends[0].at, ends[1].at);
+    *chart = chart_between(r, ends[0].at, ends[1].at, rough[0].x);
     *first_even = (rough[0].x - ends[0].at.x) / cell_of(r);
     return FFL_OK;
 }
@@ -372,7 +413,8 @@ static ffl_status make_section(ffl_job *job, const void *user, const ffl_cache_k
     const ffl_trace_point *points = course.points;
     if (chart.loop) {
         ffl_xz forward = ffl_loop_forward(r, 0);
-        ends[0] = ends[1] = (ffl_milestone){points->at, height_for(r, points), forward, forward};
+        ends[0] = ends[1] =
+            (ffl_milestone){points->at, height_for(r, points), forward, forward, INFINITY, INFINITY};
     }
     *bytes = sizeof(ffl_section) + (size_t)course.count * sizeof(ffl_xz);
     ffl_section *s = *result = ffl_alloc_zeroed(job->context, *bytes, 1);
@@ -426,11 +468,11 @@ ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *r, ffl_area area, i
     *last = r->loop_legs - 1;
     if (r->loop_legs)
         return FFL_OK;
-    ffl_home home;
-    FFL_TRY(find_home(job, r, &home));
+    home start;
+    FFL_TRY(find_home(job, r, &start));
     const double stray = PLAY + SHIFT + 0.01, most = (double)r->last_leg;
-    *first = ffl_floor(ffl_clampd((area.west - home.point.at.x) / r->stride - stray, -most, most));
-    *last = ffl_floor(ffl_clampd((area.east - home.point.at.x) / r->stride + stray, -most, most));
+    *first = ffl_floor(ffl_clampd((area.west - start.point.at.x) / r->stride - stray, -most, most));
+    *last = ffl_floor(ffl_clampd((area.east - start.point.at.x) / r->stride + stray, -most, most));
     return FFL_OK;
 }
 

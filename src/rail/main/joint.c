@@ -21,6 +21,9 @@ static const double YARD_HALF_WIDTH_M = 10;
 static const double PLATFORM_SHARE = 0.8;   /* of the straight */
 static const float INLAND_COST = 1 / 40.0f; /* for each metre of height, which favours the coast */
 
+static const double CRAMPED_COST =
+    12; /* for each shift by which it lacks room for the course to pass */
+
 typedef struct site {
     ffl_xz at, heading;
     double y;
@@ -81,10 +84,13 @@ static void find_candidates(siting *s, ffl_atlas *atlas)
             /* Sixteenths of a metre stay exact however far out the line runs. */
             ffl_xz at = {floor(16 * 0.98 * r->shift * out.x) / 16,
                          floor(16 * 0.98 * r->shift * out.z) / 16};
+            const double cramped = ffl_maxd(
+                ffl_maxd(-at.x - s->milestone.room_west, at.x - s->milestone.room_east) + r->shift / 2,
+                0);
             site *best = &s->candidates[j / BLOCK_SIDE * BLOCKS + i / BLOCK_SIDE];
             for (int turn = 0; turn < TURNS && xz_dot(out, out) <= 1; turn++) {
                 site place = judge(s, atlas, at, headings[turn]);
-                place.cost += (float)(0.3 * xz_dot(out, out));
+                place.cost += (float)(0.3 * xz_dot(out, out) + CRAMPED_COST * cramped / r->shift);
                 *best = place.cost < best->cost ? place : *best;
             }
         }
@@ -212,7 +218,7 @@ static ffl_status make_site(ffl_job *job, const void *user, const ffl_cache_key 
     s.brief =
         (ffl_brief){.country = r->country,
                     .origin = {floor(16 * s.milestone.at.x) / 16, floor(16 * s.milestone.at.z) / 16}};
-    s.brief.country.water = (ffl_which_water)key->level;
+    s.brief.country.water = r->keeps_to_valleys ? FFL_WATER_SEEN : (ffl_which_water)key->level;
     const double least = ffl_mind(s.milestone.y, r->country.sea_level + FFL_CLEARANCE_M + 1);
     s.lowest = ffl_maxd(s.milestone.y - r->tolerance, least);
     s.highest = s.milestone.y + r->tolerance;

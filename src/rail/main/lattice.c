@@ -13,6 +13,8 @@ static const float FLOOR_RISE_M = 6, BLUFF_M = 20, UPLAND_M = 45;
 static const float SIDE_COST = 7; /* for the slope, which in a narrow valley is that of its sides */
 /* Ground costs this much more, so many cells from any shore or any river that drains so many. */
 static const float INLAND_COST = 2.5f, WATERSIDE_CELLS = 8, GREAT_RIVER_CELLS = 3000;
+/* And this much more with no hill in sight: none so high, after so much is taken off for each cell. */
+static const float DULL_COST = 1.5f, HILL_M = 60, HILL_FALL_M = 20;
 /* So that such a line would follow a level shore for 30 km to save 1 km of bridge. */
 static const float OPEN_WATER_COST = 55;
 
@@ -120,15 +122,18 @@ static ffl_status price_valleys(ffl_job *job, const ffl_charted *l)
     const ffl_chart *c = l->chart;
     const int count = c->columns * c->rows;
     float *floors = FFL_SCRATCH(job, float, count), *inland = FFL_SCRATCH(job, float, count);
-    if (!floors || !inland)
+    float *tops = FFL_SCRATCH(job, float, count); /* negated */
+    if (!floors || !inland || !tops)
         return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < count; i++) {
         const ffl_trace_point *p = &l->points[i];
         const float size = p->catchment / (GREAT_RIVER_CELLS * (float)(c->cell * c->cell));
         floors[i] = p->top;
+        tops[i] = -p->top;
         inland[i] = is_open_water(l, i) ? 0 : ffl_maxf(1 - sqrtf(sqrtf(size)), 0);
     }
     spread_least(l, floors, FLOOR_RISE_M);
+    spread_least(l, tops, HILL_FALL_M);
     spread_least(l, inland, 1 / WATERSIDE_CELLS);
     double lowest, highest;
     ffl_end_heights(c->railway, &lowest, &highest);
@@ -136,6 +141,7 @@ static ffl_status price_valleys(ffl_job *job, const ffl_charted *l)
         ffl_trace_point *p = &l->points[i];
         p->cost = 1 + INLAND_COST * inland[i] + SIDE_COST * slope_at(l, i / c->rows, i % c->rows) +
                   ffl_minf((p->top - floors[i]) / BLUFF_M, 1) + (p->top - floors[i]) / UPLAND_M;
+        p->cost += DULL_COST * ffl_maxf(1 - (-tops[i] - p->top) / HILL_M, 0);
         if (!c->loop && p->top > highest)
             p->cost += c->railway->tariff.tunnel;
         if (is_open_water(l, i))

@@ -14,6 +14,9 @@ typedef struct ffl_chart {
     ffl_xz from, to;
     /* A loop's last column is its first, and it is tied to its best place there. */
     bool loop;
+    /* A whole number of strides from the line's home, if that is known. */
+    bool has_even_x;
+    double even_x;
 } ffl_chart;
 
 typedef struct ffl_trace_point {

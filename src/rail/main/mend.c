@@ -9,6 +9,7 @@ enum { EFFORT = 1 << 18 };
 /* A loop with shorter legs than this has little room to go round water, and is quick to try whole. */
 static const double SHORT_LEG_M = 5000;
 static const double FIRST_LIFT_M = 6, LIFT_GROWTH = 1.6;
+static const double LEAD_RADII = 0.7;
 
 ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_end from, ffl_end to,
                            ffl_line **line)
@@ -25,6 +26,7 @@ ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_
     FFL_TRY(ffl_section_of_leg(job, r, leg, &section, &place));
     const ffl_section *s = section.data;
     brief.fence = bounds_from(s->corridors[place], brief.origin);
+    brief.lead = r->keeps_to_valleys ? LEAD_RADII * r->freedom * r->standard.min_radius : 0;
     brief.course = s->course;
     brief.course_count = r->keeps_to_valleys ? (size_t)s->course_count : 0;
     brief.from.at = (ffl_xz){0, 0};

@@ -69,6 +69,8 @@ ffl_railway ffl_railway_of(const ffl_world *world)
             r.keeps_to_valleys = world->root->args[i].number == VALLEYS;
     }
     r.tariff = r.keeps_to_valleys ? VALLEY_TARIFF : FFL_MAIN_TARIFF;
+    /* At wide spacings the dug water has no meanders, and no width. */
+    r.country.water = r.keeps_to_valleys ? FFL_WATER_SEEN : FFL_WATER_DUG;
     const double behind[] = {r.standard.max_grade, r.standard.min_radius, r.country.sea_level,
                              r.country.spacing, version};
     r.key = ffl_hash_text(world->natural->key, "railway");

@@ -75,8 +75,9 @@ ffl_status ffl_railway_check(const ffl_railway *railway, ffl_error *error);
 typedef struct ffl_milestone {
     ffl_xz at;
     double y;
-    ffl_xz forward; /* east, or round the loop */
-    ffl_xz heading; /* of the course */
+    ffl_xz forward;              /* east, or round the loop */
+    ffl_xz heading;              /* of the course */
+    double room_west, room_east; /* for its joint, which must not cut off a bend of the course */
 } ffl_milestone;
 
 /* A loop is one section. */

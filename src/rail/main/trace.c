@@ -70,8 +70,9 @@ ffl_status ffl_find_lowland(ffl_job *job, const ffl_railway *railway, ffl_xz nea
     enum { AROUND = 2 }; /* a place is judged with its neighbours, so that a lone rock is no lowland */
     int across = (int)(reach.x / cell), down = (int)(reach.z / cell);
     ffl_xz west = {near.x - (across + AROUND) * cell, near.z};
-    ffl_chart chart = {railway, 2 * (across + AROUND) + 1, 2 * (down + AROUND) + 1, cell, 0, west, west,
-                       false};
+    ffl_chart chart = {
+        railway,      2 * (across + AROUND) + 1, 2 * (down + AROUND) + 1, cell, 0, west, west,
+        .loop = false};
     ffl_mark mark = ffl_scratch_mark(job);
     ffl_charted l = {.chart = &chart};
     FFL_TRY(ffl_survey_lattice(job, &l));

@@ -6,7 +6,6 @@
 #include "base/heap.h"
 #include "rail/plan/steps.h"
 #include "world/types.h"
-#include "world/window.h"
 
 enum {
     LONGEST_TUNNEL = 32, /* cells */
@@ -20,10 +19,8 @@ static const float GRADE_SHARE = 0.7f;   /* of the limit: the line has stations 
 static const float CLIMB_COST = 120;     /* metres of level line, for a metre beyond that grade */
 static const float LONG_TUNNEL_M = 2500; /* a metre of it costs double: nobody rides for the dark */
 static const double WEST_COST = 0.5;     /* more for going back, which no leg can do past its gates */
-/* A gate costs this much more if the course crosses it sideways, and for each cell that the course runs
- * on the wrong side of it. */
-static const double ASKEW_COST = 4, OVERSHOOT_COST = 1;
-static const double WINDOW_SHARE = 0.4; /* of its width: how far from its middle the home may be */
+static const double CRAMPED_COST = 0.6;  /* of a gate, for each cell of room that it lacks, squared */
+static const double WINDOW_SHARE = 0.4;  /* of its width: how far from its middle the home may be */
 /* And it costs this much at that distance from a place that share of it to the west, from which the
  * ride runs through the window. */
 static const double OFF_CENTRE_COST = 1.5, WESTWARD = 0.4;
@@ -48,9 +45,18 @@ static void tidy_heap(ways *w, const bool *done)
             ffl_heap_push(&w->heap, w->totals[i], i);
 }
 
+/* No way goes back past a milestone's even place, so there is always a gate near it. */
+static bool is_barred(const ffl_chart *c, double from, double to)
+{
+    const double stride = c->railway->stride, bar = c->even_x + 0.5 * c->cell;
+    return c->has_even_x && floor((from - bar) / stride) != floor((to - bar) / stride);
+}
+
 static void offer(ways *w, int from, int to, float rate, float length)
 {
     const ffl_trace_point *a = &w->lattice.points[from], *b = &w->lattice.points[to];
+    if (b->at.x < a->at.x && is_barred(w->lattice.chart, a->at.x, b->at.x))
+        return;
     float total = w->totals[to] + rate * length +
                   CLIMB_COST * ffl_maxf(fabsf(a->top - b->top) - w->grade * length, 0) +
                   (float)(WEST_COST * ffl_maxd(a->at.x - b->at.x, 0));
@@ -163,24 +169,25 @@ ffl_gate ffl_gate_at(const ffl_traced *course, int index)
                                     p[ffl_maxi(index - GATE_POINTS, 0)].at));
     if (heading.x < 0.5)
         heading = xz_unit((ffl_xz){0.5, heading.z < 0 ? -0.866 : 0.866});
-    return (ffl_gate){p[index], heading};
+    ffl_gate gate = {p[index], heading, INFINITY, INFINITY};
+    for (int i = 0; i < index - GATE_POINTS; i++)
+        gate.room_west = ffl_mind(gate.room_west, p[index].at.x - p[i].at.x);
+    for (int i = index + GATE_POINTS + 1; i < course->count; i++)
+        gate.room_east = ffl_mind(gate.room_east, p[i].at.x - p[index].at.x);
+    return gate;
 }
 
 static double gate_cost(const ffl_traced *course, int index, double cell)
 {
-    const ffl_trace_point *p = course->points;
+    const ffl_gate gate = ffl_gate_at(course, index);
     const int first = ffl_maxi(index - GATE_POINTS, 0),
               last = ffl_mini(index + GATE_POINTS, course->count - 1);
-    double around = 0, before = 0, after = 0;
+    double around = 0;
     for (int i = first; i <= last; i++)
-        around += p[i].cost;
-    for (int i = 0; i < index; i++)
-        before = ffl_maxd(before, p[i].at.x - p[index].at.x);
-    for (int i = index; i < course->count; i++)
-        after = ffl_maxd(after, p[index].at.x - p[i].at.x);
-    return p[index].cost + around / (last - first + 1) +
-           ASKEW_COST * (1 - xz_unit(xz_sub(p[last].at, p[first].at)).x) +
-           OVERSHOOT_COST * (before + after) / cell;
+        around += course->points[i].cost;
+    const double lack = ffl_maxd(GATE_POINTS - gate.room_west / cell, 0) +
+                        ffl_maxd(GATE_POINTS - gate.room_east / cell, 0);
+    return gate.point.cost + around / (last - first + 1) + CRAMPED_COST * lack * lack;
 }
 
 int ffl_choose_gate(const ffl_traced *course, int first, double even, double play)
@@ -207,19 +214,18 @@ ffl_status ffl_trace_valleys(ffl_job *job, const ffl_chart *chart, ffl_traced *c
     return FFL_OK;
 }
 
-/* The chart reaches so many cells from `middle`. */
-static ffl_chart chart_around(const ffl_railway *r, ffl_xz middle, double cell, int west, int east,
-                              int aside)
-{
-    const ffl_xz from = {middle.x - west * cell, middle.z};
-    return (ffl_chart){r, west + east + 1, 2 * aside + 1, cell, .from = from, .to = from};
-}
-
 ffl_status ffl_find_passage(ffl_job *job, const ffl_railway *r, ffl_xz near, ffl_xz reach, double cell,
                             ffl_gate *gate)
 {
-    const ffl_chart chart =
-        chart_around(r, near, cell, PASSAGE_CELLS, PASSAGE_CELLS, (int)(reach.z / cell));
+    const ffl_xz west = {near.x - PASSAGE_CELLS * cell, near.z};
+    const ffl_chart chart = {r,
+                             2 * PASSAGE_CELLS + 1,
+                             2 * (int)(reach.z / cell) + 1,
+                             cell,
+                             .from = west,
+                             .to = west,
+                             .has_even_x = true,
+                             .even_x = near.x};
     const ffl_mark mark = ffl_scratch_mark(job);
     ways w;
     FFL_TRY(find_ways(job, &chart, true, &w));
@@ -242,35 +248,36 @@ static double ride_cost(const ways *w, int from, int cells)
     return (w->totals[from] - w->totals[at]) / length;
 }
 
-/* How far from the middle of the window the line may start, in cells. */
-static int home_reach(const ffl_railway *r, double cell)
+double ffl_home_reach(const ffl_railway *r, double cell)
 {
     const double view = r->country.world->root->args[FFL_ROOT_VIEW_SIZE].number;
-    return (int)ffl_clampd(WINDOW_SHARE * view / cell, 2 * GATE_POINTS, HOME_CELLS);
+    return cell * floor(ffl_clampd(WINDOW_SHARE * view / cell, 2 * GATE_POINTS, HOME_CELLS));
 }
 
-/* Among the gates in the area and the window. Each way is taken from a little before its gate, so
- * that the line can come by it. */
-static ffl_status choose_start(ffl_job *job, const ffl_chart *chart, bool is_open, ffl_xz view,
-                               ffl_area area, ffl_gate *gate)
+ffl_status ffl_find_start(ffl_job *job, ffl_chart chart, ffl_xz view, ffl_xz play, ffl_gate *gate)
 {
-    const double reach = home_reach(chart->railway, chart->cell) * chart->cell;
+    const double reach = ffl_home_reach(chart.railway, chart.cell);
+    const ffl_area area = bounds_with(bounds_at(xz_sub(chart.from, play)), xz_add(chart.from, play));
+    /* Each way is taken from a little before its gate, so that the line can come by it. */
+    const int wider = (int)(play.x / chart.cell) + GATE_POINTS;
+    chart.from.x -= wider * chart.cell;
+    chart.columns += wider;
     const ffl_mark mark = ffl_scratch_mark(job);
     ways w;
-    FFL_TRY(find_ways(job, chart, is_open, &w));
+    FFL_TRY(find_ways(job, &chart, false, &w));
+    *gate = (ffl_gate){w.lattice.points[wider * chart.rows + chart.rows / 2], {1, 0}, 0, 0};
     double least = INFINITY;
     for (int from = 0; w.lattice.points[from].at.x < area.east; from++) {
         if (fabs(w.lattice.points[from].at.z - view.z) > reach)
             continue;
-        follow(&w, from, RIDE_CELLS / 2);
-        const int index = ffl_mini(GATE_POINTS, w.course.count - 1);
-        const ffl_gate here = ffl_gate_at(&w.course, index);
-        if (bounds_beyond(area, here.point.at) > 0)
-            continue;
+        follow(&w, from, RIDE_CELLS);
+        const ffl_gate here = ffl_gate_at(&w.course, GATE_POINTS);
         const ffl_xz off = xz_scale(xz_sub(here.point.at, view), 1 / reach);
+        if (bounds_beyond(area, here.point.at) > 0 || fabs(off.x) > 1)
+            continue;
         const double cost = ride_cost(&w, from, RIDE_CELLS) +
                             0.5 * ride_cost(&w, from, RIDE_CELLS / 5) +
-                            0.3 * gate_cost(&w.course, index, chart->cell) +
+                            0.3 * gate_cost(&w.course, GATE_POINTS, chart.cell) +
                             OFF_CENTRE_COST * ((off.x + WESTWARD) * (off.x + WESTWARD) + off.z * off.z);
         if (cost < least) {
             least = cost;
@@ -279,30 +286,4 @@ static ffl_status choose_start(ffl_job *job, const ffl_chart *chart, bool is_ope
     }
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
-}
-
-ffl_status ffl_find_valley_home(ffl_job *job, const ffl_railway *r, double cell, ffl_home *home)
-{
-    ffl_xz view;
-    FFL_TRY(ffl_find_natural_view(job, r->country.world, &view.x, &view.z));
-    view = (ffl_xz){cell * floor(view.x / cell + 0.5), cell * floor(view.z / cell + 0.5)};
-    const int reach = home_reach(r, cell);
-    const ffl_chart chart =
-        chart_around(r, view, cell, reach + GATE_POINTS, RIDE_CELLS, HOME_CELLS + PASSAGE_CELLS / 2);
-    ffl_gate gate = {.point.at = view};
-    FFL_TRY(choose_start(job, &chart, true, view, bounds_grown(bounds_at(view), reach * cell), &gate));
-    *home = (ffl_home){gate.point, view};
-    return FFL_OK;
-}
-
-ffl_status ffl_find_start(ffl_job *job, ffl_chart chart, const ffl_home *home, ffl_xz play,
-                          ffl_gate *gate)
-{
-    const int wider = (int)(play.x / chart.cell) + GATE_POINTS;
-    chart.from.x -= wider * chart.cell;
-    chart.columns += wider;
-    *gate = (ffl_gate){home->point, {1, 0}};
-    return choose_start(
-        job, &chart, false, home->view,
-        bounds_with(bounds_at(xz_sub(home->point.at, play)), xz_add(home->point.at, play)), gate);
 }

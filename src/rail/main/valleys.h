@@ -9,6 +9,8 @@
 typedef struct ffl_gate {
     ffl_trace_point point;
     ffl_xz heading; /* within 60 degrees of east */
+    /* How far it could move each way before it cut off another part of the course. May be negative. */
+    double room_west, room_east;
 } ffl_gate;
 
 /* From one end of the chart to the other. */
@@ -23,18 +25,11 @@ ffl_gate ffl_gate_at(const ffl_traced *course, int index);
 ffl_status ffl_find_passage(ffl_job *job, const ffl_railway *railway, ffl_xz near, ffl_xz reach,
                             double cell, ffl_gate *gate);
 
-/* The place from which the strides are counted. */
-typedef struct ffl_home {
-    ffl_trace_point point;
-    ffl_xz view; /* the middle of the default window, for a line along the valleys */
-} ffl_home;
+/* How far the line may start from the middle of the default window, on each axis. */
+double ffl_home_reach(const ffl_railway *railway, double cell);
 
-/* The place in the default window from which a ride to the east would start best. */
-ffl_status ffl_find_valley_home(ffl_job *job, const ffl_railway *railway, double cell, ffl_home *home);
-
-/* The same once the ride has a goal: the end of a chart that is drawn from the home. The gate is
- * within `play` of the home on each axis. */
-ffl_status ffl_find_start(ffl_job *job, ffl_chart chart, const ffl_home *home, ffl_xz play,
-                          ffl_gate *gate);
+/* The gate from which the ride to the chart's end starts best. It is in the default window, whose
+ * middle is `view`, and within `play` of the chart's start on each axis. */
+ffl_status ffl_find_start(ffl_job *job, ffl_chart chart, ffl_xz view, ffl_xz play, ffl_gate *gate);
 
 #endif

@@ -94,6 +94,8 @@ typedef struct ffl_brief {
     ffl_xz origin;
     ffl_end from, to;
     ffl_area fence;
+    double
+        lead; /* metres past each end's straight that a search goes straight on, to ease into a curve */
     int effort; /* the most states that one search may hold: a power of two */
     /* Places where an earlier try could get neither over nor under water, or its own track. */
     ffl_xz snags[FFL_MOST_SNAGS];

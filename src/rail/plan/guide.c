@@ -137,6 +137,10 @@ ffl_status ffl_guide_by_search(ffl_job *job, const ffl_brief *brief, double grad
                        .step = ffl_finest_step(&brief->standard),
                        .grade = grade,
                        .effort = brief->effort};
+    if (brief->lead > 0) {
+        quest.from.at = xz_step(quest.from.at, quest.from_heading, brief->lead);
+        quest.to.at = xz_step(quest.to.at, quest.to_heading, -brief->lead);
+    }
     ffl_path middle = {0};
     /* From a summit any way leads down, while most ways up end in the air. */
     bool backward = ffl_is_route(brief) && quest.from.y < quest.to.y;

@@ -10,6 +10,7 @@ enum { SEARCHES = 4, NARROWEST_BEAM = 32 };
 static const double RADIUS_SHARE = 0.99; /* so that rounded figures are within the limit too */
 static const double GRADE_SHARES[SEARCHES] = {0.9, 0.85, 0.78, 0.7}; /* the rest is for the profile */
 static const double SNAGS_APART_M = 100;
+static const double LEAD_GROWTH = 1.5; /* a try that is too tight is mostly so beside an end */
 static const double SHORT_LINE_M = 3000;
 static const double NIMBLE_RADIUS_M = 50; /* a line with curves this tight can follow most ground */
 
@@ -181,6 +182,7 @@ static ffl_status try_freely(ffl_job *job, tries *t, int searches)
         if (!t->guide.count)
             break; /* a gentler grade would do no better */
         FFL_TRY(follow_guide(job, t, FFL_FIT));
+        t->brief.lead *= t->too_tight ? LEAD_GROWTH : 1;
     }
     /* Then the plain curve: fitted to the ground, and at last as it is. */
     for (int n = 0; n < 2 && can_go_straight(&t->brief) && !is_done(t); n++) {
