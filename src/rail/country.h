@@ -7,8 +7,8 @@
 
 typedef enum ffl_which_water {
     FFL_WATER_SEEN, /* the world's own layer */
-    /* The water of one eroded node, whatever other nodes then do to it. The direct main line is laid along
-     * that node's valleys, since a saved recipe keeps its line. */
+    /* The water of one eroded node, whatever other nodes then do to it. The direct main line is laid
+     * along that node's valleys, since a saved recipe keeps its line. */
     FFL_WATER_DUG
 } ffl_which_water;
 

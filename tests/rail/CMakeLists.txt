@@ -1,4 +1,4 @@
-foreach(name earthworks main_line road_bed route)
+foreach(name earthworks main_line road_bed route valleys)
   farfell_test(rail/${name} SOURCES surveyor.c)
 endforeach()
 farfell_test(rail/order THREADED SOURCES surveyor.c)

@@ -21,8 +21,7 @@ static const double YARD_HALF_WIDTH_M = 10;
 static const double PLATFORM_SHARE = 0.8;   /* of the straight */
 static const float INLAND_COST = 1 / 40.0f; /* for each metre of height, which favours the coast */
 
-static const double CRAMPED_COST =
-    12; /* for each shift by which it lacks room for the course to pass */
+static const double CRAMPED_COST = 130; /* for each stride of room that it leaves the course short of */
 
 typedef struct site {
     ffl_xz at, heading;
@@ -90,7 +89,7 @@ static void find_candidates(siting *s, ffl_atlas *atlas)
             site *best = &s->candidates[j / BLOCK_SIDE * BLOCKS + i / BLOCK_SIDE];
             for (int turn = 0; turn < TURNS && xz_dot(out, out) <= 1; turn++) {
                 site place = judge(s, atlas, at, headings[turn]);
-                place.cost += (float)(0.3 * xz_dot(out, out) + CRAMPED_COST * cramped / r->shift);
+                place.cost += (float)(0.3 * xz_dot(out, out) + CRAMPED_COST * cramped / r->stride);
                 *best = place.cost < best->cost ? place : *best;
             }
         }
