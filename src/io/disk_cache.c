@@ -178,9 +178,19 @@ static int create_part(const ffl_disk_cache *cache, const char *key)
     return ffl_os_create(path.text, false);
 }
 
+/* A piece of a continent is claimed before the many that it needs, which may take long. */
+static void renew_claims(ffl_disk_cache *cache)
+{
+    ffl_os_lock(&cache->lock);
+    for (int i = 0; i < cache->claim_count; i++)
+        ffl_os_touch(cache->claims[i].file);
+    ffl_os_unlock(&cache->lock);
+}
+
 static bool claim_entry(void *user, const char *key)
 {
     ffl_disk_cache *cache = user;
+    renew_claims(cache);
     const int file = create_part(cache, key);
     os_facts part;
     if (file < 0) {
