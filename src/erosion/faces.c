@@ -172,7 +172,7 @@ ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *soft)
     FFL_TRY(ffl_each_band(job, t, measure_band, &f));
     FFL_TRY(ffl_blur_plane(job, t, f.mean, ROOF_BLUR_M * scale));
     FFL_TRY(ffl_blur_plane(job, t, f.slope, ROOF_BLUR_M * scale));
-    FFL_TRY(ffl_each_band(job, t, roof_band, &f));
+    FFL_TRY(ffl_each_swept_band(job, t, roof_band, &f));
     FFL_TRY(ffl_slide(job, t, f.sliding, f.falls, LONGEST_FACE_M * scale));
     FFL_TRY(ffl_each_band(job, t, settle_band, &f));
     FFL_TRY(ffl_blur_plane(job, t, f.mean, CREST_BLUR_M * scale));

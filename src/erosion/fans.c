@@ -75,7 +75,7 @@ static ffl_status heap_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 
 static ffl_status build_fans(ffl_job *job, ffl_terrain *t)
 {
-    FFL_TRY(ffl_each_band(job, t, heap_band, NULL));
+    FFL_TRY(ffl_each_swept_band(job, t, heap_band, NULL));
     return ffl_fill_hollows.run(job, t);
 }
 

@@ -96,7 +96,7 @@ static ffl_status plane_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 
 static ffl_status widen_floors(ffl_job *job, ffl_terrain *t)
 {
-    FFL_TRY(ffl_each_band(job, t, plane_band, NULL));
+    FFL_TRY(ffl_each_swept_band(job, t, plane_band, NULL));
     return ffl_fill_hollows.run(job, t);
 }
 

@@ -48,51 +48,111 @@ static ffl_status read_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     return FFL_OK;
 }
 
-/* Lets the sea into what now lies below it, and keeps all other ground above its own bed. */
+typedef struct drowning {
+    uint8_t *is_low; /* land that the sea would cover */
+    float *rows;     /* how far the lowest of each row lies under that */
+    float deepest;
+    float *depth; /* to which a sill lets a fjord sink */
+} drowning;
+
+static ffl_status find_low_land(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const drowning *d = user;
+    const float top = t->land->deep - 1;
+    for (int row = first / band.w; row < first / band.w + band.h; row++) {
+        const float *restrict height = t->height + row * band.w;
+        const uint8_t *restrict way = t->receiver + row * band.w;
+        uint8_t *restrict is_low = d->is_low + row * band.w;
+        for (int i = 0; i < band.w; i++)
+            is_low[i] = (way[i] != OUTLET) & (height[i] < top);
+        d->rows[row] = 0;
+        for (const uint8_t *at = is_low; (at = memchr(at, 1, (size_t)(is_low + band.w - at))); at++)
+            d->rows[row] = ffl_maxf(d->rows[row], top - height[at - is_low]);
+    }
+    return FFL_OK;
+}
+
+static ffl_status begin_sills(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const drowning d = *(const drowning *)user;
+    for (int i = first; i < first + (int)box_count(band); i++)
+        d.depth[i] = t->receiver[i] == OUTLET ? 0 : d.deepest;
+    return FFL_OK;
+}
+
+static bool is_beside_sea(const ffl_terrain *t, int i)
+{
+    bool found = false;
+    for (int way = 0; way < WAY_SE; way++) {
+        const int j = i + way_offset(way, t->box.w);
+        found |= t->receiver[j] == OUTLET && t->height[j] <= t->land->deep;
+    }
+    return found;
+}
+
+/* Lets the sea into what now lies below it. */
 static ffl_status drown_fjords(ffl_job *job, ffl_terrain *t)
 {
-    const int count = (int)box_count(t->box), w = t->box.w;
-    const float deep = t->land->deep;
-    float *depth = FFL_SCRATCH(job, float, count);
-    int *stack = FFL_SCRATCH(job, int, count), end = 0;
-    if (!depth || !stack)
+    const size_t count = box_count(t->box);
+    drowning d = {FFL_SCRATCH(job, uint8_t, count), FFL_SCRATCH(job, float, t->box.h), 0,
+                  FFL_SCRATCH(job, float, count)};
+    int *stack = FFL_SCRATCH(job, int, t->land_count);
+    if (!d.is_low || !d.rows || !d.depth || !stack)
         return FFL_FAIL_MEMORY(job->error);
-    for (int i = 0; i < count; i++) {
-        depth[i] = t->receiver[i] == OUTLET ? 0 : t->land->abyss;
-        if (t->receiver[i] == OUTLET && t->height[i] <= deep && i > w && i < count - w - 1)
-            stack[end++] = i;
-    }
-    ffl_chamfer(t, depth, SILL_SLOPE * cell_size(t->level));
-    while (end) {
-        const int at = stack[--end];
-        for (int way = 0; way < WAY_SE; way++) {
-            const int i = at + way_offset(way, w);
-            if (t->receiver[i] == OUTLET || t->height[i] >= deep - 1)
-                continue;
-            t->height[i] = ffl_maxf(t->height[i], deep - 1 - depth[i]);
-            t->receiver[stack[end++] = i] = OUTLET;
+    FFL_TRY(ffl_each_band(job, t, find_low_land, &d));
+    for (int row = 0; row < t->box.h; row++)
+        d.deepest = ffl_clampf(d.rows[row] + 1, d.deepest, t->land->abyss);
+    FFL_TRY(ffl_each_band(job, t, begin_sills, &d));
+    FFL_TRY(ffl_chamfer_nearby(job, t, d.depth, SILL_SLOPE * cell_size(t->level)));
+    for (const uint8_t *at = d.is_low; (at = memchr(at, 1, (size_t)(d.is_low + count - at))); at++) {
+        int end = 0;
+        if (is_beside_sea(t, (int)(at - d.is_low)))
+            d.is_low[stack[end++] = (int)(at - d.is_low)] = 0;
+        while (end) {
+            const int i = stack[--end];
+            t->height[i] = ffl_maxf(t->height[i], t->land->deep - 1 - d.depth[i]);
+            t->receiver[i] = OUTLET;
             t->land_count--;
+            for (int way = 0; way < WAY_SE; way++)
+                if (d.is_low[i + way_offset(way, t->box.w)])
+                    d.is_low[stack[end++] = i + way_offset(way, t->box.w)] = 0;
         }
     }
-    for (int i = 0; i < count; i++)
-        if (t->receiver[i] != OUTLET)
-            t->height[i] = ffl_maxf(t->height[i], t->land->base);
+    return FFL_OK;
+}
+
+/* Also keeps all land above the bed of the sea. */
+static ffl_status note_ground(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *ground)
+{
+    (void)job;
+    const float least = t->trunks ? -INFINITY : t->land->base;
+    for (int i = first; i < first + (int)box_count(band); i++)
+        ((float *)ground)[i] = t->height[i] =
+            ffl_maxf(t->height[i], t->receiver[i] == OUTLET ? -INFINITY : least);
+    return FFL_OK;
+}
+
+static ffl_status note_fill(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    float *ground = user;
+    for (int i = first; i < first + (int)box_count(band); i++)
+        ground[i] = t->height[i] - ground[i];
     return FFL_OK;
 }
 
 static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
 {
     float *ground = ffl_plane_in(&t->planes, &GROUND_DOWN), *soft = ground;
-    const size_t count = box_count(t->box);
     FFL_TRY(ffl_raise_faces(job, t, soft));
     FFL_TRY(ffl_cut_ravines(job, t, soft));
     if (!t->trunks)
         FFL_TRY(drown_fjords(job, t));
-    memcpy(ground, t->height, count * sizeof *ground);
+    FFL_TRY(ffl_each_band(job, t, note_ground, ground));
     FFL_TRY(ffl_fill_hollows.run(job, t));
-    for (size_t i = 0; i < count; i++)
-        ground[i] = t->height[i] - ground[i];
-    return FFL_OK;
+    return ffl_each_band(job, t, note_fill, ground);
 }
 
 /* A lake's bed stays well above the sea, since it sinks again when its river cuts down. */

@@ -103,7 +103,7 @@ ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const float *soft)
     for (; n.km2 > LEAST_CELLS * cell * cell && n.km2 > LARGEST_KM2 / (2 * SMALLER); n.km2 /= SMALLER) {
         FFL_TRY(ffl_each_band(job, t, open_hollows, &n));
         FFL_TRY(ffl_drain(job, t, set_out, &n));
-        FFL_TRY(ffl_each_band(job, t, notch_band, &n));
+        FFL_TRY(ffl_each_swept_band(job, t, notch_band, &n));
     }
     return FFL_OK;
 }

@@ -76,15 +76,69 @@ static void sweep_station(const ffl_terrain *t, ffl_box band, const ffl_section 
     }
 }
 
+typedef struct ffl_station_row {
+    const uint16_t *columns;
+    int count;
+    float largest, stray; /* the most of their sizes, and of their cells off the row */
+} station_row;
+
+typedef struct indexing {
+    station_row *rows;
+    uint16_t *columns;
+} indexing;
+
+static ffl_status index_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const indexing *x = user;
+    uint16_t *columns = x->columns + first;
+    for (int row = first / band.w; row < first / band.w + band.h; row++) {
+        const ffl_station *stations =
+            (const ffl_station *)ffl_plane_in(&t->planes, &ffl_station_plane) + row * band.w;
+        station_row r = {.columns = columns};
+        for (int column = 0; column < band.w; column++) {
+            columns[r.count] = (uint16_t)column;
+            r.count += stations[column].size > 0;
+        }
+        for (int n = 0; n < r.count; n++) {
+            r.largest = ffl_maxf(r.largest, stations[columns[n]].size);
+            r.stray = ffl_maxf(r.stray, fabsf(stations[columns[n]].south));
+        }
+        x->rows[row] = r;
+        columns += r.count;
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_each_swept_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void *user)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    indexing x = {FFL_SCRATCH(job, station_row, t->box.h),
+                  FFL_SCRATCH(job, uint16_t, box_count(t->box))};
+    if (!x.rows || !x.columns)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_each_band(job, t, index_band, &x));
+    t->station_rows = x.rows;
+    const ffl_status status = ffl_each_band(job, t, run, user);
+    t->station_rows = NULL;
+    ffl_scratch_rewind(job, mark);
+    return status;
+}
+
 void ffl_sweep(const ffl_terrain *t, ffl_box band, const ffl_section *section, void *user)
 {
     const ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
     const int top = (int)(band.z - t->box.z), around = FFL_MOST_SWEEP + FFL_MOST_STATION_STRAY + 1;
-    for (int row = ffl_maxi(top - around, 0); row < ffl_mini(top + band.h + around, t->box.h); row++)
-        for (int column = 0; column < band.w; column++)
-            if (stations[row * band.w + column].size > 0)
-                sweep_station(t, band, section, user, column, row - top,
-                              stations[row * band.w + column]);
+    for (int row = ffl_maxi(top - around, 0); row < ffl_mini(top + band.h + around, t->box.h); row++) {
+        const station_row *r = &t->station_rows[row];
+        /* The size that a station of this row needs, to reach the band. */
+        const float cells = (float)ffl_maxi(top - row, row - (top + band.h - 1)) - r->stray - 2;
+        const float least = (cells * cell_size(t->level) - section->more_reach) / section->size_reach;
+        for (int n = 0; r->largest >= least && n < r->count; n++)
+            if (stations[row * band.w + r->columns[n]].size >= least)
+                sweep_station(t, band, section, user, r->columns[n], row - top,
+                              stations[row * band.w + r->columns[n]]);
+    }
 }
 
 ffl_status ffl_drive_by_sediment(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)

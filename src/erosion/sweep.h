@@ -49,6 +49,9 @@ enum { FFL_MOST_SWEEP = 56, FFL_MOST_STATION_STRAY = 8 };
 /* The largest size whose reach is within that limit. */
 float ffl_largest_station(const ffl_terrain *t, const ffl_section *section);
 
+/* As ffl_each_band, for a task that calls ffl_sweep. The stations must not change meanwhile. */
+ffl_status ffl_each_swept_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void *user);
+
 void ffl_sweep(const ffl_terrain *t, ffl_box band, const ffl_section *section, void *user);
 
 #endif

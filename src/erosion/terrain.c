@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MARGIN = 3, BAND_ROWS = 32 }; /* the margin is layout cells of sea around a landmass */
+enum { MARGIN = 3, BAND_ROWS = 16 }; /* the margin is layout cells of sea around a landmass */
 
 const ffl_plane ffl_height_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_receiver_plane = {sizeof(uint8_t), .kept = false};

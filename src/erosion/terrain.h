@@ -63,6 +63,8 @@ typedef struct ffl_terrain {
     ffl_grade *grades;
     uint32_t first_dice; /* added to a sample's index, so that all pieces throw the same dice */
 
+    const struct ffl_station_row *station_rows; /* only within ffl_each_swept_band */
+
     ffl_gains gains;
     int lake_count;     /* counting number 0 */
     float *lake_levels; /* by number */

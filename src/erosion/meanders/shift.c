@@ -4,13 +4,16 @@
  * An oxbow is a short, wide river with level water, which a narrow tie channel joins to the nearest
  * river. So it drains as any channel does. */
 #include "base/memory.h"
+#include "erosion/channels.h"
 #include "erosion/continents/pieces.h"
 #include "erosion/meanders/migrate.h"
 #include "erosion/meanders/network.h"
+#include "erosion/meanders/stems.h"
 
 #include <string.h>
 
 enum { SHORTEST_REACH = 8, SHORTEST_OXBOW = 8, BELT_POINTS = 6 }; /* in nodes */
+enum { DRAFTS = 64 };
 
 static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle of its low ground */
 static const float SEARCH_CELLS = 14;
@@ -18,17 +21,16 @@ static const float TIE_WIDTH = 0.05f; /* of the oxbow's */
 
 static const ffl_plane SEDIMENT = {sizeof(float), .kept = false};
 static const ffl_plane CLEARANCE = {sizeof(float), .kept = false};
-static const ffl_plane HOMES = {sizeof(int), .kept = false};
+static const ffl_plane HOMES = {sizeof(atomic_int), .kept = false};
 
 typedef struct shifting {
     ffl_network net;
     ffl_migration migration;
     int *stand_in; /* for each old node, a new one on its way down whose water is no higher */
-    /* The old nodes, a stem at a time. A stem runs from a spring down to a mouth, or to the last node
-     * before a larger river, and comes after the stem that it joins. */
-    int *stems, *stem_starts, stem_count;
-    ffl_reach *reaches; /* the parts of stems that wander, in the same order */
-    int reach_count, reaches_laid;
+    ffl_stems stems;
+    /* For each stem: the parts that wander, and then one of no length; or NULL. Its nodes follow. */
+    ffl_reach **reaches;
+    atomic_size_t bends; /* in all their courses and loops */
 } shifting;
 
 /* A bend leaves low ground on its inner side, the more the further it has swung. So the valley runs
@@ -49,7 +51,7 @@ static void place_belt(const ffl_terrain *t, const ffl_bend *course, int count, 
     node->plain = (kept * inside + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
 }
 
-static ffl_status lay_reach(ffl_job *job, shifting *s, const ffl_reach *wandered)
+static ffl_status lay_reach(ffl_job *job, const shifting *s, ffl_draft *d, const ffl_reach *wandered)
 {
     const ffl_terrain *t = s->net.t;
     const ffl_bend *course = wandered->course;
@@ -63,35 +65,40 @@ static ffl_status lay_reach(ffl_job *job, shifting *s, const ffl_reach *wandered
         node.floor = ffl_lerp(node.floor, t->nodes[reach[n + 1]].floor, p->along - (float)n);
         node.width = p->width * cell_size(t->level);
         for (; placed < length && (t->nodes[reach[placed]].water >= p->water); placed++)
-            s->stand_in[reach[placed]] = s->net.count;
-        FFL_TRY(ffl_network_add_at(job, &s->net, node, p->x, p->z));
-        place_belt(t, course, count, (int)(p - course), &s->net.laid[s->net.count - 1].node);
+            s->stand_in[reach[placed]] = s->net.count + d->count;
+        FFL_TRY(ffl_draft_add_at(job, d, node, p->x, p->z));
+        place_belt(t, course, count, (int)(p - course), &d->nodes[d->count - 1]);
     }
     return FFL_OK;
 }
 
-static ffl_status lay_stem(ffl_job *job, shifting *s, const int *stem, int length)
+static ffl_status lay_stem(ffl_job *job, const shifting *s, ffl_draft *d, int number)
 {
-    ffl_network *net = &s->net;
+    const ffl_network *net = &s->net;
+    int length;
+    const int *stem = ffl_stem_nodes(job, net->t, s->stems.ends[number], &length);
+    if (!stem)
+        return FFL_FAIL_MEMORY(job->error);
     const ffl_river_node *old = net->t->nodes, *end = &old[stem[length - 1]];
+    const ffl_reach *reach = s->reaches[number];
     for (int i = 0; i < length;) {
-        if (s->reaches_laid < s->reach_count && s->reaches[s->reaches_laid].nodes == stem + i) {
-            FFL_TRY(lay_reach(job, s, &s->reaches[s->reaches_laid]));
-            i += s->reaches[s->reaches_laid++].length;
+        if (reach && reach->length && reach->nodes[0] == stem[i]) {
+            FFL_TRY(lay_reach(job, s, d, reach));
+            i += reach++->length;
             continue;
         }
-        s->stand_in[stem[i]] = net->count;
-        FFL_TRY(ffl_network_add(job, net, old[stem[i++]]));
+        s->stand_in[stem[i]] = net->count + d->count;
+        FFL_TRY(ffl_draft_add(job, d, old[stem[i++]]));
     }
     int target = end->next == stem[length - 1] ? -1 : s->stand_in[end->next];
     if (target >= 0 && net->laid[target].node.sample != old[end->next].sample) {
         const int near = ffl_network_nearest(net, end->channel_x, end->channel_z, SEARCH_CELLS, end);
         target = near >= 0 ? near : target;
     }
-    FFL_TRY(ffl_network_join(job, net, target));
+    FFL_TRY(ffl_draft_join(job, d, target));
     /* What was cut off may have lain lower than the river that the stem now joins. */
-    for (int i = 0, joined = net->laid[net->count - 1].node.next; i < length; i++) {
-        if (s->stand_in[stem[i]] < net->count)
+    for (int i = 0, joined = d->nodes[d->count - 1].next; i < length; i++) {
+        if (s->stand_in[stem[i]] < net->count + d->count)
             continue;
         while (net->laid[joined].node.water > old[stem[i]].water &&
                net->laid[joined].node.next != joined)
@@ -101,71 +108,100 @@ static ffl_status lay_stem(ffl_job *job, shifting *s, const int *stem, int lengt
     return FFL_OK;
 }
 
-static void find_reaches(shifting *s, const int *stem, int length)
+/* Counts them, and lists them unless `reaches` is NULL. */
+static int find_reaches(const shifting *s, const int *stem, int length, ffl_reach *reaches)
 {
+    int count = 0;
     for (int i = 0, loose = 0; i <= length; i++, loose++) {
         if (i < length && ffl_may_wander(&s->migration, stem[i]))
             continue;
-        if (loose >= SHORTEST_REACH)
-            s->reaches[s->reach_count++] = (ffl_reach){.nodes = stem + i - loose, .length = loose};
+        if (loose >= SHORTEST_REACH && reaches)
+            reaches[count] = (ffl_reach){.nodes = stem + i - loose, .length = loose};
+        count += loose >= SHORTEST_REACH;
         loose = -1;
     }
+    return count;
 }
 
-static ffl_status find_stems(ffl_job *job, shifting *s)
+typedef struct wandering {
+    shifting *s;
+    ffl_reach *reaches;
+} wandering;
+
+static ffl_status migrate_reach(ffl_job *job, void *user, size_t i)
 {
-    const ffl_river_node *old = s->net.t->nodes;
-    const int count = s->net.t->node_count;
-    int *ends = FFL_SCRATCH(job, int, count), *stem = FFL_SCRATCH(job, int, count), queued = 0;
-    int *joiner = FFL_SCRATCH(job, int, count), *sibling = FFL_SCRATCH(job, int, count);
-    s->stand_in = FFL_SCRATCH(job, int, count);
-    s->stems = FFL_SCRATCH(job, int, count);
-    s->stem_starts = FFL_SCRATCH(job, int, count + 1);
-    s->reaches = FFL_SCRATCH(job, ffl_reach, count / SHORTEST_REACH);
-    if (!ends || !stem || !joiner || !sibling || !s->stand_in || !s->stems || !s->stem_starts ||
-        !s->reaches)
-        return FFL_FAIL_MEMORY(job->error);
-    for (int n = 0; n < count; n++)
-        joiner[n] = -1;
-    for (int n = 0; n < count; n++) {
-        if (old[n].next == n) {
-            ends[queued++] = n;
-        } else if (!old[n].is_main) {
-            sibling[n] = joiner[old[n].next];
-            joiner[old[n].next] = n;
-        }
-    }
-    s->stem_starts[0] = 0;
-    for (int q = 0; q < queued; q++) {
-        int first = count;
-        for (int n = ends[q], below = -1; n != below; below = n, n = old[n].above) {
-            stem[--first] = n;
-            for (int side = joiner[n]; side >= 0; side = sibling[side])
-                ends[queued++] = side;
-        }
-        int *listed =
-            memcpy(s->stems + s->stem_starts[q], stem + first, (size_t)(count - first) * sizeof *stem);
-        s->stem_starts[q + 1] = s->stem_starts[q] + count - first;
-        find_reaches(s, listed, count - first);
-    }
-    s->stem_count = queued;
+    const wandering *w = user;
+    FFL_TRY(ffl_migrate(job, &w->s->migration, &w->reaches[i]));
+    atomic_fetch_add(&w->s->bends, (size_t)w->reaches[i].count + w->reaches[i].loop_count);
     return FFL_OK;
 }
 
-/* What is left of a loop is its longest part that no river or younger oxbow has taken. */
-static ffl_status lay_oxbow(ffl_job *job, ffl_network *net, const ffl_bend *loop, int count)
+static ffl_status migrate_stem(ffl_job *job, void *user, size_t number)
 {
+    shifting *s = user;
+    int length;
+    const int *stem = ffl_stem_nodes(job, s->net.t, s->stems.ends[number], &length);
+    if (!stem)
+        return FFL_FAIL_MEMORY(job->error);
+    const size_t count = (size_t)find_reaches(s, stem, length, NULL),
+                 bytes = (size_t)length * sizeof *stem;
+    if (!count)
+        return FFL_OK;
+    ffl_reach *reaches = s->reaches[number] =
+        ffl_alloc_zeroed(job->context, 1, (count + 1) * sizeof *reaches + bytes);
+    if (!reaches)
+        return FFL_FAIL_MEMORY(job->error);
+    find_reaches(s, memcpy(reaches + count + 1, stem, bytes), length, reaches);
+    return ffl_parallel_for(job, count, migrate_reach, &(wandering){s, reaches});
+}
+
+static float room_for(const ffl_bend *p)
+{
+    return 1.7f * p->width + 0.25f;
+}
+
+/* Marks the points of a loop that lie too near a node of the draft, from `first` on. */
+static void mark_taken(const ffl_draft *d, int first, const ffl_bend *loop, int count, bool *is_taken)
+{
+    float reach = 0;
+    for (int i = 0; i < count; i++)
+        reach = ffl_maxf(reach, ffl_maxf(fabsf(loop[i].x - loop->x), fabsf(loop[i].z - loop->z)) +
+                                    room_for(&loop[i]));
+    for (const ffl_river_node *node = d->nodes + first; node < d->nodes + d->count; node++) {
+        if (ffl_maxf(fabsf(node->channel_x - loop->x), fabsf(node->channel_z - loop->z)) > reach)
+            continue;
+        for (int i = 0; i < count; i++) {
+            const float east = node->channel_x - loop[i].x, south = node->channel_z - loop[i].z;
+            is_taken[i] |= east * east + south * south < room_for(&loop[i]) * room_for(&loop[i]);
+        }
+    }
+}
+
+/* What is left of a loop is its longest part that no river or younger oxbow has taken. Those of its own
+ * stem are in the draft, from `younger` on. */
+static ffl_status lay_oxbow(ffl_job *job, ffl_draft *d, int younger, const ffl_bend *loop, int count)
+{
+    const ffl_network *net = d->net;
     const ffl_terrain *t = net->t;
+    bool *is_taken = FFL_SCRATCH(job, bool, count);
+    if (!is_taken)
+        return FFL_FAIL_MEMORY(job->error);
+    memset(is_taken, 0, (size_t)count * sizeof *is_taken);
+    if (younger < d->count)
+        mark_taken(d, younger, loop, count, is_taken);
     int length = 0, last = 0;
     for (int i = 0, run = 0; i < count; i++) {
-        const float room = 1.7f * loop[i].width + 0.25f;
-        run = ffl_network_nearest(net, loop[i].x, loop[i].z, room, NULL) < 0 ? run + 1 : 0;
+        const bool is_left = !is_taken[i] && ffl_network_nearest(net, loop[i].x, loop[i].z,
+                                                                 room_for(&loop[i]), NULL) < 0;
+        run = is_left ? run + 1 : 0;
         last = run > length ? i : last;
         length = ffl_maxi(length, run);
     }
+    if (length < SHORTEST_OXBOW)
+        return FFL_OK;
     ffl_river_node node = {.is_free = true, .water = loop[0].water, .area = t->land->river_area};
     const int target = ffl_network_nearest(net, loop[last].x, loop[last].z, SEARCH_CELLS, &node);
-    if (length < SHORTEST_OXBOW || target < 0)
+    if (target < 0)
         return FFL_OK;
     const ffl_bend *first = &loop[last - length + 1];
     const float east = loop[last].x - first->x, south = loop[last].z - first->z;
@@ -183,33 +219,95 @@ static ffl_status lay_oxbow(ffl_job *job, ffl_network *net, const ffl_bend *loop
         const ffl_bend *p = &first[i];
         node.plain = 1.2f * width;
         node.width = width * ffl_maxf(sqrtf(3.6f * share * (1 - share)), TIE_WIDTH);
-        FFL_TRY(ffl_network_add_at(job, net, node, p->x, p->z));
+        FFL_TRY(ffl_draft_add_at(job, d, node, p->x, p->z));
     }
-    net->laid[net->stem].node.is_start = true;
-    return ffl_network_join(job, net, target);
+    d->nodes[d->stem].is_start = true;
+    return ffl_draft_join(job, d, target);
 }
 
-static ffl_status migrate_reach(ffl_job *job, void *user, size_t i)
+static ffl_status lay_oxbows(ffl_job *job, const shifting *s, ffl_draft *d, int number)
 {
-    const shifting *s = user;
-    return ffl_migrate(job, &s->migration, &s->reaches[i]);
-}
-
-static ffl_status lay_all(ffl_job *job, shifting *s)
-{
-    FFL_TRY(find_stems(job, s));
-    FFL_TRY(ffl_parallel_for(job, (size_t)s->reach_count, migrate_reach, s));
-    for (const int *start = s->stem_starts; start < s->stem_starts + s->stem_count; start++)
-        FFL_TRY(lay_stem(job, s, s->stems + start[0], start[1] - start[0]));
-    for (int n = s->reach_count - 1; n >= 0; n--) {
-        const ffl_bend *loops = s->reaches[n].loops;
-        for (size_t end = s->reaches[n].loop_count, first; end > 0; end = first) {
-            for (first = end - 1; first > 0 && loops[first - 1].width > 0;)
+    const int younger = d->count;
+    for (const ffl_reach *reach = s->reaches[number]; reach && reach->length; reach++)
+        for (size_t end = reach->loop_count, first; end > 0; end = first) {
+            for (first = end - 1; first > 0 && reach->loops[first - 1].width > 0;)
                 first--;
-            FFL_TRY(lay_oxbow(job, &s->net, loops + first, (int)(end - 1 - first)));
+            FFL_TRY(lay_oxbow(job, d, younger, reach->loops + first, (int)(end - 1 - first)));
         }
+    return FFL_OK;
+}
+
+typedef ffl_status stem_layer(ffl_job *job, const shifting *s, ffl_draft *d, int number);
+
+/* The stems of one generation, which are shared out evenly among the drafts. */
+typedef struct generation {
+    const shifting *s;
+    stem_layer *lay;
+    int first, count, draft_count;
+    int old_count; /* of the network's nodes */
+    ffl_draft *drafts;
+} generation;
+
+static int first_stem(const generation *g, size_t draft)
+{
+    return g->first + (int)((int64_t)g->count * (int64_t)draft / g->draft_count);
+}
+
+static ffl_status lay_draft(ffl_job *job, void *user, size_t i)
+{
+    const generation *g = user;
+    const ffl_mark mark = ffl_scratch_mark(job);
+    ffl_draft draft = g->drafts[i]; /* off the cache lines of the others */
+    ffl_status status = FFL_OK;
+    for (int n = first_stem(g, i), end = first_stem(g, i + 1); n < end && status == FFL_OK; n++) {
+        status = g->lay(job, g->s, &draft, n);
+        ffl_scratch_rewind(job, mark);
     }
-    return ffl_network_keep(job, &s->net);
+    g->drafts[i] = draft;
+    return status;
+}
+
+static ffl_status renumber_stand_ins(ffl_job *job, void *user, size_t i)
+{
+    (void)job;
+    const generation *g = user;
+    const shifting *s = g->s;
+    for (int number = first_stem(g, i); number < first_stem(g, i + 1); number++)
+        for (int n = s->stems.ends[number], below = -1; n != below;
+             below = n, n = s->net.t->nodes[n].above)
+            s->stand_in[n] += s->stand_in[n] < g->old_count ? 0 : g->drafts[i].moved;
+    return FFL_OK;
+}
+
+static ffl_status lay_generation(ffl_job *job, shifting *s, int number, stem_layer *lay,
+                                 ffl_draft *drafts)
+{
+    const int first = s->stems.starts[number], count = s->stems.starts[number + 1] - first;
+    generation g = {s, lay, first, count, ffl_mini(count, DRAFTS), s->net.count, drafts};
+    for (int i = 0; i < g.draft_count; i++)
+        drafts[i].count = drafts[i].stem = 0;
+    FFL_TRY(ffl_parallel_for(job, (size_t)g.draft_count, lay_draft, &g));
+    FFL_TRY(ffl_network_add(job, &s->net, drafts, (size_t)g.draft_count));
+    return ffl_parallel_for(job, lay == lay_stem ? (size_t)g.draft_count : 0, renumber_stand_ins, &g);
+}
+
+static ffl_status lay_all(ffl_job *job, shifting *s, ffl_draft *drafts)
+{
+    ffl_network *net = &s->net;
+    /* Those that may wander are in the first generations. */
+    int large = s->stems.count;
+    while (large > 0 &&
+           net->t->nodes[s->stems.ends[large - 1]].area < ffl_least_wandering_area(net->t->land))
+        large--;
+    FFL_TRY(ffl_parallel_for(job, (size_t)large, migrate_stem, s));
+    net->capacity = (size_t)net->t->node_count * 9 / 8 + atomic_load(&s->bends);
+    if (!(net->laid = FFL_ALLOC(job->context, ffl_laid_node, net->capacity)))
+        return FFL_FAIL_MEMORY(job->error);
+    for (int number = 0; number < s->stems.generations; number++)
+        FFL_TRY(lay_generation(job, s, number, lay_stem, drafts));
+    for (int number = s->stems.generations - 1; number >= 0; number--)
+        FFL_TRY(lay_generation(job, s, number, lay_oxbows, drafts));
+    return ffl_network_keep(job, net);
 }
 
 static ffl_status survey(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -232,15 +330,34 @@ static ffl_status shift_rivers(ffl_job *job, ffl_terrain *t)
 {
     float *clearance = ffl_plane_in(&t->planes, &CLEARANCE);
     const float *sediment = ffl_plane_in(&t->planes, &SEDIMENT);
-    int *homes = ffl_plane_in(&t->planes, &HOMES);
-    ffl_chamfer(t, clearance, 1);
-    shifting s = {.net = {.t = t, .homes = homes}};
-    s.migration = (ffl_migration){t, clearance, sediment};
-    const ffl_status status = lay_all(job, &s);
+    FFL_TRY(ffl_chamfer_nearby(job, t, clearance, 1));
+    shifting s = {.net = {.t = t,
+                          .homes = ffl_plane_in(&t->planes, &HOMES),
+                          .row_ends = FFL_SCRATCH(job, atomic_int, t->box.h + 1)},
+                  .migration = {t, clearance, sediment},
+                  .stand_in = FFL_SCRATCH(job, int, t->node_count)};
+    FFL_TRY(ffl_find_stems(job, t, &s.stems));
+    s.reaches = ffl_scratch(job, (size_t)s.stems.count * sizeof(void *));
+    if (!s.net.row_ends || !s.stand_in || !s.reaches)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int row = 0; row <= t->box.h; row++)
+        atomic_init(&s.net.row_ends[row], 0);
+    for (int n = 0; n < s.stems.count; n++)
+        s.reaches[n] = NULL;
+    ffl_draft drafts[DRAFTS];
+    for (int i = 0; i < DRAFTS; i++)
+        drafts[i] = (ffl_draft){.net = &s.net};
+
+    const ffl_status status = lay_all(job, &s, drafts);
+    for (int i = 0; i < DRAFTS; i++)
+        ffl_free(job->context, drafts[i].nodes);
     ffl_free(job->context, s.net.laid);
-    for (int n = 0; n < s.reach_count; n++) {
-        ffl_free(job->context, s.reaches[n].course);
-        ffl_free(job->context, s.reaches[n].loops);
+    for (int n = 0; n < s.stems.count; n++) {
+        for (ffl_reach *reach = s.reaches[n]; reach && reach->length; reach++) {
+            ffl_free(job->context, reach->course);
+            ffl_free(job->context, reach->loops);
+        }
+        ffl_free(job->context, s.reaches[n]);
     }
     return status;
 }
