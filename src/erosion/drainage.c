@@ -110,8 +110,9 @@ typedef struct ffl_basin_part {
     ffl_basins basins;
     float *catchment;
     float *steepness, *load; /* each entry's own, and the sum over its catchment; or NULL */
+    int start;               /* of a tributary: where its other entries go in a list of the whole */
     int *joins;              /* of a tributary: each outlet's entry in the main streams */
-    const struct ffl_basin_part *stems;
+    const struct ffl_basin_part *streams;
     float *carried[MOST_CARRIED];
     int carried_count;
 } part;
@@ -175,8 +176,11 @@ static bool make_sums(ffl_job *job, const ffl_terrain *t, bool has_load, part *p
 typedef struct parting {
     const draining *d;
     ffl_terrain *t;
-    part *stems;
+    part *streams;
     part **tributaries; /* NULL where there are none */
+    size_t count;
+    int *sample, *below; /* the lists of the main streams, which have room for the whole */
+    float *catchment;
 } parting;
 
 static size_t most_entries(const ffl_terrain *t, size_t outlets)
@@ -187,15 +191,15 @@ static size_t most_entries(const ffl_terrain *t, size_t outlets)
 static ffl_status list_tributaries(ffl_job *job, void *user, size_t n)
 {
     const parting *g = user;
-    const ffl_basins *stems = &g->stems->basins;
+    const ffl_basins *streams = &g->streams->basins;
     const size_t most = most_entries(g->t, 0);
     int *sample = FFL_SCRATCH(job, int, most), *below = FFL_SCRATCH(job, int, most);
     if (!sample || !below)
         return FFL_FAIL_MEMORY(job->error);
     int joins[PART_ENTRIES], outlets = 0;
-    const int first = stems->outlets + (int)n * PART_ENTRIES;
-    for (int q = first; q < ffl_mini(first + PART_ENTRIES, stems->count); q++) {
-        const int i = sample[outlets] = stems->sample[joins[outlets] = q];
+    const int first = streams->outlets + (int)n * PART_ENTRIES;
+    for (int q = first; q < ffl_mini(first + PART_ENTRIES, streams->count); q++) {
+        const int i = sample[outlets] = streams->sample[joins[outlets] = q];
         outlets += !(g->d->ways[i] & MAIN) & (g->d->donors[i] != 0);
     }
     if (!outlets)
@@ -212,15 +216,15 @@ static ffl_status list_tributaries(ffl_job *job, void *user, size_t n)
                            memcpy(kept + room, below, count * sizeof *below), sums, .part = p},
                 .catchment = sums,
                 .steepness = sums + room,
-                .load = g->stems->load ? sums + 2 * room : NULL,
+                .load = g->streams->load ? sums + 2 * room : NULL,
                 .joins = memcpy(p + 1, joins, (size_t)outlets * sizeof *joins),
-                .stems = g->stems};
+                .streams = g->streams};
     begin_sums(g->t, p);
     sum_downstream(g->t, p);
     for (int q = 0; q < outlets; q++) {
-        g->stems->catchment[joins[q]] = p->catchment[q];
+        g->streams->catchment[joins[q]] = p->catchment[q];
         if (p->load)
-            g->stems->load[joins[q]] = p->load[q];
+            g->streams->load[joins[q]] = p->load[q];
     }
     return FFL_OK;
 }
@@ -231,23 +235,65 @@ static ffl_status visit_tributaries(ffl_job *job, void *user, size_t n)
     return g->tributaries[n] ? g->d->visit(job, g->t, &g->tributaries[n]->basins, g->d->user) : FFL_OK;
 }
 
-static ffl_status visit_parts(ffl_job *job, ffl_terrain *t, const draining *d, part *stems)
+static ffl_status append_tributaries(ffl_job *job, void *user, size_t n)
 {
-    const size_t count =
-        (size_t)(stems->basins.count - stems->basins.outlets + PART_ENTRIES - 1) / PART_ENTRIES;
-    parting g = {d, t, stems, ffl_scratch(job, count * sizeof(part *))};
+    (void)job;
+    const parting *g = user;
+    const part *p = g->tributaries[n];
+    if (!p)
+        return FFL_OK;
+    const int outlets = p->basins.outlets, moved = p->start - outlets, *below = p->basins.below;
+    const size_t count = (size_t)(p->basins.count - outlets);
+    memcpy(g->sample + p->start, p->basins.sample + outlets, count * sizeof *g->sample);
+    memcpy(g->catchment + p->start, p->catchment + outlets, count * sizeof *g->catchment);
+    int q = outlets;
+    for (; q < p->basins.count && below[q] < outlets; q++)
+        g->below[q + moved] = p->joins[below[q]];
+    for (int *restrict to = g->below + moved, end = p->basins.count; q < end; q++)
+        to[q] = below[q] + moved;
+    return FFL_OK;
+}
+
+/* Even a visitor that needs the whole gains by the parts, since each keeps to one stretch of ground. */
+static ffl_status visit_whole(ffl_job *job, parting *g)
+{
+    ffl_basins whole = g->streams->basins;
+    for (size_t n = 0; n < g->count; n++)
+        if (g->tributaries[n]) {
+            g->tributaries[n]->start = whole.count;
+            whole.count += g->tributaries[n]->basins.count - g->tributaries[n]->basins.outlets;
+        }
+    whole.catchment = g->catchment = FFL_SCRATCH(job, float, whole.count + FFL_MAX_LANES);
+    if (!g->catchment)
+        return FFL_FAIL_MEMORY(job->error);
+    memcpy(g->catchment, g->streams->catchment, (size_t)g->streams->basins.count * sizeof(float));
+    for (int q = whole.count; q < whole.count + FFL_MAX_LANES; q++)
+        g->catchment[q] = 1;
+    FFL_TRY(ffl_parallel_for(job, g->count, append_tributaries, g));
+    return g->d->visit(job, g->t, &whole, g->d->user);
+}
+
+static ffl_status list_and_visit(ffl_job *job, parting *g)
+{
+    FFL_TRY(ffl_parallel_for(job, g->count, list_tributaries, g));
+    sum_downstream(g->t, g->streams);
+    if (!g->d->in_parts)
+        return visit_whole(job, g);
+    FFL_TRY(g->d->visit(job, g->t, &g->streams->basins, g->d->user));
+    return ffl_parallel_for(job, g->count, visit_tributaries, g);
+}
+
+static ffl_status visit_parts(ffl_job *job, parting g)
+{
+    const ffl_basins *streams = &g.streams->basins;
+    g.count = (size_t)(streams->count - streams->outlets + PART_ENTRIES - 1) / PART_ENTRIES;
+    g.tributaries = ffl_scratch(job, g.count * sizeof(void *));
     if (!g.tributaries)
         return FFL_FAIL_MEMORY(job->error);
-    for (size_t n = 0; n < count; n++)
+    for (size_t n = 0; n < g.count; n++)
         g.tributaries[n] = NULL;
-    ffl_status status = ffl_parallel_for(job, count, list_tributaries, &g);
-    if (status == FFL_OK) {
-        sum_downstream(t, stems);
-        status = d->visit(job, t, &stems->basins, d->user);
-    }
-    if (status == FFL_OK)
-        status = ffl_parallel_for(job, count, visit_tributaries, &g);
-    for (size_t n = 0; n < count; n++)
+    const ffl_status status = list_and_visit(job, &g);
+    for (size_t n = 0; n < g.count; n++)
         ffl_free(job->context, g.tributaries[n]);
     return status;
 }
@@ -274,7 +320,7 @@ static ffl_status walk_basins(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     if (!make_sums(job, t, d->in_parts && t->steepness, &p))
         return FFL_FAIL_MEMORY(job->error);
     if (mains)
-        return visit_parts(job, t, d, &p);
+        return visit_parts(job, (parting){d, t, &p, .sample = sample, .below = below});
     sum_downstream(t, &p);
     return d->visit(job, t, &p.basins, d->user);
 }
@@ -292,6 +338,11 @@ static ffl_status drain(ffl_job *job, ffl_terrain *t, draining *d)
             d->offsets[1 << k | rest][d->counts[rest]] = way_offset(k, t->box.w);
             d->counts[1 << k | rest] = (uint8_t)(d->counts[rest] + 1);
         }
+    /* With this gap, the main streams and the largest tributary take about equally long. The trunks of
+     * a continent leave it no large basin. */
+    while (t->land_count >= LEAST_PARTED && !t->trunks &&
+           d->spring_gap * d->spring_gap * d->spring_gap < t->land_count / 3)
+        d->spring_gap++;
     FFL_TRY(ffl_each_band(job, t, choose_ways, d));
     FFL_TRY(ffl_each_band(job, t, find_donors, d));
     FFL_TRY(ffl_each_band(job, t, walk_basins, d));
@@ -304,15 +355,9 @@ ffl_status ffl_drain(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *visit, voi
     return drain(job, t, &(draining){.visit = visit, .user = user});
 }
 
-/* With this gap, the main streams and the largest tributary take about equally long. The trunks of a
- * continent leave it no large basin. */
 ffl_status ffl_drain_in_parts(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *visit, void *user)
 {
-    int gap = 0;
-    while (t->land_count >= LEAST_PARTED && !t->trunks && gap * gap * gap < t->land_count / 3)
-        gap++;
-    return drain(job, t,
-                 &(draining){.visit = visit, .user = user, .in_parts = true, .spring_gap = gap});
+    return drain(job, t, &(draining){.visit = visit, .user = user, .in_parts = true});
 }
 
 float *ffl_carried(ffl_job *job, const ffl_basins *b)
@@ -323,7 +368,7 @@ float *ffl_carried(ffl_job *job, const ffl_basins *b)
     memset(values + b->count, 0, FFL_MAX_LANES * sizeof *values);
     part *p = b->part;
     for (int q = b->mouths; q < b->outlets; q++)
-        values[q] = p->stems->carried[p->carried_count][p->joins[q]];
+        values[q] = p->streams->carried[p->carried_count][p->joins[q]];
     if (p)
         p->carried[p->carried_count++] = values;
     return values;

@@ -130,7 +130,12 @@ static void lakes_stand_at_their_spills_and_all_water_leaves(void **state)
         OK(ffl_drain(&b->job, &b->t, note_catchments, areas));
         for (int i = 0; i < COUNT; i++) {
             assert_true(b->height[i] == expected[i]);
-            assert_true(b->receiver[i] == OUTLET || areas[i] > 0);
+            float area = 32 * 32;
+            for (int way = 0; b->receiver[i] != OUTLET && way < WAYS; way++)
+                area += receiver_of(&b->t, i + way_offset(way, WIDE)) == i
+                            ? areas[i + way_offset(way, WIDE)]
+                            : 0;
+            assert_true(b->receiver[i] == OUTLET || areas[i] == area);
             assert_true(b->height[i] == b->before[i] || b->height[spill[i]] == b->height[i]);
         }
         free(spill), free(expected), free(areas);
@@ -165,6 +170,9 @@ static void a_basin_in_parts_has_the_bits_of_the_whole(void **state)
     OK(ffl_drain(&b->job, &b->t, climb_rivers, whole));
     OK(ffl_drain_in_parts(&b->job, &b->t, climb_rivers, parted));
     assert_memory_equal(whole->heights, parted->heights, sizeof whole->heights);
+    for (int i = 0; i < COUNT; i++)
+        assert_true(b->receiver[i] == OUTLET ||
+                    whole->heights[i] > whole->heights[receiver_of(&b->t, i)]);
     assert_true(whole->largest > COUNT / 2 && parted->largest < whole->largest / 4);
     free(whole);
     end_bench(b);
