@@ -130,7 +130,7 @@ static void processes_that_start_together_solve_each_landmass_once(void **state)
 {
     (void)state;
     start_together(ISLETS, 16);
-    start_together("continents", 4096);
+    start_together("continents", 16384);
 }
 
 static void a_claim_stays_fresh_while_its_process_asks_for_others(void **state)
