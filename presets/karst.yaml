@@ -8,10 +8,13 @@ view_on: towers
 height:
   type: landmasses
   size: 100000
-  coast:                # a wide land round the origin
+  coast:                # a wide land round the origin, and others beyond its sea
     type: add
-    a: {type: noise, name: coast, basis: simplex, scale: 60000, octaves: 5, offset: 0.03}
-    b: {type: radial, radius: 52000, plateau: 0.4, inside: 0.75, outside: 0}
+    a: {type: noise, name: coast, basis: simplex, scale: 45000, octaves: 5, factor: 0.5}
+    b:
+      type: curve
+      points: [[0, 0], [0.25, -0.5], [0.45, -0.5], [0.7, 0.4], [1, 0.8]]
+      source: {type: radial, radius: 92000}
   height: 1500
   uplift:               # plains, limestone hills, and a few ranges of rock that does not dissolve
     type: curve

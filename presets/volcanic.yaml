@@ -6,11 +6,17 @@ main_line: valleys
 view_size: 32768
 height:
   type: landmasses
-  size: 50000
-  land: 0.6
+  size: 51200
+  coast:                # a wide land round the origin, and others beyond its sea
+    type: add
+    a: {type: noise, name: coast, basis: simplex, scale: 23000, octaves: 5, factor: 0.6}
+    b:
+      type: curve
+      points: [[0, 0], [0.25, -0.5], [0.4, -0.5], [0.75, 0.3], [1, 0.8]]
+      source: {type: radial, radius: 50000}
   height: 2100
   youth: 0.8
-  volcanoes: 0.8
+  volcanoes: 0.85
   soil: 0.5
   sediment: 0.3
   ruggedness: 0.45

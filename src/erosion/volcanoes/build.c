@@ -1,45 +1,65 @@
 /* Volcanoes are young ground, built on the land that rivers have cut. Their lava buries its valleys,
  * and streams have had time only to notch their flanks. */
 #include "base/hash.h"
+#include "erosion/bearing.h"
 #include "erosion/drainage.h"
 #include "erosion/dry.h"
+#include "erosion/volcanoes/edifice.h"
 #include "erosion/volcanoes/lava.h"
-#include "erosion/volcanoes/vents.h"
 
-enum { ROUNDS = 4 };
+#include <string.h>
+
+enum { ROUNDS = 2 };
 
 static const float SEA_CLIFF = 0.7f; /* the slope to which waves cut back a flank */
 static const float SHORE = 0.25f;    /* lava thins toward the sea over this share of a radius */
+static const float FILLET = 0.005f;  /* the height, in radii, over which two grounds blend */
+static const float GRAVEL = 0.009f;  /* its greatest depth, as a share of the relief */
 static const float RETREAT =
-    0.16f; /* how far the oldest streams have cut back, over the root of their catchment */
+    0.07f; /* how far the oldest streams have cut back, over the root of their catchment */
 static const float CINDER_SPACING_M = 1500, CINDER_RADIUS_M = 520, CINDER_SLOPE = 0.5f;
 
 static const ffl_plane WEAR = {sizeof(float), .kept = false};
+static const ffl_plane PORES = {sizeof(uint8_t), .kept = false};
 static const ffl_plane BASIN = {sizeof(float), .kept = false};
 static const ffl_plane CRATER = {sizeof(float), .kept = false};
 
 typedef struct building {
     ffl_volcano *volcanoes;
+    ffl_history *histories;
     int count;
     float *inland, *most; /* metres from the outlets, and the highest that ground may be built */
 } building;
+
+/* Gravel fills the angle between an apron and the ground that it meets. */
+static float filleted(float a, float b, float fillet)
+{
+    const float shared = ffl_maxf(fillet - fabsf(a - b), 0);
+    return ffl_maxf(a, b) + 0.25f * shared * shared / fillet;
+}
 
 static void lay_edifice(ffl_terrain *t, const building *b, float radius, int first, int count,
                         const ffl_edifice *row)
 {
     float *wear = ffl_plane_in(&t->planes, &WEAR), *basin = ffl_plane_in(&t->planes, &BASIN),
           *crater = ffl_plane_in(&t->planes, &CRATER);
-    uint8_t *lava = ffl_plane_in(&t->planes, &ffl_lava_plane);
+    uint8_t *lava = ffl_plane_in(&t->planes, &ffl_lava_plane),
+            *pores = ffl_plane_in(&t->planes, &PORES);
     for (int i = first; i < first + count; i++) {
         const ffl_edifice *e = &row[i - first];
-        const float seaward = ffl_maxf(1 - b->inland[i] / (SHORE * radius), 0);
-        const float thinned = ffl_lerp(e->ground, t->height[i], 0.92f * seaward * seaward);
-        const float ground = ffl_minf(thinned, b->most[i]);
-        if (t->receiver[i] == OUTLET || ground <= t->height[i])
+        if (t->receiver[i] == OUTLET || e->out >= FFL_LAVA_REACH)
             continue;
-        t->height[i] = ground;
-        t->steepness[i] = e->slope + (e->ground - ground) / (0.5f * SHORE * radius);
+        const float before = t->height[i], seaward = ffl_maxf(1 - b->inland[i] / (SHORE * radius), 0);
+        const float kept = (1 - 0.92f * seaward * seaward) * ffl_ramp(FFL_LAVA_REACH, 1.15f, e->out);
+        const float whole = filleted(before, e->ground, FILLET * radius);
+        t->height[i] = ffl_maxf(ffl_minf(ffl_lerp(before, whole, kept), b->most[i]), before);
+        if (e->ground <= before || t->height[i] <= before)
+            continue;
+        t->steepness[i] = e->slope + (whole - t->height[i]) / (0.5f * SHORE * radius);
         wear[i] = e->wear;
+        pores[i] =
+            (uint8_t)(255 * e->porous *
+                      ffl_ramp(0, FILLET * radius, t->height[i] - before + (pores[i] ? radius : 0)));
         basin[i] = e->basin;
         crater[i] = e->crater;
         lava[i] = (uint8_t)(255 * e->lava);
@@ -50,22 +70,24 @@ static ffl_status build_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 {
     const building *b = user;
     const float cell = cell_size(t->level);
-    ffl_edifice *shaped = FFL_SCRATCH(job, ffl_edifice, band.w);
-    if (!shaped)
-        return FFL_FAIL_MEMORY(job->error);
     const ffl_mark mark = ffl_scratch_mark(job);
-    for (int row = first / band.w; row < first / band.w + band.h; row++)
-        for (const ffl_volcano *v = b->volcanoes; v < b->volcanoes + b->count; v++) {
-            const float reach = FFL_LAVA_REACH * v->radius, down = (float)row * cell - v->z;
-            const float half = sqrtf(ffl_maxf(reach * reach - down * down, 0));
-            const int west = (int)ffl_maxf((v->x - half) / cell, 0),
-                      east = (int)ffl_minf((v->x + half) / cell, (float)band.w);
-            if (west >= east)
-                continue;
-            FFL_TRY(ffl_shape_volcano(job, t, v, west, row, east - west, shaped));
-            lay_edifice(t, b, v->radius, row * band.w + west, east - west, shaped);
-            ffl_scratch_rewind(job, mark);
-        }
+    for (int n = 0; n < b->count; n++) {
+        const ffl_volcano *v = &b->volcanoes[n];
+        const int top = first / band.w;
+        const float reach = FFL_LAVA_REACH * v->radius;
+        const float down = ffl_clampf(v->z, (float)top * cell, (float)(top + band.h) * cell) - v->z;
+        const int half = (int)(sqrtf(ffl_maxf(reach * reach - down * down, 0)) / cell) + 2;
+        const ffl_box box =
+            box_overlap((ffl_box){0, top, band.w, band.h},
+                        (ffl_box){ffl_floor(v->x / cell) - half, top, 2 * half + 1, band.h});
+        if (fabsf(down) >= reach || !box.w)
+            continue;
+        ffl_edifice *shaped;
+        FFL_TRY(ffl_shape_volcano(job, t, v, &b->histories[n], box, &shaped));
+        for (int j = 0; j < box.h; j++)
+            lay_edifice(t, b, v->radius, (top + j) * band.w + (int)box.x, box.w, shaped + j * box.w);
+        ffl_scratch_rewind(job, mark);
+    }
     return FFL_OK;
 }
 
@@ -85,18 +107,19 @@ static ffl_status incise(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
     return FFL_OK;
 }
 
-/* Cinder cones crowd on shields, and on the lower flanks along a rift through each vent. */
+/* Cinder cones line a rift through each vent, on the lower flanks of shields and young cones. */
 static float cinder_chance(const building *b, float x, float z)
 {
     float chance = 0;
     for (const ffl_volcano *v = b->volcanoes; v < b->volcanoes + b->count; v++) {
         const float east = (x - v->x) / v->radius, south = (z - v->z) / v->radius;
         const float out = sqrtf(east * east + south * south),
-                    off = fabsf(east * v->east + south * v->south);
+                    off = fabsf(east * (float)ffl_east_of(v->breach) -
+                                south * (float)ffl_north_of(v->breach));
         if (out < 0.42f)
             return 0;
-        chance += ffl_ramp(1.4f, 0.8f, out) * (v->form == FFL_VOLCANO_SHIELD ? 0.2f : 0.02f) +
-                  ffl_ramp(1.4f, 0.8f, out) * 0.6f * ffl_ramp(0.25f, 0.05f, off) * (1 - v->age);
+        chance += ffl_ramp(1.3f, 0.8f, out) * ffl_ramp(0.2f, 0.05f, off) *
+                  (v->form == FFL_VOLCANO_SHIELD ? 0.7f : 0.3f * ffl_ramp(0.5f, 0, v->age));
     }
     return chance;
 }
@@ -143,6 +166,21 @@ static void scatter_cinder_cones(ffl_terrain *t, const building *b)
         }
 }
 
+/* Gravel spreads from the foot of each apron over the plain beyond. `user` is the blurred ground. */
+static ffl_status spread_gravel(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const float *blurred = user, most = GRAVEL * t->land->relief;
+    const uint8_t *pores = ffl_plane_in(&t->planes, &PORES);
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        const float hollow = ffl_maxf(blurred[i] - t->height[i], 0);
+        if (t->receiver[i] != OUTLET)
+            t->height[i] +=
+                (float)pores[i] / 255 * hollow * most / sqrtf(hollow * hollow + most * most);
+    }
+    return FFL_OK;
+}
+
 static ffl_status build_volcanoes(ffl_job *job, ffl_terrain *t)
 {
     const size_t count = box_count(t->box);
@@ -160,10 +198,18 @@ static ffl_status build_volcanoes(ffl_job *job, ffl_terrain *t)
     FFL_TRY(ffl_find_volcanoes(job, t, b.inland, &b.volcanoes, &b.count));
     if (!b.count)
         return FFL_OK;
+    if (!(b.histories = FFL_SCRATCH(job, ffl_history, b.count)))
+        return FFL_FAIL_MEMORY(job->error);
+    for (int n = 0; n < b.count; n++)
+        FFL_TRY(ffl_volcano_history(job, &b.volcanoes[n], &b.histories[n]));
     FFL_TRY(ffl_blur_plane(job, t, b.inland, 0.08f * t->land->relief));
     ffl_chamfer(t, b.most, SEA_CLIFF * cell);
     FFL_TRY(ffl_each_band(job, t, build_band, &b));
     scatter_cinder_cones(t, &b);
+    FFL_TRY(ffl_fill_hollows.run(job, t));
+    float *blurred = memcpy(b.inland, t->height, count * sizeof *blurred);
+    FFL_TRY(ffl_blur_plane(job, t, blurred, 0.3f * t->land->relief));
+    FFL_TRY(ffl_each_band(job, t, spread_gravel, blurred));
     FFL_TRY(ffl_fill_hollows.run(job, t));
     for (int round = 0; round < ROUNDS; round++)
         FFL_TRY(ffl_drain(job, t, incise, NULL));
@@ -177,8 +223,8 @@ static bool has_volcanoes(const ffl_land *land)
 
 const ffl_stage ffl_build_volcanoes = {.run = build_volcanoes,
                                        .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                                  &ffl_target_plane, &ffl_steepness_plane, &WEAR,
-                                                  &BASIN, &CRATER, &ffl_lava_plane},
+                                                  &ffl_steepness_plane, &WEAR, &BASIN, &CRATER, &PORES,
+                                                  &ffl_lava_plane},
                                        .is_wanted = has_volcanoes};
 
 /* Neither hollow goes down to the sea. */
@@ -200,7 +246,8 @@ static ffl_status sink_calderas(ffl_job *job, ffl_terrain *t, ffl_box band, int 
 const ffl_stage ffl_sink_calderas = {
     .each_band = sink_calderas, .planes = {&ffl_height_plane, &BASIN}, .is_wanted = has_volcanoes};
 
-/* A crater is a sink, so it comes after the rivers and lakes, and keeps clear of them. */
+/* A crater is a sink, so it comes after the rivers and lakes, and keeps clear of them. Young rock soaks
+ * up rain, which finer levels learn from a steepness below 0: at -1 they cut no gullies. */
 static ffl_status open_craters(ffl_job *job, ffl_terrain *t)
 {
     const float *crater = ffl_plane_in(&t->planes, &CRATER), cell = cell_size(t->level);
@@ -209,12 +256,17 @@ static ffl_status open_craters(ffl_job *job, ffl_terrain *t)
     if (!dry)
         return FFL_FAIL_MEMORY(job->error);
     ffl_distance_from_water(t, dry);
-    for (size_t i = 0; i < count; i++)
+    const uint8_t *pores = ffl_plane_in(&t->planes, &PORES);
+    for (size_t i = 0; i < count; i++) {
         t->height[i] = dug(t, (int)i, ffl_clampf(dry[i] - 2 * cell, 0, crater[i]));
+        if (pores[i])
+            t->steepness[i] = (float)pores[i] / -255;
+    }
     return FFL_OK;
 }
 
-const ffl_stage ffl_open_craters = {
-    .run = open_craters,
-    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_catchment_plane, &ffl_lake_plane, &CRATER},
-    .is_wanted = has_volcanoes};
+const ffl_stage ffl_open_craters = {.run = open_craters,
+                                    .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                               &ffl_catchment_plane, &ffl_lake_plane,
+                                               &ffl_steepness_plane, &CRATER, &PORES},
+                                    .is_wanted = has_volcanoes};

@@ -1,13 +1,17 @@
-/* The shape of one volcano: its flanks, the gullies and lava flows on them, and its crater or caldera.
- */
-#include "erosion/volcanoes/vents.h"
+/* A volcano's flanks, with its history laid on them, and its crater or caldera. */
+#include "erosion/volcanoes/edifice.h"
+
+#include "erosion/bearing.h"
 
 /* As shares of the volcano's radius. */
 static const float CRATER = 0.036f, SHIELD_CRATER = 0.085f, CALDERA = 0.25f;
-static const float FLOW_THICKNESS = 0.0034f;
+static const float SWALES = 0.0007f; /* the height of those that even a smooth apron has */
+static const float STRAIGHT = 0.14f; /* within this, a cone lies at the angle of repose */
 static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.7f; /* slopes */
 
-enum { BEND_X, BEND_Z, LUMPS, GORGES, GULLIES, RILLS, FLOWS, PATTERNS };
+enum { LUMPS, LOBES, HUMMOCKS, PATTERNS };
+/* How many of each there are to a radius. */
+static const float PATTERN_RATES[PATTERNS] = {[LUMPS] = 1.5f, [LOBES] = 7, [HUMMOCKS] = 11};
 
 /* A cone is hollow in profile, and a shield is domed. */
 float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall)
@@ -17,9 +21,13 @@ float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall)
         *fall = 0.1f + 6.4f * out * spread * spread;
         return 1.23f * spread - 0.23f - 0.1f * out;
     }
-    const float spread = 1 / (1 + 0.9f * out);
-    *fall = (2.8f - 0.9f * out) * spread * spread * spread;
-    return (1 - out) * spread * spread;
+    if (out < STRAIGHT) {
+        const float brink = ffl_volcano_profile(form, STRAIGHT, fall);
+        return brink + *fall * (STRAIGHT - out);
+    }
+    const float spread = 1 / (1 + 1.05f * out);
+    *fall = 1.1f * (3.1f - 1.05f * out) * spread * spread * spread;
+    return 1.1f * (1 - out) * spread * spread;
 }
 
 static float flank(const ffl_volcano *v, float out, float *slope)
@@ -29,12 +37,6 @@ static float flank(const ffl_volcano *v, float out, float *slope)
     return height;
 }
 
-/* 1 along the zero lines of a noise, which make the beds of gullies, and 0 on the ground between. */
-static float notch(float noise, float width)
-{
-    return ffl_maxf(1 - fabsf(noise) / width, 0);
-}
-
 /* Its floor is level with the notch by which it drains, and its lake is dug later. */
 static void collapse(const ffl_volcano *v, float out, float along, float aside,
                      const float noise[PATTERNS], ffl_edifice *e)
@@ -42,10 +44,10 @@ static void collapse(const ffl_volcano *v, float out, float along, float aside,
     float unused;
     const float rim = flank(v, CALDERA, &unused), floor = ffl_lerp(v->base, rim, 0.56f);
     const float shore = CALDERA * v->radius - (rim - floor) / CALDERA_WALL;
-    const float bays = 0.27f * noise[LUMPS] + 0.03f * noise[GORGES] + 0.015f * noise[RILLS];
+    const float bays = 0.27f * noise[LUMPS] + 0.07f * noise[LOBES];
     const float past = out * v->radius * (1 + bays) - shore;
     const float gorge = floor +
-                        (0.75f + 0.2f * noise[GULLIES]) * fabsf(aside + 0.45f * shore * noise[LUMPS]) -
+                        (0.75f + 0.2f * noise[LOBES]) * fabsf(aside + 0.45f * shore * noise[LUMPS]) -
                         0.07f * ffl_maxf(along - shore, 0) + ffl_maxf(-along, 0);
     e->ground = ffl_minf(e->ground, floor + CALDERA_WALL * ffl_maxf(past, 0));
     e->ground =
@@ -61,27 +63,25 @@ static void collapse(const ffl_volcano *v, float out, float along, float aside,
     e->crater = 2.2f * ffl_maxf(cone - 0.28f * size, 0);
 }
 
-static ffl_edifice edifice_at(const ffl_volcano *v, float x, float z, const float noise[PATTERNS])
+/* `along` is toward the breach. */
+static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ffl_marked mark,
+                              const float noise[PATTERNS], float cell)
 {
-    const float distance = sqrtf(x * x + z * z), out = distance / v->radius;
-    const float along = x * v->east + z * v->south, aside = z * v->east - x * v->south;
-    ffl_edifice e = {.wear = 0.25f + 0.75f * v->age};
+    /* A vent that wandered along its rift has left a ridge. */
+    const float past = aside - aside * v->ridge / sqrtf(aside * aside + v->ridge * v->ridge + 1);
+    const float distance = sqrtf(along * along + past * past), out = distance / v->radius;
+    ffl_edifice e = {.out = sqrtf(along * along + aside * aside) / v->radius, .wear = v->age * v->age};
     const float whole = flank(v, out, &e.slope);
-    const float cuts = (0.25f + 1.2f * v->age) * notch(noise[GORGES], 0.2f + 0.3f * v->age) +
-                       0.55f * notch(noise[GULLIES], 0.6f) + 0.22f * notch(noise[RILLS], 0.7f);
-    const float depth = 0.1f * e.wear * e.slope * ffl_minf(distance, 0.4f * v->radius);
-    const float flows = ffl_ramp(0.1f, 0.22f, noise[FLOWS] + noise[LUMPS]) +
-                        ffl_ramp(-0.3f, -0.42f, noise[FLOWS] + 0.8f * noise[LUMPS]);
-    e.ground = whole + 0.2f * e.slope * ffl_minf(distance, 0.5f * v->radius) * noise[LUMPS] -
-               depth * cuts * ffl_ramp(0.95f, 0.35f, out) * ffl_maxf(1 - 2 * noise[LUMPS], 0.15f) +
-               FLOW_THICKNESS * v->radius * flows * ffl_ramp(0.2f, 0.65f, out) * (1 - 0.7f * v->age);
-    /* The latest flows are the thickest. They part into tongues, and ash buries the top. */
-    const float overgrown =
-        0.12f + 0.2f * v->age + 0.2f * out + 0.5f * ffl_ramp(0.9f, FFL_LAVA_REACH, out);
-    const float tongues = 0.14f * notch(noise[GULLIES], 0.4f) + 0.16f * noise[RILLS];
-    const float ash = 0.33f - 0.12f * v->age - out;
-    e.lava =
-        ffl_clampf(0.5f + 2 * (ffl_maxf(0.9f * noise[FLOWS] - overgrown, 2 * ash) + tongues), 0, 1);
+    e.ground = whole + mark.rise +
+               e.slope * ffl_minf(distance, 0.3f * v->radius) * ffl_ramp(1.2f, 0.3f, out) *
+                   (0.2f + 0.25f * v->age) * noise[LUMPS];
+    e.ground += SWALES * v->radius * noise[HUMMOCKS];
+    const float steep = ffl_ramp(0.08f, 0.4f, e.slope),
+                cut = ffl_ramp(0, -0.01f * v->radius, mark.rise);
+    e.porous = mark.fresh > 0 ? 1 : 0.93f - 0.3f * steep * v->age - 0.4f * cut;
+    /* Ash buries the top, and reaches furthest down the hollows. */
+    const float ash = (0.3f - 0.14f * v->age - out + 0.07f * noise[LOBES]) * v->radius - 3 * mark.rise;
+    e.lava = ffl_clampf(0.5f + ffl_maxf(mark.fresh, 0.3f * ash) / ffl_minf(4 * cell, 400), 0, 1);
     if (v->form == FFL_VOLCANO_CALDERA) {
         collapse(v, out, along, aside, noise, &e);
         return e;
@@ -91,56 +91,45 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float x, float z, const floa
     float unused;
     const float x_off = along - 0.15f * size * v->radius;
     const float within =
-        size * v->radius * (1 + 0.1f * noise[GORGES]) - sqrtf(x_off * x_off + aside * aside);
+        size * v->radius * (1 + 0.1f * noise[LOBES]) - sqrtf(x_off * x_off + aside * aside);
     const float bowl = flank(v, size, &unused) -
                        ffl_minf(CRATER_WALL * within, (is_shield ? 0.14f : 0.5f) * size * v->radius);
-    e.crater = ffl_maxf(e.ground - bowl, 0);
+    e.crater = ffl_maxf(e.ground - bowl, 0) * ffl_ramp(0.75f, 0.55f, v->age) *
+               ffl_ramp(3 * size, 2 * size, e.out);
     return e;
 }
 
-/* Noise that is read by direction from the vent, and hardly by distance, runs in rays. */
-ffl_status ffl_shape_volcano(ffl_job *job, const ffl_terrain *t, const ffl_volcano *v, int column,
-                             int row, int count, ffl_edifice *out)
+ffl_status ffl_shape_volcano(ffl_job *job, const ffl_terrain *t, const ffl_volcano *v,
+                             const ffl_history *history, ffl_box box, ffl_edifice **out)
 {
-    static const float RINGS[PATTERNS] = {[GORGES] = 7, [GULLIES] = 17, [RILLS] = 38, [FLOWS] = 11};
-    static const float GROWTH[PATTERNS] = {[GORGES] = 8, [GULLIES] = 22, [RILLS] = 55, [FLOWS] = 9};
-    const size_t padded = ffl_pad_lanes((size_t)count);
-    double *x = FFL_SCRATCH(job, double, padded), *z = FFL_SCRATCH(job, double, padded);
-    float *noise = FFL_SCRATCH(job, float, PATTERNS *padded);
-    if (!x || !z || !noise)
+    const size_t count = box_count(box);
+    float *noise = FFL_SCRATCH(job, float, PATTERNS *count);
+    ffl_marked *marks = FFL_SCRATCH(job, ffl_marked, count);
+    *out = FFL_SCRATCH(job, ffl_edifice, count);
+    if (!noise || !marks || !*out)
         return FFL_FAIL_MEMORY(job->error);
-    const float cell = cell_size(t->level), down = (float)row * cell - v->z;
-    float *east = noise + BEND_X * padded, *south = noise + BEND_Z * padded;
-    for (int p = BEND_X; p <= LUMPS; p++) {
-        const float rate = (p == LUMPS ? 3.1f : 2.3f) / v->radius;
-        for (size_t i = 0; i < padded; i++) {
-            x[i] = v->pattern + rate * ((float)(column + (int)i) * cell - v->x);
-            z[i] = 50.0f * (float)p + rate * down;
+    const float cell = cell_size(t->level);
+    for (int p = 0; p < PATTERNS; p++) {
+        const double step = cell * PATTERN_RATES[p] / v->radius;
+        const ffl_window window = {t->box.x + box.x, t->box.z + box.z, box.w, box.h, step, step};
+        FFL_TRY(ffl_noise_grid(job, &t->land->noises[FFL_NOISE_ROLL], &window, noise + p * count,
+                               (size_t)box.w));
+    }
+    const ffl_flank side = {box,
+                            cell,
+                            -v->x,
+                            -v->z,
+                            noise + LOBES * count,
+                            noise + HUMMOCKS * count,
+                            noise + LUMPS * count};
+    FFL_TRY(ffl_lay_strokes(job, history, &side, marks));
+    const float east = (float)ffl_east_of(v->breach), south = (float)-ffl_north_of(v->breach);
+    for (int j = 0, at = 0; j < box.h; j++)
+        for (int i = 0; i < box.w; i++, at++) {
+            const float x = (float)(box.x + i) * cell - v->x, z = (float)(box.z + j) * cell - v->z;
+            const float here[PATTERNS] = {noise[at], noise[count + at], noise[2 * count + at]};
+            (*out)[at] =
+                edifice_at(v, x * east + z * south, z * east - x * south, marks[at], here, cell);
         }
-        FFL_TRY(ffl_noise_points(job, &t->land->noises[FFL_NOISE_ROLL], x, NULL, z, (size_t)count,
-                                 noise + p * padded));
-    }
-    for (int i = 0; i < count; i++) {
-        const float across = (float)(column + i) * cell - v->x;
-        const float sway = 0.075f * ffl_minf(sqrtf(across * across + down * down), 0.8f * v->radius);
-        east[i] = across + sway * east[i];
-        south[i] = down + sway * south[i];
-    }
-    for (int p = GORGES; p < PATTERNS; p++) {
-        for (int i = 0; i < count; i++) {
-            const float rate =
-                RINGS[p] / sqrtf(east[i] * east[i] + south[i] * south[i] + 1) + GROWTH[p] / v->radius;
-            x[i] = v->pattern + rate * east[i];
-            z[i] = 500.0f * (float)p + rate * south[i];
-        }
-        FFL_TRY(ffl_noise_points(job, &t->land->noises[FFL_NOISE_SWELL], x, NULL, z, (size_t)count,
-                                 noise + p * padded));
-    }
-    for (int i = 0; i < count; i++) {
-        float here[PATTERNS];
-        for (int p = 0; p < PATTERNS; p++)
-            here[p] = noise[p * padded + i];
-        out[i] = edifice_at(v, east[i], south[i], here);
-    }
     return FFL_OK;
 }

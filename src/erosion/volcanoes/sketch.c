@@ -27,7 +27,7 @@ static void raise_cone(const ffl_terrain *t, const ffl_volcano *v, ffl_box box, 
                                          v->form == FFL_VOLCANO_CALDERA ? CALDERA : 0, 1);
             float fall, *at = height + box_index(box, column, row);
             if (*at > 0)
-                *at = ffl_maxf(*at, v->height * ffl_volcano_profile(v->form, out, &fall));
+                *at = ffl_maxf(*at, v->base + v->height * ffl_volcano_profile(v->form, out, &fall));
         }
 }
 
@@ -43,10 +43,10 @@ ffl_status ffl_sketch_volcanoes(ffl_job *job, const ffl_land *land, ffl_box box,
                       (int)(MARGIN * largest / cell) + 2);
     const size_t count = box_count(t.box);
     float *inland = FFL_SCRATCH(job, float, count);
-    t.target = FFL_SCRATCH(job, float, count);
-    if (!inland || !t.target)
+    t.height = FFL_SCRATCH(job, float, count);
+    if (!inland || !t.height)
         return FFL_FAIL_MEMORY(job->error);
-    memset(t.target, 0, count * sizeof *t.target);
+    memset(t.height, 0, count * sizeof *t.height);
     FFL_TRY(ffl_layout_crust(job, land, t.box, t.level, inland));
     for (size_t i = 0; i < count; i++)
         inland[i] = inland[i] > 0.05f ? largest : 0;

@@ -3,22 +3,27 @@
 #include "erosion/volcanoes/vents.h"
 
 #include "base/hash.h"
+#include "erosion/bearing.h"
 #include "erosion/continents/pieces.h"
 #include "erosion/levels.h"
 
-static const float CONE_RADII = 4.1f; /* a cone's radius over its height: 33 degrees at the top */
+static const float CONE_RADII = 3.55f; /* a cone's radius over its height: 33 degrees near the top */
 static const float SHIELD_RADII = 9;
-static const float SPACING = 1.6f;  /* of the squares, in radii of the largest cone */
+static const float SPACING = 1.65f; /* of the squares, in radii of the largest cone */
+static const float APRON = 0.014f;  /* how high its foot stands over the land, in radii */
 static const float SMALLEST = 0.2f; /* of that radius */
 
+enum { LESSER_CONES = 2 };
+
 typedef struct site {
-    double x, z, inland, target, weight;
+    double x, z, inland, ground, weight;
 } site;
 
-/* The square's middle counts most, which keeps neighbours apart. */
+/* A place that the dice choose counts most, so that volcanoes on wide land do not stand in a grid. */
 static site weigh_square(const ffl_terrain *t, const float *inland, double west, double north,
-                         double side)
+                         double side, uint64_t dice)
 {
+    const double aim_u = ffl_hash_unit(ffl_hash(dice, 4)), aim_v = ffl_hash_unit(ffl_hash(dice, 5));
     const double cell = cell_size(t->level);
     const int left = (int)ffl_maxl(ffl_floor(west / cell) + 1, 0),
               top = (int)ffl_maxl(ffl_floor(north / cell) + 1, 0);
@@ -26,13 +31,15 @@ static site weigh_square(const ffl_terrain *t, const float *inland, double west,
     for (int j = top; j < t->box.h && j * cell < north + side; j++)
         for (int i = left; i < t->box.w && i * cell < west + side; i++) {
             const double u = (i * cell - west) / side, v = (j * cell - north) / side;
-            const double room = inland[j * t->box.w + i], square = room * room;
-            const double weight = square * square * square * u * (1 - u) * v * (1 - v);
+            const double room = inland[j * t->box.w + i], enough = ffl_mind(room, 0.6 * side),
+                         square = enough * enough * enough;
+            const double off = 1 + 9 * ((u - aim_u) * (u - aim_u) + (v - aim_v) * (v - aim_v));
+            const double weight = square * square * u * (1 - u) * v * (1 - v) / (off * off * off * off);
             s = (site){s.x + weight * i * cell, s.z + weight * j * cell, s.inland + weight * room,
-                       s.target + weight * t->target[j * t->box.w + i], s.weight + weight};
+                       s.ground + weight * t->height[j * t->box.w + i], s.weight + weight};
         }
     return s.weight > 0
-               ? (site){s.x / s.weight, s.z / s.weight, s.inland / s.weight, s.target / s.weight, 1}
+               ? (site){s.x / s.weight, s.z / s.weight, s.inland / s.weight, s.ground / s.weight, 1}
                : s;
 }
 
@@ -49,23 +56,61 @@ static float next_unit(uint64_t *dice)
 static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float largest, uint64_t dice)
 {
     const float kind = next_unit(&dice);
-    ffl_volcano v = {.form = kind < 0.56f   ? FFL_VOLCANO_CONE
-                             : kind < 0.78f ? FFL_VOLCANO_CALDERA
-                                            : FFL_VOLCANO_SHIELD,
-                     .x = (float)s.x,
-                     .z = (float)s.z,
-                     .base = ffl_minf(0.3f * (float)s.target, 0.04f * room)};
+    ffl_volcano v = {
+        .form = kind < 0.8f   ? FFL_VOLCANO_CONE
+                : kind < 0.9f ? FFL_VOLCANO_CALDERA
+                              : FFL_VOLCANO_SHIELD,
+        .x = (float)s.x,
+        .z = (float)s.z,
+    };
     v.radius = ffl_minf(largest * (0.72f + 0.28f * next_unit(&dice)), 1.3f * room);
+    const float sea = ffl_maxf(land->base, land->settings.sea_level);
+    v.base = ffl_clampf(0.8f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.05f * room);
     v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
                         ffl_maxf(land->ceiling - v.base, 0));
-    v.base += ffl_maxf(land->base, land->settings.sea_level);
+    v.base += sea;
     v.age = next_unit(&dice) * (v.form == FFL_VOLCANO_SHIELD ? 0.45f : 1);
     v.age = ffl_maxf(v.age, v.form == FFL_VOLCANO_CALDERA ? 0.4f : 0);
-    v.pattern = 4000 * next_unit(&dice);
-    const float t = 2 * next_unit(&dice) - 1;
-    v.east = (next_unit(&dice) < 0.5f ? 1.0f : -1.0f) * (1 - t * t) / (1 + t * t);
-    v.south = 2 * t / (1 + t * t);
+    v.breach = 360 * next_unit(&dice);
+    v.ridge = v.form == FFL_VOLCANO_CONE
+                  ? 0.3f * v.radius * ffl_ramp(0.4f, 0.8f, v.age) * next_unit(&dice)
+                  : 0;
+    v.dice = ffl_hash(dice, 2);
     return v;
+}
+
+/* A vent shifts along a rift from time to time, which leaves lesser cones on the flanks of the last of
+ * the list. They reach no further than it does, and keep off the sea if `inland` is given. */
+static void add_lesser_cones(const ffl_terrain *t, const float *inland, ffl_volcano *volcanoes,
+                             int *count)
+{
+    const ffl_volcano v = volcanoes[*count - 1];
+    uint64_t dice = ffl_hash(v.dice, 3);
+    for (int n = 0; n < LESSER_CONES && v.form == FFL_VOLCANO_CONE; n++) {
+        if (next_unit(&dice) > 0.65f)
+            continue;
+        const float out = 0.2f + 0.65f * next_unit(&dice), size = (0.42f + 0.16f * next_unit(&dice)) *
+                                                                  (FFL_LAVA_REACH - out) /
+                                                                  (0.58f * FFL_LAVA_REACH);
+        const float turn = v.breach + (n % 2 ? 90.0f : 270.0f) + 50 * (next_unit(&dice) - 0.5f);
+        const double bearing = turn - 360 * (double)ffl_floor(turn / 360);
+        ffl_volcano *lesser = &volcanoes[*count];
+        *lesser = v;
+        lesser->x += out * v.radius * (float)ffl_east_of(bearing);
+        lesser->z -= out * v.radius * (float)ffl_north_of(bearing);
+        const float cell = cell_size(t->level);
+        const int at = ffl_clampi((int)(lesser->z / cell + 0.5f), 0, t->box.h - 1) * t->box.w +
+                       ffl_clampi((int)(lesser->x / cell + 0.5f), 0, t->box.w - 1);
+        lesser->radius = ffl_minf(size * v.radius, inland ? inland[at] : INFINITY);
+        lesser->height *= lesser->radius / v.radius;
+        *count += lesser->radius > SMALLEST * v.radius;
+        float fall;
+        lesser->base += 0.33f * v.height * ffl_volcano_profile(v.form, out, &fall);
+        lesser->ridge = 0;
+        lesser->age = next_unit(&dice);
+        lesser->is_lesser = true;
+        lesser->dice = ffl_hash(dice, 2);
+    }
 }
 
 /* Every piece of a continent must find the same volcano, so they go by the ground of a tier above them
@@ -80,7 +125,7 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
         box_grown(box_coarser(t->box, LEVEL - t->level), (int)(FFL_LAVA_REACH * largest / wide) + 1);
     const size_t room = box_count(box);
     float *ground = FFL_SCRATCH(job, float, GROUND_PLANES *room), *drive, *target;
-    if (!ground || !(*volcanoes = FFL_SCRATCH(job, ffl_volcano, room)))
+    if (!ground || !(*volcanoes = FFL_SCRATCH(job, ffl_volcano, (1 + LESSER_CONES) * room)))
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(
         ffl_gather_ground(job, land, box, LEVEL,
@@ -103,6 +148,7 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
         *v = volcano_at(land, s, largest, largest, dice);
         v->base = ffl_maxf(ground[i] - 0.35f * target[i], 0);
         v->height = ffl_clampf(land->ceiling - v->base, 0, v->height);
+        add_lesser_cones(t, NULL, *volcanoes, count);
     }
     return FFL_OK;
 }
@@ -122,15 +168,17 @@ ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *i
     const double cell = cell_size(t->level), side = SPACING * largest;
     const double west = (double)t->box.x * cell, north = (double)t->box.z * cell;
     const int64_t column = ffl_floor(west / side), row = ffl_floor(north / side);
-    const int columns = (int)(t->box.w * cell / side) + 2, rows = (int)(t->box.h * cell / side) + 2;
+    const int columns = (int)(t->box.w * cell / side) + 3, rows = (int)(t->box.h * cell / side) + 2;
     *count = 0;
-    *volcanoes = FFL_SCRATCH(job, ffl_volcano, columns * rows);
+    *volcanoes = FFL_SCRATCH(job, ffl_volcano, (1 + LESSER_CONES) * columns * rows);
     if (!*volcanoes)
         return FFL_FAIL_MEMORY(job->error);
     for (int64_t z = row; z < row + rows; z++)
         for (int64_t x = column; x < column + columns; x++) {
-            const site s =
-                weigh_square(t, inland, (double)x * side - west, (double)z * side - north, side);
+            /* Odd rows lie half a square further west. */
+            uint64_t dice = dice_of(land, x, z);
+            const site s = weigh_square(t, inland, ((double)x - 0.5 * (double)(z & 1)) * side - west,
+                                        (double)z * side - north, side, dice);
             const float room =
                 ffl_minf((float)s.inland,
                          inland[(int)(s.z / cell + 0.5) * t->box.w + (int)(s.x / cell + 0.5)] * 1.25f);
@@ -141,9 +189,10 @@ ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *i
                                 ffl_floor((north + s.z) / cell_size(level) + 0.5), 1, 1};
             float *drive;
             FFL_TRY(ffl_drive_over(job, &land->settings.drives.volcanoes, at, level, &drive));
-            uint64_t dice = dice_of(land, x, z);
-            if (next_unit(&dice) < *drive)
-                (*volcanoes)[(*count)++] = volcano_at(land, s, room, largest, dice);
+            if (next_unit(&dice) >= *drive)
+                continue;
+            (*volcanoes)[(*count)++] = volcano_at(land, s, room, largest, dice);
+            add_lesser_cones(t, inland, *volcanoes, count);
         }
     return FFL_OK;
 }

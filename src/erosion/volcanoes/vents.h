@@ -16,9 +16,11 @@ typedef struct ffl_volcano {
     float x, z;
     float base, height; /* a caldera's height is that of the cone that fell in */
     float radius;
-    float age;         /* from 0, smooth, to 1, deeply gullied */
-    float east, south; /* the way to the lowest part of its rim; of length 1 */
-    float pattern;     /* where its gullies are read in their noise */
+    float age;      /* from 0, smooth, to 1, deeply gullied */
+    float ridge;    /* the length of its summit to each side, square to the breach */
+    float breach;   /* the bearing of the lowest part of its rim */
+    bool is_lesser; /* it stands on the flank of another */
+    uint64_t dice;
 } ffl_volcano;
 
 /* Its lava runs out to this many times a volcano's radius. */
@@ -38,20 +40,5 @@ ffl_status ffl_sketch_volcanoes(ffl_job *job, const ffl_land *land, ffl_box box,
 
 /* The share of the height that is left at a share `out` of the radius, and how fast that falls. */
 float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall);
-
-/* What a volcano makes of one sample. Hollows come apart from the ground, since the solver needs land
- * that drains until it is ready for them. */
-typedef struct ffl_edifice {
-    float ground;
-    float slope;  /* of the flank, before its gullies */
-    float wear;   /* the age, or 0 where streams must not cut */
-    float basin;  /* the depth of a caldera's lake */
-    float crater; /* the depth of a dry crater */
-    float lava;   /* from 0 to 1, and over a half where no plants have yet taken hold */
-} ffl_edifice;
-
-/* For `count` samples of a row, from `column` on. */
-ffl_status ffl_shape_volcano(ffl_job *job, const ffl_terrain *t, const ffl_volcano *v, int column,
-                             int row, int count, ffl_edifice *out);
 
 #endif

@@ -36,7 +36,7 @@ ffl_status ffl_undercut_cliffs(ffl_job *job, const ffl_land *land, int level, ff
     const float least = LOWEST_STACK * cell_size(land->solve_level);
     for (int i = 0; i < s->count; i++) {
         const float fall = height[i] - s->goal[i];
-        const float rock = ffl_ramp(0.035f, 0.09f, s->planes[GROUND_STEEPNESS][i]);
+        const float rock = ffl_ramp(0.035f, 0.09f, fabsf(s->planes[GROUND_STEEPNESS][i]));
         const float stack = ffl_ramp(hard - 0.04f, hard, knots[i]) *
                             ffl_ramp(0.5f * least, least, height[i] - s->sea_level);
         const float share = rock * ffl_ramp(0, 0.5f, waves[i]) * (1 - stack);
