@@ -24,7 +24,7 @@ height:
   lakes: 0
   waves: 0.7
   cliffs: 0.2
-  uplift: {type: noise, basis: simplex, scale: 16000, octaves: 2, factor: 0.14, offset: 0.12}
+  uplift: {type: noise, basis: simplex, scale: 16000, octaves: 2, factor: 0.08, offset: 0.06}
 climate: {temperature: 15, cooling: 8.5, moisture: 0.62, rain_shadow: 0.35, variety: 0.1}
 surface:
   woods: 0.42

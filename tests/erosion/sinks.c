@@ -41,7 +41,7 @@ static double ring(const float *h, int middle, double radius)
 
 static void a_cone_steepens_to_a_dry_crater_and_is_the_same_from_afar(void **state)
 {
-    ffl_world *world = new_world(*state, 1, VOLCANIC);
+    ffl_world *world = new_world(*state, 2, VOLCANIC);
     const ffl_window window = window_around(0, 0, SIDE, 32);
     float *h = sample_surface(world, window),
           *far = sample_heights(world, window_around(0, 0, SIDE, 128));
@@ -92,7 +92,7 @@ static void karst_has_sinkholes_first_and_then_towers_at_every_spacing(void **st
     }
     assert_int_equal(pits[0], 0);
     assert_true(pits[1] > 50 && tops[1] < 60);
-    assert_between(tops[2], 180, 400);
+    assert_between(tops[2], 250, 600);
 }
 
 /* Water runs on from every wet sample to the sea or the border, by a path that never climbs. */

@@ -14,7 +14,8 @@ enum { ROUNDS = 2 };
 static const float SEA_CLIFF = 0.7f; /* the slope to which waves cut back a flank */
 static const float SHORE = 0.25f;    /* lava thins toward the sea over this share of a radius */
 static const float FILLET = 0.005f;  /* the height, in radii, over which two grounds blend */
-static const float GRAVEL = 0.009f;  /* its greatest depth, as a share of the relief */
+static const float SILTED = 0.012f, DEEPEST_GORGE = 0.08f; /* shares of the relief */
+static const float GORGE_SLOPE = 0.003f, GORGE_WALL = 0.8f;
 static const float RETREAT =
     0.07f; /* how far the oldest streams have cut back, over the root of their catchment */
 static const float CINDER_SPACING_M = 1500, CINDER_RADIUS_M = 520, CINDER_SLOPE = 0.5f;
@@ -50,7 +51,7 @@ static void lay_edifice(ffl_terrain *t, const building *b, float radius, int fir
         if (t->receiver[i] == OUTLET || e->out >= FFL_LAVA_REACH)
             continue;
         const float before = t->height[i], seaward = ffl_maxf(1 - b->inland[i] / (SHORE * radius), 0);
-        const float kept = (1 - 0.92f * seaward * seaward) * ffl_ramp(FFL_LAVA_REACH, 1.15f, e->out);
+        const float kept = (1 - 0.92f * seaward * seaward) * ffl_ramp(FFL_LAVA_REACH, 0.6f, e->out);
         const float whole = filleted(before, e->ground, FILLET * radius);
         t->height[i] = ffl_maxf(ffl_minf(ffl_lerp(before, whole, kept), b->most[i]), before);
         if (e->ground <= before || t->height[i] <= before)
@@ -166,18 +167,47 @@ static void scatter_cinder_cones(ffl_terrain *t, const building *b)
         }
 }
 
-/* Gravel spreads from the foot of each apron over the plain beyond. `user` is the blurred ground. */
-static ffl_status spread_gravel(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+typedef struct breaching {
+    const float *built; /* the ground before its hollows were filled */
+    float *floors;      /* of the gorges */
+} breaching;
+
+/* A basin that volcanoes have closed fills a little, and its river then cuts down through the saddle.
+ */
+static ffl_status grade_gorges(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
-    (void)job;
-    const float *blurred = user, most = GRAVEL * t->land->relief;
-    const uint8_t *pores = ffl_plane_in(&t->planes, &PORES);
-    for (int i = first; i < first + (int)box_count(band); i++) {
-        const float hollow = ffl_maxf(blurred[i] - t->height[i], 0);
-        if (t->receiver[i] != OUTLET)
-            t->height[i] +=
-                (float)pores[i] / 255 * hollow * most / sqrtf(hollow * hollow + most * most);
+    const breaching *g = user;
+    const float cell = cell_size(t->level), relief = t->land->relief;
+    float *wanted = FFL_SCRATCH(job, float, b->count);
+    if (!wanted)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int q = 0; q < b->count; q++)
+        wanted[q] = g->built[b->sample[q]] + SILTED * relief;
+    for (int q = b->count - 1; q >= b->outlets; q--) {
+        const int i = b->sample[q];
+        const float lowest =
+            ffl_maxf(t->height[i] - DEEPEST_GORGE * relief,
+                     ffl_minf(t->height[i], t->land->settings.sea_level + SILTED * relief));
+        wanted[q] = ffl_maxf(wanted[q], lowest);
+        wanted[b->below[q]] = ffl_minf(wanted[b->below[q]], wanted[q] - GORGE_SLOPE * cell);
+        if (b->catchment[q] > 3 * relief * relief && wanted[q] < g->built[i])
+            g->floors[i] = wanted[q];
     }
+    return FFL_OK;
+}
+
+/* `built` and `floors` are spare planes. */
+static ffl_status breach_basins(ffl_job *job, ffl_terrain *t, float *built, float *floors)
+{
+    const size_t count = box_count(t->box);
+    memcpy(built, t->height, count * sizeof *built);
+    for (size_t i = 0; i < count; i++)
+        floors[i] = t->land->high;
+    FFL_TRY(ffl_fill_hollows.run(job, t));
+    FFL_TRY(ffl_drain(job, t, grade_gorges, &(breaching){built, floors}));
+    ffl_chamfer(t, floors, GORGE_WALL * cell_size(t->level));
+    for (size_t i = 0; i < count; i++)
+        t->height[i] = t->receiver[i] == OUTLET ? built[i] : ffl_minf(built[i], floors[i]);
     return FFL_OK;
 }
 
@@ -206,10 +236,9 @@ static ffl_status build_volcanoes(ffl_job *job, ffl_terrain *t)
     ffl_chamfer(t, b.most, SEA_CLIFF * cell);
     FFL_TRY(ffl_each_band(job, t, build_band, &b));
     scatter_cinder_cones(t, &b);
-    FFL_TRY(ffl_fill_hollows.run(job, t));
-    float *blurred = memcpy(b.inland, t->height, count * sizeof *blurred);
-    FFL_TRY(ffl_blur_plane(job, t, blurred, 0.3f * t->land->relief));
-    FFL_TRY(ffl_each_band(job, t, spread_gravel, blurred));
+    /* The pieces of a continent would not agree on a gorge. */
+    if (!t->trunks)
+        FFL_TRY(breach_basins(job, t, b.inland, b.most));
     FFL_TRY(ffl_fill_hollows.run(job, t));
     for (int round = 0; round < ROUNDS; round++)
         FFL_TRY(ffl_drain(job, t, incise, NULL));

@@ -82,13 +82,16 @@ static void lay_stroke(const canvas *c, const ffl_stroke *s)
     for (int64_t row = near.z; row < near.z + near.h; row++)
         for (int64_t column = near.x; column < near.x + near.w; column++) {
             const float x = f->x + (float)column * f->cell - a.x, z = f->z + (float)row * f->cell - a.z;
-            const float t = ffl_clampf((x * east + z * south) * rate, 0, 1);
+            const float on = (x * east + z * south) * rate, t = ffl_clampf(on, 0, 1);
+            /* A ravine goes on getting shallower past the end of a stroke, or each would leave a step.
+             */
+            const float sized = s->kind == FFL_STROKE_RAVINE && b.size < a.size ? ffl_maxf(on, 0) : t;
             const float off_x = x - t * east, off_z = z - t * south,
                         square = off_x * off_x + off_z * off_z;
             if (square < reach * reach)
                 mark_sample(c, s,
                             (ffl_stroke_point){0, 0, ffl_lerp(a.width, b.width, t),
-                                               ffl_lerp(a.size, b.size, t),
+                                               ffl_lerp(a.size, b.size, sized),
                                                ffl_lerp(a.channel, b.channel, t)},
                             sqrtf(square), (int)box_index(f->box, column, row));
         }

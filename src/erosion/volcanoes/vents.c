@@ -10,7 +10,7 @@
 static const float CONE_RADII = 3.55f; /* a cone's radius over its height: 33 degrees near the top */
 static const float SHIELD_RADII = 9;
 static const float SPACING = 1.65f; /* of the squares, in radii of the largest cone */
-static const float APRON = 0.014f;  /* how high its foot stands over the land, in radii */
+static const float APRON = 0.01f;   /* how high its foot stands over the land, in radii */
 static const float SMALLEST = 0.2f; /* of that radius */
 
 enum { LESSER_CONES = 2 };
@@ -65,15 +65,16 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
     };
     v.radius = ffl_minf(largest * (0.72f + 0.28f * next_unit(&dice)), 1.3f * room);
     const float sea = ffl_maxf(land->base, land->settings.sea_level);
-    v.base = ffl_clampf(0.8f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.05f * room);
+    v.base = ffl_clampf(0.7f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.05f * room);
     v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
                         ffl_maxf(land->ceiling - v.base, 0));
     v.base += sea;
     v.age = next_unit(&dice) * (v.form == FFL_VOLCANO_SHIELD ? 0.45f : 1);
+    v.age *= 0.6f + 0.4f * v.age;
     v.age = ffl_maxf(v.age, v.form == FFL_VOLCANO_CALDERA ? 0.4f : 0);
     v.breach = 360 * next_unit(&dice);
     v.ridge = v.form == FFL_VOLCANO_CONE
-                  ? 0.3f * v.radius * ffl_ramp(0.4f, 0.8f, v.age) * next_unit(&dice)
+                  ? 0.2f * v.radius * ffl_ramp(0.4f, 0.8f, v.age) * next_unit(&dice)
                   : 0;
     v.dice = ffl_hash(dice, 2);
     return v;
