@@ -3,10 +3,10 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
-view_size: 32768
+view_size: 49152
 height:
   type: landmasses
-  size: 190000
+  size: 170000
   land: 0.6
   height: 3700
   ruggedness: 0.5

@@ -9,7 +9,7 @@ static const float STREAM_KM2 = 1.3f;  /* smaller valleys are lost in the faces 
 static const float STREAM_TIP = 0.25f; /* a stream is followed up to this share of that */
 static const float GLACIER_KM2 = 2.2f; /* of snow that makes a glacier */
 static const float MELT = 0.5f;        /* the most below the snow line, against 1 for snow far above */
-static const float MELTING_M = 820;    /* the width over which a glacier under 1 km2 melts */
+static const float MELTING_M = 200;    /* the width over which a glacier under 1 km2 melts */
 /* Under 1 km2, and growing as about the fourth root of that. */
 static const float HALF_WIDTH_M = 135;
 static const float DEPTH_M = 70;
@@ -21,6 +21,7 @@ static const float FLOOR_SLOPE = 0.12f; /* the steepest, away from its steps */
 static const float MOST_STEP = 3;       /* in depths: how far a floor may sink to stay that gentle */
 static const float GORGE_SHARE = 0.6f;  /* of a trough's depth, that a side stream has since cut down */
 static const float GORGE_M = 600;
+static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
 static const float FLAT_SHARE = 0.3f; /* of a floor's width */
 static const float FOOT_SLOPE = 0.8f;
 static const float STIFFNESS = 1.5f;
@@ -118,6 +119,9 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
                             run * FLOOR_SLOPE * ffl_maxf(1 - 2 * soft, -0.1f);
         if (runs_on)
             sunk[q] = ffl_clampf(climb, sunk[q], sunk[q] + iced * MOST_STEP * unit_depth);
+        /* Only a sheet grinds far below the sea. */
+        const float room = LOWEST_SHARE * (t->height[i] - t->land->base) + sheet * t->land->relief;
+        sunk[q] = ffl_minf(sunk[q], ffl_maxf(room, 0));
         /* A trunk is the floor of its trough already. */
         sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
         const float size = HALF_WIDTH_M * scale * root * sqrtf(sqrtf(root)) *
