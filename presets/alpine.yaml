@@ -12,9 +12,9 @@ height:
   ruggedness: 0.5
   lakes: 0.1
   ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.14, offset: 0.7, salt: 1}
-  sediment: 1
+  sediment: 0.45
   soil: 0.65
-  faults: 0.4
+  faults: 0.55
   uplift: {type: noise, basis: simplex, sum: ridged, scale: 60000, octaves: 3, factor: 0.35, offset: 0.6}
 climate:
   temperature: 14

@@ -11,7 +11,7 @@ static const float ROOF_BLUR_M = 500;
 static const float ROOF_M = 650;      /* above the mean ground, where that slopes by 1 */
 static const float SHEET_ROOF_M = 30; /* a sheet leaves the old upland */
 static const float UPLAND_HILLS_M = 420;
-static const float FACE_SLOPE = 0.75f; /* of the talus */
+static const float FACE_SLOPE = 0.85f; /* of the talus */
 static const float SHEET_SLOPE = 0.5f; /* the share by which the walls under a sheet are steeper */
 static const float ROCK_SPREAD = 1.1f; /* of that slope, from one rock to the next */
 static const float LONGEST_FACE_M = 4000;
@@ -19,10 +19,20 @@ static const float LONGEST_FACE_M = 4000;
 static const float BEDS_M = 1000;
 static const float CREST_BLUR_M = 330;
 static const float CREST = 1;  /* hard crests stand this much further out of their faces */
-static const float TOWERS = 2; /* and vary by this much along their length */
+static const float TOWERS = 1.3f; /* and vary by this much along their length */
 static const float KNOBS_M = 50;
-static const float TRIM_LINE = 0.27f; /* of the relief; ice has rounded the spurs below it */
+static const float TRIM_LINE = 0.32f; /* of the relief; ice has rounded the spurs below it */
 static const float SHEET_TRIM = 0.35f;
+static const float MASSIF_M = 1600;
+static const float PROUD_M = 1800;
+static const float CQ0 = -80;
+static const float CQ1 = 60;
+static const float SHEET_KNOBS = 0.6f;
+static const float DIPS = 2;
+static const float BED_M = 420;
+static const float LEDGES = 0.35f;
+static const float SPARED = 0.9f;
+static const float TILL_STEEPNESS = 0.13f;
 static const float POLISH = 0.9f;
 static const float ROCK_STEEPNESS = 1.5f; /* keeps finer levels from wearing a face down again */
 
@@ -130,32 +140,67 @@ static ffl_status settle_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     return FFL_OK;
 }
 
+static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const facing *f = user;
+    const float *restrict ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
+    const float *restrict height = t->height + first, *restrict mean = f->mean + first;
+    float *restrict bare = f->falls + first, *restrict hard = f->sliding + first, *hardness;
+    float *snow = FFL_SCRATCH(job, float, box_count(band));
+    FFL_TRY(noise_over(job, t, band, HARDNESS, &hardness));
+    const float base = t->land->base, rate = 1 / t->land->snow_span, scale = ffl_ice_scale(t->land);
+    for (int i = 0; i < (int)box_count(band); i++) {
+        const float level = (height[i] - base) * rate;
+        hard[i] = ffl_ramp(-0.5f, 0.5f, hardness[i]);
+        bare[i] = level - TRIM_LINE - SHEET_TRIM * ffl_sheet_share(ice[i]) + (height[i] - mean[i]) / (PROUD_M * scale) + 0.05f * hardness[i];
+        const float snowy = level - 0.8f * (1 - ice[i]);
+        snow[i] = t->receiver[first + i] == OUTLET ? 0 : ffl_frost_share(ice[i]) * ffl_ramp(-0.1f, 0.1f, snowy) * ffl_ramp(CQ0 * scale, CQ1 * scale, height[i] - mean[i]) * (0.3f + 0.7f * hard[i]);
+    }
+    ffl_set_out_cirques(t, band, first, snow);
+    return FFL_OK;
+}
+
+static ffl_status cirque_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const facing *f = user;
+    const float *ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
+    float *dug = f->mean + first, *height = t->height + first, *uneven;
+    FFL_TRY(noise_over(job, t, band, KNOBS, &uneven));
+    memcpy(dug, height, box_count(band) * sizeof *dug);
+    ffl_sweep_cirques(t, band, uneven, dug);
+    for (int i = 0; i < (int)box_count(band); i++) {
+        height[i] = t->receiver[first + i] != OUTLET && ice[i] > 0 ? dug[i] : height[i];
+    }
+    return FFL_OK;
+}
+
 /* Above the ice, hard rock stands out as jagged crests over scree. Below, it is rounded into knobs. */
 static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     const facing *f = user;
     const float *restrict ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
-    const float *restrict mean = f->mean + first;
+    const float *restrict mean = f->mean + first, *level = f->falls + first, *hardness = f->sliding + first;
     float *restrict height = t->height + first, *restrict steepness = t->steepness + first;
-    float *restrict slope = f->slope + first, *hardness, *knobs;
-    FFL_TRY(noise_over(job, t, band, HARDNESS, &hardness));
+    float *restrict slope = f->slope + first, *knobs;
     FFL_TRY(noise_over(job, t, band, KNOBS, &knobs));
-    const float scale = ffl_ice_scale(t->land), base = t->land->base, rate = 1 / t->land->snow_span;
+    const float scale = ffl_ice_scale(t->land);
     const float high = t->land->high;
     for (int i = 0; i < (int)box_count(band); i++) {
-        const float sheet = ffl_sheet_share(ice[i]), hard = ffl_ramp(-0.5f, 0.5f, hardness[i]);
+        const float hard = hardness[i], sheet = ffl_sheet_share(ice[i]);
         const float share = t->receiver[first + i] == OUTLET ? 0 : mountain_share(slope[i], ice[i]);
-        const float level = (height[i] - base) * rate + 0.15f * hardness[i] - TRIM_LINE;
-        const float bare = ffl_ramp(-0.12f, 0.12f, level - SHEET_TRIM * sheet);
+        const float bare = ffl_ramp(-0.12f, 0.12f, level[i]);
         const float iced = ffl_ramp(0.1f, 0.7f, ice[i]), polish = iced * (1 - bare);
         const float proud = ffl_maxf(height[i] - mean[i], 0);
         const float crest = hard * bare * proud / (proud + 60 * scale) * (CREST + TOWERS * knobs[i]);
-        const float scoured =
-            ffl_ramp(-0.2f, 0.15f, level) * (0.3f + 0.7f * hard) * (0.4f + 0.6f * iced);
-        const float rough = KNOBS_M * scale * slope[i] * (0.15f + scoured) * knobs[i];
-        height[i] = ffl_minf(height[i] + share * (proud * (crest - POLISH * polish) + rough), high);
-        steepness[i] *= 1 + share * ffl_maxf(ROCK_STEEPNESS * slope[i] / (steepness[i] + 1e-3f) - 1, 0);
-        slope[i] = share * (1.2f - hard) * (1 - 0.75f * polish);
+        const float scoured = ffl_maxf(ffl_ramp(-0.2f, 0.15f, level[i]), sheet) * (0.3f + 0.7f * hard) * (0.4f + 0.6f * iced);
+        const float rough = KNOBS_M * scale * ffl_maxf(slope[i], SHEET_KNOBS * sheet) * (0.15f + scoured) * knobs[i];
+        const float beds = (height[i] + DIPS * f->beds[first + i] + 40 * scale * knobs[i]) / (BED_M * scale);
+        const float part = 2 * (beds - floorf(beds)) - 1, away = 1 - fabsf(part);
+        const float ledge = LEDGES * BED_M * scale * part * away * away * hard * ffl_ramp(-0.25f, 0, level[i]) * slope[i];
+        height[i] = ffl_minf(height[i] + share * (proud * (crest - POLISH * polish) + rough + ledge), high);
+        const float own = ffl_lerp(ffl_maxf(steepness[i], ROCK_STEEPNESS * slope[i]), ffl_minf(steepness[i], TILL_STEEPNESS), ffl_minf(1.3f * polish, 1));
+        steepness[i] = ffl_lerp(steepness[i], own, share);
+        slope[i] = share * (1.2f - hard) * (1 - SPARED * polish);
     }
     return FFL_OK;
 }
@@ -175,6 +220,9 @@ ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *soft)
     FFL_TRY(ffl_each_swept_band(job, t, roof_band, &f));
     FFL_TRY(ffl_slide(job, t, f.sliding, f.falls, LONGEST_FACE_M * scale));
     FFL_TRY(ffl_each_band(job, t, settle_band, &f));
+    FFL_TRY(ffl_blur_plane(job, t, f.mean, MASSIF_M * scale));
+    FFL_TRY(ffl_each_band(job, t, trim_band, &f));
+    FFL_TRY(ffl_each_band(job, t, cirque_band, &f));
     FFL_TRY(ffl_blur_plane(job, t, f.mean, CREST_BLUR_M * scale));
     FFL_TRY(ffl_each_band(job, t, weather_band, &f));
     ffl_scratch_rewind(job, mark);

@@ -7,24 +7,24 @@
 
 static const float STREAM_KM2 = 1.3f;  /* smaller valleys are lost in the faces */
 static const float STREAM_TIP = 0.25f; /* a stream is followed up to this share of that */
-static const float GLACIER_KM2 = 2.2f; /* of snow that makes a glacier */
+static const float GLACIER_KM2 = 1.5f; /* of snow that makes a glacier */
 static const float MELT = 0.5f;        /* the most below the snow line, against 1 for snow far above */
 static const float MELTING_M = 200;    /* the width over which a glacier under 1 km2 melts */
 /* Under 1 km2, and growing as about the fourth root of that. */
-static const float HALF_WIDTH_M = 135;
+static const float HALF_WIDTH_M = 150;
 static const float DEPTH_M = 70;
 static const float SHEET_WIDTH = 0.5f; /* the share by which a sheet adds to those */
 static const float SHEET_DEPTH = 0.9f;
-static const float WIDTH_SPREAD = 0.7f; /* from hard rock to soft */
+static const float WIDTH_SPREAD = 0.55f; /* from hard rock to soft */
 static const float BACKED_UP_M = 1500;  /* a trunk's ice fills this much of its main valley above */
-static const float FLOOR_SLOPE = 0.12f; /* the steepest, away from its steps */
-static const float MOST_STEP = 3;       /* in depths: how far a floor may sink to stay that gentle */
+static const float FLOOR_SLOPE = 0.09f; /* the steepest, away from its steps */
+static const float MOST_STEP = 3.5f;       /* in depths: how far a floor may sink to stay that gentle */
 static const float GORGE_SHARE = 0.6f;  /* of a trough's depth, that a side stream has since cut down */
 static const float GORGE_M = 600;
 static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
 static const float FLAT_SHARE = 0.3f; /* of a floor's width */
 static const float FOOT_SLOPE = 0.8f;
-static const float STIFFNESS = 1.5f;
+static const float STIFFNESS = 2;
 
 static void grind_row(const ffl_sweep_row *row, void *user)
 {
@@ -118,7 +118,7 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
         const float climb = t->height[i] - t->height[b->sample[below]] + sunk[below] -
                             run * FLOOR_SLOPE * ffl_maxf(1 - 2 * soft, -0.1f);
         if (runs_on)
-            sunk[q] = ffl_clampf(climb, sunk[q], sunk[q] + iced * MOST_STEP * unit_depth);
+            sunk[q] = ffl_clampf(climb, sunk[q], sunk[q] + root * MOST_STEP * unit_depth);
         /* Only a sheet grinds far below the sea. */
         const float room = LOWEST_SHARE * (t->height[i] - t->land->base) + sheet * t->land->relief;
         sunk[q] = ffl_minf(sunk[q], ffl_maxf(room, 0));

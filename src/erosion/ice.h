@@ -33,6 +33,11 @@ void ffl_ease_under_ice(const ffl_terrain *t, const ffl_basins *b, float *slopes
 ffl_basin_visitor ffl_set_out_glaciers;
 void ffl_sweep_floors(const ffl_terrain *t, ffl_box band, float *heights);
 
+/* cirques.c: sets out a band's bowls, as likely as its `snow` from 0 to 1, which is 0 at outlets. Then
+ * lowers a band's heights to them, bent by a noise. */
+void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *snow);
+void ffl_sweep_cirques(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights);
+
 /* faces.c: builds the mountains anew from those floors. Leaves in `soft` how readily streams cut them,
  * from 0 to about 1. The land may then have hollows. */
 ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *soft);
