@@ -7,10 +7,11 @@ view_size: 49152
 view_on: rivers
 height:
   type: landmasses
-  size: 150000
+  size: 170000
   land: 0.6
-  height: 2200
+  height: 1900
   ice: 1
+  youth: 0.3
   faults: 0.6
   soil: 0.6
   sediment: 0.4

@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-static const float APART_M = 1000;  /* on average, where all is in their favour */
-static const float BOWL_M = 400; /* of a floor */
+static const float APART_M = 1350;  /* on average, where all is in their favour */
+static const float BOWL_M = 480; /* of a floor */
 static const float SUNK = 0.35f;    /* a floor's depth at its middle, against the face's fall over it */
-static const float BACK_SLOPE = 1.0f;
+static const float BACK_SLOPE = 0.9f;
 static const float SHADE = 0.6f;
 static const float UNEVEN = 0.22f;
 

@@ -2,6 +2,7 @@
  * they are even faces, which rise from a few valleys and meet in sharp crests. The small valleys of the
  * solve are first buried under a smooth roof. The floors are then sunk in it, and their walls slide. */
 #include "base/hash.h"
+#include "erosion/bearing.h"
 #include "erosion/ice.h"
 #include "erosion/slides.h"
 
@@ -9,20 +10,20 @@
 
 static const float ROOF_BLUR_M = 500;
 static const float ROOF_M = 650;      /* above the mean ground, where that slopes by 1 */
-static const float SHEET_ROOF_M = 30; /* a sheet leaves the old upland */
-static const float UPLAND_HILLS_M = 420;
+static const float SHEET_ROOF_M = 200; /* a sheet leaves the old upland */
+static const float UPLAND_HILLS_M = 800;
 static const float FACE_SLOPE = 0.85f; /* of the talus */
-static const float SHEET_SLOPE = 0.5f; /* the share by which the walls under a sheet are steeper */
+static const float SHEET_SLOPE = 0.35f; /* the share by which the walls under a sheet are steeper */
 static const float ROCK_SPREAD = 1.1f; /* of that slope, from one rock to the next */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
 static const float BEDS_M = 1000;
 static const float CREST_BLUR_M = 330;
 static const float CREST = 1;  /* hard crests stand this much further out of their faces */
-static const float TOWERS = 1.3f; /* and vary by this much along their length */
-static const float KNOBS_M = 50;
+static const float TOWERS = 1; /* and vary by this much along their length */
+static const float KNOBS_M = 40;
 static const float TRIM_LINE = 0.32f; /* of the relief; ice has rounded the spurs below it */
-static const float SHEET_TRIM = 0.35f;
+static const float SHEET_TRIM = 0.4f;
 static const float MASSIF_M = 1600;
 static const float PROUD_M = 1800;
 static const float CQ0 = -80;
@@ -33,6 +34,10 @@ static const float BED_M = 420;
 static const float LEDGES = 0.35f;
 static const float SPARED = 0.9f;
 static const float TILL_STEEPNESS = 0.13f;
+static const float SHEET_SPARED = 0.85f;
+static const float JOINTS_M = 55;
+static const float JOINT_W = 0.16f;
+static const float JOINT_APART = 1300;
 static const float POLISH = 0.9f;
 static const float ROCK_STEEPNESS = 1.5f; /* keeps finer levels from wearing a face down again */
 
@@ -48,7 +53,7 @@ static ffl_status noise_over(ffl_job *job, const ffl_terrain *t, ffl_box band, r
     } SHAPES[] = {[HARDNESS] = {FFL_BASIS_SIMPLEX, 2, 14000, 0.7},
                   [STRENGTH] = {FFL_BASIS_PERLIN, 6, 8000, 0.8},
                   [BEDS] = {FFL_BASIS_SIMPLEX, 4, 20000, 0.45},
-                  [UPLAND] = {FFL_BASIS_PERLIN, 3, 3600, 0.45},
+                  [UPLAND] = {FFL_BASIS_PERLIN, 3, 4200, 0.42},
                   [KNOBS] = {FFL_BASIS_SIMPLEX, 3, 1200, 0.6}};
     const ffl_noise_settings settings = {.basis = SHAPES[which].basis,
                                          .seed = ffl_hash(t->land->settings.seed, 900 + which),
@@ -63,6 +68,32 @@ static ffl_status noise_over(ffl_job *job, const ffl_terrain *t, ffl_box band, r
     if (!(*values = FFL_SCRATCH(job, float, box_count(band))))
         return FFL_FAIL_MEMORY(job->error);
     return ffl_noise_grid(job, &noise, &window, *values, (size_t)band.w);
+}
+
+/* Joints run along the strike and across it. Each is a line on which a stretched noise is 0. */
+static ffl_status joints_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float *depth)
+{
+    const size_t count = box_count(band), room = ffl_pad_lanes(count);
+    double *x = FFL_SCRATCH(job, double, room), *z = FFL_SCRATCH(job, double, room);
+    float *lines = FFL_SCRATCH(job, float, room);
+    for (int set = 0; set < 2; set++) {
+        const float strike = t->land->settings.strike, bearing = set ? strike + (strike < 110 ? 70 : -110) : strike;
+        const double rate = cell_size(t->level) / (JOINT_APART * (1 + set) * ffl_ice_scale(t->land));
+        const double east = rate * ffl_east_of(bearing), north = rate * ffl_north_of(bearing);
+        for (size_t i = 0; i < room; i++) {
+            const double column = band.x + (int64_t)i % band.w, row = band.z + (int64_t)i / band.w;
+            x[i] = 0.2 * (column * east - row * north);
+            z[i] = column * north + row * east;
+        }
+        ffl_noise noise;
+        FFL_TRY(ffl_noise_init(&noise, &(ffl_noise_settings){.basis = FFL_BASIS_SIMPLEX, .seed = ffl_hash(t->land->settings.seed, 920 + set), .octaves = 2, .scale = 1, .lacunarity = 2, .persistence = 0.5, .factor = 1}, job->error));
+        FFL_TRY(ffl_noise_points(job, &noise, x, NULL, z, count, lines));
+        for (size_t i = 0; i < count; i++) {
+            const float in = ffl_maxf(lines[i] - JOINT_W, 0);
+            depth[i] = ffl_maxf(set ? depth[i] : 0, 3 * in * in);
+        }
+    }
+    return FFL_OK;
 }
 
 typedef struct facing {
@@ -111,9 +142,10 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const int count = (int)box_count(band);
     for (int i = 0; i < count; i++) {
         const float sheet = ffl_sheet_share(ice[i]), share = mountain_share(slope[i], ice[i]);
-        const float above = ffl_lerp(ROOF_M, SHEET_ROOF_M, sheet) + UPLAND_HILLS_M * upland[i];
+        const float hills = UPLAND_HILLS_M * sheet * (sqrtf(upland[i] * upland[i] + 0.004f) - 0.22f) * ffl_minf(t->land->relief / (1800 * scale), 1);
+        const float above = slope[i] * ffl_lerp(ROOF_M, SHEET_ROOF_M, sheet) + hills * (0.45f + slope[i]);
         const float own = ffl_minf(FACE_SLOPE * talus, 1.1f * slope[i] + 0.04f + sheet);
-        roof[i] = ffl_lerp(height[i], mean[i] + scale * slope[i] * above, share);
+        roof[i] = ffl_lerp(height[i], mean[i] + scale * above, share);
         falls[i] = cell * own * (1 + SHEET_SLOPE * sheet) *
                    ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f) /
                    ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
@@ -185,6 +217,8 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     FFL_TRY(noise_over(job, t, band, KNOBS, &knobs));
     const float scale = ffl_ice_scale(t->land);
     const float high = t->land->high;
+    float *joints = FFL_SCRATCH(job, float, box_count(band));
+    FFL_TRY(joints_over(job, t, band, joints));
     for (int i = 0; i < (int)box_count(band); i++) {
         const float hard = hardness[i], sheet = ffl_sheet_share(ice[i]);
         const float share = t->receiver[first + i] == OUTLET ? 0 : mountain_share(slope[i], ice[i]);
@@ -197,10 +231,10 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float beds = (height[i] + DIPS * f->beds[first + i] + 40 * scale * knobs[i]) / (BED_M * scale);
         const float part = 2 * (beds - floorf(beds)) - 1, away = 1 - fabsf(part);
         const float ledge = LEDGES * BED_M * scale * part * away * away * hard * ffl_ramp(-0.25f, 0, level[i]) * slope[i];
-        height[i] = ffl_minf(height[i] + share * (proud * (crest - POLISH * polish) + rough + ledge), high);
+        height[i] = ffl_minf(height[i] + share * (proud * (crest - POLISH * polish) + rough + ledge - JOINTS_M * scale * joints[i] * iced * scoured), high);
         const float own = ffl_lerp(ffl_maxf(steepness[i], ROCK_STEEPNESS * slope[i]), ffl_minf(steepness[i], TILL_STEEPNESS), ffl_minf(1.3f * polish, 1));
         steepness[i] = ffl_lerp(steepness[i], own, share);
-        slope[i] = share * (1.2f - hard) * (1 - SPARED * polish);
+        slope[i] = share * (1.2f - hard) * (1 - SPARED * polish) * (1 - SHEET_SPARED * sheet);
     }
     return FFL_OK;
 }

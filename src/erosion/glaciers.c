@@ -13,8 +13,8 @@ static const float MELTING_M = 200;    /* the width over which a glacier under 1
 /* Under 1 km2, and growing as about the fourth root of that. */
 static const float HALF_WIDTH_M = 150;
 static const float DEPTH_M = 70;
-static const float SHEET_WIDTH = 0.5f; /* the share by which a sheet adds to those */
-static const float SHEET_DEPTH = 0.9f;
+static const float SHEET_WIDTH = 1.4f; /* the share by which a sheet adds to those */
+static const float SHEET_DEPTH = 0.8f;
 static const float WIDTH_SPREAD = 0.55f; /* from hard rock to soft */
 static const float BACKED_UP_M = 1500;  /* a trunk's ice fills this much of its main valley above */
 static const float FLOOR_SLOPE = 0.09f; /* the steepest, away from its steps */
@@ -22,9 +22,16 @@ static const float MOST_STEP = 3.5f;       /* in depths: how far a floor may sin
 static const float GORGE_SHARE = 0.6f;  /* of a trough's depth, that a side stream has since cut down */
 static const float GORGE_M = 600;
 static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
+static const float SHEET_DENSER = 0;
+static const float FJORD = 3;
+static const float SW2 = 1;
+static const float TIP2 = 0.3f;
+static const float FJ0 = 2.3f;
+static const float FJ1 = 3.6f;
+static const float FJMOST = 6;
 static const float FLAT_SHARE = 0.3f; /* of a floor's width */
 static const float FOOT_SLOPE = 0.8f;
-static const float STIFFNESS = 2;
+static const float STIFFNESS = 1.4f;
 
 static void grind_row(const ffl_sweep_row *row, void *user)
 {
@@ -101,11 +108,12 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
         ffl_station *s = &stations[i];
         const bool runs_on = donors[below] == q && below >= b->outlets;
         const float soft = s->level, km2 = 1e-6f * b->catchment[q] / (scale * scale);
-        const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
+        const float sheet = ffl_sheet_share(ice[i]);
+        const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f) * (1 - SHEET_DENSER * sheet);
         stem[q] = runs_on ? stem[below] : km2;
-        if (stem[q] < STREAM_KM2 * hard || km2 < STREAM_TIP * STREAM_KM2 * hard || ice[i] <= 0)
+        if (stem[q] < STREAM_KM2 * hard || km2 < (STREAM_TIP + TIP2 * sheet) * STREAM_KM2 * hard || ice[i] <= 0)
             continue;
-        const float run = cell * cells_to_receiver(t, b, q), sheet = ffl_sheet_share(ice[i]);
+        const float run = cell * cells_to_receiver(t, b, q);
         const float backed_up = BACKED_UP_M * scale * ffl_maxf(1 + 1.5f * soft, 0.1f);
         flux[q] = ffl_maxf(flux[q], runs_on ? flux[below] * backed_up / (backed_up + run) : 0);
         const float iced =
@@ -119,13 +127,16 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
                             run * FLOOR_SLOPE * ffl_maxf(1 - 2 * soft, -0.1f);
         if (runs_on)
             sunk[q] = ffl_clampf(climb, sunk[q], sunk[q] + root * MOST_STEP * unit_depth);
-        /* Only a sheet grinds far below the sea. */
-        const float room = LOWEST_SHARE * (t->height[i] - t->land->base) + sheet * t->land->relief;
+        /* Only a sheet grinds below the sea, and its largest streams do so far inland. */
+        const float above = t->height[i] - t->land->base, fjord = sheet * FJORD * unit_depth * (1 + 0.7f * soft);
+        const float room = ffl_lerp(LOWEST_SHARE, 1, sheet) * above + fjord;
+        if (!t->trunks)
+            sunk[q] += sheet * ffl_ramp(FJ0, FJ1, root) * ffl_minf(room, FJMOST * unit_depth);
         sunk[q] = ffl_minf(sunk[q], ffl_maxf(room, 0));
         /* A trunk is the floor of its trough already. */
         sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
-        const float size = HALF_WIDTH_M * scale * root * sqrtf(sqrtf(root)) *
-                           (1 + WIDTH_SPREAD * soft) * (1 + SHEET_WIDTH * sheet);
+        const float grown = ffl_lerp(root * sqrtf(sqrtf(root)), SHEET_WIDTH * iced + SW2 * root, sheet);
+        const float size = HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * soft);
         s->level = t->height[i] - sunk[q];
         s->size = ffl_clampf(size, 0.01f * cell, largest);
     }
