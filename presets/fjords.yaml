@@ -11,7 +11,7 @@ height:
   land: 0.6
   height: 1900
   ice: 1
-  youth: 0.3
+  youth: 0.45
   faults: 0.6
   soil: 0.6
   sediment: 0.4

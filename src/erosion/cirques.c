@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static const float APART_M = 1350;  /* on average, where all is in their favour */
-static const float BOWL_M = 480; /* of a floor */
-static const float SUNK = 0.35f;    /* a floor's depth at its middle, against the face's fall over it */
+static const float APART_M = 1350; /* on average, where all is in their favour */
+static const float BOWL_M = 480;   /* of a floor */
+static const float SUNK = 0.35f;   /* a floor's depth at its middle, against the face's fall over it */
 static const float BACK_SLOPE = 0.9f;
 static const float SHADE = 0.6f;
 static const float UNEVEN = 0.22f;
@@ -39,7 +39,8 @@ void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *s
         const float size = BOWL_M * scale * (0.5f + 0.55f * shade * ffl_hash_unit(ffl_mix(dice))) *
                            ffl_ramp(-0.9f * cell, -0.1f * cell, hollow) * ffl_ramp(0.1f, 0.35f, slope);
         if (size > 0.5f * BOWL_M * scale)
-            stations[i] = (ffl_station){.level = h[i] - SUNK * ffl_minf(slope, 0.8f) * size, .size = size};
+            stations[i] =
+                (ffl_station){.level = h[i] - SUNK * ffl_minf(slope, 0.8f) * size, .size = size};
     }
 }
 

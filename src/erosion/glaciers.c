@@ -13,22 +13,18 @@ static const float MELTING_M = 200;    /* the width over which a glacier under 1
 /* Under 1 km2, and growing as about the fourth root of that. */
 static const float HALF_WIDTH_M = 150;
 static const float DEPTH_M = 70;
-static const float SHEET_WIDTH = 1.4f; /* the share by which a sheet adds to those */
+static const float SHEET_WIDTH = 1.4f; /* the shares of those that a sheet adds */
 static const float SHEET_DEPTH = 0.8f;
 static const float WIDTH_SPREAD = 0.55f; /* from hard rock to soft */
-static const float BACKED_UP_M = 1500;  /* a trunk's ice fills this much of its main valley above */
-static const float FLOOR_SLOPE = 0.09f; /* the steepest, away from its steps */
-static const float MOST_STEP = 3.5f;       /* in depths: how far a floor may sink to stay that gentle */
-static const float GORGE_SHARE = 0.6f;  /* of a trough's depth, that a side stream has since cut down */
+static const float BACKED_UP_M = 1500;   /* a trunk's ice fills this much of its main valley above */
+static const float FLOOR_SLOPE = 0.09f;  /* the steepest, away from its steps */
+static const float MOST_STEP = 3.5f;     /* in depths: how far a floor may sink to stay that gentle */
+static const float GORGE_SHARE = 0.6f; /* of a trough's depth, that a side stream has since cut down */
 static const float GORGE_M = 600;
 static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
-static const float SHEET_DENSER = 0;
-static const float FJORD = 3;
-static const float SW2 = 1;
-static const float TIP2 = 0.3f;
-static const float FJ0 = 2.3f;
-static const float FJ1 = 3.6f;
-static const float FJMOST = 6;
+/* In depths: how far below the sea a fjord lies, and the most that is cut to get it there. */
+static const float FJORD_DEPTH = 3;
+static const float FJORD_CUT = 6;
 static const float FLAT_SHARE = 0.3f; /* of a floor's width */
 static const float FOOT_SLOPE = 0.8f;
 static const float STIFFNESS = 1.4f;
@@ -109,9 +105,10 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
         const bool runs_on = donors[below] == q && below >= b->outlets;
         const float soft = s->level, km2 = 1e-6f * b->catchment[q] / (scale * scale);
         const float sheet = ffl_sheet_share(ice[i]);
-        const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f) * (1 - SHEET_DENSER * sheet);
+        const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
         stem[q] = runs_on ? stem[below] : km2;
-        if (stem[q] < STREAM_KM2 * hard || km2 < (STREAM_TIP + TIP2 * sheet) * STREAM_KM2 * hard || ice[i] <= 0)
+        if (stem[q] < STREAM_KM2 * hard || km2 < (STREAM_TIP + 0.3f * sheet) * STREAM_KM2 * hard ||
+            ice[i] <= 0)
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
         const float backed_up = BACKED_UP_M * scale * ffl_maxf(1 + 1.5f * soft, 0.1f);
@@ -119,7 +116,7 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
         const float iced =
             ffl_ramp(0.5f, 1.2f, flux[q] / (GLACIER_KM2 * hard)) * ffl_frost_share(ice[i]);
         const float root = sqrtf(sqrtf(flux[q])) * iced;
-        const float depth = unit_depth * (1 + SHEET_DEPTH * sheet * ffl_ramp(1, 3, root));
+        const float depth = unit_depth * (1 + SHEET_DEPTH * sheet * (0.25f + ffl_ramp(1, 3, root)));
         const float gorge = runs_on ? GORGE_M * scale / (GORGE_M * scale + run) : GORGE_SHARE;
         sunk[q] = ffl_maxf(depth * root * (0.85f + 0.55f * soft), (1 - iced) * gorge * sunk[below]);
         /* Soft rock is ground to a level floor, and hard rock is left as a step. */
@@ -128,14 +125,15 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
         if (runs_on)
             sunk[q] = ffl_clampf(climb, sunk[q], sunk[q] + root * MOST_STEP * unit_depth);
         /* Only a sheet grinds below the sea, and its largest streams do so far inland. */
-        const float above = t->height[i] - t->land->base, fjord = sheet * FJORD * unit_depth * (1 + 0.7f * soft);
+        const float above = t->height[i] - t->land->base,
+                    fjord = sheet * FJORD_DEPTH * unit_depth * (1 + 0.7f * soft);
         const float room = ffl_lerp(LOWEST_SHARE, 1, sheet) * above + fjord;
         if (!t->trunks)
-            sunk[q] += sheet * ffl_ramp(FJ0, FJ1, root) * ffl_minf(room, FJMOST * unit_depth);
+            sunk[q] += sheet * ffl_ramp(2.3f, 3.6f, root) * ffl_minf(room, FJORD_CUT * unit_depth);
         sunk[q] = ffl_minf(sunk[q], ffl_maxf(room, 0));
         /* A trunk is the floor of its trough already. */
         sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
-        const float grown = ffl_lerp(root * sqrtf(sqrtf(root)), SHEET_WIDTH * iced + SW2 * root, sheet);
+        const float grown = ffl_lerp(root * sqrtf(sqrtf(root)), SHEET_WIDTH * iced + root, sheet);
         const float size = HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * soft);
         s->level = t->height[i] - sunk[q];
         s->size = ffl_clampf(size, 0.01f * cell, largest);

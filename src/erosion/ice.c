@@ -146,7 +146,11 @@ static ffl_status note_fill(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
 {
     float *ground = ffl_plane_in(&t->planes, &GROUND_DOWN), *soft = ground;
-    FFL_TRY(ffl_raise_faces(job, t, soft));
+    float *beds = FFL_SCRATCH(job, float, box_count(t->box));
+    if (!beds)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_raise_faces(job, t, soft, beds));
+    FFL_TRY(ffl_weather_crests(job, t, soft, beds));
     FFL_TRY(ffl_cut_ravines(job, t, soft));
     if (!t->trunks)
         FFL_TRY(drown_fjords(job, t));

@@ -19,11 +19,38 @@ static inline float ffl_frost_share(float ice)
     return ffl_ramp(0, 0.2f, ice);
 }
 
-/* How far valley glaciers have grown into a sheet, which rides over the ridges. */
+/* How far glaciers have filled the valleys. */
+static inline float ffl_glacier_share(float ice)
+{
+    return ffl_ramp(0.2f, 0.65f, ice);
+}
+
+/* How far those have grown into a sheet, which rides over the ridges. */
 static inline float ffl_sheet_share(float ice)
 {
     return ffl_ramp(0.72f, 1, ice);
 }
+
+/* How far the land is built anew: not at all on the plains, or where there is no frost. */
+static inline float ffl_mountain_share(float slope, float ice)
+{
+    return ffl_frost_share(ice) * ffl_maxf(ffl_ramp(0.06f, 0.3f, slope), ffl_sheet_share(ice));
+}
+
+typedef enum ffl_rock_noise {
+    FFL_ROCK_HARDNESS,
+    FFL_ROCK_STRENGTH,
+    FFL_ROCK_BEDS,
+    FFL_ROCK_UPLAND,
+    FFL_ROCK_KNOBS,
+    FFL_ROCK_NOISES
+} ffl_rock_noise;
+
+/* bedrock.c: one of those over a band, in scratch memory. */
+ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_rock_noise which,
+                         float **values);
+/* Raises `depth` toward 1 along the rock's joints. */
+ffl_status ffl_joints_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float *depth);
 
 /* Glaciers leave large valleys much gentler than rivers do. Lessens each entry's slope to suit. */
 void ffl_ease_under_ice(const ffl_terrain *t, const ffl_basins *b, float *slopes);
@@ -38,9 +65,13 @@ void ffl_sweep_floors(const ffl_terrain *t, ffl_box band, float *heights);
 void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *snow);
 void ffl_sweep_cirques(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights);
 
-/* faces.c: builds the mountains anew from those floors. Leaves in `soft` how readily streams cut them,
- * from 0 to about 1. The land may then have hollows. */
-ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *soft);
+/* faces.c: builds the mountains anew from those floors, which may leave hollows. Sets the mean slope of
+ * the land as it was, and the height of the rock's beds. */
+ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *slope, float *beds);
+
+/* crests.c: weathers those faces. Turns `slope` into how readily streams cut them, from 0 to about 1.
+ */
+ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, float *slope, const float *beds);
 
 /* ravines.c: lets streams notch the faces. The land need not drain. */
 ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const float *soft);
