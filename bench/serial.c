@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RUNS = 3, MOST_STEPS = 1 << 20, MOST_RESULTS = 1 << 14, CORES = 16 };
+enum { RUNS = 3, MOST_STEPS = 1 << 20, MOST_RESULTS = 1 << 14, CORES = 16, LOOKS = 2000 };
 
 typedef struct result {
     const void *entry;
@@ -25,6 +25,7 @@ typedef struct result {
 typedef struct clocks {
     ffl_window window;
     double last, work, chain;
+    double reading; /* the time that a look at the clock takes, which is no part of the work */
     int steps, results;
     float least[MOST_STEPS];
     result made[MOST_RESULTS];
@@ -38,7 +39,8 @@ static void end_step(void)
     if (running->steps == MOST_STEPS || running->results == MOST_RESULTS)
         bench_fail("the solve has too many steps to record");
     float *least = &running->least[running->steps++];
-    *least = fminf(*least > 0 ? *least : INFINITY, (float)(now - running->last));
+    *least = fminf(*least > 0 ? *least : INFINITY,
+                   (float)fmax(now - running->last - running->reading, 1e-9));
     running->last = now;
     running->work += *least;
     running->chain += *least;
@@ -137,7 +139,10 @@ static void time_solve(const char *preset, clocks *c)
     float *out = bench_allocate((size_t)c->window.width * (size_t)c->window.height * sizeof *out);
     ffl_world *world = open_cold(preset);
     c->work = c->chain = c->steps = c->results = 0;
-    c->last = bench_cpu();
+    const double start = bench_cpu();
+    for (int look = 0; look < LOOKS; look++)
+        c->last = bench_cpu();
+    c->reading = fmin(c->reading > 0 ? c->reading : INFINITY, (c->last - start) / LOOKS);
     running = c;
     MUST(ffl_world_sample(world, &c->window, &(ffl_target){.data = out}, 1, NULL, &error));
     end_step();

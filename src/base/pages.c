@@ -2,26 +2,45 @@
  * its time, and its threads wait for each other's. So large blocks ask Linux for large pages. */
 #include "base/pages.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
 
+#ifdef MADV_HUGEPAGE
+
+/* A block starts a little before its first large page, so that writing its header faults none in. */
+enum { PAGE = 2 << 20, LEAD = 256 };
+
 void *ffl_allocate_from_libc(void *user, size_t bytes)
 {
     (void)user;
-#ifdef MADV_HUGEPAGE
-    enum { PAGE = 2 << 20 };
-    if (bytes >= PAGE) {
-        const size_t paged = (bytes + PAGE / 2) / PAGE * PAGE; /* the last too, if it is half full */
-        void *memory;
-        if (posix_memalign(&memory, PAGE, paged > bytes ? paged : bytes))
-            return NULL;
-        madvise(memory, paged, MADV_HUGEPAGE);
-        return memory;
-    }
-#endif
+    if (bytes < PAGE)
+        return malloc(bytes);
+    const size_t paged = (bytes + PAGE / 2) / PAGE * PAGE; /* the last too, if it is half full */
+    char *whole = malloc((paged > bytes ? paged : bytes) + PAGE + 2 * LEAD);
+    if (!whole)
+        return NULL;
+    char *pages = whole + 2 * LEAD + (PAGE - ((uintptr_t)whole + 2 * LEAD) % PAGE) % PAGE;
+    madvise(pages, paged, MADV_HUGEPAGE);
+    void **block = (void *)(pages - LEAD);
+    block[-1] = whole;
+    return block;
+}
+
+void ffl_release_to_libc(void *user, void *memory, size_t bytes)
+{
+    (void)user;
+    free(bytes < PAGE ? memory : ((void **)memory)[-1]);
+}
+
+#else
+
+void *ffl_allocate_from_libc(void *user, size_t bytes)
+{
+    (void)user;
     return malloc(bytes);
 }
 
@@ -30,3 +49,5 @@ void ffl_release_to_libc(void *user, void *memory, size_t bytes)
     (void)user, (void)bytes;
     free(memory);
 }
+
+#endif

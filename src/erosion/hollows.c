@@ -3,8 +3,8 @@
  * with a few faults. They are mended as by Ramalingam and Reps (1996).
  *
  * Samples are taken from the lowest up. One that nothing lower supports is opened: its height becomes
- * infinite, which may leave higher ones without support. An open sample is settled once the lowest
- * neighbour that it still has is known to stay. So each is taken twice, however hollows nest. */
+ * infinite, and its higher neighbours are checked in their turn. One that passes is final, and the open
+ * samples beside it are settled from there. So each is taken twice, however hollows nest. */
 #include "base/heap.h"
 #include "base/memory.h"
 #include "erosion/continents/pieces.h"
@@ -16,8 +16,9 @@ enum { STRIP_ROWS = 16, MOST_PUSHED = WAYS + 1 }; /* the last by one step */
 
 /* An entry of the heap is a sample, plus one of these. At one height, checks come first. */
 enum { CHECK = 0, SETTLE = 1 << 30 };
+enum { QUEUED = 128 }; /* added to the receiver of a sample that is to be checked */
 
-/* The heights of open samples. One that is due has a settled neighbour, and is queued behind it. */
+/* The heights of open samples. One that is due has a final neighbour, and is queued behind it. */
 static const float OPEN = INFINITY, DUE = FLT_MAX;
 
 /* An uneven rise keeps rivers from crossing the fill in straight lines. In least slopes. */
@@ -92,53 +93,71 @@ static int find_pits(ffl_job *job, const filling *f, int row, int *pits)
     return count;
 }
 
+static inline void queue_check(filling *f, int i)
+{
+    f->t->receiver[i] |= QUEUED;
+    ffl_heap_push(&f->heap, f->t->height[i], i | CHECK);
+}
+
 static ffl_status queue_pits(ffl_job *job, filling *f, const int *pits, int count)
 {
     FFL_TRY(make_room(job, f, count));
     for (int n = 0; n < count; n++)
-        ffl_heap_push(&f->heap, f->t->height[pits[n]], pits[n] | CHECK);
+        queue_check(f, pits[n]);
     return FFL_OK;
 }
 
-/* Opens a sample, and queues the neighbours that only it supported. Returns whether it is alone: there
- * are none of those, and none that are open. */
-static bool open_sample(filling *f, int i)
+/* Whether all that may change around an opened sample is sure of other support. Most hollows are one
+ * such sample, which can be raised at once. */
+static bool is_alone(const filling *f, int i)
 {
-    const int w = f->t->box.w, queued = f->heap.count;
-    float *height = f->t->height, highest = 0;
-    const float was = height[i], most_run = MOST_RISE * f->run;
-    for (int row = -w; row <= w; row += w)
-        highest = ffl_maxf(ffl_maxf(highest, height[i + row]),
-                           ffl_maxf(height[i + row - 1], height[i + row + 1]));
-    height[i] = OPEN;
-    for (int middle = i - w; middle <= i + w; middle += w) {
+    const int w = f->t->box.w;
+    const float *height = f->t->height;
+    bool alone = true;
+    for (int middle = i - w; middle <= i + w && alone; middle += w) {
         if (middle < f->first || middle >= f->end)
             continue;
+        const float *at = height + middle - 2;
         float columns[5];
         for (int k = 0; k < 5; k++)
-            columns[k] = least_of(height[middle + k - 2 - w], height[middle + k - 2],
-                                  height[middle + k - 2 + w]);
+            columns[k] = least_of(at[k - w], at[k], at[k + w]);
         for (int k = 0, j = middle - 1; k < 3; k++, j++) {
             const float low = least_of(columns[k], columns[k + 1], columns[k + 2]);
-            if ((above(low, most_run) >= height[j]) & (was < height[j]) & (height[j] < DUE) &&
-                f->t->receiver[j] != OUTLET && supports(f, was, j, height[j]) &&
-                !supports(f, low, j, height[j]))
-                ffl_heap_push(&f->heap, height[j], j | CHECK);
+            alone &= (j == i) | ((height[j] < DUE) & (needed(f, j, low) <= height[j]));
         }
     }
-    return highest < DUE && f->heap.count == queued;
+    return alone;
 }
 
-static void queue_behind(filling *f, int i, float low)
+static void open_sample(filling *f, int i, float low)
 {
-    if (low < DUE)
-        ffl_heap_push(&f->heap, needed(f, i, low), i | SETTLE);
+    const ffl_terrain *t = f->t;
+    const float was = t->height[i];
+    t->height[i] = OPEN;
+    if (f->run > 0 && is_alone(f, i)) {
+        t->height[i] = needed(f, i, low);
+        return;
+    }
+    int higher[WAYS + 1], count = 0;
+    float final = OPEN; /* the lowest neighbour that will not change */
+    for (int way = 0; way < WAYS; way++) {
+        const int j = higher[count] = i + way_offset(way, t->box.w);
+        const float height = t->height[j];
+        const bool may_change =
+            (height >= was) & (j >= f->first) & (j < f->end) & (t->receiver[j] != OUTLET);
+        count += may_change & (height < DUE) & !(t->receiver[j] & QUEUED);
+        final = ffl_minf(final, may_change ? OPEN : height);
+    }
+    for (int n = 0; n < count; n++)
+        queue_check(f, higher[n]);
+    if (final < DUE)
+        ffl_heap_push(&f->heap, needed(f, i, final), i | SETTLE);
 }
 
-static void settle_sloping(filling *f, int i, float level)
+/* For a sample whose height is final. */
+static void queue_open_neighbours(filling *f, int i)
 {
     float *height = f->t->height;
-    height[i] = level;
     int open[WAYS + 1], count = 0;
     for (int way = 0; way < WAYS; way++) {
         const int j = open[count] = i + way_offset(way, f->t->box.w);
@@ -146,7 +165,7 @@ static void settle_sloping(filling *f, int i, float level)
     }
     for (int n = 0; n < count; n++) {
         height[open[n]] = DUE;
-        queue_behind(f, open[n], level);
+        ffl_heap_push(&f->heap, needed(f, open[n], height[i]), open[n] | SETTLE);
     }
 }
 
@@ -163,7 +182,7 @@ static void settle_level(const filling *f, int first, float level, int *spill, i
         spill[hollow[n]] = first;
         for (int way = 0; way < WAYS; way++) {
             const int j = hollow[n] + way_offset(way, t->box.w);
-            if (t->height[j] == OPEN) {
+            if (t->height[j] >= DUE) {
                 t->height[j] = level;
                 t->receiver[hollow[end++] = j] = (uint8_t)((way ^ 1) | WAY_FIXED);
             }
@@ -181,22 +200,18 @@ static ffl_status fill(ffl_job *job, filling *f, int *spill, int *hollow)
         FFL_TRY(make_room(job, f, MOST_PUSHED));
         const float level = ffl_heap_least(&f->heap);
         const int entry = ffl_heap_pop(&f->heap), i = entry & ~SETTLE;
-        if ((entry == i) == (height[i] >= DUE))
-            continue;
-        const float low = lowest_around(height + i, f->t->box.w);
         if (entry == i) {
+            f->t->receiver[i] &= QUEUED - 1;
+            const float low = lowest_around(height + i, f->t->box.w);
             if (supports(f, low, i, height[i]))
-                continue;
-            if (open_sample(f, i) && !spill)
-                height[i] = needed(f, i, low);
+                queue_open_neighbours(f, i);
             else
-                queue_behind(f, i, low);
-        } else if (low >= DUE || needed(f, i, low) > level) {
-            queue_behind(f, i, low);
-        } else if (spill) {
+                open_sample(f, i, low);
+        } else if (height[i] >= DUE && spill) {
             settle_level(f, i, level, spill, hollow);
-        } else {
-            settle_sloping(f, i, level);
+        } else if (height[i] >= DUE) {
+            height[i] = level;
+            queue_open_neighbours(f, i);
         }
     }
     return FFL_OK;

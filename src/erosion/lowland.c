@@ -22,17 +22,48 @@ void ffl_keep_lowland_gentle(ffl_terrain *t, int first, int count)
     }
 }
 
-/* The target under which a share of the land lies. */
-static float target_at_share(const ffl_terrain *t, float highest, float share)
+typedef struct census {
+    float *rows; /* the highest target of each */
+    float highest;
+    atomic_int counts[BINS];
+} census;
+
+static ffl_status find_highest(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
-    int counts[BINS] = {0}, bin = 0;
-    for (size_t i = 0; i < box_count(t->box); i++)
+    (void)job;
+    const census *c = user;
+    for (int row = first / band.w; row < first / band.w + band.h; row++) {
+        float highest = 0;
+        for (int i = row * band.w; i < (row + 1) * band.w; i++)
+            if (t->receiver[i] != OUTLET && t->target[i] > highest)
+                highest = t->target[i];
+        c->rows[row] = highest;
+    }
+    return FFL_OK;
+}
+
+static ffl_status count_targets(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    census *c = user;
+    int counts[BINS] = {0};
+    for (int i = first; i < first + (int)box_count(band); i++)
         if (t->receiver[i] != OUTLET)
-            counts[ffl_clampi((int)(t->target[i] / highest * BINS), 0, BINS - 1)]++;
+            counts[ffl_clampi((int)(t->target[i] / c->highest * BINS), 0, BINS - 1)]++;
+    for (int bin = 0; bin < BINS; bin++)
+        if (counts[bin])
+            atomic_fetch_add(&c->counts[bin], counts[bin]);
+    return FFL_OK;
+}
+
+/* The target under which a share of the land lies. */
+static float target_at_share(const ffl_terrain *t, const census *c, float share)
+{
+    int bin = 0;
     float left = share * (float)t->land_count;
-    for (; bin < BINS - 1 && left > (float)counts[bin]; bin++)
-        left -= (float)counts[bin];
-    return ((float)bin + left / (float)ffl_maxi(counts[bin], 1)) * highest / BINS;
+    for (; bin < BINS - 1 && left > (float)c->counts[bin]; bin++)
+        left -= (float)c->counts[bin];
+    return ((float)bin + left / (float)ffl_maxi(c->counts[bin], 1)) * c->highest / BINS;
 }
 
 typedef struct front {
@@ -61,10 +92,14 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 
 static ffl_status spread_lowland(ffl_job *job, ffl_terrain *t)
 {
-    float highest = 1e-3f;
-    for (size_t i = 0; i < box_count(t->box); i++)
-        highest = t->receiver[i] == OUTLET ? highest : ffl_maxf(highest, t->target[i]);
-    const float edge = target_at_share(t, highest, t->land->settings.lowland) + 1e-3f;
+    census c = {FFL_SCRATCH(job, float, t->box.h), .highest = 1e-3f};
+    if (!c.rows)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_each_band(job, t, find_highest, &c));
+    for (int row = 0; row < t->box.h; row++)
+        c.highest = ffl_maxf(c.highest, c.rows[row]);
+    FFL_TRY(ffl_each_band(job, t, count_targets, &c));
+    const float highest = c.highest, edge = target_at_share(t, &c, t->land->settings.lowland) + 1e-3f;
     front f = {edge, edge + FRONT * ffl_maxf(highest - edge, 0.1f * highest)};
     return ffl_each_band(job, t, level_band, &f);
 }

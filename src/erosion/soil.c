@@ -32,12 +32,19 @@ static ffl_status creep(ffl_job *job, ffl_terrain *t, ffl_box band, int first, v
     return FFL_OK;
 }
 
+static ffl_status note_heights(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *before)
+{
+    (void)job;
+    memcpy((float *)before + first, t->height + first, box_count(band) * sizeof(float));
+    return FFL_OK;
+}
+
 static ffl_status round_hills(ffl_job *job, ffl_terrain *t)
 {
     const float cells = ROUNDED_M / cell_size(t->level), wanted = ffl_minf(cells * cells, MOST_STEPS);
     for (int step = 0; (float)step < wanted; step++) {
         float rate = ffl_minf(wanted - (float)step, 1);
-        memcpy(ffl_plane_in(&t->planes, &BEFORE), t->height, box_count(t->box) * sizeof(float));
+        FFL_TRY(ffl_each_band(job, t, note_heights, ffl_plane_in(&t->planes, &BEFORE)));
         FFL_TRY(ffl_each_band(job, t, creep, &rate));
     }
     return FFL_OK;

@@ -144,7 +144,7 @@ static ffl_status notch_upland(ffl_job *job, ffl_terrain *t)
     if (ffl_step_walls.is_wanted(t->land))
         FFL_TRY(retreat(job, t, 3.3f));
     for (int round = 0; has_hard_beds(t->land) && round < RAVINE_ROUNDS; round++)
-        FFL_TRY(ffl_drain(job, t, notch_steps, NULL));
+        FFL_TRY(ffl_drain_in_parts(job, t, notch_steps, NULL));
     return ffl_each_band(job, t, hold_slopes, NULL);
 }
 

@@ -39,20 +39,43 @@ typedef struct coast {
     float *low;             /* 1 where the land is gentle enough for sand */
 } coast;
 
-static ffl_status measure_inland(ffl_job *job, ffl_terrain *t, const coast *c)
+static ffl_status find_shore(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
-    const size_t count = box_count(t->box);
-    const float cell = cell_size(t->level), sea = t->land->settings.sea_level;
-    const float furthest = FURTHEST_M * c->scale + cell;
-    for (size_t i = 0; i < count; i++) {
-        c->inland[i] = t->height[i] > sea ? furthest : 0;
-        c->smooth[i] = furthest - c->inland[i];
+    (void)job;
+    const coast *c = user;
+    const float sea = t->land->settings.sea_level,
+                furthest = FURTHEST_M * c->scale + cell_size(t->level);
+    const float *restrict height = t->height, *restrict steepness = t->steepness;
+    float *restrict inland = c->inland, *restrict offshore = c->smooth, *restrict low = c->low;
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        inland[i] = height[i] > sea ? furthest : 0;
+        offshore[i] = furthest - inland[i];
+        low[i] = ffl_ramp(0.11f, 0.035f, steepness[i]);
     }
-    ffl_chamfer(t, c->inland, cell);
-    ffl_chamfer(t, c->smooth, cell);
-    for (size_t i = 0; i < count; i++)
-        c->smooth[i] = c->inland[i] =
-            t->height[i] > sea ? c->inland[i] - 0.5f * cell : 0.5f * cell - c->smooth[i];
+    return FFL_OK;
+}
+
+static ffl_status sign_distances(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const coast *c = user;
+    const float half = 0.5f * cell_size(t->level), sea = t->land->settings.sea_level;
+    const float *restrict height = t->height;
+    float *restrict inland = c->inland, *restrict smooth = c->smooth;
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        const float on_land = inland[i] - half, at_sea = half - smooth[i];
+        smooth[i] = inland[i] = height[i] > sea ? on_land : at_sea;
+    }
+    return FFL_OK;
+}
+
+static ffl_status measure_inland(ffl_job *job, ffl_terrain *t, coast *c)
+{
+    const float cell = cell_size(t->level);
+    FFL_TRY(ffl_each_band(job, t, find_shore, c));
+    FFL_TRY(ffl_chamfer_nearby(job, t, c->inland, cell));
+    FFL_TRY(ffl_chamfer_nearby(job, t, c->smooth, cell));
+    FFL_TRY(ffl_each_band(job, t, sign_distances, c));
     FFL_TRY(ffl_blur_plane(job, t, c->inland, ffl_minf(0.9f * cell, SMOOTHED_M * c->scale)));
     return ffl_blur_plane(job, t, c->smooth, SMOOTHED_M * c->scale);
 }
@@ -65,13 +88,17 @@ static void run_swell(const ffl_terrain *t, const coast *c)
     const float along_row = fabsf(east) / (fabsf(east) + fabsf(north));
     const float growth = cell_size(t->level) / (cell_size(t->level) + FETCH_M * c->scale);
     const int w = t->box.w, h = t->box.h, across = east > 0 ? -1 : 1, down = north > 0 ? w : -w;
-    for (int j = 0; j < h; j++)
-        for (int n = 0, i = (north > 0 ? j : h - 1 - j) * w + (east > 0 ? w - 1 : 0); n < w;
-             n++, i += across) {
-            const float come =
-                j && n ? ffl_lerp(c->swell[i - down], c->swell[i - across], along_row) : 1;
-            c->swell[i] = c->inland[i] > 0 ? 0 : ffl_lerp(come, 1, growth);
-        }
+    const float from_side = along_row * (1 - growth), from_before = 1 - growth - from_side;
+    for (int j = 0; j < h; j++) {
+        const int first = (north > 0 ? j : h - 1 - j) * w;
+        float *swell = c->swell + first, last = 1;
+        const float *restrict inland = c->inland + first;
+        /* Only the second loop waits for each sample in turn. */
+        for (int i = 0; i < w; i++)
+            swell[i] = growth + from_before * (j ? c->swell[first + i - down] : 1);
+        for (int n = 0, i = east > 0 ? w - 1 : 0; n < w; n++, i += across)
+            swell[i] = last = inland[i] > 0 ? 0 : swell[i] + from_side * last;
+    }
 }
 
 /* Smoothing flattens the distance between two shores. Its slope gives the metres back. */
@@ -182,8 +209,6 @@ static ffl_status work_coast(ffl_job *job, ffl_terrain *t)
     FFL_TRY(measure_inland(job, t, &c));
     run_swell(t, &c);
     FFL_TRY(ffl_blur_plane(job, t, c.swell, SMOOTHED_M * c.scale));
-    for (size_t i = 0; i < count; i++)
-        c.low[i] = ffl_ramp(0.11f, 0.035f, t->steepness[i]);
     FFL_TRY(ffl_blur_plane(job, t, c.low, 0.5f * SMOOTHED_M * c.scale));
     FFL_TRY(ffl_each_band(job, t, work_band, &c));
     FFL_TRY(ffl_fill_pockets.run(job, t));
