@@ -82,20 +82,27 @@ static void no_sand_and_the_sea_bed_are_left_as_they_were(void **state)
 }
 
 /* The default climate would cover them with grass and trees. */
-static void dunes_are_sand_also_under_other_nodes_and_the_ground_between_is_not(void **state)
+static void assert_sand_lies_on_dunes(ffl_context *context, const char *keys, float ground, float slack)
 {
-    const char *keys = "sand=0.2; add a=@1 b=50";
-    float *h = sample(*state, keys, 4, FFL_LAYER_HEIGHT);
-    uint8_t(*splat)[FFL_MATERIAL_COUNT] = sample(*state, keys, 4, FFL_LAYER_SPLAT);
+    float *h = sample(context, keys, 4, FFL_LAYER_HEIGHT);
+    uint8_t(*splat)[FFL_MATERIAL_COUNT] = sample(context, keys, 4, FFL_LAYER_SPLAT);
     int sandy = 0, bare = 0;
     for (int i = 0; i < COUNT; i++) {
-        sandy += h[i] > 150.5f;
-        bare += h[i] == 150;
-        if (h[i] > 150.5f || h[i] == 150)
-            assert_int_equal(splat[i][FFL_MATERIAL_SAND], h[i] > 150 ? 255 : 0);
+        const bool is_deep = h[i] > ground + 0.5f + slack, is_bare = h[i] <= ground + 1e-4f * slack;
+        sandy += is_deep;
+        bare += is_bare;
+        if (is_deep || is_bare)
+            assert_int_equal(splat[i][FFL_MATERIAL_SAND], is_deep ? 255 : 0);
     }
     assert_true(sandy > 500 && bare > COUNT / 2);
     free(h), free(splat);
+}
+
+static void dunes_are_sand_also_under_other_nodes_and_the_ground_between_is_not(void **state)
+{
+    assert_sand_lies_on_dunes(*state, "sand=0.2; add a=@1 b=50", 150, 0);
+    assert_sand_lies_on_dunes(*state, "sand=0.2; warp source=@1 distance=200; add a=@2 b=50", 150, 0);
+    assert_sand_lies_on_dunes(*state, "sand=0.2; blur source=@1 radius=3", 100, 2);
 }
 
 static void the_default_window_can_be_put_on_the_sand_rather_than_the_peak(void **state)
@@ -110,20 +117,45 @@ static void the_default_window_can_be_put_on_the_sand_rather_than_the_peak(void 
     ffl_world_destroy(world);
 }
 
-/* Which forms are skipped depends on the samples that share a vector. */
-static void a_sample_is_the_same_alone_as_among_others(void **state)
+/* Which forms are skipped depends on the samples that share a vector. The first spacing is wider than
+ * the lattice of the forms, and the second finer. */
+static void a_sample_is_the_same_alone_as_among_others_and_as_a_point(void **state)
 {
-    ffl_world *world =
-        new_world(*state, 5,
-                  "noise scale=300 factor=1.5 offset=0.5; noise scale=400 factor=2 offset=0.5 salt=1;"
-                  "dunes source=100 sand=@1 shifting=@2 width=30 wind=33");
-    float *all = sample_heights(world, square_cells(0, 0, 64, 64, 23));
-    for (int i = 0; i < 64 * 64; i++) {
-        float *one = sample_heights(world, square_cells(i % 64, i / 64, 1, 1, 23));
-        assert_memory_equal(one, all + i, sizeof *one);
-        free(one);
+#define MIXED                                                                                          \
+    "noise scale=300 factor=1.5 offset=0.5; noise scale=400 factor=2 offset=0.5 salt=1; dunes "        \
+    "source=100 sand=@1 shifting=@2 width=30 wind=33"
+    ffl_world *world = new_world(*state, 5, MIXED);
+    ffl_world *by_points = new_world(*state, 5, MIXED "; warp source=@3 distance=0");
+    static const double SPACINGS[] = {23, 1.7};
+    for (size_t n = 0; n < COUNT_OF(SPACINGS); n++) {
+        const ffl_window window = square_cells(-100, 0, 200, 200, SPACINGS[n]);
+        float *all = sample_heights(world, window), *points = sample_heights(by_points, window);
+        assert_memory_equal(points, all, 200 * 200 * sizeof *all);
+        for (int i = 0; i < 200 * 200; i += 13) {
+            float *one = sample_heights(world, square_cells(i % 200 - 100, i / 200, 1, 1, SPACINGS[n]));
+            assert_memory_equal(one, all + i, sizeof *one);
+            free(one);
+        }
+        free(all), free(points);
     }
-    free(all);
+    ffl_world_destroy(world);
+    ffl_world_destroy(by_points);
+}
+
+/* At 16 m the forms are worked out at each sample, and at 4 m they are spread from their lattice. */
+static void near_and_far_views_have_the_same_dunes(void **state)
+{
+    ffl_world *world = new_world(*state, 5, "dunes source=100 sand=0.9 shifting=1");
+    float *far = sample_heights(world, square_cells(0, 0, 150, 150, 16)),
+          *near = sample_heights(world, square_cells(0, 0, SIDE, SIDE, 4));
+    double sum = 0, depth = 0;
+    for (int i = 0; i < 150 * 150; i++) {
+        sum += fabsf(far[i] - near[4 * (i / 150 * SIDE + i % 150)]);
+        depth += far[i] - 100;
+    }
+    assert_between(depth / (150 * 150), 20, 100);
+    assert_between(sum / (150 * 150), 0, 0.15);
+    free(far), free(near);
     ffl_world_destroy(world);
 }
 
@@ -135,7 +167,8 @@ int main(void)
         cmocka_unit_test(no_sand_and_the_sea_bed_are_left_as_they_were),
         cmocka_unit_test(dunes_are_sand_also_under_other_nodes_and_the_ground_between_is_not),
         cmocka_unit_test(the_default_window_can_be_put_on_the_sand_rather_than_the_peak),
-        cmocka_unit_test(a_sample_is_the_same_alone_as_among_others),
+        cmocka_unit_test(a_sample_is_the_same_alone_as_among_others_and_as_a_point),
+        cmocka_unit_test(near_and_far_views_have_the_same_dunes),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
 }

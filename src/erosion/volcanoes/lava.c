@@ -1,6 +1,7 @@
 #include "erosion/volcanoes/lava.h"
 
 #include "erosion/landmass.h"
+#include "erosion/sample.h"
 
 #include <string.h>
 
@@ -29,11 +30,9 @@ static ffl_status read_lava(ffl_job *job, const ffl_landmass *m, ffl_landmass_na
     return FFL_OK;
 }
 
-ffl_status ffl_lava_over(ffl_job *job, const ffl_land *land, ffl_box box, int level, float **lava)
+static ffl_status lava_over(ffl_job *job, const ffl_land *land, ffl_box box, int level, float **lava)
 {
     *lava = NULL;
-    if (level > land->layout_level)
-        return FFL_OK;
     float *values = FFL_SCRATCH(job, float, box_count(box));
     if (!values)
         return FFL_FAIL_MEMORY(job->error);
@@ -42,4 +41,50 @@ ffl_status ffl_lava_over(ffl_job *job, const ffl_land *land, ffl_box box, int le
     FFL_TRY(ffl_each_landmass_near(job, land, box, level, read_lava, &r));
     *lava = r.is_found ? values : NULL;
     return FFL_OK;
+}
+
+/* Points that lie close together share one read; others are halved until they do. */
+static ffl_status read_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
+                              size_t count, int level, float *out)
+{
+    ffl_box box;
+    if (!ffl_box_of_points(x, z, count, level, &box)) {
+        const size_t half = count / 2;
+        FFL_TRY(read_points(job, land, x, z, half, level, out));
+        return read_points(job, land, x + half, z + half, count - half, level, out + half);
+    }
+    const ffl_mark mark = ffl_scratch_mark(job);
+    const double rate = 1.0 / cell_size(level);
+    float *lava;
+    FFL_TRY(lava_over(job, land, box, level, &lava));
+    for (size_t i = 0; i < count; i++) {
+        const int64_t column = ffl_floor(x[i] * rate), row = ffl_floor(z[i] * rate);
+        out[i] = lava ? ffl_bilinear(lava + box_index(box, column, row), box.w,
+                                     (float)(x[i] * rate - (double)column),
+                                     (float)(z[i] * rate - (double)row))
+                      : 0;
+    }
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+ffl_status ffl_lava_at(ffl_job *job, const ffl_land *land, const ffl_places *at, float **lava)
+{
+    const ffl_window *w = &at->window;
+    const int level = ffl_maxi(ffl_level_for(w->spacing_x), land->solve_level);
+    *lava = NULL;
+    if (level > land->layout_level)
+        return FFL_OK;
+    if (!at->x && w->spacing_x == cell_size(level) && w->spacing_z == cell_size(level))
+        return lava_over(job, land, (ffl_box){w->column, w->row, w->width, w->height}, level, lava);
+    const size_t count = (size_t)w->width * (size_t)w->height;
+    double *x = FFL_SCRATCH(job, double, count), *z = FFL_SCRATCH(job, double, count);
+    if (!x || !z || !(*lava = FFL_SCRATCH(job, float, count)))
+        return FFL_FAIL_MEMORY(job->error);
+    for (int j = 0, n = 0; j < w->height; j++)
+        for (int i = 0; i < w->width; i++, n++) {
+            x[n] = at->x ? at->x[n] : (double)(w->column + i) * w->spacing_x;
+            z[n] = at->x ? at->z[n] : (double)(w->row + j) * w->spacing_z;
+        }
+    return read_points(job, land, x, z, count, level, *lava);
 }

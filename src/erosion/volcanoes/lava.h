@@ -8,8 +8,7 @@
 /* A byte that passes 128 at the edge of bare lava or ash, and is higher within it. */
 extern const ffl_plane ffl_lava_plane;
 
-/* Sets `lava` to that plane as 0 to 1, packed in scratch memory; or to NULL if it is all 0. `level` is
- * no finer than the solve's. */
-ffl_status ffl_lava_over(ffl_job *job, const ffl_land *land, ffl_box box, int level, float **lava);
+/* Sets `lava` to that plane as 0 to 1, packed in scratch memory; or to NULL if it is all 0. */
+ffl_status ffl_lava_at(ffl_job *job, const ffl_land *land, const ffl_places *at, float **lava);
 
 #endif

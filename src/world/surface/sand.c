@@ -2,16 +2,22 @@
 
 #include "base/scalar.h"
 #include "world/program.h"
+#include "world/surface/beneath.h"
 
 extern const ffl_node_type ffl_dunes_node;
 
 static const float COVERING_DEPTH_M = 0.4f;
 
+static bool is_dunes(const ffl_op *op)
+{
+    return op->type == &ffl_dunes_node;
+}
+
 static bool has_dunes(const ffl_op *ground)
 {
     const ffl_op *op;
     for (int i = 0; (op = ffl_program_step(ground, i)) != NULL; i++)
-        if (op->type == &ffl_dunes_node)
+        if (is_dunes(op))
             return true;
     return false;
 }
@@ -25,22 +31,27 @@ static float unmarked(float *const *planes, int count, size_t index)
 }
 
 /* It is what the ground loses without its dunes, so it holds through any blend or curve. */
-ffl_status ffl_sand_depth(ffl_job *job, const ffl_op *ground, const ffl_window *window, float **depth)
+static ffl_status find_own_sand(ffl_job *job, const ffl_op *ground, const ffl_domain *domain,
+                                float **depth)
 {
-    *depth = NULL;
     if (!has_dunes(ground))
         return FFL_OK;
-    const ffl_domain domain = {.window = *window};
-    const size_t count = ffl_domain_count(&domain);
+    const size_t count = ffl_domain_count(domain);
     float *top = FFL_SCRATCH(job, float, count), *bare = FFL_SCRATCH(job, float, count);
     if (!top || !bare)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_evaluate(job, ground, &domain, top));
-    FFL_TRY(ffl_evaluate_without(job, ground, &domain, &ffl_dunes_node, bare));
+    FFL_TRY(ffl_evaluate(job, ground, domain, top));
+    FFL_TRY(ffl_evaluate_without(job, ground, domain, &ffl_dunes_node, bare));
     for (size_t i = 0; i < count; i++)
         top[i] -= bare[i];
     *depth = top;
     return FFL_OK;
+}
+
+ffl_status ffl_sand_depth(ffl_job *job, const ffl_op *ground, const ffl_window *window, float **depth)
+{
+    static const ffl_cover SAND = {is_dunes, find_own_sand};
+    return ffl_find_cover(job, ground, &(ffl_domain){.window = *window}, &SAND, depth);
 }
 
 ffl_status ffl_mark_sand(ffl_job *job, const ffl_op *ground, const ffl_window *window, ffl_marks *marks)

@@ -388,6 +388,11 @@ static void young_lava_is_bare_unless_other_ground_hides_it(void **state)
     assert_between(bare_share(context, VOLCANO, 120, INFINITY), 0.7, 1);
     assert_between(bare_share(context, VOLCANO, 5, 50), 0.02, 0.4);
     assert_between(bare_share(context, VOLCANO "; add a=@3 b=10", 130, INFINITY), 0.7, 1);
+    assert_between(bare_share(context, VOLCANO "; blur source=@3 radius=12", 120, INFINITY), 0.7, 1);
+    assert_between(bare_share(context, VOLCANO "; warp source=@3 distance=30 x=300", 120, INFINITY),
+                   0.7, 1);
+    assert_between(bare_share(context, VOLCANO "; warp source=@3; max a=@4 b=300", 0, INFINITY), 0,
+                   0.001);
     assert_between(bare_share(context, VOLCANO "; max a=@3 b=300", 0, INFINITY), 0, 0.001);
     ffl_context_destroy(context);
     const ffl_window window = square_cells(-75, -20, 150, 40, 16);
