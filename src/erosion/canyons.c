@@ -82,13 +82,14 @@ static ffl_status step_walls(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
     const pile *piles = ffl_plane_in(&t->planes, &PILES);
     const float cell = cell_size(t->level), base = t->land->base;
     const float keen = 0.22f * keenness(t->land);
-    float *even = FFL_SCRATCH(job, float, b->count);
+    float *even = ffl_carried(job, b);
     if (!even)
         return FFL_FAIL_MEMORY(job->error);
-    for (int q = 0; q < b->count; q++)
+    for (int q = 0; q < b->mouths; q++)
         even[q] = t->height[b->sample[q]];
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q];
+        even[q] = t->height[i];
         const float below = t->height[b->sample[b->below[q]]], rim = piles[i].rim + 1e-3f;
         const float wall = base + rim * stepped((even[q] - base) / rim);
         const float slot = below +
@@ -107,5 +108,6 @@ static bool has_beds(const ffl_land *land)
 }
 
 const ffl_stage ffl_step_walls = {.each_basin = step_walls,
+                                  .in_parts = true,
                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &PILES},
                                   .is_wanted = has_beds};

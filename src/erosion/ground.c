@@ -18,33 +18,52 @@ static ffl_status lay_ground(ffl_job *job, ffl_terrain *t)
 const ffl_stage ffl_lay_ground = {
     .run = lay_ground, .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_target_plane}};
 
-/* Sea is what the open ocean reaches. Pockets that the coast's noise has cut off count as land, or
- * rivers would end in them. */
-static ffl_status fill_pockets(ffl_job *job, ffl_terrain *t)
+/* Lets the sea into the low ground between two samples, and returns how much there was. */
+static int let_sea_in(const ffl_terrain *t, int first, int end, int *stack)
 {
-    const int w = t->box.w, count = (int)box_count(t->box);
+    const int w = t->box.w;
     uint8_t *way = t->receiver;
-    int *stack = FFL_SCRATCH(job, int, count), end = 0;
+    int drowned = 0;
+    for (const uint8_t *low = way + first;
+         (low = memchr(low, FFL_SEA_IF_OPEN, (size_t)(way + end - low))); low++) {
+        const int i = (int)(low - way);
+        if (way[i - 1] != OUTLET && way[i + 1] != OUTLET && (i - w < first || way[i - w] != OUTLET) &&
+            (i + w >= end || way[i + w] != OUTLET))
+            continue;
+        int count = 0;
+        for (way[stack[count++] = i] = OUTLET; count; drowned++)
+            for (int side = 0, at = stack[--count]; side < WAY_SE; side++) {
+                const int j = at + way_offset(side, w);
+                if (j >= first && j < end && way[j] == FFL_SEA_IF_OPEN)
+                    way[stack[count++] = j] = OUTLET;
+            }
+    }
+    return drowned;
+}
+
+static ffl_status let_sea_into_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *land)
+{
+    const int count = (int)box_count(band);
+    int *stack = FFL_SCRATCH(job, int, count), left = 0;
     if (!stack)
         return FFL_FAIL_MEMORY(job->error);
-    for (const uint8_t *low = way; (low = memchr(low, FFL_SEA_IF_OPEN, (size_t)(way + count - low)));
-         low++) {
-        const int i = (int)(low - way);
-        if (way[i - 1] != OUTLET && way[i + 1] != OUTLET && way[i - w] != OUTLET &&
-            way[i + w] != OUTLET)
-            continue;
-        way[stack[end++] = i] = OUTLET;
-        while (end) {
-            int at = stack[--end];
-            for (int side = 0; side < WAY_SE; side++)
-                if (way[at + way_offset(side, w)] == FFL_SEA_IF_OPEN)
-                    way[stack[end++] = at + way_offset(side, w)] = OUTLET;
-        }
-    }
-    int land_count = 0;
-    for (int i = 0; i < count; i++)
-        land_count += way[i] != OUTLET;
-    t->land_count = land_count;
+    let_sea_in(t, first, first + count, stack);
+    for (const uint8_t *way = t->receiver + first; way < t->receiver + first + count; way++)
+        left += *way != OUTLET;
+    atomic_fetch_add((atomic_int *)land, left);
+    return FFL_OK;
+}
+
+/* Sea is what the open ocean reaches. Pockets that the coast's noise has cut off count as land, or
+ * rivers would end in them. Each band does what it can alone, which leaves little. */
+static ffl_status fill_pockets(ffl_job *job, ffl_terrain *t)
+{
+    atomic_int land = 0;
+    FFL_TRY(ffl_each_band(job, t, let_sea_into_band, &land));
+    int *stack = FFL_SCRATCH(job, int, atomic_load(&land));
+    if (!stack)
+        return FFL_FAIL_MEMORY(job->error);
+    t->land_count = atomic_load(&land) - let_sea_in(t, 0, (int)box_count(t->box), stack);
     return FFL_OK;
 }
 

@@ -15,23 +15,23 @@ static const ffl_plane BED = {sizeof(float), .kept = false};
 /* See ffl_flood_level. */
 static const ffl_plane SPILL = {sizeof(int), .kept = false};
 
-/* The round in which a sample of shore joined its lake. */
+/* The round in which a sample of a lake takes in the shore that drains to it, or 0 for none. */
 static const ffl_plane ROUND = {sizeof(uint8_t), .kept = false};
 
-/* The first sample from `i` on with a fixed way, or else the count. Most are dry, and skipped in runs.
- */
-static int next_flooded(const ffl_terrain *t, int i)
+/* The first sample from `i` on with a fixed way, or else `end`. Most are dry, and skipped in runs. */
+static int next_flooded(const ffl_terrain *t, int i, int end)
 {
-    const int count = (int)box_count(t->box);
-    for (uint64_t run; i < count && !(t->receiver[i] & WAY_FIXED);) {
-        memcpy(&run, t->receiver + ffl_mini(i, count - 8), sizeof run);
+    for (uint64_t run; i < end && !(t->receiver[i] & WAY_FIXED);) {
+        memcpy(&run, t->receiver + ffl_mini(i, end - 8), sizeof run);
         i += run & WAY_FIXED * 0x0101010101010101u ? 1 : 8;
     }
-    return ffl_mini(i, count);
+    return ffl_mini(i, end);
 }
 
-#define EACH_FLOODED(i, t)                                                                             \
-    for (int32_t i = next_flooded(t, 0); (i) < (int)box_count((t)->box); (i) = next_flooded(t, (i) + 1))
+#define EACH_FLOODED_IN(i, t, first, box)                                                              \
+    for (int32_t end_ = (first) + (int)box_count(box), i = next_flooded(t, first, end_); (i) < end_;   \
+         (i) = next_flooded(t, (i) + 1, end_))
+#define EACH_FLOODED(i, t) EACH_FLOODED_IN (i, t, 0, (t)->box)
 
 static float scoop_depth(const ffl_land *land)
 {
@@ -89,6 +89,27 @@ static bool holds_lake(const ffl_terrain *t, int i, float bed, int spill)
            t->height[i] - bed >= 0.035f * scoop_depth(t->land);
 }
 
+static ffl_status clear_spills(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *deepest)
+{
+    (void)job;
+    EACH_FLOODED_IN (i, t, first, band) {
+        ((int *)deepest)[i] = 0;
+    }
+    return FFL_OK;
+}
+
+/* Each deepest sample has its number already. */
+static ffl_status number_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const int *spill = ffl_plane_in(&t->planes, &SPILL), *deepest = user;
+    EACH_FLOODED_IN (i, t, first, band) {
+        if (deepest[spill[i]] != i)
+            t->lake[i] = t->lake[deepest[spill[i]]];
+    }
+    return FFL_OK;
+}
+
 static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
 {
     int *spill = ffl_plane_in(&t->planes, &SPILL), spills = 0;
@@ -98,9 +119,7 @@ static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
         FFL_SCRATCH(job, int, box_count(t->box)); /* at each spill, its hollow's deepest sample */
     if (!deepest)
         return FFL_FAIL_MEMORY(job->error);
-    EACH_FLOODED (i, t) {
-        deepest[i] = 0;
-    }
+    FFL_TRY(ffl_each_band(job, t, clear_spills, deepest));
     EACH_FLOODED (i, t) {
         int *best = &deepest[spill[i]];
         spills += !*best;
@@ -120,10 +139,7 @@ static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
             t->lake[i] = (uint16_t)t->lake_count++;
         }
     }
-    EACH_FLOODED (i, t) {
-        t->lake[i] = t->lake[deepest[spill[i]]];
-    }
-    return FFL_OK;
+    return ffl_each_band(job, t, number_band, deepest);
 }
 
 const ffl_stage ffl_flood_lakes = {
@@ -162,13 +178,11 @@ const ffl_stage ffl_settle_water = {
     .in_parts = true,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &ffl_catchment_plane}};
 
-/* A bed sinks with its lake, and is then made to drain to the sink. */
-static ffl_status restore_beds(ffl_job *job, ffl_terrain *t)
+static ffl_status sink_beds(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
-    if (t->lake_count == 1)
-        return FFL_OK;
+    (void)job, (void)user;
     const float *bed = ffl_plane_in(&t->planes, &BED);
-    EACH_FLOODED (i, t) {
+    EACH_FLOODED_IN (i, t, first, band) {
         if (t->lake[i]) {
             float level = t->lake_levels[t->lake[i]];
             t->height[i] = ffl_minf(bed[i], level) - ffl_maxf(t->height[i] - level, FFL_WATER_STEP);
@@ -176,6 +190,24 @@ static ffl_status restore_beds(ffl_job *job, ffl_terrain *t)
             t->receiver[i] &= WAY_MASK;
         }
     }
+    return FFL_OK;
+}
+
+static ffl_status lower_beds(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *excess)
+{
+    (void)job;
+    EACH_FLOODED_IN (i, t, first, band) {
+        t->height[i] -= ((const float *)excess)[t->lake[i]];
+    }
+    return FFL_OK;
+}
+
+/* A bed sinks with its lake, and is then made to drain to the sink. */
+static ffl_status restore_beds(ffl_job *job, ffl_terrain *t)
+{
+    if (t->lake_count == 1)
+        return FFL_OK;
+    FFL_TRY(ffl_each_band(job, t, sink_beds, NULL));
     /* Above the solve level nothing is refined, and no channel would cut through a bed that rose. */
     if (t->level > t->land->solve_level)
         return FFL_OK;
@@ -189,10 +221,7 @@ static ffl_status restore_beds(ffl_job *job, ffl_terrain *t)
         int lake = t->lake[i];
         excess[lake] = ffl_maxf(excess[lake], t->height[i] - t->lake_levels[lake] + FFL_WATER_STEP);
     }
-    EACH_FLOODED (i, t) {
-        t->height[i] -= excess[t->lake[i]];
-    }
-    return FFL_OK;
+    return ffl_each_band(job, t, lower_beds, excess);
 }
 
 const ffl_stage ffl_restore_beds = {
@@ -209,14 +238,25 @@ static bool may_join_lake(const ffl_terrain *t, int i, int lake)
     return true;
 }
 
+static ffl_status find_shores(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    uint8_t *round = ffl_plane_in(&t->planes, &ROUND);
+    EACH_FLOODED_IN (i, t, first, band) {
+        for (int way = 0; t->lake[i] && way < WAYS; way++)
+            round[i] |= !t->lake[i + way_offset(way, band.w)];
+    }
+    return FFL_OK;
+}
+
 /* Extends each lake's samples a little up its shores, so that finer levels have room to move them. */
 static ffl_status widen_lakes(ffl_job *job, ffl_terrain *t)
 {
     (void)job;
-    uint8_t *round = ffl_plane_in(&t->planes, &ROUND);
-    for (int r = 0; r < SHORE_ROOM; r++)
-        EACH_FLOODED (i, t) {
-            for (int way = 0; t->lake[i] && round[i] == r && way < WAYS; way++) {
+    uint8_t *round = ffl_plane_in(&t->planes, &ROUND), *end = round + box_count(t->box);
+    for (int r = 1; r <= SHORE_ROOM; r++)
+        for (const uint8_t *at = round; (at = memchr(at, r, (size_t)(end - at))); at++)
+            for (int way = 0, i = (int)(at - round); way < WAYS; way++) {
                 int j = i + way_offset(way, t->box.w);
                 if (!t->lake[j] && t->receiver[j] != OUTLET && receiver_of(t, j) == i &&
                     may_join_lake(t, j, t->lake[i])) {
@@ -225,9 +265,10 @@ static ffl_status widen_lakes(ffl_job *job, ffl_terrain *t)
                     t->receiver[j] |= WAY_FIXED;
                 }
             }
-        }
     return FFL_OK;
 }
 
 const ffl_stage ffl_widen_lakes = {
-    .run = widen_lakes, .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &ROUND}};
+    .each_band = find_shores,
+    .run = widen_lakes,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane, &ROUND}};

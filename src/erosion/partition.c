@@ -105,12 +105,15 @@ static ffl_status sift_band(ffl_job *job, void *user, size_t band)
             if (!(row[x] > 0))
                 continue;
             const int way = d->ways_up[dry[x]];
-            d->parent[i] = way == MATTERS ? i : i + d->offsets[way % WAYS];
+            d->parent[i] = way == MATTERS ? i : way == WAY_E ? i + 1 : d->parent[i - 1];
             uint32_t bits;
             memcpy(&bits, &row[x], sizeof bits);
             order[count] = (peak){~bits, (int16_t)x, (int16_t)z};
             count += way == MATTERS;
         }
+        /* Each now leads straight to one that matters. */
+        for (int i = z * side + side - 2; i > z * side; i--)
+            d->parent[i] = d->parent[i] > i ? d->parent[d->parent[i]] : d->parent[i];
     }
     d->listed[band] = count;
     return FFL_OK;
@@ -157,11 +160,9 @@ static ffl_status lower_band(ffl_job *job, void *user, size_t band)
          i < ffl_mini(first + BAND_ROWS * d->side, d->side * d->side); i++) {
         if (d->parent[i] < 0)
             continue;
-        /* Runs of samples lead to each other. */
-        if (last != i - 1 || (d->parent[i] != last && d->parent[last] != i))
-            for (root = i; d->parent[root] != root;)
+        if (d->parent[i] != last)
+            for (root = last = d->parent[i]; d->parent[root] != root;)
                 root = d->parent[root];
-        last = i;
         const float own = ffl_minf(d->sea_level[root], d->inland[i]);
         d->inland[i] -= own > 0 ? own + STRAIT : 0;
     }
