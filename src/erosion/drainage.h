@@ -17,6 +17,15 @@ ffl_status ffl_drain_in_parts(ffl_job *job, ffl_terrain *t, ffl_basin_visitor *v
  * ask equally often, and at most four times. */
 float *ffl_carried(ffl_job *job, const ffl_basins *basins);
 
+/* A stretch is the entries of some basins from `outlets` up to `count`. */
+typedef void ffl_stretch_task(ffl_terrain *t, const ffl_basins *stretch, void *user);
+typedef enum ffl_heading { FFL_UPSTREAM, FFL_DOWNSTREAM } ffl_heading;
+
+/* Shares one pass over whole basins among threads. A stretch is begun once all that lies below it, or
+ * for FFL_DOWNSTREAM above it, is done. */
+ffl_status ffl_walk(ffl_job *job, ffl_terrain *t, const ffl_basins *basins, ffl_heading heading,
+                    ffl_stretch_task *run, void *user);
+
 /* From entry `q` of the basins: 1, or the diagonal of a cell. */
 static inline float cells_to_receiver(const ffl_terrain *t, const ffl_basins *b, int q)
 {

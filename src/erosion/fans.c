@@ -26,23 +26,32 @@ static void heap_row(const ffl_sweep_row *row, void *user)
 
 static const ffl_section CONE = {2, 0, heap_row};
 
-static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+typedef struct slopes {
+    int *donors;
+    float *own, *fed, *ahead; /* the last two are means over the stream above and below */
+} slopes;
+
+static void feed(ffl_terrain *t, const ffl_basins *b, void *user)
 {
-    (void)user;
-    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
-    const int *donors = ffl_main_donors(job, b);
-    float *slope = FFL_SCRATCH(job, float, b->count), *fed = FFL_SCRATCH(job, float, b->count);
-    float *ahead = FFL_SCRATCH(job, float, b->count);
-    if (!donors || !slope || !fed || !ahead)
-        return FFL_FAIL_MEMORY(job->error);
-    const float cell = cell_size(t->level), largest = ffl_largest_station(t, &CONE);
+    const slopes *all = user;
+    const int *donors = all->donors;
+    float *slope = all->own, *fed = all->fed;
+    const float cell = cell_size(t->level);
     for (int q = b->count - 1; q >= b->outlets; q--) {
         slope[q] = (t->height[b->sample[q]] - t->height[b->sample[b->below[q]]]) /
                    (cell * cells_to_receiver(t, b, q));
         fed[q] = donors[q] == q ? 0 : ffl_lerp(fed[donors[q]], slope[q], cell / (cell + FEEDING_M));
     }
-    for (int q = 0; q < b->outlets; q++)
-        ahead[q] = 0;
+}
+
+static void find_apexes(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    const slopes *all = user;
+    const int *donors = all->donors;
+    const float *slope = all->own, *fed = all->fed;
+    float *ahead = all->ahead;
+    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    const float cell = cell_size(t->level), largest = ffl_largest_station(t, &CONE);
     for (int q = b->outlets; q < b->count; q++) {
         ffl_station *s = &stations[b->sample[q]];
         ahead[q] = ffl_lerp(ahead[b->below[q]], slope[q], cell / (cell + FEEDING_M));
@@ -55,7 +64,20 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
                            : 0;
         s->size = s->size > 2 * cell ? ffl_minf(s->size, largest) : 0;
     }
-    return FFL_OK;
+}
+
+static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)user;
+    slopes all = {NULL, FFL_SCRATCH(job, float, b->count), FFL_SCRATCH(job, float, b->count),
+                  FFL_SCRATCH(job, float, b->count)};
+    if (!all.own || !all.fed || !all.ahead)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int q = 0; q < b->outlets; q++)
+        all.ahead[q] = 0;
+    FFL_TRY(ffl_main_donors(job, t, b, &all.donors));
+    FFL_TRY(ffl_walk(job, t, b, FFL_DOWNSTREAM, feed, &all));
+    return ffl_walk(job, t, b, FFL_UPSTREAM, find_apexes, &all);
 }
 
 static ffl_status heap_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)

@@ -47,9 +47,10 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
 {
     (void)user;
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
-    const int *donors = ffl_main_donors(job, b);
+    int *donors;
+    FFL_TRY(ffl_main_donors(job, t, b, &donors));
     float *slope = FFL_SCRATCH(job, float, b->count);
-    if (!donors || !slope)
+    if (!slope)
         return FFL_FAIL_MEMORY(job->error);
     const ffl_section section = section_of(t);
     const float cell = cell_size(t->level), largest = ffl_largest_station(t, &section);

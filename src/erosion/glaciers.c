@@ -61,11 +61,11 @@ static float snow_at(const ffl_terrain *t, int i, float ice)
 }
 
 /* The km2 of snow that pass each entry as ice. */
-static void gather_ice(const ffl_terrain *t, const ffl_basins *b, float *flux)
+static void gather_ice(ffl_terrain *t, const ffl_basins *b, void *user)
 {
+    float *flux = user;
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
     const float cells = cell_size(t->level) / ffl_ice_scale(t->land), km2 = 1e-6f * cells * cells;
-    memset(flux, 0, (size_t)b->count * sizeof *flux);
     for (int q = b->count - 1; q >= b->outlets; q--) {
         const int i = b->sample[q];
         const float snow = snow_at(t, i, ice[i]);
@@ -83,26 +83,27 @@ static void gather_ice(const ffl_terrain *t, const ffl_basins *b, float *flux)
     }
 }
 
-ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+typedef struct grading {
+    int *donors;
+    float *flux, *sunk;
+    float *stem; /* the km2 at the mouth of an entry's stream */
+} grading;
+
+static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
 {
-    (void)user;
+    const grading *g = user;
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
-    const int *donors = ffl_main_donors(job, b);
-    float *flux = FFL_SCRATCH(job, float, b->count), *sunk = FFL_SCRATCH(job, float, b->count);
-    float *stem = FFL_SCRATCH(job, float, b->count); /* the km2 at the mouth of an entry's stream */
-    if (!donors || !flux || !sunk || !stem)
-        return FFL_FAIL_MEMORY(job->error);
-    gather_ice(t, b, flux);
+    const int *donors = g->donors;
+    float *flux = g->flux, *sunk = g->sunk, *stem = g->stem;
     const ffl_section section = section_of(t);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
     const float largest = ffl_largest_station(t, &section);
     const float unit_depth = DEPTH_M * ffl_minf(t->land->relief / 1800, scale);
-    memset(sunk, 0, (size_t)b->count * sizeof *sunk);
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q], below = b->below[q];
         ffl_station *s = &stations[i];
-        const bool runs_on = donors[below] == q && below >= b->outlets;
+        const bool runs_on = donors[below] == q && below >= b->mouths;
         const float soft = s->level, km2 = 1e-6f * b->catchment[q] / (scale * scale);
         const float sheet = ffl_sheet_share(ice[i]);
         const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
@@ -138,5 +139,19 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
         s->level = t->height[i] - sunk[q];
         s->size = ffl_clampf(size, 0.01f * cell, largest);
     }
-    return ffl_smooth_stations(job, t, b, donors, STIFFNESS);
+}
+
+ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)user;
+    grading g = {NULL, FFL_SCRATCH(job, float, b->count), FFL_SCRATCH(job, float, b->count),
+                 FFL_SCRATCH(job, float, b->count)};
+    if (!g.flux || !g.sunk || !g.stem)
+        return FFL_FAIL_MEMORY(job->error);
+    memset(g.flux, 0, (size_t)b->count * sizeof *g.flux);
+    memset(g.sunk, 0, (size_t)b->count * sizeof *g.sunk);
+    FFL_TRY(ffl_main_donors(job, t, b, &g.donors));
+    FFL_TRY(ffl_walk(job, t, b, FFL_DOWNSTREAM, gather_ice, g.flux));
+    FFL_TRY(ffl_walk(job, t, b, FFL_UPSTREAM, sink_floors, &g));
+    return ffl_smooth_stations(job, t, b, g.donors, STIFFNESS);
 }

@@ -43,9 +43,10 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
 {
     const notching *n = user;
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
-    const int *donors = ffl_main_donors(job, b);
+    int *donors;
+    FFL_TRY(ffl_main_donors(job, t, b, &donors));
     float *cut = FFL_SCRATCH(job, float, b->count), *stem = FFL_SCRATCH(job, float, b->count);
-    if (!donors || !cut || !stem)
+    if (!cut || !stem)
         return FFL_FAIL_MEMORY(job->error);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
     const float rate = 1e-6f / (scale * scale * n->km2), deepest = DEPTH_M * scale * sqrtf(n->km2);

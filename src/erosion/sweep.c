@@ -13,16 +13,24 @@ ffl_status ffl_drive_stations(ffl_job *job, ffl_terrain *t, const ffl_field *dri
     return FFL_OK;
 }
 
-int *ffl_main_donors(ffl_job *job, const ffl_basins *b)
+static void find_main_donors(ffl_terrain *t, const ffl_basins *b, void *user)
 {
-    int *donors = FFL_SCRATCH(job, int, b->count);
-    for (int q = 0; donors && q < b->count; q++) {
+    (void)t;
+    int *restrict donors = user;
+    for (int q = b->outlets; q < b->count; q++) {
         donors[q] = q;
-        const int below = q < b->outlets ? q : b->below[q];
-        if (donors[below] == below || b->catchment[q] > b->catchment[donors[below]])
-            donors[below] = q;
+        const int below = b->below[q], best = donors[below];
+        donors[below] = (best == below) | (b->catchment[q] > b->catchment[best]) ? q : best;
     }
-    return donors;
+}
+
+ffl_status ffl_main_donors(ffl_job *job, ffl_terrain *t, const ffl_basins *b, int **donors)
+{
+    if (!(*donors = FFL_SCRATCH(job, int, b->count)))
+        return FFL_FAIL_MEMORY(job->error);
+    for (int q = 0; q < b->outlets; q++)
+        (*donors)[q] = q;
+    return ffl_walk(job, t, b, FFL_UPSTREAM, find_main_donors, *donors);
 }
 
 static void draw_toward(const ffl_terrain *t, ffl_station *stations, int i, int j, float stiffness)
@@ -36,18 +44,35 @@ static void draw_toward(const ffl_terrain *t, ffl_station *stations, int i, int 
     s->south = ffl_clampf(ffl_lerp(s->south, (float)south + stations[j].south, pull), -most, most);
 }
 
+typedef struct smoothing {
+    ffl_station *stations;
+    const int *donors;
+    float stiffness;
+} smoothing;
+
+static void drag_down(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    const smoothing s = *(const smoothing *)user;
+    for (int q = b->count - 1; q >= b->outlets; q--)
+        if (s.stations[b->sample[q]].size > 0)
+            draw_toward(t, s.stations, b->sample[q], b->sample[s.donors[q]], s.stiffness);
+}
+
+static void drag_back(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    const smoothing s = *(const smoothing *)user;
+    for (int q = b->outlets; q < b->count; q++)
+        if (s.stations[b->sample[q]].size > 0)
+            draw_toward(t, s.stations, b->sample[q], b->sample[b->below[q]], s.stiffness);
+}
+
 /* One pass drags each station down its valley, and the other drags it back. */
 ffl_status ffl_smooth_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
                                float stiffness)
 {
-    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
-    for (int q = b->count - 1; q >= b->outlets; q--)
-        if (stations[b->sample[q]].size > 0)
-            draw_toward(t, stations, b->sample[q], b->sample[donors[q]], stiffness);
-    for (int q = b->outlets; q < b->count; q++)
-        if (stations[b->sample[q]].size > 0)
-            draw_toward(t, stations, b->sample[q], b->sample[b->below[q]], stiffness);
-    return ffl_job_poll(job);
+    smoothing s = {ffl_plane_in(&t->planes, &ffl_station_plane), donors, stiffness};
+    FFL_TRY(ffl_walk(job, t, b, FFL_DOWNSTREAM, drag_down, &s));
+    return ffl_walk(job, t, b, FFL_UPSTREAM, drag_back, &s);
 }
 
 float ffl_largest_station(const ffl_terrain *t, const ffl_section *section)

@@ -20,9 +20,8 @@ ffl_status ffl_drive_stations(ffl_job *job, ffl_terrain *t, const ffl_field *dri
 /* The same with `sediment`, as a stage's `each_band`. */
 ffl_status ffl_drive_by_sediment(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user);
 
-/* For each entry, the one with most catchment that drains to it, or itself. In scratch memory; NULL if
- * that ran out. */
-int *ffl_main_donors(ffl_job *job, const ffl_basins *b);
+/* For each entry, the one with most catchment that drains to it, or itself. In scratch memory. */
+ffl_status ffl_main_donors(ffl_job *job, ffl_terrain *t, const ffl_basins *b, int **donors);
 
 /* Moves the stations off the lattice's corners, onto a line that bends over `stiffness` times their
  * size. */

@@ -161,6 +161,36 @@ static ffl_status climb_rivers(ffl_job *job, ffl_terrain *t, const ffl_basins *b
     return FFL_OK;
 }
 
+static void count_upstream(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)t;
+    float *counts = user;
+    for (int q = b->count - 1; q >= b->outlets; q--)
+        counts[b->below[q]] += counts[q] + 1;
+}
+
+static void count_downstream(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)t;
+    float *counts = user;
+    for (int q = b->outlets; q < b->count; q++)
+        counts[q] = counts[b->below[q]] + 1;
+}
+
+static ffl_status walk_both_ways(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *wrong)
+{
+    float *counts = calloc((size_t)b->count, sizeof *counts);
+    int faults = ffl_walk(job, t, b, FFL_DOWNSTREAM, count_upstream, counts) != FFL_OK;
+    for (int q = 0; q < b->count; q++)
+        faults += (counts[q] + 1) * 32 * 32 != b->catchment[q];
+    faults += ffl_walk(job, t, b, FFL_UPSTREAM, count_downstream, counts) != FFL_OK;
+    for (int q = b->outlets; q < b->count; q++)
+        faults += counts[q] != counts[b->below[q]] + 1;
+    atomic_fetch_add((atomic_int *)wrong, faults);
+    free(counts);
+    return FFL_OK;
+}
+
 static void a_basin_in_parts_has_the_bits_of_the_whole(void **state)
 {
     (void)state;
@@ -174,6 +204,9 @@ static void a_basin_in_parts_has_the_bits_of_the_whole(void **state)
         assert_true(b->receiver[i] == OUTLET ||
                     whole->heights[i] > whole->heights[receiver_of(&b->t, i)]);
     assert_true(whole->largest > COUNT / 2 && parted->largest < whole->largest / 4);
+    atomic_int wrong = 0;
+    OK(ffl_drain(&b->job, &b->t, walk_both_ways, &wrong));
+    assert_int_equal(wrong, 0);
     free(whole);
     end_bench(b);
 }
