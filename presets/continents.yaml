@@ -4,7 +4,7 @@ seed: 1
 spacing: 2
 main_line: valleys
 view_size: 1048576
-view_on: rivers
+view_on: origin
 height:
   type: dunes
   source: &land {type: continents}
@@ -17,4 +17,4 @@ climate:
   rain_shadow: 0.3
   reach: 60000
   variety: 0.06
-surface: {snow_line: -8}
+surface: {snow_line: -10}

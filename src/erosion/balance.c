@@ -8,11 +8,12 @@ enum {
     STEADY_STEPS = 5
 }; /* at the solve level; the last ones leave the gains alone */
 
-enum { ROUGH_STEPS = 5 }; /* at the levels of a piece that only lead up to its finest */
+/* At the finest level of a piece, and at those that only lead up to it. */
+enum { PIECE_STEPS = 6, ROUGH_STEPS = 4 };
 
 /* The sea reaches at most this many solve cells up a valley, or it would drown whole plains. */
 static const float ESTUARY_CELLS = 16;
-static const float DAMPING = 0.33f;
+static const float DAMPING = 0.33f, PIECE_DAMPING = 0.42f;
 
 /* The height above land->base at which each sample would be in balance. */
 static const ffl_plane REACHED = {sizeof(float), .kept = false};
@@ -30,11 +31,11 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
         balanced[q] = t->height[b->sample[q]];
     const float sea = t->land->settings.sea_level;
     const float estuary = (sea - t->land->deep) / (ESTUARY_CELLS * cell_size(t->land->solve_level));
-    for (int q = b->outlets; q < b->count; q++) {
+    const float damping = t->trunks ? PIECE_DAMPING : DAMPING;
+    if (t->grades)
+        ffl_grade_rivers(t, b, estuary, slope, balanced);
+    for (int q = t->grades ? b->count : b->outlets; q < b->count; q++) {
         float below = balanced[b->below[q]], run = cell * cells_to_receiver(t, b, q);
-        if (t->grades)
-            slope[q] =
-                ffl_graded_slope(t->grades[b->sample[q]], slope[q], below - base, run, b->catchment[q]);
         balanced[q] = ffl_maxf(below + run * slope[q], ffl_minf(below + run * estuary, sea));
     }
     float most = t->land->ceiling;
@@ -44,7 +45,7 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     for (int q = b->outlets; q < b->count; q++) {
         int i = b->sample[q];
         float below = height[b->below[q]];
-        t->height[i] = height[q] = ffl_maxf(ffl_lerp(t->height[i], height[q], DAMPING),
+        t->height[i] = height[q] = ffl_maxf(ffl_lerp(t->height[i], height[q], damping),
                                             below + cell * t->land->slack * least_slope(below));
     }
     for (int q = b->outlets; reached && q < b->count; q++)
@@ -58,9 +59,9 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
     /* Trunks leave no long river to settle, and each step would carry a piece's rim further in. */
     int steps = FINEST_STEPS + 4 * ffl_mini(t->level - t->land->solve_level, 3);
     if (t->trunks)
-        steps = t->level < FFL_TOP_TIER && t->level != ffl_tier_of(t->level)
-                    ? ROUGH_STEPS
-                    : FINEST_STEPS + 2 * (t->level > FFL_TOP_TIER);
+        steps = t->level >= FFL_TOP_TIER               ? FINEST_STEPS
+                : t->level == ffl_tier_of(t->level) ? PIECE_STEPS
+                                                    : ROUGH_STEPS;
     for (int step = 0; step < steps; step++) {
         const bool corrects = step < steps - STEADY_STEPS && t->land->gain_side;
         FFL_TRY(ffl_drain_in_parts(job, t, relax, corrects ? reached : NULL));

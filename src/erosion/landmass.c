@@ -48,6 +48,8 @@ static size_t lay_out(packed *p, char *block)
     m->area = ffl_plane_in(&m->planes, &ffl_catchment_plane);
     m->lake = ffl_plane_in(&m->planes, &ffl_lake_plane);
     m->lake_levels = take(block, &used, (size_t)p->lake_count, sizeof(float));
+    m->river_lakes =
+        take(block, &used, (size_t)(p->lake_count - m->first_river_lake), sizeof(ffl_river_lake));
     m->nodes = take(block, &used, (size_t)p->node_count, sizeof(ffl_river_node));
     m->row_nodes = take(block, &used, (size_t)m->box.h + 1, sizeof(int));
     return used;
@@ -62,6 +64,8 @@ static void copy_waters(const ffl_terrain *t, const ffl_landmass *m)
 {
     if (t->lake_levels)
         memcpy((float *)m->lake_levels, t->lake_levels, (size_t)t->lake_count * sizeof(float));
+    for (int n = 0; n < t->river_lake_count; n++)
+        ((ffl_river_lake *)m->river_lakes)[n] = t->river_lakes[n];
     if (t->node_count > 0)
         memcpy((ffl_river_node *)m->nodes, t->nodes, (size_t)t->node_count * sizeof *t->nodes);
     for (int row = 0, n = 0; row <= t->box.h; row++) {
@@ -86,6 +90,7 @@ static ffl_status keep(ffl_job *job, ffl_terrain *t, void **result, size_t *byte
 {
     packed p = {
         {.box = t->box, .planes = t->planes}, .lake_count = t->lake_count, .node_count = t->node_count};
+    p.landmass.first_river_lake = t->lake_count - t->river_lake_count;
     for (int i = 0; i < t->planes.count; i++)
         p.plane_numbers[i] = ffl_plane_number(t->planes.names[i]);
     *bytes = lay_out(&p, NULL);

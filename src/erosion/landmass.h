@@ -30,12 +30,21 @@ typedef struct ffl_river_node {
 /* No node lies further than this from its sample, and no valley reaches further from its node. */
 enum { FFL_NODE_STRAY = 3, FFL_VALLEY_REACH = 5 };
 
+/* A lake that may be larger than a piece of a continent. It is named by a place at its way out. */
+typedef struct ffl_river_lake {
+    double x, z;
+    float level;
+    float spare; /* 0, so that what is stored has no padding */
+} ffl_river_lake;
+
 typedef struct ffl_landmass {
     ffl_box box;
     const float *height, *steepness;
     const float *area;    /* the catchment; 0 at outlets */
     const uint16_t *lake; /* an index into `lake_levels`; 0, for no lake, has FFL_NO_LAKE */
     const float *lake_levels;
+    int first_river_lake; /* lakes from this number on are also in `river_lakes` */
+    const ffl_river_lake *river_lakes;
     const ffl_river_node *nodes; /* in order of sample; none above the solve level */
     const int *row_nodes;        /* the first node of each row, and then their count */
     ffl_planes planes;           /* all that were kept, those above among them */

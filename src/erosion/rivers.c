@@ -73,7 +73,7 @@ static ffl_status mark_large(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     for (size_t i = 0; i < box_count(band); i++)
         marks[i] = catchment[i] >= least;
     for (size_t i = 0; t->trunks && i < box_count(band); i++)
-        marks[i] |= t->receiver[first + i] >= WAY_TRUNK;
+        marks[i] |= t->receiver[first + i] >= WAY_TRUNK && catchment[i] >= FFL_LEAST_WET_TRUNK;
     return FFL_OK;
 }
 
@@ -235,10 +235,11 @@ static void set_water(const tracing *r, int n)
     node->width = ffl_minf(WIDTH_AT_KM2 * sqrtf(beyond * 1e-6f), ffl_minf(WIDEST, 2 * cell));
     if (node->is_trunk) { /* whose level must not depend on where the piece ends */
         node->width = ffl_great_river_width(node->width, node->area);
-        node->water = ground - 0.02f * cell - 0.3f * sqrtf(node->width);
+        node->water = ground - ffl_trunk_depth(node->area);
         node->water = next == node ? node->water : ffl_maxf(node->water, next->water);
-        node->slope = ffl_lerp((ground - t->height[next->sample]) / cell, next->slope,
-                               node->is_main ? 0.7f : 0.3f);
+        node->water = node->is_still ? t->lake_levels[t->lake[node->sample]] : node->water;
+        const float fall = node->is_still || next->is_still ? 0 : ground - t->height[next->sample];
+        node->slope = ffl_lerp(fall / cell, next->slope, node->is_main ? 0.7f : 0.3f);
         return;
     }
     const float deepest = t->room ? 0.12f * t->room[node->sample] : INFINITY;

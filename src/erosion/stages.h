@@ -45,6 +45,9 @@
     STAGE(ffl_settle_water, LAST_LEVEL)      /* lakes.c: the final catchments */                       \
     STAGE(ffl_swallow_streams, LAST_LEVEL)   /* karst/limestone.c */                                   \
     STAGE(ffl_join_trunks, LAST_LEVEL)       /* continents/claims.c */                                 \
+    STAGE(ffl_note_catchments, LAST_LEVEL)   /* continents/claims.c: for the next tier */              \
+    STAGE(ffl_gather_runoff, LAST_LEVEL)     /* continents/runoff.c: deserts shed little water */      \
+    STAGE(ffl_flood_basins, LAST_LEVEL)      /* continents/basins.c: lakes on trunks */                \
     STAGE(ffl_trace_rivers, SOLVE_LEVEL)     /* rivers.c */                                            \
     STAGE(ffl_meet_inland_seas, SOLVE_LEVEL) /* continents/claims.c */                                 \
     STAGE(ffl_shift_rivers, SOLVE_LEVEL)     /* meanders/: loops and oxbow lakes */                    \
@@ -52,8 +55,10 @@
     STAGE(ffl_claim_rivers, SOLVE_LEVEL)     /* continents/claims.c */                                 \
     STAGE(ffl_restore_beds, LAST_LEVEL)      /* lakes.c */                                             \
     STAGE(ffl_widen_lakes, LAST_LEVEL)       /* lakes.c */                                             \
+    STAGE(ffl_widen_basins, LAST_LEVEL)      /* continents/basins.c */                                 \
     STAGE(ffl_open_craters, LAST_LEVEL)      /* volcanoes/build.c: dry sinks */                        \
     STAGE(ffl_find_tower_room, LAST_LEVEL)   /* karst/limestone.c */                                   \
+    STAGE(ffl_give_way, LAST_LEVEL)          /* continents/claims.c */                                 \
     STAGE(ffl_deepen_sea, LAST_LEVEL)        /* map.c */
 
 /* Each row is a parameter of `landmasses` and `erode`, and a float in ffl_land_settings: its name,

@@ -225,5 +225,6 @@ void ffl_terrain_free(ffl_context *context, ffl_terrain *t)
         ffl_free(context, t->planes.values[i]);
     ffl_free(context, t->lake_levels);
     ffl_free(context, t->lake_sinks);
+    ffl_free(context, t->river_lakes);
     ffl_free(context, t->nodes);
 }

@@ -13,7 +13,7 @@ typedef struct reading {
     const ffl_land *land;
     const ffl_tile_set *set;
     ffl_box box, tiles;
-    int level, side;
+    int level, side, shift;
     float *const *planes;
     size_t stride;
 } reading;
@@ -30,7 +30,7 @@ static int side_of(const ffl_land *land, const ffl_tile_set *set, int level)
 {
     /* A close view of a continent should need few of its pieces. */
     if (ffl_is_continent(land) && set->kind == FFL_CACHED_GROUND && level >= land->solve_level - 3)
-        return FFL_TILE >> (level == land->solve_level ? 3 : level >= land->solve_level - 1 ? 2 : 1);
+        return FFL_TILE >> (level == land->solve_level - 1 ? 2 : 1);
     if (ffl_is_continent(land))
         return level >= land->solve_level ? FFL_TILE / 2 : FFL_TILE;
     const int finer = land->layout_level - level;
@@ -42,7 +42,7 @@ static int side_of(const ffl_land *land, const ffl_tile_set *set, int level)
 
 static ffl_box box_of(const reading *r, const ffl_cache_key *key)
 {
-    return (ffl_box){key->x * r->side, key->z * r->side, r->side, r->side};
+    return (ffl_box){key->x * r->side - r->shift, key->z * r->side - r->shift, r->side, r->side};
 }
 
 static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
@@ -107,6 +107,22 @@ bool ffl_tiles_in_use(ffl_job *job, const ffl_land *land, const ffl_tile_set *se
     return ffl_cache_holds(job->context, &key);
 }
 
+/* The pieces of a continent are cached already, and whole tiles would reach more of them. */
+static ffl_status read_pieces(ffl_job *job, const reading *r)
+{
+    const ffl_mark mark = ffl_scratch_mark(job);
+    float *planes[FFL_MOST_PLANES];
+    for (int p = 0; p < r->set->planes; p++)
+        if (!(planes[p] = FFL_SCRATCH(job, float, box_count(r->box))))
+            return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(r->set->make(job, r->land, r->box, r->level, planes));
+    for (int p = 0; p < r->set->planes; p++)
+        if (r->planes[p])
+            ffl_copy_box(planes[p], r->box, r->planes[p], r->box, r->stride);
+    ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
 ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set *set, ffl_box box,
                           int level, float *const *planes, size_t stride)
 {
@@ -116,10 +132,15 @@ ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set
         FFL_TRY(ffl_cache_get(job, &key, make_nothing, NULL, &use));
         ffl_cache_release(job->context, &use);
     }
-    const int side = side_of(land, set, level);
-    int64_t x = ffl_floor_div(box.x, side), z = ffl_floor_div(box.z, side);
-    ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + box.w - 1, side) - x) + 1,
-                     (int)(ffl_floor_div(box.z + box.h - 1, side) - z) + 1};
-    reading r = {land, set, box, tiles, level, side, planes, stride};
+    const bool is_piecewise = ffl_is_continent(land) && set->kind == FFL_CACHED_GROUND;
+    if (is_piecewise && level >= land->solve_level)
+        return read_pieces(job, &(reading){land, set, box, .level = level, .planes = planes, .stride = stride});
+    /* Shifted by half, a tile also covers the margins of those that are made from it. */
+    const int side = side_of(land, set, level),
+              shift = is_piecewise && level == land->solve_level - 1 ? side / 2 : 0;
+    int64_t x = ffl_floor_div(box.x + shift, side), z = ffl_floor_div(box.z + shift, side);
+    ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + shift + box.w - 1, side) - x) + 1,
+                     (int)(ffl_floor_div(box.z + shift + box.h - 1, side) - z) + 1};
+    reading r = {land, set, box, tiles, level, side, shift, planes, stride};
     return ffl_parallel_for(job, box_count(tiles), read_tile, &r);
 }

@@ -19,7 +19,7 @@ enum {
 /* Large rivers lie far apart, so a search with cells up to this size starts one round wider. */
 static const double RIVER_SEARCH_M = 1024;
 
-const char *const ffl_view_names[] = {"peaks", "rivers", "dunes", "towers", NULL};
+const char *const ffl_view_names[] = {"peaks", "rivers", "dunes", "towers", "origin", NULL};
 
 static ffl_status check_axis(int64_t first, int32_t count, double spacing, const char *const names[3],
                              ffl_error *error)
@@ -208,6 +208,8 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
  * than the whole view. */
 static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
 {
+    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_ORIGIN)
+        return FFL_OK;
     float *heights = FFL_SCRATCH(job, float, ffl_pad_lanes(SEARCH_SIDE * SEARCH_SIDE));
     if (!heights)
         return FFL_FAIL_MEMORY(job->error);

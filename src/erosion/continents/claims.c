@@ -6,7 +6,7 @@
  * this for each cell that the outlet lies outside the core, up to a limit. */
 static const float DOUBT_RATE = 0.1f, MOST_DOUBT = 0.6f, MOST_OVER_M = 200;
 /* It also grows in the outer part of the margin, so that a piece has given way before it ends. */
-static const float TRUSTED = 0.55f, RIM_DOUBT = 12;
+static const float TRUSTED = 0.58f, RIM_DOUBT = 12;
 /* Metres that are added: for each cell outside the core, to ground that drains to the rim, and at the
  * rim. */
 static const float GIVING_WAY_M = 0.8f, RIM_M = 40, WALL_M = 9000;
@@ -18,7 +18,8 @@ static const float HANDED_ON_DOUBT = 0.16f; /* both pieces hand on a stream that
 /* Cells inside its core from which a piece no longer counts on its neighbour for what drains there. */
 static const float ALONE = 18;
 
-const ffl_plane ffl_excess_plane = {sizeof(float), .kept = true};
+const ffl_plane ffl_excess_plane = {sizeof(float), .kept = false};
+const ffl_plane ffl_stream_bed_plane = {sizeof(ffl_stream_bed), .kept = true};
 const ffl_plane ffl_link_plane = {sizeof(uint8_t), .kept = true};
 static const ffl_plane DOUBT = {sizeof(float), .kept = false};
 
@@ -53,7 +54,7 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
             excess[i] =
                 ffl_maxf(excess[i], ffl_minf(excess[b->sample[b->below[q]]],
                                              RIM_M * (1 + 0.25f * ffl_maxf(beyond, 0) * beyond)));
-        if (t->land->slack < 1)
+        if (ffl_is_upper(t->land))
             excess[i] += ffl_clampf(t->land->ceiling - t->height[i], 0,
                                     unseen * t->steepness[i] * cell / sqrtf(b->catchment[q]));
     }
@@ -73,11 +74,18 @@ static ffl_status drop_lakes(ffl_job *job, ffl_terrain *t)
     if (!is_dropped)
         return FFL_FAIL_MEMORY(job->error);
     for (int lake = 0; lake < t->lake_count; lake++) {
-        is_dropped[lake] = t->land->slack < 1;
+        is_dropped[lake] = ffl_is_upper(t->land);
         t->lake_levels[lake] = FFL_NO_LAKE;
     }
     for (size_t i = 0; i < box_count(t->box); i++)
         is_dropped[t->lake[i]] |= doubt[i] > 0;
+    /* A dry trunk has no channel to take a lake's water. */
+    for (const int *sink = t->lake_sinks; *sink; sink++) {
+        int i = *sink;
+        while (t->receiver[i] != OUTLET)
+            i = receiver_of(t, i);
+        is_dropped[t->lake[*sink]] |= ffl_is_trunk(t, i) && t->trunks[i].runoff < FFL_LEAST_WET_TRUNK;
+    }
     /* A trunk's valley is cut whatever is beside it. */
     const ffl_box all = {0, 0, t->box.w, t->box.h};
     for (int i = 0; t->lake_count > 1 && i < (int)box_count(all); i++) {
@@ -137,6 +145,35 @@ const ffl_stage ffl_join_trunks = {.run = join_trunks,
                                               &DOUBT},
                                    .is_wanted = ffl_is_continent};
 
+static ffl_status note_catchments(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    ffl_stream_bed *beds = ffl_plane_in(&t->planes, &ffl_stream_bed_plane);
+    for (int i = first; i < first + (int)box_count(band); i++)
+        beds[i].area = t->catchment[i];
+    return FFL_OK;
+}
+
+const ffl_stage ffl_note_catchments = {.each_band = note_catchments,
+                                       .planes = {&ffl_catchment_plane, &ffl_stream_bed_plane},
+                                       .is_wanted = ffl_is_upper};
+
+static ffl_status give_way(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    ffl_stream_bed *beds = ffl_plane_in(&t->planes, &ffl_stream_bed_plane);
+    const float *excess = ffl_plane_in(&t->planes, &ffl_excess_plane);
+    for (int i = first; beds && i < first + (int)box_count(band); i++)
+        beds[i].height = t->height[i];
+    for (int i = first; i < first + (int)box_count(band); i++)
+        t->height[i] += excess[i];
+    return FFL_OK;
+}
+
+const ffl_stage ffl_give_way = {.each_band = give_way,
+                                .planes = {&ffl_height_plane, &ffl_excess_plane},
+                                .is_wanted = ffl_is_continent};
+
 /* No channel may be cut below the inland sea that it runs into. */
 static ffl_status meet_inland_seas(ffl_job *job, ffl_terrain *t)
 {
@@ -173,7 +210,7 @@ static ffl_status claim_rivers(ffl_job *job, ffl_terrain *t)
         const ffl_river_node *node = &t->nodes[n];
         const float beyond = ffl_beyond_core(t, node->sample);
         whose[n] = node->is_trunk || node->next == n  ? (beyond < 0 ? OWN : FOREIGN)
-                   : beyond > 0.7f * FFL_PIECE_MARGIN ? FOREIGN
+                   : beyond > (float)(ffl_piece_reach(t->level) - FFL_VALLEY_REACH) ? FOREIGN
                                                       : UNKNOWN;
     }
     for (int first = 0; first < t->node_count; first++) {

@@ -25,7 +25,7 @@ ffl_status ffl_refine_coast(ffl_job *job, ffl_laying *l)
     for (int n = 0; n < 3; n++)
         FFL_TRY(ffl_noise_grid(job, &noises[FFL_REGION_WARP_X + n], &window, values + n * count,
                                (size_t)l->box.w));
-    FFL_TRY(ffl_trait_over(job, l->t->land, FFL_TRAIT_RAGGED, l->box, l->t->level, &ragged));
+    FFL_TRY(ffl_rough_trait_over(job, l->t->land, FFL_TRAIT_RAGGED, l->box, l->t->level, &ragged));
     for (int j = 0, at = 0; j < l->box.h; j++)
         for (int i = 0; i < l->box.w; i++, at++) {
             const float u = (float)(i % l->scale) / scale - FFL_WARP * values[at];

@@ -46,7 +46,7 @@ static ffl_status find(ffl_job *job, const ffl_land *land, ffl_box box, int leve
                        ffl_landmass_name **names, int *count)
 {
     (void)land;
-    const ffl_box home = ffl_piece_box((ffl_landmass_name){0, 0, 1, 1}, level);
+    const ffl_box home = box_grown(ffl_piece_core((ffl_landmass_name){0, 0, 1, 1}, level), ffl_piece_reach(level));
     const int side = ffl_piece_core(home, level).w;
     const int64_t west = ffl_floor_div(box.x - home.x - home.w, side) + 1;
     const int64_t north = ffl_floor_div(box.z - home.z - home.h, side) + 1;
@@ -70,9 +70,9 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_TABLE, box, t->level, &table));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_EASE, box, t->level, &ease));
     for (size_t i = 0; i < box_count(box); i++) {
-        t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), shores[i].alluvium);
-        t->grades[first + i] =
-            (ffl_grade){table[i] * (1 - shores[i].alluvium), ease[i], 0.45f + 1.5f * youth[i], 0};
+        const float alluvium = (float)shores[i].alluvium / 255;
+        t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), alluvium);
+        t->grades[first + i] = (ffl_grade){table[i] * (1 - alluvium), ease[i], 0.45f + 1.5f * youth[i], 0};
     }
     return FFL_OK;
 }
@@ -174,19 +174,19 @@ static ffl_status get_piece(ffl_job *job, void *user, size_t n)
     return ffl_landmass_get(job, s->land, s->names[n], s->level, &s->pieces[n]);
 }
 
-static void set_in(const ffl_landmass *m, ffl_box box, float *lowest, float *const *planes)
+static void set_in(const ffl_landmass *m, int level, ffl_box box, float *lowest, float *const *planes)
 {
-    const float *excess = ffl_plane_in(&m->planes, &ffl_excess_plane);
-    const ffl_box both = box_overlap(box, m->box);
+    const ffl_box both = box_overlap(box, ffl_piece_within_reach(m, level));
     for (int64_t z = both.z; z < both.z + both.h; z++)
         for (int64_t x = both.x; x < both.x + both.w; x++) {
             const ptrdiff_t from = box_index(m->box, x, z), to = box_index(box, x, z);
             const float lake = m->lake_levels[m->lake[from]];
-            const float surface = ffl_maxf(m->height[from], lake) + excess[from];
-            if (m->area[from] == 0 || surface >= lowest[to])
+            const float surface = ffl_maxf(m->height[from], lake);
+            if (m->area[from] == 0 || surface > lowest[to] ||
+                (surface == lowest[to] && m->height[from] >= planes[GROUND_HEIGHT][to]))
                 continue;
             lowest[to] = surface;
-            planes[GROUND_HEIGHT][to] = m->height[from] + excess[from];
+            planes[GROUND_HEIGHT][to] = m->height[from];
             planes[GROUND_AREA][to] = m->area[from];
             planes[GROUND_STEEPNESS][to] = m->steepness[from];
             planes[GROUND_LAKE][to] = lake;
@@ -200,6 +200,9 @@ static ffl_status fill_inland_seas(ffl_job *job, const ffl_land *land, ffl_box b
     ffl_inland_sea *seas;
     int count;
     FFL_TRY(ffl_find_inland_seas(job, land->settings.continents, box, level, &seas, &count));
+    float *noise = NULL;
+    if (count)
+        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SEA_BED, box, level, &noise));
     for (size_t i = 0; count && i < box_count(box); i++) {
         const int64_t column = box.x + (int64_t)i % box.w, row = box.z + (int64_t)i / box.w;
         const double x = (double)column * cell_size(level), z = (double)row * cell_size(level);
@@ -207,7 +210,7 @@ static ffl_status fill_inland_seas(ffl_job *job, const ffl_land *land, ffl_box b
         if (!sea)
             continue;
         planes[GROUND_HEIGHT][i] =
-            sea->level - 3 - 14 * ffl_ramp(30e3f, -40e3f, ffl_beyond_sea(sea, x, z));
+            sea->level - 9 - 9 * ffl_ramp(90e3f, -90e3f, ffl_beyond_sea(sea, x, z) + 120e3f * noise[i]);
         planes[GROUND_LAKE][i] = sea->level;
     }
     return FFL_OK;
@@ -229,7 +232,7 @@ ffl_status ffl_set_in_pieces(ffl_job *job, const ffl_land *land, ffl_box box, in
     const ffl_status status = ffl_parallel_for(job, (size_t)count, get_piece, &s);
     for (int n = 0; n < count; n++) {
         if (status == FFL_OK)
-            set_in(s.pieces[n].data, box, lowest, planes);
+            set_in(s.pieces[n].data, level, box, lowest, planes);
         ffl_cache_release(job->context, &s.pieces[n]);
     }
     FFL_TRY(status);

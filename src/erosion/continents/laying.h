@@ -19,6 +19,9 @@ typedef struct ffl_link {
     float lobe; /* for an arm of a delta: the cells of land that it has built to either side */
     float top, bottom;
     float first_area, area;
+    float wet;           /* the share of its catchment that runs off */
+    ffl_river_lake lake; /* that it starts in; or else the level is FFL_NO_LAKE */
+    bool leaves_lake, is_offshore;
 } ffl_link;
 
 typedef struct ffl_laying {
@@ -29,6 +32,7 @@ typedef struct ffl_laying {
     ffl_link *links;
     int link_count;
     float *coast, *alluvium, *drowned, *sediment;
+    uint16_t *pools;
     float *banks, *estuaries; /* cells into what must be land, and into what must be sea */
     ffl_inland_sea *seas;
     int sea_count;

@@ -15,6 +15,7 @@ typedef struct source {
     const ffl_landmass *m;
     const uint8_t *ways;
     const ffl_shore *shores;
+    const ffl_stream_bed *beds;
 } source;
 
 /* A stream's corners are cut, but only as every piece that has the sample would cut them. */
@@ -27,8 +28,8 @@ static void place_of(const source *s, int i, double *x, double *z)
     float most = 0;
     for (int way = 0; m->area[i] > 0 && way < WAYS; way++) {
         const int j = i + way_offset(way, w);
-        if ((ways[j] & WAY_MASK) == (way ^ 1) && (ways[j] & kind) == kind && m->area[j] > most) {
-            most = m->area[j];
+        if ((ways[j] & WAY_MASK) == (way ^ 1) && (ways[j] & kind) == kind && s->beds[j].area > most) {
+            most = s->beds[j].area;
             donor = way;
         }
     }
@@ -56,7 +57,7 @@ static int feeder_of(const source *s, int i)
         const int j = i + way_offset(way, s->m->box.w);
         if ((s->ways[j] & WAY_MASK) == (way ^ 1) &&
             s->ways[j] & (FFL_LINK_TRUNK | FFL_LINK_HANDED_ON) &&
-            (feeder == i || s->m->area[j] > s->m->area[feeder]))
+            (feeder == i || s->beds[j].area > s->beds[feeder].area))
             feeder = j;
     }
     return feeder;
@@ -67,32 +68,43 @@ static int fork_above(const source *s, int i, int level)
 {
     const ffl_landmass *m = s->m;
     const int feeder = feeder_of(s, i);
-    if (m->area[i] < FORK_CELLS * cell_size(2 * level) ||
+    if (s->beds[i].area < FORK_CELLS * cell_size(2 * level) ||
         (feeder != i && s->ways[feeder] & FFL_LINK_TRUNK) || !(s->ways[i] & FFL_LINK_TRUNK))
         return i;
     int fork = i;
     for (int way = 0; way < WAYS; way++) {
         const int j = i + way_offset(way, m->box.w);
-        if (s->ways[j] & FFL_LINK_TRUNK && m->area[j] >= m->area[i] && m->height[j] > m->height[fork])
+        if (s->ways[j] & FFL_LINK_TRUNK && s->beds[j].area >= s->beds[i].area && s->beds[j].height > s->beds[fork].height)
             fork = j;
     }
     return fork;
 }
 
-static ffl_link link_between(const source *s, int i, int next, float area)
+/* `carrier` is the end whose water it has. */
+static ffl_link link_between(const source *s, int i, int next, int carrier)
 {
     const ffl_landmass *m = s->m;
+    const float area = s->beds[carrier].area;
     ffl_link k = {.corners = 2,
                   .is_mouth = m->area[next] == 0,
-                  .top = m->height[i],
-                  .bottom = m->height[next],
+                  .top = s->beds[i].height,
+                  .bottom = s->beds[next].height,
                   .first_area = area,
-                  .area = area};
+                  .area = area,
+                  .wet = m->area[carrier] / area,
+                  .lake = {.level = FFL_NO_LAKE}};
+    if (m->lake[i] && !k.is_mouth) {
+        k.lake = m->river_lakes[m->lake[i] - m->first_river_lake];
+        k.leaves_lake = m->lake[next] != m->lake[i];
+        k.is_offshore = true;
+        for (int way = 0; way < WAYS; way++)
+            k.is_offshore &= m->lake[i + way_offset(way, m->box.w)] == m->lake[i];
+    }
     place_of(s, i, &k.x[0], &k.z[0]);
     place_of(s, next, &k.x[1], &k.z[1]);
     /* The finer coast may lie further out. */
     while (k.is_mouth && has_room(s, next, 2) && k.corners < FFL_MOST_CORNERS &&
-           s->shores[next].inland > -1.2f) {
+           s->shores[next].inland > -6 * FFL_SHORE_STEPS / 5) {
         int best = next;
         for (int way = 0; way < WAYS; way++)
             if (s->shores[next + way_offset(way, m->box.w)].inland < s->shores[best].inland)
@@ -118,7 +130,7 @@ static int add_delta(ffl_laying *l, const source *s, int i, ffl_link mouth)
 {
     const ffl_landmass *m = s->m;
     const float length =
-        ffl_minf(DELTA_RATE * sqrtf(mouth.area) / cell_size(DELTA_LEVEL), LONGEST_DELTA);
+        ffl_minf(DELTA_RATE * sqrtf(mouth.area * mouth.wet) / cell_size(DELTA_LEVEL), LONGEST_DELTA);
     float out[2] = {0, 0};
     for (int n = 0; n < 49; n++) {
         const int east = n % 7 - 3, south = n / 7 - 3;
@@ -148,7 +160,7 @@ static int add_delta(ffl_laying *l, const source *s, int i, ffl_link mouth)
             k.z[n] = k.z[n - 1] + (n > 1 ? stride : 0.3f * length / size) * way[1];
         }
         const ptrdiff_t tip = box_index(m->box, ffl_floor(k.x[3] + 0.5), ffl_floor(k.z[3] + 0.5));
-        if (s->shores[tip].inland < -0.4f)
+        if (s->shores[tip].inland < -2 * FFL_SHORE_STEPS / 5)
             l->links[l->link_count++] = k;
     }
     return l->link_count - before;
@@ -157,10 +169,10 @@ static int add_delta(ffl_laying *l, const source *s, int i, ffl_link mouth)
 static void add_links(ffl_laying *l, const source *s, int i, int level)
 {
     const ffl_landmass *m = s->m;
-    ffl_link k = link_between(s, i, i + way_offset(s->ways[i] & WAY_MASK, m->box.w), m->area[i]);
+    ffl_link k = link_between(s, i, i + way_offset(s->ways[i] & WAY_MASK, m->box.w), i);
     const int fork = fork_above(s, i, level);
     if (fork != i)
-        l->links[l->link_count++] = link_between(s, fork, i, m->area[i]);
+        l->links[l->link_count++] = link_between(s, fork, i, i);
     else if (feeder_of(s, i) == i)
         k.first_area *= HEAD_SHARE;
     if (!k.is_mouth || level != DELTA_LEVEL || !has_room(s, i, 8) || !add_delta(l, s, i, k))
@@ -171,10 +183,10 @@ static ffl_status read_piece(ffl_job *job, ffl_laying *l, const ffl_landmass *m,
                              int level)
 {
     const source s = {m, ffl_plane_in(&m->planes, &ffl_link_plane),
-                      ffl_plane_in(&m->planes, &ffl_shore_plane)};
-    if (!s.ways || !s.shores)
+                      ffl_plane_in(&m->planes, &ffl_shore_plane), ffl_plane_in(&m->planes, &ffl_stream_bed_plane)};
+    if (!s.ways || !s.shores || !s.beds)
         return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, "", "the land is not a piece of a continent");
-    const ffl_box both = box_overlap(l->above, m->box);
+    const ffl_box both = box_overlap(l->above, ffl_piece_within_reach(m, level));
     size_t room = (size_t)l->link_count + 1;
     for (int64_t z = both.z; z < both.z + both.h; z++)
         for (int64_t x = both.x; x < both.x + both.w; x++)
@@ -189,8 +201,8 @@ static ffl_status read_piece(ffl_job *job, ffl_laying *l, const ffl_landmass *m,
         for (int64_t x = both.x; x < both.x + both.w; x++) {
             const int i = (int)box_index(m->box, x, z);
             if (x >= core.x && x < core.x + core.w && z >= core.z && z < core.z + core.h) {
-                l->old_coast[box_index(l->above, x, z)] = s.shores[i].inland;
-                l->old_alluvium[box_index(l->above, x, z)] = s.shores[i].alluvium;
+                l->old_coast[box_index(l->above, x, z)] = (float)s.shores[i].inland / FFL_SHORE_STEPS;
+                l->old_alluvium[box_index(l->above, x, z)] = (float)s.shores[i].alluvium / 255;
             }
             if (s.ways[i] & FFL_LINK_HANDED_ON)
                 add_links(l, &s, i, level);

@@ -19,8 +19,8 @@ enum {
     FFL_FINEST_TIER = 7,
     FFL_TOP_TIER = 16,
     /* In cells of the tier's finest level. */
-    FFL_PIECE_CORE = 256,
-    FFL_PIECE_MARGIN = 64,
+    FFL_PIECE_CORE = 192,
+    FFL_PIECE_MARGIN = 56,
     FFL_TRUNK_CELLS = 5 /* a stream that drains this many is a trunk of the next tier */
 };
 
@@ -46,12 +46,29 @@ static inline ffl_box ffl_piece_core(ffl_landmass_name name, int level)
 static inline int ffl_piece_margin(int level)
 {
     const int up = ffl_levels_up_tier(level);
-    return up == 0 ? FFL_PIECE_MARGIN : up == 1 ? 48 : 36;
+    return up == 0 ? FFL_PIECE_MARGIN : up == 1 ? 36 : 24;
 }
 
 static inline ffl_box ffl_piece_box(ffl_landmass_name name, int level)
 {
     return box_grown(ffl_piece_core(name, level), ffl_piece_margin(level));
+}
+
+/* Further than this from its core, a piece has given way, and nothing of it is read. */
+static inline int ffl_piece_reach(int level)
+{
+    return ffl_piece_margin(level) * 4 / 5;
+}
+
+static inline ffl_box ffl_piece_within_reach(const ffl_landmass *piece, int level)
+{
+    return box_grown(piece->box, ffl_piece_reach(level) - ffl_piece_margin(level));
+}
+
+/* For the land that a piece's stages see. The upper tiers solve only valleys. */
+static inline bool ffl_is_upper(const ffl_land *land)
+{
+    return land->slack < 1;
 }
 
 /* Cells from a sample of the terrain to the border of its core: above 0 outside, and below 0 inside. */
@@ -67,27 +84,15 @@ static inline float ffl_beyond_core(const ffl_terrain *t, int i)
  * trunk is far enough from any border to take a course of its own. */
 static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
 {
-    const int core = FFL_PIECE_CORE, column = (i % t->box.w + core - FFL_PIECE_MARGIN) % core,
-              row = (i / t->box.w + core - FFL_PIECE_MARGIN) % core;
+    const int core = ffl_piece_core(t->name, t->level).w, shift = core - ffl_piece_margin(t->level);
+    const int column = (i % t->box.w + shift) % core, row = (i / t->box.w + shift) % core;
     const int inside = ffl_mini(ffl_mini(column, core - 1 - column), ffl_mini(row, core - 1 - row));
     return ffl_ramp(3, 9, (float)inside);
 }
 
-/* A river's slope over one step, given the slope of its balance and its height one step down. Under the
- * table it is steeper: small streams fall over its edge, and a great river through a long canyon. */
-static inline float ffl_graded_slope(ffl_grade grade, float slope, float below, float run,
-                                     float catchment)
-{
-    const float km2 = 1e-6f * catchment, eased = slope * (1 - grade.ease * km2 / (km2 + 7));
-    if (below >= grade.table)
-        return eased;
-    const float ground_down = below < 0 ? 0.25f : 1; /* in a fjord */
-    const float young = ffl_minf(ground_down * (7 / km2 + 0.0012f + 2.4e-6f * grade.table), grade.wall);
-    /* Even on top, streams have sunk a little, which gathers them into valleys. */
-    const float sunk = ffl_minf(0.3f * grade.table, 50 + 0.05f * grade.table) *
-                       (0.35f * km2 / (km2 + 4) + 0.65f * km2 / (km2 + 300));
-    return ffl_maxf(eased, ffl_minf((grade.table - sunk - below) / run, young));
-}
+/* Turns the slopes of balance into heights, given those of the outlets. Under the sea, rivers climb by at
+ * least `estuary`. */
+void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, const float *slope, float *balanced);
 
 /* From 3000 km2, where other rivers stop growing, a trunk widens to at most 450 m. */
 static inline float ffl_great_river_width(float width, float area)
@@ -95,16 +100,47 @@ static inline float ffl_great_river_width(float width, float area)
     return ffl_maxf(width, ffl_minf(ffl_minf(3e-3f * sqrtf(area), 0.685f * sqrtf(sqrtf(area))), 450));
 }
 
+/* How far a trunk's water lies below its ground. */
+static inline float ffl_trunk_depth(float runoff)
+{
+    const float width = ffl_great_river_width(ffl_minf(3e-3f * sqrtf(runoff), 160), runoff);
+    return 0.02f * cell_size(FFL_FINEST_TIER) + 0.3f * sqrtf(width);
+}
+
+#define FFL_LEAST_WET_TRUNK 7e5f /* square metres of runoff */
+
 /* What a piece hands down of its shores. */
 typedef struct ffl_shore {
-    float inland;   /* cells from the coast; at or below 0 in the sea */
-    float alluvium; /* 1 on a delta or on the plain of a great river */
+    int8_t inland;    /* steps from the coast; below 0 in the sea */
+    uint8_t alluvium; /* 255 on a delta, in a lake or on the plain of a great river */
 } ffl_shore;
 
-/* Kept planes. The excess is what a piece raises its ground by.
- * A link is a sample's way down, with these flags. */
-extern const ffl_plane ffl_shore_plane, ffl_excess_plane, ffl_link_plane;
+enum { FFL_SHORE_STEPS = 32 }; /* to a cell */
+
+/* What an upper tier hands down of a sample, as it was before the ground was raised. */
+typedef struct ffl_stream_bed {
+    float height;
+    float area; /* all its catchment, wet or dry */
+} ffl_stream_bed;
+
+/* Kept planes. A link is a sample's way down, with these flags. */
+extern const ffl_plane ffl_shore_plane, ffl_stream_bed_plane, ffl_link_plane;
 enum { FFL_LINK_TRUNK = 16, FFL_LINK_HANDED_ON = 32 };
+
+/* The excess is what a piece will raise its ground by. A pool is 0, or counts t->river_lakes from 1. */
+extern const ffl_plane ffl_excess_plane, ffl_pool_plane;
+
+/* Finds a lake in t->river_lakes, or adds it. */
+ffl_status ffl_number_river_lake(ffl_job *job, ffl_terrain *t, ffl_river_lake lake, int *pool);
+
+/* Once the trunks are joined: whether a sample is one, or an outlet. */
+static inline bool ffl_is_root(const ffl_terrain *t, int i)
+{
+    return t->receiver[i] & (WAY_TRUNK | OUTLET);
+}
+
+/* Lists the roots, and then each other sample after its receiver, in scratch memory. */
+ffl_status ffl_list_upstream(ffl_job *job, const ffl_terrain *t, int **order);
 
 /* Makes `t` what the first level of a piece inherits from: the ground of the tier above. */
 ffl_status ffl_begin_piece(ffl_job *job, const ffl_land *land, ffl_landmass_name name, int level,

@@ -19,7 +19,7 @@ static float unit(uint64_t dice, uint64_t which)
 ffl_plate ffl_plate_in(const ffl_plates *plates, int64_t column, int64_t row)
 {
     const uint64_t dice = ffl_hash_cell(plates->seed, column, row);
-    const bool is_home = column == 0 && row == 0; /* the origin lies on a continent */
+    const bool is_home = column == 0 && row == 0; /* so that the origin has a continent to lie on */
     const bool floats = is_home || unit(dice, 5) < 0.5f + plates->rise / (2 * CONTINENT);
     return (ffl_plate){((double)column + 0.8 * (unit(dice, 1) - 0.5)) * plates->size,
                        ((double)row + 0.8 * (unit(dice, 2) - 0.5)) * plates->size,
@@ -50,13 +50,14 @@ static void lift(float *value, float to)
 /* In all of these, `in` is km into the plate that rides over the other, and `power` is from 0 to 1. */
 static void collide(ffl_belts *b, float in, float power, float breadth)
 {
-    const float back = 260 + 420 * breadth;
-    lift(&b->foreland, power * table(-520, -30, 130, in));
-    lift(&b->folds, power * table(-150, 10, 50, in));
-    lift(&b->range, power * (hump(-40, 290, in) + 0.22f * hump(-190, 60, in) +
-                             0.55f * breadth * hump(back - 90, back + 130, in)));
-    lift(&b->plateau, power * (0.25f + 0.75f * breadth) * table(40, back + 90, 150, in));
-    lift(&b->blocks, power * breadth * table(220, back, 90, in));
+    /* A narrow belt is one arc, as the Alps are. Only a broad one has a plateau behind it. */
+    const float broad = ffl_ramp(0.45f, 1, breadth), back = 200 + 420 * broad;
+    lift(&b->foreland, power * table(-460, -20, 130, in));
+    lift(&b->folds, power * table(-110, 10, 40, in));
+    lift(&b->range, power * (hump(-50, 170 + 90 * breadth, in) + 0.15f * hump(-140, 40, in) +
+                             0.6f * broad * hump(back - 70, back + 130, in)));
+    lift(&b->plateau, power * (0.14f + 0.86f * broad) * table(20, back + 90, 130, in));
+    lift(&b->blocks, power * broad * table(200, back, 90, in));
     lift(&b->faults, 0.7f * power * table(0, back + 200, 120, in));
     b->buoyancy += 0.2f * power * hump(-500, 850, in);
 }
@@ -68,7 +69,7 @@ static void subduct(ffl_belts *b, float in, float power, float breadth)
     lift(&b->range, power * (0.42f * hump(-30, 100, in) + 0.85f * hump(90, 310, in) +
                              0.7f * breadth * hump(back - 90, back + 110, in)));
     lift(&b->volcanoes, power * table(110, 250, 40, in));
-    lift(&b->plateau, 0.62f * power * breadth * table(150, back + 70, 110, in));
+    lift(&b->plateau, 0.7f * power * breadth * breadth * table(150, back + 70, 110, in));
     lift(&b->blocks, power * table(250, back, 60, in));
     lift(&b->folds, power * table(back + 30, back + 190, 50, in));
     lift(&b->foreland, power * table(back + 120, WIDEST_KM, 60, in));
@@ -106,6 +107,8 @@ static void wear_down(ffl_belts *b, float in, float power)
 static void meet(const ffl_plates *plates, const ffl_plate *a, const ffl_plate *b, float in,
                  float along, float closing, float weight, float swell, ffl_belts *belts)
 {
+    if (fabsf(in) >= WIDEST_KM || weight == 0)
+        return;
     const uint64_t dice = a->dice ^ b->dice;
     const float breadth = ffl_clampf(unit(dice, 1) + 0.9f * swell, 0.05f, 1);
     const float vigour = weight * ffl_clampf(0.86f + 0.7f * swell, 0.3f, 1);

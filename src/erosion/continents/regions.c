@@ -23,10 +23,10 @@ ffl_status ffl_continents_init(ffl_continents *c, const ffl_land *land, ffl_erro
         int octaves;
         double scale, persistence;
     } SHAPES[FFL_REGION_NOISES] = {
-        [FFL_REGION_BEND_X] = {FFL_BASIS_PERLIN, 4, 0.9 * size, 0.42},
-        [FFL_REGION_BEND_Z] = {FFL_BASIS_PERLIN, 4, 0.9 * size, 0.42},
+        [FFL_REGION_BEND_X] = {FFL_BASIS_PERLIN, 6, 0.9 * size, 0.43},
+        [FFL_REGION_BEND_Z] = {FFL_BASIS_PERLIN, 6, 0.9 * size, 0.43},
         [FFL_REGION_CRUST] = {FFL_BASIS_SIMPLEX, 5, 1.2 * size, 0.58},
-        [FFL_REGION_SWELL] = {FFL_BASIS_SIMPLEX, 2, 0.55 * size, 0.4},
+        [FFL_REGION_SWELL] = {FFL_BASIS_SIMPLEX, 3, 0.55 * size, 0.45},
         [FFL_REGION_HILLS] = {FFL_BASIS_SIMPLEX, 6, 800e3, 0.62},
         [FFL_REGION_TABLES] = {FFL_BASIS_SIMPLEX, 6, 1300e3, 0.52},
         [FFL_REGION_LIMESTONE] = {FFL_BASIS_SIMPLEX, 4, 520e3, 0.55},
@@ -38,6 +38,7 @@ ffl_status ffl_continents_init(ffl_continents *c, const ffl_land *land, ffl_erro
         [FFL_REGION_WARP_X] = {FFL_BASIS_PERLIN, 3, 2.6, 0.5},
         [FFL_REGION_WARP_Z] = {FFL_BASIS_PERLIN, 3, 2.6, 0.5},
         [FFL_REGION_SHORE] = {FFL_BASIS_SIMPLEX, 4, 2.8, 0.6},
+        [FFL_REGION_BASINS] = {FFL_BASIS_SIMPLEX, 2, 15, 0.4},
     };
     for (int i = 0; i < FFL_REGION_NOISES; i++)
         FFL_TRY(ffl_noise_init(&c->noises[i],
@@ -70,21 +71,22 @@ typedef struct place {
     float noise[FFL_REGION_NOISES];
     float tectonics, temperature, moisture;
     float basin, basin_level; /* from 0 far from an inland sea to 1 at its shore */
-    float abroad;             /* less than 1 near the origin, whose climate is mild */
+    float away;               /* metres from the origin */
     float detail;             /* 0 on a lattice too coarse for single ridges */
 } place;
 
 static void shape_climate(const ffl_continents *c, const place *p, float *traits)
 {
     const ffl_belts *b = &p->belts;
-    const float warmth = p->abroad * p->noise[FFL_REGION_WARMTH];
+    const float abroad = 0.1f + 0.9f * ffl_ramp(0, 2000e3f, p->away); /* the origin is mild */
+    const float warmth = abroad * p->noise[FFL_REGION_WARMTH];
     const float interior = ffl_ramp(0, 900e3f, traits[FFL_TRAIT_INLAND]);
     traits[FFL_TRAIT_TEMPERATURE] =
         p->temperature + c->variety * WARMTH_C * warmth / sqrtf(warmth * warmth + 0.12f);
     const float cold = ffl_ramp(12, 0, traits[FFL_TRAIT_TEMPERATURE]);
     /* Plateaus and basins lie in the lee of their ranges. Cold land needs little rain to be wet. */
-    const float change = 0.95f * (0.3f + 0.7f * p->abroad) * p->noise[FFL_REGION_WETNESS] + 0.06f -
-                         0.16f * interior - 0.3f * ffl_ramp(0.1f, 0.5f, b->plateau) * (1 - b->range) -
+    const float change = 0.95f * abroad * p->noise[FFL_REGION_WETNESS] + 0.1f -
+                         0.2f * abroad * interior - 0.3f * ffl_ramp(0.1f, 0.5f, b->plateau) * (1 - b->range) -
                          0.3f * p->basin + 0.12f * b->range;
     traits[FFL_TRAIT_MOISTURE] =
         ffl_clampf(p->moisture + c->variety * change * (1 - 0.6f * cold), 0.02f, 1);
@@ -131,7 +133,7 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     traits[FFL_TRAIT_ACROSS] = b->across;
 }
 
-static void shape_surface(const place *p, float *traits)
+static void shape_surface(const ffl_continents *c, const place *p, float *traits)
 {
     const float warmth = traits[FFL_TRAIT_TEMPERATURE], wet = traits[FFL_TRAIT_MOISTURE];
     const float range = traits[FFL_TRAIT_UPLIFT], inland = traits[FFL_TRAIT_INLAND];
@@ -153,6 +155,10 @@ static void shape_surface(const place *p, float *traits)
     traits[FFL_TRAIT_SAND] = ffl_ramp(0.22f, 0.08f, wet) * ffl_ramp(170, 70, traits[FFL_TRAIT_TARGET]) *
                              ffl_ramp(0.5f, 0.1f, traits[FFL_TRAIT_YOUTH]) * ffl_ramp(4, 10, warmth) *
                              ffl_ramp(0.98f, 0.8f, p->basin);
+    /* Rivers soon fill a basin, unless ice has just dug it or a rift is still sinking. */
+    const float basins = 0.6f + 4.5f * scoured + 2.5f * iced + 6 * p->belts.rift;
+    traits[FFL_TRAIT_LAKES] = ffl_minf(c->land->settings.lakes * basins, 1) * ffl_ramp(0.25f, 0.45f, wet) *
+                              (1 - limestone) * ffl_ramp(0.9f, 0.5f, p->basin) * ffl_ramp(10e3f, 150e3f, p->away);
     traits[FFL_TRAIT_EASE] = 0.66f - 0.36f * range * range + 0.16f * iced;
     traits[FFL_TRAIT_RAGGED] =
         0.3f + 0.5f * ffl_ramp(30, 350, traits[FFL_TRAIT_TARGET]) + 0.5f * scoured;
@@ -177,8 +183,7 @@ static void find_basin(const ffl_inland_sea *seas, int count, double x, double z
     }
 }
 
-/* Also fills the noises that are read on the map, each in its part of `noises`. */
-static ffl_status move_plates(ffl_job *job, const ffl_continents *c, const double *x, const double *z,
+ffl_status ffl_move_plates(ffl_job *job, const ffl_continents *c, const double *x, const double *z,
                               size_t count, float *noises, ffl_belts *belts)
 {
     const size_t room = ffl_pad_lanes(count);
@@ -222,12 +227,14 @@ ffl_status ffl_survey_regions(ffl_job *job, const ffl_continents *c, ffl_box box
     ffl_belts *belts = FFL_SCRATCH(job, ffl_belts, count);
     if (!x || !values || !belts)
         return FFL_FAIL_MEMORY(job->error);
+    ffl_home home;
+    FFL_TRY(ffl_find_home(job, c, &home));
     for (size_t i = 0; i < room; i++) {
         const int64_t column = box.x + (int64_t)i % box.w, row = box.z + (int64_t)i / box.w;
-        x[i] = (double)column * cell_size(level);
-        z[i] = (double)row * cell_size(level);
+        x[i] = (double)column * cell_size(level) + home.x;
+        z[i] = (double)row * cell_size(level) + home.z;
     }
-    FFL_TRY(move_plates(job, c, x, z, count, values, belts));
+    FFL_TRY(ffl_move_plates(job, c, x, z, count, values, belts));
     double *along = z + room, *across = along + room;
     for (size_t i = 0; i < room; i++) {
         along[i] = i < count ? belts[i].along / 300e3 : 0;
@@ -242,21 +249,21 @@ ffl_status ffl_survey_regions(ffl_job *job, const ffl_continents *c, ffl_box box
     int sea_count;
     FFL_TRY(ffl_find_inland_seas(job, c, box, level, &seas, &sea_count));
     for (size_t i = 0; i < count; i++) {
+        const double east = x[i] - home.x, south = z[i] - home.z;
         place p = {.belts = belts[i],
                    .tectonics = ffl_clampf(values[TECTONICS * room + i], 0, 1),
                    .temperature = ffl_clampf(values[TEMPERATURE * room + i], -100, 100),
                    .moisture = values[MOISTURE * room + i],
-                   .abroad =
-                       0.15f + 0.85f * ffl_ramp(0, 2200e3f, (float)sqrt(x[i] * x[i] + z[i] * z[i])),
+                   .away = (float)sqrt(east * east + south * south),
                    .detail = level <= 14};
         for (int n = 0; n <= FFL_REGION_BLOCKS; n++)
             p.noise[n] = values[n * room + i];
         float traits[FFL_TRAITS];
         traits[FFL_TRAIT_INLAND] = INLAND_RATE * (float)c->size * p.belts.buoyancy;
-        find_basin(seas, sea_count, x[i], z[i], &p, &traits[FFL_TRAIT_INLAND]);
+        find_basin(seas, sea_count, east, south, &p, &traits[FFL_TRAIT_INLAND]);
         shape_climate(c, &p, traits);
         shape_relief(c, &p, traits);
-        shape_surface(&p, traits);
+        shape_surface(c, &p, traits);
         for (int n = 0; n < FFL_TRAITS; n++)
             planes[n * count + i] = traits[n];
     }
@@ -268,46 +275,6 @@ ffl_status ffl_survey_regions(ffl_job *job, const ffl_continents *c, ffl_box box
             planes[n * count + i] *= ffl_clampf(values[i], 0, 1);
         for (size_t i = 0; n == FFL_TRAIT_ICE && i < count; i++)
             planes[FFL_TRAIT_DROWNED * count + i] *= ffl_clampf(values[i], 0, 1);
-    }
-    return FFL_OK;
-}
-
-ffl_status ffl_find_inland_seas(ffl_job *job, const ffl_continents *c, ffl_box box, int level,
-                                ffl_inland_sea **seas, int *count)
-{
-    /* A sea lies on a point of the coarsest lattice, so that every level has it. */
-    const double snap = cell_size(c->land->layout_level), cell = cell_size(level);
-    const double reach = 3 * FFL_BASIN_M + snap;
-    const int64_t west = ffl_floor(((double)box.x * cell - reach) / c->size + 0.5);
-    const int64_t north = ffl_floor(((double)box.z * cell - reach) / c->size + 0.5);
-    const int columns =
-        (int)(ffl_floor(((double)(box.x + box.w) * cell + reach) / c->size + 0.5) - west) + 1;
-    const int rows =
-        (int)(ffl_floor(((double)(box.z + box.h) * cell + reach) / c->size + 0.5) - north) + 1;
-    *count = 0;
-    if (!(*seas = FFL_SCRATCH(job, ffl_inland_sea, columns * rows)))
-        return FFL_FAIL_MEMORY(job->error);
-    for (int n = 0; n < columns * rows; n++) {
-        const int64_t column = west + n % columns, row = north + n / columns;
-        const ffl_plate plate = ffl_plate_in(&c->young, column, row);
-        /* Half way to the middle of its square, which keeps two seas apart. */
-        const double at[2] = {0.5 * (plate.x + (double)column * c->size),
-                              0.5 * (plate.z + (double)row * c->size)};
-        double x[FFL_MAX_LANES] = {(double)ffl_floor(at[0] / snap + 0.5) * snap};
-        double z[FFL_MAX_LANES] = {(double)ffl_floor(at[1] / snap + 0.5) * snap};
-        float noises[FFL_REGION_STRIPES * FFL_MAX_LANES];
-        ffl_belts belts;
-        if (plate.buoyancy < 0)
-            continue;
-        FFL_TRY(move_plates(job, c, x, z, 1, noises, &belts));
-        const float inland = belts.buoyancy - 0.5f * belts.range - 0.5f * belts.plateau;
-        const float chance = c->basins * ffl_ramp(0.12f, 0.25f, inland) + ffl_ramp(0.55f, 0.8f, inland);
-        if (ffl_hash_unit(ffl_hash(plate.dice, 20)) < chance)
-            (*seas)[(*count)++] =
-                (ffl_inland_sea){x[0], z[0], 25e3f + 70e3f * ffl_hash_unit(ffl_hash(plate.dice, 21)),
-                                 floorf(ffl_minf(c->land->settings.height / 4000, 1) * 120 *
-                                        ffl_hash_unit(ffl_hash(plate.dice, 22))) +
-                                     20};
     }
     return FFL_OK;
 }

@@ -21,7 +21,7 @@ typedef enum ffl_trait {
     FFL_TRAIT_VOLCANOES,
     FFL_TRAIT_KARST,
     FFL_TRAIT_SAND,
-    /* The rest are metres, but for the last two. */
+    /* The rest are metres, but for the last three. */
     FFL_TRAIT_TARGET,
     FFL_TRAIT_TABLE,   /* the height of the surface that rivers have only begun to cut */
     FFL_TRAIT_DROWNED, /* how far ice has ground the mouths of valleys below the sea */
@@ -30,6 +30,7 @@ typedef enum ffl_trait {
     FFL_TRAIT_ACROSS, /* the grain of the rock */
     FFL_TRAIT_EASE,   /* see ffl_grade */
     FFL_TRAIT_RAGGED, /* how broken the coast is */
+    FFL_TRAIT_LAKES,  /* from 0 to 1 */
     FFL_TRAITS
 } ffl_trait;
 
@@ -51,6 +52,7 @@ typedef enum ffl_region_noise {
     FFL_REGION_WARP_X,
     FFL_REGION_WARP_Z,
     FFL_REGION_SHORE,
+    FFL_REGION_BASINS, /* in cells of its own tier */
     FFL_REGION_NOISES
 } ffl_region_noise;
 
@@ -75,6 +77,18 @@ typedef struct ffl_continents {
 
 ffl_status ffl_continents_init(ffl_continents *continents, const ffl_land *land, ffl_error *error);
 
+/* The belts at places on the plates. Also fills the noises before FFL_REGION_STRIPES, each padded to a
+ * vector. */
+ffl_status ffl_move_plates(ffl_job *job, const ffl_continents *c, const double *x, const double *z,
+                           size_t count, float *noises, ffl_belts *belts);
+
+/* The place on the plates that is the world's origin. */
+typedef struct ffl_home {
+    double x, z;
+} ffl_home;
+
+ffl_status ffl_find_home(ffl_job *job, const ffl_continents *continents, ffl_home *home);
+
 /* Fills one plane for each trait, packed. */
 ffl_status ffl_survey_regions(ffl_job *job, const ffl_continents *continents, ffl_box box, int level,
                               float *planes);
@@ -85,6 +99,9 @@ ffl_status ffl_trait_at(ffl_job *job, const ffl_continents *continents, ffl_trai
 /* The same in scratch memory. */
 ffl_status ffl_trait_over(ffl_job *job, const ffl_land *land, ffl_trait trait, ffl_box box, int level,
                           float **values);
+/* From a lattice twice as wide, for boxes that reach far beyond a piece. */
+ffl_status ffl_rough_trait_over(ffl_job *job, const ffl_land *land, ffl_trait trait, ffl_box box,
+                                int level, float **values);
 ffl_field ffl_trait_field(const ffl_continents *continents, ffl_trait trait);
 
 /* Takes the sand off the plains of rivers. This solves the land under any that there is. */
@@ -103,6 +120,10 @@ typedef struct ffl_inland_sea {
 /* Those whose basins may touch the box, in scratch memory. */
 ffl_status ffl_find_inland_seas(ffl_job *job, const ffl_continents *continents, ffl_box box, int level,
                                 ffl_inland_sea **seas, int *count);
+
+/* The same, if the origin were at `home`. */
+ffl_status ffl_seas_from(ffl_job *job, const ffl_continents *c, ffl_home home, ffl_area area,
+                         ffl_inland_sea **seas, int *count);
 
 /* Metres from the sea's rim, taken as a circle. */
 static inline float ffl_beyond_sea(const ffl_inland_sea *sea, double x, double z)

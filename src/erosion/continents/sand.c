@@ -44,7 +44,7 @@ ffl_status ffl_clear_river_plains(ffl_job *job, const ffl_land *land, const ffl_
             status =
                 alluvium_at(job, &r, (at->x ? at->x[i] : (double)(w->column + i) * w->spacing_x) * rate,
                             (at->x ? at->z[i] : (double)(w->row + j) * w->spacing_z) * rate, &alluvium);
-            *sand *= ffl_ramp(0.6f, 0, alluvium);
+            *sand *= ffl_ramp(0.6f * 255, 0, alluvium);
         }
     ffl_cache_release(job->context, &r.piece);
     return status;

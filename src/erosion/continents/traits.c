@@ -92,17 +92,32 @@ static ffl_status read_places(ffl_job *job, reader *r, ffl_trait trait, const ff
     return FFL_OK;
 }
 
-ffl_status ffl_trait_at(ffl_job *job, const ffl_continents *continents, ffl_trait trait,
-                        const ffl_places *places, float *out)
+static ffl_status read_lattice(ffl_job *job, const ffl_continents *continents, ffl_trait trait,
+                               const ffl_places *places, int level, float *out)
 {
-    const int level = ffl_level_for(ffl_mind(places->window.spacing_x, places->window.spacing_z));
     reader r = {continents, .key = {continents->land->settings.key, FFL_CACHED_REGIONS,
-                                    ffl_clampi(level + 1, FINEST, COARSEST), 0, 0}};
+                                    ffl_clampi(level, FINEST, COARSEST), 0, 0}};
     const ffl_mark mark = ffl_scratch_mark(job);
     const ffl_status status = read_places(job, &r, trait, places, out);
     ffl_cache_release(job->context, &r.tile);
     ffl_scratch_rewind(job, mark);
     return status;
+}
+
+ffl_status ffl_trait_at(ffl_job *job, const ffl_continents *continents, ffl_trait trait,
+                        const ffl_places *places, float *out)
+{
+    const int level = ffl_level_for(ffl_mind(places->window.spacing_x, places->window.spacing_z));
+    return read_lattice(job, continents, trait, places, level + 1, out);
+}
+
+ffl_status ffl_rough_trait_over(ffl_job *job, const ffl_land *land, ffl_trait trait, ffl_box box,
+                                int level, float **values)
+{
+    if (!(*values = FFL_SCRATCH(job, float, box_count(box))))
+        return FFL_FAIL_MEMORY(job->error);
+    return read_lattice(job, land->settings.continents, trait,
+                        &(ffl_places){.window = box_window(box, level)}, level + 2, *values);
 }
 
 ffl_status ffl_trait_over(ffl_job *job, const ffl_land *land, ffl_trait trait, ffl_box box, int level,

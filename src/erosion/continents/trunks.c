@@ -6,6 +6,7 @@
 /* These are in cells of the tier above. */
 static const float BANKS = 0.3f, ESTUARY = 0.16f; /* of land beside a trunk, and of sea at its mouth */
 static const float WIDEST_PLAIN = 1.6f;
+static const float LAKE_FLOOR = 0.75f, OPEN_WATER = 1.7f; /* flat ground beside a trunk in a lake */
 static const float PLAIN_RATE =
     0.04f; /* half the width of a river's plain, over the root of its catchment */
 
@@ -106,7 +107,7 @@ static float outlet_height(const ffl_laying *l, int column, int row)
 }
 
 /* Where two trunks meet, the lower goes on. So each trunk's sample has a lower one to drain to. */
-static void hold(const ffl_laying *l, step s, step next, float height, float area)
+static void hold(const ffl_laying *l, step s, step next, float height, float area, float wet, int pool)
 {
     ffl_terrain *t = l->t;
     const int rim = FFL_LAYING_RIM * l->scale, column = s.x - rim, row = s.z - rim;
@@ -117,12 +118,15 @@ static void hold(const ffl_laying *l, step s, step next, float height, float are
     while (way_x(way) != next.x - s.x || way_z(way) != next.z - s.z)
         way++;
     ffl_trunk *trunk = &t->trunks[i];
+    const float runoff = ffl_maxf(wet * area, trunk->runoff);
     area = ffl_maxf(area, trunk->area);
     if (trunk->area == 0 || height < t->height[i]) {
         *trunk = (ffl_trunk){.way = (uint8_t)way, .east = s.east, .south = s.south};
         t->height[i] = height;
+        l->pools[i] = (uint16_t)pool;
     }
     trunk->area = area;
+    trunk->runoff = runoff;
 }
 
 /* Where along its path a mouth meets the sea, which is kept open from there on. */
@@ -149,18 +153,25 @@ static ffl_status lay_link(ffl_job *job, const ffl_laying *l, const ffl_link *k)
     if (k->is_mouth) {
         /* Above the finest tier, the last link stays over the sea, for the next tier to bring down. */
         bottom = outlet_height(l, path[end].x, path[end].z);
-        if (t->land->slack < 1 && bottom > t->land->deep - 1)
+        if (ffl_is_upper(t->land) && bottom > t->land->deep - 1)
             bottom = ffl_maxf(bottom, 0) + 4;
         bottom = ffl_minf(bottom, k->top - 0.05f);
     }
     const float scale = (float)l->scale;
     const float plain =
         ffl_minf(PLAIN_RATE * sqrtf(k->area) / cell_size(t->level), WIDEST_PLAIN * scale);
+    int pool = 0;
+    if (k->lake.level > FFL_NO_LAKE) {
+        FFL_TRY(ffl_number_river_lake(job, l->t, k->lake, &pool));
+        const float flat = scale * (k->is_offshore ? OPEN_WATER : LAKE_FLOOR);
+        for (int n = 0; n < (k->is_offshore || k->leaves_lake ? 1 : end); n += l->scale / 2)
+            heap(l, l->alluvium, path[n], flat, 2.5f / flat);
+    }
     for (int n = 0; n < end; n++) {
         const float share = (float)n / (float)end;
         const int at = index_of(l, path[n]);
         hold(l, path[n], path[n + 1], ffl_lerp(k->top, bottom, share),
-             ffl_lerp(k->first_area, k->area, share));
+             ffl_lerp(k->first_area, k->area, share), k->wet, k->leaves_lake && share > 0.25f ? 0 : pool);
         const float banks =
             ffl_minf(scale * (BANKS + k->lobe), k->is_mouth ? 0.75f * (float)(end - n) : INFINITY);
         if (l->coast[at] < scale || k->lobe > 0)
@@ -187,9 +198,11 @@ static void set_outlets(const ffl_laying *l, int rim)
             const int at = (row + rim) * l->box.w + column + rim;
             float inland = l->banks[at] > 0 ? ffl_maxf(l->coast[at], l->banks[at]) : l->coast[at];
             inland = l->estuaries[at] > 0 ? ffl_minf(inland, -l->estuaries[at]) : inland;
-            shores[i] = (ffl_shore){inland, ffl_minf(l->alluvium[at], 1)};
+            const float steps = ffl_clampf(FFL_SHORE_STEPS * inland, -126, 126);
+            shores[i] = (ffl_shore){(int8_t)((int)steps + (inland > 0 ? 1 : -1)),
+                                    (uint8_t)(255 * ffl_minf(l->alluvium[at], 1))};
             if (inland <= 0) {
-                t->trunks[i].area = 0;
+                t->trunks[i] = (ffl_trunk){0};
                 t->height[i] = outlet_height(l, column + rim, row + rim);
             } else if (t->trunks[i].area == 0 && is_on_rim(t, column, row)) {
                 t->height[i] = t->land->high;
@@ -205,11 +218,12 @@ static void carry_catchments(ffl_terrain *t)
 {
     for (int first = 0; first < (int)box_count(t->box); first++)
         for (int i = first; t->trunks[i].area > 0 && !is_on_rim(t, i % t->box.w, i / t->box.w);) {
-            const float area = t->trunks[i].area;
-            i += way_offset(t->trunks[i].way, t->box.w);
-            if (t->trunks[i].area == 0 || t->trunks[i].area >= area)
+            const ffl_trunk above = t->trunks[i];
+            ffl_trunk *below = &t->trunks[i += way_offset(above.way, t->box.w)];
+            if (below->area == 0 || (below->area >= above.area && below->runoff >= above.runoff))
                 break;
-            t->trunks[i].area = area;
+            below->area = ffl_maxf(below->area, above.area);
+            below->runoff = ffl_maxf(below->runoff, above.runoff);
         }
 }
 
@@ -217,7 +231,7 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
 {
     const int level = ffl_tier_of(t->level) + FFL_TIER_LEVELS, scale = 1 << (level - t->level);
     const int rim = level > FFL_TOP_TIER ? 0 : FFL_LAYING_RIM * scale;
-    ffl_laying l = {t, scale, .box = box_grown(t->box, rim)};
+    ffl_laying l = {t, scale, .box = box_grown(t->box, rim), .pools = ffl_plane_in(&t->planes, &ffl_pool_plane)};
     l.above = (ffl_box){l.box.x / scale, l.box.z / scale, l.box.w / scale + 1, l.box.h / scale + 1};
     const size_t count = box_count(l.box);
     if (!(l.coast = FFL_SCRATCH(job, float, 4 * count)))
@@ -225,8 +239,8 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
     l.banks = memset(l.coast + count, 0, 3 * count * sizeof *l.coast);
     l.estuaries = l.banks + count;
     l.alluvium = l.estuaries + count;
-    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_SEDIMENT, l.box, t->level, &l.sediment));
-    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_DROWNED, l.box, t->level, &l.drowned));
+    FFL_TRY(ffl_rough_trait_over(job, t->land, FFL_TRAIT_SEDIMENT, l.box, t->level, &l.sediment));
+    FFL_TRY(ffl_rough_trait_over(job, t->land, FFL_TRAIT_DROWNED, l.box, t->level, &l.drowned));
     FFL_TRY(ffl_find_inland_seas(job, t->land->settings.continents, l.box, t->level, &l.seas,
                                  &l.sea_count));
     if (level > FFL_TOP_TIER) {
@@ -245,7 +259,7 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
 
 const ffl_stage ffl_lay_trunks = {.run = lay_trunks,
                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_trunk_plane,
-                                             &ffl_shore_plane, &ffl_grade_plane},
+                                             &ffl_shore_plane, &ffl_grade_plane, &ffl_pool_plane},
                                   .is_wanted = ffl_is_continent};
 
 void ffl_open_trunks(ffl_terrain *t, bool is_open)

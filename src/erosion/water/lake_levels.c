@@ -130,6 +130,15 @@ static ffl_status find_level(ffl_job *job, const void *user, const ffl_cache_key
 
 ffl_status ffl_grade_lake(ffl_job *job, const ffl_grading *g, int lake, float *level)
 {
+    const ffl_landmass *m = g->landmass;
+    if (lake >= m->first_river_lake) { /* too large to search, so it stands as its way out does */
+        const ffl_river_lake *known = &m->river_lakes[lake - m->first_river_lake];
+        double x[FFL_MAX_LANES] = {known->x}, z[FFL_MAX_LANES] = {known->z};
+        float stands[2 * FFL_MAX_LANES] = {known->level};
+        FFL_TRY(g->lift->apply(job, g->lift->user, x, z, 1, cell_size(g->level), stands));
+        *level = stands[0];
+        return FFL_OK;
+    }
     /* All levels finer than the one that is searched share its answer. */
     ffl_grading searched = *g;
     ffl_box box;
