@@ -9,7 +9,7 @@
 enum { RUNS = 2, TILE = 256, TILES = 4 };
 
 /* Of seed 2. The first lies inside a piece of every tier, and the others where the most pieces meet. */
-static const double PLACES[][2] = {{0, 0}, {-409600, -1130496}, {-933888, -1163264}};
+static const double PLACES[][2] = {{0, 0}, {-700416, -700416}, {-798720, -3932160 + 12288}};
 
 static void sample(const ffl_world *world, const double at[2], double spacing, int first[2], int side,
                    float *out)

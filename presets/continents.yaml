@@ -13,8 +13,8 @@ height:
 climate:
   temperature: {type: region, of: *land, trait: temperature}
   moisture: {type: region, of: *land, trait: moisture}
-  cooling: 5.5
+  cooling: 6
   rain_shadow: 0.3
   reach: 60000
   variety: 0.06
-surface: {snow_line: -10}
+surface: {snow_line: -4}

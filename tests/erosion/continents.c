@@ -1,8 +1,11 @@
 /* Continents are solved in pieces, and must not show it. */
 #include "erosion/survey.h"
 
-/* Four pieces of the finest tier meet here, in hills. */
-static const double CORNER[2] = {-409600, -1130496};
+#include <stdio.h>
+
+/* Four pieces of the finest tier meet here, in the foothills beside the origin. */
+enum { CORE = 192, CORE_M = 128 * CORE };
+static const double CORNER[2] = {CORE_M / 2, CORE_M / 2};
 static const float HIGHEST_M = 1.25f * 6500;
 
 static ffl_context *context;
@@ -12,7 +15,7 @@ static int open_world(void **state)
 {
     (void)state;
     context = new_context(2, NULL);
-    world = new_world(context, 2, "continents karst=0 volcanoes=0");
+    world = new_world(context, 2, "continents");
     return 0;
 }
 
@@ -55,14 +58,53 @@ static double apart(const ffl_river_point *a, const ffl_river_point *b)
     return hypot(a->x - b->x, a->z - b->z);
 }
 
+/* Karst and craters are dry sinks, so where they may be, only water must find a way out. */
+static void assert_drains(const ffl_world *land, ffl_window window, bool has_sinks)
+{
+    float *surface = sample_surface(land, window), *water = sample_layer(land, window, FFL_LAYER_WATER);
+    if (count_trapped_water(surface, has_sinks ? water : NULL, window.width, window.height))
+        fail_msg("trapped in the window at %.0f, %.0f", (double)window.column * window.spacing_x,
+                 (double)window.row * window.spacing_z);
+    free(surface), free(water);
+}
+
 static void land_drains_where_four_pieces_meet(void **state)
 {
     (void)state;
-    for (int spacing = 16; spacing > 0; spacing /= 4) {
-        const int side = spacing == 16 ? 640 : 300;
-        float *surface = sample_surface(world, window_around(CORNER[0], CORNER[1], side, spacing));
-        assert_int_equal(count_trapped(surface, side, side), 0);
-        free(surface);
+    ffl_world *sinkless = new_world(context, 2, "continents karst=0 volcanoes=0");
+    for (int spacing = 16; spacing > 0; spacing /= 4)
+        assert_drains(sinkless, window_around(CORNER[0], CORNER[1], spacing == 16 ? 640 : 300, spacing),
+                      false);
+    ffl_world_destroy(sinkless);
+}
+
+/* The corner of the finest pieces near the origin at which a trait is strongest. */
+static void find_corner(const char *trait, float least, double at[2])
+{
+    enum { SIDE = 97 };
+    char nodes[64];
+    snprintf(nodes, sizeof nodes, "continents; region of=@1 trait=%s", trait);
+    ffl_world *traits = new_world(context, 2, nodes);
+    const ffl_window window = window_around(0, 0, SIDE, CORE_M);
+    float *values = sample_heights(traits, window), *heights = sample_heights(world, window), best = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        if (values[i] > best && heights[i] > 100) {
+            best = values[i];
+            at[0] = ((double)(window.column + i % SIDE) + 0.5) * CORE_M;
+            at[1] = ((double)(window.row + i / SIDE) + 0.5) * CORE_M;
+        }
+    assert_true(best >= least);
+    free(values), free(heights);
+    ffl_world_destroy(traits);
+}
+
+static void water_drains_at_corners_in_karst_and_among_volcanoes(void **state)
+{
+    (void)state;
+    for (int n = 0; n < 2; n++) {
+        double at[2];
+        find_corner(n ? "karst" : "volcanoes", 0.2f, at);
+        assert_drains(world, window_around(at[0], at[1], 400, 16), true);
     }
 }
 
@@ -79,13 +121,13 @@ static double roughness(const float *heights, int side, int axis, int line)
     return 2 * steps[1] / (steps[0] + steps[2]);
 }
 
-/* A seam would lie on the border of a core, or in the last samples of a margin, 64 from it. */
-static void no_border_shows_as_a_step_in_mountains(void **state)
+/* A seam would lie on the border of a core, or where a piece's reach ends, 44 samples from it. */
+static void no_border_shows_as_a_step_in_hills(void **state)
 {
     (void)state;
-    enum { SIDE = 192 };
-    static const int LINES[] = {32, 33, 34, 35, 95, 155, 156, 157, 158};
-    float *heights = sample_heights(world, window_around(-344064, -1490944, SIDE, 128));
+    enum { SIDE = 128 };
+    static const int LINES[] = {18, 19, 20, 63, 106, 107, 108};
+    float *heights = sample_heights(world, window_around(CORNER[0], CORNER[1], SIDE, 128));
     for (int axis = 0; axis < 2; axis++)
         for (size_t n = 0; n < COUNT_OF(LINES); n++)
             assert_between(roughness(heights, SIDE, axis, LINES[n]), 0.75, 1.3);
@@ -95,12 +137,12 @@ static void no_border_shows_as_a_step_in_mountains(void **state)
 static void rivers_go_on_from_one_piece_to_the_next(void **state)
 {
     (void)state;
-    lines *all = lines_in(window_around(CORNER[0], CORNER[1], 160, 128));
+    lines *all = lines_in(window_around(CORNER[0], CORNER[1], 128, 128));
     int handed_over = 0;
     for (size_t i = 0; i < all->count; i++) {
         const ffl_river_point *end = &all->points[i];
         const double east = fabs(end->x - CORNER[0]), south = fabs(end->z - CORNER[1]);
-        if (!all->is_end[i] || fmax(east, south) > 70 * 128)
+        if (!all->is_end[i] || fmax(east, south) > 54 * 128)
             continue;
         bool goes_on = false;
         for (size_t j = 0; j < all->count; j++)
@@ -117,10 +159,11 @@ static void rivers_go_on_from_one_piece_to_the_next(void **state)
 static void a_far_view_has_the_rivers_and_coasts_of_a_near_one(void **state)
 {
     (void)state;
-    lines *far = lines_in(window_around(-900e3, 1080e3, 24, 8192));
+    lines *far = lines_in(window_around(0, 0, 280, 8192));
     const ffl_river_point *great = far->points;
     for (size_t i = 0; i < far->count; i++)
-        great = far->points[i].catchment >= great->catchment ? &far->points[i] : great;
+        if (far->is_end[i] && far->points[i].level <= 0 && far->points[i].catchment >= great->catchment)
+            great = &far->points[i];
     assert_true(great->catchment > 2e11);
     const ffl_river_point *whole = great - 2; /* above its delta */
     enum { SIDE = 20, FINE = 8 * SIDE };
@@ -151,14 +194,14 @@ static void a_far_view_has_the_rivers_and_coasts_of_a_near_one(void **state)
 static void a_tile_on_a_border_is_the_same_on_its_own(void **state)
 {
     (void)state;
-    const ffl_window tile = window_around(-1048576, 0, 16, 8192);
+    const ffl_window tile = window_around(-8192.0 * CORE / 2, 0, 16, 8192);
     float *whole = sample_heights(world, square_cells(tile.column - 8, tile.row, 64, 16, 8192));
     ffl_context *other = new_context(1, NULL);
-    ffl_world *again = new_world(other, 2, "continents karst=0 volcanoes=0");
+    ffl_world *again = new_world(other, 2, "continents");
     float *alone = sample_heights(again, tile);
     for (int row = 0; row < 16; row++)
         assert_memory_equal(alone + 16 * row, whole + 64 * row + 8, 16 * sizeof *alone);
-    assert_true(alone[0] > 0);
+    assert_true(alone[0] != alone[1]);
     free(whole), free(alone);
     ffl_world_destroy(again);
     ffl_context_destroy(other);
@@ -188,6 +231,95 @@ static void with_no_ocean_all_land_has_streams_and_some_is_inland_sea(void **sta
         free(height), free(flow), free(water);
     }
     ffl_world_destroy(dry);
+}
+
+/* The widest lake in a far view: a sample of it, from which water reaches furthest in every way. */
+static int middle_of_widest(const float *heights, const float *water, int side, int *reach)
+{
+    int best = 0;
+    *reach = 0;
+    for (int i = 0; i < side * side; i++)
+        for (int r = 1; heights[i] > 0 && r <= i % side && r < side - i % side && r <= i / side &&
+                        r < side - i / side;
+             r++) {
+            if (!(water[i] > 0 && water[i - r] > 0 && water[i + r] > 0 && water[i - r * side] > 0 &&
+                  water[i + r * side] > 0))
+                break;
+            best = r > *reach ? i : best;
+            *reach = r > *reach ? r : *reach;
+        }
+    return best;
+}
+
+static void a_lake_on_a_large_river_is_level_at_every_spacing_and_drains(void **state)
+{
+    (void)state;
+    enum { SIDE = 150, NEAR = 96 };
+    const ffl_window far = window_around(0, 0, SIDE, 8192);
+    float *heights = sample_heights(world, far), *water = sample_layer(world, far, FFL_LAYER_WATER);
+    int reach;
+    const int i = middle_of_widest(heights, water, SIDE, &reach);
+    assert_true(reach >= 1);
+    const float level = heights[i] + water[i];
+    const double x = (double)(far.column + i % SIDE) * 8192, z = (double)(far.row + i / SIDE) * 8192;
+    ffl_world *lifted = new_world(context, 2, "continents; noise scale=40000 factor=3; add a=@1 b=@2");
+    for (int spacing = 1024; spacing >= 16; spacing /= 8) {
+        const ffl_window near = window_around(x, z, spacing > 128 ? 6 : NEAR / 2, spacing);
+        float *surface = sample_surface(world, near), *raised = sample_surface(lifted, near);
+        for (int n = 0; n < near.width * near.height; n++)
+            assert_true(surface[n] == level && fabsf(raised[n] - raised[0]) < 0.001f);
+        free(surface), free(raised);
+    }
+    assert_drains(world, window_around(x, z, 2 * NEAR, 1024), true);
+    free(heights), free(water);
+    ffl_world_destroy(lifted);
+}
+
+static void a_desert_has_valleys_but_no_streams(void **state)
+{
+    (void)state;
+    enum { SIDE = 100 };
+    const ffl_window window = window_around(0, 0, SIDE, 16);
+    ffl_world *desert = new_world(context, 2, "continents moisture=0.1 variety=0");
+    float *dry = sample_layer(desert, window, FFL_LAYER_WATER);
+    float *wet = sample_layer(world, window_around(CORNER[0], CORNER[1], SIDE, 16), FFL_LAYER_WATER);
+    int streams = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        assert_true(dry[i] == 0);
+        streams += wet[i] > 0;
+    }
+    assert_true(streams > 20);
+    assert_drains(desert, window, false);
+    free(dry), free(wet);
+    ffl_world_destroy(desert);
+}
+
+static void the_origin_is_mild_and_between_a_range_and_a_plain(void **state)
+{
+    (void)state;
+    enum { SIDE = 17, MIDDLE = SIDE * SIDE / 2 };
+    const ffl_window view = window_around(0, 0, SIDE, 65536);
+    static const struct {
+        const char *nodes;
+        float low, high; /* at the origin */
+    } TRAITS[] = {{"continents; region of=@1 trait=temperature", 11, 19},
+                  {"continents; region of=@1 trait=moisture", 0.45f, 0.8f},
+                  {"continents; region of=@1 trait=inland", 50e3f, 1e7f},
+                  {"continents; region of=@1 trait=uplift", 0.1f, 0.7f}};
+    for (uint64_t seed = 20; seed < 24; seed++)
+        for (size_t n = 0; n < COUNT_OF(TRAITS); n++) {
+            ffl_world *traits = new_world(context, seed, TRAITS[n].nodes);
+            float *values = sample_heights(traits, view);
+            assert_between(values[MIDDLE], TRAITS[n].low, TRAITS[n].high);
+            int high = 0, low = 0;
+            for (int i = 0; i < SIDE * SIDE; i++) {
+                high += values[i] > 0.5f;
+                low += values[i] < 0.1f;
+            }
+            assert_true(n + 1 < COUNT_OF(TRAITS) || (high > SIDE && low > 4 * SIDE));
+            free(values);
+            ffl_world_destroy(traits);
+        }
 }
 
 static float share_over(const char *nodes, float least)
@@ -232,7 +364,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(land_drains_where_four_pieces_meet),
-        cmocka_unit_test(no_border_shows_as_a_step_in_mountains),
+        cmocka_unit_test(water_drains_at_corners_in_karst_and_among_volcanoes),
+        cmocka_unit_test(a_lake_on_a_large_river_is_level_at_every_spacing_and_drains),
+        cmocka_unit_test(a_desert_has_valleys_but_no_streams),
+        cmocka_unit_test(the_origin_is_mild_and_between_a_range_and_a_plain),
+        cmocka_unit_test(no_border_shows_as_a_step_in_hills),
         cmocka_unit_test(rivers_go_on_from_one_piece_to_the_next),
         cmocka_unit_test(a_far_view_has_the_rivers_and_coasts_of_a_near_one),
         cmocka_unit_test(a_tile_on_a_border_is_the_same_on_its_own),

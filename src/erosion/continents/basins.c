@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const float SUNK_M = 34, SHELVING = 5; /* a pool sinks by this, over that many cells from its rim */
-static const float DEEPEST_M = 26;
+static const float DEEPEST_M = 26, HEAPED_M = 8;
 static const float RIM_M = 0.5f, RIM_SLOPE = 0.08f;
 static const float LOWEST_M = 18;     /* of a lake's way out, so that its bed is above the sea */
 static const float LEAST_RUNOFF = 4e6f;
@@ -96,6 +96,7 @@ static void measure_pools(const flooding *f)
 static void sink_pools(const flooding *f)
 {
     ffl_terrain *t = f->t;
+    const ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
     const bool is_upper = ffl_is_upper(t->land);
     const float cell = cell_size(t->level), steps = cell / cell_size(FFL_FINEST_TIER);
     const float shelving = SHELVING / (float)(1 << ffl_levels_up_tier(t->level));
@@ -110,7 +111,10 @@ static void sink_pools(const flooding *f)
             continue;
         }
         const int j = receiver_of(t, i);
-        const float sunk = t->height[i] - SUNK_M * ffl_ramp(0, shelving, f->inside[i]);
+        /* Terraces and fans have been built on the lake's floor too. */
+        const float heaped = ffl_maxf(t->height[i] - lake->level - HEAPED_M, 0) *
+                             ffl_ramp(200, 255, shores[i].alluvium);
+        const float sunk = t->height[i] - (SUNK_M + heaped) * ffl_ramp(0, shelving, f->inside[i]);
         const float rim = lake->level + RIM_M - RIM_SLOPE * cell * ffl_maxf(f->inside[i], 0);
         const float bed = ffl_maxf(sunk, rim), below = t->height[j];
         if (is_upper) {

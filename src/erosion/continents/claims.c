@@ -11,8 +11,8 @@ static const float TRUSTED = 0.58f, RIM_DOUBT = 12;
  * rim. */
 static const float GIVING_WAY_M = 0.8f, RIM_M = 40, WALL_M = 9000;
 /* The upper tiers solve only valleys. For the hills within a cell, they are raised by their steepness
- * times this for each level. */
-static const float UNSEEN_M = 260;
+ * times this, by level. It was measured against near views. */
+static const float UNSEEN_M[] = {50, 250, 750, 1500, 2000, 2400, 2600, 2800, 3000};
 static const float HANDED_ON_DOUBT = 0.16f; /* both pieces hand on a stream that joins at the border */
 
 /* Cells inside its core from which a piece no longer counts on its neighbour for what drains there. */
@@ -33,7 +33,7 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     if (!outlet)
         return FFL_FAIL_MEMORY(job->error);
     const float margin = (float)ffl_piece_margin(t->level), cell = cell_size(t->level);
-    const float unseen = UNSEEN_M * (float)(t->level - FFL_FINEST_TIER);
+    const float unseen = UNSEEN_M[ffl_maxi(t->level - FFL_FINEST_TIER - FFL_TIER_LEVELS, 0)];
     for (int q = 0; q < b->outlets; q++) {
         doubt[b->sample[q]] =
             ffl_clampf(DOUBT_RATE * (ffl_beyond_core(t, b->sample[q]) + 0.5f), 0, MOST_DOUBT);

@@ -64,3 +64,17 @@ ffl_status ffl_draw_first_coast(ffl_job *job, ffl_laying *l)
     }
     return FFL_OK;
 }
+
+bool ffl_is_shallows(const ffl_terrain *t, int i)
+{
+    enum { CLEAR = 3 };
+    const ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
+    if (shores[i].inland > 0 || shores[i].inland == -INT8_MAX || t->height[i] != t->land->deep ||
+        ffl_beyond_core(t, i) > (float)(ffl_piece_margin(t->level) - CLEAR - 1))
+        return false;
+    for (int row = -CLEAR; row <= CLEAR; row++)
+        for (int column = -CLEAR; column <= CLEAR; column++)
+            if (t->trunks[i + row * t->box.w + column].area > 0)
+                return false;
+    return true;
+}

@@ -39,6 +39,7 @@ static ffl_status scale(ffl_land *land, ffl_error *error)
     s->drives.faults = ffl_trait_field(s->continents, FFL_TRAIT_FAULTS);
     s->drives.volcanoes = ffl_trait_field(s->continents, FFL_TRAIT_VOLCANOES);
     s->drives.karst = ffl_trait_field(s->continents, FFL_TRAIT_KARST);
+    s->drives.waves = ffl_trait_field(s->continents, FFL_TRAIT_WAVES);
     return FFL_OK;
 }
 
@@ -139,6 +140,17 @@ static ffl_status keep_if_used(ffl_job *job, const ffl_terrain *t, int coarsest,
     return FFL_OK;
 }
 
+/* Before its shores are laid, a piece may have. */
+static bool has_ocean(const ffl_terrain *t)
+{
+    const ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
+    const float *height = ffl_plane_in(&t->planes, &ffl_height_plane);
+    for (size_t i = 0; shores && i < box_count(t->box); i++)
+        if (shores[i].inland < 0 && height[i] < 0)
+            return true;
+    return !shores;
+}
+
 ffl_status ffl_fit_to_piece(ffl_job *job, const ffl_terrain *t, ffl_land *land)
 {
     enum { FINE = FFL_FINEST_TIER + FFL_TIER_LEVELS - 1 };
@@ -149,6 +161,7 @@ ffl_status ffl_fit_to_piece(ffl_job *job, const ffl_terrain *t, ffl_land *land)
     FFL_TRY(keep_if_used(job, t, FINE, &s->drives.ice));
     FFL_TRY(keep_if_used(job, t, FINE, &s->drives.youth));
     FFL_TRY(keep_if_used(job, t, FINE, &s->drives.karst));
+    FFL_TRY(keep_if_used(job, t, has_ocean(t) ? FINE : 0, &s->drives.waves));
     FFL_TRY(keep_if_used(job, t, FINE + 1, &s->drives.folds));
     FFL_TRY(keep_if_used(job, t, FINE + 1, &s->drives.faults));
     FFL_TRY(keep_if_used(job, t, FINE + 1, &s->drives.volcanoes));

@@ -18,7 +18,7 @@ typedef struct spot {
 static spot spot_of(const ffl_belts *b)
 {
     const float land = b->buoyancy > 0.015f;
-    return (spot){land, land * ffl_ramp(0.3f, 0.7f, b->range),
+    return (spot){land, land * ffl_ramp(0.35f, 0.9f, b->range),
                   land * ffl_ramp(0.2f, 0.05f, b->range + b->plateau) * (0.6f + 0.4f * b->foreland),
                   ffl_ramp(0.25f, 0.5f, b->plateau), false};
 }
@@ -33,8 +33,8 @@ static float score(const spot *middle)
             mean = (spot){mean.land + each * s->land, mean.range + each * s->range,
                           mean.plain + each * s->plain, mean.plateau + each * s->plateau,
                           mean.is_basin || s->is_basin};
-    return 3 * ffl_minf(mean.range, 0.2f) + 2 * ffl_minf(mean.plain, 0.4f) -
-           2 * fabsf(mean.land - 0.88f) - mean.plateau - (float)mean.is_basin;
+    return 5 * ffl_minf(mean.range, 0.18f) + 2 * ffl_minf(mean.plain, 0.4f) -
+           3 * fabsf(mean.land - 0.87f) - mean.plateau - (float)mean.is_basin;
 }
 
 static ffl_status survey(ffl_job *job, const ffl_continents *c, double *x, double *z, size_t count,

@@ -130,6 +130,9 @@ enum { FFL_LINK_TRUNK = 16, FFL_LINK_HANDED_ON = 32 };
 /* The excess is what a piece will raise its ground by. A pool is 0, or counts t->river_lakes from 1. */
 extern const ffl_plane ffl_excess_plane, ffl_pool_plane;
 
+/* Whether waves may lay sand on a sample of sea. They leave the rim, and the mouths of trunks. */
+bool ffl_is_shallows(const ffl_terrain *t, int i);
+
 /* Finds a lake in t->river_lakes, or adds it. */
 ffl_status ffl_number_river_lake(ffl_job *job, ffl_terrain *t, ffl_river_lake lake, int *pool);
 

@@ -9,9 +9,12 @@ static const float BEND = 0.42f;        /* of a plate's size: how far its edges 
 static const float INLAND_RATE = 1.3f;  /* plate sizes from the coast, for a buoyancy of 1 */
 static const float RANGE_SHARE = 0.29f; /* of the highest peaks: the target of the strongest range */
 static const float TABLE_SHARE = 0.62f; /* and the height of the highest plateau */
+static const float ROOT_SHARE = 0.36f;  /* and of the ground under that range */
 static const float PLAIN_M = 24, HILLS_M = 380; /* the targets of the land between the belts */
 static const float FOLDED_M = 620, FJORD_M = 420;
 static const float WARMTH_C = 14; /* the most that a region is warmer or colder than the mean */
+static const float FROST = 0.2f; /* the least ice of a high range, which gives it faces and crests */
+static const float PLATEAU_WARMTH = 0.003f; /* degrees a metre */
 static const float SHELF_M = 130, ABYSS_M = 4200, TRENCH_M = 3000;
 
 ffl_status ffl_continents_init(ffl_continents *c, const ffl_land *land, ffl_error *error)
@@ -32,7 +35,7 @@ ffl_status ffl_continents_init(ffl_continents *c, const ffl_land *land, ffl_erro
         [FFL_REGION_LIMESTONE] = {FFL_BASIS_SIMPLEX, 4, 520e3, 0.55},
         [FFL_REGION_MASSIFS] = {FFL_BASIS_SIMPLEX, 4, 110e3, 0.62},
         [FFL_REGION_WARMTH] = {FFL_BASIS_SIMPLEX, 2, 6000e3, 0.25},
-        [FFL_REGION_WETNESS] = {FFL_BASIS_SIMPLEX, 3, 3000e3, 0.4},
+        [FFL_REGION_WETNESS] = {FFL_BASIS_SIMPLEX, 5, 3000e3, 0.52},
         [FFL_REGION_STRIPES] = {FFL_BASIS_SIMPLEX, 3, 1, 0.55},
         [FFL_REGION_BLOCKS] = {FFL_BASIS_SIMPLEX, 2, 0.62, 0.3},
         [FFL_REGION_WARP_X] = {FFL_BASIS_PERLIN, 3, 2.6, 0.5},
@@ -85,7 +88,8 @@ static void shape_climate(const ffl_continents *c, const place *p, float *traits
         p->temperature + c->variety * WARMTH_C * warmth / sqrtf(warmth * warmth + 0.12f);
     const float cold = ffl_ramp(12, 0, traits[FFL_TRAIT_TEMPERATURE]);
     /* Plateaus and basins lie in the lee of their ranges. Cold land needs little rain to be wet. */
-    const float change = 0.95f * abroad * p->noise[FFL_REGION_WETNESS] + 0.1f -
+    const float near = 0.1f + 0.9f * ffl_ramp(0, 1100e3f, p->away);
+    const float change = 1.05f * near * p->noise[FFL_REGION_WETNESS] + 0.07f -
                          0.2f * abroad * interior - 0.3f * ffl_ramp(0.1f, 0.5f, b->plateau) * (1 - b->range) -
                          0.3f * p->basin + 0.12f * b->range;
     traits[FFL_TRAIT_MOISTURE] =
@@ -129,6 +133,11 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     traits[FFL_TRAIT_TARGET] *= 1 - 0.4f * traits[FFL_TRAIT_YOUTH] * ffl_ramp(0.15f, 0, range);
     traits[FFL_TRAIT_FAULTS] = 0.6f * grain * p->tectonics * b->faults;
     traits[FFL_TRAIT_VOLCANOES] = 0.5f * p->tectonics * b->volcanoes;
+    /* A range floats on a thick root, which lifts its valleys too. */
+    const float root = ffl_minf(0.6f * range + 0.4f * p->tectonics * b->range * (1 - sunk), 1.1f);
+    traits[FFL_TRAIT_TABLE] += ashore * ROOT_SHARE * height * root * root * (1 - 0.75f * b->plateau);
+    /* Sun on a wide plateau warms the air, so snow lies higher there than on a lone range. */
+    traits[FFL_TRAIT_TEMPERATURE] += c->variety * PLATEAU_WARMTH * ffl_maxf(ashore * lifted * (1 - sunk) - 900, 0);
     traits[FFL_TRAIT_ALONG] = b->along;
     traits[FFL_TRAIT_ACROSS] = b->across;
 }
@@ -141,7 +150,7 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
     const float snow = ffl_maxf(155 * warmth + 1100 * (0.75f - wet) - 480, 0);
     const float peaks = traits[FFL_TRAIT_TABLE] + 2.5f * traits[FFL_TRAIT_TARGET];
     const float iced = ffl_ramp(-500, 100, peaks - snow);
-    traits[FFL_TRAIT_ICE] = iced * ffl_maxf(1 - snow / FFL_HIGHEST_SNOW_M, 0);
+    traits[FFL_TRAIT_ICE] = ffl_maxf(iced * (1 - snow / FFL_HIGHEST_SNOW_M), FROST * ffl_ramp(0.3f, 0.6f, range));
     const float scoured = ffl_ramp(900, 250, snow);
     traits[FFL_TRAIT_DROWNED] = scoured * ffl_minf(FJORD_M, 0.55f * traits[FFL_TRAIT_TARGET]);
     traits[FFL_TRAIT_SOIL] = ffl_lerp(0.45f, 1, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.45f * range);
@@ -159,6 +168,7 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
     const float basins = 0.6f + 4.5f * scoured + 2.5f * iced + 6 * p->belts.rift;
     traits[FFL_TRAIT_LAKES] = ffl_minf(c->land->settings.lakes * basins, 1) * ffl_ramp(0.25f, 0.45f, wet) *
                               (1 - limestone) * ffl_ramp(0.9f, 0.5f, p->basin) * ffl_ramp(10e3f, 150e3f, p->away);
+    traits[FFL_TRAIT_WAVES] = 0.8f * ffl_ramp(900e3f, 600e3f, fabsf(inland)) * (1 - 0.7f * scoured);
     traits[FFL_TRAIT_EASE] = 0.66f - 0.36f * range * range + 0.16f * iced;
     traits[FFL_TRAIT_RAGGED] =
         0.3f + 0.5f * ffl_ramp(30, 350, traits[FFL_TRAIT_TARGET]) + 0.5f * scoured;

@@ -20,6 +20,7 @@ typedef enum ffl_trait {
     FFL_TRAIT_FAULTS,
     FFL_TRAIT_VOLCANOES,
     FFL_TRAIT_KARST,
+    FFL_TRAIT_WAVES,
     FFL_TRAIT_SAND,
     /* The rest are metres, but for the last three. */
     FFL_TRAIT_TARGET,

@@ -2,6 +2,7 @@
  * soft, which leaves bays between cliffed headlands. On low coasts they lay sand along the smoothed
  * shoreline: as a beach where that hugs the land, and as a spit where it runs on across a cove. */
 #include "erosion/bearing.h"
+#include "erosion/continents/pieces.h"
 #include "erosion/geography.h"
 #include "erosion/waves/waves.h"
 
@@ -25,7 +26,7 @@ static ffl_status claim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     (void)job, (void)user;
     uint8_t *claimed = ffl_plane_in(&t->planes, &CLAIMED);
     for (int i = first; i < first + (int)box_count(band); i++)
-        claimed[i] = t->receiver[i] != OUTLET;
+        claimed[i] = t->receiver[i] != OUTLET || (t->trunks && ffl_is_shallows(t, i));
     return FFL_OK;
 }
 

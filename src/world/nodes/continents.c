@@ -17,7 +17,7 @@ enum {
     FOLD_WIDTH,
     SOIL
 };
-enum { PROCESSES = FFL_TRAIT_KARST - FFL_TRAIT_SOIL + 1, SALT = SOIL + PROCESSES };
+enum { PROCESSES = FFL_TRAIT_WAVES - FFL_TRAIT_SOIL + 1, SALT = SOIL + PROCESSES };
 
 #define PROCESS(name, what)                                                                            \
     FFL_PARAM(INPUT, name, "", "How much is kept of " what, .initial = 1, .low = 0, .high = 1)
@@ -40,7 +40,7 @@ static const ffl_param_info PARAMS[] = {
     [RIVERS] = FFL_NUMBER("rivers", "", 0.35, 0, 1,
                           "How dense the streams are; 0 for only those that drain 5 km2"),
     [LAKES] =
-        FFL_NUMBER("lakes", "", 0.15, 0, 1, "How many lakes there are beside those that ice has left"),
+        FFL_NUMBER("lakes", "", 0.15, 0, 1, "How many lakes there are; most lie where ice has been, and in rifts"),
     [CLIFFS] = FFL_NUMBER("cliffs", "", 0.5, 0, 1,
                           "How much of the coast is cut back into beaches and cliffs"),
     [FOLD_WIDTH] = FFL_NUMBER("fold_width", "m", 8000, 4000, 40000, "From one fold to the next"),
@@ -52,6 +52,7 @@ static const ffl_param_info PARAMS[] = {
     PROCESS("faults", "the straight valleys near the edges of plates"),
     PROCESS("volcanoes", "the volcanoes of arcs and rifts"),
     PROCESS("karst", "the sinkholes and towers of wet limestone"),
+    PROCESS("waves", "the cliffs, stacks, beaches and spits of ocean coasts"),
     [SALT] = FFL_SALT,
 };
 
@@ -84,6 +85,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
                                   .lakes = (float)args[LAKES].number,
                                   .cliffs = (float)args[CLIFFS].number,
                                   .beds = 1,
+ .swell = 270,
                                   .fold_width = (float)args[FOLD_WIDTH].number};
     op->extent = (ffl_window){0};
     return ffl_make_land(op, &args[SALT], &settings, error);
