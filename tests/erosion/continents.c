@@ -102,7 +102,7 @@ static void water_drains_at_corners_in_karst_and_among_volcanoes(void **state)
 {
     (void)state;
     for (int n = 0; n < 2; n++) {
-        double at[2];
+        double at[2] = {0, 0};
         find_corner(n ? "karst" : "volcanoes", 0.2f, at);
         assert_drains(world, window_around(at[0], at[1], 400, 16), true);
     }
@@ -212,7 +212,7 @@ static void with_no_ocean_all_land_has_streams_and_some_is_inland_sea(void **sta
 {
     (void)state;
     enum { SIDE = 120, BLOCK = 12 };
-    ffl_world *dry = new_world(context, 4, "continents land=1");
+    ffl_world *dry = new_world(context, 4, "continents land=1 moisture=1");
     for (int spacing = 65536; spacing > 4096; spacing /= 8) {
         const ffl_window window = window_around(0, 0, SIDE, spacing);
         float *height = sample_heights(dry, window), *flow = sample_layer(dry, window, FFL_LAYER_FLOW),
@@ -251,7 +251,7 @@ static int middle_of_widest(const float *heights, const float *water, int side, 
     return best;
 }
 
-static void a_lake_on_a_large_river_is_level_at_every_spacing_and_drains(void **state)
+static void a_lake_on_a_large_river_is_level_at_every_spacing(void **state)
 {
     (void)state;
     enum { SIDE = 150, NEAR = 96 };
@@ -270,9 +270,35 @@ static void a_lake_on_a_large_river_is_level_at_every_spacing_and_drains(void **
             assert_true(surface[n] == level && fabsf(raised[n] - raised[0]) < 0.001f);
         free(surface), free(raised);
     }
-    assert_drains(world, window_around(x, z, 2 * NEAR, 1024), true);
     free(heights), free(water);
     ffl_world_destroy(lifted);
+}
+
+static void a_river_leaves_such_a_lake(void **state)
+{
+    (void)state;
+    enum { SIDE = 360 };
+    lines *far = lines_in(window_around(0, 0, 400, 1024));
+    size_t last = 0;
+    for (size_t i = 1; i + 1 < far->count; i++)
+        if (far->points[i].in_lake && !far->is_end[i] && !far->points[i + 1].in_lake &&
+            (!last || far->points[i].catchment > far->points[last].catchment))
+            last = i;
+    const ffl_river_point *out = &far->points[last];
+    assert_true(last && out->catchment > 4e7);
+    const ffl_window near = window_around(out->x, out->z, SIDE, 16);
+    float *surface = sample_surface(world, near), *water = sample_layer(world, near, FFL_LAYER_WATER);
+    int in_lake = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const bool is_lake = surface[i] == out->level && water[i] > 0;
+        in_lake += is_lake;
+        water[i] = is_lake;
+        if (i < SIDE || i >= SIDE * (SIDE - 1) || (i + 1) % SIDE < 2)
+            surface[i] = surface[i] < out->level ? surface[i] : INFINITY; /* the only ways out */
+    }
+    assert_true(in_lake > 1000);
+    assert_int_equal(count_trapped_water(surface, water, SIDE, SIDE), 0);
+    free(far), free(surface), free(water);
 }
 
 static void a_desert_has_valleys_but_no_streams(void **state)
@@ -365,7 +391,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(land_drains_where_four_pieces_meet),
         cmocka_unit_test(water_drains_at_corners_in_karst_and_among_volcanoes),
-        cmocka_unit_test(a_lake_on_a_large_river_is_level_at_every_spacing_and_drains),
+        cmocka_unit_test(a_lake_on_a_large_river_is_level_at_every_spacing),
+        cmocka_unit_test(a_river_leaves_such_a_lake),
         cmocka_unit_test(a_desert_has_valleys_but_no_streams),
         cmocka_unit_test(the_origin_is_mild_and_between_a_range_and_a_plain),
         cmocka_unit_test(no_border_shows_as_a_step_in_hills),

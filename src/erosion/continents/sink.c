@@ -1,5 +1,3 @@
-#include <stdio.h> /*DBG*/
-#include <stdlib.h> /*DBG*/
 /* A trough or a flood plain that is cut across a higher trunk would leave it on a wall. So the trunk
  * comes down too, except at a gate and above one, where it is left on a spur of the old ground. */
 #include "erosion/continents/pieces.h"
@@ -71,7 +69,6 @@ ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t)
     for (int n = 0; n < count; n++)
         if (t->height[trunks[n]] - settled(t, trunks[n]) > PERCHED_M)
             stack[perched++] = trunks[n];
-    for (int n = 0; getenv("SINK") && n < perched; n++) if (t->height[stack[n]] - settled(t, stack[n]) > 200) { int i = stack[n]; fprintf(stderr, "perch %d %d beyond %.0f free %.1f by %.0f next %.0f\n", (int)t->box.x + i % w, (int)t->box.z + i / w, ffl_beyond_core(t, i), ffl_trunk_freedom(t, i), t->height[i] - settled(t, i), t->height[i] - t->height[i + way_offset(t->trunks[i].way, w)]); } /*DBG*/
     if (perched)
         FFL_TRY(heap_around(job, t, stack, perched));
     ffl_scratch_rewind(job, mark);
