@@ -59,7 +59,7 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
     /* Trunks leave no long river to settle, and each step would carry a piece's rim further in. */
     int steps = FINEST_STEPS + 4 * ffl_mini(t->level - t->land->solve_level, 3);
     if (t->trunks)
-        steps = t->level >= FFL_TOP_TIER               ? FINEST_STEPS
+        steps = t->level >= FFL_TOP_TIER            ? FINEST_STEPS
                 : t->level == ffl_tier_of(t->level) ? PIECE_STEPS
                                                     : ROUGH_STEPS;
     for (int step = 0; step < steps; step++) {

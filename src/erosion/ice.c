@@ -3,6 +3,8 @@
  * is a fjord, and one that is ground deeper than its way out holds a lake. */
 #include "erosion/ice.h"
 
+#include "erosion/continents/pieces.h"
+
 #include <string.h>
 
 static const float EASE = 0.8f; /* the share of its slope that a large valley loses */
@@ -154,6 +156,8 @@ static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
     FFL_TRY(ffl_cut_ravines(job, t, soft));
     if (!t->trunks)
         FFL_TRY(drown_fjords(job, t));
+    else /* here, or the spurs that it leaves would melt */
+        FFL_TRY(ffl_sink_trunks(job, t));
     FFL_TRY(ffl_each_band(job, t, note_ground, ground));
     FFL_TRY(ffl_fill_hollows.run(job, t));
     return ffl_each_band(job, t, note_fill, ground);

@@ -11,7 +11,7 @@ enum { OUTLET = WAY_NONE, WAY_FIXED = 16, WAY_TRUNK = 32, WAY_MASK = 15 };
 
 /* A river that coarser land has fixed: see continents/pieces.h. To most stages it is an outlet. */
 typedef struct ffl_trunk {
-    float area; /* its catchment, or 0 where there is none */
+    float area;   /* its catchment, or 0 where there is none */
     float runoff; /* the part of that which sheds water */
     uint8_t way;
     int8_t east, south; /* from the sample to its middle, in steps */
@@ -67,9 +67,9 @@ typedef struct ffl_terrain {
     const struct ffl_station_row *station_rows; /* only within ffl_each_swept_band */
 
     ffl_gains gains;
-    int lake_count;     /* counting number 0 */
-    float *lake_levels; /* by number */
-    int *lake_sinks;    /* each lake's deepest sample, from lake 1, and then 0 */
+    int lake_count;              /* counting number 0 */
+    float *lake_levels;          /* by number */
+    int *lake_sinks;             /* each lake's deepest sample, from lake 1, and then 0 */
     ffl_river_lake *river_lakes; /* the last numbers are these */
     int river_lake_count;
     ffl_river_node *nodes;

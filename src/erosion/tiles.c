@@ -134,7 +134,8 @@ ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set
     }
     const bool is_piecewise = ffl_is_continent(land) && set->kind == FFL_CACHED_GROUND;
     if (is_piecewise && level >= land->solve_level)
-        return read_pieces(job, &(reading){land, set, box, .level = level, .planes = planes, .stride = stride});
+        return read_pieces(
+            job, &(reading){land, set, box, .level = level, .planes = planes, .stride = stride});
     /* Shifted by half, a tile also covers the margins of those that are made from it. */
     const int side = side_of(land, set, level),
               shift = is_piecewise && level == land->solve_level - 1 ? side / 2 : 0;

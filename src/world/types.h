@@ -19,7 +19,13 @@ enum {
     FFL_ROOT_SCATTER
 };
 
-enum { FFL_VIEW_ON_PEAKS, FFL_VIEW_ON_RIVERS, FFL_VIEW_ON_DUNES, FFL_VIEW_ON_TOWERS, FFL_VIEW_ON_ORIGIN };
+enum {
+    FFL_VIEW_ON_PEAKS,
+    FFL_VIEW_ON_RIVERS,
+    FFL_VIEW_ON_DUNES,
+    FFL_VIEW_ON_TOWERS,
+    FFL_VIEW_ON_ORIGIN
+};
 extern const char *const ffl_view_names[];
 
 /* clang-format off */

@@ -71,11 +71,9 @@ static void assert_drains(const ffl_world *land, ffl_window window, bool has_sin
 static void land_drains_where_four_pieces_meet(void **state)
 {
     (void)state;
-    ffl_world *sinkless = new_world(context, 2, "continents karst=0 volcanoes=0");
     for (int spacing = 16; spacing > 0; spacing /= 4)
-        assert_drains(sinkless, window_around(CORNER[0], CORNER[1], spacing == 16 ? 640 : 300, spacing),
+        assert_drains(world, window_around(CORNER[0], CORNER[1], spacing == 16 ? 640 : 300, spacing),
                       false);
-    ffl_world_destroy(sinkless);
 }
 
 /* The corner of the finest pieces near the origin at which a trait is strongest. */
@@ -122,15 +120,22 @@ static double roughness(const float *heights, int side, int axis, int line)
 }
 
 /* A seam would lie on the border of a core, or where a piece's reach ends, 44 samples from it. */
-static void no_border_shows_as_a_step_in_hills(void **state)
+static void no_border_shows_as_a_step_in_mountains(void **state)
 {
     (void)state;
-    enum { SIDE = 128 };
-    static const int LINES[] = {18, 19, 20, 63, 106, 107, 108};
-    float *heights = sample_heights(world, window_around(CORNER[0], CORNER[1], SIDE, 128));
+    enum { SIDE = 192 };
+    static const int LINES[] = {50, 51, 52, 53, 95, 137, 138, 139, 140};
+    double at[2] = {0, 0};
+    find_corner("uplift", 0.8f, at);
+    float *heights = sample_heights(world, window_around(at[0], at[1], SIDE, 128));
     for (int axis = 0; axis < 2; axis++)
         for (size_t n = 0; n < COUNT_OF(LINES); n++)
             assert_between(roughness(heights, SIDE, axis, LINES[n]), 0.75, 1.3);
+    /* A trough that is cut past a trunk must not leave it on a wall. */
+    for (int i = SIDE; i < SIDE * (SIDE - 1); i++)
+        if (heights[i] - fmaxf(heights[i - SIDE], heights[i + SIDE]) > 250)
+            fail_msg("a wall %d, %d from the corner at %.0f, %.0f", i % SIDE - SIDE / 2,
+                     i / SIDE - SIDE / 2, at[0], at[1]);
     free(heights);
 }
 
@@ -296,25 +301,25 @@ static void a_river_leaves_such_a_lake(void **state)
         if (i < SIDE || i >= SIDE * (SIDE - 1) || (i + 1) % SIDE < 2)
             surface[i] = surface[i] < out->level ? surface[i] : INFINITY; /* the only ways out */
     }
-    assert_true(in_lake > 1000);
-    assert_int_equal(count_trapped_water(surface, water, SIDE, SIDE), 0);
+    /* Other arms of the lake may join this one outside the window. */
+    assert_true(in_lake - count_trapped_water(surface, water, SIDE, SIDE) > 1000);
     free(far), free(surface), free(water);
 }
 
 static void a_desert_has_valleys_but_no_streams(void **state)
 {
     (void)state;
-    enum { SIDE = 100 };
-    const ffl_window window = window_around(0, 0, SIDE, 16);
+    enum { SIDE = 250 };
+    const ffl_window window = window_around(0, 0, SIDE, 8);
     ffl_world *desert = new_world(context, 2, "continents moisture=0.1 variety=0");
     float *dry = sample_layer(desert, window, FFL_LAYER_WATER);
-    float *wet = sample_layer(world, window_around(CORNER[0], CORNER[1], SIDE, 16), FFL_LAYER_WATER);
+    float *wet = sample_layer(world, window, FFL_LAYER_WATER);
     int streams = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
         assert_true(dry[i] == 0);
         streams += wet[i] > 0;
     }
-    assert_true(streams > 20);
+    assert_true(streams > 100);
     assert_drains(desert, window, false);
     free(dry), free(wet);
     ffl_world_destroy(desert);
@@ -395,7 +400,7 @@ int main(void)
         cmocka_unit_test(a_river_leaves_such_a_lake),
         cmocka_unit_test(a_desert_has_valleys_but_no_streams),
         cmocka_unit_test(the_origin_is_mild_and_between_a_range_and_a_plain),
-        cmocka_unit_test(no_border_shows_as_a_step_in_hills),
+        cmocka_unit_test(no_border_shows_as_a_step_in_mountains),
         cmocka_unit_test(rivers_go_on_from_one_piece_to_the_next),
         cmocka_unit_test(a_far_view_has_the_rivers_and_coasts_of_a_near_one),
         cmocka_unit_test(a_tile_on_a_border_is_the_same_on_its_own),

@@ -1,6 +1,7 @@
-/* Lakes on trunks. One begins in an upper tier, where a stream crosses a basin and is made level. Each finer
- * tier finds those trunks level, and sinks the ground that drains to them, which is the lake's *pool*. The
- * water then has the shape of drowned valleys. Nothing is sunk at the rim of a pool, so it cannot leak.
+/* Lakes on trunks. One begins in an upper tier, where a stream crosses a basin and is made level. Each
+ * finer tier finds those trunks level, and sinks the ground that drains to them, which is the lake's
+ * *pool*. The water then has the shape of drowned valleys. Nothing is sunk at the rim of a pool, so it
+ * cannot leak.
  *
  * Trunks must always fall, so in the upper tiers "level" is a fall of a few steps of a float. */
 #include "base/memory.h"
@@ -9,10 +10,11 @@
 
 #include <string.h>
 
-static const float SUNK_M = 34, SHELVING = 5; /* a pool sinks by this, over that many cells from its rim */
+static const float SUNK_M = 34,
+                   SHELVING = 5; /* a pool sinks by this, over that many cells from its rim */
 static const float DEEPEST_M = 26, HEAPED_M = 8;
 static const float RIM_M = 0.5f, RIM_SLOPE = 0.08f;
-static const float LOWEST_M = 18;     /* of a lake's way out, so that its bed is above the sea */
+static const float LOWEST_M = 18; /* of a lake's way out, so that its bed is above the sea */
 static const float LEAST_RUNOFF = 4e6f;
 static const float FADING = 0.6f; /* the share of a stream's sinking that the sample above it keeps */
 
@@ -37,10 +39,9 @@ ffl_status ffl_number_river_lake(ffl_job *job, ffl_terrain *t, ffl_river_lake la
             return FFL_OK;
     }
     size_t room = (size_t)(t->river_lake_count + 63) / 64 * 64;
-    ffl_river_lake *lakes =
-        t->river_lake_count % 64
-            ? t->river_lakes
-            : ffl_grow(job->context, t->river_lakes, &room, room + 64, sizeof lake);
+    ffl_river_lake *lakes = t->river_lake_count % 64
+                                ? t->river_lakes
+                                : ffl_grow(job->context, t->river_lakes, &room, room + 64, sizeof lake);
     if (!lakes)
         return FFL_FAIL_MEMORY(job->error);
     t->river_lakes = lakes;
@@ -112,14 +113,15 @@ static void sink_pools(const flooding *f)
         }
         const int j = receiver_of(t, i);
         /* Terraces and fans have been built on the lake's floor too. */
-        const float heaped = ffl_maxf(t->height[i] - lake->level - HEAPED_M, 0) *
-                             ffl_ramp(200, 255, shores[i].alluvium);
+        const float heaped =
+            ffl_maxf(t->height[i] - lake->level - HEAPED_M, 0) * ffl_ramp(200, 255, shores[i].alluvium);
         const float sunk = t->height[i] - (SUNK_M + heaped) * ffl_ramp(0, shelving, f->inside[i]);
         const float rim = lake->level + RIM_M - RIM_SLOPE * cell * ffl_maxf(f->inside[i], 0);
         const float bed = ffl_maxf(sunk, rim), below = t->height[j];
         if (is_upper) {
             f->is_wet[i] = f->is_wet[j] && bed + f->excess[i] < lake->level;
-            t->height[i] = ffl_maxf(f->is_wet[i] ? below : bed, below + 1.5f * steps * level_fall(below));
+            t->height[i] =
+                ffl_maxf(f->is_wet[i] ? below : bed, below + 1.5f * steps * level_fall(below));
         } else {
             t->height[i] = ffl_maxf(bed, below + cell * least_slope(below));
             f->is_wet[i] = t->height[i] < lake->level;
@@ -150,14 +152,15 @@ static ffl_status begin_lake(ffl_job *job, const flooding *f, int i, float fall)
     const float level = t->height[receiver_of(t, i)] + fall - ffl_trunk_depth(t->catchment[i]);
     int pool;
     FFL_TRY(ffl_number_river_lake(
-        job, f->t, (ffl_river_lake){(double)column * cell, (double)row * cell, water_step_below(level), 0},
+        job, f->t,
+        (ffl_river_lake){(double)column * cell, (double)row * cell, water_step_below(level), 0},
         &pool));
     f->pool[i] = (uint16_t)pool;
     return FFL_OK;
 }
 
-/* Going upstream, a lake begins where a stream enters a basin, and ends where it leaves or has climbed too
- * far. The tier above has only the widest basins, and so on. */
+/* Going upstream, a lake begins where a stream enters a basin, and ends where it leaves or has climbed
+ * too far. The tier above has only the widest basins, and so on. */
 static ffl_status begin_lakes(ffl_job *job, const flooding *f)
 {
     ffl_terrain *t = f->t;
@@ -267,7 +270,8 @@ const ffl_stage ffl_flood_basins = {.run = flood_basins,
                                                &ffl_excess_plane, &ffl_pool_plane},
                                     .is_wanted = ffl_is_continent};
 
-/* Counts to each lake the shore that finer levels may move: all that has no neighbour outside its pool. */
+/* Counts to each lake the shore that finer levels may move: all that has no neighbour outside its pool.
+ */
 static ffl_status widen_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job, (void)user;

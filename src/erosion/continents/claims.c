@@ -165,6 +165,11 @@ static ffl_status give_way(ffl_job *job, ffl_terrain *t, ffl_box band, int first
     const float *excess = ffl_plane_in(&t->planes, &ffl_excess_plane);
     for (int i = first; beds && i < first + (int)box_count(band); i++)
         beds[i].height = t->height[i];
+    /* No channel is cut in an upper tier, so a stream is shown at the level of its water. */
+    const uint8_t *links = ffl_plane_in(&t->planes, &ffl_link_plane);
+    for (int i = first; beds && i < first + (int)box_count(band); i++)
+        if (links[i] & (FFL_LINK_TRUNK | FFL_LINK_HANDED_ON) && !t->lake[i] && t->height[i] > 0)
+            t->height[i] -= ffl_minf(ffl_trunk_depth(t->catchment[i]), 0.5f * t->height[i]);
     for (int i = first; i < first + (int)box_count(band); i++)
         t->height[i] += excess[i];
     return FFL_OK;
@@ -209,9 +214,9 @@ static ffl_status claim_rivers(ffl_job *job, ffl_terrain *t)
     for (int n = 0; n < t->node_count; n++) {
         const ffl_river_node *node = &t->nodes[n];
         const float beyond = ffl_beyond_core(t, node->sample);
-        whose[n] = node->is_trunk || node->next == n  ? (beyond < 0 ? OWN : FOREIGN)
+        whose[n] = node->is_trunk || node->next == n ? (beyond < 0 ? OWN : FOREIGN)
                    : beyond > (float)(ffl_piece_reach(t->level) - FFL_VALLEY_REACH) ? FOREIGN
-                                                      : UNKNOWN;
+                                                                                    : UNKNOWN;
     }
     for (int first = 0; first < t->node_count; first++) {
         int n = first, count = 0;

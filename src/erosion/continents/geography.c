@@ -47,7 +47,8 @@ static ffl_status find(ffl_job *job, const ffl_land *land, ffl_box box, int leve
                        ffl_landmass_name **names, int *count)
 {
     (void)land;
-    const ffl_box home = box_grown(ffl_piece_core((ffl_landmass_name){0, 0, 1, 1}, level), ffl_piece_reach(level));
+    const ffl_box home =
+        box_grown(ffl_piece_core((ffl_landmass_name){0, 0, 1, 1}, level), ffl_piece_reach(level));
     const int side = ffl_piece_core(home, level).w;
     const int64_t west = ffl_floor_div(box.x - home.x - home.w, side) + 1;
     const int64_t north = ffl_floor_div(box.z - home.z - home.h, side) + 1;
@@ -73,7 +74,8 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void
     for (size_t i = 0; i < box_count(box); i++) {
         const float alluvium = (float)shores[i].alluvium / 255;
         t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), alluvium);
-        t->grades[first + i] = (ffl_grade){table[i] * (1 - alluvium), ease[i], 0.45f + 1.5f * youth[i], 0};
+        t->grades[first + i] =
+            (ffl_grade){table[i] * (1 - alluvium), ease[i], 0.45f + 1.5f * youth[i], 0};
     }
     return FFL_OK;
 }

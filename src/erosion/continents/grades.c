@@ -1,11 +1,12 @@
-/* The balance of a continent's rivers. Under its table a river is steeper: a small stream falls over the
- * edge, and a great river through a long canyon. */
+/* The balance of a continent's rivers. Under its table a river is steeper: a small stream falls over
+ * the edge, and a great river through a long canyon. */
 #include "erosion/continents/pieces.h"
 #include "erosion/drainage.h"
 
 enum { RUN = 256 };
 
-static const float FJORD_SHARE = 0.25f; /* of its fall from the table that a river keeps under the sea */
+static const float FJORD_SHARE =
+    0.25f; /* of its fall from the table that a river keeps under the sea */
 
 /* For a run of entries, in metres over the step to each one's receiver. */
 typedef struct rises {
@@ -28,7 +29,8 @@ static void find_rises(const float *restrict slope, const float *restrict catchm
     }
 }
 
-void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, const float *slope, float *balanced)
+void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, const float *slope,
+                      float *balanced)
 {
     const float cell = cell_size(t->level), base = t->land->base, sea = t->land->settings.sea_level;
     rises r;

@@ -1,5 +1,5 @@
-/* The origin is where people first look, so the plates are slid until it lies in the foothills of a range,
- * with a wide plain beside it and the ocean beyond. */
+/* The origin is where people first look, so the plates are slid until it lies in the foothills of a
+ * range, with a wide plain beside it and the ocean beyond. */
 #include "base/memory.h"
 #include "erosion/continents/regions.h"
 #include "erosion/tiles.h"
@@ -75,7 +75,9 @@ static ffl_status search(ffl_job *job, const ffl_continents *c, ffl_home *home)
                 continue;
             int high = i;
             for (int way = 0; way < WAYS; way++)
-                high = spots[i + way_offset(way, SIDE)].range > spots[high].range ? i + way_offset(way, SIDE) : high;
+                high = spots[i + way_offset(way, SIDE)].range > spots[high].range
+                           ? i + way_offset(way, SIDE)
+                           : high;
             const float worth = score(spots + i) + spots[high].range - 2 * belts[i].plateau;
             if (worth > best) {
                 best = worth;

@@ -74,7 +74,8 @@ static int fork_above(const source *s, int i, int level)
     int fork = i;
     for (int way = 0; way < WAYS; way++) {
         const int j = i + way_offset(way, m->box.w);
-        if (s->ways[j] & FFL_LINK_TRUNK && s->beds[j].area >= s->beds[i].area && s->beds[j].height > s->beds[fork].height)
+        if (s->ways[j] & FFL_LINK_TRUNK && s->beds[j].area >= s->beds[i].area &&
+            s->beds[j].height > s->beds[fork].height)
             fork = j;
     }
     return fork;
@@ -183,7 +184,8 @@ static ffl_status read_piece(ffl_job *job, ffl_laying *l, const ffl_landmass *m,
                              int level)
 {
     const source s = {m, ffl_plane_in(&m->planes, &ffl_link_plane),
-                      ffl_plane_in(&m->planes, &ffl_shore_plane), ffl_plane_in(&m->planes, &ffl_stream_bed_plane)};
+                      ffl_plane_in(&m->planes, &ffl_shore_plane),
+                      ffl_plane_in(&m->planes, &ffl_stream_bed_plane)};
     if (!s.ways || !s.shores || !s.beds)
         return FFL_FAIL(job->error, FFL_ERROR_ARGUMENT, "", "the land is not a piece of a continent");
     const ffl_box both = box_overlap(l->above, ffl_piece_within_reach(m, level));

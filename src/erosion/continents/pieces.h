@@ -90,9 +90,10 @@ static inline float ffl_trunk_freedom(const ffl_terrain *t, int i)
     return ffl_ramp(3, 9, (float)inside);
 }
 
-/* Turns the slopes of balance into heights, given those of the outlets. Under the sea, rivers climb by at
- * least `estuary`. */
-void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, const float *slope, float *balanced);
+/* Turns the slopes of balance into heights, given those of the outlets. Under the sea, rivers climb by
+ * at least `estuary`. */
+void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, const float *slope,
+                      float *balanced);
 
 /* From 3000 km2, where other rivers stop growing, a trunk widens to at most 450 m. */
 static inline float ffl_great_river_width(float width, float area)

@@ -13,7 +13,7 @@ static const float ROOT_SHARE = 0.36f;  /* and of the ground under that range */
 static const float PLAIN_M = 24, HILLS_M = 380; /* the targets of the land between the belts */
 static const float FOLDED_M = 620, FJORD_M = 420;
 static const float WARMTH_C = 14; /* the most that a region is warmer or colder than the mean */
-static const float FROST = 0.2f; /* the least ice of a high range, which gives it faces and crests */
+static const float FROST = 0.2f;  /* the least ice of a high range, which gives it faces and crests */
 static const float PLATEAU_WARMTH = 0.003f; /* degrees a metre */
 static const float SHELF_M = 130, ABYSS_M = 4200, TRENCH_M = 3000;
 
@@ -89,9 +89,9 @@ static void shape_climate(const ffl_continents *c, const place *p, float *traits
     const float cold = ffl_ramp(12, 0, traits[FFL_TRAIT_TEMPERATURE]);
     /* Plateaus and basins lie in the lee of their ranges. Cold land needs little rain to be wet. */
     const float near = 0.1f + 0.9f * ffl_ramp(0, 1100e3f, p->away);
-    const float change = 1.05f * near * p->noise[FFL_REGION_WETNESS] + 0.07f -
-                         0.2f * abroad * interior - 0.3f * ffl_ramp(0.1f, 0.5f, b->plateau) * (1 - b->range) -
-                         0.3f * p->basin + 0.12f * b->range;
+    const float change =
+        1.05f * near * p->noise[FFL_REGION_WETNESS] + 0.07f - 0.2f * abroad * interior -
+        0.3f * ffl_ramp(0.1f, 0.5f, b->plateau) * (1 - b->range) - 0.3f * p->basin + 0.12f * b->range;
     traits[FFL_TRAIT_MOISTURE] =
         ffl_clampf(p->moisture + c->variety * change * (1 - 0.6f * cold), 0.02f, 1);
 }
@@ -137,7 +137,8 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     const float root = ffl_minf(0.6f * range + 0.4f * p->tectonics * b->range * (1 - sunk), 1.1f);
     traits[FFL_TRAIT_TABLE] += ashore * ROOT_SHARE * height * root * root * (1 - 0.75f * b->plateau);
     /* Sun on a wide plateau warms the air, so snow lies higher there than on a lone range. */
-    traits[FFL_TRAIT_TEMPERATURE] += c->variety * PLATEAU_WARMTH * ffl_maxf(ashore * lifted * (1 - sunk) - 900, 0);
+    traits[FFL_TRAIT_TEMPERATURE] +=
+        c->variety * PLATEAU_WARMTH * ffl_maxf(ashore * lifted * (1 - sunk) - 900, 0);
     traits[FFL_TRAIT_ALONG] = b->along;
     traits[FFL_TRAIT_ACROSS] = b->across;
 }
@@ -150,7 +151,8 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
     const float snow = ffl_maxf(155 * warmth + 1100 * (0.75f - wet) - 480, 0);
     const float peaks = traits[FFL_TRAIT_TABLE] + 2.5f * traits[FFL_TRAIT_TARGET];
     const float iced = ffl_ramp(-500, 100, peaks - snow);
-    traits[FFL_TRAIT_ICE] = ffl_maxf(iced * (1 - snow / FFL_HIGHEST_SNOW_M), FROST * ffl_ramp(0.3f, 0.6f, range));
+    traits[FFL_TRAIT_ICE] =
+        ffl_maxf(iced * (1 - snow / FFL_HIGHEST_SNOW_M), FROST * ffl_ramp(0.3f, 0.6f, range));
     const float scoured = ffl_ramp(900, 250, snow);
     traits[FFL_TRAIT_DROWNED] = scoured * ffl_minf(FJORD_M, 0.55f * traits[FFL_TRAIT_TARGET]);
     traits[FFL_TRAIT_SOIL] = ffl_lerp(0.45f, 1, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.45f * range);
@@ -166,8 +168,9 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
                              ffl_ramp(0.98f, 0.8f, p->basin);
     /* Rivers soon fill a basin, unless ice has just dug it or a rift is still sinking. */
     const float basins = 0.6f + 4.5f * scoured + 2.5f * iced + 6 * p->belts.rift;
-    traits[FFL_TRAIT_LAKES] = ffl_minf(c->land->settings.lakes * basins, 1) * ffl_ramp(0.25f, 0.45f, wet) *
-                              (1 - limestone) * ffl_ramp(0.9f, 0.5f, p->basin) * ffl_ramp(10e3f, 150e3f, p->away);
+    traits[FFL_TRAIT_LAKES] = ffl_minf(c->land->settings.lakes * basins, 1) *
+                              ffl_ramp(0.25f, 0.45f, wet) * (1 - limestone) *
+                              ffl_ramp(0.9f, 0.5f, p->basin) * ffl_ramp(10e3f, 150e3f, p->away);
     traits[FFL_TRAIT_WAVES] = 0.8f * ffl_ramp(900e3f, 600e3f, fabsf(inland)) * (1 - 0.7f * scoured);
     traits[FFL_TRAIT_EASE] = 0.66f - 0.36f * range * range + 0.16f * iced;
     traits[FFL_TRAIT_RAGGED] =
@@ -194,7 +197,7 @@ static void find_basin(const ffl_inland_sea *seas, int count, double x, double z
 }
 
 ffl_status ffl_move_plates(ffl_job *job, const ffl_continents *c, const double *x, const double *z,
-                              size_t count, float *noises, ffl_belts *belts)
+                           size_t count, float *noises, ffl_belts *belts)
 {
     const size_t room = ffl_pad_lanes(count);
     double *bent = FFL_SCRATCH(job, double, 2 * room);

@@ -1,6 +1,6 @@
-/* Dry land sheds little water. Valleys are shaped by their whole catchments, as wetter ages cut them, but
- * the rivers in them carry only what runs off. So a desert's own valleys are dry, and a river that rises
- * in wet mountains crosses it. */
+/* Dry land sheds little water. Valleys are shaped by their whole catchments, as wetter ages cut them,
+ * but the rivers in them carry only what runs off. So a desert's own valleys are dry, and a river that
+ * rises in wet mountains crosses it. */
 #include "erosion/continents/pieces.h"
 
 static const float DESERT = 0.13f, HUMID = 0.42f; /* moistures; all rain runs off humid land */

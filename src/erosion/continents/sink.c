@@ -2,7 +2,9 @@
  * comes down too, except at a gate and above one, where it is left on a spur of the old ground. */
 #include "erosion/continents/pieces.h"
 
-static const float LEAST_FALL_M = 0.004f, PERCHED_M = 6, HEAP_SLOPE = 0.45f;
+static const float LEAST_FALL_M = 0.004f, PERCHED_M = 6, HEAP_SLOPE = 0.75f, BANK_SLOPE = 1.1f;
+static const float BRINK_SLOPE =
+    1.3f; /* from a trunk down to ground that has been cut from beside it */
 
 /* The mean of the land around a trunk if all of that is lower, and otherwise its own height. */
 static float settled(const ffl_terrain *t, int i)
@@ -20,20 +22,37 @@ static float settled(const ffl_terrain *t, int i)
     return count > 0 ? sum / count : t->height[i];
 }
 
+static bool is_on_a_brink(const ffl_terrain *t, int i)
+{
+    const float lowest = t->height[i] - BRINK_SLOPE * cell_size(t->level);
+    for (int way = 0; way < WAYS; way++) {
+        const int j = i + way_offset(way, t->box.w);
+        if (t->receiver[j] != OUTLET && t->height[j] < ffl_minf(lowest, t->grades[j].uncut))
+            return true;
+    }
+    return t->height[i] - settled(t, i) > PERCHED_M;
+}
+
 static ffl_status heap_around(ffl_job *job, ffl_terrain *t, const int *perched, int count)
 {
-    float *depth = FFL_SCRATCH(job, float, box_count(t->box));
-    if (!depth)
+    const size_t all = box_count(t->box);
+    const float cell = cell_size(t->level);
+    float *depth = FFL_SCRATCH(job, float, all), *banks = FFL_SCRATCH(job, float, all);
+    if (!depth || !banks)
         return FFL_FAIL_MEMORY(job->error);
-    for (size_t i = 0; i < box_count(t->box); i++)
+    for (size_t i = 0; i < all; i++) {
         depth[i] = -t->land->low;
+        banks[i] = t->trunks[i].area > 0 ? t->height[i] : t->land->high;
+    }
     for (int n = 0; n < count; n++)
-        depth[perched[n]] = -t->height[perched[n]] - 2 * HEAP_SLOPE * cell_size(t->level);
-    ffl_chamfer(t, depth, HEAP_SLOPE * cell_size(t->level));
-    for (size_t i = 0; i < box_count(t->box); i++)
-        t->height[i] = t->receiver[i] == OUTLET
-                           ? t->height[i]
-                           : ffl_maxf(t->height[i], ffl_minf(-depth[i], t->grades[i].uncut));
+        depth[perched[n]] = -t->height[perched[n]] - HEAP_SLOPE * cell;
+    ffl_chamfer(t, depth, HEAP_SLOPE * cell);
+    /* A spur must not leave a lower trunk in a slot. */
+    ffl_chamfer(t, banks, BANK_SLOPE * cell);
+    for (size_t i = 0; i < all; i++)
+        if (t->receiver[i] != OUTLET)
+            t->height[i] =
+                ffl_maxf(t->height[i], ffl_minf(ffl_minf(-depth[i], banks[i]), t->grades[i].uncut));
     return FFL_OK;
 }
 
@@ -67,7 +86,7 @@ ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t)
     }
     int perched = 0;
     for (int n = 0; n < count; n++)
-        if (t->height[trunks[n]] - settled(t, trunks[n]) > PERCHED_M)
+        if (is_on_a_brink(t, trunks[n]))
             stack[perched++] = trunks[n];
     if (perched)
         FFL_TRY(heap_around(job, t, stack, perched));

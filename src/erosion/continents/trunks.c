@@ -171,7 +171,8 @@ static ffl_status lay_link(ffl_job *job, const ffl_laying *l, const ffl_link *k)
         const float share = (float)n / (float)end;
         const int at = index_of(l, path[n]);
         hold(l, path[n], path[n + 1], ffl_lerp(k->top, bottom, share),
-             ffl_lerp(k->first_area, k->area, share), k->wet, k->leaves_lake && share > 0.25f ? 0 : pool);
+             ffl_lerp(k->first_area, k->area, share), k->wet,
+             k->leaves_lake && share > 0.25f ? 0 : pool);
         const float banks =
             ffl_minf(scale * (BANKS + k->lobe), k->is_mouth ? 0.75f * (float)(end - n) : INFINITY);
         if (l->coast[at] < scale || k->lobe > 0)
@@ -231,7 +232,8 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
 {
     const int level = ffl_tier_of(t->level) + FFL_TIER_LEVELS, scale = 1 << (level - t->level);
     const int rim = level > FFL_TOP_TIER ? 0 : FFL_LAYING_RIM * scale;
-    ffl_laying l = {t, scale, .box = box_grown(t->box, rim), .pools = ffl_plane_in(&t->planes, &ffl_pool_plane)};
+    ffl_laying l = {t, scale, .box = box_grown(t->box, rim),
+                    .pools = ffl_plane_in(&t->planes, &ffl_pool_plane)};
     l.above = (ffl_box){l.box.x / scale, l.box.z / scale, l.box.w / scale + 1, l.box.h / scale + 1};
     const size_t count = box_count(l.box);
     if (!(l.coast = FFL_SCRATCH(job, float, 4 * count)))

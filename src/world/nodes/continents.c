@@ -39,8 +39,8 @@ static const ffl_param_info PARAMS[] = {
     [RUGGEDNESS] = FFL_NUMBER("ruggedness", "", 0.45, 0, 1, "From smooth hills to steep, broken rock"),
     [RIVERS] = FFL_NUMBER("rivers", "", 0.35, 0, 1,
                           "How dense the streams are; 0 for only those that drain 5 km2"),
-    [LAKES] =
-        FFL_NUMBER("lakes", "", 0.15, 0, 1, "How many lakes there are; most lie where ice has been, and in rifts"),
+    [LAKES] = FFL_NUMBER("lakes", "", 0.15, 0, 1,
+                         "How many lakes there are; most lie where ice has been, and in rifts"),
     [CLIFFS] = FFL_NUMBER("cliffs", "", 0.5, 0, 1,
                           "How much of the coast is cut back into beaches and cliffs"),
     [FOLD_WIDTH] = FFL_NUMBER("fold_width", "m", 8000, 4000, 40000, "From one fold to the next"),
@@ -85,7 +85,7 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
                                   .lakes = (float)args[LAKES].number,
                                   .cliffs = (float)args[CLIFFS].number,
                                   .beds = 1,
- .swell = 270,
+                                  .swell = 270,
                                   .fold_width = (float)args[FOLD_WIDTH].number};
     op->extent = (ffl_window){0};
     return ffl_make_land(op, &args[SALT], &settings, error);

@@ -6,7 +6,7 @@ enum { OF, TRAIT };
 /* In the order of ffl_trait. */
 static const char *const NAMES[] = {"temperature", "moisture", "uplift", "inland", "soil",
                                     "sediment",    "ice",      "youth",  "folds",  "faults",
-                                    "volcanoes",   "karst", "waves",   "sand",   NULL};
+                                    "volcanoes",   "karst",    "waves",  "sand",   NULL};
 
 static const ffl_param_info PARAMS[] = {
     [OF] = FFL_INPUT("of", "", 0, true, "A continents node"),
