@@ -14,7 +14,7 @@ static ffl_world *world;
 static int open_world(void **state)
 {
     (void)state;
-    context = new_context(2, NULL);
+    context = new_context(1, NULL);
     world = new_world(context, 2, "continents");
     return 0;
 }
@@ -201,7 +201,7 @@ static void a_tile_on_a_border_is_the_same_on_its_own(void **state)
     (void)state;
     const ffl_window tile = window_around(-8192.0 * CORE / 2, 0, 16, 8192);
     float *whole = sample_heights(world, square_cells(tile.column - 8, tile.row, 64, 16, 8192));
-    ffl_context *other = new_context(1, NULL);
+    ffl_context *other = new_context(2, NULL);
     ffl_world *again = new_world(other, 2, "continents");
     float *alone = sample_heights(again, tile);
     for (int row = 0; row < 16; row++)
