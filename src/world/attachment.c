@@ -87,12 +87,26 @@ static ffl_status set_range(ffl_attachment *draft, double low, double high, ffl_
     return FFL_OK;
 }
 
+enum { GLANCE_SAMPLES = 256 };
+
+/* Most runs of a raster hold no void and no new extreme, and this is vectorised. */
+static bool is_run_within(const float *heights, float low, float high)
+{
+    int outside = 0;
+    for (size_t i = 0; i < GLANCE_SAMPLES; i++)
+        outside |= !((heights[i] >= low) & (heights[i] <= high));
+    return !outside;
+}
+
 static ffl_status measure_raster(ffl_attachment *draft, ffl_error *error)
 {
     const ffl_raster *raster = &draft->raster;
     size_t width = (size_t)raster->width, count = width * (size_t)raster->height;
     float low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < count; i++) {
+        while (i % GLANCE_SAMPLES == 0 && count - i > GLANCE_SAMPLES &&
+               is_run_within(raster->heights + i, low, high))
+            i += GLANCE_SAMPLES;
         float height = raster->heights[i];
         if (height >= low && height <= high)
             continue;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { BATCH_BYTES = 1 << 17, BATCHES = 16 };
+enum { BATCH_BYTES = 1 << 16, BATCHES = 16 };
 
 typedef struct record_job {
     io_put_record *put;

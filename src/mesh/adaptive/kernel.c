@@ -66,9 +66,7 @@ FFL_INLINE uint32_t scan(const float *heights, ptrdiff_t stride, int columns, in
             plane += terms[PLANE_DOWN * apart];
             at += stride;
         } while (--left);
-        const vm counts = vi_less(vi_all(PLACE_MASK), (vi)vf_bits(best));
-        most = vf_max(vf_select(counts, vf_from_bits(vf_bits(best) | column << TILE_BITS), vf_all(0)),
-                      most);
+        most = vf_max(vf_from_bits(vf_bits(best) | column << TILE_BITS), most);
     } while ((x += FFL_LANES) < columns);
     return bits_of(vf_highest(most));
 }
@@ -258,10 +256,17 @@ static void run_scans(const ffl_patch *patch, int count, scans *s)
     const ptrdiff_t width = patch->width;
     const float *terms = (const float *)(const void *)s->terms;
     const int32_t *weights = (const int32_t *)(const void *)s->weights;
-    for (shapes &= ~(uint64_t)1; shapes; shapes &= shapes - 1)
-        for (int i = first[ffl_lowest_bit(shapes)]; i != NO_MORE; i = next[i])
-            s->key[i] = scan(heights + s->start[i], width * s->step[i], s->columns[i], s->rows[i],
-                             terms + i, weights + i, FFL_BATCH + FFL_MAX_LANES);
+    for (shapes &= ~(uint64_t)1; shapes; shapes &= shapes - 1) {
+        const int shape = ffl_lowest_bit(shapes);
+        if (FFL_LANES == SHAPE_COLUMNS && shape < SHAPE_ROWS)
+            for (ptrdiff_t i = first[shape]; i != NO_MORE; i = next[i])
+                s->key[i] = scan(heights + s->start[i], width * s->step[i], FFL_LANES, s->rows[i],
+                                 terms + i, weights + i, FFL_BATCH + FFL_MAX_LANES);
+        else
+            for (ptrdiff_t i = first[shape]; i != NO_MORE; i = next[i])
+                s->key[i] = scan(heights + s->start[i], width * s->step[i], s->columns[i], s->rows[i],
+                                 terms + i, weights + i, FFL_BATCH + FFL_MAX_LANES);
+    }
 }
 
 /* Returns a bit for each lane that this has not settled. */

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Enough for every sample of an ordinary block. Pages that are never used cost nothing. */
-enum { FIRST_CAPACITY = 2 * 256 * 256 + 2 };
+/* The first is enough for most blocks, and the second for every sample of an ordinary one. */
+enum { FIRST_CAPACITY = 1 << 14, SECOND_CAPACITY = 2 * 256 * 256 + 2 };
 
 /* An edge that faces a new vertex: where it ends, what lies beyond, and the face that it will get. */
 typedef struct ffl_facing {
@@ -17,7 +17,9 @@ typedef struct ffl_facing {
 static ffl_status grow(ffl_patch *patch)
 {
     int32_t most = 2 * (patch->width - 1) * (patch->height - 1) + 2;
-    int32_t capacity = ffl_mini(most, ffl_maxi(FIRST_CAPACITY, 2 * patch->face_capacity));
+    int32_t capacity =
+        ffl_mini(most, patch->face_capacity ? ffl_maxi(SECOND_CAPACITY, 2 * patch->face_capacity)
+                                            : FIRST_CAPACITY);
     ffl_face *faces = FFL_SCRATCH(patch->job, ffl_face, capacity);
     uint8_t *states = FFL_SCRATCH(patch->job, uint8_t, capacity);
     int32_t *queue = FFL_SCRATCH(patch->job, int32_t, capacity);
