@@ -22,7 +22,7 @@ static const struct {
 enum { CASE_COUNT = sizeof CASES / sizeof *CASES };
 
 typedef struct cost {
-    double seconds, mebibytes, triangles;
+    double seconds, cpu, mebibytes, triangles;
 } cost;
 
 typedef struct workshop {
@@ -34,6 +34,7 @@ static void run(const char *const *arguments, cost *best)
 {
     bench_usage used = bench_process(arguments);
     best->seconds = best->seconds > 0 ? fmin(best->seconds, used.wall) : used.wall;
+    best->cpu = best->cpu > 0 ? fmin(best->cpu, used.cpu) : used.cpu;
     best->mebibytes = fmax(best->mebibytes, used.mebibytes);
 }
 
@@ -86,6 +87,9 @@ static void compare(const workshop *w, const char *hmm, const char *input, size_
                  "%.0f, in %.3f s", high.triangles, high.seconds);
     bench_report(job_name(i, "one thread", name), theirs.seconds / one.seconds, "x hmm", AT_LEAST, 5,
                  "%.3f against %.3f s", one.seconds, theirs.seconds);
+    /* By the clock, Farfell also waits for its file to reach the disk, and hmm does not. */
+    bench_report(job_name(i, "processor time", name), theirs.cpu / one.cpu, "x hmm", AT_LEAST, 5,
+                 "%.3f against %.3f s", one.cpu, theirs.cpu);
     bench_report(job_name(i, "two threads", name), theirs.seconds / two.seconds, "x hmm", AT_LEAST, 3.5,
                  "%.3f against %.3f s", two.seconds, theirs.seconds);
     bench_report(job_name(i, "peak memory", name), two.mebibytes / theirs.mebibytes, "x hmm",

@@ -163,6 +163,25 @@ static void meshes_are_near_the_leanest_possible(void **state)
     ffl_world_destroy(world);
 }
 
+/* Each vertex must be loaded once, which is half a load for each triangle. In no order it takes 3. */
+static void triangles_come_in_an_order_that_suits_a_vertex_cache(void **state)
+{
+    (void)state;
+    enum { CACHE = 16 };
+    ffl_world *world = new_world(context, 2, HILLS);
+    specimen mesh = make_specimen(world, square_cells(0, 0, 257, 257, 1), options_of(0.3, NULL));
+    size_t *loaded_at = calloc(mesh.info.vertex_count, sizeof *loaded_at), loads = 0;
+    for (size_t i = 0; i < 3 * mesh.info.triangle_count; i++) {
+        size_t *at = &loaded_at[mesh.triangles[i / 3][i % 3]];
+        if (!*at || loads - *at >= CACHE)
+            *at = ++loads;
+    }
+    assert_between((double)loads / (double)mesh.info.triangle_count, 0.5, 1);
+    free(loaded_at);
+    free_specimen(&mesh);
+    ffl_world_destroy(world);
+}
+
 static bool lakes(int64_t x, int64_t z)
 {
     return sin((double)x / 9) * sin((double)z / 13 + 1) > 0.8;
@@ -270,6 +289,7 @@ int main(void)
         cmocka_unit_test(a_block_can_keep_every_sample),
         cmocka_unit_test(under_one_triangle_in_a_hundred_is_a_sliver),
         cmocka_unit_test(meshes_are_near_the_leanest_possible),
+        cmocka_unit_test(triangles_come_in_an_order_that_suits_a_vertex_cache),
         cmocka_unit_test(tiles_meshed_apart_share_their_borders),
         cmocka_unit_test(a_budget_is_kept_and_nearly_used),
         cmocka_unit_test(a_budget_stops_at_the_error_asked_for),

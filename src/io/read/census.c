@@ -76,8 +76,12 @@ void ffl_io_census_add_copies(io_census *census, float value, uint64_t copies)
 static bool holds_news(const io_census *census, const float *values)
 {
     int news = 0;
-    for (size_t i = 0; i < GLANCE_SAMPLES; i++)
-        news |= ffl_io_is_void(values[i], &census->marks, census->lowest, census->highest);
+    if (ffl_io_has_mark_within(&census->marks, census->lowest, census->highest))
+        for (size_t i = 0; i < GLANCE_SAMPLES; i++)
+            news |= ffl_io_is_void(values[i], &census->marks, census->lowest, census->highest);
+    else
+        for (size_t i = 0; i < GLANCE_SAMPLES; i++)
+            news |= !((values[i] >= census->lowest) & (values[i] <= census->highest));
     return news;
 }
 

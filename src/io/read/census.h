@@ -49,4 +49,13 @@ static inline bool ffl_io_is_void(float value, const io_marks *marks, float lowe
            (value == sure[2]) | (value == sure[3]);
 }
 
+/* If not, a value is void only when it is outside the range, which is quicker to test. */
+static inline bool ffl_io_has_mark_within(const io_marks *marks, float lowest, float highest)
+{
+    bool has_mark = false;
+    for (size_t i = 0; i < IO_MARKS; i++)
+        has_mark |= (marks->sure[i] >= lowest) & (marks->sure[i] <= highest);
+    return has_mark;
+}
+
 #endif

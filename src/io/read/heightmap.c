@@ -104,10 +104,14 @@ static void convert(const heightmap *restrict map, io_verdict verdict, float *re
                     size_t width, size_t height)
 {
     const io_scale *scale = &map->scale;
+    if (ffl_io_has_mark_within(&map->marks, verdict.lowest, verdict.highest))
+        for (size_t i = 0; i < width * height; i++)
+            values[i] = ffl_io_is_void(values[i], &map->marks, verdict.lowest, verdict.highest)
+                            ? NAN
+                            : values[i];
     for (size_t i = 0; i < width * height; i++) {
         float metres = (float)(values[i] * scale->gain + scale->bias);
-        values[i] =
-            ffl_io_is_void(values[i], &map->marks, verdict.lowest, verdict.highest) ? NAN : metres;
+        values[i] = (values[i] >= verdict.lowest) & (values[i] <= verdict.highest) ? metres : NAN;
     }
     for (size_t j = 0; scale->flip_z && j < height / 2; j++)
         swap_values(values + j * width, values + (height - 1 - j) * width, width, 1);

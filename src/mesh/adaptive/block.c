@@ -44,6 +44,8 @@ static ffl_status start_patch(ffl_job *job, const ffl_pass *p, ffl_window extent
                          .stretch = (float)ffl_clampd(aspect * aspect, 1 / MOST_STRETCH, MOST_STRETCH),
                          .most_faces = INT32_MAX,
                          .leaving = FFL_SCRATCH(job, int32_t, samples)};
+    patch->weight_x = (int64_t)(256 * ffl_minf(patch->stretch, 1) + 0.5f);
+    patch->weight_y = (int64_t)(256 * ffl_minf(1 / patch->stretch, 1) + 0.5f);
     if (!heights || !patch->leaving)
         return FFL_FAIL_MEMORY(job->error);
     memset(heights + samples, 0, FFL_MAX_LANES * sizeof *heights);

@@ -283,41 +283,52 @@ FFL_INLINE uint32_t read_scans(const ffl_patch *patch, const scans *s, int i, ff
                    (vf_less(limit, most) | vm_not(vi_equal(step, vi_all(1)))));
 }
 
-static void judge_many(const ffl_patch *patch, ffl_triangles *t, int count, bool glances)
+/* Lists the triangles that passed a glance, and so have no verdict yet. Returns their count. */
+static int judge_once(const ffl_patch *patch, ffl_triangles *t, int count, bool glances, scans *s,
+                      int16_t *passed)
 {
-    scans s;
     for (int i = count; i % FFL_LANES; i++)
         for (int k = 0; k < 3; k++)
             t->corner[k][i] = t->corner[k][0];
     for (int i = 0; i < count; i += FFL_LANES)
-        prepare_scans(patch, t, i, glances, &s);
-    run_scans(patch, count, &s);
+        prepare_scans(patch, t, i, glances, s);
+    run_scans(patch, count, s);
     uint64_t unsettled[FFL_BATCH / 64] = {0};
     for (int i = 0; i < count; i += FFL_LANES)
-        unsettled[i / 64] |= (uint64_t)read_scans(patch, &s, i, t) << i % 64;
+        unsettled[i / 64] |= (uint64_t)read_scans(patch, s, i, t) << i % 64;
 
-    ffl_triangles again;
-    int places[FFL_BATCH], again_count = 0;
+    int passed_count = 0;
     for (int word = 0; word * 64 < count; word++)
         for (uint64_t left = unsettled[word]; left; left &= left - 1) {
             const int i = word * 64 + ffl_lowest_bit(left);
-            if (i < count && s.step[i] > 1) {
-                for (int k = 0; k < 3; k++)
-                    again.corner[k][again_count] = t->corner[k][i];
-                places[again_count++] = i;
+            if (i < count && s->step[i] > 1) {
+                passed[passed_count++] = (int16_t)i;
             } else if (i < count) {
-                const ffl_verdict verdict = (s.step[i] ? judge_exactly : judge)(
+                const ffl_verdict verdict = (s->step[i] ? judge_exactly : judge)(
                     patch, ffl_point_of_bits(t->corner[0][i]), ffl_point_of_bits(t->corner[1][i]),
                     ffl_point_of_bits(t->corner[2][i]));
                 t->error[i] = verdict.error;
                 t->worst[i] = ffl_point_bits(verdict.worst);
             }
         }
-    if (again_count)
-        judge_many(patch, &again, again_count, false);
-    for (int k = 0; k < again_count; k++) {
-        t->error[places[k]] = again.error[k];
-        t->worst[places[k]] = again.worst[k];
+    return passed_count;
+}
+
+static void judge_many(const ffl_patch *patch, ffl_triangles *triangles, int count, bool glances)
+{
+    scans s;
+    ffl_triangles again;
+    int16_t passed[FFL_BATCH];
+    count = judge_once(patch, triangles, count, glances, &s, passed);
+    if (!count)
+        return;
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < 3; k++)
+            again.corner[k][i] = triangles->corner[k][passed[i]];
+    judge_once(patch, &again, count, false, &s, passed);
+    for (int i = 0; i < count; i++) {
+        triangles->error[passed[i]] = again.error[i];
+        triangles->worst[passed[i]] = again.worst[i];
     }
 }
 

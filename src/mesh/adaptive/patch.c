@@ -8,11 +8,16 @@
 /* The first is enough for most blocks, and the second for every sample of an ordinary one. */
 enum { FIRST_CAPACITY = 1 << 14, SECOND_CAPACITY = 2 * 256 * 256 + 2 };
 
-/* An edge that faces a new vertex: where it ends, what lies beyond, and the face that it will get. */
+/* An edge that faces a new vertex: where it ends, and what lies beyond. */
 typedef struct ffl_facing {
     ffl_point end;
-    int32_t twin, face;
+    int32_t twin;
 } facing;
+
+/* A point as seen from a new vertex. */
+typedef struct offset {
+    int64_t x, y, lift; /* the last is the squared distance on the ground */
+} offset;
 
 static ffl_status grow(ffl_patch *patch)
 {
@@ -24,8 +29,9 @@ static ffl_status grow(ffl_patch *patch)
     uint8_t *states = FFL_SCRATCH(patch->job, uint8_t, capacity);
     int32_t *queue = FFL_SCRATCH(patch->job, int32_t, capacity);
     int32_t *fresh = FFL_SCRATCH(patch->job, int32_t, capacity + 1);
-    patch->facing = FFL_SCRATCH(patch->job, facing, capacity + 3);
-    if (!faces || !states || !queue || !fresh || !patch->facing)
+    patch->facing = FFL_SCRATCH(patch->job, facing, capacity + 10);
+    patch->fan = FFL_SCRATCH(patch->job, int32_t, capacity + 4);
+    if (!faces || !states || !queue || !fresh || !patch->facing || !patch->fan)
         return FFL_FAIL_MEMORY(patch->job->error);
     if (patch->face_capacity) {
         size_t count = (size_t)patch->face_count;
@@ -102,61 +108,68 @@ void ffl_patch_flip(ffl_patch *patch, int32_t edge)
     ffl_patch_join(patch, second + 1, past_bp);
 }
 
-/* Whether p is strictly inside the circle through b, a and q on the ground, given their places from p.
- * Both sums are exact and rounding keeps order, so the answer is never a false yes. */
-static inline bool in_circle(float stretch, int64_t ax, int64_t ay, int64_t bx, int64_t by, int64_t qx,
-                             int64_t qy)
+static inline offset offset_of(const ffl_patch *patch, int64_t x, int64_t y, const ffl_point *to)
 {
-    const int64_t aq = ax * qy - ay * qx, qb = qx * by - qy * bx, ba = bx * ay - by * ax;
-    if (stretch == 1)
-        return (bx * bx + by * by) * aq + (ax * ax + ay * ay) * qb + (qx * qx + qy * qy) * ba > 0;
-    const int64_t along_x = bx * bx * aq + ax * ax * qb + qx * qx * ba;
-    const int64_t along_y = by * by * aq + ay * ay * qb + qy * qy * ba;
-    return (double)stretch * (double)along_x > (double)-along_y;
+    x = to->x - x;
+    y = to->y - y;
+    return (offset){x, y, patch->weight_x * x * x + patch->weight_y * y * y};
 }
 
-/* Goes once round p, from corner `a`, and joins it to the edges on the stack. An edge gives way to the
- * two behind it if their face has p in its circle. Returns the first new face and the last. */
-static inline void make_fan(ffl_patch *patch, ffl_point p, ffl_point a, facing *top, float stretch,
-                            int32_t ends[2])
+/* Goes once round the new vertex. An edge gives way to the two behind it if their face has the vertex
+ * strictly inside its circle; that face joins `taken`. The edges still to be looked at are a stack
+ * from `ahead` up to `end`, and those that stay are listed after `rim`. Returns the last of them. */
+static facing *find_rim(const ffl_patch *patch, ffl_point p, facing *rim, facing *ahead,
+                        const facing *end, int32_t *taken)
+{
+    static const uint8_t NEXT[4] = {1, 2, 0}, BEFORE[4] = {2, 0, 1};
+    const int64_t x = p.x, y = p.y;
+    offset a = offset_of(patch, x, y, &rim->end);
+    do {
+        offset b = offset_of(patch, x, y, &ahead->end);
+        int32_t twin = ahead->twin;
+        while (twin != FFL_NO_EDGE) {
+            const ffl_face *f = &patch->faces[(uint32_t)twin >> 2];
+            const size_t k = (uint32_t)twin & 3, far = BEFORE[k];
+            const offset q = offset_of(patch, x, y, &f->corner[far]);
+            if (q.x * (a.lift * b.y - b.lift * a.y) + q.y * (b.lift * a.x - a.lift * b.x) <=
+                q.lift * (b.y * a.x - b.x * a.y))
+                break;
+            *taken++ = twin >> 2;
+            ahead->twin = f->twin[far];
+            (--ahead)->end = f->corner[far];
+            twin = f->twin[NEXT[k]];
+            b = q;
+        }
+        (++rim)->end = ahead->end;
+        rim->twin = twin;
+        a = b;
+    } while (++ahead < end);
+    return rim;
+}
+
+/* Joins each edge after `rim`, up to `last`, to p. */
+static void make_fan(ffl_patch *patch, ffl_point p, const facing *rim, const facing *last,
+                     const int32_t *face)
 {
     ffl_face *const faces = patch->faces;
     uint8_t *const states = patch->states;
-    int32_t *fresh = patch->fresh + patch->fresh_count, before = FFL_NO_EDGE, unused, *link = &unused;
-    const facing *const bottom = patch->facing;
-    ends[0] = top->face;
-    for (facing at = *top;; at = *--top) {
-        while (at.twin != FFL_NO_EDGE) {
-            const ffl_face *beyond = &faces[at.twin >> 2];
-            const int next = 1 << (at.twin & 3) & 3, far = 1 << next & 3;
-            const ffl_point q = beyond->corner[far];
-            if (!in_circle(stretch, a.x - p.x, a.y - p.y, at.end.x - p.x, at.end.y - p.y, q.x - p.x,
-                           q.y - p.y))
-                break;
-            *top++ = (facing){at.end, beyond->twin[far], at.twin >> 2};
-            at.end = q;
-            at.twin = beyond->twin[next];
-        }
-        ffl_face *f = &faces[at.face];
-        f->corner[0] = a;
-        f->corner[1] = a = at.end;
+    int32_t *fresh = patch->fresh + patch->fresh_count;
+    for (; rim < last; rim++, face++) {
+        const int32_t own = face[0], twin = rim[1].twin;
+        ffl_face *f = &faces[own];
+        f->corner[0] = rim[0].end;
+        f->corner[1] = rim[1].end;
         f->corner[2] = p;
-        f->twin[0] = at.twin;
-        f->twin[2] = before;
+        f->twin[0] = twin;
+        f->twin[1] = 4 * face[1] + 2;
+        f->twin[2] = 4 * face[-1] + 1;
         f->verdict.error = 0;
-        if (at.twin != FFL_NO_EDGE)
-            faces[at.twin >> 2].twin[at.twin & 3] = 4 * at.face;
-        *link = 4 * at.face + 2;
-        link = &f->twin[1];
-        before = 4 * at.face + 1;
-        *fresh = at.face;
-        fresh += states[at.face] != FFL_FACE_NEW;
-        states[at.face] = FFL_FACE_NEW;
-        if (top == bottom)
-            break;
+        if (twin != FFL_NO_EDGE)
+            faces[twin >> 2].twin[twin & 3] = 4 * own;
+        *fresh = own;
+        fresh += states[own] != FFL_FACE_NEW;
+        states[own] = FFL_FACE_NEW;
     }
-    *link = FFL_NO_EDGE;
-    ends[1] = before >> 2;
     patch->fresh_count = (int32_t)(fresh - patch->fresh);
 }
 
@@ -165,29 +178,33 @@ ffl_status ffl_patch_insert(ffl_patch *patch, int32_t face, ffl_point p)
     if (patch->face_count + 2 > patch->face_capacity)
         FFL_TRY(grow(patch));
     const ffl_face *f = &patch->faces[face];
-    int last = 2, count = 3;
-    for (int k = 0; (f->twin[0] | f->twin[1] | f->twin[2]) < 0 && k < 3; k++)
-        if (f->twin[k] == FFL_NO_EDGE && ffl_turn(f->corner[k], f->corner[(k + 1) % 3], p) == 0) {
-            last = (k + 2) % 3;
-            count = 2;
-        }
-    const int32_t added = patch->face_count, middle = ffl_edge_before(last),
-                  first = ffl_edge_next(last);
-    patch->face_count += count - 1;
-    patch->states[added] = patch->states[added + 1] = FFL_FACE_GONE;
-    patch->facing[0] = (facing){f->corner[first], f->twin[last], face};
-    patch->facing[1] = (facing){f->corner[last], f->twin[middle], added};
-    patch->facing[2] = (facing){f->corner[middle], f->twin[first], added + 1};
-    const ffl_point start = f->corner[count == 3 ? first : middle];
-    int32_t ends[2];
-    if (patch->stretch == 1)
-        make_fan(patch, p, start, patch->facing + count - 1, 1, ends);
-    else
-        make_fan(patch, p, start, patch->facing + count - 1, patch->stretch, ends);
-    if (count == 3) {
-        patch->faces[ends[0]].twin[2] = 4 * ends[1] + 1;
-        patch->faces[ends[1]].twin[1] = 4 * ends[0] + 2;
+    facing *const rim = patch->facing, *ahead = rim + patch->face_count + 4;
+    for (int k = 0; k < 3; k++) {
+        ahead[k].end = f->corner[(k + 1) % 3];
+        ahead[k].twin = f->twin[k];
     }
+    /* An edge of the outline that p lies on is turned to be the last, and is left out. */
+    int count = 3;
+    for (int k = 0; (f->twin[0] | f->twin[1] | f->twin[2]) < 0 && k < 3 && count == 3; k++) {
+        ahead[3] = ahead[0];
+        ahead++;
+        count -= ahead[2].twin == FFL_NO_EDGE && ffl_turn(ahead[1].end, ahead[2].end, p) == 0;
+    }
+    rim->end = ahead[2].end;
+    int32_t *const fan = patch->fan + 1, added = patch->face_count;
+    fan[0] = face;
+    fan[1] = added;
+    fan[2] = added + 1;
+    patch->states[added] = patch->states[added + 1] = FFL_FACE_GONE;
+    patch->face_count += count - 1;
+
+    const facing *last = find_rim(patch, p, rim, ahead, ahead + count, fan + count);
+    const ptrdiff_t size = last - rim;
+    fan[-1] = fan[size - 1];
+    fan[size] = face;
+    make_fan(patch, p, rim, last, fan);
+    if (count == 2)
+        patch->faces[face].twin[2] = patch->faces[fan[size - 1]].twin[1] = FFL_NO_EDGE;
     return FFL_OK;
 }
 

@@ -51,12 +51,14 @@ typedef struct ffl_patch {
     double bound;  /* metres */
     float limit;   /* the bound as a float */
     float stretch; /* (spacing_x / spacing_z) squared, so that shapes are judged on the ground */
+    int64_t weight_x, weight_y; /* about that ratio, up to 256, so that circles are tested exactly */
 
     ffl_face *faces;
     uint8_t *states; /* an ffl_face_state for each face */
     int32_t *queue;  /* room for a list of faces */
     int32_t *fresh;  /* the faces that insertion has made new since `fresh_count` was cleared */
-    struct ffl_facing *facing;
+    struct ffl_facing *facing; /* room for insertion, */
+    int32_t *fan;              /* as is this */
     int32_t face_count, fresh_count, face_capacity;
     int32_t most_faces; /* refinement stops here, and may leave faces that do not fit */
 

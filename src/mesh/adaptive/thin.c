@@ -9,8 +9,9 @@
 
 #include <string.h>
 
-/* A batch takes one in this many of a run of the list. */
-enum { SPREAD = 13 };
+/* A batch takes one in this many of a run of the list. The second is for lists that
+ * hold only some of the vertices. */
+enum { SPREAD = 13, NARROW_SPREAD = 5 };
 
 typedef struct ffl_thinning {
     const ffl_fillings *fillings;
@@ -124,19 +125,20 @@ static int thin_batch(const ffl_patch *patch, thinning *t, int count)
     return again_count;
 }
 
-ffl_status ffl_remove_vertices(ffl_patch *patch, const ffl_point *list, int32_t count)
+static ffl_status thin_list(ffl_patch *patch, const ffl_point *list, int32_t count, int32_t spread)
 {
     thinning *t = patch->thinning;
     int held = 0;
-    for (int32_t first = 0, run = SPREAD * FFL_STAR_BATCH; first < count; first += run) {
+    for (int32_t first = 0, run = spread * (FFL_STAR_BATCH - FFL_STAR_BATCH / 8); first < count;
+         first += run) {
         const int32_t end = ffl_mini(first + run, count);
-        for (int32_t turn = 0; turn < SPREAD; turn++) {
-            for (int32_t i = first + turn * 5 % SPREAD; i < end; i += SPREAD) {
+        for (int32_t turn = 0; turn < spread; turn++) {
+            for (int32_t i = first + turn; i < end; i += spread) {
                 while (held == FFL_STAR_BATCH)
                     held = thin_batch(patch, t, held);
                 t->stars.centre[held++] = ffl_point_bits(list[i]);
             }
-            if (held > FFL_STAR_BATCH / 8)
+            if (held > FFL_STAR_BATCH / 4)
                 held = thin_batch(patch, t, held);
         }
         FFL_TRY(ffl_job_poll(patch->job));
@@ -144,6 +146,11 @@ ffl_status ffl_remove_vertices(ffl_patch *patch, const ffl_point *list, int32_t 
     while (held > 0)
         held = thin_batch(patch, t, held);
     return FFL_OK;
+}
+
+ffl_status ffl_remove_vertices(ffl_patch *patch, const ffl_point *list, int32_t count)
+{
+    return thin_list(patch, list, count, NARROW_SPREAD);
 }
 
 ffl_status ffl_thin(ffl_patch *patch, const ffl_fillings *fillings, ffl_point *list)
@@ -156,7 +163,7 @@ ffl_status ffl_thin(ffl_patch *patch, const ffl_fillings *fillings, ffl_point *l
     t->fillings = fillings;
     ffl_patch_map_vertices(patch);
     const int32_t count = patch->kernels->list_vertices(patch, list);
-    FFL_TRY(ffl_remove_vertices(patch, list, count));
+    FFL_TRY(thin_list(patch, list, count, SPREAD));
     int32_t again = 0;
     for (int32_t i = 0; i < count; i++) {
         list[again] = list[i];
