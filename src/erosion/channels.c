@@ -22,9 +22,11 @@ typedef ffl_bowl bowl_maker(const cutting *c, ffl_course_point p);
 static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
 {
     float flat = HOLDS_A_SAMPLE * c->cell, solve_cell = cell_size(c->land->solve_level);
+    /* Streams in loose ground lie deeper in their floors. */
+    const float banks = ffl_has_worked_beds(c->land) ? ffl_minf(0.012f * solve_cell, 0.9f) : 0;
     const float toe = ffl_is_weathered(c->land) ? ffl_minf(0.35f + 3 * p.slope, 0.9f)
                                                 : ffl_clampf(6 * p.slope, 0.06f, 0.7f);
-    return (ffl_bowl){.level = (float)p.level,
+    return (ffl_bowl){.level = (float)p.level + banks,
                       .flat = flat,
                       .plain = ffl_maxf(p.plain, flat),
                       .bank = 2.2f * solve_cell,
@@ -47,11 +49,11 @@ static ffl_bowl belt_bowl(const cutting *c, ffl_course_point p)
 static ffl_bowl floor_bowl(const cutting *c, ffl_course_point p)
 {
     const float scale = ffl_minf(cell_size(c->land->solve_level) / 64, 1),
-                gentle = ffl_ramp(0.14f, 0.02f, p.slope);
+                gentle = ffl_ramp(0.2f, 0.03f, p.slope);
     ffl_bowl bowl = valley_bowl(c, p);
-    bowl.plain = bowl.flat + gentle * ffl_minf(3 + 3.5f * p.width, 20 * scale);
-    bowl.bank = 30 * scale;
-    bowl.toe = 0.3f + ffl_minf(2 * p.slope, 0.4f);
+    bowl.plain = bowl.flat + gentle * ffl_minf(9 + 5 * p.width, 30 * scale);
+    bowl.bank = 60 * scale;
+    bowl.toe = 0.4f + ffl_minf(2 * p.slope, 0.4f);
     bowl.apron = 0.02f;
     return bowl;
 }

@@ -1,6 +1,7 @@
 #include "erosion/courses.h"
 
 #include "base/hash.h"
+#include "erosion/stream_beds.h"
 
 static ffl_course_point between(ffl_course_point a, ffl_course_point b, double t)
 {
@@ -11,14 +12,30 @@ static ffl_course_point between(ffl_course_point a, ffl_course_point b, double t
         ffl_lerp(a.area, b.area, f)};
 }
 
+/* Close to sin(2 pi turns), for turns above 0. */
+static double wave(double turns)
+{
+    const double t = 2 * (turns - (double)(int)turns) - 1;
+    return -4 * t * (1 - fabs(t));
+}
+
+/* Two waves of unrelated lengths, which give bends of many sizes. */
+static double kink_at(const ffl_piece *piece, double s)
+{
+    const double turns = piece->kink_turns * s + piece->kink_phase, bump = 4 * s * (1 - s);
+    return piece->kinks * bump * bump * (0.45 * wave(turns) + 0.55 * wave(0.57 * turns));
+}
+
 ffl_course_point ffl_piece_at(const ffl_piece *piece, double s)
 {
     ffl_course_point p =
         between(between(piece->start, piece->control, s), between(piece->control, piece->end, s), s);
     double dx = piece->end.x - piece->start.x, dz = piece->end.z - piece->start.z;
     double bump = 4 * s * (1 - s);
-    double aside = bump * bump * (piece->wiggle[0] + piece->wiggle[1] * 3.5 * (2 * s - 1)) /
-                   (sqrt(dx * dx + dz * dz) + 1e-3);
+    double aside = bump * bump * (piece->wiggle[0] + piece->wiggle[1] * 3.5 * (2 * s - 1));
+    if (piece->kinks > 0)
+        aside += kink_at(piece, s);
+    aside /= sqrt(dx * dx + dz * dz) + 1e-3;
     p.x -= aside * dz;
     p.z += aside * dx;
     return p;
@@ -32,7 +49,8 @@ static double distance(ffl_course_point a, ffl_course_point b)
 double ffl_piece_speed(const ffl_piece *piece)
 {
     return 2 * ffl_maxd(distance(piece->start, piece->control), distance(piece->control, piece->end)) +
-           3.1 * fabsf(piece->wiggle[0]) + 7 * fabsf(piece->wiggle[1]);
+           3.1 * fabsf(piece->wiggle[0]) + 7 * fabsf(piece->wiggle[1]) +
+           piece->kinks * (6.2f * piece->kink_turns + 3.1f);
 }
 
 static ffl_course_point point_of(const ffl_river_node *node, ffl_course course, double cell)
@@ -96,6 +114,12 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
                            (1 + 3 * a.slope);
     piece.wiggle[0] = size * (2 * ffl_hash_unit(dice) - 1);
     piece.wiggle[1] = 0.5f * size * (2 * ffl_hash_unit(dice << 24) - 1);
+    if (size > 0 && ffl_has_worked_beds(land)) {
+        piece.kink_turns = ffl_minf((float)distance(piece.start, piece.end) / (20 + 7 * a.width), 3.5f);
+        piece.kinks = ffl_minf(0.45f * size, 5 + a.width) * ffl_ramp(0.5f, 1.5f, piece.kink_turns) /
+                      (1 + 60 * a.slope * a.slope);
+        piece.kink_phase = 7 * ffl_hash_unit(dice << 40);
+    }
     pieces[count++] = piece;
     return count;
 }

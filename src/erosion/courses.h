@@ -15,6 +15,7 @@ typedef struct ffl_course_point {
 typedef struct ffl_piece {
     ffl_course_point start, control, end;
     float wiggle[2]; /* metres to the side, in one bend and in two; nothing at either end */
+    float kinks, kink_turns, kink_phase; /* the same in smaller bends: their size, number and start */
 } ffl_piece;
 
 typedef enum ffl_course { FFL_COURSE_VALLEY, FFL_COURSE_CHANNEL } ffl_course;

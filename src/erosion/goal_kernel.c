@@ -36,13 +36,6 @@ static void aim_for_creep(ffl_sheet *s)
     }
 }
 
-/* Close to sin(2 pi turns). */
-FFL_INLINE vf wave(vf turns)
-{
-    vf t = turns - (turns + 0x1.8p23f - 0x1.8p23f);
-    return t * (8.0f - 16.0f * vf_abs(t));
-}
-
 enum { RIB_SHIFT = 3, RIB_SPAN = 1 << RIB_SHIFT };
 
 /* The waves of the four lattice points around each lane. They hold for RIB_SPAN rows. */

@@ -5,7 +5,44 @@
 #include "erosion/stencil.h"
 #include "erosion/stream_power.h"
 
-/* Sets each sample's way, how much of its fall a gully may use up, and how deep one would be. */
+static const float DITHER = 0.4f; /* turns the fall line by up to half the angle between two ways */
+static const float MOST_USED =
+    0.8f; /* of the fall to the next sample, by a gully that deepens upstream */
+
+/* Sets `yield` and `deepest`. */
+static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    const float head = p.is.head * s.cell * s.cell;
+    EACH_VECTOR (i, s.count) {
+        vf slope = vf_load(p.fall + i) * (1 / s.cell), hollow = vf_load(p.hollow + i),
+           strain = vf_load(s.planes[GROUND_STRAIN] + i);
+        vf easy = vf_clamp(1.0f + 2.2f * vf_load(p.patches + i), p.is.easy, 3);
+        vf bare = vf_max(vf_ramp(0.45f, 1, strain),
+                         vf_ramp(0.75f, 0.2f, vf_load(p.soil + i)) * vf_ramp(0.1f, 0.4f, strain));
+        vf yield = easy * easy * vf_ramp(0.002f, 0.03f, slope + vf_abs(hollow) * (0.5f / s.cell)) *
+                   (1.0f - p.is.steep * vf_ramp(0.15f, 0.5f, slope));
+        if (p.steepness) {
+            vf runs_off = vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1);
+            yield *= runs_off * runs_off;
+        }
+        vf_store(p.yield + i, yield * (1.0f + (p.is.rills - 1) * bare) /
+                                  (head + vf_min(p.is.amb * vf_load(s.planes[GROUND_AREA] + i),
+                                                 vf_all(p.is.ambcap * head))));
+        vf full = (p.is.depth * s.cell) * vf_min(p.is.gentle + 3.0f * slope, vf_all(1)) *
+                  vf_ramp(s.deep, s.sea_level, vf_load(s.planes[GROUND_HEIGHT] + i)) *
+                  (1.0f - p.is.iced * vf_load(p.ice + i));
+        /* Below a lake's level, a gully would flood as far as the lake's samples go, and end square. */
+        full = vf_min(full, vf_max(0.7f * (vf_load(s.planes[GROUND_HEIGHT] + i) -
+                                           vf_load(s.planes[GROUND_LAKE] + i)),
+                                   vf_all(0)));
+        vf_store(p.deepest + i, vf_max(full - 1.5f * vf_max(hollow, vf_all(0)), p.is.redone * full));
+        vf_store(p.depth + i, vf_all(0));
+    }
+}
+
+/* Sets `way` and `room`. */
 static void choose_ways(const ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
@@ -21,10 +58,9 @@ static void choose_ways(const ffl_sheet *sheet, const ffl_slopes *slopes)
                 drops[way] = (h - beside(at, way, w)) * (1 / way_length(way));
                 fall = vf_max(fall, drops[way]);
             }
-            vu dice = dice_at((vu)vi_count() + ((uint32_t)s.box.x + (uint32_t)column),
-                              vu_all((uint32_t)s.box.z + (uint32_t)row), s.salt);
-            vf east = fall * p.is.dither * signed_byte(dice, 0),
-               south = fall * p.is.dither * signed_byte(dice, 1);
+            vu dice = dice_at(columns_of(&s, column), vu_all(row_of(&s, row)), s.salt);
+            vf east = fall * DITHER * signed_byte(dice, 0),
+               south = fall * DITHER * signed_byte(dice, 1);
             vf best = vf_all(-1e30f), chosen = vf_all(0);
             vi best_way = vi_all(WAY_NONE);
             FFL_UNROLL
@@ -37,8 +73,7 @@ static void choose_ways(const ffl_sheet *sheet, const ffl_slopes *slopes)
                 chosen = vf_select(better, drops[way] * way_length(way), chosen);
             }
             vf_store(p.way + i, vf_from_bits((vu)best_way));
-            vf_store(p.room + i, p.is.cut * chosen);
-            vf_store(p.depth + i, vf_all(0));
+            vf_store(p.room + i, MOST_USED * chosen);
         }
 }
 
@@ -84,7 +119,7 @@ static void gather(ffl_sheet *sheet, ffl_slopes *slopes)
 
 /* A point on a gully's curve, in cells from its sample. */
 typedef struct knot {
-    float east, south, depth, bed;
+    float east, south, depth, bed, area;
 } knot;
 
 FFL_INLINE int way_at(const ffl_slopes *p, int i)
@@ -123,12 +158,13 @@ FFL_INLINE step stepped(step from, int way, int w)
 FFL_INLINE knot knot_of(const ffl_sheet *s, const ffl_slopes *p, const step *five)
 {
     static const float WEIGHTS[5] = {0.125f, 0.25f, 0.25f, 0.25f, 0.125f};
-    knot k = {0, 0, 0, 0};
+    knot k = {0, 0, 0, 0, 0};
     FFL_UNROLL
     for (int n = 0; n < 5; n++) {
         k.east += WEIGHTS[n] * (float)five[n].x;
         k.south += WEIGHTS[n] * (float)five[n].z;
         k.depth += WEIGHTS[n] * p->depth[five[n].i];
+        k.area += WEIGHTS[n] * s->planes[GROUND_AREA][five[n].i];
         k.bed += WEIGHTS[n] * s->planes[GROUND_HEIGHT][five[n].i];
     }
     k.east += p->is.wiggle * p->sway[five[2].i];
@@ -149,15 +185,17 @@ static void draw_link(const ffl_sheet *s, const ffl_slopes *p, int i)
     const float east = b.east - a.east, south = b.south - a.south,
                 along = 1 / (east * east + south * south + 1e-6f);
     const float power = s->planes[GROUND_AREA][i] * p->yield[i];
-    const float vee = 1.3f + (p->is.width - 1.3f) * sqrtf(ffl_maxf(power - 1, 0) / (power + 3));
     const float slope = (a.bed - b.bed) * sqrtf(along) / s->cell;
     const float flat =
-        ffl_minf(p->is.floor * (sqrtf(s->planes[GROUND_AREA][i]) - 60) / s->cell, p->is.reach - 2.5f) *
-        ffl_ramp(0.25f, 0.08f, slope) * p->creep[i];
-    const bool has_floor = flat > 0.4f;
-    const float width = has_floor ? ffl_maxf(vee, flat + 2.5f) : vee;
-    const float round = p->creep[i], narrow = 1 / vee;
-    const int most = (int)p->is.reach + 1;
+        ffl_minf(0.05f * (sqrtf(ffl_minf(a.area, 2 * s->planes[GROUND_AREA][i])) - 50) / s->cell,
+                 p->is.floor) *
+        ffl_clampf(1.3f - 7 * slope, 0, 1) * p->round[i];
+    const bool has_floor = flat > 0.3f;
+    const float vee = 1.3f + (p->is.width - 1.3f) * sqrtf(ffl_maxf(power - 1, 0) / (power + 3)) *
+                                 ffl_clampf(1 - flat, 0, 1);
+    const float width = has_floor ? ffl_maxf(vee, flat + FFL_GULLY_WALL) : vee;
+    const float round = p->is.cusp * p->round[i], narrow = 1 / vee;
+    const int most = ffl_gully_reach(&p->is);
     const int top = ffl_maxi((int)(ffl_minf(a.south, b.south) - width + 64) - 63, -most),
               bottom = ffl_mini((int)(ffl_maxf(a.south, b.south) + width + 64) - 64, most);
     const int left = ffl_maxi((int)(ffl_minf(a.east, b.east) - width + 64) - 63, -most),
@@ -174,9 +212,9 @@ static void draw_link(const ffl_sheet *s, const ffl_slopes *p, int i)
             vf old = vf_load(s->goal + at), h = vf_load(s->planes[GROUND_HEIGHT] + at);
             vf goal = h - depth * near * (1.0f + round * (near - 1.0f));
             if (has_floor) {
-                vf wall = vf_clamp((flat + 2.5f - out) * 0.4f, 0, 1);
-                vf level =
-                    a.bed + vf_min(on, vf_all(1)) * (b.bed - a.bed) - depth + (0.04f * s->cell) * out;
+                vf wall = vf_clamp((flat + FFL_GULLY_WALL - out) * (1.0f / FFL_GULLY_WALL), 0, 1);
+                vf level = a.bed + vf_min(on, vf_all(1)) * (b.bed - a.bed) - 0.2f * depth +
+                           (0.03f * s->cell) * out;
                 goal = vf_min(goal, vf_lerp(h, level, wall * wall));
             }
             vf_store(s->goal + at, vf_select(inside, vf_min(old, goal), old));
@@ -186,10 +224,11 @@ static void draw_link(const ffl_sheet *s, const ffl_slopes *p, int i)
 
 static void aim_for_gullies(ffl_sheet *s, ffl_slopes *p)
 {
+    judge_ground(s, p);
     choose_ways(s, p);
     gather(s, p);
     memcpy(s->goal, s->planes[GROUND_HEIGHT], (size_t)s->count * sizeof *s->goal);
-    const int w = s->box.w, rim = ffl_maxi(p->is.rounds + 5, (int)p->is.reach + 2);
+    const int w = s->box.w, rim = ffl_maxi(p->is.rounds + 5, ffl_gully_reach(&p->is) + 1);
     for (int row = rim; row < s->box.h - rim; row++)
         for (int i = row * w + rim; i < (row + 1) * w - rim; i++)
             if (p->depth[i] > 0.003f * s->cell)

@@ -8,6 +8,9 @@
 enum { GROUND_HEIGHT, GROUND_AREA, GROUND_STEEPNESS, GROUND_LAKE, GROUND_PLANES };
 /* Carved land has no steepness. It keeps the depth of its scree and silt in that plane. */
 enum { GROUND_SEDIMENT = GROUND_STEEPNESS };
+/* Below the solve level, weathered land keeps there its strain: its slope, as a share of the steepest
+ * that its soil can hold. */
+enum { GROUND_STRAIN = GROUND_STEEPNESS };
 extern const ffl_tile_set ffl_ground_tiles;
 
 /* A finished tile's height is the bed under any water. Where a river is only a film, its depth is

@@ -30,7 +30,7 @@ static plan plan_for(const ffl_land *land, int level)
         p.weathering = ffl_weathering_margin(level);
         p.belts = ffl_has_sediment(land) && level == ffl_mini(BELT_LEVEL, land->solve_level - 2);
         p.floors = ffl_has_worked_beds(land) && level == FLOOR_LEVEL && depth > 2;
-        p.flow_steps = p.belts || p.floors || p.shore_steps;
+        p.flow_steps = 1;
         return p;
     }
     p.flow_steps = depth > 1;
@@ -56,8 +56,8 @@ static plan plan_for(const ffl_land *land, int level)
 /* How far in from a sheet's edge the plan spoils it. */
 static int margin_of(const plan *p)
 {
-    return 2 * DETAIL_STEPS + 3 * p->erosion_steps + 2 * p->creep_steps + 2 * p->shore_steps +
-           2 * p->flow_steps + p->weathering;
+    return (p->weathering ? p->weathering : 2 * DETAIL_STEPS) + 3 * p->erosion_steps +
+           2 * p->creep_steps + 2 * p->shore_steps + 2 * p->flow_steps;
 }
 
 static void approach_detail(ffl_job *job, ffl_sheet *s)

@@ -8,6 +8,10 @@
 ffl_status ffl_begin_sheet(ffl_job *job, const ffl_land *land, ffl_box box, int level, int margin,
                            ffl_sheet *parent, ffl_sheet *sheet);
 
+/* The solve's steepness over a box of a finer level, where weathered land no longer keeps it. */
+ffl_status ffl_solved_steepness_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                     float **values);
+
 /* With the room at either end that steps need; NULL if memory ran out. */
 float *ffl_new_plane(ffl_job *job, ffl_box box);
 

@@ -1,3 +1,4 @@
+/* The form of slopes at one level, and the moves toward it. */
 #include "erosion/slopes.h"
 #include "erosion/stencil.h"
 #include "erosion/stream_power.h"
@@ -12,52 +13,23 @@ FFL_INLINE vf hollow_at(const float *at, int width)
     return 0.1667f * sides + 0.0417f * corners;
 }
 
-/* The lie of the ground around a sample, in metres to a cell. */
-typedef struct lie {
-    vf east, south; /* the rise */
-    vf fall;   /* only falls count, so a sharp crest is as steep as its faces, and a gully is gentle */
-    vf hollow; /* how far the ground two cells away is above it */
-    vf crease; /* from here to where the faces on either side would meet */
-    vf along;  /* the bend along that crease */
-} lie;
-
-FFL_INLINE lie lie_at(const float *at, int w)
+static void measure(const ffl_sheet *s, const ffl_slopes *p)
 {
-    const vf h = vf_load(at);
-    vf falls[2], rises[2], hollow = vf_all(0), crease = vf_all(0), weights = vf_all(1e-20f), bends[4];
-    FFL_UNROLL
-    for (int line = 0; line < 4; line++) {
-        const int step = way_offset(2 * line, w);
-        vf a = vf_load(at + step) - h, b = vf_load(at - step) - h;
-        vf far_a = vf_load(at + 2 * step) - h, far_b = vf_load(at - 2 * step) - h;
-        vf from_a = 2.0f * a - far_a, from_b = 2.0f * b - far_b;
-        bends[line] = (a + b) * (line < 2 ? 1 : 0.5f);
-        vf weight = bends[line] * bends[line];
-        crease += (weight * (line < 2 ? 1 : 0.6f)) * (vf_max(vf_min(from_a, from_b), vf_all(0)) +
-                                                      vf_min(vf_max(from_a, from_b), vf_all(0)));
-        weights += weight;
-        if (line < 2) {
-            falls[line] = vf_min(vf_min(far_a, far_b), vf_all(0));
-            rises[line] = 0.25f * (far_a - far_b);
-            hollow += 0.25f * (far_a + far_b);
-        }
+    const int w = s->box.w;
+    const float *height = s->planes[GROUND_HEIGHT];
+    float *fall = p->fall, *hollow = p->hollow;
+    EACH_VECTOR (i, s->count) {
+        const float *at = height + i;
+        vf h = vf_load(at), e = vf_load(at + 2) - h, west = vf_load(at - 2) - h;
+        vf south = vf_load(at + 2 * w) - h, north = vf_load(at - 2 * w) - h;
+        vf x = vf_min(vf_min(e, west), vf_all(0)), z = vf_min(vf_min(south, north), vf_all(0));
+        vf_store(fall + i, 0.5f * vf_sqrt(x * x + z * z));
+        vf_store(hollow + i, 0.25f * ((e + west) + (south + north)));
     }
-    vf mean = 0.25f * (bends[0] + bends[1] + bends[2] + bends[3]), u = bends[0] - bends[1],
-       v = bends[2] - bends[3];
-    vf spread = 0.5f * vf_sqrt(u * u + v * v);
-    return FFL_LITERAL(lie){
-        rises[0], rises[1],         0.5f * vf_sqrt(falls[0] * falls[0] + falls[1] * falls[1]),
-        hollow,   crease / weights, mean - vf_min(vf_max(mean, 0.0f - spread), spread)};
 }
 
-/* How much higher the ground is at a point less than a cell away. */
-FFL_INLINE vf shifted(const float *at, int w, vf east, vf south)
-{
-    const vf h = vf_load(at);
-    return vf_abs(east) * (vf_select(vf_less(east, vf_all(0)), vf_load(at - 1), vf_load(at + 1)) - h) +
-           vf_abs(south) * (vf_select(vf_less(south, vf_all(0)), vf_load(at - w), vf_load(at + w)) - h);
-}
-
+/* How far to move ground at this height in the beds, so that a hard bed becomes a step. Most beds are
+ * soft, and make none. */
 FFL_INLINE vf ledge_at(vf height, float thick, uint32_t salt, vf *hardness)
 {
     vf beds = height * (1 / thick), whole = vf_floor(beds), part = 2.0f * (beds - whole) - 1.0f;
@@ -67,93 +39,105 @@ FFL_INLINE vf ledge_at(vf height, float thick, uint32_t salt, vf *hardness)
     return (0.9f * thick) * hard * part * away * away;
 }
 
-/* Joints part rock into blocks, each with a flatter top than the slope, and a tilt and a height of its
- * own. */
-FFL_INLINE vf blocks_at(const ffl_slopes *p, vu x, uint32_t z, uint32_t salt, const lie *l, vf held)
+/* Strain is handed down from level to level. If the finest measured their own, every lump that they
+ * made would bare more rock. This also adds the ledges to `goal`. */
+static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
 {
-    const float east = p->strike[0], south = p->strike[1], length = p->is.length, width = p->is.across;
-    const vu u = x * (uint32_t)(int32_t)(65536 * east / length) +
-                 z * (uint32_t)(int32_t)(65536 * south / length);
-    const vu v =
-        z * (uint32_t)(int32_t)(65536 * east / width) - x * (uint32_t)(int32_t)(65536 * south / width);
-    const vf in_u = vf_from_int((vi)(u & 65535u)) * 0x1p-16f,
-             in_v = vf_from_int((vi)(v & 65535u)) * 0x1p-16f;
-    const vf rise_u = (l->east * east + l->south * south) * (-p->is.tread * length),
-             rise_v = (l->south * east - l->east * south) * (-p->is.tread * width);
-    vf far[4], top[4], nearest = vf_all(9);
-    FFL_UNROLL
-    for (uint32_t c = 0; c < 4; c++) {
-        vu dice = dice_at((u + (c % 2 << 16)) >> 16, (v + (c / 2 << 16)) >> 16, salt);
-        vf du = in_u - (float)(c % 2), dv = in_v - (float)(c / 2);
-        vf a = signed_byte(dice, 0), b = signed_byte(dice, 1), tilt = signed_byte(dice, 2),
-           up = signed_byte(dice, 3);
-        vf ju = du + 0.33f * a, jv = dv + 0.33f * b;
-        far[c] = ju * ju + jv * jv;
-        nearest = vf_min(nearest, far[c]);
-        top[c] =
-            (ju * rise_u + jv * rise_v) * (1.0f + tilt) + held * (up + 2.0f * (ju * b + jv * a * tilt));
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    EACH_VECTOR (i, s.count) {
+        vf h = vf_load(s.planes[GROUND_HEIGHT] + i), patch = vf_load(p.patches + i),
+           outcrop = vf_load(p.outcrops + i);
+        vf hard, ledge = ledge_at(h + 1500.0f * vf_load(p.dip + i) + (0.6f * p.is.bed) * outcrop +
+                                      (3 * s.cell) * patch,
+                                  p.is.bed, p.salt, &hard);
+        vf slope = vf_load(p.fall + i) * (1 / s.cell);
+        vf fresh = vf_max(slope - vf_clamp(vf_load(p.hollow + i) * (p.is.convex / s.cell), -0.1f, 0.3f),
+                          vf_all(0));
+        fresh += p.is.scour * vf_ramp(0.4f, 0.9f, vf_load(p.ice + i)) * vf_ramp(-0.1f, 0.3f, outcrop) *
+                 vf_ramp(0.03f, 0.15f, slope);
+        fresh *= (1.0f + outcrop - 0.5f * patch) / (0.6f + 0.5f * vf_sqrt(vf_load(p.soil + i)));
+        vf strain = p.is.rejudged < 1
+                        ? vf_lerp(vf_load(s.planes[GROUND_STRAIN] + i), fresh, vf_all(p.is.rejudged))
+                        : fresh;
+        vf shown = vf_ramp(0.65f, 1, strain + 0.4f * outcrop);
+        vf_store(s.planes[GROUND_STRAIN] + i, vf_min(strain + 0.3f * shown * (hard - 0.2f), vf_all(2)));
+        vf_store(s.goal + i, vf_load(s.goal + i) + p.is.ledges * shown * ledge);
     }
-    vf sum = vf_all(0), weights = vf_all(0);
-    FFL_UNROLL
-    for (int c = 0; c < 4; c++) {
-        vf weight = vf_max(nearest + p->is.edge - far[c], vf_all(0));
-        sum += weight * top[c];
-        weights += weight;
+}
+
+/* Subdivision blunts creases. `sharp` is from a sample to where the faces on either side of it would
+ * meet, and `along` is the bend in the direction that bends least, which on a crease is only stairs. */
+static void find_creases(const ffl_sheet *s, float along, float *sharp, float *goal)
+{
+    const int w = s->box.w;
+    const float *height = s->planes[GROUND_HEIGHT];
+    EACH_VECTOR (i, s->count) {
+        const float *at = height + i;
+        vf h = vf_load(at), crease = vf_all(0), weights = vf_all(1e-20f), bends[4];
+        FFL_UNROLL
+        for (int line = 0; line < 4; line++) {
+            const int step = way_offset(2 * line, w);
+            vf a = vf_load(at + step), b = vf_load(at - step), near_a = a - h, near_b = b - h;
+            vf from_a = near_a + (a - vf_load(at + 2 * step)),
+               from_b = near_b + (b - vf_load(at - 2 * step));
+            bends[line] = (near_a + near_b) * (line < 2 ? 1 : 0.5f);
+            vf weight = bends[line] * bends[line];
+            crease += weight * (line < 2 ? 1 : 0.6f) *
+                      vf_max(vf_min(from_a, from_b), vf_min(vf_max(from_a, from_b), vf_all(0)));
+            weights += weight;
+        }
+        vf_store(sharp + i, crease / weights);
+        vf mean = 0.25f * ((bends[0] + bends[1]) + (bends[2] + bends[3]));
+        vf u = bends[0] - bends[1], v = bends[2] - bends[3], spread = 0.5f * vf_sqrt(u * u + v * v);
+        vf_store(goal + i, h + along * (mean - vf_min(vf_max(mean, 0.0f - spread), spread)));
     }
-    return sum / weights;
+}
+
+/* How much higher the ground is, a part of a cell along one axis. Some of the plain slope is left out,
+ * so that creases bend more than faces do. */
+FFL_INLINE vf shifted(const float *at, int step, vf by, float plane)
+{
+    vf ahead = vf_select(vf_less(by, vf_all(0)), vf_load(at - step), vf_load(at + step)) - vf_load(at);
+    return vf_abs(by) * ahead -
+           (0.25f * plane) * by * (vf_load(at + 2 * step) - vf_load(at - 2 * step));
 }
 
 static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
     const ffl_slopes p = *slopes;
-    const int w = s.box.w;
-    const float *height = s.planes[GROUND_HEIGHT], cell = s.cell;
-    for (int row = 0; row < s.box.h; row++)
-        EACH_VECTOR (column, w) {
-            const int i = row * w + column;
-            const vu x = (vu)vi_count() + ((uint32_t)s.box.x + (uint32_t)column);
-            const uint32_t z = (uint32_t)s.box.z + (uint32_t)row;
-            const lie l = lie_at(height + i, w);
-            vf h = vf_load(height + i), slope = l.fall * (1 / cell);
-            vf soil = vf_load(p.soil + i), ice = vf_load(p.ice + i), patch = vf_load(p.patches + i),
-               outcrop = vf_load(p.outcrops + i);
-            vf mountain = vf_ramp(0.05f, 0.25f, vf_load(s.planes[GROUND_STEEPNESS] + i));
-            vf held = vf_min(l.fall, vf_all(s.talus * cell));
-            vf hard, ledge = ledge_at(h + 1500.0f * vf_load(p.dip + i) + (0.6f * p.is.bed) * outcrop +
-                                          3.0f * cell * patch,
-                                      p.is.bed, p.salt, &hard);
-            vf strain = (slope - vf_clamp(l.hollow * (p.is.convex / cell), -0.1f, 0.3f)) *
-                        (1.0f + 1.0f * outcrop - 0.5f * patch + 0.35f * hard) / (0.2f + 0.9f * vf_sqrt(soil));
-            vf rock = vf_ramp(0.85f, 1.25f, strain + p.is.scour * ice * vf_ramp(-0.1f, 0.3f, outcrop));
-            vf round = vf_ramp(0, 0.6f, soil) *
-                       (1.0f - vf_ramp(0.3f, 0.75f, slope) * p.is.a * mountain) * (1.0f - rock);
-            vf change = p.is.sharpen * l.crease *
-                        vf_select(vf_less(vf_all(0), l.crease), 1.0f - round, vf_all(p.is.crease));
-            change += (p.is.b * (1.0f - 0.6f * rock)) * l.along;
-            vf swell = p.is.swell * (1.0f - 0.4f * vf_ramp(0.2f, 0.6f, slope));
-            vf east = swell * vf_load(p.swell + i), south = swell * vf_load(p.sway + i);
-            change +=
-                shifted(height + i, w, east, south) - p.is.plane * (east * l.east + south * l.south);
-            if (vm_any(vf_less(vf_all(0), rock)))
-                change += rock * (p.rugged * p.is.crags * blocks_at(&p, x, z, s.salt, &l, held) +
-                                  p.is.ledges * ledge);
-            vu dice = dice_at(x, vu_all(z), s.salt + 1);
-            change += p.is.grain * (0.5f + vf_min(slope, vf_all(1))) *
-                      vf_clamp(1.0f - 1.5f * patch, 0.4f, 2) *
-                      (signed_byte(dice, 0) + signed_byte(dice, 1));
-            vf_store(s.goal + i, h + change);
-            vf easy = vf_clamp(1.0f + 2.2f * patch, 0.25f, 3);
-            vf_store(p.yield + i,
-                     easy * easy *
-                         vf_ramp(0.002f, 0.03f, slope + 0.5f * vf_abs(l.hollow) * (1 / cell)) *
-                         (1.0f - p.is.steep * vf_ramp(0.15f, 0.5f, slope)) *
-                         (1 / (p.is.head * cell * cell)));
-            vf full = cell * vf_min(p.is.most + p.is.deep * slope, vf_all(p.is.cap)) *
-                      vf_ramp(s.deep, s.sea_level, h) * (1.0f - p.is.iced * ice);
-            vf_store(p.deepest + i, vf_max(full - p.is.c * vf_max(l.hollow, vf_all(0)), p.is.d * full));
-            vf_store(p.creep + i, round);
+    measure(&s, &p);
+    find_creases(&s, p.is.along, s.spare, s.goal);
+    if (p.is.rejudged > 0)
+        judge_strain(&s, &p);
+    EACH_VECTOR (i, s.count) {
+        const float *at = s.planes[GROUND_HEIGHT] + i;
+        vf strain = vf_load(s.planes[GROUND_STRAIN] + i), sharp = vf_load(s.spare + i),
+           swell = vf_load(p.swell + i);
+        vf round = vf_min(1.7f * vf_load(p.soil + i), vf_all(1)) *
+                   vf_clamp(3.0f * (p.is.rounded - strain), 0, 1);
+        vf_store(p.round + i, round);
+        /* Soil fills a hollow until enough water runs there to clear it. */
+        vf gathered =
+            vf_min(vf_load(s.planes[GROUND_AREA] + i) * (1 / (p.is.fill * s.cell)), vf_all(1));
+        vf hollow = vf_load(p.hollow + i);
+        vf change = sharp * vf_select(vf_less(vf_all(0), sharp), 1.0f - round, vf_all(0.7f));
+        change += 0.2f * round * (1.0f - gathered) *
+                  vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
+        if (p.sway) {
+            vf shift = p.is.shift * (1.0f - p.is.firm * vf_min(1.5f * strain, vf_all(1)));
+            if (p.outcrops)
+                shift += p.is.lumpy * vf_ramp(-0.05f, 0.3f, vf_load(p.outcrops + i)) *
+                         vf_min(2.0f * strain, vf_all(1));
+            change += shifted(at, 1, shift * swell, p.is.plane) +
+                      shifted(at, s.box.w, shift * vf_load(p.sway + i), p.is.plane);
+            change += p.is.jag * vf_min(hollow, vf_all(0)) * vf_ramp(0.5f, 0.9f, strain) * swell;
+        } else {
+            change += 0.5f * p.is.shift * vf_min(vf_load(p.fall + i), vf_all(s.cell)) * swell;
         }
+        vf_store(s.goal + i, vf_load(s.goal + i) + change);
+    }
 }
 
 /* Each sample picks a lower neighbour to keep, and a bar between their two heights, which neither may
@@ -202,7 +186,7 @@ static void settle(ffl_sheet *sheet, const ffl_slopes *slopes)
 static void wear(ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
-    const float *height = s.planes[GROUND_HEIGHT], *creep = slopes->creep, rate = slopes->is.creep;
+    const float *height = s.planes[GROUND_HEIGHT], *creep = slopes->round, rate = slopes->is.creep;
     EACH_VECTOR (i, s.count) {
         vf h = vf_load(height + i);
         vf goal =

@@ -1,5 +1,6 @@
-/* Refinement of land that has more than rivers at work on it. At each level, runoff gathers and cuts
- * gullies, their sides slide or creep, and hard rock stands out. */
+/* Refinement of land that has more than rivers at work on it. At each level, creases are kept sharp,
+ * soil creeps, rock breaks into blocks, and runoff gathers and cuts gullies. docs/solver.md explains.
+ */
 #ifndef FFL_EROSION_SLOPES_H
 #define FFL_EROSION_SLOPES_H
 
@@ -16,46 +17,80 @@ static inline bool ffl_is_weathered(const ffl_land *land)
 int ffl_weathering_margin(int level);
 ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s);
 
-/* What one level does. Heights are in proportion to the fall over a cell. */
+/* What one level does. */
 typedef struct ffl_weathering {
-    int rounds;    /* of runoff */
-    float head;    /* the catchment, in cells, at which a gully starts */
-    float cut;     /* in each round */
-    float creep;   /* of soil, in each round */
-    float sharpen; /* of crests and creases */
-    float swell;   /* lumps, which steer the runoff */
-    float lift;    /* of spurs, which makes up for what is worn off them */
-    float crags, ledges;
-    float bed; /* metres from one hard bed to the next */
-    float a, b, c, d, most, steep, deep, cap, dither, width;
-    int steps, settles;
-    float length, across, tread, edge, convex, scour, crease, grain, iced, floor, reach, plane, wiggle;
+    float rejudged;                   /* the share of the strain that is measured afresh */
+    float bed;                        /* metres from one bed of rock to the next */
+    float ledges;                     /* how far the hard ones are drawn out into steps */
+    float blocks;                     /* the height of blocks of rock, in falls over a cell */
+    float shift;                      /* cells by which noise moves the ground sideways */
+    float along;                      /* how far creases are smoothed along their length */
+    float rounded;                    /* the strain up to which soil rounds a crest */
+    float creep;                      /* of soil, in each step */
+    float scars;                      /* the depth of slides, in falls over a cell */
+    float grain, mounds, terracettes; /* metres */
+    int settles;                      /* steps toward all those */
+
+    int rounds;   /* of runoff; with none there are no gullies */
+    int steps;    /* down into the gullies */
+    float head;   /* the catchment, in cells, at which one starts in soil */
+    float rills;  /* and how many times less will do on bare ground */
+    float depth;  /* of a large one, in cells */
+    float redone; /* the share of that by which one that is there already is deepened */
+    float width;  /* cells from its bed to its edge */
+    float floor;  /* and the most from its bed to the foot of its side */
+    float jag, easy, cusp, firm, lumpy, amb, ambcap, plane, convex, steep, iced, wiggle, gentle, length,
+        across, edge, tread, scour, fill;
 } ffl_weathering;
 
-/* Planes over the sheet. */
+enum { FFL_GULLY_WALL = 2 }; /* cells from a gully's floor to its edge */
+
+/* How far from a sample the gully through it is drawn, in cells. */
+static inline int ffl_gully_reach(const ffl_weathering *is)
+{
+    return (int)ffl_maxf(is->width, is->floor > 0 ? is->floor + FFL_GULLY_WALL : 0) + 1;
+}
+
+/* Planes over a sheet, and what is the same all over it. */
 typedef struct ffl_slopes {
     ffl_weathering is;
-    float rugged, river_area, strike[2];
-    uint32_t salt; /* the same at every level, so that each finds the same beds */
+    float rugged, river_area;
+    float strike[2]; /* east and south */
+    uint32_t salt;   /* the same at every level, so that each finds the same beds */
     const float *soil, *ice;
+    const float *steepness; /* from 0 to -1 on lava and ash, as they soak up more rain; or NULL */
     const float *swell, *sway, *patches, *outcrops, *dip; /* noises */
-    float *yield; /* a catchment times this is 1 at the head of a gully */
-    float *deepest, *creep, *way, *room, *depth;
+    float *fall;   /* over a cell. Only falls count, so a sharp crest is as steep as its faces */
+    float *hollow; /* how far the ground two cells away is above a sample */
+    float *round;  /* from 0 to 1, where soil creeps */
+    float *way;    /* holds integers */
+    float *yield;  /* a catchment times this is 1 at the head of a gully */
+    float *deepest, *room, *depth; /* of a gully: in full, more than the next sample's, and as it is */
 } ffl_slopes;
 
 typedef struct ffl_slope_kernels {
-    /* Rim 2. Sets `goal`, and the planes that `wear` reads. */
+    /* Rim 2. Sets `fall`, `hollow`, `round`, the strain and `goal`. */
     void (*aim)(ffl_sheet *sheet, const ffl_slopes *slopes);
+    /* These move heights toward `goal` as far as drainage allows, into `next`. `settle` has a rim of 2.
+     * `wear` only lowers, lets soil creep, and has a rim of 1. */
     void (*settle)(ffl_sheet *sheet, const ffl_slopes *slopes);
-    /* Rim 1 for each round, and 1 more. */
     void (*wear)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_slope_kernels;
 
+typedef struct ffl_texture_kernels {
+    /* These add to `goal`, within the rim of `aim`. */
+    void (*break_rock)(ffl_sheet *sheet, const ffl_slopes *slopes);
+    void (*scar_soil)(ffl_sheet *sheet, const ffl_slopes *slopes);
+    void (*roughen_soil)(ffl_sheet *sheet, const ffl_slopes *slopes);
+} ffl_texture_kernels;
+
 typedef struct ffl_gully_kernels {
-    void (*aim_for_gullies)(ffl_sheet *sheet, ffl_slopes *slopes);
+    /* Rim 4, and the rounds and the reach. Sets the catchments and `goal`. */
+    void (*aim)(ffl_sheet *sheet, ffl_slopes *slopes);
 } ffl_gully_kernels;
 
-FFL_DECLARE_KERNELS(ffl_gully_kernels, ffl_gully);
 FFL_DECLARE_KERNELS(ffl_slope_kernels, ffl_slope);
+FFL_DECLARE_KERNELS(ffl_texture_kernels, ffl_texture);
+FFL_DECLARE_KERNELS(ffl_gully_kernels, ffl_gully);
 
 #endif

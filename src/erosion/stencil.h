@@ -7,6 +7,29 @@
 
 #define EACH_VECTOR(i, count) for (int32_t i = 0; (i) < (count); (i) += FFL_LANES)
 
+/* Places on the world's lattice, for dice. */
+FFL_INLINE vu columns_of(const ffl_sheet *s, int column)
+{
+    return (vu)vi_count() + ((uint32_t)s->box.x + (uint32_t)column);
+}
+
+FFL_INLINE uint32_t row_of(const ffl_sheet *s, int row)
+{
+    return (uint32_t)s->box.z + (uint32_t)row;
+}
+
+/* Close to sin(2 pi turns). */
+FFL_INLINE vf wave(vf turns)
+{
+    vf t = turns - (turns + 0x1.8p23f - 0x1.8p23f);
+    return t * (8.0f - 16.0f * vf_abs(t));
+}
+
+FFL_INLINE vf rock_share(vf strain)
+{
+    return vf_clamp(2.5f * (strain - 0.85f), 0, 1);
+}
+
 FFL_INLINE vf beside(const float *at, int way, int width)
 {
     return vf_load(at + way_offset(way, width));

@@ -2,10 +2,10 @@
  * inside. Between pools it runs over shallow riffles, or, if it is steep, falls in steps. */
 #include "erosion/stream_beds.h"
 
-static const float MOST_LEAN = 0.85f;
+static const float MOST_LEAN = 0.6f;
 static const float POOL_WIDTHS = 5, LEAST_POOL_M = 9; /* from one pool to the next */
 static const float HIGHEST_STEP_M = 1;
-static const double CHORD = 0.02; /* of a piece, to either side, over which its bend is measured */
+static const double CHORD = 0.04; /* of a piece, to either side, over which its bend is measured */
 
 /* From -1 to 1, and toward the outside of the bend. Returns its length. */
 static float lean_at(const ffl_piece *piece, double s, ffl_course_point p, float lean[2])
@@ -27,9 +27,9 @@ void ffl_work_bed(const ffl_piece *piece, double s, float cell, ffl_bowl *bowl)
     const float gentle = ffl_ramp(0.1f, 0.02f, p.slope);
     float lean[2];
     const float bend = lean_at(piece, s, p, lean);
-    bowl->lean_east = MOST_LEAN * (0.5f + 0.5f * gentle) * lean[0];
-    bowl->lean_south = MOST_LEAN * (0.5f + 0.5f * gentle) * lean[1];
-    bowl->apron += 0.25f;
+    bowl->lean_east = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[0];
+    bowl->lean_south = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[1];
+    bowl->apron += 0.15f + 0.3f * gentle;
 
     /* A piece holds whole pools, of uneven lengths, and starts and ends in the middle of one. */
     const double east = piece->end.x - piece->start.x, south = piece->end.z - piece->start.z;

@@ -27,7 +27,8 @@ ffl_status ffl_undercut_cliffs(ffl_job *job, const ffl_land *land, int level, ff
     const int steps = ffl_undercut_steps(land, level);
     if (!steps || !has_shore(s))
         return FFL_OK;
-    float *waves, *surf, *knots;
+    float *waves, *surf, *knots, *steepness;
+    FFL_TRY(ffl_solved_steepness_over(job, land, s->box, level, &steepness));
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.waves, s->box, level, &waves));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, s->box, level + 40, &surf));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_BANKS, s->box, level, &knots));
@@ -36,7 +37,7 @@ ffl_status ffl_undercut_cliffs(ffl_job *job, const ffl_land *land, int level, ff
     const float least = LOWEST_STACK * cell_size(land->solve_level);
     for (int i = 0; i < s->count; i++) {
         const float fall = height[i] - s->goal[i];
-        const float rock = ffl_ramp(0.035f, 0.09f, fabsf(s->planes[GROUND_STEEPNESS][i]));
+        const float rock = ffl_ramp(0.035f, 0.09f, fabsf(steepness[i]));
         const float stack = ffl_ramp(hard - 0.04f, hard, knots[i]) *
                             ffl_ramp(0.5f * least, least, height[i] - s->sea_level);
         const float share = rock * ffl_ramp(0, 0.5f, waves[i]) * (1 - stack);

@@ -1,0 +1,138 @@
+/* What is added to a slope at one level: blocks where it is rock, and the marks of slides, animals and
+ * fallen trees where it is soil. */
+#include "erosion/slopes.h"
+#include "erosion/stencil.h"
+#include "erosion/stream_power.h"
+
+FFL_INLINE void rise_at(const ffl_sheet *s, int i, vf *east, vf *south)
+{
+    const float *at = s->planes[GROUND_HEIGHT] + i;
+    *east = 0.25f * (vf_load(at + 2) - vf_load(at - 2));
+    *south = 0.25f * (vf_load(at + 2 * s->box.w) - vf_load(at - 2 * s->box.w));
+}
+
+/* A step of one sample, in 65536ths of a block. */
+FFL_INLINE uint32_t in_blocks(float cells, float size)
+{
+    return (uint32_t)(int32_t)(65536 * cells / size);
+}
+
+/* Joints part rock into blocks, which are the cells of a jittered lattice along the strike. Each has a
+ * flatter top than the slope, and a tilt and a height of its own. The more strain, the more are bare.
+ */
+FFL_INLINE vf blocks_at(const ffl_sheet *s, const ffl_slopes *p, int i, vu x, uint32_t z, vf rock)
+{
+    const float east = p->strike[0], south = p->strike[1], length = p->is.length, width = p->is.across;
+    const vf bent = vf_load(p->swell + i);
+    const vu u = x * in_blocks(east, length) + z * in_blocks(south, length);
+    const vu v =
+        z * in_blocks(east, width) - x * in_blocks(south, width) + (vu)vi_truncate(8000.0f * bent);
+    const vf in_u = vf_from_int((vi)(u & 65535u)) * 0x1p-16f,
+             in_v = vf_from_int((vi)(v & 65535u)) * 0x1p-16f;
+    vf rise_east, rise_south;
+    rise_at(s, i, &rise_east, &rise_south);
+    const vf rise_u = (rise_east * east + rise_south * south) * (-p->is.tread * length),
+             rise_v = (rise_south * east - rise_east * south) * (-p->is.tread * width);
+    const vf held = vf_min(vf_load(p->fall + i), vf_all(s->talus * s->cell));
+    vf far[4], top[4], nearest = vf_all(9);
+    FFL_UNROLL
+    for (uint32_t c = 0; c < 4; c++) {
+        vu dice = dice_at((u + (c % 2 << 16)) >> 16, (v + (c / 2 << 16)) >> 16, s->salt);
+        vf a = signed_byte(dice, 0), b = signed_byte(dice, 1), tilt = signed_byte(dice, 2),
+           up = signed_byte(dice, 3);
+        vf du = in_u - (float)(c % 2) + 0.33f * a, dv = in_v - (float)(c / 2) + 0.33f * b;
+        far[c] = du * du + dv * dv;
+        nearest = vf_min(nearest, far[c]);
+        top[c] = ((du * rise_u + dv * rise_v) * (1.0f + tilt) +
+                  held * (up + 2.0f * (du * b + dv * a * tilt))) *
+                 vf_clamp(2.0f * rock - 0.5f + 0.5f * up, 0, 1);
+    }
+    vf sum = vf_all(0), weights = vf_all(0);
+    FFL_UNROLL
+    for (int c = 0; c < 4; c++) {
+        vf weight = vf_max(nearest + p->is.edge - far[c], vf_all(0));
+        sum += weight * top[c];
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    for (int row = 0; row < s.box.h; row++)
+        EACH_VECTOR (column, s.box.w) {
+            const int i = row * s.box.w + column;
+            const vf rock = rock_share(vf_load(s.planes[GROUND_STRAIN] + i));
+            const vm is_rock = vf_less(vf_all(0), rock);
+            if (!vm_any(is_rock))
+                continue;
+            const vf goal = vf_load(s.goal + i),
+                     blocks = blocks_at(&s, &p, i, columns_of(&s, column), row_of(&s, row), rock);
+            vf_store_some(s.goal + i,
+                          vf_select(is_rock, goal + (p.rugged * p.is.blocks) * blocks, goal),
+                          s.box.w - column);
+        }
+}
+
+enum { SCAR_SHIFT = 5, SCAR_SPAN = 1 << SCAR_SHIFT };
+
+/* A square of samples may hold one slide: a spoon under a scarp, with its spoil in a lobe below. */
+static void scar_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    for (int row = 0; row < s.box.h; row++)
+        EACH_VECTOR (column, s.box.w) {
+            const int i = row * s.box.w + column;
+            const vu x = columns_of(&s, column), z = vu_all(row_of(&s, row));
+            const vu dice = dice_at(x >> SCAR_SHIFT, z >> SCAR_SHIFT, s.salt + 2);
+            const vf fall = vf_min(vf_load(p.fall + i), vf_all(0.6f * s.cell)),
+                     size = 0.65f + 0.35f * signed_byte(dice, 2);
+            const vf dx = vf_from_int((vi)(x % SCAR_SPAN)) -
+                          (0.5f * SCAR_SPAN + (15.0f - 9.0f * size) * signed_byte(dice, 0));
+            const vf dz = vf_from_int((vi)(z % SCAR_SPAN)) -
+                          (0.5f * SCAR_SPAN + (15.0f - 9.0f * size) * signed_byte(dice, 1));
+            vf east, south;
+            rise_at(&s, i, &east, &south);
+            const vf scale = 1.0f / (size * vf_sqrt(east * east + south * south + 1e-9f));
+            const vf up = (dx * east + dz * south) * scale * (1.0f / 7),
+                     across = (dx * south - dz * east) * scale * (1.0f / 3.5f);
+            const vf inside = 1.0f - up * up - across * across + 0.35f * vf_load(p.swell + i);
+            const vf shape = vf_clamp(2.5f * inside, 0, 1) * vf_clamp(-0.3f - up, -1, 0.4f);
+            const vf slides = vf_ramp(
+                0, 0.3f, vf_load(s.planes[GROUND_STRAIN] + i) - 0.55f + 0.45f * signed_byte(dice, 3));
+            vf_store_some(s.goal + i,
+                          vf_load(s.goal + i) +
+                              p.is.scars * size * fall * shape * slides * vf_load(p.soil + i),
+                          s.box.w - column);
+        }
+}
+
+static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    for (int row = 0; row < s.box.h; row++)
+        EACH_VECTOR (column, s.box.w) {
+            const int i = row * s.box.w + column;
+            const vu dice = dice_at(columns_of(&s, column), vu_all(row_of(&s, row)), s.salt + 1);
+            const vf strain = vf_min(vf_load(s.planes[GROUND_STRAIN] + i), vf_all(1)),
+                     swell = vf_load(p.swell + i);
+            vf change =
+                p.is.grain * (0.5f + strain) *
+                (p.patches ? vf_clamp(1.0f - 2.5f * vf_load(p.patches + i), 0.4f, 2.2f) : vf_all(1)) *
+                (signed_byte(dice, 0) + signed_byte(dice, 1));
+            const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
+            change += p.is.mounds * vf_max(1.0f - rare * 200.0f / (strain + 0.1f), vf_all(0));
+            if (p.is.terracettes > 0) {
+                const vf turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.45f / s.cell) + 0.6f * swell;
+                change += p.is.terracettes * vf_ramp(0.2f, 0.5f, strain) *
+                          vf_clamp(0.4f - vf_load(p.patches + i) * 3.0f, 0, 1) * wave(turns);
+            }
+            vf_store_some(s.goal + i, vf_load(s.goal + i) + change, s.box.w - column);
+        }
+}
+
+const ffl_texture_kernels FFL_KERNELS(ffl_texture) = {break_rock, scar_soil, roughen_soil};
