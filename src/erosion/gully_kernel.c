@@ -1,9 +1,7 @@
 /* Gullies. Each sample hands its water to one lower neighbour, chosen with dice so that the ways follow
  * the slope and not the lattice, and join into trees. Where enough has gathered, the way is smoothed
  * into a curve, and a V is drawn along it. So a gully is sharp at any angle. */
-#include "erosion/slopes.h"
-#include "erosion/stencil.h"
-#include "erosion/stream_power.h"
+#include "erosion/slope_parts.h"
 
 static const float DITHER = 0.4f; /* turns the fall line by up to half the angle between two ways */
 static const float MOST_USED =
@@ -16,27 +14,31 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
     const ffl_slopes p = *slopes;
     const float head = p.is.head * s.cell * s.cell;
     EACH_VECTOR (i, s.count) {
-        vf slope = vf_load(p.fall + i) * (1 / s.cell), hollow = vf_load(p.hollow + i),
-           strain = vf_load(s.planes[GROUND_STRAIN] + i);
-        vf easy = vf_clamp(1.0f + 2.2f * vf_load(p.patches + i), p.is.easy, 3);
-        vf bare = vf_max(vf_ramp(0.45f, 1, strain),
-                         vf_ramp(0.75f, 0.2f, vf_load(p.soil + i)) * vf_ramp(0.1f, 0.4f, strain));
+        const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), slope = vf_load(p.fall + i) * (1 / s.cell),
+                 hollow = vf_load(p.hollow + i), strain = vf_load(s.planes[GROUND_STRAIN] + i);
+        vf patch = vf_load(p.patches + i);
+        if (p.outcrops)
+            patch -= p.is.region * vf_load(p.outcrops + i);
+        const vf easy = vf_clamp(1.0f + 2.2f * patch, p.is.easy, 2);
+        const vf bare = vf_max(vf_ramp(0.45f, 1, strain),
+                               vf_ramp(0.75f, 0.2f, vf_load(p.soil + i)) * vf_ramp(0.1f, 0.4f, strain));
         vf yield = easy * easy * vf_ramp(0.002f, 0.03f, slope + vf_abs(hollow) * (0.5f / s.cell)) *
-                   (1.0f - p.is.steep * vf_ramp(0.15f, 0.5f, slope));
+                   (1.0f - p.is.steep * vf_ramp(0.15f, 0.5f, slope)) * (1.0f + (p.is.rills - 1) * bare);
+        vf full = (p.is.depth * s.cell) * vf_min(p.is.gentle + p.is.deep * slope, vf_all(1)) *
+                  vf_ramp(s.deep, s.sea_level, h);
         if (p.steepness) {
-            vf runs_off = vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1);
+            /* It is from 0 to -1 on lava and ash, as they soak up more rain. */
+            const vf runs_off = vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1) *
+                                (1.0f - p.is.iced * scoured_at(&p, i));
             yield *= runs_off * runs_off;
+            full *= runs_off;
         }
-        vf_store(p.yield + i, yield * (1.0f + (p.is.rills - 1) * bare) /
-                                  (head + vf_min(p.is.amb * vf_load(s.planes[GROUND_AREA] + i),
-                                                 vf_all(p.is.ambcap * head))));
-        vf full = (p.is.depth * s.cell) * vf_min(p.is.gentle + 3.0f * slope, vf_all(1)) *
-                  vf_ramp(s.deep, s.sea_level, vf_load(s.planes[GROUND_HEIGHT] + i)) *
-                  (1.0f - p.is.iced * vf_load(p.ice + i));
+        /* Far down a long slope every sample has much water, and only those with more than the rest
+         * cut. */
+        vf_store(p.yield + i, yield / (head + vf_min(p.is.amb * vf_load(s.planes[GROUND_AREA] + i),
+                                                     vf_all(p.is.ambcap * head))));
         /* Below a lake's level, a gully would flood as far as the lake's samples go, and end square. */
-        full = vf_min(full, vf_max(0.7f * (vf_load(s.planes[GROUND_HEIGHT] + i) -
-                                           vf_load(s.planes[GROUND_LAKE] + i)),
-                                   vf_all(0)));
+        full = vf_min(full, vf_max(0.7f * (h - vf_load(s.planes[GROUND_LAKE] + i)), vf_all(0)));
         vf_store(p.deepest + i, vf_max(full - 1.5f * vf_max(hollow, vf_all(0)), p.is.redone * full));
         vf_store(p.depth + i, vf_all(0));
     }
@@ -80,7 +82,7 @@ static void choose_ways(const ffl_sheet *sheet, const ffl_slopes *slopes)
 /* From 0 at a gully's head toward 1. */
 FFL_INLINE vf size_of(vf power)
 {
-    return vf_max(power - 1.0f, vf_all(0)) / (power + 3.0f);
+    return vf_max(power - 1.0f, vf_all(0)) / (power + 5.0f);
 }
 
 /* In each round, water goes one step down, and a gully's bed one step back up. */

@@ -1,7 +1,5 @@
 /* The form of slopes at one level, and the moves toward it. */
-#include "erosion/slopes.h"
-#include "erosion/stencil.h"
-#include "erosion/stream_power.h"
+#include "erosion/slope_parts.h"
 
 /* How far the neighbours are above a sample, on average. */
 FFL_INLINE vf hollow_at(const float *at, int width)
@@ -54,9 +52,9 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
         vf slope = vf_load(p.fall + i) * (1 / s.cell);
         vf fresh = vf_max(slope - vf_clamp(vf_load(p.hollow + i) * (p.is.convex / s.cell), -0.1f, 0.3f),
                           vf_all(0));
-        fresh += p.is.scour * vf_ramp(0.4f, 0.9f, vf_load(p.ice + i)) * vf_ramp(-0.1f, 0.3f, outcrop) *
+        fresh += p.is.scour * scoured_at(&p, i) * vf_ramp(-0.15f, 0.25f, outcrop) *
                  vf_ramp(0.03f, 0.15f, slope);
-        fresh *= (1.0f + outcrop - 0.5f * patch) / (0.6f + 0.5f * vf_sqrt(vf_load(p.soil + i)));
+        fresh *= (1.0f + outcrop - 0.5f * patch) / (0.4f + 0.7f * vf_sqrt(vf_load(p.soil + i)));
         vf strain = p.is.rejudged < 1
                         ? vf_lerp(vf_load(s.planes[GROUND_STRAIN] + i), fresh, vf_all(p.is.rejudged))
                         : fresh;

@@ -39,8 +39,8 @@ typedef struct ffl_weathering {
     float redone; /* the share of that by which one that is there already is deepened */
     float width;  /* cells from its bed to its edge */
     float floor;  /* and the most from its bed to the foot of its side */
-    float jag, easy, cusp, firm, lumpy, amb, ambcap, plane, convex, steep, iced, wiggle, gentle, length,
-        across, edge, tread, scour, fill;
+    float jag, region, deep, easy, cusp, firm, lumpy, amb, ambcap, plane, convex, steep, iced, wiggle,
+        gentle, length, across, edge, tread, scour, fill;
 } ffl_weathering;
 
 enum { FFL_GULLY_WALL = 2 }; /* cells from a gully's floor to its edge */
@@ -58,7 +58,7 @@ typedef struct ffl_slopes {
     float strike[2]; /* east and south */
     uint32_t salt;   /* the same at every level, so that each finds the same beds */
     const float *soil, *ice;
-    const float *steepness; /* from 0 to -1 on lava and ash, as they soak up more rain; or NULL */
+    const float *steepness; /* the solve's, on land with ice or volcanoes; otherwise NULL */
     const float *swell, *sway, *patches, *outcrops, *dip; /* noises */
     float *fall;   /* over a cell. Only falls count, so a sharp crest is as steep as its faces */
     float *hollow; /* how far the ground two cells away is above a sample */

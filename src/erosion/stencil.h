@@ -25,11 +25,6 @@ FFL_INLINE vf wave(vf turns)
     return t * (8.0f - 16.0f * vf_abs(t));
 }
 
-FFL_INLINE vf rock_share(vf strain)
-{
-    return vf_clamp(2.5f * (strain - 0.85f), 0, 1);
-}
-
 FFL_INLINE vf beside(const float *at, int way, int width)
 {
     return vf_load(at + way_offset(way, width));

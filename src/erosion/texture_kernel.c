@@ -1,8 +1,6 @@
 /* What is added to a slope at one level: blocks where it is rock, and the marks of slides, animals and
  * fallen trees where it is soil. */
-#include "erosion/slopes.h"
-#include "erosion/stencil.h"
-#include "erosion/stream_power.h"
+#include "erosion/slope_parts.h"
 
 FFL_INLINE void rise_at(const ffl_sheet *s, int i, vf *east, vf *south)
 {

@@ -62,23 +62,24 @@ static void soil_smooths_the_slopes_that_it_is_put_on(void **state)
     forget(west), forget(east);
 }
 
-/* The share of the ground whose slope changes by `least` to `most` from one metre to the next. */
-static double share_bending(ground g, float least, float most)
+/* The share of the ground whose slope changes by `least` to `most` from one `step` of metres to the
+ * next. */
+static double share_bending(ground g, int step, float least, float most)
 {
     int within = 0;
-    for (const float *h = g.height + SIDE; h < g.height + SIDE * (SIDE - 1); h++) {
-        const float bend = fabsf(h[-SIDE] + h[SIDE] - 2 * h[0]);
+    for (const float *h = g.height + step * SIDE; h < g.height + SIDE * (SIDE - step); h++) {
+        const float bend = fabsf(h[-step * SIDE] + h[step * SIDE] - 2 * h[0]) / (float)step;
         within += bend >= least && bend < most;
     }
-    return (double)within / (SIDE * (SIDE - 2));
+    return (double)within / (SIDE * (SIDE - 2 * step));
 }
 
 static void steep_soil_is_smooth_but_for_ledges_of_rock(void **state)
 {
 #define STEEP COAST "landmasses size=26000 coast=@1 uplift=@2 lakes=0 rivers=0 height=1000 "
     ground bare = survey(*state, STEEP, 1), soil = survey(*state, STEEP "soil=0.7", 1);
-    assert_true(share_bending(soil, 0, 0.03f) > 1.5 * share_bending(bare, 0, 0.03f));
-    assert_true(share_bending(soil, 0.8f, 99) > 2 * share_bending(bare, 0.8f, 99));
+    assert_true(share_bending(soil, 3, 0, 0.03f) > 1.5 * share_bending(bare, 3, 0, 0.03f));
+    assert_true(share_bending(soil, 1, 0.8f, 99) > 2 * share_bending(bare, 1, 0.8f, 99));
     forget(bare), forget(soil);
 }
 
