@@ -27,7 +27,8 @@ static const float LEAST_RISE = 1.5f, MOST_RISE = 4.5f;
 typedef struct filling {
     const ffl_terrain *t;
     float run;      /* over which samples rise; 0 to fill hollows level */
-    int first, end; /* the samples that may change, as whole rows */
+    int first, end; /* the samples that may change: those of these whole rows, */
+    int west, east; /* from this column up to that */
     ffl_heap heap;
     size_t capacity;
 } filling;
@@ -79,11 +80,11 @@ static ffl_status make_room(ffl_job *job, filling *f, int more)
 static int find_pits(ffl_job *job, const filling *f, int row, int *pits)
 {
     const ffl_terrain *t = f->t;
-    if (row < 2 || row >= t->box.h - 2)
+    const int w = t->box.w, first = row * w + f->west;
+    if (first < f->first || first >= f->end || f->east <= f->west)
         return 0;
-    const int w = t->box.w, first = row * w + 2;
     const int likely = FFL_PICK_KERNELS(ffl_solve, job->context)
-                           ->find_flats(t->height + first, t->receiver + first, w, w - 4,
+                           ->find_flats(t->height + first, t->receiver + first, w, f->east - f->west,
                                         1.25f * MOST_RISE * f->run, pits);
     int count = 0;
     for (int n = 0; n < likely; n++) {
@@ -133,8 +134,9 @@ static void open_sample(filling *f, int i, float low)
 {
     const ffl_terrain *t = f->t;
     const float was = t->height[i];
+    const int column = i % t->box.w;
     t->height[i] = OPEN;
-    if (f->run > 0 && is_alone(f, i)) {
+    if (f->run > 0 && column > f->west && column < f->east - 1 && is_alone(f, i)) {
         t->height[i] = needed(f, i, low);
         return;
     }
@@ -143,8 +145,9 @@ static void open_sample(filling *f, int i, float low)
     for (int way = 0; way < WAYS; way++) {
         const int j = higher[count] = i + way_offset(way, t->box.w);
         const float height = t->height[j];
-        const bool may_change =
-            (height >= was) & (j >= f->first) & (j < f->end) & (t->receiver[j] != OUTLET);
+        const bool may_change = (height >= was) & (j >= f->first) & (j < f->end) &
+                                (column + way_x(way) >= f->west) & (column + way_x(way) < f->east) &
+                                (t->receiver[j] != OUTLET);
         count += may_change & (height < DUE) & !(t->receiver[j] & QUEUED);
         final = ffl_minf(final, may_change ? OPEN : height);
     }
@@ -217,27 +220,59 @@ static ffl_status fill(ffl_job *job, filling *f, int *spill, int *hollow)
     return FFL_OK;
 }
 
-typedef struct strips {
-    const ffl_terrain *t;
-    int rows;
-} strips;
+typedef struct tiling {
+    int across, down;
+} tiling;
 
-/* The first row of each strip stays as it is, and so parts it from the others. Ground that drains to
- * such a row is filled too low, if anything. The next round, with strips twice as wide, mends that. */
-static ffl_status fill_strip(ffl_job *job, void *user, size_t n)
+typedef struct round_of_tiles {
+    const ffl_terrain *t;
+    tiling now, before; /* before the first, each row is a tile */
+} round_of_tiles;
+
+/* The first row or column of tile `n`. */
+static int seam(int n, int tiles, int length)
 {
-    const strips *s = user;
-    const ffl_terrain *t = s->t;
-    const int w = t->box.w, top = (int)n * s->rows, bottom = ffl_mini(top + s->rows, t->box.h);
+    return (int)((int64_t)n * length / tiles);
+}
+
+/* Only the seams of the round before can have pits. */
+static ffl_status queue_seams(ffl_job *job, filling *f, tiling before)
+{
+    const ffl_terrain *t = f->t;
+    const int w = t->box.w;
+    int *pits = FFL_SCRATCH(job, int, ffl_maxi(w, t->box.h));
+    if (!pits)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int n = f->first / w * before.down / t->box.h; seam(n, before.down, t->box.h) < f->end / w;
+         n++)
+        FFL_TRY(queue_pits(job, f, pits, find_pits(job, f, seam(n, before.down, t->box.h), pits)));
+    for (int n = 1; n < before.across; n++) {
+        const int column = seam(n, before.across, w);
+        int count = 0;
+        for (int i = f->first + column; column >= f->west && column < f->east && i < f->end; i += w)
+            if (t->receiver[i] != OUTLET && !(t->receiver[i] & QUEUED) &&
+                !supports(f, lowest_around(t->height + i, w), i, t->height[i]))
+                pits[count++] = i;
+        FFL_TRY(queue_pits(job, f, pits, count));
+    }
+    return FFL_OK;
+}
+
+/* A tile's first row and column stay as they are, and so part it from the others. Ground that drains to
+ * them is filled too low, if anything. The next round, with other seams, mends that. */
+static ffl_status fill_tile(ffl_job *job, void *user, size_t number)
+{
+    const round_of_tiles *r = user;
+    const ffl_terrain *t = r->t;
+    const int w = t->box.w, h = t->box.h, x = (int)number % r->now.across,
+              z = (int)number / r->now.across;
     filling f = {.t = t,
                  .run = cell_size(t->level) * t->land->slack,
-                 .first = ffl_maxi(top + 1, 2) * w,
-                 .end = ffl_mini(bottom, t->box.h - 2) * w};
-    int *pits = FFL_SCRATCH(job, int, w);
-    ffl_status status = pits ? FFL_OK : FFL_FAIL_MEMORY(job->error);
-    const int step = s->rows == STRIP_ROWS ? 1 : s->rows / 2;
-    for (int row = top + step; row < bottom && status == FFL_OK; row += step)
-        status = queue_pits(job, &f, pits, find_pits(job, &f, row, pits));
+                 .first = ffl_maxi(seam(z, r->now.down, h) + 1, 2) * w,
+                 .end = ffl_mini(seam(z + 1, r->now.down, h), h - 2) * w,
+                 .west = ffl_maxi(seam(x, r->now.across, w) + 1, 2),
+                 .east = ffl_mini(seam(x + 1, r->now.across, w), w - 2)};
+    ffl_status status = queue_seams(job, &f, r->before);
     if (status == FFL_OK)
         status = fill(job, &f, NULL, NULL);
     ffl_free(job->context, f.heap.entries);
@@ -248,12 +283,13 @@ static ffl_status fill_hollows(ffl_job *job, ffl_terrain *t)
 {
     if (t->trunks && !t->parent && t->level < FFL_FINEST_TIER + FFL_TIER_LEVELS)
         FFL_TRY(ffl_sink_trunks(job, t));
-    for (int rows = STRIP_ROWS;; rows *= 2) {
-        FFL_TRY(ffl_parallel_for(job, (size_t)(t->box.h + rows - 1) / (size_t)rows, fill_strip,
-                                 &(strips){t, rows}));
-        if (rows >= t->box.h)
-            return FFL_OK;
+    const tiling rounds[] = {{1, t->box.h / STRIP_ROWS + 1}, {7, 7}, {3, 3}, {1, 1}};
+    round_of_tiles r = {t, {1, t->box.h}, {0}};
+    for (size_t n = 0; n < sizeof rounds / sizeof *rounds; n++) {
+        r = (round_of_tiles){t, rounds[n], r.now};
+        FFL_TRY(ffl_parallel_for(job, (size_t)r.now.across * (size_t)r.now.down, fill_tile, &r));
     }
+    return FFL_OK;
 }
 
 const ffl_stage ffl_fill_hollows = {.run = fill_hollows,
@@ -261,31 +297,33 @@ const ffl_stage ffl_fill_hollows = {.run = fill_hollows,
                                     .is_wanted = ffl_is_raised};
 
 typedef struct pit_lists {
+    const filling *f;
     int *pits;   /* each band's start at its first sample */
     int *counts; /* by a band's first row */
 } pit_lists;
 
 static ffl_status list_pits(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
+    (void)t;
     const pit_lists *l = user;
     int count = 0;
     for (int row = first / band.w; row < first / band.w + band.h; row++) {
         l->counts[row] = 0;
-        count += find_pits(job, &(filling){.t = t}, row, l->pits + first + count);
+        count += find_pits(job, l->f, row, l->pits + first + count);
     }
     l->counts[first / band.w] = count;
     return FFL_OK;
 }
 
-/* A lake is filled whole, so this has no strips. */
+/* A lake is filled whole, so this has no tiles. */
 ffl_status ffl_fill_level(ffl_job *job, ffl_terrain *t, int *spill)
 {
     const ffl_mark mark = ffl_scratch_mark(job);
     const int w = t->box.w;
-    pit_lists l = {FFL_SCRATCH(job, int, box_count(t->box)), FFL_SCRATCH(job, int, t->box.h)};
+    filling f = {.t = t, .first = 2 * w, .end = (t->box.h - 2) * w, .west = 2, .east = w - 2};
+    pit_lists l = {&f, FFL_SCRATCH(job, int, box_count(t->box)), FFL_SCRATCH(job, int, t->box.h)};
     if (!l.pits || !l.counts)
         return FFL_FAIL_MEMORY(job->error);
-    filling f = {.t = t, .first = 2 * w, .end = (t->box.h - 2) * w};
     ffl_status status = ffl_each_band(job, t, list_pits, &l);
     for (int row = 0; row < t->box.h && status == FFL_OK; row++)
         status = queue_pits(job, &f, l.pits + row * w, l.counts[row]);
