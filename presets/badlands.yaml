@@ -3,29 +3,26 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
-view_size: 8192
+view_size: 16384
 height:
   type: ledges
   steepness: 7
   source:
-    type: curve         # the sea becomes a dry lake; then come pediments, gullied slopes, walls and level tops
-    points: [[-2.4, 18], [0, 20], [60, 58], [115, 96], [150, 146], [175, 158], [215, 184], [255, 262],
-             [285, 275], [700, 310]]
+    type: curve         # the sea becomes a dry lake; then come pediments, and three storeys of slope, cliff and bench
+    points: [[-6, 18], [0, 20], [60, 48], [130, 72], [260, 110], [330, 160], [350, 200], [380, 210], [520, 240],
+             [640, 305], [700, 360], [730, 445], [760, 458], [980, 480], [1040, 530], [1060, 580], [1700, 620]]
     source:
       type: landmasses
-      size: 25000
+      size: 100000
       land: 0.6
-      height: 350
-      plateaus: 0.3
-      sediment: 0.6
-      ruggedness: 0.9
+      height: 1200
+      lowland: 0.25
+      sediment: 0.5
+      ruggedness: 0.5
       rivers: 0         # dry washes
       lakes: 0
       cliffs: 0
-      uplift:
-        type: curve
-        points: [[-1, 0.04], [-0.15, 0.08], [0.05, 0.25], [0.25, 1], [1, 1]]
-        source: {type: noise, basis: simplex, scale: 4200, octaves: 4, persistence: 0.6}
+      uplift: {type: noise, basis: simplex, scale: 9000, octaves: 2, factor: 0.6, offset: 0.55}
 climate: {temperature: 23, moisture: 0.1, water: 0.36, rain_shadow: 0.1, variety: 0.05}
 surface:
   rock_slope: 36

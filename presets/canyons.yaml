@@ -7,15 +7,15 @@ view_size: 32768
 view_on: rivers
 height:
   type: ledges
-  steepness: 6
+  steepness: 5
   source:
     type: landmasses
     size: 150000
     land: 0.6
-    height: 1200
+    height: 1500
     youth: 0.95
     beds: 1
-    faults: 0.3
+    faults: 0.4
     ruggedness: 0.45
     rivers: 0.1
     lakes: 0
@@ -29,9 +29,9 @@ surface:
   scrub: [146, 132, 82]
   grass: [116, 136, 70]
 strata:
-  period: 640
-  thickness: 26
-  hard: 0.45
+  period: 1400
+  thickness: 56
+  hard: 0.35
   stain: 0.7
   shift: 0            # level bands, so that the ledges leave no river climbing
   colours: [[186, 96, 58], [214, 138, 84], [150, 76, 56], [232, 200, 160], [198, 114, 70], [128, 82, 70],

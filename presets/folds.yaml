@@ -7,7 +7,7 @@ view_size: 32768
 view_on: rivers
 height:
   type: landmasses
-  size: 125000
+  size: 110000
   land: 0.6
   height: 900
   fold_width: 9000

@@ -3,13 +3,24 @@
 #include "erosion/upland.h"
 
 static const float MOST_LIFTED = 0.9f; /* of the target, for the youngest land */
+static const float KEEN = 1.25f;       /* on land 100 km wide and 1 km high */
+static const float KEEN_ON_CONTINENTS = 3;
+static const float BEDDED_WALL = 0.43f; /* of the talus: the mean slope of cliffs and benches */
+static const float RAVINES_M = 380;
+/* Streams cross the benches in slots, which are this keen and fall this steeply beside the even wall's.
+ */
+static const float SLOT_KEEN = 0.3f, SLOT_FALL = 0.5f;
 
-/* A wall of beds, from its foot up: the height at which each ends on an even wall, and on this one. */
+/* The heights at which each bed ends on an even wall and on a stepped one, as shares of the rim's. */
 static const struct {
     float even, stepped;
-} BEDS[] = {{0, 0},         {0.03f, 0.06f}, {0.07f, 0.25f}, {0.12f, 0.32f},
-            {0.15f, 0.46f}, {0.21f, 0.51f}, {0.55f, 0.56f}, {0.68f, 0.63f},
-            {0.80f, 0.78f}, {0.84f, 0.95f}, {1, 1}};
+} BEDS[] = {
+    {0, 0},         {0.02f, 0.03f},  {0.07f, 0.2f}, /* the inner gorge, in two cliffs */
+    {0.12f, 0.27f}, {0.155f, 0.43f}, {0.21f, 0.48f}, {0.64f, 0.53f}, /* a wide bench */
+    {0.76f, 0.61f},                                                  /* scree */
+    {0.87f, 0.76f}, {0.915f, 0.98f},                                 /* the cliff under the rim */
+    {1, 1},
+};
 
 /* The pile of beds at a sample. */
 typedef struct pile {
@@ -21,30 +32,31 @@ static const ffl_plane PILES = {sizeof(pile), .kept = false};
 
 static float keenness(const ffl_land *land)
 {
-    return ffl_is_continent(land) ? 3 : 1.1f * land->relief / 1000 * (float)land->settings.size / 1e5f;
+    return ffl_is_continent(land) ? KEEN_ON_CONTINENTS
+                                  : KEEN * land->relief / 1000 * (float)land->settings.size / 1e5f;
 }
 
-/* A continent's table is lifted already, and its rivers have cut it. Only the walls are left to fall
- * back. */
 static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
     const ffl_land *land = t->land;
     ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
     pile *piles = (pile *)ffl_plane_in(&t->planes, &PILES) + first;
-    float *target = t->target + first, *youth, *rock;
+    float *target = t->target + first, *youth, *rock, *walls;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.youth, band, t->level, &youth));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_ROCK, band, t->level, &rock));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_WALLS, band, t->level, &walls));
     const float keen = keenness(land), beds = land->settings.beds;
-    const float wall = land->talus * ffl_lerp(1, 0.42f, beds);
+    const float wall = land->talus * ffl_lerp(1, BEDDED_WALL, beds);
     for (size_t i = 0; i < box_count(band); i++) {
-        ffl_upland u = {
-            .keen = keen * ffl_maxf(1 + 1.2f * rock[i], 0.3f), .wall = wall, .ravines = 400};
-        if (t->grades) {
+        ffl_upland u = {.keen = keen * ffl_maxf(1 + 1.2f * rock[i], 0.3f),
+                        .wall = wall * ffl_maxf(1 + 1.1f * walls[i], 0.5f),
+                        .ravines = RAVINES_M * youth[i] * ffl_clampf(1 + 2.2f * rock[i], 0.3f, 1.8f),
+                        .hard = beds * youth[i]};
+        if (t->grades) { /* A continent's table is lifted and cut already, but for its walls. */
             piles[i] = (pile){t->grades[first + i].table, beds * youth[i]};
             u.depth = youth[i] * piles[i].rim;
             u.wall /= ffl_maxf(youth[i], 0.1f);
-            u.ravines *= youth[i];
         } else {
             const float share = MOST_LIFTED * youth[i];
             u.lift = u.depth = share * ffl_minf(target[i], land->relief);
@@ -81,7 +93,7 @@ static ffl_status step_walls(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
     (void)user;
     const pile *piles = ffl_plane_in(&t->planes, &PILES);
     const float cell = cell_size(t->level), base = t->land->base;
-    const float keen = 0.22f * keenness(t->land);
+    const float keen = SLOT_KEEN * keenness(t->land);
     float *even = ffl_carried(job, b);
     if (!even)
         return FFL_FAIL_MEMORY(job->error);
@@ -91,12 +103,11 @@ static ffl_status step_walls(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
         const int i = b->sample[q];
         even[q] = t->height[i];
         const float below = t->height[b->sample[b->below[q]]], rim = piles[i].rim + 1e-3f;
-        const float wall = base + rim * stepped((even[q] - base) / rim);
-        const float slot = below +
-                           ffl_lerp(1, 0.55f, ffl_ramp(1.2f * rim, rim, even[q] - base)) *
-                               (even[q] - even[b->below[q]]) +
+        const float share = (even[q] - base) / rim, fall = even[q] - even[b->below[q]];
+        const float slot = below + fall * ffl_lerp(SLOT_FALL, 1, ffl_ramp(0.9f, 1.1f, share)) +
                            cell * keen * 1e6f / b->catchment[q];
-        t->height[i] = ffl_maxf(ffl_lerp(even[q], ffl_minf(wall, slot), piles[i].beds),
+        const float bedded = ffl_minf(base + rim * stepped(share), slot);
+        t->height[i] = ffl_maxf(ffl_lerp(even[q], bedded, piles[i].beds),
                                 below + t->land->slack * cell * least_slope(below));
     }
     return FFL_OK;

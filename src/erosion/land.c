@@ -45,7 +45,7 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
         [FFL_NOISE_BLUFFS] = {FFL_BASIS_SIMPLEX, 2600, 3, 0.45},
         [FFL_NOISE_TERRACES] = {FFL_BASIS_SIMPLEX, 4100, 3, 0.4},
         [FFL_NOISE_BASINS] = {FFL_BASIS_SIMPLEX, 110 * ffl_mind(cell, 64), 2, 0.5},
-        [FFL_NOISE_WALLS] = {FFL_BASIS_PERLIN, 30 * ffl_mind(cell, 64), 4, 0.55},
+        [FFL_NOISE_WALLS] = {FFL_BASIS_PERLIN, 40 * cell, 4, 0.8},
         [FFL_NOISE_DIP] = {FFL_BASIS_PERLIN, 1100, 1, 0},
     };
     for (int i = 0; i < FFL_LAND_NOISES; i++) {

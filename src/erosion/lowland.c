@@ -1,4 +1,4 @@
-/* Makes plains of the land that is lifted least. */
+/* Makes low hills of the land that is lifted least. They are a plain that streams have cut into. */
 #include "erosion/upland.h"
 
 enum { BINS = 512 };
@@ -7,6 +7,11 @@ enum { BINS = 512 };
 static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 /* Mountains reach their own height this share of the way from the plain's edge to the highest peak. */
 static const float FRONT = 0.3f;
+
+static const float PLAIN_STEEPNESS =
+    0.0055f;                          /* the most; so gentle that its streams run long and straight */
+static const float PLAIN_LIFT = 0.8f; /* of its target */
+static const float KEEN = 0.016f, WALL = 0.18f; /* of hills of HILLS_M */
 
 static float hills_of(const ffl_land *land)
 {
@@ -18,7 +23,8 @@ void ffl_keep_lowland_gentle(ffl_terrain *t, int first, int count)
     const float rate = 1 / hills_of(t->land);
     for (int i = first; i < first + count; i++) {
         const float size = rate * t->target[i], over = ffl_maxf(size, 1);
-        t->steepness[i] = ffl_minf(t->steepness[i], 0.01f * ffl_maxf(size, 0.1f) * over * over * over);
+        t->steepness[i] =
+            ffl_minf(t->steepness[i], PLAIN_STEEPNESS * ffl_maxf(size, 0.1f) * over * over * over);
     }
 }
 
@@ -82,10 +88,14 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own);
         const float plain = ffl_minf(own, hills * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
         target[i] = ffl_lerp(plain, own, mountain);
-        const float hard = ffl_maxf(1 + 0.8f * rock[i] + 0.7f * tracts[i], 0.35f);
-        const float lift = 0.7f * plain * (1 - mountain);
-        ffl_add_upland(&uplands[i],
-                       (ffl_upland){lift, lift, 0.012f * hills / HILLS_M * hard * hard, 0.22f, 0});
+        /* Some tracts are level between ravines, and others all ridge and valley. */
+        const float firm = ffl_maxf(1 + 0.8f * rock[i] + 0.7f * tracts[i], 0.75f);
+        const float lift = PLAIN_LIFT * plain * (1 - mountain) * ffl_maxf(1 - 0.5f * tracts[i], 0.3f);
+        ffl_add_upland(&uplands[i], (ffl_upland){.lift = lift,
+                                                 .depth = lift,
+                                                 .keen = KEEN * hills / HILLS_M * firm * firm,
+                                                 .wall = WALL * (1 + 0.6f * rock[i]),
+                                                 .round = 1});
     }
     return FFL_OK;
 }

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "erosion/continents/pieces.h"
+#include "erosion/upland.h"
 
 #include <string.h>
 
@@ -338,7 +339,7 @@ static void meander(const tracing *r, int n)
     const uint64_t seed = r->t->land->settings.seed;
     const float *turns = r->spare;
     float swing = ffl_minf(0.42f * MEANDER_WIDTHS * (node->width + 1) / cell, 0.9f * MOST_SWING);
-    swing /= 1 + 35 * node->slope;
+    swing /= 1 + 35 * node->slope + 4 * ffl_hardness_at(r->t, node->sample);
     node->plain = ffl_minf(0.8f * swing * cell + 0.9f * node->width, (FFL_VALLEY_REACH - 2.5f) * cell);
     swing *= is_pinned(r, n) || node->is_still ? 0 : 0.35f + 0.65f * drift(seed + 1, 0.7f * turns[n]);
     const float freedom = node->is_trunk ? ffl_trunk_freedom(r->t, node->sample) : 1;

@@ -1,15 +1,21 @@
-/* The grain of the rock. Folds bring hard beds to the surface in long, paired ridges, which meet where
- * a fold plunges. Faults part the land into blocks of different heights, and crush the rock between
- * them.
+/* The grain of the rock. Folds bring hard beds to the surface in long ridges, which meet where a fold
+ * plunges. Faults part the land into blocks of different heights, and crush the rock between them.
  *
  * Both change the target, from which the steepness follows. They also mark the first heights of each
- * level, so that streams start in the soft rock, and cross a ridge only at its gaps. */
+ * level, so that streams start in the soft rock, and cross a ridge only at its gaps. The ridges get
+ * their own shape as upland. */
 #include "base/hash.h"
 #include "erosion/bearing.h"
 #include "erosion/continents/regions.h"
 #include "erosion/upland.h"
 
-static const float FOLD_LENGTH = 6;    /* in widths */
+static const float SOFT_ROCK = 0.08f, HARD_ROCK = 0.4f; /* of the target, for the land in balance */
+static const float RIDGE_LIFT = 0.55f;                  /* of the target */
+static const float BROADEST_RIDGE =
+    0.05f; /* a ridge higher than this share of a fold's width only steepens */
+static const float SHALE_HILLS = 0.24f, LIMESTONE_HILLS = 0.09f; /* of the ridges */
+static const float SOFT_KEEN = 0.012f, HARD_KEEN = 0.6f; /* for these metres of height times width: */
+static const float USUAL_SECTION = 430 * 9000;
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
 static const float THROW = 0.3f; /* of the target, up or down */
@@ -89,77 +95,90 @@ static float wave(double turns)
     return -4 * t * (1 - fabsf(t));
 }
 
-/* The hard beds, from the youngest down. `age` is where each lies in the pile, in which a fold is 2
- * deep. */
+/* The hard beds, from the youngest down. `age` is where each lies in the pile, in which a fold is about
+ * 2 deep. Between the first and the third lies shale, and under the last limestone. */
 static const struct {
     float age, height; /* the last as a share of the highest ridge */
 } RIDGES[] = {{-1.45f, 0.85f}, {-0.5f, 0.2f}, {0.4f, 1}, {1.0f, 0.55f}};
 
-/* The share of its height that a ridge has, this many of its heights from the crest. It is steepest at
- * the top, and runs out in an apron of its own rubble. */
-static float flank_at(float out)
+/* The share of the highest ridge that stands where the rock is of this age, which changes by `dip` in a
+ * metre. A scarp faces the older rock, and runs out in an apron of its rubble. The other side is the
+ * top of the bed itself, and so is long where that dips gently. */
+static float ridge_at(float age, float dip, float breadth, float cell)
 {
-    const float left = ffl_maxf(1 - 0.26f * out, 0);
-    return left * left * (0.6f + 0.4f * left);
+    const float scarp = 1 / dip, back = ffl_minf(0.8f * scarp, 4.8f * breadth);
+    const float blunt = 0.5f * cell; /* a sharper crest would be beaded by the lattice */
+    float ridge = 0;
+    for (size_t k = 0; k < sizeof RIDGES / sizeof *RIDGES; k++) {
+        const float older = age - RIDGES[k].age, height = RIDGES[k].height;
+        const float out = older * (older > 0 ? scarp : back),
+                    foot = 3.85f * breadth * (0.3f + 0.7f * height);
+        const float left = ffl_maxf(1 - (sqrtf(out * out + blunt * blunt) - blunt) / foot, 0);
+        ridge = ffl_maxf(ridge, height * left * left * (0.6f + 0.4f * left));
+    }
+    return ridge;
+}
+
+/* The age of the rock at the surface. `crests` are a finer noise. */
+static ffl_status find_ages(ffl_job *job, const ffl_terrain *t, const frame *f, float **ages,
+                            float **crests)
+{
+    float *sway;
+    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 1, 3, 4.5f, 2.3f}, ages));
+    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 2, 2, 9, 4}, &sway));
+    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 3, 3, 1.2, 0.7}, crests));
+    for (size_t n = 0; n < f->count; n++) {
+        const double across = f->across[n] + 0.5f * sway[n];
+        const float plunge = (*ages)[n], wrinkle = wave(2.37 * across + 0.6f * plunge);
+        (*ages)[n] = 1.5f * plunge + 0.8f * wave(across) + 0.1f * wrinkle + 0.04f * (*crests)[n];
+    }
+    return FFL_OK;
+}
+
+/* `top` is the height of the highest ridges, and `width` that of a fold. */
+static void add_beds(ffl_upland *u, float amount, float top, float width, float ridge, float shale)
+{
+    const float keen = top * width / USUAL_SECTION, hard = ffl_ramp(0.02f, 0.3f, ridge);
+    const float hills = amount * top * ffl_lerp(LIMESTONE_HILLS, SHALE_HILLS, shale) * (1 - ridge);
+    const float lift = amount * top * ridge, crowding = ffl_maxf(top / (BROADEST_RIDGE * width), 1);
+    ffl_add_upland(
+        u, (ffl_upland){
+               .lift = hills, .depth = hills, .keen = SOFT_KEEN * keen, .wall = 0.2f, .round = 1});
+    ffl_add_upland(u, (ffl_upland){.lift = lift,
+                                   .depth = lift,
+                                   .keen = ffl_lerp(SOFT_KEEN, HARD_KEEN, hard) * keen,
+                                   .wall = ffl_lerp(0.3f, 0.6f * crowding, hard),
+                                   .ravines = 100 * hard * amount,
+                                   .hard = hard * amount});
 }
 
 static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
 {
-    const ffl_land_settings *s = &t->land->settings;
     ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
-    float *grain = (float *)ffl_plane_in(&t->planes, &GRAIN) + first, *amount, *ages, *sway, *crests,
-          *rock, *gaps;
+    float *grain = (float *)ffl_plane_in(&t->planes, &GRAIN) + first, *target = t->target + first;
+    float *amount, *rock, *ages, *crests, *gaps;
     const ffl_box wide = box_grown(band, 1);
     frame f;
     FFL_TRY(new_frame(job, t, wide, &f));
-    FFL_TRY(ffl_drive_over(job, &s->drives.folds, band, t->level, &amount));
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
-    FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 1, 3, 4.5f, 2.3f}, &ages));
-    FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 2, 2, 1.5 * FOLD_LENGTH, 4}, &sway));
-    FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 3, 4, 1.6, 0.9}, &crests));
-    for (size_t n = 0; n < f.count; n++) {
-        const double across = f.across[n] + 0.5f * sway[n];
-        ages[n] = 1.5f * ages[n] + 0.8f * wave(across) + 0.1f * wave(2.37 * across + 0.6f * ages[n]) +
-                  0.04f * crests[n];
-    }
+    FFL_TRY(find_ages(job, t, &f, &ages, &crests));
     FFL_TRY(stretched(job, t, &f, (pattern){FFL_BASIS_SIMPLEX, 6, 3, 4, 7}, &gaps));
+    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.folds, band, t->level, &amount));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
+    const float cell = cell_size(t->level), width = t->land->settings.fold_width;
     /* Gaps line up across the ridges, where a river was there before them. */
-    const float gap = 0.015f + 0.6f * cell_size(t->level) / s->fold_width;
-    const float cell = cell_size(t->level), scale = s->fold_width / 9000;
+    const float gap = 0.015f + 0.6f * cell / width;
     for (int row = 0, i = 0; row < band.h; row++)
         for (int n = (row + 1) * wide.w + 1, end = n + band.w; n < end; n++, i++) {
             const float east = ages[n + 1] - ages[n - 1], south = ages[n + wide.w] - ages[n - wide.w];
-            const float dip = sqrtf(east * east + south * south) / (2 * cell) + 0.1f / s->fold_width;
-            float *target = &t->target[first + i];
-            const float top = 0.55f * *target * (1 + 0.12f * crests[n]) + 1e-3f;
-            const float thick = 2.2f * ffl_minf(top, 0.05f * s->fold_width);
-            const float root = scale * top / 430;
-            float ridge = 0;
-            for (size_t k = 0; k < sizeof RIDGES / sizeof *RIDGES; k++) {
-                /* The scarp faces the older rock. The other side is the top of the bed itself. */
-                const float older = ages[n] - RIDGES[k].age, height = RIDGES[k].height;
-                const float out = older > 0 ? older / dip
-                                            : -older * ffl_maxf(0.75f / dip * 0 + 0,
-                                                                ffl_minf(0.8f / dip, 2.2f * thick));
-                const float blunt = 0.5f * cell;
-                ridge = ffl_maxf(ridge, height * flank_at((sqrtf(out * out + blunt * blunt) - blunt) /
-                                                          (ffl_minf(top, 0.05f * s->fold_width) *
-                                                           (0.3f + 0.7f * height))));
-            }
+            const float dip = sqrtf(east * east + south * south) / (2 * cell) + 0.1f / width;
+            const float top = RIDGE_LIFT * target[i] * (1 + 0.12f * crests[n]) + 1e-3f;
+            const float ridge = ridge_at(ages[n], dip, ffl_minf(top, BROADEST_RIDGE * width), cell);
             const float shale = ffl_ramp(0.75f, 0.35f, fabsf(ages[n] + 0.55f + 0.5f * rock[i]));
-            const float hills = top * ffl_lerp(0.08f, 0.24f, shale) * (1 - ridge);
-            ffl_add_upland(&uplands[i],
-                           (ffl_upland){amount[i] * hills, amount[i] * hills, 0.012f * root, 0.3f, 0});
-            const float hard = ffl_ramp(0.02f, 0.3f, ridge);
-            ffl_add_upland(
-                &uplands[i],
-                (ffl_upland){amount[i] * top * ridge, amount[i] * top * ridge,
-                             ffl_lerp(0.012f, 0.6f, hard) * root,
-                             ffl_lerp(0.3f, 0.6f * ffl_maxf(top / (0.05f * s->fold_width), 1), hard),
-                             90 * hard});
+            add_beds(&uplands[i], amount[i], top, width, ridge, shale);
+            /* A higher mark would dam the rivers that coarser levels have led through. */
             const float kept = ridge * ffl_minf(fabsf(gaps[n]) / gap, 1);
             grain[i] += amount[i] * kept * ffl_minf(0.5f * top, 0.55f * cell);
-            *target *= ffl_lerp(1, 0.08f + 0.32f * kept, amount[i]);
+            target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept), amount[i]);
         }
     return FFL_OK;
 }
@@ -183,7 +202,7 @@ static ffl_status fault(ffl_job *job, ffl_terrain *t, ffl_box band, int first, c
         float *target = &t->target[first + i];
         grain[i] -= 0.2f * crushed * *target;
         *target *= (1 - THROW * amount[i] * (0.5f + 0.5f * blocks[i])) * (1 - CRUSHED * crushed);
-        uplands[i].keen *= 1 - 0.75f * ffl_minf(2 * crushed, 1);
+        uplands[i].keen *= 1 - CRUSHED * ffl_minf(2 * crushed, 1);
     }
     return FFL_OK;
 }

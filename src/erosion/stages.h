@@ -30,7 +30,7 @@
     STAGE(ffl_silt_valleys, LAST_LEVEL)      /* silt.c */                                              \
     STAGE(ffl_cut_upland, LAST_LEVEL)        /* upland.c: canyons, gaps and low hills */               \
     STAGE(ffl_step_walls, LAST_LEVEL)        /* canyons.c: cliffs and benches */                       \
-    STAGE(ffl_notch_upland, LAST_LEVEL)      /* upland.c */                                            \
+    STAGE(ffl_settle_walls, LAST_LEVEL)      /* upland.c */                                            \
     STAGE(ffl_round_hills, LAST_LEVEL)       /* soil.c */                                              \
     STAGE(ffl_build_volcanoes, LAST_LEVEL)   /* volcanoes/: cones, shields and their lava */           \
     STAGE(ffl_grind_troughs, LAST_LEVEL)     /* ice.c */                                               \

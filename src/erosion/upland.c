@@ -2,52 +2,83 @@
 
 enum { MOST_PASSES = 40, RAVINE_ROUNDS = 2 };
 
-static const float NO_LIMIT = 1e6f; /* as the rise of a wall */
+static const float NO_LIMIT = 1e6f;    /* as the rise of a wall */
+static const float BEVEL_CELLS = 1.7f; /* the old surface is smoothed over this, to each side */
+static const float MOST_BEVEL = 0.2f;  /* of the lift */
+static const float DALES = 0.14f;      /* the depth of shallow valleys on top, over `ravines` */
+static const float DALE_KM2 = 0.6f;    /* the catchment at which they have half of that */
+static const float RILL_CELLS = 1.5f;  /* a ravine needs the square of this for its catchment */
+static const float CLIFF = 4; /* the steepest that beds stand, over the slope of an even wall */
 
 const ffl_plane ffl_upland_plane = {sizeof(ffl_upland), .stays = true};
 
 static const ffl_plane RISE = {sizeof(float), .kept = false}; /* of a wall, in a cell */
+static const ffl_plane OLD = {sizeof(float), .kept = false};  /* the land in balance */
 static const ffl_plane SPARE = {sizeof(float), .kept = false};
 
+/* A wall is always steeper than the hillsides that were there before it. */
 static ffl_status find_rises(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job, (void)user;
     const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
-    float *rise = ffl_plane_in(&t->planes, &RISE);
+    float *rise = ffl_plane_in(&t->planes, &RISE), *old = ffl_plane_in(&t->planes, &OLD);
+    float *spare = ffl_plane_in(&t->planes, &SPARE);
     const float cell = cell_size(t->level), steepest = 1.2f * t->land->talus;
     for (int i = first; i < first + (int)box_count(band); i++) {
-        const float wall = uplands[i].wall, old = ffl_minf(4 * t->steepness[i], steepest);
-        rise[i] = t->receiver[i] == OUTLET || uplands[i].depth == 0
-                      ? NO_LIMIT
-                      : cell * sqrtf(wall * wall + old * old);
+        const float wall = uplands[i].wall, hillside = ffl_minf(4 * t->steepness[i], steepest);
+        const bool stands = t->receiver[i] == OUTLET || uplands[i].depth == 0;
+        rise[i] = stands ? NO_LIMIT : cell * sqrtf(wall * wall + hillside * hillside);
+        old[i] = spare[i] = t->height[i];
     }
     return FFL_OK;
+}
+
+static float top_of(const ffl_upland *u, float old, float bevelled, float km2)
+{
+    const float most = MOST_BEVEL * u->lift;
+    const float dale = ffl_minf(DALES * u->ravines * km2 / (km2 + DALE_KM2), most);
+    return old + u->lift + ffl_clampf(bevelled - old, -most, most) - dale;
+}
+
+/* A stream saws through whatever rises across it. */
+static void saw_through(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
+    const float *old = ffl_plane_in(&t->planes, &OLD);
+    const float ceiling = t->land->base + t->land->ceiling;
+    float *tops = user;
+    for (int q = b->count - 1; q >= b->outlets; q--) {
+        const int i = b->sample[q];
+        float top = ffl_minf(top_of(&uplands[i], old[i], tops[i], 1e-6f * b->catchment[q]), ceiling);
+        for (int way = 0; way < WAYS; way++) {
+            const int above = i + way_offset(way, t->box.w);
+            if (t->receiver[above] != OUTLET && (t->receiver[above] & WAY_MASK) == (way ^ 1))
+                top = ffl_minf(top, tops[above] - 0.3f * (old[above] - old[i]));
+        }
+        tops[i] = ffl_maxf(top, old[i]);
+    }
+}
+
+static void cut_back(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
+    const float *old = ffl_plane_in(&t->planes, &OLD), *tops = user, cell = cell_size(t->level);
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q], next = b->sample[b->below[q]];
+        const float run = cell * cells_to_receiver(t, b, q), below = t->height[next];
+        const float young =
+            below + (old[i] - old[next]) + run * uplands[i].keen * 1e6f / b->catchment[q];
+        t->height[i] =
+            ffl_maxf(ffl_minf(young, tops[i]), below + t->land->slack * cell * least_slope(below));
+    }
 }
 
 static ffl_status cut_streams(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)user;
-    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
-    float *old = FFL_SCRATCH(job, float, b->count), *top = FFL_SCRATCH(job, float, b->count);
-    if (!old || !top)
-        return FFL_FAIL_MEMORY(job->error);
-    const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
-    for (int q = 0; q < b->count; q++) {
-        old[q] = t->height[b->sample[q]];
-        top[q] = ffl_maxf(old[q], ffl_minf(old[q] + uplands[b->sample[q]].lift, ceiling));
-    }
-    /* A stream saws through whatever rises across it. */
-    for (int q = b->count - 1; q >= b->outlets; q--)
-        top[b->below[q]] = ffl_minf(top[b->below[q]], top[q] - 0.3f * (old[q] - old[b->below[q]]));
-    for (int q = b->outlets; q < b->count; q++) {
-        const int i = b->sample[q];
-        const float run = cell * cells_to_receiver(t, b, q), below = t->height[b->sample[b->below[q]]];
-        const float km2 = 1e-6f * b->catchment[q];
-        const float young = below + (old[q] - old[b->below[q]]) + run * uplands[i].keen / km2;
-        t->height[i] =
-            ffl_maxf(ffl_minf(young, top[q]), below + t->land->slack * cell * least_slope(below));
-    }
-    return FFL_OK;
+    float *tops = ffl_plane_in(&t->planes, &SPARE); /* each in place of its bevelled height */
+    FFL_TRY(ffl_walk(job, t, b, FFL_DOWNSTREAM, saw_through, tops));
+    return ffl_walk(job, t, b, FFL_UPSTREAM, cut_back, tops);
 }
 
 typedef struct pass {
@@ -94,30 +125,67 @@ static ffl_status retreat(ffl_job *job, ffl_terrain *t, float times)
     return FFL_OK;
 }
 
-static ffl_status retreat_walls(ffl_job *job, ffl_terrain *t)
-{
-    return retreat(job, t, 1);
-}
-
-/* One implicit step of stream power (Braun and Willett 2013). */
-static ffl_status notch_steps(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+/* Brings knolls and saddles toward one height, so that ridges run on between their valleys. */
+static ffl_status round_tops(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)job, (void)user;
     const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
-    const float cell = cell_size(t->level), rill = 1.5f * cell;
+    const float *old = ffl_plane_in(&t->planes, &OLD), cell = cell_size(t->level);
+    const float ceiling = t->land->base + t->land->ceiling;
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q];
+        const float own = t->height[i], below = t->height[b->sample[b->below[q]]];
+        const float over = ffl_maxf(own - old[i], 0),
+                    share = ffl_minf(over / (uplands[i].lift + 1e-3f), 1);
+        const float rounded = own + uplands[i].round * over * (1 - 1.1f * share);
+        t->height[i] = ffl_maxf(ffl_minf(rounded, ffl_maxf(own, ceiling)),
+                                below + t->land->slack * cell * least_slope(below));
+    }
+    return FFL_OK;
+}
+
+/* One implicit step of stream power (Braun and Willett 2013), for a share of the `ravines`. */
+static ffl_status notch_steps(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *share)
+{
+    (void)job;
+    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
+    const float cell = cell_size(t->level), rate = 1e-3f * *(const float *)share;
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q];
         const float run = cell * cells_to_receiver(t, b, q), below = t->height[b->sample[b->below[q]]];
-        const float reach = 1e-3f / RAVINE_ROUNDS * uplands[i].ravines *
-                            ffl_clampf(sqrtf(b->catchment[q]) - rill, 0, 3000);
+        const float root = ffl_clampf(sqrtf(b->catchment[q]) - RILL_CELLS * cell, 0, 3000);
+        const float reach = rate * uplands[i].ravines * root;
         const float cut = ffl_lerp(t->height[i], below, reach / (reach + run));
         t->height[i] = ffl_minf(t->height[i], ffl_maxf(cut, below + 1.5f * run * least_slope(below)));
     }
     return FFL_OK;
 }
 
+static bool has_hard_beds(const ffl_land *land)
+{
+    return ffl_is_driven(&land->settings.drives.youth) || ffl_is_driven(&land->settings.drives.folds);
+}
+
+static bool has_soft_beds(const ffl_land *land)
+{
+    return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.folds);
+}
+
+static ffl_status cut_upland(ffl_job *job, ffl_terrain *t)
+{
+    float *bevelled = ffl_plane_in(&t->planes, &SPARE), share = 1.0f / RAVINE_ROUNDS;
+    FFL_TRY(ffl_blur_plane(job, t, bevelled, BEVEL_CELLS * cell_size(t->level)));
+    FFL_TRY(ffl_drain(job, t, cut_streams, NULL));
+    FFL_TRY(retreat(job, t, 1));
+    if (has_soft_beds(t->land))
+        FFL_TRY(ffl_drain_in_parts(job, t, round_tops, NULL));
+    for (int round = 0; has_hard_beds(t->land) && round < RAVINE_ROUNDS; round++)
+        FFL_TRY(ffl_drain_in_parts(job, t, notch_steps, &share));
+    return FFL_OK;
+}
+
 /* Finer levels would wear the sides of the valleys down to the slopes of the land in balance. */
-static ffl_status hold_slopes(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+static ffl_status hold_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job, (void)user;
     const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
@@ -134,33 +202,27 @@ static ffl_status hold_slopes(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     return FFL_OK;
 }
 
-static bool has_hard_beds(const ffl_land *land)
-{
-    return ffl_is_driven(&land->settings.drives.youth) || ffl_is_driven(&land->settings.drives.folds);
-}
-
-static ffl_status notch_upland(ffl_job *job, ffl_terrain *t)
+/* Streams leave `step_walls` in slots one sample wide. */
+static ffl_status settle_walls(ffl_job *job, ffl_terrain *t)
 {
     if (ffl_step_walls.is_wanted(t->land))
-        FFL_TRY(retreat(job, t, 3.3f));
-    for (int round = 0; has_hard_beds(t->land) && round < RAVINE_ROUNDS; round++)
-        FFL_TRY(ffl_drain_in_parts(job, t, notch_steps, NULL));
-    return ffl_each_band(job, t, hold_slopes, NULL);
+        FFL_TRY(retreat(job, t, CLIFF));
+    return ffl_each_band(job, t, hold_band, NULL);
 }
 
 static bool has_upland(const ffl_land *land)
 {
-    return land->settings.lowland > 0 || has_hard_beds(land);
+    return has_soft_beds(land) || has_hard_beds(land);
 }
 
 const ffl_stage ffl_cut_upland = {.each_band = find_rises,
-                                  .each_basin = cut_streams,
-                                  .run = retreat_walls,
+                                  .run = cut_upland,
                                   .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                             &ffl_steepness_plane, &ffl_upland_plane, &RISE, &SPARE},
+                                             &ffl_steepness_plane, &ffl_upland_plane, &RISE, &SPARE,
+                                             &OLD},
                                   .is_wanted = has_upland};
 
-const ffl_stage ffl_notch_upland = {.run = notch_upland,
+const ffl_stage ffl_settle_walls = {.run = settle_walls,
                                     .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                                &ffl_steepness_plane, &ffl_upland_plane, &RISE, &SPARE},
                                     .is_wanted = has_upland};

@@ -10,9 +10,11 @@
 typedef struct ffl_upland {
     float lift;    /* metres above the land in balance */
     float depth;   /* of the rock that the rest describe: the lift, or more if it was lifted already */
-    float keen;    /* what a stream of 1 km2 adds to its slope while it cuts; twice that for half */
+    float keen;    /* over a stream's catchment in km2, this adds to its slope while it cuts */
     float wall;    /* the slope to which the sides of its valley fall back */
-    float ravines; /* metres by which such a stream then notches a step in its bed */
+    float ravines; /* metres by which a stream of 1 km2 then notches a step in its bed */
+    float round;   /* from 0 for straight sides, to 1 for steep feet and broad, round tops */
+    float hard;    /* from 0 to 1: how far the rock denies a river its flood plain */
 } ffl_upland;
 
 /* A stage before `cut_upland` names this, and adds to it. */
@@ -22,11 +24,19 @@ extern const ffl_plane ffl_upland_plane;
 static inline void ffl_add_upland(ffl_upland *u, ffl_upland more)
 {
     const float share = more.depth / (u->depth + more.depth + 1e-9f);
-    u->depth += more.depth;
     u->lift += more.lift;
+    u->depth += more.depth;
     u->keen = ffl_lerp(u->keen, more.keen, share);
     u->wall = ffl_lerp(u->wall, more.wall, share);
     u->ravines = ffl_lerp(u->ravines, more.ravines, share);
+    u->round = ffl_lerp(u->round, more.round, share);
+    u->hard = ffl_lerp(u->hard, more.hard, share);
+}
+
+static inline float ffl_hardness_at(const ffl_terrain *t, int sample)
+{
+    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
+    return uplands ? uplands[sample].hard : 0;
 }
 
 typedef struct ffl_wall_kernels {
