@@ -73,6 +73,7 @@ typedef struct ffl_pass {
     const float *heights;    /* of the whole window, or NULL to sample the world */
     int32_t added_faces;     /* if not 0, the most that refinement may add to a block */
     bool keeps_unfinished;   /* otherwise, a block that needs more is given up, and has no `vertices` */
+    bool keeps_sides;        /* otherwise, they are split where blocks have too many slivers */
     uint64_t most_triangles; /* if not 0, a mesh with more is given up */
     size_t progress;         /* what each block adds to the job's */
     const ffl_fillings *fillings; /* by size; ffl_make_blocks sets them */

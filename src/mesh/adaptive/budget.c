@@ -20,8 +20,9 @@ enum { HOPELESS = 4 };
 
 #define FULL_ENOUGH 0.99    /* of the budget: the search stops here */
 #define NEARLY_FULL 0.98    /* of the budget: a search that ends below this looks a little farther */
-#define SMALL_JUMP 0.1      /* doublings of the count */
-#define LOOK_STEP 0.004     /* halvings */
+#define SMALL_JUMP 0.5      /* doublings of the count */
+#define LOOK_STEP 0.08      /* halvings of the bound for each doubling that the count is short */
+#define FAR_SHORT 0.9       /* of the budget */
 #define TOO_EMPTY 0.5       /* of the budget: a search that ends below this is followed by filling */
 #define FILL_COST 1.25      /* the most that filling may multiply the error by */
 #define AIM 0.996           /* of the budget */
@@ -41,7 +42,7 @@ typedef struct search {
     double aim;
     trial within, over; /* the finest trial within the budget, and the coarsest beyond it */
     trial last, before;
-    bool has_over;
+    bool has_over, keeps_sides;
 } search;
 
 /* A double's bits are a piecewise linear log2, which does for a search and is the same everywhere. */
@@ -87,11 +88,11 @@ static ffl_status try_bound(ffl_job *job, search *s, double bound, double log_bo
     size_t blocks = ffl_block_count(&made), left = job->call->total - atomic_load(&job->call->done);
     bool near_end = s->has_over || s->aim - s->within.count < LONGEST_STEP;
     int64_t hopeless = (int64_t)ffl_mind((double)made.options.max_triangles, 0x1p40) * HOPELESS;
-    ffl_status status =
-        ffl_make_blocks(job, (ffl_pass){&made, bound, s->heights,
-                                        .added_faces = (int32_t)ffl_minl(2 * hopeless, INT32_MAX / 2),
-                                        .most_triangles = (uint64_t)hopeless,
-                                        .progress = left / blocks / (near_end ? 3 : 20)});
+    ffl_status status = ffl_make_blocks(
+        job, (ffl_pass){&made, bound, s->heights,
+                        .added_faces = (int32_t)ffl_minl(2 * hopeless, INT32_MAX / 2),
+                        .most_triangles = (uint64_t)hopeless, .keeps_sides = s->keeps_sides,
+                        .progress = left / blocks / (near_end ? 3 : 20)});
     s->before = s->last;
     s->last = (trial){log_bound, rough_log((double)made.info.triangle_count)};
     if (status == FFL_OK && made.info.triangle_count <= made.options.max_triangles) {
@@ -132,16 +133,19 @@ static ffl_status fill_budget(ffl_job *job, const search *s)
     return status;
 }
 
-/* The count wanders by a few in a hundred from one bound to the next, most of all in a small mesh. So
- * where the search has closed on a small jump, a bound just beyond it may fit after all. */
+/* The count wanders by a few in a hundred from one bound to the next, so where the search has closed on
+ * a small jump, a bound just beyond it may fit after all. In a very small mesh the jump is mostly the
+ * splitting of sides against slivers, which is then left out. */
 static ffl_status look_past_jump(ffl_job *job, search *s)
 {
     const double budget = (double)s->best->options.max_triangles;
     const trial over = s->over;
+    const double step = LOOK_STEP * (s->aim - s->within.count);
+    s->keeps_sides = (double)s->best->info.triangle_count < FAR_SHORT * budget;
     for (int i = 1; i <= MOST_LOOKS && over.count - s->aim < SMALL_JUMP &&
                     (double)s->best->info.triangle_count < NEARLY_FULL * budget;
          i++) {
-        const double next = over.bound - i * LOOK_STEP;
+        const double next = over.bound - i * step;
         if (rough_power(next) > s->best->options.max_error)
             FFL_TRY(try_bound(job, s, rough_power(next), next));
     }

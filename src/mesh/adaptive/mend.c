@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_MOVE = 16 };
+enum { LONGEST_MOVE = 64 };
 
 static bool is_sliver(const ffl_patch *patch, int32_t face)
 {

@@ -125,7 +125,7 @@ static ffl_status run_passes(ffl_job *job, passes *p)
             mesh->info.error = ffl_maxd(mesh->info.error, mesh->blocks[i].error);
         }
         if (slivers <= faces / TRIANGLES_PER_SLIVER || pass == MOST_PASSES ||
-            p->pass.bound == FFL_NO_BOUND)
+            p->pass.bound == FFL_NO_BOUND || p->pass.keeps_sides)
             return FFL_OK;
         if (!p->along_rows) {
             p->along_rows =

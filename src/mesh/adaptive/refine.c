@@ -11,6 +11,8 @@
  * faces short, and so the rounds few. */
 #define OUTDONE 1.1f
 
+#define OFF_CENTRE 3.0 /* lengths of an edge, from where it spans 19 degrees */
+
 /* Vertices are added against slivers while more than one face in this many is one. */
 enum { FACES_PER_SLIVER = 400, MOST_SLIVER_ROUNDS = 12 };
 
@@ -67,18 +69,30 @@ static ffl_status meet_bound(ffl_patch *patch)
     return FFL_OK;
 }
 
-/* The sample nearest the centre of the circle through a face's corners, if it is inside the block. */
+/* The centre of the circle through a face's corners, if it is inside the block. If not, a place on the
+ * way there from the shortest edge, near enough for that edge to make no sliver (Ungor 2004). */
 static bool find_centre(const ffl_patch *patch, const ffl_point *corner, ffl_point *centre)
 {
-    ffl_point a = corner[0], b = corner[1], c = corner[2];
-    double ab = ffl_patch_span(patch, a, b), ac = ffl_patch_span(patch, a, c);
-    double divisor = 2.0 * ffl_turn(a, b, c);
-    double x = a.x + 0.5 + ((c.y - a.y) * ab - (b.y - a.y) * ac) / (divisor * patch->stretch);
-    double y = a.y + 0.5 + ((b.x - a.x) * ac - (c.x - a.x) * ab) / divisor;
-    if (x < 1 || y < 1 || x >= patch->width - 1 || y >= patch->height - 1)
-        return false;
-    *centre = (ffl_point){(int16_t)x, (int16_t)y};
-    return true;
+    int k = 0;
+    for (int i = 1; i < 3; i++)
+        if (ffl_patch_span(patch, corner[i], corner[(i + 1) % 3]) <
+            ffl_patch_span(patch, corner[k], corner[(k + 1) % 3]))
+            k = i;
+    const ffl_point a = corner[k], b = corner[(k + 1) % 3], c = corner[(k + 2) % 3];
+    const double ab = ffl_patch_span(patch, a, b), ac = ffl_patch_span(patch, a, c);
+    const double divisor = 2.0 * ffl_turn(a, b, c), mid_x = 0.5 * (b.x - a.x),
+                 mid_y = 0.5 * (b.y - a.y);
+    const double to_x = ((c.y - a.y) * ab - (b.y - a.y) * ac) / (divisor * patch->stretch) - mid_x;
+    const double to_y = ((b.x - a.x) * ac - (c.x - a.x) * ab) / divisor - mid_y;
+    const double shares[] = {1, OFF_CENTRE * sqrt(ab / (patch->stretch * to_x * to_x + to_y * to_y))};
+    for (int i = 0; i < 2 && shares[i] <= 1; i++) {
+        const double x = a.x + mid_x + shares[i] * to_x + 0.5, y = a.y + mid_y + shares[i] * to_y + 0.5;
+        if (x >= 1 && y >= 1 && x < patch->width - 1 && y < patch->height - 1) {
+            *centre = (ffl_point){(int16_t)x, (int16_t)y};
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A vertex at the centre of a sliver's circle destroys it, and is far from all others (Ruppert 1995).
