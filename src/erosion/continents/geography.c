@@ -74,8 +74,7 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void
     for (size_t i = 0; i < box_count(box); i++) {
         const float alluvium = (float)shores[i].alluvium / 255;
         t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), alluvium);
-        t->grades[first + i] =
-            (ffl_grade){table[i] * (1 - alluvium), ease[i], 0.45f + 1.5f * youth[i], 0};
+        t->grades[first + i] = (ffl_grade){table[i] * (1 - alluvium), ease[i], 0.45f + 1.5f * youth[i]};
     }
     return FFL_OK;
 }

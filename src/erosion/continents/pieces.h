@@ -157,6 +157,10 @@ ffl_status ffl_fit_to_piece(ffl_job *job, const ffl_terrain *t, ffl_land *land);
 ffl_status ffl_set_in_pieces(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                              float *const *planes);
 
+/* The tier above knows nothing of hillsides, so one trunk may pass far over another. This lowers it,
+ * alike in every piece. */
+ffl_status ffl_ease_trunks(ffl_job *job, ffl_terrain *t);
+
 /* Lowers the trunks that late stages have left above the ground beside them. */
 ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t);
 

@@ -1,10 +1,14 @@
 /* A trough or a flood plain that is cut across a higher trunk would leave it on a wall. So the trunk
- * comes down too, except at a gate and above one, where it is left on a spur of the old ground. */
+ * comes down too, except at a gate and above one, where it is left on a spur. */
 #include "erosion/continents/pieces.h"
 
 static const float LEAST_FALL_M = 0.004f, PERCHED_M = 6, HEAP_SLOPE = 0.75f, BANK_SLOPE = 1.1f;
 static const float BRINK_SLOPE =
     1.3f; /* from a trunk down to ground that has been cut from beside it */
+
+/* The steepest that a trunk may stand over another, and the least that it then falls in a cell. */
+static const float SIDE_SLOPE = 0.42f, EASED_FALL_M = 2;
+enum { DONE = 1 << 20 };
 
 /* The mean of the land around a trunk if all of that is lower, and otherwise its own height. */
 static float settled(const ffl_terrain *t, int i)
@@ -24,10 +28,11 @@ static float settled(const ffl_terrain *t, int i)
 
 static bool is_on_a_brink(const ffl_terrain *t, int i)
 {
-    const float lowest = t->height[i] - BRINK_SLOPE * cell_size(t->level);
+    const float lowest =
+        t->height[i + way_offset(t->trunks[i].way, t->box.w)] - BRINK_SLOPE * cell_size(t->level);
     for (int way = 0; way < WAYS; way++) {
         const int j = i + way_offset(way, t->box.w);
-        if (t->receiver[j] != OUTLET && t->height[j] < ffl_minf(lowest, t->grades[j].uncut))
+        if (t->receiver[j] != OUTLET && t->height[j] < lowest)
             return true;
     }
     return t->height[i] - settled(t, i) > PERCHED_M;
@@ -51,8 +56,7 @@ static ffl_status heap_around(ffl_job *job, ffl_terrain *t, const int *perched, 
     ffl_chamfer(t, banks, BANK_SLOPE * cell);
     for (size_t i = 0; i < all; i++)
         if (t->receiver[i] != OUTLET)
-            t->height[i] =
-                ffl_maxf(t->height[i], ffl_minf(ffl_minf(-depth[i], banks[i]), t->grades[i].uncut));
+            t->height[i] = ffl_maxf(t->height[i], ffl_minf(-depth[i], banks[i]));
     return FFL_OK;
 }
 
@@ -91,5 +95,46 @@ ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t)
     if (perched)
         FFL_TRY(heap_around(job, t, stack, perched));
     ffl_scratch_rewind(job, mark);
+    return FFL_OK;
+}
+
+/* Lowers each value until it climbs by no more than `rise` in a cell. Whole numbers give the same
+ * result in any box. */
+static void limit_climb(int *values, int w, int count, int rise)
+{
+    const int across = rise * 10 / 7;
+    for (int step = 1, first = w + 1; step >= -1; step -= 2, first = count - w - 2)
+        for (int n = w + 1, i = first; n < count; n++, i += step) {
+            const int *before = values + i - step * w;
+            const int side = ffl_mini(values[i - step], *before) + rise;
+            values[i] = ffl_mini(values[i], ffl_mini(side, ffl_mini(before[-1], before[1]) + across));
+        }
+}
+
+ffl_status ffl_ease_trunks(ffl_job *job, ffl_terrain *t)
+{
+    const uint16_t *pools = ffl_plane_in(&t->planes, &ffl_pool_plane);
+    const int w = t->box.w, count = (int)box_count(t->box);
+    int *most = FFL_SCRATCH(job, int, count), *stack = FFL_SCRATCH(job, int, count);
+    if (!most || !stack)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int i = 0; i < count; i++)
+        most[i] = t->trunks[i].area > 0 && !pools[i] ? (int)t->height[i] + 2 : DONE;
+    limit_climb(most, w, count, (int)(SIDE_SLOPE * cell_size(t->level)));
+    for (int i = 0; i < count; i++)
+        if (t->trunks[i].area == 0 || pools[i] || (float)most[i] >= t->height[i] ||
+            ffl_beyond_core(t, i) > (float)(ffl_piece_margin(t->level) - 2))
+            most[i] = DONE;
+    for (int first = 0; first < count; first++) {
+        int depth = 0, below = first;
+        for (; most[below] != DONE; below += way_offset(t->trunks[below].way, w))
+            stack[depth++] = below;
+        for (; depth; below = stack[depth]) {
+            const int i = stack[--depth];
+            t->height[i] =
+                ffl_minf(t->height[i], ffl_maxf((float)most[i], t->height[below] + EASED_FALL_M));
+            most[i] = DONE;
+        }
+    }
     return FFL_OK;
 }

@@ -256,7 +256,7 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
     set_outlets(&l, rim);
     carry_catchments(t);
     t->first_dice = (uint32_t)t->box.x + (uint32_t)t->box.z * (uint32_t)t->box.w;
-    return FFL_OK;
+    return ffl_is_upper(t->land) ? FFL_OK : ffl_ease_trunks(job, t);
 }
 
 const ffl_stage ffl_lay_trunks = {.run = lay_trunks,
@@ -266,8 +266,6 @@ const ffl_stage ffl_lay_trunks = {.run = lay_trunks,
 
 void ffl_open_trunks(ffl_terrain *t, bool is_open)
 {
-    for (size_t i = 0; is_open && i < box_count(t->box); i++)
-        t->grades[i].uncut = t->height[i];
     for (int row = 2; row < t->box.h - 2; row++)
         for (int i = row * t->box.w + 2; i < (row + 1) * t->box.w - 2; i++)
             if (t->trunks[i].area > 0) {
