@@ -6,7 +6,7 @@ main_line: valleys
 view_size: 49152
 height:
   type: landmasses
-  size: 170000
+  size: 140000
   land: 0.6
   height: 3700
   ruggedness: 0.5

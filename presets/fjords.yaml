@@ -7,7 +7,7 @@ view_size: 49152
 view_on: rivers
 height:
   type: landmasses
-  size: 170000
+  size: 150000
   land: 0.6
   height: 1900
   ice: 1

@@ -14,8 +14,10 @@ static ffl_status make_noise(ffl_job *job, const ffl_terrain *t, int which, ffl_
     } SHAPES[] = {[FFL_ROCK_HARDNESS] = {FFL_BASIS_SIMPLEX, 2, 14000, 0.7},
                   [FFL_ROCK_STRENGTH] = {FFL_BASIS_PERLIN, 6, 8000, 0.8},
                   [FFL_ROCK_BEDS] = {FFL_BASIS_SIMPLEX, 4, 20000, 0.45},
-                  [FFL_ROCK_UPLAND] = {FFL_BASIS_PERLIN, 3, 4200, 0.42},
+                  [FFL_ROCK_UPLAND] = {FFL_BASIS_PERLIN, 3, 3800, 0.45},
                   [FFL_ROCK_KNOBS] = {FFL_BASIS_SIMPLEX, 3, 1200, 0.6},
+                  [FFL_ROCK_EAST] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
+                  [FFL_ROCK_SOUTH] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
                   [FFL_ROCK_NOISES] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.5}}; /* joints */
     const ffl_noise_settings settings = {.basis = SHAPES[which].basis,
                                          .seed =

@@ -5,15 +5,18 @@
 #include <string.h>
 
 static const float TRIM_LINE = 0.32f;  /* of the relief */
-static const float SHEET_TRIM = 0.38f; /* which a sheet adds */
+static const float SHEET_TRIM = 0.36f; /* which a sheet adds */
 static const float MASSIF_M = 1600; /* a massif sheds its ice, so the line is lower on one this wide */
 static const float PROUD_M = 1800;  /* standing this far out of it counts as the whole relief */
 static const float CREST_BLUR_M = 330;
 static const float CREST = 1;     /* hard crests stand this much further out of their faces */
 static const float TOWERS = 1;    /* and vary by this much along their length */
 static const float POLISH = 0.9f; /* the share of a spur that is ground off */
+static const float CREEP = 0.3f;  /* and that soil has lost, where there was no glacier */
+static const float FRET_M = 125;  /* how far a crest strays to either side */
+
 static const float KNOBS_M = 40;
-static const float JOINTS_M = 55;
+static const float JOINTS_M = 45;
 static const float BED_M = 420; /* from one band of cliffs to the next */
 static const float LEDGES = 0.35f;
 static const float SPARED = 0.9f; /* the share of its ravines that smoothed ground lacks */
@@ -61,16 +64,44 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const float base = t->land->base, rate = 1 / t->land->snow_span,
                 shrunk = 1 / ffl_ice_scale(t->land);
     for (int i = 0; i < count; i++) {
+        snow[i] = 0;
+        if (way[i] == OUTLET)
+            continue;
         const float level = (height[i] - base) * rate, proud = shrunk * (height[i] - mean[i]);
         const float iced = ffl_glacier_share(ice[i]);
         hard[i] = ffl_ramp(-0.5f, 0.5f, hardness[i]);
         above[i] = level - TRIM_LINE - SHEET_TRIM * ffl_sheet_share(ice[i]) + iced * proud / PROUD_M +
                    0.05f * hardness[i];
-        snow[i] = (way[i] == OUTLET ? 0 : iced) * ffl_ramp(-0.1f, 0.1f, level - 0.8f * (1 - ice[i])) *
-                  ffl_ramp(-80, 60, proud) * (0.3f + 0.7f * hard[i]);
+        snow[i] = iced * ffl_ramp(-0.1f, 0.1f, level - 0.8f * (1 - ice[i])) * ffl_ramp(-80, 60, proud) *
+                  (0.3f + 0.7f * hard[i]);
     }
     if (has_glaciers(t))
         ffl_set_out_cirques(t, band, first, snow);
+    return FFL_OK;
+}
+
+/* Frost bites into a crest from either side in turn. The heights are read through a warp, from `mean`.
+ */
+static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const weathering *w = user;
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane), *from = w->mean;
+    const float most = FRET_M * ffl_ice_scale(t->land) / cell_size(t->level);
+    float *east, *south;
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_EAST, &east));
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SOUTH, &south));
+    for (int n = 0, i = first; n < (int)box_count(band); n++, i++) {
+        if (t->receiver[i] == OUTLET || ice[i] == 0)
+            continue;
+        const float cells = most * ffl_mountain_share(w->slope[i], ice[i]) *
+                            (0.15f + w->hard[i] * ffl_ramp(-0.2f, 0.1f, w->above[i]));
+        const float x = ffl_clampf(cells * east[n], -1.45f, 1.45f),
+                    z = ffl_clampf(cells * south[n], -1.45f, 1.45f);
+        const int across = (int)(x + 3.5f) - 3, down = (int)(z + 3.5f) - 3;
+        const float *at = from + i + down * band.w + across;
+        t->height[i] = *at + 0.5f * ((x - (float)across) * (at[1] - at[-1]) +
+                                     (z - (float)down) * (at[band.w] - at[-band.w]));
+    }
     return FFL_OK;
 }
 
@@ -113,18 +144,24 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     const float scale = ffl_ice_scale(t->land), high = t->land->high, bed = BED_M * scale;
     const float is_solved = t->level == t->land->solve_level;
     for (int i = 0; i < count; i++) {
-        const float sheet = ffl_sheet_share(ice[i]), iced = ffl_glacier_share(ice[i]);
         const float share = way[i] == OUTLET ? 0 : ffl_mountain_share(slope[i], ice[i]);
-        const float bare = ffl_ramp(-0.12f, 0.12f, above[i]), polish = iced * (1 - bare);
+        if (share == 0) {
+            slope[i] = 0;
+            continue;
+        }
+        const float sheet = ffl_sheet_share(ice[i]), iced = ffl_glacier_share(ice[i]);
+        const float bare = ffl_ramp(-0.12f, 0.12f, above[i]),
+                    polish = iced * (1 - bare) * ffl_maxf(0.75f + 0.25f * hard[i], sheet);
         const float proud = ffl_maxf(height[i] - mean[i], 0);
         const float crest = hard[i] * bare * proud / (proud + 60 * scale) * (CREST + TOWERS * knobs[i]);
         const float scoured = ffl_maxf(ffl_ramp(-0.2f, 0.15f, above[i]), sheet) *
                               (0.3f + 0.7f * hard[i]) * (0.4f + 0.6f * iced);
-        const float rough = KNOBS_M * ffl_maxf(slope[i], 0.6f * sheet) * (0.15f + scoured) * knobs[i] -
+        const float rough = KNOBS_M * ffl_maxf(slope[i], 0.4f * sheet) * (0.15f + scoured) * knobs[i] -
                             JOINTS_M * iced * scoured * joints[i];
         const float ledge = LEDGES * bed * hard[i] * ffl_ramp(-0.25f, 0, above[i]) * slope[i] *
                             ledge_at((height[i] + 2 * beds[i]) / bed + 0.1f * knobs[i]);
-        const float change = proud * (crest - POLISH * polish) + scale * rough + ledge;
+        const float crept = (1 - iced) * (1 - hard[i]);
+        const float change = proud * (crest - POLISH * polish - CREEP * crept) + scale * rough + ledge;
         height[i] = ffl_minf(height[i] + share * change, high);
         const float rock = ffl_maxf(steepness[i], ROCK_STEEPNESS * slope[i]);
         const float own =
@@ -154,6 +191,8 @@ ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, float *slope, const 
     FFL_TRY(ffl_each_band(job, t, trim_band, &w));
     if (has_glaciers(t))
         FFL_TRY(ffl_each_swept_band(job, t, dig_band, &w));
+    FFL_TRY(ffl_each_band(job, t, fret_band, &w));
+    FFL_TRY(ffl_each_band(job, t, copy_band, &w));
     FFL_TRY(ffl_blur_plane(job, t, w.mean, CREST_BLUR_M * scale));
     FFL_TRY(ffl_each_band(job, t, weather_band, &w));
     ffl_scratch_rewind(job, mark);

@@ -8,14 +8,15 @@
 
 static const float ROOF_BLUR_M = 500;
 static const float ROOF_M = 650;       /* above the mean ground, where that slopes by 1 */
-static const float SHEET_ROOF_M = 450; /* under a sheet, where it is left as the upland */
-static const float UPLAND_HILLS_M = 560;
+static const float SHEET_ROOF_M = 400; /* under a sheet, where it is left as the upland */
+static const float UPLAND_HILLS_M = 850;
 static const float FACE_SLOPE = 0.85f;  /* of the talus */
-static const float SHEET_SLOPE = 0.33f; /* the share by which the walls under a sheet are steeper */
+static const float SHEET_SLOPE = 0.45f; /* the share by which the walls under a sheet are steeper */
 static const float ROCK_SPREAD = 1.1f;  /* of that slope, from one rock to the next */
+static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
-static const float BEDS_M = 1000;
+static const float BEDS_M = 1150;
 
 typedef struct facing {
     float *mean;  /* the heights, blurred */
@@ -53,21 +54,26 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     float *restrict roof = f->sliding + first, *strength, *dip, *upland;
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_STRENGTH, &strength));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_BEDS, &dip));
-    upland = dip; /* only a sheet reads it */
-    if (ffl_sheet_share(t->land->settings.drives.ice.high) > 0)
-        FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_UPLAND, &upland));
+
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_UPLAND, &upland));
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land), talus = t->land->talus;
     const float hills = UPLAND_HILLS_M * ffl_minf(t->land->relief / (1800 * scale), 1);
     const int count = (int)box_count(band);
     for (int i = 0; i < count; i++) {
+        beds[i] = BEDS_M * scale * dip[i];
+        roof[i] = height[i];
+        if (way[i] == OUTLET)
+            continue;
         const float sheet = ffl_sheet_share(ice[i]), share = ffl_mountain_share(slope[i], ice[i]);
-        const float dome = (sqrtf(upland[i] * upland[i] + 0.004f) - 0.22f) * (0.45f + slope[i]);
-        const float above = slope[i] * ffl_lerp(ROOF_M, SHEET_ROOF_M, sheet) + sheet * hills * dome;
+        const float hill = (0.22f - sqrtf(upland[i] * upland[i] + 0.004f)) * (0.45f + slope[i]);
+        /* Where the beds are low, some of the old upland is left, as it is under a sheet. */
+        const float old = ffl_maxf(sheet, 0.8f * ffl_ramp(0.1f, 0.5f, -dip[i]));
+        const float above = slope[i] * ffl_lerp(ROOF_M, SHEET_ROOF_M * sheet, old) +
+                            old * hills * hill * (0.4f + 0.6f * sheet);
         const float own = ffl_minf(FACE_SLOPE * talus, 1.1f * slope[i] + 0.04f + sheet) *
                           (1 + SHEET_SLOPE * sheet) * ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f);
         roof[i] = ffl_lerp(height[i], mean[i] + scale * above, share);
-        falls[i] = cell * (own + 0.2f * (1 - share)) / ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
-        beds[i] = BEDS_M * scale * dip[i];
+        falls[i] = cell * ffl_maxf(own, GENTLEST) / ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
     }
     ffl_sweep_floors(t, band, roof);
     for (int i = 0; i < count; i++) {

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-static const float STREAM_KM2 = 1.3f;  /* smaller valleys are lost in the faces */
-static const float STREAM_TIP = 0.25f; /* a stream is followed up to this share of that */
+static const float STREAM_KM2 = 0.85f; /* smaller valleys are lost in the faces */
+static const float STREAM_TIP = 0.2f;  /* a stream is followed up to this share of that */
 static const float GLACIER_KM2 = 1.5f; /* of snow that makes a glacier */
 static const float MELT = 0.5f;        /* the most below the snow line, against 1 for snow far above */
 static const float MELTING_M = 200;    /* the width over which a glacier under 1 km2 melts */
 /* Under 1 km2, and growing as about the fourth root of that. */
-static const float HALF_WIDTH_M = 150;
+static const float HALF_WIDTH_M = 175;
 static const float DEPTH_M = 70;
 static const float SHEET_WIDTH = 1.4f; /* the shares of those that a sheet adds */
 static const float SHEET_DEPTH = 0.8f;
@@ -25,19 +25,21 @@ static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley gl
 /* In depths: how far below the sea a fjord lies, and the most that is cut to get it there. */
 static const float FJORD_DEPTH = 3;
 static const float FJORD_CUT = 6;
-static const float FLAT_SHARE = 0.3f; /* of a floor's width */
-static const float FOOT_SLOPE = 0.8f;
+static const float FLAT_SHARE = 0.75f; /* of a floor's width */
+static const float TOE_SLOPE = 0.12f;  /* where a wall leaves the flat, and where it is a face */
+static const float FOOT_SLOPE = 0.68f;
 static const float STIFFNESS = 1.4f;
 
 static void grind_row(const ffl_sweep_row *row, void *user)
 {
     const float size = row->station.size, level = row->station.level, reach = row->reach;
-    const float flat = FLAT_SHARE * size, bowl = size - flat;
-    const float curve = 0.45f * FOOT_SLOPE / (bowl + 0.3f * (reach - size));
+    const float flat = FLAT_SHARE * size * size / (size + 2 * (reach - size)), bowl = size - flat;
+    const float curve = 0.45f * (FOOT_SLOPE - TOE_SLOPE) / (bowl + 0.3f * (reach - size));
     float *restrict height = (float *)user + row->first;
     for (int i = 0; i < row->count; i++) {
         const float out = row->out[i], side = ffl_maxf(out - flat, 0), within = ffl_minf(side, bowl);
-        const float rise = 0.02f * out + curve * within * within + FOOT_SLOPE * (side - within);
+        const float rise =
+            0.02f * out + (TOE_SLOPE + curve * within) * within + FOOT_SLOPE * (side - within);
         height[i] = ffl_minf(height[i], out < reach ? level + rise : INFINITY);
     }
 }
@@ -108,8 +110,8 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         const float sheet = ffl_sheet_share(ice[i]);
         const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
         stem[q] = runs_on ? stem[below] : km2;
-        if (stem[q] < STREAM_KM2 * hard || km2 < (STREAM_TIP + 0.3f * sheet) * STREAM_KM2 * hard ||
-            ice[i] <= 0)
+        const float least = STREAM_KM2 * hard * hard * (1 + sheet);
+        if (stem[q] < least || km2 < (STREAM_TIP + 0.3f * sheet) * least || ice[i] <= 0)
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
         const float backed_up = BACKED_UP_M * scale * ffl_maxf(1 + 1.5f * soft, 0.1f);
@@ -134,7 +136,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         sunk[q] = ffl_minf(sunk[q], ffl_maxf(room, 0));
         /* A trunk is the floor of its trough already. */
         sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
-        const float grown = ffl_lerp(root * sqrtf(sqrtf(root)), SHEET_WIDTH * iced + root, sheet);
+        const float grown = ffl_lerp(root * (0.55f + 0.3f * root), SHEET_WIDTH * iced + root, sheet);
         const float size = HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * soft);
         s->level = t->height[i] - sunk[q];
         s->size = ffl_clampf(size, 0.01f * cell, largest);

@@ -9,7 +9,7 @@
 
 static const float EASE = 0.8f; /* the share of its slope that a large valley loses */
 static const float SHEET_EASE = 0.93f;
-static const float EASED_KM2 = 6;      /* a valley of this catchment loses half as much */
+static const float EASED_KM2 = 4.5f;   /* a valley of this catchment loses half as much */
 static const float SILL_SLOPE = 0.12f; /* from a fjord's mouth down into it */
 
 const ffl_plane ffl_ice_plane = {sizeof(float), .stays = true};
@@ -32,9 +32,13 @@ void ffl_ease_under_ice(const ffl_terrain *t, const ffl_basins *b, float *slopes
 {
     const float *ice = t->grades ? NULL : ffl_plane_in(&t->planes, &ffl_ice_plane);
     const float scale = ffl_ice_scale(t->land), half = 1e6f * EASED_KM2 * scale * scale;
+    const float least = 0.06f * half;
     for (int q = b->outlets; ice && q < b->count; q++) {
-        const float here = ice[b->sample[q]], area = b->catchment[q];
-        const float ease = ffl_minf(here * (EASE / 0.6f), ffl_maxf(EASE, here * SHEET_EASE));
+        const float area = b->catchment[q] - least;
+        if (area <= 0)
+            continue;
+        const float here = ice[b->sample[q]];
+        const float ease = ffl_minf(3 * here, ffl_maxf(EASE, here * SHEET_EASE));
         slopes[q] *= 1 - ease * area / (area + half);
     }
 }

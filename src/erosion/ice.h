@@ -43,6 +43,8 @@ typedef enum ffl_rock_noise {
     FFL_ROCK_BEDS,
     FFL_ROCK_UPLAND,
     FFL_ROCK_KNOBS,
+    FFL_ROCK_EAST,
+    FFL_ROCK_SOUTH,
     FFL_ROCK_NOISES
 } ffl_rock_noise;
 

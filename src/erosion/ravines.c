@@ -1,21 +1,20 @@
 /* Streams run straight down a new face. The few that gather most water notch it as far as its crest,
- * and leave spurs between them that end in facets. Smaller ones then notch the sides of those. */
+ * and leave spurs between them that end in facets.  */
 #include "erosion/ice.h"
 
 #include <string.h>
 
-static const float LARGEST_KM2 = 0.45f; /* that the first ravines drain, in soft rock */
-static const float SMALLER = 5;         /* each next kind drains this many times less */
-static const float LEAST_CELLS = 5;     /* a catchment needs this many to show as a ravine */
-static const float TIP = 0.18f;         /* it fades out above this share of its catchment */
-static const float DEPTH_M = 310;       /* under 1 km2, growing as the root of that */
-static const float DEEPENING = 0.35f;   /* the share of a face's climb that its ravine falls behind */
-static const float SIDE_SLOPE = 0.38f;  /* against the face */
+static const float RAVINE_KM2 = 0.31f; /* that a ravine drains, in soft rock */
+static const float LEAST_CELLS = 4;    /* a catchment needs this many to show as a ravine */
+static const float TIP = 0.13f;        /* it fades out above this share of its catchment */
+static const float RAVINE_M = 190;     /* the deepest */
+static const float DEEPENING = 0.35f;  /* the share of a face's climb that its ravine falls behind */
+static const float SIDE_SLOPE = 0.38f; /* against the face */
 static const float SIDE_SPREAD = 0.3f;
 
 typedef struct notching {
     const float *soft;
-    float km2;
+
     uint8_t *ways; /* the receivers, as they were */
 } notching;
 
@@ -49,7 +48,7 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
     if (!cut || !stem)
         return FFL_FAIL_MEMORY(job->error);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
-    const float rate = 1e-6f / (scale * scale * n->km2), deepest = DEPTH_M * scale * sqrtf(n->km2);
+    const float rate = 1e-6f / (scale * scale * RAVINE_KM2), deepest = RAVINE_M * scale;
     for (int q = 0; q < b->outlets; q++)
         cut[q] = stem[q] = 0;
     for (int q = b->outlets; q < b->count; q++) {
@@ -98,13 +97,12 @@ static ffl_status notch_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const float *soft)
 {
     const float cell = 1e-3f * cell_size(t->level) / ffl_ice_scale(t->land);
-    notching n = {soft, LARGEST_KM2, FFL_SCRATCH(job, uint8_t, box_count(t->box))};
+    if (LEAST_CELLS * cell * cell > RAVINE_KM2)
+        return FFL_OK;
+    notching n = {soft, FFL_SCRATCH(job, uint8_t, box_count(t->box))};
     if (!n.ways)
         return FFL_FAIL_MEMORY(job->error);
-    for (; n.km2 > LEAST_CELLS * cell * cell && n.km2 > LARGEST_KM2 / (2 * SMALLER); n.km2 /= SMALLER) {
-        FFL_TRY(ffl_each_band(job, t, open_hollows, &n));
-        FFL_TRY(ffl_drain(job, t, set_out, &n));
-        FFL_TRY(ffl_each_swept_band(job, t, notch_band, &n));
-    }
-    return FFL_OK;
+    FFL_TRY(ffl_each_band(job, t, open_hollows, &n));
+    FFL_TRY(ffl_drain(job, t, set_out, &n));
+    return ffl_each_swept_band(job, t, notch_band, &n);
 }

@@ -1,5 +1,5 @@
 /* Waves take the foot from under a steep shore, a strip at each of three levels, so that its face grows
- * sheer. Knots of hard rock are left standing in the sea, as stacks. */
+ * sheer. Here and there, knots of hard rock are left standing in the sea, as stacks. */
 #include "erosion/sheet.h"
 #include "erosion/waves/waves.h"
 
@@ -38,8 +38,9 @@ ffl_status ffl_undercut_cliffs(ffl_job *job, const ffl_land *land, int level, ff
     for (int i = 0; i < s->count; i++) {
         const float fall = height[i] - s->goal[i];
         const float rock = ffl_ramp(0.035f, 0.09f, fabsf(steepness[i]));
-        const float stack = ffl_ramp(hard - 0.04f, hard, knots[i]) *
-                            ffl_ramp(0.5f * least, least, height[i] - s->sea_level);
+        const float stack =
+            ffl_ramp(hard - 0.04f, hard, knots[i] - 0.5f * ffl_maxf(0.2f - surf[i], 0)) *
+            ffl_ramp(0.5f * least, least, height[i] - s->sea_level);
         const float share = rock * ffl_ramp(0, 0.5f, waves[i]) * (1 - stack);
         s->goal[i] = fall > 0.01f * s->cell && height[i] > s->sea_level - 0.5f
                          ? height[i] - share * fall
