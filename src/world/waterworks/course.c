@@ -133,7 +133,7 @@ ffl_status ffl_cut_course_valleys(ffl_job *job, const ffl_runs *runs, uint64_t s
     FFL_TRY(ffl_noise_over(job, &noise, domain, spurs));
     for (size_t i = 0; i < ffl_domain_count(domain); i++)
         spurs[i] /= sqrtf(1 + spurs[i] * spurs[i]);
-    for (const ffl_run *run = runs->runs; run && run < runs->runs + runs->count; run++) {
+    for (const ffl_run *run = runs->runs; run < runs->runs + runs->count; run++) {
         /* The wider a valley, the fewer of its stations it needs. */
         const ffl_station *s = run->stations, *last = s + run->count - 1;
         const double length = ffl_segment_between(s->x, s->z, last->x, last->z).length;
@@ -155,7 +155,7 @@ static float steepening(float past, float reach)
 void ffl_fill_courses(const ffl_runs *runs, ffl_course_kind kind, const ffl_domain *domain,
                       float *heights)
 {
-    for (const ffl_run *run = runs->runs; run && run < runs->runs + runs->count; run++)
+    for (const ffl_run *run = runs->runs; run < runs->runs + runs->count; run++)
         for (int i = 0; run->kind == kind && i + 1 < run->count; i++) {
             const ffl_station *a = &run->stations[i], *b = a + 1;
             const ffl_segment segment = ffl_segment_between(a->x, a->z, b->x, b->z);
@@ -177,7 +177,7 @@ void ffl_fill_courses(const ffl_runs *runs, ffl_course_kind kind, const ffl_doma
 void ffl_empty_old_beds(const ffl_runs *runs, const ffl_domain *domain, float *values)
 {
     const double spacing = ffl_maxd(domain->window.spacing_x, domain->window.spacing_z);
-    for (const ffl_run *run = runs->runs; run && run < runs->runs + runs->count; run++)
+    for (const ffl_run *run = runs->runs; run < runs->runs + runs->count; run++)
         for (int i = 0; run->kind >= FFL_DRY_BED && i + 1 < run->count; i++) {
             const ffl_station *a = &run->stations[i], *b = a + 1;
             const ffl_segment segment = ffl_segment_between(a->x, a->z, b->x, b->z);
@@ -222,7 +222,7 @@ ffl_status ffl_find_channels(ffl_job *job, const ffl_runs *runs, const ffl_domai
     const double spacing = ffl_maxd(domain->window.spacing_x, domain->window.spacing_z);
     const ffl_area area = ffl_area_grown(ffl_domain_area(domain), 2 * spacing);
     *beside = NULL;
-    for (const ffl_run *run = runs->runs; run && run < runs->runs + runs->count; run++) {
+    for (const ffl_run *run = runs->runs; run < runs->runs + runs->count; run++) {
         if (!ffl_holds_water(run) || !ffl_areas_meet(run->channel, area))
             continue;
         if (!*beside) {

@@ -37,7 +37,7 @@ typedef struct ffl_run {
 } ffl_run;
 
 typedef struct ffl_runs {
-    ffl_run *runs;
+    ffl_run *runs; /* never NULL */
     size_t count, capacity;
 } ffl_runs;
 

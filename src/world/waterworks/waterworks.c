@@ -119,7 +119,9 @@ static ffl_status make_plan(ffl_job *job, const void *user, const ffl_cache_key 
                             size_t *bytes)
 {
     const order *o = user;
-    ffl_runs made = {0};
+    ffl_runs made = {FFL_ALLOC(job->context, ffl_run, 1), 0, 1};
+    if (!made.runs)
+        return FFL_FAIL_MEMORY(job->error);
     ffl_status status =
         key->kind == FFL_AFTER_DRAINS
             ? ffl_plan_drains(job, o->works, o->work, &made)
