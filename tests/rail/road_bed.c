@@ -1,6 +1,8 @@
 /* What a road in the recipe does to the world's layers. */
 #include "rail/surveyor.h"
 
+#include <stdio.h>
+
 /* A slope of 60% between two drops, so hairpins must stack. */
 #define HILLSIDE                                                                                       \
     "constant value=1; stamp source=@1 shape=path width=200 blend=0 points=0,-200,0,500, "             \
@@ -254,6 +256,38 @@ static void a_pad_stays_level_under_and_beside_roads_and_railways(void **state)
     }
 }
 
+/* The pad is a wall across the whole plain. The road's start leaves it ever less room to climb. */
+static void a_line_never_cuts_a_pad(void **state)
+{
+    int refused = 0, laid = 0;
+    for (int room = 120; room >= 15; room /= 2) {
+        char nodes[200];
+        snprintf(nodes, sizeof nodes,
+                 "constant value=20; pad points=0,-1e4,60,-1e4,60,1e4,0,1e4, height=26 bank=0; "
+                 "road name=a min_radius=200 points=%d,0,180,0,",
+                 -room);
+        ffl_world *world = new_world(*state, 1, nodes);
+        ffl_line *line;
+        ffl_error error;
+        if (ffl_world_road(world, "a", &line, NULL, &error) == FFL_OK) {
+            for (int metres = 0; metres < ffl_line_get_info(line)->length; metres++) {
+                const ffl_line_point p = point_at(line, metres);
+                if (p.x > 0 && p.x < 60) {
+                    assert_near(height_at(world, p, 1), 26, 0);
+                    assert_true(p.y - ffl_line_get_info(line)->bed_depth > 25.8);
+                }
+            }
+            ffl_line_destroy(line);
+            laid++;
+        } else {
+            assert_non_null(strstr(error.message, "cut into a pad"));
+            refused++;
+        }
+        ffl_world_destroy(world);
+    }
+    assert_true(laid > 0 && refused > 0);
+}
+
 /* The first road runs along the floor of a trench. */
 static void no_pier_stands_on_the_road_below(void **state)
 {
@@ -289,6 +323,7 @@ int main(void)
         cmocka_unit_test(a_road_is_bare_and_has_its_material_and_mask),
         cmocka_unit_test(a_road_bridges_natural_rivers_and_never_dams_them),
         cmocka_unit_test(a_road_is_built_on_other_features_wherever_they_are_listed),
+        cmocka_unit_test(a_line_never_cuts_a_pad),
         cmocka_unit_test(a_pad_stays_level_under_and_beside_roads_and_railways),
         cmocka_unit_test(no_pier_stands_on_the_road_below),
     };

@@ -7,6 +7,7 @@
 #define HILLS "noise scale=900 octaves=7 factor=60 offset=120;"
 #define CONE "radial radius=4000 inside=400 outside=-20; noise scale=500 factor=8; add a=@1 b=@2;"
 #define LAND "landmasses size=9000 land=0.6 height=450 lakes=0.9 rivers=0.7"
+#define STREAMS "landmasses size=9000 land=0.6 height=450 lakes=0 rivers=0.7"
 #define RIVER "river name=ash width=12 points=900,0,1600,300,2400,-100,3900,0,"
 
 typedef struct spot {
@@ -208,6 +209,58 @@ static void a_natural_stream_goes_round_a_pad(void **state)
     }
 }
 
+static void the_bed_beyond_a_lake_that_takes_a_stream_is_dry(void **state)
+{
+    ffl_world *bare = new_world(*state, 1, STREAMS);
+    uint64_t dice = 1;
+    double at[2];
+    assert_true(find_place(bare, window_around(0, 0, 400, 16), FFL_LAYER_FLOW, 8e5f, &dice, at));
+    char nodes[300];
+    snprintf(nodes, sizeof nodes, STREAMS "; lake x=%g z=%g radius=40 bays=0 outflow=none", at[0],
+             at[1]);
+    ffl_world *world = new_world(*state, 1, nodes);
+    const ffl_window window = window_around(at[0], at[1], 90, 2);
+    float *flow = sample_layer(bare, window, FFL_LAYER_FLOW),
+          *before = sample_layer(bare, window, FFL_LAYER_WATER),
+          *after = sample_layer(world, window, FFL_LAYER_WATER), inflow = 0;
+    for (int n = 0; n < 90 * 90; n++)
+        inflow = abs(n % 90 - 45) < 8 && abs(n / 90 - 45) < 8 ? fmaxf(inflow, flow[n]) : inflow;
+    int was_wet[2] = {0}, is_wet[2] = {0}; /* above the lake, and below it */
+    for (int j = 0, n = 0; j < 90; j++)
+        for (int i = 0; i < 90; i++, n++)
+            if (before[n] > 0 && fabs(hypot(i - 45, j - 45) - 36) < 9) {
+                was_wet[flow[n] >= inflow]++;
+                is_wet[flow[n] >= inflow] += after[n] > 0;
+            }
+    assert_true(was_wet[1] > 10 && is_wet[0] > 10);
+    assert_int_equal(is_wet[1], 0);
+    free(flow), free(before), free(after);
+    ffl_world_destroy(bare), ffl_world_destroy(world);
+}
+
+/* The most by which a sample of land lies under all eight around it. */
+static float deepest_pit(const ffl_world *world, ffl_window window)
+{
+    float *top = sample_surface(world, window), deepest = 0;
+    for (int j = 1; j + 1 < window.height; j++)
+        for (int i = 1; i + 1 < window.width; i++) {
+            const float *at = top + j * window.width + i;
+            float rim = INFINITY;
+            for (int n = 0; n < 9; n++)
+                rim = n == 4 ? rim : fminf(rim, at[(n / 3 - 1) * window.width + n % 3 - 1]);
+            deepest = *at > 0 ? fmaxf(deepest, rim - *at) : deepest;
+        }
+    free(top);
+    return deepest;
+}
+
+static void a_peak_leaves_no_pits(void **state)
+{
+    ffl_world *world = new_world(*state, 3, LAND "; peak x=0 z=0 radius=400 height=520");
+    assert_between(deepest_pit(world, window_around(0, 0, 220, 4)), 0, 0.25);
+    ffl_world_destroy(world);
+}
+
 static void a_pad_stays_level_beside_a_lake_or_a_peak_in_either_order(void **state)
 {
     static const char *const PAD = "pad x=2280 z=0 radius=60 height=150";
@@ -401,6 +454,8 @@ int main(void)
         cmocka_unit_test(the_land_beside_a_river_drains_to_it),
         cmocka_unit_test(a_tributary_meets_its_river_at_one_level),
         cmocka_unit_test(a_natural_stream_goes_round_a_pad),
+        cmocka_unit_test(the_bed_beyond_a_lake_that_takes_a_stream_is_dry),
+        cmocka_unit_test(a_peak_leaves_no_pits),
         cmocka_unit_test(a_pad_stays_level_beside_a_lake_or_a_peak_in_either_order),
         cmocka_unit_test(a_summit_keeps_its_height_whatever_is_built_on_its_side),
         cmocka_unit_test(a_lake_is_not_filled_by_what_is_built_beside_it),

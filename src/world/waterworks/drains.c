@@ -7,6 +7,7 @@
 
 /* A wide feature is drained a square at a time. */
 static const double SQUARE_M = 8192;
+static const double REACH_M = 250, BEHIND_BANKS_M = 40;
 static const float LEAST_CATCHMENT_M2 = 1.5e6f;
 
 static bool has_lost_spring(const ffl_draining *d, const ffl_bed *b)
@@ -90,6 +91,25 @@ static ffl_status drain_streams(ffl_job *job, ffl_draining *d)
     return is_river && !is_runoff ? ffl_fill_taken_beds(job, d, natural) : FFL_OK;
 }
 
+/* A long river's overview is too coarse to show where its banks close a gully. */
+static ffl_status drain_banks(ffl_job *job, const ffl_draining *d, const ffl_runs *own)
+{
+    for (size_t next = 0; next < own->count;) {
+        ffl_area reach = own->runs[next++].channel;
+        while (next < own->count &&
+               ffl_area_span(ffl_area_joined(reach, own->runs[next].channel)) < REACH_M)
+            reach = ffl_area_joined(reach, own->runs[next++].channel);
+        if (ffl_area_span(reach) > 4 * REACH_M)
+            continue;
+        const ffl_mark mark = ffl_scratch_mark(job);
+        ffl_overview view;
+        FFL_TRY(ffl_look_over(job, d->works, d->work, ffl_area_grown(reach, BEHIND_BANKS_M), &view));
+        FFL_TRY(ffl_drain_hollows(job, d->works, d->work, &view, d->plan));
+        ffl_scratch_rewind(job, mark);
+    }
+    return FFL_OK;
+}
+
 static ffl_status drain_square(ffl_job *job, ffl_draining *d)
 {
     const ffl_feature *feature = d->work->feature;
@@ -97,12 +117,9 @@ static ffl_status drain_square(ffl_job *job, ffl_draining *d)
     ffl_area own = d->square;
     /* Ground that has no streams never drained. */
     bool has_hollows = world->water.count || ffl_has_runoff(world);
-    if (has_hollows && ffl_is_ordered_river(feature)) {
-        ffl_runs near;
-        FFL_TRY(
-            ffl_runs_near(job, d->works, FFL_AFTER_RIVERS, own, (ffl_whose){.only = feature}, &near));
-        has_hollows = near.count;
-    }
+    ffl_runs river;
+    FFL_TRY(ffl_runs_near(job, d->works, FFL_AFTER_RIVERS, own, (ffl_whose){.only = feature}, &river));
+    has_hollows &= !ffl_is_ordered_river(feature) || river.count;
     d->works->lowered.count = 0;
     if (!has_hollows)
         return drain_streams(job, d);
@@ -112,7 +129,8 @@ static ffl_status drain_square(ffl_job *job, ffl_draining *d)
     if (d->works->lowered.count)
         FFL_TRY(ffl_look_over(job, d->works, d->work, own, &view));
     FFL_TRY(drain_streams(job, d));
-    return ffl_drain_hollows(job, d->works, d->work, &view, d->plan);
+    FFL_TRY(ffl_drain_hollows(job, d->works, d->work, &view, d->plan));
+    return view.domain.window.spacing_x > FFL_HOLLOW_CELL_M ? drain_banks(job, d, &river) : FFL_OK;
 }
 
 ffl_status ffl_plan_drains(ffl_job *job, const ffl_waterworks *works, const ffl_work *work,

@@ -8,6 +8,7 @@
 
 /* A hollow deeper than the second is cut open. If that fails, it is still filled, up to the third. */
 static const float THINNEST_SILT_M = 0.05f, DEEPEST_SILT_M = 0.8f, MOST_SILT_M = 12;
+static const float DEEPEST_DIMPLE_M = 0.2f; /* that is left, where no silt may go */
 static const float FALL = 0.004f, MOST_SUNK_M = 1.5f;
 /* The way out starts this far under the hollow, since its lowest point lies between samples. */
 static const float UNDERCUT_SLOPE = 0.04f;
@@ -15,9 +16,10 @@ static const float UNDERCUT_SLOPE = 0.04f;
 typedef struct flood {
     int width, count;
     bool *is_outlet;
-    float *level; /* to which each sample would be flooded */
-    int *next;    /* the way out, which at an outlet is the sample itself */
-    int *order;   /* as they were reached */
+    float *courses; /* the level of one that a sample is in or on the bank of, or FFL_DRY */
+    float *level;   /* to which each sample would be flooded */
+    int *next;      /* the way out, which at an outlet is the sample itself */
+    int *order;     /* as they were reached */
 } flood;
 
 static ffl_status run_flood(ffl_job *job, flood *f, const float *ground)
@@ -51,7 +53,7 @@ static ffl_status run_flood(ffl_job *job, flood *f, const float *ground)
 
 /* Water may end in other water, on a pad, or in a crater. */
 static ffl_status find_outlets(ffl_job *job, const ffl_waterworks *works, const ffl_overview *view,
-                               const ffl_runs *plan, bool *is_outlet)
+                               const ffl_runs *plan, flood *f)
 {
     const ffl_domain *domain = &view->domain;
     const int w = domain->window.width, count = (int)ffl_domain_count(domain);
@@ -64,16 +66,19 @@ static ffl_status find_outlets(ffl_job *job, const ffl_waterworks *works, const 
     FFL_TRY(ffl_find_channels(job, plan, domain, &own));
     FFL_TRY(ffl_features_near(job, list, domain, &near));
     const ffl_beside *others = view->found.beside;
-    for (int i = 0; i < count; i++)
-        is_outlet[i] = i < w || i >= count - w || i % w == 0 || i % w == w - 1 ||
-                       view->found.surface[i] > FFL_DRY || past_pads[i] <= 0 ||
-                       (own && own[i].past < 0.6f * cell) || (others && others[i].past < 0.6f * cell);
+    for (int i = 0; i < count; i++) {
+        const ffl_beside *b = !own || (others && others[i].past < own[i].past) ? others : own;
+        f->courses[i] = b && b[i].past < INFINITY ? b[i].level : FFL_DRY;
+        f->is_outlet[i] = i < w || i >= count - w || i % w == 0 || i % w == w - 1 ||
+                          view->found.surface[i] > FFL_DRY || past_pads[i] <= 0 ||
+                          (b && ffl_channel_flows(&b[i], cell));
+    }
     for (size_t n = 0; n < near.count; n++) {
         const ffl_footprint *top = ffl_peak_top(&list->members[near.numbers[n]]);
         if (!top)
             continue;
         for (ffl_samples s = ffl_samples_in(domain, top->bounds); ffl_samples_next(&s);)
-            is_outlet[s.index] |= ffl_footprint_distance(top, s.x, s.z, 1) <= 0;
+            f->is_outlet[s.index] |= ffl_footprint_distance(top, s.x, s.z, 1) <= 0;
     }
     return FFL_OK;
 }
@@ -104,7 +109,7 @@ static ffl_status drain_pit(ffl_job *job, const ffl_work *work, const ffl_overvi
         if (ground[end] < top - ffl_minf(FALL * cell * (float)count, MOST_SUNK_M))
             break;
     /* Level ground may have no lower end in sight. */
-    const float bottom = ffl_maxf(ground[end], view->found.surface[end]);
+    const float bottom = ffl_maxf(ground[end], ffl_maxf(view->found.surface[end], f->courses[end]));
     if (count < 2 || bottom > ground[pit] + 0.5f * (f->level[pit] - ground[pit]))
         return FFL_OK;
     ffl_station *s = FFL_SCRATCH(job, ffl_station, 2 * count);
@@ -135,6 +140,20 @@ static float depth_made(const ffl_overview *view, const flood *natural, const fl
     return built->level[i] - found->ground[i] - 1.2f * had;
 }
 
+/* A pit of a sample or two is more likely a gully that the samples have missed, which silt would dam.
+ * Silt beside a lake or a natural stream would lift its water. */
+static bool takes_silt(const ffl_overview *view, const flood *built, int i)
+{
+    int flooded = 0;
+    for (int way = 0; way < WAYS; way++) {
+        const int j = i + way_offset(way, built->width);
+        if (view->found.surface[j] > FFL_DRY)
+            return false;
+        flooded += built->level[j] > view->found.ground[j];
+    }
+    return flooded >= 2 || built->courses[i] > FFL_DRY;
+}
+
 static ffl_status cut_spillways(ffl_job *job, const ffl_work *work, const ffl_overview *view,
                                 const flood *natural, const flood *built, ffl_runs *plan)
 {
@@ -142,31 +161,27 @@ static ffl_status cut_spillways(ffl_job *job, const ffl_work *work, const ffl_ov
     /* A way out runs through the hollows that were reached before its own, so those are drained too. */
     for (int n = built->count - 1; n >= 0; n--) {
         const int i = built->order[n];
-        bool is_pit = depth_made(view, natural, built, i) > DEEPEST_SILT_M;
+        const float depth = depth_made(view, natural, built, i);
+        bool is_pit =
+            depth > DEEPEST_SILT_M || (depth > DEEPEST_DIMPLE_M && !takes_silt(view, built, i));
         for (int way = 0; is_pit && way < WAYS; way++)
             is_pit = ground[i + way_offset(way, built->width)] >= ground[i];
-        if (is_pit && is_own(view, i))
+        /* A course's banks would close the cut again. */
+        if (is_pit && is_own(view, i) && built->courses[i] == FFL_DRY)
             FFL_TRY(drain_pit(job, work, view, built, i, ground, plan));
     }
     return FFL_OK;
 }
 
-/* A row at a time. Silt keeps a sample away from water and pads. */
+/* A row at a time. */
 static ffl_status lay_silt(ffl_job *job, const ffl_overview *view, const flood *natural,
                            const flood *built, ffl_runs *plan)
 {
     ffl_station ends[2];
     for (int i = 0, length = 0; i < built->count; i++) {
         const float depth = depth_made(view, natural, built, i);
-        bool is_silted = depth > THINNEST_SILT_M && depth < MOST_SILT_M && is_own(view, i);
-        /* A pit of a sample or two is more likely a gully that the samples have missed. */
-        int flooded = 0;
-        for (int way = 0; is_silted && way < WAYS; way++) {
-            const int j = i + way_offset(way, built->width);
-            is_silted = !built->is_outlet[j];
-            flooded += built->level[j] > view->found.ground[j];
-        }
-        is_silted &= flooded >= 2;
+        const bool is_silted = depth > THINNEST_SILT_M && depth < MOST_SILT_M && is_own(view, i) &&
+                               takes_silt(view, built, i);
         if (length && (!is_silted || built->level[i] != ends[0].level)) {
             FFL_TRY(ffl_add_course(job, plan, FFL_SILT, ends, 2));
             length = 0;
@@ -185,16 +200,17 @@ ffl_status ffl_drain_hollows(ffl_job *job, const ffl_waterworks *works, const ff
                              const ffl_overview *view, ffl_runs *plan)
 {
     const int count = (int)ffl_domain_count(&view->domain);
-    flood built = {view->domain.window.width, count, .is_outlet = FFL_SCRATCH(job, bool, count)},
+    flood built = {view->domain.window.width, count, .is_outlet = FFL_SCRATCH(job, bool, count),
+                   FFL_SCRATCH(job, float, count)},
           natural = built;
     float *ground = view->found.ground, *earth = FFL_SCRATCH(job, float, count);
-    if (!built.is_outlet || !earth)
+    if (!built.is_outlet || !built.courses || !earth)
         return FFL_FAIL_MEMORY(job->error);
     memcpy(earth, view->found.natural, (size_t)count * sizeof *earth);
     FFL_TRY(ffl_features_shape(job, &works->world->features, FFL_PHASE_EARTH, &view->domain, earth));
     memcpy(ground, earth, (size_t)count * sizeof *ground);
     FFL_TRY(ffl_build_plan(job, works, plan, &view->domain, ground));
-    FFL_TRY(find_outlets(job, works, view, plan, built.is_outlet));
+    FFL_TRY(find_outlets(job, works, view, plan, &built));
     FFL_TRY(run_flood(job, &built, ground));
     bool has_hollows = false;
     for (int i = 0; i < count; i++)

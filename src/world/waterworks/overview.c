@@ -6,14 +6,14 @@
 /* The cells across a small feature's area, and at most across a large one's. */
 enum { FEWEST_ACROSS = 32, MOST_ACROSS = 512 };
 
-static const double CELL_M = 4, FINEST_CELL_M = 2;
+static const double FINEST_CELL_M = 2;
 static const float LEAST_DROP_M = 0.3f;
 
 ffl_status ffl_look_over(ffl_job *job, const ffl_waterworks *works, const ffl_work *work, ffl_area own,
                          ffl_overview *view)
 {
     const double span = ffl_area_span(own);
-    double cell = CELL_M;
+    double cell = FFL_HOLLOW_CELL_M;
     while (cell > FINEST_CELL_M && span < FEWEST_ACROSS * cell)
         cell /= 2;
     while (span > MOST_ACROSS * cell)

@@ -69,6 +69,8 @@ ffl_status ffl_find_held(ffl_job *job, const ffl_waterworks *works, const ffl_do
 
 /* ---- overview.c */
 
+#define FFL_HOLLOW_CELL_M 4.0 /* of an overview, unless its area is very small or large */
+
 typedef struct ffl_overview {
     ffl_domain domain;
     ffl_area own; /* the part that it was made for */
