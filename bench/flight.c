@@ -2,7 +2,8 @@
  *
  * The flight runs on a simulated 60 Hz clock, or it would take hours. One thread plays both the game
  * and its only worker, and each is timed apart; the worker takes no new work until the clock has caught
- * up with what it has spent. In every 100 km, 5 km are flown low over land, and the rest high and fast.
+ * up with what it has spent. In every 100 km, a stretch is flown low over land, and the rest high and
+ * fast.
  */
 #include "worker.h"
 
@@ -16,14 +17,15 @@
 
 enum { LEGS = 10, MAX_FRAMES = 100000 };
 
-static const double FRAME = 1.0 / 60, LEG = 100000, LOW_STRETCH = 5000;
-static const double LOW_SPEED = 100, LOW_HEIGHT = 10, HIGH_SPEED = 1500, HIGH_HEIGHT = 600;
+static const double FRAME = 1.0 / 60, LEG = 100000;
+static const double LOW_SPEED = 100, LOW_HEIGHT = 10, HIGH_HEIGHT = 600;
 static const double EAST = 0.8, SOUTH = 0.6; /* the heading */
 /* Half the viewer's picture at a distance of 1: 50 degrees high, 16 to 9. */
 static const double HALF_HEIGHT = 0.4663, HALF_WIDTH = 0.829;
 
 typedef struct flight {
     bench_worker worker;
+    double low_stretch, high_speed;
     size_t first_leg_peak;
     double update_seconds[MAX_FRAMES];
     size_t frames, low_frames, sharp_frames, holed_frames;
@@ -98,8 +100,8 @@ static void fly_leg(flight *f, ffl_stream *stream, ffl_view *view)
         ffl_hit ground;
         const ffl_frame *frame;
         bool found = ffl_stream_probe(stream, eye[0], eye[2], &ground);
-        bool low = found && flown_low < LOW_STRETCH && ground.position[1] > 0;
-        double step = (low ? LOW_SPEED : HIGH_SPEED) * FRAME;
+        bool low = found && flown_low < f->low_stretch && ground.position[1] > 0;
+        double step = (low ? LOW_SPEED : f->high_speed) * FRAME;
         flown += step;
         flown_low += low ? step : 0;
         eye[0] += EAST * step;
@@ -145,9 +147,11 @@ static void report_flight(flight *f)
                  "skirts included");
 }
 
-static void long_flight(const char *preset)
+static void long_flight(const char *preset, double low_stretch, double high_speed)
 {
     flight *f = bench_allocate(sizeof *f);
+    f->low_stretch = low_stretch;
+    f->high_speed = high_speed;
     ffl_context *context = bench_worker_context(&f->worker);
     ffl_stream *stream;
     const ffl_frame *frame;
@@ -258,10 +262,10 @@ BENCH_SUITE("picture", bench_first_picture)
 
 BENCH_SUITE("flight", bench_flight)
 {
-    long_flight("islands");
+    long_flight("islands", 5000, 1500);
 }
 
 BENCH_SUITE("continent_flight", bench_continent_flight)
 {
-    long_flight("continents");
+    long_flight("continents", 1000, 3000);
 }

@@ -29,7 +29,8 @@ enum {
     MOST_DEMAND = 1 << 18, /* for one result, so that a large one does not end all leases */
     LARGE_BYTES = 1 << 20,
     MOST_ON_TRIAL = 4, /* times a source's largest, for the landmasses that meet in a tile */
-    TRIAL_CALLS = 2
+    TRIAL_CALLS = 2,
+    FAVOURED_EIGHTHS = 5 /* of the budget */
 };
 
 typedef struct ffl_cache_ghost {
@@ -48,7 +49,7 @@ typedef struct ffl_cache_entry {
     uint64_t used;  /* the demand when it was last released */
     uint64_t lease; /* it is held until this much more has been demanded */
     uint64_t call;  /* the count of making calls when it was last released */
-    bool on_trial;
+    bool on_trial, is_favoured;
     int users;
     entry_state state;
 } entry;
@@ -112,7 +113,9 @@ static void leave_table(ffl_context *context, entry *e)
 
 static ffl_cache_queue *queue_of(ffl_context *context, const entry *e)
 {
-    return e->lease || e->on_trial ? &context->held : &context->idle;
+    return e->lease || e->on_trial ? &context->held
+           : e->is_favoured        ? &context->favoured
+                                   : &context->idle;
 }
 
 static void join_queue(ffl_context *context, entry *e)
@@ -147,9 +150,14 @@ static void evict_oldest(ffl_context *context, ffl_cache_queue *queue)
 
 static void keep_to_budget(ffl_context *context)
 {
-    while (context->cached_bytes > context->options.cache_bytes &&
-           context->idle.bytes > context->reserved_bytes)
-        evict_oldest(context, &context->idle);
+    const uint64_t budget = context->options.cache_bytes;
+    while (context->cached_bytes > budget &&
+           context->idle.bytes + context->favoured.bytes > context->reserved_bytes) {
+        const bool has_too_many = context->favoured.bytes > budget / 8 * FAVOURED_EIGHTHS &&
+                                  context->favoured.bytes > context->reserved_bytes / 2;
+        evict_oldest(context,
+                     has_too_many || !context->idle.oldest ? &context->favoured : &context->idle);
+    }
 }
 
 /* For a result that is needed `gap` after its last use. */
@@ -178,7 +186,7 @@ static void end_lapsed_holds(ffl_context *context, const entry *made)
             e->on_trial = false;
         if (context->demand - e->used > e->lease)
             e->lease = 0;
-        if (queue_of(context, e) == &context->idle) {
+        if (queue_of(context, e) != &context->held) {
             leave_queue(&context->held, e);
             join_queue(context, e);
         }
@@ -321,6 +329,13 @@ bool ffl_cache_holds(ffl_context *context, const ffl_cache_key *key)
     return holds;
 }
 
+void ffl_cache_favour(ffl_context *context, const ffl_cached *cached)
+{
+    ffl_mutex_lock(&context->lock);
+    cached->entry->is_favoured = true;
+    ffl_mutex_unlock(&context->lock);
+}
+
 void ffl_cache_reserve(ffl_context *context, uint64_t bytes)
 {
     ffl_mutex_lock(&context->lock);
@@ -341,6 +356,8 @@ void ffl_cache_release(ffl_context *context, ffl_cached *cached)
 
 void ffl_cache_free(ffl_context *context)
 {
+    while (context->favoured.oldest)
+        evict_oldest(context, &context->favoured);
     while (context->idle.oldest || context->held.oldest)
         evict_oldest(context, context->idle.oldest ? &context->idle : &context->held);
     ffl_free(context, context->ghosts);

@@ -30,6 +30,10 @@ ffl_status ffl_cache_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker
 /* Whether a result is there, or being made. It may be gone a moment later. */
 bool ffl_cache_holds(ffl_context *context, const ffl_cache_key *key);
 
+/* For a result that is small but dear, and is needed only now and then. Others are thrown out first,
+ * for as long as those like it take up no more than most of the budget. */
+void ffl_cache_favour(ffl_context *context, const ffl_cached *cached);
+
 /* Leaves at least `bytes` for results that are not held, whatever the budget. */
 void ffl_cache_reserve(ffl_context *context, uint64_t bytes);
 

@@ -34,7 +34,8 @@ struct ffl_context {
 
     struct ffl_cache_entry **buckets;
     size_t bucket_count, entry_count;
-    ffl_cache_queue idle, held; /* the entries that nobody is reading; only idle ones are evicted */
+    ffl_cache_queue idle, favoured,
+        held; /* the entries that nobody is reading; only idle ones are evicted */
     struct ffl_cache_ghost *ghosts;
     uint64_t cached_bytes, reserved_bytes;
     uint64_t quick_stored_kib;     /* see store.h */

@@ -125,7 +125,10 @@ ffl_status ffl_landmass_get(ffl_job *job, const ffl_land *land, ffl_landmass_nam
     const ffl_land_settings *s = &land->settings;
     const ffl_cache_key key = ffl_landmass_key(s->landmass_key ? s->landmass_key : s->key, name, level);
     static const ffl_storing STORING = {solve, .is_slow = true, .relink = relink};
-    return ffl_cache_get_stored(job, &key, s->is_lasting, &STORING, &(request){land, name}, cached);
+    FFL_TRY(ffl_cache_get_stored(job, &key, s->is_lasting, &STORING, &(request){land, name}, cached));
+    if (ffl_is_continent(land))
+        ffl_cache_favour(job->context, cached);
+    return FFL_OK;
 }
 
 ffl_status ffl_landmasses_near(ffl_job *job, const ffl_land *land, ffl_box box, int level,

@@ -12,6 +12,7 @@
     STAGE(ffl_claim_shallows, LAST_LEVEL)     /* waves/coast.c: the sea in which sand may be laid */   \
     STAGE(ffl_fill_pockets, EVERY_LEVEL)      /* ground.c: sea that is cut off becomes land */         \
     STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
+    STAGE(ffl_lift_plains, EVERY_LEVEL)       /* continents/plains.c */                                \
     STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
     STAGE(ffl_lay_rock, EVERY_LEVEL)          /* rock.c: folds and faults */                           \
     STAGE(ffl_lay_ice, EVERY_LEVEL)           /* ice.c: where glaciers will flatten the valleys */     \
@@ -47,7 +48,7 @@
     STAGE(ffl_join_trunks, LAST_LEVEL)       /* continents/claims.c */                                 \
     STAGE(ffl_note_catchments, LAST_LEVEL)   /* continents/claims.c: for the next tier */              \
     STAGE(ffl_gather_runoff, LAST_LEVEL)     /* continents/runoff.c: deserts shed little water */      \
-    STAGE(ffl_flood_basins, LAST_LEVEL)      /* continents/basins.c: lakes on trunks */                \
+    STAGE(ffl_flood_pools, LAST_LEVEL)       /* continents/pools.c : lakes on trunks */                \
     STAGE(ffl_trace_rivers, SOLVE_LEVEL)     /* rivers.c */                                            \
     STAGE(ffl_meet_inland_seas, SOLVE_LEVEL) /* continents/claims.c */                                 \
     STAGE(ffl_shift_rivers, SOLVE_LEVEL)     /* meanders/: loops and oxbow lakes */                    \
@@ -55,7 +56,7 @@
     STAGE(ffl_claim_rivers, SOLVE_LEVEL)     /* continents/claims.c */                                 \
     STAGE(ffl_restore_beds, LAST_LEVEL)      /* lakes.c */                                             \
     STAGE(ffl_widen_lakes, LAST_LEVEL)       /* lakes.c */                                             \
-    STAGE(ffl_widen_basins, LAST_LEVEL)      /* continents/basins.c */                                 \
+    STAGE(ffl_widen_pools, LAST_LEVEL)       /* continents/pools.c  */                                 \
     STAGE(ffl_open_craters, LAST_LEVEL)      /* volcanoes/build.c: dry sinks */                        \
     STAGE(ffl_find_tower_room, LAST_LEVEL)   /* karst/limestone.c */                                   \
     STAGE(ffl_give_way, LAST_LEVEL)          /* continents/claims.c */                                 \

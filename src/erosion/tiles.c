@@ -32,7 +32,10 @@ static int side_of(const ffl_land *land, const ffl_tile_set *set, int level)
     if (ffl_is_continent(land) && set->kind == FFL_CACHED_GROUND && level >= land->solve_level - 3)
         return FFL_TILE >> (level == land->solve_level - 1 ? 2 : 1);
     if (ffl_is_continent(land))
-        return level >= land->solve_level ? FFL_TILE / 2 : FFL_TILE;
+        return FFL_TILE >> (level < land->solve_level        ? 0
+                            : level == land->solve_level     ? 1
+                            : level <= land->solve_level + 3 ? 2
+                                                             : 3);
     const int finer = land->layout_level - level;
     if (land->settings.geography != &ffl_endless_geography || set->kind == FFL_CACHED_LAYOUT ||
         finer < 0)

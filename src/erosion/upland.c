@@ -1,5 +1,7 @@
 #include "erosion/upland.h"
 
+#include "erosion/continents/pieces.h"
+
 enum { MOST_PASSES = 40, RAVINE_ROUNDS = 2 };
 
 static const float NO_LIMIT = 1e6f;    /* as the rise of a wall */
@@ -212,7 +214,7 @@ static ffl_status settle_walls(ffl_job *job, ffl_terrain *t)
 
 static bool has_upland(const ffl_land *land)
 {
-    return has_soft_beds(land) || has_hard_beds(land);
+    return has_soft_beds(land) || has_hard_beds(land) || ffl_is_finest(land);
 }
 
 const ffl_stage ffl_cut_upland = {.each_band = find_rises,

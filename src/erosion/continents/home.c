@@ -116,6 +116,7 @@ ffl_status ffl_find_home(ffl_job *job, const ffl_continents *continents, ffl_hom
     const ffl_cache_key key = {continents->land->settings.key, FFL_CACHED_REGIONS, 0, 0, 0};
     ffl_cached cached;
     FFL_TRY(ffl_cache_get(job, &key, make_home, continents, &cached));
+    ffl_cache_favour(job->context, &cached);
     *home = *(const ffl_home *)cached.data;
     ffl_cache_release(job->context, &cached);
     return FFL_OK;

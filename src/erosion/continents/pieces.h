@@ -71,6 +71,11 @@ static inline bool ffl_is_upper(const ffl_land *land)
     return land->slack < 1;
 }
 
+static inline bool ffl_is_finest(const ffl_land *land)
+{
+    return ffl_is_continent(land) && !ffl_is_upper(land);
+}
+
 /* Cells from a sample of the terrain to the border of its core: above 0 outside, and below 0 inside. */
 static inline float ffl_beyond_core(const ffl_terrain *t, int i)
 {

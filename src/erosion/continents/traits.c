@@ -39,6 +39,7 @@ static ffl_status find_cell(ffl_job *job, reader *r, int64_t column, int64_t row
         r->key.x = x;
         r->key.z = z;
         FFL_TRY(ffl_cache_get(job, &r->key, make_tile, r->continents, &r->tile));
+        ffl_cache_favour(job->context, &r->tile);
     }
     *corner = (const float *)r->tile.data + (row - z * CELLS) * SIDE + (column - x * CELLS);
     return FFL_OK;

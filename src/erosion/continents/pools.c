@@ -238,7 +238,7 @@ static ffl_status number_lakes(ffl_job *job, const flooding *f)
     return FFL_OK;
 }
 
-static ffl_status flood_basins(ffl_job *job, ffl_terrain *t)
+static ffl_status flood_pools(ffl_job *job, ffl_terrain *t)
 {
     const bool may_begin = ffl_is_upper(t->land) && t->level == ffl_tier_of(t->level);
     if (!t->river_lake_count && !may_begin)
@@ -264,7 +264,7 @@ static ffl_status flood_basins(ffl_job *job, ffl_terrain *t)
     return t->river_lake_count ? number_lakes(job, &f) : FFL_OK;
 }
 
-const ffl_stage ffl_flood_basins = {.run = flood_basins,
+const ffl_stage ffl_flood_pools = {.run = flood_basins,
                                     .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                                &ffl_catchment_plane, &ffl_lake_plane, &ffl_link_plane,
                                                &ffl_excess_plane, &ffl_pool_plane},
@@ -287,11 +287,6 @@ static ffl_status widen_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 }
 
 /* What an upper tier counts to a lake is all under water. */
-static bool is_finest(const ffl_land *land)
-{
-    return ffl_is_continent(land) && !ffl_is_upper(land);
-}
-
-const ffl_stage ffl_widen_basins = {.each_band = widen_band,
+const ffl_stage ffl_widen_pools = {.each_band = widen_band,
                                     .planes = {&ffl_height_plane, &ffl_lake_plane, &ffl_pool_plane},
-                                    .is_wanted = is_finest};
+                                    .is_wanted = ffl_is_finest};
