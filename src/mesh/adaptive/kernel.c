@@ -80,7 +80,7 @@ typedef struct plane {
     float base, by_x, by_y;
 } plane;
 
-static ffl_verdict scan_tile(const ffl_patch *patch, const plane *p, int west, int north, int step)
+FFL_INLINE ffl_verdict scan_tile(const ffl_patch *patch, const plane *p, int west, int north, int step)
 {
     const int x = west - p->a.x, y = north - p->a.y, down = step * TILE_SIDE;
     const float terms[HEIGHT_TERMS] = {p->base, (float)x * p->by_x + (float)y * p->by_y, p->by_x,
@@ -150,9 +150,15 @@ static ffl_verdict judge(const ffl_patch *patch, ffl_point a, ffl_point b, ffl_p
     const int wide = p.east - p.west, tall = p.south - p.north, step = tall / GLANCE_ROWS;
     const float doubt = 2 * ROUNDING * (float)(ffl_mini(tall, TILE_SIDE) + SETUP_ROUNDINGS) *
                         (fabsf(rise_b) + fabsf(rise_c)) * (float)(wide * tall);
-    ffl_verdict verdict = scan_rows(patch, &p, ffl_maxi(step, 1));
-    if (step > 1 && verdict.error * AT_LEAST - doubt <= patch->limit)
-        verdict = scan_rows(patch, &p, 1);
+    ffl_verdict verdict;
+    if (step < 2 && wide < TILE_SIDE) {
+        verdict = scan_tile(patch, &p, p.west, p.north, 1);
+    } else {
+        const plane copy = p; /* so that `p` can stay in registers on the usual path */
+        verdict = scan_rows(patch, &copy, ffl_maxi(step, 1));
+        if (step > 1 && verdict.error * AT_LEAST - doubt <= patch->limit)
+            verdict = scan_rows(patch, &copy, 1);
+    }
     const float least = verdict.error * AT_LEAST - doubt, most = verdict.error * AT_MOST + doubt;
     if ((least <= patch->limit) & (most > patch->limit))
         return judge_exactly(patch, a, b, c);

@@ -5,7 +5,7 @@
 #include "mesh/adaptive/steps.h"
 
 /* Each doubling of the rounds saves about two more triangles in a hundred. */
-enum { ROUNDS = 10, MOVES_PER_ROUND = 3 };
+enum { ROUNDS = 11, PARTS = 2, MOVES_PER_ROUND = 4 };
 
 /* What has failed for a vertex since its star last changed: a bit for each move, then these. */
 enum { MOVE_COUNT = 8, TRIED_REMOVAL = 1 << MOVE_COUNT, TRIED_FLIPS = 2 << MOVE_COUNT };
@@ -76,6 +76,7 @@ static ffl_status try_removals(ffl_patch *patch, uint16_t *tried, ffl_point *lis
     for (int32_t i = 0, count = patch->kernels->list_vertices(patch, list); i < count; i++) {
         uint16_t *failed = &tried[ffl_patch_index(patch, list[i])];
         list[untried] = list[i];
+        *failed = patch->changed[ffl_patch_index(patch, list[i])] ? 0 : *failed;
         untried += !(*failed & TRIED_REMOVAL);
         *failed |= TRIED_REMOVAL;
     }
@@ -90,11 +91,12 @@ ffl_status ffl_shake(ffl_patch *patch, ffl_point *list)
         return FFL_FAIL_MEMORY(patch->job->error);
     memset(tried, 0, samples * sizeof *tried);
     uint64_t rolls = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        int32_t count = patch->kernels->list_vertices(patch, list);
-        for (int32_t i = 0; i < count; i++)
-            shake_vertex(patch, tried, list[i], ffl_mix(++rolls));
+    /* A vertex that one move sets free is often needed again after the next, so a round is in parts. */
+    for (int part = 0; part < ROUNDS * PARTS; part++) {
+        for (int32_t i = 0, count = patch->kernels->list_vertices(patch, list); i < count; i++)
+            if ((list[i].x + list[i].y + part) % PARTS == 0)
+                shake_vertex(patch, tried, list[i], ffl_mix(++rolls));
         FFL_TRY(try_removals(patch, tried, list));
     }
-    return ffl_remove_vertices(patch, list, patch->kernels->list_vertices(patch, list));
+    return try_removals(patch, tried, list);
 }
