@@ -264,7 +264,7 @@ static ffl_status flood_pools(ffl_job *job, ffl_terrain *t)
     return t->river_lake_count ? number_lakes(job, &f) : FFL_OK;
 }
 
-const ffl_stage ffl_flood_pools = {.run = flood_basins,
+const ffl_stage ffl_flood_pools = {.run = flood_pools,
                                     .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                                &ffl_catchment_plane, &ffl_lake_plane, &ffl_link_plane,
                                                &ffl_excess_plane, &ffl_pool_plane},
