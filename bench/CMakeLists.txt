@@ -8,7 +8,7 @@ farfell_configure(farfell-bench)
 target_compile_definitions(farfell-bench PRIVATE _DEFAULT_SOURCE)
 set_target_properties(farfell-bench PROPERTIES ENABLE_EXPORTS ON) # see raylib.c
 if(CMAKE_SYSTEM_NAME STREQUAL Linux) # see serial.c
-  target_link_options(farfell-bench PRIVATE LINKER:--wrap=ffl_parallel_for,--wrap=ffl_cache_get)
+  target_link_options(farfell-bench PRIVATE LINKER:--wrap=ffl_parallel_for,--wrap=ffl_parallel_gets,--wrap=ffl_cache_get)
 endif()
 find_package(PNG REQUIRED)
 if(NOT TARGET farfell_scenery)

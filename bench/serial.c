@@ -80,6 +80,7 @@ typedef ffl_status looper(ffl_job *job, size_t count, ffl_task *run, void *user)
 typedef ffl_status getter(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *make,
                           const void *user, ffl_cached *cached);
 looper real_loop __asm__("__real_ffl_parallel_for"), timed_loop __asm__("__wrap_ffl_parallel_for");
+looper real_gets __asm__("__real_ffl_parallel_gets"), timed_gets __asm__("__wrap_ffl_parallel_gets");
 getter real_get __asm__("__real_ffl_cache_get"), timed_get __asm__("__wrap_ffl_cache_get");
 
 ffl_status timed_loop(ffl_job *job, size_t count, ffl_task *run, void *user)
@@ -91,6 +92,11 @@ ffl_status timed_loop(ffl_job *job, size_t count, ffl_task *run, void *user)
     const ffl_status status = real_loop(job, count, run_item, &l);
     running->chain = l.end;
     return status;
+}
+
+ffl_status timed_gets(ffl_job *job, size_t count, ffl_task *run, void *user)
+{
+    return (running ? timed_loop : real_gets)(job, count, run, user);
 }
 
 ffl_status timed_get(ffl_job *job, const ffl_cache_key *key, ffl_cache_maker *make, const void *user,

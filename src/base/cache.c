@@ -275,7 +275,7 @@ static ffl_status wait_for(ffl_job *job, entry *e)
     ffl_context *context = job->context;
     ffl_status status = FFL_OK;
     while (e->state == MAKING && status == FFL_OK) {
-        if (!ffl_pool_help(job, e) && !ffl_pool_linger(context))
+        if (!ffl_pool_skip_ahead(job) && !ffl_pool_help(job, e) && !ffl_pool_linger(context))
             ffl_condition_wait_for(&context->changed, &context->lock, POLL_MS);
         ffl_mutex_unlock(&context->lock);
         status = ffl_job_poll(job);

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 
+enum { MOST_GETS = 64 }; /* each may add to a thread's stack */
+
 typedef struct ffl_batch {
     struct ffl_batch *older;
     ffl_task *run;
@@ -17,6 +19,7 @@ typedef struct ffl_batch {
     ffl_error *error;
     ffl_status status; /* under the lock, as are those below */
     int helpers;
+    bool is_of_gets;
     uintptr_t submitter; /* the owner's thread while it hands jobs to the caller's system, else 0 */
 } batch;
 
@@ -47,12 +50,12 @@ static ffl_status run_item(ffl_job *job, ffl_task *run, void *user, size_t i)
     return status;
 }
 
-/* Runs items on the thread that `own` belongs to, until none is left. */
-static void work_through(ffl_job *own, batch *b)
+/* Runs up to `most` items on the thread that `own` belongs to. */
+static void work_through(ffl_job *own, batch *b, size_t most)
 {
     ffl_error error;
     ffl_job job = {own->context, b->call, &error, own->arena, b->scope};
-    for (size_t i; (i = atomic_fetch_add(&b->next, 1)) < b->count;) {
+    for (size_t i; most-- && (i = atomic_fetch_add(&b->next, 1)) < b->count;) {
         ffl_status status = run_item(&job, b->run, b->user, i);
         if (status == FFL_OK)
             continue;
@@ -93,7 +96,7 @@ static bool help(ffl_job *job, const void *result, bool end_job)
         return false;
     b->helpers++;
     ffl_mutex_unlock(&context->lock);
-    work_through(job, b);
+    work_through(job, b, SIZE_MAX);
     if (end_job)
         ffl_job_end(job);
     ffl_mutex_lock(&context->lock);
@@ -105,6 +108,19 @@ static bool help(ffl_job *job, const void *result, bool end_job)
 bool ffl_pool_help(ffl_job *job, const void *result)
 {
     return help(job, result, false);
+}
+
+bool ffl_pool_skip_ahead(ffl_job *job)
+{
+    batch *b = job->context->batches;
+    while (b && b->scope != job->scope)
+        b = b->older;
+    if (!b || !b->is_of_gets || atomic_load(&b->next) >= b->count)
+        return false;
+    ffl_mutex_unlock(&job->context->lock);
+    work_through(job, b, 1);
+    ffl_mutex_lock(&job->context->lock);
+    return true;
 }
 
 /* With the context locked: does one piece of any work, or returns false. */
@@ -216,7 +232,7 @@ static void publish(ffl_context *context, batch *b)
     }
 }
 
-ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *user)
+static ffl_status run_loop(ffl_job *job, size_t count, ffl_task *run, void *user, bool is_of_gets)
 {
     ffl_context *context = job->context;
     if (count <= 1)
@@ -226,9 +242,10 @@ ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *use
     batch b = {.run = run, .user = user, .count = count, .call = job->call, .error = job->error};
     ffl_scope scope = {&b, job->scope, NULL};
     b.scope = &scope;
+    b.is_of_gets = is_of_gets;
     atomic_init(&b.next, 0);
     publish(context, &b);
-    work_through(job, &b);
+    work_through(job, &b, SIZE_MAX);
 
     ffl_mutex_lock(&context->lock);
     batch **link = &context->batches;
@@ -240,6 +257,16 @@ ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *use
             ffl_condition_wait(&context->changed, &context->lock);
     ffl_mutex_unlock(&context->lock);
     return b.status;
+}
+
+ffl_status ffl_parallel_for(ffl_job *job, size_t count, ffl_task *run, void *user)
+{
+    return run_loop(job, count, run, user, false);
+}
+
+ffl_status ffl_parallel_gets(ffl_job *job, size_t count, ffl_task *run, void *user)
+{
+    return run_loop(job, count, run, user, count <= MOST_GETS);
 }
 
 bool ffl_pool_post(ffl_context *context, ffl_async *async)

@@ -20,6 +20,14 @@ int ffl_pool_worker_count(const ffl_context *context);
  * cannot lead a thread to wait for itself. */
 bool ffl_pool_help(ffl_job *job, const void *result);
 
+/* As ffl_parallel_for, for items that each get a result from the cache. A thread that finds another
+ * making its result goes on to the next item meanwhile. */
+ffl_status ffl_parallel_gets(ffl_job *job, size_t count, ffl_task *run, void *user);
+
+/* With the context locked: if the job is on an item of that kind, does the next one and returns true.
+ */
+bool ffl_pool_skip_ahead(ffl_job *job);
+
 /* With the context locked: wakes the threads that wait for a batch or a cached result. */
 void ffl_pool_tell_of_change(ffl_context *context);
 

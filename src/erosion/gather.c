@@ -1,4 +1,5 @@
 /* Ground at the solve level and above: the sea bed, with the solved landmasses set into it. */
+#include "base/pool.h"
 #include "erosion/continents/pieces.h"
 #include "erosion/geography.h"
 #include "erosion/levels.h"
@@ -61,5 +62,5 @@ ffl_status ffl_gather_ground(ffl_job *job, const ffl_land *land, ffl_box box, in
     int count;
     FFL_TRY(ffl_landmasses_near(job, land, box, level, &names, &count));
     g.names = names;
-    return ffl_parallel_for(job, (size_t)count, set_in, &g);
+    return ffl_parallel_gets(job, (size_t)count, set_in, &g);
 }

@@ -65,21 +65,32 @@ typedef struct draining {
     peak *order;      /* each band lists those that matter from its own first sample on */
     int *listed;      /* and counts them here */
     int offsets[WAYS];
-    uint8_t ways_up[256]; /* see find_way_up */
+    /* For each set of dry neighbours: the way to one if they hang together, and else WAYS; and the same
+     * for samples that do not matter. */
+    uint8_t one_way[256], ways_up[256];
 } draining;
 
-/* Most samples only add to the island beside them. If their dry neighbours hang together, they join no
- * two. If one is in their row and one in their column, they widen none. For those this gives the way to
- * one, and for the rest MATTERS. */
-static int find_way_up(unsigned dry)
+static bool hang_together(unsigned dry)
 {
     static const int RING[WAYS] = {WAY_E, WAY_SE, WAY_S, WAY_SW, WAY_W, WAY_NW, WAY_N, WAY_NE};
-    if (!(dry & (1 << WAY_E | 1 << WAY_W)) || !(dry & (1 << WAY_S | 1 << WAY_N)))
-        return MATTERS;
     int gaps = 0;
     for (int n = 0; n < WAYS; n += 2)
         gaps += !(dry >> RING[n] & 1) && (dry >> RING[n + 1] & 1 || dry >> RING[(n + 2) % WAYS] & 1);
-    return gaps > 1 ? MATTERS : dry & 1 << WAY_E ? WAY_E : WAY_W;
+    return dry && gaps <= 1;
+}
+
+/* Most samples only add to the island beside them. If their dry neighbours hang together, they join no
+ * two. If one is in their row and one in their column, they widen none. The rest matter. */
+static void list_ways_up(draining *d)
+{
+    for (unsigned dry = 0; dry < 256; dry++) {
+        const bool widens = !(dry & (1 << WAY_E | 1 << WAY_W)) || !(dry & (1 << WAY_S | 1 << WAY_N));
+        int way = 0;
+        while (way < WAYS && !(dry >> way & 1))
+            way++;
+        d->one_way[dry] = (uint8_t)(hang_together(dry) ? way : WAYS);
+        d->ways_up[dry] = widens ? MATTERS : d->one_way[dry];
+    }
 }
 
 static ffl_status sift_band(ffl_job *job, void *user, size_t band)
@@ -126,8 +137,11 @@ static void surface(const draining *d, peak at)
     int roots[WAYS], count = 0;
     extent all = {at.x, at.z, at.x, at.z};
     bool stop = false;
+    const int only = d->one_way[d->dry[i]];
+    if (only < WAYS)
+        roots[count++] = d->parent[i + d->offsets[only]];
     /* Most dry neighbours have one parent, so it is listed once, with no branch to mispredict. */
-    for (int way = 0, last = -1; way < WAYS; way++) {
+    for (int way = 0, last = -1; only == WAYS && way < WAYS; way++) {
         const int parent = roots[count] = d->parent[i + d->offsets[way]], is_dry = d->dry[i] >> way & 1;
         count += is_dry & (parent != last);
         last = is_dry ? parent : last;
@@ -187,8 +201,7 @@ static ffl_status drain(ffl_job *job, float *inland, int side, int span)
         inland[i] = inland[samples - 1 - i] = inland[i * side] = inland[i * side + side - 1] = -1;
     for (int way = 0; way < WAYS; way++)
         d.offsets[way] = way_offset(way, side);
-    for (unsigned dry = 0; dry < 256; dry++)
-        d.ways_up[dry] = (uint8_t)find_way_up(dry);
+    list_ways_up(&d);
     FFL_TRY(ffl_parallel_for(job, (size_t)bands, sift_band, &d));
     int count = 0;
     for (int band = 0; band < bands; count += d.listed[band++])

@@ -1,6 +1,7 @@
 #include "erosion/tiles.h"
 
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/store.h"
 
 #include <string.h>
@@ -146,5 +147,5 @@ ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set
     ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + shift + box.w - 1, side) - x) + 1,
                      (int)(ffl_floor_div(box.z + shift + box.h - 1, side) - z) + 1};
     reading r = {land, set, box, tiles, level, side, shift, planes, stride};
-    return ffl_parallel_for(job, box_count(tiles), read_tile, &r);
+    return ffl_parallel_gets(job, box_count(tiles), read_tile, &r);
 }

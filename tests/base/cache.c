@@ -1,5 +1,6 @@
 #include "base/cache.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "support/job_system.h"
 
 #include <time.h>
@@ -297,6 +298,40 @@ static void running_out_of_memory_leaves_the_cache_usable(void **state)
     }
 }
 
+/* Waits, for a long time at most, until the last item has run. */
+static ffl_status make_after_last(ffl_job *job, const void *user, const ffl_cache_key *key,
+                                  void **result, size_t *bytes)
+{
+    bench *b = (bench *)user;
+    for (int naps = 0; naps < 20000 && !atomic_load(&b->working); naps++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    atomic_fetch_add(&b->faults, !atomic_load(&b->working));
+    return make_plain(job, user, key, result, bytes);
+}
+
+static ffl_status get_or_end(ffl_job *job, void *user, size_t i)
+{
+    bench *b = user;
+    if (i < 2)
+        return get_and_check(job, b, (ffl_cache_key){.x = 5}, NULL);
+    atomic_store(&b->working, 1);
+    return FFL_OK;
+}
+
+static void a_thread_that_would_wait_goes_on_to_the_next_item(void **state)
+{
+    (void)state;
+    bench b = {.context = new_context(2, NULL), .make = make_after_last};
+    ffl_job job;
+    ffl_call call;
+    ffl_job_begin(&job, &call, b.context, NULL, NULL);
+    assert_int_equal(ffl_parallel_gets(&job, 3, get_or_end, &b), FFL_OK);
+    ffl_job_end(&job);
+    assert_int_equal(atomic_load(&b.faults), 0);
+    assert_int_equal(atomic_load(&b.made), 1);
+    ffl_context_destroy(b.context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -305,6 +340,7 @@ int main(void)
         cmocka_unit_test(results_that_are_gone_round_are_held_only_while_that_lasts),
         cmocka_unit_test(large_results_are_let_go_when_calls_move_on),
         cmocka_unit_test(a_second_caller_helps_with_the_one_solve),
+        cmocka_unit_test(a_thread_that_would_wait_goes_on_to_the_next_item),
         cmocka_unit_test(cancelling_either_caller_leaves_the_other_alone),
         cmocka_unit_test(results_that_need_each_other_are_made_once_on_any_threads),
         cmocka_unit_test(running_out_of_memory_leaves_the_cache_usable),

@@ -2,6 +2,7 @@
 #include "erosion/geography.h"
 
 #include "base/memory.h"
+#include "base/pool.h"
 #include "erosion/continents/pieces.h"
 #include "erosion/levels.h"
 
@@ -243,7 +244,7 @@ ffl_status ffl_set_in_pieces(ffl_job *job, const ffl_land *land, ffl_box box, in
     memset(s.pieces, 0, (size_t)count * sizeof *s.pieces);
     for (size_t i = 0; i < box_count(box); i++)
         lowest[i] = INFINITY;
-    const ffl_status status = ffl_parallel_for(job, (size_t)count, get_piece, &s);
+    const ffl_status status = ffl_parallel_gets(job, (size_t)count, get_piece, &s);
     for (int n = 0; n < count; n++) {
         if (status == FFL_OK)
             set_in(s.pieces[n].data, level, box, lowest, planes);
