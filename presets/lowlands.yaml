@@ -1,19 +1,19 @@
-# Soft hills and wide flood plains, with meanders, oxbow lakes and terraces
+# Branching valleys in low hills, and flood plains, with meanders, oxbow lakes and terraces
 farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
-view_size: 10240
+view_size: 16384
 view_on: rivers
 height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 550
-  lowland: 0.8
-  soil: 0.8
-  sediment: 1
-  ruggedness: 0.4
+  height: 600
+  lowland: 0.88
+  soil: 0.85
+  sediment: 0.65
+  ruggedness: 0.8
   rivers: 0.6
   lakes: 0
   cliffs: 0.3

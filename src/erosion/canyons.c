@@ -3,13 +3,13 @@
 #include "erosion/upland.h"
 
 static const float MOST_LIFTED = 0.9f; /* of the target, for the youngest land */
-static const float KEEN = 1.25f;       /* on land 100 km wide and 1 km high */
+static const float KEEN = 1.6f;        /* on land 100 km wide and 1 km high */
 static const float KEEN_ON_CONTINENTS = 3;
-static const float BEDDED_WALL = 0.43f; /* of the talus: the mean slope of cliffs and benches */
+static const float BEDDED_WALL = 0.45f; /* of the talus: the mean slope of cliffs and benches */
 static const float RAVINES_M = 380;
 /* Streams cross the benches in slots, which are this keen and fall this steeply beside the even wall's.
  */
-static const float SLOT_KEEN = 0.3f, SLOT_FALL = 0.5f;
+static const float SLOT_KEEN = 0.16f, SLOT_FALL = 0.5f;
 
 /* The heights at which each bed ends on an even wall and on a stepped one, as shares of the rim's. */
 static const struct {

@@ -5,8 +5,8 @@
 #include "erosion/upland.h"
 
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 7/16 of that. */
-static const float HALF_WIDTH_M = 68;
-static const float HALVING_SLOPE = 0.035f; /* a river this steep has half the floor */
+static const float HALF_WIDTH_M = 80;
+static const float HALVING_SLOPE = 0.045f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.0016f;  /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.42f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
@@ -31,7 +31,7 @@ static void plane_row(const ffl_sweep_row *row, void *user)
                                                                     p->scars[1] + row->first;
     float *restrict floor = p->floor + row->first, *restrict fill = p->fill + row->first;
     for (int i = 0; i < row->count; i++) {
-        const float out = row->out[i], mean = size * (0.8f + 0.55f * bluffs[i]);
+        const float out = row->out[i], mean = size * (1 + 0.55f * bluffs[i]);
         const float inner = ffl_clampf(mean + bite * low_scars[i], 0.3f * size, 1.5f * size);
         const float middle = ffl_clampf(
             mean + benches * (0.5f + 1.5f * terraces[i]) + bite * high_scars[i], inner, 2.3f * size);

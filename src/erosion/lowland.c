@@ -9,9 +9,9 @@ static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 static const float FRONT = 0.3f;
 
 static const float PLAIN_STEEPNESS =
-    0.0055f;                          /* the most; so gentle that its streams run long and straight */
-static const float PLAIN_LIFT = 0.8f; /* of its target */
-static const float KEEN = 0.016f, WALL = 0.18f; /* of hills of HILLS_M */
+    0.0075f; /* the most; so gentle that its streams run long and straight */
+static const float KEEN = 0.016f, WALL = 0.19f,
+                   RAVINES_M = 380; /* of hills of HILLS_M, at a ruggedness of 0.5 */
 
 static float hills_of(const ffl_land *land)
 {
@@ -83,19 +83,20 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     float *target = t->target + first, *rock, *tracts;
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_LAKELAND, band, t->level, &tracts));
-    const float hills = hills_of(t->land);
+    const float hills = hills_of(t->land), bold = 0.2f + 1.6f * t->land->settings.ruggedness;
+    const float keen = bold * KEEN * hills / HILLS_M;
     for (size_t i = 0; i < box_count(band); i++) {
         const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own);
         const float plain = ffl_minf(own, hills * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
         target[i] = ffl_lerp(plain, own, mountain);
         /* Some tracts are level between ravines, and others all ridge and valley. */
         const float firm = ffl_maxf(1 + 0.8f * rock[i] + 0.7f * tracts[i], 0.75f);
-        const float lift = PLAIN_LIFT * plain * (1 - mountain) * ffl_maxf(1 - 0.5f * tracts[i], 0.3f);
+        const float lift = bold * plain * (1 - mountain) * ffl_maxf(1 - 0.5f * tracts[i], 0.3f);
         ffl_add_upland(&uplands[i], (ffl_upland){.lift = lift,
                                                  .depth = lift,
-                                                 .keen = KEEN * hills / HILLS_M * firm * firm,
-                                                 .wall = WALL * (1 + 0.6f * rock[i]),
-                                                 .round = 1});
+                                                 .keen = keen * firm * firm,
+                                                 .wall = bold * WALL * (1 + 0.6f * rock[i]),
+                                                 .ravines = RAVINES_M * (1 - mountain)});
     }
     return FFL_OK;
 }

@@ -256,7 +256,11 @@ static void set_water(const tracing *r, int n)
     }
     /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
     float fall = ground - t->height[next->sample];
-    float depth = 0.02f * cell + 0.3f * sqrtf(node->width) + (node->is_start ? 0.05f : 0.25f) * fall;
+    /* Those of a flood plain have no such need. */
+    const float sunk =
+        ffl_has_sediment(t->land) ? 0.3f + 0.7f * ffl_ramp(0.003f, 0.03f, fall / cell) : 1;
+    float depth =
+        sunk * 0.02f * cell + 0.3f * sqrtf(node->width) + (node->is_start ? 0.05f : 0.25f) * fall;
     node->water = ffl_maxf(ground - ffl_minf(depth, deepest),
                            next->water + (t->room ? 0 : 0.25f * cell * FFL_LEAST_SLOPE));
     node->slope = ffl_lerp(fall / cell, next->slope, node->is_main ? 0.7f : 0.3f);

@@ -9,12 +9,13 @@
 #include "erosion/continents/regions.h"
 #include "erosion/upland.h"
 
-static const float SOFT_ROCK = 0.08f, HARD_ROCK = 0.4f; /* of the target, for the land in balance */
-static const float RIDGE_LIFT = 0.55f;                  /* of the target */
+static const float SOFT_ROCK = 0.08f, HARD_ROCK = 0.46f; /* of the target, for the land in balance */
+static const float RIDGE_LIFT = 0.5f;                    /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SHALE_HILLS = 0.24f, LIMESTONE_HILLS = 0.09f; /* of the ridges */
-static const float SOFT_KEEN = 0.012f, HARD_KEEN = 0.6f; /* for these metres of height times width: */
+static const float SHALE_HILLS = 0.26f, LIMESTONE_HILLS = 0.13f; /* of the ridges */
+static const float CORE = 2.2f; /* the hardness of massive rock, over that of a ridge */
+static const float SOFT_KEEN = 0.017f, HARD_KEEN = 0.6f; /* for these metres of height times width: */
 static const float USUAL_SECTION = 430 * 9000;
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
@@ -112,7 +113,7 @@ static float ridge_at(float age, float dip, float breadth, float cell)
     for (size_t k = 0; k < sizeof RIDGES / sizeof *RIDGES; k++) {
         const float older = age - RIDGES[k].age, height = RIDGES[k].height;
         const float out = older * (older > 0 ? scarp : back),
-                    foot = 3.85f * breadth * (0.3f + 0.7f * height);
+                    foot = 4.0f * breadth * (0.3f + 0.7f * height);
         const float left = ffl_maxf(1 - (sqrtf(out * out + blunt * blunt) - blunt) / foot, 0);
         ridge = ffl_maxf(ridge, height * left * left * (0.6f + 0.4f * left));
     }
@@ -124,31 +125,34 @@ static ffl_status find_ages(ffl_job *job, const ffl_terrain *t, const frame *f, 
                             float **crests)
 {
     float *sway;
-    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 1, 3, 4.5f, 2.3f}, ages));
+    FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 1, 3, 5.0f, 2.3f}, ages));
     FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 2, 2, 9, 4}, &sway));
     FFL_TRY(stretched(job, t, f, (pattern){FFL_BASIS_SIMPLEX, 3, 3, 1.2, 0.7}, crests));
     for (size_t n = 0; n < f->count; n++) {
         const double across = f->across[n] + 0.5f * sway[n];
         const float plunge = (*ages)[n], wrinkle = wave(2.37 * across + 0.6f * plunge);
-        (*ages)[n] = 1.5f * plunge + 0.8f * wave(across) + 0.1f * wrinkle + 0.04f * (*crests)[n];
+        (*ages)[n] = 1.2f * plunge + 0.8f * wave(across) + 0.1f * wrinkle + 0.04f * (*crests)[n];
     }
     return FFL_OK;
 }
 
 /* `top` is the height of the highest ridges, and `width` that of a fold. */
-static void add_beds(ffl_upland *u, float amount, float top, float width, float ridge, float shale)
+static void add_beds(ffl_upland *u, float amount, float top, float width, float ridge, float shale,
+                     float rock)
 {
     const float keen = top * width / USUAL_SECTION, hard = ffl_ramp(0.02f, 0.3f, ridge);
     const float hills = amount * top * ffl_lerp(LIMESTONE_HILLS, SHALE_HILLS, shale) * (1 - ridge);
     const float lift = amount * top * ridge, crowding = ffl_maxf(top / (BROADEST_RIDGE * width), 1);
-    ffl_add_upland(
-        u, (ffl_upland){
-               .lift = hills, .depth = hills, .keen = SOFT_KEEN * keen, .wall = 0.2f, .round = 1});
+    ffl_add_upland(u, (ffl_upland){.lift = hills,
+                                   .depth = hills,
+                                   .keen = SOFT_KEEN * keen,
+                                   .wall = 0.27f,
+                                   .ravines = 300 * amount});
     ffl_add_upland(u, (ffl_upland){.lift = lift,
                                    .depth = lift,
                                    .keen = ffl_lerp(SOFT_KEEN, HARD_KEEN, hard) * keen,
                                    .wall = ffl_lerp(0.3f, 0.6f * crowding, hard),
-                                   .ravines = 100 * hard * amount,
+                                   .ravines = 220 * ffl_maxf(1 + 2.5f * rock, 0.2f) * hard * amount,
                                    .hard = hard * amount});
 }
 
@@ -172,13 +176,17 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
             const float east = ages[n + 1] - ages[n - 1], south = ages[n + wide.w] - ages[n - wide.w];
             const float dip = sqrtf(east * east + south * south) / (2 * cell) + 0.1f / width;
             const float top = RIDGE_LIFT * target[i] * (1 + 0.12f * crests[n]) + 1e-3f;
-            const float ridge = ridge_at(ages[n], dip, ffl_minf(top, BROADEST_RIDGE * width), cell);
+            const float ridge = ridge_at(
+                ages[n], dip,
+                ffl_minf(top, BROADEST_RIDGE * width) * (1 + 0.35f * gaps[n] + 0.35f * rock[i]), cell);
             const float shale = ffl_ramp(0.75f, 0.35f, fabsf(ages[n] + 0.55f + 0.5f * rock[i]));
-            add_beds(&uplands[i], amount[i], top, width, ridge, shale);
+            /* The oldest rock and the youngest are hard right through, and make massive mountains. */
+            const float core = ffl_ramp(1.25f, 1.7f, fabsf(ages[n]));
+            add_beds(&uplands[i], amount[i], top, width, ridge, shale, rock[i]);
             /* A higher mark would dam the rivers that coarser levels have led through. */
             const float kept = ridge * ffl_minf(fabsf(gaps[n]) / gap, 1);
             grain[i] += amount[i] * kept * ffl_minf(0.5f * top, 0.55f * cell);
-            target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept), amount[i]);
+            target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept + CORE * core), amount[i]);
         }
     return FFL_OK;
 }

@@ -4,13 +4,14 @@
 
 enum { MOST_PASSES = 40, RAVINE_ROUNDS = 2 };
 
-static const float NO_LIMIT = 1e6f;    /* as the rise of a wall */
-static const float BEVEL_CELLS = 1.7f; /* the old surface is smoothed over this, to each side */
-static const float MOST_BEVEL = 0.2f;  /* of the lift */
-static const float DALES = 0.14f;      /* the depth of shallow valleys on top, over `ravines` */
-static const float DALE_KM2 = 0.6f;    /* the catchment at which they have half of that */
-static const float RILL_CELLS = 1.5f;  /* a ravine needs the square of this for its catchment */
-static const float CLIFF = 4; /* the steepest that beds stand, over the slope of an even wall */
+static const float NO_LIMIT = 1e6f;      /* as the rise of a wall */
+static const float BEVEL_CELLS = 1.7f;   /* the old surface is smoothed over this, to each side */
+static const float MOST_BEVEL = 0.2f;    /* of the lift */
+static const float DALES = 0.14f;        /* the depth of shallow valleys on top, over `ravines` */
+static const float DALE_KM2 = 0.6f;      /* the catchment at which they have half of that */
+static const float RILL_CELLS = 1.5f;    /* a ravine needs the square of this for its catchment */
+static const float RAVINE_SIDES = 1.25f; /* over the slope of the wall that they are cut in */
+static const float CLIFF = 3.6f; /* the steepest that beds stand, over the slope of an even wall */
 
 const ffl_plane ffl_upland_plane = {sizeof(ffl_upland), .stays = true};
 
@@ -115,33 +116,14 @@ static float widest_wall(const ffl_land *land)
     return ffl_maxf(ffl_maxf(canyon, gap), ffl_minf(500, land->relief));
 }
 
-static ffl_status retreat(ffl_job *job, ffl_terrain *t, float times)
+static ffl_status retreat(ffl_job *job, ffl_terrain *t, float times, int most)
 {
     float *spare = ffl_plane_in(&t->planes, &SPARE);
     const int passes =
-        (int)(ffl_minf(widest_wall(t->land) / cell_size(t->level), MOST_PASSES) / times) + 1;
+        (int)(ffl_minf(widest_wall(t->land) / cell_size(t->level), (float)most) / times) + 1;
     for (int done = 0; done < passes; done += 2) {
         FFL_TRY(ffl_each_band(job, t, retreat_band, &(pass){t->height, spare, times}));
         FFL_TRY(ffl_each_band(job, t, retreat_band, &(pass){spare, t->height, times}));
-    }
-    return FFL_OK;
-}
-
-/* Brings knolls and saddles toward one height, so that ridges run on between their valleys. */
-static ffl_status round_tops(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
-{
-    (void)job, (void)user;
-    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
-    const float *old = ffl_plane_in(&t->planes, &OLD), cell = cell_size(t->level);
-    const float ceiling = t->land->base + t->land->ceiling;
-    for (int q = b->outlets; q < b->count; q++) {
-        const int i = b->sample[q];
-        const float own = t->height[i], below = t->height[b->sample[b->below[q]]];
-        const float over = ffl_maxf(own - old[i], 0),
-                    share = ffl_minf(over / (uplands[i].lift + 1e-3f), 1);
-        const float rounded = own + uplands[i].round * over * (1 - 1.1f * share);
-        t->height[i] = ffl_maxf(ffl_minf(rounded, ffl_maxf(own, ceiling)),
-                                below + t->land->slack * cell * least_slope(below));
     }
     return FFL_OK;
 }
@@ -163,27 +145,15 @@ static ffl_status notch_steps(ffl_job *job, ffl_terrain *t, const ffl_basins *b,
     return FFL_OK;
 }
 
-static bool has_hard_beds(const ffl_land *land)
-{
-    return ffl_is_driven(&land->settings.drives.youth) || ffl_is_driven(&land->settings.drives.folds);
-}
-
-static bool has_soft_beds(const ffl_land *land)
-{
-    return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.folds);
-}
-
 static ffl_status cut_upland(ffl_job *job, ffl_terrain *t)
 {
     float *bevelled = ffl_plane_in(&t->planes, &SPARE), share = 1.0f / RAVINE_ROUNDS;
     FFL_TRY(ffl_blur_plane(job, t, bevelled, BEVEL_CELLS * cell_size(t->level)));
     FFL_TRY(ffl_drain(job, t, cut_streams, NULL));
-    FFL_TRY(retreat(job, t, 1));
-    if (has_soft_beds(t->land))
-        FFL_TRY(ffl_drain_in_parts(job, t, round_tops, NULL));
-    for (int round = 0; has_hard_beds(t->land) && round < RAVINE_ROUNDS; round++)
+    FFL_TRY(retreat(job, t, 1, MOST_PASSES));
+    for (int round = 0; round < RAVINE_ROUNDS; round++)
         FFL_TRY(ffl_drain_in_parts(job, t, notch_steps, &share));
-    return FFL_OK;
+    return retreat(job, t, RAVINE_SIDES, 4);
 }
 
 /* Finer levels would wear the sides of the valleys down to the slopes of the land in balance. */
@@ -199,7 +169,7 @@ static ffl_status hold_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         for (int way = 0; way < WAY_SE; way++)
             step = ffl_maxf(step, fabsf(t->height[i] - t->height[i + way_offset(way, band.w)]));
         const float slope = rate * ffl_minf(step, uplands[i].depth);
-        t->steepness[i] = ffl_maxf(t->steepness[i], ffl_minf(slope * (0.45f + 0.8f * slope), 2));
+        t->steepness[i] = ffl_maxf(t->steepness[i], ffl_minf(slope * (0.9f + 0.4f * slope), 2));
     }
     return FFL_OK;
 }
@@ -207,14 +177,18 @@ static ffl_status hold_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 /* Streams leave `step_walls` in slots one sample wide. */
 static ffl_status settle_walls(ffl_job *job, ffl_terrain *t)
 {
-    if (ffl_step_walls.is_wanted(t->land))
-        FFL_TRY(retreat(job, t, CLIFF));
+    if (ffl_step_walls.is_wanted(t->land)) {
+        FFL_TRY(ffl_drain_in_parts(job, t, notch_steps, &(float){0.5f}));
+        FFL_TRY(retreat(job, t, CLIFF, MOST_PASSES));
+    }
     return ffl_each_band(job, t, hold_band, NULL);
 }
 
 static bool has_upland(const ffl_land *land)
 {
-    return has_soft_beds(land) || has_hard_beds(land) || ffl_is_finest(land);
+    const ffl_land_settings *s = &land->settings;
+    return s->lowland > 0 || ffl_is_driven(&s->drives.youth) || ffl_is_driven(&s->drives.folds) ||
+           ffl_is_finest(land);
 }
 
 const ffl_stage ffl_cut_upland = {.each_band = find_rises,

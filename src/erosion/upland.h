@@ -13,7 +13,6 @@ typedef struct ffl_upland {
     float keen;    /* over a stream's catchment in km2, this adds to its slope while it cuts */
     float wall;    /* the slope to which the sides of its valley fall back */
     float ravines; /* metres by which a stream of 1 km2 then notches a step in its bed */
-    float round;   /* from 0 for straight sides, to 1 for steep feet and broad, round tops */
     float hard;    /* from 0 to 1: how far the rock denies a river its flood plain */
 } ffl_upland;
 
@@ -29,7 +28,6 @@ static inline void ffl_add_upland(ffl_upland *u, ffl_upland more)
     u->keen = ffl_lerp(u->keen, more.keen, share);
     u->wall = ffl_lerp(u->wall, more.wall, share);
     u->ravines = ffl_lerp(u->ravines, more.ravines, share);
-    u->round = ffl_lerp(u->round, more.round, share);
     u->hard = ffl_lerp(u->hard, more.hard, share);
 }
 

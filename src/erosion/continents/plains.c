@@ -1,5 +1,5 @@
-/* Plains and low hills are old surfaces that their streams are still cutting into, so they have flat tops
- * and sharp, branching valleys. Half of what their regions ask for is lifted late, as upland. */
+/* Plains and low hills are old surfaces that their streams are still cutting into, so they have flat
+ * tops and sharp, branching valleys. Half of what their regions ask for is lifted late, as upland. */
 #include "erosion/continents/pieces.h"
 #include "erosion/upland.h"
 
@@ -21,8 +21,11 @@ static ffl_status lift_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const float lift = kept * ffl_minf(LIFT_SHARE * target[i], MOST_LIFT_M);
         const float hard = ffl_maxf(1 + 0.8f * rock[i], 0.35f), size = lift / MOST_LIFT_M;
         target[i] -= 0.6f * lift;
-        ffl_add_upland(&uplands[i],
-                       (ffl_upland){.lift = lift, .depth = lift, .keen = KEEN * size * hard * hard, .wall = 0.08f + 0.24f * size, .round = 1});
+        ffl_add_upland(&uplands[i], (ffl_upland){.lift = lift,
+                                                 .depth = lift,
+                                                 .keen = KEEN * size * hard * hard,
+                                                 .wall = 0.08f + 0.24f * size,
+                                                 .ravines = 380 * kept});
     }
     return FFL_OK;
 }
