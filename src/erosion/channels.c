@@ -19,6 +19,15 @@ typedef struct cutting {
 
 typedef ffl_bowl bowl_maker(const cutting *c, ffl_course_point p);
 
+/* Metres of level floor beside a stream in loose ground. */
+static float floor_width(const cutting *c, ffl_course_point p)
+{
+    const float scale = ffl_minf(cell_size(c->land->solve_level) / 64, 1);
+    return ffl_has_worked_beds(c->land)
+               ? ffl_ramp(0.2f, 0.03f, p.slope) * ffl_minf(9 + 5 * p.width, 30 * scale)
+               : 0;
+}
+
 static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
 {
     float flat = HOLDS_A_SAMPLE * c->cell, solve_cell = cell_size(c->land->solve_level);
@@ -28,7 +37,7 @@ static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
                                                 : ffl_clampf(6 * p.slope, 0.06f, 0.7f);
     return (ffl_bowl){.level = (float)p.level + banks,
                       .flat = flat,
-                      .plain = ffl_maxf(p.plain, flat),
+                      .plain = ffl_maxf(ffl_maxf(p.plain, floor_width(c, p)), flat),
                       .bank = 2.2f * solve_cell,
                       .toe = toe,
                       .apron = 0.011f,
@@ -48,10 +57,9 @@ static ffl_bowl belt_bowl(const cutting *c, ffl_course_point p)
 
 static ffl_bowl floor_bowl(const cutting *c, ffl_course_point p)
 {
-    const float scale = ffl_minf(cell_size(c->land->solve_level) / 64, 1),
-                gentle = ffl_ramp(0.2f, 0.03f, p.slope);
+    const float scale = ffl_minf(cell_size(c->land->solve_level) / 64, 1);
     ffl_bowl bowl = valley_bowl(c, p);
-    bowl.plain = bowl.flat + gentle * ffl_minf(9 + 5 * p.width, 30 * scale);
+    bowl.plain = bowl.flat + floor_width(c, p);
     bowl.bank = 60 * scale;
     bowl.toe = 0.4f + ffl_minf(2 * p.slope, 0.4f);
     bowl.apron = 0.02f;

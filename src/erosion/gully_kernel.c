@@ -4,6 +4,7 @@
 #include "erosion/slope_parts.h"
 
 static const float DITHER = 0.4f; /* turns the fall line by up to half the angle between two ways */
+static const float WIGGLE = 0.7f; /* cells by which noise moves a gully aside */
 static const float MOST_USED =
     0.8f; /* of the fall to the next sample, by a gully that deepens upstream */
 
@@ -16,27 +17,31 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
     EACH_VECTOR (i, s.count) {
         const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), slope = vf_load(p.fall + i) * (1 / s.cell),
                  hollow = vf_load(p.hollow + i), strain = vf_load(s.planes[GROUND_STRAIN] + i);
-        vf patch = vf_load(p.patches + i);
-        if (p.outcrops)
-            patch -= p.is.region * vf_load(p.outcrops + i);
-        const vf easy = vf_clamp(1.0f + 2.2f * patch, p.is.easy, 2);
+        const vf easy = vf_clamp(1.0f + 2.2f * vf_load(p.patches + i), p.is.patchy, 2);
         const vf bare = vf_max(vf_ramp(0.45f, 1, strain),
                                vf_ramp(0.75f, 0.2f, vf_load(p.soil + i)) * vf_ramp(0.1f, 0.4f, strain));
         vf yield = easy * easy * vf_ramp(0.002f, 0.03f, slope + vf_abs(hollow) * (0.5f / s.cell)) *
-                   (1.0f - p.is.steep * vf_ramp(0.15f, 0.5f, slope)) * (1.0f + (p.is.rills - 1) * bare);
-        vf full = (p.is.depth * s.cell) * vf_min(p.is.gentle + p.is.deep * slope, vf_all(1)) *
+                   (1.0f - p.is.on_steep * vf_ramp(0.15f, 0.5f, slope)) *
+                   (1.0f + (p.is.rills - 1) * bare);
+        vf full = (p.is.depth * s.cell) * vf_min(0.55f + 2.5f * slope, vf_all(1)) *
                   vf_ramp(s.deep, s.sea_level, h);
+        full *= 1.0f + 0.7f * vf_load(p.round + i) * vf_ramp(0.08f, 0.25f, slope);
+        if (p.is.on_hard > 0) {
+            const vf soft = 1.0f - p.is.on_hard * vf_load(p.hard + i);
+            yield *= soft;
+            full *= 0.3f + 0.7f * soft;
+        }
         if (p.steepness) {
             /* It is from 0 to -1 on lava and ash, as they soak up more rain. */
             const vf runs_off = vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1) *
-                                (1.0f - p.is.iced * scoured_at(&p, i));
+                                (1.0f - p.is.on_ice * scoured_at(&p, i));
             yield *= runs_off * runs_off;
             full *= runs_off;
         }
         /* Far down a long slope every sample has much water, and only those with more than the rest
          * cut. */
-        vf_store(p.yield + i, yield / (head + vf_min(p.is.amb * vf_load(s.planes[GROUND_AREA] + i),
-                                                     vf_all(p.is.ambcap * head))));
+        vf_store(p.yield + i, yield / (head + vf_min(0.9f * vf_load(s.planes[GROUND_AREA] + i),
+                                                     vf_all(p.is.crowded * head))));
         /* Below a lake's level, a gully would flood as far as the lake's samples go, and end square. */
         full = vf_min(full, vf_max(0.7f * (h - vf_load(s.planes[GROUND_LAKE] + i)), vf_all(0)));
         vf_store(p.deepest + i, vf_max(full - 1.5f * vf_max(hollow, vf_all(0)), p.is.redone * full));
@@ -169,8 +174,8 @@ FFL_INLINE knot knot_of(const ffl_sheet *s, const ffl_slopes *p, const step *fiv
         k.area += WEIGHTS[n] * s->planes[GROUND_AREA][five[n].i];
         k.bed += WEIGHTS[n] * s->planes[GROUND_HEIGHT][five[n].i];
     }
-    k.east += p->is.wiggle * p->sway[five[2].i];
-    k.south += p->is.wiggle * p->swell[five[2].i];
+    k.east += WIGGLE * p->sway[five[2].i];
+    k.south += WIGGLE * p->swell[five[2].i];
     return k;
 }
 
@@ -191,12 +196,14 @@ static void draw_link(const ffl_sheet *s, const ffl_slopes *p, int i)
     const float flat =
         ffl_minf(0.05f * (sqrtf(ffl_minf(a.area, 2 * s->planes[GROUND_AREA][i])) - 50) / s->cell,
                  p->is.floor) *
-        ffl_clampf(1.3f - 7 * slope, 0, 1) * p->round[i];
+        ffl_clampf(1.15f - 9 * slope, 0, 1) * p->round[i];
     const bool has_floor = flat > 0.3f;
     const float vee = 1.3f + (p->is.width - 1.3f) * sqrtf(ffl_maxf(power - 1, 0) / (power + 3)) *
                                  ffl_clampf(1 - flat, 0, 1);
     const float width = has_floor ? ffl_maxf(vee, flat + FFL_GULLY_WALL) : vee;
-    const float round = p->is.cusp * p->round[i], narrow = 1 / vee;
+    const float round = 0.4f * p->round[i],
+                blunt = p->is.blunt * p->round[i] * ffl_ramp(3e5f, 2e4f, a.area),
+                narrow = 1 / (sqrtf(vee * vee + blunt * blunt) - blunt);
     const int most = ffl_gully_reach(&p->is);
     const int top = ffl_maxi((int)(ffl_minf(a.south, b.south) - width + 64) - 63, -most),
               bottom = ffl_mini((int)(ffl_maxf(a.south, b.south) + width + 64) - 64, most);
@@ -209,15 +216,17 @@ static void draw_link(const ffl_sheet *s, const ffl_slopes *p, int i)
             const int at = i + z * w + x;
             const float down = (float)z - a.south;
             vf on = (across * east + down * south) * along, t = vf_clamp(on, 0, 1);
-            vf dx = across - t * east, dz = down - t * south, out = vf_sqrt(dx * dx + dz * dz);
-            vf near = vf_max(1.0f - out * narrow, vf_all(0)), depth = a.depth + t * (b.depth - a.depth);
+            vf dx = across - t * east, dz = down - t * south, squared = dx * dx + dz * dz;
+            vf near = vf_max(1.0f - (vf_sqrt(squared + blunt * blunt) - blunt) * narrow, vf_all(0)),
+               depth = a.depth + t * (b.depth - a.depth);
             vf old = vf_load(s->goal + at), h = vf_load(s->planes[GROUND_HEIGHT] + at);
             vf goal = h - depth * near * (1.0f + round * (near - 1.0f));
             if (has_floor) {
-                vf wall = vf_clamp((flat + FFL_GULLY_WALL - out) * (1.0f / FFL_GULLY_WALL), 0, 1);
+                vf out = vf_sqrt(squared),
+                   wall = vf_clamp((flat + FFL_GULLY_WALL - out) * (1.0f / FFL_GULLY_WALL), 0, 1);
                 vf level = a.bed + vf_min(on, vf_all(1)) * (b.bed - a.bed) - 0.2f * depth +
                            (0.03f * s->cell) * out;
-                goal = vf_min(goal, vf_lerp(h, level, wall * wall));
+                goal = vf_min(goal, vf_lerp(h, vf_max(level, h - 0.6f * s->cell), wall * wall));
             }
             vf_store(s->goal + at, vf_select(inside, vf_min(old, goal), old));
         }

@@ -1,6 +1,8 @@
 /* The form of slopes at one level, and the moves toward it. */
 #include "erosion/slope_parts.h"
 
+static const float CLEARING_M = 3000; /* the water of this much slope keeps a hollow clear of soil */
+
 /* How far the neighbours are above a sample, on average. */
 FFL_INLINE vf hollow_at(const float *at, int width)
 {
@@ -46,21 +48,28 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
     EACH_VECTOR (i, s.count) {
         vf h = vf_load(s.planes[GROUND_HEIGHT] + i), patch = vf_load(p.patches + i),
            outcrop = vf_load(p.outcrops + i);
-        vf hard, ledge = ledge_at(h + 1500.0f * vf_load(p.dip + i) + (0.6f * p.is.bed) * outcrop +
-                                      (3 * s.cell) * patch,
-                                  p.is.bed, p.salt, &hard);
+        vf bed, ledge = ledge_at(h + 1500.0f * vf_load(p.dip + i) + (0.6f * p.is.bed) * outcrop +
+                                     (3 * s.cell) * patch,
+                                 p.is.bed, p.salt, &bed);
         vf slope = vf_load(p.fall + i) * (1 / s.cell);
-        vf fresh = vf_max(slope - vf_clamp(vf_load(p.hollow + i) * (p.is.convex / s.cell), -0.1f, 0.3f),
-                          vf_all(0));
-        fresh += p.is.scour * scoured_at(&p, i) * vf_ramp(-0.15f, 0.25f, outcrop) *
-                 vf_ramp(0.03f, 0.15f, slope);
-        fresh *= (1.0f + outcrop - 0.5f * patch) / (0.4f + 0.7f * vf_sqrt(vf_load(p.soil + i)));
+        vf fresh =
+            vf_max(slope - vf_clamp(vf_load(p.hollow + i) * (0.3f / s.cell), -0.1f, 0.3f), vf_all(0));
+        const vf scoured = scoured_at(&p, i), soil = vf_load(p.soil + i);
+        vf hard = vf_max(vf_ramp(-0.2f, 0.1f, outcrop - 0.9f * vf_max(soil - 0.65f, vf_all(0))) *
+                             vf_ramp(0.3f, 0.6f, slope),
+                         scoured * vf_ramp(0.02f, 0.1f, slope));
+        if (p.steepness)
+            hard *= vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1);
+        vf_store(p.hard + i, hard);
+        fresh += 0.5f * scoured * hard * vf_ramp(-0.15f, 0.25f, outcrop);
+        fresh *= (1.0f + outcrop - 0.5f * patch) / (0.4f + 0.7f * vf_sqrt(soil));
         vf strain = p.is.rejudged < 1
                         ? vf_lerp(vf_load(s.planes[GROUND_STRAIN] + i), fresh, vf_all(p.is.rejudged))
                         : fresh;
         vf shown = vf_ramp(0.65f, 1, strain + 0.4f * outcrop);
-        vf_store(s.planes[GROUND_STRAIN] + i, vf_min(strain + 0.3f * shown * (hard - 0.2f), vf_all(2)));
-        vf_store(s.goal + i, vf_load(s.goal + i) + p.is.ledges * shown * ledge);
+        vf_store(s.planes[GROUND_STRAIN] + i, vf_min(strain + 0.45f * shown * (bed - 0.2f), vf_all(2)));
+        vf_store(s.goal + i,
+                 vf_load(s.goal + i) + p.is.ledges * vf_max(shown, p.is.buried * hard) * ledge);
     }
 }
 
@@ -94,11 +103,10 @@ static void find_creases(const ffl_sheet *s, float along, float *sharp, float *g
 
 /* How much higher the ground is, a part of a cell along one axis. Some of the plain slope is left out,
  * so that creases bend more than faces do. */
-FFL_INLINE vf shifted(const float *at, int step, vf by, float plane)
+FFL_INLINE vf shifted(const float *at, int step, vf by)
 {
     vf ahead = vf_select(vf_less(by, vf_all(0)), vf_load(at - step), vf_load(at + step)) - vf_load(at);
-    return vf_abs(by) * ahead -
-           (0.25f * plane) * by * (vf_load(at + 2 * step) - vf_load(at - 2 * step));
+    return vf_abs(by) * ahead - (0.25f * 0.3f) * by * (vf_load(at + 2 * step) - vf_load(at - 2 * step));
 }
 
 static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
@@ -118,18 +126,16 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         vf_store(p.round + i, round);
         /* Soil fills a hollow until enough water runs there to clear it. */
         vf gathered =
-            vf_min(vf_load(s.planes[GROUND_AREA] + i) * (1 / (p.is.fill * s.cell)), vf_all(1));
-        vf hollow = vf_load(p.hollow + i);
-        vf change = sharp * vf_select(vf_less(vf_all(0), sharp), 1.0f - round, vf_all(0.7f));
-        change += 0.2f * round * (1.0f - gathered) *
-                  vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
+            vf_min(vf_load(s.planes[GROUND_AREA] + i) * (1 / (CLEARING_M * s.cell)), vf_all(1));
+        vf hollow = vf_load(p.hollow + i), silted = round * (1.0f - gathered);
+        vf change = sharp * vf_select(vf_less(vf_all(0), sharp), 1.0f - round, 0.7f - 0.7f * silted);
+        change +=
+            0.35f * silted * vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
         if (p.sway) {
-            vf shift = p.is.shift * (1.0f - p.is.firm * vf_min(1.5f * strain, vf_all(1)));
-            if (p.outcrops)
-                shift += p.is.lumpy * vf_ramp(-0.05f, 0.3f, vf_load(p.outcrops + i)) *
-                         vf_min(2.0f * strain, vf_all(1));
-            change += shifted(at, 1, shift * swell, p.is.plane) +
-                      shifted(at, s.box.w, shift * vf_load(p.sway + i), p.is.plane);
+            vf shift = p.is.shift * (1.0f - 0.4f * vf_min(1.5f * strain, vf_all(1)));
+            if (p.is.rejudged > 0)
+                shift += p.is.lumps * vf_load(p.hard + i);
+            change += shifted(at, 1, shift * swell) + shifted(at, s.box.w, shift * vf_load(p.sway + i));
             change += p.is.jag * vf_min(hollow, vf_all(0)) * vf_ramp(0.5f, 0.9f, strain) * swell;
         } else {
             change += 0.5f * p.is.shift * vf_min(vf_load(p.fall + i), vf_all(s.cell)) * swell;

@@ -17,30 +17,44 @@ static inline bool ffl_is_weathered(const ffl_land *land)
 int ffl_weathering_margin(int level);
 ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s);
 
-/* What one level does. */
+/* What one level does. A "fall" is the ground's own over a cell. */
 typedef struct ffl_weathering {
-    float rejudged;                   /* the share of the strain that is measured afresh */
-    float bed;                        /* metres from one bed of rock to the next */
-    float ledges;                     /* how far the hard ones are drawn out into steps */
-    float blocks;                     /* the height of blocks of rock, in falls over a cell */
-    float shift;                      /* cells by which noise moves the ground sideways */
-    float along;                      /* how far creases are smoothed along their length */
-    float rounded;                    /* the strain up to which soil rounds a crest */
-    float creep;                      /* of soil, in each step */
-    float scars;                      /* the depth of slides, in falls over a cell */
-    float grain, mounds, terracettes; /* metres */
-    int settles;                      /* steps toward all those */
+    float rejudged; /* the share of the strain that is measured afresh */
+    float shift;    /* cells by which noise moves the ground sideways */
+    float along;    /* how far creases are smoothed along their length */
+    float jag;      /* how far crests are notched, as a share of their height over two cells */
+    float rounded;  /* the strain up to which soil rounds a crest */
+    float creep;    /* of soil, in each step */
+    int settles;    /* steps toward the goal, before the gullies */
 
-    int rounds;   /* of runoff; with none there are no gullies */
-    int steps;    /* down into the gullies */
-    float head;   /* the catchment, in cells, at which one starts in soil */
-    float rills;  /* and how many times less will do on bare ground */
-    float depth;  /* of a large one, in cells */
-    float redone; /* the share of that by which one that is there already is deepened */
-    float width;  /* cells from its bed to its edge */
-    float floor;  /* and the most from its bed to the foot of its side */
-    float jag, region, deep, easy, cusp, firm, lumpy, amb, ambcap, plane, convex, steep, iced, wiggle,
-        gentle, length, across, edge, tread, scour, fill;
+    float bed;    /* metres from one bed of rock to the next */
+    float ledges; /* how far the hard ones are drawn out into steps */
+    float blocks; /* their height, in falls */
+    float edge;   /* and how blunt they are */
+    float buried; /* the share of those two that shows through thin soil. Needs `rejudged` */
+    float lumps;  /* more `shift`, there */
+    float joints; /* the depth of their furrows there, in falls */
+
+    float scars;       /* the depth of slides, in falls */
+    float grain;       /* metres */
+    float on_flats;    /* the share of that on level ground */
+    float mounds;      /* metres */
+    float terracettes; /* metres. Needs `rounds` */
+
+    int rounds;     /* of runoff; with none there are no gullies */
+    int steps;      /* down into the gullies */
+    float head;     /* the catchment, in cells, at which one starts in gentle soil */
+    float crowded;  /* how many heads more it may need, far down a slope */
+    float rills;    /* and how many times less on bare ground */
+    float patchy;   /* the least that noise leaves of their reach up a slope */
+    float on_steep; /* from 0 to 1: how much fewer they are there, */
+    float on_hard;  /* where rock is near, */
+    float on_ice;   /* and where ice has been */
+    float depth;    /* of a large one, in cells */
+    float redone;   /* the share of that by which one that is there already is deepened */
+    float width;    /* cells from its bed to its edge */
+    float blunt;    /* cells to which soil rounds the bed of a small one */
+    float floor;    /* the most cells from its bed to the foot of its side */
 } ffl_weathering;
 
 enum { FFL_GULLY_WALL = 2 }; /* cells from a gully's floor to its edge */
@@ -63,6 +77,7 @@ typedef struct ffl_slopes {
     float *fall;   /* over a cell. Only falls count, so a sharp crest is as steep as its faces */
     float *hollow; /* how far the ground two cells away is above a sample */
     float *round;  /* from 0 to 1, where soil creeps */
+    float *hard;   /* from 0 to 1, where rock lies close under the surface; set if `rejudged` is */
     float *way;    /* holds integers */
     float *yield;  /* a catchment times this is 1 at the head of a gully */
     float *deepest, *room, *depth; /* of a gully: in full, more than the next sample's, and as it is */
@@ -80,6 +95,7 @@ typedef struct ffl_slope_kernels {
 typedef struct ffl_texture_kernels {
     /* These add to `goal`, within the rim of `aim`. */
     void (*break_rock)(ffl_sheet *sheet, const ffl_slopes *slopes);
+    void (*open_joints)(ffl_sheet *sheet, const ffl_slopes *slopes);
     void (*scar_soil)(ffl_sheet *sheet, const ffl_slopes *slopes);
     void (*roughen_soil)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_texture_kernels;

@@ -29,7 +29,7 @@ void ffl_work_bed(const ffl_piece *piece, double s, float cell, ffl_bowl *bowl)
     const float bend = lean_at(piece, s, p, lean);
     bowl->lean_east = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[0];
     bowl->lean_south = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[1];
-    bowl->apron += 0.15f + 0.3f * gentle;
+    bowl->apron += (0.15f + 0.3f * gentle) * ffl_ramp(0.2f, 1.2f, p.width);
 
     /* A piece holds whole pools, of uneven lengths, and starts and ends in the middle of one. */
     const double east = piece->end.x - piece->start.x, south = piece->end.z - piece->start.z;

@@ -2,6 +2,9 @@
  * fallen trees where it is soil. */
 #include "erosion/slope_parts.h"
 
+static const float BLOCK_LENGTH = 10, BLOCK_WIDTH = 6; /* cells */
+static const float TREAD = 0.5f; /* the share of the slope that the top of a block lacks */
+
 FFL_INLINE void rise_at(const ffl_sheet *s, int i, vf *east, vf *south)
 {
     const float *at = s->planes[GROUND_HEIGHT] + i;
@@ -15,22 +18,27 @@ FFL_INLINE uint32_t in_blocks(float cells, float size)
     return (uint32_t)(int32_t)(65536 * cells / size);
 }
 
+FFL_INLINE vf part_of(vu blocks)
+{
+    return vf_from_int((vi)(blocks & 65535u)) * 0x1p-16f;
+}
+
 /* Joints part rock into blocks, which are the cells of a jittered lattice along the strike. Each has a
  * flatter top than the slope, and a tilt and a height of its own. The more strain, the more are bare.
  */
-FFL_INLINE vf blocks_at(const ffl_sheet *s, const ffl_slopes *p, int i, vu x, uint32_t z, vf rock)
+FFL_INLINE vf blocks_at(const ffl_sheet *s, const ffl_slopes *p, int i, vu x, uint32_t z, vf rock,
+                        vf buried)
 {
-    const float east = p->strike[0], south = p->strike[1], length = p->is.length, width = p->is.across;
+    const float east = p->strike[0], south = p->strike[1], length = BLOCK_LENGTH, width = BLOCK_WIDTH;
     const vf bent = vf_load(p->swell + i);
     const vu u = x * in_blocks(east, length) + z * in_blocks(south, length);
     const vu v =
         z * in_blocks(east, width) - x * in_blocks(south, width) + (vu)vi_truncate(8000.0f * bent);
-    const vf in_u = vf_from_int((vi)(u & 65535u)) * 0x1p-16f,
-             in_v = vf_from_int((vi)(v & 65535u)) * 0x1p-16f;
+    const vf in_u = part_of(u), in_v = part_of(v);
     vf rise_east, rise_south;
     rise_at(s, i, &rise_east, &rise_south);
-    const vf rise_u = (rise_east * east + rise_south * south) * (-p->is.tread * length),
-             rise_v = (rise_south * east - rise_east * south) * (-p->is.tread * width);
+    const vf rise_u = (rise_east * east + rise_south * south) * (-TREAD * length),
+             rise_v = (rise_south * east - rise_east * south) * (-TREAD * width);
     const vf held = vf_min(vf_load(p->fall + i), vf_all(s->talus * s->cell));
     vf far[4], top[4], nearest = vf_all(9);
     FFL_UNROLL
@@ -43,7 +51,7 @@ FFL_INLINE vf blocks_at(const ffl_sheet *s, const ffl_slopes *p, int i, vu x, ui
         nearest = vf_min(nearest, far[c]);
         top[c] = ((du * rise_u + dv * rise_v) * (1.0f + tilt) +
                   held * (up + 2.0f * (du * b + dv * a * tilt))) *
-                 vf_clamp(2.0f * rock - 0.5f + 0.5f * up, 0, 1);
+                 vf_max(vf_min(2.0f * rock - 0.5f + 0.5f * up, vf_all(1)), buried);
     }
     vf sum = vf_all(0), weights = vf_all(0);
     FFL_UNROLL
@@ -63,14 +71,51 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
         EACH_VECTOR (column, s.box.w) {
             const int i = row * s.box.w + column;
             const vf rock = rock_share(vf_load(s.planes[GROUND_STRAIN] + i));
-            const vm is_rock = vf_less(vf_all(0), rock);
+            const vf buried = p.is.buried > 0 ? p.is.buried * vf_load(p.hard + i) : vf_all(0);
+            const vm is_rock = vf_less(vf_all(0), rock + buried);
             if (!vm_any(is_rock))
                 continue;
-            const vf goal = vf_load(s.goal + i),
-                     blocks = blocks_at(&s, &p, i, columns_of(&s, column), row_of(&s, row), rock);
+            const vf goal = vf_load(s.goal + i), blocks = blocks_at(&s, &p, i, columns_of(&s, column),
+                                                                    row_of(&s, row), rock, buried);
             vf_store_some(s.goal + i,
                           vf_select(is_rock, goal + (p.rugged * p.is.blocks) * blocks, goal),
                           s.box.w - column);
+        }
+}
+
+/* From 0 to 1 across the furrow of a joint that runs one way. Strips of ground hold one each, in some
+ * of their lengths. */
+FFL_INLINE vf joint_at(vu x, uint32_t z, float east, float south, vf bent, uint32_t salt)
+{
+    const float apart = 13, length = 70;
+    const vu v =
+        z * in_blocks(east, apart) - x * in_blocks(south, apart) + (vu)vi_truncate(1500.0f * bent);
+    const vu u = x * in_blocks(east, length) + z * in_blocks(south, length) + (v >> 16) * 40503u;
+    const vu dice = dice_at(u >> 16, v >> 16, salt);
+    const vf along = part_of(u) * 2.0f - 1.0f;
+    const vf aside = part_of(v) - 0.5f - 0.18f * (signed_byte(dice, 0) + along * signed_byte(dice, 1));
+    return vf_max(signed_byte(dice, 2), vf_all(0)) * (1.0f - along * along) *
+           vf_max(1.0f - vf_abs(aside) * (apart / 1.7f), vf_all(0));
+}
+
+/* Two sets, at about 35 and 115 degrees to the strike. */
+static void open_joints(ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    const float east = p.strike[0], south = p.strike[1];
+    for (int row = 0; row < s.box.h; row++)
+        EACH_VECTOR (column, s.box.w) {
+            const int i = row * s.box.w + column;
+            const vu x = columns_of(&s, column);
+            const vf bent = vf_load(p.swell + i);
+            const vf open = joint_at(x, row_of(&s, row), 0.82f * east - 0.57f * south,
+                                     0.82f * south + 0.57f * east, bent, s.salt + 3) +
+                            0.7f * joint_at(x, row_of(&s, row), -0.42f * east - 0.91f * south,
+                                            0.91f * east - 0.42f * south, bent, s.salt + 4);
+            const vf depth = p.is.joints * vf_load(p.hard + i) *
+                             vf_min(1.5f * vf_load(p.fall + i), vf_all(0.5f * s.cell));
+            vf_store_some(s.goal + i, vf_load(s.goal + i) - depth * open, s.box.w - column);
         }
 }
 
@@ -119,9 +164,11 @@ static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
             const vf strain = vf_min(vf_load(s.planes[GROUND_STRAIN] + i), vf_all(1)),
                      swell = vf_load(p.swell + i);
             vf change =
-                p.is.grain * (0.5f + strain) *
+                p.is.grain * vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
                 (p.patches ? vf_clamp(1.0f - 2.5f * vf_load(p.patches + i), 0.4f, 2.2f) : vf_all(1)) *
                 (signed_byte(dice, 0) + signed_byte(dice, 1));
+            if (p.is.buried > 0)
+                change *= 0.25f + vf_load(p.hard + i);
             const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
             change += p.is.mounds * vf_max(1.0f - rare * 200.0f / (strain + 0.1f), vf_all(0));
             if (p.is.terracettes > 0) {
@@ -133,4 +180,4 @@ static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
         }
 }
 
-const ffl_texture_kernels FFL_KERNELS(ffl_texture) = {break_rock, scar_soil, roughen_soil};
+const ffl_texture_kernels FFL_KERNELS(ffl_texture) = {break_rock, open_joints, scar_soil, roughen_soil};
