@@ -3,10 +3,9 @@
  * into a curve, and a V is drawn along it. So a gully is sharp at any angle. */
 #include "erosion/slope_parts.h"
 
-static const float DITHER = 0.4f; /* turns the fall line by up to half the angle between two ways */
-static const float WIGGLE = 0.7f; /* cells by which noise moves a gully aside */
-static const float MOST_USED =
-    0.8f; /* of the fall to the next sample, by a gully that deepens upstream */
+static const float DITHER = 0.4f;    /* turns the fall line by up to half the angle between two ways */
+static const float WIGGLE = 0.7f;    /* cells by which noise moves a gully aside */
+static const float MOST_USED = 0.8f; /* of the fall to the next sample, as a gully deepens upstream */
 
 /* Sets `yield` and `deepest`. */
 static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
@@ -25,6 +24,7 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
                    (1.0f + (p.is.rills - 1) * bare);
         vf full = (p.is.depth * s.cell) * vf_min(0.55f + 2.5f * slope, vf_all(1)) *
                   vf_ramp(s.deep, s.sea_level, h);
+        /* Soft ground is cut deeper. */
         full *= 1.0f + 0.7f * vf_load(p.round + i) * vf_ramp(0.08f, 0.25f, slope);
         if (p.is.on_hard > 0) {
             const vf soft = 1.0f - p.is.on_hard * vf_load(p.hard + i);

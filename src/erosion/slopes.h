@@ -39,7 +39,7 @@ typedef struct ffl_weathering {
     float grain;       /* metres */
     float on_flats;    /* the share of that on level ground */
     float mounds;      /* metres */
-    float terracettes; /* metres. Needs `rounds` */
+    float terracettes; /* metres */
 
     int rounds;     /* of runoff; with none there are no gullies */
     int steps;      /* down into the gullies */

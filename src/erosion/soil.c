@@ -1,4 +1,4 @@
-/* Soil creeps off the crests of the solved land. soil_kernel.c does the same at finer levels. */
+/* Soil creeps off the crests of the solved land. slope_kernel.c does the same at finer levels. */
 #include "erosion/terrain.h"
 
 #include <string.h>

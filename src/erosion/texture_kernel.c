@@ -133,9 +133,9 @@ static void scar_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
             const vu dice = dice_at(x >> SCAR_SHIFT, z >> SCAR_SHIFT, s.salt + 2);
             const vf fall = vf_min(vf_load(p.fall + i), vf_all(0.6f * s.cell)),
                      size = 0.65f + 0.35f * signed_byte(dice, 2);
-            const vf dx = vf_from_int((vi)(x % SCAR_SPAN)) -
+            const vf dx = vf_from_int((vi)(x & (SCAR_SPAN - 1u))) -
                           (0.5f * SCAR_SPAN + (15.0f - 9.0f * size) * signed_byte(dice, 0));
-            const vf dz = vf_from_int((vi)(z % SCAR_SPAN)) -
+            const vf dz = vf_from_int((vi)(z & (SCAR_SPAN - 1u))) -
                           (0.5f * SCAR_SPAN + (15.0f - 9.0f * size) * signed_byte(dice, 1));
             vf east, south;
             rise_at(&s, i, &east, &south);
@@ -153,6 +153,7 @@ static void scar_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
         }
 }
 
+/* Thin soil is stony. Mounds are what fallen trees and burrows leave. */
 static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
@@ -162,19 +163,22 @@ static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
             const int i = row * s.box.w + column;
             const vu dice = dice_at(columns_of(&s, column), vu_all(row_of(&s, row)), s.salt + 1);
             const vf strain = vf_min(vf_load(s.planes[GROUND_STRAIN] + i), vf_all(1)),
-                     swell = vf_load(p.swell + i);
-            vf change =
-                p.is.grain * vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
-                (p.patches ? vf_clamp(1.0f - 2.5f * vf_load(p.patches + i), 0.4f, 2.2f) : vf_all(1)) *
-                (signed_byte(dice, 0) + signed_byte(dice, 1));
+                     thin = 1.0f - vf_load(p.soil + i);
+            vf change = p.is.grain * (signed_byte(dice, 0) + signed_byte(dice, 1));
             if (p.is.buried > 0)
-                change *= 0.25f + vf_load(p.hard + i);
+                change *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
+                          (0.25f + vf_load(p.hard + i));
+            else
+                change *= vf_lerp(vf_all(p.is.on_flats), 1.1f + 3.0f * thin * thin, strain);
+            if (p.patches)
+                change *= vf_clamp(1.0f - 2.5f * vf_load(p.patches + i), 0.4f, 2.2f);
             const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
             change += p.is.mounds * vf_max(1.0f - rare * 200.0f / (strain + 0.1f), vf_all(0));
             if (p.is.terracettes > 0) {
-                const vf turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.45f / s.cell) + 0.6f * swell;
-                change += p.is.terracettes * vf_ramp(0.2f, 0.5f, strain) *
-                          vf_clamp(0.4f - vf_load(p.patches + i) * 3.0f, 0, 1) * wave(turns);
+                const vf swell = vf_load(p.swell + i),
+                         turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.45f / s.cell) + 0.4f * swell;
+                change += p.is.terracettes * vf_ramp(0.25f, 0.5f, strain) * (0.6f + 0.6f * swell) *
+                          wave(turns);
             }
             vf_store_some(s.goal + i, vf_load(s.goal + i) + change, s.box.w - column);
         }

@@ -83,6 +83,40 @@ static void steep_soil_is_smooth_but_for_ledges_of_rock(void **state)
     forget(bare), forget(soil);
 }
 
+/* Of the sharpest bends in dry ground: the share that are hollows, and the share of those that run
+ * nearer to one of the lattice's eight ways than to half way between two. */
+static void measure_creases(ground g, float sharp, double *hollows, double *aligned)
+{
+    double count = 0;
+    *hollows = *aligned = 0;
+    for (int j = 2; j < SIDE - 2; j++)
+        for (const float *h = g.height + j * SIDE + 2; h < g.height + (j + 1) * SIDE - 2; h++) {
+            const float xx = h[-2] + h[2] - 2 * h[0], zz = h[-2 * SIDE] + h[2 * SIDE] - 2 * h[0];
+            const float xz = h[SIDE + 1] + h[-SIDE - 1] - h[SIDE - 1] - h[1 - SIDE];
+            if (h[0] < 5 || fabsf(xx + zz) < sharp)
+                continue;
+            count++;
+            *hollows += xx + zz > 0;
+            *aligned += xx + zz > 0 && cos(4 * atan2(2 * xz, xx - zz)) > 0;
+        }
+    assert_true(*hollows > 1000);
+    *aligned /= *hollows;
+    *hollows /= count;
+    forget(g);
+}
+
+static void soil_has_sharp_gullies_between_round_spurs_at_any_angle(void **state)
+{
+    double hollows, aligned;
+    measure_creases(
+        survey(*state,
+               COAST "landmasses size=26000 coast=@1 uplift=@2 lakes=0 rivers=0 height=500 soil=1", 8),
+        4, &hollows, &aligned);
+    print_message("%.2f of sharp bends are hollows, and %.2f of those are aligned\n", hollows, aligned);
+    assert_between(hollows, 0.62, 1);
+    assert_between(aligned, 0.4, 0.62);
+}
+
 /* Along rivers of 3 to 8 m: how far the depth in the middle strays from its mean, and how much higher
  * the bank is on the outside of a bend than on the inside, 2 m from the water. */
 typedef struct banks {
@@ -262,6 +296,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(soil_smooths_the_slopes_that_it_is_put_on),
         cmocka_unit_test(steep_soil_is_smooth_but_for_ledges_of_rock),
+        cmocka_unit_test(soil_has_sharp_gullies_between_round_spurs_at_any_angle),
         cmocka_unit_test(streams_in_soil_have_pools_bars_and_cut_banks),
         cmocka_unit_test(lowland_is_ground_to_walk_on),
         cmocka_unit_test(sediment_makes_flat_floors),
