@@ -9,10 +9,10 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 1900
+  height: 1700
   ice: 1
-  youth: 0.45
   faults: 0.6
+  fold_width: 5000
   soil: 0.6
   sediment: 0.4
   ruggedness: 0.55

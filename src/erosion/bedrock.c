@@ -16,9 +16,11 @@ static ffl_status make_noise(ffl_job *job, const ffl_terrain *t, int which, ffl_
                   [FFL_ROCK_BEDS] = {FFL_BASIS_SIMPLEX, 4, 20000, 0.45},
                   [FFL_ROCK_UPLAND] = {FFL_BASIS_PERLIN, 3, 3800, 0.45},
                   [FFL_ROCK_KNOBS] = {FFL_BASIS_SIMPLEX, 3, 1200, 0.6},
-                  [FFL_ROCK_EAST] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
-                  [FFL_ROCK_SOUTH] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
-                  [FFL_ROCK_NOISES] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.5}}; /* joints */
+                  [FFL_ROCK_FRET_EAST] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
+                  [FFL_ROCK_FRET_SOUTH] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
+                  [FFL_ROCK_SWAY_EAST] = {FFL_BASIS_SIMPLEX, 1, 8000, 0},
+[FFL_ROCK_SWAY_SOUTH] = {FFL_BASIS_SIMPLEX, 1, 8000, 0},
+[FFL_ROCK_NOISES] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.5}}; /* joints */
     const ffl_noise_settings settings = {.basis = SHAPES[which].basis,
                                          .seed =
                                              ffl_hash(t->land->settings.seed, 900 + (uint64_t)which),

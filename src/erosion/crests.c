@@ -5,18 +5,18 @@
 #include <string.h>
 
 static const float TRIM_LINE = 0.32f;  /* of the relief */
-static const float SHEET_TRIM = 0.36f; /* which a sheet adds */
+static const float SHEET_TRIM = 0.32f; /* which a sheet adds */
 static const float MASSIF_M = 1600; /* a massif sheds its ice, so the line is lower on one this wide */
 static const float PROUD_M = 1800;  /* standing this far out of it counts as the whole relief */
 static const float CREST_BLUR_M = 330;
 static const float CREST = 1;     /* hard crests stand this much further out of their faces */
-static const float TOWERS = 1;    /* and vary by this much along their length */
+static const float TOWERS = 0.9f;    /* and vary by this much along their length */
 static const float POLISH = 0.9f; /* the share of a spur that is ground off */
 static const float CREEP = 0.3f;  /* and that soil has lost, where there was no glacier */
 static const float FRET_M = 125;  /* how far a crest strays to either side */
 
-static const float KNOBS_M = 40;
-static const float JOINTS_M = 45;
+static const float KNOBS_M = 35;
+static const float JOINTS_M = 38;
 static const float BED_M = 420; /* from one band of cliffs to the next */
 static const float LEDGES = 0.35f;
 static const float SPARED = 0.9f; /* the share of its ravines that smoothed ground lacks */
@@ -88,12 +88,12 @@ static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane), *from = w->mean;
     const float most = FRET_M * ffl_ice_scale(t->land) / cell_size(t->level);
     float *east, *south;
-    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_EAST, &east));
-    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SOUTH, &south));
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_FRET_EAST, &east));
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_FRET_SOUTH, &south));
     for (int n = 0, i = first; n < (int)box_count(band); n++, i++) {
         if (t->receiver[i] == OUTLET || ice[i] == 0)
             continue;
-        const float cells = most * ffl_mountain_share(w->slope[i], ice[i]) *
+        const float cells = most * (1 - 0.5f * ffl_sheet_share(ice[i])) * ffl_mountain_share(w->slope[i], ice[i]) *
                             (0.15f + w->hard[i] * ffl_ramp(-0.2f, 0.1f, w->above[i]));
         const float x = ffl_clampf(cells * east[n], -1.45f, 1.45f),
                     z = ffl_clampf(cells * south[n], -1.45f, 1.45f);

@@ -13,8 +13,8 @@ static const float MELTING_M = 200;    /* the width over which a glacier under 1
 /* Under 1 km2, and growing as about the fourth root of that. */
 static const float HALF_WIDTH_M = 175;
 static const float DEPTH_M = 70;
-static const float SHEET_WIDTH = 1.4f; /* the shares of those that a sheet adds */
-static const float SHEET_DEPTH = 0.8f;
+static const float SHEET_WIDTH = 0.9f; /* the shares of those that a sheet adds */
+static const float SHEET_DEPTH = 0.35f;
 static const float WIDTH_SPREAD = 0.55f; /* from hard rock to soft */
 static const float BACKED_UP_M = 1500;   /* a trunk's ice fills this much of its main valley above */
 static const float FLOOR_SLOPE = 0.09f;  /* the steepest, away from its steps */
@@ -23,8 +23,8 @@ static const float GORGE_SHARE = 0.6f; /* of a trough's depth, that a side strea
 static const float GORGE_M = 600;
 static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
 /* In depths: how far below the sea a fjord lies, and the most that is cut to get it there. */
-static const float FJORD_DEPTH = 3;
-static const float FJORD_CUT = 6;
+static const float FJORD_DEPTH = 2;
+static const float FJORD_CUT = 5;
 static const float FLAT_SHARE = 0.75f; /* of a floor's width */
 static const float TOE_SLOPE = 0.12f;  /* where a wall leaves the flat, and where it is a face */
 static const float FOOT_SLOPE = 0.68f;

@@ -10,6 +10,7 @@
 static const float EASE = 0.8f; /* the share of its slope that a large valley loses */
 static const float SHEET_EASE = 0.93f;
 static const float EASED_KM2 = 4.5f;   /* a valley of this catchment loses half as much */
+static const float SWAY_M = 600; /* by which ice swings from side to side of the old valley */
 static const float SILL_SLOPE = 0.12f; /* from a fjord's mouth down into it */
 
 const ffl_plane ffl_ice_plane = {sizeof(float), .stays = true};
@@ -51,6 +52,19 @@ static ffl_status read_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BASINS, band, t->level, &soft));
     for (size_t i = 0; i < box_count(band); i++)
         stations[first + i] = (ffl_station){.level = soft[i]};
+    /* A continent's troughs must keep to its trunks. */
+    if (t->trunks || ffl_glacier_share(t->land->settings.drives.ice.high) == 0)
+        return FFL_OK;
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    const float most = ffl_minf(SWAY_M * ffl_ice_scale(t->land) / cell_size(t->level), 6);
+    float *east, *south;
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SWAY_EAST, &east));
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SWAY_SOUTH, &south));
+    for (size_t i = 0; i < box_count(band); i++) {
+        const float cells = most * ice[first + i] * ffl_glacier_share(ice[first + i]);
+        stations[first + i].east = cells * east[i];
+        stations[first + i].south = cells * south[i];
+    }
     return FFL_OK;
 }
 

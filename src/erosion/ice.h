@@ -43,10 +43,11 @@ typedef enum ffl_rock_noise {
     FFL_ROCK_BEDS,
     FFL_ROCK_UPLAND,
     FFL_ROCK_KNOBS,
-    FFL_ROCK_EAST,
-    FFL_ROCK_SOUTH,
-    FFL_ROCK_NOISES
-} ffl_rock_noise;
+    FFL_ROCK_FRET_EAST,
+    FFL_ROCK_FRET_SOUTH,
+    FFL_ROCK_SWAY_EAST,
+FFL_ROCK_SWAY_SOUTH,
+FFL_ROCK_NOISES } ffl_rock_noise;
 
 /* bedrock.c: one of those over a band, in scratch memory. */
 ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_rock_noise which,
