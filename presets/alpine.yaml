@@ -11,6 +11,7 @@ height:
   height: 3700
   ruggedness: 0.5
   lakes: 0.1
+  rivers: 0.38
   ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.14, offset: 0.7, salt: 1}
   sediment: 0.45
   soil: 0.65

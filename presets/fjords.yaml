@@ -17,6 +17,7 @@ height:
   sediment: 0.4
   ruggedness: 0.55
   lakes: 0.2
+  rivers: 0.38
   cliffs: 0.2
   uplift: {type: noise, basis: simplex, scale: 36000, octaves: 3, factor: 0.3, offset: 0.8}
 climate: {temperature: 7.5, cooling: 7, moisture: 0.72, rain_shadow: 0.2, variety: 0.08}

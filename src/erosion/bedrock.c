@@ -19,8 +19,8 @@ static ffl_status make_noise(ffl_job *job, const ffl_terrain *t, int which, ffl_
                   [FFL_ROCK_FRET_EAST] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
                   [FFL_ROCK_FRET_SOUTH] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
                   [FFL_ROCK_SWAY_EAST] = {FFL_BASIS_SIMPLEX, 1, 8000, 0},
-[FFL_ROCK_SWAY_SOUTH] = {FFL_BASIS_SIMPLEX, 1, 8000, 0},
-[FFL_ROCK_NOISES] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.5}}; /* joints */
+                  [FFL_ROCK_SWAY_SOUTH] = {FFL_BASIS_SIMPLEX, 1, 8000, 0},
+                  [FFL_ROCK_NOISES] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.5}}; /* joints */
     const ffl_noise_settings settings = {.basis = SHAPES[which].basis,
                                          .seed =
                                              ffl_hash(t->land->settings.seed, 900 + (uint64_t)which),

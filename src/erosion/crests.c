@@ -10,7 +10,7 @@ static const float MASSIF_M = 1600; /* a massif sheds its ice, so the line is lo
 static const float PROUD_M = 1800;  /* standing this far out of it counts as the whole relief */
 static const float CREST_BLUR_M = 330;
 static const float CREST = 1;     /* hard crests stand this much further out of their faces */
-static const float TOWERS = 0.9f;    /* and vary by this much along their length */
+static const float TOWERS = 0.9f; /* and vary by this much along their length */
 static const float POLISH = 0.9f; /* the share of a spur that is ground off */
 static const float CREEP = 0.3f;  /* and that soil has lost, where there was no glacier */
 static const float FRET_M = 125;  /* how far a crest strays to either side */
@@ -93,7 +93,8 @@ static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     for (int n = 0, i = first; n < (int)box_count(band); n++, i++) {
         if (t->receiver[i] == OUTLET || ice[i] == 0)
             continue;
-        const float cells = most * (1 - 0.5f * ffl_sheet_share(ice[i])) * ffl_mountain_share(w->slope[i], ice[i]) *
+        const float cells = most * (1 - 0.5f * ffl_sheet_share(ice[i])) *
+                            ffl_mountain_share(w->slope[i], ice[i]) *
                             (0.15f + w->hard[i] * ffl_ramp(-0.2f, 0.1f, w->above[i]));
         const float x = ffl_clampf(cells * east[n], -1.45f, 1.45f),
                     z = ffl_clampf(cells * south[n], -1.45f, 1.45f);

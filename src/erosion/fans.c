@@ -2,7 +2,7 @@
 #include "erosion/sweep.h"
 
 static const float RADIUS_M = 800;    /* of a fan under 1 km2 of catchment */
-static const float FAN_SLOPE = 0.07f; /* on average; it is steeper at the apex */
+static const float FAN_SLOPE = 0.09f; /* on average; it is steeper at the apex */
 static const float FEEDING_M = 700;   /* the length of stream whose slope feeds a fan */
 
 typedef struct heaping {
@@ -59,9 +59,9 @@ static void find_apexes(ffl_terrain *t, const ffl_basins *b, void *user)
                              slope[donors[q]] >= 0.5f * FAN_SLOPE;
         const int feeder = donors[q];
         s->level = t->height[b->sample[q]];
-        s->size *= is_apex ? RADIUS_M * sqrtf(sqrtf(1e-6f * b->catchment[feeder])) *
-                                 ffl_ramp(0.7f * FAN_SLOPE, 3 * FAN_SLOPE, fed[feeder])
-                           : 0;
+        s->size = is_apex ? sqrtf(s->size) * RADIUS_M * sqrtf(sqrtf(1e-6f * b->catchment[feeder])) *
+                                ffl_ramp(0.7f * FAN_SLOPE, 3 * FAN_SLOPE, fed[feeder])
+                          : 0;
         s->size = s->size > 2 * cell ? ffl_minf(s->size, largest) : 0;
     }
 }

@@ -10,7 +10,7 @@
 static const float EASE = 0.8f; /* the share of its slope that a large valley loses */
 static const float SHEET_EASE = 0.93f;
 static const float EASED_KM2 = 4.5f;   /* a valley of this catchment loses half as much */
-static const float SWAY_M = 600; /* by which ice swings from side to side of the old valley */
+static const float SWAY_M = 600;       /* by which ice swings from side to side of the old valley */
 static const float SILL_SLOPE = 0.12f; /* from a fjord's mouth down into it */
 
 const ffl_plane ffl_ice_plane = {sizeof(float), .stays = true};

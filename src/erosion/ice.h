@@ -46,8 +46,9 @@ typedef enum ffl_rock_noise {
     FFL_ROCK_FRET_EAST,
     FFL_ROCK_FRET_SOUTH,
     FFL_ROCK_SWAY_EAST,
-FFL_ROCK_SWAY_SOUTH,
-FFL_ROCK_NOISES } ffl_rock_noise;
+    FFL_ROCK_SWAY_SOUTH,
+    FFL_ROCK_NOISES
+} ffl_rock_noise;
 
 /* bedrock.c: one of those over a band, in scratch memory. */
 ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_rock_noise which,
