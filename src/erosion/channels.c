@@ -116,14 +116,18 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
         ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
         ffl_placed_bowl *next = &run[count];
         next->bowl = bowl_at(c, p);
-        if (is_worked)
-            ffl_work_bed(piece, (double)step / steps, c->cell, &next->bowl);
         const double at[2] = {p.x / c->cell, p.z / c->cell};
         for (int axis = 0; axis < 2; axis++) {
             next->whole[axis] = (int)(origin[axis] + ffl_floor(at[axis]));
             next->fraction[axis] = (float)(at[axis] - (double)ffl_floor(at[axis]));
         }
-        if (++count == FFL_BOWLS_IN_RUN || step == steps) {
+        const int outside = ffl_maxi(ffl_maxi(-1 - next->whole[0], next->whole[0] - c->box.w),
+                                     ffl_maxi(-1 - next->whole[1], next->whole[1] - c->box.h));
+        const bool reaches = (float)outside * c->cell < ffl_bowl_reach(&next->bowl);
+        if (reaches && is_worked)
+            ffl_work_bed(piece, (double)step / steps, p, c->cell, &next->bowl);
+        count += reaches;
+        if (count == FFL_BOWLS_IN_RUN || (count > 0 && (step == steps || !reaches))) {
             kernels->cut(run, count, &site);
             count = 0;
         }

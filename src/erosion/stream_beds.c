@@ -21,9 +21,8 @@ static float lean_at(const ffl_piece *piece, double s, ffl_course_point p, float
     return fabsf(bend);
 }
 
-void ffl_work_bed(const ffl_piece *piece, double s, float cell, ffl_bowl *bowl)
+void ffl_work_bed(const ffl_piece *piece, double s, ffl_course_point p, float cell, ffl_bowl *bowl)
 {
-    const ffl_course_point p = ffl_piece_at(piece, s);
     const float gentle = ffl_ramp(0.1f, 0.02f, p.slope);
     float lean[2];
     const float bend = lean_at(piece, s, p, lean);
