@@ -61,11 +61,15 @@ static void sum_downstream(const ffl_terrain *t, const part *p)
 {
     const int *below = p->basins.below, outlets = p->basins.outlets;
     float *restrict catchment = p->catchment, *restrict load = p->load;
-    const ffl_trunk *trunks = t->trunks;
+    /* Most often a continent's trunks are all outlets, and then need no look. */
+    int ways = 0;
+    for (int q = outlets; t->trunks && q < p->basins.count; q++)
+        ways |= t->receiver[p->basins.sample[q]];
+    const ffl_trunk *trunks = ways & WAY_TRUNK ? t->trunks : NULL;
     for (int q = p->basins.count - 1; q >= outlets; q--) {
-        const float given = trunks ? trunks[p->basins.sample[q]].area : 0;
-        const float area = catchment[q] = given > 0 ? given : catchment[q];
-        catchment[below[q]] += area;
+        if (trunks && trunks[p->basins.sample[q]].area > 0)
+            catchment[q] = trunks[p->basins.sample[q]].area;
+        catchment[below[q]] += catchment[q];
         if (load)
             load[below[q]] += load[q];
     }

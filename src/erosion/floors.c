@@ -19,9 +19,10 @@ typedef struct planing {
     float *fill; /* how far the ground may be raised to it */
 } planing;
 
-static void plane_row(const ffl_sweep_row *row, void *user)
+/* Compilers widen this loop only if what it writes are parameters. */
+static void plane_run(const ffl_sweep_row *row, const planing *p, float *restrict floor,
+                      float *restrict fill)
 {
-    const planing *p = user;
     const float size = row->station.size, level = row->station.level, reach = row->reach;
     const float step = TERRACE_RISE * sqrtf(size), benches = size * ffl_ramp(120, 400, size);
     const float bite = 0.6f * ffl_minf(size, 0.8f * SCAR_M);
@@ -29,7 +30,6 @@ static void plane_row(const ffl_sweep_row *row, void *user)
                                                                p->terraces + row->first;
     const float *restrict low_scars = p->scars[0] + row->first, *restrict high_scars =
                                                                     p->scars[1] + row->first;
-    float *restrict floor = p->floor + row->first, *restrict fill = p->fill + row->first;
     for (int i = 0; i < row->count; i++) {
         const float out = row->out[i], mean = size * (1 + 0.55f * bluffs[i]);
         const float inner = ffl_clampf(mean + bite * low_scars[i], 0.3f * size, 1.5f * size);
@@ -46,6 +46,12 @@ static void plane_row(const ffl_sweep_row *row, void *user)
         floor[i] = ffl_minf(floor[i], level + rise);
         fill[i] = ffl_maxf(fill[i], out < outer ? 3 * step : 0);
     }
+}
+
+static void plane_row(const ffl_sweep_row *row, void *user)
+{
+    const planing *p = user;
+    plane_run(row, p, p->floor + row->first, p->fill + row->first);
 }
 
 /* Domes that meet in creases, so that an edge which they push out is a row of bays between cusps. */

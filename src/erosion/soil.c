@@ -9,26 +9,37 @@ enum { MOST_STEPS = 4 };
 static const ffl_plane BEFORE = {sizeof(float), .kept = false};
 
 /* A sample only sinks, and stays above its lowest neighbour, so the land still drains. */
-static ffl_status creep(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *rate)
+static void creep_run(const ffl_terrain *t, const float *before, const float *soil, float rate,
+                      int count, float *restrict height)
 {
-    const float *before = ffl_plane_in(&t->planes, &BEFORE), cell = cell_size(t->level);
-    float *soil;
-    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.soil, band, t->level, &soil));
-    for (int i = first; i < first + (int)box_count(band); i++) {
-        if (t->receiver[i] == OUTLET)
-            continue;
+    const float cell = cell_size(t->level);
+    const int w = t->box.w;
+    for (int i = 0; i < count; i++) {
         float hollow = 0, low = before[i];
         for (int way = 0; way < WAYS; way++) {
-            const float beside = before[i + way_offset(way, band.w)];
+            const float beside = before[i + way_offset(way, w)];
             hollow += (beside - before[i]) * (way < WAY_SE ? 0.14f : 0.06f);
             low = ffl_minf(low, beside);
         }
-        const float amount = soil[i - first],
-                    strain = (before[i] - low) / cell / (FFL_STEEPEST_SOIL * amount + 0.01f);
-        const float goal =
-            before[i] + *(const float *)rate * amount * ffl_ramp(1.1f, 0.5f, strain) * hollow;
-        t->height[i] = ffl_minf(before[i], ffl_maxf(goal, low + 2 * cell * least_slope(low)));
+        const float strain = (before[i] - low) / cell / (FFL_STEEPEST_SOIL * soil[i] + 0.01f);
+        const float goal = before[i] + rate * soil[i] * ffl_ramp(1.1f, 0.5f, strain) * hollow;
+        height[i] = ffl_minf(before[i], ffl_maxf(goal, low + 2 * cell * least_slope(low)));
     }
+}
+
+static ffl_status creep(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *rate)
+{
+    const float *before = ffl_plane_in(&t->planes, &BEFORE);
+    const int end = first + (int)box_count(band);
+    float *soil;
+    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.soil, band, t->level, &soil));
+    for (int i = first; i < end; i++)
+        if (t->receiver[i] != OUTLET) { /* and each row ends in one */
+            const uint8_t *way = t->receiver + i, *outlet = memchr(way, OUTLET, (size_t)(end - i));
+            creep_run(t, before + i, soil + (i - first), *(const float *)rate, (int)(outlet - way),
+                      t->height + i);
+            i += (int)(outlet - way);
+        }
     return FFL_OK;
 }
 

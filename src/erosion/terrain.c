@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MARGIN = 3, BAND_ROWS = 16 }; /* the margin is layout cells of sea around a landmass */
+enum { MARGIN = 3 }; /* layout cells of sea around a landmass */
 
 const ffl_plane ffl_height_plane = {sizeof(float), .kept = true};
 const ffl_plane ffl_receiver_plane = {sizeof(uint8_t), .kept = false};
@@ -52,18 +52,24 @@ typedef struct banding {
     void *user;
 } banding;
 
+/* Noise costs more in thin bands, but a large landmass must go round many threads. */
+static int band_rows(const ffl_terrain *t)
+{
+    return t->box.h > 512 ? 16 : 32;
+}
+
 static ffl_status run_band(ffl_job *job, void *user, size_t i)
 {
     const banding *b = user;
     const ffl_box box = b->t->box;
-    const int row = (int)i * BAND_ROWS;
-    return b->run(job, b->t, (ffl_box){box.x, box.z + row, box.w, ffl_mini(BAND_ROWS, box.h - row)},
+    const int rows = band_rows(b->t), row = (int)i * rows;
+    return b->run(job, b->t, (ffl_box){box.x, box.z + row, box.w, ffl_mini(rows, box.h - row)},
                   row * box.w, b->user);
 }
 
 ffl_status ffl_each_band(ffl_job *job, ffl_terrain *t, ffl_band_task *run, void *user)
 {
-    return ffl_parallel_for(job, (size_t)(t->box.h + BAND_ROWS - 1) / BAND_ROWS, run_band,
+    return ffl_parallel_for(job, (size_t)((t->box.h + band_rows(t) - 1) / band_rows(t)), run_band,
                             &(banding){t, run, user});
 }
 
