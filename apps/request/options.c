@@ -87,7 +87,7 @@ const cli_option cli_options[] = {
     {"max-deck", "M", CLI_ROUTE, CLI_NUMBER, "The tallest bridge; default 120, or 60 for a road", AT(max_deck), WITHIN(10, 10000)},
 
     {HEADING("Or the world's main line", CLI_ROUTE)},
-    {"length", "M", CLI_ROUTE, CLI_NUMBER, "Metres of it; default: one leg, of some 12 km", AT(length), WITHIN(1, 1e8)},
+    {"length", "M", CLI_ROUTE, CLI_NUMBER, "Metres of it; default: one leg", AT(length), WITHIN(1, 1e8)},
     {"leg", "N", CLI_ROUTE, CLI_COUNT, "Start where this leg does; default 0, and higher legs lie east", AT(leg), WITHIN(-1e9, 1e9)},
     {"west", "", CLI_ROUTE, CLI_FLAG, "Go the other way, toward lower legs", AT(line.west)},
 

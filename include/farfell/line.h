@@ -122,9 +122,9 @@ FFL_API ffl_status ffl_world_road(const ffl_world *world, const char *name, ffl_
 /* ---- The main line
  *
  * Every world has one, which follows from its ground and its recipe's section "railway". The ground is
- * shaped to carry it only if the recipe has that section. It is made of numbered legs of some 12 km,
- * each starting exactly where the one before ends, straight and level there. Leg 0 starts near the
- * origin, and higher numbers lie east. On a heightmap the line is a loop, so the legs repeat. */
+ * shaped to carry it only if the recipe has that section. It is made of numbered legs, mostly of 10 to
+ * 30 km, each starting exactly where the one before ends, straight and level there. Higher numbers lie
+ * east. The recipe's "main_line" chooses its course. On a heightmap it is a loop, so legs repeat. */
 
 /* Any leg may be asked for, in any order and from any thread. It may take a second or so, and is then
  * kept in the context's cache. A heightmap that is too small for a loop gives FFL_ERROR_LIMIT, and so

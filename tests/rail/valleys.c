@@ -24,7 +24,7 @@ static ffl_status sample_land(void *user, const double *x, const double *z, size
 
 static void the_line_winds_along_a_valley_and_crosses_at_the_strait(void **state)
 {
-    ffl_recipe *recipe = new_recipe(*state, 1, "callback; world main_line=valleys view_size=8192");
+    ffl_recipe *recipe = new_recipe(*state, 1, "callback; world main_line=valleys view_size=256");
     ffl_sampler sampler;
     ffl_sampler_init(&sampler, sizeof sampler);
     sampler.low = -20;

@@ -274,7 +274,7 @@ class World:
         return self._line("ffl_world_road", c_text(name), progress)
 
     def leg(self, number: int, *, progress: Progress | None = None) -> Line:
-        """A leg of the main line. Leg 0 starts near the origin, and higher numbers lie east."""
+        """A leg of the main line. Higher numbers lie east."""
         if abs(number) >= 2**63:
             raise ArgumentError(f"there is no leg {number}")
         return self._line("ffl_world_leg", c_int64(number), progress)

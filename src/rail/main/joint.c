@@ -194,7 +194,8 @@ static ffl_status search(ffl_job *job, siting *s, int inspections, ffl_end *join
 static ffl_status find_site(ffl_job *job, siting s, ffl_joint *joint)
 {
     const ffl_end *end = &joint->end;
-    FFL_TRY(search(job, &s, s.is_wary ? CANDIDATES : INSPECTIONS, &joint->end));
+    FFL_TRY(search(job, &s, s.is_wary || s.railway->keeps_to_valleys ? CANDIDATES : INSPECTIONS,
+                   &joint->end));
     s.brief.country.water = FFL_WATER_SEEN;
     s.lowest = s.highest = end->y;
     verdict found;
@@ -222,7 +223,8 @@ static ffl_status make_site(ffl_job *job, const void *user, const ffl_cache_key 
     s.lowest = ffl_maxd(s.milestone.y - r->tolerance, least);
     s.highest = s.milestone.y + r->tolerance;
     s.is_wary = key->level == FFL_WATER_SEEN;
-    if (s.is_wary) {
+    /* A narrow valley's floor may be far from the height that a section saw. */
+    if (s.is_wary || r->keeps_to_valleys) {
         FFL_TRY(ffl_joint_heights(job, r, key->x, &s.lowest, &s.highest));
         s.lowest = ffl_maxd(s.lowest, least);
     }

@@ -11,7 +11,7 @@ enum { DIRECT, VALLEYS };
 const char *const ffl_course_names[] = {[DIRECT] = "direct", [VALLEYS] = "valleys", NULL};
 
 /* A line along the valleys goes a long way round to stay on the ground. */
-static const ffl_tariff VALLEY_TARIFF = {.viaduct = 9,
+static const ffl_tariff VALLEY_TARIFF = {.viaduct = 12,
                                          .over_water = 22,
                                          .tunnel = 15,
                                          .earthworks = 1 / 24.0f,

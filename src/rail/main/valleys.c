@@ -20,7 +20,7 @@ static const float CLIMB_COST = 120;     /* metres of level line, for a metre be
 static const float LONG_TUNNEL_M = 2500; /* a metre of it costs double: nobody rides for the dark */
 static const double WEST_COST = 0.5;     /* more for going back, which no leg can do past its gates */
 static const double CRAMPED_COST = 0.6;  /* of a gate, for each cell of room that it lacks, squared */
-static const double WINDOW_SHARE = 0.4;  /* of its width: how far from its middle the home may be */
+static const double WINDOW_SHARE = 0.36; /* of its width: how far from its middle the home may be */
 /* And it costs this much at that distance from a place that share of it to the west, from which the
  * ride runs through the window. */
 static const double OFF_CENTRE_COST = 1.5, WESTWARD = 0.4;
@@ -273,7 +273,7 @@ ffl_status ffl_find_start(ffl_job *job, ffl_chart chart, ffl_xz view, ffl_xz pla
         follow(&w, from, RIDE_CELLS);
         const ffl_gate here = ffl_gate_at(&w.course, GATE_POINTS);
         const ffl_xz off = xz_scale(xz_sub(here.point.at, view), 1 / reach);
-        if (bounds_beyond(area, here.point.at) > 0 || fabs(off.x) > 1)
+        if (bounds_beyond(area, here.point.at) > 0 || fabs(off.x) > 1 || fabs(off.z) > 1)
             continue;
         const double cost = ride_cost(&w, from, RIDE_CELLS) +
                             0.5 * ride_cost(&w, from, RIDE_CELLS / 5) +

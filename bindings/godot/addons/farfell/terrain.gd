@@ -324,7 +324,7 @@ func find_leg(at: Vector3) -> int:
 	return world.find_legs(_frame.x + at.x, _frame.z + at.z, 1).get("first", 0)
 
 
-## One leg of the main line, some 12 km long, along the top of its rails; or null.
+## One leg of the main line, mostly 10 to 30 km long, along the top of its rails; or null.
 func get_railway(leg: int) -> Curve3D:
 	return Lines.to_curve(get_world().get_leg(leg), _frame)
 
