@@ -18,18 +18,18 @@ height:
   height: 1500
   uplift:               # plains, limestone hills, and a few ranges of rock that does not dissolve
     type: curve
-    points: [[-1, 0.03], [0, 0.04], [0.12, 0.15], [0.25, 0.4], [0.5, 1]]
+    points: [[-1, 0.035], [-0.02, 0.045], [0.04, 0.25], [0.15, 0.4], [0.4, 1]]
     source: &ranges
       type: add         # with no range near the origin, where the first view is
-      a: {type: noise, name: ranges, basis: simplex, scale: 38000, octaves: 3, persistence: 0.35}
-      b: {type: radial, radius: 22000, plateau: 0.4, inside: -0.5, outside: 0}
-  karst: {type: curve, points: [[0.08, 1], [0.2, 0]], source: *ranges}
-  soil: 0.8
-  sediment: 0.3
-  ruggedness: 0.5
+      a: {type: noise, name: ranges, basis: simplex, scale: 34000, octaves: 4, persistence: 0.45}
+      b: {type: radial, radius: 16000, plateau: 0.3, inside: -0.4, outside: -0.04}
+  karst: {type: curve, points: [[0.02, 1], [0.12, 0]], source: *ranges}
+  soil: 0.6
+  sediment: 0.2
+  ruggedness: 0.6
   lakes: 0
   cliffs: 0
 climate: {temperature: 20, moisture: 0.76, rain_shadow: 0, variety: 0.05}
-surface: {woods: 0.52, patch_size: 700, rock_slope: 67}
+surface: {woods: 0.44, patch_size: 700, rock_slope: 72}
 strata:
-  colours: [[172, 170, 160], [140, 140, 136], [196, 188, 168], [118, 120, 118]]
+  colours: [[168, 166, 156], [148, 148, 142], [180, 174, 158], [132, 134, 130]]

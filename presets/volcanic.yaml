@@ -12,19 +12,19 @@ height:
     a: {type: noise, name: coast, basis: simplex, scale: 23000, octaves: 5, factor: 0.6}
     b:
       type: curve
-      points: [[0, 0], [0.25, -0.5], [0.4, -0.5], [0.75, 0.3], [1, 0.8]]
+      points: [[0, 0], [0.25, -0.5], [0.4, -0.5], [0.7, 0.35], [1, 0.8]]
       source: {type: radial, radius: 50000}
-  height: 2100
-  youth: 0.8
-  volcanoes: 0.85
+  height: 2200
+  youth: 0.6
+  volcanoes: 1
   soil: 0.5
   sediment: 0.3
   ruggedness: 0.45
   rivers: 0.3
   lakes: 0
-  waves: 0.7
-  cliffs: 0.2
-  uplift: {type: noise, basis: simplex, scale: 16000, octaves: 2, factor: 0.08, offset: 0.06}
+  waves: 0.3
+  cliffs: 0
+  uplift: {type: noise, basis: simplex, scale: 16000, octaves: 2, factor: 0.05, offset: 0.04}
 climate: {temperature: 15, cooling: 8.5, moisture: 0.62, rain_shadow: 0.35, variety: 0.1}
 surface:
   woods: 0.42

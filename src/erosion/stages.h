@@ -60,6 +60,7 @@
     STAGE(ffl_open_craters, LAST_LEVEL)      /* volcanoes/build.c: dry sinks */                        \
     STAGE(ffl_find_tower_room, LAST_LEVEL)   /* karst/limestone.c */                                   \
     STAGE(ffl_give_way, LAST_LEVEL)          /* continents/claims.c */                                 \
+    STAGE(ffl_sweep_sand, LAST_LEVEL)        /* continents/sand.c: keeps dunes off the water */        \
     STAGE(ffl_deepen_sea, LAST_LEVEL)        /* map.c */
 
 /* Each row is a parameter of `landmasses` and `erode`, and a float in ffl_land_settings: its name,

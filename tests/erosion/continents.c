@@ -325,6 +325,43 @@ static void a_desert_has_valleys_but_no_streams(void **state)
     ffl_world_destroy(desert);
 }
 
+#define DESERT "continents moisture=0.19 variety=0 temperature=25"
+
+static void sand_keeps_off_a_river_that_crosses_it(void **state)
+{
+    (void)state;
+    enum { SIDE = 160, COUNT = SIDE * SIDE };
+    ffl_world *land = new_world(context, 1, DESERT),
+              *erg = new_world(context, 1, DESERT "; region of=@1 trait=sand");
+    double at[2] = {0, 0};
+    for (int spacing = 8192; spacing >= 1024; spacing /= 8) {
+        const int side = spacing == 8192 ? SIDE : SIDE / 2;
+        const ffl_window w = window_around(at[0], at[1], side, spacing);
+        float *sand = sample_heights(erg, w), *flow = sample_layer(land, w, FFL_LAYER_FLOW),
+              *water = sample_layer(land, w, FFL_LAYER_WATER);
+        float best = 0;
+        int wet = 0, sandy = 0;
+        for (int i = 3 * side; i < side * (side - 3); i++) {
+            const bool is_wet = water[i] > 0 || flow[i] > 50.0f * (float)(spacing * spacing);
+            assert_true(!is_wet || sand[i] == 0);
+            wet += is_wet;
+            sandy += sand[i] > 0.05f;
+            /* The largest river with sand on both sides, of those too small for a plain. */
+            const float score =
+                (flow[i] < 3e8f ? flow[i] : 0) * sand[i - 3 * side] * sand[i + 3 * side];
+            const int row = i / side;
+            if (score > best)
+                at[0] = (double)(w.column + i % side) * spacing,
+                at[1] = (double)(w.row + row) * spacing;
+            best = fmaxf(best, score);
+        }
+        assert_true(sandy > 100 && wet > 20);
+        free(sand), free(flow), free(water);
+    }
+    ffl_world_destroy(land);
+    ffl_world_destroy(erg);
+}
+
 static void the_origin_is_mild_and_between_a_range_and_a_plain(void **state)
 {
     (void)state;
@@ -399,6 +436,7 @@ int main(void)
         cmocka_unit_test(a_lake_on_a_large_river_is_level_at_every_spacing),
         cmocka_unit_test(a_river_leaves_such_a_lake),
         cmocka_unit_test(a_desert_has_valleys_but_no_streams),
+        cmocka_unit_test(sand_keeps_off_a_river_that_crosses_it),
         cmocka_unit_test(the_origin_is_mild_and_between_a_range_and_a_plain),
         cmocka_unit_test(no_border_shows_as_a_step_in_mountains),
         cmocka_unit_test(rivers_go_on_from_one_piece_to_the_next),

@@ -95,6 +95,48 @@ static void karst_has_sinkholes_first_and_then_towers_at_every_spacing(void **st
     assert_between(tops[2], 250, 600);
 }
 
+static double mean_height(const ffl_world *world, int side, double spacing)
+{
+    float *h = sample_heights(world, square_cells(-side / 2, -side / 2, side, side, spacing));
+    double sum = 0;
+    for (int i = 0; i < side * side; i++)
+        sum += h[i];
+    free(h);
+    return sum / (side * side);
+}
+
+/* The layout's spacing is 512 m. */
+static void from_afar_towers_show_as_the_height_that_they_add(void **state)
+{
+#define WIDE_PLAIN                                                                                     \
+    "radial radius=22000 inside=1 outside=-1; landmasses size=25600 coast=@1 lakes=0 height=40 "
+    ffl_world *karst = new_world(*state, 1, WIDE_PLAIN "karst=1"),
+              *plain = new_world(*state, 1, WIDE_PLAIN "karst=0");
+    const double near = mean_height(karst, 112, 128) - mean_height(plain, 112, 128);
+    assert_between(near, 20, 300);
+    for (int spacing = 512; spacing <= 1024; spacing *= 2) {
+        const int side = 112 * 128 / spacing;
+        assert_near(mean_height(karst, side, spacing) - mean_height(plain, side, spacing), near,
+                    0.2 * near);
+    }
+    ffl_world_destroy(karst);
+    ffl_world_destroy(plain);
+}
+
+static void the_default_window_can_be_put_on_towers_rather_than_the_peak(void **state)
+{
+    ffl_world *world = new_world(
+        *state, 1,
+        COAST
+        "radial x=-2000 radius=2500 plateau=0.7;"
+        "landmasses size=12800 coast=@1 lakes=0 height=40 karst=@3;"
+        "radial x=2500 radius=1500 inside=900; add a=@4 b=@5; world view_size=4096 view_on=towers");
+    ffl_window window = {0};
+    OK(ffl_world_find_window(world, &window, NULL, &error));
+    assert_near(((double)window.column + 0.5 * window.width) * window.spacing_x, -2000, 1500);
+    ffl_world_destroy(world);
+}
+
 /* Water runs on from every wet sample to the sea or the border, by a path that never climbs. */
 static void assert_rivers_drain(ffl_context *context, uint64_t seed, const char *nodes)
 {
@@ -134,6 +176,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cone_steepens_to_a_dry_crater_and_is_the_same_from_afar),
         cmocka_unit_test(karst_has_sinkholes_first_and_then_towers_at_every_spacing),
+        cmocka_unit_test(from_afar_towers_show_as_the_height_that_they_add),
+        cmocka_unit_test(the_default_window_can_be_put_on_towers_rather_than_the_peak),
         cmocka_unit_test(no_river_or_lake_lies_in_a_sink),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);

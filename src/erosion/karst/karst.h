@@ -42,7 +42,7 @@ static inline float ffl_towers_grown(float amount)
 /* The height in metres of the base that the cones of a massif share. */
 static inline float ffl_massif_base(float mass)
 {
-    return 70 * ffl_ramp(0.46f, 0.56f, mass) + 190 * ffl_ramp(0.45f, 1.05f, mass);
+    return 45 * ffl_ramp(0.48f, 0.6f, mass) + 200 * ffl_ramp(0.5f, 1.08f, mass);
 }
 
 /* Whether a level has each tower. Coarser ones have only the height that towers add on average. */

@@ -3,9 +3,9 @@
 #include "erosion/karst/karst.h"
 
 /* In full karst, a stream comes to the surface when it drains this many times the usual catchment. */
-static const float SPRING_CATCHMENTS = 45;
+static const float SPRING_CATCHMENTS = 99;
 /* A stream with this catchment has done half of what any can to a massif. */
-static const float DRY_VALLEY_M2 = 4e6f;
+static const float DRY_VALLEY_M2 = 3e6f;
 
 const ffl_plane ffl_limestone_plane = {sizeof(ffl_limestone), .kept = true};
 static const ffl_plane SURFACED = {sizeof(uint8_t), .kept = false};
@@ -29,8 +29,8 @@ static ffl_status lay_limestone(ffl_job *job, ffl_terrain *t, ffl_box band, int 
     for (int i = 0; i < (int)box_count(band); i++) {
         const float area = most_catchment_around(t, first + i);
         rock[i] = (ffl_limestone){.amount = amount[i],
-                                  .mass = mass[i] * (1 - 0.7f * area / (area + DRY_VALLEY_M2)),
-                                  .purity = ffl_ramp(0.5f, -0.3f, marl[i])};
+                                  .mass = mass[i] * (1 - 0.6f * area / (area + DRY_VALLEY_M2)),
+                                  .purity = ffl_ramp(0.45f, -0.4f, marl[i])};
     }
     return FFL_OK;
 }

@@ -4,8 +4,8 @@
 #include "erosion/karst/karst.h"
 
 static const double MASSIF_LENGTH_M = 30000, MASSIF_WIDTH_M = 14000;
-static const double BELT_LENGTH_M = 17000, BELT_WIDTH_M = 3100;
-static const double BEND_M = 3400; /* how far belts stray from the strike */
+static const double BELT_LENGTH_M = 26000, BELT_WIDTH_M = 3300;
+static const double BEND_M = 1500; /* how far belts stray from the strike */
 
 ffl_status ffl_limestone_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                               float **amount, float **mass)
@@ -17,7 +17,7 @@ ffl_status ffl_limestone_over(ffl_job *job, const ffl_land *land, ffl_box box, i
     if (!x || !z || !belts || !*mass)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.karst, box, level, amount));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_TERRACES, box, level, &patches));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_BLUFFS, box, level, &patches));
     const double cell = cell_size(level), east = cell * ffl_east_of(land->settings.strike),
                  south = -cell * ffl_north_of(land->settings.strike);
     for (size_t i = 0; i < padded; i++) {
@@ -30,12 +30,11 @@ ffl_status ffl_limestone_over(ffl_job *job, const ffl_land *land, ffl_box box, i
     FFL_TRY(ffl_noise_points(job, roll, x, NULL, z, count, *mass));
     for (size_t i = 0; i < count; i++) {
         x[i] *= MASSIF_LENGTH_M / BELT_LENGTH_M;
-        z[i] = (z[i] * MASSIF_WIDTH_M + 0.3 * BEND_M * (*mass)[i]) / BELT_WIDTH_M;
+        z[i] = (z[i] * MASSIF_WIDTH_M + BEND_M * (*mass)[i]) / BELT_WIDTH_M;
     }
     FFL_TRY(ffl_noise_points(job, roll, x, NULL, z, count, belts));
     for (size_t i = 0; i < count; i++)
-        (*mass)[i] =
-            ffl_clampf(0.46f + 0.85f * (*mass)[i] + 0.42f * belts[i] + 0.16f * patches[i], 0, 1);
+        (*mass)[i] = ffl_clampf(0.5f + 0.8f * (*mass)[i] + 0.45f * belts[i] + 0.2f * patches[i], 0, 1);
     return FFL_OK;
 }
 
@@ -49,7 +48,7 @@ ffl_status ffl_add_mean_towers(ffl_job *job, const ffl_land *land, ffl_box box, 
         if (height[i] <= ffl_maxf(sea, lake[i]))
             continue;
         const float left = 0.9f * mass[i]; /* by the dry valleys */
-        const float mean = ffl_massif_base(left) + 60 * ffl_ramp(0.1f, 0.6f, left);
+        const float mean = 0.85f * ffl_massif_base(left) + 51 * ffl_ramp(0.1f, 0.6f, left);
         height[i] += mean * ffl_towers_grown(amount[i]) * ffl_ramp(40 * own, 10 * own, area[i]) *
                      ffl_ramp(0, 3, height[i] - sea);
     }

@@ -17,7 +17,7 @@ static const float LUMPS = 0.3f;  /* how far an outline strays, as a share of it
 static const float CLIFF = 3.6f;  /* the slope to which water at its foot cuts back a hill */
 static const float SADDLE_M = 50; /* hills within this height of each other blend */
 /* A cone steepens from this far out, which shows only at the rim of a massif. */
-static const float BRIM_M = 300, RIM_SLOPE = 1.5f;
+static const float BRIM_M = 300, RIM_SLOPE = 1.2f;
 enum { COARSEST_SINKHOLES = 6, COARSEST_TOWERS = 8 };
 
 typedef struct dissolving {
@@ -62,7 +62,7 @@ typedef struct way {
 /* One of the two sets of joints, give or take `stray` degrees. */
 static way pick_joint(const dissolving *d, site *s, float stray)
 {
-    const float set = next_unit(s) < 0.55f ? 0 : 68;
+    const float set = next_unit(s) < 0.62f ? 0 : 68;
     const double bearing = d->land->settings.strike + set + stray * (2 * next_unit(s) - 1);
     return (way){(float)ffl_east_of(bearing), (float)-ffl_north_of(bearing)};
 }
@@ -120,11 +120,15 @@ static float gullied(way out, const way twists[2])
 /* One that has too little room, beside water, is made steeper, and then lower. */
 static void raise_hill(const dissolving *d, site s, hill h, float reach)
 {
-    const way joint = pick_joint(d, &s, 20), twists[2] = {any_way(&s), any_way(&s)};
+    const way joint = pick_joint(d, &s, 15), twists[2] = {any_way(&s), any_way(&s)};
     const float tilt = 0.7f * (next_unit(&s) - 0.5f),
                 fluted = 0.25f + 0.45f * ffl_ramp(1, 2.5f, h.slope);
+    /* Samples that are too far apart for a sheer side get about its mean. */
+    const float blur = h.slope * ffl_maxf(cell_size(d->level) - 24, 0);
+    h.slope *= h.top / sqrtf(h.top * h.top + blur * blur);
+    h.top -= ffl_minf(0.3f * blur, 0.2f * h.top);
     const float room = ffl_minf(s.rock.room, reach), sway = ffl_minf(0.1f * room, 0.22f * h.top);
-    h.length = ffl_minf(h.length, 0.22f * room);
+    h.length = ffl_minf(h.length, 0.26f * room);
     const float wanted = foot_of(&h, h.top + 0.35f * h.length) / (1 - LUMPS);
     const float squeeze = ffl_maxf(wanted / (room - h.length - 1.42f * sway), 1);
     const float lowered = ffl_minf(CLIFF / (squeeze * h.slope), 1), widest = wanted / squeeze;
@@ -159,33 +163,32 @@ static void raise_hill(const dissolving *d, site s, hill h, float reach)
 static hill hill_for(site *s, float height)
 {
     const float grown = ffl_towers_grown(s->rock.amount), base = grown * ffl_massif_base(s->rock.mass);
-    const float joined = ffl_ramp(0.25f, 0.55f, s->rock.mass), sheer = next_unit(s),
-                drawn = next_unit(s);
+    const float joined = ffl_ramp(0.3f, 0.6f, s->rock.mass), sheer = next_unit(s), drawn = next_unit(s);
     const float own = height * (0.5f + 0.5f * grown) * (0.55f + 0.45f * s->rock.purity);
     const float cone = (0.9f + 0.5f * sheer * sheer) * (0.5f + 0.5f * s->rock.purity);
     return (hill){.top = base + own,
                   .slope = ffl_lerp(1.4f + 2.4f * sheer * s->rock.purity, cone, joined),
                   .crown = (24 + 0.3f * own * sheer) * (1.6f - 0.8f * joined),
-                  .length = (15 + 1.2f * height * drawn * drawn) * (0.5f + 0.5f * joined),
+                  .length = (15 + 1.7f * height * drawn * drawn) * (0.5f + 0.5f * joined),
                   .scree = 0.27f * own + 0.1f * base};
 }
 
 static void raise_tower(const dissolving *d, site s)
 {
-    const float crowded = ffl_ramp(0.12f, 0.52f, s.rock.mass);
-    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.025f + 1.2f * crowded * crowded) ||
+    const float crowded = ffl_ramp(0.2f, 0.6f, s.rock.mass);
+    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.02f + 1.2f * crowded * crowded) ||
         s.rock.room < 70)
         return;
     const float size = next_unit(&s);
-    const hill h = hill_for(&s, 120 + 130 * size * (0.4f + 0.6f * size));
+    const hill h = hill_for(&s, 110 + 130 * size * (0.4f + 0.6f * size));
     raise_hill(d, s, h, TOWER_REACH_M);
 }
 
 /* Lesser peaks stand among the towers and on their shoulders, and are the last to go from a plain. */
 static void raise_pinnacle(const dissolving *d, site s)
 {
-    const float crowded = ffl_ramp(0.02f, 0.42f, s.rock.mass);
-    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.012f + 0.45f * crowded * crowded) ||
+    const float crowded = ffl_ramp(0, 0.4f, s.rock.mass);
+    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.012f + 0.5f * crowded * crowded) ||
         s.rock.room < 50)
         return;
     const float size = next_unit(&s);

@@ -12,8 +12,9 @@
 enum { ROUNDS = 2 };
 
 static const float SEA_CLIFF = 0.7f; /* the slope to which waves cut back a flank */
-static const float SHORE = 0.25f;    /* lava thins toward the sea over this share of a radius */
-static const float FILLET = 0.005f;  /* the height, in radii, over which two grounds blend */
+static const float SHORE = 0.5f;     /* lava thins toward the sea over this share of a radius */
+static const float CLIMB = 0.06f;   /* in radii: lava thins out on ground this far above its own cone */
+static const float FILLET = 0.012f; /* the height, in radii, over which two grounds blend */
 static const float SILTED = 0.012f, DEEPEST_GORGE = 0.08f; /* shares of the relief */
 static const float GORGE_SLOPE = 0.003f, GORGE_WALL = 0.8f;
 static const float RETREAT =
@@ -51,16 +52,20 @@ static void lay_edifice(ffl_terrain *t, const building *b, float radius, int fir
         if (t->receiver[i] == OUTLET || e->out >= FFL_LAVA_REACH)
             continue;
         const float before = t->height[i], seaward = ffl_maxf(1 - b->inland[i] / (SHORE * radius), 0);
-        const float kept = (1 - 0.92f * seaward * seaward) * ffl_ramp(FFL_LAVA_REACH, 0.6f, e->out);
-        const float whole = filleted(before, e->ground, FILLET * radius);
-        t->height[i] = ffl_maxf(ffl_minf(ffl_lerp(before, whole, kept), b->most[i]), before);
-        if (e->ground <= before || t->height[i] <= before)
+        const float thinned = 1 - 0.97f * seaward * seaward, cone = e->ground - e->flows;
+        const float flows = e->flows * ffl_ramp(-CLIMB * radius, 0, cone - before) *
+                            ffl_ramp(FFL_LAVA_REACH, 1.5f, e->out);
+        const float whole = ffl_lerp(before, filleted(before, cone, FILLET * radius),
+                                     ffl_ramp(FFL_LAVA_REACH, 0.7f, e->out)) +
+                            flows;
+        t->height[i] = ffl_maxf(ffl_minf(ffl_lerp(before, whole, thinned), b->most[i]), before);
+        if (t->height[i] <= before || (cone <= before && flows < 1))
             continue;
         t->steepness[i] = e->slope + (whole - t->height[i]) / (0.5f * SHORE * radius);
         wear[i] = e->wear;
         pores[i] =
             (uint8_t)(255 * e->porous *
-                      ffl_ramp(0, FILLET * radius, t->height[i] - before + (pores[i] ? radius : 0)));
+                      ffl_ramp(0, 0.002f * radius, t->height[i] - before + (pores[i] ? radius : 0)));
         basin[i] = e->basin;
         crater[i] = e->crater;
         lava[i] = (uint8_t)(255 * e->lava);

@@ -5,13 +5,13 @@
 
 /* As shares of the volcano's radius. */
 static const float CRATER = 0.036f, SHIELD_CRATER = 0.085f, CALDERA = 0.25f;
-static const float SWALES = 0.0007f; /* the height of those that even a smooth apron has */
+static const float SWALES = 0.0003f; /* the height of those that even a smooth apron has */
 static const float STRAIGHT = 0.14f; /* within this, a cone lies at the angle of repose */
 static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.7f; /* slopes */
 
 enum { LUMPS, LOBES, HUMMOCKS, PATTERNS };
-/* How many of each there are to a radius. */
-static const float PATTERN_RATES[PATTERNS] = {[LUMPS] = 1.5f, [LOBES] = 7, [HUMMOCKS] = 11};
+/* How far each noise is read in a radius. That of the hummocks has one octave, about 7 wide. */
+static const float PATTERN_RATES[PATTERNS] = {[LUMPS] = 1.5f, [LOBES] = 4.2f, [HUMMOCKS] = 80};
 
 /* A cone is hollow in profile, and a shield is domed. */
 float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall)
@@ -72,6 +72,7 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ff
     const float distance = sqrtf(along * along + past * past), out = distance / v->radius;
     ffl_edifice e = {.out = sqrtf(along * along + aside * aside) / v->radius, .wear = v->age * v->age};
     const float whole = flank(v, out, &e.slope);
+    e.flows = ffl_maxf(mark.rise, 0);
     e.ground = whole + mark.rise +
                e.slope * ffl_minf(distance, 0.3f * v->radius) * ffl_ramp(1.2f, 0.3f, out) *
                    (0.2f + 0.25f * v->age) * noise[LUMPS];
@@ -91,7 +92,7 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ff
     float unused;
     const float x_off = along - 0.15f * size * v->radius;
     const float within =
-        size * v->radius * (1 + 0.1f * noise[LOBES]) - sqrtf(x_off * x_off + aside * aside);
+        size * v->radius * (1 + 0.25f * noise[HUMMOCKS]) - sqrtf(x_off * x_off + aside * aside);
     const float bowl = flank(v, size, &unused) -
                        ffl_minf(CRATER_WALL * within, (is_shield ? 0.14f : 0.5f) * size * v->radius);
     e.crater = ffl_maxf(e.ground - bowl, 0) * ffl_ramp(0.75f, 0.55f, v->age) *
@@ -112,8 +113,8 @@ ffl_status ffl_shape_volcano(ffl_job *job, const ffl_terrain *t, const ffl_volca
     for (int p = 0; p < PATTERNS; p++) {
         const double step = cell * PATTERN_RATES[p] / v->radius;
         const ffl_window window = {t->box.x + box.x, t->box.z + box.z, box.w, box.h, step, step};
-        FFL_TRY(ffl_noise_grid(job, &t->land->noises[FFL_NOISE_ROLL], &window, noise + p * count,
-                               (size_t)box.w));
+        FFL_TRY(ffl_noise_grid(job, &t->land->noises[p == HUMMOCKS ? FFL_NOISE_SWELL : FFL_NOISE_ROLL],
+                               &window, noise + p * count, (size_t)box.w));
     }
     const ffl_flank side = {box,
                             cell,

@@ -8,6 +8,7 @@
  * that drains until it is ready for them. */
 typedef struct ffl_edifice {
     float ground;
+    float flows;  /* the part of that which is lava, and may run on over other ground */
     float slope;  /* of the flank, before its ravines */
     float out;    /* from the vent, in radii */
     float wear;   /* the age, or 0 where streams must not cut */

@@ -76,7 +76,7 @@ static void pour(teller *t, flow f, walker w, float length, float done)
         const ffl_stroke_point to =
             point_at(t, w, f.width * (0.35f + 0.65f * grown * swell),
                      f.thickness * ffl_ramp(0, 0.25f, on) * (0.3f + 0.7f * grown),
-                     0.55f * ffl_ramp(0.95f, 0.55f, on));
+                     (f.kind == FFL_STROKE_FRESH_FLOW ? 0.55f : 0.2f) * ffl_ramp(0.95f, 0.55f, on));
         if (i)
             draw(t, f.kind, &from, to, f.rough * grown);
         from = to;
@@ -108,9 +108,9 @@ static void pour_flows(teller *t, ffl_stroke_kind kind, int count, float longest
     for (int n = 0; n < count; n++, t->event++) {
         const float stiff = between(t, 0, is_shield ? 0.25f : 1), size = between(t, 0, 1);
         const float reach = longest * (1 - 0.72f * (float)n / (float)count) * between(t, 0.6f, 1);
-        const walker vent = {reach * between(t, 0.04f, 0.45f), favoured_bearing(t, 38), 0};
+        const walker vent = {reach * between(t, 0.04f, 0.45f), favoured_bearing(t, 44), 0};
         const flow f = {.kind = kind,
-                        .width = (0.03f + 0.085f * size * size) * (0.5f + reach),
+                        .width = (0.036f + 0.09f * size * size) * (0.5f + reach),
                         .thickness = 0.006f + 0.017f * stiff * (0.4f + 0.6f * size),
                         .rough = 0.55f - 0.47f * stiff,
                         .wander = 15 + 12 * (1 - stiff),
@@ -124,8 +124,8 @@ static void spread_fields(teller *t, int count)
 {
     for (int n = 0; n < count; n++, t->event++) {
         const walker vent = {0.35f, favoured_bearing(t, 70), 0};
-        const float width = between(t, 0.1f, 0.24f), thickness = between(t, 0.004f, 0.008f);
-        pour(t, (flow){FFL_STROKE_OLD_FLOW, width, thickness, 1.1f, 18, 2}, vent,
+        const float width = between(t, 0.12f, 0.3f), thickness = between(t, 0.007f, 0.014f);
+        pour(t, (flow){FFL_STROKE_OLD_FLOW, width, thickness, 0.6f, 18, 2}, vent,
              between(t, 0.45f, 0.85f), 0);
     }
 }
@@ -134,9 +134,9 @@ static void spread_fields(teller *t, int count)
 static void raise_domes(teller *t, int count)
 {
     for (int n = 0; n < count; n++, t->event++) {
-        walker w = {between(t, 0.45f, 1.05f), 0, 0};
+        walker w = {between(t, 0.55f, 1.25f), 0, 0};
         w.bearing = between(t, 0, 360);
-        const float width = between(t, 0.06f, 0.15f), thickness = width * between(t, 0.17f, 0.3f);
+        const float width = between(t, 0.06f, 0.15f), thickness = width * between(t, 0.2f, 0.36f);
         ffl_stroke_point from = point_at(t, w, 0.8f * width, 1.15f * thickness, 0);
         w = stepped(t, w, width * between(t, 0.3f, 1.2f), 60);
         draw(t, FFL_STROKE_OLD_FLOW, &from, point_at(t, w, width, 0.85f * thickness, 0), 0.13f);
@@ -149,7 +149,7 @@ static void cut_ravine(teller *t, walker w, float length, float depth)
     const int steps = (int)(length / STEP) + 2;
     ffl_stroke_point from = point_at(t, w, 0, 0, 0);
     for (int i = 1; i <= steps; i++) {
-        w = stepped(t, w, length / (float)steps, 19);
+        w = stepped(t, w, length / (float)steps, 24);
         const float on = (float)i / (float)steps, left = 1 - on;
         const float deep = depth * ffl_ramp(-0.08f, 0.24f, on) * left * (1.7f - 0.7f * left);
         draw(t, FFL_STROKE_RAVINE, &from, point_at(t, w, 0.45f * depth * on, deep, 0), 0);
@@ -159,13 +159,13 @@ static void cut_ravine(teller *t, walker w, float length, float depth)
 static void cut_ravines(teller *t)
 {
     const float age = t->v->age, steep = t->v->height / t->v->radius;
-    const int great = 6 + (int)between(t, 0, 4), lesser = (int)(4 + 13 * age);
+    const int great = 4 + (int)between(t, 0, 5), lesser = (int)(3 + 11 * age);
     for (int n = 0; n < great; n++) {
         walker head = {between(t, 0.01f, 0.13f - 0.08f * age), 0, 0};
-        head.bearing = t->sides[0] + 360 * ((float)n + between(t, 0, 0.75f)) / (float)great;
+        head.bearing = t->sides[0] + 360 * ((float)n + between(t, 0, 1)) / (float)great;
         const float size = between(t, 0.25f, 1);
         cut_ravine(t, head, between(t, 0.28f, 0.5f) + 0.15f * size,
-                   steep * size * (0.04f + 0.27f * age));
+                   steep * size * (0.035f + 0.22f * age));
     }
     for (int n = 0; n < lesser; n++) {
         walker head = {between(t, 0.08f, 0.45f), 0, 0};
@@ -201,14 +201,14 @@ ffl_status ffl_volcano_history(ffl_job *job, const ffl_volcano *v, ffl_history *
     for (int i = 0; i < 3; i++)
         t.sides[i] = between(&t, 0, 360);
     const float young = 1 - v->age, plenty = between(&t, 0, 1);
-    pour_flows(&t, FFL_STROKE_OLD_FLOW, (int)((9 + 46 * plenty * plenty) * (0.5f + 0.7f * young)),
+    pour_flows(&t, FFL_STROKE_OLD_FLOW, (int)((8 + 40 * plenty * plenty) * (0.7f + 0.4f * young)),
                1.1f);
-    spread_fields(&t, (int)between(&t, 0.4f, 3.6f));
-    raise_domes(&t, v->form == FFL_VOLCANO_SHIELD || v->is_lesser ? 0 : (int)between(&t, 0, 2.7f));
+    spread_fields(&t, (int)between(&t, 0.7f, 4.2f));
+    raise_domes(&t, v->form == FFL_VOLCANO_SHIELD || v->is_lesser ? 0 : (int)between(&t, 0.3f, 3.3f));
     cut_ravines(&t);
     if (v->form == FFL_VOLCANO_CONE && !v->is_lesser &&
         between(&t, 0, 1) < 0.4f * ffl_ramp(0.15f, 0.4f, v->age))
         collapse_flank(&t);
-    pour_flows(&t, FFL_STROKE_FRESH_FLOW, (int)(6.5f * ffl_ramp(0.9f, 0, v->age)), 1.25f);
+    pour_flows(&t, FFL_STROKE_FRESH_FLOW, (int)(5.5f * ffl_ramp(0.9f, 0, v->age)), 1.25f);
     return FFL_OK;
 }

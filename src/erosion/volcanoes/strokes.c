@@ -1,9 +1,10 @@
 /* Lays the strokes of a volcano's history on its flank. */
 #include "erosion/volcanoes/strokes.h"
 
-static const float RAVINE_WALL = 0.55f, FLOW_FRONT = 0.6f; /* slopes, over that of the flank */
-static const float LOBES = 0.55f; /* how far an edge strays, as a share of the width */
-static const float SHOWN_M = 200; /* how far outside bare lava its distance is kept */
+static const float RAVINE_WALL = 0.55f, FRESH_FRONT = 0.55f,
+                   OLD_FRONT = 0.26f; /* slopes, over that of the flank */
+static const float LOBES = 0.45f;     /* how far an edge strays, as a share of the width */
+static const float SHOWN_M = 200;     /* how far outside bare lava its distance is kept */
 
 /* The flow that is being laid on a sample. Its strokes overlap, and the one that has the sample
  * furthest inside shapes it. */
@@ -24,13 +25,14 @@ typedef struct canvas {
 /* A flow runs between those before it, more than over them. */
 static float with_flow(float before, float thickness)
 {
-    return ffl_maxf(before, thickness) + 0.4f * ffl_minf(before, thickness);
+    return ffl_maxf(before, thickness) + 0.55f * ffl_minf(before, thickness);
 }
 
 static float thickness_at(const ffl_stroke *s, ffl_stroke_point p, float inside, float hummock,
                           float cell)
 {
-    const float front = ffl_maxf(ffl_minf(p.size / FLOW_FRONT, p.width), 1.3f * cell);
+    const float slope = s->kind == FFL_STROKE_FRESH_FLOW ? FRESH_FRONT : OLD_FRONT;
+    const float front = ffl_maxf(ffl_minf(p.size / slope, 1.3f * p.width), 1.3f * cell);
     const float up = ffl_clampf(inside / front + 0.25f, 0, 1),
                 middle = ffl_clampf(inside / p.width, 0, 1);
     const float top =
@@ -44,7 +46,8 @@ static void mark_sample(const canvas *c, const ffl_stroke *s, ffl_stroke_point p
 {
     const float lobe = ffl_clampf(1.5f * c->flank->lobes[at], -1, 1), cell = c->flank->cell;
     if (s->kind == FFL_STROKE_RAVINE) {
-        const float past = ffl_maxf(distance - p.width, 0) * (1 + 0.2f * lobe), floor = 0.35f * cell;
+        const float past = ffl_maxf(distance - p.width, 0) * (1 + 0.2f * lobe),
+                    floor = 0.35f * cell + 0.3f * p.size;
         c->cuts[at] =
             ffl_maxf(c->cuts[at], p.size - RAVINE_WALL * (sqrtf(past * past + floor * floor) - floor));
         return;
@@ -57,7 +60,8 @@ static void mark_sample(const canvas *c, const ffl_stroke *s, ffl_stroke_point p
     }
     if (s->kind == FFL_STROKE_FRESH_FLOW)
         c->marks[at].fresh = ffl_maxf(c->marks[at].fresh, inside);
-    const float thickness = thickness_at(s, p, inside, c->flank->hummocks[at], cell);
+    const float thickness =
+        thickness_at(s, p, inside, 0.4f * c->flank->hummocks[at] + 0.35f * lobe, cell);
     /* Strokes that tie blend, or there would be a step between a flow and its branch. */
     const float share = now->inside > -INFINITY ? ffl_ramp(-cell, cell, inside - now->inside) : 1;
     *now =
@@ -70,8 +74,8 @@ static void lay_stroke(const canvas *c, const ffl_stroke *s)
     const ffl_stroke_point a = s->from, b = s->to;
     const float width = ffl_maxf(a.width, b.width);
     const float reach = s->kind == FFL_STROKE_RAVINE
-                            ? width + 1.25f * (ffl_maxf(a.size, b.size) / RAVINE_WALL + f->cell)
-                            : width * (1.25f + LOBES) +
+                            ? width + 1.25f * (1.2f * ffl_maxf(a.size, b.size) / RAVINE_WALL + f->cell)
+                            : width * (1.35f + LOBES) +
                                   ffl_maxf(f->cell, s->kind == FFL_STROKE_FRESH_FLOW ? SHOWN_M : 0);
     const int64_t west = ffl_floor((ffl_minf(a.x, b.x) - reach - f->x) / f->cell),
                   north = ffl_floor((ffl_minf(a.z, b.z) - reach - f->z) / f->cell);
@@ -125,7 +129,7 @@ ffl_status ffl_lay_strokes(ffl_job *job, const ffl_history *history, const ffl_f
     const ffl_stroke *s = history->strokes, *end = s + history->count;
     for (; s < end && s->kind <= FFL_STROKE_RAVINE; s++)
         lay_stroke(&c, s);
-    weather(&c, count, 0.8f);
+    weather(&c, count, 0.7f);
     for (; s < end; s++)
         lay_stroke(&c, s);
     weather(&c, count, 0);

@@ -7,10 +7,10 @@
 #include "erosion/continents/pieces.h"
 #include "erosion/levels.h"
 
-static const float CONE_RADII = 3.55f; /* a cone's radius over its height: 33 degrees near the top */
+static const float CONE_RADII = 3.85f; /* a cone's radius over its height: 33 degrees near the top */
 static const float SHIELD_RADII = 9;
 static const float SPACING = 1.65f; /* of the squares, in radii of the largest cone */
-static const float APRON = 0.01f;   /* how high its foot stands over the land, in radii */
+
 static const float SMALLEST = 0.2f; /* of that radius */
 
 enum { LESSER_CONES = 2 };
@@ -63,9 +63,9 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
         .x = (float)s.x,
         .z = (float)s.z,
     };
-    v.radius = ffl_minf(largest * (0.72f + 0.28f * next_unit(&dice)), 1.3f * room);
+    v.radius = ffl_minf(largest * (0.72f + 0.28f * next_unit(&dice)), 1.2f * room);
     const float sea = ffl_maxf(land->base, land->settings.sea_level);
-    v.base = ffl_clampf(0.7f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.05f * room);
+    v.base = ffl_clampf(0.8f * ((float)s.ground - sea), 0, 0.03f * room);
     v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
                         ffl_maxf(land->ceiling - v.base, 0));
     v.base += sea;
@@ -90,9 +90,9 @@ static void add_lesser_cones(const ffl_terrain *t, const float *inland, ffl_volc
     for (int n = 0; n < LESSER_CONES && v.form == FFL_VOLCANO_CONE; n++) {
         if (next_unit(&dice) > 0.65f)
             continue;
-        const float out = 0.2f + 0.65f * next_unit(&dice), size = (0.42f + 0.16f * next_unit(&dice)) *
-                                                                  (FFL_LAVA_REACH - out) /
-                                                                  (0.58f * FFL_LAVA_REACH);
+        const float out = 0.2f + 0.8f * next_unit(&dice), size = (0.42f + 0.16f * next_unit(&dice)) *
+                                                                 (FFL_LAVA_REACH - out) /
+                                                                 (0.58f * FFL_LAVA_REACH);
         const float turn = v.breach + (n % 2 ? 90.0f : 270.0f) + 50 * (next_unit(&dice) - 0.5f);
         const double bearing = turn - 360 * (double)ffl_floor(turn / 360);
         ffl_volcano *lesser = &volcanoes[*count];

@@ -281,21 +281,23 @@ static ffl_status draw_flow(ffl_job *job, drawing *d, ffl_box box)
     return FFL_OK;
 }
 
+typedef struct flow_search {
+    drawing *drawing;
+    ffl_box box;
+} flow_search;
+
+static ffl_status draw_flow_of(ffl_job *job, const ffl_landmass *m, ffl_landmass_name name, void *user)
+{
+    (void)name;
+    const flow_search *s = user;
+    s->drawing->grading.landmass = m;
+    return draw_flow(job, s->drawing, s->box);
+}
+
 static ffl_status draw_flows(ffl_job *job, drawing *d, ffl_box box)
 {
-    const ffl_land *land = d->grading.land;
-    ffl_landmass_name *names;
-    int count;
-    FFL_TRY(ffl_landmasses_near(job, land, box, d->grading.level, &names, &count));
-    for (int i = 0; i < count; i++) {
-        ffl_cached cached;
-        FFL_TRY(ffl_landmass_get(job, land, names[i], d->grading.level, &cached));
-        d->grading.landmass = cached.data;
-        ffl_status status = draw_flow(job, d, box);
-        ffl_cache_release(job->context, &cached);
-        FFL_TRY(status);
-    }
-    return FFL_OK;
+    return ffl_each_landmass_near(job, d->grading.land, box, d->grading.level, draw_flow_of,
+                                  &(flow_search){d, box});
 }
 
 ffl_status ffl_land_rivers(ffl_job *job, const ffl_land *land, const ffl_lift *lift, ffl_area area,

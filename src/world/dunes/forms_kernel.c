@@ -11,7 +11,7 @@ static const float MEAN_RIDGE = 0.42f; /* their mean depth, as a share of their 
 static const float FLOOR = 0.16f;      /* the least share of the way between ridges that is bare */
 static const float WAVE_SPACING = 9, WAVE_HEIGHT = 0.5f;
 static const float LINEAR_SPACING = 11.5f, LINEAR_PLINTH = 0.4f, LINEAR_CREST = 0.27f;
-static const float STAR_SPACING = 10.3f, STAR_PLINTH = 0.54f, STAR_PEAK = 0.58f, STAR_RADIUS = 3.7f;
+static const float STAR_SPACING = 9.8f, STAR_PLINTH = 0.57f, STAR_PEAK = 0.55f, STAR_RADIUS = 3.6f;
 static const float STAR_SKIRT = 1.42f; /* in radii */
 static const float SPUR_HEIGHT = 0.3f;
 
@@ -120,19 +120,20 @@ FFL_INLINE vf radius_of(vf size)
     return STAR_RADIUS * (0.4f + 0.6f * size);
 }
 
-/* The way of a star's first arm, in turns. Its lesser peaks stand on that line. */
+/* The way of a star's first arm, in turns. Its tail lies on that line. */
 FFL_INLINE vf chain_of(vu dice, vf trend)
 {
     const vf turned = die(dice, 3);
-    return trend + 0.2f * turned * turned * turned + 0.02f * turned;
+    return trend + 0.24f * turned * turned * turned + 0.02f * turned;
 }
 
 /* A mound has a steep core and a wide skirt, and is steeper in its lee. Mounds add as their squares,
  * which fills the saddles of a chain. */
 FFL_INLINE void add_mound(vf x, vf z, vf size, sloped *squares)
 {
-    const float skirt = 1 / (STAR_SKIRT * STAR_SKIRT), core = 0.9f;
-    const vf radius = radius_of(size), lee = 1.0f + 0.36f * vf_clamp((x + z) / radius, -0.8f, 1);
+    const float skirt = 1 / (STAR_SKIRT * STAR_SKIRT), core = 1.0f;
+    const vf radius = radius_of(size),
+             lee = 1.0f + 0.36f * vf_clamp((1.3f * x + 0.6f * z) / radius, -0.8f, 1);
     const vf rate = lee / (radius * radius), out = (x * x + z * z) * rate;
     const vf dome = positive(1.0f - skirt * out), peak = 1.0f / (1.0f + core * out);
     const vf mound = size * dome * dome * peak;
@@ -175,9 +176,9 @@ static void add_stars(spot at, vf amount, vf crested, const sway *s, forms *f)
     const cell c = cell_at(at, STAR_SPACING, STAR_SPACING);
     const phasor region = waves(at, 4, 120, 120, 0, 0, 0.003f);
     const phasor drift = waves(at, 14, 97, 97, 0, 0, 0.004f);
-    const vf trend = 0.13f * drift.real.value + 0.25f;
+    const vf trend = 0.04f * drift.real.value + 0.42f;
     const vf v = c.v + 0.55f * drift.imaginary.value, middle = vf_floor(v);
-    const vf lump_x = 0.62f * s->lumps.real.value, lump_z = 0.62f * s->lumps.imaginary.value;
+    const vf lump_x = 0.52f * s->lumps.real.value, lump_z = 0.52f * s->lumps.imaginary.value;
     star nearest = {vf_all(0), vf_all(0), vf_all(1), vf_all(2), vu_all(0)};
     vf second = vf_all(2);
     sloped squares = level();
@@ -188,12 +189,12 @@ static void add_stars(spot at, vf amount, vf crested, const sway *s, forms *f)
         const vf whole = vf_floor(u);
         for (int i = -1; i <= 1; i++) {
             const vu dice = roll(c.column + (vu)(vi_truncate(whole) + i), row, at.salt + 6);
-            const vf x = (u - whole - ((float)i + 0.5f) - 0.2f * die(dice, 0)) * STAR_SPACING + lump_x;
+            const vf x = (u - whole - ((float)i + 0.5f) - 0.24f * die(dice, 0)) * STAR_SPACING + lump_x;
             const vf z =
                 (v - middle - ((float)j + 0.5f) - 0.22f * die(dice, 1)) * STAR_SPACING + lump_z;
-            const vf size = 0.8f + 0.22f * die(dice, 2) + 0.13f * region.real.value;
+            const vf size = 0.8f + 0.2f * die(dice, 2) + 0.1f * region.real.value;
             const vf out = length_of(x, z) / radius_of(size);
-            if (!any_of(1.2f * STAR_SKIRT + 1.1f - out))
+            if (!any_of(1.2f * STAR_SKIRT + 1.3f - out))
                 continue;
             const vm is_nearest = vf_less(out, nearest.out);
             second = vf_min(second, vf_max(out, nearest.out));
@@ -204,13 +205,14 @@ static void add_stars(spot at, vf amount, vf crested, const sway *s, forms *f)
             add_mound(x, z, size, &squares);
             const vf turns = chain_of(dice, trend), east = sine(turns + 0.25f), south = sine(turns);
             const vu more = stir(dice);
-            for (int side = 0; side < 2; side++) {
-                const vf apart =
-                    radius_of(size) * (side ? 1.0f : -1.0f) * (0.8f + 0.2f * die(more, side));
-                const vf share = 0.85f * vf_ramp(-1.1f, 1.0f,
-                                                 die(more, 2 + side) + 0.5f * region.imaginary.value +
-                                                     0.4f * region.real.value);
-                const vf veer = 0.45f * die(dice, side);
+            /* Its tail. */
+            for (int n = 0; n < 2; n++) {
+                const vf apart = radius_of(size) * ((n ? 1.4f : 0.78f) + 0.15f * die(more, n));
+                const vf share =
+                    (n ? 0.62f : 0.85f) * vf_ramp(-1.5f, 0.9f,
+                                                  die(more, 2 + n) + 0.5f * region.imaginary.value +
+                                                      0.3f * region.real.value);
+                const vf veer = 0.4f * die(dice, n);
                 add_mound(x - apart * (east - veer * south), z - apart * (south + veer * east),
                           size * share, &squares);
             }
@@ -224,7 +226,7 @@ static void add_stars(spot at, vf amount, vf crested, const sway *s, forms *f)
     const phasor swells = waves(at, 18, 2.9f, 3.1f, 0.12f, 0, 0.2f);
     f->plinth =
         plus(f->plinth, FFL_LITERAL(sloped){swells.real.value + 1.0f, swells.real.x, swells.real.z},
-             amount * (0.02f + 0.08f * vf_min(height, vf_all(0.3f))));
+             amount * (0.027f + 0.1f * vf_min(height, vf_all(0.3f))));
     const vf armed = amount * crested * vf_ramp(0.04f, 0.7f, second - nearest.out);
     if (any_of(armed))
         add_arms(nearest, armed, trend, &s->bends, f);
