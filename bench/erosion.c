@@ -1,6 +1,8 @@
 /* Eroded land: warm tiles, cold starts and whole commands. */
 #include "bench.h"
 
+#include "farfell/io.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,16 +57,49 @@ static double time_tiles(ffl_window all, float *out)
     return took;
 }
 
-static double time_cold(ffl_window window, int threads, float *out)
+static ffl_world *open_preset(ffl_context *context, const char *preset)
+{
+    ffl_recipe *recipe;
+    ffl_world *world;
+    MUST(ffl_recipe_open(context, preset, NULL, &recipe, &error));
+    MUST(ffl_world_create(recipe, &world, &error));
+    ffl_recipe_destroy(recipe);
+    return world;
+}
+
+/* Of a preset, or with NULL of ISLANDS. */
+static double time_cold(const char *preset, ffl_window window, int threads, float *out)
 {
     ffl_context *context = bench_context(threads);
-    ffl_world *world = bench_world(context, 1, ISLANDS);
+    ffl_world *world = preset ? open_preset(context, preset) : bench_world(context, 1, ISLANDS);
     double start = bench_wall();
     sample(world, window, out);
     double took = bench_wall() - start;
     ffl_world_destroy(world);
     ffl_context_destroy(context);
     return took;
+}
+
+static void compare_threads(const char *name, const char *preset, ffl_window window, float *out)
+{
+    double one = 1e30, two = 1e30;
+    for (int run = 0; run < (preset ? 3 : RUNS); run++) {
+        one = fmin(one, time_cold(preset, window, 1, out));
+        two = fmin(two, time_cold(preset, window, 2, out));
+    }
+    bench_report(name, one / two, "x one thread", AT_LEAST, 1.8, "%.2f against %.2f s", two, one);
+}
+
+/* The window is the one that `farfell map` chooses. */
+static void compare_threads_on_map(const char *name, const char *preset, float *out)
+{
+    ffl_context *context = bench_context(2);
+    ffl_world *world = open_preset(context, preset);
+    ffl_window window = {0};
+    MUST(ffl_world_find_window(world, &window, NULL, &error));
+    ffl_world_destroy(world);
+    ffl_context_destroy(context);
+    compare_threads(name, preset, window, out);
 }
 
 static bench_usage least_of(const char *const *arguments)
@@ -104,15 +139,13 @@ BENCH_SUITE("erosion", bench_erosion)
     time_processes();
     const double samples = (double)fine.width * fine.height;
     float *out = bench_allocate((size_t)samples * sizeof *out);
-    double tiles = 1e30, one = 1e30, two = 1e30;
-    for (int run = 0; run < RUNS; run++) {
+    double tiles = 1e30;
+    for (int run = 0; run < RUNS; run++)
         tiles = fmin(tiles, time_tiles(fine, out));
-        one = fmin(one, time_cold(wide, 1, out));
-        two = fmin(two, time_cold(wide, 2, out));
-    }
     bench_report("256 x 256 tiles at 2 m, parents cached", tiles / samples / bench_yardstick(),
                  "yardsticks", AT_MOST, 0.25, "%.1f ns a sample", 1e9 * tiles / samples);
-    bench_report("A cold island at 8 m, two threads", one / two, "x one thread", AT_LEAST, 1.8,
-                 "%.2f against %.2f s", two, one);
+    compare_threads("A cold island at 8 m, two threads", NULL, wide, out);
+    compare_threads_on_map("A cold map of islands, two threads", "islands", out);
+    compare_threads_on_map("A cold map of lowlands, two threads", "lowlands", out);
     free(out);
 }

@@ -298,7 +298,8 @@ static bool has_plain_valleys(const ffl_land *land)
 {
     const ffl_land_settings *s = &land->settings;
     return !ffl_is_continent(land) && s->lowland == 0 && !ffl_is_driven(&s->drives.youth) &&
-           !ffl_is_driven(&s->drives.folds) && !ffl_is_driven(&s->drives.faults);
+           !ffl_is_driven(&s->drives.folds) && !ffl_is_driven(&s->drives.faults) &&
+           !ffl_is_driven(&s->drives.ice);
 }
 
 ffl_status ffl_flood_level(ffl_job *job, ffl_terrain *t, int *spill)
