@@ -9,7 +9,7 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 1700
+  height: 1850
   ice: 1
   faults: 0.6
   fold_width: 5000

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const float APART_M = 1350; /* on average, where all is in their favour */
+static const float APART_M = 1550; /* on average, where all is in their favour */
 static const float BOWL_M = 480;   /* of a floor */
 static const float SUNK = 0.35f;   /* a floor's depth at its middle, against the face's fall over it */
 static const float BACK_SLOPE = 0.9f;

@@ -5,22 +5,23 @@
 #include <string.h>
 
 static const float TRIM_LINE = 0.32f;  /* of the relief */
-static const float SHEET_TRIM = 0.32f; /* which a sheet adds */
+static const float SHEET_TRIM = 0.25f; /* which a sheet adds */
 static const float MASSIF_M = 1600; /* a massif sheds its ice, so the line is lower on one this wide */
 static const float PROUD_M = 1800;  /* standing this far out of it counts as the whole relief */
 static const float CREST_BLUR_M = 330;
 static const float CREST = 1;     /* hard crests stand this much further out of their faces */
-static const float TOWERS = 0.9f; /* and vary by this much along their length */
+static const float TOWERS = 0.7f; /* and vary by this much along their length */
 static const float POLISH = 0.9f; /* the share of a spur that is ground off */
 static const float CREEP = 0.3f;  /* and that soil has lost, where there was no glacier */
-static const float FRET_M = 125;  /* how far a crest strays to either side */
+static const float FRET_M = 75;  /* how far a crest strays to either side */
 
-static const float KNOBS_M = 35;
-static const float JOINTS_M = 38;
+
+static const float KNOBS_M = 25;
+static const float JOINTS_M = 28;
 static const float BED_M = 420; /* from one band of cliffs to the next */
-static const float LEDGES = 0.35f;
-static const float SPARED = 0.9f; /* the share of its ravines that smoothed ground lacks */
-static const float SHEET_SPARED = 0.85f;
+static const float LEDGES = 0.2f;
+static const float SPARED = 0.8f; /* the share of its ravines that smoothed ground lacks */
+static const float SHEET_SPARED = 0.7f;
 /* These tell finer levels which ground is bare rock, and which is smoothed. */
 static const float ROCK_STEEPNESS = 1.5f;
 static const float TILL_STEEPNESS = 0.13f;
@@ -157,18 +158,18 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float crest = hard[i] * bare * proud / (proud + 60 * scale) * (CREST + TOWERS * knobs[i]);
         const float scoured = ffl_maxf(ffl_ramp(-0.2f, 0.15f, above[i]), sheet) *
                               (0.3f + 0.7f * hard[i]) * (0.4f + 0.6f * iced);
-        const float rough = KNOBS_M * ffl_maxf(slope[i], 0.4f * sheet) * (0.15f + scoured) * knobs[i] -
+        const float rough = KNOBS_M * ffl_maxf(slope[i], 0.4f * sheet) * scoured * knobs[i] -
                             JOINTS_M * iced * scoured * joints[i];
         const float ledge = LEDGES * bed * hard[i] * ffl_ramp(-0.25f, 0, above[i]) * slope[i] *
                             ledge_at((height[i] + 2 * beds[i]) / bed + 0.1f * knobs[i]);
         const float crept = (1 - iced) * (1 - hard[i]);
-        const float change = proud * (crest - POLISH * polish - CREEP * crept) + scale * rough + ledge;
+        const float change = proud * (crest - POLISH * (1 - 0.3f * sheet) * polish - CREEP * crept) + scale * rough + ledge;
         height[i] = ffl_minf(height[i] + share * change, high);
         const float rock = ffl_maxf(steepness[i], ROCK_STEEPNESS * slope[i]);
         const float own =
             ffl_lerp(rock, ffl_minf(steepness[i], TILL_STEEPNESS), ffl_minf(1.3f * polish, 1));
         steepness[i] = ffl_lerp(steepness[i], own, share * is_solved);
-        slope[i] = share * (1.2f - hard[i]) * (1 - SPARED * polish) * (1 - SHEET_SPARED * sheet);
+        slope[i] = share * (1.2f - 0.75f * hard[i]) * (1 - SPARED * polish) * (1 - SHEET_SPARED * sheet);
     }
     return FFL_OK;
 }

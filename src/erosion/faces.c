@@ -8,11 +8,11 @@
 
 static const float ROOF_BLUR_M = 500;
 static const float ROOF_M = 650;       /* above the mean ground, where that slopes by 1 */
-static const float SHEET_ROOF_M = 450; /* under a sheet, where it is left as the upland */
+static const float SHEET_ROOF_M = 700; /* under a sheet, where it is left as the upland */
 static const float UPLAND_HILLS_M = 700;
 static const float FACE_SLOPE = 0.85f;  /* of the talus */
-static const float SHEET_SLOPE = 0.33f; /* the share by which the walls under a sheet are steeper */
-static const float ROCK_SPREAD = 1.1f;  /* of that slope, from one rock to the next */
+static const float SHEET_SLOPE = 0.22f; /* the share by which the walls under a sheet are steeper */
+static const float ROCK_SPREAD = 0.95f;  /* of that slope, from one rock to the next */
 static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
