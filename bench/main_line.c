@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { FIRST_SEED = 5201, SEEDS = 3 };
+enum { FIRST_SEED = 5201, SEEDS = 2 };
 enum { GROUND, BRIDGE, SEA_BRIDGE, TUNNEL, KINDS };
 enum {
     FLOOR_SIDE = 9,

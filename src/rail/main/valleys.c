@@ -128,10 +128,10 @@ static ffl_status find_ways(ffl_job *job, const ffl_chart *c, bool is_open, ways
         if (w->heap.count + 2 * FFL_NEIGHBOURS > w->room)
             tidy_heap(w, done);
         for (int n = 0; n < FFL_NEIGHBOURS; n++) {
-            const int across = FFL_NEIGHBOUR_OFFSETS[n][0], down = FFL_NEIGHBOUR_OFFSETS[n][1];
-            const float length = (float)(c->cell * xz_length((ffl_xz){across, down}));
-            offer_step(w, at, across, down, length);
-            offer_tunnel(w, at, across, down, length);
+            const int8_t *way = FFL_NEIGHBOUR_OFFSETS[n];
+            const float length = (float)(c->cell * xz_length((ffl_xz){way[0], way[1]}));
+            offer_step(w, at, way[0], way[1], length);
+            offer_tunnel(w, at, way[0], way[1], length);
         }
     }
     return ffl_job_poll(job);
