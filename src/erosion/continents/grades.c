@@ -5,6 +5,8 @@
 
 enum { RUN = 256 };
 
+/* Smaller streams stay steep, so that the land between large valleys stands up as massifs. */
+static const float EASED_KM2 = 28;
 static const float FJORD_SHARE =
     0.25f; /* of its fall from the table that a river keeps under the sea */
 
@@ -21,7 +23,7 @@ static void find_rises(const float *restrict slope, const float *restrict catchm
 {
     for (int n = 0; n < count; n++) {
         const float km2 = 1e-6f * catchment[n], table = r->table[n], large = km2 / (km2 + 6);
-        r->eased[n] = r->run[n] * slope[n] * (1 - r->ease[n] * large);
+        r->eased[n] = r->run[n] * slope[n] * (1 - r->ease[n] * km2 / (km2 + EASED_KM2));
         r->young[n] = r->run[n] * ffl_minf(7 / km2 + 0.0012f + 2.4e-6f * table, r->wall[n]);
         /* Even on top, streams have sunk a little, which gathers them into valleys. */
         r->top[n] = table - ffl_minf(0.3f * table, 50 + 0.05f * table) *

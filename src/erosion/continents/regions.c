@@ -10,6 +10,7 @@ static const float INLAND_RATE = 1.3f;  /* plate sizes from the coast, for a buo
 static const float RANGE_SHARE = 0.29f; /* of the highest peaks: the target of the strongest range */
 static const float TABLE_SHARE = 0.62f; /* and the height of the highest plateau */
 static const float ROOT_SHARE = 0.36f;  /* and of the ground under that range */
+static const float TABLE_HILLS = 0.13f; /* of its height: the hills that rain makes of a tableland */
 static const float PLAIN_M = 24, HILLS_M = 380; /* the targets of the land between the belts */
 static const float FOLDED_M = 620, FJORD_M = 420;
 static const float WARMTH_C = 14; /* the most that a region is warmer or colder than the mean */
@@ -120,12 +121,14 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
                  FOLDED_M * small * traits[FFL_TRAIT_FOLDS]);
 
     const float swell = noise[FFL_REGION_TABLES], ashore = ffl_ramp(-40e3f, 160e3f, inland);
-    const float tableland = ffl_ramp(0.27f, 0.34f, swell) * (0.5f + swell) * calm;
+    const float tableland = ffl_ramp(0.27f, 0.34f, swell + 0.09f * massif) * (0.5f + swell) * calm;
     const float lifted = TABLE_SHARE * height * p->tectonics * b->plateau * (1 - 0.6f * b->rift);
     const float table = small * (1250 * tableland + 420 * ffl_ramp(-0.1f, 0.55f, swell) * calm);
     traits[FFL_TRAIT_TABLE] =
         ffl_lerp(ashore * (lifted + table * (1 - b->plateau)), p->basin_level + 14, sunk);
     traits[FFL_TRAIT_TABLE] *= 1 + 0.14f * massif * (1 - sunk);
+    traits[FFL_TRAIT_TARGET] += TABLE_HILLS * traits[FFL_TRAIT_TABLE] * (1 - sunk) * (1 - b->plateau) *
+                                ffl_ramp(0.2f, 0.6f, traits[FFL_TRAIT_MOISTURE]);
     traits[FFL_TRAIT_YOUTH] = ffl_ramp(350, 900, traits[FFL_TRAIT_TABLE]) *
                               ffl_ramp(0.3f, 0.1f, range) *
                               ffl_ramp(0.55f, 0.3f, traits[FFL_TRAIT_MOISTURE]);
