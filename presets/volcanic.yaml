@@ -18,9 +18,9 @@ height:
   youth: 0.6
   volcanoes: 1
   soil: 0.5
-  sediment: 0.3
+  sediment: 0.12
   ruggedness: 0.45
-  rivers: 0.3
+  rivers: 0.15
   lakes: 0
   waves: 0.3
   cliffs: 0

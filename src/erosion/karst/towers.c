@@ -10,6 +10,7 @@
 #include <string.h>
 
 static const float TOWER_SPACING_M = 400, TOWER_REACH_M = 1000;
+static const float RIDGE_SPACING_M = 950, RIDGE_REACH_M = 1400; /* the furthest of all */
 static const float PINNACLE_SPACING_M = 240, PINNACLE_REACH_M = 700;
 static const float SINKHOLE_SPACING_M = 170, SINKHOLE_REACH_M = 130;
 static const float CORRIDOR_SPACING_M = 1900, CORRIDOR_REACH_M = 2600;
@@ -121,15 +122,15 @@ static float gullied(way out, const way twists[2])
 static void raise_hill(const dissolving *d, site s, hill h, float reach)
 {
     const way joint = pick_joint(d, &s, 15), twists[2] = {any_way(&s), any_way(&s)};
-    const float tilt = 0.7f * (next_unit(&s) - 0.5f),
+    const float tilt = ffl_minf(0.7f, 140 / h.length) * (next_unit(&s) - 0.5f),
                 fluted = 0.25f + 0.45f * ffl_ramp(1, 2.5f, h.slope);
     /* Samples that are too far apart for a sheer side get about its mean. */
     const float blur = h.slope * ffl_maxf(cell_size(d->level) - 24, 0);
     h.slope *= h.top / sqrtf(h.top * h.top + blur * blur);
     h.top -= ffl_minf(0.3f * blur, 0.2f * h.top);
     const float room = ffl_minf(s.rock.room, reach), sway = ffl_minf(0.1f * room, 0.22f * h.top);
-    h.length = ffl_minf(h.length, 0.26f * room);
-    const float wanted = foot_of(&h, h.top + 0.35f * h.length) / (1 - LUMPS);
+    h.length = ffl_minf(h.length, 0.4f * room);
+    const float wanted = foot_of(&h, h.top + fabsf(tilt) * h.length) / (1 - LUMPS);
     const float squeeze = ffl_maxf(wanted / (room - h.length - 1.42f * sway), 1);
     const float lowered = ffl_minf(CLIFF / (squeeze * h.slope), 1), widest = wanted / squeeze;
     const ffl_box near = samples_within(d, &s, h.length + widest + 1.42f * sway);
@@ -180,8 +181,20 @@ static void raise_tower(const dissolving *d, site s)
         s.rock.room < 70)
         return;
     const float size = next_unit(&s);
-    const hill h = hill_for(&s, 110 + 130 * size * (0.4f + 0.6f * size));
+    const hill h = hill_for(&s, 95 + 165 * size * (0.3f + 0.7f * size * size));
     raise_hill(d, s, h, TOWER_REACH_M);
+}
+
+/* Between two joints that lie close, the cones have not yet parted. */
+static void raise_ridge(const dissolving *d, site s)
+{
+    if (next_unit(&s) >= 0.75f * ffl_towers_grown(s.rock.amount) * ffl_ramp(0.38f, 0.6f, s.rock.mass) ||
+        s.rock.room < 300)
+        return;
+    const float height = 130 + 110 * next_unit(&s);
+    hill h = hill_for(&s, height);
+    h.length = 300 + 260 * next_unit(&s);
+    raise_hill(d, s, h, RIDGE_REACH_M);
 }
 
 /* Lesser peaks stand among the towers and on their shoulders, and are the last to go from a plain. */
@@ -289,6 +302,7 @@ static ffl_status dissolve(ffl_job *job, const ffl_landmass *m, ffl_landmass_nam
     if (!bed.rock)
         return FFL_OK;
     each_site(d, &bed, &(landform){"towers", TOWER_SPACING_M, TOWER_REACH_M, raise_tower});
+    each_site(d, &bed, &(landform){"ridges", RIDGE_SPACING_M, RIDGE_REACH_M, raise_ridge});
     each_site(d, &bed, &(landform){"pinnacles", PINNACLE_SPACING_M, PINNACLE_REACH_M, raise_pinnacle});
     if (d->level <= COARSEST_SINKHOLES)
         each_site(d, &bed, &(landform){"sinkholes", SINKHOLE_SPACING_M, SINKHOLE_REACH_M, sink_hole});
@@ -328,7 +342,7 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
                     planes + 2 * count,
                     planes + 3 * count};
     const ffl_box near =
-        box_grown(box_coarser(box, solved - level), (int)(TOWER_REACH_M / cell_size(solved)) + 1);
+        box_grown(box_coarser(box, solved - level), (int)(RIDGE_REACH_M / cell_size(solved)) + 1);
     FFL_TRY(ffl_each_landmass_near(job, land, near, solved, dissolve, &d));
     int has_hills = 0;
     for (size_t i = 0; i < count; i++)

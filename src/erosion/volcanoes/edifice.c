@@ -7,7 +7,7 @@
 static const float CRATER = 0.036f, SHIELD_CRATER = 0.085f, CALDERA = 0.25f;
 static const float SWALES = 0.0003f; /* the height of those that even a smooth apron has */
 static const float STRAIGHT = 0.14f; /* within this, a cone lies at the angle of repose */
-static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.7f; /* slopes */
+static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.6f; /* slopes */
 
 enum { LUMPS, LOBES, HUMMOCKS, PATTERNS };
 /* How far each noise is read in a radius. That of the hummocks has one octave, about 7 wide. */
@@ -44,10 +44,11 @@ static void collapse(const ffl_volcano *v, float out, float along, float aside,
     float unused;
     const float rim = flank(v, CALDERA, &unused), floor = ffl_lerp(v->base, rim, 0.56f);
     const float shore = CALDERA * v->radius - (rim - floor) / CALDERA_WALL;
-    const float bays = 0.27f * noise[LUMPS] + 0.07f * noise[LOBES];
+    const float bays = 0.4f * noise[LUMPS] + 0.3f * noise[LOBES] + 0.05f * noise[HUMMOCKS];
     const float past = out * v->radius * (1 + bays) - shore;
     const float gorge = floor +
-                        (0.75f + 0.2f * noise[LOBES]) * fabsf(aside + 0.45f * shore * noise[LUMPS]) -
+                        (0.6f + 0.15f * noise[HUMMOCKS]) *
+                            fabsf(aside + 0.45f * shore * (noise[LUMPS] + 0.7f * noise[LOBES])) -
                         0.07f * ffl_maxf(along - shore, 0) + ffl_maxf(-along, 0);
     e->ground = ffl_minf(e->ground, floor + CALDERA_WALL * ffl_maxf(past, 0));
     e->ground =
@@ -55,9 +56,10 @@ static void collapse(const ffl_volcano *v, float out, float along, float aside,
     e->basin = 0.3f * (rim - floor) * ffl_ramp(0, -0.4f * shore, past);
     e->wear *= ffl_ramp(0, 0.3f * shore, past);
     /* A new cone rises from the floor, away from the notch. */
-    const float x = along + 0.4f * shore, size = shore * (0.8f - 0.6f * v->age);
-    const float cone =
-        0.5f * (size - sqrtf(x * x + aside * aside) * (1 + 0.4f * noise[LUMPS])) - 0.1f * size;
+    const float x = along + 0.4f * shore, size = shore * (1 - 0.9f * v->age);
+    const float cone = 0.5f * (size - sqrtf(x * x + aside * aside) *
+                                          (1 + 0.5f * noise[LOBES] + 0.15f * noise[HUMMOCKS])) -
+                       0.1f * size;
     e->ground = ffl_maxf(e->ground, cone > 0 ? floor + cone : e->ground);
     e->basin = ffl_minf(e->basin, ffl_maxf(-cone, 0));
     e->crater = 2.2f * ffl_maxf(cone - 0.28f * size, 0);

@@ -11,6 +11,7 @@ static const float CONE_RADII = 3.85f; /* a cone's radius over its height: 33 de
 static const float SHIELD_RADII = 9;
 static const float SPACING = 1.65f; /* of the squares, in radii of the largest cone */
 
+static const float APRON = 0.008f;  /* how high its foot stands over the land, in radii */
 static const float SMALLEST = 0.2f; /* of that radius */
 
 enum { LESSER_CONES = 2 };
@@ -65,7 +66,7 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
     };
     v.radius = ffl_minf(largest * (0.72f + 0.28f * next_unit(&dice)), 1.2f * room);
     const float sea = ffl_maxf(land->base, land->settings.sea_level);
-    v.base = ffl_clampf(0.8f * ((float)s.ground - sea), 0, 0.03f * room);
+    v.base = ffl_clampf(0.8f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.03f * room);
     v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
                         ffl_maxf(land->ceiling - v.base, 0));
     v.base += sea;

@@ -11,9 +11,9 @@ static const float MEAN_RIDGE = 0.42f; /* their mean depth, as a share of their 
 static const float FLOOR = 0.16f;      /* the least share of the way between ridges that is bare */
 static const float WAVE_SPACING = 9, WAVE_HEIGHT = 0.5f;
 static const float LINEAR_SPACING = 11.5f, LINEAR_PLINTH = 0.4f, LINEAR_CREST = 0.27f;
-static const float STAR_SPACING = 9.8f, STAR_PLINTH = 0.57f, STAR_PEAK = 0.55f, STAR_RADIUS = 3.6f;
+static const float STAR_SPACING = 9.8f, STAR_PLINTH = 0.64f, STAR_PEAK = 0.53f, STAR_RADIUS = 3.6f;
 static const float STAR_SKIRT = 1.42f; /* in radii */
-static const float SPUR_HEIGHT = 0.3f;
+static const float SPUR_HEIGHT = 0.25f;
 
 /* The fields of a vector of places. */
 typedef struct forms {

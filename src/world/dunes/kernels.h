@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 /* No sand lies deeper than this. */
-#define FFL_DEEPEST_SAND 1.4f
+#define FFL_DEEPEST_SAND 1.55f
 
 /* The slope of a slip face: 32.6 degrees. */
 #define FFL_REPOSE 0.64f
