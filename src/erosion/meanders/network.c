@@ -57,15 +57,16 @@ static int nearest_within(const ffl_network *net, float x, float z, float radius
     const ffl_box near = box_overlap(
         box_grown((ffl_box){ffl_floor(x + 0.5f), ffl_floor(z + 0.5f), 1, 1}, (int)radius + 1),
         (ffl_box){0, 0, box.w, box.h});
+    float least = radius * radius;
     int best = -1;
     for (int64_t row = near.z; row < near.z + near.h; row++)
         for (int64_t column = near.x; column < near.x + near.w; column++)
             for (int n = first_at(net, row * box.w + column); n >= 0; n = net->laid[n].housemate) {
                 const ffl_river_node *node = &net->laid[n].node;
-                const float apart = distance_to(node, x, z);
-                if ((apart < radius || (apart == radius && n < best)) &&
-                    (!from || may_join(from, node))) {
-                    radius = apart;
+                const float east = node->channel_x - x, south = node->channel_z - z;
+                const float apart = east * east + south * south;
+                if (apart <= least && (apart < least || n < best) && (!from || may_join(from, node))) {
+                    least = apart;
                     best = n;
                 }
             }

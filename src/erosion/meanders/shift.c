@@ -16,6 +16,9 @@ enum { SHORTEST_REACH = 8, SHORTEST_OXBOW = 8, BELT_POINTS = 6 }; /* in nodes */
 enum { DRAFTS = 64 };
 
 static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle of its low ground */
+/* In widths of the river, or some forty meanders. It then runs straight a while, and another thread can
+ * take the next reach. */
+static const float LONGEST_REACH = 450;
 static const float SEARCH_CELLS = 14;
 static const float TIE_WIDTH = 0.05f; /* of the oxbow's */
 
@@ -111,10 +114,15 @@ static ffl_status lay_stem(ffl_job *job, const shifting *s, ffl_draft *d, int nu
 /* Counts them, and lists them unless `reaches` is NULL. */
 static int find_reaches(const shifting *s, const int *stem, int length, ffl_reach *reaches)
 {
+    const ffl_terrain *t = s->net.t;
+    float widths = 0;
     int count = 0;
     for (int i = 0, loose = 0; i <= length; i++, loose++) {
-        if (i < length && ffl_may_wander(&s->migration, stem[i]))
+        if (i < length && widths < LONGEST_REACH && ffl_may_wander(&s->migration, stem[i])) {
+            widths += ffl_maxf(cell_size(t->level) / t->nodes[stem[i]].width, 1);
             continue;
+        }
+        widths = 0;
         if (loose >= SHORTEST_REACH && reaches)
             reaches[count] = (ffl_reach){.nodes = stem + i - loose, .length = loose};
         count += loose >= SHORTEST_REACH;
