@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LEAST_PARTED = 1 << 14 }; /* samples of land */
+enum { LEAST_PARTED = 1 << 13 }; /* samples of land */
 
 /* The rows of a band that are at least `rim` from the terrain's top and bottom. */
 static void inner_rows(const ffl_terrain *t, ffl_box band, int rim, int *first, int *end)

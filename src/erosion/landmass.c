@@ -66,19 +66,31 @@ static void copy_waters(const ffl_terrain *t, const ffl_landmass *m)
         memcpy((float *)m->lake_levels, t->lake_levels, (size_t)t->lake_count * sizeof(float));
     for (int n = 0; n < t->river_lake_count; n++)
         ((ffl_river_lake *)m->river_lakes)[n] = t->river_lakes[n];
-    if (t->node_count > 0)
-        memcpy((ffl_river_node *)m->nodes, t->nodes, (size_t)t->node_count * sizeof *t->nodes);
-    for (int row = 0, n = 0; row <= t->box.h; row++) {
-        while (n < t->node_count && t->nodes[n].sample < row * t->box.w)
-            n++;
-        ((int *)m->row_nodes)[row] = n;
-    }
+    ((int *)m->row_nodes)[t->box.h] = t->node_count;
 }
 
-static ffl_status copy_planes(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *landmass)
+static int first_node_from(const ffl_terrain *t, int sample)
+{
+    int low = 0;
+    for (int high = t->node_count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (t->nodes[middle].sample < sample)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static ffl_status copy_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *landmass)
 {
     (void)job;
-    const ffl_planes *to = &((ffl_landmass *)landmass)->planes;
+    const ffl_landmass *m = landmass;
+    for (int row = first / band.w, n = first_node_from(t, first); row < first / band.w + band.h; row++)
+        for (((int *)m->row_nodes)[row] = n;
+             n < t->node_count && t->nodes[n].sample < (row + 1) * band.w; n++)
+            ((ffl_river_node *)m->nodes)[n] = t->nodes[n];
+    const ffl_planes *to = &m->planes;
     for (int i = 0; i < to->count; i++) {
         size_t bytes = to->names[i]->bytes, at = (size_t)first * bytes;
         memcpy((char *)to->values[i] + at, (char *)t->planes.values[i] + at, box_count(band) * bytes);
@@ -99,7 +111,7 @@ static ffl_status keep(ffl_job *job, ffl_terrain *t, void **result, size_t *byte
         return FFL_FAIL_MEMORY(job->error);
     relink(memcpy(*result, &p, sizeof p));
     copy_waters(t, *result);
-    ffl_status status = ffl_each_band(job, t, copy_planes, *result);
+    ffl_status status = ffl_each_band(job, t, copy_band, *result);
     if (status != FFL_OK)
         ffl_free(job->context, *result);
     return status;

@@ -10,9 +10,9 @@ static const float WIDTH_AT_KM2 = 3, WIDEST = 160;
 static const float MEANDER_WIDTHS = 13; /* a meander's length, in widths of its river */
 static const float MOST_SWING = 2.2f;   /* cells to either side of the valley's middle */
 
-enum { SMOOTHING_ROUNDS = 8, NODES_IN_RUN = 1024, BRANCHES_IN_RUN = 64 };
+enum { SMOOTHING_ROUNDS = 8, NODES_IN_RUN = 1024, BRANCHES_IN_RUN = 16 };
 
-static const float MAIN_CELLS = 8192; /* of catchment; threads share the rivers that are smaller */
+static const float MAIN_CELLS = 4096; /* of catchment; threads share the rivers that are smaller */
 
 /* Whether a river runs through each sample. */
 static const ffl_plane MARKS = {sizeof(uint8_t), .kept = false};

@@ -78,7 +78,7 @@ static void erode(const ffl_banks *banks)
     float felt = 0, last = 0;
     for (int i = 1; i < b.count - 1; i++) {
         const float bend = b.bend[i];
-        b.felt[i] = felt = felt + b.memory[i] * (0.5f * (bend + last) - felt);
+        b.felt[i] = felt = (1 - b.memory[i]) * felt + 0.5f * b.memory[i] * (bend + last);
         last = bend;
     }
     for (int i = 1; i < b.count - 1; i += FFL_LANES)
