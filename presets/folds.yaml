@@ -7,7 +7,7 @@ view_size: 32768
 view_on: rivers
 height:
   type: landmasses
-  size: 110000
+  size: 102400
   land: 0.6
   height: 1000
   fold_width: 10000

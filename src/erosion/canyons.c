@@ -3,7 +3,7 @@
 #include "erosion/upland.h"
 
 static const float MOST_LIFTED = 0.9f; /* of the target, for the youngest land */
-static const float KEEN = 1.6f;        /* on land 100 km wide and 1 km high */
+static const float KEEN = 1.7f;        /* on land 100 km wide and 1 km high */
 static const float KEEN_ON_CONTINENTS = 3;
 static const float BEDDED_WALL = 0.45f; /* of the talus: the mean slope of cliffs and benches */
 static const float RAVINES_M = 380;

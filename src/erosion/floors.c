@@ -8,7 +8,7 @@
 static const float HALF_WIDTH_M = 80;
 static const float HALVING_SLOPE = 0.045f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.0016f;  /* of a floor, toward its river */
-static const float BLUFF_SLOPE = 0.42f;
+static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
 static const float SCAR_M = 1300; /* the width of the bite that a meander takes from a bluff */

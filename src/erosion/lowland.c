@@ -10,7 +10,7 @@ static const float FRONT = 0.3f;
 
 static const float PLAIN_STEEPNESS =
     0.0075f; /* the most; so gentle that its streams run long and straight */
-static const float KEEN = 0.016f, WALL = 0.19f,
+static const float KEEN = 0.034f, WALL = 0.19f,
                    RAVINES_M = 380; /* of hills of HILLS_M, at a ruggedness of 0.5 */
 
 static float hills_of(const ffl_land *land)
@@ -90,8 +90,8 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         const float plain = ffl_minf(own, hills * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
         target[i] = ffl_lerp(plain, own, mountain);
         /* Some tracts are level between ravines, and others all ridge and valley. */
-        const float firm = ffl_maxf(1 + 0.8f * rock[i] + 0.7f * tracts[i], 0.75f);
-        const float lift = bold * plain * (1 - mountain) * ffl_maxf(1 - 0.5f * tracts[i], 0.3f);
+        const float firm = ffl_maxf(1 + 0.8f * rock[i] + 0.6f * tracts[i], 0.75f);
+        const float lift = bold * plain * (1 - mountain) * ffl_maxf(1 - 0.45f * tracts[i], 0.3f);
         ffl_add_upland(&uplands[i], (ffl_upland){.lift = lift,
                                                  .depth = lift,
                                                  .keen = keen * firm * firm,

@@ -9,13 +9,13 @@
 #include "erosion/continents/regions.h"
 #include "erosion/upland.h"
 
-static const float SOFT_ROCK = 0.08f, HARD_ROCK = 0.46f; /* of the target, for the land in balance */
-static const float RIDGE_LIFT = 0.5f;                    /* of the target */
+static const float SOFT_ROCK = 0.065f, HARD_ROCK = 0.46f; /* of the target, for the land in balance */
+static const float RIDGE_LIFT = 0.55f;                    /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SHALE_HILLS = 0.26f, LIMESTONE_HILLS = 0.13f; /* of the ridges */
+static const float SHALE_HILLS = 0.23f, LIMESTONE_HILLS = 0.11f; /* of the ridges */
 static const float CORE = 2.2f; /* the hardness of massive rock, over that of a ridge */
-static const float SOFT_KEEN = 0.017f, HARD_KEEN = 0.6f; /* for these metres of height times width: */
+static const float SOFT_KEEN = 0.024f, HARD_KEEN = 0.6f; /* for these metres of height times width: */
 static const float USUAL_SECTION = 430 * 9000;
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
@@ -151,7 +151,7 @@ static void add_beds(ffl_upland *u, float amount, float top, float width, float 
     ffl_add_upland(u, (ffl_upland){.lift = lift,
                                    .depth = lift,
                                    .keen = ffl_lerp(SOFT_KEEN, HARD_KEEN, hard) * keen,
-                                   .wall = ffl_lerp(0.3f, 0.6f * crowding, hard),
+                                   .wall = ffl_lerp(0.3f, 0.53f * crowding, hard),
                                    .ravines = 220 * ffl_maxf(1 + 2.5f * rock, 0.2f) * hard * amount,
                                    .hard = hard * amount});
 }

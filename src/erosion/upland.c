@@ -69,10 +69,11 @@ static void cut_back(ffl_terrain *t, const ffl_basins *b, void *user)
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q], next = b->sample[b->below[q]];
         const float run = cell * cells_to_receiver(t, b, q), below = t->height[next];
-        const float young =
-            below + (old[i] - old[next]) + run * uplands[i].keen * 1e6f / b->catchment[q];
-        t->height[i] =
-            ffl_maxf(ffl_minf(young, tops[i]), below + t->land->slack * cell * least_slope(below));
+        const float level = below + (old[i] - old[next]), room = ffl_maxf(tops[i] - level, 0);
+        const float young = run * uplands[i].keen * 1e6f / b->catchment[q];
+        /* It eases toward the top, so that its valley tapers to a head. */
+        const float cut = ffl_minf(level + young * room / (young + room + 1e-6f), tops[i]);
+        t->height[i] = ffl_maxf(cut, below + t->land->slack * cell * least_slope(below));
     }
 }
 

@@ -176,6 +176,18 @@ static void lowland_is_ground_to_walk_on(void **state)
     assert_near(most, 0.85, 0.1);
 }
 
+static void a_rugged_lowland_has_deep_valleys_but_gentle_streams(void **state)
+{
+#define PLAIN(rest)                                                                                    \
+    survey(*state,                                                                                     \
+           "radial radius=16000 inside=1 outside=-1; constant value=1; landmasses size=51000 "         \
+           "coast=@1 uplift=@2 lakes=0 height=500 lowland=1 sediment=0.5 ruggedness=" rest,            \
+           64)
+    assert_true(share_sloping(PLAIN("0"), 3, 8, 90) < 0.02);
+    assert_true(share_sloping(PLAIN("0.8"), 3, 8, 90) > 0.3);
+    assert_true(share_sloping(PLAIN("0.8"), 3, 0, 1) > 0.02);
+}
+
 static void sediment_makes_flat_floors(void **state)
 {
     const double without = share_sloping(survey(*state, COAST ISLAND "height=200", 16), 3, 0, 0.7f);
@@ -299,6 +311,7 @@ int main(void)
         cmocka_unit_test(soil_has_sharp_gullies_between_round_spurs_at_any_angle),
         cmocka_unit_test(streams_in_soil_have_pools_bars_and_cut_banks),
         cmocka_unit_test(lowland_is_ground_to_walk_on),
+        cmocka_unit_test(a_rugged_lowland_has_deep_valleys_but_gentle_streams),
         cmocka_unit_test(sediment_makes_flat_floors),
         cmocka_unit_test(rivers_on_sediment_meander_and_leave_oxbows),
         cmocka_unit_test(ice_leaves_fjords_and_lakes),
