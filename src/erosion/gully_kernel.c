@@ -28,8 +28,8 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
         full *= 1.0f + 0.7f * vf_load(p.round + i) * vf_ramp(0.08f, 0.25f, slope);
         if (p.is.on_hard > 0) {
             const vf soft = 1.0f - p.is.on_hard * vf_load(p.hard + i);
-            yield *= soft;
-            full *= 0.3f + 0.7f * soft;
+            yield *= 0.4f + 0.6f * soft;
+            full *= soft;
         }
         if (p.steepness) {
             /* It is from 0 to -1 on lava and ash, as they soak up more rain. */
@@ -112,8 +112,9 @@ static void gather(ffl_sheet *sheet, ffl_slopes *slopes)
             }
             in = vf_min(vf_lerp(in, vf_load(area + i), vf_all(keep)), vf_all(1e12f));
             vf_store(next_area + i, in);
+            /* The solve has fixed the levels of the rivers. */
             vf wanted = vf_load(p.deepest + i) * size_of(in * vf_load(p.yield + i)) *
-                        (1.0f - vf_ramp(0.5f * p.river_area, 1.5f * p.river_area, in));
+                        (1.0f - vf_ramp(0.4f * p.river_area, 1.15f * p.river_area, in));
             vf_store(next_depth + i, vf_min(wanted, below + vf_load(p.room + i)));
         }
         float *old = area;
@@ -179,61 +180,85 @@ FFL_INLINE knot knot_of(const ffl_sheet *s, const ffl_slopes *p, const step *fiv
     return k;
 }
 
-static void draw_link(const ffl_sheet *s, const ffl_slopes *p, int i)
+/* A gully from one knot to the next. Sizes are in cells. */
+typedef struct reach {
+    knot from, to;
+    float vee;   /* from its bed to its edge */
+    float blunt; /* the radius of its bed */
+    float bulge; /* of its sides, from 0 for straight ones */
+    float flat;  /* from its bed to the foot of its side, or 0 if it has no floor */
+} reach;
+
+static reach reach_from(const ffl_sheet *s, const ffl_slopes *p, int i)
 {
-    const int w = s->box.w;
     step path[6];
     path[2] = FFL_LITERAL(step){i, 0, 0};
     for (int n = 2; n > 0; n--)
-        path[n - 1] = stepped(path[n], way_up(s, p, path[n].i), w);
+        path[n - 1] = stepped(path[n], way_up(s, p, path[n].i), s->box.w);
     for (int n = 2; n < 5; n++)
-        path[n + 1] = stepped(path[n], way_at(p, path[n].i), w);
+        path[n + 1] = stepped(path[n], way_at(p, path[n].i), s->box.w);
     const knot a = knot_of(s, p, path), b = knot_of(s, p, path + 1);
+    const float area = s->planes[GROUND_AREA][i], power = area * p->yield[i], soil = p->round[i];
+    const float east = (float)(path[5].x - path[0].x), south = (float)(path[5].z - path[0].z);
+    const float fall = s->planes[GROUND_HEIGHT][path[0].i] - s->planes[GROUND_HEIGHT][path[5].i];
+    const float slope = fall / (s->cell * sqrtf(east * east + south * south + 1e-6f));
+    const float wide = 0.06f * (sqrtf(ffl_clampf(a.area, 0, 2 * area)) - 40) / s->cell;
+    const float flat = ffl_clampf(wide, 0, p->is.floor) * ffl_clampf(1.2f - 8 * slope, 0, 1) * soil;
+    const float grown = sqrtf(ffl_maxf(power - 1, 0) / (power + 3)) * ffl_maxf(1 - flat, 0);
+    return FFL_LITERAL(reach){a,
+                              b,
+                              ffl_lerp(1.3f, p->is.width, grown),
+                              p->is.blunt * soil * ffl_ramp(3e5f, 2e4f, a.area),
+                              0.4f * soil,
+                              flat > 0.3f ? flat : 0};
+}
+
+/* The whole cells within `width` of two places on one axis. */
+FFL_INLINE void span_of(float a, float b, float width, int most, int span[2])
+{
+    span[0] = ffl_maxi((int)(ffl_minf(a, b) - width + 64) - 63, -most);
+    span[1] = ffl_mini((int)(ffl_maxf(a, b) + width + 64) - 64, most);
+}
+
+static void draw_reach(const ffl_sheet *s, int i, reach r, int most)
+{
+    const knot a = r.from, b = r.to;
     const float east = b.east - a.east, south = b.south - a.south,
                 along = 1 / (east * east + south * south + 1e-6f);
-    const float power = s->planes[GROUND_AREA][i] * p->yield[i];
-    const float slope = (a.bed - b.bed) * sqrtf(along) / s->cell;
-    const float flat =
-        ffl_minf(0.05f * (sqrtf(ffl_minf(a.area, 2 * s->planes[GROUND_AREA][i])) - 50) / s->cell,
-                 p->is.floor) *
-        ffl_clampf(1.15f - 9 * slope, 0, 1) * p->round[i];
-    const bool has_floor = flat > 0.3f;
-    const float vee = 1.3f + (p->is.width - 1.3f) * sqrtf(ffl_maxf(power - 1, 0) / (power + 3)) *
-                                 ffl_clampf(1 - flat, 0, 1);
-    const float width = has_floor ? ffl_maxf(vee, flat + FFL_GULLY_WALL) : vee;
-    const float round = 0.4f * p->round[i],
-                blunt = p->is.blunt * p->round[i] * ffl_ramp(3e5f, 2e4f, a.area),
-                narrow = 1 / (sqrtf(vee * vee + blunt * blunt) - blunt);
-    const int most = ffl_gully_reach(&p->is);
-    const int top = ffl_maxi((int)(ffl_minf(a.south, b.south) - width + 64) - 63, -most),
-              bottom = ffl_mini((int)(ffl_maxf(a.south, b.south) + width + 64) - 64, most);
-    const int left = ffl_maxi((int)(ffl_minf(a.east, b.east) - width + 64) - 63, -most),
-              right = ffl_mini((int)(ffl_maxf(a.east, b.east) + width + 64) - 64, most);
-    for (int x = left; x <= right; x += FFL_LANES) {
+    const float narrow = 1 / (sqrtf(r.vee * r.vee + r.blunt * r.blunt) - r.blunt);
+    const float width = r.flat > 0 ? ffl_maxf(r.vee, r.flat + FFL_GULLY_WALL) : r.vee;
+    /* A floor comes in by degrees, and never bites deep into a steep side. */
+    const float bite = 0.6f * s->cell * ffl_ramp(0.3f, 1.5f, r.flat);
+    int columns[2], rows[2];
+    span_of(a.east, b.east, width, most, columns);
+    span_of(a.south, b.south, width, most, rows);
+    for (int x = columns[0]; x <= columns[1]; x += FFL_LANES) {
         const vf across = vf_from_int(vi_count() + x) - a.east;
-        const vm inside = vi_less(vi_count(), vi_all(right + 1 - x));
-        for (int z = top; z <= bottom; z++) {
-            const int at = i + z * w + x;
+        const vm inside = vi_less(vi_count(), vi_all(columns[1] + 1 - x));
+        for (int z = rows[0]; z <= rows[1]; z++) {
+            const int at = i + z * s->box.w + x;
             const float down = (float)z - a.south;
-            vf on = (across * east + down * south) * along, t = vf_clamp(on, 0, 1);
-            vf dx = across - t * east, dz = down - t * south, squared = dx * dx + dz * dz;
-            vf near = vf_max(1.0f - (vf_sqrt(squared + blunt * blunt) - blunt) * narrow, vf_all(0)),
-               depth = a.depth + t * (b.depth - a.depth);
-            vf old = vf_load(s->goal + at), h = vf_load(s->planes[GROUND_HEIGHT] + at);
-            vf goal = h - depth * near * (1.0f + round * (near - 1.0f));
-            if (has_floor) {
-                vf out = vf_sqrt(squared),
-                   wall = vf_clamp((flat + FFL_GULLY_WALL - out) * (1.0f / FFL_GULLY_WALL), 0, 1);
-                vf level = a.bed + vf_min(on, vf_all(1)) * (b.bed - a.bed) - 0.2f * depth +
-                           (0.03f * s->cell) * out;
-                goal = vf_min(goal, vf_lerp(h, vf_max(level, h - 0.6f * s->cell), wall * wall));
+            const vf on = (across * east + down * south) * along, t = vf_clamp(on, 0, 1);
+            const vf dx = across - t * east, dz = down - t * south, squared = dx * dx + dz * dz;
+            const vf share =
+                vf_max(1.0f - (vf_sqrt(squared + r.blunt * r.blunt) - r.blunt) * narrow, vf_all(0));
+            const vf depth = a.depth + t * (b.depth - a.depth);
+            const vf old = vf_load(s->goal + at), h = vf_load(s->planes[GROUND_HEIGHT] + at);
+            vf goal = h - depth * share * (1.0f + r.bulge * (share - 1.0f));
+            if (r.flat > 0) {
+                const vf out = vf_sqrt(squared),
+                         wall =
+                             vf_clamp((r.flat + FFL_GULLY_WALL - out) * (1.0f / FFL_GULLY_WALL), 0, 1);
+                const vf level = a.bed + vf_min(on, vf_all(1)) * (b.bed - a.bed) - 0.2f * depth +
+                                 (0.03f * s->cell) * out;
+                goal = vf_min(goal, vf_lerp(h, vf_max(level, h - bite), wall * wall));
             }
             vf_store(s->goal + at, vf_select(inside, vf_min(old, goal), old));
         }
     }
 }
 
-static void aim_for_gullies(ffl_sheet *s, ffl_slopes *p)
+static void aim(ffl_sheet *s, ffl_slopes *p)
 {
     judge_ground(s, p);
     choose_ways(s, p);
@@ -243,7 +268,7 @@ static void aim_for_gullies(ffl_sheet *s, ffl_slopes *p)
     for (int row = rim; row < s->box.h - rim; row++)
         for (int i = row * w + rim; i < (row + 1) * w - rim; i++)
             if (p->depth[i] > 0.003f * s->cell)
-                draw_link(s, p, i);
+                draw_reach(s, i, reach_from(s, p, i), ffl_gully_reach(&p->is));
 }
 
-const ffl_gully_kernels FFL_KERNELS(ffl_gully) = {aim_for_gullies};
+const ffl_gully_kernels FFL_KERNELS(ffl_gully) = {aim};

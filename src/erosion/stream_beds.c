@@ -2,9 +2,12 @@
  * inside. Between pools it runs over shallow riffles, or, if it is steep, falls in steps. */
 #include "erosion/stream_beds.h"
 
+#include "base/hash.h"
+
 static const float MOST_LEAN = 0.6f;
 static const float POOL_WIDTHS = 5, LEAST_POOL_M = 9; /* from one pool to the next */
 static const float HIGHEST_STEP_M = 1;
+static const float SLUMP_M = 5;   /* along a bank, from one slump to the next */
 static const double CHORD = 0.04; /* of a piece, to either side, over which its bend is measured */
 
 /* From -1 to 1, and toward the outside of the bend. Returns its length. */
@@ -21,18 +24,36 @@ static float lean_at(const ffl_piece *piece, double s, ffl_course_point p, float
     return fabsf(bend);
 }
 
+/* Banks slump here and there: two values from -1 to 1, which are 0 at both ends of a piece. */
+static void slumps_at(const ffl_piece *piece, double s, float length, float slumps[2])
+{
+    const int count = (int)(length / (SLUMP_M + piece->control.width)), whole = (int)(s * count);
+    const uint64_t seed = ffl_hash_double(0, piece->start.level);
+    const float part = (float)(s * count - whole);
+    slumps[0] = slumps[1] = 0;
+    for (int k = ffl_maxi(whole, 1); k < ffl_mini(whole + 2, count); k++) {
+        const uint64_t dice = ffl_hash(seed, (uint64_t)k);
+        const float weight = k == whole ? 1 - part : part;
+        slumps[0] += weight * (2 * ffl_hash_unit(dice) - 1);
+        slumps[1] += weight * (2 * ffl_hash_unit(dice << 24) - 1);
+    }
+}
+
 void ffl_work_bed(const ffl_piece *piece, double s, ffl_course_point p, float cell, ffl_bowl *bowl)
 {
     const float gentle = ffl_ramp(0.1f, 0.02f, p.slope);
-    float lean[2];
-    const float bend = lean_at(piece, s, p, lean);
-    bowl->lean_east = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[0];
-    bowl->lean_south = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[1];
-    bowl->apron += (0.15f + 0.3f * gentle) * ffl_ramp(0.2f, 1.2f, p.width);
-
-    /* A piece holds whole pools, of uneven lengths, and starts and ends in the middle of one. */
     const double east = piece->end.x - piece->start.x, south = piece->end.z - piece->start.z;
     const float length = (float)sqrt(east * east + south * south);
+    float lean[2], slumps[2];
+    slumps_at(piece, s, length, slumps);
+    const float aside = 0.25f * slumps[1] / (length + 1e-3f);
+    const float bend = lean_at(piece, s, p, lean);
+    bowl->lean_east = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[0] + aside * (float)south;
+    bowl->lean_south = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[1] - aside * (float)east;
+    bowl->apron += (0.15f + 0.3f * gentle) * ffl_ramp(0.2f, 1.2f, p.width);
+    bowl->apron *= 1.1f + 0.35f * slumps[0];
+
+    /* A piece holds whole pools, of uneven lengths, and starts and ends in the middle of one. */
     const int pools = (int)(length / (POOL_WIDTHS * piece->control.width + LEAST_POOL_M));
     float riffle = 1 - bend;
     if (pools > 0) {

@@ -2,7 +2,7 @@
  * fallen trees where it is soil. */
 #include "erosion/slope_parts.h"
 
-static const float BLOCK_LENGTH = 10, BLOCK_WIDTH = 6; /* cells */
+static const float BLOCK_LENGTH = 13, BLOCK_WIDTH = 6; /* cells */
 static const float TREAD = 0.5f; /* the share of the slope that the top of a block lacks */
 
 FFL_INLINE void rise_at(const ffl_sheet *s, int i, vf *east, vf *south)
@@ -87,14 +87,14 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
  * of their lengths. */
 FFL_INLINE vf joint_at(vu x, uint32_t z, float east, float south, vf bent, uint32_t salt)
 {
-    const float apart = 13, length = 70;
+    const float apart = 13, length = 120;
     const vu v =
         z * in_blocks(east, apart) - x * in_blocks(south, apart) + (vu)vi_truncate(1500.0f * bent);
     const vu u = x * in_blocks(east, length) + z * in_blocks(south, length) + (v >> 16) * 40503u;
     const vu dice = dice_at(u >> 16, v >> 16, salt);
     const vf along = part_of(u) * 2.0f - 1.0f;
     const vf aside = part_of(v) - 0.5f - 0.18f * (signed_byte(dice, 0) + along * signed_byte(dice, 1));
-    return vf_max(signed_byte(dice, 2), vf_all(0)) * (1.0f - along * along) *
+    return vf_max(2.0f * signed_byte(dice, 2) - 0.9f, vf_all(0)) * (1.0f - along * along) *
            vf_max(1.0f - vf_abs(aside) * (apart / 1.7f), vf_all(0));
 }
 
@@ -145,7 +145,7 @@ static void scar_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
             const vf inside = 1.0f - up * up - across * across + 0.35f * vf_load(p.swell + i);
             const vf shape = vf_clamp(2.5f * inside, 0, 1) * vf_clamp(-0.3f - up, -1, 0.4f);
             const vf slides = vf_ramp(
-                0, 0.3f, vf_load(s.planes[GROUND_STRAIN] + i) - 0.55f + 0.45f * signed_byte(dice, 3));
+                0, 0.3f, vf_load(s.planes[GROUND_STRAIN] + i) - 0.45f + 0.45f * signed_byte(dice, 3));
             vf_store_some(s.goal + i,
                           vf_load(s.goal + i) +
                               p.is.scars * size * fall * shape * slides * vf_load(p.soil + i),
@@ -170,15 +170,18 @@ static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
                           (0.25f + vf_load(p.hard + i));
             else
                 change *= vf_lerp(vf_all(p.is.on_flats), 1.1f + 3.0f * thin * thin, strain);
-            if (p.patches)
-                change *= vf_clamp(1.0f - 2.5f * vf_load(p.patches + i), 0.4f, 2.2f);
+            /* Strain varies slowly enough to serve for patches, where that noise would cost too much.
+             */
+            const vf patch = p.patches ? -2.5f * vf_load(p.patches + i) : 0.6f * wave(3.5f * strain);
+            change *= vf_clamp(1.0f + patch, 0.4f, 2.2f);
             const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
             change += p.is.mounds * vf_max(1.0f - rare * 200.0f / (strain + 0.1f), vf_all(0));
             if (p.is.terracettes > 0) {
                 const vf swell = vf_load(p.swell + i),
-                         turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.45f / s.cell) + 0.4f * swell;
-                change += p.is.terracettes * vf_ramp(0.25f, 0.5f, strain) * (0.6f + 0.6f * swell) *
-                          wave(turns);
+                         turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.55f / s.cell) + 0.6f * swell;
+                change += p.is.terracettes * vf_ramp(0.25f, 0.45f, strain) *
+                          vf_ramp(0.85f, 0.55f, strain) *
+                          vf_max(0.3f + 0.4f * swell - patch, vf_all(0)) * wave(turns);
             }
             vf_store_some(s.goal + i, vf_load(s.goal + i) + change, s.box.w - column);
         }
