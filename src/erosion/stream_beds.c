@@ -24,7 +24,8 @@ static float lean_at(const ffl_piece *piece, double s, ffl_course_point p, float
     return fabsf(bend);
 }
 
-/* Banks slump here and there: two values from -1 to 1, which are 0 at both ends of a piece. */
+/* The banks of gentle streams slump here and there: two values from -1 to 1, which are 0 at both ends
+ * of a piece. */
 static void slumps_at(const ffl_piece *piece, double s, float length, float slumps[2])
 {
     const int count = (int)(length / (SLUMP_M + piece->control.width)), whole = (int)(s * count);
@@ -46,12 +47,12 @@ void ffl_work_bed(const ffl_piece *piece, double s, ffl_course_point p, float ce
     const float length = (float)sqrt(east * east + south * south);
     float lean[2], slumps[2];
     slumps_at(piece, s, length, slumps);
-    const float aside = 0.25f * slumps[1] / (length + 1e-3f);
+    const float aside = 0.25f * gentle * slumps[1] / (length + 1e-3f);
     const float bend = lean_at(piece, s, p, lean);
     bowl->lean_east = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[0] + aside * (float)south;
     bowl->lean_south = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[1] - aside * (float)east;
     bowl->apron += (0.15f + 0.3f * gentle) * ffl_ramp(0.2f, 1.2f, p.width);
-    bowl->apron *= 1.1f + 0.35f * slumps[0];
+    bowl->apron *= 1.1f + 0.35f * gentle * slumps[0];
 
     /* A piece holds whole pools, of uneven lengths, and starts and ends in the middle of one. */
     const int pools = (int)(length / (POOL_WIDTHS * piece->control.width + LEAST_POOL_M));
