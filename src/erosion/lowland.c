@@ -11,7 +11,7 @@ static const float FRONT = 0.3f;
 static const float PLAIN_STEEPNESS =
     0.0075f; /* the most; so gentle that its streams run long and straight */
 static const float KEEN = 0.034f, WALL = 0.19f,
-                   RAVINES_M = 380; /* of hills of HILLS_M, at a ruggedness of 0.5 */
+                   RAVINES_M = 380; /* of hills of HILLS_M, at a boldness of 1 */
 
 static float hills_of(const ffl_land *land)
 {
@@ -83,7 +83,8 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     float *target = t->target + first, *rock, *tracts;
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_LAKELAND, band, t->level, &tracts));
-    const float hills = hills_of(t->land), bold = 0.2f + 1.6f * t->land->settings.ruggedness;
+    const float hills = hills_of(t->land), rugged = t->land->settings.ruggedness;
+    const float bold = 0.2f + rugged * (0.88f + 0.9f * rugged);
     const float keen = bold * KEEN * hills / HILLS_M;
     for (size_t i = 0; i < box_count(band); i++) {
         const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own);
