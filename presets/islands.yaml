@@ -8,8 +8,8 @@ height:
   type: landmasses
   size: 40000
   land: 0.4
-  height: 1800
-  lowland: 0.27
+  height: 1950
+  lowland: 0.4
   ruggedness: 0.3
   ice: 0.2
   soil: 0.75

@@ -11,7 +11,7 @@ static ffl_status make_noise(ffl_job *job, const ffl_terrain *t, int which, ffl_
         ffl_basis basis;
         int octaves;
         double scale, persistence;
-    } SHAPES[] = {[FFL_ROCK_HARDNESS] = {FFL_BASIS_SIMPLEX, 2, 14000, 0.7},
+    } SHAPES[] = {[FFL_ROCK_HARDNESS] = {FFL_BASIS_SIMPLEX, 3, 14000, 0.65},
                   [FFL_ROCK_STRENGTH] = {FFL_BASIS_PERLIN, 6, 8000, 0.8},
                   [FFL_ROCK_BEDS] = {FFL_BASIS_SIMPLEX, 4, 20000, 0.45},
                   [FFL_ROCK_UPLAND] = {FFL_BASIS_PERLIN, 3, 3800, 0.45},

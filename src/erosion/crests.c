@@ -13,8 +13,7 @@ static const float CREST = 1;     /* hard crests stand this much further out of 
 static const float TOWERS = 0.7f; /* and vary by this much along their length */
 static const float POLISH = 0.9f; /* the share of a spur that is ground off */
 static const float CREEP = 0.3f;  /* and that soil has lost, where there was no glacier */
-static const float FRET_M = 75;  /* how far a crest strays to either side */
-
+static const float FRET_M = 75;   /* how far a crest strays to either side */
 
 static const float KNOBS_M = 25;
 static const float JOINTS_M = 28;
@@ -163,13 +162,15 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float ledge = LEDGES * bed * hard[i] * ffl_ramp(-0.25f, 0, above[i]) * slope[i] *
                             ledge_at((height[i] + 2 * beds[i]) / bed + 0.1f * knobs[i]);
         const float crept = (1 - iced) * (1 - hard[i]);
-        const float change = proud * (crest - POLISH * (1 - 0.3f * sheet) * polish - CREEP * crept) + scale * rough + ledge;
+        const float change = proud * (crest - POLISH * (1 - 0.3f * sheet) * polish - CREEP * crept) +
+                             scale * rough + ledge;
         height[i] = ffl_minf(height[i] + share * change, high);
         const float rock = ffl_maxf(steepness[i], ROCK_STEEPNESS * slope[i]);
         const float own =
             ffl_lerp(rock, ffl_minf(steepness[i], TILL_STEEPNESS), ffl_minf(1.3f * polish, 1));
         steepness[i] = ffl_lerp(steepness[i], own, share * is_solved);
-        slope[i] = share * (1.2f - 0.75f * hard[i]) * (1 - SPARED * polish) * (1 - SHEET_SPARED * sheet);
+        slope[i] =
+            share * (1.2f - 0.75f * hard[i]) * (1 - SPARED * polish) * (1 - SHEET_SPARED * sheet);
     }
     return FFL_OK;
 }

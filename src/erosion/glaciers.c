@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-static const float STREAM_KM2 = 0.65f; /* smaller valleys are lost in the faces */
-static const float STREAM_TIP = 0.2f;  /* a stream is followed up to this share of that */
+static const float STREAM_KM2 = 0.65f;  /* smaller valleys are lost in the faces */
+static const float STREAM_TIP = 0.2f;   /* a stream is followed up to this share of that */
 static const float GLACIER_KM2 = 1.25f; /* of snow that makes a glacier */
-static const float MELT = 0.5f;        /* the most below the snow line, against 1 for snow far above */
-static const float MELTING_M = 200;    /* the width over which a glacier under 1 km2 melts */
+static const float MELT = 0.5f;         /* the most below the snow line, against 1 for snow far above */
+static const float MELTING_M = 200;     /* the width over which a glacier under 1 km2 melts */
 /* Under 1 km2, and growing as about the fourth root of that. */
 static const float HALF_WIDTH_M = 185;
 static const float DEPTH_M = 70;
@@ -18,7 +18,7 @@ static const float SHEET_DEPTH = 0.2f;
 static const float WIDTH_SPREAD = 0.55f; /* from hard rock to soft */
 static const float BACKED_UP_M = 1500;   /* a trunk's ice fills this much of its main valley above */
 static const float FLOOR_SLOPE = 0.09f;  /* the steepest, away from its steps */
-static const float MOST_STEP = 3;     /* in depths: how far a floor may sink to stay that gentle */
+static const float MOST_STEP = 3;        /* in depths: how far a floor may sink to stay that gentle */
 static const float GORGE_SHARE = 0.6f; /* of a trough's depth, that a side stream has since cut down */
 static const float GORGE_M = 600;
 static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
@@ -112,7 +112,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         const float sheet = ffl_sheet_share(ice[i]);
         const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
         stem[q] = runs_on ? stem[below] : km2;
-        const float least = STREAM_KM2 * hard * hard ;
+        const float least = STREAM_KM2 * hard * hard;
         if (stem[q] < least || km2 < (STREAM_TIP + 0.3f * sheet) * least || ice[i] <= 0)
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
@@ -141,7 +141,8 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         const float grown = ffl_lerp(root * (0.55f + 0.3f * root), SHEET_WIDTH * iced + root, sheet);
         const float size = HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * soft);
         const float dry = above - sunk[q], silted = t->trunks ? 0 : sheet * iced * DELTA * unit_depth;
-        s->level = t->height[i] - sunk[q] - dry * silted * silted / (dry * dry + silted * silted + 1e-6f);
+        s->level =
+            t->height[i] - sunk[q] - dry * silted * silted / (dry * dry + silted * silted + 1e-6f);
         s->size = ffl_clampf(size, 0.01f * cell, largest);
     }
 }

@@ -61,7 +61,9 @@ static ffl_status read_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SWAY_EAST, &east));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SWAY_SOUTH, &south));
     for (size_t i = 0; i < box_count(band); i++) {
-        const float cells = most * ice[first + i] * ffl_glacier_share(ice[first + i]);
+        /* A mouth stays where it is, or its trough could stop short of the sea. */
+        const float here = t->receiver[first + i] == OUTLET ? 0 : ice[first + i];
+        const float cells = most * here * ffl_glacier_share(here);
         stations[first + i].east = cells * east[i];
         stations[first + i].south = cells * south[i];
     }

@@ -255,6 +255,26 @@ static void ice_leaves_fjords_and_lakes(void **state)
     forget(before), forget(after);
 }
 
+static void valley_glaciers_leave_wide_floors_but_no_fjords(void **state)
+{
+    ground frost = survey(*state, COAST ISLAND "uplift=@2 height=400 ice=0.2", 16);
+    ground glaciers = survey(*state, COAST ISLAND "uplift=@2 height=400 ice=0.7", 16);
+    int drowned = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        drowned += frost.height[i] > 5 && glaciers.height[i] < -10;
+    assert_true(drowned < 20);
+    assert_true(share_sloping(glaciers, 3, 0, 10) > 1.5 * share_sloping(frost, 3, 0, 10));
+}
+
+static void frost_leaves_even_faces(void **state)
+{
+    ground rivers = survey(*state, COAST ISLAND "uplift=@2 height=400", 8);
+    ground frost = survey(*state, COAST ISLAND "uplift=@2 height=400 ice=0.2", 8);
+    assert_between(roughness(frost, 0, SIDE) / roughness(rivers, 0, SIDE), 0.2, 0.85);
+    forget(rivers);
+    assert_true(share_sloping(frost, 3, 22, 45) > 0.6);
+}
+
 static void young_land_is_a_plateau_whose_walls_have_benches(void **state)
 {
 #define TABLE(rest) survey(*state, COAST ISLAND "uplift=@2 height=60 " rest, 16)
@@ -315,6 +335,8 @@ int main(void)
         cmocka_unit_test(sediment_makes_flat_floors),
         cmocka_unit_test(rivers_on_sediment_meander_and_leave_oxbows),
         cmocka_unit_test(ice_leaves_fjords_and_lakes),
+        cmocka_unit_test(valley_glaciers_leave_wide_floors_but_no_fjords),
+        cmocka_unit_test(frost_leaves_even_faces),
         cmocka_unit_test(young_land_is_a_plateau_whose_walls_have_benches),
         cmocka_unit_test(folds_and_faults_run_along_the_strike),
     };

@@ -1,6 +1,7 @@
 /* The steps of a solve that threads share, each against a plain version or its defining property. */
 #include "base/hash.h"
 #include "erosion/drainage.h"
+#include "erosion/slides.h"
 #include "support/support.h"
 
 enum { WIDE = 203, TALL = 170, COUNT = WIDE * TALL };
@@ -109,6 +110,23 @@ static float *plain_lakes(const bench *b)
         }
     }
     return water;
+}
+
+static void a_pit_slides_into_a_round_cone(void **state)
+{
+    (void)state;
+    bench *b = new_bench(ROUGH_SLOPE, 3);
+    for (int i = 0; i < COUNT; i++) {
+        b->height[i] = i == TALL / 2 * WIDE + WIDE / 2 ? 0 : 400;
+        b->steepness[i] = b->receiver[i] == OUTLET ? FFL_NEVER_SLIDES : 20;
+    }
+    assert_int_equal(ffl_slide(&b->job, &b->t, b->height, b->steepness, 32 * 30), FFL_OK);
+    for (int i = 0; i < COUNT; i++) {
+        const int east = i % WIDE - WIDE / 2, south = i / WIDE - TALL / 2;
+        const double cone = fmin(20 * hypot(east, south), 400);
+        assert_true(b->height[i] >= cone - 0.01 && b->height[i] <= 1.05 * cone);
+    }
+    end_bench(b);
 }
 
 static ffl_status note_catchments(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *areas)
@@ -231,6 +249,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hollows_are_raised_until_they_drain_and_no_further),
+        cmocka_unit_test(a_pit_slides_into_a_round_cone),
         cmocka_unit_test(lakes_stand_at_their_spills_and_all_water_leaves),
         cmocka_unit_test(a_basin_in_parts_has_the_bits_of_the_whole),
         cmocka_unit_test(a_chamfer_in_strips_has_the_bits_of_the_whole),
