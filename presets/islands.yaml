@@ -19,7 +19,7 @@ height:
   uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.55, factor: 0.62, offset: 0.38}
 climate:
   temperature: 16.5
-  cooling: 15         # twice the Earth's, so that these peaks rise from forest to snow
+  cooling: 17         # far above the Earth's, so that these peaks rise from forest to snow
   reach: 10000
   variety: 0.15
 surface: {woods: 0.44, snow_line: -2, drifts: 1}

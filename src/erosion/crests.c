@@ -143,6 +143,7 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     if (has_glaciers(t) && t->level <= t->land->solve_level + 1)
         FFL_TRY(ffl_joints_over(job, t, band, joints));
     const float scale = ffl_ice_scale(t->land), high = t->land->high, bed = BED_M * scale;
+    const float tall = t->land->relief / 1000; /* low land has low knobs */
     const float is_solved = t->level == t->land->solve_level;
     for (int i = 0; i < count; i++) {
         const float share = way[i] == OUTLET ? 0 : ffl_mountain_share(slope[i], ice[i]);
@@ -163,7 +164,7 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
                             ledge_at((height[i] + 2 * beds[i]) / bed + 0.1f * knobs[i]);
         const float crept = (1 - iced) * (1 - hard[i]);
         const float change = proud * (crest - POLISH * (1 - 0.3f * sheet) * polish - CREEP * crept) +
-                             scale * rough + ledge;
+                             ffl_minf(scale, tall) * rough + ledge;
         height[i] = ffl_minf(height[i] + share * change, high);
         const float rock = ffl_maxf(steepness[i], ROCK_STEEPNESS * slope[i]);
         const float own =

@@ -12,7 +12,7 @@ static const float SHEET_ROOF_M = 700; /* under a sheet, where it is left as the
 static const float UPLAND_HILLS_M = 700;
 static const float FACE_SLOPE = 0.85f;  /* of the talus */
 static const float SHEET_SLOPE = 0.22f; /* the share by which the walls under a sheet are steeper */
-static const float ROCK_SPREAD = 0.95f;  /* of that slope, from one rock to the next */
+static const float ROCK_SPREAD = 0.95f; /* of that slope, from one rock to the next */
 static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
@@ -58,6 +58,7 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_UPLAND, &upland));
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land), talus = t->land->talus;
     const float hills = UPLAND_HILLS_M * ffl_minf(t->land->relief / (1800 * scale), 1);
+    const float top = t->land->base + t->land->ceiling;
     const int count = (int)box_count(band);
     for (int i = 0; i < count; i++) {
         beds[i] = BEDS_M * scale * dip[i];
@@ -72,7 +73,9 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                             old * hills * hill * (0.4f + 0.6f * sheet);
         const float own = ffl_minf(FACE_SLOPE * talus, 1.1f * slope[i] + 0.04f + sheet) *
                           (1 + SHEET_SLOPE * sheet) * ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f);
-        roof[i] = ffl_lerp(height[i], mean[i] + scale * above, share);
+        const float room = ffl_maxf(top - mean[i], 0), rise = ffl_maxf(scale * above, 0);
+        const float excess = rise - rise * room / sqrtf(room * room + rise * rise + 1e-6f);
+        roof[i] = ffl_lerp(height[i], mean[i] + scale * above - excess, share);
         falls[i] = cell * ffl_maxf(own, GENTLEST) / ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
     }
     ffl_sweep_floors(t, band, roof);
