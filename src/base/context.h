@@ -35,7 +35,7 @@ struct ffl_context {
     struct ffl_cache_entry **buckets;
     size_t bucket_count, entry_count;
     ffl_cache_queue idle, favoured,
-        held; /* the entries that nobody is reading; only idle ones are evicted */
+        held; /* the entries that nobody is reading; held ones are not evicted */
     struct ffl_cache_ghost *ghosts;
     uint64_t cached_bytes, reserved_bytes;
     uint64_t quick_stored_kib;     /* see store.h */

@@ -140,9 +140,9 @@ ffl_status ffl_tiles_read(ffl_job *job, const ffl_land *land, const ffl_tile_set
     if (is_piecewise && level >= land->solve_level)
         return read_pieces(
             job, &(reading){land, set, box, .level = level, .planes = planes, .stride = stride});
-    /* Shifted by half, a tile also covers the margins of those that are made from it. */
+    /* Shifted by half, no run of tiles lies across the middle of a piece, where it would need nine. */
     const int side = side_of(land, set, level),
-              shift = is_piecewise && level == land->solve_level - 1 ? side / 2 : 0;
+              shift = is_piecewise && level >= land->solve_level - 2 ? side / 2 : 0;
     int64_t x = ffl_floor_div(box.x + shift, side), z = ffl_floor_div(box.z + shift, side);
     ffl_box tiles = {x, z, (int)(ffl_floor_div(box.x + shift + box.w - 1, side) - x) + 1,
                      (int)(ffl_floor_div(box.z + shift + box.h - 1, side) - z) + 1};

@@ -117,6 +117,30 @@ static void results_that_are_gone_round_are_held_only_while_that_lasts(void **st
     ffl_context_destroy(b.context);
 }
 
+static void ask_favoured(bench *b, int64_t x)
+{
+    ffl_cached cached;
+    assert_int_equal(ask(b, (ffl_cache_key){.source = 1, .x = x}, NULL, &cached), FFL_OK);
+    ffl_cache_favour(b->context, &cached);
+    ffl_cache_release(b->context, &cached);
+}
+
+static void favoured_results_outlast_others_but_keep_to_the_budget(void **state)
+{
+    (void)state;
+    ledger books = {0};
+    bench b = {.context = context_with_room_for(16, &books, 1), .make = make_plain};
+    ask_favoured(&b, 0);
+    for (int x = 0; x < 50; x++)
+        assert_true(is_made_afresh(&b, (ffl_cache_key){.x = x}));
+    assert_false(is_made_afresh(&b, (ffl_cache_key){.source = 1}));
+    for (int x = 1; x < 50; x++)
+        ask_favoured(&b, x);
+    assert_false(is_made_afresh(&b, (ffl_cache_key){.x = 49}));
+    assert_between(atomic_load(&books.peak_bytes), 0, 20 * RESULT_BYTES);
+    ffl_context_destroy(b.context);
+}
+
 static ffl_status make_large(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
                              size_t *bytes)
 {
@@ -338,6 +362,7 @@ int main(void)
         cmocka_unit_test(every_part_of_the_key_tells_results_apart),
         cmocka_unit_test(the_least_recently_used_goes_first_and_one_in_use_stays),
         cmocka_unit_test(results_that_are_gone_round_are_held_only_while_that_lasts),
+        cmocka_unit_test(favoured_results_outlast_others_but_keep_to_the_budget),
         cmocka_unit_test(large_results_are_let_go_when_calls_move_on),
         cmocka_unit_test(a_second_caller_helps_with_the_one_solve),
         cmocka_unit_test(a_thread_that_would_wait_goes_on_to_the_next_item),

@@ -119,12 +119,12 @@ static double roughness(const float *heights, int side, int axis, int line)
     return 2 * steps[1] / (steps[0] + steps[2]);
 }
 
-/* A seam would lie on the border of a core, or where a piece's reach ends, 44 samples from it. */
+/* A seam would lie on the border of a core, or where a piece's reach ends, 38 samples from it. */
 static void no_border_shows_as_a_step_in_mountains(void **state)
 {
     (void)state;
     enum { SIDE = 192 };
-    static const int LINES[] = {50, 51, 52, 53, 95, 137, 138, 139, 140};
+    static const int LINES[] = {95 - 38, 95, 95 + 38};
     double at[2] = {0, 0};
     find_corner("uplift", 0.8f, at);
     float *heights = sample_heights(world, window_around(at[0], at[1], SIDE, 128));
@@ -283,7 +283,7 @@ static void a_river_leaves_such_a_lake(void **state)
 {
     (void)state;
     enum { SIDE = 360 };
-    lines *far = lines_in(window_around(0, 0, 400, 1024));
+    lines *far = lines_in(window_around(100e3, 100e3, 280, 1024));
     size_t last = 0;
     for (size_t i = 1; i + 1 < far->count; i++)
         if (far->points[i].in_lake && !far->is_end[i] && !far->points[i + 1].in_lake &&

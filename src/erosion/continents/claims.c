@@ -6,7 +6,7 @@
  * this for each cell that the outlet lies outside the core, up to a limit. */
 static const float DOUBT_RATE = 0.1f, MOST_DOUBT = 0.6f, MOST_OVER_M = 200;
 /* It also grows in the outer part of the margin, so that a piece has given way before it ends. */
-static const float TRUSTED = 0.58f, RIM_DOUBT = 12;
+static const float TRUSTED = 0.54f, RIM_DOUBT = 12;
 /* Metres that are added: for each cell outside the core, to ground that drains to the rim, and at the
  * rim. */
 static const float GIVING_WAY_M = 0.8f, RIM_M = 40, WALL_M = 9000;
@@ -215,8 +215,8 @@ static ffl_status claim_rivers(ffl_job *job, ffl_terrain *t)
         const ffl_river_node *node = &t->nodes[n];
         const float beyond = ffl_beyond_core(t, node->sample);
         whose[n] = node->is_trunk || node->next == n ? (beyond < 0 ? OWN : FOREIGN)
-                   : beyond > (float)(ffl_piece_reach(t->level) - FFL_VALLEY_REACH) ? FOREIGN
-                                                                                    : UNKNOWN;
+                   : beyond > (float)(ffl_piece_reach(t->level) - FFL_NODE_STRAY) ? FOREIGN
+                                                                                  : UNKNOWN;
     }
     for (int first = 0; first < t->node_count; first++) {
         int n = first, count = 0;

@@ -54,11 +54,11 @@ static inline ffl_box ffl_piece_box(ffl_landmass_name name, int level)
     return box_grown(ffl_piece_core(name, level), ffl_piece_margin(level));
 }
 
-/* Further than this from its core, a piece has given way, and nothing of it is read. At the top it is
- * a little less, so that one piece serves all the land within 2000 km of the origin. */
+/* Further than this from its core, a piece has given way, and nothing of it is read. What is left
+ * between two pieces' reaches holds all that three pieces of the next tier ask for. */
 static inline int ffl_piece_reach(int level)
 {
-    return ffl_piece_margin(level) * (level < FFL_TOP_TIER ? 16 : 14) / 20;
+    return ffl_piece_margin(level) * 11 / 16;
 }
 
 static inline ffl_box ffl_piece_within_reach(const ffl_landmass *piece, int level)
