@@ -46,7 +46,7 @@ FFL_INLINE vf blocks_at(const ffl_sheet *s, const ffl_slopes *p, int i, vu x, ui
         vu dice = dice_at((u + (c % 2 << 16)) >> 16, (v + (c / 2 << 16)) >> 16, s->salt);
         vf a = signed_byte(dice, 0), b = signed_byte(dice, 1), tilt = signed_byte(dice, 2),
            up = signed_byte(dice, 3);
-        vf du = in_u - (float)(c % 2) + 0.33f * a, dv = in_v - (float)(c / 2) + 0.33f * b;
+        vf du = in_u - (float)(c % 2) + 0.33f * a, dv = in_v - (float)(c >> 1) + 0.33f * b;
         far[c] = du * du + dv * dv;
         nearest = vf_min(nearest, far[c]);
         top[c] = ((du * rise_u + dv * rise_v) * (1.0f + tilt) +

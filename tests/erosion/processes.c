@@ -97,7 +97,7 @@ static void measure_creases(ground g, float sharp, double *hollows, double *alig
                 continue;
             count++;
             *hollows += xx + zz > 0;
-            *aligned += xx + zz > 0 && cos(4 * atan2(2 * xz, xx - zz)) > 0;
+            *aligned += xx + zz > 0 && cosf(4 * atan2f(2 * xz, xx - zz)) > 0;
         }
     assert_true(*hollows > 1000);
     *aligned /= *hollows;
