@@ -110,7 +110,7 @@ static ffl_status list_tributaries(ffl_job *job, void *user, size_t n)
     int *sample = FFL_SCRATCH(job, int, most), *below = FFL_SCRATCH(job, int, most);
     if (!sample || !below)
         return FFL_FAIL_MEMORY(job->error);
-    int joins[PART_ENTRIES], outlets = 0;
+    int joins[PART_ENTRIES] = {0}, outlets = 0;
     const int first = streams->outlets + (int)n * PART_ENTRIES;
     for (int q = first; q < ffl_mini(first + PART_ENTRIES, streams->count); q++) {
         const int i = sample[outlets] = streams->sample[joins[outlets] = q];

@@ -29,8 +29,9 @@ static int next_flooded(const ffl_terrain *t, int i, int end)
 }
 
 #define EACH_FLOODED_IN(i, t, first, box)                                                              \
-    for (int32_t end_ = (first) + (int)box_count(box), i = next_flooded(t, first, end_); (i) < end_;   \
-         (i) = next_flooded(t, (i) + 1, end_))
+    for (int32_t i = next_flooded(t, first, (first) + (int)box_count(box)),                            \
+                 end_ = (first) + (int)box_count(box);                                                 \
+         (i) < end_; (i) = next_flooded(t, (i) + 1, end_))
 #define EACH_FLOODED(i, t) EACH_FLOODED_IN (i, t, 0, (t)->box)
 
 static float scoop_depth(const ffl_land *land)

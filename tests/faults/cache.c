@@ -136,7 +136,8 @@ static void processes_that_start_together_solve_each_landmass_once(void **state)
 static void a_claim_stays_fresh_while_its_process_asks_for_others(void **state)
 {
     (void)state;
-    static const char OUTER[] = "0123456789abcdef0123456789abcdef", INNER[] = "ffffffffffffffff0000000000000000";
+    static const char OUTER[] = "0123456789abcdef0123456789abcdef",
+                      INNER[] = "ffffffffffffffff0000000000000000";
     const struct timespec long_ago[2] = {{.tv_sec = 1000}, {.tv_sec = 1000}};
     ffl_disk_cache *caches[2];
     ffl_context_options of[2];
@@ -146,7 +147,8 @@ static void a_claim_stays_fresh_while_its_process_asks_for_others(void **state)
         ffl_disk_cache_attach(caches[i], &of[i]);
     }
     assert_true(of[0].store_claim(caches[0], OUTER));
-    assert_int_equal(utimensat(AT_FDCWD, "nested/0123456789abcdef0123456789abcdef.part", long_ago, 0), 0);
+    assert_int_equal(utimensat(AT_FDCWD, "nested/0123456789abcdef0123456789abcdef.part", long_ago, 0),
+                     0);
     assert_true(of[0].store_claim(caches[0], INNER));
     assert_false(of[1].store_claim(caches[1], OUTER));
     of[0].store_put(caches[0], INNER, NULL, 0);
