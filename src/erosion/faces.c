@@ -95,7 +95,7 @@ static ffl_status settle_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     const uint8_t *restrict way = t->receiver;
     float *restrict height = t->height;
     for (int i = first; i < first + (int)box_count(band); i++)
-        height[i] = (way[i] != OUTLET) & (ice[i] > 0) ? slid[i] - beds[i] : height[i];
+        height[i] = ((way[i] != OUTLET) & (ice[i] > 0)) ? slid[i] - beds[i] : height[i];
     return FFL_OK;
 }
 

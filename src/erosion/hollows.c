@@ -145,8 +145,9 @@ static void open_sample(filling *f, int i, float low)
     for (int way = 0; way < WAYS; way++) {
         const int j = higher[count] = i + way_offset(way, t->box.w);
         const float height = t->height[j];
+        const int to_column = column + way_x(way);
         const bool may_change = (height >= was) & (j >= f->first) & (j < f->end) &
-                                (column + way_x(way) >= f->west) & (column + way_x(way) < f->east) &
+                                (to_column >= f->west) & (to_column < f->east) &
                                 (t->receiver[j] != OUTLET);
         count += may_change & (height < DUE) & !(t->receiver[j] & QUEUED);
         final = ffl_minf(final, may_change ? OPEN : height);

@@ -33,7 +33,7 @@ static ffl_status open_hollows(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float north = ffl_minf(ffl_minf(h[i - w - 1], h[i - w]), h[i - w + 1]);
         const float south = ffl_minf(ffl_minf(h[i + w - 1], h[i + w]), h[i + w + 1]);
         const float low = ffl_minf(ffl_minf(north, south), ffl_minf(h[i - 1], h[i + 1]));
-        way[i] = (way[i] != OUTLET) & (low < h[i]) ? 0 : OUTLET;
+        way[i] = ((way[i] != OUTLET) & (low < h[i])) ? 0 : OUTLET;
     }
     return FFL_OK;
 }

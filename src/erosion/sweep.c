@@ -20,7 +20,7 @@ static void find_main_donors(ffl_terrain *t, const ffl_basins *b, void *user)
     for (int q = b->outlets; q < b->count; q++) {
         donors[q] = q;
         const int below = b->below[q], best = donors[below];
-        donors[below] = (best == below) | (b->catchment[q] > b->catchment[best]) ? q : best;
+        donors[below] = ((best == below) | (b->catchment[q] > b->catchment[best])) ? q : best;
     }
 }
 

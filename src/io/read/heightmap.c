@@ -111,7 +111,7 @@ static void convert(const heightmap *restrict map, io_verdict verdict, float *re
                             : values[i];
     for (size_t i = 0; i < width * height; i++) {
         float metres = (float)(values[i] * scale->gain + scale->bias);
-        values[i] = (values[i] >= verdict.lowest) & (values[i] <= verdict.highest) ? metres : NAN;
+        values[i] = ((values[i] >= verdict.lowest) & (values[i] <= verdict.highest)) ? metres : NAN;
     }
     for (size_t j = 0; scale->flip_z && j < height / 2; j++)
         swap_values(values + j * width, values + (height - 1 - j) * width, width, 1);
