@@ -18,7 +18,7 @@ static atomic_int interrupt;
 static void tune_heap(void)
 {
 #ifdef __GLIBC__
-    enum { HUGE_PAGE = 2 << 20, FIRST_BYTES = 24 << 20, KEPT_BYTES = 32 << 20 };
+    enum { HUGE_PAGE = 2 << 20, FIRST_BYTES = 14 << 20, KEPT_BYTES = 32 << 20 };
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
     char *first = malloc(FIRST_BYTES);
