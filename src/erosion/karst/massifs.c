@@ -21,8 +21,8 @@ ffl_status ffl_limestone_over(ffl_job *job, const ffl_land *land, ffl_box box, i
     const double cell = cell_size(level), east = cell * ffl_east_of(land->settings.strike),
                  south = -cell * ffl_north_of(land->settings.strike);
     for (size_t i = 0; i < padded; i++) {
-        const double column = (double)(box.x + (int64_t)i % box.w),
-                     row = (double)(box.z + (int64_t)i / box.w);
+        const int64_t down = (int64_t)i / box.w;
+        const double column = (double)(box.x + (int64_t)i % box.w), row = (double)(box.z + down);
         x[i] = (column * east + row * south) / MASSIF_LENGTH_M + 31.7;
         z[i] = (row * east - column * south) / MASSIF_WIDTH_M;
     }
