@@ -18,6 +18,7 @@ height:
         size: 16000
         height: 620
         ruggedness: 0.8
+        soil: 0.1
         rivers: 0
         lakes: 0
         cliffs: 0

@@ -62,6 +62,10 @@ static ffl_status make_heights(ffl_job *job, const ffl_land *land, ffl_box box, 
         [FINISHED_HEIGHT] = planes[0], [FINISHED_DEPTH] = FFL_SCRATCH(job, float, box_count(box))};
     if (!finished[FINISHED_DEPTH])
         return FFL_FAIL_MEMORY(job->error);
+    /* The mean height of towers goes by the flow. */
+    if (ffl_has_karst(land) && !ffl_shows_towers(land, level) &&
+        !(finished[FINISHED_FLOW] = FFL_SCRATCH(job, float, box_count(box))))
+        return FFL_FAIL_MEMORY(job->error);
     return make_finished(job, land, box, level, finished);
 }
 
