@@ -3,6 +3,8 @@
 #include "erosion/bearing.h"
 #include "erosion/ice.h"
 
+#include <string.h>
+
 static const double JOINT_LENGTH = 5; /* against its width */
 
 static ffl_status make_noise(ffl_job *job, const ffl_terrain *t, int which, ffl_noise *noise)
@@ -32,15 +34,35 @@ static ffl_status make_noise(ffl_job *job, const ffl_terrain *t, int which, ffl_
     return ffl_noise_init(noise, &settings, job->error);
 }
 
+/* The part of a band that has land in it or beside it. Its width is 0 if there is none. */
+static ffl_box near_land(const ffl_terrain *t, ffl_box band)
+{
+    const int top = (int)(band.z - t->box.z);
+    int west = band.w, east = 0;
+    for (int row = ffl_maxi(top - 1, 0); row < ffl_mini(top + band.h + 1, t->box.h); row++) {
+        const uint8_t *way = t->receiver + row * band.w;
+        int first = 0, end = band.w;
+        while (first < west && way[first] == OUTLET)
+            first++;
+        while (end > east && way[end - 1] == OUTLET)
+            end--;
+        west = first, east = end;
+    }
+    return (ffl_box){band.x + west - 1, band.z, east > west ? east - west + 2 : 0, band.h};
+}
+
 ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_rock_noise which,
                          float **values)
 {
-    const ffl_window window = box_window(band, t->level);
+    const ffl_box used = near_land(t, band);
+    const ffl_window window = box_window(used, t->level);
     ffl_noise noise;
     FFL_TRY(make_noise(job, t, which, &noise));
     if (!(*values = FFL_SCRATCH(job, float, box_count(band))))
         return FFL_FAIL_MEMORY(job->error);
-    return ffl_noise_grid(job, &noise, &window, *values, (size_t)band.w);
+    memset(*values, 0, box_count(band) * sizeof **values);
+    return used.w ? ffl_noise_grid(job, &noise, &window, *values + (used.x - band.x), (size_t)band.w)
+                  : FFL_OK;
 }
 
 /* One set runs along the strike, and a sparser one across it. Each is the tops of a stretched noise. */

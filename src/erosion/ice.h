@@ -50,7 +50,7 @@ typedef enum ffl_rock_noise {
     FFL_ROCK_NOISES
 } ffl_rock_noise;
 
-/* bedrock.c: one of those over a band, in scratch memory. */
+/* bedrock.c: one of those over a band, in scratch memory. It may be 0 away from land. */
 ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_rock_noise which,
                          float **values);
 /* Raises `depth` toward 1 along the rock's joints. */

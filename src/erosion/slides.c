@@ -16,7 +16,7 @@ static bool is_stirred(const uint8_t *moved, int at, int w)
 {
     enum { RUN = FFL_SLIDE_RUN };
     int stirred = 0;
-    for (int first = at - w - 1; first < at + w; first += w)
+    for (unsigned row = 0, first = (unsigned)(at - w - 1); row < 3; row++, first += (unsigned)w)
         stirred |= moved[first / RUN] | moved[first / RUN + 1] | moved[(first + RUN + 1) / RUN];
     return stirred;
 }
