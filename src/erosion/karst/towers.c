@@ -81,7 +81,7 @@ static float brim_of(const hill *h)
 }
 
 /* `out` is the distance from its ridge. */
-static float hill_at(const hill *h, float top, float out)
+static inline float hill_at(const hill *h, float top, float out)
 {
     const float fall = sqrtf(out * out + h->crown * h->crown) - h->crown;
     const float cone = top - h->slope * fall - brim_of(h) * ffl_maxf(out - BRIM_M, 0);
@@ -110,7 +110,7 @@ static way any_way(site *s)
 
 /* From -1 to 1, by the way out from a ridge: three buttresses, and sharp gullies between lesser ones.
  */
-static float gullied(way out, const way twists[2])
+static inline float gullied(way out, const way twists[2])
 {
     const way twice = turned(out, out), thrice = turned(twice, out);
     return 0.45f * turned(thrice, twists[0]).east + 0.55f -
@@ -135,29 +135,32 @@ static void raise_hill(const dissolving *d, site s, hill h, float reach)
     const float lowered = ffl_minf(CLIFF / (squeeze * h.slope), 1), widest = wanted / squeeze;
     const ffl_box near = samples_within(d, &s, h.length + widest + 1.42f * sway);
     const double cell = cell_size(d->level);
-    for (int64_t row = near.z; row < near.z + near.h; row++)
-        for (int64_t column = near.x; column < near.x + near.w; column++) {
-            const ptrdiff_t at = box_index(d->box, column, row);
-            const float x =
-                (float)((double)column * cell - s.x) + sway * ffl_clampf(2.2f * d->bays[at], -1, 1);
-            const float z =
-                (float)((double)row * cell - s.z) + sway * ffl_clampf(2.2f * d->bends[at], -1, 1);
+    /* The inner loop has no branch, so that compilers make it wide. */
+    for (int64_t row = near.z; near.w && row < near.z + near.h; row++) {
+        const ptrdiff_t first = box_index(d->box, near.x, row);
+        const float *bays = d->bays + first, *bends = d->bends + first, *flutes = d->flutes + first;
+        float *highest = d->highest + first, *second = d->second + first;
+        const double west = (double)near.x * cell;
+        const float down = (float)((double)row * cell - s.z);
+        for (int i = 0; i < near.w; i++) {
+            const float x = (float)(west + i * cell - s.x) + sway * ffl_clampf(2.2f * bays[i], -1, 1);
+            const float z = down + sway * ffl_clampf(2.2f * bends[i], -1, 1);
             const float along = x * joint.east + z * joint.south,
                         aside = z * joint.east - x * joint.south;
             const float on = along * h.length / sqrtf(along * along + h.length * h.length),
                         past = along - on;
             const float out = sqrtf(past * past + aside * aside);
-            if (out >= widest)
-                continue;
             const float round = 1 / sqrtf(along * along + aside * aside + 1);
             const float lump = 0.8f * ffl_ramp(0, 0.6f * widest, out) *
                                    gullied((way){along * round, aside * round}, twists) +
-                               fluted * d->flutes[at];
-            const float rise = lowered * hill_at(&h, h.top + tilt * on,
-                                                 out * squeeze * (1 + LUMPS * ffl_maxf(lump, -1)));
-            d->second[at] = ffl_maxf(d->second[at], ffl_minf(d->highest[at], rise));
-            d->highest[at] = ffl_maxf(d->highest[at], rise);
+                               fluted * flutes[i];
+            const float whole = lowered * hill_at(&h, h.top + tilt * on,
+                                                  out * squeeze * (1 + LUMPS * ffl_maxf(lump, -1)));
+            const float rise = out < widest ? whole : 0, before = highest[i];
+            second[i] = ffl_maxf(second[i], ffl_minf(before, rise));
+            highest[i] = ffl_maxf(before, rise);
         }
+    }
 }
 
 /* A lone tower is undercut all round, and so is sheer. In a massif it is a cone. */
