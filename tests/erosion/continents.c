@@ -87,9 +87,10 @@ static void find_corner(const char *trait, float least, double at[2])
     float *values = sample_heights(traits, window), *heights = sample_heights(world, window), best = 0;
     for (int i = 0; i < SIDE * SIDE; i++)
         if (values[i] > best && heights[i] > 100) {
+            const int64_t row = window.row + i / SIDE;
             best = values[i];
             at[0] = ((double)(window.column + i % SIDE) + 0.5) * CORE_M;
-            at[1] = ((double)(window.row + i / SIDE) + 0.5) * CORE_M;
+            at[1] = ((double)row + 0.5) * CORE_M;
         }
     assert_true(best >= least);
     free(values), free(heights);
@@ -266,7 +267,8 @@ static void a_lake_on_a_large_river_is_level_at_every_spacing(void **state)
     const int i = middle_of_widest(heights, water, SIDE, &reach);
     assert_true(reach >= 1);
     const float level = heights[i] + water[i];
-    const double x = (double)(far.column + i % SIDE) * 8192, z = (double)(far.row + i / SIDE) * 8192;
+    const int64_t row = far.row + i / SIDE;
+    const double x = (double)(far.column + i % SIDE) * 8192, z = (double)row * 8192;
     ffl_world *lifted = new_world(context, 2, "continents; noise scale=40000 factor=3; add a=@1 b=@2");
     for (int spacing = 1024; spacing >= 16; spacing /= 8) {
         const ffl_window near = window_around(x, z, spacing > 128 ? 6 : NEAR / 2, spacing);

@@ -265,10 +265,10 @@ static ffl_status flood_pools(ffl_job *job, ffl_terrain *t)
 }
 
 const ffl_stage ffl_flood_pools = {.run = flood_pools,
-                                    .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                               &ffl_catchment_plane, &ffl_lake_plane, &ffl_link_plane,
-                                               &ffl_excess_plane, &ffl_pool_plane},
-                                    .is_wanted = ffl_is_continent};
+                                   .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                              &ffl_catchment_plane, &ffl_lake_plane, &ffl_link_plane,
+                                              &ffl_excess_plane, &ffl_pool_plane},
+                                   .is_wanted = ffl_is_continent};
 
 /* Counts to each lake the shore that finer levels may move: all that has no neighbour outside its pool.
  */
@@ -288,5 +288,5 @@ static ffl_status widen_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 
 /* What an upper tier counts to a lake is all under water. */
 const ffl_stage ffl_widen_pools = {.each_band = widen_band,
-                                    .planes = {&ffl_height_plane, &ffl_lake_plane, &ffl_pool_plane},
-                                    .is_wanted = ffl_is_finest};
+                                   .planes = {&ffl_height_plane, &ffl_lake_plane, &ffl_pool_plane},
+                                   .is_wanted = ffl_is_finest};
