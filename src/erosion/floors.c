@@ -142,7 +142,7 @@ static ffl_status plane_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
     for (size_t i = 0; i < count; i++) {
         const float hard = uplands ? uplands[first + i].hard : 0;
-        const float spared = hard > 0 ? hard * hard * uplands[first + i].depth : 0;
+        const float spared = uplands ? hard * hard * uplands[first + i].depth : 0;
         if (t->receiver[first + i] != OUTLET)
             height[i] = ffl_minf(height[i] + (1 - hard) * p.fill[i], p.floor[i] + spared);
     }
