@@ -11,9 +11,10 @@ height:
   land: 0.6
   height: 1000
   fold_width: 10000
+  strike: 72
   folds: 1
   soil: 0.8
-  sediment: 0.38
+  sediment: 0.55
   ruggedness: 0.4
   lakes: 0
   uplift: {type: noise, basis: simplex, scale: 60000, octaves: 2, factor: 0.25, offset: 0.8}

@@ -10,12 +10,13 @@
 #include "erosion/upland.h"
 
 static const float SOFT_ROCK = 0.065f, HARD_ROCK = 0.46f; /* of the target, for the land in balance */
-static const float RIDGE_LIFT = 0.55f;                    /* of the target */
+static const float RIDGE_LIFT = 0.6f;                     /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SHALE_HILLS = 0.23f, LIMESTONE_HILLS = 0.11f; /* of the ridges */
-static const float CORE = 2.2f; /* the hardness of massive rock, over that of a ridge */
-static const float SOFT_KEEN = 0.024f, HARD_KEEN = 0.6f; /* for these metres of height times width: */
+static const float SHALE_HILLS = 0.17f, LIMESTONE_HILLS = 0.085f; /* of the ridges */
+static const float WANDER = 0.055f; /* of a crest from its line, in widths of a fold */
+static const float CORE = 2.2f;     /* the hardness of massive rock, over that of a ridge */
+static const float SOFT_KEEN = 0.017f, HARD_KEEN = 0.6f; /* for these metres of height times width: */
 static const float USUAL_SECTION = 430 * 9000;
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
@@ -146,12 +147,12 @@ static void add_beds(ffl_upland *u, float amount, float top, float width, float 
     ffl_add_upland(u, (ffl_upland){.lift = hills,
                                    .depth = hills,
                                    .keen = SOFT_KEEN * keen,
-                                   .wall = 0.27f,
+                                   .wall = 0.23f,
                                    .ravines = 300 * amount});
     ffl_add_upland(u, (ffl_upland){.lift = lift,
                                    .depth = lift,
                                    .keen = ffl_lerp(SOFT_KEEN, HARD_KEEN, hard) * keen,
-                                   .wall = ffl_lerp(0.3f, 0.53f * crowding, hard),
+                                   .wall = ffl_lerp(0.3f, 0.5f * crowding, hard),
                                    .ravines = 220 * ffl_maxf(1 + 2.5f * rock, 0.2f) * hard * amount,
                                    .hard = hard * amount});
 }
@@ -175,16 +176,19 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
         for (int n = (row + 1) * wide.w + 1, end = n + band.w; n < end; n++, i++) {
             const float east = ages[n + 1] - ages[n - 1], south = ages[n + wide.w] - ages[n - wide.w];
             const float dip = sqrtf(east * east + south * south) / (2 * cell) + 0.1f / width;
-            const float top = RIDGE_LIFT * target[i] * (1 + 0.12f * crests[n]) + 1e-3f;
+            const float top =
+                RIDGE_LIFT * target[i] * (1 + 0.12f * crests[n] - 0.15f * rock[i]) + 1e-3f;
+            const float wander = WANDER * width * dip * rock[i];
             const float ridge = ridge_at(
-                ages[n], dip,
+                ages[n] + wander, dip,
                 ffl_minf(top, BROADEST_RIDGE * width) * (1 + 0.35f * gaps[n] + 0.35f * rock[i]), cell);
             const float shale = ffl_ramp(0.75f, 0.35f, fabsf(ages[n] + 0.55f + 0.5f * rock[i]));
             /* The oldest rock and the youngest are hard right through, and make massive mountains. */
             const float core = ffl_ramp(1.25f, 1.7f, fabsf(ages[n]));
             add_beds(&uplands[i], amount[i], top, width, ridge, shale, rock[i]);
             /* A higher mark would dam the rivers that coarser levels have led through. */
-            const float kept = ridge * ffl_minf(fabsf(gaps[n]) / gap, 1);
+            const float kept =
+                ridge * ffl_minf(fabsf(gaps[n] + 0.14f * rock[i] + 0.1f * crests[n]) / gap, 1);
             grain[i] += amount[i] * kept * ffl_minf(0.5f * top, 0.55f * cell);
             target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept + CORE * core), amount[i]);
         }
