@@ -121,7 +121,8 @@ static inline float gullied(way out, const way twists[2])
 /* One that has too little room, beside water, is made steeper, and then lower. */
 static void raise_hill(const dissolving *d, site s, hill h, float reach)
 {
-    const way joint = pick_joint(d, &s, 15), twists[2] = {any_way(&s), any_way(&s)};
+    const way joint = pick_joint(d, &s, 15), first_twist = any_way(&s);
+    const way twists[2] = {first_twist, any_way(&s)};
     const float tilt = ffl_minf(0.7f, 140 / h.length) * (next_unit(&s) - 0.5f),
                 fluted = 0.25f + 0.45f * ffl_ramp(1, 2.5f, h.slope);
     /* Samples that are too far apart for a sheer side get about its mean. */

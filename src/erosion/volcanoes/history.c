@@ -108,7 +108,8 @@ static void pour_flows(teller *t, ffl_stroke_kind kind, int count, float longest
     for (int n = 0; n < count; n++, t->event++) {
         const float stiff = between(t, 0, is_shield ? 0.25f : 1), size = between(t, 0, 1);
         const float reach = longest * (1 - 0.72f * (float)n / (float)count) * between(t, 0.6f, 1);
-        const walker vent = {reach * between(t, 0.04f, 0.45f), favoured_bearing(t, 44), 0};
+        const float out = reach * between(t, 0.04f, 0.45f);
+        const walker vent = {out, favoured_bearing(t, 44), 0};
         const flow f = {.kind = kind,
                         .width = (0.036f + 0.09f * size * size) * (0.5f + reach) *
                                  (kind == FFL_STROKE_FRESH_FLOW ? 0.6f : 1),
