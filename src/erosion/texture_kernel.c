@@ -162,7 +162,7 @@ static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
         EACH_VECTOR (column, s.box.w) {
             const int i = row * s.box.w + column;
             const vu dice = dice_at(columns_of(&s, column), vu_all(row_of(&s, row)), s.salt + 1);
-            const vf strain = vf_min(vf_load(s.planes[GROUND_STRAIN] + i), vf_all(1)),
+            const vf strain = vf_clamp(vf_load(s.planes[GROUND_STRAIN] + i), 0, 1),
                      thin = 1.0f - vf_load(p.soil + i);
             vf change = p.is.grain * (signed_byte(dice, 0) + signed_byte(dice, 1));
             if (p.is.buried > 0)
