@@ -15,6 +15,7 @@ typedef struct cutting {
     float *noise; /* NULL until a piece needs it */
     float *surface, *depth, *flow;
     bool is_belt, is_floor;
+    float beside; /* metres to either side of a river that only get its level; 0 to cut it */
 } cutting;
 
 typedef ffl_bowl bowl_maker(const cutting *c, ffl_course_point p);
@@ -87,6 +88,12 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
                       .area = p.area};
 }
 
+static ffl_bowl level_bowl(const cutting *c, ffl_course_point p)
+{
+    const float flat = c->beside + 0.5f * p.width;
+    return (ffl_bowl){.level = (float)p.level, .flat = flat, .plain = flat, .bank = 0.01f * c->cell};
+}
+
 static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], const ffl_piece *piece,
                             bowl_maker *bowl_at)
 {
@@ -107,7 +114,7 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
         return FFL_OK;
     if (!c->noise)
         FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level, &c->noise));
-    const bool is_worked = c->course == FFL_COURSE_CHANNEL && ffl_has_worked_beds(c->land);
+    const bool is_worked = bowl_at == channel_bowl && ffl_has_worked_beds(c->land);
     const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
     const ffl_bowl_site site = {c->box.w, c->box.h, c->cell, c->noise, c->surface, c->depth, c->flow};
     ffl_placed_bowl run[FFL_BOWLS_IN_RUN];
@@ -145,10 +152,11 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     /* A cut must run on to the sea, so belts take in all the rivers that one of theirs can flow to. */
     if (c->is_belt && !at->is_free && at->area < ffl_least_wandering_area(c->land))
         return FFL_OK;
-    bowl_maker *bowl_at = c->course == FFL_COURSE_CHANNEL ? channel_bowl
-                          : c->is_floor                   ? floor_bowl
-                          : at->is_free                   ? belt_bowl
-                                                          : valley_bowl;
+    bowl_maker *bowl_at = c->beside > 0                     ? level_bowl
+                          : c->course == FFL_COURSE_CHANNEL ? channel_bowl
+                          : c->is_floor                     ? floor_bowl
+                          : at->is_free                     ? belt_bowl
+                                                            : valley_bowl;
     ffl_piece pieces[2];
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
         FFL_TRY(cut_piece(job, c, origin, &pieces[i], bowl_at));
@@ -195,5 +203,16 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
 {
     cutting c = {land,           FFL_COURSE_CHANNEL, box, cell_size(level), .surface = surface,
                  .depth = depth, .flow = flow};
+    return cut(job, &c, level, FFL_CHANNEL_REACH);
+}
+
+ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                 float beside, float **levels)
+{
+    if (!(*levels = FFL_SCRATCH(job, float, box_count(box) + FFL_MAX_LANES)))
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < box_count(box) + FFL_MAX_LANES; i++)
+        (*levels)[i] = FFL_NO_RIVER;
+    cutting c = {land, FFL_COURSE_CHANNEL, box, cell_size(level), .surface = *levels, .beside = beside};
     return cut(job, &c, level, FFL_CHANNEL_REACH);
 }

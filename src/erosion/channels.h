@@ -23,6 +23,13 @@ ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int l
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow);
 
+#define FFL_NO_RIVER 1e9f
+
+/* The lowest level of any river within `beside` metres, which is under a solve cell, or else
+ * FFL_NO_RIVER. It is in scratch memory. */
+ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                 float beside, float **levels);
+
 enum { FFL_CHANNEL_REACH = 3 }; /* the solve cells from its node that a channel's cut may reach */
 
 #define HOLDS_A_SAMPLE 0.75f /* cells: a circle of this radius always does */

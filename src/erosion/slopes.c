@@ -1,6 +1,7 @@
 #include "erosion/slopes.h"
 
 #include "erosion/bearing.h"
+#include "erosion/channels.h"
 #include "erosion/sheet.h"
 
 static ffl_weathering weathering_at(int level)
@@ -93,6 +94,22 @@ static ffl_status make_planes(ffl_job *job, ffl_box box, ffl_slopes *p)
     return FFL_OK;
 }
 
+/* Gives the sheet a rim that takes in the rivers. Ground that was worn below one would leave it with no
+ * bed and no banks. */
+static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
+{
+    if (ffl_is_continent(land) && level == land->solve_level - 1)
+        return FFL_OK; /* so wide a sheet would need the rivers of more pieces */
+    float *rim = ffl_new_plane(job, s->box), *levels;
+    if (!rim)
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_river_levels_over(job, land, s->box, level, 1.5f * s->cell, &levels));
+    for (int i = 0; i < s->count; i++)
+        rim[i] = levels[i] < FFL_NO_RIVER ? ffl_maxf(s->rim[i], levels[i]) : s->rim[i];
+    s->rim = rim;
+    return FFL_OK;
+}
+
 ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
 {
     const double strike = land->settings.strike;
@@ -105,6 +122,9 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
         p.is.rejudged = 1;
     FFL_TRY(sample_inputs(job, land, level, s->box, &p));
     FFL_TRY(make_planes(job, s->box, &p));
+    float *const lake_rim = s->rim; /* waves, which come later, do cut rivers back */
+    if (p.is.rounds)
+        FFL_TRY(hold_up_rivers(job, land, level, s));
     const ffl_slope_kernels *k = FFL_PICK_KERNELS(ffl_slope, job->context);
     const ffl_texture_kernels *textures = FFL_PICK_KERNELS(ffl_texture, job->context);
     k->aim(s, &p);
@@ -125,5 +145,6 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
         k->wear(s, &p);
         ffl_take_next(s, GROUND_HEIGHT);
     }
+    s->rim = lake_rim;
     return FFL_OK;
 }

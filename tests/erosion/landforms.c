@@ -177,6 +177,62 @@ static void check_line(void *user, const ffl_river_point *points, size_t count)
     }
 }
 
+typedef struct hanging {
+    ffl_window window;
+    float *surface;
+    int points;
+    float worst;
+} hanging;
+
+/* Against the highest of the four samples around each point, since a steep river falls between them. */
+static void measure_hanging(void *user, const ffl_river_point *points, size_t count)
+{
+    hanging *h = user;
+    const int side = h->window.width;
+    for (const ffl_river_point *p = points; p < points + count; p++) {
+        const int64_t x = (int64_t)floor(p->x / h->window.spacing_x) - h->window.column,
+                      z = (int64_t)floor(p->z / h->window.spacing_z) - h->window.row;
+        if (x < 0 || z < 0 || x >= side - 1 || z >= side - 1)
+            continue;
+        const float *at = h->surface + z * side + x;
+        const float over = p->level - fmaxf(fmaxf(at[0], at[1]), fmaxf(at[side], at[side + 1]));
+        h->points++;
+        h->worst = fmaxf(h->worst, over);
+    }
+}
+
+static float highest_hang(ffl_context *context, uint64_t seed, const char *nodes, ffl_window window)
+{
+    ffl_world *world = new_world(context, seed, nodes);
+    hanging h = {.window = window, .surface = sample_surface(world, window)};
+    OK(ffl_world_rivers(world, &window, measure_hanging, &h, NULL, &error));
+    assert_true(h.points > 20);
+    free(h.surface);
+    ffl_world_destroy(world);
+    return h.worst;
+}
+
+static void rivers_hang_over_no_gully(void **state)
+{
+    assert_between(highest_hang(*state, 6,
+                                "landmasses size=9000 land=0.6 height=900 rivers=0.8 soil=0.6 waves=1",
+                                window_around(0, 0, 1200, 4)),
+                   0, 0.5);
+}
+
+/* Here a river falls over a cliff, in line with a knot of hard rock. */
+static void rivers_hang_over_no_sea_to_reach_a_stack(void **state)
+{
+    assert_between(
+        highest_hang(
+            *state, 5,
+            "noise basis=simplex scale=21000 octaves=4 persistence=0.55 factor=0.62 offset=0.38; "
+            "landmasses size=40000 land=0.4 height=1950 lowland=0.4 ruggedness=0.3 ice=0.2 soil=0.75 "
+            "sediment=0.8 waves=0.9 cliffs=0.2 uplift=@1",
+            window_around(23048, -14947, 100, 4)),
+        0, 0.5);
+}
+
 static void river_lines_lie_on_the_water_and_widen_downstream(void **state)
 {
     ffl_world *world = new_world(*state, 3, "landmasses size=20000 land=0.55 height=900 lakes=0.8");
@@ -319,6 +375,8 @@ int main(void)
         cmocka_unit_test(each_dial_turns_its_own_thing),
         cmocka_unit_test(other_nodes_can_place_coast_and_mountains),
         cmocka_unit_test(rivers_are_concave_and_seldom_straight),
+        cmocka_unit_test(rivers_hang_over_no_gully),
+        cmocka_unit_test(rivers_hang_over_no_sea_to_reach_a_stack),
         cmocka_unit_test(river_lines_lie_on_the_water_and_widen_downstream),
         cmocka_unit_test(a_blob_becomes_an_island_of_that_outline_and_height),
         cmocka_unit_test(a_frayed_coast_and_a_raised_sea_trap_no_water),
