@@ -8,7 +8,8 @@
 
 enum { RUNS = 2, TILE = 256, TILES = 4 };
 
-/* Of seed 2. The first lies inside a piece of every tier, and the others where four of the finest two meet. */
+/* Of seed 2. The first lies inside a piece of every tier, and the others where four of the finest two
+ * meet. */
 static const double PLACES[][2] = {{0, 0}, {-135168, -184320}, {-798720, -700416}};
 
 static void sample(const ffl_world *world, const double at[2], double spacing, int first[2], int side,

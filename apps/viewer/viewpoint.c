@@ -17,6 +17,7 @@ static const double BEST_SUN_ANGLE = 85; /* degrees from the heading: side light
 static const double LOWEST_FLIGHT = 150, TREE_HEIGHT = 15;
 /* The ground underfoot may rise to this, as rise over run: a summit looks out over its brow. */
 static const double SUMMIT_FOREGROUND = -0.3, SHORE_FOREGROUND = -0.02;
+static const double SHORE_SPACING = 64;
 static const double SMALLEST_RIVER = 2e6; /* square metres of catchment */
 
 typedef struct survey {
@@ -131,10 +132,20 @@ static double judge_ray(const survey *s, int from, double height, double heading
            2 * fmax(skyline - BEST_SKYLINE, 0);
 }
 
-static void judge_place(const survey *s, int at, double lift, double bonus, choice *best)
+/* Whether there is sea ahead and land behind. */
+static bool faces_sea(const survey *s, int at, double heading)
+{
+    double east = sin(heading * RADIANS_PER_DEGREE), south = -cos(heading * RADIANS_PER_DEGREE);
+    return s->heights[sample_along(at, east, south, 1)] < s->sea_level &&
+           s->heights[sample_along(at, east, south, -1)] > s->sea_level;
+}
+
+static void judge_place(const survey *s, viewpoint kind, int at, double lift, double bonus,
+                        choice *best)
 {
     for (int h = 0; h < HEADINGS; h++) {
         double heading = h * 360.0 / HEADINGS, score = bonus + 0.1 * s->sunlit[at];
+        score -= kind == VIEWPOINT_BEACH && !faces_sea(s, at, heading) ? 1 : 0;
         for (int ray = -FAN_RAYS / 2; ray <= FAN_RAYS / 2; ray++)
             score += judge_ray(s, at, surface_at(s, at) + lift, heading + ray * FAN_DEGREES) / FAN_RAYS;
         score -= fabs(fabs(remainder(heading - s->sun_heading, 360)) - BEST_SUN_ANGLE) * 0.002;
@@ -181,7 +192,7 @@ static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
                          ? 0.2 * (surface_at(s, beside) - s->sea_level) / s->window.spacing_x
                          : 0;
         }
-        judge_place(s, at, kind == VIEWPOINT_AIR ? flying : 0.01 * s->relief, bonus, &best);
+        judge_place(s, kind, at, kind == VIEWPOINT_AIR ? flying : 0.01 * s->relief, bonus, &best);
     }
     return best;
 }
@@ -218,6 +229,9 @@ static bool step_closer(camera *c, survey *s, viewpoint kind, const ffl_world *w
     for (int j = SIDE / 4; kind != VIEWPOINT_SUMMIT && j < SIDE * 3 / 4; j++) {
         for (int at = j * SIDE + SIDE / 4; at < j * SIDE + SIDE * 3 / 4; at++) {
             double score = s->water[at] > 0 ? -INFINITY : judge_bank(s, at, c->heading);
+            if (kind == VIEWPOINT_BEACH)
+                score +=
+                    s->splat[at][FFL_MATERIAL_SAND] / 255.0 - 0.3 * (s->heights[at] - s->sea_level);
             if (score > best.score)
                 best = (choice){.at = at, .score = score};
         }
@@ -250,6 +264,13 @@ static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, 
         return false;
     find_shadows(s);
     choice best = kind == VIEWPOINT_ORBIT ? (choice){.at = -1} : choose(s, kind, region);
+    /* A bay of a coarse view may have silted up in a closer one. */
+    if (kind == VIEWPOINT_BEACH && best.at >= 0 && s->window.spacing_x > SHORE_SPACING) {
+        if (!take_survey(s, world, x_of(s, best.at), z_of(s, best.at), s->window.spacing_x / 4, error))
+            return false;
+        find_shadows(s);
+        best = choose(s, kind, region);
+    }
     if (best.at < 0 && (kind == VIEWPOINT_ORBIT || kind == VIEWPOINT_AIR)) {
         place_orbit(c, s, region);
         return true;

@@ -15,7 +15,7 @@ def range_of(heights: NDArray[np.float32]) -> tuple[float, float]:
 
 def with_nan_for_voids(given: NDArray[Any], nodata: float | None) -> NDArray[np.float32]:
     """A copy, in rows."""
-    mask = np.ma.getmask(given)
+    mask = given.mask if isinstance(given, np.ma.MaskedArray) else np.False_
     with np.errstate(over="ignore"):
         heights = np.array(np.asarray(given), np.float32, order="C")
         heights[mask] = np.nan
