@@ -17,7 +17,6 @@ static const double BEST_SUN_ANGLE = 85; /* degrees from the heading: side light
 static const double LOWEST_FLIGHT = 150, TREE_HEIGHT = 15;
 /* The ground underfoot may rise to this, as rise over run: a summit looks out over its brow. */
 static const double SUMMIT_FOREGROUND = -0.3, SHORE_FOREGROUND = -0.02;
-static const double SHORE_SPACING = 64;
 static const double SMALLEST_RIVER = 2e6; /* square metres of catchment */
 
 typedef struct survey {
@@ -219,9 +218,10 @@ static double judge_bank(const survey *s, int at, double heading)
 }
 
 /* Moves from a place on the coarse survey to the very top, or to the water's edge. */
-static bool step_closer(camera *c, survey *s, viewpoint kind, const ffl_world *world, ffl_error *error)
+static bool step_closer(camera *c, survey *s, viewpoint kind, double zoom, const ffl_world *world,
+                        ffl_error *error)
 {
-    double spacing = fmax(s->window.spacing_x / 48, fmin(s->window.spacing_x, 2));
+    double spacing = fmax(s->window.spacing_x / zoom, fmin(s->window.spacing_x, 2));
     if (!take_survey(s, world, c->position[0], c->position[2], spacing, error))
         return false;
     find_shadows(s);
@@ -264,13 +264,6 @@ static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, 
         return false;
     find_shadows(s);
     choice best = kind == VIEWPOINT_ORBIT ? (choice){.at = -1} : choose(s, kind, region);
-    /* A bay of a coarse view may have silted up in a closer one. */
-    if (kind == VIEWPOINT_BEACH && best.at >= 0 && s->window.spacing_x > SHORE_SPACING) {
-        if (!take_survey(s, world, x_of(s, best.at), z_of(s, best.at), s->window.spacing_x / 4, error))
-            return false;
-        find_shadows(s);
-        best = choose(s, kind, region);
-    }
     if (best.at < 0 && (kind == VIEWPOINT_ORBIT || kind == VIEWPOINT_AIR)) {
         place_orbit(c, s, region);
         return true;
@@ -286,8 +279,12 @@ static bool place(camera *c, survey *s, viewpoint kind, const ffl_world *world, 
         .pitch = flying || kind == VIEWPOINT_SUMMIT ? -6 : 3,
         .pace = c->pace};
     const double foreground = kind == VIEWPOINT_SUMMIT ? SUMMIT_FOREGROUND : SHORE_FOREGROUND;
+    /* The shore of a coarse view can be several of its samples from that of a close one. */
+    const double zoom = kind == VIEWPOINT_BEACH ? 8 : 48;
+    if (kind == VIEWPOINT_BEACH && !step_closer(&found, s, kind, zoom, world, error))
+        return false;
     if (flying ? !footing_rise(&found, world, LOWEST_FLIGHT / 2, error)
-               : !step_closer(&found, s, kind, world, error) ||
+               : !step_closer(&found, s, kind, zoom, world, error) ||
                      !footing_find(&found, world, foreground, error))
         return false;
     *c = found;
