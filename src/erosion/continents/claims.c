@@ -163,15 +163,17 @@ static ffl_status give_way(ffl_job *job, ffl_terrain *t, ffl_box band, int first
     (void)job, (void)user;
     ffl_stream_bed *beds = ffl_plane_in(&t->planes, &ffl_stream_bed_plane);
     const float *excess = ffl_plane_in(&t->planes, &ffl_excess_plane);
-    for (int i = first; beds && i < first + (int)box_count(band); i++)
-        beds[i].height = t->height[i];
-    /* No channel is cut in an upper tier, so a stream is shown at the level of its water. */
     const uint8_t *links = ffl_plane_in(&t->planes, &ffl_link_plane);
-    for (int i = first; beds && i < first + (int)box_count(band); i++)
-        if (links[i] & (FFL_LINK_TRUNK | FFL_LINK_HANDED_ON) && !t->lake[i] && t->height[i] > 0)
-            t->height[i] -= ffl_minf(ffl_trunk_depth(t->catchment[i]), 0.5f * t->height[i]);
-    for (int i = first; i < first + (int)box_count(band); i++)
+    const bool is_upper = ffl_is_upper(t->land);
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        if (is_upper) {
+            beds[i].height = t->height[i];
+            /* No channel is cut in an upper tier, so a stream is shown at the level of its water. */
+            if (links[i] & (FFL_LINK_TRUNK | FFL_LINK_HANDED_ON) && !t->lake[i] && t->height[i] > 0)
+                t->height[i] -= ffl_minf(ffl_trunk_depth(t->catchment[i]), 0.5f * t->height[i]);
+        }
         t->height[i] += excess[i];
+    }
     return FFL_OK;
 }
 

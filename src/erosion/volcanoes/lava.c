@@ -1,7 +1,7 @@
 #include "erosion/volcanoes/lava.h"
 
 #include "erosion/landmass.h"
-#include "erosion/sample.h"
+#include "erosion/plane_at.h"
 
 #include <string.h>
 
@@ -43,31 +43,6 @@ static ffl_status lava_over(ffl_job *job, const ffl_land *land, ffl_box box, int
     return FFL_OK;
 }
 
-/* Points that lie close together share one read; others are halved until they do. */
-static ffl_status read_points(ffl_job *job, const ffl_land *land, const double *x, const double *z,
-                              size_t count, int level, float *out)
-{
-    ffl_box box;
-    if (!ffl_box_of_points(x, z, count, level, &box)) {
-        const size_t half = count / 2;
-        FFL_TRY(read_points(job, land, x, z, half, level, out));
-        return read_points(job, land, x + half, z + half, count - half, level, out + half);
-    }
-    const ffl_mark mark = ffl_scratch_mark(job);
-    const double rate = 1.0 / cell_size(level);
-    float *lava;
-    FFL_TRY(lava_over(job, land, box, level, &lava));
-    for (size_t i = 0; i < count; i++) {
-        const int64_t column = ffl_floor(x[i] * rate), row = ffl_floor(z[i] * rate);
-        out[i] = lava ? ffl_bilinear(lava + box_index(box, column, row), box.w,
-                                     (float)(x[i] * rate - (double)column),
-                                     (float)(z[i] * rate - (double)row))
-                      : 0;
-    }
-    ffl_scratch_rewind(job, mark);
-    return FFL_OK;
-}
-
 ffl_status ffl_lava_at(ffl_job *job, const ffl_land *land, const ffl_places *at, float **lava)
 {
     const ffl_window *w = &at->window;
@@ -86,5 +61,5 @@ ffl_status ffl_lava_at(ffl_job *job, const ffl_land *land, const ffl_places *at,
             x[n] = at->x ? at->x[n] : (double)(w->column + i) * w->spacing_x;
             z[n] = at->x ? at->z[n] : (double)(w->row + j) * w->spacing_z;
         }
-    return read_points(job, land, x, z, count, level, *lava);
+    return ffl_plane_at(job, land, lava_over, x, z, count, level, *lava);
 }

@@ -1,17 +1,10 @@
-/* Regions and sections: where the main line runs, to within a kilometre or so. */
+/* Sections: where the main line runs, to within a kilometre or so. */
 #include "base/memory.h"
+#include "rail/main/regions.h"
 #include "rail/main/trace.h"
 #include "rail/main/valleys.h"
-#include "world/window.h"
 
-enum {
-    REGION_SECTIONS = 8,
-    STRIDE_CELLS = 40,   /* a section's lattice */
-    REGION_COARSER = 16, /* and a region's, against that */
-    SECTION_ROWS = 2 * 110 + 1,
-    REGION_ROWS = 2 * 70 + 1,
-    LOOP_COLUMNS = 512
-};
+enum { LOOP_COLUMNS = 512 };
 
 static const double STRIDE_M = 10240, RADII_IN_STRIDE = 32;
 /* A milestone is within this share of a stride of its even place. */
@@ -20,9 +13,6 @@ static const double PLAY = 0.25;
 static const double SHIFT = 0.09, CORRIDOR = 0.35;
 /* A loop needs a map this many radii across, and is free to wander on one of the second size. */
 static const double LEAST_MAP_RADII = 8, ROOMY_MAP_RADII = 40;
-
-/* If all ground near the origin costs more than this, the line starts further off. */
-static const float DEAREST_HOME = 3;
 
 static double map_side(const ffl_railway *r)
 {
@@ -83,142 +73,6 @@ ffl_status ffl_railway_check(const ffl_railway *r, ffl_error *error)
         map_side(r), r->standard.min_radius, LEAST_MAP_RADII * r->standard.min_radius);
 }
 
-static double cell_of(const ffl_railway *r)
-{
-    return r->stride / STRIDE_CELLS;
-}
-
-static ffl_chart chart_between(const ffl_railway *r, ffl_xz from, ffl_xz to, double even_x)
-{
-    int columns = (int)((to.x - from.x) / cell_of(r)) + 1;
-    return (ffl_chart){r, columns, SECTION_ROWS, cell_of(r), 2, from, to, false, true, even_x};
-}
-
-/* ---- Regions */
-
-typedef struct region {
-    ffl_xz ends[REGION_SECTIONS + 1]; /* of its sections, roughly */
-} region;
-
-/* Where a region starts: among the most land, within a quarter of its length of the home's row. */
-static ffl_status region_start(ffl_job *job, const ffl_railway *r, ffl_xz home, int64_t number,
-                               ffl_xz *start)
-{
-    enum { AROUND = 4, CHOICES = 20, COLUMNS = 2 * AROUND + 1, ROWS = 2 * (CHOICES + AROUND) + 1 };
-    const double cell = 2 * REGION_COARSER * cell_of(r);
-    *start = (ffl_xz){home.x + (double)number * REGION_SECTIONS * FFL_SECTION_LEGS * r->stride, home.z};
-    if (number == 0)
-        return FFL_OK;
-    ffl_domain domain = {.window = {ffl_floor(start->x / cell) - AROUND,
-                                    ffl_floor(start->z / cell) - ROWS / 2, COLUMNS, ROWS, cell, cell}};
-    ffl_soundings s;
-    FFL_TRY(ffl_country_sound(job, &r->country, &domain, &s));
-    int most = -1, best = 0;
-    for (int choice = -CHOICES; choice <= CHOICES; choice++) {
-        int worth = CHOICES * CHOICES - choice * choice;
-        for (int i = 0; i < COLUMNS * COLUMNS; i++)
-            worth += s.wet[(CHOICES + choice) * COLUMNS + i] ? 0 : 100;
-        if (worth > most) {
-            most = worth;
-            best = choice;
-        }
-    }
-    start->z += best * cell;
-    return FFL_OK;
-}
-
-static ffl_status trace_region(ffl_job *job, const ffl_railway *r, ffl_xz home, int64_t number,
-                               region *made)
-{
-    enum { SECTION_COLUMNS = FFL_SECTION_LEGS * STRIDE_CELLS / REGION_COARSER };
-    ffl_chart chart = {.railway = r,
-                       .columns = REGION_SECTIONS * SECTION_COLUMNS + 1,
-                       .rows = REGION_ROWS,
-                       .cell = REGION_COARSER * cell_of(r),
-                       .swerve = 1};
-    FFL_TRY(region_start(job, r, home, number, &chart.from));
-    FFL_TRY(region_start(job, r, home, number + 1, &chart.to));
-    ffl_traced course;
-    FFL_TRY(ffl_trace(job, &chart, &course));
-    for (int i = 0; i <= REGION_SECTIONS; i++)
-        made->ends[i] = course.points[i * SECTION_COLUMNS].at;
-    return FFL_OK;
-}
-
-/* ---- The line's home, from which the strides are counted */
-
-typedef struct home {
-    ffl_trace_point point;
-    ffl_xz view; /* the middle of the default window, for a line along the valleys */
-} home;
-
-static ffl_status find_lowland_home(ffl_job *job, const ffl_railway *r, ffl_trace_point *point)
-{
-    const ffl_xz near = {1.5 * r->stride, 1.5 * r->stride}, far = xz_scale(near, 8);
-    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, near, cell_of(r), point));
-    if (point->cost <= DEAREST_HOME)
-        return FFL_OK;
-    FFL_TRY(ffl_find_lowland(job, r, (ffl_xz){0, 0}, far, REGION_COARSER * cell_of(r), point));
-    return ffl_find_lowland(job, r, point->at, near, cell_of(r), point);
-}
-
-/* A line from the middle of the window shows which way the ride will go. */
-static ffl_status find_valley_home(ffl_job *job, const ffl_railway *r, home *found)
-{
-    const double cell = cell_of(r), reach = ffl_home_reach(r, cell);
-    ffl_xz view;
-    FFL_TRY(ffl_find_natural_view(job, r->country.world, &view.x, &view.z));
-    view = (ffl_xz){cell * floor(view.x / cell + 0.5), cell * floor(view.z / cell + 0.5)};
-    region ahead;
-    FFL_TRY(trace_region(job, r, view, 0, &ahead));
-    ffl_chart chart = chart_between(r, view, ahead.ends[1], 0);
-    chart.has_even_x = false;
-    ffl_gate gate;
-    FFL_TRY(ffl_find_start(job, chart, view, (ffl_xz){reach, reach}, &gate));
-    *found = (home){gate.point, view};
-    return FFL_OK;
-}
-
-static ffl_status make_home(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
-                            size_t *bytes)
-{
-    (void)key;
-    const ffl_railway *r = user;
-    home made = {0};
-    FFL_TRY(r->keeps_to_valleys ? find_valley_home(job, r, &made)
-                                : find_lowland_home(job, r, &made.point));
-    return ffl_keep_copy(job, &made, sizeof made, result, bytes);
-}
-
-static ffl_status find_home(ffl_job *job, const ffl_railway *r, home *found)
-{
-    return ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_HOME}, make_home, found,
-                              sizeof *found);
-}
-
-static ffl_status make_region(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
-                              size_t *bytes)
-{
-    home start;
-    region made;
-    FFL_TRY(find_home(job, user, &start));
-    FFL_TRY(trace_region(job, user, start.point.at, key->x, &made));
-    return ffl_keep_copy(job, &made, sizeof made, result, bytes);
-}
-
-static ffl_status rough_ends(ffl_job *job, const ffl_railway *r, int64_t section, ffl_xz ends[2])
-{
-    int64_t number = ffl_floor_div(section, REGION_SECTIONS);
-    region found;
-    FFL_TRY(ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_REGION, .x = number},
-                               make_region, &found, sizeof found));
-    for (int i = 0; i < 2; i++)
-        ends[i] = found.ends[section - number * REGION_SECTIONS + i];
-    return FFL_OK;
-}
-
-/* ---- Sections */
-
 static double height_for(const ffl_railway *r, const ffl_trace_point *point)
 {
     double over_sea = point->wet ? FFL_OVER_SEA_M : FFL_CLEARANCE_M + 2;
@@ -256,8 +110,8 @@ static ffl_status make_gate(ffl_job *job, const void *user, const ffl_cache_key 
     const ffl_railway *r = user;
     ffl_gate gate = {.heading = {1, 0}, INFINITY, INFINITY}, next;
     if (key->x == 0) {
-        home start;
-        FFL_TRY(find_home(job, r, &start));
+        ffl_line_home start;
+        FFL_TRY(ffl_find_line_home(job, r, &start));
         gate.point = start.point;
         if (r->keeps_to_valleys) {
             FFL_TRY(find_gate(job, r, 1, &next));
@@ -267,7 +121,7 @@ static ffl_status make_gate(ffl_job *job, const void *user, const ffl_cache_key 
         }
     } else {
         ffl_xz rough[2];
-        FFL_TRY(rough_ends(job, r, key->x, rough));
+        FFL_TRY(ffl_rough_ends(job, r, key->x, rough));
         FFL_TRY(r->keeps_to_valleys
                     ? ffl_find_passage(job, r, *rough, end_reach(r), cell_of(r), &gate)
                     : ffl_find_lowland(job, r, *rough, end_reach(r), cell_of(r), &gate.point));
@@ -391,7 +245,7 @@ static ffl_status chart_section(ffl_job *job, const ffl_railway *r, int64_t numb
         return FFL_OK;
     }
     ffl_xz rough[2];
-    FFL_TRY(rough_ends(job, r, number, rough));
+    FFL_TRY(ffl_rough_ends(job, r, number, rough));
     for (int i = 0; i < 2; i++)
         FFL_TRY(settle_end(job, r, number + i, &ends[i]));
     *chart = chart_between(r, ends[0].at, ends[1].at, rough[0].x);
@@ -468,8 +322,8 @@ ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *r, ffl_area area, i
     *last = r->loop_legs - 1;
     if (r->loop_legs)
         return FFL_OK;
-    home start;
-    FFL_TRY(find_home(job, r, &start));
+    ffl_line_home start;
+    FFL_TRY(ffl_find_line_home(job, r, &start));
     const double stray = PLAY + SHIFT + 0.01, most = (double)r->last_leg;
     *first = ffl_floor(ffl_clampd((area.west - start.point.at.x) / r->stride - stray, -most, most));
     *last = ffl_floor(ffl_clampd((area.east - start.point.at.x) / r->stride + stray, -most, most));
@@ -483,7 +337,7 @@ ffl_status ffl_corridor_meets(ffl_job *job, const ffl_railway *r, int64_t leg, f
     if (!r->loop_legs) {
         /* Ground far from the line does not wait for a section. */
         ffl_xz ends[2];
-        FFL_TRY(rough_ends(job, r, ffl_floor_div(leg, FFL_SECTION_LEGS), ends));
+        FFL_TRY(ffl_rough_ends(job, r, ffl_floor_div(leg, FFL_SECTION_LEGS), ends));
         double reach = end_reach(r).z + 0.5 * SECTION_ROWS * cell_of(r) + CORRIDOR * r->stride;
         if (!bounds_meet(bounds_grown(bounds_with(bounds_at(ends[0]), ends[1]), reach), area))
             return FFL_OK;
