@@ -11,6 +11,7 @@ endfunction()
 
 farfell_compiler_defines(FARFELL_IS_MSVC_X64
   "defined(_M_X64) && !defined(_M_ARM64EC) && !defined(__clang__) && !defined(__GNUC__)")
+farfell_compiler_defines(FARFELL_IS_WASM "defined(__wasm__)")
 option(FARFELL_INTRINSICS "Build the x86-64 vector kernels as C++ on intrinsics, as MSVC needs" ${FARFELL_IS_MSVC_X64})
 
 set(vector_types "(defined(__GNUC__) || (defined(__clang__) && defined(_MSC_VER)))")
@@ -90,6 +91,10 @@ function(farfell_add_kernels)
       # On x86, gcc interleaves independent chains of operations only when asked to.
       if(kernel MATCHES "^noise/(point|sheet)_" AND set MATCHES "^avx" AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         list(APPEND flags -fschedule-insns -fsched-pressure)
+      endif()
+      # Clang 14 can loop for ever when it packs scalar code into WebAssembly's vectors.
+      if(set STREQUAL scalar AND FARFELL_IS_WASM)
+        list(APPEND flags -fno-slp-vectorize)
       endif()
       set_source_files_properties(${copy} PROPERTIES COMPILE_OPTIONS "${flags}")
       target_sources(${target} PRIVATE ${copy})

@@ -5,7 +5,7 @@
 
 /* Four pieces of the finest tier meet here, in the foothills beside the origin. */
 enum { CORE = 192, CORE_M = 128 * CORE };
-static const double CORNER[2] = {CORE_M / 2, CORE_M / 2};
+static const double CORNER[2] = {0.5 * CORE_M, 0.5 * CORE_M};
 static const float HIGHEST_M = 1.25f * 6500;
 
 static ffl_context *context;
