@@ -14,7 +14,7 @@ find_package(PNG REQUIRED)
 if(NOT TARGET farfell_scenery)
   add_subdirectory(${PROJECT_SOURCE_DIR}/src/scenery scenery)
 endif()
-target_link_libraries(farfell-bench PRIVATE farfell::io farfell_scenery PNG::PNG ${CMAKE_DL_LIBS} m)
+target_link_libraries(farfell-bench PRIVATE farfell_request farfell_scenery PNG::PNG ${CMAKE_DL_LIBS} m)
 
 # The yardstick gets the flags that suit it best, not ours.
 add_library(bench_yardstick OBJECT yardstick.c)

@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "request/pages.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ ffl_context *bench_context(int threads)
     ffl_context_options_init(&options, sizeof options);
     options.threads = (uint32_t)threads;
     ffl_context *context;
+    cli_use_huge_pages(&options);
     MUST(ffl_context_create(&options, &context, &error));
     return context;
 }

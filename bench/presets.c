@@ -1,6 +1,7 @@
 /* What a warm sample at 2 m costs on each eroded preset, in the middle of its default window. */
 #include "bench.h"
 #include "farfell/io.h"
+#include "request/pages.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,6 +26,7 @@ static double seconds_a_sample(const char *preset, float *out)
     options.threads = 1;
     options.cache_bytes = 1; /* soon full, so that tiles reuse memory, as they do in a long flight */
     ffl_context *context;
+    cli_use_huge_pages(&options);
     MUST(ffl_context_create(&options, &context, &error));
     ffl_recipe *recipe;
     ffl_world *world;

@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "io/os/os.h"
+#include "request/pages.h"
 
 /* The library guards what a recipe names, and these are the other files that a command reads. */
 static ffl_status check_output(const cli_request *request, ffl_error *error)
@@ -22,6 +23,7 @@ ffl_status cli_open_recipe(cli_scene *scene)
     context.threads = (uint32_t)request->threads;
     CLI_TRY(ffl_disk_cache_open(NULL, 0, &scene->cache, &scene->error));
     ffl_disk_cache_attach(scene->cache, &context);
+    cli_use_huge_pages(&context);
     CLI_TRY(ffl_context_create(&context, &scene->context, &scene->error));
 
     const cli_clean_up *clean_up = &request->changes.clean_up;

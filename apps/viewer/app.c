@@ -4,6 +4,7 @@
 #include "io/os/os.h"
 #include "journey.h"
 #include "request/drape.h"
+#include "request/pages.h"
 
 #include <errno.h>
 #include <stb_image.h>
@@ -144,6 +145,7 @@ static bool read_inputs(app *a, ffl_error *error)
     if (ffl_disk_cache_open(NULL, 0, &a->cache, error) != FFL_OK)
         return false;
     ffl_disk_cache_attach(a->cache, &context);
+    cli_use_huge_pages(&context);
     return ffl_context_create(&context, &a->context, error) == FFL_OK &&
            document_open(&a->document, a->context, r->source, &r->changes, r->edits,
                          (ffl_listener){hear_note, a}, r->view.train || r->railway, error) &&

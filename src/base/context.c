@@ -1,7 +1,6 @@
 #include "base/context.h"
 
 #include "base/memory.h"
-#include "base/pages.h"
 #include "base/pool.h"
 
 #include <stdlib.h>
@@ -21,6 +20,18 @@ void ffl_context_options_init(ffl_context_options *options, size_t size)
     ffl_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
+static void *allocate_from_libc(void *user, size_t bytes)
+{
+    (void)user;
+    return malloc(bytes);
+}
+
+static void release_to_libc(void *user, void *memory, size_t bytes)
+{
+    (void)user, (void)bytes;
+    free(memory);
+}
+
 static ffl_status settle_options(ffl_context_options *options, ffl_error *error)
 {
     if (!options->allocate != !options->release)
@@ -38,8 +49,8 @@ static ffl_status settle_options(ffl_context_options *options, ffl_error *error)
                         "this Farfell was built without threads, so it cannot use a job system");
 #endif
     if (!options->allocate) {
-        options->allocate = ffl_allocate_from_libc;
-        options->release = ffl_release_to_libc;
+        options->allocate = allocate_from_libc;
+        options->release = release_to_libc;
     }
     if (!options->threads)
         options->threads = (uint32_t)ffl_core_count();

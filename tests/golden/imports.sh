@@ -6,7 +6,7 @@ set -euo pipefail
 
 allowed=(
     '(sqrt|floor|ceil|trunc|fabs|copysign|nextafter)f?' '__(fpclassify|isnan|signbit)f?' 'fe[gs]etround'
-    'malloc|free|madvise|getenv|(ll?)?abs' 'mem(cpy|move|set|cmp|chr)|bcmp|str(len|n?cmp|r?chr|c?spn|str)'
+    'malloc|free|getenv|(ll?)?abs' 'mem(cpy|move|set|cmp|chr)|bcmp|str(len|n?cmp|r?chr|c?spn|str)'
     '(__mingw_|__ms_)?v?snprintf' '__(mem(cpy|move|set)|v?snprintf)_chk'
     'pthread_(create|join|detach|self|equal|(mutex|cond)_[a-z]+)'
     'clock_gettime|sysconf|sched_getaffinity|__sched_cpucount'

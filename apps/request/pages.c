@@ -1,6 +1,6 @@
 /* A solve touches hundreds of megabytes of fresh memory. In pages of 4 KiB, the faults take a tenth of
  * its time, and its threads wait for each other's. So large blocks ask Linux for large pages. */
-#include "base/pages.h"
+#include "pages.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@
 /* A block starts a little before its first large page, so that writing its header faults none in. */
 enum { PAGE = 2 << 20, LEAD = 256 };
 
-void *ffl_allocate_from_libc(void *user, size_t bytes)
+static void *allocate(void *user, size_t bytes)
 {
     (void)user;
     if (bytes < PAGE)
@@ -30,24 +30,20 @@ void *ffl_allocate_from_libc(void *user, size_t bytes)
     return block;
 }
 
-void ffl_release_to_libc(void *user, void *memory, size_t bytes)
+static void release(void *user, void *memory, size_t bytes)
 {
     (void)user;
     free(bytes < PAGE ? memory : ((void **)memory)[-1]);
 }
 
-#else
-
-void *ffl_allocate_from_libc(void *user, size_t bytes)
-{
-    (void)user;
-    return malloc(bytes);
-}
-
-void ffl_release_to_libc(void *user, void *memory, size_t bytes)
-{
-    (void)user, (void)bytes;
-    free(memory);
-}
-
 #endif
+
+void cli_use_huge_pages(ffl_context_options *options)
+{
+#ifdef MADV_HUGEPAGE
+    options->allocate = allocate;
+    options->release = release;
+#else
+    (void)options;
+#endif
+}
