@@ -1,7 +1,5 @@
 #include "worker.h"
 
-#include "request/pages.h"
-
 #include <stdlib.h>
 
 static void *allocate(void *user, size_t bytes)
@@ -46,7 +44,6 @@ ffl_context *bench_worker_context(bench_worker *worker)
     options.submit = submit;
     options.allocator_user = options.submit_user = worker;
     ffl_context *context;
-    cli_use_huge_pages(&options);
     MUST(ffl_context_create(&options, &context, &error));
     return context;
 }
