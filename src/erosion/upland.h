@@ -33,7 +33,7 @@ static inline void ffl_add_upland(ffl_upland *u, ffl_upland more)
 
 static inline float ffl_hardness_at(const ffl_terrain *t, int sample)
 {
-    const ffl_upland *uplands = ffl_plane_in(&t->planes, &ffl_upland_plane);
+    const ffl_upland *uplands = (const ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane);
     return uplands ? uplands[sample].hard : 0;
 }
 

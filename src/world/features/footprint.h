@@ -3,6 +3,7 @@
 #ifndef FFL_WORLD_FEATURES_FOOTPRINT_H
 #define FFL_WORLD_FEATURES_FOOTPRINT_H
 
+#include "base/simd.h"
 #include "world/swath.h"
 
 typedef enum ffl_footprint_form {
@@ -57,13 +58,13 @@ double ffl_footprint_distance(const ffl_footprint *place, double x, double z, do
 
 static inline ffl_area ffl_area_grown(ffl_area a, double by)
 {
-    return (ffl_area){a.west - by, a.north - by, a.east + by, a.south + by};
+    return FFL_LITERAL(ffl_area){a.west - by, a.north - by, a.east + by, a.south + by};
 }
 
 static inline ffl_area ffl_area_joined(ffl_area a, ffl_area b)
 {
-    return (ffl_area){ffl_mind(a.west, b.west), ffl_mind(a.north, b.north), ffl_maxd(a.east, b.east),
-                      ffl_maxd(a.south, b.south)};
+    return FFL_LITERAL(ffl_area){ffl_mind(a.west, b.west), ffl_mind(a.north, b.north),
+                                 ffl_maxd(a.east, b.east), ffl_maxd(a.south, b.south)};
 }
 
 static inline bool ffl_areas_meet(ffl_area a, ffl_area b)
