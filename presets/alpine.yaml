@@ -3,6 +3,7 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
+line_size: 49152
 view_size: 49152
 height:
   type: landmasses

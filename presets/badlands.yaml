@@ -3,6 +3,7 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
+line_size: 16384
 view_size: 16384
 height:
   type: ledges

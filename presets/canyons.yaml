@@ -3,6 +3,7 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
+line_on: rivers
 view_size: 32768
 view_on: rivers
 height:

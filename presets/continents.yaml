@@ -3,6 +3,8 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
+line_on: origin
+line_size: 1048576
 view_size: 1048576
 view_on: origin
 height:

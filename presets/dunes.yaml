@@ -3,6 +3,8 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
+line_on: dunes
+line_size: 8192
 view_size: 8192
 view_on: dunes
 height:

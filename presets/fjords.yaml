@@ -3,6 +3,8 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
+line_on: rivers
+line_size: 49152
 view_size: 49152
 view_on: rivers
 height:

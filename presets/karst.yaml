@@ -3,6 +3,8 @@ farfell: 1
 seed: 1
 spacing: 2
 main_line: valleys
+line_on: towers
+line_size: 12288
 view_size: 12288
 view_on: towers
 height:

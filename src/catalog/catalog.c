@@ -11,7 +11,7 @@ static const ffl_param_info ROOT_PARAMS[] = {
     FFL_ROOT_PARAMS,
     FFL_PARAM(SECTION, "railway", "", "If present, the ground carries the main line", .optional = true),
     FFL_PARAM(SECTION, "place", "", "If present, where the world lies on the globe", .optional = true),
-    FFL_CHOICE("main_line", ffl_course_names, "The course that the railway takes"),
+    FFL_MAIN_LINE_PARAMS,
 };
 
 static const ffl_node_type *const ADDED[] = {&ffl_railway_node, &ffl_road_node, &ffl_place_node, NULL};

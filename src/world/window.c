@@ -1,5 +1,5 @@
-/* Checking a window, and choosing one that is worth looking at. A main line along the valleys starts in
- * that one, so a change to the choice would move the ground of saved recipes. */
+/* Checking a window, and choosing one that is worth looking at. A main line along the valleys finds
+ * its start by the same search, so a change to the choice would move the ground of saved recipes. */
 #include "world/window.h"
 
 #include "base/float_mode.h"
@@ -95,6 +95,7 @@ static bool pick_view(float *heights, float sea_level, int *best_i, int *best_j)
 }
 
 typedef struct search {
+    ffl_view view;
     double x, z; /* the best place so far */
     bool found;
     bool at_rim;     /* it was the farthest place looked at, so the land may be better beyond */
@@ -191,16 +192,20 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
         column - SEARCH_SIDE / 2, row - SEARCH_SIDE / 2, SEARCH_SIDE, SEARCH_SIDE, cell, cell};
     FFL_TRY(s->is_natural ? ffl_evaluate(job, world->natural, &(ffl_domain){.window = window}, heights)
                           : ffl_world_fill(job, world, &window, &(ffl_target){.data = heights}, 1));
-    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_RIVERS)
+    if (s->view.on == FFL_VIEW_ON_RIVERS)
         FFL_TRY(rank_by_flow(job, world, &window, s->is_natural, heights));
-    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_DUNES)
+    if (s->view.on == FFL_VIEW_ON_DUNES)
         FFL_TRY(rank_by_sand(job, world, &window, heights));
-    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_TOWERS)
+    if (s->view.on == FFL_VIEW_ON_TOWERS)
         FFL_TRY(rank_by_towers(job, world, &window, heights));
     int i = 0, j = 0;
     if (pick_view(heights, (float)world->info.sea_level, &i, &j))
-        *s = (search){(double)(column + i) * cell, (double)(row + j) * cell, true,
-                      ffl_maxi(i * i, j * j) == VIEW_CELLS * VIEW_CELLS, s->is_natural};
+        *s = (search){s->view,
+                      (double)(column + i) * cell,
+                      (double)(row + j) * cell,
+                      true,
+                      ffl_maxi(i * i, j * j) == VIEW_CELLS * VIEW_CELLS,
+                      s->is_natural};
     return FFL_OK;
 }
 
@@ -208,14 +213,14 @@ static ffl_status look_around(ffl_job *job, const ffl_world *world, double cell,
  * than the whole view. */
 static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
 {
-    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_ORIGIN)
+    if (s->view.on == FFL_VIEW_ON_ORIGIN)
         return FFL_OK;
     float *heights = FFL_SCRATCH(job, float, ffl_pad_lanes(SEARCH_SIDE * SEARCH_SIDE));
     if (!heights)
         return FFL_FAIL_MEMORY(job->error);
-    double cell = world->root->args[FFL_ROOT_VIEW_SIZE].number / VIEW_CELLS;
+    double cell = s->view.size / VIEW_CELLS;
     int widenings = 0;
-    if (world->root->args[FFL_ROOT_VIEW_ON].number == FFL_VIEW_ON_RIVERS && cell <= RIVER_SEARCH_M) {
+    if (s->view.on == FFL_VIEW_ON_RIVERS && cell <= RIVER_SEARCH_M) {
         cell *= 4;
         widenings++;
     }
@@ -227,9 +232,10 @@ static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
     return s->at_rim ? look_around(job, world, cell, heights, s) : FFL_OK;
 }
 
-ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, double *x, double *z)
+ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, ffl_view view, double *x,
+                                 double *z)
 {
-    search land = {.is_natural = true};
+    search land = {.view = view, .is_natural = true};
     FFL_TRY(find_land(job, world, &land));
     *x = land.x;
     *z = land.z;
@@ -281,7 +287,8 @@ ffl_status ffl_world_find_window(const ffl_world *world, ffl_window *window, con
     } else {
         ffl_job job;
         ffl_call call;
-        search land = {0};
+        const ffl_arg *args = world->root->args;
+        search land = {.view = {(int)args[FFL_ROOT_VIEW_ON].number, args[FFL_ROOT_VIEW_SIZE].number}};
         ffl_job_begin(&job, &call, world->context, monitor, error);
         const ffl_feature *sight = ffl_features_first_sight(&world->features);
         ffl_status status = sight ? sight->type->find_sight(&job, sight, &land.x, &land.z)

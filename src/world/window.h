@@ -8,7 +8,14 @@
 ffl_status ffl_complete_window(const ffl_world *world, const ffl_window *given, ffl_window *window,
                                ffl_error *error);
 
-/* The middle of the default window that an endless world would have with no features. */
-ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, double *x, double *z);
+/* What to look for: one of FFL_VIEW_ON_..., in a square of this many metres. */
+typedef struct ffl_view {
+    int on;
+    double size;
+} ffl_view;
+
+/* The middle of the best such square that an endless world would have with no features. */
+ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, ffl_view view, double *x,
+                                 double *z);
 
 #endif

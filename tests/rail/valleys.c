@@ -1,6 +1,8 @@
 /* The main line of a recipe with "main_line: valleys". */
 #include "rail/surveyor.h"
 
+#include <stdio.h>
+
 /* A plateau 700 m high, with one valley that winds eastward through it. At x = 16 km a sound 6 km wide
  * cuts them both, and it narrows to 600 m where z is 9 km. Its shores are a plain 1.5 km wide. */
 static const double SOUND_X = 16000, STRAIT_Z = 9000;
@@ -24,7 +26,7 @@ static ffl_status sample_land(void *user, const double *x, const double *z, size
 
 static void the_line_winds_along_a_valley_and_crosses_at_the_strait(void **state)
 {
-    ffl_recipe *recipe = new_recipe(*state, 1, "callback; world main_line=valleys view_size=256");
+    ffl_recipe *recipe = new_recipe(*state, 1, "callback; world main_line=valleys line_size=256");
     ffl_sampler sampler;
     ffl_sampler_init(&sampler, sizeof sampler);
     sampler.low = -20;
@@ -97,11 +99,35 @@ static void on_islands_it_starts_at_a_station_in_the_default_window(void **state
     ffl_world_destroy(world);
 }
 
+static ffl_line_point first_point(ffl_context *context, const char *keys)
+{
+    char text[200];
+    snprintf(text, sizeof text, "noise scale=9000 factor=60 offset=70; world main_line=valleys %s",
+             keys);
+    ffl_world *world = new_world(context, 9, text);
+    ffl_line *leg = new_leg(world, 0);
+    const ffl_line_point start = point_at(leg, 0);
+    ffl_line_destroy(leg);
+    ffl_world_destroy(world);
+    return start;
+}
+
+static void its_own_keys_move_the_line_and_those_of_the_view_do_not(void **state)
+{
+    const ffl_line_point plain = first_point(*state, "line_size=8192"),
+                         viewed = first_point(*state, "line_size=8192 view_size=50000 view_on=origin"),
+                         moved = first_point(*state, "line_size=8192 line_on=origin");
+    assert_true(viewed.x == plain.x && viewed.z == plain.z);
+    assert_true(fabs(moved.x) < 4096 && fabs(moved.z) < 4096);
+    assert_true(hypot(moved.x - plain.x, moved.z - plain.z) > 1000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_line_winds_along_a_valley_and_crosses_at_the_strait),
         cmocka_unit_test(on_islands_it_starts_at_a_station_in_the_default_window),
+        cmocka_unit_test(its_own_keys_move_the_line_and_those_of_the_view_do_not),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
 }

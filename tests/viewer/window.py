@@ -10,7 +10,7 @@ from pictures import read_png, write_png
 # Pixels of the panel.
 SCALE_SLIDER, RANGE_BRANCH, RANGE_HIGH = (120, 204), (60, 178), (160, 198)
 HEIGHT_BRANCH = (60, 138)
-RAILWAY_BRANCH, RAILWAY_SWITCH = (60, 192), (36, 212)  # when it is scrolled to the end
+RAILWAY_BRANCH, RAILWAY_SWITCH = (60, 146), (36, 166)  # when it is scrolled to the end
 
 
 class Window(OnScreen):

@@ -6,6 +6,7 @@
 #include "world/types.h"
 
 enum { MAX_GRADE, MIN_RADIUS };
+enum { COURSE, START_ON, START_SIZE }; /* FFL_MAIN_LINE_PARAMS */
 enum { DIRECT, VALLEYS };
 
 const char *const ffl_course_names[] = {[DIRECT] = "direct", [VALLEYS] = "valleys", NULL};
@@ -65,8 +66,11 @@ ffl_railway ffl_railway_of(const ffl_world *world)
             r.standard.min_radius = op->args[MIN_RADIUS].number;
             version = op->version;
         }
-        if (world->root->type->params[i].choices == ffl_course_names)
-            r.keeps_to_valleys = world->root->args[i].number == VALLEYS;
+        if (world->root->type->params[i].choices == ffl_course_names) {
+            const ffl_arg *line = world->root->args + i;
+            r.keeps_to_valleys = line[COURSE].number == VALLEYS;
+            r.start = (ffl_view){(int)line[START_ON].number, line[START_SIZE].number};
+        }
     }
     r.tariff = r.keeps_to_valleys ? VALLEY_TARIFF : FFL_MAIN_TARIFF;
     /* At wide spacings the dug water has no meanders, and no width. */
@@ -76,8 +80,8 @@ ffl_railway ffl_railway_of(const ffl_world *world)
     r.key = ffl_hash_text(world->natural->key, "railway");
     for (size_t i = 0; i < sizeof behind / sizeof *behind; i++)
         r.key = ffl_hash_double(r.key, behind[i]);
-    for (int i = FFL_ROOT_VIEW_SIZE; r.keeps_to_valleys && i <= FFL_ROOT_VIEW_ON; i++)
-        r.key = ffl_hash_double(r.key, world->root->args[i].number);
+    if (r.keeps_to_valleys)
+        r.key = ffl_hash_double(ffl_hash_double(r.key, r.start.size), r.start.on);
     /* The line of a recipe with no other features is kept from release to release. With them, it is
      * laid on the ground and water that they leave. */
     r.country.has_features = false;

@@ -16,6 +16,7 @@
 #include "base/cache.h"
 #include "rail/pieces.h"
 #include "rail/plan/brief.h"
+#include "world/window.h"
 
 enum { FFL_SECTION_LEGS = 8, FFL_MOST_LOOP_LEGS = 48 };
 
@@ -37,6 +38,7 @@ typedef struct ffl_railway {
     ffl_standard standard;
     ffl_tariff tariff;
     bool keeps_to_valleys; /* the recipe's "main_line" */
+    ffl_view start;        /* and its "line_on" and "line_size" */
     uint64_t key;
     double stride; /* metres from one milestone to the next, on average: eastward, or round the loop */
     double straight;      /* metres each side of a joint */
@@ -50,6 +52,12 @@ typedef struct ffl_railway {
 
 extern const ffl_node_type ffl_railway_node;
 extern const char *const ffl_course_names[]; /* the choices of "main_line" */
+
+/* The root's parameters for the line, which hold whether or not the recipe builds it. */
+#define FFL_MAIN_LINE_PARAMS                                                                           \
+    FFL_CHOICE("main_line", ffl_course_names, "The course that the railway takes"),                    \
+        FFL_CHOICE("line_on", ffl_view_names, "What a main line along the valleys starts near"),       \
+        FFL_NUMBER("line_size", "m", 32768, 1, 1e8, "The width of the square in which it starts")
 
 /* The world's main line, whether or not its recipe has the section. */
 ffl_railway ffl_railway_of(const ffl_world *world);

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "rail/main/trace.h"
 #include "rail/main/valleys.h"
-#include "world/window.h"
 
 enum {
     REGION_SECTIONS = 8,
@@ -80,7 +79,7 @@ static ffl_status find_valley_home(ffl_job *job, const ffl_railway *r, ffl_line_
 {
     const double cell = cell_of(r), reach = ffl_home_reach(r, cell);
     ffl_xz view;
-    FFL_TRY(ffl_find_natural_view(job, r->country.world, &view.x, &view.z));
+    FFL_TRY(ffl_find_natural_view(job, r->country.world, r->start, &view.x, &view.z));
     view = (ffl_xz){cell * floor(view.x / cell + 0.5), cell * floor(view.z / cell + 0.5)};
     region ahead;
     FFL_TRY(trace_region(job, r, view, 0, &ahead));

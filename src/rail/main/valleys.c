@@ -5,7 +5,6 @@
 
 #include "base/heap.h"
 #include "rail/plan/steps.h"
-#include "world/types.h"
 
 enum {
     LONGEST_TUNNEL = 32, /* cells */
@@ -250,8 +249,7 @@ static double ride_cost(const ways *w, int from, int cells)
 
 double ffl_home_reach(const ffl_railway *r, double cell)
 {
-    const double view = r->country.world->root->args[FFL_ROOT_VIEW_SIZE].number;
-    return cell * floor(ffl_clampd(WINDOW_SHARE * view / cell, 2 * GATE_POINTS, HOME_CELLS));
+    return cell * floor(ffl_clampd(WINDOW_SHARE * r->start.size / cell, 2 * GATE_POINTS, HOME_CELLS));
 }
 
 ffl_status ffl_find_start(ffl_job *job, ffl_chart chart, ffl_xz view, ffl_xz play, ffl_gate *gate)
