@@ -9,6 +9,10 @@
 #include <sys/mman.h>
 #endif
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #ifdef MADV_HUGEPAGE
 
 /* A block starts a little before its first large page, so that writing its header faults none in. */
@@ -45,5 +49,22 @@ void cli_use_huge_pages(ffl_context_options *options)
     options->release = release;
 #else
     (void)options;
+#endif
+}
+
+/* Erosion frees and allocates planes level after level, and each page that went back to the system
+ * faults in again. The planes of the largest landmasses still go back, so the peak does not rise.
+ * Faults are also a fifth of a short command, so the heap starts on huge pages where there are any. */
+void cli_tune_heap(void)
+{
+#ifdef __GLIBC__
+    enum { FIRST_BYTES = 14 << 20, KEPT_BYTES = 32 << 20 };
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    char *first = malloc(FIRST_BYTES);
+    if (first)
+        madvise(first + -(uintptr_t)first % PAGE, FIRST_BYTES - PAGE, MADV_HUGEPAGE);
+    free(first);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
 #endif
 }

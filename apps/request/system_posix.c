@@ -1,39 +1,19 @@
 #include "system.h"
 
+#include "pages.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <stdint.h>
-#include <sys/mman.h>
-#endif
 
 static atomic_int interrupt;
-
-/* Erosion frees and allocates planes level after level, and each page that went back to the system
- * faults in again. The planes of the largest landmasses still go back, so the peak does not rise.
- * Faults are also a fifth of a short command, so the heap starts on huge pages where there are any. */
-static void tune_heap(void)
-{
-#ifdef __GLIBC__
-    enum { HUGE_PAGE = 2 << 20, FIRST_BYTES = 14 << 20, KEPT_BYTES = 32 << 20 };
-    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
-    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
-    char *first = malloc(FIRST_BYTES);
-    if (first)
-        madvise(first + -(uintptr_t)first % HUGE_PAGE, FIRST_BYTES - HUGE_PAGE, MADV_HUGEPAGE);
-    free(first);
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-#endif
-}
 
 void cli_start_process(int *count, char ***words)
 {
     (void)count, (void)words;
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size becomes an ordinary failed write */
-    tune_heap();
+    cli_tune_heap();
 }
 
 bool cli_has_terminal(void)
