@@ -10,6 +10,7 @@ view_on: dunes
 height:
   type: dunes
   wind: 50
+  width: 260
   source:
     type: add
     a:
@@ -26,17 +27,26 @@ height:
         cliffs: 0
         coast: &rock
           type: add     # with no hills near the origin, where the first view is
-          a: {type: noise, name: rock, basis: simplex, scale: 21000, octaves: 3, persistence: 0.3}
-          b: {type: radial, radius: 45000, plateau: 0.5, inside: -1.3, outside: -0.6}
-    b: {type: noise, name: floor, scale: 9000, octaves: 7, persistence: 0.72, factor: 30}
-  sand:                 # thins out toward the hills
+          a: {type: noise, name: rock, basis: simplex, scale: 17000, octaves: 4, persistence: 0.4}
+          b: {type: radial, radius: 12000, plateau: 0.3, inside: -1.1, outside: -0.5}
+    b:
+      type: curve       # a smooth basin, and above it level beds of rock that end in low scarps
+      points: [[-1, -40], [0.2, 0], [0.24, 20], [0.33, 26], [0.37, 60], [0.46, 66], [0.5, 105], [1, 230]]
+      source:
+        type: add
+        a: &basin {type: noise, name: basin, basis: simplex, scale: 19000, octaves: 2, factor: 0.8}
+        b: {type: noise, name: floor, basis: simplex, scale: 3600, octaves: 5, persistence: 0.68, factor: 0.22}
+  sand:                 # thins out toward the hills and the scarps
     type: multiply
-    a: {type: curve, points: [[-0.42, 1], [-0.2, 0.5], [-0.06, 0.12], [0.02, 0]], source: *rock}
-    b: {type: noise, name: supply, basis: simplex, scale: 25000, octaves: 1, factor: 0.3, offset: 0.85, salt: 1}
+    a: {type: curve, points: [[-0.25, 1], [-0.08, 0.55], [0.02, 0.15], [0.08, 0]], source: *rock}
+    b:
+      type: curve
+      points: [[-0.5, 1], [0.05, 0.82], [0.3, 0.42], [0.55, 0.15]]
+      source: *basin
   shifting:             # stars near the origin, and every form further out
     type: add
-    a: {type: noise, name: winds, basis: simplex, scale: 70000, octaves: 1, factor: 0.8, salt: 2}
-    b: {type: radial, radius: 45000, plateau: 0.3, inside: 1.5, outside: 0.6}
+    a: {type: noise, name: winds, basis: simplex, scale: 30000, octaves: 1, factor: 0.3, salt: 2}
+    b: {type: radial, radius: 40000, plateau: 0.3, inside: 0.86, outside: 0.55}
 climate: {temperature: 26, moisture: 0.14, wind: 50, water: 0.05, rain_shadow: 0, variety: 0.02}
 surface:
   rock_slope: 26

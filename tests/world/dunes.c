@@ -159,6 +159,21 @@ static void near_and_far_views_have_the_same_dunes(void **state)
     ffl_world_destroy(world);
 }
 
+static void from_afar_dunes_show_as_their_mean_depth_and_not_as_stripes(void **state)
+{
+    static const char *const FORMS[] = {"sand=1", "sand=0.9 shifting=0.5", "sand=0.9 shifting=1"};
+    for (size_t form = 0; form < COUNT_OF(FORMS); form++) {
+        float *near = sample(*state, FORMS[form], 100, FFL_LAYER_HEIGHT),
+              *far = sample(*state, FORMS[form], 1024, FFL_LAYER_HEIGHT);
+        double depth = 0;
+        for (int i = 0; i < COUNT; i++)
+            depth += (near[i] - 100) / COUNT;
+        for (int i = 0; i < COUNT; i++)
+            assert_near(far[i] - 100, depth, 0.25 * depth);
+        free(near), free(far);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +184,7 @@ int main(void)
         cmocka_unit_test(the_default_window_can_be_put_on_the_sand_rather_than_the_peak),
         cmocka_unit_test(a_sample_is_the_same_alone_as_among_others_and_as_a_point),
         cmocka_unit_test(near_and_far_views_have_the_same_dunes),
+        cmocka_unit_test(from_afar_dunes_show_as_their_mean_depth_and_not_as_stripes),
     };
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
 }

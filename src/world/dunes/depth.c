@@ -65,10 +65,9 @@ static ffl_status shape(ffl_job *job, const ffl_erg *erg, const ffl_domain *doma
         sand[i] = shifting[i] = 0;
     FFL_TRY(turn_to_wind(job, erg, domain, at));
     FFL_TRY(new_fields(job, count, 0, f));
-    /* Ridges that the samples cannot follow would show as false stripes. */
-    const float shown = ffl_ramp(0.5f, 0.15f, (float)(spacing_of(domain) / erg->width));
     FFL_PICK_KERNELS(ffl_dune_form, job->context)
-        ->shape(at->x, at->z, sand, shifting, shown, erg->salt, count, f);
+        ->shape(at->x, at->z, sand, shifting, (float)(spacing_of(domain) / erg->width), erg->salt,
+                count, f);
     return FFL_OK;
 }
 

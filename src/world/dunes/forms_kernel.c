@@ -3,6 +3,7 @@
  *
  * Ridges follow the phase of a sum of waves, and fork where that sum is 0. A form is skipped only where
  * all its fields would be 0, so the width of a vector changes no bit. */
+#include "base/scalar.h"
 #include "world/dunes/kernels.h"
 #include "world/dunes/waves.h"
 
@@ -10,10 +11,12 @@ static const float RIDGE_HEIGHT = 0.08f, SHEET = 0.006f;
 static const float MEAN_RIDGE = 0.42f; /* their mean depth, as a share of their height */
 static const float FLOOR = 0.16f;      /* the least share of the way between ridges that is bare */
 static const float WAVE_SPACING = 9, WAVE_HEIGHT = 0.5f;
-static const float LINEAR_SPACING = 11.5f, LINEAR_PLINTH = 0.4f, LINEAR_CREST = 0.27f;
-static const float STAR_SPACING = 9.8f, STAR_PLINTH = 0.64f, STAR_PEAK = 0.53f, STAR_RADIUS = 3.6f;
+static const float ROW_SPACING = 10, LINEAR_PLINTH = 0.33f, LINEAR_CREST = 0.42f;
+static const float STAR_SPACING = 8.8f, STAR_PLINTH = 0.6f, STAR_PEAK = 0.66f, STAR_RADIUS = 4.0f;
+static const float MEAN_ROW = 0.22f;   /* the mean depth of long ridges, and of stars */
 static const float STAR_SKIRT = 1.42f; /* in radii */
-static const float SPUR_HEIGHT = 0.25f;
+static const float SPUR_HEIGHT = 0.29f;
+static const float BANK_SPACING = 2.5f, BANK_HEIGHT = 0.17f;
 
 /* The fields of a vector of places. */
 typedef struct forms {
@@ -84,28 +87,43 @@ static sloped add_great_waves(spot at, vf amount, forms *f)
                      vf_all(0), level());
 }
 
-/* What bends the great dunes: `bends` their crests, and `lumps` their outlines. */
+/* What bends the great dunes: `bends` their crests, and `lumps` their outlines. Long ridges and stars
+ * share one set of winding rows, so that a ridge can break up into a chain of stars. */
 typedef struct sway {
     phasor bends, lumps;
+    phasor region, stretch; /* these change over some ten rows, and over two */
+    cell cell;
+    sloped row; /* counted from that of the cell */
 } sway;
 
-/* Their crest takes the place of a star's first arm, so `crested` is 0 wherever stars have arms. */
-static void add_linear_dunes(spot at, vf amount, vf crested, const sway *s, forms *f)
+static sway sway_at(spot at)
 {
-    const phasor p =
-        waves(at, 3, 7 * LINEAR_SPACING, 3 * LINEAR_SPACING, 0, 1 / LINEAR_SPACING, 0.009f);
-    const sloped phase = plus(phase_of(p), s->lumps.real, vf_all(0.04f));
-    const vf size =
-        amount * vf_ramp(0, 0.3f, strength_of(p)) * (0.85f + 0.25f * s->lumps.imaginary.value);
-    const vf off = phase.value - vf_floor(phase.value) - 0.5f, dome = positive(1.0f - 8.0f * off * off);
-    const sloped plinth = {dome * dome, -32.0f * dome * off * phase.x, -32.0f * dome * off * phase.z};
+    sway s = {
+        waves(at, 7, 1.9f, 1.9f, 0.28f, 0.12f, 0.28f), waves(at, 17, 4.3f, 4.3f, 0.03f, 0.05f, 0.13f),
+        waves(at, 14, 67, 59, 0, 0, 0.007f),           waves(at, 4, 19, 14, 0, 0.02f, 0.035f),
+        cell_at(at, STAR_SPACING, ROW_SPACING),        level()};
+    s.row = FFL_LITERAL(sloped){s.cell.v, vf_all(0), vf_all(1 / ROW_SPACING)};
+    s.row = plus(plus(s.row, s.region.imaginary, vf_all(0.62f)), s.stretch.real, vf_all(0.11f));
+    return s;
+}
+
+/* They fork and stray from the rows, unless they are `held` to them. */
+static void add_linear_dunes(spot at, vf amount, vf held, const sway *s, forms *f)
+{
+    phasor p = waves(at, 3, 7 * ROW_SPACING, 2.3f * ROW_SPACING, 0, 0, 0.009f);
+    p.real = plus(FFL_LITERAL(sloped){held, vf_all(0), vf_all(0)}, p.real, 1.0f - held);
+    p.imaginary = plus(level(), p.imaginary, 1.0f - held);
+    const sloped phase = plus(plus(s->row, phase_of(p), vf_all(1)), s->lumps.imaginary, vf_all(0.038f));
+    const vf size = amount * vf_ramp(0, 0.3f, strength_of(p)) *
+                    (0.8f + 0.22f * s->lumps.real.value + 0.2f * s->stretch.imaginary.value);
+    const vf off = phase.value - vf_floor(phase.value) - 0.5f, dome = positive(1.0f - 5.0f * off * off);
+    const sloped plinth = {dome * dome, -20.0f * dome * off * phase.x, -20.0f * dome * off * phase.z};
     f->plinth = plus(f->plinth, plinth, LINEAR_PLINTH * size);
-    const sloped line = plus(FFL_LITERAL(sloped){off, phase.x, phase.z}, s->bends.real, vf_all(0.024f));
-    set_pair(f, FFL_DUNE_ARM, crested * size,
-             LINEAR_CREST * crested * size * (0.75f + 0.25f * s->bends.imaginary.value) *
-                 vf_ramp(0, 0.5f, dome),
+    const sloped line = plus(FFL_LITERAL(sloped){off, phase.x, phase.z}, s->bends.real, vf_all(0.018f));
+    set_pair(f, FFL_DUNE_SPINE, size,
+             LINEAR_CREST * size * (0.85f + 0.15f * s->bends.imaginary.value) * vf_ramp(0, 0.6f, dome),
              0.93f * FFL_REPOSE * line.value /
-                 vf_max(length_of(line.x, line.z), vf_all(0.6f / LINEAR_SPACING)));
+                 vf_max(length_of(line.x, line.z), vf_all(0.6f / ROW_SPACING)));
 }
 
 /* A place as a star sees it. */
@@ -117,7 +135,7 @@ typedef struct star {
 
 FFL_INLINE vf radius_of(vf size)
 {
-    return STAR_RADIUS * (0.4f + 0.6f * size);
+    return STAR_RADIUS * (0.3f + 0.7f * size);
 }
 
 /* The way of a star's first arm, in turns. Its tail lies on that line. */
@@ -158,8 +176,8 @@ static void add_arms(star s, vf amount, vf trend, const phasor *bends, forms *f)
         const vf stretch =
             length_of(across_x + bend * (across_x * bends->real.x + across_z * bends->imaginary.x),
                       across_z + bend * (across_x * bends->real.z + across_z * bends->imaginary.z));
-        const vf length = (arm ? 0.9f : 1.3f) +
-                          0.33f * vf_lerp(die(dice, 2), die(dice, 3), vf_ramp(-0.5f, 0.5f, along));
+        const vf length = (arm ? 1.15f : 1.4f) +
+                          0.42f * vf_lerp(die(dice, 2), die(dice, 3), vf_ramp(-0.5f, 0.5f, along));
         const vf left = positive(1.0f - reach / length);
         set_pair(f, FFL_DUNE_ARM + 2 * arm, amount,
                  STAR_PEAK * amount * s.size * left * (0.75f + 0.25f * left) *
@@ -169,32 +187,35 @@ static void add_arms(star s, vf amount, vf trend, const phasor *bends, forms *f)
     }
 }
 
-/* Stars stand in curving rows, each with an offset of its own. They grow and join into chains by
- * districts. Only the nearest has arms, and they end before the next takes over. */
-static void add_stars(spot at, vf amount, vf crested, const sway *s, forms *f)
+/* Each row has an offset of its own. Stars grow and dwindle by districts, and one that has lost its
+ * sand to its neighbours is a mere knot. Only the nearest has arms, and they end before the next takes
+ * over. */
+static void add_stars(vf amount, uint32_t salt, const sway *s, forms *f)
 {
-    const cell c = cell_at(at, STAR_SPACING, STAR_SPACING);
-    const phasor region = waves(at, 4, 120, 120, 0, 0, 0.003f);
-    const phasor drift = waves(at, 14, 97, 97, 0, 0, 0.004f);
-    const vf trend = 0.04f * drift.real.value + 0.42f;
-    const vf v = c.v + 0.55f * drift.imaginary.value, middle = vf_floor(v);
-    const vf lump_x = 0.52f * s->lumps.real.value, lump_z = 0.52f * s->lumps.imaginary.value;
-    star nearest = {vf_all(0), vf_all(0), vf_all(1), vf_all(2), vu_all(0)};
-    vf second = vf_all(2);
+    const vf trend = 0.05f * s->region.real.value + 0.44f, middle = vf_floor(s->row.value);
+    const vf lump_x = 0.4f * s->lumps.real.value, lump_z = 0.4f * s->lumps.imaginary.value;
+    const vf breadth = 1.0f / vf_max(s->row.z, vf_all(0.5f / ROW_SPACING));
+    const vf grown = 0.88f + 0.14f * s->region.real.value;
+    star nearest = {vf_all(0), vf_all(0), vf_all(1), vf_all(2.5f), vu_all(0)};
+    vf second = vf_all(2.5f);
     sloped squares = level();
     for (int j = -1; j <= 1; j++) {
-        const vu row = c.row + (vu)(vi_truncate(middle) + j);
-        const vf u = c.u + 0.55f * drift.real.value + 0.5f * vf_from_int((vi)(row & 1u)) +
-                     0.22f * die(roll(vu_all(0), row, at.salt + 5), 0);
+        const vu row = s->cell.row + (vu)(vi_truncate(middle) + j);
+        const vf u = s->cell.u + 0.4f * s->region.real.value + 0.5f * vf_from_int((vi)(row & 1u)) +
+                     0.3f * die(roll(vu_all(0), row, salt + 5), 0);
         const vf whole = vf_floor(u);
         for (int i = -1; i <= 1; i++) {
-            const vu dice = roll(c.column + (vu)(vi_truncate(whole) + i), row, at.salt + 6);
-            const vf x = (u - whole - ((float)i + 0.5f) - 0.24f * die(dice, 0)) * STAR_SPACING + lump_x;
-            const vf z =
-                (v - middle - ((float)j + 0.5f) - 0.22f * die(dice, 1)) * STAR_SPACING + lump_z;
-            const vf size = 0.8f + 0.2f * die(dice, 2) + 0.1f * region.real.value;
-            const vf out = length_of(x, z) / radius_of(size);
-            if (!any_of(1.2f * STAR_SKIRT + 1.3f - out))
+            const vu dice = roll(s->cell.column + (vu)(vi_truncate(whole) + i), row, salt + 6);
+            const vf x = (u - whole - ((float)i + 0.5f) - 0.27f * die(dice, 0)) * STAR_SPACING + lump_x;
+            const vf rows = s->row.value - middle - ((float)j + 0.5f), stray = die(dice, 1);
+            const vf z = (rows - 0.24f * stray * stray * stray - s->row.x * x) * breadth + lump_z;
+            const vf loss = 0.5f + 0.5f * die(dice, 2);
+            const vf size = grown * (1.08f - 0.6f * loss * loss * loss);
+            /* No star may reach past the cells that look for it. */
+            const vf within =
+                vf_ramp(1.5f, 1.1f, vf_max(vf_abs(rows), vf_abs(u - whole - (float)i - 0.5f)));
+            const vf out = length_of(x, z) / radius_of(size) + 2.5f * (1.0f - within);
+            if (!any_of(2.5f - out))
                 continue;
             const vm is_nearest = vf_less(out, nearest.out);
             second = vf_min(second, vf_max(out, nearest.out));
@@ -202,32 +223,21 @@ static void add_stars(spot at, vf amount, vf crested, const sway *s, forms *f)
                 vf_select(is_nearest, x, nearest.x), vf_select(is_nearest, z, nearest.z),
                 vf_select(is_nearest, size, nearest.size), vf_min(out, nearest.out),
                 vu_select(is_nearest, dice, nearest.dice)};
-            add_mound(x, z, size, &squares);
+            add_mound(x, z, size * vf_ramp(2.5f, 1.9f, out), &squares);
             const vf turns = chain_of(dice, trend), east = sine(turns + 0.25f), south = sine(turns);
             const vu more = stir(dice);
-            /* Its tail. */
-            for (int n = 0; n < 2; n++) {
-                const vf apart = radius_of(size) * ((n ? 1.4f : 0.78f) + 0.15f * die(more, n));
-                const vf share =
-                    (n ? 0.62f : 0.85f) * vf_ramp(-1.5f, 0.9f,
-                                                  die(more, 2 + n) + 0.5f * region.imaginary.value +
-                                                      0.3f * region.real.value);
-                const vf veer = 0.4f * die(dice, n);
-                add_mound(x - apart * (east - veer * south), z - apart * (south + veer * east),
-                          size * share, &squares);
-            }
+            const vf tail = radius_of(size) * (0.95f + 0.25f * die(more, 0)), veer = 0.4f * stray;
+            add_mound(x - tail * (east - veer * south), z - tail * (south + veer * east),
+                      0.75f * size * vf_ramp(-1.3f, 0.9f, die(more, 1)) * vf_ramp(2.5f, 1.9f, out),
+                      &squares);
         }
     }
     const vf height = vf_sqrt(squares.value), rate = 1.0f / (height + 1e-6f);
+    /* A star takes its sand from the ridge that it stands on. */
     f->plinth =
-        plus(f->plinth, FFL_LITERAL(sloped){height, squares.x * rate, squares.z * rate},
-             STAR_PLINTH * amount * (1.0f + 0.2f * s->lumps.real.value * s->lumps.imaginary.value));
-    /* Low swells of sand lie between. */
-    const phasor swells = waves(at, 18, 2.9f, 3.1f, 0.12f, 0, 0.2f);
-    f->plinth =
-        plus(f->plinth, FFL_LITERAL(sloped){swells.real.value + 1.0f, swells.real.x, swells.real.z},
-             amount * (0.027f + 0.1f * vf_min(height, vf_all(0.3f))));
-    const vf armed = amount * crested * vf_ramp(0.04f, 0.7f, second - nearest.out);
+        plus(plus(level(), f->plinth, 1.0f - 0.6f * amount * vf_min(height, vf_all(1))),
+             FFL_LITERAL(sloped){height, squares.x * rate, squares.z * rate}, STAR_PLINTH * amount);
+    const vf armed = amount * vf_ramp(0.03f, 0.55f, second - nearest.out);
     if (any_of(armed))
         add_arms(nearest, armed, trend, &s->bends, f);
 }
@@ -235,7 +245,7 @@ static void add_stars(spot at, vf amount, vf crested, const sway *s, forms *f)
 /* Two sets of lesser crests wind over the plinths, and make knots where they meet. */
 static void add_spurs(spot at, const sway *s, forms *f)
 {
-    const vf size = SPUR_HEIGHT * vf_ramp(0.03f, 0.33f, f->plinth.value);
+    const vf size = SPUR_HEIGHT * vf_ramp(0.02f, 0.25f, f->plinth.value);
     for (int spur = 0; spur < FFL_DUNE_SPURS && any_of(size); spur++) {
         const phasor p =
             waves(at, 15 + (uint32_t)spur, 4.1f, 4.1f, 0.11f, spur ? 0.12f : -0.12f, 0.08f);
@@ -251,24 +261,51 @@ static void add_spurs(spot at, const sway *s, forms *f)
     }
 }
 
-static void shape_at(spot at, vf sand, vf shifting, float shown, forms *f)
+/* Sand that the great dunes have not gathered crosses the floor in banks, aslant to their rows, and
+ * climbs their plinths. */
+static void add_banks(spot at, vf amount, const sway *s, forms *f)
 {
+    const phasor p = waves(at, 18, 1.5f * BANK_SPACING, 1.3f * BANK_SPACING, 0.87f / BANK_SPACING,
+                           0.5f / BANK_SPACING, 0.5f / BANK_SPACING);
+    const sloped course = plus(phase_of(p), s->stretch.imaginary, vf_all(0.8f));
+    set_ridge(f, FFL_DUNE_BANK, bowed(course, s->bends.imaginary, 0.15f), BANK_SPACING,
+              BANK_HEIGHT * amount * (1.0f + 0.4f * s->bends.imaginary.value) *
+                  vf_ramp(0, 0.6f, strength_of(p)),
+              vf_all(0), f->plinth);
+}
+
+/* Dunes that the samples cannot follow would show as false stripes, so they fade to their mean depth.
+ */
+static void shape_at(spot at, vf sand, vf shifting, float spacing, forms *f)
+{
+    const float shown = ffl_ramp(0.55f, 0.22f, spacing), great_shown = ffl_ramp(5, 2.2f, spacing);
     const vf ample = vf_ramp(0.1f, 0.6f, sand), starry = vf_ramp(0.58f, 0.82f, shifting);
-    const vf linear = ample * vf_ramp(0.2f, 0.42f, shifting) * (1.0f - starry);
+    const vf rowed = ample * vf_ramp(0.2f, 0.42f, shifting), great = great_shown * rowed;
     const vf steady = vf_ramp(0.42f, 0.2f, shifting), wavy = steady * vf_ramp(0.65f, 1, sand);
-    if (any_of(linear + ample * starry)) {
-        const sway s = {waves(at, 7, 1.9f, 1.9f, 0.28f, 0.12f, 0.28f),
-                        waves(at, 17, 4.3f, 4.3f, 0.03f, 0.05f, 0.13f)};
+    vf banked = vf_all(0);
+    if (any_of(great)) {
+        const sway s = sway_at(at);
+        /* Between stars a ridge sinks to a saddle, or breaks. */
+        const vf linked = vf_ramp(-0.7f, 0.7f, s.stretch.imaginary.value + 5.5f * (0.87f - shifting));
+        const vf linear = great * vf_lerp(vf_all(1), 0.72f * linked, starry);
         if (any_of(linear))
-            add_linear_dunes(at, linear, vf_ramp(0.45f, 0.1f, starry), &s, f);
-        if (any_of(ample * starry))
-            add_stars(at, ample * starry, vf_ramp(0.45f, 0.9f, starry), &s, f);
+            add_linear_dunes(at, linear, vf_ramp(0.45f, 0.78f, shifting), &s, f);
+        if (any_of(great * starry))
+            add_stars(great * starry, at.salt, &s, f);
         add_spurs(at, &s, f);
+        const vf loose = sand - 0.15f * s.stretch.real.value + 0.1f * s.lumps.real.value +
+                         0.25f * s.region.imaginary.value +
+                         1.5f * vf_min(f->plinth.value, vf_all(0.1f));
+        banked = ffl_ramp(1.3f, 0.6f, spacing) * great * vf_ramp(0.7f, 1.35f, loose) *
+                 vf_ramp(0.3f, 0.08f, f->plinth.value);
+        if (any_of(banked))
+            add_banks(at, banked, &s, f);
     }
-    const sloped under =
-        any_of(wavy) ? plus(f->plinth, add_great_waves(at, wavy, f), vf_all(1)) : f->plinth;
+    const sloped under = any_of(great_shown * wavy)
+                             ? plus(f->plinth, add_great_waves(at, great_shown * wavy, f), vf_all(1))
+                             : f->plinth;
     /* Great dunes gather the sand, and leave the ground between them barer. */
-    const vf gathered = vf_ramp(0.02f, 0.14f, under.value);
+    const vf gathered = vf_ramp(0.02f, 0.14f, under.value + 0.1f * banked);
     const phasor district = waves(at, 13, 7.7f, 6.1f, 0.02f, 0.03f, 0.07f);
     const vf local = sand * (1.0f + 0.2f * district.real.value) +
                      0.45f * (gathered - 1.0f) * ample * (1.0f - steady) + 0.15f * gathered;
@@ -276,13 +313,15 @@ static void shape_at(spot at, vf sand, vf shifting, float shown, forms *f)
     if (any_of(shown * size))
         add_small_ridges(at, shown * size, local, shifting, district, under, f);
     f->field[FFL_DUNE_BARCHANS] =
-        positive(4.5f * vf_min(sand, 0.55f - sand) * steady * (1.0f + 0.7f * district.imaginary.value));
+        positive(4.5f * ffl_ramp(1, 0.4f, spacing) * vf_min(sand, 0.55f - sand) * steady *
+                 (1.0f + 0.7f * district.imaginary.value));
     f->field[FFL_DUNE_PLINTH] =
-        f->plinth.value + MEAN_RIDGE * (1 - shown) * size + SHEET * vf_ramp(0.4f, 0.65f, local);
+        f->plinth.value + MEAN_RIDGE * (1 - shown) * size + SHEET * vf_ramp(0.4f, 0.65f, local) +
+        (1 - great_shown) * (MEAN_ROW * rowed + MEAN_RIDGE * WAVE_HEIGHT * wavy);
 }
 
 static void shape(const double *x, const double *z, const float *sand, const float *shifting,
-                  float shown, uint32_t salt, size_t count, ffl_dune_fields *out)
+                  float spacing, uint32_t salt, size_t count, ffl_dune_fields *out)
 {
     out->present = 0;
     for (size_t i = 0; i < count; i += FFL_LANES) {
@@ -292,7 +331,7 @@ static void shape(const double *x, const double *z, const float *sand, const flo
             f.field[field] = vf_all(0);
         if (any_of(vf_load(sand + i)))
             shape_at(FFL_LITERAL(spot){x + i, z + i, salt}, vf_clamp(vf_load(sand + i), 0, 1),
-                     vf_clamp(vf_load(shifting + i), 0, 1), shown, &f);
+                     vf_clamp(vf_load(shifting + i), 0, 1), spacing, &f);
         for (int field = 0; field < FFL_DUNE_FIELDS; field++) {
             vf_store(out->values + (size_t)field * out->stride + i, f.field[field]);
             out->present |= (uint32_t)any_of(vf_abs(f.field[field])) << field;

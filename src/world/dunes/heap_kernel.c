@@ -104,7 +104,7 @@ static void heap(const ffl_dune_fields *fields, const double *x, const double *z
     for (size_t i = 0; i < count; i += FFL_LANES) {
         vf crest = vf_all(0);
         FFL_UNROLL
-        for (int field = FFL_DUNE_ARM; field < FFL_DUNE_RIDGE; field += 2)
+        for (int field = FFL_DUNE_SPINE; field < FFL_DUNE_RIDGE; field += 2)
             if (has(f, field) && any_of(field_at(f, field, i)))
                 crest = vf_max(crest, crest_at(f, field, i));
         vf small = vf_max(ridge_at(f, FFL_DUNE_RIDGE, i), ridge_at(f, FFL_DUNE_CROSSING, i));
@@ -118,6 +118,8 @@ static void heap(const ffl_dune_fields *fields, const double *x, const double *z
         /* Small dunes pour over the slip face of a great wave, and give way to a crest. */
         small +=
             positive(vf_min(field_at(f, FFL_DUNE_WAVE, i), field_at(f, FFL_DUNE_WAVE + 1, i) - small));
+        small +=
+            positive(vf_min(field_at(f, FFL_DUNE_BANK, i), field_at(f, FFL_DUNE_BANK + 1, i) - small));
         const vf sum = positive(field_at(f, FFL_DUNE_PLINTH, i)) + vf_max(crest, small + 0.55f * crest);
         vf_store(depth + i, vf_min(sum, vf_all(FFL_DEEPEST_SAND)));
     }

@@ -21,12 +21,14 @@ enum { FFL_DUNE_ARMS = 3, FFL_DUNE_SPURS = 2 };
 enum {
     FFL_DUNE_PLINTH,
     FFL_DUNE_BARCHANS, /* how plentiful they are */
-    FFL_DUNE_ARM,      /* crests */
+    FFL_DUNE_SPINE,    /* crests */
+    FFL_DUNE_ARM = FFL_DUNE_SPINE + 2,
     FFL_DUNE_SPUR = FFL_DUNE_ARM + 2 * FFL_DUNE_ARMS,
     FFL_DUNE_RIDGE = FFL_DUNE_SPUR + 2 * FFL_DUNE_SPURS, /* ridges */
     FFL_DUNE_CROSSING = FFL_DUNE_RIDGE + 2,
     FFL_DUNE_WAVE = FFL_DUNE_CROSSING + 2,
-    FFL_DUNE_FIELDS = FFL_DUNE_WAVE + 2
+    FFL_DUNE_BANK = FFL_DUNE_WAVE + 2,
+    FFL_DUNE_FIELDS = FFL_DUNE_BANK + 2
 };
 
 /* Each field is a plane, `stride` floats after the one before. */
@@ -38,9 +40,9 @@ typedef struct ffl_dune_fields {
 
 /* All these read and write to the next multiple of 16. */
 typedef struct ffl_dune_form_kernels {
-    /* Small ridges are smoothed to their mean depth as `shown` goes from 1 to 0. */
+    /* Forms that are too small for the `spacing` of the samples are smoothed to their mean depth. */
     void (*shape)(const double *x, const double *z, const float *sand, const float *shifting,
-                  float shown, uint32_t salt, size_t count, ffl_dune_fields *out);
+                  float spacing, uint32_t salt, size_t count, ffl_dune_fields *out);
 } ffl_dune_form_kernels;
 
 /* Along one axis, each sample lies `t` of the way from the second to the third of four nodes. */
