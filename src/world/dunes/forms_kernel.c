@@ -12,7 +12,7 @@ static const float MEAN_RIDGE = 0.42f; /* their mean depth, as a share of their 
 static const float FLOOR = 0.16f;      /* the least share of the way between ridges that is bare */
 static const float WAVE_SPACING = 9, WAVE_HEIGHT = 0.5f;
 static const float ROW_SPACING = 10, LINEAR_PLINTH = 0.33f, LINEAR_CREST = 0.42f;
-static const float STAR_SPACING = 8.8f, STAR_PLINTH = 0.6f, STAR_PEAK = 0.66f, STAR_RADIUS = 4.0f;
+static const float STAR_SPACING = 8.8f, STAR_PLINTH = 0.6f, STAR_PEAK = 0.64f, STAR_RADIUS = 4.0f;
 static const float MEAN_ROW = 0.22f;   /* the mean depth of long ridges, and of stars */
 static const float STAR_SKIRT = 1.42f; /* in radii */
 static const float SPUR_HEIGHT = 0.29f;
