@@ -15,7 +15,6 @@ height:
       points: [[0, 0], [0.25, -0.5], [0.4, -0.5], [0.7, 0.35], [1, 0.8]]
       source: {type: radial, radius: 50000}
   height: 2200
-  youth: 0.6
   volcanoes: 1
   soil: 0.5
   sediment: 0.12
@@ -24,7 +23,10 @@ height:
   lakes: 0
   waves: 0.3
   cliffs: 0
-  uplift: {type: noise, basis: simplex, scale: 16000, octaves: 2, factor: 0.05, offset: 0.04}
+  uplift:               # a low plain, and ranges of older rock
+    type: curve
+    points: [[-1, 0.03], [0.05, 0.06], [0.25, 0.22], [0.6, 0.45]]
+    source: {type: noise, name: ranges, basis: simplex, scale: 19000, octaves: 3}
 climate: {temperature: 15, cooling: 8.5, moisture: 0.62, rain_shadow: 0.35, variety: 0.1}
 surface:
   woods: 0.42

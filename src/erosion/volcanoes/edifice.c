@@ -6,12 +6,14 @@
 /* As shares of the volcano's radius. */
 static const float CRATER = 0.036f, SHIELD_CRATER = 0.085f, CALDERA = 0.25f;
 static const float SWALES = 0.0003f; /* the height of those that even a smooth apron has */
+static const float WEAR = 1.1f;      /* of the oldest: see ffl_building */
 static const float STRAIGHT = 0.14f; /* within this, a cone lies at the angle of repose */
 static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.6f; /* slopes */
 
-enum { LUMPS, LOBES, HUMMOCKS, PATTERNS };
-/* How far each noise is read in a radius. That of the hummocks has one octave, about 7 wide. */
-static const float PATTERN_RATES[PATTERNS] = {[LUMPS] = 1.5f, [LOBES] = 4.2f, [HUMMOCKS] = 80};
+enum { LUMPS, LOBES, HUMMOCKS, KNOBS, PATTERNS };
+/* How far each noise is read in a radius. The last two have one octave, about 7 wide. */
+static const float PATTERN_RATES[PATTERNS] = {
+    [LUMPS] = 1.5f, [LOBES] = 4.2f, [HUMMOCKS] = 75, [KNOBS] = 170};
 
 /* A cone is hollow in profile, and a shield is domed. */
 float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall)
@@ -20,6 +22,11 @@ float ffl_volcano_profile(ffl_volcano_form form, float out, float *fall)
         const float spread = 1 / (1 + 2.6f * out * out);
         *fall = 0.1f + 6.4f * out * spread * spread;
         return 1.23f * spread - 0.23f - 0.1f * out;
+    }
+    if (form == FFL_VOLCANO_RUIN) { /* its top is gone */
+        const float blunt = sqrtf(out * out + 0.02f), spread = 1 / (1 + 0.6f * blunt);
+        *fall = 1.15f * (2.2f - 0.6f * blunt) * spread * spread * spread;
+        return 1.15f * (1 - blunt) * spread * spread;
     }
     if (out < STRAIGHT) {
         const float brink = ffl_volcano_profile(form, STRAIGHT, fall);
@@ -72,13 +79,16 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ff
     /* A vent that wandered along its rift has left a ridge. */
     const float past = aside - aside * v->ridge / sqrtf(aside * aside + v->ridge * v->ridge + 1);
     const float distance = sqrtf(along * along + past * past), out = distance / v->radius;
-    ffl_edifice e = {.out = sqrtf(along * along + aside * aside) / v->radius, .wear = v->age * v->age};
+    ffl_edifice e = {.out = sqrtf(along * along + aside * aside) / v->radius,
+                     .wear = WEAR * (0.1f + 0.9f * v->age * v->age * v->age)};
     const float whole = flank(v, out, &e.slope);
     e.flows = ffl_maxf(mark.rise, 0);
     e.ground = whole + mark.rise +
                e.slope * ffl_minf(distance, 0.3f * v->radius) * ffl_ramp(1.2f, 0.3f, out) *
-                   (0.2f + 0.25f * v->age) * noise[LUMPS];
-    e.ground += SWALES * v->radius * noise[HUMMOCKS];
+                   (0.2f + 0.5f * v->age * v->age) * noise[LUMPS];
+    e.ground += SWALES * v->radius * (noise[HUMMOCKS] + 0.5f * noise[KNOBS]) * (1 + 6 * e.slope);
+    if (mark.fresh > 0)
+        e.wear = 0.01f;
     const float steep = ffl_ramp(0.08f, 0.4f, e.slope),
                 cut = ffl_ramp(0, -0.01f * v->radius, mark.rise);
     e.porous = mark.fresh > 0 ? 1 : 0.93f - 0.3f * steep * v->age - 0.4f * cut;
@@ -113,9 +123,11 @@ ffl_status ffl_shape_volcano(ffl_job *job, const ffl_terrain *t, const ffl_volca
         return FFL_FAIL_MEMORY(job->error);
     const float cell = cell_size(t->level);
     for (int p = 0; p < PATTERNS; p++) {
-        const double step = cell * PATTERN_RATES[p] / v->radius;
+        const double step =
+            cell * PATTERN_RATES[p] /
+            (p < HUMMOCKS ? v->radius : 0.5f * (v->radius + ffl_largest_volcano(t->land)));
         const ffl_window window = {t->box.x + box.x, t->box.z + box.z, box.w, box.h, step, step};
-        FFL_TRY(ffl_noise_grid(job, &t->land->noises[p == HUMMOCKS ? FFL_NOISE_SWELL : FFL_NOISE_ROLL],
+        FFL_TRY(ffl_noise_grid(job, &t->land->noises[p >= HUMMOCKS ? FFL_NOISE_SWELL : FFL_NOISE_ROLL],
                                &window, noise + p * count, (size_t)box.w));
     }
     const ffl_flank side = {box,
@@ -124,13 +136,15 @@ ffl_status ffl_shape_volcano(ffl_job *job, const ffl_terrain *t, const ffl_volca
                             -v->z,
                             noise + LOBES * count,
                             noise + HUMMOCKS * count,
+                            noise + KNOBS * count,
                             noise + LUMPS * count};
     FFL_TRY(ffl_lay_strokes(job, history, &side, marks));
     const float east = (float)ffl_east_of(v->breach), south = (float)-ffl_north_of(v->breach);
     for (int j = 0, at = 0; j < box.h; j++)
         for (int i = 0; i < box.w; i++, at++) {
             const float x = (float)(box.x + i) * cell - v->x, z = (float)(box.z + j) * cell - v->z;
-            const float here[PATTERNS] = {noise[at], noise[count + at], noise[2 * count + at]};
+            const float here[PATTERNS] = {noise[at], noise[count + at], noise[2 * count + at],
+                                          noise[3 * count + at]};
             (*out)[at] =
                 edifice_at(v, x * east + z * south, z * east - x * south, marks[at], here, cell);
         }

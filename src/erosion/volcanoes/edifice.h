@@ -11,7 +11,7 @@ typedef struct ffl_edifice {
     float flows;  /* the part of that which is lava, and may run on over other ground */
     float slope;  /* of the flank, before its ravines */
     float out;    /* from the vent, in radii */
-    float wear;   /* the age, or 0 where streams must not cut */
+    float wear;   /* see ffl_building */
     float porous; /* the share of the rain that it soaks up */
     float basin;  /* the depth of a caldera's lake */
     float crater; /* the depth of a dry crater */

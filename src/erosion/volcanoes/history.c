@@ -161,19 +161,13 @@ static void cut_ravine(teller *t, walker w, float length, float depth)
 static void cut_ravines(teller *t)
 {
     const float age = t->v->age, steep = t->v->height / t->v->radius;
-    const int great = 4 + (int)between(t, 0, 5), lesser = (int)(3 + 11 * age);
+    const int great = 2 + (int)between(t, 0, 4);
     for (int n = 0; n < great; n++) {
         walker head = {between(t, 0.01f, 0.13f - 0.08f * age), 0, 0};
         head.bearing = t->sides[0] + 360 * ((float)n + between(t, 0, 1)) / (float)great;
         const float size = between(t, 0.25f, 1);
         cut_ravine(t, head, between(t, 0.28f, 0.5f) + 0.15f * size,
-                   steep * size * (0.035f + 0.22f * age));
-    }
-    for (int n = 0; n < lesser; n++) {
-        walker head = {between(t, 0.08f, 0.45f), 0, 0};
-        head.bearing = between(t, 0, 360);
-        const float size = between(t, 0.2f, 1);
-        cut_ravine(t, head, between(t, 0.2f, 0.5f), steep * size * (0.025f + 0.055f * age));
+                   steep * size * (0.02f + 0.1f * age));
     }
 }
 
@@ -208,9 +202,9 @@ ffl_status ffl_volcano_history(ffl_job *job, const ffl_volcano *v, ffl_history *
     spread_fields(&t, (int)between(&t, 0.7f, 4.2f));
     raise_domes(&t, v->form == FFL_VOLCANO_SHIELD || v->is_lesser ? 0 : (int)between(&t, 0.3f, 3.3f));
     cut_ravines(&t);
-    if (v->form == FFL_VOLCANO_CONE && !v->is_lesser &&
+    if ((v->form == FFL_VOLCANO_CONE || v->form == FFL_VOLCANO_RUIN) && !v->is_lesser &&
         between(&t, 0, 1) < 0.4f * ffl_ramp(0.15f, 0.4f, v->age))
         collapse_flank(&t);
-    pour_flows(&t, FFL_STROKE_FRESH_FLOW, (int)(7 * ffl_ramp(0.9f, 0, v->age)), 1.25f);
+    pour_flows(&t, FFL_STROKE_FRESH_FLOW, (int)(7 * ffl_ramp(0.7f, 0, v->age)), 1.25f);
     return FFL_OK;
 }

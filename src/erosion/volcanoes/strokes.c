@@ -52,7 +52,12 @@ static void mark_sample(const canvas *c, const ffl_stroke *s, ffl_stroke_point p
             ffl_maxf(c->cuts[at], p.size - RAVINE_WALL * (sqrtf(past * past + floor * floor) - floor));
         return;
     }
-    const float inside = p.width * (1 + LOBES * lobe * ffl_minf(1, 4 * s->rough + 0.1f)) - distance;
+    /* Lava swells in round toes, with creases between. */
+    const float toes =
+        0.7f * fabsf(c->flank->hummocks[at] + 0.6f * lobe) + 0.2f * c->flank->knobs[at] - 0.3f;
+    const float inside = p.width * (1 + LOBES * ffl_clampf(0.8f * lobe + 0.5f * toes, -1, 1) *
+                                            ffl_minf(1, 4 * s->rough + 0.1f)) -
+                         distance;
     pouring *now = &c->pourings[at];
     if (now->event != s->event) {
         c->flows[at] = with_flow(c->flows[at], now->thickness);
@@ -60,8 +65,7 @@ static void mark_sample(const canvas *c, const ffl_stroke *s, ffl_stroke_point p
     }
     if (s->kind == FFL_STROKE_FRESH_FLOW)
         c->marks[at].fresh = ffl_maxf(c->marks[at].fresh, inside);
-    const float thickness =
-        thickness_at(s, p, inside, 0.4f * c->flank->hummocks[at] + 0.35f * lobe, cell);
+    const float thickness = thickness_at(s, p, inside, toes + 0.35f * lobe, cell);
     /* Strokes that tie blend, or there would be a step between a flow and its branch. */
     const float share = now->inside > -INFINITY ? ffl_ramp(-cell, cell, inside - now->inside) : 1;
     *now =

@@ -48,7 +48,7 @@ typedef struct ffl_marked {
 typedef struct ffl_flank {
     ffl_box box;
     float cell, x, z;
-    const float *lobes, *hummocks;
+    const float *lobes, *hummocks, *knobs;
     const float *lumps; /* where this is low, ash and gravel have buried the old flows */
 } ffl_flank;
 

@@ -9,7 +9,8 @@
 
 static const float CONE_RADII = 3.85f; /* a cone's radius over its height: 33 degrees near the top */
 static const float SHIELD_RADII = 9;
-static const float SPACING = 1.65f; /* of the squares, in radii of the largest cone */
+/* Of the squares, in radii of the largest cone. Ruins have a lattice of their own. */
+static const float SPACING = 1.8f, RUIN_SPACING = 1.2f;
 
 static const float APRON = 0.008f;  /* how high its foot stands over the land, in radii */
 static const float SMALLEST = 0.2f; /* of that radius */
@@ -44,9 +45,10 @@ static site weigh_square(const ffl_terrain *t, const float *inland, double west,
                : s;
 }
 
-static uint64_t dice_of(const ffl_land *land, int64_t column, int64_t row)
+static uint64_t dice_of(const ffl_land *land, bool is_ruin, int64_t column, int64_t row)
 {
-    return ffl_hash_cell(ffl_hash_text(land->settings.seed, "volcanoes"), column, row);
+    return ffl_hash_cell(ffl_hash_text(land->settings.seed, is_ruin ? "ruins" : "volcanoes"), column,
+                         row);
 }
 
 static float next_unit(uint64_t *dice)
@@ -54,17 +56,20 @@ static float next_unit(uint64_t *dice)
     return ffl_hash_unit(*dice = ffl_hash(*dice, 1));
 }
 
-static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float largest, uint64_t dice)
+static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float largest, bool is_ruin,
+                              uint64_t dice)
 {
     const float kind = next_unit(&dice);
     ffl_volcano v = {
-        .form = kind < 0.8f   ? FFL_VOLCANO_CONE
+        .form = is_ruin       ? FFL_VOLCANO_RUIN
+                : kind < 0.8f ? FFL_VOLCANO_CONE
                 : kind < 0.9f ? FFL_VOLCANO_CALDERA
                               : FFL_VOLCANO_SHIELD,
         .x = (float)s.x,
         .z = (float)s.z,
     };
-    v.radius = ffl_minf(largest * (0.72f + 0.28f * next_unit(&dice)), 1.2f * room);
+    const float size = next_unit(&dice);
+    v.radius = ffl_minf(largest * (is_ruin ? 0.3f + 0.6f * size : 0.68f + 0.32f * size), 1.2f * room);
     const float sea = ffl_maxf(land->base, land->settings.sea_level);
     v.base = ffl_clampf(0.8f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.03f * room);
     v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
@@ -77,6 +82,11 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
     v.ridge = v.form == FFL_VOLCANO_CONE
                   ? 0.2f * v.radius * ffl_ramp(0.4f, 0.8f, v.age) * next_unit(&dice)
                   : 0;
+    if (is_ruin) {
+        v.age = 0.65f + 0.35f * kind;
+        v.height *= 1.05f - 0.5f * kind;
+        v.ridge = 0.45f * v.radius * ffl_ramp(0.2f, 1, next_unit(&dice));
+    }
     v.dice = ffl_hash(dice, 2);
     return v;
 }
@@ -137,8 +147,8 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
     *count = 0;
     for (size_t i = 0; i < room; i++) {
         const int64_t x = box.x + (int64_t)i % box.w, z = box.z + (int64_t)i / box.w;
-        uint64_t dice = dice_of(land, x, z);
-        if ((x | z) & 1 || ground[i] <= 0 || ground[GROUND_AREA * room + i] > 1.5f * wide * wide ||
+        uint64_t dice = dice_of(land, x & 1, x, z);
+        if ((x ^ z) & 1 || ground[i] <= 0 || ground[GROUND_AREA * room + i] > 1.5f * wide * wide ||
             next_unit(&dice) >= drive[i])
             continue;
         site s = {0};
@@ -147,7 +157,7 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
         s.z = ((double)z + 0.6 * (next_unit(&dice) - 0.5)) * wide -
               (double)t->box.z * cell_size(t->level);
         ffl_volcano *v = &(*volcanoes)[(*count)++];
-        *v = volcano_at(land, s, largest, largest, dice);
+        *v = volcano_at(land, s, largest, largest, x & 1, dice);
         v->base = ffl_maxf(ground[i] - 0.35f * target[i], 0);
         v->height = ffl_clampf(land->ceiling - v->base, 0, v->height);
         add_lesser_cones(t, NULL, *volcanoes, count);
@@ -160,25 +170,25 @@ float ffl_largest_volcano(const ffl_land *land)
     return ffl_maxf(CONE_RADII * land->relief, 2 * cell_size(land->layout_level));
 }
 
-ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *inland,
-                              ffl_volcano **volcanoes, int *count)
+/* The most squares that a side of the terrain can touch. */
+static int squares_along(const ffl_terrain *t, int samples, float spacing)
+{
+    return (int)((double)samples * cell_size(t->level) / (spacing * ffl_largest_volcano(t->land))) + 3;
+}
+
+static ffl_status search_squares(ffl_job *job, const ffl_terrain *t, const float *inland, bool is_ruin,
+                                 ffl_volcano *volcanoes, int *count)
 {
     const ffl_land *land = t->land;
-    if (ffl_is_continent(land))
-        return find_on_continent(job, t, volcanoes, count);
-    const float largest = ffl_largest_volcano(land);
-    const double cell = cell_size(t->level), side = SPACING * largest;
+    const float largest = ffl_largest_volcano(land), spacing = is_ruin ? RUIN_SPACING : SPACING;
+    const double cell = cell_size(t->level), side = spacing * largest;
     const double west = (double)t->box.x * cell, north = (double)t->box.z * cell;
     const int64_t column = ffl_floor(west / side), row = ffl_floor(north / side);
-    const int columns = (int)(t->box.w * cell / side) + 3, rows = (int)(t->box.h * cell / side) + 2;
-    *count = 0;
-    *volcanoes = FFL_SCRATCH(job, ffl_volcano, (1 + LESSER_CONES) * columns * rows);
-    if (!*volcanoes)
-        return FFL_FAIL_MEMORY(job->error);
+    const int columns = squares_along(t, t->box.w, spacing), rows = squares_along(t, t->box.h, spacing);
     for (int64_t z = row; z < row + rows; z++)
         for (int64_t x = column; x < column + columns; x++) {
             /* Odd rows lie half a square further west. */
-            uint64_t dice = dice_of(land, x, z);
+            uint64_t dice = dice_of(land, is_ruin, x, z);
             const site s = weigh_square(t, inland, ((double)x - 0.5 * (double)(z & 1)) * side - west,
                                         (double)z * side - north, side, dice);
             const float room =
@@ -191,10 +201,24 @@ ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *i
                                 ffl_floor((north + s.z) / cell_size(level) + 0.5), 1, 1};
             float *drive;
             FFL_TRY(ffl_drive_over(job, &land->settings.drives.volcanoes, at, level, &drive));
-            if (next_unit(&dice) >= *drive)
+            if (next_unit(&dice) >= *drive * (is_ruin ? 0.8f : 1))
                 continue;
-            (*volcanoes)[(*count)++] = volcano_at(land, s, room, largest, dice);
-            add_lesser_cones(t, inland, *volcanoes, count);
+            volcanoes[(*count)++] = volcano_at(land, s, room, largest, is_ruin, dice);
+            add_lesser_cones(t, inland, volcanoes, count);
         }
     return FFL_OK;
+}
+
+ffl_status ffl_find_volcanoes(ffl_job *job, const ffl_terrain *t, const float *inland,
+                              ffl_volcano **volcanoes, int *count)
+{
+    if (ffl_is_continent(t->land))
+        return find_on_continent(job, t, volcanoes, count);
+    const int squares =
+        squares_along(t, t->box.w, RUIN_SPACING) * squares_along(t, t->box.h, RUIN_SPACING);
+    *count = 0;
+    if (!(*volcanoes = FFL_SCRATCH(job, ffl_volcano, (2 + LESSER_CONES) * squares)))
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(search_squares(job, t, inland, true, *volcanoes, count));
+    return search_squares(job, t, inland, false, *volcanoes, count);
 }

@@ -7,7 +7,8 @@
 typedef enum ffl_volcano_form {
     FFL_VOLCANO_CONE,
     FFL_VOLCANO_SHIELD,
-    FFL_VOLCANO_CALDERA
+    FFL_VOLCANO_CALDERA,
+    FFL_VOLCANO_RUIN /* what is left of a cone of an earlier age */
 } ffl_volcano_form;
 
 /* Lengths are in metres, and places count from the terrain's first sample. */
