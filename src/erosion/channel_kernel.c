@@ -37,6 +37,8 @@ static void enclose(const ffl_placed_bowl *bowls, int count, float cell, trough 
         all.level = ffl_minf(all.level, b->level);
         all.apron = ffl_minf(all.apron, b->apron);
         all.toe = ffl_minf(all.toe, b->toe);
+        all.lip = ffl_minf(all.lip, b->lip);
+        all.lip_width = ffl_maxf(all.lip_width, b->lip_width);
         all.flat = ffl_maxf(all.flat, b->flat);
         all.plain = ffl_maxf(all.plain, b->plain);
         all.bank = ffl_maxf(all.bank, b->bank);
@@ -54,7 +56,7 @@ static void enclose(const ffl_placed_bowl *bowls, int count, float cell, trough 
     /* With room for rounding, here and in the bowls. */
     t->stray = sqrtf(stray) + 0.01f + 1e-3f * ffl_bowl_reach(&all);
     t->least_lean = 0.999f - sqrtf(lean);
-    t->leans = lean > 0;
+    t->leans = lean > 0 || all.lip_width > 0;
 }
 
 FFL_INLINE vf raggedness(const ffl_bowl_site *s, ptrdiff_t at)
@@ -62,9 +64,15 @@ FFL_INLINE vf raggedness(const ffl_bowl_site *s, ptrdiff_t at)
     return vf_clamp(0.45f + 1.3f * vf_load(s->noise + at), 0, 1);
 }
 
+FFL_INLINE vf lip_at(const ffl_bowl *b, vf out)
+{
+    const vf beyond = vf_max(out - b->flat, vf_all(0));
+    return b->lip * beyond / (beyond + (b->lip_width + 1e-6f));
+}
+
 /* The lanes that the trough would lower, and those that it would wet. Places are from its start. */
 FFL_INLINE void try_trough(const trough *t, const ffl_bowl_site *s, ptrdiff_t at, vf east, float south,
-                           vm *lowered, vm *wet)
+                           bool leans, vm *lowered, vm *wet)
 {
     const ffl_bowl *b = &t->bowl;
     const vf share = vf_clamp((east * t->along[0] + south * t->along[1]) * t->per_length, 0, 1);
@@ -72,8 +80,10 @@ FFL_INLINE void try_trough(const trough *t, const ffl_bowl_site *s, ptrdiff_t at
     const vf out = vf_sqrt(x * x + z * z) - t->stray, noise = raggedness(s, at);
     const vf ragged = out - b->ragged * noise;
     const vf past = vf_max(out - b->bays * noise - b->plain, vf_all(0)), up = past * (1 / b->bank);
-    const vf room = vf_load(s->surface + at) - b->level -
-                    b->apron * t->least_lean * vf_max(ragged - b->flat, vf_all(0));
+    vf room = vf_load(s->surface + at) - b->level -
+              b->apron * t->least_lean * vf_max(ragged - b->flat, vf_all(0));
+    if (leans)
+        room -= t->least_lean * lip_at(b, out - b->bays * noise);
     *lowered = vf_less(up, vf_all(WALL)) &
                vf_less(past * t->least_lean * (b->toe + 0.35f * up), room * (1.0f - up));
     *wet = vf_less(ragged, vf_all(b->wet));
@@ -99,7 +109,7 @@ FFL_INLINE void cut_vector(const ffl_placed_bowl *bowls, int count, const ffl_bo
         vf lean = vf_all(1);
         if (leans) {
             lean += (east[i] * b->lean_east + south * b->lean_south) / vf_max(out, vf_all(b->flat));
-            rise *= lean;
+            rise = (rise + lip_at(b, out - b->bays * noise)) * lean;
         }
         surface = vf_min(surface, vf_select(inside, b->level + rise, old));
         if (!wets)
@@ -126,7 +136,7 @@ FFL_INLINE void cut_column(const ffl_placed_bowl *bowls, int count, const trough
     for (int row = top; row < top + rows; row++) {
         vm lowered, wet;
         try_trough(t, s, (ptrdiff_t)row * s->width + x, from_start,
-                   (float)(row - bowls->whole[1]) * s->cell - t->start[1], &lowered, &wet);
+                   (float)(row - bowls->whole[1]) * s->cell - t->start[1], leans, &lowered, &wet);
         const bool wets = vm_any(wet) & (s->depth != NULL);
         dry_rows[dry_count] = wet_rows[wet_count] = row;
         dry_count += vm_any(lowered) & !wets;

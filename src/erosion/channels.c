@@ -4,7 +4,6 @@
 #include "erosion/stream_beds.h"
 
 static const float MOST_APART = 0.7f; /* cells between bowls */
-static const float MOST_RAGGED = 7;   /* m; the banks' noise then slopes by under a half */
 
 typedef struct cutting {
     const ffl_land *land;
@@ -14,63 +13,35 @@ typedef struct cutting {
     int level;
     float *noise; /* NULL until a piece needs it */
     float *surface, *depth, *flow;
-    bool is_belt, is_floor;
+    bool is_floor;
     float beside; /* metres to either side of a river that only get its level; 0 to cut it */
 } cutting;
 
-typedef ffl_bowl bowl_maker(const cutting *c, ffl_course_point p);
-
-/* Metres of level floor beside a stream in loose ground. */
-static float floor_width(const cutting *c, ffl_course_point p)
-{
-    const float scale = ffl_minf(cell_size(c->land->solve_level) / 64, 1);
-    return ffl_has_worked_beds(c->land)
-               ? ffl_ramp(0.2f, 0.03f, p.slope) * ffl_minf(9 + 5 * p.width, 30 * scale)
-               : 0;
-}
+/* The bowls of one kind of cut, and how far they can reach beyond a cell. */
+typedef struct profile {
+    ffl_bowl (*bowl_at)(const cutting *c, ffl_course_point p);
+    ffl_bowl (*worked_at)(const ffl_stream_place *at);
+    float (*worked_reach)(const ffl_land *land, ffl_course_point p);
+} profile;
 
 static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
 {
     float flat = HOLDS_A_SAMPLE * c->cell, solve_cell = cell_size(c->land->solve_level);
-    /* Streams in loose ground lie deeper in their floors. */
-    const float banks = ffl_has_worked_beds(c->land) ? ffl_minf(0.012f * solve_cell, 0.9f) : 0;
     const float toe = ffl_is_weathered(c->land) ? ffl_minf(0.35f + 3 * p.slope, 0.9f)
                                                 : ffl_clampf(6 * p.slope, 0.06f, 0.7f);
-    return (ffl_bowl){.level = (float)p.level + banks,
+    return (ffl_bowl){.level = (float)p.level,
                       .flat = flat,
-                      .plain = ffl_maxf(ffl_maxf(p.plain, floor_width(c, p)), flat),
+                      .plain = ffl_maxf(p.plain, flat),
                       .bank = 2.2f * solve_cell,
                       .toe = toe,
                       .apron = 0.011f,
-                      .bays = ffl_minf(MOST_RAGGED, 0.2f * solve_cell)};
-}
-
-/* With the other valleys it is only a trench, for them to drain into. */
-static ffl_bowl belt_bowl(const cutting *c, ffl_course_point p)
-{
-    ffl_bowl bowl = valley_bowl(c, p);
-    bowl.bank = 0.6f * cell_size(c->land->solve_level);
-    bowl.plain = c->is_belt ? bowl.plain : bowl.flat;
-    bowl.toe = 0.25f;
-    bowl.apron = 0.003f;
-    return bowl;
-}
-
-static ffl_bowl floor_bowl(const cutting *c, ffl_course_point p)
-{
-    const float scale = ffl_minf(cell_size(c->land->solve_level) / 64, 1);
-    ffl_bowl bowl = valley_bowl(c, p);
-    bowl.plain = bowl.flat + floor_width(c, p);
-    bowl.bank = 60 * scale;
-    bowl.toe = 0.4f + ffl_minf(2 * p.slope, 0.4f);
-    bowl.apron = 0.02f;
-    return bowl;
+                      .bays = ffl_minf(FFL_MOST_RAGGED, 0.2f * solve_cell)};
 }
 
 static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
 {
     float solve_cell = cell_size(c->land->solve_level);
-    float ragged = ffl_minf(MOST_RAGGED, 0.3f * p.width), wet = 0.5f * (p.width - ragged);
+    float ragged = ffl_minf(FFL_MOST_RAGGED, 0.3f * p.width), wet = 0.5f * (p.width - ragged);
     float flat = ffl_maxf(wet, HOLDS_A_SAMPLE * c->cell);
     /* A stream much narrower than a cell leaves it dry. */
     float shown = ffl_ramp(0.15f, 0.6f, p.width / c->cell);
@@ -82,7 +53,7 @@ static ffl_bowl channel_bowl(const cutting *c, ffl_course_point p)
                       .toe = 0.14f + ffl_minf(2 * p.slope, 0.5f),
                       .apron = 0.06f + ffl_minf(p.slope, 0.3f),
                       .ragged = ragged,
-                      .bays = ffl_minf(MOST_RAGGED, 2.5f + 0.6f * p.width),
+                      .bays = ffl_minf(FFL_MOST_RAGGED, 2.5f + 0.6f * p.width),
                       .wet = flat,
                       .depth = shown * 0.32f * sqrtf(p.width),
                       .area = p.area};
@@ -94,27 +65,47 @@ static ffl_bowl level_bowl(const cutting *c, ffl_course_point p)
     return (ffl_bowl){.level = (float)p.level, .flat = flat, .plain = flat, .bank = 0.01f * c->cell};
 }
 
+static profile profile_of(const cutting *c)
+{
+    const bool is_channel = c->course == FFL_COURSE_CHANNEL;
+    if (c->beside > 0)
+        return (profile){.bowl_at = level_bowl};
+    if (!ffl_has_worked_beds(c->land))
+        return (profile){.bowl_at = is_channel ? channel_bowl : valley_bowl};
+    if (c->course == FFL_COURSE_SWALE)
+        return (profile){NULL, ffl_worked_swale, ffl_worked_swale_reach};
+    return is_channel    ? (profile){NULL, ffl_worked_channel, ffl_worked_channel_reach}
+           : c->is_floor ? (profile){NULL, ffl_worked_floor, ffl_worked_floor_reach}
+                         : (profile){NULL, ffl_worked_valley, ffl_worked_valley_reach};
+}
+
+static float reach_at(const cutting *c, const profile *form, ffl_course_point p)
+{
+    if (!form->bowl_at)
+        return form->worked_reach(c->land, p) + c->cell;
+    const ffl_bowl bowl = form->bowl_at(c, p);
+    return ffl_bowl_reach(&bowl);
+}
+
 static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], const ffl_piece *piece,
-                            bowl_maker *bowl_at)
+                            const profile *form)
 {
     /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
     double apart = MOST_APART * c->cell, speed = ffl_piece_speed(piece);
     if (c->course == FFL_COURSE_CHANNEL)
         apart = ffl_maxd(apart, 0.08f * ffl_minf(piece->start.width, piece->end.width));
-    ffl_bowl first = bowl_at(c, piece->start), last = bowl_at(c, piece->end),
-             middle = bowl_at(c, piece->control);
-    double near =
-        (ffl_maxf(ffl_bowl_reach(&middle), ffl_maxf(ffl_bowl_reach(&first), ffl_bowl_reach(&last))) +
-         speed) /
-            c->cell +
-        2;
+    const float widest =
+        ffl_maxf(reach_at(c, form, piece->control),
+                 ffl_maxf(reach_at(c, form, piece->start), reach_at(c, form, piece->end)));
+    double near = (widest + speed) / c->cell + 2;
     double x = (double)origin[0] + piece->control.x / c->cell,
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
         return FFL_OK;
+    const int finer = form->worked_at == ffl_worked_channel ? FFL_FINER_BANKS : 0;
     if (!c->noise)
-        FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level, &c->noise));
-    const bool is_worked = bowl_at == channel_bowl && ffl_has_worked_beds(c->land);
+        FFL_TRY(
+            ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level + finer, &c->noise));
     const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
     const ffl_bowl_site site = {c->box.w, c->box.h, c->cell, c->noise, c->surface, c->depth, c->flow};
     ffl_placed_bowl run[FFL_BOWLS_IN_RUN];
@@ -122,7 +113,8 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
     for (int step = 0, steps = (int)(speed / apart) + 1; step <= steps; step++) {
         ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
         ffl_placed_bowl *next = &run[count];
-        next->bowl = bowl_at(c, p);
+        if (form->bowl_at)
+            next->bowl = form->bowl_at(c, p);
         const double at[2] = {p.x / c->cell, p.z / c->cell};
         for (int axis = 0; axis < 2; axis++) {
             next->whole[axis] = (int)(origin[axis] + ffl_floor(at[axis]));
@@ -130,9 +122,10 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
         }
         const int outside = ffl_maxi(ffl_maxi(-1 - next->whole[0], next->whole[0] - c->box.w),
                                      ffl_maxi(-1 - next->whole[1], next->whole[1] - c->box.h));
-        const bool reaches = (float)outside * c->cell < ffl_bowl_reach(&next->bowl);
-        if (reaches && is_worked)
-            ffl_work_bed(piece, (double)step / steps, p, c->cell, &next->bowl);
+        const bool reaches = outside <= 0 || (float)outside * c->cell < reach_at(c, form, p);
+        if (reaches && form->worked_at)
+            next->bowl =
+                form->worked_at(&(ffl_stream_place){c->land, piece, (double)step / steps, p, c->cell});
         count += reaches;
         if (count == FFL_BOWLS_IN_RUN || (count > 0 && (step == steps || !reaches))) {
             kernels->cut(run, count, &site);
@@ -148,18 +141,10 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     cutting *c = user;
     const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
     const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
-    const ffl_river_node *at = &m->nodes[node];
-    /* A cut must run on to the sea, so belts take in all the rivers that one of theirs can flow to. */
-    if (c->is_belt && !at->is_free && at->area < ffl_least_wandering_area(c->land))
-        return FFL_OK;
-    bowl_maker *bowl_at = c->beside > 0                     ? level_bowl
-                          : c->course == FFL_COURSE_CHANNEL ? channel_bowl
-                          : c->is_floor                     ? floor_bowl
-                          : at->is_free                     ? belt_bowl
-                                                            : valley_bowl;
+    const profile form = profile_of(c);
     ffl_piece pieces[2];
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
-        FFL_TRY(cut_piece(job, c, origin, &pieces[i], bowl_at));
+        FFL_TRY(cut_piece(job, c, origin, &pieces[i], &form));
     return FFL_OK;
 }
 
@@ -184,17 +169,16 @@ ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int 
     return cut(job, &c, level, FFL_VALLEY_REACH);
 }
 
-ffl_status ffl_cut_belts(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
-{
-    cutting c = valley_cutting(land, box, level, height);
-    c.is_belt = true;
-    return cut(job, &c, level, FFL_VALLEY_REACH);
-}
-
 ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
     cutting c = valley_cutting(land, box, level, height);
     c.is_floor = true;
+    return cut(job, &c, level, FFL_CHANNEL_REACH + 1);
+}
+
+ffl_status ffl_cut_swales(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
+{
+    cutting c = {land, FFL_COURSE_SWALE, box, cell_size(level), .surface = height};
     return cut(job, &c, level, FFL_CHANNEL_REACH);
 }
 

@@ -13,11 +13,11 @@
 /* Planes need a vector of room past their end. */
 ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
 
-/* The same for the rivers that have wandered, which leave sharp, scalloped scarps. */
-ffl_status ffl_cut_belts(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
-
 /* A narrow, flat floor along every stream, with a sharp foot to the slopes beside it. */
 ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
+
+/* The soft hollow in that floor, of which the channel is the bottom. */
+ffl_status ffl_cut_swales(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
 
 /* Lowers `surface`, and raises `depth` and `flow` where there is a river. */
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
@@ -32,6 +32,7 @@ ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box
 
 enum { FFL_CHANNEL_REACH = 3 }; /* the solve cells from its node that a channel's cut may reach */
 
+#define FFL_MOST_RAGGED 7.0f /* m; the banks' noise then slopes by under a half */
 #define HOLDS_A_SAMPLE 0.75f /* cells: a circle of this radius always does */
 
 static inline float ffl_river_width(float area)
@@ -72,6 +73,8 @@ typedef struct ffl_bowl {
     float bays;   /* and how far the foot of the bank */
     float wet;    /* the radius of the water, or 0 */
     float depth, area;
+    /* A bank that starts at `flat` and rounds off: its full height, and its width at half of that. */
+    float lip, lip_width;
     /* Toward the outside of a bend, where the bank is steeper and the water deeper. Under 1 long. */
     float lean_east, lean_south;
 } ffl_bowl;

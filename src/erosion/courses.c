@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "erosion/stream_beds.h"
+#include "erosion/wave.h"
 
 static ffl_course_point between(ffl_course_point a, ffl_course_point b, double t)
 {
@@ -9,21 +10,15 @@ static ffl_course_point between(ffl_course_point a, ffl_course_point b, double t
     return (ffl_course_point){
         a.x + t * (b.x - a.x),         a.z + t * (b.z - a.z),         a.level + t * (b.level - a.level),
         ffl_lerp(a.width, b.width, f), ffl_lerp(a.plain, b.plain, f), ffl_lerp(a.slope, b.slope, f),
-        ffl_lerp(a.area, b.area, f)};
+        ffl_lerp(a.area, b.area, f),   ffl_lerp(a.room, b.room, f),   ffl_lerp(a.banks, b.banks, f)};
 }
 
-/* Close to sin(2 pi turns), for turns above 0. */
-static double wave(double turns)
-{
-    const double t = 2 * (turns - (double)(int)turns) - 1;
-    return -4 * t * (1 - fabs(t));
-}
-
-/* Two waves of unrelated lengths, which give bends of many sizes. */
+/* Three waves of unrelated lengths, which give bends of many sizes. */
 static double kink_at(const ffl_piece *piece, double s)
 {
     const double turns = piece->kink_turns * s + piece->kink_phase, bump = 4 * s * (1 - s);
-    return piece->kinks * bump * bump * (0.45 * wave(turns) + 0.55 * wave(0.57 * turns));
+    return piece->kinks * bump * bump *
+           (0.55 * ffl_wave(0.47 * turns) + 0.32 * ffl_wave(turns) + 0.13 * ffl_wave(2.3 * turns));
 }
 
 ffl_course_point ffl_piece_at(const ffl_piece *piece, double s)
@@ -50,25 +45,33 @@ double ffl_piece_speed(const ffl_piece *piece)
 {
     return 2 * ffl_maxd(distance(piece->start, piece->control), distance(piece->control, piece->end)) +
            3.1 * fabsf(piece->wiggle[0]) + 7 * fabsf(piece->wiggle[1]) +
-           piece->kinks * (6.2f * piece->kink_turns + 3.1f);
+           piece->kinks * (7.1f * piece->kink_turns + 3.1f);
 }
 
-static ffl_course_point point_of(const ffl_river_node *node, ffl_course course, double cell)
+static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *node, ffl_course course)
 {
+    const double cell = cell_size(land->solve_level);
+    const float banks = node->floor - node->water - ffl_floor_sag(land, node->slope);
     bool valley = course == FFL_COURSE_VALLEY;
     return (ffl_course_point){cell * (valley ? node->valley_x : node->channel_x),
                               cell * (valley ? node->valley_z : node->channel_z),
-                              valley ? node->floor : node->water,
+                              valley ? node->floor
+                              : course == FFL_COURSE_SWALE
+                                  ? node->water + FFL_SWALE_HEIGHT * ((double)node->floor - node->water)
+                                  : node->water,
                               node->width,
                               node->plain,
                               node->slope,
-                              node->area};
+                              node->area,
+                              node->room,
+                              ffl_clampf(banks, 0.1f, 3)};
 }
 
 /* A tributary keeps its own size until it has joined. */
 static ffl_course_point sized_as(ffl_course_point p, ffl_course_point size)
 {
-    return (ffl_course_point){p.x, p.z, p.level, size.width, size.plain, size.slope, size.area};
+    return (ffl_course_point){p.x,        p.z,       p.level, size.width, size.plain,
+                              size.slope, size.area, p.room,  size.banks};
 }
 
 static ffl_piece straight(ffl_piece piece, ffl_course_point from, ffl_course_point to)
@@ -79,6 +82,13 @@ static ffl_piece straight(ffl_piece piece, ffl_course_point from, ffl_course_poi
     return piece;
 }
 
+/* By place in the world, on which the pieces of a continent agree. */
+static uint64_t dice_of(const ffl_land *land, const ffl_landmass *m, const ffl_river_node *node)
+{
+    return ffl_hash_cell(land->settings.seed + (uint64_t)(1000 * node->width),
+                         m->box.x + node->sample % m->box.w, m->box.z + node->sample / m->box.w);
+}
+
 int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_course course,
                   ffl_piece pieces[2])
 {
@@ -86,17 +96,22 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     if (second == first)
         return 0;
     const double cell = cell_size(land->solve_level);
-    ffl_course_point a = point_of(first, course, cell), b = point_of(second, course, cell);
-    ffl_course_point c = point_of(&m->nodes[second->next], course, cell);
+    ffl_course_point a = point_of(land, first, course), b = point_of(land, second, course);
+    ffl_course_point c = point_of(land, &m->nodes[second->next], course);
     if (!first->is_main)
         b = sized_as(b, a);
     if (!first->is_main || !second->is_main)
         c = sized_as(c, b);
     ffl_piece piece = {0};
+    if (ffl_has_worked_beds(land)) {
+        piece.dice[0] = dice_of(land, m, first);
+        piece.dice[1] = dice_of(land, m, second);
+    }
     int count = 0;
     if (first->is_start) {
         ffl_course_point spring = a;
         spring.width = first->is_trunk && first->area > 1e9f ? a.width : 0; /* an arm of a delta */
+        spring.banks = 0;
         pieces[count++] = straight(piece, spring, between(a, b, 0.5));
     }
     if (second->next == first->next) {
@@ -116,8 +131,9 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     piece.wiggle[1] = 0.5f * size * (2 * ffl_hash_unit(dice << 24) - 1);
     if (size > 0 && ffl_has_worked_beds(land)) {
         piece.kink_turns = ffl_minf((float)distance(piece.start, piece.end) / (20 + 7 * a.width), 3.5f);
-        piece.kinks = ffl_minf(0.45f * size, 5 + a.width) * ffl_ramp(0.5f, 1.5f, piece.kink_turns) /
-                      (1 + 60 * a.slope * a.slope);
+        const float restless = ffl_hash_unit(ffl_mix(dice));
+        piece.kinks = (0.2f + 1.5f * restless * restless) * ffl_minf(0.45f * size, 5 + a.width) *
+                      ffl_ramp(0.5f, 1.5f, piece.kink_turns) / (1 + 60 * a.slope * a.slope);
         piece.kink_phase = 7 * ffl_hash_unit(dice << 40);
     }
     pieces[count++] = piece;

@@ -8,6 +8,8 @@ typedef struct ffl_course_point {
     double x, z;  /* metres from the landmass's first sample */
     double level; /* of the water, or of the valley floor */
     float width, plain, slope, area;
+    float room,
+        banks; /* in loose ground: the node's room, and the height of the floor over the water */
 } ffl_course_point;
 
 /* A piece is a parabola from the middle of one link to the middle of the next, or a half link at a
@@ -16,9 +18,13 @@ typedef struct ffl_piece {
     ffl_course_point start, control, end;
     float wiggle[2]; /* metres to the side, in one bend and in two; nothing at either end */
     float kinks, kink_turns, kink_phase; /* the same in smaller bends: their size, number and start */
+    uint64_t dice[2];                    /* of its two ends, which the next pieces share */
 } ffl_piece;
 
-typedef enum ffl_course { FFL_COURSE_VALLEY, FFL_COURSE_CHANNEL } ffl_course;
+/* A swale follows the channel, at a level between its water and its valley's floor. */
+typedef enum ffl_course { FFL_COURSE_VALLEY, FFL_COURSE_SWALE, FFL_COURSE_CHANNEL } ffl_course;
+
+#define FFL_SWALE_HEIGHT 0.45f /* as a share of the floor's */
 
 /* `s` runs from 0 to 1. */
 ffl_course_point ffl_piece_at(const ffl_piece *piece, double s);

@@ -25,6 +25,7 @@ typedef struct ffl_river_node {
     float area, width;
     float plain; /* metres of flood plain on either side */
     float slope;
+    float room; /* in loose ground, the metres that its valley may reach and still spare the lakes */
 } ffl_river_node;
 
 /* No node lies further than this from its sample, and no valley reaches further from its node. */

@@ -5,19 +5,18 @@
 #include "erosion/stream_beds.h"
 #include "erosion/waves/waves.h"
 
-enum { DETAIL_STEPS = 2, BELT_LEVEL = 3, FLOOR_LEVEL = 2 };
+enum { DETAIL_STEPS = 2 };
 
 /* The work at one level, in the order that it is done. */
 typedef struct plan {
     bool valleys;
-    bool floors;    /* along streams */
+    bool floors, swales; /* along streams */
     int weathering; /* its margin, or 0 on land that only rivers have cut, which gets detail instead */
     bool detail_first, detail_last; /* before erosion, or after */
     ffl_detail detail;
     int erosion_steps;
     int creep_steps;
     int shore_steps;
-    bool belts; /* of meanders */
     int flow_steps;
 } plan;
 
@@ -28,9 +27,8 @@ static plan plan_for(const ffl_land *land, int level)
     plan p = {.valleys = depth == 2, .shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0};
     if (ffl_is_weathered(land)) {
         p.weathering = ffl_weathering_margin(level);
-        p.belts = ffl_has_sediment(land) && level == ffl_mini(BELT_LEVEL, land->solve_level - 2);
-        p.floors = ffl_has_worked_beds(land) && (level == FLOOR_LEVEL || level == FLOOR_LEVEL + 1) &&
-                   depth > 2;
+        p.floors = ffl_has_worked_beds(land) && depth == 3;
+        p.swales = ffl_has_worked_beds(land) && depth == 4;
         p.flow_steps = 1;
         return p;
     }
@@ -94,6 +92,8 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->floors)
         FFL_TRY(ffl_cut_floors(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
+    if (p->swales)
+        FFL_TRY(ffl_cut_swales(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->weathering)
         FFL_TRY(ffl_weather_slopes(job, land, level, s));
     if (p->detail_first)
@@ -122,8 +122,6 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         ffl_take_next(s, GROUND_HEIGHT);
     }
     FFL_TRY(ffl_undercut_cliffs(job, land, level, s));
-    if (p->belts)
-        FFL_TRY(ffl_cut_belts(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     for (int step = 0; step < p->flow_steps; step++) {
         k->pass_flow(s);
         ffl_take_next(s, GROUND_AREA);

@@ -2,7 +2,10 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "erosion/continents/pieces.h"
+#include "erosion/incision.h"
+#include "erosion/stream_beds.h"
 #include "erosion/upland.h"
+#include "erosion/wave.h"
 
 #include <string.h>
 
@@ -209,7 +212,8 @@ static ffl_status each_node_upstream(ffl_job *job, tracing *r, void (*step)(cons
                             climb_branches, r);
 }
 
-float ffl_lake_within_reach(const ffl_terrain *t, int sample)
+/* The highest lake whose shore a valley around this sample could cut into, or FFL_NO_LAKE. */
+static float lake_within_reach(const ffl_terrain *t, int sample)
 {
     const int reach = FFL_VALLEY_REACH + FFL_NODE_STRAY + 3, w = t->box.w;
     ffl_box near = box_overlap(box_grown((ffl_box){sample % w, sample / w, 1, 1}, reach),
@@ -224,6 +228,18 @@ float ffl_lake_within_reach(const ffl_terrain *t, int sample)
             level = ffl_maxf(level, t->lake_levels[row[i]]);
     }
     return level;
+}
+
+static bool is_incised(const ffl_terrain *t)
+{
+    return ffl_has_worked_beds(t->land) && !t->room;
+}
+
+static void measure_room(const tracing *r, int n)
+{
+    ffl_river_node *node = &r->nodes[n];
+    ffl_measure_room(r->t, node, FFL_NODE_STRAY - MOST_SWING);
+    node->floor = r->t->height[node->sample];
 }
 
 static void set_water(const tracing *r, int n)
@@ -254,15 +270,16 @@ static void set_water(const tracing *r, int n)
             t->lake_levels[t->lake[node->sample]] = node->water;
         return;
     }
-    /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
     float fall = ground - t->height[next->sample];
-    /* Those of a flood plain have no such need. */
-    const float sunk =
-        ffl_has_sediment(t->land) ? 0.3f + 0.7f * ffl_ramp(0.003f, 0.03f, fall / cell) : 1;
-    float depth =
-        sunk * 0.02f * cell + 0.3f * sqrtf(node->width) + (node->is_start ? 0.05f : 0.25f) * fall;
-    node->water = ffl_maxf(ground - ffl_minf(depth, deepest),
-                           next->water + (t->room ? 0 : 0.25f * cell * FFL_LEAST_SLOPE));
+    if (is_incised(t)) {
+        ffl_incise(t, node, next);
+    } else {
+        /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
+        float depth =
+            0.02f * cell + 0.3f * sqrtf(node->width) + (node->is_start ? 0.05f : 0.25f) * fall;
+        node->water = ffl_maxf(ground - ffl_minf(depth, deepest),
+                               next->water + (t->room ? 0 : 0.25f * cell * FFL_LEAST_SLOPE));
+    }
     node->slope = ffl_lerp(fall / cell, next->slope, node->is_main ? 0.7f : 0.3f);
 }
 
@@ -271,9 +288,18 @@ static void set_floor(const tracing *r, int n)
 {
     ffl_river_node *node = &r->nodes[n];
     const float cell = cell_size(r->t->level);
-    node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
-    if (r->t->lake_count > 1 && !node->is_trunk)
-        node->floor = ffl_maxf(node->floor, ffl_lake_within_reach(r->t, node->sample) + 0.1f);
+    const bool is_worked = ffl_has_worked_beds(r->t->land);
+    if (is_incised(r->t) && !node->is_trunk && !node->is_still && node->next != n)
+        node->floor += ffl_floor_sag(r->t->land, node->slope);
+    else
+        node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
+    if (node->is_trunk)
+        node->room = FFL_VALLEY_REACH * cell;
+    else if (!is_worked && r->t->lake_count > 1)
+        node->floor = ffl_maxf(node->floor, lake_within_reach(r->t, node->sample) + 0.1f);
+    else if (is_worked && node->room < cell)
+        node->floor =
+            ffl_maxf(node->floor, ffl_measure_room(r->t, node, FFL_NODE_STRAY - MOST_SWING) + 0.1f);
 }
 
 static bool is_pinned(const tracing *r, int n)
@@ -300,13 +326,6 @@ static void move_valley(const tracing *r, int n)
     r->nodes[n].valley_z = ffl_clampf(r->spare[2 * n + 1], (float)row - most, (float)row + most);
 }
 
-/* Close to sin(2 pi turns). */
-static float wave(float turns)
-{
-    float t = 2 * (turns - floorf(turns)) - 1;
-    return -4 * t * (1 - fabsf(t));
-}
-
 /* Smooth dice along a river, from 0 to 1. */
 static float drift(uint64_t seed, float turns)
 {
@@ -323,9 +342,11 @@ static void climb_to(const tracing *r, int n)
     ffl_river_node *node = &r->nodes[n];
     const float cell = cell_size(r->t->level), below = r->nodes[node->next].floor;
     const uint64_t seed = r->t->land->settings.seed;
+    /* A floor that climbed faster than its flood plain would come out above it. */
+    const float gradient = ffl_has_worked_beds(r->t->land) ? 0.7f : 3;
     if (node->next != n)
         node->floor =
-            ffl_maxf(node->floor, below + (node->is_trunk ? 0 : 3 * cell * least_slope(below)));
+            ffl_maxf(node->floor, below + (node->is_trunk ? 0 : gradient * cell * least_slope(below)));
     float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 4.4f), *turns = r->spare;
     turns[n] = node->is_main && node->next != n
                    ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length
@@ -350,7 +371,7 @@ static void meander(const tracing *r, int n)
     swing *= freedom;
     float dx = below->valley_x - above->valley_x, dz = below->valley_z - above->valley_z;
     float scale = swing / (sqrtf(dx * dx + dz * dz) + 0.01f);
-    float across = scale * wave(turns[n]), along = 0.38f * scale * wave(2 * turns[n]);
+    float across = scale * ffl_wave(turns[n]), along = 0.38f * scale * ffl_wave(2 * turns[n]);
     /* Pools and narrows. */
     node->width *= freedom > 0 ? 0.8f + 0.4f * drift(seed + 2, 2.3f * turns[n]) : 1;
     node->channel_x = node->valley_x + along * dx - across * dz;
@@ -380,6 +401,8 @@ static ffl_status trace_rivers(ffl_job *job, ffl_terrain *t)
     FFL_TRY(ffl_each_band(job, t, list_marks, &r));
     FFL_TRY(each_node(job, &r, begin_node));
     FFL_TRY(link_nodes(job, &r));
+    if (ffl_has_worked_beds(t->land))
+        FFL_TRY(each_node(job, &r, measure_room));
     FFL_TRY(each_node_upstream(job, &r, set_water));
     for (; r.round < SMOOTHING_ROUNDS; r.round++) {
         FFL_TRY(each_node(job, &r, smooth_valley));

@@ -4,10 +4,11 @@
 
 #include "base/hash.h"
 
-static const float MOST_LEAN = 0.6f;
+static const float MOST_LEAN = 0.68f;
 static const float POOL_WIDTHS = 5, LEAST_POOL_M = 9; /* from one pool to the next */
 static const float HIGHEST_STEP_M = 1;
-static const float SLUMP_M = 5;   /* along a bank, from one slump to the next */
+static const float SLUMP_M = 4, REACH_M = 26; /* along a bank, from one change to the next */
+static const float MOST_RAGGED = FFL_MOST_RAGGED / (1 << FFL_FINER_BANKS);
 static const double CHORD = 0.04; /* of a piece, to either side, over which its bend is measured */
 
 /* From -1 to 1, and toward the outside of the bend. Returns its length. */
@@ -24,36 +25,132 @@ static float lean_at(const ffl_piece *piece, double s, ffl_course_point p, float
     return fabsf(bend);
 }
 
-/* The banks of gentle streams slump here and there: two values from -1 to 1, which are 0 at both ends
- * of a piece. */
-static void slumps_at(const ffl_piece *piece, double s, float length, float slumps[2])
+enum { TRAITS = 4 };
+
+static float length_of(const ffl_piece *piece)
 {
-    const int count = (int)(length / (SLUMP_M + piece->control.width)), whole = (int)(s * count);
-    const uint64_t seed = ffl_hash_double(0, piece->start.level);
-    const float part = (float)(s * count - whole);
-    slumps[0] = slumps[1] = 0;
-    for (int k = ffl_maxi(whole, 1); k < ffl_mini(whole + 2, count); k++) {
-        const uint64_t dice = ffl_hash(seed, (uint64_t)k);
-        const float weight = k == whole ? 1 - part : part;
-        slumps[0] += weight * (2 * ffl_hash_unit(dice) - 1);
-        slumps[1] += weight * (2 * ffl_hash_unit(dice << 24) - 1);
-    }
+    const double east = piece->end.x - piece->start.x, south = piece->end.z - piece->start.z;
+    return (float)sqrt(east * east + south * south) + 1e-3f;
 }
 
-void ffl_work_bed(const ffl_piece *piece, double s, ffl_course_point p, float cell, ffl_bowl *bowl)
+/* Values from -1 to 1 that change about every `apart` metres, and run on from piece to piece. */
+static void traits_at(const ffl_stream_place *at, float length, float apart, uint64_t salt,
+                      float traits[TRAITS])
 {
-    const float gentle = ffl_ramp(0.1f, 0.02f, p.slope);
-    const double east = piece->end.x - piece->start.x, south = piece->end.z - piece->start.z;
-    const float length = (float)sqrt(east * east + south * south);
-    float lean[2], slumps[2];
-    slumps_at(piece, s, length, slumps);
-    const float aside = 0.25f * gentle * slumps[1] / (length + 1e-3f);
-    const float bend = lean_at(piece, s, p, lean);
-    bowl->lean_east = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[0] + aside * (float)south;
-    bowl->lean_south = MOST_LEAN * (0.15f + 0.85f * gentle) * lean[1] - aside * (float)east;
-    bowl->apron += (0.15f + 0.3f * gentle) * ffl_ramp(0.2f, 1.2f, p.width);
-    bowl->apron *= 1.1f + 0.35f * gentle * slumps[0];
+    const int count = (int)(length / apart) + 1, whole = ffl_mini((int)(at->s * count), count - 1);
+    const uint64_t first = at->piece->dice[0] + salt;
+    const uint64_t from = ffl_mix(first + ((uint64_t)whole << 8));
+    const uint64_t to =
+        ffl_mix(whole + 1 < count ? first + ((uint64_t)(whole + 1) << 8) : at->piece->dice[1] + salt);
+    const float part = ffl_ramp(0, 1, (float)(at->s * count - whole));
+    for (int i = 0; i < TRAITS; i++)
+        traits[i] = ffl_lerp((int16_t)(from >> 16 * i), (int16_t)(to >> 16 * i), part) * 0x1p-15f;
+}
 
+static void lean_aside(const ffl_piece *piece, float length, float by, ffl_bowl *bowl)
+{
+    bowl->lean_east += by / length * (float)(piece->end.z - piece->start.z);
+    bowl->lean_south -= by / length * (float)(piece->end.x - piece->start.x);
+}
+
+static float widest_floor(const ffl_land *land, ffl_course_point p)
+{
+    return ffl_maxf(p.plain, ffl_ramp(0.2f, 0.03f, p.slope) *
+                                 ffl_minf(9 + 7 * p.width, 36 * ffl_stream_scale(land)));
+}
+
+static float valley_bays(const ffl_land *land)
+{
+    return ffl_minf(FFL_MOST_RAGGED, 0.2f * cell_size(land->solve_level));
+}
+
+float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p)
+{
+    const float solve_cell = cell_size(land->solve_level);
+    return ffl_minf(widest_floor(land, p) + 2.4f * solve_cell + valley_bays(land), p.room);
+}
+
+float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p)
+{
+    return ffl_minf(widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land), p.room);
+}
+
+/* The floor swells and pinches, and is level in one reach and a swale in the next. */
+static ffl_bowl valley_within(const ffl_stream_place *at, float reach)
+{
+    const ffl_course_point p = at->p;
+    const float length = length_of(at->piece), flat = HOLDS_A_SAMPLE * at->cell;
+    const float small = 1 / (1 + 0.12f * p.width);
+    float is[TRAITS];
+    traits_at(at, length, INFINITY, 1, is);
+    ffl_bowl bowl = {.level = (float)p.level, .flat = flat};
+    bowl.bays = ffl_minf(valley_bays(at->land), 0.15f * reach);
+    const float plain = widest_floor(at->land, p) * (1 - small * (0.45f + 0.45f * is[0]));
+    bowl.plain = ffl_maxf(ffl_minf(plain, 0.6f * reach), flat);
+    bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
+    bowl.toe = ffl_minf(0.2f + 0.12f * is[1] + 3 * p.slope, 0.9f);
+    const float across = 0.008f + 0.07f * small * ffl_ramp(-0.5f, 1, is[2]);
+    bowl.apron = sqrtf(across * across + p.slope * p.slope);
+    lean_aside(at->piece, length, 0.45f * is[3], &bowl);
+    return bowl;
+}
+
+ffl_bowl ffl_worked_valley(const ffl_stream_place *at)
+{
+    return valley_within(at, ffl_worked_valley_reach(at->land, at->p));
+}
+
+ffl_bowl ffl_worked_floor(const ffl_stream_place *at)
+{
+    ffl_bowl bowl = valley_within(at, ffl_worked_floor_reach(at->land, at->p));
+    bowl.toe += 0.15f;
+    return bowl;
+}
+
+float ffl_worked_swale_reach(const ffl_land *land, ffl_course_point p)
+{
+    const float solve_cell = cell_size(land->solve_level);
+    return ffl_minf(0.5f * p.width + ffl_minf(0.6f * solve_cell + 1.5f * p.width, 1.8f * solve_cell),
+                    ffl_maxf(p.room - 0.4f * solve_cell - 2 * p.width, 0));
+}
+
+/* Weathering comes after this, rounds its shoulders and leads rills into it. */
+ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
+{
+    const ffl_course_point p = at->p;
+    const float length = length_of(at->piece), reach = ffl_worked_swale_reach(at->land, p);
+    float lean[2], is[TRAITS];
+    traits_at(at, length, 2 * REACH_M + 2 * at->piece->control.width, 4, is);
+    const float bend = lean_at(at->piece, at->s, p, lean),
+                laid = (0.5f + 0.5f * is[1]) * (1 - 0.5f * bend);
+    ffl_bowl bowl = {.level = (float)p.level,
+                     .flat = HOLDS_A_SAMPLE * at->cell,
+                     .lean_east = MOST_LEAN * lean[0],
+                     .lean_south = MOST_LEAN * lean[1]};
+    lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
+    bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.3f * p.width, 0.3f * reach));
+    bowl.bays = ffl_minf(valley_bays(at->land), 0.15f * reach);
+    bowl.plain = bowl.flat + reach * 0.25f * laid;
+    bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
+    bowl.toe = 0.08f + p.slope;
+    bowl.apron = p.slope + (0.3f + p.banks) / (3 + (18 + p.width) * laid * laid + 0.4f * p.width);
+    return bowl;
+}
+
+float ffl_worked_channel_reach(const ffl_land *land, ffl_course_point p)
+{
+    const float solve_cell = cell_size(land->solve_level);
+    return 0.6f * p.width + MOST_RAGGED +
+           ffl_minf(8 + 0.5f * p.width + 2 * p.banks + 0.5f * p.slope * solve_cell, solve_cell);
+}
+
+/* Returns how far the stream is a riffle and not a pool, and steps the water of a steep one. */
+static float lay_pools(const ffl_stream_place *at, float length, float bend, float gentle, float *level)
+{
+    const ffl_piece *piece = at->piece;
+    const ffl_course_point p = at->p;
+    const double s = at->s;
+    const float cell = at->cell;
     /* A piece holds whole pools, of uneven lengths, and starts and ends in the middle of one. */
     const int pools = (int)(length / (POOL_WIDTHS * piece->control.width + LEAST_POOL_M));
     float riffle = 1 - bend;
@@ -66,14 +163,53 @@ void ffl_work_bed(const ffl_piece *piece, double s, ffl_course_point p, float ce
         const double stepped = piece->start.level - fall * (whole + ffl_ramp(0.3f, 0.7f, part)) / pools;
         const float share = shown * ffl_ramp(0.01f, 0.04f, piece->control.slope) *
                             ffl_minf(1, HIGHEST_STEP_M * (float)pools / ((float)fall + 1e-3f));
-        bowl->level = water_step_below(p.level + share * (stepped - p.level));
+        *level = water_step_below(p.level + share * (stepped - p.level));
         riffle =
             ffl_lerp(riffle, ffl_ramp(0.45f, 0.1f, fabsf(part - 0.5f)), shown * (1 - 0.6f * gentle));
     }
     /* The bend changes abruptly from piece to piece, which would show in the bed of a wide river. */
-    riffle = ffl_lerp(0.4f, riffle, ffl_ramp(0.3f, 0.1f, piece->control.width / (length + 1e-3f)));
-    bowl->depth *= ffl_lerp(1.4f, 0.4f, riffle);
+    return ffl_lerp(0.4f, riffle, ffl_ramp(0.3f, 0.1f, piece->control.width / length));
+}
+
+ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
+{
+    const ffl_course_point p = at->p;
+    const float length = length_of(at->piece), gentle = ffl_ramp(0.1f, 0.02f, p.slope);
+    const float size = at->piece->control.width, small = 1 / (1 + 0.1f * p.width);
+    float lean[2], reach[TRAITS], slump[TRAITS];
+    traits_at(at, length, REACH_M + 2 * size, 2, reach);
+    traits_at(at, length, SLUMP_M + 0.7f * size, 3, slump);
+    const float bend = lean_at(at->piece, at->s, p, lean), leans = MOST_LEAN * (0.2f + 0.8f * gentle);
+    ffl_bowl bowl = {.level = water_step_below(p.level),
+                     .area = p.area,
+                     .lean_east = leans * lean[0],
+                     .lean_south = leans * lean[1]};
+    lean_aside(at->piece, length, (MOST_LEAN - leans * bend) * (0.75f * reach[0] + 0.25f * slump[0]),
+               &bowl);
+
+    const float riffle = lay_pools(at, length, bend, gentle, &bowl.level);
+    /* A stream much narrower than a cell leaves it dry, and the sea silts up what it has drowned. */
+    const float shown = ffl_ramp(0.15f, 0.6f, p.width / at->cell) *
+                        ffl_ramp(-5, -1, (float)p.level - at->land->settings.sea_level);
+    bowl.depth = shown * ffl_channel_depth(p.width) * ffl_lerp(1.4f, 0.4f, riffle) *
+                 (1 - small * (0.55f - 0.25f * reach[1] - 0.15f * slump[1]));
     /* A step is a narrow chute, and a riffle is wide. */
     const float narrowed = ffl_lerp(0.45f * riffle, 0.25f * (1 - riffle), gentle);
-    bowl->wet = bowl->flat = bowl->plain = ffl_maxf(bowl->flat * (1 - narrowed), HOLDS_A_SAMPLE * cell);
+    bowl.ragged = ffl_minf(MOST_RAGGED, 0.3f * p.width);
+    const float wet =
+        0.5f * (p.width - bowl.ragged) * (1 - narrowed) * (1 + 0.12f * reach[2] + 0.08f * slump[2]);
+    bowl.wet = bowl.flat = ffl_maxf(wet, HOLDS_A_SAMPLE * at->cell);
+
+    /* Banks are steep where the stream is cutting, and laid back where they have slumped. */
+    const float laid = (0.5f + 0.5f * reach[3]) * (1 - 0.6f * bend),
+                high = 0.1f + FFL_SWALE_HEIGHT * p.banks;
+    bowl.lip = (1.8f + bend) * high;
+    bowl.lip_width = (0.6f + 2 * high) * (0.8f + 3.5f * laid * laid) * (1 + 0.3f * slump[3]);
+    bowl.bays = MOST_RAGGED;
+    bowl.apron = 0.04f + 1.2f * p.slope;
+    bowl.toe = 0.12f + ffl_minf(p.slope, 0.4f);
+    const float beyond = ffl_worked_channel_reach(at->land, p) - MOST_RAGGED - ffl_minf(wet, bowl.flat);
+    bowl.plain = bowl.flat + beyond * 0.1f * laid;
+    bowl.bank = beyond + bowl.flat - bowl.plain;
+    return bowl;
 }

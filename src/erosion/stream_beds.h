@@ -1,4 +1,4 @@
-/* Pools, riffles, bars and cut banks. */
+/* What a stream in loose ground makes of its valley's floor, its banks and its bed. */
 #ifndef FFL_EROSION_STREAM_BEDS_H
 #define FFL_EROSION_STREAM_BEDS_H
 
@@ -11,8 +11,41 @@ static inline bool ffl_has_worked_beds(const ffl_land *land)
     return ffl_has_sediment(land) || ffl_is_driven(&land->settings.drives.soil);
 }
 
-/* Reshapes the channel's bowl at p, which is `s` along a piece. It reaches no further than before, and
- * is still no higher than the bowls upstream. */
-void ffl_work_bed(const ffl_piece *piece, double s, ffl_course_point p, float cell, ffl_bowl *bowl);
+/* Small lands have smaller floors and banks. */
+static inline float ffl_stream_scale(const ffl_land *land)
+{
+    return ffl_minf(cell_size(land->solve_level) / 64, 1);
+}
+
+/* A bowl's flat middle reaches downstream, so a steep floor is cut lower than its level, by about this.
+ */
+static inline float ffl_floor_sag(const ffl_land *land, float slope)
+{
+    return 0.17f * cell_size(land->solve_level) * slope;
+}
+
+/* Worked banks are ragged on a finer scale, so their noise is taken as if at a coarser level. */
+enum { FFL_FINER_BANKS = 2 };
+
+/* A point that is `s` along a piece, at a level whose cells are `cell` wide. */
+typedef struct ffl_stream_place {
+    const ffl_land *land;
+    const ffl_piece *piece;
+    double s;
+    ffl_course_point p;
+    float cell;
+} ffl_stream_place;
+
+/* The bowls there. The floor's is that of the valley, but ends near its foot. */
+ffl_bowl ffl_worked_valley(const ffl_stream_place *at);
+ffl_bowl ffl_worked_floor(const ffl_stream_place *at);
+ffl_bowl ffl_worked_swale(const ffl_stream_place *at);
+ffl_bowl ffl_worked_channel(const ffl_stream_place *at);
+
+/* No such bowl reaches further from `p`. */
+float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p);
+float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p);
+float ffl_worked_swale_reach(const ffl_land *land, ffl_course_point p);
+float ffl_worked_channel_reach(const ffl_land *land, ffl_course_point p);
 
 #endif

@@ -146,9 +146,6 @@ static inline bool ffl_is_trunk(const ffl_terrain *t, int i)
     return t->trunks && t->trunks[i].area > 0;
 }
 
-/* The highest lake whose shore a valley around this sample could cut into, or FFL_NO_LAKE. */
-float ffl_lake_within_reach(const ffl_terrain *t, int sample);
-
 /* For land with `lowland`: the gains that lift its mountains must not steepen its plains. */
 void ffl_keep_lowland_gentle(ffl_terrain *t, int first, int count);
 

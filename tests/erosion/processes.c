@@ -161,6 +161,7 @@ static void streams_in_soil_have_pools_bars_and_cut_banks(void **state)
         lean[k] = (b.outer - b.inner) / b.bends;
         ffl_world_destroy(world);
     }
+    print_message("cut banks stand %.2f m above bars, and %.2f m with no soil\n", lean[1], lean[0]);
     assert_true(spread[1] > 0.15 && spread[1] > 1.5 * spread[0]);
     assert_true(lean[1] > lean[0] + 0.2);
 }

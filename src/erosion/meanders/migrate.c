@@ -6,10 +6,11 @@
 #include "base/memory.h"
 #include "erosion/channels.h"
 #include "erosion/meanders/banks.h"
+#include "erosion/wave.h"
 
 #include <string.h>
 
-enum { STEPS = 300, TIDY_EVERY = 4, OXBOW_LIFE = 140, ROOM = 5 };
+enum { STEPS = 240, TIDY_EVERY = 4, OXBOW_LIFE = 80, ROOM = 5 };
 
 static const float APART = 1.15f;    /* widths of the river between points of the course */
 static const float STEEPEST = 0.01f; /* of a river that wanders */
@@ -143,6 +144,14 @@ static float trunk_pace(const ffl_river_node *node, float width)
     return (1 - 0.5f * ffl_ramp(1, 2.5f, width)) * (0.35f + 0.65f * ffl_ramp(0, 6, node->water));
 }
 
+/* Plugs of clay hold a river nearly straight for some bends, and a small one longer. */
+static float local_pace(const ffl_terrain *t, const ffl_river_node *node, float width)
+{
+    const double x = (double)t->box.x + node->valley_x, z = (double)t->box.z + node->valley_z;
+    const float soft = ffl_wave(x / 47 + z / 83 + 0.4 * ffl_wave(z / 59 - x / 101));
+    return (0.3f + 0.7f * ffl_ramp(-0.9f, 0.6f, soft)) * (0.45f + 0.55f * ffl_ramp(0.12f, 0.5f, width));
+}
+
 static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, int n)
 {
     const ffl_river_node *node = &m->t->nodes[reach[n]];
@@ -155,7 +164,8 @@ static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, in
                       (float)n,
                       width,
                       node->water,
-                      loose * (0.55f + 0.45f * dice) * (node->is_trunk ? trunk_pace(node, width) : 1) *
+                      loose * (0.6f + 0.6f * dice) * local_pace(m->t, node, width) *
+                          (node->is_trunk ? trunk_pace(node, width) : 1) *
                           ffl_ramp(0, 0.7f, m->sediment[node->sample]) *
                           ffl_ramp(0.012f, 0.003f, node->slope)};
 }

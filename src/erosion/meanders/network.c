@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "erosion/incision.h"
 
 static const float TOUCHING = 0.8f; /* cells; no link steps over a river by more than this */
 
@@ -26,8 +27,8 @@ ffl_status ffl_draft_add_at(ffl_job *job, ffl_draft *d, ffl_river_node node, flo
     node.sample = (int)(ffl_floor(z + 0.5f) * t->box.w + ffl_floor(x + 0.5f));
     node.is_start = node.is_still = node.is_gate = false;
     node.floor = ffl_maxf(node.floor, t->land->settings.sea_level + (node.is_free ? 1 : -INFINITY));
-    if (t->lake_count > 1 && !node.is_trunk)
-        node.floor = ffl_maxf(node.floor, ffl_lake_within_reach(t, node.sample) + 0.1f);
+    if (!node.is_trunk)
+        node.floor = ffl_maxf(node.floor, ffl_measure_room(t, &node, 1.6f) + 0.1f);
     return ffl_draft_add(job, d, node);
 }
 
@@ -143,7 +144,7 @@ ffl_status ffl_draft_join(ffl_job *job, ffl_draft *d, int target)
                                                    : &net->laid[target].node;
         const float east = next->valley_x - node->valley_x, south = next->valley_z - node->valley_z;
         const float run = cell * (sqrtf(east * east + south * south) + 0.05f);
-        const float gradient = node->is_trunk ? 0 : node->is_free ? 0.5f : 1.5f;
+        const float gradient = node->is_trunk ? 0 : 0.4f;
         if (next != node)
             node->floor =
                 ffl_maxf(node->floor, next->floor + gradient * run * least_slope(next->floor));

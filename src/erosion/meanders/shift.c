@@ -20,7 +20,8 @@ static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle o
  * take the next reach. */
 static const float LONGEST_REACH = 450;
 static const float SEARCH_CELLS = 14;
-static const float TIE_WIDTH = 0.05f; /* of the oxbow's */
+static const float NARROWEST_OXBOW = 0.28f; /* cells; a smaller one soon silts up */
+static const float TIE_WIDTH = 0.05f;       /* of the oxbow's */
 
 static const ffl_plane SEDIMENT = {sizeof(float), .kept = false};
 static const ffl_plane CLEARANCE = {sizeof(float), .kept = false};
@@ -205,7 +206,7 @@ static ffl_status lay_oxbow(ffl_job *job, ffl_draft *d, int younger, const ffl_b
         last = run > length ? i : last;
         length = ffl_maxi(length, run);
     }
-    if (length < SHORTEST_OXBOW)
+    if (length < SHORTEST_OXBOW || loop[last].width < NARROWEST_OXBOW)
         return FFL_OK;
     ffl_river_node node = {.is_free = true, .water = loop[0].water, .area = t->land->river_area};
     const int target = ffl_network_nearest(net, loop[last].x, loop[last].z, SEARCH_CELLS, &node);

@@ -1,0 +1,14 @@
+/* How deep a stream in loose ground lies in its valley, and in its valley's floor. */
+#ifndef FFL_EROSION_INCISION_H
+#define FFL_EROSION_INCISION_H
+
+#include "erosion/terrain.h"
+
+/* Sets the node's `room`, for a valley that strays so many cells from its sample. Returns the level of
+ * any lake that leaves it none, or FFL_NO_LAKE. */
+float ffl_measure_room(const ffl_terrain *t, ffl_river_node *node, float stray);
+
+/* Sets the water and the floor of a running stream, from those of the node below. */
+void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node *next);
+
+#endif
