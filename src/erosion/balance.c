@@ -1,6 +1,7 @@
 /* Rivers cut the land. Draining it alternates with a damped move toward the heights at which rivers on
  * those courses would be in balance with the uplift. */
 #include "erosion/continents/pieces.h"
+#include "erosion/hills.h"
 #include "erosion/ice.h"
 
 enum {
@@ -28,6 +29,7 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     if (!slope || !balanced || !height)
         return FFL_FAIL_MEMORY(job->error);
     ffl_ease_under_ice(t, b, slope);
+    ffl_steepen_hills(t, b, slope);
     for (int q = 0; q < b->mouths; q++)
         balanced[q] = t->height[b->sample[q]];
     const float sea = t->land->settings.sea_level;

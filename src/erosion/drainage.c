@@ -3,10 +3,14 @@
 #include "erosion/basins.h"
 
 #include "base/hash.h"
+#include "erosion/hills.h"
 
 #include <string.h>
 
 enum { LEAST_PARTED = 1 << 13 }; /* samples of land */
+
+/* How far the dice may mark a way down. Streams that wind much would cut hills into knolls. */
+static const float WANDER = 0.85f, HILL_WANDER = 0.7f;
 
 /* The rows of a band that are at least `rim` from the terrain's top and bottom. */
 static void inner_rows(const ffl_terrain *t, ffl_box band, int rim, int *first, int *end)
@@ -27,11 +31,12 @@ static ffl_status choose_ways(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
 {
     const ffl_draining *d = user;
     uint32_t salt = (uint32_t)ffl_hash(t->land->settings.seed, (uint64_t)t->level + 100);
+    const float wander = ffl_has_hills(t->land) && !t->trunks ? HILL_WANDER : WANDER;
     int w = t->box.w, row, end;
     for (inner_rows(t, band, 2, &row, &end); row < end; row++)
         FFL_PICK_KERNELS(ffl_solve, job->context)
             ->choose_ways(t->height + row * w + 2, w, (uint32_t)t->box.x + 2,
-                          (uint32_t)(t->box.z + row), salt, w - 4, t->receiver + row * w + 2);
+                          (uint32_t)(t->box.z + row), salt, wander, w - 4, t->receiver + row * w + 2);
     memcpy(d->ways + first, t->receiver + first, box_count(band));
     return FFL_OK;
 }

@@ -50,7 +50,7 @@ ffl_status ffl_flood_beds(ffl_job *job, ffl_terrain *t);
 typedef struct ffl_solve_kernels {
     /* Does `count` samples of one row, which starts at column x of row z. */
     void (*choose_ways)(const float *height, int width, uint32_t x, uint32_t z, uint32_t salt,
-                        int count, uint8_t *way);
+                        float wander, int count, uint8_t *way);
     void (*find_donors)(const uint8_t *way, int width, int count, uint8_t *donors);
     /* Lists and counts the land that is no more than the least slope over `run` above its lowest
      * neighbour, and maybe a few more samples. */

@@ -1,50 +1,48 @@
 /* A river that swings from side to side planes its valley to a flat floor between bluffs. Remains of
  * older and higher floors stand beside it as terraces. */
-#include "base/hash.h"
 #include "erosion/sweep.h"
 #include "erosion/upland.h"
 
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 7/16 of that. */
-static const float HALF_WIDTH_M = 80;
+static const float HALF_WIDTH_M = 66;
 static const float HALVING_SLOPE = 0.045f; /* a river this steep has half the floor */
-static const float CROSS_SLOPE = 0.0016f;  /* of a floor, toward its river */
+static const float CROSS_SLOPE = 0.005f;  /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
-static const float SCAR_M = 1300; /* the width of the bite that a meander takes from a bluff */
+static const float RESISTING_M = 60; /* ground this high above a small river halves its floor */
 
 typedef struct planing {
-    const float *bluffs, *terraces, *scars[2]; /* noises */
+    const float *height;
+    const float *bluffs, *terraces; /* noises */
     float *floor;
     float *fill; /* how far the ground may be raised to it */
 } planing;
 
-/* Compilers widen this loop only if what it writes are parameters. */
+/* Beyond the floor, the river has worn the ground down by a share of its height, and so left its spurs
+ * and side valleys their shapes. They end in a bluff in some places, and in others sink slowly by way of
+ * terraces. High ground has kept the river off, so the floor reaches furthest up the side valleys.
+ *
+ * Compilers widen this loop only if what it writes are parameters. */
 static void plane_run(const ffl_sweep_row *row, const planing *p, float *restrict floor,
                       float *restrict fill)
 {
-    const float size = row->station.size, level = row->station.level, reach = row->reach;
-    const float step = TERRACE_RISE * sqrtf(size), benches = size * ffl_ramp(120, 400, size);
-    const float bite = 0.6f * ffl_minf(size, 0.8f * SCAR_M);
-    const float *restrict bluffs = p->bluffs + row->first, *restrict terraces =
-                                                               p->terraces + row->first;
-    const float *restrict low_scars = p->scars[0] + row->first, *restrict high_scars =
-                                                                    p->scars[1] + row->first;
+    const float size = row->station.size, level = row->station.level;
+    const float step = TERRACE_RISE * sqrtf(size) * ffl_ramp(60, 240, size);
+    const float resists = 1 / (RESISTING_M + 0.1f * size), least_span = row->reach - 3.3f * size;
+    const float *restrict height = p->height + row->first, *restrict bluffs = p->bluffs + row->first;
+    const float *restrict terraces = p->terraces + row->first;
     for (int i = 0; i < row->count; i++) {
-        const float out = row->out[i], mean = size * (1 + 0.55f * bluffs[i]);
-        const float inner = ffl_clampf(mean + bite * low_scars[i], 0.3f * size, 1.5f * size);
-        const float middle = ffl_clampf(
-            mean + benches * (0.5f + 1.5f * terraces[i]) + bite * high_scars[i], inner, 2.3f * size);
-        const float outer =
-            middle +
-            benches * ffl_clampf(-0.1f - terraces[i] - bluffs[i] + 0.5f * low_scars[i], 0, 0.8f);
-        const float beyond = ffl_maxf(out - outer, 0);
-        /* The last bluff steepens to a wall at the reach, so that the cut ends with no seam. */
-        const float rise = CROSS_SLOPE * out + ffl_clampf(BLUFF_SLOPE * (out - inner), 0, step) +
-                           ffl_clampf(BLUFF_SLOPE * (out - middle), 0, 1.4f * step) +
-                           BLUFF_SLOPE * beyond * (reach - outer) / ffl_maxf(reach - out, 1e-3f);
-        floor[i] = ffl_minf(floor[i], level + rise);
-        fill[i] = ffl_maxf(fill[i], out < outer ? 3 * step : 0);
+        const float out = row->out[i], above = ffl_maxf(height[i] - level, 0);
+        const float inner = size * ffl_clampf(0.85f + 1.1f * bluffs[i], 0.25f, 1.5f);
+        const float benches = size * ffl_clampf(0.8f + 2.6f * terraces[i], 0.1f, 1.8f);
+        const float beyond = out * ffl_minf(1 + resists * above, 2) - inner;
+        const float kept = ffl_clampf(beyond / (benches + least_span), 0, 1);
+        const float risers = ffl_clampf(BLUFF_SLOPE * beyond, 0, step) +
+                             ffl_clampf(BLUFF_SLOPE * (beyond - 0.45f * benches), 0, 1.4f * step);
+        const float worn = ffl_maxf(above * kept - (1 - kept) * (4 + 3 * step), 0);
+        floor[i] = ffl_minf(floor[i], level + CROSS_SLOPE * out + risers + worn);
+        fill[i] = ffl_maxf(fill[i], beyond < 0 ? TERRACE_RISE * sqrtf(size) : 0);
     }
 }
 
@@ -54,33 +52,9 @@ static void plane_row(const ffl_sweep_row *row, void *user)
     plane_run(row, p, p->floor + row->first, p->fill + row->first);
 }
 
-/* Domes that meet in creases, so that an edge which they push out is a row of bays between cusps. */
-static ffl_status scars_over(ffl_job *job, const ffl_terrain *t, ffl_box band, int age,
-                             const float **scars)
-{
-    const ffl_noise_settings settings = {.basis = FFL_BASIS_CELL_F1,
-                                         .seed = ffl_hash(t->land->settings.seed, 520 + (uint64_t)age),
-                                         .octaves = 1,
-                                         .scale = SCAR_M * (1 + 0.4 * age),
-                                         .lacunarity = 2,
-                                         .factor = 0.5,
-                                         .offset = 0.5};
-    const ffl_window window = box_window(band, t->level);
-    ffl_noise noise;
-    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
-    float *out = FFL_SCRATCH(job, float, box_count(band));
-    if (!out)
-        return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_noise_grid(job, &noise, &window, out, (size_t)band.w));
-    for (size_t i = 0; i < box_count(band); i++)
-        out[i] = 0.6f - 3 * out[i] * out[i];
-    *scars = out;
-    return FFL_OK;
-}
-
 static ffl_section section_of(const ffl_terrain *t)
 {
-    return (ffl_section){3.3f, 5 * cell_size(t->land->solve_level), plane_row};
+    return (ffl_section){3.3f, cell_size(t->land->solve_level), plane_row};
 }
 
 typedef struct courses {
@@ -103,7 +77,7 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         c->slope[q] = c->donors[below] == q ? ffl_lerp(c->slope[below], own, 0.3f) : own;
         const float root = sqrtf(1e-6f * b->catchment[q]), steep = c->slope[q] / HALVING_SLOPE;
         s->size *= HALF_WIDTH_M * root / sqrtf(sqrtf(sqrtf(root))) / (1 + steep * steep);
-        s->size = s->size > 0.6f * cell ? ffl_minf(s->size, largest) : 0;
+        s->size = s->size > 0.4f * cell ? ffl_minf(s->size, largest) : 0;
     }
 }
 
@@ -128,11 +102,9 @@ static ffl_status plane_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BLUFFS, band, t->level, &bluffs));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level, &terraces));
     planing p = {
-        bluffs, terraces, {NULL}, FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count)};
+        height, bluffs, terraces, FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count)};
     if (!p.floor || !p.fill)
         return FFL_FAIL_MEMORY(job->error);
-    for (int age = 0; age < 2; age++)
-        FFL_TRY(scars_over(job, t, band, age, &p.scars[age]));
     for (size_t i = 0; i < count; i++) {
         p.floor[i] = t->land->high;
         p.fill[i] = 0;

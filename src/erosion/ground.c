@@ -2,6 +2,7 @@
  */
 #include "base/hash.h"
 #include "erosion/geography.h"
+#include "erosion/hills.h"
 
 #include <string.h>
 
@@ -100,7 +101,9 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
         bend_x[n] = floorf(1024 * bend_x[n]) / 1024;
         bend_z[n] = floorf(1024 * bend_z[n]) / 1024;
     }
-    const float jitter = t->trunks ? 1.125f : JITTER;
+    const bool is_calm = ffl_has_hills(t->land) && !t->trunks; /* or its spurs would break into knolls */
+    const float jitter = t->trunks ? 1.125f : is_calm && t->level < t->land->solve_level + 2 ? 0.8f : JITTER;
+    const float rough = is_calm ? 0.2f : 0.5f;
     for (int j = 0, n = 0; j < box.h; j++)
         for (int i = 0, at = first + j * box.w; i < box.w; i++, at++, n++) {
             if (t->receiver[at] == OUTLET)
@@ -120,7 +123,7 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
             const float *corner = t->parent->height + (int)v * old.w + (int)u;
             float fall = 0.5f * (fabsf(corner[1] - corner[0]) + fabsf(corner[old.w] - corner[0]));
             t->height[at] = ffl_bilinear(corner, old.w, u - (float)(int)u, v - (float)(int)v) +
-                            dice * (0.5f * fall + 0.05f * cell * t->steepness[at]);
+                            dice * (rough * fall + 0.05f * cell * t->steepness[at]);
         }
     return FFL_OK;
 }

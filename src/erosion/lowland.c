@@ -1,5 +1,5 @@
-/* Makes low hills of the land that is lifted least. They are a plain that streams have cut into. */
-#include "erosion/upland.h"
+/* Makes low hills of the land that is lifted least. */
+#include "erosion/hills.h"
 
 enum { BINS = 512 };
 
@@ -8,10 +8,10 @@ static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 /* Mountains reach their own height this share of the way from the plain's edge to the highest peak. */
 static const float FRONT = 0.3f;
 
-static const float PLAIN_STEEPNESS =
-    0.0075f; /* the most; so gentle that its streams run long and straight */
-static const float KEEN = 0.034f, WALL = 0.19f,
-                   RAVINES_M = 380; /* of hills of HILLS_M, at a boldness of 1 */
+
+static const float PLAIN_STEEPNESS = 0.003f; /* the most */
+static const float SIDE = 0.15f; /* of hills of HILLS_M, at a boldness of 1 */
+static const float SOFTNESS = -0.25f; /* leaves more of a plain to basins than to massifs */
 
 static float hills_of(const ffl_land *land)
 {
@@ -79,25 +79,16 @@ typedef struct front {
 static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     const front *f = user;
-    ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
-    float *target = t->target + first, *rock, *tracts;
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_LAKELAND, band, t->level, &tracts));
-    const float hills = hills_of(t->land), rugged = t->land->settings.ruggedness;
-    const float bold = 0.2f + rugged * (0.88f + 0.9f * rugged);
-    const float keen = bold * KEEN * hills / HILLS_M;
+    ffl_hill *hills = (ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
+    float *target = t->target + first, *firm;
+    FFL_TRY(ffl_firmness_over(job, t, band, &firm));
+    const float most = hills_of(t->land), rugged = t->land->settings.ruggedness;
+    const float bold = (0.2f + rugged * (0.88f + 0.9f * rugged)) * most / HILLS_M;
     for (size_t i = 0; i < box_count(band); i++) {
         const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own);
-        const float plain = ffl_minf(own, hills * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
+        const float plain = ffl_minf(own, most * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
         target[i] = ffl_lerp(plain, own, mountain);
-        /* Some tracts are level between ravines, and others all ridge and valley. */
-        const float firm = ffl_maxf(1 + 0.8f * rock[i] + 0.6f * tracts[i], 0.75f);
-        const float lift = bold * plain * (1 - mountain) * ffl_maxf(1 - 0.45f * tracts[i], 0.3f);
-        ffl_add_upland(&uplands[i], (ffl_upland){.lift = lift,
-                                                 .depth = lift,
-                                                 .keen = keen * firm * firm,
-                                                 .wall = bold * WALL * (1 + 0.6f * rock[i]),
-                                                 .ravines = RAVINES_M * (1 - mountain)});
+        ffl_add_hill(t->land, &hills[i], firm[i] + SOFTNESS, bold * SIDE * (1 - 0.5f * mountain));
     }
     return FFL_OK;
 }
@@ -123,5 +114,5 @@ static bool has_lowland(const ffl_land *land)
 
 const ffl_stage ffl_spread_lowland = {
     .run = spread_lowland,
-    .planes = {&ffl_receiver_plane, &ffl_target_plane, &ffl_upland_plane},
+    .planes = {&ffl_receiver_plane, &ffl_target_plane, &ffl_hill_plane},
     .is_wanted = has_lowland};

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const float ROUNDED_M = 120; /* about the half width of the crest that is rounded */
+static const float ROUNDED_M = 50; /* about the half width of the crest that is rounded */
 enum { MOST_STEPS = 4 };
 
 static const ffl_plane BEFORE = {sizeof(float), .kept = false};

@@ -1,8 +1,6 @@
 #include "erosion/drainage.h"
 #include "erosion/stream_power.h"
 
-static const float WANDER = 0.85f; /* how far the dice may mark a way down */
-
 FFL_INLINE void store_some_bytes(uint8_t *to, vu v, int count)
 {
     uint8_t last[FFL_LANES];
@@ -14,7 +12,7 @@ FFL_INLINE void store_some_bytes(uint8_t *to, vu v, int count)
 /* The steepest way down, with each handicapped by four bits of dice so that rivers do not follow the
  * lattice. Any lower neighbour can win; a higher one never does. */
 static void choose_ways(const float *height, int width, uint32_t x, uint32_t z, uint32_t salt,
-                        int count, uint8_t *way)
+                        float wander, int count, uint8_t *way)
 {
     for (int i = 0; i < count; i += FFL_LANES) {
         if (count >= FFL_LANES) /* the last vector overlaps the one before */
@@ -32,7 +30,7 @@ static void choose_ways(const float *height, int width, uint32_t x, uint32_t z, 
         for (int k = 0; k < WAYS; k++) {
             float rate = 1 / way_length(k);
             vf drop = (h - vf_load(height + i + way_offset(k, width))) *
-                      (rate - rate * WANDER / 16 * vf_from_int((vi)(dice >> 4 * k & 15u)));
+                      (rate - rate * wander / 16 * vf_from_int((vi)(dice >> 4 * k & 15u)));
             best = vi_select(vf_less(best_drop, drop), vi_all(k), best);
             best_drop = vf_max(drop, best_drop);
         }

@@ -112,9 +112,7 @@ static float widest_wall(const ffl_land *land)
 {
     const ffl_land_settings *s = &land->settings;
     const float canyon = 4 * ffl_clampf(s->drives.youth.high, 0, 1) * land->relief;
-    const float gap =
-        ffl_is_driven(&s->drives.folds) ? ffl_minf(0.12f * s->fold_width, land->relief) : 0;
-    return ffl_maxf(ffl_maxf(canyon, gap), ffl_minf(500, land->relief));
+    return ffl_maxf(canyon, ffl_minf(500, land->relief));
 }
 
 static ffl_status retreat(ffl_job *job, ffl_terrain *t, float times, int most)
@@ -188,8 +186,7 @@ static ffl_status settle_walls(ffl_job *job, ffl_terrain *t)
 static bool has_upland(const ffl_land *land)
 {
     const ffl_land_settings *s = &land->settings;
-    return s->lowland > 0 || ffl_is_driven(&s->drives.youth) || ffl_is_driven(&s->drives.folds) ||
-           ffl_is_finest(land);
+    return ffl_is_driven(&s->drives.youth) || ffl_is_finest(land);
 }
 
 const ffl_stage ffl_cut_upland = {.each_band = find_rises,

@@ -1,0 +1,69 @@
+#include "erosion/hills.h"
+
+#include "erosion/strike.h"
+
+static const float HEAD_KM2 = 0.16f; /* on rock of firmness 0 */
+static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.52f; /* with the firmness */
+static const float MASSIFS = 3, BEDDING = 0.9f, JOINTS = 1; /* their parts in it */
+static const float SWAY_KM = 3; /* of the beds from the strike */
+
+const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
+
+/* Small lands have hills of a finer grain. */
+static float scale_of(const ffl_land *land)
+{
+    return ffl_minf(sqrtf(cell_size(land->solve_level) / 128), 1);
+}
+
+ffl_status ffl_firmness_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float **firmness)
+{
+    static const ffl_pattern SWAYS = {FFL_BASIS_SIMPLEX, 30, 2, 34, 34, 0.3},
+                             BODIES = {FFL_BASIS_SIMPLEX, 31, 4, 24, 13, 0.7},
+                             BEDS = {FFL_BASIS_SIMPLEX, 32, 2, 12, 1.8, 0.8},
+                             BLOCKS = {FFL_BASIS_CELL_EDGE, 33, 1, 4, 11, 0};
+    const float km = 1000 * scale_of(t->land);
+    float *sway, *beds, *joints;
+    ffl_frame f;
+    FFL_TRY(ffl_new_frame(job, t, band, km, &f));
+    FFL_TRY(ffl_stretched(job, t, &f, SWAYS, &sway));
+    for (size_t i = 0; i < f.count; i++)
+        f.across[i] += SWAY_KM * sway[i];
+    FFL_TRY(ffl_stretched(job, t, &f, BODIES, firmness));
+    FFL_TRY(ffl_stretched(job, t, &f, BEDS, &beds));
+    FFL_TRY(ffl_stretched(job, t, &f, BLOCKS, &joints));
+    /* A joint has to show at each level, to catch the streams of that level. */
+    const float width = 0.05f + 0.5f * cell_size(t->level) / km;
+    for (size_t i = 0; i < f.count; i++) {
+        const float massif = MASSIFS * (*firmness)[i], bedded = ffl_ramp(-0.4f, 0.4f, sway[i]);
+        const float crushed = ffl_maxf(1 - (joints[i] + 1) / width, 0);
+        (*firmness)[i] = massif / sqrtf(1 + massif * massif) + BEDDING * bedded * beds[i] - JOINTS * crushed;
+    }
+    return FFL_OK;
+}
+
+/* Like e to the power x, but tamer far from 0. */
+static float grown(float x)
+{
+    return x + sqrtf(1 + x * x);
+}
+
+void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float side)
+{
+    const float root = scale_of(land) * grown(HEAD_GAIN * firmness);
+    side *= grown(SIDE_GAIN * firmness);
+    hill->head_km2 = ffl_lerp(hill->head_km2, HEAD_KM2 * root * root, side / (hill->side + side + 1e-9f));
+    hill->side = ffl_maxf(hill->side, side);
+}
+
+/* Below a head, the slope falls as the catchment to the power 5/8. */
+void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes)
+{
+    const ffl_hill *restrict hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
+    const int count = ffl_has_hills(t->land) ? b->count : 0;
+    for (int q = b->outlets; q < count; q++) {
+        const ffl_hill *hill = &hills[b->sample[q]];
+        const float heads = 1e-6f * b->catchment[q] / (hill->head_km2 + 1e-6f);
+        const float root = sqrtf(sqrtf(1 + heads * heads));
+        slopes[q] += hill->side / (root * sqrtf(sqrtf(root)));
+    }
+}

@@ -1,0 +1,33 @@
+/* Hills whose rivers are graded. Under one power law, land with gentle rivers has gentle slopes too. But
+ * a stream cuts only once it has gathered enough water, so real low country has even, steep sides down
+ * to the heads of its streams, and nearly level valleys below them. This adds those sides to the
+ * balance, so that the streams branch to fit them. */
+#ifndef FFL_EROSION_HILLS_H
+#define FFL_EROSION_HILLS_H
+
+#include "erosion/drainage.h"
+
+typedef struct ffl_hill {
+    float side;     /* the slope that is added above the head of a stream */
+    float head_km2; /* the catchment there: the larger, the fewer the valleys and the higher the hills */
+} ffl_hill;
+
+/* A stage before `cut_to_balance` names this, and adds to it. */
+extern const ffl_plane ffl_hill_plane;
+
+static inline bool ffl_has_hills(const ffl_land *land)
+{
+    return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.folds);
+}
+
+/* How well the rock stands, from about -1 to 1, in scratch memory: massifs and basins, thin beds along
+ * the strike, and joints across it. */
+ffl_status ffl_firmness_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float **firmness);
+
+/* `side` is that on rock of firmness 0. Of two hills in one place, the steeper counts. */
+void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float side);
+
+/* Adds to the slope of each entry, if the terrain has hills. */
+void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes);
+
+#endif

@@ -1,0 +1,55 @@
+#include "erosion/strike.h"
+
+#include "base/hash.h"
+#include "erosion/bearing.h"
+#include "erosion/continents/regions.h"
+
+ffl_status ffl_new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float unit_m, ffl_frame *f)
+{
+    const ffl_land_settings *s = &t->land->settings;
+    const size_t count = box_count(band), room = ffl_pad_lanes(count);
+    double *all = FFL_SCRATCH(job, double, 4 * room);
+    if (!all)
+        return FFL_FAIL_MEMORY(job->error);
+    *f = (ffl_frame){count, all, all + room, all + 2 * room, all + 3 * room};
+    if (ffl_is_continent(t->land)) { /* whose grain follows the edges of its plates */
+        float *along, *across;
+        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ALONG, band, t->level, &along));
+        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ACROSS, band, t->level, &across));
+        for (size_t i = 0; i < room; i++) {
+            f->along[i] = i < count ? along[i] / unit_m : 0;
+            f->across[i] = i < count ? across[i] / unit_m : 0;
+        }
+        return FFL_OK;
+    }
+    const double rate = cell_size(t->level) / (double)unit_m;
+    const double east = rate * ffl_east_of(s->strike), north = rate * ffl_north_of(s->strike);
+    for (size_t i = 0; i < room; i++) {
+        const int64_t column = band.x + (int64_t)i % band.w, row = band.z + (int64_t)i / band.w;
+        f->along[i] = (double)column * east - (double)row * north;
+        f->across[i] = (double)column * north + (double)row * east;
+    }
+    return FFL_OK;
+}
+
+ffl_status ffl_stretched(ffl_job *job, const ffl_terrain *t, const ffl_frame *f, ffl_pattern p,
+                            float **values)
+{
+    const ffl_noise_settings settings = {.basis = p.basis,
+                                         .seed = ffl_hash(t->land->settings.seed, 500 + p.salt),
+                                         .octaves = p.octaves,
+                                         .scale = 1,
+                                         .lacunarity = 2,
+                                         .persistence = p.persistence,
+                                         .factor = 1};
+    ffl_noise noise;
+    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    *values = FFL_SCRATCH(job, float, ffl_pad_lanes(f->count));
+    if (!*values)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t i = 0; i < ffl_pad_lanes(f->count); i++) {
+        f->x[i] = f->along[i] / p.length;
+        f->z[i] = f->across[i] / p.width;
+    }
+    return ffl_noise_points(job, &noise, f->x, NULL, f->z, f->count, *values);
+}
