@@ -10,8 +10,8 @@ height:
   type: landmasses
   size: 102400
   land: 0.6
-  height: 1000
-  fold_width: 10000
+  height: 1200
+  fold_width: 12000
   strike: 72
   folds: 1
   soil: 0.8

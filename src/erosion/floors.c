@@ -6,7 +6,7 @@
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 7/16 of that. */
 static const float HALF_WIDTH_M = 66;
 static const float HALVING_SLOPE = 0.045f; /* a river this steep has half the floor */
-static const float CROSS_SLOPE = 0.005f;  /* of a floor, toward its river */
+static const float CROSS_SLOPE = 0.005f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
@@ -20,8 +20,8 @@ typedef struct planing {
 } planing;
 
 /* Beyond the floor, the river has worn the ground down by a share of its height, and so left its spurs
- * and side valleys their shapes. They end in a bluff in some places, and in others sink slowly by way of
- * terraces. High ground has kept the river off, so the floor reaches furthest up the side valleys.
+ * and side valleys their shapes. They end in a bluff in some places, and in others sink slowly by way
+ * of terraces. High ground has kept the river off, so the floor reaches furthest up the side valleys.
  *
  * Compilers widen this loop only if what it writes are parameters. */
 static void plane_run(const ffl_sweep_row *row, const planing *p, float *restrict floor,
@@ -101,8 +101,8 @@ static ffl_status plane_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     float *bluffs, *terraces, *height = t->height + first;
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BLUFFS, band, t->level, &bluffs));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level, &terraces));
-    planing p = {
-        height, bluffs, terraces, FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count)};
+    planing p = {height, bluffs, terraces, FFL_SCRATCH(job, float, count),
+                 FFL_SCRATCH(job, float, count)};
     if (!p.floor || !p.fill)
         return FFL_FAIL_MEMORY(job->error);
     for (size_t i = 0; i < count; i++) {

@@ -2,10 +2,10 @@
 
 #include "erosion/strike.h"
 
-static const float HEAD_KM2 = 0.16f; /* on rock of firmness 0 */
-static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.52f; /* with the firmness */
+static const float HEAD_KM2 = 0.16f;                        /* on rock of firmness 0 */
+static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.52f;     /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 0.9f, JOINTS = 1; /* their parts in it */
-static const float SWAY_KM = 3; /* of the beds from the strike */
+static const float SWAY_KM = 3;                             /* of the beds from the strike */
 
 const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
 
@@ -36,7 +36,8 @@ ffl_status ffl_firmness_over(ffl_job *job, const ffl_terrain *t, ffl_box band, f
     for (size_t i = 0; i < f.count; i++) {
         const float massif = MASSIFS * (*firmness)[i], bedded = ffl_ramp(-0.4f, 0.4f, sway[i]);
         const float crushed = ffl_maxf(1 - (joints[i] + 1) / width, 0);
-        (*firmness)[i] = massif / sqrtf(1 + massif * massif) + BEDDING * bedded * beds[i] - JOINTS * crushed;
+        (*firmness)[i] =
+            massif / sqrtf(1 + massif * massif) + BEDDING * bedded * beds[i] - JOINTS * crushed;
     }
     return FFL_OK;
 }
@@ -51,7 +52,8 @@ void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float si
 {
     const float root = scale_of(land) * grown(HEAD_GAIN * firmness);
     side *= grown(SIDE_GAIN * firmness);
-    hill->head_km2 = ffl_lerp(hill->head_km2, HEAD_KM2 * root * root, side / (hill->side + side + 1e-9f));
+    hill->head_km2 =
+        ffl_lerp(hill->head_km2, HEAD_KM2 * root * root, side / (hill->side + side + 1e-9f));
     hill->side = ffl_maxf(hill->side, side);
 }
 

@@ -1,6 +1,6 @@
-/* Hills whose rivers are graded. Under one power law, land with gentle rivers has gentle slopes too. But
- * a stream cuts only once it has gathered enough water, so real low country has even, steep sides down
- * to the heads of its streams, and nearly level valleys below them. This adds those sides to the
+/* Hills whose rivers are graded. Under one power law, land with gentle rivers has gentle slopes too.
+ * But a stream cuts only once it has gathered enough water, so real low country has even, steep sides
+ * down to the heads of its streams, and nearly level valleys below them. This adds those sides to the
  * balance, so that the streams branch to fit them. */
 #ifndef FFL_EROSION_HILLS_H
 #define FFL_EROSION_HILLS_H
@@ -8,8 +8,9 @@
 #include "erosion/drainage.h"
 
 typedef struct ffl_hill {
-    float side;     /* the slope that is added above the head of a stream */
-    float head_km2; /* the catchment there: the larger, the fewer the valleys and the higher the hills */
+    float side; /* the slope that is added above the head of a stream */
+    float
+        head_km2; /* the catchment there: the larger, the fewer the valleys and the higher the hills */
 } ffl_hill;
 
 /* A stage before `cut_to_balance` names this, and adds to it. */

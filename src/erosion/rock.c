@@ -8,17 +8,18 @@
 #include "erosion/strike.h"
 #include "erosion/upland.h"
 
-static const float RIDGE_LIFT = 0.6f;                     /* of the target */
-static const float BROADEST_RIDGE = 0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.7f; /* of the target */
-static const float SOFT_BEDS = -0.8f, HARD_BEDS = 1, VARIETY = 0.45f; /* as a firmness */
+static const float RIDGE_LIFT = 0.6f; /* of the target */
+static const float BROADEST_RIDGE =
+    0.05f; /* a ridge higher than this share of a fold's width only steepens */
+static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.7f;                  /* of the target */
+static const float SOFT_BEDS = -0.8f, HARD_BEDS = 0.55f, VARIETY = 0.8f; /* as a firmness */
 static const float SIDE = 0.19f;
-static const float FOOT = 3.2f; /* from a crest, in heights of its ridge */
-static const float SWELL = 1; /* of a bed's thickness along the strike */
-static const float WANDER = 0.04f; /* of a crest from its line, in widths of a fold */
-static const float OFFSET = 0.2f; /* in age, across a fault that cuts the folds */
-static const float MARK = 1; /* of a ridge in a level's first heights, in cells */
-static const float CORE = 1.2f;     /* the hardness of massive rock, over that of a ridge */
+static const float FOOT = 2.8f;        /* from a crest, in heights of its ridge */
+static const float SWELL = 1.8f;       /* of a bed's thickness along the strike */
+static const float WANDER = 0.07f;     /* of a crest from its line, in widths of a fold */
+static const float OFFSET = 0.2f;      /* in age, across a fault that cuts the folds */
+static const float MARK = 0.35f;       /* of a ridge in a level's first heights, in cells */
+static const float CORE = 1.2f;        /* the hardness of massive rock, over that of a ridge */
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
 static const float THROW = 0.3f; /* of the target, up or down */
@@ -38,18 +39,23 @@ static float wave(double turns)
 /* The hard beds, from the youngest down. `age` is where each lies in the pile, in which a fold is about
  * 2 deep. Between the first and the third lies shale, and under the last limestone. */
 static const struct {
-    float age, size;       /* the last as a share of the highest ridge */
+    float age, size;        /* the last as a share of the highest ridge */
     float swells, thickens; /* with two noises, so that no two beds pinch out together */
-} RIDGES[] = {{-1.45f, 0.85f, -0.5f, 0.7f}, {-0.5f, 0.35f, 0.2f, -0.9f}, {0.4f, 0.95f, 0.9f, 0.3f}, {1.0f, 0.55f, -0.8f, -0.4f}};
+} RIDGES[] = {{-1.45f, 0.85f, -0.5f, 0.7f},
+              {-0.5f, 0.35f, 0.2f, -0.9f},
+              {0.4f, 0.95f, 0.9f, 0.3f},
+              {1.0f, 0.55f, -0.8f, -0.4f}};
 
 /* The share of the highest ridge that stands where the rock is of this age, which changes by `dip` in a
- * metre. A scarp faces the older rock. The other side is the top of the bed itself, and so is long where that dips gently. */
+ * metre. A scarp faces the older rock. The other side is the top of the bed itself, and so is long
+ * where that dips gently. */
 static float ridge_at(float age, float dip, float breadth, float swell, float thick)
 {
     const float scarp = 1 / dip, back = ffl_minf(0.65f * scarp, 4.8f * breadth);
     float ridge = 0;
     for (size_t k = 0; k < sizeof RIDGES / sizeof *RIDGES; k++) {
-        const float size = ffl_clampf(RIDGES[k].size + SWELL*(RIDGES[k].swells * swell + RIDGES[k].thickens * thick), 0, 1.3f);
+        const float size = ffl_clampf(
+            RIDGES[k].size + SWELL * (RIDGES[k].swells * swell + RIDGES[k].thickens * thick), 0, 1.3f);
         const float older = age - RIDGES[k].age;
         const float out = older > 0 ? older * scarp : -older * back;
         const float left = ffl_maxf(1 - out / (FOOT * breadth * (0.25f + 0.75f * size)), 0);
@@ -91,6 +97,8 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
     FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.folds, band, t->level, &amount));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_ROCK, band, t->level, &rock));
     FFL_TRY(ffl_firmness_over(job, t, band, &firm));
+    /* The ridges of narrow folds are single, even hogbacks. Those of wide ones are ranges. */
+    const float loose = ffl_lerp(0.25f, 1, ffl_ramp(1500, 9000, width));
     /* Gaps line up across the ridges, where a river was there before them. */
     const float gap = 0.015f + 0.6f * cell / width;
     for (int row = 0, i = 0; row < band.h; row++)
@@ -98,8 +106,9 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
             const float east = ages[n + 1] - ages[n - 1], south = ages[n + wide.w] - ages[n - wide.w];
             const float dip = sqrtf(east * east + south * south) / (2 * cell) + 0.1f / width;
             const float top = RIDGE_LIFT * target[i] + 1e-3f;
-            const float age = ages[n] + WANDER * width * dip * rock[i] + OFFSET * blocks[n];
-            const float ridge = ridge_at(age, dip, ffl_minf(top, BROADEST_RIDGE * width), swells[n], thicks[n]);
+            const float age = ages[n] + loose * (WANDER * width * dip * rock[i] + OFFSET * blocks[n]);
+            const float ridge = ridge_at(age, dip, ffl_minf(top, BROADEST_RIDGE * width),
+                                         loose * swells[n], loose * thicks[n]);
             /* The oldest rock and the youngest are hard right through, and make massive mountains. */
             const float core = ffl_ramp(1.1f, 1.6f, fabsf(age));
             const float shale = ffl_ramp(0.75f, 0.35f, fabsf(age + 0.55f + 0.5f * rock[i]));
@@ -107,8 +116,11 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
             const float kept =
                 ridge * ffl_minf(fabsf(gaps[n] + 0.14f * rock[i] + 0.1f * crests[n]) / gap, 1);
             const float hard = ffl_maxf(ffl_ramp(0, 0.5f, ridge), core);
-            ffl_add_hill(t->land, &hills[i], ffl_lerp(SOFT_BEDS + 0.5f * shale, HARD_BEDS, hard) + VARIETY * firm[i], amount[i] * SIDE * ffl_minf(top / (BROADEST_RIDGE * width), 1));
-            grain[i] += amount[i] * kept * ffl_minf(0.5f * top, MARK * cell);
+            ffl_add_hill(t->land, &hills[i],
+                         ffl_lerp(SOFT_BEDS + 0.5f * shale, HARD_BEDS / loose, hard) +
+                             loose * VARIETY * firm[i],
+                         amount[i] * SIDE * ffl_minf(top / (BROADEST_RIDGE * width), 2));
+            grain[i] += amount[i] * kept * ffl_minf(0.5f * top, MARK * cell / loose);
             target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept + CORE * core), amount[i]);
         }
     return FFL_OK;
@@ -124,8 +136,10 @@ static ffl_status fault(ffl_job *job, ffl_terrain *t, ffl_box band, int first, c
     FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 5, 3, 1.9, 1.9, 0.4}, &bends));
     for (size_t i = 0; i < f->count; i++)
         f->across[i] += FAULT_BEND * bends[i];
-    FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_CELL_EDGE, 4, 1, length, BLOCK_WIDTH, 0.4}, &edges));
-    FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_CELL_VALUE, 4, 1, length, BLOCK_WIDTH, 0.4}, &blocks));
+    FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_CELL_EDGE, 4, 1, length, BLOCK_WIDTH, 0.4},
+                          &edges));
+    FFL_TRY(ffl_stretched(
+        job, t, f, (ffl_pattern){FFL_BASIS_CELL_VALUE, 4, 1, length, BLOCK_WIDTH, 0.4}, &blocks));
     /* A fault has to show at each level, to catch the rivers of that level. */
     const float width = 0.12f + 4 * cell_size(t->level) / (BLOCK_WIDTH * t->land->settings.fold_width);
     for (size_t i = 0; i < f->count; i++) {

@@ -33,7 +33,7 @@ ffl_status ffl_new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float
 }
 
 ffl_status ffl_stretched(ffl_job *job, const ffl_terrain *t, const ffl_frame *f, ffl_pattern p,
-                            float **values)
+                         float **values)
 {
     const ffl_noise_settings settings = {.basis = p.basis,
                                          .seed = ffl_hash(t->land->settings.seed, 500 + p.salt),
