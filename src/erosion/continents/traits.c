@@ -1,11 +1,12 @@
-/* Reads the regions' traits between the points of their lattice, which the cache keeps in tiles. */
+/* Reads the regions' traits between the points of their lattice, which the cache keeps in tiles. They
+ * follow a quadratic B-spline, since the creases of straight lines would show on a plateau. */
 #include "base/memory.h"
 #include "erosion/continents/regions.h"
 #include "erosion/sample.h"
 #include "erosion/tiles.h"
 
-/* A tile repeats the first row and column of the next, so a cell lies in one tile. */
-enum { CELLS = 31, SIDE = CELLS + 1, FINEST = 12, COARSEST = 20 };
+/* A tile has a rim, so that it holds the neighbours of all its points. */
+enum { CELLS = 30, SIDE = CELLS + 2, FINEST = 12, COARSEST = 20 };
 
 static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key *key, void **result,
                             size_t *bytes)
@@ -15,7 +16,7 @@ static ffl_status make_tile(ffl_job *job, const void *user, const ffl_cache_key 
         return FFL_FAIL_MEMORY(job->error);
     const ffl_mark mark = ffl_scratch_mark(job);
     const ffl_status status = ffl_survey_regions(
-        job, user, (ffl_box){key->x * CELLS, key->z * CELLS, SIDE, SIDE}, key->level, tile);
+        job, user, (ffl_box){key->x * CELLS - 1, key->z * CELLS - 1, SIDE, SIDE}, key->level, tile);
     ffl_scratch_rewind(job, mark);
     if (status != FFL_OK)
         ffl_free(job->context, tile);
@@ -30,8 +31,8 @@ typedef struct reader {
     ffl_cached tile;
 } reader;
 
-/* The north-west corner of a cell, in the first trait. */
-static ffl_status find_cell(ffl_job *job, reader *r, int64_t column, int64_t row, const float **corner)
+/* The neighbour to the north-west of a point, in the first trait. */
+static ffl_status find_point(ffl_job *job, reader *r, int64_t column, int64_t row, const float **corner)
 {
     const int64_t x = ffl_floor_div(column, CELLS), z = ffl_floor_div(row, CELLS);
     if (!r->tile.data || x != r->key.x || z != r->key.z) {
@@ -45,50 +46,97 @@ static ffl_status find_cell(ffl_job *job, reader *r, int64_t column, int64_t row
     return FFL_OK;
 }
 
-/* A run of samples in a row, as far as they share a tile. Returns how many in `count`. */
-static ffl_status read_run(ffl_job *job, reader *r, ffl_trait trait, const int64_t *columns,
-                           const float *u, double z, int *count, float *restrict out)
+/* `share` runs from half way to the point before to half way to the next. */
+static inline float spline(float before, float at, float after, float share)
 {
-    const int64_t row = ffl_floor(z), end = (ffl_floor_div(columns[0], CELLS) + 1) * CELLS;
-    const float v = (float)(z - (double)row), *corner;
-    FFL_TRY(find_cell(job, r, columns[0], row, &corner));
-    corner += trait * SIDE * SIDE;
-    int i = 0;
-    while (i < *count && columns[i] < end) {
-        const float *at = corner + (columns[i] - columns[0]);
-        const float west = ffl_lerp(at[0], at[SIDE], v), east = ffl_lerp(at[1], at[SIDE + 1], v);
-        int last = i + 1;
-        if (columns[*count - 1] == columns[i])
-            last = *count;
-        while (last < *count && columns[last] == columns[i])
-            last++;
-        for (; i < last; i++)
-            out[i] = ffl_lerp(west, east, u[i]);
+    return ffl_lerp(ffl_lerp(0.5f * (before + at), at, share), ffl_lerp(at, 0.5f * (at + after), share),
+                    share);
+}
+
+static int64_t nearest_point(const reader *r, double metres, float *share)
+{
+    const double at = metres * (1.0 / cell_size(r->key.level)) + 0.5;
+    const int64_t point = ffl_floor(at);
+    *share = (float)(at - (double)point);
+    return point;
+}
+
+static ffl_status read_scatter(ffl_job *job, reader *r, ffl_trait trait, const ffl_places *at,
+                               float *out)
+{
+    for (int i = 0; i < at->window.width; i++) {
+        float u, v, rows[3];
+        const float *p;
+        const int64_t column = nearest_point(r, at->x[i], &u), row = nearest_point(r, at->z[i], &v);
+        FFL_TRY(find_point(job, r, column, row, &p));
+        p += trait * SIDE * SIDE;
+        for (int n = 0; n < 3; n++, p += SIDE)
+            rows[n] = spline(p[0], p[1], p[2], u);
+        out[i] = spline(rows[0], rows[1], rows[2], v);
     }
-    *count = i;
     return FFL_OK;
 }
 
-static ffl_status read_places(ffl_job *job, reader *r, ffl_trait trait, const ffl_places *at,
-                              float *out)
+/* Columns of a window whose points lie in one tile. */
+typedef struct strip {
+    int64_t first; /* point */
+    int count;
+    int *points; /* counted from that */
+    float *shares, *rows[3];
+} strip;
+
+static void blend_rows(const float *restrict north, const float *restrict middle,
+                       const float *restrict south, float share, int count, float *restrict out)
 {
-    const ffl_window *w = &at->window;
-    const double rate = 1.0 / cell_size(r->key.level);
-    int64_t *columns = FFL_SCRATCH(job, int64_t, w->width);
-    float *u = FFL_SCRATCH(job, float, w->width);
-    if (!columns || !u)
-        return FFL_FAIL_MEMORY(job->error);
-    for (int i = 0; i < w->width; i++) {
-        const double x = (at->x ? at->x[i] : (double)(w->column + i) * w->spacing_x) * rate;
-        columns[i] = ffl_floor(x);
-        u[i] = (float)(x - (double)columns[i]);
+    for (int i = 0; i < count; i++)
+        out[i] = spline(north[i], middle[i], south[i], share);
+}
+
+/* Each row of the lattice is read once, and serves all the window's rows near it. */
+static ffl_status read_strip(ffl_job *job, reader *r, ffl_trait trait, const ffl_window *w, strip s,
+                             float *out)
+{
+    int64_t last = 0;
+    for (int j = 0; j < w->height; j++, out += w->width) {
+        float v;
+        const int64_t row = nearest_point(r, (double)(w->row + j) * w->spacing_z, &v);
+        const float *corner;
+        for (int n = j && row - last < 3 ? 3 - (int)(row - last) : 0; n < 3; n++) {
+            FFL_TRY(find_point(job, r, s.first, row, &corner));
+            float *fresh = s.rows[0];
+            for (int i = 0; i < s.count; i++) {
+                const float *p = corner + (trait * SIDE + n) * SIDE + s.points[i];
+                fresh[i] = spline(p[0], p[1], p[2], s.shares[i]);
+            }
+            s.rows[0] = s.rows[1];
+            s.rows[1] = s.rows[2];
+            s.rows[2] = fresh;
+        }
+        last = row;
+        blend_rows(s.rows[0], s.rows[1], s.rows[2], v, s.count, out);
     }
-    for (int i = 0, count = 1; i < w->width; i += count) {
-        count = at->x ? 1 : w->width - i;
-        for (int j = 0; j < w->height; j++)
-            FFL_TRY(read_run(job, r, trait, columns + i, u + i,
-                             (at->x ? at->z[i] : (double)(w->row + j) * w->spacing_z) * rate, &count,
-                             out + (size_t)j * (size_t)w->width + i));
+    return FFL_OK;
+}
+
+static ffl_status read_window(ffl_job *job, reader *r, ffl_trait trait, const ffl_window *w, float *out)
+{
+    const size_t width = (size_t)w->width;
+    strip s = {.points = FFL_SCRATCH(job, int, width), .shares = FFL_SCRATCH(job, float, 4 * width)};
+    if (!s.points || !s.shares)
+        return FFL_FAIL_MEMORY(job->error);
+    for (size_t n = 0; n < 3; n++)
+        s.rows[n] = s.shares + (n + 1) * width;
+    for (int i = 0; i < w->width; i += s.count) {
+        s.first = nearest_point(r, (double)(w->column + i) * w->spacing_x, s.shares);
+        const int64_t end = (ffl_floor_div(s.first, CELLS) + 1) * CELLS;
+        for (s.count = 0; i + s.count < w->width; s.count++) {
+            const int64_t point =
+                nearest_point(r, (double)(w->column + i + s.count) * w->spacing_x, s.shares + s.count);
+            if (point >= end)
+                break;
+            s.points[s.count] = (int)(point - s.first);
+        }
+        FFL_TRY(read_strip(job, r, trait, w, s, out + i));
     }
     return FFL_OK;
 }
@@ -99,7 +147,7 @@ static ffl_status read_lattice(ffl_job *job, const ffl_continents *continents, f
     reader r = {continents, .key = {continents->land->settings.key, FFL_CACHED_REGIONS,
                                     ffl_clampi(level, FINEST, COARSEST), 0, 0}};
     const ffl_mark mark = ffl_scratch_mark(job);
-    const ffl_status status = read_places(job, &r, trait, places, out);
+    const ffl_status status = places->x ? read_scatter(job, &r, trait, places, out) : read_window(job, &r, trait, &places->window, out);
     ffl_cache_release(job->context, &r.tile);
     ffl_scratch_rewind(job, mark);
     return status;
