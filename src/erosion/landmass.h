@@ -35,7 +35,7 @@ enum { FFL_NODE_STRAY = 3, FFL_VALLEY_REACH = 5 };
 typedef struct ffl_river_lake {
     double x, z;
     float level;
-    float spare; /* 0, so that what is stored has no padding */
+    int32_t is_dry; /* a salt pan; this wide, so that what is stored has no padding */
 } ffl_river_lake;
 
 typedef struct ffl_landmass {

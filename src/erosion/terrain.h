@@ -22,6 +22,7 @@ typedef struct ffl_grade {
     float table; /* the height of lifted ground that they have only begun to cut */
     float ease;  /* the share of its slope that a large one has lost, to ice or to its own gravel */
     float wall;  /* the steepest that a stream falls from the table */
+    float floor; /* the lowest that they may cut */
 } ffl_grade;
 
 enum { FFL_TRUNK_STEPS = 64 }; /* to a cell */

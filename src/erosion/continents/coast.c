@@ -2,6 +2,7 @@
 #include "erosion/continents/laying.h"
 
 static const float SHORE_NOISE = 1.9f, MOST_COAST = 2.5f; /* in cells of the tier above */
+static const float PLAIN_NOISE = 3.5f;                    /* frays the edges of alluvium */
 
 ffl_status ffl_refine_coast(ffl_job *job, ffl_laying *l)
 {
@@ -34,10 +35,12 @@ ffl_status ffl_refine_coast(ffl_job *job, ffl_laying *l)
             const int row = ffl_clampi(j / l->scale + (int)ffl_floor(v), 0, l->above.h - 2);
             const float old = ffl_bilinear(l->old_coast + row * l->above.w + column, l->above.w,
                                            u - floorf(u), v - floorf(v));
-            l->alluvium[at] = ffl_bilinear(l->old_alluvium + row * l->above.w + column, l->above.w,
-                                           u - floorf(u), v - floorf(v));
+            const float laid = ffl_bilinear(l->old_alluvium + row * l->above.w + column, l->above.w,
+                                            u - floorf(u), v - floorf(v));
+            l->fray[at] = values[2 * count + at];
+            l->alluvium[at] = ffl_clampf(laid + PLAIN_NOISE * laid * (1 - laid) * l->fray[at], 0, 1);
             const float near = ffl_ramp(0.99f * MOST_COAST, 0.4f * MOST_COAST, fabsf(old));
-            l->coast[at] = scale * (old + near * SHORE_NOISE * ragged[at] * values[2 * count + at]);
+            l->coast[at] = scale * (old + near * SHORE_NOISE * ragged[at] * l->fray[at]);
         }
     return FFL_OK;
 }

@@ -75,18 +75,16 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void
     for (size_t i = 0; i < box_count(box); i++) {
         const float alluvium = (float)shores[i].alluvium / 255;
         t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), alluvium);
-        t->grades[first + i] = (ffl_grade){table[i] * (1 - alluvium), ease[i], 0.45f + 1.5f * youth[i]};
+        ffl_grade *grade = &t->grades[first + i];
+        *grade = (ffl_grade){table[i] * (1 - alluvium), ease[i], 0.45f + 1.5f * youth[i], grade->floor};
     }
     return FFL_OK;
 }
 
 static ffl_status surround(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    float *depth, *noise, *inland, *target, *table;
-    FFL_TRY(ffl_trait_over(job, land, FFL_TRAIT_DEPTH, box, level, &depth));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SEA_BED, box, level, &noise));
-    for (size_t i = 0; i < box_count(box); i++)
-        height[i] = ffl_maxf(land->deep - depth[i] * (1 + 0.3f * noise[i]), land->low);
+    float *inland, *target, *table;
+    FFL_TRY(ffl_lay_sea_bed(job, land, box, level, height));
     if (level <= land->layout_level)
         return FFL_OK;
     /* From so far, a continent is a few samples, and a likeness of it will do. */

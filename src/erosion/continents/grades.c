@@ -12,7 +12,7 @@ static const float FJORD_SHARE =
 
 /* For a run of entries, in metres over the step to each one's receiver. */
 typedef struct rises {
-    float run[RUN], table[RUN], ease[RUN], wall[RUN];
+    float run[RUN], table[RUN], ease[RUN], wall[RUN], floor[RUN];
     float eased[RUN], young[RUN];
     float top[RUN]; /* over land->base */
 } rises;
@@ -44,13 +44,15 @@ void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, 
             r.table[n] = grade->table;
             r.ease[n] = grade->ease;
             r.wall[n] = grade->wall;
+            r.floor[n] = grade->floor;
         }
         find_rises(slope + first, b->catchment + first, count, &r);
         for (int n = 0; n < count; n++) {
             const float below = balanced[b->below[first + n]];
             const float young = below < base ? FJORD_SHARE * r.young[n] : r.young[n];
             const float height = ffl_maxf(below + r.eased[n], ffl_minf(below + young, base + r.top[n]));
-            balanced[first + n] = ffl_maxf(height, ffl_minf(below + r.run[n] * estuary, sea));
+            balanced[first + n] =
+                ffl_maxf(ffl_maxf(height, r.floor[n]), ffl_minf(below + r.run[n] * estuary, sea));
         }
     }
 }

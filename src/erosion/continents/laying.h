@@ -32,6 +32,7 @@ typedef struct ffl_laying {
     ffl_link *links;
     int link_count;
     float *coast, *alluvium, *drowned, *sediment;
+    float *fray; /* the noise of the shore */
     uint16_t *pools;
     float *banks, *estuaries; /* cells into what must be land, and into what must be sea */
     ffl_inland_sea *seas;

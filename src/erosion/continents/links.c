@@ -6,9 +6,11 @@
 static const float HEAD_SHARE = 0.15f; /* of its catchment that a trunk starts with */
 static const float FORK_CELLS = 300;   /* a trunk that starts with this many has left another */
 
-enum { DELTA_LEVEL = 13, MOST_ARMS = 5 };
+enum { MOST_ARMS = 5 };
 /* The length of a delta, over the root of its river's catchment; and its range in cells. */
-static const float DELTA_RATE = 0.075f, SHORTEST_DELTA = 1.3f, LONGEST_DELTA = 4.2f;
+static const float DELTA_RATE = 0.075f, SHORTEST_DELTA = 1.1f, LONGEST_DELTA = 4.2f;
+static const float LEAST_DELTA_RUNOFF = 1.5e9f;
+static const float STEEPEST_DELTA = 0.003f, MOST_DROWNED_M = 4;
 
 /* A solved piece. */
 typedef struct source {
@@ -126,12 +128,17 @@ static void turn_by(float turn, const float from[2], float to[2])
     to[1] = from[0] * sine + from[1] * cosine;
 }
 
-/* A great river builds out into the sea along several arms. Returns how many have room. */
-static int add_delta(ffl_laying *l, const source *s, int i, ffl_link mouth)
+/* A great river builds out into the sea along several arms. Each tier does so, and so the arms of the
+ * largest branch again. Returns how many have room. */
+static int add_delta(ffl_laying *l, const source *s, int i, int level, ffl_link mouth)
 {
     const ffl_landmass *m = s->m;
     const float length =
-        ffl_minf(DELTA_RATE * sqrtf(mouth.area * mouth.wet) / cell_size(DELTA_LEVEL), LONGEST_DELTA);
+        ffl_minf(DELTA_RATE * sqrtf(mouth.area * mouth.wet) / cell_size(level), LONGEST_DELTA);
+    if (length < SHORTEST_DELTA || mouth.area * mouth.wet < LEAST_DELTA_RUNOFF || mouth.top < 0 ||
+        mouth.bottom < l->t->land->deep - MOST_DROWNED_M ||
+        mouth.top - mouth.bottom > 20 + STEEPEST_DELTA * length * cell_size(level))
+        return 0;
     float out[2] = {0, 0};
     for (int n = 0; n < 49; n++) {
         const int east = n % 7 - 3, south = n / 7 - 3;
@@ -140,9 +147,9 @@ static int add_delta(ffl_laying *l, const source *s, int i, ffl_link mouth)
         out[1] += sea * (float)south;
     }
     const float size = sqrtf(out[0] * out[0] + out[1] * out[1]);
-    if (length < SHORTEST_DELTA || size == 0 || mouth.top < 0)
+    if (size == 0)
         return 0;
-    const int arms = length < 2.5f ? 3 : MOST_ARMS, before = l->link_count;
+    const int arms = length < 1.8f ? 3 : MOST_ARMS, before = l->link_count;
     const uint64_t dice =
         ffl_hash_cell(l->t->land->settings.seed, ffl_floor(mouth.x[0]), ffl_floor(mouth.z[0]));
     for (int arm = 0; arm < arms; arm++) {
@@ -176,7 +183,7 @@ static void add_links(ffl_laying *l, const source *s, int i, int level)
         l->links[l->link_count++] = link_between(s, fork, i, i);
     else if (feeder_of(s, i) == i)
         k.first_area *= HEAD_SHARE;
-    if (!k.is_mouth || level != DELTA_LEVEL || !has_room(s, i, 8) || !add_delta(l, s, i, k))
+    if (!k.is_mouth || !has_room(s, i, 8) || !add_delta(l, s, i, level, k))
         l->links[l->link_count++] = k;
 }
 

@@ -170,6 +170,32 @@ ffl_status ffl_ease_trunks(ffl_job *job, ffl_terrain *t);
 /* Lowers the trunks that late stages have left above the ground beside them. */
 ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t);
 
+/* Sets the `floor` of the grades, once the outlets have their heights. */
+ffl_status ffl_hold_interfluves(ffl_job *job, ffl_terrain *t);
+
+ffl_status ffl_lay_sea_bed(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
+
+/* Reads a signed byte of a kept plane, smoothly. The caller releases `piece`. */
+typedef struct ffl_record_reader {
+    const ffl_land *land;
+    int level;
+    const ffl_plane *plane;
+    ptrdiff_t offset; /* of the byte in a sample */
+    ffl_cached piece;
+    ffl_box core;
+    const int8_t *bytes;
+} ffl_record_reader;
+
+ffl_status ffl_read_record(ffl_job *job, ffl_record_reader *r, double x, double z, float *value);
+
+/* What covers a sample of a desert. Each is a share of INT8_MAX. */
+typedef struct ffl_desert_floor {
+    int8_t sand; /* that it keeps of its region's */
+    int8_t salt;
+} ffl_desert_floor;
+
+extern const ffl_plane ffl_desert_floor_plane;
+
 /* Trunks are outlets. While they are open, they are rivers like any other. */
 void ffl_open_trunks(ffl_terrain *t, bool is_open);
 

@@ -174,12 +174,17 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
     traits[FFL_TRAIT_LAKES] = ffl_minf(c->land->settings.lakes * basins, 1) *
                               ffl_ramp(0.25f, 0.45f, wet) * (1 - limestone) *
                               ffl_ramp(0.9f, 0.5f, p->basin) * ffl_ramp(10e3f, 150e3f, p->away);
+    /* No river fills the basins of a desert, above all where its crust is stretched or lifted. */
+    const float sumps =
+        0.3f + 1.5f * p->belts.blocks + 1.2f * p->belts.plateau + 3 * p->belts.rift + 2 * p->basin;
+    traits[FFL_TRAIT_SALT] = ffl_minf(c->basins * sumps, 0.8f) * ffl_ramp(0.24f, 0.15f, wet) *
+                             ffl_ramp(10e3f, 150e3f, p->away);
     traits[FFL_TRAIT_WAVES] = 0.8f * ffl_ramp(900e3f, 600e3f, fabsf(inland)) * (1 - 0.7f * scoured);
     traits[FFL_TRAIT_EASE] = 0.66f - 0.36f * range * range + 0.16f * iced;
     traits[FFL_TRAIT_RAGGED] =
         0.3f + 0.5f * ffl_ramp(30, 350, traits[FFL_TRAIT_TARGET]) + 0.5f * scoured;
     /* The shelf is narrow where the sea bed dives under the land. */
-    const float shelf = 150e3f * (1 + 1.4f * p->noise[FFL_REGION_HILLS]);
+    const float shelf = 150e3f * ffl_maxf(1 + 1.4f * p->noise[FFL_REGION_HILLS], 0.25f);
     traits[FFL_TRAIT_DEPTH] =
         ffl_maxf(SHELF_M * ffl_ramp(20e3f, -shelf, inland) + 2 +
                      ABYSS_M * ffl_ramp(-0.7f * shelf, -shelf - 330e3f, inland) +

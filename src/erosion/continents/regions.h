@@ -22,6 +22,7 @@ typedef enum ffl_trait {
     FFL_TRAIT_KARST,
     FFL_TRAIT_WAVES,
     FFL_TRAIT_SAND,
+    FFL_TRAIT_SALT, /* how many pans there may be; the node gives where they are */
     /* The rest are metres, but for the last three. */
     FFL_TRAIT_TARGET,
     FFL_TRAIT_TABLE,   /* the height of the surface that rivers have only begun to cut */
@@ -94,6 +95,13 @@ ffl_status ffl_find_home(ffl_job *job, const ffl_continents *continents, ffl_hom
 ffl_status ffl_survey_regions(ffl_job *job, const ffl_continents *continents, ffl_box box, int level,
                               float *planes);
 
+/* A quadratic B-spline. `share` runs from half way to the point before to half way to the next. */
+static inline float ffl_spline(float before, float at, float after, float share)
+{
+    return ffl_lerp(ffl_lerp(0.5f * (before + at), at, share), ffl_lerp(at, 0.5f * (at + after), share),
+                    share);
+}
+
 /* A trait from the cache, packed. */
 ffl_status ffl_trait_at(ffl_job *job, const ffl_continents *continents, ffl_trait trait,
                         const ffl_places *places, float *out);
@@ -105,9 +113,10 @@ ffl_status ffl_rough_trait_over(ffl_job *job, const ffl_land *land, ffl_trait tr
                                 int level, float **values);
 ffl_field ffl_trait_field(const ffl_continents *continents, ffl_trait trait);
 
-/* Takes the sand off the plains of rivers. This solves the land under any that there is. */
-ffl_status ffl_clear_river_plains(ffl_job *job, const ffl_land *land, const ffl_places *at,
-                                  float *sand);
+/* Keeps sand off the plains of rivers, or salt to its pans. This solves the land under any that there
+ * is. */
+ffl_status ffl_fit_to_land(ffl_job *job, const ffl_land *land, ffl_trait trait, const ffl_places *at,
+                           float *values);
 
 /* Land that has no way to the ocean drains to an inland sea. */
 typedef struct ffl_inland_sea {

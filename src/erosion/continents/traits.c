@@ -46,13 +46,6 @@ static ffl_status find_point(ffl_job *job, reader *r, int64_t column, int64_t ro
     return FFL_OK;
 }
 
-/* `share` runs from half way to the point before to half way to the next. */
-static inline float spline(float before, float at, float after, float share)
-{
-    return ffl_lerp(ffl_lerp(0.5f * (before + at), at, share), ffl_lerp(at, 0.5f * (at + after), share),
-                    share);
-}
-
 static int64_t nearest_point(const reader *r, double metres, float *share)
 {
     const double at = metres * (1.0 / cell_size(r->key.level)) + 0.5;
@@ -71,8 +64,8 @@ static ffl_status read_scatter(ffl_job *job, reader *r, ffl_trait trait, const f
         FFL_TRY(find_point(job, r, column, row, &p));
         p += trait * SIDE * SIDE;
         for (int n = 0; n < 3; n++, p += SIDE)
-            rows[n] = spline(p[0], p[1], p[2], u);
-        out[i] = spline(rows[0], rows[1], rows[2], v);
+            rows[n] = ffl_spline(p[0], p[1], p[2], u);
+        out[i] = ffl_spline(rows[0], rows[1], rows[2], v);
     }
     return FFL_OK;
 }
@@ -89,7 +82,7 @@ static void blend_rows(const float *restrict north, const float *restrict middle
                        const float *restrict south, float share, int count, float *restrict out)
 {
     for (int i = 0; i < count; i++)
-        out[i] = spline(north[i], middle[i], south[i], share);
+        out[i] = ffl_spline(north[i], middle[i], south[i], share);
 }
 
 /* Each row of the lattice is read once, and serves all the window's rows near it. */
@@ -106,7 +99,7 @@ static ffl_status read_strip(ffl_job *job, reader *r, ffl_trait trait, const ffl
             float *fresh = s.rows[0];
             for (int i = 0; i < s.count; i++) {
                 const float *p = corner + (trait * SIDE + n) * SIDE + s.points[i];
-                fresh[i] = spline(p[0], p[1], p[2], s.shares[i]);
+                fresh[i] = ffl_spline(p[0], p[1], p[2], s.shares[i]);
             }
             s.rows[0] = s.rows[1];
             s.rows[1] = s.rows[2];
@@ -147,7 +140,8 @@ static ffl_status read_lattice(ffl_job *job, const ffl_continents *continents, f
     reader r = {continents, .key = {continents->land->settings.key, FFL_CACHED_REGIONS,
                                     ffl_clampi(level, FINEST, COARSEST), 0, 0}};
     const ffl_mark mark = ffl_scratch_mark(job);
-    const ffl_status status = places->x ? read_scatter(job, &r, trait, places, out) : read_window(job, &r, trait, &places->window, out);
+    const ffl_status status = places->x ? read_scatter(job, &r, trait, places, out)
+                                        : read_window(job, &r, trait, &places->window, out);
     ffl_cache_release(job->context, &r.tile);
     ffl_scratch_rewind(job, mark);
     return status;

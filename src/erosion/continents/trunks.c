@@ -10,6 +10,8 @@ static const float LAKE_FLOOR = 0.75f, OPEN_WATER = 1.7f; /* flat ground beside 
 static const float PLAIN_RATE =
     0.04f; /* half the width of a river's plain, over the root of its catchment */
 
+static const float DELTA_M = 2; /* over the sea, at its tips; the water of its arms lies lower */
+
 enum {
     POINTS_A_CELL = 3,
     MOST_POINTS = 8 * POINTS_A_CELL * (FFL_MOST_CORNERS - 1) + 1,
@@ -96,6 +98,20 @@ static void heap(const ffl_laying *l, float *plane, step s, float radius, float 
                 slope * (radius - sqrtf((float)((x - s.x) * (x - s.x) + (z - s.z) * (z - s.z)))));
 }
 
+/* The same for the land beside a trunk. Its edge is frayed, and it runs on under the
+ * sea, so that the next tier knows how near the shore is. */
+static void heap_banks(const ffl_laying *l, step s, float radius)
+{
+    const int reach = (int)(1.3f * radius) + INT8_MAX / FFL_SHORE_STEPS + 2;
+    for (int z = ffl_maxi(s.z - reach, 0); z <= ffl_mini(s.z + reach, l->box.h - 1); z++)
+        for (int x = ffl_maxi(s.x - reach, 0); x <= ffl_mini(s.x + reach, l->box.w - 1); x++) {
+            const int at = z * l->box.w + x;
+            const float frayed = radius * ffl_clampf(0.85f + 1.1f * l->fray[at], 0.35f, 1.3f);
+            l->banks[at] = ffl_maxf(
+                l->banks[at], frayed - sqrtf((float)((x - s.x) * (x - s.x) + (z - s.z) * (z - s.z))));
+        }
+}
+
 /* The height that the rivers of a place are graded to. */
 static float outlet_height(const ffl_laying *l, int column, int row)
 {
@@ -155,6 +171,8 @@ static ffl_status lay_link(ffl_job *job, const ffl_laying *l, const ffl_link *k)
         bottom = outlet_height(l, path[end].x, path[end].z);
         if (ffl_is_upper(t->land) && bottom > t->land->deep - 1)
             bottom = ffl_maxf(bottom, 0) + 4;
+        if (k->lobe > 0)
+            bottom = ffl_maxf(bottom, DELTA_M);
         bottom = ffl_minf(bottom, k->top - 0.05f);
     }
     const float scale = (float)l->scale;
@@ -175,9 +193,9 @@ static ffl_status lay_link(ffl_job *job, const ffl_laying *l, const ffl_link *k)
              k->leaves_lake && share > 0.25f ? 0 : pool);
         const float banks =
             ffl_minf(scale * (BANKS + k->lobe), k->is_mouth ? 0.75f * (float)(end - n) : INFINITY);
-        if (l->coast[at] < scale || k->lobe > 0)
-            heap(l, l->banks, path[n], banks, 1);
-        const float flat = k->lobe > 0 ? 1.5f * banks + 2 : plain * l->sediment[at];
+        if (l->coast[at] < 0.6f * scale || k->lobe > 0)
+            heap_banks(l, path[n], banks);
+        const float flat = k->lobe > 0 ? 2 * banks + 2 : plain * l->sediment[at];
         if (flat > 1.5f)
             heap(l, l->alluvium, path[n], flat, 2.5f / flat);
     }
@@ -197,7 +215,7 @@ static void set_outlets(const ffl_laying *l, int rim)
     for (int row = 0, i = 0; row < t->box.h; row++)
         for (int column = 0; column < t->box.w; column++, i++) {
             const int at = (row + rim) * l->box.w + column + rim;
-            float inland = l->banks[at] > 0 ? ffl_maxf(l->coast[at], l->banks[at]) : l->coast[at];
+            float inland = ffl_maxf(l->coast[at], l->banks[at]);
             inland = l->estuaries[at] > 0 ? ffl_minf(inland, -l->estuaries[at]) : inland;
             const float steps = ffl_clampf(FFL_SHORE_STEPS * inland, -126, 126);
             shores[i] = (ffl_shore){(int8_t)((int)steps + (inland > 0 ? 1 : -1)),
@@ -236,11 +254,14 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
                     .pools = ffl_plane_in(&t->planes, &ffl_pool_plane)};
     l.above = (ffl_box){l.box.x / scale, l.box.z / scale, l.box.w / scale + 1, l.box.h / scale + 1};
     const size_t count = box_count(l.box);
-    if (!(l.coast = FFL_SCRATCH(job, float, 4 * count)))
+    if (!(l.coast = FFL_SCRATCH(job, float, 5 * count)))
         return FFL_FAIL_MEMORY(job->error);
-    l.banks = memset(l.coast + count, 0, 3 * count * sizeof *l.coast);
-    l.estuaries = l.banks + count;
+    l.banks = l.coast + count;
+    l.estuaries = memset(l.banks + count, 0, 3 * count * sizeof *l.coast);
     l.alluvium = l.estuaries + count;
+    l.fray = l.alluvium + count;
+    for (size_t i = 0; i < count; i++)
+        l.banks[i] = -INFINITY;
     FFL_TRY(ffl_rough_trait_over(job, t->land, FFL_TRAIT_SEDIMENT, l.box, t->level, &l.sediment));
     FFL_TRY(ffl_rough_trait_over(job, t->land, FFL_TRAIT_DROWNED, l.box, t->level, &l.drowned));
     FFL_TRY(ffl_find_inland_seas(job, t->land->settings.continents, l.box, t->level, &l.seas,
@@ -256,7 +277,9 @@ static ffl_status lay_trunks(ffl_job *job, ffl_terrain *t)
     set_outlets(&l, rim);
     carry_catchments(t);
     t->first_dice = (uint32_t)t->box.x + (uint32_t)t->box.z * (uint32_t)t->box.w;
-    return ffl_is_upper(t->land) ? FFL_OK : ffl_ease_trunks(job, t);
+    if (!ffl_is_upper(t->land))
+        FFL_TRY(ffl_ease_trunks(job, t));
+    return ffl_hold_interfluves(job, t);
 }
 
 const ffl_stage ffl_lay_trunks = {.run = lay_trunks,

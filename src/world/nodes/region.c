@@ -4,9 +4,9 @@
 enum { OF, TRAIT };
 
 /* In the order of ffl_trait. */
-static const char *const NAMES[] = {"temperature", "moisture", "uplift", "inland", "soil",
-                                    "sediment",    "ice",      "youth",  "folds",  "faults",
-                                    "volcanoes",   "karst",    "waves",  "sand",   NULL};
+static const char *const NAMES[] = {
+    "temperature", "moisture", "uplift",    "inland", "soil",  "sediment", "ice",  "youth",
+    "folds",       "faults",   "volcanoes", "karst",  "waves", "sand",     "salt", NULL};
 
 static const ffl_param_info PARAMS[] = {
     [OF] = FFL_INPUT("of", "", 0, true, "A continents node"),
@@ -37,8 +37,8 @@ static ffl_status evaluate(ffl_job *job, const ffl_op *op, const ffl_domain *dom
     const ffl_trait trait = (ffl_trait)op->args[TRAIT].number;
     const ffl_places places = {domain->window, domain->x, domain->z};
     FFL_TRY(ffl_trait_at(job, &of->continents, trait, &places, out));
-    if (trait == FFL_TRAIT_SAND)
-        FFL_TRY(ffl_clear_river_plains(job, &of->land, &places, out));
+    if (trait == FFL_TRAIT_SAND || trait == FFL_TRAIT_SALT)
+        FFL_TRY(ffl_fit_to_land(job, &of->land, trait, &places, out));
     const float low = (float)op->low, high = (float)op->high;
     for (size_t i = 0, count = ffl_domain_count(domain); i < count; i++)
         out[i] = ffl_clampf(out[i], low, high);
