@@ -257,27 +257,36 @@ static int middle_of_widest(const float *heights, const float *water, int side, 
     return best;
 }
 
+/* Moves `at` to the middle of the widest lake around it, and returns its level. */
+static float centre_on_lake(double at[2], int side, int spacing, int least_reach)
+{
+    const ffl_window w = window_around(at[0], at[1], side, spacing);
+    float *heights = sample_heights(world, w), *water = sample_layer(world, w, FFL_LAYER_WATER);
+    int reach;
+    const int i = middle_of_widest(heights, water, side, &reach), row = i / side;
+    assert_true(reach >= least_reach);
+    const float level = heights[i] + water[i];
+    at[0] = (double)(w.column + i % side) * spacing;
+    at[1] = (double)(w.row + row) * spacing;
+    free(heights), free(water);
+    return level;
+}
+
 static void a_lake_on_a_large_river_is_level_at_every_spacing(void **state)
 {
     (void)state;
-    enum { SIDE = 150, NEAR = 96 };
-    const ffl_window far = window_around(0, 0, SIDE, 8192);
-    float *heights = sample_heights(world, far), *water = sample_layer(world, far, FFL_LAYER_WATER);
-    int reach;
-    const int i = middle_of_widest(heights, water, SIDE, &reach);
-    assert_true(reach >= 1);
-    const float level = heights[i] + water[i];
-    const int64_t row = far.row + i / SIDE;
-    const double x = (double)(far.column + i % SIDE) * 8192, z = (double)row * 8192;
+    enum { NEAR = 96 };
+    double at[2] = {0, 0};
+    const float level = centre_on_lake(at, 150, 8192, 1);
+    assert_true(centre_on_lake(at, 64, 1024, 5) == level);
     ffl_world *lifted = new_world(context, 2, "continents; noise scale=40000 factor=3; add a=@1 b=@2");
     for (int spacing = 1024; spacing >= 16; spacing /= 8) {
-        const ffl_window near = window_around(x, z, spacing > 128 ? 6 : NEAR / 2, spacing);
+        const ffl_window near = window_around(at[0], at[1], spacing > 128 ? 6 : NEAR / 2, spacing);
         float *surface = sample_surface(world, near), *raised = sample_surface(lifted, near);
         for (int n = 0; n < near.width * near.height; n++)
             assert_true(surface[n] == level && fabsf(raised[n] - raised[0]) < 0.001f);
         free(surface), free(raised);
     }
-    free(heights), free(water);
     ffl_world_destroy(lifted);
 }
 
@@ -367,8 +376,8 @@ static void sand_keeps_off_a_river_that_crosses_it(void **state)
 static void the_origin_is_mild_and_between_a_range_and_a_plain(void **state)
 {
     (void)state;
-    enum { SIDE = 17, MIDDLE = SIDE * SIDE / 2 };
-    const ffl_window view = window_around(0, 0, SIDE, 65536);
+    enum { SIDE = 33, MIDDLE = SIDE * SIDE / 2 };
+    const ffl_window view = window_around(0, 0, SIDE, 32768);
     static const struct {
         const char *nodes;
         float low, high; /* at the origin */
@@ -386,7 +395,7 @@ static void the_origin_is_mild_and_between_a_range_and_a_plain(void **state)
                 high += values[i] > 0.5f;
                 low += values[i] < 0.1f;
             }
-            assert_true(n + 1 < COUNT_OF(TRAITS) || (high > SIDE && low > 4 * SIDE));
+            assert_true(n + 1 < COUNT_OF(TRAITS) || (high > 0.06 * SIDE * SIDE && low > 0.24 * SIDE * SIDE));
             free(values);
             ffl_world_destroy(traits);
         }
