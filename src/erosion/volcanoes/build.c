@@ -1,6 +1,7 @@
 /* Volcanic land is built in two ages. The old volcanoes are raised on the land that rivers have cut,
  * and are cut in their turn. Gravel and ash then bury their feet, and the young ones are built on that.
  */
+#include "erosion/continents/pieces.h"
 #include "erosion/dry.h"
 #include "erosion/volcanoes/building.h"
 #include "erosion/volcanoes/edifice.h"
@@ -91,6 +92,11 @@ static ffl_status build_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 static ffl_status build_in_two_ages(ffl_job *job, ffl_terrain *t, ffl_building *b)
 {
     FFL_TRY(ffl_each_band(job, t, build_band, &(era){b, true}));
+    /* The streams of an upper tier are fixed for the next, which builds the same flanks again. */
+    if (ffl_is_upper(t->land)) {
+        FFL_TRY(ffl_each_band(job, t, build_band, &(era){b, false}));
+        return ffl_fill_hollows.run(job, t);
+    }
     FFL_TRY(ffl_dissect_volcanoes(job, t, b, OLD_ROUNDS, OLD_WALL));
     FFL_TRY(ffl_spread_ash(job, t, b));
     FFL_TRY(ffl_each_band(job, t, build_band, &(era){b, false}));

@@ -132,7 +132,7 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
 {
     enum { LEVEL = FFL_FINEST_TIER + 2 * FFL_TIER_LEVELS };
     const ffl_land *land = t->land->settings.continents->land;
-    const float largest = CONE_RADII * land->relief * 1.2f, wide = cell_size(LEVEL);
+    const float largest = ffl_largest_volcano(land), wide = cell_size(LEVEL);
     const ffl_box box =
         box_grown(box_coarser(t->box, LEVEL - t->level), (int)(FFL_LAVA_REACH * largest / wide) + 1);
     const size_t room = box_count(box);
@@ -147,8 +147,8 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
     *count = 0;
     for (size_t i = 0; i < room; i++) {
         const int64_t x = box.x + (int64_t)i % box.w, z = box.z + (int64_t)i / box.w;
-        uint64_t dice = dice_of(land, x & 1, x, z);
-        if ((x ^ z) & 1 || ground[i] <= 0 || ground[GROUND_AREA * room + i] > 1.5f * wide * wide ||
+        uint64_t dice = dice_of(land, false, x, z);
+        if ((x | z) & 1 || ground[i] <= 0 || ground[GROUND_AREA * room + i] > 1.5f * wide * wide ||
             next_unit(&dice) >= drive[i])
             continue;
         site s = {0};
@@ -157,7 +157,7 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
         s.z = ((double)z + 0.6 * (next_unit(&dice) - 0.5)) * wide -
               (double)t->box.z * cell_size(t->level);
         ffl_volcano *v = &(*volcanoes)[(*count)++];
-        *v = volcano_at(land, s, largest, largest, x & 1, dice);
+        *v = volcano_at(land, s, largest, largest, false, dice);
         v->base = ffl_maxf(ground[i] - 0.35f * target[i], 0);
         v->height = ffl_clampf(land->ceiling - v->base, 0, v->height);
         add_lesser_cones(t, NULL, *volcanoes, count);
@@ -167,6 +167,8 @@ static ffl_status find_on_continent(ffl_job *job, const ffl_terrain *t, ffl_volc
 
 float ffl_largest_volcano(const ffl_land *land)
 {
+    if (ffl_is_continent(land))
+        return CONE_RADII * land->relief * 1.2f;
     return ffl_maxf(CONE_RADII * land->relief, 2 * cell_size(land->layout_level));
 }
 
