@@ -40,6 +40,7 @@
     STAGE(ffl_work_coast, LAST_LEVEL)        /* waves/coast.c: cliffs, bays, beaches and spits */      \
     STAGE(ffl_melt_ice, LAST_LEVEL)          /* ice.c: leaves the hollows of its lakes */              \
     STAGE(ffl_sink_calderas, LAST_LEVEL)     /* volcanoes/build.c: the hollows of their lakes */       \
+    STAGE(ffl_lay_piedmonts, LAST_LEVEL)     /* continents/piedmonts.c: gravel aprons in deserts */    \
     STAGE(ffl_scoop_hollows, LAST_LEVEL)     /* lakes.c */                                             \
     STAGE(ffl_flood_lakes, LAST_LEVEL)       /* lakes.c: every hollow becomes a lake or a plain */     \
     STAGE(ffl_claim_ground, LAST_LEVEL)      /* continents/claims.c */                                 \
