@@ -61,7 +61,8 @@ void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float si
 void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes)
 {
     const ffl_hill *restrict hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    const int count = ffl_has_hills(t->land) ? b->count : 0;
+    const int count =
+        hills && (!t->trunks || cell_size(t->level) <= FFL_WIDEST_HILL_CELL) ? b->count : 0;
     for (int q = b->outlets; q < count; q++) {
         const ffl_hill *hill = &hills[b->sample[q]];
         const float heads = 1e-6f * b->catchment[q] / (hill->head_km2 + 1e-6f);

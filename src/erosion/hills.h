@@ -16,6 +16,9 @@ typedef struct ffl_hill {
 /* A stage before `cut_to_balance` names this, and adds to it. */
 extern const ffl_plane ffl_hill_plane;
 
+/* Hills add nothing to the rivers of a continent that a wider lattice shows. */
+#define FFL_WIDEST_HILL_CELL 4096.0f
+
 static inline bool ffl_has_hills(const ffl_land *land)
 {
     return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.folds);

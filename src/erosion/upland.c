@@ -1,7 +1,5 @@
 #include "erosion/upland.h"
 
-#include "erosion/continents/pieces.h"
-
 enum { MOST_PASSES = 40, RAVINE_ROUNDS = 2 };
 
 static const float NO_LIMIT = 1e6f;      /* as the rise of a wall */
@@ -185,8 +183,7 @@ static ffl_status settle_walls(ffl_job *job, ffl_terrain *t)
 
 static bool has_upland(const ffl_land *land)
 {
-    const ffl_land_settings *s = &land->settings;
-    return ffl_is_driven(&s->drives.youth) || ffl_is_finest(land);
+    return ffl_is_driven(&land->settings.drives.youth);
 }
 
 const ffl_stage ffl_cut_upland = {.each_band = find_rises,

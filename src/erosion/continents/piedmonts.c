@@ -2,13 +2,15 @@
  * the foothills, and slope down to the large valleys and the pans. They are far wider than the fans of
  * single streams, so the tier above the finest lays them, and hands them down as alluvium. */
 #include "erosion/continents/pieces.h"
+#include "erosion/hills.h"
 
 enum { TIER = FFL_FINEST_TIER + FFL_TIER_LEVELS };
 
 static const float ARID = 0.2f, SEMIARID = 0.36f; /* moistures */
-/* An apron falls from high ground at the first slope, and rises from a trunk at no more than the other. */
+/* An apron falls from high ground at the first slope, and rises from a trunk at no more than the other.
+ */
 static const float FAN_SLOPE = 0.016f, BASIN_SLOPE = 0.024f;
-static const float BLEND_M = 1300;     /* rounds the facets of those cones */
+static const float BLEND_M = 1300;  /* rounds the facets of those cones */
 static const float BURYING_M = 220; /* times the steepness: the depth of gravel that hides all hills */
 
 static ffl_status find_shares(ffl_job *job, const ffl_terrain *t, float **share, bool *is_any)
@@ -51,12 +53,13 @@ static ffl_status lay_piedmonts(ffl_job *job, ffl_terrain *t)
     for (size_t i = 0; i < count; i++)
         fans[i] = ffl_clampf(-fans[i], t->land->base, basins[i]);
     FFL_TRY(ffl_blur_plane(job, t, fans, BLEND_M));
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
     for (size_t i = 0; i < count; i++) {
         const float depth = share[i] * (ffl_minf(fans[i], basins[i]) - t->height[i]);
         if (t->receiver[i] == OUTLET || depth <= 0)
             continue;
-        const float buried = ffl_ramp(0, 4 + BURYING_M * t->steepness[i], depth);
+        const float buried = ffl_ramp(0, 4 + BURYING_M * (t->steepness[i] + hills[i].side), depth);
         t->height[i] += depth;
         t->steepness[i] *= 1 - 0.9f * buried;
         shores[i].alluvium = (uint8_t)ffl_maxf(shores[i].alluvium, 255 * buried);
@@ -64,6 +67,7 @@ static ffl_status lay_piedmonts(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
-const ffl_stage ffl_lay_piedmonts = {.run = lay_piedmonts,
-                                     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane},
-                                     .is_wanted = ffl_is_upper};
+const ffl_stage ffl_lay_piedmonts = {
+    .run = lay_piedmonts,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane},
+    .is_wanted = ffl_is_upper};

@@ -130,7 +130,7 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     traits[FFL_TRAIT_TARGET] += TABLE_HILLS * traits[FFL_TRAIT_TABLE] * (1 - sunk) * (1 - b->plateau) *
                                 ffl_ramp(0.2f, 0.6f, traits[FFL_TRAIT_MOISTURE]);
     traits[FFL_TRAIT_YOUTH] = ffl_ramp(350, 900, traits[FFL_TRAIT_TABLE]) *
-                              ffl_ramp(0.3f, 0.1f, range) *
+                              ffl_ramp(0.3f, 0.1f, range) * ffl_ramp(0.7f, 0.2f, b->blocks) *
                               ffl_ramp(0.55f, 0.3f, traits[FFL_TRAIT_MOISTURE]);
     /* Little rain runs off a dry plateau, so it keeps its surface. */
     traits[FFL_TRAIT_TARGET] *= 1 - 0.4f * traits[FFL_TRAIT_YOUTH] * ffl_ramp(0.15f, 0, range);
@@ -158,10 +158,10 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
         ffl_maxf(iced * (1 - snow / FFL_HIGHEST_SNOW_M), FROST * ffl_ramp(0.3f, 0.6f, range));
     const float scoured = ffl_ramp(900, 250, snow);
     traits[FFL_TRAIT_DROWNED] = scoured * ffl_minf(FJORD_M, 0.55f * traits[FFL_TRAIT_TARGET]);
-    traits[FFL_TRAIT_SOIL] = ffl_lerp(0.45f, 1, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.45f * range);
-    traits[FFL_TRAIT_SEDIMENT] = (1 - 0.55f * range) * (1 - 0.9f * traits[FFL_TRAIT_YOUTH]) *
-                                 (1 - 0.5f * scoured) *
-                                 (1 - 0.7f * ffl_ramp(300, 1200, traits[FFL_TRAIT_TABLE]));
+    traits[FFL_TRAIT_SOIL] = ffl_lerp(0.4f, 0.88f, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.3f * range);
+    traits[FFL_TRAIT_SEDIMENT] = (0.66f - 0.26f * ffl_ramp(80, 500, traits[FFL_TRAIT_TARGET])) *
+                                 (1 - 0.9f * traits[FFL_TRAIT_YOUTH]) * (1 - 0.5f * scoured) *
+                                 (1 - 0.45f * ffl_ramp(300, 1200, traits[FFL_TRAIT_TABLE]));
     const float limestone = ffl_ramp(0.25f, 0.42f, p->noise[FFL_REGION_LIMESTONE]) *
                             ffl_ramp(0.25f, 0.1f, range) * ffl_ramp(0.45f, 0.6f, wet) * (1 - iced);
     traits[FFL_TRAIT_KARST] = limestone * (0.28f + 0.72f * ffl_ramp(14, 19, warmth));

@@ -5,8 +5,8 @@
 
 /* These are in cells of the tier above. */
 static const float BANKS = 0.3f, ESTUARY = 0.16f; /* of land beside a trunk, and of sea at its mouth */
-static const float WIDEST_PLAIN = 1.6f;
-static const float LAKE_FLOOR = 0.75f, OPEN_WATER = 1.7f; /* flat ground beside a trunk in a lake */
+static const float WIDEST_PLAIN = 1.6f, WIDEST_FRAY = 1.3f; /* the last is a factor */
+static const float LAKE_FLOOR = 0.75f, OPEN_WATER = 1.7f;   /* flat ground beside a trunk in a lake */
 static const float PLAIN_RATE =
     0.04f; /* half the width of a river's plain, over the root of its catchment */
 
@@ -87,29 +87,21 @@ static int index_of(const ffl_laying *l, step s)
     return ffl_clampi(s.z, 0, l->box.h - 1) * l->box.w + ffl_clampi(s.x, 0, l->box.w - 1);
 }
 
-/* Raises a plane to a cone of this radius and slope. */
-static void heap(const ffl_laying *l, float *plane, step s, float radius, float slope)
+/* Raises a plane to a cone of this slope. Its edge is frayed, and it goes on to `beyond` cells past it.
+ */
+static void heap(const ffl_laying *l, float *plane, step s, float radius, float slope, int beyond)
 {
-    const int reach = (int)radius + 1;
-    for (int z = ffl_maxi(s.z - reach, 0); z <= ffl_mini(s.z + reach, l->box.h - 1); z++)
-        for (int x = ffl_maxi(s.x - reach, 0); x <= ffl_mini(s.x + reach, l->box.w - 1); x++)
-            plane[z * l->box.w + x] = ffl_maxf(
-                plane[z * l->box.w + x],
-                slope * (radius - sqrtf((float)((x - s.x) * (x - s.x) + (z - s.z) * (z - s.z)))));
-}
-
-/* The same for the land beside a trunk. Its edge is frayed, and it runs on under the
- * sea, so that the next tier knows how near the shore is. */
-static void heap_banks(const ffl_laying *l, step s, float radius)
-{
-    const int reach = (int)(1.3f * radius) + INT8_MAX / FFL_SHORE_STEPS + 2;
-    for (int z = ffl_maxi(s.z - reach, 0); z <= ffl_mini(s.z + reach, l->box.h - 1); z++)
-        for (int x = ffl_maxi(s.x - reach, 0); x <= ffl_mini(s.x + reach, l->box.w - 1); x++) {
-            const int at = z * l->box.w + x;
-            const float frayed = radius * ffl_clampf(0.85f + 1.1f * l->fray[at], 0.35f, 1.3f);
-            l->banks[at] = ffl_maxf(
-                l->banks[at], frayed - sqrtf((float)((x - s.x) * (x - s.x) + (z - s.z) * (z - s.z))));
+    const int reach = (int)(WIDEST_FRAY * radius) + 1 + beyond;
+    const int west = ffl_maxi(s.x - reach, 0), east = ffl_mini(s.x + reach, l->box.w - 1);
+    for (int z = ffl_maxi(s.z - reach, 0); z <= ffl_mini(s.z + reach, l->box.h - 1); z++) {
+        float *restrict row = plane + z * l->box.w;
+        const float *restrict fray = l->fray + z * l->box.w;
+        for (int x = west; x <= east; x++) {
+            const float frayed = radius * ffl_clampf(0.9f + 0.9f * fray[x], 0.4f, WIDEST_FRAY);
+            row[x] = ffl_maxf(row[x], slope * (frayed - sqrtf((float)((x - s.x) * (x - s.x) +
+                                                                      (z - s.z) * (z - s.z)))));
         }
+    }
 }
 
 /* The height that the rivers of a place are graded to. */
@@ -152,7 +144,7 @@ static int open_mouth(const ffl_laying *l, const ffl_link *k, const step *path, 
     while (end < length - 1 && l->coast[index_of(l, path[end])] > 0)
         end++;
     for (int n = end; n < length; n++)
-        heap(l, l->estuaries, path[n], ffl_maxf(ESTUARY * (float)l->scale, 0.5f), 1);
+        heap(l, l->estuaries, path[n], ffl_maxf(ESTUARY * (float)l->scale, 0.5f), 1, 0);
     return end;
 }
 
@@ -183,7 +175,7 @@ static ffl_status lay_link(ffl_job *job, const ffl_laying *l, const ffl_link *k)
         FFL_TRY(ffl_number_river_lake(job, l->t, k->lake, &pool));
         const float flat = scale * (k->is_offshore ? OPEN_WATER : LAKE_FLOOR);
         for (int n = 0; n < (k->is_offshore || k->leaves_lake ? 1 : end); n += l->scale / 2)
-            heap(l, l->alluvium, path[n], flat, 2.5f / flat);
+            heap(l, l->alluvium, path[n], flat, 2.5f / flat, 0);
     }
     for (int n = 0; n < end; n++) {
         const float share = (float)n / (float)end;
@@ -193,11 +185,12 @@ static ffl_status lay_link(ffl_job *job, const ffl_laying *l, const ffl_link *k)
              k->leaves_lake && share > 0.25f ? 0 : pool);
         const float banks =
             ffl_minf(scale * (BANKS + k->lobe), k->is_mouth ? 0.75f * (float)(end - n) : INFINITY);
+        /* Banks run on under the sea, so that the next tier knows how near their shore is. */
         if (l->coast[at] < 0.6f * scale || k->lobe > 0)
-            heap_banks(l, path[n], banks);
+            heap(l, l->banks, path[n], banks, 1, INT8_MAX / FFL_SHORE_STEPS + 2);
         const float flat = k->lobe > 0 ? 2 * banks + 2 : plain * l->sediment[at];
-        if (flat > 1.5f)
-            heap(l, l->alluvium, path[n], flat, 2.5f / flat);
+        if (flat > 1.5f && n % (1 + (int)(0.25f * flat)) == 0)
+            heap(l, l->alluvium, path[n], flat, 2.5f / flat, 0);
     }
     return FFL_OK;
 }
