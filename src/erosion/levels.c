@@ -2,6 +2,7 @@
 
 #include "erosion/channels.h"
 #include "erosion/karst/karst.h"
+#include "erosion/volcanoes/lava.h"
 
 static ffl_status make_ground(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                               float *const *planes)
@@ -10,8 +11,10 @@ static ffl_status make_ground(ffl_job *job, const ffl_land *land, ffl_box box, i
         return ffl_gather_ground(job, land, box, level, planes);
     FFL_TRY(
         (ffl_is_carved(land) ? ffl_refine_carved : ffl_refine_ground)(job, land, box, level, planes));
+    if (ffl_is_driven(&land->settings.drives.volcanoes))
+        FFL_TRY(ffl_roughen_lava(job, land, box, level, planes[GROUND_HEIGHT]));
     if (ffl_has_karst(land) && level == ffl_tower_level(land))
-        return ffl_add_towers(job, land, box, level, planes[GROUND_HEIGHT]);
+        return ffl_add_towers(job, land, box, level, planes[GROUND_HEIGHT], planes[GROUND_STRAIN]);
     return FFL_OK;
 }
 
@@ -44,7 +47,7 @@ static ffl_status make_finished(ffl_job *job, const ffl_land *land, ffl_box box,
     FFL_TRY(get_ground(job, land, box, level, ground));
     if (ffl_has_karst(land) && level > ffl_tower_level(land))
         FFL_TRY(ffl_shows_towers(land, level)
-                    ? ffl_add_towers(job, land, box, level, bed)
+                    ? ffl_add_towers(job, land, box, level, bed, NULL)
                     : ffl_add_mean_towers(job, land, box, level, flow, depth, bed));
     kernels->flood(bed, surface, depth, count);
     if (level <= ffl_mini(land->solve_level, FFL_CHANNEL_LEVEL))

@@ -52,6 +52,8 @@ bool ffl_shows_towers(const ffl_land *land, int level);
 ffl_status ffl_add_mean_towers(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                const float *area, const float *lake, float *height);
 
-ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
+/* Finer levels learn from `strain`, which may be NULL, where the rock is bare. */
+ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height,
+                          float *strain);
 
 #endif

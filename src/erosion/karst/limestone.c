@@ -66,12 +66,16 @@ static ffl_status find_tower_room(ffl_job *job, ffl_terrain *t)
         return FFL_FAIL_MEMORY(job->error);
     ffl_distance_from_water(t, dry);
     /* A tower and a river may each lie some way from their samples, and a chamfer overstates by 8%. */
-    for (size_t i = 0; i < box_count(t->box); i++)
+    for (size_t i = 0; i < box_count(t->box); i++) {
         rock[i].room = 0.92f * dry[i] - 1.5f * cell_size(t->land->solve_level);
+        if (t->steepness[i] < 0) /* a volcano has buried the limestone */
+            rock[i].room = 0;
+    }
     return FFL_OK;
 }
 
-const ffl_stage ffl_find_tower_room = {
-    .run = find_tower_room,
-    .planes = {&ffl_receiver_plane, &ffl_catchment_plane, &ffl_lake_plane, &ffl_limestone_plane},
-    .is_wanted = ffl_has_karst};
+const ffl_stage ffl_find_tower_room = {.run = find_tower_room,
+                                       .planes = {&ffl_receiver_plane, &ffl_catchment_plane,
+                                                  &ffl_lake_plane, &ffl_steepness_plane,
+                                                  &ffl_limestone_plane},
+                                       .is_wanted = ffl_has_karst};

@@ -19,6 +19,7 @@ static const float CLIFF = 3.6f;  /* the slope to which water at its foot cuts b
 static const float SADDLE_M = 50; /* hills within this height of each other blend */
 /* A cone steepens from this far out, which shows only at the rim of a massif. */
 static const float BRIM_M = 300, RIM_SLOPE = 1.2f;
+static const float BED_M = 56; /* from one bed of limestone to the next */
 enum { COARSEST_SINKHOLES = 6, COARSEST_TOWERS = 8 };
 
 typedef struct dissolving {
@@ -313,13 +314,24 @@ static ffl_status dissolve(ffl_job *job, const ffl_landmass *m, ffl_landmass_nam
     return FFL_OK;
 }
 
+/* How far ground at this height moves, so that a massive bed stands as a cliff under a bench. */
+static float ledge_at(float height, uint64_t seed, float *hard)
+{
+    const int64_t bed = ffl_floor(height / BED_M);
+    const float part = 2 * (height / BED_M - (float)bed) - 1, away = 1 - fabsf(part);
+    const float massive = ffl_ramp(0.2f, 0.8f, ffl_hash_unit(ffl_hash(seed, (uint64_t)bed)));
+    *hard = massive * away;
+    return 1.1f * BED_M * massive * part * away * away;
+}
+
 bool ffl_shows_towers(const ffl_land *land, int level)
 {
     return level <= ffl_mini(COARSEST_TOWERS,
                              ffl_is_continent(land) ? land->solve_level + 2 : land->layout_level);
 }
 
-ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
+ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height,
+                          float *strain)
 {
     const size_t count = box_count(box);
     float *flutes, *bends, *bays, *planes = FFL_SCRATCH(job, float, 4 * count);
@@ -354,11 +366,22 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
     if (has_hills)
         each_site(&d, NULL,
                   &(landform){"corridors", CORRIDOR_SPACING_M, CORRIDOR_REACH_M + 130, cut_corridor});
+    const float bedded = ffl_ramp(BED_M, 0.3f * BED_M, cell_size(level));
+    const uint64_t seed = ffl_hash_text(land->settings.seed, "beds");
     for (size_t i = 0; i < count; i++) {
         const float blend = ffl_minf(SADDLE_M, d.second[i]);
         const float shared = ffl_maxf(blend - (d.highest[i] - d.second[i]), 0);
         const float rise = (d.highest[i] + 0.25f * shared * shared / (blend + 1e-3f)) * (1 - d.cut[i]);
-        height[i] += ffl_minf(rise, FFL_TALLEST_TOWER) -
+        float hard = 0;
+        const float exposed = bedded * ffl_ramp(8, 45, rise);
+        const float ledge =
+            exposed > 0 ? ledge_at(height[i] + rise + 40 * bends[i] + 9 * flutes[i], seed, &hard) *
+                              exposed * ffl_ramp(-0.45f, 0.15f, bays[i])
+                        : 0;
+        if (strain)
+            strain[i] =
+                ffl_lerp(strain[i], 0.86f + 0.55f * hard + 0.9f * flutes[i] + 0.5f * bays[i], exposed);
+        height[i] += ffl_minf(rise + ledge, FFL_TALLEST_TOWER) -
                      ffl_clampf(0.7f * (height[i] - land->settings.sea_level), 0, d.fall[i]);
     }
     return FFL_OK;

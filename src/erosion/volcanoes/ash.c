@@ -11,11 +11,11 @@
 static const float SMOOTHED = 0.11f; /* the surface is that of the old ground, averaged over this */
 static const float GRAVEL = 0.003f;  /* how far it lies above or below that */
 static const float SHEET = 0.007f;   /* the thickness of the ash */
-static const float GRAIN = 0.0004f;  /* the height of the swells on both */
+static const float GRAIN = 0.0005f;  /* the height of the swells on both */
 static const float FAULTS_APART = 0.3f, THROW = 0.009f;
 static const float FAN = 0.055f, STEEPEST_FAN = 0.11f; /* slopes */
 /* See ffl_building. */
-static const float ROCK_WEAR = 0.1f, GRAVEL_WEAR = 0.12f, SHEET_WEAR = 0.9f;
+static const float ROCK_WEAR = 0.1f, GRAVEL_WEAR = 0.2f, SHEET_WEAR = 0.9f;
 
 enum { BASINS, EDGES, SWELLS, BARS, PATTERNS };
 /* How far each noise is read in a radius. The last two have one octave, about 7 wide. */
@@ -104,9 +104,10 @@ static ffl_status bury_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                 0.5f * (t->height[i] + ffl_maxf(t->land->base, t->land->settings.sea_level));
             t->height[i] = ffl_clampf(t->height[i] + depth + thrown, ffl_minf(lowest, t->height[i]),
                                       ffl_maxf(b->most[i], t->height[i]));
-            b->wear[i] =
-                ffl_lerp(ffl_minf(b->wear[i], ROCK_WEAR), ffl_lerp(GRAVEL_WEAR, SHEET_WEAR, sheet),
-                         ffl_maxf(buried, share * sheet * ffl_ramp(0.05f, 0, steep)));
+            b->wear[i] = ffl_lerp(ffl_minf(b->wear[i], ROCK_WEAR),
+                                  ffl_lerp(GRAVEL_WEAR, SHEET_WEAR, sheet) *
+                                      (1 + 1.2f * ffl_clampf(edges, -0.6f, 0.6f)),
+                                  ffl_maxf(buried, share * sheet * ffl_ramp(0.05f, 0, steep)));
             b->lava[i] = (uint8_t)((float)b->lava[i] * (1 - buried));
             b->pores[i] = (uint8_t)ffl_lerp(b->pores[i], 150 - 110 * sheet, buried);
         }

@@ -173,7 +173,8 @@ const ffl_stage ffl_sink_calderas = {
     .each_band = sink_calderas, .planes = {&ffl_height_plane, &BASIN}, .is_wanted = has_volcanoes};
 
 /* A crater is a sink, so it comes after the rivers and lakes, and keeps clear of them. Young rock soaks
- * up rain, which finer levels learn from a steepness below 0: at -1 they cut no gullies. */
+ * up rain, which finer levels learn from a steepness below 0: at -1 they cut no gullies, and heap
+ * rubble. */
 static ffl_status open_craters(ffl_job *job, ffl_terrain *t)
 {
     const float *crater = ffl_plane_in(&t->planes, &CRATER), cell = cell_size(t->level);
@@ -186,7 +187,7 @@ static ffl_status open_craters(ffl_job *job, ffl_terrain *t)
     for (size_t i = 0; i < count; i++) {
         t->height[i] = dug(t, (int)i, ffl_clampf(dry[i] - 2 * cell, 0, crater[i]));
         if (pores[i])
-            t->steepness[i] = (float)pores[i] / -255;
+            t->steepness[i] = -ffl_minf((float)pores[i] / 255, dry[i] > 2 * cell ? 1 : FFL_FLOW_PORES);
     }
     return FFL_OK;
 }

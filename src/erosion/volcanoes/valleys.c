@@ -63,6 +63,26 @@ static ffl_status retreat_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     return FFL_OK;
 }
 
+/* A gully that runs from corner to corner would be a string of beads, so the samples beside it sink. */
+static ffl_status ease_corners(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job;
+    const cutting *c = user;
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        float h = c->from[i];
+        for (int corner = 0; corner < 4 && t->receiver[i] != OUTLET && c->building->wear[i] > 0;
+             corner++) {
+            const int a = i + (corner & 1 ? 1 : -1), b = i + (corner & 2 ? band.w : -band.w);
+            const float bed = ffl_maxf(c->from[a], c->from[b]);
+            if (bed + 1 < c->from[i] && c->from[a + b - i] >= c->from[i] &&
+                (receiver_of(t, a) == b || receiver_of(t, b) == a))
+                h = ffl_minf(h, ffl_lerp(bed, c->from[i], 0.35f));
+        }
+        c->to[i] = h;
+    }
+    return FFL_OK;
+}
+
 ffl_status ffl_dissect_volcanoes(ffl_job *job, ffl_terrain *t, const ffl_building *b, int rounds,
                                  float wall)
 {
@@ -75,7 +95,9 @@ ffl_status ffl_dissect_volcanoes(ffl_job *job, ffl_terrain *t, const ffl_buildin
         FFL_TRY(ffl_drain_in_parts(job, t, incise, &out));
         for (int pass = 0; pass < passes; pass++) {
             FFL_TRY(ffl_each_band(job, t, retreat_band, &out));
-            FFL_TRY(ffl_each_band(job, t, retreat_band, &back));
+            FFL_TRY(ffl_each_band(
+                job, t, round + 1 == rounds && pass + 1 == passes ? ease_corners : retreat_band,
+                &back));
         }
     }
     return FFL_OK;

@@ -56,6 +56,18 @@ static float next_unit(uint64_t *dice)
     return ffl_hash_unit(*dice = ffl_hash(*dice, 1));
 }
 
+/* Old cones have lost their craters, and in some young ones a dome has filled it. */
+static void choose_summit(ffl_volcano *v)
+{
+    uint64_t dice = ffl_hash(v->dice, 6);
+    const float size = next_unit(&dice), scar = next_unit(&dice);
+    const bool is_open = v->age < 0.6f && next_unit(&dice) < (v->is_lesser ? 0.35f : 0.8f);
+    v->crater = v->radius * (v->form == FFL_VOLCANO_SHIELD ? 0.085f
+                             : is_open                     ? 0.022f + 0.03f * size * size
+                                                           : 0);
+    v->somma = v->form == FFL_VOLCANO_CONE && scar < 0.45f ? v->radius * (0.09f + 0.25f * scar) : 0;
+}
+
 static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float largest, bool is_ruin,
                               uint64_t dice)
 {
@@ -69,25 +81,28 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
         .z = (float)s.z,
     };
     const float size = next_unit(&dice);
-    v.radius = ffl_minf(largest * (is_ruin ? 0.3f + 0.6f * size : 0.68f + 0.32f * size), 1.2f * room);
+    v.radius = ffl_minf(
+        largest * (is_ruin ? 0.28f + 0.6f * size * (0.5f + 0.5f * size) : 0.68f + 0.32f * size),
+        1.2f * room);
     const float sea = ffl_maxf(land->base, land->settings.sea_level);
     v.base = ffl_clampf(0.8f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.03f * room);
     v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
                         ffl_maxf(land->ceiling - v.base, 0));
     v.base += sea;
     v.age = next_unit(&dice) * (v.form == FFL_VOLCANO_SHIELD ? 0.45f : 1);
-    v.age *= 0.6f + 0.4f * v.age;
+    v.age *= 0.45f + 0.4f * v.age * v.age;
+    v.height *= 1 - 0.3f * v.age * v.age;
     v.age = ffl_maxf(v.age, v.form == FFL_VOLCANO_CALDERA ? 0.4f : 0);
     v.breach = 360 * next_unit(&dice);
-    v.ridge = v.form == FFL_VOLCANO_CONE
-                  ? 0.2f * v.radius * ffl_ramp(0.4f, 0.8f, v.age) * next_unit(&dice)
-                  : 0;
+    v.ridge =
+        v.form == FFL_VOLCANO_CONE ? 0.2f * v.radius * ffl_ramp(0, 0.8f, v.age) * next_unit(&dice) : 0;
     if (is_ruin) {
         v.age = 0.65f + 0.35f * kind;
-        v.height *= 1.05f - 0.5f * kind;
+        v.height *= 1 - 0.45f * kind;
         v.ridge = 0.45f * v.radius * ffl_ramp(0.2f, 1, next_unit(&dice));
     }
     v.dice = ffl_hash(dice, 2);
+    choose_summit(&v);
     return v;
 }
 
@@ -122,6 +137,7 @@ static void add_lesser_cones(const ffl_terrain *t, const float *inland, ffl_volc
         lesser->age = next_unit(&dice);
         lesser->is_lesser = true;
         lesser->dice = ffl_hash(dice, 2);
+        choose_summit(lesser);
     }
 }
 
@@ -203,7 +219,7 @@ static ffl_status search_squares(ffl_job *job, const ffl_terrain *t, const float
                                 ffl_floor((north + s.z) / cell_size(level) + 0.5), 1, 1};
             float *drive;
             FFL_TRY(ffl_drive_over(job, &land->settings.drives.volcanoes, at, level, &drive));
-            if (next_unit(&dice) >= *drive * (is_ruin ? 0.8f : 1))
+            if (next_unit(&dice) >= *drive * (is_ruin ? 0.65f : 1))
                 continue;
             volcanoes[(*count)++] = volcano_at(land, s, room, largest, is_ruin, dice);
             add_lesser_cones(t, inland, volcanoes, count);

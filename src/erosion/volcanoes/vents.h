@@ -17,9 +17,11 @@ typedef struct ffl_volcano {
     float x, z;
     float base, height; /* a caldera's height is that of the cone that fell in */
     float radius;
-    float age;      /* from 0, smooth, to 1, deeply gullied */
-    float ridge;    /* the length of its summit to each side, square to the breach */
-    float breach;   /* the bearing of the lowest part of its rim */
+    float age;    /* from 0, smooth, to 1, deeply gullied */
+    float ridge;  /* the length of its summit to each side, square to the breach */
+    float crater; /* its radius, or 0 */
+    float somma;  /* that of the scar of an earlier summit, in which the present one has grown; or 0 */
+    float breach; /* the bearing of the lowest part of its rim */
     bool is_lesser; /* it stands on the flank of another */
     uint64_t dice;
 } ffl_volcano;
