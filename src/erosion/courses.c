@@ -93,7 +93,7 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
                   ffl_piece pieces[2])
 {
     const ffl_river_node *first = &m->nodes[node], *second = &m->nodes[first->next];
-    if (second == first)
+    if (second == first || (first->is_dry && course != FFL_COURSE_VALLEY))
         return 0;
     const double cell = cell_size(land->solve_level);
     ffl_course_point a = point_of(land, first, course), b = point_of(land, second, course);

@@ -11,6 +11,8 @@ void ffl_distance_from_water(const ffl_terrain *t, float *distance)
         distance[i] = t->receiver[i] == OUTLET || t->lake[i] || t->catchment[i] >= river ? 0 : 1e9f;
     for (int n = 0; n < t->node_count; n++) {
         const ffl_river_node *node = &t->nodes[n];
+        if (node->is_dry)
+            continue;
         const int column = ffl_clampi((int)(node->channel_x + 0.5f), 0, t->box.w - 1);
         const int row = ffl_clampi((int)(node->channel_z + 0.5f), 0, t->box.h - 1);
         float *here = distance + row * t->box.w + column;

@@ -15,6 +15,7 @@ typedef struct ffl_river_node {
     bool is_still; /* in a lake */
     bool is_main;  /* the largest of the rivers that join at `next` */
     bool is_free;  /* it has left the lattice, and its nodes lie close enough to show every bend */
+    bool is_dry;   /* a course that the river has left: it has a valley, but no channel */
     /* On a continent. */
     bool is_trunk;
     bool is_gate;    /* where a trunk passes to another piece, which has it in the very same place */

@@ -193,6 +193,7 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
                         ffl_ramp(-5, -1, (float)p.level - at->land->settings.sea_level);
     bowl.depth = shown * ffl_channel_depth(p.width) * ffl_lerp(1.4f, 0.4f, riffle) *
                  (1 - small * (0.55f - 0.25f * reach[1] - 0.15f * slump[1]));
+    bowl.shoals = (0.2f + 0.4f * bend) * ffl_ramp(1.5f, 5, p.width / at->cell);
     /* A step is a narrow chute, and a riffle is wide. */
     const float narrowed = ffl_lerp(0.45f * riffle, 0.25f * (1 - riffle), gentle);
     bowl.ragged = ffl_minf(MOST_RAGGED, 0.3f * p.width);

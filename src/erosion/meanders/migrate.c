@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { STEPS = 240, TIDY_EVERY = 4, OXBOW_LIFE = 80, ROOM = 5 };
+enum { STEPS = 240, TIDY_EVERY = 4, COURSE_EVERY = 56, ROOM = 5 };
 
 static const float APART = 1.15f;    /* widths of the river between points of the course */
 static const float STEEPEST = 0.01f; /* of a river that wanders */
@@ -99,15 +99,22 @@ static void erode_banks(const ffl_bank_kernels *kernels, ffl_banks *b, ffl_bend 
     }
 }
 
-static ffl_status note_loop(ffl_job *job, ffl_reach *reach, const ffl_bend *loop, int count)
+static ffl_status remember(ffl_job *job, ffl_reach *reach, const ffl_bend *from, ffl_old_course old)
 {
-    ffl_bend *loops = ffl_grow(job->context, reach->loops, &reach->loop_capacity,
-                               reach->loop_count + (size_t)count + 1, sizeof *loops);
-    if (!loops)
+    old.first = reach->bend_count;
+    ffl_bend *bends = ffl_grow(job->context, reach->bends, &reach->bend_capacity,
+                               old.first + (size_t)old.count, sizeof *bends);
+    if (!bends)
         return FFL_FAIL_MEMORY(job->error);
-    reach->loops = loops;
-    for (int i = 0; i <= count; i++)
-        loops[reach->loop_count++] = i < count ? loop[i] : (ffl_bend){0};
+    reach->bends = bends;
+    ffl_old_course *past =
+        ffl_grow(job->context, reach->past, &reach->past_capacity, reach->past_count + 1, sizeof old);
+    if (!past)
+        return FFL_FAIL_MEMORY(job->error);
+    reach->past = past;
+    memcpy(bends + old.first, from, (size_t)old.count * sizeof *bends);
+    reach->bend_count += (size_t)old.count;
+    past[reach->past_count++] = old;
     return FFL_OK;
 }
 
@@ -123,16 +130,16 @@ static int across_neck(const ffl_bend *p, int count, int i)
     return i + 1;
 }
 
-/* Copies the course without its loops, which `late` gets unless it is NULL. */
+/* Copies the course without its loops, which the reach gets. */
 static ffl_status cut_necks(ffl_job *job, const ffl_bend *p, const float *near, int *count,
-                            ffl_bend *to, ffl_reach *late)
+                            ffl_bend *to, ffl_reach *reach, float age)
 {
     int end = 0;
     for (int i = 0, next; i < *count; i = next) {
         to[end++] = p[i];
         next = near[i] > 0 ? across_neck(p, *count, i) : i + 1;
-        if (late && next > i + 1)
-            FFL_TRY(note_loop(job, late, p + i + 1, next - i - 1));
+        if (next > i + 1)
+            FFL_TRY(remember(job, reach, p + i + 1, (ffl_old_course){0, next - i - 1, age, true}));
     }
     *count = end;
     return FFL_OK;
@@ -189,9 +196,12 @@ ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, ffl_reach *reach)
         other[n] = bend_of(m, nodes, length, n);
     int count = respace(other, length, p, room);
     for (int step = 0; count > 2 && step < STEPS; step += TIDY_EVERY) {
+        const float age = 1 - (float)step / STEPS;
+        if (step % COURSE_EVERY == TIDY_EVERY)
+            FFL_TRY(remember(job, reach, p, (ffl_old_course){0, count, age, false}));
         erode_banks(kernels, &banks, p, count);
         kernels->find_necks(&banks, near);
-        FFL_TRY(cut_necks(job, p, near, &count, other, step >= STEPS - OXBOW_LIFE ? reach : NULL));
+        FFL_TRY(cut_necks(job, p, near, &count, other, reach, age));
         count = respace(other, count, p, step + TIDY_EVERY < STEPS ? room : 2 * room);
     }
     reach->course = FFL_ALLOC(job->context, ffl_bend, count);

@@ -12,15 +12,23 @@ typedef struct ffl_bend {
     float pace; /* 0 at the ends of the reach, and about 1 between */
 } ffl_bend;
 
+/* A loop that was cut off, or the whole course as it once was. */
+typedef struct ffl_old_course {
+    size_t first; /* of its bends */
+    int count;
+    float age; /* from 1, when the river began to wander, to 0 */
+    bool is_loop;
+} ffl_old_course;
+
 typedef struct ffl_reach {
     const int *nodes; /* of the terrain, downstream */
     int length;
     /* The new course has the same ends, and links of under two cells. */
     ffl_bend *course;
     int count;
-    /* Those that were cut off late enough still to hold water. Each ends in a point of no width. */
-    ffl_bend *loops;
-    size_t loop_count, loop_capacity;
+    ffl_old_course *past; /* from the oldest */
+    ffl_bend *bends;      /* of those */
+    size_t past_count, past_capacity, bend_count, bend_capacity;
 } ffl_reach;
 
 typedef struct ffl_migration {
@@ -32,7 +40,7 @@ typedef struct ffl_migration {
 /* Whether node `n` of the terrain is on a large, gentle river over sediment. */
 bool ffl_may_wander(const ffl_migration *m, int n);
 
-/* Makes the reach's course and loops, which the caller frees, also after a failure. */
+/* Makes the reach's course and past, which the caller frees, also after a failure. */
 ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, ffl_reach *reach);
 
 #endif

@@ -38,11 +38,11 @@ static float distance_to(const ffl_river_node *node, float x, float z)
     return sqrtf(east * east + south * south);
 }
 
-/* A river that has wandered joins only another, since those have their valleys cut together. */
+/* A river that has wandered joins only another, but a dry course ends at any stream. */
 static bool may_join(const ffl_river_node *from, const ffl_river_node *to)
 {
     return to->water <= from->water && to->area > from->area && !to->is_start && !to->is_still &&
-           (to->is_free || (!from->is_free && to->is_main));
+           (to->is_free || ((!from->is_free || from->is_dry) && to->is_main));
 }
 
 static int first_at(const ffl_network *net, int64_t sample)

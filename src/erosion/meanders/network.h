@@ -6,6 +6,8 @@
 
 #include "erosion/terrain.h"
 
+#define FFL_SEARCH_CELLS 14.0f /* the furthest that a stream is led to meet a river */
+
 typedef struct ffl_laid_node {
     ffl_river_node node;
     int housemate; /* the next node of the same sample, or -1 */

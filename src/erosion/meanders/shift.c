@@ -1,27 +1,21 @@
 /* Gives the rivers of flood plains courses that they have made themselves. Their tributaries are cut
- * short or led on to meet them, and the loops that they cut off stay as oxbow lakes.
- *
- * An oxbow is a short, wide river with level water, which a narrow tie channel joins to the nearest
- * river. So it drains as any channel does. */
+ * short or led on to meet them, and what they leave stays as oxbow lakes and scars. */
 #include "base/memory.h"
 #include "erosion/channels.h"
 #include "erosion/continents/pieces.h"
-#include "erosion/meanders/migrate.h"
-#include "erosion/meanders/network.h"
+#include "erosion/meanders/remains.h"
 #include "erosion/meanders/stems.h"
+#include "erosion/wave.h"
 
 #include <string.h>
 
-enum { SHORTEST_REACH = 8, SHORTEST_OXBOW = 8, BELT_POINTS = 6 }; /* in nodes */
+enum { SHORTEST_REACH = 8, BELT_POINTS = 6 }; /* in nodes */
 enum { DRAFTS = 64 };
 
 static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle of its low ground */
 /* In widths of the river, or some forty meanders. It then runs straight a while, and another thread can
  * take the next reach. */
 static const float LONGEST_REACH = 450;
-static const float SEARCH_CELLS = 14;
-static const float NARROWEST_OXBOW = 0.28f; /* cells; a smaller one soon silts up */
-static const float TIE_WIDTH = 0.05f;       /* of the oxbow's */
 
 static const ffl_plane SEDIMENT = {sizeof(float), .kept = false};
 static const ffl_plane CLEARANCE = {sizeof(float), .kept = false};
@@ -67,7 +61,10 @@ static ffl_status lay_reach(ffl_job *job, const shifting *s, ffl_draft *d, const
         node.is_free = true;
         node.water = p->water;
         node.floor = ffl_lerp(node.floor, t->nodes[reach[n + 1]].floor, p->along - (float)n);
-        node.width = p->width * cell_size(t->level);
+        /* It is uneven by turns of about 10 and 27 widths. */
+        const float turns = (float)(p - course) / 9, loose = ffl_minf(p->pace * 4, 1) / ffl_maxf(p->width, 1);
+        node.width = p->width * cell_size(t->level) *
+                     (1 + loose * (0.12f * ffl_wave(turns + 0.3f * ffl_wave(0.23f * turns)) + 0.17f * ffl_wave(0.37f * turns)));
         for (; placed < length && (t->nodes[reach[placed]].water >= p->water); placed++)
             s->stand_in[reach[placed]] = s->net.count + d->count;
         FFL_TRY(ffl_draft_add_at(job, d, node, p->x, p->z));
@@ -96,7 +93,7 @@ static ffl_status lay_stem(ffl_job *job, const shifting *s, ffl_draft *d, int nu
     }
     int target = end->next == stem[length - 1] ? -1 : s->stand_in[end->next];
     if (target >= 0 && net->laid[target].node.sample != old[end->next].sample) {
-        const int near = ffl_network_nearest(net, end->channel_x, end->channel_z, SEARCH_CELLS, end);
+        const int near = ffl_network_nearest(net, end->channel_x, end->channel_z, FFL_SEARCH_CELLS, end);
         target = near >= 0 ? near : target;
     }
     FFL_TRY(ffl_draft_join(job, d, target));
@@ -141,7 +138,7 @@ static ffl_status migrate_reach(ffl_job *job, void *user, size_t i)
 {
     const wandering *w = user;
     FFL_TRY(ffl_migrate(job, &w->s->migration, &w->reaches[i]));
-    atomic_fetch_add(&w->s->bends, (size_t)w->reaches[i].count + w->reaches[i].loop_count);
+    atomic_fetch_add(&w->s->bends, (size_t)w->reaches[i].count + w->reaches[i].bend_count / 2);
     return FFL_OK;
 }
 
@@ -164,86 +161,14 @@ static ffl_status migrate_stem(ffl_job *job, void *user, size_t number)
     return ffl_parallel_for(job, count, migrate_reach, &(wandering){s, reaches});
 }
 
-static float room_for(const ffl_bend *p)
-{
-    return 1.7f * p->width + 0.25f;
-}
-
-/* Marks the points of a loop that lie too near a node of the draft, from `first` on. */
-static void mark_taken(const ffl_draft *d, int first, const ffl_bend *loop, int count, bool *is_taken)
-{
-    float reach = 0;
-    for (int i = 0; i < count; i++)
-        reach = ffl_maxf(reach, ffl_maxf(fabsf(loop[i].x - loop->x), fabsf(loop[i].z - loop->z)) +
-                                    room_for(&loop[i]));
-    for (const ffl_river_node *node = d->nodes + first; node < d->nodes + d->count; node++) {
-        if (ffl_maxf(fabsf(node->channel_x - loop->x), fabsf(node->channel_z - loop->z)) > reach)
-            continue;
-        for (int i = 0; i < count; i++) {
-            const float east = node->channel_x - loop[i].x, south = node->channel_z - loop[i].z;
-            is_taken[i] |= east * east + south * south < room_for(&loop[i]) * room_for(&loop[i]);
-        }
-    }
-}
-
-/* What is left of a loop is its longest part that no river or younger oxbow has taken. Those of its own
- * stem are in the draft, from `younger` on. */
-static ffl_status lay_oxbow(ffl_job *job, ffl_draft *d, int younger, const ffl_bend *loop, int count)
-{
-    const ffl_network *net = d->net;
-    const ffl_terrain *t = net->t;
-    bool *is_taken = FFL_SCRATCH(job, bool, count);
-    if (!is_taken)
-        return FFL_FAIL_MEMORY(job->error);
-    memset(is_taken, 0, (size_t)count * sizeof *is_taken);
-    if (younger < d->count)
-        mark_taken(d, younger, loop, count, is_taken);
-    int length = 0, last = 0;
-    for (int i = 0, run = 0; i < count; i++) {
-        const bool is_left = !is_taken[i] && ffl_network_nearest(net, loop[i].x, loop[i].z,
-                                                                 room_for(&loop[i]), NULL) < 0;
-        run = is_left ? run + 1 : 0;
-        last = run > length ? i : last;
-        length = ffl_maxi(length, run);
-    }
-    if (length < SHORTEST_OXBOW || loop[last].width < NARROWEST_OXBOW)
-        return FFL_OK;
-    ffl_river_node node = {.is_free = true, .water = loop[0].water, .area = t->land->river_area};
-    const int target = ffl_network_nearest(net, loop[last].x, loop[last].z, SEARCH_CELLS, &node);
-    if (target < 0)
-        return FFL_OK;
-    const ffl_bend *first = &loop[last - length + 1];
-    const float east = loop[last].x - first->x, south = loop[last].z - first->z;
-    /* The straight limb of a loop is the first to silt up. */
-    if (sqrtf(east * east + south * south) > 0.8f * (float)length * ffl_minf(first->width, 1))
-        return FFL_OK;
-    const float width = loop[last].width * cell_size(t->level);
-    /* A larger river has since swept over the mouth of the stream that left it. */
-    if (net->laid[target].node.width > 1.8f * width)
-        return FFL_OK;
-    node.water = net->laid[target].node.water;
-    node.floor = net->laid[target].node.floor;
-    for (int i = 0; i < length; i++) {
-        const float share = (float)i / (float)(length - 1);
-        const ffl_bend *p = &first[i];
-        node.plain = 1.2f * width;
-        node.width = width * ffl_maxf(sqrtf(3.6f * share * (1 - share)), TIE_WIDTH);
-        FFL_TRY(ffl_draft_add_at(job, d, node, p->x, p->z));
-    }
-    d->nodes[d->stem].is_start = true;
-    return ffl_draft_join(job, d, target);
-}
-
 static ffl_status lay_oxbows(ffl_job *job, const shifting *s, ffl_draft *d, int number)
 {
-    const int younger = d->count;
-    for (const ffl_reach *reach = s->reaches[number]; reach && reach->length; reach++)
-        for (size_t end = reach->loop_count, first; end > 0; end = first) {
-            for (first = end - 1; first > 0 && reach->loops[first - 1].width > 0;)
-                first--;
-            FFL_TRY(lay_oxbow(job, d, younger, reach->loops + first, (int)(end - 1 - first)));
-        }
-    return FFL_OK;
+    return ffl_lay_oxbows(job, d, s->reaches[number]);
+}
+
+static ffl_status lay_scars(ffl_job *job, const shifting *s, ffl_draft *d, int number)
+{
+    return ffl_lay_scars(job, d, s->reaches[number]);
 }
 
 typedef ffl_status stem_layer(ffl_job *job, const shifting *s, ffl_draft *d, int number);
@@ -288,10 +213,10 @@ static ffl_status renumber_stand_ins(ffl_job *job, void *user, size_t i)
     return FFL_OK;
 }
 
-static ffl_status lay_generation(ffl_job *job, shifting *s, int number, stem_layer *lay,
-                                 ffl_draft *drafts)
+static ffl_status lay_generation(ffl_job *job, shifting *s, int first, int end, stem_layer *lay,
+ ffl_draft *drafts)
 {
-    const int first = s->stems.starts[number], count = s->stems.starts[number + 1] - first;
+    const int count = end - first;
     generation g = {s, lay, first, count, ffl_mini(count, DRAFTS), s->net.count, drafts};
     for (int i = 0; i < g.draft_count; i++)
         drafts[i].count = drafts[i].stem = 0;
@@ -304,6 +229,7 @@ static ffl_status lay_all(ffl_job *job, shifting *s, ffl_draft *drafts)
 {
     ffl_network *net = &s->net;
     /* Those that may wander are in the first generations. */
+    const int *starts = s->stems.starts;
     int large = s->stems.count;
     while (large > 0 &&
            net->t->nodes[s->stems.ends[large - 1]].area < ffl_least_wandering_area(net->t->land))
@@ -313,9 +239,10 @@ static ffl_status lay_all(ffl_job *job, shifting *s, ffl_draft *drafts)
     if (!(net->laid = FFL_ALLOC(job->context, ffl_laid_node, net->capacity)))
         return FFL_FAIL_MEMORY(job->error);
     for (int number = 0; number < s->stems.generations; number++)
-        FFL_TRY(lay_generation(job, s, number, lay_stem, drafts));
+        FFL_TRY(lay_generation(job, s, starts[number], starts[number + 1], lay_stem, drafts));
     for (int number = s->stems.generations - 1; number >= 0; number--)
-        FFL_TRY(lay_generation(job, s, number, lay_oxbows, drafts));
+        FFL_TRY(lay_generation(job, s, starts[number], starts[number + 1], lay_oxbows, drafts));
+    FFL_TRY(lay_generation(job, s, 0, large, lay_scars, drafts));
     return ffl_network_keep(job, net);
 }
 
@@ -327,7 +254,7 @@ static ffl_status survey(ffl_job *job, ffl_terrain *t, ffl_box band, int first, 
     FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.sediment, band, t->level, &amount));
     for (int i = first; i < first + (int)box_count(band); i++) {
         sediment[i] = amount[i - first];
-        clearance[i] = t->lake[i] || t->receiver[i] == OUTLET ? 0 : SEARCH_CELLS;
+        clearance[i] = t->lake[i] || t->receiver[i] == OUTLET ? 0 : FFL_SEARCH_CELLS;
         /* On a continent, rivers keep to their piece, and further from lakes. */
         if (t->trunks && (t->lake[i] || ffl_trunk_freedom(t, i) == 0))
             clearance[i] = t->lake[i] ? -3 : ffl_minf(clearance[i], 2);
@@ -364,7 +291,8 @@ static ffl_status shift_rivers(ffl_job *job, ffl_terrain *t)
     for (int n = 0; n < s.stems.count; n++) {
         for (ffl_reach *reach = s.reaches[n]; reach && reach->length; reach++) {
             ffl_free(job->context, reach->course);
-            ffl_free(job->context, reach->loops);
+            ffl_free(job->context, reach->bends);
+            ffl_free(job->context, reach->past);
         }
         ffl_free(job->context, s.reaches[n]);
     }
