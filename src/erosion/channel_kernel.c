@@ -116,10 +116,7 @@ FFL_INLINE void cut_vector(const ffl_placed_bowl *bowls, int count, const ffl_bo
             continue;
         const vm wet = in_row & inside & vf_less(ragged, vf_all(b->wet));
         const vf across = vf_max(ragged, zero) * (1 / b->wet);
-        vf deep = b->depth * (1.0f - across * across) * lean;
-        if (leans)
-            deep -= (b->depth * b->shoals) * (1.0f - noise);
-        depth = vf_select(wet, vf_max(depth, deep), depth);
+        depth = vf_select(wet, vf_max(depth, b->depth * (1.0f - across * across) * lean), depth);
         flow = vf_select(wet, vf_max(flow, vf_all(b->area)), flow);
     }
     vf_store(s->surface + at, vf_select(in_row, surface, old));

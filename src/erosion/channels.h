@@ -73,7 +73,6 @@ typedef struct ffl_bowl {
     float bays;   /* and how far the foot of the bank */
     float wet;    /* the radius of the water, or 0 */
     float depth, area;
-    float shoals; /* the share of the depth that noise may take, which leaves bars in the shallows */
     /* A bank that starts at `flat` and rounds off: its full height, and its width at half of that. */
     float lip, lip_width;
     /* Toward the outside of a bend, where the bank is steeper and the water deeper. Under 1 long. */

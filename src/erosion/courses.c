@@ -64,7 +64,7 @@ static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *nod
                               node->slope,
                               node->area,
                               node->room,
-                              ffl_clampf(banks, 0.1f, 3)};
+                              ffl_clampf(banks, 0.1f, 6)};
 }
 
 /* A tributary keeps its own size until it has joined. */

@@ -51,7 +51,7 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
         ffl_hash_unit(ffl_hash_cell(land->settings.seed + 530, t->box.x + node->sample % t->box.w,
                                     t->box.z + node->sample / t->box.w));
     const float least = scale * 0.1f + 0.08f * root, uneven = 1 / (1 + 0.05f * node->width);
-    const float banks = least + (0.35f * scale + 0.3f * ffl_minf(root, 2.6f)) * (0.15f + 0.85f * grown) *
+    const float banks = least + (0.6f * scale + 0.3f * ffl_minf(root, 2.6f)) * (0.15f + 0.85f * grown) *
                                     ffl_lerp(1, 3.5f * dice * dice, uneven);
     /* The sea silts up what it has drowned. */
     const float sunk = (depth + banks) * ffl_ramp(-2.5f, 0, dry);

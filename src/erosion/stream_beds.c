@@ -53,6 +53,12 @@ static void lean_aside(const ffl_piece *piece, float length, float by, ffl_bowl 
     bowl->lean_south -= by / length * (float)(piece->end.x - piece->start.x);
 }
 
+/* A bowl must rise faster than its stream, also where it leans, or it would cut the banks upstream. */
+static float apron_for(float across, float slope)
+{
+    return sqrtf(across * across + 1.4f * slope * slope);
+}
+
 static float widest_floor(const ffl_land *land, ffl_course_point p)
 {
     return ffl_maxf(p.plain, ffl_ramp(0.2f, 0.03f, p.slope) *
@@ -89,8 +95,8 @@ static ffl_bowl valley_within(const ffl_stream_place *at, float reach)
     bowl.plain = ffl_maxf(ffl_minf(plain, 0.6f * reach), flat);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.toe = ffl_minf(0.2f + 0.12f * is[1] + 3 * p.slope, 0.9f);
-    const float across = 0.008f + 0.07f * small * ffl_ramp(-0.5f, 1, is[2]);
-    bowl.apron = sqrtf(across * across + p.slope * p.slope);
+    const float across = 0.008f + small * (0.015f + 0.13f * ffl_ramp(-0.7f, 1, is[2]));
+    bowl.apron = apron_for(across, p.slope);
     lean_aside(at->piece, length, 0.45f * is[3], &bowl);
     return bowl;
 }
@@ -133,7 +139,7 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     bowl.plain = bowl.flat + reach * 0.25f * laid;
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.toe = 0.08f + p.slope;
-    bowl.apron = p.slope + (0.3f + p.banks) / (3 + (18 + p.width) * laid * laid + 0.4f * p.width);
+    bowl.apron = apron_for((0.5f + p.banks) / (4 + (14 + p.width) * laid * laid + 0.4f * p.width), 1.15f * p.slope);
     return bowl;
 }
 
@@ -141,7 +147,7 @@ float ffl_worked_channel_reach(const ffl_land *land, ffl_course_point p)
 {
     const float solve_cell = cell_size(land->solve_level);
     return 0.6f * p.width + MOST_RAGGED +
-           ffl_minf(8 + 0.5f * p.width + 2 * p.banks + 0.5f * p.slope * solve_cell, solve_cell);
+           ffl_minf(8 + 0.5f * p.width + 3 * p.banks + 0.5f * p.slope * solve_cell, solve_cell);
 }
 
 /* Returns how far the stream is a riffle and not a pool, and steps the water of a steep one. */
@@ -187,13 +193,13 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     lean_aside(at->piece, length, (MOST_LEAN - leans * bend) * (0.75f * reach[0] + 0.25f * slump[0]),
                &bowl);
 
+    const float cutting = 0.5f + 0.5f * reach[1];
     const float riffle = lay_pools(at, length, bend, gentle, &bowl.level);
     /* A stream much narrower than a cell leaves it dry, and the sea silts up what it has drowned. */
     const float shown = ffl_ramp(0.15f, 0.6f, p.width / at->cell) *
                         ffl_ramp(-5, -1, (float)p.level - at->land->settings.sea_level);
     bowl.depth = shown * ffl_channel_depth(p.width) * ffl_lerp(1.4f, 0.4f, riffle) *
-                 (1 - small * (0.55f - 0.25f * reach[1] - 0.15f * slump[1]));
-    bowl.shoals = (0.2f + 0.4f * bend) * ffl_ramp(1.5f, 5, p.width / at->cell);
+                 (1 - small * (0.97f - 0.6f * cutting * cutting - 0.08f * slump[1])) * (1 - 0.2f * small);
     /* A step is a narrow chute, and a riffle is wide. */
     const float narrowed = ffl_lerp(0.45f * riffle, 0.25f * (1 - riffle), gentle);
     bowl.ragged = ffl_minf(MOST_RAGGED, 0.3f * p.width);
@@ -205,9 +211,9 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     const float laid = (0.5f + 0.5f * reach[3]) * (1 - 0.6f * bend),
                 high = 0.1f + FFL_SWALE_HEIGHT * p.banks;
     bowl.lip = (1.8f + bend) * high;
-    bowl.lip_width = (0.6f + 2 * high) * (0.8f + 3.5f * laid * laid) * (1 + 0.3f * slump[3]);
+    bowl.lip_width = (0.6f + 2 * high) * (0.8f + 6 * laid * laid) * (1 + 0.3f * slump[3]);
     bowl.bays = MOST_RAGGED;
-    bowl.apron = 0.04f + 1.2f * p.slope;
+    bowl.apron = 0.03f + 1.4f * p.slope;
     bowl.toe = 0.12f + ffl_minf(p.slope, 0.4f);
     const float beyond = ffl_worked_channel_reach(at->land, p) - MOST_RAGGED - ffl_minf(wet, bowl.flat);
     bowl.plain = bowl.flat + beyond * 0.1f * laid;
