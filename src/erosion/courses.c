@@ -55,11 +55,8 @@ static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *nod
     bool valley = course == FFL_COURSE_VALLEY;
     return (ffl_course_point){cell * (valley ? node->valley_x : node->channel_x),
                               cell * (valley ? node->valley_z : node->channel_z),
-                              valley ? node->floor
-                              : course == FFL_COURSE_SWALE
-                                  ? node->water + FFL_SWALE_HEIGHT * ((double)node->floor - node->water)
-                                  : node->water,
-                              node->width,
+                              valley ? node->floor : node->water + (course == FFL_COURSE_SWALE ? (double)ffl_swale_height(land, node->floor - node->water) : 0),
+node->width,
                               node->plain,
                               node->slope,
                               node->area,

@@ -24,7 +24,11 @@ typedef struct ffl_piece {
 /* A swale follows the channel, at a level between its water and its valley's floor. */
 typedef enum ffl_course { FFL_COURSE_VALLEY, FFL_COURSE_SWALE, FFL_COURSE_CHANNEL } ffl_course;
 
-#define FFL_SWALE_HEIGHT 0.45f /* as a share of the floor's */
+/* Of a swale's bottom over the water, where the floor stands `banks` over it. */
+static inline float ffl_swale_height(const ffl_land *land, float banks)
+{
+    return 0.002f * ffl_minf(cell_size(land->solve_level), 64) + 0.2f * banks;
+}
 
 /* `s` runs from 0 to 1. */
 ffl_course_point ffl_piece_at(const ffl_piece *piece, double s);

@@ -27,8 +27,8 @@ static plan plan_for(const ffl_land *land, int level)
     plan p = {.valleys = depth == 2, .shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0};
     if (ffl_is_weathered(land)) {
         p.weathering = ffl_weathering_margin(level);
-        p.floors = ffl_has_worked_beds(land) && depth == 3;
-        p.swales = ffl_has_worked_beds(land) && depth == 4;
+        p.floors = ffl_has_worked_beds(land) && level == ffl_mini(3, land->solve_level - 3);
+        p.swales = ffl_has_worked_beds(land) && level == ffl_mini(2, land->solve_level - 4);
         p.flow_steps = 1;
         return p;
     }
