@@ -116,7 +116,11 @@ FFL_INLINE void cut_vector(const ffl_placed_bowl *bowls, int count, const ffl_bo
             continue;
         const vm wet = in_row & inside & vf_less(ragged, vf_all(b->wet));
         const vf across = vf_max(ragged, zero) * (1 / b->wet);
-        depth = vf_select(wet, vf_max(depth, b->depth * (1.0f - across * across) * lean), depth);
+        const vf full = 1.0f - across * across;
+        vf deep = b->depth * full * lean;
+        if (leans) /* the bed shelves, but not under a cut bank */
+            deep *= vf_lerp(full, vf_all(1), vf_clamp(2.0f * lean - 2.1f, 0.1f, 1));
+        depth = vf_select(wet, vf_max(depth, deep), depth);
         flow = vf_select(wet, vf_max(flow, vf_all(b->area)), flow);
     }
     vf_store(s->surface + at, vf_select(in_row, surface, old));

@@ -17,8 +17,9 @@ static ffl_course_point between(ffl_course_point a, ffl_course_point b, double t
 static double kink_at(const ffl_piece *piece, double s)
 {
     const double turns = piece->kink_turns * s + piece->kink_phase, bump = 4 * s * (1 - s);
+    const float brook = ffl_ramp(5, 1.5f, piece->control.width);
     return piece->kinks * bump * bump *
-           (0.55 * ffl_wave(0.47 * turns) + 0.32 * ffl_wave(turns) + 0.13 * ffl_wave(2.3 * turns));
+           (0.55 * ffl_wave(0.47 * turns) + 0.32 * ffl_wave(turns) + 0.13 * brook * ffl_wave(2.3 * turns));
 }
 
 ffl_course_point ffl_piece_at(const ffl_piece *piece, double s)

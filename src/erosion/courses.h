@@ -27,7 +27,7 @@ typedef enum ffl_course { FFL_COURSE_VALLEY, FFL_COURSE_SWALE, FFL_COURSE_CHANNE
 /* Of a swale's bottom over the water, where the floor stands `banks` over it. */
 static inline float ffl_swale_height(const ffl_land *land, float banks)
 {
-    return 0.002f * ffl_minf(cell_size(land->solve_level), 64) + 0.2f * banks;
+    return 0.002f * ffl_minf(cell_size(land->solve_level), 64) + 0.12f * banks;
 }
 
 /* `s` runs from 0 to 1. */

@@ -9,16 +9,16 @@ static const float POOL_WIDTHS = 5, LEAST_POOL_M = 9; /* from one pool to the ne
 static const float HIGHEST_STEP_M = 1;
 static const float SLUMP_M = 4, REACH_M = 26; /* along a bank, from one change to the next */
 static const float MOST_RAGGED = FFL_MOST_RAGGED / (1 << FFL_FINER_BANKS);
-static const double CHORD = 0.04; /* of a piece, to either side, over which its bend is measured */
 
 /* From -1 to 1, and toward the outside of the bend. Returns its length. */
-static float lean_at(const ffl_piece *piece, double s, ffl_course_point p, float lean[2])
+static float lean_at(const ffl_piece *piece, double s, ffl_course_point p, float length, float lean[2])
 {
-    const ffl_course_point a = ffl_piece_at(piece, s - CHORD), b = ffl_piece_at(piece, s + CHORD);
+    const double span = ffl_minf((4 + 0.7f * piece->control.width) / length, 0.15f);
+    const ffl_course_point a = ffl_piece_at(piece, s - span), b = ffl_piece_at(piece, s + span);
     const float east = (float)(b.x - a.x), south = (float)(b.z - a.z);
     const float chord = sqrtf(east * east + south * south) + 1e-3f;
     const float bulge = (float)(2 * p.x - a.x - b.x) * south - (float)(2 * p.z - a.z - b.z) * east;
-    const float tight = 4 * bulge / (chord * chord * chord) * (25 + 9 * p.width);
+    const float tight = 4 * bulge / (chord * chord * chord) * (25 + 7 * p.width);
     const float bend = tight / sqrtf(1 + tight * tight);
     lean[0] = bend * south / chord;
     lean[1] = -bend * east / chord;
@@ -116,7 +116,7 @@ ffl_bowl ffl_worked_floor(const ffl_stream_place *at)
 float ffl_worked_swale_reach(const ffl_land *land, ffl_course_point p)
 {
     const float solve_cell = cell_size(land->solve_level);
-    return ffl_minf(0.5f * p.width + ffl_minf(55 * ffl_stream_scale(land) + 1.5f * p.width, 1.8f * solve_cell),
+    return ffl_minf(0.5f * p.width + ffl_minf(ffl_minf(40 + 10 * p.banks, 70) * ffl_stream_scale(land) + 1.5f * p.width, 1.8f * solve_cell),
                     ffl_maxf(p.room - 0.4f * solve_cell - 2 * p.width, 0));
 }
 
@@ -127,8 +127,8 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     const float length = length_of(at->piece), reach = ffl_worked_swale_reach(at->land, p);
     float lean[2], is[TRAITS];
     traits_at(at, length, 2 * REACH_M + 2 * at->piece->control.width, 4, is);
-    const float bend = lean_at(at->piece, at->s, p, lean),
-                laid = (0.5f + 0.5f * is[1]) * (1 - 0.5f * bend);
+    const float bend = lean_at(at->piece, at->s, p, length, lean),
+                laid = ffl_ramp(-1, 0.7f, is[1]) * (1 - 0.7f * bend * bend);
     ffl_bowl bowl = {.level = (float)p.level,
                      .flat = HOLDS_A_SAMPLE * at->cell,
                      .lean_east = MOST_LEAN * lean[0],
@@ -136,13 +136,13 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
     bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.3f * p.width, 0.3f * reach));
     bowl.bays = ffl_minf(valley_bays(at->land), 0.15f * reach);
-    bowl.plain = bowl.flat + reach * (0.15f + 0.3f * laid);
+    bowl.plain = bowl.flat + reach * 0.1f * laid;
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.bays *= 0.5f * (1 - bend);
-    bowl.toe = 0.05f + p.slope;
-    bowl.apron = apron_for(0.015f, 1.15f * p.slope);
-    bowl.lip = 0.2f + 1.2f * p.banks;
-    bowl.lip_width = (1.5f + p.banks + 0.1f * p.width) * (1 + 9 * laid * laid);
+    bowl.toe = 0.04f + 1.5f * p.slope;
+    bowl.apron = apron_for(0.025f, 1.3f * p.slope);
+    bowl.lip = 0.2f + 1.3f * p.banks;
+    bowl.lip_width = (1.5f + p.banks + 0.1f * p.width) * (1 + 8 * laid);
     return bowl;
 }
 
@@ -236,7 +236,9 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     float lean[2], reach[TRAITS], slump[TRAITS];
     traits_at(at, length, REACH_M + 2 * size, 2, reach);
     traits_at(at, length, SLUMP_M + 0.7f * size, 3, slump);
-    const float bend = lean_at(at->piece, at->s, p, lean), leans = MOST_LEAN * (0.2f + 0.8f * gentle);
+    for (int i = 0; i < TRAITS; i++)
+        slump[i] *= slump[i] * slump[i]; /* most stretches have none */
+    const float bend = lean_at(at->piece, at->s, p, length, lean), leans = MOST_LEAN * (0.2f + 0.8f * gentle);
     ffl_bowl bowl = {.level = water_step_below(p.level),
                      .area = p.area,
                      .lean_east = leans * lean[0],
@@ -262,9 +264,9 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     const float laid = (0.5f + 0.5f * reach[3]) * (1 - 0.6f * bend),
                 high = 0.05f + ffl_swale_height(at->land, p.banks);
     bowl.lip = (1.8f + bend) * high;
-    bowl.lip_width = (0.6f + 2 * high) * (0.8f + 6 * laid * laid) * (1 + 0.3f * slump[3]);
+    bowl.lip_width = (0.6f + 2 * high) * (0.8f + 5 * laid) * (1 + 0.3f * slump[3]);
     bowl.bays = MOST_RAGGED;
-    bowl.apron = 0.03f + 1.4f * p.slope;
+    bowl.apron = 0.03f + 1.25f * p.slope;
     bowl.toe = 0.12f + ffl_minf(p.slope, 0.4f);
     const float beyond = ffl_worked_channel_reach(at->land, p) - MOST_RAGGED - ffl_minf(wet, bowl.flat);
     bowl.plain = bowl.flat + beyond * 0.1f * laid;
