@@ -146,8 +146,10 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++) {
         FFL_TRY(cut_piece(job, c, origin, &pieces[i], &form));
         ffl_piece rills[FFL_MOST_RILLS];
-        for (int n = c->course == FFL_COURSE_SWALE ? ffl_rills_into(c->land, &pieces[i], rills) : 0; n-- > 0;)
-            FFL_TRY(cut_piece(job, c, origin, &rills[n], &(profile){NULL, ffl_rill_bowl, ffl_rill_reach}));
+        for (int n = c->course == FFL_COURSE_SWALE ? ffl_rills_into(c->land, &pieces[i], rills) : 0;
+             n-- > 0;)
+            FFL_TRY(
+                cut_piece(job, c, origin, &rills[n], &(profile){NULL, ffl_rill_bowl, ffl_rill_reach}));
     }
     return FFL_OK;
 }

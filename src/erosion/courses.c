@@ -19,7 +19,8 @@ static double kink_at(const ffl_piece *piece, double s)
     const double turns = piece->kink_turns * s + piece->kink_phase, bump = 4 * s * (1 - s);
     const float brook = ffl_ramp(5, 1.5f, piece->control.width);
     return piece->kinks * bump * bump *
-           (0.55 * ffl_wave(0.47 * turns) + 0.32 * ffl_wave(turns) + 0.13 * brook * ffl_wave(2.3 * turns));
+           (0.55 * ffl_wave(0.47 * turns) + 0.32 * ffl_wave(turns) +
+            0.13 * brook * ffl_wave(2.3 * turns));
 }
 
 ffl_course_point ffl_piece_at(const ffl_piece *piece, double s)
@@ -54,15 +55,19 @@ static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *nod
     const double cell = cell_size(land->solve_level);
     const float banks = node->floor - node->water - ffl_floor_sag(land, node->slope);
     bool valley = course == FFL_COURSE_VALLEY;
-    return (ffl_course_point){cell * (valley ? node->valley_x : node->channel_x),
-                              cell * (valley ? node->valley_z : node->channel_z),
-                              valley ? node->floor : node->water + (course == FFL_COURSE_SWALE ? (double)ffl_swale_height(land, node->floor - node->water) : 0),
-node->width,
-                              node->plain,
-                              node->slope,
-                              node->area,
-                              node->room,
-                              ffl_clampf(banks, 0.1f, 6)};
+    return (ffl_course_point){
+        cell * (valley ? node->valley_x : node->channel_x),
+        cell * (valley ? node->valley_z : node->channel_z),
+        valley ? node->floor
+               : node->water + (course == FFL_COURSE_SWALE
+                                    ? (double)ffl_swale_height(land, node->floor - node->water)
+                                    : 0),
+        node->width,
+        node->plain,
+        node->slope,
+        node->area,
+        node->room,
+        ffl_clampf(banks, 0.1f, 6)};
 }
 
 /* A tributary keeps its own size until it has joined. */

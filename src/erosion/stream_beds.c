@@ -116,7 +116,9 @@ ffl_bowl ffl_worked_floor(const ffl_stream_place *at)
 float ffl_worked_swale_reach(const ffl_land *land, ffl_course_point p)
 {
     const float solve_cell = cell_size(land->solve_level);
-    return ffl_minf(0.5f * p.width + ffl_minf(ffl_minf(40 + 10 * p.banks, 70) * ffl_stream_scale(land) + 1.5f * p.width, 1.8f * solve_cell),
+    return ffl_minf(0.5f * p.width + ffl_minf(ffl_minf(40 + 10 * p.banks, 70) * ffl_stream_scale(land) +
+                                                  1.5f * p.width,
+                                              1.8f * solve_cell),
                     ffl_maxf(p.room - 0.4f * solve_cell - 2 * p.width, 0));
 }
 
@@ -152,18 +154,22 @@ int ffl_rills_into(const ffl_land *land, const ffl_piece *piece, ffl_piece rills
     const double along[2] = {(piece->end.x - piece->start.x) / length,
                              (piece->end.z - piece->start.z) / length};
     int count = 0;
-    for (int i = 0; i < FFL_MOST_RILLS && piece->control.room > 2.5f * cell_size(land->solve_level); i++) {
+    for (int i = 0; i < FFL_MOST_RILLS && piece->control.room > 2.5f * cell_size(land->solve_level);
+         i++) {
         const uint64_t dice = ffl_hash(piece->dice[0], (uint64_t)i), more = ffl_mix(dice);
         const ffl_course_point foot = ffl_piece_at(piece, ffl_hash_unit(dice));
-        if (ffl_hash_unit(dice << 24) * unit >= length * ffl_minf(0.12f + 0.12f * foot.banks, 0.4f) * ffl_ramp(0.09f, 0.04f, foot.slope))
+        if (ffl_hash_unit(dice << 24) * unit >=
+            length * ffl_minf(0.12f + 0.12f * foot.banks, 0.4f) * ffl_ramp(0.09f, 0.04f, foot.slope))
             continue;
         /* The first is a chute that floods have left, which runs beside the stream. */
-        const float size = ffl_hash_unit(more), side = more & 1 ? 1 : -1, turn = ffl_hash_unit(more << 24);
+        const float size = ffl_hash_unit(more), side = more & 1 ? 1 : -1,
+                    turn = ffl_hash_unit(more << 24);
         const float out = 0.5f * foot.width + unit * (0.15f + (i ? 0.6f : 0.25f) * size * size);
         const float up = i ? out * (1.1f * turn - 0.2f) : unit * (0.6f + 0.7f * turn);
         const float bowed = i ? 0.3f + 0.4f * ffl_hash_unit(dice << 40) : 1.1f;
         ffl_piece *rill = &rills[count++];
-        *rill = (ffl_piece){foot, foot, foot, .wiggle = {0, 0.08f * out * (turn - size)}, .dice = {dice, more}};
+        *rill = (ffl_piece){foot, foot, foot, .wiggle = {0, 0.08f * out * (turn - size)},
+                            .dice = {dice, more}};
         rill->start.x += side * out * along[1] - up * along[0];
         rill->start.z -= side * out * along[0] + up * along[1];
         rill->control.x += bowed * side * out * along[1] - 0.45f * up * along[0];
@@ -238,7 +244,8 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     traits_at(at, length, SLUMP_M + 0.7f * size, 3, slump);
     for (int i = 0; i < TRAITS; i++)
         slump[i] *= slump[i] * slump[i]; /* most stretches have none */
-    const float bend = lean_at(at->piece, at->s, p, length, lean), leans = MOST_LEAN * (0.2f + 0.8f * gentle);
+    const float bend = lean_at(at->piece, at->s, p, length, lean),
+                leans = MOST_LEAN * (0.2f + 0.8f * gentle);
     ffl_bowl bowl = {.level = water_step_below(p.level),
                      .area = p.area,
                      .lean_east = leans * lean[0],
@@ -252,7 +259,8 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     const float shown = ffl_ramp(0.15f, 0.6f, p.width / at->cell) *
                         ffl_ramp(-5, -1, (float)p.level - at->land->settings.sea_level);
     bowl.depth = shown * ffl_channel_depth(p.width) * ffl_lerp(1.4f, 0.4f, riffle) *
-                 (1 - small * (0.97f - 0.6f * cutting * cutting - 0.08f * slump[1])) * (1 - 0.2f * small);
+                 (1 - small * (0.97f - 0.6f * cutting * cutting - 0.08f * slump[1])) *
+                 (1 - 0.2f * small);
     /* A step is a narrow chute, and a riffle is wide. */
     const float narrowed = ffl_lerp(0.45f * riffle, 0.25f * (1 - riffle), gentle);
     bowl.ragged = ffl_minf(MOST_RAGGED, 0.3f * p.width);

@@ -62,9 +62,11 @@ static ffl_status lay_reach(ffl_job *job, const shifting *s, ffl_draft *d, const
         node.water = p->water;
         node.floor = ffl_lerp(node.floor, t->nodes[reach[n + 1]].floor, p->along - (float)n);
         /* It is uneven by turns of about 10 and 27 widths. */
-        const float turns = (float)(p - course) / 9, loose = ffl_minf(p->pace * 4, 1) / ffl_maxf(p->width, 1);
+        const float turns = (float)(p - course) / 9,
+                    loose = ffl_minf(p->pace * 4, 1) / ffl_maxf(p->width, 1);
         node.width = p->width * cell_size(t->level) *
-                     (1 + loose * (0.12f * ffl_wave(turns + 0.3f * ffl_wave(0.23f * turns)) + 0.17f * ffl_wave(0.37f * turns)));
+                     (1 + loose * (0.12f * ffl_wave(turns + 0.3f * ffl_wave(0.23f * turns)) +
+                                   0.17f * ffl_wave(0.37f * turns)));
         for (; placed < length && (t->nodes[reach[placed]].water >= p->water); placed++)
             s->stand_in[reach[placed]] = s->net.count + d->count;
         FFL_TRY(ffl_draft_add_at(job, d, node, p->x, p->z));
@@ -93,7 +95,8 @@ static ffl_status lay_stem(ffl_job *job, const shifting *s, ffl_draft *d, int nu
     }
     int target = end->next == stem[length - 1] ? -1 : s->stand_in[end->next];
     if (target >= 0 && net->laid[target].node.sample != old[end->next].sample) {
-        const int near = ffl_network_nearest(net, end->channel_x, end->channel_z, FFL_SEARCH_CELLS, end);
+        const int near =
+            ffl_network_nearest(net, end->channel_x, end->channel_z, FFL_SEARCH_CELLS, end);
         target = near >= 0 ? near : target;
     }
     FFL_TRY(ffl_draft_join(job, d, target));
@@ -214,7 +217,7 @@ static ffl_status renumber_stand_ins(ffl_job *job, void *user, size_t i)
 }
 
 static ffl_status lay_generation(ffl_job *job, shifting *s, int first, int end, stem_layer *lay,
- ffl_draft *drafts)
+                                 ffl_draft *drafts)
 {
     const int count = end - first;
     generation g = {s, lay, first, count, ffl_mini(count, DRAFTS), s->net.count, drafts};
