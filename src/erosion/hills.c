@@ -3,8 +3,10 @@
 #include "erosion/strike.h"
 
 static const float HEAD_KM2 = 0.16f;                        /* on rock of firmness 0 */
-static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.52f;     /* with the firmness */
+static const float SIDE_GAIN = 0.72f, HEAD_GAIN = 0.52f;     /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 0.9f, JOINTS = 1; /* their parts in it */
+static const float CUT_M = 150; /* over the side on rock of firmness 0 */
+static const float BROOK_KM2 = 0.35f; /* a stream of this catchment has cut half of that */
 static const float SWAY_KM = 3;                             /* of the beds from the strike */
 
 const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
@@ -51,6 +53,7 @@ static float grown(float x)
 void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float side)
 {
     const float root = scale_of(land) * grown(HEAD_GAIN * firmness);
+    hill->cut = ffl_maxf(hill->cut, CUT_M * scale_of(land) * side);
     side *= grown(SIDE_GAIN * firmness);
     hill->head_km2 =
         ffl_lerp(hill->head_km2, HEAD_KM2 * root * root, side / (hill->side + side + 1e-9f));
@@ -70,3 +73,32 @@ void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restric
         slopes[q] += hill->side / (root * sqrtf(sqrtf(root)));
     }
 }
+
+/* The ground between the streams is raised, since they cannot sink below the sea. Within the balance,
+ * so sharp a cut would make them wind. */
+static ffl_status cut_dales(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)user;
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
+    const float brook = 1e6f * BROOK_KM2 * scale_of(t->land) * scale_of(t->land);
+    const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
+    float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b);
+    if (!raised || !uncut)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int q = 0; q < b->mouths; q++)
+        raised[q] = uncut[q] = 0;
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q], next = b->below[q];
+        const float below = t->height[b->sample[next]];
+        uncut[q] = brook / (brook + b->catchment[q]);
+        raised[q] = raised[next] + hills[i].cut * (uncut[q] - uncut[next]);
+        t->height[i] = ffl_maxf(ffl_minf(t->height[i] + raised[q], ceiling),
+                                below + t->land->slack * cell * least_slope(below));
+    }
+    return FFL_OK;
+}
+
+const ffl_stage ffl_cut_dales = {.each_basin = cut_dales,
+                                 .in_parts = true,
+                                 .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_hill_plane},
+                                 .is_wanted = ffl_has_hills};

@@ -9,7 +9,7 @@ static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 static const float FRONT = 0.3f;
 
 static const float PLAIN_STEEPNESS = 0.003f; /* the most */
-static const float SIDE = 0.15f;             /* of hills of HILLS_M, at a boldness of 1 */
+static const float SIDE = 0.128f;             /* of hills of HILLS_M, at a boldness of 1 */
 static const float SOFTNESS = -0.25f;        /* leaves more of a plain to basins than to massifs */
 
 static float hills_of(const ffl_land *land)
