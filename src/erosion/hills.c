@@ -2,12 +2,14 @@
 
 #include "erosion/strike.h"
 
-static const float HEAD_KM2 = 0.16f;                        /* on rock of firmness 0 */
-static const float SIDE_GAIN = 0.72f, HEAD_GAIN = 0.52f;     /* with the firmness */
-static const float MASSIFS = 3, BEDDING = 0.9f, JOINTS = 1; /* their parts in it */
-static const float CUT_M = 150; /* over the side on rock of firmness 0 */
+static const float HEAD_KM2 = 0.105f;                          /* on rock of firmness 0 */
+static const float SIDE_GAIN = 0.72f, HEAD_GAIN = 0.52f;       /* with the firmness */
+static const float MASSIFS = 3, BEDDING = 0.9f, JOINTS = 1.7f; /* their parts in it */
+static const float CUT_M = 150;                                /* over the side on rock of firmness 0 */
 static const float BROOK_KM2 = 0.35f; /* a stream of this catchment has cut half of that */
-static const float SWAY_KM = 3;                             /* of the beds from the strike */
+static const float COARSENESS = 0.7f; /* how far the spacing of valleys differs from tract to tract */
+static const float FINE_STEEP = 0.3f; /* the share by which the finest are steeper */
+static const float SWAY_KM = 3;       /* of the beds from the strike */
 
 const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
 
@@ -19,9 +21,9 @@ static float scale_of(const ffl_land *land)
 
 ffl_status ffl_firmness_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float **firmness)
 {
-    static const ffl_pattern SWAYS = {FFL_BASIS_SIMPLEX, 30, 2, 34, 34, 0.3},
-                             BODIES = {FFL_BASIS_SIMPLEX, 31, 4, 24, 13, 0.7},
-                             BEDS = {FFL_BASIS_SIMPLEX, 32, 2, 12, 1.8, 0.8},
+    static const ffl_pattern SWAYS = {FFL_BASIS_SIMPLEX, 30, 2, 30, 30, 0.3},
+                             BODIES = {FFL_BASIS_SIMPLEX, 31, 5, 24, 13, 0.75},
+                             BEDS = {FFL_BASIS_SIMPLEX, 32, 2, 8, 1, 0.8},
                              BLOCKS = {FFL_BASIS_CELL_EDGE, 33, 1, 4, 11, 0};
     const float km = 1000 * scale_of(t->land);
     float *sway, *beds, *joints;
@@ -59,6 +61,30 @@ void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float si
         ffl_lerp(hill->head_km2, HEAD_KM2 * root * root, side / (hill->side + side + 1e-9f));
     hill->side = ffl_maxf(hill->side, side);
 }
+
+/* Tracts differ in more than strength: rock that sheds its rain is cut finely, and streams have lately
+ * cut further down in some basins than in others. */
+static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)user;
+    ffl_hill *hills = (ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
+    float *porous, *lifted;
+    /* Taken as if at a finer level, a noise is that much wider. */
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level - 2, &porous));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BLUFFS, band, t->level - 2, &lifted));
+    for (size_t i = 0; i < box_count(band); i++) {
+        ffl_hill *h = &hills[i];
+        const float coarse = 2 * ffl_ramp(-0.3f, 0.3f, porous[i]) - 1,
+                    root = grown(COARSENESS * coarse);
+        h->head_km2 *= root * root;
+        h->side *= 1 - FINE_STEEP * coarse;
+        h->cut *= ffl_clampf(1 + 1.3f * lifted[i], 0.5f, 1.5f);
+    }
+    return FFL_OK;
+}
+
+const ffl_stage ffl_vary_hills = {
+    .each_band = vary_band, .planes = {&ffl_hill_plane}, .is_wanted = ffl_has_hills};
 
 /* Below a head, the slope falls as the catchment to the power 5/8. */
 void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes)

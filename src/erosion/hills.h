@@ -11,7 +11,7 @@ typedef struct ffl_hill {
     float side; /* the slope that is added above the head of a stream */
     float
         head_km2; /* the catchment there: the larger, the fewer the valleys and the higher the hills */
-    float cut;      /* metres by which its streams have lately cut down */
+    float cut;    /* metres by which its streams have lately cut down */
 } ffl_hill;
 
 /* A stage before `cut_to_balance` names this, and adds to it. */

@@ -8,9 +8,10 @@ static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 /* Mountains reach their own height this share of the way from the plain's edge to the highest peak. */
 static const float FRONT = 0.3f;
 
-static const float PLAIN_STEEPNESS = 0.003f; /* the most */
-static const float SIDE = 0.128f;             /* of hills of HILLS_M, at a boldness of 1 */
-static const float SOFTNESS = -0.25f;        /* leaves more of a plain to basins than to massifs */
+static const float PLAIN_STEEPNESS = 0.007f; /* the most */
+static const float FRET = 0.3f;       /* the share of a front by which firm rock stands out from it */
+static const float SIDE = 0.122f;     /* of hills of HILLS_M, at a boldness of 1 */
+static const float SOFTNESS = -0.15f; /* leaves more of a plain to basins than to massifs */
 
 static float hills_of(const ffl_land *land)
 {
@@ -84,7 +85,8 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     const float most = hills_of(t->land), rugged = t->land->settings.ruggedness;
     const float bold = (0.2f + rugged * (0.88f + 0.9f * rugged)) * most / HILLS_M;
     for (size_t i = 0; i < box_count(band); i++) {
-        const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own);
+        const float own = target[i],
+                    mountain = ffl_ramp(f->edge, f->top, own + FRET * (f->top - f->edge) * firm[i]);
         const float plain = ffl_minf(own, most * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
         target[i] = ffl_lerp(plain, own, mountain);
         ffl_add_hill(t->land, &hills[i], firm[i] + SOFTNESS, bold * SIDE * (1 - 0.5f * mountain));

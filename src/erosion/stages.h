@@ -15,6 +15,7 @@
     STAGE(ffl_lift_plains, EVERY_LEVEL)       /* continents/plains.c */                                \
     STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
     STAGE(ffl_lay_rock, EVERY_LEVEL)          /* rock.c: folds and faults */                           \
+    STAGE(ffl_vary_hills, EVERY_LEVEL)        /* hills.c */                                            \
     STAGE(ffl_lay_ice, EVERY_LEVEL)           /* ice.c: where glaciers will flatten the valleys */     \
     STAGE(ffl_guess_steepness, EVERY_LEVEL)   /* ground.c: from the uplift and the rock */             \
     STAGE(ffl_apply_gains, EVERY_LEVEL)       /* gain.c: what coarser levels found wrong with that */  \

@@ -24,11 +24,14 @@ ffl_status ffl_new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float
     }
     const double rate = cell_size(t->level) / (double)unit_m;
     const double east = rate * ffl_east_of(s->strike), north = rate * ffl_north_of(s->strike);
-    for (size_t i = 0; i < room; i++) {
-        const int64_t column = band.x + (int64_t)i % band.w, row = band.z + (int64_t)i / band.w;
-        f->along[i] = (double)column * east - (double)row * north;
-        f->across[i] = (double)column * north + (double)row * east;
-    }
+    for (int j = 0; j < band.h; j++)
+        for (int i = 0; i < band.w; i++) {
+            const double column = (double)band.x + i, row = (double)band.z + j;
+            f->along[j * band.w + i] = column * east - row * north;
+            f->across[j * band.w + i] = column * north + row * east;
+        }
+    for (size_t i = count; i < room; i++)
+        f->along[i] = f->across[i] = 0;
     return FFL_OK;
 }
 
