@@ -4,7 +4,7 @@
 #include "erosion/slope_parts.h"
 
 static const float DITHER = 0.4f;    /* turns the fall line by up to half the angle between two ways */
-static const float WIGGLE = 0.7f;    /* cells by which noise moves a gully aside */
+static const float WIGGLE = 0.2f;    /* cells by which noise moves a gully aside */
 static const float MOST_USED = 0.8f; /* of the fall to the next sample, as a gully deepens upstream */
 
 /* Sets `yield` and `deepest`. */
@@ -15,10 +15,9 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
     const float head = p.is.head * s.cell * s.cell;
     EACH_VECTOR (i, s.count) {
         const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), slope = vf_load(p.fall + i) * (1 / s.cell),
-                 hollow = vf_load(p.hollow + i), strain = vf_load(s.planes[GROUND_STRAIN] + i);
+                 hollow = vf_load(p.hollow + i);
         const vf easy = vf_clamp(1.0f + 2.2f * vf_load(p.patches + i), p.is.patchy, 2);
-        const vf bare = vf_max(vf_ramp(0.45f, 1, strain),
-                               vf_ramp(0.75f, 0.2f, vf_load(p.soil + i)) * vf_ramp(0.1f, 0.4f, strain));
+        const vf bare = bare_at(&s, &p, i);
         vf yield = easy * easy * vf_ramp(0.002f, 0.03f, slope + vf_abs(hollow) * (0.5f / s.cell)) *
                    (1.0f - p.is.on_steep * vf_ramp(0.15f, 0.5f, slope)) *
                    (1.0f + (p.is.rills - 1) * bare);
@@ -31,13 +30,9 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
             yield *= 0.4f + 0.6f * soft;
             full *= soft;
         }
-        if (p.steepness) {
-            /* It is from 0 to -1 on lava and ash, as they soak up more rain. */
-            const vf runs_off = vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1) *
-                                (1.0f - p.is.on_ice * scoured_at(&p, i));
-            yield *= runs_off * runs_off;
-            full *= runs_off;
-        }
+        const vf runs_off = runoff_at(&p, i);
+        yield *= runs_off * runs_off;
+        full *= runs_off;
         /* Far down a long slope every sample has much water, and only those with more than the rest
          * cut. */
         vf_store(p.yield + i, yield / (head + vf_min(0.9f * vf_load(s.planes[GROUND_AREA] + i),
@@ -127,7 +122,7 @@ static void gather(ffl_sheet *sheet, ffl_slopes *slopes)
 
 /* A point on a gully's curve, in cells from its sample. */
 typedef struct knot {
-    float east, south, depth, bed, area;
+    float east, south, depth, area;
 } knot;
 
 FFL_INLINE int way_at(const ffl_slopes *p, int i)
@@ -166,14 +161,13 @@ FFL_INLINE step stepped(step from, int way, int w)
 FFL_INLINE knot knot_of(const ffl_sheet *s, const ffl_slopes *p, const step *five)
 {
     static const float WEIGHTS[5] = {0.125f, 0.25f, 0.25f, 0.25f, 0.125f};
-    knot k = {0, 0, 0, 0, 0};
+    knot k = {0, 0, 0, 0};
     FFL_UNROLL
     for (int n = 0; n < 5; n++) {
         k.east += WEIGHTS[n] * (float)five[n].x;
         k.south += WEIGHTS[n] * (float)five[n].z;
         k.depth += WEIGHTS[n] * p->depth[five[n].i];
         k.area += WEIGHTS[n] * s->planes[GROUND_AREA][five[n].i];
-        k.bed += WEIGHTS[n] * s->planes[GROUND_HEIGHT][five[n].i];
     }
     k.east += WIGGLE * p->sway[five[2].i];
     k.south += WIGGLE * p->swell[five[2].i];
@@ -186,7 +180,7 @@ typedef struct reach {
     float vee;   /* from its bed to its edge */
     float blunt; /* the radius of its bed */
     float bulge; /* of its sides, from 0 for straight ones */
-    float flat;  /* from its bed to the foot of its side, or 0 if it has no floor */
+
 } reach;
 
 static reach reach_from(const ffl_sheet *s, const ffl_slopes *p, int i)
@@ -199,18 +193,9 @@ static reach reach_from(const ffl_sheet *s, const ffl_slopes *p, int i)
         path[n + 1] = stepped(path[n], way_at(p, path[n].i), s->box.w);
     const knot a = knot_of(s, p, path), b = knot_of(s, p, path + 1);
     const float area = s->planes[GROUND_AREA][i], power = area * p->yield[i], soil = p->round[i];
-    const float east = (float)(path[5].x - path[0].x), south = (float)(path[5].z - path[0].z);
-    const float fall = s->planes[GROUND_HEIGHT][path[0].i] - s->planes[GROUND_HEIGHT][path[5].i];
-    const float slope = fall / (s->cell * sqrtf(east * east + south * south + 1e-6f));
-    const float wide = 0.06f * (sqrtf(ffl_clampf(a.area, 0, 2 * area)) - 40) / s->cell;
-    const float flat = ffl_clampf(wide, 0, p->is.floor) * ffl_clampf(1.2f - 8 * slope, 0, 1) * soil;
-    const float grown = sqrtf(ffl_maxf(power - 1, 0) / (power + 3)) * ffl_maxf(1 - flat, 0);
-    return FFL_LITERAL(reach){a,
-                              b,
-                              ffl_lerp(1.3f, p->is.width, grown),
-                              p->is.blunt * soil * ffl_ramp(3e5f, 2e4f, a.area),
-                              0.4f * soil,
-                              flat > 0.3f ? flat : 0};
+    const float grown = sqrtf(ffl_maxf(power - 1, 0) / (power + 3));
+    return FFL_LITERAL(reach){a, b, ffl_lerp(1.3f, p->is.width, grown),
+                              p->is.blunt * soil * ffl_ramp(3e5f, 2e4f, a.area), 0.4f * soil};
 }
 
 /* The whole cells within `width` of two places on one axis. */
@@ -226,12 +211,9 @@ static void draw_reach(const ffl_sheet *s, int i, reach r, int most)
     const float east = b.east - a.east, south = b.south - a.south,
                 along = 1 / (east * east + south * south + 1e-6f);
     const float narrow = 1 / (sqrtf(r.vee * r.vee + r.blunt * r.blunt) - r.blunt);
-    const float width = r.flat > 0 ? ffl_maxf(r.vee, r.flat + FFL_GULLY_WALL) : r.vee;
-    /* A floor comes in by degrees, and never bites deep into a steep side. */
-    const float bite = 0.6f * s->cell * ffl_ramp(0.3f, 1.5f, r.flat);
     int columns[2], rows[2];
-    span_of(a.east, b.east, width, most, columns);
-    span_of(a.south, b.south, width, most, rows);
+    span_of(a.east, b.east, r.vee, most, columns);
+    span_of(a.south, b.south, r.vee, most, rows);
     for (int x = columns[0]; x <= columns[1]; x += FFL_LANES) {
         const vf across = vf_from_int(vi_count() + x) - a.east;
         const vm inside = vi_less(vi_count(), vi_all(columns[1] + 1 - x));
@@ -244,15 +226,7 @@ static void draw_reach(const ffl_sheet *s, int i, reach r, int most)
                 vf_max(1.0f - (vf_sqrt(squared + r.blunt * r.blunt) - r.blunt) * narrow, vf_all(0));
             const vf depth = a.depth + t * (b.depth - a.depth);
             const vf old = vf_load(s->goal + at), h = vf_load(s->planes[GROUND_HEIGHT] + at);
-            vf goal = h - depth * share * (1.0f + r.bulge * (share - 1.0f));
-            if (r.flat > 0) {
-                const vf out = vf_sqrt(squared),
-                         wall =
-                             vf_clamp((r.flat + FFL_GULLY_WALL - out) * (1.0f / FFL_GULLY_WALL), 0, 1);
-                const vf level = a.bed + vf_min(on, vf_all(1)) * (b.bed - a.bed) - 0.2f * depth +
-                                 (0.03f * s->cell) * out;
-                goal = vf_min(goal, vf_lerp(h, vf_max(level, h - bite), wall * wall));
-            }
+            const vf goal = h - depth * share * (1.0f + r.bulge * (share - 1.0f));
             vf_store(s->goal + at, vf_select(inside, vf_min(old, goal), old));
         }
     }

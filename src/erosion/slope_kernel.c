@@ -13,6 +13,19 @@ FFL_INLINE vf hollow_at(const float *at, int width)
     return 0.1667f * sides + 0.0417f * corners;
 }
 
+/* The same for a blur of five samples by five. */
+FFL_INLINE vf basin_at(const float *at, int width)
+{
+    static const float WEIGHTS[5] = {0.1f, 0.25f, 0.3f, 0.25f, 0.1f};
+    const vf h = vf_load(at);
+    vf sum = vf_all(0);
+    FFL_UNROLL
+    for (int n = 0; n < 25; n++)
+        sum +=
+            (WEIGHTS[n / 5] * WEIGHTS[n % 5]) * (vf_load(at + (n / 5 - 2) * width + (n % 5 - 2)) - h);
+    return sum;
+}
+
 static void measure(const ffl_sheet *s, const ffl_slopes *p)
 {
     const int w = s->box.w;
@@ -26,17 +39,6 @@ static void measure(const ffl_sheet *s, const ffl_slopes *p)
         vf_store(fall + i, 0.5f * vf_sqrt(x * x + z * z));
         vf_store(hollow + i, 0.25f * ((e + west) + (south + north)));
     }
-}
-
-/* How far to move ground at this height in the beds, so that a hard bed becomes a step. Most beds are
- * soft, and make none. */
-FFL_INLINE vf ledge_at(vf height, float thick, uint32_t salt, vf *hardness)
-{
-    vf beds = height * (1 / thick), whole = vf_floor(beds), part = 2.0f * (beds - whole) - 1.0f;
-    vu dice = dice_at(vf_bits(whole + 0x1.8p23f), vu_all(0), salt);
-    vf hard = vf_ramp(130, 220, vf_from_int((vi)(dice & 255u))), away = 1.0f - vf_abs(part);
-    *hardness = hard * away;
-    return (0.9f * thick) * hard * part * away * away;
 }
 
 /* Strain is handed down from level to level. If the finest measured their own, every lump that they
@@ -140,7 +142,40 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         } else {
             change += 0.5f * p.is.shift * vf_min(vf_load(p.fall + i), vf_all(s.cell)) * swell;
         }
-        vf_store(s.goal + i, vf_load(s.goal + i) + change);
+        vf goal = vf_load(s.goal + i) + change;
+        if (p.is.blur > 0)
+
+            goal = vf_lerp(goal, vf_load(at) + basin_at(at, s.box.w), p.is.blur * round);
+        vf_store(s.goal + i, goal);
+    }
+}
+
+/* The sides of a dry valley are worn back from a floor, which lies level across it, so its edge is
+ * sharp and follows every spur. Its height is the mean of those around, in which the samples with the
+ * most water count for nearly all. */
+static void fill(ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    float *weights = p.yield, *levels = p.room, *sizes = p.deepest;
+    EACH_VECTOR (i, s.count) {
+        const vf area = vf_load(s.planes[GROUND_AREA] + i), held = 1e-3f * vf_min(area, vf_all(2e5f)),
+                 weight = held * held * held + 1e-3f;
+        vf_store(weights + i, weight);
+        vf_store(levels + i, weight * lowest_around(s.planes[GROUND_HEIGHT] + i, s.box.w));
+        vf_store(sizes + i, vf_max(held - 3.0f, vf_all(0)) / (held + 40.0f) *
+                                vf_ramp(0.25f * s.cell, 0.06f * s.cell, vf_load(p.fall + i)));
+    }
+    spread(&s, weights, s.next);
+    spread(&s, levels, s.next);
+    spread(&s, sizes, s.next);
+    EACH_VECTOR (i, s.count) {
+        const vf size = vf_load(sizes + i), back = p.is.fill * size / (size + 3.0f);
+        const vf worn =
+            vf_load(s.planes[GROUND_HEIGHT] + i) -
+            back * vf_load(p.round + i) * vf_min(vf_load(p.fall + i), vf_all(0.4f * s.cell));
+        vf_store(s.goal + i,
+                 vf_min(vf_load(s.goal + i), vf_max(worn, vf_load(levels + i) / vf_load(weights + i))));
     }
 }
 
@@ -201,4 +236,4 @@ static void wear(ffl_sheet *sheet, const ffl_slopes *slopes)
     }
 }
 
-const ffl_slope_kernels FFL_KERNELS(ffl_slope) = {aim, settle, wear};
+const ffl_slope_kernels FFL_KERNELS(ffl_slope) = {aim, fill, settle, wear};

@@ -19,4 +19,55 @@ FFL_INLINE vf scoured_at(const ffl_slopes *p, int i)
     return vf_ramp(0.3f, 0.7f, vf_load(p->ice + i)) * vf_ramp(0.5f, 0.13f, vf_load(p->steepness + i));
 }
 
+/* How far to move ground at this height in the beds, so that a hard bed becomes a step. Most beds are
+ * soft, and make none. */
+FFL_INLINE vf ledge_at(vf height, float thick, uint32_t salt, vf *hardness)
+{
+    vf beds = height * (1 / thick), whole = vf_floor(beds), part = 2.0f * (beds - whole) - 1.0f;
+    vu dice = dice_at(vf_bits(whole + 0x1.8p23f), vu_all(0), salt);
+    vf hard = vf_ramp(130, 220, vf_from_int((vi)(dice & 255u))), away = 1.0f - vf_abs(part);
+    *hardness = hard * away;
+    return (0.9f * thick) * hard * part * away * away;
+}
+
+/* Rain cuts rills where the soil is thin or gone. */
+FFL_INLINE vf bare_at(const ffl_sheet *s, const ffl_slopes *p, int i)
+{
+    const vf strain = vf_load(s->planes[GROUND_STRAIN] + i);
+    return vf_max(vf_ramp(0.6f, 1.1f, strain),
+                  vf_ramp(0.7f, 0.2f, vf_load(p->soil + i)) * vf_ramp(0.1f, 0.4f, strain));
+}
+
+/* The steepness is from 0 to -1 on lava and ash, as they soak up more rain. */
+FFL_INLINE vf runoff_at(const ffl_slopes *p, int i)
+{
+    if (!p->steepness)
+        return vf_all(1);
+    return vf_clamp(1.0f + vf_load(p->steepness + i), 0, 1) * (1.0f - p->is.on_ice * scoured_at(p, i));
+}
+
+static const float SPREAD_SUM = 4.79f * 4.79f;
+
+/* Blurs a plane in place, to FFL_SPREAD cells, and multiplies it by SPREAD_SUM. */
+static inline void spread(const ffl_sheet *s, float *plane, float *spare)
+{
+    static const float WEIGHTS[FFL_SPREAD + 1] = {1, 0.88f, 0.6f, 0.3f, 0.1f, 0.015f};
+    const int first = FFL_SPREAD * s->box.w;
+    EACH_VECTOR (i, s->count) {
+        vf sum = vf_load(plane + i);
+        FFL_UNROLL
+        for (int n = 1; n <= FFL_SPREAD; n++)
+            sum += WEIGHTS[n] * (vf_load(plane + i - n) + vf_load(plane + i + n));
+        vf_store(spare + i, sum);
+    }
+    EACH_VECTOR (j, s->count - 2 * first) {
+        const float *at = spare + first + j;
+        vf sum = vf_load(at);
+        FFL_UNROLL
+        for (int n = 1; n <= FFL_SPREAD; n++)
+            sum += WEIGHTS[n] * (vf_load(at - n * s->box.w) + vf_load(at + n * s->box.w));
+        vf_store(plane + first + j, sum);
+    }
+}
+
 #endif

@@ -4,6 +4,8 @@
 #include "erosion/channels.h"
 #include "erosion/sheet.h"
 
+static const float BANK_M = 0.8f; /* above a river, below which the ground beside it is not worn */
+
 static ffl_weathering weathering_at(int level)
 {
     const int column = ffl_maxi(FFL_COARSEST_SOLVE - 1 - level, 0);
@@ -12,47 +14,66 @@ static ffl_weathering weathering_at(int level)
     return (ffl_weathering){
         /* Metres to a cell:      64,    32,    16,     8,     4,     2,     1,   0.5,  0.25 */
         .rejudged    =      AT(    1,   0.8,   0.7,   0.4,   0.2,     0,     0,     0,     0),
-        .shift       =      AT(  0.3,   0.5,   0.6,  0.45,   0.3,  0.15,   0.1,  0.14,  0.14),
-        .along       =      AT(  0.4,   0.3,  0.25,   0.3,  0.35,  0.45,   0.4,  0.25,  0.25),
-        .jag         =      AT(  0.8,   1.1,   0.8,   0.4,     0,     0,     0,     0,     0),
-        .rounded     =      AT(  0.1,   0.4,  0.75,   0.9,     1,     0,  0.75,  1.15,  1.15),
-        .creep       =      AT(    0,  0.05,   0.4,   0.7,  0.35,     0,     0,     0,     0),
-        .settles     = (int)AT(    2,     2,     2,     1,     1,     1,     1,     1,     1),
+        .shift       =      AT(   .3,    .5,    .3,    .1,   .05,   .03,   .03,  0.14,  0.14),
+        .along       =      AT(  .45,   .45,   .45,   .35,  0.35,  0.45,   0.4,  0.25,  0.25),
+        .jag         =      AT(   .6,    .5,    .2,    .3,     0,     0,     0,     0,     0),
+        .rounded     =      AT(   .1,    .5,   .85,   .95,     1,     0,  0.75,  1.15,  1.15),
+        .creep       =      AT(    0,   .05,   .38,   .85,    .1,     0,     0,     0,     0),
+        .settles     = (int)AT(    2,     2,     1,     1,     1,     1,     1,     1,     1),
         .bed         =      AT(  260,   130,    65,    40,    19,    19,    19,    19,    19),
-        .ledges      =      AT(  0.1,   0.1,  0.15,  0.25,  0.35,  0.35,  0.35,  0.35,  0.35),
-        .blocks      =      AT( 0.11,  0.17,  0.24,  0.42,  0.45,   0.3,  0.25,  0.25,  0.25),
+        .ledges      =      AT(   .1,    .1,   .15,    .3,    .4,     0,     0,     0,     0),
+        .blocks      =      AT(  .11,   .17,   .24,   .36,   .34,   .24,   .22,   .25,   .25),
         .edge        =      AT( 0.25,  0.25,   0.2,  0.15,  0.15,  0.15,  0.15,  0.15,  0.15),
         .buried      =      AT( 0.35,   0.5,  0.35,   0.2,     0,     0,     0,     0,     0),
         .lumps       =      AT( 0.16,  0.22,  0.17,   0.1,     0,     0,     0,     0,     0),
         .joints      =      AT(  0.5,   0.9,     0,     0,     0,     0,     0,     0,     0),
-        .scars       =      AT(    0,     0,     0,     1,   2.2,     0,     0,     0,     0),
-        .grain       =      AT(  0.6,  0.45,   0.2,   0.1,   0.1, 0.029, 0.007, 0.005, 0.003),
-        .on_flats    =      AT(    0,     0,     0,   0.1,   0.6,   0.8,     1,     1,     1),
-        .mounds      =      AT(    0,     0,     0,     0,     0,   0.5,  0.25,  0.08,     0),
-        .terracettes =      AT(    0,     0,     0,     0,     0, 0.055,  0.02,     0,     0),
-        .rounds      = (int)AT(   10,    10,    10,     8,     6,     0,     0,     0,     0),
-        .steps       = (int)AT(    5,     6,     7,     6,     6,     0,     0,     0,     0),
-        .head        =      AT(    3,     4,     7,    24,   250,     0,     0,     0,     0),
-        .crowded     =      AT(    8,    10,    10,     4,   1.5,     0,     0,     0,     0),
-        .rills       =      AT(    1,   1.5,     2,     6,    30,     0,     0,     0,     0),
-        .patchy      =      AT(  0.3,  0.45,   0.6,   0.6,   0.3,     0,     0,     0,     0),
-        .on_steep    =      AT(  0.4,   0.4,   0.3,   0.2,   0.2,     0,     0,     0,     0),
-        .on_hard     =      AT( 0.85,  0.85,   0.8,   0.6,     0,     0,     0,     0,     0),
-        .on_ice      =      AT(  0.7,   0.7,   0.6,   0.4,   0.2,     0,     0,     0,     0),
-        .depth       =      AT(  1.8,   2.3,   2.4,   0.9,   0.7,     0,     0,     0,     0),
-        .redone      =      AT(  0.3,   0.3,  0.25,   0.5,     1,     0,     0,     0,     0),
-        .width       =      AT(  3.5,   3.9,   4.5,   2.8,   1.9,     0,     0,     0,     0),
-        .blunt       =      AT(    0,     0,   0.4,   0.7,     0,     0,     0,     0,     0),
-        .floor       =      AT(    0,     0,     0,   2.9,   3.9,     0,     0,     0,     0),
+        .grain       =      AT(   .6,    .3,     0,   .05,  .075,   .02,  .007,  .005,  .003),
+        .on_flats    =      AT(    0,     0,     0,    .1,   .25,    .6,     1,     1,     1),
+        .ages        = (int)AT(    6,    10,    14,    14,     0,     0,     0,     0,     0),
+        .rounds      = (int)AT(    0,     0,     0,     0,     6,     0,     0,     0,     0),
+        .steps       = (int)AT(    0,     0,     0,     0,     5,     0,     0,     0,     0),
+        .head        =      AT(    0,     0,     0,     0,   130,     0,     0,     0,     0),
+        .crowded     =      AT(    0,     0,     0,     0,     4,     0,     0,     0,     0),
+        .rills       =      AT(    1,   1.5,     2,     3,     6,     0,     0,     0,     0),
+        .patchy      =      AT(    0,     0,     0,     0,    .6,     0,     0,     0,     0),
+        .on_steep    =      AT(   .5,   .65,   .65,    .4,     0,     0,     0,     0,     0),
+        .on_hard     =      AT(   .8,    .8,    .5,    .2,     0,     0,     0,     0,     0),
+        .on_ice      =      AT(   .7,    .7,    .5,   .25,   0.2,     0,     0,     0,     0),
+        .depth       =      AT(    0,     0,     0,     0,    .7,     0,     0,     0,     0),
+        .redone      =      AT(    0,     0,     0,    .8,     1,     0,     0,     0,     0),
+        .width       =      AT(    0,     0,     0,     0,   2.9,     0,     0,     0,     0),
+        .blunt       =      AT(    0,     0,     0,     0,     0,     0,     0,     0,     0),
+        .source      =      AT(12000,  2000,   450,   400,     0,     0,     0,     0,     0),
+        .sheet       =      AT(  200,   200,   130,   120,     0,     0,     0,     0,     0),
+        .grown       =      AT(    3,     3,     2,   2.5,     0,     0,     0,     0,     0),
+        .bite        =      AT(  .09,   .28,   .52,    .3,     0,     0,     0,     0,     0),
+        .graded      =      AT(  .15,   .13,   .14,    .2,     0,     0,     0,     0,     0),
+        .steeper     =      AT( 1.15,   1.1,  1.05,  1.05,     0,     0,     0,     0,     0),
+        .lure        =      AT(   .4,    .4,   .35,   .15,     0,     0,     0,     0,     0),
+        .blur        =      AT(    0,     0,    .5,    .7,    .4,     0,     0,     0,     0),
+        .lift        =      AT(    0,  .015,   .06,  .035,     0,     0,     0,     0,     0),
+        .fill        =      AT(    0,     0,     0,     0,     3,     0,     0,     0,     0),
+        .scree       =      AT(    0,    .5,     1,     1,     0,     0,     0,     0,     0),
+        .stones      =      AT(    0,     0,     0,     0,    .3,    .3,   .15,   .08,     0),
+        .tracks      =      AT(    0,     0,     0,     0,     0,  .022,     0,     0,     0),
+        .streaks     =      AT(    0,     0,     0,     0,    .1,   .05,     0,     0,     0),
+        .banks       =      AT(   .1,   .15,    .3,   .45,     0,     0,     0,     0,     0),
+        .risers      =      AT(    0,     0,     0,    .5,   1.3,   1.3,    .7,    .4,    .3),
     };
     /* clang-format on */
 #undef AT
 }
 
+static bool is_cut(const ffl_weathering *is)
+{
+    return is->ages || is->rounds;
+}
+
 int ffl_weathering_margin(int level)
 {
     const ffl_weathering is = weathering_at(level);
-    return 2 + 2 * is.settles + (is.rounds ? 4 + is.rounds + ffl_gully_reach(&is) + is.steps : 0);
+    return 2 + 2 * is.settles + (is.ages ? 2 + 2 * is.ages : 0) +
+           (is.rounds ? is.rounds + ffl_maxi(4 + ffl_gully_reach(&is), 1 + FFL_SPREAD) + is.steps : 0);
 }
 
 static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, ffl_box box,
@@ -62,12 +83,12 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
                          *steepness = NULL;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, box, level, &soil));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level, &swell));
-    if (p->is.rounds || p->is.rejudged > 0) {
+    if (is_cut(&p->is) || p->is.rejudged > 0) {
         FFL_TRY(ffl_drive_over(job, &land->settings.drives.ice, box, level, &ice));
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level + 40, &sway));
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, level, &patches));
     }
-    if (p->is.rounds &&
+    if (is_cut(&p->is) &&
         (ffl_is_driven(&land->settings.drives.volcanoes) || ffl_is_driven(&land->settings.drives.ice)))
         FFL_TRY(ffl_solved_steepness_over(job, land, box, level, &steepness));
     if (p->is.rejudged > 0) {
@@ -83,9 +104,10 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
 
 static ffl_status make_planes(ffl_job *job, ffl_box box, ffl_slopes *p)
 {
-    float **const planes[] = {&p->fall,  &p->hollow,  &p->round, &p->way,  &p->hard,
-                              &p->yield, &p->deepest, &p->room,  &p->depth};
-    const size_t count = p->is.rounds ? sizeof planes / sizeof *planes : 4 + (p->is.rejudged > 0);
+    float **const planes[] = {&p->fall,  &p->hollow,   &p->round, &p->way,   &p->hard,
+                              &p->yield, &p->deepest,  &p->room,  &p->depth, &p->bite,
+                              &p->lift,  &p->steepest, &p->lure};
+    const size_t count = is_cut(&p->is) ? sizeof planes / sizeof *planes : 4 + (p->is.rejudged > 0);
     for (size_t i = 0; i < count; i++) {
         *planes[i] = ffl_new_plane(job, box);
         if (!*planes[i])
@@ -105,7 +127,7 @@ static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, 
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_river_levels_over(job, land, s->box, level, 1.5f * s->cell, &levels));
     for (int i = 0; i < s->count; i++)
-        rim[i] = levels[i] < FFL_NO_RIVER ? ffl_maxf(s->rim[i], levels[i]) : s->rim[i];
+        rim[i] = levels[i] < FFL_NO_RIVER ? ffl_maxf(s->rim[i], levels[i] + BANK_M) : s->rim[i];
     s->rim = rim;
     return FFL_OK;
 }
@@ -116,6 +138,8 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
     ffl_slopes p = {.is = weathering_at(level),
                     .rugged = 0.4f + 1.2f * land->settings.ruggedness,
                     .river_area = land->river_area,
+                    .high = land->high,
+                    .level = level,
                     .strike = {(float)ffl_east_of(strike), (float)-ffl_north_of(strike)},
                     .salt = (uint32_t)land->settings.seed};
     if (level == land->solve_level - 1)
@@ -123,24 +147,28 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
     FFL_TRY(sample_inputs(job, land, level, s->box, &p));
     FFL_TRY(make_planes(job, s->box, &p));
     float *const lake_rim = s->rim; /* waves, which come later, do cut rivers back */
-    if (p.is.rounds)
+    if (is_cut(&p.is))
         FFL_TRY(hold_up_rivers(job, land, level, s));
     const ffl_slope_kernels *k = FFL_PICK_KERNELS(ffl_slope, job->context);
     const ffl_texture_kernels *textures = FFL_PICK_KERNELS(ffl_texture, job->context);
     k->aim(s, &p);
+
     textures->break_rock(s, &p);
     if (p.is.joints > 0)
         textures->open_joints(s, &p);
-    if (p.is.scars > 0)
-        textures->scar_soil(s, &p);
+
     if (p.is.grain > 0)
         textures->roughen_soil(s, &p);
     for (int step = 0; step < p.is.settles; step++) {
         k->settle(s, &p);
         ffl_take_next(s, GROUND_HEIGHT);
     }
+    if (p.is.ages)
+        FFL_PICK_KERNELS(ffl_incision, job->context)->incise(s, &p);
     if (p.is.rounds)
         FFL_PICK_KERNELS(ffl_gully, job->context)->aim(s, &p);
+    if (p.is.fill > 0)
+        k->fill(s, &p);
     for (int step = 0; step < p.is.steps; step++) {
         k->wear(s, &p);
         ffl_take_next(s, GROUND_HEIGHT);

@@ -24,22 +24,37 @@ typedef struct ffl_weathering {
     float along;    /* how far creases are smoothed along their length */
     float jag;      /* how far crests are notched, as a share of their height over two cells */
     float rounded;  /* the strain up to which soil rounds a crest */
+    float blur;     /* how far soil is smoothed at first, in place of all that */
+    float fill;     /* the depth of the silt in a dry valley, in falls of its bed */
     float creep;    /* of soil, in each step */
     int settles;    /* steps toward the goal, before the gullies */
 
     float bed;    /* metres from one bed of rock to the next */
     float ledges; /* how far the hard ones are drawn out into steps */
+    float risers; /* the same for thin beds, on bare rock */
     float blocks; /* their height, in falls */
     float edge;   /* and how blunt they are */
     float buried; /* the share of those two that shows through thin soil. Needs `rejudged` */
     float lumps;  /* more `shift`, there */
     float joints; /* the depth of their furrows there, in falls */
 
-    float scars;       /* the depth of slides, in falls */
-    float grain;       /* metres */
-    float on_flats;    /* the share of that on level ground */
-    float mounds;      /* metres */
-    float terracettes; /* metres */
+    float grain;    /* metres */
+    float on_flats; /* the share of that on level ground */
+    float stones;   /* metres */
+    float tracks;   /* cells by which they move the contours */
+    float streaks;  /* metres */
+
+    int ages;      /* steps of incision */
+    float source;  /* the square metres of catchment at which water starts to cut soil */
+    float sheet;   /* the most metres of even slope whose water is added to that */
+    float grown;   /* the cut is half its most at (1 + this) squared sources */
+    float bite;    /* the most that a step cuts, in cells */
+    float graded;  /* the slope of a bed, at its source, at which the cut is halved */
+    float lift;    /* cells by which a step raises hills of soil */
+    float steeper; /* how many times its slope steep ground may come to have, before it slides */
+    float scree;   /* how fast it gathers, from 0 to 1 */
+    float banks;   /* the share of the cut that goes by the neighbours' water */
+    float lure;    /* how much more some samples draw water than their neighbours do */
 
     int rounds;     /* of runoff; with none there are no gullies */
     int steps;      /* down into the gullies */
@@ -54,21 +69,22 @@ typedef struct ffl_weathering {
     float redone;   /* the share of that by which one that is there already is deepened */
     float width;    /* cells from its bed to its edge */
     float blunt;    /* cells to which soil rounds the bed of a small one */
-    float floor;    /* the most cells from its bed to the foot of its side */
+
 } ffl_weathering;
 
-enum { FFL_GULLY_WALL = 2 }; /* cells from a gully's floor to its edge */
+enum { FFL_SPREAD = 5 }; /* cells from a dry valley's bed to which its floor may spread */
 
 /* How far from a sample the gully through it is drawn, in cells. */
 static inline int ffl_gully_reach(const ffl_weathering *is)
 {
-    return (int)ffl_maxf(is->width, is->floor > 0 ? is->floor + FFL_GULLY_WALL : 0) + 1;
+    return (int)is->width + 1;
 }
 
 /* Planes over a sheet, and what is the same all over it. */
 typedef struct ffl_slopes {
     ffl_weathering is;
-    float rugged, river_area;
+    float rugged, river_area, high;
+    int level;
     float strike[2]; /* east and south */
     uint32_t salt;   /* the same at every level, so that each finds the same beds */
     const float *soil, *ice;
@@ -81,11 +97,14 @@ typedef struct ffl_slopes {
     float *way;    /* holds integers */
     float *yield;  /* a catchment times this is 1 at the head of a gully */
     float *deepest, *room, *depth; /* of a gully: in full, more than the next sample's, and as it is */
+    float *bite, *lift, *steepest, *lure; /* in a step of incision. The first three are in metres */
 } ffl_slopes;
 
 typedef struct ffl_slope_kernels {
     /* Rim 2. Sets `fall`, `hollow`, `round`, the strain and `goal`. */
     void (*aim)(ffl_sheet *sheet, const ffl_slopes *slopes);
+    /* Rim FFL_SPREAD more. Raises `goal` to the floors of dry valleys. */
+    void (*fill)(ffl_sheet *sheet, const ffl_slopes *slopes);
     /* These move heights toward `goal` as far as drainage allows, into `next`. `settle` has a rim of 2.
      * `wear` only lowers, lets soil creep, and has a rim of 1. */
     void (*settle)(ffl_sheet *sheet, const ffl_slopes *slopes);
@@ -96,7 +115,6 @@ typedef struct ffl_texture_kernels {
     /* These add to `goal`, within the rim of `aim`. */
     void (*break_rock)(ffl_sheet *sheet, const ffl_slopes *slopes);
     void (*open_joints)(ffl_sheet *sheet, const ffl_slopes *slopes);
-    void (*scar_soil)(ffl_sheet *sheet, const ffl_slopes *slopes);
     void (*roughen_soil)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_texture_kernels;
 
@@ -105,6 +123,12 @@ typedef struct ffl_gully_kernels {
     void (*aim)(ffl_sheet *sheet, ffl_slopes *slopes);
 } ffl_gully_kernels;
 
+typedef struct ffl_incision_kernels {
+    /* Rim 1, and the ages. Lowers the heights, and renews the catchments. */
+    void (*incise)(ffl_sheet *sheet, const ffl_slopes *slopes);
+} ffl_incision_kernels;
+
+FFL_DECLARE_KERNELS(ffl_incision_kernels, ffl_incision);
 FFL_DECLARE_KERNELS(ffl_slope_kernels, ffl_slope);
 FFL_DECLARE_KERNELS(ffl_texture_kernels, ffl_texture);
 FFL_DECLARE_KERNELS(ffl_gully_kernels, ffl_gully);

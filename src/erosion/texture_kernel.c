@@ -70,15 +70,22 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
     for (int row = 0; row < s.box.h; row++)
         EACH_VECTOR (column, s.box.w) {
             const int i = row * s.box.w + column;
-            const vf rock = rock_share(vf_load(s.planes[GROUND_STRAIN] + i));
+            const vf strain = vf_load(s.planes[GROUND_STRAIN] + i), rock = rock_share(strain);
             const vf buried = p.is.buried > 0 ? p.is.buried * vf_load(p.hard + i) : vf_all(0);
-            const vm is_rock = vf_less(vf_all(0), rock + buried);
+            const vf shown = p.is.risers * vf_ramp(0.72f, 1.05f, strain);
+            const vm is_rock = vf_less(vf_all(0), rock + buried + shown);
             if (!vm_any(is_rock))
                 continue;
             const vf goal = vf_load(s.goal + i), blocks = blocks_at(&s, &p, i, columns_of(&s, column),
                                                                     row_of(&s, row), rock, buried);
-            vf_store_some(s.goal + i,
-                          vf_select(is_rock, goal + (p.rugged * p.is.blocks) * blocks, goal),
+            /* Thin beds stand out as low steps, which the joints set back by turns. */
+            vf hardness;
+            const vf step = ledge_at(vf_load(s.planes[GROUND_HEIGHT] + i) + 0.7f * blocks +
+                                         (0.25f * s.cell) * vf_load(p.swell + i),
+                                     3.7f * s.cell, s.salt, &hardness);
+            const vf broken =
+                (p.rugged * p.is.blocks) * (p.is.risers > 0 ? vf_ramp(0.5f, 1.5f, strain) : vf_all(1));
+            vf_store_some(s.goal + i, vf_select(is_rock, goal + broken * blocks + shown * step, goal),
                           s.box.w - column);
         }
 }
@@ -119,72 +126,138 @@ static void open_joints(ffl_sheet *sheet, const ffl_slopes *slopes)
         }
 }
 
-enum { SCAR_SHIFT = 5, SCAR_SPAN = 1 << SCAR_SHIFT };
+enum { HILLSIDE_LEVEL = 8, NEAR_SHIFT = 4, NEAR_SPAN = 1 << NEAR_SHIFT };
 
-/* A square of samples may hold one slide: a spoon under a scarp, with its spoil in a lobe below. */
-static void scar_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
+/* The throws at the corners of each lane's square on a lattice, and where the lane is across it. */
+typedef struct square {
+    vu dice[4];
+    vf across, weight;
+} square;
+
+FFL_INLINE square square_at(vu x, uint32_t z, int shift, uint32_t salt)
 {
-    const ffl_sheet s = *sheet;
-    const ffl_slopes p = *slopes;
-    for (int row = 0; row < s.box.h; row++)
-        EACH_VECTOR (column, s.box.w) {
-            const int i = row * s.box.w + column;
-            const vu x = columns_of(&s, column), z = vu_all(row_of(&s, row));
-            const vu dice = dice_at(x >> SCAR_SHIFT, z >> SCAR_SHIFT, s.salt + 2);
-            const vf fall = vf_min(vf_load(p.fall + i), vf_all(0.6f * s.cell)),
-                     size = 0.65f + 0.35f * signed_byte(dice, 2);
-            const vf dx = vf_from_int((vi)(x & (SCAR_SPAN - 1u))) -
-                          (0.5f * SCAR_SPAN + (15.0f - 9.0f * size) * signed_byte(dice, 0));
-            const vf dz = vf_from_int((vi)(z & (SCAR_SPAN - 1u))) -
-                          (0.5f * SCAR_SPAN + (15.0f - 9.0f * size) * signed_byte(dice, 1));
-            vf east, south;
-            rise_at(&s, i, &east, &south);
-            const vf scale = 1.0f / (size * vf_sqrt(east * east + south * south + 1e-9f));
-            const vf up = (dx * east + dz * south) * scale * (1.0f / 7),
-                     across = (dx * south - dz * east) * scale * (1.0f / 3.5f);
-            const vf inside = 1.0f - up * up - across * across + 0.35f * vf_load(p.swell + i);
-            const vf shape = vf_clamp(2.5f * inside, 0, 1) * vf_clamp(-0.3f - up, -1, 0.4f);
-            const vf slides = vf_ramp(
-                0, 0.3f, vf_load(s.planes[GROUND_STRAIN] + i) - 0.45f + 0.45f * signed_byte(dice, 3));
-            vf_store_some(s.goal + i,
-                          vf_load(s.goal + i) +
-                              p.is.scars * size * fall * shape * slides * vf_load(p.soil + i),
-                          s.box.w - column);
-        }
+    const uint32_t span = 1u << shift;
+    square q;
+    FFL_UNROLL
+    for (uint32_t c = 0; c < 4; c++)
+        q.dice[c] = dice_at((x + c % 2 * span) >> shift, vu_all((z + c / 2 * span) >> shift), salt);
+    q.across = vf_from_int((vi)(x & (span - 1)));
+    q.weight = vf_ramp(0, (float)span, q.across);
+    return q;
 }
 
-/* Thin soil is stony. Mounds are what fallen trees and burrows leave. */
+/* A smooth noise from one byte of the throws, along the square's north and south sides. */
+typedef struct sides {
+    vf north, south;
+} sides;
+
+FFL_INLINE sides sides_of(const square *q, int byte)
+{
+    return FFL_LITERAL(sides){
+        vf_lerp(signed_byte(q->dice[0], byte), signed_byte(q->dice[1], byte), q->weight),
+        vf_lerp(signed_byte(q->dice[2], byte), signed_byte(q->dice[3], byte), q->weight)};
+}
+
+FFL_INLINE vf down_square(uint32_t z, int shift)
+{
+    return vf_ramp(0, (float)(1u << shift), vf_all((float)(z & ((1u << shift) - 1))));
+}
+
+FFL_INLINE vf between(sides v, vf down)
+{
+    return vf_lerp(v.north, v.south, down);
+}
+
+/* Each corner of a square sends out a wave across the slope, of its own length and height. */
+typedef struct waves {
+    vf rate[4], phase[4], height[4];
+} waves;
+
+FFL_INLINE waves waves_of(const square *q)
+{
+    waves w;
+    FFL_UNROLL
+    for (int c = 0; c < 4; c++) {
+        w.rate[c] = 0.19f + 0.09f * signed_byte(q->dice[c], 0);
+        w.phase[c] = signed_byte(q->dice[c], 2);
+        w.height[c] = (c % 2 ? q->weight : 1.0f - q->weight) * (1.2f - 2.5f * w.rate[c]) *
+                      (1.0f + 0.7f * signed_byte(q->dice[c], 3));
+    }
+    return w;
+}
+
+FFL_INLINE vf streaks_at(const square *q, const waves *w, uint32_t z, vf east, vf south)
+{
+    const vf aside = q->across * south - (float)(z % NEAR_SPAN) * east;
+    vf rows[2] = {vf_all(0), vf_all(0)};
+    FFL_UNROLL
+    for (int c = 0; c < 4; c++) {
+        const vf from =
+            aside - (float)(c % 2 * NEAR_SPAN) * south + (float)((c >> 1) * NEAR_SPAN) * east;
+        rows[c / 2] += w->height[c] * wave(from * w->rate[c] + w->phase[c]);
+    }
+    return vf_lerp(rows[0], rows[1], down_square(z, NEAR_SHIFT));
+}
+
+/* Soil is mottled where it is steep, and stony where it is thin. Animals tread tracks along it, and
+ * rain streaks it where it is gentle. Each hillside has its own share of these, the same at every
+ * level. */
 static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
     const ffl_slopes p = *slopes;
-    for (int row = 0; row < s.box.h; row++)
+    const int far_shift = ffl_maxi(HILLSIDE_LEVEL - p.level, NEAR_SHIFT);
+    for (int top = 0, rows; top < s.box.h; top += rows) {
+        rows = ffl_mini(NEAR_SPAN - (int)(row_of(&s, top) % NEAR_SPAN), s.box.h - top);
         EACH_VECTOR (column, s.box.w) {
-            const int i = row * s.box.w + column;
-            const vu dice = dice_at(columns_of(&s, column), vu_all(row_of(&s, row)), s.salt + 1);
-            const vf strain = vf_clamp(vf_load(s.planes[GROUND_STRAIN] + i), 0, 1),
-                     thin = 1.0f - vf_load(p.soil + i);
-            vf change = p.is.grain * (signed_byte(dice, 0) + signed_byte(dice, 1));
-            if (p.is.buried > 0)
-                change *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
-                          (0.25f + vf_load(p.hard + i));
-            else
-                change *= vf_lerp(vf_all(p.is.on_flats), 1.1f + 3.0f * thin * thin, strain);
-            /* Strain varies slowly enough to serve for patches, where that noise would cost too much.
-             */
-            const vf patch = p.patches ? -2.5f * vf_load(p.patches + i) : 0.6f * wave(3.5f * strain);
-            change *= vf_clamp(1.0f + patch, 0.4f, 2.2f);
-            const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f;
-            change += p.is.mounds * vf_max(1.0f - rare * 200.0f / (strain + 0.1f), vf_all(0));
-            if (p.is.terracettes > 0) {
-                const vf swell = vf_load(p.swell + i),
-                         turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.55f / s.cell) + 0.6f * swell;
-                change += p.is.terracettes * vf_ramp(0.25f, 0.45f, strain) *
-                          vf_ramp(0.85f, 0.55f, strain) *
-                          vf_max(0.3f + 0.4f * swell - patch, vf_all(0)) * wave(turns);
+            const vu x = columns_of(&s, column);
+            const square near = square_at(x, row_of(&s, top), NEAR_SHIFT, s.salt + 6),
+                         far = square_at(x, row_of(&s, top), far_shift, p.salt + 7);
+            const sides roughs = sides_of(&far, 0), troddens = sides_of(&far, 1),
+                        washeds = sides_of(&far, 2), clumps = sides_of(&near, 1),
+                        drifts = sides_of(&near, 0);
+            const waves w = waves_of(&near);
+            for (int row = top; row < top + rows; row++) {
+                const int i = row * s.box.w + column;
+                const uint32_t z = row_of(&s, row);
+                const vf far_down = down_square(z, far_shift), near_down = down_square(z, NEAR_SHIFT),
+                         clump = between(clumps, near_down);
+                const vu dice = dice_at(x, vu_all(z), s.salt + 1);
+                const vf strain = vf_clamp(vf_load(s.planes[GROUND_STRAIN] + i), 0, 1),
+                         thin = 1.0f - vf_load(p.soil + i), steep = vf_ramp(0.08f, 0.45f, strain);
+                const vf stony = vf_ramp(0.5f, 1, strain + 0.25f * thin);
+                vf rough = 1.0f + 0.45f * between(roughs, far_down) + 0.3f * clump;
+                rough *= rough;
+                if (p.is.buried > 0)
+                    rough *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
+                             (0.25f + vf_load(p.hard + i));
+                else
+                    rough *=
+                        vf_lerp(vf_all(p.is.on_flats), 0.9f + 3.0f * thin * thin + 0.8f * stony, steep);
+                vf change = p.is.grain * rough * (signed_byte(dice, 0) + signed_byte(dice, 1));
+                const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f, many = stony * (1.0f + clump);
+                const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
+                change += p.is.stones * vf_min(stone, vf_all(1));
+                if (p.is.tracks > 0) {
+                    const vf turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.62f / s.cell) +
+                                     0.8f * between(drifts, near_down);
+                    const vf slope = vf_load(p.fall + i) * (1 / s.cell);
+                    change += p.is.tracks * vf_ramp(0.1f, 0.3f, slope) * vf_ramp(0.75f, 0.5f, slope) *
+                              vf_ramp(-0.2f, 0.8f, between(troddens, far_down) - 0.5f * clump) *
+                              (wave(turns) + wave(0.57f * turns + clump));
+                }
+                if (p.is.streaks > 0) {
+                    vf east, south;
+                    rise_at(&s, i, &east, &south);
+                    const vf rise = vf_sqrt(east * east + south * south + 1e-12f), unit = 1.0f / rise;
+                    change += p.is.streaks * vf_ramp(0.005f * s.cell, 0.04f * s.cell, rise) *
+                              vf_ramp(-0.6f, 0.9f, between(washeds, far_down)) * (1.0f + 1.5f * stony) *
+                              streaks_at(&near, &w, z, east * unit, south * unit);
+                }
+                vf_store_some(s.goal + i, vf_load(s.goal + i) + change, s.box.w - column);
             }
-            vf_store_some(s.goal + i, vf_load(s.goal + i) + change, s.box.w - column);
         }
+    }
 }
 
-const ffl_texture_kernels FFL_KERNELS(ffl_texture) = {break_rock, open_joints, scar_soil, roughen_soil};
+const ffl_texture_kernels FFL_KERNELS(ffl_texture) = {break_rock, open_joints, roughen_soil};
