@@ -25,7 +25,7 @@ height:
   cliffs: 0
   uplift:               # a low plain, and ranges of older rock
     type: curve
-    points: [[-1, 0.03], [0.12, 0.05], [0.3, 0.2], [0.6, 0.42]]
+    points: [[-1, 0.02], [0.2, 0.035], [0.36, 0.2], [0.6, 0.38]]
     source: {type: noise, name: ranges, basis: simplex, scale: 19000, octaves: 3}
 climate: {temperature: 15, cooling: 8.5, moisture: 0.62, rain_shadow: 0.35, variety: 0.1}
 surface:

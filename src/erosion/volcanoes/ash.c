@@ -8,14 +8,15 @@
 #include <string.h>
 
 /* Lengths are in radii of the largest volcano. */
-static const float SMOOTHED = 0.11f; /* the surface is that of the old ground, averaged over this */
+static const float SMOOTHED = 0.13f; /* the surface is that of the old ground, averaged over this */
+static const float MANTLED = 0.011f; /* falls of ash have softened the hills over this */
 static const float GRAVEL = 0.003f;  /* how far it lies above or below that */
 static const float SHEET = 0.007f;   /* the thickness of the ash */
 static const float GRAIN = 0.0005f;  /* the height of the swells on both */
 static const float FAULTS_APART = 0.3f, THROW = 0.009f;
-static const float FAN = 0.055f, STEEPEST_FAN = 0.11f; /* slopes */
+static const float FAN = 0.04f, STEEPEST_FAN = 0.11f; /* slopes */
 /* See ffl_building. */
-static const float ROCK_WEAR = 0.1f, GRAVEL_WEAR = 0.2f, SHEET_WEAR = 0.9f;
+static const float ROCK_WEAR = 0.1f, GRAVEL_WEAR = 0.1f, SHEET_WEAR = 0.7f;
 
 enum { BASINS, EDGES, SWELLS, BARS, PATTERNS };
 /* How far each noise is read in a radius. The last two have one octave, about 7 wide. */
@@ -88,9 +89,11 @@ static ffl_status bury_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                         dz = smooth[i + band.w] - smooth[i - band.w];
             const float steep = ffl_maxf(sqrtf(dx * dx + dz * dz) / (2 * cell) - STEEPEST_FAN, 0);
             const float share = ffl_ramp(0, 1, near[k]) * ffl_ramp(0, 0.2f * radius, b->inland[i]);
-            const float ash = basins + 0.35f * edges + 0.012f * swells, sheet = ffl_ramp(0, 0.04f, ash);
+            const float ash = basins - 0.08f + 0.35f * edges + 0.012f * swells,
+                        sheet = ffl_ramp(0, 0.04f, ash);
             const float top = smooth[i] + radius * (GRAVEL * edges + SHEET * (sheet - 0.2f) +
-                                                    GRAIN * swells * (0.6f + sheet) - 0.25f * steep);
+                                                    GRAIN * swells * (0.35f + sheet) - 0.25f * steep);
+            t->height[i] = ffl_lerp(t->height[i], b->spare[1][i], 0.55f * share);
             const float depth = share * ffl_maxf(top - t->height[i], 0),
                         buried = ffl_ramp(0, 0.0005f * radius, depth);
             const double x = (double)(band.x + k), z = (double)(band.z + j);
@@ -133,6 +136,8 @@ static ffl_status aggrade(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
 ffl_status ffl_spread_ash(ffl_job *job, ffl_terrain *t, ffl_building *b)
 {
     memcpy(b->spare[0], t->height, box_count(t->box) * sizeof *t->height);
+    memcpy(b->spare[1], t->height, box_count(t->box) * sizeof *t->height);
+    FFL_TRY(ffl_blur_plane(job, t, b->spare[1], MANTLED * b->largest));
     FFL_TRY(ffl_drain_in_parts(job, t, aggrade, b));
     FFL_TRY(ffl_blur_plane(job, t, b->spare[0], SMOOTHED * b->largest));
     return ffl_each_band(job, t, bury_band, b);

@@ -9,12 +9,11 @@
 
 #include <string.h>
 
-enum { OLD_ROUNDS = 4, YOUNG_ROUNDS = 2 };
-
-static const float OLD = 0.62f;                         /* the least age of the first volcanoes */
-static const float OLD_WALL = 0.47f, YOUNG_WALL = 0.6f; /* the slopes of their valleys' sides */
-static const float SEA_CLIFF = 0.7f;                    /* the slope to which waves cut back a flank */
-static const float SHORE = 0.5f;    /* lava thins toward the sea over this share of a radius */
+static const float OLD = 0.62f; /* the least age of the first volcanoes */
+static const ffl_dissection OLD_VALLEYS = {.rounds = 4, .wall = 0.5f, .soaked = 0.035f};
+static const ffl_dissection YOUNG_VALLEYS = {.rounds = 2, .wall = 0.56f, .soaked = 0.024f};
+static const float SEA_CLIFF = 0.7f; /* the slope to which waves cut back a flank */
+static const float SHORE = 0.5f;     /* lava thins toward the sea over this share of a radius */
 static const float CLIMB = 0.06f;   /* in radii: lava thins out on ground this far above its own cone */
 static const float FILLET = 0.012f; /* the height, in radii, over which two grounds blend */
 
@@ -97,14 +96,14 @@ static ffl_status build_in_two_ages(ffl_job *job, ffl_terrain *t, ffl_building *
         FFL_TRY(ffl_each_band(job, t, build_band, &(era){b, false}));
         return ffl_fill_hollows.run(job, t);
     }
-    FFL_TRY(ffl_dissect_volcanoes(job, t, b, OLD_ROUNDS, OLD_WALL));
+    FFL_TRY(ffl_dissect_volcanoes(job, t, b, OLD_VALLEYS));
     FFL_TRY(ffl_spread_ash(job, t, b));
     FFL_TRY(ffl_each_band(job, t, build_band, &(era){b, false}));
     ffl_scatter_cinder_cones(t, b);
     /* The pieces of a continent would not agree on a gorge. */
     if (!t->trunks)
         FFL_TRY(ffl_cut_gorges(job, t, b));
-    return ffl_dissect_volcanoes(job, t, b, YOUNG_ROUNDS, YOUNG_WALL);
+    return ffl_dissect_volcanoes(job, t, b, YOUNG_VALLEYS);
 }
 
 static ffl_status build_volcanoes(ffl_job *job, ffl_terrain *t)

@@ -17,10 +17,15 @@ typedef struct ffl_building {
     float *spare[2];
 } ffl_building;
 
-/* Cuts valleys as deep as `wear` says, with sides of the slope `wall`. The land need not drain first.
- */
-ffl_status ffl_dissect_volcanoes(ffl_job *job, ffl_terrain *t, const ffl_building *b, int rounds,
-                                 float wall);
+typedef struct ffl_dissection {
+    int rounds;
+    float wall;   /* the slope of the valleys' sides */
+    float soaked; /* the root of the catchment, in radii, below which a stream soaks away */
+} ffl_dissection;
+
+/* Cuts valleys as deep as `wear` says. The land need not drain first. */
+ffl_status ffl_dissect_volcanoes(ffl_job *job, ffl_terrain *t, const ffl_building *b,
+                                 ffl_dissection how);
 
 /* Lets the rivers out of the basins that volcanoes have closed. */
 ffl_status ffl_cut_gorges(ffl_job *job, ffl_terrain *t, const ffl_building *b);

@@ -5,8 +5,8 @@
 
 /* As shares of the volcano's radius. */
 static const float CALDERA = 0.25f;
-static const float SWALES = 0.0003f; /* the height of those that even a smooth apron has */
-static const float WEAR = 1.1f;      /* of the oldest: see ffl_building */
+static const float SWALES = 0.0003f;             /* the height of those that even a smooth apron has */
+static const float WEAR = 1.3f, ASH_WEAR = 0.4f; /* of the oldest: see ffl_building */
 static const float RIBBED = 0.75f, RIB_HEIGHT = 0.028f;
 static const float STRAIGHT = 0.14f; /* within this, a cone lies at the angle of repose */
 static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.6f; /* slopes */
@@ -97,22 +97,25 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ff
         .out = sqrtf(along * along + aside * aside) / v->radius,
     };
     const float weak = ffl_clampf(v->age + 0.4f * noise[LUMPS], 0, 1.1f);
-    e.wear = WEAR * (0.08f + 0.92f * weak * weak * weak * weak);
+    e.wear = WEAR * (0.05f + 0.95f * weak * weak * weak * weak);
     const float whole = flank(v, out, &e.slope);
     e.flows = ffl_maxf(mark.rise, 0);
     e.ground = whole + mark.rise +
                e.slope * ffl_minf(distance, 0.3f * v->radius) * ffl_ramp(1.2f, 0.3f, out) *
-                   (0.2f + 0.5f * v->age * v->age) * noise[LUMPS];
-    e.ground += SWALES * v->radius * (noise[HUMMOCKS] + 0.5f * noise[KNOBS]) * (1 + 6 * e.slope);
+                   (0.3f + 0.4f * v->age * v->age) * noise[LUMPS];
+    e.ground += SWALES * v->radius * (noise[HUMMOCKS] + 0.5f * noise[KNOBS]) * (1 + 4 * e.slope);
     e.ground += RIB_HEIGHT * v->radius * noise[RIBS] * ffl_minf(2 * e.slope, 1) *
                 ffl_ramp(0, 0.15f, out) * ffl_ramp(RIBBED, 0.25f, e.out) *
                 ffl_ramp(-0.6f, 0.5f, noise[LUMPS] + v->age);
     /* Plugs and dykes stand out where the top has gone. */
     if (v->form == FFL_VOLCANO_RUIN)
         e.ground += v->height * ffl_ramp(0.5f, 0, out) *
-                    (0.2f * noise[LOBES] + 0.06f * (0.4f - fabsf(noise[HUMMOCKS])));
+                    (0.2f * noise[LOBES] + 0.04f * (0.4f - fabsf(noise[HUMMOCKS])));
     if (v->somma > 0)
         e.ground -= somma_at(v, along, aside, out, noise);
+    /* Streams soon cut into loose ash, where no flow has armoured it. */
+    e.wear += ASH_WEAR * ffl_ramp(0.002f * v->radius, 0, e.flows) * ffl_ramp(0.15f, 0.45f, out) *
+              ffl_ramp(-0.4f, 0.4f, noise[LUMPS] + 0.5f * noise[LOBES]);
     if (mark.fresh > 0)
         e.wear = 0.01f;
     const float steep = ffl_ramp(0.08f, 0.4f, e.slope),

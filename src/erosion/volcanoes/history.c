@@ -109,7 +109,7 @@ static void pour_flows(teller *t, ffl_stroke_kind kind, int count, float longest
         const float stiff = between(t, 0, is_shield ? 0.25f : 1), size = between(t, 0, 1);
         const float reach = longest * (1 - 0.72f * (float)n / (float)count) * between(t, 0.6f, 1);
         const float out = reach * between(t, 0.04f, 0.45f);
-        const walker vent = {out, favoured_bearing(t, 44), 0};
+        const walker vent = {out, favoured_bearing(t, n % 3 == 2 ? 150 : 44), 0};
         const flow f = {.kind = kind,
                         .width = (0.036f + 0.09f * size * size) * (0.5f + reach) *
                                  (kind == FFL_STROKE_FRESH_FLOW ? 0.6f : 1),
@@ -161,13 +161,13 @@ static void cut_ravine(teller *t, walker w, float length, float depth)
 static void cut_ravines(teller *t)
 {
     const float age = t->v->age, steep = t->v->height / t->v->radius;
-    const int great = 2 + (int)between(t, 0, 4);
+    const int great = 2 + (int)between(t, 0, 5);
     for (int n = 0; n < great; n++) {
         walker head = {between(t, 0.01f, 0.13f - 0.08f * age), 0, 0};
         head.bearing = t->sides[0] + 360 * ((float)n + between(t, 0, 1)) / (float)great;
         const float size = between(t, 0.25f, 1);
         cut_ravine(t, head, between(t, 0.28f, 0.5f) + 0.15f * size,
-                   steep * size * (0.02f + 0.1f * age));
+                   steep * size * (0.035f + 0.2f * age));
     }
 }
 
@@ -197,7 +197,7 @@ ffl_status ffl_volcano_history(ffl_job *job, const ffl_volcano *v, ffl_history *
     for (int i = 0; i < 3; i++)
         t.sides[i] = between(&t, 0, 360);
     const float young = 1 - v->age, plenty = between(&t, 0, 1);
-    pour_flows(&t, FFL_STROKE_OLD_FLOW, (int)((8 + 40 * plenty * plenty) * (0.7f + 0.4f * young)),
+    pour_flows(&t, FFL_STROKE_OLD_FLOW, (int)((13 + 30 * plenty * plenty) * (0.7f + 0.4f * young)),
                1.1f);
     spread_fields(&t, (int)between(&t, 0.7f, 4.2f));
     raise_domes(&t, v->form == FFL_VOLCANO_SHIELD || v->is_lesser ? 0 : (int)between(&t, 0.3f, 3.3f));

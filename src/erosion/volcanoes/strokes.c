@@ -52,9 +52,10 @@ static void mark_sample(const canvas *c, const ffl_stroke *s, ffl_stroke_point p
             ffl_maxf(c->cuts[at], p.size - RAVINE_WALL * (sqrtf(past * past + floor * floor) - floor));
         return;
     }
-    /* Lava swells in round toes, with creases between. */
-    const float toes =
-        0.7f * fabsf(c->flank->hummocks[at] + 0.6f * lobe) + 0.2f * c->flank->knobs[at] - 0.3f;
+    /* Lava swells in round toes, with creases between. Each flow has its own, or they would pile up. */
+    const float own = (float)(s->event % 5 - 2) * 0.5f, other = s->event & 1 ? 1.0f : -1.0f;
+    const float toes = 0.7f * fabsf(own * c->flank->hummocks[at] + 0.7f * other * lobe + 0.25f * own) +
+                       0.2f * other * c->flank->knobs[at] - 0.33f;
     const float inside = p.width * (1 + LOBES * ffl_clampf(0.8f * lobe + 0.5f * toes, -1, 1) *
                                             ffl_minf(1, 4 * s->rough + 0.1f)) -
                          distance;

@@ -7,13 +7,14 @@
 
 static const float SILTED = 0.008f, DEEPEST_GORGE = 0.11f; /* shares of the relief */
 static const float GORGE_SLOPE = 0.003f, GORGE_WALL = 0.8f;
-/* Roots of catchments, in radii. A smaller stream soaks away, and a larger cuts no faster. */
-static const float LEAST_STREAM = 0.022f, GREATEST_STREAM = 0.4f;
+static const float GREATEST_STREAM =
+    0.4f;                               /* the root of a catchment, in radii; a larger cuts no faster */
+static const float SILT = 0.022f;       /* the slope up to which a small stream fills its bed */
 static const float WIDEST_WALL = 0.05f; /* in radii, in one round */
 
 typedef struct cutting {
     const ffl_building *building;
-    float share, wall;
+    ffl_dissection how;
     const float *from;
     float *to;
 } cutting;
@@ -24,15 +25,17 @@ static ffl_status incise(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void
     (void)job;
     const cutting *c = user;
     const float *wear = c->building->wear, cell = cell_size(t->level), largest = c->building->largest;
-    const float soaked = ffl_maxf(LEAST_STREAM * largest, 1.5f * cell);
+    const float share = 1 / (float)c->how.rounds;
+    const float soaked = ffl_maxf(c->how.soaked * largest, 1.5f * cell);
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q];
         const float below = t->height[b->sample[b->below[q]]], run = cell * cells_to_receiver(t, b, q);
-        const float reach = c->share * wear[i] *
-                            ffl_clampf(sqrtf(b->catchment[q]) - soaked, 0, GREATEST_STREAM * largest);
+        const float root = sqrtf(b->catchment[q]);
+        const float reach = share * wear[i] * ffl_clampf(root - soaked, 0, GREATEST_STREAM * largest);
         const float least = below + 1.5f * run * t->land->slack * least_slope(below);
-        t->height[i] = ffl_minf(t->height[i],
-                                ffl_maxf(ffl_lerp(t->height[i], below, reach / (reach + run)), least));
+        const float graded = wear[i] > 0 ? run * SILT / (1 + 6 * root / largest) : 0;
+        const float cut = ffl_lerp(t->height[i], below, reach / (reach + run));
+        t->height[i] = ffl_maxf(ffl_maxf(cut, ffl_minf(below + graded, c->building->most[i])), least);
     }
     return FFL_OK;
 }
@@ -42,7 +45,7 @@ static ffl_status find_rises(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 {
     (void)job;
     const cutting *c = user;
-    const float *wear = c->building->wear, rise = c->wall * cell_size(t->level);
+    const float *wear = c->building->wear, rise = c->how.wall * cell_size(t->level);
     for (int i = first; i < first + (int)box_count(band); i++)
         c->building->spare[1][i] =
             t->receiver[i] == OUTLET ? 1e6f : rise * (1 + 0.02f / (wear[i] + 1e-6f));
@@ -83,20 +86,19 @@ static ffl_status ease_corners(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     return FFL_OK;
 }
 
-ffl_status ffl_dissect_volcanoes(ffl_job *job, ffl_terrain *t, const ffl_building *b, int rounds,
-                                 float wall)
+ffl_status ffl_dissect_volcanoes(ffl_job *job, ffl_terrain *t, const ffl_building *b,
+                                 ffl_dissection how)
 {
-    cutting out = {b, 1 / (float)rounds, wall, t->height, b->spare[0]},
-            back = {b, 0, wall, b->spare[0], t->height};
+    cutting out = {b, how, t->height, b->spare[0]}, back = {b, how, b->spare[0], t->height};
     const int passes = (int)ffl_minf(WIDEST_WALL * b->largest / (2 * cell_size(t->level)), 8) + 1;
     FFL_TRY(ffl_fill_hollows.run(job, t));
     FFL_TRY(ffl_each_band(job, t, find_rises, &out));
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < how.rounds; round++) {
         FFL_TRY(ffl_drain_in_parts(job, t, incise, &out));
         for (int pass = 0; pass < passes; pass++) {
             FFL_TRY(ffl_each_band(job, t, retreat_band, &out));
             FFL_TRY(ffl_each_band(
-                job, t, round + 1 == rounds && pass + 1 == passes ? ease_corners : retreat_band,
+                job, t, round + 1 == how.rounds && pass + 1 == passes ? ease_corners : retreat_band,
                 &back));
         }
     }

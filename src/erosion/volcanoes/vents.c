@@ -10,7 +10,7 @@
 static const float CONE_RADII = 3.85f; /* a cone's radius over its height: 33 degrees near the top */
 static const float SHIELD_RADII = 9;
 /* Of the squares, in radii of the largest cone. Ruins have a lattice of their own. */
-static const float SPACING = 1.8f, RUIN_SPACING = 1.2f;
+static const float SPACING = 1.85f, RUIN_SPACING = 1.3f;
 
 static const float APRON = 0.008f;  /* how high its foot stands over the land, in radii */
 static const float SMALLEST = 0.2f; /* of that radius */
@@ -98,7 +98,9 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
         v.form == FFL_VOLCANO_CONE ? 0.2f * v.radius * ffl_ramp(0, 0.8f, v.age) * next_unit(&dice) : 0;
     if (is_ruin) {
         v.age = 0.65f + 0.35f * kind;
-        v.height *= 1 - 0.45f * kind;
+        v.height = ffl_minf(v.radius / CONE_RADII * (1.1f - 0.4f * size),
+                            ffl_maxf(land->ceiling - v.base + sea, 0)) *
+                   (1.1f - 0.35f * kind);
         v.ridge = 0.45f * v.radius * ffl_ramp(0.2f, 1, next_unit(&dice));
     }
     v.dice = ffl_hash(dice, 2);
