@@ -9,8 +9,8 @@ height:
   type: landmasses
   size: 140000
   land: 0.6
-  height: 3700
-  ruggedness: 0.5
+  height: 2800
+  ruggedness: 0.25
   lakes: 0.1
   rivers: 0.38
   ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.14, offset: 0.7, salt: 1}

@@ -10,7 +10,7 @@ height:
   land: 0.4
   height: 1950
   lowland: 0.4
-  ruggedness: 0.3
+  ruggedness: 0.45
   ice: 0.2
   soil: 0.75
   sediment: 0.8

@@ -28,7 +28,6 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     float *height = FFL_SCRATCH(job, float, b->count + FFL_MAX_LANES);
     if (!slope || !balanced || !height)
         return FFL_FAIL_MEMORY(job->error);
-    ffl_ease_under_ice(t, b, slope);
     ffl_steepen_hills(t, b, slope);
     for (int q = 0; q < b->mouths; q++)
         balanced[q] = t->height[b->sample[q]];

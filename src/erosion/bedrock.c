@@ -1,38 +1,33 @@
 /* The patterns in the rock that frost and ice bring out. */
 #include "base/hash.h"
-#include "erosion/bearing.h"
 #include "erosion/ice.h"
+#include "erosion/strike.h"
 
 #include <string.h>
 
-static const double JOINT_LENGTH = 5; /* against its width */
+typedef struct pattern {
+    ffl_basis basis;
+    int octaves;
+    double scale, persistence;
+    /* Only for a pattern that is drawn out along the strike. */
+    double length, width; /* along it and across, against the scale */
+    float skew;           /* how far it is sheared along it */
+    float lean;           /* metres that it shifts for each of height */
+} pattern;
 
-static ffl_status make_noise(ffl_job *job, const ffl_terrain *t, int which, ffl_noise *noise)
-{
-    static const struct {
-        ffl_basis basis;
-        int octaves;
-        double scale, persistence;
-    } SHAPES[] = {[FFL_ROCK_HARDNESS] = {FFL_BASIS_SIMPLEX, 3, 14000, 0.65},
-                  [FFL_ROCK_STRENGTH] = {FFL_BASIS_PERLIN, 6, 8000, 0.8},
-                  [FFL_ROCK_BEDS] = {FFL_BASIS_SIMPLEX, 4, 20000, 0.45},
-                  [FFL_ROCK_UPLAND] = {FFL_BASIS_PERLIN, 3, 3800, 0.45},
-                  [FFL_ROCK_KNOBS] = {FFL_BASIS_SIMPLEX, 3, 1200, 0.6},
-                  [FFL_ROCK_FRET_EAST] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
-                  [FFL_ROCK_FRET_SOUTH] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.6},
-                  [FFL_ROCK_SWAY_EAST] = {FFL_BASIS_SIMPLEX, 1, 8000, 0},
-                  [FFL_ROCK_SWAY_SOUTH] = {FFL_BASIS_SIMPLEX, 1, 8000, 0},
-                  [FFL_ROCK_NOISES] = {FFL_BASIS_SIMPLEX, 2, 1300, 0.5}}; /* joints */
-    const ffl_noise_settings settings = {.basis = SHAPES[which].basis,
-                                         .seed =
-                                             ffl_hash(t->land->settings.seed, 900 + (uint64_t)which),
-                                         .octaves = SHAPES[which].octaves,
-                                         .scale = SHAPES[which].scale * ffl_ice_scale(t->land),
-                                         .lacunarity = 2,
-                                         .persistence = SHAPES[which].persistence,
-                                         .factor = 1};
-    return ffl_noise_init(noise, &settings, job->error);
-}
+static const pattern PATTERNS[FFL_ROCK_NOISES] = {
+    [FFL_ROCK_RANGES] = {FFL_BASIS_SIMPLEX, 2, 11000, 1, 6, 1, 0, 0},
+    [FFL_ROCK_HARDNESS] = {FFL_BASIS_SIMPLEX, 3, 14000, 0.55, 0, 0, 0, 0},
+    [FFL_ROCK_RELICS] = {FFL_BASIS_SIMPLEX, 2, 19000, 0.5, 0, 0, 0, 0},
+    [FFL_ROCK_STRENGTH] = {FFL_BASIS_PERLIN, 4, 7000, 0.7, 0, 0, 0, 0},
+    [FFL_ROCK_BEDS] = {FFL_BASIS_SIMPLEX, 1, 26000, 0, 2.5, 1, 0, 0},
+    [FFL_ROCK_UPLAND] = {FFL_BASIS_PERLIN, 2, 5200, 0.4, 0, 0, 0, 0},
+    [FFL_ROCK_KNOBS] = {FFL_BASIS_SIMPLEX, 3, 1500, 0.65, 0, 0, 0, 0},
+    [FFL_ROCK_STRATA] = {FFL_BASIS_SIMPLEX, 3, 1900, 0.62, 5, 1, 0, 1.3f},
+    [FFL_ROCK_JOINTS] = {FFL_BASIS_SIMPLEX, 2, 1700, 0.7, 1, 6, 0.4f, 0},
+    [FFL_ROCK_LOBES] = {FFL_BASIS_SIMPLEX, 1, 900, 0, 0, 0, 0, 0},
+    [FFL_ROCK_SWAY_EAST] = {FFL_BASIS_SIMPLEX, 1, 8000, 0, 0, 0, 0, 0},
+    [FFL_ROCK_SWAY_SOUTH] = {FFL_BASIS_SIMPLEX, 1, 8000, 0, 0, 0, 0, 0}};
 
 /* The part of a band that has land in it or beside it. Its width is 0 if there is none. */
 static ffl_box near_land(const ffl_terrain *t, ffl_box band)
@@ -51,47 +46,51 @@ static ffl_box near_land(const ffl_terrain *t, ffl_box band)
     return (ffl_box){band.x + west - 1, band.z, east > west ? east - west + 2 : 0, band.h};
 }
 
+static ffl_status draw_out(ffl_job *job, const ffl_terrain *t, ffl_rock_noise which, ffl_box box,
+                           float *values)
+{
+    const pattern *p = &PATTERNS[which];
+    const float *height = t->height + (box.z - t->box.z) * t->box.w + (box.x - t->box.x);
+    const float unit = (float)p->scale * ffl_ice_scale(t->land), lean = p->lean / unit;
+    ffl_frame f;
+    float *drawn;
+    FFL_TRY(ffl_new_frame(job, t, box, unit, &f));
+    for (int j = 0; lean > 0 && j < box.h; j++)
+        for (int i = 0; i < box.w; i++)
+            f.across[j * box.w + i] += lean * height[j * t->box.w + i];
+    for (size_t i = 0; p->skew > 0 && i < f.count; i++)
+        f.along[i] += p->skew * f.across[i];
+    const ffl_pattern shape = {p->basis, 400 + (uint64_t)which, p->octaves, p->length,
+                               p->width, p->persistence};
+    FFL_TRY(ffl_stretched(job, t, &f, shape, &drawn));
+    for (int j = 0; j < box.h; j++)
+        memcpy(values + j * t->box.w, drawn + j * box.w, (size_t)box.w * sizeof *drawn);
+    return FFL_OK;
+}
+
 ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_rock_noise which,
                          float **values)
 {
-    const ffl_box used = near_land(t, band);
-    const ffl_window window = box_window(used, t->level);
-    ffl_noise noise;
-    FFL_TRY(make_noise(job, t, which, &noise));
     if (!(*values = FFL_SCRATCH(job, float, box_count(band))))
         return FFL_FAIL_MEMORY(job->error);
     memset(*values, 0, box_count(band) * sizeof **values);
-    return used.w ? ffl_noise_grid(job, &noise, &window, *values + (used.x - band.x), (size_t)band.w)
-                  : FFL_OK;
-}
-
-/* One set runs along the strike, and a sparser one across it. Each is the tops of a stretched noise. */
-ffl_status ffl_joints_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float *depth)
-{
-    const size_t room = ffl_pad_lanes((size_t)band.w);
-    double *x = FFL_SCRATCH(job, double, room), *z = FFL_SCRATCH(job, double, room);
-    float *lines = FFL_SCRATCH(job, float, room);
-    if (!x || !z || !lines)
-        return FFL_FAIL_MEMORY(job->error);
+    const ffl_box used = near_land(t, band);
+    if (!used.w)
+        return FFL_OK;
+    const pattern *p = &PATTERNS[which];
+    float *first = *values + (used.x - band.x);
+    if (p->length > 0)
+        return draw_out(job, t, which, used, first);
+    const ffl_noise_settings settings = {.basis = p->basis,
+                                         .seed =
+                                             ffl_hash(t->land->settings.seed, 900 + (uint64_t)which),
+                                         .octaves = p->octaves,
+                                         .scale = p->scale * ffl_ice_scale(t->land),
+                                         .lacunarity = 2,
+                                         .persistence = p->persistence,
+                                         .factor = 1};
+    const ffl_window window = box_window(used, t->level);
     ffl_noise noise;
-    FFL_TRY(make_noise(job, t, FFL_ROCK_NOISES, &noise));
-    for (int set = 0; set < 2; set++) {
-        const float strike = t->land->settings.strike;
-        const float bearing = set ? strike + (strike < 110 ? 70.0f : -110.0f) : strike;
-        const double step = cell_size(t->level) / (1.0 + set);
-        const double east = step * ffl_east_of(bearing), north = step * ffl_north_of(bearing);
-        for (int j = 0; j < band.h; j++) {
-            const double west = (double)band.x, row = (double)(band.z + j);
-            for (int i = 0; i < (int)room; i++) {
-                x[i] = ((west + i) * east - row * north) * (1 / JOINT_LENGTH);
-                z[i] = (west + i) * north + row * east;
-            }
-            FFL_TRY(ffl_noise_points(job, &noise, x, NULL, z, (size_t)band.w, lines));
-            for (int i = 0; i < band.w; i++) {
-                const float within = ffl_maxf(lines[i] - 0.16f, 0);
-                depth[j * band.w + i] = ffl_maxf(depth[j * band.w + i], 3 * within * within);
-            }
-        }
-    }
-    return FFL_OK;
+    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    return ffl_noise_grid(job, &noise, &window, first, (size_t)band.w);
 }

@@ -5,15 +5,17 @@
 
 #include <string.h>
 
-static const float APART_M = 1550; /* on average, where all is in their favour */
-static const float BOWL_M = 480;   /* of a floor */
-static const float SUNK = 0.35f;   /* a floor's depth at its middle, against the face's fall over it */
-static const float BACK_SLOPE = 0.9f;
+static const float APART_M = 950; /* on average, where all is in their favour */
+static const float BOWL_M = 620;  /* of a floor */
+static const float SUNK = 0.4f;   /* a floor's depth at its middle, against the face's fall over it */
+static const float LIP = 0.6f;
+static const float TILT = 0.2f;
+static const float BACK_SLOPE = 1.1f;
 static const float SHADE = 0.6f;
 static const float UNEVEN = 0.22f;
 
 typedef struct digging {
-    const float *uneven;
+    const float *uneven, *ground;
     float *height;
 } digging;
 
@@ -38,9 +40,15 @@ void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *s
         const float shade = 1 + SHADE * (0.8f * north + 0.6f * east) / slope;
         const float size = BOWL_M * scale * (0.5f + 0.55f * shade * ffl_hash_unit(ffl_mix(dice))) *
                            ffl_ramp(-0.9f * cell, -0.1f * cell, hollow) * ffl_ramp(0.1f, 0.35f, slope);
-        if (size > 0.5f * BOWL_M * scale)
-            stations[i] =
-                (ffl_station){.level = h[i] - SUNK * ffl_minf(slope, 0.8f) * size, .size = size};
+        if (size < 0.5f * BOWL_M * scale)
+            continue;
+        /* The floor is level with its lip, so the bowl is open on that side. */
+        const float cells = LIP * size / (cell * slope);
+        const int x = ffl_clampi(i % w + (int)ffl_floor(cells * east + 0.5f), 0, w - 1);
+        const int z = ffl_clampi(i / w - (int)ffl_floor(cells * north + 0.5f), 0, t->box.h - 1);
+        const float lip = h[z * w + x];
+        if (h[i] - lip > 0.2f * LIP * size)
+            stations[i] = (ffl_station){.level = ffl_maxf(lip, h[i] - SUNK * size), .size = size};
     }
 }
 
@@ -48,7 +56,7 @@ void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *s
 static void dig_row(const ffl_sweep_row *row, void *user)
 {
     const digging *d = user;
-    const float *restrict uneven = d->uneven + row->first;
+    const float *restrict uneven = d->uneven + row->first, *restrict ground = d->ground + row->first;
     float *restrict height = d->height + row->first;
     const float size = row->station.size, level = row->station.level, reach = row->reach;
     for (int i = 0; i < row->count; i++) {
@@ -56,11 +64,12 @@ static void dig_row(const ffl_sweep_row *row, void *user)
         const float far = ffl_maxf(row->out[i] - 0.7f * reach, 0);
         const float rise = size * (0.15f * bowl * bowl * bowl + BACK_SLOPE * (out - bowl)) +
                            far * far / ffl_maxf(reach - row->out[i], 1e-3f);
-        height[i] = ffl_minf(height[i], level + rise);
+        height[i] = ffl_minf(height[i], ffl_lerp(level + rise, ground[i], TILT));
     }
 }
 
 void ffl_sweep_cirques(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights)
 {
-    ffl_sweep(t, band, &(ffl_section){4, 0, dig_row}, &(digging){uneven, heights});
+    ffl_sweep(t, band, &(ffl_section){4, 0, dig_row},
+              &(digging){uneven, t->height + (band.z - t->box.z) * band.w, heights});
 }

@@ -5,56 +5,77 @@
 
 #include <string.h>
 
-static const float STREAM_KM2 = 0.65f;  /* smaller valleys are lost in the faces */
-static const float STREAM_TIP = 0.2f;   /* a stream is followed up to this share of that */
-static const float GLACIER_KM2 = 1.25f; /* of snow that makes a glacier */
-static const float MELT = 0.5f;         /* the most below the snow line, against 1 for snow far above */
-static const float MELTING_M = 200;     /* the width over which a glacier under 1 km2 melts */
+static const float STREAM_KM2 = 0.55f; /* smaller valleys are lost in the faces */
+static const float RELIC_STREAMS = 1;  /* times as much more is needed on a relic of the old land */
+static const float FJORD_KM2 = 45;
+static const float SHEET_STREAMS = 3;
+static const float GRADE = 2.5f;
+static const float STREAM_TIP = 0.2f; /* a stream is followed up to this share of that */
+static const float GLACIER_KM2 = 2;   /* of snow that makes a glacier */
+static const float MELT = 0.5f;       /* the most below the snow line, against 1 for snow far above */
+static const float MELTING_M = 200;   /* the width over which a glacier under 1 km2 melts */
 /* Under 1 km2, and growing as about the fourth root of that. */
-static const float HALF_WIDTH_M = 185;
+static const float HALF_WIDTH_M = 110;
 static const float DEPTH_M = 70;
-static const float SHEET_WIDTH = 0.7f; /* the shares of those that a sheet adds */
+static const float SHEET_WIDTH = 1.1f; /* the shares of those that a sheet adds */
 static const float SHEET_DEPTH = 0.2f;
-static const float WIDTH_SPREAD = 0.55f; /* from hard rock to soft */
-static const float BACKED_UP_M = 1500;   /* a trunk's ice fills this much of its main valley above */
-static const float FLOOR_SLOPE = 0.09f;  /* the steepest, away from its steps */
-static const float MOST_STEP = 3;        /* in depths: how far a floor may sink to stay that gentle */
-static const float GORGE_SHARE = 0.6f; /* of a trough's depth, that a side stream has since cut down */
+static const float WIDTH_SPREAD = 0.8f; /* from hard rock to soft */
+static const float BACKED_UP_M = 1500;  /* a trunk's ice fills this much of its main valley above */
+static const float FLOOR_SLOPE = 0.09f; /* the steepest, away from its steps */
+static const float MOST_STEP = 1.5f;    /* in depths: how far a floor may sink to stay that gentle */
+static const float GORGE_SHARE = 0.6f;  /* of a trough's depth, that a side stream has since cut down */
 static const float GORGE_M = 600;
 static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
 /* In depths: how far below the sea a fjord lies, and the most that is cut to get it there. */
-static const float FJORD_DEPTH = 3;
+static const float FJORD_DEPTH = 5;
 
 static const float DELTA = 2; /* floors this near to the sea's level are silted toward it */
 static const float FJORD_CUT = 6;
-static const float FLAT_SHARE = 0.75f; /* of a floor's width */
-static const float TOE_SLOPE = 0.22f;  /* where a wall leaves the flat, and where it is a face */
+static const float BURIED = 0.07f; /* the depth of gravel in a trough, against its half width */
 static const float FOOT_SLOPE = 0.75f;
+static const float DISH = 0.022f; /* the rise of a floor to its edge, against its half width */
+static const float STRAIGHT_CELLS = 2;
 static const float STIFFNESS = 1.4f;
+
+typedef struct trough {
+    float *bed, *floor, *fill;
+} trough;
+
+/* Compilers widen this loop only if what it writes are parameters. */
+static void grind_run(const ffl_sweep_row *row, float *restrict bed, float *restrict floor,
+                      float *restrict fill)
+{
+    const float size = row->station.size, level = row->station.level, reach = row->reach;
+    const float deep = BURIED * size * size / (size + 0.15f * reach),
+                thinning = 2 * deep / (reach - size);
+    const float dish = DISH / (size + 0.05f * reach);
+    for (int i = 0; i < row->count; i++) {
+        const float out = row->out[i], gravel = out < reach ? level + dish * out * out : INFINITY;
+        bed[i] = ffl_minf(bed[i], gravel + FOOT_SLOPE * ffl_maxf(out - size, 0));
+        floor[i] = ffl_minf(floor[i], gravel);
+        fill[i] = ffl_maxf(fill[i], ffl_minf(thinning * (reach - out), 2 * deep));
+    }
+}
 
 static void grind_row(const ffl_sweep_row *row, void *user)
 {
-    const float size = row->station.size, level = row->station.level, reach = row->reach;
-    const float flat = FLAT_SHARE * size * size / (size + 2 * (reach - size)), bowl = size - flat;
-    const float curve = 0.45f * (FOOT_SLOPE - TOE_SLOPE) / (bowl + 0.3f * (reach - size));
-    float *restrict height = (float *)user + row->first;
-    for (int i = 0; i < row->count; i++) {
-        const float out = row->out[i], side = ffl_maxf(out - flat, 0), within = ffl_minf(side, bowl);
-        const float rise =
-            0.02f * out + (TOE_SLOPE + curve * within) * within + FOOT_SLOPE * (side - within);
-        height[i] = ffl_minf(height[i], out < reach ? level + rise : INFINITY);
-    }
+    const trough *to = user;
+    grind_run(row, to->bed + row->first, to->floor + row->first, to->fill + row->first);
 }
 
 static ffl_section section_of(const ffl_terrain *t)
 {
-    return (ffl_section){1, 1.6f * cell_size(t->level), grind_row};
+    return (ffl_section){1.4f, 1.6f * cell_size(t->level), grind_row};
 }
 
-void ffl_sweep_floors(const ffl_terrain *t, ffl_box band, float *heights)
+void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, float *heights, float *floor, float *fill)
 {
     const ffl_section section = section_of(t);
-    ffl_sweep(t, band, &section, heights);
+    for (size_t i = 0; i < box_count(band); i++) {
+        floor[i] = t->land->high;
+        fill[i] = 0;
+    }
+    ffl_sweep(t, band, &section, &(trough){heights, floor, fill});
 }
 
 /* From -MELT to 1. The snow line is at the peaks for no ice, and at the sea for the most. */
@@ -90,7 +111,8 @@ static void gather_ice(ffl_terrain *t, const ffl_basins *b, void *user)
 typedef struct grading {
     int *donors;
     float *flux, *sunk;
-    float *stem; /* the km2 at the mouth of an entry's stream */
+    float *eased; /* how far the valley is lowered to make it gentle */
+    float *stem;  /* the km2 at the mouth of an entry's stream */
 } grading;
 
 static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
@@ -99,9 +121,10 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
     const int *donors = g->donors;
-    float *flux = g->flux, *sunk = g->sunk, *stem = g->stem;
+    float *flux = g->flux, *sunk = g->sunk, *stem = g->stem, *eased = g->eased;
     const ffl_section section = section_of(t);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
+    const float shore = ffl_maxf(t->land->base, t->land->settings.sea_level) + 8 * scale;
     const float largest = ffl_largest_station(t, &section);
     const float unit_depth = DEPTH_M * ffl_minf(t->land->relief / 1800, scale);
     for (int q = b->outlets; q < b->count; q++) {
@@ -112,37 +135,51 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         const float sheet = ffl_sheet_share(ice[i]);
         const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
         stem[q] = runs_on ? stem[below] : km2;
-        const float least = STREAM_KM2 * hard * hard;
+        const float relic = s->size,
+                    least = STREAM_KM2 * hard * hard *
+                            (1 + (RELIC_STREAMS + SHEET_STREAMS * sheet) * relic * relic);
+        s->size = 0;
         if (stem[q] < least || km2 < (STREAM_TIP + 0.3f * sheet) * least || ice[i] <= 0)
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
+        const float fall = t->height[i] - t->height[b->sample[below]];
+        const float steepest =
+            GRADE * hard * (1 + sheet) / (km2 * (1 + sheet * km2 * km2 / (FJORD_KM2 * FJORD_KM2))) +
+            0.008f - 0.006f * sheet;
+        eased[q] =
+            t->trunks ? 0 : ffl_maxf(eased[below] + ffl_frost_share(ice[i]) * fall - run * steepest, 0);
+        eased[q] = ffl_minf(eased[q], eased[below] + 0.9f * fall);
+        const float height =
+            t->height[i] -
+            ffl_maxf(eased[q], t->trunks ? 0 : ffl_summit_loss(t->land, t->height[i], ice[i], relic));
         const float backed_up = BACKED_UP_M * scale * ffl_maxf(1 + 1.5f * soft, 0.1f);
         flux[q] = ffl_maxf(flux[q], runs_on ? flux[below] * backed_up / (backed_up + run) : 0);
-        const float iced =
-            ffl_ramp(0.5f, 1.2f, flux[q] / (GLACIER_KM2 * hard)) * ffl_frost_share(ice[i]);
+        const float iced = ffl_ramp(0.5f, 1.2f, flux[q] / (GLACIER_KM2 * hard * (1 - 0.4f * sheet))) *
+                           ffl_frost_share(ice[i]);
         const float root = sqrtf(sqrtf(flux[q])) * iced;
         const float depth = unit_depth * (1 + SHEET_DEPTH * sheet * (0.25f + ffl_ramp(1, 3, root)));
         const float gorge = runs_on ? GORGE_M * scale / (GORGE_M * scale + run) : GORGE_SHARE;
         sunk[q] = ffl_maxf(depth * root * (0.85f + 0.55f * soft), (1 - iced) * gorge * sunk[below]);
         /* Soft rock is ground to a level floor, and hard rock is left as a step. */
-        const float climb = t->height[i] - t->height[b->sample[below]] + sunk[below] -
+        const float climb = fall - eased[q] + eased[below] + sunk[below] -
                             run * FLOOR_SLOPE * ffl_maxf(1 - 2 * soft, -0.1f);
         if (runs_on)
             sunk[q] = ffl_clampf(climb, sunk[q], sunk[q] + root * MOST_STEP * unit_depth);
         /* Only a sheet grinds below the sea, and its largest streams do so far inland. */
-        const float above = t->height[i] - t->land->base,
-                    fjord = sheet * FJORD_DEPTH * unit_depth * (1 + 0.7f * soft);
+        const float above = height - (ffl_lerp(shore, t->land->base, sheet)),
+                    fjord = sheet * FJORD_DEPTH * unit_depth * (1 + 0.4f * soft);
         const float room = ffl_lerp(LOWEST_SHARE, 1, sheet) * above + fjord;
         if (!t->trunks)
             sunk[q] += sheet * ffl_ramp(2.7f, 4.1f, root) * ffl_minf(room, FJORD_CUT * unit_depth);
         sunk[q] = ffl_minf(sunk[q], ffl_maxf(room, 0));
         /* A trunk is the floor of its trough already. */
         sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
-        const float grown = ffl_lerp(root * (0.55f + 0.3f * root), SHEET_WIDTH * iced + root, sheet);
-        const float size = HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * soft);
+        const float grown =
+            ffl_lerp(root * (0.9f + 0.13f * root), SHEET_WIDTH * root * (1 + 0.1f * root), sheet);
+        const float size =
+            HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * (1 - 0.4f * sheet) * soft);
         const float dry = above - sunk[q], silted = t->trunks ? 0 : sheet * iced * DELTA * unit_depth;
-        s->level =
-            t->height[i] - sunk[q] - dry * silted * silted / (dry * dry + silted * silted + 1e-6f);
+        s->level = height - sunk[q] - dry * silted * silted / (dry * dry + silted * silted + 1e-6f);
         s->size = ffl_clampf(size, 0.01f * cell, largest);
     }
 }
@@ -151,13 +188,14 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
 {
     (void)user;
     grading g = {NULL, FFL_SCRATCH(job, float, b->count), FFL_SCRATCH(job, float, b->count),
-                 FFL_SCRATCH(job, float, b->count)};
-    if (!g.flux || !g.sunk || !g.stem)
+                 FFL_SCRATCH(job, float, b->count), FFL_SCRATCH(job, float, b->count)};
+    if (!g.flux || !g.sunk || !g.eased || !g.stem)
         return FFL_FAIL_MEMORY(job->error);
+    memset(g.eased, 0, (size_t)b->count * sizeof *g.eased);
     memset(g.flux, 0, (size_t)b->count * sizeof *g.flux);
     memset(g.sunk, 0, (size_t)b->count * sizeof *g.sunk);
     FFL_TRY(ffl_main_donors(job, t, b, &g.donors));
     FFL_TRY(ffl_walk(job, t, b, FFL_DOWNSTREAM, gather_ice, g.flux));
     FFL_TRY(ffl_walk(job, t, b, FFL_UPSTREAM, sink_floors, &g));
-    return ffl_smooth_stations(job, t, b, g.donors, STIFFNESS);
+    return ffl_straighten_stations(job, t, b, g.donors, STIFFNESS, STRAIGHT_CELLS);
 }

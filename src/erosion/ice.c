@@ -7,16 +7,20 @@
 
 #include <string.h>
 
-static const float EASE = 0.8f; /* the share of its slope that a large valley loses */
-static const float SHEET_EASE = 0.93f;
-static const float EASED_KM2 = 4.5f;   /* a valley of this catchment loses half as much */
-static const float SWAY_M = 600;       /* by which ice swings from side to side of the old valley */
+static const float STRIKE_VALLEYS = 0.6f; /* the share of its height that a belt of soft rock lacks */
+static const float SHEET_RELICS = 0.15f;
+static const float RELICS = 0.1f;
+static const float WORN_FROM = 0.3f;
+static const float WORN = 0.45f;
+static const float SWAY_M = 300;       /* by which ice swings from side to side of the old valley */
 static const float SILL_SLOPE = 0.12f; /* from a fjord's mouth down into it */
 
 const ffl_plane ffl_ice_plane = {sizeof(float), .stays = true};
 /* The depth of the hollows that the ice left, which are filled while other stages need land that
  * drains. */
 static const ffl_plane GROUND_DOWN = {sizeof(float), .kept = false};
+
+static const ffl_plane RELIC = {sizeof(float), .kept = false};
 
 static ffl_status lay_ice(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
@@ -25,44 +29,46 @@ static ffl_status lay_ice(ffl_job *job, ffl_terrain *t, ffl_box band, int first,
     FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.ice, band, t->level, &ice));
     memcpy((float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first, ice,
            box_count(band) * sizeof *ice);
+    if (t->trunks) /* a continent has ranges of its own */
+        return FFL_OK;
+    float *ranges;
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_RANGES, &ranges));
+    for (size_t i = 0; i < box_count(band); i++)
+        t->target[first + i] *=
+            1 + STRIKE_VALLEYS * ffl_frost_share(ice[i]) * (0.3f - ffl_ramp(0.1f, -0.6f, ranges[i]));
     return FFL_OK;
 }
 
-/* A continent's regions grade its rivers instead. */
-void ffl_ease_under_ice(const ffl_terrain *t, const ffl_basins *b, float *slopes)
+float ffl_summit_loss(const ffl_land *land, float height, float ice, float relic)
 {
-    const float *ice = t->grades ? NULL : ffl_plane_in(&t->planes, &ffl_ice_plane);
-    const float scale = ffl_ice_scale(t->land), half = 1e6f * EASED_KM2 * scale * scale;
-    const float least = 0.06f * half;
-    for (int q = b->outlets; ice && q < b->count; q++) {
-        const float area = b->catchment[q] - least;
-        if (area <= 0)
-            continue;
-        const float here = ice[b->sample[q]];
-        const float ease = ffl_minf(3 * here, ffl_maxf(EASE, here * SHEET_EASE));
-        slopes[q] *= 1 - ease * area / (area + half);
-    }
+    const float over = ffl_maxf(height - land->base - WORN_FROM * land->snow_span, 0);
+    return WORN * ffl_frost_share(ice) * (0.5f + 0.5f * relic) * over * over /
+           (over + 0.12f * land->snow_span);
 }
 
 static ffl_status read_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
-    float *soft;
+    const float *ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
+    float *relic = (float *)ffl_plane_in(&t->planes, &RELIC) + first, *soft, *relics;
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BASINS, band, t->level, &soft));
-    for (size_t i = 0; i < box_count(band); i++)
-        stations[first + i] = (ffl_station){.level = soft[i]};
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_RELICS, &relics));
+    for (size_t i = 0; i < box_count(band); i++) {
+        relic[i] = ffl_ramp(-0.45f, 0.3f, RELICS + relics[i] + SHEET_RELICS * ffl_sheet_share(ice[i]));
+        stations[first + i] =
+            (ffl_station){.level = soft[i], .size = t->receiver[first + i] == OUTLET ? 0 : relic[i]};
+    }
     /* A continent's troughs must keep to its trunks. */
     if (t->trunks || ffl_glacier_share(t->land->settings.drives.ice.high) == 0)
         return FFL_OK;
-    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
     const float most = ffl_minf(SWAY_M * ffl_ice_scale(t->land) / cell_size(t->level), 6);
     float *east, *south;
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SWAY_EAST, &east));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SWAY_SOUTH, &south));
     for (size_t i = 0; i < box_count(band); i++) {
         /* A mouth stays where it is, or its trough could stop short of the sea. */
-        const float here = t->receiver[first + i] == OUTLET ? 0 : ice[first + i];
+        const float here = t->receiver[first + i] == OUTLET ? 0 : ice[i];
         const float cells = most * here * ffl_glacier_share(here);
         stations[first + i].east = cells * east[i];
         stations[first + i].south = cells * south[i];
@@ -167,13 +173,22 @@ static ffl_status note_fill(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 
 static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
 {
-    float *ground = ffl_plane_in(&t->planes, &GROUND_DOWN), *soft = ground;
-    float *beds = FFL_SCRATCH(job, float, box_count(t->box));
-    if (!beds)
+    const ffl_mark mark = ffl_scratch_mark(job);
+    float *ground = ffl_plane_in(&t->planes, &GROUND_DOWN);
+    ffl_mountains m = {.slope = ground,
+                       .relic = ffl_plane_in(&t->planes, &RELIC),
+                       .fans = FFL_SCRATCH(job, ffl_fan, box_count(t->box))};
+    if (!m.fans)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_raise_faces(job, t, soft, beds));
-    FFL_TRY(ffl_weather_crests(job, t, soft, beds));
-    FFL_TRY(ffl_cut_ravines(job, t, soft));
+    float **const planes[] = {&m.hard, &m.beds, &m.falls, &m.floor, &m.fill};
+    for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
+        if (!(*planes[i] = FFL_SCRATCH(job, float, box_count(t->box))))
+            return FFL_FAIL_MEMORY(job->error);
+    FFL_TRY(ffl_raise_faces(job, t, &m));
+    FFL_TRY(ffl_cut_ravines(job, t, &m));
+    FFL_TRY(ffl_weather_crests(job, t, &m));
+    FFL_TRY(ffl_heap_fans(job, t, m.fans));
+    ffl_scratch_rewind(job, mark);
     if (!t->trunks)
         FFL_TRY(drown_fjords(job, t));
     else /* here, or the spurs that it leaves would melt */
@@ -202,14 +217,16 @@ static bool has_ice(const ffl_land *land)
     return ffl_is_driven(&land->settings.drives.ice);
 }
 
-const ffl_stage ffl_lay_ice = {.each_band = lay_ice, .planes = {&ffl_ice_plane}, .is_wanted = has_ice};
+const ffl_stage ffl_lay_ice = {.each_band = lay_ice,
+                               .planes = {&ffl_ice_plane, &ffl_receiver_plane, &ffl_target_plane},
+                               .is_wanted = has_ice};
 
 const ffl_stage ffl_grind_troughs = {.each_band = read_rock,
                                      .each_basin = ffl_set_out_glaciers,
                                      .run = grind_troughs,
                                      .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                                 &ffl_steepness_plane, &ffl_station_plane,
-                                                &ffl_ice_plane, &GROUND_DOWN},
+                                                &ffl_ice_plane, &GROUND_DOWN, &RELIC},
                                      .is_wanted = has_ice,
                                      .follows_trunks = true};
 

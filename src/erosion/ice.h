@@ -2,7 +2,7 @@
 #ifndef FFL_EROSION_ICE_H
 #define FFL_EROSION_ICE_H
 
-#include "erosion/sweep.h"
+#include "erosion/fans.h"
 
 /* The `ice` drive, at each sample. */
 extern const ffl_plane ffl_ice_plane;
@@ -37,14 +37,20 @@ static inline float ffl_mountain_share(float slope, float ice)
     return ffl_frost_share(ice) * ffl_maxf(ffl_ramp(0.06f, 0.3f, slope), ffl_sheet_share(ice));
 }
 
+/* How far frost and cirques have worn high ground down. Peaks so come to be of like height. */
+float ffl_summit_loss(const ffl_land *land, float height, float ice, float relic);
+
 typedef enum ffl_rock_noise {
+    FFL_ROCK_RANGES,
     FFL_ROCK_HARDNESS,
+    FFL_ROCK_RELICS,
     FFL_ROCK_STRENGTH,
     FFL_ROCK_BEDS,
     FFL_ROCK_UPLAND,
     FFL_ROCK_KNOBS,
-    FFL_ROCK_FRET_EAST,
-    FFL_ROCK_FRET_SOUTH,
+    FFL_ROCK_STRATA,
+    FFL_ROCK_JOINTS,
+    FFL_ROCK_LOBES,
     FFL_ROCK_SWAY_EAST,
     FFL_ROCK_SWAY_SOUTH,
     FFL_ROCK_NOISES
@@ -53,31 +59,40 @@ typedef enum ffl_rock_noise {
 /* bedrock.c: one of those over a band, in scratch memory. It may be 0 away from land. */
 ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_rock_noise which,
                          float **values);
-/* Raises `depth` toward 1 along the rock's joints. */
-ffl_status ffl_joints_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float *depth);
 
-/* Glaciers leave large valleys much gentler than rivers do. Lessens each entry's slope to suit. */
-void ffl_ease_under_ice(const ffl_terrain *t, const ffl_basins *b, float *slopes);
+/* What the steps hand on to each other, for each sample. */
+typedef struct ffl_mountains {
+    float *slope; /* the mean, of the land as rivers left it */
+    float *relic; /* from 0 to 1: how much of that land is left */
+    float *hard;  /* from 0 to 1 */
+    float *beds;  /* the height of the rock's beds */
+    float *falls; /* the most that a face may fall in a cell, with those beds laid level */
+    float *floor; /* the level to which gravel fills a trough */
+    float *fill;  /* and the deepest that it lies */
+    ffl_fan *fans;
+} ffl_mountains;
 
-/* glaciers.c: sets out a station along each valley that is to stay, from the ice plane and a noise in
- * each `level`. Then lowers a band's heights to the floors around those. */
+/* glaciers.c: sets out a station along each valley that is to stay, from the ice plane, a noise in each
+ * `level` and the relic's share in each `size`. Then lowers a band's heights to the rock beds around
+ * those, and sets its floors. */
 ffl_basin_visitor ffl_set_out_glaciers;
-void ffl_sweep_floors(const ffl_terrain *t, ffl_box band, float *heights);
+void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, float *heights, float *floor, float *fill);
 
 /* cirques.c: sets out a band's bowls, as likely as its `snow` from 0 to 1, which is 0 at outlets. Then
  * lowers a band's heights to them, bent by a noise. */
 void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *snow);
 void ffl_sweep_cirques(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights);
 
-/* faces.c: builds the mountains anew from those floors, which may leave hollows. Sets the mean slope of
- * the land as it was, and the height of the rock's beds. */
-ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, float *slope, float *beds);
+/* faces.c: builds the mountains anew from those beds, which may leave hollows. */
+ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
-/* crests.c: weathers those faces. Turns `slope` into how readily streams cut them, from 0 to about 1.
- */
-ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, float *slope, const float *beds);
+/* Lets the heights slide until they fall by no more than `falls`, as far as `metres` from each foot. */
+ffl_status ffl_slide_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m, float metres);
 
-/* ravines.c: lets streams notch the faces. The land need not drain. */
-ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const float *soft);
+/* ravines.c: lets streams notch the faces, and finds their fans. The land need not drain. */
+ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
+
+/* crests.c: weathers the faces, and fills the troughs. */
+ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
 #endif

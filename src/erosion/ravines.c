@@ -1,20 +1,24 @@
 /* Streams run straight down a new face. The few that gather most water notch it as far as its crest,
  * and leave spurs between them that end in facets.  */
+#include "base/hash.h"
 #include "erosion/ice.h"
 
 #include <string.h>
 
-static const float RAVINE_KM2 = 0.31f; /* that a ravine drains, in soft rock */
+static const float RAVINE_KM2 = 0.31f; /* that a full ravine drains */
 static const float LEAST_CELLS = 4;    /* a catchment needs this many to show as a ravine */
-static const float TIP = 0.13f;        /* it fades out above this share of its catchment */
-static const float RAVINE_M = 190;     /* the deepest */
-static const float DEEPENING = 0.35f;  /* the share of a face's climb that its ravine falls behind */
-static const float SIDE_SLOPE = 0.38f; /* against the face */
-static const float SIDE_SPREAD = 0.3f;
+static const float LEAST = 0.05f;      /* it ends at this share of its catchment */
+static const float TIP = 0.25f;        /* and begins to fade at this */
+static const float RAVINE_M = 260;     /* its depth, in soft rock */
+static const float DEEPENING = 0.5f;   /* the share of a face's climb that its ravine falls behind */
+static const float SIDE_SLOPE = 1.25f; /* against the steepest face */
+static const float LONGEST_SIDE_M = 1300;
+static const float HARD_SPARED = 0.7f;   /* the shares of their depth that ravines lack in hard rock */
+static const float SHEET_SPARED = 0.75f; /* and under a sheet */
+static const float STRAIGHT = 1.2f;
 
 typedef struct notching {
-    const float *soft;
-
+    ffl_mountains m;
     uint8_t *ways; /* the receivers, as they were */
 } notching;
 
@@ -35,13 +39,25 @@ static ffl_status open_hollows(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float low = ffl_minf(ffl_minf(north, south), ffl_minf(h[i - 1], h[i + 1]));
         way[i] = ((way[i] != OUTLET) & (low < h[i])) ? 0 : OUTLET;
     }
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    for (int i = first; i < first + (int)box_count(band); i++)
+        n->m.fans[i].radius =
+            way[i] == OUTLET ? 0 : ffl_frost_share(ice[i]) * (1 - 0.8f * ffl_sheet_share(ice[i]));
     return FFL_OK;
+}
+
+static float height_at(const ffl_terrain *t, int i, ffl_station s)
+{
+    const float east = ffl_floor(s.east), south = ffl_floor(s.south);
+    return ffl_bilinear(t->height + i + (int)south * t->box.w + (int)east, t->box.w, s.east - east,
+                        s.south - south);
 }
 
 static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
-    const notching *n = user;
+    const ffl_mountains m = ((const notching *)user)->m;
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
     int *donors;
     FFL_TRY(ffl_main_donors(job, t, b, &donors));
     float *cut = FFL_SCRATCH(job, float, b->count), *stem = FFL_SCRATCH(job, float, b->count);
@@ -49,60 +65,88 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
         return FFL_FAIL_MEMORY(job->error);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
     const float rate = 1e-6f / (scale * scale * RAVINE_KM2), deepest = RAVINE_M * scale;
+    const uint64_t seed = ffl_hash(t->land->settings.seed, 920);
     for (int q = 0; q < b->outlets; q++)
         cut[q] = stem[q] = 0;
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q], below = b->below[q];
-        const float size = rate * b->catchment[q] * n->soft[i];
-        stem[q] = donors[below] == q ? ffl_maxf(stem[below], size) : size;
-        cut[q] = 0;
-        if (stem[q] <= 0.6f)
+        const float size = rate * b->catchment[q];
+        cut[q] = stem[q] = 0;
+        if (size < LEAST)
+            continue;
+        /* Some streams have found a weak line in the rock. */
+        const float luck = ffl_hash_unit(ffl_mix(seed + (uint32_t)(t->first_dice + (uint32_t)i)));
+        const bool runs_on = donors[below] == q && cut[below] > 0;
+        stem[q] = runs_on ? stem[below] : (0.3f + 1.3f * luck * luck) * ffl_ramp(0.3f, 1.5f, size);
+        if (stem[q] == 0)
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
         const float fall = t->height[i] - t->height[b->sample[below]];
-        const float power = ffl_ramp(0.6f, 1.6f, stem[q]) * ffl_ramp(0, TIP, size);
-        const float own = deepest * ffl_ramp(0.1f, 0.45f, fall / run) * ffl_minf(3 * n->soft[i], 1);
-        cut[q] =
-            ffl_minf(cut[below] + DEEPENING * fall, power * ffl_maxf(own, cut[below] - 0.3f * run));
+        const float soft = ffl_mountain_share(m.slope[i], ice[i]) * (1 - HARD_SPARED * m.hard[i]) *
+                           (1 - SHEET_SPARED * ffl_sheet_share(ice[i]));
+        const float full =
+            deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size);
+        cut[q] = ffl_minf(cut[below] + DEEPENING * fall,
+                          ffl_maxf(full * ffl_ramp(0.05f, 0.3f, fall / run), cut[below] - 0.25f * run));
         if (cut[q] > 0.03f * cell)
             stations[i] =
-                (ffl_station){.level = cut[q],
-                              .size = cut[q] / (SIDE_SLOPE * (1 + SIDE_SPREAD * (n->soft[i] - 0.7f)))};
+                (ffl_station){.level = cut[q], .size = ffl_minf(SIDE_SLOPE * m.falls[i], 2 * cell)};
     }
-    return ffl_smooth_stations(job, t, b, donors, 0.3f);
+    FFL_TRY(ffl_straighten_stations(job, t, b, donors, 0, STRAIGHT));
+    for (int q = b->outlets; q < b->count; q++) {
+        ffl_station *s = &stations[b->sample[q]];
+        if (s->size > 0)
+            s->level = ffl_minf(height_at(t, b->sample[q], *s), t->height[b->sample[q]] + 0.2f * cell) -
+                       s->level;
+    }
+    return ffl_find_fans(job, t, b, donors, m.fans);
 }
 
+typedef struct notch {
+    float *bed;
+    float rate; /* cells to a metre */
+} notch;
+
+/* A station's size is the fall of its sides in a cell. */
 static void notch_row(const ffl_sweep_row *row, void *user)
 {
-    float *restrict depth = (float *)user + row->first;
-    const float deepest = row->station.level, slope = deepest / row->station.size;
+    const notch *n = user;
+    float *restrict bed = n->bed + row->first;
+    const float level = row->station.level, slope = row->station.size * n->rate;
     for (int i = 0; i < row->count; i++)
-        depth[i] = ffl_maxf(depth[i], deepest - slope * row->out[i]);
+        bed[i] = ffl_minf(bed[i], level + slope * row->out[i]);
 }
 
 static ffl_status notch_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     const notching *n = user;
-    float *depth = FFL_SCRATCH(job, float, box_count(band));
-    if (!depth)
+    const float cell = cell_size(t->level);
+    float *bed = FFL_SCRATCH(job, float, box_count(band)), *height = t->height + first,
+          *falls = n->m.falls + first;
+    if (!bed)
         return FFL_FAIL_MEMORY(job->error);
-    memset(depth, 0, box_count(band) * sizeof *depth);
-    ffl_sweep(t, band, &(ffl_section){1, 0, notch_row}, depth);
+    memcpy(bed, height, box_count(band) * sizeof *bed);
+    ffl_sweep(t, band, &(ffl_section){1e-3f, 0.9f * cell, notch_row}, &(notch){bed, 1 / cell});
     memcpy(t->receiver + first, n->ways + first, box_count(band));
-    for (int i = 0; i < (int)box_count(band); i++)
-        t->height[first + i] -= n->ways[first + i] == OUTLET ? 0 : depth[i];
+    for (int i = 0; i < (int)box_count(band); i++) {
+        height[i] = n->ways[first + i] == OUTLET ? height[i] : bed[i];
+        falls[i] *= SIDE_SLOPE;
+    }
     return FFL_OK;
 }
 
-ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const float *soft)
+ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const ffl_mountains *m)
 {
     const float cell = 1e-3f * cell_size(t->level) / ffl_ice_scale(t->land);
-    if (LEAST_CELLS * cell * cell > RAVINE_KM2)
+    if (LEAST_CELLS * cell * cell > RAVINE_KM2) {
+        memset(m->fans, 0, box_count(t->box) * sizeof *m->fans);
         return FFL_OK;
-    notching n = {soft, FFL_SCRATCH(job, uint8_t, box_count(t->box))};
+    }
+    notching n = {*m, FFL_SCRATCH(job, uint8_t, box_count(t->box))};
     if (!n.ways)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_each_band(job, t, open_hollows, &n));
     FFL_TRY(ffl_drain(job, t, set_out, &n));
-    return ffl_each_swept_band(job, t, notch_band, &n);
+    FFL_TRY(ffl_each_swept_band(job, t, notch_band, &n));
+    return ffl_slide_faces(job, t, m, LONGEST_SIDE_M);
 }

@@ -33,11 +33,12 @@ ffl_status ffl_main_donors(ffl_job *job, ffl_terrain *t, const ffl_basins *b, in
     return ffl_walk(job, t, b, FFL_UPSTREAM, find_main_donors, *donors);
 }
 
-static void draw_toward(const ffl_terrain *t, ffl_station *stations, int i, int j, float stiffness)
+static void draw_toward(const ffl_terrain *t, ffl_station *stations, int i, int j, float stiffness,
+                        float cells)
 {
     ffl_station *s = &stations[i];
     const int w = t->box.w, east = j % w - i % w, south = j / w - i / w;
-    const float length = stiffness * s->size + 0.7f * cell_size(t->level),
+    const float length = stiffness * s->size + cells * cell_size(t->level),
                 pull = length / (length + cell_size(t->level));
     const float most = FFL_MOST_STATION_STRAY;
     s->east = ffl_clampf(ffl_lerp(s->east, (float)east + stations[j].east, pull), -most, most);
@@ -47,7 +48,7 @@ static void draw_toward(const ffl_terrain *t, ffl_station *stations, int i, int 
 typedef struct smoothing {
     ffl_station *stations;
     const int *donors;
-    float stiffness;
+    float stiffness, cells;
 } smoothing;
 
 static void drag_down(ffl_terrain *t, const ffl_basins *b, void *user)
@@ -55,7 +56,7 @@ static void drag_down(ffl_terrain *t, const ffl_basins *b, void *user)
     const smoothing s = *(const smoothing *)user;
     for (int q = b->count - 1; q >= b->outlets; q--)
         if (s.stations[b->sample[q]].size > 0)
-            draw_toward(t, s.stations, b->sample[q], b->sample[s.donors[q]], s.stiffness);
+            draw_toward(t, s.stations, b->sample[q], b->sample[s.donors[q]], s.stiffness, s.cells);
 }
 
 static void drag_back(ffl_terrain *t, const ffl_basins *b, void *user)
@@ -63,14 +64,14 @@ static void drag_back(ffl_terrain *t, const ffl_basins *b, void *user)
     const smoothing s = *(const smoothing *)user;
     for (int q = b->outlets; q < b->count; q++)
         if (s.stations[b->sample[q]].size > 0)
-            draw_toward(t, s.stations, b->sample[q], b->sample[b->below[q]], s.stiffness);
+            draw_toward(t, s.stations, b->sample[q], b->sample[b->below[q]], s.stiffness, s.cells);
 }
 
 /* One pass drags each station down its valley, and the other drags it back. */
-ffl_status ffl_smooth_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
-                               float stiffness)
+ffl_status ffl_straighten_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
+                                   float stiffness, float cells)
 {
-    smoothing s = {ffl_plane_in(&t->planes, &ffl_station_plane), donors, stiffness};
+    smoothing s = {ffl_plane_in(&t->planes, &ffl_station_plane), donors, stiffness, cells};
     FFL_TRY(ffl_walk(job, t, b, FFL_DOWNSTREAM, drag_down, &s));
     return ffl_walk(job, t, b, FFL_UPSTREAM, drag_back, &s);
 }

@@ -24,9 +24,15 @@ ffl_status ffl_drive_by_sediment(ffl_job *job, ffl_terrain *t, ffl_box band, int
 ffl_status ffl_main_donors(ffl_job *job, ffl_terrain *t, const ffl_basins *b, int **donors);
 
 /* Moves the stations off the lattice's corners, onto a line that bends over `stiffness` times their
- * size. */
-ffl_status ffl_smooth_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
-                               float stiffness);
+ * size and these cells more. */
+ffl_status ffl_straighten_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
+                                   float stiffness, float cells);
+
+static inline ffl_status ffl_smooth_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b,
+                                             const int *donors, float stiffness)
+{
+    return ffl_straighten_stations(job, t, b, donors, stiffness, 0.7f);
+}
 
 /* Some samples of a row, and their distances in metres from one station. */
 typedef struct ffl_sweep_row {

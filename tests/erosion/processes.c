@@ -264,7 +264,7 @@ static void valley_glaciers_leave_wide_floors_but_no_fjords(void **state)
     for (int i = 0; i < SIDE * SIDE; i++)
         drowned += frost.height[i] > 5 && glaciers.height[i] < -10;
     assert_true(drowned < 20);
-    assert_true(share_sloping(glaciers, 3, 0, 10) > 1.5 * share_sloping(frost, 3, 0, 10));
+    assert_between(share_sloping(glaciers, 3, 0, 10) / share_sloping(frost, 3, 0, 10), 1.5, 100);
 }
 
 static void frost_leaves_even_faces(void **state)
