@@ -102,7 +102,7 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
         return FFL_OK;
-    const int finer = form->worked_at == ffl_worked_channel ? FFL_FINER_BANKS : 0;
+    const int finer = !form->worked_at ? 0 : c->course == FFL_COURSE_CHANNEL ? FFL_FINER_BANKS : c->course == FFL_COURSE_VALLEY ? -FFL_WIDER_BAYS : 0;
     if (!c->noise)
         FFL_TRY(
             ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level + finer, &c->noise));
@@ -146,7 +146,8 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++) {
         FFL_TRY(cut_piece(job, c, origin, &pieces[i], &form));
         ffl_piece rills[FFL_MOST_RILLS];
-        for (int n = c->course == FFL_COURSE_SWALE ? ffl_rills_into(c->land, &pieces[i], rills) : 0;
+        const bool has_rills = c->course == FFL_COURSE_SWALE && c->level == ffl_swale_level(c->land);
+        for (int n = has_rills ? ffl_rills_into(c->land, &pieces[i], rills) : 0;
              n-- > 0;)
             FFL_TRY(
                 cut_piece(job, c, origin, &rills[n], &(profile){NULL, ffl_rill_bowl, ffl_rill_reach}));
@@ -191,6 +192,9 @@ ffl_status ffl_cut_swales(ffl_job *job, const ffl_land *land, ffl_box box, int l
 ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *surface,
                             float *depth, float *flow)
 {
+    /* Ground this coarse has no swales yet, and a bare channel would show in it as a slot. */
+    if (ffl_has_worked_beds(land) && level > ffl_swale_level(land))
+        FFL_TRY(ffl_cut_swales(job, land, box, level, surface));
     cutting c = {land,           FFL_COURSE_CHANNEL, box, cell_size(level), .surface = surface,
                  .depth = depth, .flow = flow};
     return cut(job, &c, level, FFL_CHANNEL_REACH);

@@ -126,13 +126,14 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     piece.end = between(b, c, 0.5);
     /* Brooks bend on a finer scale than their nodes. */
     uint64_t dice = ffl_hash(land->settings.seed, (uint64_t)first->sample);
-    float size = course == FFL_COURSE_VALLEY || first->is_free
+    const bool is_valley = course == FFL_COURSE_VALLEY;
+    float size = (is_valley && !ffl_has_worked_beds(land)) || first->is_free
                      ? 0
                      : 0.17f * (float)cell * (1 - ffl_ramp(0.03f, 0.2f, a.width / (float)cell)) /
                            (1 + 3 * a.slope);
     piece.wiggle[0] = size * (2 * ffl_hash_unit(dice) - 1);
     piece.wiggle[1] = 0.5f * size * (2 * ffl_hash_unit(dice << 24) - 1);
-    if (size > 0 && ffl_has_worked_beds(land)) {
+    if (size > 0 && !is_valley && ffl_has_worked_beds(land)) {
         piece.kink_turns = ffl_minf((float)distance(piece.start, piece.end) / (20 + 7 * a.width), 3.5f);
         const float restless = ffl_hash_unit(ffl_mix(dice));
         piece.kinks = (0.2f + 1.5f * restless * restless) * ffl_minf(0.45f * size, 5 + a.width) *

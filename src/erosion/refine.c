@@ -28,7 +28,7 @@ static plan plan_for(const ffl_land *land, int level)
     if (ffl_is_weathered(land)) {
         p.weathering = ffl_weathering_margin(level);
         p.floors = ffl_has_worked_beds(land) && level == ffl_mini(3, land->solve_level - 3);
-        p.swales = ffl_has_worked_beds(land) && level == ffl_mini(2, land->solve_level - 4);
+        p.swales = ffl_has_worked_beds(land) && level == ffl_swale_level(land);
         p.flow_steps = 1;
         return p;
     }

@@ -65,20 +65,20 @@ static float widest_floor(const ffl_land *land, ffl_course_point p)
                                  ffl_minf(9 + 7 * p.width, 36 * ffl_stream_scale(land)));
 }
 
-static float valley_bays(const ffl_land *land)
+static float valley_bays(const ffl_land *land, ffl_course_point p)
 {
-    return ffl_minf(FFL_MOST_RAGGED, 0.2f * cell_size(land->solve_level));
+    return ffl_stream_scale(land) * ffl_minf(10 + 0.7f * widest_floor(land, p), FFL_MOST_RAGGED * (1 << FFL_WIDER_BAYS));
 }
 
 float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p)
 {
     const float solve_cell = cell_size(land->solve_level);
-    return ffl_minf(widest_floor(land, p) + 2.4f * solve_cell + valley_bays(land), p.room);
+    return ffl_minf(widest_floor(land, p) + 2.2f * solve_cell + valley_bays(land, p), p.room);
 }
 
 float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p)
 {
-    return ffl_minf(widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land), p.room);
+    return ffl_minf(widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land, p), p.room);
 }
 
 /* The floor swells and pinches, and is level in one reach and a swale in the next. */
@@ -88,13 +88,13 @@ static ffl_bowl valley_within(const ffl_stream_place *at, float reach)
     const float length = length_of(at->piece), flat = HOLDS_A_SAMPLE * at->cell;
     const float small = 1 / (1 + 0.12f * p.width);
     float is[TRAITS];
-    traits_at(at, length, 3 * REACH_M + 4 * at->piece->control.width, 1, is);
+    traits_at(at, length, 3 * REACH_M, 1, is);
     ffl_bowl bowl = {.level = (float)p.level, .flat = flat};
-    bowl.bays = ffl_minf(valley_bays(at->land), 0.15f * reach);
-    const float plain = widest_floor(at->land, p) * (1 - small * (0.45f + 0.45f * is[0]));
-    bowl.plain = ffl_maxf(ffl_minf(plain, 0.6f * reach), flat);
+    bowl.bays = ffl_minf(valley_bays(at->land, p), 0.3f * reach);
+    const float plain = widest_floor(at->land, p) * (1 - ffl_maxf(small, 0.35f) * (0.5f + 0.45f * is[0]));
+    bowl.plain = ffl_maxf(ffl_minf(plain, 0.5f * reach), flat);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
-    bowl.toe = ffl_minf(0.2f + 0.12f * is[1] + 3 * p.slope, 0.9f);
+    bowl.toe = ffl_minf(0.13f + 0.11f * is[1] + 3 * p.slope, 0.9f);
     const float across = 0.008f + small * (0.015f + 0.13f * ffl_ramp(-0.7f, 1, is[2]));
     bowl.apron = apron_for(across, p.slope);
     lean_aside(at->piece, length, 0.45f * is[3], &bowl);
@@ -109,7 +109,7 @@ ffl_bowl ffl_worked_valley(const ffl_stream_place *at)
 ffl_bowl ffl_worked_floor(const ffl_stream_place *at)
 {
     ffl_bowl bowl = valley_within(at, ffl_worked_floor_reach(at->land, at->p));
-    bowl.toe += 0.15f;
+    bowl.toe += 0.12f;
     return bowl;
 }
 
@@ -137,7 +137,7 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
                      .lean_south = MOST_LEAN * lean[1]};
     lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
     bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.3f * p.width, 0.3f * reach));
-    bowl.bays = ffl_minf(valley_bays(at->land), 0.15f * reach);
+    bowl.bays = ffl_minf(FFL_MOST_RAGGED, 0.15f * reach);
     bowl.plain = bowl.flat + reach * 0.1f * laid;
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.bays *= 0.5f * (1 - bend);

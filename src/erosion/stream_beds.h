@@ -24,8 +24,13 @@ static inline float ffl_floor_sag(const ffl_land *land, float slope)
     return 0.17f * cell_size(land->solve_level) * slope;
 }
 
-/* Worked banks are ragged on a finer scale, so their noise is taken as if at a coarser level. */
-enum { FFL_FINER_BANKS = 2 };
+/* The banks' noise is taken as if at another level: finer for channels, and wider for valleys. */
+enum { FFL_FINER_BANKS = 2, FFL_WIDER_BAYS = 3 };
+
+static inline int ffl_swale_level(const ffl_land *land)
+{
+    return ffl_mini(2, land->solve_level - 4);
+}
 
 /* A point that is `s` along a piece, at a level whose cells are `cell` wide. */
 typedef struct ffl_stream_place {

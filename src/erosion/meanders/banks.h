@@ -16,7 +16,7 @@ typedef struct ffl_banks {
     float *x, *z, *width, *water, *pace;                       /* as in ffl_bend */
     float *bend, *felt, *memory, *across_x, *across_z, *chord; /* room to work in */
     /* The terrain. */
-    const float *height, *clearance;
+    const float *height, *clearance, *sediment;
     int columns, rows;
     float cell;
 } ffl_banks;

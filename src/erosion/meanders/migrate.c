@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "erosion/channels.h"
 #include "erosion/meanders/banks.h"
-#include "erosion/wave.h"
 
 #include <string.h>
 
@@ -68,6 +67,7 @@ static bool make_banks(ffl_job *job, const ffl_migration *m, int most, ffl_banks
     const ffl_terrain *t = m->t;
     *b = (ffl_banks){.height = t->height,
                      .clearance = m->clearance,
+.sediment = m->sediment,
                      .columns = t->box.w,
                      .rows = t->box.h,
                      .cell = cell_size(t->level)};
@@ -151,14 +151,6 @@ static float trunk_pace(const ffl_river_node *node, float width)
     return (1 - 0.5f * ffl_ramp(1, 2.5f, width)) * (0.35f + 0.65f * ffl_ramp(0, 6, node->water));
 }
 
-/* Plugs of clay hold a river nearly straight for some bends, and a small one longer. */
-static float local_pace(const ffl_terrain *t, const ffl_river_node *node, float width)
-{
-    const double x = (double)t->box.x + node->valley_x, z = (double)t->box.z + node->valley_z;
-    const float soft = ffl_wave(x / 47 + z / 83 + 0.4 * ffl_wave(z / 59 - x / 101));
-    return (0.3f + 0.7f * ffl_ramp(-0.9f, 0.6f, soft)) * (0.45f + 0.55f * ffl_ramp(0.12f, 0.5f, width));
-}
-
 static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, int n)
 {
     const ffl_river_node *node = &m->t->nodes[reach[n]];
@@ -171,9 +163,9 @@ static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, in
                       (float)n,
                       width,
                       node->water,
-                      loose * (0.6f + 0.6f * dice) * local_pace(m->t, node, width) *
+                      loose * (0.6f + 0.6f * dice) * (0.4f + 0.6f * ffl_ramp(0.12f, 0.5f, width)) *
                           (node->is_trunk ? trunk_pace(node, width) : 1) *
-                          ffl_ramp(0, 0.7f, m->sediment[node->sample]) *
+                          
                           ffl_ramp(0.012f, 0.003f, node->slope)};
 }
 

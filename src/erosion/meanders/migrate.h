@@ -34,7 +34,7 @@ typedef struct ffl_reach {
 typedef struct ffl_migration {
     const ffl_terrain *t;
     const float *clearance; /* cells from each sample to the nearest lake or outlet */
-    const float *sediment;
+    const float *sediment;  /* from 0 to 1: how readily a bank gives way */
 } ffl_migration;
 
 /* Whether node `n` of the terrain is on a large, gentle river over sediment. */

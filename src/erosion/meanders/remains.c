@@ -99,7 +99,7 @@ static ffl_status lay_scar(ffl_job *job, ffl_draft *d, const ffl_bend *scar, int
     const float ground = t->height[(int)(last->z + 0.5f) * t->box.w + (int)(last->x + 0.5f)];
     const float sunk = ffl_clampf(ground - river->floor, 0, 1.5f * sqrtf(river->width));
     node.water = river->water;
-    node.floor = river->floor + sunk * (0.1f + 0.6f * age + 0.15f * ffl_hash_unit(dice));
+    node.floor = river->floor + sunk * (0.2f + 0.6f * age + 0.2f * ffl_hash_unit(dice));
     /* No more nodes are needed than show its bends. */
     for (int stride = last->width < 0.4f ? 2 : 1, i = (count - 1) % stride; i < count; i += stride) {
         const float share = (float)i / (float)count;

@@ -252,11 +252,15 @@ static ffl_status lay_all(ffl_job *job, shifting *s, ffl_draft *drafts)
 static ffl_status survey(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
-    float *sediment = ffl_plane_in(&t->planes, &SEDIMENT), *amount;
+    float *sediment = ffl_plane_in(&t->planes, &SEDIMENT), *amount, *tracts, *plugs;
     float *clearance = ffl_plane_in(&t->planes, &CLEARANCE);
     FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.sediment, band, t->level, &amount));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_PATCHES, band, t->level, &tracts));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_SWELL, band, t->level, &plugs));
     for (int i = first; i < first + (int)box_count(band); i++) {
-        sediment[i] = amount[i - first];
+        /* Firm tracts hold a river nearly straight, and plugs of clay put elbows in its bends. */
+        sediment[i] = ffl_ramp(0, 0.7f, amount[i - first]) * (0.35f + 0.65f * ffl_ramp(-0.2f, 0.25f, tracts[i - first])) *
+                      (0.15f + 0.85f * ffl_ramp(-0.6f, 0.2f, plugs[i - first]));
         clearance[i] = t->lake[i] || t->receiver[i] == OUTLET ? 0 : FFL_SEARCH_CELLS;
         /* On a continent, rivers keep to their piece, and further from lakes. */
         if (t->trunks && (t->lake[i] || ffl_trunk_freedom(t, i) == 0))
