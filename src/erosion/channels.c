@@ -102,7 +102,10 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
         return FFL_OK;
-    const int finer = !form->worked_at ? 0 : c->course == FFL_COURSE_CHANNEL ? FFL_FINER_BANKS : c->course == FFL_COURSE_VALLEY ? -FFL_WIDER_BAYS : 0;
+    const int finer = !form->worked_at                  ? 0
+                      : c->course == FFL_COURSE_CHANNEL ? FFL_FINER_BANKS
+                      : c->course == FFL_COURSE_VALLEY  ? -FFL_WIDER_BAYS
+                                                        : 0;
     if (!c->noise)
         FFL_TRY(
             ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level + finer, &c->noise));
@@ -147,8 +150,7 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
         FFL_TRY(cut_piece(job, c, origin, &pieces[i], &form));
         ffl_piece rills[FFL_MOST_RILLS];
         const bool has_rills = c->course == FFL_COURSE_SWALE && c->level == ffl_swale_level(c->land);
-        for (int n = has_rills ? ffl_rills_into(c->land, &pieces[i], rills) : 0;
-             n-- > 0;)
+        for (int n = has_rills ? ffl_rills_into(c->land, &pieces[i], rills) : 0; n-- > 0;)
             FFL_TRY(
                 cut_piece(job, c, origin, &rills[n], &(profile){NULL, ffl_rill_bowl, ffl_rill_reach}));
     }

@@ -1,6 +1,7 @@
 #include "erosion/courses.h"
 
 #include "base/hash.h"
+#include "erosion/slopes.h"
 #include "erosion/stream_beds.h"
 #include "erosion/wave.h"
 
@@ -124,6 +125,17 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     piece.start = between(a, b, 0.5);
     piece.control = b;
     piece.end = between(b, c, 0.5);
+    /* A tributary heads for where its river really runs, or it might cross it and come back. */
+    ffl_piece joined[2];
+    if (!first->is_main && second->above != first->next && m->nodes[second->above].is_main &&
+        ffl_is_weathered(land)) {
+        const int last = ffl_pieces_of(land, m, second->above, course, joined) - 1;
+        const ffl_course_point on = last < 0 ? b : ffl_piece_at(&joined[last], 0.6);
+        piece.control.x = on.x;
+        piece.control.z = on.z;
+        pieces[count++] = piece;
+        return count;
+    }
     /* Brooks bend on a finer scale than their nodes. */
     uint64_t dice = ffl_hash(land->settings.seed, (uint64_t)first->sample);
     const bool is_valley = course == FFL_COURSE_VALLEY;
@@ -137,7 +149,7 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
         piece.kink_turns = ffl_minf((float)distance(piece.start, piece.end) / (20 + 7 * a.width), 3.5f);
         const float restless = ffl_hash_unit(ffl_mix(dice));
         piece.kinks = (0.2f + 1.5f * restless * restless) * ffl_minf(0.45f * size, 5 + a.width) *
-                      ffl_ramp(0.5f, 1.5f, piece.kink_turns) / (1 + 60 * a.slope * a.slope);
+                      ffl_ramp(0.5f, 1.5f, piece.kink_turns) / (1 + 20 * a.slope * a.slope);
         piece.kink_phase = 7 * ffl_hash_unit(dice << 40);
     }
     pieces[count++] = piece;

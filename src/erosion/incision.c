@@ -39,7 +39,7 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
     const float grown = ffl_ramp(0.8f, 2.2f, node->area / land->river_area);
     /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
     float depth = 0.02f * cell * ffl_ramp(0.003f, 0.03f, fall / cell) +
-                  (node->is_start ? 0.03f : 0.06f + 0.06f * grown) * fall;
+                  (node->is_start ? 0.05f : 0.1f + 0.08f * grown) * fall;
     float belt = ffl_has_sediment(land) ? BELT_DEPTH * sqrtf(scale) * root * grown : 0;
     if (!next->is_still && next->next != node->next)
         belt = ffl_maxf(belt, HANDED_UP * (below - next->floor) * (0.7f + 0.3f * grown));

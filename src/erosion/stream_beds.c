@@ -67,7 +67,8 @@ static float widest_floor(const ffl_land *land, ffl_course_point p)
 
 static float valley_bays(const ffl_land *land, ffl_course_point p)
 {
-    return ffl_stream_scale(land) * ffl_minf(10 + 0.7f * widest_floor(land, p), FFL_MOST_RAGGED * (1 << FFL_WIDER_BAYS));
+    return ffl_stream_scale(land) *
+           ffl_minf(10 + 0.7f * widest_floor(land, p), FFL_MOST_RAGGED * (1 << FFL_WIDER_BAYS));
 }
 
 float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p)
@@ -91,7 +92,8 @@ static ffl_bowl valley_within(const ffl_stream_place *at, float reach)
     traits_at(at, length, 3 * REACH_M, 1, is);
     ffl_bowl bowl = {.level = (float)p.level, .flat = flat};
     bowl.bays = ffl_minf(valley_bays(at->land, p), 0.3f * reach);
-    const float plain = widest_floor(at->land, p) * (1 - ffl_maxf(small, 0.35f) * (0.5f + 0.45f * is[0]));
+    const float plain =
+        widest_floor(at->land, p) * (1 - ffl_maxf(small, 0.35f) * (0.5f + 0.45f * is[0]));
     bowl.plain = ffl_maxf(ffl_minf(plain, 0.5f * reach), flat);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.toe = ffl_minf(0.13f + 0.11f * is[1] + 3 * p.slope, 0.9f);

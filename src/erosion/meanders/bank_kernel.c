@@ -64,8 +64,10 @@ FFL_INLINE void move_points(const ffl_banks *b, int i)
     const vf east = push * vf_load(b->across_x + i), south = push * vf_load(b->across_z + i);
     /* A river may always straighten, which takes it away from what holds it. */
     const vm straightens = vf_less(push * bend, vf_all(0)) & vf_less(vf_all(0.1f), bend * bend);
-    const vi at = vi_truncate(vf_clamp(z + 0.5f, 0, (float)(b->rows - 1))) * b->columns + vi_truncate(vf_clamp(x + 0.5f, 0, (float)(b->columns - 1)));
-    const vf share = vf_gather(b->sediment, at) * vf_select(straightens, vf_all(1), softness(b, i, x + east, z + south));
+    const vi at = vi_truncate(vf_clamp(z + 0.5f, 0, (float)(b->rows - 1))) * b->columns +
+                  vi_truncate(vf_clamp(x + 0.5f, 0, (float)(b->columns - 1)));
+    const vf share = vf_gather(b->sediment, at) *
+                     vf_select(straightens, vf_all(1), softness(b, i, x + east, z + south));
     const ptrdiff_t left = b->count - 1 - i;
     vf_store_some(b->x + i, vf_clamp(x + share * east, 2, (float)(b->columns - 3)), left);
     vf_store_some(b->z + i, vf_clamp(z + share * south, 2, (float)(b->rows - 3)), left);

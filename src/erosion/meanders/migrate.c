@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { STEPS = 240, TIDY_EVERY = 4, COURSE_EVERY = 56, ROOM = 5 };
+enum { STEPS = 300, TIDY_EVERY = 4, COURSE_EVERY = 72, ROOM = 5 };
 
 static const float APART = 1.15f;    /* widths of the river between points of the course */
 static const float STEEPEST = 0.01f; /* of a river that wanders */
@@ -67,7 +67,7 @@ static bool make_banks(ffl_job *job, const ffl_migration *m, int most, ffl_banks
     const ffl_terrain *t = m->t;
     *b = (ffl_banks){.height = t->height,
                      .clearance = m->clearance,
-.sediment = m->sediment,
+                     .sediment = m->sediment,
                      .columns = t->box.w,
                      .rows = t->box.h,
                      .cell = cell_size(t->level)};
@@ -165,7 +165,7 @@ static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, in
                       node->water,
                       loose * (0.6f + 0.6f * dice) * (0.4f + 0.6f * ffl_ramp(0.12f, 0.5f, width)) *
                           (node->is_trunk ? trunk_pace(node, width) : 1) *
-                          
+
                           ffl_ramp(0.012f, 0.003f, node->slope)};
 }
 

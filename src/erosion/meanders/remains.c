@@ -10,7 +10,7 @@
 enum { SHORTEST_OXBOW = 8, SHORTEST_SCAR = 5 }; /* in nodes */
 
 static const float NARROWEST_OXBOW = 0.28f; /* cells; a smaller one soon silts up */
-static const float OXBOW_LIFE = 0.4f;       /* as a share of the time for which rivers wander */
+static const float OXBOW_LIFE = 0.6f;       /* as a share of the time for which rivers wander */
 static const float TIE_WIDTH = 0.05f;       /* of the oxbow's */
 
 static float room_for(const ffl_bend *p)

@@ -259,7 +259,8 @@ static ffl_status survey(ffl_job *job, ffl_terrain *t, ffl_box band, int first, 
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_SWELL, band, t->level, &plugs));
     for (int i = first; i < first + (int)box_count(band); i++) {
         /* Firm tracts hold a river nearly straight, and plugs of clay put elbows in its bends. */
-        sediment[i] = ffl_ramp(0, 0.7f, amount[i - first]) * (0.35f + 0.65f * ffl_ramp(-0.2f, 0.25f, tracts[i - first])) *
+        sediment[i] = ffl_ramp(0, 0.7f, amount[i - first]) *
+                      (0.35f + 0.65f * ffl_ramp(-0.2f, 0.25f, tracts[i - first])) *
                       (0.15f + 0.85f * ffl_ramp(-0.6f, 0.2f, plugs[i - first]));
         clearance[i] = t->lake[i] || t->receiver[i] == OUTLET ? 0 : FFL_SEARCH_CELLS;
         /* On a continent, rivers keep to their piece, and further from lakes. */
