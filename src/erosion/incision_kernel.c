@@ -35,7 +35,7 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
             (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
         vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy);
         vf_store(p.steepest + i,
-                 s.cell * vf_max(p.is.steeper * slope, 0.48f + 0.3f * vf_max(bare, hard)));
+                 s.cell * vf_max(p.is.steeper * slope, 0.5f + 0.22f * vf_max(bare, hard)));
         /* Where soil is hard to move, valleys are close together and narrow. */
         vf_store(p.round + i, vf_load(p.round + i) * (1.0f - 0.35f * hard) *
                                   vf_clamp(1.6f - 0.7f * easy, 0.4f, 1.15f));
@@ -114,11 +114,12 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
                                   ((power + p.is.grown) * (force + graded * graded)),
                               MOST_SUNK * fall);
         const vf bulge = 0.1667f * (bend[0] + bend[1]) + 0.0417f * (bend[2] + bend[3]);
-        const vf slid = 0.4f * vf_max(fall - vf_load(p.steepest + i), vf_all(0));
+        const vf slid = 0.6f * vf_max(fall - vf_load(p.steepest + i), vf_all(0));
         /* The solve has fixed the levels of the rivers. */
         const vf dry = vf_clamp(1.5f - per_river * vf_max(area, near), 0, 1);
 
-        const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) * bulge;
+        const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) * bulge +
+                                                     p.is.spall * vf_max(bulge, vf_all(0));
         /* Scree gathers under ground that is too steep for it, and most under a chute. */
         const vf scree = vf_max(vf_min(steepest_of(up) - 1.2f * repose, repose - fall), vf_all(0)) *
                          vf_min(0.1f + 0.15f * root, vf_all(0.5f));

@@ -52,6 +52,7 @@ typedef struct ffl_weathering {
     float graded;  /* the slope of a bed, at its source, at which the cut is halved */
     float lift;    /* cells by which a step raises hills of soil */
     float steeper; /* how many times its slope steep ground may come to have, before it slides */
+    float spall;   /* the creep of crests, whether of soil or of rock */
     float scree;   /* how fast it gathers, from 0 to 1 */
     float banks;   /* the share of the cut that goes by the neighbours' water */
     float lure;    /* how much more some samples draw water than their neighbours do */
