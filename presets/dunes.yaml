@@ -21,7 +21,6 @@ height:
         size: 16000
         height: 620
         ruggedness: 0.8
-        soil: 0.1
         rivers: 0
         lakes: 0
         cliffs: 0
@@ -35,7 +34,7 @@ height:
       source:
         type: add
         a: &basin {type: noise, name: basin, basis: simplex, scale: 19000, octaves: 2, factor: 0.8}
-        b: {type: noise, name: floor, basis: simplex, scale: 3600, octaves: 5, persistence: 0.68, factor: 0.22}
+        b: {type: noise, name: floor, scale: 2600, octaves: 5, lacunarity: 2.1, persistence: 0.66, factor: 0.3}
   sand:                 # thins out toward the hills and the scarps
     type: multiply
     a: {type: curve, points: [[-0.25, 1], [-0.08, 0.55], [0.02, 0.15], [0.08, 0]], source: *rock}
@@ -45,8 +44,8 @@ height:
       source: *basin
   shifting:             # stars near the origin, and every form further out
     type: add
-    a: {type: noise, name: winds, basis: simplex, scale: 30000, octaves: 1, factor: 0.3, salt: 2}
-    b: {type: radial, radius: 40000, plateau: 0.3, inside: 0.86, outside: 0.55}
+    a: {type: noise, name: winds, basis: simplex, scale: 24000, octaves: 1, factor: 0.28, salt: 2}
+    b: {type: radial, radius: 40000, plateau: 0.3, inside: 0.8, outside: 0.55}
 climate: {temperature: 26, moisture: 0.14, wind: 50, water: 0.05, rain_shadow: 0, variety: 0.02}
 surface:
   rock_slope: 26

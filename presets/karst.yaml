@@ -25,7 +25,7 @@ height:
       type: add         # with no range near the origin, where the first view is
       a: {type: noise, name: ranges, basis: simplex, scale: 34000, octaves: 4, persistence: 0.45}
       b: {type: radial, radius: 16000, plateau: 0.3, inside: -0.4, outside: -0.04}
-  karst: {type: curve, points: [[0.02, 1], [0.12, 0]], source: *ranges}
+  karst: {type: curve, points: [[-0.01, 1], [0.06, 0]], source: *ranges}
   soil: 0.6
   sediment: 0.2
   ruggedness: 0.6

@@ -142,15 +142,15 @@ static void a_sample_is_the_same_alone_as_among_others_and_as_a_point(void **sta
     ffl_world_destroy(by_points);
 }
 
-/* At 16 m the forms are worked out at each sample, and at 4 m they are spread from their lattice. */
+/* At 16 m the forms are worked out at each sample, and at 8 m they are spread from their lattice. */
 static void near_and_far_views_have_the_same_dunes(void **state)
 {
     ffl_world *world = new_world(*state, 5, "dunes source=100 sand=0.9 shifting=1");
     float *far = sample_heights(world, square_cells(0, 0, 150, 150, 16)),
-          *near = sample_heights(world, square_cells(0, 0, SIDE, SIDE, 4));
+          *near = sample_heights(world, square_cells(0, 0, SIDE, SIDE, 8));
     double sum = 0, depth = 0;
     for (int i = 0; i < 150 * 150; i++) {
-        sum += fabsf(far[i] - near[4 * (i / 150 * SIDE + i % 150)]);
+        sum += fabsf(far[i] - near[2 * (i / 150 * SIDE + i % 150)]);
         depth += far[i] - 100;
     }
     assert_between(depth / (150 * 150), 20, 100);

@@ -29,7 +29,7 @@ static ffl_status lay_limestone(ffl_job *job, ffl_terrain *t, ffl_box band, int 
     for (int i = 0; i < (int)box_count(band); i++) {
         const float area = most_catchment_around(t, first + i);
         rock[i] = (ffl_limestone){.amount = amount[i],
-                                  .mass = mass[i] * (1 - 0.6f * area / (area + DRY_VALLEY_M2)),
+                                  .mass = mass[i] * (1 - 0.45f * area / (area + DRY_VALLEY_M2)),
                                   .purity = ffl_ramp(0.45f, -0.4f, marl[i])};
     }
     return FFL_OK;
@@ -65,11 +65,11 @@ static ffl_status find_tower_room(ffl_job *job, ffl_terrain *t)
     if (!dry)
         return FFL_FAIL_MEMORY(job->error);
     ffl_distance_from_water(t, dry);
-    /* A tower and a river may each lie some way from their samples, and a chamfer overstates by 8%. */
+    /* A river may lie some way from its samples, and a chamfer overstates by 8%. */
     for (size_t i = 0; i < box_count(t->box); i++) {
-        rock[i].room = 0.92f * dry[i] - 1.5f * cell_size(t->land->solve_level);
+        rock[i].room = 0.92f * dry[i] - 0.95f * cell_size(t->land->solve_level);
         if (t->steepness[i] < 0) /* a volcano has buried the limestone */
-            rock[i].room = 0;
+            rock[i].amount = 0;
     }
     return FFL_OK;
 }

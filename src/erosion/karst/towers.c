@@ -14,9 +14,10 @@ static const float RIDGE_SPACING_M = 950, RIDGE_REACH_M = 1400; /* the furthest 
 static const float PINNACLE_SPACING_M = 240, PINNACLE_REACH_M = 700;
 static const float SINKHOLE_SPACING_M = 170, SINKHOLE_REACH_M = 130;
 static const float CORRIDOR_SPACING_M = 1900, CORRIDOR_REACH_M = 2600;
-static const float LUMPS = 0.3f;  /* how far an outline strays, as a share of its radius */
-static const float CLIFF = 3.6f;  /* the slope to which water at its foot cuts back a hill */
-static const float SADDLE_M = 50; /* hills within this height of each other blend */
+static const float LUMPS = 0.3f;     /* how far an outline strays, as a share of its radius */
+static const float CLIFF = 3.6f;     /* the slope to which water at its foot cuts back a hill */
+static const float UNDERCUT_M = 330; /* how much of a hill a river may have taken */
+static const float SADDLE_M = 50;    /* hills within this height of each other blend */
 /* A cone steepens from this far out, which shows only at the rim of a massif. */
 static const float BRIM_M = 300, RIM_SLOPE = 1.2f;
 static const float BED_M = 56; /* from one bed of limestone to the next */
@@ -30,6 +31,9 @@ typedef struct dissolving {
     float *highest, *second;            /* of the hills over each sample, in metres */
     float *fall;                        /* into a sinkhole */
     float *cut;                         /* the share of the hills that a corridor takes */
+    /* Metres to water. The pieces of a continent would not agree on it, so there it is NULL, and hills
+     * keep their whole feet dry. */
+    float *room;
 } dissolving;
 
 typedef struct site {
@@ -130,7 +134,9 @@ static void raise_hill(const dissolving *d, site s, hill h, float reach)
     const float blur = h.slope * ffl_maxf(cell_size(d->level) - 24, 0);
     h.slope *= h.top / sqrtf(h.top * h.top + blur * blur);
     h.top -= ffl_minf(0.3f * blur, 0.2f * h.top);
-    const float room = ffl_minf(s.rock.room, reach), sway = ffl_minf(0.1f * room, 0.22f * h.top);
+    const float room = ffl_minf(s.rock.room + (d->room ? ffl_minf(UNDERCUT_M, 3 * s.rock.room) : 0),
+                                reach),
+                sway = ffl_minf(0.1f * room, 0.22f * h.top);
     h.length = ffl_minf(h.length, 0.4f * room);
     const float wanted = foot_of(&h, h.top + fabsf(tilt) * h.length) / (1 - LUMPS);
     const float squeeze = ffl_maxf(wanted / (room - h.length - 1.42f * sway), 1);
@@ -182,7 +188,7 @@ static hill hill_for(site *s, float height)
 static void raise_tower(const dissolving *d, site s)
 {
     const float crowded = ffl_ramp(0.2f, 0.6f, s.rock.mass);
-    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.02f + 1.2f * crowded * crowded) ||
+    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.012f + 1.2f * crowded * crowded) ||
         s.rock.room < 70)
         return;
     const float size = next_unit(&s);
@@ -205,8 +211,8 @@ static void raise_ridge(const dissolving *d, site s)
 /* Lesser peaks stand among the towers and on their shoulders, and are the last to go from a plain. */
 static void raise_pinnacle(const dissolving *d, site s)
 {
-    const float crowded = ffl_ramp(0, 0.4f, s.rock.mass);
-    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.012f + 0.5f * crowded * crowded) ||
+    const float crowded = ffl_ramp(0.12f, 0.42f, s.rock.mass);
+    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.008f + 0.62f * crowded * crowded) ||
         s.rock.room < 50)
         return;
     const float size = next_unit(&s);
@@ -291,10 +297,30 @@ static void each_site(const dissolving *d, const bedrock *bed, const landform *f
             s.x = ((double)column + 0.5 * (double)(row & 1) + 0.85 * next_unit(&s)) * side;
             s.z = ((double)row + 0.85 * next_unit(&s)) * side;
             const ffl_box at = {ffl_floor(s.x / wide + 0.5), ffl_floor(s.z / wide + 0.5), 1, 1};
-            if (bed && box_count(box_overlap(at, bed->own)))
+            if (bed && box_count(box_overlap(at, bed->own))) {
+                const float x = (float)(s.x - (double)at.x * wide),
+                            z = (float)(s.z - (double)at.z * wide);
                 s.rock = bed->rock[box_index(bed->box, at.x, at.z)];
+                s.rock.room -= sqrtf(x * x + z * z);
+            }
             if (!bed || s.rock.room > 0)
                 form->make(d, s);
+        }
+}
+
+static void read_room(const dissolving *d, const bedrock *bed)
+{
+    const int depth = d->solved - d->level, side = 1 << depth, w = bed->box.w;
+    const ffl_box both = box_overlap(d->box, (ffl_box){bed->box.x * side, bed->box.z * side,
+                                                       (w - 1) * side, (bed->box.h - 1) * side});
+    for (int64_t row = both.z; row < both.z + both.h; row++)
+        for (int64_t column = both.x; column < both.x + both.w; column++) {
+            const int x = (int)(column - bed->box.x * side), z = (int)(row - bed->box.z * side);
+            const ffl_limestone *at = bed->rock + (z >> depth) * w + (x >> depth);
+            const float corners[4] = {at[0].room, at[1].room, at[w].room, at[w + 1].room};
+            float *room = d->room + box_index(d->box, column, row);
+            *room = ffl_maxf(*room, ffl_bilinear(corners, 2, (float)(x & (side - 1)) / (float)side,
+                                                 (float)(z & (side - 1)) / (float)side));
         }
 }
 
@@ -306,6 +332,8 @@ static ffl_status dissolve(ffl_job *job, const ffl_landmass *m, ffl_landmass_nam
                          ffl_is_continent(d->land) ? ffl_piece_core(name, d->solved) : m->box};
     if (!bed.rock)
         return FFL_OK;
+    if (d->room)
+        read_room(d, &bed);
     each_site(d, &bed, &(landform){"towers", TOWER_SPACING_M, TOWER_REACH_M, raise_tower});
     each_site(d, &bed, &(landform){"ridges", RIDGE_SPACING_M, RIDGE_REACH_M, raise_ridge});
     each_site(d, &bed, &(landform){"pinnacles", PINNACLE_SPACING_M, PINNACLE_REACH_M, raise_pinnacle});
@@ -321,7 +349,7 @@ static float ledge_at(float height, uint64_t seed, float *hard)
     const float part = 2 * (height / BED_M - (float)bed) - 1, away = 1 - fabsf(part);
     const float massive = ffl_ramp(0.2f, 0.8f, ffl_hash_unit(ffl_hash(seed, (uint64_t)bed)));
     *hard = massive * away;
-    return 1.1f * BED_M * massive * part * away * away;
+    return 0.85f * BED_M * massive * part * away * away;
 }
 
 bool ffl_shows_towers(const ffl_land *land, int level)
@@ -334,10 +362,10 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
                           float *strain)
 {
     const size_t count = box_count(box);
-    float *flutes, *bends, *bays, *planes = FFL_SCRATCH(job, float, 4 * count);
+    float *flutes, *bends, *bays, *planes = FFL_SCRATCH(job, float, 5 * count);
     if (!planes)
         return FFL_FAIL_MEMORY(job->error);
-    memset(planes, 0, 4 * count * sizeof *planes);
+    memset(planes, 0, 5 * count * sizeof *planes);
     /* Read as if at other levels, one noise gives flutes, bends and bays. */
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level + 1, &flutes));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 2, &bays));
@@ -356,7 +384,8 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
                     planes,
                     planes + count,
                     planes + 2 * count,
-                    planes + 3 * count};
+                    planes + 3 * count,
+                    ffl_is_continent(land) ? NULL : planes + 4 * count};
     const ffl_box near =
         box_grown(box_coarser(box, solved - level), (int)(RIDGE_REACH_M / cell_size(solved)) + 1);
     FFL_TRY(ffl_each_landmass_near(job, land, near, solved, dissolve, &d));
@@ -371,12 +400,18 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
     for (size_t i = 0; i < count; i++) {
         const float blend = ffl_minf(SADDLE_M, d.second[i]);
         const float shared = ffl_maxf(blend - (d.highest[i] - d.second[i]), 0);
-        const float rise = (d.highest[i] + 0.25f * shared * shared / (blend + 1e-3f)) * (1 - d.cut[i]);
+        float rise = (d.highest[i] + 0.25f * shared * shared / (blend + 1e-3f)) * (1 - d.cut[i]);
+        if (d.room && rise > 0) {
+            const float back = ffl_maxf(
+                d.room[i] - 90 * ffl_clampf(0.4f + 1.5f * bays[i] + 0.2f * flutes[i], 0, 2), 0);
+            const float cliff = CLIFF * back * back / (back + 30), square = cliff * cliff;
+            rise *= cliff / sqrtf(sqrtf(square * square + rise * rise * rise * rise) + 1e-6f);
+        }
         float hard = 0;
         const float exposed = bedded * ffl_ramp(8, 45, rise);
         const float ledge =
             exposed > 0 ? ledge_at(height[i] + rise + 40 * bends[i] + 9 * flutes[i], seed, &hard) *
-                              exposed * ffl_ramp(-0.45f, 0.15f, bays[i])
+                              exposed * ffl_ramp(-0.1f, 0.35f, bays[i] + 0.6f * flutes[i])
                         : 0;
         if (strain)
             strain[i] =

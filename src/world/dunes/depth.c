@@ -46,8 +46,8 @@ static double spacing_of(const ffl_domain *domain)
 }
 
 /* Most of a continent has no sand. Then no field is present, and `at` is not set. */
-static ffl_status shape(ffl_job *job, const ffl_erg *erg, const ffl_domain *domain, windward *at,
-                        ffl_dune_fields *f)
+static ffl_status shape(ffl_job *job, const ffl_erg *erg, const ffl_domain *domain, double spacing,
+                        windward *at, ffl_dune_fields *f)
 {
     const size_t count = ffl_domain_count(domain), padded = ffl_pad_lanes(count);
     float *sand = FFL_SCRATCH(job, float, padded), *shifting = FFL_SCRATCH(job, float, padded);
@@ -66,8 +66,7 @@ static ffl_status shape(ffl_job *job, const ffl_erg *erg, const ffl_domain *doma
     FFL_TRY(turn_to_wind(job, erg, domain, at));
     FFL_TRY(new_fields(job, count, 0, f));
     FFL_PICK_KERNELS(ffl_dune_form, job->context)
-        ->shape(at->x, at->z, sand, shifting, (float)(spacing_of(domain) / erg->width), erg->salt,
-                count, f);
+        ->shape(at->x, at->z, sand, shifting, (float)(spacing / erg->width), erg->salt, count, f);
     return FFL_OK;
 }
 
@@ -197,7 +196,8 @@ static ffl_status by_lattice(ffl_job *job, const ffl_erg *erg, const ffl_domain 
     }
     const ffl_mark mark = ffl_scratch_mark(job);
     lattice l = {.window = {column, row, (int32_t)columns, (int32_t)rows, cell_of(erg), cell_of(erg)}};
-    FFL_TRY(shape(job, erg, &(ffl_domain){.window = l.window}, &(windward){0}, &l.fields));
+    FFL_TRY(shape(job, erg, &(ffl_domain){.window = l.window}, spacing_of(domain), &(windward){0},
+                  &l.fields));
     if (l.fields.present) {
         FFL_TRY(place(job, erg, across, column, &l.across));
         FFL_TRY(place(job, erg, down, row, &l.down));
@@ -216,7 +216,7 @@ ffl_status ffl_erg_depth(ffl_job *job, const ffl_erg *erg, const ffl_domain *dom
         return by_lattice(job, erg, domain, depth);
     windward at = {0};
     ffl_dune_fields f;
-    FFL_TRY(shape(job, erg, domain, &at, &f));
+    FFL_TRY(shape(job, erg, domain, spacing_of(domain), &at, &f));
     FFL_PICK_KERNELS(ffl_dune_heap, job->context)
         ->heap(&f, at.x, at.z, erg->salt, ffl_domain_count(domain), depth);
     return FFL_OK;

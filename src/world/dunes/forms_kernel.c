@@ -8,14 +8,15 @@
 #include "world/dunes/waves.h"
 
 static const float RIDGE_HEIGHT = 0.08f, SHEET = 0.006f;
-static const float MEAN_RIDGE = 0.42f; /* their mean depth, as a share of their height */
-static const float FLOOR = 0.16f;      /* the least share of the way between ridges that is bare */
+static const float MEAN_RIDGE = 0.42f;     /* their mean depth, as a share of their height */
+static const float FLOOR = 0.16f;          /* the least share of the way between ridges that is bare */
+static const float WAVELET_HEIGHT = 0.11f; /* as a share of the ridge's */
 static const float WAVE_SPACING = 9, WAVE_HEIGHT = 0.5f;
-static const float ROW_SPACING = 10, LINEAR_PLINTH = 0.33f, LINEAR_CREST = 0.42f;
-static const float STAR_SPACING = 8.8f, STAR_PLINTH = 0.6f, STAR_PEAK = 0.64f, STAR_RADIUS = 4.0f;
-static const float MEAN_ROW = 0.22f;   /* the mean depth of long ridges, and of stars */
+static const float ROW_SPACING = 10, LINEAR_PLINTH = 0.37f, LINEAR_CREST = 0.48f;
+static const float STAR_SPACING = 8.8f, STAR_PLINTH = 0.6f, STAR_PEAK = 0.59f, STAR_RADIUS = 4.0f;
+static const float MEAN_ROW = 0.205f;  /* the mean depth of long ridges, and of stars */
 static const float STAR_SKIRT = 1.42f; /* in radii */
-static const float SPUR_HEIGHT = 0.29f;
+static const float SPUR_HEIGHT = 0.34f;
 static const float BANK_SPACING = 2.5f, BANK_HEIGHT = 0.17f;
 
 /* The fields of a vector of places. */
@@ -77,6 +78,15 @@ static void add_small_ridges(spot at, vf size, vf sand, vf shifting, phasor dist
                   0.8f * crossing * vf_ramp(0, 0.5f, strength_of(lobes)), gap, under);
 }
 
+/* The least dunes that wind can make ride on the backs of the small ones, in patches. */
+static void add_wavelets(spot at, vf height, phasor district, forms *f)
+{
+    const phasor p = waves(at, 19, 0.4f, 0.29f, 2.2f, 0, 0.6f);
+    const vf patchy = height * vf_ramp(-1.1f, 0.3f, district.imaginary.value);
+    const vf root = vf_sqrt(patchy / (strength_of(p) + 0.15f));
+    set_pair(f, FFL_DUNE_WAVELET, patchy, root * p.real.value, root * p.imaginary.value);
+}
+
 static sloped add_great_waves(spot at, vf amount, forms *f)
 {
     const phasor p = waves(at, 8, 3.1f * WAVE_SPACING, 2.6f * WAVE_SPACING, 1 / WAVE_SPACING, 0, 0.02f);
@@ -113,11 +123,14 @@ static void add_linear_dunes(spot at, vf amount, vf held, const sway *s, forms *
     phasor p = waves(at, 3, 7 * ROW_SPACING, 2.3f * ROW_SPACING, 0, 0, 0.009f);
     p.real = plus(FFL_LITERAL(sloped){held, vf_all(0), vf_all(0)}, p.real, 1.0f - held);
     p.imaginary = plus(level(), p.imaginary, 1.0f - held);
-    const sloped phase = plus(plus(s->row, phase_of(p), vf_all(1)), s->lumps.imaginary, vf_all(0.038f));
+    const sloped phase = plus(plus(s->row, phase_of(p), vf_all(1)), s->lumps.imaginary, vf_all(0.033f));
     const vf size = amount * vf_ramp(0, 0.3f, strength_of(p)) *
-                    (0.8f + 0.22f * s->lumps.real.value + 0.2f * s->stretch.imaginary.value);
-    const vf off = phase.value - vf_floor(phase.value) - 0.5f, dome = positive(1.0f - 5.0f * off * off);
-    const sloped plinth = {dome * dome, -20.0f * dome * off * phase.x, -20.0f * dome * off * phase.z};
+                    (0.8f + 0.24f * s->lumps.real.value + 0.24f * s->stretch.imaginary.value);
+    const vf spread = 7.2f - 1.9f * s->stretch.imaginary.value - 0.8f * s->lumps.real.value;
+    const vf off = phase.value - vf_floor(phase.value) - 0.5f,
+             dome = positive(1.0f - spread * off * off);
+    const sloped plinth = {dome * dome, -4.0f * spread * dome * off * phase.x,
+                           -4.0f * spread * dome * off * phase.z};
     f->plinth = plus(f->plinth, plinth, LINEAR_PLINTH * size);
     const sloped line = plus(FFL_LITERAL(sloped){off, phase.x, phase.z}, s->bends.real, vf_all(0.018f));
     set_pair(f, FFL_DUNE_SPINE, size,
@@ -195,7 +208,7 @@ static void add_stars(vf amount, uint32_t salt, const sway *s, forms *f)
     const vf trend = 0.05f * s->region.real.value + 0.44f, middle = vf_floor(s->row.value);
     const vf lump_x = 0.4f * s->lumps.real.value, lump_z = 0.4f * s->lumps.imaginary.value;
     const vf breadth = 1.0f / vf_max(s->row.z, vf_all(0.5f / ROW_SPACING));
-    const vf grown = 0.88f + 0.14f * s->region.real.value;
+    const vf grown = 0.85f + 0.17f * vf_clamp(1.6f * s->region.real.value, -1, 1);
     star nearest = {vf_all(0), vf_all(0), vf_all(1), vf_all(2.5f), vu_all(0)};
     vf second = vf_all(2.5f);
     sloped squares = level();
@@ -210,7 +223,7 @@ static void add_stars(vf amount, uint32_t salt, const sway *s, forms *f)
             const vf rows = s->row.value - middle - ((float)j + 0.5f), stray = die(dice, 1);
             const vf z = (rows - 0.24f * stray * stray * stray - s->row.x * x) * breadth + lump_z;
             const vf loss = 0.5f + 0.5f * die(dice, 2);
-            const vf size = grown * (1.08f - 0.6f * loss * loss * loss);
+            const vf size = grown * (1.08f - 0.62f * loss * loss);
             /* No star may reach past the cells that look for it. */
             const vf within =
                 vf_ramp(1.5f, 1.1f, vf_max(vf_abs(rows), vf_abs(u - whole - (float)i - 0.5f)));
@@ -265,8 +278,8 @@ static void add_spurs(spot at, const sway *s, forms *f)
  * climbs their plinths. */
 static void add_banks(spot at, vf amount, const sway *s, forms *f)
 {
-    const phasor p = waves(at, 18, 1.5f * BANK_SPACING, 1.3f * BANK_SPACING, 0.87f / BANK_SPACING,
-                           0.5f / BANK_SPACING, 0.5f / BANK_SPACING);
+    const phasor p = waves(at, 18, 2.1f * BANK_SPACING, 1.9f * BANK_SPACING, 0.87f / BANK_SPACING,
+                           0.5f / BANK_SPACING, 0.33f / BANK_SPACING);
     const sloped course = plus(phase_of(p), s->stretch.imaginary, vf_all(0.8f));
     set_ridge(f, FFL_DUNE_BANK, bowed(course, s->bends.imaginary, 0.15f), BANK_SPACING,
               BANK_HEIGHT * amount * (1.0f + 0.4f * s->bends.imaginary.value) *
@@ -286,8 +299,8 @@ static void shape_at(spot at, vf sand, vf shifting, float spacing, forms *f)
     if (any_of(great)) {
         const sway s = sway_at(at);
         /* Between stars a ridge sinks to a saddle, or breaks. */
-        const vf linked = vf_ramp(-0.7f, 0.7f, s.stretch.imaginary.value + 5.5f * (0.87f - shifting));
-        const vf linear = great * vf_lerp(vf_all(1), 0.72f * linked, starry);
+        const vf linked = vf_ramp(-0.7f, 0.7f, s.stretch.imaginary.value + 5.4f * (0.9f - shifting));
+        const vf linear = great * vf_lerp(vf_all(1), 0.6f * linked, starry);
         if (any_of(linear))
             add_linear_dunes(at, linear, vf_ramp(0.45f, 0.78f, shifting), &s, f);
         if (any_of(great * starry))
@@ -296,7 +309,7 @@ static void shape_at(spot at, vf sand, vf shifting, float spacing, forms *f)
         const vf loose = sand - 0.15f * s.stretch.real.value + 0.1f * s.lumps.real.value +
                          0.25f * s.region.imaginary.value +
                          1.5f * vf_min(f->plinth.value, vf_all(0.1f));
-        banked = ffl_ramp(1.3f, 0.6f, spacing) * great * vf_ramp(0.7f, 1.35f, loose) *
+        banked = ffl_ramp(1.3f, 0.6f, spacing) * great * vf_ramp(0.85f, 1.3f, loose) *
                  vf_ramp(0.3f, 0.08f, f->plinth.value);
         if (any_of(banked))
             add_banks(at, banked, &s, f);
@@ -308,10 +321,13 @@ static void shape_at(spot at, vf sand, vf shifting, float spacing, forms *f)
     const vf gathered = vf_ramp(0.02f, 0.14f, under.value + 0.1f * banked);
     const phasor district = waves(at, 13, 7.7f, 6.1f, 0.02f, 0.03f, 0.07f);
     const vf local = sand * (1.0f + 0.2f * district.real.value) +
-                     0.45f * (gathered - 1.0f) * ample * (1.0f - steady) + 0.15f * gathered;
+                     0.58f * (gathered - 1.0f) * ample * (1.0f - steady) + 0.15f * gathered;
     const vf size = RIDGE_HEIGHT * (1.0f + 0.3f * district.real.value) * vf_ramp(0.25f, 0.55f, local);
     if (any_of(shown * size))
         add_small_ridges(at, shown * size, local, shifting, district, under, f);
+    const vf riding = WAVELET_HEIGHT * ffl_ramp(0.044f, 0.02f, spacing) * size;
+    if (any_of(riding))
+        add_wavelets(at, riding, district, f);
     f->field[FFL_DUNE_BARCHANS] =
         positive(4.5f * ffl_ramp(1, 0.4f, spacing) * vf_min(sand, 0.55f - sand) * steady *
                  (1.0f + 0.7f * district.imaginary.value));

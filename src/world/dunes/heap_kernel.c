@@ -4,6 +4,7 @@
 
 /* One side of a crest is a slip face, and the other this much gentler. */
 static const float LEAN = 0.2f;
+static const float DRIFT = 0.05f;
 
 typedef struct spline {
     vf weight[4];
@@ -92,9 +93,26 @@ FFL_INLINE vf crest_at(const ffl_dune_fields *f, int field, size_t i)
     return top * (positive(0.35f - t) + 0.65f * apron * apron * apron);
 }
 
-FFL_INLINE vf ridge_at(const ffl_dune_fields *f, int field, size_t i)
+/* Four to each turn of the phasor, so that they can be finer than its lattice. */
+FFL_INLINE vf wavelet_at(const ffl_dune_fields *f, size_t i)
 {
-    return positive(vf_min(field_at(f, field, i), field_at(f, field + 1, i)));
+    const vf x = field_at(f, FFL_DUNE_WAVELET, i), y = field_at(f, FFL_DUNE_WAVELET + 1, i);
+    const vf height = x * x + y * y, sine = 2.0f * x * y;
+    return 0.64f * height - vf_abs(sine) - 0.55f * sine * (x * x - y * y) / (height + 1e-12f);
+}
+
+FFL_INLINE vf ridge_at(const ffl_dune_fields *f, int field, size_t i, vf wavelet)
+{
+    const vf back = field_at(f, field, i);
+    return positive(
+        vf_min(back + wavelet * vf_clamp(back * (1 / 0.012f), 0, 1), field_at(f, field + 1, i)));
+}
+
+/* The higher of two, with sand drifted into the angle between them. It is exact if either is 0. */
+FFL_INLINE vf drifted(vf a, vf b)
+{
+    const vf shared = vf_min(positive(DRIFT - vf_abs(a - b)), vf_min(a, b));
+    return vf_max(a, b) + (0.25f / DRIFT) * shared * shared;
 }
 
 static void heap(const ffl_dune_fields *fields, const double *x, const double *z, uint32_t salt,
@@ -106,8 +124,10 @@ static void heap(const ffl_dune_fields *fields, const double *x, const double *z
         FFL_UNROLL
         for (int field = FFL_DUNE_SPINE; field < FFL_DUNE_RIDGE; field += 2)
             if (has(f, field) && any_of(field_at(f, field, i)))
-                crest = vf_max(crest, crest_at(f, field, i));
-        vf small = vf_max(ridge_at(f, FFL_DUNE_RIDGE, i), ridge_at(f, FFL_DUNE_CROSSING, i));
+                crest = drifted(crest, crest_at(f, field, i));
+        const vf wavelet = wavelet_at(f, i);
+        vf small =
+            vf_max(ridge_at(f, FFL_DUNE_RIDGE, i, wavelet), ridge_at(f, FFL_DUNE_CROSSING, i, wavelet));
         const vf plenty = field_at(f, FFL_DUNE_BARCHANS, i);
         if (any_of(plenty)) {
             const spot at = {x + i, z + i, salt};
@@ -120,7 +140,9 @@ static void heap(const ffl_dune_fields *fields, const double *x, const double *z
             positive(vf_min(field_at(f, FFL_DUNE_WAVE, i), field_at(f, FFL_DUNE_WAVE + 1, i) - small));
         small +=
             positive(vf_min(field_at(f, FFL_DUNE_BANK, i), field_at(f, FFL_DUNE_BANK + 1, i) - small));
-        const vf sum = positive(field_at(f, FFL_DUNE_PLINTH, i)) + vf_max(crest, small + 0.55f * crest);
+        const vf sum =
+            positive(field_at(f, FFL_DUNE_PLINTH, i)) +
+            vf_max(crest + wavelet * vf_min(3.0f * crest, vf_all(0.16f)), small + 0.55f * crest);
         vf_store(depth + i, vf_min(sum, vf_all(FFL_DEEPEST_SAND)));
     }
 }

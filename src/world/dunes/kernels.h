@@ -28,7 +28,8 @@ enum {
     FFL_DUNE_CROSSING = FFL_DUNE_RIDGE + 2,
     FFL_DUNE_WAVE = FFL_DUNE_CROSSING + 2,
     FFL_DUNE_BANK = FFL_DUNE_WAVE + 2,
-    FFL_DUNE_FIELDS = FFL_DUNE_BANK + 2
+    FFL_DUNE_WAVELET = FFL_DUNE_BANK + 2, /* a phasor, whose square is as large as they are high */
+    FFL_DUNE_FIELDS = FFL_DUNE_WAVELET + 2
 };
 
 /* Each field is a plane, `stride` floats after the one before. */
