@@ -93,11 +93,11 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
     /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
     double apart = MOST_APART * c->cell, speed = ffl_piece_speed(piece);
     if (c->course == FFL_COURSE_CHANNEL)
-        apart = ffl_maxd(apart, 0.08f * ffl_minf(piece->start.width, piece->end.width));
+        apart = ffl_maxd(ffl_maxd(apart, c->beside), 0.08f * ffl_minf(piece->start.width, piece->end.width));
     const float widest =
         ffl_maxf(reach_at(c, form, piece->control),
                  ffl_maxf(reach_at(c, form, piece->start), reach_at(c, form, piece->end)));
-    double near = (widest + speed) / c->cell + 2;
+    double near = (1.25 * widest + ffl_piece_extent(piece)) / c->cell + 2;
     double x = (double)origin[0] + piece->control.x / c->cell,
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
@@ -113,8 +113,16 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
     const ffl_bowl_site site = {c->box.w, c->box.h, c->cell, c->noise, c->surface, c->depth, c->flow};
     ffl_placed_bowl run[FFL_BOWLS_IN_RUN];
     int count = 0;
-    for (int step = 0, steps = (int)(speed / apart) + 1; step <= steps; step++) {
-        ffl_course_point p = ffl_piece_at(piece, (double)step / steps);
+    /* The speed is a poor bound on a piece with many bends. Land without those has even steps. */
+    const int steps = (int)(speed / apart) + 1;
+    const bool is_even = !ffl_is_weathered(c->land);
+    ffl_piece_walk walk = {0, 2.0 / steps, ffl_piece_at(piece, 0)};
+    for (int step = 0; walk.s < 1; step++) {
+        if (is_even)
+            walk = (ffl_piece_walk){(double)step / steps, 0, ffl_piece_at(piece, (double)step / steps)};
+        else if (step > 0)
+            ffl_walk_on(piece, apart, 1.0 / steps, &walk);
+        const ffl_course_point p = walk.p;
         ffl_placed_bowl *next = &run[count];
         if (form->bowl_at)
             next->bowl = form->bowl_at(c, p);
@@ -128,9 +136,9 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
         const bool reaches = outside <= 0 || (float)outside * c->cell < reach_at(c, form, p);
         if (reaches && form->worked_at)
             next->bowl =
-                form->worked_at(&(ffl_stream_place){c->land, piece, (double)step / steps, p, c->cell});
+                form->worked_at(&(ffl_stream_place){c->land, piece, walk.s, p, c->cell});
         count += reaches;
-        if (count == FFL_BOWLS_IN_RUN || (count > 0 && (step == steps || !reaches))) {
+        if (count == FFL_BOWLS_IN_RUN || (count > 0 && (walk.s == 1 || !reaches))) {
             kernels->cut(run, count, &site);
             count = 0;
         }
@@ -144,6 +152,8 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     cutting *c = user;
     const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
     const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
+    if (c->is_floor && m->nodes[node].is_dry)
+        return FFL_OK;
     const profile form = profile_of(c);
     ffl_piece pieces[2];
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++) {

@@ -51,6 +51,27 @@ double ffl_piece_speed(const ffl_piece *piece)
            piece->kinks * (7.1f * piece->kink_turns + 3.1f);
 }
 
+double ffl_piece_extent(const ffl_piece *piece)
+{
+    return ffl_maxd(distance(piece->start, piece->control), distance(piece->control, piece->end)) +
+           fabsf(piece->wiggle[0]) + 1.1 * fabsf(piece->wiggle[1]) + piece->kinks;
+}
+
+void ffl_walk_on(const ffl_piece *piece, double apart, double safe, ffl_piece_walk *walk)
+{
+    for (double stride = ffl_maxd(walk->stride, safe);;) {
+        const double s = ffl_mind(walk->s + stride, 1);
+        const ffl_course_point p = ffl_piece_at(piece, s);
+        const double gone = distance(walk->p, p);
+        const double next = ffl_maxd(stride * ffl_mind(0.92 * apart / (gone + 1e-9), 3), safe);
+        if (gone <= apart || stride <= safe) {
+            *walk = (ffl_piece_walk){s, next, p};
+            return;
+        }
+        stride = next;
+    }
+}
+
 static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *node, ffl_course course)
 {
     const double cell = cell_size(land->solve_level);

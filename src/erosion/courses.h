@@ -36,6 +36,18 @@ ffl_course_point ffl_piece_at(const ffl_piece *piece, double s);
 /* No step of ds along a piece is longer than ds times this. */
 double ffl_piece_speed(const ffl_piece *piece);
 
+/* No point of a piece is further than this from its control point. */
+double ffl_piece_extent(const ffl_piece *piece);
+
+/* A walk along a piece, in strides that are as long as they may be. */
+typedef struct ffl_piece_walk {
+    double s, stride;
+    ffl_course_point p;
+} ffl_piece_walk;
+
+/* Moves on by at most `apart` metres. A stride of `safe` is known to be short enough. */
+void ffl_walk_on(const ffl_piece *piece, double apart, double safe, ffl_piece_walk *walk);
+
 /* False for a node that another piece of a continent draws. */
 static inline bool is_node_in(const ffl_landmass *m, int node, ffl_box box)
 {

@@ -130,15 +130,15 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     const ffl_course_point p = at->p;
     const float length = length_of(at->piece), reach = ffl_worked_swale_reach(at->land, p);
     float lean[2], is[TRAITS];
-    traits_at(at, length, 2 * REACH_M + 2 * at->piece->control.width, 4, is);
+    traits_at(at, length, 2 * REACH_M + 0.5f * at->piece->control.width, 4, is);
     const float bend = lean_at(at->piece, at->s, p, length, lean),
-                laid = ffl_ramp(-1, 0.7f, is[1]) * (1 - 0.7f * bend * bend);
+                laid = ffl_ramp(-1, 0.7f, is[1]) * (1 - 0.7f * bend * bend * ffl_ramp(60, 5, p.width));
     ffl_bowl bowl = {.level = (float)p.level,
                      .flat = HOLDS_A_SAMPLE * at->cell,
                      .lean_east = MOST_LEAN * lean[0],
                      .lean_south = MOST_LEAN * lean[1]};
     lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
-    bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.3f * p.width, 0.3f * reach));
+    bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.47f * p.width, 0.3f * reach));
     bowl.bays = ffl_minf(FFL_MOST_RAGGED, 0.15f * reach);
     bowl.plain = bowl.flat + reach * 0.1f * laid;
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
@@ -242,7 +242,7 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     const float length = length_of(at->piece), gentle = ffl_ramp(0.1f, 0.02f, p.slope);
     const float size = at->piece->control.width, small = 1 / (1 + 0.1f * p.width);
     float lean[2], reach[TRAITS], slump[TRAITS];
-    traits_at(at, length, REACH_M + 2 * size, 2, reach);
+    traits_at(at, length, REACH_M + 0.4f * size, 2, reach);
     traits_at(at, length, SLUMP_M + 0.7f * size, 3, slump);
     for (int i = 0; i < TRAITS; i++)
         slump[i] *= slump[i] * slump[i]; /* most stretches have none */
@@ -271,10 +271,10 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     bowl.wet = bowl.flat = ffl_maxf(wet, HOLDS_A_SAMPLE * at->cell);
 
     /* Banks are steep where the stream is cutting, and laid back where they have slumped. */
-    const float laid = (0.5f + 0.5f * reach[3]) * (1 - 0.6f * bend),
+    const float laid = (0.5f + 0.5f * reach[3]) * (1 - 0.6f * bend * small),
                 high = 0.05f + ffl_swale_height(at->land, p.banks);
     bowl.lip = (1.8f + bend) * high;
-    bowl.lip_width = (0.6f + 2 * high) * (0.8f + 5 * laid) * (1 + 0.3f * slump[3]);
+    bowl.lip_width = (0.6f + 2 * high + 0.02f * p.width) * (0.8f + 5 * laid) * (1 + 0.3f * slump[3]);
     bowl.bays = MOST_RAGGED;
     bowl.apron = 0.03f + 1.25f * p.slope;
     bowl.toe = 0.12f + ffl_minf(p.slope, 0.4f);
