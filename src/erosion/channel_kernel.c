@@ -84,8 +84,7 @@ FFL_INLINE void try_trough(const trough *t, const ffl_bowl_site *s, ptrdiff_t at
               b->apron * t->least_lean * vf_max(ragged - b->flat, vf_all(0));
     if (leans)
         room -= t->least_lean * lip_at(b, out - b->bays * noise);
-    *lowered = vf_less(up, vf_all(WALL)) &
-               vf_less(past * t->least_lean * (b->toe + 0.35f * up), room * (1.0f - up));
+    *lowered = vf_less(up, vf_all(WALL)) & vf_less(past * (b->toe + 0.35f * up), room * (1.0f - up));
     *wet = vf_less(ragged, vf_all(b->wet));
 }
 
@@ -105,12 +104,13 @@ FFL_INLINE void cut_vector(const ffl_placed_bowl *bowls, int count, const ffl_bo
         const vf up = vf_max(out - b->bays * noise - b->plain, zero) * per_bank[i];
         const vm inside = vf_less(up, vf_all(WALL));
         vf rise = b->bank * up * (b->toe + 0.35f * up) / vf_max(1.0f - up, vf_all(0.01f));
-        rise += b->apron * vf_max(ragged - b->flat, zero);
+        vf low = b->apron * vf_max(ragged - b->flat, zero);
         vf lean = vf_all(1);
         if (leans) {
             lean += (east[i] * b->lean_east + south * b->lean_south) / vf_max(out, vf_all(b->flat));
-            rise = (rise + lip_at(b, out - b->bays * noise)) * lean;
+            low = (low + lip_at(b, out - b->bays * noise)) * lean;
         }
+        rise += low;
         surface = vf_min(surface, vf_select(inside, b->level + rise, old));
         if (!wets)
             continue;

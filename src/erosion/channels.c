@@ -22,6 +22,7 @@ typedef struct profile {
     ffl_bowl (*bowl_at)(const cutting *c, ffl_course_point p);
     ffl_bowl (*worked_at)(const ffl_stream_place *at);
     float (*worked_reach)(const ffl_land *land, ffl_course_point p);
+    int finer; /* levels by which their noise is finer */
 } profile;
 
 static ffl_bowl valley_bowl(const cutting *c, ffl_course_point p)
@@ -73,10 +74,10 @@ static profile profile_of(const cutting *c)
     if (!ffl_has_worked_beds(c->land))
         return (profile){.bowl_at = is_channel ? channel_bowl : valley_bowl};
     if (c->course == FFL_COURSE_SWALE)
-        return (profile){NULL, ffl_worked_swale, ffl_worked_swale_reach};
-    return is_channel    ? (profile){NULL, ffl_worked_channel, ffl_worked_channel_reach}
-           : c->is_floor ? (profile){NULL, ffl_worked_floor, ffl_worked_floor_reach}
-                         : (profile){NULL, ffl_worked_valley, ffl_worked_valley_reach};
+        return (profile){NULL, ffl_worked_swale, ffl_worked_swale_reach, FFL_FINER_SWALES};
+    return is_channel ? (profile){NULL, ffl_worked_channel, ffl_worked_channel_reach, FFL_FINER_BANKS}
+           : c->is_floor ? (profile){NULL, ffl_worked_floor, ffl_worked_floor_reach, -FFL_WIDER_BAYS}
+                         : (profile){NULL, ffl_worked_valley, ffl_worked_valley_reach, -FFL_WIDER_BAYS};
 }
 
 static float reach_at(const cutting *c, const profile *form, ffl_course_point p)
@@ -93,7 +94,10 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
     /* Water may be level from one bowl to the next, so wide ones need only overlap well. */
     double apart = MOST_APART * c->cell, speed = ffl_piece_speed(piece);
     if (c->course == FFL_COURSE_CHANNEL)
-        apart = ffl_maxd(ffl_maxd(apart, c->beside), 0.08f * ffl_minf(piece->start.width, piece->end.width));
+        apart = ffl_maxd(ffl_maxd(apart, c->beside),
+                         0.08f * ffl_minf(piece->start.width, piece->end.width));
+    if (form->worked_at) /* or each would leave a step */
+        apart /= 1 + 5 * ffl_minf(piece->control.slope, 0.3f);
     const float widest =
         ffl_maxf(reach_at(c, form, piece->control),
                  ffl_maxf(reach_at(c, form, piece->start), reach_at(c, form, piece->end)));
@@ -102,13 +106,9 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
            z = (double)origin[1] + piece->control.z / c->cell;
     if (x < -near || z < -near || x > c->box.w + near || z > c->box.h + near)
         return FFL_OK;
-    const int finer = !form->worked_at                  ? 0
-                      : c->course == FFL_COURSE_CHANNEL ? FFL_FINER_BANKS
-                      : c->course == FFL_COURSE_VALLEY  ? -FFL_WIDER_BAYS
-                                                        : 0;
     if (!c->noise)
-        FFL_TRY(
-            ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level + finer, &c->noise));
+        FFL_TRY(ffl_land_noise_over(job, c->land, FFL_NOISE_BANKS, c->box, c->level + form->finer,
+                                    &c->noise));
     const ffl_channel_kernels *kernels = FFL_PICK_KERNELS(ffl_channel, job->context);
     const ffl_bowl_site site = {c->box.w, c->box.h, c->cell, c->noise, c->surface, c->depth, c->flow};
     ffl_placed_bowl run[FFL_BOWLS_IN_RUN];
@@ -135,8 +135,7 @@ static ffl_status cut_piece(ffl_job *job, cutting *c, const int64_t origin[2], c
                                      ffl_maxi(-1 - next->whole[1], next->whole[1] - c->box.h));
         const bool reaches = outside <= 0 || (float)outside * c->cell < reach_at(c, form, p);
         if (reaches && form->worked_at)
-            next->bowl =
-                form->worked_at(&(ffl_stream_place){c->land, piece, walk.s, p, c->cell});
+            next->bowl = form->worked_at(&(ffl_stream_place){c->land, piece, walk.s, p, c->cell});
         count += reaches;
         if (count == FFL_BOWLS_IN_RUN || (count > 0 && (walk.s == 1 || !reaches))) {
             kernels->cut(run, count, &site);
@@ -156,14 +155,8 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
         return FFL_OK;
     const profile form = profile_of(c);
     ffl_piece pieces[2];
-    for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++) {
+    for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
         FFL_TRY(cut_piece(job, c, origin, &pieces[i], &form));
-        ffl_piece rills[FFL_MOST_RILLS];
-        const bool has_rills = c->course == FFL_COURSE_SWALE && c->level == ffl_swale_level(c->land);
-        for (int n = has_rills ? ffl_rills_into(c->land, &pieces[i], rills) : 0; n-- > 0;)
-            FFL_TRY(
-                cut_piece(job, c, origin, &rills[n], &(profile){NULL, ffl_rill_bowl, ffl_rill_reach}));
-    }
     return FFL_OK;
 }
 

@@ -75,7 +75,8 @@ typedef struct ffl_bowl {
     float depth, area;
     /* A bank that starts at `flat` and rounds off: its full height, and its width at half of that. */
     float lip, lip_width;
-    /* Toward the outside of a bend, where the bank is steeper and the water deeper. Under 1 long. */
+    /* Toward the outside of a bend, where the apron and the lip are steeper and the water deeper. Under
+     * 1 long. */
     float lean_east, lean_south;
 } ffl_bowl;
 

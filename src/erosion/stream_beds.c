@@ -118,17 +118,17 @@ ffl_bowl ffl_worked_floor(const ffl_stream_place *at)
 float ffl_worked_swale_reach(const ffl_land *land, ffl_course_point p)
 {
     const float solve_cell = cell_size(land->solve_level);
-    return ffl_minf(0.5f * p.width + ffl_minf(ffl_minf(40 + 10 * p.banks, 70) * ffl_stream_scale(land) +
-                                                  1.5f * p.width,
-                                              1.8f * solve_cell),
+    const float sides = ffl_minf(24 + 6 * p.banks, 45) * ffl_stream_scale(land) + 1.5f * p.width;
+    return ffl_minf(0.5f * p.width + ffl_minf(sides, 1.8f * solve_cell),
                     ffl_maxf(p.room - 0.4f * solve_cell - 2 * p.width, 0));
 }
 
-/* Weathering comes after this, rounds its shoulders and leads rills into it. */
+/* Its sides round off into the floor: quickly under a cut bank, and slowly over a bar. */
 ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
 {
     const ffl_course_point p = at->p;
     const float length = length_of(at->piece), reach = ffl_worked_swale_reach(at->land, p);
+    const float small = ffl_ramp(30, 3, p.width);
     float lean[2], is[TRAITS];
     traits_at(at, length, 2 * REACH_M + 0.5f * at->piece->control.width, 4, is);
     const float bend = lean_at(at->piece, at->s, p, length, lean),
@@ -139,67 +139,15 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
                      .lean_south = MOST_LEAN * lean[1]};
     lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
     bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.47f * p.width, 0.3f * reach));
-    bowl.bays = ffl_minf(FFL_MOST_RAGGED, 0.15f * reach);
-    bowl.plain = bowl.flat + reach * 0.1f * laid;
+    bowl.bays = ffl_minf(FFL_MOST_RAGGED / (1 << FFL_FINER_SWALES), 0.15f * reach);
+    bowl.plain = bowl.flat + reach * 0.12f;
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
-    bowl.bays *= 0.5f * (1 - bend);
-    bowl.toe = 0.04f + 1.5f * p.slope;
-    bowl.apron = apron_for(0.025f, 1.3f * p.slope);
+    bowl.bays *= 1 - 0.7f * bend;
+    bowl.toe = 0.04f + 0.14f * small + 1.5f * p.slope;
+    bowl.apron = apron_for(0.025f, 1.15f * p.slope);
     bowl.lip = 0.2f + 1.3f * p.banks;
     bowl.lip_width = (1.5f + p.banks + 0.1f * p.width) * (1 + 8 * laid);
     return bowl;
-}
-
-int ffl_rills_into(const ffl_land *land, const ffl_piece *piece, ffl_piece rills[FFL_MOST_RILLS])
-{
-    const float unit = 64 * ffl_stream_scale(land), length = length_of(piece);
-    const double along[2] = {(piece->end.x - piece->start.x) / length,
-                             (piece->end.z - piece->start.z) / length};
-    int count = 0;
-    for (int i = 0; i < FFL_MOST_RILLS && piece->control.room > 2.5f * cell_size(land->solve_level);
-         i++) {
-        const uint64_t dice = ffl_hash(piece->dice[0], (uint64_t)i), more = ffl_mix(dice);
-        const ffl_course_point foot = ffl_piece_at(piece, ffl_hash_unit(dice));
-        if (ffl_hash_unit(dice << 24) * unit >=
-            length * ffl_minf(0.12f + 0.12f * foot.banks, 0.4f) * ffl_ramp(0.09f, 0.04f, foot.slope))
-            continue;
-        /* The first is a chute that floods have left, which runs beside the stream. */
-        const float size = ffl_hash_unit(more), side = more & 1 ? 1 : -1,
-                    turn = ffl_hash_unit(more << 24);
-        const float out = 0.5f * foot.width + unit * (0.15f + (i ? 0.6f : 0.25f) * size * size);
-        const float up = i ? out * (1.1f * turn - 0.2f) : unit * (0.6f + 0.7f * turn);
-        const float bowed = i ? 0.3f + 0.4f * ffl_hash_unit(dice << 40) : 1.1f;
-        ffl_piece *rill = &rills[count++];
-        *rill = (ffl_piece){foot, foot, foot, .wiggle = {0, 0.08f * out * (turn - size)},
-                            .dice = {dice, more}};
-        rill->start.x += side * out * along[1] - up * along[0];
-        rill->start.z -= side * out * along[0] + up * along[1];
-        rill->control.x += bowed * side * out * along[1] - 0.45f * up * along[0];
-        rill->control.z -= bowed * side * out * along[0] + 0.45f * up * along[1];
-        const float rise = foot.slope * fabsf(up) + 0.01f * (out + fabsf(up));
-        rill->control.level += 0.5f * rise + (i ? 0.1f : 0.3f) * foot.banks;
-        rill->start.level += rise + foot.banks + (i ? 0.1f : 0.05f) * out;
-        rill->start.slope = rill->control.slope = rill->end.slope =
-            (float)(rill->start.level - foot.level) / length_of(rill);
-    }
-    return count;
-}
-
-float ffl_rill_reach(const ffl_land *land, ffl_course_point p)
-{
-    (void)p;
-    return 20 * ffl_stream_scale(land);
-}
-
-ffl_bowl ffl_rill_bowl(const ffl_stream_place *at)
-{
-    const float flat = HOLDS_A_SAMPLE * at->cell;
-    return (ffl_bowl){.level = (float)at->p.level,
-                      .flat = flat,
-                      .plain = flat,
-                      .bank = ffl_rill_reach(at->land, at->p),
-                      .apron = at->p.slope,
-                      .toe = 0.08f + 0.25f * ffl_hash_unit(at->piece->dice[1] << 40)};
 }
 
 float ffl_worked_channel_reach(const ffl_land *land, ffl_course_point p)

@@ -25,7 +25,7 @@ static inline float ffl_floor_sag(const ffl_land *land, float slope)
 }
 
 /* The banks' noise is taken as if at another level: finer for channels, and wider for valleys. */
-enum { FFL_FINER_BANKS = 2, FFL_WIDER_BAYS = 3 };
+enum { FFL_FINER_BANKS = 2, FFL_FINER_SWALES = 1, FFL_WIDER_BAYS = 3 };
 
 static inline int ffl_swale_level(const ffl_land *land)
 {
@@ -46,13 +46,6 @@ ffl_bowl ffl_worked_valley(const ffl_stream_place *at);
 ffl_bowl ffl_worked_floor(const ffl_stream_place *at);
 ffl_bowl ffl_worked_swale(const ffl_stream_place *at);
 ffl_bowl ffl_worked_channel(const ffl_stream_place *at);
-
-enum { FFL_MOST_RILLS = 6 };
-
-/* The dry notches and old channels that lead into a piece of a swale. Returns how many. */
-int ffl_rills_into(const ffl_land *land, const ffl_piece *piece, ffl_piece rills[FFL_MOST_RILLS]);
-ffl_bowl ffl_rill_bowl(const ffl_stream_place *at);
-float ffl_rill_reach(const ffl_land *land, ffl_course_point p);
 
 /* No such bowl reaches further from `p`. */
 float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p);
