@@ -7,6 +7,8 @@ enum { RUN = 256 };
 
 /* Smaller streams stay steep, so that the land between large valleys stands up as massifs. */
 static const float EASED_KM2 = 28;
+/* Side streams cut back too, and ease toward the top, so that a valley branches and tapers. */
+static const float KEEN = 0.008f, HARD_KEEN = 0.009f, HEAD_KM2 = 0.15f;
 static const float FJORD_SHARE =
     0.25f; /* of its fall from the table that a river keeps under the sea */
 
@@ -14,7 +16,8 @@ static const float FJORD_SHARE =
 typedef struct rises {
     float run[RUN], table[RUN], ease[RUN], wall[RUN], floor[RUN];
     float eased[RUN], young[RUN];
-    float top[RUN]; /* over land->base */
+    float keen[RUN]; /* times the root of the metres that are left to the top */
+    float top[RUN];  /* over land->base */
 } rises;
 
 /* This has no branch and reads no scattered sample, so compilers widen it. */
@@ -25,6 +28,7 @@ static void find_rises(const float *restrict slope, const float *restrict catchm
         const float km2 = 1e-6f * catchment[n], table = r->table[n], large = km2 / (km2 + 6);
         r->eased[n] = r->run[n] * slope[n] * (1 - r->ease[n] * km2 / (km2 + EASED_KM2));
         r->young[n] = r->run[n] * ffl_minf(7 / km2 + 0.0012f + 2.4e-6f * table, r->wall[n]);
+        r->keen[n] = r->run[n] * (KEEN + HARD_KEEN * r->wall[n]) / sqrtf(km2 + HEAD_KM2);
         /* Even on top, streams have sunk a little, which gathers them into valleys. */
         r->top[n] = table - ffl_minf(0.3f * table, 50 + 0.05f * table) *
                                 (0.35f * large + 0.65f * km2 / (km2 + 300));
@@ -49,7 +53,9 @@ void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, 
         find_rises(slope + first, b->catchment + first, count, &r);
         for (int n = 0; n < count; n++) {
             const float below = balanced[b->below[first + n]];
-            const float young = below < base ? FJORD_SHARE * r.young[n] : r.young[n];
+            const float left = sqrtf(ffl_maxf(base + r.top[n] - below, 0));
+            const float young =
+                ffl_minf(r.young[n], r.keen[n] * left) * (below < base ? FJORD_SHARE : 1);
             const float height = ffl_maxf(below + r.eased[n], ffl_minf(below + young, base + r.top[n]));
             balanced[first + n] =
                 ffl_maxf(ffl_maxf(height, r.floor[n]), ffl_minf(below + r.run[n] * estuary, sea));

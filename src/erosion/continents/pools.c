@@ -19,7 +19,7 @@ static const float RIM_M = 0.5f, RIM_SLOPE = 0.08f;
 static const float LOWEST_M = 18; /* of a lake's way out, so that its bed is above the sea */
 static const float LEAST_RUNOFF = 4e6f, PAN_RUNOFF = 0.8f * FFL_LEAST_WET_TRUNK;
 static const float PAN_SUNK_M = 14, PAN_STEEPNESS = 1e-4f;
-static const float PAN_HILLS = 0.07f; /* the most steepness of land that a pan may cover */
+static const float MOUNTAINS = 0.08f; /* their least steepness */
 static const float FADING = 0.6f; /* the share of a stream's sinking that the sample above it keeps */
 
 const ffl_plane ffl_pool_plane = {sizeof(uint16_t), .stays = true};
@@ -204,7 +204,10 @@ static ffl_status begin_lakes(ffl_job *job, const flooding *f)
         const bool is_dry = f->is_wet[j] ? lake_of(f, j)->is_dry : t->catchment[i] < PAN_RUNOFF;
         const float amount = is_dry ? pans[i] : lakes[i];
         const float deep = basins[i] - ffl_lerp(0.98f, 0.3f, sqrtf(amount));
-        const bool is_basin = deep > 0 && amount > 0 && !(is_dry && t->steepness[i] > PAN_HILLS) &&
+        /* Among mountains there is room only for a ribbon, along the main valley. */
+        const bool has_room = t->steepness[i] < MOUNTAINS ||
+                              (!is_dry && tier == 1 && t->catchment[i] > 0.5f * t->catchment[j]);
+        const bool is_basin = deep > 0 && amount > 0 && has_room &&
                               climb < (float)tier * (20 + (is_dry ? 0 : 450) * t->steepness[i]) *
                                           ffl_minf(0.4f + 6 * deep, 1.5f);
         if (is_basin && f->is_wet[j])

@@ -154,8 +154,11 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
     const float snow = ffl_maxf(155 * warmth + 1100 * (0.75f - wet) - 480, 0);
     const float peaks = traits[FFL_TRAIT_TABLE] + 2.5f * traits[FFL_TRAIT_TARGET];
     const float iced = ffl_ramp(-500, 100, peaks - snow);
+    /* Only mountains steer ice into troughs. On lower land it leaves lakes and a drowned coast. */
+    const float steered =
+        ffl_ramp(300, 560, traits[FFL_TRAIT_TARGET] * (1 - 0.7f * traits[FFL_TRAIT_FOLDS]));
     traits[FFL_TRAIT_ICE] =
-        ffl_maxf(iced * (1 - snow / FFL_HIGHEST_SNOW_M), FROST * ffl_ramp(0.3f, 0.6f, range));
+        ffl_maxf(steered * iced * (1 - snow / FFL_HIGHEST_SNOW_M), FROST * ffl_ramp(0.3f, 0.6f, range));
     const float scoured = ffl_ramp(900, 250, snow);
     traits[FFL_TRAIT_DROWNED] = scoured * ffl_minf(FJORD_M, 0.55f * traits[FFL_TRAIT_TARGET]);
     traits[FFL_TRAIT_SOIL] = ffl_lerp(0.4f, 0.88f, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.3f * range);
@@ -173,7 +176,8 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
     const float basins = 0.6f + 4.5f * scoured + 2.5f * iced + 6 * p->belts.rift;
     traits[FFL_TRAIT_LAKES] = ffl_minf(c->land->settings.lakes * basins, 1) *
                               ffl_ramp(0.25f, 0.45f, wet) * (1 - limestone) *
-                              ffl_ramp(0.9f, 0.5f, p->basin) * ffl_ramp(10e3f, 150e3f, p->away);
+                              (1 - traits[FFL_TRAIT_FOLDS]) * ffl_ramp(0.9f, 0.5f, p->basin) *
+                              ffl_ramp(10e3f, 150e3f, p->away);
     /* No river fills the basins of a desert, above all where its crust is stretched or lifted. */
     const float sumps =
         0.3f + 1.5f * p->belts.blocks + 1.2f * p->belts.plateau + 3 * p->belts.rift + 2 * p->basin;
