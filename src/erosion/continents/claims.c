@@ -10,9 +10,6 @@ static const float TRUSTED = 0.54f, RIM_DOUBT = 12;
 /* Metres that are added: for each cell outside the core, to ground that drains to the rim, and at the
  * rim. */
 static const float GIVING_WAY_M = 0.8f, RIM_M = 40, WALL_M = 9000;
-/* The upper tiers solve only valleys. For the hills within a cell, they are raised by their steepness
- * times this, by level. It was measured against near views. */
-static const float UNSEEN_M[] = {50, 250, 750, 1500, 2000, 2400, 2600, 2800, 3000};
 static const float HANDED_ON_DOUBT = 0.16f; /* both pieces hand on a stream that joins at the border */
 
 /* Cells inside its core from which a piece no longer counts on its neighbour for what drains there. */
@@ -33,7 +30,7 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     if (!outlet)
         return FFL_FAIL_MEMORY(job->error);
     const float margin = (float)ffl_piece_margin(t->level), cell = cell_size(t->level);
-    const float unseen = UNSEEN_M[ffl_maxi(t->level - FFL_FINEST_TIER - FFL_TIER_LEVELS, 0)];
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     for (int q = 0; q < b->outlets; q++) {
         doubt[b->sample[q]] =
             ffl_clampf(DOUBT_RATE * (ffl_beyond_core(t, b->sample[q]) + 0.5f), 0, MOST_DOUBT);
@@ -55,8 +52,7 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
                 ffl_maxf(excess[i], ffl_minf(excess[b->sample[b->below[q]]],
                                              RIM_M * (1 + 0.25f * ffl_maxf(beyond, 0) * beyond)));
         if (ffl_is_upper(t->land))
-            excess[i] += ffl_clampf(t->land->ceiling - t->height[i], 0,
-                                    unseen * t->steepness[i] * cell / sqrtf(b->catchment[q]));
+            excess[i] += ffl_unseen_hills(t, hills, i, b->catchment[q]);
     }
     for (int q = b->count - 1; q >= b->outlets; q--) {
         const int i = b->sample[q], below = b->sample[b->below[q]];

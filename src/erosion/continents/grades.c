@@ -9,6 +9,7 @@ enum { RUN = 256 };
 static const float EASED_KM2 = 28;
 /* Side streams cut back too, and ease toward the top, so that a valley branches and tapers. */
 static const float KEEN = 0.008f, HARD_KEEN = 0.009f, HEAD_KM2 = 0.15f;
+static const float MEAN_WALL = 0.33f; /* to which the finest tier will cut a canyon back */
 static const float FJORD_SHARE =
     0.25f; /* of its fall from the table that a river keeps under the sea */
 
@@ -21,13 +22,14 @@ typedef struct rises {
 } rises;
 
 /* This has no branch and reads no scattered sample, so compilers widen it. */
-static void find_rises(const float *restrict slope, const float *restrict catchment, int count,
-                       rises *restrict r)
+static void find_rises(const float *restrict slope, const float *restrict catchment, float steepest,
+                       int count, rises *restrict r)
 {
     for (int n = 0; n < count; n++) {
         const float km2 = 1e-6f * catchment[n], table = r->table[n], large = km2 / (km2 + 6);
         r->eased[n] = r->run[n] * slope[n] * (1 - r->ease[n] * km2 / (km2 + EASED_KM2));
-        r->young[n] = r->run[n] * ffl_minf(7 / km2 + 0.0012f + 2.4e-6f * table, r->wall[n]);
+        r->young[n] =
+            r->run[n] * ffl_minf(7 / km2 + 0.0012f + 2.4e-6f * table, ffl_minf(r->wall[n], steepest));
         r->keen[n] = r->run[n] * (KEEN + HARD_KEEN * r->wall[n]) / sqrtf(km2 + HEAD_KM2);
         /* Even on top, streams have sunk a little, which gathers them into valleys. */
         r->top[n] = table - ffl_minf(0.3f * table, 50 + 0.05f * table) *
@@ -50,7 +52,8 @@ void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, 
             r.wall[n] = grade->wall;
             r.floor[n] = grade->floor;
         }
-        find_rises(slope + first, b->catchment + first, count, &r);
+        find_rises(slope + first, b->catchment + first, ffl_is_upper(t->land) ? MEAN_WALL : INFINITY,
+                   count, &r);
         for (int n = 0; n < count; n++) {
             const float below = balanced[b->below[first + n]];
             const float left = sqrtf(ffl_maxf(base + r.top[n] - below, 0));

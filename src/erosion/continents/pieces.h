@@ -12,7 +12,7 @@
 #define FFL_EROSION_CONTINENTS_PIECES_H
 
 #include "erosion/continents/regions.h"
-#include "erosion/terrain.h"
+#include "erosion/hills.h"
 
 enum {
     FFL_TIER_LEVELS = 3,
@@ -169,6 +169,9 @@ ffl_status ffl_ease_trunks(ffl_job *job, ffl_terrain *t);
 
 /* Lowers the trunks that late stages have left above the ground beside them. */
 ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t);
+
+/* How much higher a sample of an upper tier will be in a near view. */
+float ffl_unseen_hills(const ffl_terrain *t, const ffl_hill *hills, int i, float catchment);
 
 /* Sets the `floor` of the grades, once the outlets have their heights. */
 ffl_status ffl_hold_interfluves(ffl_job *job, ffl_terrain *t);

@@ -2,7 +2,6 @@
  * the foothills, and slope down to the large valleys and the pans. They are far wider than the fans of
  * single streams, so the tier above the finest lays them, and hands them down as alluvium. */
 #include "erosion/continents/pieces.h"
-#include "erosion/hills.h"
 
 enum { TIER = FFL_FINEST_TIER + FFL_TIER_LEVELS };
 

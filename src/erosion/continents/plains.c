@@ -3,7 +3,6 @@
  * lie nearly flat, and crop out in bands that wind round its domes. */
 #include "base/hash.h"
 #include "erosion/continents/pieces.h"
-#include "erosion/hills.h"
 
 static const float SIDE_RATE = 0.0014f, LEAST_SIDE = 0.012f, MOST_SIDE = 0.24f; /* by the target */
 static const float HILLS_M = 300, MOUNTAINS_M = 750;  /* targets between which the sides fade */
