@@ -207,9 +207,10 @@ static ffl_status begin_lakes(ffl_job *job, const flooding *f)
         /* Among mountains there is room only for a ribbon, along the main valley. */
         const bool has_room = t->steepness[i] < MOUNTAINS ||
                               (!is_dry && tier == 1 && t->catchment[i] > 0.5f * t->catchment[j]);
-        const bool is_basin = deep > 0 && amount > 0 && has_room &&
-                              climb < (float)tier * (20 + (is_dry ? 0 : 450) * t->steepness[i]) *
-                                          ffl_minf(0.4f + 6 * deep, 1.5f);
+        const bool is_basin =
+            deep > 0 && amount > 0 && has_room &&
+            climb < (float)tier * (is_dry ? 4.0f * (float)(tier * tier) : 20 + 450 * t->steepness[i]) *
+                        ffl_minf(0.4f + 6 * deep, 1.5f);
         if (is_basin && f->is_wet[j])
             f->pool[i] = f->pool[j];
         else if (is_basin && sunk[j] == 0 && below >= LOWEST_M && links[i] & FFL_LINK_HANDED_ON &&

@@ -22,7 +22,7 @@ typedef struct place {
     vf warmth, damp; /* the same as plants feel them: with shelter, sun and chance */
     vf patches, mottle;
     vf woods; /* above 0 where it is damp enough for forest */
-    vf beach, lava;
+    vf beach, lava, salt;
     vm sea, wet;
 } place;
 
@@ -72,6 +72,8 @@ FFL_INLINE place place_at(const ffl_site *s, ptrdiff_t at)
 
     vf lava = s->lava ? vf_load(s->lava + at) : vf_all(0);
     p.lava = slide(0.45f, 0.55f, lava + lava * (1.0f - lava) * (0.55f * p.mottle - 0.6f * p.patches));
+    p.salt =
+        s->salt ? slide(0.55f, 0.95f, vf_load(s->salt + at) * (1.0f + 0.25f * p.mottle)) : vf_all(0);
 
     /* Low ground is sand only near the sea, and a wide sample is only partly beach. */
     p.beach = vf_all(0);
@@ -156,7 +158,7 @@ FFL_INLINE void weigh(const ffl_site *s, ptrdiff_t at, const place *p, vf w[FFL_
     w[FFL_MATERIAL_SCREE] += ballast;
 
     vf dunes = slide(DESERT_BELOW, 0.04f, p->damp) * slide(0.22f, 0.05f, p->slope);
-    w[FFL_MATERIAL_SAND] = take(&left, vf_max(shore, dunes));
+    w[FFL_MATERIAL_SAND] = take(&left, vf_max(shore, vf_max(dunes, p->salt)));
     w[FFL_MATERIAL_SOIL] =
         take(&left, vf_max(slide(SCRUB_BELOW, 0.1f, p->damp + 0.04f * p->mottle), bank));
 
@@ -227,6 +229,7 @@ FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
                          const vf w[FFL_MATERIAL_COUNT])
 {
     static const float STRAW[3] = {1.42f, 1.13f, 1.4f}, NEEDLES[3] = {0.82f, 0.86f, 1.08f};
+    static const float SALT[3] = {240, 238, 230};
     const ffl_cover_rules *r = s->rules;
     vf mild = p->warmth - r->tree_line;
     vf parched = vf_max(slide(0.72f, 0.26f, p->damp - 0.13f * p->mottle - 0.06f * p->gully),
@@ -243,7 +246,10 @@ FFL_INLINE rgb colour_of(const ffl_site *s, ptrdiff_t at, const place *p,
     if (vm_any(vf_less(vf_all(0), banded)))
         sum = rgb_add(sum, strata_at(s, at, p->slope), banded);
     sum = rgb_scale(sum, 1.0f + 0.06f * p->mottle);
-    sum = rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SAND]), w[FFL_MATERIAL_SAND]);
+    const rgb sand = rgb_all(r->colours[FFL_MATERIAL_SAND]);
+    sum = rgb_add(
+        sum, s->salt ? rgb_lerp(sand, rgb_all(SALT), p->salt * (0.85f + 0.15f * p->patches)) : sand,
+        w[FFL_MATERIAL_SAND]);
     return rgb_add(sum, rgb_all(r->colours[FFL_MATERIAL_SNOW]), w[FFL_MATERIAL_SNOW]);
 }
 

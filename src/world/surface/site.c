@@ -4,6 +4,7 @@
 #include "world/edits/edited.h"
 #include "world/surface/coarse.h"
 #include "world/surface/lava.h"
+#include "world/surface/salt.h"
 #include "world/surface/sand.h"
 #include "world/surface/shelter.h"
 #include "world/water/water.h"
@@ -233,6 +234,7 @@ static ffl_status gather(ffl_job *job, ffl_tile *tile, ffl_site *site)
     FFL_TRY(find_waterside(job, tile, gully, &site->waterside));
     FFL_TRY(find_banks(job, tile, site));
     FFL_TRY(ffl_find_lava(job, tile, gully, &site->lava));
+    FFL_TRY(ffl_find_salt(job, tile, spacing, &site->salt));
     FFL_TRY(find_marks(job, tile, site));
     float lost;
     FFL_TRY(sample_pattern(job, tile, &site->rules->mottle, spacing, &site->mottle, &lost));

@@ -27,6 +27,7 @@ typedef struct ffl_site {
     const float *banks;            /* 0 to 1: fresh water within a few metres; NULL for none */
     const float *shelter;          /* about -1 to 1: where snow drifts to; NULL without drifts */
     const float *lava;             /* over a half on bare lava and ash; NULL for none */
+    const float *salt;             /* 1 on a salt pan; NULL for none */
     const float *patches, *mottle; /* noise, with a standard deviation of up to about a half */
     const float *strata_shift;
     ffl_marks marks;
