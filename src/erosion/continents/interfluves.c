@@ -8,6 +8,7 @@ static const float BANK_SLOPE = 0.2f; /* the most by which that lifts ground ove
 /* Ground also falls toward its trunk, or its water would run beside that to beyond the piece. This is a
  * share of the fall along it, and the most. */
 static const float CROSS_FALL = 0.8f, MOST_CROSS_SLOPE = 0.018f;
+static const float GRAVEL_SLOPE = 0.024f; /* where trunks differ by more, the ground is not alluvium */
 
 enum { STRAIGHT = 5, SLANT = 7, FAR = 1 << 20 }; /* whole steps are the same in any piece */
 
@@ -46,11 +47,14 @@ ffl_status ffl_hold_interfluves(ffl_job *job, ffl_terrain *t)
     const float cell = cell_size(t->level), finer = 1 / (float)(1 << ffl_levels_up_tier(t->level));
     FFL_TRY(ffl_blur_plane(job, t, near, finer * NEAR_BLEND_CELLS * cell));
     FFL_TRY(ffl_blur_plane(job, t, far, finer * FAR_BLEND_CELLS * cell));
+    ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
     for (int w = t->box.w, i = w; i < count - w; i++) {
         const float cells = (float)distance[i] / STRAIGHT;
         const float east = far[i + 1] - far[i - 1], south = far[i + w] - far[i - w];
-        const float cross =
-            ffl_minf(0.5f * CROSS_FALL * sqrtf(east * east + south * south), MOST_CROSS_SLOPE * cell);
+        const float fall = 0.5f * sqrtf(east * east + south * south);
+        const float cross = ffl_minf(CROSS_FALL * fall, MOST_CROSS_SLOPE * cell);
+        shores[i].alluvium = (uint8_t)((float)shores[i].alluvium *
+                                       ffl_ramp(2 * GRAVEL_SLOPE, GRAVEL_SLOPE, fall / cell));
         const float blended = ffl_lerp(near[i], far[i], ffl_ramp(0, finer * FAR_BLEND_CELLS, cells));
         t->grades[i].floor =
             ffl_minf(blended + cross * cells / (1 + cells / (2 * finer * FAR_BLEND_CELLS)),

@@ -5,6 +5,7 @@
 #include "erosion/continents/pieces.h"
 
 static const float SIDE_RATE = 0.0014f, LEAST_SIDE = 0.012f, MOST_SIDE = 0.24f; /* by the target */
+static const float TABLE_RATE = 2.5e-5f; /* and by the table, to stay above the least slope up there */
 static const float HILLS_M = 300, MOUNTAINS_M = 750;  /* targets between which the sides fade */
 static const float TAKEN = 0.75f, MOST_TAKEN_M = 170; /* from the target */
 static const float SOFTNESS = -0.25f;
@@ -66,8 +67,9 @@ static ffl_status raise_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     const float bold = 0.55f + t->land->settings.ruggedness;
     for (size_t i = 0; i < box_count(band); i++) {
         const float kept = ffl_ramp(MOUNTAINS_M, HILLS_M, target[i]) * (1 - karst[i]) *
-                           (1 - 0.7f * youth[i]) * (1 - (float)shores[i].alluvium / 255);
-        const float side = ffl_minf(LEAST_SIDE + SIDE_RATE * target[i], MOST_SIDE);
+                           (1 - (float)shores[i].alluvium / 255);
+        const float least = LEAST_SIDE + TABLE_RATE * t->grades[(size_t)first + i].table;
+        const float side = ffl_minf(least + SIDE_RATE * target[i] * (1 - 0.7f * youth[i]), MOST_SIDE);
         target[i] -= kept * ffl_minf(TAKEN * target[i], MOST_TAKEN_M);
         ffl_add_hill(t->land, &hills[i], firm[i], kept * bold * side);
     }
