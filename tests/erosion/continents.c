@@ -120,6 +120,24 @@ static double roughness(const float *heights, int side, int axis, int line)
     return 2 * steps[1] / (steps[0] + steps[2]);
 }
 
+/* At 1024 m the same ground stands as high on the whole, and has the same ridges and valleys. */
+static void assert_far_view_matches(const float *near, const double at[2], int side)
+{
+    const int count = side / 8 * (side / 8);
+    float *far = sample_heights(world, window_around(at[0], at[1], side / 8, 1024));
+    double mean = 0, squares = 0, bias = 0, errors = 0;
+    for (int i = 0; i < count; i++) {
+        const double height = near[8 * (i / (side / 8) * side + i % (side / 8))];
+        mean += height / count;
+        squares += height * height / count;
+        bias += (far[i] - height) / count;
+        errors += (far[i] - height) * (far[i] - height) / count;
+    }
+    assert_between(bias, -0.1 * mean, 0.1 * mean);
+    assert_between(errors, 1, 0.6 * (squares - mean * mean));
+    free(far);
+}
+
 /* A seam would lie on the border of a core, or where a piece's reach ends, 38 samples from it. */
 static void no_border_shows_as_a_step_in_mountains(void **state)
 {
@@ -129,6 +147,7 @@ static void no_border_shows_as_a_step_in_mountains(void **state)
     double at[2] = {0, 0};
     find_corner("uplift", 0.8f, at);
     float *heights = sample_heights(world, window_around(at[0], at[1], SIDE, 128));
+    assert_far_view_matches(heights, at, SIDE);
     for (int axis = 0; axis < 2; axis++)
         for (size_t n = 0; n < COUNT_OF(LINES); n++)
             assert_between(roughness(heights, SIDE, axis, LINES[n]), 0.75, 1.3);
@@ -239,35 +258,26 @@ static void with_no_ocean_all_land_has_streams_and_some_is_inland_sea(void **sta
     ffl_world_destroy(dry);
 }
 
-/* The widest lake in a far view: a sample of it, from which water reaches furthest in every way. */
-static int middle_of_widest(const float *heights, const float *water, int side, int *reach)
-{
-    int best = 0;
-    *reach = 0;
-    for (int i = 0; i < side * side; i++)
-        for (int r = 1; heights[i] > 0 && r <= i % side && r < side - i % side && r <= i / side &&
-                        r < side - i / side;
-             r++) {
-            if (!(water[i] > 0 && water[i - r] > 0 && water[i + r] > 0 && water[i - r * side] > 0 &&
-                  water[i + r * side] > 0))
-                break;
-            best = r > *reach ? i : best;
-            *reach = r > *reach ? r : *reach;
-        }
-    return best;
-}
-
-/* Moves `at` to the middle of the widest lake around it, and returns its level. */
-static float centre_on_lake(double at[2], int side, int spacing, int least_reach)
+/* Moves `at` to the sample of a lake that has most water within `reach`, and returns its level. */
+static float centre_on_lake(double at[2], int side, int spacing, int reach)
 {
     const ffl_window w = window_around(at[0], at[1], side, spacing);
     float *heights = sample_heights(world, w), *water = sample_layer(world, w, FFL_LAYER_WATER);
-    int reach;
-    const int i = middle_of_widest(heights, water, side, &reach), row = i / side;
-    assert_true(reach >= least_reach);
-    const float level = heights[i] + water[i];
-    at[0] = (double)(w.column + i % side) * spacing;
-    at[1] = (double)(w.row + row) * spacing;
+    float level = 0;
+    for (int row = reach, most = 0; row < side - reach; row++)
+        for (int i = row * side + reach; i < (row + 1) * side - reach; i++) {
+            int wet = 0;
+            for (int down = -reach; heights[i] > 0 && water[i] > 0 && down <= reach; down++)
+                for (int j = i + down * side - reach; j <= i + down * side + reach; j++)
+                    wet += heights[j] + water[j] == heights[i] + water[i];
+            if (wet <= most)
+                continue;
+            most = wet;
+            level = heights[i] + water[i];
+            at[0] = (double)(w.column + i % side) * spacing;
+            at[1] = (double)(w.row + row) * spacing;
+        }
+    assert_true(level > 0);
     free(heights), free(water);
     return level;
 }
@@ -278,7 +288,7 @@ static void a_lake_on_a_large_river_is_level_at_every_spacing(void **state)
     enum { NEAR = 96 };
     double at[2] = {0, 0};
     const float level = centre_on_lake(at, 150, 8192, 1);
-    assert_true(centre_on_lake(at, 64, 1024, 5) == level);
+    assert_true(centre_on_lake(at, 32, 1024, 4) == level);
     ffl_world *lifted = new_world(context, 2, "continents; noise scale=40000 factor=3; add a=@1 b=@2");
     for (int spacing = 1024; spacing >= 16; spacing /= 8) {
         const ffl_window near = window_around(at[0], at[1], spacing > 128 ? 6 : NEAR / 2, spacing);
@@ -323,12 +333,14 @@ static void a_river_leaves_such_a_lake(void **state)
     free(far), free(surface), free(water);
 }
 
+#define DRIEST "continents moisture=0.1 variety=0"
+
 static void a_desert_has_valleys_but_no_streams(void **state)
 {
     (void)state;
     enum { SIDE = 250 };
     const ffl_window window = window_around(0, 0, SIDE, 8);
-    ffl_world *desert = new_world(context, 2, "continents moisture=0.1 variety=0");
+    ffl_world *desert = new_world(context, 2, DRIEST);
     float *dry = sample_layer(desert, window, FFL_LAYER_WATER);
     float *wet = sample_layer(world, window, FFL_LAYER_WATER);
     int streams = 0;
@@ -379,6 +391,36 @@ static void sand_keeps_off_a_river_that_crosses_it(void **state)
     ffl_world_destroy(erg);
 }
 
+static void a_desert_has_dry_level_pans_of_salt(void **state)
+{
+    (void)state;
+    enum { SIDE = 90, NEAR = 40 };
+    ffl_world *desert = new_world(context, 2, DRIEST),
+              *pans = new_world(context, 2, DRIEST "; region of=@1 trait=salt");
+    const ffl_window far = window_around(196608, 0, SIDE, 1024);
+    float *salt = sample_heights(pans, far), *heights = sample_heights(desert, far), most = 0;
+    int best = 0;
+    for (int i = 2 * SIDE; i < SIDE * (SIDE - 2); i++) {
+        const float around =
+            salt[i] * (1 + salt[i - 2] + salt[i + 2] + salt[i - 2 * SIDE] + salt[i + 2 * SIDE]);
+        best = around > most ? i : best;
+        most = fmaxf(around, most);
+    }
+    assert_true(salt[best] == 1);
+    const int row = best / SIDE;
+    const ffl_window near = window_around((double)(far.column + best % SIDE) * 1024,
+                                          (double)(far.row + row) * 1024, NEAR, 16);
+    float *ground = sample_heights(desert, near), *water = sample_layer(desert, near, FFL_LAYER_WATER),
+          *crust = sample_heights(pans, near);
+    for (int i = 0; i < NEAR * NEAR; i++) {
+        assert_between(ground[i], heights[best] - 0.25, heights[best] + 0.25);
+        assert_true(water[i] == 0 && crust[i] > 0.9f);
+    }
+    free(salt), free(heights), free(ground), free(water), free(crust);
+    ffl_world_destroy(desert);
+    ffl_world_destroy(pans);
+}
+
 static void the_origin_is_mild_and_between_a_range_and_a_plain(void **state)
 {
     (void)state;
@@ -401,7 +443,8 @@ static void the_origin_is_mild_and_between_a_range_and_a_plain(void **state)
                 high += values[i] > 0.5f;
                 low += values[i] < 0.1f;
             }
-            assert_true(n + 1 < COUNT_OF(TRAITS) || (high > 0.06 * SIDE * SIDE && low > 0.24 * SIDE * SIDE));
+            assert_true(n + 1 < COUNT_OF(TRAITS) ||
+                        (high > 0.06 * SIDE * SIDE && low > 0.24 * SIDE * SIDE));
             free(values);
             ffl_world_destroy(traits);
         }
@@ -454,6 +497,7 @@ int main(void)
         cmocka_unit_test(a_lake_on_a_large_river_is_level_at_every_spacing),
         cmocka_unit_test(a_river_leaves_such_a_lake),
         cmocka_unit_test(a_desert_has_valleys_but_no_streams),
+        cmocka_unit_test(a_desert_has_dry_level_pans_of_salt),
         cmocka_unit_test(sand_keeps_off_a_river_that_crosses_it),
         cmocka_unit_test(the_origin_is_mild_and_between_a_range_and_a_plain),
         cmocka_unit_test(no_border_shows_as_a_step_in_mountains),

@@ -11,7 +11,7 @@ static const float ARID = 0.2f, SEMIARID = 0.36f; /* moistures */
 static const float FAN_SLOPE = 0.016f, BASIN_SLOPE = 0.024f;
 static const float BLEND_M = 1300;  /* rounds the facets of those cones */
 static const float BURYING_M = 220; /* times the steepness: the depth of gravel that hides all hills */
-static const float MOST_ALLUVIUM = 228; /* of 255, which leaves shallow washes */
+static const float MOST_ALLUVIUM = 236; /* of 255, which leaves shallow washes */
 
 static ffl_status find_shares(ffl_job *job, const ffl_terrain *t, float **share, bool *is_any)
 {

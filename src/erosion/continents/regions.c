@@ -161,7 +161,8 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
         ffl_maxf(steered * iced * (1 - snow / FFL_HIGHEST_SNOW_M), FROST * ffl_ramp(0.3f, 0.6f, range));
     const float scoured = ffl_ramp(900, 250, snow);
     traits[FFL_TRAIT_DROWNED] = scoured * ffl_minf(FJORD_M, 0.55f * traits[FFL_TRAIT_TARGET]);
-    traits[FFL_TRAIT_SOIL] = ffl_lerp(0.4f, 0.88f, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.3f * range);
+    traits[FFL_TRAIT_SOIL] = ffl_lerp(0.4f, 0.88f, ffl_ramp(0.15f, 0.6f, wet)) * (1 - 0.3f * range) *
+                             (1 - 0.8f * traits[FFL_TRAIT_YOUTH]);
     traits[FFL_TRAIT_SEDIMENT] = (0.66f - 0.26f * ffl_ramp(80, 500, traits[FFL_TRAIT_TARGET])) *
                                  (1 - 0.9f * traits[FFL_TRAIT_YOUTH]) * (1 - 0.5f * scoured) *
                                  (1 - 0.45f * ffl_ramp(300, 1200, traits[FFL_TRAIT_TABLE]));
