@@ -391,32 +391,41 @@ static void sand_keeps_off_a_river_that_crosses_it(void **state)
     ffl_world_destroy(erg);
 }
 
+/* Moves `at` to the middle of the widest pan around it. */
+static void centre_on_pan(const ffl_world *pans, double at[2], int side, int spacing)
+{
+    const ffl_window w = window_around(at[0], at[1], side, spacing);
+    float *salt = sample_heights(pans, w), most = 0;
+    for (int i = 2 * side; i < side * (side - 2); i++) {
+        const float around =
+            salt[i] * (1 + salt[i - 2] + salt[i + 2] + salt[i - 2 * side] + salt[i + 2 * side]);
+        const int row = i / side;
+        if (around > most)
+            at[0] = (double)(w.column + i % side) * spacing, at[1] = (double)(w.row + row) * spacing;
+        most = fmaxf(around, most);
+    }
+    assert_true(most > 1);
+    free(salt);
+}
+
 static void a_desert_has_dry_level_pans_of_salt(void **state)
 {
     (void)state;
-    enum { SIDE = 90, NEAR = 40 };
+    enum { NEAR = 40 };
     ffl_world *desert = new_world(context, 2, DRIEST),
               *pans = new_world(context, 2, DRIEST "; region of=@1 trait=salt");
-    const ffl_window far = window_around(196608, 0, SIDE, 1024);
-    float *salt = sample_heights(pans, far), *heights = sample_heights(desert, far), most = 0;
-    int best = 0;
-    for (int i = 2 * SIDE; i < SIDE * (SIDE - 2); i++) {
-        const float around =
-            salt[i] * (1 + salt[i - 2] + salt[i + 2] + salt[i - 2 * SIDE] + salt[i + 2 * SIDE]);
-        best = around > most ? i : best;
-        most = fmaxf(around, most);
-    }
-    assert_true(salt[best] == 1);
-    const int row = best / SIDE;
-    const ffl_window near = window_around((double)(far.column + best % SIDE) * 1024,
-                                          (double)(far.row + row) * 1024, NEAR, 16);
+    double at[2] = {0, 0};
+    centre_on_pan(pans, at, 100, 8192);
+    centre_on_pan(pans, at, 32, 1024);
+    float *far = sample_heights(desert, window_around(at[0], at[1], 1, 1024));
+    const ffl_window near = window_around(at[0], at[1], NEAR, 16);
     float *ground = sample_heights(desert, near), *water = sample_layer(desert, near, FFL_LAYER_WATER),
           *crust = sample_heights(pans, near);
     for (int i = 0; i < NEAR * NEAR; i++) {
-        assert_between(ground[i], heights[best] - 0.25, heights[best] + 0.25);
+        assert_between(ground[i], *far - 0.25, *far + 0.25);
         assert_true(water[i] == 0 && crust[i] > 0.9f);
     }
-    free(salt), free(heights), free(ground), free(water), free(crust);
+    free(far), free(ground), free(water), free(crust);
     ffl_world_destroy(desert);
     ffl_world_destroy(pans);
 }

@@ -8,8 +8,8 @@ enum { TIER = FFL_FINEST_TIER + FFL_TIER_LEVELS };
 static const float ARID = 0.2f, SEMIARID = 0.36f; /* moistures */
 /* An apron falls from high ground at the first slope, and rises from a trunk at no more than the other.
  */
-static const float FAN_SLOPE = 0.016f, BASIN_SLOPE = 0.024f;
-static const float BLEND_M = 1300;  /* rounds the facets of those cones */
+static const float FAN_SLOPE = 0.016f, BASIN_SLOPE = 0.02f;
+static const float BLEND_M = 2400, LOBES_M = 22; /* these hide the facets of those cones */
 static const float BURYING_M = 220; /* times the steepness: the depth of gravel that hides all hills */
 static const float MOST_ALLUVIUM = 236; /* of 255, which leaves shallow washes */
 
@@ -43,20 +43,24 @@ static ffl_status lay_piedmonts(ffl_job *job, ffl_terrain *t)
     float *fans = FFL_SCRATCH(job, float, count), *basins = FFL_SCRATCH(job, float, count);
     if (!fans || !basins)
         return FFL_FAIL_MEMORY(job->error);
+    ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
     for (size_t i = 0; i < count; i++) {
         const bool is_rim = t->height[i] >= t->land->high;
         fans[i] = is_rim ? -t->land->low : -t->height[i];
-        basins[i] = t->receiver[i] == OUTLET ? t->height[i] : t->land->high;
+        basins[i] =
+            t->receiver[i] == OUTLET || shores[i].alluvium == UINT8_MAX ? t->height[i] : t->land->high;
     }
     ffl_chamfer(t, fans, FAN_SLOPE * cell);
     ffl_chamfer(t, basins, BASIN_SLOPE * cell);
     for (size_t i = 0; i < count; i++)
         fans[i] = ffl_clampf(-fans[i], t->land->base, basins[i]);
     FFL_TRY(ffl_blur_plane(job, t, fans, BLEND_M));
+    float *lobes;
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_SCOOPS, t->box, t->level, &lobes));
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
     for (size_t i = 0; i < count; i++) {
-        const float depth = share[i] * (ffl_minf(fans[i], basins[i]) - t->height[i]);
+        const float depth = share[i] * ffl_minf(fans[i] + LOBES_M * lobes[i] - t->height[i],
+                                                2 * (basins[i] - t->height[i]));
         if (t->receiver[i] == OUTLET || depth <= 0)
             continue;
         const float buried = ffl_ramp(0, 4 + BURYING_M * (t->steepness[i] + hills[i].side), depth);

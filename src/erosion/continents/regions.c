@@ -181,7 +181,7 @@ static void shape_surface(const ffl_continents *c, const place *p, float *traits
                               ffl_ramp(10e3f, 150e3f, p->away);
     /* No river fills the basins of a desert, above all where its crust is stretched or lifted. */
     const float sumps =
-        0.3f + 1.5f * p->belts.blocks + 1.2f * p->belts.plateau + 3 * p->belts.rift + 2 * p->basin;
+        0.6f + 1.5f * p->belts.blocks + 1.2f * p->belts.plateau + 3 * p->belts.rift + 2 * p->basin;
     traits[FFL_TRAIT_SALT] = ffl_minf(c->basins * sumps, 0.8f) * ffl_ramp(0.24f, 0.15f, wet) *
                              ffl_ramp(10e3f, 150e3f, p->away);
     traits[FFL_TRAIT_WAVES] = 0.8f * ffl_ramp(900e3f, 600e3f, fabsf(inland)) * (1 - 0.7f * scoured);
