@@ -1,5 +1,6 @@
 /* A river that swings from side to side planes its valley to a flat floor between bluffs. Remains of
  * older and higher floors stand beside it as terraces. */
+#include "erosion/hills.h"
 #include "erosion/sweep.h"
 #include "erosion/upland.h"
 
@@ -11,6 +12,9 @@ static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
 static const float RESISTING_M = 60; /* ground this high above a small river halves its floor */
+static const float WORN_RUN = 2; /* a bluff is at least this many times as wide as it is high */
+static const float REACH = 3.3f; /* of the wear, in half widths */
+static const float PINCH = 0.22f; /* hills whose side, times the root of their head, is this leave half the room */
 
 typedef struct planing {
     const float *height;
@@ -29,15 +33,16 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
 {
     const float size = row->station.size, level = row->station.level;
     const float step = TERRACE_RISE * sqrtf(size) * ffl_ramp(60, 240, size);
-    const float resists = 1 / (RESISTING_M + 0.1f * size), least_span = row->reach - 3.3f * size;
+    const float resists = 1 / (RESISTING_M + 0.1f * size), least_span = 0.25f * (row->reach - REACH * size);
     const float *restrict height = p->height + row->first, *restrict bluffs = p->bluffs + row->first;
     const float *restrict terraces = p->terraces + row->first;
     for (int i = 0; i < row->count; i++) {
         const float out = row->out[i], above = ffl_maxf(height[i] - level, 0);
         const float inner = size * ffl_clampf(0.85f + 1.1f * bluffs[i], 0.25f, 1.5f);
         const float benches = size * ffl_clampf(0.8f + 2.6f * terraces[i], 0.1f, 1.8f);
-        const float beyond = out * ffl_minf(1 + resists * above, 2) - inner;
-        const float kept = ffl_clampf(beyond / (benches + least_span), 0, 1);
+        const float edge = inner / ffl_minf(1 + resists * above, 2), beyond = out - edge;
+        const float span = ffl_minf(benches + least_span + WORN_RUN * above, row->reach - edge);
+        const float kept = ffl_clampf(beyond / span, 0, 1);
         const float risers = ffl_clampf(BLUFF_SLOPE * beyond, 0, step) +
                              ffl_clampf(BLUFF_SLOPE * (beyond - 0.45f * benches), 0, 1.4f * step);
         const float worn = ffl_maxf(above * kept - (1 - kept) * (4 + 3 * step), 0);
@@ -54,7 +59,7 @@ static void plane_row(const ffl_sweep_row *row, void *user)
 
 static ffl_section section_of(const ffl_terrain *t)
 {
-    return (ffl_section){3.3f, cell_size(t->land->solve_level), plane_row};
+    return (ffl_section){REACH, 3 * cell_size(t->land->solve_level), plane_row};
 }
 
 typedef struct courses {
@@ -65,6 +70,7 @@ typedef struct courses {
 static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
 {
     const courses *c = user;
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
     const ffl_section section = section_of(t);
     const float cell = cell_size(t->level), largest = ffl_largest_station(t, &section);
@@ -77,6 +83,10 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         c->slope[q] = c->donors[below] == q ? ffl_lerp(c->slope[below], own, 0.3f) : own;
         const float root = sqrtf(1e-6f * b->catchment[q]), steep = c->slope[q] / HALVING_SLOPE;
         s->size *= HALF_WIDTH_M * root / sqrtf(sqrtf(sqrtf(root))) / (1 + steep * steep);
+        if (hills) {
+            const ffl_hill *h = &hills[b->sample[q]];
+            s->size /= 1 + h->side * h->side * h->head_km2 / (PINCH * PINCH);
+        }
         s->size = s->size > 0.4f * cell ? ffl_minf(s->size, largest) : 0;
     }
 }

@@ -2,19 +2,17 @@
 
 #include "erosion/strike.h"
 
-static const float HEAD_KM2 = 0.105f;                          /* on rock of firmness 0 */
-static const float SIDE_GAIN = 0.72f, HEAD_GAIN = 0.52f;       /* with the firmness */
+static const float HEAD_KM2 = 0.6f;                          /* on rock of firmness 0 */
+static const float SIDE_GAIN = 0.55f, HEAD_GAIN = 0.35f;       /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 0.9f, JOINTS = 1.7f; /* their parts in it */
-static const float CUT_M = 150;                                /* over the side on rock of firmness 0 */
-static const float BROOK_KM2 = 0.35f; /* a stream of this catchment has cut half of that */
+static const float CUT_M = 140;                                /* over the side on rock of firmness 0 */
 static const float COARSENESS = 0.7f; /* how far the spacing of valleys differs from tract to tract */
 static const float FINE_STEEP = 0.3f; /* the share by which the finest are steeper */
 static const float SWAY_KM = 3;       /* of the beds from the strike */
 
 const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
 
-/* Small lands have hills of a finer grain. */
-static float scale_of(const ffl_land *land)
+float ffl_hill_scale(const ffl_land *land)
 {
     return ffl_minf(sqrtf(cell_size(land->solve_level) / 128), 1);
 }
@@ -25,7 +23,7 @@ ffl_status ffl_firmness_over(ffl_job *job, const ffl_terrain *t, ffl_box band, f
                              BODIES = {FFL_BASIS_SIMPLEX, 31, 5, 24, 13, 0.75},
                              BEDS = {FFL_BASIS_SIMPLEX, 32, 2, 8, 1, 0.8},
                              BLOCKS = {FFL_BASIS_CELL_EDGE, 33, 1, 4, 11, 0};
-    const float km = 1000 * scale_of(t->land);
+    const float km = 1000 * ffl_hill_scale(t->land);
     float *sway, *beds, *joints;
     ffl_frame f;
     FFL_TRY(ffl_new_frame(job, t, band, km, &f));
@@ -54,8 +52,8 @@ static float grown(float x)
 
 void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float side)
 {
-    const float root = scale_of(land) * grown(HEAD_GAIN * firmness);
-    hill->cut = ffl_maxf(hill->cut, CUT_M * scale_of(land) * side);
+    const float root = ffl_hill_scale(land) * grown(HEAD_GAIN * firmness);
+    hill->cut = ffl_maxf(hill->cut, CUT_M * ffl_hill_scale(land) * side);
     side *= grown(SIDE_GAIN * firmness);
     hill->head_km2 =
         ffl_lerp(hill->head_km2, HEAD_KM2 * root * root, side / (hill->side + side + 1e-9f));
@@ -99,32 +97,3 @@ void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restric
         slopes[q] += hill->side / (root * sqrtf(sqrtf(root)));
     }
 }
-
-/* The ground between the streams is raised, since they cannot sink below the sea. Within the balance,
- * so sharp a cut would make them wind. */
-static ffl_status cut_dales(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
-{
-    (void)user;
-    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    const float brook = 1e6f * BROOK_KM2 * scale_of(t->land) * scale_of(t->land);
-    const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
-    float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b);
-    if (!raised || !uncut)
-        return FFL_FAIL_MEMORY(job->error);
-    for (int q = 0; q < b->mouths; q++)
-        raised[q] = uncut[q] = 0;
-    for (int q = b->outlets; q < b->count; q++) {
-        const int i = b->sample[q], next = b->below[q];
-        const float below = t->height[b->sample[next]];
-        uncut[q] = brook / (brook + b->catchment[q]);
-        raised[q] = raised[next] + hills[i].cut * (uncut[q] - uncut[next]);
-        t->height[i] = ffl_maxf(ffl_minf(t->height[i] + raised[q], ceiling),
-                                below + t->land->slack * cell * least_slope(below));
-    }
-    return FFL_OK;
-}
-
-const ffl_stage ffl_cut_dales = {.each_basin = cut_dales,
-                                 .in_parts = true,
-                                 .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_hill_plane},
-                                 .is_wanted = ffl_has_hills};

@@ -25,6 +25,9 @@ static inline bool ffl_has_hills(const ffl_land *land)
     return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.folds);
 }
 
+/* Up to 1. Small lands have hills of a finer grain. */
+float ffl_hill_scale(const ffl_land *land);
+
 /* How well the rock stands, from about -1 to 1, in scratch memory: massifs and basins, thin beds along
  * the strike, and joints across it. */
 ffl_status ffl_firmness_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float **firmness);

@@ -29,8 +29,8 @@
     STAGE(ffl_carve_valleys, EVERY_LEVEL)    /* carve/valleys.c */                                     \
     STAGE(ffl_spread_fans, LAST_LEVEL)       /* carve/fans.c */                                        \
     STAGE(ffl_empty_hollows, EVERY_LEVEL)    /* carve/breach.c */                                      \
+    STAGE(ffl_cut_dales, LAST_LEVEL) /* dales.c: bends the valleys of hills, and deepens them */ \
     STAGE(ffl_silt_valleys, LAST_LEVEL)      /* silt.c */                                              \
-    STAGE(ffl_cut_dales, LAST_LEVEL)         /* hills.c */                                             \
     STAGE(ffl_cut_upland, LAST_LEVEL)        /* upland.c: canyons */                                   \
     STAGE(ffl_step_walls, LAST_LEVEL)        /* canyons.c: cliffs and benches */                       \
     STAGE(ffl_settle_walls, LAST_LEVEL)      /* upland.c */                                            \

@@ -1,0 +1,120 @@
+/* The valleys of hills wind, and their brooks have lately cut down.
+ *
+ * In the balance, small valleys settle along the lattice. So the whole ground is then read through a
+ * smooth warp, which turns each by some angle, and its streams are graded again. */
+#include "base/hash.h"
+#include "erosion/hills.h"
+
+#include <string.h>
+
+static const float BEND_CELLS = 52, SWING_CELLS = 6.5f, BP = 0.5f, BO = 4; /* the length of the warp's bends, and their size */
+static const float BROOK_KM2 = 0.6f; /* a stream of this catchment has made half of the `cut` */
+static const float GRADED_CELLS = 30; /* a stream that drains this many is half graded */
+
+static const ffl_plane STRAIGHT = {sizeof(float), .kept = false}; /* the heights before the warp */
+static const ffl_plane INLAND = {sizeof(float), .kept = false};   /* 1 well within the hills */
+
+static ffl_status note_ground(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
+    float *straight = ffl_plane_in(&t->planes, &STRAIGHT), *inland = ffl_plane_in(&t->planes, &INLAND);
+    memcpy(straight + first, t->height + first, box_count(band) * sizeof *straight);
+    for (int i = first; i < first + (int)box_count(band); i++)
+        inland[i] = t->receiver[i] != OUTLET && hills[i].side > 0;
+    return FFL_OK;
+}
+
+static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, int axis, float **swings)
+{
+    const float cell = cell_size(t->land->solve_level);
+    const ffl_noise_settings settings = {.basis = FFL_BASIS_SIMPLEX,
+                                         .seed = ffl_hash(t->land->settings.seed, 520 + (uint64_t)axis),
+                                         .octaves = (int)BO,
+                                         .scale = BEND_CELLS * cell,
+                                         .lacunarity = 2,
+                                         .persistence = BP,
+                                         .factor = SWING_CELLS * cell / cell_size(t->level)};
+    const ffl_window window = box_window(band, t->level);
+    ffl_noise noise;
+    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    if (!(*swings = FFL_SCRATCH(job, float, box_count(band))))
+        return FFL_FAIL_MEMORY(job->error);
+    return ffl_noise_grid(job, &noise, &window, *swings, (size_t)band.w);
+}
+
+/* Catmull-Rom, between b and c. */
+static float cubic(float a, float b, float c, float d, float x)
+{
+    return b + 0.5f * x * (c - a + x * (2 * a - 5 * b + 4 * c - d + x * (3 * (b - c) + d - a)));
+}
+
+static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)user;
+    const float *straight = ffl_plane_in(&t->planes, &STRAIGHT), *inland = ffl_plane_in(&t->planes, &INLAND);
+    const int w = band.w;
+    float *east, *south;
+    FFL_TRY(swings_over(job, t, band, 0, &east));
+    FFL_TRY(swings_over(job, t, band, 1, &south));
+    for (int row = first / w, n = 0; row < first / w + band.h; row++)
+        for (int column = 0; column < w; column++, n++) {
+            if (t->receiver[first + n] == OUTLET)
+                continue;
+            const float share = ffl_ramp(0.55f, 1, inland[first + n]);
+            const float x = ffl_clampf((float)column + share * east[n], 1, (float)w - 3);
+            const float z = ffl_clampf((float)row + share * south[n], 1, (float)t->box.h - 3);
+            const float *corner = straight + (int)z * w + (int)x;
+            float rows[4];
+            for (int k = 0; k < 4; k++) {
+                const float *at = corner + (k - 1) * w;
+                rows[k] = cubic(at[-1], at[0], at[1], at[2], x - (float)(int)x);
+            }
+            const float low = ffl_minf(ffl_minf(corner[0], corner[1]), ffl_minf(corner[w], corner[w + 1]));
+            t->height[first + n] = ffl_clampf(cubic(rows[0], rows[1], rows[2], rows[3], z - (float)(int)z), low, t->land->base + t->land->ceiling);
+        }
+    return FFL_OK;
+}
+
+/* Streams first cut through the sills that the warp has left in their beds. The ground between them is
+ * then raised, since they cannot sink below the sea. Within the balance, so sharp a cut would make
+ * them wind into a maze. */
+static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    (void)user;
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
+    const float brook = 1e6f * BROOK_KM2 * ffl_hill_scale(t->land) * ffl_hill_scale(t->land);
+    const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
+    float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b), *slope = ffl_stable_slopes(job, t, b);
+    if (!raised || !uncut || !slope)
+        return FFL_FAIL_MEMORY(job->error);
+    ffl_steepen_hills(t, b, slope);
+    for (int q = 0; q < b->mouths; q++)
+        raised[q] = uncut[q] = 0;
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q], next = b->below[q];
+        const float below = t->height[b->sample[next]], area = b->catchment[q];
+        const float graded = below - raised[next] + cell * cells_to_receiver(t, b, q) * slope[q];
+        const float sill = t->trunks ? 0 : ffl_maxf(t->height[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
+        uncut[q] = brook / (brook + area);
+        raised[q] = raised[next] + hills[i].cut * (uncut[q] - uncut[next]);
+        t->height[i] = ffl_maxf(ffl_minf(t->height[i] - sill + raised[q], ceiling),
+                                below + t->land->slack * cell * least_slope(below));
+    }
+    return FFL_OK;
+}
+
+static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
+{
+    if (!t->trunks) { /* which may not move */
+        FFL_TRY(ffl_each_band(job, t, note_ground, NULL));
+        FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &INLAND), 4 * cell_size(t->land->solve_level)));
+        FFL_TRY(ffl_each_band(job, t, bend_band, NULL));
+        FFL_TRY(ffl_fill_hollows.run(job, t));
+    }
+    return ffl_drain_in_parts(job, t, cut_down, NULL);
+}
+
+const ffl_stage ffl_cut_dales = {.run = cut_dales,
+                                 .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &ffl_hill_plane, &STRAIGHT, &INLAND},
+                                 .is_wanted = ffl_has_hills};
