@@ -11,7 +11,7 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 800
+  height: 900
   lowland: 0.88
   soil: 0.85
   sediment: 0.65

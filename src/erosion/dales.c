@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-static const float BEND_CELLS = 52, SWING_CELLS = 6.5f, BP = 0.5f, BO = 4; /* the length of the warp's bends, and their size */
-static const float BROOK_KM2 = 0.6f; /* a stream of this catchment has made half of the `cut` */
+static const float BEND_CELLS = 40, SWING_CELLS = 3.8f; /* the length of the warp's bends, and their size */
+static const float BROOK_KM2 = 0.45f; /* a stream of this catchment has made half of the `cut` */
 static const float GRADED_CELLS = 30; /* a stream that drains this many is half graded */
 
 static const ffl_plane STRAIGHT = {sizeof(float), .kept = false}; /* the heights before the warp */
@@ -30,10 +30,10 @@ static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, 
     const float cell = cell_size(t->land->solve_level);
     const ffl_noise_settings settings = {.basis = FFL_BASIS_SIMPLEX,
                                          .seed = ffl_hash(t->land->settings.seed, 520 + (uint64_t)axis),
-                                         .octaves = (int)BO,
+                                         .octaves = 3,
                                          .scale = BEND_CELLS * cell,
                                          .lacunarity = 2,
-                                         .persistence = BP,
+                                         .persistence = 0.45,
                                          .factor = SWING_CELLS * cell / cell_size(t->level)};
     const ffl_window window = box_window(band, t->level);
     ffl_noise noise;

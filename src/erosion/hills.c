@@ -2,12 +2,12 @@
 
 #include "erosion/strike.h"
 
-static const float HEAD_KM2 = 0.6f;                          /* on rock of firmness 0 */
-static const float SIDE_GAIN = 0.55f, HEAD_GAIN = 0.35f;       /* with the firmness */
-static const float MASSIFS = 3, BEDDING = 0.9f, JOINTS = 1.7f; /* their parts in it */
-static const float CUT_M = 140;                                /* over the side on rock of firmness 0 */
-static const float COARSENESS = 0.7f; /* how far the spacing of valleys differs from tract to tract */
-static const float FINE_STEEP = 0.3f; /* the share by which the finest are steeper */
+static const float HEAD_KM2 = 0.9f;                          /* on rock of firmness 0 */
+static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.75f;       /* with the firmness */
+static const float MASSIFS = 3, BEDDING = 0.7f, JOINTS = 0.8f; /* their parts in it */
+static const float CUT_M = 120;                                /* over the side on rock of firmness 0 */
+static const float COARSENESS = 0.3f; /* how far the spacing of valleys differs from tract to tract */
+static const float RILLS = 16; /* the slope starts to ease at the head's catchment over this */
 static const float SWAY_KM = 3;       /* of the beds from the strike */
 
 const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
@@ -20,8 +20,8 @@ float ffl_hill_scale(const ffl_land *land)
 ffl_status ffl_firmness_over(ffl_job *job, const ffl_terrain *t, ffl_box band, float **firmness)
 {
     static const ffl_pattern SWAYS = {FFL_BASIS_SIMPLEX, 30, 2, 30, 30, 0.3},
-                             BODIES = {FFL_BASIS_SIMPLEX, 31, 5, 24, 13, 0.75},
-                             BEDS = {FFL_BASIS_SIMPLEX, 32, 2, 8, 1, 0.8},
+                             BODIES = {FFL_BASIS_SIMPLEX, 31, 4, 19, 10.5, 0.6},
+                             BEDS = {FFL_BASIS_SIMPLEX, 32, 2, 10, 1.3, 0.8},
                              BLOCKS = {FFL_BASIS_CELL_EDGE, 33, 1, 4, 11, 0};
     const float km = 1000 * ffl_hill_scale(t->land);
     float *sway, *beds, *joints;
@@ -75,7 +75,6 @@ static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const float coarse = 2 * ffl_ramp(-0.3f, 0.3f, porous[i]) - 1,
                     root = grown(COARSENESS * coarse);
         h->head_km2 *= root * root;
-        h->side *= 1 - FINE_STEEP * coarse;
         h->cut *= ffl_clampf(1 + 1.3f * lifted[i], 0.5f, 1.5f);
     }
     return FFL_OK;
@@ -84,7 +83,7 @@ static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 const ffl_stage ffl_vary_hills = {
     .each_band = vary_band, .planes = {&ffl_hill_plane}, .is_wanted = ffl_has_hills};
 
-/* Below a head, the slope falls as the catchment to the power 5/8. */
+/* The slope falls as the catchment to the power 1/4 above a head, and 3/4 below it. */
 void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes)
 {
     const ffl_hill *restrict hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
@@ -93,7 +92,6 @@ void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restric
     for (int q = b->outlets; q < count; q++) {
         const ffl_hill *hill = &hills[b->sample[q]];
         const float heads = 1e-6f * b->catchment[q] / (hill->head_km2 + 1e-6f);
-        const float root = sqrtf(sqrtf(1 + heads * heads));
-        slopes[q] += hill->side / (root * sqrtf(sqrtf(root)));
+        slopes[q] += hill->side / sqrtf(sqrtf((1 + RILLS * heads) * (1 + heads * heads)));
     }
 }

@@ -13,7 +13,7 @@ static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
 static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.7f;                  /* of the target */
 static const float SOFT_BEDS = -0.8f, HARD_BEDS = 0.55f, VARIETY = 0.8f; /* as a firmness */
-static const float SIDE = 0.19f;
+static const float SIDE = 0.25f;
 static const float FOOT = 2.8f;        /* from a crest, in heights of its ridge */
 static const float SWELL = 1.8f;       /* of a bed's thickness along the strike */
 static const float WANDER = 0.07f;     /* of a crest from its line, in widths of a fold */
