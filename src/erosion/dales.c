@@ -97,7 +97,8 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
         const float graded = below - raised[next] + cell * cells_to_receiver(t, b, q) * slope[q];
         const float sill = t->trunks ? 0 : ffl_maxf(t->height[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
         uncut[q] = brook / (brook + area);
-        raised[q] = raised[next] + hills[i].cut * (uncut[q] - uncut[next]);
+        const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
+        raised[q] = raised[next] + cut * (uncut[q] - uncut[next]);
         t->height[i] = ffl_maxf(ffl_minf(t->height[i] - sill + raised[q], ceiling),
                                 below + t->land->slack * cell * least_slope(below));
     }

@@ -7,14 +7,15 @@
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 7/16 of that. */
 static const float HALF_WIDTH_M = 66;
 static const float HALVING_SLOPE = 0.045f; /* a river this steep has half the floor */
-static const float CROSS_SLOPE = 0.005f;   /* of a floor, toward its river */
+static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
-static const float RESISTING_M = 60; /* ground this high above a small river halves its floor */
-static const float WORN_RUN = 2; /* a bluff is at least this many times as wide as it is high */
+static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
+static const float WORN_RUN = 1.5f; /* a bluff is at least this many times as wide as it is high */
+static const float BURIED_M = 10; /* of the ground beside a floor, which gives it a sharp edge */
 static const float REACH = 3.3f; /* of the wear, in half widths */
-static const float PINCH = 0.22f; /* hills whose side, times the root of their head, is this leave half the room */
+static const float PINCH = 0.5f; /* hills whose side, times the root of their head, is this leave half the room */
 
 typedef struct planing {
     const float *height;
@@ -42,10 +43,10 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
         const float benches = size * ffl_clampf(0.8f + 2.6f * terraces[i], 0.1f, 1.8f);
         const float edge = inner / ffl_minf(1 + resists * above, 2), beyond = out - edge;
         const float span = ffl_minf(benches + least_span + WORN_RUN * above, row->reach - edge);
-        const float kept = ffl_clampf(beyond / span, 0, 1);
+        const float left = ffl_clampf(1 - beyond / span, 0, 1), kept = 1 - left * left;
         const float risers = ffl_clampf(BLUFF_SLOPE * beyond, 0, step) +
                              ffl_clampf(BLUFF_SLOPE * (beyond - 0.45f * benches), 0, 1.4f * step);
-        const float worn = ffl_maxf(above * kept - (1 - kept) * (4 + 3 * step), 0);
+        const float worn = ffl_maxf(above * kept - (1 - kept) * (BURIED_M + 3 * step), 0);
         floor[i] = ffl_minf(floor[i], level + CROSS_SLOPE * out + risers + worn);
         fill[i] = ffl_maxf(fill[i], beyond < 0 ? TERRACE_RISE * sqrtf(size) : 0);
     }

@@ -83,7 +83,7 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     float *target = t->target + first, *firm;
     FFL_TRY(ffl_firmness_over(job, t, band, &firm));
     const float most = hills_of(t->land), rugged = t->land->settings.ruggedness;
-    const float bold = (0.2f + rugged * (0.88f + 0.9f * rugged)) * most / HILLS_M;
+    const float bold = (0.15f + rugged * (0.85f + 1.0f * rugged)) * most / HILLS_M;
     for (size_t i = 0; i < box_count(band); i++) {
         const float own = target[i],
                     mountain = ffl_ramp(f->edge, f->top, own + FRET * (f->top - f->edge) * firm[i]);

@@ -12,7 +12,7 @@ static const float RIDGE_LIFT = 0.6f; /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
 static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.7f;                  /* of the target */
-static const float SOFT_BEDS = -0.8f, HARD_BEDS = 0.55f, VARIETY = 0.8f; /* as a firmness */
+static const float SOFT_BEDS = -1, HARD_BEDS = 0.65f, VARIETY = 0.65f; /* as a firmness */
 static const float SIDE = 0.25f;
 static const float FOOT = 2.8f;        /* from a crest, in heights of its ridge */
 static const float SWELL = 1.8f;       /* of a bed's thickness along the strike */
@@ -69,7 +69,7 @@ static ffl_status find_ages(ffl_job *job, const ffl_terrain *t, const ffl_frame 
                             float **crests)
 {
     float *sway;
-    FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 1, 3, 4, 2.3f, 0.4}, ages));
+    FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 1, 3, 3.4, 2.3, 0.4}, ages));
     FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 2, 2, 9, 4, 0.4}, &sway));
     FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 3, 3, 1.2, 0.7, 0.4}, crests));
     for (size_t n = 0; n < f->count; n++) {
@@ -117,9 +117,9 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
                 ridge * ffl_minf(fabsf(gaps[n] + 0.14f * rock[i] + 0.1f * crests[n]) / gap, 1);
             const float hard = ffl_maxf(ffl_ramp(0, 0.5f, ridge), core);
             ffl_add_hill(t->land, &hills[i],
-                         ffl_lerp(SOFT_BEDS + 0.5f * shale, HARD_BEDS / loose, hard) +
+                         ffl_lerp(SOFT_BEDS / loose + 0.5f * shale, HARD_BEDS, hard) +
                              loose * VARIETY * firm[i],
-                         amount[i] * SIDE * ffl_minf(top / (BROADEST_RIDGE * width), 2));
+                         amount[i] * SIDE * ffl_minf(top / (BROADEST_RIDGE * width), 1.6f));
             grain[i] += amount[i] * kept * ffl_minf(0.5f * top, MARK * cell / loose);
             target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept + CORE * core), amount[i]);
         }
