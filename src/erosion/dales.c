@@ -7,9 +7,10 @@
 
 #include <string.h>
 
-static const float BEND_CELLS = 40, SWING_CELLS = 3.8f; /* the length of the warp's bends, and their size */
-static const float BROOK_KM2 = 0.45f; /* a stream of this catchment has made half of the `cut` */
-static const float GRADED_CELLS = 30; /* a stream that drains this many is half graded */
+static const float BEND_CELLS = 40,
+                   SWING_CELLS = 3.8f; /* the length of the warp's bends, and their size */
+static const float BROOK_KM2 = 0.45f;  /* a stream of this catchment has made half of the `cut` */
+static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
 
 static const ffl_plane STRAIGHT = {sizeof(float), .kept = false}; /* the heights before the warp */
 static const ffl_plane INLAND = {sizeof(float), .kept = false};   /* 1 well within the hills */
@@ -25,7 +26,8 @@ static ffl_status note_ground(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     return FFL_OK;
 }
 
-static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, int axis, float **swings)
+static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, int axis,
+                              float **swings)
 {
     const float cell = cell_size(t->land->solve_level);
     const ffl_noise_settings settings = {.basis = FFL_BASIS_SIMPLEX,
@@ -52,7 +54,8 @@ static float cubic(float a, float b, float c, float d, float x)
 static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
-    const float *straight = ffl_plane_in(&t->planes, &STRAIGHT), *inland = ffl_plane_in(&t->planes, &INLAND);
+    const float *straight = ffl_plane_in(&t->planes, &STRAIGHT),
+                *inland = ffl_plane_in(&t->planes, &INLAND);
     const int w = band.w;
     float *east, *south;
     FFL_TRY(swings_over(job, t, band, 0, &east));
@@ -70,8 +73,11 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                 const float *at = corner + (k - 1) * w;
                 rows[k] = cubic(at[-1], at[0], at[1], at[2], x - (float)(int)x);
             }
-            const float low = ffl_minf(ffl_minf(corner[0], corner[1]), ffl_minf(corner[w], corner[w + 1]));
-            t->height[first + n] = ffl_clampf(cubic(rows[0], rows[1], rows[2], rows[3], z - (float)(int)z), low, t->land->base + t->land->ceiling);
+            const float low =
+                ffl_minf(ffl_minf(corner[0], corner[1]), ffl_minf(corner[w], corner[w + 1]));
+            t->height[first + n] =
+                ffl_clampf(cubic(rows[0], rows[1], rows[2], rows[3], z - (float)(int)z), low,
+                           t->land->base + t->land->ceiling);
         }
     return FFL_OK;
 }
@@ -85,7 +91,8 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     const float brook = 1e6f * BROOK_KM2 * ffl_hill_scale(t->land) * ffl_hill_scale(t->land);
     const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
-    float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b), *slope = ffl_stable_slopes(job, t, b);
+    float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b),
+          *slope = ffl_stable_slopes(job, t, b);
     if (!raised || !uncut || !slope)
         return FFL_FAIL_MEMORY(job->error);
     ffl_steepen_hills(t, b, slope);
@@ -95,7 +102,9 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
         const int i = b->sample[q], next = b->below[q];
         const float below = t->height[b->sample[next]], area = b->catchment[q];
         const float graded = below - raised[next] + cell * cells_to_receiver(t, b, q) * slope[q];
-        const float sill = t->trunks ? 0 : ffl_maxf(t->height[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
+        const float sill =
+            t->trunks ? 0
+                      : ffl_maxf(t->height[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
         uncut[q] = brook / (brook + area);
         const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
         raised[q] = raised[next] + cut * (uncut[q] - uncut[next]);
@@ -109,7 +118,8 @@ static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
 {
     if (!t->trunks) { /* which may not move */
         FFL_TRY(ffl_each_band(job, t, note_ground, NULL));
-        FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &INLAND), 4 * cell_size(t->land->solve_level)));
+        FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &INLAND),
+                               4 * cell_size(t->land->solve_level)));
         FFL_TRY(ffl_each_band(job, t, bend_band, NULL));
         FFL_TRY(ffl_fill_hollows.run(job, t));
     }
@@ -117,5 +127,6 @@ static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
 }
 
 const ffl_stage ffl_cut_dales = {.run = cut_dales,
-                                 .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &ffl_hill_plane, &STRAIGHT, &INLAND},
+                                 .planes = {&ffl_height_plane, &ffl_receiver_plane,
+                                            &ffl_steepness_plane, &ffl_hill_plane, &STRAIGHT, &INLAND},
                                  .is_wanted = ffl_has_hills};

@@ -12,10 +12,11 @@ static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
-static const float WORN_RUN = 1.5f; /* a bluff is at least this many times as wide as it is high */
-static const float BURIED_M = 10; /* of the ground beside a floor, which gives it a sharp edge */
-static const float REACH = 3.3f; /* of the wear, in half widths */
-static const float PINCH = 0.5f; /* hills whose side, times the root of their head, is this leave half the room */
+static const float WORN_RUN = 1.5f;  /* a bluff is at least this many times as wide as it is high */
+static const float BURIED_M = 10;    /* of the ground beside a floor, which gives it a sharp edge */
+static const float REACH = 3.3f;     /* of the wear, in half widths */
+static const float PINCH =
+    0.5f; /* hills whose side, times the root of their head, is this leave half the room */
 
 typedef struct planing {
     const float *height;
@@ -34,7 +35,8 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
 {
     const float size = row->station.size, level = row->station.level;
     const float step = TERRACE_RISE * sqrtf(size) * ffl_ramp(60, 240, size);
-    const float resists = 1 / (RESISTING_M + 0.1f * size), least_span = 0.25f * (row->reach - REACH * size);
+    const float resists = 1 / (RESISTING_M + 0.1f * size),
+                least_span = 0.25f * (row->reach - REACH * size);
     const float *restrict height = p->height + row->first, *restrict bluffs = p->bluffs + row->first;
     const float *restrict terraces = p->terraces + row->first;
     for (int i = 0; i < row->count; i++) {

@@ -2,12 +2,13 @@
 
 #include "erosion/strike.h"
 
-static const float HEAD_KM2 = 0.9f;                          /* on rock of firmness 0 */
-static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.75f;       /* with the firmness */
+static const float HEAD_KM2 = 0.9f;                            /* on rock of firmness 0 */
+static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.75f;        /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 0.7f, JOINTS = 0.8f; /* their parts in it */
 static const float CUT_M = 120;                                /* over the side on rock of firmness 0 */
 static const float COARSENESS = 0.3f; /* how far the spacing of valleys differs from tract to tract */
-static const float RILLS = 16; /* the slope starts to ease at the head's catchment over this */
+static const float RILLS = 16;        /* the slope starts to ease at the head's catchment over this */
+static const float GRADED = 4;        /* heads, beyond which a stream runs on its own gravel */
 static const float SWAY_KM = 3;       /* of the beds from the strike */
 
 const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
@@ -83,7 +84,7 @@ static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 const ffl_stage ffl_vary_hills = {
     .each_band = vary_band, .planes = {&ffl_hill_plane}, .is_wanted = ffl_has_hills};
 
-/* The slope falls as the catchment to the power 1/4 above a head, and 3/4 below it. */
+/* The slope falls as the catchment to the power 1/4 above a head, 3/4 below it, and 1 once graded. */
 void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes)
 {
     const ffl_hill *restrict hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
@@ -92,6 +93,8 @@ void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restric
     for (int q = b->outlets; q < count; q++) {
         const ffl_hill *hill = &hills[b->sample[q]];
         const float heads = 1e-6f * b->catchment[q] / (hill->head_km2 + 1e-6f);
-        slopes[q] += hill->side / sqrtf(sqrtf((1 + RILLS * heads) * (1 + heads * heads)));
+        slopes[q] +=
+            hill->side /
+            sqrtf(sqrtf((1 + RILLS * heads) * (1 + heads * heads) * (1 + heads * (1 / GRADED))));
     }
 }

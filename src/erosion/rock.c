@@ -11,7 +11,7 @@
 static const float RIDGE_LIFT = 0.6f; /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.7f;                  /* of the target */
+static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.7f;                /* of the target */
 static const float SOFT_BEDS = -1, HARD_BEDS = 0.65f, VARIETY = 0.65f; /* as a firmness */
 static const float SIDE = 0.25f;
 static const float FOOT = 2.8f;        /* from a crest, in heights of its ridge */

@@ -25,34 +25,34 @@
     STAGE(ffl_cut_to_balance, EVERY_LEVEL)    /* balance.c: rivers cut the valleys */                  \
     STAGE(ffl_redraw_outlines, EVERY_LEVEL)   /* carve/outlines.c: carved land runs these instead */   \
     STAGE(ffl_start_from_source, EVERY_LEVEL) /* carve/start.c */                                      \
-    STAGE(ffl_breach_hollows, EVERY_LEVEL)   /* carve/breach.c: all land drains, or is under a lake */ \
-    STAGE(ffl_carve_valleys, EVERY_LEVEL)    /* carve/valleys.c */                                     \
-    STAGE(ffl_spread_fans, LAST_LEVEL)       /* carve/fans.c */                                        \
-    STAGE(ffl_empty_hollows, EVERY_LEVEL)    /* carve/breach.c */                                      \
-    STAGE(ffl_cut_dales, LAST_LEVEL) /* dales.c: bends the valleys of hills, and deepens them */ \
-    STAGE(ffl_silt_valleys, LAST_LEVEL)      /* silt.c */                                              \
-    STAGE(ffl_cut_upland, LAST_LEVEL)        /* upland.c: canyons */                                   \
-    STAGE(ffl_step_walls, LAST_LEVEL)        /* canyons.c: cliffs and benches */                       \
-    STAGE(ffl_settle_walls, LAST_LEVEL)      /* upland.c */                                            \
-    STAGE(ffl_round_hills, LAST_LEVEL)       /* soil.c */                                              \
-    STAGE(ffl_build_volcanoes, LAST_LEVEL)   /* volcanoes/: cones, shields and their lava */           \
-    STAGE(ffl_grind_troughs, LAST_LEVEL)     /* ice.c */                                               \
-    STAGE(ffl_widen_floors, LAST_LEVEL)      /* floors.c: flood plains and terraces */                 \
-    STAGE(ffl_build_fans, LAST_LEVEL)        /* fans.c */                                              \
-    STAGE(ffl_work_coast, LAST_LEVEL)        /* waves/coast.c: cliffs, bays, beaches and spits */      \
-    STAGE(ffl_melt_ice, LAST_LEVEL)          /* ice.c: leaves the hollows of its lakes */              \
-    STAGE(ffl_sink_calderas, LAST_LEVEL)     /* volcanoes/build.c: the hollows of their lakes */       \
-    STAGE(ffl_lay_piedmonts, LAST_LEVEL)     /* continents/piedmonts.c: gravel aprons in deserts */    \
-    STAGE(ffl_scoop_hollows, LAST_LEVEL)     /* lakes.c */                                             \
-    STAGE(ffl_flood_lakes, LAST_LEVEL)       /* lakes.c: every hollow becomes a lake or a plain */     \
-    STAGE(ffl_claim_ground, LAST_LEVEL)      /* continents/claims.c */                                 \
-    STAGE(ffl_settle_water, LAST_LEVEL)      /* lakes.c: the final catchments */                       \
-    STAGE(ffl_swallow_streams, LAST_LEVEL)   /* karst/limestone.c */                                   \
-    STAGE(ffl_join_trunks, LAST_LEVEL)       /* continents/claims.c */                                 \
-    STAGE(ffl_note_catchments, LAST_LEVEL)   /* continents/claims.c: for the next tier */              \
-    STAGE(ffl_gather_runoff, LAST_LEVEL)     /* continents/runoff.c: deserts shed little water */      \
-    STAGE(ffl_flood_pools, LAST_LEVEL)       /* continents/pools.c : lakes on trunks */                \
-    STAGE(ffl_trace_rivers, SOLVE_LEVEL)     /* rivers.c */                                            \
+    STAGE(ffl_breach_hollows, EVERY_LEVEL) /* carve/breach.c: all land drains, or is under a lake */   \
+    STAGE(ffl_carve_valleys, EVERY_LEVEL)  /* carve/valleys.c */                                       \
+    STAGE(ffl_spread_fans, LAST_LEVEL)     /* carve/fans.c */                                          \
+    STAGE(ffl_empty_hollows, EVERY_LEVEL)  /* carve/breach.c */                                        \
+    STAGE(ffl_cut_dales, LAST_LEVEL)       /* dales.c: bends the valleys of hills, and deepens them */ \
+    STAGE(ffl_silt_valleys, LAST_LEVEL)    /* silt.c */                                                \
+    STAGE(ffl_cut_upland, LAST_LEVEL)      /* upland.c: canyons */                                     \
+    STAGE(ffl_step_walls, LAST_LEVEL)      /* canyons.c: cliffs and benches */                         \
+    STAGE(ffl_settle_walls, LAST_LEVEL)    /* upland.c */                                              \
+    STAGE(ffl_round_hills, LAST_LEVEL)     /* soil.c */                                                \
+    STAGE(ffl_build_volcanoes, LAST_LEVEL) /* volcanoes/: cones, shields and their lava */             \
+    STAGE(ffl_grind_troughs, LAST_LEVEL)   /* ice.c */                                                 \
+    STAGE(ffl_widen_floors, LAST_LEVEL)    /* floors.c: flood plains and terraces */                   \
+    STAGE(ffl_build_fans, LAST_LEVEL)      /* fans.c */                                                \
+    STAGE(ffl_work_coast, LAST_LEVEL)      /* waves/coast.c: cliffs, bays, beaches and spits */        \
+    STAGE(ffl_melt_ice, LAST_LEVEL)        /* ice.c: leaves the hollows of its lakes */                \
+    STAGE(ffl_sink_calderas, LAST_LEVEL)   /* volcanoes/build.c: the hollows of their lakes */         \
+    STAGE(ffl_lay_piedmonts, LAST_LEVEL)   /* continents/piedmonts.c: gravel aprons in deserts */      \
+    STAGE(ffl_scoop_hollows, LAST_LEVEL)   /* lakes.c */                                               \
+    STAGE(ffl_flood_lakes, LAST_LEVEL)     /* lakes.c: every hollow becomes a lake or a plain */       \
+    STAGE(ffl_claim_ground, LAST_LEVEL)    /* continents/claims.c */                                   \
+    STAGE(ffl_settle_water, LAST_LEVEL)    /* lakes.c: the final catchments */                         \
+    STAGE(ffl_swallow_streams, LAST_LEVEL) /* karst/limestone.c */                                     \
+    STAGE(ffl_join_trunks, LAST_LEVEL)     /* continents/claims.c */                                   \
+    STAGE(ffl_note_catchments, LAST_LEVEL) /* continents/claims.c: for the next tier */                \
+    STAGE(ffl_gather_runoff, LAST_LEVEL)   /* continents/runoff.c: deserts shed little water */        \
+    STAGE(ffl_flood_pools, LAST_LEVEL)     /* continents/pools.c : lakes on trunks */                  \
+    STAGE(ffl_trace_rivers, SOLVE_LEVEL)   /* rivers.c */                                              \
     STAGE(ffl_meet_inland_seas, SOLVE_LEVEL) /* continents/claims.c */                                 \
     STAGE(ffl_shift_rivers, SOLVE_LEVEL)     /* meanders/: loops and oxbow lakes */                    \
     STAGE(ffl_hold_rivers, SOLVE_LEVEL)      /* carve/rivers.c: keeps their bends within the bound */  \
