@@ -4,8 +4,8 @@
 #include "erosion/sweep.h"
 #include "erosion/upland.h"
 
-/* Half the width of the floor under 1 km2 of catchment. It grows as the power 7/16 of that. */
-static const float HALF_WIDTH_M = 66;
+/* Half the width of the floor under 1 km2 of catchment. It grows as the power 3/8 of that. */
+static const float HALF_WIDTH_M = 92;
 static const float HALVING_SLOPE = 0.045f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
@@ -85,7 +85,7 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
             (s->level - t->height[b->sample[below]]) / (cell * cells_to_receiver(t, b, q));
         c->slope[q] = c->donors[below] == q ? ffl_lerp(c->slope[below], own, 0.3f) : own;
         const float root = sqrtf(1e-6f * b->catchment[q]), steep = c->slope[q] / HALVING_SLOPE;
-        s->size *= HALF_WIDTH_M * root / sqrtf(sqrtf(sqrtf(root))) / (1 + steep * steep);
+        s->size *= HALF_WIDTH_M * root / sqrtf(sqrtf(root)) / (1 + steep * steep);
         if (hills) {
             const ffl_hill *h = &hills[b->sample[q]];
             s->size /= 1 + h->side * h->side * h->head_km2 / (PINCH * PINCH);

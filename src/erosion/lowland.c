@@ -10,6 +10,7 @@ static const float FRONT = 0.3f;
 
 static const float PLAIN_STEEPNESS = 0.004f; /* the most */
 static const float FRET = 0.3f;       /* the share of a front by which firm rock stands out from it */
+static const float FOOTHILLS = 0.12f; /* their side, half way up a front */
 static const float SIDE = 0.138f;     /* of hills of HILLS_M, at a boldness of 1 */
 static const float SOFTNESS = -0.15f; /* leaves more of a plain to basins than to massifs */
 
@@ -74,6 +75,7 @@ static float target_at_share(const ffl_terrain *t, const census *c, float share)
 
 typedef struct front {
     float edge, top; /* the targets at which the plain ends, and mountains have their own height */
+    float fret;      /* what a firmness of 1 adds to a target there */
 } front;
 
 static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -85,11 +87,13 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     const float most = hills_of(t->land), rugged = t->land->settings.ruggedness;
     const float bold = (0.15f + rugged * (0.85f + 1.0f * rugged)) * most / HILLS_M;
     for (size_t i = 0; i < box_count(band); i++) {
-        const float own = target[i],
-                    mountain = ffl_ramp(f->edge, f->top, own + FRET * (f->top - f->edge) * firm[i]);
+        const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own + f->fret * firm[i]);
         const float plain = ffl_minf(own, most * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
         target[i] = ffl_lerp(plain, own, mountain);
-        ffl_add_hill(t->land, &hills[i], firm[i] + SOFTNESS, bold * SIDE * (1 - 0.5f * mountain));
+        /* Streams run side by side down a front, and only foothills can part them. */
+        const float foothills = FOOTHILLS * most / HILLS_M * 4 * mountain * (1 - mountain);
+        ffl_add_hill(t->land, &hills[i], firm[i] + SOFTNESS,
+                     bold * SIDE * (1 - 0.5f * mountain) + foothills);
     }
     return FFL_OK;
 }
@@ -104,7 +108,8 @@ static ffl_status spread_lowland(ffl_job *job, ffl_terrain *t)
         c.highest = ffl_maxf(c.highest, c.rows[row]);
     FFL_TRY(ffl_each_band(job, t, count_targets, &c));
     const float highest = c.highest, edge = target_at_share(t, &c, t->land->settings.lowland) + 1e-3f;
-    front f = {edge, edge + FRONT * ffl_maxf(highest - edge, 0.1f * highest)};
+    front f = {edge, edge + FRONT * ffl_maxf(highest - edge, 0.1f * highest),
+               FRET * FRONT * ffl_maxf(highest - edge, 0)};
     return ffl_each_band(job, t, level_band, &f);
 }
 
