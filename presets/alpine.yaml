@@ -9,9 +9,9 @@ height:
   type: landmasses
   size: 140000
   land: 0.6
-  height: 2800
+  height: 3000
   ruggedness: 0.25
-  lakes: 0.1
+  lakes: 0
   rivers: 0.38
   ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.14, offset: 0.7, salt: 1}
   sediment: 0.45

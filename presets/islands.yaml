@@ -10,7 +10,8 @@ height:
   land: 0.4
   height: 1950
   lowland: 0.4
-  ruggedness: 0.45
+  ruggedness: 0.55
+  lakes: 0.25
   ice: 0.2
   soil: 0.75
   sediment: 0.8

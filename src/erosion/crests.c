@@ -13,8 +13,9 @@ static const float CREST_BLUR_M = 300;
 static const float SHEET_POLISH = 0.5f;
 static const float ROUNDED = 0.9f;
 static const float HOLLOW_M = 400;
-static const float HOLLOWED = 0.44f;
-static const float HOLLOW_RELIC = 0.7f;
+static const float HOLLOWED = 0.4f;
+static const float HOLLOW_RELIC = 0.85f;
+static const float SOFT_KNOBS = 0.15f;
 static const float POLISH = 0.7f; /* the share of a spur that is ground off */
 static const float CREEP = 0.15f; /* and that soil has lost, where there was no glacier */
 
@@ -117,7 +118,7 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_JOINTS, &joints));
     float *restrict height = t->height + first, *restrict steepness = t->steepness + first;
     float *restrict slope = w->m.slope + first;
-    const float scale = ffl_ice_scale(t->land), high = t->land->high;
+    const float scale = ffl_ice_scale(t->land), shrunk = 1 / scale, high = t->land->high;
     const float tall = ffl_minf(scale, t->land->relief / 1500); /* low land has low knobs */
     const float is_solved = t->level == t->land->solve_level;
     for (int i = 0; i < count; i++) {
@@ -130,17 +131,23 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float out = height[i] - mean[i],
                     proud = 0.5f * (out + sqrtf(out * out + 100 * tall * tall));
         const float crept = (1 - polish) * ffl_maxf(1 - hard[i], 1 - bare) * (0.3f + 0.7f * relic[i]);
-        const float scoured =
-            hard[i] * ffl_maxf(ffl_ramp(-0.3f, 0.15f, above[i]), sheet) * (0.5f + 0.5f * iced);
+        const float scoured = hard[i] *
+                              ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
+                              (0.7f + 0.3f * iced);
         const float crack = ffl_maxf(joints[i] - 0.1f, 0);
-        const float rough = KNOBS_M * (0.1f + 0.9f * scoured) * knobs[i] +
+        const float rough = KNOBS_M * (SOFT_KNOBS + (1 - SOFT_KNOBS) * scoured) * knobs[i] +
                             STRATA_M * hard[i] * (0.35f - fabsf(strata[i] + 0.2f * knobs[i] - 0.2f)) *
                                 (0.5f + 0.5f * iced) -
                             JOINTS_M * iced * scoured * crack * crack * 2;
-        const float rock = height[i] - 0.3f * fill[i] +
-                           share * (tall * ffl_minf(0.3f + 1.2f * slope[i] + 0.5f * sheet, 1) * rough -
-                                    proud * (POLISH * polish + CREEP * crept) +
-                                    (proud - out) * ROUNDED * iced * ffl_maxf(sheet, 0.6f * scoured));
+        /* Streams have kept their beds clear. */
+        const float clear =
+            ffl_ramp(-50, -5, out * shrunk) *
+            (fill[i] > 0 ? ffl_ramp(0, 70, shrunk * (height[i] - floor[i]) + 70 - 4 * fill[i] * shrunk)
+                         : 1);
+        const float bold =
+            tall * ffl_minf(0.3f + 1.2f * slope[i] + 0.5f * sheet, 1) * ffl_maxf(clear, 0.6f * sheet);
+        const float worn = proud * (POLISH * polish + CREEP * crept) - (proud - out) * ROUNDED * sheet;
+        const float rock = height[i] - 0.3f * fill[i] + share * (bold * rough - worn);
         const float gravel = ffl_clampf(floor[i] - rock, 0, fill[i]);
         height[i] = ffl_minf(rock + gravel, high);
         const float own =

@@ -7,15 +7,15 @@
 #include <string.h>
 
 static const float ROOF_BLUR_M = 500;
-static const float ROOF_M = 650;       /* above the mean ground, where that slopes by 1 */
-static const float RELIC_ROOF_M = 260; /* on a relic of the old land */
+static const float ROOF_M = 700;       /* above the mean ground, where that slopes by 1 */
+static const float RELIC_ROOF_M = 290; /* on a relic of the old land */
 static const float SHEET_ROOF_M = 60;  /* which a sheet adds to that */
 static const float KEPT = 0.25f;       /* the share of its small valleys that a relic keeps */
 static const float UPLAND_HILLS_M = 450;
-static const float FACE_SLOPE = 0.47f;
+static const float FACE_SLOPE = 0.45f;
 static const float RUGGED_SLOPE = 0.3f; /* which `ruggedness` adds */
 static const float SHEET_SLOPE = 0.65f;
-static const float RELIC_SLOPE = 0.15f; /* the share by which the walls under a relic are steeper */
+static const float GLACIER_SLOPE = 0.15f;
 static const float ROCK_SPREAD = 0.95f; /* of that slope, from one rock to the next */
 static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
@@ -66,7 +66,7 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const int count = (int)box_count(band);
     for (int i = 0; i < count; i++) {
         beds[i] = BEDS_M * scale * dip[i];
-        hard[i] = ffl_ramp(-0.15f, 0.55f, hardness[i] + 0.5f * ffl_sheet_share(ice[i]));
+        hard[i] = ffl_ramp(-0.3f, 0.4f, hardness[i] + 0.5f * ffl_sheet_share(ice[i]));
         falls[i] = FFL_NEVER_SLIDES;
         if (way[i] == OUTLET)
             continue;
@@ -78,14 +78,15 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             sheet * scale * SHEET_ROOF_M + relic[i] * old -
             (t->trunks ? 0 : ffl_summit_loss(t->land, mean[i], ice[i], relic[i]));
         const float own = ffl_minf(face, 1.1f * slope[i] + 0.04f + sheet) *
-                          (1 + RELIC_SLOPE * relic[i] + SHEET_SLOPE * sheet) *
+                          (1 + GLACIER_SLOPE * ffl_glacier_share(ice[i]) * (1 - 0.5f * relic[i]) +
+                           SHEET_SLOPE * sheet) *
                           ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f);
         const float room = ffl_maxf(top - mean[i], 0), rise = ffl_maxf(above, 0);
         const float excess = rise - rise * room / sqrtf(room * room + rise * rise + 1e-6f);
         roof[i] = ffl_lerp(height[i], mean[i] + above - excess, share);
         falls[i] = cell * ffl_maxf(own, GENTLEST) / ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
     }
-    ffl_sweep_troughs(t, band, roof, f->m.floor + first, f->m.fill + first);
+    ffl_sweep_troughs(t, band, strength, roof, &f->m);
     for (int i = 0; i < count; i++)
         height[i] = ((way[i] != OUTLET) & (ice[i] > 0)) ? roof[i] : height[i];
     return FFL_OK;

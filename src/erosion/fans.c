@@ -5,11 +5,14 @@
 #include "base/hash.h"
 #include "erosion/ice.h"
 
-static const float RADIUS_M = 620;  /* of a fan under 1 km2 of catchment, from the foot of the slope */
+static const float RADIUS_M = 650;  /* of a fan under 1 km2 of catchment, from the foot of the slope */
 static const float FEEDING_M = 900; /* the length of stream whose slope feeds a fan */
 static const float AHEAD_M = 250;   /* and whose slope must be gentle below it */
 static const float LOBES = 0.22f;
 static const float DELTA = 0.7f;
+static const float LARGER = 2.5f;
+static const float ROOM = 0.8f;
+static const float LEAST_LUCK = 0.2f;
 static const float RISE_M = 150;      /* from toe to apex, of the very largest */
 static const float HALF_RISE_M = 520; /* the radius of one that rises half as much */
 
@@ -49,11 +52,13 @@ static const ffl_section CONE = {1.7f, 0, heap_row};
 
 typedef struct feeding {
     const int *donors;
+    const float *room;
     ffl_fan *fans;
     float *slope; /* and then its mean over the stream below */
     float
         *fed; /* its mean over the stream above; and then the radius of the fan that buries the entry */
     float *depth; /* of that fan */
+    int *mouth;   /* the sample where the entry's stream ends, or joins a larger one */
 } feeding;
 
 static float fall_of(const ffl_terrain *t, const ffl_basins *b, int q)
@@ -73,6 +78,12 @@ static void feed(ffl_terrain *t, const ffl_basins *b, void *user)
     }
 }
 
+static float metres_between(const ffl_terrain *t, int i, int j)
+{
+    const int w = t->box.w, east = j % w - i % w, south = j / w - i / w;
+    return cell_size(t->level) * sqrtf((float)(east * east + south * south));
+}
+
 static void find_apexes(ffl_terrain *t, const ffl_basins *b, void *user)
 {
     const feeding f = *(const feeding *)user;
@@ -84,19 +95,26 @@ static void find_apexes(ffl_terrain *t, const ffl_basins *b, void *user)
         const float fed = f.fed[q], gravel = f.fans[i].radius, ahead = f.slope[below];
         f.slope[q] = ffl_lerp(ahead, f.slope[q], rate);
         f.fans[i].radius = f.depth[q] = f.fed[q] = 0;
+        f.mouth[q] = below >= b->mouths && b->catchment[below] < LARGER * b->catchment[q]
+                         ? f.mouth[below]
+                         : b->sample[below];
         if (b->catchment[q] < 8 * cell * cell)
             continue;
         float radius = 0, depth = 0;
         if (f.donors[below] == q && f.depth[below] > 0)
             radius = f.fed[below], depth = f.depth[below];
         if (ahead < 0.5f * fed && (t->trunks || t->height[i] > t->land->deep)) {
-            const float luck = ffl_hash_unit(ffl_mix(seed + (uint32_t)(t->first_dice + (uint32_t)i)));
+            const float luck =
+                ffl_hash_unit(ffl_mix(seed + (uint32_t)(t->first_dice + (uint32_t)f.mouth[q])));
             const bool is_drowned = !t->trunks && t->height[b->sample[below]] < t->land->deep;
+            const float room = ffl_minf(metres_between(t, b->sample[below], f.mouth[q]),
+                                        f.room ? f.room[b->sample[below]] : INFINITY);
             const float full = RADIUS_M * sqrtf(gravel * scale * sqrtf(1e-6f * b->catchment[q])) *
-                               (0.45f + 0.65f * luck * luck) * (is_drowned ? DELTA * luck : 1);
+                               (LEAST_LUCK + luck * luck) * (is_drowned ? DELTA * luck : 1);
             const float slope = slope_of_fan(t->land, full);
-            const float own =
+            const float wanted =
                 full * ffl_ramp(0.5f * slope, 2 * slope, fed) * ffl_ramp(slope, 0.4f * slope, ahead);
+            const float own = ffl_minf(wanted, ROOM * room);
             if (own * slope_of_fan(t->land, own) > depth)
                 radius = own, depth = own * slope_of_fan(t->land, own);
         }
@@ -113,11 +131,16 @@ static void find_apexes(ffl_terrain *t, const ffl_basins *b, void *user)
 }
 
 ffl_status ffl_find_fans(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
-                         ffl_fan *fans)
+                         const float *room, ffl_fan *fans)
 {
-    feeding f = {donors, fans, FFL_SCRATCH(job, float, b->count), FFL_SCRATCH(job, float, b->count),
-                 FFL_SCRATCH(job, float, b->count)};
-    if (!f.slope || !f.fed || !f.depth)
+    feeding f = {donors,
+                 room,
+                 fans,
+                 FFL_SCRATCH(job, float, b->count),
+                 FFL_SCRATCH(job, float, b->count),
+                 FFL_SCRATCH(job, float, b->count),
+                 FFL_SCRATCH(job, int, b->count)};
+    if (!f.slope || !f.fed || !f.depth || !f.mouth)
         return FFL_FAIL_MEMORY(job->error);
     for (int q = 0; q < b->outlets; q++)
         f.slope[q] = f.depth[q] = 0;
@@ -177,7 +200,7 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
     (void)user;
     int *donors;
     FFL_TRY(ffl_main_donors(job, t, b, &donors));
-    return ffl_find_fans(job, t, b, donors, ffl_plane_in(&t->planes, &FANS));
+    return ffl_find_fans(job, t, b, donors, NULL, ffl_plane_in(&t->planes, &FANS));
 }
 
 static ffl_status build_fans(ffl_job *job, ffl_terrain *t)

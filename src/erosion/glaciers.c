@@ -5,18 +5,19 @@
 
 #include <string.h>
 
-static const float STREAM_KM2 = 0.55f; /* smaller valleys are lost in the faces */
-static const float RELIC_STREAMS = 1;  /* times as much more is needed on a relic of the old land */
+static const float STREAM_KM2 = 0.5f; /* smaller valleys are lost in the faces */
+static const float RELIC_STREAMS = 1; /* times as much more is needed on a relic of the old land */
 static const float FJORD_KM2 = 45;
 static const float SHEET_STREAMS = 3;
-static const float GRADE = 2.5f;
+static const float FILLED_SLOPE = 0.1f;
+static const float GRADE = 3.5f;
 static const float STREAM_TIP = 0.2f; /* a stream is followed up to this share of that */
 static const float GLACIER_KM2 = 2;   /* of snow that makes a glacier */
 static const float MELT = 0.5f;       /* the most below the snow line, against 1 for snow far above */
 static const float MELTING_M = 200;   /* the width over which a glacier under 1 km2 melts */
 /* Under 1 km2, and growing as about the fourth root of that. */
-static const float HALF_WIDTH_M = 110;
-static const float DEPTH_M = 70;
+static const float HALF_WIDTH_M = 100;
+static const float DEPTH_M = 60;
 static const float SHEET_WIDTH = 1.1f; /* the shares of those that a sheet adds */
 static const float SHEET_DEPTH = 0.2f;
 static const float WIDTH_SPREAD = 0.8f; /* from hard rock to soft */
@@ -27,40 +28,55 @@ static const float GORGE_SHARE = 0.6f;  /* of a trough's depth, that a side stre
 static const float GORGE_M = 600;
 static const float LOWEST_SHARE = 0.8f; /* of a floor's height, that a valley glacier may grind away */
 /* In depths: how far below the sea a fjord lies, and the most that is cut to get it there. */
-static const float FJORD_DEPTH = 5;
+static const float FJORD_DEPTH = 6;
 
 static const float DELTA = 2; /* floors this near to the sea's level are silted toward it */
-static const float FJORD_CUT = 6;
+static const float FJORD_CUT = 7;
 static const float BURIED = 0.07f; /* the depth of gravel in a trough, against its half width */
 static const float FOOT_SLOPE = 0.75f;
+static const float TERRACE_M = 24;
 static const float DISH = 0.022f; /* the rise of a floor to its edge, against its half width */
 static const float STRAIGHT_CELLS = 2;
 static const float STIFFNESS = 1.4f;
 
 typedef struct trough {
-    float *bed, *floor, *fill;
+    const ffl_terrain *t;
+    const float *uneven;
+    float *bed, *floor, *fill, *axis;
 } trough;
 
 /* Compilers widen this loop only if what it writes are parameters. */
-static void grind_run(const ffl_sweep_row *row, float *restrict bed, float *restrict floor,
-                      float *restrict fill)
+static void grind_run(const ffl_sweep_row *row, const trough *to, float *restrict bed,
+                      float *restrict floor, float *restrict fill, float *restrict axis)
 {
     const float size = row->station.size, level = row->station.level, reach = row->reach;
-    const float deep = BURIED * size * size / (size + 0.15f * reach),
-                thinning = 2 * deep / (reach - size);
+    const float cell = cell_size(to->t->level),
+                rate = 1 / cell, *restrict uneven = to->uneven + row->first;
+    const float deep = 2 * BURIED * size * size / (size + 0.15f * reach),
+                thinning = deep / (reach - size);
+    const float terrace =
+        TERRACE_M * ffl_ice_scale(to->t->land) * ffl_ramp(1.5f * cell, 3.5f * cell, size);
     const float dish = DISH / (size + 0.05f * reach);
+    const float unbounded = size > 0.7f * cell ? 0 : INFINITY;
     for (int i = 0; i < row->count; i++) {
-        const float out = row->out[i], gravel = out < reach ? level + dish * out * out : INFINITY;
+        const float out = row->out[i], far = out < reach ? 0 : INFINITY;
+        const float inland =
+            ffl_maxf(out - size * ffl_maxf(0.35f - 0.9f * uneven[i], 0.1f) - 0.5f * cell, 0);
+        const float left =
+            terrace * ffl_clampf(0.8f + 2 * uneven[i], 0, 1.8f) * ffl_minf(rate * inland, 1);
+        const float gravel = level + dish * out * out + left + far;
         bed[i] = ffl_minf(bed[i], gravel + FOOT_SLOPE * ffl_maxf(out - size, 0));
         floor[i] = ffl_minf(floor[i], gravel);
-        fill[i] = ffl_maxf(fill[i], ffl_minf(thinning * (reach - out), 2 * deep));
+        fill[i] = ffl_maxf(fill[i], ffl_minf(thinning * (reach - out), deep));
+        axis[i] = ffl_minf(axis[i], out + unbounded + far);
     }
 }
 
 static void grind_row(const ffl_sweep_row *row, void *user)
 {
     const trough *to = user;
-    grind_run(row, to->bed + row->first, to->floor + row->first, to->fill + row->first);
+    const int first = row->first;
+    grind_run(row, to, to->bed + first, to->floor + first, to->fill + first, to->axis + first);
 }
 
 static ffl_section section_of(const ffl_terrain *t)
@@ -68,14 +84,18 @@ static ffl_section section_of(const ffl_terrain *t)
     return (ffl_section){1.4f, 1.6f * cell_size(t->level), grind_row};
 }
 
-void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, float *heights, float *floor, float *fill)
+void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights,
+                       const ffl_mountains *m)
 {
     const ffl_section section = section_of(t);
+    const int64_t first = (band.z - t->box.z) * band.w;
+    trough to = {t, uneven, heights, m->floor + first, m->fill + first, m->axis + first};
     for (size_t i = 0; i < box_count(band); i++) {
-        floor[i] = t->land->high;
-        fill[i] = 0;
+        to.floor[i] = t->land->high;
+        to.axis[i] = INFINITY;
+        to.fill[i] = 0;
     }
-    ffl_sweep(t, band, &section, &(trough){heights, floor, fill});
+    ffl_sweep(t, band, &section, &to);
 }
 
 /* From -MELT to 1. The snow line is at the peaks for no ice, and at the sea for the most. */
@@ -141,11 +161,15 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         s->size = 0;
         if (stem[q] < least || km2 < (STREAM_TIP + 0.3f * sheet) * least || ice[i] <= 0)
             continue;
+        /* A valley needs a way out. */
+        const ffl_station *next = &stations[b->sample[below]];
+        if (next->size == 0 && below >= b->mouths && ice[b->sample[below]] > 0)
+            continue;
         const float run = cell * cells_to_receiver(t, b, q);
         const float fall = t->height[i] - t->height[b->sample[below]];
-        const float steepest =
-            GRADE * hard * (1 + sheet) / (km2 * (1 + sheet * km2 * km2 / (FJORD_KM2 * FJORD_KM2))) +
-            0.008f - 0.006f * sheet;
+        const float steepest = GRADE * hard * (1 + 0.4f * sheet) /
+                                   (km2 * (1 + sheet * km2 * km2 / (FJORD_KM2 * FJORD_KM2))) +
+                               0.008f - 0.006f * sheet;
         eased[q] =
             t->trunks ? 0 : ffl_maxf(eased[below] + ffl_frost_share(ice[i]) * fall - run * steepest, 0);
         eased[q] = ffl_minf(eased[q], eased[below] + 0.9f * fall);
@@ -175,11 +199,17 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         /* A trunk is the floor of its trough already. */
         sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
         const float grown =
-            ffl_lerp(root * (0.9f + 0.13f * root), SHEET_WIDTH * root * (1 + 0.1f * root), sheet);
+            ffl_lerp(root * (1 + 0.06f * root), SHEET_WIDTH * root * (1 + 0.1f * root), sheet);
         const float size =
             HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * (1 - 0.4f * sheet) * soft);
         const float dry = above - sunk[q], silted = t->trunks ? 0 : sheet * iced * DELTA * unit_depth;
         s->level = height - sunk[q] - dry * silted * silted / (dry * dry + silted * silted + 1e-6f);
+        /* Gravel has since filled most basins, but for the softest of the large. */
+        const float basin = ffl_maxf(sheet * ffl_ramp(0.8f, 2, root),
+                                     ffl_ramp(0.55f, 0.85f, soft) * ffl_ramp(1.5f, 2.5f, root));
+        if (next->size > 0 && !t->trunks)
+            s->level = ffl_maxf(s->level,
+                                next->level + run * (FILLED_SLOPE / (1 + root * root) - 0.15f * basin));
         s->size = ffl_clampf(size, 0.01f * cell, largest);
     }
 }

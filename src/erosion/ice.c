@@ -7,11 +7,11 @@
 
 #include <string.h>
 
-static const float STRIKE_VALLEYS = 0.6f; /* the share of its height that a belt of soft rock lacks */
-static const float SHEET_RELICS = 0.15f;
-static const float RELICS = 0.1f;
-static const float WORN_FROM = 0.3f;
-static const float WORN = 0.45f;
+static const float STRIKE_VALLEYS = 0.7f; /* the share of its height that a belt of soft rock lacks */
+static const float SHEET_RELICS = 0.05f;
+static const float RELICS = 0.2f;
+static const float WORN_FROM = 0.25f;
+static const float WORN = 0.7f;
 static const float SWAY_M = 300;       /* by which ice swings from side to side of the old valley */
 static const float SILL_SLOPE = 0.12f; /* from a fjord's mouth down into it */
 
@@ -42,8 +42,8 @@ static ffl_status lay_ice(ffl_job *job, ffl_terrain *t, ffl_box band, int first,
 float ffl_summit_loss(const ffl_land *land, float height, float ice, float relic)
 {
     const float over = ffl_maxf(height - land->base - WORN_FROM * land->snow_span, 0);
-    return WORN * ffl_frost_share(ice) * (0.5f + 0.5f * relic) * over * over /
-           (over + 0.12f * land->snow_span);
+    return WORN * (0.6f * ffl_frost_share(ice) + 0.4f * ffl_glacier_share(ice)) *
+           (0.5f + 0.5f * relic) * over * over / (over + 0.12f * land->snow_span);
 }
 
 static ffl_status read_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -180,7 +180,7 @@ static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
                        .fans = FFL_SCRATCH(job, ffl_fan, box_count(t->box))};
     if (!m.fans)
         return FFL_FAIL_MEMORY(job->error);
-    float **const planes[] = {&m.hard, &m.beds, &m.falls, &m.floor, &m.fill};
+    float **const planes[] = {&m.hard, &m.beds, &m.falls, &m.floor, &m.fill, &m.axis};
     for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
         if (!(*planes[i] = FFL_SCRATCH(job, float, box_count(t->box))))
             return FFL_FAIL_MEMORY(job->error);

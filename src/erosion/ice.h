@@ -69,6 +69,7 @@ typedef struct ffl_mountains {
     float *falls; /* the most that a face may fall in a cell, with those beds laid level */
     float *floor; /* the level to which gravel fills a trough */
     float *fill;  /* and the deepest that it lies */
+    float *axis;  /* the distance to the middle of a trough that is near */
     ffl_fan *fans;
 } ffl_mountains;
 
@@ -76,7 +77,8 @@ typedef struct ffl_mountains {
  * `level` and the relic's share in each `size`. Then lowers a band's heights to the rock beds around
  * those, and sets its floors. */
 ffl_basin_visitor ffl_set_out_glaciers;
-void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, float *heights, float *floor, float *fill);
+void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights,
+                       const ffl_mountains *m);
 
 /* cirques.c: sets out a band's bowls, as likely as its `snow` from 0 to 1, which is 0 at outlets. Then
  * lowers a band's heights to them, bent by a noise. */

@@ -11,10 +11,11 @@ static const float LEAST = 0.05f;      /* it ends at this share of its catchment
 static const float TIP = 0.25f;        /* and begins to fade at this */
 static const float RAVINE_M = 260;     /* its depth, in soft rock */
 static const float DEEPENING = 0.5f;   /* the share of a face's climb that its ravine falls behind */
-static const float SIDE_SLOPE = 1.25f; /* against the steepest face */
+static const float SIDE_SLOPE = 1.2f;  /* against the steepest face */
 static const float LONGEST_SIDE_M = 1300;
-static const float HARD_SPARED = 0.7f;   /* the shares of their depth that ravines lack in hard rock */
+static const float HARD_SPARED = 0.45f;  /* the shares of their depth that ravines lack in hard rock */
 static const float SHEET_SPARED = 0.75f; /* and under a sheet */
+static const float DIP_SPARED = 3.5f;
 static const float STRAIGHT = 1.2f;
 
 typedef struct notching {
@@ -82,8 +83,10 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
         const float fall = t->height[i] - t->height[b->sample[below]];
-        const float soft = ffl_mountain_share(m.slope[i], ice[i]) * (1 - HARD_SPARED * m.hard[i]) *
-                           (1 - SHEET_SPARED * ffl_sheet_share(ice[i]));
+        const float soft =
+            ffl_mountain_share(m.slope[i], ice[i]) * (1 - HARD_SPARED * m.hard[i]) *
+            ffl_clampf(1 - DIP_SPARED * (m.beds[i] - m.beds[b->sample[below]]) / run, 0.15f, 1.3f) *
+            (1 - SHEET_SPARED * ffl_sheet_share(ice[i]));
         const float full =
             deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size);
         cut[q] = ffl_minf(cut[below] + DEEPENING * fall,
@@ -99,7 +102,7 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             s->level = ffl_minf(height_at(t, b->sample[q], *s), t->height[b->sample[q]] + 0.2f * cell) -
                        s->level;
     }
-    return ffl_find_fans(job, t, b, donors, m.fans);
+    return ffl_find_fans(job, t, b, donors, m.axis, m.fans);
 }
 
 typedef struct notch {
