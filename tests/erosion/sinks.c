@@ -123,6 +123,29 @@ static void from_afar_towers_show_as_the_height_that_they_add(void **state)
     ffl_world_destroy(plain);
 }
 
+/* Of all the slope that towers add from afar, the share that lies east and west. */
+static double share_east_and_west(ffl_context *context, const char *nodes)
+{
+    enum { FAR = 48 };
+    ffl_world *world = new_world(context, 1, nodes);
+    float *h = sample_heights(world, window_around(0, 0, FAR, 512));
+    double east = 0, south = 0;
+    for (int j = 0; j < FAR - 1; j++)
+        for (const float *at = h + j * FAR; at < h + (j + 1) * FAR - 1; at++) {
+            east += fabsf(at[1] - *at);
+            south += fabsf(at[FAR] - *at);
+        }
+    free(h);
+    ffl_world_destroy(world);
+    return east / (east + south);
+}
+
+static void limestone_lies_in_belts_along_the_strike(void **state)
+{
+    assert_between(share_east_and_west(*state, WIDE_PLAIN "karst=1 strike=0"), 0.58, 1);
+    assert_between(share_east_and_west(*state, WIDE_PLAIN "karst=1 strike=90"), 0, 0.42);
+}
+
 static void the_default_window_can_be_put_on_towers_rather_than_the_peak(void **state)
 {
     ffl_world *world = new_world(
@@ -177,6 +200,7 @@ int main(void)
         cmocka_unit_test(a_cone_steepens_to_a_dry_crater_and_is_the_same_from_afar),
         cmocka_unit_test(karst_has_sinkholes_first_and_then_towers_at_every_spacing),
         cmocka_unit_test(from_afar_towers_show_as_the_height_that_they_add),
+        cmocka_unit_test(limestone_lies_in_belts_along_the_strike),
         cmocka_unit_test(the_default_window_can_be_put_on_towers_rather_than_the_peak),
         cmocka_unit_test(no_river_or_lake_lies_in_a_sink),
     };

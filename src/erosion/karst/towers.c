@@ -211,12 +211,15 @@ static void raise_ridge(const dissolving *d, site s)
 /* Lesser peaks stand among the towers and on their shoulders, and are the last to go from a plain. */
 static void raise_pinnacle(const dissolving *d, site s)
 {
-    const float crowded = ffl_ramp(0.12f, 0.42f, s.rock.mass);
-    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.008f + 0.62f * crowded * crowded) ||
-        s.rock.room < 50)
+    const float crowded = ffl_ramp(0, 0.38f, s.rock.mass);
+    if (next_unit(&s) >= ffl_towers_grown(s.rock.amount) * (0.03f + 0.6f * crowded) || s.rock.room < 50)
         return;
-    const float size = next_unit(&s);
-    const hill h = hill_for(&s, 45 + 125 * size * size);
+    /* Out on the plain, most are worn down to knolls. */
+    const float size = next_unit(&s), spared = next_unit(&s);
+    const float left =
+        spared < 0.05f ? 1 : 0.14f + 0.86f * ffl_ramp(0.2f, 0.5f, s.rock.mass + 0.1f * size);
+    hill h = hill_for(&s, left * (45 + 125 * size * size));
+    h.slope *= left * (0.4f + 0.6f * left) + 0.02f;
     raise_hill(d, s, h, PINNACLE_REACH_M);
 }
 

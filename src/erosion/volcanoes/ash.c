@@ -11,12 +11,13 @@
 static const float SMOOTHED = 0.13f; /* the surface is that of the old ground, averaged over this */
 static const float MANTLED = 0.011f; /* falls of ash have softened the hills over this */
 static const float GRAVEL = 0.003f;  /* how far it lies above or below that */
-static const float SHEET = 0.007f;   /* the thickness of the ash */
-static const float GRAIN = 0.0005f;  /* the height of the swells on both */
+static const float DEEPEST_FILL = 0.016f;
+static const float SHEET = 0.007f;  /* the thickness of the ash */
+static const float GRAIN = 0.0005f; /* the height of the swells on both */
 static const float FAULTS_APART = 0.3f, THROW = 0.009f;
 static const float FAN = 0.04f, STEEPEST_FAN = 0.11f; /* slopes */
 /* See ffl_building. */
-static const float ROCK_WEAR = 0.1f, GRAVEL_WEAR = 0.1f, SHEET_WEAR = 0.7f;
+static const float ROCK_WEAR = 0.1f, GRAVEL_WEAR = 0.07f, SHEET_WEAR = 1.3f;
 
 enum { BASINS, EDGES, SWELLS, BARS, PATTERNS };
 /* How far each noise is read in a radius. The last two have one octave, about 7 wide. */
@@ -92,7 +93,7 @@ static ffl_status bury_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             const float ash = basins - 0.08f + 0.35f * edges + 0.012f * swells,
                         sheet = ffl_ramp(0, 0.04f, ash);
             const float top = smooth[i] + radius * (GRAVEL * edges + SHEET * (sheet - 0.2f) +
-                                                    GRAIN * swells * (0.35f + sheet) - 0.25f * steep);
+                                                    GRAIN * swells * (0.5f + sheet) - 0.25f * steep);
             t->height[i] = ffl_lerp(t->height[i], b->spare[1][i], 0.55f * share);
             const float depth = share * ffl_maxf(top - t->height[i], 0),
                         buried = ffl_ramp(0, 0.0005f * radius, depth);
@@ -107,10 +108,11 @@ static ffl_status bury_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                 0.5f * (t->height[i] + ffl_maxf(t->land->base, t->land->settings.sea_level));
             t->height[i] = ffl_clampf(t->height[i] + depth + thrown, ffl_minf(lowest, t->height[i]),
                                       ffl_maxf(b->most[i], t->height[i]));
-            b->wear[i] = ffl_lerp(ffl_minf(b->wear[i], ROCK_WEAR),
-                                  ffl_lerp(GRAVEL_WEAR, SHEET_WEAR, sheet) *
-                                      (1 + 1.2f * ffl_clampf(edges, -0.6f, 0.6f)),
-                                  ffl_maxf(buried, share * sheet * ffl_ramp(0.05f, 0, steep)));
+            /* Where a sheet is welded it stays whole, and where it is loose it is cut to badlands. */
+            const float loose = sheet * ffl_ramp(-0.05f, 0.35f, edges);
+            b->wear[i] =
+                ffl_lerp(ffl_minf(b->wear[i], ROCK_WEAR), ffl_lerp(GRAVEL_WEAR, SHEET_WEAR, loose),
+                         ffl_maxf(buried, share * loose * ffl_ramp(0.05f, 0, steep)));
             b->lava[i] = (uint8_t)((float)b->lava[i] * (1 - buried));
             b->pores[i] = (uint8_t)ffl_lerp(b->pores[i], 150 - 110 * sheet, buried);
         }
@@ -128,7 +130,8 @@ static ffl_status aggrade(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q];
         const float slope = FAN / (1 + 4 * rate * sqrtf(b->catchment[q]));
-        surface[i] = ffl_maxf(surface[i], surface[b->sample[b->below[q]]] + slope * cell);
+        surface[i] = ffl_maxf(surface[i], ffl_minf(surface[b->sample[b->below[q]]] + slope * cell,
+                                                   surface[i] + DEEPEST_FILL * building->largest));
     }
     return FFL_OK;
 }

@@ -11,10 +11,11 @@
 
 static const float OLD = 0.62f; /* the least age of the first volcanoes */
 static const ffl_dissection OLD_VALLEYS = {.rounds = 4, .wall = 0.5f, .soaked = 0.035f};
-static const ffl_dissection YOUNG_VALLEYS = {.rounds = 2, .wall = 0.56f, .soaked = 0.024f};
+static const ffl_dissection YOUNG_VALLEYS = {.rounds = 2, .wall = 0.56f, .soaked = 0.014f};
 static const float SEA_CLIFF = 0.7f; /* the slope to which waves cut back a flank */
 static const float SHORE = 0.5f;     /* lava thins toward the sea over this share of a radius */
 static const float CLIMB = 0.06f;   /* in radii: lava thins out on ground this far above its own cone */
+static const float SAG = 0.02f;     /* in radii, below the cone's flank */
 static const float FILLET = 0.012f; /* the height, in radii, over which two grounds blend */
 
 static const ffl_plane WEAR = {sizeof(float), .kept = false};
@@ -34,13 +35,18 @@ static float filleted(float a, float b, float fillet)
     return ffl_maxf(a, b) + 0.25f * shared * shared / fillet;
 }
 
-static void lay_edifice(ffl_terrain *t, const ffl_building *b, float radius, int first, int count,
-                        const ffl_edifice *row)
+static void lay_edifice(ffl_terrain *t, const ffl_building *b, const ffl_volcano *v, int first,
+                        int count, const ffl_edifice *row)
 {
+    const float radius = v->radius,
+                sinks = v->form == FFL_VOLCANO_RUIN || v->is_lesser || t->trunks ? 0 : 1;
     for (int i = first; i < first + count; i++) {
         const ffl_edifice *e = &row[i - first];
         if (t->receiver[i] == OUTLET || e->out >= FFL_LAVA_REACH)
             continue;
+        /* The crust sags under a volcano, so that one among mountains is not lost in them. */
+        const float over = ffl_maxf(t->height[i] - ffl_maxf(e->ground - SAG * radius, v->base), 0);
+        t->height[i] -= sinks * over * ffl_ramp(0.95f, 0.3f, e->out);
         const float before = t->height[i], seaward = ffl_maxf(1 - b->inland[i] / (SHORE * radius), 0);
         const float thinned = 1 - 0.97f * seaward * seaward, cone = e->ground - e->flows;
         const float flows = e->flows * ffl_ramp(-CLIMB * radius, 0, cone - before) *
@@ -82,7 +88,7 @@ static ffl_status build_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         ffl_edifice *shaped;
         FFL_TRY(ffl_shape_volcano(job, t, v, &b->histories[n], box, &shaped));
         for (int j = 0; j < box.h; j++)
-            lay_edifice(t, b, v->radius, (top + j) * band.w + (int)box.x, box.w, shaped + j * box.w);
+            lay_edifice(t, b, v, (top + j) * band.w + (int)box.x, box.w, shaped + j * box.w);
         ffl_scratch_rewind(job, mark);
     }
     return FFL_OK;

@@ -4,9 +4,8 @@
 #include "erosion/bearing.h"
 
 /* As shares of the volcano's radius. */
-static const float CALDERA = 0.25f;
 static const float SWALES = 0.0003f;             /* the height of those that even a smooth apron has */
-static const float WEAR = 1.3f, ASH_WEAR = 0.4f; /* of the oldest: see ffl_building */
+static const float WEAR = 1.3f, ASH_WEAR = 0.1f; /* of the oldest: see ffl_building */
 static const float RIBBED = 0.75f, RIB_HEIGHT = 0.028f;
 static const float STRAIGHT = 0.14f; /* within this, a cone lies at the angle of repose */
 static const float CRATER_WALL = 0.75f, CALDERA_WALL = 0.6f; /* slopes */
@@ -50,9 +49,9 @@ static void collapse(const ffl_volcano *v, float out, float along, float aside,
                      const float noise[PATTERNS], ffl_edifice *e)
 {
     float unused;
-    const float rim = flank(v, CALDERA, &unused), floor = ffl_lerp(v->base, rim, 0.56f);
-    const float shore = CALDERA * v->radius - (rim - floor) / CALDERA_WALL;
-    const float bays = 0.4f * noise[LUMPS] + 0.3f * noise[LOBES] + 0.05f * noise[HUMMOCKS];
+    const float rim = flank(v, v->crater / v->radius, &unused), floor = ffl_lerp(v->base, rim, 0.56f);
+    const float shore = v->crater - (rim - floor) / CALDERA_WALL;
+    const float bays = 0.5f * noise[LUMPS] + 0.4f * noise[LOBES] + 0.06f * noise[HUMMOCKS];
     const float past = out * v->radius * (1 + bays) - shore;
     const float gorge = floor +
                         (0.6f + 0.15f * noise[HUMMOCKS]) *
@@ -97,7 +96,7 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ff
         .out = sqrtf(along * along + aside * aside) / v->radius,
     };
     const float weak = ffl_clampf(v->age + 0.4f * noise[LUMPS], 0, 1.1f);
-    e.wear = WEAR * (0.05f + 0.95f * weak * weak * weak * weak);
+    e.wear = WEAR * (0.03f + 0.97f * weak * weak * weak * weak);
     const float whole = flank(v, out, &e.slope);
     e.flows = ffl_maxf(mark.rise, 0);
     e.ground = whole + mark.rise +

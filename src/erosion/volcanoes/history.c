@@ -125,10 +125,10 @@ static void pour_flows(teller *t, ffl_stroke_kind kind, int count, float longest
 static void spread_fields(teller *t, int count)
 {
     for (int n = 0; n < count; n++, t->event++) {
-        const walker vent = {0.35f, favoured_bearing(t, 70), 0};
-        const float width = between(t, 0.12f, 0.3f), thickness = between(t, 0.007f, 0.014f);
-        pour(t, (flow){FFL_STROKE_OLD_FLOW, width, thickness, 0.6f, 18, 2}, vent,
-             between(t, 0.45f, 0.85f), 0);
+        const walker vent = {0.35f, favoured_bearing(t, 100), 0};
+        const float width = between(t, 0.12f, 0.3f), thickness = between(t, 0.005f, 0.013f);
+        pour(t, (flow){FFL_STROKE_OLD_FLOW, width, thickness, 0.85f, 18, 2}, vent, between(t, 0.45f, 1),
+             0);
     }
 }
 
@@ -199,7 +199,7 @@ ffl_status ffl_volcano_history(ffl_job *job, const ffl_volcano *v, ffl_history *
     const float young = 1 - v->age, plenty = between(&t, 0, 1);
     pour_flows(&t, FFL_STROKE_OLD_FLOW, (int)((13 + 30 * plenty * plenty) * (0.7f + 0.4f * young)),
                1.1f);
-    spread_fields(&t, (int)between(&t, 0.7f, 4.2f));
+    spread_fields(&t, (int)between(&t, 2.5f, 6.5f));
     raise_domes(&t, v->form == FFL_VOLCANO_SHIELD || v->is_lesser ? 0 : (int)between(&t, 0.3f, 3.3f));
     cut_ravines(&t);
     if ((v->form == FFL_VOLCANO_CONE || v->form == FFL_VOLCANO_RUIN) && !v->is_lesser &&

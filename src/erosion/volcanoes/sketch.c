@@ -8,7 +8,6 @@ enum { LEVELS = 3 }; /* above the layout's; beyond those a volcano is narrower t
 
 /* In radii of the largest: a square of sites, a flank, and the way from a site to the sea. */
 static const float MARGIN = 3.6f;
-static const float CALDERA = 0.25f;
 
 static void raise_cone(const ffl_terrain *t, const ffl_volcano *v, ffl_box box, int level,
                        float *height)
@@ -24,7 +23,7 @@ static void raise_cone(const ffl_terrain *t, const ffl_volcano *v, ffl_box box, 
             const float east = (float)((double)column * cell - x),
                         south = (float)((double)row * cell - z);
             const float out = ffl_clampf(sqrtf(east * east + south * south) / v->radius,
-                                         v->form == FFL_VOLCANO_CALDERA ? CALDERA : 0, 1);
+                                         v->form == FFL_VOLCANO_CALDERA ? v->crater / v->radius : 0, 1);
             float fall, *at = height + box_index(box, column, row);
             if (*at > 0)
                 *at = ffl_maxf(*at, v->base + v->height * ffl_volcano_profile(v->form, out, &fall));

@@ -134,7 +134,7 @@ ffl_status ffl_lay_strokes(ffl_job *job, const ffl_history *history, const ffl_f
     const ffl_stroke *s = history->strokes, *end = s + history->count;
     for (; s < end && s->kind <= FFL_STROKE_RAVINE; s++)
         lay_stroke(&c, s);
-    weather(&c, count, 0.7f);
+    weather(&c, count, 0.5f);
     for (; s < end; s++)
         lay_stroke(&c, s);
     weather(&c, count, 0);

@@ -62,9 +62,10 @@ static void choose_summit(ffl_volcano *v)
     uint64_t dice = ffl_hash(v->dice, 6);
     const float size = next_unit(&dice), scar = next_unit(&dice);
     const bool is_open = v->age < 0.6f && next_unit(&dice) < (v->is_lesser ? 0.35f : 0.8f);
-    v->crater = v->radius * (v->form == FFL_VOLCANO_SHIELD ? 0.085f
-                             : is_open                     ? 0.022f + 0.03f * size * size
-                                                           : 0);
+    v->crater = v->radius * (v->form == FFL_VOLCANO_CALDERA  ? 0.17f + 0.2f * size
+                             : v->form == FFL_VOLCANO_SHIELD ? 0.085f
+                             : is_open                       ? 0.022f + 0.03f * size * size
+                                                             : 0);
     v->somma = v->form == FFL_VOLCANO_CONE && scar < 0.45f ? v->radius * (0.09f + 0.25f * scar) : 0;
 }
 
@@ -85,7 +86,7 @@ static ffl_volcano volcano_at(const ffl_land *land, site s, float room, float la
         largest * (is_ruin ? 0.28f + 0.6f * size * (0.5f + 0.5f * size) : 0.68f + 0.32f * size),
         1.2f * room);
     const float sea = ffl_maxf(land->base, land->settings.sea_level);
-    v.base = ffl_clampf(0.8f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.03f * room);
+    v.base = ffl_clampf(0.8f * ((float)s.ground - sea) + APRON * v.radius, 0, 0.1f * room);
     v.height = ffl_minf(v.radius / (v.form == FFL_VOLCANO_SHIELD ? SHIELD_RADII : CONE_RADII),
                         ffl_maxf(land->ceiling - v.base, 0));
     v.base += sea;

@@ -19,7 +19,7 @@ typedef struct ffl_volcano {
     float radius;
     float age;    /* from 0, smooth, to 1, deeply gullied */
     float ridge;  /* the length of its summit to each side, square to the breach */
-    float crater; /* its radius, or 0 */
+    float crater; /* its radius, or a caldera's; or 0 */
     float somma;  /* that of the scar of an earlier summit, in which the present one has grown; or 0 */
     float breach; /* the bearing of the lowest part of its rim */
     bool is_lesser; /* it stands on the flank of another */
