@@ -16,9 +16,9 @@ height:
       source: {type: radial, radius: 50000}
   height: 2200
   volcanoes: 1
-  soil: 0.5
+  soil: 0.35
   sediment: 0.12
-  ruggedness: 0.45
+  ruggedness: 0.55
   rivers: 0.15
   lakes: 0
   waves: 0.3

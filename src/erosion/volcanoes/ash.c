@@ -114,7 +114,7 @@ static ffl_status bury_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                 ffl_lerp(ffl_minf(b->wear[i], ROCK_WEAR), ffl_lerp(GRAVEL_WEAR, SHEET_WEAR, loose),
                          ffl_maxf(buried, share * loose * ffl_ramp(0.05f, 0, steep)));
             b->lava[i] = (uint8_t)((float)b->lava[i] * (1 - buried));
-            b->pores[i] = (uint8_t)ffl_lerp(b->pores[i], 150 - 110 * sheet, buried);
+            b->pores[i] = (uint8_t)ffl_lerp(b->pores[i], 90 - 80 * sheet, buried);
         }
     }
     return FFL_OK;

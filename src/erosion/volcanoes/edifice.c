@@ -119,7 +119,10 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ff
         e.wear = 0.01f;
     const float steep = ffl_ramp(0.08f, 0.4f, e.slope),
                 cut = ffl_ramp(0, -0.01f * v->radius, mark.rise);
-    e.porous = mark.fresh > 0 ? 1 : (0.8f - 0.1f * steep - 0.55f * v->age) * (1 - 0.5f * cut);
+    const float unweathered =
+        0.45f * ffl_ramp(0.6f, -0.1f, weak) * (1 - 0.3f * steep) +
+        0.38f * ffl_ramp(0.9f, 0.3f, weak) * ffl_ramp(0, 0.003f * v->radius, e.flows);
+    e.porous = mark.fresh > 0 ? 1 : 0.04f + unweathered * (1 - 0.7f * cut);
     /* Ash buries the top, and reaches furthest down the hollows. */
     const float ash = (0.3f - 0.14f * v->age - out + 0.07f * noise[LOBES]) * v->radius - 3 * mark.rise;
     e.lava = ffl_clampf(0.5f + ffl_maxf(mark.fresh, 0.3f * ash) / ffl_minf(4 * cell, 400), 0, 1);
