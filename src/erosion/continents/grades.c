@@ -9,6 +9,8 @@ enum { RUN = 256 };
 static const float EASED_KM2 = 28;
 /* Side streams cut back too, and ease toward the top, so that a valley branches and tapers. */
 static const float KEEN = 0.008f, HARD_KEEN = 0.009f, HEAD_KM2 = 0.15f;
+static const float HASTE =
+    2.5f; /* times their own slope more, which keeps the valleys of a range high */
 static const float MEAN_WALL = 0.33f; /* to which the finest tier will cut a canyon back */
 static const float FJORD_SHARE =
     0.25f; /* of its fall from the table that a river keeps under the sea */
@@ -57,8 +59,8 @@ void ffl_grade_rivers(const ffl_terrain *t, const ffl_basins *b, float estuary, 
         for (int n = 0; n < count; n++) {
             const float below = balanced[b->below[first + n]];
             const float left = sqrtf(ffl_maxf(base + r.top[n] - below, 0));
-            const float young =
-                ffl_minf(r.young[n], r.keen[n] * left) * (below < base ? FJORD_SHARE : 1);
+            const float young = ffl_minf(r.young[n], r.keen[n] * left + HASTE * r.eased[n]) *
+                                (below < base ? FJORD_SHARE : 1);
             const float height = ffl_maxf(below + r.eased[n], ffl_minf(below + young, base + r.top[n]));
             balanced[first + n] =
                 ffl_maxf(ffl_maxf(height, r.floor[n]), ffl_minf(below + r.run[n] * estuary, sea));

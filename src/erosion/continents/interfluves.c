@@ -1,5 +1,6 @@
 /* A trunk's height is fixed. On gentle land the lowest one would capture all the ground around, and
- * leave its neighbours on dykes. So no ground is cut below a smooth floor through the trunks and coasts.
+ * leave its neighbours on dykes. So no ground is cut below a smooth floor through the trunks and
+ * coasts.
  */
 #include "erosion/continents/pieces.h"
 
@@ -13,9 +14,12 @@ static const float GRAVEL_SLOPE = 0.024f; /* a steeper floor is not alluvium */
 
 enum { STRAIGHT = 5, SLANT = 7, SOURCE_BITS = 17, FAR = 1 << 13 };
 
-_Static_assert((FFL_PIECE_CORE + 2 * FFL_PIECE_MARGIN) * (FFL_PIECE_CORE + 2 * FFL_PIECE_MARGIN) < 1 << SOURCE_BITS, "a sample's index must fit");
+_Static_assert((FFL_PIECE_CORE + 2 * FFL_PIECE_MARGIN) * (FFL_PIECE_CORE + 2 * FFL_PIECE_MARGIN) <
+                   1 << SOURCE_BITS,
+               "a sample's index must fit");
 
-/* A key is a distance in whole steps, which are the same in any piece, above the index of its source. */
+/* A key is a distance in whole steps, which are the same in any piece, above the index of its source.
+ */
 static void spread_keys(int *keys, int w, int count)
 {
     for (int step = 1; step >= -1; step -= 2)
@@ -39,12 +43,14 @@ ffl_status ffl_hold_interfluves(ffl_job *job, ffl_terrain *t)
         return FFL_FAIL_MEMORY(job->error);
     float *near = nearest + count, *far = near + count, *pooled = far + count;
     for (int i = 0; i < count; i++)
-        keys[i] = (t->receiver[i] == OUTLET && t->height[i] < t->land->high ? 0 : FAR << SOURCE_BITS) + i;
+        keys[i] =
+            (t->receiver[i] == OUTLET && t->height[i] < t->land->high ? 0 : FAR << SOURCE_BITS) + i;
     spread_keys(keys, w, count);
     const uint16_t *pools = ffl_plane_in(&t->planes, &ffl_pool_plane);
     for (int i = 0; i < count; i++) {
         const int source = keys[i] & ((1 << SOURCE_BITS) - 1);
-        nearest[i] = near[i] = far[i] = keys[i] >> SOURCE_BITS < FAR ? t->height[source] : t->land->base;
+        nearest[i] = near[i] = far[i] =
+            keys[i] >> SOURCE_BITS < FAR ? t->height[source] : t->land->base;
         pooled[i] = pools[source] > 0;
     }
     const float cell = cell_size(t->level), finest = cell_size(ffl_tier_of(t->level));
@@ -64,7 +70,8 @@ ffl_status ffl_hold_interfluves(ffl_job *job, ffl_terrain *t)
         t->grades[i].floor = ffl_minf(blended + cross * cells / (1 + 0.5f * rate * cells),
                                       nearest[i] + BANK_SLOPE * cell * cells);
         if (shores[i].alluvium)
-            shores[i].alluvium = (uint8_t)((float)shores[i].alluvium * ffl_ramp(2 * GRAVEL_SLOPE, GRAVEL_SLOPE, fall / cell));
+            shores[i].alluvium = (uint8_t)((float)shores[i].alluvium *
+                                           ffl_ramp(2 * GRAVEL_SLOPE, GRAVEL_SLOPE, fall / cell));
     }
     return FFL_OK;
 }

@@ -28,8 +28,9 @@ static const ffl_param_info PARAMS[] = {
     [LAND] =
         FFL_NUMBER("land", "", 0.45, 0.2, 1, "Roughly the share that is land; at 1 there is no ocean"),
     [HEIGHT] = FFL_NUMBER("height", "m", 6500, 1000, 9000, "The highest peaks come near this"),
-    [BASINS] = FFL_NUMBER("basins", "", 0.4, 0, 1,
-                          "The chance that a plate far from the ocean drains to an inland sea"),
+    [BASINS] = FFL_NUMBER(
+        "basins", "", 0.4, 0, 1,
+        "How often land far from the ocean drains to an inland sea, and a desert to salt pans"),
     [TECTONICS] = PROCESS("tectonics", "the ranges, plateaus and volcanoes at the edges of plates"),
     [TEMPERATURE] =
         FFL_INPUT("temperature", "C", 15, false, "The yearly mean at sea level, over all regions"),
