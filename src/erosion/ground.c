@@ -101,8 +101,7 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
         bend_x[n] = floorf(1024 * bend_x[n]) / 1024;
         bend_z[n] = floorf(1024 * bend_z[n]) / 1024;
     }
-    const bool is_calm =
-        ffl_has_hills(t->land) && !t->trunks; /* or its spurs would break into knolls */
+    const bool is_calm = ffl_has_hills(t->land); /* or its spurs would break into knolls */
     const float jitter = t->trunks                                        ? 1.125f
                          : is_calm && t->level < t->land->solve_level + 2 ? 0.8f
                                                                           : JITTER;

@@ -10,6 +10,7 @@ static const float TRUSTED = 0.54f, RIM_DOUBT = 12;
 /* Metres that are added: for each cell outside the core, to ground that drains to the rim, and at the
  * rim. */
 static const float GIVING_WAY_M = 0.8f, RIM_M = 40, WALL_M = 9000;
+static const float FRINGE_SLOPE = 0.12f;
 static const float HANDED_ON_DOUBT = 0.16f; /* both pieces hand on a stream that joins at the border */
 
 /* Cells inside its core from which a piece no longer counts on its neighbour for what drains there. */
@@ -61,6 +62,31 @@ static ffl_status weigh(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     return FFL_OK;
 }
 
+/* Two pieces may each leave a sample on a divide to the other, which would raise it as a spike. So the
+ * excess grows only slowly away from owned ground. */
+static ffl_status ease_fringe(ffl_job *job, ffl_terrain *t)
+{
+    const int count = (int)box_count(t->box);
+    const float *doubt = ffl_plane_in(&t->planes, &DOUBT);
+    float *excess = ffl_plane_in(&t->planes, &ffl_excess_plane), *most = FFL_SCRATCH(job, float, count);
+    if (!most)
+        return FFL_FAIL_MEMORY(job->error);
+    for (int i = 0; i < count; i++)
+        most[i] = doubt[i] == 0 && t->receiver[i] != OUTLET ? 0 : WALL_M;
+    ffl_chamfer(t, most, FRINGE_SLOPE * cell_size(t->level));
+    for (int first = 0; first < count; first++) {
+        if (most[first] >= excess[first] || doubt[first] > MOST_DOUBT ||
+            ffl_beyond_core(t, first) > TRUSTED * (float)ffl_piece_margin(t->level))
+            continue;
+        float limit = most[first];
+        for (int i = first; limit < excess[i]; i = receiver_of(t, i)) {
+            excess[i] = limit;
+            limit += 0.75f * (t->height[i] - t->height[receiver_of(t, i)]);
+        }
+    }
+    return FFL_OK;
+}
+
 /* A lake in doubt is left to the piece that owns it, and is a plain here. So are all those of the upper
  * tiers, whose streams must keep falling. */
 static ffl_status drop_lakes(ffl_job *job, ffl_terrain *t)
@@ -103,8 +129,15 @@ static ffl_status drop_lakes(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
+static ffl_status claim_ground(ffl_job *job, ffl_terrain *t)
+{
+    if (!ffl_is_upper(t->land))
+        FFL_TRY(ease_fringe(job, t));
+    return drop_lakes(job, t);
+}
+
 const ffl_stage ffl_claim_ground = {.each_basin = weigh,
-                                    .run = drop_lakes,
+                                    .run = claim_ground,
                                     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_lake_plane,
                                                &ffl_excess_plane, &DOUBT, &ffl_steepness_plane},
                                     .is_wanted = ffl_is_continent};
