@@ -44,8 +44,8 @@ height:
       source: *basin
   shifting:             # stars near the origin, and every form further out
     type: add
-    a: {type: noise, name: winds, basis: simplex, scale: 24000, octaves: 1, factor: 0.28, salt: 2}
-    b: {type: radial, radius: 40000, plateau: 0.3, inside: 0.8, outside: 0.55}
+    a: {type: noise, name: winds, basis: simplex, scale: 24000, octaves: 1, factor: 0.24, salt: 2}
+    b: {type: radial, radius: 28000, plateau: 0.25, inside: 0.9, outside: 0.56}
 climate: {temperature: 26, moisture: 0.14, wind: 50, water: 0.05, rain_shadow: 0, variety: 0.02}
 surface:
   rock_slope: 26

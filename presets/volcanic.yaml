@@ -27,7 +27,7 @@ height:
     type: curve
     points: [[-1, 0.02], [0.2, 0.035], [0.36, 0.2], [0.6, 0.38]]
     source: {type: noise, name: ranges, basis: simplex, scale: 19000, octaves: 3}
-climate: {temperature: 15, cooling: 8.5, moisture: 0.62, rain_shadow: 0.35, variety: 0.1}
+climate: {temperature: 13, cooling: 8.5, moisture: 0.5, rain_shadow: 0.5, variety: 0.1}
 surface:
   woods: 0.42
   snow_line: -1.5

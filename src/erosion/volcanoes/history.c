@@ -112,7 +112,7 @@ static void pour_flows(teller *t, ffl_stroke_kind kind, int count, float longest
         const walker vent = {out, favoured_bearing(t, n % 3 == 2 ? 150 : 44), 0};
         const flow f = {.kind = kind,
                         .width = (0.036f + 0.09f * size * size) * (0.5f + reach) *
-                                 (kind == FFL_STROKE_FRESH_FLOW ? 0.6f : 1),
+                                 (kind == FFL_STROKE_FRESH_FLOW ? 0.45f : 1),
                         .thickness = 0.006f + 0.017f * stiff * (0.4f + 0.6f * size),
                         .rough = 0.55f - 0.47f * stiff,
                         .wander = 15 + 12 * (1 - stiff),
@@ -205,6 +205,6 @@ ffl_status ffl_volcano_history(ffl_job *job, const ffl_volcano *v, ffl_history *
     if ((v->form == FFL_VOLCANO_CONE || v->form == FFL_VOLCANO_RUIN) && !v->is_lesser &&
         between(&t, 0, 1) < 0.4f * ffl_ramp(0.15f, 0.4f, v->age))
         collapse_flank(&t);
-    pour_flows(&t, FFL_STROKE_FRESH_FLOW, (int)(7 * ffl_ramp(0.7f, 0, v->age)), 1.25f);
+    pour_flows(&t, FFL_STROKE_FRESH_FLOW, (int)(7 * ffl_ramp(0.62f, 0, v->age)), 1.25f);
     return FFL_OK;
 }

@@ -12,13 +12,15 @@ ffl_status ffl_roughen_lava(ffl_job *job, const ffl_land *land, ffl_box box, int
     if (level > RIDGE_LEVEL + 1 || level < FINEST_LEVEL)
         return FFL_OK;
     const size_t count = box_count(box);
+    const ffl_box solved = box_coarser(box, land->solve_level - level);
     float *steepness, *heaps, *patches;
-    FFL_TRY(ffl_solved_steepness_over(job, land, box, level, &steepness));
+    FFL_TRY(ffl_solved_steepness_over(job, land, solved, land->solve_level, &steepness));
     int has_flow = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < box_count(solved); i++)
         has_flow |= steepness[i] < -FFL_FLOW_PORES;
     if (!has_flow)
         return FFL_OK;
+    FFL_TRY(ffl_solved_steepness_over(job, land, box, level, &steepness));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level + 80, &heaps));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, level + 80, &patches));
     const float rubble = RUBBLE * cell_size(level) / (1 + 0.06f * cell_size(level)),
