@@ -9,11 +9,11 @@
 
 /* Lengths are in radii of the largest volcano. */
 static const float SMOOTHED = 0.13f; /* the surface is that of the old ground, averaged over this */
-static const float MANTLED = 0.011f; /* falls of ash have softened the hills over this */
 static const float GRAVEL = 0.003f;  /* how far it lies above or below that */
-static const float DEEPEST_FILL = 0.016f;
-static const float SHEET = 0.007f;  /* the thickness of the ash */
-static const float GRAIN = 0.0005f; /* the height of the swells on both */
+static const float DEEPEST_FILL = 0.016f; /* of a valley, by its stream */
+static const float MANTLED = 0.011f;      /* falls of ash have softened the hills over this */
+static const float SHEET = 0.007f;        /* the thickness of the ash */
+static const float GRAIN = 0.0005f;       /* the height of the swells on both */
 static const float FAULTS_APART = 0.3f, THROW = 0.009f;
 static const float FAN = 0.04f, STEEPEST_FAN = 0.11f; /* slopes */
 /* See ffl_building. */
