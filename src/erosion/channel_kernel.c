@@ -39,6 +39,7 @@ static void enclose(const ffl_placed_bowl *bowls, int count, float cell, trough 
         all.toe = ffl_minf(all.toe, b->toe);
         all.lip = ffl_minf(all.lip, b->lip);
         all.lip_width = ffl_maxf(all.lip_width, b->lip_width);
+        all.lip_foot = ffl_maxf(all.lip_foot, b->lip_foot);
         all.flat = ffl_maxf(all.flat, b->flat);
         all.plain = ffl_maxf(all.plain, b->plain);
         all.bank = ffl_maxf(all.bank, b->bank);
@@ -67,7 +68,8 @@ FFL_INLINE vf raggedness(const ffl_bowl_site *s, ptrdiff_t at)
 FFL_INLINE vf lip_at(const ffl_bowl *b, vf out)
 {
     const vf beyond = vf_max(out - b->flat, vf_all(0));
-    return b->lip * beyond / (beyond + (b->lip_width + 1e-6f));
+    return b->lip * beyond * beyond /
+ (beyond * (beyond + b->lip_width) + (b->lip_width * b->lip_foot + 1e-6f));
 }
 
 /* The lanes that the trough would lower, and those that it would wet. Places are from its start. */

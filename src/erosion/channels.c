@@ -66,9 +66,20 @@ static ffl_bowl level_bowl(const cutting *c, ffl_course_point p)
     return (ffl_bowl){.level = (float)p.level, .flat = flat, .plain = flat, .bank = 0.01f * c->cell};
 }
 
+static ffl_bowl floor_level_bowl(const cutting *c, ffl_course_point p)
+{
+    return (ffl_bowl){.level = (float)p.level,
+                      .flat = HOLDS_A_SAMPLE * c->cell,
+                      .plain = c->beside + ffl_widest_floor(c->land, p),
+                      .bank = 0.01f * c->cell,
+                      .apron = 0.01f + p.slope};
+}
+
 static profile profile_of(const cutting *c)
 {
     const bool is_channel = c->course == FFL_COURSE_CHANNEL;
+    if (c->beside > 0 && !is_channel)
+        return (profile){.bowl_at = floor_level_bowl};
     if (c->beside > 0)
         return (profile){.bowl_at = level_bowl};
     if (!ffl_has_worked_beds(c->land))
@@ -151,7 +162,7 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     cutting *c = user;
     const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
     const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
-    if (c->is_floor && m->nodes[node].is_dry)
+    if ((c->is_floor || c->beside > 0) && m->nodes[node].is_dry)
         return FFL_OK;
     const profile form = profile_of(c);
     ffl_piece pieces[2];
@@ -205,13 +216,25 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
     return cut(job, &c, level, FFL_CHANNEL_REACH);
 }
 
-ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+static ffl_status levels_over(ffl_job *job, const ffl_land *land, ffl_course course, ffl_box box, int level,
                                  float beside, float **levels)
 {
     if (!(*levels = FFL_SCRATCH(job, float, box_count(box) + FFL_MAX_LANES)))
         return FFL_FAIL_MEMORY(job->error);
     for (size_t i = 0; i < box_count(box) + FFL_MAX_LANES; i++)
         (*levels)[i] = FFL_NO_RIVER;
-    cutting c = {land, FFL_COURSE_CHANNEL, box, cell_size(level), .surface = *levels, .beside = beside};
+    cutting c = {land, course, box, cell_size(level), .surface = *levels, .beside = beside};
     return cut(job, &c, level, FFL_CHANNEL_REACH);
+}
+
+ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                 float beside, float **levels)
+{
+    return levels_over(job, land, FFL_COURSE_CHANNEL, box, level, beside, levels);
+}
+
+ffl_status ffl_floor_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                 float beside, float **levels)
+{
+    return levels_over(job, land, FFL_COURSE_VALLEY, box, level, beside, levels);
 }

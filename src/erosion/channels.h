@@ -30,6 +30,10 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
 ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                  float beside, float **levels);
 
+/* The same for the level of the floors beside streams in loose ground, and of as much beyond them. */
+ffl_status ffl_floor_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
+                                 float beside, float **levels);
+
 enum { FFL_CHANNEL_REACH = 3 }; /* the solve cells from its node that a channel's cut may reach */
 
 #define FFL_MOST_RAGGED 7.0f /* m; the banks' noise then slopes by under a half */
@@ -75,6 +79,7 @@ typedef struct ffl_bowl {
     float depth, area;
     /* A bank that starts at `flat` and rounds off: its full height, and its width at half of that. */
     float lip, lip_width;
+    float lip_foot; /* the width over which it eases in */
     /* Toward the outside of a bend, where the apron and the lip are steeper and the water deeper. Under
      * 1 long. */
     float lean_east, lean_south;

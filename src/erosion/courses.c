@@ -21,7 +21,7 @@ static double kink_at(const ffl_piece *piece, double s)
     const float brook = ffl_ramp(5, 1.5f, piece->control.width);
     return piece->kinks * bump * bump *
            (0.55 * ffl_wave(0.47 * turns) + 0.32 * ffl_wave(turns) +
-            0.13 * brook * ffl_wave(2.3 * turns));
+            0.18 * brook * ffl_wave(2.3 * turns));
 }
 
 ffl_course_point ffl_piece_at(const ffl_piece *piece, double s)
@@ -48,13 +48,13 @@ double ffl_piece_speed(const ffl_piece *piece)
 {
     return 2 * ffl_maxd(distance(piece->start, piece->control), distance(piece->control, piece->end)) +
            3.1 * fabsf(piece->wiggle[0]) + 7 * fabsf(piece->wiggle[1]) +
-           piece->kinks * (7.1f * piece->kink_turns + 3.1f);
+           piece->kinks * (8 * piece->kink_turns + 3.3f);
 }
 
 double ffl_piece_extent(const ffl_piece *piece)
 {
     return ffl_maxd(distance(piece->start, piece->control), distance(piece->control, piece->end)) +
-           fabsf(piece->wiggle[0]) + 1.1 * fabsf(piece->wiggle[1]) + piece->kinks;
+           fabsf(piece->wiggle[0]) + 1.1 * fabsf(piece->wiggle[1]) + 1.05 * piece->kinks;
 }
 
 void ffl_walk_on(const ffl_piece *piece, double apart, double safe, ffl_piece_walk *walk)
@@ -167,7 +167,7 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     piece.wiggle[0] = size * (2 * ffl_hash_unit(dice) - 1);
     piece.wiggle[1] = 0.5f * size * (2 * ffl_hash_unit(dice << 24) - 1);
     if (size > 0 && !is_valley && ffl_has_worked_beds(land)) {
-        piece.kink_turns = ffl_minf((float)distance(piece.start, piece.end) / (20 + 7 * a.width), 3.5f);
+        piece.kink_turns = ffl_minf((float)distance(piece.start, piece.end) / (20 + 7 * a.width), 6);
         const float restless = ffl_hash_unit(ffl_mix(dice));
         piece.kinks = (0.2f + 1.5f * restless * restless) * ffl_minf(0.45f * size, 5 + a.width) *
                       ffl_ramp(0.5f, 1.5f, piece.kink_turns) / (1 + 20 * a.slope * a.slope);

@@ -367,6 +367,9 @@ static void meander(const tracing *r, int n)
     swing /= 1 + 35 * node->slope + 4 * ffl_hardness_at(r->t, node->sample);
     node->plain = ffl_minf(0.8f * swing * cell + 0.9f * node->width, (FFL_VALLEY_REACH - 2.5f) * cell);
     swing *= is_pinned(r, n) || node->is_still ? 0 : 0.35f + 0.65f * drift(seed + 1, 0.7f * turns[n]);
+    /* In loose ground most reaches are nearly straight, until the river wanders by itself. */
+    if (ffl_has_worked_beds(r->t->land))
+        swing *= 0.15f + 0.75f * ffl_ramp(0.3f, 0.9f, drift(seed + 3, 0.9f * turns[n]));
     const float freedom = node->is_trunk ? ffl_trunk_freedom(r->t, node->sample) : 1;
     swing *= freedom;
     float dx = below->valley_x - above->valley_x, dz = below->valley_z - above->valley_z;

@@ -3,6 +3,7 @@
 #include "erosion/bearing.h"
 #include "erosion/channels.h"
 #include "erosion/sheet.h"
+#include "erosion/stream_beds.h"
 
 static const float BANK_M = 0.8f; /* above a river, below which the ground beside it is not worn */
 
@@ -126,9 +127,11 @@ static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, 
     float *rim = ffl_new_plane(job, s->box), *levels;
     if (!rim)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_river_levels_over(job, land, s->box, level, 1.5f * s->cell, &levels));
+    const bool has_floors = ffl_has_worked_beds(land);
+    FFL_TRY((has_floors ? ffl_floor_levels_over : ffl_river_levels_over)(job, land, s->box, level, 1.5f * s->cell, &levels));
+    const float bank = has_floors ? 0 : BANK_M;
     for (int i = 0; i < s->count; i++)
-        rim[i] = levels[i] < FFL_NO_RIVER ? ffl_maxf(s->rim[i], levels[i] + BANK_M) : s->rim[i];
+        rim[i] = levels[i] < FFL_NO_RIVER ? ffl_maxf(s->rim[i], levels[i] + bank) : s->rim[i];
     s->rim = rim;
     return FFL_OK;
 }

@@ -59,27 +59,27 @@ static float apron_for(float across, float slope)
     return sqrtf(across * across + 1.4f * slope * slope);
 }
 
-static float widest_floor(const ffl_land *land, ffl_course_point p)
+float ffl_widest_floor(const ffl_land *land, ffl_course_point p)
 {
     return ffl_maxf(p.plain, ffl_ramp(0.2f, 0.03f, p.slope) *
-                                 ffl_minf(9 + 7 * p.width, 36 * ffl_stream_scale(land)));
+                                 ffl_minf(6 + 5 * p.width, 30 * ffl_stream_scale(land)));
 }
 
 static float valley_bays(const ffl_land *land, ffl_course_point p)
 {
     return ffl_stream_scale(land) *
-           ffl_minf(10 + 0.7f * widest_floor(land, p), FFL_MOST_RAGGED * (1 << FFL_WIDER_BAYS));
+           ffl_minf(4 + 0.6f * ffl_widest_floor(land, p), FFL_MOST_RAGGED * (1 << FFL_WIDER_BAYS));
 }
 
 float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p)
 {
     const float solve_cell = cell_size(land->solve_level);
-    return ffl_minf(widest_floor(land, p) + 2.2f * solve_cell + valley_bays(land, p), p.room);
+    return ffl_minf(ffl_widest_floor(land, p) + 2.2f * solve_cell + valley_bays(land, p), p.room);
 }
 
 float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p)
 {
-    return ffl_minf(widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land, p), p.room);
+    return ffl_minf(ffl_widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land, p), p.room);
 }
 
 /* The floor swells and pinches, and is level in one reach and a swale in the next. */
@@ -93,11 +93,11 @@ static ffl_bowl valley_within(const ffl_stream_place *at, float reach)
     ffl_bowl bowl = {.level = (float)p.level, .flat = flat};
     bowl.bays = ffl_minf(valley_bays(at->land, p), 0.3f * reach);
     const float plain =
-        widest_floor(at->land, p) * (1 - ffl_maxf(small, 0.35f) * (0.5f + 0.45f * is[0]));
+        ffl_widest_floor(at->land, p) * (1 - ffl_maxf(small, 0.35f) * (0.5f + 0.45f * is[0]));
     bowl.plain = ffl_maxf(ffl_minf(plain, 0.5f * reach), flat);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
-    bowl.toe = ffl_minf(0.13f + 0.11f * is[1] + 3 * p.slope, 0.9f);
-    const float across = 0.008f + small * (0.015f + 0.13f * ffl_ramp(-0.7f, 1, is[2]));
+    bowl.toe = ffl_minf(0.13f + 0.11f * is[1] + p.slope, 0.9f);
+    const float across = 0.008f + small * (0.01f + 0.1f * ffl_ramp(-0.4f, 1, is[2]));
     bowl.apron = apron_for(across, p.slope);
     lean_aside(at->piece, length, 0.45f * is[3], &bowl);
     return bowl;
@@ -111,7 +111,7 @@ ffl_bowl ffl_worked_valley(const ffl_stream_place *at)
 ffl_bowl ffl_worked_floor(const ffl_stream_place *at)
 {
     ffl_bowl bowl = valley_within(at, ffl_worked_floor_reach(at->land, at->p));
-    bowl.toe += 0.12f;
+    bowl.toe += 0.15f;
     return bowl;
 }
 
@@ -140,12 +140,13 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
     bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.47f * p.width, 0.3f * reach));
     bowl.bays = ffl_minf(FFL_MOST_RAGGED / (1 << FFL_FINER_SWALES), 0.15f * reach);
-    bowl.plain = bowl.flat + reach * 0.12f;
+    bowl.plain = bowl.flat + reach * 0.2f;
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.bays *= 1 - 0.7f * bend;
-    bowl.toe = 0.04f + 0.14f * small + 1.5f * p.slope;
-    bowl.apron = apron_for(0.025f, 1.15f * p.slope);
-    bowl.lip = 0.2f + 1.3f * p.banks;
+    bowl.toe = 0.04f + 0.06f * small + 0.7f * p.slope;
+    bowl.apron = apron_for(0.025f, p.slope);
+    bowl.lip = 0.1f + 1.4f * p.banks;
+    bowl.lip_foot = 5 * laid * small;
     bowl.lip_width = (1.5f + p.banks + 0.1f * p.width) * (1 + 8 * laid);
     return bowl;
 }

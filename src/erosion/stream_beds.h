@@ -47,6 +47,9 @@ ffl_bowl ffl_worked_floor(const ffl_stream_place *at);
 ffl_bowl ffl_worked_swale(const ffl_stream_place *at);
 ffl_bowl ffl_worked_channel(const ffl_stream_place *at);
 
+/* Metres of floor to either side of `p`, at most. */
+float ffl_widest_floor(const ffl_land *land, ffl_course_point p);
+
 /* No such bowl reaches further from `p`. */
 float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p);
 float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p);

@@ -9,7 +9,7 @@
 
 enum { SHORTEST_OXBOW = 8, SHORTEST_SCAR = 5 }; /* in nodes */
 
-static const float NARROWEST_OXBOW = 0.28f; /* cells; a smaller one soon silts up */
+static const float NARROWEST = 0.25f; /* cells; what a smaller river leaves soon silts up */
 static const float OXBOW_LIFE = 0.6f;       /* as a share of the time for which rivers wander */
 static const float TIE_WIDTH = 0.05f;       /* of the oxbow's */
 
@@ -55,7 +55,7 @@ static ffl_status lay_oxbow(ffl_job *job, ffl_draft *d, int younger, const ffl_b
         last = run > length ? i : last;
         length = ffl_maxi(length, run);
     }
-    if (length < SHORTEST_OXBOW || loop[last].width < NARROWEST_OXBOW)
+    if (length < SHORTEST_OXBOW || loop[last].width < NARROWEST)
         return FFL_OK;
     ffl_river_node node = {.is_free = true, .water = loop[0].water, .area = t->land->river_area};
     const int target = ffl_network_nearest(net, loop[last].x, loop[last].z, FFL_SEARCH_CELLS, &node);
@@ -117,7 +117,7 @@ static ffl_status lay_scars_of(ffl_job *job, ffl_draft *d, const ffl_bend *cours
 {
     for (int i = 0, run = 0; i <= count; i++, run++) {
         const ffl_bend *p = &course[i];
-        if (i < count && ffl_network_nearest(d->net, p->x, p->z, 0.7f * room_for(p), NULL) < 0)
+        if (i < count && p->width > NARROWEST && ffl_network_nearest(d->net, p->x, p->z, 0.7f * room_for(p), NULL) < 0)
             continue;
         if (run >= SHORTEST_SCAR)
             FFL_TRY(lay_scar(job, d, p - run, run, age));
