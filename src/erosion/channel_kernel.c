@@ -69,7 +69,7 @@ FFL_INLINE vf lip_at(const ffl_bowl *b, vf out)
 {
     const vf beyond = vf_max(out - b->flat, vf_all(0));
     return b->lip * beyond * beyond /
- (beyond * (beyond + b->lip_width) + (b->lip_width * b->lip_foot + 1e-6f));
+           (beyond * (beyond + b->lip_width) + (b->lip_width * b->lip_foot + 1e-6f));
 }
 
 /* The lanes that the trough would lower, and those that it would wet. Places are from its start. */

@@ -13,7 +13,6 @@ typedef struct cutting {
     int level;
     float *noise; /* NULL until a piece needs it */
     float *surface, *depth, *flow;
-    bool is_floor;
     float beside; /* metres to either side of a river that only get its level; 0 to cut it */
 } cutting;
 
@@ -70,9 +69,11 @@ static ffl_bowl floor_level_bowl(const cutting *c, ffl_course_point p)
 {
     return (ffl_bowl){.level = (float)p.level,
                       .flat = HOLDS_A_SAMPLE * c->cell,
-                      .plain = c->beside + ffl_widest_floor(c->land, p),
+                      .plain = ffl_minf(2.5f * c->beside + 20 * ffl_stream_scale(c->land),
+                                        1.5f * cell_size(c->land->solve_level)) +
+                               ffl_widest_floor(c->land, p),
                       .bank = 0.01f * c->cell,
-                      .apron = 0.01f + p.slope};
+                      .apron = 0.01f + 0.05f * ffl_ramp(12, 2, p.width) + 1.03f * p.slope};
 }
 
 static profile profile_of(const cutting *c)
@@ -87,8 +88,9 @@ static profile profile_of(const cutting *c)
     if (c->course == FFL_COURSE_SWALE)
         return (profile){NULL, ffl_worked_swale, ffl_worked_swale_reach, FFL_FINER_SWALES};
     return is_channel ? (profile){NULL, ffl_worked_channel, ffl_worked_channel_reach, FFL_FINER_BANKS}
-           : c->is_floor ? (profile){NULL, ffl_worked_floor, ffl_worked_floor_reach, -FFL_WIDER_BAYS}
-                         : (profile){NULL, ffl_worked_valley, ffl_worked_valley_reach, -FFL_WIDER_BAYS};
+           : c->course == FFL_COURSE_FLOOR
+               ? (profile){NULL, ffl_worked_floor, ffl_worked_floor_reach, -FFL_WIDER_BAYS}
+               : (profile){NULL, ffl_worked_valley, ffl_worked_valley_reach, -FFL_WIDER_BAYS};
 }
 
 static float reach_at(const cutting *c, const profile *form, ffl_course_point p)
@@ -162,8 +164,6 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     cutting *c = user;
     const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
     const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
-    if ((c->is_floor || c->beside > 0) && m->nodes[node].is_dry)
-        return FFL_OK;
     const profile form = profile_of(c);
     ffl_piece pieces[2];
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
@@ -181,21 +181,15 @@ static ffl_status cut(ffl_job *job, cutting *c, int level, int reach)
     return FFL_OK;
 }
 
-static cutting valley_cutting(const ffl_land *land, ffl_box box, int level, float *height)
-{
-    return (cutting){land, FFL_COURSE_VALLEY, box, cell_size(level), .surface = height};
-}
-
 ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    cutting c = valley_cutting(land, box, level, height);
+    cutting c = {land, FFL_COURSE_VALLEY, box, cell_size(level), .surface = height};
     return cut(job, &c, level, FFL_VALLEY_REACH);
 }
 
 ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
 {
-    cutting c = valley_cutting(land, box, level, height);
-    c.is_floor = true;
+    cutting c = {land, FFL_COURSE_FLOOR, box, cell_size(level), .surface = height};
     return cut(job, &c, level, FFL_CHANNEL_REACH + 1);
 }
 
@@ -216,8 +210,8 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
     return cut(job, &c, level, FFL_CHANNEL_REACH);
 }
 
-static ffl_status levels_over(ffl_job *job, const ffl_land *land, ffl_course course, ffl_box box, int level,
-                                 float beside, float **levels)
+static ffl_status levels_over(ffl_job *job, const ffl_land *land, ffl_course course, ffl_box box,
+                              int level, float beside, float **levels)
 {
     if (!(*levels = FFL_SCRATCH(job, float, box_count(box) + FFL_MAX_LANES)))
         return FFL_FAIL_MEMORY(job->error);
@@ -236,5 +230,5 @@ ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box
 ffl_status ffl_floor_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                  float beside, float **levels)
 {
-    return levels_over(job, land, FFL_COURSE_VALLEY, box, level, beside, levels);
+    return levels_over(job, land, FFL_COURSE_FLOOR, box, level, beside, levels);
 }

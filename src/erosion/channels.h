@@ -30,7 +30,8 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
 ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                  float beside, float **levels);
 
-/* The same for the level of the floors beside streams in loose ground, and of as much beyond them. */
+/* The same for the level of the floors beside streams in loose ground, and of a wide strip beyond them.
+ */
 ffl_status ffl_floor_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                  float beside, float **levels);
 

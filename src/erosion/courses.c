@@ -75,21 +75,20 @@ void ffl_walk_on(const ffl_piece *piece, double apart, double safe, ffl_piece_wa
 static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *node, ffl_course course)
 {
     const double cell = cell_size(land->solve_level);
-    const float banks = node->floor - node->water - ffl_floor_sag(land, node->slope);
-    bool valley = course == FFL_COURSE_VALLEY;
-    return (ffl_course_point){
-        cell * (valley ? node->valley_x : node->channel_x),
-        cell * (valley ? node->valley_z : node->channel_z),
-        valley ? node->floor
-               : node->water + (course == FFL_COURSE_SWALE
-                                    ? (double)ffl_swale_height(land, node->floor - node->water)
-                                    : 0),
-        node->width,
-        node->plain,
-        node->slope,
-        node->area,
-        node->room,
-        ffl_clampf(banks, 0.1f, 6)};
+    const bool valley = ffl_follows_valley(course);
+    const float banks = node->floor - node->water;
+    const float above = course == FFL_COURSE_VALLEY  ? node->sag
+                        : course == FFL_COURSE_SWALE ? ffl_swale_height(land, banks)
+                                                     : 0;
+    return (ffl_course_point){cell * (valley ? node->valley_x : node->channel_x),
+                              cell * (valley ? node->valley_z : node->channel_z),
+                              (double)(valley ? node->floor : node->water) + above,
+                              node->width,
+                              node->plain,
+                              node->slope,
+                              node->area,
+                              node->room,
+                              ffl_clampf(banks, 0.1f, 6)};
 }
 
 /* A tributary keeps its own size until it has joined. */
@@ -136,7 +135,9 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     if (first->is_start) {
         ffl_course_point spring = a;
         spring.width = first->is_trunk && first->area > 1e9f ? a.width : 0; /* an arm of a delta */
-        spring.banks = 0;
+        /* A brook comes up to the surface at its head, however finer levels have raised that. */
+        if (ffl_has_worked_beds(land) && !first->is_still && !first->is_free && !first->is_trunk)
+            spring.level += 0.06 * distance(a, b);
         pieces[count++] = straight(piece, spring, between(a, b, 0.5));
     }
     if (second->next == first->next) {
@@ -159,7 +160,7 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     }
     /* Brooks bend on a finer scale than their nodes. */
     uint64_t dice = ffl_hash(land->settings.seed, (uint64_t)first->sample);
-    const bool is_valley = course == FFL_COURSE_VALLEY;
+    const bool is_valley = ffl_follows_valley(course);
     float size = (is_valley && !ffl_has_worked_beds(land)) || first->is_free
                      ? 0
                      : 0.17f * (float)cell * (1 - ffl_ramp(0.03f, 0.2f, a.width / (float)cell)) /

@@ -21,8 +21,19 @@ typedef struct ffl_piece {
     uint64_t dice[2];                    /* of its two ends, which the next pieces share */
 } ffl_piece;
 
-/* A swale follows the channel, at a level between its water and its valley's floor. */
-typedef enum ffl_course { FFL_COURSE_VALLEY, FFL_COURSE_SWALE, FFL_COURSE_CHANNEL } ffl_course;
+/* A floor is the valley at finer levels. A swale follows the channel, at a level between its water and
+ * its valley's floor. */
+typedef enum ffl_course {
+    FFL_COURSE_VALLEY,
+    FFL_COURSE_FLOOR,
+    FFL_COURSE_SWALE,
+    FFL_COURSE_CHANNEL
+} ffl_course;
+
+static inline bool ffl_follows_valley(ffl_course course)
+{
+    return course == FFL_COURSE_VALLEY || course == FFL_COURSE_FLOOR;
+}
 
 /* Of a swale's bottom over the water, where the floor stands `banks` over it. */
 static inline float ffl_swale_height(const ffl_land *land, float banks)

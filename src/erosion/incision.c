@@ -39,7 +39,7 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
     const float grown = ffl_ramp(0.8f, 2.2f, node->area / land->river_area);
     /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
     float depth = 0.012f * cell * ffl_ramp(0.003f, 0.03f, fall / cell) +
-                  (node->is_start ? 0.02f : 0.04f + 0.06f * grown) * fall;
+                  (node->is_start ? 0.04f : 0.08f + 0.06f * grown) * fall;
     float belt = ffl_has_sediment(land) ? BELT_DEPTH * sqrtf(scale) * root * grown : 0;
     if (!next->is_still && next->next != node->next)
         belt = ffl_maxf(belt, HANDED_UP * (below - next->floor) * (0.7f + 0.3f * grown));
@@ -51,8 +51,10 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
         ffl_hash_unit(ffl_hash_cell(land->settings.seed + 530, t->box.x + node->sample % t->box.w,
                                     t->box.z + node->sample / t->box.w));
     const float least = scale * 0.1f + 0.08f * root, uneven = 1 / (1 + 0.05f * node->width);
-    const float banks = least + (0.3f * scale + 0.3f * ffl_minf(root, 2.6f)) * (0.15f + 0.85f * grown) *
-                                    ffl_lerp(1, 3.5f * dice * dice, uneven);
+    const float banks = least +
+                        (0.3f * scale + 0.3f * ffl_minf(root, 2.6f)) * (0.15f + 0.85f * grown) *
+                            ffl_lerp(1, 3.5f * dice * dice, uneven) +
+                        0.03f * ffl_minf(fall, 0.4f * cell) * grown;
     /* The sea silts up what it has drowned. */
     const float sunk = (depth + banks) * ffl_ramp(-2.5f, 0, dry);
     node->water = ffl_maxf(ground - sunk, next->water + 0.25f * cell * FFL_LEAST_SLOPE);

@@ -11,4 +11,10 @@ float ffl_measure_room(const ffl_terrain *t, ffl_river_node *node, float stray);
 /* Sets the water and the floor of a running stream, from those of the node below. */
 void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node *next);
 
+/* The floor with its sag must fall too, by at least half as much as without. */
+static inline void ffl_keep_sag_falling(ffl_river_node *node, const ffl_river_node *next)
+{
+    node->sag = ffl_maxf(node->sag, next->sag - 0.5f * (node->floor - next->floor));
+}
+
 #endif

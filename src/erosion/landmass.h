@@ -26,6 +26,7 @@ typedef struct ffl_river_node {
     float area, width;
     float plain; /* metres of flood plain on either side */
     float slope;
+    float sag;  /* in loose ground, by which the coarsest cut of its valley is held up */
     float room; /* in loose ground, the metres that its valley may reach and still spare the lakes */
 } ffl_river_node;
 

@@ -289,8 +289,9 @@ static void set_floor(const tracing *r, int n)
     ffl_river_node *node = &r->nodes[n];
     const float cell = cell_size(r->t->level);
     const bool is_worked = ffl_has_worked_beds(r->t->land);
+    /* A bowl's flat middle reaches downstream, so it cuts a steep valley lower than its level. */
     if (is_incised(r->t) && !node->is_trunk && !node->is_still && node->next != n)
-        node->floor += ffl_floor_sag(r->t->land, node->slope);
+        node->sag = 0.17f * cell * node->slope;
     else
         node->floor = node->water + ffl_minf(0.3f, 0.01f * cell) + 0.22f * sqrtf(node->width);
     if (node->is_trunk)
@@ -347,6 +348,7 @@ static void climb_to(const tracing *r, int n)
     if (node->next != n)
         node->floor =
             ffl_maxf(node->floor, below + (node->is_trunk ? 0 : gradient * cell * least_slope(below)));
+    ffl_keep_sag_falling(node, &r->nodes[node->next]);
     float length = ffl_maxf(MEANDER_WIDTHS * node->width / cell, 4.4f), *turns = r->spare;
     turns[n] = node->is_main && node->next != n
                    ? turns[node->next] + (0.65f + 0.7f * drift(seed, 1.3f * turns[node->next])) / length

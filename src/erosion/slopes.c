@@ -128,7 +128,8 @@ static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, 
     if (!rim)
         return FFL_FAIL_MEMORY(job->error);
     const bool has_floors = ffl_has_worked_beds(land);
-    FFL_TRY((has_floors ? ffl_floor_levels_over : ffl_river_levels_over)(job, land, s->box, level, 1.5f * s->cell, &levels));
+    FFL_TRY((has_floors ? ffl_floor_levels_over : ffl_river_levels_over)(job, land, s->box, level,
+                                                                         1.5f * s->cell, &levels));
     const float bank = has_floors ? 0 : BANK_M;
     for (int i = 0; i < s->count; i++)
         rim[i] = levels[i] < FFL_NO_RIVER ? ffl_maxf(s->rim[i], levels[i] + bank) : s->rim[i];

@@ -79,7 +79,8 @@ float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p)
 
 float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p)
 {
-    return ffl_minf(ffl_widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land, p), p.room);
+    return ffl_minf(ffl_widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land, p),
+                    p.room);
 }
 
 /* The floor swells and pinches, and is level in one reach and a swale in the next. */

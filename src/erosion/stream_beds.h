@@ -17,13 +17,6 @@ static inline float ffl_stream_scale(const ffl_land *land)
     return ffl_minf(cell_size(land->solve_level) / 64, 1);
 }
 
-/* A bowl's flat middle reaches downstream, so a steep floor is cut lower than its level, by about this.
- */
-static inline float ffl_floor_sag(const ffl_land *land, float slope)
-{
-    return 0.17f * cell_size(land->solve_level) * slope;
-}
-
 /* The banks' noise is taken as if at another level: finer for channels, and wider for valleys. */
 enum { FFL_FINER_BANKS = 2, FFL_FINER_SWALES = 1, FFL_WIDER_BAYS = 3 };
 

@@ -148,6 +148,7 @@ ffl_status ffl_draft_join(ffl_job *job, ffl_draft *d, int target)
         if (next != node)
             node->floor =
                 ffl_maxf(node->floor, next->floor + gradient * run * least_slope(next->floor));
+        ffl_keep_sag_falling(node, next);
     }
     d->stem = d->count;
     return FFL_OK;

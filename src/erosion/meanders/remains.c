@@ -10,8 +10,8 @@
 enum { SHORTEST_OXBOW = 8, SHORTEST_SCAR = 5 }; /* in nodes */
 
 static const float NARROWEST = 0.25f; /* cells; what a smaller river leaves soon silts up */
-static const float OXBOW_LIFE = 0.6f;       /* as a share of the time for which rivers wander */
-static const float TIE_WIDTH = 0.05f;       /* of the oxbow's */
+static const float OXBOW_LIFE = 0.6f; /* as a share of the time for which rivers wander */
+static const float TIE_WIDTH = 0.05f; /* of the oxbow's */
 
 static float room_for(const ffl_bend *p)
 {
@@ -117,7 +117,8 @@ static ffl_status lay_scars_of(ffl_job *job, ffl_draft *d, const ffl_bend *cours
 {
     for (int i = 0, run = 0; i <= count; i++, run++) {
         const ffl_bend *p = &course[i];
-        if (i < count && p->width > NARROWEST && ffl_network_nearest(d->net, p->x, p->z, 0.7f * room_for(p), NULL) < 0)
+        if (i < count && p->width > NARROWEST &&
+            ffl_network_nearest(d->net, p->x, p->z, 0.7f * room_for(p), NULL) < 0)
             continue;
         if (run >= SHORTEST_SCAR)
             FFL_TRY(lay_scar(job, d, p - run, run, age));

@@ -36,7 +36,8 @@ typedef struct shifting {
 static void place_belt(const ffl_terrain *t, const ffl_bend *course, int count, int i,
                        ffl_river_node *node)
 {
-    const int around = ffl_mini(course[i].width < 0.35f ? 2 * BELT_POINTS : BELT_POINTS, ffl_mini(i, count - 1 - i));
+    const int around =
+        ffl_mini(course[i].width < 0.35f ? 2 * BELT_POINTS : BELT_POINTS, ffl_mini(i, count - 1 - i));
     float east = 0, south = 0;
     for (int n = i - around; n <= i + around; n++) {
         east += (course[n].x - course[i].x) / (float)(2 * around + 1);
@@ -46,7 +47,8 @@ static void place_belt(const ffl_terrain *t, const ffl_bend *course, int count, 
                 kept = 1 / ffl_maxf(inside / WIDEST_BELT, 1);
     node->valley_x += kept * east;
     node->valley_z += kept * south;
-    node->plain = (ffl_maxf(kept * inside, 0.5f) + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
+    node->plain =
+        (ffl_maxf(kept * inside, 0.5f) + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
 }
 
 static ffl_status lay_reach(ffl_job *job, const shifting *s, ffl_draft *d, const ffl_reach *wandered)
