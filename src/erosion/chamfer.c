@@ -63,11 +63,18 @@ static bool run_pass(const pass *p, int first, int end, float *copy)
     return false;
 }
 
+/* A landmass has sea all round it. A piece of a continent has not, so there the ends of each row are
+ * left as they are, or values would pass from one side to the other. */
 void ffl_chamfer(const ffl_terrain *t, float *values, float rise)
 {
     const int w = t->box.w, count = (int)box_count(t->box);
-    for (int step = 1; step >= -1; step -= 2)
-        run_pass(&(pass){values, w, count, step, rise, NULL}, w + 1, count, NULL);
+    for (int step = 1; step >= -1; step -= 2) {
+        const pass p = {values, w, count, step, rise, NULL};
+        if (!t->trunks)
+            run_pass(&p, w + 1, count, NULL);
+        for (int first = w + 1; t->trunks && first < count - w; first += w)
+            run_pass(&p, first, first + w - 2, NULL);
+    }
 }
 
 static ffl_status begin_strip(ffl_job *job, void *user, size_t n)
@@ -94,6 +101,10 @@ static ffl_status join_strip(ffl_job *job, void *user, size_t n)
 /* Each value is the least over some paths, so it does not matter in what order they are found. */
 ffl_status ffl_chamfer_nearby(ffl_job *job, const ffl_terrain *t, float *values, float rise)
 {
+    if (t->trunks) {
+        ffl_chamfer(t, values, rise);
+        return FFL_OK;
+    }
     const ffl_mark mark = ffl_scratch_mark(job);
     const size_t strips = (size_t)(t->box.h + STRIP_ROWS - 1) / STRIP_ROWS;
     pass p = {values, t->box.w, (int)box_count(t->box), 1, rise, FFL_SCRATCH(job, int, strips)};

@@ -18,25 +18,10 @@ _Static_assert((FFL_PIECE_CORE + 2 * FFL_PIECE_MARGIN) * (FFL_PIECE_CORE + 2 * F
                    1 << SOURCE_BITS,
                "a sample's index must fit");
 
-/* A key is a distance in whole steps, which are the same in any piece, above the index of its source.
- */
-static void spread_keys(int *keys, int w, int count)
-{
-    for (int step = 1; step >= -1; step -= 2)
-        for (int n = 1; n < count / w; n++) {
-            int *restrict row = keys + (step > 0 ? n * w : count - (n + 1) * w);
-            const int *restrict behind = row - step * w;
-            for (int i = 1; i < w - 1; i++)
-                row[i] = ffl_mini(ffl_mini(row[i], behind[i] + (STRAIGHT << SOURCE_BITS)),
-                                  ffl_mini(behind[i - 1], behind[i + 1]) + (SLANT << SOURCE_BITS));
-            for (int k = 1, i = step > 0 ? 1 : w - 2, last = row[i - step]; k < w; k++, i += step)
-                row[i] = last = ffl_mini(row[i], last + (STRAIGHT << SOURCE_BITS));
-        }
-}
-
 ffl_status ffl_hold_interfluves(ffl_job *job, ffl_terrain *t)
 {
     const int count = (int)box_count(t->box), w = t->box.w;
+    /* A key is a distance in whole steps, above the index of its source. */
     int *keys = FFL_SCRATCH(job, int, count);
     float *nearest = FFL_SCRATCH(job, float, 4 * count);
     if (!keys || !nearest)
@@ -45,7 +30,7 @@ ffl_status ffl_hold_interfluves(ffl_job *job, ffl_terrain *t)
     for (int i = 0; i < count; i++)
         keys[i] =
             (t->receiver[i] == OUTLET && t->height[i] < t->land->high ? 0 : FAR << SOURCE_BITS) + i;
-    spread_keys(keys, w, count);
+    ffl_limit_climb(keys, w, count, STRAIGHT << SOURCE_BITS, SLANT << SOURCE_BITS);
     const uint16_t *pools = ffl_plane_in(&t->planes, &ffl_pool_plane);
     for (int i = 0; i < count; i++) {
         const int source = keys[i] & ((1 << SOURCE_BITS) - 1);

@@ -167,6 +167,10 @@ ffl_status ffl_set_in_pieces(ffl_job *job, const ffl_land *land, ffl_box box, in
  * alike in every piece. */
 ffl_status ffl_ease_trunks(ffl_job *job, ffl_terrain *t);
 
+/* Lowers each value until it climbs by no more than `rise` in a cell, and `across` on a slant. Whole
+ * numbers give the same result in any piece. */
+void ffl_limit_climb(int *values, int w, int count, int rise, int across);
+
 /* Lowers the trunks that late stages have left above the ground beside them. */
 ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t);
 

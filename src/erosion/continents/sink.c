@@ -98,16 +98,17 @@ ffl_status ffl_sink_trunks(ffl_job *job, ffl_terrain *t)
     return FFL_OK;
 }
 
-/* Lowers each value until it climbs by no more than `rise` in a cell. Whole numbers give the same
- * result in any box. */
-static void limit_climb(int *values, int w, int count, int rise)
+void ffl_limit_climb(int *values, int w, int count, int rise, int across)
 {
-    const int across = rise * 10 / 7;
-    for (int step = 1, first = w + 1; step >= -1; step -= 2, first = count - w - 2)
-        for (int n = w + 1, i = first; n < count; n++, i += step) {
-            const int *before = values + i - step * w;
-            const int side = ffl_mini(values[i - step], *before) + rise;
-            values[i] = ffl_mini(values[i], ffl_mini(side, ffl_mini(before[-1], before[1]) + across));
+    for (int step = 1; step >= -1; step -= 2)
+        for (int n = 1; n < count / w; n++) {
+            int *restrict row = values + (step > 0 ? n * w : count - (n + 1) * w);
+            const int *restrict behind = row - step * w;
+            for (int i = 1; i < w - 1; i++)
+                row[i] = ffl_mini(ffl_mini(row[i], behind[i] + rise),
+                                  ffl_mini(behind[i - 1], behind[i + 1]) + across);
+            for (int k = 1, i = step > 0 ? 1 : w - 2, last = row[i - step]; k < w; k++, i += step)
+                row[i] = last = ffl_mini(row[i], last + rise);
         }
 }
 
@@ -120,7 +121,8 @@ ffl_status ffl_ease_trunks(ffl_job *job, ffl_terrain *t)
         return FFL_FAIL_MEMORY(job->error);
     for (int i = 0; i < count; i++)
         most[i] = t->trunks[i].area > 0 && !pools[i] ? (int)t->height[i] + 2 : DONE;
-    limit_climb(most, w, count, (int)(SIDE_SLOPE * cell_size(t->level)));
+    const int rise = (int)(SIDE_SLOPE * cell_size(t->level));
+    ffl_limit_climb(most, w, count, rise, rise * 10 / 7);
     for (int i = 0; i < count; i++)
         if (t->trunks[i].area == 0 || pools[i] || (float)most[i] >= t->height[i] ||
             ffl_beyond_core(t, i) > (float)(ffl_piece_margin(t->level) - 2))
