@@ -55,6 +55,14 @@ static ffl_status relax(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void 
     return FFL_OK;
 }
 
+/* For ffl_keep_river_open. */
+static ffl_status relax_and_note_rivers(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    for (int q = b->outlets; q < b->count; q++)
+        t->catchment[b->sample[q]] = b->catchment[q];
+    return relax(job, t, b, user);
+}
+
 static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
 {
     float *reached = ffl_plane_in(&t->planes, &REACHED);
@@ -68,7 +76,9 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
                                                     : ROUGH_STEPS;
     for (int step = 0; step < steps; step++) {
         const bool corrects = step < steps - STEADY_STEPS && t->land->gain_side;
-        FFL_TRY(ffl_drain_in_parts(job, t, relax, corrects ? reached : NULL));
+        const bool notes = step == steps - 1 && ffl_bends_valleys(t);
+        FFL_TRY(ffl_drain_in_parts(job, t, notes ? relax_and_note_rivers : relax,
+                                   corrects ? reached : NULL));
         if (corrects)
             FFL_TRY(ffl_correct_gains(job, t, reached));
     }

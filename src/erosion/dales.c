@@ -9,7 +9,8 @@
 
 static const float BEND_CELLS = 40,
                    SWING_CELLS = 3.8f; /* the length of the warp's bends, and their size */
-static const float BROOK_KM2 = 0.45f;  /* a stream of this catchment has made half of the `cut` */
+static const float KNOB_CELLS = 3;     /* knobs of hard rock are as high as this much of a side */
+static const float BROOK_KM2 = 0.3f;   /* a stream of this catchment has made half of the `cut` */
 static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
 
 static const ffl_plane STRAIGHT = {sizeof(float), .kept = false}; /* the heights before the warp */
@@ -57,9 +58,13 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const float *straight = ffl_plane_in(&t->planes, &STRAIGHT),
                 *inland = ffl_plane_in(&t->planes, &INLAND);
     const int w = band.w;
-    float *east, *south;
+    float *east, *south, *knobs;
     FFL_TRY(swings_over(job, t, band, 0, &east));
     FFL_TRY(swings_over(job, t, band, 1, &south));
+    /* Taken as if at a coarser level, a noise is that much finer. */
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_WALLS, band, t->level + 2, &knobs));
+    const ffl_hill *hills = (const ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
+    const float knob = KNOB_CELLS * cell_size(t->land->solve_level);
     for (int row = first / w, n = 0; row < first / w + band.h; row++)
         for (int column = 0; column < w; column++, n++) {
             if (t->receiver[first + n] == OUTLET)
@@ -76,8 +81,10 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             const float low =
                 ffl_minf(ffl_minf(corner[0], corner[1]), ffl_minf(corner[w], corner[w + 1]));
             t->height[first + n] =
-                ffl_clampf(cubic(rows[0], rows[1], rows[2], rows[3], z - (float)(int)z), low,
-                           t->land->base + t->land->ceiling);
+                ffl_clampf(cubic(rows[0], rows[1], rows[2], rows[3], z - (float)(int)z) +
+                               share * knob * hills[n].side * ffl_maxf(knobs[n], -0.1f),
+                           low, t->land->base + t->land->ceiling);
+            t->height[first + n] = ffl_keep_river_open(t, straight, x, z, t->height[first + n]);
         }
     return FFL_OK;
 }
@@ -105,6 +112,7 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
         const float sill =
             t->trunks ? 0
                       : ffl_maxf(t->height[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
+        t->catchment[i] = 0; /* `settle_water` sets it again, where there still is land */
         uncut[q] = brook / (brook + area);
         const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
         raised[q] = raised[next] + cut * (uncut[q] - uncut[next]);
@@ -116,7 +124,7 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
 
 static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
 {
-    if (!t->trunks) { /* which may not move */
+    if (ffl_bends_valleys(t)) {
         FFL_TRY(ffl_each_band(job, t, note_ground, NULL));
         FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &INLAND),
                                4 * cell_size(t->land->solve_level)));
@@ -128,5 +136,6 @@ static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
 
 const ffl_stage ffl_cut_dales = {.run = cut_dales,
                                  .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                            &ffl_steepness_plane, &ffl_hill_plane, &STRAIGHT, &INLAND},
+                                            &ffl_steepness_plane, &ffl_hill_plane, &ffl_catchment_plane,
+                                            &STRAIGHT, &INLAND},
                                  .is_wanted = ffl_has_hills};

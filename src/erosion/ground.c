@@ -93,18 +93,19 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
     const float cell = cell_size(t->level), bumps = t->land->settings.geography->bumps;
     const uint64_t seed = ffl_hash(t->land->settings.seed, (uint64_t)t->level + 200);
     const float rim = t->trunks ? 2 : 0; /* that of a piece is a wall */
+    /* The rivers of hills wind in long bends. Sharp ones at the last level would break spurs into
+     * knolls. */
+    const bool is_hilly = ffl_bends_valleys(t), is_calm = is_hilly && t->level == t->land->solve_level;
+    const ffl_land_noise bends = is_hilly && !is_calm ? FFL_NOISE_SWELL : FFL_NOISE_JITTER;
     float *bend_x, *bend_z;
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_JITTER, box, t->level, &bend_x));
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_JITTER, box, t->level + 32, &bend_z));
+    FFL_TRY(ffl_land_noise_over(job, t->land, bends, box, t->level, &bend_x));
+    FFL_TRY(ffl_land_noise_over(job, t->land, bends, box, t->level + 32, &bend_z));
     /* On steps that add exactly, so that pieces agree though their columns differ. */
     for (size_t n = 0; t->trunks && n < box_count(box); n++) {
         bend_x[n] = floorf(1024 * bend_x[n]) / 1024;
         bend_z[n] = floorf(1024 * bend_z[n]) / 1024;
     }
-    const bool is_calm = ffl_has_hills(t->land); /* or its spurs would break into knolls */
-    const float jitter = t->trunks                                        ? 1.125f
-                         : is_calm && t->level < t->land->solve_level + 2 ? 0.8f
-                                                                          : JITTER;
+    const float jitter = t->trunks ? 1.125f : is_calm ? 0.8f : JITTER;
     const float rough = is_calm ? 0.2f : 0.5f;
     for (int j = 0, n = 0; j < box.h; j++)
         for (int i = 0, at = first + j * box.w; i < box.w; i++, at++, n++) {
@@ -126,6 +127,8 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
             float fall = 0.5f * (fabsf(corner[1] - corner[0]) + fabsf(corner[old.w] - corner[0]));
             t->height[at] = ffl_bilinear(corner, old.w, u - (float)(int)u, v - (float)(int)v) +
                             dice * (rough * fall + 0.05f * cell * t->steepness[at]);
+            if (is_hilly)
+                t->height[at] = ffl_keep_river_open(t->parent, t->parent->height, u, v, t->height[at]);
         }
     return FFL_OK;
 }

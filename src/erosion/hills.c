@@ -5,10 +5,12 @@
 static const float HEAD_KM2 = 0.9f;                            /* on rock of firmness 0 */
 static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.75f;        /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 0.7f, JOINTS = 0.8f; /* their parts in it */
-static const float CUT_M = 120;                                /* over the side on rock of firmness 0 */
+static const float CUT_M = 135;                                /* over the side on rock of firmness 0 */
 static const float COARSENESS = 0.3f; /* how far the spacing of valleys differs from tract to tract */
 static const float RILLS = 16;        /* the slope starts to ease at the head's catchment over this */
-static const float GRADED = 4;        /* heads, beyond which a stream runs on its own gravel */
+static const float GRADED = 6;        /* heads, beyond which a stream runs on its own gravel */
+static const float SOFTEST = -0.9f;   /* for heads. Finer valleys would run side by side, in fans */
+static const float RIVER_CELLS = 40;  /* the least catchment that a warp may not dam */
 static const float SWAY_KM = 3;       /* of the beds from the strike */
 
 const ffl_plane ffl_hill_plane = {sizeof(ffl_hill), .stays = true};
@@ -53,7 +55,7 @@ static float grown(float x)
 
 void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float side)
 {
-    const float root = ffl_hill_scale(land) * grown(HEAD_GAIN * firmness);
+    const float root = ffl_hill_scale(land) * grown(HEAD_GAIN * ffl_maxf(firmness, SOFTEST));
     hill->cut = ffl_maxf(hill->cut, CUT_M * ffl_hill_scale(land) * side);
     side *= grown(SIDE_GAIN * firmness);
     hill->head_km2 =
@@ -81,8 +83,9 @@ static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     return FFL_OK;
 }
 
-const ffl_stage ffl_vary_hills = {
-    .each_band = vary_band, .planes = {&ffl_hill_plane}, .is_wanted = ffl_has_hills};
+const ffl_stage ffl_vary_hills = {.each_band = vary_band,
+                                  .planes = {&ffl_hill_plane, &ffl_catchment_plane},
+                                  .is_wanted = ffl_has_hills};
 
 /* The slope falls as the catchment to the power 1/4 above a head, 3/4 below it, and 1 once graded. */
 void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes)
@@ -97,4 +100,20 @@ void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restric
             hill->side /
             sqrtf(sqrtf((1 + RILLS * heads) * (1 + heads * heads) * (1 + heads * (1 / GRADED))));
     }
+}
+
+float ffl_keep_river_open(const ffl_terrain *from, const float *heights, float x, float z, float height)
+{
+    const float least = RIVER_CELLS * cell_size(2 * from->level);
+    float lowest = height;
+    for (int row = (int)z; row <= (int)z + 1; row++)
+        for (int column = (int)x; column <= (int)x + 1; column++) {
+            const int i = row * from->box.w + column;
+            if (from->catchment[i] < least)
+                continue;
+            const float east = x - (float)column, south = z - (float)row;
+            const float out = ffl_ramp(0.4f, 1, east * east + south * south);
+            lowest = ffl_minf(lowest, ffl_lerp(heights[i], height, 0.03f + 0.97f * out));
+        }
+    return lowest;
 }

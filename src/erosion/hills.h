@@ -27,6 +27,12 @@ static inline bool ffl_has_hills(const ffl_land *land)
     return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.folds);
 }
 
+/* The pieces of a continent do not, since their trunks may not move. */
+static inline bool ffl_bends_valleys(const ffl_terrain *t)
+{
+    return ffl_has_hills(t->land) && !t->trunks;
+}
+
 /* Up to 1. Small lands have hills of a finer grain. */
 float ffl_hill_scale(const ffl_land *land);
 
@@ -39,5 +45,11 @@ void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float si
 
 /* Adds to the slope of each entry, if the terrain has hills. */
 void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes);
+
+/* Reading the ground through a warp would dam the gaps in firm rock, and the basins behind would fill
+ * and then drain in straight fans. So this lowers the `height` that was read at column `x` of row `z`
+ * of `from`, where that is beside a river. Until `cut_dales`, hills keep their `catchment` for it. */
+float ffl_keep_river_open(const ffl_terrain *from, const float *heights, float x, float z,
+                          float height);
 
 #endif

@@ -8,7 +8,7 @@ static const float HILLS_M = 150, HILLS_SHARE = 0.3f;
 /* Mountains reach their own height this share of the way from the plain's edge to the highest peak. */
 static const float FRONT = 0.3f;
 
-static const float PLAIN_STEEPNESS = 0.004f; /* the most */
+static const float PLAIN_STEEPNESS = 0.006f; /* the most */
 static const float FRET = 0.3f;       /* the share of a front by which firm rock stands out from it */
 static const float FOOTHILLS = 0.12f; /* their side, half way up a front */
 static const float SIDE = 0.138f;     /* of hills of HILLS_M, at a boldness of 1 */
