@@ -15,7 +15,7 @@ height:
   strike: 72
   folds: 1
   soil: 0.8
-  sediment: 0.55
+  sediment: 0.42
   ruggedness: 0.4
   lakes: 0
   uplift: {type: noise, basis: simplex, scale: 60000, octaves: 2, factor: 0.25, offset: 0.8}

@@ -11,10 +11,10 @@ height:
   type: landmasses
   size: 150000
   land: 0.6
-  height: 900
+  height: 720
   lowland: 0.88
   soil: 0.85
-  sediment: 0.65
+  sediment: 0.5
   ruggedness: 0.8
   rivers: 0.6
   lakes: 0

@@ -31,7 +31,7 @@ static ffl_status choose_ways(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
 {
     const ffl_draining *d = user;
     uint32_t salt = (uint32_t)ffl_hash(t->land->settings.seed, (uint64_t)t->level + 100);
-    const float wander = ffl_bends_valleys(t) ? HILL_WANDER : WANDER;
+    const float wander = ffl_has_hills(t->land) ? HILL_WANDER : WANDER;
     int w = t->box.w, row, end;
     for (inner_rows(t, band, 2, &row, &end); row < end; row++)
         FFL_PICK_KERNELS(ffl_solve, job->context)

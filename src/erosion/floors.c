@@ -14,6 +14,7 @@ static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half w
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
 static const float WORN_RUN = 1.5f;  /* a bluff is at least this many times as wide as it is high */
 static const float BURIED_M = 10;    /* of the ground beside a floor, which gives it a sharp edge */
+static const float BOTTOMS_M = 140;  /* what the wash from hills adds to a half width */
 static const float REACH = 3.3f;     /* of the wear, in half widths */
 static const float PINCH =
     0.5f; /* hills whose side, times the root of their head, is this leave half the room */
@@ -85,11 +86,13 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
             (s->level - t->height[b->sample[below]]) / (cell * cells_to_receiver(t, b, q));
         c->slope[q] = c->donors[below] == q ? ffl_lerp(c->slope[below], own, 0.3f) : own;
         const float root = sqrtf(1e-6f * b->catchment[q]), steep = c->slope[q] / HALVING_SLOPE;
-        s->size *= HALF_WIDTH_M * root / sqrtf(sqrtf(root)) / (1 + steep * steep);
+        float half = HALF_WIDTH_M * root / sqrtf(sqrtf(root));
         if (hills) {
             const ffl_hill *h = &hills[b->sample[q]];
-            s->size /= 1 + h->side * h->side * h->head_km2 / (PINCH * PINCH);
+            half += BOTTOMS_M * ffl_ramp(0, 0.15f, h->side) * root / (root + 1.5f);
+            half /= 1 + h->side * h->side * h->head_km2 / (PINCH * PINCH);
         }
+        s->size *= half / (1 + steep * steep);
         s->size = s->size > 0.4f * cell ? ffl_minf(s->size, largest) : 0;
     }
 }

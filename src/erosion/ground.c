@@ -106,7 +106,7 @@ static ffl_status inherit_band(ffl_job *job, ffl_terrain *t, ffl_box box, int fi
         bend_z[n] = floorf(1024 * bend_z[n]) / 1024;
     }
     const float jitter = t->trunks ? 1.125f : is_calm ? 0.8f : JITTER;
-    const float rough = is_calm ? 0.2f : 0.5f;
+    const float rough = is_calm || (t->trunks && ffl_has_hills(t->land)) ? 0.2f : 0.5f;
     for (int j = 0, n = 0; j < box.h; j++)
         for (int i = 0, at = first + j * box.w; i < box.w; i++, at++, n++) {
             if (t->receiver[at] == OUTLET)

@@ -92,7 +92,7 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         target[i] = ffl_lerp(plain, own, mountain);
         /* Streams run side by side down a front, and only foothills can part them. */
         const float foothills = FOOTHILLS * most / HILLS_M * 4 * mountain * (1 - mountain);
-        ffl_add_hill(t->land, &hills[i], firm[i] + SOFTNESS,
+        ffl_add_hill(t->land, &hills[i], firm[i] + SOFTNESS + 0.5f * mountain,
                      bold * SIDE * (1 - 0.5f * mountain) + foothills);
     }
     return FFL_OK;
