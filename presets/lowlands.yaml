@@ -14,8 +14,8 @@ height:
   height: 720
   lowland: 0.88
   soil: 0.85
-  sediment: 0.5
-  ruggedness: 0.8
+  sediment: 0.56
+  ruggedness: 0.72
   rivers: 0.6
   lakes: 0
   cliffs: 0.3
