@@ -4,7 +4,7 @@
 #include "erosion/slope_parts.h"
 
 static const float DITHER = 0.4f;    /* turns the fall line by up to half the angle between two ways */
-static const float WIGGLE = 0.2f;    /* cells by which noise moves a gully aside */
+static const float WIGGLE = 0.45f;   /* cells by which noise moves a gully aside */
 static const float MOST_USED = 0.8f; /* of the fall to the next sample, as a gully deepens upstream */
 
 /* Sets `yield` and `deepest`. */
@@ -19,17 +19,13 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
         const vf easy = vf_clamp(1.0f + 2.2f * vf_load(p.patches + i), p.is.patchy, 2);
         const vf bare = bare_at(&s, &p, i);
         vf yield = easy * easy * vf_ramp(0.002f, 0.03f, slope + vf_abs(hollow) * (0.5f / s.cell)) *
-                   (1.0f - p.is.on_steep * vf_ramp(0.15f, 0.5f, slope)) *
+
                    (1.0f + (p.is.rills - 1) * bare);
         vf full = (p.is.depth * s.cell) * vf_min(0.55f + 2.5f * slope, vf_all(1)) *
                   vf_ramp(s.deep, s.sea_level, h);
         /* Soft ground is cut deeper. */
         full *= 1.0f + 0.7f * vf_load(p.round + i) * vf_ramp(0.08f, 0.25f, slope);
-        if (p.is.on_hard > 0) {
-            const vf soft = 1.0f - p.is.on_hard * vf_load(p.hard + i);
-            yield *= 0.4f + 0.6f * soft;
-            full *= soft;
-        }
+
         const vf runs_off = runoff_at(&p, i);
         yield *= runs_off * runs_off;
         full *= runs_off;
@@ -39,7 +35,9 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
                                                      vf_all(p.is.crowded * head))));
         /* Below a lake's level, a gully would flood as far as the lake's samples go, and end square. */
         full = vf_min(full, vf_max(0.7f * (h - vf_load(s.planes[GROUND_LAKE] + i)), vf_all(0)));
-        vf_store(p.deepest + i, vf_max(full - 1.5f * vf_max(hollow, vf_all(0)), p.is.redone * full));
+        /* It sharpens a valley that is there already, and only scratches an even slope. */
+        vf_store(p.deepest + i,
+                 full * (0.22f + 0.78f * vf_ramp(0.01f * s.cell, 0.09f * s.cell, hollow)));
         vf_store(p.depth + i, vf_all(0));
     }
 }

@@ -18,10 +18,13 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
     EACH_VECTOR (i, s.count) /* a crest counts as steep */
         vf_store(p.lift + i, vf_load(p.fall + i) - 2.0f * vf_min(vf_load(p.hollow + i), vf_all(0)));
     spread(&s, p.lift, s.spare);
+    memcpy(p.room, s.planes[GROUND_AREA], (size_t)s.count * sizeof *p.room);
+    spread(&s, p.room, s.spare);
     EACH_VECTOR (i, s.count) {
         const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), slope = vf_load(p.fall + i) * (1 / s.cell),
                  hard = vf_load(p.hard + i), bare = bare_at(&s, &p, i), runs_off = runoff_at(&p, i);
-        const vf easy = vf_clamp(1.0f + 1.1f * vf_load(p.patches + i), 0.4f, 2);
+        const vf easy = vf_clamp(
+            1.0f + 0.9f * vf_load(p.patches + i) + p.is.tracts * vf_load(p.outcrops + i), 0.3f, 1.8f);
         /* Far down a long slope every sample has much water, and only those with more than the rest
          * cut. */
         const vf source = p.is.source / (easy * runs_off * (1.0f + (p.is.rills - 1) * bare) + 1e-3f),
@@ -33,7 +36,9 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
             (1.0f -
              p.is.on_steep * vf_ramp(0.35f, 0.75f, vf_load(p.lift + i) * (1 / (SPREAD_SUM * s.cell)))) *
             (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
-        vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy);
+        /* The solve has fixed the levels of the rivers. */
+        const vf clear = vf_ramp(0.05f * s.cell, 0.7f * s.cell, h - vf_load(s.rim + i));
+        vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy * clear);
         vf_store(p.steepest + i,
                  s.cell * vf_max(p.is.steeper * slope, 0.5f + 0.22f * vf_max(bare, hard)));
         /* Where soil is hard to move, valleys are close together and narrow. */
@@ -46,8 +51,11 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
         vf_store(p.deepest + i, vf_max(vf_min(h, water + 0.15f * (h - water)), rim));
         const vf around = vf_load(p.lift + i) * (1 / (SPREAD_SUM * s.cell)),
                  hilly = vf_clamp(6.0f * around - 0.2f, 0, 1);
-        vf_store(p.depth + i, p.is.banks * (1.0f - 0.75f * vf_ramp(0.25f, 0.6f, around)));
-        vf_store(p.lift + i, (p.is.lift * s.cell) * hilly * runs_off * vf_load(p.round + i) *
+        vf_store(p.depth + i, p.is.banks * (1.0f - 0.75f * vf_ramp(0.25f, 0.6f, around)) *
+                                  vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.1f, 1.5f));
+        /* Ground near a large valley rises less, or it would end in a wall. */
+        const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
+        vf_store(p.lift + i, (p.is.lift * s.cell) * aloof * hilly * runs_off * vf_load(p.round + i) *
                                  vf_ramp(0, s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
     }
 }
@@ -115,14 +123,16 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
                               MOST_SUNK * fall);
         const vf bulge = 0.1667f * (bend[0] + bend[1]) + 0.0417f * (bend[2] + bend[3]);
         const vf slid = 0.6f * vf_max(fall - vf_load(p.steepest + i), vf_all(0));
-        /* The solve has fixed the levels of the rivers. */
         const vf dry = vf_clamp(1.5f - per_river * vf_max(area, near), 0, 1);
 
         const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) * bulge +
                                                      p.is.spall * vf_max(bulge, vf_all(0));
         /* Scree gathers under ground that is too steep for it, and most under a chute. */
-        const vf scree = vf_max(vf_min(steepest_of(up) - 1.2f * repose, repose - fall), vf_all(0)) *
-                         vf_min(0.1f + 0.15f * root, vf_all(0.5f));
+        vf scree = vf_all(0);
+        if (p.is.scree > 0 &&
+            vm_any(vf_less(vf_min(vf_min(up[0], up[1]), vf_min(up[2], up[3])), vf_all(-0.8f * repose))))
+            scree = vf_max(vf_min(steepest_of(up) - 1.2f * repose, repose - fall), vf_all(0)) *
+                    vf_min(0.1f + 0.15f * root, vf_all(0.5f));
         vf_store(s.goal + i, h - slid - crept + dry * (lift - cut + p.is.scree * scree));
         vf_store(p.room + i, vf_max(vf_max(down[0], down[1]), vf_max(down[2], down[3])));
     }

@@ -48,21 +48,22 @@ ffl_status ffl_solved_steepness_over(ffl_job *job, const ffl_land *land, ffl_box
 {
     const int depth = land->solve_level - level, side = 1 << depth;
     const ffl_box coarse = box_coarser(box, depth);
-    float *solved = FFL_SCRATCH(job, float, box_count(coarse)),
+    float *solved = FFL_SCRATCH(job, float, box_count(coarse)), *line = FFL_SCRATCH(job, float, coarse.w),
           *to = *values = FFL_SCRATCH(job, float, box_count(box));
-    if (!solved || !to)
+    if (!solved || !line || !to)
         return FFL_FAIL_MEMORY(job->error);
     float *planes[GROUND_PLANES] = {[GROUND_STEEPNESS] = solved};
     FFL_TRY(ffl_tiles_read(job, land, &ffl_ground_tiles, coarse, land->solve_level, planes,
                            (size_t)coarse.w));
     const int left = (int)(box.x - coarse.x * side), top = (int)(box.z - coarse.z * side);
-    for (int z = top; z < top + box.h; z++)
-        for (int x = left; x < left + box.w; x++) {
-            const float *at = solved + (z >> depth) * coarse.w + (x >> depth);
-            const float u = (float)(x & (side - 1)) / (float)side,
-                        v = (float)(z & (side - 1)) / (float)side;
-            *to++ = ffl_lerp(ffl_lerp(at[0], at[1], u), ffl_lerp(at[coarse.w], at[coarse.w + 1], u), v);
-        }
+    const float step = 1 / (float)side;
+    for (int z = top; z < top + box.h; z++) {
+        const float *at = solved + (z >> depth) * coarse.w, v = (float)(z & (side - 1)) * step;
+        for (int c = 0; c < coarse.w; c++)
+            line[c] = ffl_lerp(at[c], at[c + coarse.w], v);
+        for (int x = left; x < left + box.w; x++)
+            *to++ = ffl_lerp(line[x >> depth], line[(x >> depth) + 1], (float)(x & (side - 1)) * step);
+    }
     return FFL_OK;
 }
 

@@ -63,7 +63,7 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
         if (p.steepness)
             hard *= vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1);
         vf_store(p.hard + i, hard);
-        fresh += 0.5f * scoured * hard * vf_ramp(-0.15f, 0.25f, outcrop);
+        fresh += 0.35f * scoured * hard * vf_ramp(-0.15f, 0.25f, outcrop);
         fresh *= (1.0f + outcrop - 0.5f * patch) / (0.4f + 0.7f * vf_sqrt(soil));
         vf strain = p.is.rejudged < 1
                         ? vf_lerp(vf_load(s.planes[GROUND_STRAIN] + i), fresh, vf_all(p.is.rejudged))
@@ -121,8 +121,7 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         judge_strain(&s, &p);
     EACH_VECTOR (i, s.count) {
         const float *at = s.planes[GROUND_HEIGHT] + i;
-        vf strain = vf_load(s.planes[GROUND_STRAIN] + i), sharp = vf_load(s.spare + i),
-           swell = vf_load(p.swell + i);
+        vf strain = vf_load(s.planes[GROUND_STRAIN] + i), sharp = vf_load(s.spare + i);
         vf round = vf_min(1.7f * vf_load(p.soil + i), vf_all(1)) *
                    vf_clamp(3.0f * (p.is.rounded - strain), 0, 1);
         vf_store(p.round + i, round);
@@ -134,13 +133,15 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         change +=
             0.35f * silted * vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
         if (p.sway) {
+            const vf swell = vf_load(p.swell + i);
             vf shift = p.is.shift * (1.0f - 0.4f * vf_min(1.5f * strain, vf_all(1)));
             if (p.is.rejudged > 0)
                 shift += p.is.lumps * vf_load(p.hard + i);
             change += shifted(at, 1, shift * swell) + shifted(at, s.box.w, shift * vf_load(p.sway + i));
             change += p.is.jag * vf_min(hollow, vf_all(0)) * vf_ramp(0.5f, 0.9f, strain) * swell;
-        } else {
-            change += 0.5f * p.is.shift * vf_min(vf_load(p.fall + i), vf_all(s.cell)) * swell;
+        } else if (p.swell) {
+            change +=
+                0.5f * p.is.shift * vf_min(vf_load(p.fall + i), vf_all(s.cell)) * vf_load(p.swell + i);
         }
         vf goal = vf_load(s.goal + i) + change;
         if (p.is.blur > 0)

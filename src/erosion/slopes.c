@@ -14,53 +14,54 @@ static ffl_weathering weathering_at(int level)
     /* clang-format off */
     return (ffl_weathering){
         /* Metres to a cell:      64,    32,    16,     8,     4,     2,     1,   0.5,  0.25 */
-        .rejudged    =      AT(    1,   0.8,   0.7,   0.4,   0.2,     0,     0,     0,     0),
-        .shift       =      AT(  .35,    .3,   .15,    .1,   .05,   .03,   .03,  0.14,  0.14),
+        .rejudged    =      AT(    1,    .8,    .7,   .45,     0,     0,     0,     0,     0),
+        .shift       =      AT(  .35,    .3,   .15,    .1,   .05,     0,     0,  0.14,  0.14),
         .along       =      AT(  .45,   .45,   .45,   .35,  0.35,  0.45,   0.4,  0.25,  0.25),
         .jag         =      AT(   .7,   .35,     0,    .4,     0,     0,     0,     0,     0),
         .rounded     =      AT(   .1,    .5,   .85,   .95,     1,     0,  0.75,  1.15,  1.15),
-        .creep       =      AT(    0,   .05,   .38,   .85,    .1,     0,     0,     0,     0),
+        .creep       =      AT(    0,    .1,   .45,    .8,    .1,     0,     0,     0,     0),
         .settles     = (int)AT(    2,     2,     1,     1,     1,     1,     1,     1,     1),
         .bed         =      AT(  260,   130,    65,    40,    19,    19,    19,    19,    19),
-        .ledges      =      AT(   .2,   .22,    .2,    .3,   .45,     0,     0,     0,     0),
+        .ledges      =      AT(   .2,   .22,    .2,   .35,     0,     0,     0,     0,     0),
         .blocks      =      AT(  .13,   .15,   .16,    .4,   .42,   .28,   .22,   .25,   .25),
         .edge        =      AT( 0.25,  0.25,   0.2,  0.15,  0.15,  0.15,  0.15,  0.15,  0.15),
         .buried      =      AT(  .45,   .35,   .15,   .12,     0,     0,     0,     0,     0),
         .lumps       =      AT(  .22,   .14,   .03,   .05,     0,     0,     0,     0,     0),
         .joints      =      AT(   .7,    .9,     0,     0,     0,     0,     0,     0,     0),
-        .grain       =      AT(   .5,    .1,     0,   .05,  .075,   .02,  .007,  .005,  .003),
-        .on_flats    =      AT(    0,     0,     0,    .1,   .25,    .6,     1,     1,     1),
-        .ages        = (int)AT(    8,    10,    13,    13,     0,     0,     0,     0,     0),
+        .grain       =      AT(   .5,    .1,     0,     0,  .055,  .026,   .01,  .005,  .003),
+        .on_flats    =      AT(    0,     0,     0,     0,   .45,   .75,     1,     1,     1),
+        .ages        = (int)AT(    8,    10,    13,    11,     0,     0,     0,     0,     0),
         .rounds      = (int)AT(    0,     0,     0,     0,     6,     0,     0,     0,     0),
         .steps       = (int)AT(    0,     0,     0,     0,     5,     0,     0,     0,     0),
-        .head        =      AT(    0,     0,     0,     0,   130,     0,     0,     0,     0),
-        .crowded     =      AT(    0,     0,     0,     0,     4,     0,     0,     0,     0),
-        .rills       =      AT(    1,     1,   1.3,     3,     6,     0,     0,     0,     0),
+        .head        =      AT(    0,     0,     0,     0,   100,     0,     0,     0,     0),
+        .crowded     =      AT(    0,     0,     0,     0,     5,     0,     0,     0,     0),
+        .rills       =      AT(    1,     1,   1.3,     2,     3,     0,     0,     0,     0),
         .patchy      =      AT(    0,     0,     0,     0,    .6,     0,     0,     0,     0),
         .on_steep    =      AT(   -1,     0,    .5,    .4,     0,     0,     0,     0,     0),
         .on_hard     =      AT(  .55,    .6,   .55,    .2,     0,     0,     0,     0,     0),
         .on_ice      =      AT(   .5,    .6,   .85,   .25,   0.2,     0,     0,     0,     0),
         .depth       =      AT(    0,     0,     0,     0,    .7,     0,     0,     0,     0),
-        .redone      =      AT(    0,     0,     0,    .8,     1,     0,     0,     0,     0),
         .width       =      AT(    0,     0,     0,     0,   2.9,     0,     0,     0,     0),
         .blunt       =      AT(    0,     0,     0,     0,     0,     0,     0,     0,     0),
-        .source      =      AT(20000,  2600,   500,   400,     0,     0,     0,     0,     0),
-        .sheet       =      AT(  600,   350,   150,   120,     0,     0,     0,     0,     0),
-        .grown       =      AT(  4.5,   3.5,     2,   2.5,     0,     0,     0,     0,     0),
-        .bite        =      AT(   .5,   .38,   .45,    .3,     0,     0,     0,     0,     0),
-        .graded      =      AT(  .15,   .13,   .14,    .2,     0,     0,     0,     0,     0),
+        .source      =      AT(11000,  2600,   600,   400,     0,     0,     0,     0,     0),
+        .sheet       =      AT(  400,   300,   150,   120,     0,     0,     0,     0,     0),
+        .grown       =      AT(  4.5,   3.5,   1.6,     2,     0,     0,     0,     0,     0),
+        .bite        =      AT(   .5,   .36,   .38,   .27,     0,     0,     0,     0,     0),
+        .graded      =      AT(   .1,   .12,   .16,    .2,     0,     0,     0,     0,     0),
         .steeper     =      AT( 1.14,   1.1,  1.08,  1.05,     0,     0,     0,     0,     0),
         .lure        =      AT(   .5,   .45,   .35,   .15,     0,     0,     0,     0,     0),
         .blur        =      AT(    0,     0,    .5,    .7,    .4,     0,     0,     0,     0),
-        .lift        =      AT(    0,  .015,   .06,  .035,     0,     0,     0,     0,     0),
-        .fill        =      AT(    0,     0,     0,     0,     3,     0,     0,     0,     0),
+        .lift        =      AT(    0,  .035,   .07,  .025,     0,     0,     0,     0,     0),
+        .fill        =      AT(    0,     0,     0,     0,   2.2,     0,     0,     0,     0),
         .scree       =      AT(    0,     0,    .7,     1,     0,     0,     0,     0,     0),
         .stones      =      AT(    0,     0,     0,     0,    .3,    .3,   .15,   .08,     0),
-        .tracks      =      AT(    0,     0,     0,     0,     0,  .022,     0,     0,     0),
-        .streaks     =      AT(    0,     0,     0,     0,    .1,   .05,     0,     0,     0),
+        .tracks      =      AT(    0,     0,     0,     0,   .15,    .2,     0,     0,     0),
+        .streaks     =      AT(    0,     0,     0,     0,     0,   .04,     0,     0,     0),
         .banks       =      AT(    0,   .05,    .3,   .45,     0,     0,     0,     0,     0),
-        .risers      =      AT(    0,     0,     0,    .6,   1.5,   1.6,    .9,    .4,    .3),
+        .risers      =      AT(    0,     0,     0,    .6,   1.8,   1.8,     1,    .4,    .3),
         .spall       =      AT(   .0,   .04,   .12,     0,     0,     0,     0,     0,     0),
+        .tracts      =      AT(  -.8,  -1.2,    -2,   1.5,     0,     0,     0,     0,     0),
+        .hummocks    =      AT(    0,     0,     0,     0,    .3,     0,     0,     0,     0),
     };
     /* clang-format on */
 #undef AT
@@ -81,10 +82,11 @@ int ffl_weathering_margin(int level)
 static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, ffl_box box,
                                 ffl_slopes *p)
 {
-    float *soil, *swell, *ice = NULL, *sway = NULL, *patches = NULL, *outcrops = NULL, *dip = NULL,
-                         *steepness = NULL;
+    float *soil, *swell = NULL, *ice = NULL, *sway = NULL, *patches = NULL, *outcrops = NULL,
+                 *dip = NULL, *steepness = NULL;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, box, level, &soil));
-    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level, &swell));
+    if (p->is.shift > 0)
+        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level, &swell));
     if (is_cut(&p->is) || p->is.rejudged > 0) {
         FFL_TRY(ffl_drive_over(job, &land->settings.drives.ice, box, level, &ice));
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level + 40, &sway));
@@ -95,8 +97,7 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
         FFL_TRY(ffl_solved_steepness_over(job, land, box, level, &steepness));
     if (p->is.rejudged > 0) {
         /* Taken as if at a finer level, a noise is that much wider. */
-        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - (level > 2 ? 4 : 1),
-                                    &outcrops));
+        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 4, &outcrops));
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_DIP, box, level - 3, &dip));
     }
     p->soil = soil, p->ice = ice, p->swell = swell, p->sway = sway, p->patches = patches;

@@ -40,6 +40,7 @@ typedef struct ffl_weathering {
 
     float grain;    /* metres */
     float on_flats; /* the share of that on level ground */
+    float hummocks; /* metres. Needs `rounds` or `ages` */
     float stones;   /* metres */
     float tracks;   /* cells by which they move the contours */
     float streaks;  /* metres */
@@ -53,6 +54,7 @@ typedef struct ffl_weathering {
     float lift;    /* cells by which a step raises hills of soil */
     float steeper; /* how many times its slope steep ground may come to have, before it slides */
     float spall;   /* the creep of crests, whether of soil or of rock */
+    float tracts;  /* how much more is cut in tracts of hard rock; below 0, less */
     float scree;   /* how fast it gathers, from 0 to 1 */
     float banks;   /* the share of the cut that goes by the neighbours' water */
     float lure;    /* how much more some samples draw water than their neighbours do */
@@ -67,7 +69,6 @@ typedef struct ffl_weathering {
     float on_hard;  /* where rock is near, */
     float on_ice;   /* and where ice has been */
     float depth;    /* of a large one, in cells */
-    float redone;   /* the share of that by which one that is there already is deepened */
     float width;    /* cells from its bed to its edge */
     float blunt;    /* cells to which soil rounds the bed of a small one */
 

@@ -30,7 +30,8 @@ FFL_INLINE vf blocks_at(const ffl_sheet *s, const ffl_slopes *p, int i, vu x, ui
                         vf buried)
 {
     const float east = p->strike[0], south = p->strike[1], length = BLOCK_LENGTH, width = BLOCK_WIDTH;
-    const vf bent = vf_load(p->swell + i);
+    const vf bent = p->swell ? vf_load(p->swell + i)
+                             : 0.5f * wave(vf_load(s->planes[GROUND_HEIGHT] + i) * (0.17f / s->cell));
     const vu u = x * in_blocks(east, length) + z * in_blocks(south, length);
     const vu v =
         z * in_blocks(east, width) - x * in_blocks(south, width) + (vu)vi_truncate(8000.0f * bent);
@@ -72,7 +73,7 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
             const int i = row * s.box.w + column;
             const vf strain = vf_load(s.planes[GROUND_STRAIN] + i), rock = rock_share(strain);
             const vf buried = p.is.buried > 0 ? p.is.buried * vf_load(p.hard + i) : vf_all(0);
-            const vf shown = p.is.risers * vf_ramp(0.72f, 1.05f, strain);
+            const vf shown = p.is.risers * vf_ramp(0.85f, 1.15f, strain);
             const vm is_rock = vf_less(vf_all(0), rock + buried + shown);
             if (!vm_any(is_rock))
                 continue;
@@ -80,8 +81,7 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
                                                                     row_of(&s, row), rock, buried);
             /* Thin beds stand out as low steps, which the joints set back by turns. */
             vf hardness;
-            const vf step = ledge_at(vf_load(s.planes[GROUND_HEIGHT] + i) + 0.7f * blocks +
-                                         (0.25f * s.cell) * vf_load(p.swell + i),
+            const vf step = ledge_at(vf_load(s.planes[GROUND_HEIGHT] + i) + 0.9f * blocks,
                                      3.7f * s.cell, s.salt, &hardness);
             const vf broken =
                 (p.rugged * p.is.blocks) * (p.is.risers > 0 ? vf_ramp(0.5f, 1.5f, strain) : vf_all(1));
@@ -232,26 +232,32 @@ static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
                     rough *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
                              (0.25f + vf_load(p.hard + i));
                 else
-                    rough *=
-                        vf_lerp(vf_all(p.is.on_flats), 0.9f + 3.0f * thin * thin + 0.8f * stony, steep);
+                    rough *= vf_lerp(vf_all(p.is.on_flats),
+                                     0.9f + 3.0f * thin * thin * thin + 0.5f * stony, steep);
                 vf change = p.is.grain * rough * (signed_byte(dice, 0) + signed_byte(dice, 1));
+                if (p.is.hummocks > 0)
+                    change += p.is.hummocks * rough * steep * vf_load(p.swell + i) *
+                              (0.3f + vf_load(p.sway + i));
                 const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f, many = stony * (1.0f + clump);
                 const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
                 change += p.is.stones * vf_min(stone, vf_all(1));
-                if (p.is.tracks > 0) {
-                    const vf turns = vf_load(s.planes[GROUND_HEIGHT] + i) * (0.62f / s.cell) +
-                                     0.8f * between(drifts, near_down);
+                const vf trodden = between(troddens, far_down) - 0.5f * clump,
+                         washed = between(washeds, far_down);
+                if (p.is.tracks > 0 && vm_any(vf_less(vf_all(-0.1f), trodden))) {
+                    vf hardness;
+                    const vf step = ledge_at(vf_load(s.planes[GROUND_HEIGHT] + i) +
+                                                 (0.7f * s.cell) * between(drifts, near_down),
+                                             1.1f * s.cell, s.salt + 8, &hardness);
                     const vf slope = vf_load(p.fall + i) * (1 / s.cell);
                     change += p.is.tracks * vf_ramp(0.1f, 0.3f, slope) * vf_ramp(0.75f, 0.5f, slope) *
-                              vf_ramp(-0.2f, 0.8f, between(troddens, far_down) - 0.5f * clump) *
-                              (wave(turns) + wave(0.57f * turns + clump));
+                              vf_ramp(-0.1f, 0.8f, trodden) * step;
                 }
-                if (p.is.streaks > 0) {
+                if (p.is.streaks > 0 && vm_any(vf_less(vf_all(-0.3f), washed))) {
                     vf east, south;
                     rise_at(&s, i, &east, &south);
                     const vf rise = vf_sqrt(east * east + south * south + 1e-12f), unit = 1.0f / rise;
                     change += p.is.streaks * vf_ramp(0.005f * s.cell, 0.04f * s.cell, rise) *
-                              vf_ramp(-0.6f, 0.9f, between(washeds, far_down)) * (1.0f + 1.5f * stony) *
+                              vf_ramp(-0.3f, 0.9f, washed) * (1.0f + 1.5f * stony) *
                               streaks_at(&near, &w, z, east * unit, south * unit);
                 }
                 vf_store_some(s.goal + i, vf_load(s.goal + i) + change, s.box.w - column);
