@@ -11,6 +11,31 @@ static const float MOST_SUNK = 0.72f;
 static const float LEAST_BED = 0.03f; /* a gentler bed could not shift, and would keep to the lattice */
 static const float REPOSE = 0.65f;    /* the slope of scree */
 
+/* Sets `deepest`. A valley that was cut beside a river, and below it, would leave the river on a rib.
+ */
+static void find_base_levels(const ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    float *levels = slopes->deepest, *weights = slopes->room;
+    EACH_VECTOR (i, s.count) {
+        const vf rim = vf_load(s.rim + i), above = vf_load(s.planes[GROUND_HEIGHT] + i) - rim;
+        const vm is_held = vf_less(vf_all(FFL_NO_LAKE), rim);
+        vf_store(weights + i, vf_select(is_held, vf_all(1), vf_all(0)));
+        vf_store(levels + i,
+                 vf_select(is_held, rim + 0.6f * vf_min(above, vf_all(0.4f * s.cell)), vf_all(0)));
+    }
+    spread(&s, levels, s.spare);
+    spread(&s, weights, s.spare);
+    EACH_VECTOR (i, s.count) {
+        const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), weight = vf_load(weights + i);
+        const vf river = (vf_load(levels + i) - 0.05f * s.cell) / (weight + 1e-9f);
+        /* Below a lake's level, a valley would flood as far as the lake's samples go, and end square.
+         */
+        const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level));
+        vf_store(levels + i, vf_max(vf_max(water + 0.15f * (h - water), river), vf_load(s.rim + i)));
+    }
+}
+
 static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
@@ -23,6 +48,7 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
     EACH_VECTOR (i, s.count) {
         const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), slope = vf_load(p.fall + i) * (1 / s.cell),
                  hard = vf_load(p.hard + i), bare = bare_at(&s, &p, i), runs_off = runoff_at(&p, i);
+        const vf around = vf_load(p.lift + i) * (1 / (SPREAD_SUM * s.cell));
         const vf easy = vf_clamp(
             1.0f + 0.9f * vf_load(p.patches + i) + p.is.tracts * vf_load(p.outcrops + i), 0.3f, 1.8f);
         /* Far down a long slope every sample has much water, and only those with more than the rest
@@ -31,32 +57,24 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                  spread =
                      vf_min(0.7f * vf_load(s.planes[GROUND_AREA] + i), vf_all(p.is.sheet * s.cell));
         vf_store(p.yield + i, 1.0f / (source + spread));
-        const vf soft =
-            runs_off * (1.0f - p.is.on_hard * hard) *
-            (1.0f -
-             p.is.on_steep * vf_ramp(0.35f, 0.75f, vf_load(p.lift + i) * (1 / (SPREAD_SUM * s.cell)))) *
-            (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
-        /* The solve has fixed the levels of the rivers. */
-        const vf clear = vf_ramp(0.05f * s.cell, 0.7f * s.cell, h - vf_load(s.rim + i));
-        vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy * clear);
-        vf_store(p.steepest + i,
-                 s.cell * vf_max(p.is.steeper * slope, 0.5f + 0.22f * vf_max(bare, hard)));
+        const vf soft = runs_off * (1.0f - p.is.on_hard * hard) *
+                        (1.0f - p.is.on_steep * vf_ramp(0.35f, 0.75f, around)) *
+                        (1.0f - p.is.on_gentle * vf_ramp(0.2f, 0.04f, around)) *
+                        (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
+        vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy);
+        vf_store(p.steepest + i, s.cell * vf_max((p.is.steeper + 0.9f * hard) * slope,
+                                                 0.5f + 0.22f * vf_max(bare, hard)));
         /* Where soil is hard to move, valleys are close together and narrow. */
-        vf_store(p.round + i, vf_load(p.round + i) * (1.0f - 0.35f * hard) *
-                                  vf_clamp(1.6f - 0.7f * easy, 0.4f, 1.15f));
-        /* Below a lake's level, a valley would flood as far as the lake's samples go, and end square.
-         */
-        const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level)),
-                 rim = vf_load(s.rim + i);
-        vf_store(p.deepest + i, vf_max(vf_min(h, water + 0.15f * (h - water)), rim));
-        const vf around = vf_load(p.lift + i) * (1 / (SPREAD_SUM * s.cell)),
-                 hilly = vf_clamp(6.0f * around - 0.2f, 0, 1);
+        vf_store(p.round + i, vf_load(p.round + i) * vf_clamp(1.6f - 0.7f * easy, 0.4f, 1.15f));
+        const vf water =
+            vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_max(vf_load(s.rim + i), vf_all(s.sea_level)));
+        const vf hilly = vf_ramp(0.04f, 0.24f, around);
         vf_store(p.depth + i, p.is.banks * (1.0f - 0.75f * vf_ramp(0.25f, 0.6f, around)) *
                                   vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.1f, 1.5f));
         /* Ground near a large valley rises less, or it would end in a wall. */
         const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
         vf_store(p.lift + i, (p.is.lift * s.cell) * aloof * hilly * runs_off * vf_load(p.round + i) *
-                                 vf_ramp(0, s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
+                                 vf_ramp(0, s.cell, vf_min(h - water, p.high - h)));
     }
 }
 
@@ -123,6 +141,7 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
                               MOST_SUNK * fall);
         const vf bulge = 0.1667f * (bend[0] + bend[1]) + 0.0417f * (bend[2] + bend[3]);
         const vf slid = 0.6f * vf_max(fall - vf_load(p.steepest + i), vf_all(0));
+        /* The solve has fixed the levels of the rivers. */
         const vf dry = vf_clamp(1.5f - per_river * vf_max(area, near), 0, 1);
 
         const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) * bulge +
@@ -158,7 +177,9 @@ static void take_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int firs
         vf_store(s.planes[GROUND_AREA] + i,
                  vf_min(water * vf_load(p.lure + i) + s.cell * s.cell, vf_all(1e12f)));
         const vf least = vf_min(vf_max(h - MOST_SUNK * room + 0.5f * gap, vf_load(p.deepest + i)), h);
-        const vm may_rise = vf_less(vf_all(0), room) & vf_less(vf_all(s.deep), h);
+        /* A river carries off what creeps into it. */
+        const vm may_rise = vf_less(vf_all(0), room) & vf_less(vf_all(s.deep), h) &
+                            vf_less(vf_load(s.rim + i) + 0.6f * s.cell, h);
         const vf most = vf_select(may_rise, vf_max(h + (1 - MOST_SUNK) * above - 0.5f * gap, h), h);
         vf_store(s.next + i, vf_min(vf_max(vf_load(s.goal + i), least), most));
     }
@@ -166,6 +187,7 @@ static void take_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int firs
 
 static void incise(ffl_sheet *s, const ffl_slopes *p)
 {
+    find_base_levels(s, p);
     prepare(s, p);
     scatter_lures(s, p);
     memcpy(s->next, s->planes[GROUND_HEIGHT], (size_t)s->count * sizeof *s->next);

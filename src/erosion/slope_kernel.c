@@ -57,8 +57,8 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
         vf fresh =
             vf_max(slope - vf_clamp(vf_load(p.hollow + i) * (0.3f / s.cell), -0.1f, 0.3f), vf_all(0));
         const vf scoured = scoured_at(&p, i), soil = vf_load(p.soil + i);
-        vf hard = vf_max(vf_ramp(-0.2f, 0.1f, outcrop - 0.9f * vf_max(soil - 0.65f, vf_all(0))) *
-                             vf_ramp(0.3f, 0.6f, slope),
+        vf hard = vf_max(vf_ramp(-0.2f, 0.1f, outcrop - 1.2f * vf_max(soil - 0.75f, vf_all(0))) *
+                             vf_ramp(0.18f, 0.5f, slope),
                          scoured * vf_ramp(0.02f, 0.1f, slope));
         if (p.steepness)
             hard *= vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1);
@@ -70,8 +70,8 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
                         : fresh;
         vf shown = vf_ramp(0.65f, 1, strain + 0.4f * outcrop);
         vf_store(s.planes[GROUND_STRAIN] + i, vf_min(strain + 0.45f * shown * (bed - 0.2f), vf_all(2)));
-        vf_store(s.goal + i,
-                 vf_load(s.goal + i) + p.is.ledges * vf_max(shown, p.is.buried * hard) * ledge);
+        vf_store(s.goal + i, vf_load(s.goal + i) + p.is.ledges * vf_max(shown, p.is.banded * hard) *
+                                                       vf_ramp(-0.35f, 0.25f, patch) * ledge);
     }
 }
 
@@ -124,6 +124,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         vf strain = vf_load(s.planes[GROUND_STRAIN] + i), sharp = vf_load(s.spare + i);
         vf round = vf_min(1.7f * vf_load(p.soil + i), vf_all(1)) *
                    vf_clamp(3.0f * (p.is.rounded - strain), 0, 1);
+        if (p.is.bared > 0)
+            round *= 1.0f - p.is.bared * vf_load(p.hard + i);
         vf_store(p.round + i, round);
         /* Soil fills a hollow until enough water runs there to clear it. */
         vf gathered =
@@ -132,13 +134,17 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         vf change = sharp * vf_select(vf_less(vf_all(0), sharp), 1.0f - round, 0.7f - 0.7f * silted);
         change +=
             0.35f * silted * vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
+        if (p.knobs)
+            change += p.is.knobs * vf_load(p.knobs + i) * (0.25f + 0.75f * vf_load(p.hard + i)) *
+                      vf_min(vf_load(p.fall + i) - 1.5f * vf_min(hollow, vf_all(0)), vf_all(s.cell));
         if (p.sway) {
             const vf swell = vf_load(p.swell + i);
             vf shift = p.is.shift * (1.0f - 0.4f * vf_min(1.5f * strain, vf_all(1)));
             if (p.is.rejudged > 0)
-                shift += p.is.lumps * vf_load(p.hard + i);
+                shift += p.is.lumps * vf_load(p.hard + i) *
+                         vf_clamp(1.0f - 3.0f * vf_load(p.patches + i), 0.1f, 2);
             change += shifted(at, 1, shift * swell) + shifted(at, s.box.w, shift * vf_load(p.sway + i));
-            change += p.is.jag * vf_min(hollow, vf_all(0)) * vf_ramp(0.5f, 0.9f, strain) * swell;
+            change += p.is.jag * vf_min(hollow, vf_all(0)) * vf_ramp(0.25f, 0.75f, strain) * swell;
         } else if (p.swell) {
             change +=
                 0.5f * p.is.shift * vf_min(vf_load(p.fall + i), vf_all(s.cell)) * vf_load(p.swell + i);

@@ -17,17 +17,17 @@ static ffl_weathering weathering_at(int level)
         .rejudged    =      AT(    1,    .8,    .7,   .45,     0,     0,     0,     0,     0),
         .shift       =      AT(  .35,    .3,   .15,    .1,   .05,     0,     0,  0.14,  0.14),
         .along       =      AT(  .45,   .45,   .45,   .35,  0.35,  0.45,   0.4,  0.25,  0.25),
-        .jag         =      AT(   .7,   .35,     0,    .4,     0,     0,     0,     0,     0),
+        .jag         =      AT(  1.3,   1.3,   .25,    .4,     0,     0,     0,     0,     0),
         .rounded     =      AT(   .1,    .5,   .85,   .95,     1,     0,  0.75,  1.15,  1.15),
         .creep       =      AT(    0,    .1,   .45,    .8,    .1,     0,     0,     0,     0),
-        .settles     = (int)AT(    2,     2,     1,     1,     1,     1,     1,     1,     1),
+        .settles     = (int)AT(    2,     3,     1,     1,     1,     1,     1,     1,     1),
         .bed         =      AT(  260,   130,    65,    40,    19,    19,    19,    19,    19),
-        .ledges      =      AT(   .2,   .22,    .2,   .35,     0,     0,     0,     0,     0),
-        .blocks      =      AT(  .13,   .15,   .16,    .4,   .42,   .28,   .22,   .25,   .25),
-        .edge        =      AT( 0.25,  0.25,   0.2,  0.15,  0.15,  0.15,  0.15,  0.15,  0.15),
-        .buried      =      AT(  .45,   .35,   .15,   .12,     0,     0,     0,     0,     0),
-        .lumps       =      AT(  .22,   .14,   .03,   .05,     0,     0,     0,     0,     0),
-        .joints      =      AT(   .7,    .9,     0,     0,     0,     0,     0,     0,     0),
+        .ledges      =      AT(   .6,    .6,   .45,    .4,     0,     0,     0,     0,     0),
+        .blocks      =      AT(  .16,   .22,   .28,    .4,   .42,   .28,   .22,   .25,   .25),
+        .edge        =      AT(   .2,   .15,   .12,  0.15,  0.15,  0.15,  0.15,  0.15,  0.15),
+        .buried      =      AT(   .7,   .65,   .45,    .1,     0,     0,     0,     0,     0),
+        .lumps       =      AT(  .35,   .22,    .1,   .05,     0,     0,     0,     0,     0),
+        .joints      =      AT(   .8,     1,     0,     0,     0,     0,     0,     0,     0),
         .grain       =      AT(   .5,    .1,     0,     0,  .055,  .026,   .01,  .005,  .003),
         .on_flats    =      AT(    0,     0,     0,     0,   .45,   .75,     1,     1,     1),
         .ages        = (int)AT(    8,    10,    13,    11,     0,     0,     0,     0,     0),
@@ -37,8 +37,8 @@ static ffl_weathering weathering_at(int level)
         .crowded     =      AT(    0,     0,     0,     0,     5,     0,     0,     0,     0),
         .rills       =      AT(    1,     1,   1.3,     2,     3,     0,     0,     0,     0),
         .patchy      =      AT(    0,     0,     0,     0,    .6,     0,     0,     0,     0),
-        .on_steep    =      AT(   -1,     0,    .5,    .4,     0,     0,     0,     0,     0),
-        .on_hard     =      AT(  .55,    .6,   .55,    .2,     0,     0,     0,     0,     0),
+        .on_steep    =      AT(  -.6,    .1,   .68,    .3,     0,     0,     0,     0,     0),
+        .on_hard     =      AT(   .9,    .9,   .75,    .2,     0,     0,     0,     0,     0),
         .on_ice      =      AT(   .5,    .6,   .85,   .25,   0.2,     0,     0,     0,     0),
         .depth       =      AT(    0,     0,     0,     0,    .7,     0,     0,     0,     0),
         .width       =      AT(    0,     0,     0,     0,   2.9,     0,     0,     0,     0),
@@ -59,9 +59,13 @@ static ffl_weathering weathering_at(int level)
         .streaks     =      AT(    0,     0,     0,     0,     0,   .04,     0,     0,     0),
         .banks       =      AT(    0,   .05,    .3,   .45,     0,     0,     0,     0,     0),
         .risers      =      AT(    0,     0,     0,    .6,   1.8,   1.8,     1,    .4,    .3),
-        .spall       =      AT(   .0,   .04,   .12,     0,     0,     0,     0,     0,     0),
+        .spall       =      AT(    0,  .015,   .06,     0,     0,     0,     0,     0,     0),
         .tracts      =      AT(  -.8,  -1.2,    -2,   1.5,     0,     0,     0,     0,     0),
         .hummocks    =      AT(    0,     0,     0,     0,    .3,     0,     0,     0,     0),
+        .on_gentle   =      AT(   .5,    .7,    .6,     0,     0,     0,     0,     0,     0),
+        .banded      =      AT(   .9,    .8,    .5,    .1,     0,     0,     0,     0,     0),
+        .bared       =      AT(   .8,   .85,    .7,    .3,     0,     0,     0,     0,     0),
+        .knobs       =      AT(  1.8,   2.2,    .5,     0,     0,     0,     0,     0,     0),
     };
     /* clang-format on */
 #undef AT
@@ -75,7 +79,7 @@ static bool is_cut(const ffl_weathering *is)
 int ffl_weathering_margin(int level)
 {
     const ffl_weathering is = weathering_at(level);
-    return 2 + 2 * is.settles + (is.ages ? 2 + 2 * is.ages : 0) +
+    return 2 + 2 * is.settles + (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
            (is.rounds ? is.rounds + ffl_maxi(4 + ffl_gully_reach(&is), 1 + FFL_SPREAD) + is.steps : 0);
 }
 
@@ -83,7 +87,7 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
                                 ffl_slopes *p)
 {
     float *soil, *swell = NULL, *ice = NULL, *sway = NULL, *patches = NULL, *outcrops = NULL,
-                 *dip = NULL, *steepness = NULL;
+                 *dip = NULL, *knobs = NULL, *steepness = NULL;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, box, level, &soil));
     if (p->is.shift > 0)
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level, &swell));
@@ -100,7 +104,10 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 4, &outcrops));
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_DIP, box, level - 3, &dip));
     }
-    p->soil = soil, p->ice = ice, p->swell = swell, p->sway = sway, p->patches = patches;
+    if (p->is.knobs > 0)
+        FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, 3, &knobs));
+    p->knobs = knobs, p->soil = soil, p->ice = ice, p->swell = swell, p->sway = sway,
+    p->patches = patches;
     p->outcrops = outcrops, p->dip = dip, p->steepness = steepness;
     return FFL_OK;
 }
@@ -148,8 +155,10 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
                     .level = level,
                     .strike = {(float)ffl_east_of(strike), (float)-ffl_north_of(strike)},
                     .salt = (uint32_t)land->settings.seed};
-    if (level == land->solve_level - 1)
+    if (level == land->solve_level - 1) {
         p.is.rejudged = 1;
+        p.is.knobs += weathering_at(level + 1).knobs; /* which a finer solve has missed */
+    }
     FFL_TRY(sample_inputs(job, land, level, s->box, &p));
     FFL_TRY(make_planes(job, s->box, &p));
     float *const lake_rim = s->rim; /* waves, which come later, do cut rivers back */

@@ -35,7 +35,10 @@ typedef struct ffl_weathering {
     float blocks; /* their height, in falls */
     float edge;   /* and how blunt they are */
     float buried; /* the share of those two that shows through thin soil. Needs `rejudged` */
+    float banded; /* the share of the ledges that does */
+    float bared;  /* how much less soil creeps there */
     float lumps;  /* more `shift`, there */
+    float knobs;  /* their height there, in falls */
     float joints; /* the depth of their furrows there, in falls */
 
     float grain;    /* metres */
@@ -59,18 +62,19 @@ typedef struct ffl_weathering {
     float banks;   /* the share of the cut that goes by the neighbours' water */
     float lure;    /* how much more some samples draw water than their neighbours do */
 
-    int rounds;     /* of runoff; with none there are no gullies */
-    int steps;      /* down into the gullies */
-    float head;     /* the catchment, in cells, at which one starts in gentle soil */
-    float crowded;  /* how many heads more it may need, far down a slope */
-    float rills;    /* and how many times less on bare ground */
-    float patchy;   /* the least that noise leaves of their reach up a slope */
-    float on_steep; /* from 0 to 1: how much fewer they are there, */
-    float on_hard;  /* where rock is near, */
-    float on_ice;   /* and where ice has been */
-    float depth;    /* of a large one, in cells */
-    float width;    /* cells from its bed to its edge */
-    float blunt;    /* cells to which soil rounds the bed of a small one */
+    int rounds;      /* of runoff; with none there are no gullies */
+    int steps;       /* down into the gullies */
+    float head;      /* the catchment, in cells, at which one starts in gentle soil */
+    float crowded;   /* how many heads more it may need, far down a slope */
+    float rills;     /* and how many times less on bare ground */
+    float patchy;    /* the least that noise leaves of their reach up a slope */
+    float on_gentle; /* from 0 to 1: how much less is cut on gentle ground, */
+    float on_steep;  /* from 0 to 1: how much fewer they are there, */
+    float on_hard;   /* where rock is near, */
+    float on_ice;    /* and where ice has been */
+    float depth;     /* of a large one, in cells */
+    float width;     /* cells from its bed to its edge */
+    float blunt;     /* cells to which soil rounds the bed of a small one */
 
 } ffl_weathering;
 
@@ -91,7 +95,7 @@ typedef struct ffl_slopes {
     uint32_t salt;   /* the same at every level, so that each finds the same beds */
     const float *soil, *ice;
     const float *steepness; /* the solve's, on land with ice or volcanoes; otherwise NULL */
-    const float *swell, *sway, *patches, *outcrops, *dip; /* noises */
+    const float *swell, *sway, *patches, *outcrops, *dip, *knobs; /* noises */
     float *fall;   /* over a cell. Only falls count, so a sharp crest is as steep as its faces */
     float *hollow; /* how far the ground two cells away is above a sample */
     float *round;  /* from 0 to 1, where soil creeps */

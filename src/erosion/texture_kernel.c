@@ -72,7 +72,10 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
         EACH_VECTOR (column, s.box.w) {
             const int i = row * s.box.w + column;
             const vf strain = vf_load(s.planes[GROUND_STRAIN] + i), rock = rock_share(strain);
-            const vf buried = p.is.buried > 0 ? p.is.buried * vf_load(p.hard + i) : vf_all(0);
+            const vf buried = p.is.buried > 0
+                                  ? p.is.buried * vf_load(p.hard + i) *
+                                        vf_clamp(1.0f - 3.0f * vf_load(p.patches + i), 0.1f, 2)
+                                  : vf_all(0);
             const vf shown = p.is.risers * vf_ramp(0.85f, 1.15f, strain);
             const vm is_rock = vf_less(vf_all(0), rock + buried + shown);
             if (!vm_any(is_rock))
