@@ -177,10 +177,12 @@ static void take_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int firs
         vf_store(s.planes[GROUND_AREA] + i,
                  vf_min(water * vf_load(p.lure + i) + s.cell * s.cell, vf_all(1e12f)));
         const vf least = vf_min(vf_max(h - MOST_SUNK * room + 0.5f * gap, vf_load(p.deepest + i)), h);
-        /* A river carries off what creeps into it. */
-        const vm may_rise = vf_less(vf_all(0), room) & vf_less(vf_all(s.deep), h) &
-                            vf_less(vf_load(s.rim + i) + 0.6f * s.cell, h);
-        const vf most = vf_select(may_rise, vf_max(h + (1 - MOST_SUNK) * above - 0.5f * gap, h), h);
+        const vm may_rise = vf_less(vf_all(0), room) & vf_less(vf_all(s.deep), h);
+        vf most = vf_select(may_rise, h + (1 - MOST_SUNK) * above - 0.5f * gap, h);
+        /* A river carries off what creeps over its banks. */
+        const vf rim = vf_load(s.rim + i);
+        most = vf_max(h, vf_select(vf_less(rim + 0.6f * s.cell, h), most,
+                                   vf_min(most, vf_load(p.deepest + i) + 0.1f * s.cell)));
         vf_store(s.next + i, vf_min(vf_max(vf_load(s.goal + i), least), most));
     }
 }

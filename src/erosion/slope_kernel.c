@@ -170,14 +170,17 @@ static void fill(ffl_sheet *sheet, const ffl_slopes *slopes)
                  weight = held * held * held + 1e-3f;
         vf_store(weights + i, weight);
         vf_store(levels + i, weight * lowest_around(s.planes[GROUND_HEIGHT] + i, s.box.w));
-        vf_store(sizes + i, vf_max(held - 3.0f, vf_all(0)) / (held + 40.0f) *
-                                vf_ramp(0.25f * s.cell, 0.06f * s.cell, vf_load(p.fall + i)));
+        const vf size = vf_max(held - 3.0f, vf_all(0)) / (held + 40.0f) *
+                        vf_ramp(0.25f * s.cell, 0.06f * s.cell, vf_load(p.fall + i));
+        /* A river has a floor of its own. */
+        vf_store(sizes + i,
+                 vf_select(vf_less(vf_all(FFL_NO_LAKE), vf_load(s.rim + i)), vf_all(-0.5f), size));
     }
     spread(&s, weights, s.next);
     spread(&s, levels, s.next);
     spread(&s, sizes, s.next);
     EACH_VECTOR (i, s.count) {
-        const vf size = vf_load(sizes + i), back = p.is.fill * size / (size + 3.0f);
+        const vf size = vf_max(vf_load(sizes + i), vf_all(0)), back = p.is.fill * size / (size + 3.0f);
         const vf worn =
             vf_load(s.planes[GROUND_HEIGHT] + i) -
             back * vf_load(p.round + i) * vf_min(vf_load(p.fall + i), vf_all(0.4f * s.cell));

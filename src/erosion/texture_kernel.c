@@ -226,7 +226,9 @@ static void roughen_soil(ffl_sheet *sheet, const ffl_slopes *slopes)
                 const vf far_down = down_square(z, far_shift), near_down = down_square(z, NEAR_SHIFT),
                          clump = between(clumps, near_down);
                 const vu dice = dice_at(x, vu_all(z), s.salt + 1);
-                const vf strain = vf_clamp(vf_load(s.planes[GROUND_STRAIN] + i), 0, 1),
+                const vf strain = /* A floor is smooth, however steep the land that it was cut in. */
+                    vf_min(vf_clamp(vf_load(s.planes[GROUND_STRAIN] + i), 0, 1),
+                           vf_load(p.fall + i) * (2.5f / s.cell)),
                          thin = 1.0f - vf_load(p.soil + i), steep = vf_ramp(0.08f, 0.45f, strain);
                 const vf stony = vf_ramp(0.5f, 1, strain + 0.25f * thin);
                 vf rough = 1.0f + 0.45f * between(roughs, far_down) + 0.3f * clump;
