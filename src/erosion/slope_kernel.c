@@ -69,9 +69,11 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
                         ? vf_lerp(vf_load(s.planes[GROUND_STRAIN] + i), fresh, vf_all(p.is.rejudged))
                         : fresh;
         vf shown = vf_ramp(0.65f, 1, strain + 0.4f * outcrop);
-        vf_store(s.planes[GROUND_STRAIN] + i, vf_min(strain + 0.45f * shown * (bed - 0.2f), vf_all(2)));
-        vf_store(s.goal + i, vf_load(s.goal + i) + p.is.ledges * vf_max(shown, p.is.banded * hard) *
-                                                       vf_ramp(-0.35f, 0.25f, patch) * ledge);
+        vf_store(s.planes[GROUND_STRAIN] + i, vf_min(strain + 0.35f * shown * (bed - 0.3f), vf_all(2)));
+        vf_store(s.goal + i, vf_load(s.goal + i) +
+                                 p.is.ledges *
+                                     vf_max(shown, p.is.banded * hard * vf_ramp(0.25f, 0.6f, slope)) *
+                                     vf_ramp(-0.35f, 0.25f, patch) * ledge);
     }
 }
 

@@ -8,7 +8,7 @@
 
 FFL_INLINE vf rock_share(vf strain)
 {
-    return vf_clamp(2.5f * (strain - 0.85f), 0, 1);
+    return vf_clamp(2.0f * (strain - 0.92f), 0, 1);
 }
 
 /* Ice leaves a low steepness where it has run over the ground. */

@@ -76,7 +76,7 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
                                   ? p.is.buried * vf_load(p.hard + i) *
                                         vf_clamp(1.0f - 3.0f * vf_load(p.patches + i), 0.1f, 2)
                                   : vf_all(0);
-            const vf shown = p.is.risers * vf_ramp(0.85f, 1.15f, strain);
+            const vf shown = p.is.risers * vf_ramp(0.85f, 1.3f, strain);
             const vm is_rock = vf_less(vf_all(0), rock + buried + shown);
             if (!vm_any(is_rock))
                 continue;
