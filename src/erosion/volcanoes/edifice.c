@@ -124,7 +124,7 @@ static ffl_edifice edifice_at(const ffl_volcano *v, float along, float aside, ff
         0.38f * ffl_ramp(0.9f, 0.3f, weak) * ffl_ramp(0, 0.003f * v->radius, e.flows);
     e.porous = mark.fresh > 0 ? 1 : 0.04f + unweathered * (1 - 0.7f * cut);
     /* Ash buries the top, and reaches furthest down the hollows. */
-    const float ash = (0.27f - 0.3f * v->age - out + 0.1f * noise[LOBES] -
+    const float ash = (0.34f - 0.5f * v->age * v->age - out + 0.1f * noise[LOBES] -
                        0.22f * noise[RIBS] * ffl_ramp(0, 0.15f, out)) *
                           v->radius -
                       3 * mark.rise;
