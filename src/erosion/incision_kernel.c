@@ -11,31 +11,6 @@ static const float MOST_SUNK = 0.72f;
 static const float LEAST_BED = 0.03f; /* a gentler bed could not shift, and would keep to the lattice */
 static const float REPOSE = 0.65f;    /* the slope of scree */
 
-/* Sets `deepest`. A valley that was cut beside a river, and below it, would leave the river on a rib.
- */
-static void find_base_levels(const ffl_sheet *sheet, const ffl_slopes *slopes)
-{
-    const ffl_sheet s = *sheet;
-    float *levels = slopes->deepest, *weights = slopes->room;
-    EACH_VECTOR (i, s.count) {
-        const vf rim = vf_load(s.rim + i), above = vf_load(s.planes[GROUND_HEIGHT] + i) - rim;
-        const vm is_held = vf_less(vf_all(FFL_NO_LAKE), rim);
-        vf_store(weights + i, vf_select(is_held, vf_all(1), vf_all(0)));
-        vf_store(levels + i,
-                 vf_select(is_held, rim + 0.6f * vf_min(above, vf_all(0.4f * s.cell)), vf_all(0)));
-    }
-    spread(&s, levels, s.spare);
-    spread(&s, weights, s.spare);
-    EACH_VECTOR (i, s.count) {
-        const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), weight = vf_load(weights + i);
-        const vf river = (vf_load(levels + i) - 0.05f * s.cell) / (weight + 1e-9f);
-        /* Below a lake's level, a valley would flood as far as the lake's samples go, and end square.
-         */
-        const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level));
-        vf_store(levels + i, vf_max(vf_max(water + 0.15f * (h - water), river), vf_load(s.rim + i)));
-    }
-}
-
 static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
@@ -62,19 +37,22 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                         (1.0f - p.is.on_gentle * vf_ramp(0.2f, 0.04f, around)) *
                         (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
         vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy);
-        vf_store(p.steepest + i, s.cell * vf_max((p.is.steeper + 0.9f * hard) * slope,
+        vf_store(p.steepest + i, s.cell * vf_max((p.is.steeper + 0.45f * hard) * slope,
                                                  0.5f + 0.22f * vf_max(bare, hard)));
         /* Where soil is hard to move, valleys are close together and narrow. */
-        vf_store(p.round + i, vf_load(p.round + i) * vf_clamp(1.6f - 0.7f * easy, 0.4f, 1.15f));
-        const vf water =
-            vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_max(vf_load(s.rim + i), vf_all(s.sea_level)));
-        const vf hilly = vf_ramp(0.04f, 0.24f, around);
+        vf_store(p.round + i, vf_load(p.round + i) * vf_clamp(1.6f - 0.7f * easy, 0.7f, 1.15f));
+        /* Below a lake's level, a valley would flood as far as the lake's samples go, and end square.
+         */
+        const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level)),
+                 rim = vf_load(s.rim + i);
+        vf_store(p.deepest + i, vf_max(water + 0.15f * (h - water), rim));
+        const vf hilly = vf_ramp(0.04f, 0.24f, around) * (1.0f - 0.8f * vf_ramp(0.35f, 0.65f, around));
         vf_store(p.depth + i, p.is.banks * (1.0f - 0.75f * vf_ramp(0.25f, 0.6f, around)) *
-                                  vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.1f, 1.5f));
+                                  vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.45f, 1.4f));
         /* Ground near a large valley rises less, or it would end in a wall. */
         const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
         vf_store(p.lift + i, (p.is.lift * s.cell) * aloof * hilly * runs_off * vf_load(p.round + i) *
-                                 vf_ramp(0, s.cell, vf_min(h - water, p.high - h)));
+                                 vf_ramp(0, s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
     }
 }
 
@@ -180,16 +158,14 @@ static void take_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int firs
         const vm may_rise = vf_less(vf_all(0), room) & vf_less(vf_all(s.deep), h);
         vf most = vf_select(may_rise, h + (1 - MOST_SUNK) * above - 0.5f * gap, h);
         /* A river carries off what creeps over its banks. */
-        const vf rim = vf_load(s.rim + i);
-        most = vf_max(h, vf_select(vf_less(rim + 0.6f * s.cell, h), most,
-                                   vf_min(most, vf_load(p.deepest + i) + 0.1f * s.cell)));
+        most = vf_select(vf_less(vf_load(s.rim + i) + 0.1f * s.cell, h), vf_max(most, h), h);
         vf_store(s.next + i, vf_min(vf_max(vf_load(s.goal + i), least), most));
     }
 }
 
 static void incise(ffl_sheet *s, const ffl_slopes *p)
 {
-    find_base_levels(s, p);
+
     prepare(s, p);
     scatter_lures(s, p);
     memcpy(s->next, s->planes[GROUND_HEIGHT], (size_t)s->count * sizeof *s->next);

@@ -51,7 +51,8 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
         vf h = vf_load(s.planes[GROUND_HEIGHT] + i), patch = vf_load(p.patches + i),
            outcrop = vf_load(p.outcrops + i);
         vf bed, ledge = ledge_at(h + 1500.0f * vf_load(p.dip + i) + (0.6f * p.is.bed) * outcrop +
-                                     (3 * s.cell) * patch,
+                                     (3 * s.cell) * patch +
+                                     (p.knobs ? (0.9f * p.is.bed) * vf_load(p.knobs + i) : vf_all(0)),
                                  p.is.bed, p.salt, &bed);
         vf slope = vf_load(p.fall + i) * (1 / s.cell);
         vf fresh =
@@ -137,7 +138,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         change +=
             0.35f * silted * vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
         if (p.knobs)
-            change += p.is.knobs * vf_load(p.knobs + i) * (0.25f + 0.75f * vf_load(p.hard + i)) *
+            change += p.is.knobs * vf_load(p.knobs + i) * (0.35f + 0.65f * vf_load(p.hard + i)) *
+                      vf_clamp(0.8f - 2.5f * vf_load(p.patches + i), 0.25f, 1.6f) *
                       vf_min(vf_load(p.fall + i) - 1.5f * vf_min(hollow, vf_all(0)), vf_all(s.cell));
         if (p.sway) {
             const vf swell = vf_load(p.swell + i);
@@ -175,14 +177,14 @@ static void fill(ffl_sheet *sheet, const ffl_slopes *slopes)
         const vf size = vf_max(held - 3.0f, vf_all(0)) / (held + 40.0f) *
                         vf_ramp(0.25f * s.cell, 0.06f * s.cell, vf_load(p.fall + i));
         /* A river has a floor of its own. */
-        vf_store(sizes + i,
-                 vf_select(vf_less(vf_all(FFL_NO_LAKE), vf_load(s.rim + i)), vf_all(-0.5f), size));
+        vf_store(sizes + i, size * vf_ramp(0, 0.5f * s.cell,
+                                           vf_load(s.planes[GROUND_HEIGHT] + i) - vf_load(s.rim + i)));
     }
     spread(&s, weights, s.next);
     spread(&s, levels, s.next);
     spread(&s, sizes, s.next);
     EACH_VECTOR (i, s.count) {
-        const vf size = vf_max(vf_load(sizes + i), vf_all(0)), back = p.is.fill * size / (size + 3.0f);
+        const vf size = vf_load(sizes + i), back = p.is.fill * size / (size + 3.0f);
         const vf worn =
             vf_load(s.planes[GROUND_HEIGHT] + i) -
             back * vf_load(p.round + i) * vf_min(vf_load(p.fall + i), vf_all(0.4f * s.cell));
