@@ -141,16 +141,23 @@ static void raise_hill(const dissolving *d, site s, hill h, float reach)
     const float wanted = foot_of(&h, h.top + fabsf(tilt) * h.length) / (1 - LUMPS);
     const float squeeze = ffl_maxf(wanted / (room - h.length - 1.42f * sway), 1);
     const float lowered = ffl_minf(CLIFF / (squeeze * h.slope), 1), widest = wanted / squeeze;
-    const ffl_box near = samples_within(d, &s, h.length + widest + 1.42f * sway);
+    const float beside = widest + 1.42f * sway; /* its ridge */
+    const ffl_box near = samples_within(d, &s, h.length + beside);
     const double cell = cell_size(d->level);
     /* The inner loop has no branch, so that compilers make it wide. */
     for (int64_t row = near.z; near.w && row < near.z + near.h; row++) {
+        const float down = (float)((double)row * cell - s.z);
+        const float beyond = ffl_maxf(fabsf(down) - h.length * fabsf(joint.south), 0);
+        if (beyond >= beside)
+            continue;
+        const float half = h.length * fabsf(joint.east) + sqrtf(beside * beside - beyond * beyond);
+        const int from = (int)ffl_maxl(ffl_floor((s.x - half) / cell) - near.x, 0),
+                  to = (int)ffl_minl(ffl_floor((s.x + half) / cell) + 1 - near.x, near.w);
         const ptrdiff_t first = box_index(d->box, near.x, row);
         const float *bays = d->bays + first, *bends = d->bends + first, *flutes = d->flutes + first;
         float *highest = d->highest + first, *second = d->second + first;
         const double west = (double)near.x * cell;
-        const float down = (float)((double)row * cell - s.z);
-        for (int i = 0; i < near.w; i++) {
+        for (int i = from; i < to; i++) {
             const float x = (float)(west + i * cell - s.x) + sway * ffl_clampf(2.2f * bays[i], -1, 1);
             const float z = down + sway * ffl_clampf(2.2f * bends[i], -1, 1);
             const float along = x * joint.east + z * joint.south,

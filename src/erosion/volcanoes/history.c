@@ -6,7 +6,7 @@
 
 enum { MOST_STROKES = 2400 };
 
-static const float STEP = 0.04f; /* the length of a stroke, in radii */
+static const float STEP = 0.04f; /* the length of a stroke, in radii; those of wide flows are longer */
 
 /* Lengths here are in radii. */
 typedef struct teller {
@@ -67,7 +67,7 @@ typedef struct flow {
 /* It runs from a share `done` of its course to the end, which is `length` further. */
 static void pour(teller *t, flow f, walker w, float length, float done)
 {
-    const int steps = (int)(length / STEP) + 1;
+    const int steps = (int)(length / ffl_maxf(STEP, 0.55f * f.width)) + 1;
     ffl_stroke_point from = {0};
     float swell = 1;
     for (int i = 0; i <= steps && w.out < FFL_LAVA_REACH - 0.35f; i++) {
@@ -80,7 +80,8 @@ static void pour(teller *t, flow f, walker w, float length, float done)
         if (i)
             draw(t, f.kind, &from, to, f.rough * grown);
         from = to;
-        if (f.forks > 0 && on > 0.4f && i < steps - 1 && between(t, 0, 1) < 0.3f) {
+        if (f.forks > 0 && on > 0.4f && i < steps - 1 &&
+            between(t, 0, 1) < ffl_maxf(0.3f, 3.5f * f.width)) {
             flow branch = f;
             branch.forks = --f.forks / 2;
             branch.width *= between(t, 0.55f, 0.95f);
@@ -197,9 +198,11 @@ ffl_status ffl_volcano_history(ffl_job *job, const ffl_volcano *v, ffl_history *
     for (int i = 0; i < 3; i++)
         t.sides[i] = between(&t, 0, 360);
     const float young = 1 - v->age, plenty = between(&t, 0, 1);
-    pour_flows(&t, FFL_STROKE_OLD_FLOW, (int)((13 + 30 * plenty * plenty) * (0.7f + 0.4f * young)),
-               1.1f);
-    spread_fields(&t, (int)between(&t, 2.5f, 6.5f));
+    pour_flows(
+        &t, FFL_STROKE_OLD_FLOW,
+        (int)((13 + 30 * plenty * plenty) * (v->form == FFL_VOLCANO_RUIN ? 0.4f : 0.7f + 0.4f * young)),
+        1.1f);
+    spread_fields(&t, (int)(between(&t, 2.5f, 6.5f) * (v->form == FFL_VOLCANO_RUIN ? 0.6f : 1)));
     raise_domes(&t, v->form == FFL_VOLCANO_SHIELD || v->is_lesser ? 0 : (int)between(&t, 0.3f, 3.3f));
     cut_ravines(&t);
     if ((v->form == FFL_VOLCANO_CONE || v->form == FFL_VOLCANO_RUIN) && !v->is_lesser &&
