@@ -16,7 +16,7 @@ height:
   ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.14, offset: 0.7, salt: 1}
   sediment: 0.45
   soil: 0.65
-  faults: 0.55
+  faults: 0.3
   uplift: {type: noise, basis: simplex, sum: ridged, scale: 60000, octaves: 3, factor: 0.35, offset: 0.6}
 climate:
   temperature: 10.5

@@ -9,15 +9,15 @@ height:
   size: 40000
   land: 0.4
   height: 1950
-  lowland: 0.4
-  ruggedness: 0.55
-  lakes: 0.25
+  lowland: 0.46
+  ruggedness: 0.45
+  lakes: 0.2
   ice: 0.2
   soil: 0.75
   sediment: 0.8
   waves: 0.9
   cliffs: 0.2
-  uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.55, factor: 0.62, offset: 0.38}
+  uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.65, factor: 0.62, offset: 0.38}
 climate:
   temperature: 16.5
   cooling: 17         # far above the Earth's, so that these peaks rise from forest to snow

@@ -9,22 +9,27 @@ static const float SHEET_TRIM = 0.25f; /* which a sheet adds */
 static const float MASSIF_M = 1000; /* a massif sheds its ice, so the line is lower on one this wide */
 static const float PROUD_M = 1500;  /* standing this far out of it counts as the whole relief */
 static const float DOMED = 0.1f;    /* the share of that by which a sheet wears a massif down */
-static const float CREST_BLUR_M = 300;
-static const float SHEET_POLISH = 0.5f;
-static const float ROUNDED = 0.9f;
-static const float HOLLOW_M = 400;
-static const float HOLLOWED = 0.4f;
-static const float HOLLOW_RELIC = 0.85f;
-static const float SOFT_KNOBS = 0.15f;
-static const float POLISH = 0.7f; /* the share of a spur that is ground off */
-static const float CREEP = 0.15f; /* and that soil has lost, where there was no glacier */
+/* Glaciers leave a flank hollow: gentle near its foot, and steep under its crest. */
+static const float HOLLOW_M = 400;  /* half its height, where the land slopes by 1 */
+static const float HOLLOWED = 0.4f; /* the share of that by which its middle sinks */
+static const float FRET_M = 230;    /* how far a crest may stray to either side */
 
-static const float KNOBS_M = 75;
-static const float STRATA_M = 80;
-static const float JOINTS_M = 80;
+static const float CREST_BLUR_M = 300;
+static const float POLISH = 0.7f;  /* the share of a spur that is ground off */
+static const float CREEP = 0.25f;  /* and that soil has lost, where there was no glacier */
+static const float ROUNDED = 0.8f; /* the share of a V that a sheet leaves filled */
+
+static const float FROST_BOLD = 0.55f;
+static const float KNOBS_M = 90;
+static const float SOFT_KNOBS = 0.4f; /* the share of that in soft rock */
+static const float SCARS_M = 22;      /* half the height of a slump's scar */
+static const float CLIFFS_M = 42;     /* and of a band of cliffs */
+static const float EDGE = 0.0007f;
+static const float JOINTS_M = 150;
 /* These tell finer levels which ground is bare rock, and which is smoothed. */
-static const float ROCK_STEEPNESS = 1.5f;
-static const float TILL_STEEPNESS = 0.13f;
+static const float ROCK_STEEPNESS = 2;
+
+enum { FRET_RIM = 4 }; /* the farthest that the warp reads */
 
 typedef struct weathering {
     ffl_mountains m;
@@ -75,12 +80,58 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const float top = ffl_maxf(proud + 100, 0), sheet = ffl_sheet_share(ice[i]);
         const float tall = HOLLOW_M * (slope[i] + 0.05f), up = ffl_clampf(proud / tall, -1, 1.3f);
         const float hollow =
-            HOLLOWED * iced * (1 - HOLLOW_RELIC * relic[i]) * ffl_mountain_share(slope[i], ice[i]);
+            HOLLOWED * iced * (1 - 0.6f * relic[i]) * ffl_mountain_share(slope[i], ice[i]);
         height[i] -=
             (DOMED * sheet * relic[i] * top * top / (top + 200) + hollow * tall * (1 - up * up)) /
             shrunk;
     }
     return FFL_OK;
+}
+
+/* Catmull-Rom, from p[0] to p[step]. */
+static float curve_through(const float *p, int step, float u)
+{
+    const float a = p[-step], b = p[0], c = p[step], d = p[2 * step];
+    return b + 0.5f * u * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)));
+}
+
+/* Frost bites into a crest from either side in turn. The heights are read through a warp, from `mean`.
+ */
+static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    const weathering *w = user;
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    const float scale = ffl_ice_scale(t->land), most = FRET_M * scale / cell_size(t->level);
+    const int top = first / band.w;
+    float *east, *south;
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_FRET_EAST, &east));
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_FRET_SOUTH, &south));
+    for (int row = ffl_maxi(top, FRET_RIM); row < ffl_mini(top + band.h, t->box.h - FRET_RIM); row++)
+        for (int i = row * band.w + FRET_RIM; i < (row + 1) * band.w - FRET_RIM; i++) {
+            if (t->receiver[i] == OUTLET || ice[i] == 0)
+                continue;
+            const float cells = most * ffl_mountain_share(w->m.slope[i], ice[i]) *
+                                (0.5f + 0.5f * w->m.hard[i]) * (1 - 0.4f * ffl_sheet_share(ice[i])) *
+                                ffl_ramp(12 * scale, 0, w->m.fill[i]) *
+                                ffl_ramp(0, 200 * scale, t->height[i] - t->land->base);
+            if (cells == 0)
+                continue;
+            const float x = ffl_clampf(cells * east[i - first], -2.9f, 2.9f),
+                        z = ffl_clampf(cells * south[i - first], -2.9f, 2.9f);
+            const int across = (int)(x + 3) - 3, down = (int)(z + 3) - 3;
+            float rows[4];
+            for (int k = 0; k < 4; k++)
+                rows[k] =
+                    curve_through(w->mean + i + (down + k - 1) * band.w + across, 1, x - (float)across);
+            t->height[i] = curve_through(rows + 1, 1, z - (float)down);
+        }
+    return FFL_OK;
+}
+
+/* A step of 2 where a noise passes 0, which dies away to each side. */
+static float scarp(float noise, float width)
+{
+    return ffl_clampf(noise / width, -1, 1) * ffl_maxf(1 - 1.6f * fabsf(noise), 0);
 }
 
 static ffl_status set_out_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -120,6 +171,7 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     float *restrict slope = w->m.slope + first;
     const float scale = ffl_ice_scale(t->land), shrunk = 1 / scale, high = t->land->high;
     const float tall = ffl_minf(scale, t->land->relief / 1500); /* low land has low knobs */
+    const float edge = EDGE * cell_size(t->level) * shrunk;
     const float is_solved = t->level == t->land->solve_level;
     for (int i = 0; i < count; i++) {
         if (way[i] == OUTLET || ice[i] == 0)
@@ -127,32 +179,34 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float share = ffl_mountain_share(slope[i], ice[i]);
         const float sheet = ffl_sheet_share(ice[i]), iced = ffl_glacier_share(ice[i]);
         const float bare = ffl_ramp(-0.12f, 0.12f, above[i]) * (1 - sheet * relic[i]),
-                    polish = iced * (1 - bare) * ffl_maxf(0.3f + 0.5f * hard[i], SHEET_POLISH * sheet);
+                    polish = iced * (1 - bare) * ffl_maxf(0.3f + 0.5f * hard[i], 0.5f * sheet);
         const float out = height[i] - mean[i],
                     proud = 0.5f * (out + sqrtf(out * out + 100 * tall * tall));
         const float crept = (1 - polish) * ffl_maxf(1 - hard[i], 1 - bare) * (0.3f + 0.7f * relic[i]);
         const float scoured = hard[i] *
                               ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
                               (0.7f + 0.3f * iced);
-        const float crack = ffl_maxf(joints[i] - 0.1f, 0);
-        const float rough = KNOBS_M * (SOFT_KNOBS + (1 - SOFT_KNOBS) * scoured) * knobs[i] +
-                            STRATA_M * hard[i] * (0.35f - fabsf(strata[i] + 0.2f * knobs[i] - 0.2f)) *
-                                (0.5f + 0.5f * iced) -
-                            JOINTS_M * iced * scoured * crack * crack * 2;
+        const float crack = ffl_maxf(joints[i] - 0.1f, 0),
+                    bedded = ffl_minf(0.25f + hard[i], 1) * (1 - 0.3f * sheet);
+        const float rough = KNOBS_M * ffl_lerp(SOFT_KNOBS, 1, scoured) * knobs[i] +
+                            SCARS_M * relic[i] * scarp(knobs[i] - 0.15f, edge) +
+                            CLIFFS_M * bedded * scarp(strata[i] + 0.15f * knobs[i], edge) -
+                            JOINTS_M * scoured * crack * crack;
         /* Streams have kept their beds clear. */
         const float clear =
             ffl_ramp(-50, -5, out * shrunk) *
             (fill[i] > 0 ? ffl_ramp(0, 70, shrunk * (height[i] - floor[i]) + 70 - 4 * fill[i] * shrunk)
                          : 1);
-        const float bold =
-            tall * ffl_minf(0.3f + 1.2f * slope[i] + 0.5f * sheet, 1) * ffl_maxf(clear, 0.6f * sheet);
+        const float bold = tall * (FROST_BOLD + (1 - FROST_BOLD) * iced) *
+                           ffl_minf(0.3f + 1.2f * slope[i] + 0.5f * sheet, 1) *
+                           ffl_maxf(clear, 0.6f * sheet);
         const float worn = proud * (POLISH * polish + CREEP * crept) - (proud - out) * ROUNDED * sheet;
         const float rock = height[i] - 0.3f * fill[i] + share * (bold * rough - worn);
         const float gravel = ffl_clampf(floor[i] - rock, 0, fill[i]);
         height[i] = ffl_minf(rock + gravel, high);
-        const float own =
-            ffl_lerp(ffl_maxf(steepness[i], ROCK_STEEPNESS * slope[i]),
-                     ffl_minf(steepness[i], TILL_STEEPNESS), polish * ffl_maxf(hard[i], sheet));
+        const float crags = ffl_ramp(0.15f, 0.75f, hard[i] + 0.5f * knobs[i] + 0.35f * bare - 0.3f) *
+                            ffl_ramp(0.1f, 0.3f, slope[i]);
+        const float own = ffl_lerp(1, ROCK_STEEPNESS, ffl_maxf(crags, 0.6f * sheet));
         steepness[i] = ffl_lerp(steepness[i], own, share * is_solved);
     }
     return FFL_OK;
@@ -171,6 +225,8 @@ ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains 
     if (has_glaciers(t))
         FFL_TRY(ffl_blur_plane(job, t, w.mean, MASSIF_M * scale));
     FFL_TRY(ffl_each_band(job, t, trim_band, &w));
+    FFL_TRY(ffl_each_band(job, t, copy_band, &w));
+    FFL_TRY(ffl_each_band(job, t, fret_band, &w));
     FFL_TRY(ffl_each_band(job, t, copy_band, &w));
     FFL_TRY(ffl_blur_plane(job, t, w.mean, CREST_BLUR_M * scale));
     FFL_TRY(ffl_each_band(job, t, weather_band, &w));

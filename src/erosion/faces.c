@@ -8,16 +8,17 @@
 
 static const float ROOF_BLUR_M = 500;
 static const float ROOF_M = 700;       /* above the mean ground, where that slopes by 1 */
-static const float RELIC_ROOF_M = 290; /* on a relic of the old land */
+static const float RELIC_ROOF_M = 260; /* on a relic of the old land */
 static const float SHEET_ROOF_M = 60;  /* which a sheet adds to that */
-static const float KEPT = 0.25f;       /* the share of its small valleys that a relic keeps */
+static const float KEPT = 0.4f;        /* the share of its small valleys that a relic keeps */
+static const float HOGBACKS = 1;
 static const float UPLAND_HILLS_M = 450;
 static const float FACE_SLOPE = 0.45f;
 static const float RUGGED_SLOPE = 0.3f; /* which `ruggedness` adds */
-static const float SHEET_SLOPE = 0.65f;
-static const float GLACIER_SLOPE = 0.15f;
-static const float ROCK_SPREAD = 0.95f; /* of that slope, from one rock to the next */
-static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
+static const float SHEET_SLOPE = 0.5f;
+static const float GLACIER_SLOPE = 0.3f;
+static const float ROCK_SPREAD = 0.9f; /* of that slope, from one rock to the next */
+static const float GENTLEST = 0.45f;   /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
 static const float BEDS_M = 1700;
@@ -72,7 +73,8 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             continue;
         const float sheet = ffl_sheet_share(ice[i]), share = ffl_mountain_share(slope[i], ice[i]);
         const float hill = sqrtf(upland[i] * upland[i] + 0.01f) - 0.25f;
-        const float old = KEPT * (height[i] - mean[i]) + scale * sheet * hills * hill;
+        const float old = KEPT * (height[i] - mean[i]) +
+                          scale * hills * (sheet * hill + HOGBACKS * slope[i] * hard[i] * strength[i]);
         const float above =
             scale * slope[i] * ffl_lerp(ROOF_M * (1 - 0.4f * sheet), RELIC_ROOF_M, relic[i]) +
             sheet * scale * SHEET_ROOF_M + relic[i] * old -
@@ -86,7 +88,7 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         roof[i] = ffl_lerp(height[i], mean[i] + above - excess, share);
         falls[i] = cell * ffl_maxf(own, GENTLEST) / ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
     }
-    ffl_sweep_troughs(t, band, strength, roof, &f->m);
+    ffl_sweep_troughs(t, band, upland, roof, &f->m);
     for (int i = 0; i < count; i++)
         height[i] = ((way[i] != OUTLET) & (ice[i] > 0)) ? roof[i] : height[i];
     return FFL_OK;

@@ -10,7 +10,9 @@ static const float RELIC_STREAMS = 1; /* times as much more is needed on a relic
 static const float FJORD_KM2 = 45;
 static const float SHEET_STREAMS = 3;
 static const float FILLED_SLOPE = 0.1f;
-static const float GRADE = 3.5f;
+static const float SHEET_GRADE = 4.5f;
+static const float GRADE_RELIEF_M = 3000;
+static const float GRADE = 3;
 static const float STREAM_TIP = 0.2f; /* a stream is followed up to this share of that */
 static const float GLACIER_KM2 = 2;   /* of snow that makes a glacier */
 static const float MELT = 0.5f;       /* the most below the snow line, against 1 for snow far above */
@@ -145,6 +147,8 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
     const ffl_section section = section_of(t);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
     const float shore = ffl_maxf(t->land->base, t->land->settings.sea_level) + 8 * scale;
+    const float tall = ffl_clampf(t->land->relief / (GRADE_RELIEF_M * scale), 0.5f, 1.1f),
+                grade = GRADE * tall * tall * tall * tall;
     const float largest = ffl_largest_station(t, &section);
     const float unit_depth = DEPTH_M * ffl_minf(t->land->relief / 1800, scale);
     for (int q = b->outlets; q < b->count; q++) {
@@ -156,7 +160,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         const float hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
         stem[q] = runs_on ? stem[below] : km2;
         const float relic = s->size,
-                    least = STREAM_KM2 * hard * hard *
+                    least = STREAM_KM2 * ffl_lerp(0.4f, hard, ffl_glacier_share(ice[i])) * hard *
                             (1 + (RELIC_STREAMS + SHEET_STREAMS * sheet) * relic * relic);
         s->size = 0;
         if (stem[q] < least || km2 < (STREAM_TIP + 0.3f * sheet) * least || ice[i] <= 0)
@@ -167,7 +171,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
         const float fall = t->height[i] - t->height[b->sample[below]];
-        const float steepest = GRADE * hard * (1 + 0.4f * sheet) /
+        const float steepest = ffl_lerp(grade, SHEET_GRADE, sheet) * hard /
                                    (km2 * (1 + sheet * km2 * km2 / (FJORD_KM2 * FJORD_KM2))) +
                                0.008f - 0.006f * sheet;
         eased[q] =
@@ -199,7 +203,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         /* A trunk is the floor of its trough already. */
         sunk[q] = ffl_is_trunk(t, i) ? 0 : sunk[q];
         const float grown =
-            ffl_lerp(root * (1 + 0.06f * root), SHEET_WIDTH * root * (1 + 0.1f * root), sheet);
+            ffl_lerp(root * (1.35f - 0.02f * root), SHEET_WIDTH * root * (1 + 0.1f * root), sheet);
         const float size =
             HALF_WIDTH_M * scale * grown * (1 + WIDTH_SPREAD * (1 - 0.4f * sheet) * soft);
         const float dry = above - sunk[q], silted = t->trunks ? 0 : sheet * iced * DELTA * unit_depth;
@@ -208,9 +212,14 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         const float basin = ffl_maxf(sheet * ffl_ramp(0.8f, 2, root),
                                      ffl_ramp(0.55f, 0.85f, soft) * ffl_ramp(1.5f, 2.5f, root));
         if (next->size > 0 && !t->trunks)
-            s->level = ffl_maxf(s->level,
-                                next->level + run * (FILLED_SLOPE / (1 + root * root) - 0.15f * basin));
-        s->size = ffl_clampf(size, 0.01f * cell, largest);
+            s->level = ffl_maxf(s->level, next->level + run * (ffl_minf(FILLED_SLOPE / (1 + sqrtf(km2)),
+                                                                        0.5f * fall / run) -
+                                                               0.15f * basin));
+        s->size = ffl_clampf(
+            size,
+            cell * (0.01f + 0.68f * ffl_ramp(0.15f * run, 0.04f * run,
+                                             s->level - (next->size > 0 ? next->level : s->level))),
+            largest);
     }
 }
 

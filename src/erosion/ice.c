@@ -8,11 +8,11 @@
 #include <string.h>
 
 static const float STRIKE_VALLEYS = 0.7f; /* the share of its height that a belt of soft rock lacks */
-static const float SHEET_RELICS = 0.05f;
-static const float RELICS = 0.2f;
+static const float FOOTHILLS = 1.3f;
+static const float RELICS = 0.45f;
 static const float WORN_FROM = 0.25f;
 static const float WORN = 0.7f;
-static const float SWAY_M = 300;       /* by which ice swings from side to side of the old valley */
+static const float SWAY_M = 480;       /* by which ice swings from side to side of the old valley */
 static const float SILL_SLOPE = 0.12f; /* from a fjord's mouth down into it */
 
 const ffl_plane ffl_ice_plane = {sizeof(float), .stays = true};
@@ -31,11 +31,19 @@ static ffl_status lay_ice(ffl_job *job, ffl_terrain *t, ffl_box band, int first,
            box_count(band) * sizeof *ice);
     if (t->trunks) /* a continent has ranges of its own */
         return FFL_OK;
-    float *ranges;
+    float *ranges, *hills;
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_RANGES, &ranges));
-    for (size_t i = 0; i < box_count(band); i++)
-        t->target[first + i] *=
-            1 + STRIKE_VALLEYS * ffl_frost_share(ice[i]) * (0.3f - ffl_ramp(0.1f, -0.6f, ranges[i]));
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_UPLAND, &hills));
+    float *target = t->target + first;
+    const float rate = 1 / t->land->relief;
+    for (size_t i = 0; i < box_count(band); i++) {
+        const float foot =
+            ffl_ramp(0.04f, 0.085f, rate * target[i]) * ffl_ramp(0.4f, 0.1f, rate * target[i]);
+        const float belt = STRIKE_VALLEYS * (0.3f - ffl_ramp(0.1f, -0.6f, ranges[i]));
+        target[i] *=
+            1 + ffl_frost_share(ice[i]) *
+                    (belt + FOOTHILLS * foot * ffl_ramp(-0.05f, 0.4f, hills[i] + 0.3f * ranges[i]));
+    }
     return FFL_OK;
 }
 
@@ -55,7 +63,7 @@ static ffl_status read_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BASINS, band, t->level, &soft));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_RELICS, &relics));
     for (size_t i = 0; i < box_count(band); i++) {
-        relic[i] = ffl_ramp(-0.45f, 0.3f, RELICS + relics[i] + SHEET_RELICS * ffl_sheet_share(ice[i]));
+        relic[i] = ffl_ramp(-0.45f, 0.3f, RELICS + relics[i] - 0.3f * ffl_glacier_share(ice[i]));
         stations[first + i] =
             (ffl_station){.level = soft[i], .size = t->receiver[first + i] == OUTLET ? 0 : relic[i]};
     }

@@ -34,7 +34,7 @@ static inline float ffl_sheet_share(float ice)
 /* How far the land is built anew: not at all on the plains, or where there is no frost. */
 static inline float ffl_mountain_share(float slope, float ice)
 {
-    return ffl_frost_share(ice) * ffl_maxf(ffl_ramp(0.06f, 0.3f, slope), ffl_sheet_share(ice));
+    return ffl_frost_share(ice) * ffl_maxf(ffl_ramp(0.1f, 0.34f, slope), ffl_sheet_share(ice));
 }
 
 /* How far frost and cirques have worn high ground down. Peaks so come to be of like height. */
@@ -51,6 +51,8 @@ typedef enum ffl_rock_noise {
     FFL_ROCK_STRATA,
     FFL_ROCK_JOINTS,
     FFL_ROCK_LOBES,
+    FFL_ROCK_FRET_EAST,
+    FFL_ROCK_FRET_SOUTH,
     FFL_ROCK_SWAY_EAST,
     FFL_ROCK_SWAY_SOUTH,
     FFL_ROCK_NOISES

@@ -11,12 +11,14 @@ FFL_INLINE vf rock_share(vf strain)
     return vf_clamp(2.0f * (strain - 0.92f), 0, 1);
 }
 
-/* Ice leaves a low steepness where it has run over the ground. */
+/* Ice leaves a low steepness where it has run over the ground, and frost a high one on bare crags. */
 FFL_INLINE vf scoured_at(const ffl_slopes *p, int i)
 {
     if (!p->steepness)
         return vf_all(0);
-    return vf_ramp(0.3f, 0.7f, vf_load(p->ice + i)) * vf_ramp(0.5f, 0.13f, vf_load(p->steepness + i));
+    const vf ice = vf_load(p->ice + i), steepness = vf_load(p->steepness + i);
+    return vf_ramp(0.3f, 0.7f, ice) * vf_ramp(0.5f, 0.13f, steepness) +
+           vf_ramp(0.05f, 0.2f, ice) * vf_ramp(1, 2, steepness);
 }
 
 /* How far to move ground at this height in the beds, so that a hard bed becomes a step. Most beds are
