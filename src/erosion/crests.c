@@ -12,7 +12,7 @@ static const float DOMED = 0.1f;    /* the share of that by which a sheet wears 
 /* Glaciers leave a flank hollow: gentle near its foot, and steep under its crest. */
 static const float HOLLOW_M = 400;  /* half its height, where the land slopes by 1 */
 static const float HOLLOWED = 0.4f; /* the share of that by which its middle sinks */
-static const float FRET_M = 230;    /* how far a crest may stray to either side */
+static const float FRET_M = 190;    /* how far a crest may stray to either side */
 
 static const float CREST_BLUR_M = 300;
 static const float POLISH = 0.7f;  /* the share of a spur that is ground off */
@@ -20,14 +20,16 @@ static const float CREEP = 0.25f;  /* and that soil has lost, where there was no
 static const float ROUNDED = 0.8f; /* the share of a V that a sheet leaves filled */
 
 static const float FROST_BOLD = 0.55f;
-static const float KNOBS_M = 90;
+static const float SLABS = 14;
+static const float SLAB_STEEPNESS = -0.6f;
+static const float KNOBS_M = 75;
 static const float SOFT_KNOBS = 0.4f; /* the share of that in soft rock */
-static const float SCARS_M = 22;      /* half the height of a slump's scar */
-static const float CLIFFS_M = 42;     /* and of a band of cliffs */
+static const float SCARS_M = 16;      /* half the height of a slump's scar */
+static const float CLIFFS_M = 36;     /* and of a band of cliffs */
 static const float EDGE = 0.0007f;
 static const float JOINTS_M = 150;
 /* These tell finer levels which ground is bare rock, and which is smoothed. */
-static const float ROCK_STEEPNESS = 2;
+static const float ROCK_STEEPNESS = 1.6f;
 
 enum { FRET_RIM = 4 }; /* the farthest that the warp reads */
 
@@ -172,6 +174,7 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     const float scale = ffl_ice_scale(t->land), shrunk = 1 / scale, high = t->land->high;
     const float tall = ffl_minf(scale, t->land->relief / 1500); /* low land has low knobs */
     const float edge = EDGE * cell_size(t->level) * shrunk;
+    const float per_cell = 1 / (4 * cell_size(2 * t->level)), *restrict beds = w->m.beds + first;
     const float is_solved = t->level == t->land->solve_level;
     for (int i = 0; i < count; i++) {
         if (way[i] == OUTLET || ice[i] == 0)
@@ -186,6 +189,12 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float scoured = hard[i] *
                               ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
                               (0.7f + 0.3f * iced);
+        /* A face that dips with its beds is one smooth slab. */
+        const float dip = (beds[i + 1] - beds[i - 1]) * (mean[i + 1] - mean[i - 1]) +
+                          (beds[i + band.w] - beds[i - band.w]) * (mean[i + band.w] - mean[i - band.w]);
+        const float smooth =
+            (1 - sheet) *
+            ffl_ramp(0, 1, SLABS * dip * per_cell + 0.6f * iced * (1 - bare) + 0.2f - 0.6f * hard[i]);
         const float crack = ffl_maxf(joints[i] - 0.1f, 0),
                     bedded = ffl_minf(0.25f + hard[i], 1) * (1 - 0.3f * sheet);
         const float rough = KNOBS_M * ffl_lerp(SOFT_KNOBS, 1, scoured) * knobs[i] +
@@ -197,7 +206,7 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
             ffl_ramp(-50, -5, out * shrunk) *
             (fill[i] > 0 ? ffl_ramp(0, 70, shrunk * (height[i] - floor[i]) + 70 - 4 * fill[i] * shrunk)
                          : 1);
-        const float bold = tall * (FROST_BOLD + (1 - FROST_BOLD) * iced) *
+        const float bold = tall * (1 - 0.65f * smooth) * (FROST_BOLD + (1 - FROST_BOLD) * iced) *
                            ffl_minf(0.3f + 1.2f * slope[i] + 0.5f * sheet, 1) *
                            ffl_maxf(clear, 0.6f * sheet);
         const float worn = proud * (POLISH * polish + CREEP * crept) - (proud - out) * ROUNDED * sheet;
@@ -206,7 +215,8 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         height[i] = ffl_minf(rock + gravel, high);
         const float crags = ffl_ramp(0.15f, 0.75f, hard[i] + 0.5f * knobs[i] + 0.35f * bare - 0.3f) *
                             ffl_ramp(0.1f, 0.3f, slope[i]);
-        const float own = ffl_lerp(1, ROCK_STEEPNESS, ffl_maxf(crags, 0.6f * sheet));
+        const float own = ffl_lerp(ffl_lerp(1, ROCK_STEEPNESS, ffl_maxf(crags, 0.6f * sheet)),
+                                   SLAB_STEEPNESS, smooth * smooth);
         steepness[i] = ffl_lerp(steepness[i], own, share * is_solved);
     }
     return FFL_OK;

@@ -17,7 +17,7 @@ FFL_INLINE vf scoured_at(const ffl_slopes *p, int i)
     if (!p->steepness)
         return vf_all(0);
     const vf ice = vf_load(p->ice + i), steepness = vf_load(p->steepness + i);
-    return vf_ramp(0.3f, 0.7f, ice) * vf_ramp(0.5f, 0.13f, steepness) +
+    return vf_ramp(0.7f, 0.9f, ice) * vf_ramp(0.5f, 0.13f, steepness) +
            vf_ramp(0.05f, 0.2f, ice) * vf_ramp(1, 2, steepness);
 }
 
