@@ -56,7 +56,8 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
                             ffl_lerp(1, 3.5f * dice * dice, uneven) +
                         0.03f * ffl_minf(fall, 0.4f * cell) * grown;
     /* The sea silts up what it has drowned. */
-    const float sunk = (depth + banks) * ffl_ramp(-2.5f, 0, dry);
+    const float kept = ffl_ramp(-0.5f - 0.02f * node->width, 0.3f, dry);
+    const float sunk = (depth + banks) * kept;
     node->water = ffl_maxf(ground - sunk, next->water + 0.25f * cell * FFL_LEAST_SLOPE);
-    node->floor = ffl_maxf(ground - depth * ffl_ramp(-2.5f, 0, dry), node->water + least);
+    node->floor = ffl_maxf(ground - depth * kept, node->water + least);
 }

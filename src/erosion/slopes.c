@@ -1,11 +1,10 @@
 #include "erosion/slopes.h"
 
 #include "erosion/bearing.h"
-#include "erosion/channels.h"
+#include "erosion/holds.h"
 #include "erosion/sheet.h"
-#include "erosion/stream_beds.h"
 
-static const float BANK_M = 0.8f; /* above a river, below which the ground beside it is not worn */
+
 
 static ffl_weathering weathering_at(int level)
 {
@@ -126,21 +125,17 @@ static ffl_status make_planes(ffl_job *job, ffl_box box, ffl_slopes *p)
     return FFL_OK;
 }
 
-/* Gives the sheet a rim that takes in the rivers. Ground that was worn below one would leave it with no
- * bed and no banks. */
+/* Gives the sheet a rim that takes in the rivers. */
 static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
 {
     if (ffl_is_continent(land) && level == land->solve_level - 1)
         return FFL_OK; /* so wide a sheet would need the rivers of more pieces */
-    float *rim = ffl_new_plane(job, s->box), *levels;
+    float *rim = ffl_new_plane(job, s->box), *holds;
     if (!rim)
         return FFL_FAIL_MEMORY(job->error);
-    const bool has_floors = ffl_has_worked_beds(land);
-    FFL_TRY((has_floors ? ffl_floor_levels_over : ffl_river_levels_over)(job, land, s->box, level,
-                                                                         1.5f * s->cell, &levels));
-    const float bank = has_floors ? 0 : BANK_M;
+    FFL_TRY(ffl_holds_over(job, land, s->box, level, &holds));
     for (int i = 0; i < s->count; i++)
-        rim[i] = levels[i] < FFL_NO_RIVER ? ffl_maxf(s->rim[i], levels[i] + bank) : s->rim[i];
+        rim[i] = ffl_maxf(s->rim[i], holds[i]);
     s->rim = rim;
     return FFL_OK;
 }
