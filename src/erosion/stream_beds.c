@@ -1,5 +1,6 @@
-/* A stream undercuts the outside of each bend, where it has a pool, and leaves a bar of gravel on the
- * inside. Between pools it runs over shallow riffles, or, if it is steep, falls in steps. */
+/* A stream lies in a channel, in a swale, in the floor of its valley, and all three change along it. It
+ * undercuts the outside of each bend, where it has a pool, and leaves a bar of gravel on the inside.
+ * Between pools it runs over shallow riffles, or, if it is steep, falls in steps. */
 #include "erosion/stream_beds.h"
 
 #include "base/hash.h"
@@ -133,7 +134,7 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     float lean[2], is[TRAITS];
     traits_at(at, length, 2 * REACH_M + 0.5f * at->piece->control.width, 4, is);
     const float bend = lean_at(at->piece, at->s, p, length, lean),
-                laid = ffl_ramp(-1, 0.7f, is[1]) * (1 - 0.7f * bend * bend * ffl_ramp(60, 5, p.width));
+                laid = ffl_ramp(-1, 0.7f, is[1]) * (1 - 0.9f * bend * ffl_ramp(60, 5, p.width));
     ffl_bowl bowl = {.level = (float)p.level,
                      .flat = HOLDS_A_SAMPLE * at->cell,
                      .lean_east = MOST_LEAN * lean[0],
@@ -147,7 +148,7 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     bowl.toe = 0.04f + 0.06f * small + 0.7f * p.slope;
     bowl.apron = apron_for(0.025f, p.slope);
     bowl.lip = 0.1f + 1.4f * p.banks;
-    bowl.lip_foot = 5 * laid * small;
+    bowl.lip_foot = 5 * laid * small * (1 - bend);
     bowl.lip_width = (1.5f + p.banks + 0.1f * p.width) * (1 + 8 * laid);
     return bowl;
 }
@@ -221,15 +222,15 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     bowl.wet = bowl.flat = ffl_maxf(wet, HOLDS_A_SAMPLE * at->cell);
 
     /* Banks are steep where the stream is cutting, and laid back where they have slumped. */
-    const float laid = (0.5f + 0.5f * reach[3]) * (1 - 0.6f * bend * small),
+    const float laid = ffl_ramp(-0.7f, 0.7f, reach[3]) * (1 - 0.6f * bend * small),
                 high = 0.05f + ffl_swale_height(at->land, p.banks);
-    bowl.lip = (1.8f + bend) * high;
-    bowl.lip_width = (0.6f + 2 * high + 0.02f * p.width) * (0.8f + 5 * laid) * (1 + 0.3f * slump[3]);
+    bowl.lip = (1.8f + 2 * bend) * high;
+    bowl.lip_width = (0.6f + 2 * high + 0.02f * p.width) * (0.45f + 8 * laid) * (1 + 0.3f * slump[3]);
     bowl.bays = MOST_RAGGED;
     bowl.apron = 0.03f + 1.25f * p.slope;
     bowl.toe = 0.12f + ffl_minf(p.slope, 0.4f);
     const float beyond = ffl_worked_channel_reach(at->land, p) - MOST_RAGGED - ffl_minf(wet, bowl.flat);
-    bowl.plain = bowl.flat + beyond * 0.1f * laid;
+    bowl.plain = bowl.flat + beyond * 0.15f * laid;
     bowl.bank = beyond + bowl.flat - bowl.plain;
     return bowl;
 }
