@@ -7,6 +7,7 @@
 #include "erosion/hills.h"
 #include "erosion/strike.h"
 #include "erosion/upland.h"
+#include "erosion/wave.h"
 
 static const float RIDGE_LIFT = 0.6f; /* of the target */
 static const float BROADEST_RIDGE =
@@ -28,13 +29,6 @@ static const float CRUSHED = 0.75f;
 
 /* What is added to a level's first heights. */
 static const ffl_plane GRAIN = {sizeof(float), .kept = false};
-
-/* Close to sin(2 pi turns). */
-static float wave(double turns)
-{
-    const float t = 2 * (float)(turns - (double)ffl_floor(turns)) - 1;
-    return -4 * t * (1 - fabsf(t));
-}
 
 /* The hard beds, from the youngest down. `age` is where each lies in the pile, in which a fold is about
  * 2 deep. Between the first and the third lies shale, and under the last limestone. */
@@ -74,8 +68,8 @@ static ffl_status find_ages(ffl_job *job, const ffl_terrain *t, const ffl_frame 
     FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 3, 3, 1.2, 0.7, 0.4}, crests));
     for (size_t n = 0; n < f->count; n++) {
         const double across = f->across[n] + 0.5f * sway[n];
-        const float plunge = (*ages)[n], wrinkle = wave(2.37 * across + 0.6f * plunge);
-        (*ages)[n] = 1.2f * plunge + 0.8f * wave(across) + 0.1f * wrinkle + 0.04f * (*crests)[n];
+        const float plunge = (*ages)[n], wrinkle = ffl_wave(2.37 * across + 0.6f * plunge);
+        (*ages)[n] = 1.2f * plunge + 0.8f * ffl_wave(across) + 0.1f * wrinkle + 0.04f * (*crests)[n];
     }
     return FFL_OK;
 }
