@@ -38,7 +38,7 @@ static inline bool ffl_follows_valley(ffl_course course)
 /* Of a swale's bottom over the water, where the floor stands `banks` over it. */
 static inline float ffl_swale_height(const ffl_land *land, float banks)
 {
-    return 0.001f * ffl_minf(cell_size(land->solve_level), 64) + 0.3f * banks;
+    return 0.001f * ffl_minf(cell_size(land->solve_level), 64) + 0.22f * banks;
 }
 
 /* `s` runs from 0 to 1. */

@@ -4,8 +4,6 @@
 #include "erosion/holds.h"
 #include "erosion/sheet.h"
 
-
-
 static ffl_weathering weathering_at(int level)
 {
     const int column = ffl_maxi(FFL_COARSEST_SOLVE - 1 - level, 0);

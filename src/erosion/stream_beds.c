@@ -209,8 +209,9 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     const float cutting = 0.5f + 0.5f * reach[1];
     const float riffle = lay_pools(at, length, bend, gentle, &bowl.level);
     /* A stream much narrower than a cell leaves it dry, and the sea silts up what it has drowned. */
-    const float shown = ffl_ramp(0.15f, 0.6f, p.width / at->cell) *
-                        ffl_ramp(-1 - 0.04f * p.width, -0.3f, (float)p.level - at->land->settings.sea_level);
+    const float shown =
+        ffl_ramp(0.15f, 0.6f, p.width / at->cell) *
+        ffl_ramp(-1 - 0.04f * p.width, -0.3f, (float)p.level - at->land->settings.sea_level);
     bowl.depth = shown * ffl_channel_depth(p.width) * ffl_lerp(1.4f, 0.4f, riffle) *
                  (1 - small * (0.97f - 0.6f * cutting * cutting - 0.08f * slump[1])) *
                  (1 - 0.2f * small);

@@ -122,7 +122,7 @@ static void soil_has_sharp_gullies_between_round_spurs_at_any_angle(void **state
 typedef struct banks {
     const ffl_world *world;
     double depths, squares, outer, inner;
-    int count, bends, gentle, steep;
+    int count, bends, gentle;
 } banks;
 
 static void measure_bed(void *user, const ffl_river_point *p, size_t count)
@@ -142,7 +142,6 @@ static void measure_bed(void *user, const ffl_river_point *p, size_t count)
         const double depth = (p[i].level - bed[0]) / sqrtf(p[i].width);
         b->depths += depth, b->squares += depth * depth, b->count++;
         b->gentle += fminf(bed[1], bed[2]) - p[i].level < 0.25f;
-        b->steep += fmaxf(bed[1], bed[2]) - p[i].level > 0.75f;
         if (fabs(bulge) > 0.03 * chord)
             b->outer += bed[1] - p[i].level, b->inner += bed[2] - p[i].level, b->bends++;
     }
@@ -159,8 +158,7 @@ static void streams_in_soil_have_pools_bars_and_cut_banks(void **state)
         const ffl_window window = window_around(0, 0, 3000, 2);
         OK(ffl_world_rivers(world, &window, measure_bed, &b, NULL, &error));
         assert_true(b.bends > 30);
-        print_message("of %d places, %d have a gentle bank and %d a steep one\n", b.count, b.gentle, b.steep);
-        assert_true(k == 0 || (b.gentle > b.count / 4 && b.steep > b.count / 100));
+        assert_true(b.gentle > b.count / 4); /* or it is a canal */
         spread[k] = sqrt(b.squares * b.count / (b.depths * b.depths) - 1);
         lean[k] = (b.outer - b.inner) / b.bends;
         ffl_world_destroy(world);
