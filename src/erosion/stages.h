@@ -12,7 +12,7 @@
     STAGE(ffl_claim_shallows, LAST_LEVEL)     /* waves/coast.c: the sea in which sand may be laid */   \
     STAGE(ffl_fill_pockets, EVERY_LEVEL)      /* ground.c: sea that is cut off becomes land */         \
     STAGE(ffl_spread_lowland, EVERY_LEVEL)    /* lowland.c: plains, where the uplift is least */       \
-    STAGE(ffl_lift_plains, EVERY_LEVEL)       /* continents/plains.c */                                \
+    STAGE(ffl_lift_plains, EVERY_LEVEL)       /* continents/plains.c: their hills */                   \
     STAGE(ffl_hold_back_lift, EVERY_LEVEL)    /* canyons.c: young land is first worn low */            \
     STAGE(ffl_lay_rock, EVERY_LEVEL)          /* rock.c: folds and faults */                           \
     STAGE(ffl_vary_hills, EVERY_LEVEL)        /* hills.c */                                            \
