@@ -35,10 +35,11 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
                                                      vf_all(p.is.crowded * head))));
         /* Below a lake's level, a gully would flood as far as the lake's samples go, and end square. */
         full = vf_min(full, vf_max(0.7f * (h - vf_load(s.planes[GROUND_LAKE] + i)), vf_all(0)));
-        full *= vf_ramp(0.2f * s.cell, s.cell, h - vf_load(s.rim + i));
+        full *= vf_ramp(0, 0.4f * s.cell, h - vf_load(s.rim + i));
         /* It sharpens a valley that is there already, and only scratches an even slope. */
         vf_store(p.deepest + i,
-                 full * (0.22f + 0.78f * vf_ramp(0.01f * s.cell, 0.09f * s.cell, hollow)));
+                 full * vf_max(0.22f + 0.78f * vf_ramp(0.01f * s.cell, 0.09f * s.cell, hollow),
+                               0.6f * vf_ramp(0.22f, 0.06f, slope)));
         vf_store(p.depth + i, vf_all(0));
     }
 }

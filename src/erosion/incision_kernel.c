@@ -51,7 +51,8 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                                   vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.45f, 1.4f));
         /* Ground near a large valley rises less, or it would end in a wall. */
         const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
-        vf_store(p.lift + i, (p.is.lift * s.cell) * aloof * hilly * runs_off * vf_load(p.round + i) *
+        vf_store(p.lift + i, (p.is.lift * s.cell) * easy * aloof * hilly * runs_off *
+                                 vf_load(p.round + i) *
                                  vf_ramp(0, s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
     }
 }
@@ -62,8 +63,8 @@ static void scatter_lures(const ffl_sheet *s, const ffl_slopes *p)
     for (int row = 0; row < s->box.h; row++)
         EACH_VECTOR (column, s->box.w) {
             const vu dice = dice_at(columns_of(s, column), vu_all(row_of(s, row)), s->salt + 5);
-            const vf lure = 1.0f + p->is.lure * signed_byte(dice, 0) +
-                            0.3f * vf_load(p->sway + row * s->box.w + column),
+            const vf lure = 1.0f + p->is.lure * (signed_byte(dice, 0) +
+                                                 vf_load(p->sway + row * s->box.w + column)),
                      squared = lure * lure;
             vf_store(p->lure + row * s->box.w + column, squared * squared);
         }
