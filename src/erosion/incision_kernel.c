@@ -157,9 +157,7 @@ static void take_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int firs
                  vf_min(water * vf_load(p.lure + i) + s.cell * s.cell, vf_all(1e12f)));
         const vf least = vf_min(vf_max(h - MOST_SUNK * room + 0.5f * gap, vf_load(p.deepest + i)), h);
         const vm may_rise = vf_less(vf_all(0), room) & vf_less(vf_all(s.deep), h);
-        vf most = vf_select(may_rise, h + (1 - MOST_SUNK) * above - 0.5f * gap, h);
-        /* A river carries off what creeps over its banks. */
-        most = vf_select(vf_less(vf_load(s.rim + i) + 0.1f * s.cell, h), vf_max(most, h), h);
+        const vf most = vf_select(may_rise, vf_max(h + (1 - MOST_SUNK) * above - 0.5f * gap, h), h);
         vf_store(s.next + i, vf_min(vf_max(vf_load(s.goal + i), least), most));
     }
 }

@@ -127,8 +127,6 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         vf strain = vf_load(s.planes[GROUND_STRAIN] + i), sharp = vf_load(s.spare + i);
         vf round = vf_min(1.7f * vf_load(p.soil + i), vf_all(1)) *
                    vf_clamp(3.0f * (p.is.rounded - strain), 0, 1);
-        if (p.is.rounds) /* the banks of streams stay sharp */
-            round *= vf_ramp(0.1f * s.cell, 0.6f * s.cell, vf_load(at) - vf_load(s.rim + i));
         if (p.is.bared > 0)
             round *= 1.0f - p.is.bared * vf_load(p.hard + i);
         vf_store(p.round + i, round);
