@@ -1,5 +1,7 @@
 #include "erosion/dry.h"
 
+#include "erosion/continents/pieces.h"
+
 void ffl_distance_from_water(const ffl_terrain *t, float *distance)
 {
     const float cell = cell_size(t->level);
@@ -9,6 +11,9 @@ void ffl_distance_from_water(const ffl_terrain *t, float *distance)
                             : ffl_maxf(ffl_least_river(t->land), 40 * cell * cell);
     for (size_t i = 0; i < box_count(t->box); i++)
         distance[i] = t->receiver[i] == OUTLET || t->lake[i] || t->catchment[i] >= river ? 0 : 1e9f;
+    const ffl_shore *shores = ffl_plane_in(&t->planes, &ffl_shore_plane);
+    for (size_t i = 0; shores && i < box_count(t->box); i++) /* no rock shows on a delta */
+        distance[i] = shores[i].alluvium == UINT8_MAX ? 0 : distance[i];
     for (int n = 0; n < t->node_count; n++) {
         const ffl_river_node *node = &t->nodes[n];
         if (node->is_dry)

@@ -5,6 +5,7 @@
 
 static const float HEAD_SHARE = 0.15f; /* of its catchment that a trunk starts with */
 static const float FORK_CELLS = 300;   /* a trunk that starts with this many has left another */
+static const float FORK_FALL_M = 0.05f;
 
 enum { MOST_ARMS = 5 };
 /* The length of a delta, over the root of its river's catchment; and its range in cells. */
@@ -77,7 +78,7 @@ static int fork_above(const source *s, int i, int level)
     for (int way = 0; way < WAYS; way++) {
         const int j = i + way_offset(way, m->box.w);
         if (s->ways[j] & FFL_LINK_TRUNK && s->beds[j].area >= s->beds[i].area &&
-            s->beds[j].height > s->beds[fork].height)
+            way != (s->ways[i] & WAY_MASK) && (fork == i || s->beds[j].height > s->beds[fork].height))
             fork = j;
     }
     return fork;
@@ -179,10 +180,13 @@ static void add_links(ffl_laying *l, const source *s, int i, int level)
     const ffl_landmass *m = s->m;
     ffl_link k = link_between(s, i, i + way_offset(s->ways[i] & WAY_MASK, m->box.w), i);
     const int fork = fork_above(s, i, level);
-    if (fork != i)
-        l->links[l->link_count++] = link_between(s, fork, i, i);
-    else if (feeder_of(s, i) == i)
+    if (fork != i) {
+        ffl_link arm = link_between(s, fork, i, i);
+        arm.top = ffl_maxf(arm.top, arm.bottom + FORK_FALL_M);
+        l->links[l->link_count++] = arm;
+    } else if (feeder_of(s, i) == i) {
         k.first_area *= HEAD_SHARE;
+    }
     if (!k.is_mouth || !has_room(s, i, 8) || !add_delta(l, s, i, level, k))
         l->links[l->link_count++] = k;
 }
