@@ -12,11 +12,12 @@ static const float DOMED = 0.1f;    /* the share of that by which a sheet wears 
 /* Glaciers leave a flank hollow: gentle near its foot, and steep under its crest. */
 static const float HOLLOW_M = 400;  /* half its height, where the land slopes by 1 */
 static const float HOLLOWED = 0.4f; /* the share of that by which its middle sinks */
-static const float FRET_M = 190;    /* how far a crest may stray to either side */
+static const float LOW0 = 0.08f;
+static const float FRET_M = 190; /* how far a crest may stray to either side */
 
 static const float CREST_BLUR_M = 300;
-static const float POLISH = 0.7f;  /* the share of a spur that is ground off */
-static const float CREEP = 0.25f;  /* and that soil has lost, where there was no glacier */
+static const float POLISH = 0.45f; /* the share of a spur that is ground off */
+static const float CREEP = 0.2f;   /* and that soil has lost, where there was no glacier */
 static const float ROUNDED = 0.8f; /* the share of a V that a sheet leaves filled */
 
 static const float FROST_BOLD = 0.55f;
@@ -64,7 +65,7 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const uint8_t *restrict way = t->receiver + first;
     float *restrict above = w->above + first, *restrict hard = w->m.hard + first, *knobs;
     const float *restrict slope = w->m.slope + first;
-    float *restrict snow = w->snow + first;
+    float *restrict snow = w->snow + first, *restrict floor = w->m.floor + first;
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_KNOBS, &knobs));
     memcpy(w->knobs + first, knobs, (size_t)count * sizeof *knobs);
     const float base = t->land->base, rate = 1 / t->land->snow_span,
@@ -73,6 +74,7 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         snow[i] = 0;
         if (way[i] == OUTLET)
             continue;
+        floor[i] = ffl_minf(floor[i], height[i]); /* gorges stay open */
         const float level = (height[i] - base) * rate, proud = shrunk * (height[i] - mean[i]);
         const float iced = ffl_glacier_share(ice[i]);
         above[i] = level - TRIM_LINE - SHEET_TRIM * ffl_sheet_share(ice[i]) + iced * proud / PROUD_M +
@@ -81,8 +83,8 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                   ffl_ramp(-80, 60, proud) * (0.3f + 0.7f * hard[i]) * (1 - 0.7f * relic[i]);
         const float top = ffl_maxf(proud + 100, 0), sheet = ffl_sheet_share(ice[i]);
         const float tall = HOLLOW_M * (slope[i] + 0.05f), up = ffl_clampf(proud / tall, -1, 1.3f);
-        const float hollow =
-            HOLLOWED * iced * (1 - 0.6f * relic[i]) * ffl_mountain_share(slope[i], ice[i]);
+        const float hollow = HOLLOWED * iced * ffl_ramp(LOW0, LOW0 + 0.25f, (mean[i] - base) * rate) *
+                             (1 - 0.6f * relic[i]) * ffl_mountain_share(slope[i], ice[i]);
         height[i] -=
             (DOMED * sheet * relic[i] * top * top / (top + 200) + hollow * tall * (1 - up * up)) /
             shrunk;
@@ -193,7 +195,7 @@ static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
         const float dip = (beds[i + 1] - beds[i - 1]) * (mean[i + 1] - mean[i - 1]) +
                           (beds[i + band.w] - beds[i - band.w]) * (mean[i + band.w] - mean[i - band.w]);
         const float smooth =
-            (1 - sheet) *
+            (1 - sheet) * ffl_ramp(40, 160, shrunk * (height[i] - t->land->base)) *
             ffl_ramp(0, 1, SLABS * dip * per_cell + 0.6f * iced * (1 - bare) + 0.2f - 0.6f * hard[i]);
         const float crack = ffl_maxf(joints[i] - 0.1f, 0),
                     bedded = ffl_minf(0.25f + hard[i], 1) * (1 - 0.3f * sheet);
