@@ -62,7 +62,7 @@ static ffl_weathering weathering_at(int level)
         .on_gentle   =      AT(   .5,    .7,    .6,     0,     0,     0,     0,     0,     0),
         .banded      =      AT(   .9,    .8,    .9,    .1,     0,     0,     0,     0,     0),
         .bared       =      AT(   .8,   .85,    .7,    .3,     0,     0,     0,     0,     0),
-        .knobs       =      AT(  1.2,     1,    .3,     0,     0,     0,     0,     0,     0),
+        .knobs       =      AT(  2.4,     1,    .3,     0,     0,     0,     0,     0,     0),
     };
     /* clang-format on */
 #undef AT
@@ -86,7 +86,7 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
     float *soil, *swell = NULL, *ice = NULL, *sway = NULL, *patches = NULL, *outcrops = NULL,
                  *dip = NULL, *knobs = NULL, *steepness = NULL;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.soil, box, level, &soil));
-    if (p->is.shift > 0)
+    if (p->is.shift > 0 || p->is.rejudged > 0)
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level, &swell));
     if (is_cut(&p->is) || p->is.rejudged > 0) {
         FFL_TRY(ffl_drive_over(job, &land->settings.drives.ice, box, level, &ice));
@@ -150,7 +150,8 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
                     .salt = (uint32_t)land->settings.seed};
     if (level == land->solve_level - 1) {
         p.is.rejudged = 1;
-        p.is.knobs += weathering_at(level + 1).knobs; /* which a finer solve has missed */
+        if (level < FFL_COARSEST_SOLVE - 1) /* a fine solve has missed the larger knobs */
+            p.is.knobs += 0.5f * weathering_at(level + 1).knobs;
     }
     FFL_TRY(sample_inputs(job, land, level, s->box, &p));
     FFL_TRY(make_planes(job, s->box, &p));
