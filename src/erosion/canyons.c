@@ -1,11 +1,14 @@
 /* Time. Young land was worn low, and has been lifted only lately, as a plateau. The walls that its
  * rivers have cut step back at each soft bed of the rock. */
+#include "erosion/hills.h"
 #include "erosion/upland.h"
 
 static const float MOST_LIFTED = 0.9f; /* of the target, for the youngest land */
 static const float KEEN = 1.7f;        /* on land 100 km wide and 1 km high */
 static const float KEEN_ON_CONTINENTS = 3;
 static const float BEDDED_WALL = 0.45f; /* of the talus: the mean slope of cliffs and benches */
+static const float OLD_HILLS =
+    0.04f; /* the sides of those on the worn land, among which its rivers wound */
 static const float RAVINES_M = 380;
 /* Streams cross the benches in slots, which are this keen and fall this steeply beside the even wall's.
  */
@@ -41,6 +44,7 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     (void)user;
     const ffl_land *land = t->land;
     ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
+    ffl_hill *hills = (ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
     pile *piles = (pile *)ffl_plane_in(&t->planes, &PILES) + first;
     float *target = t->target + first, *youth, *rock, *walls;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.youth, band, t->level, &youth));
@@ -62,6 +66,7 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             u.lift = u.depth = share * ffl_minf(target[i], land->relief);
             piles[i] = (pile){u.lift, beds};
             target[i] *= 1 - share;
+            ffl_add_hill(land, &hills[i], 2 * walls[i], OLD_HILLS * youth[i]);
         }
         ffl_add_upland(&uplands[i], u);
     }
@@ -73,9 +78,10 @@ static bool is_young(const ffl_land *land)
     return ffl_is_driven(&land->settings.drives.youth);
 }
 
-const ffl_stage ffl_hold_back_lift = {.each_band = hold_back,
-                                      .planes = {&ffl_target_plane, &ffl_upland_plane, &PILES},
-                                      .is_wanted = is_young};
+const ffl_stage ffl_hold_back_lift = {
+    .each_band = hold_back,
+    .planes = {&ffl_target_plane, &ffl_upland_plane, &ffl_hill_plane, &PILES},
+    .is_wanted = is_young};
 
 static float stepped(float share)
 {

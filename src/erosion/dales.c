@@ -7,23 +7,39 @@
 
 #include <string.h>
 
-static const float BEND_CELLS = 40,
-                   SWING_CELLS = 3.8f; /* the length of the warp's bends, and their size */
+static const float BEND_CELLS = 32,
+                   SWING_CELLS = 3.6f; /* the length of the warp's bends, and their size */
 static const float KNOB_CELLS = 3;     /* knobs of hard rock are as high as this much of a side */
+static const float CREST_CELLS = 1.6f; /* half the width of a rounded crest */
 static const float BROOK_KM2 = 0.3f;   /* a stream of this catchment has made half of the `cut` */
 static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
 
-static const ffl_plane STRAIGHT = {sizeof(float), .kept = false}; /* the heights before the warp */
-static const ffl_plane INLAND = {sizeof(float), .kept = false};   /* 1 well within the hills */
+static const ffl_plane BEFORE = {
+    sizeof(float), .kept = false}; /* the heights before the warp, and then before the filling */
+static const ffl_plane INLAND = {sizeof(float), .kept = false}; /* 1 well within the hills */
 
 static ffl_status note_ground(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job, (void)user;
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    float *straight = ffl_plane_in(&t->planes, &STRAIGHT), *inland = ffl_plane_in(&t->planes, &INLAND);
+    float *straight = ffl_plane_in(&t->planes, &BEFORE), *inland = ffl_plane_in(&t->planes, &INLAND);
     memcpy(straight + first, t->height + first, box_count(band) * sizeof *straight);
     for (int i = first; i < first + (int)box_count(band); i++)
         inland[i] = t->receiver[i] != OUTLET && hills[i].side > 0;
+    return FFL_OK;
+}
+
+/* In some tracts, deep soil has rounded the crests. `BEFORE` comes blurred. */
+static ffl_status round_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)user;
+    float *straight = (float *)ffl_plane_in(&t->planes, &BEFORE) + first, *tracts, *soil;
+    const float *height = t->height + first;
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BASINS, band, t->level, &tracts));
+    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.soil, band, t->level, &soil));
+    for (size_t i = 0; i < box_count(band); i++)
+        straight[i] = height[i] - soil[i] * ffl_ramp(-0.35f, 0.35f, tracts[i]) *
+                                      ffl_maxf(height[i] - straight[i], 0);
     return FFL_OK;
 }
 
@@ -55,7 +71,7 @@ static float cubic(float a, float b, float c, float d, float x)
 static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
-    const float *straight = ffl_plane_in(&t->planes, &STRAIGHT),
+    const float *straight = ffl_plane_in(&t->planes, &BEFORE),
                 *inland = ffl_plane_in(&t->planes, &INLAND);
     const int w = band.w;
     float *east, *south, *knobs;
@@ -89,15 +105,24 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     return FFL_OK;
 }
 
-/* Streams first cut through the sills that the warp has left in their beds. The ground between them is
- * then raised, since they cannot sink below the sea. Within the balance, so sharp a cut would make
- * them wind into a maze. */
+static ffl_status note_heights(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    memcpy((float *)ffl_plane_in(&t->planes, &BEFORE) + first, t->height + first,
+           box_count(band) * sizeof(float));
+    return FFL_OK;
+}
+
+/* Streams first cut through the sills that the warp has left in their beds, and so empty the hollows
+ * behind them. The ground between them is then raised, since they cannot sink below the sea. Within the
+ * balance, so sharp a cut would make them wind into a maze. */
 static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)user;
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     const float brook = 1e6f * BROOK_KM2 * ffl_hill_scale(t->land) * ffl_hill_scale(t->land);
     const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
+    const float *unfilled = ffl_bends_valleys(t) ? ffl_plane_in(&t->planes, &BEFORE) : t->height;
     float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b),
           *slope = ffl_stable_slopes(job, t, b);
     if (!raised || !uncut || !slope)
@@ -111,12 +136,12 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
         const float graded = below - raised[next] + cell * cells_to_receiver(t, b, q) * slope[q];
         const float sill =
             t->trunks ? 0
-                      : ffl_maxf(t->height[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
+                      : ffl_maxf(unfilled[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
         t->catchment[i] = 0; /* `settle_water` sets it again, where there still is land */
         uncut[q] = brook / (brook + area);
         const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
         raised[q] = raised[next] + cut * (uncut[q] - uncut[next]);
-        t->height[i] = ffl_maxf(ffl_minf(t->height[i] - sill + raised[q], ceiling),
+        t->height[i] = ffl_maxf(ffl_minf(unfilled[i] - sill + raised[q], ceiling),
                                 below + t->land->slack * cell * least_slope(below));
     }
     return FFL_OK;
@@ -128,7 +153,11 @@ static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
         FFL_TRY(ffl_each_band(job, t, note_ground, NULL));
         FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &INLAND),
                                4 * cell_size(t->land->solve_level)));
+        FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &BEFORE),
+                               CREST_CELLS * cell_size(t->land->solve_level)));
+        FFL_TRY(ffl_each_band(job, t, round_band, NULL));
         FFL_TRY(ffl_each_band(job, t, bend_band, NULL));
+        FFL_TRY(ffl_each_band(job, t, note_heights, NULL));
         FFL_TRY(ffl_fill_hollows.run(job, t));
     }
     return ffl_drain_in_parts(job, t, cut_down, NULL);
@@ -137,5 +166,5 @@ static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
 const ffl_stage ffl_cut_dales = {.run = cut_dales,
                                  .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                             &ffl_steepness_plane, &ffl_hill_plane, &ffl_catchment_plane,
-                                            &STRAIGHT, &INLAND},
+                                            &BEFORE, &INLAND},
                                  .is_wanted = ffl_has_hills};

@@ -6,7 +6,7 @@ static const float HEAD_KM2 = 0.9f;                            /* on rock of fir
 static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.75f;        /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 0.7f, JOINTS = 0.8f; /* their parts in it */
 static const float CUT_M = 135;                                /* over the side on rock of firmness 0 */
-static const float COARSENESS = 0.3f; /* how far the spacing of valleys differs from tract to tract */
+static const float COARSENESS = 0.5f; /* how far the spacing of valleys differs from tract to tract */
 static const float RILLS = 16;        /* the slope starts to ease at the head's catchment over this */
 static const float GRADED = 6;        /* heads, beyond which a stream runs on its own gravel */
 static const float SOFTEST = -0.9f;   /* for heads. Finer valleys would run side by side, in fans */

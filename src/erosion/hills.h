@@ -24,7 +24,8 @@ static inline bool ffl_has_hills(const ffl_land *land)
 {
     if (ffl_is_continent(land)) /* in every piece of the finest tier, so that they agree */
         return land->slack == 1;
-    return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.folds);
+    return land->settings.lowland > 0 || ffl_is_driven(&land->settings.drives.youth) ||
+           ffl_is_driven(&land->settings.drives.folds);
 }
 
 /* The pieces of a continent do not, since their trunks may not move. */

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "erosion/carve/solve.h"
 #include "erosion/continents/regions.h"
+#include "erosion/hills.h"
 
 #include <string.h>
 
@@ -38,7 +39,9 @@ static float scoop_depth(const ffl_land *land)
 {
     if (ffl_is_continent(land)) /* whose lakes have to fit between its trunks */
         return 30;
-    return ffl_minf(2.2f * cell_size(land->solve_level), 0.12f * land->relief);
+    /* A shallow one drowns the valleys among hills, where a deep one would leave a round pond. */
+    const float cells = ffl_has_hills(land) ? 0.5f : 2.2f;
+    return ffl_minf(cells * cell_size(land->solve_level), 0.12f * land->relief);
 }
 
 /* Lakes stay this far above the sea, so that the river out has room to cut down. */

@@ -12,14 +12,15 @@
 static const float RIDGE_LIFT = 0.6f; /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.7f;                /* of the target */
-static const float SOFT_BEDS = -1, HARD_BEDS = 0.65f, VARIETY = 0.65f; /* as a firmness */
+static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.6f;                  /* of the target */
+static const float SOFT_BEDS = -1.5f, HARD_BEDS = 0.75f, VARIETY = 0.5f; /* as a firmness */
 static const float SIDE = 0.25f;
-static const float FOOT = 2.8f;        /* from a crest, in heights of its ridge */
-static const float SWELL = 1.8f;       /* of a bed's thickness along the strike */
+static const float FOOT = 2.5f;        /* from a crest, in heights of its ridge */
+static const float SWELL = 1.4f;       /* of a bed's thickness along the strike */
 static const float WANDER = 0.07f;     /* of a crest from its line, in widths of a fold */
 static const float OFFSET = 0.2f;      /* in age, across a fault that cuts the folds */
-static const float MARK = 0.35f;       /* of a ridge in a level's first heights, in cells */
+static const float MARK = 0.7f;        /* of a ridge in a level's first heights, in cells */
+static const float GAP_CELLS = 300;    /* a river that drains this many keeps its gaps */
 static const float CORE = 1.2f;        /* the hardness of massive rock, over that of a ridge */
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
@@ -159,14 +160,30 @@ static ffl_status lay_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int first
     return fault(job, t, band, first, &f);
 }
 
+/* Up to 1 where the level before had a large river, which a mark must not dam. */
+static float river_share(const ffl_terrain *t, int i)
+{
+    if (!t->parent || !ffl_bends_valleys(t))
+        return 0;
+    const ffl_box old = t->parent->box;
+    const int column = ((int)(t->box.x - 2 * old.x) + i % t->box.w) / 2,
+              row = ((int)(t->box.z - 2 * old.z) + i / t->box.w) / 2;
+    float most = 0;
+    for (int j = ffl_maxi(row - 1, 0); j < ffl_mini(row + 3, old.h); j++)
+        for (int k = ffl_maxi(column - 1, 0); k < ffl_mini(column + 3, old.w); k++)
+            most = ffl_maxf(most, t->parent->catchment[j * old.w + k]);
+    return ffl_ramp(0.3f, 1, most / (GAP_CELLS * cell_size(2 * t->parent->level)));
+}
+
 static ffl_status mark_grain(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job, (void)user;
     const float *grain = ffl_plane_in(&t->planes, &GRAIN), base = t->land->base;
     for (int i = first; i < first + (int)box_count(band); i++)
         if (t->receiver[i] != OUTLET)
-            t->height[i] = ffl_clampf(t->height[i] + grain[i], ffl_lerp(base, t->height[i], 0.3f),
-                                      base + t->land->ceiling);
+            t->height[i] =
+                ffl_clampf(t->height[i] + grain[i] * (grain[i] > 0 ? 1 - river_share(t, i) : 1),
+                           ffl_lerp(base, t->height[i], 0.3f), base + t->land->ceiling);
     return FFL_OK;
 }
 

@@ -1,6 +1,6 @@
 /* Buries large valleys in sediment. The burial runs on up their sides at a gentle slope, which is what
  * makes their floors flat. */
-#include "erosion/drainage.h"
+#include "erosion/hills.h"
 
 static ffl_status deposit(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
@@ -23,10 +23,11 @@ static ffl_status deposit(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
     return FFL_OK;
 }
 
-/* The upper tiers of a continent leave it to the finest. */
+/* The upper tiers of a continent leave it to the finest. Among hills it would dam the gaps in firm
+ * rock. */
 static bool is_silted(const ffl_land *land)
 {
-    return ffl_is_raised(land) && land->slack == 1;
+    return ffl_is_raised(land) && land->slack == 1 && (ffl_is_continent(land) || !ffl_has_hills(land));
 }
 
 const ffl_stage ffl_silt_valleys = {
