@@ -66,7 +66,7 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             u.lift = u.depth = share * ffl_minf(target[i], land->relief);
             piles[i] = (pile){u.lift, beds};
             target[i] *= 1 - share;
-            ffl_add_hill(land, &hills[i], 2 * walls[i], OLD_HILLS * youth[i]);
+            ffl_add_hill(land, &hills[i], 2 * walls[i], OLD_HILLS * ffl_minf(land->relief / 1500, 1) * youth[i]);
         }
         ffl_add_upland(&uplands[i], u);
     }
