@@ -4,12 +4,12 @@
 #include "erosion/upland.h"
 
 static const float MOST_LIFTED = 0.9f; /* of the target, for the youngest land */
-static const float KEEN = 1.7f;        /* on land 100 km wide and 1 km high */
+static const float KEEN = 2.2f;        /* on land 100 km wide and 1 km high */
 static const float KEEN_ON_CONTINENTS = 3;
-static const float BEDDED_WALL = 0.45f; /* of the talus: the mean slope of cliffs and benches */
+static const float BEDDED_WALL = 0.5f; /* of the talus: the mean slope of cliffs and benches */
 static const float OLD_HILLS =
-    0.04f; /* the sides of those on the worn land, among which its rivers wound */
-static const float RAVINES_M = 380;
+    0.007f; /* the sides of those on the worn land, among which its rivers wound */
+static const float RAVINES_M = 230;
 /* Streams cross the benches in slots, which are this keen and fall this steeply beside the even wall's.
  */
 static const float SLOT_KEEN = 0.16f, SLOT_FALL = 0.5f;
@@ -66,7 +66,8 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             u.lift = u.depth = share * ffl_minf(target[i], land->relief);
             piles[i] = (pile){u.lift, beds};
             target[i] *= 1 - share;
-            ffl_add_hill(land, &hills[i], 2 * walls[i], OLD_HILLS * ffl_minf(land->relief / 1500, 1) * youth[i]);
+            ffl_add_hill(land, &hills[i], 2 * walls[i],
+                         OLD_HILLS * ffl_minf(land->relief / 1500, 1) * youth[i]);
         }
         ffl_add_upland(&uplands[i], u);
     }

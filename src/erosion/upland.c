@@ -5,7 +5,7 @@ enum { MOST_PASSES = 40, RAVINE_ROUNDS = 2 };
 static const float NO_LIMIT = 1e6f;      /* as the rise of a wall */
 static const float BEVEL_CELLS = 1.7f;   /* the old surface is smoothed over this, to each side */
 static const float MOST_BEVEL = 0.2f;    /* of the lift */
-static const float DALES = 0.14f;        /* the depth of shallow valleys on top, over `ravines` */
+static const float DALES = 0.33f;        /* the depth of shallow valleys on top, over `ravines` */
 static const float DALE_KM2 = 0.6f;      /* the catchment at which they have half of that */
 static const float RILL_CELLS = 1.5f;    /* a ravine needs the square of this for its catchment */
 static const float RAVINE_SIDES = 1.25f; /* over the slope of the wall that they are cut in */
