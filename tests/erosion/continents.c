@@ -478,6 +478,7 @@ static void landscapes_follow_from_plates_and_climate(void **state)
     assert_between(share_over("continents; region of=@1 trait=uplift", 0.3f), 0.03, 0.3);
     assert_between(share_over("continents tectonics=0; region of=@1 trait=uplift", 0), 0, 0);
     assert_between(share_over("continents; region of=@1 trait=volcanoes", 0.2f), 0.01, 0.2);
+    assert_between(share_over("continents; region of=@1 trait=folds", 0.2f), 0.02, 0.3);
     const float ranges = share_over("continents; region of=@1 trait=uplift", 0.3f);
     assert_between(share_over("continents variety=0 temperature=0; region of=@1 trait=ice", 0.5f),
                    ranges, 0.5);

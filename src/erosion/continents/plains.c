@@ -60,10 +60,11 @@ static ffl_status raise_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         return FFL_OK;
     ffl_hill *hills = (ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
     const ffl_shore *shores = (const ffl_shore *)ffl_plane_in(&t->planes, &ffl_shore_plane) + first;
-    float *target = t->target + first, *firm, *karst, *youth;
+    float *target = t->target + first, *firm, *karst, *youth, *folds;
     FFL_TRY(find_firmness(job, t, band, &firm));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_KARST, band, t->level, &karst));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_YOUTH, band, t->level, &youth));
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_FOLDS, band, t->level, &folds));
     const float bold = 0.55f + t->land->settings.ruggedness;
     for (size_t i = 0; i < box_count(band); i++) {
         const float kept = ffl_ramp(MOUNTAINS_M, HILLS_M, target[i]) * (1 - karst[i]) *
@@ -71,7 +72,7 @@ static ffl_status raise_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         const float least = LEAST_SIDE + TABLE_RATE * t->grades[(size_t)first + i].table;
         const float side = ffl_minf(least + SIDE_RATE * target[i] * (1 - 0.7f * youth[i]), MOST_SIDE);
         target[i] -= kept * ffl_minf(TAKEN * target[i], MOST_TAKEN_M);
-        ffl_add_hill(t->land, &hills[i], firm[i], kept * bold * side);
+        ffl_add_hill(t->land, &hills[i], firm[i], kept * bold * side * (1 - 0.8f * folds[i]));
     }
     return FFL_OK;
 }

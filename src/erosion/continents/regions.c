@@ -101,7 +101,7 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
 {
     const ffl_belts *b = &p->belts;
     const float *noise = p->noise, height = c->land->settings.height, inland = traits[FFL_TRAIT_INLAND];
-    const float grain = p->detail * ffl_ramp(0, 0.12f, b->lead - b->second);
+    const float grain = ffl_ramp(0, 0.12f, b->lead - b->second), ridged = p->detail * grain;
     const float small = ffl_minf(height / 4000, 1), sunk = ffl_ramp(0.2f, 0.9f, p->basin);
     const float calm = (1 - 0.92f * b->foreland) * (1 - 0.9f * b->rift) * (1 - 0.9f * sunk);
     const float hilly = ffl_ramp(-0.45f, 0.6f, noise[FFL_REGION_HILLS]);
@@ -109,8 +109,8 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     const float hills =
         small * (PLAIN_M + HILLS_M * hilly * hilly * hilly * calm * (1 + 1.2f * massif));
     /* A belt is a sheaf of ranges, with long valleys between them. */
-    const float ridges = ffl_maxf(1 + 1.5f * grain * noise[FFL_REGION_STRIPES] + 0.9f * massif, 0.08f);
-    const float horst = ffl_lerp(0.3f, ffl_ramp(0, 0.4f, noise[FFL_REGION_BLOCKS]), grain);
+    const float ridges = ffl_maxf(1 + 1.5f * ridged * noise[FFL_REGION_STRIPES] + 0.9f * massif, 0.08f);
+    const float horst = ffl_lerp(0.3f, ffl_ramp(0, 0.4f, noise[FFL_REGION_BLOCKS]), ridged);
     const float range = p->tectonics * (1 - sunk) * (1 - b->rift) *
                         (b->range * ridges + 0.6f * b->blocks * (1 - b->range) * horst);
     traits[FFL_TRAIT_UPLIFT] = ffl_minf(range, 1);
