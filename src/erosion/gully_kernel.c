@@ -6,33 +6,36 @@
 static const float DITHER = 0.4f;    /* turns the fall line by up to half the angle between two ways */
 static const float WIGGLE = 0.45f;   /* cells by which noise moves a gully aside */
 static const float MOST_USED = 0.8f; /* of the fall to the next sample, as a gully deepens upstream */
+static const float HEAD = 100;       /* the catchment, in cells, at which one starts in gentle soil */
+static const float CROWDED = 5;      /* how many heads more it may need, far down a slope */
+static const float DEPTH = 0.7f;     /* of a large one, in cells */
+static const float WIDTH = 2.4f;     /* cells from its bed to its edge, under FFL_GULLY_REACH */
+static const float WORN_BACK = 2.2f; /* the most cells by which a floor eats into a side */
 
 /* Sets `yield` and `deepest`. */
 static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
     const ffl_slopes p = *slopes;
-    const float head = p.is.head * s.cell * s.cell;
+    const float head = HEAD * s.cell * s.cell;
     EACH_VECTOR (i, s.count) {
         const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), slope = vf_load(p.fall + i) * (1 / s.cell),
                  hollow = vf_load(p.hollow + i);
-        const vf easy = vf_clamp(1.0f + 2.2f * vf_load(p.patches + i), p.is.patchy, 2);
+        const vf easy = vf_clamp(1.0f + 2.2f * vf_load(p.patches + i), 0.6f, 2);
         const vf bare = bare_at(&s, &p, i);
         vf yield = easy * easy * vf_ramp(0.002f, 0.03f, slope + vf_abs(hollow) * (0.5f / s.cell)) *
-
                    (1.0f + (p.is.rills - 1) * bare);
-        vf full = (p.is.depth * s.cell) * vf_min(0.55f + 2.5f * slope, vf_all(1)) *
+        vf full = (DEPTH * s.cell) * vf_min(0.55f + 2.5f * slope, vf_all(1)) *
                   vf_ramp(s.deep, s.sea_level, h);
         /* Soft ground is cut deeper. */
         full *= 1.0f + 0.7f * vf_load(p.round + i) * vf_ramp(0.08f, 0.25f, slope);
-
         const vf runs_off = runoff_at(&p, i);
         yield *= runs_off * runs_off;
         full *= runs_off;
         /* Far down a long slope every sample has much water, and only those with more than the rest
          * cut. */
         vf_store(p.yield + i, yield / (head + vf_min(0.9f * vf_load(s.planes[GROUND_AREA] + i),
-                                                     vf_all(p.is.crowded * head))));
+                                                     vf_all(CROWDED * head))));
         /* Below a lake's level, a gully would flood as far as the lake's samples go, and end square. */
         full = vf_min(full, vf_max(0.7f * (h - vf_load(s.planes[GROUND_LAKE] + i)), vf_all(0)));
         full *= vf_ramp(0, 0.4f * s.cell, h - vf_load(s.rim + i));
@@ -92,9 +95,9 @@ static void gather(ffl_sheet *sheet, ffl_slopes *slopes)
     const ffl_slopes p = *slopes;
     const int w = s.box.w;
     float *area = s.planes[GROUND_AREA], *next_area = s.next, *depth = p.depth, *next_depth = s.spare;
-    for (int round = 0; round < p.is.rounds; round++) {
+    for (int round = 0; round < FFL_GULLY_ROUNDS; round++) {
         const int first = (round + 1) * w;
-        const float keep = round + 3 < p.is.rounds ? 0 : 0.4f;
+        const float keep = round + 3 < FFL_GULLY_ROUNDS ? 0 : 0.4f;
         EACH_VECTOR (j, s.count - 2 * first) {
             const int i = first + j;
             vi own = (vi)vf_bits(vf_load(p.way + i));
@@ -122,7 +125,7 @@ static void gather(ffl_sheet *sheet, ffl_slopes *slopes)
 
 /* A point on a gully's curve, in cells from its sample. */
 typedef struct knot {
-    float east, south, depth, area;
+    float east, south, depth;
 } knot;
 
 FFL_INLINE int way_at(const ffl_slopes *p, int i)
@@ -158,16 +161,15 @@ FFL_INLINE step stepped(step from, int way, int w)
     return FFL_LITERAL(step){from.i + way_offset(way, w), from.x + way_x(way), from.z + way_z(way)};
 }
 
-FFL_INLINE knot knot_of(const ffl_sheet *s, const ffl_slopes *p, const step *five)
+FFL_INLINE knot knot_of(const ffl_slopes *p, const step *five)
 {
     static const float WEIGHTS[5] = {0.125f, 0.25f, 0.25f, 0.25f, 0.125f};
-    knot k = {0, 0, 0, 0};
+    knot k = {0, 0, 0};
     FFL_UNROLL
     for (int n = 0; n < 5; n++) {
         k.east += WEIGHTS[n] * (float)five[n].x;
         k.south += WEIGHTS[n] * (float)five[n].z;
         k.depth += WEIGHTS[n] * p->depth[five[n].i];
-        k.area += WEIGHTS[n] * s->planes[GROUND_AREA][five[n].i];
     }
     k.east += WIGGLE * p->sway[five[2].i];
     k.south += WIGGLE * p->swell[five[2].i];
@@ -178,7 +180,6 @@ FFL_INLINE knot knot_of(const ffl_sheet *s, const ffl_slopes *p, const step *fiv
 typedef struct reach {
     knot from, to;
     float vee;   /* from its bed to its edge */
-    float blunt; /* the radius of its bed */
     float bulge; /* of its sides, from 0 for straight ones */
 
 } reach;
@@ -191,29 +192,28 @@ static reach reach_from(const ffl_sheet *s, const ffl_slopes *p, int i)
         path[n - 1] = stepped(path[n], way_up(s, p, path[n].i), s->box.w);
     for (int n = 2; n < 5; n++)
         path[n + 1] = stepped(path[n], way_at(p, path[n].i), s->box.w);
-    const knot a = knot_of(s, p, path), b = knot_of(s, p, path + 1);
+    const knot a = knot_of(p, path), b = knot_of(p, path + 1);
     const float area = s->planes[GROUND_AREA][i], power = area * p->yield[i], soil = p->round[i];
     const float grown = sqrtf(ffl_maxf(power - 1, 0) / (power + 3));
-    return FFL_LITERAL(reach){a, b, ffl_lerp(1.3f, p->is.width, grown),
-                              p->is.blunt * soil * ffl_ramp(3e5f, 2e4f, a.area), 0.4f * soil};
+    return FFL_LITERAL(reach){a, b, ffl_lerp(1.3f, WIDTH, grown), 0.4f * soil};
 }
 
 /* The whole cells within `width` of two places on one axis. */
-FFL_INLINE void span_of(float a, float b, float width, int most, int span[2])
+FFL_INLINE void span_of(float a, float b, float width, int span[2])
 {
-    span[0] = ffl_maxi((int)(ffl_minf(a, b) - width + 64) - 63, -most);
-    span[1] = ffl_mini((int)(ffl_maxf(a, b) + width + 64) - 64, most);
+    span[0] = ffl_maxi((int)(ffl_minf(a, b) - width + 64) - 63, -FFL_GULLY_REACH);
+    span[1] = ffl_mini((int)(ffl_maxf(a, b) + width + 64) - 64, FFL_GULLY_REACH);
 }
 
-static void draw_reach(const ffl_sheet *s, int i, reach r, int most)
+static void draw_reach(const ffl_sheet *s, int i, reach r)
 {
     const knot a = r.from, b = r.to;
     const float east = b.east - a.east, south = b.south - a.south,
                 along = 1 / (east * east + south * south + 1e-6f);
-    const float narrow = 1 / (sqrtf(r.vee * r.vee + r.blunt * r.blunt) - r.blunt);
+    const float narrow = 1 / r.vee;
     int columns[2], rows[2];
-    span_of(a.east, b.east, r.vee, most, columns);
-    span_of(a.south, b.south, r.vee, most, rows);
+    span_of(a.east, b.east, r.vee, columns);
+    span_of(a.south, b.south, r.vee, rows);
     for (int x = columns[0]; x <= columns[1]; x += FFL_LANES) {
         const vf across = vf_from_int(vi_count() + x) - a.east;
         const vm inside = vi_less(vi_count(), vi_all(columns[1] + 1 - x));
@@ -222,8 +222,7 @@ static void draw_reach(const ffl_sheet *s, int i, reach r, int most)
             const float down = (float)z - a.south;
             const vf on = (across * east + down * south) * along, t = vf_clamp(on, 0, 1);
             const vf dx = across - t * east, dz = down - t * south, squared = dx * dx + dz * dz;
-            const vf share =
-                vf_max(1.0f - (vf_sqrt(squared + r.blunt * r.blunt) - r.blunt) * narrow, vf_all(0));
+            const vf share = vf_max(1.0f - vf_sqrt(squared) * narrow, vf_all(0));
             const vf depth = a.depth + t * (b.depth - a.depth);
             const vf old = vf_load(s->goal + at), h = vf_load(s->planes[GROUND_HEIGHT] + at);
             const vf goal = h - depth * share * (1.0f + r.bulge * (share - 1.0f));
@@ -238,11 +237,43 @@ static void aim(ffl_sheet *s, ffl_slopes *p)
     choose_ways(s, p);
     gather(s, p);
     memcpy(s->goal, s->planes[GROUND_HEIGHT], (size_t)s->count * sizeof *s->goal);
-    const int w = s->box.w, rim = ffl_maxi(p->is.rounds + 5, ffl_gully_reach(&p->is) + 1);
+    const int w = s->box.w, rim = FFL_GULLY_ROUNDS + 5;
     for (int row = rim; row < s->box.h - rim; row++)
         for (int i = row * w + rim; i < (row + 1) * w - rim; i++)
             if (p->depth[i] > 0.003f * s->cell)
-                draw_reach(s, i, reach_from(s, p, i), ffl_gully_reach(&p->is));
+                draw_reach(s, i, reach_from(s, p, i));
 }
 
-const ffl_gully_kernels FFL_KERNELS(ffl_gully) = {aim};
+/* The sides of a dry valley are worn back from a floor, which lies level across it, so its edge is
+ * sharp and follows every spur. Its height is the mean of those around, in which the samples with the
+ * most water count for nearly all. */
+static void widen(ffl_sheet *sheet, const ffl_slopes *slopes)
+{
+    const ffl_sheet s = *sheet;
+    const ffl_slopes p = *slopes;
+    float *weights = p.yield, *levels = p.room, *sizes = p.deepest;
+    EACH_VECTOR (i, s.count) {
+        const vf area = vf_load(s.planes[GROUND_AREA] + i), held = 1e-3f * vf_min(area, vf_all(2e5f)),
+                 weight = held * held * held + 1e-3f;
+        vf_store(weights + i, weight);
+        vf_store(levels + i, weight * lowest_around(s.planes[GROUND_HEIGHT] + i, s.box.w));
+        const vf size = vf_max(held - 3.0f, vf_all(0)) / (held + 40.0f) *
+                        vf_ramp(0.25f * s.cell, 0.06f * s.cell, vf_load(p.fall + i));
+        /* A river has a floor of its own. */
+        vf_store(sizes + i, size * vf_ramp(0, 0.5f * s.cell,
+                                           vf_load(s.planes[GROUND_HEIGHT] + i) - vf_load(s.rim + i)));
+    }
+    spread(&s, weights, s.next);
+    spread(&s, levels, s.next);
+    spread(&s, sizes, s.next);
+    EACH_VECTOR (i, s.count) {
+        const vf size = vf_load(sizes + i), back = WORN_BACK * size / (size + 3.0f);
+        const vf worn =
+            vf_load(s.planes[GROUND_HEIGHT] + i) -
+            back * vf_load(p.round + i) * vf_min(vf_load(p.fall + i), vf_all(0.4f * s.cell));
+        vf_store(s.goal + i,
+                 vf_min(vf_load(s.goal + i), vf_max(worn, vf_load(levels + i) / vf_load(weights + i))));
+    }
+}
+
+const ffl_gully_kernels FFL_KERNELS(ffl_gully) = {aim, widen};

@@ -11,6 +11,7 @@ static const float MOST_SUNK = 0.72f;
 static const float LEAST_BED = 0.03f; /* a gentler bed could not shift, and would keep to the lattice */
 static const float REPOSE = 0.65f;    /* the slope of scree */
 
+/* Sets what stays the same through the ages. */
 static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
@@ -29,9 +30,8 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
         /* Far down a long slope every sample has much water, and only those with more than the rest
          * cut. */
         const vf source = p.is.source / (easy * runs_off * (1.0f + (p.is.rills - 1) * bare) + 1e-3f),
-                 spread =
-                     vf_min(0.7f * vf_load(s.planes[GROUND_AREA] + i), vf_all(p.is.sheet * s.cell));
-        vf_store(p.yield + i, 1.0f / (source + spread));
+                 crowd = vf_min(0.7f * vf_load(s.planes[GROUND_AREA] + i), vf_all(p.is.sheet * s.cell));
+        vf_store(p.yield + i, 1.0f / (source + crowd));
         const vf soft = runs_off * (1.0f - p.is.on_hard * hard) *
                         (1.0f - p.is.on_steep * vf_ramp(0.35f, 0.75f, around)) *
                         (1.0f - p.is.on_gentle * vf_ramp(0.2f, 0.04f, around)) *
@@ -45,9 +45,9 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
          */
         const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level)),
                  rim = vf_load(s.rim + i);
-        vf_store(p.deepest + i, vf_max(water + 0.15f * (h - water), rim));
+        vf_store(p.base + i, vf_max(water + 0.15f * (h - water), rim));
         const vf hilly = vf_ramp(0.04f, 0.24f, around) * (1.0f - 0.8f * vf_ramp(0.35f, 0.65f, around));
-        vf_store(p.depth + i, p.is.banks * (1.0f - 0.75f * vf_ramp(0.25f, 0.6f, around)) *
+        vf_store(p.banks + i, p.is.banks * (1.0f - 0.75f * vf_ramp(0.25f, 0.6f, around)) *
                                   vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.45f, 1.4f));
         /* Ground near a large valley rises less, or it would end in a wall. */
         const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
@@ -111,10 +111,10 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
         vf_store(s.spare + i, area / pull);
         const vf fall = steepest_of(down);
         /* A stream wears its banks too. One that cut a single row of samples would keep to it. */
-        const vf wet = vf_lerp(area, near, vf_load(p.depth + i)),
+        const vf wet = vf_lerp(area, near, vf_load(p.banks + i)),
                  root = vf_sqrt(wet * vf_load(p.yield + i)), power = vf_max(root - 1.0f, vf_all(0));
         /* A bed is cut little once it is as gentle as its water can keep it. */
-        const vf spare = vf_max(fall - LEAST_BED * s.cell, vf_all(0)) * root, force = spare * spare;
+        const vf excess = vf_max(fall - LEAST_BED * s.cell, vf_all(0)) * root, force = excess * excess;
         const vf cut = vf_min(rate * vf_load(p.bite + i) * power * force /
                                   ((power + p.is.grown) * (force + graded * graded)),
                               MOST_SUNK * fall);
@@ -122,7 +122,6 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
         const vf slid = 0.6f * vf_max(fall - vf_load(p.steepest + i), vf_all(0));
         /* The solve has fixed the levels of the rivers. */
         const vf dry = vf_clamp(1.5f - per_river * vf_max(area, near), 0, 1);
-
         const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) * bulge +
                                                      p.is.spall * vf_max(bulge, vf_all(0));
         /* Scree gathers under ground that is too steep for it, and most under a chute. */
@@ -155,7 +154,7 @@ static void take_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int firs
         }
         vf_store(s.planes[GROUND_AREA] + i,
                  vf_min(water * vf_load(p.lure + i) + s.cell * s.cell, vf_all(1e12f)));
-        const vf least = vf_min(vf_max(h - MOST_SUNK * room + 0.5f * gap, vf_load(p.deepest + i)), h);
+        const vf least = vf_min(vf_max(h - MOST_SUNK * room + 0.5f * gap, vf_load(p.base + i)), h);
         const vm may_rise = vf_less(vf_all(0), room) & vf_less(vf_all(s.deep), h);
         const vf most = vf_select(may_rise, vf_max(h + (1 - MOST_SUNK) * above - 0.5f * gap, h), h);
         vf_store(s.next + i, vf_min(vf_max(vf_load(s.goal + i), least), most));
@@ -164,7 +163,6 @@ static void take_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int firs
 
 static void incise(ffl_sheet *s, const ffl_slopes *p)
 {
-
     prepare(s, p);
     scatter_lures(s, p);
     memcpy(s->next, s->planes[GROUND_HEIGHT], (size_t)s->count * sizeof *s->next);

@@ -155,41 +155,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         }
         vf goal = vf_load(s.goal + i) + change;
         if (p.is.blur > 0)
-
             goal = vf_lerp(goal, vf_load(at) + basin_at(at, s.box.w), p.is.blur * round);
         vf_store(s.goal + i, goal);
-    }
-}
-
-/* The sides of a dry valley are worn back from a floor, which lies level across it, so its edge is
- * sharp and follows every spur. Its height is the mean of those around, in which the samples with the
- * most water count for nearly all. */
-static void fill(ffl_sheet *sheet, const ffl_slopes *slopes)
-{
-    const ffl_sheet s = *sheet;
-    const ffl_slopes p = *slopes;
-    float *weights = p.yield, *levels = p.room, *sizes = p.deepest;
-    EACH_VECTOR (i, s.count) {
-        const vf area = vf_load(s.planes[GROUND_AREA] + i), held = 1e-3f * vf_min(area, vf_all(2e5f)),
-                 weight = held * held * held + 1e-3f;
-        vf_store(weights + i, weight);
-        vf_store(levels + i, weight * lowest_around(s.planes[GROUND_HEIGHT] + i, s.box.w));
-        const vf size = vf_max(held - 3.0f, vf_all(0)) / (held + 40.0f) *
-                        vf_ramp(0.25f * s.cell, 0.06f * s.cell, vf_load(p.fall + i));
-        /* A river has a floor of its own. */
-        vf_store(sizes + i, size * vf_ramp(0, 0.5f * s.cell,
-                                           vf_load(s.planes[GROUND_HEIGHT] + i) - vf_load(s.rim + i)));
-    }
-    spread(&s, weights, s.next);
-    spread(&s, levels, s.next);
-    spread(&s, sizes, s.next);
-    EACH_VECTOR (i, s.count) {
-        const vf size = vf_load(sizes + i), back = p.is.fill * size / (size + 3.0f);
-        const vf worn =
-            vf_load(s.planes[GROUND_HEIGHT] + i) -
-            back * vf_load(p.round + i) * vf_min(vf_load(p.fall + i), vf_all(0.4f * s.cell));
-        vf_store(s.goal + i,
-                 vf_min(vf_load(s.goal + i), vf_max(worn, vf_load(levels + i) / vf_load(weights + i))));
     }
 }
 
@@ -250,4 +217,4 @@ static void wear(ffl_sheet *sheet, const ffl_slopes *slopes)
     }
 }
 
-const ffl_slope_kernels FFL_KERNELS(ffl_slope) = {aim, fill, settle, wear};
+const ffl_slope_kernels FFL_KERNELS(ffl_slope) = {aim, settle, wear};

@@ -1,10 +1,17 @@
-/* What kind of ground a sample of a slope is, from 0 to 1. For kernel files. */
+/* What the kernels of weathering share: kinds of ground, from 0 to 1, and measures. */
 #ifndef FFL_EROSION_SLOPE_PARTS_H
 #define FFL_EROSION_SLOPE_PARTS_H
 
 #include "erosion/slopes.h"
 #include "erosion/stencil.h"
 #include "erosion/stream_power.h"
+
+FFL_INLINE void rise_at(const ffl_sheet *s, int i, vf *east, vf *south)
+{
+    const float *at = s->planes[GROUND_HEIGHT] + i;
+    *east = 0.25f * (vf_load(at + 2) - vf_load(at - 2));
+    *south = 0.25f * (vf_load(at + 2 * s->box.w) - vf_load(at - 2 * s->box.w));
+}
 
 FFL_INLINE vf rock_share(vf strain)
 {

@@ -4,65 +4,65 @@
 #include "erosion/holds.h"
 #include "erosion/sheet.h"
 
+enum { GULLY_LEVEL = 2, WEAR_STEPS = 5 };
+
 static ffl_weathering weathering_at(int level)
 {
     const int column = ffl_maxi(FFL_COARSEST_SOLVE - 1 - level, 0);
 #define AT(...) (float)(const double[FFL_COARSEST_SOLVE - FFL_FINEST_LEVEL]){__VA_ARGS__}[column]
     /* clang-format off */
     return (ffl_weathering){
-        /* Metres to a cell:      64,    32,    16,     8,     4,     2,     1,   0.5,  0.25 */
-        .rejudged    =      AT(    1,    .8,    .7,   .45,     0,     0,     0,     0,     0),
-        .shift       =      AT(  .35,    .3,   .15,    .1,   .05,     0,     0,  0.14,  0.14),
-        .along       =      AT(  .45,    .4,    .3,   .35,  0.35,  0.45,   0.4,  0.25,  0.25),
-        .jag         =      AT(  1.3,   1.3,   .25,    .4,     0,     0,     0,     0,     0),
-        .rounded     =      AT(   .1,    .5,   .85,   .95,     1,     0,  0.75,  1.15,  1.15),
-        .creep       =      AT(    0,    .1,   .48,    .9,    .1,     0,     0,     0,     0),
-        .settles     = (int)AT(    2,     3,     1,     1,     1,     1,     1,     1,     1),
-        .bed         =      AT(  260,   130,    65,    40,    19,    19,    19,    19,    19),
-        .ledges      =      AT(  .45,    .5,    .7,    .4,     0,     0,     0,     0,     0),
-        .blocks      =      AT(  .16,   .22,   .28,    .4,   .42,   .28,   .22,   .25,   .25),
-        .edge        =      AT(   .2,   .15,   .12,  0.15,  0.15,  0.15,  0.15,  0.15,  0.15),
-        .buried      =      AT(   .4,    .4,    .6,    .1,     0,     0,     0,     0,     0),
-        .lumps       =      AT(  .18,    .1,   .08,   .05,     0,     0,     0,     0,     0),
-        .joints      =      AT(   .8,     1,     0,     0,     0,     0,     0,     0,     0),
-        .grain       =      AT(   .5,    .1,     0,     0,   .06,  .025,  .009,  .005,  .003),
-        .on_flats    =      AT(    0,     0,     0,     0,   .45,   .75,     1,     1,     1),
-        .ages        = (int)AT(    7,     9,    11,    12,     0,     0,     0,     0,     0),
-        .rounds      = (int)AT(    0,     0,     0,     0,     6,     0,     0,     0,     0),
-        .steps       = (int)AT(    0,     0,     0,     0,     5,     0,     0,     0,     0),
-        .head        =      AT(    0,     0,     0,     0,   100,     0,     0,     0,     0),
-        .crowded     =      AT(    0,     0,     0,     0,     5,     0,     0,     0,     0),
-        .rills       =      AT(    1,     1,   1.3,     2,     3,     0,     0,     0,     0),
-        .patchy      =      AT(    0,     0,     0,     0,    .6,     0,     0,     0,     0),
-        .on_steep    =      AT(  -.3,    .1,   .75,    .3,     0,     0,     0,     0,     0),
-        .on_hard     =      AT(   .9,    .9,   .75,    .2,     0,     0,     0,     0,     0),
-        .on_ice      =      AT(   .7,    .8,    .9,   .25,   0.2,     0,     0,     0,     0),
-        .depth       =      AT(    0,     0,     0,     0,    .7,     0,     0,     0,     0),
-        .width       =      AT(    0,     0,     0,     0,   2.4,     0,     0,     0,     0),
-        .blunt       =      AT(    0,     0,     0,     0,     0,     0,     0,     0,     0),
-        .source      =      AT(11000,  2600,   450,   650,     0,     0,     0,     0,     0),
-        .sheet       =      AT(  400,   300,   130,   150,     0,     0,     0,     0,     0),
-        .grown       =      AT(  4.5,   3.5,   1.6,   2.5,     0,     0,     0,     0,     0),
-        .bite        =      AT(  .25,   .13,   .36,    .3,     0,     0,     0,     0,     0),
-        .graded      =      AT(   .1,   .12,   .12,    .1,     0,     0,     0,     0,     0),
-        .steeper     =      AT( 1.14,   1.1,  1.08,  1.05,     0,     0,     0,     0,     0),
-        .lure        =      AT(   .4,   .35,    .3,    .1,     0,     0,     0,     0,     0),
-        .blur        =      AT(    0,     0,    .5,    .7,    .4,     0,     0,     0,     0),
-        .lift        =      AT(    0,   .02,   .07,  .035,     0,     0,     0,     0,     0),
-        .fill        =      AT(    0,     0,     0,     0,   2.2,     0,     0,     0,     0),
-        .scree       =      AT(    0,     0,    .7,     1,     0,     0,     0,     0,     0),
-        .stones      =      AT(    0,     0,     0,     0,    .3,    .3,   .15,   .08,     0),
-        .tracks      =      AT(    0,     0,     0,     0,   .08,   .13,     0,     0,     0),
-        .streaks     =      AT(    0,     0,     0,     0,     0,   .04,     0,     0,     0),
-        .banks       =      AT(    0,   .05,    .3,   .45,     0,     0,     0,     0,     0),
-        .risers      =      AT(    0,     0,     0,    .6,   1.8,   1.8,     1,    .4,    .3),
-        .spall       =      AT(    0,     0,   .02,     0,     0,     0,     0,     0,     0),
-        .tracts      =      AT( -1.2,    -2,  -2.4,    .6,     0,     0,     0,     0,     0),
-        .hummocks    =      AT(    0,     0,     0,     0,   .36,     0,     0,     0,     0),
-        .on_gentle   =      AT(   .5,    .7,    .6,     0,     0,     0,     0,     0,     0),
-        .banded      =      AT(   .9,    .8,    .9,    .1,     0,     0,     0,     0,     0),
-        .bared       =      AT(   .8,   .85,    .7,    .3,     0,     0,     0,     0,     0),
-        .knobs       =      AT(  2.4,     1,    .3,     0,     0,     0,     0,     0,     0),
+        /* Metres to a cell:    64,    32,    16,     8,     4,     2,     1,   0.5,  0.25 */
+        .rejudged  =      AT(    1,   0.8,   0.7,  0.45,     0,     0,     0,     0,     0),
+        .shift     =      AT( 0.35,   0.3,  0.15,   0.1,  0.05,     0,     0,  0.14,  0.14),
+        .along     =      AT( 0.45,   0.4,   0.3,  0.35,  0.35,  0.45,   0.4,  0.25,  0.25),
+        .jag       =      AT(  1.3,   1.3,  0.25,   0.4,     0,     0,     0,     0,     0),
+        .rounded   =      AT(  0.1,   0.5,  0.85,  0.95,     1,     0,  0.75,  1.15,  1.15),
+        .blur      =      AT(    0,     0,   0.5,   0.7,   0.4,     0,     0,     0,     0),
+        .creep     =      AT(    0,   0.1,  0.48,   0.9,   0.1,     0,     0,     0,     0),
+        .settles   = (int)AT(    2,     3,     1,     1,     1,     1,     1,     1,     1),
+
+        .bed       =      AT(  260,   130,    65,    40,    19,    19,    19,    19,    19),
+        .ledges    =      AT( 0.45,   0.5,   0.7,   0.4,     0,     0,     0,     0,     0),
+        .risers    =      AT(    0,     0,     0,   0.6,   1.8,   1.8,     1,   0.4,   0.3),
+        .blocks    =      AT( 0.16,  0.22,  0.28,   0.4,  0.42,  0.28,  0.22,  0.25,  0.25),
+        .edge      =      AT(  0.2,  0.15,  0.12,  0.15,  0.15,  0.15,  0.15,  0.15,  0.15),
+
+        .buried    =      AT(  0.4,   0.4,   0.6,   0.1,     0,     0,     0,     0,     0),
+        .banded    =      AT(  0.9,   0.8,   0.9,   0.1,     0,     0,     0,     0,     0),
+        .bared     =      AT(  0.8,  0.85,   0.7,   0.3,     0,     0,     0,     0,     0),
+        .lumps     =      AT( 0.18,   0.1,  0.08,  0.05,     0,     0,     0,     0,     0),
+        .knobs     =      AT(  2.4,     1,   0.3,     0,     0,     0,     0,     0,     0),
+        .joints    =      AT(  0.8,     1,     0,     0,     0,     0,     0,     0,     0),
+
+        .grain     =      AT(  0.5,   0.1,     0,     0,  0.06, 0.025, 0.009, 0.005, 0.003),
+        .on_flats  =      AT(    0,     0,     0,     0,  0.45,  0.75,     1,     1,     1),
+        .hummocks  =      AT(    0,     0,     0,     0,  0.36,     0,     0,     0,     0),
+        .stones    =      AT(    0,     0,     0,     0,   0.3,   0.3,  0.15,  0.08,     0),
+        .tracks    =      AT(    0,     0,     0,     0,  0.08,  0.13,     0,     0,     0),
+        .streaks   =      AT(    0,     0,     0,     0,     0,  0.04,     0,     0,     0),
+
+        .ages      = (int)AT(    7,     9,    11,    12,     0,     0,     0,     0,     0),
+        .source    =      AT(11000,  2600,   450,   650,     0,     0,     0,     0,     0),
+        .sheet     =      AT(  400,   300,   130,   150,     0,     0,     0,     0,     0),
+        .rills     =      AT(    1,     1,   1.3,     2,     3,     0,     0,     0,     0),
+        .grown     =      AT(  4.5,   3.5,   1.6,   2.5,     0,     0,     0,     0,     0),
+        .bite      =      AT( 0.25,  0.13,  0.36,   0.3,     0,     0,     0,     0,     0),
+        .graded    =      AT(  0.1,  0.12,  0.12,   0.1,     0,     0,     0,     0,     0),
+        .banks     =      AT(    0,  0.05,   0.3,  0.45,     0,     0,     0,     0,     0),
+        .lure      =      AT(  0.4,  0.35,   0.3,   0.1,     0,     0,     0,     0,     0),
+        .lift      =      AT(    0,  0.02,  0.07, 0.035,     0,     0,     0,     0,     0),
+        .steeper   =      AT( 1.14,   1.1,  1.08,  1.05,     0,     0,     0,     0,     0),
+        .spall     =      AT(    0,     0,  0.02,     0,     0,     0,     0,     0,     0),
+        .scree     =      AT(    0,     0,   0.7,     1,     0,     0,     0,     0,     0),
+
+        .tracts    =      AT( -1.2,    -2,  -2.4,   0.6,     0,     0,     0,     0,     0),
+        .on_gentle =      AT(  0.5,   0.7,   0.6,     0,     0,     0,     0,     0,     0),
+        .on_steep  =      AT( -0.3,   0.1,  0.75,   0.3,     0,     0,     0,     0,     0),
+        .on_hard   =      AT(  0.9,   0.9,  0.75,   0.2,     0,     0,     0,     0,     0),
+        .on_ice    =      AT(  0.7,   0.8,   0.9,  0.25,   0.2,     0,     0,     0,     0),
+
+        .has_gullies = level == GULLY_LEVEL,
     };
     /* clang-format on */
 #undef AT
@@ -70,14 +70,14 @@ static ffl_weathering weathering_at(int level)
 
 static bool is_cut(const ffl_weathering *is)
 {
-    return is->ages || is->rounds;
+    return is->ages || is->has_gullies;
 }
 
 int ffl_weathering_margin(int level)
 {
     const ffl_weathering is = weathering_at(level);
     return 2 + 2 * is.settles + (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
-           (is.rounds ? is.rounds + ffl_maxi(4 + ffl_gully_reach(&is), 1 + FFL_SPREAD) + is.steps : 0);
+           (is.has_gullies ? FFL_GULLY_ROUNDS + 4 + FFL_GULLY_REACH + WEAR_STEPS : 0);
 }
 
 static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, ffl_box box,
@@ -103,23 +103,35 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
     }
     if (p->is.knobs > 0)
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, 3, &knobs));
-    p->knobs = knobs, p->soil = soil, p->ice = ice, p->swell = swell, p->sway = sway,
-    p->patches = patches;
-    p->outcrops = outcrops, p->dip = dip, p->steepness = steepness;
+    p->soil = soil, p->ice = ice, p->swell = swell, p->sway = sway, p->patches = patches;
+    p->outcrops = outcrops, p->dip = dip, p->knobs = knobs, p->steepness = steepness;
     return FFL_OK;
 }
 
 static ffl_status make_planes(ffl_job *job, ffl_box box, ffl_slopes *p)
 {
-    float **const planes[] = {&p->fall,  &p->hollow,   &p->round, &p->way,   &p->hard,
-                              &p->yield, &p->deepest,  &p->room,  &p->depth, &p->bite,
-                              &p->lift,  &p->steepest, &p->lure};
-    const size_t count = is_cut(&p->is) ? sizeof planes / sizeof *planes : 4 + (p->is.rejudged > 0);
-    for (size_t i = 0; i < count; i++) {
-        *planes[i] = ffl_new_plane(job, box);
-        if (!*planes[i])
+    const bool ages = p->is.ages > 0, gullies = p->is.has_gullies;
+    const struct {
+        float **plane;
+        bool is_wanted;
+    } planes[] = {{&p->fall, true},
+                  {&p->hollow, true},
+                  {&p->round, true},
+                  {&p->way, true},
+                  {&p->hard, p->is.rejudged > 0},
+                  {&p->yield, ages || gullies},
+                  {&p->room, ages || gullies},
+                  {&p->deepest, gullies},
+                  {&p->depth, gullies},
+                  {&p->base, ages},
+                  {&p->bite, ages},
+                  {&p->lift, ages},
+                  {&p->steepest, ages},
+                  {&p->banks, ages},
+                  {&p->lure, ages}};
+    for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
+        if (planes[i].is_wanted && !(*planes[i].plane = ffl_new_plane(job, box)))
             return FFL_FAIL_MEMORY(job->error);
-    }
     return FFL_OK;
 }
 
@@ -136,6 +148,17 @@ static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, 
         rim[i] = ffl_maxf(s->rim[i], holds[i]);
     s->rim = rim;
     return FFL_OK;
+}
+
+static void cut_gullies(ffl_job *job, ffl_sheet *s, ffl_slopes *p)
+{
+    const ffl_slope_kernels *k = FFL_PICK_KERNELS(ffl_slope, job->context);
+    FFL_PICK_KERNELS(ffl_gully, job->context)->aim(s, p);
+    FFL_PICK_KERNELS(ffl_gully, job->context)->widen(s, p);
+    for (int step = 0; step < WEAR_STEPS; step++) {
+        k->wear(s, p);
+        ffl_take_next(s, GROUND_HEIGHT);
+    }
 }
 
 ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
@@ -161,27 +184,19 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
     const ffl_slope_kernels *k = FFL_PICK_KERNELS(ffl_slope, job->context);
     const ffl_texture_kernels *textures = FFL_PICK_KERNELS(ffl_texture, job->context);
     k->aim(s, &p);
-
     textures->break_rock(s, &p);
     if (p.is.joints > 0)
         textures->open_joints(s, &p);
-
     if (p.is.grain > 0)
-        textures->roughen_soil(s, &p);
+        FFL_PICK_KERNELS(ffl_grain, job->context)->roughen(s, &p);
     for (int step = 0; step < p.is.settles; step++) {
         k->settle(s, &p);
         ffl_take_next(s, GROUND_HEIGHT);
     }
     if (p.is.ages)
         FFL_PICK_KERNELS(ffl_incision, job->context)->incise(s, &p);
-    if (p.is.rounds)
-        FFL_PICK_KERNELS(ffl_gully, job->context)->aim(s, &p);
-    if (p.is.fill > 0)
-        k->fill(s, &p);
-    for (int step = 0; step < p.is.steps; step++) {
-        k->wear(s, &p);
-        ffl_take_next(s, GROUND_HEIGHT);
-    }
+    if (p.is.has_gullies)
+        cut_gullies(job, s, &p);
     s->rim = lake_rim;
     return FFL_OK;
 }

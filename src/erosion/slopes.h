@@ -1,5 +1,5 @@
 /* Refinement of land that has more than rivers at work on it. At each level, creases are kept sharp,
- * soil creeps, rock breaks into blocks, and runoff gathers and cuts gullies. docs/solver.md explains.
+ * soil creeps, rock breaks into blocks, and runoff cuts valleys and gullies. docs/solver.md explains.
  */
 #ifndef FFL_EROSION_SLOPES_H
 #define FFL_EROSION_SLOPES_H
@@ -24,67 +24,59 @@ typedef struct ffl_weathering {
     float along;    /* how far creases are smoothed along their length */
     float jag;      /* how far crests are notched, as a share of their height over two cells */
     float rounded;  /* the strain up to which soil rounds a crest */
-    float blur;     /* how far soil is smoothed at first, in place of all that */
-    float fill;     /* the depth of the silt in a dry valley, in falls of its bed */
-    float creep;    /* of soil, in each step */
-    int settles;    /* steps toward the goal, before the gullies */
+    float blur;     /* how far soil is only smoothed, in place of all that */
+    float creep;    /* of soil, in each age or step of wear */
+    int settles;    /* steps toward the goal, before water cuts */
 
     float bed;    /* metres from one bed of rock to the next */
     float ledges; /* how far the hard ones are drawn out into steps */
     float risers; /* the same for thin beds, on bare rock */
     float blocks; /* their height, in falls */
     float edge;   /* and how blunt they are */
-    float buried; /* the share of those two that shows through thin soil. Needs `rejudged` */
-    float banded; /* the share of the ledges that does */
-    float bared;  /* how much less soil creeps there */
-    float lumps;  /* more `shift`, there */
-    float knobs;  /* their height there, in falls */
-    float joints; /* the depth of their furrows there, in falls */
+
+    /* Where rock lies close under the soil. These need `rejudged`. */
+    float buried; /* the share of the blocks that shows */
+    float banded; /* and of the ledges */
+    float bared;  /* how much less the soil creeps */
+    float lumps;  /* more `shift` */
+    float knobs;  /* their height, in falls */
+    float joints; /* the depth of their furrows, in falls */
 
     float grain;    /* metres */
     float on_flats; /* the share of that on level ground */
-    float hummocks; /* metres. Needs `rounds` or `ages` */
+    float hummocks; /* metres, at a level that water cuts */
     float stones;   /* metres */
-    float tracks;   /* cells by which they move the contours */
+    float tracks;   /* how far they step the slope */
     float streaks;  /* metres */
 
-    int ages;      /* steps of incision */
+    int ages;      /* steps of incision, which needs `rejudged` */
     float source;  /* the square metres of catchment at which water starts to cut soil */
     float sheet;   /* the most metres of even slope whose water is added to that */
+    float rills;   /* how many times less is needed on bare ground */
     float grown;   /* the cut is half its most at (1 + this) squared sources */
-    float bite;    /* the most that a step cuts, in cells */
+    float bite;    /* the most that an age cuts, in cells */
     float graded;  /* the slope of a bed, at its source, at which the cut is halved */
-    float lift;    /* cells by which a step raises hills of soil */
-    float steeper; /* how many times its slope steep ground may come to have, before it slides */
-    float spall;   /* the creep of crests, whether of soil or of rock */
-    float tracts;  /* how much more is cut in tracts of hard rock; below 0, less */
-    float scree;   /* how fast it gathers, from 0 to 1 */
     float banks;   /* the share of the cut that goes by the neighbours' water */
     float lure;    /* how much more some samples draw water than their neighbours do */
+    float lift;    /* cells by which an age raises hills of soil */
+    float steeper; /* how many times its slope steep ground may come to have, before it slides */
+    float spall;   /* the creep of crests, whether of soil or of rock */
+    float scree;   /* how fast it gathers, from 0 to 1 */
 
-    int rounds;      /* of runoff; with none there are no gullies */
-    int steps;       /* down into the gullies */
-    float head;      /* the catchment, in cells, at which one starts in gentle soil */
-    float crowded;   /* how many heads more it may need, far down a slope */
-    float rills;     /* and how many times less on bare ground */
-    float patchy;    /* the least that noise leaves of their reach up a slope */
-    float on_gentle; /* from 0 to 1: how much less is cut on gentle ground, */
-    float on_steep;  /* from 0 to 1: how much fewer they are there, */
+    float tracts;    /* how much more is cut in tracts of hard rock; below 0, less */
+    float on_gentle; /* up to 1: how much less is cut on gentle ground, */
+    float on_steep;  /* on steep ground, */
     float on_hard;   /* where rock is near, */
     float on_ice;    /* and where ice has been */
-    float depth;     /* of a large one, in cells */
-    float width;     /* cells from its bed to its edge */
-    float blunt;     /* cells to which soil rounds the bed of a small one */
 
+    bool has_gullies;
 } ffl_weathering;
 
-enum { FFL_SPREAD = 5 }; /* cells from a dry valley's bed to which its floor may spread */
-
-/* How far from a sample the gully through it is drawn, in cells. */
-static inline int ffl_gully_reach(const ffl_weathering *is)
-{
-    return (int)is->width + 1;
-}
+enum {
+    FFL_SPREAD = 5,       /* cells over which `spread` blurs a plane */
+    FFL_GULLY_ROUNDS = 6, /* of runoff */
+    FFL_GULLY_REACH = 3   /* how far from a sample the gully through it is drawn, in cells */
+};
 
 /* Planes over a sheet, and what is the same all over it. */
 typedef struct ffl_slopes {
@@ -103,14 +95,14 @@ typedef struct ffl_slopes {
     float *way;    /* holds integers */
     float *yield;  /* a catchment times this is 1 at the head of a gully */
     float *deepest, *room, *depth; /* of a gully: in full, more than the next sample's, and as it is */
-    float *bite, *lift, *steepest, *lure; /* in a step of incision. The first three are in metres */
+    float *base;                   /* the lowest that incision may go */
+    float *bite, *lift, *steepest; /* metres: the most cut, the rise and the most fall, in an age */
+    float *banks, *lure;
 } ffl_slopes;
 
 typedef struct ffl_slope_kernels {
     /* Rim 2. Sets `fall`, `hollow`, `round`, the strain and `goal`. */
     void (*aim)(ffl_sheet *sheet, const ffl_slopes *slopes);
-    /* Rim FFL_SPREAD more. Raises `goal` to the floors of dry valleys. */
-    void (*fill)(ffl_sheet *sheet, const ffl_slopes *slopes);
     /* These move heights toward `goal` as far as drainage allows, into `next`. `settle` has a rim of 2.
      * `wear` only lowers, lets soil creep, and has a rim of 1. */
     void (*settle)(ffl_sheet *sheet, const ffl_slopes *slopes);
@@ -121,22 +113,30 @@ typedef struct ffl_texture_kernels {
     /* These add to `goal`, within the rim of `aim`. */
     void (*break_rock)(ffl_sheet *sheet, const ffl_slopes *slopes);
     void (*open_joints)(ffl_sheet *sheet, const ffl_slopes *slopes);
-    void (*roughen_soil)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_texture_kernels;
+
+typedef struct ffl_grain_kernels {
+    /* Adds to `goal`, within the rim of `aim`. */
+    void (*roughen)(ffl_sheet *sheet, const ffl_slopes *slopes);
+} ffl_grain_kernels;
 
 typedef struct ffl_gully_kernels {
     /* Rim 4, and the rounds and the reach. Sets the catchments and `goal`. */
     void (*aim)(ffl_sheet *sheet, ffl_slopes *slopes);
+    /* Then, within that rim, lowers `goal` to the floors of dry valleys. */
+    void (*widen)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_gully_kernels;
 
 typedef struct ffl_incision_kernels {
-    /* Rim 1, and the ages. Lowers the heights, and renews the catchments. */
+    /* Rim FFL_SPREAD, and 2 for each age after the first. Moves the heights, and renews the catchments.
+     */
     void (*incise)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_incision_kernels;
 
 FFL_DECLARE_KERNELS(ffl_incision_kernels, ffl_incision);
 FFL_DECLARE_KERNELS(ffl_slope_kernels, ffl_slope);
 FFL_DECLARE_KERNELS(ffl_texture_kernels, ffl_texture);
+FFL_DECLARE_KERNELS(ffl_grain_kernels, ffl_grain);
 FFL_DECLARE_KERNELS(ffl_gully_kernels, ffl_gully);
 
 #endif
