@@ -75,8 +75,7 @@ FFL_INLINE vf streaks_at(const square *q, const waves *w, uint32_t z, vf east, v
     return vf_lerp(rows[0], rows[1], down_square(z, NEAR_SHIFT));
 }
 
-/* Soil is mottled where it is steep, and stony where it is thin. Animals tread tracks along it, and
- * rain streaks it where it is gentle. Each hillside has its own share of these, the same at every
+/* Soil is mottled where it is steep, and stony where it is thin. Rain streaks it where it is gentle. Each hillside has its own share of these, the same at every
  * level. */
 static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
 {
@@ -89,9 +88,8 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
             const vu x = columns_of(&s, column);
             const square near = square_at(x, row_of(&s, top), NEAR_SHIFT, s.salt + 6),
                          far = square_at(x, row_of(&s, top), far_shift, p.salt + 7);
-            const sides roughs = sides_of(&far, 0), troddens = sides_of(&far, 1),
-                        washeds = sides_of(&far, 2), clumps = sides_of(&near, 1),
-                        drifts = sides_of(&near, 0);
+            const sides roughs = sides_of(&far, 0), 
+                        washeds = sides_of(&far, 2), clumps = sides_of(&near, 1);
             const waves w = waves_of(&near);
             for (int row = top; row < top + rows; row++) {
                 const int i = row * s.box.w + column;
@@ -103,8 +101,8 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                 const vf strain = vf_min(vf_clamp(vf_load(s.planes[GROUND_STRAIN] + i), 0, 1),
                                          vf_load(p.fall + i) * (2.5f / s.cell)),
                          thin = 1.0f - vf_load(p.soil + i), steep = vf_ramp(0.08f, 0.45f, strain);
-                const vf stony = vf_ramp(0.5f, 1, strain + 0.25f * thin);
-                vf rough = 1.0f + 0.45f * between(roughs, far_down) + 0.3f * clump;
+                const vf stony = vf_ramp(0.45f, 0.95f, strain + 0.25f * thin);
+                vf rough = 1.12f + 0.22f * between(roughs, far_down) + 0.2f * clump;
                 rough *= rough;
                 if (p.is.buried > 0)
                     rough *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
@@ -112,30 +110,22 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                 else
                     rough *= vf_lerp(vf_all(p.is.on_flats),
                                      0.9f + 3.0f * thin * thin * thin + 0.5f * stony, steep);
-                vf change = p.is.grain * rough * (signed_byte(dice, 0) + signed_byte(dice, 1));
+                /* A flat could not drain through hollows, so it has tussocks. */
+                const vf flat = vf_ramp(0.05f * s.cell, 0.01f * s.cell, vf_load(p.fall + i));
+                vf change = p.is.grain * rough * (signed_byte(dice, 0) + signed_byte(dice, 1) + 0.6f * flat);
                 if (p.is.hummocks > 0)
-                    change += p.is.hummocks * rough * steep * vf_load(p.swell + i) *
+                    change += p.is.hummocks * rough * (0.2f + 0.8f * steep) * vf_load(p.swell + i) *
                               (0.3f + vf_load(p.sway + i));
                 const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f, many = stony * (1.0f + clump);
                 const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
                 change += p.is.stones * vf_min(stone, vf_all(1));
-                const vf trodden = between(troddens, far_down) - 0.5f * clump,
-                         washed = between(washeds, far_down);
-                if (p.is.tracks > 0 && vm_any(vf_less(vf_all(-0.1f), trodden))) {
-                    vf hardness;
-                    const vf step = ledge_at(vf_load(s.planes[GROUND_HEIGHT] + i) +
-                                                 (0.7f * s.cell) * between(drifts, near_down),
-                                             1.1f * s.cell, s.salt + 8, &hardness);
-                    const vf slope = vf_load(p.fall + i) * (1 / s.cell);
-                    change += p.is.tracks * vf_ramp(0.1f, 0.3f, slope) * vf_ramp(0.75f, 0.5f, slope) *
-                              vf_ramp(-0.1f, 0.8f, trodden) * step;
-                }
+                const vf washed = between(washeds, far_down);
                 if (p.is.streaks > 0 && vm_any(vf_less(vf_all(-0.3f), washed))) {
                     vf east, south;
                     rise_at(&s, i, &east, &south);
                     const vf rise = vf_sqrt(east * east + south * south + 1e-12f), unit = 1.0f / rise;
                     change += p.is.streaks * vf_ramp(0.005f * s.cell, 0.04f * s.cell, rise) *
-                              vf_ramp(-0.3f, 0.9f, washed) * (1.0f + 1.5f * stony) *
+                              vf_ramp(-0.3f, 0.6f, washed) * (1.0f + 1.5f * stony) *
                               streaks_at(&near, &w, z, east * unit, south * unit);
                 }
                 vf_store_some(s.goal + i, vf_load(s.goal + i) + change, s.box.w - column);

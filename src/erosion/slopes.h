@@ -46,7 +46,6 @@ typedef struct ffl_weathering {
     float on_flats; /* the share of that on level ground */
     float hummocks; /* metres, at a level that water cuts */
     float stones;   /* metres */
-    float tracks;   /* how far they step the slope */
     float streaks;  /* metres */
 
     int ages;      /* steps of incision, which needs `rejudged` */

@@ -68,7 +68,10 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
                                   ? p.is.buried * vf_load(p.hard + i) *
                                         vf_clamp(1.0f - 3.0f * vf_load(p.patches + i), 0.1f, 2)
                                   : vf_all(0);
-            const vf shown = p.is.risers * vf_ramp(0.85f, 1.3f, strain);
+            /* An outcrop in a hill of soil is low. */
+            const vf bold = 1.0f - vf_load(p.soil + i) *
+                                       vf_ramp(0.95f * s.cell, 0.45f * s.cell, vf_load(p.fall + i));
+            const vf shown = p.is.risers * bold * vf_ramp(0.85f, 1.3f, strain);
             const vm is_rock = vf_less(vf_all(0), rock + buried + shown);
             if (!vm_any(is_rock))
                 continue;
@@ -78,8 +81,8 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
             vf hardness;
             const vf step = ledge_at(vf_load(s.planes[GROUND_HEIGHT] + i) + 0.9f * blocks,
                                      3.7f * s.cell, s.salt, &hardness);
-            const vf broken =
-                (p.rugged * p.is.blocks) * (p.is.risers > 0 ? vf_ramp(0.5f, 1.5f, strain) : vf_all(1));
+            const vf broken = (p.rugged * p.is.blocks) *
+                              (p.is.risers > 0 ? bold * vf_ramp(0.5f, 1.5f, strain) : vf_all(1));
             vf_store_some(s.goal + i, vf_select(is_rock, goal + broken * blocks + shown * step, goal),
                           s.box.w - column);
         }
