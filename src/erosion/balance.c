@@ -9,7 +9,7 @@ enum {
     STEADY_STEPS = 5
 }; /* at the solve level; the last ones leave the gains alone */
 
-enum { FROSTED_STEPS = 4 }; /* there, on land whose small valleys frost will bury */
+enum { FROSTED_STEPS = 3 }; /* there, on land whose small valleys frost will bury */
 /* At the finest level of a piece, and at those that only lead up to it. */
 enum { PIECE_STEPS = 6, ROUGH_STEPS = 4 };
 

@@ -28,8 +28,8 @@ static const pattern PATTERNS[FFL_ROCK_NOISES] = {
     [FFL_ROCK_LOBES] = {FFL_BASIS_SIMPLEX, 1, 900, 0, 0, 0, 0, 0},
     [FFL_ROCK_FRET_EAST] = {FFL_BASIS_SIMPLEX, 3, 2000, 0.5, 0, 0, 0, 0},
     [FFL_ROCK_FRET_SOUTH] = {FFL_BASIS_SIMPLEX, 3, 2000, 0.5, 0, 0, 0, 0},
-    [FFL_ROCK_SWAY_EAST] = {FFL_BASIS_SIMPLEX, 1, 8000, 0, 0, 0, 0, 0},
-    [FFL_ROCK_SWAY_SOUTH] = {FFL_BASIS_SIMPLEX, 1, 8000, 0, 0, 0, 0, 0}};
+    [FFL_ROCK_SWAY_EAST] = {FFL_BASIS_SIMPLEX, 2, 8000, 0.4, 0, 0, 0, 0},
+    [FFL_ROCK_SWAY_SOUTH] = {FFL_BASIS_SIMPLEX, 2, 8000, 0.4, 0, 0, 0, 0}};
 
 /* The part of a band that has land in it or beside it. Its width is 0 if there is none. */
 static ffl_box near_land(const ffl_terrain *t, ffl_box band)

@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-static const float APART_M = 950; /* on average, where all is in their favour */
-static const float BOWL_M = 620;  /* of a floor */
-static const float SUNK = 0.4f;   /* a floor's depth at its middle, against the face's fall over it */
-static const float LIP = 0.6f;
-static const float TILT = 0.2f;
+static const float APART_M = 1000; /* on average, where all is in their favour */
+static const float BOWL_M = 760;   /* of a floor */
+static const float SUNK = 0.4f;    /* the most that a floor's middle is sunk, against its size */
+static const float LIP = 0.6f;     /* from its middle to its lip, in those */
+static const float TILT = 0.2f;    /* the share of the face's slope that a floor keeps */
 static const float BACK_SLOPE = 1.1f;
 static const float SHADE = 0.6f;
 static const float UNEVEN = 0.22f;

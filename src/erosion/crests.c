@@ -1,5 +1,5 @@
-/* The trim line is as high as the ice stood. Below it, spurs are rounded and the rock is scoured into
- * knobs. Above it, cirques are dug, and hard rock stands out as cliffs and jagged crests over scree. */
+/* The trim line is as high as the ice stood. Glaciers hollow the flanks of the ridges that stand out of
+ * it, and frost frets their crests and digs cirques under them. */
 #include "erosion/ice.h"
 
 #include <string.h>
@@ -11,26 +11,10 @@ static const float PROUD_M = 1500;  /* standing this far out of it counts as the
 static const float DOMED = 0.1f;    /* the share of that by which a sheet wears a massif down */
 /* Glaciers leave a flank hollow: gentle near its foot, and steep under its crest. */
 static const float HOLLOW_M = 400;  /* half its height, where the land slopes by 1 */
-static const float HOLLOWED = 0.4f; /* the share of that by which its middle sinks */
-static const float LOW0 = 0.08f;
-static const float FRET_M = 190; /* how far a crest may stray to either side */
+static const float HOLLOWED = 0.3f; /* the share of that by which its middle sinks */
+static const float FRET_M = 190;    /* how far a crest may stray to either side */
 
 static const float CREST_BLUR_M = 300;
-static const float POLISH = 0.45f; /* the share of a spur that is ground off */
-static const float CREEP = 0.2f;   /* and that soil has lost, where there was no glacier */
-static const float ROUNDED = 0.8f; /* the share of a V that a sheet leaves filled */
-
-static const float FROST_BOLD = 0.55f;
-static const float SLABS = 14;
-static const float SLAB_STEEPNESS = -0.6f;
-static const float KNOBS_M = 75;
-static const float SOFT_KNOBS = 0.4f; /* the share of that in soft rock */
-static const float SCARS_M = 16;      /* half the height of a slump's scar */
-static const float CLIFFS_M = 36;     /* and of a band of cliffs */
-static const float EDGE = 0.0007f;
-static const float JOINTS_M = 150;
-/* These tell finer levels which ground is bare rock, and which is smoothed. */
-static const float ROCK_STEEPNESS = 1.6f;
 
 enum { FRET_RIM = 4 }; /* the farthest that the warp reads */
 
@@ -83,7 +67,7 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                   ffl_ramp(-80, 60, proud) * (0.3f + 0.7f * hard[i]) * (1 - 0.7f * relic[i]);
         const float top = ffl_maxf(proud + 100, 0), sheet = ffl_sheet_share(ice[i]);
         const float tall = HOLLOW_M * (slope[i] + 0.05f), up = ffl_clampf(proud / tall, -1, 1.3f);
-        const float hollow = HOLLOWED * iced * ffl_ramp(LOW0, LOW0 + 0.25f, (mean[i] - base) * rate) *
+        const float hollow = HOLLOWED * iced * ffl_ramp(0.08f, 0.33f, (mean[i] - base) * rate) *
                              (1 - 0.6f * relic[i]) * ffl_mountain_share(slope[i], ice[i]);
         height[i] -=
             (DOMED * sheet * relic[i] * top * top / (top + 200) + hollow * tall * (1 - up * up)) /
@@ -132,12 +116,6 @@ static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     return FFL_OK;
 }
 
-/* A step of 2 where a noise passes 0, which dies away to each side. */
-static float scarp(float noise, float width)
-{
-    return ffl_clampf(noise / width, -1, 1) * ffl_maxf(1 - 1.6f * fabsf(noise), 0);
-}
-
 static ffl_status set_out_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job;
@@ -158,70 +136,11 @@ static ffl_status dig_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first
     return FFL_OK;
 }
 
-static ffl_status weather_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+static ffl_status break_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
+    (void)first;
     const weathering *w = user;
-    const int count = (int)box_count(band);
-    const float *restrict ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
-    const float *restrict mean = w->mean + first, *restrict above = w->above + first;
-    const float *restrict hard = w->m.hard + first, *restrict knobs = w->knobs + first;
-    const float *restrict relic = w->m.relic + first, *restrict floor = w->m.floor + first;
-    const float *restrict fill = w->m.fill + first;
-    const uint8_t *restrict way = t->receiver + first;
-    float *strata, *joints;
-    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_STRATA, &strata));
-    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_JOINTS, &joints));
-    float *restrict height = t->height + first, *restrict steepness = t->steepness + first;
-    float *restrict slope = w->m.slope + first;
-    const float scale = ffl_ice_scale(t->land), shrunk = 1 / scale, high = t->land->high;
-    const float tall = ffl_minf(scale, t->land->relief / 1500); /* low land has low knobs */
-    const float edge = EDGE * cell_size(t->level) * shrunk;
-    const float per_cell = 1 / (4 * cell_size(2 * t->level)), *restrict beds = w->m.beds + first;
-    const float is_solved = t->level == t->land->solve_level;
-    for (int i = 0; i < count; i++) {
-        if (way[i] == OUTLET || ice[i] == 0)
-            continue;
-        const float share = ffl_mountain_share(slope[i], ice[i]);
-        const float sheet = ffl_sheet_share(ice[i]), iced = ffl_glacier_share(ice[i]);
-        const float bare = ffl_ramp(-0.12f, 0.12f, above[i]) * (1 - sheet * relic[i]),
-                    polish = iced * (1 - bare) * ffl_maxf(0.3f + 0.5f * hard[i], 0.5f * sheet);
-        const float out = height[i] - mean[i],
-                    proud = 0.5f * (out + sqrtf(out * out + 100 * tall * tall));
-        const float crept = (1 - polish) * ffl_maxf(1 - hard[i], 1 - bare) * (0.3f + 0.7f * relic[i]);
-        const float scoured = hard[i] *
-                              ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
-                              (0.7f + 0.3f * iced);
-        /* A face that dips with its beds is one smooth slab. */
-        const float dip = (beds[i + 1] - beds[i - 1]) * (mean[i + 1] - mean[i - 1]) +
-                          (beds[i + band.w] - beds[i - band.w]) * (mean[i + band.w] - mean[i - band.w]);
-        const float smooth =
-            (1 - sheet) * ffl_ramp(40, 160, shrunk * (height[i] - t->land->base)) *
-            ffl_ramp(0, 1, SLABS * dip * per_cell + 0.6f * iced * (1 - bare) + 0.2f - 0.6f * hard[i]);
-        const float crack = ffl_maxf(joints[i] - 0.1f, 0),
-                    bedded = ffl_minf(0.25f + hard[i], 1) * (1 - 0.3f * sheet);
-        const float rough = KNOBS_M * ffl_lerp(SOFT_KNOBS, 1, scoured) * knobs[i] +
-                            SCARS_M * relic[i] * scarp(knobs[i] - 0.15f, edge) +
-                            CLIFFS_M * bedded * scarp(strata[i] + 0.15f * knobs[i], edge) -
-                            JOINTS_M * scoured * crack * crack;
-        /* Streams have kept their beds clear. */
-        const float clear =
-            ffl_ramp(-50, -5, out * shrunk) *
-            (fill[i] > 0 ? ffl_ramp(0, 70, shrunk * (height[i] - floor[i]) + 70 - 4 * fill[i] * shrunk)
-                         : 1);
-        const float bold = tall * (1 - 0.65f * smooth) * (FROST_BOLD + (1 - FROST_BOLD) * iced) *
-                           ffl_minf(0.3f + 1.2f * slope[i] + 0.5f * sheet, 1) *
-                           ffl_maxf(clear, 0.6f * sheet);
-        const float worn = proud * (POLISH * polish + CREEP * crept) - (proud - out) * ROUNDED * sheet;
-        const float rock = height[i] - 0.3f * fill[i] + share * (bold * rough - worn);
-        const float gravel = ffl_clampf(floor[i] - rock, 0, fill[i]);
-        height[i] = ffl_minf(rock + gravel, high);
-        const float crags = ffl_ramp(0.15f, 0.75f, hard[i] + 0.5f * knobs[i] + 0.35f * bare - 0.3f) *
-                            ffl_ramp(0.1f, 0.3f, slope[i]);
-        const float own = ffl_lerp(ffl_lerp(1, ROCK_STEEPNESS, ffl_maxf(crags, 0.6f * sheet)),
-                                   SLAB_STEEPNESS, smooth * smooth);
-        steepness[i] = ffl_lerp(steepness[i], own, share * is_solved);
-    }
-    return FFL_OK;
+    return ffl_break_faces(job, t, band, &w->m, w->mean, w->above, w->knobs);
 }
 
 ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains *m)
@@ -241,7 +160,7 @@ ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains 
     FFL_TRY(ffl_each_band(job, t, fret_band, &w));
     FFL_TRY(ffl_each_band(job, t, copy_band, &w));
     FFL_TRY(ffl_blur_plane(job, t, w.mean, CREST_BLUR_M * scale));
-    FFL_TRY(ffl_each_band(job, t, weather_band, &w));
+    FFL_TRY(ffl_each_band(job, t, break_band, &w));
     if (has_glaciers(t)) {
         FFL_TRY(ffl_each_band(job, t, set_out_band, &w));
         FFL_TRY(ffl_each_swept_band(job, t, dig_band, &w));

@@ -7,18 +7,18 @@
 #include <string.h>
 
 static const float ROOF_BLUR_M = 500;
-static const float ROOF_M = 700;       /* above the mean ground, where that slopes by 1 */
-static const float RELIC_ROOF_M = 260; /* on a relic of the old land */
-static const float SHEET_ROOF_M = 60;  /* which a sheet adds to that */
-static const float KEPT = 0.4f;        /* the share of its small valleys that a relic keeps */
-static const float HOGBACKS = 0.7f;
-static const float UPLAND_HILLS_M = 450;
+static const float ROOF_M = 700;         /* above the mean ground, where that slopes by 1 */
+static const float RELIC_ROOF_M = 310;   /* on a relic of the old land */
+static const float KEPT = 0.28f;         /* the share of its small valleys that a relic keeps */
+static const float SHEET_ROOF_M = 60;    /* which a sheet adds to the roof */
+static const float UPLAND_HILLS_M = 450; /* that it leaves there */
+static const float HOGBACKS = 0.4f;      /* ridges of strong beds, against those */
 static const float FACE_SLOPE = 0.45f;
-static const float RUGGED_SLOPE = 0.3f; /* which `ruggedness` adds */
+static const float RUGGED_SLOPE = 0.3f;   /* which `ruggedness` adds */
+static const float GLACIER_SLOPE = 0.15f; /* the shares by which glaciers and a sheet steepen that */
 static const float SHEET_SLOPE = 0.6f;
-static const float GLACIER_SLOPE = 0.15f;
-static const float ROCK_SPREAD = 0.7f; /* of that slope, from one rock to the next */
-static const float GENTLEST = 0.45f;   /* which is more than the beds ever dip */
+static const float ROCK_SPREAD = 0.58f; /* of that slope, from one rock to the next */
+static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
 static const float BEDS_M = 1700;

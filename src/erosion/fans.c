@@ -8,11 +8,11 @@
 static const float RADIUS_M = 650;  /* of a fan under 1 km2 of catchment, from the foot of the slope */
 static const float FEEDING_M = 900; /* the length of stream whose slope feeds a fan */
 static const float AHEAD_M = 250;   /* and whose slope must be gentle below it */
-static const float LOBES = 0.22f;
-static const float DELTA = 0.7f;
-static const float LARGER = 2.5f;
-static const float ROOM = 0.8f;
-static const float LEAST_LUCK = 0.2f;
+static const float LEAST_LUCK = 0.2f; /* some streams bring little gravel */
+static const float DELTA = 0.7f;      /* the most radius in the sea, against that on land */
+static const float LARGER = 2.5f;     /* a fan must not dam a stream of this many times its catchment */
+static const float ROOM = 0.8f;       /* so it covers at most this share of the way there */
+static const float LOBES = 0.22f;     /* the share by which its radius varies */
 static const float RISE_M = 150;      /* from toe to apex, of the very largest */
 static const float HALF_RISE_M = 520; /* the radius of one that rises half as much */
 

@@ -1,6 +1,6 @@
-/* Land that has had glaciers. They flatten the large valleys while the land is solved, and then grind
- * them into troughs, above which frost leaves faces and crests. A trough that is ground below the sea
- * is a fjord, and one that is ground deeper than its way out holds a lake. */
+/* Land that has had frost and glaciers. Rivers first cut it into ranges along the strike. Ice then
+ * grinds their large valleys into troughs, above which frost leaves faces and crests. A trough that is
+ * ground below the sea is a fjord, and one that is ground deeper than its way out holds a lake. */
 #include "erosion/ice.h"
 
 #include "erosion/continents/pieces.h"
@@ -8,18 +8,18 @@
 #include <string.h>
 
 static const float STRIKE_VALLEYS = 0.7f; /* the share of its height that a belt of soft rock lacks */
-static const float FOOTHILLS = 1.3f;
-static const float RELICS = 0.45f;
-static const float WORN_FROM = 0.25f;
-static const float WORN = 0.7f;
-static const float SWAY_M = 480;       /* by which ice swings from side to side of the old valley */
-static const float SILL_SLOPE = 0.12f; /* from a fjord's mouth down into it */
+static const float FOOTHILLS = 1.3f;      /* and that hard rock adds at the foot of a range */
+static const float RELICS = 0.4f;         /* more leaves more of the land as rivers cut it */
+static const float WORN_FROM = 0.25f;     /* of the relief: ground above this is worn down */
+static const float WORN = 0.7f;           /* by up to this share */
+static const float SWAY_M = 700;          /* by which ice swings from side to side of the old valley */
+static const float SILL_SLOPE = 0.12f;    /* from a fjord's mouth down into it */
 
 const ffl_plane ffl_ice_plane = {sizeof(float), .stays = true};
 /* The depth of the hollows that the ice left, which are filled while other stages need land that
  * drains. */
 static const ffl_plane GROUND_DOWN = {sizeof(float), .kept = false};
-
+/* See ffl_mountains. */
 static const ffl_plane RELIC = {sizeof(float), .kept = false};
 
 static ffl_status lay_ice(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -50,7 +50,9 @@ static ffl_status lay_ice(ffl_job *job, ffl_terrain *t, ffl_box band, int first,
 float ffl_summit_loss(const ffl_land *land, float height, float ice, float relic)
 {
     const float over = ffl_maxf(height - land->base - WORN_FROM * land->snow_span, 0);
-    return WORN * (0.6f * ffl_frost_share(ice) + 0.4f * ffl_glacier_share(ice)) *
+    return WORN *
+           (0.6f * ffl_frost_share(ice) + 0.22f * ffl_glacier_share(ice) +
+            0.18f * ffl_sheet_share(ice)) *
            (0.5f + 0.5f * relic) * over * over / (over + 0.12f * land->snow_span);
 }
 

@@ -76,9 +76,12 @@ typedef struct ffl_mountains {
 } ffl_mountains;
 
 /* glaciers.c: sets out a station along each valley that is to stay, from the ice plane, a noise in each
- * `level` and the relic's share in each `size`. Then lowers a band's heights to the rock beds around
- * those, and sets its floors. */
+ * `level` and the relic's share in each `size`. */
 ffl_basin_visitor ffl_set_out_glaciers;
+
+/* troughs.c: lowers a band's heights to the floors around those, whose terraces follow a noise. Sets
+ * `floor`, `fill` and `axis`. */
+float ffl_widest_trough(const ffl_terrain *t);
 void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights,
                        const ffl_mountains *m);
 
@@ -87,7 +90,7 @@ void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, const float *uneven, 
 void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *snow);
 void ffl_sweep_cirques(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights);
 
-/* faces.c: builds the mountains anew from those beds, which may leave hollows. */
+/* faces.c: builds the mountains anew from those floors, which may leave hollows. */
 ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
 /* Lets the heights slide until they fall by no more than `falls`, as far as `metres` from each foot. */
@@ -96,7 +99,12 @@ ffl_status ffl_slide_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m,
 /* ravines.c: lets streams notch the faces, and finds their fans. The land need not drain. */
 ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
-/* crests.c: weathers the faces, and fills the troughs. */
+/* crags.c: roughens or smooths a band's faces, and fills its troughs. The planes are the heights
+ * blurred, how far each sample is above the trim line as a share of the relief, and a noise. */
+ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl_mountains *m,
+                           const float *mean, const float *above, const float *knobs);
+
+/* crests.c: hollows the flanks and frets the crests, and then calls the last and digs the cirques. */
 ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
 #endif

@@ -15,8 +15,8 @@ static const float SIDE_SLOPE = 1.2f;  /* against the steepest face */
 static const float LONGEST_SIDE_M = 1300;
 static const float HARD_SPARED = 0.3f;   /* the shares of their depth that ravines lack in hard rock */
 static const float SHEET_SPARED = 0.75f; /* and under a sheet */
-static const float DIP_SPARED = 3.5f;
-static const float STRAIGHT = 1.2f;
+static const float DIP_SPARED = 3.5f;    /* and for each unit of the beds' dip down their face */
+static const float STRAIGHT = 1.2f;      /* the cells over which one bends */
 
 typedef struct notching {
     ffl_mountains m;
@@ -90,7 +90,7 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
         const float full =
             deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size);
         cut[q] = ffl_minf(cut[below] + DEEPENING * fall,
-                          ffl_maxf(full * ffl_ramp(0.05f, 0.3f, fall / run), cut[below] - 0.25f * run));
+                          ffl_maxf(full * ffl_ramp(0.01f, 0.3f, fall / run), cut[below] - 0.25f * run));
         if (cut[q] > 0.03f * cell)
             stations[i] =
                 (ffl_station){.level = cut[q], .size = ffl_minf(SIDE_SLOPE * m.falls[i], 2 * cell)};
