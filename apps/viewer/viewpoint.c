@@ -153,33 +153,44 @@ static void judge_place(const survey *s, viewpoint kind, int at, double lift, do
     }
 }
 
-static bool is_candidate(const survey *s, viewpoint kind, const ffl_area *region, int at)
+/* A survey may be twice as wide as the region. */
+static bool is_within(const survey *s, const ffl_area *region, int at)
 {
     int i = at % SIDE, j = at / SIDE;
-    if (i < 1 || j < 1 || i > SIDE - 2 || j > SIDE - 2 || x_of(s, at) < region->west ||
-        x_of(s, at) > region->east || z_of(s, at) < region->north || z_of(s, at) > region->south)
+    return i >= 1 && j >= 1 && i <= SIDE - 2 && j <= SIDE - 2 && x_of(s, at) >= region->west &&
+           x_of(s, at) <= region->east && z_of(s, at) >= region->north && z_of(s, at) <= region->south;
+}
+
+/* `top` is the highest ground in the region. */
+static bool is_candidate(const survey *s, viewpoint kind, const ffl_area *region, float top, int at)
+{
+    if (!is_within(s, region, at))
         return false;
     const float *h = &s->heights[at];
     double lowest = fminf(fminf(h[-1], h[1]), fminf(h[-SIDE], h[SIDE]));
     double highest = fmaxf(fmaxf(h[-1], h[1]), fmaxf(h[-SIDE], h[SIDE]));
+    double bottom = surface_at(s, s->peak) - s->relief;
     bool gentle = highest - lowest < 0.3 * s->window.spacing_x;
     if (kind == VIEWPOINT_SUMMIT)
-        return at == s->peak || (*h >= highest && *h > s->heights[s->peak] - 0.4 * s->relief);
+        return *h == top || (*h >= highest && *h > top - 0.4 * (top - bottom));
     if (kind == VIEWPOINT_BEACH)
         return *h < s->sea_level && highest > s->sea_level && gentle;
     if (kind == VIEWPOINT_RIVER)
         return s->flow[at] > SMALLEST_RIVER && *h > s->sea_level + 0.025 * s->relief;
-    return i % 7 == 0 && j % 7 == 0;
+    return at % SIDE % 7 == 0 && at / SIDE % 7 == 0;
 }
 
 static choice choose(const survey *s, viewpoint kind, const ffl_area *region)
 {
     choice best = {.at = -1, .score = -INFINITY};
+    float top = -INFINITY;
+    for (int at = 0; at < SIDE * SIDE; at++)
+        top = is_within(s, region, at) ? fmaxf(top, s->heights[at]) : top;
     int count = 0, seen = 0;
     for (int at = 0; at < SIDE * SIDE; at++)
-        count += is_candidate(s, kind, region, at);
+        count += is_candidate(s, kind, region, top, at);
     for (int at = 0; at < SIDE * SIDE; at++) {
-        if (!is_candidate(s, kind, region, at) || seen++ % (1 + count / MOST_CANDIDATES) != 0)
+        if (!is_candidate(s, kind, region, top, at) || seen++ % (1 + count / MOST_CANDIDATES) != 0)
             continue;
         double flying = fmax(s->heights[s->peak] - 0.6 * s->relief - surface_at(s, at),
                              fmax(0.33 * s->relief, LOWEST_FLIGHT));

@@ -172,10 +172,23 @@ static void a_viewpoint_in_a_forest_is_at_eye_level_and_in_no_tree(void **state)
     }
 }
 
+static void a_low_hill_is_a_summit_though_a_mountain_stands_outside_the_region(void **state)
+{
+    ffl_world *world = new_world(*state, 1,
+                                 "radial x=200 z=-100 radius=400 inside=60 outside=10; "
+                                 "radial x=1300 radius=300 inside=900; add a=@1 b=@2");
+    camera eye = {0};
+    assert_true(viewpoint_find(&eye, VIEWPOINT_SUMMIT, world, &(ffl_area){-800, -800, 800, 800},
+                               (const float[]){0.6f, 0.8f, 0}, NULL));
+    assert_between(hypot(eye.position[0] - 200, eye.position[2] + 100), 0, 50);
+    ffl_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steep_river_is_white_and_stony_and_runs_downhill),
-        cmocka_unit_test(a_viewpoint_in_a_forest_is_at_eye_level_and_in_no_tree)};
+        cmocka_unit_test(a_viewpoint_in_a_forest_is_at_eye_level_and_in_no_tree),
+        cmocka_unit_test(a_low_hill_is_a_summit_though_a_mountain_stands_outside_the_region)};
     return cmocka_run_group_tests(tests, share_context, destroy_shared_context);
 }
