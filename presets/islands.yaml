@@ -17,7 +17,7 @@ height:
   sediment: 0.8
   waves: 0.9
   cliffs: 0.2
-  uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.65, factor: 0.62, offset: 0.38}
+  uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.65, factor: 0.62, offset: 0.38, salt: 7}
 climate:
   temperature: 16.5
   cooling: 17         # far above the Earth's, so that these peaks rise from forest to snow
