@@ -1,5 +1,6 @@
 /* The patterns in the rock that frost and ice bring out. */
 #include "base/hash.h"
+#include "erosion/continents/regions.h"
 #include "erosion/ice.h"
 #include "erosion/strike.h"
 
@@ -48,15 +49,14 @@ static ffl_box near_land(const ffl_terrain *t, ffl_box band)
     return (ffl_box){band.x + west - 1, band.z, east > west ? east - west + 2 : 0, band.h};
 }
 
-static ffl_status draw_out(ffl_job *job, const ffl_terrain *t, ffl_rock_noise which, ffl_box box,
-                           float *values)
+static ffl_status draw_in_frame(ffl_job *job, const ffl_terrain *t, ffl_rock_noise which, ffl_box box,
+                                bool is_straight, float **drawn)
 {
     const pattern *p = &PATTERNS[which];
     const float *height = t->height + (box.z - t->box.z) * t->box.w + (box.x - t->box.x);
     const float unit = (float)p->scale * ffl_ice_scale(t->land), lean = p->lean / unit;
     ffl_frame f;
-    float *drawn;
-    FFL_TRY(ffl_new_frame(job, t, box, unit, &f));
+    FFL_TRY((is_straight ? ffl_new_straight_frame : ffl_new_frame)(job, t, box, unit, &f));
     for (int j = 0; lean > 0 && j < box.h; j++)
         for (int i = 0; i < box.w; i++)
             f.across[j * box.w + i] += lean * height[j * t->box.w + i];
@@ -64,7 +64,32 @@ static ffl_status draw_out(ffl_job *job, const ffl_terrain *t, ffl_rock_noise wh
         f.along[i] += p->skew * f.across[i];
     const ffl_pattern shape = {p->basis, 400 + (uint64_t)which, p->octaves, p->length,
                                p->width, p->persistence};
-    FFL_TRY(ffl_stretched(job, t, &f, shape, &drawn));
+    return ffl_stretched(job, t, &f, shape, drawn);
+}
+
+/* Where two belts of a continent meet, its grain jumps. There a pattern gives way to a straight one. */
+static ffl_status bridge_belts(ffl_job *job, const ffl_terrain *t, ffl_rock_noise which, ffl_box box,
+                               float *drawn)
+{
+    float *grain, *straight, least = 1;
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_GRAIN, box, t->level, &grain));
+    for (size_t i = 0; i < box_count(box); i++)
+        least = ffl_minf(least, grain[i]);
+    if (least == 1)
+        return FFL_OK;
+    FFL_TRY(draw_in_frame(job, t, which, box, true, &straight));
+    for (size_t i = 0; i < box_count(box); i++)
+        drawn[i] = ffl_lerp(drawn[i], straight[i], 1 - grain[i]);
+    return FFL_OK;
+}
+
+static ffl_status draw_out(ffl_job *job, const ffl_terrain *t, ffl_rock_noise which, ffl_box box,
+                           float *values)
+{
+    float *drawn;
+    FFL_TRY(draw_in_frame(job, t, which, box, false, &drawn));
+    if (ffl_is_continent(t->land))
+        FFL_TRY(bridge_belts(job, t, which, box, drawn));
     for (int j = 0; j < box.h; j++)
         memcpy(values + j * t->box.w, drawn + j * box.w, (size_t)box.w * sizeof *drawn);
     return FFL_OK;

@@ -4,24 +4,39 @@
 #include "erosion/bearing.h"
 #include "erosion/continents/regions.h"
 
-ffl_status ffl_new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float unit_m, ffl_frame *f)
+static ffl_status make_room(ffl_job *job, ffl_box band, ffl_frame *f)
 {
-    const ffl_land_settings *s = &t->land->settings;
     const size_t count = box_count(band), room = ffl_pad_lanes(count);
     double *all = FFL_SCRATCH(job, double, 4 * room);
     if (!all)
         return FFL_FAIL_MEMORY(job->error);
     *f = (ffl_frame){count, all, all + room, all + 2 * room, all + 3 * room};
-    if (ffl_is_continent(t->land)) { /* whose grain follows the edges of its plates */
-        float *along, *across;
-        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ALONG, band, t->level, &along));
-        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ACROSS, band, t->level, &across));
-        for (size_t i = 0; i < room; i++) {
-            f->along[i] = i < count ? along[i] / unit_m : 0;
-            f->across[i] = i < count ? across[i] / unit_m : 0;
-        }
-        return FFL_OK;
+    for (size_t i = count; i < room; i++)
+        f->along[i] = f->across[i] = 0;
+    return FFL_OK;
+}
+
+/* A continent's grain follows the edges of its plates. */
+ffl_status ffl_new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float unit_m, ffl_frame *f)
+{
+    if (!ffl_is_continent(t->land))
+        return ffl_new_straight_frame(job, t, band, unit_m, f);
+    float *along, *across;
+    FFL_TRY(make_room(job, band, f));
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ALONG, band, t->level, &along));
+    FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_ACROSS, band, t->level, &across));
+    for (size_t i = 0; i < f->count; i++) {
+        f->along[i] = along[i] / unit_m;
+        f->across[i] = across[i] / unit_m;
     }
+    return FFL_OK;
+}
+
+ffl_status ffl_new_straight_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float unit_m,
+                                  ffl_frame *f)
+{
+    const ffl_land_settings *s = &t->land->settings;
+    FFL_TRY(make_room(job, band, f));
     const double rate = cell_size(t->level) / (double)unit_m;
     const double east = rate * ffl_east_of(s->strike), north = rate * ffl_north_of(s->strike);
     for (int j = 0; j < band.h; j++)
@@ -30,8 +45,6 @@ ffl_status ffl_new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float
             f->along[j * band.w + i] = column * east - row * north;
             f->across[j * band.w + i] = column * north + row * east;
         }
-    for (size_t i = count; i < room; i++)
-        f->along[i] = f->across[i] = 0;
     return FFL_OK;
 }
 

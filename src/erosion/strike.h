@@ -18,8 +18,11 @@ typedef struct ffl_pattern {
     double persistence;
 } ffl_pattern;
 
-/* Both give scratch memory. */
+/* All give scratch memory. */
 ffl_status ffl_new_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float unit_m, ffl_frame *f);
+/* By the `strike` setting, even on a continent. */
+ffl_status ffl_new_straight_frame(ffl_job *job, const ffl_terrain *t, ffl_box band, float unit_m,
+                                  ffl_frame *f);
 ffl_status ffl_stretched(ffl_job *job, const ffl_terrain *t, const ffl_frame *f, ffl_pattern p,
                          float **values);
 

@@ -114,8 +114,8 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     const float range = p->tectonics * (1 - sunk) * (1 - b->rift) *
                         (b->range * ridges + 0.6f * b->blocks * (1 - b->range) * horst);
     traits[FFL_TRAIT_UPLIFT] = ffl_minf(range, 1);
-    traits[FFL_TRAIT_FOLDS] = p->tectonics * grain * ffl_ramp(0.1f, 0.6f, b->folds) * (1 - sunk) *
-                              ffl_ramp(0.6f, 0.3f, b->range);
+    traits[FFL_TRAIT_FOLDS] = p->tectonics * ffl_ramp(0.1f, 1, grain) * ffl_ramp(0.1f, 0.6f, b->folds) *
+                              (1 - sunk) * ffl_ramp(0.6f, 0.3f, b->range);
     traits[FFL_TRAIT_TARGET] =
         ffl_maxf(hills * (1 - 0.7f * b->blocks) + RANGE_SHARE * height * range / (1 + 0.45f * range),
                  FOLDED_M * small * traits[FFL_TRAIT_FOLDS]);
@@ -142,6 +142,7 @@ static void shape_relief(const ffl_continents *c, const place *p, float *traits)
     /* Sun on a wide plateau warms the air, so snow lies higher there than on a lone range. */
     traits[FFL_TRAIT_TEMPERATURE] +=
         c->variety * PLATEAU_WARMTH * ffl_maxf(ashore * lifted * (1 - sunk) - 900, 0);
+    traits[FFL_TRAIT_GRAIN] = ffl_ramp(0.2f, 0.8f, grain);
     traits[FFL_TRAIT_ALONG] = b->along;
     traits[FFL_TRAIT_ACROSS] = b->across;
 }

@@ -23,13 +23,14 @@ typedef enum ffl_trait {
     FFL_TRAIT_WAVES,
     FFL_TRAIT_SAND,
     FFL_TRAIT_SALT, /* how many pans there may be; the node gives where they are */
-    /* The rest are metres, but for the last three. */
+    /* The rest are metres, but for the last four. */
     FFL_TRAIT_TARGET,
     FFL_TRAIT_TABLE,   /* the height of the surface that rivers have only begun to cut */
     FFL_TRAIT_DROWNED, /* how far ice has ground the mouths of valleys below the sea */
     FFL_TRAIT_DEPTH,   /* of the sea */
     FFL_TRAIT_ALONG,
     FFL_TRAIT_ACROSS, /* the grain of the rock */
+    FFL_TRAIT_GRAIN,  /* 0 where those two jump from one belt to the next, and 1 well away */
     FFL_TRAIT_EASE,   /* see ffl_grade */
     FFL_TRAIT_RAGGED, /* how broken the coast is */
     FFL_TRAIT_LAKES,  /* from 0 to 1 */
