@@ -15,7 +15,7 @@ height:
   strike: 72
   folds: 1
   soil: 0.8
-  sediment: 0.42
+  sediment: {type: noise, basis: simplex, scale: 7000, octaves: 2, factor: 0.35, offset: 0.27}
   ruggedness: 0.4
   lakes: 0
   uplift: {type: noise, basis: simplex, scale: 60000, octaves: 2, factor: 0.25, offset: 0.8}

@@ -10,6 +10,7 @@ enum {
 }; /* at the solve level; the last ones leave the gains alone */
 
 enum { FROSTED_STEPS = 3 }; /* there, on land whose small valleys frost will bury */
+enum { DALE_STEPS = 2 };    /* fewer for hills, whose rivers stay open from level to level */
 /* At the finest level of a piece, and at those that only lead up to it. */
 enum { PIECE_STEPS = 6, ROUGH_STEPS = 4 };
 
@@ -68,6 +69,8 @@ static ffl_status cut_to_balance(ffl_job *job, ffl_terrain *t)
     float *reached = ffl_plane_in(&t->planes, &REACHED);
     /* Trunks leave no long river to settle, and each step would carry a piece's rim further in. */
     int steps = FINEST_STEPS + 4 * ffl_mini(t->level - t->land->solve_level, 3);
+    if (ffl_bends_valleys(t))
+        steps -= DALE_STEPS;
     if (t->level == t->land->solve_level && ffl_frost_share(t->land->settings.drives.ice.low) == 1)
         steps = FROSTED_STEPS;
     if (t->trunks)

@@ -9,9 +9,9 @@
 
 static const float BEND_CELLS = 32,
                    SWING_CELLS = 3.6f; /* the length of the warp's bends, and their size */
-static const float KNOB_CELLS = 3;     /* knobs of hard rock are as high as this much of a side */
+static const float KNOB_CELLS = 1.6f;  /* knobs of hard rock are as high as this much of a side */
 static const float CREST_CELLS = 1.6f; /* half the width of a rounded crest */
-static const float BROOK_KM2 = 0.3f;   /* a stream of this catchment has made half of the `cut` */
+static const float BROOK_KM2 = 0.4f;   /* a stream of this catchment has made half of the `cut` */
 static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
 
 static const ffl_plane BEFORE = {

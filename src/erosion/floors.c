@@ -12,10 +12,12 @@ static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
-static const float WORN_RUN = 1.5f;  /* a bluff is at least this many times as wide as it is high */
+static const float WORN_RUN = 3.5f;  /* a bluff is at least this many times as wide as it is high */
 static const float BURIED_M = 10;    /* of the ground beside a floor, which gives it a sharp edge */
-static const float BOTTOMS_M = 140;  /* what the wash from hills adds to a half width */
-static const float REACH = 3.3f;     /* of the wear, in half widths */
+static const float BOTTOMS_M = 240;  /* what the wash from hills adds to a half width */
+static const float UNSWEPT_M =
+    110;                         /* of a half width; less on a lattice that can draw narrower floors */
+static const float REACH = 3.3f; /* of the wear, in half widths */
 static const float PINCH =
     0.5f; /* hills whose side, times the root of their head, is this leave half the room */
 
@@ -37,7 +39,7 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
     const float size = row->station.size, level = row->station.level;
     const float step = TERRACE_RISE * sqrtf(size) * ffl_ramp(60, 240, size);
     const float resists = 1 / (RESISTING_M + 0.1f * size),
-                least_span = 0.25f * (row->reach - REACH * size);
+                least_span = 0.2f * (row->reach - REACH * size);
     const float *restrict height = p->height + row->first, *restrict bluffs = p->bluffs + row->first;
     const float *restrict terraces = p->terraces + row->first;
     for (int i = 0; i < row->count; i++) {
@@ -63,7 +65,7 @@ static void plane_row(const ffl_sweep_row *row, void *user)
 
 static ffl_section section_of(const ffl_terrain *t)
 {
-    return (ffl_section){REACH, 3 * cell_size(t->land->solve_level), plane_row};
+    return (ffl_section){REACH, 4 * cell_size(t->land->solve_level), plane_row};
 }
 
 typedef struct courses {
@@ -74,6 +76,8 @@ typedef struct courses {
 static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
 {
     const courses *c = user;
+    const float coarse = ffl_minf(cell_size(t->land->solve_level) / 128, 1),
+                unswept = UNSWEPT_M * coarse * coarse;
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
     const ffl_section section = section_of(t);
@@ -93,6 +97,8 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
             half /= 1 + h->side * h->side * h->head_km2 / (PINCH * PINCH);
         }
         s->size *= half / (1 + steep * steep);
+        /* The smaller valleys of hills keep their V. */
+        s->size -= hills && hills[b->sample[q]].side > 0 ? unswept : 0;
         s->size = s->size > 0.4f * cell ? ffl_minf(s->size, largest) : 0;
     }
 }

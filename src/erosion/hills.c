@@ -3,13 +3,13 @@
 #include "erosion/strike.h"
 
 static const float HEAD_KM2 = 0.9f;                            /* on rock of firmness 0 */
-static const float SIDE_GAIN = 0.6f, HEAD_GAIN = 0.75f;        /* with the firmness */
+static const float SIDE_GAIN = 0.7f, HEAD_GAIN = 0.75f;        /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 0.7f, JOINTS = 0.8f; /* their parts in it */
-static const float CUT_M = 135;                                /* over the side on rock of firmness 0 */
+static const float CUT_M = 160;                                /* over the side on rock of firmness 0 */
 static const float COARSENESS = 0.5f; /* how far the spacing of valleys differs from tract to tract */
-static const float RILLS = 16;        /* the slope starts to ease at the head's catchment over this */
+static const float RILLS = 26;        /* the slope starts to ease at the head's catchment over this */
 static const float GRADED = 6;        /* heads, beyond which a stream runs on its own gravel */
-static const float SOFTEST = -0.9f;   /* for heads. Finer valleys would run side by side, in fans */
+static const float SOFTEST = -0.5f;   /* for heads. Finer valleys would run side by side, in fans */
 static const float RIVER_CELLS = 40;  /* the least catchment that a warp may not dam */
 static const float SWAY_KM = 3;       /* of the beds from the strike */
 
@@ -56,8 +56,10 @@ static float grown(float x)
 void ffl_add_hill(const ffl_land *land, ffl_hill *hill, float firmness, float side)
 {
     const float root = ffl_hill_scale(land) * grown(HEAD_GAIN * ffl_maxf(firmness, SOFTEST));
-    hill->cut = ffl_maxf(hill->cut, CUT_M * ffl_hill_scale(land) * side);
-    side *= grown(SIDE_GAIN * firmness);
+    const float gain = grown(SIDE_GAIN * firmness);
+    hill->cut =
+        ffl_maxf(hill->cut, CUT_M * ffl_hill_scale(land) * side * ffl_minf(0.35f + 0.65f * gain, 1.4f));
+    side *= gain;
     hill->head_km2 =
         ffl_lerp(hill->head_km2, HEAD_KM2 * root * root, side / (hill->side + side + 1e-9f));
     hill->side = ffl_maxf(hill->side, side);
@@ -90,15 +92,20 @@ const ffl_stage ffl_vary_hills = {.each_band = vary_band,
 /* The slope falls as the catchment to the power 1/4 above a head, 3/4 below it, and 1 once graded. */
 void ffl_steepen_hills(const ffl_terrain *t, const ffl_basins *b, float *restrict slopes)
 {
-    const ffl_hill *restrict hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    const int count =
-        hills && (!t->trunks || cell_size(t->level) <= FFL_WIDEST_HILL_CELL) ? b->count : 0;
-    for (int q = b->outlets; q < count; q++) {
-        const ffl_hill *hill = &hills[b->sample[q]];
-        const float heads = 1e-6f * b->catchment[q] / (hill->head_km2 + 1e-6f);
-        slopes[q] +=
-            hill->side /
-            sqrtf(sqrtf((1 + RILLS * heads) * (1 + heads * heads) * (1 + heads * (1 / GRADED))));
+    enum { RUN = 64 }; /* gathered first, so that compilers widen the roots */
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
+    for (int q = b->outlets; ffl_has_hills(t->land) && q < b->count; q += RUN) {
+        const int count = ffl_mini(RUN, b->count - q);
+        float sides[RUN], heads[RUN];
+        for (int n = 0; n < count; n++) {
+            sides[n] = hills[b->sample[q + n]].side;
+            heads[n] = hills[b->sample[q + n]].head_km2;
+        }
+        for (int n = 0; n < count; n++) {
+            const float x = ffl_minf(b->catchment[q + n] / (1e6f * heads[n] + 1), 1e8f);
+            slopes[q + n] +=
+                sides[n] / sqrtf(sqrtf((1 + RILLS * x) * (1 + x * x) * (1 + x * (1 / GRADED))));
+        }
     }
 }
 
