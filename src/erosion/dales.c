@@ -10,8 +10,8 @@
 static const float BEND_CELLS = 32,
                    SWING_CELLS = 3.6f; /* the length of the warp's bends, and their size */
 static const float KNOB_CELLS = 1.6f;  /* knobs of hard rock are as high as this much of a side */
-static const float CREST_CELLS = 1.6f; /* half the width of a rounded crest */
 static const float BROOK_KM2 = 0.4f;   /* a stream of this catchment has made half of the `cut` */
+static const float RILL_CELLS = 3;     /* the same for a second cut, by the smallest streams */
 static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
 
 static const ffl_plane BEFORE = {
@@ -26,20 +26,6 @@ static ffl_status note_ground(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     memcpy(straight + first, t->height + first, box_count(band) * sizeof *straight);
     for (int i = first; i < first + (int)box_count(band); i++)
         inland[i] = t->receiver[i] != OUTLET && hills[i].side > 0;
-    return FFL_OK;
-}
-
-/* In some tracts, deep soil has rounded the crests. `BEFORE` comes blurred. */
-static ffl_status round_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)user;
-    float *straight = (float *)ffl_plane_in(&t->planes, &BEFORE) + first, *tracts, *soil;
-    const float *height = t->height + first;
-    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BASINS, band, t->level, &tracts));
-    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.soil, band, t->level, &soil));
-    for (size_t i = 0; i < box_count(band); i++)
-        straight[i] = height[i] - soil[i] * ffl_ramp(-0.35f, 0.35f, tracts[i]) *
-                                      ffl_maxf(height[i] - straight[i], 0);
     return FFL_OK;
 }
 
@@ -122,6 +108,7 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     const float brook = 1e6f * BROOK_KM2 * ffl_hill_scale(t->land) * ffl_hill_scale(t->land);
     const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
+    const float rill = RILL_CELLS * cell_size(2 * t->land->solve_level);
     const float *unfilled = ffl_bends_valleys(t) ? ffl_plane_in(&t->planes, &BEFORE) : t->height;
     float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b),
           *slope = ffl_stable_slopes(job, t, b);
@@ -138,7 +125,7 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
             t->trunks ? 0
                       : ffl_maxf(unfilled[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
         t->catchment[i] = 0; /* `settle_water` sets it again, where there still is land */
-        uncut[q] = brook / (brook + area);
+        uncut[q] = brook / (brook + area) + rill / (rill + area);
         const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
         raised[q] = raised[next] + cut * (uncut[q] - uncut[next]);
         t->height[i] = ffl_maxf(ffl_minf(unfilled[i] - sill + raised[q], ceiling),
@@ -153,9 +140,6 @@ static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
         FFL_TRY(ffl_each_band(job, t, note_ground, NULL));
         FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &INLAND),
                                4 * cell_size(t->land->solve_level)));
-        FFL_TRY(ffl_blur_plane(job, t, ffl_plane_in(&t->planes, &BEFORE),
-                               CREST_CELLS * cell_size(t->land->solve_level)));
-        FFL_TRY(ffl_each_band(job, t, round_band, NULL));
         FFL_TRY(ffl_each_band(job, t, bend_band, NULL));
         FFL_TRY(ffl_each_band(job, t, note_heights, NULL));
         FFL_TRY(ffl_fill_hollows.run(job, t));

@@ -12,8 +12,8 @@
 static const float RIDGE_LIFT = 0.6f; /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.6f;                 /* of the target */
-static const float SOFT_BEDS = -1.3f, HARD_BEDS = 0.7f, VARIETY = 0.5f; /* as a firmness */
+static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.6f;                  /* of the target */
+static const float SOFT_BEDS = -1.5f, HARD_BEDS = 0.95f, VARIETY = 0.5f; /* as a firmness */
 static const float SIDE = 0.25f;
 static const float FOOT = 2.5f;        /* from a crest, in heights of its ridge */
 static const float SWELL = 1.4f;       /* of a bed's thickness along the strike */
