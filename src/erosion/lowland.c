@@ -11,7 +11,7 @@ static const float FRONT = 0.3f;
 static const float PLAIN_STEEPNESS = 0.006f; /* the most */
 static const float FRET = 0.3f;       /* the share of a front by which firm rock stands out from it */
 static const float FOOTHILLS = 0.12f; /* their side, half way up a front */
-static const float SIDE = 0.148f;     /* of hills of HILLS_M, at a boldness of 1 */
+static const float SIDE = 0.144f;     /* of hills of HILLS_M, at a boldness of 1 */
 static const float SOFTNESS = -0.15f; /* leaves more of a plain to basins than to massifs */
 
 static float hills_of(const ffl_land *land)
@@ -85,7 +85,7 @@ static ffl_status level_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     float *target = t->target + first, *firm;
     FFL_TRY(ffl_firmness_over(job, t, band, &firm));
     const float most = hills_of(t->land), rugged = t->land->settings.ruggedness;
-    const float bold = (0.15f + rugged * (0.85f + 1.0f * rugged)) * most / HILLS_M;
+    const float bold = (0.14f + rugged * (0.65f + 1.3f * rugged)) * most / HILLS_M;
     for (size_t i = 0; i < box_count(band); i++) {
         const float own = target[i], mountain = ffl_ramp(f->edge, f->top, own + f->fret * firm[i]);
         const float plain = ffl_minf(own, most * (0.45f + 0.55f * ffl_minf(own / f->edge, 1)));
