@@ -21,10 +21,19 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
     spread(&s, p.lift, s.spare);
     memcpy(p.room, s.planes[GROUND_AREA], (size_t)s.count * sizeof *p.room);
     spread(&s, p.room, s.spare);
+    memcpy(p.base, s.planes[GROUND_HEIGHT], (size_t)s.count * sizeof *p.base);
+    spread(&s, p.base, s.spare);
     EACH_VECTOR (i, s.count) {
         const vf h = vf_load(s.planes[GROUND_HEIGHT] + i), slope = vf_load(p.fall + i) * (1 / s.cell),
                  hard = vf_load(p.hard + i), bare = bare_at(&s, &p, i), runs_off = runoff_at(&p, i);
         const vf around = vf_load(p.lift + i) * (1 / (SPREAD_SUM * s.cell));
+        /* Scree lies at the foot of ground that is too steep for it. It buries the rock, soaks up rain
+         * and creeps. */
+        const vf sunk = vf_load(p.base + i) * (1 / SPREAD_SUM) - h,
+                 strain = vf_load(s.planes[GROUND_STRAIN] + i);
+        const vf talus = p.is.scree * vf_ramp(0.3f, 0.6f, around) * vf_ramp(1.15f, 0.8f, slope) *
+                         vf_ramp(-0.02f * s.cell, 0.1f * s.cell, sunk) * vf_ramp(0.6f, 0.9f, strain);
+        vf_store(s.planes[GROUND_STRAIN] + i, vf_lerp(strain, vf_min(strain, vf_all(0.75f)), talus));
         const vf easy = vf_clamp(
             1.0f + 0.9f * vf_load(p.patches + i) + p.is.tracts * vf_load(p.outcrops + i), 0.3f, 1.8f);
         /* Far down a long slope every sample has much water, and only those with more than the rest
@@ -36,11 +45,12 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                         (1.0f - p.is.on_steep * vf_ramp(0.35f, 0.75f, around)) *
                         (1.0f - p.is.on_gentle * vf_ramp(0.2f, 0.04f, around)) *
                         (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
-        vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy);
+        vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy * (1.0f - 0.8f * talus));
         vf_store(p.steepest + i, s.cell * vf_max((p.is.steeper + 0.45f * hard) * slope,
                                                  0.5f + 0.22f * vf_max(bare, hard)));
         /* Where soil is hard to move, valleys are close together and narrow. */
-        vf_store(p.round + i, vf_load(p.round + i) * vf_clamp(1.6f - 0.7f * easy, 0.7f, 1.15f));
+        const vf soil = vf_load(p.round + i) * vf_clamp(1.6f - 0.7f * easy, 0.7f, 1.15f);
+        vf_store(p.round + i, vf_max(soil, talus));
         /* Below a lake's level, a valley would flood as far as the lake's samples go, and end square.
          */
         const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level)),
@@ -51,8 +61,7 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                                   vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.45f, 1.4f));
         /* Ground near a large valley rises less, or it would end in a wall. */
         const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
-        vf_store(p.lift + i, (p.is.lift * s.cell) * easy * aloof * hilly * runs_off *
-                                 vf_load(p.round + i) *
+        vf_store(p.lift + i, (p.is.lift * s.cell) * easy * aloof * hilly * runs_off * soil *
                                  vf_ramp(0, s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
     }
 }
@@ -128,7 +137,7 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
         vf scree = vf_all(0);
         if (p.is.scree > 0 &&
             vm_any(vf_less(vf_min(vf_min(up[0], up[1]), vf_min(up[2], up[3])), vf_all(-0.8f * repose))))
-            scree = vf_max(vf_min(steepest_of(up) - 1.2f * repose, repose - fall), vf_all(0)) *
+            scree = vf_max(vf_min(steepest_of(up) - 1.05f * repose, repose - fall), vf_all(0)) *
                     vf_min(0.1f + 0.15f * root, vf_all(0.5f));
         vf_store(s.goal + i, h - slid - crept + dry * (lift - cut + p.is.scree * scree));
         vf_store(p.room + i, vf_max(vf_max(down[0], down[1]), vf_max(down[2], down[3])));
