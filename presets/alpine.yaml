@@ -19,7 +19,7 @@ height:
   faults: 0.3
   uplift: {type: noise, basis: simplex, sum: ridged, scale: 60000, octaves: 3, factor: 0.35, offset: 0.6}
 climate:
-  temperature: 10.5
+  temperature: 9.5
   cooling: 6.5
   moisture: 0.66
   rain_shadow: 0.25

@@ -17,7 +17,7 @@ typedef struct pattern {
 } pattern;
 
 static const pattern PATTERNS[FFL_ROCK_NOISES] = {
-    [FFL_ROCK_RANGES] = {FFL_BASIS_SIMPLEX, 2, 11000, 1, 6, 1, 0, 0},
+    [FFL_ROCK_RANGES] = {FFL_BASIS_SIMPLEX, 3, 11000, 0.75, 3.5, 1, 0, 0},
     [FFL_ROCK_HARDNESS] = {FFL_BASIS_SIMPLEX, 3, 10000, 0.55, 0, 0, 0, 0},
     [FFL_ROCK_RELICS] = {FFL_BASIS_SIMPLEX, 2, 19000, 0.5, 0, 0, 0, 0},
     [FFL_ROCK_STRENGTH] = {FFL_BASIS_SIMPLEX, 3, 7000, 0.85, 5, 1, 0, 0},

@@ -10,9 +10,9 @@ static const float MASSIF_M = 1000; /* a massif sheds its ice, so the line is lo
 static const float PROUD_M = 1500;  /* standing this far out of it counts as the whole relief */
 static const float DOMED = 0.1f;    /* the share of that by which a sheet wears a massif down */
 /* Glaciers leave a flank hollow: gentle near its foot, and steep under its crest. */
-static const float HOLLOW_M = 400;  /* half its height, where the land slopes by 1 */
-static const float HOLLOWED = 0.3f; /* the share of that by which its middle sinks */
-static const float FRET_M = 190;    /* how far a crest may stray to either side */
+static const float HOLLOW_M = 400;   /* half its height, where the land slopes by 1 */
+static const float HOLLOWED = 0.34f; /* the share of that by which its middle sinks */
+static const float FRET_M = 190;     /* how far a crest may stray to either side */
 
 static const float CREST_BLUR_M = 300;
 

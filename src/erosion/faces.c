@@ -7,16 +7,17 @@
 #include <string.h>
 
 static const float ROOF_BLUR_M = 500;
-static const float ROOF_M = 700;         /* above the mean ground, where that slopes by 1 */
-static const float RELIC_ROOF_M = 310;   /* on a relic of the old land */
-static const float KEPT = 0.28f;         /* the share of its small valleys that a relic keeps */
-static const float SHEET_ROOF_M = 60;    /* which a sheet adds to the roof */
+static const float ROOF_M = 700;       /* above the mean ground, where that slopes by 1 */
+static const float RELIC_ROOF_M = 310; /* on a relic of the old land */
+static const float SOFT_ROOF = 0.6f;   /* the share of that which glaciers have taken from soft rock */
+static const float KEPT = 0.28f;       /* the share of its small valleys that a relic keeps */
+static const float SHEET_ROOF_M = 60;  /* which a sheet adds to the roof */
 static const float UPLAND_HILLS_M = 450; /* that it leaves there */
 static const float HOGBACKS = 0.4f;      /* ridges of strong beds, against those */
 static const float FACE_SLOPE = 0.45f;
 static const float RUGGED_SLOPE = 0.3f;   /* which `ruggedness` adds */
-static const float GLACIER_SLOPE = 0.15f; /* the shares by which glaciers and a sheet steepen that */
-static const float SHEET_SLOPE = 0.6f;
+static const float GLACIER_SLOPE = 0.28f; /* the shares by which glaciers and a sheet steepen that */
+static const float SHEET_SLOPE = 0.53f;
 static const float ROCK_SPREAD = 0.58f; /* of that slope, from one rock to the next */
 static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
@@ -76,11 +77,14 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const float old = KEPT * (height[i] - mean[i]) +
                           scale * hills * (sheet * hill + HOGBACKS * slope[i] * hard[i] * strength[i]);
         const float above =
-            scale * slope[i] * ffl_lerp(ROOF_M * (1 - 0.4f * sheet), RELIC_ROOF_M, relic[i]) +
+            scale * slope[i] *
+                ffl_lerp(ROOF_M * (1 - 0.4f * sheet),
+                         RELIC_ROOF_M * (1 - SOFT_ROOF * ffl_glacier_share(ice[i]) * (1 - hard[i])),
+                         relic[i]) +
             sheet * scale * SHEET_ROOF_M + relic[i] * old -
             (t->trunks ? 0 : ffl_summit_loss(t->land, mean[i], ice[i], relic[i]));
         const float own = ffl_minf(face, 1.1f * slope[i] + 0.04f + sheet) *
-                          (1 + GLACIER_SLOPE * ffl_glacier_share(ice[i]) * (1 - 0.5f * relic[i]) +
+                          (1 + GLACIER_SLOPE * ffl_glacier_share(ice[i]) * (1 - 0.7f * relic[i]) +
                            SHEET_SLOPE * sheet) *
                           ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f);
         const float room = ffl_maxf(top - mean[i], 0), rise = ffl_maxf(above, 0);

@@ -13,8 +13,8 @@ static const float MELTING_M = 200;    /* the width over which a glacier under 1
 static const float BACKED_UP_M = 1500; /* a trunk's ice fills this much of its main valley above */
 
 /* A valley's slope times its km2 is at most this, so large ones are sunk and small ones hang. */
-static const float GRADE = 2.4f;
-static const float GRADE_RELIEF_M = 2800; /* lower land has much gentler valleys */
+static const float GRADE = 1.9f;
+static const float GRADE_RELIEF_M = 2700; /* lower land has much gentler valleys */
 static const float SHEET_GRADE = 4.5f;
 static const float FJORD_KM2 = 45; /* under a sheet, larger valleys are almost level */
 
@@ -175,7 +175,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         if (next->size > 0 && !t->trunks)
             s->level = ffl_maxf(s->level, next->level + least_climb(&r));
         const float size = HALF_WIDTH_M * scale * root *
-                           ffl_lerp(0.3f + 0.17f * root, 0.82f + 0.082f * root, sheet) *
+                           ffl_lerp(0.36f + 0.18f * root, 0.82f + 0.082f * root, sheet) *
                            (1 + WIDTH_SPREAD * (1 - 0.4f * sheet) * soft);
         /* The samples beside a gentle stream would dam it, if it had no floor. */
         const float gentle =
