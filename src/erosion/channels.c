@@ -67,13 +67,13 @@ static ffl_bowl level_bowl(const cutting *c, ffl_course_point p)
 
 static ffl_bowl floor_level_bowl(const cutting *c, ffl_course_point p)
 {
-    return (ffl_bowl){.level = (float)p.level,
+    return (ffl_bowl){.level = (float)p.level - 0.15f * ffl_stream_scale(c->land), /* room for grain */
                       .flat = HOLDS_A_SAMPLE * c->cell,
                       .plain = ffl_minf(2.5f * c->beside + 20 * ffl_stream_scale(c->land),
                                         1.5f * cell_size(c->land->solve_level)) +
                                ffl_widest_floor(c->land, p),
                       .bank = 0.01f * c->cell,
-                      .apron = 0.01f + 0.05f * ffl_ramp(12, 2, p.width) + 1.03f * p.slope};
+                      .apron = 0.01f + 0.09f * ffl_ramp(20, 3, p.width) + 1.03f * p.slope};
 }
 
 static profile profile_of(const cutting *c)

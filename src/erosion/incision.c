@@ -43,6 +43,9 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
     float belt = ffl_has_sediment(land) ? BELT_DEPTH * sqrtf(scale) * root * grown : 0;
     if (!next->is_still && next->next != node->next)
         belt = ffl_maxf(belt, HANDED_UP * (below - next->floor) * (0.7f + 0.3f * grown));
+    /* A tributary is down before its mouth, since its river may swing to meet it early. */
+    if (!node->is_main && !next->is_still)
+        belt = ffl_maxf(belt, ffl_minf(0.8f * (ground - next->floor), below - next->floor + 4 * scale));
     /* A deep cut would empty a lake, or let the sea far up the river. */
     belt *= ffl_ramp(1, FFL_VALLEY_REACH, node->room / cell);
     depth = ffl_maxf(depth, ffl_minf(belt, 0.45f * dry));
@@ -51,7 +54,7 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
         ffl_hash_unit(ffl_hash_cell(land->settings.seed + 530, t->box.x + node->sample % t->box.w,
                                     t->box.z + node->sample / t->box.w));
     const float least = scale * 0.1f + 0.08f * root, uneven = 1 / (1 + 0.05f * node->width);
-    const float banks = least +
+    const float banks = least + 0.9f * scale * ffl_ramp(6, 22, node->width) +
                         (0.3f * scale + 0.3f * ffl_minf(root, 2.6f)) * (0.15f + 0.85f * grown) *
                             ffl_lerp(1, 3.5f * dice * dice, uneven) +
                         0.03f * ffl_minf(fall, 0.4f * cell) * grown;

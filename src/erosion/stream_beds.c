@@ -142,14 +142,14 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
     bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.47f * p.width, 0.3f * reach));
     bowl.bays = ffl_minf(FFL_MOST_RAGGED / (1 << FFL_FINER_SWALES), 0.15f * reach);
-    bowl.plain = bowl.flat + reach * 0.2f;
+    bowl.plain = bowl.flat + reach * 0.35f;
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.bays *= 1 - 0.7f * bend;
-    bowl.toe = 0.04f + 0.06f * small + 0.7f * p.slope;
-    bowl.apron = apron_for(0.025f, p.slope);
-    bowl.lip = 0.1f + 1.4f * p.banks;
+    bowl.toe = 0.02f + 0.04f * small + 0.7f * p.slope;
+    bowl.apron = apron_for(0.04f, p.slope);
+    bowl.lip = 0.2f + 1.6f * p.banks;
     bowl.lip_foot = 5 * laid * small * (1 - bend);
-    bowl.lip_width = (1.5f + p.banks + 0.1f * p.width) * (1 + 8 * laid);
+    bowl.lip_width = (1.5f + p.banks + 0.1f * p.width) * (1 + 5 * laid);
     return bowl;
 }
 
@@ -195,6 +195,9 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     float lean[2], reach[TRAITS], slump[TRAITS];
     traits_at(at, length, REACH_M + 0.4f * size, 2, reach);
     traits_at(at, length, SLUMP_M + 0.7f * size, 3, slump);
+    /* A brook is a chain of scoured holes, with next to no bed between them. */
+    const float scour = ffl_ramp(-0.3f, 0.8f, slump[1]) * (0.6f + 0.4f * reach[1]) - 0.3f;
+    const float holes = scour * ffl_ramp(12, 3, p.width);
     for (int i = 0; i < TRAITS; i++)
         slump[i] *= slump[i] * slump[i]; /* most stretches have none */
     const float bend = lean_at(at->piece, at->s, p, length, lean),
@@ -213,14 +216,14 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
         ffl_ramp(0.15f, 0.6f, p.width / at->cell) *
         ffl_ramp(-1 - 0.04f * p.width, -0.3f, (float)p.level - at->land->settings.sea_level);
     bowl.depth = shown * ffl_channel_depth(p.width) * ffl_lerp(1.4f, 0.4f, riffle) *
-                 (1 - small * (0.97f - 0.6f * cutting * cutting - 0.08f * slump[1])) *
-                 (1 - 0.2f * small);
+                 (1 - small * (0.97f - 0.6f * cutting * cutting)) * (1 - 0.2f * small);
+    bowl.depth *= 1 + 2 * holes;
     /* A step is a narrow chute, and a riffle is wide. */
     const float narrowed = ffl_lerp(0.45f * riffle, 0.25f * (1 - riffle), gentle);
     bowl.ragged = ffl_minf(MOST_RAGGED, 0.3f * p.width);
     const float wet =
         0.5f * (p.width - bowl.ragged) * (1 - narrowed) * (1 + 0.12f * reach[2] + 0.08f * slump[2]);
-    bowl.wet = bowl.flat = ffl_maxf(wet, HOLDS_A_SAMPLE * at->cell);
+    bowl.wet = bowl.flat = ffl_maxf(wet * (1 + 0.8f * holes), HOLDS_A_SAMPLE * at->cell);
 
     /* Banks are steep where the stream is cutting, and laid back where they have slumped. */
     const float laid = ffl_ramp(-0.7f, 0.7f, reach[3]) * (1 - 0.6f * bend * small),
@@ -230,7 +233,8 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     bowl.bays = MOST_RAGGED;
     bowl.apron = 0.03f + 1.25f * p.slope;
     bowl.toe = 0.12f + ffl_minf(p.slope, 0.4f);
-    const float beyond = ffl_worked_channel_reach(at->land, p) - MOST_RAGGED - ffl_minf(wet, bowl.flat);
+    const float beyond = ffl_worked_channel_reach(at->land, p) - MOST_RAGGED -
+                         ffl_minf(wet * (1 + 0.8f * holes), bowl.flat);
     bowl.plain = bowl.flat + beyond * 0.15f * laid;
     bowl.bank = beyond + bowl.flat - bowl.plain;
     return bowl;
