@@ -96,8 +96,6 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         FFL_TRY(ffl_cut_swales(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->weathering)
         FFL_TRY(ffl_weather_slopes(job, land, level, s));
-    if (p->floors) /* again, since soil has crept over their edges */
-        FFL_TRY(ffl_cut_floors(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->detail_first)
         FFL_TRY(add_detail(job, land, level, p, s));
     for (int step = 0; step < p->erosion_steps; step++) {

@@ -139,10 +139,10 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
                      .flat = HOLDS_A_SAMPLE * at->cell,
                      .lean_east = MOST_LEAN * lean[0],
                      .lean_south = MOST_LEAN * lean[1]};
-    lean_aside(at->piece, length, MOST_LEAN * (1 - bend) * is[0], &bowl);
+    lean_aside(at->piece, length, 0.45f * (1 - bend) * is[0], &bowl);
     bowl.flat = ffl_maxf(bowl.flat, ffl_minf(0.47f * p.width, 0.3f * reach));
     bowl.bays = ffl_minf(FFL_MOST_RAGGED / (1 << FFL_FINER_SWALES), 0.15f * reach);
-    bowl.plain = bowl.flat + reach * 0.35f;
+    bowl.plain = bowl.flat + reach * 0.3f * ffl_ramp(0.05f, 0.01f, p.slope);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.bays *= 1 - 0.7f * bend;
     bowl.toe = 0.02f + 0.04f * small + 0.7f * p.slope;
