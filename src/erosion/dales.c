@@ -13,6 +13,8 @@ static const float KNOB_CELLS = 1.6f;  /* knobs of hard rock are as high as this
 static const float BROOK_KM2 = 0.4f;   /* a stream of this catchment has made half of the `cut` */
 static const float RILL_CELLS = 3;     /* the same for a second cut, by the smallest streams */
 static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
+static const float STILL = 0.55f;      /* ground that is no more inland than this is not bent */
+static const float TRUNK_CELLS = 6;    /* from a trunk to where it is bent in full */
 
 static const ffl_plane BEFORE = {
     sizeof(float), .kept = false}; /* the heights before the warp, and then before the filling */
@@ -71,7 +73,7 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         for (int column = 0; column < w; column++, n++) {
             if (t->receiver[first + n] == OUTLET)
                 continue;
-            const float share = ffl_ramp(0.55f, 1, inland[first + n]);
+            const float share = ffl_ramp(STILL, 1, inland[first + n]);
             const float x = ffl_clampf((float)column + share * east[n], 1, (float)w - 3);
             const float z = ffl_clampf((float)row + share * south[n], 1, (float)t->box.h - 3);
             const float *corner = straight + (int)z * w + (int)x;
@@ -134,6 +136,21 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
     return FFL_OK;
 }
 
+/* A continent's trunks may not move, so the warp fades toward them. Its streams are not in balance, and
+ * so are not graded again: what the warp dams is filled. */
+static ffl_status bend_between_trunks(ffl_job *job, ffl_terrain *t)
+{
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
+    float *inland = ffl_plane_in(&t->planes, &INLAND);
+    FFL_TRY(ffl_each_band(job, t, note_heights, NULL));
+    for (size_t i = 0; i < box_count(t->box); i++)
+        inland[i] =
+            ffl_lerp(STILL, 1, t->receiver[i] == OUTLET ? 0 : ffl_ramp(0, 0.015f, hills[i].side));
+    ffl_chamfer(t, inland, (1 - STILL) / TRUNK_CELLS);
+    FFL_TRY(ffl_each_band(job, t, bend_band, NULL));
+    return ffl_fill_hollows.run(job, t);
+}
+
 static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
 {
     if (ffl_bends_valleys(t)) {
@@ -143,6 +160,8 @@ static ffl_status cut_dales(ffl_job *job, ffl_terrain *t)
         FFL_TRY(ffl_each_band(job, t, bend_band, NULL));
         FFL_TRY(ffl_each_band(job, t, note_heights, NULL));
         FFL_TRY(ffl_fill_hollows.run(job, t));
+    } else if (t->level == t->land->solve_level) {
+        FFL_TRY(bend_between_trunks(job, t));
     }
     return ffl_drain_in_parts(job, t, cut_down, NULL);
 }
