@@ -10,11 +10,11 @@ height:
   type: landmasses
   size: 102400
   land: 0.6
-  height: 1200
-  fold_width: 12000
+  height: 1000
+  fold_width: 10500
   strike: 72
   folds: 1
-  soil: 0.8
+  soil: 0.9
   sediment: {type: noise, basis: simplex, scale: 7000, octaves: 2, factor: 0.35, offset: 0.27}
   ruggedness: 0.4
   lakes: 0
