@@ -102,7 +102,7 @@ static sloped add_great_waves(spot at, vf amount, forms *f)
 typedef struct sway {
     phasor bends, lumps;
     phasor region, stretch; /* these change over some ten rows, and over two */
-    cell cell;
+    cell home;
     sloped row; /* counted from that of the cell */
 } sway;
 
@@ -112,7 +112,7 @@ static sway sway_at(spot at)
         waves(at, 7, 1.9f, 1.9f, 0.28f, 0.12f, 0.28f), waves(at, 17, 4.3f, 4.3f, 0.03f, 0.05f, 0.13f),
         waves(at, 14, 67, 59, 0, 0, 0.007f),           waves(at, 4, 19, 14, 0, 0.02f, 0.035f),
         cell_at(at, STAR_SPACING, ROW_SPACING),        level()};
-    s.row = FFL_LITERAL(sloped){s.cell.v, vf_all(0), vf_all(1 / ROW_SPACING)};
+    s.row = FFL_LITERAL(sloped){s.home.v, vf_all(0), vf_all(1 / ROW_SPACING)};
     s.row = plus(plus(s.row, s.region.imaginary, vf_all(0.62f)), s.stretch.real, vf_all(0.11f));
     return s;
 }
@@ -213,12 +213,12 @@ static void add_stars(vf amount, uint32_t salt, const sway *s, forms *f)
     vf second = vf_all(2.5f);
     sloped squares = level();
     for (int j = -1; j <= 1; j++) {
-        const vu row = s->cell.row + (vu)(vi_truncate(middle) + j);
-        const vf u = s->cell.u + 0.4f * s->region.real.value + 0.5f * vf_from_int((vi)(row & 1u)) +
+        const vu row = s->home.row + (vu)(vi_truncate(middle) + j);
+        const vf u = s->home.u + 0.4f * s->region.real.value + 0.5f * vf_from_int((vi)(row & 1u)) +
                      0.3f * die(roll(vu_all(0), row, salt + 5), 0);
         const vf whole = vf_floor(u);
         for (int i = -1; i <= 1; i++) {
-            const vu dice = roll(s->cell.column + (vu)(vi_truncate(whole) + i), row, salt + 6);
+            const vu dice = roll(s->home.column + (vu)(vi_truncate(whole) + i), row, salt + 6);
             const vf x = (u - whole - ((float)i + 0.5f) - 0.27f * die(dice, 0)) * STAR_SPACING + lump_x;
             const vf rows = s->row.value - middle - ((float)j + 0.5f), stray = die(dice, 1);
             const vf z = (rows - 0.24f * stray * stray * stray - s->row.x * x) * breadth + lump_z;
