@@ -6,15 +6,15 @@
 
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 3/8 of that. */
 static const float HALF_WIDTH_M = 92;
-static const float HALVING_SLOPE = 0.045f; /* a river this steep has half the floor */
+static const float HALVING_SLOPE = 0.028f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
 
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
-static const float WORN_RUN = 3.5f;  /* a bluff is at least this many times as wide as it is high */
-static const float BURIED_M = 10;    /* of the ground beside a floor, which gives it a sharp edge */
-static const float BOTTOMS_M = 240;  /* what the wash from hills adds to a half width */
+static const float WORN_RUN = 3.5f; /* a great river's bluff is this many times as wide as it is high */
+static const float BURIED_M = 10;   /* of the ground beside a floor, which gives it a sharp edge */
+static const float BOTTOMS_M = 240; /* what the wash from hills adds to a half width */
 static const float UNSWEPT_M =
     110;                         /* of a half width; less on a lattice that can draw narrower floors */
 static const float REACH = 3.3f; /* of the wear, in half widths */
@@ -39,7 +39,7 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
     const float size = row->station.size, level = row->station.level;
     const float step = TERRACE_RISE * sqrtf(size) * ffl_ramp(60, 240, size);
     const float resists = 1 / (RESISTING_M + 0.1f * size),
-                least_span = 0.2f * (row->reach - REACH * size);
+                least_span = 0.3f * (row->reach - REACH * size);
     const float *restrict height = p->height + row->first, *restrict bluffs = p->bluffs + row->first;
     const float *restrict terraces = p->terraces + row->first;
     for (int i = 0; i < row->count; i++) {
@@ -47,7 +47,8 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
         const float inner = size * ffl_clampf(0.85f + 1.1f * bluffs[i], 0.25f, 1.5f);
         const float benches = size * ffl_clampf(0.8f + 2.6f * terraces[i], 0.1f, 1.8f);
         const float edge = inner / ffl_minf(1 + resists * above, 2), beyond = out - edge;
-        const float span = ffl_minf(benches + least_span + WORN_RUN * above, row->reach - edge);
+        const float span =
+            ffl_minf(benches + least_span + ffl_minf(WORN_RUN * above, size), row->reach - edge);
         const float left = ffl_clampf(1 - beyond / span, 0, 1), kept = 1 - left * left;
         const float risers = ffl_clampf(BLUFF_SLOPE * beyond, 0, step) +
                              ffl_clampf(BLUFF_SLOPE * (beyond - 0.45f * benches), 0, 1.4f * step);
@@ -65,7 +66,7 @@ static void plane_row(const ffl_sweep_row *row, void *user)
 
 static ffl_section section_of(const ffl_terrain *t)
 {
-    return (ffl_section){REACH, 4 * cell_size(t->land->solve_level), plane_row};
+    return (ffl_section){REACH, 2 * cell_size(t->land->solve_level), plane_row};
 }
 
 typedef struct courses {
@@ -96,9 +97,7 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
             half += BOTTOMS_M * ffl_ramp(0, 0.15f, h->side) * root / (root + 1.5f);
             half /= 1 + h->side * h->side * h->head_km2 / (PINCH * PINCH);
         }
-        s->size *= half / (1 + steep * steep);
-        /* The smaller valleys of hills keep their V. */
-        s->size -= hills && hills[b->sample[q]].side > 0 ? unswept : 0;
+        s->size = s->size * half / (1 + steep * steep) - unswept; /* so small valleys keep their V */
         s->size = s->size > 0.4f * cell ? ffl_minf(s->size, largest) : 0;
     }
 }

@@ -12,15 +12,16 @@
 static const float RIDGE_LIFT = 0.6f; /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.5f;                  /* of the target */
-static const float SOFT_BEDS = -1.25f, HARD_BEDS = 0.8f, VARIETY = 0.45f; /* as a firmness */
+static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.38f;                  /* of the target */
+static const float SOFT_BEDS = -1.05f, HARD_BEDS = 0.8f, VARIETY = 0.45f; /* as a firmness */
 static const float SIDE = 0.2f;
-static const float FOOT = 2.9f;        /* from a crest, in heights of its ridge */
-static const float SWELL = 1.15f;       /* of a bed's thickness along the strike */
-static const float WANDER = 0.07f;     /* of a crest from its line, in widths of a fold */
-static const float OFFSET = 0.2f;      /* in age, across a fault that cuts the folds */
-static const float MARK = 0.5f;        /* of a ridge in a level's first heights, in cells */
-static const float GAP_CELLS = 120;    /* a river that drains this many keeps its gaps */
+static const float FOOT = 2.9f;     /* from a crest, in heights of its ridge */
+static const float SWELL = 1.35f;   /* of a bed's thickness along the strike */
+static const float WANDER = 0.07f;  /* of a crest from its line, in widths of a fold */
+static const float OFFSET = 0.2f;   /* in age, across a fault that cuts the folds */
+static const float MARK = 0.5f;     /* of a ridge in a level's first heights, in cells */
+static const float GAP_CELLS = 120; /* a river that drains this many keeps its gaps */
+static const float EVEN_HEADS = 12, EVEN_EASE = 0.33f; /* on the flanks of an even ridge */
 static const float CORE = 1.2f;        /* the hardness of massive rock, over that of a ridge */
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
@@ -68,7 +69,7 @@ static ffl_status find_ages(ffl_job *job, const ffl_terrain *t, const ffl_frame 
     FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 2, 2, 9, 4, 0.4}, &sway));
     FFL_TRY(ffl_stretched(job, t, f, (ffl_pattern){FFL_BASIS_SIMPLEX, 3, 3, 1.2, 0.7, 0.4}, crests));
     for (size_t n = 0; n < f->count; n++) {
-        const double across = f->across[n] + 0.5f * sway[n];
+        const double across = f->across[n] + 0.8f * sway[n];
         const float plunge = (*ages)[n], wrinkle = ffl_wave(2.37 * across + 0.6f * plunge);
         (*ages)[n] = 1.2f * plunge + 0.8f * ffl_wave(across) + 0.1f * wrinkle + 0.04f * (*crests)[n];
     }
@@ -115,6 +116,11 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
                          ffl_lerp(SOFT_BEDS / loose + 0.5f * shale, HARD_BEDS, hard) +
                              loose * VARIETY * firm[i],
                          amount[i] * SIDE * ffl_minf(top / (BROADEST_RIDGE * width), 1.6f));
+            /* Most ridges shed their rain through rubble, and have few hollows. */
+            const float even = amount[i] * hard * (1 - core) * ffl_ramp(-0.55f, 0.1f, crests[n]);
+            hills[i].head_km2 *= 1 + EVEN_HEADS * even;
+            hills[i].side *= 1 - EVEN_EASE * even;
+            hills[i].cut *= 1 - even;
             grain[i] += amount[i] * kept * ffl_minf(0.5f * top, MARK * cell / loose);
             target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept + CORE * core), amount[i]);
         }
