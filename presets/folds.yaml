@@ -10,7 +10,7 @@ height:
   type: landmasses
   size: 102400
   land: 0.6
-  height: 1000
+  height: 1100
   fold_width: 10500
   strike: 72
   folds: 1
