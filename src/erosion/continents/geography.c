@@ -12,6 +12,7 @@
 static const float REGION_M = 300e3f, REGION_RELIEF_M = 2000;
 /* Great rivers fall far less than the ground beside them, or they could not cross a continent. */
 static const float TRUNK_SLACK = 1.0f / 16;
+static const float MEAN_FOLD = 0.4f;    /* of its target, at levels too coarse for ridges and vales */
 static const float ALLUVIUM_M = 5;      /* the target of a delta */
 static const float COASTAL_PLAIN_M = 8; /* trunks climb to this, so that their water clears the sea */
 
@@ -72,6 +73,12 @@ static ffl_status lay(ffl_job *job, ffl_terrain *t, ffl_box box, int first, void
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_TARGET, box, t->level, &target));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_TABLE, box, t->level, &table));
     FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_EASE, box, t->level, &ease));
+    if (t->level > FFL_FINEST_TIER + FFL_TIER_LEVELS) {
+        float *folds;
+        FFL_TRY(ffl_trait_over(job, t->land, FFL_TRAIT_FOLDS, box, t->level, &folds));
+        for (size_t i = 0; i < box_count(box); i++)
+            target[i] *= ffl_lerp(1, MEAN_FOLD, folds[i]);
+    }
     for (size_t i = 0; i < box_count(box); i++) {
         const float alluvium = (float)shores[i].alluvium / 255;
         t->target[first + i] = ffl_lerp(target[i], ffl_minf(target[i], ALLUVIUM_M), alluvium);
