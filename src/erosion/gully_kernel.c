@@ -267,7 +267,8 @@ static void widen(ffl_sheet *sheet, const ffl_slopes *slopes)
     spread(&s, levels, s.next);
     spread(&s, sizes, s.next);
     EACH_VECTOR (i, s.count) {
-        const vf size = vf_load(sizes + i), back = WORN_BACK * size / (size + 3.0f);
+        const vf size = vf_load(sizes + i),
+                 back = WORN_BACK * (0.6f + 0.4f * vf_load(p.sway + i)) * size / (size + 3.0f);
         const vf worn =
             vf_load(s.planes[GROUND_HEIGHT] + i) -
             back * vf_load(p.round + i) * vf_min(vf_load(p.fall + i), vf_all(0.4f * s.cell));

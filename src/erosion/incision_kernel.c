@@ -9,6 +9,7 @@
 static const float MOST_SUNK = 0.72f;
 
 static const float LEAST_BED = 0.03f; /* a gentler bed could not shift, and would keep to the lattice */
+static const float SWEEPING = 4e4f;   /* square metres of catchment */
 static const float REPOSE = 0.65f;    /* the slope of scree */
 
 /* Sets what stays the same through the ages. */
@@ -62,7 +63,7 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
         /* Ground near a large valley rises less, or it would end in a wall. */
         const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
         vf_store(p.lift + i, (p.is.lift * s.cell) * easy * aloof * hilly * runs_off * soil *
-                                 vf_ramp(0, s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
+                                 vf_ramp(0, 0.6f * s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
     }
 }
 
@@ -131,7 +132,10 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
         const vf slid = 0.6f * vf_max(fall - vf_load(p.steepest + i), vf_all(0));
         /* The solve has fixed the levels of the rivers. */
         const vf dry = vf_clamp(1.5f - per_river * vf_max(area, near), 0, 1);
-        const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) * bulge +
+        /* A large stream carries off what creeps into it, and so keeps a sharp bed. */
+        const vf swept = p.is.swept * vf_clamp((1 / SWEEPING) * vf_max(area, near) - 0.3f, 0, 1);
+        const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) *
+                                                         (bulge - swept * vf_min(bulge, vf_all(0))) +
                                                      p.is.spall * vf_max(bulge, vf_all(0));
         /* Scree gathers under ground that is too steep for it, and most under a chute. */
         vf scree = vf_all(0);

@@ -134,7 +134,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         vf gathered =
             vf_min(vf_load(s.planes[GROUND_AREA] + i) * (1 / (CLEARING_M * s.cell)), vf_all(1));
         vf hollow = vf_load(p.hollow + i), silted = round * (1.0f - gathered);
-        vf change = sharp * vf_select(vf_less(vf_all(0), sharp), 1.0f - round, 0.7f - 0.7f * silted);
+        vf change = sharp * vf_select(vf_less(vf_all(0), sharp), 1.0f - round,
+                                      (0.7f + 0.4f * p.is.swept) * (1.0f - silted));
         change +=
             0.35f * silted * vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
         if (p.knobs)
@@ -155,7 +156,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         }
         vf goal = vf_load(s.goal + i) + change;
         if (p.is.blur > 0)
-            goal = vf_lerp(goal, vf_load(at) + basin_at(at, s.box.w), p.is.blur * round);
+            goal = vf_lerp(goal, vf_load(at) + basin_at(at, s.box.w),
+                           p.is.blur * round * (1.0f - p.is.swept * gathered));
         vf_store(s.goal + i, goal);
     }
 }

@@ -56,6 +56,7 @@ typedef struct ffl_weathering {
     float bite;    /* the most that an age cuts, in cells */
     float graded;  /* the slope of a bed, at its source, at which the cut is halved */
     float banks;   /* the share of the cut that goes by the neighbours' water */
+    float swept;   /* the share of the creep that a large stream carries off */
     float lure;    /* how much more some samples draw water than their neighbours do */
     float lift;    /* cells by which an age raises hills of soil */
     float steeper; /* how many times its slope steep ground may come to have, before it slides */

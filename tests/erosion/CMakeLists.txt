@@ -3,3 +3,4 @@ foreach(name continents carving coasts costs drainage landforms processes sinks 
 endforeach()
 farfell_test(erosion/solving THREADED SOURCES survey.c)
 farfell_test(erosion/steps THREADED)
+farfell_test(erosion/incision)

@@ -1,0 +1,102 @@
+/* Runoff, creep and scree on plain shapes. */
+#include "erosion/slopes.h"
+#include "support/support.h"
+
+enum { SIDE = 112, RIM = 32, COUNT = SIDE * SIDE, ROOM = 3 * SIDE, PLANES = 32 };
+
+static const float CELL = 8;
+
+/* Ground that falls to the north: by `gentle` as far as the middle row, and by `steep` above it. */
+static float ground_at(int row, float gentle, float steep)
+{
+    return 200 + CELL * (float)(row - SIDE / 2) * (row < SIDE / 2 ? gentle : steep);
+}
+
+/* The heights last until the next call. */
+static const float *weather(ffl_weathering is, float gentle, float steep)
+{
+    static float planes[PLANES][COUNT + 2 * ROOM];
+    memset(planes, 0, sizeof planes);
+    int used = 0;
+#define PLANE (planes[used++] + ROOM)
+    ffl_sheet s = {.box = {0, 0, SIDE, SIDE}, .count = COUNT, .cell = CELL, .deep = -10};
+    ffl_slopes p = {.is = is, .river_area = 1e7f, .high = 1e4f};
+    float *soil = PLANE;
+    float **const all[] = {s.planes, s.planes + 1, s.planes + 2, s.planes + 3, &s.rim,
+                           &s.goal,  &s.next,      &s.spare,     &p.fall,      &p.hollow,
+                           &p.round, &p.hard,      &p.yield,     &p.room,      &p.base,
+                           &p.bite,  &p.steepest,  &p.lift,      &p.banks,     &p.lure};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        *all[i] = PLANE;
+    p.soil = soil;
+    p.ice = p.swell = p.sway = p.patches = p.outcrops = PLANE;
+    for (int i = 0; i < COUNT; i++) {
+        soil[i] = 1;
+        s.planes[GROUND_HEIGHT][i] = ground_at(i / SIDE, gentle, steep);
+        s.planes[GROUND_STRAIN][i] = i / SIDE < SIDE / 2 - 2 ? gentle : steep;
+        s.planes[GROUND_AREA][i] = CELL * CELL * (float)(SIDE - i / SIDE);
+        s.planes[GROUND_LAKE][i] = s.rim[i] = FFL_NO_LAKE;
+    }
+    ffl_slope_scalar.aim(&s, &p);
+    ffl_incision_scalar.incise(&s, &p);
+    const float *height = s.planes[GROUND_HEIGHT];
+    for (int z = RIM; z < SIDE - RIM; z++)
+        for (const float *h = height + z * SIDE + RIM; h < height + (z + 1) * SIDE - RIM; h++) {
+            int lower = 0;
+            for (int way = 0; way < WAYS; way++)
+                lower += h[way_offset(way, SIDE)] < *h;
+            assert_true(lower > 0);
+        }
+    return height;
+}
+
+static const ffl_weathering CREEP = {.rounded = 1,
+                                     .creep = 0.4f,
+                                     .ages = 12,
+                                     .source = 400,
+                                     .sheet = 150,
+                                     .rills = 1,
+                                     .grown = 2,
+                                     .graded = 0.1f,
+                                     .lure = 0.4f,
+                                     .steeper = 1.1f};
+
+static float relief_along(const float *height, int row)
+{
+    float low = INFINITY, high = -INFINITY;
+    for (int x = RIM; x < SIDE - RIM; x++)
+        low = fminf(low, height[row * SIDE + x]), high = fmaxf(high, height[row * SIDE + x]);
+    return high - low;
+}
+
+static void runoff_parts_an_even_slope_into_valleys_that_drain(void **state)
+{
+    (void)state;
+    ffl_weathering is = CREEP;
+    assert_between(relief_along(weather(is, 0.3f, 0.3f), SIDE / 2), 0, 0.01);
+    is.bite = 0.35f, is.lift = 0.04f;
+    assert_between(relief_along(weather(is, 0.3f, 0.3f), SIDE / 2), 3, 20);
+}
+
+static void scree_heaps_at_the_foot_of_a_cliff_and_no_further(void **state)
+{
+    (void)state;
+    const int foot = SIDE / 2 * SIDE + SIDE / 2, far = foot - 16 * SIDE;
+    ffl_weathering is = CREEP;
+    is.rounded = 0;
+    assert_near(weather(is, 0.2f, 1.6f)[foot], 200, 0.01);
+    is.scree = 1;
+    const float *height = weather(is, 0.2f, 1.6f);
+    assert_between(height[foot] - 200, 2, 15);
+    assert_between((height[foot] - height[foot - SIDE]) / CELL, 0.4, 0.8);
+    assert_near(height[far], ground_at(SIDE / 2 - 16, 0.2f, 1.6f), 0.01);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(runoff_parts_an_even_slope_into_valleys_that_drain),
+        cmocka_unit_test(scree_heaps_at_the_foot_of_a_cliff_and_no_further),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
