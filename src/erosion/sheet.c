@@ -48,7 +48,8 @@ ffl_status ffl_solved_steepness_over(ffl_job *job, const ffl_land *land, ffl_box
 {
     const int depth = land->solve_level - level, side = 1 << depth;
     const ffl_box coarse = box_coarser(box, depth);
-    float *solved = FFL_SCRATCH(job, float, box_count(coarse)), *line = FFL_SCRATCH(job, float, coarse.w),
+    float *solved = FFL_SCRATCH(job, float, box_count(coarse)),
+          *line = FFL_SCRATCH(job, float, coarse.w),
           *to = *values = FFL_SCRATCH(job, float, box_count(box));
     if (!solved || !line || !to)
         return FFL_FAIL_MEMORY(job->error);

@@ -2,14 +2,14 @@
 #include "erosion/slopes.h"
 #include "support/support.h"
 
-enum { SIDE = 112, RIM = 32, COUNT = SIDE * SIDE, ROOM = 3 * SIDE, PLANES = 32 };
+enum { SIDE = 112, MIDDLE = SIDE / 2, RIM = 32, COUNT = SIDE * SIDE, ROOM = 3 * SIDE, PLANES = 32 };
 
 static const float CELL = 8;
 
 /* Ground that falls to the north: by `gentle` as far as the middle row, and by `steep` above it. */
 static float ground_at(int row, float gentle, float steep)
 {
-    return 200 + CELL * (float)(row - SIDE / 2) * (row < SIDE / 2 ? gentle : steep);
+    return 200 + CELL * (float)(row - MIDDLE) * (row < MIDDLE ? gentle : steep);
 }
 
 /* The heights last until the next call. */
@@ -31,10 +31,11 @@ static const float *weather(ffl_weathering is, float gentle, float steep)
     p.soil = soil;
     p.ice = p.swell = p.sway = p.patches = p.outcrops = PLANE;
     for (int i = 0; i < COUNT; i++) {
+        const int row = i / SIDE;
         soil[i] = 1;
-        s.planes[GROUND_HEIGHT][i] = ground_at(i / SIDE, gentle, steep);
-        s.planes[GROUND_STRAIN][i] = i / SIDE < SIDE / 2 - 2 ? gentle : steep;
-        s.planes[GROUND_AREA][i] = CELL * CELL * (float)(SIDE - i / SIDE);
+        s.planes[GROUND_HEIGHT][i] = ground_at(row, gentle, steep);
+        s.planes[GROUND_STRAIN][i] = row < MIDDLE - 2 ? gentle : steep;
+        s.planes[GROUND_AREA][i] = CELL * CELL * (float)(SIDE - row);
         s.planes[GROUND_LAKE][i] = s.rim[i] = FFL_NO_LAKE;
     }
     ffl_slope_scalar.aim(&s, &p);
@@ -73,15 +74,15 @@ static void runoff_parts_an_even_slope_into_valleys_that_drain(void **state)
 {
     (void)state;
     ffl_weathering is = CREEP;
-    assert_between(relief_along(weather(is, 0.3f, 0.3f), SIDE / 2), 0, 0.01);
+    assert_between(relief_along(weather(is, 0.3f, 0.3f), MIDDLE), 0, 0.01);
     is.bite = 0.35f, is.lift = 0.04f;
-    assert_between(relief_along(weather(is, 0.3f, 0.3f), SIDE / 2), 3, 20);
+    assert_between(relief_along(weather(is, 0.3f, 0.3f), MIDDLE), 3, 20);
 }
 
 static void scree_heaps_at_the_foot_of_a_cliff_and_no_further(void **state)
 {
     (void)state;
-    const int foot = SIDE / 2 * SIDE + SIDE / 2, far = foot - 16 * SIDE;
+    const int foot = MIDDLE * SIDE + MIDDLE, far = foot - 16 * SIDE;
     ffl_weathering is = CREEP;
     is.rounded = 0;
     assert_near(weather(is, 0.2f, 1.6f)[foot], 200, 0.01);
@@ -89,7 +90,7 @@ static void scree_heaps_at_the_foot_of_a_cliff_and_no_further(void **state)
     const float *height = weather(is, 0.2f, 1.6f);
     assert_between(height[foot] - 200, 2, 15);
     assert_between((height[foot] - height[foot - SIDE]) / CELL, 0.4, 0.8);
-    assert_near(height[far], ground_at(SIDE / 2 - 16, 0.2f, 1.6f), 0.01);
+    assert_near(height[far], ground_at(MIDDLE - 16, 0.2f, 1.6f), 0.01);
 }
 
 int main(void)
