@@ -12,9 +12,9 @@ height:
   height: 3000
   ruggedness: 0.25
   lakes: 0
-  rivers: 0.38
+  rivers: 0.22
   ice: {type: noise, name: snowfall, basis: simplex, scale: 45000, octaves: 1, factor: 0.14, offset: 0.7, salt: 1}
-  sediment: 0.45
+  sediment: 0.3
   soil: 0.65
   faults: 0.3
   uplift: {type: noise, basis: simplex, sum: ridged, scale: 60000, octaves: 3, factor: 0.35, offset: 0.6}

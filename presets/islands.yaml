@@ -9,8 +9,8 @@ height:
   size: 40000
   land: 0.4
   height: 1950
-  lowland: 0.46
-  ruggedness: 0.45
+  lowland: 0.52
+  ruggedness: 0.28
   lakes: 0.2
   ice: 0.2
   soil: 0.75
@@ -19,7 +19,7 @@ height:
   cliffs: 0.2
   uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.65, factor: 0.62, offset: 0.38, salt: 7}
 climate:
-  temperature: 16.5
+  temperature: 16
   cooling: 17         # far above the Earth's, so that these peaks rise from forest to snow
   reach: 10000
   variety: 0.15

@@ -11,8 +11,8 @@ static const float SCARS_M = 16;   /* half the height of a slump's scar */
 static const float CLIFFS_M = 36;  /* and of a band of cliffs */
 static const float EDGE = 0.0007f; /* how much their noises change in a metre */
 static const float JOINTS_M = 150;
-static const float FROST_BOLD = 0.5f; /* the share of all those where there was no sheet */
-static const float SLAB_DIP = 0.07f;  /* a slab's slope times that of its beds */
+static const float FROST_BOLD = 0.62f; /* the share of all those where there was no sheet */
+static const float SLAB_DIP = 0.07f;   /* a slab's slope times that of its beds */
 
 /* These tell finer levels what the ground is. Plain rock has 1. */
 static const float CRAG_STEEPNESS = 1.6f;
@@ -73,7 +73,7 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
         const float clear =
             ffl_ramp(-50, -5, out * shrunk) *
             (fill > 0 ? ffl_ramp(-70, 0, shrunk * (height - m->floor[i] - 4 * fill)) : 1);
-        const float bold = tall * (1 - 0.65f * slab) * ffl_lerp(FROST_BOLD, 1, sheet) *
+        const float bold = tall * (1 - 0.65f * slab) * ffl_lerp(FROST_BOLD - 0.12f * iced, 1, sheet) *
                            ffl_minf(0.3f + 1.2f * slope + 0.5f * sheet, 1) *
                            ffl_maxf(clear, 0.6f * sheet);
         const float rock = height - 0.3f * fill + share * (bold * rough - worn);

@@ -18,7 +18,8 @@ static const float GRADE_RELIEF_M = 2700; /* lower land has much gentler valleys
 static const float SHEET_GRADE = 4.5f;
 static const float FJORD_KM2 = 45; /* under a sheet, larger valleys are almost level */
 
-/* These grow with the snow: the depth as the fourth root of its km2, and the width a little faster. */
+/* These grow with the snow: the depth as the fourth root of its km2, and the width faster, so that a
+ * small glacier leaves a V. */
 static const float HALF_WIDTH_M = 135;
 static const float DEPTH_M = 60;
 static const float SHEET_DEPTH = 0.2f;  /* the share of that which a sheet adds */
@@ -175,12 +176,12 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         if (next->size > 0 && !t->trunks)
             s->level = ffl_maxf(s->level, next->level + least_climb(&r));
         const float size = HALF_WIDTH_M * scale * root *
-                           ffl_lerp(0.36f + 0.18f * root, 0.82f + 0.082f * root, sheet) *
+                           ffl_lerp(1.15f * ffl_ramp(1.2f, 3.5f, root), 0.82f + 0.082f * root, sheet) *
                            (1 + WIDTH_SPREAD * (1 - 0.4f * sheet) * soft);
         /* The samples beside a gentle stream would dam it, if it had no floor. */
         const float gentle =
-            next->size > 0 ? ffl_ramp(0.15f * run, 0.04f * run, s->level - next->level) : 1;
-        s->size = ffl_clampf(size, cell * (0.01f + 0.68f * gentle), widest);
+            next->size > 0 ? ffl_ramp(0.1f * run, 0.03f * run, s->level - next->level) : 1;
+        s->size = ffl_clampf(size, cell * (0.01f + 0.5f * gentle), widest);
     }
 }
 

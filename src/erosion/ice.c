@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const float STRIKE_VALLEYS = 0.7f; /* the share of its height that a belt of soft rock lacks */
-static const float FOOTHILLS = 1.3f;      /* and that hard rock adds at the foot of a range */
+static const float FOOTHILLS = 1;         /* and that hard rock adds at the foot of a range */
 static const float RELICS = 0.4f;         /* more leaves more of the land as rivers cut it */
 static const float WORN_FROM = 0.25f;     /* of the relief: ground above this is worn down */
 static const float WORN = 0.7f;           /* by up to this share */

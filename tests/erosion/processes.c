@@ -278,6 +278,28 @@ static void frost_leaves_even_faces(void **state)
     assert_true(share_sloping(frost, 3, 22, 45) > 0.6);
 }
 
+/* The mean height of the rivers that drain over a tenth of a square kilometre. */
+static double river_height(ffl_context *context, const char *nodes)
+{
+    ffl_world *world = new_world(context, 3, nodes);
+    const ffl_window window = window_around(0, 0, SIDE, 16);
+    float *height = sample_heights(world, window), *flow = sample_layer(world, window, FFL_LAYER_FLOW);
+    double sum = 0, count = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        if (height[i] > 0 && flow[i] > 1e5f)
+            sum += height[i], count++;
+    free(height), free(flow);
+    ffl_world_destroy(world);
+    return sum / count;
+}
+
+static void frost_buries_no_valley(void **state)
+{
+    const double before = river_height(*state, COAST ISLAND "uplift=@2 height=250 lowland=0.5");
+    const double after = river_height(*state, COAST ISLAND "uplift=@2 height=250 lowland=0.5 ice=0.2");
+    assert_between(after / before, 0.2, 1.4); /* foothills lift them a little */
+}
+
 static void young_land_is_a_plateau_whose_walls_have_benches(void **state)
 {
 #define TABLE(rest) survey(*state, COAST ISLAND "uplift=@2 height=60 " rest, 16)
@@ -340,6 +362,7 @@ int main(void)
         cmocka_unit_test(ice_leaves_fjords_and_lakes),
         cmocka_unit_test(valley_glaciers_leave_wide_floors_but_no_fjords),
         cmocka_unit_test(frost_leaves_even_faces),
+        cmocka_unit_test(frost_buries_no_valley),
         cmocka_unit_test(young_land_is_a_plateau_whose_walls_have_benches),
         cmocka_unit_test(folds_and_faults_run_along_the_strike),
     };
