@@ -116,7 +116,7 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                 if (p.is.hummocks > 0)
                     change += p.is.hummocks * rough * (0.2f + 0.8f * steep) * vf_load(p.swell + i) *
                               (0.3f + vf_load(p.sway + i));
-                const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f, many = stony * (1.0f + clump);
+                const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f, many = stony * (0.9f + 0.45f * clump);
                 const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
                 change += p.is.stones * vf_min(stone, vf_all(1));
                 const vf washed = between(washeds, far_down);

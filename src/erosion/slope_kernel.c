@@ -145,6 +145,7 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         if (p.sway) {
             const vf swell = vf_load(p.swell + i);
             vf shift = p.is.shift * (1.0f - 0.4f * vf_min(1.5f * strain, vf_all(1)));
+            shift += p.is.bent * vf_ramp(0.55f, 1, strain);
             if (p.is.rejudged > 0)
                 shift += p.is.lumps * vf_load(p.hard + i) *
                          vf_clamp(1.0f - 3.0f * vf_load(p.patches + i), 0.1f, 2);

@@ -21,6 +21,7 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
 typedef struct ffl_weathering {
     float rejudged; /* the share of the strain that is measured afresh */
     float shift;    /* cells by which noise moves the ground sideways */
+    float bent;     /* and how many more on steep ground, where no creep hides the lattice */
     float along;    /* how far creases are smoothed along their length */
     float jag;      /* how far crests are notched, as a share of their height over two cells */
     float rounded;  /* the strain up to which soil rounds a crest */
