@@ -75,8 +75,8 @@ FFL_INLINE vf streaks_at(const square *q, const waves *w, uint32_t z, vf east, v
     return vf_lerp(rows[0], rows[1], down_square(z, NEAR_SHIFT));
 }
 
-/* Soil is mottled where it is steep, and stony where it is thin. Rain streaks it where it is gentle. Each hillside has its own share of these, the same at every
- * level. */
+/* Soil is mottled where it is steep, and stony where it is thin. Rain streaks it where it is gentle.
+ * Each hillside has its own share of these, the same at every level. */
 static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
 {
     const ffl_sheet s = *sheet;
@@ -88,8 +88,8 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
             const vu x = columns_of(&s, column);
             const square near = square_at(x, row_of(&s, top), NEAR_SHIFT, s.salt + 6),
                          far = square_at(x, row_of(&s, top), far_shift, p.salt + 7);
-            const sides roughs = sides_of(&far, 0), 
-                        washeds = sides_of(&far, 2), clumps = sides_of(&near, 1);
+            const sides roughs = sides_of(&far, 0), washeds = sides_of(&far, 2),
+                        clumps = sides_of(&near, 1);
             const waves w = waves_of(&near);
             for (int row = top; row < top + rows; row++) {
                 const int i = row * s.box.w + column;
@@ -112,11 +112,13 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                                      0.9f + 3.0f * thin * thin * thin + 0.5f * stony, steep);
                 /* A flat could not drain through hollows, so it has tussocks. */
                 const vf flat = vf_ramp(0.05f * s.cell, 0.01f * s.cell, vf_load(p.fall + i));
-                vf change = p.is.grain * rough * (signed_byte(dice, 0) + signed_byte(dice, 1) + 0.6f * flat);
+                vf change =
+                    p.is.grain * rough * (signed_byte(dice, 0) + signed_byte(dice, 1) + 0.6f * flat);
                 if (p.is.hummocks > 0)
                     change += p.is.hummocks * rough * (0.2f + 0.8f * steep) * vf_load(p.swell + i) *
                               (0.3f + vf_load(p.sway + i));
-                const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f, many = stony * (0.9f + 0.45f * clump);
+                const vf rare = vf_from_int((vi)(dice >> 16)) * 0x1p-16f,
+                         many = stony * (0.9f + 0.45f * clump);
                 const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
                 change += p.is.stones * vf_min(stone, vf_all(1));
                 const vf washed = between(washeds, far_down);
