@@ -11,7 +11,7 @@ height:
   steepness: 5
   source:
     type: landmasses
-    size: 150000
+    size: 138000
     land: 0.6
     height: 1500
     youth: 0.95

@@ -69,7 +69,7 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             ffl_add_hill(land, &hills[i], 2 * walls[i],
                          OLD_HILLS * ffl_minf(land->relief / 1500, 1) * youth[i]);
         }
-        ffl_add_upland(&uplands[i], u);
+        uplands[i] = u.depth > 0 ? u : (ffl_upland){0};
     }
     return FFL_OK;
 }

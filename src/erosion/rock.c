@@ -14,7 +14,7 @@ static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
 static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.45f;                  /* of the target */
 static const float SOFT_BEDS = -1.15f, HARD_BEDS = 0.8f, VARIETY = 0.45f; /* as a firmness */
-static const float SIDE = 0.2f;
+static const float SIDE = 0.2f;     /* of hills on rock of firmness 0 */
 static const float FOOT = 2.9f;     /* from a crest, in heights of its ridge */
 static const float SWELL = 1.35f;   /* of a bed's thickness along the strike */
 static const float WANDER = 0.07f;  /* of a crest from its line, in widths of a fold */

@@ -1,7 +1,6 @@
-/* Ground that stands above the balance of its rivers, because it is hard or was lifted lately. Streams
+/* Ground that stands above the balance of its rivers, because it was lifted lately. Streams
  * keep their old courses, and have cut back into it only so far: a long way if they are large, and
- * hardly at all if they are small. That one process makes canyons, water gaps and the dissected hills
- * of a lowland. */
+ * hardly at all if they are small. That makes canyons. */
 #ifndef FFL_EROSION_UPLAND_H
 #define FFL_EROSION_UPLAND_H
 
@@ -16,20 +15,8 @@ typedef struct ffl_upland {
     float hard;    /* from 0 to 1: how far the rock denies a river its flood plain */
 } ffl_upland;
 
-/* A stage before `cut_upland` names this, and adds to it. */
+/* A stage before `cut_upland` names this, and sets it. */
 extern const ffl_plane ffl_upland_plane;
-
-/* Uplands add up, and each has its say in the rest by its depth. */
-static inline void ffl_add_upland(ffl_upland *u, ffl_upland more)
-{
-    const float share = more.depth / (u->depth + more.depth + 1e-9f);
-    u->lift += more.lift;
-    u->depth += more.depth;
-    u->keen = ffl_lerp(u->keen, more.keen, share);
-    u->wall = ffl_lerp(u->wall, more.wall, share);
-    u->ravines = ffl_lerp(u->ravines, more.ravines, share);
-    u->hard = ffl_lerp(u->hard, more.hard, share);
-}
 
 static inline float ffl_hardness_at(const ffl_terrain *t, int sample)
 {
