@@ -12,17 +12,17 @@
 static const float RIDGE_LIFT = 0.6f; /* of the target */
 static const float BROADEST_RIDGE =
     0.05f; /* a ridge higher than this share of a fold's width only steepens */
-static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.45f;                  /* of the target */
-static const float SOFT_BEDS = -1.15f, HARD_BEDS = 0.8f, VARIETY = 0.45f; /* as a firmness */
+static const float SOFT_ROCK = 0.04f, HARD_ROCK = 0.45f;                 /* of the target */
+static const float SOFT_BEDS = -1.4f, HARD_BEDS = 0.8f, VARIETY = 0.45f; /* as a firmness */
 static const float SIDE = 0.2f;     /* of hills on rock of firmness 0 */
-static const float FOOT = 2.9f;     /* from a crest, in heights of its ridge */
+static const float FOOT = 2.6f;     /* from a crest, in heights of its ridge */
 static const float SWELL = 1.35f;   /* of a bed's thickness along the strike */
 static const float WANDER = 0.07f;  /* of a crest from its line, in widths of a fold */
 static const float OFFSET = 0.2f;   /* in age, across a fault that cuts the folds */
 static const float MARK = 0.5f;     /* of a ridge in a level's first heights, in cells */
 static const float GAP_CELLS = 120; /* a river that drains this many keeps its gaps */
-static const float EVEN_HEADS = 9, EVEN_EASE = 0.2f; /* on the flanks of an even ridge */
-static const float CORE = 1.2f;        /* the hardness of massive rock, over that of a ridge */
+static const float EVEN_HEADS = 6, EVEN_EASE = 0.2f; /* on the flanks of an even ridge */
+static const float CORE = 0.7f;        /* the hardness of massive rock, over that of a ridge */
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
 static const float THROW = 0.3f; /* of the target, up or down */
