@@ -226,10 +226,8 @@ static void rivers_hang_over_no_sea_to_reach_a_stack(void **state)
     assert_between(
         highest_hang(
             *state, 5,
-            "noise basis=simplex scale=21000 octaves=4 persistence=0.55 factor=0.62 offset=0.38; "
-            "landmasses size=40000 land=0.4 height=1950 lowland=0.4 ruggedness=0.3 ice=0.2 soil=0.75 "
-            "sediment=0.8 waves=0.9 cliffs=0.2 uplift=@1",
-            window_around(23048, -14947, 100, 4)),
+            "landmasses size=26000 land=0.5 height=1900 rivers=1 soil=0.75 waves=0.9 cliffs=0.2",
+            window_around(7166, 7008, 100, 4)),
         0, 0.5);
 }
 
