@@ -19,4 +19,5 @@ height:
   ruggedness: 0.4
   lakes: 0
   uplift: {type: noise, basis: simplex, scale: 60000, octaves: 2, factor: 0.25, offset: 0.8}
-climate: {temperature: 12, moisture: 0.64, rain_shadow: 0.15, variety: 0.08}
+climate: {temperature: 14, moisture: 0.64, rain_shadow: 0.15, variety: 0.08}
+surface: {woods: 0.55, patch_size: 300, rock_slope: 45}
