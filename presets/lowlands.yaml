@@ -9,7 +9,7 @@ view_size: 16384
 view_on: rivers
 height:
   type: landmasses
-  size: 138000
+  size: 150000
   land: 0.6
   height: 720
   lowland: 0.88
