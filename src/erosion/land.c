@@ -85,9 +85,11 @@ ffl_status ffl_land_noise_over(ffl_job *job, const ffl_land *land, ffl_land_nois
     *values = FFL_SCRATCH(job, float, box_count(box));
     if (!*values)
         return FFL_FAIL_MEMORY(job->error);
-    ffl_window window = box_window(box, level);
-    if (noise >= FFL_NOISE_JITTER && noise <= FFL_NOISE_ROLL)
-        window = (ffl_window){box.x + 1000003 * (int64_t)level, box.z, box.w, box.h, 1, 1};
+    /* For noises that are measured in cells, a level is any number, which picks the pattern. */
+    const ffl_window window =
+        noise >= FFL_NOISE_JITTER && noise <= FFL_NOISE_ROLL
+            ? (ffl_window){box.x + 1000003 * (int64_t)level, box.z, box.w, box.h, 1, 1}
+            : box_window(box, level);
     return ffl_noise_grid(job, &land->noises[noise], &window, *values, (size_t)box.w);
 }
 
