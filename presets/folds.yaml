@@ -1,4 +1,4 @@
-# Long wooded ridges that zigzag between farmed valleys, with water gaps
+# Long wooded ridges that swell, pinch out and meet, with water gaps
 farfell: 1
 seed: 1
 spacing: 2
