@@ -62,7 +62,7 @@ static float apron_for(float across, float slope)
 
 float ffl_widest_floor(const ffl_land *land, ffl_course_point p)
 {
-    return ffl_maxf(p.plain, ffl_ramp(0.1f, 0.015f, p.slope) *
+    return ffl_maxf(p.plain, ffl_ramp(0.2f, 0.03f, p.slope) *
                                  ffl_minf(6 + 5 * p.width, 30 * ffl_stream_scale(land)));
 }
 
@@ -98,7 +98,7 @@ static ffl_bowl valley_within(const ffl_stream_place *at, float reach)
         ffl_widest_floor(at->land, p) * (1 - ffl_maxf(small, 0.35f) * (0.5f + 0.45f * is[0]));
     bowl.plain = ffl_maxf(ffl_minf(plain, 0.5f * reach), flat);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
-    bowl.toe = ffl_minf(0.13f + 0.11f * is[1] + 0.6f * small + p.slope, 0.9f);
+    bowl.toe = ffl_minf(0.13f + 0.11f * is[1] + p.slope, 0.9f);
     const float across = 0.008f + small * (0.01f + 0.1f * ffl_ramp(-0.4f, 1, is[2]));
     bowl.apron = apron_for(across, p.slope);
     lean_aside(at->piece, length, 0.45f * is[3], &bowl);
