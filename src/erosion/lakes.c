@@ -6,6 +6,7 @@
 #include "erosion/carve/solve.h"
 #include "erosion/continents/regions.h"
 #include "erosion/hills.h"
+#include "erosion/slopes.h"
 
 #include <string.h>
 
@@ -114,6 +115,8 @@ static ffl_status number_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fi
     return FFL_OK;
 }
 
+enum { SMALLEST_LAKE = 7 }; /* samples, on weathered land */
+
 static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
 {
     int *spill = ffl_plane_in(&t->planes, &SPILL), spills = 0;
@@ -121,12 +124,17 @@ static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
     FFL_TRY(ffl_flood_level(job, t, spill));
     int *deepest =
         FFL_SCRATCH(job, int, box_count(t->box)); /* at each spill, its hollow's deepest sample */
-    if (!deepest)
+    /* And how many samples it has, up to the least that make a lake. A smaller one would be a round
+     * pit, with its stream in a slot. */
+    uint8_t *sizes = FFL_SCRATCH(job, uint8_t, box_count(t->box));
+    const int least = ffl_is_weathered(t->land) ? SMALLEST_LAKE : 1;
+    if (!deepest || !sizes)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_each_band(job, t, clear_spills, deepest));
     EACH_FLOODED (i, t) {
         int *best = &deepest[spill[i]];
         spills += !*best;
+        sizes[spill[i]] = (uint8_t)(*best ? ffl_mini(sizes[spill[i]] + 1, least) : 1);
         if (!*best || bed[i] < bed[*best])
             *best = i;
     }
@@ -137,7 +145,7 @@ static ffl_status flood_lakes(ffl_job *job, ffl_terrain *t)
     t->lake_levels[0] = FFL_NO_LAKE;
     t->lake_count = 1;
     EACH_FLOODED (i, t) {
-        if (t->lake_count < MOST_LAKES && deepest[spill[i]] == i &&
+        if (t->lake_count < MOST_LAKES && deepest[spill[i]] == i && sizes[spill[i]] == least &&
             holds_lake(t, i, bed[i], spill[i])) {
             t->lake_sinks[t->lake_count - 1] = i;
             t->lake[i] = (uint16_t)t->lake_count++;
