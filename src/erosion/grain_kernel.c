@@ -102,7 +102,7 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                                          vf_load(p.fall + i) * (2.5f / s.cell)),
                          thin = 1.0f - vf_load(p.soil + i), steep = vf_ramp(0.08f, 0.45f, strain);
                 const vf stony = vf_ramp(0.45f, 0.95f, strain + 0.25f * thin);
-                vf rough = 1.12f + 0.22f * between(roughs, far_down) + 0.2f * clump;
+                vf rough = 1.05f + 0.3f * between(roughs, far_down) + 0.5f * clump;
                 rough *= rough;
                 if (p.is.buried > 0)
                     rough *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *

@@ -6,7 +6,7 @@
 static const float DITHER = 0.4f;    /* turns the fall line by up to half the angle between two ways */
 static const float WIGGLE = 0.45f;   /* cells by which noise moves a gully aside */
 static const float MOST_USED = 0.8f; /* of the fall to the next sample, as a gully deepens upstream */
-static const float HEAD = 100;       /* the catchment, in cells, at which one starts in gentle soil */
+static const float HEAD = 45;        /* the catchment, in cells, at which one starts in gentle soil */
 static const float CROWDED = 5;      /* how many heads more it may need, far down a slope */
 static const float DEPTH = 0.7f;     /* of a large one, in cells */
 static const float WIDTH = 2.4f;     /* cells from its bed to its edge, under FFL_GULLY_REACH */
