@@ -48,6 +48,30 @@ static void share_of_land_and_height_are_as_asked(void **state)
     }
 }
 
+static void weathered_land_has_lakes_but_no_ponds_of_one_sample(void **state)
+{
+    enum { SIDE = 300 };
+    ffl_world *world = new_world(
+        *state, 7, "landmasses size=9000 land=0.6 height=600 lakes=0.7 rivers=0 soil=0.7 ice=0.2");
+    const ffl_window window = window_around(0, 0, SIDE, 32); /* the solve's spacing */
+    float *height = sample_heights(world, window),
+          *water = sample_layer(world, window, FFL_LAYER_WATER);
+    int wet = 0, alone = 0;
+    for (int i = SIDE + 1; i < SIDE * SIDE - SIDE - 1; i++) {
+        if (height[i] <= 0 || water[i] == 0 || (i + 1) % SIDE < 2)
+            continue;
+        int around = 0;
+        for (int n = 0; n < 9; n++)
+            around += water[i + (n / 3 - 1) * SIDE + n % 3 - 1] > 0;
+        wet++;
+        alone += around == 1;
+    }
+    assert_between(wet, 100, INFINITY);
+    assert_int_equal(alone, 0);
+    free(height), free(water);
+    ffl_world_destroy(world);
+}
+
 static void each_dial_turns_its_own_thing(void **state)
 {
 #define ISLETS(rest, spacing)                                                                          \
@@ -370,6 +394,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(share_of_land_and_height_are_as_asked),
+        cmocka_unit_test(weathered_land_has_lakes_but_no_ponds_of_one_sample),
         cmocka_unit_test(each_dial_turns_its_own_thing),
         cmocka_unit_test(other_nodes_can_place_coast_and_mountains),
         cmocka_unit_test(rivers_are_concave_and_seldom_straight),
