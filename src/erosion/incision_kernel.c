@@ -137,10 +137,11 @@ static void aim_step(const ffl_sheet *sheet, const ffl_slopes *slopes, int first
         const vf lift = vf_load(p.lift + i), crept = p.is.creep * vf_load(p.round + i) *
                                                          (bulge - swept * vf_min(bulge, vf_all(0))) +
                                                      p.is.spall * vf_max(bulge, vf_all(0));
-        /* Scree gathers under ground that is too steep for it, and most under a chute. */
+        /* Scree gathers under ground that is too steep for it, and most under a chute. It needs a
+         * slope of 1.05 reposes, of which one line has at least 1 / sqrt(2). */
         vf scree = vf_all(0);
-        if (p.is.scree > 0 &&
-            vm_any(vf_less(vf_min(vf_min(up[0], up[1]), vf_min(up[2], up[3])), vf_all(-0.8f * repose))))
+        if (p.is.scree > 0 && vm_any(vf_less(vf_min(vf_min(up[0], up[1]), vf_min(up[2], up[3])),
+                                             vf_all(-0.74f * repose))))
             scree = vf_max(vf_min(steepest_of(up) - 1.05f * repose, repose - fall), vf_all(0)) *
                     vf_min(0.1f + 0.15f * root, vf_all(0.5f));
         vf_store(s.goal + i, h - slid - crept + dry * (lift - cut + p.is.scree * scree));
