@@ -406,7 +406,8 @@ static ffl_status trace_rivers(ffl_job *job, ffl_terrain *t)
     FFL_TRY(ffl_each_band(job, t, list_marks, &r));
     FFL_TRY(each_node(job, &r, begin_node));
     FFL_TRY(link_nodes(job, &r));
-    if (ffl_has_worked_beds(t->land))
+    /* A piece with no soil of its own may be refined as a continent that has some. */
+    if (ffl_has_worked_beds(t->land) || ffl_is_continent(t->land))
         FFL_TRY(each_node(job, &r, measure_room));
     FFL_TRY(each_node_upstream(job, &r, set_water));
     for (; r.round < SMOOTHING_ROUNDS; r.round++) {
