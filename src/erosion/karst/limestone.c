@@ -1,6 +1,7 @@
 /* The stages of the solve that prepare the ground for towers and sinkholes. */
 #include "erosion/dry.h"
 #include "erosion/karst/karst.h"
+#include "erosion/volcanoes/lava.h"
 
 /* In full karst, a stream comes to the surface when it drains this many times the usual catchment. */
 static const float SPRING_CATCHMENTS = 99;
@@ -65,10 +66,11 @@ static ffl_status find_tower_room(ffl_job *job, ffl_terrain *t)
     if (!dry)
         return FFL_FAIL_MEMORY(job->error);
     ffl_distance_from_water(t, dry);
+    const uint8_t *pores = ffl_plane_in(&t->planes, &ffl_pores_plane);
     /* A river may lie some way from its samples, and a chamfer overstates by 8%. */
     for (size_t i = 0; i < box_count(t->box); i++) {
         rock[i].room = 0.92f * dry[i] - 0.95f * cell_size(t->land->solve_level);
-        if (t->steepness[i] < 0) /* a volcano has buried the limestone */
+        if (pores[i]) /* a volcano has buried the limestone */
             rock[i].amount = 0;
     }
     return FFL_OK;
@@ -76,6 +78,6 @@ static ffl_status find_tower_room(ffl_job *job, ffl_terrain *t)
 
 const ffl_stage ffl_find_tower_room = {.run = find_tower_room,
                                        .planes = {&ffl_receiver_plane, &ffl_catchment_plane,
-                                                  &ffl_lake_plane, &ffl_steepness_plane,
+                                                  &ffl_lake_plane, &ffl_pores_plane,
                                                   &ffl_limestone_plane},
                                        .is_wanted = ffl_has_karst};

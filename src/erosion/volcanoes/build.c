@@ -19,7 +19,7 @@ static const float SAG = 0.02f;     /* in radii, below the cone's flank */
 static const float FILLET = 0.012f; /* the height, in radii, over which two grounds blend */
 
 static const ffl_plane WEAR = {sizeof(float), .kept = false};
-static const ffl_plane PORES = {sizeof(uint8_t), .kept = false};
+const ffl_plane ffl_pores_plane = {sizeof(uint8_t), .kept = false};
 static const ffl_plane BASIN = {sizeof(float), .kept = false};
 static const ffl_plane CRATER = {sizeof(float), .kept = false};
 
@@ -122,7 +122,7 @@ static ffl_status build_volcanoes(ffl_job *job, ffl_terrain *t)
                       .wear = ffl_plane_in(&t->planes, &WEAR),
                       .basin = ffl_plane_in(&t->planes, &BASIN),
                       .crater = ffl_plane_in(&t->planes, &CRATER),
-                      .pores = ffl_plane_in(&t->planes, &PORES),
+                      .pores = ffl_plane_in(&t->planes, &ffl_pores_plane),
                       .lava = ffl_plane_in(&t->planes, &ffl_lava_plane),
                       .spare = {FFL_SCRATCH(job, float, count + FFL_MAX_LANES),
                                 FFL_SCRATCH(job, float, count + FFL_MAX_LANES)}};
@@ -154,8 +154,8 @@ static bool has_volcanoes(const ffl_land *land)
 
 const ffl_stage ffl_build_volcanoes = {.run = build_volcanoes,
                                        .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                                  &ffl_steepness_plane, &WEAR, &BASIN, &CRATER, &PORES,
-                                                  &ffl_lava_plane},
+                                                  &ffl_steepness_plane, &WEAR, &BASIN, &CRATER,
+                                                  &ffl_pores_plane, &ffl_lava_plane},
                                        .is_wanted = has_volcanoes};
 
 /* Neither hollow goes down to the sea. */
@@ -188,7 +188,7 @@ static ffl_status open_craters(ffl_job *job, ffl_terrain *t)
     if (!dry)
         return FFL_FAIL_MEMORY(job->error);
     ffl_distance_from_water(t, dry);
-    const uint8_t *pores = ffl_plane_in(&t->planes, &PORES);
+    const uint8_t *pores = ffl_plane_in(&t->planes, &ffl_pores_plane);
     for (size_t i = 0; i < count; i++) {
         t->height[i] = dug(t, (int)i, ffl_clampf(dry[i] - 2 * cell, 0, crater[i]));
         if (pores[i])
@@ -200,5 +200,5 @@ static ffl_status open_craters(ffl_job *job, ffl_terrain *t)
 const ffl_stage ffl_open_craters = {.run = open_craters,
                                     .planes = {&ffl_height_plane, &ffl_receiver_plane,
                                                &ffl_catchment_plane, &ffl_lake_plane,
-                                               &ffl_steepness_plane, &CRATER, &PORES},
+                                               &ffl_steepness_plane, &CRATER, &ffl_pores_plane},
                                     .is_wanted = has_volcanoes};

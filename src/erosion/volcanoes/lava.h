@@ -7,6 +7,8 @@
 
 /* A byte that passes 128 at the edge of bare lava or ash, and is higher within it. */
 extern const ffl_plane ffl_lava_plane;
+/* A byte for how much rain young rock soaks up; 0 on any other. */
+extern const ffl_plane ffl_pores_plane;
 
 /* Sets `lava` to that plane as 0 to 1, packed in scratch memory; or to NULL if it is all 0. */
 ffl_status ffl_lava_at(ffl_job *job, const ffl_land *land, const ffl_places *at, float **lava);
