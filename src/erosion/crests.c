@@ -1,5 +1,6 @@
 /* The trim line is as high as the ice stood. Glaciers hollow the flanks of the ridges that stand out of
  * it, and frost frets their crests and digs cirques under them. */
+#include "erosion/cubic.h"
 #include "erosion/ice.h"
 
 #include <string.h>
@@ -76,13 +77,6 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     return FFL_OK;
 }
 
-/* Catmull-Rom, from p[0] to p[step]. */
-static float curve_through(const float *p, int step, float u)
-{
-    const float a = p[-step], b = p[0], c = p[step], d = p[2 * step];
-    return b + 0.5f * u * (c - a + u * (2 * a - 5 * b + 4 * c - d + u * (3 * (b - c) + d - a)));
-}
-
 /* Frost bites into a crest from either side in turn. The heights are read through a warp, from `mean`.
  */
 static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -109,9 +103,8 @@ static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             const int across = (int)(x + 3) - 3, down = (int)(z + 3) - 3;
             float rows[4];
             for (int k = 0; k < 4; k++)
-                rows[k] =
-                    curve_through(w->mean + i + (down + k - 1) * band.w + across, 1, x - (float)across);
-            t->height[i] = curve_through(rows + 1, 1, z - (float)down);
+                rows[k] = ffl_cubic(w->mean + i + (down + k - 1) * band.w + across, x - (float)across);
+            t->height[i] = ffl_cubic(rows + 1, z - (float)down);
         }
     return FFL_OK;
 }

@@ -3,6 +3,7 @@
  * In the balance, small valleys settle along the lattice. So the whole ground is then read through a
  * smooth warp, which turns each by some angle, and its streams are graded again. */
 #include "base/hash.h"
+#include "erosion/cubic.h"
 #include "erosion/hills.h"
 
 #include <string.h>
@@ -50,12 +51,6 @@ static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, 
     return ffl_noise_grid(job, &noise, &window, *swings, (size_t)band.w);
 }
 
-/* Catmull-Rom, between b and c. */
-static float cubic(float a, float b, float c, float d, float x)
-{
-    return b + 0.5f * x * (c - a + x * (2 * a - 5 * b + 4 * c - d + x * (3 * (b - c) + d - a)));
-}
-
 static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
@@ -80,12 +75,12 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             float rows[4];
             for (int k = 0; k < 4; k++) {
                 const float *at = corner + (k - 1) * w;
-                rows[k] = cubic(at[-1], at[0], at[1], at[2], x - (float)(int)x);
+                rows[k] = ffl_cubic(at, x - (float)(int)x);
             }
             const float low =
                 ffl_minf(ffl_minf(corner[0], corner[1]), ffl_minf(corner[w], corner[w + 1]));
             t->height[first + n] =
-                ffl_clampf(cubic(rows[0], rows[1], rows[2], rows[3], z - (float)(int)z) +
+                ffl_clampf(ffl_cubic(rows + 1, z - (float)(int)z) +
                                share * knob * hills[n].side * ffl_maxf(knobs[n], -0.1f),
                            low, t->land->base + t->land->ceiling);
             t->height[first + n] = ffl_keep_river_open(t, straight, x, z, t->height[first + n]);

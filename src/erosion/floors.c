@@ -148,8 +148,20 @@ static ffl_status widen_floors(ffl_job *job, ffl_terrain *t)
     return ffl_fill_hollows.run(job, t);
 }
 
+/* Puts it in each station's `size`, for the walk of the basins to read. */
+static ffl_status note_sediment(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)user;
+    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    float *amount;
+    FFL_TRY(ffl_drive_over(job, &t->land->settings.drives.sediment, band, t->level, &amount));
+    for (size_t i = 0; i < box_count(band); i++)
+        stations[first + i] = (ffl_station){.size = t->receiver[first + i] == OUTLET ? 0 : amount[i]};
+    return FFL_OK;
+}
+
 const ffl_stage ffl_widen_floors = {
-    .each_band = ffl_drive_by_sediment,
+    .each_band = note_sediment,
     .each_basin = set_out,
     .run = widen_floors,
     .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_station_plane},

@@ -2,17 +2,6 @@
 
 const ffl_plane ffl_station_plane = {sizeof(ffl_station), .kept = false};
 
-ffl_status ffl_drive_stations(ffl_job *job, ffl_terrain *t, const ffl_field *drive, ffl_box band,
-                              int first)
-{
-    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
-    float *amount;
-    FFL_TRY(ffl_drive_over(job, drive, band, t->level, &amount));
-    for (size_t i = 0; i < box_count(band); i++)
-        stations[first + i] = (ffl_station){.size = t->receiver[first + i] == OUTLET ? 0 : amount[i]};
-    return FFL_OK;
-}
-
 static void find_main_donors(ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)t;
@@ -165,10 +154,4 @@ void ffl_sweep(const ffl_terrain *t, ffl_box band, const ffl_section *section, v
                 sweep_station(t, band, section, user, r->columns[n], row - top,
                               stations[row * band.w + r->columns[n]]);
     }
-}
-
-ffl_status ffl_drive_by_sediment(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)user;
-    return ffl_drive_stations(job, t, &t->land->settings.drives.sediment, band, first);
 }

@@ -13,13 +13,6 @@ typedef struct ffl_station {
 
 extern const ffl_plane ffl_station_plane;
 
-/* Puts a drive's value in each station's `size`, for the walk of the basins to read. */
-ffl_status ffl_drive_stations(ffl_job *job, ffl_terrain *t, const ffl_field *drive, ffl_box band,
-                              int first);
-
-/* The same with `sediment`, as a stage's `each_band`. */
-ffl_status ffl_drive_by_sediment(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user);
-
 /* For each entry, the one with most catchment that drains to it, or itself. In scratch memory. */
 ffl_status ffl_main_donors(ffl_job *job, ffl_terrain *t, const ffl_basins *b, int **donors);
 
