@@ -293,14 +293,8 @@ static void a_lake_on_a_large_river_is_level_at_every_spacing(void **state)
     for (int spacing = 1024; spacing >= 16; spacing /= 8) {
         const ffl_window near = window_around(at[0], at[1], spacing > 128 ? 6 : NEAR / 2, spacing);
         float *surface = sample_surface(world, near), *raised = sample_surface(lifted, near);
-        const int count = near.width * near.height, middle = (count + near.width) / 2;
-        int in_lake = 0; /* the rest is islands and headlands, which each tier draws anew */
-        for (int n = 0; n < count; n++) {
-            assert_true(surface[n] >= level);
-            assert_true(surface[n] > level || fabsf(raised[n] - raised[middle]) < 0.001f);
-            in_lake += surface[n] == level;
-        }
-        assert_between(in_lake, 0.7 * count, count);
+        for (int n = 0; n < near.width * near.height; n++)
+            assert_true(surface[n] == level && fabsf(raised[n] - raised[0]) < 0.001f);
         free(surface), free(raised);
     }
     ffl_world_destroy(lifted);
