@@ -1,5 +1,4 @@
 /* The patterns in the rock that frost and ice bring out. */
-#include "base/hash.h"
 #include "erosion/continents/regions.h"
 #include "erosion/ice.h"
 #include "erosion/strike.h"
@@ -108,16 +107,11 @@ ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_r
     float *first = *values + (used.x - band.x);
     if (p->length > 0)
         return draw_out(job, t, which, used, first);
-    const ffl_noise_settings settings = {.basis = p->basis,
-                                         .seed =
-                                             ffl_hash(t->land->settings.seed, 900 + (uint64_t)which),
-                                         .octaves = p->octaves,
-                                         .scale = p->scale * ffl_ice_scale(t->land),
-                                         .lacunarity = 2,
-                                         .persistence = p->persistence,
-                                         .factor = 1};
+    const ffl_own_noise own = {p->basis,       900 + (uint64_t)which,
+                               p->octaves,     p->scale * ffl_ice_scale(t->land),
+                               p->persistence, 1};
     const ffl_window window = box_window(used, t->level);
     ffl_noise noise;
-    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    FFL_TRY(ffl_make_own_noise(t->land, own, &noise, job->error));
     return ffl_noise_grid(job, &noise, &window, first, (size_t)band.w);
 }

@@ -2,7 +2,6 @@
  *
  * In the balance, small valleys settle along the lattice. So the whole ground is then read through a
  * smooth warp, which turns each by some angle, and its streams are graded again. */
-#include "base/hash.h"
 #include "erosion/cubic.h"
 #include "erosion/hills.h"
 
@@ -36,16 +35,15 @@ static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, 
                               float **swings)
 {
     const float cell = cell_size(t->land->solve_level);
-    const ffl_noise_settings settings = {.basis = FFL_BASIS_SIMPLEX,
-                                         .seed = ffl_hash(t->land->settings.seed, 520 + (uint64_t)axis),
-                                         .octaves = 3,
-                                         .scale = BEND_CELLS * cell,
-                                         .lacunarity = 2,
-                                         .persistence = 0.45,
-                                         .factor = SWING_CELLS * cell / cell_size(t->level)};
+    const ffl_own_noise own = {FFL_BASIS_SIMPLEX,
+                               520 + (uint64_t)axis,
+                               3,
+                               BEND_CELLS * cell,
+                               0.45,
+                               SWING_CELLS * cell / cell_size(t->level)};
     const ffl_window window = box_window(band, t->level);
     ffl_noise noise;
-    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    FFL_TRY(ffl_make_own_noise(t->land, own, &noise, job->error));
     if (!(*swings = FFL_SCRATCH(job, float, box_count(band))))
         return FFL_FAIL_MEMORY(job->error);
     return ffl_noise_grid(job, &noise, &window, *swings, (size_t)band.w);

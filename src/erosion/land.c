@@ -79,6 +79,19 @@ ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_
     return make_noises(land, error);
 }
 
+ffl_status ffl_make_own_noise(const ffl_land *land, ffl_own_noise own, ffl_noise *noise,
+                              ffl_error *error)
+{
+    const ffl_noise_settings settings = {.basis = own.basis,
+                                         .seed = ffl_hash(land->settings.seed, own.salt),
+                                         .octaves = own.octaves,
+                                         .scale = own.scale,
+                                         .lacunarity = 2,
+                                         .persistence = own.persistence,
+                                         .factor = own.factor};
+    return ffl_noise_init(noise, &settings, error);
+}
+
 ffl_status ffl_land_noise_over(ffl_job *job, const ffl_land *land, ffl_land_noise noise, ffl_box box,
                                int level, float **values)
 {

@@ -145,6 +145,17 @@ typedef struct ffl_land {
 
 ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_error *error);
 
+/* A noise that only one stage reads. `salt` picks its pattern among those of the land's seed. */
+typedef struct ffl_own_noise {
+    ffl_basis basis;
+    uint64_t salt;
+    int octaves;
+    double scale, persistence, factor;
+} ffl_own_noise;
+
+ffl_status ffl_make_own_noise(const ffl_land *land, ffl_own_noise own, ffl_noise *noise,
+                              ffl_error *error);
+
 /* Carved land keeps to its source. All other land is raised to a target. */
 static inline bool ffl_is_carved(const ffl_land *land)
 {

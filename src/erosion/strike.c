@@ -1,6 +1,5 @@
 #include "erosion/strike.h"
 
-#include "base/hash.h"
 #include "erosion/bearing.h"
 #include "erosion/continents/regions.h"
 
@@ -51,15 +50,9 @@ ffl_status ffl_new_straight_frame(ffl_job *job, const ffl_terrain *t, ffl_box ba
 ffl_status ffl_stretched(ffl_job *job, const ffl_terrain *t, const ffl_frame *f, ffl_pattern p,
                          float **values)
 {
-    const ffl_noise_settings settings = {.basis = p.basis,
-                                         .seed = ffl_hash(t->land->settings.seed, 500 + p.salt),
-                                         .octaves = p.octaves,
-                                         .scale = 1,
-                                         .lacunarity = 2,
-                                         .persistence = p.persistence,
-                                         .factor = 1};
+    const ffl_own_noise own = {p.basis, 500 + p.salt, p.octaves, 1, p.persistence, 1};
     ffl_noise noise;
-    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    FFL_TRY(ffl_make_own_noise(t->land, own, &noise, job->error));
     *values = FFL_SCRATCH(job, float, ffl_pad_lanes(f->count));
     if (!*values)
         return FFL_FAIL_MEMORY(job->error);

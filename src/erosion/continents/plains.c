@@ -1,7 +1,6 @@
 /* The hills of plains and foothills. Most of the height that their regions ask for goes into the sides
  * of hills, which leaves their rivers gentle. Far from the belts the rock has no one grain: its beds
  * lie nearly flat, and crop out in bands that wind round its domes. */
-#include "base/hash.h"
 #include "erosion/continents/pieces.h"
 
 static const float SIDE_RATE = 0.0014f, LEAST_SIDE = 0.012f, MOST_SIDE = 0.24f; /* by the target */
@@ -17,17 +16,13 @@ enum { BODIES, DOMES, BLOCKS, PATTERNS };
 static ffl_status pattern_over(ffl_job *job, const ffl_terrain *t, ffl_box band, int pattern,
                                float *out)
 {
-    static const ffl_noise_settings SHAPES[PATTERNS] = {
-        [BODIES] = {.basis = FFL_BASIS_SIMPLEX, .octaves = 4, .scale = 26e3, .persistence = 0.72},
-        [DOMES] = {.basis = FFL_BASIS_SIMPLEX, .octaves = 2, .scale = 90e3, .persistence = 0.25},
-        [BLOCKS] = {.basis = FFL_BASIS_CELL_EDGE, .octaves = 1, .scale = 7e3}};
-    ffl_noise_settings settings = SHAPES[pattern];
-    settings.seed = ffl_hash(t->land->settings.seed, 640 + (uint64_t)pattern);
-    settings.lacunarity = 2;
-    settings.factor = 1;
+    static const ffl_own_noise SHAPES[PATTERNS] = {
+        [BODIES] = {FFL_BASIS_SIMPLEX, 640, 4, 26e3, 0.72, 1},
+        [DOMES] = {FFL_BASIS_SIMPLEX, 641, 2, 90e3, 0.25, 1},
+        [BLOCKS] = {FFL_BASIS_CELL_EDGE, 642, 1, 7e3, 0, 1}};
     const ffl_window window = box_window(band, t->level);
     ffl_noise noise;
-    FFL_TRY(ffl_noise_init(&noise, &settings, job->error));
+    FFL_TRY(ffl_make_own_noise(t->land, SHAPES[pattern], &noise, job->error));
     return ffl_noise_grid(job, &noise, &window, out, (size_t)band.w);
 }
 
