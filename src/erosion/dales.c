@@ -20,15 +20,21 @@ static const ffl_plane BEFORE = {
     sizeof(float), .kept = false}; /* the heights before the warp, and then before the filling */
 static const ffl_plane INLAND = {sizeof(float), .kept = false}; /* 1 well within the hills */
 
-static ffl_status note_ground(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+static ffl_status note_heights(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)job, (void)user;
+    memcpy((float *)ffl_plane_in(&t->planes, &BEFORE) + first, t->height + first,
+           box_count(band) * sizeof(float));
+    return FFL_OK;
+}
+
+static ffl_status note_ground(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    float *straight = ffl_plane_in(&t->planes, &BEFORE), *inland = ffl_plane_in(&t->planes, &INLAND);
-    memcpy(straight + first, t->height + first, box_count(band) * sizeof *straight);
+    float *inland = ffl_plane_in(&t->planes, &INLAND);
     for (int i = first; i < first + (int)box_count(band); i++)
         inland[i] = t->receiver[i] != OUTLET && hills[i].side > 0;
-    return FFL_OK;
+    return note_heights(job, t, band, first, user);
 }
 
 static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, int axis,
@@ -83,14 +89,6 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                            low, t->land->base + t->land->ceiling);
             t->height[first + n] = ffl_keep_river_open(t, straight, x, z, t->height[first + n]);
         }
-    return FFL_OK;
-}
-
-static ffl_status note_heights(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)job, (void)user;
-    memcpy((float *)ffl_plane_in(&t->planes, &BEFORE) + first, t->height + first,
-           box_count(band) * sizeof(float));
     return FFL_OK;
 }
 

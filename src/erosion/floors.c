@@ -112,7 +112,7 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
         c.slope[q] = 0;
     FFL_TRY(ffl_main_donors(job, t, b, &c.donors));
     FFL_TRY(ffl_walk(job, t, b, FFL_UPSTREAM, size_floors, &c));
-    return ffl_smooth_stations(job, t, b, c.donors, 0.8f);
+    return ffl_straighten_stations(job, t, b, c.donors, 0.8f, 0.7f);
 }
 
 static ffl_status plane_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)

@@ -181,7 +181,6 @@ typedef struct reach {
     knot from, to;
     float vee;   /* from its bed to its edge */
     float bulge; /* of its sides, from 0 for straight ones */
-
 } reach;
 
 static reach reach_from(const ffl_sheet *s, const ffl_slopes *p, int i)

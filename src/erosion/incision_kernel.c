@@ -2,6 +2,7 @@
  * gathers more, while creep and slides wear back the sides and rub out the smaller hollows. The hills
  * rise by about as much as they lose. So valleys space themselves, join at grade, and leave clean,
  * convex spurs between them. */
+#include "erosion/sheet.h"
 #include "erosion/slope_parts.h"
 
 /* In a step, a sample may sink by this share of the drop to its lowest neighbour, and that neighbour
@@ -184,8 +185,7 @@ static void incise(ffl_sheet *s, const ffl_slopes *p)
         /* The first water is the level above's, which lies along its lattice. */
         aim_step(s, p, 2 * age * s->box.w, ffl_minf(0.4f * (float)age, 1));
         take_step(s, p, (2 * age + 1) * s->box.w);
-        float *old = s->planes[GROUND_HEIGHT];
-        s->planes[GROUND_HEIGHT] = s->next, s->next = old;
+        ffl_take_next(s, GROUND_HEIGHT);
     }
 }
 

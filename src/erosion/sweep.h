@@ -21,12 +21,6 @@ ffl_status ffl_main_donors(ffl_job *job, ffl_terrain *t, const ffl_basins *b, in
 ffl_status ffl_straighten_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b, const int *donors,
                                    float stiffness, float cells);
 
-static inline ffl_status ffl_smooth_stations(ffl_job *job, ffl_terrain *t, const ffl_basins *b,
-                                             const int *donors, float stiffness)
-{
-    return ffl_straighten_stations(job, t, b, donors, stiffness, 0.7f);
-}
-
 /* Some samples of a row, and their distances in metres from one station. */
 typedef struct ffl_sweep_row {
     ffl_station station;

@@ -165,7 +165,6 @@ static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, in
                       node->water,
                       loose * (0.6f + 0.6f * dice) * (0.15f + 0.85f * ffl_ramp(0.15f, 0.45f, width)) *
                           (node->is_trunk ? trunk_pace(node, width) : 1) *
-
                           ffl_ramp(0.012f, 0.003f, node->slope)};
 }
 
