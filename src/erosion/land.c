@@ -49,14 +49,9 @@ static ffl_status make_noises(ffl_land *land, ffl_error *error)
         [FFL_NOISE_DIP] = {FFL_BASIS_PERLIN, 1100, 1, 0},
     };
     for (int i = 0; i < FFL_LAND_NOISES; i++) {
-        ffl_noise_settings settings = {.basis = SHAPES[i].basis,
-                                       .seed = ffl_hash(land->settings.seed, (uint64_t)i),
-                                       .octaves = SHAPES[i].octaves,
-                                       .scale = SHAPES[i].scale,
-                                       .lacunarity = 2,
-                                       .persistence = SHAPES[i].persistence,
-                                       .factor = 1};
-        FFL_TRY(ffl_noise_init(&land->noises[i], &settings, error));
+        const ffl_own_noise own = {SHAPES[i].basis, (uint64_t)i,           SHAPES[i].octaves,
+                                   SHAPES[i].scale, SHAPES[i].persistence, 1};
+        FFL_TRY(ffl_make_own_noise(land, own, &land->noises[i], error));
     }
     return FFL_OK;
 }

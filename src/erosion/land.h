@@ -145,7 +145,7 @@ typedef struct ffl_land {
 
 ffl_status ffl_land_init(ffl_land *land, const ffl_land_settings *settings, ffl_error *error);
 
-/* A noise that only one stage reads. `salt` picks its pattern among those of the land's seed. */
+/* A noise of the land's own. `salt` picks its pattern among those of the land's seed. */
 typedef struct ffl_own_noise {
     ffl_basis basis;
     uint64_t salt;
