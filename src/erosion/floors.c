@@ -9,17 +9,20 @@ static const float HALF_WIDTH_M = 92;
 static const float HALVING_SLOPE = 0.028f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
-static const float TERRACE_RISE = 0.36f; /* metres, times the root of the half width */
+static const float TERRACE_RISE = 0.3f; /* metres, times the root of the half width */
 
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
-static const float WORN_RUN = 3.5f; /* a great river's bluff is this many times as wide as it is high */
+static const float WORN_RUN = 2;    /* a great river's bluff is this many times as wide as it is high */
 static const float BURIED_M = 10;   /* of the ground beside a floor, which gives it a sharp edge */
-static const float BOTTOMS_M = 240; /* what the wash from hills adds to a half width */
+static const float BOTTOMS_M = 130; /* what the wash from hills adds to a half width */
 static const float UNSWEPT_M =
     110;                         /* of a half width; less on a lattice that can draw narrower floors */
 static const float REACH = 3.3f; /* of the wear, in half widths */
 static const float PINCH =
     0.65f; /* hills whose side, times the root of their head, is this leave half the room */
+
+static const float FILL_M = 10;         /* of gravel, times the fourth root of the catchment in km2 */
+static const float FILL_SLOPE = 0.004f; /* of its top, over that root; and its rise from the coast */
 
 typedef struct planing {
     const float *height;
@@ -71,8 +74,23 @@ static ffl_section section_of(const ffl_terrain *t)
 
 typedef struct courses {
     int *donors;
-    float *slope; /* a mean over some way down the river */
+    float *slope;  /* a mean over some way down the river */
+    float *filled; /* the depth of gravel in its valley */
 } courses;
+
+/* A river among hills once filled its valley with gravel, and has since sunk a belt into that. The fill
+ * runs on up each side valley at a gentle slope, until it meets the bed. */
+static void bury(ffl_terrain *t, const ffl_basins *b, const courses *c, int q, float sediment)
+{
+    const int i = b->sample[q], below = b->below[q];
+    const float run = cell_size(t->level) * cells_to_receiver(t, b, q),
+                root = sqrtf(sqrtf(1e-6f * b->catchment[q])), old = c->filled[below];
+    const float own = ffl_minf(FILL_M * sediment * ffl_minf(root, 3.5f), old + FILL_SLOPE * run);
+    const float level =
+        t->height[b->sample[below]] + run * (FILL_SLOPE / root + least_slope(t->height[i]));
+    c->filled[q] = ffl_maxf(ffl_clampf(level - t->height[i], 0, old), own * ffl_ramp(0.8f, 1.6f, root));
+    t->height[i] += c->filled[q];
+}
 
 static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
 {
@@ -86,6 +104,9 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
     for (int q = b->outlets; q < b->count; q++) {
         ffl_station *s = &stations[b->sample[q]];
         const int below = b->below[q];
+        if (hills && ffl_bends_valleys(t))
+            bury(t, b, c, q,
+                 s->size * ffl_ramp(0, 0.08f, hills[b->sample[q]].side) * ffl_hill_scale(t->land));
         s->level = t->height[b->sample[q]];
         const float own =
             (s->level - t->height[b->sample[below]]) / (cell * cells_to_receiver(t, b, q));
@@ -105,11 +126,12 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
 static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     (void)user;
-    courses c = {.slope = FFL_SCRATCH(job, float, b->count)};
-    if (!c.slope)
+    courses c = {.slope = FFL_SCRATCH(job, float, b->count),
+                 .filled = FFL_SCRATCH(job, float, b->count)};
+    if (!c.slope || !c.filled)
         return FFL_FAIL_MEMORY(job->error);
     for (int q = 0; q < b->outlets; q++)
-        c.slope[q] = 0;
+        c.slope[q] = c.filled[q] = 0;
     FFL_TRY(ffl_main_donors(job, t, b, &c.donors));
     FFL_TRY(ffl_walk(job, t, b, FFL_UPSTREAM, size_floors, &c));
     return ffl_straighten_stations(job, t, b, c.donors, 0.8f, 0.7f);

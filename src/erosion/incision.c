@@ -3,12 +3,14 @@
 #include "erosion/incision.h"
 
 #include "base/hash.h"
+#include "erosion/hills.h"
 #include "erosion/stream_beds.h"
 
-static const float BELT_DEPTH = 1.15f; /* metres, times the root of the river's width */
-static const float HANDED_UP = 0.86f;  /* the share of a river's depth that the node above keeps */
-static const float SHORE = 1.4f;       /* cells by which finer levels may move a lake's rim */
-static const float LEAST_ROOM = 0.4f;  /* cells */
+static const float BELT_DEPTH = 1.15f;  /* metres, times the root of the river's width */
+static const float FILLED_DEPTH = 2.8f; /* the same among hills, whose valleys are full of gravel */
+static const float HANDED_UP = 0.86f;   /* the share of a river's depth that the node above keeps */
+static const float SHORE = 1.4f;        /* cells by which finer levels may move a lake's rim */
+static const float LEAST_ROOM = 0.4f;   /* cells */
 
 float ffl_measure_room(const ffl_terrain *t, ffl_river_node *node, float stray)
 {
@@ -30,6 +32,11 @@ float ffl_measure_room(const ffl_terrain *t, ffl_river_node *node, float stray)
     return level;
 }
 
+float ffl_belt_depth(const ffl_terrain *t)
+{
+    return ffl_bends_valleys(t) ? FILLED_DEPTH : BELT_DEPTH;
+}
+
 void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node *next)
 {
     const ffl_land *land = t->land;
@@ -40,7 +47,7 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
     /* Steep streams lie deeper, to stay under what finer levels do to their valleys. */
     float depth = 0.012f * cell * ffl_ramp(0.003f, 0.03f, fall / cell) +
                   (node->is_start ? 0.04f : 0.08f + 0.06f * grown) * fall;
-    float belt = ffl_has_sediment(land) ? BELT_DEPTH * sqrtf(scale) * root * grown : 0;
+    float belt = ffl_has_sediment(land) ? ffl_belt_depth(t) * sqrtf(scale) * root * grown : 0;
     if (!next->is_still && next->next != node->next)
         belt = ffl_maxf(belt, HANDED_UP * (below - next->floor) * (0.7f + 0.3f * grown));
     /* A tributary is down before its mouth, since its river may swing to meet it early. */
@@ -48,7 +55,7 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
         belt = ffl_maxf(belt, ffl_minf(0.8f * (ground - next->floor), below - next->floor + 4 * scale));
     /* A deep cut would empty a lake, or let the sea far up the river. */
     belt *= ffl_ramp(1, FFL_VALLEY_REACH, node->room / cell);
-    depth = ffl_maxf(depth, ffl_minf(belt, 0.45f * dry));
+    depth = ffl_maxf(depth, ffl_minf(belt, (ffl_bends_valleys(t) ? 0.7f : 0.45f) * dry));
 
     const float dice =
         ffl_hash_unit(ffl_hash_cell(land->settings.seed + 530, t->box.x + node->sample % t->box.w,

@@ -8,6 +8,9 @@
  * any lake that leaves it none, or FFL_NO_LAKE. */
 float ffl_measure_room(const ffl_terrain *t, ffl_river_node *node, float stray);
 
+/* Of the belt that a river has sunk in its flood plain: metres, times the root of its width. */
+float ffl_belt_depth(const ffl_terrain *t);
+
 /* Sets the water and the floor of a running stream, from those of the node below. */
 void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node *next);
 

@@ -1,5 +1,6 @@
 /* A level below the solve level: its parent subdivided, then eroded and weathered within a margin. */
 #include "erosion/channels.h"
+#include "erosion/facets.h"
 #include "erosion/sheet.h"
 #include "erosion/slopes.h"
 #include "erosion/stream_beds.h"
@@ -9,6 +10,7 @@ enum { DETAIL_STEPS = 2 };
 
 /* The work at one level, in the order that it is done. */
 typedef struct plan {
+    int facets; /* their margin, or 0 */
     bool valleys;
     bool floors, swales; /* along streams */
     int weathering; /* its margin, or 0 on land that only rivers have cut, which gets detail instead */
@@ -26,6 +28,8 @@ static plan plan_for(const ffl_land *land, int level)
     const float rugged = 0.4f + 1.2f * land->settings.ruggedness;
     plan p = {.valleys = depth == 2, .shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0};
     if (ffl_is_weathered(land)) {
+        p.facets = ffl_facet_margin(land, level);
+        p.valleys |= p.facets && ffl_has_sediment(land) && !ffl_is_continent(land);
         p.weathering = ffl_weathering_margin(level);
         p.floors = ffl_has_worked_beds(land) && level == ffl_mini(3, land->solve_level - 3);
         p.swales = ffl_has_worked_beds(land) && level == ffl_swale_level(land);
@@ -55,7 +59,7 @@ static plan plan_for(const ffl_land *land, int level)
 /* How far in from a sheet's edge the plan spoils it. */
 static int margin_of(const plan *p)
 {
-    return (p->weathering ? p->weathering : 2 * DETAIL_STEPS) + 3 * p->erosion_steps +
+    return p->facets + (p->weathering ? p->weathering : 2 * DETAIL_STEPS) + 3 * p->erosion_steps +
            2 * p->creep_steps + 2 * p->shore_steps + 2 * p->flow_steps;
 }
 
@@ -88,6 +92,8 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     const ffl_refine_kernels *k = FFL_PICK_KERNELS(ffl_refine, job->context);
     const ffl_goal_kernels *goals = FFL_PICK_KERNELS(ffl_goal, job->context);
     k->find_rims(s);
+    if (p->facets)
+        FFL_TRY(ffl_cut_facets(job, land, level, s));
     if (p->valleys)
         FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->floors)

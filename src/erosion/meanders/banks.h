@@ -18,7 +18,7 @@ typedef struct ffl_banks {
     /* The terrain. */
     const float *height, *clearance, *sediment;
     int columns, rows;
-    float cell;
+    float cell, belt; /* the last from ffl_belt_depth */
 } ffl_banks;
 
 typedef struct ffl_bank_kernels {

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "erosion/channels.h"
+#include "erosion/incision.h"
 #include "erosion/meanders/banks.h"
 
 #include <string.h>
@@ -70,7 +71,8 @@ static bool make_banks(ffl_job *job, const ffl_migration *m, int most, ffl_banks
                      .sediment = m->sediment,
                      .columns = t->box.w,
                      .rows = t->box.h,
-                     .cell = cell_size(t->level)};
+                     .cell = cell_size(t->level),
+                     .belt = ffl_belt_depth(t)};
     float **const arrays[] = {&b->x,    &b->z,      &b->width,    &b->water,    &b->pace, &b->bend,
                               &b->felt, &b->memory, &b->across_x, &b->across_z, &b->chord};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {

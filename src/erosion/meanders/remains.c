@@ -4,14 +4,16 @@
 #include "erosion/meanders/remains.h"
 
 #include "base/hash.h"
+#include "erosion/incision.h"
 
 #include <string.h>
 
 enum { SHORTEST_OXBOW = 8, SHORTEST_SCAR = 5 }; /* in nodes */
 
-static const float NARROWEST = 0.25f; /* cells; what a smaller river leaves soon silts up */
-static const float OXBOW_LIFE = 0.6f; /* as a share of the time for which rivers wander */
-static const float TIE_WIDTH = 0.05f; /* of the oxbow's */
+static const float NARROWEST = 0.25f;  /* cells; what a smaller river leaves soon silts up */
+static const float OXBOW_LIFE = 0.6f;  /* as a share of the time for which rivers wander */
+static const float SCAR_WIDTHS = 2.2f; /* of its river, to either side of a scar */
+static const float TIE_WIDTH = 0.05f;  /* of the oxbow's */
 
 static float room_for(const ffl_bend *p)
 {
@@ -97,14 +99,15 @@ static ffl_status lay_scar(ffl_job *job, ffl_draft *d, const ffl_bend *scar, int
     const ffl_river_node *river = &d->net->laid[target].node;
     const uint64_t dice = ffl_hash_double(t->land->settings.seed, last->water + age);
     const float ground = t->height[(int)(last->z + 0.5f) * t->box.w + (int)(last->x + 0.5f)];
-    const float sunk = ffl_clampf(ground - river->floor, 0, 1.5f * sqrtf(river->width));
+    const float sunk =
+        ffl_clampf(ground - river->floor, 0, 1.3f * ffl_belt_depth(t) * sqrtf(river->width));
     node.water = river->water;
     node.floor = river->floor + sunk * (0.2f + 0.6f * age + 0.2f * ffl_hash_unit(dice));
     /* No more nodes are needed than show its bends. */
     for (int stride = last->width < 0.4f ? 2 : 1, i = (count - 1) % stride; i < count; i += stride) {
         const float share = (float)i / (float)count;
         node.width = 0.3f * scar[i].width * cell;
-        node.plain = cell * ffl_minf(scar[i].width, 1) * 4 * share * (1 - share) *
+        node.plain = cell * ffl_minf(scar[i].width, 1) * 4 * SCAR_WIDTHS * share * (1 - share) *
                      (0.3f + 1.7f * ffl_hash_unit(dice << 24));
         FFL_TRY(ffl_draft_add_at(job, d, node, scar[i].x, scar[i].z));
     }
