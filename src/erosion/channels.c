@@ -73,7 +73,7 @@ static ffl_bowl floor_level_bowl(const cutting *c, ffl_course_point p)
                                         1.5f * cell_size(c->land->solve_level)) +
                                ffl_widest_floor(c->land, p),
                       .bank = 0.01f * c->cell,
-                      .apron = 0.01f + 0.09f * ffl_ramp(20, 3, p.width) + 1.03f * p.slope};
+                      .apron = 0.01f + 0.08f * ffl_ramp(20, 3, p.width) + 1.03f * p.slope};
 }
 
 static profile profile_of(const cutting *c)

@@ -72,7 +72,18 @@ void ffl_walk_on(const ffl_piece *piece, double apart, double safe, ffl_piece_wa
     }
 }
 
-static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *node, ffl_course course)
+/* A floor must not reach back under a steeper stretch above it. */
+static float slope_of(const ffl_land *land, const ffl_landmass *m, const ffl_river_node *node)
+{
+    if (!ffl_has_worked_beds(land) || node->is_trunk || node->is_still)
+        return node->slope;
+    const ffl_river_node *above = &m->nodes[node->above], *higher = &m->nodes[above->above];
+    const float rise = ffl_maxf(above->water - node->water, 0.4f * (higher->water - node->water));
+    return ffl_maxf(node->slope, 0.85f * rise / cell_size(land->solve_level));
+}
+
+static ffl_course_point point_of(const ffl_land *land, const ffl_landmass *m,
+                                 const ffl_river_node *node, ffl_course course)
 {
     const double cell = cell_size(land->solve_level);
     const bool valley = ffl_follows_valley(course);
@@ -85,7 +96,7 @@ static ffl_course_point point_of(const ffl_land *land, const ffl_river_node *nod
                               (double)(valley ? node->floor : node->water) + above,
                               node->width,
                               node->plain,
-                              node->slope,
+                              slope_of(land, m, node),
                               node->area,
                               node->room,
                               ffl_clampf(banks, 0.1f, 6)};
@@ -120,8 +131,8 @@ int ffl_pieces_of(const ffl_land *land, const ffl_landmass *m, int node, ffl_cou
     if (second == first || (first->is_dry && course != FFL_COURSE_VALLEY))
         return 0;
     const double cell = cell_size(land->solve_level);
-    ffl_course_point a = point_of(land, first, course), b = point_of(land, second, course);
-    ffl_course_point c = point_of(land, &m->nodes[second->next], course);
+    ffl_course_point a = point_of(land, m, first, course), b = point_of(land, m, second, course);
+    ffl_course_point c = point_of(land, m, &m->nodes[second->next], course);
     if (!first->is_main)
         b = sized_as(b, a);
     if (!first->is_main || !second->is_main)

@@ -28,7 +28,7 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
         vf full = (DEPTH * s.cell) * vf_min(0.55f + 2.5f * slope, vf_all(1)) *
                   vf_ramp(s.deep, s.sea_level, h);
         /* Soft ground is cut deeper. */
-        full *= 1.0f + 0.7f * vf_load(p.round + i) * vf_ramp(0.08f, 0.25f, slope);
+        full *= 1.0f - 0.9f * vf_load(p.round + i) * (1.0f - bare);
         const vf runs_off = runoff_at(&p, i);
         yield *= runs_off * runs_off;
         full *= runs_off;

@@ -49,7 +49,8 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                         (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
         vf_store(p.bite + i, (p.is.bite * s.cell) * soft * easy * (1.0f - 0.8f * talus));
         vf_store(p.steepest + i, s.cell * vf_max((p.is.steeper + 0.45f * hard) * slope,
-                                                 0.5f + 0.22f * vf_max(bare, hard)));
+                                                 vf_min(vf_all(0.5f), 0.08f + 1.25f * around) +
+                                                     0.22f * vf_max(bare, hard)));
         /* Where soil is hard to move, valleys are close together and narrow. */
         const vf soil = vf_load(p.round + i) * vf_clamp(1.6f - 0.7f * easy, 0.7f, 1.15f);
         vf_store(p.round + i, vf_max(soil, talus));
@@ -58,7 +59,7 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
         const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level)),
                  rim = vf_load(s.rim + i);
         vf_store(p.base + i, vf_max(water + 0.15f * (h - water), rim));
-        const vf hilly = vf_ramp(0.04f, 0.24f, around) * (1.0f - 0.8f * vf_ramp(0.35f, 0.65f, around));
+        const vf hilly = vf_ramp(0.05f, 0.32f, around) * (1.0f - 0.8f * vf_ramp(0.35f, 0.65f, around));
         vf_store(p.banks + i, p.is.banks * (1.0f - 0.75f * vf_ramp(0.25f, 0.6f, around)) *
                                   vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.45f, 1.4f));
         /* Ground near a large valley rises less, or it would end in a wall. */

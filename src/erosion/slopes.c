@@ -2,7 +2,9 @@
 
 #include "erosion/bearing.h"
 #include "erosion/holds.h"
+#include "erosion/runnels.h"
 #include "erosion/sheet.h"
+#include "erosion/slumps.h"
 
 enum { GULLY_LEVEL = 2, WEAR_STEPS = 5 };
 
@@ -19,8 +21,8 @@ static ffl_weathering weathering_at(int level)
         .along     =      AT( 0.45,   0.4,   0.3,  0.35,  0.35,  0.45,   0.4,  0.25,  0.25),
         .jag       =      AT(  1.3,   1.3,  0.25,   0.4,     0,     0,     0,     0,     0),
         .rounded   =      AT(  0.1,   0.5,  0.85,  0.95,     1,     0,  0.75,  1.15,  1.15),
-        .blur      =      AT(    0,     0,   0.5,   0.7,   0.4,     0,     0,     0,     0),
-        .creep     =      AT(    0,   0.1,  0.48,   0.9,   0.1,     0,     0,     0,     0),
+        .blur      =      AT(    0,     0,   0.3,   0.5,   0.7,     0,     0,     0,     0),
+        .creep     =      AT(    0,   0.1,   0.5,   0.9,   0.1,     0,     0,     0,     0),
         .settles   = (int)AT(    2,     3,     1,     1,     1,     1,     1,     1,     1),
 
         .bed       =      AT(  260,   130,    65,    40,    19,    19,    19,    19,    19),
@@ -41,27 +43,34 @@ static ffl_weathering weathering_at(int level)
         .hummocks  =      AT(    0,     0,     0,     0,    .3,     0,     0,     0,     0),
         .stones    =      AT(    0,     0,     0,     0,    .3,   .35,    .2,  0.08,     0),
         .streaks   =      AT(    0,     0,     0,     0,     0,  0.04,     0,     0,     0),
+        .treads    =      AT(    0,     0,     0,     0,     0,     0,  0.05,     0,     0),
+        .mounds    =      AT(    0,     0,     0,     0,     0,   0.6,  0.25,     0,     0),
+        .slumps    =      AT(    0,     0,     0,     0,     1,   0.2,     0,     0,     0),
 
-        .ages      = (int)AT(    7,     9,    11,    12,     0,     0,     0,     0,     0),
-        .source    =      AT(11000,  2600,   520,   420,     0,     0,     0,     0,     0),
-        .sheet     =      AT(  400,   300,   130,    90,     0,     0,     0,     0,     0),
+        .ages      = (int)AT(    7,     9,    12,    10,     0,     0,     0,     0,     0),
+        .source    =      AT(11000,  2600,   300,   120,     0,     0,     0,     0,     0),
+        .sheet     =      AT(  400,   300,    40,    15,     0,     0,     0,     0,     0),
         .rills     =      AT(    1,     1,   1.3,     2,     3,     0,     0,     0,     0),
-        .grown     =      AT(  4.5,   3.5,   1.6,   2.5,     0,     0,     0,     0,     0),
-        .bite      =      AT( 0.25,  0.13,  0.36,  0.45,     0,     0,     0,     0,     0),
+        .grown     =      AT(  4.5,   3.5,     4,     6,     0,     0,     0,     0,     0),
+        .bite      =      AT( 0.25,  0.13,     1,  0.25,     0,     0,     0,     0,     0),
         .graded    =      AT(  0.1,  0.12,  0.12,  0.06,     0,     0,     0,     0,     0),
-        .banks     =      AT(    0,  0.05,  0.25,  0.45,     0,     0,     0,     0,     0),
-        .swept     =      AT(    1,     1,  0.55,     0,     0,     0,     0,     0,     0),
+        .banks     =      AT(    0,  0.05,   0.1,   0.2,     0,     0,     0,     0,     0),
+        .swept     =      AT(    1,     1,   0.2,     0,     0,     0,     0,     0,     0),
         .lure      =      AT(  0.4,  0.35,   0.3,   0.1,     0,     0,     0,     0,     0),
-        .lift      =      AT(    0,  0.02,  0.07,  0.09,     0,     0,     0,     0,     0),
-        .steeper   =      AT( 1.14,   1.1,  1.08,  1.05,     0,     0,     0,     0,     0),
+        .lift      =      AT(    0,  0.02,  0.15,  0.05,     0,     0,     0,     0,     0),
+        .steeper   =      AT( 1.14,   1.1,  1.03,  1.02,     0,     0,     0,     0,     0),
         .spall     =      AT(    0,     0,  0.02,     0,     0,     0,     0,     0,     0),
         .scree     =      AT(    0,     0,     0,     1,     0,     0,     0,     0,     0),
 
-        .tracts    =      AT( -1.2,    -2,  -2.4,   0.6,     0,     0,     0,     0,     0),
-        .on_gentle =      AT(  0.5,   0.8,  0.85,   0.1,     0,     0,     0,     0,     0),
-        .on_steep  =      AT( -0.3,   0.1,  0.75,   0.3,     0,     0,     0,     0,     0),
+        .tracts    =      AT( -1.2,    -2,    -1,   0.6,     0,     0,     0,     0,     0),
+        .on_gentle =      AT(  0.5,   0.8,   0.5,     0,     0,     0,     0,     0,     0),
+        .on_steep  =      AT( -0.3,   0.1,   0.4,   0.3,     0,     0,     0,     0,     0),
         .on_hard   =      AT(  0.9,   0.9,  0.75,   0.2,     0,     0,     0,     0,     0),
         .on_ice    =      AT(  0.7,   0.8,   0.9,  0.25,   0.2,     0,     0,     0,     0),
+
+        .planed    =      AT(    0,     0,     0,   1.6,     1,     0,     0,     0,     0),
+        .planings  = (int)AT(    0,     0,     0,     4,     2,     0,     0,     0,     0),
+        .runnels   = (int)AT(    0,     0,     0,     0,     0,     0,    16,     0,     0),
 
         .has_gullies = level == GULLY_LEVEL,
     };
@@ -77,7 +86,8 @@ static bool is_cut(const ffl_weathering *is)
 int ffl_weathering_margin(int level)
 {
     const ffl_weathering is = weathering_at(level);
-    return 2 + 2 * is.settles + (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
+    return 2 + 2 * is.settles + is.runnels + (is.planings ? FFL_SPREAD + is.planings : 0) +
+           (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
            (is.has_gullies ? FFL_GULLY_ROUNDS + 4 + FFL_GULLY_REACH + WEAR_STEPS : 0);
 }
 
@@ -121,7 +131,7 @@ static ffl_status make_planes(ffl_job *job, ffl_box box, ffl_slopes *p)
                   {&p->way, true},
                   {&p->hard, p->is.rejudged > 0},
                   {&p->yield, ages || gullies},
-                  {&p->room, ages || gullies},
+                  {&p->room, ages || gullies || p->is.planings},
                   {&p->deepest, gullies},
                   {&p->depth, gullies},
                   {&p->base, ages},
@@ -190,14 +200,20 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
         textures->open_joints(s, &p);
     if (p.is.grain > 0)
         FFL_PICK_KERNELS(ffl_grain, job->context)->roughen(s, &p);
+    if (p.is.slumps > 0)
+        FFL_TRY(ffl_add_slumps(job, land, level, p.is.slumps, p.soil, s));
     for (int step = 0; step < p.is.settles; step++) {
         k->settle(s, &p);
         ffl_take_next(s, GROUND_HEIGHT);
     }
     if (p.is.ages)
         FFL_PICK_KERNELS(ffl_incision, job->context)->incise(s, &p);
+    if (p.is.planings)
+        FFL_PICK_KERNELS(ffl_foot, job->context)->plane(s, &p);
     if (p.is.has_gullies)
         cut_gullies(job, s, &p);
+    if (p.is.runnels)
+        FFL_TRY(ffl_cut_runnels(job, land, level, p.is.runnels, s));
     s->rim = lake_rim;
     return FFL_OK;
 }

@@ -48,6 +48,9 @@ typedef struct ffl_weathering {
     float hummocks; /* metres, at a level that water cuts */
     float stones;   /* metres */
     float streaks;  /* metres */
+    float treads;   /* metres */
+    float mounds;   /* metres */
+    float slumps;   /* the share of the likeliest sites that have one */
 
     int ages;      /* steps of incision, which needs `rejudged` */
     float source;  /* the square metres of catchment at which water starts to cut soil */
@@ -70,7 +73,11 @@ typedef struct ffl_weathering {
     float on_hard;   /* where rock is near, */
     float on_ice;    /* and where ice has been */
 
+    float planed; /* how far the feet of hills are lowered, in falls */
+    int planings;
+
     bool has_gullies;
+    int runnels; /* steps in which they are cut */
 } ffl_weathering;
 
 enum {
@@ -134,6 +141,12 @@ typedef struct ffl_incision_kernels {
     void (*incise)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_incision_kernels;
 
+typedef struct ffl_foot_kernels {
+    /* Rim FFL_SPREAD, and 1 for each planing. Lowers the heights. */
+    void (*plane)(ffl_sheet *sheet, const ffl_slopes *slopes);
+} ffl_foot_kernels;
+
+FFL_DECLARE_KERNELS(ffl_foot_kernels, ffl_foot);
 FFL_DECLARE_KERNELS(ffl_incision_kernels, ffl_incision);
 FFL_DECLARE_KERNELS(ffl_slope_kernels, ffl_slope);
 FFL_DECLARE_KERNELS(ffl_texture_kernels, ffl_texture);
