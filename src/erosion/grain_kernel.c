@@ -89,8 +89,7 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
             const square near = square_at(x, row_of(&s, top), NEAR_SHIFT, s.salt + 6),
                          far = square_at(x, row_of(&s, top), far_shift, p.salt + 7);
             const sides roughs = sides_of(&far, 0), washeds = sides_of(&far, 2),
-                        clumps = sides_of(&near, 1), swarms = sides_of(&far, 1),
-                        treads = sides_of(&far, 3), sways = sides_of(&near, 3);
+                        clumps = sides_of(&near, 1), swarms = sides_of(&far, 1);
             const waves w = waves_of(&near);
             for (int row = top; row < top + rows; row++) {
                 const int i = row * s.box.w + column;
@@ -122,25 +121,12 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                          many = stony * (0.9f + 0.45f * clump);
                 const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
                 change += p.is.stones * vf_min(stone, vf_all(1));
-                const vf swarm =
-                    vf_ramp(0.55f, 1.3f,
-                            0.55f * clump + 0.7f * between(swarms, far_down) + 0.7f * strain +
-                                vf_clamp(vf_load(p.hollow + i) * (5 / s.cell), -0.2f, 0.4f));
-                const vf odds = 0.0001f + 0.15f * swarm * swarm,
-                         left = vf_max(rare - (1.0f - odds), vf_all(0)) / odds;
-                change += p.is.mounds * left * (0.5f + left * left * left);
-                if (p.is.treads > 0) {
-                    const vf h = vf_load(s.planes[GROUND_HEIGHT] + i) + 0.8f * clump +
-                                 0.25f * between(sways, near_down);
-                    const vf trodden =
-                        vf_ramp(0.1f, 0.8f,
-                                between(treads, far_down) + 0.7f * between(sways, near_down)) *
-                        vf_ramp(0.12f * s.cell, 0.3f * s.cell, vf_load(p.fall + i)) * (1.0f - stony);
-                    change += p.is.treads * trodden *
-                              vf_max(wave(h * 0.4f + 0.35f * wave(h * (0.37f * 0.4f))) +
-                                         0.5f * wave(h * (0.23f * 0.4f) + clump),
-                                     vf_all(-0.1f));
-                }
+                /* Fallen trees and burrows leave a mound here and there. Few are large. */
+                const vf odds =
+                    1e-4f +
+                    3e-3f * vf_ramp(0.8f, 1.6f, between(swarms, far_down) + 0.6f * clump + stony);
+                const vf mound = vf_max(rare - (1.0f - odds), vf_all(0)) / odds;
+                change += p.is.mounds * mound * mound * (0.4f + mound * mound * mound);
                 const vf washed = between(washeds, far_down);
                 if (p.is.streaks > 0 && vm_any(vf_less(vf_all(-0.3f), washed))) {
                     vf east, south;

@@ -27,8 +27,10 @@ static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
                    (1.0f + (p.is.rills - 1) * bare);
         vf full = (DEPTH * s.cell) * vf_min(0.55f + 2.5f * slope, vf_all(1)) *
                   vf_ramp(s.deep, s.sea_level, h);
-        /* Soft ground is cut deeper. */
-        full *= 1.0f - 0.9f * vf_load(p.round + i) * (1.0f - bare);
+        /* Creep keeps the hollows of soil round, until they have much water. */
+        full *=
+            1.0f - vf_load(p.round + i) * (1.0f - bare) *
+                       (0.5f + 0.4f * vf_ramp(2e4f, 2e3f, vf_load(s.planes[GROUND_AREA] + i) * easy));
         const vf runs_off = runoff_at(&p, i);
         yield *= runs_off * runs_off;
         full *= runs_off;

@@ -6,8 +6,12 @@
 #include <string.h>
 
 enum { TRACED_LEVEL = 2 };
-enum { SPAN = 3 };  /* cells up and down its way over which a runnel is smoothed */
-enum { STRAY = 6 }; /* cells from its sample within which it is drawn */
+enum { SPAN = 3 };   /* cells up and down its way over which a runnel is smoothed */
+enum { STRAY = 6 };  /* cells from its sample within which it is drawn */
+enum { BESIDE = 5 }; /* cells within which a river is noticed */
+
+static const float HEAD = 3500;                /* the square metres of catchment at which one starts */
+static const float DEEPEST = 2, WIDEST = 6.5f; /* metres; the width is to either side */
 
 /* The coarser ground. */
 typedef struct survey {
@@ -21,7 +25,7 @@ typedef struct survey {
 
 /* A place on a runnel. Distances are metres, and its own is from its sample. */
 typedef struct knot {
-    float east, south, depth, width, lean;
+    float east, south, depth, width;
 } knot;
 
 /* Of the lower neighbours, the one with the most water. So threads side by side become one. */
@@ -49,51 +53,68 @@ static int way_up(const survey *v, int i)
     return best;
 }
 
-static knot knot_at(const survey *v, int i)
+/* A sample's way, followed up and down. */
+typedef struct stretch {
+    float east, south; /* from the sample to the middle of it */
+    float slope;
+    float area; /* about the least along it, or 0 if it has only just begun */
+} stretch;
+
+static stretch stretch_through(const survey *v, int i)
 {
     static const float WEIGHTS[SPAN] = {0.2f, 0.13f, 0.06f};
-    const int w = v->box.w;
     const float cell = cell_size(TRACED_LEVEL);
-    knot k = {0};
-    float area = v->area[i], ends[2];
+    stretch along = {.area = v->area[i]};
     for (int is_up = 0; is_up < 2; is_up++) {
         int at = i, x = 0, z = 0;
         for (int n = 0; n < SPAN; n++) {
             const int way = is_up ? way_up(v, at) : v->down[at];
             if (way != WAY_NONE)
-                at += way_offset(way, w), x += way_x(way), z += way_z(way);
-            k.east += WEIGHTS[n] * cell * (float)x;
-            k.south += WEIGHTS[n] * cell * (float)z;
+                at += way_offset(way, v->box.w), x += way_x(way), z += way_z(way);
+            along.east += WEIGHTS[n] * cell * (float)x;
+            along.south += WEIGHTS[n] * cell * (float)z;
             if (is_up)
-                area = way == WAY_NONE ? 0 : ffl_minf(area, 2 * v->area[at]);
+                along.area = way == WAY_NONE ? 0 : ffl_minf(along.area, 2 * v->area[at]);
         }
-        ends[is_up] = v->height[at];
+        along.slope += fabsf(v->height[at] - v->height[i]) / (2.4f * SPAN * cell);
     }
-    const float *h = v->height + i, slope = (ends[1] - ends[0]) / (2.4f * SPAN * cell);
-    const float sides = (h[2] + h[-2] + h[2 * w] + h[-2 * w] - 4 * h[0]) / (4 * cell);
-    const float free = ffl_ramp(0.3f, 0.03f, sides + 0.7f * slope), swing = 0.7f + 2.5f * free;
-    k.east += swing * v->east[i];
-    k.south += swing * v->south[i];
+    return along;
+}
 
+/* From 0 to 1. A river has a bed already, and its water may lie in a sheet beside that. */
+static float apart_from_rivers(const survey *v, int i)
+{
+    float across = 0, down = 0;
+    for (int n = -BESIDE; n <= BESIDE; n++)
+        across += v->area[i + n], down += v->area[i + n * v->box.w];
+    return ffl_ramp(1.6f * v->river_area, 0.8f * v->river_area, ffl_maxf(across, down)) *
+           ffl_ramp(4.5f, 2.4f, ffl_minf(across, down) / v->area[i]);
+}
+
+/* A runnel swings on a floor, and keeps to the bottom of a V. It starts anew at a step here and there,
+ * and silts up below. */
+static knot knot_at(const survey *v, int i)
+{
+    const stretch along = stretch_through(v, i);
+    const int w = v->box.w;
+    const float *h = v->height + i, east = v->east[i], south = v->south[i];
+    const float sides =
+        (h[2] + h[-2] + h[2 * w] + h[-2 * w] - 4 * h[0]) / (4 * cell_size(TRACED_LEVEL));
+    const float free = ffl_ramp(0.3f, 0.03f, sides + 0.7f * along.slope), swing = 0.7f + 2.5f * free;
+    const float water = sqrtf(along.area * (0.5f + 4 * ffl_minf(along.slope, 0.3f)) / HEAD),
+                size = ffl_maxf(water - 1, 0) / (water + 2);
+    const float open = ffl_ramp(0.05f, 0.2f, 0.5f * size + v->patches[i] + 0.1f * east);
     const uint64_t dice = ffl_hash_cell(v->salt, v->box.x + i % w, v->box.z + i / w);
-    k.east += 1.2f * (ffl_hash_unit(dice << 40) - 0.5f);
-    k.south += 1.2f * (ffl_hash_unit(dice << 48) - 0.5f);
-    const float water = sqrtf(area * (0.5f + 4 * ffl_minf(slope, 0.3f)) / 3500.0f);
-    const float size = ffl_maxf(water - 1, 0) / (water + 2), patch = v->patches[i];
-    const float open = ffl_ramp(0, 0.12f, -0.05f + 0.4f * size + patch + 0.1f * v->east[i]);
-    float rows = 0, columns = 0;
-    for (int n = -5; n <= 5; n++)
-        rows += v->area[i + n], columns += v->area[i + n * w];
     const float scour = ffl_hash_unit(dice);
-    k.depth = 2.0f * size * (0.2f + 0.8f * open * (0.5f + 0.5f * free)) *
-              (0.45f + 1.2f * scour * scour + 0.4f * v->south[i]) *
-              ffl_ramp(1.5f * v->river_area, 0.8f * v->river_area, ffl_maxf(rows, columns)) *
-              ffl_ramp(0, 3, h[0] - ffl_maxf(v->lake[i], v->sea_level));
-    k.width = (2 + 1.5f * size + 1.2f * k.depth) *
-              (0.8f + 0.4f * ffl_hash_unit(dice << 24) + 0.25f * v->east[i]);
-    k.width = ffl_minf(k.width, 6.5f);
-    k.lean = 0.5f * v->south[i];
-    return k;
+    const float depth = DEEPEST * size * (0.25f + 0.75f * open * (0.5f + 0.5f * free)) *
+                        (0.65f + 0.6f * scour * scour * scour + 0.3f * south) *
+                        apart_from_rivers(v, i) *
+                        ffl_ramp(0, 3, h[0] - ffl_maxf(v->lake[i], v->sea_level));
+    const float width =
+        (2.2f + 1.5f * size + 1.3f * depth) * (0.85f + 0.3f * ffl_hash_unit(dice << 24) + 0.25f * east);
+    return (knot){along.east + swing * east + ffl_hash_unit(dice << 40) - 0.5f,
+                  along.south + swing * south + ffl_hash_unit(dice << 48) - 0.5f, depth,
+                  ffl_minf(width, WIDEST)};
 }
 
 /* Lowers `goal` from one knot to the next. Both are from the sheet's sample at `column` and `row`. */
@@ -146,7 +167,7 @@ static ffl_status read_survey(ffl_job *job, const ffl_land *land, ffl_box box, s
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, 80, &v->patches));
     memset(v->down, WAY_NONE, count);
     for (int i = box.w + 1; i < (int)count - box.w - 1; i++)
-        if (v->area[i] > 0.2f * 3500.0f)
+        if (v->area[i] > 0.2f * HEAD)
             v->down[i] = (uint8_t)way_down(v, i);
     return FFL_OK;
 }
@@ -163,7 +184,7 @@ ffl_status ffl_cut_runnels(ffl_job *job, const ffl_land *land, int level, int st
     for (int row = RIM; row < v.box.h - RIM; row++)
         for (int column = RIM; column < v.box.w - RIM; column++) {
             const int i = row * v.box.w + column, way = v.down[i];
-            if (way == WAY_NONE || v.area[i] < 0.6f * 3500.0f)
+            if (way == WAY_NONE || v.area[i] < 0.6f * HEAD)
                 continue;
             const knot a = knot_at(&v, i);
             if (a.depth < 0.02f)

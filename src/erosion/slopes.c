@@ -43,7 +43,6 @@ static ffl_weathering weathering_at(int level)
         .hummocks  =      AT(    0,     0,     0,     0,    .3,     0,     0,     0,     0),
         .stones    =      AT(    0,     0,     0,     0,    .3,   .35,    .2,  0.08,     0),
         .streaks   =      AT(    0,     0,     0,     0,     0,  0.04,     0,     0,     0),
-        .treads    =      AT(    0,     0,     0,     0,     0,     0,  0.05,     0,     0),
         .mounds    =      AT(    0,     0,     0,     0,     0,   0.6,  0.25,     0,     0),
         .slumps    =      AT(    0,     0,     0,     0,     1,   0.2,     0,     0,     0),
 

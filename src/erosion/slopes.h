@@ -48,7 +48,6 @@ typedef struct ffl_weathering {
     float hummocks; /* metres, at a level that water cuts */
     float stones;   /* metres */
     float streaks;  /* metres */
-    float treads;   /* metres */
     float mounds;   /* metres */
     float slumps;   /* the share of the likeliest sites that have one */
 

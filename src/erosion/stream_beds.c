@@ -200,7 +200,7 @@ ffl_bowl ffl_worked_channel(const ffl_stream_place *at)
     traits_at(at, length, SLUMP_M + 0.7f * size, 3, slump);
     /* A brook is a chain of scoured holes, with next to no bed between them. */
     const float scour = ffl_ramp(-0.3f, 0.8f, slump[1]) * (0.6f + 0.4f * reach[1]) - 0.3f;
-    const float holes = scour * ffl_ramp(12, 3, p.width);
+    const float holes = 0.5f * scour * ffl_ramp(12, 3, p.width);
     for (int i = 0; i < TRAITS; i++)
         slump[i] *= slump[i] * slump[i]; /* most stretches have none */
     const float bend = lean_at(at->piece, at->s, p, length, lean),
