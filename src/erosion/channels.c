@@ -88,9 +88,7 @@ static profile profile_of(const cutting *c)
     if (c->course == FFL_COURSE_SWALE)
         return (profile){NULL, ffl_worked_swale, ffl_worked_swale_reach, FFL_FINER_SWALES};
     return is_channel ? (profile){NULL, ffl_worked_channel, ffl_worked_channel_reach, FFL_FINER_BANKS}
-           : c->course == FFL_COURSE_FLOOR
-               ? (profile){NULL, ffl_worked_floor, ffl_worked_floor_reach, -FFL_WIDER_BAYS}
-               : (profile){NULL, ffl_worked_valley, ffl_worked_valley_reach, -FFL_WIDER_BAYS};
+                      : (profile){NULL, ffl_worked_valley, ffl_worked_valley_reach, -FFL_WIDER_BAYS};
 }
 
 static float reach_at(const cutting *c, const profile *form, ffl_course_point p)
@@ -165,6 +163,8 @@ static ffl_status cut_node(ffl_job *job, const ffl_landmass *m, int node, ffl_bo
     const int64_t scale = (int64_t)(cell_size(c->land->solve_level) / c->cell);
     const int64_t origin[2] = {m->box.x * scale - c->box.x, m->box.z * scale - c->box.z};
     const profile form = profile_of(c);
+    if (c->beside > 0 && m->nodes[node].is_still)
+        return FFL_OK; /* a lake has no banks to hold, and its shore must weather */
     ffl_piece pieces[2];
     for (int i = 0, count = ffl_pieces_of(c->land, m, node, c->course, pieces); i < count; i++)
         FFL_TRY(cut_piece(job, c, origin, &pieces[i], &form));
@@ -185,12 +185,6 @@ ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int 
 {
     cutting c = {land, FFL_COURSE_VALLEY, box, cell_size(level), .surface = height};
     return cut(job, &c, level, FFL_VALLEY_REACH);
-}
-
-ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)
-{
-    cutting c = {land, FFL_COURSE_FLOOR, box, cell_size(level), .surface = height};
-    return cut(job, &c, level, FFL_CHANNEL_REACH + 1);
 }
 
 ffl_status ffl_cut_swales(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height)

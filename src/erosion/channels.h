@@ -13,9 +13,6 @@
 /* Planes need a vector of room past their end. */
 ffl_status ffl_cut_valleys(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
 
-/* A narrow, flat floor along every stream, with a sharp foot to the slopes beside it. */
-ffl_status ffl_cut_floors(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
-
 /* The soft hollow in that floor, of which the channel is the bottom. */
 ffl_status ffl_cut_swales(ffl_job *job, const ffl_land *land, ffl_box box, int level, float *height);
 

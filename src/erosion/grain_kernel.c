@@ -104,6 +104,15 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                 const vf stony = vf_ramp(0.45f, 0.95f, strain + 0.25f * thin);
                 vf rough = 1.05f + 0.3f * between(roughs, far_down) + 0.5f * clump;
                 rough *= rough;
+                /* Trees grow on the shady side, and heave its soil. */
+                vf east, south;
+                rise_at(&s, i, &east, &south);
+                const vf rise = vf_sqrt(east * east + south * south + 1e-12f), unit = 1.0f / rise;
+                if (p.is.buried == 0)
+                    rough *= 1.0f + steep * (vf_ramp(-0.2f, 0.4f,
+                                                     south * unit + 0.3f * clump +
+                                                         0.6f * between(swarms, far_down)) -
+                                             0.3f);
                 if (p.is.buried > 0)
                     rough *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
                              (0.25f + vf_load(p.hard + i));
@@ -129,9 +138,6 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                 change += p.is.mounds * mound * mound * (0.4f + mound * mound * mound);
                 const vf washed = between(washeds, far_down);
                 if (p.is.streaks > 0 && vm_any(vf_less(vf_all(-0.3f), washed))) {
-                    vf east, south;
-                    rise_at(&s, i, &east, &south);
-                    const vf rise = vf_sqrt(east * east + south * south + 1e-12f), unit = 1.0f / rise;
                     change += p.is.streaks * vf_ramp(0.005f * s.cell, 0.04f * s.cell, rise) *
                               vf_ramp(-0.3f, 0.6f, washed) * (1.0f + 1.5f * stony) *
                               streaks_at(&near, &w, z, east * unit, south * unit);

@@ -12,7 +12,7 @@ enum { DETAIL_STEPS = 2 };
 typedef struct plan {
     int facets; /* their margin, or 0 */
     bool valleys;
-    bool floors, swales; /* along streams */
+    bool swales;    /* along streams */
     int weathering; /* its margin, or 0 on land that only rivers have cut, which gets detail instead */
     bool detail_first, detail_last; /* before erosion, or after */
     ffl_detail detail;
@@ -31,7 +31,6 @@ static plan plan_for(const ffl_land *land, int level)
         p.facets = ffl_facet_margin(land, level);
         p.valleys |= p.facets && ffl_has_sediment(land) && !ffl_is_continent(land);
         p.weathering = ffl_weathering_margin(level);
-        p.floors = ffl_has_worked_beds(land) && level == ffl_mini(3, land->solve_level - 3);
         p.swales = ffl_has_worked_beds(land) && level == ffl_swale_level(land);
         p.flow_steps = 1;
         return p;
@@ -96,8 +95,6 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
         FFL_TRY(ffl_cut_facets(job, land, level, s));
     if (p->valleys)
         FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
-    if (p->floors)
-        FFL_TRY(ffl_cut_floors(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->swales)
         FFL_TRY(ffl_cut_swales(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->weathering)

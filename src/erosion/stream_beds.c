@@ -79,12 +79,6 @@ float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p)
     return ffl_minf(ffl_widest_floor(land, p) + 2.2f * solve_cell + valley_bays(land, p), p.room);
 }
 
-float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p)
-{
-    return ffl_minf(ffl_widest_floor(land, p) + 50 * ffl_stream_scale(land) + valley_bays(land, p),
-                    p.room);
-}
-
 /* The floor swells and pinches, and is level in one reach and a swale in the next. */
 static ffl_bowl valley_within(const ffl_stream_place *at, float reach)
 {
@@ -113,17 +107,10 @@ ffl_bowl ffl_worked_valley(const ffl_stream_place *at)
     return bowl;
 }
 
-ffl_bowl ffl_worked_floor(const ffl_stream_place *at)
-{
-    ffl_bowl bowl = valley_within(at, ffl_worked_floor_reach(at->land, at->p));
-    bowl.toe += 0.15f;
-    return bowl;
-}
-
 float ffl_worked_swale_reach(const ffl_land *land, ffl_course_point p)
 {
     const float solve_cell = cell_size(land->solve_level);
-    const float sides = ffl_minf(24 + 6 * p.banks, 45) * ffl_stream_scale(land) + 1.5f * p.width;
+    const float sides = ffl_minf(24 + 6 * p.banks, 45) * ffl_stream_scale(land) + 0.5f * p.width;
     return ffl_minf(0.5f * p.width + ffl_minf(sides, 1.8f * solve_cell),
                     ffl_maxf(p.room - 0.4f * solve_cell - 2 * p.width, 0));
 }
@@ -148,7 +135,7 @@ ffl_bowl ffl_worked_swale(const ffl_stream_place *at)
     bowl.plain = bowl.flat + reach * 0.3f * ffl_ramp(0.05f, 0.01f, p.slope);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
     bowl.bays *= 1 - 0.7f * bend;
-    bowl.toe = 0.02f + 0.04f * small + 0.7f * p.slope;
+    bowl.toe = 0.06f + 0.7f * p.slope;
     bowl.apron = apron_for(0.04f, p.slope);
     bowl.lip = 0.2f + 1.6f * p.banks;
     bowl.lip_foot = 5 * laid * small * (1 - bend);

@@ -34,9 +34,8 @@ typedef struct ffl_stream_place {
     float cell;
 } ffl_stream_place;
 
-/* The bowls there. The floor's is that of the valley, but ends near its foot. */
+/* The bowls there. */
 ffl_bowl ffl_worked_valley(const ffl_stream_place *at);
-ffl_bowl ffl_worked_floor(const ffl_stream_place *at);
 ffl_bowl ffl_worked_swale(const ffl_stream_place *at);
 ffl_bowl ffl_worked_channel(const ffl_stream_place *at);
 
@@ -45,7 +44,6 @@ float ffl_widest_floor(const ffl_land *land, ffl_course_point p);
 
 /* No such bowl reaches further from `p`. */
 float ffl_worked_valley_reach(const ffl_land *land, ffl_course_point p);
-float ffl_worked_floor_reach(const ffl_land *land, ffl_course_point p);
 float ffl_worked_swale_reach(const ffl_land *land, ffl_course_point p);
 float ffl_worked_channel_reach(const ffl_land *land, ffl_course_point p);
 
