@@ -102,23 +102,23 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                                          vf_load(p.fall + i) * (2.5f / s.cell)),
                          thin = 1.0f - vf_load(p.soil + i), steep = vf_ramp(0.08f, 0.45f, strain);
                 const vf stony = vf_ramp(0.45f, 0.95f, strain + 0.25f * thin);
-                vf rough = 1.05f + 0.3f * between(roughs, far_down) + 0.5f * clump;
-                rough *= rough;
-                /* Trees grow on the shady side, and heave its soil. */
                 vf east, south;
                 rise_at(&s, i, &east, &south);
-                const vf rise = vf_sqrt(east * east + south * south + 1e-12f), unit = 1.0f / rise;
-                if (p.is.buried == 0)
-                    rough *= 1.0f + steep * (vf_ramp(-0.2f, 0.4f,
-                                                     south * unit + 0.3f * clump +
-                                                         0.6f * between(swarms, far_down)) -
-                                             0.3f);
-                if (p.is.buried > 0)
+                const vf rise = vf_sqrt(east * east + south * south + 1e-12f), unit = 1.0f / rise,
+                         swarm = between(swarms, far_down);
+                vf rough = 1.05f + 0.3f * between(roughs, far_down) + 0.5f * clump;
+                rough *= rough;
+                if (p.is.buried > 0) {
                     rough *= vf_lerp(vf_all(p.is.on_flats), vf_all(1.5f), strain) *
                              (0.25f + vf_load(p.hard + i));
-                else
+                } else {
+                    /* Trees grow on the shady side, and heave its soil. */
+                    const vf shady = vf_ramp(-0.2f, 0.4f, south * unit + 0.3f * clump + 0.6f * swarm);
+                    rough *=
+                        1.5f * (1.0f + p.is.heaved * steep * (shady - 0.4f)) / (1.0f + 0.45f * rough);
                     rough *= vf_lerp(vf_all(p.is.on_flats),
                                      0.9f + 3.0f * thin * thin * thin + 0.5f * stony, steep);
+                }
                 /* A flat could not drain through hollows, so it has tussocks. */
                 const vf flat = vf_ramp(0.05f * s.cell, 0.01f * s.cell, vf_load(p.fall + i));
                 vf change =
@@ -131,9 +131,7 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                 const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
                 change += p.is.stones * vf_min(stone, vf_all(1));
                 /* Fallen trees and burrows leave a mound here and there. Few are large. */
-                const vf odds =
-                    1e-4f +
-                    3e-3f * vf_ramp(0.8f, 1.6f, between(swarms, far_down) + 0.6f * clump + stony);
+                const vf odds = 1e-4f + 3e-3f * vf_ramp(0.8f, 1.6f, swarm + 0.6f * clump + stony);
                 const vf mound = vf_max(rare - (1.0f - odds), vf_all(0)) / odds;
                 change += p.is.mounds * mound * mound * (0.4f + mound * mound * mound);
                 const vf washed = between(washeds, far_down);

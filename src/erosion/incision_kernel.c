@@ -37,7 +37,7 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                          vf_ramp(-0.02f * s.cell, 0.1f * s.cell, sunk) * vf_ramp(0.6f, 0.9f, strain);
         vf_store(s.planes[GROUND_STRAIN] + i, vf_lerp(strain, vf_min(strain, vf_all(0.75f)), talus));
         const vf easy = vf_clamp(
-            1.0f + 0.9f * vf_load(p.patches + i) + p.is.tracts * vf_load(p.outcrops + i), 0.3f, 1.8f);
+            1.0f + 0.9f * vf_load(p.patches + i) + p.is.tracts * vf_load(p.outcrops + i), 0.2f, 1.6f);
         /* Far down a long slope every sample has much water, and only those with more than the rest
          * cut. */
         const vf source = p.is.source / (easy * runs_off * (1.0f + (p.is.rills - 1) * bare) + 1e-3f),

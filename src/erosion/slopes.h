@@ -45,6 +45,7 @@ typedef struct ffl_weathering {
 
     float grain;    /* metres */
     float on_flats; /* the share of that on level ground */
+    float heaved;   /* how much more there is on shady slopes than on sunny ones */
     float hummocks; /* metres, at a level that water cuts */
     float stones;   /* metres */
     float streaks;  /* metres */
