@@ -34,7 +34,7 @@ static void aim(const ffl_sheet *sheet, const ffl_slopes *slopes)
                          vf_load(p.round + i) * vf_clamp(0.8f + 2.5f * patch, 0.1f, 1.3f) * floors /
                          (floors + 0.3f);
         vf_store(s.goal + i, vf_max(h - vf_min(depth, 0.5f * (h - water)), vf_load(s.rim + i)));
-        vf_store(p.room + i, 0.3f * around + 0.025f * s.cell);
+        vf_store(p.room + i, 0.3f * around + 0.035f * s.cell);
     }
 }
 

@@ -7,7 +7,7 @@
 
 enum { TRACED_LEVEL = 2 };
 enum { SPAN = 3 };   /* cells up and down its way over which a runnel is smoothed */
-enum { STRAY = 6 };  /* cells from its sample within which it is drawn */
+enum { STRAY = 5 };  /* cells from its sample within which it is drawn */
 enum { BESIDE = 5 }; /* cells within which a river is noticed */
 
 static const float HEAD = 3500;                /* the square metres of catchment at which one starts */

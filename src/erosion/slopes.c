@@ -57,7 +57,7 @@ static ffl_weathering weathering_at(int level)
         .banks     =      AT(    0,  0.05,   0.1,   0.2,     0,     0,     0,     0,     0),
         .swept     =      AT(    1,     1,   0.2,     0,     0,     0,     0,     0,     0),
         .lure      =      AT(  0.4,  0.35,   0.3,   0.1,     0,     0,     0,     0,     0),
-        .lift      =      AT(    0,  0.02,  0.14,  0.05,     0,     0,     0,     0,     0),
+        .lift      =      AT(    0,  0.02,  0.07,  0.02,     0,     0,     0,     0,     0),
         .steeper   =      AT( 1.14,   1.1,  1.03,  1.02,     0,     0,     0,     0,     0),
         .spall     =      AT(    0,     0,  0.02,   0.1,     0,     0,     0,     0,     0),
         .scree     =      AT(    0,     0,     0,     1,     0,     0,     0,     0,     0),
@@ -68,7 +68,7 @@ static ffl_weathering weathering_at(int level)
         .on_hard   =      AT(  0.9,   0.9,  0.75,   0.2,     0,     0,     0,     0,     0),
         .on_ice    =      AT(  0.7,   0.8,   0.9,  0.25,   0.2,     0,     0,     0,     0),
 
-        .planed    =      AT(    0,     0,     0,   1.6,     1,     0,     0,     0,     0),
+        .planed    =      AT(    0,     0,     0,   1.5,     1,     0,     0,     0,     0),
         .planings  = (int)AT(    0,     0,     0,     4,     2,     0,     0,     0,     0),
         .runnels   = (int)AT(    0,     0,     0,     0,     0,     0,    16,     0,     0),
 

@@ -75,11 +75,10 @@ ffl_status ffl_add_slumps(ffl_job *job, const ffl_land *land, int level, float s
                           ffl_sheet *s)
 {
     const ffl_box near = box_coarser(box_grown(s->box, REACH), COARSER), box = box_grown(near, 1);
-    float *height = FFL_SCRATCH(job, float, box_count(box)),
-          *strain = FFL_SCRATCH(job, float, box_count(box));
-    if (!height || !strain)
+    float *height = FFL_SCRATCH(job, float, box_count(box));
+    if (!height)
         return FFL_FAIL_MEMORY(job->error);
-    float *planes[GROUND_PLANES] = {[GROUND_HEIGHT] = height, [GROUND_STRAIN] = strain};
+    float *planes[GROUND_PLANES] = {[GROUND_HEIGHT] = height};
     FFL_TRY(ffl_tiles_read(job, land, &ffl_ground_tiles, box, level + COARSER, planes, (size_t)box.w));
     const float cell = cell_size(level + COARSER);
     for (int64_t z = ffl_floor_div(near.z, SITE); z * SITE < near.z + near.h; z++)
