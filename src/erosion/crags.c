@@ -2,20 +2,20 @@
  * face that dips with its beds is left as a smooth slab, as is one that ice has run along. */
 #include "erosion/ice.h"
 
-static const float POLISH = 0.45f; /* the share of a spur that is ground off */
+static const float POLISH = 0.3f;  /* the share of a spur that is ground off */
 static const float CREEP = 0.2f;   /* and that soil has lost, where there was no glacier */
 static const float ROUNDED = 0.8f; /* the share of a V that a sheet leaves filled */
 
-static const float KNOBS_M = 75;
-static const float SCARS_M = 16;   /* half the height of a slump's scar */
-static const float CLIFFS_M = 36;  /* and of a band of cliffs */
+static const float KNOBS_M = 55;
+static const float SCARS_M = 5;    /* half the height of a slump's scar */
+static const float CLIFFS_M = 22;  /* and of a band of cliffs */
 static const float EDGE = 0.0007f; /* how much their noises change in a metre */
-static const float JOINTS_M = 150;
+static const float JOINTS_M = 60;
 static const float FROST_BOLD = 0.62f; /* the share of all those where there was no sheet */
 static const float SLAB_DIP = 0.07f;   /* a slab's slope times that of its beds */
 
 /* These tell finer levels what the ground is. Plain rock has 1. */
-static const float CRAG_STEEPNESS = 1.6f;
+static const float CRAG_STEEPNESS = 1.8f;
 static const float SLAB_STEEPNESS = -0.5f;
 
 /* A step of 2 where a noise passes 0, which dies away to each side. */
@@ -59,13 +59,14 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
 
         const float dip = per_dip * fall_together(m->beds + i, mean + i, band.w);
         /* A slab on the shore would be taken for a beach. */
-        const float slab = (1 - sheet) * ffl_ramp(40, 160, shrunk * (height - base)) *
-                           ffl_ramp(0, 1, dip + 0.25f * iced * (1 - bare) + 0.2f - 0.6f * hard);
+        const float slab =
+            (1 - sheet) * ffl_ramp(40, 160, shrunk * (height - base)) *
+            ffl_ramp(0, 1, dip - 0.5f * m->snow[i] + 0.25f * iced * (1 - bare) + 0.2f - 0.6f * hard);
         const float scoured = hard * ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
                               (0.7f + 0.3f * iced);
         const float crack = ffl_maxf(joints[n] - 0.1f, 0),
                     bedded = (0.15f + 0.85f * hard * hard) * (1 - 0.3f * sheet);
-        const float rough = KNOBS_M * (0.4f + 0.6f * scoured) * knobs[i] +
+        const float rough = KNOBS_M * (0.25f + 0.75f * scoured) * knobs[i] +
                             SCARS_M * relic * scarp(knobs[i] - 0.15f, edge) +
                             CLIFFS_M * bedded * scarp(strata[n] + 0.15f * knobs[i], edge) -
                             JOINTS_M * scoured * crack * crack;
@@ -80,10 +81,10 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
         t->height[i] = ffl_minf(rock + ffl_clampf(m->floor[i] - rock, 0, fill), t->land->high);
 
         const float crags =
-            ffl_ramp(0.45f, 1.05f, hard + 0.5f * knobs[i] + 0.35f * bare) * ffl_ramp(0.1f, 0.3f, slope);
-        const float own =
-            ffl_lerp(ffl_lerp(1, CRAG_STEEPNESS, ffl_maxf(crags * (1 - 0.3f * iced), 0.75f * sheet)),
-                     SLAB_STEEPNESS, slab * slab);
+            ffl_ramp(0.45f, 1.05f, hard + 0.3f * knobs[i] + 0.6f * (m->snow[i] - 0.5f * iced)) *
+            ffl_ramp(0.1f, 0.3f, slope);
+        const float own = ffl_lerp(ffl_lerp(1, CRAG_STEEPNESS, ffl_maxf(crags, 0.75f * sheet)),
+                                   SLAB_STEEPNESS, slab * slab);
         t->steepness[i] = ffl_lerp(t->steepness[i], own, share * is_solved);
     }
     return FFL_OK;

@@ -1,5 +1,4 @@
-/* The trim line is as high as the ice stood. Glaciers hollow the flanks of the ridges that stand out of
- * it, and frost frets their crests and digs cirques under them. */
+/* The trim line is as high as the ice stood. Frost frets the crests that stand out of it. */
 #include "erosion/cubic.h"
 #include "erosion/ice.h"
 
@@ -10,10 +9,7 @@ static const float SHEET_TRIM = 0.25f; /* which a sheet adds */
 static const float MASSIF_M = 1000; /* a massif sheds its ice, so the line is lower on one this wide */
 static const float PROUD_M = 1500;  /* standing this far out of it counts as the whole relief */
 static const float DOMED = 0.1f;    /* the share of that by which a sheet wears a massif down */
-/* Glaciers leave a flank hollow: gentle near its foot, and steep under its crest. */
-static const float HOLLOW_M = 400;   /* half its height, where the land slopes by 1 */
-static const float HOLLOWED = 0.34f; /* the share of that by which its middle sinks */
-static const float FRET_M = 190;     /* how far a crest may stray to either side */
+static const float FRET_M = 130;    /* how far a crest may stray to either side */
 
 static const float CREST_BLUR_M = 300;
 
@@ -24,7 +20,6 @@ typedef struct weathering {
     float *mean;  /* the heights, blurred */
     float *above; /* the trim line, as a share of the relief */
     float *knobs; /* noise */
-    float *snow;  /* how likely a cirque is */
 } weathering;
 
 static bool has_glaciers(const ffl_terrain *t)
@@ -49,14 +44,12 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     float *restrict height = t->height + first;
     const uint8_t *restrict way = t->receiver + first;
     float *restrict above = w->above + first, *restrict hard = w->m.hard + first, *knobs;
-    const float *restrict slope = w->m.slope + first;
-    float *restrict snow = w->snow + first, *restrict floor = w->m.floor + first;
+    float *restrict floor = w->m.floor + first;
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_KNOBS, &knobs));
     memcpy(w->knobs + first, knobs, (size_t)count * sizeof *knobs);
     const float base = t->land->base, rate = 1 / t->land->snow_span,
                 shrunk = 1 / ffl_ice_scale(t->land);
     for (int i = 0; i < count; i++) {
-        snow[i] = 0;
         if (way[i] == OUTLET)
             continue;
         floor[i] = ffl_minf(floor[i], height[i]); /* gorges stay open */
@@ -64,15 +57,8 @@ static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const float iced = ffl_glacier_share(ice[i]);
         above[i] = level - TRIM_LINE - SHEET_TRIM * ffl_sheet_share(ice[i]) + iced * proud / PROUD_M +
                    0.05f * hard[i];
-        snow[i] = iced * ffl_ramp(-0.1f, 0.1f, level - ffl_maxf(0.8f * (1 - ice[i]), 0.35f)) *
-                  ffl_ramp(-80, 60, proud) * (0.3f + 0.7f * hard[i]) * (1 - 0.7f * relic[i]);
         const float top = ffl_maxf(proud + 100, 0), sheet = ffl_sheet_share(ice[i]);
-        const float tall = HOLLOW_M * (slope[i] + 0.05f), up = ffl_clampf(proud / tall, -1, 1.3f);
-        const float hollow = HOLLOWED * iced * ffl_ramp(0.08f, 0.33f, (mean[i] - base) * rate) *
-                             (1 - 0.6f * relic[i]) * ffl_mountain_share(slope[i], ice[i]);
-        height[i] -=
-            (DOMED * sheet * relic[i] * top * top / (top + 200) + hollow * tall * (1 - up * up)) /
-            shrunk;
+        height[i] -= DOMED * sheet * relic[i] * top * top / (shrunk * (top + 200));
     }
     return FFL_OK;
 }
@@ -93,7 +79,7 @@ static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             if (t->receiver[i] == OUTLET || ice[i] == 0)
                 continue;
             const float cells = most * ffl_mountain_share(w->m.slope[i], ice[i]) *
-                                (0.5f + 0.5f * w->m.hard[i]) * (1 - 0.4f * ffl_sheet_share(ice[i])) *
+                                (0.3f + 0.7f * w->m.hard[i]) * (1 - 0.4f * ffl_sheet_share(ice[i])) *
                                 ffl_ramp(12 * scale, 0, w->m.fill[i]) *
                                 ffl_ramp(0, 200 * scale, t->height[i] - t->land->base);
             if (cells == 0)
@@ -106,26 +92,6 @@ static ffl_status fret_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                 rows[k] = ffl_cubic(w->mean + i + (down + k - 1) * band.w + across, x - (float)across);
             t->height[i] = ffl_cubic(rows + 1, z - (float)down);
         }
-    return FFL_OK;
-}
-
-static ffl_status set_out_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)job;
-    ffl_set_out_cirques(t, band, first, ((const weathering *)user)->snow + first);
-    return FFL_OK;
-}
-
-static ffl_status dig_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)job;
-    const weathering *w = user;
-    const float *ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
-    float *dug = w->mean + first, *height = t->height + first;
-    memcpy(dug, height, box_count(band) * sizeof *dug);
-    ffl_sweep_cirques(t, band, w->knobs + first, dug);
-    for (int i = 0; i < (int)box_count(band); i++)
-        height[i] = t->receiver[first + i] != OUTLET && ice[i] > 0 ? dug[i] : height[i];
     return FFL_OK;
 }
 
@@ -142,8 +108,8 @@ ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains 
     const size_t count = box_count(t->box);
     const float scale = ffl_ice_scale(t->land);
     weathering w = {*m, FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count),
-                    FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count)};
-    if (!w.mean || !w.above || !w.knobs || !w.snow)
+                    FFL_SCRATCH(job, float, count)};
+    if (!w.mean || !w.above || !w.knobs)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_each_band(job, t, copy_band, &w));
     if (has_glaciers(t))
@@ -154,10 +120,6 @@ ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains 
     FFL_TRY(ffl_each_band(job, t, copy_band, &w));
     FFL_TRY(ffl_blur_plane(job, t, w.mean, CREST_BLUR_M * scale));
     FFL_TRY(ffl_each_band(job, t, break_band, &w));
-    if (has_glaciers(t)) {
-        FFL_TRY(ffl_each_band(job, t, set_out_band, &w));
-        FFL_TRY(ffl_each_swept_band(job, t, dig_band, &w));
-    }
     ffl_scratch_rewind(job, mark);
     return FFL_OK;
 }

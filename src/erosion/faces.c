@@ -6,20 +6,22 @@
 
 #include <string.h>
 
-static const float ROOF_BLUR_M = 500;
-static const float ROOF_M = 700;       /* above the mean ground, where that slopes by 1 */
-static const float RELIC_ROOF_M = 310; /* on a relic of the old land */
-static const float SOFT_ROOF = 0.6f;   /* the share of that which glaciers have taken from soft rock */
-static const float KEPT = 0.28f;       /* the share of its small valleys that a relic keeps */
-static const float SHEET_ROOF_M = 60;  /* which a sheet adds to the roof */
+static const float ROOF_BLUR_M = 1000;
+static const float ROOF_M = 700;        /* above the mean ground, where that slopes by 1 */
+static const float RELIC_ROOF_M = 310;  /* on a relic of the old land */
+static const float SOFT_ROOF = 0.6f;    /* the share of that which glaciers have taken from soft rock */
+static const float KEPT = 0.12f;        /* the share of its small valleys that a relic keeps */
+static const float KEPT_RIDGES = 0.45f; /* and of its ridges, besides */
+static const float SHEET_ROOF_M = 60;   /* which a sheet adds to the roof */
 static const float UPLAND_HILLS_M = 450; /* that it leaves there */
 static const float HOGBACKS = 0.4f;      /* ridges of strong beds, against those */
 static const float FACE_SLOPE = 0.48f;
 static const float RUGGED_SLOPE = 0.25f;  /* which `ruggedness` adds */
 static const float GLACIER_SLOPE = 0.24f; /* the shares by which glaciers and a sheet steepen that */
 static const float SHEET_SLOPE = 0.54f;
-static const float ROCK_SPREAD = 0.58f; /* of that slope, from one rock to the next */
-static const float GENTLEST = 0.45f;    /* which is more than the beds ever dip */
+static const float UNDERCUT = 0.25f;   /* and by which the foot of a face is steeper than its top */
+static const float ROCK_SPREAD = 0.5f; /* of that slope, from one rock to the next */
+static const float GENTLEST = 0.45f;   /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
 static const float BEDS_M = 1700;
@@ -70,12 +72,20 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         beds[i] = BEDS_M * scale * dip[i];
         hard[i] = ffl_ramp(-0.3f, 0.4f, hardness[i] + 0.5f * ffl_sheet_share(ice[i]));
         falls[i] = FFL_NEVER_SLIDES;
+        f->m.snow[first + i] = 0;
         if (way[i] == OUTLET)
             continue;
         const float sheet = ffl_sheet_share(ice[i]), share = ffl_mountain_share(slope[i], ice[i]);
+        f->m.snow[first + i] =
+            share * ffl_glacier_share(ice[i]) * (1 - 0.6f * sheet * relic[i]) *
+            ffl_ramp(-0.1f, 0.08f,
+                     (mean[i] - t->land->base) / t->land->snow_span -
+                         ffl_maxf(0.8f * (1 - ice[i]), 0.3f) + 0.2f * (hard[i] - 0.6f));
         const float hill = sqrtf(upland[i] * upland[i] + 0.01f) - 0.25f;
-        const float old = KEPT * (height[i] - mean[i]) +
-                          scale * hills * (sheet * hill + HOGBACKS * slope[i] * hard[i] * strength[i]);
+        const float old =
+            KEPT * (height[i] - mean[i]) +
+            KEPT_RIDGES * (1 - 0.5f * sheet) * ffl_maxf(height[i] - mean[i] - 30 * scale, 0) +
+            scale * hills * (sheet * hill + HOGBACKS * slope[i] * hard[i] * strength[i]);
         const float above =
             scale * slope[i] *
                 ffl_lerp(ROOF_M * (1 - 0.4f * sheet),
@@ -83,10 +93,12 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                          relic[i]) +
             sheet * scale * SHEET_ROOF_M + relic[i] * old -
             (t->trunks ? 0 : ffl_summit_loss(t->land, mean[i], ice[i], relic[i]));
-        const float own = ffl_minf(face, 1.1f * slope[i] + 0.04f + sheet) *
-                          (1 + GLACIER_SLOPE * ffl_glacier_share(ice[i]) * (1 - 0.7f * relic[i]) +
-                           SHEET_SLOPE * sheet) *
-                          ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f);
+        const float own =
+            ffl_minf(face, 1.4f * slope[i] + 0.04f + sheet) *
+            (1 + GLACIER_SLOPE * ffl_glacier_share(ice[i]) * (1 - 0.4f * relic[i]) +
+             SHEET_SLOPE * sheet) *
+            ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f) *
+            (1 + UNDERCUT * (1 - sheet) * ffl_ramp(-100, 200, (mean[i] - height[i]) / scale));
         const float room = ffl_maxf(top - mean[i], 0), rise = ffl_maxf(above, 0);
         const float excess = rise - rise * room / sqrtf(room * room + rise * rise + 1e-6f);
         roof[i] = ffl_lerp(height[i], mean[i] + above - excess, share);

@@ -190,7 +190,7 @@ static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
                        .fans = FFL_SCRATCH(job, ffl_fan, box_count(t->box))};
     if (!m.fans)
         return FFL_FAIL_MEMORY(job->error);
-    float **const planes[] = {&m.hard, &m.beds, &m.falls, &m.floor, &m.fill, &m.axis};
+    float **const planes[] = {&m.hard, &m.snow, &m.beds, &m.falls, &m.floor, &m.fill, &m.axis};
     for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
         if (!(*planes[i] = FFL_SCRATCH(job, float, box_count(t->box))))
             return FFL_FAIL_MEMORY(job->error);

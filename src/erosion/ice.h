@@ -67,6 +67,7 @@ typedef struct ffl_mountains {
     float *slope; /* the mean, of the land as rivers left it */
     float *relic; /* from 0 to 1: how much of that land is left */
     float *hard;  /* from 0 to 1 */
+    float *snow;  /* from 0 to 1: how far small glaciers have hollowed the high valleys */
     float *beds;  /* the height of the rock's beds */
     float *falls; /* the most that a face may fall in a cell, with those beds laid level */
     float *floor; /* the level to which gravel fills a trough */
@@ -85,18 +86,14 @@ float ffl_widest_trough(const ffl_terrain *t);
 void ffl_sweep_troughs(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights,
                        const ffl_mountains *m);
 
-/* cirques.c: sets out a band's bowls, as likely as its `snow` from 0 to 1, which is 0 at outlets. Then
- * lowers a band's heights to them, bent by a noise. */
-void ffl_set_out_cirques(ffl_terrain *t, ffl_box band, int first, const float *snow);
-void ffl_sweep_cirques(const ffl_terrain *t, ffl_box band, const float *uneven, float *heights);
-
 /* faces.c: builds the mountains anew from those floors, which may leave hollows. */
 ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
 /* Lets the heights slide until they fall by no more than `falls`, as far as `metres` from each foot. */
 ffl_status ffl_slide_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m, float metres);
 
-/* ravines.c: lets streams notch the faces, and finds their fans. The land need not drain. */
+/* ravines.c: lets streams and cirques notch the faces, and finds their fans. The land need not drain.
+ */
 ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
 /* crags.c: roughens or smooths a band's faces, and fills its troughs. The planes are the heights
@@ -104,7 +101,7 @@ ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const ffl_mountains *m)
 ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl_mountains *m,
                            const float *mean, const float *above, const float *knobs);
 
-/* crests.c: hollows the flanks and frets the crests, and then calls the last and digs the cirques. */
+/* crests.c: frets the crests, and then calls the last. */
 ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
 #endif

@@ -11,7 +11,17 @@ static const float LEAST = 0.05f;      /* it ends at this share of its catchment
 static const float TIP = 0.25f;        /* and begins to fade at this */
 static const float RAVINE_M = 220;     /* its depth, in soft rock */
 static const float DEEPENING = 0.5f;   /* the share of a face's climb that its ravine falls behind */
-static const float SIDE_SLOPE = 1.2f;  /* against the steepest face */
+/* The wall of a trough is younger, and ravines have only begun to cut it. So they hang above it. */
+static const float HUNG_DEEPENING = 0.12f;
+static const float WALL = 35; /* its height, against the depth of its gravel */
+static const float TALLEST_WALL_M = 550;
+/* Snow widens the head of a ravine into a cirque. Two that meet leave a thin crest between them. */
+static const float CIRQUE_M = 120; /* its depth */
+static const float BOWL = 3.3f;    /* the radius of its round floor, against that */
+static const float WIDEST_BOWL_M = 480;
+static const float SHADE = 0.45f;     /* the share by which one that faces north-east is deeper */
+static const float GRAVEL = 0.5f;     /* see ffl_find_fans */
+static const float SIDE_SLOPE = 1.2f; /* against the steepest face */
 static const float LONGEST_SIDE_M = 1300;
 static const float HARD_SPARED = 0.3f;   /* the shares of their depth that ravines lack in hard rock */
 static const float SHEET_SPARED = 0.75f; /* and under a sheet */
@@ -43,7 +53,8 @@ static ffl_status open_hollows(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
     for (int i = first; i < first + (int)box_count(band); i++)
         n->m.fans[i].radius =
-            way[i] == OUTLET ? 0 : ffl_frost_share(ice[i]) * (1 - 0.8f * ffl_sheet_share(ice[i]));
+            way[i] == OUTLET ? 0
+                             : ffl_frost_share(ice[i]) * GRAVEL * (1 - 0.8f * ffl_sheet_share(ice[i]));
     return FFL_OK;
 }
 
@@ -54,6 +65,13 @@ static float height_at(const ffl_terrain *t, int i, ffl_station s)
                         s.south - south);
 }
 
+/* From -1, where the ground faces the afternoon sun, to 1. */
+static float shade_at(const ffl_terrain *t, int i)
+{
+    const float *h = t->height + i, east = h[-1] - h[1], north = h[t->box.w] - h[-t->box.w];
+    return (0.8f * north + 0.6f * east) / sqrtf(east * east + north * north + 1e-6f);
+}
+
 static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
     const ffl_mountains m = ((const notching *)user)->m;
@@ -62,19 +80,24 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
     int *donors;
     FFL_TRY(ffl_main_donors(job, t, b, &donors));
     float *cut = FFL_SCRATCH(job, float, b->count), *stem = FFL_SCRATCH(job, float, b->count);
-    if (!cut || !stem)
+    float *wall = FFL_SCRATCH(job, float, b->count);
+    if (!cut || !stem || !wall)
         return FFL_FAIL_MEMORY(job->error);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
     const float rate = 1e-6f / (scale * scale * RAVINE_KM2), deepest = RAVINE_M * scale;
     const uint64_t seed = ffl_hash(t->land->settings.seed, 920);
     for (int q = 0; q < b->outlets; q++)
-        cut[q] = stem[q] = 0;
+        cut[q] = stem[q] = wall[q] = 0;
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q], below = b->below[q];
         const float size = rate * b->catchment[q];
         cut[q] = stem[q] = 0;
         if (size < LEAST)
             continue;
+        const float fall = t->height[i] - t->height[b->sample[below]];
+        wall[q] = ffl_maxf(wall[below] - fall, ffl_minf(WALL * m.fill[i], TALLEST_WALL_M * scale) *
+                                                   ffl_glacier_share(ice[i]));
+        const float hung = ffl_ramp(0, 200 * scale, wall[q]);
         /* Some streams have found a weak line in the rock. */
         const float luck = ffl_hash_unit(ffl_mix(seed + (uint32_t)(t->first_dice + (uint32_t)i)));
         const bool runs_on = donors[below] == q && cut[below] > 0;
@@ -82,18 +105,22 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
         if (stem[q] == 0)
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
-        const float fall = t->height[i] - t->height[b->sample[below]];
         const float soft =
             ffl_mountain_share(m.slope[i], ice[i]) * (1 - HARD_SPARED * m.hard[i]) *
             ffl_clampf(1 - DIP_SPARED * (m.beds[i] - m.beds[b->sample[below]]) / run, 0.15f, 1.3f) *
             (1 - SHEET_SPARED * ffl_sheet_share(ice[i]));
-        const float full =
-            deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size);
-        cut[q] = ffl_minf(cut[below] + DEEPENING * fall,
-                          ffl_maxf(full * ffl_ramp(0.01f, 0.3f, fall / run), cut[below] - 0.25f * run));
+        const float snow = m.snow[i] * (1 - hung);
+        const float full = ffl_lerp(
+            deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size),
+            CIRQUE_M * scale * (1 + SHADE * shade_at(t, i)) * ffl_minf(0.5f + stem[q], 2.5f * stem[q]) *
+                ffl_ramp(0.25f, 0.6f, size),
+            snow);
+        const float head = ffl_lerp(0.25f, 1, snow);
+        cut[q] = ffl_minf(cut[below] + ffl_lerp(DEEPENING, HUNG_DEEPENING * stem[q], hung) * fall,
+                          ffl_maxf(full * ffl_ramp(0.01f, 0.3f, fall / run), cut[below] - head * run));
         if (cut[q] > 0.03f * cell)
-            stations[i] =
-                (ffl_station){.level = cut[q], .size = ffl_minf(SIDE_SLOPE * m.falls[i], 2 * cell)};
+            stations[i] = (ffl_station){
+                .level = cut[q], .size = 1 + snow * ffl_minf(BOWL * cut[q], WIDEST_BOWL_M * scale)};
     }
     FFL_TRY(ffl_straighten_stations(job, t, b, donors, 0, STRAIGHT));
     for (int q = b->outlets; q < b->count; q++) {
@@ -107,17 +134,22 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
 
 typedef struct notch {
     float *bed;
+    const float *falls;
     float rate; /* cells to a metre */
 } notch;
 
-/* A station's size is the fall of its sides in a cell. */
+/* A station's size is the radius of its round floor. */
 static void notch_row(const ffl_sweep_row *row, void *user)
 {
     const notch *n = user;
     float *restrict bed = n->bed + row->first;
-    const float level = row->station.level, slope = row->station.size * n->rate;
-    for (int i = 0; i < row->count; i++)
-        bed[i] = ffl_minf(bed[i], level + slope * row->out[i]);
+    const float *restrict falls = n->falls + row->first;
+    const float level = row->station.level, size = row->station.size, curve = 0.5f / size,
+                rate = n->rate;
+    for (int i = 0; i < row->count; i++) {
+        const float out = row->out[i], in = ffl_minf(out, size);
+        bed[i] = ffl_minf(bed[i], level + ffl_minf(rate * falls[i], 2) * (curve * in * in + out - in));
+    }
 }
 
 static ffl_status notch_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
@@ -129,11 +161,12 @@ static ffl_status notch_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     if (!bed)
         return FFL_FAIL_MEMORY(job->error);
     memcpy(bed, height, box_count(band) * sizeof *bed);
-    ffl_sweep(t, band, &(ffl_section){1e-3f, 0.9f * cell, notch_row}, &(notch){bed, 1 / cell});
+    for (int i = 0; i < (int)box_count(band); i++)
+        falls[i] *= SIDE_SLOPE;
+    ffl_sweep(t, band, &(ffl_section){1, 0.9f * cell, notch_row}, &(notch){bed, falls, 1 / cell});
     memcpy(t->receiver + first, n->ways + first, box_count(band));
     for (int i = 0; i < (int)box_count(band); i++) {
         height[i] = n->ways[first + i] == OUTLET ? height[i] : bed[i];
-        falls[i] *= SIDE_SLOPE;
     }
     return FFL_OK;
 }

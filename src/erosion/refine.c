@@ -30,7 +30,7 @@ static plan plan_for(const ffl_land *land, int level)
     if (ffl_is_weathered(land)) {
         p.facets = ffl_facet_margin(land, level);
         p.valleys |= p.facets && ffl_has_sediment(land) && !ffl_is_continent(land);
-        p.weathering = ffl_weathering_margin(level);
+        p.weathering = ffl_weathering_margin(land, level);
         p.swales = ffl_has_worked_beds(land) && level == ffl_swale_level(land);
         p.flow_steps = 1;
         return p;

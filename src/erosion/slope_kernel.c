@@ -63,6 +63,8 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
                          scoured * vf_ramp(0.02f, 0.1f, slope));
         if (p.steepness)
             hard *= vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1);
+        const vf even = even_at(&p, i);
+        hard *= 1.0f - 0.6f * even;
         vf_store(p.hard + i, hard);
         fresh += 0.35f * scoured * hard * vf_ramp(-0.15f, 0.25f, outcrop);
         fresh *= (1.0f + outcrop - 0.5f * patch) / (0.4f + 0.7f * vf_sqrt(soil));
@@ -72,7 +74,7 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
         vf shown = vf_ramp(0.65f, 1, strain + 0.4f * outcrop);
         vf_store(s.planes[GROUND_STRAIN] + i, vf_min(strain + 0.35f * shown * (bed - 0.3f), vf_all(2)));
         vf_store(s.goal + i, vf_load(s.goal + i) +
-                                 p.is.ledges *
+                                 p.is.ledges * (1.0f - 0.6f * even) *
                                      vf_max(shown, p.is.banded * hard * vf_ramp(0.25f, 0.6f, slope)) *
                                      vf_ramp(-0.35f, 0.25f, patch) * ledge);
     }
@@ -129,6 +131,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
                    vf_clamp(3.0f * (p.is.rounded - strain), 0, 1);
         if (p.is.bared > 0)
             round *= 1.0f - p.is.bared * vf_load(p.hard + i);
+        const vf frost = frost_at(&p, i), rugged = 1.0f - 0.75f * even_at(&p, i);
+        round *= 1.0f - 0.8f * frost * vf_ramp(0.1f * s.cell, 0.3f * s.cell, vf_load(p.fall + i));
         vf_store(p.round + i, round);
         /* Soil fills a hollow until enough water runs there to clear it. */
         vf gathered =
@@ -139,7 +143,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         change +=
             0.35f * silted * vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
         if (p.knobs)
-            change += p.is.knobs * vf_load(p.knobs + i) * (0.35f + 0.65f * vf_load(p.hard + i)) *
+            change += p.is.knobs * rugged * vf_load(p.knobs + i) *
+                      (0.35f + 0.65f * vf_load(p.hard + i)) *
                       vf_clamp(0.8f - 2.5f * vf_load(p.patches + i), 0.25f, 1.6f) *
                       vf_min(vf_load(p.fall + i) - 1.5f * vf_min(hollow, vf_all(0)), vf_all(s.cell));
         if (p.sway) {
@@ -149,8 +154,10 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
             if (p.is.rejudged > 0)
                 shift += p.is.lumps * vf_load(p.hard + i) *
                          vf_clamp(1.0f - 3.0f * vf_load(p.patches + i), 0.1f, 2);
+            shift *= 1.0f - 0.4f * frost;
             change += shifted(at, 1, shift * swell) + shifted(at, s.box.w, shift * vf_load(p.sway + i));
-            change += p.is.jag * vf_min(hollow, vf_all(0)) * vf_ramp(0.25f, 0.75f, strain) * swell;
+            change += p.is.jag * (1.0f - 0.7f * frost) * vf_min(hollow, vf_all(0)) *
+                      vf_ramp(0.25f, 0.75f, strain) * swell;
         } else if (p.swell) {
             change +=
                 0.5f * p.is.shift * vf_min(vf_load(p.fall + i), vf_all(s.cell)) * vf_load(p.swell + i);

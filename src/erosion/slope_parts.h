@@ -13,6 +13,17 @@ FFL_INLINE void rise_at(const ffl_sheet *s, int i, vf *east, vf *south)
     *south = 0.25f * (vf_load(at + 2 * s->box.w) - vf_load(at - 2 * s->box.w));
 }
 
+/* A step of one sample, in 65536ths of a block. */
+FFL_INLINE uint32_t in_blocks(float cells, float size)
+{
+    return (uint32_t)(int32_t)(65536 * cells / size);
+}
+
+FFL_INLINE vf part_of(vu blocks)
+{
+    return vf_from_int((vi)(blocks & 65535u)) * 0x1p-16f;
+}
+
 FFL_INLINE vf rock_share(vf strain)
 {
     return vf_clamp(2.0f * (strain - 0.92f), 0, 1);
@@ -26,6 +37,17 @@ FFL_INLINE vf scoured_at(const ffl_slopes *p, int i)
     const vf ice = vf_load(p->ice + i), steepness = vf_load(p->steepness + i);
     return vf_ramp(0.7f, 0.9f, ice) * vf_ramp(0.5f, 0.13f, steepness) +
            vf_ramp(0.05f, 0.2f, ice) * vf_ramp(1, 2, steepness);
+}
+
+FFL_INLINE vf frost_at(const ffl_slopes *p, int i)
+{
+    return p->is.frost > 0 ? p->is.frost * vf_ramp(0.02f, 0.2f, vf_load(p->ice + i)) : vf_all(0);
+}
+
+/* How far frost has left a face even, as it does but on crags. */
+FFL_INLINE vf even_at(const ffl_slopes *p, int i)
+{
+    return p->steepness ? frost_at(p, i) * vf_ramp(1.9f, 0.9f, vf_load(p->steepness + i)) : vf_all(0);
 }
 
 /* How far to move ground at this height in the beds, so that a hard bed becomes a step. Most beds are
@@ -52,7 +74,8 @@ FFL_INLINE vf runoff_at(const ffl_slopes *p, int i)
 {
     if (!p->steepness)
         return vf_all(1);
-    return vf_clamp(1.0f + vf_load(p->steepness + i), 0, 1) * (1.0f - p->is.on_ice * scoured_at(p, i));
+    return vf_clamp(1.0f + vf_load(p->steepness + i), 0, 1) *
+           (1.0f - p->is.on_ice * (1.0f - 0.5f * frost_at(p, i)) * scoured_at(p, i));
 }
 
 static const float SPREAD_SUM = 4.79f * 4.79f;

@@ -38,6 +38,13 @@ static ffl_weathering weathering_at(int level)
         .knobs     =      AT(  2.4,     1,   0.3,     0,     0,     0,     0,     0,     0),
         .joints    =      AT(  0.8,     1,     0,     0,     0,     0,     0,     0,     0),
 
+        .frost     =      AT(    1,     1,   0.7,     0,     0,     0,     0,     0,     0),
+        .kept      =      AT(  0.5,     1,     0,     0,     0,     0,     0,     0,     0),
+        .aretes    =      AT(    2,     1,     0,     0,     0,     0,     0,     0,     0),
+        .flutes    =      AT( 0.25,   0.3,     0,     0,     0,     0,     0,     0,     0),
+        .seams     =      AT(0.045,  0.14,     0,     0,     0,     0,     0,     0,     0),
+        .traces    =      AT( 0.24,  0.32,     0,     0,     0,     0,     0,     0,     0),
+
         .grain     =      AT(  0.5,   0.1,     0,     0,  .058,  .024,  .008, 0.005, 0.003),
         .on_flats  =      AT(    0,     0,     0,     0,    .7,    .9,     1,     1,     1),
         .heaved    =      AT(    0,     0,     0,     0,   0.9,   0.6,     0,     0,     0),
@@ -83,10 +90,16 @@ static bool is_cut(const ffl_weathering *is)
     return is->ages || is->has_gullies;
 }
 
-int ffl_weathering_margin(int level)
+static bool is_planed(const ffl_land *land, const ffl_weathering *is)
+{
+    return is->flutes > 0 && ffl_is_driven(&land->settings.drives.ice);
+}
+
+int ffl_weathering_margin(const ffl_land *land, int level)
 {
     const ffl_weathering is = weathering_at(level);
-    return 2 + 2 * is.settles + is.runnels + (is.planings ? FFL_SPREAD + is.planings : 0) +
+    return (is_planed(land, &is) ? FFL_PLANING_RIM + FFL_SCORING_RIM : 0) + 2 + 2 * is.settles +
+           is.runnels + (is.planings ? FFL_SPREAD + is.planings : 0) +
            (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
            (is.has_gullies ? FFL_GULLY_ROUNDS + 4 + FFL_GULLY_REACH + WEAR_STEPS : 0);
 }
@@ -161,6 +174,17 @@ static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, 
     return FFL_OK;
 }
 
+/* Lends the sheet the planed heights, so that its goal is built on those. */
+static ffl_status plane_faces(ffl_job *job, ffl_sheet *s, ffl_slopes *p)
+{
+    if (!(p->planed = ffl_new_plane(job, s->box)) || !(p->east = ffl_new_plane(job, s->box)) ||
+        !(p->south = ffl_new_plane(job, s->box)))
+        return FFL_FAIL_MEMORY(job->error);
+    FFL_PICK_KERNELS(ffl_frost, job->context)->plane_faces(s, p);
+    s->planes[GROUND_HEIGHT] = p->planed;
+    return FFL_OK;
+}
+
 static void cut_gullies(ffl_job *job, ffl_sheet *s, ffl_slopes *p)
 {
     const ffl_slope_kernels *k = FFL_PICK_KERNELS(ffl_slope, job->context);
@@ -194,12 +218,18 @@ ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl
         FFL_TRY(hold_up_rivers(job, land, level, s));
     const ffl_slope_kernels *k = FFL_PICK_KERNELS(ffl_slope, job->context);
     const ffl_texture_kernels *textures = FFL_PICK_KERNELS(ffl_texture, job->context);
+    float *const ground = s->planes[GROUND_HEIGHT];
+    if (is_planed(land, &p.is))
+        FFL_TRY(plane_faces(job, s, &p));
     k->aim(s, &p);
+    if (p.planed)
+        FFL_PICK_KERNELS(ffl_frost, job->context)->score_faces(s, &p);
     textures->break_rock(s, &p);
     if (p.is.joints > 0)
         textures->open_joints(s, &p);
     if (p.is.grain > 0)
         FFL_PICK_KERNELS(ffl_grain, job->context)->roughen(s, &p);
+    s->planes[GROUND_HEIGHT] = ground;
     if (p.is.slumps > 0)
         FFL_TRY(ffl_add_slumps(job, land, level, p.is.slumps, p.soil, s));
     for (int step = 0; step < p.is.settles; step++) {

@@ -14,7 +14,7 @@ static inline bool ffl_is_weathered(const ffl_land *land)
 }
 
 /* How far in from a sheet's edge ffl_weather_slopes spoils it. */
-int ffl_weathering_margin(int level);
+int ffl_weathering_margin(const ffl_land *land, int level);
 ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s);
 
 /* What one level does. A "fall" is the ground's own over a cell. */
@@ -42,6 +42,14 @@ typedef struct ffl_weathering {
     float lumps;  /* more `shift` */
     float knobs;  /* their height, in falls */
     float joints; /* the depth of their furrows, in falls */
+
+    /* Where there is frost. These need `ages`. */
+    float frost;  /* how far it takes over from soil and lumps, and leaves fewer, deeper gullies */
+    float kept;   /* how much of their small relief is put back, once faces are planed */
+    float aretes; /* how far crests of hard rock are drawn up */
+    float flutes; /* their depth, in falls. Faces are planed at the levels that have them */
+    float seams;  /* the height of thin beds and joints, in cells */
+    float traces; /* and how much more on crags */
 
     float grain;    /* metres */
     float on_flats; /* the share of that on level ground */
@@ -81,7 +89,9 @@ typedef struct ffl_weathering {
 } ffl_weathering;
 
 enum {
-    FFL_SPREAD = 5,       /* cells over which `spread` blurs a plane */
+    FFL_SPREAD = 5, /* cells over which `spread` blurs a plane */
+    FFL_PLANING_RIM = 7,
+    FFL_SCORING_RIM = 5,
     FFL_GULLY_ROUNDS = 6, /* of runoff */
     FFL_GULLY_REACH = 3   /* how far from a sample the gully through it is drawn, in cells */
 };
@@ -106,6 +116,8 @@ typedef struct ffl_slopes {
     float *base;                   /* the lowest that incision may go */
     float *bite, *lift, *steepest; /* metres: the most cut, the rise and the most fall, in an age */
     float *banks, *lure;
+    float *planed;       /* the heights once frost has planed the faces */
+    float *east, *south; /* the tilt of those */
 } ffl_slopes;
 
 typedef struct ffl_slope_kernels {
@@ -122,6 +134,13 @@ typedef struct ffl_texture_kernels {
     void (*break_rock)(ffl_sheet *sheet, const ffl_slopes *slopes);
     void (*open_joints)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_texture_kernels;
+
+typedef struct ffl_frost_kernels {
+    /* Rim FFL_PLANING_RIM. Sets `planed`. */
+    void (*plane_faces)(ffl_sheet *sheet, const ffl_slopes *slopes);
+    /* Adds to `goal`, within FFL_SCORING_RIM more than the rim of `aim`. */
+    void (*score_faces)(ffl_sheet *sheet, const ffl_slopes *slopes);
+} ffl_frost_kernels;
 
 typedef struct ffl_grain_kernels {
     /* Adds to `goal`, within the rim of `aim`. */
@@ -150,6 +169,7 @@ FFL_DECLARE_KERNELS(ffl_foot_kernels, ffl_foot);
 FFL_DECLARE_KERNELS(ffl_incision_kernels, ffl_incision);
 FFL_DECLARE_KERNELS(ffl_slope_kernels, ffl_slope);
 FFL_DECLARE_KERNELS(ffl_texture_kernels, ffl_texture);
+FFL_DECLARE_KERNELS(ffl_frost_kernels, ffl_frost);
 FFL_DECLARE_KERNELS(ffl_grain_kernels, ffl_grain);
 FFL_DECLARE_KERNELS(ffl_gully_kernels, ffl_gully);
 

@@ -4,17 +4,6 @@
 static const float BLOCK_LENGTH = 13, BLOCK_WIDTH = 6; /* cells */
 static const float TREAD = 0.5f; /* the share of the slope that the top of a block lacks */
 
-/* A step of one sample, in 65536ths of a block. */
-FFL_INLINE uint32_t in_blocks(float cells, float size)
-{
-    return (uint32_t)(int32_t)(65536 * cells / size);
-}
-
-FFL_INLINE vf part_of(vu blocks)
-{
-    return vf_from_int((vi)(blocks & 65535u)) * 0x1p-16f;
-}
-
 /* Joints part rock into blocks, which are the cells of a jittered lattice along the strike. Each has a
  * flatter top than the slope, and a tilt and a height of its own. The more strain, the more are bare.
  */
