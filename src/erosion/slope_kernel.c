@@ -132,7 +132,7 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         if (p.is.bared > 0)
             round *= 1.0f - p.is.bared * vf_load(p.hard + i);
         const vf frost = frost_at(&p, i), rugged = 1.0f - 0.75f * even_at(&p, i);
-        round *= 1.0f - 0.8f * frost * vf_ramp(0.1f * s.cell, 0.3f * s.cell, vf_load(p.fall + i));
+        round *= 1.0f - 0.7f * frost * vf_ramp(0.15f * s.cell, 0.45f * s.cell, vf_load(p.fall + i));
         vf_store(p.round + i, round);
         /* Soil fills a hollow until enough water runs there to clear it. */
         vf gathered =

@@ -38,7 +38,8 @@ static ffl_weathering weathering_at(int level)
         .knobs     =      AT(  2.4,     1,   0.3,     0,     0,     0,     0,     0,     0),
         .joints    =      AT(  0.8,     1,     0,     0,     0,     0,     0,     0,     0),
 
-        .frost     =      AT(    1,     1,   0.7,     0,     0,     0,     0,     0,     0),
+        .frost     =      AT(    1,     1,     1,     0,     0,     0,     0,     0,     0),
+        .sparse    =      AT(  1.5,   1.5,   0.3,     0,     0,     0,     0,     0,     0),
         .kept      =      AT(  0.5,     1,     0,     0,     0,     0,     0,     0,     0),
         .aretes    =      AT(    2,     1,     0,     0,     0,     0,     0,     0,     0),
         .flutes    =      AT( 0.25,   0.3,     0,     0,     0,     0,     0,     0,     0),
@@ -73,6 +74,7 @@ static ffl_weathering weathering_at(int level)
         .on_gentle =      AT(  0.5,   0.8,   0.6,     0,     0,     0,     0,     0,     0),
         .on_steep  =      AT( -0.3,   0.1,  0.65,   0.3,     0,     0,     0,     0,     0),
         .on_hard   =      AT(  0.9,   0.9,  0.75,   0.2,     0,     0,     0,     0,     0),
+        .on_frost  =      AT( -0.3,   0.2,   0.8,     0,     0,     0,     0,     0,     0),
         .on_ice    =      AT(  0.7,   0.8,   0.9,  0.25,   0.2,     0,     0,     0,     0),
 
         .planed    =      AT(    0,     0,     0,   1.5,     1,     0,     0,     0,     0),

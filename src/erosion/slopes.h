@@ -44,7 +44,8 @@ typedef struct ffl_weathering {
     float joints; /* the depth of their furrows, in falls */
 
     /* Where there is frost. These need `ages`. */
-    float frost;  /* how far it takes over from soil and lumps, and leaves fewer, deeper gullies */
+    float frost;  /* how far it takes over from soil and lumps */
+    float sparse; /* and how much more water gullies need */
     float kept;   /* how much of their small relief is put back, once faces are planed */
     float aretes; /* how far crests of hard rock are drawn up */
     float flutes; /* their depth, in falls. Faces are planed at the levels that have them */
@@ -79,6 +80,7 @@ typedef struct ffl_weathering {
     float on_gentle; /* up to 1: how much less is cut on gentle ground, */
     float on_steep;  /* on steep ground, */
     float on_hard;   /* where rock is near, */
+    float on_frost;  /* on slopes that have frost, */
     float on_ice;    /* and where ice has been */
 
     float planed; /* how far the feet of hills are lowered, in falls */
