@@ -1,4 +1,4 @@
-foreach(name continents carving coasts costs drainage landforms processes sinks tiling)
+foreach(name continents carving coasts costs drainage landforms processes sinks tiling underfoot)
   farfell_test(erosion/${name} SOURCES survey.c)
 endforeach()
 farfell_test(erosion/solving THREADED SOURCES survey.c)

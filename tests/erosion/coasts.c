@@ -106,6 +106,7 @@ static void stacks_stand_off_the_cliffs(void **state)
     (void)state;
 #define STEEP "constant value=1; landmasses size=26000 land=0.2 height=1200 uplift=@1 cliffs=0 "
     const int without = count_stacks(STEEP), with = count_stacks(STEEP "waves=1");
+    print_message("%d samples of stacks, and %d with no waves\n", with, without);
     assert_true(with > 30 && with > 5 * without);
 }
 
