@@ -6,9 +6,9 @@
 
 /* By the depth below the solve level. */
 static const int STEPS[] = {0, 0, 7, 4, 3};
-static const float KNOTS[] = {0, 0, 0.125f, 0.175f, 0.2f}; /* where a noise passes this, rock is left */
-static const float LOWEST_STACK = 0.25f;                   /* in cells of the solve */
-static const float SURF_M = 0.5f;                          /* waves cut no ground that lies deeper */
+static const float KNOTS[] = {0, 0, 0.14f, 0.19f, 0.21f}; /* where a noise passes this, rock is left */
+static const float LOWEST_STACK = 0.25f;                  /* in cells of the solve */
+static const float SURF_M = 0.5f;                         /* waves cut no ground that lies deeper */
 
 int ffl_undercut_steps(const ffl_land *land, int level)
 {
