@@ -9,9 +9,9 @@
 
 static const float BEND_CELLS = 32,
                    SWING_CELLS = 3.6f; /* the length of the warp's bends, and their size */
-static const float KNOB_CELLS = 1.6f;  /* knobs of hard rock are as high as this much of a side */
-static const float BROOK_KM2 = 0.4f;   /* a stream of this catchment has made half of the `cut` */
-static const float RILL_CELLS = 3;     /* the same for a second cut, by the smallest streams */
+static const float KNOB_CELLS = 1.1f;  /* knobs of hard rock are as high as this much of a side */
+static const float BROOK_HEADS = 0.6f; /* a stream of this catchment has made half of the `cut` */
+static const float RILL_HEADS = 0.12f; /* the same for a second cut, by the smallest streams */
 static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
 static const float STILL = 0.55f;      /* ground that is no more inland than this is not bent */
 static const float TRUNK_CELLS = 6;    /* from a trunk to where it is bent in full */
@@ -92,6 +92,12 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     return FFL_OK;
 }
 
+/* The share of twice the `cut` that a stream has still to make. */
+static float uncut(float heads)
+{
+    return BROOK_HEADS / (BROOK_HEADS + heads) + RILL_HEADS / (RILL_HEADS + heads);
+}
+
 /* Streams first cut through the sills that the warp has left in their beds, and so empty the hollows
  * behind them. The ground between them is then raised, since they cannot sink below the sea. Within the
  * balance, so sharp a cut would make them wind into a maze. */
@@ -99,17 +105,14 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
 {
     (void)user;
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    const float brook = 1e6f * BROOK_KM2 * ffl_hill_scale(t->land) * ffl_hill_scale(t->land);
     const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
-    const float rill = RILL_CELLS * cell_size(2 * t->land->solve_level);
     const float *unfilled = ffl_bends_valleys(t) ? ffl_plane_in(&t->planes, &BEFORE) : t->height;
-    float *raised = ffl_carried(job, b), *uncut = ffl_carried(job, b),
-          *slope = ffl_stable_slopes(job, t, b);
-    if (!raised || !uncut || !slope)
+    float *raised = ffl_carried(job, b), *slope = ffl_stable_slopes(job, t, b);
+    if (!raised || !slope)
         return FFL_FAIL_MEMORY(job->error);
     ffl_steepen_hills(t, b, slope);
     for (int q = 0; q < b->mouths; q++)
-        raised[q] = uncut[q] = 0;
+        raised[q] = 0;
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q], next = b->below[q];
         const float below = t->height[b->sample[next]], area = b->catchment[q];
@@ -118,9 +121,10 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
             t->trunks ? 0
                       : ffl_maxf(unfilled[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
         t->catchment[i] = 0; /* `settle_water` sets it again, where there still is land */
-        uncut[q] = brook / (brook + area) + rill / (rill + area);
+        const float head = 1e6f * ffl_minf(hills[i].head_km2, 5) + cell * cell;
         const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
-        raised[q] = raised[next] + cut * (uncut[q] - uncut[next]);
+        raised[q] = raised[next] + cut * (uncut(area / head) -
+                                          (next < b->mouths ? 0 : uncut(b->catchment[next] / head)));
         t->height[i] = ffl_maxf(ffl_minf(unfilled[i] - sill + raised[q], ceiling),
                                 below + t->land->slack * cell * least_slope(below));
     }

@@ -10,16 +10,22 @@ enum { FINEST_FACETS = 3, SETTLES = 3 };
  * cell that its shape depends on. */
 enum { CUTS = 5, READS = 3 };
 
-static const float LOOSE = 0.9f; /* the width, in cells, within which a brook leaves its cell */
-static const float SPARSE = 0.3f,
-                   SPARSEST = 3; /* of an average tract; and the cells that 1 adds to a head */
-static const float SUNK = 0.08f; /* the depth of a small valley, in cells of its side's rise */
-static const float ROOM = 0.7f;  /* and the most that the ground rises */
+static const float LOOSE = 0.75f; /* the width, in cells, within which a brook leaves its cell */
+/* In a `porous` tract the rain soaks in, so only the larger streams have valleys, between round hills.
+ */
+static const float POROUS = 0.4f, CONTRAST = 1.6f; /* of an average tract, and how far they differ */
+static const float SPARSEST = 12;                  /* the cells of catchment that it adds to a head */
+static const float SUNK = 0.15f; /* the depth of a small valley, in cells of its side's rise */
+static const float RAISED = 0.18f, EASED = 0.2f;
+static const float ROOM = 1;     /* and the most that the ground rises */
+static const float ROUND = 0.8f; /* the share of that which a porous tract lacks */
 static const float STEEPER = 1.1f,
-                   BOLDER = 0.1f; /* a side is the solve's slope times the one, plus the other */
-static const float LEAN = 0.7f;   /* how far the dip of the rock makes one side the steeper */
-static const float FLOOR = 0.6f;  /* cells, to either side of a gentle stream */
-static const float SWAY = 0.24f, SWAY_CELLS = 4; /* the size and the length of small bends */
+                   BOLDER = 0.08f; /* a side is the solve's slope times the one, plus the other */
+static const float LEAN = 0.7f;    /* how far the dip of the rock makes one side the steeper */
+static const float FLOOR = 0.6f;   /* cells, to either side of a gentle stream */
+static const float FLOORED = 500;  /* the cells of catchment that have all of that */
+static const float SWAY = 0.26f, SWAY_CELLS = 5,
+                   SWAY_GRIT = 0.75f; /* the size and the length of small bends */
 
 typedef struct node {
     int next, above; /* the cell that it drains to, and its largest donor; or else itself */
@@ -27,7 +33,8 @@ typedef struct node {
     float steepest;  /* to any neighbour */
     float side;      /* the mean of that on the hills around */
     float least;     /* the cells of catchment at which a valley starts */
-    float level;
+    float porous, level;
+    float faded;              /* 1 above the head, where the side of a hill is even */
     float loose[2], place[2]; /* from its cell, before and after the stream is smoothed */
 } node;
 
@@ -37,9 +44,9 @@ typedef struct tree {
     ffl_box box;
     float cell;
     float *planes[GROUND_PLANES];
-    float *tracts, *dips[2]; /* noises */
+    float *tracts, *outcrops, *dips[2]; /* noises */
     node *nodes;
-    float *shares, *rooms; /* how far the ground is rebuilt, and the most metres that it may rise */
+    float *shares, *tops; /* how far the ground is rebuilt, and its height where no valley reaches */
 } tree;
 
 int ffl_facet_margin(const ffl_land *land, int level)
@@ -56,11 +63,13 @@ static void link_cell(const tree *t, int i, int column, int row)
     const uint64_t dice =
         ffl_hash_cell(t->land->settings.seed + 540, t->box.x + column, t->box.z + row);
     const float loose = area[i] < t->land->river_area ? LOOSE : 0,
-                sparse = ffl_clampf(SPARSE + t->tracts[i], 0, 1);
+                porous = ffl_clampf(POROUS + CONTRAST * (t->tracts[i] + t->outcrops[i]), 0, 1);
     node n = {
         .next = i,
         .above = i,
-        .least = 1.5f + SPARSEST * sparse * sparse,
+        .porous = porous,
+        .least =
+            1.5f + SPARSEST * porous * porous * (0.3f + 0.7f * ffl_ramp(-0.3f, 0.3f, t->dips[0][i])),
         .loose = {loose * (ffl_hash_unit(dice) - 0.5f), loose * (ffl_hash_unit(dice << 24) - 0.5f)}};
     for (int way = 0; way < WAYS; way++) {
         const int j = i + way_offset(way, t->box.w);
@@ -91,10 +100,10 @@ static float share_of(const tree *t, int i)
 static void shape_cell(const tree *t, int i, int column, int row)
 {
     (void)column, (void)row;
-    const float *area = t->planes[GROUND_AREA];
+    const float *height = t->planes[GROUND_HEIGHT], *area = t->planes[GROUND_AREA];
     const int w = t->box.w;
     node *n = &t->nodes[i];
-    float sum = 0, weights = 1e-9f, pull[2] = {0, 0};
+    float sum = 0, mean = 0, weights = 1e-9f, pull[2] = {0, 0};
     for (int way = 0; way <= WAYS; way++) {
         const int j = way < WAYS ? i + way_offset(way, w) : i;
         const float hilly = ffl_minf(t->nodes[j].steepest, 0.15f), weight = hilly * hilly *
@@ -103,6 +112,7 @@ static void shape_cell(const tree *t, int i, int column, int row)
                                                                                             : 0.8f);
         sum += weight * t->nodes[j].steepest;
         weights += weight;
+        mean += height[j] * (way == WAYS ? 0.36f : way < WAY_SE ? 0.12f : 0.04f);
         if (j != i && t->nodes[j].next == i && (n->above == i || area[j] > area[n->above]))
             n->above = j;
     }
@@ -117,13 +127,15 @@ static void shape_cell(const tree *t, int i, int column, int row)
         n->place[axis] = n->loose[axis] + 0.21f * pull[axis];
     n->side = sum / weights;
     /* A valley comes up to the ground at its head, and is sunk in it further down. */
-    const float cells = area[i] / (t->cell * t->cell);
-    const float sunk = (1.3f - ffl_minf(1.7f * n->least / cells, 2.5f)) *
-                       ffl_ramp(0.015f, 0.08f, n->fall) *
-                       ffl_ramp(1, 0.5f, area[i] / t->land->river_area);
-    n->level = t->planes[GROUND_HEIGHT][i] - SUNK * t->cell * n->side * sunk;
+    const float cells = area[i] / (t->cell * t->cell), rise = t->cell * n->side;
+    const float small =
+        ffl_ramp(0.015f, 0.08f, n->fall) * ffl_ramp(1, 0.5f, area[i] / t->land->river_area);
+    n->faded = small * ffl_ramp(1.6f, 0.5f, cells / n->least);
+    n->level =
+        ffl_lerp(height[i] - SUNK * rise * small, ffl_maxf(height[i], mean) + RAISED * rise, n->faded);
     t->shares[i] = share_of(t, i);
-    t->rooms[i] = ROOM * t->cell * n->side;
+    t->tops[i] =
+        mean + ROOM * t->cell * n->side * (1 - ROUND * n->porous * ffl_ramp(0.25f, 0.1f, n->side));
 }
 
 static void each_cell(const tree *t, int rim, void (*step)(const tree *t, int i, int column, int row))
@@ -138,12 +150,13 @@ static ffl_status grow_tree(ffl_job *job, const ffl_land *land, ffl_box box, tre
     const int level = land->solve_level;
     *t = (tree){land, box, cell_size(level), .nodes = FFL_SCRATCH(job, node, box_count(box))};
     float **const planes[] = {t->planes + GROUND_HEIGHT, t->planes + GROUND_AREA,
-                              t->planes + GROUND_STEEPNESS, &t->shares, &t->rooms};
+                              t->planes + GROUND_STEEPNESS, &t->shares, &t->tops};
     for (size_t i = 0; i < sizeof planes / sizeof *planes; i++)
         if (!(*planes[i] = FFL_SCRATCH(job, float, box_count(box))) || !t->nodes)
             return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_tiles_read(job, land, &ffl_ground_tiles, box, level, t->planes, (size_t)box.w));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, 60, &t->tracts));
+    FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 4, &t->outcrops));
     for (int axis = 0; axis < 2; axis++)
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, 61 + axis, &t->dips[axis]));
     each_cell(t, 1, link_cell);
@@ -157,7 +170,7 @@ static bool find_vale(const tree *t, int i, ffl_vale *v)
 {
     const node *n = &t->nodes[i], *next = &t->nodes[n->next];
     const float cells = t->planes[GROUND_AREA][i] / (t->cell * t->cell);
-    if (cells < n->least && n->fall > 0.03f)
+    if (cells < 1.5f && n->fall > 0.03f)
         return false;
     const int w = t->box.w, south = n->next / w - i / w, east = n->next % w - i % w;
     const float x = (float)east + next->place[0] - n->place[0] + 1e-3f,
@@ -172,9 +185,9 @@ static bool find_vale(const tree *t, int i, ffl_vale *v)
         .length = length,
         .level = n->level,
         .fall = fall,
-        .side = ffl_maxf(side * t->cell, 1.12f * fall),
+        .side = ffl_maxf(side * t->cell * (1 - EASED * n->faded), (1.12f - 0.1f * n->faded) * fall),
         .lean = ffl_clampf(LEAN * (t->dips[0][i] * z - t->dips[1][i] * x) / length, -0.3f, 0.3f),
-        .floor = FLOOR * flat * (cells < 3 ? 1 : ffl_minf(sqrtf(cells / 80), 1))};
+        .floor = FLOOR * flat * (cells < 3 ? 1 : ffl_minf(sqrtf(cells / FLOORED), 1))};
     return true;
 }
 
@@ -187,15 +200,35 @@ static float between_cells(const tree *t, const float *plane, int depth, int x, 
                         (float)(x & last) * step, (float)(z & last) * step);
 }
 
+/* From half way to `at[-1]`, at 0, to half way to `at[1]`. */
+static float spline(const float *at, float part)
+{
+    return at[0] + 0.5f * ((1 - part) * (1 - part) * (at[-1] - at[0]) + part * part * (at[1] - at[0]));
+}
+
+/* The same for the tops, on a smooth curve, and moved by a part of a cell. */
+static float top_at(const tree *t, int depth, int x, int z, float east, float south)
+{
+    const int last = (1 << depth) - 1, w = t->box.w;
+    const float step = 1 / (float)(last + 1);
+    float u = (float)(x & last) * step + east + 0.5f, v = (float)(z & last) * step + south + 0.5f,
+          rows[3];
+    const float *at = t->tops + ((z >> depth) + (int)v) * w + (x >> depth) + (int)u;
+    u -= (float)(int)u, v -= (float)(int)v;
+    for (int k = 0; k < 3; k++)
+        rows[k] = spline(at + (k - 1) * w, u);
+    return spline(rows + 1, v);
+}
+
 /* So that no valley is straight. */
 static ffl_status sway_over(ffl_job *job, const ffl_land *land, ffl_box box, int level, int axis,
                             float **sway)
 {
     const ffl_own_noise own = {FFL_BASIS_SIMPLEX,
                                541 + (uint64_t)axis,
-                               2,
+                               3,
                                SWAY_CELLS * cell_size(land->solve_level),
-                               0.7,
+                               SWAY_GRIT,
                                SWAY};
     const ffl_window window = box_window(box, level);
     ffl_noise noise;
@@ -220,8 +253,7 @@ static ffl_status aim(ffl_job *job, const ffl_land *land, int level, const ffl_s
     const int left = (int)(s->box.x - t.box.x * side), top = (int)(s->box.z - t.box.z * side);
     for (int z = 0, i = 0; z < s->box.h; z++)
         for (int x = 0; x < s->box.w; x++, i++)
-            s->goal[i] =
-                ffl_minf(height[i] + between_cells(&t, t.rooms, depth, left + x, top + z), land->high);
+            s->goal[i] = ffl_minf(top_at(&t, depth, left + x, top + z, east[i], south[i]), land->high);
     const ffl_vale_site site = {s->box.w, s->box.h, 1 / (float)side, east, south, s->goal};
     for (int row = READS; row < t.box.h - READS; row++)
         for (int column = READS; column < t.box.w - READS; column++) {

@@ -21,7 +21,7 @@ static const float REACH = 3.3f; /* of the wear, in half widths */
 static const float PINCH =
     0.65f; /* hills whose side, times the root of their head, is this leave half the room */
 
-static const float FILL_M = 10;         /* of gravel, times the fourth root of the catchment in km2 */
+static const float FILL_M = 12;         /* of gravel, times the fourth root of the catchment in km2 */
 static const float FILL_SLOPE = 0.004f; /* of its top, over that root; and its rise from the coast */
 
 typedef struct planing {
@@ -104,7 +104,7 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
     for (int q = b->outlets; q < b->count; q++) {
         ffl_station *s = &stations[b->sample[q]];
         const int below = b->below[q];
-        if (hills && ffl_bends_valleys(t))
+        if (ffl_has_fill(t->land))
             bury(t, b, c, q,
                  s->size * ffl_ramp(0, 0.08f, hills[b->sample[q]].side) * ffl_hill_scale(t->land));
         s->level = t->height[b->sample[q]];

@@ -34,6 +34,12 @@ static inline bool ffl_bends_valleys(const ffl_terrain *t)
     return ffl_has_hills(t->land) && !t->trunks;
 }
 
+/* Whether the valleys of its hills are full of gravel, in which the rivers have cut terraces. */
+static inline bool ffl_has_fill(const ffl_land *land)
+{
+    return ffl_has_hills(land) && ffl_has_sediment(land) && !ffl_is_continent(land);
+}
+
 /* Up to 1. Small lands have hills of a finer grain. */
 float ffl_hill_scale(const ffl_land *land);
 

@@ -9,8 +9,9 @@
 static const float BELT_DEPTH = 1.15f;  /* metres, times the root of the river's width */
 static const float FILLED_DEPTH = 2.8f; /* the same among hills, whose valleys are full of gravel */
 static const float HANDED_UP = 0.86f;   /* the share of a river's depth that the node above keeps */
-static const float SHORE = 1.4f;        /* cells by which finer levels may move a lake's rim */
-static const float LEAST_ROOM = 0.4f;   /* cells */
+static const float FILL_HANDED_UP = 0.95f;
+static const float SHORE = 1.4f;      /* cells by which finer levels may move a lake's rim */
+static const float LEAST_ROOM = 0.4f; /* cells */
 
 float ffl_measure_room(const ffl_terrain *t, ffl_river_node *node, float stray)
 {
@@ -34,7 +35,7 @@ float ffl_measure_room(const ffl_terrain *t, ffl_river_node *node, float stray)
 
 float ffl_belt_depth(const ffl_terrain *t)
 {
-    return ffl_bends_valleys(t) ? FILLED_DEPTH : BELT_DEPTH;
+    return ffl_has_fill(t->land) ? FILLED_DEPTH : BELT_DEPTH;
 }
 
 void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node *next)
@@ -49,13 +50,14 @@ void ffl_incise(const ffl_terrain *t, ffl_river_node *node, const ffl_river_node
                   (node->is_start ? 0.04f : 0.08f + 0.06f * grown) * fall;
     float belt = ffl_has_sediment(land) ? ffl_belt_depth(t) * sqrtf(scale) * root * grown : 0;
     if (!next->is_still && next->next != node->next)
-        belt = ffl_maxf(belt, HANDED_UP * (below - next->floor) * (0.7f + 0.3f * grown));
+        belt = ffl_maxf(belt, (ffl_has_fill(land) ? FILL_HANDED_UP : HANDED_UP) *
+                                  (below - next->floor) * (0.7f + 0.3f * grown));
     /* A tributary is down before its mouth, since its river may swing to meet it early. */
     if (!node->is_main && !next->is_still)
         belt = ffl_maxf(belt, ffl_minf(0.8f * (ground - next->floor), below - next->floor + 4 * scale));
     /* A deep cut would empty a lake, or let the sea far up the river. */
     belt *= ffl_ramp(1, FFL_VALLEY_REACH, node->room / cell);
-    depth = ffl_maxf(depth, ffl_minf(belt, (ffl_bends_valleys(t) ? 0.7f : 0.45f) * dry));
+    depth = ffl_maxf(depth, ffl_minf(belt, (ffl_has_fill(land) ? 0.7f : 0.45f) * dry));
 
     const float dice =
         ffl_hash_unit(ffl_hash_cell(land->settings.seed + 530, t->box.x + node->sample % t->box.w,

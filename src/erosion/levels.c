@@ -1,6 +1,7 @@
 #include "erosion/levels.h"
 
 #include "erosion/channels.h"
+#include "erosion/hills.h"
 #include "erosion/karst/karst.h"
 #include "erosion/volcanoes/lava.h"
 
@@ -49,6 +50,9 @@ static ffl_status make_finished(ffl_job *job, const ffl_land *land, ffl_box box,
         FFL_TRY(ffl_shows_towers(land, level)
                     ? ffl_add_towers(job, land, box, level, bed, NULL)
                     : ffl_add_mean_towers(job, land, box, level, flow, depth, bed));
+    /* Terraces show a level early. Finer ground is not made from these, which would notch them. */
+    if (level == land->solve_level - 1 && ffl_has_fill(land))
+        FFL_TRY(ffl_cut_valleys(job, land, box, level, bed));
     kernels->flood(bed, surface, depth, count);
     if (level <= ffl_mini(land->solve_level, FFL_CHANNEL_LEVEL))
         FFL_TRY(ffl_cut_channels(job, land, box, level, surface, depth, flow));

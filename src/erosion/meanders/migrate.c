@@ -5,14 +5,19 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "erosion/channels.h"
+#include "erosion/hills.h"
 #include "erosion/incision.h"
 #include "erosion/meanders/banks.h"
+#include "erosion/meanders/network.h"
+#include "erosion/wave.h"
 
 #include <string.h>
 
 enum { STEPS = 300, TIDY_EVERY = 4, COURSE_EVERY = 72, ROOM = 5 };
 
-static const float APART = 1.15f;    /* widths of the river between points of the course */
+static const float APART = 1.15f; /* widths of the river between points of the course */
+static const float SWING = 1.1f,
+                   SWING_NODES = 9;  /* of the old bends in a fill: their size and length */
 static const float STEEPEST = 0.01f; /* of a river that wanders */
 
 bool ffl_may_wander(const ffl_migration *m, int n)
@@ -153,6 +158,17 @@ static float trunk_pace(const ffl_river_node *node, float width)
     return (1 - 0.5f * ffl_ramp(1, 2.5f, width)) * (0.35f + 0.65f * ffl_ramp(0, 6, node->water));
 }
 
+/* On top of its fill, a river once swung in bends far wider than it makes now. They are in cells. */
+static float swing_of(const ffl_migration *m, const int *reach, int n)
+{
+    const ffl_river_node *node = &m->t->nodes[reach[n]];
+    if (!ffl_has_fill(m->t->land))
+        return 0;
+    const float turns = (float)(n + reach[0] % 97) / SWING_NODES;
+    return SWING * ffl_ramp(5, FFL_SEARCH_CELLS, m->clearance[node->sample]) *
+           ffl_wave(turns + 0.3f * ffl_wave(0.43f * turns)) * (0.65f + 0.35f * ffl_wave(0.27f * turns));
+}
+
 static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, int n)
 {
     const ffl_river_node *node = &m->t->nodes[reach[n]];
@@ -160,8 +176,13 @@ static ffl_bend bend_of(const ffl_migration *m, const int *reach, int length, in
     const float inside = (float)ffl_mini(n, length - 1 - n);
     const float loose = ffl_ramp(0, 2 + 3 * width, inside);
     const float dice = ffl_hash_unit(ffl_hash(m->t->land->settings.seed, (uint64_t)node->sample + 400));
-    return (ffl_bend){node->channel_x + loose * width * (dice - 0.5f),
-                      node->channel_z,
+    const ffl_river_node *a = &m->t->nodes[reach[ffl_maxi(n - 2, 0)]],
+                         *b = &m->t->nodes[reach[ffl_mini(n + 2, length - 1)]];
+    const float east = b->valley_x - a->valley_x, south = b->valley_z - a->valley_z;
+    const float aside =
+        swing_of(m, reach, n) * ffl_ramp(0, 4, inside) / (sqrtf(east * east + south * south) + 0.5f);
+    return (ffl_bend){node->channel_x + loose * width * (dice - 0.5f) - aside * south,
+                      node->channel_z + aside * east,
                       (float)n,
                       width,
                       node->water,

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "erosion/channels.h"
 #include "erosion/continents/pieces.h"
+#include "erosion/hills.h"
 #include "erosion/meanders/remains.h"
 #include "erosion/meanders/stems.h"
 #include "erosion/wave.h"
@@ -12,6 +13,8 @@
 enum { SHORTEST_REACH = 8, BELT_POINTS = 6 }; /* in nodes */
 enum { DRAFTS = 64 };
 
+static const float BOTTOM = 1.4f,
+                   BOTTOM_NODES = 7;   /* in a fill: cells to either side, and their length */
 static const float WIDEST_BELT = 1.6f; /* cells from the channel to the middle of its low ground */
 /* In widths of the river, or some forty meanders. It then runs straight a while, and another thread can
  * take the next reach. */
@@ -47,8 +50,15 @@ static void place_belt(const ffl_terrain *t, const ffl_bend *course, int count, 
                 kept = 1 / ffl_maxf(inside / WIDEST_BELT, 1);
     node->valley_x += kept * east;
     node->valley_z += kept * south;
+    /* It swells into a bottom in one reach, and pinches in the next. */
+    const float turns = course[i].along / BOTTOM_NODES + 0.01f * course->x;
+    const float bottom =
+        ffl_has_fill(t->land)
+            ? 0.15f + BOTTOM *
+                          ffl_ramp(-0.3f, 1.3f, ffl_wave(turns) * 0.6f + 0.7f * ffl_wave(0.38f * turns))
+            : 0.5f;
     node->plain =
-        (ffl_maxf(kept * inside, 0.5f) + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
+        (ffl_maxf(kept * inside, bottom) + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
 }
 
 static ffl_status lay_reach(ffl_job *job, const shifting *s, ffl_draft *d, const ffl_reach *wandered)
