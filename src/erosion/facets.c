@@ -21,6 +21,7 @@ static const float ROOM = 1;     /* and the most that the ground rises */
 static const float ROUND = 0.8f; /* the share of that which a porous tract lacks */
 static const float STEEPER = 1.1f,
                    BOLDER = 0.08f; /* a side is the solve's slope times the one, plus the other */
+static const float UNSEEN = 2; /* times that at the first level, for the gullies that it cannot show */
 static const float LEAN = 0.7f;    /* how far the dip of the rock makes one side the steeper */
 static const float FLOOR = 0.6f;   /* cells, to either side of a gentle stream */
 static const float FLOORED = 500;  /* the cells of catchment that have all of that */
@@ -42,7 +43,7 @@ typedef struct node {
 typedef struct tree {
     const ffl_land *land;
     ffl_box box;
-    float cell;
+    float cell, bolder;
     float *planes[GROUND_PLANES];
     float *tracts, *outcrops, *dips[2]; /* noises */
     node *nodes;
@@ -177,7 +178,7 @@ static bool find_vale(const tree *t, int i, ffl_vale *v)
                 z = (float)south + next->place[1] - n->place[1];
     const float length = sqrtf(x * x + z * z) + 1e-6f,
                 fall = ffl_maxf(n->level - next->level, 0) / length;
-    const float side = STEEPER * n->side + BOLDER * ffl_ramp(0, 0.14f, n->side) + 1e-3f;
+    const float side = STEEPER * n->side + t->bolder * ffl_ramp(0, 0.14f, n->side) + 1e-3f;
     const float flat = ffl_ramp(0.05f, 0.012f, n->fall);
     *v = (ffl_vale){
         .start = {n->place[0], n->place[1]},
@@ -248,6 +249,7 @@ static ffl_status aim(ffl_job *job, const ffl_land *land, int level, const ffl_s
     float *east, *south;
     tree t;
     FFL_TRY(grow_tree(job, land, box_grown(box_coarser(s->box, depth), CUTS + READS), &t));
+    t.bolder = depth == 1 ? UNSEEN * BOLDER : BOLDER;
     FFL_TRY(sway_over(job, land, s->box, level, 0, &east));
     FFL_TRY(sway_over(job, land, s->box, level, 1, &south));
     const int left = (int)(s->box.x - t.box.x * side), top = (int)(s->box.z - t.box.z * side);

@@ -14,15 +14,15 @@ static const float TERRACE_RISE = 0.3f; /* metres, times the root of the half wi
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
 static const float WORN_RUN = 2;    /* a great river's bluff is this many times as wide as it is high */
 static const float BURIED_M = 10;   /* of the ground beside a floor, which gives it a sharp edge */
-static const float BOTTOMS_M = 130; /* what the wash from hills adds to a half width */
+static const float BOTTOMS_M = 190; /* what the wash from hills adds to a half width */
 static const float UNSWEPT_M =
     110;                         /* of a half width; less on a lattice that can draw narrower floors */
 static const float REACH = 3.3f; /* of the wear, in half widths */
 static const float PINCH =
     0.65f; /* hills whose side, times the root of their head, is this leave half the room */
 
-static const float FILL_M = 12;         /* of gravel, times the fourth root of the catchment in km2 */
-static const float FILL_SLOPE = 0.004f; /* of its top, over that root; and its rise from the coast */
+static const float FILL_M = 8.5f;         /* of gravel, times the fourth root of the catchment in km2 */
+static const float FILL_SLOPE = 0.0035f; /* of its top, over that root; and its rise from the coast */
 
 typedef struct planing {
     const float *height;

@@ -158,6 +158,14 @@ static float trunk_pace(const ffl_river_node *node, float width)
     return (1 - 0.5f * ffl_ramp(1, 2.5f, width)) * (0.35f + 0.65f * ffl_ramp(0, 6, node->water));
 }
 
+float ffl_openness(const ffl_terrain *t, int sample, float water)
+{
+    float highest = water;
+    for (int way = 0; way < WAYS; way++)
+        highest = ffl_maxf(highest, t->height[ffl_clampi(sample + 2 * way_offset(way, t->box.w), 0, (int)box_count(t->box) - 1)]);
+    return ffl_ramp(0.9f, 0.35f, (highest - water) / cell_size(t->level));
+}
+
 /* On top of its fill, a river once swung in bends far wider than it makes now. They are in cells. */
 static float swing_of(const ffl_migration *m, const int *reach, int n)
 {
@@ -165,7 +173,7 @@ static float swing_of(const ffl_migration *m, const int *reach, int n)
     if (!ffl_has_fill(m->t->land))
         return 0;
     const float turns = (float)(n + reach[0] % 97) / SWING_NODES;
-    return SWING * ffl_ramp(5, FFL_SEARCH_CELLS, m->clearance[node->sample]) *
+    return SWING * ffl_openness(m->t, node->sample, node->water) * ffl_ramp(5, FFL_SEARCH_CELLS, m->clearance[node->sample]) *
            ffl_wave(turns + 0.3f * ffl_wave(0.43f * turns)) * (0.65f + 0.35f * ffl_wave(0.27f * turns));
 }
 

@@ -43,4 +43,7 @@ bool ffl_may_wander(const ffl_migration *m, int n);
 /* Makes the reach's course and past, which the caller frees, also after a failure. */
 ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, ffl_reach *reach);
 
+/* From 1 in open country to 0 where hills stand high over the water, within two cells of a sample. */
+float ffl_openness(const ffl_terrain *t, int sample, float water);
+
 #endif
