@@ -22,9 +22,10 @@ static const float ROUND = 0.8f; /* the share of that which a porous tract lacks
 static const float STEEPER = 1.1f,
                    BOLDER = 0.08f; /* a side is the solve's slope times the one, plus the other */
 static const float UNSEEN = 2; /* times that at the first level, for the gullies that it cannot show */
-static const float LEAN = 0.7f;    /* how far the dip of the rock makes one side the steeper */
-static const float FLOOR = 0.6f;   /* cells, to either side of a gentle stream */
-static const float FLOORED = 500;  /* the cells of catchment that have all of that */
+static const float SCARP = 0.25f; /* the least slope at the edge of a floor */
+static const float LEAN = 0.7f;   /* how far the dip of the rock makes one side the steeper */
+static const float FLOOR = 0.6f;  /* cells, to either side of a gentle stream */
+static const float FLOORED = 500; /* the cells of catchment that have all of that */
 static const float SWAY = 0.26f, SWAY_CELLS = 5,
                    SWAY_GRIT = 0.75f; /* the size and the length of small bends */
 
@@ -179,14 +180,16 @@ static bool find_vale(const tree *t, int i, ffl_vale *v)
     const float length = sqrtf(x * x + z * z) + 1e-6f,
                 fall = ffl_maxf(n->level - next->level, 0) / length;
     const float side = STEEPER * n->side + t->bolder * ffl_ramp(0, 0.14f, n->side) + 1e-3f;
-    const float flat = ffl_ramp(0.05f, 0.012f, n->fall);
+    const float flat = ffl_ramp(0.05f, 0.012f, n->fall),
+                scarp = SCARP * flat * ffl_ramp(0.015f, 0.06f, n->side);
     *v = (ffl_vale){
         .start = {n->place[0], n->place[1]},
         .along = {x / length, z / length},
         .length = length,
         .level = n->level,
         .fall = fall,
-        .side = ffl_maxf(side * t->cell * (1 - EASED * n->faded), (1.12f - 0.1f * n->faded) * fall),
+        .side = ffl_maxf(ffl_maxf(side, scarp) * t->cell * (1 - EASED * n->faded),
+                         (1.12f - 0.1f * n->faded) * fall),
         .lean = ffl_clampf(LEAN * (t->dips[0][i] * z - t->dips[1][i] * x) / length, -0.3f, 0.3f),
         .floor = FLOOR * flat * (cells < 3 ? 1 : ffl_minf(sqrtf(cells / FLOORED), 1))};
     return true;

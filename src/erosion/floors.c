@@ -9,20 +9,23 @@ static const float HALF_WIDTH_M = 92;
 static const float HALVING_SLOPE = 0.028f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
-static const float TERRACE_RISE = 0.3f; /* metres, times the root of the half width */
+static const float TERRACE_RISE = 0.5f; /* metres, times the root of the half width */
 
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
-static const float WORN_RUN = 2;    /* a great river's bluff is this many times as wide as it is high */
-static const float BURIED_M = 10;   /* of the ground beside a floor, which gives it a sharp edge */
-static const float BOTTOMS_M = 190; /* what the wash from hills adds to a half width */
+static const float WORN_RUN = 1.2f; /* a great river's bluff is this many times as wide as it is high */
+static const float BURIED_M = 4;    /* of the ground beside a floor, which gives it a sharp edge */
+static const float BOTTOMS_M = 170; /* what the wash from hills adds to a half width */
 static const float UNSWEPT_M =
     110;                         /* of a half width; less on a lattice that can draw narrower floors */
 static const float REACH = 3.3f; /* of the wear, in half widths */
 static const float PINCH =
     0.65f; /* hills whose side, times the root of their head, is this leave half the room */
 
-static const float FILL_M = 8.5f;         /* of gravel, times the fourth root of the catchment in km2 */
+static const float FILL_M = 11;          /* of gravel, times the fourth root of the catchment in km2 */
 static const float FILL_SLOPE = 0.0035f; /* of its top, over that root; and its rise from the coast */
+static const float EMPTIED = 0.55f;      /* the share of the fill that a river has cut through */
+static const float KNICK = 0.006f;       /* the slope that a tributary of 1 km2 gains as it cuts back */
+static const float BROOK_KM2 = 0.03f;    /* a smaller one has not begun to */
 
 typedef struct planing {
     const float *height;
@@ -74,22 +77,28 @@ static ffl_section section_of(const ffl_terrain *t)
 
 typedef struct courses {
     int *donors;
-    float *slope;  /* a mean over some way down the river */
-    float *filled; /* the depth of gravel in its valley */
+    float *slope;            /* a mean over some way down the river */
+    float *filled, *emptied; /* the depth of gravel in its valley, and how far it has cut into that */
 } courses;
 
-/* A river among hills once filled its valley with gravel, and has since sunk a belt into that. The fill
- * runs on up each side valley at a gentle slope, until it meets the bed. */
+/* A river among hills once filled its valley with gravel. The fill ran on up each side valley at a
+ * gentle slope, until it met the bed. The river has since cut down through much of that, and its
+ * tributaries are cutting back to meet it. */
 static void bury(ffl_terrain *t, const ffl_basins *b, const courses *c, int q, float sediment)
 {
     const int i = b->sample[q], below = b->below[q];
-    const float run = cell_size(t->level) * cells_to_receiver(t, b, q),
-                root = sqrtf(sqrtf(1e-6f * b->catchment[q])), old = c->filled[below];
+    const float cell = cell_size(t->level), run = cell * cells_to_receiver(t, b, q),
+                ground = t->height[i];
+    const float root = sqrtf(sqrtf(1e-6f * b->catchment[q])), old = c->filled[below];
     const float own = ffl_minf(FILL_M * sediment * ffl_minf(root, 3.5f), old + FILL_SLOPE * run);
-    const float level =
-        t->height[b->sample[below]] + run * (FILL_SLOPE / root + least_slope(t->height[i]));
-    c->filled[q] = ffl_maxf(ffl_clampf(level - t->height[i], 0, old), own * ffl_ramp(0.8f, 1.6f, root));
-    t->height[i] += c->filled[q];
+    const float next = t->height[b->sample[below]], least = run * least_slope(ground);
+    const float top = next + c->emptied[below] + run * FILL_SLOPE / root + least;
+    c->filled[q] = ffl_maxf(ffl_clampf(top - ground, 0, old), own * ffl_ramp(0.8f, 1.6f, root));
+    const float kept =
+        c->emptied[below] - run * KNICK / ffl_maxf(1e-6f * b->catchment[q] - BROOK_KM2, 1e-4f);
+    t->height[i] = ffl_maxf(
+        ground + c->filled[q] - ffl_maxf(kept, EMPTIED * own * ffl_ramp(1, 2, root)), next + least);
+    c->emptied[q] = ffl_maxf(ground + c->filled[q] - t->height[i], 0);
 }
 
 static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
@@ -127,11 +136,12 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
 {
     (void)user;
     courses c = {.slope = FFL_SCRATCH(job, float, b->count),
-                 .filled = FFL_SCRATCH(job, float, b->count)};
-    if (!c.slope || !c.filled)
+                 .filled = FFL_SCRATCH(job, float, b->count),
+                 .emptied = FFL_SCRATCH(job, float, b->count)};
+    if (!c.slope || !c.filled || !c.emptied)
         return FFL_FAIL_MEMORY(job->error);
     for (int q = 0; q < b->outlets; q++)
-        c.slope[q] = c.filled[q] = 0;
+        c.slope[q] = c.filled[q] = c.emptied[q] = 0;
     FFL_TRY(ffl_main_donors(job, t, b, &c.donors));
     FFL_TRY(ffl_walk(job, t, b, FFL_UPSTREAM, size_floors, &c));
     return ffl_straighten_stations(job, t, b, c.donors, 0.8f, 0.7f);

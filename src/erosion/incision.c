@@ -7,7 +7,7 @@
 #include "erosion/stream_beds.h"
 
 static const float BELT_DEPTH = 1.15f;  /* metres, times the root of the river's width */
-static const float FILLED_DEPTH = 2.8f; /* the same among hills, whose valleys are full of gravel */
+static const float FILLED_DEPTH = 1.6f; /* the same among hills, whose valleys are full of gravel */
 static const float HANDED_UP = 0.86f;   /* the share of a river's depth that the node above keeps */
 static const float FILL_HANDED_UP = 0.95f;
 static const float SHORE = 1.4f;      /* cells by which finer levels may move a lake's rim */

@@ -13,7 +13,7 @@ enum { DETAIL_STEPS = 2 };
 typedef struct plan {
     int facets; /* their margin, or 0 */
     bool valleys;
-    bool terraces;       /* are cut with them, after the weathering, which would notch them evenly */
+    bool terraces;  /* are cut with them, after the weathering, which would notch them evenly */
     bool swales;    /* along streams */
     int weathering; /* its margin, or 0 on land that only rivers have cut, which gets detail instead */
     bool detail_first, detail_last; /* before erosion, or after */

@@ -52,7 +52,8 @@ FFL_INLINE vf softness(const ffl_banks *b, int i, vf x, vf z)
                               vf_lerp(vf_gather(south, at), vf_gather(south + 1, at), u), v);
     const vf root = vf_sqrt(vf_load(b->width + i) * b->cell),
              usual = 0.02f * b->cell + (0.78f * b->belt) * root;
-    const vf bank = ground - vf_load(b->water + i), tall = 1.0f + (bank - usual) / (0.02f * b->cell + 1.0f + 0.9f * root);
+    const vf bank = ground - vf_load(b->water + i),
+             tall = 1.0f + (bank - usual) / (0.02f * b->cell + 1.0f + 0.9f * root);
     const vm is_held = vf_less(vf_gather(b->clearance, at), vf_all(3)) |
                        vf_less(bank, 0.004f * b->cell + 0.18f * root);
     return vf_select(is_held, vf_all(0), 0.55f * ramp(2.8f, 1.5f, tall) + 0.45f * ramp(5, 2.5f, tall));

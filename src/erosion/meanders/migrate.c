@@ -162,7 +162,8 @@ float ffl_openness(const ffl_terrain *t, int sample, float water)
 {
     float highest = water;
     for (int way = 0; way < WAYS; way++)
-        highest = ffl_maxf(highest, t->height[ffl_clampi(sample + 2 * way_offset(way, t->box.w), 0, (int)box_count(t->box) - 1)]);
+        highest = ffl_maxf(highest, t->height[ffl_clampi(sample + 2 * way_offset(way, t->box.w), 0,
+                                                         (int)box_count(t->box) - 1)]);
     return ffl_ramp(0.9f, 0.35f, (highest - water) / cell_size(t->level));
 }
 
@@ -173,7 +174,8 @@ static float swing_of(const ffl_migration *m, const int *reach, int n)
     if (!ffl_has_fill(m->t->land))
         return 0;
     const float turns = (float)(n + reach[0] % 97) / SWING_NODES;
-    return SWING * ffl_openness(m->t, node->sample, node->water) * ffl_ramp(5, FFL_SEARCH_CELLS, m->clearance[node->sample]) *
+    return SWING * ffl_openness(m->t, node->sample, node->water) *
+           ffl_ramp(5, FFL_SEARCH_CELLS, m->clearance[node->sample]) *
            ffl_wave(turns + 0.3f * ffl_wave(0.43f * turns)) * (0.65f + 0.35f * ffl_wave(0.27f * turns));
 }
 

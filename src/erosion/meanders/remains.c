@@ -109,7 +109,8 @@ static ffl_status lay_scar(ffl_job *job, ffl_draft *d, const ffl_bend *scar, int
         node.width = 0.3f * scar[i].width * cell;
         node.plain = cell * ffl_minf(scar[i].width, 1) * 4 * SCAR_WIDTHS * share * (1 - share) *
                      (0.3f + 1.7f * ffl_hash_unit(dice << 24));
-        node.plain *= 0.3f + 0.7f * ffl_openness(t, (int)scar[i].z * t->box.w + (int)scar[i].x, node.water);
+        node.plain *=
+            0.3f + 0.7f * ffl_openness(t, (int)scar[i].z * t->box.w + (int)scar[i].x, node.water);
         FFL_TRY(ffl_draft_add_at(job, d, node, scar[i].x, scar[i].z));
     }
     d->nodes[d->stem].is_start = true;

@@ -53,7 +53,9 @@ static void place_belt(const ffl_terrain *t, const ffl_bend *course, int count, 
     /* It swells into a bottom in one reach, and pinches in the next. */
     const float turns = course[i].along / BOTTOM_NODES + 0.01f * course->x;
     const float swell = ffl_ramp(-0.3f, 1.3f, 0.6f * ffl_wave(turns) + 0.7f * ffl_wave(0.38f * turns));
-    const float bottom = ffl_has_fill(t->land) ? 0.15f + BOTTOM * swell * ffl_openness(t, node->sample, node->water) : 0.5f;
+    const float bottom = ffl_has_fill(t->land)
+                             ? 0.15f + BOTTOM * swell * ffl_openness(t, node->sample, node->water)
+                             : 0.5f;
     node->plain =
         (ffl_maxf(kept * inside, bottom) + 0.8f * ffl_minf(course[i].width, 1)) * cell_size(t->level);
 }
