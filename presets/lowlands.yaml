@@ -15,7 +15,7 @@ height:
   lowland: 0.88
   soil: 0.85
   sediment: {type: noise, basis: simplex, scale: 7000, octaves: 2, factor: 0.25, offset: 0.7}
-  ruggedness: 0.56
+  ruggedness: 0.52
   rivers: 0.6
   lakes: 0
   cliffs: 0.3

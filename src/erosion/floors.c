@@ -6,26 +6,27 @@
 
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 3/8 of that. */
 static const float HALF_WIDTH_M = 92;
-static const float HALVING_SLOPE = 0.028f; /* a river this steep has half the floor */
+static const float HALVING_SLOPE = 0.034f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
-static const float TERRACE_RISE = 0.5f; /* metres, times the root of the half width */
+static const float TERRACE_RISE = 0.6f; /* metres, times the root of the half width */
 
+static const float INNER = 0.75f, BENCH = 0.6f; /* the flood plain and its terraces, in half widths */
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
 static const float WORN_RUN = 1.2f; /* a great river's bluff is this many times as wide as it is high */
 static const float BURIED_M = 4;    /* of the ground beside a floor, which gives it a sharp edge */
-static const float BOTTOMS_M = 170; /* what the wash from hills adds to a half width */
+static const float BOTTOMS_M = 240; /* what the wash from hills adds to a half width */
 static const float UNSWEPT_M =
     110;                         /* of a half width; less on a lattice that can draw narrower floors */
 static const float REACH = 3.3f; /* of the wear, in half widths */
 static const float PINCH =
     0.65f; /* hills whose side, times the root of their head, is this leave half the room */
 
-static const float FILL_M = 11;          /* of gravel, times the fourth root of the catchment in km2 */
-static const float FILL_SLOPE = 0.0035f; /* of its top, over that root; and its rise from the coast */
-static const float EMPTIED = 0.55f;      /* the share of the fill that a river has cut through */
-static const float KNICK = 0.006f;       /* the slope that a tributary of 1 km2 gains as it cuts back */
-static const float BROOK_KM2 = 0.03f;    /* a smaller one has not begun to */
+static const float FILL_M = 12;         /* of gravel, times the fourth root of the catchment in km2 */
+static const float FILL_SLOPE = 0.005f; /* of its top, over that root; and its rise from the coast */
+static const float EMPTIED = 0.5f;      /* the share of the fill that a river has cut through */
+static const float KNICK = 0.02f;       /* the slope that a tributary of 1 km2 gains as it cuts back */
+static const float BROOK_KM2 = 0.08f;   /* a smaller one has not begun to */
 
 typedef struct planing {
     const float *height;
@@ -43,24 +44,24 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
                       float *restrict fill)
 {
     const float size = row->station.size, level = row->station.level;
-    const float step = TERRACE_RISE * sqrtf(size) * ffl_ramp(60, 240, size);
+    const float stepped = ffl_ramp(60, 240, size), step = TERRACE_RISE * sqrtf(size) * stepped;
     const float resists = 1 / (RESISTING_M + 0.1f * size),
                 least_span = 0.3f * (row->reach - REACH * size);
     const float *restrict height = p->height + row->first, *restrict bluffs = p->bluffs + row->first;
     const float *restrict terraces = p->terraces + row->first;
     for (int i = 0; i < row->count; i++) {
         const float out = row->out[i], above = ffl_maxf(height[i] - level, 0);
-        const float inner = size * ffl_clampf(0.85f + 1.1f * bluffs[i], 0.25f, 1.5f);
-        const float benches = size * ffl_clampf(0.8f + 2.6f * terraces[i], 0.1f, 1.8f);
-        const float edge = inner / ffl_minf(1 + resists * above, 2), beyond = out - edge;
-        const float span =
-            ffl_minf(benches + least_span + ffl_minf(WORN_RUN * above, size), row->reach - edge);
-        const float left = ffl_clampf(1 - beyond / span, 0, 1), kept = 1 - left * left;
+        const float inner =
+            size * ffl_clampf(ffl_lerp(1.1f, INNER, stepped) + 1.1f * bluffs[i], 0.25f, 1.2f);
+        const float bench = stepped * size * ffl_clampf(BENCH + 2.2f * terraces[i], 0, 1.2f);
+        const float room = 1 / ffl_minf(1 + resists * above, 2), beyond = out - inner * room;
+        const float span = least_span + ffl_minf(0.4f * size + WORN_RUN * above, 0.9f * size);
+        const float left = ffl_clampf(1 - (beyond - bench * room) / span, 0, 1), kept = 1 - left * left;
         const float risers = ffl_clampf(BLUFF_SLOPE * beyond, 0, step) +
-                             ffl_clampf(BLUFF_SLOPE * (beyond - 0.45f * benches), 0, 1.4f * step);
-        const float worn = ffl_maxf(above * kept - (1 - kept) * (BURIED_M + 3 * step), 0);
+                             ffl_clampf(BLUFF_SLOPE * (beyond - 0.7f * bench), 0, 0.8f * step);
+        const float worn = ffl_maxf(above * kept - (1 - kept) * (BURIED_M + 1.8f * step), 0);
         floor[i] = ffl_minf(floor[i], level + CROSS_SLOPE * out + risers + worn);
-        fill[i] = ffl_maxf(fill[i], beyond < 0 ? TERRACE_RISE * sqrtf(size) : 0);
+        fill[i] = ffl_maxf(fill[i], beyond < 0 ? 0.3f * sqrtf(size) : 0);
     }
 }
 

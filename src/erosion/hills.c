@@ -8,7 +8,7 @@ static const float MASSIFS = 3, BEDDING = 1, JOINTS = 0.8f; /* their parts in it
 static const float CUT_M = 130;                             /* the `cut` of hills, over their `side` */
 static const float COARSENESS = 0.7f; /* how far the spacing of valleys differs from tract to tract */
 static const float RILLS = 120;       /* the slope starts to ease at the head's catchment over this */
-static const float GRADED = 3.5f;     /* heads, beyond which a stream runs on its own gravel */
+static const float GRADED = 3;        /* heads, beyond which a stream runs on its own gravel */
 static const float SOFTEST = -0.65f;  /* for heads, or valleys would be finer than the lattice */
 static const float RIVER_CELLS = 40;  /* the least catchment that a warp may not dam */
 static const float CREST = 1.4f;      /* the slope at a crest, over the `side` */
