@@ -135,6 +135,8 @@ typedef struct ffl_texture_kernels {
     /* These add to `goal`, within the rim of `aim`. */
     void (*break_rock)(ffl_sheet *sheet, const ffl_slopes *slopes);
     void (*open_joints)(ffl_sheet *sheet, const ffl_slopes *slopes);
+    /* For any ground: turns each height into how far ledges move it. Reads a vector past the end. */
+    void (*find_ledges)(float *heights, int count, float thick, uint32_t salt, float *hardness);
 } ffl_texture_kernels;
 
 typedef struct ffl_frost_kernels {

@@ -113,4 +113,13 @@ static void open_joints(ffl_sheet *sheet, const ffl_slopes *slopes)
         }
 }
 
-const ffl_texture_kernels FFL_KERNELS(ffl_texture) = {break_rock, open_joints};
+static void find_ledges(float *heights, int count, float thick, uint32_t salt, float *hardness)
+{
+    EACH_VECTOR (i, count) {
+        vf hard;
+        vf_store_some(heights + i, ledge_at(vf_load(heights + i), thick, salt, &hard), count - i);
+        vf_store_some(hardness + i, hard, count - i);
+    }
+}
+
+const ffl_texture_kernels FFL_KERNELS(ffl_texture) = {break_rock, open_joints, find_ledges};

@@ -6,6 +6,7 @@
 #include "erosion/continents/pieces.h"
 #include "erosion/karst/karst.h"
 #include "erosion/landmass.h"
+#include "erosion/slopes.h"
 
 #include <string.h>
 
@@ -352,16 +353,6 @@ static ffl_status dissolve(ffl_job *job, const ffl_landmass *m, ffl_landmass_nam
     return FFL_OK;
 }
 
-/* How far ground at this height moves, so that a massive bed stands as a cliff under a bench. */
-static float ledge_at(float height, uint64_t seed, float *hard)
-{
-    const int64_t bed = ffl_floor(height / BED_M);
-    const float part = 2 * (height / BED_M - (float)bed) - 1, away = 1 - fabsf(part);
-    const float massive = ffl_ramp(0.2f, 0.8f, ffl_hash_unit(ffl_hash(seed, (uint64_t)bed)));
-    *hard = massive * away;
-    return 0.85f * BED_M * massive * part * away * away;
-}
-
 bool ffl_shows_towers(const ffl_land *land, int level)
 {
     return level <= ffl_mini(COARSEST_TOWERS,
@@ -405,8 +396,6 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
     if (has_hills)
         each_site(&d, NULL,
                   &(landform){"corridors", CORRIDOR_SPACING_M, CORRIDOR_REACH_M + 130, cut_corridor});
-    const float bedded = ffl_ramp(BED_M, 0.3f * BED_M, cell_size(level));
-    const uint64_t seed = ffl_hash_text(land->settings.seed, "beds");
     for (size_t i = 0; i < count; i++) {
         const float blend = ffl_minf(SADDLE_M, d.second[i]);
         const float shared = ffl_maxf(blend - (d.highest[i] - d.second[i]), 0);
@@ -417,15 +406,20 @@ ffl_status ffl_add_towers(ffl_job *job, const ffl_land *land, ffl_box box, int l
             const float cliff = CLIFF * back * back / (back + 30), square = cliff * cliff;
             rise *= cliff / sqrtf(sqrtf(square * square + rise * rise * rise * rise) + 1e-6f);
         }
-        float hard = 0;
-        const float exposed = bedded * ffl_ramp(8, 45, rise);
-        const float ledge =
-            exposed > 0 ? ledge_at(height[i] + rise + 40 * bends[i] + 9 * flutes[i], seed, &hard) *
-                              exposed * ffl_ramp(-0.1f, 0.35f, bays[i] + 0.6f * flutes[i])
-                        : 0;
+        d.highest[i] = rise;
+        d.second[i] = height[i] + rise + 40 * bends[i] + 9 * flutes[i];
+    }
+    /* A massive bed stands as a cliff under a bench. */
+    const float bedded = ffl_ramp(BED_M, 0.3f * BED_M, cell_size(level));
+    float *steps = d.second, *hard = d.cut;
+    FFL_PICK_KERNELS(ffl_texture, job->context)
+        ->find_ledges(steps, (int)count, BED_M, (uint32_t)land->settings.seed, hard);
+    for (size_t i = 0; i < count; i++) {
+        const float rise = d.highest[i], exposed = bedded * ffl_ramp(8, 45, rise);
+        const float ledge = steps[i] * exposed * ffl_ramp(-0.1f, 0.35f, bays[i] + 0.6f * flutes[i]);
         if (strain)
-            strain[i] =
-                ffl_lerp(strain[i], 0.86f + 0.55f * hard + 0.9f * flutes[i] + 0.5f * bays[i], exposed);
+            strain[i] = ffl_lerp(strain[i], 0.86f + 0.55f * hard[i] + 0.9f * flutes[i] + 0.5f * bays[i],
+                                 exposed);
         height[i] += ffl_minf(rise + ledge, FFL_TALLEST_TOWER) -
                      ffl_clampf(0.7f * (height[i] - land->settings.sea_level), 0, d.fall[i]);
     }
