@@ -46,13 +46,15 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     ffl_upland *uplands = (ffl_upland *)ffl_plane_in(&t->planes, &ffl_upland_plane) + first;
     ffl_hill *hills = (ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
     pile *piles = (pile *)ffl_plane_in(&t->planes, &PILES) + first;
-    float *target = t->target + first, *youth, *rock, *walls;
+    float *target = t->target + first, *youth, *bedded, *rock, *walls;
     FFL_TRY(ffl_drive_over(job, &land->settings.drives.youth, band, t->level, &youth));
+    FFL_TRY(ffl_drive_over(job, &land->settings.drives.beds, band, t->level, &bedded));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_ROCK, band, t->level, &rock));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_WALLS, band, t->level, &walls));
-    const float keen = keenness(land), beds = land->settings.beds;
-    const float wall = land->talus * ffl_lerp(1, BEDDED_WALL, beds);
+    const float keen = keenness(land);
     for (size_t i = 0; i < box_count(band); i++) {
+        const float beds = ffl_is_continent(land) ? 1 : bedded[i];
+        const float wall = land->talus * ffl_lerp(1, BEDDED_WALL, beds);
         ffl_upland u = {.keen = keen * ffl_maxf(1 + 1.2f * rock[i], 0.3f),
                         .wall = wall * ffl_maxf(1 + 1.1f * walls[i], 0.5f),
                         .ravines = RAVINES_M * youth[i] * ffl_clampf(1 + 2.2f * rock[i], 0.3f, 1.8f),
@@ -122,7 +124,7 @@ static ffl_status step_walls(ffl_job *job, ffl_terrain *t, const ffl_basins *b, 
 
 static bool has_beds(const ffl_land *land)
 {
-    return ffl_is_driven(&land->settings.drives.youth) && land->settings.beds > 0;
+    return is_young(land) && (ffl_is_continent(land) || ffl_is_driven(&land->settings.drives.beds));
 }
 
 const ffl_stage ffl_step_walls = {.each_basin = step_walls,

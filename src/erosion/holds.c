@@ -9,7 +9,7 @@ static const float BANK_M = 0.8f; /* above the water, where a river has no floor
 enum { FADE = 3 }; /* cells to either side of a hold's edge */
 
 /* Each sample gets a weighted sum of itself and the 2 FADE that follow it, `step` apart. */
-static void spread(const float *restrict from, float *restrict to, size_t count, size_t step)
+static void sum_along(const float *restrict from, float *restrict to, size_t count, size_t step)
 {
     for (size_t i = 0; i < count; i++) {
         const float *at = from + i;
@@ -34,8 +34,8 @@ static ffl_status hold_floors(ffl_job *job, const ffl_land *land, ffl_box box, i
     }
     for (int n = 0; n < 2; n++) {
         float *plane = n ? shares : levels;
-        spread(plane, spare, count - 2 * FADE, 1);
-        spread(spare, plane, count - 2 * FADE * (w + 1), w);
+        sum_along(plane, spare, count - 2 * FADE, 1);
+        sum_along(spare, plane, count - 2 * FADE * (w + 1), w);
     }
     for (int row = 0; row < box.h; row++) {
         const float *restrict sums = levels + row * w, *restrict held = shares + row * w;

@@ -2,8 +2,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "erosion/continents/pieces.h"
-#include "erosion/incision.h"
 #include "erosion/stream_beds.h"
+#include "erosion/stream_levels.h"
 #include "erosion/upland.h"
 #include "erosion/wave.h"
 

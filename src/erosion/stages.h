@@ -75,7 +75,6 @@
     PARAM(lakes, "", 0.4, 0, 1, "How many lakes, and how large")                                       \
     PARAM(cliffs, "", 0.5, 0, 1, "How much of the coast is cut back into beaches and cliffs")          \
     PARAM(lowland, "", 0, 0, 1, "The share of the land that is made plains and low hills")             \
-    PARAM(beds, "", 0, 0, 1, "Steps the walls that youth makes into cliffs and benches")               \
     PARAM(strike, "degrees", 40, 0, 180, "The way that folds and faults run: 0 is north and 90 east")  \
     PARAM(fold_width, "m", 7000, 200, 100000,                                                          \
           "From one fold to the next; faults are a little further apart")                              \
@@ -88,6 +87,7 @@
     DRIVE(sediment, "Flat valley floors, with terraces, fans, meanders and oxbow lakes")               \
     DRIVE(ice, "How far down glaciers came, to leave troughs, cirques, lakes and fjords")              \
     DRIVE(youth, "The share of the height that is a lifted plateau, cut by canyons")                   \
+    DRIVE(beds, "Steps the walls that youth makes into cliffs and benches")                            \
     DRIVE(folds, "Long ridges of hard rock, with water gaps, between wide valleys")                    \
     DRIVE(faults, "Straight valleys, between blocks of different heights")                             \
     DRIVE(volcanoes, "How many volcanoes: cones, shields and calderas, with their lava")               \

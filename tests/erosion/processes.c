@@ -313,6 +313,16 @@ static void young_land_is_a_plateau_whose_walls_have_benches(void **state)
         forget(g);
     }
     assert_true(benches[1] > 300 && benches[1] > 2 * benches[0]);
+
+    int sides[2] = {0};
+    ground g = survey(*state,
+                      COAST "radial x=1000000 radius=2000000 inside=5000 outside=-5000;" ISLAND
+                            "uplift=@2 height=60 youth=1 beds=@3",
+                      16);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        sides[i % SIDE >= SIDE / 2] += g.height[i] > 22 && g.height[i] < 36 && g.slope[i] < 10;
+    forget(g);
+    assert_true(sides[1] > 150 && sides[1] > 2 * sides[0]);
 }
 
 /* How much more the land slopes east and west than north and south. */

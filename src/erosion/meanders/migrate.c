@@ -6,9 +6,9 @@
 #include "base/memory.h"
 #include "erosion/channels.h"
 #include "erosion/hills.h"
-#include "erosion/incision.h"
 #include "erosion/meanders/banks.h"
 #include "erosion/meanders/network.h"
+#include "erosion/stream_levels.h"
 #include "erosion/wave.h"
 
 #include <string.h>

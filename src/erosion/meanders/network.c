@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "erosion/incision.h"
+#include "erosion/stream_levels.h"
 
 static const float TOUCHING = 0.8f; /* cells; no link steps over a river by more than this */
 

@@ -4,7 +4,7 @@
 #include "erosion/meanders/remains.h"
 
 #include "base/hash.h"
-#include "erosion/incision.h"
+#include "erosion/stream_levels.h"
 
 #include <string.h>
 

@@ -19,7 +19,7 @@ static const char *next_word(const char *text, bool is_large)
         "reach:",      "#",         "version:",     "decimal_mark:",
         "place:",      "cut:",      "scale_error:", "view_on:",
         "lowland: 0 ", "soil: 0 ",  "sediment: 0 ", "volcanoes: 0 ",
-        "karst: 0 ",   "beds:",     "strike:",      "fold_width:",
+        "karst: 0 ",   "beds: 0 ",  "strike:",      "fold_width:",
         "ice: 0 ",     "youth: 0 ", "folds: 0 ",    "faults: 0 ",
         "drifts: 0 ",  "waves: 0 ", "swell:",       "main_line: direct ",
         "line_on:",    "line_size:"};

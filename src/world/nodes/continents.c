@@ -85,7 +85,6 @@ static ffl_status prepare(ffl_op *op, ffl_error *error)
                                   .rivers = (float)args[RIVERS].number,
                                   .lakes = (float)args[LAKES].number,
                                   .cliffs = (float)args[CLIFFS].number,
-                                  .beds = 1,
                                   .strike = 55,
                                   .swell = 270,
                                   .fold_width = (float)args[FOLD_WIDTH].number};

@@ -1,6 +1,6 @@
 /* How deep a stream in loose ground lies in its valley, and in its valley's floor. */
-#ifndef FFL_EROSION_INCISION_H
-#define FFL_EROSION_INCISION_H
+#ifndef FFL_EROSION_STREAM_LEVELS_H
+#define FFL_EROSION_STREAM_LEVELS_H
 
 #include "erosion/terrain.h"
 

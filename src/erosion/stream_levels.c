@@ -1,6 +1,6 @@
 /* A river on a flood plain has sunk a belt into it, and its tributaries cut down to meet that. Within
  * the floor, a stream is a gully in one reach and is nearly silted up in the next. */
-#include "erosion/incision.h"
+#include "erosion/stream_levels.h"
 
 #include "base/hash.h"
 #include "erosion/hills.h"
