@@ -1,21 +1,21 @@
-/* No face stays as even as it slid. Hard beds stand out as cliffs, joints open, and soft rock slumps. A
+/* No face stays as even as it slid. Hard beds stand out as cliffs, and joints open. A
  * face that dips with its beds is left as a smooth slab, as is one that ice has run along. */
 #include "erosion/ice.h"
 
-static const float POLISH = 0.3f;  /* the share of a spur that is ground off */
-static const float CREEP = 0.2f;   /* and that soil has lost, where there was no glacier */
+static const float POLISH = 0.5f;  /* the share of a spur that is ground off */
+static const float CREEP = 0.3f;   /* and that soil has lost, where there was no glacier */
 static const float ROUNDED = 0.8f; /* the share of a V that a sheet leaves filled */
 
 static const float KNOBS_M = 55;
-static const float SCARS_M = 5;    /* half the height of a slump's scar */
-static const float CLIFFS_M = 22;  /* and of a band of cliffs */
-static const float EDGE = 0.0007f; /* how much their noises change in a metre */
+static const float CLIFFS_M = 22;  /* half the height of a band of cliffs */
+static const float EDGE = 0.0007f; /* how much its noise changes in a metre */
 static const float JOINTS_M = 60;
 static const float FROST_BOLD = 0.62f; /* the share of all those where there was no sheet */
 static const float SLAB_DIP = 0.07f;   /* a slab's slope times that of its beds */
 
 /* These tell finer levels what the ground is. Plain rock has 1. */
 static const float CRAG_STEEPNESS = 1.8f;
+static const float SMOOTH_STEEPNESS = 0.68f; /* under soil or scree, or polished by ice */
 static const float SLAB_STEEPNESS = -0.5f;
 
 /* A step of 2 where a noise passes 0, which dies away to each side. */
@@ -31,11 +31,12 @@ static float fall_together(const float *a, const float *b, int w)
 }
 
 ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl_mountains *m,
-                           const float *mean, const float *above, const float *knobs)
+                           const float *mean, const float *above)
 {
     const int first = (int)(band.z - t->box.z) * band.w;
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
-    float *strata, *joints;
+    float *knobs, *strata, *joints;
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_KNOBS, &knobs));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_STRATA, &strata));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_JOINTS, &joints));
     const float scale = ffl_ice_scale(t->land), shrunk = 1 / scale, base = t->land->base;
@@ -61,30 +62,41 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
         /* A slab on the shore would be taken for a beach. */
         const float slab =
             (1 - sheet) * ffl_ramp(40, 160, shrunk * (height - base)) *
-            ffl_ramp(0, 1, dip - 0.5f * m->snow[i] + 0.25f * iced * (1 - bare) + 0.2f - 0.6f * hard);
-        const float scoured = hard * ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
+            ffl_ramp(0, 1, dip - m->snow[i] + 0.25f * iced * (1 - bare) + 0.2f - 0.6f * hard);
+        const float scoured = ffl_maxf(hard, 0.7f * m->snow[i]) *
+                              ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
                               (0.7f + 0.3f * iced);
         const float crack = ffl_maxf(joints[n] - 0.1f, 0),
                     bedded = (0.15f + 0.85f * hard * hard) * (1 - 0.3f * sheet);
-        const float rough = KNOBS_M * (0.25f + 0.75f * scoured) * knobs[i] +
-                            SCARS_M * relic * scarp(knobs[i] - 0.15f, edge) +
-                            CLIFFS_M * bedded * scarp(strata[n] + 0.15f * knobs[i], edge) -
+        const float tilt = sqrtf(fall_together(mean + i, mean + i, band.w)) / (2 * cell_size(t->level));
+        const float wall = ffl_ramp(0.4f, 0.7f, tilt) * (1 - 0.4f * sheet);
+        const float scree = iced * ffl_ramp(0.3f, 0.5f, tilt) * ffl_ramp(0, -25, out * shrunk);
+        const float rough = KNOBS_M * (0.5f + 0.5f * scoured) * knobs[n] +
+
+                            CLIFFS_M * bedded * scarp(strata[n] + 0.15f * knobs[n], edge) -
                             JOINTS_M * scoured * crack * crack;
         /* Streams have kept their beds clear. */
         const float clear =
             ffl_ramp(-50, -5, out * shrunk) *
             (fill > 0 ? ffl_ramp(-70, 0, shrunk * (height - m->floor[i] - 4 * fill)) : 1);
-        const float bold = tall * (1 - 0.65f * slab) * ffl_lerp(FROST_BOLD - 0.12f * iced, 1, sheet) *
+        const float bold = tall * (1 - 0.65f * wall) * (1 - 0.65f * slab) *
+                           ffl_lerp(FROST_BOLD - 0.12f * iced, 1, sheet) *
                            ffl_minf(0.3f + 1.2f * slope + 0.5f * sheet, 1) *
                            ffl_maxf(clear, 0.6f * sheet);
         const float rock = height - 0.3f * fill + share * (bold * rough - worn);
         t->height[i] = ffl_minf(rock + ffl_clampf(m->floor[i] - rock, 0, fill), t->land->high);
 
-        const float crags =
-            ffl_ramp(0.45f, 1.05f, hard + 0.3f * knobs[i] + 0.6f * (m->snow[i] - 0.5f * iced)) *
-            ffl_ramp(0.1f, 0.3f, slope);
-        const float own = ffl_lerp(ffl_lerp(1, CRAG_STEEPNESS, ffl_maxf(crags, 0.75f * sheet)),
-                                   SLAB_STEEPNESS, slab * slab);
+        const float crags = ffl_ramp(0.35f, 1.35f,
+                                     0.8f * hard + ffl_clampf(0.008f * shrunk * out, -0.1f, 0.5f) +
+                                         0.3f * knobs[n] + 0.9f * (m->snow[i] - 0.3f * iced)) *
+                            ffl_ramp(0.1f, 0.3f, slope);
+        const float smooth = ffl_ramp(0.1f, 0.5f,
+                                      polish + (0.6f + 0.4f * (1 - iced)) * crept * (1 - 0.7f * hard) -
+                                          0.3f * knobs[n] + scree + 0.3f * m->slumped[i]);
+        const float own = ffl_lerp(
+            ffl_lerp(ffl_lerp(1, SMOOTH_STEEPNESS, smooth), CRAG_STEEPNESS,
+                     ffl_maxf(crags, 0.6f * sheet * hard) * (1 - 0.7f * scree) * (0.5f + 0.5f * iced)),
+            SLAB_STEEPNESS, slab * slab);
         t->steepness[i] = ffl_lerp(t->steepness[i], own, share * is_solved);
     }
     return FFL_OK;

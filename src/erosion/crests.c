@@ -6,10 +6,7 @@
 
 static const float TRIM_LINE = 0.32f;  /* of the relief */
 static const float SHEET_TRIM = 0.25f; /* which a sheet adds */
-static const float MASSIF_M = 1000; /* a massif sheds its ice, so the line is lower on one this wide */
-static const float PROUD_M = 1500;  /* standing this far out of it counts as the whole relief */
-static const float DOMED = 0.1f;    /* the share of that by which a sheet wears a massif down */
-static const float FRET_M = 130;    /* how far a crest may stray to either side */
+static const float FRET_M = 130;       /* how far a crest may stray to either side */
 
 static const float CREST_BLUR_M = 300;
 
@@ -19,13 +16,7 @@ typedef struct weathering {
     ffl_mountains m;
     float *mean;  /* the heights, blurred */
     float *above; /* the trim line, as a share of the relief */
-    float *knobs; /* noise */
 } weathering;
-
-static bool has_glaciers(const ffl_terrain *t)
-{
-    return ffl_glacier_share(t->land->settings.drives.ice.high) > 0;
-}
 
 static ffl_status copy_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
@@ -35,32 +26,18 @@ static ffl_status copy_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     return FFL_OK;
 }
 
+/* Also copies the heights, for the warp. */
 static ffl_status trim_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     const weathering *w = user;
-    const int count = (int)box_count(band);
-    const float *restrict ice = (const float *)ffl_plane_in(&t->planes, &ffl_ice_plane) + first;
-    const float *restrict mean = w->mean + first, *restrict relic = w->m.relic + first;
-    float *restrict height = t->height + first;
-    const uint8_t *restrict way = t->receiver + first;
-    float *restrict above = w->above + first, *restrict hard = w->m.hard + first, *knobs;
-    float *restrict floor = w->m.floor + first;
-    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_KNOBS, &knobs));
-    memcpy(w->knobs + first, knobs, (size_t)count * sizeof *knobs);
-    const float base = t->land->base, rate = 1 / t->land->snow_span,
-                shrunk = 1 / ffl_ice_scale(t->land);
-    for (int i = 0; i < count; i++) {
-        if (way[i] == OUTLET)
-            continue;
-        floor[i] = ffl_minf(floor[i], height[i]); /* gorges stay open */
-        const float level = (height[i] - base) * rate, proud = shrunk * (height[i] - mean[i]);
-        const float iced = ffl_glacier_share(ice[i]);
-        above[i] = level - TRIM_LINE - SHEET_TRIM * ffl_sheet_share(ice[i]) + iced * proud / PROUD_M +
-                   0.05f * hard[i];
-        const float top = ffl_maxf(proud + 100, 0), sheet = ffl_sheet_share(ice[i]);
-        height[i] -= DOMED * sheet * relic[i] * top * top / (shrunk * (top + 200));
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    const float base = t->land->base, rate = 1 / t->land->snow_span;
+    for (int i = first; i < first + (int)box_count(band); i++) {
+        w->m.floor[i] = ffl_minf(w->m.floor[i], t->height[i]); /* gorges stay open */
+        w->above[i] = (t->height[i] - base) * rate - TRIM_LINE - SHEET_TRIM * ffl_sheet_share(ice[i]) +
+                      0.05f * w->m.hard[i];
     }
-    return FFL_OK;
+    return copy_band(job, t, band, first, user);
 }
 
 /* Frost bites into a crest from either side in turn. The heights are read through a warp, from `mean`.
@@ -99,7 +76,7 @@ static ffl_status break_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
 {
     (void)first;
     const weathering *w = user;
-    return ffl_break_faces(job, t, band, &w->m, w->mean, w->above, w->knobs);
+    return ffl_break_faces(job, t, band, &w->m, w->mean, w->above);
 }
 
 ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains *m)
@@ -107,15 +84,10 @@ ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains 
     const ffl_mark mark = ffl_scratch_mark(job);
     const size_t count = box_count(t->box);
     const float scale = ffl_ice_scale(t->land);
-    weathering w = {*m, FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count),
-                    FFL_SCRATCH(job, float, count)};
-    if (!w.mean || !w.above || !w.knobs)
+    weathering w = {*m, FFL_SCRATCH(job, float, count), FFL_SCRATCH(job, float, count)};
+    if (!w.mean || !w.above)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_each_band(job, t, copy_band, &w));
-    if (has_glaciers(t))
-        FFL_TRY(ffl_blur_plane(job, t, w.mean, MASSIF_M * scale));
     FFL_TRY(ffl_each_band(job, t, trim_band, &w));
-    FFL_TRY(ffl_each_band(job, t, copy_band, &w));
     FFL_TRY(ffl_each_band(job, t, fret_band, &w));
     FFL_TRY(ffl_each_band(job, t, copy_band, &w));
     FFL_TRY(ffl_blur_plane(job, t, w.mean, CREST_BLUR_M * scale));

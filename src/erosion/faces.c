@@ -9,9 +9,9 @@
 static const float ROOF_BLUR_M = 1000;
 static const float ROOF_M = 700;        /* above the mean ground, where that slopes by 1 */
 static const float RELIC_ROOF_M = 310;  /* on a relic of the old land */
-static const float SOFT_ROOF = 0.6f;    /* the share of that which glaciers have taken from soft rock */
+static const float SOFT_ROOF = 0.3f;    /* the share of that which glaciers have taken from soft rock */
 static const float KEPT = 0.12f;        /* the share of its small valleys that a relic keeps */
-static const float KEPT_RIDGES = 0.45f; /* and of its ridges, besides */
+static const float KEPT_RIDGES = 0.55f; /* and of its ridges, besides */
 static const float SHEET_ROOF_M = 60;   /* which a sheet adds to the roof */
 static const float UPLAND_HILLS_M = 450; /* that it leaves there */
 static const float HOGBACKS = 0.4f;      /* ridges of strong beds, against those */
@@ -21,10 +21,12 @@ static const float GLACIER_SLOPE = 0.24f; /* the shares by which glaciers and a 
 static const float SHEET_SLOPE = 0.54f;
 static const float UNDERCUT = 0.25f;   /* and by which the foot of a face is steeper than its top */
 static const float ROCK_SPREAD = 0.5f; /* of that slope, from one rock to the next */
-static const float GENTLEST = 0.45f;   /* which is more than the beds ever dip */
+static const float GENTLEST = 0.43f;   /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
 /* The rock's beds rise and fall by this much. A face is gentler where they dip with it. */
 static const float BEDS_M = 1700;
+/* They are uneven too, by this much on a slope of 1. That gathers the streams of a face. */
+static const float SPURS_M = 120;
 
 typedef struct facing {
     float *mean; /* the heights, blurred */
@@ -48,6 +50,14 @@ static ffl_status measure_band(ffl_job *job, ffl_terrain *t, ffl_box band, int f
     return FFL_OK;
 }
 
+/* Hard rock holds cirques lower down. */
+static float snow_at(const ffl_land *land, float height, float ice, float hard)
+{
+    const float line = ffl_maxf(0.8f * (1 - ice), 0.3f) - 0.2f * (hard - 0.6f);
+    return ffl_glacier_share(ice) *
+           ffl_ramp(-0.1f, 0.08f, (height - land->base) / land->snow_span - line);
+}
+
 static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     const facing *f = user;
@@ -58,52 +68,55 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const uint8_t *restrict way = t->receiver + first;
     float *restrict falls = f->m.falls + first, *restrict beds = f->m.beds + first;
     float *restrict hard = f->m.hard + first, *roof = f->mean + first, *hardness, *strength, *dip,
-                    *upland;
+                    *upland, *spurs;
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_STRENGTH, &strength));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_BEDS, &dip));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_HARDNESS, &hardness));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_UPLAND, &upland));
+    FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_SPURS, &spurs));
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
     const float face = FACE_SLOPE + RUGGED_SLOPE * t->land->settings.ruggedness;
     const float hills = UPLAND_HILLS_M * ffl_minf(t->land->relief / (1800 * scale), 1);
     const float top = t->land->base + t->land->ceiling;
+    const float *restrict slumped = f->m.slumped + first;
+    float *restrict snow = f->m.snow + first;
     const int count = (int)box_count(band);
     for (int i = 0; i < count; i++) {
-        beds[i] = BEDS_M * scale * dip[i];
-        hard[i] = ffl_ramp(-0.3f, 0.4f, hardness[i] + 0.5f * ffl_sheet_share(ice[i]));
+        beds[i] = scale * (BEDS_M * dip[i] + SPURS_M * ffl_minf(slope[i], 0.5f) * spurs[i]);
+        hard[i] =
+            ffl_ramp(-0.3f, 0.4f, hardness[i] - 0.15f * slumped[i] + 0.5f * ffl_sheet_share(ice[i]));
         falls[i] = FFL_NEVER_SLIDES;
-        f->m.snow[first + i] = 0;
+        snow[i] = 0;
         if (way[i] == OUTLET)
             continue;
         const float sheet = ffl_sheet_share(ice[i]), share = ffl_mountain_share(slope[i], ice[i]);
-        f->m.snow[first + i] =
-            share * ffl_glacier_share(ice[i]) * (1 - 0.6f * sheet * relic[i]) *
-            ffl_ramp(-0.1f, 0.08f,
-                     (mean[i] - t->land->base) / t->land->snow_span -
-                         ffl_maxf(0.8f * (1 - ice[i]), 0.3f) + 0.2f * (hard[i] - 0.6f));
+        snow[i] = share * snow_at(t->land, mean[i], ice[i], hard[i]) * (1 - 0.6f * slumped[i]) *
+                  (1 - 0.6f * sheet * relic[i]);
         const float hill = sqrtf(upland[i] * upland[i] + 0.01f) - 0.25f;
         const float old =
             KEPT * (height[i] - mean[i]) +
             KEPT_RIDGES * (1 - 0.5f * sheet) * ffl_maxf(height[i] - mean[i] - 30 * scale, 0) +
             scale * hills * (sheet * hill + HOGBACKS * slope[i] * hard[i] * strength[i]);
         const float above =
-            scale * slope[i] *
+            scale * slope[i] * (1 + 0.6f * slumped[i]) *
                 ffl_lerp(ROOF_M * (1 - 0.4f * sheet),
                          RELIC_ROOF_M * (1 - SOFT_ROOF * ffl_glacier_share(ice[i]) * (1 - hard[i])),
                          relic[i]) +
-            sheet * scale * SHEET_ROOF_M + relic[i] * old -
+            sheet * scale * SHEET_ROOF_M + relic[i] * old - scale * SPURS_M * slope[i] * spurs[i] -
             (t->trunks ? 0 : ffl_summit_loss(t->land, mean[i], ice[i], relic[i]));
         const float own =
-            ffl_minf(face, 1.4f * slope[i] + 0.04f + sheet) *
+            (1 - 0.2f * slumped[i]) * ffl_minf(face, 1.4f * slope[i] + 0.04f + sheet) *
             (1 + GLACIER_SLOPE * ffl_glacier_share(ice[i]) * (1 - 0.4f * relic[i]) +
              SHEET_SLOPE * sheet) *
-            ffl_maxf(1 + ROCK_SPREAD * strength[i], 0.4f) *
+            ffl_maxf(1 + ROCK_SPREAD * strength[i] + 0.3f * spurs[i], 0.4f) *
             (1 + UNDERCUT * (1 - sheet) * ffl_ramp(-100, 200, (mean[i] - height[i]) / scale));
         const float room = ffl_maxf(top - mean[i], 0), rise = ffl_maxf(above, 0);
         const float excess = rise - rise * room / sqrtf(room * room + rise * rise + 1e-6f);
         roof[i] = ffl_lerp(height[i], mean[i] + above - excess, share);
         falls[i] = cell * ffl_maxf(own, GENTLEST) / ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
     }
+    for (int i = 0; i < count; i++)
+        upland[i] = 0.7f * upland[i] - 0.45f * spurs[i];
     ffl_sweep_troughs(t, band, upland, roof, &f->m);
     for (int i = 0; i < count; i++)
         height[i] = ((way[i] != OUTLET) & (ice[i] > 0)) ? roof[i] : height[i];

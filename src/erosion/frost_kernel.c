@@ -6,8 +6,9 @@
 static const float FLAT =
     0.012f; /* the squared changes of slope, up to which a cell is part of a face */
 static const float LEAST_CREST = 0.02f, MOST_CREST = 0.06f; /* the bulge of one, in cells */
-static const float BED_LENGTH = 11, BED_WIDTH = 1.9f, JOINT_LENGTH = 6, JOINT_WIDTH = 2.2f; /* cells */
-static const float BED_LEAN = 0.9f; /* cells that a bed shifts, for each of height */
+static const float BED_LENGTH = 8, BED_WIDTH = 1.9f, JOINT_LENGTH = 4.5f,
+                   JOINT_WIDTH = 2.2f; /* cells */
+static const float BED_LEAN = 0.9f;    /* cells that a bed shifts, for each of height */
 
 FFL_INLINE vf unlike(const float *at, int w)
 {
@@ -90,7 +91,11 @@ static void plane_faces(ffl_sheet *sheet, const ffl_slopes *slopes)
                          vf_ramp(0.9f, 1.4f, vf_load(p.steepness + i));
         const vf kept = p.is.kept * vf_min(bulge, vf_all(MOST_CREST * s.cell));
         vf_store(p.planed + i,
-                 vf_load(height + i) + frost_at(&p, i) * (moved + kept + p.is.aretes * crest));
+                 vf_load(height + i) +
+                     frost_at(&p, i) *
+                         vf_lerp(vf_select(vf_less(vf_all(0), bulge), -0.5f * bulge, 0.5f * moved),
+                                 moved + kept + p.is.aretes * crest,
+                                 vf_ramp(0.6f, 0.95f, vf_load(p.steepness + i))));
     }
 }
 
@@ -159,7 +164,7 @@ FFL_INLINE vf traces_at(const ffl_sheet *s, const ffl_slopes *p, int i, vu x, ui
     const vf folded =
         (BED_LEAN * vf_load(s->planes[GROUND_HEIGHT] + i) + 1200.0f * dip) * (1 / s->cell);
     const vf beds = lines_at(x, z, east, south, BED_LENGTH, BED_WIDTH,
-                             folded + 5.0f * patch + 0.5f * vf_load(p->swell + i), s->salt + 10);
+                             folded + 5.0f * patch + 1.1f * vf_load(p->swell + i), s->salt + 10);
     const vf joints = lines_at(
         x, z, 0.34f * east - 0.94f * south, 0.34f * south + 0.94f * east, JOINT_LENGTH, JOINT_WIDTH,
         6.0f * patch + 9.0f * outcrop + 0.7f * vf_load(p->sway + i), s->salt + 11);
@@ -177,12 +182,14 @@ static void score_faces(ffl_sheet *sheet, const ffl_slopes *slopes)
             const int i = row * s.box.w + column;
             const vf slope = vf_load(p.fall + i) * (1 / s.cell), patch = vf_load(p.patches + i),
                      steepness = vf_load(p.steepness + i), plain = vf_ramp(-0.5f, 0.9f, steepness);
-            const vf flutes = p.is.flutes * vf_ramp(0.3f, 0.95f, slope + 0.5f * patch) *
-                              vf_min(slope, vf_all(1)) * (0.4f + 0.6f * plain) * vf_load(s.next + i);
-            const vf bare =
-                (p.is.seams * (0.5f + 0.5f * plain) + p.is.traces * vf_ramp(1, 1.8f, steepness)) *
-                vf_ramp(0.01f, 0.15f, slope) * vf_clamp(1.0f - 1.5f * patch, 0.3f, 1.6f) *
-                vf_ramp(0.4f * s.cell, 0, vf_load(p.hollow + i));
+            const vf flutes =
+                p.is.flutes * vf_ramp(0.3f, 0.95f, slope + 0.5f * patch) * vf_min(slope, vf_all(1)) *
+                (0.3f + 0.3f * plain + 0.7f * vf_ramp(0.6f, 1.2f, steepness)) * vf_load(s.next + i);
+            const vf bare = (p.is.seams * (0.55f + 0.45f * vf_ramp(0.6f, 1, steepness)) +
+                             p.is.traces * vf_ramp(1, 1.8f, steepness)) *
+                            (1.0f - 0.45f * vf_ramp(0.45f, 0.85f, slope)) *
+                            vf_ramp(0.01f, 0.15f, slope) * vf_clamp(1.0f - 1.2f * patch, 0.5f, 1.4f) *
+                            vf_ramp(0.6f * s.cell, 0.1f * s.cell, vf_load(p.hollow + i));
             const vf cells =
                 flutes + bare * traces_at(&s, &p, i, columns_of(&s, column), row_of(&s, row));
             vf_store_some(s.goal + i, vf_load(s.goal + i) + s.cell * frost_at(&p, i) * cells,

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-static const float STREAM_KM2 = 0.9f;  /* smaller valleys are lost in the faces */
-static const float STREAM_TIP = 0.2f;  /* a stream is followed up to this share of that */
+static const float STREAM_KM2 = 0.9f; /* smaller valleys are lost in the faces */
+static const float SLUMPED = 4; /* and ones this many times larger again, where the rock has slumped */
+static const float STREAM_TIP = 0.15f; /* a stream is followed up to this share of that */
 static const float GLACIER_KM2 = 2;    /* of snow that makes a glacier */
 static const float MELT = 0.5f;        /* the most below the snow line, against 1 for snow far above */
 static const float MELTING_M = 200;    /* the width over which a glacier under 1 km2 melts */
@@ -143,6 +144,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
     const grading *g = user;
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    const float *slumped = ffl_plane_in(&t->planes, &ffl_slumped_plane);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land),
                 widest = ffl_widest_trough(t);
     for (int q = b->outlets; q < b->count; q++) {
@@ -156,8 +158,8 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         if (ice[i] <= 0 || (next->size == 0 && below >= b->mouths && ice[j] > 0))
             continue;
         const float sheet = ffl_sheet_share(ice[i]), hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
-        const float least = STREAM_KM2 * ffl_lerp(0.23f, hard, ffl_glacier_share(ice[i])) * hard *
-                            (1 + (1 + 1.5f * sheet) * relic * relic);
+        const float least = STREAM_KM2 * ffl_lerp(1.8f, hard, ffl_glacier_share(ice[i])) * hard *
+                            (1 + (1 + 1.5f * sheet) * relic * relic + SLUMPED * slumped[i]);
         g->stem[q] = runs_on && ice[j] > 0 ? g->stem[below] : km2;
         if (g->stem[q] < least || km2 < (STREAM_TIP + 0.3f * sheet) * least)
             continue;
@@ -181,7 +183,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         /* The samples beside a gentle stream would dam it, if it had no floor. */
         const float gentle =
             next->size > 0 ? ffl_ramp(0.1f * run, 0.03f * run, s->level - next->level) : 1;
-        s->size = ffl_clampf(size, cell * (0.01f + 0.5f * gentle), widest);
+        s->size = ffl_clampf(size, cell * (0.01f + 0.35f * gentle), widest);
     }
 }
 

@@ -16,6 +16,7 @@ static const float SWAY_M = 700;          /* by which ice swings from side to si
 static const float SILL_SLOPE = 0.12f;    /* from a fjord's mouth down into it */
 
 const ffl_plane ffl_ice_plane = {sizeof(float), .stays = true};
+const ffl_plane ffl_slumped_plane = {sizeof(float), .kept = false};
 /* The depth of the hollows that the ice left, which are filled while other stages need land that
  * drains. */
 static const ffl_plane GROUND_DOWN = {sizeof(float), .kept = false};
@@ -64,7 +65,10 @@ static ffl_status read_rock(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     float *relic = (float *)ffl_plane_in(&t->planes, &RELIC) + first, *soft, *relics;
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BASINS, band, t->level, &soft));
     FFL_TRY(ffl_rock_over(job, t, band, FFL_ROCK_RELICS, &relics));
+    float *slumped = (float *)ffl_plane_in(&t->planes, &ffl_slumped_plane) + first;
     for (size_t i = 0; i < box_count(band); i++) {
+        slumped[i] = ffl_ramp(-0.05f, 0.55f, relics[i] + 0.25f * (1 - ffl_glacier_share(ice[i]))) *
+                     (1 - ffl_sheet_share(ice[i]));
         relic[i] = ffl_ramp(-0.45f, 0.3f, RELICS + relics[i] - 0.3f * ffl_glacier_share(ice[i]));
         stations[first + i] =
             (ffl_station){.level = soft[i], .size = t->receiver[first + i] == OUTLET ? 0 : relic[i]};
@@ -187,6 +191,7 @@ static ffl_status grind_troughs(ffl_job *job, ffl_terrain *t)
     float *ground = ffl_plane_in(&t->planes, &GROUND_DOWN);
     ffl_mountains m = {.slope = ground,
                        .relic = ffl_plane_in(&t->planes, &RELIC),
+                       .slumped = ffl_plane_in(&t->planes, &ffl_slumped_plane),
                        .fans = FFL_SCRATCH(job, ffl_fan, box_count(t->box))};
     if (!m.fans)
         return FFL_FAIL_MEMORY(job->error);
@@ -231,14 +236,14 @@ const ffl_stage ffl_lay_ice = {.each_band = lay_ice,
                                .planes = {&ffl_ice_plane, &ffl_receiver_plane, &ffl_target_plane},
                                .is_wanted = has_ice};
 
-const ffl_stage ffl_grind_troughs = {.each_band = read_rock,
-                                     .each_basin = ffl_set_out_glaciers,
-                                     .run = grind_troughs,
-                                     .planes = {&ffl_height_plane, &ffl_receiver_plane,
-                                                &ffl_steepness_plane, &ffl_station_plane,
-                                                &ffl_ice_plane, &GROUND_DOWN, &RELIC},
-                                     .is_wanted = has_ice,
-                                     .follows_trunks = true};
+const ffl_stage ffl_grind_troughs = {
+    .each_band = read_rock,
+    .each_basin = ffl_set_out_glaciers,
+    .run = grind_troughs,
+    .planes = {&ffl_height_plane, &ffl_receiver_plane, &ffl_steepness_plane, &ffl_station_plane,
+               &ffl_ice_plane, &GROUND_DOWN, &ffl_slumped_plane, &RELIC},
+    .is_wanted = has_ice,
+    .follows_trunks = true};
 
 const ffl_stage ffl_melt_ice = {
     .each_band = empty_band, .planes = {&ffl_height_plane, &GROUND_DOWN}, .is_wanted = has_ice};

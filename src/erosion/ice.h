@@ -7,6 +7,9 @@
 /* The `ice` drive, at each sample. */
 extern const ffl_plane ffl_ice_plane;
 
+/* From 0 to 1, where weak rock has slumped into long, even slopes with few valleys. */
+extern const ffl_plane ffl_slumped_plane;
+
 /* Lengths are those for land that is solved at 64 m or more. Smaller lands have smaller forms. */
 static inline float ffl_ice_scale(const ffl_land *land)
 {
@@ -48,6 +51,7 @@ typedef enum ffl_rock_noise {
     FFL_ROCK_BEDS,
     FFL_ROCK_UPLAND,
     FFL_ROCK_KNOBS,
+    FFL_ROCK_SPURS,
     FFL_ROCK_STRATA,
     FFL_ROCK_JOINTS,
     FFL_ROCK_LOBES,
@@ -64,15 +68,16 @@ ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_r
 
 /* What the steps hand on to each other, for each sample. */
 typedef struct ffl_mountains {
-    float *slope; /* the mean, of the land as rivers left it */
-    float *relic; /* from 0 to 1: how much of that land is left */
-    float *hard;  /* from 0 to 1 */
-    float *snow;  /* from 0 to 1: how far small glaciers have hollowed the high valleys */
-    float *beds;  /* the height of the rock's beds */
-    float *falls; /* the most that a face may fall in a cell, with those beds laid level */
-    float *floor; /* the level to which gravel fills a trough */
-    float *fill;  /* and the deepest that it lies */
-    float *axis;  /* the distance to the middle of a trough that is near */
+    const float *slumped; /* see ffl_slumped_plane */
+    float *slope;         /* the mean, of the land as rivers left it */
+    float *relic;         /* from 0 to 1: how much of that land is left */
+    float *hard;          /* from 0 to 1 */
+    float *snow;          /* from 0 to 1: how far small glaciers have hollowed the high valleys */
+    float *beds;          /* the height of the rock's beds */
+    float *falls;         /* the most that a face may fall in a cell, with those beds laid level */
+    float *floor;         /* the level to which gravel fills a trough */
+    float *fill;          /* and the deepest that it lies */
+    float *axis;          /* the distance to the middle of a trough that is near */
     ffl_fan *fans;
 } ffl_mountains;
 
@@ -97,9 +102,9 @@ ffl_status ffl_slide_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m,
 ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);
 
 /* crags.c: roughens or smooths a band's faces, and fills its troughs. The planes are the heights
- * blurred, how far each sample is above the trim line as a share of the relief, and a noise. */
+ * blurred, and how far each sample is above the trim line as a share of the relief. */
 ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl_mountains *m,
-                           const float *mean, const float *above, const float *knobs);
+                           const float *mean, const float *above);
 
 /* crests.c: frets the crests, and then calls the last. */
 ffl_status ffl_weather_crests(ffl_job *job, ffl_terrain *t, const ffl_mountains *m);

@@ -41,7 +41,8 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
             1.0f + 0.9f * vf_load(p.patches + i) + p.is.tracts * vf_load(p.outcrops + i), 0.2f, 1.6f);
         /* Far down a long slope every sample has much water, and only those with more than the rest
          * cut. */
-        const vf source = p.is.source * (1.0f + p.is.sparse * frost * (1.0f + 3.0f * vf_ramp(0.65f, 0.3f, around))) /
+        const vf source = p.is.source *
+                          (1.0f + p.is.sparse * frost * (1.0f + 3.0f * vf_ramp(0.65f, 0.3f, around))) /
                           (easy * runs_off * (1.0f + (p.is.rills - 1) * bare) + 1e-3f),
                  crowd = vf_min(0.7f * vf_load(s.planes[GROUND_AREA] + i), vf_all(p.is.sheet * s.cell));
         vf_store(p.yield + i, 1.0f / (source + crowd));
@@ -49,12 +50,16 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                         (1.0f - p.is.on_steep * vf_ramp(0.35f, 0.75f, around)) *
                         (1.0f - p.is.on_gentle * vf_ramp(0.2f, 0.04f, around)) *
                         (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
-        vf_store(p.bite + i, (p.is.bite * s.cell) *
-                                 (1.0f - p.is.on_frost * frost * vf_ramp(0.12f, 0.4f, around)) * soft * easy *
-                                 (1.0f - 0.8f * talus));
-        vf_store(p.steepest + i, s.cell * vf_max((p.is.steeper + 0.45f * hard + 0.1f * p.is.sparse * frost) * slope,
-                                                 vf_min(vf_all(0.5f), 0.08f + 1.25f * around) +
-                                                     0.22f * vf_max(bare, hard)));
+        vf_store(
+            p.bite + i,
+            (p.is.bite * s.cell) * (1.0f - p.is.on_frost * frost * vf_ramp(0.12f, 0.4f, around)) *
+                (1.0f - 0.3f * frost *
+                            (p.steepness ? vf_ramp(1, 0.65f, vf_load(p.steepness + i)) : vf_all(0))) *
+                soft * easy * (1.0f - 0.8f * talus));
+        vf_store(p.steepest + i,
+                 s.cell *
+                     vf_max((p.is.steeper + 0.45f * hard + 0.1f * p.is.sparse * frost) * slope,
+                            vf_min(vf_all(0.5f), 0.08f + 1.25f * around) + 0.22f * vf_max(bare, hard)));
         /* Where soil is hard to move, valleys are close together and narrow. */
         const vf soil = vf_load(p.round + i) * vf_clamp(1.6f - 0.7f * easy, 0.7f, 1.15f);
         vf_store(p.round + i, vf_max(soil, talus));
@@ -68,8 +73,8 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                                   vf_clamp(0.9f + 0.9f * vf_load(p.swell + i), 0.45f, 1.4f));
         /* Ground near a large valley rises less, or it would end in a wall. */
         const vf aloof = 1.0f / (1.0f + vf_load(p.room + i) * (1 / (SPREAD_SUM * 700 * s.cell)));
-        vf_store(p.lift + i, (p.is.lift * s.cell) * (1.0f - frost * vf_ramp(0.12f, 0.4f, around)) * easy * aloof * hilly * runs_off *
-                                 soil *
+        vf_store(p.lift + i, (p.is.lift * s.cell) * (1.0f - frost * vf_ramp(0.12f, 0.4f, around)) *
+                                 easy * aloof * hilly * runs_off * soil *
                                  vf_ramp(0, 0.6f * s.cell, vf_min(h - vf_max(water, rim), p.high - h)));
     }
 }

@@ -5,12 +5,20 @@
 
 #include <string.h>
 
-static const float RAVINE_KM2 = 0.31f; /* that a full ravine drains */
-static const float LEAST_CELLS = 4;    /* a catchment needs this many to show as a ravine */
-static const float LEAST = 0.05f;      /* it ends at this share of its catchment */
-static const float TIP = 0.25f;        /* and begins to fade at this */
-static const float RAVINE_M = 220;     /* its depth, in soft rock */
-static const float DEEPENING = 0.5f;   /* the share of a face's climb that its ravine falls behind */
+typedef struct order {
+    float km2;     /* that a full ravine drains */
+    float depth;   /* its metres, in soft rock */
+    float side;    /* the slope of its sides, against the face that it cuts */
+    float longest; /* metres of those */
+} order;
+
+/* The second notches the sides of the first, if the cells are small enough to show it. */
+static const order ORDERS[] = {{0.31f, 220, 1.2f, 1300}, {0.062f, 110, 1.04f, 400}};
+
+static const float LEAST_CELLS = 4;  /* a catchment needs this many to show as a ravine */
+static const float LEAST = 0.05f;    /* it ends at this share of its catchment */
+static const float TIP = 0.25f;      /* and begins to fade at this */
+static const float DEEPENING = 0.6f; /* the share of a face's climb that its ravine falls behind */
 /* The wall of a trough is younger, and ravines have only begun to cut it. So they hang above it. */
 static const float HUNG_DEEPENING = 0.12f;
 static const float WALL = 35; /* its height, against the depth of its gravel */
@@ -19,18 +27,18 @@ static const float TALLEST_WALL_M = 550;
 static const float CIRQUE_M = 120; /* its depth */
 static const float BOWL = 3.3f;    /* the radius of its round floor, against that */
 static const float WIDEST_BOWL_M = 480;
-static const float SHADE = 0.45f;     /* the share by which one that faces north-east is deeper */
-static const float GRAVEL = 0.5f;     /* see ffl_find_fans */
-static const float SIDE_SLOPE = 1.2f; /* against the steepest face */
-static const float LONGEST_SIDE_M = 1300;
+static const float SHADE = 0.45f;        /* the share by which one that faces north-east is deeper */
+static const float GRAVEL = 0.5f;        /* see ffl_find_fans */
 static const float HARD_SPARED = 0.3f;   /* the shares of their depth that ravines lack in hard rock */
 static const float SHEET_SPARED = 0.75f; /* and under a sheet */
-static const float DIP_SPARED = 3.5f;    /* and for each unit of the beds' dip down their face */
+static const float DIP_SPARED = 1.5f;    /* and for each unit of the beds' dip down their face */
 static const float STRAIGHT = 1.2f;      /* the cells over which one bends */
 
 typedef struct notching {
     ffl_mountains m;
     uint8_t *ways; /* the receivers, as they were */
+    const order *order;
+    bool is_last;
 } notching;
 
 /* While the streams are traced, each hollow is an outlet. That saves a flood. */
@@ -74,7 +82,8 @@ static float shade_at(const ffl_terrain *t, int i)
 
 static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, void *user)
 {
-    const ffl_mountains m = ((const notching *)user)->m;
+    const notching *n = user;
+    const ffl_mountains m = n->m;
     ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
     const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
     int *donors;
@@ -84,7 +93,8 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
     if (!cut || !stem || !wall)
         return FFL_FAIL_MEMORY(job->error);
     const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land);
-    const float rate = 1e-6f / (scale * scale * RAVINE_KM2), deepest = RAVINE_M * scale;
+    const float rate = 1e-6f / (scale * scale * n->order->km2), deepest = n->order->depth * scale;
+    const bool is_first = n->order == ORDERS;
     const uint64_t seed = ffl_hash(t->land->settings.seed, 920);
     for (int q = 0; q < b->outlets; q++)
         cut[q] = stem[q] = wall[q] = 0;
@@ -106,10 +116,11 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             continue;
         const float run = cell * cells_to_receiver(t, b, q);
         const float soft =
-            ffl_mountain_share(m.slope[i], ice[i]) * (1 - HARD_SPARED * m.hard[i]) *
+            ffl_mountain_share(m.slope[i], ice[i]) * (1 - 0.5f * m.slumped[i]) *
+            (1 - HARD_SPARED * m.hard[i]) *
             ffl_clampf(1 - DIP_SPARED * (m.beds[i] - m.beds[b->sample[below]]) / run, 0.15f, 1.3f) *
-            (1 - SHEET_SPARED * ffl_sheet_share(ice[i]));
-        const float snow = m.snow[i] * (1 - hung);
+            (1 - SHEET_SPARED * ffl_sheet_share(ice[i])) * (is_first ? 1 : 1 - m.snow[i]);
+        const float snow = is_first ? m.snow[i] * (1 - hung) : 0;
         const float full = ffl_lerp(
             deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size),
             CIRQUE_M * scale * (1 + SHADE * shade_at(t, i)) * ffl_minf(0.5f + stem[q], 2.5f * stem[q]) *
@@ -129,7 +140,7 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             s->level = ffl_minf(height_at(t, b->sample[q], *s), t->height[b->sample[q]] + 0.2f * cell) -
                        s->level;
     }
-    return ffl_find_fans(job, t, b, donors, m.axis, m.fans);
+    return n->is_last ? ffl_find_fans(job, t, b, donors, m.axis, m.fans) : FFL_OK;
 }
 
 typedef struct notch {
@@ -162,27 +173,35 @@ static ffl_status notch_band(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
         return FFL_FAIL_MEMORY(job->error);
     memcpy(bed, height, box_count(band) * sizeof *bed);
     for (int i = 0; i < (int)box_count(band); i++)
-        falls[i] *= SIDE_SLOPE;
+        falls[i] *= n->order->side;
     ffl_sweep(t, band, &(ffl_section){1, 0.9f * cell, notch_row}, &(notch){bed, falls, 1 / cell});
     memcpy(t->receiver + first, n->ways + first, box_count(band));
-    for (int i = 0; i < (int)box_count(band); i++) {
+    for (int i = 0; i < (int)box_count(band); i++)
         height[i] = n->ways[first + i] == OUTLET ? height[i] : bed[i];
-    }
     return FFL_OK;
+}
+
+static bool shows(const ffl_terrain *t, const order *o)
+{
+    const float cell = 1e-3f * cell_size(t->level) / ffl_ice_scale(t->land);
+    return o < ORDERS + sizeof ORDERS / sizeof *ORDERS && LEAST_CELLS * cell * cell <= o->km2;
 }
 
 ffl_status ffl_cut_ravines(ffl_job *job, ffl_terrain *t, const ffl_mountains *m)
 {
-    const float cell = 1e-3f * cell_size(t->level) / ffl_ice_scale(t->land);
-    if (LEAST_CELLS * cell * cell > RAVINE_KM2) {
+    if (!shows(t, ORDERS)) {
         memset(m->fans, 0, box_count(t->box) * sizeof *m->fans);
         return FFL_OK;
     }
-    notching n = {*m, FFL_SCRATCH(job, uint8_t, box_count(t->box))};
+    notching n = {*m, FFL_SCRATCH(job, uint8_t, box_count(t->box)), ORDERS, false};
     if (!n.ways)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(ffl_each_band(job, t, open_hollows, &n));
-    FFL_TRY(ffl_drain(job, t, set_out, &n));
-    FFL_TRY(ffl_each_swept_band(job, t, notch_band, &n));
-    return ffl_slide_faces(job, t, m, LONGEST_SIDE_M);
+    for (; !n.is_last; n.order++) {
+        n.is_last = !shows(t, n.order + 1);
+        FFL_TRY(ffl_each_band(job, t, open_hollows, &n));
+        FFL_TRY(ffl_drain(job, t, set_out, &n));
+        FFL_TRY(ffl_each_swept_band(job, t, notch_band, &n));
+        FFL_TRY(ffl_slide_faces(job, t, m, n.order->longest));
+    }
+    return FFL_OK;
 }

@@ -64,7 +64,7 @@ static void judge_strain(const ffl_sheet *sheet, const ffl_slopes *slopes)
         if (p.steepness)
             hard *= vf_clamp(1.0f + vf_load(p.steepness + i), 0, 1);
         const vf even = even_at(&p, i);
-        hard *= 1.0f - 0.6f * even;
+        hard = vf_lerp(hard, 0.3f * vf_ramp(0.05f, 0.3f, slope) + 0.2f * hard, even);
         vf_store(p.hard + i, hard);
         fresh += 0.35f * scoured * hard * vf_ramp(-0.15f, 0.25f, outcrop);
         fresh *= (1.0f + outcrop - 0.5f * patch) / (0.4f + 0.7f * vf_sqrt(soil));
@@ -131,8 +131,8 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
                    vf_clamp(3.0f * (p.is.rounded - strain), 0, 1);
         if (p.is.bared > 0)
             round *= 1.0f - p.is.bared * vf_load(p.hard + i);
-        const vf frost = frost_at(&p, i), rugged = 1.0f - 0.75f * even_at(&p, i);
-        round *= 1.0f - 0.7f * frost * vf_ramp(0.15f * s.cell, 0.45f * s.cell, vf_load(p.fall + i));
+        const vf frost = frost_at(&p, i), rugged = 1.0f - 0.45f * even_at(&p, i);
+        round *= 1.0f - 0.95f * frost * vf_ramp(0.04f * s.cell, 0.25f * s.cell, vf_load(p.fall + i));
         vf_store(p.round + i, round);
         /* Soil fills a hollow until enough water runs there to clear it. */
         vf gathered =
@@ -143,9 +143,11 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
         change +=
             0.35f * silted * vf_min(vf_max(hollow, vf_all(0)), 0.5f * vf_load(p.fall + i)) * p.is.creep;
         if (p.knobs)
-            change += p.is.knobs * rugged * vf_load(p.knobs + i) *
-                      (0.35f + 0.65f * vf_load(p.hard + i)) *
-                      vf_clamp(0.8f - 2.5f * vf_load(p.patches + i), 0.25f, 1.6f) *
+            change += p.is.knobs * rugged *
+                      (1.0f + frost * (0.6f - 1.35f * vf_ramp(0.3f * s.cell, 0.7f * s.cell,
+                                                              vf_load(p.fall + i)))) *
+                      vf_load(p.knobs + i) * (0.35f + 0.65f * vf_load(p.hard + i)) *
+                      vf_clamp(0.8f - (2.5f - 1.5f * frost) * vf_load(p.patches + i), 0.25f, 1.6f) *
                       vf_min(vf_load(p.fall + i) - 1.5f * vf_min(hollow, vf_all(0)), vf_all(s.cell));
         if (p.sway) {
             const vf swell = vf_load(p.swell + i);

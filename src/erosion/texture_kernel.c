@@ -70,7 +70,7 @@ static void break_rock(ffl_sheet *sheet, const ffl_slopes *slopes)
             vf hardness;
             const vf step = ledge_at(vf_load(s.planes[GROUND_HEIGHT] + i) + 0.9f * blocks,
                                      3.7f * s.cell, s.salt, &hardness);
-            const vf broken = (p.rugged * p.is.blocks) *
+            const vf broken = (p.rugged * p.is.blocks) * (1.0f - 0.7f * frost_at(&p, i)) *
                               (p.is.risers > 0 ? bold * vf_ramp(0.5f, 1.5f, strain) : vf_all(1));
             vf_store_some(s.goal + i, vf_select(is_rock, goal + broken * blocks + shown * step, goal),
                           s.box.w - column);

@@ -5,6 +5,7 @@
 static const float FOOT_SLOPE = 0.75f; /* of its walls */
 static const float BURIED = 0.14f;     /* the depth of its gravel, against its half width */
 static const float DISH = 0.022f;      /* and the rise of its floor to the edge */
+static const float APRON = 0.7f; /* the width of the curved foot of a wall, against that half width */
 static const float TERRACE_M = 32;
 static const float SWING = 1.8f; /* of each wall, in and out, for a unit of noise */
 
@@ -26,6 +27,7 @@ static void grind_run(const ffl_sweep_row *row, const trough *to, float *restric
         TERRACE_M * ffl_ice_scale(to->t->land) * ffl_ramp(1.5f * cell, 3.5f * cell, size);
     const float dish = DISH / (size + 0.05f * reach);
     const float swing = ffl_maxf(size - 0.7f * cell, 0);
+    const float apron = APRON * size, curve = 0.5f / apron;
     const float unbounded = size > 0.7f * cell ? 0 : INFINITY;
     for (int i = 0; i < row->count; i++) {
         const float out = row->out[i], far = out < reach ? 0 : INFINITY;
@@ -34,8 +36,9 @@ static void grind_run(const ffl_sweep_row *row, const trough *to, float *restric
         const float left =
             terrace * ffl_clampf(0.8f + 2 * uneven[i], 0, 1.8f) * ffl_minf(rate * inland, 1);
         const float gravel = level + dish * out * out + left + far;
-        const float foot = size + swing * ffl_clampf(SWING * uneven[i], -0.55f, 0.35f);
-        bed[i] = ffl_minf(bed[i], gravel + FOOT_SLOPE * ffl_maxf(out - foot, 0));
+        const float foot = size - 0.5f * apron + swing * ffl_clampf(SWING * uneven[i], -0.65f, 0.35f);
+        const float up = ffl_maxf(out - foot, 0), toe = ffl_minf(up, apron);
+        bed[i] = ffl_minf(bed[i], gravel + FOOT_SLOPE * (up - toe + curve * toe * toe));
         floor[i] = ffl_minf(floor[i], gravel);
         fill[i] = ffl_maxf(fill[i], ffl_minf(thinning * (reach - out), deep));
         axis[i] = ffl_minf(axis[i], out + unbounded + far);
