@@ -39,8 +39,8 @@
 extern "C" {
 #endif
 
-#define FFL_VERSION "1.0.0"
-#define FFL_VERSION_NUMBER 10000 /* major * 10000 + minor * 100 + patch, for #if */
+#define FFL_VERSION "1.1.0"
+#define FFL_VERSION_NUMBER 10100 /* major * 10000 + minor * 100 + patch, for #if */
 
 /* The FFL_VERSION that the library was built with. */
 FFL_API const char *ffl_version(void);
