@@ -8,6 +8,10 @@ static char WORKED[] = "noise scale=900 factor=0.8 offset=0.7;"
                        "landmasses size=2500 height=200 lakes=0.8 land=0.5 lowland=0.4 "
                        "soil=@1 sediment=1 ice=@1 youth=0.4 beds=1 folds=0.5 faults=0.5 fold_width=400 "
                        "volcanoes=1 karst=@1 waves=@1";
+/* Solved at 128 m, so that every level of weathering has its turn. */
+static char BROAD[] =
+    "radial radius=4000 inside=1 outside=-1; noise scale=2500 factor=0.9 offset=0.2;"
+    "landmasses size=60000 coast=@1 height=500 lowland=0.5 soil=0.9 sediment=0.7 ice=@2";
 static char CARVED[] = "noise scale=700 octaves=3 factor=260 offset=120;"
                        "carve source=@1 rivers=0.9 area=-1120,-1120,1120,1120,";
 static const ffl_layer LAYERS[] = {FFL_LAYER_HEIGHT, FFL_LAYER_WATER, FFL_LAYER_FLOW};
@@ -82,7 +86,7 @@ static void a_tile_made_off_the_grid_has_the_same_bits(void **state)
         double at[2];
         assert_true(find_place(world, window_around(0, 0, 200, 8), FFL_LAYER_FLOW, n % 3 ? 0 : 2e4f,
                                &dice, at));
-        int level = FFL_FINEST_LEVEL + n / 2 % 8;
+        int level = FFL_FINEST_LEVEL + n / 2 % 9;
         ffl_box box = {2 * (int64_t)(at[0] / cell_size(level + 1)) - 24,
                        2 * (int64_t)(at[1] / cell_size(level + 1)) - 24, 48, 48};
         const ffl_tile_set *set = sets[n % 2];
@@ -171,6 +175,7 @@ int main(void)
         cmocka_unit_test_prestate(pieces_equal_the_whole_whatever_makes_them, CARVED),
         cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, ISLETS),
         cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, WORKED),
+        cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, BROAD),
         cmocka_unit_test_prestate(a_tile_made_off_the_grid_has_the_same_bits, CARVED),
         cmocka_unit_test_prestate(heights_do_not_depend_on_what_was_asked_before, ISLETS),
         cmocka_unit_test_prestate(heights_do_not_depend_on_what_was_asked_before, WORKED),
