@@ -10,7 +10,6 @@ static const float HEAD = 45;        /* the catchment, in cells, at which one st
 static const float CROWDED = 5;      /* how many heads more it may need, far down a slope */
 static const float DEPTH = 0.7f;     /* of a large one, in cells */
 static const float WIDTH = 2.4f;     /* cells from its bed to its edge, under FFL_GULLY_REACH */
-static const float WORN_BACK = 2.2f; /* the most cells by which a floor eats into a side */
 
 /* Sets `yield` and `deepest`. */
 static void judge_ground(const ffl_sheet *sheet, const ffl_slopes *slopes)
@@ -245,37 +244,4 @@ static void aim(ffl_sheet *s, ffl_slopes *p)
                 draw_reach(s, i, reach_from(s, p, i));
 }
 
-/* The sides of a dry valley are worn back from a floor, which lies level across it, so its edge is
- * sharp and follows every spur. Its height is the mean of those around, in which the samples with the
- * most water count for nearly all. */
-static void widen(ffl_sheet *sheet, const ffl_slopes *slopes)
-{
-    const ffl_sheet s = *sheet;
-    const ffl_slopes p = *slopes;
-    float *weights = p.yield, *levels = p.room, *sizes = p.deepest;
-    EACH_VECTOR (i, s.count) {
-        const vf area = vf_load(s.planes[GROUND_AREA] + i), held = 1e-3f * vf_min(area, vf_all(2e5f)),
-                 weight = held * held * held + 1e-3f;
-        vf_store(weights + i, weight);
-        vf_store(levels + i, weight * lowest_around(s.planes[GROUND_HEIGHT] + i, s.box.w));
-        const vf size = vf_max(held - 3.0f, vf_all(0)) / (held + 40.0f) *
-                        vf_ramp(0.25f * s.cell, 0.06f * s.cell, vf_load(p.fall + i));
-        /* A river has a floor of its own. */
-        vf_store(sizes + i, size * vf_ramp(0, 0.5f * s.cell,
-                                           vf_load(s.planes[GROUND_HEIGHT] + i) - vf_load(s.rim + i)));
-    }
-    spread(&s, weights, s.next);
-    spread(&s, levels, s.next);
-    spread(&s, sizes, s.next);
-    EACH_VECTOR (i, s.count) {
-        const vf size = vf_load(sizes + i),
-                 back = WORN_BACK * (0.6f + 0.4f * vf_load(p.sway + i)) * size / (size + 3.0f);
-        const vf worn =
-            vf_load(s.planes[GROUND_HEIGHT] + i) -
-            back * vf_load(p.round + i) * vf_min(vf_load(p.fall + i), vf_all(0.4f * s.cell));
-        vf_store(s.goal + i,
-                 vf_min(vf_load(s.goal + i), vf_max(worn, vf_load(levels + i) / vf_load(weights + i))));
-    }
-}
-
-const ffl_gully_kernels FFL_KERNELS(ffl_gully) = {aim, widen};
+const ffl_gully_kernels FFL_KERNELS(ffl_gully) = {aim};

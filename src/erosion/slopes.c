@@ -191,7 +191,6 @@ static void cut_gullies(ffl_job *job, ffl_sheet *s, ffl_slopes *p)
 {
     const ffl_slope_kernels *k = FFL_PICK_KERNELS(ffl_slope, job->context);
     FFL_PICK_KERNELS(ffl_gully, job->context)->aim(s, p);
-    FFL_PICK_KERNELS(ffl_gully, job->context)->widen(s, p);
     for (int step = 0; step < WEAR_STEPS; step++) {
         k->wear(s, p);
         ffl_take_next(s, GROUND_HEIGHT);

@@ -154,8 +154,6 @@ typedef struct ffl_grain_kernels {
 typedef struct ffl_gully_kernels {
     /* Rim 4, and the rounds and the reach. Sets the catchments and `goal`. */
     void (*aim)(ffl_sheet *sheet, ffl_slopes *slopes);
-    /* Then, within that rim, lowers `goal` to the floors of dry valleys. */
-    void (*widen)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_gully_kernels;
 
 typedef struct ffl_incision_kernels {
