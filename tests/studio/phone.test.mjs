@@ -48,3 +48,18 @@ test("flying, the map, the train and Cancel work by touch", async (t) => {
   await page.getByRole("status").filter({ hasText: "the picture shows the one before" }).waitFor();
   assert.equal(await page.evaluate(() => window.studio.useWorld.getState().shown.doc.recipe), PLAIN);
 });
+
+test("in a slim window, a notice covers neither a tool's card nor the map", async (t) => {
+  const page = await openTab(await newProfile(t), linkTo(PLAIN));
+  await page.getByRole("alert").filter({ hasText: /WebGL/ }).waitFor();
+  await page.locator(".toolbar").getByRole("button", { name: "Export" }).click();
+  for (const [width, height] of [[1100, 600], [950, 640], [770, 520], [390, 760]]) {
+    await page.setViewportSize({ width, height });
+    const covered = await page.evaluate(() => {
+      const a = document.querySelector(".notice").getBoundingClientRect();
+      const meets = (b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+      return [".tool-card", ".toolbar", ".map", ".bar"].filter((part) => meets(document.querySelector(part).getBoundingClientRect()));
+    });
+    assert.deepEqual(covered, [], `at ${width} x ${height}`);
+  }
+});
