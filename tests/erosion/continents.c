@@ -1,5 +1,9 @@
 /* Continents are solved in pieces, and must not show it. */
+#include "erosion/continents/pieces.h"
+#include "erosion/landmass.h"
+#include "erosion/stream_beds.h"
 #include "erosion/survey.h"
+#include "world/world.h"
 
 #include <stdio.h>
 
@@ -482,6 +486,31 @@ static void landscapes_follow_from_plates_and_climate(void **state)
     assert_between(share_over("continents variety=0 moisture=0.1; region of=@1 trait=karst", 0), 0, 0);
 }
 
+/* Finer levels cut a valley as wide as its stream has room for, going by the whole continent's
+ * settings. A piece is solved with only the processes that it has itself. The origin is always on land.
+ */
+static void streams_have_room_for_valleys_on_a_piece_with_no_loose_ground(void **state)
+{
+    (void)state;
+    ffl_world *bare = new_world(
+        context, 2, "radial x=9e6 radius=1e5; continents soil=@1 sediment=@1 variety=0 moisture=0.8");
+    const ffl_land *land = bare->natural->state;
+    assert_true(ffl_has_worked_beds(land));
+    ffl_job job;
+    ffl_call call;
+    ffl_cached piece;
+    ffl_job_begin(&job, &call, context, NULL, NULL);
+    OK(ffl_landmass_get(&job, land, (ffl_landmass_name){0}, FFL_FINEST_TIER, &piece));
+    const ffl_landmass *m = piece.data;
+    const int count = m->row_nodes[m->box.h];
+    assert_true(count > 100);
+    for (int n = 0; n < count; n++)
+        assert_true(m->nodes[n].room > 0);
+    ffl_cache_release(context, &piece);
+    ffl_job_end(&job);
+    ffl_world_destroy(bare);
+}
+
 static void a_region_needs_a_continent(void **state)
 {
     (void)state;
@@ -510,6 +539,7 @@ int main(void)
         cmocka_unit_test(a_tile_on_a_border_is_the_same_on_its_own),
         cmocka_unit_test(with_no_ocean_all_land_has_streams_and_some_is_inland_sea),
         cmocka_unit_test(landscapes_follow_from_plates_and_climate),
+        cmocka_unit_test(streams_have_room_for_valleys_on_a_piece_with_no_loose_ground),
         cmocka_unit_test(a_region_needs_a_continent),
     };
     return cmocka_run_group_tests(tests, open_world, close_world);

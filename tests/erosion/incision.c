@@ -1,4 +1,5 @@
 /* Runoff, creep and scree on plain shapes. */
+#include "base/hash.h"
 #include "erosion/slopes.h"
 #include "support/support.h"
 
@@ -12,8 +13,18 @@ static float ground_at(int row, float gentle, float steep)
     return 200 + CELL * (float)(row - MIDDLE) * (row < MIDDLE ? gentle : steep);
 }
 
+/* Scattered blocks. Those of a row are of one height, but for a few that are twice as tall, and the
+ * rows pass through the height at which scree starts. */
+static float block_at(int i)
+{
+    const int row = i / SIDE;
+    const float dice = ffl_hash_unit(ffl_hash(3, (uint64_t)i));
+    return CELL * (float)row / SIDE * (float)((dice < 0.4f) + (dice < 0.04f));
+}
+
 /* The heights last until the next call. */
-static const float *weather(ffl_weathering is, float gentle, float steep)
+static const float *weather_with(const ffl_incision_kernels *kernels, ffl_weathering is, float gentle,
+                                 float steep, bool has_blocks)
 {
     static float planes[PLANES][COUNT + 2 * ROOM];
     memset(planes, 0, sizeof planes);
@@ -33,14 +44,19 @@ static const float *weather(ffl_weathering is, float gentle, float steep)
     for (int i = 0; i < COUNT; i++) {
         const int row = i / SIDE;
         soil[i] = 1;
-        s.planes[GROUND_HEIGHT][i] = ground_at(row, gentle, steep);
+        s.planes[GROUND_HEIGHT][i] = ground_at(row, gentle, steep) + (has_blocks ? block_at(i) : 0);
         s.planes[GROUND_STRAIN][i] = row < MIDDLE - 2 ? gentle : steep;
         s.planes[GROUND_AREA][i] = CELL * CELL * (float)(SIDE - row);
         s.planes[GROUND_LAKE][i] = s.rim[i] = FFL_NO_LAKE;
     }
     ffl_slope_scalar.aim(&s, &p);
-    ffl_incision_scalar.incise(&s, &p);
-    const float *height = s.planes[GROUND_HEIGHT];
+    kernels->incise(&s, &p);
+    return s.planes[GROUND_HEIGHT];
+}
+
+static const float *weather(ffl_weathering is, float gentle, float steep)
+{
+    const float *height = weather_with(&ffl_incision_scalar, is, gentle, steep, false);
     for (int z = RIM; z < SIDE - RIM; z++)
         for (const float *h = height + z * SIDE + RIM; h < height + (z + 1) * SIDE - RIM; h++) {
             int lower = 0;
@@ -93,11 +109,35 @@ static void scree_heaps_at_the_foot_of_a_cliff_and_no_further(void **state)
     assert_near(height[far], ground_at(MIDDLE - 16, 0.2f, 1.6f), 0.01);
 }
 
+/* A vector with no steep ground in it skips the scree, so a sample must not gain by a steep neighbour.
+ */
+static void scree_is_the_same_at_every_vector_width(void **state)
+{
+    (void)state;
+    static float first[COUNT];
+    ffl_weathering is = CREEP;
+    is.rounded = 0;
+    memcpy(first, weather_with(&ffl_incision_scalar, is, 0.02f, 0.02f, true), sizeof first);
+    is.scree = 1;
+    const float *height = weather_with(&ffl_incision_scalar, is, 0.02f, 0.02f, true);
+    assert_memory_not_equal(height + RIM * SIDE, first + RIM * SIDE,
+                            (SIDE - 2 * RIM) * SIDE * sizeof *first);
+    memcpy(first, height, sizeof first);
+    for (int cap = 0; cap < SIMD_CAP_COUNT; cap++) {
+        ffl_context *context = new_context(1, SIMD_CAPS[cap]);
+        height = weather_with(FFL_PICK_KERNELS(ffl_incision, context), is, 0.02f, 0.02f, true);
+        for (int i = RIM * SIDE + RIM; i < (SIDE - RIM) * SIDE; i += SIDE)
+            assert_memory_equal(height + i, first + i, (SIDE - 2 * RIM) * sizeof *first);
+        ffl_context_destroy(context);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runoff_parts_an_even_slope_into_valleys_that_drain),
         cmocka_unit_test(scree_heaps_at_the_foot_of_a_cliff_and_no_further),
+        cmocka_unit_test(scree_is_the_same_at_every_vector_width),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

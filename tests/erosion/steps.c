@@ -1,7 +1,10 @@
 /* The steps of a solve that threads share, each against a plain version or its defining property. */
 #include "base/hash.h"
 #include "erosion/drainage.h"
+#include "erosion/karst/karst.h"
 #include "erosion/slides.h"
+#include "erosion/stages.h"
+#include "erosion/volcanoes/lava.h"
 #include "support/support.h"
 
 enum { WIDE = 203, TALL = 170, COUNT = WIDE * TALL };
@@ -245,6 +248,31 @@ static void a_chamfer_in_strips_has_the_bits_of_the_whole(void **state)
     end_bench(b);
 }
 
+/* Lava and the slabs that ice leaves both have a steepness below 0. */
+static void lava_buries_limestone_and_icy_slabs_do_not(void **state)
+{
+    (void)state;
+    static ffl_limestone rock[COUNT];
+    static uint8_t pores[COUNT];
+    static uint16_t lakes[COUNT];
+    static float catchments[COUNT];
+    bench *b = new_bench(ROUGH_SLOPE, 1);
+    b->land.solve_level = b->t.level;
+    b->t.lake = lakes;
+    b->t.catchment = catchments;
+    b->t.planes = (ffl_planes){2, {&ffl_limestone_plane, &ffl_pores_plane}, {rock, pores}};
+    enum { PLAIN, SLAB, LAVA, KINDS };
+    for (int i = 0; i < COUNT; i++) {
+        rock[i].amount = 1;
+        pores[i] = i % KINDS == LAVA ? 128 : 0;
+        b->steepness[i] = i % KINDS == PLAIN ? 1 : -0.5f;
+    }
+    OK(ffl_find_tower_room.run(&b->job, &b->t));
+    for (int i = 0; i < COUNT; i++)
+        assert_near(rock[i].amount, i % KINDS != LAVA, 0);
+    end_bench(b);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +281,7 @@ int main(void)
         cmocka_unit_test(lakes_stand_at_their_spills_and_all_water_leaves),
         cmocka_unit_test(a_basin_in_parts_has_the_bits_of_the_whole),
         cmocka_unit_test(a_chamfer_in_strips_has_the_bits_of_the_whole),
+        cmocka_unit_test(lava_buries_limestone_and_icy_slabs_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
