@@ -7,8 +7,7 @@
 enum { LOOP_COLUMNS = 512 };
 
 static const double STRIDE_M = 10240, RADII_IN_STRIDE = 32;
-/* A milestone is within this share of a stride of its even place. */
-static const double PLAY = 0.25;
+static const double PLAY = FFL_GATE_PLAY;
 /* As shares of a stride: how far a joint may be from its milestone, and a leg from the course. */
 static const double SHIFT = 0.09, CORRIDOR = 0.35;
 /* A loop needs a map this many radii across, and is free to wander on one of the second size. */
@@ -108,17 +107,12 @@ static ffl_status make_gate(ffl_job *job, const void *user, const ffl_cache_key 
                             size_t *bytes)
 {
     const ffl_railway *r = user;
-    ffl_gate gate = {.heading = {1, 0}, INFINITY, INFINITY}, next;
-    if (key->x == 0) {
+    ffl_gate gate = {.heading = {1, 0}, INFINITY, INFINITY};
+    if (key->x == 0 || (key->x == 1 && r->keeps_to_valleys)) {
         ffl_line_home start;
         FFL_TRY(ffl_find_line_home(job, r, &start));
         gate.point = start.point;
-        if (r->keeps_to_valleys) {
-            FFL_TRY(find_gate(job, r, 1, &next));
-            FFL_TRY(ffl_find_start(job,
-                                   chart_between(r, start.point.at, next.point.at, start.point.at.x),
-                                   start.view, end_reach(r), &gate));
-        }
+        gate = r->keeps_to_valleys ? start.gates[key->x] : gate;
     } else {
         ffl_xz rough[2];
         FFL_TRY(ffl_rough_ends(job, r, key->x, rough));
@@ -261,8 +255,13 @@ static ffl_status make_section(ffl_job *job, const void *user, const ffl_cache_k
     ffl_milestone ends[2];
     double first_even = 0;
     FFL_TRY(chart_section(job, r, key->x, &chart, ends, &first_even));
+    ffl_line_home home;
+    if (is_winding(&chart)) {
+        FFL_TRY(ffl_find_line_home(job, r, &home));
+        chart.view = &home.view;
+    }
     ffl_traced course;
-    FFL_TRY(is_winding(&chart) ? ffl_trace_valleys(job, &chart, &course)
+    FFL_TRY(is_winding(&chart) ? ffl_trace_valleys(job, &chart, ends, &course)
                                : ffl_trace(job, &chart, &course));
     const ffl_trace_point *points = course.points;
     if (chart.loop) {
@@ -294,24 +293,20 @@ ffl_status ffl_section_of_leg(ffl_job *job, const ffl_railway *r, int64_t leg, f
     return ffl_cache_get(job, &key, make_section, r, section);
 }
 
-ffl_status ffl_joint_heights(ffl_job *job, const ffl_railway *r, int64_t leg, double *lowest,
-                             double *highest)
+ffl_status ffl_narrow_joint(ffl_job *job, const ffl_railway *r, int64_t leg, bool is_last,
+                            double *lowest, double *highest)
 {
-    *lowest = -INFINITY;
-    *highest = INFINITY;
-    for (int after = 0; after < 2; after++) {
-        ffl_cached section;
-        int place;
-        FFL_TRY(ffl_section_of_leg(job, r, leg - 1 + after, &section, &place));
-        const ffl_milestone *m = ((const ffl_section *)section.data)->milestones + place;
-        /* Each end of a leg may take half of what the leg could still climb. */
-        double middle = 0.5 * (m[0].y + m[1].y),
-               half = 0.5 * allowance(r, xz_distance(m[0].at, m[1].at)) + r->tolerance;
-        double own = m[!after].y;
-        *lowest = ffl_maxd(*lowest, ffl_mind(middle - half, own - r->tolerance));
-        *highest = ffl_mind(*highest, ffl_maxd(middle + half, own + r->tolerance));
-        ffl_cache_release(job->context, &section);
-    }
+    ffl_cached section;
+    int place;
+    FFL_TRY(ffl_section_of_leg(job, r, leg, &section, &place));
+    const ffl_milestone *m = ((const ffl_section *)section.data)->milestones + place;
+    /* Each end of a leg may take half of what the leg could still climb. */
+    double middle = 0.5 * (m[0].y + m[1].y),
+           half = 0.5 * allowance(r, xz_distance(m[0].at, m[1].at)) + r->tolerance;
+    double own = m[is_last].y;
+    *lowest = ffl_maxd(*lowest, ffl_mind(middle - half, own - r->tolerance));
+    *highest = ffl_mind(*highest, ffl_maxd(middle + half, own + r->tolerance));
+    ffl_cache_release(job->context, &section);
     return FFL_OK;
 }
 

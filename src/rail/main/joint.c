@@ -224,11 +224,19 @@ static ffl_status make_site(ffl_job *job, const void *user, const ffl_cache_key 
     s.highest = s.milestone.y + r->tolerance;
     s.is_wary = key->level == FFL_WATER_SEEN;
     /* A narrow valley's floor may be far from the height that a section saw. */
-    if (s.is_wary || r->keeps_to_valleys) {
-        FFL_TRY(ffl_joint_heights(job, r, key->x, &s.lowest, &s.highest));
-        s.lowest = ffl_maxd(s.lowest, least);
-    }
     ffl_joint joint, deep;
+    if (s.is_wary || r->keeps_to_valleys) {
+        s.lowest = least;
+        s.highest = INFINITY;
+        FFL_TRY(ffl_narrow_joint(job, r, key->x, false, &s.lowest, &s.highest));
+        /* The line's start seldom has to wait for the section behind it. */
+        if (!s.is_wary && key->x == 0) {
+            FFL_TRY(find_site(job, s, &joint));
+            if (fabs(joint.end.y - s.milestone.y) <= r->tolerance)
+                return ffl_keep_copy(job, &joint, sizeof joint, result, bytes);
+        }
+        FFL_TRY(ffl_narrow_joint(job, r, key->x - 1, true, &s.lowest, &s.highest));
+    }
     FFL_TRY(find_site(job, s, &joint));
     if (s.is_wary && joint.is_risky) {
         s.highest = s.lowest; /* to pass under the water instead */

@@ -9,14 +9,17 @@ static const float DEAREST_LAND = 16.25f;
 
 /* A valley's floor reaches out from its lowest ground, rising this much a cell. For a line along the
  * valleys, ground costs one more at the top of a bluff, and one more again for each step of upland. */
-static const float FLOOR_RISE_M = 6, BLUFF_M = 20, UPLAND_M = 45;
-static const float SIDE_COST = 7; /* for the slope, which in a narrow valley is that of its sides */
+static const float FLOOR_RISE_M = 6, BLUFF_M = 20, UPLAND_M = 60;
+static const float SIDE_COST = 11; /* for the slope, but less on the floor of a large river */
 /* Ground costs this much more, so many cells from any shore or any river that drains so many. */
 static const float INLAND_COST = 2.5f, WATERSIDE_CELLS = 8, GREAT_RIVER_CELLS = 3000;
 /* And this much more with no hill in sight: none so high, after so much is taken off for each cell. */
 static const float DULL_COST = 1.5f, HILL_M = 60, HILL_FALL_M = 20;
 /* So that such a line would follow a level shore for 30 km to save 1 km of bridge. */
 static const float OPEN_WATER_COST = 55;
+
+/* A far view has this spacing, and then a close one is taken this far each side of the course. */
+enum { FAR_CELLS = 4, NEAR_CELLS = 14 };
 
 ffl_xz ffl_loop_at(const ffl_railway *r, double round, double out)
 {
@@ -48,17 +51,30 @@ static ffl_status sound_column(ffl_job *job, void *user, size_t column)
 {
     const ffl_charted *l = user;
     const ffl_chart *c = l->chart;
+    const bool *is_near = l->is_near ? l->is_near + column * (size_t)c->rows : NULL;
     ffl_xz *places = FFL_SCRATCH(job, ffl_xz, c->rows);
     if (!places)
         return FFL_FAIL_MEMORY(job->error);
     place_column(l, (int)column, places);
+    int count = 0;
+    for (int row = 0; row < c->rows; row++)
+        if (!is_near || is_near[row])
+            places[count++] = places[row];
+    if (!count)
+        return FFL_OK;
+    const bool is_far = c->railway->surveys_from_afar && !c->loop && !is_near;
     ffl_soundings s;
     ffl_country country = c->railway->country;
     country.tells_streams = c->railway->keeps_to_valleys;
-    FFL_TRY(ffl_country_sound_at(job, &country, places, c->rows, c->cell, &s));
-    for (int row = 0; row < c->rows; row++)
-        l->points[column * (size_t)c->rows + (size_t)row] = (ffl_trace_point){
-            places[row], s.ground[row] + s.water[row], 0, s.wet[row], s.streams ? s.streams[row] : 0};
+    FFL_TRY(
+        ffl_country_sound_at(job, &country, places, count, is_far ? FAR_CELLS * c->cell : c->cell, &s));
+    ffl_trace_point *points = l->points + column * (size_t)c->rows;
+    for (int row = 0, n = 0; row < c->rows; row++)
+        if (!is_near || is_near[row]) {
+            points[row] = (ffl_trace_point){places[n], s.ground[n] + s.water[n], 0, s.wet[n],
+                                            s.streams ? s.streams[n] : 0};
+            n++;
+        }
     return FFL_OK;
 }
 
@@ -139,8 +155,10 @@ static ffl_status price_valleys(ffl_job *job, const ffl_charted *l)
     ffl_end_heights(c->railway, &lowest, &highest);
     for (int i = 0; i < count; i++) {
         ffl_trace_point *p = &l->points[i];
-        p->cost = 1 + INLAND_COST * inland[i] + SIDE_COST * slope_at(l, i / c->rows, i % c->rows) +
-                  ffl_minf((p->top - floors[i]) / BLUFF_M, 1) + (p->top - floors[i]) / UPLAND_M;
+        p->cost =
+            1 + INLAND_COST * inland[i] +
+            SIDE_COST * (p->catchment > 0 ? inland[i] : 1) * slope_at(l, i / c->rows, i % c->rows) +
+            ffl_minf((p->top - floors[i]) / BLUFF_M, 1) + (p->top - floors[i]) / UPLAND_M;
         p->cost += DULL_COST * ffl_maxf(1 - (-tops[i] - p->top) / HILL_M, 0);
         if (!c->loop && p->top > highest)
             p->cost += c->railway->tariff.tunnel;
@@ -162,4 +180,26 @@ ffl_status ffl_survey_lattice(ffl_job *job, ffl_charted *l)
         return price_valleys(job, l);
     price_lowland(l);
     return FFL_OK;
+}
+
+ffl_status ffl_survey_near(ffl_job *job, ffl_charted *l, const ffl_traced *course)
+{
+    const ffl_chart *c = l->chart;
+    l->is_near = FFL_SCRATCH(job, bool, c->columns * c->rows);
+    if (!l->is_near)
+        return FFL_FAIL_MEMORY(job->error);
+    memset(l->is_near, 0, (size_t)(c->columns * c->rows) * sizeof *l->is_near);
+    for (int n = 0; n < course->count; n++) {
+        const ffl_xz cells = xz_scale(xz_sub(course->points[n].at, c->from), 1 / c->cell);
+        const int column = (int)(cells.x + 0.5),
+                  level_row = (int)ffl_floor(cells.z + 0.5) + c->rows / 2;
+        for (int across = -NEAR_CELLS; across <= NEAR_CELLS; across++)
+            for (int down = -NEAR_CELLS; down <= NEAR_CELLS; down++) {
+                const int near = ffl_lattice_point(l, column + across, level_row + down);
+                if (near >= 0)
+                    l->is_near[near] = true;
+            }
+    }
+    FFL_TRY(ffl_parallel_for(job, (size_t)c->columns, sound_column, l));
+    return price_valleys(job, l);
 }

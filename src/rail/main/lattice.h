@@ -17,6 +17,8 @@ typedef struct ffl_chart {
     /* A whole number of strides from the line's home, if that is known. */
     bool has_even_x;
     double even_x;
+    const ffl_xz
+        *view; /* the middle of the default window, if a line along the valleys may be near it */
 } ffl_chart;
 
 typedef struct ffl_trace_point {
@@ -37,10 +39,15 @@ typedef struct ffl_charted {
     const ffl_chart *chart;
     ffl_trace_point *points; /* column after column */
     int *offsets;            /* of each column's rows, from the first's */
+    bool *is_near; /* for each point, once ffl_survey_near has narrowed the lattice; else NULL */
 } ffl_charted;
 
 /* Completes a lattice that has its chart, in scratch memory. */
 ffl_status ffl_survey_lattice(ffl_job *job, ffl_charted *l);
+
+/* For a railway that surveys from afar: looks closely at the points near a course, and prices them
+ * again. */
+ffl_status ffl_survey_near(ffl_job *job, ffl_charted *l, const ffl_traced *course);
 
 /* `level_row` is counted as the first column's rows are. */
 static inline const ffl_trace_point *ffl_point_near(const ffl_charted *l, int column, int level_row)
@@ -50,14 +57,20 @@ static inline const ffl_trace_point *ffl_point_near(const ffl_charted *l, int co
                       ffl_clampi(level_row - l->offsets[column], 0, l->chart->rows - 1)];
 }
 
-/* The index of the point so many cells across and down from another, or -1. */
-static inline int ffl_lattice_step(const ffl_charted *l, int from, int across, int down)
+/* The index of such a point, or -1 if it is outside. */
+static inline int ffl_lattice_point(const ffl_charted *l, int column, int level_row)
 {
-    const int rows = l->chart->rows, column = from / rows + across;
     if (column < 0 || column >= l->chart->columns)
         return -1;
-    const int row = from % rows + down + l->offsets[column - across] - l->offsets[column];
-    return row < 0 || row >= rows ? -1 : column * rows + row;
+    const int row = level_row - l->offsets[column];
+    return row < 0 || row >= l->chart->rows ? -1 : column * l->chart->rows + row;
+}
+
+/* The same for the point so many cells across and down from another. */
+static inline int ffl_lattice_step(const ffl_charted *l, int from, int across, int down)
+{
+    const int column = from / l->chart->rows;
+    return ffl_lattice_point(l, column + across, from % l->chart->rows + l->offsets[column] + down);
 }
 
 /* The direction of a loop at a share of the way round, and the point there at a share of its radii. */

@@ -11,6 +11,18 @@ static const double SHORT_LEG_M = 5000;
 static const double FIRST_LIFT_M = 6, LIFT_GROWTH = 1.6;
 static const double LEAD_RADII = 0.7;
 
+/* The part of a section's course that passes through a leg's corridor. */
+static void set_course(ffl_brief *brief, const ffl_section *s, ffl_area corridor)
+{
+    int first = 0, end = s->course_count;
+    while (first < end && bounds_beyond(corridor, s->course[first]) > 0)
+        first++;
+    while (first < end && bounds_beyond(corridor, s->course[end - 1]) > 0)
+        end--;
+    brief->course = s->course + first;
+    brief->course_count = (size_t)(end - first);
+}
+
 ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_end from, ffl_end to,
                            ffl_line **line)
 {
@@ -27,8 +39,8 @@ ffl_status ffl_lay_between(ffl_job *job, const ffl_railway *r, int64_t leg, ffl_
     const ffl_section *s = section.data;
     brief.fence = bounds_from(s->corridors[place], brief.origin);
     brief.lead = r->keeps_to_valleys ? LEAD_RADII * r->freedom * r->standard.min_radius : 0;
-    brief.course = s->course;
-    brief.course_count = r->keeps_to_valleys ? (size_t)s->course_count : 0;
+    if (r->keeps_to_valleys)
+        set_course(&brief, s, s->corridors[place]);
     brief.from.at = (ffl_xz){0, 0};
     brief.to.at = xz_sub(to.at, brief.origin);
     const ffl_status status = ffl_lay_leg(job, &brief, line);

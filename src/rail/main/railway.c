@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "world/nodes/erosion.h"
 #include "world/types.h"
 
 enum { MAX_GRADE, MIN_RADIUS };
@@ -73,6 +74,8 @@ ffl_railway ffl_railway_of(const ffl_world *world)
         }
     }
     r.tariff = r.keeps_to_valleys ? VALLEY_TARIFF : FFL_MAIN_TARIFF;
+    r.surveys_from_afar =
+        r.keeps_to_valleys && r.country.valleys && ffl_is_continent(r.country.valleys->state);
     /* At wide spacings the dug water has no meanders, and no width. */
     r.country.water = r.keeps_to_valleys ? FFL_WATER_SEEN : FFL_WATER_DUG;
     const double behind[] = {r.standard.max_grade, r.standard.min_radius, r.country.sea_level,

@@ -2,7 +2,7 @@
  *
  *   course.c      regions of 8 sections keep to the archipelagos; sections of 8 legs find the straits,
  *                 shores and valleys, and set a milestone between each two legs
- *   valleys.c     gives them their ways if the recipe asks for the valleys, and trace.c if not
+ *   valleys.c     gives them their courses, by ways.c, if the recipe asks for the valleys; else trace.c
  *   joint.c       finds level ground for a station near a milestone, within a bounded move
  *   mend.c        moves a joint where water stops one of its legs
  *   legs.c        routes from one joint to the next, between their gates
@@ -39,6 +39,9 @@ typedef struct ffl_railway {
     ffl_tariff tariff;
     bool keeps_to_valleys; /* the recipe's "main_line" */
     ffl_view start;        /* and its "line_on" and "line_size" */
+    /* On a continent, near views of a whole lattice would take dozens of solves. So a line along the
+     * valleys is first found in a far view. */
+    bool surveys_from_afar;
     uint64_t key;
     double stride; /* metres from one milestone to the next, on average: eastward, or round the loop */
     double straight;      /* metres each side of a joint */
@@ -100,10 +103,10 @@ typedef struct ffl_section {
 ffl_status ffl_section_of_leg(ffl_job *job, const ffl_railway *railway, int64_t leg,
                               ffl_cached *section, int *place);
 
-/* The widest range of heights for the joint before a leg, in which it cannot make either leg too steep.
- */
-ffl_status ffl_joint_heights(ffl_job *job, const ffl_railway *railway, int64_t leg, double *lowest,
-                             double *highest);
+/* Narrows a range of heights for one joint of a leg, its first or its last, until the joint cannot make
+ * that leg too steep. Any height within the tolerance of its milestone is left in. */
+ffl_status ffl_narrow_joint(ffl_job *job, const ffl_railway *railway, int64_t leg, bool is_last,
+                            double *lowest, double *highest);
 
 /* The legs whose corridors may meet an area, going by their numbers alone. */
 ffl_status ffl_legs_abreast(ffl_job *job, const ffl_railway *railway, ffl_area area, int64_t *first,

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "rail/main/trace.h"
-#include "rail/main/valleys.h"
 
 enum {
     REGION_SECTIONS = 8,
@@ -44,21 +43,29 @@ static ffl_status region_start(ffl_job *job, const ffl_railway *r, ffl_xz home, 
     return FFL_OK;
 }
 
-static ffl_status trace_region(ffl_job *job, const ffl_railway *r, ffl_xz home, int64_t number,
-                               region *made)
+/* The even end of section 0, for a line along the valleys. */
+static ffl_xz first_end(const ffl_railway *r, const ffl_line_home *home)
+{
+    return (ffl_xz){home->point.at.x + FFL_SECTION_LEGS * r->stride, home->gates[1].point.at.z};
+}
+
+static ffl_status trace_region(ffl_job *job, const ffl_railway *r, const ffl_line_home *home,
+                               int64_t number, region *made)
 {
     enum { SECTION_COLUMNS = FFL_SECTION_LEGS * STRIDE_CELLS / REGION_COARSER };
+    const int known = r->keeps_to_valleys && number == 0; /* sections */
     ffl_chart chart = {.railway = r,
-                       .columns = REGION_SECTIONS * SECTION_COLUMNS + 1,
+                       .columns = (REGION_SECTIONS - known) * SECTION_COLUMNS + 1,
                        .rows = REGION_ROWS,
                        .cell = REGION_COARSER * cell_of(r),
                        .swerve = 1};
-    FFL_TRY(region_start(job, r, home, number, &chart.from));
-    FFL_TRY(region_start(job, r, home, number + 1, &chart.to));
+    FFL_TRY(region_start(job, r, home->point.at, number, made->ends));
+    chart.from = known ? first_end(r, home) : *made->ends;
+    FFL_TRY(region_start(job, r, home->point.at, number + 1, &chart.to));
     ffl_traced course;
     FFL_TRY(ffl_trace(job, &chart, &course));
-    for (int i = 0; i <= REGION_SECTIONS; i++)
-        made->ends[i] = course.points[i * SECTION_COLUMNS].at;
+    for (int i = known; i <= REGION_SECTIONS; i++)
+        made->ends[i] = course.points[(i - known) * SECTION_COLUMNS].at;
     return FFL_OK;
 }
 
@@ -74,20 +81,14 @@ static ffl_status find_lowland_home(ffl_job *job, const ffl_railway *r, ffl_trac
     return ffl_find_lowland(job, r, point->at, near, cell_of(r), point);
 }
 
-/* A line from the middle of the window shows which way the ride will go. */
 static ffl_status find_valley_home(ffl_job *job, const ffl_railway *r, ffl_line_home *found)
 {
-    const double cell = cell_of(r), reach = ffl_home_reach(r, cell);
+    const double cell = cell_of(r);
     ffl_xz view;
     FFL_TRY(ffl_find_natural_view(job, r->country.world, r->start, &view.x, &view.z));
-    view = (ffl_xz){cell * floor(view.x / cell + 0.5), cell * floor(view.z / cell + 0.5)};
-    region ahead;
-    FFL_TRY(trace_region(job, r, view, 0, &ahead));
-    ffl_chart chart = chart_between(r, view, ahead.ends[1], 0);
-    chart.has_even_x = false;
-    ffl_gate gate;
-    FFL_TRY(ffl_find_start(job, chart, view, (ffl_xz){reach, reach}, &gate));
-    *found = (ffl_line_home){gate.point, view};
+    found->view = (ffl_xz){cell * floor(view.x / cell + 0.5), cell * floor(view.z / cell + 0.5)};
+    FFL_TRY(ffl_find_first_section(job, r, found->view, cell, found->gates));
+    found->point = found->gates->point;
     return FFL_OK;
 }
 
@@ -114,12 +115,19 @@ static ffl_status make_region(ffl_job *job, const void *user, const ffl_cache_ke
     ffl_line_home start;
     region made;
     FFL_TRY(ffl_find_line_home(job, user, &start));
-    FFL_TRY(trace_region(job, user, start.point.at, key->x, &made));
+    FFL_TRY(trace_region(job, user, &start, key->x, &made));
     return ffl_keep_copy(job, &made, sizeof made, result, bytes);
 }
 
 ffl_status ffl_rough_ends(ffl_job *job, const ffl_railway *r, int64_t section, ffl_xz ends[2])
 {
+    if (r->keeps_to_valleys && section == 0) { /* which need not wait for its region */
+        ffl_line_home home;
+        FFL_TRY(ffl_find_line_home(job, r, &home));
+        ends[0] = home.point.at;
+        ends[1] = first_end(r, &home);
+        return FFL_OK;
+    }
     int64_t number = ffl_floor_div(section, REGION_SECTIONS);
     region found;
     FFL_TRY(ffl_railway_recall(job, r, (ffl_cache_key){.kind = FFL_CACHED_REGION, .x = number},

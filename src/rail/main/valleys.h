@@ -6,6 +6,9 @@
 
 #include "rail/main/lattice.h"
 
+/* A milestone is within this share of a stride of its even place. */
+#define FFL_GATE_PLAY 0.25
+
 typedef struct ffl_gate {
     ffl_trace_point point;
     ffl_xz heading; /* within 60 degrees of east */
@@ -14,7 +17,8 @@ typedef struct ffl_gate {
 } ffl_gate;
 
 /* From one end of the chart to the other. */
-ffl_status ffl_trace_valleys(ffl_job *job, const ffl_chart *chart, ffl_traced *course);
+ffl_status ffl_trace_valleys(ffl_job *job, const ffl_chart *chart, const ffl_milestone ends[2],
+                             ffl_traced *course);
 
 /* The index of the best gate after the point `first`, among those whose x is within `play` of `even`.
  */
@@ -25,11 +29,8 @@ ffl_gate ffl_gate_at(const ffl_traced *course, int index);
 ffl_status ffl_find_passage(ffl_job *job, const ffl_railway *railway, ffl_xz near, ffl_xz reach,
                             double cell, ffl_gate *gate);
 
-/* How far the line may start from the middle of the default window, on each axis. */
-double ffl_home_reach(const ffl_railway *railway, double cell);
-
-/* The gate from which the ride to the chart's end starts best. It is in the default window, whose
- * middle is `view`, and within `play` of the chart's start on each axis. */
-ffl_status ffl_find_start(ffl_job *job, ffl_chart chart, ffl_xz view, ffl_xz play, ffl_gate *gate);
+/* The gates of the section whose ride starts best in the default window, whose middle is `view`. */
+ffl_status ffl_find_first_section(ffl_job *job, const ffl_railway *railway, ffl_xz view, double cell,
+                                  ffl_gate gates[2]);
 
 #endif

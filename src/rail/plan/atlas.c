@@ -14,7 +14,7 @@ static const float TAKEN_COST = 12;
 static const float PAD_COST = 1;
 /* The toll for leaving the course is full at this many radii of the tightest curve, or more. */
 static const double ASTRAY_RADII = 4, LEAST_ASTRAY_M = 1200;
-static const float ASTRAY_COST = 2;
+static const float ASTRAY_COST = 8;
 
 ffl_status ffl_atlas_open(ffl_atlas *atlas, ffl_job *job, const ffl_brief *brief, ffl_area bounds,
                           double detail)
@@ -60,10 +60,26 @@ static void charge_for_taken(const ffl_atlas *atlas, ffl_xz corner, ffl_terrain 
     }
 }
 
+static double astray_radius(const ffl_brief *b)
+{
+    return ffl_maxd(ASTRAY_RADII * b->standard.min_radius, LEAST_ASTRAY_M);
+}
+
+float ffl_full_toll_at(const ffl_brief *b, ffl_xz at)
+{
+    const double radius = astray_radius(b);
+    for (size_t n = 0; n < b->course_count; n++) {
+        const ffl_xz apart = xz_sub(xz_sub(b->course[n], b->origin), at);
+        if (xz_dot(apart, apart) < radius * radius)
+            return 0;
+    }
+    return b->course_count ? ASTRAY_COST : 0;
+}
+
 static void charge_for_straying(const ffl_atlas *atlas, ffl_xz corner, ffl_terrain *page)
 {
     const ffl_brief *b = atlas->brief;
-    const double radius = ffl_maxd(ASTRAY_RADII * b->standard.min_radius, LEAST_ASTRAY_M) / atlas->cell;
+    const double radius = astray_radius(b) / atlas->cell;
     float nearest[SIDE * SIDE];
     for (int i = 0; i < SIDE * SIDE; i++)
         nearest[i] = (float)(radius * radius);

@@ -32,6 +32,9 @@ void ffl_atlas_close(ffl_atlas *atlas);
 
 ffl_terrain ffl_atlas_at(ffl_atlas *atlas, ffl_xz at);
 
+/* The toll for straying, where that is as high as it gets; elsewhere 0. It reads no ground. */
+float ffl_full_toll_at(const ffl_brief *b, ffl_xz at);
+
 /* Of a metre of line at height `y`. */
 static inline float ffl_terrain_cost(const ffl_tariff *tariff, const ffl_terrain *t, double y)
 {

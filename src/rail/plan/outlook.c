@@ -20,6 +20,10 @@ typedef struct cell {
 
 static cell survey_cell(ffl_atlas *atlas, const ffl_quest *q, ffl_xz at, double direct)
 {
+    /* Ground far from the course is taken for the worst, since most of a leg's time is in making it. */
+    const float toll = ffl_full_toll_at(atlas->brief, at);
+    if (toll > 0)
+        return (cell){(float)q->to.y, atlas->brief->tariff.tunnel + toll, false};
     ffl_terrain t = ffl_atlas_at(atlas, at);
     double winding = ffl_maxd(WINDING, 2 * fabs(q->to.y - q->from.y) / (q->grade * direct));
     double from = winding * q->grade * xz_distance(at, q->from.at),
