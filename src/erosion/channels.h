@@ -22,7 +22,7 @@ ffl_status ffl_cut_channels(ffl_job *job, const ffl_land *land, ffl_box box, int
 
 #define FFL_NO_RIVER 1e9f
 
-/* The lowest level of any river within `beside` metres, which is under a solve cell, or else
+/* The lowest level of any running river within `beside` metres, which is under a solve cell, or else
  * FFL_NO_RIVER. It is in scratch memory. */
 ffl_status ffl_river_levels_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                                  float beside, float **levels);

@@ -18,6 +18,7 @@ typedef struct survey {
     ffl_box box;
     float *height, *area, *lake;
     float *east, *south, *patches; /* noises */
+    float *steepness;              /* the solve's, on land with volcanoes; otherwise NULL */
     uint8_t *down;
     float river_area, sea_level;
     uint64_t salt;
@@ -101,7 +102,9 @@ static knot knot_at(const survey *v, int i)
     const float sides =
         (h[2] + h[-2] + h[2 * w] + h[-2 * w] - 4 * h[0]) / (4 * cell_size(TRACED_LEVEL));
     const float free = ffl_ramp(0.3f, 0.03f, sides + 0.7f * along.slope), swing = 0.7f + 2.5f * free;
-    const float water = sqrtf(along.area * (0.5f + 4 * ffl_minf(along.slope, 0.3f)) / HEAD),
+    const float runoff =
+        v->steepness ? ffl_clampf(1 + v->steepness[i], 0, 1) : 1; /* lava soaks it up */
+    const float water = runoff * sqrtf(along.area * (0.5f + 4 * ffl_minf(along.slope, 0.3f)) / HEAD),
                 size = ffl_maxf(water - 1, 0) / (water + 2);
     const float open = ffl_ramp(0.05f, 0.2f, 0.5f * size + v->patches[i] + 0.1f * east);
     const uint64_t dice = ffl_hash_cell(v->salt, v->box.x + i % w, v->box.z + i / w);
@@ -165,6 +168,8 @@ static ffl_status read_survey(ffl_job *job, const ffl_land *land, ffl_box box, s
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, 80, &v->east));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, 81, &v->south));
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, 80, &v->patches));
+    if (ffl_is_driven(&land->settings.drives.volcanoes))
+        FFL_TRY(ffl_solved_steepness_over(job, land, box, TRACED_LEVEL, &v->steepness));
     memset(v->down, WAY_NONE, count);
     for (int i = box.w + 1; i < (int)count - box.w - 1; i++)
         if (v->area[i] > 0.2f * HEAD)
@@ -175,6 +180,8 @@ static ffl_status read_survey(ffl_job *job, const ffl_land *land, ffl_box box, s
 ffl_status ffl_cut_runnels(ffl_job *job, const ffl_land *land, int level, int steps, ffl_sheet *s)
 {
     enum { RIM = SPAN + 4 };
+    if (TRACED_LEVEL > land->solve_level)
+        return FFL_OK; /* that ground is another solve's */
     const int depth = TRACED_LEVEL - level, side = 1 << depth;
     survey v;
     FFL_TRY(read_survey(job, land, box_grown(box_coarser(s->box, depth), STRAY + RIM), &v));

@@ -94,6 +94,8 @@ static slump slump_of(uint64_t dice, float cell, float east, float south, float 
 ffl_status ffl_add_slumps(ffl_job *job, const ffl_land *land, int level, float share, const float *soil,
                           ffl_sheet *s)
 {
+    if (level + COARSER > land->solve_level)
+        return FFL_OK; /* that ground is another solve's */
     const ffl_box near = box_coarser(box_grown(s->box, REACH), COARSER), box = box_grown(near, 1);
     float *planes[GROUND_PLANES] = {[GROUND_HEIGHT] = FFL_SCRATCH(job, float, box_count(box))};
     if (!planes[GROUND_HEIGHT])
