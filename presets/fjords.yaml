@@ -20,7 +20,7 @@ height:
   ruggedness: 0.55
   lakes: 0.2
   rivers: 0.38
-  cliffs: 0.2
+  cliffs: 0
   uplift: {type: noise, basis: simplex, scale: 36000, octaves: 3, factor: 0.3, offset: 0.8}
 climate: {temperature: 7.5, cooling: 7, moisture: 0.72, rain_shadow: 0.2, variety: 0.08}
 surface: {drifts: 1, beach_height: 1, sand: [122, 120, 112]}

@@ -8,7 +8,7 @@ height:
   type: landmasses
   size: 40000
   land: 0.4
-  height: 1950
+  height: 1800
   lowland: 0.52
   ruggedness: 0.28
   lakes: 0.2
@@ -16,7 +16,7 @@ height:
   soil: 0.75
   sediment: 0.8
   waves: 0.9
-  cliffs: 0.2
+  cliffs: 0
   uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.65, factor: 0.62, offset: 0.38, salt: 7}
 climate:
   temperature: 16

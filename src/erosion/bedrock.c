@@ -22,7 +22,7 @@ static const pattern PATTERNS[FFL_ROCK_NOISES] = {
     [FFL_ROCK_STRENGTH] = {FFL_BASIS_SIMPLEX, 3, 7000, 0.85, 5, 1, 0, 0},
     [FFL_ROCK_BEDS] = {FFL_BASIS_SIMPLEX, 1, 26000, 0, 2.5, 1, 0, 0},
     [FFL_ROCK_UPLAND] = {FFL_BASIS_PERLIN, 2, 5200, 0.4, 0, 0, 0, 0},
-    [FFL_ROCK_KNOBS] = {FFL_BASIS_SIMPLEX, 3, 1900, 0.52, 0, 0, 0, 0},
+    [FFL_ROCK_KNOBS] = {FFL_BASIS_SIMPLEX, 4, 1900, 0.58, 0, 0, 0, 0},
     [FFL_ROCK_SPURS] = {FFL_BASIS_SIMPLEX, 3, 2200, 0.6, 0, 0, 0, 0},
     [FFL_ROCK_STRATA] = {FFL_BASIS_SIMPLEX, 3, 2400, 0.6, 5, 1, 0, 2},
     [FFL_ROCK_JOINTS] = {FFL_BASIS_SIMPLEX, 2, 1700, 0.7, 1, 6, 0.4f, 0},
@@ -108,8 +108,10 @@ ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_r
     float *first = *values + (used.x - band.x);
     if (p->length > 0)
         return draw_out(job, t, which, used, first);
+    /* A fourth octave would be too fine for the cells of a large land. */
+    const int octaves = ffl_mini(p->octaves, t->land->solve_level < FFL_COARSEST_SOLVE ? 4 : 3);
     const ffl_own_noise own = {p->basis,       900 + (uint64_t)which,
-                               p->octaves,     p->scale * ffl_ice_scale(t->land),
+                               octaves,     p->scale * ffl_ice_scale(t->land),
                                p->persistence, 1};
     const ffl_window window = box_window(used, t->level);
     ffl_noise noise;

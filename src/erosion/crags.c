@@ -10,8 +10,9 @@ static const float KNOBS_M = 55;
 static const float CLIFFS_M = 22;  /* half the height of a band of cliffs */
 static const float EDGE = 0.0007f; /* how much its noise changes in a metre */
 static const float JOINTS_M = 60;
-static const float FROST_BOLD = 0.62f; /* the share of all those where there was no sheet */
-static const float SLAB_DIP = 0.07f;   /* a slab's slope times that of its beds */
+/* Factors on all those, by how much ice there was. */
+static const float FROST_BOLD = 1.1f, GLACIER_BOLD = 0.5f, SHEET_BOLD = 1.5f;
+static const float SLAB_DIP = 0.07f; /* a slab's slope times that of its beds */
 
 /* These tell finer levels what the ground is. Plain rock has 1. */
 static const float CRAG_STEEPNESS = 1.8f;
@@ -43,6 +44,7 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
     const float tall = ffl_minf(scale, t->land->relief / 1500); /* low land has low knobs */
     const float edge = EDGE * cell_size(t->level) * shrunk,
                 per_dip = 1 / (4 * cell_size(2 * t->level) * SLAB_DIP);
+    const float cell = cell_size(t->level);
     const float is_solved = t->level == t->land->solve_level;
     for (int n = 0, i = first; n < (int)box_count(band); n++, i++) {
         if (t->receiver[i] == OUTLET || ice[i] == 0)
@@ -67,23 +69,25 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
                               ffl_maxf(0.4f + 0.6f * ffl_ramp(-0.3f, 0.15f, above[i]), sheet) *
                               (0.7f + 0.3f * iced);
         const float crack = ffl_maxf(joints[n] - 0.1f, 0),
-                    bedded = (0.15f + 0.85f * hard * hard) * (1 - 0.3f * sheet);
+                    bedded = (0.35f + 0.65f * hard * hard) * (1 - 0.3f * sheet);
         const float tilt = sqrtf(fall_together(mean + i, mean + i, band.w)) / (2 * cell_size(t->level));
-        const float wall = ffl_ramp(0.4f, 0.7f, tilt) * (1 - 0.4f * sheet);
+        const float wall = ffl_ramp(0.4f, 0.7f, tilt) * (1 - 0.8f * sheet);
         const float scree = iced * ffl_ramp(0.3f, 0.5f, tilt) * ffl_ramp(0, -25, out * shrunk);
         const float rough = KNOBS_M * (0.5f + 0.5f * scoured) * knobs[n] +
 
                             CLIFFS_M * bedded * scarp(strata[n] + 0.15f * knobs[n], edge) -
-                            JOINTS_M * scoured * crack * crack;
+                            JOINTS_M * (1 + 1.5f * sheet) * scoured * crack * crack;
         /* Streams have kept their beds clear. */
         const float clear =
-            ffl_ramp(-50, -5, out * shrunk) *
-            (fill > 0 ? ffl_ramp(-70, 0, shrunk * (height - m->floor[i] - 4 * fill)) : 1);
-        const float bold = tall * (1 - 0.65f * wall) * (1 - 0.65f * slab) *
-                           ffl_lerp(FROST_BOLD - 0.12f * iced, 1, sheet) *
+            ffl_ramp(-50, -5, (out + 2 * fill) * shrunk) * ffl_ramp(0.5f * cell, 2 * cell, m->axis[i]);
+        const float bold = tall * (1 - (0.3f + 0.35f * iced) * wall) * (1 - 0.65f * slab) *
+                           ffl_lerp(ffl_lerp(FROST_BOLD, GLACIER_BOLD, iced), SHEET_BOLD, sheet) *
                            ffl_minf(0.3f + 1.2f * slope + 0.5f * sheet, 1) *
-                           ffl_maxf(clear, 0.6f * sheet);
-        const float rock = height - 0.3f * fill + share * (bold * rough - worn);
+                           ffl_maxf(clear, 0.3f * sheet);
+        /* Ice has left knolls of rock along the foot of each wall. */
+        const float knolls =
+            2.2f * ffl_minf(fill, 25 * scale) * clear * ffl_maxf(knobs[n] + strata[n] * 0.5f - 0.1f, 0);
+        const float rock = height - 0.3f * fill + share * (bold * rough + knolls - worn);
         t->height[i] = ffl_minf(rock + ffl_clampf(m->floor[i] - rock, 0, fill), t->land->high);
 
         const float crags = ffl_ramp(0.35f, 1.35f,
@@ -94,8 +98,10 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
                                       polish + (0.6f + 0.4f * (1 - iced)) * crept * (1 - 0.7f * hard) -
                                           0.3f * knobs[n] + scree + 0.3f * m->slumped[i]);
         const float own = ffl_lerp(
-            ffl_lerp(ffl_lerp(1, SMOOTH_STEEPNESS, smooth), CRAG_STEEPNESS,
-                     ffl_maxf(crags, 0.6f * sheet * hard) * (1 - 0.7f * scree) * (0.5f + 0.5f * iced)),
+            ffl_lerp(
+                ffl_lerp(1, SMOOTH_STEEPNESS, smooth), CRAG_STEEPNESS,
+                ffl_maxf(crags, sheet * ffl_ramp(-0.3f, 0.4f, knobs[n] + 0.01f * shrunk * out) * 0.8f) *
+                    (1 - 0.7f * scree) * (0.5f + 0.5f * iced)),
             SLAB_STEEPNESS, slab * slab);
         t->steepness[i] = ffl_lerp(t->steepness[i], own, share * is_solved);
     }

@@ -7,12 +7,11 @@
 #include <string.h>
 
 static const float ROOF_BLUR_M = 1000;
-static const float ROOF_M = 700;        /* above the mean ground, where that slopes by 1 */
-static const float RELIC_ROOF_M = 310;  /* on a relic of the old land */
-static const float SOFT_ROOF = 0.3f;    /* the share of that which glaciers have taken from soft rock */
-static const float KEPT = 0.12f;        /* the share of its small valleys that a relic keeps */
-static const float KEPT_RIDGES = 0.55f; /* and of its ridges, besides */
-static const float SHEET_ROOF_M = 60;   /* which a sheet adds to the roof */
+static const float ROOF_M = 700;         /* above the mean ground, where that slopes by 1 */
+static const float RELIC_ROOF_M = 310;   /* on a relic of the old land */
+static const float KEPT = 0.12f;         /* the share of its small valleys that a relic keeps */
+static const float KEPT_RIDGES = 0.55f;  /* and of its ridges, besides */
+static const float SHEET_ROOF_M = 60;    /* which a sheet adds to the roof */
 static const float UPLAND_HILLS_M = 450; /* that it leaves there */
 static const float HOGBACKS = 0.4f;      /* ridges of strong beds, against those */
 static const float FACE_SLOPE = 0.48f;
@@ -20,6 +19,7 @@ static const float RUGGED_SLOPE = 0.25f;  /* which `ruggedness` adds */
 static const float GLACIER_SLOPE = 0.24f; /* the shares by which glaciers and a sheet steepen that */
 static const float SHEET_SLOPE = 0.54f;
 static const float UNDERCUT = 0.25f;   /* and by which the foot of a face is steeper than its top */
+static const float HORNS = 0.3f;       /* and hard rock among cirques than the rest */
 static const float ROCK_SPREAD = 0.5f; /* of that slope, from one rock to the next */
 static const float GENTLEST = 0.43f;   /* which is more than the beds ever dip */
 static const float LONGEST_FACE_M = 4000;
@@ -82,7 +82,8 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     float *restrict snow = f->m.snow + first;
     const int count = (int)box_count(band);
     for (int i = 0; i < count; i++) {
-        beds[i] = scale * (BEDS_M * dip[i] + SPURS_M * ffl_minf(slope[i], 0.5f) * spurs[i]);
+        beds[i] = scale * (BEDS_M * dip[i] + SPURS_M * (1 + 0.8f * ffl_sheet_share(ice[i])) *
+                                                 ffl_minf(slope[i], 0.5f) * spurs[i]);
         hard[i] =
             ffl_ramp(-0.3f, 0.4f, hardness[i] - 0.15f * slumped[i] + 0.5f * ffl_sheet_share(ice[i]));
         falls[i] = FFL_NEVER_SLIDES;
@@ -94,18 +95,18 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                   (1 - 0.6f * sheet * relic[i]);
         const float hill = sqrtf(upland[i] * upland[i] + 0.01f) - 0.25f;
         const float old =
-            KEPT * (height[i] - mean[i]) +
+            ffl_lerp(0.45f, KEPT, ffl_glacier_share(ice[i])) * (height[i] - mean[i]) +
             KEPT_RIDGES * (1 - 0.5f * sheet) * ffl_maxf(height[i] - mean[i] - 30 * scale, 0) +
             scale * hills * (sheet * hill + HOGBACKS * slope[i] * hard[i] * strength[i]);
         const float above =
             scale * slope[i] * (1 + 0.6f * slumped[i]) *
                 ffl_lerp(ROOF_M * (1 - 0.4f * sheet),
-                         RELIC_ROOF_M * (1 - SOFT_ROOF * ffl_glacier_share(ice[i]) * (1 - hard[i])),
-                         relic[i]) +
+                         RELIC_ROOF_M * (1 + 0.28f * (ffl_glacier_share(ice[i]) - sheet)), relic[i]) +
             sheet * scale * SHEET_ROOF_M + relic[i] * old - scale * SPURS_M * slope[i] * spurs[i] -
             (t->trunks ? 0 : ffl_summit_loss(t->land, mean[i], ice[i], relic[i]));
         const float own =
-            (1 - 0.2f * slumped[i]) * ffl_minf(face, 1.4f * slope[i] + 0.04f + sheet) *
+            (1 - 0.2f * slumped[i] + HORNS * snow[i] * hard[i] * (1 - sheet)) *
+            ffl_minf(face, 1.4f * slope[i] + 0.04f + sheet) *
             (1 + GLACIER_SLOPE * ffl_glacier_share(ice[i]) * (1 - 0.4f * relic[i]) +
              SHEET_SLOPE * sheet) *
             ffl_maxf(1 + ROCK_SPREAD * strength[i] + 0.3f * spurs[i], 0.4f) *
@@ -116,7 +117,7 @@ static ffl_status roof_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         falls[i] = cell * ffl_maxf(own, GENTLEST) / ffl_maxf(ffl_frost_share(ice[i]), 1e-3f);
     }
     for (int i = 0; i < count; i++)
-        upland[i] = 0.7f * upland[i] - 0.45f * spurs[i];
+        upland[i] = 0.5f * upland[i] - 0.6f * spurs[i];
     ffl_sweep_troughs(t, band, upland, roof, &f->m);
     for (int i = 0; i < count; i++)
         height[i] = ((way[i] != OUTLET) & (ice[i] > 0)) ? roof[i] : height[i];
@@ -169,8 +170,10 @@ ffl_status ffl_raise_faces(ffl_job *job, ffl_terrain *t, const ffl_mountains *m)
     if (!f.mean)
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(ffl_each_band(job, t, measure_band, &f));
-    FFL_TRY(ffl_blur_plane(job, t, f.mean, ROOF_BLUR_M * scale));
-    FFL_TRY(ffl_blur_plane(job, t, m->slope, ROOF_BLUR_M * scale));
+    FFL_TRY(ffl_blur_plane(
+        job, t, f.mean,
+        ROOF_BLUR_M * scale * ffl_lerp(0.5f, 1, ffl_glacier_share(t->land->settings.drives.ice.high))));
+    FFL_TRY(ffl_blur_plane(job, t, m->slope, 500 * scale));
     FFL_TRY(ffl_each_swept_band(job, t, roof_band, &f));
     ffl_scratch_rewind(job, mark);
     return ffl_slide_faces(job, t, m, LONGEST_FACE_M);

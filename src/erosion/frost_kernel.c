@@ -8,7 +8,7 @@ static const float FLAT =
 static const float LEAST_CREST = 0.02f, MOST_CREST = 0.06f; /* the bulge of one, in cells */
 static const float BED_LENGTH = 8, BED_WIDTH = 1.9f, JOINT_LENGTH = 4.5f,
                    JOINT_WIDTH = 2.2f; /* cells */
-static const float BED_LEAN = 0.9f;    /* cells that a bed shifts, for each of height */
+static const float BED_LEAN = 0.5f;    /* cells that a bed shifts, for each of height */
 
 FFL_INLINE vf unlike(const float *at, int w)
 {
@@ -93,7 +93,7 @@ static void plane_faces(ffl_sheet *sheet, const ffl_slopes *slopes)
         vf_store(p.planed + i,
                  vf_load(height + i) +
                      frost_at(&p, i) *
-                         vf_lerp(vf_select(vf_less(vf_all(0), bulge), -0.5f * bulge, 0.5f * moved),
+                         vf_lerp(vf_select(vf_less(vf_all(0), bulge), -1.0f * bulge, 0.5f * moved),
                                  moved + kept + p.is.aretes * crest,
                                  vf_ramp(0.6f, 0.95f, vf_load(p.steepness + i))));
     }
@@ -182,9 +182,11 @@ static void score_faces(ffl_sheet *sheet, const ffl_slopes *slopes)
             const int i = row * s.box.w + column;
             const vf slope = vf_load(p.fall + i) * (1 / s.cell), patch = vf_load(p.patches + i),
                      steepness = vf_load(p.steepness + i), plain = vf_ramp(-0.5f, 0.9f, steepness);
-            const vf flutes =
-                p.is.flutes * vf_ramp(0.3f, 0.95f, slope + 0.5f * patch) * vf_min(slope, vf_all(1)) *
-                (0.3f + 0.3f * plain + 0.7f * vf_ramp(0.6f, 1.2f, steepness)) * vf_load(s.next + i);
+            const vf flutes = p.is.flutes * vf_ramp(0.3f, 0.8f, slope) *
+                              vf_clamp(0.6f + 2.2f * (patch - vf_load(p.outcrops + i)), 0.15f, 1.3f) *
+                              vf_min(slope, vf_all(1)) *
+                              (0.3f + 0.3f * plain + 0.7f * vf_ramp(0.6f, 1.2f, steepness)) *
+                              vf_load(s.next + i);
             const vf bare = (p.is.seams * (0.55f + 0.45f * vf_ramp(0.6f, 1, steepness)) +
                              p.is.traces * vf_ramp(1, 1.8f, steepness)) *
                             (1.0f - 0.45f * vf_ramp(0.45f, 0.85f, slope)) *

@@ -1,6 +1,7 @@
 /* Snow above the snow line gathers down the valleys, and melts below it. The ice grinds each valley's
  * floor wider and deeper the more there is. So a side valley hangs above its trunk, and the head of
  * each is a cirque. A valley with too little ice keeps the narrow floor of its stream. */
+#include "base/hash.h"
 #include "erosion/ice.h"
 
 #include <string.h>
@@ -38,6 +39,12 @@ static const float SILTED = 2; /* floors this near to the sea's level are silted
 
 static const float STIFFNESS = 1.4f; /* see ffl_straighten_stations */
 static const float STRAIGHT_CELLS = 2;
+
+/* A valley follows one joint and then another, and pinches where it crosses a bar of hard rock. */
+static const float LEG_M = 520;    /* the mean length between two turns, for a narrow one */
+static const float DOGLEG_M = 210; /* the furthest that it strays */
+static const float VEER = 0.5f;    /* and the most, for each metre along it */
+static const float GORGE = 0.1f, BASIN = 1.65f; /* its least and most width, against the usual */
 
 /* From -MELT to 1. The snow line is at the peaks for no ice, and at the sea for the most. */
 static float snow_at(const ffl_terrain *t, int i, float ice)
@@ -178,12 +185,52 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         if (next->size > 0 && !t->trunks)
             s->level = ffl_maxf(s->level, next->level + least_climb(&r));
         const float size = HALF_WIDTH_M * scale * root *
-                           ffl_lerp(1.15f * ffl_ramp(1.2f, 3.5f, root), 0.82f + 0.082f * root, sheet) *
+                           ffl_lerp(2.1f * ffl_ramp(1.35f, 3.6f, root), 0.82f + 0.082f * root, sheet) *
                            (1 + WIDTH_SPREAD * (1 - 0.4f * sheet) * soft);
         /* The samples beside a gentle stream would dam it, if it had no floor. */
         const float gentle =
             next->size > 0 ? ffl_ramp(0.1f * run, 0.03f * run, s->level - next->level) : 1;
         s->size = ffl_clampf(size, cell * (0.01f + 0.35f * gentle), widest);
+    }
+}
+
+typedef struct leg {
+    float at[3], aim[3]; /* cells east and south, and a factor on the width */
+} leg;
+
+static void kink_valleys(ffl_terrain *t, const ffl_basins *b, void *user)
+{
+    leg *legs = user;
+    ffl_station *stations = ffl_plane_in(&t->planes, &ffl_station_plane);
+    const float *ice = ffl_plane_in(&t->planes, &ffl_ice_plane);
+    const float cell = cell_size(t->level), scale = ffl_ice_scale(t->land),
+                widest = ffl_widest_trough(t);
+    const uint64_t seed = ffl_hash(t->land->settings.seed, 910);
+    for (int q = b->outlets; q < b->count; q++) {
+        const int i = b->sample[q], below = b->below[q];
+        ffl_station *s = &stations[i];
+        if (s->size == 0)
+            continue;
+        const bool joins = below >= b->mouths && stations[b->sample[below]].size > 0;
+        leg *l = &legs[q];
+        *l = joins ? legs[below] : (leg){{0, 0, 1}, {0, 0, 1}};
+        const float length = LEG_M * scale + 1.2f * s->size;
+        const uint64_t dice = ffl_mix(seed + (uint32_t)i), more = ffl_mix(dice);
+        if (ffl_hash_unit(dice) * length < cell) {
+            const float stray = 2 * (DOGLEG_M * scale + 0.4f * s->size) *
+                                ffl_lerp(0.45f, 1, ffl_glacier_share(ice[i])) / cell;
+            l->aim[0] = stray * (ffl_hash_unit(dice << 24) - 0.5f);
+            l->aim[1] = stray * (ffl_hash_unit(more) - 0.5f);
+            l->aim[2] = ffl_lerp(GORGE + 0.4f * ffl_ramp(cell, 3 * cell, s->size), BASIN,
+                                 ffl_hash_unit(more << 24));
+        }
+        for (int k = 0; k < 3; k++) {
+            const float most = k < 2 ? VEER : 3 * cell / length;
+            l->at[k] += ffl_clampf(l->aim[k] - l->at[k], -most, most);
+        }
+        s->east = ffl_clampf(s->east + l->at[0], -FFL_MOST_STATION_STRAY, FFL_MOST_STATION_STRAY);
+        s->south = ffl_clampf(s->south + l->at[1], -FFL_MOST_STATION_STRAY, FFL_MOST_STATION_STRAY);
+        s->size = ffl_clampf(s->size * l->at[2], ffl_minf(s->size, 0.4f * cell), widest);
     }
 }
 
@@ -200,5 +247,9 @@ ffl_status ffl_set_out_glaciers(ffl_job *job, ffl_terrain *t, const ffl_basins *
     FFL_TRY(ffl_main_donors(job, t, b, &g.donors));
     FFL_TRY(ffl_walk(job, t, b, FFL_DOWNSTREAM, gather_ice, g.flux));
     FFL_TRY(ffl_walk(job, t, b, FFL_UPSTREAM, sink_floors, &g));
-    return ffl_straighten_stations(job, t, b, g.donors, STIFFNESS, STRAIGHT_CELLS);
+    FFL_TRY(ffl_straighten_stations(job, t, b, g.donors, STIFFNESS, STRAIGHT_CELLS));
+    if (t->trunks) /* a continent's troughs must keep to those */
+        return FFL_OK;
+    leg *legs = FFL_SCRATCH(job, leg, b->count);
+    return legs ? ffl_walk(job, t, b, FFL_UPSTREAM, kink_valleys, legs) : FFL_FAIL_MEMORY(job->error);
 }

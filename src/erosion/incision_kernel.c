@@ -52,7 +52,7 @@ static void prepare(const ffl_sheet *sheet, const ffl_slopes *slopes)
                         (1.0f - 0.5f * p.is.on_ice * vf_ramp(0.2f, 0.7f, vf_load(p.ice + i)));
         vf_store(
             p.bite + i,
-            (p.is.bite * s.cell) * (1.0f - p.is.on_frost * frost * vf_ramp(0.12f, 0.4f, around)) *
+            (p.is.bite * s.cell) * (1.0f - p.is.on_frost * frost * vf_ramp(0.04f, 0.22f, around)) *
                 (1.0f - 0.3f * frost *
                             (p.steepness ? vf_ramp(1, 0.65f, vf_load(p.steepness + i)) : vf_all(0))) *
                 soft * easy * (1.0f - 0.8f * talus));

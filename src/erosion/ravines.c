@@ -20,7 +20,7 @@ static const float LEAST = 0.05f;    /* it ends at this share of its catchment *
 static const float TIP = 0.25f;      /* and begins to fade at this */
 static const float DEEPENING = 0.6f; /* the share of a face's climb that its ravine falls behind */
 /* The wall of a trough is younger, and ravines have only begun to cut it. So they hang above it. */
-static const float HUNG_DEEPENING = 0.12f;
+static const float HUNG_DEEPENING = 0.28f;
 static const float WALL = 35; /* its height, against the depth of its gravel */
 static const float TALLEST_WALL_M = 550;
 /* Snow widens the head of a ravine into a cirque. Two that meet leave a thin crest between them. */
@@ -28,9 +28,9 @@ static const float CIRQUE_M = 120; /* its depth */
 static const float BOWL = 3.3f;    /* the radius of its round floor, against that */
 static const float WIDEST_BOWL_M = 480;
 static const float SHADE = 0.45f;        /* the share by which one that faces north-east is deeper */
-static const float GRAVEL = 0.5f;        /* see ffl_find_fans */
+static const float GRAVEL = 0.6f;        /* see ffl_find_fans */
 static const float HARD_SPARED = 0.3f;   /* the shares of their depth that ravines lack in hard rock */
-static const float SHEET_SPARED = 0.75f; /* and under a sheet */
+static const float SHEET_SPARED = 0.35f; /* and under a sheet */
 static const float DIP_SPARED = 1.5f;    /* and for each unit of the beds' dip down their face */
 static const float STRAIGHT = 1.2f;      /* the cells over which one bends */
 
@@ -119,7 +119,8 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             ffl_mountain_share(m.slope[i], ice[i]) * (1 - 0.5f * m.slumped[i]) *
             (1 - HARD_SPARED * m.hard[i]) *
             ffl_clampf(1 - DIP_SPARED * (m.beds[i] - m.beds[b->sample[below]]) / run, 0.15f, 1.3f) *
-            (1 - SHEET_SPARED * ffl_sheet_share(ice[i])) * (is_first ? 1 : 1 - m.snow[i]);
+            (1 - SHEET_SPARED * ffl_sheet_share(ice[i])) *
+            (is_first ? 1 : (1 - m.snow[i]) * ffl_ramp(0.15f, 0.5f, fall / run));
         const float snow = is_first ? m.snow[i] * (1 - hung) : 0;
         const float full = ffl_lerp(
             deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size),
@@ -127,8 +128,9 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
                 ffl_ramp(0.25f, 0.6f, size),
             snow);
         const float head = ffl_lerp(0.25f, 1, snow);
-        cut[q] = ffl_minf(cut[below] + ffl_lerp(DEEPENING, HUNG_DEEPENING * stem[q], hung) * fall,
-                          ffl_maxf(full * ffl_ramp(0.01f, 0.3f, fall / run), cut[below] - head * run));
+        cut[q] =
+            ffl_minf(cut[below] + ffl_lerp(DEEPENING, HUNG_DEEPENING * stem[q] * stem[q], hung) * fall,
+                     ffl_maxf(full * ffl_ramp(0.01f, 0.3f, fall / run), cut[below] - head * run));
         if (cut[q] > 0.03f * cell)
             stations[i] = (ffl_station){
                 .level = cut[q], .size = 1 + snow * ffl_minf(BOWL * cut[q], WIDEST_BOWL_M * scale)};

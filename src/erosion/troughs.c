@@ -5,7 +5,7 @@
 static const float FOOT_SLOPE = 0.75f; /* of its walls */
 static const float BURIED = 0.14f;     /* the depth of its gravel, against its half width */
 static const float DISH = 0.022f;      /* and the rise of its floor to the edge */
-static const float APRON = 0.7f; /* the width of the curved foot of a wall, against that half width */
+static const float APRON = 0.35f; /* the width of the curved foot of a wall, against that half width */
 static const float TERRACE_M = 32;
 static const float SWING = 1.8f; /* of each wall, in and out, for a unit of noise */
 

@@ -188,7 +188,7 @@ static ffl_status work_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const shore s = {.amount = waves[n],
                          .sandy = ffl_maxf(c->low[i], 0.6f * soft) * ffl_ramp(0.3f, 0, ice[n]),
                          .retreat = exposed * c->scale * (1 - 0.75f * c->low[i]) *
-                                    ffl_lerp(HARD_RETREAT_M, SOFT_RETREAT_M, soft),
+                                    ffl_lerp(HARD_RETREAT_M * ffl_clampf(0.7f + 3 * drift[n], 0, 2), SOFT_RETREAT_M, soft),
                          .smooth = from_smooth_shore(t, c, i),
                          .rock = rock[n],
                          .drift = drift[n]};
