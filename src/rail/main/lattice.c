@@ -9,8 +9,8 @@ static const float DEAREST_LAND = 16.25f;
 
 /* A valley's floor reaches out from its lowest ground, rising this much a cell. For a line along the
  * valleys, ground costs one more at the top of a bluff, and one more again for each step of upland. */
-static const float FLOOR_RISE_M = 6, BLUFF_M = 20, UPLAND_M = 60;
-static const float SIDE_COST = 11; /* for the slope, but less on the floor of a large river */
+static const float FLOOR_RISE_M = 6, BLUFF_M = 20, UPLAND_M = 45;
+static const float SIDE_COST = 9; /* for the slope, but less on the floor of a large river */
 /* Ground costs this much more, so many cells from any shore or any river that drains so many. */
 static const float INLAND_COST = 2.5f, WATERSIDE_CELLS = 8, GREAT_RIVER_CELLS = 3000;
 /* And this much more with no hill in sight: none so high, after so much is taken off for each cell. */

@@ -18,10 +18,11 @@ static const float MOST_DOWN_M = 150, MOST_UP_M = 60; /* any more is a cliff */
 static const float FREE_EARTHWORKS_M = 5;
 static const float EARTHWORKS_M = 25;    /* this far from the ground, a line is all tunnel or bridge */
 static const float LONG_TUNNEL_M = 2500; /* this far in, a metre costs double */
-static const float PIER_COST = 0.15f;    /* of a metre of bridge, for each metre of its height */
-static const float DEAREST = 45;         /* a metre of either, which is less than one of open water */
-static const float WEST_COST = 0.5f;     /* more for going back, which no leg can do past its gates */
-static const float DEBT_SHARE = 0.3f;    /* that counts between two visits, since the ground may help */
+static const float DEAREST = 45;         /* a metre of tunnel, which is less than one of open water */
+/* A metre of bridge costs this much more for each metre of its height, and for its height squared. */
+static const float PIER_COST = 0.1f, TALL_PIER_COST = 0.001f;
+static const float WEST_COST = 0.5f;  /* more for going back, which no leg can do past its gates */
+static const float DEBT_SHARE = 0.3f; /* that counts between two visits, since the ground may help */
 /* Tunnels and bridges cost double within so many cells of the view, and as usual beyond so many. */
 static const float VIEW_CELLS = 60, BEYOND_VIEW_CELLS = 140;
 
@@ -71,8 +72,9 @@ static float rate_at(const ffl_ways *w, float on_ground, float over, float dark)
 {
     const ffl_tariff *t = &w->lattice.chart->railway->tariff;
     const float built =
-        over < 0 ? t->tunnel * (1 + dark / LONG_TUNNEL_M) : t->tunnel + over * PIER_COST;
-    return ffl_maxf(ffl_lerp(on_ground, ffl_minf(built, DEAREST), built_share(over)), on_ground);
+        over < 0 ? ffl_minf(t->tunnel * (1 + dark / LONG_TUNNEL_M), DEAREST) : t->tunnel;
+    const float piers = over > 0 ? over * (PIER_COST + over * TALL_PIER_COST) : 0;
+    return ffl_lerp(on_ground, ffl_maxf(built, on_ground) + piers, built_share(over));
 }
 
 /* What it will cost to get back to the ground, were that level. */
