@@ -9,19 +9,21 @@ static const float KEEN_ON_CONTINENTS = 3;
 static const float BEDDED_WALL = 0.5f; /* of the talus: the mean slope of cliffs and benches */
 static const float OLD_HILLS =
     0.007f; /* the sides of those on the worn land, among which its rivers wound */
+/* Under a hard rim, rivers cut further back, and there are fewer hills and ravines, by this factor. */
+static const float CAPPED = 0.5f;
 static const float RAVINES_M = 230;
 /* Streams cross the benches in slots, which are this keen and fall this steeply beside the even wall's.
  */
-static const float SLOT_KEEN = 0.16f, SLOT_FALL = 0.5f;
+static const float SLOT_KEEN = 0.21f, SLOT_FALL = 0.5f;
 
 /* The heights at which each bed ends on an even wall and on a stepped one, as shares of the rim's. */
 static const struct {
     float even, stepped;
 } BEDS[] = {
-    {0, 0},         {0.02f, 0.03f},  {0.07f, 0.2f}, /* the inner gorge, in two cliffs */
-    {0.12f, 0.27f}, {0.155f, 0.43f}, {0.21f, 0.48f}, {0.64f, 0.53f}, /* a wide bench */
-    {0.76f, 0.61f},                                                  /* scree */
-    {0.87f, 0.76f}, {0.915f, 0.98f},                                 /* the cliff under the rim */
+    {0, 0},          {0.02f, 0.02f},  {0.08f, 0.15f}, /* the inner gorge, in two cliffs */
+    {0.16f, 0.26f},  {0.205f, 0.43f}, {0.27f, 0.48f}, {0.56f, 0.52f}, /* a wide bench */
+    {0.68f, 0.59f},  {0.87f, 0.8f},                                   /* scree */
+    {0.915f, 0.98f},                                                  /* the cliff under the rim */
     {1, 1},
 };
 
@@ -54,10 +56,12 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     const float keen = keenness(land);
     for (size_t i = 0; i < box_count(band); i++) {
         const float beds = ffl_is_continent(land) ? 1 : bedded[i];
-        const float wall = land->talus * ffl_lerp(1, BEDDED_WALL, beds);
-        ffl_upland u = {.keen = keen * ffl_maxf(1 + 1.2f * rock[i], 0.3f),
+        const float wall = land->talus * ffl_lerp(1, BEDDED_WALL, beds),
+                    capped = ffl_lerp(1, CAPPED, beds);
+        ffl_upland u = {.keen = keen * capped * ffl_maxf(1 + 1.2f * rock[i], 0.3f),
                         .wall = wall * ffl_maxf(1 + 1.1f * walls[i], 0.5f),
-                        .ravines = RAVINES_M * youth[i] * ffl_clampf(1 + 2.2f * rock[i], 0.3f, 1.8f),
+                        .ravines =
+                            RAVINES_M * capped * youth[i] * ffl_clampf(1 + 2.2f * rock[i], 0.3f, 1.8f),
                         .hard = beds * youth[i]};
         if (t->grades) { /* A continent's table is lifted and cut already, but for its walls. */
             piles[i] = (pile){t->grades[first + i].table, beds * youth[i]};
@@ -69,7 +73,7 @@ static ffl_status hold_back(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
             piles[i] = (pile){u.lift, beds};
             target[i] *= 1 - share;
             ffl_add_hill(land, &hills[i], 2 * walls[i],
-                         OLD_HILLS * ffl_minf(land->relief / 1500, 1) * youth[i]);
+                         OLD_HILLS * capped * ffl_minf(land->relief / 1500, 1) * youth[i]);
         }
         uplands[i] = u.depth > 0 ? u : (ffl_upland){0};
     }

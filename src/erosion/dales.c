@@ -12,6 +12,7 @@ static const float BEND_CELLS = 32,
 static const float KNOB_CELLS = 1.1f;  /* knobs of hard rock are as high as this much of a side */
 static const float BROOK_HEADS = 0.6f; /* a stream of this catchment has made half of the `cut` */
 static const float RILL_HEADS = 0.12f; /* the same for a second cut, by the smallest streams */
+static const float COARSEST = 2.5f;    /* km2: the most of a head that counts for those */
 static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
 static const float STILL = 0.55f;      /* ground that is no more inland than this is not bent */
 static const float TRUNK_CELLS = 6;    /* from a trunk to where it is bent in full */
@@ -45,7 +46,7 @@ static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, 
                                520 + (uint64_t)axis,
                                3,
                                BEND_CELLS * cell,
-                               0.45,
+                               0.6,
                                SWING_CELLS * cell / cell_size(t->level)};
     const ffl_window window = box_window(band, t->level);
     ffl_noise noise;
@@ -121,7 +122,7 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
             t->trunks ? 0
                       : ffl_maxf(unfilled[i] - graded, 0) * area / (area + GRADED_CELLS * cell * cell);
         t->catchment[i] = 0; /* `settle_water` sets it again, where there still is land */
-        const float head = 1e6f * ffl_minf(hills[i].head_km2, 5) + cell * cell;
+        const float head = 1e6f * ffl_minf(hills[i].head_km2, COARSEST) + cell * cell;
         const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
         raised[q] = raised[next] + cut * (uncut(area / head) -
                                           (next < b->mouths ? 0 : uncut(b->catchment[next] / head)));

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "erosion/hills.h"
+#include "erosion/karst/karst.h"
 #include "erosion/sheet.h"
 #include "erosion/slopes.h"
 
@@ -18,7 +19,7 @@ static const float SPARSEST = 12;                  /* the cells of catchment tha
 static const float SUNK = 0.15f; /* the depth of a small valley, in cells of its side's rise */
 static const float RAISED = 0.18f, EASED = 0.2f;
 static const float ROOM = 1;     /* and the most that the ground rises */
-static const float ROUND = 0.8f; /* the share of that which a porous tract lacks */
+static const float ROUND = 0.6f; /* the share of that which a porous tract lacks */
 static const float STEEPER = 1.1f,
                    BOLDER = 0.08f; /* a side is the solve's slope times the one, plus the other */
 static const float UNSEEN = 2; /* times that at the first level, for the gullies that it cannot show */
@@ -53,7 +54,8 @@ typedef struct tree {
 
 int ffl_facet_margin(const ffl_land *land, int level)
 {
-    if (!ffl_has_hills(land) || level < ffl_maxi(land->solve_level - 2, FINEST_FACETS))
+    if (!(ffl_has_hills(land) || ffl_has_karst(land)) ||
+        level < ffl_maxi(land->solve_level - 2, FINEST_FACETS))
         return 0;
     return 2 * SETTLES;
 }

@@ -12,7 +12,7 @@ static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.6f; /* metres, times the root of the half width */
 
 static const float INNER = 0.75f, BENCH = 0.6f; /* the flood plain and its terraces, in half widths */
-static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
+static const float RESISTING_M = 70; /* ground this high above a small river halves its floor */
 static const float WORN_RUN = 1.2f; /* a great river's bluff is this many times as wide as it is high */
 static const float BURIED_M = 4;    /* of the ground beside a floor, which gives it a sharp edge */
 static const float BOTTOMS_M = 240; /* what the wash from hills adds to a half width */
@@ -54,7 +54,7 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
         const float inner =
             size * ffl_clampf(ffl_lerp(1.1f, INNER, stepped) + 1.1f * bluffs[i], 0.25f, 1.2f);
         const float bench = stepped * size * ffl_clampf(BENCH + 2.2f * terraces[i], 0, 1.2f);
-        const float room = 1 / ffl_minf(1 + resists * above, 2), beyond = out - inner * room;
+        const float room = 1 / ffl_minf(1 + resists * above, 3.5f), beyond = out - inner * room;
         const float span = least_span + ffl_minf(0.4f * size + WORN_RUN * above, 0.9f * size);
         const float left = ffl_clampf(1 - (beyond - bench * room) / span, 0, 1), kept = 1 - left * left;
         const float risers = ffl_clampf(BLUFF_SLOPE * beyond, 0, step) +
@@ -116,7 +116,8 @@ static void size_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         const int below = b->below[q];
         if (ffl_has_fill(t->land))
             bury(t, b, c, q,
-                 s->size * ffl_ramp(0, 0.08f, hills[b->sample[q]].side) * ffl_hill_scale(t->land));
+                 0.84f * sqrtf(s->size) * ffl_ramp(0, 0.08f, hills[b->sample[q]].side) *
+                     ffl_hill_scale(t->land));
         s->level = t->height[b->sample[q]];
         const float own =
             (s->level - t->height[b->sample[below]]) / (cell * cells_to_receiver(t, b, q));

@@ -7,6 +7,7 @@ static const float SIDE_GAIN = 0.55f, HEAD_GAIN = 0.75f;    /* with the firmness
 static const float MASSIFS = 3, BEDDING = 1, JOINTS = 0.8f; /* their parts in it */
 static const float CUT_M = 130;                             /* the `cut` of hills, over their `side` */
 static const float COARSENESS = 0.7f; /* how far the spacing of valleys differs from tract to tract */
+static const float WEAK = 0.82f;      /* the share of its slope that a seam lacks */
 static const float RILLS = 120;       /* the slope starts to ease at the head's catchment over this */
 static const float GRADED = 3;        /* heads, beyond which a stream runs on its own gravel */
 static const float SOFTEST = -0.65f;  /* for heads, or valleys would be finer than the lattice */
@@ -72,14 +73,18 @@ static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 {
     (void)user;
     ffl_hill *hills = (ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
-    float *porous, *lifted;
+    float *porous, *lifted, *crushed;
     /* Taken as if at a finer level, a noise is that much wider. */
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level - 2, &porous));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BLUFFS, band, t->level - 2, &lifted));
+    FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level + 1, &crushed));
     for (size_t i = 0; i < box_count(band); i++) {
         ffl_hill *h = &hills[i];
         const float coarse = 2 * ffl_ramp(-0.3f, 0.3f, porous[i]) - 1,
                     root = grown(COARSENESS * coarse);
+        /* Streams find the seams of weak rock, and from them capture their neighbours. */
+        const float weak = WEAK * (0.3f + 0.7f * ffl_ramp(0.1f, 0.26f, h->side));
+        h->side *= (1 + 0.45f * weak) * (1 - weak * ffl_ramp(0.2f, 0, fabsf(crushed[i])));
         h->head_km2 *= root * root;
         h->cut *= ffl_clampf(1 + 1.3f * lifted[i], 0.5f, 1.5f);
     }

@@ -1,7 +1,6 @@
 /* A level below the solve level: its parent subdivided, then eroded and weathered within a margin. */
 #include "erosion/channels.h"
 #include "erosion/facets.h"
-#include "erosion/hills.h"
 #include "erosion/sheet.h"
 #include "erosion/slopes.h"
 #include "erosion/stream_beds.h"
@@ -13,7 +12,6 @@ enum { DETAIL_STEPS = 2 };
 typedef struct plan {
     int facets; /* their margin, or 0 */
     bool valleys;
-    bool terraces;  /* are cut with them, after the weathering, which would notch them evenly */
     bool swales;    /* along streams */
     int weathering; /* its margin, or 0 on land that only rivers have cut, which gets detail instead */
     bool detail_first, detail_last; /* before erosion, or after */
@@ -31,7 +29,6 @@ static plan plan_for(const ffl_land *land, int level)
     plan p = {.valleys = depth == 2, .shore_steps = depth == 2 && land->settings.cliffs > 0 ? 5 : 0};
     if (ffl_is_weathered(land)) {
         p.facets = ffl_facet_margin(land, level);
-        p.terraces = ffl_has_fill(land);
         p.weathering = ffl_weathering_margin(land, level);
         p.swales = ffl_has_worked_beds(land) && level == ffl_swale_level(land);
         p.flow_steps = 1;
@@ -95,14 +92,12 @@ static ffl_status follow_plan(ffl_job *job, const ffl_land *land, int level, con
     k->find_rims(s);
     if (p->facets)
         FFL_TRY(ffl_cut_facets(job, land, level, s));
-    if (p->valleys && !p->terraces)
+    if (p->valleys)
         FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->swales)
         FFL_TRY(ffl_cut_swales(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->weathering)
         FFL_TRY(ffl_weather_slopes(job, land, level, s));
-    if (p->valleys && p->terraces)
-        FFL_TRY(ffl_cut_valleys(job, land, s->box, level, s->planes[GROUND_HEIGHT]));
     if (p->detail_first)
         FFL_TRY(add_detail(job, land, level, p, s));
     for (int step = 0; step < p->erosion_steps; step++) {

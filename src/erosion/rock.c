@@ -21,7 +21,7 @@ static const float WANDER = 0.07f;  /* of a crest from its line, in widths of a 
 static const float OFFSET = 0.2f;   /* in age, across a fault that cuts the folds */
 static const float MARK = 0.5f;     /* of a ridge in a level's first heights, in cells */
 static const float GAP_CELLS = 120; /* a river that drains this many keeps its gaps */
-static const float EVEN_HEADS = 3, EVEN_EASE = 0.2f; /* on the flanks of an even ridge */
+static const float EVEN_HEADS = 1.5f, EVEN_EASE = 0.2f; /* on the flanks of an even ridge */
 static const float CORE = 0.7f;        /* the hardness of massive rock, over that of a ridge */
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;

@@ -9,6 +9,7 @@ static const float MOST_LEAN = 0.68f;
 static const float POOL_WIDTHS = 5, LEAST_POOL_M = 9; /* from one pool to the next */
 static const float HIGHEST_STEP_M = 1;
 static const float SLUMP_M = 4, REACH_M = 26; /* along a bank, from one change to the next */
+static const float NARROW = 0.25f;            /* added to it where the floor is narrow */
 static const float TOE = 0.27f;               /* the slope at the foot of a valley's side */
 static const float MOST_RAGGED = FFL_MOST_RAGGED / (1 << FFL_FINER_BANKS);
 
@@ -94,7 +95,7 @@ ffl_bowl ffl_worked_valley(const ffl_stream_place *at)
         ffl_widest_floor(at->land, p) * (1 - ffl_maxf(small, 0.35f) * (0.5f + 0.45f * is[0]));
     bowl.plain = ffl_maxf(ffl_minf(plain, 0.5f * reach), flat);
     bowl.bank = ffl_maxf(reach - bowl.plain - bowl.bays, 0.1f * at->cell);
-    bowl.toe = ffl_minf(TOE + 0.11f * is[1] + p.slope, 0.9f);
+    bowl.toe = ffl_minf(TOE + NARROW * ffl_ramp(120, 40, p.plain) + 0.11f * is[1] + p.slope, 0.9f);
     const float across = 0.008f + small * (0.01f + 0.1f * ffl_ramp(-0.4f, 1, is[2]));
     bowl.apron = apron_for(across, p.slope);
     lean_aside(at->piece, length, 0.45f * is[3], &bowl);

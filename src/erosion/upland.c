@@ -5,11 +5,12 @@ enum { MOST_PASSES = 40, RAVINE_ROUNDS = 2 };
 static const float NO_LIMIT = 1e6f;      /* as the rise of a wall */
 static const float BEVEL_CELLS = 1.7f;   /* the old surface is smoothed over this, to each side */
 static const float MOST_BEVEL = 0.2f;    /* of the lift */
-static const float DALES = 0.33f;        /* the depth of shallow valleys on top, over `ravines` */
+static const float DALES = 0.28f;        /* the depth of shallow valleys on top, over `ravines` */
 static const float DALE_KM2 = 0.6f;      /* the catchment at which they have half of that */
+static const float CAPROCK_CELLS = 800;  /* a stream must drain about this many to break a hard rim */
 static const float RILL_CELLS = 1.5f;    /* a ravine needs the square of this for its catchment */
 static const float RAVINE_SIDES = 1.25f; /* over the slope of the wall that they are cut in */
-static const float CLIFF = 3.6f; /* the steepest that beds stand, over the slope of an even wall */
+static const float CLIFF = 2.9f; /* the steepest that beds stand, over the slope of an even wall */
 
 const ffl_plane ffl_upland_plane = {sizeof(ffl_upland), .stays = true};
 
@@ -68,7 +69,9 @@ static void cut_back(ffl_terrain *t, const ffl_basins *b, void *user)
         const int i = b->sample[q], next = b->sample[b->below[q]];
         const float run = cell * cells_to_receiver(t, b, q), below = t->height[next];
         const float level = below + (old[i] - old[next]), room = ffl_maxf(tops[i] - level, 0);
-        const float young = run * uplands[i].keen * 1e6f / b->catchment[q];
+        const float held =
+            CAPROCK_CELLS * uplands[i].hard * cell_size(2 * t->land->solve_level) / b->catchment[q];
+        const float young = run * uplands[i].keen * (1 + held) * 1e6f / b->catchment[q];
         /* It eases toward the top, so that its valley tapers to a head. */
         const float cut = ffl_minf(level + young * room / (young + room + 1e-6f), tops[i]);
         t->height[i] = ffl_maxf(cut, below + t->land->slack * cell * least_slope(below));
@@ -175,8 +178,9 @@ static ffl_status hold_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
 static ffl_status settle_walls(ffl_job *job, ffl_terrain *t)
 {
     if (ffl_step_walls.is_wanted(t->land)) {
-        FFL_TRY(ffl_drain_in_parts(job, t, notch_steps, &(float){0.5f}));
         FFL_TRY(retreat(job, t, CLIFF, MOST_PASSES));
+        FFL_TRY(ffl_drain_in_parts(job, t, notch_steps, &(float){1.3f}));
+        FFL_TRY(retreat(job, t, CLIFF, 4));
     }
     return ffl_each_band(job, t, hold_band, NULL);
 }
