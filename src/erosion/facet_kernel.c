@@ -1,7 +1,7 @@
 #include "base/wide.h"
 #include "erosion/facets.h"
 
-static const float EVEN = 1.3f; /* cells from the stream, up to which a side is a plane */
+static const float EVEN = 1.15f; /* cells from the stream, up to which a side is a plane */
 
 /* The valley is the lowest of the cones that stand on its stream. For any sample, that one stands
  * downstream of it, by more the nearer the stream is to being as steep as the sides. */
@@ -32,7 +32,7 @@ static void cut(const ffl_vale *vale, const ffl_vale_site *site)
                 vf_max(out + vf_abs(aside) - vf_min(across, vf_abs(aside)) - EVEN, vf_all(0));
             const vf left = (FFL_VALE_REACH - EVEN) - far;
             const vf rise =
-                vf_max(out - v.floor, vf_all(0)) + 0.3f * far * far / vf_max(left, vf_all(1e-3f));
+                vf_max(out - v.floor, vf_all(0)) + 0.2f * far * far / vf_max(left, vf_all(1e-3f));
             const vf old = vf_load(s.ground + i);
             const vm inside = vf_less(vf_all(0), left) & vi_less(vi_count(), vi_all(end - column));
             vf_store(s.ground + i,

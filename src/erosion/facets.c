@@ -9,7 +9,7 @@
 enum { FINEST_FACETS = 3, SETTLES = 3 };
 /* Cells of the solve: from a valley's start to the furthest sample that it cuts, and to the furthest
  * cell that its shape depends on. */
-enum { CUTS = 5, READS = 3 };
+enum { CUTS = 4, READS = 3 };
 
 static const float LOOSE = 0.75f; /* the width, in cells, within which a brook leaves its cell */
 /* In a `porous` tract the rain soaks in, so only the larger streams have valleys, between round hills.
@@ -89,6 +89,8 @@ static void link_cell(const tree *t, int i, int column, int row)
 static float share_of(const tree *t, int i)
 {
     const ffl_land *land = t->land;
+    if (t->planes[GROUND_HEIGHT][i] < land->deep)
+        return 0;
     if (!ffl_is_driven(&land->settings.drives.ice) && !ffl_is_driven(&land->settings.drives.youth) &&
         !ffl_is_driven(&land->settings.drives.volcanoes))
         return 1;
@@ -107,7 +109,7 @@ static void shape_cell(const tree *t, int i, int column, int row)
     const float *height = t->planes[GROUND_HEIGHT], *area = t->planes[GROUND_AREA];
     const int w = t->box.w;
     node *n = &t->nodes[i];
-    float sum = 0, mean = 0, weights = 1e-9f, pull[2] = {0, 0};
+    float highest = height[i], gentlest = n->steepest, sum = 0, mean = 0, weights = 1e-9f, pull[2] = {0, 0};
     for (int way = 0; way <= WAYS; way++) {
         const int j = way < WAYS ? i + way_offset(way, w) : i;
         const float hilly = ffl_minf(t->nodes[j].steepest, 0.15f), weight = hilly * hilly *
@@ -116,6 +118,8 @@ static void shape_cell(const tree *t, int i, int column, int row)
                                                                                             : 0.8f);
         sum += weight * t->nodes[j].steepest;
         weights += weight;
+        highest = ffl_maxf(highest, height[j]);
+        gentlest = ffl_minf(gentlest, t->nodes[j].steepest);
         mean += height[j] * (way == WAYS ? 0.36f : way < WAY_SE ? 0.12f : 0.04f);
         if (j != i && t->nodes[j].next == i && (n->above == i || area[j] > area[n->above]))
             n->above = j;
@@ -138,8 +142,9 @@ static void shape_cell(const tree *t, int i, int column, int row)
     n->level =
         ffl_lerp(height[i] - SUNK * rise * small, ffl_maxf(height[i], mean) + RAISED * rise, n->faded);
     t->shares[i] = share_of(t, i);
-    t->tops[i] =
-        mean + ROOM * t->cell * n->side * (1 - ROUND * n->porous * ffl_ramp(0.25f, 0.1f, n->side));
+    const float room = ROOM * rise * (1 - ROUND * n->porous * ffl_ramp(0.25f, 0.1f, n->side));
+    /* The edge of a terrace is no crest. */
+    t->tops[i] = ffl_minf(mean + room, highest + room * ffl_ramp(0.03f, 0.13f, gentlest));
 }
 
 static void each_cell(const tree *t, int rim, void (*step)(const tree *t, int i, int column, int row))
@@ -174,7 +179,7 @@ static bool find_vale(const tree *t, int i, ffl_vale *v)
 {
     const node *n = &t->nodes[i], *next = &t->nodes[n->next];
     const float cells = t->planes[GROUND_AREA][i] / (t->cell * t->cell);
-    if (cells < 1.5f && n->fall > 0.03f)
+    if (t->shares[i] == 0 || (cells < 1.5f && n->fall > 0.03f))
         return false;
     const int w = t->box.w, south = n->next / w - i / w, east = n->next % w - i % w;
     const float x = (float)east + next->place[0] - n->place[0] + 1e-3f,

@@ -22,7 +22,7 @@ typedef struct ffl_vale {
     float floor;       /* half the width of that */
 } ffl_vale;
 
-#define FFL_VALE_REACH 2.4f /* at which its sides have become walls */
+#define FFL_VALE_REACH 1.9f /* at which its sides have become walls */
 #define FFL_VALE_SWAY 0.3f  /* the most by which noise moves a sample */
 
 typedef struct ffl_vale_site {

@@ -12,21 +12,20 @@ static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.6f; /* metres, times the root of the half width */
 
 static const float INNER = 0.75f, BENCH = 0.6f; /* the flood plain and its terraces, in half widths */
-static const float RESISTING_M = 70; /* ground this high above a small river halves its floor */
+static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
 static const float WORN_RUN = 1.2f; /* a great river's bluff is this many times as wide as it is high */
 static const float BURIED_M = 4;    /* of the ground beside a floor, which gives it a sharp edge */
 static const float BOTTOMS_M = 240; /* what the wash from hills adds to a half width */
 static const float UNSWEPT_M =
     110;                         /* of a half width; less on a lattice that can draw narrower floors */
 static const float REACH = 3.3f; /* of the wear, in half widths */
-static const float PINCH =
-    0.65f; /* hills whose side, times the root of their head, is this leave half the room */
+static const float PINCH = 0.85f; /* hills whose side, times the root of their head, is this leave half the room */
 
-static const float FILL_M = 12;         /* of gravel, times the fourth root of the catchment in km2 */
+static const float FILL_M = 11;         /* of gravel, times the fourth root of the catchment in km2 */
 static const float FILL_SLOPE = 0.005f; /* of its top, over that root; and its rise from the coast */
 static const float EMPTIED = 0.5f;      /* the share of the fill that a river has cut through */
-static const float KNICK = 0.02f;       /* the slope that a tributary of 1 km2 gains as it cuts back */
-static const float BROOK_KM2 = 0.08f;   /* a smaller one has not begun to */
+static const float KNICK = 0.01f;       /* the slope that a tributary of 1 km2 gains as it cuts back */
+static const float BROOK_KM2 = 0.07f;   /* a smaller one has not begun to */
 
 typedef struct planing {
     const float *height;
@@ -54,7 +53,7 @@ static void plane_run(const ffl_sweep_row *row, const planing *p, float *restric
         const float inner =
             size * ffl_clampf(ffl_lerp(1.1f, INNER, stepped) + 1.1f * bluffs[i], 0.25f, 1.2f);
         const float bench = stepped * size * ffl_clampf(BENCH + 2.2f * terraces[i], 0, 1.2f);
-        const float room = 1 / ffl_minf(1 + resists * above, 3.5f), beyond = out - inner * room;
+        const float room = 1 / ffl_minf(1 + resists * above, 2.5f), beyond = out - inner * room;
         const float span = least_span + ffl_minf(0.4f * size + WORN_RUN * above, 0.9f * size);
         const float left = ffl_clampf(1 - (beyond - bench * room) / span, 0, 1), kept = 1 - left * left;
         const float risers = ffl_clampf(BLUFF_SLOPE * beyond, 0, step) +
