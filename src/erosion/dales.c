@@ -2,6 +2,7 @@
  *
  * In the balance, small valleys settle along the lattice. So the whole ground is then read through a
  * smooth warp, which turns each by some angle, and its streams are graded again. */
+#include "erosion/bearing.h"
 #include "erosion/cubic.h"
 #include "erosion/hills.h"
 
@@ -13,9 +14,13 @@ static const float KNOB_CELLS = 1.1f;  /* knobs of hard rock are as high as this
 static const float BROOK_HEADS = 0.6f; /* a stream of this catchment has made half of the `cut` */
 static const float RILL_HEADS = 0.12f; /* the same for a second cut, by the smallest streams */
 static const float COARSEST = 2.5f;    /* km2: the most of a head that counts for those */
-static const float GRADED_CELLS = 30;  /* a stream that drains this many is half graded */
-static const float STILL = 0.55f;      /* ground that is no more inland than this is not bent */
-static const float TRUNK_CELLS = 6;    /* from a trunk to where it is bent in full */
+static const float VALE_CUT = 3.5f, VALE_CELLS = 1200; /* a third, by rivers that drain this many */
+static const float VALE_SIDE = 0.6f;  /* the slope that it adds, over a hill's `side` */
+static const float GRADED_CELLS = 30; /* a stream that drains this many is half graded */
+static const float STILL = 0.55f;     /* ground that is no more inland than this is not bent */
+static const float TRUNK_CELLS = 6;   /* from a trunk to where it is bent in full */
+
+enum { EVENED = 2 }; /* cells to either side */
 
 static const ffl_plane BEFORE = {
     sizeof(float), .kept = false}; /* the heights before the warp, and then before the filling */
@@ -56,6 +61,19 @@ static ffl_status swings_over(ffl_job *job, const ffl_terrain *t, ffl_box band, 
     return ffl_noise_grid(job, &noise, &window, *swings, (size_t)band.w);
 }
 
+/* Rubble creeps into the furrows of an even ridge. This is the mean of the ground along the strike. */
+static float evened(const ffl_terrain *t, const float *heights, const float strike[2], float x, float z)
+{
+    float sum = 0;
+    for (int k = -EVENED; k <= EVENED; k++) {
+        const float u = ffl_clampf(x + (float)k * strike[0], 0, (float)t->box.w - 2),
+                    v = ffl_clampf(z + (float)k * strike[1], 0, (float)t->box.h - 2);
+        sum += ffl_bilinear(heights + (int)v * t->box.w + (int)u, t->box.w, u - (float)(int)u,
+                            v - (float)(int)v);
+    }
+    return sum / (2 * EVENED + 1);
+}
+
 static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
 {
     (void)user;
@@ -68,6 +86,8 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     /* Taken as if at a coarser level, a noise is that much finer. */
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_WALLS, band, t->level + 2, &knobs));
     const ffl_hill *hills = (const ffl_hill *)ffl_plane_in(&t->planes, &ffl_hill_plane) + first;
+    const float strike[2] = {(float)ffl_east_of(t->land->settings.strike),
+                             (float)-ffl_north_of(t->land->settings.strike)};
     const float knob = KNOB_CELLS * cell_size(t->land->solve_level);
     for (int row = first / w, n = 0; row < first / w + band.h; row++)
         for (int column = 0; column < w; column++, n++) {
@@ -88,12 +108,15 @@ static ffl_status bend_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
                 ffl_clampf(ffl_cubic(rows + 1, z - (float)(int)z) +
                                share * knob * hills[n].side * ffl_maxf(knobs[n], -0.1f),
                            low, t->land->base + t->land->ceiling);
+            if (hills[n].even > 0 && !t->trunks && t->level == t->land->solve_level)
+                t->height[first + n] = ffl_lerp(t->height[first + n], evened(t, straight, strike, x, z),
+                                                0.78f * share * hills[n].even);
             t->height[first + n] = ffl_keep_river_open(t, straight, x, z, t->height[first + n]);
         }
     return FFL_OK;
 }
 
-/* The share of twice the `cut` that a stream has still to make. */
+/* How many times the `cut` a stream has still to make. */
 static float uncut(float heads)
 {
     return BROOK_HEADS / (BROOK_HEADS + heads) + RILL_HEADS / (RILL_HEADS + heads);
@@ -107,13 +130,15 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
     (void)user;
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
+    const float river = t->trunks ? 0 : VALE_CELLS * cell_size(2 * t->land->solve_level);
     const float *unfilled = ffl_bends_valleys(t) ? ffl_plane_in(&t->planes, &BEFORE) : t->height;
-    float *raised = ffl_carried(job, b), *slope = ffl_stable_slopes(job, t, b);
-    if (!raised || !slope)
+    float *raised = ffl_carried(job, b), *vale = ffl_carried(job, b),
+          *slope = ffl_stable_slopes(job, t, b);
+    if (!raised || !vale || !slope)
         return FFL_FAIL_MEMORY(job->error);
     ffl_steepen_hills(t, b, slope);
     for (int q = 0; q < b->mouths; q++)
-        raised[q] = 0;
+        raised[q] = vale[q] = 0;
     for (int q = b->outlets; q < b->count; q++) {
         const int i = b->sample[q], next = b->below[q];
         const float below = t->height[b->sample[next]], area = b->catchment[q];
@@ -124,10 +149,20 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
         t->catchment[i] = 0; /* `settle_water` sets it again, where there still is land */
         const float head = 1e6f * ffl_minf(hills[i].head_km2, COARSEST) + cell * cell;
         const float cut = ffl_minf(hills[i].cut, 0.3f * (ceiling - t->height[i]));
-        raised[q] = raised[next] + cut * (uncut(area / head) -
-                                          (next < b->mouths ? 0 : uncut(b->catchment[next] / head)));
-        t->height[i] = ffl_maxf(ffl_minf(unfilled[i] - sill + raised[q], ceiling),
-                                below + t->land->slack * cell * least_slope(below));
+        /* The largest rivers have also sunk wide vales, whose sides climb slowly. */
+        const float climb =
+            VALE_SIDE * cell * ffl_minf(hills[i].side, 0.15f) * river / (river + 5 * area);
+        vale[q] =
+            vale[next] + ffl_clampf(VALE_CUT * cut * river / (river + area) - vale[next], 0, climb);
+        raised[q] =
+            vale[q] - vale[next] + raised[next] +
+            cut * (uncut(area / head) - (next < b->mouths ? 0 : uncut(b->catchment[next] / head)));
+        const float room =
+            ffl_maxf(ceiling - (unfilled[i] - sill), 1e-3f); /* so no summit is cut level */
+        t->height[i] = ffl_maxf(
+            ffl_minf(unfilled[i] - sill + raised[q] * room / sqrtf(room * room + raised[q] * raised[q]),
+                     ceiling),
+            below + t->land->slack * cell * least_slope(below));
     }
     return FFL_OK;
 }

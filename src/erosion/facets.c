@@ -12,30 +12,31 @@ enum { FINEST_FACETS = 3, SETTLES = 3 };
 enum { CUTS = 4, READS = 3 };
 
 static const float LOOSE = 0.75f; /* the width, in cells, within which a brook leaves its cell */
-/* In a `porous` tract the rain soaks in, so only the larger streams have valleys, between round hills.
- */
-static const float POROUS = 0.4f, CONTRAST = 1.6f; /* of an average tract, and how far they differ */
-static const float SPARSEST = 12;                  /* the cells of catchment that it adds to a head */
-static const float SUNK = 0.15f; /* the depth of a small valley, in cells of its side's rise */
-static const float RAISED = 0.18f, EASED = 0.2f;
-static const float ROOM = 1;     /* and the most that the ground rises */
-static const float ROUND = 0.6f; /* the share of that which a porous tract lacks */
-static const float STEEPER = 1.1f,
-                   BOLDER = 0.08f; /* a side is the solve's slope times the one, plus the other */
-static const float UNSEEN = 2; /* times that at the first level, for the gullies that it cannot show */
-static const float SCARP = 0.3f;  /* the least slope at the edge of a floor */
-static const float LEAN = 0.7f;   /* how far the dip of the rock makes one side the steeper */
+static const float SWAY = 0.26f, SWAY_CELLS = 5; /* the size and the length of its small bends */
+static const float SUNK = 0.15f; /* the depth of its valley, in cells of its side's rise */
+static const float ROOM = 1;     /* the same for the most that the ground rises */
+
+static const float STEEPER = 1.1f; /* a side is the solve's slope times this, */
+static const float BOLDER = 0.08f; /* plus this */
+static const float UNSEEN = 1.3f;  /* times that at the first level, for gullies that it cannot show */
+static const float LEAN = 0.7f;    /* how far the dip of the rock makes one side the steeper */
+
 static const float FLOOR = 0.6f;  /* cells, to either side of a gentle stream */
 static const float FLOORED = 500; /* the cells of catchment that have all of that */
-static const float SWAY = 0.26f, SWAY_CELLS = 5,
-                   SWAY_GRIT = 0.75f; /* the size and the length of small bends */
+static const float SCARP = 0.3f;  /* the least slope at the edge of a floor */
+
+/* In a `porous` tract the rain soaks in, so only the larger streams have valleys. */
+static const float POROUS = 0.4f, CONTRAST = 1.6f; /* of an average tract, and how far they differ */
+static const float SPARSEST = 14;                  /* the cells of catchment that it adds to a head */
+static const float RAISED = 0.18f, EASED = 0.2f; /* above a head: the bed, and the slope of the sides */
+static const float ROUND = 0.6f;                 /* the share of their room that its low hills lack */
 
 typedef struct node {
-    int next, above; /* the cell that it drains to, and its largest donor; or else itself */
-    float fall;      /* the slope to `next` */
-    float steepest;  /* to any neighbour */
-    float side;      /* the mean of that on the hills around */
-    float least;     /* the cells of catchment at which a valley starts */
+    int next;       /* the cell that it drains to, or else itself */
+    float fall;     /* the slope to `next` */
+    float steepest; /* to any neighbour */
+    float side;     /* the mean of that on the hills around */
+    float least;    /* the cells of catchment at which a valley starts */
     float porous, level;
     float faded;              /* 1 above the head, where the side of a hill is even */
     float loose[2], place[2]; /* from its cell, before and after the stream is smoothed */
@@ -50,6 +51,7 @@ typedef struct tree {
     float *tracts, *outcrops, *dips[2]; /* noises */
     node *nodes;
     float *shares, *tops; /* how far the ground is rebuilt, and its height where no valley reaches */
+    bool is_rebuilt;      /* anywhere */
 } tree;
 
 int ffl_facet_margin(const ffl_land *land, int level)
@@ -67,11 +69,12 @@ static void link_cell(const tree *t, int i, int column, int row)
     const uint64_t dice =
         ffl_hash_cell(t->land->settings.seed + 540, t->box.x + column, t->box.z + row);
     const float loose = area[i] < t->land->river_area ? LOOSE : 0,
-                porous = ffl_clampf(POROUS + CONTRAST * (t->tracts[i] + t->outcrops[i]), 0, 1);
+                porous = ffl_clampf(POROUS + CONTRAST * (t->tracts[i] + t->outcrops[i]), 0, 1) -
+                         1.4f * ffl_minf(t->planes[GROUND_STEEPNESS][i], 0);
     node n = {
         .next = i,
-        .above = i,
-        .porous = porous,
+
+        .porous = ffl_minf(porous, 1),
         .least =
             1.5f + SPARSEST * porous * porous * (0.3f + 0.7f * ffl_ramp(-0.3f, 0.3f, t->dips[0][i])),
         .loose = {loose * (ffl_hash_unit(dice) - 0.5f), loose * (ffl_hash_unit(dice << 24) - 0.5f)}};
@@ -103,36 +106,43 @@ static float share_of(const tree *t, int i)
     return ffl_ramp(0.5f, 0.2f, most);
 }
 
-static void shape_cell(const tree *t, int i, int column, int row)
+/* Draws the cell's stream toward the cell below and its largest donor. */
+static void place_cell(const tree *t, int i)
 {
-    (void)column, (void)row;
+    const float *area = t->planes[GROUND_AREA];
+    node *n = &t->nodes[i];
+    int above = i;
+    for (int way = 0; way < WAYS; way++) {
+        const int j = i + way_offset(way, t->box.w);
+        above = t->nodes[j].next == i && (above == i || area[j] > area[above]) ? j : above;
+    }
+    n->place[0] = n->loose[0], n->place[1] = n->loose[1];
+    for (int way = 0; way < WAYS; way++) {
+        const int j = i + way_offset(way, t->box.w);
+        if (j == n->next || j == above) {
+            n->place[0] += 0.21f * ((float)way_x(way) + t->nodes[j].loose[0] - n->loose[0]);
+            n->place[1] += 0.21f * ((float)way_z(way) + t->nodes[j].loose[1] - n->loose[1]);
+        }
+    }
+}
+
+static void shape_cell(const tree *t, int i)
+{
     const float *height = t->planes[GROUND_HEIGHT], *area = t->planes[GROUND_AREA];
     const int w = t->box.w;
     node *n = &t->nodes[i];
-    float highest = height[i], gentlest = n->steepest, sum = 0, mean = 0, weights = 1e-9f, pull[2] = {0, 0};
+    float highest = height[i], gentlest = n->steepest, sum = 0, mean = 0, weights = 1e-10f;
     for (int way = 0; way <= WAYS; way++) {
         const int j = way < WAYS ? i + way_offset(way, w) : i;
-        const float hilly = ffl_minf(t->nodes[j].steepest, 0.15f), weight = hilly * hilly *
-                                                                            (way == WAYS    ? 2
-                                                                             : way < WAY_SE ? 1.3f
-                                                                                            : 0.8f);
+        const float near = way == WAYS ? 0.36f : way < WAY_SE ? 0.12f : 0.04f;
+        const float hilly = ffl_minf(t->nodes[j].steepest, 0.15f),
+                    weight = hilly * hilly * (near + 0.14f);
         sum += weight * t->nodes[j].steepest;
         weights += weight;
         highest = ffl_maxf(highest, height[j]);
         gentlest = ffl_minf(gentlest, t->nodes[j].steepest);
-        mean += height[j] * (way == WAYS ? 0.36f : way < WAY_SE ? 0.12f : 0.04f);
-        if (j != i && t->nodes[j].next == i && (n->above == i || area[j] > area[n->above]))
-            n->above = j;
+        mean += height[j] * near;
     }
-    for (int way = 0; way < WAYS; way++) {
-        const int j = i + way_offset(way, w);
-        if (j == n->next || j == n->above) {
-            pull[0] += (float)way_x(way) + t->nodes[j].loose[0] - n->loose[0];
-            pull[1] += (float)way_z(way) + t->nodes[j].loose[1] - n->loose[1];
-        }
-    }
-    for (int axis = 0; axis < 2; axis++)
-        n->place[axis] = n->loose[axis] + 0.21f * pull[axis];
     n->side = sum / weights;
     /* A valley comes up to the ground at its head, and is sunk in it further down. */
     const float cells = area[i] / (t->cell * t->cell), rise = t->cell * n->side;
@@ -145,13 +155,6 @@ static void shape_cell(const tree *t, int i, int column, int row)
     const float room = ROOM * rise * (1 - ROUND * n->porous * ffl_ramp(0.25f, 0.1f, n->side));
     /* The edge of a terrace is no crest. */
     t->tops[i] = ffl_minf(mean + room, highest + room * ffl_ramp(0.03f, 0.13f, gentlest));
-}
-
-static void each_cell(const tree *t, int rim, void (*step)(const tree *t, int i, int column, int row))
-{
-    for (int row = rim; row < t->box.h - rim; row++)
-        for (int column = rim; column < t->box.w - rim; column++)
-            step(t, row * t->box.w + column, column, row);
 }
 
 static ffl_status grow_tree(ffl_job *job, const ffl_land *land, ffl_box box, tree *t)
@@ -168,8 +171,15 @@ static ffl_status grow_tree(ffl_job *job, const ffl_land *land, ffl_box box, tre
     FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_OUTCROPS, box, level - 4, &t->outcrops));
     for (int axis = 0; axis < 2; axis++)
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, 61 + axis, &t->dips[axis]));
-    each_cell(t, 1, link_cell);
-    each_cell(t, 2, shape_cell);
+    for (int row = 1; row < box.h - 1; row++)
+        for (int column = 1; column < box.w - 1; column++)
+            link_cell(t, row * box.w + column, column, row);
+    for (int row = 2; row < box.h - 2; row++)
+        for (int i = row * box.w + 2; i < (row + 1) * box.w - 2; i++) {
+            place_cell(t, i);
+            shape_cell(t, i);
+            t->is_rebuilt |= t->shares[i] > 0;
+        }
     return FFL_OK;
 }
 
@@ -239,7 +249,7 @@ static ffl_status sway_over(ffl_job *job, const ffl_land *land, ffl_box box, int
                                541 + (uint64_t)axis,
                                3,
                                SWAY_CELLS * cell_size(land->solve_level),
-                               SWAY_GRIT,
+                               0.75,
                                SWAY};
     const ffl_window window = box_window(box, level);
     ffl_noise noise;
@@ -252,14 +262,13 @@ static ffl_status sway_over(ffl_job *job, const ffl_land *land, ffl_box box, int
     return FFL_OK;
 }
 
-static ffl_status aim(ffl_job *job, const ffl_land *land, int level, const ffl_sheet *s)
+static ffl_status aim(ffl_job *job, const tree *streams, int level, const ffl_sheet *s)
 {
+    const tree t = *streams;
+    const ffl_land *land = t.land;
     const int depth = land->solve_level - level, side = 1 << depth;
     const float *height = s->planes[GROUND_HEIGHT];
     float *east, *south;
-    tree t;
-    FFL_TRY(grow_tree(job, land, box_grown(box_coarser(s->box, depth), CUTS + READS), &t));
-    t.bolder = depth == 1 ? UNSEEN * BOLDER : BOLDER;
     FFL_TRY(sway_over(job, land, s->box, level, 0, &east));
     FFL_TRY(sway_over(job, land, s->box, level, 1, &south));
     const int left = (int)(s->box.x - t.box.x * side), top = (int)(s->box.z - t.box.z * side);
@@ -293,8 +302,13 @@ ffl_status ffl_cut_facets(ffl_job *job, const ffl_land *land, int level, ffl_she
     const ffl_slopes slopes = {.way = ffl_new_plane(job, s->box)};
     if (!slopes.way)
         return FFL_FAIL_MEMORY(job->error);
-    FFL_TRY(aim(job, land, level, s));
-    for (int step = 0; step < SETTLES; step++) {
+    const int depth = land->solve_level - level;
+    tree t;
+    FFL_TRY(grow_tree(job, land, box_grown(box_coarser(s->box, depth), CUTS + READS), &t));
+    t.bolder = depth == 1 ? UNSEEN * BOLDER : BOLDER;
+    if (t.is_rebuilt)
+        FFL_TRY(aim(job, &t, level, s));
+    for (int step = 0; t.is_rebuilt && step < SETTLES; step++) {
         FFL_PICK_KERNELS(ffl_slope, job->context)->settle(s, &slopes);
         ffl_take_next(s, GROUND_HEIGHT);
     }

@@ -79,13 +79,15 @@ static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_BLUFFS, band, t->level - 2, &lifted));
     FFL_TRY(ffl_land_noise_over(job, t->land, FFL_NOISE_TERRACES, band, t->level + 1, &crushed));
     const ffl_land_settings *s = &t->land->settings; /* a narrow fold has no room for side valleys */
-    const float most = ffl_is_driven(&s->drives.folds) ? WEAK * ffl_ramp(1500, 9000, s->fold_width) : WEAK;
+    const float most =
+        ffl_is_driven(&s->drives.folds) ? WEAK * ffl_ramp(1500, 9000, s->fold_width) : WEAK;
     for (size_t i = 0; i < box_count(band); i++) {
         ffl_hill *h = &hills[i];
         const float coarse = 2 * ffl_ramp(-0.3f, 0.3f, porous[i]) - 1,
                     root = grown(COARSENESS * coarse);
         /* Streams find the seams of weak rock, and from them capture their neighbours. */
-        const float weak = most * (0.3f + 0.7f * ffl_ramp(0.1f, 0.26f, h->side));
+        const float weak =
+            most * (1 - 0.55f * h->even) * (0.3f + 0.7f * ffl_ramp(0.1f, 0.26f, h->side));
         h->side *= (1 + 0.45f * weak) * (1 - weak * ffl_ramp(0.2f, 0, fabsf(crushed[i])));
         h->head_km2 *= root * root;
         h->cut *= ffl_clampf(1 + 1.3f * lifted[i], 0.5f, 1.5f);

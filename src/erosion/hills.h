@@ -12,6 +12,7 @@ typedef struct ffl_hill {
     float
         head_km2; /* the catchment there: the larger, the fewer the valleys and the higher the hills */
     float cut;    /* metres by which its streams have lately cut down */
+    float even;   /* from 0 to 1, where the rain soaks into rubble, which leaves few hollows */
 } ffl_hill;
 
 /* A stage before `cut_to_balance` names this, and adds to it. */
@@ -38,6 +39,14 @@ static inline bool ffl_bends_valleys(const ffl_terrain *t)
 static inline bool ffl_has_fill(const ffl_land *land)
 {
     return ffl_has_hills(land) && ffl_has_sediment(land) && !ffl_is_continent(land);
+}
+
+/* Whether finer levels learn of `even` ridges, from a steepness below 0. */
+static inline bool ffl_has_even_ridges(const ffl_land *land)
+{
+    return ffl_is_driven(&land->settings.drives.folds) && !ffl_is_continent(land) &&
+           !ffl_is_driven(&land->settings.drives.ice) &&
+           !ffl_is_driven(&land->settings.drives.volcanoes);
 }
 
 /* Up to 1. Small lands have hills of a finer grain. */

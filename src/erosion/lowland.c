@@ -11,7 +11,7 @@ static const float FRONT = 0.3f;
 static const float PLAIN_STEEPNESS = 0.006f; /* the most */
 static const float FRET = 0.3f;       /* the share of a front by which firm rock stands out from it */
 static const float FOOTHILLS = 0.12f; /* their side, half way up a front */
-static const float SIDE = 0.128f;     /* of hills of HILLS_M, at a boldness of 1 */
+static const float SIDE = 0.118f;     /* of hills of HILLS_M, at a boldness of 1 */
 static const float SOFTNESS = -0.15f; /* leaves more of a plain to basins than to massifs */
 
 static float hills_of(const ffl_land *land)

@@ -21,7 +21,8 @@ static const float WANDER = 0.07f;  /* of a crest from its line, in widths of a 
 static const float OFFSET = 0.2f;   /* in age, across a fault that cuts the folds */
 static const float MARK = 0.5f;     /* of a ridge in a level's first heights, in cells */
 static const float GAP_CELLS = 120; /* a river that drains this many keeps its gaps */
-static const float EVEN_HEADS = 1.5f, EVEN_EASE = 0.2f; /* on the flanks of an even ridge */
+static const float EVEN_HEADS = 2.5f, EVEN_EASE = 0.2f; /* on the flanks of an even ridge */
+static const float SOAKED = 0.78f;                      /* the share of the rain that sinks into them */
 static const float CORE = 0.7f;        /* the hardness of massive rock, over that of a ridge */
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
@@ -117,10 +118,11 @@ static ffl_status fold(ffl_job *job, ffl_terrain *t, ffl_box band, int first)
                              loose * VARIETY * firm[i],
                          amount[i] * SIDE * ffl_minf(top / (BROADEST_RIDGE * width), 1.6f));
             /* Most ridges shed their rain through rubble, and have few hollows. */
-            const float even = amount[i] * hard * (1 - core) * ffl_ramp(-0.55f, 0.1f, crests[n]);
+            const float even = amount[i] * hard * (1 - core) * ffl_ramp(-0.45f, 0, crests[n]);
             hills[i].head_km2 *= 1 + EVEN_HEADS * even;
             hills[i].side *= 1 - EVEN_EASE * even;
             hills[i].cut *= 1 - even;
+            hills[i].even = even;
             grain[i] += amount[i] * kept * ffl_minf(0.5f * top, MARK * cell / loose);
             target[i] *= ffl_lerp(1, ffl_lerp(SOFT_ROCK, HARD_ROCK, kept + CORE * core), amount[i]);
         }
@@ -193,6 +195,15 @@ static ffl_status mark_grain(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     return FFL_OK;
 }
 
+static ffl_status soak_ridges(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
+{
+    (void)job, (void)user;
+    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
+    for (int i = first; i < first + (int)box_count(band); i++)
+        t->steepness[i] = ffl_lerp(t->steepness[i], -SOAKED, hills[i].even);
+    return FFL_OK;
+}
+
 static bool has_folds(const ffl_land *land)
 {
     return ffl_is_driven(&land->settings.drives.folds);
@@ -210,3 +221,7 @@ const ffl_stage ffl_lay_rock = {.each_band = lay_rock,
 const ffl_stage ffl_mark_grain = {.each_band = mark_grain,
                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &GRAIN},
                                   .is_wanted = has_grain};
+
+const ffl_stage ffl_soak_ridges = {.each_band = soak_ridges,
+                                   .planes = {&ffl_steepness_plane, &ffl_hill_plane},
+                                   .is_wanted = ffl_has_even_ridges};

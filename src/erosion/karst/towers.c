@@ -7,6 +7,7 @@
 #include "erosion/karst/karst.h"
 #include "erosion/landmass.h"
 #include "erosion/slopes.h"
+#include "erosion/wave.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ static const float RIDGE_SPACING_M = 950, RIDGE_REACH_M = 1400; /* the furthest 
 static const float PINNACLE_SPACING_M = 240, PINNACLE_REACH_M = 700;
 static const float SINKHOLE_SPACING_M = 170, SINKHOLE_REACH_M = 130;
 static const float CORRIDOR_SPACING_M = 1900, CORRIDOR_REACH_M = 2600;
+static const float CORRIDOR_BEND_M = 130;
 static const float LUMPS = 0.3f;     /* how far an outline strays, as a share of its radius */
 static const float CLIFF = 3.6f;     /* the slope to which water at its foot cuts back a hill */
 static const float UNDERCUT_M = 330; /* how much of a hill a river may have taken */
@@ -243,12 +245,14 @@ static void cut_corridor(const dissolving *d, site s)
         for (int64_t column = near.x; column < near.x + near.w; column++) {
             const ptrdiff_t at = box_index(d->box, column, row);
             const float x = (float)((double)column * cell - s.x), z = (float)((double)row * cell - s.z);
-            const float aside = fabsf(z * joint.east - x * joint.south + 90 * d->bays[at]);
+            const float along = x * joint.east + z * joint.south;
+            const float bend = CORRIDOR_BEND_M * ffl_wave(along / (0.7f * length) + 7 * size) +
+                               240 * ffl_clampf(d->bays[at], -0.5f, 0.5f);
+            const float aside = fabsf(z * joint.east - x * joint.south + bend);
             if (aside < width)
                 d->cut[at] =
                     ffl_maxf(d->cut[at], depth * ffl_ramp(width, 0, aside) *
-                                             ffl_ramp(length - 130, 0.3f * length,
-                                                      fabsf(x * joint.east + z * joint.south)));
+                                             ffl_ramp(length - 130, 0.3f * length, fabsf(along)));
         }
 }
 
