@@ -14,7 +14,7 @@ static const float KNOB_CELLS = 1.1f;  /* knobs of hard rock are as high as this
 static const float BROOK_HEADS = 0.6f; /* a stream of this catchment has made half of the `cut` */
 static const float RILL_HEADS = 0.12f; /* the same for a second cut, by the smallest streams */
 static const float COARSEST = 2.5f;    /* km2: the most of a head that counts for those */
-static const float VALE_CUT = 3.5f, VALE_CELLS = 1200; /* a third, by rivers that drain this many */
+static const float VALE_CUT = 3.2f, VALE_CELLS = 1200; /* a third, by rivers that drain this many */
 static const float VALE_SIDE = 0.6f;  /* the slope that it adds, over a hill's `side` */
 static const float GRADED_CELLS = 30; /* a stream that drains this many is half graded */
 static const float STILL = 0.55f;     /* ground that is no more inland than this is not bent */
@@ -131,6 +131,7 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
     const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
     const float cell = cell_size(t->level), ceiling = t->land->base + t->land->ceiling;
     const float river = t->trunks ? 0 : VALE_CELLS * cell_size(2 * t->land->solve_level);
+    const float depth = VALE_CUT * cell_size(2 * (t->land->solve_level - FFL_COARSEST_SOLVE));
     const float *unfilled = ffl_bends_valleys(t) ? ffl_plane_in(&t->planes, &BEFORE) : t->height;
     float *raised = ffl_carried(job, b), *vale = ffl_carried(job, b),
           *slope = ffl_stable_slopes(job, t, b);
@@ -152,8 +153,7 @@ static ffl_status cut_down(ffl_job *job, ffl_terrain *t, const ffl_basins *b, vo
         /* The largest rivers have also sunk wide vales, whose sides climb slowly. */
         const float climb =
             VALE_SIDE * cell * ffl_minf(hills[i].side, 0.15f) * river / (river + 5 * area);
-        vale[q] =
-            vale[next] + ffl_clampf(VALE_CUT * cut * river / (river + area) - vale[next], 0, climb);
+        vale[q] = vale[next] + ffl_clampf(depth * cut * river / (river + area) - vale[next], 0, climb);
         raised[q] =
             vale[q] - vale[next] + raised[next] +
             cut * (uncut(area / head) - (next < b->mouths ? 0 : uncut(b->catchment[next] / head)));

@@ -6,7 +6,7 @@
 
 /* Half the width of the floor under 1 km2 of catchment. It grows as the power 3/8 of that. */
 static const float HALF_WIDTH_M = 92;
-static const float HALVING_SLOPE = 0.034f; /* a river this steep has half the floor */
+static const float HALVING_SLOPE = 0.038f; /* a river this steep has half the floor */
 static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.6f; /* metres, times the root of the half width */

@@ -5,7 +5,7 @@
 static const float HEAD_KM2 = 1.4f;                         /* on rock of firmness 0 */
 static const float SIDE_GAIN = 0.55f, HEAD_GAIN = 0.75f;    /* with the firmness */
 static const float MASSIFS = 3, BEDDING = 1, JOINTS = 0.8f; /* their parts in it */
-static const float CUT_M = 130;                             /* the `cut` of hills, over their `side` */
+static const float CUT_M = 110;                             /* the `cut` of hills, over their `side` */
 static const float COARSENESS = 0.7f; /* how far the spacing of valleys differs from tract to tract */
 static const float WEAK = 0.82f;      /* the share of its slope that a seam lacks */
 static const float RILLS = 120;       /* the slope starts to ease at the head's catchment over this */
