@@ -74,7 +74,6 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
         const float wall = ffl_ramp(0.4f, 0.7f, tilt) * (1 - 0.8f * sheet);
         const float scree = iced * ffl_ramp(0.3f, 0.5f, tilt) * ffl_ramp(0, -25, out * shrunk);
         const float rough = KNOBS_M * (0.5f + 0.5f * scoured) * knobs[n] +
-
                             CLIFFS_M * bedded * scarp(strata[n] + 0.15f * knobs[n], edge) -
                             JOINTS_M * (1 + 1.5f * sheet) * scoured * crack * crack;
         /* Streams have kept their beds clear. */
