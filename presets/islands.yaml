@@ -9,13 +9,13 @@ height:
   size: 40000
   land: 0.4
   height: 1800
-  lowland: 0.52
+  lowland: 0.48
   ruggedness: 0.28
   lakes: 0.2
   ice: 0.2
   soil: 0.75
   sediment: 0.8
-  waves: 0.9
+  waves: {type: noise, name: surf, basis: simplex, scale: 4500, octaves: 2, factor: 0.8, offset: 0.6}
   cliffs: 0
   uplift: {type: noise, basis: simplex, scale: 21000, octaves: 4, persistence: 0.65, factor: 0.62, offset: 0.38, salt: 7}
 climate:

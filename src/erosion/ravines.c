@@ -27,12 +27,13 @@ static const float TALLEST_WALL_M = 550;
 static const float CIRQUE_M = 120; /* its depth */
 static const float BOWL = 3.3f;    /* the radius of its round floor, against that */
 static const float WIDEST_BOWL_M = 480;
-static const float SHADE = 0.45f;        /* the share by which one that faces north-east is deeper */
-static const float GRAVEL = 0.6f;        /* see ffl_find_fans */
-static const float HARD_SPARED = 0.3f;   /* the shares of their depth that ravines lack in hard rock */
-static const float SHEET_SPARED = 0.35f; /* and under a sheet */
-static const float DIP_SPARED = 1.5f;    /* and for each unit of the beds' dip down their face */
-static const float STRAIGHT = 1.2f;      /* the cells over which one bends */
+static const float OVERDEEPENING = 0.75f; /* more DEEPENING in the largest, which so hold tarns */
+static const float SHADE = 0.45f;         /* the share by which one that faces north-east is deeper */
+static const float GRAVEL = 0.6f;         /* see ffl_find_fans */
+static const float HARD_SPARED = 0.3f;    /* the shares of their depth that ravines lack in hard rock */
+static const float SHEET_SPARED = 0.35f;  /* and under a sheet */
+static const float DIP_SPARED = 1.5f;     /* and for each unit of the beds' dip down their face */
+static const float STRAIGHT = 1.2f;       /* the cells over which one bends */
 
 typedef struct notching {
     ffl_mountains m;
@@ -128,9 +129,11 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
                 ffl_ramp(0.25f, 0.6f, size),
             snow);
         const float head = ffl_lerp(0.25f, 1, snow);
-        cut[q] =
-            ffl_minf(cut[below] + ffl_lerp(DEEPENING, HUNG_DEEPENING * stem[q] * stem[q], hung) * fall,
-                     ffl_maxf(full * ffl_ramp(0.01f, 0.3f, fall / run), cut[below] - head * run));
+        cut[q] = ffl_minf(cut[below] +
+                              ffl_lerp(DEEPENING + OVERDEEPENING * snow * ffl_ramp(0.5f, 1.3f, stem[q]),
+                                       HUNG_DEEPENING * stem[q] * stem[q], hung) *
+                                  fall,
+                          ffl_maxf(full * ffl_ramp(0.01f, 0.3f, fall / run), cut[below] - head * run));
         if (cut[q] > 0.03f * cell)
             stations[i] = (ffl_station){
                 .level = cut[q], .size = 1 + snow * ffl_minf(BOWL * cut[q], WIDEST_BOWL_M * scale)};

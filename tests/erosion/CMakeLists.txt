@@ -3,6 +3,7 @@ foreach(name continents carving coasts costs drainage landforms processes sinks 
 endforeach()
 farfell_test(erosion/solving THREADED SOURCES survey.c)
 farfell_test(erosion/steps THREADED)
+farfell_test(erosion/frost)
 farfell_test(erosion/incision)
 # So that it can pick each set of kernels that the library has.
 target_compile_definitions(test_erosion_incision PRIVATE

@@ -16,7 +16,6 @@ static const float BARRIER_M = 420; /* how far from the shore a spit may swing o
 static const float CREST_M = 3.6f,
                    BERM_M = 30; /* of a beach: its height, and the half width of its round top */
 static const float SAND_SLOPE = 0.03f, PLATFORM_SLOPE = 0.06f, BLUFF_SLOPE = 0.3f, CLIFF_SLOPE = 2.6f;
-static const float SLIP_SLOPE = 0.8f; /* of a cliff in weak rock, which slides as it is cut */
 static const float CLIFF_STEEPNESS = 1.5f;
 
 /* Where this landmass, and no other, may have land. */
@@ -113,13 +112,12 @@ static float from_smooth_shore(const ffl_terrain *t, const coast *c, int i)
 }
 
 /* The most that waves leave of the land, above the sea. It steepens so as to end with no seam. */
-static float cut_profile(float inland, float sandy, float rock, float scale)
+static float cut_profile(float inland, float sandy, float scale)
 {
     if (inland < 0)
         return inland * ffl_lerp(PLATFORM_SLOPE, SAND_SLOPE, sandy);
     const float behind = ffl_maxf(inland - 90 * scale * sandy, 0);
-    const float cliff = ffl_lerp(SLIP_SLOPE, CLIFF_SLOPE, ffl_ramp(0, 0.3f, rock));
-    return SAND_SLOPE * inland + behind * (ffl_lerp(cliff, BLUFF_SLOPE, sandy) +
+    return SAND_SLOPE * inland + behind * (ffl_lerp(CLIFF_SLOPE, BLUFF_SLOPE, sandy) +
                                            behind / ffl_maxf(0.6f * FURTHEST_M * scale - behind, 1));
 }
 
@@ -140,8 +138,7 @@ static void cut_back(ffl_terrain *t, const coast *c, const shore *s, int i)
     const float inland = ffl_lerp(c->inland[i], straight, s->amount * s->sandy) - s->retreat;
     /* As the drive falls to 0, the cut moves out to sea. */
     const float spared = (1 - ffl_ramp(0, 0.2f, s->amount)) * (0.5f * FURTHEST_M) * scale;
-    const float cut =
-        t->land->settings.sea_level + cut_profile(inland + spared, s->sandy, s->rock, scale);
+    const float cut = t->land->settings.sea_level + cut_profile(inland + spared, s->sandy, scale);
     if (cut >= t->height[i])
         return;
     if (inland > -cell && t->height[i] - cut > 0.3f * cell)
@@ -189,10 +186,9 @@ static ffl_status work_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         const float soft = ffl_ramp(0.12f, -0.3f, rock[n]);
         /* A fjord is too deep for sand, and a bar across it would silt it up. */
         const shore s = {.amount = waves[n],
-                         .sandy = ffl_maxf(c->low[i], 0.6f * soft) * ffl_ramp(0.3f, 0, ice[n]),
+                         .sandy = ffl_maxf(c->low[i], 0.6f * soft) * ffl_ramp(0.3f, 0.2f, ice[n]),
                          .retreat = exposed * c->scale * (1 - 0.75f * c->low[i]) *
-                                    ffl_lerp(HARD_RETREAT_M * ffl_clampf(0.7f + 3 * drift[n], 0, 2),
-                                             SOFT_RETREAT_M, soft),
+                                    ffl_lerp(HARD_RETREAT_M, SOFT_RETREAT_M, soft),
                          .smooth = from_smooth_shore(t, c, i),
                          .rock = rock[n],
                          .drift = drift[n]};
