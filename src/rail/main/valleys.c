@@ -8,13 +8,12 @@ enum {
     PASSAGE_CELLS = 60,      /* each side of a section's end, over which the way past it is found */
     RIDE_CELLS = 120,        /* of the first ride, by which a home is judged */
     HOME_ROWS = 2 * 130 + 1, /* of the lattice on which the first section is found */
-    HOME_CELLS = 48          /* the most from the middle of the window to the home, on each axis */
+    HOME_CELLS = 72          /* the most from the middle of the window to the home, on each axis */
 };
 
-static const double CRAMPED_COST = 0.6;  /* of a gate, for each cell of room that it lacks, squared */
-static const double WINDOW_SHARE = 0.36; /* of its width: how far from its middle the home may be */
-/* And it costs this much at that distance from a place that share of it to the west, from which the
- * ride runs through the window. */
+static const double CRAMPED_COST = 0.6; /* of a gate, for each cell of room that it lacks, squared */
+/* A home costs this much at its full reach from a place that share of the reach to the west of the
+ * middle, from which the ride runs through the window. */
 static const double OFF_CENTRE_COST = 1.5, WESTWARD = 0.4;
 /* To a rider, a metre of any tunnel or bridge is no worse than this. */
 static const float DULLEST = 16;
@@ -165,10 +164,11 @@ static double ride_cost(const ffl_traced *course, double most)
     return cost / length;
 }
 
-/* How far the line may start from the middle of the default window, on each axis. */
+/* How far the home may be from the middle of the default window, on each axis, with its joint inside.
+ */
 static int home_cells(const ffl_railway *r, double cell)
 {
-    return (int)ffl_clampd(WINDOW_SHARE * r->start.size / cell, 2 * GATE_POINTS, HOME_CELLS);
+    return (int)ffl_clampd((0.5 * r->start.size - r->shift) / cell - 1, 2 * GATE_POINTS, HOME_CELLS);
 }
 
 static int visit_on_ground(const ffl_ways *w, int point, float *total)

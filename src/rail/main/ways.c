@@ -23,8 +23,11 @@ static const float DEAREST = 45;         /* a metre of tunnel, which is less tha
 static const float PIER_COST = 0.1f, TALL_PIER_COST = 0.001f;
 static const float WEST_COST = 0.5f;  /* more for going back, which no leg can do past its gates */
 static const float DEBT_SHARE = 0.3f; /* that counts between two visits, since the ground may help */
-/* Tunnels and bridges cost double within so many cells of the view, and as usual beyond so many. */
-static const float VIEW_CELLS = 60, BEYOND_VIEW_CELLS = 140;
+static const float MISS_DEBTS =
+    20; /* for missing the height of a start, which spoils every leg after it */
+/* What a metre costs over the first of these counts double within so many cells of the view, and as
+ * usual beyond so many. */
+static const float EASY_COST = 5, VIEW_CELLS = 60, BEYOND_VIEW_CELLS = 140;
 
 enum { UNDER, ON, OVER }; /* the ground: a point's visits */
 
@@ -157,7 +160,7 @@ static void offer(search *s, int index, const step *way, float length, ffl_visit
     const int point = index / FFL_VISITS;
     const ffl_trace_point *from = &l->points[point], *to = &l->points[visit.next / FFL_VISITS];
     visit.total += length * (visit.rate + WEST_COST * ffl_maxf(way->heading[0], 0) +
-                             s->care * ffl_maxf(visit.rate - from->cost, 0));
+                             s->care * ffl_maxf(visit.rate - EASY_COST, 0));
     if (!may_win(s, index, visit.total, visit.debt) ||
         (way->across > 0 && is_barred(l->chart, from->at.x, to->at.x)))
         return;
@@ -322,7 +325,8 @@ int ffl_visit_at(const ffl_ways *w, int point, ffl_heights heights, float *total
     int best = point * FFL_VISITS;
     *total = INFINITY;
     for (int i = best; i < (point + 1) * FFL_VISITS; i++) {
-        const float cost = w->visits[i].total + debt(w, above(w->visits[i].heights, heights));
+        const float cost =
+            w->visits[i].total + MISS_DEBTS * debt(w, above(w->visits[i].heights, heights));
         if (cost < *total) {
             *total = cost;
             best = i;
