@@ -14,8 +14,8 @@ height:
   height: 720
   lowland: 0.88
   soil: 0.85
-  sediment: {type: noise, basis: simplex, scale: 7000, octaves: 2, factor: 0.25, offset: 0.7}
-  ruggedness: 0.52
+  sediment: {type: noise, basis: simplex, scale: 7000, octaves: 2, factor: 0.25, offset: 0.74}
+  ruggedness: 0.5
   rivers: 0.6
   lakes: 0
   cliffs: 0.3

@@ -11,7 +11,7 @@ static const float CROSS_SLOPE = 0.004f;   /* of a floor, toward its river */
 static const float BLUFF_SLOPE = 0.29f;
 static const float TERRACE_RISE = 0.6f; /* metres, times the root of the half width */
 
-static const float INNER = 0.75f, BENCH = 0.6f; /* the flood plain and its terraces, in half widths */
+static const float INNER = 0.75f, BENCH = 0.7f; /* the flood plain and its terraces, in half widths */
 static const float RESISTING_M = 90; /* ground this high above a small river halves its floor */
 static const float WORN_RUN = 1.2f; /* a great river's bluff is this many times as wide as it is high */
 static const float BURIED_M = 4;    /* of the ground beside a floor, which gives it a sharp edge */
@@ -21,7 +21,7 @@ static const float UNSWEPT_M =
 static const float REACH = 3.3f; /* of the wear, in half widths */
 static const float PINCH = 0.85f; /* hills whose side, times the root of their head, is this leave half the room */
 
-static const float FILL_M = 11;         /* of gravel, times the fourth root of the catchment in km2 */
+static const float FILL_M = 12;         /* of gravel, times the fourth root of the catchment in km2 */
 static const float FILL_SLOPE = 0.005f; /* of its top, over that root; and its rise from the coast */
 static const float EMPTIED = 0.5f;      /* the share of the fill that a river has cut through */
 static const float KNICK = 0.01f;       /* the slope that a tributary of 1 km2 gains as it cuts back */

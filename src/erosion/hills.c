@@ -88,7 +88,7 @@ static ffl_status vary_band(ffl_job *job, ffl_terrain *t, ffl_box band, int firs
         /* Streams find the seams of weak rock, and from them capture their neighbours. */
         const float weak =
             most * (1 - 0.55f * h->even) * (0.3f + 0.7f * ffl_ramp(0.1f, 0.26f, h->side));
-        h->side *= (1 + 0.45f * weak) * (1 - weak * ffl_ramp(0.2f, 0, fabsf(crushed[i])));
+        h->side *= (1 + 0.33f * weak) * (1 - weak * ffl_ramp(0.2f, 0, fabsf(crushed[i])));
         h->head_km2 *= root * root;
         h->cut *= ffl_clampf(1 + 1.3f * lifted[i], 0.5f, 1.5f);
     }
