@@ -41,12 +41,12 @@ static inline bool ffl_has_fill(const ffl_land *land)
     return ffl_has_hills(land) && ffl_has_sediment(land) && !ffl_is_continent(land);
 }
 
-/* Whether finer levels learn of `even` ridges, from a steepness below 0. */
-static inline bool ffl_has_even_ridges(const ffl_land *land)
+/* Whether finer levels learn where rain soaks in, from a steepness below 0: see soaks.c. */
+static inline bool ffl_has_soaks(const ffl_land *land)
 {
-    return ffl_is_driven(&land->settings.drives.folds) && !ffl_is_continent(land) &&
-           !ffl_is_driven(&land->settings.drives.ice) &&
-           !ffl_is_driven(&land->settings.drives.volcanoes);
+    const ffl_land_settings *s = &land->settings;
+    return (ffl_is_driven(&s->drives.folds) || ffl_has_fill(land)) && !ffl_is_continent(land) &&
+           !ffl_is_driven(&s->drives.ice) && !ffl_is_driven(&s->drives.volcanoes);
 }
 
 /* Up to 1. Small lands have hills of a finer grain. */

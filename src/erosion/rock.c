@@ -22,7 +22,6 @@ static const float OFFSET = 0.2f;   /* in age, across a fault that cuts the fold
 static const float MARK = 0.5f;     /* of a ridge in a level's first heights, in cells */
 static const float GAP_CELLS = 120; /* a river that drains this many keeps its gaps */
 static const float EVEN_HEADS = 2.5f, EVEN_EASE = 0.2f; /* on the flanks of an even ridge */
-static const float SOAKED = 0.78f;                      /* the share of the rain that sinks into them */
 static const float CORE = 0.7f;        /* the hardness of massive rock, over that of a ridge */
 static const float BLOCK_WIDTH = 1.7f; /* in widths of a fold */
 static const float BLOCK_LENGTH = 2.6f;
@@ -195,15 +194,6 @@ static ffl_status mark_grain(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
     return FFL_OK;
 }
 
-static ffl_status soak_ridges(ffl_job *job, ffl_terrain *t, ffl_box band, int first, void *user)
-{
-    (void)job, (void)user;
-    const ffl_hill *hills = ffl_plane_in(&t->planes, &ffl_hill_plane);
-    for (int i = first; i < first + (int)box_count(band); i++)
-        t->steepness[i] = ffl_lerp(t->steepness[i], -SOAKED, hills[i].even);
-    return FFL_OK;
-}
-
 static bool has_folds(const ffl_land *land)
 {
     return ffl_is_driven(&land->settings.drives.folds);
@@ -221,7 +211,3 @@ const ffl_stage ffl_lay_rock = {.each_band = lay_rock,
 const ffl_stage ffl_mark_grain = {.each_band = mark_grain,
                                   .planes = {&ffl_height_plane, &ffl_receiver_plane, &GRAIN},
                                   .is_wanted = has_grain};
-
-const ffl_stage ffl_soak_ridges = {.each_band = soak_ridges,
-                                   .planes = {&ffl_steepness_plane, &ffl_hill_plane},
-                                   .is_wanted = ffl_has_even_ridges};

@@ -120,9 +120,8 @@ static ffl_status sample_inputs(ffl_job *job, const ffl_land *land, int level, f
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_SWELL, box, level + 40, &sway));
         FFL_TRY(ffl_land_noise_over(job, land, FFL_NOISE_PATCHES, box, level, &patches));
     }
-    if (is_cut(&p->is) &&
-        (ffl_has_even_ridges(land) || ffl_is_driven(&land->settings.drives.volcanoes) ||
-         ffl_is_driven(&land->settings.drives.ice)))
+    if (is_cut(&p->is) && (ffl_has_soaks(land) || ffl_is_driven(&land->settings.drives.volcanoes) ||
+                           ffl_is_driven(&land->settings.drives.ice)))
         FFL_TRY(ffl_solved_steepness_over(job, land, box, level, &steepness));
     if (p->is.rejudged > 0) {
         /* Taken as if at a finer level, a noise is that much wider. */

@@ -61,7 +61,7 @@
     STAGE(ffl_widen_lakes, LAST_LEVEL)       /* lakes.c */                                             \
     STAGE(ffl_widen_pools, LAST_LEVEL)       /* continents/pools.c  */                                 \
     STAGE(ffl_open_craters, LAST_LEVEL)      /* volcanoes/build.c: dry sinks */                        \
-    STAGE(ffl_soak_ridges, LAST_LEVEL)       /* rock.c: hard beds get few gullies */                   \
+    STAGE(ffl_soak_rain, LAST_LEVEL)         /* soaks.c: rubble and gravel get few gullies */          \
     STAGE(ffl_find_tower_room, LAST_LEVEL)   /* karst/limestone.c */                                   \
     STAGE(ffl_give_way, LAST_LEVEL)          /* continents/claims.c */                                 \
     STAGE(ffl_sweep_sand, LAST_LEVEL)        /* continents/sand.c: keeps dunes off the water */        \
