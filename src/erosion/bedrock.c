@@ -110,9 +110,8 @@ ffl_status ffl_rock_over(ffl_job *job, const ffl_terrain *t, ffl_box band, ffl_r
         return draw_out(job, t, which, used, first);
     /* A fourth octave would be too fine for the cells of a large land. */
     const int octaves = ffl_mini(p->octaves, t->land->solve_level < FFL_COARSEST_SOLVE ? 4 : 3);
-    const ffl_own_noise own = {p->basis,       900 + (uint64_t)which,
-                               octaves,     p->scale * ffl_ice_scale(t->land),
-                               p->persistence, 1};
+    const ffl_own_noise own = {
+        p->basis, 900 + (uint64_t)which, octaves, p->scale * ffl_ice_scale(t->land), p->persistence, 1};
     const ffl_window window = box_window(used, t->level);
     ffl_noise noise;
     FFL_TRY(ffl_make_own_noise(t->land, own, &noise, job->error));
