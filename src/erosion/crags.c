@@ -11,7 +11,7 @@ static const float CLIFFS_M = 22;  /* half the height of a band of cliffs */
 static const float EDGE = 0.0007f; /* how much its noise changes in a metre */
 static const float JOINTS_M = 60;
 /* Factors on all those, by how much ice there was. */
-static const float FROST_BOLD = 1.1f, GLACIER_BOLD = 0.5f, SHEET_BOLD = 1.5f;
+static const float FROST_BOLD = 1.45f, GLACIER_BOLD = 0.55f, SHEET_BOLD = 1.5f;
 static const float SLAB_DIP = 0.07f; /* a slab's slope times that of its beds */
 
 /* These tell finer levels what the ground is. Plain rock has 1. */
@@ -79,10 +79,10 @@ ffl_status ffl_break_faces(ffl_job *job, ffl_terrain *t, ffl_box band, const ffl
         /* Streams have kept their beds clear. */
         const float clear =
             ffl_ramp(-50, -5, (out + 2 * fill) * shrunk) * ffl_ramp(0.5f * cell, 2 * cell, m->axis[i]);
-        const float bold = tall * (1 - (0.3f + 0.35f * iced) * wall) * (1 - 0.65f * slab) *
-                           ffl_lerp(ffl_lerp(FROST_BOLD, GLACIER_BOLD, iced), SHEET_BOLD, sheet) *
-                           ffl_minf(0.3f + 1.2f * slope + 0.5f * sheet, 1) *
-                           ffl_maxf(clear, 0.3f * sheet);
+        const float bold =
+            tall * (1 - (0.3f + 0.35f * iced) * wall) * (1 - (0.2f + 0.35f * iced) * slab) *
+            ffl_lerp(ffl_lerp(FROST_BOLD, GLACIER_BOLD, iced), SHEET_BOLD, sheet) *
+            ffl_minf(0.3f + 1.2f * slope + 0.5f * sheet, 1) * ffl_maxf(clear, 0.3f * sheet);
         /* Ice has left knolls of rock along the foot of each wall. */
         const float knolls =
             2.2f * ffl_minf(fill, 25 * scale) * clear * ffl_maxf(knobs[n] + strata[n] * 0.5f - 0.1f, 0);

@@ -121,7 +121,9 @@ static ffl_status set_out(ffl_job *job, ffl_terrain *t, const ffl_basins *b, voi
             (1 - HARD_SPARED * m.hard[i]) *
             ffl_clampf(1 - DIP_SPARED * (m.beds[i] - m.beds[b->sample[below]]) / run, 0.15f, 1.3f) *
             (1 - SHEET_SPARED * ffl_sheet_share(ice[i])) *
-            (is_first ? 1 : (1 - m.snow[i]) * ffl_ramp(0.15f, 0.5f, fall / run));
+            (is_first
+                 ? 1
+                 : (1 - m.snow[i]) * (1 - 0.5f * m.slumped[i]) * ffl_ramp(0.15f, 0.5f, fall / run));
         const float snow = is_first ? m.snow[i] * (1 - hung) : 0;
         const float full = ffl_lerp(
             deepest * stem[q] * soft * sqrtf(sqrtf(ffl_minf(size, 8))) * ffl_ramp(LEAST, TIP, size),

@@ -131,7 +131,7 @@ static void aim(ffl_sheet *sheet, const ffl_slopes *slopes)
                    vf_clamp(3.0f * (p.is.rounded - strain), 0, 1);
         if (p.is.bared > 0)
             round *= 1.0f - p.is.bared * vf_load(p.hard + i);
-        const vf frost = frost_at(&p, i), rugged = 1.0f - 0.45f * even_at(&p, i);
+        const vf frost = frost_at(&p, i), rugged = 1.0f - 0.3f * even_at(&p, i);
         round *= 1.0f - 0.95f * frost * vf_ramp(0.04f * s.cell, 0.25f * s.cell, vf_load(p.fall + i));
         vf_store(p.round + i, round);
         /* Soil fills a hollow until enough water runs there to clear it. */
