@@ -28,6 +28,8 @@ static ffl_status find_soaks(ffl_job *job, ffl_terrain *t, ffl_box band, int fir
                 t->height[j] < t->height[i] + 0.25f * cell)
                 share = ffl_maxf(share, tread_at(t, j));
         }
+        /* Waves would take a beach with such a steepness for rock, and cut a cliff in it. */
+        share *= ffl_ramp(0.04f * cell, 0.08f * cell, t->height[i] - t->land->settings.sea_level);
         t->steepness[i] = ffl_lerp(t->steepness[i], -SOAKED, share);
     }
     return FFL_OK;

@@ -4,9 +4,9 @@
 #include "erosion/karst/karst.h"
 
 static const double MASSIF_LENGTH_M = 42000, MASSIF_WIDTH_M = 17000;
-static const double BELT_LENGTH_M = 34000, BELT_WIDTH_M = 5200;
-static const double BED_LENGTH_M = 20000, BED_WIDTH_M = 1500; /* a pure bed leaves a string of towers */
-static const double BEND_M = 3000, BEND_LENGTH_M = 21000;     /* how all three stray from the strike */
+static const double BELT_LENGTH_M = 48000, BELT_WIDTH_M = 5200;
+static const double BED_LENGTH_M = 30000, BED_WIDTH_M = 1500; /* a pure bed leaves a string of towers */
+static const double BEND_M = 2700, BEND_LENGTH_M = 25000;     /* how all three stray from the strike */
 
 ffl_status ffl_limestone_over(ffl_job *job, const ffl_land *land, ffl_box box, int level,
                               float **amount, float **mass)
