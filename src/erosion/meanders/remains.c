@@ -10,8 +10,8 @@
 
 enum { SHORTEST_OXBOW = 8, SHORTEST_SCAR = 5 }; /* in nodes */
 
-static const float NARROWEST = 0.25f;  /* cells; what a smaller river leaves soon silts up */
-static const float OXBOW_LIFE = 0.6f;  /* as a share of the time for which rivers wander */
+static const float NARROWEST = 0.21f;  /* cells; what a smaller river leaves soon silts up */
+static const float OXBOW_LIFE = 0.9f;  /* as a share of the time for which rivers wander */
 static const float SCAR_WIDTHS = 2.2f; /* of its river, to either side of a scar */
 static const float TIE_WIDTH = 0.05f;  /* of the oxbow's */
 
