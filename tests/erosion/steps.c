@@ -1,6 +1,7 @@
 /* The steps of a solve that threads share, each against a plain version or its defining property. */
 #include "base/hash.h"
 #include "erosion/drainage.h"
+#include "erosion/facets.h"
 #include "erosion/karst/karst.h"
 #include "erosion/slides.h"
 #include "erosion/stages.h"
@@ -273,6 +274,46 @@ static void lava_buries_limestone_and_icy_slabs_do_not(void **state)
     end_bench(b);
 }
 
+static void a_vale_is_the_lowest_of_the_cones_on_its_stream(void **state)
+{
+    (void)state;
+    enum { SIDE = 35, MIDDLE = 17, ROOM = SIDE * SIDE + FFL_MAX_LANES, CONES = 200 };
+    static const float STILL[ROOM];
+    const ffl_vale v = {.column = MIDDLE,
+                        .row = MIDDLE,
+                        .start = {0.1f, -0.2f},
+                        .along = {0.6f, 0.8f},
+                        .length = 1.2f,
+                        .level = 100,
+                        .fall = 20,
+                        .side = 45};
+    for (int set = 0; set < SIMD_CAP_COUNT; set++) {
+        ffl_context *context = new_context(1, SIMD_CAPS[set]);
+        float ground[ROOM];
+        for (int i = 0; i < ROOM; i++)
+            ground[i] = 1e4f;
+        FFL_PICK_KERNELS(ffl_facet, context)
+            ->cut(&v, &(ffl_vale_site){SIDE, SIDE, 0.25f, STILL, STILL, ground});
+        int near = 0;
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            const int column = i % SIDE - MIDDLE, row = i / SIDE - MIDDLE;
+            double lowest = INFINITY, out = 0;
+            for (int k = 0; k <= CONES; k++) {
+                const double down = (double)v.length * k / CONES;
+                const double far = hypot(0.25 * column - v.start[0] - down * v.along[0],
+                                         0.25 * row - v.start[1] - down * v.along[1]);
+                if (v.level - v.fall * down + v.side * far < lowest)
+                    lowest = v.level - v.fall * down + v.side * far, out = far;
+            }
+            near += out < 1;
+            assert_between(ground[i], out > FFL_VALE_REACH + 0.01 ? 1e4 : lowest - 0.2,
+                           out < 1 ? lowest + 0.01 : 1e4);
+        }
+        assert_true(near > 50);
+        ffl_context_destroy(context);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -281,6 +322,7 @@ int main(void)
         cmocka_unit_test(lakes_stand_at_their_spills_and_all_water_leaves),
         cmocka_unit_test(a_basin_in_parts_has_the_bits_of_the_whole),
         cmocka_unit_test(a_chamfer_in_strips_has_the_bits_of_the_whole),
+        cmocka_unit_test(a_vale_is_the_lowest_of_the_cones_on_its_stream),
         cmocka_unit_test(lava_buries_limestone_and_icy_slabs_do_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
