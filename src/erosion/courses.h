@@ -21,8 +21,8 @@ typedef struct ffl_piece {
     uint64_t dice[2];                    /* of its two ends, which the next pieces share */
 } ffl_piece;
 
-/* A floor is the valley at finer levels. A swale follows the channel, at a level between its water and
- * its valley's floor. */
+/* A floor follows the valley, and gives the level that holds keep. A swale follows the channel, at a
+ * level between its water and its valley's floor. */
 typedef enum ffl_course {
     FFL_COURSE_VALLEY,
     FFL_COURSE_FLOOR,
