@@ -30,7 +30,7 @@ static void aim(const ffl_sheet *sheet, const ffl_slopes *slopes)
                  floors = vf_load(s.goal + i) * (1 / SPREAD_SUM);
         const vf water = vf_max(vf_load(s.planes[GROUND_LAKE] + i), vf_all(s.sea_level));
         /* Some feet are buried in their own soil instead. */
-        const vf depth = p.is.planed * vf_min(around + 0.05f * s.cell, vf_all(0.25f * s.cell)) *
+        const vf depth = p.is.feet * vf_min(around + 0.05f * s.cell, vf_all(0.25f * s.cell)) *
                          vf_load(p.round + i) * vf_clamp(0.8f + 2.5f * patch, 0.1f, 1.3f) * floors /
                          (floors + 0.3f);
         vf_store(s.goal + i, vf_max(h - vf_min(depth, 0.5f * (h - water)), vf_load(s.rim + i)));

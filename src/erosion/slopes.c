@@ -78,7 +78,7 @@ static ffl_weathering weathering_at(int level)
         .on_frost  =      AT( -0.4, -0.05,   0.92,     0,     0,     0,     0,     0,     0),
         .on_ice    =      AT(  0.7,   0.8,   0.9,  0.25,   0.2,     0,     0,     0,     0),
 
-        .planed    =      AT(    0,     0,     0,   1.5,     1,     0,     0,     0,     0),
+        .feet      =      AT(    0,     0,     0,   1.5,     1,     0,     0,     0,     0),
         .planings  = (int)AT(    0,     0,     0,     4,     2,     0,     0,     0,     0),
         .runnels   = (int)AT(    0,     0,     0,     0,     0,     0,    16,     0,     0),
 
@@ -102,7 +102,7 @@ int ffl_weathering_margin(const ffl_land *land, int level)
 {
     const ffl_weathering is = weathering_at(level);
     return (is_planed(land, &is) ? FFL_PLANING_RIM + FFL_SCORING_RIM : 0) + 2 + 2 * is.settles +
-           is.runnels + (is.planings ? FFL_SPREAD + is.planings : 0) +
+           is.runnels + (is.planings ? FFL_SPREAD + is.foot_steps : 0) +
            (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
            (is.has_gullies ? FFL_GULLY_ROUNDS + 4 + FFL_GULLY_REACH + WEAR_STEPS : 0);
 }

@@ -83,8 +83,8 @@ typedef struct ffl_weathering {
     float on_frost;  /* on slopes that have frost, */
     float on_ice;    /* and where ice has been */
 
-    float planed; /* how far the feet of hills are lowered, in falls */
-    int planings;
+    float feet;   /* how far the feet of hills are lowered, in falls */
+    int planings; /* the steps in which they are */
 
     bool has_gullies;
     int runnels; /* steps in which they are cut */
@@ -163,7 +163,7 @@ typedef struct ffl_incision_kernels {
 } ffl_incision_kernels;
 
 typedef struct ffl_foot_kernels {
-    /* Rim FFL_SPREAD, and 1 for each planing. Lowers the heights. */
+    /* Rim FFL_SPREAD, and 1 for each step. Lowers the heights. */
     void (*plane)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_foot_kernels;
 

@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-enum { STEPS = 300, TIDY_EVERY = 4, COURSE_EVERY = 72, ROOM = 5 };
+enum { STEPS = 300, TIDY_EVERY = 4, COURSE_EVERY = 72, ROOM = 5, ROUNDINGS = 20 };
 
 static const float APART = 1.15f; /* widths of the river between points of the course */
 static const float SWING = 1.1f,
@@ -66,6 +66,22 @@ static int respace(const ffl_bend *from, int count, ffl_bend *to, int room)
         to[end++] = from[i];
     }
     return end;
+}
+
+/* A course starts as straight links between nodes, whose corners a slow river would keep. This rounds
+ * them over about half a cell, however close its points are. */
+static void round_corners(ffl_bend *p, int count)
+{
+    for (int pass = 0; pass < ROUNDINGS; pass++) {
+        ffl_bend before = p[0];
+        for (int i = 1; i < count - 1; i++) {
+            const ffl_bend at = p[i];
+            const float close = ffl_minf(0.17f / gauge(&at), 1), pull = 0.25f * close * close;
+            p[i].x += pull * ((before.x - at.x) + (p[i + 1].x - at.x));
+            p[i].z += pull * ((before.z - at.z) + (p[i + 1].z - at.z));
+            before = at;
+        }
+    }
 }
 
 static bool make_banks(ffl_job *job, const ffl_migration *m, int most, ffl_banks *b)
@@ -219,6 +235,7 @@ ffl_status ffl_migrate(ffl_job *job, const ffl_migration *m, ffl_reach *reach)
     for (int n = 0; n < length; n++)
         other[n] = bend_of(m, nodes, length, n);
     int count = respace(other, length, p, room);
+    round_corners(p, count);
     for (int step = 0; count > 2 && step < STEPS; step += TIDY_EVERY) {
         const float age = 1 - (float)step / STEPS;
         if (step % COURSE_EVERY == TIDY_EVERY)
