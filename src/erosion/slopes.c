@@ -102,7 +102,7 @@ int ffl_weathering_margin(const ffl_land *land, int level)
 {
     const ffl_weathering is = weathering_at(level);
     return (is_planed(land, &is) ? FFL_PLANING_RIM + FFL_SCORING_RIM : 0) + 2 + 2 * is.settles +
-           is.runnels + (is.planings ? FFL_SPREAD + is.foot_steps : 0) +
+           is.runnels + (is.planings ? FFL_SPREAD + is.planings : 0) +
            (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
            (is.has_gullies ? FFL_GULLY_ROUNDS + 4 + FFL_GULLY_REACH + WEAR_STEPS : 0);
 }

@@ -163,7 +163,7 @@ typedef struct ffl_incision_kernels {
 } ffl_incision_kernels;
 
 typedef struct ffl_foot_kernels {
-    /* Rim FFL_SPREAD, and 1 for each step. Lowers the heights. */
+    /* Rim FFL_SPREAD, and 1 for each planing. Lowers the heights. */
     void (*plane)(ffl_sheet *sheet, const ffl_slopes *slopes);
 } ffl_foot_kernels;
 
