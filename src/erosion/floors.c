@@ -19,7 +19,8 @@ static const float BOTTOMS_M = 240; /* what the wash from hills adds to a half w
 static const float UNSWEPT_M =
     110;                         /* of a half width; less on a lattice that can draw narrower floors */
 static const float REACH = 3.3f; /* of the wear, in half widths */
-static const float PINCH = 0.85f; /* hills whose side, times the root of their head, is this leave half the room */
+static const float PINCH =
+    0.85f; /* hills whose side, times the root of their head, is this leave half the room */
 
 static const float FILL_M = 12;         /* of gravel, times the fourth root of the catchment in km2 */
 static const float FILL_SLOPE = 0.005f; /* of its top, over that root; and its rise from the coast */
