@@ -8,6 +8,7 @@
 
 static const float STREAM_KM2 = 0.9f; /* smaller valleys are lost in the faces */
 static const float SLUMPED = 4; /* and ones this many times larger again, where the rock has slumped */
+static const float GLACIAL = 2.6f;     /* or this many, among valley glaciers */
 static const float STREAM_TIP = 0.15f; /* a stream is followed up to this share of that */
 static const float GLACIER_KM2 = 2;    /* of snow that makes a glacier */
 static const float MELT = 0.5f;        /* the most below the snow line, against 1 for snow far above */
@@ -40,7 +41,8 @@ static const float SILTED = 2; /* floors this near to the sea's level are silted
 static const float STIFFNESS = 1.4f; /* see ffl_straighten_stations */
 static const float STRAIGHT_CELLS = 2;
 
-/* A valley follows one joint and then another, and pinches where it crosses a bar of hard rock. */
+/* A valley follows one joint and then another, and pinches where it crosses a bar of hard rock. A
+ * glacier wears much of that away, which leaves a trough that can be seen along. */
 static const float LEG_M = 520;    /* the mean length between two turns, for a narrow one */
 static const float DOGLEG_M = 210; /* the furthest that it strays */
 static const float VEER = 0.5f;    /* and the most, for each metre along it */
@@ -165,8 +167,9 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         if (ice[i] <= 0 || (next->size == 0 && below >= b->mouths && ice[j] > 0))
             continue;
         const float sheet = ffl_sheet_share(ice[i]), hard = ffl_maxf(1 - 1.1f * soft, 0.3f);
-        const float least = STREAM_KM2 * ffl_lerp(1.8f, hard, ffl_glacier_share(ice[i])) * hard *
-                            (1 + (1 + 1.5f * sheet) * relic * relic + SLUMPED * slumped[i]);
+        const float least =
+            STREAM_KM2 * ffl_lerp(1.8f, ffl_lerp(GLACIAL, 1, sheet) * hard, ffl_glacier_share(ice[i])) *
+            hard * (1 + (1 + 1.5f * sheet) * relic * relic + SLUMPED * slumped[i]);
         g->stem[q] = runs_on && ice[j] > 0 ? g->stem[below] : km2;
         if (g->stem[q] < least || km2 < (STREAM_TIP + 0.3f * sheet) * least)
             continue;
@@ -185,7 +188,7 @@ static void sink_floors(ffl_terrain *t, const ffl_basins *b, void *user)
         if (next->size > 0 && !t->trunks)
             s->level = ffl_maxf(s->level, next->level + least_climb(&r));
         const float size = HALF_WIDTH_M * scale * root *
-                           ffl_lerp(2.1f * ffl_ramp(1.35f, 3.6f, root), 0.82f + 0.082f * root, sheet) *
+                           ffl_lerp(2 * ffl_ramp(0.6f, 3.4f, root), 0.82f + 0.082f * root, sheet) *
                            (1 + WIDTH_SPREAD * (1 - 0.4f * sheet) * soft);
         /* The samples beside a gentle stream would dam it, if it had no floor. */
         const float gentle =
@@ -214,18 +217,19 @@ static void kink_valleys(ffl_terrain *t, const ffl_basins *b, void *user)
         const bool joins = below >= b->mouths && stations[b->sample[below]].size > 0;
         leg *l = &legs[q];
         *l = joins ? legs[below] : (leg){{0, 0, 1}, {0, 0, 1}};
-        const float length = LEG_M * scale + 1.2f * s->size;
+        const float worn = ffl_glacier_share(ice[i]);
+        const float length = LEG_M * (1 + 0.7f * worn) * scale + 1.2f * s->size;
         const uint64_t dice = ffl_mix(seed + (uint32_t)i), more = ffl_mix(dice);
         if (ffl_hash_unit(dice) * length < cell) {
-            const float stray = 2 * (DOGLEG_M * scale + 0.4f * s->size) *
-                                ffl_lerp(0.45f, 1, ffl_glacier_share(ice[i])) / cell;
+            const float stray =
+                2 * (DOGLEG_M * scale + 0.4f * s->size) * ffl_lerp(0.45f, 0.55f, worn) / cell;
             l->aim[0] = stray * (ffl_hash_unit(dice << 24) - 0.5f);
             l->aim[1] = stray * (ffl_hash_unit(more) - 0.5f);
-            l->aim[2] = ffl_lerp(GORGE + 0.4f * ffl_ramp(cell, 3 * cell, s->size), BASIN,
+            l->aim[2] = ffl_lerp(GORGE + 0.25f * worn + 0.4f * ffl_ramp(cell, 3 * cell, s->size), BASIN,
                                  ffl_hash_unit(more << 24));
         }
         for (int k = 0; k < 3; k++) {
-            const float most = k < 2 ? VEER : 3 * cell / length;
+            const float most = k < 2 ? VEER * (1 - 0.4f * worn) : 3 * cell / length;
             l->at[k] += ffl_clampf(l->aim[k] - l->at[k], -most, most);
         }
         s->east = ffl_clampf(s->east + l->at[0], -FFL_MOST_STATION_STRAY, FFL_MOST_STATION_STRAY);
