@@ -73,7 +73,6 @@ static void link_cell(const tree *t, int i, int column, int row)
                          1.4f * ffl_minf(t->planes[GROUND_STEEPNESS][i], 0);
     node n = {
         .next = i,
-
         .porous = ffl_minf(porous, 1),
         .least =
             1.5f + SPARSEST * porous * porous * (0.3f + 0.7f * ffl_ramp(-0.3f, 0.3f, t->dips[0][i])),

@@ -9,8 +9,8 @@ static const float MOST_LEAN = 0.68f;
 static const float POOL_WIDTHS = 5, LEAST_POOL_M = 9; /* from one pool to the next */
 static const float HIGHEST_STEP_M = 1;
 static const float SLUMP_M = 4, REACH_M = 26; /* along a bank, from one change to the next */
-static const float NARROW = 0.25f;            /* added to it where the floor is narrow */
 static const float TOE = 0.27f;               /* the slope at the foot of a valley's side */
+static const float NARROW = 0.25f;            /* added to it where the floor is narrow */
 static const float MOST_RAGGED = FFL_MOST_RAGGED / (1 << FFL_FINER_BANKS);
 
 /* From -1 to 1, and toward the outside of the bend. Returns its length. */
