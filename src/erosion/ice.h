@@ -37,7 +37,9 @@ static inline float ffl_sheet_share(float ice)
 /* How far the land is built anew: not at all on the plains, or where there is no frost. */
 static inline float ffl_mountain_share(float slope, float ice)
 {
-    return ffl_frost_share(ice) * ffl_maxf(ffl_ramp(0.1f, 0.34f, slope * (0.55f + 0.45f * ffl_glacier_share(ice))), ffl_sheet_share(ice));
+    return ffl_frost_share(ice) *
+           ffl_maxf(ffl_ramp(0.1f, 0.34f, slope * (0.55f + 0.45f * ffl_glacier_share(ice))),
+                    ffl_sheet_share(ice));
 }
 
 /* How far frost and cirques have worn high ground down. Peaks so come to be of like height. */
