@@ -95,7 +95,7 @@ static bool pick_view(float *heights, float sea_level, int *best_i, int *best_j)
 }
 
 typedef struct search {
-    ffl_outlook view;
+    ffl_view_choice view;
     double x, z; /* the best place so far */
     bool found;
     bool at_rim;     /* it was the farthest place looked at, so the land may be better beyond */
@@ -232,7 +232,7 @@ static ffl_status find_land(ffl_job *job, const ffl_world *world, search *s)
     return s->at_rim ? look_around(job, world, cell, heights, s) : FFL_OK;
 }
 
-ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, ffl_outlook view, double *x,
+ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, ffl_view_choice view, double *x,
                                  double *z)
 {
     search land = {.view = view, .is_natural = true};

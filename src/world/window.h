@@ -9,13 +9,13 @@ ffl_status ffl_complete_window(const ffl_world *world, const ffl_window *given, 
                                ffl_error *error);
 
 /* What to look for: one of FFL_VIEW_ON_..., in a square of this many metres. */
-typedef struct ffl_outlook {
+typedef struct ffl_view_choice {
     int on;
     double size;
-} ffl_outlook;
+} ffl_view_choice;
 
 /* The middle of the best such square that an endless world would have with no features. */
-ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, ffl_outlook view, double *x,
+ffl_status ffl_find_natural_view(ffl_job *job, const ffl_world *world, ffl_view_choice view, double *x,
                                  double *z);
 
 #endif

@@ -70,7 +70,7 @@ ffl_railway ffl_railway_of(const ffl_world *world)
         if (world->root->type->params[i].choices == ffl_course_names) {
             const ffl_arg *line = world->root->args + i;
             r.keeps_to_valleys = line[COURSE].number == VALLEYS;
-            r.start = (ffl_outlook){(int)line[START_ON].number, line[START_SIZE].number};
+            r.start = (ffl_view_choice){(int)line[START_ON].number, line[START_SIZE].number};
         }
     }
     r.tariff = r.keeps_to_valleys ? VALLEY_TARIFF : FFL_MAIN_TARIFF;

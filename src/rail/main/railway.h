@@ -38,7 +38,7 @@ typedef struct ffl_railway {
     ffl_standard standard;
     ffl_tariff tariff;
     bool keeps_to_valleys; /* the recipe's "main_line" */
-    ffl_outlook start;     /* and its "line_on" and "line_size" */
+    ffl_view_choice start; /* and its "line_on" and "line_size" */
     /* On a continent, near views of a whole lattice would take dozens of solves. So a line along the
      * valleys is first found in a far view. */
     bool surveys_from_afar;
