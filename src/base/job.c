@@ -29,7 +29,7 @@ void ffl_job_begin(ffl_job *job, ffl_call *call, ffl_context *context, const ffl
     atomic_init(&call->reporting, false);
     atomic_init(&call->done, 0);
     call->total = 0;
-    call->has_made = false;
+    call->wants_only_heights = call->has_made = false;
     *job = (ffl_job){.context = context, .call = call, .error = error};
 }
 

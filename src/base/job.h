@@ -15,7 +15,8 @@ typedef struct ffl_call {
     atomic_bool reporting; /* held while the monitor runs */
     atomic_size_t done;    /* progress is done / total; whoever knows the work sets both */
     size_t total;
-    bool has_made; /* a result for the cache; under the context's lock */
+    bool wants_only_heights; /* so no node need make ready for a call about its water */
+    bool has_made;           /* a result for the cache; under the context's lock */
 } ffl_call;
 
 /* Names a result that is being made, within the one that needs it. A thread that waits for that

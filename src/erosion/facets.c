@@ -56,7 +56,7 @@ typedef struct tree {
 
 int ffl_facet_margin(const ffl_land *land, int level)
 {
-    if (!(ffl_has_hills(land) || ffl_has_karst(land)) ||
+    if (!(ffl_has_hills(land) || ffl_has_karst(land)) || ffl_has_narrow_margin(land, level) ||
         level < ffl_maxi(land->solve_level - 2, FINEST_FACETS))
         return 0;
     return 2 * SETTLES;

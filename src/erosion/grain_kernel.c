@@ -131,9 +131,11 @@ static void roughen(ffl_sheet *sheet, const ffl_slopes *slopes)
                 const vf stone = vf_max(0.12f * many * many - rare, vf_all(0)) * 5.0f;
                 change += p.is.stones * vf_min(stone, vf_all(1));
                 /* Fallen trees and burrows leave a mound here and there. Few are large. */
-                const vf odds = 1e-4f + 3e-3f * vf_ramp(0.8f, 1.6f, swarm + 0.6f * clump + stony);
-                const vf mound = vf_max(rare - (1.0f - odds), vf_all(0)) / odds;
-                change += p.is.mounds * mound * mound * (0.4f + mound * mound * mound);
+                if (vm_any(vf_less(vf_all(0.996f), rare))) {
+                    const vf odds = 1e-4f + 3e-3f * vf_ramp(0.8f, 1.6f, swarm + 0.6f * clump + stony);
+                    const vf mound = vf_max(rare - (1.0f - odds), vf_all(0)) / odds;
+                    change += p.is.mounds * mound * mound * (0.4f + mound * mound * mound);
+                }
                 const vf washed = between(washeds, far_down);
                 if (p.is.streaks > 0 && vm_any(vf_less(vf_all(-0.3f), washed))) {
                     change += p.is.streaks * vf_ramp(0.005f * s.cell, 0.04f * s.cell, rise) *

@@ -303,7 +303,7 @@ ffl_status ffl_land_at(ffl_job *job, const ffl_land *land, const ffl_places *at,
         return FFL_FAIL_MEMORY(job->error);
     FFL_TRY(
         at->x ? read_scatter(job, land, at->x, at->z, count, ffl_mind(w->spacing_x, w->spacing_z), out)
-              : read_grid(job, land, w, out, (size_t)w->width, false));
+              : read_grid(job, land, w, out, (size_t)w->width, job->call->wants_only_heights));
     if (is_held)
         FFL_TRY(ffl_hold_to_source(job, land, at, out));
     ffl_scratch_rewind(job, mark);

@@ -88,19 +88,29 @@ static ffl_weathering weathering_at(int level)
 #undef AT
 }
 
+static ffl_weathering weathering_of(const ffl_land *land, int level)
+{
+    ffl_weathering is = weathering_at(level);
+    /* A margin over 60 would need one more tile of the level above, and so more pieces. */
+    if (ffl_has_narrow_margin(land, level + 1))
+        is.ages--;
+    return is;
+}
+
 static bool is_cut(const ffl_weathering *is)
 {
     return is->ages || is->has_gullies;
 }
 
+/* A continent has no room in its margins for this. */
 static bool is_planed(const ffl_land *land, const ffl_weathering *is)
 {
-    return is->flutes > 0 && ffl_is_driven(&land->settings.drives.ice);
+    return is->flutes > 0 && ffl_is_driven(&land->settings.drives.ice) && !ffl_is_continent(land);
 }
 
 int ffl_weathering_margin(const ffl_land *land, int level)
 {
-    const ffl_weathering is = weathering_at(level);
+    const ffl_weathering is = weathering_of(land, level);
     return (is_planed(land, &is) ? FFL_PLANING_RIM + FFL_SCORING_RIM : 0) + 2 + 2 * is.settles +
            is.runnels + (is.planings ? FFL_SPREAD + is.planings : 0) +
            (is.ages ? FFL_SPREAD + 2 * (is.ages - 1) : 0) +
@@ -165,8 +175,8 @@ static ffl_status make_planes(ffl_job *job, ffl_box box, ffl_slopes *p)
 /* Gives the sheet a rim that takes in the rivers. */
 static ffl_status hold_up_rivers(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
 {
-    if (ffl_is_continent(land) && level == land->solve_level - 1)
-        return FFL_OK; /* so wide a sheet would need the rivers of more pieces */
+    if (ffl_has_narrow_margin(land, level))
+        return FFL_OK;
     float *rim = ffl_new_plane(job, s->box), *holds;
     if (!rim)
         return FFL_FAIL_MEMORY(job->error);
@@ -201,7 +211,7 @@ static void cut_gullies(ffl_job *job, ffl_sheet *s, ffl_slopes *p)
 ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s)
 {
     const double strike = land->settings.strike;
-    ffl_slopes p = {.is = weathering_at(level),
+    ffl_slopes p = {.is = weathering_of(land, level),
                     .rugged = 0.4f + 1.2f * land->settings.ruggedness,
                     .river_area = land->river_area,
                     .high = land->high,

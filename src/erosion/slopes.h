@@ -13,6 +13,13 @@ static inline bool ffl_is_weathered(const ffl_land *land)
 #undef FFL_OR_IS_DRIVEN
 }
 
+/* At a continent's first level, a wider margin would need nine of its pieces where four do. So the
+ * steps that the next level repeats are left out. */
+static inline bool ffl_has_narrow_margin(const ffl_land *land, int level)
+{
+    return ffl_is_continent(land) && level == land->solve_level - 1;
+}
+
 /* How far in from a sheet's edge ffl_weather_slopes spoils it. */
 int ffl_weathering_margin(const ffl_land *land, int level);
 ffl_status ffl_weather_slopes(ffl_job *job, const ffl_land *land, int level, ffl_sheet *s);

@@ -96,6 +96,7 @@ ffl_status ffl_world_sample(const ffl_world *world, const ffl_window *window, co
     ffl_job job;
     ffl_call call;
     ffl_job_begin(&job, &call, world->context, monitor, error);
+    call.wants_only_heights = target_count == 1 && targets->layer == FFL_LAYER_HEIGHT;
     ffl_status status = ffl_world_fill(&job, world, window, targets, target_count);
     ffl_job_end(&job);
     return status;
