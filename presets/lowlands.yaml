@@ -5,7 +5,7 @@ spacing: 2
 main_line: valleys
 line_on: rivers
 line_size: 16384
-view_size: 16384
+view_size: 24576
 view_on: rivers
 height:
   type: landmasses
